@@ -1,0 +1,59 @@
+"""The errors that a user's mistake can raise. Each message says what was found and what to do."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class WorkbenchError(Exception):
+    """Anything that the user can put right. The message is fit to show as it is."""
+
+
+class InputError(WorkbenchError, ValueError):
+    """An argument or the content of a file is wrong."""
+
+
+class NotFoundError(WorkbenchError, KeyError):
+    """A name matches nothing. Also a `KeyError`, so that mappings behave as mappings."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class StorageError(WorkbenchError):
+    """A file or the project could not be read or written."""
+
+
+class TrainingError(WorkbenchError):
+    """The labels or recordings are not enough to train or score a model."""
+
+
+class Cancelled(WorkbenchError):
+    """Raised by a progress callback to stop the work that reports to it."""
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """The first few names, for a message."""
+    texts = [str(name) for name in names]
+    rest = f" and {len(texts) - most} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
+def not_found(kind: str, name: object, known: Iterable[str]) -> NotFoundError:
+    """An error for an unknown name, which offers the nearest known one."""
+    names = list(known)
+    message = f"There is no {kind} called {name!r}."
+    if close := get_close_matches(str(name), names, n=1):
+        message += f" Did you mean {close[0]!r}?"
+    choices = f"Choose from: {listing(names)}." if names else "There are none yet."
+    return NotFoundError(f"{message} {choices}")
+
+
+def checked_name(kind: str, name: object) -> str:
+    """A user's name for something, trimmed. Any one line of up to 200 characters will do."""
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"The {kind} needs a name, as text (found {name!r}).")
+    if len(name) > 200:
+        raise InputError(f"The {kind}'s name has {len(name)} characters. The limit is 200.")
+    if any(ord(letter) < 32 or 0xD800 <= ord(letter) <= 0xDFFF for letter in name.strip()):
+        raise InputError(f"The {kind}'s name {name!r} must be one line of ordinary text.")
+    return name.strip()

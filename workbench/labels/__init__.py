@@ -1,0 +1,1 @@
+"""Attitudes, spans, and the history of edits that gives the labels in force."""

@@ -1,0 +1,1 @@
+"""Recordings of motion, in OpenXR's axes: metres, right-handed, +Y up, -Z forward."""

@@ -1,0 +1,94 @@
+"""Each engine's axes, and how they become ours. Conversion happens once, when a file is read."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.errors import InputError, not_found
+from workbench.motion.track import Track
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    """`basis` [3, 3] takes a direction in the source's axes to ours.
+
+    `euler_order` lists intrinsic rotations, outermost first, and `euler_signs` applies to the
+    angles about X, Y and Z. `tilt` (degrees, upwards) and `lift` (metres) place a sensor.
+    """
+
+    name: str
+    basis: np.ndarray
+    metres_per_unit: float = 1.0
+    euler_order: str | None = "YXZ"
+    euler_signs: tuple[int, int, int] = (1, 1, 1)
+    tilt: float = 0.0
+    lift: float = 0.0
+
+    def from_euler(self, degrees: np.ndarray) -> np.ndarray:
+        """Angles about X, Y and Z [frames, 3] as quaternions [frames, 4] in the source's axes."""
+        from scipy.spatial.transform import Rotation
+
+        if self.euler_order is None:
+            raise InputError(
+                f"The {self.name} axes have no Euler convention. Give rotations as qx, qy, qz, qw."
+            )
+        known = np.isfinite(degrees).all(axis=1)
+        ordered = (degrees[known] * self.euler_signs)[:, ["XYZ".index(a) for a in self.euler_order]]
+        quaternions = np.full((len(degrees), 4), np.nan)
+        if known.any():
+            quaternions[known] = Rotation.from_euler(self.euler_order, ordered, True).as_quat()
+        return quaternions
+
+    def track(self, position: np.ndarray, rotation: np.ndarray) -> Track:
+        """Positions [frames, 3] and quaternions [frames, 4] in the source's axes, in ours."""
+        source = Track(position, rotation)
+        x, y, z = (source.rotation[:, :3] @ self.basis.T * self._handedness).T
+        w = source.rotation[:, 3]
+        sin, cos = math.sin(math.radians(self.tilt) / 2), math.cos(math.radians(self.tilt) / 2)
+        levelled = [cos * x + sin * w, cos * y - sin * z, cos * z + sin * y, cos * w - sin * x]
+        return Track(self.vector(source.position) + (0, self.lift, 0), np.column_stack(levelled))
+
+    def vector(self, vectors: np.ndarray) -> np.ndarray:
+        """Displacements or velocities [frames, 3], in our axes and in metres."""
+        return vectors @ self._to_room.T * self.metres_per_unit
+
+    def spin(self, vectors: np.ndarray) -> np.ndarray:
+        """Angular velocities [frames, 3] in our axes. A change of hand reverses them."""
+        return vectors @ self._to_room.T * self._handedness
+
+    @property
+    def _handedness(self) -> int:
+        return round(np.linalg.det(self.basis))
+
+    @property
+    def _to_room(self) -> np.ndarray:
+        sin, cos = math.sin(math.radians(self.tilt)), math.cos(math.radians(self.tilt))
+        return np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]]) @ self.basis
+
+
+AXES = {
+    axes.name: axes
+    for axes in (
+        Axes("openxr", np.eye(3)),
+        Axes("unity", np.diag([1.0, 1.0, -1.0])),
+        Axes("unreal", np.array([[0.0, 1, 0], [0, 0, 1], [-1, 0, 0]]), 0.01, "ZYX", (-1, -1, 1)),
+        Axes("godot", np.eye(3)),
+        Axes("kinect", np.diag([-1.0, 1.0, -1.0]), euler_order=None),
+    )
+}
+
+
+def axes_named(name: str, sensor_height: float = 0.0, sensor_tilt: float = 0.0) -> Axes:
+    """One of `AXES`. A Kinect's origin is the sensor, so it takes the sensor's height and tilt."""
+    if str(name).lower() not in AXES:
+        raise not_found("axis convention", name, AXES)
+    axes = AXES[name.lower()]
+    if (sensor_height or sensor_tilt) and axes.name != "kinect":
+        raise InputError("A sensor's height and tilt apply to the kinect axes only.")
+    if not (0 <= sensor_height <= 10 and abs(sensor_tilt) <= 90):
+        raise InputError(
+            "The sensor's height must be 0 to 10 metres, and its tilt -90 to 90 degrees "
+            f"(found {sensor_height} and {sensor_tilt})."
+        )
+    return replace(axes, lift=sensor_height, tilt=sensor_tilt)

@@ -1,0 +1,75 @@
+"""Brings a recording from its own rate to a model's.
+
+A model frame is settled by the first row at or after its time, and by earlier rows. Looking any
+further ahead would make training see something that a live stream cannot.
+"""
+
+import math
+
+import numpy as np
+
+from workbench.motion.recording import Recording
+from workbench.motion.track import Track
+
+MAX_GAP_SECONDS = 0.5
+MAX_GAP_FRAMES = 3
+TOLERANCE = 1e-6
+"""Times closer than this many seconds are the same moment."""
+
+
+def frame_times(duration: float, rate: float) -> np.ndarray:
+    """The times of a model's frames: 0, 1 / rate, and so on, up to `duration`."""
+    return np.arange(math.floor((duration + TOLERANCE) * rate) + 1) / rate
+
+
+def longest_gap(recording: Recording) -> float:
+    """The most seconds that may be interpolated across."""
+    return max(MAX_GAP_SECONDS, MAX_GAP_FRAMES / recording.rate)
+
+
+class Resampler:
+    """Reads one recording's tracks and channels at `rate` frames a second."""
+
+    def __init__(self, recording: Recording, rate: float) -> None:
+        self.times = frame_times(recording.duration, rate)
+        self._source = recording.time
+        self._gap = longest_gap(recording) + TOLERANCE
+        self._hold = min(0.5 / rate, self._gap)
+        settling = np.searchsorted(self._source, self.times - TOLERANCE)
+        self._after = np.minimum(settling, len(self._source) - 1)
+
+    def channel(self, values: np.ndarray) -> np.ndarray:
+        """[source frames] to [model frames], NaN where unknown."""
+        first, second, weight = self._neighbours(np.asarray(values, dtype=float)[:, None])
+        return (first + weight * (second - first))[:, 0]
+
+    def track(self, track: Track) -> Track:
+        first, second, weight = self._neighbours(track.position)
+        return Track(first + weight * (second - first), _slerp(*self._neighbours(track.rotation)))
+
+    def _neighbours(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each model frame: two rows of `values`, and the second's weight (NaN if unknown)."""
+        source, after = self._source, self._after
+        known = np.isfinite(values[:, 0])
+        latest_known = np.maximum.accumulate(np.where(known, np.arange(len(known)), 0))
+        before = latest_known[np.maximum(after - 1, 0)]
+        age, span = self.times - source[before], source[after] - source[before]
+
+        exact = known[after] & (source[after] - self.times <= TOLERANCE)
+        between = ~exact & known[before] & known[after] & (span <= self._gap)
+        # Trackers on different ticks leave cells empty, so a very recent sample still counts.
+        held = ~exact & known[before] & ~known[after] & (age < self._hold)
+
+        weight = np.where(exact | held, 0.0, np.nan)
+        weight[between] = age[between] / span[between]
+        first, second = np.where(exact, after, before), np.where(held, before, after)
+        return values[first], values[second], weight[:, None]
+
+
+def _slerp(first: np.ndarray, second: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """Row by row along the shorter arc, up to scale. SciPy's `Slerp` takes no missing rows."""
+    cosine = np.einsum("ij,ij->i", first, second)[:, None]
+    turns = np.arccos(np.minimum(np.abs(cosine), 1)) / np.pi
+    return (1 - weight) * np.sinc((1 - weight) * turns) * first + np.copysign(
+        weight * np.sinc(weight * turns), cosine
+    ) * second

@@ -1,0 +1,54 @@
+"""One thing's position and rotation over time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.errors import InputError
+
+POSITION_FIELDS = ("px", "py", "pz")
+ROTATION_FIELDS = ("qx", "qy", "qz", "qw")
+POSE_FIELDS = POSITION_FIELDS + ROTATION_FIELDS
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """`position` [frames, 3] in metres and `rotation` [frames, 4] as unit xyzw quaternions.
+
+    Both are in the room's frame. A row of NaN is untracked, and a frame may have a position
+    without a rotation. A row with any unusable number, or a zero quaternion, becomes untracked.
+    """
+
+    position: np.ndarray
+    rotation: np.ndarray
+
+    def __post_init__(self) -> None:
+        position = np.array(self.position, dtype=float)
+        rotation = np.array(self.rotation, dtype=float)
+        if position.shape[1:] != (3,) or rotation.shape != (len(position), 4):
+            raise InputError(
+                "A track needs positions of shape [frames, 3] and rotations of shape [frames, 4] "
+                f"(found {list(position.shape)} and {list(rotation.shape)})."
+            )
+        position[~np.isfinite(position).all(axis=1)] = np.nan
+        length = np.sqrt(np.einsum("ij,ij->i", rotation, rotation))
+        length[~np.isfinite(length) | (length < 1e-6) | np.isnan(position[:, 0])] = np.nan
+        # Leaving unit quaternions alone keeps saving and loading exact.
+        length[np.abs(length - 1) < 1e-12] = 1
+        rotation /= length[:, None]
+        for name, array in (("position", position), ("rotation", rotation)):
+            array.flags.writeable = False
+            object.__setattr__(self, name, array)
+
+    def __len__(self) -> int:
+        return len(self.position)
+
+    @property
+    def tracked(self) -> np.ndarray:
+        """[frames], true where the position is known."""
+        return ~np.isnan(self.position[:, 0])
+
+    @property
+    def poses(self) -> np.ndarray:
+        """[frames, 7], in the order of `POSE_FIELDS`."""
+        return np.hstack([self.position, self.rotation])

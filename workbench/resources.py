@@ -1,0 +1,9 @@
+"""Finds the folders that sit beside the package in a checkout and inside it in a wheel."""
+
+from pathlib import Path
+from typing import Literal
+
+
+def resource_folder(name: Literal["widgets", "notebooks", "sample_data"]) -> Path:
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parent / name
