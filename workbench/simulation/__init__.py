@@ -1,0 +1,1 @@
+"""The sample studies: simulated people, driven by scenario files."""

@@ -1,0 +1,73 @@
+"""A scenario with the character on one spot, worked out once for everyone who meets her there."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.motion.context import Furniture, Room
+from workbench.simulation.angles import turned
+from workbench.simulation.floor import Floor, clearance
+from workbench.simulation.scenario import Scenario, Spot, sight_of
+
+HER_HEAD_HEIGHT = 1.58
+REACH = 0.68
+"""Metres across the floor that a person can reach, leaning forward."""
+SURFACE_KINDS = ("table", "counter", "box")
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`sights` [n, 3] are things to look at, and `ledges` [n, 3] places to put a prop down."""
+
+    scenario: Scenario
+    spot: Spot
+    floor: Floor
+    sights: np.ndarray
+    ledges: np.ndarray
+
+    @property
+    def her_head(self) -> np.ndarray:
+        """[3], where her head is when she stands still."""
+        return np.array([self.spot.position[0], HER_HEAD_HEIGHT, self.spot.position[1]])
+
+
+def set_scene(scenario: Scenario, spot: Spot) -> Scene:
+    room = scenario.room
+    floor = Floor(room, scenario.entrance, spot.position)
+    sights = [sight_of(piece) for piece in room.furniture if piece.kind != "rug"]
+    width, _, depth = room.size
+    walls = [(width / 2, 1.5, 0), (-width / 2, 1.5, 0), (0, 1.5, depth / 2), (0, 1.5, -depth / 2)]
+    ledges = [
+        point
+        for piece in room.furniture
+        if piece.kind in SURFACE_KINDS
+        for point in _places_on(piece)
+        if can_reach(floor, point) and not _covered(scenario, piece, point)
+    ]
+    return Scene(scenario, spot, floor, np.array(sights or walls), np.reshape(ledges, (-1, 3)))
+
+
+def can_reach(floor: Floor, point: np.ndarray) -> bool:
+    """Whether someone can stand near enough to `point` [3] to take a thing from it."""
+    return bool(0.3 <= point[1] <= 1.7 and floor.distances(point[::2]).min() <= REACH)
+
+
+def _places_on(piece: Furniture) -> np.ndarray:
+    """[n, 3], spread over a piece's top and set in from its edges."""
+    width, height, depth = piece.size
+    xs, zs = (
+        np.linspace(-half, half, int(half / 0.09) + 1) if half >= 0.09 else np.zeros(1)
+        for half in (width / 2 - 0.15, depth / 2 - 0.15)
+    )
+    local = np.array([(x, height, z) for x in xs for z in zs])
+    return turned(local, np.radians(piece.turn)) + piece.position
+
+
+def _covered(scenario: Scenario, surface: Furniture, point: np.ndarray) -> bool:
+    """Whether other furniture, such as a lamp on a table, takes up the place."""
+    above = tuple(
+        piece
+        for piece in scenario.furniture.values()
+        if piece is not surface and -piece.size[1] < piece.position[1] - point[1] < 0.3
+    )
+    return bool(clearance(Room(scenario.room_size, above), point[None, ::2])[0] < 0.12)

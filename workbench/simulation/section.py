@@ -1,0 +1,129 @@
+"""Reads a TOML file's values, with errors that name the file, the key and the fix."""
+
+import math
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import InputError, listing
+
+
+@dataclass(frozen=True)
+class Section:
+    """One table of `file`. `prefix` is the way to it, such as `props[2].`, counting from 1."""
+
+    file: Path
+    prefix: str
+    content: Mapping[str, Any]
+
+    @classmethod
+    def read(cls, file: Path, keys: Collection[str]) -> "Section":
+        """The top of a file, which may have only `keys`."""
+        try:
+            content = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        except OSError as error:
+            raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
+        except UnicodeDecodeError as error:
+            raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{file} is not valid TOML: {error}. Correct that line.") from error
+        return cls(file, "", content)._only(keys)
+
+    def error(self, key: str, problem: str) -> InputError:
+        return InputError(f"{self.file}: {self.prefix}{key} {problem}")
+
+    def text(self, key: str, default: str | None = None) -> str:
+        wanted = "text in quotes"
+        value = self._value(key, wanted, default)
+        if not isinstance(value, str) or not (value.strip() or value == default):
+            raise self._wrong(key, wanted)
+        return value.strip()
+
+    def texts(self, key: str, default: list[str] | None = None) -> tuple[str, ...]:
+        wanted = 'a list of different names, such as ["a", "b"]'
+        value = self._value(key, wanted, default)
+        names = isinstance(value, list) and all(isinstance(v, str) and v.strip() for v in value)
+        if not names or len(set(value)) < len(value):
+            raise self._wrong(key, wanted)
+        return tuple(value)
+
+    def choice(self, key: str, choices: Collection[str]) -> str:
+        value = self.text(key)
+        if value not in choices:
+            raise self.error(key, f"cannot be {value!r}. {suggestion(value, choices)}")
+        return value
+
+    def number(self, key: str, least: float, most: float, default: float | None = None) -> float:
+        wanted = f"a number from {least:g} to {most:g}"
+        value = self._value(key, wanted, default)
+        if not _is_number(value) or not least <= value <= most:
+            raise self._wrong(key, wanted)
+        return float(value)
+
+    def count(self, key: str, most: int) -> int:
+        wanted = f"a whole number from 1 to {most}"
+        value = self._value(key, wanted)
+        if type(value) is not int or not 1 <= value <= most:
+            raise self._wrong(key, wanted)
+        return value
+
+    def metres(self, key: str, *names: str) -> tuple[float, ...]:
+        """A list with a number for each of `names`."""
+        wanted = f"[{', '.join(names)}] in metres"
+        value = self._value(key, wanted)
+        if not (
+            isinstance(value, list) and len(value) == len(names) and all(map(_is_number, value))
+        ):
+            raise self._wrong(key, wanted)
+        return tuple(map(float, value))
+
+    def section(self, key: str, keys: Collection[str] | None) -> "Section":
+        """The table under `key`, which may have only `keys`, or any if that is None."""
+        wanted = f"a table, headed [{self.prefix}{key}]"
+        value = self._value(key, wanted)
+        if not isinstance(value, dict):
+            raise self._wrong(key, wanted)
+        section = Section(self.file, f"{self.prefix}{key}.", value)
+        return section if keys is None else section._only(keys)
+
+    def sections(self, key: str, keys: Collection[str], *, needed: bool) -> list["Section"]:
+        """The list of tables under `key`, each of which may have only `keys`."""
+        wanted = f"one or more tables, each headed [[{self.prefix}{key}]]"
+        value = self._value(key, wanted, None if needed else [])
+        tables = isinstance(value, list) and all(isinstance(item, dict) for item in value)
+        if not tables or (needed and not value):
+            raise self._wrong(key, wanted)
+        return [
+            Section(self.file, f"{self.prefix}{key}[{number}].", item)._only(keys)
+            for number, item in enumerate(value, start=1)
+        ]
+
+    def _only(self, keys: Collection[str]) -> "Section":
+        for key in self.content:
+            if key not in keys:
+                raise self.error(key, f"is not a known key. {suggestion(key, keys)}")
+        return self
+
+    def _value(self, key: str, wanted: str, default: object = None) -> Any:
+        if key not in self.content and default is None:
+            raise self.error(key, f"is missing. Add it, as {wanted}.")
+        return self.content.get(key, default)
+
+    def _wrong(self, key: str, wanted: str) -> InputError:
+        return self.error(key, f"must be {wanted} (found {self.content[key]!r:.60}).")
+
+
+def suggestion(found: str, choices: Collection[str]) -> str:
+    """A sentence that offers the nearest of `choices`, or else lists them."""
+    if close := get_close_matches(found, list(choices), n=1):
+        return f"Did you mean {close[0]!r}?"
+    return f"Choose from: {listing(choices, 20)}." if choices else "Remove it."
+
+
+def _is_number(value: object) -> bool:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return False
+    return abs(value) < 1e9 and math.isfinite(value)
