@@ -61,13 +61,16 @@ class _Visitor:
         """Both attitudes allow being near her or far off, and facing her or not."""
         now, staring = self.walker.now, self.person.staring
         restless = self.attitudes.restless[now]
+        to_prop = self.prop_distances().min(initial=np.inf)
         can_fetch = bool(self.movable) and self.frames - now > frame(25)
+        to_her = np.hypot(*(self.scene.her_head[::2] - self.walker.position))
         weights: dict[Callable[[], None], float]
         if self.attitudes.engaged[now]:
             weights = {
                 self.listen: 5,
-                self.listen_from_here: 2,
-                self.show_her: 0.9 * can_fetch * (self.left() > 18),
+                self.listen_from_here: 2 if to_her < 3.2 else 0.7,
+                # Crossing the room with one's back to her would not look engaged to anyone.
+                self.show_her: 1.2 * can_fetch * (to_prop < 2) * (self.left() > 18),
                 self.shift_about: 4 * restless,
             }
         else:
@@ -116,6 +119,11 @@ class _Visitor:
         way = turned(np.array([0, 0, -distance]), ahead + bearing + self.rng.normal(0, spread))
         return self.floor.nearest(her + way[::2])
 
+    def prop_distances(self) -> np.ndarray:
+        """[movable], metres across the floor to each prop that can be picked up."""
+        here = self.walker.position
+        return np.array([np.hypot(*(self.centres[name][::2] - here)) for name in self.movable])
+
     def any_sight(self) -> np.ndarray:
         sight = self.scene.sights[self.rng.integers(len(self.scene.sights))]
         return sight + self.rng.normal(0, 0.12, 3)
@@ -144,13 +152,16 @@ class _Visitor:
         self.stay(3, 8, self.any_sight())
 
     def stare(self) -> None:
-        self.stay(4, 10, self.scene.her_head, self.rng.normal(0, 0.4))
+        self.stay(3, 7, self.scene.her_head, self.rng.normal(0, 0.4))
 
     def loiter(self) -> None:
-        """Stand where a listener would, looking her over or looking past her."""
-        focus = self.scene.her_head + self.rng.normal((0, -0.25, 0), (0.4, 0.25, 0.4))
-        if self.go(self.cell_before_her(0.5), focus):
-            self.stay(6, 16, focus, self.rng.normal(0, 0.45))
+        """Stand where a listener would, but look her over or past her, and never settle."""
+        arrived = self.go(self.cell_before_her(0.5), self.scene.her_head)
+        for _ in range(self.rng.integers(2, 5) if arrived else 0):
+            focus = self.scene.her_head + self.rng.normal((0, -0.4, 0), (0.7, 0.4, 0.7))
+            self.stay(2, 5, focus, self.rng.normal(0, 0.45))
+            if self.attitudes.engaged.take(self.walker.now, mode="clip"):
+                return
 
     def pace(self) -> None:
         ends = (self.cell_near(self.walker.position, self.rng.uniform(1.2, 2)), self.walker.cell)
@@ -169,7 +180,7 @@ class _Visitor:
             held = np.insert(self.walker.position, 1, 0.8 * self.person.height)
             self.stay(3, 9, held + turned(np.array([0, 0, -0.4]), yaw_of(way)))
 
-        self.fetch(turn_it_over, carry_off=self.rng.random() < 0.35)
+        self.fetch(turn_it_over, roam=5, carry_off=self.rng.random() < 0.35)
 
     def show_her(self) -> None:
         def hold_it_up(_: np.ndarray) -> None:
@@ -178,13 +189,15 @@ class _Visitor:
                 self.go(self.cell_before_her(0.25), self.scene.her_head)
             self.stay(5, 14, self.scene.her_head)
 
-        self.fetch(hold_it_up, carry_off=False)
+        self.fetch(hold_it_up, roam=0.5, carry_off=False)
 
-    def fetch(self, use: Callable[[np.ndarray], None], *, carry_off: bool) -> None:
-        """Pick up a prop, most often a near one, `use` it, and put it back or somewhere else."""
-        walker = self.walker
-        far = [np.hypot(*(self.centres[name][::2] - walker.position)) for name in self.movable]
-        name = self.movable[np.argmin(far + self.rng.uniform(0, 5, len(far)))]
+    def fetch(self, use: Callable[[np.ndarray], None], *, roam: float, carry_off: bool) -> None:
+        """Pick up a prop, `use` it, and put it back or somewhere else.
+
+        They go for one that is at most `roam` metres further off than the nearest.
+        """
+        far = self.prop_distances()
+        name = self.movable[np.argmin(far + self.rng.uniform(0, roam, len(far)))]
         prop, origin = self.scene.scenario.props[name], self.centres[name]
         if not self.go(self.floor.nearest(origin[::2]), origin):
             return

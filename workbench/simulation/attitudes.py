@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit
 
-from workbench.simulation.curves import RATE, between, frame
+from workbench.simulation.curves import between, frame
 from workbench.simulation.people import Person
 
 SHORTEST_BOUT = 6.0
@@ -69,7 +69,7 @@ def _restlessness(rng: np.random.Generator, person: Person, engaged: np.ndarray)
     while frame(time) < len(engaged):
         if rng.random() < (0.3 + 0.3 * person.fidgeting) * (0.6 if engaged[frame(time)] else 1):
             end = time + rng.uniform(12, 32)
-            restless[between(time, min(end, len(engaged) / RATE))] = True
+            restless[between(time, end)] = True
             time = end
         time += rng.uniform(12, 24)
     return restless

@@ -23,7 +23,7 @@ CLASPED = hand_pose(0.06, 0.95, -0.19, 50, -30, -70)
 FOLDED = hand_pose(0.08, 1.16, -0.19, 80, 5, -80)
 OFFERING = hand_pose(0.25, 1.15, -0.34, -15, 10, -140)
 RUBBING = hand_pose(0.055, 1.1, -0.27, 25, 10, -90)
-SCRATCHING = hand_pose(0.14, 1.55, -0.03, 20, 75, -90)
+SCRATCHING = hand_pose(0.17, 1.55, -0.08, 20, 75, -90)
 HOLDING = hand_pose(0.13, 1.22, -0.34, 15, 0, 0)
 
 # Each way of fidgeting: where the hand is, how far it swings, and how many times a second.
@@ -115,7 +115,7 @@ def _scratch(rng: np.random.Generator, pose: np.ndarray, restless: np.ndarray) -
     moments = bouts(rng, len(pose), 16, 1.5)
     moving = SCRATCHING + wave(rng, len(pose), 2.3)[:, None] * hand_pose(0, 0.015, 0.01, 0, 8, 0)
     for start, end in runs(moments):
-        if moments[start] and (restless[start:end].all() or rng.random() < 0.05):
+        if moments[start] and (restless[start:end].all() or rng.random() < 0.03):
             blend(pose, moving, start, end, 0.9)
 
 
