@@ -1,0 +1,30 @@
+"""Body Language Workbench: replay, label, train, see, correct.
+
+The names here, and those of `workbench.ui`, are the public interface. docs/python.md describes it.
+"""
+
+from workbench.detectors.model import Model
+from workbench.detectors.recipe import Fitted, Recipe
+from workbench.detectors.registry import register_recipe
+from workbench.errors import Cancelled, WorkbenchError
+from workbench.features.registry import feature_set, register_features
+from workbench.formats.recording_table import read_recording
+from workbench.motion.recording import Actor, Recording
+from workbench.motion.track import Track
+from workbench.project.project import Project
+
+__all__ = [
+    "Actor",
+    "Cancelled",
+    "Fitted",
+    "Model",
+    "Project",
+    "Recipe",
+    "Recording",
+    "Track",
+    "WorkbenchError",
+    "feature_set",
+    "read_recording",
+    "register_features",
+    "register_recipe",
+]

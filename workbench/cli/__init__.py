@@ -1,0 +1,30 @@
+"""The `workbench` command."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from workbench.cli.arguments import parser
+from workbench.cli.progress_bar import progress_bar
+from workbench.errors import WorkbenchError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run one command and give its exit status. A user's mistake never shows a traceback."""
+    options = parser().parse_args(arguments)
+    try:
+        with progress_bar() as progress:
+            said = options.run(options, progress)
+        if said:
+            # A console that lacks a name's letters should still get the rest of the message.
+            encoding = sys.stdout.encoding or "utf-8"
+            print(said.encode(encoding, "replace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (WorkbenchError, OSError) as error:
+        print(f"workbench: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("workbench: stopped.", file=sys.stderr)
+        return 130
+    return 0

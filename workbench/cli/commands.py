@@ -1,0 +1,123 @@
+"""Each command calls `Project`, and gives back what to print."""
+
+import json
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from workbench.formats.delimited import write_table
+from workbench.progress import Progress
+from workbench.project.database import FILE_NAME
+from workbench.project.importing import ImportReport
+from workbench.project.project import Project
+
+_MOST_NOTES = 10
+
+
+def open_project(options: Namespace, progress: Progress) -> str:
+    from workbench.cli import serving
+
+    project = Project.open(options.project) if options.project else _sample(progress)
+    port = serving.choose_port(options.port)
+    if options.lab:
+        serving.serve_lab(project, port, browser=not options.no_browser)
+    else:
+        serving.serve_dashboard(project, port, browser=not options.no_browser, theme=options.theme)
+    return ""
+
+
+def new(options: Namespace, progress: Progress) -> str:
+    project = Project.create(
+        options.project, rate=options.rate, sample=options.sample, progress=progress
+    )
+    if options.sample:
+        return f"Made {project.path}, with {len(project.recordings)} simulated recordings."
+    return f"Made {project.path}. Add recordings with: workbench import {options.project} PATH"
+
+
+def import_recordings(options: Namespace, progress: Progress) -> str:
+    report = Project.open(options.project).import_recordings(
+        options.paths,
+        axes=options.axes or "openxr",
+        index=options.index,
+        sensor_height=options.sensor_height,
+        sensor_tilt=options.sensor_tilt,
+        replace=options.replace,
+        progress=progress,
+    )
+    assumed = "\nNote: read as OpenXR axes. If they are an engine's, use --axes and --replace."
+    return _told(report, "recording") + ("" if options.axes else assumed)
+
+
+def import_labels(options: Namespace, progress: Progress) -> str:
+    report = Project.open(options.project).import_labels(
+        options.files,
+        recording=options.recording,
+        annotator=options.annotator,
+        add_values=options.add_values,
+    )
+    return _told(report, "span")
+
+
+def export_labels(options: Namespace, progress: Progress) -> str:
+    count = Project.open(options.project).export_labels(options.out, recording=options.recording)
+    return f"Wrote {_counted(count, 'span')} to {options.out}."
+
+
+def train(options: Namespace, progress: Progress) -> str:
+    model = Project.open(options.project).train(
+        options.attitude,
+        recipe=options.recipe,
+        features=options.features,
+        name=options.name,
+        seed=options.seed,
+        progress=progress,
+    )
+    return (
+        f"Trained {model.title}: {model.recipe} on {model.features} features, from "
+        f"{model.labelled_seconds / 60:.1f} minutes of {_counted(len(model.people), 'participant')}."
+    )
+
+
+def predict(options: Namespace, progress: Progress) -> str:
+    project = Project.open(options.project)
+    model = project.models[options.model]
+    table = (Project.open(options.on) if options.on else project).predict(model, progress=progress)
+    write_table(table, options.out)
+    return f"Wrote {_counted(len(table), 'prediction')} to {options.out}."
+
+
+def compare(options: Namespace, progress: Progress) -> str:
+    comparison = Project.open(options.project).compare(
+        options.attitude,
+        recipes=options.recipes,
+        features=options.features,
+        by=options.by,
+        seed=options.seed,
+        progress=progress,
+    )
+    return json.dumps(comparison.summary(), indent=2) if options.json else repr(comparison)
+
+
+def _sample(progress: Progress) -> Project:
+    default = user_data_path("body-language-workbench", appauthor=False) / "sample"
+    folder = Path(os.environ.get("WORKBENCH_SAMPLE", default))
+    if (folder / FILE_NAME).exists():
+        return Project.open(folder)
+    print(f"Building the sample project in {folder}", flush=True)
+    return Project.create(folder, sample=True, progress=progress)
+
+
+def _told(report: ImportReport, noun: str) -> str:
+    already = f" {report.already:,} were there already." if report.already else ""
+    lines = [f"Imported {_counted(report.added, noun)}.{already}"]
+    lines += [f"Note: {note}" for note in report.notes[:_MOST_NOTES]]
+    if len(report.notes) > _MOST_NOTES:
+        lines.append(f"There are {len(report.notes) - _MOST_NOTES} more notes.")
+    return "\n".join(lines)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

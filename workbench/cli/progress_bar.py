@@ -1,0 +1,38 @@
+"""Shows progress on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from workbench.progress import Progress, Update
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """One bar at a time, for the task in hand. A log or a pipe gets none."""
+    bar: tqdm | None = None
+
+    def close() -> None:
+        nonlocal bar
+        if bar is not None:
+            bar.close()
+        bar = None
+
+    def show(update: Update) -> None:
+        nonlocal bar
+        if not sys.stderr.isatty():
+            return
+        if bar is None or bar.desc != update.task:
+            close()
+            shape = "{desc} {bar:30} {percentage:3.0f}% {elapsed}"
+            bar = tqdm(total=1.0, desc=update.task, leave=False, bar_format=shape, miniters=0)
+        bar.update(update.fraction - bar.n)
+        if update.fraction >= 1:
+            close()
+
+    try:
+        yield show
+    finally:
+        close()

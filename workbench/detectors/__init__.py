@@ -1,0 +1,1 @@
+"""Recipes that turn features and labels into a model."""

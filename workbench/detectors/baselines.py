@@ -1,0 +1,56 @@
+"""The two simple rules that any model has to beat."""
+
+import numpy as np
+
+from workbench.detectors.decision import Decision
+from workbench.detectors.network import softmax
+from workbench.detectors.recipe import Fitted, Recipe, Run, Weights
+from workbench.errors import TrainingError
+from workbench.features.social import HEAD_ANGLE
+
+_ENOUGH_FRAMES = 20_000
+
+
+def _fit_majority(run: Run) -> Fitted:
+    count = len(run.data.attitude.values)
+    shares = np.bincount(run.data.values, minlength=count) / len(run.data.values)
+    return Fitted({"shares": shares.astype(np.float32)}, Decision((0.0,) * count))
+
+
+def _shares(weights: Weights, features: np.ndarray) -> np.ndarray:
+    return np.tile(weights["shares"], (len(features), 1))
+
+
+def _fit_head_angle(run: Run) -> Fitted:
+    """A logistic curve rises or falls steadily, so its threshold is a threshold on the angle."""
+    from sklearn.linear_model import LogisticRegression
+
+    data = run.data
+    if HEAD_ANGLE not in data.feature_set.names:
+        raise TrainingError(
+            f"The {data.feature_set.name} features have no head angle. Use the social features."
+        )
+    column = data.feature_set.names.index(HEAD_ANGLE)
+    angles = data.features[:, [column]].astype(float)
+    if not angles.any():
+        raise TrainingError(
+            "The head-angle rule needs the person's head rotation and character.head, "
+            "and no labelled recording has both."
+        )
+    labelled, first_of_each = np.unique(data.values, return_index=True)
+    some = np.union1d(np.arange(0, len(angles), 1 + len(angles) // _ENOUGH_FRAMES), first_of_each)
+    curve = LogisticRegression(C=0.1).fit(angles[some] / 30, data.values[some])
+    count = len(data.attitude.values)
+    slope, bias = np.zeros((data.features.shape[1], count)), np.full(count, -100.0)
+    fitted = labelled[-len(curve.intercept_) :]
+    bias[labelled] = 0
+    slope[column, fitted], bias[fitted] = curve.coef_[:, 0] / 30, curve.intercept_
+    return Fitted({"slope": slope.astype(np.float32), "bias": bias.astype(np.float32)})
+
+
+def _logistic(weights: Weights, features: np.ndarray) -> np.ndarray:
+    return softmax(features @ weights["slope"] + weights["bias"])
+
+
+MAJORITY = Recipe("majority", _fit_majority, _shares)
+HEAD_ANGLE_RULE = Recipe("head-angle", _fit_head_angle, _logistic)

@@ -1,0 +1,106 @@
+"""A trained detector. It never changes; training again makes another."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from workbench.detectors.decision import Decision
+from workbench.detectors.recipe import Weights
+from workbench.detectors.registry import recipe_named
+from workbench.errors import InputError
+from workbench.features.registry import feature_set
+from workbench.motion.recording import Recording
+from workbench.motion.resampling import frame_times
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Model:
+    """`people` and `recordings` are all that it, or any model that it started from, learned from.
+
+    `revision` is the point in the label history that it saw, and `annotator` is set if it learned
+    from one person's labels alone. `id` is None until it is saved.
+    """
+
+    attitude: str
+    values: tuple[str, ...]
+    recipe: str
+    features: str
+    feature_names: tuple[str, ...]
+    settings: Mapping[str, Any]
+    seed: int
+    rate: float
+    offsets: tuple[float, ...]
+    people: tuple[str, ...]
+    recordings: tuple[str, ...]
+    labelled_seconds: float
+    training_seconds: float
+    revision: int = 0
+    annotator: str | None = None
+    id: int | None = None
+    name: str | None = None
+    parent: int | None = None
+    created: str | None = None
+    weights: Weights = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.title}: {self.recipe} for {self.attitude}>"
+
+    @property
+    def title(self) -> str:
+        """Its name, or `draft-N`. Either finds it in its project."""
+        return self.name or f"draft-{self.id}"
+
+    @property
+    def decision(self) -> Decision:
+        return Decision(self.offsets)
+
+    @property
+    def threshold(self) -> float | None:
+        """With two values, the probability from which it answers the second."""
+        return self.decision.threshold
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """Everything but the weights, ready for JSON."""
+        info = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "weights"}
+        return dict(json.loads(json.dumps(info | {"threshold": self.threshold})))
+
+    @classmethod
+    def from_info(cls, info: Mapping[str, Any], weights: Weights) -> Self:
+        given = {f.name: info[f.name] for f in fields(cls) if f.name in info}
+        frozen = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
+        return cls(**frozen, weights=weights)
+
+    def probabilities(self, features: np.ndarray) -> np.ndarray:
+        """A whole recording's features [frames, features] to probabilities [frames, values]."""
+        if feature_set(self.features).names != self.feature_names:
+            raise InputError(
+                f"The {self.features} features have changed since {self.title} was trained. "
+                "Train a new model."
+            )
+        return recipe_named(self.recipe).probabilities(self.weights, features)
+
+    def predict(self, recording: Recording) -> pd.DataFrame:
+        """The Predictions table: a row for each person and model frame, before smoothing."""
+        if not isinstance(recording, Recording):
+            raise InputError(
+                f"Give predict a recording, as in project.recordings[NAME] (found {recording!r})."
+            )
+        tables = []
+        for person in recording.people:
+            chances = self.probabilities(
+                feature_set(self.features).of(recording, self.rate, person)
+            )
+            columns = {
+                "recording": recording.name,
+                "actor": person,
+                "time": frame_times(recording.duration, self.rate),
+                "probability": chances[:, -1].astype(float),
+                "value": np.array(self.values)[self.decision(chances)],
+            }
+            tables.append(pd.DataFrame(columns))
+        return pd.concat(tables, ignore_index=True)

@@ -1,0 +1,121 @@
+"""The `quick` recipe: behaviour cloning, tuned for the loop.
+
+Its memory is in the features' running averages, so frames can be drawn independently and a fit
+takes a fraction of a second. A heavily regularised network learns what holds across people, and
+local units (see corrections.py) learn the corrections that it cannot follow.
+"""
+
+import numpy as np
+
+from workbench.detectors.corrections import Frames, correction_logits, fit_corrections
+from workbench.detectors.decision import fit_decision
+from workbench.detectors.network import Adam, Network, softmax
+from workbench.detectors.recipe import Fitted, Recipe, Run, Weights
+from workbench.detectors.scaling import fit_scaling, scaled
+from workbench.progress import Update
+
+_BATCH = 512
+_POOL = 60_000
+"""At most this many frames take part in one training, so that its time stays bounded."""
+_OUTGROWN = 1.5
+"""Once the labelled frames have grown or shrunk by this factor, the scaling is stale."""
+_DOUBT = 0.2
+_OUTNUMBERED = 0.1
+
+
+def fit(run: Run) -> Fitted:
+    data, start, frames = run.data, run.start, len(run.data.values)
+    if start is not None and 1 / _OUTGROWN <= frames / start["frames"][0] <= _OUTGROWN:
+        weights = {name: start[name] for name in ("centre", "scale", "frames")}
+        network, steps, rate = Network(start), run.settings["warm_steps"], 0.3
+    else:
+        weights = fit_scaling(data) | {"frames": np.array([frames])}
+        shares = (np.bincount(data.values, minlength=len(data.attitude.values)) + 0.1) / frames
+        network = Network.fresh(data.features.shape[1], run.settings["units"], shares, run.random)
+        steps, rate = run.settings["steps"], 1.0
+
+    # Neighbouring frames are much alike, so even spacing loses less than a random draw.
+    pool = np.linspace(0, frames - 1, min(frames, _POOL)).astype(np.intp)
+    pool = np.union1d(pool, np.unique(data.values, return_index=True)[1])
+    x, values = scaled(weights, data.features[pool]), data.values[pool]
+    doubt = _doubt(data.corrections[pool] > 0)
+    _clone(network, x, values, doubt, steps, rate * run.settings["learning_rate"], run)
+    pooled = Frames(x, values, network(x))
+    decision = fit_decision(softmax(pooled.logits), values)
+    weights |= network.parts
+
+    corrected = np.flatnonzero(data.corrections)
+    if len(corrected):
+        x = scaled(weights, data.features[corrected])
+        ordinary = np.flatnonzero(data.corrections[pool] == 0)
+        weights |= fit_corrections(
+            Frames(x, data.values[corrected], network(x)),
+            data.corrections[corrected],
+            pooled[ordinary[:: 1 + len(ordinary) // (_POOL // 3)]],
+            decision,
+            data.rate,
+        )
+    return Fitted(weights, decision)
+
+
+def probabilities(weights: Weights, features: np.ndarray) -> np.ndarray:
+    x = scaled(weights, features)
+    logits = Network(weights)(x)
+    if "corrections.output" in weights:
+        logits = logits + correction_logits(weights, x)
+    return softmax(logits)
+
+
+def _doubt(corrected: np.ndarray) -> np.ndarray:
+    """For each frame, the probability below which its label stops pulling on the network.
+
+    A correction that a mass of other labels makes very unlikely is an exception, and is left to
+    the local units. While labels are few, it may be the first sight of a rule, and pulls fully.
+    """
+    return (corrected * _DOUBT * max(0.0, 1 - corrected.mean() / _OUTNUMBERED)).astype(np.float32)
+
+
+def _clone(
+    network: Network,
+    x: np.ndarray,
+    values: np.ndarray,
+    doubt: np.ndarray,
+    steps: int,
+    peak: float,
+    run: Run,
+) -> None:
+    """Minimise the cross-entropy between the network's answers and the labels."""
+    hidden, direct = run.settings["hidden_decay"], run.settings["direct_decay"]
+    adam = Adam(network.parts, {"hidden": hidden, "output": hidden, "direct": direct})
+    wanted = np.eye(len(run.data.attitude.values), dtype=np.float32)
+    # Rare values are drawn more often. The threshold, fitted afterwards, makes up for it.
+    chance = np.bincount(values)[values] ** -0.5
+    batches = run.random.choice(len(x), (steps, _BATCH), p=chance / chance.sum())
+    error = 0.0
+    for step, batch in enumerate(batches):
+        inputs, truth = x[batch], values[batch]
+        active, logits = network.forward(inputs)
+        chances = softmax(logits)
+        right = chances[np.arange(_BATCH), truth] + 1e-7
+        slope = (chances - wanted[truth]) * (right / (right + doubt[batch]) / _BATCH)[:, None]
+        rate = peak * min((step + 1) / 10, 1, 1.5 * (1 - step / steps))
+        adam.step(network.gradients(inputs, active, slope), rate)
+        error -= float(np.log(right).mean())
+        if step % 10 == 9:
+            run.progress(Update("Training", 0.9 * (step + 1) / steps, {"error": error / 10}))
+            error = 0.0
+
+
+QUICK = Recipe(
+    "quick",
+    fit,
+    probabilities,
+    settings={
+        "units": 32,
+        "steps": 600,
+        "warm_steps": 200,
+        "learning_rate": 0.01,
+        "hidden_decay": 0.015,
+        "direct_decay": 0.01,
+    },
+)

@@ -1,0 +1,26 @@
+"""Brings features to a common size, by figures taken from the training frames alone."""
+
+import numpy as np
+
+from workbench.detectors.recipe import Weights
+from workbench.detectors.training_set import TrainingSet
+
+_LIMIT = 4.0
+_CONSTANT = 1e-4
+_ENOUGH_FRAMES = 20_000
+
+
+def fit_scaling(data: TrainingSet) -> dict[str, np.ndarray]:
+    """A feature that never varied gets a scale of 0, so it cannot sway the model later."""
+    if data.feature_set.scaling == "range":
+        low, high = data.features.min(axis=0), data.features.max(axis=0)
+        centre, size = (low + high) / 2, (high - low) / 2
+    else:
+        some = data.features[:: 1 + len(data.features) // _ENOUGH_FRAMES].astype(float)
+        centre, size = some.mean(axis=0), some.std(axis=0)
+    scale = np.where(size > _CONSTANT, 1 / np.maximum(size, _CONSTANT), 0)
+    return {"centre": centre.astype(np.float32), "scale": scale.astype(np.float32)}
+
+
+def scaled(weights: Weights, features: np.ndarray) -> np.ndarray:
+    return np.clip((features - weights["centre"]) * weights["scale"], -_LIMIT, _LIMIT)

@@ -1,0 +1,96 @@
+"""Runs a recipe on a training set, and wraps what it fits as a model."""
+
+import math
+import time
+from collections.abc import Mapping
+from functools import cache
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from workbench.detectors.decision import Decision, fit_decision
+from workbench.detectors.model import Model
+from workbench.detectors.recipe import Recipe, Run, Weights
+from workbench.detectors.training_set import TrainingSet
+from workbench.errors import InputError, TrainingError, not_found
+from workbench.progress import Progress, Update, silent
+
+
+def fit_model(
+    data: TrainingSet,
+    recipe: Recipe,
+    *,
+    settings: Mapping[str, Any] | None = None,
+    seed: int = 0,
+    start_from: Model | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Train a model. It carries on from `start_from` if that has the same make, else starts cold."""
+    began = time.perf_counter()
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
+    settings = _with_defaults(recipe, settings or {})
+    data.check()
+    make = (recipe.name, data.feature_set.names, settings, data.rate, len(data.attitude.values))
+    parent = start_from if start_from and _make_of(start_from) == make else None
+
+    run = Run(data, settings, np.random.default_rng(seed), parent and parent.weights, progress)
+    # The matrices are small: more threads only cost time, and make results depend on the machine.
+    with _thread_pools().limit(limits=1):
+        fitted = recipe.fit(run)
+        weights = {name: np.array(part, order="C") for name, part in fitted.weights.items()}
+        if not all(np.isfinite(part).all() for part in weights.values()):
+            raise TrainingError(f"Training {recipe.name} broke down. Try its default settings.")
+        decision = fitted.decision or _decision(data, recipe, weights)
+    for part in weights.values():
+        part.flags.writeable = False
+    progress(Update("Training", 1.0))
+
+    recordings = {example.subject.recording for example in data.examples}
+    return Model(
+        attitude=data.attitude.name,
+        values=tuple(data.attitude.values),
+        recipe=recipe.name,
+        features=data.feature_set.name,
+        feature_names=data.feature_set.names,
+        settings=settings,
+        seed=int(seed),
+        rate=data.rate,
+        offsets=decision.offsets,
+        people=tuple(sorted(data.participants.union(parent.people if parent else ()))),
+        recordings=tuple(sorted(recordings.union(parent.recordings if parent else ()))),
+        labelled_seconds=len(data.values) / data.rate,
+        training_seconds=time.perf_counter() - began,
+        parent=parent.id if parent else None,
+        weights=weights,
+    )
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def _make_of(model: Model) -> tuple[Any, ...]:
+    return model.recipe, model.feature_names, model.settings, model.rate, len(model.values)
+
+
+def _decision(data: TrainingSet, recipe: Recipe, weights: Weights) -> Decision:
+    chances = [recipe.probabilities(weights, e.features)[e.usable] for e in data.examples]
+    return fit_decision(np.concatenate(chances), data.values)
+
+
+def _with_defaults(recipe: Recipe, given: Mapping[str, Any]) -> dict[str, Any]:
+    settings = dict(recipe.settings)
+    for name, value in given.items():
+        if name not in settings:
+            raise not_found(f"setting of {recipe.name}", name, settings)
+        kind = type(settings[name])
+        if kind is int and not (isinstance(value, Integral) and value >= 1):
+            raise InputError(f"The setting {name} must be a whole number from 1 (found {value!r}).")
+        if kind is float and not (isinstance(value, Real) and 0 <= float(value) < math.inf):
+            raise InputError(f"The setting {name} must be a number from 0 (found {value!r}).")
+        settings[name] = kind(value) if kind in (int, float) else value
+    return settings

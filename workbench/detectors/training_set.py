@@ -1,0 +1,81 @@
+"""Features and labels, frame by frame, as a recipe takes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.errors import TrainingError, listing
+from workbench.features.feature_set import FeatureSet
+from workbench.labels.attitude import Attitude
+from workbench.labels.history import UNLABELLED, Subject
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One person through one whole recording, at the model's rate.
+
+    `features` is [frames, features]. The rest are [frames]: `tracked` says whether their head
+    was, `values` holds each label's place or `UNLABELLED`, and `corrections` holds the revision
+    of the correction in force, or 0.
+    """
+
+    subject: Subject
+    participant: str
+    features: np.ndarray
+    tracked: np.ndarray
+    values: np.ndarray
+    corrections: np.ndarray
+
+    @cached_property
+    def usable(self) -> np.ndarray:
+        """The frames to learn from: labelled, with the person in them."""
+        return np.flatnonzero(self.tracked & (self.values != UNLABELLED))
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """`features`, `values` and `corrections` stack the usable frames of all `examples`."""
+
+    attitude: Attitude
+    feature_set: FeatureSet
+    rate: float
+    examples: Sequence[Example]
+
+    @cached_property
+    def features(self) -> np.ndarray:
+        return np.concatenate([e.features[e.usable] for e in self.examples])
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return np.concatenate([e.values[e.usable] for e in self.examples]).astype(np.intp)
+
+    @cached_property
+    def corrections(self) -> np.ndarray:
+        return np.concatenate([e.corrections[e.usable] for e in self.examples])
+
+    @property
+    def participants(self) -> set[str]:
+        return {example.participant for example in self.examples}
+
+    def check(self) -> None:
+        """Refuse, saying what to label, unless at least two values have frames."""
+        name, values = self.attitude.name, self.attitude.values
+        if not self.examples:
+            raise TrainingError(
+                f"Nothing is labelled for {name} yet. "
+                f"Label a few seconds of {values[0]} and a few of {values[-1]}, then train."
+            )
+        found = np.bincount(self.values).nonzero()[0].tolist()
+        if not found:
+            raise TrainingError(
+                f"The labels for {name} cover no frame with a tracked head. "
+                "Label longer stretches, where the person can be seen."
+            )
+        if len(found) == 1:
+            missing = [value for place, value in enumerate(values) if place not in found]
+            raise TrainingError(
+                f"Only {values[min(found)]} is labelled for {name} so far. "
+                f"Label a few seconds of {listing(missing)} too, then train."
+            )

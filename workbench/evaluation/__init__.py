@@ -1,0 +1,1 @@
+"""Scores, and the folds that keep them honest."""

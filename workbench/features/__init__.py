@@ -1,0 +1,1 @@
+"""Causal feature sets, each written once for whole recordings, streams and export."""

@@ -1,0 +1,44 @@
+"""A recording as features take it: a row of numbers for each model frame, zero if unknown."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.features.scene import USER
+from workbench.motion.recording import Actor, Recording
+from workbench.motion.resampling import Resampler
+from workbench.motion.track import POSE_FIELDS
+
+_SIDED_TRIGGERS = ("left_trigger", "right_trigger")
+
+
+def pose_rows(recording: Recording, person: str, columns: Sequence[str], rate: float) -> np.ndarray:
+    """[model frames, columns], with `person` as `user`."""
+    resampler = Resampler(recording, rate)
+    rows = np.zeros((len(resampler.times), len(columns)), order="F")
+    parts: dict[tuple[str, str], np.ndarray] = {}
+    for place, column in enumerate(columns):
+        role, name, *field = column.split(".")
+        actor = recording.actors.get(person if role == USER else role)
+        if actor is None:
+            continue
+        if field and name in actor.parts:
+            if (role, name) not in parts:
+                parts[role, name] = resampler.track(actor.parts[name]).poses
+            rows[:, place] = parts[role, name][:, POSE_FIELDS.index(field[0])]
+        elif column == f"{USER}.height":
+            rows[:, place] = recording.height(person)
+        elif not field and (channels := _channels(actor, name)):
+            rows[:, place] = np.fmax.reduce([resampler.channel(data) for data in channels])
+    rows[np.isnan(rows)] = 0
+    return rows
+
+
+def _channels(actor: Actor, name: str) -> list[np.ndarray]:
+    """Those called `name` in any case. `trigger` also takes triggers with unusual names."""
+
+    def matches(given: str) -> bool:
+        unusual_trigger = "trigger" in given and given not in _SIDED_TRIGGERS
+        return given == name.lower() or (name == "trigger" and unusual_trigger)
+
+    return [data for given, data in actor.channels.items() if matches(given.lower())]

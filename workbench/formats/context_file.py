@@ -1,0 +1,103 @@
+"""A recording's room, props, subtitles and events as JSON, and its sound file."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench.errors import InputError, not_found
+from workbench.formats.files import read_bytes
+from workbench.motion.context import (
+    AUDIO_TYPES,
+    MAX_AUDIO_BYTES,
+    Audio,
+    Context,
+    Furniture,
+    Prop,
+    Room,
+    Subtitle,
+)
+from workbench.motion.recording import Event, Recording
+from workbench.motion.track import Track
+
+MAX_CONTEXT_BYTES = 20_000_000
+
+
+def with_context_files(recording: Recording, table: Path) -> Recording:
+    """Add `NAME.context.json` and `NAME.wav` (or other audio), where they lie beside `table`."""
+    described = table.with_suffix(".context.json")
+    if described.is_file():
+        try:
+            recording = with_context(
+                recording, json.loads(read_bytes(described, MAX_CONTEXT_BYTES))
+            )
+        except KeyError as error:
+            raise InputError(f"{described.name}: an entry has no {error}. Add it.") from None
+        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            raise InputError(f"{described.name}: {error}") from None
+    for suffix, media_type in AUDIO_TYPES.items():
+        if table.with_suffix(suffix).is_file():
+            audio = Audio(read_bytes(table.with_suffix(suffix), MAX_AUDIO_BYTES), media_type)
+            return replace(recording, context=replace(recording.context, audio=audio))
+    return recording
+
+
+def describe_context(recording: Recording) -> dict[str, Any]:
+    """The JSON form. A prop's track is not in it: that travels with the poses."""
+    context = recording.context
+    return {
+        "room": asdict(context.room) if context.room else None,
+        "props": [
+            {"name": p.name, "shape": p.shape, "size": p.size, "colour": p.colour}
+            for p in context.props
+        ],
+        "subtitles": [asdict(subtitle) for subtitle in context.subtitles],
+        "events": [asdict(event) for event in recording.events],
+    }
+
+
+def with_context(
+    recording: Recording, described: dict[str, Any], tracks: Sequence[Track] = ()
+) -> Recording:
+    """`recording` with what `describe_context` gave, and a track for each prop in order."""
+    for key in described:
+        if key not in ("room", "props", "subtitles", "events"):
+            raise InputError(str(not_found("key", key, ["room", "props", "subtitles", "events"])))
+    room = described.get("room")
+    props = described.get("props", [])
+    tracks = tracks or [_prop_track(prop, recording.time) for prop in props]
+    context = Context(
+        room and Room(room["size"], tuple(Furniture(**f) for f in room.get("furniture", []))),
+        tuple(
+            Prop(str(p["name"]), p["shape"], p["size"], p.get("colour", "#c0703c"), track)
+            for p, track in zip(props, tracks, strict=True)
+        ),
+        tuple(
+            Subtitle(_seconds(s["start"]), _seconds(s["end"]), str(s["text"]))
+            for s in described.get("subtitles", [])
+        ),
+    )
+    events = tuple(
+        Event(_seconds(e["time"]), str(e["name"]), e.get("actor") and str(e["actor"]))
+        for e in described.get("events", [])
+    )
+    return replace(recording, context=context, events=events)
+
+
+def _prop_track(prop: dict[str, Any], time: np.ndarray) -> Track:
+    """A prop's `path` is rows of time, x, y, z, which it follows in straight lines."""
+    path = np.array(prop["path"], dtype=float)
+    if path.ndim != 2 or path.shape[1] != 4 or (np.diff(path[:, 0]) <= 0).any():
+        raise InputError(f"the path of {prop['name']} must be rows of [time, x, y, z], in order.")
+    position = np.column_stack([np.interp(time, path[:, 0], axis) for axis in path[:, 1:].T])
+    return Track(position, np.tile([0.0, 0, 0, 1], (len(time), 1)))
+
+
+def _seconds(given: Any) -> float:
+    if not isinstance(given, int | float) or not math.isfinite(given):
+        raise InputError(f"a time must be a number of seconds (found {given!r}).")
+    return float(given)

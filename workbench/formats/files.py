@@ -1,0 +1,42 @@
+"""Reads and writes whole files, with plain errors and no half-written result."""
+
+import contextlib
+import os
+import uuid
+from pathlib import Path
+
+from workbench.errors import InputError, StorageError
+
+
+def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
+    """A file's content, refused unread if it is over `limit` bytes."""
+    path = Path(path)
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise InputError(f"{path} is not a file.")
+        if size > limit:
+            raise InputError(
+                f"{path.name} is {size / 1e6:,.0f} MB, and the limit is {limit / 1e6:,.0f} MB."
+            )
+        return path.read_bytes()
+    except FileNotFoundError:
+        raise StorageError(f"There is no file at {path}.") from None
+    except OSError as error:
+        raise StorageError(f"Could not read {path}: {error.strerror}.") from error
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Put `data` on disk at `path`. A crash leaves the old file or the new one."""
+    partial = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with partial.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    except OSError as error:
+        raise StorageError(f"Could not write {path}: {error.strerror}.") from error
+    finally:
+        with contextlib.suppress(OSError):
+            partial.unlink()

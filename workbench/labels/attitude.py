@@ -1,0 +1,64 @@
+"""What is judged, and the values that it can take."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from workbench.errors import InputError, checked_name, listing, not_found
+
+DEFAULT_VALUES = ("low", "high")
+MAX_VALUES = 32
+_ORDERED_PAIRS = (DEFAULT_VALUES, ("no", "yes"), ("0", "1"), ("false", "true"))
+
+
+@dataclass(frozen=True)
+class Attitude:
+    """Labels and models refer to a value by its place, so values are renamed but never moved."""
+
+    name: str
+    values: Sequence[str] = DEFAULT_VALUES
+
+    def __post_init__(self) -> None:
+        if isinstance(self.values, str):
+            raise InputError(f"Give an attitude's values as a list (found {self.values!r}).")
+        values = tuple(checked_name("value", value) for value in self.values)
+        object.__setattr__(self, "name", checked_name("attitude", self.name))
+        object.__setattr__(self, "values", values)
+        if not 2 <= len(values) <= MAX_VALUES:
+            raise InputError(
+                f"An attitude has 2 to {MAX_VALUES} values, and {self.name} would have "
+                f"{len(values)} ({listing(values)})."
+            )
+        if len({value.casefold() for value in values}) < len(values):
+            raise InputError(f"The values of {self.name} must differ (found {listing(values)}).")
+
+    def place_of(self, value: str) -> int:
+        """A value's place among `values`, whatever its case."""
+        folded = [known.casefold() for known in self.values]
+        if str(value).strip().casefold() not in folded:
+            raise not_found(f"value of {self.name}", value, self.values)
+        return folded.index(str(value).strip().casefold())
+
+
+def distinct(values: Iterable[str]) -> list[str]:
+    """The first spelling of each value, in order of appearance."""
+    first: dict[str, str] = {}
+    for value in values:
+        first.setdefault(value.casefold(), value)
+    return list(first.values())
+
+
+def attitude_from_labels(name: str, labelled: Iterable[str]) -> Attitude:
+    """Values come in order of appearance, but low precedes high; a lone value gets its opposite."""
+    values = distinct(labelled)
+    for low, high in _ORDERED_PAIRS:
+        folded = [value.casefold() for value in values]
+        if folded == [low]:
+            values.append(high)
+        elif folded == [high]:
+            values.insert(0, low)
+        elif low in folded and high in folded and folded.index(high) < folded.index(low):
+            a, b = folded.index(high), folded.index(low)
+            values[a], values[b] = values[b], values[a]
+    if len(values) == 1:
+        values.insert(0, f"not {values[0]}")
+    return Attitude(name, tuple(values))

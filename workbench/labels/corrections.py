@@ -1,0 +1,32 @@
+"""Tells whether an edit goes against a model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.labels.history import Edit, Piece, frames_between, values_at
+
+_SHARE_OF_SPAN = 0.2
+_SHARE_OF_CHANGE = 0.5
+
+
+def is_correction(
+    edit: Edit, before: Sequence[Piece], times: np.ndarray, predicted: np.ndarray
+) -> bool:
+    """`predicted` holds the model's value at `times`, and `before` the labels that `edit` covers.
+
+    It is one if the model disagrees with a fifth of the span, or with half of what it changes. It
+    also is one if it restates a correction, which the model may agree with for that reason alone.
+    """
+    if edit.value is None:
+        return False
+    for piece in before:
+        overlaps = piece.start < edit.end and edit.start < piece.end
+        if overlaps and piece.correction and piece.value == edit.value:
+            return True
+    frames = frames_between(times, edit.start, edit.end)
+    against = predicted[frames] != edit.value
+    changed = against[values_at(before, times)[frames] != edit.value]
+    return bool(against.any()) and bool(
+        against.mean() >= _SHARE_OF_SPAN or changed.sum() > _SHARE_OF_CHANGE * len(changed)
+    )

@@ -1,0 +1,1 @@
+"""The project folder and its database, and `Project`, which ties everything together."""

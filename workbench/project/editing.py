@@ -1,0 +1,61 @@
+"""Turns a person's changes into edits for the history, marking those that correct the model."""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.errors import InputError, WorkbenchError
+from workbench.labels.attitude import Attitude
+from workbench.labels.corrections import is_correction
+from workbench.labels.history import Edit, Piece, Subject
+from workbench.labels.spans import check_times
+from workbench.project.recording_store import Listing
+
+Change = tuple[float, float, str | None]
+"""Start, end and value. No value clears."""
+
+
+def check_changes(changes: Sequence[Change], attitude: Attitude, recording: Listing) -> None:
+    if not changes:
+        raise InputError("An edit needs at least one change.")
+    for start, end, value in changes:
+        check_times(start, end)
+        if value is not None:
+            attitude.place_of(value)
+            if start > recording.duration:
+                raise InputError(
+                    f"{recording.name} ends at {recording.duration:g} s, "
+                    f"so a span cannot start at {start:g} s."
+                )
+
+
+def as_edits(
+    changes: Sequence[Change], key: int, attitude: Attitude, subject: Subject, annotator: str
+) -> list[Edit]:
+    return [
+        Edit(
+            key,
+            subject,
+            float(start),
+            float(end),
+            None if value is None else attitude.place_of(value),
+            annotator,
+        )
+        for start, end, value in changes
+    ]
+
+
+def with_corrections_marked(
+    edits: list[Edit], before: list[Piece], rate: float, predict: Callable[[], np.ndarray | None]
+) -> list[Edit]:
+    """`predict` gives the latest model's values, if there is a model."""
+    # A model that cannot be read must not stand between a person and saving their label.
+    with contextlib.suppress(WorkbenchError):
+        if (predicted := predict()) is not None:
+            times = np.arange(len(predicted)) / rate
+            return [
+                replace(e, correction=is_correction(e, before, times, predicted)) for e in edits
+            ]
+    return edits

@@ -1,0 +1,89 @@
+"""Joins a project's recordings and labels into training sets, computing each feature once."""
+
+import threading
+from collections import OrderedDict
+from typing import Any
+
+import numpy as np
+
+from workbench.detectors.training_set import Example, TrainingSet
+from workbench.features.feature_set import FeatureSet
+from workbench.labels.history import Piece, Subject, frames_between, values_at
+from workbench.motion.resampling import Resampler
+from workbench.progress import Progress, each, silent
+from workbench.project.attitude_store import AttitudeStore
+from workbench.project.label_store import LabelStore
+from workbench.project.recording_store import Listing, RecordingStore
+
+_CACHE_BYTES = 500_000_000
+
+
+class Examples:
+    def __init__(
+        self, recordings: RecordingStore, attitudes: AttitudeStore, labels: LabelStore, rate: float
+    ) -> None:
+        self._recordings = recordings
+        self._attitudes = attitudes
+        self._labels = labels
+        self._rate = rate
+        self._cache: OrderedDict[tuple[Any, ...], tuple[np.ndarray, np.ndarray]] = OrderedDict()
+        self._cached_bytes = 0
+        self._lock = threading.Lock()
+
+    def features(
+        self, listing: Listing, actor: str, feature_set: FeatureSet
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A person's features [frames, features], and whether their head is tracked [frames]."""
+        key = (listing.file, repr(listing.metadata), actor, feature_set)
+        with self._lock:
+            if key in self._cache:
+                self._cache.move_to_end(key)
+                return self._cache[key]
+        recording = self._recordings.motion(listing)
+        features = feature_set.of(recording, self._rate, actor)
+        features.flags.writeable = False
+        head = recording.actors[actor].parts["head"].position[:, 0]
+        found = features, ~np.isnan(Resampler(recording, self._rate).channel(head))
+        with self._lock:
+            self._cached_bytes += 0 if key in self._cache else features.nbytes
+            self._cache[key] = found
+            while self._cached_bytes > _CACHE_BYTES:
+                self._cached_bytes -= self._cache.popitem(last=False)[1][0].nbytes
+        return found
+
+    def training_set(
+        self,
+        attitude: str,
+        feature_set: FeatureSet,
+        *,
+        annotator: str | None = None,
+        revision: int | None = None,
+        progress: Progress = silent,
+    ) -> tuple[TrainingSet, int]:
+        """Everyone who has labels, now or at `revision`, and the revision that was read."""
+        key, described = self._attitudes.find(attitude)
+        with self._labels.reading() as history:
+            revision = history.revision if revision is None else revision
+            labelled = {
+                subject: history.pieces(key, subject, annotator=annotator, revision=revision)
+                for subject in sorted(history.subjects(key))
+            }
+        listings = self._recordings.listings()
+        subjects = [s for s in labelled if labelled[s] and s.actor in listings[s.recording].people]
+        examples = [
+            self._example(listings[subject.recording], subject, labelled[subject], feature_set)
+            for subject in each(subjects, "Reading the recordings", progress)
+        ]
+        return TrainingSet(described, feature_set, self._rate, examples), revision
+
+    def _example(
+        self, listing: Listing, subject: Subject, pieces: list[Piece], feature_set: FeatureSet
+    ) -> Example:
+        features, tracked = self.features(listing, subject.actor, feature_set)
+        times = np.arange(len(features)) / self._rate
+        corrections = np.zeros(len(times), dtype=np.int32)
+        for piece in pieces:
+            if piece.correction:
+                corrections[frames_between(times, piece.start, piece.end)] = piece.revision
+        values = values_at(pieces, times)
+        return Example(subject, listing.participant, features, tracked, values, corrections)

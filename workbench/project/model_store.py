@@ -1,0 +1,154 @@
+"""A project's models: a row each in the database, and their weights as safetensors."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from workbench.detectors.model import Model
+from workbench.errors import InputError, StorageError, checked_name, not_found
+from workbench.evaluation.folds import Fold
+from workbench.project.database import Database, now
+from workbench.project.shelf import Shelf
+
+DRAFTS_KEPT = 10
+"""For each attitude."""
+_SELECT = (
+    "SELECT models.id, models.name, file, info, attitudes.name, value_names, held_out "
+    "FROM models JOIN attitudes ON attitudes.id = attitude WHERE "
+)
+
+
+class ModelStore(Mapping[str, Model]):
+    """By name, or as `draft-N`, oldest first. A model shows its attitude's present names."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._shelf = Shelf(database.folder / "models")
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._ids())
+
+    def __len__(self) -> int:
+        return len(self._ids())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._ids()
+
+    def __repr__(self) -> str:
+        return repr(list(self))
+
+    def __getitem__(self, name: str) -> Model:
+        ids = self._ids()
+        rows = self._database.rows(_SELECT + "models.id = ?", ids.get(name))
+        if not rows:
+            raise not_found("model", name, reversed(ids))
+        return self._model(rows[0])
+
+    def latest(self, attitude: str, *, before: Model | None = None) -> Model | None:
+        """An attitude's newest model, or the one that came just `before` another."""
+        rows = self._database.rows(
+            _SELECT + "attitudes.name = ? AND fold_of IS NULL AND models.id < ? "
+            "ORDER BY models.id DESC LIMIT 1",
+            attitude,
+            before.id if before else 2**62,
+        )
+        return self._model(rows[0]) if rows else None
+
+    def free_name(self, name: str) -> str:
+        """`name`, if a new model may have it."""
+        name = checked_name("model", name)
+        if re.fullmatch(r"draft-\d+", name):
+            raise InputError(f"Names like {name} are kept for drafts. Choose another.")
+        if name in self:
+            raise InputError(f"There already is a model called {name}. Choose another name.")
+        return name
+
+    def add(self, model: Model, attitude: int, name: str | None) -> Model:
+        """Save a model, and prune its attitude's oldest drafts."""
+        model = replace(model, created=now())
+        with self._shelf.adding() as shelve:
+            file = shelve(save(dict(model.weights)), ".safetensors")
+            with self._database.writing("models") as connection:
+                name = None if name is None else self.free_name(name)
+                key = connection.execute(
+                    "INSERT INTO models (attitude, name, file, info) VALUES (?, ?, ?, ?)",
+                    (attitude, name, file, json.dumps(model.info)),
+                ).lastrowid
+                pruned = _prune(connection, attitude)
+        self._shelf.remove(pruned)
+        return replace(model, id=key, name=name)
+
+    def folds(self, model_id: int | None) -> list[Fold]:
+        """The models that score the model with this id on unseen people, if they were saved."""
+        rows = self._database.rows(_SELECT + "fold_of = ? ORDER BY models.id", model_id)
+        return [Fold(tuple(json.loads(row[-1])), self._model(row)) for row in rows]
+
+    def nearest_folds(self, model: Model) -> list[Fold]:
+        """The folds of the closest ancestor that has any."""
+        ancestor = model.parent
+        while ancestor is not None:
+            if folds := self.folds(ancestor):
+                return folds
+            rows = self._database.rows("SELECT info FROM models WHERE id = ?", ancestor)
+            parent = json.loads(rows[0][0])["parent"] if rows else None
+            ancestor = parent if parent is not None and parent < ancestor else None
+        return []
+
+    def add_folds(self, model: Model, folds: Sequence[Fold]) -> None:
+        """Keep a model's folds, unless it was pruned or another process got there first."""
+        with self._shelf.adding() as shelve:
+            files = [shelve(save(dict(fold.model.weights)), ".safetensors") for fold in folds]
+            with self._database.writing() as connection:
+                family = connection.execute(
+                    "SELECT attitude FROM models WHERE ? IN (id, fold_of)", (model.id,)
+                ).fetchall()
+                for file, fold in zip(files, folds, strict=True) if len(family) == 1 else ():
+                    info, held_out = json.dumps(fold.model.info), json.dumps(fold.held_out)
+                    connection.execute(
+                        "INSERT INTO models VALUES (NULL, ?, NULL, ?, ?, ?, ?)",
+                        (family[0][0], file, info, model.id, held_out),
+                    )
+        if len(family) != 1:
+            self._shelf.remove(files)
+
+    def holds(self, model: Model) -> bool:
+        """Whether this very model is saved here. Another project's may have the same id."""
+        rows = self._database.rows("SELECT info FROM models WHERE id = ?", model.id)
+        return any(json.loads(i)["training_seconds"] == model.training_seconds for (i,) in rows)
+
+    def _ids(self) -> dict[str, int]:
+        rows = self._database.rows("SELECT id, name FROM models WHERE fold_of IS NULL ORDER BY id")
+        return {name or f"draft-{key}": key for key, name in rows}
+
+    def _model(self, row: Any) -> Model:
+        key, name, file, info, attitude, values, _ = row
+        try:
+            weights = load(self._shelf.path(file).read_bytes())
+        except (OSError, SafetensorError) as error:
+            raise StorageError(
+                f"The weights of the model {name or f'draft-{key}'} ({self._shelf.path(file)}) "
+                "are missing or damaged. Train again; the labels are safe."
+            ) from error
+        for part in weights.values():
+            part.flags.writeable = False
+        model = Model.from_info(json.loads(info), weights)
+        values = tuple(json.loads(values))[: len(model.values)]
+        return replace(model, id=key, name=name, attitude=attitude, values=values)
+
+
+def _prune(connection: sqlite3.Connection, attitude: int) -> list[str]:
+    """Delete old drafts with their folds, and give the files that they leave behind."""
+    old = (
+        "(SELECT id FROM models WHERE attitude = :a AND name IS NULL AND fold_of IS NULL "
+        f"ORDER BY id DESC LIMIT -1 OFFSET {DRAFTS_KEPT})"
+    )
+    query = f"SELECT file FROM models WHERE id IN {old} OR fold_of IN {old}"
+    files = [file for (file,) in connection.execute(query, {"a": attitude})]
+    connection.execute(f"DELETE FROM models WHERE id IN {old}", {"a": attitude})
+    return files

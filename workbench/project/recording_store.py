@@ -1,0 +1,156 @@
+"""A project's recordings: a mapping of name to `Recording`, read from disk when asked for."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from workbench.errors import InputError, not_found
+from workbench.formats.files import read_bytes
+from workbench.formats.parquet import read_parquet, to_parquet
+from workbench.motion.context import AUDIO_TYPES, MAX_AUDIO_BYTES, Audio
+from workbench.motion.recording import Metadata, Recording
+from workbench.project.database import Database
+from workbench.project.shelf import Shelf
+
+
+@dataclass(frozen=True)
+class Listing:
+    """What is known of a recording without reading its file."""
+
+    id: int
+    name: str
+    file: str
+    audio_file: str | None
+    digest: str
+    duration: float
+    people: tuple[str, ...]
+    metadata: Metadata
+
+    @property
+    def participant(self) -> str:
+        """Who is held out together. A recording that names nobody stands for itself."""
+        return str(self.metadata.get("participant", self.name))
+
+
+class RecordingStore(Mapping[str, Recording]):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._shelf = Shelf(database.folder / "recordings")
+        self._known: tuple[int, dict[str, Listing]] = (-1, {})
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.listings())
+
+    def __len__(self) -> int:
+        return len(self.listings())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.listings()
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} recordings>"
+
+    def __getitem__(self, name: str) -> Recording:
+        listing = self.listing(name)
+        recording = self.motion(listing)
+        if listing.audio_file is None:
+            return recording
+        data = read_bytes(self._shelf.path(listing.audio_file), MAX_AUDIO_BYTES)
+        audio = Audio(data, AUDIO_TYPES[Path(listing.audio_file).suffix])
+        return replace(recording, context=replace(recording.context, audio=audio))
+
+    def motion(self, listing: Listing) -> Recording:
+        """The recording without its audio."""
+        return read_parquet(self._shelf.path(listing.file), listing.name, dict(listing.metadata))
+
+    def listings(self) -> Mapping[str, Listing]:
+        """In order of name."""
+        count = self._database.changes()["recordings"]
+        if count != self._known[0]:
+            rows = self._database.rows(
+                "SELECT id, name, file, audio_file, digest, duration, people, metadata "
+                "FROM recordings ORDER BY name"
+            )
+            found = {
+                name: Listing(
+                    key,
+                    name,
+                    file,
+                    audio,
+                    digest,
+                    duration,
+                    tuple(json.loads(people)),
+                    json.loads(metadata),
+                )
+                for key, name, file, audio, digest, duration, people, metadata in rows
+            }
+            self._known = (count, found)
+        return self._known[1]
+
+    def listing(self, name: str) -> Listing:
+        listings = self.listings()
+        if not isinstance(name, str) or name not in listings:
+            raise not_found("recording", name, listings)
+        return listings[name]
+
+    def add(self, recordings: Iterable[Recording], *, replacing: bool = False) -> dict[str, bool]:
+        """Store all of them or none. Says of each whether its motion was new.
+
+        One that is already there, with the same content, only has its metadata brought up to date.
+        """
+        self._database.check_writable()
+        before, rows, new, outdated = self.listings(), {}, {}, []
+        with self._shelf.adding() as shelve:
+            for recording in recordings:
+                name, data, audio = recording.name, to_parquet(recording), recording.context.audio
+                if name in rows:
+                    raise InputError(f"Two of the recordings are called {name}. Rename one.")
+                digest = hashlib.sha256(data + (audio.data if audio else b"")).hexdigest()
+                old = before.get(name)
+                if old and old.digest != digest and not replacing:
+                    raise InputError(
+                        f"The project already has a different recording called {name}. "
+                        "Rename the file, or use --replace to swap it and keep its labels."
+                    )
+                new[name] = not (old and old.digest == digest and self._is_whole(old, data))
+                if old and not new[name]:
+                    files = [old.file, old.audio_file]
+                else:
+                    files = [shelve(data, ".parquet"), audio and shelve(audio.data, _suffix(audio))]
+                    outdated += [old.file, old.audio_file] if old else []
+                metadata = _as_json({**(old.metadata if old else {}), **recording.metadata})
+                people = json.dumps(recording.people)
+                rows[name] = (*files, digest, recording.duration, people, metadata, name)
+            with self._database.writing("recordings") as connection:
+                if self.listings() is not before:
+                    raise InputError("Another import finished first. Run this one again.")
+                for name, row in rows.items():
+                    connection.execute(_UPDATE if name in before else _INSERT, row)
+        self._shelf.remove(outdated)
+        return new
+
+    def _is_whole(self, listing: Listing, data: bytes) -> bool:
+        path = self._shelf.path(listing.file)
+        has_audio = not listing.audio_file or self._shelf.path(listing.audio_file).is_file()
+        return has_audio and path.is_file() and path.read_bytes() == data
+
+
+_COLUMNS = "(file, audio_file, digest, duration, people, metadata"
+_INSERT = f"INSERT INTO recordings {_COLUMNS}, name) VALUES (?, ?, ?, ?, ?, ?, ?)"
+_UPDATE = f"UPDATE recordings SET {_COLUMNS}) = (?, ?, ?, ?, ?, ?) WHERE name = ?"
+
+
+def _suffix(audio: Audio) -> str:
+    suffixes = {media_type: suffix for suffix, media_type in AUDIO_TYPES.items()}
+    if audio.media_type not in suffixes:
+        raise not_found("type of audio", audio.media_type, suffixes)
+    return suffixes[audio.media_type]
+
+
+def _as_json(metadata: Metadata) -> str:
+    try:
+        return json.dumps(metadata, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Metadata must be text and plain numbers ({error}).") from error

@@ -1,0 +1,46 @@
+"""A folder of files that the database points to. No user's text ever becomes a file's name."""
+
+import contextlib
+import uuid
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from workbench.errors import StorageError
+from workbench.formats.files import write_whole
+
+
+class Shelf:
+    """A file is written before its row and deleted after it, so a crash can only orphan one."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def path(self, name: str) -> Path:
+        """Only the last part of `name` counts, whatever a stranger's database says."""
+        return self._folder / Path(name).name
+
+    @contextlib.contextmanager
+    def adding(self) -> Iterator[Callable[[bytes, str], str]]:
+        """Gives a way to store bytes under a new name with a suffix. A failure takes them back."""
+        added: list[str] = []
+
+        def add(data: bytes, suffix: str) -> str:
+            try:
+                self._folder.mkdir(exist_ok=True)
+            except OSError as error:
+                raise StorageError(f"Could not make {self._folder}: {error.strerror}.") from error
+            added.append(uuid.uuid4().hex + suffix)
+            write_whole(self.path(added[-1]), data)
+            return added[-1]
+
+        try:
+            yield add
+        # Not on Ctrl+C, which may come just after the rows that point to these files are committed.
+        except Exception:
+            self.remove(added)
+            raise
+
+    def remove(self, names: Iterable[str | None]) -> None:
+        for name in filter(None, names):
+            with contextlib.suppress(OSError):
+                self.path(name).unlink()
