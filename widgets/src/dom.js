@@ -1,0 +1,123 @@
+// Builds elements. Text always goes in as text, never as markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} classes
+ * @param {Record<string, any>} [properties]
+ * @param {...Child} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, classes, properties = {}, ...children) {
+  const element = document.createElement(tag);
+  if (classes) element.className = classes;
+  for (const [name, value] of Object.entries(properties)) {
+    if (name.includes("-") || name === "role") element.setAttribute(name, value);
+    else /** @type {any} */ (element)[name] = value;
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {...Child} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+}
+
+/**
+ * Sets text only if it differs, which is cheap enough for every frame.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function say(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {Child | Child[]} face
+ * @param {string} title Its tooltip, and its name if the face is only an icon.
+ * @param {() => void} onclick
+ * @param {string} [classes]
+ */
+export function button(face, title, onclick, classes = "") {
+  const properties = { type: "button", title, onclick };
+  const element = make("button", `wb-button ${classes}`, properties, ...[face].flat());
+  if (!element.textContent) element.setAttribute("aria-label", title);
+  return element;
+}
+
+/**
+ * @param {HTMLElement} element
+ * @param {boolean} on
+ */
+export function press(element, on) {
+  element.setAttribute("aria-pressed", String(on));
+}
+
+/**
+ * @param {string} name
+ * @param {(value: string) => void} chosen
+ */
+export function dropdown(name, chosen) {
+  const select = make("select", "wb-select", { title: name, "aria-label": name });
+  select.onchange = () => chosen(select.value);
+  return select;
+}
+
+/**
+ * Leaves an open list alone unless its options have changed.
+ * @param {HTMLSelectElement} select
+ * @param {string[]} values
+ * @param {string} current
+ * @param {(value: string) => string} [label]
+ */
+export function offer(select, values, current, label = (value) => value) {
+  const old = [...select.options].map((option) => option.value);
+  if (JSON.stringify(old) !== JSON.stringify(values)) {
+    fill(select, ...values.map((value) => make("option", "", { value }, label(value))));
+  }
+  select.value = current;
+}
+
+const ICONS = {
+  play: "M5 3l8 5-8 5z",
+  pause: "M5.5 3.5v9M10.5 3.5v9",
+  back: "M4 4v8M12 4L7 8l5 4z",
+  forward: "M12 4v8M4 4l5 4-5 4z",
+  loop: "M3 8V7a2.5 2.5 0 012.5-2.5H13l-2-2M13 8v1a2.5 2.5 0 01-2.5 2.5H3l2 2",
+  undo: "M6 3L3 6l3 3M3 6h6.5a3.5 3.5 0 010 7H7",
+  redo: "M10 3l3 3-3 3M13 6H6.5a3.5 3.5 0 000 7H9",
+  plus: "M8 3.5v9M3.5 8h9",
+  minus: "M3.5 8h9",
+  fit: "M2.5 4v8M13.5 4v8M5 8h6",
+  pencil: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
+  close: "M4 4l8 8M12 4l-8 8",
+  sound: "M2.5 6.5v3h2l3 2.5V4l-3 2.5zM10.5 5.5a3.5 3.5 0 010 5",
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  const space = "http://www.w3.org/2000/svg";
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS(space, tag));
+  svg.setAttribute("viewBox", "0 0 16 16");
+  svg.setAttribute("class", `wb-icon wb-icon-${name}`);
+  path.setAttribute("d", ICONS[name]);
+  svg.append(path);
+  return svg;
+}
+
+/**
+ * @param {Element} element
+ * @param {() => void} resized
+ * @param {AbortSignal} signal
+ */
+export function onResize(element, resized, signal) {
+  const observer = new ResizeObserver(resized);
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
+}

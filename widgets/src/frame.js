@@ -1,0 +1,138 @@
+// What every view sits in: it takes the keys, and shows errors and the loss of the kernel.
+
+import { button, fill, icon, make } from "./dom.js";
+import { showHelp } from "./help.js";
+import { commandFor } from "./keys.js";
+
+/** @import { Playback } from "./playback.js" */
+/** @import { Session } from "./session.js" */
+/** @typedef {Record<string, (argument: any) => void>} Commands */
+/** @typedef {{root: HTMLElement, playback: Playback, commands: Commands, signal: AbortSignal}} Frame Parts add their own commands. */
+/** @typedef {{model: any, el: HTMLElement, signal: AbortSignal}} View */
+
+const REPEATING = ["step", "jump", "zoom"];
+const LINK_TROUBLE = {
+  up: "",
+  waiting:
+    "The workbench is not answering, so no labels are being taken. It may be busy, or it may have stopped. Everything shown as saved is safe.",
+  lost: "The workbench has stopped, so no labels are being taken. Everything shown as saved is safe. Reload the page, or run the cell again, to carry on.",
+};
+
+/**
+ * @param {View} view
+ * @param {Playback} playback
+ * @param {Session | null} session
+ * @param {string} classes
+ * @returns {Frame}
+ */
+export function makeFrame({ el, signal }, playback, session, classes) {
+  // Without the attribute, JupyterLab takes the arrows and Ctrl+Z for the notebook.
+  const root = make("div", `wb ${classes}`, { tabIndex: 0, "data-lm-suppress-shortcuts": "true" });
+  const { clock } = playback;
+  /** @type {Commands} */
+  const commands = {
+    play: () => clock.toggle(),
+    step: (way) => playback.step(way),
+    jump: (seconds) => clock.seek(clock.time + seconds),
+    speed: (way) => clock.changeSpeed(way),
+    loop: () => clock.setLoop(clock.loop ? null : { start: 0, end: clock.duration }),
+    help: () => showHelp(root),
+    ...(session && sessionCommands(session)),
+  };
+  takeKeys(root, commands);
+  if (session) root.append(messages(session, root, signal));
+  playback.shownUntil(signal);
+  el.append(root);
+  signal.addEventListener("abort", () => root.remove());
+  return { root, playback, commands, signal };
+}
+
+/**
+ * @param {Session} session
+ * @returns {Commands}
+ */
+function sessionCommands(session) {
+  const { labelling } = session;
+  return {
+    value: (value) => labelling.give(value),
+    stop: () => labelling.stop(),
+    erase: () => labelling.erase(),
+    undo: () => labelling.reverse("undo"),
+    redo: () => labelling.reverse("redo"),
+    loop: () => labelling.toggleLoop(),
+    disagreement: (way) => labelling.toDisagreement(way),
+    recording: (way) => session.nextRecording(way),
+    train: () => session.train(),
+  };
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Commands} commands
+ */
+function takeKeys(root, commands) {
+  const focus = () => root.focus({ preventScroll: true });
+  /** @type {(event: Event, selector: string) => boolean} */
+  const within = ({ target }, selector) => target instanceof Element && !!target.closest(selector);
+  const typing = "input[type=text], input[type=search], select, dialog";
+  let byPointer = false;
+
+  // After the mouse has used a control, the keys come back here: Space must not press it again.
+  root.addEventListener(
+    "pointerdown",
+    (event) => {
+      byPointer = true;
+      if (!within(event, typing)) focus();
+    },
+    true,
+  );
+  root.addEventListener("click", (event) => byPointer && !within(event, typing) && focus(), true);
+  root.addEventListener("change", (event) => byPointer && within(event, "select") && focus());
+
+  root.addEventListener("keydown", (event) => {
+    byPointer = false;
+    if (within(event, typing) || (event.key === " " && event.target !== root)) return;
+    const [name = "", argument] = commandFor(event) ?? [];
+    if (!commands[name]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat || REPEATING.includes(name)) commands[name](argument);
+  });
+}
+
+/**
+ * A lasting problem shows for as long as it lasts, an error until dismissed, and news briefly.
+ * @param {Session} session
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ */
+function messages(session, root, signal) {
+  const lasting = make("div", "wb-message wb-error", { role: "alert" });
+  const error = make("div", "wb-message wb-error", { role: "alert" });
+  const news = make("div", "wb-message", { role: "status" });
+  let timer = 0;
+
+  function showLasting() {
+    fill(lasting, LINK_TROUBLE[session.link.state] || session.problem);
+    root.classList.toggle("wb-offline", session.link.state !== "up");
+  }
+  session.link.on("state", showLasting, signal);
+  session.watch("problem", showLasting, signal);
+
+  /** @type {(text: string, isError: boolean) => void} */
+  const notice = (text, isError) => {
+    if (isError)
+      return fill(
+        error,
+        text,
+        button(icon("close"), "Dismiss", () => fill(error), "wb-quiet"),
+      );
+    // Of several views of one session, only the one in use passes on news.
+    if (!root.contains(document.activeElement)) return;
+    fill(news, text);
+    clearTimeout(timer);
+    timer = setTimeout(() => fill(news), 3000);
+  };
+  session.on("notice", notice, signal);
+  return make("div", "wb-messages", {}, lasting, error, news);
+}

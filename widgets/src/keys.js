@@ -1,0 +1,67 @@
+// Which key means what. The help sheet is made from the same table.
+
+/** @typedef {{key: string, code?: string, shiftKey?: boolean, ctrlKey?: boolean, metaKey?: boolean, altKey?: boolean}} Key */
+/** @typedef {[name: string, argument?: number | null]} Command */
+
+/** @type {[group: string, shown: string, meaning: string, keys: Record<string, Command>][]} */
+export const KEYS = [
+  ["Play", "Space", "Play or pause", { " ": ["play"] }],
+  ["Play", "← →", "Step a frame", { arrowleft: ["step", -1], arrowright: ["step", 1] }],
+  [
+    "Play",
+    "Shift+← Shift+→",
+    "Jump 5 seconds",
+    { "shift+arrowleft": ["jump", -5], "shift+arrowright": ["jump", 5] },
+  ],
+  [
+    "Play",
+    "Home End",
+    "Go to the start or the end",
+    { home: ["jump", -Infinity], end: ["jump", Infinity] },
+  ],
+  ["Play", "[ ]", "Slower or faster", { "[": ["speed", -1], "]": ["speed", 1] }],
+  ["Play", "L", "Loop the selection, or the span at the playhead", { l: ["loop"] }],
+  [
+    "Play",
+    "↑ ↓",
+    "Previous or next recording",
+    { arrowup: ["recording", -1], arrowdown: ["recording", 1] },
+  ],
+  ["Label", "1 … 9", "Label the selection, or what is played from now on", {}],
+  ["Label", "0", "Clear the selection, or what is played from now on", {}],
+  ["Label", "Esc", "Stop labelling and drop the selection", { escape: ["stop"] }],
+  ["Label", "Delete", "Clear the selection", { delete: ["erase"], backspace: ["erase"] }],
+  ["Label", "Ctrl+Z", "Undo", { "ctrl+z": ["undo"] }],
+  ["Label", "Ctrl+Shift+Z", "Redo", { "ctrl+shift+z": ["redo"], "ctrl+y": ["redo"] }],
+  ["Train", "T", "Train", { t: ["train"] }],
+  [
+    "Train",
+    "N Shift+N",
+    "Next or previous disagreement",
+    { n: ["disagreement", 1], "shift+n": ["disagreement", -1] },
+  ],
+  ["View", "+ -", "Zoom the timeline", { "+": ["zoom", 2], "=": ["zoom", 2], "-": ["zoom", 0.5] }],
+  ["View", "F", "Fit the whole recording", { f: ["zoom", 0] }],
+  ["View", "C", "Next camera", { c: ["camera"] }],
+  ["View", "?", "This list", { "?": ["help"] }],
+];
+
+const COMMANDS = new Map(KEYS.flatMap(([, , , keys]) => Object.entries(keys)));
+
+/**
+ * @param {Key} event
+ * @returns {Command | null}
+ */
+export function commandFor({ key, code = "", shiftKey, ctrlKey, metaKey, altKey }) {
+  const name = key.toLowerCase();
+  const symbol = /^[^a-z]$/.test(name);
+  // Some keyboards type brackets with AltGr, which arrives as Alt or as Ctrl and Alt.
+  if (altKey) return /^[[\]]$/.test(name) ? (COMMANDS.get(name) ?? null) : null;
+  const control = ctrlKey || metaKey;
+  const chord = `${control ? "ctrl+" : ""}${shiftKey && !symbol ? "shift+" : ""}${name}`;
+  const command = COMMANDS.get(chord);
+  if (command || control) return command ?? null;
+  // On a French keyboard the digit keys give other characters unless Shift is down.
+  const digit = /^\d$/.exec(name)?.[0] ?? (shiftKey ? undefined : /^Digit(\d)$/.exec(code)?.[1]);
+  return digit ? ["value", digit === "0" ? null : Number(digit) - 1] : null;
+}

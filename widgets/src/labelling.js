@@ -1,0 +1,179 @@
+import { Emitter } from "./emitter.js";
+import { Pen } from "./pen.js";
+import { nextRange, spanAt } from "./spans.js";
+import { rangeText } from "./words.js";
+
+/** @import { Session } from "./session.js" */
+/** @import { Change, Range } from "./spans.js" */
+/** @typedef {{recording: string, actor: string, attitude: string}} Subject */
+
+/** The selection, the held key, and edits on their way to the disk. Event: "change". */
+export class Labelling extends Emitter {
+  /** @type {Range | null} */
+  selection = null;
+  /** @type {"none" | "saved" | "failed"} How the last edit ended. */
+  outcome = "none";
+  /** @type {Set<Subject & {changes: Change[]}>} */
+  #unconfirmed = new Set();
+  #session;
+  #clock;
+  /** @type {Subject} */
+  #subject;
+
+  /** @param {Session} session */
+  constructor(session) {
+    super();
+    this.#session = session;
+    this.#clock = session.playback.clock;
+    this.#subject = subjectOf(session);
+    this.pen = new Pen(this.#clock);
+    this.pen.on("change", () => this.emit("change"));
+    this.pen.on("stroke", (change, stroke, unfinished) =>
+      this.#save([change], { stroke, unfinished }),
+    );
+    session.link.on("state", () => (this.obstacle ? this.pen.lift() : this.emit("change")));
+    session.on("labels", () => {
+      if (isSame(this.#subject, session.labels)) return;
+      // A stroke under way belongs to what was on show when it was drawn.
+      this.stop();
+      this.#subject = subjectOf(session);
+    });
+  }
+
+  /** Why no label can be taken just now, if that is so. */
+  get obstacle() {
+    const { link, overview, labels, playback } = this.#session;
+    if (link.state !== "up") return "No labels can be taken until the workbench answers.";
+    if (overview.readOnly) return "This project is read-only.";
+    if (playback.motion?.name !== labels.recording) return "There is no recording to label.";
+    return labels.attitude ? "" : "Make an attitude first.";
+  }
+
+  get saving() {
+    return this.#unconfirmed.size > 0;
+  }
+
+  /** What is drawn as not yet saved. */
+  get unsaved() {
+    const here = [...this.#unconfirmed].filter((edit) => isSame(edit, this.#subject));
+    return [
+      ...here.flatMap(({ changes }) => changes),
+      ...(this.pen.stroke ? [this.pen.stroke] : []),
+    ];
+  }
+
+  /** @param {Range | null} range */
+  select(range) {
+    if (range) this.pen.lift();
+    this.selection = range && { start: range.start, end: range.end };
+    if (this.#clock.loop) this.#clock.setLoop(this.selection);
+    this.emit("change");
+  }
+
+  stop() {
+    this.pen.lift();
+    this.select(null);
+  }
+
+  /**
+   * A value's key or button. It goes to the selection, unless playback has moved on from that.
+   * @param {number | null} value Null clears.
+   */
+  give(value) {
+    if (!this.#allowed() || (value ?? 0) >= this.#session.values.length) return;
+    const { selection } = this;
+    const { playing, time } = this.#clock;
+    if (selection && !(playing && (time < selection.start || time > selection.end))) {
+      this.edit([{ ...selection, value }]);
+    } else {
+      this.select(null);
+      this.pen.hold(value);
+    }
+  }
+
+  erase() {
+    if (this.selection) this.edit([{ ...this.selection, value: null }]);
+  }
+
+  /** @param {Change[]} changes */
+  edit(changes) {
+    if (changes.length && this.#allowed()) this.#save(changes);
+  }
+
+  /** @param {"undo" | "redo"} action */
+  async reverse(action) {
+    if (this.#session.link.state !== "up") return;
+    this.stop();
+    const done = await this.#session.request("reverse", { action });
+    const verb = action === "undo" ? "Undid" : "Redid";
+    if (done === null) this.#tell(`There is nothing of yours to ${action}.`);
+    else if (done?.recordings > 1)
+      this.#tell(`${verb} an import into ${done.recordings} recordings.`);
+    else if (done) this.#tell(`${verb} the edit from ${rangeText(done)}.`);
+  }
+
+  toggleLoop() {
+    const clock = this.#clock;
+    if (clock.loop) return clock.setLoop(null);
+    this.select(this.selection ?? spanAt(this.#session.labels.spans, clock.time));
+    if (!this.selection) return this.#tell("Drag out a stretch on the timeline to loop it.");
+    clock.setLoop(this.selection);
+    clock.play();
+  }
+
+  /** @param {1 | -1} way */
+  toDisagreement(way) {
+    const { model } = this.#session;
+    const range = nextRange(model?.disagreements ?? [], this.#clock.time, way);
+    if (!range) {
+      return this.#tell(model ? "The model disagrees with no label here." : "Train a model first.");
+    }
+    this.select(range);
+    this.#clock.seek(range.start);
+  }
+
+  #allowed() {
+    if (this.obstacle) this.#tell(this.obstacle);
+    return !this.obstacle;
+  }
+
+  /** @param {string} text */
+  #tell(text) {
+    this.#session.emit("notice", text, false);
+  }
+
+  /**
+   * @param {Change[]} changes
+   * @param {object} [extra]
+   */
+  async #save(changes, extra = {}) {
+    const edit = { ...this.#subject, changes };
+    this.#unconfirmed.add(edit);
+    this.emit("change");
+    try {
+      await this.#session.link.ask("edit", { ...edit, ...extra });
+      this.outcome = "saved";
+    } catch (error) {
+      this.outcome = "failed";
+      const why = /** @type {Error} */ (error).message;
+      const where = `${rangeText(changes[0])} in ${edit.recording}`;
+      this.#session.emit("notice", `The edit from ${where} was not saved. ${why}`, true);
+      this.pen.lift();
+    }
+    this.#unconfirmed.delete(edit);
+    this.emit("change");
+  }
+}
+
+/** @param {Session} session */
+function subjectOf({ labels: { recording, actor, attitude } }) {
+  return { recording, actor, attitude };
+}
+
+/**
+ * @param {Subject} a
+ * @param {Subject} b
+ */
+function isSame(a, b) {
+  return a.recording === b.recording && a.actor === b.actor && a.attitude === b.attitude;
+}

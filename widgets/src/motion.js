@@ -1,0 +1,131 @@
+// A recording's poses, as Python packed them, and their values between frames.
+
+/** @typedef {{position: number[], rotation: number[] | null}} Pose */
+/** @typedef {{name: string, parts: Map<string, number>}} Actor Parts give their track's number. */
+
+export const CHARACTER = "character";
+const POSE_SIZE = 7;
+
+/**
+ * A copy, since a view into a message need not be aligned for its type.
+ * @param {DataView} bytes
+ */
+export function bufferOf(bytes) {
+  return bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.byteLength);
+}
+
+export class Motion {
+  /** @param {any} packed */
+  constructor(packed) {
+    /** @type {string} */
+    this.name = packed.name;
+    /** @type {number} */
+    this.duration = packed.duration;
+    /** @type {number} */
+    this.rate = packed.rate;
+    /** @type {number} The longest time between frames that may be bridged. */
+    this.gap = packed.gap;
+    this.times = new Float64Array(bufferOf(packed.times));
+    this.poses = new Float32Array(bufferOf(packed.poses));
+    this.tracks = 0;
+    /** @type {Actor[]} */
+    this.actors = packed.actors.map((/** @type {{name: string, parts: string[]}} */ actor) => ({
+      name: actor.name,
+      parts: new Map(actor.parts.map((part) => [part, this.tracks++])),
+    }));
+    /** @type {{shape: string, size: number[], colour: string, track: number}[]} */
+    this.props = packed.props.map((/** @type {object} */ p) => ({ ...p, track: this.tracks++ }));
+    /** @type {{size: number[], furniture: any[]} | null} */
+    this.room = packed.room;
+    /** @type {{start: number, end: number, text: string}[]} */
+    this.subtitles = packed.subtitles;
+    /** @type {{time: number, name: string, actor: string | null}[]} */
+    this.events = packed.events;
+    /** @type {{data: DataView<ArrayBuffer>, type: string} | null} */
+    this.audio = packed.audio;
+  }
+
+  /**
+   * The last frame at or before `time`.
+   * @param {number} time
+   */
+  frameAt(time) {
+    let [low, high] = [0, this.times.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.times[middle] <= time + 1e-9) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  /**
+   * The time of the frame just after `time`, or just before it.
+   * @param {number} time
+   * @param {1 | -1} way
+   */
+  step(time, way) {
+    const frame = this.frameAt(time);
+    const between = way < 0 && time > this.times[frame] + 1e-6;
+    return this.times[between ? frame : frame + way] ?? time;
+  }
+
+  /**
+   * @param {number | undefined} track
+   * @param {number} time
+   * @returns {Pose | null} Null while untracked.
+   */
+  pose(track, time) {
+    if (track === undefined) return null;
+    const frame = this.frameAt(time);
+    const first = this.#row(frame, track);
+    if (Number.isNaN(first[0])) return null;
+    const [age, span] = [time - this.times[frame], this.times[frame + 1] - this.times[frame]];
+    if (span > this.gap && age > 1 / this.rate) return null;
+    const next = span <= this.gap ? this.#row(frame + 1, track) : first;
+    /** @type {(from: number, to: number) => number[]} */
+    const blend = (from, to) => {
+      const [a, b] = [first.slice(from, to), next.slice(from, to)];
+      if (next === first || Number.isNaN(b[0])) return a;
+      const sign = from > 0 && a.reduce((sum, v, i) => sum + v * b[i], 0) < 0 ? -1 : 1;
+      return a.map((v, i) => v + (age / span) * (sign * b[i] - v));
+    };
+    const turn = blend(3, 7);
+    const size = Math.hypot(...turn);
+    return { position: blend(0, 3), rotation: size > 0 ? turn.map((v) => v / size) : null };
+  }
+
+  /**
+   * Where a track is, at up to `count` moments spread over the recording.
+   * @param {number | undefined} track
+   * @param {number} [count]
+   */
+  places(track, count = 200) {
+    if (track === undefined) return [];
+    const frames = Array.from({ length: count }, (_, i) => (i * this.times.length) / count);
+    const rows = frames.map((frame) => this.#row(Math.floor(frame), track).slice(0, 3));
+    return rows.filter((place) => !Number.isNaN(place[0]));
+  }
+
+  /**
+   * @param {string} actor
+   * @param {string} part
+   */
+  trackOf(actor, part) {
+    return this.actors.find(({ name }) => name === actor)?.parts.get(part);
+  }
+
+  /** @param {number} time */
+  subtitleAt(time) {
+    return this.subtitles.find(({ start, end }) => start <= time && time < end)?.text ?? "";
+  }
+
+  /**
+   * @param {number} frame
+   * @param {number} track
+   */
+  #row(frame, track) {
+    const at = (frame * this.tracks + track) * POSE_SIZE;
+    return Array.from(this.poses.subarray(at, at + POSE_SIZE));
+  }
+}

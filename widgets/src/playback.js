@@ -1,0 +1,71 @@
+import { Clock } from "./clock.js";
+import { Emitter } from "./emitter.js";
+import { onePerModel } from "./models.js";
+import { Motion } from "./motion.js";
+import { Sound } from "./sound.js";
+
+// A tab that was hidden or stalled must not leap ahead: a held key would label unseen frames.
+const LONGEST_FRAME = 0.5;
+
+/** The recording on show and its clock. Events: "motion" and "person". */
+export class Playback extends Emitter {
+  clock = new Clock();
+  sound = new Sound(this.clock);
+  /** @type {Motion | null} */
+  motion = null;
+  person = "";
+  #views = 0;
+  #running = false;
+
+  /** @param {any} model */
+  constructor(model) {
+    super();
+    const load = () => {
+      const packed = model.get("motion");
+      this.clock.pause();
+      this.person = model.get("person");
+      this.motion = packed.name ? new Motion(packed) : null;
+      this.sound.load(this.motion?.audio ?? null);
+      this.emit("motion");
+      this.clock.reset(this.motion?.duration ?? 0);
+    };
+    load();
+    model.on("change:motion", load);
+    model.on("change:person", () => {
+      this.person = model.get("person");
+      this.emit("person");
+    });
+    this.clock.on("state", () => this.#run());
+  }
+
+  /**
+   * Playing stops when the last view that called this closes.
+   * @param {AbortSignal} signal
+   */
+  shownUntil(signal) {
+    this.#views += 1;
+    signal.addEventListener("abort", () => --this.#views || this.clock.pause());
+  }
+
+  /** @param {1 | -1} way */
+  step(way) {
+    this.clock.pause();
+    if (this.motion) this.clock.seek(this.motion.step(this.clock.time, way));
+  }
+
+  #run() {
+    if (this.#running || !this.clock.playing) return;
+    this.#running = true;
+    let last = performance.now();
+    const frame = () => {
+      const now = performance.now();
+      this.clock.advance(Math.min((now - last) / 1000, LONGEST_FRAME));
+      last = now;
+      this.#running = this.clock.playing;
+      if (this.#running) requestAnimationFrame(frame);
+    };
+    requestAnimationFrame(frame);
+  }
+}
+
+export const playbackOf = onePerModel((model) => new Playback(model));

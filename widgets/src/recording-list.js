@@ -1,0 +1,83 @@
+import { button, fill, make, say } from "./dom.js";
+import { colourOf } from "./palette.js";
+import { clockText } from "./words.js";
+
+/** @import { Frame } from "./frame.js" */
+/** @import { Session } from "./session.js" */
+
+/**
+ * The recordings, each with a strip that shows how it is labelled.
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function recordingList({ signal }, session) {
+  const [heading, list] = [make("h3", ""), make("div", "wb-recordings")];
+  const search = make("input", "wb-input", {
+    type: "search",
+    placeholder: "Find",
+    "aria-label": "Find a recording",
+  });
+  /** @type {{name: string, words: string, row: HTMLElement, strip: HTMLElement}[]} */
+  let rows = [];
+  let revealed = "";
+
+  function build() {
+    const { recordings } = session.overview;
+    say(heading, `Recordings (${recordings.length})`);
+    rows = recordings.map(({ name, duration, about }) => {
+      const strip = make("span", "wb-strip");
+      const face = [
+        make("span", "", {}, name),
+        make("small", "", {}, clockText(duration, 0)),
+        strip,
+      ];
+      const row = button(
+        face,
+        about || name,
+        () => session.select({ recording: name }),
+        "wb-recording",
+      );
+      return { name, words: `${name} ${about}`.toLowerCase(), row, strip };
+    });
+    fill(list, ...rows.map(({ row }) => row));
+    show();
+  }
+
+  function show() {
+    const { coverage, labels } = session;
+    for (const { name, words, row, strip } of rows) {
+      const [current, cells] = [name === labels.recording, coverage.get(name) ?? ""];
+      row.hidden = !words.includes(search.value.trim().toLowerCase());
+      row.tabIndex = current ? 0 : -1;
+      row.setAttribute("aria-current", String(current));
+      if (strip.dataset.cells !== cells) strip.style.backgroundImage = gradient(cells);
+      strip.dataset.cells = cells;
+      if (current && revealed !== name) requestAnimationFrame(() => reveal(list, row));
+    }
+    revealed = labels.recording;
+  }
+
+  search.oninput = show;
+  session.watch("overview", build, signal);
+  session.on("labels coverage", show, signal);
+  return make("nav", "wb-list", { "aria-label": "Recordings" }, heading, search, list);
+}
+
+/** @param {string} cells A letter for each slice: "A" for the first value, a space for none. */
+function gradient(cells) {
+  const stops = [...cells.matchAll(/(.)\1*/g)].map(({ 0: run, index }) => {
+    const colour = run[0] === " " ? "transparent" : colourOf(run.charCodeAt(0) - 65);
+    return `${colour} ${(100 * index) / cells.length}% ${(100 * (index + run.length)) / cells.length}%`;
+  });
+  return stops.length ? `linear-gradient(90deg, ${stops.join(", ")})` : "none";
+}
+
+/**
+ * Scrolls the list alone. `scrollIntoView` would move the notebook as well.
+ * @param {HTMLElement} list
+ * @param {HTMLElement} row
+ */
+function reveal(list, row) {
+  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), row.offsetTop);
+}

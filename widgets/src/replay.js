@@ -1,0 +1,171 @@
+import { aim, follow, framingOf, light, MODES } from "./cameras.js";
+import { Cast, ZONES } from "./cast.js";
+import { button, make, onResize, press, say } from "./dom.js";
+import { makeFrame } from "./frame.js";
+import { Insets } from "./insets.js";
+import { linked } from "./models.js";
+import { colourOf, inkOn } from "./palette.js";
+import { playbackOf } from "./playback.js";
+import { sessionOf } from "./session.js";
+import { Shapes } from "./shapes.js";
+import { openBridge } from "./three-bridge.js";
+import { scrubber, transport } from "./transport.js";
+
+/** @import { Options } from "./cast.js" */
+/** @import { Frame, View } from "./frame.js" */
+/** @import { Session } from "./session.js" */
+/** @import { Bridge } from "./three-bridge.js" */
+
+/** @type {[keyof Options, string, string][]} */
+const SWITCHES = [
+  ["views", "Views", "Show what each of them sees"],
+  ["gaze", "Gaze", "Show where the heads point"],
+  ["rings", "Distance", `Hall's zones round her: ${ZONES.join(" m, ")} m`],
+  ["context", "Room", "Show the room, props and subtitles. The model sees none of them"],
+];
+
+/** @param {View} view */
+export async function render(view) {
+  const { model } = view;
+  const session = model.get("session") ? await sessionOf(model) : null;
+  const playback = session?.playback ?? playbackOf(await linked(model, "_playback"));
+  const frame = makeFrame(view, playback, session, "wb-alone wb-replay-alone");
+  frame.root.style.height = `${model.get("_height")}px`;
+  const controls = make("div", "wb-row wb-toolbar", {}, transport(frame), scrubber(frame));
+  frame.root.append(await replay(frame, model, session), controls);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {any} model A view's model that has a `_stage`.
+ * @param {Session | null} session
+ */
+export async function replay(frame, model, session) {
+  const element = make("div", "wb-replay");
+  if (!document.createElement("canvas").getContext("webgl")) {
+    const text = "This browser has WebGL switched off, so it cannot show the 3D replay.";
+    element.append(make("p", "wb-empty", { role: "alert" }, text));
+    return element;
+  }
+  show(frame, await openBridge(await linked(model, "_stage"), frame.signal), element);
+  if (session) element.append(heldValue(frame, session));
+  return element;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Bridge} bridge
+ * @param {HTMLElement} element
+ */
+function show({ playback, commands, signal }, bridge, element) {
+  const { clock } = playback;
+  const shapes = new Shapes(bridge.three);
+  const insets = new Insets(bridge.three);
+  const subtitle = make("div", "wb-subtitle");
+  /** @type {Options} */
+  const options = { context: true, gaze: false, rings: false, views: true };
+  /** @type {Cast | null} */
+  let cast = null;
+  let mode = MODES[0];
+
+  const modes = MODES.map((name) => button(name, `${name} camera (C)`, () => setMode(name)));
+  const switches = SWITCHES.map(([option, name, title]) =>
+    button(name, title, () => {
+      options[option] = !options[option];
+      refresh();
+    }),
+  );
+  const groups = [modes, switches].map((group) => make("div", "wb-segments", {}, ...group));
+  const tools = make("div", "wb-replay-tools", {}, ...groups);
+
+  function refresh() {
+    const { motion } = playback;
+    modes.forEach((control, i) => press(control, MODES[i] === mode));
+    switches.forEach((control, i) => press(control, options[SWITCHES[i][0]]));
+    switches[3].hidden = !(motion?.room || motion?.props.length || motion?.subtitles.length);
+    tools.hidden = !motion;
+    insets.element.hidden = !options.views || !motion;
+    bridge.redraw();
+  }
+
+  /** @param {string} name */
+  function setMode(name) {
+    mode = name;
+    if (playback.motion) aim(bridge, mode, framingOf(playback.motion, playback.person));
+    refresh();
+  }
+
+  function rebuild() {
+    const { motion, person } = playback;
+    cast?.remove();
+    cast = null;
+    if (motion) {
+      const room = motion.room && Math.hypot(motion.room.size[0], motion.room.size[2]) / 2;
+      const reach = room ?? framingOf(motion, person).reach;
+      cast = new Cast(shapes, bridge.cast, motion, person, reach);
+      light(bridge, reach);
+    }
+    refresh();
+  }
+
+  // Posing waits for the draw, so a frame is posed once however often the clock moves.
+  bridge.on("beforeRender", () => {
+    say(subtitle, options.context && cast ? cast.motion.subtitleAt(clock.time) : "");
+    if (!cast) return;
+    cast.show(clock.time, options);
+    if (mode === "Follow") follow(bridge, cast.motion, playback.person, clock.time);
+    cast.room.seenFrom(bridge.camera.position);
+  });
+  bridge.on("afterRender", (scene, renderer) => {
+    if (cast && options.views) insets.draw(scene, renderer, cast, playback.person, clock.time);
+    element.dataset.recording = cast?.motion.name ?? "";
+  });
+
+  playback.watch(
+    "motion",
+    () => {
+      rebuild();
+      setMode(mode);
+    },
+    signal,
+  );
+  playback.on("person", rebuild, signal);
+  clock.on("time", bridge.redraw, signal);
+  commands.camera = () => setMode(MODES[(MODES.indexOf(mode) + 1) % MODES.length]);
+  onResize(
+    element,
+    () => {
+      if (element.clientWidth && element.clientHeight)
+        bridge.resize(element.clientWidth, element.clientHeight);
+    },
+    signal,
+  );
+  signal.addEventListener("abort", () => {
+    cast?.remove();
+    shapes.dispose();
+  });
+  element.append(bridge.element, insets.element, tools, subtitle);
+}
+
+/**
+ * Frames the replay in the colour of the value being held, since that is where the eyes are.
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function heldValue({ signal }, session) {
+  const name = make("span", "");
+  const element = make("div", "wb-held", {}, name);
+  session.labelling.watch(
+    "change",
+    () => {
+      const { held } = session.labelling.pen;
+      element.hidden = !held;
+      if (!held) return;
+      say(name, held.value === null ? "Clearing" : `Labelling ${session.values[held.value]}`);
+      element.style.setProperty("--value", colourOf(held.value));
+      element.style.setProperty("--on-value", inkOn(held.value));
+    },
+    signal,
+  );
+  return element;
+}

@@ -1,0 +1,188 @@
+import { Emitter } from "./emitter.js";
+import { Labelling } from "./labelling.js";
+import { Link } from "./link.js";
+import { linked, onePerModel } from "./models.js";
+import { bufferOf } from "./motion.js";
+import { playbackOf } from "./playback.js";
+import { runsOf } from "./spans.js";
+
+/** @import { Playback } from "./playback.js" */
+/** @import { Range, Span } from "./spans.js" */
+
+/**
+ * @typedef {object} Overview
+ * @property {string} title
+ * @property {string} path
+ * @property {boolean} readOnly
+ * @property {boolean} simulated
+ * @property {{name: string, values: string[]}[]} attitudes
+ * @property {{name: string, duration: number, people: string[], about: string}[]} recordings
+ */
+/** @typedef {{recording: string, actor: string, attitude: string, annotator: string, spans: Span[], canUndo: boolean, canRedo: boolean}} Labels */
+/** @typedef {{title: string, rate: number, probability: Float32Array, runs: Span[], threshold: number | null, seen: string}} Predictions */
+/** @typedef {{title: string, recipe: string, people: number, labelledSeconds: number, current: boolean, now: Predictions | null, last: Predictions | null, disagreements: Range[]}} Model */
+
+/**
+ * The browser's side of Python's `Session`. Each of its traits has an event of the same name, less
+ * the underscore. "notice" carries a message for the person, and whether it is an error.
+ */
+export class Session extends Emitter {
+  /** @type {Model | null} */
+  model = null;
+  /** @type {{name: string, data: Float32Array, rate: number}[]} */
+  featureLanes = [];
+  #widget;
+  #trainer;
+
+  /**
+   * @param {any} widget
+   * @param {any} trainer
+   * @param {Playback} playback
+   */
+  constructor(widget, trainer, playback) {
+    super();
+    this.#widget = widget;
+    this.#trainer = trainer;
+    this.playback = playback;
+    this.link = new Link(widget);
+    this.#unpack();
+    widget.on("change:_model change:_lanes", () => this.#unpack());
+    for (const trait of [
+      "_overview",
+      "_labels",
+      "_coverage",
+      "_model",
+      "_lanes",
+      "_problem",
+      "auto",
+    ]) {
+      widget.on(`change:${trait}`, () => this.emit(trait.replace("_", "")));
+    }
+    for (const trait of ["training", "scoring"]) {
+      trainer.on(`change:${trait}`, () => this.emit(trait));
+    }
+    this.labelling = new Labelling(this);
+  }
+
+  /** @returns {Overview} */
+  get overview() {
+    return this.#widget.get("_overview");
+  }
+
+  /** @returns {Labels} */
+  get labels() {
+    return this.#widget.get("_labels");
+  }
+
+  /** The values of the attitude on show. */
+  get values() {
+    return this.overview.attitudes.find(({ name }) => name === this.labels.attitude)?.values ?? [];
+  }
+
+  /** @returns {Map<string, string>} */
+  get coverage() {
+    return new Map(Object.entries(this.#widget.get("_coverage")));
+  }
+
+  /** @returns {string[]} */
+  get featureNames() {
+    return this.#widget.get("_lanes").names ?? [];
+  }
+
+  /** @returns {string} */
+  get problem() {
+    return this.#widget.get("_problem");
+  }
+
+  /** @returns {{busy: boolean, task?: string, fraction?: number, curve: number[], attitude?: string, problem?: string, cancelled?: boolean}} */
+  get training() {
+    return this.#trainer.get("training");
+  }
+
+  /** @returns {{busy: boolean, rows?: [string, number[]][], notes?: string[], problem?: string, cancelled?: boolean}} */
+  get scoring() {
+    return this.#trainer.get("scoring");
+  }
+
+  /** @returns {boolean} */
+  get auto() {
+    return this.#widget.get("auto");
+  }
+
+  set auto(on) {
+    this.#widget.set("auto", on);
+    this.#widget.save_changes();
+  }
+
+  /**
+   * A request whose failure is shown on the page.
+   * @param {string} action
+   * @param {object} [details]
+   */
+  request(action, details) {
+    return this.link
+      .ask(action, details)
+      .catch((error) => this.emit("notice", error.message, true));
+  }
+
+  /** @param {{recording?: string, attitude?: string, actor?: string, annotator?: string, lanes?: string[]}} choice */
+  select(choice) {
+    if (!choice.lanes) this.labelling.stop();
+    return this.request("select", choice);
+  }
+
+  /** @param {number} way */
+  nextRecording(way) {
+    const { recordings } = this.overview;
+    const next =
+      recordings[recordings.findIndex(({ name }) => name === this.labels.recording) + way];
+    if (next) this.select({ recording: next.name });
+  }
+
+  train() {
+    this.labelling.pen.lift();
+    this.request("train");
+  }
+
+  #unpack() {
+    const [model, lanes] = [this.#widget.get("_model"), this.#widget.get("_lanes")];
+    this.model = model.title
+      ? {
+          ...model,
+          now: unpackPredictions(model.now),
+          last: unpackPredictions(model.last),
+          disagreements: (model.disagreements ?? []).map(
+            (/** @type {number[]} */ [start, end]) => ({ start, end }),
+          ),
+        }
+      : null;
+    this.featureLanes = (lanes.shown ?? []).map((/** @type {any} */ { name, data }) => ({
+      name,
+      rate: lanes.rate,
+      data: new Float32Array(bufferOf(data)),
+    }));
+  }
+}
+
+/**
+ * @param {any} packed
+ * @returns {Predictions | null}
+ */
+function unpackPredictions(packed) {
+  if (!packed) return null;
+  const runs = runsOf(new Int8Array(bufferOf(packed.decision)), packed.rate);
+  return { ...packed, runs, probability: new Float32Array(bufferOf(packed.probability)) };
+}
+
+const sessionFor = onePerModel(async (widget) => {
+  const [trainer, playback] = await Promise.all([
+    linked(widget, "_trainer"),
+    linked(widget, "_playback"),
+  ]);
+  return new Session(widget, trainer, playbackOf(playback));
+});
+
+/** @param {any} view A view's model. */
+export async function sessionOf(view) {
+  return sessionFor(await linked(view, "session"));
+}

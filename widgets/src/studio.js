@@ -1,0 +1,110 @@
+// The labelling page.
+
+import { fill, make, say } from "./dom.js";
+import { makeFrame } from "./frame.js";
+import { recordingList } from "./recording-list.js";
+import { replay } from "./replay.js";
+import { sessionOf } from "./session.js";
+import { timeline } from "./timeline.js";
+import { trainPanel } from "./train-panel.js";
+
+/** @import { Frame, View } from "./frame.js" */
+/** @import { Session } from "./session.js" */
+
+/** @param {View} view */
+export async function render(view) {
+  const session = await sessionOf(view.model);
+  const height = view.model.get("_height");
+  const frame = makeFrame(view, session.playback, session, height ? "wb-alone" : "wb-page");
+  const middle = make("div", "wb-middle");
+  const parts = [header(frame, session), recordingList(frame, session), middle];
+  frame.root.append(
+    make("div", "wb-studio", {}, ...parts, trainPanel(frame, session), timeline(frame, session)),
+  );
+  if (height) frame.root.style.height = `${height}px`;
+  else takeOverPage(frame, session);
+  middle.append(await replay(frame, view.model, session), emptyState(frame, session));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function takeOverPage({ root, signal }, session) {
+  // The keys work before the first click, and after a disabled control has dropped the focus.
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (event.target !== document.body) return;
+      root.focus();
+      if (!root.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+    },
+    { signal },
+  );
+  addEventListener("pointerover", () => document.activeElement === document.body && root.focus(), {
+    signal,
+  });
+  // This comes before Voila ends the kernel, so a held key's last seconds are still sent.
+  addEventListener("beforeunload", () => session.labelling.stop(), { signal, capture: true });
+  const entitle = () => (document.title = `${session.overview.title} · Body Language Workbench`);
+  session.watch("overview", entitle, signal);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function header({ root, signal }, session) {
+  const [title, badges] = [make("span", "wb-title"), make("span", "wb-row wb-grow")];
+  const name = make("input", "wb-input", { type: "text", size: 14 });
+  const showName = () => (name.value = session.labels.annotator);
+  name.onchange = () => session.select({ annotator: name.value }).then(showName);
+  name.onkeydown = ({ key }) => key === "Enter" && root.focus();
+  session.watch("labels", () => document.activeElement === name || showName(), signal);
+  session.watch(
+    "overview",
+    () => {
+      const { overview } = session;
+      say(title, overview.title);
+      title.title = overview.path;
+      fill(
+        badges,
+        overview.simulated && make("span", "wb-badge", {}, "Simulated people and labels"),
+        overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
+      );
+    },
+    signal,
+  );
+  return make(
+    "header",
+    "wb-header wb-row",
+    {},
+    make("h1", "", {}, "Body Language Workbench"),
+    title,
+    badges,
+    make("label", "wb-row wb-soft", {}, "Labelling as", name),
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function emptyState({ signal }, session) {
+  const element = make("div", "wb-empty wb-stack");
+  session.watch(
+    "overview",
+    () => {
+      const { recordings, path } = session.overview;
+      element.hidden = recordings.length > 0;
+      fill(
+        element,
+        make("h2", "", {}, "No recordings yet"),
+        make("p", "wb-soft", {}, "Import some in a terminal, and they will appear here."),
+        make("code", "", {}, `workbench import "${path}" FOLDER --axes unity`),
+      );
+    },
+    signal,
+  );
+  return element;
+}

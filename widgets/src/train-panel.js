@@ -1,0 +1,176 @@
+import { keepDrawn } from "./canvas.js";
+import { button, fill, make, say } from "./dom.js";
+import { makeFrame } from "./frame.js";
+import { sessionOf } from "./session.js";
+import { lengthText } from "./words.js";
+
+/** @import { Frame, View } from "./frame.js" */
+/** @import { Session } from "./session.js" */
+
+const ROWS = new Map([
+  ["this model", ["This model", "Trained as the latest model was"]],
+  ["last model", ["Last model", "The model before it, scored on the same labels"]],
+  ["head-angle", ["Simple rule", "Goes only by how far the head is turned from the character"]],
+  ["majority", ["Same answer", "Always gives the commonest value"]],
+]);
+
+/** @param {View} view */
+export async function render(view) {
+  const session = await sessionOf(view.model);
+  const frame = makeFrame(view, session.playback, session, "wb-alone wb-narrow");
+  frame.root.append(trainPanel(frame, session));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function trainPanel(frame, session) {
+  const { signal } = frame;
+  const train = button(
+    "Train",
+    "Train on the labels (T)",
+    () => session.train(),
+    "wb-primary wb-grow wb-train",
+  );
+  const cancel = button("Cancel", "Cancel", () => session.request("cancel"), "wb-quiet wb-small");
+  const auto = make("input", "", {
+    type: "checkbox",
+    onchange: () => (session.auto = auto.checked),
+  });
+  const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Training" });
+  const status = make("p", "wb-status", { role: "status" });
+
+  function show() {
+    const { training, scoring, link, overview } = session;
+    const problem = training.attitude === session.labels.attitude && training.problem;
+    train.disabled = link.state !== "up" || overview.readOnly;
+    auto.disabled = train.disabled;
+    auto.checked = session.auto;
+    progress.value = training.busy ? (training.fraction ?? 0) : 0;
+    cancel.disabled = !training.busy && !scoring.busy;
+    say(status, problem || statusText(session));
+    status.classList.toggle("wb-problem", !!problem);
+  }
+  session.watch("training scoring model labels overview auto", show, signal);
+  session.link.on("state", show, signal);
+
+  return make(
+    "section",
+    "wb-train-panel wb-stack",
+    { "aria-label": "Train" },
+    make(
+      "div",
+      "wb-row",
+      {},
+      train,
+      make("label", "wb-check", { title: "Train again after each edit" }, auto, "Auto"),
+    ),
+    make("div", "wb-row", {}, progress, cancel),
+    status,
+    learningCurve(frame, session),
+    scores(frame, session),
+  );
+}
+
+/** @param {Session} session */
+function statusText({ training, model, labels }) {
+  if (training.busy) return `${training.task}…`;
+  if (training.cancelled && training.attitude === labels.attitude) {
+    return model ? "Cancelled. The model is as it was." : "Cancelled.";
+  }
+  if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
+  const people = model.people === 1 ? "1 person" : `${model.people} people`;
+  const learned = `${model.title} learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
+  return model.current ? learned : `${learned} The labels have changed since.`;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function learningCurve({ signal }, session) {
+  const canvas = make("canvas", "wb-curve", { role: "img", "aria-label": "Error while training" });
+  const redraw = keepDrawn(
+    canvas,
+    (pen, width, height, theme) => {
+      const { curve, busy, fraction = 1 } = session.training;
+      Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
+      pen.fillText("error while training", width - 8, 15);
+      if (curve.length < 2) return;
+      const [top, reach] = [Math.max(...curve) || 1, (width - 12) * (busy ? fraction : 1)];
+      pen.beginPath();
+      curve.forEach((error, i) =>
+        pen.lineTo(
+          6 + (reach * i) / (curve.length - 1),
+          height - 4 - ((height - 24) * error) / top,
+        ),
+      );
+      Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 2, lineJoin: "round" });
+      pen.stroke();
+    },
+    signal,
+  );
+  session.on("training", redraw, signal);
+  return canvas;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function scores({ signal }, session) {
+  const [table, notes] = [make("table", "wb-scores"), make("p", "wb-soft wb-notes")];
+  session.watch(
+    "scoring overview labels",
+    () => {
+      const { rows, busy, problem, cancelled, notes: remarks = [] } = session.scoring;
+      table.setAttribute("aria-busy", String(busy));
+      fill(table, ...(rows ? scoreRows(rows, session.values) : []));
+      const meaning = rows
+        ? "F1 runs from 0 to 1, and higher is better."
+        : "Scores come after training.";
+      const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || problem;
+      say(notes, state || [meaning, ...remarks].join(" "));
+    },
+    signal,
+  );
+  return make(
+    "div",
+    "wb-stack wb-tight",
+    {},
+    make("h3", "", {}, "On people it has not seen"),
+    table,
+    notes,
+  );
+}
+
+/**
+ * Two values get a column each. More share one column, their mean, and are listed on hover.
+ * @param {[string, number[]][]} rows
+ * @param {string[]} values
+ */
+function scoreRows(rows, values) {
+  const each = values.length === 2;
+  const headings = (each ? values : ["mean"]).map((name) =>
+    make("th", "", { title: `F1 of ${name}` }, name),
+  );
+  const body = rows.map(([name, f1]) => {
+    const [label, meaning] = ROWS.get(name) ?? [name, name];
+    const shown = each ? f1 : [f1.reduce((a, b) => a + b) / f1.length];
+    const title = [meaning, ...f1.map((score, i) => `${values[i]}: ${score.toFixed(2)}`)].join(
+      "\n",
+    );
+    const bar = make("div", "wb-bar");
+    bar.style.setProperty("--share", `${100 * shown[shown.length - 1]}%`);
+    const cells = shown.map((score) => make("td", "", {}, score.toFixed(2)));
+    return make(
+      "tr",
+      name === "this model" ? "wb-current" : "",
+      { title },
+      make("th", "", {}, label, bar),
+      ...cells,
+    );
+  });
+  return [make("tr", "wb-soft", {}, make("th", "", {}, "F1"), ...headings), ...body];
+}

@@ -1,0 +1,109 @@
+"""Starts Voila or JupyterLab on a project, on loopback."""
+
+import logging
+import os
+import secrets
+import shutil
+import socket
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import zmq
+from traitlets.config import Config
+
+from workbench.errors import InputError
+from workbench.project.project import Project
+from workbench.resources import resource_folder
+
+_HOST = "127.0.0.1"
+_FIRST_PORT = 8866
+_NOTEBOOK = "workbench.ipynb"
+
+
+def choose_port(wanted: int | None) -> int:
+    if wanted is not None and not 0 < wanted < 65536:
+        raise InputError(f"A port is a number from 1 to 65535 (found {wanted}).")
+    for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 100):
+        try:
+            with socket.create_server((_HOST, port)):
+                return port
+        except OSError as error:
+            reason = os.strerror(error.errno or 0)
+    raise InputError(f"Port {port} cannot be used: {reason}. Choose another with --port.")
+
+
+def serve_dashboard(project: Project, port: int, *, browser: bool, theme: str) -> None:
+    from voila.app import Voila
+
+    notebooks = resource_folder("notebooks")
+
+    class Dashboard(Voila):
+        def setup_template_dirs(self) -> None:
+            super().setup_template_dirs()
+            self.template_paths = [str(notebooks / "template"), *self.template_paths]
+
+    config = Config()
+    config.Voila.update(ip=_HOST, port=port, port_retries=0, open_browser=browser, log_level="ERROR")
+    # Refusing other host names stops a web page from reaching us by rebinding its own.
+    config.Voila.tornado_settings = {"allow_remote_access": False}
+    config.VoilaConfiguration.update(
+        theme=theme,
+        prelaunch_hook=_issue_xsrf_cookie,
+        extension_denylist=["jupyterlab-datawidgets", "jupyterlab-plotly", "jupyterlab_pygments"],
+    )
+    # For tabs that die without a word. A kernel whose tab is still open is never culled.
+    config.MappingKernelManager.update(cull_idle_timeout=300, cull_interval=60)
+    config.merge(_shared_config())
+    _announce(project, f"http://{_HOST}:{port}/")
+    Dashboard.launch_instance([str(notebooks / "dashboard.ipynb")], config=config)
+
+
+def serve_lab(project: Project, port: int, *, browser: bool) -> None:
+    """JupyterLab runs any code, so unlike the dashboard it keeps a token."""
+    from jupyterlab.labapp import LabApp
+
+    folder = Path(tempfile.mkdtemp(prefix="workbench-")) if project.read_only else project.path
+    if not (folder / _NOTEBOOK).exists():
+        shutil.copyfile(resource_folder("notebooks") / _NOTEBOOK, folder / _NOTEBOOK)
+    token = os.environ.setdefault("JUPYTER_TOKEN", secrets.token_hex(24))
+    _announce(project, f"http://{_HOST}:{port}/lab/tree/{_NOTEBOOK}?token={token}")
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.ip={_HOST}",
+            f"--ServerApp.port={port}",
+            "--ServerApp.port_retries=0",
+            f"--ServerApp.root_dir={folder}",
+            "--ServerApp.allow_root=True",
+            "--ServerApp.log_level=WARN",
+            f"--LabApp.open_browser={browser}",
+            f"--LabApp.default_url=/lab/tree/{_NOTEBOOK}",
+            # Nothing here may need the internet.
+            "--LabApp.news_url=None",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.extension_manager=readonly",
+        ],
+        config=_shared_config(),
+    )
+
+
+def _shared_config() -> Config:
+    config = Config()
+    # Tornado complains of Jupyter's own ping settings on every visit, and then mends them.
+    logging.getLogger("tornado.general").addFilter(lambda r: "websocket_ping" not in str(r.msg))
+    if zmq.has("curve"):
+        config.KernelManager.transport_encryption = "auto"
+        config.MappingKernelManager.transport_encryption = "auto"
+    return config
+
+
+def _announce(project: Project, address: str) -> None:
+    os.environ["WORKBENCH_PROJECT"] = str(project.path)
+    # Otherwise a "python3" kernel of the user's own, without the workbench in it, would win.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    print(f"Open {address}\nPress Ctrl+C here to stop.", flush=True)
+
+
+def _issue_xsrf_cookie(request: Any, notebook: Any, cwd: str) -> None:
+    """Without this cookie a closing tab cannot end its kernel, and every visit leaks one."""
+    _ = request.xsrf_token

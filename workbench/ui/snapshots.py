@@ -1,0 +1,85 @@
+"""What the page shows of a project, as plain data for the browser."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from workbench.detectors.model import Model
+from workbench.evaluation.scoring import smoothed
+from workbench.labels.spans import Span
+from workbench.project.project import Project
+
+_STRIP_CELLS = 48
+
+
+def overview(project: Project) -> dict[str, Any]:
+    listings = project.recordings.listings().values()
+    return {
+        "title": project.title,
+        "path": str(project.path),
+        "readOnly": project.read_only,
+        "simulated": any(found.metadata.get("simulated") is True for found in listings),
+        "attitudes": [{"name": a.name, "values": a.values} for a in project.attitudes.values()],
+        "recordings": [
+            {
+                "name": found.name,
+                "duration": found.duration,
+                "people": found.people,
+                "about": ", ".join(f"{key} {value}" for key, value in found.metadata.items()),
+            }
+            for found in listings
+        ],
+    }
+
+
+def coverage(project: Project, attitude: str, spans: Sequence[Span]) -> dict[str, str]:
+    """For each labelled recording, a letter for each slice of it: `A` for the first value."""
+    values, listings = project.attitudes[attitude].values, project.recordings.listings()
+    cells: dict[str, list[str]] = defaultdict(lambda: [" "] * _STRIP_CELLS)
+    for span in spans:
+        scale = _STRIP_CELLS / listings[span.recording].duration
+        strip, letter = cells[span.recording], chr(ord("A") + values.index(span.value))
+        first, last = (min(round(time * scale), _STRIP_CELLS) for time in (span.start, span.end))
+        strip[first:last] = letter * (last - first)
+        if first == last and strip[cell := min(first, _STRIP_CELLS - 1)] == " ":
+            strip[cell] = letter
+    return {name: "".join(strip) for name, strip in cells.items()}
+
+
+def label_rows(project: Project, attitude: str, spans: Sequence[Span]) -> list[dict[str, Any]]:
+    values = project.attitudes[attitude].values
+    return [
+        {"start": s.start, "end": s.end, "value": values.index(s.value), "annotator": s.annotator}
+        for s in spans
+    ]
+
+
+def model_facts(project: Project, model: Model) -> dict[str, Any]:
+    return {
+        "title": model.title,
+        "recipe": model.recipe,
+        "people": len(model.people),
+        "labelledSeconds": model.labelled_seconds,
+        "current": project.is_current(model),
+    }
+
+
+def predictions(project: Project, model: Model, recording: str, actor: str) -> dict[str, Any]:
+    """With two values the curve is the second's probability; with more, that of the decision."""
+    chances = project.probabilities(model, recording, actor=actor)
+    said = smoothed(model.decision(chances), len(model.values), model.rate)
+    curve = chances[:, 1] if len(model.values) == 2 else chances[np.arange(len(said)), said]
+    if recording in model.recordings:
+        seen = "recording"
+    else:
+        seen = "person" if project.recordings.listing(recording).participant in model.people else ""
+    return {
+        "title": model.title,
+        "rate": model.rate,
+        "probability": curve.astype(np.float32).tobytes(),
+        "decision": said.astype(np.int8).tobytes(),
+        "threshold": model.threshold,
+        "seen": seen,
+    }

@@ -1,0 +1,145 @@
+"""The state behind the Train button: training, then scoring, in the background."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+import traitlets
+
+from workbench.detectors.model import Model
+from workbench.detectors.registry import recipe_named
+from workbench.errors import Cancelled, StorageError
+from workbench.features.registry import feature_set
+from workbench.progress import Progress, Update
+from workbench.project.project import Project
+from workbench.ui.background import Job, Worker, explained
+from workbench.ui.browser import SharedState, synced
+
+_REPORT_SECONDS = 0.08
+
+
+def latest_model(project: Project, attitude: str) -> Model | None:
+    """A model that cannot be read is no reason not to train the next."""
+    try:
+        return project.models.latest(attitude)
+    except StorageError:
+        return None
+
+
+class Trainer(SharedState):
+    """`trained` is called, on the worker's thread, as soon as a new model is saved."""
+
+    training = synced(traitlets.Dict({"busy": False, "curve": []}))
+    scoring = synced(traitlets.Dict({"busy": False}))
+
+    def __init__(
+        self, project: Project, recipe: str, features: str | None, trained: Callable[[], None]
+    ) -> None:
+        self._recipe = recipe_named(recipe).name
+        self.features = feature_set(features or recipe_named(recipe).features).name
+        super().__init__()
+        self._project = project
+        self._trained = trained
+        self._worker = Worker()
+        self._lock = threading.RLock()
+        self._next: str | None = None
+        self._scoring_job: Job | None = None
+        self._scored: int | None = None
+        self._reported = 0.0
+
+    def train(self, attitude: str) -> None:
+        """Start now, or as soon as the training under way ends. Scoring gives way."""
+        with self._lock:
+            if self.training["busy"]:
+                self._next = attitude
+                return
+            self._stop_scoring()
+            self.training = {"busy": True, "task": "Training", "fraction": 0, "curve": []}
+            curve: list[float] = []
+
+            def work(progress: Progress) -> None:
+                start = latest_model(self._project, attitude)
+                self._project.train(
+                    attitude,
+                    recipe=self._recipe,
+                    features=self.features,
+                    start_from=None if start and start.annotator else start,
+                    progress=progress,
+                )
+
+            def report(update: Update) -> None:
+                curve.extend(list(update.measures.values())[:1])
+                if self._is_time_to_report():
+                    shown = curve[:: 1 + len(curve) // 200]
+                    self.training = self.training | {
+                        "task": update.task,
+                        "fraction": update.fraction,
+                        "curve": shown,
+                    }
+
+            self._worker.add(Job(work, report, lambda error: self._ended(error, attitude, curve)))
+
+    def cancel(self) -> None:
+        with self._lock:
+            self._next = None
+            self._worker.cancel_all()
+
+    def score(self, model: Model | None) -> None:
+        """Show the scores of `model`, working them out unless that is done or under way."""
+        with self._lock:
+            if self.training["busy"] or (model and model.id) == self._scored:
+                return
+            self._stop_scoring()
+            self._scored = model and model.id
+            if model is None:
+                self.scoring = {"busy": False}
+                return
+            # Figures for the same attitude stay up, dimmed, until the new ones come.
+            same = self.scoring.get("attitude") == model.attitude
+            old = {key: self.scoring.get(key) for key in ("attitude", "rows")} if same else {}
+            self.scoring = {"busy": True, **old}
+            result: dict[str, Any] = {}
+
+            def work(progress: Progress) -> None:
+                comparison = self._project.score(model, progress=progress)
+                rows = [[name, list(s.f1.values())] for name, s in comparison.scores.items()]
+                result.update(attitude=model.attitude, rows=rows, notes=list(comparison.notes))
+
+            def ended(error: Exception | None) -> None:
+                with self._lock:
+                    if self._scoring_job is job:
+                        self.scoring = {"busy": False, **(_outcome(error) if error else result)}
+
+            job = self._scoring_job = Job(work, lambda update: None, ended)
+            self._worker.add(job)
+
+    def wait(self, seconds: float | None = None) -> bool:
+        return self._worker.wait(seconds)
+
+    def _ended(self, error: Exception | None, attitude: str, curve: list[float]) -> None:
+        with self._lock:
+            shown = [] if error else curve[:: 1 + len(curve) // 200]
+            self.training = {"busy": False, "curve": shown, "attitude": attitude} | (
+                _outcome(error) if error else {}
+            )
+            following, self._next = self._next, None
+            if following is not None:
+                self.train(following)
+        self._trained()
+
+    def _stop_scoring(self) -> None:
+        if self._scoring_job and self.scoring["busy"]:
+            self._scoring_job.cancel()
+            self._scored = -1
+        self._scoring_job = None
+
+    def _is_time_to_report(self) -> bool:
+        due = time.monotonic() - self._reported > _REPORT_SECONDS
+        if due:
+            self._reported = time.monotonic()
+        return due
+
+
+def _outcome(error: Exception) -> dict[str, Any]:
+    return {"cancelled": True} if isinstance(error, Cancelled) else {"problem": explained(error)}
