@@ -45,7 +45,7 @@ export function framingOf(motion, person) {
         all.map((point) => distance(point, centre)),
         0.92,
       ),
-      1.2,
+      1.4,
     ),
     reach: Math.max(
       quantile(
@@ -71,8 +71,8 @@ export function aim({ camera, controls }, mode, { centre, radius, bearing }) {
     controls.target.fromArray(centre);
     camera.position.fromArray(add(centre, [0, 4.5 + 3.2 * radius, 0.001]));
   } else {
-    const away = 2.3 + 1.45 * radius;
-    controls.target.fromArray(add(centre, [0, 0.95, 0]));
+    const away = 2.9 + 1.45 * radius;
+    controls.target.fromArray(add(centre, [0, 0.85, 0]));
     camera.position.fromArray(
       add(centre, [away * Math.sin(bearing), 1 + 0.42 * away, away * Math.cos(bearing)]),
     );

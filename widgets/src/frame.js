@@ -10,6 +10,7 @@ import { commandFor } from "./keys.js";
 /** @typedef {{root: HTMLElement, playback: Playback, commands: Commands, signal: AbortSignal}} Frame Parts add their own commands. */
 /** @typedef {{model: any, el: HTMLElement, signal: AbortSignal}} View */
 
+const SETTLING_MS = 1000;
 const REPEATING = ["step", "jump", "zoom"];
 const LINK_TROUBLE = {
   up: "",
@@ -40,7 +41,11 @@ export function makeFrame({ el, signal }, playback, session, classes) {
     ...(session && sessionCommands(session)),
   };
   takeKeys(root, commands);
-  if (session) root.append(messages(session, root, signal));
+  if (session) {
+    root.append(messages(session, root, signal));
+    // Scoring starts on this word. Any sooner, and it would compete with loading the 3D view.
+    setTimeout(() => session.link.ask("shown").catch(() => {}), SETTLING_MS);
+  }
   playback.shownUntil(signal);
   el.append(root);
   signal.addEventListener("abort", () => root.remove());

@@ -42,12 +42,12 @@ export async function render(view) {
  */
 export async function replay(frame, model, session) {
   const element = make("div", "wb-replay");
-  if (!document.createElement("canvas").getContext("webgl")) {
-    const text = "This browser has WebGL switched off, so it cannot show the 3D replay.";
-    element.append(make("p", "wb-empty", { role: "alert" }, text));
-    return element;
+  try {
+    show(frame, await openBridge(await linked(model, "_stage"), frame.signal), element);
+  } catch (error) {
+    const text = `The 3D replay could not start. Is WebGL switched off in this browser? (${error})`;
+    element.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
   }
-  show(frame, await openBridge(await linked(model, "_stage"), frame.signal), element);
   if (session) element.append(heldValue(frame, session));
   return element;
 }

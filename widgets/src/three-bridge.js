@@ -70,7 +70,9 @@ export async function openBridge(stage, signal) {
     },
     on(when, call) {
       /** @type {(drawn: any, by: any) => void} */
-      const listener = (drawn, by) => { if (by === view.renderer) call(drawn, by); };
+      const listener = (drawn, by) => {
+        if (by === view.renderer) call(drawn, by);
+      };
       scene.on(when, listener);
       signal.addEventListener("abort", () => scene.off(when, listener));
     },

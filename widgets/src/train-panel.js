@@ -81,7 +81,7 @@ function statusText({ training, model, labels }) {
   }
   if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
   const people = model.people === 1 ? "1 person" : `${model.people} people`;
-  const learned = `${model.title} learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
+  const learned = `The model (${model.title}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
   return model.current ? learned : `${learned} The labels have changed since.`;
 }
 
@@ -96,7 +96,7 @@ function learningCurve({ signal }, session) {
     (pen, width, height, theme) => {
       const { curve, busy, fraction = 1 } = session.training;
       Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
-      pen.fillText("error while training", width - 8, 15);
+      pen.fillText(curve.length ? "error while training" : "learning curve", width - 8, 15);
       if (curve.length < 2) return;
       const [top, reach] = [Math.max(...curve) || 1, (width - 12) * (busy ? fraction : 1)];
       pen.beginPath();

@@ -75,9 +75,10 @@ def train(options: Namespace, progress: Progress) -> str:
         seed=options.seed,
         progress=progress,
     )
+    people = _counted(len(model.people), "participant")
     return (
         f"Trained {model.title}: {model.recipe} on {model.features} features, from "
-        f"{model.labelled_seconds / 60:.1f} minutes of {_counted(len(model.people), 'participant')}."
+        f"{model.labelled_seconds / 60:.1f} minutes of {people}."
     )
 
 

@@ -41,10 +41,12 @@ def serve_dashboard(project: Project, port: int, *, browser: bool, theme: str) -
     class Dashboard(Voila):
         def setup_template_dirs(self) -> None:
             super().setup_template_dirs()
-            self.template_paths = [str(notebooks / "template"), *self.template_paths]
+            self.template_paths.insert(0, str(notebooks / "template"))
 
     config = Config()
-    config.Voila.update(ip=_HOST, port=port, port_retries=0, open_browser=browser, log_level="ERROR")
+    config.Voila.update(
+        ip=_HOST, port=port, port_retries=0, open_browser=browser, log_level="ERROR"
+    )
     # Refusing other host names stops a web page from reaching us by rebinding its own.
     config.Voila.tornado_settings = {"allow_remote_access": False}
     config.VoilaConfiguration.update(

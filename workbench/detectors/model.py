@@ -72,7 +72,7 @@ class Model:
     @classmethod
     def from_info(cls, info: Mapping[str, Any], weights: Weights) -> Self:
         given = {f.name: info[f.name] for f in fields(cls) if f.name in info}
-        frozen = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
+        frozen: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
         return cls(**frozen, weights=weights)
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:

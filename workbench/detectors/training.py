@@ -27,7 +27,7 @@ def fit_model(
     start_from: Model | None = None,
     progress: Progress = silent,
 ) -> Model:
-    """Train a model. It carries on from `start_from` if that has the same make, else starts cold."""
+    """Train a model. It carries on from `start_from` only if that has the same make."""
     began = time.perf_counter()
     if not isinstance(seed, Integral) or seed < 0:
         raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
@@ -88,7 +88,7 @@ def _with_defaults(recipe: Recipe, given: Mapping[str, Any]) -> dict[str, Any]:
         if name not in settings:
             raise not_found(f"setting of {recipe.name}", name, settings)
         kind = type(settings[name])
-        if kind is int and not (isinstance(value, Integral) and value >= 1):
+        if kind is int and not (isinstance(value, Integral) and int(value) >= 1):
             raise InputError(f"The setting {name} must be a whole number from 1 (found {value!r}).")
         if kind is float and not (isinstance(value, Real) and 0 <= float(value) < math.inf):
             raise InputError(f"The setting {name} must be a number from 0 (found {value!r}).")

@@ -38,7 +38,7 @@ def social(scene: Scene) -> Features:
         "speaking": scene.user.channel("speaking"),
         "she is speaking": scene.character.channel("speaking"),
     }
-    features: dict[str | tuple[str, ...], Array] = {name: cue for name, cue in cues.items()}
+    features: dict[str | tuple[str, ...], Array] = dict(cues.items())
     for seconds, names in _AVERAGED.items():
         average = scene.average(np.hstack([cues[name] for name in names]), seconds)
         features[tuple(f"{name}, {seconds:g} s average" for name in names)] = average

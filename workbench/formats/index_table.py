@@ -9,7 +9,7 @@ from workbench.motion.recording import Metadata, is_height
 
 
 def read_index(path: str | os.PathLike[str]) -> dict[str, Metadata]:
-    """Metadata by recording. Heights are numbers, all else is text, and empty cells are left out."""
+    """Metadata by recording. Heights are numbers, all else is text; empty cells are left out."""
     table = read_table(path, ["recording"], known=["participant", "stage", "batch", "height"])
     columns = {
         name: [None if np.isnan(number) else float(number) for number in table.numbers(name)]

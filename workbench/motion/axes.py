@@ -47,7 +47,8 @@ class Axes:
         w = source.rotation[:, 3]
         sin, cos = math.sin(math.radians(self.tilt) / 2), math.cos(math.radians(self.tilt) / 2)
         levelled = [cos * x + sin * w, cos * y - sin * z, cos * z + sin * y, cos * w - sin * x]
-        return Track(self.vector(source.position) + (0, self.lift, 0), np.column_stack(levelled))
+        lift = np.array([0, self.lift, 0])
+        return Track(self.vector(source.position) + lift, np.column_stack(levelled))
 
     def vector(self, vectors: np.ndarray) -> np.ndarray:
         """Displacements or velocities [frames, 3], in our axes and in metres."""

@@ -63,7 +63,8 @@ class AttitudeStore(Mapping[str, Attitude]):
 def _check_places(old: Attitude, new: Attitude) -> None:
     if len(new.values) < len(old.values):
         raise InputError(
-            f"A value of {old.name} cannot be removed, as its history may use it. Rename it instead."
+            f"A value of {old.name} cannot be removed, as its history may use it. "
+            "Rename it instead."
         )
     for place, value in enumerate(new.values):
         if value in old.values and old.values.index(value) != place:

@@ -71,7 +71,7 @@ COMMIT;
 
 _FAULTS = {
     "SQLITE_READONLY": "is read-only. Copy it to a folder that you can write to",
-    "SQLITE_CANTOPEN": "cannot be opened. Check that it is still there and that you may write to it",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that it is still there, and may be written to",
     "SQLITE_FULL": "is on a full disk. Make some room and try again",
     "SQLITE_BUSY": "is locked by another program. Try again in a moment",
     "SQLITE_CORRUPT": "has a damaged database. Restore project.sqlite from a backup",

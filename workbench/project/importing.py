@@ -145,8 +145,8 @@ def _extended(attitude: Attitude, labelled: list[str], allowed: bool) -> Attitud
     values = distinct([*attitude.values, *labelled])
     if len(values) > len(attitude.values) and not allowed:
         raise InputError(
-            f"The values of {attitude.name} are {listing(attitude.values)}, but the labels also use "
-            f"{listing(values[len(attitude.values) :])}. Mend them, or use --add-values. "
+            f"The values of {attitude.name} are {listing(attitude.values)}, but the labels also "
+            f"use {listing(values[len(attitude.values) :])}. Mend them, or use --add-values. "
             "Nothing was imported."
         )
     return Attitude(attitude.name, tuple(values))

@@ -67,13 +67,12 @@ class LabelStore:
             step = history.revision + 1
             if continues is not None and continues == history.next_step("undo", author):
                 step = continues
-        at = now()
+        made = step, author, now(), origin
         connection.executemany(
             "INSERT INTO history VALUES (NULL, 'edit', ?, ?, ?, ?, ?, "
             "(SELECT id FROM recordings WHERE name = ?), ?, ?, ?, ?, ?, ?)",
             [
-                (step, author, at, origin, e.attitude, *e.subject, e.start, e.end, e.value)
-                + (e.annotator, e.correction)
+                (*made, e.attitude, *e.subject, e.start, e.end, e.value, e.annotator, e.correction)
                 for e in edits
             ],
         )

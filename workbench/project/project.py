@@ -183,7 +183,9 @@ class Project:
 
         def predicted() -> np.ndarray | None:
             model = self.models.latest(attitude)
-            return model and model.decision(self.probabilities(model, recording, actor=actor))
+            if model is None:
+                return None
+            return model.decision(self.probabilities(model, recording, actor=actor))
 
         with self._labels.reading() as history:
             before = history.pieces(key, subject)

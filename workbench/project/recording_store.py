@@ -118,7 +118,8 @@ class RecordingStore(Mapping[str, Recording]):
                 if old and not new[name]:
                     files = [old.file, old.audio_file]
                 else:
-                    files = [shelve(data, ".parquet"), audio and shelve(audio.data, _suffix(audio))]
+                    sound = shelve(audio.data, _suffix(audio)) if audio else None
+                    files = [shelve(data, ".parquet"), sound]
                     outdated += [old.file, old.audio_file] if old else []
                 metadata = _as_json({**(old.metadata if old else {}), **recording.metadata})
                 people = json.dumps(recording.people)

@@ -67,6 +67,7 @@ class Session(SharedState):
         self._file_shown: str | None = None
         self._changes_shown: object = None
         self._stroke: tuple[str, int] | None = None
+        self._in_use = False
         self.select(recording=recording, attitude=attitude, actor=actor, annotator=annotator)
         self.on_msg(self._answer)
         threading.Thread(target=self._watch, name="workbench-watch", daemon=True).start()
@@ -100,6 +101,7 @@ class Session(SharedState):
         """What the Train button does. It returns at once; see `wait`."""
         if self.attitude is None:
             raise InputError("Make an attitude and label it first, then train.")
+        self._in_use = True
         self._trainer.train(self.attitude)
 
     def cancel(self) -> None:
@@ -200,7 +202,16 @@ class Session(SharedState):
                         )
         finally:
             self._model = shown
-            self._trainer.score(model)
+            if self._in_use:
+                self._trainer.score(model)
+
+    def _shown(self) -> None:
+        """Work that can wait starts once the page is up, so that it does not slow its loading."""
+        if not self._in_use:
+            self._in_use = True
+            self.refresh()
+            if self.attitude and not self._model:
+                self._trainer.prepare(self.attitude)
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
@@ -220,6 +231,7 @@ class Session(SharedState):
             "attitude": self._save_attitude,
             "train": self.train,
             "cancel": self.cancel,
+            "shown": self._shown,
             "ping": lambda: None,
         }
         reply: dict[str, Any] = {"id": request.get("id")}

@@ -11,7 +11,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.registry import recipe_named
 from workbench.errors import Cancelled, StorageError
 from workbench.features.registry import feature_set
-from workbench.progress import Progress, Update
+from workbench.progress import Progress, Update, each, silent
 from workbench.project.project import Project
 from workbench.ui.background import Job, Worker, explained
 from workbench.ui.browser import SharedState, synced
@@ -80,6 +80,16 @@ class Trainer(SharedState):
 
             self._worker.add(Job(work, report, lambda error: self._ended(error, attitude, curve)))
 
+    def prepare(self, attitude: str) -> None:
+        """Work out the features ahead of the first training, which will report any fault."""
+
+        def work(progress: Progress) -> None:
+            labelled = sorted({(s.recording, s.actor) for s in self._project.spans(attitude)})
+            for recording, actor in each(labelled, "Reading the recordings", progress):
+                self._project.features(recording, self.features, actor=actor)
+
+        self._worker.add(Job(work, silent, lambda error: None))
+
     def cancel(self) -> None:
         with self._lock:
             self._next = None
@@ -88,10 +98,11 @@ class Trainer(SharedState):
     def score(self, model: Model | None) -> None:
         """Show the scores of `model`, working them out unless that is done or under way."""
         with self._lock:
-            if self.training["busy"] or (model and model.id) == self._scored:
+            wanted = model.id if model else None
+            if self.training["busy"] or wanted == self._scored:
                 return
             self._stop_scoring()
-            self._scored = model and model.id
+            self._scored = wanted
             if model is None:
                 self.scoring = {"busy": False}
                 return
@@ -111,7 +122,7 @@ class Trainer(SharedState):
                     if self._scoring_job is job:
                         self.scoring = {"busy": False, **(_outcome(error) if error else result)}
 
-            job = self._scoring_job = Job(work, lambda update: None, ended)
+            job = self._scoring_job = Job(work, silent, ended)
             self._worker.add(job)
 
     def wait(self, seconds: float | None = None) -> bool:

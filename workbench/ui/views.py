@@ -13,7 +13,7 @@ from workbench.ui.playback import Playback
 from workbench.ui.session import Session
 from workbench.ui.stage import Stage
 
-_OPTIONS = [name for name in inspect.signature(Session.__init__).parameters][2:]
+_OPTIONS = list(inspect.signature(Session.__init__).parameters)[2:]
 
 
 class _SessionView(View):
