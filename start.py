@@ -1,0 +1,106 @@
+"""Sets the workbench up in `.venv`, then opens it or tests it. It needs only Python.
+
+python start.py [PROJECT] [--lab] ...    arguments go to `workbench open`
+python start.py test [...]               arguments go to pytest
+"""
+
+# So that an old Python gets as far as being told that it is too old.
+from __future__ import annotations
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+OLDEST_PYTHON = (3, 11)
+ROOT = Path(__file__).resolve().parent
+LOCK = ROOT / "requirements.lock"
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+class SetUpError(Exception):
+    """Its message says what to do."""
+
+
+def main(arguments: list[str]) -> int:
+    testing = arguments[:1] == ["test"]
+    try:
+        set_up(for_tests=testing)
+    except (SetUpError, OSError) as error:
+        print(f"start.py: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nstart.py: stopped. Run it again to carry on.", file=sys.stderr)
+        return 130
+    if testing:
+        os.chdir(ROOT)
+        return hand_over(["-m", "pytest", *arguments[1:]])
+    return hand_over(["-P", "-m", "workbench", "open", *arguments])
+
+
+def set_up(*, for_tests: bool) -> None:
+    """Install whatever is missing. A stamp, written last, lets the next start skip all of it."""
+    if sys.version_info < OLDEST_PYTHON:
+        raise SetUpError(
+            f"The workbench needs Python 3.11 or later, and this is {sys.version.split()[0]}. "
+            "Get it from python.org."
+        )
+    stamp = VENV / ("installed-for-tests" if for_tests else "installed")
+    wanted = fingerprint()
+    working = succeeds([PYTHON, "-c", ""])
+    if working and stamp.is_file() and stamp.read_text() == wanted:
+        return
+
+    print("Setting up the workbench. This takes a few minutes, the first time only.", flush=True)
+    if not (working and succeeds([PYTHON, "-c", "import pip"])):
+        step(
+            f"1 of 3: making {VENV}",
+            [sys.executable, "-m", "venv", "--clear", VENV],
+            "On Debian or Ubuntu, install the python3-venv package first.",
+        )
+    install = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "-c", LOCK.name]
+    advice = "Check the internet connection and the free disk space, then run this again."
+    step("2 of 3: fetching the installer", [*install, "pip", "hatchling", "editables"], advice)
+    step(
+        "3 of 3: installing the libraries",
+        [*install, "--no-build-isolation", "-e", ".[dev]" if for_tests else "."],
+        advice,
+    )
+    for done in {stamp, VENV / "installed"}:
+        done.write_text(wanted)
+
+
+def fingerprint() -> str:
+    """Changes when the dependencies do, or when the folder is moved."""
+    parts = LOCK.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()
+
+
+def succeeds(command: list[str | Path]) -> bool:
+    try:
+        return subprocess.run(command, capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def step(title: str, command: list[str | Path], advice: str) -> None:
+    print(f"\nStep {title}", flush=True)
+    if subprocess.run(command, cwd=ROOT).returncode != 0:
+        raise SetUpError(f"Step {title} failed, for the reason above. {advice}")
+
+
+def hand_over(arguments: list[str]) -> int:
+    """Become the environment's Python, so that stopping this process stops the server."""
+    command = [str(PYTHON), *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    try:
+        return subprocess.run(command).returncode
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
