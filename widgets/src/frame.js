@@ -40,7 +40,7 @@ export function makeFrame({ el, signal }, playback, session, classes) {
     help: () => showHelp(root),
     ...(session && sessionCommands(session)),
   };
-  takeKeys(root, commands);
+  takeKeys(root, commands, session);
   if (session) {
     root.append(messages(session, root, signal));
     // Scoring starts on this word. Any sooner, and it would compete with loading the 3D view.
@@ -74,8 +74,9 @@ function sessionCommands(session) {
 /**
  * @param {HTMLElement} root
  * @param {Commands} commands
+ * @param {Session | null} session
  */
-function takeKeys(root, commands) {
+function takeKeys(root, commands, session) {
   const focus = () => root.focus({ preventScroll: true });
   /** @type {(event: Event, selector: string) => boolean} */
   const within = ({ target }, selector) => target instanceof Element && !!target.closest(selector);
@@ -101,7 +102,9 @@ function takeKeys(root, commands) {
     if (!commands[name]) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!event.repeat || REPEATING.includes(name)) commands[name](argument);
+    if (event.repeat && !REPEATING.includes(name)) return;
+    if (session) session.onceSwitched(() => commands[name](argument));
+    else commands[name](argument);
   });
 }
 

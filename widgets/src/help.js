@@ -34,5 +34,5 @@ export function showHelp(root) {
     MOUSE.map(([what, text]) => [[new Text(what)], text]),
   );
   const dialog = openDialog(root, "Keys", make("div", "wb-keys", {}, ...groups, mouse));
-  dialog.onkeydown = ({ key }) => key === "?" && dialog.close();
+  dialog.addEventListener("keydown", ({ key }) => key === "?" && dialog.close());
 }

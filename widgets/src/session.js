@@ -31,6 +31,8 @@ export class Session extends Emitter {
   model = null;
   /** @type {{name: string, data: Float32Array, rate: number}[]} */
   featureLanes = [];
+  /** @type {Promise<unknown> | null} */
+  #switching = null;
   #widget;
   #trainer;
 
@@ -127,8 +129,22 @@ export class Session extends Emitter {
 
   /** @param {{recording?: string, attitude?: string, actor?: string, annotator?: string, lanes?: string[]}} choice */
   select(choice) {
-    if (!choice.lanes) this.labelling.stop();
-    return this.request("select", choice);
+    if (choice.lanes) return this.request("select", choice);
+    this.labelling.stop();
+    const switching = this.request("select", choice).finally(() => {
+      if (this.#switching === switching) this.#switching = null;
+    });
+    return (this.#switching = switching);
+  }
+
+  /**
+   * A key pressed just after choosing a recording, person or attitude is meant for the new one.
+   * @param {() => void} act
+   */
+  onceSwitched(act) {
+    if (this.#switching && this.link.state === "up") {
+      this.#switching.then(() => this.onceSwitched(act));
+    } else act();
   }
 
   /** @param {number} way */

@@ -59,7 +59,7 @@ function header({ root, signal }, session) {
   const name = make("input", "wb-input", { type: "text", size: 14 });
   const showName = () => (name.value = session.labels.annotator);
   name.onchange = () => session.select({ annotator: name.value }).then(showName);
-  name.onkeydown = ({ key }) => key === "Enter" && root.focus();
+  name.addEventListener("keydown", ({ key }) => key === "Enter" && root.focus());
   session.watch("labels", () => document.activeElement === name || showName(), signal);
   session.watch(
     "overview",

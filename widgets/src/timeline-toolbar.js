@@ -26,9 +26,9 @@ export function timelineToolbar(frame, session) {
   const tools = [
     undo,
     redo,
-    button(icon("minus"), "Zoom out (-)", () => commands.zoom(0.5), "wb-quiet"),
-    button(icon("plus"), "Zoom in (+)", () => commands.zoom(2), "wb-quiet"),
-    button(icon("fit"), "Fit the recording (F)", () => commands.zoom(0), "wb-quiet"),
+    button(icon("minus"), "Zoom out (-)", () => commands.zoom(0.5), "wb-quiet wb-zoom"),
+    button(icon("plus"), "Zoom in (+)", () => commands.zoom(2), "wb-quiet wb-zoom"),
+    button(icon("fit"), "Fit the recording (F)", () => commands.zoom(0), "wb-quiet wb-zoom"),
     button("?", "Keys (?)", () => commands.help(null), "wb-quiet wb-square"),
   ];
   return make(

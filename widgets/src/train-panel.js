@@ -36,7 +36,7 @@ export function trainPanel(frame, session) {
   const cancel = button("Cancel", "Cancel", () => session.request("cancel"), "wb-quiet wb-small");
   const auto = make("input", "", {
     type: "checkbox",
-    onchange: () => (session.auto = auto.checked),
+    onchange: () => void (session.auto = auto.checked),
   });
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Training" });
   const status = make("p", "wb-status", { role: "status" });
@@ -94,7 +94,8 @@ function learningCurve({ signal }, session) {
   const redraw = keepDrawn(
     canvas,
     (pen, width, height, theme) => {
-      const { curve, busy, fraction = 1 } = session.training;
+      const { busy, fraction = 1, attitude } = session.training;
+      const curve = attitude === session.labels.attitude ? session.training.curve : [];
       Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
       pen.fillText(curve.length ? "error while training" : "learning curve", width - 8, 15);
       if (curve.length < 2) return;
@@ -111,7 +112,7 @@ function learningCurve({ signal }, session) {
     },
     signal,
   );
-  session.on("training", redraw, signal);
+  session.on("training labels", redraw, signal);
   return canvas;
 }
 

@@ -6,6 +6,7 @@ import secrets
 import shutil
 import socket
 import tempfile
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -70,23 +71,30 @@ def serve_lab(project: Project, port: int, *, browser: bool) -> None:
         shutil.copyfile(resource_folder("notebooks") / _NOTEBOOK, folder / _NOTEBOOK)
     token = os.environ.setdefault("JUPYTER_TOKEN", secrets.token_hex(24))
     _announce(project, f"http://{_HOST}:{port}/lab/tree/{_NOTEBOOK}?token={token}")
-    LabApp.launch_instance(
-        [
-            f"--ServerApp.ip={_HOST}",
-            f"--ServerApp.port={port}",
-            "--ServerApp.port_retries=0",
-            f"--ServerApp.root_dir={folder}",
-            "--ServerApp.allow_root=True",
-            "--ServerApp.log_level=WARN",
-            f"--LabApp.open_browser={browser}",
-            f"--LabApp.default_url=/lab/tree/{_NOTEBOOK}",
-            # Nothing here may need the internet.
-            "--LabApp.news_url=None",
-            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-            "--LabApp.extension_manager=readonly",
-        ],
-        config=_shared_config(),
+    config = _shared_config()
+    config.ServerApp.update(
+        ip=_HOST,
+        port=port,
+        port_retries=0,
+        root_dir=str(folder),
+        allow_root=True,
+        log_level="ERROR",
+        tornado_settings={"page_config_hook": _without_announcements},
     )
+    config.LabApp.update(
+        open_browser=browser,
+        default_url=f"/lab/tree/{_NOTEBOOK}",
+        log_level="ERROR",
+        extension_manager="readonly",
+    )
+    warnings.filterwarnings("ignore", "ServerApp.token config is deprecated")
+    LabApp.initialize_server([], config=config).start()
+
+
+def _without_announcements(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
+    """Nothing here may need the internet, and JupyterLab's news and update checks do."""
+    disabled = [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]
+    return page | {"disabledExtensions": disabled}
 
 
 def _shared_config() -> Config:

@@ -89,10 +89,10 @@ def _clone(
     adam = Adam(network.parts, {"hidden": hidden, "output": hidden, "direct": direct})
     wanted = np.eye(len(run.data.attitude.values), dtype=np.float32)
     # Rare values are drawn more often. The threshold, fitted afterwards, makes up for it.
-    chance = np.bincount(values)[values] ** -0.5
-    batches = run.random.choice(len(x), (steps, _BATCH), p=chance / chance.sum())
+    chance = np.cumsum(np.bincount(values)[values] ** -0.5)
     error = 0.0
-    for step, batch in enumerate(batches):
+    for step in range(steps):
+        batch = chance.searchsorted(run.random.random(_BATCH) * chance[-1])
         inputs, truth = x[batch], values[batch]
         active, logits = network.forward(inputs)
         chances = softmax(logits)

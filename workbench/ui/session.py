@@ -143,8 +143,9 @@ class Session(SharedState):
         self._attitude_id = self._attitude_id or next(iter(attitudes), None)
         self.attitude = attitudes[self._attitude_id].name if self._attitude_id else None
         self.recording = self.recording or next(iter(self.project.recordings), None)
-        if self.recording and self.actor not in self._people(self.recording):
-            self.actor = self._people(self.recording)[0]
+        if self.recording and self.actor not in (people := self._people(self.recording)):
+            spans = self.project.spans(self.attitude, recording=self.recording)
+            self.actor = next((span.actor for span in spans if span.actor in people), people[0])
 
     def _show_labels(self) -> None:
         project, rows = self.project, []

@@ -55,7 +55,8 @@ class Trainer(SharedState):
                 self._next = attitude
                 return
             self._stop_scoring()
-            self.training = {"busy": True, "task": "Training", "fraction": 0, "curve": []}
+            started = {"busy": True, "task": "Training", "fraction": 0, "curve": []}
+            self.training = started | {"attitude": attitude}
             curve: list[float] = []
 
             def work(progress: Progress) -> None:
