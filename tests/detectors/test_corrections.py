@@ -1,0 +1,52 @@
+"""The loop on the sample study: relabel against the model, train again, and see it follow."""
+
+from dataclasses import replace
+from itertools import product
+
+OPPOSITE = {"low": "high", "high": "low"}
+SECONDS = 15
+
+
+def contradict(project, model, name):
+    """Relabels the stretch where the model is most often of one mind, and returns it."""
+    said = model.predict(project.recordings[name])
+    stretches = product(range(0, 240, 5), OPPOSITE)
+    start, value = max(stretches, key=lambda s: share(said, s[0], s[0] + SECONDS, s[1]))
+    assert share(said, start, start + SECONDS, value) > 0.9
+    project.label(name, "engagement", start, start + SECONDS, OPPOSITE[value], annotator="me")
+    return start, start + SECONDS, OPPOSITE[value]
+
+
+def share(predictions, start, end, value):
+    return (predictions.value[predictions.time.between(start, end, "left")] == value).mean()
+
+
+def test_a_correction_is_followed_and_kept_through_more_edits_at_little_cost(sample):
+    name, *others = list(sample.recordings)[1::6][:6]
+    recording, model = sample.recordings[name], sample.train("engagement")
+    before = sample.score(model).scores["this model"].f1["high"]
+
+    correction = contradict(sample, model, name)
+    model = sample.train("engagement", start_from=model)
+    assert share(model.predict(recording), *correction) >= 0.9
+    assert sample.score(model).scores["this model"].f1["high"] >= before - 0.02
+
+    for other in others:
+        contradict(sample, model, other)
+        model = sample.train("engagement", start_from=model)
+    assert share(model.predict(recording), *correction) >= 0.9
+
+    # It is in the weights, so it holds for the same motion under any name.
+    assert share(model.predict(replace(recording, name="another")), *correction) >= 0.9
+    # It is in the history, so a cold start follows it too.
+    assert share(sample.train("engagement", seed=1).predict(recording), *correction) >= 0.9
+
+
+def test_an_undone_correction_is_forgotten(sample):
+    name = list(sample.recordings)[1]
+    model = sample.train("engagement")
+    correction = contradict(sample, model, name)
+    model = sample.train("engagement", start_from=model)
+    sample.undo("me")
+    model = sample.train("engagement", start_from=model)
+    assert share(model.predict(sample.recordings[name]), *correction) < 0.2

@@ -1,0 +1,75 @@
+import numpy as np
+import onnxruntime
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from tests.recordings import meeting, small_project, track, wandering
+from workbench import WorkbenchError, feature_set, register_features
+from workbench.features import registry
+from workbench.features.onnx_step import features_step
+
+
+@pytest.fixture(autouse=True)
+def forget_registrations(monkeypatch):
+    monkeypatch.setattr(registry, "_SETS", dict(registry._SETS))
+
+
+def crouch(scene):
+    return {"crouch": scene.average(scene.user.height - scene.user.head.position[:, 1:2], 1)}
+
+
+def test_a_users_feature_is_computed_and_exported():
+    features = register_features("crouching", crouch)
+    assert_allclose(
+        feature_set("crouching").of(meeting(track(9, (0, 1.15, 0))), 10), 0.5, rtol=1e-4
+    )
+
+    session = onnxruntime.InferenceSession(features_step(features, 10).SerializeToString())
+    poses = np.float32([[{"user.head.py": 1.15}.get(column, 0) for column in features.columns]])
+    state = np.zeros((1, features.state_size), dtype=np.float32)
+    assert_allclose(session.run(["features"], {"poses": poses, "state_in": state}), 0.5, rtol=1e-4)
+
+
+def test_a_users_feature_can_extend_ours_and_be_trained_on(tmp_path):
+    features = register_features("social and crouch", crouch, extends="social")
+    assert_array_equal(
+        features.of(wandering(), 10)[:, :-1], feature_set("social").of(wandering(), 10)
+    )
+    model = small_project(tmp_path).train("engagement", features="social and crouch")
+    assert model.feature_names == (*feature_set("social").names, "crouch")
+
+
+def test_a_model_refuses_features_that_have_changed_since_it_was_trained(tmp_path):
+    project = small_project(tmp_path)
+    register_features("mine", crouch)
+    model = project.train("engagement", features="mine")
+    register_features("mine", lambda scene: {"trigger": scene.user.trigger})
+    with pytest.raises(WorkbenchError, match="have changed"):
+        model.predict(project.recordings["P1_S1"])
+
+
+@pytest.mark.parametrize(
+    ("name", "compute", "extends", "message"),
+    [
+        ("social", crouch, None, "built in"),
+        ("mine", crouch, "socail", "Did you mean 'social'"),
+        ("mine", lambda scene: scene.user.height, None, "must return a dict"),
+        ("mine", lambda scene: {"where": scene.user.head.position}, None, r"\[frames, 1\]"),
+        ("mine", lambda scene: {"trigger": scene.user.trigger}, "derived", "already has"),
+    ],
+)
+def test_a_mistaken_feature_is_refused_when_it_is_registered(name, compute, extends, message):
+    with pytest.raises(WorkbenchError, match=message):
+        register_features(name, compute, extends=extends)
+
+
+def test_a_feature_that_is_not_a_number_is_named():
+    features = register_features("mine", lambda scene: {"odd": scene.user.height * np.nan})
+    with pytest.raises(WorkbenchError, match="'odd' is not a number everywhere in wandering"):
+        features.of(wandering(), 10)
+
+
+def test_a_feature_that_cannot_be_exported_says_why():
+    features = register_features("mine", lambda scene: {"floor": np.floor(scene.user.height)})
+    with pytest.raises(WorkbenchError, match=r"cannot be exported: it uses numpy\.floor"):
+        features_step(features, 10)
