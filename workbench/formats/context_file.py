@@ -3,13 +3,13 @@
 import json
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from workbench.errors import InputError, not_found
+from workbench.errors import InputError, listing, not_found
 from workbench.formats.files import read_bytes
 from workbench.motion.context import (
     AUDIO_TYPES,
@@ -64,14 +64,12 @@ def with_context(
     recording: Recording, described: dict[str, Any], tracks: Sequence[Track] = ()
 ) -> Recording:
     """`recording` with what `describe_context` gave, and a track for each prop in order."""
-    for key in described:
-        if key not in ("room", "props", "subtitles", "events"):
-            raise InputError(str(not_found("key", key, ["room", "props", "subtitles", "events"])))
+    _check_keys(described, ["room", "props", "subtitles", "events"])
     room = described.get("room")
     props = described.get("props", [])
     tracks = tracks or [_prop_track(prop, recording.time) for prop in props]
     context = Context(
-        room and Room(room["size"], tuple(Furniture(**f) for f in room.get("furniture", []))),
+        room and Room(room["size"], tuple(map(_furniture, room.get("furniture", [])))),
         tuple(
             Prop(str(p["name"]), p["shape"], p["size"], p.get("colour", "#c0703c"), track)
             for p, track in zip(props, tracks, strict=True)
@@ -86,6 +84,20 @@ def with_context(
         for e in described.get("events", [])
     )
     return replace(recording, context=context, events=events)
+
+
+def _check_keys(entry: Any, known: list[str]) -> None:
+    if not isinstance(entry, dict):
+        raise InputError(f"it must hold an object with {listing(known)} (found {entry!r:.40}).")
+    for key in entry:
+        if key not in known:
+            raise InputError(str(not_found("key", key, known)))
+
+
+def _furniture(entry: dict[str, Any]) -> Furniture:
+    _check_keys(entry, [field.name for field in fields(Furniture)])
+    looks = {key: entry[key] for key in ("turn", "colour") if key in entry}
+    return Furniture(entry["kind"], entry["position"], entry["size"], **looks)
 
 
 def _prop_track(prop: dict[str, Any], time: np.ndarray) -> Track:

@@ -57,7 +57,8 @@ class Table:
         numbers = np.empty(len(text))
         for row, cell in enumerate(text):
             try:
-                numbers[row] = float(cell)
+                # Python alone would read 1_5 as 15.
+                numbers[row] = float(cell.replace("_", " "))
             except ValueError:
                 raise self.error(
                     text.index[row],
@@ -193,7 +194,6 @@ def _parsed(
             na_values=_MISSING if numeric else [""],
             skipinitialspace=True,
             skip_blank_lines=False,
-            float_precision="round_trip",
             low_memory=False,
         )
     except pd.errors.ParserError as error:

@@ -1,6 +1,7 @@
 """The plain recording table: `time`, `ACTOR.PART.px` and so on, and `ACTOR.CHANNEL`."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -17,6 +18,14 @@ from workbench.motion.track import POSE_FIELDS, POSITION_FIELDS, ROTATION_FIELDS
 
 _EULER_FIELDS = ("rx", "ry", "rz")
 _MAX_METRES = 1e7
+_USUAL_NAMES = {
+    name.replace("_", ""): name
+    for name in (
+        "head", "torso", "hips", "left_hand", "right_hand",
+        "trigger", "left_trigger", "right_trigger", "speaking",
+        *(f"{stem}_{axis}" for stem in ("velocity", "angular_velocity") for axis in "xyz"),
+    )
+}  # fmt: skip
 
 Note = Callable[[str], None]
 """Told of anything that a reader left out or had to assume."""
@@ -79,12 +88,17 @@ def actors_from_columns(columns: Mapping[str, np.ndarray], axes: Axes) -> dict[s
 
 
 def _spelling(column: str) -> str:
-    """Parts and fields are in lower case, as are the two usual actors. Other names are kept."""
+    """Parts and fields are in lower case, as are the two usual actors. Other names are kept.
+
+    Features would pass over a `LeftHand` or a `left hand`, so the names they read are respelt.
+    """
     words = [word.strip() for word in column.removeprefix("'").split(".")]
     if words[0].lower() in (CHARACTER, "user"):
         words[0] = words[0].lower()
     if len(words) == 3:
         words[1:] = [word.lower() for word in words[1:]]
+    if len(words) > 1:
+        words[1] = _USUAL_NAMES.get(re.sub(r"[\s_-]", "", words[1].lower()), words[1])
     return ".".join(words)
 
 
