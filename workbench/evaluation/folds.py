@@ -1,7 +1,9 @@
 """Trains on some people and scores on the others, until everyone has been held out once."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.recipe import Recipe
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import Example, TrainingSet
-from workbench.errors import TrainingError, listing, not_found
+from workbench.errors import InputError, TrainingError, listing, not_found
 from workbench.evaluation.scoring import Score, confusion
 from workbench.progress import Progress, share, silent
 
@@ -35,6 +37,8 @@ def split(data: TrainingSet, by: str = "participant", seed: int = 0) -> list[tup
 
     if by not in GROUPINGS:
         raise not_found("way to make folds", by, GROUPINGS)
+    if not isinstance(seed, Integral):
+        raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
     data.check()
     groups = np.array(sorted({GROUPINGS[by](example) for example in data.examples}))
     if len(groups) < 2:
@@ -59,7 +63,7 @@ def fit_folds(
     progress: Progress = silent,
 ) -> list[Fold]:
     """A model for each group. One carries on from an `earlier` fold that never saw its group."""
-    folds = []
+    folds, has_seen = [], _seen_test(data, by)
     for number, group in enumerate(held_out):
         rest = replace(data, examples=[e for e in data.examples if GROUPINGS[by](e) not in group])
         try:
@@ -69,7 +73,7 @@ def fit_folds(
                 f"Without {listing(group, 3)}, there are not two values left to learn from. "
                 "Label each value for more people, to get a score on people it has not seen."
             ) from None
-        innocent = (f.model for f in earlier if not _has_seen(f.model, group, by))
+        innocent = (f.model for f in earlier if not has_seen(f.model, group))
         model = fit_model(
             rest,
             recipe,
@@ -84,12 +88,12 @@ def fit_folds(
 
 def score_folds(data: TrainingSet, folds: Sequence[Fold], by: str = "participant") -> Score:
     """Score each example of `data` by the first fold whose model never saw it."""
-    count = len(data.attitude.values)
+    count, has_seen = len(data.attitude.values), _seen_test(data, by)
     matrices: dict[str, np.ndarray] = {}
     for example in data.examples:
         group, recording = GROUPINGS[by](example), example.subject.recording
         ranked = sorted(folds, key=lambda fold: group not in fold.held_out)
-        model = next((f.model for f in ranked if not _has_seen(f.model, [group], by)), None)
+        model = next((f.model for f in ranked if not has_seen(f.model, [group])), None)
         if model is None:
             raise TrainingError(f"Every fold has learned from {group}, so none can score them.")
         said = model.decision(model.probabilities(example.features))
@@ -110,5 +114,17 @@ def shares_people(data: TrainingSet, held_out: Sequence[tuple[str, ...]], by: st
     return any(len(folds) > 1 for folds in folds_of.values())
 
 
-def _has_seen(model: Model, group: Sequence[str], by: str) -> bool:
-    return not set(group).isdisjoint(model.people if by == "participant" else model.recordings)
+def _seen_test(data: TrainingSet, by: str) -> Callable[[Model, Sequence[str]], bool]:
+    """Tells whether a model has seen any of a group.
+
+    It goes by their recordings too, as an index may have renamed them since the model was trained.
+    """
+    recordings: dict[str, set[str]] = defaultdict(set)
+    for example in data.examples:
+        recordings[GROUPINGS[by](example)].add(example.subject.recording)
+
+    def has_seen(model: Model, group: Sequence[str]) -> bool:
+        named = by == "participant" and not set(group).isdisjoint(model.people)
+        return named or any(recordings[name].intersection(model.recordings) for name in group)
+
+    return has_seen

@@ -64,7 +64,8 @@ class Scorer:
 
     def _folds(self, model: Model, store: ModelStore, saving: bool) -> list[Fold]:
         """Models trained just as `model` was, on the labels that it saw, less some people."""
-        if folds := store.folds(model.id):
+        folds = store.folds(model.id)
+        if folds and all(self._knows_who_is_who(fold.model) for fold in folds):
             return folds
         data, _ = self._examples.training_set(
             self._attitude,
@@ -85,6 +86,10 @@ class Scorer:
         if saving:
             store.add_folds(model, folds)
         return folds
+
+    def _knows_who_is_who(self, model: Model) -> bool:
+        """False once an index has given other participants to recordings that it learned from."""
+        return all(self._listings[name].participant in model.people for name in model.recordings)
 
     def _with_baselines(self, held_out: list[tuple[str, ...]], by: str) -> Comparison:
         for recipe in map(recipe_named, BASELINES):
