@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
 
@@ -117,6 +118,8 @@ def import_spans(
             f"The labels name recordings that are not in the project: {listing(unknown)}. "
             "Import those first, or pick one with --recording. Nothing was imported."
         )
+    existing = list(attitudes)
+    spans = _spelt_alike(spans, existing)
     values: dict[str, list[str]] = defaultdict(list)
     for span in spans:
         values[span.attitude].append(span.value)
@@ -138,7 +141,26 @@ def import_spans(
         labels.write(
             connection, edits, min(annotators) if len(annotators) == 1 else default, "import"
         )
-    return ImportReport(len(edits), 0, tuple(_remarks(edits, listings)))
+    notes = *_lookalikes(list(values), existing), *_remarks(edits, listings)
+    return ImportReport(len(edits), 0, notes)
+
+
+def _spelt_alike(spans: Sequence[Span], existing: list[str]) -> list[Span]:
+    """An attitude's name may be typed in any case. The project's spelling wins, else the first."""
+    first = {name.casefold(): name for name in distinct([*existing, *(s.attitude for s in spans)])}
+    return [
+        span
+        if span.attitude in existing
+        else replace(span, attitude=first[span.attitude.casefold()])
+        for span in spans
+    ]
+
+
+def _lookalikes(named: list[str], existing: list[str]) -> Iterator[str]:
+    for place, name in enumerate(named):
+        alike = get_close_matches(name, existing + named[:place], n=1, cutoff=0.8)
+        if alike and name not in existing:
+            yield f"{name!r} is a new attitude, apart from {alike[0]!r}. Is it a misspelling?"
 
 
 def _extended(attitude: Attitude, labelled: list[str], allowed: bool) -> Attitude:

@@ -1,0 +1,217 @@
+"""Nothing that was reported as saved is lost, and a project that cannot be used says why."""
+
+import os
+import random
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.recordings import EXAMPLES, contents, glancing
+from workbench import Cancelled, Project, WorkbenchError
+
+LABELLER = """
+import sys
+from workbench import Project
+
+folder, recording, annotator, first, last = sys.argv[1:]
+project = Project.open(folder)
+print("ready", flush=True)
+sys.stdin.readline()
+for step in range(int(first), int(last)):
+    start, middle, end = ((2 * step + half) / 1024 for half in range(3))
+    changes = [(start, middle, "low"), (middle, end, "high")]
+    project.edit(recording, "engagement", changes, annotator=annotator)
+    print(step, flush=True)
+"""
+
+
+@contextmanager
+def labeller(project, recording, annotator, first, last):
+    """A process that waits for `go`, then prints each step's number once it is saved."""
+    command = [sys.executable, "-c", LABELLER, project.path, recording, annotator, first, last]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(list(map(str, command)), text=True, **pipes) as child:
+        try:
+            assert child.stdout.readline() == "ready\n"
+            yield child
+        finally:
+            child.kill()
+
+
+def go(child):
+    print(file=child.stdin, flush=True)
+
+
+def whole_steps(project, annotator):
+    """How many steps are saved. They must be the first ones, each with both of its halves."""
+    spans = project.spans("engagement", annotator=annotator)
+    steps = len(spans) // 2
+    expected = [(half / 1024, ("low", "high")[half % 2]) for half in range(2 * steps)]
+    assert [(span.start, span.value) for span in spans] == expected
+    return steps
+
+
+def sql(project, statement):
+    with closing(sqlite3.connect(project.path / "project.sqlite")) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_killing_a_labelling_process_at_random_moments_loses_no_saved_edit(unlabelled):
+    moments, saved = random.Random(0), 0
+    for _ in range(10):
+        with labeller(unlabelled, "P1_S1", "ann", saved, 15_000) as child:
+            go(child)
+            first = child.stdout.readline()
+            time.sleep(moments.uniform(0, 0.08))
+            assert child.poll() is None
+            child.kill()
+            reported = int((first + child.stdout.read()).split()[-1]) + 1
+        saved = whole_steps(Project.open(unlabelled.path), "ann")
+        assert saved in (reported, reported + 1)
+    assert sql(unlabelled, "PRAGMA integrity_check") == [("ok",)]
+
+
+def test_two_processes_label_at_once_and_an_open_project_sees_both(unlabelled):
+    assert unlabelled.labels().empty
+    with (
+        labeller(unlabelled, "P1_S1", "ann", 0, 40) as ann,
+        labeller(unlabelled, "P1_S1", "bo", 0, 40) as bo,
+    ):
+        go(ann)
+        go(bo)
+        assert (ann.wait(120), bo.wait(120)) == (0, 0)
+    assert whole_steps(unlabelled, None) == 40
+    unlabelled.undo("ann")
+    assert (whole_steps(unlabelled, "ann"), whole_steps(unlabelled, "bo")) == (39, 40)
+
+
+def test_labelling_goes_on_while_another_thread_trains(project):
+    with ThreadPoolExecutor(1) as background:
+        training = background.submit(lambda: [project.train("engagement") for _ in range(2)])
+        for second in range(20):
+            project.label("P1_S1", "engagement", second, second + 1, "low", annotator="me")
+    assert len(training.result()) == len(project.models) == 2
+    assert len(project.labels(annotator="me")) == 20
+
+
+def test_a_zipped_project_holds_no_pickle_and_works_elsewhere(project, tmp_path):
+    expected = project.predict(project.train("engagement", name="first"))
+    assert {file.suffix for file in contents(project.path)} == {
+        ".sqlite",
+        ".parquet",
+        ".safetensors",
+    }
+    assert sql(project, "PRAGMA journal_mode") == [("delete",)]
+    shutil.unpack_archive(
+        shutil.make_archive(tmp_path / "sent", "zip", project.path), tmp_path / "in"
+    )
+    shutil.rmtree(project.path)
+    received = Project.open(tmp_path / "in")
+    assert received.predict(received.models["first"]).equals(expected)
+
+
+def test_a_read_only_project_can_be_studied_and_refuses_changes(project, monkeypatch):
+    model = project.train("engagement", recipe="majority")
+    before, paths = contents(project.path), [project.path, *project.path.rglob("*")]
+    modes = {path: path.stat().st_mode for path in paths}
+    for path in paths:
+        path.chmod(modes[path] & ~0o222)
+    if os.access(project.path / "project.sqlite", os.W_OK):
+        # Root may write anywhere, so give the answer that anyone else would get.
+        monkeypatch.setattr(
+            os, "access", lambda path, mode: bool(Path(path).stat().st_mode & 0o200)
+        )
+    try:
+        opened = Project.open(project.path)
+        assert opened.read_only
+        assert (len(opened.labels()), len(opened.predict(model))) == (36, 1800)
+        assert opened.score(model).scores["head-angle"].accuracy == 1
+        for change in (
+            lambda: opened.label("P1_S1", "engagement", 0, 1, "low"),
+            lambda: opened.undo("example"),
+            lambda: opened.add_attitude("trust"),
+            lambda: opened.train("engagement"),
+            lambda: opened.import_recordings(EXAMPLES / "recordings"),
+        ):
+            with pytest.raises(WorkbenchError, match=r"read-only\. Copy it"):
+                change()
+    finally:
+        for path in paths:
+            path.chmod(modes[path])
+    assert contents(project.path) == before
+
+
+def test_a_project_from_a_newer_workbench_is_refused_untouched(project):
+    sql(project, "PRAGMA user_version = 99")
+    before = contents(project.path)
+    with pytest.raises(WorkbenchError, match=r"newer workbench.*Upgrade"):
+        Project.open(project.path)
+    assert contents(project.path) == before
+
+
+DAMAGE = {
+    "emptied": lambda data: b"",
+    "cut short": lambda data: data[: len(data) // 2],
+    "overwritten": lambda data: b"not what it was " * 100,
+}
+
+
+def flip_a_bit(data):
+    return data[:500] + bytes([data[500] ^ 1]) + data[501:]
+
+
+@pytest.mark.parametrize("how", DAMAGE)
+def test_a_damaged_database_is_reported(project, how):
+    file = project.path / "project.sqlite"
+    file.write_bytes(DAMAGE[how](file.read_bytes()))
+    with pytest.raises(WorkbenchError, match="damaged"):
+        Project.open(project.path).labels()
+
+
+@pytest.mark.parametrize("how", [*DAMAGE, "one bit flipped"])
+def test_a_damaged_recording_is_named_and_importing_it_again_mends_it(project, how):
+    file = project.path / "recordings" / project.recordings.listing("P1_S1").file
+    file.write_bytes(DAMAGE.get(how, flip_a_bit)(file.read_bytes()))
+    with pytest.raises(WorkbenchError, match=r"recording P1_S1 .* damaged"):
+        project.train("engagement")
+    project.add_recordings([glancing("P1_S1", 3)])
+    assert project.train("engagement", recipe="majority").labelled_seconds == 180
+
+
+@pytest.mark.parametrize("how", DAMAGE)
+def test_damaged_weights_stop_neither_labelling_nor_training(project, how):
+    project.train("engagement", recipe="majority", name="first")
+    [file] = project.path.rglob("*.safetensors")
+    file.write_bytes(DAMAGE[how](file.read_bytes()))
+    with pytest.raises(WorkbenchError, match=r"model first .* damaged"):
+        project.models["first"]
+    project.label("P1_S1", "engagement", 0, 1, "low")
+    assert "this model" in project.score(project.train("engagement", recipe="majority")).scores
+
+
+def test_an_interrupted_creation_leaves_no_project_and_can_be_tried_again(tmp_path, monkeypatch):
+    def interrupted(progress):
+        raise Cancelled
+
+    monkeypatch.setattr("workbench.simulation.study.simulate_study", interrupted)
+    with pytest.raises(Cancelled):
+        Project.create(tmp_path, sample=True)
+    with pytest.raises(WorkbenchError, match="no project at"):
+        Project.open(tmp_path)
+    assert Project.create(tmp_path, rate=5).rate == 5
+
+
+def test_a_new_project_never_goes_over_other_files(project, tmp_path):
+    (tmp_path / "thesis.txt").write_text("years of work")
+    for folder, message in ((project.path, "already is a project"), (tmp_path, "other files")):
+        before = contents(folder)
+        with pytest.raises(WorkbenchError, match=message):
+            Project.create(folder)
+        assert contents(folder) == before
