@@ -1,0 +1,162 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from tests.recordings import EXAMPLES, contents, glancing, is_looking, small_project
+from workbench import Project
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    project = small_project(tmp_path_factory.mktemp("original"))
+    project.train("engagement", recipe="majority", name="first")
+    return project
+
+
+@pytest.fixture
+def study(original, tmp_path):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    return Project.open(shutil.copytree(original.path, tmp_path / "study"))
+
+
+def in_a_process(*arguments, **environment):
+    command = [sys.executable, "-m", "workbench", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+
+
+def test_new_makes_an_empty_project_at_the_given_rate(workbench):
+    assert "workbench import" in workbench("new deep/down --rate 30").out
+    project = Project.open("deep/down")
+    assert (project.rate, len(project.recordings)) == (30, 0)
+
+
+def test_new_can_fill_a_project_with_the_sample(workbench):
+    assert "38 simulated recordings" in workbench("new sample --sample").out
+    assert set(Project.open("sample").labels().annotator) == {"simulator"}
+
+
+def test_the_examples_go_in_and_the_labels_come_out_again(workbench, study):
+    said = workbench("import study examples/recordings --axes unity --index examples/index.csv")
+    assert (said.out, said.err) == ("Imported 1 recording.\n", "")
+    assert study.recordings["greeting"].to_frame()["character.head.pz"][0] == -2
+    assert "Imported 2 spans" in workbench("labels import study examples/labels.csv").out
+    assert "2 were there already" in workbench("labels import study examples/labels.csv").out
+    workbench("labels export study out.csv --recording greeting")
+    assert pd.read_csv("out.csv").equals(pd.read_csv("examples/labels.csv", dtype={"end": float}))
+
+
+def test_import_says_when_it_assumed_the_axes(workbench, study):
+    assert "read as OpenXR" in workbench("import study examples/recordings/greeting.csv").out
+
+
+def test_labels_import_fills_in_what_a_file_leaves_out(workbench, study):
+    Path("bare.csv").write_text("attitude,start,end,value\nengagement,1,2,rapt")
+    workbench("labels import study bare.csv --recording P2_S1 --annotator bo --add-values")
+    [row] = study.labels(annotator="bo").to_numpy().tolist()
+    assert row == ["P2_S1", "engagement", 1, 2, "rapt", "bo"]
+
+
+def test_train_passes_on_its_options(workbench, study):
+    workbench("train study --attitude engagement --recipe quick --features raw --name m --seed 4")
+    model = study.models["m"]
+    assert (model.recipe, model.features, model.seed) == ("quick", "raw", 4)
+
+
+def test_a_draft_predicts_under_the_name_that_train_printed_here_or_elsewhere(workbench, study):
+    draft = workbench("train study --attitude engagement").out.split()[1].rstrip(":")
+    Project.create("other").add_recordings([glancing("stranger", seed=99)])
+    for option, names in (("", list(study.recordings)), ("--on other", ["stranger"])):
+        workbench(f"predict study {draft} {option} --out out.csv")
+        table = pd.read_csv("out.csv")
+        assert list(table) == ["recording", "actor", "time", "probability", "value"]
+        assert table.recording.unique().tolist() == names
+        assert ((table.value == "high") == is_looking(table.time)).mean() > 0.98
+
+
+def test_compare_prints_a_table_with_the_baselines(workbench, study):
+    lines = workbench("compare study --attitude engagement").out.splitlines()
+    assert "people that the model has not seen" in lines[0]
+    assert lines[1].split()[:5] == ["F1", "low", "F1", "high", "accuracy"]
+    accuracies = {line.split()[0]: line.split()[3] for line in lines[2:]}
+    assert accuracies == {"quick": "1.000", "head-angle": "1.000", "majority": "0.500"}
+
+
+def test_compare_by_recording_admits_that_it_flatters(workbench, study):
+    said = workbench("compare study --attitude engagement --recipes majority --by recording --json")
+    summary = json.loads(said.out)
+    assert sorted(name for fold in summary["folds"] for name in fold) == list(study.recordings)
+    assert summary["shares_people"]
+    assert "flatters" in summary["notes"][0]
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "message"),
+    [
+        ("", 2, "COMMAND"),
+        ("labels", 2, "ACTION"),
+        ("train study", 2, "--attitude"),
+        ("import study examples/recordings --axes blender", 2, "unity"),
+        ("new study", 1, "already is a project"),
+        ("new examples/index.csv", 1, "Could not make a project"),
+        ("new other --rate 0", 1, "rate must be"),
+        ("new other --rate nan", 1, "rate must be"),
+        ("import nowhere examples/recordings", 1, "workbench new nowhere"),
+        ("import study gone.csv", 1, "no file at gone.csv"),
+        ("import study examples/labels.csv", 1, "no time column"),
+        ("import study study", 1, "no .csv or .tsv files"),
+        ("import study examples/recordings --index gone.csv", 1, "no file at gone.csv"),
+        ("import study examples/recordings --axes kinect", 1, "no Euler convention"),
+        ("labels import study examples/labels.csv", 1, "not in the project: greeting"),
+        ("labels import study examples/index.csv", 1, "no start or end"),
+        ("labels export study out.doc", 1, ".csv or .tsv"),
+        ("labels export study out.csv --recording P9", 1, "no recording called 'P9'"),
+        ("train study --attitude trust", 1, "Choose from: engagement"),
+        ("train study --attitude engagement --features x", 1, "social, derived, raw"),
+        ("train study --attitude engagement --name first", 1, "already is a model"),
+        ("train study --attitude engagement --seed -1", 1, "seed"),
+        ("predict study frist --out out.csv", 1, "Did you mean 'first'"),
+        ("predict study first --out no/out.csv", 1, "Could not write"),
+        ("predict study first --on nowhere --out out.csv", 1, "no project at nowhere"),
+        ("compare study --attitude engagement --recipes slow", 1, "no recipe called 'slow'"),
+    ],
+)
+def test_a_mistake_gives_a_plain_message_and_changes_nothing(
+    workbench, study, tmp_path, command, status, message
+):
+    before = contents(tmp_path)
+    said = workbench(command, status=status)
+    assert message in said.err
+    assert said.out == ""
+    assert contents(tmp_path) == before
+
+
+def test_a_terminal_gets_a_progress_bar_on_standard_error(workbench, study, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    said = workbench("train study --attitude engagement")
+    assert "Training" in said.err
+    assert "%" in said.err
+    assert "%" not in said.out
+
+
+def test_ctrl_c_stops_without_a_traceback(workbench, study, monkeypatch):
+    def interrupted(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Project, "train", interrupted)
+    assert "stopped" in workbench("train study --attitude engagement", status=130).err
+
+
+def test_the_real_command_exits_with_one_line_and_no_traceback(tmp_path):
+    done = in_a_process("train", tmp_path, "--attitude", "engagement")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+
+
+def test_a_console_that_lacks_a_names_letters_still_gets_the_message(tmp_path):
+    done = in_a_process("new", tmp_path / "視線", PYTHONIOENCODING="ascii")
+    assert (done.returncode, done.stdout[:4]) == (0, "Made")
