@@ -1,0 +1,43 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.browser.designer import Designer
+from tests.browser.launching import NO_BROWSER, find_browser, launched_browser, served
+
+
+@pytest.fixture(scope="session")
+def browser(unavailable):
+    if not find_browser():
+        unavailable(NO_BROWSER)
+    with launched_browser() as browser:
+        yield browser
+
+
+@pytest.fixture
+def serve():
+    with ExitStack() as servers:
+        yield lambda *arguments, **options: servers.enter_context(served(*arguments, **options))
+
+
+@pytest.fixture
+def visit(browser, serve):
+    """Opens a tab on a server. The test fails if the browser complained of anything."""
+    designers = []
+
+    def open_tab(server):
+        designers.append(Designer(browser, server.address))
+        designers[-1].arrive()
+        return designers[-1]
+
+    yield open_tab
+    complaints = [complaint for designer in designers for complaint in designer.complaints]
+    for designer in designers:
+        designer.leave()
+    assert not complaints
+
+
+@pytest.fixture(params=[[], ["--lab"]], ids=["voila", "lab"])
+def front_end(request):
+    """The options of `workbench open` for each place where the page is shown."""
+    return request.param

@@ -1,0 +1,35 @@
+import threading
+
+from workbench import Cancelled, WorkbenchError
+from workbench.progress import Update, silent
+from workbench.ui.background import Job, Worker, explained
+
+
+def test_jobs_run_in_order_and_a_failure_does_not_stop_the_next():
+    worker, log = Worker(), []
+    worker.add(Job(lambda progress: 1 / 0, silent, lambda error: log.append(type(error))))
+    worker.add(Job(lambda progress: log.append("ran"), silent, log.append))
+    assert worker.wait(30)
+    assert log == [ZeroDivisionError, "ran", None]
+
+
+def test_cancelling_stops_the_running_job_and_those_that_wait():
+    worker, started, endings, ran = Worker(), threading.Event(), [], []
+
+    def endless(progress):
+        started.set()
+        while True:
+            progress(Update("Working", 0.5))
+
+    worker.add(Job(endless, silent, endings.append))
+    worker.add(Job(ran.append, silent, endings.append))
+    assert started.wait(30)
+    worker.cancel_all()
+    assert worker.wait(30)
+    assert [type(error) for error in endings] == [Cancelled, Cancelled]
+    assert not ran
+
+
+def test_only_an_unexpected_error_is_dressed_up():
+    assert explained(WorkbenchError("Label something.")) == "Label something."
+    assert "KeyError" in explained(KeyError("x"))

@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Clock } from "../src/clock.js";
+import { Pen } from "../src/pen.js";
+
+function setUp() {
+  const clock = new Clock();
+  const pen = new Pen(clock);
+  const sent = [];
+  pen.on("stroke", ({ start, end, value }, id, growing) =>
+    sent.push({ span: [start, end, value], id, growing }),
+  );
+  clock.reset(60);
+  clock.play();
+  return { clock, pen, sent, spans: () => sent.map(({ span }) => span) };
+}
+
+test("a value holds until the next key, with no gap between them", () => {
+  const { clock, pen, spans } = setUp();
+  clock.advance(1);
+  pen.hold(0);
+  clock.advance(2);
+  pen.hold(1);
+  clock.advance(1);
+  pen.lift();
+  clock.advance(1);
+  assert.deepEqual(spans(), [
+    [1, 3, 0],
+    [3, 4, 1],
+  ]);
+});
+
+test("what is jumped over is not labelled", () => {
+  const { clock, pen, spans } = setUp();
+  pen.hold(1);
+  clock.advance(1);
+  clock.seek(30);
+  clock.advance(1);
+  clock.pause();
+  assert.deepEqual(spans(), [
+    [0, 1, 1],
+    [30, 31, 1],
+  ]);
+});
+
+test("a long stroke is sent as it grows, under one id", () => {
+  const { clock, pen, sent } = setUp();
+  pen.hold(1);
+  for (let i = 0; i < 12; i++) clock.advance(1);
+  pen.lift();
+  assert.deepEqual(
+    sent.map(({ span, growing }) => [span[1], growing]),
+    [
+      [5, true],
+      [10, true],
+      [12, false],
+    ],
+  );
+  assert.equal(new Set(sent.map(({ id }) => id)).size, 1);
+});
+
+test("the end of the recording lifts the pen", () => {
+  const { clock, pen, spans } = setUp();
+  clock.seek(59);
+  pen.hold(null);
+  clock.advance(3);
+  assert.deepEqual(spans(), [[59, 60, null]]);
+  assert.equal(pen.held, null);
+});

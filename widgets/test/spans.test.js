@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { edgeNear, moveEdge, nextRange, runsOf, spanAt } from "../src/spans.js";
+
+const span = (start, end, value) => ({ start, end, value });
+const spans = [span(0, 10, 0), span(10, 20, 1), span(30, 40, 0)];
+const dragged = (index, side, time) => moveEdge(spans, { span: spans[index], side }, time);
+
+test("a span includes its start and not its end", () => {
+  assert.equal(spanAt(spans, 10), spans[1]);
+  assert.equal(spanAt(spans, 20), null);
+});
+
+test("of two edges that touch, the pointer takes the one of the span that it is in", () => {
+  assert.deepEqual(edgeNear(spans, 9.8, 0.5), { span: spans[0], side: "end" });
+  assert.deepEqual(edgeNear(spans, 10.2, 0.5), { span: spans[1], side: "start" });
+  assert.deepEqual(edgeNear(spans, 29.7, 0.5), { span: spans[2], side: "start" });
+  assert.equal(edgeNear(spans, 15, 100), null);
+});
+
+test("growing a span labels, and shrinking it clears or hands over to its neighbour", () => {
+  assert.deepEqual(dragged(1, "end", 25).changes, [span(10, 25, 1)]);
+  assert.deepEqual(dragged(1, "end", 15).changes, [span(15, 20, null)]);
+  assert.deepEqual(dragged(1, "start", 12).changes, [span(0, 12, 0)]);
+  assert.deepEqual(dragged(1, "start", 10).changes, []);
+});
+
+test("an edge cannot be dragged past the other", () => {
+  for (const side of ["start", "end"]) {
+    for (let time = 0; time <= 60; time += 2.5) {
+      const { moved } = dragged(2, side, time);
+      assert.ok(moved.end > moved.start);
+    }
+  }
+});
+
+test("the next range wraps round, in both directions", () => {
+  assert.equal(nextRange(spans, 10, 1), spans[2]);
+  assert.equal(nextRange(spans, 30, 1), spans[0]);
+  assert.equal(nextRange(spans, 10, -1), spans[0]);
+  assert.equal(nextRange(spans, 0, -1), spans[2]);
+  assert.equal(nextRange([], 0, 1), null);
+});
+
+test("frames become runs", () => {
+  assert.deepEqual(runsOf([0, 0, 1, 1, 1], 2), [span(0, 1, 0), span(1, 2.5, 1)]);
+  assert.deepEqual(runsOf([], 2), []);
+});
