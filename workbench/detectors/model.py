@@ -1,6 +1,7 @@
 """A trained detector. It never changes; training again makes another."""
 
 import json
+import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -22,7 +23,8 @@ class Model:
     """`people` and `recordings` are all that it, or any model that it started from, learned from.
 
     `revision` is the point in the label history that it saw, and `annotator` is set if it learned
-    from one person's labels alone. `id` is None until it is saved.
+    from one person's labels alone. `id` is its number in its project, None until it is saved, and
+    `uid` tells it from every other project's models.
     """
 
     attitude: str
@@ -38,6 +40,7 @@ class Model:
     recordings: tuple[str, ...]
     labelled_seconds: float
     training_seconds: float
+    uid: str = field(default_factory=lambda: uuid.uuid4().hex)
     revision: int = 0
     annotator: str | None = None
     id: int | None = None

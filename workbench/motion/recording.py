@@ -79,9 +79,10 @@ class Recording:
         return float(1 / np.median(np.diff(self.time)))
 
     def height(self, person: str) -> float:
-        """A person's headset height: metadata `PERSON.height`, else `height`, else 1.65 m."""
-        given = self.metadata.get(f"{person}.height", self.metadata.get("height", DEFAULT_HEIGHT))
-        return float(given)
+        """Of the headset: metadata `PERSON.height` or `height`, else that channel, else 1.65 m."""
+        logged = np.asarray(self.actors[person].channels.get("height", ()))
+        usual = next(iter(logged[(logged >= 0.3) & (logged <= 3)]), DEFAULT_HEIGHT)
+        return float(self.metadata.get(f"{person}.height", self.metadata.get("height", usual)))
 
     def to_frame(self) -> pd.DataFrame:
         """The plain table: OpenXR axes, quaternions, the recording's own rate, NaN if untracked."""

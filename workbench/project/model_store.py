@@ -120,7 +120,7 @@ class ModelStore(Mapping[str, Model]):
     def holds(self, model: Model) -> bool:
         """Whether this very model is saved here. Another project's may have the same id."""
         rows = self._database.rows("SELECT info FROM models WHERE id = ?", model.id)
-        return any(json.loads(i)["training_seconds"] == model.training_seconds for (i,) in rows)
+        return any(json.loads(info)["uid"] == model.uid for (info,) in rows)
 
     def _ids(self) -> dict[str, int]:
         rows = self._database.rows("SELECT id, name FROM models WHERE fold_of IS NULL ORDER BY id")

@@ -1,0 +1,41 @@
+"""Runs the benchmarks that are named, or all of them, and prints their figures."""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks import accuracy, corrections, dashboard, training
+from benchmarks.cafe import CAFE
+
+BENCHMARKS = {
+    "accuracy": accuracy.measure,
+    "training": training.measure,
+    "corrections": corrections.measure,
+    "dashboard": dashboard.measure,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    names = parser.parse_args().names or list(BENCHMARKS)
+    if unknown := set(names) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark called {min(unknown)}")
+    if not CAFE.is_dir():
+        parser.error(f"no real recordings at {CAFE}. Point WORKBENCH_REAL_DATA at them")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    missed = 0
+    for name in names:
+        print(f"\n{name}", flush=True)
+        with tempfile.TemporaryDirectory() as scratch:
+            for figure in BENCHMARKS[name](Path(scratch)):
+                print(f"  {figure}", flush=True)
+                missed += figure.missed
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,17 @@
+"""The real recordings that the benchmarks run on."""
+
+import os
+from pathlib import Path
+
+from workbench import Project
+
+_DEFAULT = Path(__file__).parents[1] / "../shared/data"
+CAFE = Path(os.environ.get("WORKBENCH_REAL_DATA", _DEFAULT)).resolve() / "cafe"
+ATTITUDE = "attention"
+
+
+def cafe_project(folder: Path) -> Project:
+    project = Project.create(folder)
+    project.import_recordings(CAFE / "recordings", axes="unity", index=CAFE / "index.csv")
+    project.import_labels(CAFE / "labels.csv")
+    return project

@@ -1,0 +1,122 @@
+"""The dashboard on the café project, in a headless browser that shares the machine's cores."""
+
+import json
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import psutil
+from playwright.sync_api import Browser
+
+from benchmarks.cafe import cafe_project
+from benchmarks.figure import Figure
+from benchmarks.training import yardstick_seconds
+from tests.browser.designer import Designer
+from tests.browser.launching import launched_browser, served
+from workbench.resources import resource_folder
+
+VISITS = 5
+EDITS = 30
+_SCORED = ".wb-scores[aria-busy=false] tr"
+_READY = ".wb-replay[data-recording]"
+# Takes the place of `workbench open`, with the same arguments.
+_PLAIN_VOILA = """
+import sys
+from voila.app import Voila
+print(f"Open http://127.0.0.1:{sys.argv[-1]}/", flush=True)
+Voila.launch_instance([*sys.argv[2:], "--Voila.ip=127.0.0.1"])
+"""
+# Timed in the page, from a key to the frame after `selector` first reads differently.
+_TIME_KEY = """([key, selector, attribute]) => new Promise((done) => {
+  const element = document.querySelector(selector);
+  const read = () => attribute ? element.getAttribute(attribute)
+    : element.textContent.match(/draft-\\d+/)?.[0];
+  const [before, began] = [read(), performance.now()];
+  const check = () => read() && read() !== before
+    ? requestAnimationFrame(() => done((performance.now() - began) / 1000))
+    : setTimeout(check, 5);
+  document.querySelector(".wb").dispatchEvent(new KeyboardEvent("keydown", { key }));
+  check();
+})"""
+
+
+def measure(scratch: Path) -> Iterator[Figure]:
+    project = cafe_project(scratch / "cafe")
+    yardstick = yardstick_seconds()
+    with launched_browser() as browser:
+        with served(project.path) as server:
+            loads = [_load(browser, server.address, _READY) for _ in range(VISITS)]
+        yield Figure("page request to first 3D frame, the first visit, s", loads[0], at_most=5)
+        yield Figure(f"the same, median of {VISITS} visits, s", np.median(loads).item(), at_most=5)
+        with served(_slider(scratch), command=[sys.executable, "-c", _PLAIN_VOILA]) as server:
+            peer = [_load(browser, server.address, ".widget-slider") for _ in range(VISITS)]
+        yield Figure(
+            "as a ratio to plain Voila with one slider", np.median(loads) / np.median(peer)
+        )
+
+        with served(project.path) as server:
+            designer = Designer(browser, server.address)
+            designer.arrive()
+            yield from _working(designer, yardstick)
+            yield Figure("the kernel's peak memory, GB", _peak(server.kernels()[0]), at_most=1)
+            yield Figure("console errors", len(designer.complaints), at_most=0)
+
+
+def _working(designer: Designer, yardstick: float) -> Iterator[Figure]:
+    def timed(key: str, selector: str, attribute: str | None = None) -> float:
+        return float(designer.page.evaluate(_TIME_KEY, [key, selector, attribute]))
+
+    yield Figure(
+        "Train pressed at once to first predictions, s", timed("t", ".wb-status"), at_most=3
+    )
+    designer.find(_SCORED).wait_for()
+
+    designer.page.get_by_label("Auto").check()
+    changes, retrainings = [], []
+    for edit in range(EDITS):
+        changes.append(timed("ArrowDown", ".wb-replay", "data-recording"))
+        designer.drag(0.4, 0.5)
+        retrainings.append(timed("1" if edit % 4 == 3 else "2", ".wb-status"))
+    yield Figure("changing recording, median, s", np.median(changes).item(), at_most=0.5)
+    yield Figure("changing recording, 95th percentile, s", np.percentile(changes, 95), at_most=0.5)
+    slow = float(np.percentile(retrainings, 95))
+    yield Figure("label key to fresh predictions, median, s", np.median(retrainings).item())
+    yield Figure("label key to fresh predictions, 95th percentile, s", slow, at_most=1)
+    yield Figure("that percentile: times sooner than the yardstick", yardstick / slow)
+
+    designer.find(_SCORED).wait_for()
+    designer.page.wait_for_timeout(1000)
+    designer.messages = 0
+    designer.press("Escape", "Home", " ")
+    designer.wait_until_past(10)
+    yield Figure("kernel messages in 10 s of playing", designer.messages, at_most=0)
+
+
+def _load(browser: Browser, address: str, ready: str) -> float:
+    """With an empty cache each time. What plain Voila asks of the internet is refused at once."""
+    designer = Designer(browser, address)
+    designer.page.context.route("https://**", lambda route: route.abort())
+    began = time.perf_counter()
+    designer.page.goto(address, wait_until="commit")
+    designer.page.wait_for_function("(ready) => document.querySelector(ready)", arg=ready)
+    seconds = time.perf_counter() - began
+    designer.leave()
+    time.sleep(3)
+    return seconds
+
+
+def _slider(folder: Path) -> Path:
+    notebook = json.loads((resource_folder("notebooks") / "dashboard.ipynb").read_text())
+    notebook["cells"][0]["source"] = "import ipywidgets\nipywidgets.IntSlider()"
+    (folder / "slider.ipynb").write_text(json.dumps(notebook))
+    return folder / "slider.ipynb"
+
+
+def _peak(process: psutil.Process) -> float:
+    """Where the system keeps no peak, the memory in use now."""
+    status = Path(f"/proc/{process.pid}/status")
+    if not status.exists():
+        return float(process.memory_info().rss / 1e9)
+    return int(status.read_text().split("VmHWM:")[1].split()[0]) * 1024 / 1e9

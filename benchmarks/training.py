@@ -1,0 +1,78 @@
+"""How long training takes from Python, against a fixed yardstick."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+
+from benchmarks.cafe import ATTITUDE, cafe_project
+from benchmarks.corrections import draw_correction
+from benchmarks.figure import Figure
+from workbench import Project
+
+EDITS = 40
+_REPEATS = 5
+_COLD = """
+import sys, time
+from workbench import Project
+began = time.perf_counter()
+Project.open(sys.argv[1]).train(sys.argv[2])
+print(time.perf_counter() - began)
+"""
+
+
+def measure(scratch: Path) -> Iterator[Figure]:
+    project = cafe_project(scratch / "cafe")
+    yardstick = yardstick_seconds()
+    yield Figure("yardstick: 100 boosted trees on 177,000 by 60, s", yardstick)
+
+    cold, whole = np.median([_cold(project) for _ in range(_REPEATS)], axis=0)
+    yield Figure("cold training, with reading and features, median, s", cold, at_most=3)
+    yield Figure("the same with starting Python and importing, s", whole)
+    yield Figure("cold training: times sooner than the yardstick", yardstick / cold)
+
+    times = list(_retrainings(project))
+    slow = float(np.percentile(times, 95))
+    yield Figure(f"edit, retrain and predict, median of {EDITS}, s", float(np.median(times)))
+    yield Figure("edit, retrain and predict, 95th percentile, s", slow, at_most=1)
+    yield Figure("that percentile: times sooner than the yardstick", yardstick / slow, at_least=5)
+
+    began = time.perf_counter()
+    Project.create(scratch / "sample", sample=True)
+    yield Figure("simulating and saving the sample, s", time.perf_counter() - began, at_most=10)
+
+
+def yardstick_seconds() -> float:
+    """The median of three fits, on seeded normal features with a noisy linear rule."""
+    random = np.random.default_rng(0)
+    x = random.standard_normal((177_000, 60))
+    y = x @ random.standard_normal(60) + 4 * random.standard_normal(len(x)) > 0
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        HistGradientBoostingClassifier(max_iter=100, early_stopping=False).fit(x, y)
+        times.append(time.perf_counter() - began)
+    return float(np.median(times))
+
+
+def _cold(project: Project) -> tuple[float, float]:
+    began = time.perf_counter()
+    printed = subprocess.check_output([sys.executable, "-c", _COLD, project.path, ATTITUDE])
+    return float(printed), time.perf_counter() - began
+
+
+def _retrainings(project: Project) -> Iterator[float]:
+    """Every edit is a correction, and they pile up, which is the slowest case."""
+    random, model = np.random.default_rng(0), project.train(ATTITUDE)
+    for edit in range(EDITS):
+        value = "low" if edit % 4 == 3 else "high"
+        fix = draw_correction(project, model, list(project.recordings), value, random)
+        began = time.perf_counter()
+        project.label(fix.recording, ATTITUDE, fix.start, fix.end, fix.value)
+        model = project.train(ATTITUDE, start_from=model)
+        model.predict(project.recordings[fix.recording])
+        yield time.perf_counter() - began
