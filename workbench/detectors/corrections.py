@@ -26,6 +26,9 @@ _MOST_REACH = 12.0
 """A squared distance, in units of the corrected frames' own spread."""
 _TRESPASS = 0.0005
 """The share of differently labelled frames that a unit may reach."""
+_SHARE_OF_GAP = 0.5
+"""A unit stops short of those frames, since other people's will lie on its side of them."""
+_SPLITS = 2
 _STEPS = 80
 _MOST_FRAMES = 3000
 
@@ -57,7 +60,15 @@ def fit_corrections(
     clips = _clips(np.flatnonzero(short), revisions, rate)
     if not clips:
         return {}
-    units = _place_units(corrected, clips, ordinary)
+    units, cramped = _place_units(corrected, clips, ordinary)
+    for _ in range(_SPLITS):
+        halving = np.flatnonzero(cramped)[: MAX_UNITS - len(clips)]
+        if not len(halving):
+            break
+        halves = [_halves(corrected.x, clips[unit]) for unit in halving]
+        clips = [c for unit, c in enumerate(clips) if unit not in halving]
+        clips += [half for pair in halves for half in pair]
+        units, cramped = _place_units(corrected, clips, ordinary)
     return units | {"corrections.output": _fit_output(units, corrected, ordinary, offsets)}
 
 
@@ -74,10 +85,18 @@ def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> list[np.nd
     return clips
 
 
+def _halves(x: np.ndarray, clip: np.ndarray) -> list[np.ndarray]:
+    """A clip, cut where its features change most."""
+    return np.split(clip, [1 + int((np.diff(x[clip], axis=0) ** 2).sum(axis=1).argmax())])
+
+
 def _place_units(
     corrected: Frames, clips: list[np.ndarray], ordinary: Frames
-) -> dict[str, np.ndarray]:
-    """Each unit is 1 on its own clip and falls to 0 at its reach."""
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """Each unit is 1 on its own clip and falls to 0 at its reach.
+
+    Also says which are cramped: so broad that they take in many differently labelled frames.
+    """
     centre = np.array([corrected.x[clip].mean(axis=0) for clip in clips]).T
     variance = np.array([corrected.x[clip].var(axis=0) for clip in clips]).T
     sharpness = 1 / (variance + _LEAST_SPREAD**2) / len(centre)
@@ -88,19 +107,22 @@ def _place_units(
         return square.T @ (x * x).T + linear.T @ x.T + constant[:, None]
 
     inner, reach = np.empty((2, len(clips)), dtype=np.float32)
+    cramped = np.zeros(len(clips), dtype=bool)
     for unit, (clip, to_others) in enumerate(zip(clips, distances(ordinary.x), strict=True)):
         own = (corrected.x[clip] - centre[:, unit]) ** 2 @ sharpness[:, unit]
         against = to_others[ordinary.values != corrected.values[clip[0]]]
         allowed = int(_TRESPASS * len(against))
         free = np.partition(against, allowed)[allowed] if len(against) else _MOST_REACH
         inner[unit] = np.quantile(own, 0.9)
-        reach[unit] = max(min(free, _MOST_REACH), 1.25 * own.max() + 0.05)
+        reach[unit] = max(_SHARE_OF_GAP * min(free, _MOST_REACH), 1.25 * own.max() + 0.05)
+        cramped[unit] = len(clip) > 1 and (against < reach[unit]).sum() > 10 * (allowed + 1)
     slope = 1 / (reach - inner)
-    return {
+    units = {
         "corrections.square": -square * slope,
         "corrections.linear": -linear * slope,
         "corrections.constant": (reach - constant) * slope,
     }
+    return units, cramped
 
 
 def _activity(weights: Weights, x: np.ndarray) -> np.ndarray:
