@@ -62,9 +62,14 @@ CREATE TABLE models (
     attitude INTEGER NOT NULL REFERENCES attitudes,
     name TEXT UNIQUE,
     file TEXT NOT NULL,
-    info TEXT NOT NULL,
-    fold_of INTEGER REFERENCES models ON DELETE CASCADE,
-    held_out TEXT
+    info TEXT NOT NULL
+);
+-- Models trained as `model` was, less the people in `held_out`, whom they score.
+CREATE TABLE folds (
+    model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
+    held_out TEXT NOT NULL,
+    file TEXT NOT NULL,
+    info TEXT NOT NULL
 );
 COMMIT;
 """

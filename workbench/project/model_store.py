@@ -18,9 +18,9 @@ from workbench.project.shelf import Shelf
 
 DRAFTS_KEPT = 10
 """For each attitude."""
+_JOINED = "models JOIN attitudes ON attitudes.id = attitude"
 _SELECT = (
-    "SELECT models.id, models.name, file, info, attitudes.name, value_names, held_out "
-    "FROM models JOIN attitudes ON attitudes.id = attitude WHERE "
+    f"SELECT models.id, models.name, file, info, attitudes.name, value_names FROM {_JOINED} WHERE "
 )
 
 
@@ -53,8 +53,7 @@ class ModelStore(Mapping[str, Model]):
     def latest(self, attitude: str, *, before: Model | None = None) -> Model | None:
         """An attitude's newest model, or the one that came just `before` another."""
         rows = self._database.rows(
-            _SELECT + "attitudes.name = ? AND fold_of IS NULL AND models.id < ? "
-            "ORDER BY models.id DESC LIMIT 1",
+            _SELECT + "attitudes.name = ? AND models.id < ? ORDER BY models.id DESC LIMIT 1",
             attitude,
             before.id if before else 2**62,
         )
@@ -86,8 +85,12 @@ class ModelStore(Mapping[str, Model]):
 
     def folds(self, model_id: int | None) -> list[Fold]:
         """The models that score the model with this id on unseen people, if they were saved."""
-        rows = self._database.rows(_SELECT + "fold_of = ? ORDER BY models.id", model_id)
-        return [Fold(tuple(json.loads(row[-1])), self._model(row)) for row in rows]
+        rows = self._database.rows(
+            "SELECT held_out, model, NULL, folds.file, folds.info, attitudes.name, value_names "
+            f"FROM {_JOINED} JOIN folds ON model = models.id WHERE model = ? ORDER BY folds.rowid",
+            model_id,
+        )
+        return [Fold(tuple(json.loads(held_out)), self._model(row)) for held_out, *row in rows]
 
     def nearest_folds(self, model: Model) -> list[Fold]:
         """The folds of the closest ancestor that has any."""
@@ -101,21 +104,21 @@ class ModelStore(Mapping[str, Model]):
         return []
 
     def add_folds(self, model: Model, folds: Sequence[Fold]) -> None:
-        """Keep a model's folds, unless it was pruned or another process got there first."""
+        """Keep a model's folds in place of any that it had, unless it has been pruned."""
         with self._shelf.adding() as shelve:
             files = [shelve(save(dict(fold.model.weights)), ".safetensors") for fold in folds]
             with self._database.writing() as connection:
-                family = connection.execute(
-                    "SELECT attitude FROM models WHERE ? IN (id, fold_of)", (model.id,)
-                ).fetchall()
-                for file, fold in zip(files, folds, strict=True) if len(family) == 1 else ():
-                    info, held_out = json.dumps(fold.model.info), json.dumps(fold.held_out)
-                    connection.execute(
-                        "INSERT INTO models VALUES (NULL, ?, NULL, ?, ?, ?, ?)",
-                        (family[0][0], file, info, model.id, held_out),
-                    )
-        if len(family) != 1:
-            self._shelf.remove(files)
+                if self.holds(model):
+                    clear = "DELETE FROM folds WHERE model = ? RETURNING file"
+                    unused = [file for (file,) in connection.execute(clear, (model.id,))]
+                    rows = [
+                        (model.id, json.dumps(fold.held_out), file, json.dumps(fold.model.info))
+                        for file, fold in zip(files, folds, strict=True)
+                    ]
+                    connection.executemany("INSERT INTO folds VALUES (?, ?, ?, ?)", rows)
+                else:
+                    unused = files
+        self._shelf.remove(unused)
 
     def holds(self, model: Model) -> bool:
         """Whether this very model is saved here. Another project's may have the same id."""
@@ -123,11 +126,11 @@ class ModelStore(Mapping[str, Model]):
         return any(json.loads(info)["uid"] == model.uid for (info,) in rows)
 
     def _ids(self) -> dict[str, int]:
-        rows = self._database.rows("SELECT id, name FROM models WHERE fold_of IS NULL ORDER BY id")
+        rows = self._database.rows("SELECT id, name FROM models ORDER BY id")
         return {name or f"draft-{key}": key for key, name in rows}
 
     def _model(self, row: Any) -> Model:
-        key, name, file, info, attitude, values, _ = row
+        key, name, file, info, attitude, values = row
         try:
             weights = load(self._shelf.path(file).read_bytes())
         except (OSError, SafetensorError) as error:
@@ -145,10 +148,13 @@ class ModelStore(Mapping[str, Model]):
 def _prune(connection: sqlite3.Connection, attitude: int) -> list[str]:
     """Delete old drafts with their folds, and give the files that they leave behind."""
     old = (
-        "(SELECT id FROM models WHERE attitude = :a AND name IS NULL AND fold_of IS NULL "
+        "(SELECT id FROM models WHERE attitude = :a AND name IS NULL "
         f"ORDER BY id DESC LIMIT -1 OFFSET {DRAFTS_KEPT})"
     )
-    query = f"SELECT file FROM models WHERE id IN {old} OR fold_of IN {old}"
+    query = (
+        f"SELECT file FROM models WHERE id IN {old} "
+        f"UNION SELECT file FROM folds WHERE model IN {old}"
+    )
     files = [file for (file,) in connection.execute(query, {"a": attitude})]
     connection.execute(f"DELETE FROM models WHERE id IN {old}", {"a": attitude})
     return files
