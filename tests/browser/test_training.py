@@ -20,7 +20,7 @@ def test_training_shows_predictions_then_scores_and_auto_follows_a_correction(
     designer.press("2")
     designer.reads(0.23, "says high", lane="model")
     expect(designer.find(SCORED)).to_contain_text("Last model")
-    assert list(sample.models) == ["draft-1", sample.models.latest("engagement").title]
+    assert list(sample.models) == ["draft-1", "draft-2"]
 
     designer.press("Escape", "Home", "n")
     wrong = sample.disagreements(sample.models.latest("engagement"), "P02_S3")
@@ -49,7 +49,7 @@ def test_playback_goes_on_during_training_and_cancel_keeps_the_model(
 
 def test_training_that_cannot_work_says_what_to_label(sample, serve, visit):
     designer = visit(serve(sample.path))
-    designer.page.get_by_label("Attitude", exact=True).select_option("restlessness")
+    designer.button("Try labelling restlessness").click()
     designer.find(".wb-train").click()
     expect(designer.find(".wb-status")).to_contain_text("Label a few seconds of calm and a few of")
     designer.drag(0.1, 0.2)

@@ -1,6 +1,6 @@
 // The labelling page.
 
-import { fill, make, say } from "./dom.js";
+import { button, fill, make, say } from "./dom.js";
 import { makeFrame } from "./frame.js";
 import { recordingList } from "./recording-list.js";
 import { replay } from "./replay.js";
@@ -62,7 +62,7 @@ function header({ root, signal }, session) {
   name.addEventListener("keydown", ({ key }) => key === "Enter" && root.focus());
   session.watch("labels", () => document.activeElement === name || showName(), signal);
   session.watch(
-    "overview",
+    "overview labels",
     () => {
       const { overview } = session;
       say(title, overview.title);
@@ -71,6 +71,7 @@ function header({ root, signal }, session) {
         badges,
         overview.simulated && make("span", "wb-badge", {}, "Simulated people and labels"),
         overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
+        invitation(session),
       );
     },
     signal,
@@ -84,6 +85,14 @@ function header({ root, signal }, session) {
     badges,
     make("label", "wb-row wb-soft", {}, "Labelling as", name),
   );
+}
+
+/** @param {Session} session */
+function invitation(session) {
+  const { toTry: attitude, readOnly } = session.overview;
+  if (!attitude || readOnly || attitude === session.labels.attitude) return null;
+  const [text, why] = [`Try labelling ${attitude}`, `Nobody has labelled ${attitude} yet`];
+  return button(text, why, () => session.select({ attitude }), "wb-small");
 }
 
 /**

@@ -16,11 +16,13 @@ _STRIP_CELLS = 48
 
 def overview(project: Project) -> dict[str, Any]:
     listings = project.recordings.listings().values()
+    simulated = any(found.metadata.get("simulated") is True for found in listings)
     return {
         "title": project.title,
         "path": str(project.path),
         "readOnly": project.read_only,
-        "simulated": any(found.metadata.get("simulated") is True for found in listings),
+        "simulated": simulated,
+        "toTry": next((a for a in project.attitudes if simulated and not project.spans(a)), None),
         "attitudes": [{"name": a.name, "values": a.values} for a in project.attitudes.values()],
         "recordings": [
             {
