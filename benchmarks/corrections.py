@@ -18,6 +18,7 @@ from workbench.evaluation.scoring import Score, confusion
 
 SEEDS = 12
 LATER_EDITS = 5
+LONG_SESSION = 40
 _MOSTLY = 0.8
 
 
@@ -37,7 +38,7 @@ class Correction:
 
 def measure(scratch: Path) -> Iterator[Figure]:
     original = cafe_project(scratch / "cafe")
-    runs = np.array([_run(original, scratch / str(seed), seed) for seed in range(SEEDS)])
+    runs = np.array([_run(original, scratch, seed, LATER_EDITS) for seed in range(SEEDS)])
     followed, kept, first_fall, last_fall = runs.T
     yield Figure("share of a correction followed, mean", followed.mean(), at_least=0.9)
     yield Figure("share of a correction followed, worst seed", followed.min())
@@ -46,6 +47,10 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("fall in F1 on unseen people after one, mean", first_fall.mean(), at_most=0.02)
     yield Figure("fall in F1 on unseen people after all, mean", last_fall.mean(), at_most=0.02)
     yield Figure("fall in F1 on unseen people after all, worst seed", last_fall.max())
+
+    runs = np.array([_run(original, scratch, seed, LONG_SESSION) for seed in range(3)])
+    yield Figure(f"still followed after {LONG_SESSION} more, mean of 3 seeds", runs[:, 1].mean())
+    yield Figure("fall in F1 on unseen people after those", runs[:, 3].mean())
 
 
 def draw_correction(
@@ -64,9 +69,9 @@ def draw_correction(
     raise RuntimeError(f"The model answers {value} everywhere.")
 
 
-def _run(original: Project, folder: Path, seed: int) -> tuple[float, float, float, float]:
+def _run(original: Project, scratch: Path, seed: int, later: int) -> tuple[float, ...]:
     random = np.random.default_rng(seed)
-    project = Project.open(shutil.copytree(original.path, folder))
+    project = Project.open(shutil.copytree(original.path, scratch / f"{seed}-{later}"))
     listings = project.recordings.listings()
     people = sorted({listing.participant for listing in listings.values()})
     held_out = set(random.choice(people, len(people) // 3, replace=False))
@@ -78,7 +83,7 @@ def _run(original: Project, folder: Path, seed: int) -> tuple[float, float, floa
     assert held_out.isdisjoint(model.people)
     names = [name for name in listings if name not in unseen]
     scores, followed, made = [_f1(model, original, unseen)], [], []
-    for edit in range(1 + LATER_EDITS):
+    for edit in range(1 + later):
         fix = draw_correction(project, model, names, model.values[(seed + edit) % 2], random)
         names.remove(fix.recording)
         made.append(fix)

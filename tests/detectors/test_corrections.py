@@ -3,6 +3,8 @@
 from dataclasses import replace
 from itertools import product
 
+from workbench.detectors import corrections
+
 OPPOSITE = {"low": "high", "high": "low"}
 SECONDS = 15
 
@@ -50,3 +52,20 @@ def test_an_undone_correction_is_forgotten(sample):
     sample.undo("me")
     model = sample.train("engagement", start_from=model)
     assert share(model.predict(sample.recordings[name]), *correction) < 0.2
+
+
+def test_more_corrections_than_there_are_units_for_leave_other_people_alone(sample, monkeypatch):
+    monkeypatch.setattr(corrections, "MAX_UNITS", 40)
+    names = list(sample.recordings)
+    unseen = [sample.recordings[name] for name in names if name.startswith(("P12", "P13"))]
+    for recording in unseen:
+        sample.label(recording.name, "engagement", 0, 999, None)
+    first = sample.train("engagement")
+    made = [contradict(sample, first, name) for name in names[:24]]
+    model = sample.train("engagement", start_from=first)
+
+    assert share(model.predict(sample.recordings[names[23]]), *made[-1]) >= 0.9
+    general = {k: v for k, v in model.weights.items() if not k.startswith("corrections.")}
+    for recording in unseen:
+        without_units = replace(model, weights=general).predict(recording).value
+        assert (model.predict(recording).value == without_units).mean() > 0.97

@@ -8,7 +8,9 @@ alone, so they act on anything that looks alike, whoever does it and whenever. T
 afresh in every training, which is why a correction that is undone leaves no trace in them.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -16,21 +18,22 @@ from workbench.detectors.decision import Decision
 from workbench.detectors.network import Adam, softmax
 from workbench.detectors.recipe import Weights
 
-MAX_UNITS = 160
-_UNIT_SECONDS = 2.0
+MAX_UNITS = 512
+_UNIT_SECONDS = 2.5
 _UNITS_FOR_ONE = 12
 _MARGIN = 0.5
 """In logits: how far past the threshold a corrected frame should end up."""
 _LEAST_SPREAD = 0.2
 _MOST_REACH = 12.0
 """A squared distance, in units of the corrected frames' own spread."""
-_TRESPASS = 0.0005
-"""The share of differently labelled frames that a unit may reach."""
+_STRAYS = 0.0005
+"""The share of differently labelled frames that may lie nearer than the rest, and be ignored."""
 _SHARE_OF_GAP = 0.5
-"""A unit stops short of those frames, since other people's will lie on its side of them."""
-_SPLITS = 2
+"""A unit stops short of the rest, since other people's will lie on its side of them."""
+_SPLITS = 3
+_SPLIT_AT, _DROP_AT = 0.01, 0.04
+"""How many differently labelled frames make a unit too broad, as a share of the rarer value's."""
 _STEPS = 80
-_MOST_FRAMES = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +48,22 @@ class Frames:
         return Frames(self.x[rows], self.values[rows], self.logits[rows])
 
 
+@dataclass(frozen=True, eq=False)
+class _Unit:
+    """It is 1 on its `clip` of the corrected frames, and falls to 0 at its reach.
+
+    `weights` apply to `_terms`. `trespass` counts the differently labelled frames in its reach.
+    """
+
+    clip: np.ndarray
+    weights: np.ndarray
+    trespass: int
+
+
 def correction_logits(weights: Weights, x: np.ndarray) -> np.ndarray:
     """What the units add to the general network's logits, [frames, values]."""
-    return _activity(weights, x) @ weights["corrections.output"]
+    nearness = _terms(x) @ weights["corrections.units"]
+    return np.clip(nearness, 0, 1, out=nearness) @ weights["corrections.output"]
 
 
 def fit_corrections(
@@ -57,95 +73,90 @@ def fit_corrections(
     offsets = np.array(decision.offsets, dtype=np.float32)
     wanted = np.eye(len(offsets), dtype=np.float32)[corrected.values]
     short = (corrected.logits + offsets - _MARGIN * wanted).argmax(axis=1) != corrected.values
-    clips = _clips(np.flatnonzero(short), revisions, rate)
-    if not clips:
+    clips = list(islice(_clips(np.flatnonzero(short), revisions, rate), MAX_UNITS))
+    units = _narrow_units(corrected, clips, ordinary)
+    if not units:
         return {}
-    units, cramped = _place_units(corrected, clips, ordinary)
-    for _ in range(_SPLITS):
-        halving = np.flatnonzero(cramped)[: MAX_UNITS - len(clips)]
-        if not len(halving):
-            break
-        halves = [_halves(corrected.x, clips[unit]) for unit in halving]
-        clips = [c for unit, c in enumerate(clips) if unit not in halving]
-        clips += [half for pair in halves for half in pair]
-        units, cramped = _place_units(corrected, clips, ordinary)
-    return units | {"corrections.output": _fit_output(units, corrected, ordinary, offsets)}
+    units.sort(key=lambda unit: -revisions[unit.clip[0]])
+    weights = np.column_stack([unit.weights for unit in units[:MAX_UNITS]])
+    output = _fit_output(weights, corrected, ordinary, offsets)
+    return {"corrections.units": weights, "corrections.output": output}
 
 
-def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> list[np.ndarray]:
-    """The frames for each unit. Once half of the units are taken, older corrections get fewer."""
-    clips: list[np.ndarray] = []
-    for revision in np.unique(revisions[frames])[::-1]:
-        own = frames[revisions[frames] == revision]
-        free = MAX_UNITS - len(clips)
-        if not free:
-            break
-        count = min(np.ceil(len(own) / (_UNIT_SECONDS * rate)), _UNITS_FOR_ONE, 1 + free // 8)
-        clips += np.array_split(own, min(int(count), len(own)))
-    return clips
+def _terms(x: np.ndarray) -> np.ndarray:
+    """Any squared distance from a point is a weighted sum of these."""
+    return np.hstack([x * x, x, np.ones((len(x), 1), dtype=x.dtype)])
 
 
-def _halves(x: np.ndarray, clip: np.ndarray) -> list[np.ndarray]:
-    """A clip, cut where its features change most."""
-    return np.split(clip, [1 + int((np.diff(x[clip], axis=0) ** 2).sum(axis=1).argmax())])
+def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> Iterator[np.ndarray]:
+    """The frames for each unit, from the latest correction back."""
+    made = revisions[frames]
+    for revision in np.unique(made)[::-1]:
+        own = frames[made == revision]
+        count = min(np.ceil(len(own) / (_UNIT_SECONDS * rate)), _UNITS_FOR_ONE, len(own))
+        yield from np.array_split(own, int(count))
 
 
-def _place_units(
-    corrected: Frames, clips: list[np.ndarray], ordinary: Frames
-) -> tuple[dict[str, np.ndarray], np.ndarray]:
-    """Each unit is 1 on its own clip and falls to 0 at its reach.
-
-    Also says which are cramped: so broad that they take in many differently labelled frames.
-    """
-    centre = np.array([corrected.x[clip].mean(axis=0) for clip in clips]).T
-    variance = np.array([corrected.x[clip].var(axis=0) for clip in clips]).T
-    sharpness = 1 / (variance + _LEAST_SPREAD**2) / len(centre)
-    square, linear, constant = sharpness, -2 * sharpness * centre, (sharpness * centre**2).sum(0)
-
-    def distances(x: np.ndarray) -> np.ndarray:
-        """[units, frames]"""
-        return square.T @ (x * x).T + linear.T @ x.T + constant[:, None]
-
-    inner, reach = np.empty((2, len(clips)), dtype=np.float32)
-    cramped = np.zeros(len(clips), dtype=bool)
-    for unit, (clip, to_others) in enumerate(zip(clips, distances(ordinary.x), strict=True)):
-        own = (corrected.x[clip] - centre[:, unit]) ** 2 @ sharpness[:, unit]
-        against = to_others[ordinary.values != corrected.values[clip[0]]]
-        allowed = int(_TRESPASS * len(against))
-        free = np.partition(against, allowed)[allowed] if len(against) else _MOST_REACH
-        inner[unit] = np.quantile(own, 0.9)
-        reach[unit] = max(_SHARE_OF_GAP * min(free, _MOST_REACH), 1.25 * own.max() + 0.05)
-        cramped[unit] = len(clip) > 1 and (against < reach[unit]).sum() > 10 * (allowed + 1)
-    slope = 1 / (reach - inner)
-    units = {
-        "corrections.square": -square * slope,
-        "corrections.linear": -linear * slope,
-        "corrections.constant": (reach - constant) * slope,
-    }
-    return units, cramped
+def _narrow_units(corrected: Frames, clips: list[np.ndarray], ordinary: Frames) -> list[_Unit]:
+    """A unit too broad is split. One that stays so would spoil the whole model, and is dropped."""
+    counts = np.bincount(ordinary.values)
+    rarer = counts[counts > 0].min(initial=len(ordinary.values))
+    terms, kept = _terms(ordinary.x), []
+    for splits_left in range(_SPLITS, -1, -1):
+        units, clips = _placed(corrected, clips, terms, ordinary.values), []
+        for unit in units:
+            if splits_left and len(unit.clip) > 1 and unit.trespass > _SPLIT_AT * rarer:
+                change = (np.diff(corrected.x[unit.clip], axis=0) ** 2).sum(axis=1)
+                # Where the features change most, but not so near an end that little is gained.
+                middling = np.hanning(len(change) + 2)[1:-1]
+                clips += np.split(unit.clip, [1 + int((change * middling).argmax())])
+            elif unit.trespass <= max(_DROP_AT * rarer, 3 * len(unit.clip)):
+                kept.append(unit)
+    return kept
 
 
-def _activity(weights: Weights, x: np.ndarray) -> np.ndarray:
-    nearness = (x * x) @ weights["corrections.square"] + x @ weights["corrections.linear"]
-    return np.clip(nearness + weights["corrections.constant"], 0, 1)
+def _placed(
+    corrected: Frames, clips: list[np.ndarray], terms: np.ndarray, values: np.ndarray
+) -> list[_Unit]:
+    """A unit for each clip, among the ordinary frames that have these `terms` and `values`."""
+    if not clips:
+        return []
+    centre = np.array([corrected.x[clip].mean(axis=0) for clip in clips])
+    variance = np.array([corrected.x[clip].var(axis=0) for clip in clips])
+    sharpness = 1 / (variance + _LEAST_SPREAD**2) / centre.shape[1]
+    constant = (sharpness * centre**2).sum(axis=1)
+    distance = np.column_stack([sharpness, -2 * sharpness * centre, constant])
+    units = []
+    for n, (clip, away) in enumerate(zip(clips, distance @ terms.T, strict=True)):
+        own = np.sort((corrected.x[clip] - centre[n]) ** 2 @ sharpness[n])
+        differs = values != corrected.values[clip[0]]
+        against, strays = away[differs], int(_STRAYS * np.count_nonzero(differs))
+        free = np.partition(against, strays)[strays] if len(against) else _MOST_REACH
+        reach = max(_SHARE_OF_GAP * min(free, _MOST_REACH), 1.25 * own[-1] + 0.05)
+        weights = -distance[n]
+        weights[-1] += reach
+        weights /= reach - own[int(0.9 * len(own))]
+        units.append(_Unit(clip, weights, int(np.count_nonzero(against < reach))))
+    return units
 
 
 def _fit_output(
-    units: Weights, corrected: Frames, ordinary: Frames, offsets: np.ndarray
+    units: np.ndarray, corrected: Frames, ordinary: Frames, offsets: np.ndarray
 ) -> np.ndarray:
     """Cloning again, on the frames that the units reach, with corrections weighted far higher."""
+    from scipy import sparse
+
     activity, logits, wanted, weight = [], [], [], []
     for frames, importance, margin in ((corrected, 1.0, 3 * _MARGIN), (ordinary, 0.02, 0.0)):
-        active = _activity(units, frames.x)
-        reached = np.flatnonzero(active.any(axis=1))
-        stride = 1 + len(reached) // _MOST_FRAMES
-        rows = reached[::stride]
+        nearness = _terms(frames.x) @ units
+        rows = np.flatnonzero(nearness.max(axis=1) > 0)
         target = np.eye(len(offsets), dtype=np.float32)[frames.values[rows]]
-        activity.append(active[rows])
+        activity.append(sparse.csr_array(np.clip(nearness[rows], 0, 1)))
         logits.append(frames.logits[rows] + offsets - margin * target)
         wanted.append(target)
-        weight.append(np.full((len(rows), 1), importance * stride, dtype=np.float32))
-    x, base, target, share = (np.vstack(part) for part in (activity, logits, wanted, weight))
+        weight.append(np.full((len(rows), 1), importance, dtype=np.float32))
+    x = sparse.vstack(activity)
+    base, target, share = (np.vstack(part) for part in (logits, wanted, weight))
 
     output = np.zeros((x.shape[1], len(offsets)), dtype=np.float32)
     adam = Adam({"output": output}, {"output": 0.02})
