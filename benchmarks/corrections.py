@@ -5,7 +5,7 @@ whatever the truth, so it mostly contradicts what the other labels teach.
 """
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,13 +54,21 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 
 def draw_correction(
-    project: Project, model: Model, names: list[str], value: str, random: np.random.Generator
+    project: Project,
+    model: Model,
+    names: list[str],
+    value: str,
+    random: np.random.Generator,
+    avoiding: Sequence[Correction] = (),
 ) -> Correction:
     """10 to 30 s of one of `names`, where the model mostly does not answer `value`."""
-    for _ in range(10_000):
+    for _ in range(2_000):
         name, seconds = str(random.choice(names)), int(random.integers(10, 31))
         said = model.decision(project.probabilities(model, name)) != model.values.index(value)
         frames = int(seconds * model.rate)
+        said = said.astype(float)
+        for taken in (fix for fix in avoiding if fix.recording == name):
+            said[int(taken.start * model.rate) : int(taken.end * model.rate) + 1] = -frames
         if len(said) > frames:
             shares = np.convolve(said, np.ones(frames) / frames, "valid")
             if len(starts := np.flatnonzero(shares >= _MOSTLY)):
@@ -70,6 +78,7 @@ def draw_correction(
 
 
 def _run(original: Project, scratch: Path, seed: int, later: int) -> tuple[float, ...]:
+    """The least followed correction, at once and at the end; F1's fall after one and after all."""
     random = np.random.default_rng(seed)
     project = Project.open(shutil.copytree(original.path, scratch / f"{seed}-{later}"))
     listings = project.recordings.listings()
@@ -82,16 +91,19 @@ def _run(original: Project, scratch: Path, seed: int, later: int) -> tuple[float
     model = project.train(ATTITUDE, seed=seed)
     assert held_out.isdisjoint(model.people)
     names = [name for name in listings if name not in unseen]
-    scores, followed, made = [_f1(model, original, unseen)], [], []
+    made: list[Correction] = []
+    scores, followed = [_f1(model, original, unseen)], []
     for edit in range(1 + later):
-        fix = draw_correction(project, model, names, model.values[(seed + edit) % 2], random)
-        names.remove(fix.recording)
+        # The model is seldom long on high, so a long session runs out of that to reverse.
+        value = "low" if (seed + edit) % (2 if edit <= LATER_EDITS else 5) == 0 else "high"
+        fix = draw_correction(project, model, names, value, random, made)
         made.append(fix)
         project.label(fix.recording, ATTITUDE, fix.start, fix.end, fix.value)
         model = project.train(ATTITUDE, start_from=model)
-        followed.append(made[0].followed_by(model, project))
+        followed.append(fix.followed_by(model, project))
         scores.append(_f1(model, original, unseen))
-    return followed[0], followed[-1], scores[0] - scores[1], scores[0] - scores[-1]
+    kept = [fix.followed_by(model, project) for fix in made]
+    return min(followed), min(kept), scores[0] - scores[1], scores[0] - scores[-1]
 
 
 def _f1(model: Model, project: Project, names: list[str]) -> float:

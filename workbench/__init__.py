@@ -9,13 +9,14 @@ from workbench.detectors.registry import register_recipe
 from workbench.errors import Cancelled, WorkbenchError
 from workbench.features.registry import feature_set, register_features
 from workbench.formats.recording_table import read_recording
-from workbench.motion.recording import Actor, Recording
+from workbench.motion.recording import Actor, Event, Recording
 from workbench.motion.track import Track
 from workbench.project.project import Project
 
 __all__ = [
     "Actor",
     "Cancelled",
+    "Event",
     "Fitted",
     "Model",
     "Project",

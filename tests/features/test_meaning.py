@@ -139,3 +139,18 @@ def test_a_person_has_the_same_features_in_company_as_alone():
     alone = replace(pair, actors={"user": pair.actors["bo"], "character": pair.actors["character"]})
     assert_array_equal(table("social", pair, "bo"), table("social", alone))
     assert not table("social", pair, "ann").equals(table("social", alone))
+
+
+def test_a_head_with_no_rotation_is_not_taken_to_be_looking_at_her():
+    head = track(5)
+    unturned = meeting(Track(head.position, np.full((5, 4), np.nan)))
+    features = feature_set("social")
+    looking = [features.names.index(name) for name in ("looking at her", "turning to her")]
+    assert features.of(meeting(head), 10)[:, looking].min() > 0.99
+    assert not features.of(unturned, 10)[:, looking].any()
+
+
+def test_a_height_column_stands_in_for_metadata():
+    logged = {"height": np.full(5, 1.9)}
+    assert meeting(track(5), channels=logged).height("user") == 1.9
+    assert meeting(track(5), channels=logged, metadata={"height": 1.5}).height("user") == 1.5

@@ -215,3 +215,17 @@ def test_a_new_project_never_goes_over_other_files(project, tmp_path):
         with pytest.raises(WorkbenchError, match=message):
             Project.create(folder)
         assert contents(folder) == before
+
+
+def test_making_a_project_after_an_interrupted_try_spares_the_users_files(tmp_path):
+    def interrupt(update):
+        if update.task == "Saving" and update.fraction > 0.1:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        Project.create(tmp_path, sample=True, progress=interrupt)
+    mine = tmp_path / "recordings" / "mine.csv"
+    mine.write_text("precious")
+    with pytest.raises(WorkbenchError, match="other files"):
+        Project.create(tmp_path)
+    assert list(mine.parent.iterdir()) == [mine]

@@ -160,3 +160,25 @@ def test_exported_labels_import_into_another_project_as_they_were(project, unlab
     project.export_labels(tmp_path / "out.tsv")
     unlabelled.import_labels(tmp_path / "out.tsv")
     assert_frame_equal(unlabelled.labels(), project.labels(), check_exact=True)
+
+
+def test_importing_an_export_with_one_more_row_adds_only_that_row(project, tmp_path):
+    project.train("engagement")
+    project.label("P1_S1", "engagement", 0, 5, "low", annotator="me")
+    project.export_labels(tmp_path / "labels.csv")
+    with (tmp_path / "labels.csv").open("a") as file:
+        file.write("P1_S1,trust,0,5,high,me\n")
+    report = project.import_labels(tmp_path / "labels.csv", annotator="me")
+    assert (report.added, report.notes) == (1, ())
+    assert [change.attitude for change in project.undo("me")] == ["trust"]
+
+
+def test_an_import_that_covers_other_labels_says_so_and_can_be_undone(project, tmp_path):
+    project.export_labels(tmp_path / "labels.csv")
+    project.label("P1_S1", "engagement", 1, 4, "low", annotator="me")
+    corrected = project.spans()
+    [note] = project.import_labels(tmp_path / "labels.csv").notes
+    assert "changed 3.0 s" in note
+    assert "undo by example" in note
+    project.undo("example")
+    assert project.spans() == corrected

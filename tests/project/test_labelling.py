@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.recordings import glancing
 from workbench import Project, WorkbenchError
+from workbench.detectors import registry
 
 TAKE = "P1_S1"
 
@@ -125,3 +128,19 @@ def test_odd_names_stay_text(tmp_path, name):
     assert project.models[name].people == (name,)
     assert project.import_labels(folder / "labels.csv").already == 2
     assert list(tmp_path.iterdir()) == [folder]
+
+
+def test_a_held_key_is_judged_as_a_whole_like_a_dragged_span(project):
+    project.train("engagement")
+    project.label("P1_S1", "engagement", 0, 10, None)
+    step = project.edit("P1_S1", "engagement", [(4.4, 5.5, "low")], annotator="me")
+    project.edit("P1_S1", "engagement", [(4.4, 10, "low")], annotator="me", continues=step)
+    assert [change.correction for change in project.undo("me")] == [True, False]
+
+
+def test_a_model_that_cannot_run_does_not_stop_labelling(project, monkeypatch):
+    project.train("engagement")
+    broken = replace(registry.recipe_named("quick"), probabilities=lambda w, x: w["absent"])
+    monkeypatch.setitem(registry._RECIPES, "quick", broken)
+    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    assert len(project.spans(annotator="me")) == 1

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 
 from tests.recordings import contents, glancing, is_looking, label_glances
-from workbench import Cancelled, Project, WorkbenchError
+from workbench import Actor, Cancelled, Project, WorkbenchError
 from workbench.project.model_store import DRAFTS_KEPT
 
 
@@ -176,3 +176,57 @@ def test_scores_warn_until_an_index_says_who_is_who_and_then_hold_people_out(tmp
     )
     comparison = project.score(model)
     assert (sorted(comparison.folds), comparison.notes) == ([("P0",), ("P1",)], ())
+
+
+def test_baselines_are_still_scored_after_a_new_person_is_labelled(project):
+    model = project.train("engagement")
+    project.score(model)
+    project.add_recordings(glancing("P4_S1", 9, participant="P4"))
+    label_glances(project, "P4_S1")
+    scores = project.score(model).scores
+    assert list(scores) == ["this model", "head-angle", "majority"]
+    assert all("P4_S1" in score.matrices for score in scores.values())
+
+
+def test_lost_folds_are_fitted_again(project):
+    model = project.train("engagement")
+    own = set((project.path / "models").iterdir())
+    before = project.score(model).scores["this model"].f1
+    for file in set((project.path / "models").iterdir()) - own:
+        file.unlink()
+    assert project.score(model).scores["this model"].f1 == before
+
+
+def test_swapping_a_recording_outdates_the_model_and_its_scores(project):
+    model = project.train("engagement")
+    project.score(model)
+    assert project.is_current(model)
+    project.add_recordings(glancing("P1_S1", 77), replace=True)
+    assert not project.is_current(model)
+
+    def refuse(update):
+        if update.task == "Scoring quick":
+            raise Cancelled("It is fitting the folds again.")
+
+    with pytest.raises(Cancelled):
+        project.score(model, progress=refuse)
+
+
+def test_a_cue_that_first_appears_after_training_is_learned_by_the_train_button(project):
+    def pressing(name, seed):
+        plain = glancing(name, seed, participant=name)
+        trigger = np.where((plain.time >= 10) & (plain.time < 15), 1.0, 0.0)
+        user = Actor(plain.actors["user"].parts, {"trigger": trigger})
+        return replace(plain, actors={**plain.actors, "user": user})
+
+    model = project.train("engagement")
+    project.add_recordings(pressing("P4", 4))
+    label_glances(project, "P4")
+    project.label("P4", "engagement", 10, 15, "low")
+    model = project.train("engagement", start_from=model)
+    assert (model.predict(pressing("P5", 5)).value[105:145] == "low").all()
+
+
+def test_a_misspelt_annotator_is_named(project):
+    with pytest.raises(WorkbenchError, match="Did you mean 'example'"):
+        project.train("engagement", annotator="exmple")

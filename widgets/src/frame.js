@@ -43,13 +43,26 @@ export function makeFrame({ el, signal }, playback, session, classes) {
   takeKeys(root, commands, session);
   if (session) {
     root.append(messages(session, root, signal));
-    // Scoring starts on this word. Any sooner, and it would compete with loading the 3D view.
-    setTimeout(() => session.link.ask("shown").catch(() => {}), SETTLING_MS);
+    announce(session, signal);
   }
   playback.shownUntil(signal);
   el.append(root);
   signal.addEventListener("abort", () => root.remove());
   return { root, playback, commands, signal };
+}
+
+/**
+ * The kernel scores models only for a view that is on show. Were it told at once, that would
+ * compete with loading the 3D view.
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
+function announce({ link }, signal) {
+  setTimeout(() => {
+    if (signal.aborted) return;
+    link.tell("shown");
+    signal.addEventListener("abort", () => link.tell("hidden"));
+  }, SETTLING_MS);
 }
 
 /**

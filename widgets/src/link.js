@@ -53,6 +53,18 @@ export class Link extends Emitter {
     });
   }
 
+  /**
+   * A request that nobody waits on, so a busy kernel is no cause for alarm.
+   * @param {string} action
+   */
+  tell(action) {
+    try {
+      if (this.state !== "lost") this.#model.send({ action }, {});
+    } catch {
+      this.#become("lost");
+    }
+  }
+
   /** @param {{id: string, result?: unknown, error?: string}} reply */
   #settle({ id, result, error }) {
     const request = this.#open.get(id);

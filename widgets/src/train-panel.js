@@ -74,15 +74,17 @@ export function trainPanel(frame, session) {
 }
 
 /** @param {Session} session */
-function statusText({ training, model, labels }) {
+function statusText({ training, model, labels, overview }) {
   if (training.busy) return `${training.task}…`;
   if (training.cancelled && training.attitude === labels.attitude) {
     return model ? "Cancelled. The model is as it was." : "Cancelled.";
   }
   if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
-  const people = model.people === 1 ? "1 person" : `${model.people} people`;
+  const crowds = overview.recordings.some(({ people }) => people.length > 1);
+  const [one, many] = crowds ? ["group", "groups"] : ["person", "people"];
+  const people = `${model.people} ${model.people === 1 ? one : many}`;
   const learned = `The model (${model.title}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
-  return model.current ? learned : `${learned} The labels have changed since.`;
+  return model.current ? learned : `${learned} The labels or recordings have changed since.`;
 }
 
 /**

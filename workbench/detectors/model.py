@@ -22,6 +22,8 @@ from workbench.motion.resampling import frame_times
 class Model:
     """`people` and `recordings` are all that it, or any model that it started from, learned from.
 
+    `digests` identify the content of those recordings, whatever they are called later.
+
     `revision` is the point in the label history that it saw, and `annotator` is set if it learned
     from one person's labels alone. `id` is its number in its project, None until it is saved, and
     `uid` tells it from every other project's models.
@@ -38,6 +40,7 @@ class Model:
     offsets: tuple[float, ...]
     people: tuple[str, ...]
     recordings: tuple[str, ...]
+    digests: tuple[str, ...]
     labelled_seconds: float
     training_seconds: float
     uid: str = field(default_factory=lambda: uuid.uuid4().hex)

@@ -25,11 +25,11 @@ _OUTNUMBERED = 0.1
 
 def fit(run: Run) -> Fitted:
     data, start, frames = run.data, run.start, len(run.data.values)
-    if start is not None and 1 / _OUTGROWN <= frames / start["frames"][0] <= _OUTGROWN:
+    weights = fit_scaling(data) | {"frames": np.array([frames])}
+    if start is not None and not _is_stale(start, weights):
         weights = {name: start[name] for name in ("centre", "scale", "frames")}
         network, steps, rate = Network(start), run.settings["warm_steps"], 0.3
     else:
-        weights = fit_scaling(data) | {"frames": np.array([frames])}
         shares = (np.bincount(data.values, minlength=len(data.attitude.values)) + 0.1) / frames
         network = Network.fresh(data.features.shape[1], run.settings["units"], shares, run.random)
         steps, rate = run.settings["steps"], 1.0
@@ -64,6 +64,13 @@ def probabilities(weights: Weights, features: np.ndarray) -> np.ndarray:
     if "corrections.output" in weights:
         logits = logits + correction_logits(weights, x)
     return softmax(logits)
+
+
+def _is_stale(start: Weights, now: Weights) -> bool:
+    """Whether the labels have outgrown a model's scaling, or show a cue that it shuts out."""
+    growth = now["frames"][0] / start["frames"][0]
+    shut_out = (start["scale"] == 0) & (now["scale"] > 0)
+    return not 1 / _OUTGROWN <= growth <= _OUTGROWN or bool(shut_out.any())
 
 
 def _doubt(corrected: np.ndarray) -> np.ndarray:

@@ -49,6 +49,7 @@ def fit_model(
     progress(Update("Training", 1.0))
 
     recordings = {example.subject.recording for example in data.examples}
+    digests = {example.digest for example in data.examples}
     return Model(
         attitude=data.attitude.name,
         values=tuple(data.attitude.values),
@@ -61,6 +62,7 @@ def fit_model(
         offsets=decision.offsets,
         people=tuple(sorted(data.participants.union(parent.people if parent else ()))),
         recordings=tuple(sorted(recordings.union(parent.recordings if parent else ()))),
+        digests=tuple(sorted(digests.union(parent.digests if parent else ()))),
         labelled_seconds=len(data.values) / data.rate,
         training_seconds=time.perf_counter() - began,
         parent=parent.id if parent else None,

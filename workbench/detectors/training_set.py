@@ -18,7 +18,7 @@ class Example:
 
     `features` is [frames, features]. The rest are [frames]: `tracked` says whether their head
     was, `values` holds each label's place or `UNLABELLED`, and `corrections` holds the revision
-    of the correction in force, or 0.
+    of the correction in force, or 0. `digest` identifies the recording's content.
     """
 
     subject: Subject
@@ -27,6 +27,7 @@ class Example:
     tracked: np.ndarray
     values: np.ndarray
     corrections: np.ndarray
+    digest: str = ""
 
     @cached_property
     def usable(self) -> np.ndarray:

@@ -53,6 +53,8 @@ def social(scene: Scene) -> Features:
 def _relation(scene: Scene) -> dict[str, Array]:
     head, her = scene.user.head, scene.character.head
     both = head.seen * her.seen
+    # With no rotation, an angle of 0 must not pass for looking at her.
+    aimed = both * g.length(head.forward)
     tracked = head.tracked * her.tracked
     to_her = (her.position - head.position) * both
     level, gaze = to_her * g.FLOOR, head.forward * g.FLOOR
@@ -60,12 +62,12 @@ def _relation(scene: Scene) -> dict[str, Array]:
     angle = g.angle_between(head.forward, to_her)
     # Positive when she is to the left. It fades to 0 behind, where a signed angle would jump.
     side = g.cross(gaze, level)[:, 1:2] / (g.length(gaze) * distance + g.TINY)
-    up_down = (g.elevation(head.forward) - g.elevation(to_her)) * both
+    up_down = (g.elevation(head.forward) - g.elevation(to_her)) * aimed
 
     def eyes_on_her(seconds: float, lead: float) -> Array:
         # The eyes get there first and go further, so carry on the head's recent turn.
         eyes = gaze + lead * (gaze - scene.average(gaze, seconds))
-        return _within(g.angle_between(eyes, level), 14) * both
+        return _within(g.angle_between(eyes, level), 14) * aimed
 
     return {
         "she is there": both,
@@ -76,8 +78,8 @@ def _relation(scene: Scene) -> dict[str, Array]:
         "head sideways": g.angle_between(gaze, level),
         "she is to the left": np.tanh(2 * side),
         "head up-down": up_down,
-        "looking at her": _within(angle, 12) * both,
-        "looking near her": _within(angle, 30) * both,
+        "looking at her": _within(angle, 12) * aimed,
+        "looking near her": _within(angle, 30) * aimed,
         "turning to her": eyes_on_her(0.2, 4),
         "turned to her": eyes_on_her(3, 0.7),
         "torso angle": g.angle_between(scene.user.facing, level),
@@ -85,7 +87,7 @@ def _relation(scene: Scene) -> dict[str, Array]:
         "her head angle": g.angle_between(her.forward, -to_her),
         "approach speed": np.tanh(-scene.change(distance, tracked)),
         "angle change": np.tanh(scene.change(angle, tracked) / 60),
-        "following her pointing": _following(scene) * both,
+        "following her pointing": _following(scene) * aimed,
     }
 
 

@@ -62,6 +62,9 @@ def read_recording(
     recording = Recording(Path(path).stem, time - time[0], actors)
     if CHARACTER not in actors or "head" not in actors[CHARACTER].parts:
         note(f"{table.name} has no character.head, so models cannot tell who is facing her.")
+    heads = {person: actors[person].parts["head"] for person in recording.people}
+    if unturned := [person for person, head in heads.items() if np.isnan(head.rotation).all()]:
+        note(f"{table.name} has no head rotation for {listing(unturned)}, so no gaze either.")
     if time[0] != 0:
         recording = replace(recording, metadata={"source_start": float(time[0])})
     return with_context_files(recording, Path(path))

@@ -64,6 +64,7 @@ class History:
 
     def __init__(self) -> None:
         self.revision = 0
+        self.annotators: set[str] = set()
         self._steps: dict[int, list[Edit]] = defaultdict(list)
         self._edits: dict[int, dict[Subject, list[Entry]]] = defaultdict(lambda: defaultdict(list))
         self._undos: dict[int, list[Entry]] = defaultdict(list)
@@ -78,6 +79,7 @@ class History:
                 stacks.done.append(entry.step)
                 stacks.undone.clear()
             self._steps[entry.step].append(entry.edit)
+            self.annotators.add(entry.edit.annotator)
             self._edits[entry.edit.attitude][entry.edit.subject].append(entry)
         else:
             self._undos[entry.step].append(entry)
@@ -138,10 +140,15 @@ class History:
         return actions[-1:] == ["undo"]
 
 
+def pieces_between(pieces: Sequence[Piece], start: float, end: float) -> slice:
+    """Those of a subject's pieces that overlap a stretch."""
+    first = bisect_right(pieces, start, key=lambda piece: piece.end)
+    return slice(first, bisect_left(pieces, end, key=lambda piece: piece.start))
+
+
 def _paint(pieces: list[Piece], edit: Edit, revision: int) -> None:
-    first = bisect_right(pieces, edit.start, key=lambda piece: piece.end)
-    last = bisect_left(pieces, edit.end, key=lambda piece: piece.start)
-    covered, new = pieces[first:last], []
+    place = pieces_between(pieces, edit.start, edit.end)
+    covered, new = pieces[place], []
     if covered and covered[0].start < edit.start:
         new.append(covered[0]._replace(end=edit.start))
     if edit.value is not None:
@@ -150,7 +157,7 @@ def _paint(pieces: list[Piece], edit: Edit, revision: int) -> None:
         )
     if covered and covered[-1].end > edit.end:
         new.append(covered[-1]._replace(start=edit.end))
-    pieces[first:last] = new
+    pieces[place] = new
 
 
 def frames_between(times: np.ndarray, start: float, end: float) -> slice:

@@ -1,12 +1,13 @@
 """Turns a person's changes into edits for the history, marking those that correct the model."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.errors import InputError, WorkbenchError
+from workbench.errors import InputError
 from workbench.labels.attitude import Attitude
 from workbench.labels.corrections import is_correction
 from workbench.labels.history import Edit, Piece, Subject
@@ -17,10 +18,34 @@ Change = tuple[float, float, str | None]
 """Start, end and value. No value clears."""
 
 
+class Reversed(NamedTuple):
+    """A change that was undone or redone."""
+
+    recording: str
+    actor: str
+    attitude: str
+    start: float
+    end: float
+    value: str | None
+    correction: bool
+
+
+def as_reversed(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> list[Reversed]:
+    def named(edit: Edit) -> Reversed:
+        attitude = attitudes[edit.attitude]
+        value = None if edit.value is None else attitude.values[edit.value]
+        return Reversed(*edit.subject, attitude.name, edit.start, edit.end, value, edit.correction)
+
+    return list(map(named, edits))
+
+
 def check_changes(changes: Sequence[Change], attitude: Attitude, recording: Listing) -> None:
     if not changes:
         raise InputError("An edit needs at least one change.")
-    for start, end, value in changes:
+    for change in changes:
+        if not isinstance(change, Sequence) or len(change) != 3:
+            raise InputError(f"A change is a start, an end and a value (found {change!r}).")
+        start, end, value = change
         check_times(start, end)
         if value is not None:
             attitude.place_of(value)
@@ -51,8 +76,8 @@ def with_corrections_marked(
     edits: list[Edit], before: list[Piece], rate: float, predict: Callable[[], np.ndarray | None]
 ) -> list[Edit]:
     """`predict` gives the latest model's values, if there is a model."""
-    # A model that cannot be read must not stand between a person and saving their label.
-    with contextlib.suppress(WorkbenchError):
+    # A model that cannot be read or run must not stand between a person and saving their label.
+    with contextlib.suppress(Exception):
         if (predicted := predict()) is not None:
             times = np.arange(len(predicted)) / rate
             return [

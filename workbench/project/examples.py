@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.detectors.training_set import Example, TrainingSet
+from workbench.errors import not_found
 from workbench.features.feature_set import FeatureSet
 from workbench.labels.history import Piece, Subject, frames_between, values_at
 from workbench.motion.resampling import Resampler
@@ -64,6 +65,8 @@ class Examples:
         key, described = self._attitudes.find(attitude)
         with self._labels.reading() as history:
             revision = history.revision if revision is None else revision
+            if annotator is not None and annotator not in history.annotators:
+                raise not_found("annotator", annotator, sorted(history.annotators))
             labelled = {
                 subject: history.pieces(key, subject, annotator=annotator, revision=revision)
                 for subject in sorted(history.subjects(key))
@@ -86,4 +89,6 @@ class Examples:
             if piece.correction:
                 corrections[frames_between(times, piece.start, piece.end)] = piece.revision
         values = values_at(pieces, times)
-        return Example(subject, listing.participant, features, tracked, values, corrections)
+        return Example(
+            subject, listing.participant, features, tracked, values, corrections, listing.digest
+        )

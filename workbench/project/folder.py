@@ -1,6 +1,5 @@
 """Finds a project's folder, or makes one so that a crash never leaves half a project."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from numbers import Real
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from workbench.errors import InputError, StorageError
 from workbench.project.database import FILE_NAME, Database
+from workbench.project.shelf import Shelf
 
 DEFAULT_RATE = 10.0
 MAX_RATE = 120
@@ -46,6 +46,6 @@ def new_database(folder: Path, rate: float) -> Iterator[Database]:
 
 
 def _clear_unfinished(folder: Path) -> None:
-    shutil.rmtree(folder / "recordings", ignore_errors=True)
+    Shelf(folder / "recordings").clear()
     for leftover in folder.glob(f"{_UNFINISHED}*"):
         leftover.unlink()

@@ -12,7 +12,7 @@ from workbench.errors import InputError, WorkbenchError, listing
 from workbench.formats.index_table import read_index
 from workbench.formats.recording_table import read_recording
 from workbench.labels.attitude import Attitude, attitude_from_labels, distinct
-from workbench.labels.history import Edit, Subject
+from workbench.labels.history import Edit, History, Subject, pieces_between
 from workbench.labels.spans import Span
 from workbench.motion.axes import axes_named
 from workbench.motion.recording import Recording, choose_person
@@ -135,14 +135,20 @@ def import_spans(
             )
             known[name] = attitudes.write(connection, new, key), new
         edits = [_edit(s, listings[s.recording], *known[s.attitude], default) for s in spans]
-        if _all_in_force(labels, edits):
-            return ImportReport(0, len(edits), ())
+        with labels.reading() as history:
+            fresh = _not_in_force(history, edits)
+            changed = sum(_seconds_changed(history, edit) for edit in fresh)
+        # A file of one annotator's labels is theirs to undo, so a stray Ctrl+Z cannot take it.
         annotators = {edit.annotator for edit in edits}
-        labels.write(
-            connection, edits, min(annotators) if len(annotators) == 1 else default, "import"
+        author = min(annotators) if len(annotators) == 1 and not annotator else default
+        labels.write(connection, fresh, author, "import")
+    notes = [*_lookalikes(list(values), existing), *_remarks(fresh, listings)]
+    if changed:
+        notes.append(
+            f"This changed {changed:,.1f} s that had other labels. "
+            f"An undo by {author} takes the whole import back."
         )
-    notes = *_lookalikes(list(values), existing), *_remarks(edits, listings)
-    return ImportReport(len(edits), 0, notes)
+    return ImportReport(len(fresh), len(edits) - len(fresh), tuple(notes))
 
 
 def _spelt_alike(spans: Sequence[Span], existing: list[str]) -> list[Span]:
@@ -180,14 +186,31 @@ def _edit(span: Span, recording: Listing, key: int, attitude: Attitude, default:
     return Edit(key, subject, span.start, span.end, attitude.place_of(span.value), annotator)
 
 
-def _all_in_force(labels: LabelStore, edits: Sequence[Edit]) -> bool:
-    with labels.reading() as history:
-        in_force = {
-            Edit(attitude, subject, piece.start, piece.end, piece.value, piece.annotator)
-            for attitude, subject in {(edit.attitude, edit.subject) for edit in edits}
-            for piece in history.pieces(attitude, subject)
-        }
-    return in_force.issuperset(edits)
+def _not_in_force(history: History, edits: Sequence[Edit]) -> list[Edit]:
+    """Writing a span again would lose its mark as a correction. One that another row of the file
+    overlaps is written all the same, as the order of the rows then matters."""
+    in_force = {
+        Edit(attitude, subject, piece.start, piece.end, piece.value, piece.annotator)
+        for attitude, subject in {(edit.attitude, edit.subject) for edit in edits}
+        for piece in history.pieces(attitude, subject)
+    }
+    furthest: dict[tuple[int, Subject], Edit] = {}
+    for edit in sorted(set(edits), key=lambda edit: edit.start):
+        last = furthest.setdefault((edit.attitude, edit.subject), edit)
+        if last is not edit and edit.start < last.end:
+            in_force -= {last, edit}
+        if edit.end > last.end:
+            furthest[edit.attitude, edit.subject] = edit
+    return [edit for edit in edits if edit not in in_force]
+
+
+def _seconds_changed(history: History, edit: Edit) -> float:
+    pieces = history.pieces(edit.attitude, edit.subject)
+    return sum(
+        min(piece.end, edit.end) - max(piece.start, edit.start)
+        for piece in pieces[pieces_between(pieces, edit.start, edit.end)]
+        if piece.value != edit.value
+    )
 
 
 def _remarks(edits: Sequence[Edit], listings: Mapping[str, Listing]) -> Iterator[str]:

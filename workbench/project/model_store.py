@@ -84,13 +84,16 @@ class ModelStore(Mapping[str, Model]):
         return replace(model, id=key, name=name)
 
     def folds(self, model_id: int | None) -> list[Fold]:
-        """The models that score the model with this id on unseen people, if they were saved."""
+        """The models that score the model with this id on unseen people, if they can be read."""
         rows = self._database.rows(
             "SELECT held_out, model, NULL, folds.file, folds.info, attitudes.name, value_names "
             f"FROM {_JOINED} JOIN folds ON model = models.id WHERE model = ? ORDER BY folds.rowid",
             model_id,
         )
-        return [Fold(tuple(json.loads(held_out)), self._model(row)) for held_out, *row in rows]
+        try:
+            return [Fold(tuple(json.loads(held_out)), self._model(row)) for held_out, *row in rows]
+        except StorageError:
+            return []
 
     def nearest_folds(self, model: Model) -> list[Fold]:
         """The folds of the closest ancestor that has any."""
@@ -103,12 +106,13 @@ class ModelStore(Mapping[str, Model]):
             ancestor = parent if parent is not None and parent < ancestor else None
         return []
 
-    def add_folds(self, model: Model, folds: Sequence[Fold]) -> None:
-        """Keep a model's folds in place of any that it had, unless it has been pruned."""
+    def add_folds(self, model: Model, folds: Sequence[Fold], instead_of: Sequence[Fold]) -> None:
+        """Keep a model's folds, unless it was pruned or another process got there first."""
         with self._shelf.adding() as shelve:
             files = [shelve(save(dict(fold.model.weights)), ".safetensors") for fold in folds]
             with self._database.writing() as connection:
-                if self.holds(model):
+                present = [fold.model.uid for fold in self.folds(model.id)]
+                if self.holds(model) and present == [fold.model.uid for fold in instead_of]:
                     clear = "DELETE FROM folds WHERE model = ? RETURNING file"
                     unused = [file for (file,) in connection.execute(clear, (model.id,))]
                     rows = [

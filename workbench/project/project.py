@@ -20,7 +20,7 @@ from workbench.features.registry import feature_set
 from workbench.formats.delimited import write_table
 from workbench.formats.label_table import labels_frame, read_labels
 from workbench.labels.attitude import DEFAULT_VALUES, Attitude
-from workbench.labels.history import Edit, Subject, values_at
+from workbench.labels.history import Subject, values_at
 from workbench.labels.spans import Span
 from workbench.motion.recording import Recording, choose_person
 from workbench.progress import Progress, each, silent
@@ -120,9 +120,12 @@ class Project:
             progress=progress,
         )
 
-    def add_recordings(self, recordings: Iterable[Recording], *, replace: bool = False) -> None:
+    def add_recordings(
+        self, recordings: Recording | Iterable[Recording], *, replace: bool = False
+    ) -> None:
         """Add recordings that are already in memory. All or nothing."""
-        self.recordings.add(recordings, replacing=replace)
+        several = [recordings] if isinstance(recordings, Recording) else recordings
+        self.recordings.add(several, replacing=replace)
 
     def features(
         self, recording: str, features: str = "social", *, actor: str | None = None
@@ -188,17 +191,20 @@ class Project:
             return model.decision(self.probabilities(model, recording, actor=actor))
 
         with self._labels.reading() as history:
-            before = history.pieces(key, subject)
+            # A step that grows is judged against what was there before it began.
+            before = history.pieces(key, subject, revision=continues and continues - 1)
         edits = editing.as_edits(changes, key, described, subject, annotator)
         edits = editing.with_corrections_marked(edits, before, self.rate, predicted)
         return self._labels.append(edits, annotator, continues)
 
-    def undo(self, annotator: str | None = None) -> list[Edit]:
-        """Take back the annotator's latest step. Gives its edits; none if there was no step."""
-        return self._labels.reverse("undo", annotator_or_default(annotator))
+    def undo(self, annotator: str | None = None) -> list[editing.Reversed]:
+        """Take back the annotator's latest step. Gives its changes; none if there was no step."""
+        edits = self._labels.reverse("undo", annotator_or_default(annotator))
+        return editing.as_reversed(edits, self.attitudes.by_id())
 
-    def redo(self, annotator: str | None = None) -> list[Edit]:
-        return self._labels.reverse("redo", annotator_or_default(annotator))
+    def redo(self, annotator: str | None = None) -> list[editing.Reversed]:
+        edits = self._labels.reverse("redo", annotator_or_default(annotator))
+        return editing.as_reversed(edits, self.attitudes.by_id())
 
     def can(self, action: Literal["undo", "redo"], annotator: str | None = None) -> bool:
         with self._labels.reading() as history:
@@ -322,6 +328,7 @@ class Project:
         self, model: Model, recording: str, *, actor: str | None = None
     ) -> np.ndarray:
         """[model frames, values] for one person, from features that the project keeps at hand."""
+        model = model if isinstance(model, Model) else self._checked(model)
         if model.rate != self.rate:
             poses = self.recordings[recording]
             return model.probabilities(feature_set(model.features).of(poses, model.rate, actor))
@@ -376,10 +383,14 @@ class Project:
         return disagreements(labels, said, len(model.values), model.rate)
 
     def is_current(self, model: Model) -> bool:
-        """Whether the labels of its attitude are untouched since `model` was trained."""
+        """Whether its attitude's labels, and their recordings, are as `model` saw them."""
+        model = self._checked(model)
         key, _ = self.attitudes.find(model.attitude)
         with self._labels.reading() as history:
-            return max(history.subjects(key).values(), default=0) <= model.revision
+            untouched = max(history.subjects(key).values(), default=0) <= model.revision
+            labelled = {s.recording for s in history.subjects(key) if history.pieces(key, s)}
+        listings = self.recordings.listings()
+        return untouched and all(listings[name].digest in model.digests for name in labelled)
 
     def _scorer(self, attitude: str, annotator: str | None, progress: Progress) -> Scorer:
         return Scorer(self._examples, self.recordings.listings(), attitude, annotator, progress)
@@ -398,7 +409,7 @@ class Project:
         alike = get_close_matches(
             str(name).lower(), [a.lower() for a in self.attitudes], cutoff=0.8
         )
-        return not alike and all(value in DEFAULT_VALUES for _, _, value in changes)
+        return not alike and all(change[-1] in DEFAULT_VALUES for change in changes)
 
     def _import_spans(
         self, spans: Sequence[Span], annotator: str | None = None, add_values: bool = False

@@ -6,7 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.errors import InputError, not_found
+import numpy as np
+
+from workbench.errors import InputError, StorageError, not_found
+from workbench.formats.context_file import describe_context
 from workbench.formats.files import read_bytes
 from workbench.formats.parquet import read_parquet, to_parquet
 from workbench.motion.context import AUDIO_TYPES, MAX_AUDIO_BYTES, Audio
@@ -104,22 +107,23 @@ class RecordingStore(Mapping[str, Recording]):
         before, rows, new, outdated = self.listings(), {}, {}, []
         with self._shelf.adding() as shelve:
             for recording in recordings:
-                name, data, audio = recording.name, to_parquet(recording), recording.context.audio
+                if not isinstance(recording, Recording):
+                    raise InputError(f"Only a Recording can be added (found {recording!r:.60}).")
+                name, audio = recording.name, recording.context.audio
                 if name in rows:
                     raise InputError(f"Two of the recordings are called {name}. Rename one.")
-                digest = hashlib.sha256(data + (audio.data if audio else b"")).hexdigest()
-                old = before.get(name)
+                digest, old = _digest(recording), before.get(name)
                 if old and old.digest != digest and not replacing:
                     raise InputError(
                         f"The project already has a different recording called {name}. "
                         "Rename the file, or use --replace to swap it and keep its labels."
                     )
-                new[name] = not (old and old.digest == digest and self._is_whole(old, data))
+                new[name] = not (old and old.digest == digest and self._is_whole(old))
                 if old and not new[name]:
                     files = [old.file, old.audio_file]
                 else:
                     sound = shelve(audio.data, _suffix(audio)) if audio else None
-                    files = [shelve(data, ".parquet"), sound]
+                    files = [shelve(to_parquet(recording), ".parquet"), sound]
                     outdated += [old.file, old.audio_file] if old else []
                 metadata = _as_json({**(old.metadata if old else {}), **recording.metadata})
                 people = json.dumps(recording.people)
@@ -132,15 +136,27 @@ class RecordingStore(Mapping[str, Recording]):
         self._shelf.remove(outdated)
         return new
 
-    def _is_whole(self, listing: Listing, data: bytes) -> bool:
-        path = self._shelf.path(listing.file)
-        has_audio = not listing.audio_file or self._shelf.path(listing.audio_file).is_file()
-        return has_audio and path.is_file() and path.read_bytes() == data
+    def _is_whole(self, listing: Listing) -> bool:
+        try:
+            return _digest(self[listing.name]) == listing.digest
+        except StorageError:
+            return False
 
 
 _COLUMNS = "(file, audio_file, digest, duration, people, metadata"
 _INSERT = f"INSERT INTO recordings {_COLUMNS}, name) VALUES (?, ?, ?, ?, ?, ?, ?)"
 _UPDATE = f"UPDATE recordings SET {_COLUMNS}) = (?, ?, ?, ?, ?, ?) WHERE name = ?"
+
+
+def _digest(recording: Recording) -> str:
+    """Of the content alone, and not its last bits, so that library versions do not change it."""
+    context, columns = recording.context, recording.columns()
+    digest = hashlib.sha256(json.dumps([sorted(columns), describe_context(recording)]).encode())
+    for data in [*(columns[c] for c in sorted(columns)), *(p.track.poses for p in context.props)]:
+        rounded = np.nan_to_num(np.round(np.asarray(data, dtype=float), 7) + 0.0, nan=np.inf)
+        digest.update(rounded.astype("<f8").tobytes())
+    digest.update(context.audio.data if context.audio else b"")
+    return digest.hexdigest()[:32]
 
 
 def _suffix(audio: Audio) -> str:

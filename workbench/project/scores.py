@@ -60,13 +60,17 @@ class Scorer:
             raise
         except WorkbenchError:
             self._notes.append("The last model cannot be scored on people it has not seen.")
-        return self._with_baselines([fold.held_out for fold in folds], "participant")
+        # Anyone labelled since the model was trained needs a fold too, for the baselines.
+        held_out = [fold.held_out for fold in folds]
+        new = sorted(self._data(model.features).participants.difference(*held_out))
+        held_out = [(*group, *new[n :: len(folds)]) for n, group in enumerate(held_out)]
+        return self._with_baselines(held_out, "participant")
 
     def _folds(self, model: Model, store: ModelStore, saving: bool) -> list[Fold]:
         """Models trained just as `model` was, on the labels that it saw, less some people."""
-        folds = store.folds(model.id)
-        if folds and all(self._knows_who_is_who(fold.model) for fold in folds):
-            return folds
+        saved = store.folds(model.id)
+        if saved and all(self._still_stands(fold.model) for fold in saved):
+            return saved
         data, _ = self._examples.training_set(
             self._attitude,
             feature_set(model.features),
@@ -84,12 +88,15 @@ class Scorer:
             progress=self._progress,
         )
         if saving:
-            store.add_folds(model, folds)
+            store.add_folds(model, folds, instead_of=saved)
         return folds
 
-    def _knows_who_is_who(self, model: Model) -> bool:
-        """False once an index has given other participants to recordings that it learned from."""
-        return all(self._listings[name].participant in model.people for name in model.recordings)
+    def _still_stands(self, model: Model) -> bool:
+        """False once a recording that it learned from has been swapped, or given to another."""
+        return all(
+            found.participant in model.people and found.digest in model.digests
+            for found in map(self._listings.__getitem__, model.recordings)
+        )
 
     def _with_baselines(self, held_out: list[tuple[str, ...]], by: str) -> Comparison:
         for recipe in map(recipe_named, BASELINES):

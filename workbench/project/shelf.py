@@ -1,6 +1,7 @@
 """A folder of files that the database points to. No user's text ever becomes a file's name."""
 
 import contextlib
+import re
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -39,6 +40,13 @@ class Shelf:
         except Exception:
             self.remove(added)
             raise
+
+    def clear(self) -> None:
+        """Remove our files, and then the folder unless someone has put others in it."""
+        names = [file.name for file in self._folder.glob("*")]
+        self.remove(name for name in names if re.fullmatch(r"\.?[0-9a-f]{32}\.\w+", name))
+        with contextlib.suppress(OSError):
+            self._folder.rmdir()
 
     def remove(self, names: Iterable[str | None]) -> None:
         for name in filter(None, names):

@@ -68,6 +68,7 @@ class Session(SharedState):
         self._changes_shown: object = None
         self._stroke: tuple[str, int] | None = None
         self._in_use = False
+        self._views = 0
         self.select(recording=recording, attitude=attitude, actor=actor, annotator=annotator)
         self.on_msg(self._answer)
         threading.Thread(target=self._watch, name="workbench-watch", daemon=True).start()
@@ -208,11 +209,17 @@ class Session(SharedState):
 
     def _shown(self) -> None:
         """Work that can wait starts once the page is up, so that it does not slow its loading."""
+        self._views += 1
         if not self._in_use:
             self._in_use = True
             self.refresh()
             if self.attitude and not self._model:
                 self._trainer.prepare(self.attitude)
+
+    def _hidden(self) -> None:
+        """Running a cell again leaves its old session behind, which need score nothing more."""
+        self._views -= 1
+        self._in_use = self._views > 0
 
     def _watch(self) -> None:
         while not self._closed.wait(_WATCH_SECONDS):
@@ -233,6 +240,7 @@ class Session(SharedState):
             "train": self.train,
             "cancel": self.cancel,
             "shown": self._shown,
+            "hidden": self._hidden,
             "ping": lambda: None,
         }
         reply: dict[str, Any] = {"id": request.get("id")}
@@ -276,8 +284,9 @@ class Session(SharedState):
             if not edits:
                 return None
             last = edits[-1]
-            (self.recording, self.actor), self._attitude_id = last.subject, last.attitude
-        recordings = len({edit.subject.recording for edit in edits})
+            self.recording, self.actor = last.recording, last.actor
+            self._attitude_id = self.project.attitudes.find(last.attitude)[0]
+        recordings = len({edit.recording for edit in edits})
         return {"start": last.start, "end": last.end, "recordings": recordings}
 
     def _save_attitude(self, old: str | None, name: str, values: list[str]) -> None:

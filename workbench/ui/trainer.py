@@ -17,6 +17,7 @@ from workbench.ui.background import Job, Worker, explained
 from workbench.ui.browser import SharedState, synced
 
 _REPORT_SECONDS = 0.08
+_TURNS_TO_WAIT = 25
 
 
 def latest_model(project: Project, attitude: str) -> Model | None:
@@ -46,6 +47,7 @@ class Trainer(SharedState):
         self._next: str | None = None
         self._scoring_job: Job | None = None
         self._scored: int | None = None
+        self._own: int | None = None
         self._reported = 0.0
 
     def train(self, attitude: str) -> None:
@@ -61,13 +63,13 @@ class Trainer(SharedState):
 
             def work(progress: Progress) -> None:
                 start = latest_model(self._project, attitude)
-                self._project.train(
+                self._own = self._project.train(
                     attitude,
                     recipe=self._recipe,
                     features=self.features,
                     start_from=None if start and start.annotator else start,
                     progress=progress,
-                )
+                ).id
 
             def report(update: Update) -> None:
                 curve.extend(list(update.measures.values())[:1])
@@ -103,6 +105,7 @@ class Trainer(SharedState):
             if self.training["busy"] or wanted == self._scored:
                 return
             self._stop_scoring()
+            someone_elses = self._scored is not None and wanted != self._own
             self._scored = wanted
             if model is None:
                 self.scoring = {"busy": False}
@@ -114,6 +117,10 @@ class Trainer(SharedState):
             result: dict[str, Any] = {}
 
             def work(progress: Progress) -> None:
+                # Whoever has just trained it is fitting its folds, which every tab can then use.
+                for _ in range(_TURNS_TO_WAIT if someone_elses else 0):
+                    progress(Update("Waiting", 0))
+                    time.sleep(_REPORT_SECONDS)
                 comparison = self._project.score(model, progress=progress)
                 rows = [[name, list(s.f1.values())] for name, s in comparison.scores.items()]
                 result.update(attitude=model.attitude, rows=rows, notes=list(comparison.notes))
