@@ -38,6 +38,11 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(texts[:most]) + rest
 
 
+def quoted(path: object) -> str:
+    """A path as it would be typed in a command that a message suggests."""
+    return f'"{path}"' if " " in str(path) else str(path)
+
+
 def not_found(kind: str, name: object, known: Iterable[str]) -> NotFoundError:
     """An error for an unknown name, which offers the nearest known one."""
     names = list(known)
@@ -50,8 +55,10 @@ def not_found(kind: str, name: object, known: Iterable[str]) -> NotFoundError:
 
 def checked_name(kind: str, name: object) -> str:
     """A user's name for something, trimmed. Any one line of up to 200 characters will do."""
-    if not isinstance(name, str) or not name.strip():
+    if not isinstance(name, str):
         raise InputError(f"The {kind} needs a name, as text (found {name!r}).")
+    if not name.strip():
+        raise InputError(f"The {kind} needs a name.")
     if len(name) > 200:
         raise InputError(f"The {kind}'s name has {len(name)} characters. The limit is 200.")
     if any(ord(letter) < 32 or 0xD800 <= ord(letter) <= 0xDFFF for letter in name.strip()):

@@ -45,5 +45,5 @@ def test_an_installed_copy_opens_the_sample(wheel, tmp_path, serve, visit):
     )
     designer = visit(server)
     designer.sees("P01_S1")
-    expect(designer.find(".wb-list")).to_contain_text("Recordings (38)")
+    expect(designer.find(".wb-list")).to_contain_text("38 recordings")
     assert Path(server.kernels()[0].cwd()).is_relative_to(home)

@@ -135,3 +135,19 @@ def test_the_page_says_when_the_kernel_is_gone_and_takes_no_more_labels(
     assert [value for _, _, value in spans(sample)] == ["calm"]
     # Jupyter itself reports the loss in the console.
     designer.complaints.clear()
+
+
+def test_a_reload_keeps_a_held_keys_label_and_who_was_labelling_what(sample, serve, visit):
+    designer = visit(serve(sample.path))
+    designer.page.on("dialog", lambda asked: asked.accept())
+    designer.page.get_by_label("Labelling as").fill("second")
+    designer.press("Enter")
+    choose(designer, ATTITUDE)
+    designer.watch("P02_S2")
+    designer.press("2", " ")
+    designer.wait_until_past(1)
+    designer.page.reload()
+
+    designer.sees("P02_S2")
+    expect(designer.page.get_by_label("Labelling as")).to_have_value("second")
+    designer.reads(0.5 / 286, "restless, 0:00.0 to 0:0")

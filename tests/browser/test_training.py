@@ -24,7 +24,7 @@ def test_training_shows_predictions_then_scores_and_auto_follows_a_correction(
 
     designer.press("Escape", "Home", "n")
     wrong = sample.disagreements(sample.models.latest("engagement"), "P02_S3")
-    assert designer.playhead() == round(next(start for start, _ in wrong if start > 0), 1)
+    assert designer.playhead() == round(wrong[0][0], 1)
 
 
 def test_playback_goes_on_during_training_and_cancel_keeps_the_model(

@@ -83,7 +83,7 @@ def test_compare_prints_a_table_with_the_baselines(workbench, study):
     lines = workbench("compare study --attitude engagement").out.splitlines()
     assert "people that the model has not seen" in lines[0]
     assert lines[1].split()[:5] == ["F1", "low", "F1", "high", "accuracy"]
-    accuracies = {line.split()[0]: line.split()[3] for line in lines[2:]}
+    accuracies = {line.split()[0]: line.split()[3] for line in lines[2:5]}
     assert accuracies == {"quick": "1.000", "head-angle": "1.000", "majority": "0.500"}
 
 

@@ -44,7 +44,7 @@ def test_labelling_goes_on_where_the_latest_models_recipe_is_unknown(tmp_path):
     del registry._RECIPES["nearest-mean"]
     project.label("P1_S1", "engagement", 0, 5, "low")
     assert project.spans(recording="P1_S1")[0].value == "low"
-    with pytest.raises(WorkbenchError, match="no recipe called 'nearest-mean'"):
+    with pytest.raises(WorkbenchError, match=r"nearest-mean.*registered in a notebook"):
         project.predict(model)
 
 

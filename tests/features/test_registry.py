@@ -73,3 +73,19 @@ def test_a_feature_that_cannot_be_exported_says_why():
     features = register_features("mine", lambda scene: {"floor": np.floor(scene.user.height)})
     with pytest.raises(WorkbenchError, match=r"cannot be exported: it uses numpy\.floor"):
         features_step(features, 10)
+
+
+def test_a_model_refuses_a_feature_whose_formula_has_changed_but_not_a_cell_run_again(tmp_path):
+    project = small_project(tmp_path)
+    register_features("mine", crouch, extends="derived")
+    model = project.train("engagement", features="mine")
+    register_features("mine", lambda scene: crouch(scene), extends="derived")
+    assert len(model.predict(project.recordings["P1_S1"])) == 300
+    register_features("mine", lambda s: {"crouch": 1.01 * crouch(s)["crouch"]}, extends="derived")
+    with pytest.raises(WorkbenchError, match="have changed"):
+        model.predict(project.recordings["P1_S1"])
+    assert project.train("engagement", start_from=model).parent is None
+
+    del registry._SETS["mine"]
+    with pytest.raises(WorkbenchError, match="registered in a notebook"):
+        project.predict(model)

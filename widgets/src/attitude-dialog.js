@@ -37,6 +37,7 @@ export function editAttitude(root, session, old) {
     make("h3", "", {}, "Its values, with the one to detect last"),
     values,
     button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
+    make("small", "", {}, "Values can be renamed later, but not removed or reordered."),
     problem,
     make("button", "wb-button wb-primary", { type: "submit" }, old ? "Save" : "Create"),
   );

@@ -15,7 +15,7 @@ const REPEATING = ["step", "jump", "zoom"];
 const LINK_TROUBLE = {
   up: "",
   waiting:
-    "The workbench is not answering, so no labels are being taken. It may be busy, or it may have stopped. Everything shown as saved is safe.",
+    "The workbench is not answering, so no labels are being taken. Everything shown as saved is safe. If it is only busy, this will pass. If it was stopped, start it again and reload the page.",
   lost: "The workbench has stopped, so no labels are being taken. Everything shown as saved is safe. Reload the page, or run the cell again, to carry on.",
 };
 

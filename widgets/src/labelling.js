@@ -124,9 +124,12 @@ export class Labelling extends Emitter {
   /** @param {1 | -1} way */
   toDisagreement(way) {
     const { model } = this.#session;
-    const range = nextRange(model?.disagreements ?? [], this.#clock.time, way);
+    // One that starts right at the playhead is passed over only once it has been visited.
+    const from = this.#clock.time - (this.selection ? 0 : way * 1e-3);
+    const range = nextRange(model?.disagreements ?? [], from, way);
     if (!range) {
-      return this.#tell(model ? "The model disagrees with no label here." : "Train a model first.");
+      const agrees = "There are no disagreements here. Press ↓ for the next recording.";
+      return this.#tell(model ? agrees : "Train a model first.");
     }
     this.select(range);
     this.#clock.seek(range.start);

@@ -17,13 +17,12 @@ export function recordingList({ signal }, session) {
     placeholder: "Find",
     "aria-label": "Find a recording",
   });
-  /** @type {{name: string, words: string, row: HTMLElement, strip: HTMLElement}[]} */
+  /** @type {{name: string, about: string, row: HTMLElement, strip: HTMLElement}[]} */
   let rows = [];
   let revealed = "";
 
   function build() {
     const { recordings } = session.overview;
-    say(heading, `Recordings (${recordings.length})`);
     rows = recordings.map(({ name, duration, about }) => {
       const strip = make("span", "wb-strip");
       const face = [
@@ -37,7 +36,7 @@ export function recordingList({ signal }, session) {
         () => session.select({ recording: name }),
         "wb-recording",
       );
-      return { name, words: `${name} ${about}`.toLowerCase(), row, strip };
+      return { name, about, row, strip };
     });
     fill(list, ...rows.map(({ row }) => row));
     show();
@@ -45,9 +44,9 @@ export function recordingList({ signal }, session) {
 
   function show() {
     const { coverage, labels } = session;
-    for (const { name, words, row, strip } of rows) {
+    for (const { name, about, row, strip } of rows) {
       const [current, cells] = [name === labels.recording, coverage.get(name) ?? ""];
-      row.hidden = !words.includes(search.value.trim().toLowerCase());
+      row.hidden = !session.isFound({ name, about });
       row.tabIndex = current ? 0 : -1;
       row.setAttribute("aria-current", String(current));
       if (strip.dataset.cells !== cells) strip.style.backgroundImage = gradient(cells);
@@ -55,9 +54,15 @@ export function recordingList({ signal }, session) {
       if (current && revealed !== name) requestAnimationFrame(() => reveal(list, row));
     }
     revealed = labels.recording;
+    const found = rows.filter(({ row }) => !row.hidden).length;
+    const all = rows.length === 1 ? "1 recording" : `${rows.length} recordings`;
+    say(heading, found < rows.length ? `${found} of ${rows.length}` : all);
   }
 
-  search.oninput = show;
+  search.oninput = () => {
+    session.search = search.value;
+    show();
+  };
   session.watch("overview", build, signal);
   session.on("labels coverage", show, signal);
   return make("nav", "wb-list", { "aria-label": "Recordings" }, heading, search, list);

@@ -32,6 +32,8 @@ export class Session extends Emitter {
   model = null;
   /** @type {{name: string, data: Float32Array, rate: number}[]} */
   featureLanes = [];
+  /** What the list of recordings is narrowed to. */
+  search = "";
   /** @type {Promise<unknown> | null} */
   #switching = null;
   #widget;
@@ -102,7 +104,7 @@ export class Session extends Emitter {
     return this.#trainer.get("training");
   }
 
-  /** @returns {{busy: boolean, rows?: [string, number[]][], notes?: string[], problem?: string, cancelled?: boolean}} */
+  /** @returns {{busy: boolean, rows?: [string, (number | null)[]][], notes?: string[], problem?: string, cancelled?: boolean}} */
   get scoring() {
     return this.#trainer.get("scoring");
   }
@@ -132,6 +134,7 @@ export class Session extends Emitter {
   select(choice) {
     if (choice.lanes) return this.request("select", choice);
     this.labelling.stop();
+    if (choice.recording) this.playback.clock.pause();
     const switching = this.request("select", choice).finally(() => {
       if (this.#switching === switching) this.#switching = null;
     });
@@ -148,11 +151,16 @@ export class Session extends Emitter {
     } else act();
   }
 
+  /** @param {{name: string, about: string}} recording */
+  isFound({ name, about }) {
+    return `${name} ${about}`.toLowerCase().includes(this.search.trim().toLowerCase());
+  }
+
   /** @param {number} way */
   nextRecording(way) {
-    const { recordings } = this.overview;
-    const next =
-      recordings[recordings.findIndex(({ name }) => name === this.labels.recording) + way];
+    const { recording } = this.labels;
+    const listed = this.overview.recordings.filter((r) => r.name === recording || this.isFound(r));
+    const next = listed[listed.findIndex(({ name }) => name === recording) + way];
     if (next) this.select({ recording: next.name });
   }
 

@@ -3,6 +3,7 @@
 import { button, fill, make, say } from "./dom.js";
 import { makeFrame } from "./frame.js";
 import { recordingList } from "./recording-list.js";
+import { rememberChoices } from "./remembering.js";
 import { replay } from "./replay.js";
 import { sessionOf } from "./session.js";
 import { timeline } from "./timeline.js";
@@ -44,8 +45,18 @@ function takeOverPage({ root, signal }, session) {
   addEventListener("pointerover", () => document.activeElement === document.body && root.focus(), {
     signal,
   });
-  // This comes before Voila ends the kernel, so a held key's last seconds are still sent.
-  addEventListener("beforeunload", () => session.labelling.stop(), { signal, capture: true });
+  addEventListener(
+    "beforeunload",
+    (event) => {
+      session.labelling.stop();
+      if (!session.labelling.saving || session.link.state !== "up") return;
+      // The browser asks whether to leave, and Voila is kept from ending the kernel mid-edit.
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    },
+    { signal, capture: true },
+  );
+  rememberChoices(session, signal);
   const entitle = () => (document.title = `${session.overview.title} · Body Language Workbench`);
   session.watch("overview", entitle, signal);
 }

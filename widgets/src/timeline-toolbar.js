@@ -1,6 +1,7 @@
 import { editAttitude } from "./attitude-dialog.js";
 import { button, dropdown, fill, icon, make, offer, press, say } from "./dom.js";
 import { colourOf, inkOn } from "./palette.js";
+import { spanAt } from "./spans.js";
 import { transport } from "./transport.js";
 import { rangeText } from "./words.js";
 
@@ -129,7 +130,10 @@ function status({ playback: { clock }, signal }, session) {
         pen.held.value === null ? "Clearing" : `Labelling ${session.values[pen.held.value]}`;
       say(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
     } else {
-      say(hint, selection ? `${rangeText(selection)}: choose a value` : "");
+      const span = selection && spanAt(session.labels.spans, selection.start);
+      const whole = span && span.start === selection.start && span.end === selection.end;
+      const next = whole ? `is ${session.values[span.value]}` : "selected. Choose a value";
+      say(hint, selection ? `${rangeText(selection)} ${next}` : "");
     }
     const state = saving ? "saving" : pen.held && clock.playing ? "none" : outcome;
     say(saved, { none: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[state]);

@@ -83,7 +83,8 @@ function statusText({ training, model, labels, overview }) {
   const crowds = overview.recordings.some(({ people }) => people.length > 1);
   const [one, many] = crowds ? ["group", "groups"] : ["person", "people"];
   const people = `${model.people} ${model.people === 1 ? one : many}`;
-  const learned = `The model (${model.title}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
+  const name = model.recipe === "quick" ? model.title : `${model.title}, ${model.recipe}`;
+  const learned = `The model (${name}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
   return model.current ? learned : `${learned} The labels or recordings have changed since.`;
 }
 
@@ -92,14 +93,17 @@ function statusText({ training, model, labels, overview }) {
  * @param {Session} session
  */
 function learningCurve({ signal }, session) {
-  const canvas = make("canvas", "wb-curve", { role: "img", "aria-label": "Error while training" });
+  const canvas = make("canvas", "wb-curve", {
+    role: "img",
+    title: "How wrong it is on its own labels, as training goes on",
+  });
   const redraw = keepDrawn(
     canvas,
     (pen, width, height, theme) => {
       const { busy, fraction = 1, attitude } = session.training;
       const curve = attitude === session.labels.attitude ? session.training.curve : [];
       Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
-      pen.fillText(curve.length ? "error while training" : "learning curve", width - 8, 15);
+      pen.fillText("learning curve", width - 8, 15);
       if (curve.length < 2) return;
       const [top, reach] = [Math.max(...curve) || 1, (width - 12) * (busy ? fraction : 1)];
       pen.beginPath();
@@ -125,7 +129,7 @@ function learningCurve({ signal }, session) {
 function scores({ signal }, session) {
   const [table, notes] = [make("table", "wb-scores"), make("p", "wb-soft wb-notes")];
   session.watch(
-    "scoring overview labels",
+    "scoring overview labels model",
     () => {
       const { rows, busy, problem, cancelled, notes: remarks = [] } = session.scoring;
       table.setAttribute("aria-busy", String(busy));
@@ -133,8 +137,11 @@ function scores({ signal }, session) {
       const meaning = rows
         ? "F1 runs from 0 to 1, and higher is better."
         : "Scores come after training.";
-      const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || problem;
-      say(notes, state || [meaning, ...remarks].join(" "));
+      // What stood in the way may have been put right since.
+      const advice = problem && (session.model?.current ? problem : "Train again to get scores.");
+      const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || advice;
+      const each = rows && session.values.length > 2 ? [eachValue(rows[0][1], session.values)] : [];
+      say(notes, state || [...each, meaning, ...remarks].join(" "));
     },
     signal,
   );
@@ -149,8 +156,16 @@ function scores({ signal }, session) {
 }
 
 /**
- * Two values get a column each. More share one column, their mean, and are listed on hover.
- * @param {[string, number[]][]} rows
+ * @param {(number | null)[]} f1 Null for a value that has no labels.
+ * @param {string[]} values
+ */
+function eachValue(f1, values) {
+  return `${values.map((name, i) => `${name}: ${f1[i]?.toFixed(2) ?? "no labels"}`).join(", ")}.`;
+}
+
+/**
+ * Two values get a column each. More share one column: the mean of those that have labels.
+ * @param {[string, (number | null)[]][]} rows
  * @param {string[]} values
  */
 function scoreRows(rows, values) {
@@ -160,13 +175,12 @@ function scoreRows(rows, values) {
   );
   const body = rows.map(([name, f1]) => {
     const [label, meaning] = ROWS.get(name) ?? [name, name];
-    const shown = each ? f1 : [f1.reduce((a, b) => a + b) / f1.length];
-    const title = [meaning, ...f1.map((score, i) => `${values[i]}: ${score.toFixed(2)}`)].join(
-      "\n",
-    );
+    const known = f1.filter((score) => score !== null);
+    const shown = each ? f1 : [known.reduce((a, b) => a + b, 0) / (known.length || 1)];
+    const title = `${meaning}\n${eachValue(f1, values)}`;
     const bar = make("div", "wb-bar");
-    bar.style.setProperty("--share", `${100 * shown[shown.length - 1]}%`);
-    const cells = shown.map((score) => make("td", "", {}, score.toFixed(2)));
+    bar.style.setProperty("--share", `${100 * (shown.at(-1) ?? 0)}%`);
+    const cells = shown.map((score) => make("td", "", {}, score?.toFixed(2) ?? "–"));
     return make(
       "tr",
       name === "this model" ? "wb-current" : "",

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from importlib.metadata import version
 from typing import Any
 
 from workbench.cli import commands
@@ -18,6 +19,7 @@ def parser() -> argparse.ArgumentParser:
         prog="workbench",
         description="Replay people meeting a virtual character, label them, and train a detector.",
     )
+    top.add_argument("--version", action="version", version=version("body-language-workbench"))
     group = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     _project_commands(group)
     _label_commands(group)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from workbench.formats.delimited import write_table
+from workbench.errors import quoted
+from workbench.formats.delimited import check_destination, write_table
 from workbench.progress import Progress
 from workbench.project.database import FILE_NAME
 from workbench.project.importing import ImportReport
@@ -34,7 +35,8 @@ def new(options: Namespace, progress: Progress) -> str:
     )
     if options.sample:
         return f"Made {project.path}, with {len(project.recordings)} simulated recordings."
-    return f"Made {project.path}. Add recordings with: workbench import {options.project} PATH"
+    command = f"workbench import {quoted(options.project)} PATH"
+    return f"Made {project.path}. Add recordings with: {command}"
 
 
 def import_recordings(options: Namespace, progress: Progress) -> str:
@@ -85,6 +87,7 @@ def train(options: Namespace, progress: Progress) -> str:
 def predict(options: Namespace, progress: Progress) -> str:
     project = Project.open(options.project)
     model = project.models[options.model]
+    check_destination(options.out)
     table = (Project.open(options.on) if options.on else project).predict(model, progress=progress)
     write_table(table, options.out)
     return f"Wrote {_counted(len(table), 'prediction')} to {options.out}."

@@ -1,5 +1,6 @@
 """Starts Voila or JupyterLab on a project, on loopback."""
 
+import importlib
 import logging
 import os
 import secrets
@@ -87,7 +88,9 @@ def serve_lab(project: Project, port: int, *, browser: bool) -> None:
         log_level="ERROR",
         extension_manager="readonly",
     )
-    warnings.filterwarnings("ignore", "ServerApp.token config is deprecated")
+    # Importing Voila switches on warnings for Jupyter's developers, so that has to come first.
+    importlib.import_module("voila")
+    warnings.filterwarnings("ignore", category=DeprecationWarning, module="traitlets")
     LabApp.initialize_server([], config=config).start()
 
 

@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from workbench.detectors.decision import Decision
-from workbench.detectors.recipe import Weights
+from workbench.detectors.recipe import Recipe, Weights
 from workbench.detectors.registry import recipe_named
-from workbench.errors import InputError
+from workbench.errors import InputError, NotFoundError
+from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.motion.recording import Recording
 from workbench.motion.resampling import frame_times
@@ -34,6 +35,7 @@ class Model:
     recipe: str
     features: str
     feature_names: tuple[str, ...]
+    feature_fingerprint: float
     settings: Mapping[str, Any]
     seed: int
     rate: float
@@ -83,12 +85,27 @@ class Model:
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
         """A whole recording's features [frames, features] to probabilities [frames, values]."""
-        if feature_set(self.features).names != self.feature_names:
+        return self.parts()[1].probabilities(self.weights, features)
+
+    def parts(self) -> tuple[FeatureSet, Recipe]:
+        """Its features and its recipe, provided that they are here and as they were."""
+        try:
+            features, recipe = feature_set(self.features), recipe_named(self.recipe)
+        except NotFoundError:
+            raise NotFoundError(
+                f"The model {self.title} ({self.recipe} on {self.features}) needs code that was "
+                "registered in a notebook. Register that again in Python, or train a new model."
+            ) from None
+        if not self.was_trained_on(features):
             raise InputError(
                 f"The {self.features} features have changed since {self.title} was trained. "
                 "Train a new model."
             )
-        return recipe_named(self.recipe).probabilities(self.weights, features)
+        return features, recipe
+
+    def was_trained_on(self, features: FeatureSet) -> bool:
+        same = abs(features.fingerprint - self.feature_fingerprint) < 1e-6
+        return same and features.names == self.feature_names
 
     def predict(self, recording: Recording) -> pd.DataFrame:
         """The Predictions table: a row for each person and model frame, before smoothing."""
@@ -98,9 +115,7 @@ class Model:
             )
         tables = []
         for person in recording.people:
-            chances = self.probabilities(
-                feature_set(self.features).of(recording, self.rate, person)
-            )
+            chances = self.probabilities(self.parts()[0].of(recording, self.rate, person))
             columns = {
                 "recording": recording.name,
                 "actor": person,

@@ -12,7 +12,7 @@ _RECIPES = {recipe.name: recipe for recipe in _BUILT_IN}
 
 
 def recipe_named(name: str) -> Recipe:
-    if name not in _RECIPES:
+    if not isinstance(name, str) or name not in _RECIPES:
         raise not_found("recipe", name, _RECIPES)
     return _RECIPES[name]
 

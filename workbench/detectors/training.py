@@ -33,8 +33,11 @@ def fit_model(
         raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
     settings = _with_defaults(recipe, settings or {})
     data.check()
-    make = (recipe.name, data.feature_set.names, settings, data.rate, len(data.attitude.values))
-    parent = start_from if start_from and _make_of(start_from) == make else None
+    make = (recipe.name, settings, data.rate, len(data.attitude.values))
+    alike = start_from and _make_of(start_from) == make
+    parent = (
+        start_from if start_from and alike and start_from.was_trained_on(data.feature_set) else None
+    )
 
     run = Run(data, settings, np.random.default_rng(seed), parent and parent.weights, progress)
     # The matrices are small: more threads only cost time, and make results depend on the machine.
@@ -56,6 +59,7 @@ def fit_model(
         recipe=recipe.name,
         features=data.feature_set.name,
         feature_names=data.feature_set.names,
+        feature_fingerprint=data.feature_set.fingerprint,
         settings=settings,
         seed=int(seed),
         rate=data.rate,
@@ -76,7 +80,7 @@ def _thread_pools() -> ThreadpoolController:
 
 
 def _make_of(model: Model) -> tuple[Any, ...]:
-    return model.recipe, model.feature_names, model.settings, model.rate, len(model.values)
+    return model.recipe, model.settings, model.rate, len(model.values)
 
 
 def _decision(data: TrainingSet, recipe: Recipe, weights: Weights) -> Decision:

@@ -52,6 +52,7 @@ class Comparison:
         lines = [
             f"{self.attitude}, on {held_out} that the model has not seen ({len(self.folds)} folds)",
             self.to_frame().to_string(float_format="{:.3f}".format),
+            "F1 and accuracy count all seconds together. The paper's are means over recordings.",
             *self.notes,
         ]
         return "\n".join(lines)

@@ -1,5 +1,6 @@
 """A named set of features as a recurrence: `(poses, state) -> (features, state)`."""
 
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,15 @@ class FeatureSet:
     @property
     def state_size(self) -> int:
         return self._layout[2]
+
+    @cached_property
+    def fingerprint(self) -> float:
+        """A digest of what it makes of some made-up poses, which moves if its arithmetic does."""
+        phases = np.array([zlib.crc32(column.encode()) % 997 for column in self.columns])
+        poses = 0.6 + np.sin(phases + np.outer(np.arange(24), 0.05 + phases % 7 / 10))
+        with np.errstate(all="ignore"):
+            features = np.nan_to_num(self.apply(poses, ArrayMemory(), 10.0))
+        return float(np.arcsinh(features).mean(axis=0) @ (2 + np.sin(np.arange(len(self.names)))))
 
     def of(self, recording: Recording, rate: float, actor: str | None = None) -> np.ndarray:
         """[model frames, features] for one person in a whole recording."""

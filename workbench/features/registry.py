@@ -17,7 +17,7 @@ _SETS = {features.name: features for features in _BUILT_IN}
 
 
 def feature_set(name: str) -> FeatureSet:
-    if name not in _SETS:
+    if not isinstance(name, str) or name not in _SETS:
         raise not_found("feature set", name, _SETS)
     return _SETS[name]
 

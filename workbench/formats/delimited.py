@@ -12,11 +12,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, StorageError, listing
 from workbench.formats.files import read_bytes, write_whole
 
 MAX_TABLE_BYTES = 500_000_000
 _SEPARATORS = (",", ";", "\t", "|")
+_ENDINGS = {".csv": ",", ".tsv": "\t"}
 _MAX_TITLE_LINES = 50
 _MISSING = ("", "nan", "NaN", "NAN", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.
@@ -113,16 +114,23 @@ def read_table(
     return Table(name, cells, separator)
 
 
+def check_destination(path: str | os.PathLike[str]) -> None:
+    """Refuse a place that `write_table` cannot write to, before slow work is done for it."""
+    path = Path(path)
+    if path.suffix.lower() not in _ENDINGS:
+        raise InputError(f"Cannot write {path.name}: its name must end in .csv or .tsv.")
+    if not path.parent.is_dir():
+        raise StorageError(f"Could not write {path}: there is no folder {path.parent}.")
+
+
 def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
     """Write a `.csv` or `.tsv` file, with text that a spreadsheet will not run as a formula."""
-    separators = {".csv": ",", ".tsv": "\t"}
-    if Path(path).suffix.lower() not in separators:
-        raise InputError(f"Cannot write {Path(path).name}: its name must end in .csv or .tsv.")
+    check_destination(path)
     safe = table.rename(columns=lambda name: f"'{name}" if re.match(_FORMULA, name) else name)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         cells = safe[column].fillna("").astype(str)
         safe[column] = cells.mask(cells.str.match(_FORMULA), "'" + cells)
-    text = safe.to_csv(sep=separators[Path(path).suffix.lower()], index=False, lineterminator="\n")
+    text = safe.to_csv(sep=_ENDINGS[Path(path).suffix.lower()], index=False, lineterminator="\n")
     write_whole(Path(path), text.encode())
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from workbench.errors import InputError, listing
 from workbench.formats.context_file import with_context_files
 from workbench.formats.delimited import Table, read_table
+from workbench.formats.plausibility import doubts
 from workbench.motion.axes import Axes, axes_named
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import POSE_FIELDS, POSITION_FIELDS, ROTATION_FIELDS, Track
@@ -60,11 +61,8 @@ def read_recording(
     except InputError as error:
         raise InputError(f"{table.name}: {error}") from None
     recording = Recording(Path(path).stem, time - time[0], actors)
-    if CHARACTER not in actors or "head" not in actors[CHARACTER].parts:
-        note(f"{table.name} has no character.head, so models cannot tell who is facing her.")
-    heads = {person: actors[person].parts["head"] for person in recording.people}
-    if unturned := [person for person, head in heads.items() if np.isnan(head.rotation).all()]:
-        note(f"{table.name} has no head rotation for {listing(unturned)}, so no gaze either.")
+    for doubt in doubts(recording, floor_known=source.name != "kinect" or sensor_height > 0):
+        note(f"{table.name} {doubt}")
     if time[0] != 0:
         recording = replace(recording, metadata={"source_start": float(time[0])})
     return with_context_files(recording, Path(path))

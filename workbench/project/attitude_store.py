@@ -47,8 +47,9 @@ class AttitudeStore(Mapping[str, Attitude]):
         """`save`, as part of a larger transaction. Gives the id."""
         others = self.by_id()
         old = others.pop(key) if key else None
-        if any(other.name == attitude.name for other in others.values()):
-            raise InputError(f"There already is an attitude called {attitude.name}.")
+        for other in others.values():
+            if other.name.casefold() == attitude.name.casefold():
+                raise InputError(f"There already is an attitude called {other.name}.")
         if old:
             _check_places(old, attitude)
         row = (key, attitude.name, json.dumps(attitude.values))

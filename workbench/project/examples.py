@@ -1,8 +1,4 @@
-"""Joins a project's recordings and labels into training sets, computing each feature once."""
-
-import threading
-from collections import OrderedDict
-from typing import Any
+"""Joins a project's recordings and labels into training sets."""
 
 import numpy as np
 
@@ -13,10 +9,9 @@ from workbench.labels.history import Piece, Subject, frames_between, values_at
 from workbench.motion.resampling import Resampler
 from workbench.progress import Progress, each, silent
 from workbench.project.attitude_store import AttitudeStore
+from workbench.project.feature_cache import cached_features
 from workbench.project.label_store import LabelStore
 from workbench.project.recording_store import Listing, RecordingStore
-
-_CACHE_BYTES = 500_000_000
 
 
 class Examples:
@@ -27,30 +22,21 @@ class Examples:
         self._attitudes = attitudes
         self._labels = labels
         self._rate = rate
-        self._cache: OrderedDict[tuple[Any, ...], tuple[np.ndarray, np.ndarray]] = OrderedDict()
-        self._cached_bytes = 0
-        self._lock = threading.Lock()
 
     def features(
         self, listing: Listing, actor: str, feature_set: FeatureSet
     ) -> tuple[np.ndarray, np.ndarray]:
         """A person's features [frames, features], and whether their head is tracked [frames]."""
-        key = (listing.file, repr(listing.metadata), actor, feature_set)
-        with self._lock:
-            if key in self._cache:
-                self._cache.move_to_end(key)
-                return self._cache[key]
-        recording = self._recordings.motion(listing)
-        features = feature_set.of(recording, self._rate, actor)
-        features.flags.writeable = False
-        head = recording.actors[actor].parts["head"].position[:, 0]
-        found = features, ~np.isnan(Resampler(recording, self._rate).channel(head))
-        with self._lock:
-            self._cached_bytes += 0 if key in self._cache else features.nbytes
-            self._cache[key] = found
-            while self._cached_bytes > _CACHE_BYTES:
-                self._cached_bytes -= self._cache.popitem(last=False)[1][0].nbytes
-        return found
+
+        def compute() -> tuple[np.ndarray, np.ndarray]:
+            recording = self._recordings.motion(listing)
+            features = feature_set.of(recording, self._rate, actor)
+            features.flags.writeable = False
+            head = recording.actors[actor].parts["head"].position[:, 0]
+            return features, ~np.isnan(Resampler(recording, self._rate).channel(head))
+
+        key = listing.digest, repr(listing.metadata), actor, feature_set, self._rate
+        return cached_features((self._recordings.folder, key), compute)
 
     def training_set(
         self,

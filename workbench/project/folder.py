@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from numbers import Real
 from pathlib import Path
 
-from workbench.errors import InputError, StorageError
+from workbench.errors import InputError, StorageError, quoted
 from workbench.project.database import FILE_NAME, Database
 from workbench.project.shelf import Shelf
 
@@ -15,9 +15,11 @@ _UNFINISHED = ".unfinished.sqlite"
 
 
 def open_database(folder: Path) -> Database:
+    if folder.is_file():
+        raise StorageError(f"{folder} is a file. Give the project's folder.")
     if not (folder / FILE_NAME).is_file():
         raise StorageError(
-            f"There is no project at {folder}. Make one with: workbench new {folder}"
+            f"There is no project at {folder}. Make one with: workbench new {quoted(folder)}"
         )
     database = Database(folder / FILE_NAME)
     database.check_format()

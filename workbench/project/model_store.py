@@ -71,7 +71,7 @@ class ModelStore(Mapping[str, Model]):
     def add(self, model: Model, attitude: int, name: str | None) -> Model:
         """Save a model, and prune its attitude's oldest drafts."""
         model = replace(model, created=now())
-        with self._shelf.adding() as shelve:
+        with self._shelf.adding(self._files) as shelve:
             file = shelve(save(dict(model.weights)), ".safetensors")
             with self._database.writing("models") as connection:
                 name = None if name is None else self.free_name(name)
@@ -108,7 +108,7 @@ class ModelStore(Mapping[str, Model]):
 
     def add_folds(self, model: Model, folds: Sequence[Fold], instead_of: Sequence[Fold]) -> None:
         """Keep a model's folds, unless it was pruned or another process got there first."""
-        with self._shelf.adding() as shelve:
+        with self._shelf.adding(self._files) as shelve:
             files = [shelve(save(dict(fold.model.weights)), ".safetensors") for fold in folds]
             with self._database.writing() as connection:
                 present = [fold.model.uid for fold in self.folds(model.id)]
@@ -128,6 +128,10 @@ class ModelStore(Mapping[str, Model]):
         """Whether this very model is saved here. Another project's may have the same id."""
         rows = self._database.rows("SELECT info FROM models WHERE id = ?", model.id)
         return any(json.loads(info)["uid"] == model.uid for (info,) in rows)
+
+    def _files(self) -> list[str]:
+        rows = self._database.rows("SELECT file FROM models UNION SELECT file FROM folds")
+        return [file for (file,) in rows]
 
     def _ids(self) -> dict[str, int]:
         rows = self._database.rows("SELECT id, name FROM models ORDER BY id")

@@ -329,9 +329,9 @@ class Project:
     ) -> np.ndarray:
         """[model frames, values] for one person, from features that the project keeps at hand."""
         model = model if isinstance(model, Model) else self._checked(model)
+        features, _ = model.parts()
         if model.rate != self.rate:
-            poses = self.recordings[recording]
-            return model.probabilities(feature_set(model.features).of(poses, model.rate, actor))
+            return model.probabilities(features.of(self.recordings[recording], model.rate, actor))
         return model.probabilities(self.features(recording, model.features, actor=actor))
 
     def predict(self, model: Model, *, progress: Progress = silent) -> pd.DataFrame:
@@ -351,6 +351,7 @@ class Project:
         model = self._checked(model)
         if not self.models.holds(model):
             raise InputError(f"{model.title} is not one of this project's models, or was pruned.")
+        model.parts()
         scorer = self._scorer(model.attitude, model.annotator, progress)
         return scorer.of_model(model, self.models, saving=not self.read_only)
 
@@ -419,4 +420,6 @@ class Project:
 
 
 def _as_list(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    if isinstance(paths, pd.DataFrame):
+        raise InputError("Give the path of a file. Save a table with its to_csv() first.")
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

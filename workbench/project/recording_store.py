@@ -40,7 +40,8 @@ class Listing:
 class RecordingStore(Mapping[str, Recording]):
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._shelf = Shelf(database.folder / "recordings")
+        self.folder = database.folder / "recordings"
+        self._shelf = Shelf(self.folder)
         self._known: tuple[int, dict[str, Listing]] = (-1, {})
 
     def __iter__(self) -> Iterator[str]:
@@ -105,7 +106,7 @@ class RecordingStore(Mapping[str, Recording]):
         """
         self._database.check_writable()
         before, rows, new, outdated = self.listings(), {}, {}, []
-        with self._shelf.adding() as shelve:
+        with self._shelf.adding(self._files) as shelve:
             for recording in recordings:
                 if not isinstance(recording, Recording):
                     raise InputError(f"Only a Recording can be added (found {recording!r:.60}).")
@@ -135,6 +136,11 @@ class RecordingStore(Mapping[str, Recording]):
                     connection.execute(_UPDATE if name in before else _INSERT, row)
         self._shelf.remove(outdated)
         return new
+
+    def _files(self) -> Iterable[str | None]:
+        return [
+            name for found in self.listings().values() for name in (found.file, found.audio_file)
+        ]
 
     def _is_whole(self, listing: Listing) -> bool:
         try:

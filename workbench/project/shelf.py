@@ -21,8 +21,13 @@ class Shelf:
         return self._folder / Path(name).name
 
     @contextlib.contextmanager
-    def adding(self) -> Iterator[Callable[[bytes, str], str]]:
-        """Gives a way to store bytes under a new name with a suffix. A failure takes them back."""
+    def adding(
+        self, in_use: Callable[[], Iterable[str | None]]
+    ) -> Iterator[Callable[[bytes, str], str]]:
+        """Gives a way to store bytes under a new name with a suffix. A failure takes them back.
+
+        Ctrl+C may come just after their rows are committed, so those `in_use` are spared.
+        """
         added: list[str] = []
 
         def add(data: bytes, suffix: str) -> str:
@@ -36,9 +41,11 @@ class Shelf:
 
         try:
             yield add
-        # Not on Ctrl+C, which may come just after the rows that point to these files are committed.
         except Exception:
             self.remove(added)
+            raise
+        except KeyboardInterrupt:
+            self.remove(set(added).difference(in_use()))
             raise
 
     def clear(self) -> None:

@@ -55,6 +55,18 @@ class Job:
         self._progress(update)
 
 
+def repeat(call: Callable[[], None], seconds: float) -> Callable[[], None]:
+    """Calls `call` at intervals, on a thread of its own. Gives a way to stop."""
+    stopped = threading.Event()
+
+    def run() -> None:
+        while not stopped.wait(seconds):
+            call()
+
+    threading.Thread(target=run, name="workbench-repeat", daemon=True).start()
+    return stopped.set
+
+
 class Worker:
     """Runs jobs one at a time, in order, on a thread that lasts only while there are any."""
 

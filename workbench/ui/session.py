@@ -14,7 +14,7 @@ from workbench.motion.recording import choose_person
 from workbench.project.label_store import annotator_or_default
 from workbench.project.project import Project
 from workbench.ui import snapshots
-from workbench.ui.background import explained
+from workbench.ui.background import explained, repeat
 from workbench.ui.browser import SharedState, linked, synced
 from workbench.ui.playback import Playback
 from workbench.ui.trainer import Trainer
@@ -52,7 +52,7 @@ class Session(SharedState):
     ) -> None:
         if not isinstance(project, Project):
             raise InputError(f"Give a project, as in Project.open(path) (found {project!r}).")
-        self._closed = threading.Event()
+        self._stop_watching: Callable[[], None] = lambda: None
         super().__init__(
             _playback=Playback(), _trainer=Trainer(project, recipe, features, self.refresh)
         )
@@ -71,7 +71,7 @@ class Session(SharedState):
         self._views = 0
         self.select(recording=recording, attitude=attitude, actor=actor, annotator=annotator)
         self.on_msg(self._answer)
-        threading.Thread(target=self._watch, name="workbench-watch", daemon=True).start()
+        self._watch()
 
     def select(
         self,
@@ -80,9 +80,10 @@ class Session(SharedState):
         attitude: str | None = None,
         actor: str | None = None,
         annotator: str | None = None,
-        lanes: list[str] | None = None,
+        lanes: str | list[str] | None = None,
     ) -> None:
         """Change what is on show. `lanes` names the features that the timeline draws."""
+        lanes = [lanes] if isinstance(lanes, str) else lanes
         with self._lock:
             name = recording or self.recording or next(iter(self.project.recordings), None)
             if name is not None:
@@ -128,8 +129,8 @@ class Session(SharedState):
             self._problem = problems[0] if problems else ""
 
     def close(self) -> None:
-        if hasattr(self, "project") and not self._closed.is_set():
-            self._closed.set()
+        if hasattr(self, "project") and self.comm is not None:
+            self._stop_watching()
             self._trainer.cancel()
             self._trainer.close()
             self._playback.close()
@@ -210,6 +211,7 @@ class Session(SharedState):
     def _shown(self) -> None:
         """Work that can wait starts once the page is up, so that it does not slow its loading."""
         self._views += 1
+        self._watch()
         if not self._in_use:
             self._in_use = True
             self.refresh()
@@ -217,18 +219,23 @@ class Session(SharedState):
                 self._trainer.prepare(self.attitude)
 
     def _hidden(self) -> None:
-        """Running a cell again leaves its old session behind, which need score nothing more."""
+        """Running a cell again leaves its old session behind, which need do nothing more."""
         self._views -= 1
-        self._in_use = self._views > 0
+        if self._views <= 0:
+            self._in_use = False
+            self._stop_watching()
 
     def _watch(self) -> None:
-        while not self._closed.wait(_WATCH_SECONDS):
-            try:
-                if self.project.changes() != self._changes_shown:
-                    self.refresh()
-            except Exception as error:
-                self._changes_shown = None
-                self._problem = explained(error)
+        self._stop_watching()
+        self._stop_watching = repeat(self._catch_up, _WATCH_SECONDS)
+
+    def _catch_up(self) -> None:
+        try:
+            if self.project.changes() != self._changes_shown:
+                self.refresh()
+        except Exception as error:
+            self._changes_shown = None
+            self._problem = explained(error)
 
     def _answer(self, _: object, request: dict[str, Any], buffers: object) -> None:
         """The reply is sent last: the page calls an edit saved only once it has it."""
@@ -300,6 +307,7 @@ class Session(SharedState):
     def _changing_labels(self, retrain: bool) -> Iterator[None]:
         with self._lock:
             yield
+            self._trainer.forget_outcome()
             try:
                 self.refresh()
             except WorkbenchError as error:

@@ -37,14 +37,17 @@ def overview(project: Project) -> dict[str, Any]:
 
 
 def coverage(project: Project, attitude: str, spans: Sequence[Span]) -> dict[str, str]:
-    """For each labelled recording, a letter for each slice of it: `A` for the first value."""
+    """For each labelled recording, a letter for each slice of it: `A` for the first value.
+
+    Where people differ, the later value shows, since that is the one being looked for.
+    """
     values, listings = project.attitudes[attitude].values, project.recordings.listings()
     cells: dict[str, list[str]] = defaultdict(lambda: [" "] * _STRIP_CELLS)
     for span in spans:
         scale = _STRIP_CELLS / listings[span.recording].duration
         strip, letter = cells[span.recording], chr(ord("A") + values.index(span.value))
         first, last = (min(round(time * scale), _STRIP_CELLS) for time in (span.start, span.end))
-        strip[first:last] = letter * (last - first)
+        strip[first:last] = [max(cell, letter) for cell in strip[first:last]]
         if first == last and strip[cell := min(first, _STRIP_CELLS - 1)] == " ":
             strip[cell] = letter
     return {name: "".join(strip) for name, strip in cells.items()}

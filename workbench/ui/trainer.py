@@ -10,6 +10,7 @@ import traitlets
 from workbench.detectors.model import Model
 from workbench.detectors.registry import recipe_named
 from workbench.errors import Cancelled, StorageError
+from workbench.evaluation.scoring import Score
 from workbench.features.registry import feature_set
 from workbench.progress import Progress, Update, each, silent
 from workbench.project.project import Project
@@ -93,6 +94,12 @@ class Trainer(SharedState):
 
         self._worker.add(Job(work, silent, lambda error: None))
 
+    def forget_outcome(self) -> None:
+        """Advice on what to label is out of date once the labels change."""
+        with self._lock:
+            stale = ("problem", "cancelled")
+            self.training = {k: v for k, v in self.training.items() if k not in stale}
+
     def cancel(self) -> None:
         with self._lock:
             self._next = None
@@ -122,7 +129,7 @@ class Trainer(SharedState):
                     progress(Update("Waiting", 0))
                     time.sleep(_REPORT_SECONDS)
                 comparison = self._project.score(model, progress=progress)
-                rows = [[name, list(s.f1.values())] for name, s in comparison.scores.items()]
+                rows = [[name, _f1_where_labelled(s)] for name, s in comparison.scores.items()]
                 result.update(attitude=model.attitude, rows=rows, notes=list(comparison.notes))
 
             def ended(error: Exception | None) -> None:
@@ -158,6 +165,11 @@ class Trainer(SharedState):
         if due:
             self._reported = time.monotonic()
         return due
+
+
+def _f1_where_labelled(score: Score) -> list[float | None]:
+    labelled = score.pooled.sum(axis=1) > 0
+    return [f1 if labelled[place] else None for place, f1 in enumerate(score.f1.values())]
 
 
 def _outcome(error: Exception) -> dict[str, Any]:

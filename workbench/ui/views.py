@@ -62,6 +62,8 @@ class Replay(_SessionView):
             playback = Playback(person=choose_person(source.name, source.people, actor))
             playback.show(source)
             super().__init__("replay.js", None, options, _playback=playback, **traits)
+        elif isinstance(source, str):
+            raise InputError(f"Give a recording itself, as in project.recordings[{source!r}].")
         else:
             super().__init__("replay.js", source, options, **traits)
         self.scene = self._stage.scene

@@ -1,0 +1,25 @@
+import numpy as np
+import pytest
+
+from tests.recordings import meeting, track
+from workbench import Track
+from workbench.formats.plausibility import doubts
+
+
+@pytest.mark.parametrize(
+    ("recording", "said"),
+    [
+        (meeting(track(5, (0, 160, 0))), "160.00 m above the floor"),
+        (meeting(track(5), time=np.arange(5) * 100.0), "every 100 s"),
+        (meeting(track(5), parts={"left_hand": track(5, (0, 0, 0))}), "user.left_hand at 0, 0, 0"),
+        (meeting(Track(track(5).position, np.zeros((5, 4)))), "no head rotation for user"),
+    ],
+)
+def test_a_likely_slip_is_noted(recording, said):
+    [doubt] = doubts(recording, floor_known=True)
+    assert said in doubt
+
+
+def test_a_sound_recording_raises_no_doubt():
+    assert not list(doubts(meeting(track(5)), floor_known=True))
+    assert not list(doubts(meeting(track(5, (0, 0.1, 0))), floor_known=False))

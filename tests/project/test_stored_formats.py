@@ -1,0 +1,28 @@
+"""Projects saved by released versions. Never rebuild these files: they stand for users' own."""
+
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+from workbench import Project
+
+SAVED = sorted(Path(__file__).parent.glob("format-*"))
+
+
+@pytest.mark.parametrize("saved", SAVED, ids=lambda folder: folder.name)
+def test_a_saved_project_opens_whole_and_its_models_answer_as_they_did(saved, tmp_path):
+    project = Project.open(shutil.copytree(saved / "project", tmp_path / "project"))
+    pd.testing.assert_frame_equal(project.labels(), pd.read_csv(saved / "labels.csv"))
+    assert project.recordings["greeting"].context.subtitles[0].text == "Hello! Come in."
+    expected = pd.read_csv(saved / "probabilities.csv")
+    assert list(project.models) == list(expected)
+    for name, model in project.models.items():
+        assert_allclose(project.predict(model).probability, expected[name], atol=1e-3)
+
+    assert project.is_current(model)
+    assert "this model" in project.score(model).scores
+    assert project.train("engagement", start_from=model).parent == model.id
+    assert [change.value for change in project.redo("second")] == [None]
