@@ -45,17 +45,16 @@ function takeOverPage({ root, signal }, session) {
   addEventListener("pointerover", () => document.activeElement === document.body && root.focus(), {
     signal,
   });
-  addEventListener(
-    "beforeunload",
-    (event) => {
-      session.labelling.stop();
-      if (!session.labelling.saving || session.link.state !== "up") return;
-      // The browser asks whether to leave, and Voila is kept from ending the kernel mid-edit.
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    },
-    { signal, capture: true },
-  );
+  /** @param {Event} event */
+  const workbenchLeaving = (event) => {
+    session.labelling.stop();
+    if (!session.labelling.saving || session.link.state !== "up") return;
+    // The browser asks whether to leave, and Voila is kept from ending the kernel mid-edit.
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  // The dashboard's template calls this.
+  Object.assign(window, { workbenchLeaving });
   rememberChoices(session, signal);
   const entitle = () => (document.title = `${session.overview.title} · Body Language Workbench`);
   session.watch("overview", entitle, signal);
