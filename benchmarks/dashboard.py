@@ -84,7 +84,7 @@ def _working(designer: Designer, yardstick: float) -> Iterator[Figure]:
     slow = float(np.percentile(retrainings, 95))
     yield Figure("label key to fresh predictions, median, s", np.median(retrainings).item())
     yield Figure("label key to fresh predictions, 95th percentile, s", slow, at_most=1)
-    yield Figure("that percentile: times sooner than the yardstick", yardstick / slow)
+    yield Figure("that percentile: times sooner than the yardstick", yardstick / slow, at_least=5)
 
     designer.find(_SCORED).wait_for()
     designer.page.wait_for_timeout(1000)
@@ -95,9 +95,8 @@ def _working(designer: Designer, yardstick: float) -> Iterator[Figure]:
 
 
 def _load(browser: Browser, address: str, ready: str) -> float:
-    """With an empty cache each time. What plain Voila asks of the internet is refused at once."""
+    """With an empty cache each time."""
     designer = Designer(browser, address)
-    designer.page.context.route("https://**", lambda route: route.abort())
     began = time.perf_counter()
     designer.page.goto(address, wait_until="commit")
     designer.page.wait_for_function("(ready) => document.querySelector(ready)", arg=ready)

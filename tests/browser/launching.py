@@ -25,6 +25,11 @@ _BROWSERS = (
     os.path.expandvars(r"%ProgramFiles%\Google\Chrome\Application\chrome.exe"),
     os.path.expandvars(r"%LocalAppData%\Google\Chrome\Application\chrome.exe"),
 )
+# WebGL in software, where there is no graphics card; and no internet, as in a workshop.
+_OPTIONS = [
+    "--enable-unsafe-swiftshader",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 NO_BROWSER = "No Chromium or Chrome was found. Install one, or name it in WORKBENCH_BROWSER."
 LAPTOP = (1366, 768)
 
@@ -37,10 +42,7 @@ def find_browser() -> str | None:
 @contextmanager
 def launched_browser() -> Iterator[Browser]:
     with sync_playwright() as playwright:
-        # Without a graphics card, WebGL has to be drawn in software.
-        browser = playwright.chromium.launch(
-            executable_path=find_browser(), args=["--enable-unsafe-swiftshader"]
-        )
+        browser = playwright.chromium.launch(executable_path=find_browser(), args=_OPTIONS)
         yield browser
         browser.close()
 

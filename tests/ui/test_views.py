@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from ipywidgets import HTML
 from ipywidgets.widgets.widget import _instances
@@ -52,3 +55,13 @@ def test_the_dashboard_explains_a_missing_project_as_text(tmp_path, monkeypatch)
     assert isinstance(page, HTML)
     assert "There is no project at" in page.value
     assert "a&amp;b" in page.value
+
+
+def test_the_dashboard_opens_without_the_slow_libraries(sample, monkeypatch):
+    sample.train("engagement")
+    monkeypatch.setenv("WORKBENCH_PROJECT", str(sample.path))
+    script = (
+        "import sys; from workbench.ui.dashboard import dashboard; assert dashboard().session; "
+        "print(*sorted({'pandas', 'scipy', 'sklearn', 'onnx', 'torch'} & sys.modules.keys()))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

@@ -59,6 +59,8 @@ def serve_dashboard(project: Project, port: int, *, browser: bool, theme: str) -
     # For tabs that die without a word. A kernel whose tab is still open is never culled.
     config.MappingKernelManager.update(cull_idle_timeout=300, cull_interval=60)
     config.merge(_shared_config())
+    # The matrices are small, and idle threads spin, taking the time that the browser needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _announce(project, f"http://{_HOST}:{port}/")
     Dashboard.launch_instance([str(notebooks / "dashboard.ipynb")], config=config)
 

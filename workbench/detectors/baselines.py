@@ -31,7 +31,7 @@ def _fit_head_angle(run: Run) -> Fitted:
             f"The {data.feature_set.name} features have no head angle. Use the social features."
         )
     column = data.feature_set.names.index(HEAD_ANGLE)
-    angles = data.features[:, [column]].astype(float)
+    angles = np.concatenate([e.features[e.usable, column] for e in data.examples])[:, None]
     if not angles.any():
         raise TrainingError(
             "The head-angle rule needs the person's head rotation and character.head, "
@@ -39,9 +39,9 @@ def _fit_head_angle(run: Run) -> Fitted:
         )
     labelled, first_of_each = np.unique(data.values, return_index=True)
     some = np.union1d(np.arange(0, len(angles), 1 + len(angles) // _ENOUGH_FRAMES), first_of_each)
-    curve = LogisticRegression(C=0.1).fit(angles[some] / 30, data.values[some])
+    curve = LogisticRegression(C=0.1).fit(angles[some].astype(float) / 30, data.values[some])
     count = len(data.attitude.values)
-    slope, bias = np.zeros((data.features.shape[1], count)), np.full(count, -100.0)
+    slope, bias = np.zeros((len(data.feature_set.names), count)), np.full(count, -100.0)
     fitted = labelled[-len(curve.intercept_) :]
     bias[labelled] = 0
     slope[column, fitted], bias[fitted] = curve.coef_[:, 0] / 30, curve.intercept_

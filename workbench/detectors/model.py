@@ -4,10 +4,9 @@ import json
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 
 from workbench.detectors.decision import Decision
 from workbench.detectors.recipe import Recipe, Weights
@@ -17,6 +16,9 @@ from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.motion.recording import Recording
 from workbench.motion.resampling import frame_times
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -107,8 +109,10 @@ class Model:
         same = abs(features.fingerprint - self.feature_fingerprint) < 1e-6
         return same and features.names == self.feature_names
 
-    def predict(self, recording: Recording) -> pd.DataFrame:
+    def predict(self, recording: Recording) -> "pd.DataFrame":
         """The Predictions table: a row for each person and model frame, before smoothing."""
+        import pandas as pd
+
         if not isinstance(recording, Recording):
             raise InputError(
                 f"Give predict a recording, as in project.recordings[NAME] (found {recording!r})."

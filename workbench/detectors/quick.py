@@ -31,13 +31,13 @@ def fit(run: Run) -> Fitted:
         network, steps, rate = Network(start), run.settings["warm_steps"], 0.3
     else:
         shares = (np.bincount(data.values, minlength=len(data.attitude.values)) + 0.1) / frames
-        network = Network.fresh(data.features.shape[1], run.settings["units"], shares, run.random)
+        network = Network.fresh(len(weights["scale"]), run.settings["units"], shares, run.random)
         steps, rate = run.settings["steps"], 1.0
 
     # Neighbouring frames are much alike, so even spacing loses less than a random draw.
     pool = np.linspace(0, frames - 1, min(frames, _POOL)).astype(np.intp)
     pool = np.union1d(pool, np.unique(data.values, return_index=True)[1])
-    x, values = scaled(weights, data.features[pool]), data.values[pool]
+    x, values = scaled(weights, data.rows(pool)), data.values[pool]
     doubt = _doubt(data.corrections[pool] > 0)
     _clone(network, x, values, doubt, steps, rate * run.settings["learning_rate"], run)
     pooled = Frames(x, values, network(x))
@@ -46,7 +46,7 @@ def fit(run: Run) -> Fitted:
 
     corrected = np.flatnonzero(data.corrections)
     if len(corrected):
-        x = scaled(weights, data.features[corrected])
+        x = scaled(weights, data.rows(corrected))
         ordinary = np.flatnonzero(data.corrections[pool] == 0)
         weights |= fit_corrections(
             Frames(x, data.values[corrected], network(x)),

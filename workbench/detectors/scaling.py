@@ -16,11 +16,16 @@ def fit_scaling(data: TrainingSet) -> dict[str, np.ndarray]:
         low, high = data.features.min(axis=0), data.features.max(axis=0)
         centre, size = (low + high) / 2, (high - low) / 2
     else:
-        some = data.features[:: 1 + len(data.features) // _ENOUGH_FRAMES].astype(float)
-        centre, size = some.mean(axis=0), some.std(axis=0)
+        frames = len(data.values)
+        some = data.rows(np.arange(0, frames, 1 + frames // _ENOUGH_FRAMES))
+        centre = some.mean(axis=0, dtype=float)
+        some -= centre
+        size = np.sqrt(np.einsum("ij,ij->j", some, some) / len(some))
     scale = np.where(size > _CONSTANT, 1 / np.maximum(size, _CONSTANT), 0)
     return {"centre": centre.astype(np.float32), "scale": scale.astype(np.float32)}
 
 
 def scaled(weights: Weights, features: np.ndarray) -> np.ndarray:
-    return np.clip((features - weights["centre"]) * weights["scale"], -_LIMIT, _LIMIT)
+    x = features - weights["centre"]
+    x *= weights["scale"]
+    return np.clip(x, -_LIMIT, _LIMIT, out=x)

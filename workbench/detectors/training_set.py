@@ -48,6 +48,16 @@ class TrainingSet:
     def features(self) -> np.ndarray:
         return np.concatenate([e.features[e.usable] for e in self.examples])
 
+    def rows(self, frames: np.ndarray) -> np.ndarray:
+        """`features[frames]`, for rising `frames`, without stacking all the rest."""
+        rows = np.empty((len(frames), self.examples[0].features.shape[1]), dtype=np.float32)
+        first = 0
+        for example in self.examples:
+            own = slice(*frames.searchsorted([first, first + len(example.usable)]))
+            rows[own] = example.features[example.usable[frames[own] - first]]
+            first += len(example.usable)
+        return rows
+
     @cached_property
     def values(self) -> np.ndarray:
         return np.concatenate([e.values[e.usable] for e in self.examples]).astype(np.intp)

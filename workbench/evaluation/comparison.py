@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from workbench.evaluation.scoring import Score
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +24,10 @@ class Comparison:
     scores: Mapping[str, Score]
     notes: tuple[str, ...] = ()
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self) -> "pd.DataFrame":
         """A row for each name."""
+        import pandas as pd
+
         rows = {
             name: {f"F1 {value}": f1 for value, f1 in score.f1.items()}
             | {

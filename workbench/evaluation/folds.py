@@ -14,7 +14,7 @@ from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import InputError, TrainingError, listing, not_found
 from workbench.evaluation.scoring import Score, confusion
-from workbench.progress import Progress, share, silent
+from workbench.progress import Progress, each, share, silent
 
 FOLDS = 3
 GROUPINGS: dict[str, Callable[[Example], str]] = {
@@ -86,11 +86,13 @@ def fit_folds(
     return folds
 
 
-def score_folds(data: TrainingSet, folds: Sequence[Fold], by: str = "participant") -> Score:
+def score_folds(
+    data: TrainingSet, folds: Sequence[Fold], by: str = "participant", progress: Progress = silent
+) -> Score:
     """Score each example of `data` by the first fold whose model never saw it."""
     count, has_seen = len(data.attitude.values), _seen_test(data, by)
     matrices: dict[str, np.ndarray] = {}
-    for example in data.examples:
+    for example in each(data.examples, "Scoring", progress):
         group, recording = GROUPINGS[by](example), example.subject.recording
         ranked = sorted(folds, key=lambda fold: group not in fold.held_out)
         model = next((f.model for f in ranked if not has_seen(f.model, [group])), None)

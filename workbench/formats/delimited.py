@@ -8,12 +8,15 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from workbench.errors import InputError, StorageError, listing
 from workbench.formats.files import read_bytes, write_whole
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_TABLE_BYTES = 500_000_000
 _SEPARATORS = (",", ";", "\t", "|")
@@ -29,7 +32,7 @@ class Table:
     """`cells` is indexed by line number in the file, and has no empty rows."""
 
     name: str
-    cells: pd.DataFrame
+    cells: "pd.DataFrame"
     separator: str
 
     def error(self, line: int, problem: str) -> InputError:
@@ -44,6 +47,8 @@ class Table:
 
     def numbers(self, column: str) -> np.ndarray:
         """A column as floats, with NaN for an empty cell. Anything else is refused."""
+        import pandas as pd
+
         cells = self.cells[column]
         if pd.api.types.is_numeric_dtype(cells):
             return cells.to_numpy(float)
@@ -82,6 +87,8 @@ def read_table(
     `required` and `known` columns may be in any case; `spelling` tidies the others' names.
     Cells stay text unless the table is `numeric`.
     """
+    import pandas as pd
+
     name = Path(path).name
     text = _decoded(read_bytes(path, MAX_TABLE_BYTES), name)
     *lines, rest = (text + "\n").split("\n", _MAX_TITLE_LINES)
@@ -123,7 +130,7 @@ def check_destination(path: str | os.PathLike[str]) -> None:
         raise StorageError(f"Could not write {path}: there is no folder {path.parent}.")
 
 
-def write_table(table: pd.DataFrame, path: str | os.PathLike[str]) -> None:
+def write_table(table: "pd.DataFrame", path: str | os.PathLike[str]) -> None:
     """Write a `.csv` or `.tsv` file, with text that a spreadsheet will not run as a formula."""
     check_destination(path)
     safe = table.rename(columns=lambda name: f"'{name}" if re.match(_FORMULA, name) else name)
@@ -186,8 +193,10 @@ def _split(line: str, separator: str) -> list[str]:
 
 def _parsed(
     name: str, body: str, separator: str, width: int, first_line: int, numeric: bool
-) -> pd.DataFrame:
+) -> "pd.DataFrame":
     """The rows, with columns by position and room for trailing separators."""
+    import pandas as pd
+
     widest = max(width, *(line.count(separator) + 1 for line in body.split("\n")))
     if widest > width + 1000:
         raise InputError(f"{name} has a row with over 1,000 more cells than its header has.")

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from workbench.errors import InputError
 from workbench.formats.delimited import read_table
 from workbench.labels.spans import Span
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_SPANS = 1_000_000
 _COLUMNS = ["recording", "actor", "attitude", "start", "end", "value", "annotator"]
@@ -40,8 +43,10 @@ def read_labels(path: str | os.PathLike[str], recording: str | None = None) -> l
     return spans
 
 
-def labels_frame(spans: Iterable[Span], *, with_actor: bool) -> pd.DataFrame:
+def labels_frame(spans: Iterable[Span], *, with_actor: bool) -> "pd.DataFrame":
     """Spans as the labels table. It has `actor` only where there are several people."""
+    import pandas as pd
+
     columns = [name for name in _COLUMNS if with_actor or name != "actor"]
     table = pd.DataFrame([[getattr(span, c) for c in columns] for span in spans], columns=columns)
     return table.astype({c: float if c in ("start", "end") else str for c in columns})

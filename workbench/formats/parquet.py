@@ -49,7 +49,8 @@ def read_parquet(path: Path, name: str, metadata: Metadata) -> Recording:
 
 def _recording(table: pa.Table, name: str, metadata: Metadata) -> Recording:
     def column(column_name: str) -> np.ndarray:
-        return np.asarray(table[column_name].to_numpy())
+        # `to_numpy` would import pandas, which the dashboard starts sooner without.
+        return np.concatenate([np.from_dlpack(chunk) for chunk in table[column_name].chunks])
 
     def track(prefix: str) -> Track:
         poses = np.column_stack([column(f"{prefix}.{field}") for field in POSE_FIELDS])

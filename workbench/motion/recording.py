@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
 from workbench.errors import InputError, checked_name, listing, not_found
 from workbench.motion.context import Context
 from workbench.motion.track import POSE_FIELDS, Track
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 CHARACTER = "character"
 DEFAULT_HEIGHT = 1.65
@@ -84,8 +87,10 @@ class Recording:
         usual = next(iter(logged[(logged >= 0.3) & (logged <= 3)]), DEFAULT_HEIGHT)
         return float(self.metadata.get(f"{person}.height", self.metadata.get("height", usual)))
 
-    def to_frame(self) -> pd.DataFrame:
+    def to_frame(self) -> "pd.DataFrame":
         """The plain table: OpenXR axes, quaternions, the recording's own rate, NaN if untracked."""
+        import pandas as pd
+
         return pd.DataFrame(self.columns())
 
     def columns(self) -> dict[str, np.ndarray]:

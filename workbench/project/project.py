@@ -5,10 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
-import pandas as pd
 
 from workbench.detectors.model import Model
 from workbench.detectors.registry import DEFAULT_RECIPE, recipe_named
@@ -34,6 +33,9 @@ from workbench.project.label_store import LabelStore, annotator_or_default
 from workbench.project.model_store import ModelStore
 from workbench.project.recording_store import RecordingStore
 from workbench.project.scores import Scorer
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Project:
@@ -216,7 +218,7 @@ class Project:
         *,
         recording: str | None = None,
         annotator: str | None = None,
-    ) -> pd.DataFrame:
+    ) -> "pd.DataFrame":
         """The spans in force, or one annotator's own, as the Labels table."""
         several = any(len(found.people) > 1 for found in self.recordings.listings().values())
         spans = self.spans(attitude, recording=recording, annotator=annotator)
@@ -334,8 +336,10 @@ class Project:
             return model.probabilities(features.of(self.recordings[recording], model.rate, actor))
         return model.probabilities(self.features(recording, model.features, actor=actor))
 
-    def predict(self, model: Model, *, progress: Progress = silent) -> pd.DataFrame:
+    def predict(self, model: Model, *, progress: Progress = silent) -> "pd.DataFrame":
         """The Predictions table for every recording. The model may be another project's."""
+        import pandas as pd
+
         listings = list(self.recordings.listings().values())
         if not listings:
             raise InputError(f"The project at {self.path} has no recordings to predict on.")
@@ -420,6 +424,8 @@ class Project:
 
 
 def _as_list(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    import pandas as pd
+
     if isinstance(paths, pd.DataFrame):
         raise InputError("Give the path of a file. Save a table with its to_csv() first.")
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

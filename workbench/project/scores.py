@@ -46,16 +46,15 @@ class Scorer:
         for recipe in chosen:
             data = self._data(features or recipe.features)
             folds = fit_folds(data, recipe, held_out, by=by, seed=seed, progress=self._progress)
-            self._scores[recipe.name] = score_folds(data, folds, by)
+            self._scores[recipe.name] = score_folds(data, folds, by, self._progress)
         return self._with_baselines(held_out, by)
 
     def of_model(self, model: Model, store: ModelStore, saving: bool) -> Comparison:
         folds = self._folds(model, store, saving)
-        self._scores[THIS_MODEL] = score_folds(self._data(model.features), folds)
+        self._scores[THIS_MODEL] = self._of_folds(model, folds)
         try:
             if last := store.latest(model.attitude, before=model):
-                last_folds = self._folds(last, store, saving)
-                self._scores[LAST_MODEL] = score_folds(self._data(last.features), last_folds)
+                self._scores[LAST_MODEL] = self._of_folds(last, self._folds(last, store, saving))
         except Cancelled:
             raise
         except WorkbenchError:
@@ -65,6 +64,9 @@ class Scorer:
         new = sorted(self._data(model.features).participants.difference(*held_out))
         held_out = [(*group, *new[n :: len(folds)]) for n, group in enumerate(held_out)]
         return self._with_baselines(held_out, "participant")
+
+    def _of_folds(self, model: Model, folds: list[Fold]) -> Score:
+        return score_folds(self._data(model.features), folds, progress=self._progress)
 
     def _folds(self, model: Model, store: ModelStore, saving: bool) -> list[Fold]:
         """Models trained just as `model` was, on the labels that it saw, less some people."""
@@ -103,7 +105,7 @@ class Scorer:
             data = self._data(recipe.features)
             try:
                 folds = fit_folds(data, recipe, held_out, by=by, progress=self._progress)
-                self._scores[recipe.name] = score_folds(data, folds, by)
+                self._scores[recipe.name] = score_folds(data, folds, by, self._progress)
             except TrainingError as error:
                 if recipe.name == BASELINES[-1] and not self._scores:
                     raise
