@@ -40,10 +40,14 @@ def measure(scratch: Path) -> Iterator[Figure]:
     original = cafe_project(scratch / "cafe")
     runs = np.array([_run(original, scratch, seed, LATER_EDITS) for seed in range(SEEDS)])
     followed, kept, first_fall, last_fall = runs.T
-    yield Figure("share of a correction followed, mean", followed.mean(), at_least=0.9)
-    yield Figure("share of a correction followed, worst seed", followed.min())
-    yield Figure(f"still followed after {LATER_EDITS} more, mean", kept.mean(), at_least=0.9)
-    yield Figure(f"still followed after {LATER_EDITS} more, worst seed", kept.min())
+    yield Figure(
+        "share followed at once, a seed's worst correction, mean", followed.mean(), at_least=0.9
+    )
+    yield Figure("share followed at once, the worst of all", followed.min())
+    yield Figure(
+        f"still followed after {LATER_EDITS} more, a seed's worst, mean", kept.mean(), at_least=0.9
+    )
+    yield Figure(f"still followed after {LATER_EDITS} more, the worst of all", kept.min())
     yield Figure("fall in F1 on unseen people after one, mean", first_fall.mean(), at_most=0.02)
     yield Figure("fall in F1 on unseen people after all, mean", last_fall.mean(), at_most=0.02)
     yield Figure("fall in F1 on unseen people after all, worst seed", last_fall.max())
