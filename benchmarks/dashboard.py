@@ -4,23 +4,24 @@ import json
 import sys
 import time
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
 import psutil
-from playwright.sync_api import Browser
 
 from benchmarks.cafe import cafe_project
 from benchmarks.figure import Figure
 from benchmarks.training import yardstick_seconds
 from tests.browser.designer import Designer
-from tests.browser.launching import launched_browser, served
+from tests.browser.launching import Server, launched_browser, served
 from workbench.resources import resource_folder
 
 VISITS = 5
 EDITS = 30
 _SCORED = ".wb-scores[aria-busy=false] tr"
 _READY = ".wb-replay[data-recording]"
+_PEER = ".widget-slider"
 # Takes the place of `workbench open`, with the same arguments.
 _PLAIN_VOILA = """
 import sys
@@ -45,23 +46,22 @@ _TIME_KEY = """([key, selector, attribute]) => new Promise((done) => {
 def measure(scratch: Path) -> Iterator[Figure]:
     project = cafe_project(scratch / "cafe")
     yardstick = yardstick_seconds()
-    with launched_browser() as browser:
-        with served(project.path) as server:
-            loads = [_load(browser, server.address, _READY) for _ in range(VISITS)]
-        yield Figure("page request to first 3D frame, the first visit, s", loads[0], at_most=5)
-        yield Figure(f"the same, median of {VISITS} visits, s", np.median(loads).item(), at_most=5)
-        with served(_slider(scratch), command=[sys.executable, "-c", _PLAIN_VOILA]) as server:
-            peer = [_load(browser, server.address, ".widget-slider") for _ in range(VISITS)]
-        yield Figure(
-            "as a ratio to plain Voila with one slider", np.median(loads) / np.median(peer)
-        )
+    plain = [sys.executable, "-c", _PLAIN_VOILA]
+    visits = [
+        (_load(served(project.path), _READY), _load(served(_slider(scratch), command=plain), _PEER))
+        for _ in range(VISITS)
+    ]
+    (ours, peer), slowest = np.median(visits, axis=0), max(visits)[0]
+    yield Figure(f"page request to first 3D frame, median of {VISITS}, s", ours, at_most=5)
+    yield Figure("page request to first 3D frame, the slowest, s", slowest, at_most=5)
+    yield Figure("that median, as a ratio to plain Voila with one slider", ours / peer)
 
-        with served(project.path) as server:
-            designer = Designer(browser, server.address)
-            designer.arrive()
-            yield from _working(designer, yardstick)
-            yield Figure("the kernel's peak memory, GB", _peak(server.kernels()[0]), at_most=1)
-            yield Figure("console errors", len(designer.complaints), at_most=0)
+    with launched_browser() as browser, served(project.path) as server:
+        designer = Designer(browser, server.address)
+        designer.arrive()
+        yield from _working(designer, yardstick)
+        yield Figure("the kernel's peak memory, GB", _peak(server.kernels()[0]), at_most=1)
+        yield Figure("console errors", len(designer.complaints), at_most=0)
 
 
 def _working(designer: Designer, yardstick: float) -> Iterator[Figure]:
@@ -94,16 +94,14 @@ def _working(designer: Designer, yardstick: float) -> Iterator[Figure]:
     yield Figure("kernel messages in 10 s of playing", designer.messages, at_most=0)
 
 
-def _load(browser: Browser, address: str, ready: str) -> float:
-    """With an empty cache each time."""
-    designer = Designer(browser, address)
-    began = time.perf_counter()
-    designer.page.goto(address, wait_until="commit")
-    designer.page.wait_for_function("(ready) => document.querySelector(ready)", arg=ready)
-    seconds = time.perf_counter() - began
-    designer.leave()
-    time.sleep(3)
-    return seconds
+def _load(serving: AbstractContextManager[Server], ready: str) -> float:
+    """A first visit: the server and the browser have both just started."""
+    with launched_browser() as browser, serving as server:
+        page = Designer(browser, server.address).page
+        began = time.perf_counter()
+        page.goto(server.address, wait_until="commit")
+        page.wait_for_function("(ready) => document.querySelector(ready)", arg=ready)
+        return time.perf_counter() - began
 
 
 def _slider(folder: Path) -> Path:
