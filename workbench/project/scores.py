@@ -9,6 +9,7 @@ from workbench.errors import Cancelled, TrainingError, WorkbenchError
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.folds import Fold, fit_folds, score_folds, shares_people, split
 from workbench.evaluation.scoring import Score
+from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.progress import Progress
 from workbench.project.examples import Examples
@@ -35,6 +36,7 @@ class Scorer:
         self._annotator = annotator
         self._progress = progress
         self._revision: int | None = None
+        self._sets: dict[FeatureSet, TrainingSet] = {}
         self._scores: dict[str, Score] = {}
         self._notes: list[str] = []
 
@@ -121,11 +123,13 @@ class Scorer:
         return Comparison(self._attitude, by, held_out, shared, self._scores, tuple(self._notes))
 
     def _data(self, features: str) -> TrainingSet:
-        data, self._revision = self._examples.training_set(
-            self._attitude,
-            feature_set(features),
-            annotator=self._annotator,
-            revision=self._revision,
-            progress=self._progress,
-        )
-        return data
+        chosen = feature_set(features)
+        if chosen not in self._sets:
+            self._sets[chosen], self._revision = self._examples.training_set(
+                self._attitude,
+                chosen,
+                annotator=self._annotator,
+                revision=self._revision,
+                progress=self._progress,
+            )
+        return self._sets[chosen]
