@@ -1,4 +1,4 @@
-"""The real recordings that the benchmarks run on."""
+"""The real recordings that the benchmarks and some tests run on."""
 
 import os
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 from workbench import Project
 
 _DEFAULT = Path(__file__).parents[1] / "../shared/data"
-CAFE = Path(os.environ.get("WORKBENCH_REAL_DATA", _DEFAULT)).resolve() / "cafe"
+REAL_DATA = Path(os.environ.get("WORKBENCH_REAL_DATA", _DEFAULT)).resolve()
+CAFE = REAL_DATA / "cafe"
 ATTITUDE = "attention"
 
 

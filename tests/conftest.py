@@ -1,16 +1,14 @@
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from benchmarks.cafe import CAFE, REAL_DATA, cafe_project
 from workbench import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-
-ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture(scope="session")
@@ -21,10 +19,9 @@ def unavailable():
 
 @pytest.fixture(scope="session")
 def real_data(unavailable):
-    folder = Path(os.environ.get("WORKBENCH_REAL_DATA", ROOT / "../shared/data")).resolve()
-    if not (folder / "cafe").is_dir():
-        unavailable(f"No real recordings at {folder}. Point WORKBENCH_REAL_DATA at them.")
-    return folder
+    if not CAFE.is_dir():
+        unavailable(f"No real recordings at {REAL_DATA}. Point WORKBENCH_REAL_DATA at them.")
+    return REAL_DATA
 
 
 @pytest.fixture(scope="session")
@@ -45,11 +42,7 @@ def sample_original(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def cafe_original(tmp_path_factory, real_data):
-    project = Project.create(tmp_path_factory.mktemp("original") / "cafe")
-    cafe = real_data / "cafe"
-    project.import_recordings(cafe / "recordings", axes="unity", index=cafe / "index.csv")
-    project.import_labels(cafe / "labels.csv")
-    return project
+    return cafe_project(tmp_path_factory.mktemp("original") / "cafe")
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class WorkbenchError(Exception):
@@ -51,6 +52,11 @@ def not_found(kind: str, name: object, known: Iterable[str]) -> NotFoundError:
         message += f" Did you mean {close[0]!r}?"
     choices = f"Choose from: {listing(names)}." if names else "There are none yet."
     return NotFoundError(f"{message} {choices}")
+
+
+def check_seed(seed: object) -> None:
+    if not isinstance(seed, Integral) or int(seed) < 0:
+        raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
 
 
 def checked_name(kind: str, name: object) -> str:

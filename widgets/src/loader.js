@@ -31,11 +31,9 @@ function install(files) {
 export default {
   /** @param {{model: any, el: HTMLElement}} view */
   async render({ model, el }) {
-    /** @param {string} trait */
-    const linked = (trait) =>
-      model.get(trait) &&
-      model.widget_manager.get_model(model.get(trait).slice("IPY_MODEL_".length));
-    const sources = await linked("_sources");
+    // models.js does this for every other module, but is itself among the sources.
+    const id = model.get("_sources").slice("IPY_MODEL_".length);
+    const sources = await model.widget_manager.get_model(id);
     /** @type {any} */
     const page = globalThis;
     const installed = (page.workbenchModules ??= {});

@@ -14,7 +14,7 @@ from workbench.detectors.decision import Decision, fit_decision
 from workbench.detectors.model import Model
 from workbench.detectors.recipe import Recipe, Run, Weights
 from workbench.detectors.training_set import TrainingSet
-from workbench.errors import InputError, TrainingError, not_found
+from workbench.errors import InputError, TrainingError, check_seed, not_found
 from workbench.progress import Progress, Update, silent
 
 
@@ -29,17 +29,13 @@ def fit_model(
 ) -> Model:
     """Train a model. It carries on from `start_from` only if that has the same make."""
     began = time.perf_counter()
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
+    check_seed(seed)
     settings = _with_defaults(recipe, settings or {})
     data.check()
-    make = (recipe.name, settings, data.rate, len(data.attitude.values))
-    alike = start_from and _make_of(start_from) == make
-    parent = (
-        start_from if start_from and alike and start_from.was_trained_on(data.feature_set) else None
-    )
+    parent = start_from if start_from and _same_make(start_from, data, recipe, settings) else None
 
-    run = Run(data, settings, np.random.default_rng(seed), parent and parent.weights, progress)
+    start = parent.weights if parent else None
+    run = Run(data, settings, np.random.default_rng(seed), start, progress)
     # The matrices are small: more threads only cost time, and make results depend on the machine.
     with _thread_pools().limit(limits=1):
         fitted = recipe.fit(run)
@@ -79,8 +75,16 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-def _make_of(model: Model) -> tuple[Any, ...]:
-    return model.recipe, model.settings, model.rate, len(model.values)
+def _same_make(
+    model: Model, data: TrainingSet, recipe: Recipe, settings: Mapping[str, Any]
+) -> bool:
+    return (
+        model.recipe == recipe.name
+        and model.settings == settings
+        and model.rate == data.rate
+        and len(model.values) == len(data.attitude.values)
+        and model.was_trained_on(data.feature_set)
+    )
 
 
 def _decision(data: TrainingSet, recipe: Recipe, weights: Weights) -> Decision:

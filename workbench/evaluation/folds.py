@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.recipe import Recipe
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import Example, TrainingSet
-from workbench.errors import InputError, TrainingError, listing, not_found
+from workbench.errors import TrainingError, check_seed, listing, not_found
 from workbench.evaluation.scoring import Score, confusion
 from workbench.progress import Progress, each, share, silent
 
@@ -37,8 +36,7 @@ def split(data: TrainingSet, by: str = "participant", seed: int = 0) -> list[tup
 
     if by not in GROUPINGS:
         raise not_found("way to make folds", by, GROUPINGS)
-    if not isinstance(seed, Integral):
-        raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
+    check_seed(seed)
     data.check()
     groups = np.array(sorted({GROUPINGS[by](example) for example in data.examples}))
     if len(groups) < 2:

@@ -9,7 +9,6 @@ import numpy as np
 from workbench.features.memory import Array
 
 TINY = 1e-6
-IDENTITY = np.array([0.0, 0, 0, 1])
 FLOOR = np.array([1.0, 0, 1])
 _X, _Y, _Z, _W = range(4)
 _Bilinear = tuple[list[int], list[int], np.ndarray]

@@ -13,6 +13,7 @@ FURNITURE_KINDS = (
     "box", "table", "chair", "sofa", "shelf", "counter", "plant", "lamp", "rug", "picture", "window"
 )  # fmt: skip
 PROP_SHAPES = ("box", "ball", "cylinder")
+COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 AUDIO_TYPES = {".wav": "audio/wav", ".mp3": "audio/mpeg", ".ogg": "audio/ogg", ".m4a": "audio/mp4"}
 MAX_AUDIO_BYTES = 100_000_000
 
@@ -33,7 +34,7 @@ def _set_vector(owner: object, name: str) -> None:
 def _check_looks(kind: str, kinds: tuple[str, ...], colour: str) -> None:
     if kind not in kinds:
         raise InputError(f"The replay cannot draw a {kind!r}. It can draw: {listing(kinds, 20)}.")
-    if not re.fullmatch(r"#[0-9a-fA-F]{6}", str(colour)):
+    if not COLOUR.fullmatch(str(colour)):
         raise InputError(f"A colour must look like '#a0785a' (found {colour!r}).")
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 CHARACTER = "character"
 DEFAULT_HEIGHT = 1.65
 MAX_HOURS = 12
+_SHORTEST, _TALLEST = 0.3, 3
 
 Metadata = Mapping[str, str | float | bool]
 
@@ -84,7 +85,7 @@ class Recording:
     def height(self, person: str) -> float:
         """Of the headset: metadata `PERSON.height` or `height`, else that channel, else 1.65 m."""
         logged = np.asarray(self.actors[person].channels.get("height", ()))
-        usual = next(iter(logged[(logged >= 0.3) & (logged <= 3)]), DEFAULT_HEIGHT)
+        usual = next(iter(logged[(logged >= _SHORTEST) & (logged <= _TALLEST)]), DEFAULT_HEIGHT)
         return float(self.metadata.get(f"{person}.height", self.metadata.get("height", usual)))
 
     def to_frame(self) -> "pd.DataFrame":
@@ -138,9 +139,11 @@ class Recording:
 
     def _height_problems(self) -> list[str]:
         return [
-            f"Its {key} must be a number of metres between 0.3 and 3 (found {value!r})."
+            f"Its {key} must be a number of metres between {_SHORTEST} and {_TALLEST} "
+            f"(found {value!r})."
             for key, value in self.metadata.items()
-            if is_height(key) and not (isinstance(value, int | float) and 0.3 <= value <= 3)
+            if is_height(key)
+            and not (isinstance(value, int | float) and _SHORTEST <= value <= _TALLEST)
         ]
 
 

@@ -22,7 +22,6 @@ from workbench.project.shelf import Shelf
 class Listing:
     """What is known of a recording without reading its file."""
 
-    id: int
     name: str
     file: str
     audio_file: str | None
@@ -74,12 +73,11 @@ class RecordingStore(Mapping[str, Recording]):
         count = self._database.changes()["recordings"]
         if count != self._known[0]:
             rows = self._database.rows(
-                "SELECT id, name, file, audio_file, digest, duration, people, metadata "
+                "SELECT name, file, audio_file, digest, duration, people, metadata "
                 "FROM recordings ORDER BY name"
             )
             found = {
                 name: Listing(
-                    key,
                     name,
                     file,
                     audio,
@@ -88,7 +86,7 @@ class RecordingStore(Mapping[str, Recording]):
                     tuple(json.loads(people)),
                     json.loads(metadata),
                 )
-                for key, name, file, audio, digest, duration, people, metadata in rows
+                for name, file, audio, digest, duration, people, metadata in rows
             }
             self._known = (count, found)
         return self._known[1]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.motion.context import FURNITURE_KINDS, PROP_SHAPES, Furniture, Room, Vector
+from workbench.motion.context import COLOUR, FURNITURE_KINDS, PROP_SHAPES, Furniture, Room, Vector
 from workbench.resources import resource_folder
 from workbench.simulation.floor import BODY_ROOM, HER_ROOM, clearance
 from workbench.simulation.scenario import (
@@ -107,7 +107,7 @@ def _position(section: Section, room_size: Vector) -> Vector:
 
 def _colour(section: Section) -> str:
     colour = section.text("colour", Furniture.colour)
-    if not re.fullmatch(r"#[0-9a-fA-F]{6}", colour):
+    if not COLOUR.fullmatch(colour):
         raise section.error("colour", f'must look like "#a0785a" (found {colour!r}).')
     return colour
 

@@ -75,11 +75,10 @@ class Trainer(SharedState):
             def report(update: Update) -> None:
                 curve.extend(list(update.measures.values())[:1])
                 if self._is_time_to_report():
-                    shown = curve[:: 1 + len(curve) // 200]
                     self.training = self.training | {
                         "task": update.task,
                         "fraction": update.fraction,
-                        "curve": shown,
+                        "curve": _thinned(curve),
                     }
 
             self._worker.add(Job(work, report, lambda error: self._ended(error, attitude, curve)))
@@ -145,7 +144,7 @@ class Trainer(SharedState):
 
     def _ended(self, error: Exception | None, attitude: str, curve: list[float]) -> None:
         with self._lock:
-            shown = [] if error else curve[:: 1 + len(curve) // 200]
+            shown = [] if error else _thinned(curve)
             self.training = {"busy": False, "curve": shown, "attitude": attitude} | (
                 _outcome(error) if error else {}
             )
@@ -165,6 +164,10 @@ class Trainer(SharedState):
         if due:
             self._reported = time.monotonic()
         return due
+
+
+def _thinned(curve: list[float]) -> list[float]:
+    return curve[:: 1 + len(curve) // 200]
 
 
 def _f1_where_labelled(score: Score) -> list[float | None]:
