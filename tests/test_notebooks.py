@@ -50,8 +50,45 @@ def test_the_papers_experiment_runs_on_any_project(tmp_path, monkeypatch, build,
 
 LESSONS = sorted((resource_folder("notebooks") / "lessons").glob("*.ipynb"))
 
+# By lesson. Each is tried after the exercise's starting point, and before its solution.
+LAZY_ANSWERS = {
+    "1": [
+        'corrected = project.train("engagement", start_from=first)',
+        'project.label("P02_S3", "engagement", 60, 70, "high")\n'
+        'corrected = project.train("engagement")',
+    ],
+    "2": [
+        'project.label("P01_S1", "pushy", 0, 25, "high")\n'
+        'project.label("P01_S1", "pushy", 40, 65, "low")\n'
+        'mine = project.train("pushy")',
+        "from dataclasses import replace\n"
+        'project.add_recordings(replace(project.recordings["P01_S2"], name="own", metadata={}))\n'
+        'project.label("own", "pushy", 0, 45, "high")\n'
+        'project.label("own", "pushy", 50, 51, "low")\n'
+        'mine = project.train("pushy")',
+    ],
+    "3": [
+        'actors = project.recordings["P01_S1"].actors.values()\n'
+        'a, b = (actor.parts["head"].position for actor in actors)\n'
+        "usual = np.nanmedian(np.linalg.norm(a - b, axis=1))\n"
+        'mine = lambda scene: {"apart": 0 * scene.user.head.position[:, :1] + usual}',
+    ],
+    "4": [
+        "objective = lambda r, a: min(r * a, 1.2 if a > 0 else -0.8)",
+        "objective = lambda r, a: min(max(r, 0.8), 1.2) * a",
+    ],
+    "5": ["scores = [scores[0], 0.1, 0.2]"],
+    "6": [
+        'calm = Trigger("she_opens_up", "low", 0.8, seconds=5, release=0.5, cooldown=60)',
+        'calm = Trigger("she_opens_up", "high", 0.02, seconds=600, release=0.01, cooldown=0)',
+    ],
+    "7": ["style = GazeStyle(interest=1)"],
+    "8": ["rater = lambda unhappy, low: 3", "rater = lambda unhappy, low: 5 if unhappy else 1"],
+    "9": ['plan = {0: "extremely-positive"}'],
+}
 
-def test_each_lessons_check_refuses_its_starting_point_and_accepts_its_solution(
+
+def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(
     tmp_path, monkeypatch, sample
 ):
     """They run in order, as a person would take them, in one kernel that is cleared between."""
@@ -64,13 +101,17 @@ def test_each_lessons_check_refuses_its_starting_point_and_accepts_its_solution(
         [check] = [cell for cell in cells if "check" in cell.metadata.get("tags", ())]
         [solution] = re.findall(r"```python\n(.*)```", "".join(c.source for c in cells), re.DOTALL)
         sources = [cell.source for cell in cells if cell.cell_type == "code"]
-        course.cells += map(nbformat.v4.new_code_cell, [*sources, solution, check.source])
-        checks.append((file.name, course.cells[-3], course.cells[-1]))
+        course.cells += map(nbformat.v4.new_code_cell, sources)
+        checks.append((f"{file.name} as it starts", course.cells[-1], "Not yet"))
+        answers = dict.fromkeys(LAZY_ANSWERS[file.name[0]], "Not yet") | {solution: "That is right"}
+        for answer, verdict in answers.items():
+            course.cells += map(nbformat.v4.new_code_cell, [answer, check.source])
+            checks.append((answer, course.cells[-1], verdict))
         course.cells.append(nbformat.v4.new_code_cell("%reset -f"))
     NotebookClient(
         course, timeout=300, resources={"metadata": {"path": tmp_path}}, store_widget_state=False
     ).execute()
-    assert len(checks) == 9
-    for name, before, after in checks:
-        assert before.outputs[0].text.startswith("Not yet"), name
-        assert after.outputs[0].text == "That is right.\n", name
+    assert len(LESSONS) == 9
+    for answer, cell, verdict in checks:
+        assert cell.outputs[0].text.startswith(verdict), answer
+        assert "Error" not in cell.outputs[0].text or answer.endswith("starts"), answer

@@ -1,5 +1,7 @@
 """The errors that a user's mistake can raise. Each message says what was found and what to do."""
 
+import logging
+from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
@@ -24,12 +26,25 @@ class StorageError(WorkbenchError):
     """A file or the project could not be read or written."""
 
 
+class DamagedDatabase(StorageError):
+    """The project's database is damaged or missing. `workbench restore` puts a backup back."""
+
+
+class DamagedRecording(StorageError):
+    """One recording's file is damaged or missing. The others can still be used."""
+
+
 class TrainingError(WorkbenchError):
     """The labels or recordings are not enough to train or score a model."""
 
 
 class Cancelled(WorkbenchError):
     """Raised by a progress callback to stop the work that reports to it."""
+
+
+def warn(text: str) -> None:
+    """Tell the user of something that did not stop the work. Commands and notebooks print it."""
+    logging.getLogger("workbench").warning("%s", text)
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
@@ -52,6 +67,23 @@ def not_found(kind: str, name: object, known: Iterable[str], most: int = 8) -> N
         message += f" Did you mean {close[0]!r}?"
     choices = f"Choose from: {listing(names, most)}." if names else "There are none yet."
     return NotFoundError(f"{message} {choices}")
+
+
+def case_warnings(kind: str, names: Iterable[str], about: Iterable[str] | None = None) -> list[str]:
+    """Return a warning for each group of names that differ only in upper and lower case.
+
+    With `about`, only the groups that hold one of those names are reported.
+    """
+    groups: dict[str, set[str]] = defaultdict(set)
+    for name in names:
+        groups[name.casefold()].add(name)
+    wanted = groups.keys() if about is None else {name.casefold() for name in about}
+    return [
+        f"{' and '.join(sorted(group))} differ only in case, so they count as different {kind}s. "
+        "If they are one person, use one spelling."
+        for key, group in sorted(groups.items())
+        if len(group) > 1 and key in wanted
+    ]
 
 
 def check_seed(seed: object) -> None:

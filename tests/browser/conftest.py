@@ -25,8 +25,8 @@ def visit(browser, serve):
     """Opens a tab on a server. The test fails if the browser complained of anything."""
     designers = []
 
-    def open_tab(server, prepare=lambda page: None, page=None):
-        designers.append(Designer(browser, server.address, sharpness=0.5))
+    def open_tab(server, prepare=lambda page: None, page=None, beside=None):
+        designers.append(Designer(browser, server.address, sharpness=0.5, beside=beside))
         prepare(designers[-1].page)
         designers[-1].arrive(page)
         return designers[-1]

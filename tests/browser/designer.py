@@ -22,15 +22,20 @@ class Designer:
     """`complaints` holds console errors, uncaught exceptions and requests to any other host.
 
     `messages` counts what has crossed to and from the kernel. `sharpness` is the device's pixel
-    ratio: the 3D view is drawn in software, so the fewer pixels the more frames.
+    ratio: the 3D view is drawn in software, so the fewer pixels the more frames. A tab that is
+    `beside` another is in the same browser, and shares its storage.
     """
 
-    def __init__(self, browser: Browser, address: str, sharpness: float = 1) -> None:
+    def __init__(
+        self, browser: Browser, address: str, sharpness: float = 1, beside: "Designer | None" = None
+    ) -> None:
         width, height = LAPTOP
         viewport = {"width": width, "height": height}
-        self.page = browser.new_context(
-            viewport=viewport, device_scale_factor=sharpness, ignore_https_errors=True
-        ).new_page()
+        options = {"device_scale_factor": sharpness, "ignore_https_errors": True}
+        context = (
+            beside.page.context if beside else browser.new_context(viewport=viewport, **options)
+        )
+        self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.complaints: list[str] = []
         self.messages = 0

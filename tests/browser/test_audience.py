@@ -59,9 +59,18 @@ def test_the_operator_changes_the_preset_and_slams_the_door_and_heads_turn_to_it
     assert float(log.query("name == 'interest'").value.iloc[-1]) > 8
     assert len(log.query("name == 'head'")) > 10
     assert "T2" in set(postures.query("time == 8").torso) - set(postures.query("time == 0").torso)
-    designer.button("Save as a recording").click()
-    expect(designer.find(".wb-audience .wb-messages")).to_contain_text("audience 1")
+    designer.button("Save as a recording").dblclick()
+    messages = designer.find(".wb-audience .wb-messages")
+    expect(messages).to_contain_text("audience 1")
     assert len(project.recordings["audience 1"].people) == 4
+
+    address = page.get_by_label("Send over OSC to")
+    address.evaluate("(field) => field.closest('details').open = true")
+    for text, errors in (("0:0:0", 1), ("", 0)):
+        address.fill(text)
+        designer.press("Enter")
+        expect(messages.locator(".wb-error:not(:empty)")).to_have_count(errors)
+    assert list(project.recordings) == ["audience 1"]
 
 
 @pytest.mark.thorough

@@ -26,7 +26,9 @@ def test_the_queue_goes_from_an_empty_attitude_to_a_trained_model(
         if number == 4:
             designer.press("1")
             expect(clip).not_to_have_text(text)
-            designer.press("Control+z")
+            for keys, count in (("Control+z", 3), ("Control+Shift+z", 4), ("Control+z", 3)):
+                designer.press(keys)
+                expect(designer.find(".wb-guide-body")).to_contain_text(f"{count} labelled so far")
             expect(clip).to_have_text(text)
             designer.sees(recording)
             expect(designer.button("Loop (L)")).to_have_attribute("aria-pressed", "true")
@@ -94,7 +96,7 @@ def test_the_model_explains_itself_and_blind_labels_are_set_aside(tmp_path, serv
 
     use(designer, "Blind mode").get_by_role("checkbox").check()
     designer.button("Start").click()
-    expect(designer.find(".wb-list")).to_contain_text("Recording 6")
+    expect(designer.find(".wb-list")).to_contain_text(project.blind_list("engagement").code[5])
     for hidden in ("P1_S1", "Disagreements", "example"):
         expect(designer.find(".wb-studio")).not_to_contain_text(hidden)
     designer.drag(0.2, 0.4)

@@ -133,7 +133,10 @@ def test_labels_come_in_and_are_undone_and_recordings_are_looked_after(tmp_path,
     designer.press("Enter")
     page.get_by_label(f"Stage of {HOSTILE}").fill("warm-up")
     press(page, "Remove P3_S2")
-    press(page, "Remove it")
+    expect(page).to_contain_text("5 recordings")
+    page.get_by_title("Put back P3_S2").click()
+    expect(page).to_contain_text("6 recordings")
+    press(page, "Remove P3_S2")
     expect(page).to_contain_text("5 recordings")
     assert project.recordings[HOSTILE].metadata["stage"] == "warm-up"
     with zipfile.ZipFile(

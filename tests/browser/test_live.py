@@ -53,7 +53,10 @@ def test_a_played_recording_fires_a_trigger_is_labelled_retrained_on_and_capture
         designer.button("Export").click()
     assert download.value.suggested_filename == "engagement-draft-1-unity.onnx"
     assert Stream(download.value.path()).triggers == project.triggers("engagement")
-    designer.button("Close").click()
+    project.label("P1_S1", "engagement", 0, 1, "high")
+    expect(designer.find(".wb-triggers").get_by_title("Undo (Ctrl+Z)")).to_be_enabled()
+    designer.press("Control+z", "Control+z", "Control+z", "Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
     designer.button("Stream").click()
     page.get_by_text("Connection").click()
@@ -78,6 +81,8 @@ def test_a_played_recording_fires_a_trigger_is_labelled_retrained_on_and_capture
             expect(designer.find(".wb-stream .wb-toolbar")).to_contain_text("Saved as live")
         finally:
             player.kill()
+    assert project.can("undo") and not project.can("redo")
+    assert project.triggers("engagement")[0].cooldown == 15
     [name] = [name for name in project.recordings if name.startswith("live")]
     saved = project.recordings[name]
     assert saved.duration > 4 and saved.metadata["participant"] == "P7"

@@ -83,6 +83,7 @@ def test_read_only_mode_refuses_writes_sent_straight_to_the_kernel_which_ends_wi
 ):
     project = small_project(tmp_path / "study")
     project.train("engagement")
+    project.set_triggers("engagement", [Trigger("opens", "high")])
     before, server = contents(project.path), serve(project.path, "--read-only")
     designer = Designer(browser, server.address)
     sent, heard = [], []
@@ -118,6 +119,10 @@ def test_read_only_mode_refuses_writes_sent_straight_to_the_kernel_which_ends_wi
             or any("nothing can be changed" in str(f) for f in heard)
         )
     )
+    for name in ("Live", "Triggers"):
+        designer.button(name).click()
+    for label in ("Share of trigger 1", "Name of trigger 1", "Remove trigger 1"):
+        expect(designer.page.get_by_label(label)).to_be_disabled()
     assert designer.page.request.get(f"{server.address}voila/files/dashboard.ipynb").status == 403
     assert contents(project.path) == before and server.kernels()
     designer.leave()

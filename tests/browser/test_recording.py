@@ -10,7 +10,9 @@ def test_someone_records_themselves_with_mouse_and_keyboard_labels_it_and_trains
     tmp_path, either_front_end, serve, visit
 ):
     project = Project.create(tmp_path / "study")
-    if either_front_end:
+    if not either_front_end:
+        project.add_attitude("from another study")
+    else:
         write_notebook(project.path, "Record(Project.open('.'))", "Studio(Project.open('.'))")
     designer = visit(serve(project.path, *either_front_end))
     page = designer.page
@@ -59,6 +61,9 @@ def test_someone_records_themselves_with_mouse_and_keyboard_labels_it_and_trains
 
     designer.run_cell(1) if either_front_end else designer.button("Label it").click()
     expect(designer.find(".wb-studio .wb-replay")).to_have_attribute("data-recording", "me_hello")
+    expect(designer.find(".wb-studio [aria-label=Attitude]")).not_to_have_value(
+        "from another study"
+    )
     for start, end, key in ((0.02, 0.22, "2"), (0.7, 0.98, "1")):
         designer.drag(start, end)
         designer.press(key)

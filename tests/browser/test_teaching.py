@@ -49,13 +49,14 @@ def test_rated_for_a_lowered_head_she_keeps_it_lowered_in_perform_mode(tmp_path,
         next_action(designer)
 
     designer.find(".wb-teach .wb-segments").get_by_text("Compare").click()
-    designer.button("Left is better").click()
+    designer.button("Left is better").dblclick(delay=60)
     expect(designer.find(".wb-news")).to_contain_text(
         re.compile("left. Better in 1, worse in 0|right. Better in 0, worse in 1")
     )
     with designer.page.expect_download() as download:
         designer.button("Policy as JSON").click()
     assert json.loads(download.value.path().read_text())["ratings"] == 17
+    assert sum(map(int, re.findall(r"in (\d)", designer.find(".wb-news").inner_text()))) == 1
 
 
 @pytest.mark.thorough

@@ -89,7 +89,7 @@ def test_the_papers_recipe_takes_settings_and_draws_its_curves_as_it_goes(sample
     expect(designer.find(".wb-status")).to_have_text("Cancelled.")
 
     designer.page.get_by_text("Settings").click()
-    designer.page.get_by_label("rounds").fill("3")
+    designer.page.get_by_role("spinbutton", name="rounds").fill("3")
     designer.find(".wb-train").click()
     expect(designer.find(SCORED)).to_contain_text("This model")
     model = sample.models.latest("engagement")

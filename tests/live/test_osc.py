@@ -238,3 +238,24 @@ def test_a_killed_server_leaves_what_had_arrived(project, game, tmp_path, capsys
     [saved] = [r for r in Project.open(project.path).recordings.values() if "partial" in r.metadata]
     assert saved.duration >= 30 and saved.metadata["participant"] == "P2"
     assert len(Project.open(project.path).recordings) == 7
+
+
+def test_as_many_people_as_a_stream_takes_are_let_in_beside_the_character():
+    for order in (["character", *range(33)], [*range(33), "character"]):
+        intake = Intake(AXES["openxr"])
+        arrivals = [one for actor in order for one in taken(intake, pose(0, f"{actor}"), 0)]
+        assert {one.actor for one in arrivals} == {"character", *map(str, range(32))}
+
+
+def test_closing_the_server_releases_a_trigger_that_is_on(model, game):
+    with Server(port=0, character=(0, 1.6, -2)) as server:
+        server.use(model, [Trigger("opens", "high", 0.5, seconds=1, release=0.1)])
+        game.send(server.port, *(pose(frame / 10) for frame in range(40)))
+        game.until(lambda: server.counts["poses"] == 40)
+    heard = [game.answer()]
+    while heard[-1][0] != osc.RELEASE:
+        heard.append(game.answer())
+    assert [(said[0], said[-1]) for said in heard if said[0] in (osc.TRIGGER, osc.RELEASE)] == [
+        (osc.TRIGGER, "opens"),
+        (osc.RELEASE, "opens"),
+    ]

@@ -105,6 +105,7 @@ def test_a_zipped_project_holds_no_pickle_and_works_elsewhere(project, tmp_path)
     expected = project.predict(project.train("engagement", name="first"))
     assert {file.suffix for file in contents(project.path)} == {
         ".sqlite",
+        ".json",
         ".parquet",
         ".safetensors",
     }
@@ -181,7 +182,7 @@ def test_a_damaged_recording_is_named_and_importing_it_again_mends_it(project, h
     file = project.path / "recordings" / project.recordings.listing("P1_S1").file
     file.write_bytes(DAMAGE.get(how, flip_a_bit)(file.read_bytes()))
     with pytest.raises(WorkbenchError, match=r"recording P1_S1 .* damaged"):
-        project.train("engagement")
+        project.recordings["P1_S1"]
     project.add_recordings([glancing("P1_S1", 3)])
     assert project.train("engagement", recipe="majority").labelled_seconds == 180
 

@@ -104,6 +104,7 @@ def test_a_different_recording_of_the_same_name_needs_replace_and_keeps_its_labe
     project.import_recordings(tables, axes="unity", replace=True)
     assert project.features("greeting", "raw")[-1, :3] == pytest.approx(seen[-1, :3] * [1, 1, -1])
     assert len(project.labels(recording="greeting")) == 1
+    project.purge_recordings(project.removed_recordings())
     assert len(list(project.path.rglob("*.parquet"))) == len(project.recordings)
 
 

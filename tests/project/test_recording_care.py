@@ -59,6 +59,7 @@ def test_a_removed_recordings_labels_count_for_nothing_until_it_returns(project)
     model = project.train("engagement")
     project.remove_recordings("P1_S1")
     assert project.spans() == [span for span in spans if span.recording != "P1_S1"]
+    project.purge_recordings("P1_S1")
     assert len(list(project.path.rglob("*.parquet"))) == len(project.recordings) == 5
     assert not project.can("redo", "me")
     assert not project.is_current(model)

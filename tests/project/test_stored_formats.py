@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+from tests.recordings import glancing
 from workbench import Project, Score, Trigger
 
 SAVED = sorted(Path(__file__).parent.glob("format-*"))
@@ -48,3 +49,38 @@ def test_saved_rules_ratings_and_the_test_set_are_all_there(tmp_path):
     )
     pupil.rate(pupil.next(), 4)
     assert pupil.count == 6
+
+
+@pytest.mark.parametrize("migrated", [False, True], ids=["read-only", "migrated"])
+def test_blind_labels_removals_and_erasures_saved_by_f968556_are_as_they_were(tmp_path, migrated):
+    saved = Path(__file__).parent / "saved-by-f968556"
+    folder = shutil.copytree(saved / "project", tmp_path / "project")
+    project = Project.open(folder, read_only=not migrated)
+    if migrated:
+        project.add_attitude("new")
+    project.export_labels(tmp_path / "labels.csv")
+    assert (tmp_path / "labels.csv").read_text() == (saved / "labels.csv").read_text()
+    history = project.label_history("engagement").to_csv(index=False, lineterminator="\n")
+    assert history == (saved / "history.csv").read_text()
+    assert list(project.recordings) == ["P1_S1", "P2_S1", "third"]
+    for name, expected in pd.read_csv(saved / "probabilities.csv").items():
+        assert_allclose(
+            project.predict(project.models[name]).probability[::10], expected, atol=1e-3
+        )
+    assert project.models_to_retrain() == ["saw P5"] and project.is_current(project.models["whole"])
+    assert (project.removed_recordings(), project.participants()[-1]) == ([], "P4")
+    assert (project.saved_choices("engagement"), project.characters()) == ({}, [])
+    if migrated:
+        project.add_recordings(glancing("P4_S1", 4))
+        assert len(project.spans(recording="P4_S1")) == 6 and project.redo("cy")
+
+
+def test_an_older_project_is_backed_up_when_opened_and_is_restored_whole(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "format-4" / "project", tmp_path / "project")
+    project = Project.open(folder)
+    labels, models = project.labels(), list(project.models)
+    (folder / "project.sqlite").unlink()
+    assert Project.restore(folder).lost_edits == 0
+    project = Project.open(folder)
+    assert project.labels().equals(labels) and list(project.models) == models
+    assert project.teach("shy").count == 5

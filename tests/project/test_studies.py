@@ -143,3 +143,21 @@ def test_a_new_scenario_cannot_replace_another_ones_sound(tmp_path):
     with pytest.raises(WorkbenchError, match=r"brief\.toml has a different sound"):
         project.add_scenario(file.rename(tmp_path / "other.toml"))
     assert (project.path / "scenarios/voice.wav").read_bytes() == b"edited"
+
+
+def test_a_take_says_how_much_of_it_is_gaps(project, tmp_path):
+    project.add_scenario(write_scenario(tmp_path))
+    visit = Visit(project, "brief", "door", "P7", None)
+    with visit.start(0, 1.5, "desk") as take:
+        take.add(piece(visit, 0, 10))
+        take.save()
+        assert take.gaps == ""
+        take.add(piece(visit, 27, 45))
+    assert take.gaps.startswith("17 of its 45 s are gaps")
+
+
+def test_a_visit_warns_of_a_code_that_differs_from_a_known_one_only_in_case(project, tmp_path):
+    project.add_scenario(write_scenario(tmp_path))
+    assert (
+        "P1 and p1 differ only in case" in Visit(project, "brief", "door", "p1", None).warnings[0]
+    )

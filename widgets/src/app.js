@@ -3,8 +3,9 @@
 import { make, tabs } from "./dom.js";
 import { makeFrame } from "./frame.js";
 import { Link } from "./link.js";
-import { lookUp } from "./models.js";
+import { linked, lookUp } from "./models.js";
 import { header, takeOverPage } from "./page.js";
+import { rememberChoices } from "./remembering.js";
 import { sessionOf } from "./session.js";
 import { fillStudio } from "./studio.js";
 
@@ -14,7 +15,8 @@ const FIRST = "Label";
 
 /** @param {View} view */
 export async function render({ model, el, signal, mount }) {
-  const [session, link] = [await sessionOf(model), new Link(model)];
+  const [session, link] = [await sessionOf(model), new Link(await linked(model, "_requests"))];
+  await rememberChoices(session, signal);
   const [pages, first] = [make("div", "wb-pages"), make("div", "")];
   const built = new Map([[FIRST, first]]);
   const frame = makeFrame({ el: first, signal }, session.playback, session, "wb-column wb-fill");
@@ -30,7 +32,10 @@ export async function render({ model, el, signal, mount }) {
   async function visit(name) {
     session.labelling.stop();
     session.playback.clock.pause();
-    history.replaceState(null, "", name === FIRST ? location.href.split("#")[0] : `#${name}`);
+    session.leaveErrorBehind();
+    // Each page is a step in the browser's history, or Back would leave the app and end its kernel.
+    const address = name === FIRST ? location.href.split("#")[0] : `#${name}`;
+    if (name !== addressed()) history.pushState(null, "", address);
     top.classList.toggle("wb-elsewhere", name !== FIRST);
     const page = built.get(name) ?? make("div", "");
     for (const other of built.values()) other.hidden = other !== page;
@@ -47,17 +52,23 @@ export async function render({ model, el, signal, mount }) {
   }
 
   const names = [FIRST, ...model.get("_later_pages")];
-  const start = names.find((name) => location.hash === `#${name}`) ?? FIRST;
+  // The other pages would show what blind mode hides.
+  const addressed = () =>
+    names.find((name) => !session.blind && location.hash === `#${name}`) ?? FIRST;
+  const start = addressed();
   const top = header(shell, session, tabs("Pages", names, start, visit));
   top.addEventListener("click", ({ target }) => {
     if (target instanceof HTMLButtonElement) shell.root.focus();
   });
-  pages.addEventListener("wb-visit", (event) => {
-    const { detail } = /** @type {CustomEvent} */ (event);
+  /** @param {string} name */
+  const pressTab = (name) =>
     top
       .querySelectorAll("nav button")
-      .forEach((tab) => tab.textContent === detail && /** @type {HTMLElement} */ (tab).click());
-  });
+      .forEach((tab) => tab.textContent === name && /** @type {HTMLElement} */ (tab).click());
+  pages.addEventListener("wb-visit", (event) =>
+    pressTab(/** @type {CustomEvent} */ (event).detail),
+  );
+  addEventListener("popstate", () => pressTab(addressed()), { signal });
   pages.append(first);
   const app = el.appendChild(make("div", "wb wb-page wb-column", {}, top, pages));
   signal.addEventListener("abort", () => app.remove());

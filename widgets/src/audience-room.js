@@ -166,9 +166,10 @@ function silence(rehearsal, signal) {
     listening.abort();
     [listening, meter.hidden] = [new AbortController(), !on];
     if (!on) return heard(0, false);
+    rehearsal.session.clearError("microphone");
     listen(heard, () => least, listening.signal).catch(({ message }) => {
       microphone.click();
-      rehearsal.session.emit("notice", `The microphone could not be used. ${message}`, true);
+      rehearsal.session.showError(`The microphone could not be used. ${message}`, "microphone");
     });
   });
   microphone.title = "Only its level is read. No sound is stored or sent.";

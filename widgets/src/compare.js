@@ -15,6 +15,8 @@ import { sessionOf } from "./session.js";
 /** @import { Showing } from "./moments.js" */
 /** @import { Session } from "./session.js" */
 
+const WORTH_KEEPING_SECONDS = 20;
+
 /**
  * What the parts of the page share.
  * @typedef {object} Page
@@ -42,10 +44,7 @@ export async function render(view) {
     session,
     comparer,
     signal,
-    ask: (action, details) =>
-      comparer.link
-        .ask(action, details)
-        .catch((error) => session.emit("notice", error.message, true)),
+    ask: (action, details) => session.attempt(comparer.link, action, details),
     open: (showing) => viewer(showing),
     keepFresh(element, refresh) {
       let shown = "";
@@ -60,6 +59,12 @@ export async function render(view) {
     },
   };
   const viewer = momentViewer(page, outer, model);
+  // A comparison is kept only by this tab's kernel, which ends when the tab is left.
+  session.on(
+    "leaving",
+    (ask) => (comparer.results?.seconds ?? 0) > WORTH_KEEPING_SECONDS && ask(),
+    signal,
+  );
 
   /** @type {Record<string, HTMLElement>} */
   const panels = {

@@ -22,6 +22,7 @@ import { Remote } from "./remote.js";
  * @property {(Records & {name: string, key: string})[]} weights
  * @property {string} statisticsNote
  * @property {Changes} changes
+ * @property {number} seconds How long it took.
  */
 
 /** The browser's side of Python's `Comparer`. */

@@ -2,6 +2,7 @@
 
 import { button, dropdown, fill, make, offer, say } from "./dom.js";
 import { errandStatus } from "./errand.js";
+import { choicesNotUsed } from "./train-panel.js";
 
 /** @import { Page } from "./compare.js" */
 /** @import { SavedModel } from "./model-history.js" */
@@ -87,7 +88,7 @@ export function contenderPicker(page) {
   });
 
   function start() {
-    page.ask("run", {
+    return page.ask("run", {
       attitude: session.labels.attitude,
       recipes: [...grid.querySelectorAll("input")]
         .filter((box) => box.checked)
@@ -107,7 +108,8 @@ export function contenderPicker(page) {
     "wb-picker wb-stack",
     { "aria-label": "What to compare" },
     run,
-    errandStatus(page.comparer, "running", () => page.ask("cancel"), page.signal),
+    choicesNotUsed(session, signal),
+    errandStatus(page.comparer, "running", () => page.ask("cancel"), signal, session),
     make("label", "wb-row", {}, make("h3", "wb-grow", {}, "Hold out"), by),
     meaning,
     make(

@@ -1,11 +1,12 @@
 // The sliders that set whom she takes for engaged, and how she looks at them.
 
-import { MODEL } from "./crowding.js";
+import { MODEL, oneAtATime } from "./crowding.js";
 import { openDialog } from "./dialog.js";
 import { button, dropdown, fill, make, offer, say } from "./dom.js";
 import { errandStatus } from "./errand.js";
 import { slider, tickBox } from "./fields.js";
 import { recordTable } from "./tables.js";
+import { choicesNotUsed } from "./train-panel.js";
 import { figure } from "./words.js";
 
 /** @import { Crowding, Weights } from "./crowding.js" */
@@ -94,7 +95,8 @@ export function weightsPanel(root, crowding, signal) {
     about,
     weights,
     make("div", "wb-row", {}, fit, save),
-    errandStatus(remote, "fitting", () => crowding.ask("cancel"), signal),
+    choicesNotUsed(session, signal),
+    errandStatus(remote, "fitting", () => crowding.ask("cancel"), signal, session),
     fitted,
     ...stylePanel(crowding, signal),
   );
@@ -109,16 +111,12 @@ function sourcePicker(crowding, signal) {
   /** @type {Map<string, {title: string, recipe: string, weights: Weights | null}>} */
   let models = new Map();
   let [known, attitude] = ["", ""];
-  const picker = dropdown("Scores from", choose);
+  const picker = dropdown("Scores from", (source) => crowding.choose(scoresFrom(source)));
   /** @param {string} source */
-  function choose(source) {
+  function scoresFrom(source) {
     const model = models.get(source);
     const weights = model ? model.weights : remote.get("presets")[source];
-    crowding.choose({
-      source,
-      weights: weights ?? crowding.weights,
-      model: weights ? null : model?.title,
-    });
+    return { source, weights: weights ?? crowding.weights, model: weights ? null : model?.title };
   }
   function show() {
     const sources = [...Object.keys(SOURCES).slice(crowding.source ? 1 : 0), ...models.keys()];
@@ -128,19 +126,27 @@ function sourcePicker(crowding, signal) {
       SOURCES[source] ?? `${models.get(source)?.title} (${models.get(source)?.recipe})`;
     offer(picker, sources, crowding.source, text);
   }
-  async function read() {
-    if (known === (known = `${session.changes.models} ${session.labels.attitude}`)) return;
-    const fresh = attitude !== (attitude = session.labels.attitude) && crowding.source;
+  /** Follows the attitude's models, and what any tab has chosen for it. */
+  const read = oneAtATime(async () => {
+    const { changes, labels } = session;
+    if (known === (known = `${changes.models} ${changes.choices} ${labels.attitude}`)) return;
+    const fresh = attitude !== (attitude = labels.attitude);
     /** @type {any[]} */
     const rows = (await crowding.ask("models")) ?? [];
     const wasListed = models.has(crowding.source);
     models = new Map(rows.map((row) => [MODEL + row.title, row]));
     const latest = rows.find(({ weights }) => weights);
-    if (fresh) choose(latest ? MODEL + latest.title : "published");
-    else if (wasListed && !models.has(crowding.source))
+    const saved = await crowding.recall();
+    if (saved) {
+      const first = fresh ? (latest ? MODEL + latest.title : "published") : crowding.source;
+      const { style, weights = crowding.weights, source = first } = saved;
+      const isOwn = !models.has(source) && !remote.get("presets")[source];
+      const scores = isOwn ? { source: "", weights, model: null } : scoresFrom(source);
+      crowding.show({ ...scores, style: { ...remote.get("presets").style, ...style } });
+    } else if (wasListed && !models.has(crowding.source))
       crowding.choose({ source: "", model: null });
     show();
-  }
+  });
   crowding.watch("choice", show, signal);
   session.watch("changes labels", read, signal);
   return picker;
@@ -159,22 +165,29 @@ function stylePanel(crowding, signal) {
   }));
   const group = make("div", "wb-sliders", {}, ...sliders.map(({ element }) => element));
   const tally = make("p", "wb-soft wb-tally");
+  const plain = tickBox("Plain rule: always the top score", false, (on) => set("plain", on));
+  const usually = () => crowding.choose({ style: crowding.remote.get("presets").style });
+  const reset = button("Reset", "Go back to the usual way of looking", usually, "wb-small");
+  const summary = make("summary", "");
   function show() {
     for (const { key, show } of sliders) show(crowding.style[key]);
     group.classList.toggle("wb-unused", crowding.style.plain);
+    Object.assign(plain.children[0], { checked: crowding.style.plain });
+    const usual = crowding.remote.get("presets").style;
+    reset.hidden = Object.keys(usual).every((key) => usual[key] === crowding.style[key]);
+    say(summary, `How she looks${reset.hidden ? "" : " (changed)"}`);
     const { tally: rows, problem = "", labels = [] } = crowding.watched ?? {};
     tally.classList.toggle("wb-problem", !!problem);
     if (!rows) return say(tally, problem);
     const value = crowding.session.values.at(-1);
-    const [ours, plain] = rows.map(([count, seconds]) => [count, `${Math.round(seconds)} s`]);
+    const [ours, byRule] = rows.map(([count, seconds]) => [count, `${Math.round(seconds)} s`]);
     /** @param {number} n */
-    const other = (n) => (crowding.style.plain ? "" : ` (plain rule: ${plain[n]})`);
+    const other = (n) => (crowding.style.plain ? "" : ` (plain rule: ${byRule[n]})`);
     const time = `, and spends ${ours[1]} on people labelled ${value}${other(1)}`;
     say(tally, `Here she switches ${ours[0]} times${other(0)}${labels.flat().length ? time : ""}.`);
   }
   crowding.watch("choice watched", show, signal);
-  const plain = tickBox("Plain rule: always the top score", false, (on) => set("plain", on));
-  return [tally, make("details", "", {}, make("summary", "", {}, "How she looks"), group, plain)];
+  return [tally, make("details", "", {}, summary, group, plain, reset)];
 }
 
 /** @param {import("./comparer.js").Records} table */
@@ -203,7 +216,8 @@ function saveAs(root, crowding) {
     autofocus: true,
   });
   const problem = make("p", "wb-problem", { role: "alert" });
-  const about = "It can then be compared, exported and served like any other model.";
+  const about =
+    "It can then be compared, exported and served like any other model. “How she looks” is not part of a model, and is saved as you change it.";
   const done = make("button", "wb-button wb-primary", {}, "Save");
   const form = make(
     "form",

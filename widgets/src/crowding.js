@@ -14,6 +14,8 @@ import { runsOf } from "./spans.js";
 /** @typedef {{rate: number, targets: Int16Array, reasons: Uint8Array, reasonNames: string[], turns: Float32Array, runs: Span[]}} Looks */
 /** @typedef {{recording: string, people: string[], rate: number, scores: Float32Array, labels: Span[][], looks: Looks | null, tally?: number[][], problem?: string}} Watched */
 
+/** @typedef {Partial<Pick<Crowding, "weights" | "style" | "source" | "model">>} Choice */
+
 export const ENGAGED = 0.5;
 export const MODEL = "model ";
 const ANGLES = 5;
@@ -36,6 +38,10 @@ export class Crowding extends Emitter {
   #cues = new Uint8Array();
   /** @type {Moment | null} */
   #supposed = null;
+  /** @type {{attitude: string, choice: Choice}} What the project has, or is about to have, for an attitude. */
+  #saved = { attitude: "", choice: {} };
+  /** How many choices have been made, and how many of those have reached the project. */
+  #saves = { started: 0, ended: 0 };
 
   /**
    * @param {Remote} remote
@@ -66,6 +72,12 @@ export class Crowding extends Emitter {
       this.#supposed = { ...found, people: found.scores.map(present) };
       this.emit("change");
     });
+    this.save = oneAtATime(async () => {
+      const [{ attitude, choice }, { started }] = [this.#saved, this.#saves];
+      if (attitude && !session.overview.readOnly)
+        await this.ask("save choice", { attitude, ...choice });
+      this.#saves.ended = started;
+    });
     remote.watch("gaze", () => this.#unpack(), signal);
     playback.clock.on("time", () => this.moves.size && this.putBack(), signal);
   }
@@ -86,13 +98,40 @@ export class Crowding extends Emitter {
    * @param {object} [details]
    */
   ask(action, details) {
-    return this.remote.link
-      .ask(action, details)
-      .catch((error) => this.session.emit("notice", error.message, true));
+    return this.session.attempt(this.remote.link, action, details);
   }
 
-  /** @param {Partial<Pick<Crowding, "weights" | "style" | "source" | "model">>} choice */
+  /**
+   * Reads what was last chosen for the attitude on show, and saves later choices for that.
+   * @returns {Promise<Choice | null>} Null if this tab's own choice is the same, or is newer.
+   */
+  async recall() {
+    const [{ attitude }, saves] = [this.session.labels, this.#saves];
+    const [before, saving] = [saves.started, saves.started > saves.ended];
+    /** @type {Choice} */
+    const choice = (attitude && (await this.ask("saved choice", { attitude }))) || {};
+    if (attitude === this.#saved.attitude) {
+      const same = JSON.stringify(choice) === JSON.stringify(this.#saved.choice);
+      if (same || saving || saves.started > before || this.session.overview.readOnly) return null;
+    }
+    this.#saved = { attitude, choice };
+    return choice;
+  }
+
+  /**
+   * The person's own choice, which is saved.
+   * @param {Choice} choice
+   */
   choose(choice) {
+    this.show(choice);
+    const { source, weights, model } = this;
+    Object.assign(this.#saved.choice, choice.style ? choice : { source, weights, model });
+    this.#saves.started += 1;
+    this.save();
+  }
+
+  /** @param {Choice} choice */
+  show(choice) {
     Object.assign(this, choice);
     this.emit("choice");
     this.refresh();
@@ -154,7 +193,8 @@ export class Crowding extends Emitter {
 
   #unpack() {
     const [gaze, cues] = [this.remote.get("gaze"), this.remote.get("cues")];
-    if (!gaze.recording) return;
+    if (!gaze.recording)
+      return void ((this.#watched = null), this.emit("watched"), this.emit("change"));
     const { looks } = gaze;
     const targets = looks && new Int16Array(bufferOf(looks.targets));
     this.#cues = new Uint8Array(bufferOf(cues.data));

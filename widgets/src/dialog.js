@@ -20,3 +20,8 @@ export function openDialog(root, title, ...content) {
   dialog.showModal();
   return dialog;
 }
+
+/** A control that is disabled drops the focus out of its dialog, and the keys are still the dialog's. */
+export function isDialogOpen() {
+  return !!document.querySelector(".wb-dialog[open]");
+}

@@ -38,14 +38,27 @@ export function say(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Whether the last click started a request. */
+let requested = false;
+
 /**
+ * If `onclick` gives a promise, it is a request, and a double click makes it once. The second click
+ * is ignored even if the page has changed under the pointer, and it lands on another button.
  * @param {Child | Child[]} face
  * @param {string} title Its tooltip, and its name if the face is only an icon.
- * @param {() => void} onclick
+ * @param {() => unknown} onclick
  * @param {string} [classes]
  */
 export function button(face, title, onclick, classes = "") {
-  const properties = { type: "button", title, onclick };
+  let pending = false;
+  /** @param {MouseEvent} event */
+  function click({ detail: clicks }) {
+    if (pending || (clicks > 1 && requested)) return;
+    const result = onclick();
+    pending = requested = result instanceof Promise;
+    if (result instanceof Promise) result.finally(() => (pending = false));
+  }
+  const properties = { type: "button", title, onclick: click };
   const element = make("button", `wb-button ${classes}`, properties, ...[face].flat());
   if (!element.textContent) element.setAttribute("aria-label", title);
   return element;
@@ -68,7 +81,7 @@ export function press(element, on) {
 export function tabs(title, names, first, chosen) {
   /** @param {string} name */
   const mark = (name) => buttons.forEach((tab, i) => press(tab, names[i] === name));
-  const buttons = names.map((name) => button(name, "", () => (mark(name), chosen(name))));
+  const buttons = names.map((name) => button(name, "", () => void (mark(name), chosen(name))));
   mark(first);
   return make("nav", "wb-tabs", { "aria-label": title }, ...buttons);
 }

@@ -1,21 +1,21 @@
 // The dialog that erases a participant for good.
 
 import { openDialog } from "./dialog.js";
-import { button, make, say } from "./dom.js";
+import { button, fill, make, say } from "./dom.js";
 import { choice, field } from "./fields.js";
+import { remarks } from "./findings.js";
 
 /**
  * @param {HTMLElement} root
- * @param {import("./session.js").Session} session
  * @param {import("./import.js").Tab["ask"]} ask
  */
-export function erasing(root, session, ask) {
-  const names = new Set(
-    session.overview.recordings.map(({ participant, name }) => participant || name),
-  );
+export async function erasing(root, ask) {
+  /** @type {string[] | undefined} */
+  const names = await ask("participants");
+  if (!names) return;
   const who = choice(
     "Participant to erase",
-    [["", "Choose…"], ...[...names].map((name) => [name])],
+    [["", "Choose…"], ...names.map((name) => [name])],
     "",
     () => erase(true),
   );
@@ -25,6 +25,7 @@ export function erasing(root, session, ask) {
     { role: "status" },
     "Their recordings, labels and label history are deleted. This cannot be undone.",
   );
+  const notes = make("div", "wb-stack wb-tight");
   const confirm = Object.assign(
     button("Erase for good", "", () => erase(false), "wb-primary"),
     { disabled: true },
@@ -33,20 +34,23 @@ export function erasing(root, session, ask) {
   /** @param {boolean} trial */
   async function erase(trial) {
     confirm.disabled = true;
-    const found = who.value && (await ask("erase", { participant: who.value, dry_run: trial }));
-    if (!found) return;
+    const participant = who.value;
+    const found = participant && (await ask("erase", { participant, dry_run: trial }));
+    // The answer may be about someone who was chosen before.
+    if (!found || participant !== who.value) return;
     const what = `${found.recordings.join(", ")}, and ${found.edits} label edits`;
     const models = found.models.length
       ? ` These models saw them, so train again and then delete them: ${found.models.join(", ")}.`
       : "";
-    const done = `Erased ${what}.${models} Backups, exports and other copies are not touched.`;
+    const done = `Erased ${what}.${models} The project's own backups were made afresh. Exports and other copies are not touched.`;
     const said = trial ? `This will erase ${what}, and cannot be undone.${models}` : done;
-    say(told, [said, ...found.notes].join(" "));
+    say(told, said);
+    fill(notes, ...remarks("warning", found.notes));
     [confirm.disabled, confirm.hidden, who.disabled] = [false, !trial, !trial];
   }
   openDialog(
     root,
     "Erase a participant",
-    make("div", "wb-form wb-stack", {}, field("Participant", who), told, confirm),
+    make("div", "wb-form wb-stack", {}, field("Participant", who), told, notes, confirm),
   );
 }

@@ -2,6 +2,7 @@ import { button, make, say } from "./dom.js";
 import { onPage } from "./findings.js";
 
 /** @import { Remote } from "./remote.js" */
+/** @import { Session } from "./session.js" */
 
 /**
  * Progress, Cancel, and how the kernel's slow work ended if it ended badly.
@@ -9,24 +10,29 @@ import { onPage } from "./findings.js";
  * @param {string} name Its trait that shows a Python `Errand`.
  * @param {() => void} stop
  * @param {AbortSignal} signal
+ * @param {Session} [session] If it is given, a problem goes once the work's inputs have changed.
  */
-export function errandStatus(remote, name, stop, signal) {
+export function errandStatus(remote, name, stop, signal, session) {
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Progress" });
   const cancel = button("Cancel", "Cancel", stop, "wb-quiet wb-small");
   const bar = make("div", "wb-row", {}, progress, cancel);
   const status = make("p", "", { role: "status" });
   const element = make("div", "wb-stack wb-tight wb-errand", {}, bar, status);
-  remote.watch(
-    name,
-    () => {
-      const { busy, task, fraction = 0, problem = "", cancelled } = remote.get(name);
-      bar.hidden = !busy;
-      progress.value = fraction;
-      say(status, busy ? `${task}…` : cancelled ? "Cancelled." : onPage(problem));
-      status.className = problem ? "wb-problem" : "wb-soft";
-      element.hidden = !status.textContent;
-    },
-    signal,
-  );
+  const inputs = () => {
+    const { labels, recordings, attitudes } = session?.changes ?? {};
+    return JSON.stringify([labels, recordings, attitudes, session?.labels.attitude]);
+  };
+  let endedOn = "";
+  function show() {
+    const { busy, task, fraction = 0, ...ended } = remote.get(name);
+    const { problem = "", cancelled } = endedOn === inputs() ? ended : {};
+    bar.hidden = !busy;
+    progress.value = fraction;
+    say(status, busy ? `${task}…` : cancelled ? "Cancelled." : onPage(problem));
+    status.className = problem ? "wb-problem" : "wb-soft";
+    element.hidden = !status.textContent;
+  }
+  remote.watch(name, () => ((endedOn = inputs()), show()), signal);
+  session?.on("changes labels", show, signal);
   return element;
 }

@@ -58,7 +58,12 @@ export function openExport(root, shipping) {
     axes,
     (chosen) => ((axes = chosen), (made.hidden = true)),
   );
-  const start = button("Export", "", () => shipping.ask("export", { axes }), "wb-primary");
+  const start = button(
+    "Export",
+    "",
+    () => shipping.ask("export", { axes, title: facts.model?.title }),
+    "wb-primary",
+  );
   const count = facts.rules.length;
   const about = `One ONNX file that takes poses in your engine’s axes. ${count ? "Your triggers are listed in it." : ""}`;
   const status = errandStatus(remote, "exporting", () => shipping.ask("cancel"), closed.signal);

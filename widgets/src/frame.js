@@ -1,8 +1,10 @@
 // What every view sits in: it takes the keys, and shows errors and the loss of the kernel.
 
+import { isDialogOpen } from "./dialog.js";
 import { button, fill, icon, make } from "./dom.js";
 import { showHelp } from "./help.js";
 import { commandFor } from "./keys.js";
+import { restoreButton } from "./restore.js";
 
 /** @import { Playback } from "./playback.js" */
 /** @import { Session } from "./session.js" */
@@ -12,6 +14,7 @@ import { commandFor } from "./keys.js";
 /** @typedef {Place & {model: any, mount: (model: any, el: HTMLElement) => Promise<void>}} View `mount` shows another view inside it. */
 
 const SETTLING_MS = 1000;
+const READING_MS_A_LETTER = 60;
 const REPEATING = ["step", "jump", "zoom"];
 const LINK_TROUBLE = {
   up: "",
@@ -65,6 +68,19 @@ export function makeRoot({ el, signal }, session, classes) {
   el.append(root);
   signal.addEventListener("abort", () => root.remove());
   return root;
+}
+
+/**
+ * Shows a recording on the labelling page.
+ * @param {HTMLElement} root
+ * @param {Session} session
+ * @param {string} recording
+ * @param {string[]} [attitudes] What it is to be labelled for. The first is chosen, unless one of them is already.
+ */
+export async function goToLabel(root, session, recording, attitudes = []) {
+  const attitude = attitudes.includes(session.labels.attitude) ? undefined : attitudes[0];
+  await session.select({ recording, attitude });
+  root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Label" }));
 }
 
 /**
@@ -130,6 +146,7 @@ export function takeKeys(root, commands, session, table) {
   root.addEventListener("change", (event) => byPointer && within(event, "select") && focus());
 
   root.addEventListener("keydown", (event) => {
+    if (isDialogOpen()) return;
     // A list keeps its letters only for someone who came to it by keyboard.
     const passed =
       within(event, "select:not(dialog *)") && (byPointer ? /^\S$/ : /^\d$/).test(event.key);
@@ -148,7 +165,8 @@ export function takeKeys(root, commands, session, table) {
 }
 
 /**
- * A lasting problem shows for as long as it lasts, an error until dismissed, and news briefly.
+ * A lasting problem shows for as long as it lasts, an error until it is dismissed or its cause has
+ * gone, and news briefly.
  * @param {Session} session
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
@@ -157,14 +175,16 @@ function messages(session, root, signal) {
   const lasting = make("div", "wb-message wb-error", { role: "alert" });
   const error = make("div", "wb-message wb-error", { role: "alert" });
   const news = make("div", "wb-message", { role: "status" });
+  const restore = restoreButton(session.link, root);
   let timer = 0;
 
   function showLasting() {
-    fill(lasting, LINK_TROUBLE[session.link.state] || session.problem);
+    const restorable = session.damaged && session.link.state === "up" && !session.overview.readOnly;
+    fill(lasting, LINK_TROUBLE[session.link.state] || session.problem, restorable && restore);
     root.classList.toggle("wb-offline", session.link.state !== "up");
   }
   session.link.on("state", showLasting, signal);
-  session.watch("problem", showLasting, signal);
+  session.watch("problem damaged", showLasting, signal);
 
   /** @type {(text: string, isError: boolean) => void} */
   const notice = (text, isError) => {
@@ -181,7 +201,7 @@ function messages(session, root, signal) {
     if (!root.contains(document.activeElement)) return;
     fill(news, text);
     clearTimeout(timer);
-    timer = setTimeout(() => fill(news), 3000);
+    timer = setTimeout(() => fill(news), Math.max(3000, READING_MS_A_LETTER * text.length));
   };
   session.on("notice", notice, signal);
   return make("div", "wb-messages", {}, lasting, error, news);

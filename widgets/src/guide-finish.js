@@ -36,8 +36,11 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
   /** @param {(Proposal | undefined)[]} some */
   function accept(some) {
     const proposed = some.flatMap((p) => (p ? [[p.start, p.end, session.values[p.value]]] : []));
-    if (proposed.length) ask("accept", { ...subject, attitude: session.labels.attitude, proposed });
+    const { attitude } = session.labels;
+    const saved = proposed.length > 0 && ask("accept", { ...subject, attitude, proposed });
     drop(some);
+    // If they were not saved, they are proposed again.
+    return Promise.resolve(saved).then((done) => done === undefined && ((asked = ""), refresh()));
   }
 
   /** @param {(Proposal | undefined)[]} some */

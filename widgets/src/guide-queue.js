@@ -19,9 +19,15 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   const passed = new Set();
   /** @type {Clip | undefined} */
   let clip;
-  let [labelled, started, shownAt] = [0, false, 0];
-  /** @type {[Clip | undefined, number | null][]} */
-  const answered = [];
+  /** @type {Clip | undefined} The last one that began to play. */
+  let looped;
+  let [started, shownAt] = [false, 0];
+  /** @type {Map<string, Clip>} Every clip that was given a value, even if that was undone. */
+  const answered = new Map();
+  /** @type {Set<string>} Those whose label stands. */
+  const labelled = new Set();
+  /** @type {(Clip | null)[]} What Ctrl+Z takes back: a clip that was skipped, or with null an edit. */
+  const steps = [];
   /** @type {Clip[]} Those whose answer was taken back. */
   const again = [];
 
@@ -43,7 +49,18 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     playback.clock.seek(range.start);
     playback.emit("frame", range, SECONDS_IN_VIEW);
     playback.clock.play();
-    shownAt = performance.now();
+    [looped, shownAt] = [clip, performance.now()];
+  }
+
+  /**
+   * The kernel catches up with a clip that is already playing, which drops the selection or loads
+   * the poses again. Its news may come in any order, and before or after its answer.
+   */
+  function keepLooping() {
+    if (!clip || !isOnShow() || isLooping() || labelling.selection || signal.aborted) return;
+    const [{ time }, since, played] = [playback.clock, shownAt, looped === clip && inClip()];
+    loop();
+    if (played) (playback.clock.seek(time), (shownAt = since));
   }
 
   /** Brings the clip on screen by way of the kernel, from wherever the person has gone. */
@@ -66,8 +83,8 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     }
     if (performance.now() - shownAt < DOUBLE_TAP_MS) return;
     passed.add(keyOf(last));
-    answered.push([last, value]);
-    labelled += value === null ? 0 : 1;
+    steps.push(value === null ? last : null);
+    if (value !== null) (answered.set(keyOf(last), last), labelled.add(keyOf(last)));
     const next = (clip = nextClip());
     const { attitude } = session.labels;
     const saved = ask("answer", { attitude, clip: last, value, following: next ?? null });
@@ -77,26 +94,49 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     if (next && upcoming.name === next[0]) playback.load(upcoming, next[1]);
     loop();
     draw();
-    // The kernel catches up with a clip that is already playing, which drops the selection.
-    saved.then(() => {
-      if (!next || next !== clip || signal.aborted) return;
-      if (isLooping()) return;
-      const [time, since] = [playback.clock.time, shownAt];
-      const played = isOnShow() && time > next[2] && time < next[3];
-      loop();
-      if (played) (playback.clock.seek(time), (shownAt = since));
+    saved.then((done) => {
+      if (signal.aborted) return;
+      if (done !== undefined) return keepLooping();
+      // It was not saved, so it is asked again.
+      steps.pop();
+      labelled.delete(keyOf(last));
+      showAgain(last);
     });
   }
 
-  /** Takes back the last answer, and shows its clip again. */
+  /** @param {Clip} earlier */
+  function showAgain(earlier) {
+    passed.delete(keyOf(earlier));
+    again.unshift((clip = earlier));
+    fetchClip();
+  }
+
+  /**
+   * Undoes or redoes a step, and gives the clip that it was the answer to, if it was one.
+   * @param {"undo" | "redo"} action
+   */
+  async function reverse(action) {
+    const step = await labelling.reverse(action);
+    if (!step) keepLooping();
+    else if (action === "redo") steps.push(null);
+    return (
+      step && answered.get(JSON.stringify([step.recordings[0], step.actor, step.start, step.end]))
+    );
+  }
+
   async function takeBack() {
-    const [last, value] = answered.pop() ?? [];
-    if (value !== null) await labelling.reverse("undo");
-    if (!last) return;
-    labelled -= value === null ? 0 : 1;
-    passed.delete(keyOf(last));
-    again.unshift(last);
-    clip = last;
+    const earlier = steps.pop() ?? (await reverse("undo"));
+    if (!earlier || signal.aborted) return;
+    labelled.delete(keyOf(earlier));
+    showAgain(earlier);
+  }
+
+  async function answerAgain() {
+    const redone = await reverse("redo");
+    if (!redone || signal.aborted) return;
+    labelled.add(keyOf(redone));
+    passed.add(keyOf(redone));
+    clip = nextClip();
     fetchClip();
   }
 
@@ -116,7 +156,8 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   function draw() {
     const { busy, problem } = remote.get("working");
     const done =
-      labelled > 0 && make("small", "", {}, `${labelled} labelled so far. It trains as you go.`);
+      labelled.size > 0 &&
+      make("small", "", {}, `${labelled.size} labelled so far. It trains as you go.`);
     if (!clip) {
       const none = started && !busy && !problem;
       return fill(
@@ -159,6 +200,11 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
 
   remote.on("clips", start, signal);
   remote.on("working", () => clip || draw(), signal);
+  const subject = () => JSON.stringify([session.labels.recording, session.labels.actor]);
+  let shown = subject();
+  session.on("labels", () => shown !== (shown = subject()) && keepLooping(), signal);
+  // The clock is reset just after new poses are announced.
+  playback.on("motion person", () => queueMicrotask(keepLooping), signal);
   labelling.takeValue = (value) => {
     const { selection } = labelling;
     // A stretch that was dragged out is labelled in the ordinary way, and undone so too.
@@ -166,21 +212,22 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
       selection &&
       !(isOnShow() && selection.start === clip?.[2] && selection.end === clip?.[3])
     ) {
-      answered.push([undefined, value ?? 0]);
+      steps.push(null);
       return false;
     }
     answer(value);
     return true;
   };
-  const { undo } = frame.commands;
-  Object.assign(frame.commands, { skip: () => answer(null), undo: takeBack });
+  const { undo, redo } = frame.commands;
+  Object.assign(frame.commands, { skip: () => answer(null), undo: takeBack, redo: answerAgain });
   signal.addEventListener("abort", () => {
     labelling.takeValue = null;
-    frame.commands.undo = undo;
+    Object.assign(frame.commands, { undo, redo });
     frame.commands.zoom(0);
     delete frame.commands.skip;
     labelling.stop();
     playback.clock.pause();
+    playback.catchUp();
   });
   begin(remote.get("seconds"));
 }

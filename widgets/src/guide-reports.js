@@ -15,15 +15,35 @@ const ACTIONS = {
   accepted: "accepted",
   blind: "labelled blind",
   test: "set aside",
+  merge: "merged",
   restore: "went back, which remade",
   undo: "undid the step of",
   redo: "redid the step of",
 };
 
+/** These are worked out again after every change. The others say that they are out of date. */
+const FOLLOW_LABELS = ["history", "annotators"];
+const FOLLOW_MODEL = ["matters", "done"];
+
 /** @param {Tool} tool */
 export function reportTool(tool) {
-  const { name, body, session, signal, run } = tool;
+  const { name, body, session, remote, signal, run } = tool;
   const { labelling, playback } = session;
+  const inputs = () => {
+    const { labels, recordings, attitudes } = session.changes;
+    return JSON.stringify([labels, recordings, attitudes]);
+  };
+  /** @type {object | null} */
+  let details = null;
+  let [askedOn, shownOn, model] = ["", "", session.model?.title];
+
+  /** @param {object} wanted */
+  function work(wanted) {
+    const now = inputs();
+    [details, askedOn, model] = [wanted, now, session.model?.title];
+    run(wanted, (result) => ((shownOn = now), show(result), showAge()));
+  }
+
   /** @param {any} result */
   const show = (result) =>
     rebuild(body, () =>
@@ -35,8 +55,29 @@ export function reportTool(tool) {
       ),
     );
 
+  const update = button("Update", "Work it out again", () => details && work(details), "wb-small");
+  const text = make("span", "wb-grow", {}, "This is out of date, as the project has changed.");
+  const stale = make(
+    "div",
+    "wb-remark wb-row",
+    { "data-kind": "warning", role: "status" },
+    text,
+    update,
+  );
+  function showAge() {
+    const outdated = !!details && (shownOn || askedOn) !== inputs();
+    // These two take only a moment, and the note would make them jump.
+    stale.hidden =
+      !outdated || (["why", "history"].includes(name) && !remote.get("working").problem);
+    update.hidden = remote.get("working").busy;
+    body.setAttribute("aria-busy", String(!stale.hidden));
+  }
+  body.before(stale);
+  remote.watch("working", showAge, signal);
+  session.on("changes", showAge, signal);
+
   if (name === "similar" || name === "rivals") {
-    const look = () => labelling.selection && run(labelling.selection, show);
+    const look = () => labelling.selection && work(labelling.selection);
     const hint = make(
       "p",
       "wb-soft",
@@ -46,39 +87,29 @@ export function reportTool(tool) {
     const again = button("Use the selection", "Search from what is selected now", look, "wb-small");
     body.before(again);
     fill(body, hint);
+    // The stretch that was searched from belongs to the recording that was on show.
+    update.remove();
     look();
   } else if (name === "why") {
     let asked = "";
     const follow = () => {
-      const time = playback.clock.time;
-      const state = JSON.stringify([
-        time,
-        session.labels.recording,
-        session.labels.actor,
-        session.model?.title,
-      ]);
-      if (state === asked || tool.remote.get("working").busy) return;
+      const { time } = playback.clock;
+      const { recording, actor } = session.labels;
+      const state = JSON.stringify([time, recording, actor, session.model?.title, inputs()]);
+      if (state === asked || remote.get("working").busy) return;
       asked = state;
-      run({ time }, show);
+      work({ time });
     };
     const timer = setInterval(follow, WHY_EVERY_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
     follow();
   } else {
-    /** What makes it out of date. The slow ones wait for a new model. */
-    const state = () =>
-      ({
-        history: session.changes.labels,
-        matters: session.model?.title,
-        done: session.model?.title,
-      })[name];
-    let asked = state();
-    session.on(
-      "changes model",
-      () => asked === state() || ((asked = state()), run({}, show)),
-      signal,
-    );
-    run({}, show);
+    const follow = () => {
+      const edited = FOLLOW_LABELS.includes(name) && askedOn !== inputs();
+      if (edited || (FOLLOW_MODEL.includes(name) && model !== session.model?.title)) work({});
+    };
+    session.on("changes model", follow, signal);
+    work({});
   }
 }
 
@@ -129,17 +160,27 @@ function momentRow({ body, session }, [recording, actor, start, end, reason]) {
  * @param {[name: string, size: number, figure: string][]} bars
  * @param {{features: string, off: string[]} | undefined} switches
  */
-function barsOf({ session }, bars, switches) {
+function barsOf({ session, signal }, bars, switches) {
   const most = Math.max(...bars.map(([, size]) => Math.abs(size)), switches ? 0.05 : 1);
+  /** The cues that Train leaves out, which may have changed since the model was trained. */
+  const off = () => {
+    const [base, cues] = session.choice.features.split(" without ");
+    return base === switches?.features ? (cues?.split(", ") ?? []) : (switches?.off ?? []);
+  };
   /** @type {(cue: string, on: boolean) => Promise<void>} */
   async function train(cue, on) {
-    if (!switches) return;
-    switches.off = on
-      ? switches.off.filter((other) => other !== cue)
-      : [...switches.off, cue].sort();
-    const features = [switches.features, switches.off.join(", ")].filter(Boolean).join(" without ");
-    await session.request("choose", { ...session.choice, features });
-    session.train();
+    const cues = on ? off().filter((other) => other !== cue) : [...off(), cue].sort();
+    const features = [switches?.features, cues.join(", ")].filter(Boolean).join(" without ");
+    if ((await session.chooseTraining({ features }).catch(failed)) !== undefined) session.train();
+  }
+  /** @param {Error} error */
+  const failed = ({ message }) => (session.showError(message, "train"), session.emit("choice"));
+  /** @param {string} cue */
+  function tick(cue) {
+    const box = tickBox(cue, true, (on) => train(cue, on));
+    const state = () => ({ checked: !off().includes(cue), disabled: session.overview.readOnly });
+    session.watch("choice", () => Object.assign(box.children[0], state()), signal);
+    return box;
   }
   return bars.map(([name, size, figure]) => {
     const bar = make("span", size < 0 ? "wb-against" : "");
@@ -148,9 +189,7 @@ function barsOf({ session }, bars, switches) {
       width: `${width}%`,
       left: `${switches ? 0 : 50 - (size < 0 ? width : 0)}%`,
     });
-    const label = switches
-      ? tickBox(name, !switches.off.includes(name), (on) => train(name, on))
-      : name;
+    const label = switches ? tick(name) : name;
     const top = make(
       "div",
       "wb-row",
@@ -207,7 +246,7 @@ function curveOf(points, signal) {
  * @param {Tool} tool
  * @param {string[]} annotators
  */
-function learnFrom({ session }, annotators) {
+function learnFrom({ session, signal }, annotators) {
   const options = [
     ["", "the latest edit"],
     ["majority", "the majority"],
@@ -215,7 +254,10 @@ function learnFrom({ session }, annotators) {
   ];
   /** @param {string} name */
   const chosen = (name) => session.request("learn from", { annotator: name || null });
-  return field("Train on", choice("Train on", options, session.learnsFrom ?? "", chosen));
+  const list = choice("Train on", options, "", chosen);
+  list.disabled = session.overview.readOnly;
+  session.watch("choice", () => (list.value = session.choice.annotator ?? ""), signal);
+  return field("Train on", list);
 }
 
 /**
@@ -233,7 +275,11 @@ function steps({ session, ask }, { rows }) {
     ([revision, at, author, action, recording, , start, end, value, spans], i) => {
       const what =
         spans > 1 ? `${spans} spans` : `${rangeText({ start, end })} ${value ?? "cleared"}`;
-      const text = `${author} ${ACTIONS[action] ?? action} ${what}${recording ? ` in ${recording}` : ""}`;
+      const cleared = spans === 1 && value === null && ["edit", "blind", "test"].includes(action);
+      const deed = cleared
+        ? `cleared ${action === "edit" ? "" : "their own labels from "}${rangeText({ start, end })}`
+        : `${ACTIONS[action] ?? action} ${what}`;
+      const text = `${author} ${deed}${recording ? ` in ${recording}` : ""}`;
       const when = make(
         "small",
         "wb-grow",
@@ -242,6 +288,7 @@ function steps({ session, ask }, { rows }) {
       );
       const back =
         i > 0 &&
+        !session.overview.readOnly &&
         button(
           "Go back to here",
           "Put the labels as they were after this",

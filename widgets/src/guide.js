@@ -54,6 +54,7 @@ export function guidedList(frame, session) {
 
   function close() {
     opened.abort();
+    session.leaveErrorBehind();
     current = "";
     [list.hidden, panel.hidden] = [false, true];
     element.classList.remove("wb-guiding");
@@ -67,8 +68,7 @@ export function guidedList(frame, session) {
     const remote = remoteOf(await session.guide());
     if (signal.aborted) return;
     /** @type {Tool["ask"]} */
-    const ask = (action, details) =>
-      remote.link.ask(action, details).catch((e) => session.emit("notice", e.message, true));
+    const ask = (action, details) => session.attempt(remote.link, action, details);
     /** @type {[number, (result: any) => void]} */
     let waiting = [0, () => {}];
     /** @type {Tool["run"]} */
@@ -79,7 +79,7 @@ export function guidedList(frame, session) {
     const deliver = () =>
       remote.get("result").ticket === waiting[0] && waiting[1](remote.get("result"));
     remote.on("result", deliver, signal);
-    signal.addEventListener("abort", () => remote.link.tell("cancel"));
+    signal.addEventListener("abort", () => remote.link.tell("close"));
 
     const body = make("div", "wb-stack wb-guide-body", { "data-tool": (current = name) });
     const back = button(icon("left"), "Back to the recordings", close, "wb-quiet");
@@ -97,18 +97,44 @@ export function guidedList(frame, session) {
   const next = button("Label next", "Label the clips that teach most (Q)", () => open("queue"));
   next.disabled = session.overview.readOnly;
   const leave = button("Leave blind mode", "", () => (session.blind = ""), "wb-grow");
-  const aside = make("small", "");
-  const tools = make("div", "wb-guide-tools", {}, next, more, aside, leave);
+  const why =
+    "Go to one that you have not labelled. Those that someone else has labelled blind come first";
+  function goOn() {
+    const recording = session.nextToLabel?.name;
+    if (recording !== session.labels.recording) return session.select({ recording });
+    session.emit("notice", "This is the one to label next. Press ↓ to pass over it.", false);
+  }
+  const onward = button("Next to label", why, goOn);
+  const aside = make("small", "wb-whole-width");
+  const tools = make("div", "wb-guide-tools", {}, next, more, onward, aside, leave);
   list.append(tools);
   const element = make("div", "wb-side", {}, list, panel);
   close();
 
-  let { attitude } = session.labels;
+  let [{ attitude }, { erasures }, { recordings }] = [
+    session.labels,
+    session.changes,
+    session.overview,
+  ];
+  session.on(
+    "changes overview",
+    () => {
+      const erased = erasures !== (erasures = session.changes.erasures);
+      const names = new Set(session.overview.recordings.map(({ name }) => name));
+      // The queue's clips may be of a recording that has gone, or that has another name now.
+      const gone = recordings.some(({ name }) => !names.has(name));
+      ({ recordings } = session.overview);
+      if (erased) close();
+      else if (gone && current === "queue") open(current);
+    },
+    frame.signal,
+  );
   session.watch(
-    "blind labels overview",
+    "blind labels overview annotators",
     () => {
       next.hidden = more.hidden = !!session.blind;
-      leave.hidden = aside.hidden = !session.blind;
+      onward.hidden = leave.hidden = aside.hidden = !session.blind;
+      onward.disabled = !session.nextToLabel;
       say(
         aside,
         session.blind === "test"
@@ -116,7 +142,7 @@ export function guidedList(frame, session) {
           : "New labels will be trained on.",
       );
       tools.hidden = !session.overview.recordings.length;
-      if (session.blind) close();
+      if (session.blind && current) close();
       else if (current && attitude !== session.labels.attitude) open(current);
       attitude = session.labels.attitude;
     },
@@ -140,8 +166,9 @@ function blindTool({ body, session }) {
       "p",
       "",
       {},
-      "Recordings come in a random order, without names, stages, predictions or any other labels.",
+      "Recordings have codes instead of names, and no stages, predictions or other labels are shown. Every annotator gets the same codes, in the same order.",
     ),
+    make("p", "wb-soft", {}, "Check that the name at the top is yours."),
     tickBox(
       "Set the new labels aside as a test set, which no training touches",
       false,

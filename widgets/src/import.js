@@ -1,7 +1,7 @@
 // The Import page: logs, labels, and the recordings that the project has.
 
 import { make, tabs } from "./dom.js";
-import { makeRoot } from "./frame.js";
+import { goToLabel, makeRoot } from "./frame.js";
 import { labelImport } from "./label-import.js";
 import { library } from "./library.js";
 import { logImport } from "./log-import.js";
@@ -22,7 +22,7 @@ import { sessionOf } from "./session.js";
  * @property {AbortSignal} signal
  * @property {(problem: string) => void} failed
  * @property {(action: string, details?: object, data?: ArrayBuffer) => Promise<any>} ask Shows a failure, and then gives undefined.
- * @property {(recording: string) => void} label Goes to a recording on the labelling page.
+ * @property {(recording: string, attitudes: string[]) => Promise<void>} label Goes to a recording on the labelling page.
  */
 
 const TRAITS = { Recordings: "_logs", Labels: "_labels", "In the project": "_librarian" };
@@ -35,12 +35,10 @@ export async function render(view) {
   if (height) root.style.height = `${height}px`;
 
   /** @param {string} problem */
-  const failed = (problem) => session.emit("notice", problem, true);
-  /** @param {string} recording */
-  const label = async (recording) => {
-    await session.select({ recording });
-    root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Label" }));
-  };
+  const failed = (problem) =>
+    problem ? session.showError(problem, "import") : session.clearError("import");
+  /** @type {Tab["label"]} */
+  const label = (recording, attitudes) => goToLabel(root, session, recording, attitudes);
   const names = Object.keys(TRAITS);
   const made = await Promise.all(
     Object.values(TRAITS).map(async (trait) => {

@@ -74,10 +74,10 @@ export class Incoming extends Emitter {
    * @param {object} [details]
    */
   ask(action, details) {
-    this.session.emit("notice", "", true);
+    this.session.clearError("stream");
     return this.remote.link.ask(action, details).then(
       () => true,
-      (error) => (this.session.emit("notice", onPage(error.message), true), false),
+      (error) => (this.session.showError(onPage(error.message), "stream"), false),
     );
   }
 

@@ -85,6 +85,7 @@ export function labelImport(tab) {
         card(
           shown.files.slice(0, 4).join(", ") + (shown.files.length > 4 ? " and more" : ""),
           [shown.tiers.length > 2 && button("Tick none", "", tickNone, "wb-small")],
+          destinations(shown.recordings),
           ...remarks("problem", [shown.problem]),
           ...remarks("warning", remote.get("report").first ? [] : shown.warnings),
           ...remarks("note", shown.notes),
@@ -221,6 +222,15 @@ function tierTable({ remote, session }, offset, edits, edit) {
   return table(headings, remote.get("shown").tiers.map(row), "wb-tiers");
 }
 
+/** @param {[recording: string, spans: number][]} recordings */
+function destinations(recordings) {
+  const some = recordings.slice(0, 12).map(([name, spans]) => `${name} (${spans})`);
+  const rest =
+    recordings.length > some.length ? ` and ${recordings.length - some.length} more` : "";
+  const names = make("strong", "", {}, some.join(", ") + rest);
+  return some.length > 0 && make("p", "", {}, "The spans go to ", names, ".");
+}
+
 /** @param {Tab} tab */
 function outcome({ remote, session, label }) {
   const report = remote.get("report");
@@ -233,7 +243,7 @@ function outcome({ remote, session, label }) {
   };
   const tools = [
     report.added > 0 && !since && button("Undo", "Take the whole import back", undo),
-    button("See them", `Open ${report.first}`, () => label(report.first)),
+    button("See them", `Open ${report.first}`, () => label(report.first, report.attitudes)),
   ];
   const known = remote.get("shown").notes;
   const fresh = report.notes.filter((/** @type {string} */ note) => !known.includes(note));

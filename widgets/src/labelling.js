@@ -1,7 +1,7 @@
 import { Emitter } from "./emitter.js";
 import { Pen } from "./pen.js";
 import { nextRange, spanAt } from "./spans.js";
-import { rangeText } from "./words.js";
+import { rangeText, stepText } from "./words.js";
 
 /** @import { Session } from "./session.js" */
 /** @import { Change, Range } from "./spans.js" */
@@ -50,6 +50,8 @@ export class Labelling extends Emitter {
     const { link, overview, labels, playback } = this.#session;
     if (link.state !== "up") return "No labels can be taken until the workbench answers.";
     if (overview.readOnly) return "This project is read-only.";
+    if (this.#session.blind && this.#session.isGuest)
+      return "Type your name at the top first, so that these labels are known to be yours.";
     if (playback.motion?.name !== labels.recording) return "There is no recording to label.";
     return labels.attitude ? "" : "Make an attitude first.";
   }
@@ -106,16 +108,17 @@ export class Labelling extends Emitter {
     if (changes.length && this.#allowed()) this.#save(changes);
   }
 
-  /** @param {"undo" | "redo"} action */
+  /**
+   * @param {"undo" | "redo"} action
+   * @returns {Promise<(Range & {recordings: string[], actor: string}) | null | undefined>} The step, if there was one.
+   */
   async reverse(action) {
     if (this.#session.link.state !== "up") return;
     this.stop();
     const done = await this.#session.request("reverse", { action });
-    const verb = action === "undo" ? "Undid" : "Redid";
     if (done === null) this.#tell(`There is nothing of yours to ${action}.`);
-    else if (done?.recordings > 1)
-      this.#tell(`${verb} an import into ${done.recordings} recordings.`);
-    else if (done) this.#tell(`${verb} the edit from ${rangeText(done)}.`);
+    else if (done) this.#tell(`${action === "undo" ? "Undid" : "Redid"} ${stepText(done)}.`);
+    return done;
   }
 
   toggleLoop() {
@@ -160,13 +163,19 @@ export class Labelling extends Emitter {
     this.#unconfirmed.add(edit);
     this.emit("change");
     try {
-      await this.#session.link.ask("edit", { ...edit, ...extra });
+      /** @type {string[]} */
+      const covered = await this.#session.link.ask("edit", { ...edit, ...extra });
       this.outcome = "saved";
+      this.#session.clearError("edit");
+      if (covered.length)
+        this.#tell(
+          `This covers labels by ${covered.join(" and ")}, which stay in their own track. Ctrl+Z undoes it.`,
+        );
     } catch (error) {
       this.outcome = "failed";
       const why = /** @type {Error} */ (error).message;
-      const where = `${rangeText(changes[0])} in ${edit.recording}`;
-      this.#session.emit("notice", `The edit from ${where} was not saved. ${why}`, true);
+      const where = `${rangeText(changes[0])} in ${this.#session.shownName(edit.recording)}`;
+      this.#session.showError(`The edit from ${where} was not saved. ${why}`, "edit");
       this.pen.lift();
     }
     this.#unconfirmed.delete(edit);

@@ -1,5 +1,6 @@
 // The last moments of the stream, scrolling by, under the keys that label and record it.
 
+import { goToLabel } from "./frame.js";
 import { keepDrawn } from "./canvas.js";
 import { button, fill, make, press, say } from "./dom.js";
 import { textBox, valueButton } from "./fields.js";
@@ -116,10 +117,7 @@ function toolbar(incoming) {
   const open = button(
     "Open it",
     "Go to it on the Label page",
-    async () => {
-      await session.select({ recording: remote.get("status").saved });
-      open.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Label" }));
-    },
+    () => goToLabel(open, session, remote.get("status").saved),
     "wb-small",
   );
 

@@ -3,7 +3,7 @@
 import { button, dropdown, fill, make, offer, say } from "./dom.js";
 import { colourOf, inkOn } from "./palette.js";
 import { levelText, topOf } from "./readings.js";
-import { statusText } from "./train-panel.js";
+import { statusText, unusualChoices } from "./train-panel.js";
 import { clockText, percent } from "./words.js";
 
 /** @import { Incoming } from "./incoming.js" */
@@ -65,7 +65,15 @@ export function readout(incoming) {
   }
   session.watch("training model labels overview", showTraining, signal);
   remote.on("saving", showTraining, signal);
-  const parts = [make("div", "wb-row", {}, title, person), answer, meters, fired, train, status];
+  const parts = [
+    make("div", "wb-row", {}, title, person),
+    answer,
+    meters,
+    fired,
+    train,
+    unusualChoices(incoming, session),
+    status,
+  ];
   return make("section", "wb-live-panel wb-stack", { "aria-label": "Now" }, ...parts);
 }
 

@@ -46,9 +46,7 @@ export class Shipping extends Emitter {
    * @param {object} [details]
    */
   ask(action, details) {
-    return this.remote.link
-      .ask(action, details)
-      .catch((error) => this.session.emit("notice", error.message, true));
+    return this.session.attempt(this.remote.link, action, details);
   }
 
   /** @param {number | null} model Null follows the latest. */

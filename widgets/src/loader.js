@@ -44,7 +44,13 @@ export default {
       const module = await import(urlOf(model.get("_module")));
       await module.render({ model, el, signal: closing.signal, mount });
     };
-    await mount(model, el);
+    await mount(model, el).catch((error) => {
+      const message = document.createElement("p");
+      message.setAttribute("role", "alert");
+      message.textContent = `The page could not be drawn. Reload it to try again. (${error})`;
+      el.append(message);
+      throw error;
+    });
     return () => closing.abort();
   },
 };

@@ -213,8 +213,15 @@ function importButton({ remote, ask, signal, session, label }, settings) {
           ...(report.first
             ? [
                 make("strong", "", {}, importedText(report, "recording")),
-                button("Label it now", `Open ${report.first}`, () => label(report.first)),
-                ...remarks("warning", logs.length > 1 ? [] : report.warnings),
+                button("Label it now", `Open ${report.first}`, () =>
+                  label(report.first, report.attitudes),
+                ),
+                ...remarks(
+                  "warning",
+                  report.warnings.filter(
+                    (/** @type {string} */ text) => logs.length < 2 || /only in case/.test(text),
+                  ),
+                ),
                 ...remarks(
                   "note",
                   report.notes.filter(

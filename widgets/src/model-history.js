@@ -10,7 +10,7 @@ import { card, nothingYet, table } from "./tables.js";
 import { figure, lengthText } from "./words.js";
 
 /** @import { Page } from "./compare.js" */
-/** @typedef {{id: number, title: string, name: string | null, recipe: string, features: string, created: string, starred: boolean, labelled_seconds: number, restored_from: string | null}} SavedModel */
+/** @typedef {{id: number, title: string, name: string | null, recipe: string, features: string, created: string, starred: boolean, labelled_seconds: number, restored_from: string | null, annotator: string | null, saw_erased: boolean}} SavedModel */
 
 /** @param {Page} page */
 export function modelHistory(page) {
@@ -108,7 +108,7 @@ function row(page, model, latest, score) {
     if (!copy) return;
     session.emit(
       "notice",
-      `${title} is in use again, as ${copy}. The labels are unchanged.`,
+      `${title} is in use again, as ${copy}. Train now uses its recipe and cues. The labels are unchanged.`,
       false,
     );
   }
@@ -122,6 +122,8 @@ function row(page, model, latest, score) {
 
   const about = [
     `${recipe} on ${features}`,
+    model.annotator &&
+      `labels of ${model.annotator === "majority" ? "the majority" : model.annotator}`,
     model.restored_from && `restored from ${model.restored_from}`,
   ];
   const made = new Date(model.created).toLocaleString([], {
@@ -134,6 +136,7 @@ function row(page, model, latest, score) {
       make("strong", "", {}, title),
       latest && make("span", "wb-badge", {}, "in use"),
       make("small", "", {}, about.filter(Boolean).join(", ")),
+      model.saw_erased && make("small", "wb-problem", {}, "It saw someone who has been erased."),
       !!score?.note && make("small", "", {}, `No score. ${score.note}`),
     ],
     made,

@@ -131,7 +131,18 @@ function build(page, el, model) {
     clock.seek(moment.start);
   }
 
+  // In the dashboard, the browser's Back closes this, like the button.
+  const inHistory = !!el.closest(".wb-pages");
+  addEventListener("popstate", () => history.state?.moments || frame.root.hidden || hide(), {
+    signal,
+  });
+
   function close() {
+    hide();
+    if (history.state?.moments) history.back();
+  }
+
+  function hide() {
     session.labelling.stop();
     clock.pause();
     [frame.root.hidden, page.root.hidden] = [true, false];
@@ -153,6 +164,16 @@ function build(page, el, model) {
     signal,
   );
   comparer.on("results", () => (compared.forget(), follow()), signal);
+  let { erasures } = session.changes;
+  session.on(
+    "changes",
+    () => {
+      if (erasures === (erasures = session.changes.erasures)) return;
+      fill(list);
+      if (!frame.root.hidden) close();
+    },
+    signal,
+  );
 
   const back = button([icon("left"), "Back"], "Back to the comparison", close);
   const hint = make("small", "", {}, "N goes to the next. Labels can be changed here too.");
@@ -176,6 +197,7 @@ function build(page, el, model) {
     );
     fill(list, ...showing.moments.map((moment, i) => item(moment, () => go(i))));
     [frame.root.hidden, page.root.hidden] = [false, true];
+    if (inHistory && !history.state?.moments) history.pushState({ moments: true }, "");
     frame.root.focus({ preventScroll: true });
     follow();
     if (listed) go(0);

@@ -1,7 +1,7 @@
 // What surrounds a page: its header, and the window when it has that to itself.
 
+import { isDialogOpen } from "./dialog.js";
 import { button, fill, make, say } from "./dom.js";
-import { rememberChoices } from "./remembering.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Session } from "./session.js" */
@@ -17,7 +17,7 @@ export function takeOverPage(shell, session) {
   addEventListener(
     "keydown",
     (event) => {
-      if (event.target !== document.body || event.key === "Tab") return;
+      if (event.target !== document.body || event.key === "Tab" || isDialogOpen()) return;
       shell.root.focus();
       if (!shell.root.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
     },
@@ -42,7 +42,6 @@ export function takeOverPage(shell, session) {
   };
   // The dashboard's template calls this.
   Object.assign(window, { workbenchLeaving });
-  rememberChoices(session, signal);
   const entitle = () => (document.title = `${session.overview.title} · Body Language Workbench`);
   session.watch("overview", entitle, signal);
 }
@@ -58,11 +57,18 @@ export function header(shell, session, pages) {
   const name = make("input", "wb-input", { type: "text", size: 14 });
   const asking = make("span", "");
   function showName() {
-    const guest = /^guest \d+$/.test((name.value = session.labels.annotator));
+    const guest = session.isGuest;
+    name.value = session.labels.annotator;
     say(asking, guest ? "Your name, please" : "Labelling as");
     asking.className = guest ? "wb-needed" : "";
   }
-  name.onchange = () => session.select({ annotator: name.value }).then(showName);
+  name.onfocus = () => session.isGuest && name.select();
+  name.onchange = () => session.select({ annotator: name.value }).then(named);
+  /** @param {string | null | undefined} warning */
+  function named(warning) {
+    showName();
+    if (warning) session.showError(warning, "select");
+  }
   name.addEventListener("keydown", ({ key }) => key === "Enter" && shell.root.focus());
   session.watch("labels", () => document.activeElement === name || showName(), signal);
   session.watch(
@@ -74,7 +80,12 @@ export function header(shell, session, pages) {
       fill(
         badges,
         overview.simulated &&
-          make("span", "wb-badge", { title: "It has simulated people and labels" }, "Simulated"),
+          make(
+            "span",
+            "wb-badge",
+            { title: "It has simulated people and labels" },
+            overview.allSimulated ? "Simulated" : "Partly simulated",
+          ),
         overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
         invitation(session),
       );

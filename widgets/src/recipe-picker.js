@@ -18,9 +18,9 @@ export function recipePicker({ signal }, session) {
 
   /** @param {object} change */
   const choose = (change) =>
-    session.link.ask("choose", { ...session.choice, ...change }).then(
+    session.chooseTraining(change).then(
       () => say(problem, ""),
-      (error) => (say(problem, error.message), fields.forEach((show) => show())),
+      (error) => (say(problem, error.message), show()),
     );
   const recipes = dropdown("Recipe", (recipe) => choose({ recipe, features: null, settings: {} }));
   const features = dropdown("Features", (features) => choose({ features }));
@@ -36,9 +36,7 @@ export function recipePicker({ signal }, session) {
       choose({ settings: { ...session.choice.settings, [name]: value } });
     };
     fields.push(() => {
-      const { choice, model } = session;
-      const inherited = model?.recipe === choice.recipe ? model.settings[name] : undefined;
-      const value = choice.settings[name] ?? inherited ?? usual;
+      const value = session.choice.settings[name] ?? usual;
       if (control instanceof HTMLSelectElement) offer(control, choices, value);
       else Object.assign(input, { value, checked: value === true });
       control.classList.toggle("wb-changed", value !== usual);
@@ -72,7 +70,14 @@ export function recipePicker({ signal }, session) {
     }
     for (const showField of fields) showField();
   }
-  session.watch("overview choice model", show, signal);
+  session.watch("overview choice", show, signal);
+  let { attitude } = session.labels;
+  session.on(
+    "labels",
+    () => attitude !== (attitude = session.labels.attitude) && say(problem, ""),
+    signal,
+  );
+  session.on("choice", () => say(problem, ""), signal);
 
   const details = make("details", "", {}, make("summary", "", {}, "Settings"), form);
   // Open, it pushes the progress and the curves out of sight.

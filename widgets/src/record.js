@@ -4,7 +4,7 @@ import { aim, light } from "./cameras.js";
 import { button, fill, make, onResize } from "./dom.js";
 import { remarks } from "./findings.js";
 import { AT_A_DESK } from "./first-person.js";
-import { makeRoot } from "./frame.js";
+import { goToLabel, makeRoot } from "./frame.js";
 import { Link } from "./link.js";
 import { LiveSet, SetView } from "./live-set.js";
 import { linked, onePerModel } from "./models.js";
@@ -111,7 +111,9 @@ function runControls({ root, scene, signal }, form, session, bridge) {
       const [own, ending] = [(run = new Run(link, plan, spot)), new AbortController()];
       own.use(AT_A_DESK);
       own.on("saved", (name, partial) => {
-        saved.prepend(savedRow(root, session, name, partial));
+        session
+          .attempt(link, "about take")
+          .then((about) => saved.prepend(savedRow(root, session, { name, partial, ...about })));
         // Left as it is, the code would be given to whoever comes next.
         own.on("over", () => (form.participant.value = ""));
       });
@@ -148,6 +150,12 @@ function runControls({ root, scene, signal }, form, session, bridge) {
     [form.element.disabled, start.hidden, stop.hidden] = [!!run, !!run, !run];
     saved.inert = !!run;
   }
+  let { erasures } = session.changes;
+  session.on(
+    "changes",
+    () => erasures !== (erasures = session.changes.erasures) && fill(saved),
+    signal,
+  );
   form.on("plan", preview, signal);
   form.on("problem", problem, signal);
   signal.addEventListener("abort", () => (run?.quit(), view.shapes.dispose()));
@@ -158,19 +166,16 @@ function runControls({ root, scene, signal }, form, session, bridge) {
 /**
  * @param {HTMLElement} root
  * @param {Session} session
- * @param {string} name
- * @param {boolean} partial
+ * @param {{name: string, partial: boolean, gaps?: string, attitudes?: string[]}} take
  */
-function savedRow(root, session, name, partial) {
-  const label = () => {
-    session.select({ recording: name });
-    root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Label" }));
-  };
-  return make(
+function savedRow(root, session, { name, partial, gaps, attitudes }) {
+  const label = () => goToLabel(root, session, name, attitudes);
+  const row = make(
     "div",
     "wb-row",
     {},
     make("span", "wb-grow", {}, `Saved ${name}${partial ? " (partial)" : ""}`),
     root.closest(".wb-pages") && button("Label it", `Label ${name}`, label, "wb-small"),
   );
+  return make("div", "wb-stack wb-tight", {}, row, ...remarks("warning", [gaps]));
 }

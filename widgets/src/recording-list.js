@@ -18,17 +18,18 @@ export function recordingList({ signal }, session, wanted = () => true) {
     placeholder: "Find",
     "aria-label": "Find a recording",
   });
-  /** @type {{name: string, shown: string, about: string, row: HTMLElement, strip: HTMLElement}[]} */
+  /** @type {{name: string, shown: string, about: string, row: HTMLElement, strip: HTMLElement, times: HTMLElement}[]} */
   let rows = [];
   let revealed = "";
 
   function build() {
     const recordings = session.overview.recordings.filter(wanted);
     rows = recordings.map(({ name, shown, duration, about, partial }) => {
-      const strip = make("span", "wb-strip");
+      const [strip, times] = [make("span", "wb-strip"), make("small", "wb-whole-row")];
       const face = [
         make("span", "", {}, shown),
         make("small", "", {}, `${partial ? "partial, " : ""}${clockText(duration, 0)}`),
+        times,
         strip,
       ];
       const row = button(
@@ -37,15 +38,18 @@ export function recordingList({ signal }, session, wanted = () => true) {
         () => session.select({ recording: name }),
         "wb-recording",
       );
-      return { name, shown, about, row, strip };
+      return { name, shown, about, row, strip, times };
     });
     fill(list, ...rows.map(({ row }) => row));
     show();
   }
 
   function show() {
-    const { coverage, labels } = session;
-    for (const { name, shown, about, row, strip } of rows) {
+    const { coverage, annotators, labels } = session;
+    if (search.value !== session.search) search.value = session.search;
+    for (const { name, shown, about, row, strip, times } of rows) {
+      say(times, timesLabelled(annotators.get(name), !!session.blind));
+      times.hidden = !times.textContent;
       const [current, cells] = [name === labels.recording, coverage.get(name) ?? ""];
       row.hidden = !session.isFound({ shown, about });
       row.tabIndex = current ? 0 : -1;
@@ -60,13 +64,21 @@ export function recordingList({ signal }, session, wanted = () => true) {
     say(heading, found < rows.length ? `${found} of ${rows.length}` : all);
   }
 
-  search.oninput = () => {
-    session.search = search.value;
-    show();
-  };
+  search.oninput = () => (session.search = search.value);
   session.watch("overview", build, signal);
-  session.on("labels coverage", show, signal);
+  session.on("labels coverage annotators search", show, signal);
   return make("nav", "wb-list", { "aria-label": "Recordings" }, heading, search, list);
+}
+
+/**
+ * Once is said only in blind mode, where the strip does not show other people's labels.
+ * @param {{count: number, mine: boolean} | undefined} labelled
+ * @param {boolean} blind
+ */
+export function timesLabelled({ count, mine } = { count: 0, mine: false }, blind) {
+  if (count < (blind ? 1 : 2)) return "";
+  const times = ["once", "twice"][count - 1] ?? `${count} times`;
+  return `labelled ${times}${blind && mine ? (count > 1 ? ", once by you" : ", by you") : ""}`;
 }
 
 /** @param {string} cells A letter for each slice: "A" for the first value, a space for none. */

@@ -50,7 +50,7 @@ export class Rehearsal extends Emitter {
     this.session = session;
     /** @type {string[]} */
     this.attributes = Object.values(this.facts.groups).flat();
-    remote.on("scene", () => this.load(), signal);
+    remote.on("scene", () => (session.leaveErrorBehind(), this.load()), signal);
   }
 
   /** @returns {Scene} */
@@ -104,10 +104,11 @@ export class Rehearsal extends Emitter {
    * @param {object} [details]
    */
   ask(action, details) {
-    if (["postures", "log", "record"].includes(action)) this.#savedAt = this.time;
-    return this.remote.link
-      .ask(action, details)
-      .catch((error) => this.session.emit("notice", error.message, true));
+    const { time } = this;
+    const answer = this.session.attempt(this.remote.link, action, details);
+    if (["postures", "log", "record"].includes(action))
+      answer.then((saved) => saved && (this.#savedAt = time));
+    return answer;
   }
 
   async load() {

@@ -3,39 +3,65 @@
 
 /** @import { Session } from "./session.js" */
 
+/** @typedef {{annotator?: string, code?: string, actor?: string, attitude?: string, blind?: string, open?: boolean}} Choices A recording is kept by its code, since its name may be a person's. */
+
 /**
- * A tab keeps its own choices. A new tab starts from those last made in any.
+ * Takes up this tab's choices, and keeps them from now on. Nothing may be drawn until it is done,
+ * or a blind annotator would see the ordinary page.
  * @param {Session} session
  * @param {AbortSignal} signal
  */
-export function rememberChoices(session, signal) {
+export async function rememberChoices(session, signal) {
   const key = `workbench ${session.overview.path}`;
+  /** @type {(storage: Storage) => Choices} */
+  const read = (storage) => JSON.parse(storage.getItem(key) ?? "{}");
   try {
-    restore(session, JSON.parse(sessionStorage.getItem(key) ?? localStorage.getItem(key) ?? "{}"));
+    await resume(session, choicesToResume(read(sessionStorage), read(localStorage)));
   } catch {
     // Storage is switched off.
     return;
   }
-  const save = () => {
+  let wasBlind = !!session.blind;
+  /** @param {boolean} open */
+  function save(open) {
     const { annotator, recording, actor, attitude } = session.labels;
-    const choices = JSON.stringify({ annotator, recording, actor, attitude, blind: session.blind });
-    for (const storage of [sessionStorage, localStorage]) storage.setItem(key, choices);
-  };
-  session.on("labels blind", save, signal);
+    const { code } = session.overview.recordings.find(({ name }) => name === recording) ?? {};
+    const choices = { annotator, code, actor, attitude, blind: session.blind };
+    sessionStorage.setItem(key, JSON.stringify({ ...choices, open }));
+    // New tabs open blind until a tab leaves blind mode, whatever other tabs do meanwhile.
+    if (session.blind || wasBlind || !read(localStorage).blind)
+      localStorage.setItem(key, JSON.stringify(choices));
+    wasBlind = !!session.blind;
+  }
+  session.watch("labels blind", () => save(true), signal);
+  addEventListener("pagehide", () => save(false), { signal });
+}
+
+/**
+ * A tab keeps its own choices, and a new tab starts from those last made in any. But a new tab in
+ * blind mode may be another annotator's, so it starts with no name, and shows nobody's labels.
+ * @param {Choices} own A duplicated tab has those of a tab that is still `open`.
+ * @param {Choices} shared
+ * @returns {Choices}
+ */
+export function choicesToResume(own, shared) {
+  if (own.annotator && !own.open) return own;
+  const last = own.annotator ? own : shared;
+  return last.blind ? { blind: last.blind, attitude: last.attitude } : last;
 }
 
 /**
  * @param {Session} session
- * @param {Record<string, string | undefined>} stored
+ * @param {Choices} choices
  */
-function restore(session, { annotator, recording, actor, attitude, blind }) {
-  if (!annotator) return;
+async function resume(session, { annotator, code, actor, attitude, blind }) {
+  if (!annotator && !blind) return;
   const { recordings, attitudes } = session.overview;
-  const found = recordings.find(({ name }) => name === recording && !blind);
-  if (blind === "blind" || blind === "test") session.blind = blind;
-  session.select({
-    annotator,
-    recording: found?.name,
+  const found = recordings.find((recording) => recording.code === code);
+  await session.request("resume", {
+    blind: blind ?? "",
+    annotator: annotator ?? null,
+    recording: found?.name ?? null,
     actor: found?.people.find((name) => name === actor),
     attitude: attitudes.find(({ name }) => name === attitude)?.name,
   });

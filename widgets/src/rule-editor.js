@@ -19,7 +19,7 @@ const tidy = (number) => Number(number.toPrecision(6));
 export function ruleEditor(shipping, { commands, signal }) {
   const { session } = shipping;
   const [list, problem] = [
-    make("div", "wb-stack wb-rules"),
+    make("fieldset", "wb-stack wb-rules", { disabled: session.overview.readOnly }),
     make("p", "wb-problem", { role: "alert" }),
   ];
   /** @type {Rule[]} What is on show, which is ahead of the project while it is refused. */
@@ -64,7 +64,7 @@ export function ruleEditor(shipping, { commands, signal }) {
         ? { gain: 1, loss: 0.5, most: 100, start: 0 }
         : { reaches: 0.8, seconds: 5, release: 0.5, cooldown: 10 };
     rules.push({ kind, name, when: session.values.at(-1) ?? "", ...usual });
-    save().then(() => list.lastElementChild?.scrollIntoView({ block: "nearest" }));
+    return save().then(() => list.lastElementChild?.scrollIntoView({ block: "nearest" }));
   }
 
   /**
@@ -106,7 +106,7 @@ export function ruleEditor(shipping, { commands, signal }) {
       () => {
         // A trigger goes with the score that it follows.
         rules = rules.filter((other) => other !== rule && scoreOf(other, rules) !== rule);
-        save();
+        return save();
       },
       "wb-quiet",
     );

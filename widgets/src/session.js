@@ -14,19 +14,21 @@ import { runsOf } from "./spans.js";
  * @property {string} title
  * @property {string} path
  * @property {boolean} readOnly
- * @property {boolean} simulated
+ * @property {boolean} simulated Whether any recording is.
+ * @property {boolean} allSimulated
  * @property {number} unnamed How many recordings name no participant.
  * @property {string | null} toTry An attitude of the sample that waits for its first label.
  * @property {{name: string, values: string[]}[]} attitudes
  * @property {Recipe[]} recipes
  * @property {string[]} featureSets
- * @property {{name: string, shown: string, duration: number, people: string[], partial: boolean, participant: string, stage: string, about: string}[]} recordings
+ * @property {string[]} nameWarnings On participants and annotators who are spelt in two ways.
+ * @property {{name: string, code: string, shown: string, duration: number, people: string[], partial: boolean, participant: string, stage: string, about: string}[]} recordings
  */
 /** @typedef {{name: string, about: string, features: string, baseline: boolean, settings: {name: string, value: any, about: string, choices: string[]}[]}} Recipe */
-/** @typedef {Record<"recordings" | "attitudes" | "labels" | "models", number>} Changes Counts that rise. */
+/** @typedef {Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>} Changes Counts that rise. */
 /** @typedef {{recording: string, actor: string, attitude: string, annotator: string, spans: Span[], tracks: [string, Span[]][], canUndo: boolean, canRedo: boolean}} Labels */
 /** @typedef {{title: string, rate: number, probability: Float32Array, runs: Span[], threshold: number | null, seen: string}} Predictions */
-/** @typedef {{title: string, recipe: string, settings: Record<string, any>, people: number, labelledSeconds: number, notes: string[], current: boolean, now: Predictions | null, last: Predictions | null, disagreements: Range[]}} Model */
+/** @typedef {{title: string, recipe: string, annotator: string | null, groups: boolean, people: number, labelledSeconds: number, notes: string[], current: boolean, now: Predictions | null, last: Predictions | null, disagreements: Range[]}} Model */
 
 /**
  * The browser's side of Python's `Session`. Each of its traits has an event of the same name, less
@@ -39,8 +41,9 @@ export class Session extends Emitter {
   featureLanes = [];
   /** @type {(Span & {doubtful: boolean})[]} What the model proposes here. Event: "proposals". */
   proposals = [];
-  /** What the list of recordings is narrowed to. */
-  search = "";
+  #search = "";
+  /** What the error on show came from, so that it can go when that succeeds. */
+  #errorCause = "";
   /** @type {Promise<unknown> | null} */
   #switching = null;
   #widget;
@@ -64,6 +67,8 @@ export class Session extends Emitter {
       "_changes",
       "_labels",
       "_coverage",
+      "_annotators",
+      "_damaged",
       "_model",
       "_lanes",
       "_problem",
@@ -72,10 +77,16 @@ export class Session extends Emitter {
     ]) {
       widget.on(`change:${trait}`, () => this.emit(trait.replace("_", "")));
     }
-    for (const trait of ["choice", "annotator", "training", "scoring"]) {
+    for (const trait of ["choice", "unusual", "training", "scoring"]) {
       trainer.on(`change:${trait}`, () => this.emit(trait));
     }
     this.labelling = new Labelling(this);
+    // What was typed to find a name would match no code, and the other way round.
+    this.on("blind", () => (this.search = ""));
+    this.on("damaged", () => this.damaged || this.clearError(this.#errorCause));
+    const shown = () => JSON.stringify([this.labels.recording, this.labels.attitude, this.blind]);
+    let last = shown();
+    this.on("labels blind", () => last !== (last = shown()) && this.leaveErrorBehind());
   }
 
   /** @returns {Overview} */
@@ -93,9 +104,39 @@ export class Session extends Emitter {
     return this.#widget.get("_changes");
   }
 
-  /** @returns {{recipe: string, features: string, settings: Record<string, any>}} What Train uses. */
+  /** @returns {{recipe: string, features: string, settings: Record<string, any>, annotator: string | null}} What Train uses. */
   get choice() {
     return this.#trainer.get("choice");
+  }
+
+  /** @returns {string[]} What is not usual in `choice`, in words. */
+  get unusual() {
+    return this.#trainer.get("unusual");
+  }
+
+  /** @returns {Map<string, {count: number, mine: boolean, others: boolean}>} How many have labelled each recording, and whether this annotator and others have done so blind. */
+  get annotators() {
+    return new Map(Object.entries(this.#widget.get("_annotators")));
+  }
+
+  /** Whether the annotator has yet to give a name. */
+  get isGuest() {
+    return /^guest \d+$/.test(this.labels.annotator);
+  }
+
+  /** @returns {boolean} Whether the project's database needs to be restored. */
+  get damaged() {
+    return this.#widget.get("_damaged");
+  }
+
+  /** What the list of recordings is narrowed to. Event: "search". */
+  get search() {
+    return this.#search;
+  }
+
+  set search(text) {
+    this.#search = text;
+    this.emit("search");
   }
 
   /** The values of the attitude on show. */
@@ -123,7 +164,7 @@ export class Session extends Emitter {
     return this.#trainer.get("training");
   }
 
-  /** @returns {{busy: boolean, rows?: [string, (number | null)[]][], notes?: string[], problem?: string, cancelled?: boolean}} */
+  /** @returns {{busy: boolean, rows?: [string, (number | null)[]][], notes?: string[], changes?: Changes, problem?: string, cancelled?: boolean}} */
   get scoring() {
     return this.#trainer.get("scoring");
   }
@@ -136,11 +177,6 @@ export class Session extends Emitter {
   set blind(how) {
     this.#widget.set("blind", how);
     this.#widget.save_changes();
-  }
-
-  /** @returns {string | null} Whose labels Train learns from. Null is the latest edit. */
-  get learnsFrom() {
-    return this.#trainer.get("annotator");
   }
 
   /** The model of Python's `Guide`. */
@@ -164,9 +200,41 @@ export class Session extends Emitter {
    * @param {object} [details]
    */
   request(action, details) {
-    return this.link
-      .ask(action, details)
-      .catch((error) => this.emit("notice", error.message, true));
+    return this.attempt(this.link, action, details);
+  }
+
+  /**
+   * Makes a request. A failure gives undefined, and is shown until the same request succeeds.
+   * @param {Pick<Link, "ask">} link
+   * @param {Parameters<Link["ask"]>} request
+   */
+  attempt(link, ...request) {
+    const [action] = request;
+    return link.ask(...request).then(
+      (result) => (this.clearError(action), result),
+      (error) => this.showError(error.message, action),
+    );
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} cause What `clearError` is told once the cause has gone.
+   */
+  showError(text, cause) {
+    this.#errorCause = cause;
+    this.emit("notice", text, true);
+  }
+
+  /** @param {string} cause */
+  clearError(cause) {
+    if (cause !== this.#errorCause) return;
+    this.#errorCause = "";
+    this.emit("notice", "", true);
+  }
+
+  /** The person has moved on from what an error was about. That of a lost edit stays. */
+  leaveErrorBehind() {
+    if (this.#errorCause && this.#errorCause !== "edit") this.clearError(this.#errorCause);
   }
 
   /** @param {{recording?: string, attitude?: string, actor?: string, annotator?: string, lanes?: string[]}} choice */
@@ -203,12 +271,38 @@ export class Session extends Emitter {
     if (next) this.select({ recording: next.name });
   }
 
+  /** In blind mode: the next recording that this annotator has not labelled. One that someone else has labelled blind comes first, so that the two can be compared. */
+  get nextToLabel() {
+    const { annotators, overview, labels } = this;
+    const place = overview.recordings.findIndex(({ name }) => name === labels.recording);
+    const inTurn = [
+      ...overview.recordings.slice(place + 1),
+      ...overview.recordings.slice(0, place + 1),
+    ];
+    const open = inTurn.filter(({ name }) => !annotators.get(name)?.mine);
+    return open.find(({ name }) => annotators.get(name)?.others) ?? open[0];
+  }
+
+  /** @param {string} recording */
+  shownName(recording) {
+    return this.overview.recordings.find(({ name }) => name === recording)?.shown ?? "a recording";
+  }
+
   /** @param {number} way */
   nextPerson(way) {
     const { recording, actor } = this.labels;
     const people = this.overview.recordings.find(({ name }) => name === recording)?.people ?? [];
     if (people.length > 1)
       this.select({ actor: people.at((people.indexOf(actor) + way) % people.length) });
+  }
+
+  /**
+   * Changes how this attitude is trained. It is rejected if the kernel refuses.
+   * @param {{recipe?: string, features?: string | null, settings?: Record<string, any>}} change
+   */
+  chooseTraining(change) {
+    const { recipe, features, settings } = this.choice;
+    return this.link.ask("choose", { recipe, features, settings, ...change });
   }
 
   train() {

@@ -4,6 +4,7 @@ import { button, fill, make } from "./dom.js";
 import { makeFrame } from "./frame.js";
 import { header, takeOverPage } from "./page.js";
 import { guidedList } from "./guide.js";
+import { rememberChoices } from "./remembering.js";
 import { replay } from "./replay.js";
 import { sessionOf } from "./session.js";
 import { timeline } from "./timeline.js";
@@ -16,6 +17,7 @@ import { trainPanel } from "./train-panel.js";
 export async function render(view) {
   const session = await sessionOf(view.model);
   const height = view.model.get("_height");
+  if (!height) await rememberChoices(session, view.signal);
   const classes = `wb-column ${height ? "wb-alone" : "wb-page"}`;
   const frame = makeFrame(view, session.playback, session, classes);
   frame.root.append(header(frame, session));

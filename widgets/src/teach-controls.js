@@ -28,9 +28,9 @@ export function teachControls(teaching, commands, signal) {
     "span",
     "wb-row",
     {},
-    button(icon("back"), "The action before (←)", () => commands.step(-1)),
+    button(icon("back"), "The action before (←)", () => void commands.step(-1)),
     button(icon("loop"), "Replay the last action (R)", () => commands.again(null)),
-    button(icon("forward"), "The next action (→)", () => commands.step(1)),
+    button(icon("forward"), "The next action (→)", () => void commands.step(1)),
     pace,
   );
   const news = make("span", "wb-soft wb-grow wb-news", { role: "status" });
@@ -112,7 +112,7 @@ function ratings(teaching, signal) {
       `wb-grow wb-rating wb-rating-${n + 1}`,
     ),
   );
-  const undo = button(icon("undo"), "Undo a rating (Ctrl+Z)", () => teaching.undo());
+  const undo = button(icon("undo"), "Undo a rating (Ctrl+Z)", () => void teaching.undo());
   function show() {
     const step = teaching.lesson.seen;
     const given = step && teaching.given.get(step)?.get(teaching.aim);

@@ -62,9 +62,7 @@ export class Teaching extends Emitter {
    * @param {object} [details]
    */
   ask(action, details) {
-    return this.remote.link
-      .ask(action, details)
-      .catch((error) => this.session.emit("notice", error.message, true));
+    return this.session.attempt(this.remote.link, action, details);
   }
 
   /** @param {string} mode */

@@ -14,8 +14,14 @@ import { rangeText } from "./words.js";
  */
 export function timelineToolbar(frame, session) {
   const { commands, signal } = frame;
-  const undo = button(icon("undo"), "Undo (Ctrl+Z)", () => commands.undo(null), "wb-quiet");
-  const redo = button(icon("redo"), "Redo (Ctrl+Shift+Z)", () => commands.redo(null), "wb-quiet");
+  // Quick clicks on these are meant, so they do not give `button` their promises.
+  const undo = button(icon("undo"), "Undo (Ctrl+Z)", () => void commands.undo(null), "wb-quiet");
+  const redo = button(
+    icon("redo"),
+    "Redo (Ctrl+Shift+Z)",
+    () => void commands.redo(null),
+    "wb-quiet",
+  );
   session.watch(
     "labels",
     () => {

@@ -1,5 +1,6 @@
+import { isOutdated } from "./comparer.js";
 import { learningCurves } from "./curves.js";
-import { button, fill, make, say } from "./dom.js";
+import { button, fill, icon, make, say } from "./dom.js";
 import { makeFrame } from "./frame.js";
 import { recipePicker } from "./recipe-picker.js";
 import { sessionOf } from "./session.js";
@@ -53,7 +54,7 @@ export function trainPanel(frame, session) {
     say(status, problem || statusText(session));
     status.classList.toggle("wb-problem", !!problem);
   }
-  session.watch("training scoring model labels overview auto blind", show, signal);
+  session.watch("training scoring model labels overview auto blind choice", show, signal);
   session.link.on("state", show, signal);
 
   return make(
@@ -67,6 +68,7 @@ export function trainPanel(frame, session) {
       train,
       make("label", "wb-check", { title: "Train again after each edit" }, auto, "Auto"),
     ),
+    unusualChoices(frame, session),
     recipePicker(frame, session),
     make("div", "wb-row", {}, progress, cancel),
     status,
@@ -75,8 +77,50 @@ export function trainPanel(frame, session) {
   );
 }
 
+/**
+ * Whatever makes Train do something other than the usual, each with a way to clear it.
+ * @param {{signal: AbortSignal}} place
+ * @param {Session} session
+ */
+export function unusualChoices({ signal }, session) {
+  const list = make("ul", "wb-unusual", { "aria-label": "Unusual training choices" });
+  /** @param {string} text */
+  function item(text) {
+    const clear = () => session.request("clear choice", { text });
+    const cross = button(icon("close"), `Clear “${text}”`, clear, "wb-quiet");
+    return make(
+      "li",
+      "wb-row",
+      {},
+      make("span", "wb-grow", {}, text),
+      !session.overview.readOnly && cross,
+    );
+  }
+  function show() {
+    fill(list, ...session.unusual.map(item));
+    list.hidden = !session.unusual.length;
+  }
+  session.watch("unusual", show, signal);
+  return list;
+}
+
+/**
+ * For another place that trains, which might be thought to do so as Train does.
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
+export function choicesNotUsed(session, signal) {
+  const note = make("small", "wb-remark");
+  function show() {
+    say(note, `Train’s own choices do not apply here: ${session.unusual.join("; ")}.`);
+    note.hidden = !session.unusual.length;
+  }
+  session.watch("unusual", show, signal);
+  return note;
+}
+
 /** @param {Session} session */
-export function statusText({ training, model, labels, overview, blind }) {
+export function statusText({ training, model, labels, overview, blind, choice }) {
   if (blind) return "The model is hidden while you label blind.";
   if (training.busy) return `${training.task}…`;
   if (training.cancelled && training.attitude === labels.attitude) {
@@ -84,14 +128,16 @@ export function statusText({ training, model, labels, overview, blind }) {
   }
   if (!model && overview.readOnly) return "No model has been trained.";
   if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
-  const crowds = overview.recordings.some(({ people }) => people.length > 1);
-  const [one, many] = crowds ? ["group", "groups"] : ["person", "people"];
+  const [one, many] = model.groups ? ["group", "groups"] : ["person", "people"];
   const people = `${model.people} ${model.people === 1 ? one : many}`;
   const name = model.recipe === "quick" ? model.title : `${model.title}, ${model.recipe}`;
   if (!model.people) return `The model (${name}) has the weights that were set for it.`;
   const learned = `The model (${name}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
+  const who =
+    model.annotator === "majority" ? "the majority" : model.annotator && `only ${model.annotator}`;
+  const whose = who || choice.annotator ? [`It used ${who ?? "everyone"}'s labels.`] : [];
   const stale = model.current ? [] : ["The labels or recordings have changed since."];
-  return [learned, ...model.notes, ...stale].join(" ");
+  return [learned, ...whose, ...model.notes, ...stale].join(" ");
 }
 
 /**
@@ -101,7 +147,7 @@ export function statusText({ training, model, labels, overview, blind }) {
 function scores({ signal }, session) {
   const [table, notes] = [make("table", "wb-scores"), make("p", "wb-soft wb-notes")];
   session.watch(
-    "scoring overview labels model",
+    "scoring overview labels model changes",
     () => {
       const { rows, busy, problem, cancelled, notes: remarks = [] } = session.scoring;
       table.setAttribute("aria-busy", String(busy));
@@ -113,7 +159,9 @@ function scores({ signal }, session) {
       const advice = problem && (session.model?.current ? problem : "Train again to get scores.");
       const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || advice;
       const each = rows && session.values.length > 2 ? [eachValue(rows[0][1], session.values)] : [];
-      say(notes, state || [...each, meaning, ...remarks].join(" "));
+      const old = rows && isOutdated(session.scoring.changes, session.changes);
+      const age = old ? ["These scores are from before the latest changes."] : [];
+      say(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
     },
     signal,
   );

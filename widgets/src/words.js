@@ -64,3 +64,19 @@ export function wrapped(text, fits) {
     return lines;
   });
 }
+
+/**
+ * Says what a step that was undone or redone had done.
+ * @param {{origin: string, spans: number, recordings: string[], start: number, end: number}} step
+ * @returns {string} Such as "the edit from 0:02.0 to 0:05.0".
+ */
+export function stepText(step) {
+  const { origin, spans, recordings } = step;
+  const some = `${spans} ${spans === 1 ? "span" : "spans"}`;
+  const several = recordings.length > 1 ? `${recordings.length} recordings` : "";
+  const where = several ? `in ${several}` : `from ${rangeText(step)}`;
+  if (origin === "restore") return `“Go back to here”, which changed labels ${where}`;
+  if (origin === "accepted") return `accepting ${some} ${where}`;
+  if (origin === "edit") return `the edit ${where}`;
+  return `${origin === "merge" ? "a merge" : "an import"} of ${some} ${where}`;
+}

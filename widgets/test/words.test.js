@@ -1,6 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { delayText, figure, percent, sizeText, clockText, lengthText } from "../src/words.js";
+import {
+  delayText,
+  figure,
+  percent,
+  sizeText,
+  clockText,
+  lengthText,
+  stepText,
+} from "../src/words.js";
 
 test("times round before they are split into minutes", () => {
   assert.deepEqual(
@@ -20,4 +28,15 @@ test("a delay is in words, and a missing figure is a dash", () => {
     ["0%", "–", "0.00", "–"],
   );
   assert.deepEqual([8, 22_400, 3_260_000].map(sizeText), ["< 1 kB", "22 kB", "3.3 MB"]);
+});
+
+test("an undo says what kind of step it took back, and all of it", () => {
+  const step = { spans: 3, recordings: ["a"], start: 2, end: 65 };
+  assert.equal(
+    stepText({ ...step, origin: "accepted" }),
+    "accepting 3 spans from 0:02.0 to 1:05.0",
+  );
+  const wide = { ...step, recordings: ["a", "b"] };
+  assert.equal(stepText({ ...wide, origin: "import" }), "an import of 3 spans in 2 recordings");
+  assert.match(stepText({ ...wide, origin: "restore" }), /^“Go back to here”.* in 2 recordings$/);
 });

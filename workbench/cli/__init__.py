@@ -1,5 +1,6 @@
 """The `workbench` command."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,8 @@ from workbench.errors import WorkbenchError
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status. A user's mistake never shows a traceback."""
     options = parser().parse_args(arguments)
+    log, warnings = logging.getLogger("workbench"), logging.StreamHandler(sys.stderr)
+    log.addHandler(warnings)
     try:
         with progress_bar() as progress:
             said = options.run(options, progress)
@@ -26,4 +29,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("workbench: stopped.", file=sys.stderr)
         return 130
+    finally:
+        log.removeHandler(warnings)
     return 0

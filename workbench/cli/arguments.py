@@ -84,6 +84,7 @@ def _project_commands(group: Any) -> None:
     add("participant", metavar="PARTICIPANT")
     add("--for-good", action="store_true", help="without this, it only says what would go")
 
+    _command(group, "restore", care.restore, "put back the newest backup of a damaged database")
     optional = {"nargs": "?", "help": "a project to check too"}
     _command(group, "doctor", doctor.doctor, "check the installation and a project", **optional)
 
@@ -95,6 +96,7 @@ def _recording_commands(top: Any) -> None:
     add = _command(top, "import", importing.import_recordings, "add recordings")
     add("paths", nargs="+", metavar="PATH", help="logs or plain tables: files, folders or zips")
     add("--index", metavar="CSV", help="participant, stage and more for each recording")
+    add("--name", metavar="NAME", help="what to call the recording, if there is one log")
     add("--replace", action="store_true", help="swap recordings of the same name; labels stay")
     add("--add-values", action="store_true", help="let a label column add values to an attitude")
     _mapping_options(add)
@@ -105,7 +107,7 @@ def _recording_commands(top: Any) -> None:
     add("--save-mapping", metavar="TOML", help="write the mapping, to edit and use again")
     _mapping_options(add)
 
-    recordings = top.add_parser("recordings", help="export, rename or remove recordings")
+    recordings = top.add_parser("recordings", help="export, rename, remove or restore recordings")
     group = recordings.add_subparsers(metavar="ACTION", required=True)
     add = _command(group, "export", importing.export_recordings, "write plain tables")
     add("out", metavar="OUT", help="a .zip, or a new or empty folder")
@@ -115,6 +117,10 @@ def _recording_commands(top: Any) -> None:
     add("new", metavar="NEW")
     add = _command(group, "remove", importing.remove_recordings, "take some out of the project")
     add("names", nargs="+", metavar="R")
+    add = _command(group, "purge", importing.purge_recordings, "delete removed ones for good")
+    add("names", nargs="+", metavar="R")
+    add = _command(group, "restore", importing.restore_recordings, "undo a removal or a --replace")
+    add("names", nargs="*", metavar="R", help="without any, it lists those that can be restored")
 
 
 def _mapping_options(add: Callable[..., Any]) -> None:

@@ -14,7 +14,7 @@ from workbench.evaluation.readout import REPORT_ENDINGS, statistics_note
 from workbench.formats.delimited import check_destination, write_table
 from workbench.formats.files import check_place
 from workbench.progress import Progress
-from workbench.project.database import FILE_NAME
+from workbench.project.folder import is_project
 from workbench.project.project import READ_ONLY, RECEPTION, Project
 
 USER_FOLDER = user_data_path("body-language-workbench", appauthor=False)
@@ -65,7 +65,8 @@ def new(options: Namespace, progress: Progress) -> str:
 
 
 def train(options: Namespace, progress: Progress) -> str:
-    model = Project.open(options.project).train(
+    project = Project.open(options.project)
+    model = project.train(
         options.attitude,
         recipe=options.recipe,
         features=options.features,
@@ -80,6 +81,8 @@ def train(options: Namespace, progress: Progress) -> str:
     if model.parts()[1].coefficients:
         table = model.coefficients()
         lines.append(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
+    if project.saved_choices(model.attitude).keys() & {"training", "annotator"}:
+        lines.append("The choices that were made for the page's Train button were not used.")
     return "\n".join([*lines, *model.notes])
 
 
@@ -141,7 +144,7 @@ def _settings(given: list[str]) -> dict[str, object]:
 
 def _sample(progress: Progress) -> Project:
     folder = Path(os.environ.get("WORKBENCH_SAMPLE", USER_FOLDER / "sample"))
-    if (folder / FILE_NAME).exists():
+    if is_project(folder):
         return Project.open(folder)
     print(f"Building the sample project in {folder}", flush=True)
     return Project.create(folder, sample=True, progress=progress)

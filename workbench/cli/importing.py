@@ -5,10 +5,12 @@ from argparse import Namespace
 from pathlib import Path
 
 from workbench.cli.wording import counted
-from workbench.errors import InputError
-from workbench.formats.files import check_place, write_whole
+from workbench.errors import InputError, checked_name, quoted
+from workbench.formats.files import check_place
+from workbench.formats.outputs import write_output
 from workbench.logs.mapping import LogMapping
 from workbench.logs.reading import inspect_logs
+from workbench.logs.sources import found_sources
 from workbench.progress import Progress
 from workbench.project.import_report import ImportReport
 from workbench.project.project import Project
@@ -17,10 +19,12 @@ _MOST_LINES = 12
 
 
 def import_recordings(options: Namespace, progress: Progress) -> str:
-    report = Project.open(options.project).import_recordings(
+    project = Project.open(options.project)
+    report = project.import_recordings(
         options.paths,
         mapping=_mapping(options),
         index=options.index,
+        details=None if options.name is None else _named(options.paths, options.name),
         replace=options.replace,
         add_values=options.add_values,
         progress=progress,
@@ -33,7 +37,7 @@ def inspect(options: Namespace, progress: Progress) -> str:
         check_place(options.save_mapping, [".toml"])
     logs = inspect_logs(options.path, mapping=_mapping(options), progress=progress)
     if options.save_mapping:
-        write_whole(Path(options.save_mapping), logs[0].mapping.to_toml().encode())
+        write_output(Path(options.save_mapping), logs[0].mapping.to_toml().encode())
     if not options.json:
         saved = [f"Wrote the mapping of {logs[0].name} to {options.save_mapping}."]
         return "\n\n".join([*map(repr, logs), *saved * bool(options.save_mapping)])
@@ -59,7 +63,30 @@ def rename_recording(options: Namespace, progress: Progress) -> str:
 def remove_recordings(options: Namespace, progress: Progress) -> str:
     Project.open(options.project).remove_recordings(options.names)
     removed = counted(len(set(options.names)), "recording")
-    return f"Removed {removed}. Any labels return if the same files are imported again."
+    command = f"workbench recordings restore {quoted(options.project)}"
+    return f"Removed {removed}. To undo that, run: {command} {' '.join(map(quoted, options.names))}"
+
+
+def purge_recordings(options: Namespace, progress: Progress) -> str:
+    Project.open(options.project).purge_recordings(options.names)
+    deleted = counted(len(set(options.names)), "removed recording")
+    return f"Deleted {deleted}. Any labels return if the same files are imported again."
+
+
+def restore_recordings(options: Namespace, progress: Progress) -> str:
+    project = Project.open(options.project)
+    removed = project.removed_recordings()
+    if not options.names:
+        return (
+            f"These can be restored: {', '.join(removed)}."
+            if removed
+            else "No recording has been removed."
+        )
+    for name in options.names:
+        project.recordings.removed_listing(name)
+    # Once X is back, "X (2)" would be called X, so the later titles go first.
+    restored = [project.restore_recording(name) for name in removed[::-1] if name in options.names]
+    return f"Restored {', '.join(restored)}."
 
 
 def import_labels(options: Namespace, progress: Progress) -> str:
@@ -76,6 +103,13 @@ def import_labels(options: Namespace, progress: Progress) -> str:
 def export_labels(options: Namespace, progress: Progress) -> str:
     count = Project.open(options.project).export_labels(options.out, recording=options.recording)
     return f"Wrote {counted(count, 'span')} to {options.out}."
+
+
+def _named(paths: list[str], name: str) -> dict[str, dict[str, str]]:
+    with found_sources(paths) as sources:
+        if len(sources) != 1:
+            raise InputError(f"--name names one log, and there are {len(sources)}.")
+        return {sources[0].name: {"name": checked_name("recording", name)}}
 
 
 def _mapping(options: Namespace) -> LogMapping:

@@ -9,6 +9,7 @@ from workbench.errors import StorageError
 from workbench.formats.files import write_whole
 from workbench.progress import Progress
 from workbench.project.label_store import annotator_or_default
+from workbench.project.paths import project_path
 from workbench.resources import resource_folder
 
 
@@ -19,7 +20,7 @@ def lessons(options: Namespace, progress: Progress) -> str:
 
 def own_folder(parent: Path) -> Path:
     """Several people may share a project's folder, each with their own login."""
-    return parent / "lessons" / re.sub(r"[^\w-]", "_", annotator_or_default(None))
+    return project_path(parent, "lessons", re.sub(r"[^\w-]", "_", annotator_or_default(None)))
 
 
 def copy_lessons(folder: Path) -> int:

@@ -74,7 +74,7 @@ def serve(options: Namespace, progress: Progress) -> str:
     return (
         f"Took {counted(counts['poses'], 'pose')}, and dropped "
         f"{', '.join(f'{counts[why]} {why}' for why in DROPS)}."
-        + (f" Recorded {saved}." if saved else "")
+        + (f" Recorded {saved}. {capture.gaps}".rstrip() if capture and saved else "")
     )
 
 

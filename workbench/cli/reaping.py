@@ -1,4 +1,4 @@
-"""Ends the kernels of tabs that have gone without a word."""
+"""Ends the kernels of tabs that have gone without a word, and deletes their uploads."""
 
 import time
 from pathlib import Path
@@ -7,6 +7,8 @@ from typing import Any
 from tornado.ioloop import PeriodicCallback
 
 from workbench.project.journalling import FOLDER as CAPTURES
+from workbench.project.paths import files_in
+from workbench.project.scratch import remove_abandoned
 
 _LOOK_MS = 5000
 _GONE, _LOADING, _RECORDING = 30, 180, 300
@@ -15,12 +17,13 @@ _GONE, _LOADING, _RECORDING = 30, 180, 300
 
 class Reaper:
     def __init__(self, kernels: Any, project: Path) -> None:
-        self._kernels, self._captures = kernels, project / CAPTURES
+        self._kernels, self._project = kernels, project
         self._seen: dict[str, tuple[float, float]] = {}
         PeriodicCallback(self._look, _LOOK_MS).start()
 
     async def _look(self) -> None:
-        now, recording = time.monotonic(), any(self._captures.glob("*.notes"))
+        remove_abandoned(self._project)
+        now, recording = time.monotonic(), bool(files_in(self._project, CAPTURES, "*.notes"))
         self._seen = {
             kernel["id"]: (now, _GONE)
             if kernel["connections"]

@@ -22,6 +22,7 @@ from workbench.cli.lessons import copy_lessons, copy_new, own_folder
 from workbench.cli.reaping import Reaper
 from workbench.errors import InputError
 from workbench.project.project import Project
+from workbench.project.scratch import remove_abandoned
 from workbench.resources import resource_folder
 
 if TYPE_CHECKING:
@@ -98,7 +99,10 @@ def serve_dashboard(
     # The matrices are small, and idle threads spin, taking the time that the browser needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _announce(project, address, share)
-    Dashboard.launch_instance([str(notebook or notebooks / "dashboard.ipynb")], config=config)
+    try:
+        Dashboard.launch_instance([str(notebook or notebooks / "dashboard.ipynb")], config=config)
+    finally:
+        remove_abandoned(project.path)
 
 
 def serve_lab(project: Project, port: int, *, browser: bool, share: "Share | None" = None) -> None:
@@ -141,7 +145,10 @@ def serve_lab(project: Project, port: int, *, browser: bool, share: "Share | Non
     server = LabApp.initialize_server([], config=config)
     if share:
         share.guard(server.web_app, port)
-    server.start()
+    try:
+        server.start()
+    finally:
+        remove_abandoned(project.path)
 
 
 def _skip_iri_grammar() -> None:

@@ -40,7 +40,9 @@ class Model:
     `uid` tells it from every other project's models. `effort` counts what training did, such as
     `rl_frames` and `rl_seconds`, the frames played in PPO and the time that they took. `notes`
     are what training had to say, such as which cues it dropped. `saw_erased` says that it learned
-    from someone who has since been erased.
+    from someone who has since been erased. They are gone from its lists, and are counted in
+    `erased_people` and `erased_recordings`, which are 0 if that was before format 5.
+    `saw_lost_edits` says that it was trained after label edits that a restore could not bring back.
     """
 
     attitude: str
@@ -73,6 +75,9 @@ class Model:
     restored_from: str | None = None
     created: str | None = None
     weights: Weights = field(default_factory=dict)
+    erased_people: int = 0
+    erased_recordings: int = 0
+    saw_lost_edits: bool = False
 
     def __repr__(self) -> str:
         return f"<Model {self.title}: {self.recipe} for {self.attitude}>"

@@ -40,7 +40,7 @@ def fit_model(
     parent = start_from if start_from and _same_make(start_from, data, recipe, settings) else None
 
     if not recipe.learns:
-        data, parent = replace(data, examples=()), None
+        data, parent = replace(data, examples=(), damaged=()), None
     start = parent.weights if parent else None
     run = Run(data, settings, np.random.default_rng(seed), start, progress)
     with _ONE_THREAD:
@@ -75,7 +75,7 @@ def fit_model(
         labelled_seconds=sum(len(e.usable) for e in data.examples) / data.rate,
         training_seconds=time.perf_counter() - began,
         effort=dict(fitted.effort),
-        notes=tuple(fitted.notes),
+        notes=(*fitted.notes, *data.notes),
         parent=parent.id if parent else None,
         weights=weights,
     )

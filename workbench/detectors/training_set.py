@@ -13,6 +13,8 @@ from workbench.labels.attitude import Attitude
 from workbench.labels.history import Subject
 from workbench.labels.pieces import UNLABELLED
 
+DAMAGE_NOTE = "These recordings are damaged, and were left out:"
+
 
 @dataclass(frozen=True, eq=False)
 class Example:
@@ -42,12 +44,21 @@ class Example:
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """`features`, `values` and `corrections` stack the usable frames of all `examples`."""
+    """`features`, `values` and `corrections` stack the usable frames of all `examples`.
+
+    `damaged` names the recordings that were left out because they could not be read.
+    """
 
     attitude: Attitude
     feature_set: FeatureSet
     rate: float
     examples: Sequence[Example]
+    damaged: Sequence[str] = ()
+
+    @property
+    def notes(self) -> list[str]:
+        """Return what a model or a score that comes from this set must tell the user."""
+        return [f"{DAMAGE_NOTE} {listing(self.damaged, 40)}."] if self.damaged else []
 
     @cached_property
     def features(self) -> np.ndarray:
@@ -77,21 +88,26 @@ class TrainingSet:
 
     def check(self) -> None:
         """Refuse, saying what to label, unless at least two values have frames."""
+        if problem := self._problem():
+            raise TrainingError(" ".join([problem, *self.notes]))
+
+    def _problem(self) -> str:
         name, values = self.attitude.name, self.attitude.values
         if not self.examples:
-            raise TrainingError(
+            return (
                 f"Nothing is labelled for {name} yet. "
                 f"Label a few seconds of {values[0]} and a few of {values[-1]}, then train."
             )
         found = np.bincount(self.values).nonzero()[0].tolist()
         if not found:
-            raise TrainingError(
+            return (
                 f"The labels for {name} cover no frame with a tracked head. "
                 "Label longer stretches, where the person can be seen."
             )
         if len(found) == 1:
             missing = [value for place, value in enumerate(values) if place not in found]
-            raise TrainingError(
+            return (
                 f"Only {values[min(found)]} is labelled for {name} so far. "
                 f"Label a few seconds of {listing(missing)} too, then train."
             )
+        return ""

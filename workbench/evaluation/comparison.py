@@ -19,7 +19,8 @@ from workbench.evaluation.folds import GROUPINGS, SPLITS
 from workbench.evaluation.scoring import Score, accuracy, runs, sections, weighted_f1
 from workbench.evaluation.verdicts import Verdict, paired_interval
 from workbench.formats.delimited import write_table
-from workbench.formats.files import check_place, write_whole
+from workbench.formats.files import check_place
+from workbench.formats.outputs import write_output
 from workbench.labels.pieces import UNLABELLED
 
 if TYPE_CHECKING:
@@ -206,7 +207,7 @@ class Comparison:
         from workbench.evaluation.report import report
 
         check_place(path, readout.REPORT_ENDINGS)
-        write_whole(Path(path), report(self).encode())
+        write_output(Path(path), report(self).encode())
 
     def summary(self) -> dict[str, Any]:
         """Ready for JSON."""

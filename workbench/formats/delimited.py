@@ -17,7 +17,8 @@ import pyarrow.csv
 
 from workbench.errors import InputError, listing
 from workbench.formats import spreadsheet
-from workbench.formats.files import check_place, write_whole
+from workbench.formats.files import check_place
+from workbench.formats.outputs import write_output
 from workbench.formats.table import FORMULA, MAX_TABLE_BYTES, Table, check_size
 from workbench.formats.text import read_utf8
 
@@ -222,7 +223,7 @@ def check_destination(path: str | os.PathLike[str]) -> None:
 def write_table(table: "pd.DataFrame", path: str | os.PathLike[str]) -> None:
     """Write a `.csv` or `.tsv` file, with text that a spreadsheet will not run as a formula."""
     check_destination(path)
-    write_whole(Path(path), table_bytes(table, _ENDINGS[Path(path).suffix.lower()]))
+    write_output(Path(path), table_bytes(table, _ENDINGS[Path(path).suffix.lower()]))
 
 
 def table_bytes(table: "pd.DataFrame", separator: str = ",") -> bytes:

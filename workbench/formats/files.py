@@ -1,12 +1,17 @@
 """Reads and writes whole files, with plain errors and no half-written result."""
 
 import contextlib
+import hashlib
 import os
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workbench.errors import InputError, StorageError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 PathLike = str | os.PathLike[str]
 
@@ -38,17 +43,46 @@ def check_place(path: str | os.PathLike[str], endings: Sequence[str]) -> None:
         raise StorageError(f"Could not write {path}: there is no folder {path.parent}.")
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    """Put `data` on disk at `path`. A crash leaves the old file or the new one."""
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextlib.contextmanager
+def partial_file(path: Path) -> Iterator[Path]:
+    """Give a temporary name beside `path`, for the block to fill and then rename to `path`."""
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        with partial.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        yield partial
     except OSError as error:
         raise StorageError(f"Could not write {path}: {error.strerror}.") from error
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def write_synced(path: Path, data: bytes) -> None:
+    """Write `data`, and wait until it is on the disk."""
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Put `data` on disk at `path`. A crash leaves the old file or the new one.
+
+    It is for the workbench's own files. Where the user names the path, use `write_output`.
+    """
+    with partial_file(path) as partial:
+        write_synced(partial, data)
+        partial.replace(path)
+
+
+def take_lock(file: Path, seconds: float = 0) -> "BaseFileLock":
+    """Take a lock that ends with its process. It raises `TimeoutError` if another holds it."""
+    from filelock import FileLock
+
+    lock = FileLock(file, timeout=seconds, thread_local=False)
+    lock.acquire()
+    return lock

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from workbench.errors import StorageError
+from workbench.errors import DamagedRecording
 from workbench.formats.context_file import describe_context, with_context
 from workbench.motion.recording import Actor, Metadata, Recording, pose_columns
 from workbench.motion.track import POSE_FIELDS, Track
@@ -49,7 +49,7 @@ def read_parquet(path: Path, name: str, metadata: Metadata) -> Recording:
             table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
         return _recording(table, name, metadata)
     except (OSError, pa.ArrowException, LookupError, TypeError, ValueError) as error:
-        raise StorageError(
+        raise DamagedRecording(
             f"The file of recording {name} ({path}) is missing or damaged. "
             "Import the recording again; its labels are safe."
         ) from error

@@ -1,12 +1,19 @@
 """The append-only history of edits, and the labels that it leaves in force."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from workbench.labels.agreement import MAJORITY, majority
-from workbench.labels.pieces import ACCEPTED, TEST, Piece, pieces_between
+from workbench.labels.pieces import ACCEPTED, BLIND, TEST, UNLABELLED, Piece, pieces_between
+
+Scope = Literal["all", "own", "blind"]
+"""Which labels a clear removes: everyone's, its annotator's, or its annotator's blind labels."""
+
+Origin = Literal["edit", "import", "restore", "merge", "kept"]
+"""What made an edit. A `kept` edit repeats a correction, so that a merge does not cover it."""
 
 
 class Subject(NamedTuple):
@@ -18,7 +25,10 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    """Gives a stretch a `value` (its place in the attitude with id `attitude`), or clears it."""
+    """Gives a stretch a `value` (its place in the attitude with id `attitude`), or clears it.
+
+    A clear with a narrower `scope` than `all` uncovers the labels that were beneath.
+    """
 
     attitude: int
     subject: Subject
@@ -28,6 +38,7 @@ class Edit:
     annotator: str
     correction: bool = False
     mark: str = ""
+    scope: Scope = "all"
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,7 @@ class Entry:
     step: int
     author: str
     edit: Edit | None = None
+    origin: Origin = "edit"
 
 
 @dataclass
@@ -57,11 +69,13 @@ class History:
         self.revision = 0
         self.annotators: set[str] = set()
         self._steps: dict[int, list[Edit]] = defaultdict(list)
+        self._origins: dict[int, Origin] = {}
         self._edits: dict[int, dict[Subject, list[Entry]]] = defaultdict(lambda: defaultdict(list))
         self._undos: dict[int, list[Entry]] = defaultdict(list)
         self._stacks: dict[str, _Stacks] = defaultdict(_Stacks)
         self._changed: dict[int, dict[Subject, int]] = defaultdict(dict)
         self._in_force: dict[tuple[int, Subject], list[Piece]] = {}
+        self._tracks: dict[tuple[int, Subject], dict[str, list[Piece]]] = {}
 
     def add(self, entry: Entry) -> None:
         stacks, touched = self._stacks[entry.author], []
@@ -70,6 +84,7 @@ class History:
             if entry.step not in self._steps:
                 stacks.done.append(entry.step)
                 stacks.undone.clear()
+                self._origins[entry.step] = entry.origin
             self._steps[entry.step].append(entry.edit)
             self.annotators.add(entry.edit.annotator)
             self._edits[entry.edit.attitude][entry.edit.subject].append(entry)
@@ -87,6 +102,7 @@ class History:
         for edit in touched:
             self._changed[edit.attitude][edit.subject] = entry.revision
             self._in_force.pop((edit.attitude, edit.subject), None)
+            self._tracks.pop((edit.attitude, edit.subject), None)
         self.revision = entry.revision
 
     def next_step(self, action: Literal["undo", "redo"], author: str) -> int | None:
@@ -97,6 +113,9 @@ class History:
 
     def edits_of(self, step: int) -> list[Edit]:
         return list(self._steps[step])
+
+    def origin_of(self, step: int) -> Origin:
+        return self._origins[step]
 
     def subjects(self, attitude: int) -> dict[Subject, int]:
         """Everyone ever labelled for an attitude, with the revision that last touched them."""
@@ -131,10 +150,30 @@ class History:
         self, attitude: int, subject: Subject, revision: int | None = None
     ) -> dict[str, list[Piece]]:
         """Each annotator's own judgements, which accepted guesses are not."""
+        if revision is None:
+            if (attitude, subject) not in self._tracks:
+                self._tracks[attitude, subject] = self.tracks(attitude, subject, self.revision)
+            return self._tracks[attitude, subject]
         names = sorted({edit.annotator for _, edit in self._standing(attitude, subject, revision)})
         own = {n: self.pieces(attitude, subject, annotator=n, revision=revision) for n in names}
         judged = {name: [p for p in pieces if p.mark != ACCEPTED] for name, pieces in own.items()}
         return {name: pieces for name, pieces in judged.items() if pieces}
+
+    def entries(self, attitude: int, subject: Subject) -> list[Entry]:
+        """Return every edit that was ever made, undone ones included."""
+        return list(self._edits[attitude].get(subject, []))
+
+    def deciding_entries(self, attitude: int, subject: Subject) -> list[tuple[Piece, Entry]]:
+        """Return the labels in force and the cleared stretches, each with the entry that made it.
+
+        A cleared stretch has the value `UNLABELLED`.
+        """
+        entries = {entry.revision: entry for entry in self.entries(attitude, subject)}
+        edits = [
+            (revision, replace(edit, value=UNLABELLED) if edit.value is None else edit)
+            for revision, edit in _apply_narrow_clears(self._standing(attitude, subject))
+        ]
+        return [(piece, entries[piece.revision]) for piece in _painted(edits)]
 
     def annotators_of(self, attitude: int, subject: Subject) -> list[str]:
         """All who have ever labelled it."""
@@ -220,9 +259,39 @@ def _joined(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
 
 def _painted(edits: Iterable[tuple[int, Edit]]) -> list[Piece]:
     pieces: list[Piece] = []
-    for revision, edit in edits:
+    for revision, edit in _apply_narrow_clears(list(edits)):
         _paint(pieces, edit, revision)
     return pieces
+
+
+def _apply_narrow_clears(edits: list[tuple[int, Edit]]) -> list[tuple[int, Edit]]:
+    """Cut each narrow clear out of its annotator's earlier labels, and drop the clear itself."""
+    if all(edit.scope == "all" for _, edit in edits):
+        return edits
+    cleared: dict[tuple[str, bool], list[tuple[float, float]]] = defaultdict(list)
+    remaining: list[tuple[int, Edit]] = []
+    for revision, edit in reversed(edits):
+        if edit.scope != "all":
+            for blind in (True, False) if edit.scope == "own" else (True,):
+                key = edit.annotator, blind
+                cleared[key] = _joined([*cleared[key], (edit.start, edit.end)])
+        elif edit.value is None:
+            remaining.append((revision, edit))
+        else:
+            gaps = cleared[edit.annotator, edit.mark in (BLIND, TEST)]
+            remaining += [(revision, part) for part in _parts_outside(edit, gaps)]
+    return remaining[::-1]
+
+
+def _parts_outside(edit: Edit, gaps: list[tuple[float, float]]) -> list[Edit]:
+    """Return what is left of an edit without the `gaps`, which are in order and do not overlap."""
+    first = bisect_right(gaps, edit.start, key=lambda gap: gap[1])
+    inside = gaps[first : bisect_left(gaps, edit.end, key=lambda gap: gap[0])]
+    if not inside:
+        return [edit]
+    starts = [edit.start, *(end for _, end in inside)]
+    ends = [*(start for start, _ in inside), edit.end]
+    return [replace(edit, start=a, end=b) for a, b in zip(starts, ends, strict=True) if a < b]
 
 
 def _paint(pieces: list[Piece], edit: Edit, revision: int) -> None:

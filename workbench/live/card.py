@@ -25,9 +25,9 @@ def model_card(
         cut = f"{model.values[1]} from a probability of {model.threshold:.3f}"
     learned = {
         "Made": f"{model.recipe} on {model.features} features, seed {model.seed}, {model.created}",
-        "Labels": f"{minutes:.1f} minutes of {len(model.recordings)} recordings",
+        "Labels": f"{minutes:.1f} minutes of {_recordings(model)}",
         **labels,
-        "People": f"{len(model.people)}: {listing(model.people, 40)}",
+        "People": _people(model),
     }
     inputs = dict.fromkeys(".".join(column.split(".")[:2]) for column in detector.columns)
     calling = {
@@ -62,6 +62,26 @@ def model_card(
         *["## Triggers and scores", _items(triggers)] * bool(triggers),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _people(model: Model) -> str:
+    names = listing(model.people, 40)
+    if not model.saw_erased:
+        return f"{len(model.people)}: {names}"
+    erased = model.erased_people or 1
+    total = f"{'' if model.erased_people else 'At least '}{len(model.people) + erased}"
+    return f"{total}: {names + ', and ' if names else ''}{erased} since erased"
+
+
+def _recordings(model: Model) -> str:
+    # After a rename, a model that was trained on lists one recording under both of its names.
+    count = len(model.keys or model.recordings)
+    if not model.saw_erased:
+        return f"{count} recordings"
+    if not model.erased_recordings:
+        return f"{count} recordings, and of others that have since been erased"
+    total = count + model.erased_recordings
+    return f"{total} recordings, {model.erased_recordings} of them since erased"
 
 
 def _scores(comparison: Comparison) -> str:

@@ -11,6 +11,7 @@ from workbench.live import osc, vmc
 from workbench.live.rows import Row, RowMaker
 from workbench.live.stream import MAX_PEOPLE
 from workbench.motion.axes import AXES, Axes
+from workbench.motion.recording import CHARACTER
 
 DROPS = ("malformed", "late", "flooding")
 MESSAGES_A_SECOND = 4000
@@ -185,7 +186,8 @@ class Intake:
             self._actors = {name: a for name, a in self._actors.items() if a.latest >= recent}
         known = self._actors.get(actor) or _Actor()
         names = known.names.union(row.positions, row.channels)
-        crowded = actor not in self._actors and len(self._actors) >= MAX_PEOPLE
+        is_new_person = actor not in self._actors and actor != CHARACTER
+        crowded = is_new_person and len(self._actors.keys() - {CHARACTER}) >= MAX_PEOPLE
         if crowded or len(names) > MAX_NAMES or time <= known.latest:
             self.counts["late" if time <= known.latest else "flooding"] += 1
             return None

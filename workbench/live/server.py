@@ -111,8 +111,11 @@ class Server:
                     self.stream.take(CHARACTER, her.time, her.row)
 
     def close(self) -> None:
+        """Stop listening. The game is told that every trigger that was on has been released."""
         self._closed.set()
         self._thread.join()
+        for actor, (last, _, _) in list(self._on.items()):
+            self._release(actor, last.on)
         self._socket.close()
 
     def _listen(self) -> None:

@@ -48,6 +48,7 @@ class Inspection:
     tiers: dict[str, tuple[Tier, ...]] = field(default_factory=dict)
     columns: dict[str, bool] = field(default_factory=dict)
     choices: dict[str, list[tuple[str, tuple[str, ...]]]] = field(default_factory=dict)
+    files: tuple[Path, ...] = ()
 
     def __repr__(self) -> str:
         lines = [str(self.path)]

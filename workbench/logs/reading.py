@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from workbench.errors import Cancelled, InputError, WorkbenchError, listing
 from workbench.logs.findings import Question
@@ -67,7 +68,7 @@ def inspect_found(source: Source, log: Log, given: LogMapping) -> Inspection:
     inspection = inspect(log, given)
     if source.found and not inspection.choices["position"] and not inspection.mapping.parts:
         raise NotALog(f"{source.path.name} has no poses in it.")
-    return inspection
+    return replace(inspection, files=tuple(source.files.values()))
 
 
 def inspect_each(

@@ -88,3 +88,10 @@ def _slerp(first: np.ndarray, second: np.ndarray, weight: np.ndarray) -> np.ndar
     return (1 - weight) * np.sinc((1 - weight) * turns) * first + np.copysign(
         weight * np.sinc(weight * turns), cosine
     ) * second
+
+
+def untracked_seconds(recording: Recording, rate: float) -> float:
+    """Return the time in which nobody's head is tracked, as a model at `rate` would see it."""
+    resampler = Resampler(recording, rate)
+    heads = (recording.actors[person].parts["head"].position[:, 0] for person in recording.people)
+    return float(np.isnan([resampler.channel(head) for head in heads]).all(axis=0).sum() / rate)

@@ -1,5 +1,6 @@
 """`Project`'s calls on who labelled what, and when."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 from numbers import Integral
@@ -15,13 +16,16 @@ from workbench.features.registry import feature_set
 from workbench.labels.agreement import cohens_kappa, krippendorffs_alpha
 from workbench.labels.differences import differences
 from workbench.labels.history import Subject
-from workbench.labels.pieces import UNLABELLED, Piece, values_at
+from workbench.labels.pieces import BLIND, TEST, UNLABELLED, Piece, values_at
 from workbench.labels.spans import Span
 from workbench.motion.recording import choose_person
 from workbench.motion.resampling import frame_times
 from workbench.progress import Progress, silent
+from workbench.project.blind_codes import blind_codes
 from workbench.project.guide_calls import as_frame
 from workbench.project.label_store import annotator_or_default
+from workbench.project.recording_rows import IS_PRESENT
+from workbench.project.schema import later_columns
 from workbench.project.stores import Stores
 
 if TYPE_CHECKING:
@@ -61,6 +65,20 @@ class AnnotatorCalls(Stores):
             ]
             for name, pieces in tracks.items()
         }
+
+    def blind_list(self, attitude: str) -> "pd.DataFrame":
+        """Return the recordings in blind mode's order: `code`, `recording` and `annotators`.
+
+        A code comes from the recording's content, so it is the same for every annotator and in
+        every copy of the project, and it reveals nothing. `annotators` counts those who have
+        labelled the recording.
+        """
+        import pandas as pd
+
+        labelled = self._annotators_by_recording(attitude)
+        codes = blind_codes(self.recordings.listings().values())
+        rows = [(code, name, len(labelled.get(name, ()))) for name, code in codes.items()]
+        return pd.DataFrame(rows, columns=["code", "recording", "annotators"])
 
     def agreement(self, attitude: str) -> Agreement:
         """Frame by frame, where at least two have labelled. Differences come longest first."""
@@ -139,12 +157,17 @@ class AnnotatorCalls(Stores):
         import pandas as pd
 
         key, described = self.attitudes.find(attitude)
-        steps = self._database.rows(
-            'SELECT step, max(revision), author, at, origin, name, actor, start, "end", value, '
-            "count(*), count(DISTINCT recording) FROM history JOIN recordings ON id = recording "
-            "WHERE attitude = ? AND file != '' GROUP BY step",
-            key,
-        )
+        with self._database.reading() as connection:
+            # A mark says more than `edit` does. The edits that a merge kept are part of the merge.
+            mark = later_columns(connection, "history", "mark")
+            steps = connection.execute(
+                "SELECT step, max(revision), author, at, CASE origin WHEN 'kept' THEN 'merge' "
+                f"WHEN 'edit' THEN coalesce({mark}, 'edit') ELSE origin END, "
+                'name, actor, start, "end", value, count(*), count(DISTINCT recording) '
+                "FROM history JOIN recordings ON id = recording "
+                f"WHERE attitude = ? AND {IS_PRESENT} GROUP BY step",
+                (key,),
+            ).fetchall()
         rows: list[tuple[Any, ...]] = []
         details = {}
         for step, revision, author, at, origin, *where, value, spans, recordings in steps:
@@ -175,6 +198,15 @@ class AnnotatorCalls(Stores):
                 edits = history.way_back(key, revision)
             self._labels.write(connection, edits, annotator_or_default(annotator), "restore")
         return len(edits)
+
+    def _annotators_by_recording(self, attitude: str) -> dict[str, dict[str, bool]]:
+        """Return who has labelled each recording, and whether they labelled any of it blind."""
+        found: dict[str, dict[str, bool]] = defaultdict(dict)
+        for subject, tracks in self._tracks(attitude).items():
+            own = found[subject.recording]
+            for name, pieces in tracks.items():
+                own[name] = own.get(name, False) or any(p.mark in (BLIND, TEST) for p in pieces)
+        return found
 
     def _tracks(self, attitude: str) -> dict[Subject, dict[str, list[Piece]]]:
         key, _ = self.attitudes.find(attitude)

@@ -4,26 +4,42 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.errors import listing
+from workbench.errors import listing, warn
 from workbench.formats.files import PathLike, check_place
 from workbench.progress import Progress, each, silent
 from workbench.project.erasing import Erasure, erase
 from workbench.project.folder import open_database
 from workbench.project.import_report import ImportReport
-from workbench.project.merging import Copy, changes, titles
-from workbench.project.packing import pack, project_folder
+from workbench.project.label_import import Merge
+from workbench.project.merging import Copy, changes, corrections_to_keep, titles
+from workbench.project.packing import describe_missing, pack, project_folder
 from workbench.project.stores import Stores, as_list
 
 
 class CareCalls(Stores):
+    _finished_an_erasure = False
+    """Whether opening the project finished an erasure that had been cut short."""
+
     def pack(self, path: PathLike, *, progress: Progress = silent) -> list[Path]:
-        """Write the project as a `.zip`, to unzip and open elsewhere. Gives any missing files."""
+        """Write the project as a `.zip`, to unzip and open elsewhere.
+
+        Return the files that were left out because they are missing or damaged, and warn of them.
+        """
         check_place(path, [".zip"])
-        return pack(self._database, Path(path), progress)
+        if missing := pack(self, Path(path), progress):
+            warn(describe_missing(self, missing))
+        return missing
+
+    def participants(self) -> list[str]:
+        """Return everyone who can be erased, including those whose recordings were removed."""
+        return sorted({found.participant for found in self.recordings.with_removed()})
 
     def erase_participant(self, participant: str, *, dry_run: bool = False) -> Erasure:
-        """Delete their recordings, labels and label history for good. It cannot be undone."""
-        return erase(self._database, self.recordings, participant, not dry_run)
+        """Delete their recordings, labels and label history for good. It cannot be undone.
+
+        Their removed recordings go too, and the project's backups are made afresh.
+        """
+        return erase(self._database, participant, not dry_run, self._finished_an_erasure)
 
     def models_to_retrain(self) -> list[str]:
         """Those that saw someone who has been erased."""
@@ -36,7 +52,8 @@ class CareCalls(Stores):
         """Add each annotator's own labels from other copies of this project: folders or zips.
 
         Only what a copy has changed is taken. Where different people have used one name, each
-        gets their copy's name too.
+        gets their copy's name too. This project's own edits stay in force, unless a copy had them
+        and changed them.
         """
         self._database.check_writable()
         paths = list(dict.fromkeys(Path(path).resolve() for path in as_list(projects)))
@@ -49,9 +66,11 @@ class CareCalls(Stores):
         for attitude in (one for copy in copies.values() for one in copy.attitudes.values()):
             if attitude.name.casefold() not in map(str.casefold, self.attitudes):
                 self.attitudes.save(attitude)
-        added, withdrawn = changes(Copy(self, self), copies)
+        found = changes(Copy(self, self), copies)
+        added, withdrawn = found.added, found.withdrawn
         if not added and not withdrawn:
             return ImportReport(0, 0, (*notes, "They have no labels that this project lacks."))
-        report = self._import_spans(added, add_values=True, withdrawn=withdrawn)
+        merge = Merge(withdrawn, lambda: corrections_to_keep(Copy(self, self), found))
+        report = self._import_spans(added, add_values=True, merge=merge)
         who = listing(dict.fromkeys(span.annotator for span in added + withdrawn), 40)
         return replace(report, notes=(f"Annotators: {who}.", *notes, *report.notes))

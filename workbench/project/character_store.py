@@ -8,34 +8,8 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 from workbench.errors import InputError, StorageError
-from workbench.project.database import FORMAT_VERSION, Database, now
+from workbench.project.database import Database, now
 
-_TABLES = (
-    """CREATE TABLE IF NOT EXISTS characters (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        name TEXT NOT NULL UNIQUE,
-        learner TEXT NOT NULL,
-        settings TEXT NOT NULL,
-        seed INTEGER NOT NULL,
-        vocabulary TEXT NOT NULL
-    )""",
-    """CREATE TABLE IF NOT EXISTS steps (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        character INTEGER NOT NULL REFERENCES characters ON DELETE CASCADE,
-        episode TEXT NOT NULL,
-        state TEXT NOT NULL,
-        action TEXT NOT NULL
-    )""",
-    """CREATE TABLE IF NOT EXISTS ratings (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
-        part TEXT,
-        rating REAL NOT NULL,
-        annotator TEXT NOT NULL,
-        at TEXT NOT NULL,
-        undone INTEGER NOT NULL DEFAULT 0
-    )""",
-)
 _OWNER = "JOIN characters c ON character = c.id WHERE name = ?"
 _HERS = f"FROM ratings JOIN steps ON step = steps.id {_OWNER}"
 
@@ -68,13 +42,19 @@ class Rating:
 
 
 class CharacterStore:
-    """Its tables are made with the first character."""
-
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def names(self) -> list[str]:
         return [name for (name,) in self._rows("SELECT name FROM characters ORDER BY id")]
+
+    def last_taught(self) -> str | None:
+        """Return the character who was rated last or, if none has a rating, made last."""
+        rows = self._rows(
+            "SELECT name FROM characters c LEFT JOIN steps ON character = c.id "
+            "LEFT JOIN ratings ON step = steps.id ORDER BY ratings.id DESC, c.id DESC LIMIT 1"
+        )
+        return rows[0][0] if rows else None
 
     def find(self, name: str) -> Character | None:
         query = "SELECT learner, settings, seed, vocabulary FROM characters WHERE name = ?"
@@ -147,9 +127,6 @@ class CharacterStore:
     @contextmanager
     def _writing(self, one: Character, if_known: str) -> Iterator[tuple[sqlite3.Connection, int]]:
         with self._database.writing() as connection:
-            for table in _TABLES:
-                connection.execute(table)
-            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
             connection.execute(
                 "INSERT INTO characters VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "
                 f"ON CONFLICT (name) DO {if_known}",
@@ -159,8 +136,7 @@ class CharacterStore:
             yield connection, key
 
     def _rows(self, query: str, *parameters: Any) -> list[Any]:
-        made = self._database.rows("SELECT 1 FROM sqlite_master WHERE name = 'characters'")
-        return made and self._database.rows(query, *parameters)
+        return self._database.rows_if_table("characters", query, *parameters)
 
 
 def _table(text: str) -> dict[str, Any]:

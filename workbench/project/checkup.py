@@ -4,13 +4,17 @@ import shutil
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from workbench.errors import WorkbenchError, listing
+from workbench.errors import DamagedDatabase, StorageError, WorkbenchError, listing
 from workbench.progress import Progress, each
-from workbench.project.erasing import strays
+from workbench.project.backups import backup_files, sound_backups
+from workbench.project.catalogue import has_newer_entries
 from workbench.project.journalling import unfinished
+from workbench.project.paths import project_path
 from workbench.project.project import Project
+from workbench.project.strays import ABANDONED_SECONDS, stray_files
 
 _LEAST_FREE_BYTES = 200_000_000
+_FOLDERS = ("recordings", "models", "backups", "scenarios", "captures", "uploads")
 
 
 class Finding(NamedTuple):
@@ -22,11 +26,20 @@ class Finding(NamedTuple):
 
 def findings(project: Project, progress: Progress) -> Iterator[Finding]:
     database = project._database
-    if (said := database.rows("PRAGMA integrity_check(1)")[0][0]) != "ok":
-        yield Finding(
-            f"The database is damaged ({said}). Restore {database.file.name} from a backup."
-        )
+    try:
+        database.check_integrity()
+    except DamagedDatabase as error:
+        yield Finding(str(error))
         return
+    for folder in _FOLDERS:
+        try:
+            project_path(project.path, folder)
+        except StorageError as error:
+            yield Finding(str(error))
+    if backup_files(project.path) and not any(sound_backups(project.path)):
+        yield Finding(
+            "Its backups are damaged. The next change to the project makes a new one.", False
+        )
     if not database.may_be_written:
         yield Finding(
             "The project is read-only. To label or train, copy it to a folder of your own.", False
@@ -71,8 +84,21 @@ def findings(project: Project, progress: Progress) -> Iterator[Finding]:
         )
     if said := unfinished(project.path):
         yield Finding(said, False)
-    if left := strays(database):
+    for text in project._name_warnings():
+        yield Finding(text, False)
+    if has_newer_entries(database):
+        yield Finding(
+            "Some recordings or models are newer than the database. "
+            "Opening the project, or `workbench restore`, adopts them again.",
+            False,
+        )
+        return
+    with database.reading() as connection:
+        left = stray_files(project.path, connection, ABANDONED_SECONDS)
+    if left:
         names = listing(file.relative_to(project.path) for file in left)
         yield Finding(
-            f"Nothing uses these files, which a crash left. You can delete them: {names}.", False
+            f"These files belong to no recording or model: {names}. "
+            "`workbench restore` adds the recordings among them to the project.",
+            False,
         )

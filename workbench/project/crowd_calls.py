@@ -23,7 +23,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import TrainingSet
 from workbench.detectors.weighing import CHOSEN_CUES, as_chosen
-from workbench.errors import InputError, not_found
+from workbench.errors import DamagedRecording, InputError, not_found, warn
 from workbench.features.registry import feature_set
 from workbench.features.yumak import CUES, NAMES
 from workbench.labels.attitude import Attitude
@@ -109,7 +109,13 @@ class CrowdCalls(RecordingCalls, LabelCalls):
         model, totals = self._judge(model), np.zeros((2, 3))
         recordings = [recordings] if isinstance(recordings, str) else recordings
         for name in recordings or sorted({span.recording for span in self.spans(attitude)}):
-            scores, engaged = self._scores(model, name), self._engaged(attitude, name)
+            try:
+                scores, engaged = self._scores(model, name), self._engaged(attitude, name)
+            except DamagedRecording as error:
+                if recordings:
+                    raise
+                warn(f"{name} was left out. {error}")
+                continue
             for row, one in enumerate((style, GazeStyle(plain=True))):
                 totals[row] += self._tally(self._looks(scores, name, one), engaged)
         columns = ["switches", "seconds on engaged people", "seconds on others"]

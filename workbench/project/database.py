@@ -1,84 +1,21 @@
-"""The project's SQLite file: its schema, its transactions, and its faults in plain words."""
+"""The project's SQLite file: its transactions, and its faults in plain words."""
 
+import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, get_args
 
-from workbench.errors import StorageError
+from workbench.errors import DamagedDatabase, StorageError, quoted
+from workbench.project.schema import APPLICATION_ID, FORMAT_1, FORMAT_VERSION, Topic, migrate
 
-FORMAT_VERSION = 4
-"""2 may hold removed recordings, 3 rules and 4 characters. Saving any raises an older project."""
 FILE_NAME = "project.sqlite"
-_APPLICATION_ID = int.from_bytes(b"BLWB")
 _WAIT_SECONDS = 20
-
-Topic = Literal["recordings", "attitudes", "labels", "models"]
-
-RULES_TABLE = """CREATE TABLE IF NOT EXISTS rules (
-    attitude INTEGER PRIMARY KEY REFERENCES attitudes,
-    rules TEXT NOT NULL
-)"""
-_SCHEMA = f"""
-PRAGMA application_id = {_APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-BEGIN;
-CREATE TABLE project (rate REAL NOT NULL, title TEXT);
--- A count of the writes to each topic, so that other processes can tell what to read again.
-CREATE TABLE changes (topic TEXT PRIMARY KEY, count INTEGER NOT NULL DEFAULT 0);
-INSERT INTO changes (topic) VALUES ('recordings'), ('attitudes'), ('labels'), ('models');
-CREATE TABLE recordings (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL UNIQUE,
-    file TEXT NOT NULL,
-    audio_file TEXT,
-    digest TEXT NOT NULL,
-    duration REAL NOT NULL,
-    people TEXT NOT NULL,
-    metadata TEXT NOT NULL
-);
-CREATE TABLE attitudes (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    name TEXT NOT NULL UNIQUE,
-    value_names TEXT NOT NULL
-);
--- Rows are only ever added. An undo or a redo has nothing after `at`.
-CREATE TABLE history (
-    revision INTEGER PRIMARY KEY AUTOINCREMENT,
-    action TEXT NOT NULL CHECK (action IN ('edit', 'undo', 'redo')),
-    step INTEGER NOT NULL,
-    author TEXT NOT NULL,
-    at TEXT NOT NULL,
-    origin TEXT,
-    attitude INTEGER REFERENCES attitudes,
-    recording INTEGER REFERENCES recordings,
-    actor TEXT,
-    start REAL,
-    "end" REAL,
-    value INTEGER,
-    annotator TEXT,
-    correction INTEGER
-);
-CREATE TABLE models (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    attitude INTEGER NOT NULL REFERENCES attitudes,
-    name TEXT UNIQUE,
-    file TEXT NOT NULL,
-    info TEXT NOT NULL
-);
--- Models trained as `model` was, less the people in `held_out`, whom they score.
-CREATE TABLE folds (
-    model INTEGER NOT NULL REFERENCES models ON DELETE CASCADE,
-    held_out TEXT NOT NULL,
-    file TEXT NOT NULL,
-    info TEXT NOT NULL
-);
-{RULES_TABLE};
-COMMIT;
-"""
+_DESCRIPTIONS = """SELECT people FROM recordings UNION ALL SELECT metadata FROM recordings
+UNION ALL SELECT value_names FROM attitudes UNION ALL SELECT info FROM models"""
 
 _FAULTS = {
     "SQLITE_READONLY": "is read-only. Copy it to a folder that you can write to",
@@ -86,8 +23,6 @@ _FAULTS = {
     "SQLITE_FULL": "is on a full disk. Make some room and try again",
     "SQLITE_IOERR": "could not be read or written. Check that its disk is there and has room",
     "SQLITE_BUSY": "is locked by another program. Try again in a moment",
-    "SQLITE_CORRUPT": "has a damaged database. Restore project.sqlite from a backup",
-    "SQLITE_NOTADB": "has a damaged database. Restore project.sqlite from a backup",
 }
 
 
@@ -95,29 +30,57 @@ class Database:
     """Connects anew for each use, so any thread may call it and nothing is left open.
 
     The rollback journal is kept, as a write-ahead log works neither on a network nor read-only.
+    `after_commit` is called with the number of rows that each write changed.
+    `backup_fault` is why the last write could not be backed up, if it could not.
     """
 
     def __init__(self, file: Path, read_only: bool = False) -> None:
         self._locked = read_only
         self.file = file.absolute()
         self.folder = self.file.parent
+        self.after_commit: Callable[[int], None] | None = None
+        self.backup_fault: Exception | None = None
 
     def create(self, rate: float) -> None:
         with self._connection("rwc") as connection:
-            connection.executescript(_SCHEMA)
+            connection.executescript(FORMAT_1)
+        with self.writing() as connection:
             connection.execute("INSERT INTO project (rate) VALUES (?)", (rate,))
 
     def check_format(self) -> None:
         [(application,)], [(version,)] = map(
             self.rows, ("PRAGMA application_id", "PRAGMA user_version")
         )
-        if application != _APPLICATION_ID:
-            raise StorageError(f"{self.file} is not a workbench project, or it is damaged.")
+        if application != APPLICATION_ID:
+            raise self.damaged("a database that is damaged, or is not the workbench's")
         if version > FORMAT_VERSION:
             raise StorageError(
                 f"{self.folder} was saved by a newer workbench (format {version}; this one reads "
                 f"up to {FORMAT_VERSION}). Upgrade the workbench to open it."
             )
+
+    def check_integrity(self) -> None:
+        """Read the whole file, and raise `DamagedDatabase` if any of it is damaged."""
+        self.check_format()
+        if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
+            raise self.damaged()
+        for table in ("project", "changes", "recordings", "attitudes", "history", "models"):
+            self.rows(f"SELECT 1 FROM {table} LIMIT 1")
+        self.check_descriptions()
+
+    def check_descriptions(self) -> None:
+        """SQLite has no checksums, but damage inside a row often shows in its JSON."""
+        try:
+            for (text,) in self.rows(_DESCRIPTIONS):
+                json.loads(text)
+        except (TypeError, ValueError) as error:
+            raise self.damaged() from error
+
+    def damaged(self, what: str = "a damaged database") -> DamagedDatabase:
+        return DamagedDatabase(
+            f"The project at {self.folder} has {what}. "
+            f"To put back its newest backup, run: workbench restore {quoted(self.folder)}"
+        )
 
     @property
     def read_only(self) -> bool:
@@ -137,9 +100,18 @@ class Database:
         with self._connection() as connection:
             return connection.execute(query, parameters).fetchall()
 
+    def rows_if_table(self, table: str, query: str, *parameters: Any) -> list[Any]:
+        """Return `rows`, or none if the project's format is too old to have `table`."""
+        with self._connection() as connection:
+            known = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,))
+            return known.fetchall() and connection.execute(query, parameters).fetchall()
+
     def copy_to(self, file: Path) -> "Database":
+        """Copy the database as it is at one moment. It does not wait for the disk."""
         copy = Database(file)
         with self._connection() as source, copy._connection("rwc") as target:
+            target.execute("PRAGMA journal_mode = OFF")
+            target.execute("PRAGMA synchronous = OFF")
             source.backup(target)
         return copy
 
@@ -149,7 +121,8 @@ class Database:
         self.rows("VACUUM")
 
     def changes(self) -> dict[Topic, int]:
-        return dict(self.rows("SELECT topic, count FROM changes"))
+        counts = dict(self.rows("SELECT topic, count FROM changes"))
+        return {topic: counts.get(topic, 0) for topic in get_args(Topic)}
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -157,6 +130,13 @@ class Database:
         with self._connection() as connection:
             connection.execute("BEGIN")
             yield connection
+
+    @contextmanager
+    def without_writers(self) -> Iterator[None]:
+        """Make every other writer, in any process, wait until the block is left."""
+        with self._connection() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
 
     @contextmanager
     def writing(self, *topics: Topic) -> Iterator[sqlite3.Connection]:
@@ -168,11 +148,15 @@ class Database:
             # Spilling a large write to disk early would lock out readers, this thread's included.
             connection.execute("PRAGMA cache_spill = OFF")
             connection.execute("BEGIN IMMEDIATE")
+            migrate(connection)
             yield connection
             connection.executemany(
                 "UPDATE changes SET count = count + 1 WHERE topic = ?", [(t,) for t in topics]
             )
             connection.execute("COMMIT")
+            changed = connection.total_changes
+        if self.after_commit:
+            self.after_commit(changed)
 
     @contextmanager
     def _connection(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
@@ -189,8 +173,17 @@ class Database:
                 yield connection
         except sqlite3.Error as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if not self.file.exists() and self.folder.exists() and mode == "rw":
+                raise self.damaged("lost its database") from error
+            if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB") or _is_unreadable(error):
+                raise self.damaged() from error
             fault = _FAULTS.get(code, f"could not be used ({error})")
             raise StorageError(f"The project at {self.folder} {fault}.") from error
+
+
+def _is_unreadable(error: sqlite3.Error) -> bool:
+    """SQLite has no code of its own for a lost table, or for text that is no longer UTF-8."""
+    return str(error).startswith(("no such table", "Could not decode", "unsupported file format"))
 
 
 def now() -> str:

@@ -11,9 +11,9 @@ from workbench.errors import InputError
 from workbench.labels.attitude import Attitude
 from workbench.labels.corrections import is_correction
 from workbench.labels.history import Edit, Subject
-from workbench.labels.pieces import Piece
+from workbench.labels.pieces import BLIND, TEST, Piece
 from workbench.labels.spans import check_times
-from workbench.project.recording_store import Listing
+from workbench.project.recording_rows import Listing
 
 Change = tuple[float, float, str | None]
 """Start, end and value. No value clears."""
@@ -71,6 +71,13 @@ def as_edits(
         )
         for start, end, value in changes
     ]
+
+
+def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:
+    """Someone who labels blind cannot see the others' labels, so their clear spares those."""
+    if edit.value is None and mark in (BLIND, TEST):
+        return replace(edit, mark=mark, scope="blind" if keep_sighted else "own")
+    return replace(edit, mark=mark)
 
 
 def with_corrections_marked(

@@ -1,21 +1,32 @@
-"""Takes a participant out of a project for good."""
+"""Takes a participant out of a project for good.
+
+One transaction deletes their rows and notes which files are still to go. The backups, the files
+and the database's free pages follow. If that is cut short, opening the project finishes it.
+"""
 
 import json
 import sqlite3
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from workbench.errors import InputError, StorageError, listing, not_found
+from workbench.errors import InputError, NotFoundError, StorageError, listing
+from workbench.project import backups, scratch
+from workbench.project.catalogue import BACKUPS
 from workbench.project.database import Database
+from workbench.project.erased_models import forget_in_models, models_that_saw
+from workbench.project.feature_cache import clear_cached_features
 from workbench.project.journalling import unfinished
-from workbench.project.packing import files_of
-from workbench.project.recording_store import Listing, RecordingStore
+from workbench.project.model_store import FOLD_SUFFIX
+from workbench.project.near_misses import near_misses
+from workbench.project.paths import is_inside
+from workbench.project.recording_rows import Listing, select_listings
+from workbench.project.restoring import adopt_newer_files
 from workbench.project.shelf import Shelf
+from workbench.project.strays import ABANDONED_SECONDS, files_being_erased, stray_files
 
-_ABANDONED_SECONDS = 3600
+CUT_SHORT = "An erasure had been cut short. It is finished now."
+_THEIRS = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True)
@@ -31,118 +42,118 @@ class Erasure:
     notes: tuple[str, ...] = ()
 
 
-def erase(
-    database: Database, recordings: RecordingStore, participant: str, really: bool
-) -> Erasure:
-    every = recordings.with_removed()
-    theirs = [found for found in every if found.participant == participant]
-    if not theirs:
-        raise not_found("participant", participant, sorted({found.participant for found in every}))
-    keys = json.dumps([found.key for found in theirs])
-    own = "IN (SELECT value FROM json_each(?))"
-    if really and (said := unfinished(database.folder)):
-        raise InputError(f"Nothing was erased, as one more recording may be of them. {said}")
-    with (
-        database.writing("recordings", "labels", "models")
-        if really
-        else database.reading() as connection
-    ):
-        [(edits,)] = connection.execute(
-            f"SELECT count(*) FROM history WHERE recording {own}", (keys,)
-        )
-        models = _seen_by(connection, theirs)
-        if really:
-            connection.execute("PRAGMA secure_delete = ON")
-            folds = _forget(connection, models, theirs)
-            connection.execute(f"DELETE FROM history WHERE recording {own}", (keys,))
-            connection.execute(f"DELETE FROM recordings WHERE id {own}", (keys,))
-    notes = [
-        f"{found.name} also has someone called {participant}, but its participant is "
-        f"{found.participant}. If that is them, erase {found.participant} too."
-        for found in every
-        if participant in found.people and found not in theirs
-    ]
+def erase(database: Database, participant: str, really: bool, just_finished: bool) -> Erasure:
+    """`just_finished` says that opening the project finished an earlier erasure, perhaps theirs."""
     if really:
-        Shelf(database.folder / "models").remove(folds)
-        Shelf(recordings.folder).remove(
-            file for one in theirs for file in (one.file, one.audio_file)
-        )
-        notes += _swept(database)
-    titles = tuple(name or f"draft-{key}" for key, name, _ in models)
-    return Erasure(tuple(found.name for found in theirs), edits, titles, tuple(notes))
+        database.check_writable()
+        # The backups are about to go, so they must not be needed.
+        database.check_integrity()
+        adopt_newer_files(database)
+        just_finished |= finish_erasure(database) is not None
+    with database.reading() as connection:
+        found = _describe(connection, participant)
+    if not found.recordings:
+        # No other name is suggested, since a slip here would erase the wrong person.
+        nobody = f"There is no participant called {participant!r}."
+        if just_finished:
+            return Erasure((), 0, (), (f"{CUT_SHORT} {nobody}", *found.notes))
+        raise NotFoundError(" ".join([nobody, "They may have been erased already.", *found.notes]))
+    if not really:
+        return found
+    if said := unfinished(database.folder):
+        raise InputError(f"Nothing was erased, as one more recording may be of them. {said}")
+    with database.writing("recordings", "labels", "models", "erasures") as connection:
+        found = _describe(connection, participant)
+        _delete_rows(connection, participant)
+    return replace(found, notes=(*found.notes, *(finish_erasure(database) or ())))
 
 
-def _swept(database: Database) -> Iterator[str]:
-    """Clears away what nothing points to, and says what it could not."""
-    for file in strays(database):
-        with suppress(OSError):
-            file.unlink()
-    if left := [file.relative_to(database.folder) for file in strays(database, 0)]:
-        yield (
-            "These files are in no use, and may be of them. Delete them when nothing is being "
-            f"imported or trained: {listing(left, 40)}."
+def finish_erasure(database: Database) -> list[str] | None:
+    """Do all that follows an erasure's transaction. Every step can safely be done again.
+
+    Return notes on what is still there, or None if no erasure was unfinished.
+    """
+    with database.reading() as connection:
+        if not (files := files_being_erased(connection)):
+            return None
+    database.check_integrity()
+    project = database.folder
+    clear_cached_features()
+    left = backups.delete_all(database) + scratch.remove_all(project)
+    for file in files:
+        Shelf(project, file.parent.name).remove([file.name])
+    left += [project / file for file in files if (project / file).is_file()]
+    left += [project / BACKUPS] * (not is_inside(project, project / BACKUPS))
+    notes = list(_remove_strays(database))
+    if left:
+        names = listing((path.relative_to(project) for path in left), 40)
+        notes.append(
+            "These may hold something of theirs, and are not the workbench's own or could not be "
+            f"deleted: {names}."
         )
     try:
         database.compact()
     except StorageError as error:
-        yield f"Their rows were overwritten, but the database could not be rewritten. {error}"
+        notes.append(f"Their rows were overwritten, but the database was not rewritten. {error}")
+    # This write also makes the new backups. On a full disk, it waits for the next opening.
+    with suppress(StorageError), database.writing() as connection:
+        connection.execute("DELETE FROM erased_files")
+    return notes
 
 
-def strays(database: Database, seconds: float = _ABANDONED_SECONDS) -> list[Path]:
-    """Files of ours with nothing pointing to them. A young one may be about to get its row."""
-    used, old = set(files_of(database)), time.time() - seconds
-    return [
-        file
-        for folder in ("recordings", "models")
-        for file in Shelf(database.folder / folder).own_files()
-        if file.relative_to(database.folder) not in used and file.stat().st_mtime <= old
-    ]
+def _divide(
+    connection: sqlite3.Connection, participant: str
+) -> tuple[list[Listing], list[Listing]]:
+    """Return their recordings, and everyone else's.
+
+    Replaced poses that name no participant go with the recording that had them.
+    """
+    every = select_listings(connection)
+    keys = {found.key for found in every if found.participant == participant}
+    keys |= {f.key for f in every if f.replaced in keys and "participant" not in f.metadata}
+    return [f for f in every if f.key in keys], [f for f in every if f.key not in keys]
 
 
-def _marks(theirs: Sequence[Listing]) -> dict[str, set[object]]:
-    """What stands for them in each list of a model's description."""
-    return {
-        "people": {found.participant for found in theirs},
-        "recordings": {name for found in theirs for name in (found.name, found.first_name)},
-        "digests": {found.digest for found in theirs},
-        "keys": {found.key for found in theirs},
-    }
+def _describe(connection: sqlite3.Connection, participant: str) -> Erasure:
+    theirs, others = _divide(connection, participant)
+    keys = json.dumps([found.key for found in theirs])
+    [(edits,)] = connection.execute(
+        f"SELECT count(*) FROM history WHERE recording {_THEIRS}", (keys,)
+    )
+    return Erasure(
+        tuple(dict.fromkeys(found.name for found in theirs)),
+        edits,
+        tuple(models_that_saw(connection, theirs).values()),
+        tuple(near_misses(connection, participant, theirs, others)),
+    )
 
 
-def _seen_by(
-    connection: sqlite3.Connection, theirs: Sequence[Listing]
-) -> list[tuple[int, str | None, str]]:
-    marks = _marks(theirs)
-    return [
-        (key, name, info)
-        for key, name, info in connection.execute("SELECT id, name, info FROM models ORDER BY id")
-        if any(
-            marks[field] & set(json.loads(info).get(field, ()))
-            for field in ("people", "digests", "keys")
+def _delete_rows(connection: sqlite3.Connection, participant: str) -> None:
+    theirs, others = _divide(connection, participant)
+    connection.execute("PRAGMA secure_delete = ON")
+    forget_in_models(connection, theirs, others)
+    # A recording that was deleted for good has no file, but its row still marks the erasure.
+    files = [("recordings", name) for found in theirs for name in found.files or ["none"]]
+    folds = connection.execute("DELETE FROM folds RETURNING 'models', file").fetchall()
+    connection.executemany("INSERT INTO erased_files VALUES (?, ?)", files + folds)
+    keys = json.dumps([found.key for found in theirs])
+    connection.execute(f"DELETE FROM history WHERE recording {_THEIRS}", (keys,))
+    connection.execute(f"DELETE FROM recordings WHERE id {_THEIRS}", (keys,))
+
+
+def _remove_strays(database: Database) -> Iterator[str]:
+    """Delete folds and half-written files that have no row. Any other may be someone's work."""
+    project = database.folder
+    with database.reading() as connection:
+        old = set(stray_files(project, connection, ABANDONED_SECONDS))
+        strays = stray_files(project, connection, 0)
+    for file in strays:
+        if file.name.endswith(FOLD_SUFFIX) or (file.suffix == ".part" and file in old):
+            with suppress(OSError):
+                file.unlink()
+    if left := [file.relative_to(project) for file in strays if file.exists()]:
+        yield (
+            "These files belong to no recording or model, so it is not known whom they are of: "
+            f"{listing(left, 40)}. They were kept. `workbench restore` adds the recordings among "
+            "them to the project, where you can look at them."
         )
-    ]
-
-
-def _forget(
-    connection: sqlite3.Connection,
-    models: Sequence[tuple[int, str | None, str]],
-    theirs: Sequence[Listing],
-) -> list[str]:
-    """The models keep their weights, but no names. All folds go, and their files are given."""
-    marks = _marks(theirs)
-    for key, _, text in models:
-        info = json.loads(text)
-        used = info.get("used", [])
-        marks["people"] |= {who for number, _, who in used if number in marks["keys"]} - {
-            who for number, _, who in used if number not in marks["keys"]
-        }
-        kept = {
-            field: [one for one in info.get(field, ()) if one not in own]
-            for field, own in marks.items()
-        }
-        info |= kept | {
-            "used": [row for row in used if row[0] not in marks["keys"]],
-            "saw_erased": True,
-        }
-        connection.execute("UPDATE models SET info = ? WHERE id = ?", (json.dumps(info), key))
-    return [file for (file,) in connection.execute("DELETE FROM folds RETURNING file")]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.detectors.training_set import Example, TrainingSet
-from workbench.errors import not_found
+from workbench.errors import DamagedRecording, not_found
 from workbench.features.feature_set import FeatureSet
 from workbench.labels.agreement import MAJORITY
 from workbench.labels.attitude import Attitude
@@ -16,7 +16,8 @@ from workbench.progress import Progress, each, silent
 from workbench.project.attitude_store import AttitudeStore
 from workbench.project.feature_cache import cached_features
 from workbench.project.label_store import LabelStore
-from workbench.project.recording_store import Listing, RecordingStore
+from workbench.project.recording_rows import Listing
+from workbench.project.recording_store import RecordingStore
 
 
 class Examples:
@@ -66,34 +67,37 @@ class Examples:
             revision = history.revision if revision is None else revision
             if annotator is not None and annotator not in {*history.annotators, MAJORITY}:
                 raise not_found("annotator", annotator, sorted(history.annotators))
-            labelled = {
-                subject: history.pieces(key, subject, annotator=annotator, revision=revision)
-                for subject in sorted(history.subjects(key))
-            }
-            aside = {subject: history.test_set(key, subject) for subject in labelled}
-        labelled = {
-            subject: [p for p in pieces if p.mark != TEST and (accepted or p.mark != ACCEPTED)]
-            for subject, pieces in labelled.items()
-        }
+            labelled = self.labelled(key, annotator, revision, accepted)
+            aside = {subject: history.test_set(key, subject) for subject in history.subjects(key)}
         listings = self._recordings.listings()
-        subjects = [
-            s
-            for s in labelled
-            if labelled[s] and s.recording in listings and s.actor in listings[s.recording].people
-        ]
+        subjects = [subject for subject in labelled if subject.recording in listings]
         if everyone:
             subjects = [Subject(name, who) for name in listings for who in listings[name].people]
-        examples = [
-            self.example(
-                listings[subject.recording],
-                subject,
-                labelled.get(subject, []),
-                feature_set,
-                aside.get(subject, []),
-            )
-            for subject in each(subjects, "Reading the recordings", progress)
-        ]
-        return TrainingSet(described, feature_set, self._rate, examples), revision
+        examples, damaged = [], {}
+        for subject in each(subjects, "Reading the recordings", progress):
+            pieces, hidden = labelled.get(subject, []), aside.get(subject, [])
+            try:
+                listing = listings[subject.recording]
+                examples.append(self.example(listing, subject, pieces, feature_set, hidden))
+            except DamagedRecording as error:
+                damaged[subject.recording] = error
+        if damaged and not examples:
+            raise next(iter(damaged.values()))
+        return TrainingSet(described, feature_set, self._rate, examples, list(damaged)), revision
+
+    def labelled(
+        self, attitude: int, annotator: str | None, revision: int | None, accepted: bool = True
+    ) -> dict[Subject, list[Piece]]:
+        """Return the labels that a training may learn from, for each person who has any."""
+        left_out = (TEST,) if accepted else (TEST, ACCEPTED)
+        listings, found = self._recordings.listings(), {}
+        with self._labels.reading() as history:
+            for subject in sorted(history.subjects(attitude)):
+                listing = listings.get(subject.recording)
+                if listing and subject.actor in listing.people:
+                    own = history.pieces(attitude, subject, annotator=annotator, revision=revision)
+                    found[subject] = [piece for piece in own if piece.mark not in left_out]
+        return {subject: pieces for subject, pieces in found.items() if pieces}
 
     def example(
         self,

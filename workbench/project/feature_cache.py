@@ -32,5 +32,11 @@ class _Cache:
                 self._bytes -= self._entries.popitem(last=False)[1][0].nbytes
         return entry
 
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self._bytes = 0
 
-cached_features = _Cache().get
+
+_CACHE = _Cache()
+cached_features, clear_cached_features = _CACHE.get, _CACHE.clear

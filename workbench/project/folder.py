@@ -6,7 +6,9 @@ from numbers import Real
 from pathlib import Path
 
 from workbench.errors import InputError, StorageError, quoted
+from workbench.project.backups import backup_files
 from workbench.project.database import FILE_NAME, Database
+from workbench.project.paths import project_path
 from workbench.project.shelf import Shelf
 
 DEFAULT_RATE = 10.0
@@ -15,16 +17,29 @@ _UNFINISHED = ".unfinished.sqlite"
 
 
 def open_database(folder: Path, read_only: bool = False) -> Database:
+    database = database_in(folder, read_only)
+    database.check_format()
+    database.check_descriptions()
+    return database
+
+
+def is_project(folder: Path) -> bool:
+    """A folder that has lost its database is still a project if it has backups."""
+    return (folder / FILE_NAME).exists() or bool(backup_files(folder))
+
+
+def database_in(folder: Path, read_only: bool = False) -> Database:
+    """Return a project's database, which may be damaged or missing."""
     if folder.is_file():
         first = "Unzip it, and give" if folder.suffix == ".zip" else "Give"
         raise StorageError(f"{folder} is a file. {first} the project's folder.")
-    if not (folder / FILE_NAME).is_file():
+    if not is_project(folder):
         raise StorageError(
             f"There is no project at {folder}. Make one with: workbench new {quoted(folder)}"
         )
-    database = Database(folder / FILE_NAME, read_only)
-    database.check_format()
-    return database
+    for ending in ("-journal", "-wal", "-shm"):
+        project_path(folder, FILE_NAME + ending)
+    return Database(project_path(folder, FILE_NAME), read_only)
 
 
 @contextmanager
@@ -32,7 +47,7 @@ def new_database(folder: Path, rate: float) -> Iterator[Database]:
     """A database to fill. The folder becomes a project only once the block ends well."""
     if not isinstance(rate, Real) or not 0.01 <= rate <= MAX_RATE:
         raise InputError(f"The rate must be 0.01 to {MAX_RATE} frames a second (found {rate!r}).")
-    if (folder / FILE_NAME).exists():
+    if is_project(folder):
         raise InputError(f"There already is a project at {folder}.")
     try:
         if (folder / _UNFINISHED).exists():
@@ -49,6 +64,6 @@ def new_database(folder: Path, rate: float) -> Iterator[Database]:
 
 
 def _clear_unfinished(folder: Path) -> None:
-    Shelf(folder / "recordings").clear()
+    Shelf(folder, "recordings").clear()
     for leftover in folder.glob(f"{_UNFINISHED}*"):
         leftover.unlink()

@@ -146,6 +146,8 @@ class GuideCalls(LabelCalls):
             self._subject(recording, actor),
             self._everyone(attitude, "social", progress, False),
         )
+        # If this very recording is damaged, that is the error to raise.
+        self.features(recording, actor=actor)
         place = next(n for n, example in enumerate(data.examples) if example.subject == subject)
         features = data.examples[place].features
         frames = frames_between(np.arange(len(features)) / self.rate, start, end)

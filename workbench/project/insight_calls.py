@@ -1,6 +1,7 @@
 """`Project`'s calls that say what a model has learned, and whether it has learned enough."""
 
 import math
+from contextlib import suppress
 from numbers import Real
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from workbench.detectors.model import Model
 from workbench.detectors.training_set import TrainingSet
-from workbench.errors import InputError, TrainingError
+from workbench.errors import DamagedRecording, InputError, TrainingError, warn
 from workbench.evaluation import explaining
 from workbench.evaluation.folds import Answer, Fold, score_answers
 from workbench.evaluation.learning_curve import LearningCurve, learning_curve
@@ -38,8 +39,11 @@ class InsightCalls(ScoreCalls):
         if not (isinstance(time, Real) and 0 <= float(time) <= duration):
             raise InputError(f"The time must be from 0 to {duration:g} s (found {time!r}).")
         some = list(listings.values())[:: math.ceil(len(listings) / _RECORDINGS_FOR_USUAL)]
-        seen = [self.features(found.name, model.features, actor=found.people[0]) for found in some]
-        usual = np.mean([x.mean(axis=0) for x in seen], axis=0)
+        seen = []
+        for found in some:
+            with suppress(DamagedRecording):
+                seen.append(self.features(found.name, model.features, actor=found.people[0]))
+        usual = np.mean([x.mean(axis=0) for x in seen or [features]], axis=0)
         frame = min(round(time * self.rate), len(features) - 1)
         answer, pushes = explaining.pushes(model, features, frame, usual)
         return as_frame(pushes, explaining.Push).assign(answer=model.values[answer])
@@ -95,7 +99,11 @@ class InsightCalls(ScoreCalls):
             found = self.recordings.listing(subject.recording)
             if (found.participant in model.people or found.key in model.keys) != seen:
                 continue
-            examples.append(example := self._examples.example(found, subject, pieces, features))
+            try:
+                examples.append(example := self._examples.example(found, subject, pieces, features))
+            except DamagedRecording as error:
+                warn(f"{found.name} was left out. {error}")
+                continue
             times = np.arange(len(example.values)) / self.rate
             for edit in learned:
                 example.values[frames_between(times, edit.start, edit.end)] = UNLABELLED

@@ -6,40 +6,45 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any, Self
 
 from workbench.errors import StorageError, WorkbenchError, checked_name
 from workbench.formats.context_file import with_context
-from workbench.formats.files import read_bytes
+from workbench.formats.files import read_bytes, take_lock
 from workbench.live.journal import PROPS, Journal, read_motion, read_notes
 from workbench.motion.context import MAX_AUDIO_BYTES, Audio
 from workbench.motion.recording import CHARACTER, Actor, Recording
+from workbench.motion.resampling import untracked_seconds
 from workbench.project.label_calls import LabelCalls
+from workbench.project.paths import files_in, is_inside, project_path
+from workbench.project.recording_store import free_name
 
 FOLDER = "captures"
 MAX_HOURS, MAX_CELLS = 2, 12_000_000
 _KEY, _PARTIAL = "capture", "partial"
 _SYNC_SECONDS = 1
+_SUFFIXES = (".rows", ".sound", ".lock")
+"""A journal's other files, beside its `.notes`."""
 _log = logging.getLogger("workbench")
 
 
 class Journalled:
     """`save` brings the project's recording up to date, and `stop` ends it. If neither is reached,
-    `recover` finds what had arrived. `problem` says why it has stopped taking poses.
+    `recover` finds what had arrived. `problem` says why it has stopped taking poses, and
+    `gaps` says how much of what was last saved has nobody tracked, if that is a second or more.
     """
 
     def __init__(self, project: LabelCalls, name: str) -> None:
         self.name = checked_name("recording", name)
-        self.seconds, self.problem = 0.0, ""
+        self.seconds, self.problem, self.gaps = 0.0, "", ""
         self._project = project
-        self._stem = project.path / FOLDER / uuid.uuid4().hex
+        self._stem = project_path(project.path, FOLDER) / uuid.uuid4().hex
         self._saving, self._stopped = threading.Lock(), threading.Event()
         self._outcome: str | None = None
         try:
             self._stem.parent.mkdir(exist_ok=True)
-            self._claim = _claim(self._stem)
+            self._claim = take_lock(self._stem.with_suffix(".lock"))
             self._journal = Journal(self._stem)
             self._journal.note(name=self.name)
         except OSError as error:
@@ -85,8 +90,10 @@ class Journalled:
             )
 
     def _fold(self, partial: bool) -> str | None:
-        self._outcome = _fold(self._project, self._stem, partial)
-        self.name = self._outcome or self.name
+        recording = _fold(self._project, self._stem, partial)
+        if recording:
+            self.name = self._outcome = recording.name
+            self.gaps = _describe_gaps(recording, self._project.rate)
         return self._outcome
 
     def _keep_synced(self) -> None:
@@ -98,11 +105,13 @@ class Journalled:
 def recover(project: LabelCalls, failed: set[str] | None = None) -> None:
     """Add what any journal's process left behind. Those in `failed` are not tried again."""
     failed = set() if failed is None else failed
-    for notes in sorted((project.path / FOLDER).glob("*.notes")):
+    for notes in files_in(project.path, FOLDER, "*.notes"):
         if (stem := notes.with_suffix("")).name in failed:
             continue
         try:
-            claim = _claim(stem)
+            for suffix in _SUFFIXES:
+                project_path(project.path, FOLDER, stem.with_suffix(suffix).name)
+            claim = take_lock(stem.with_suffix(".lock"))
             try:
                 _fold(project, stem, partial=True)
                 notes.unlink()
@@ -118,11 +127,11 @@ def recover(project: LabelCalls, failed: set[str] | None = None) -> None:
 
 def unfinished(project: Path) -> str | None:
     """What to say of the first journal there: that it is still being written, or is left over."""
-    if not (notes := min((project / FOLDER).glob("*.notes"), default=None)):
+    if not (notes := min(files_in(project, FOLDER, "*.notes"), default=None)):
         return None
     try:
-        if (lock := notes.with_suffix(".lock")).exists():
-            _claim(lock).release()
+        if (lock := notes.with_suffix(".lock")).exists() and is_inside(project, lock):
+            take_lock(lock).release()
     except OSError:
         return "A live recording is under way. Stop it first."
     return (
@@ -131,16 +140,7 @@ def unfinished(project: Path) -> str | None:
     )
 
 
-def _claim(stem: Path) -> Any:
-    """A lock that the operating system lets go when its process ends. `TimeoutError` if held."""
-    from filelock import FileLock
-
-    lock = FileLock(stem.with_suffix(".lock"), timeout=0, thread_local=False)
-    lock.acquire()
-    return lock
-
-
-def _fold(project: LabelCalls, stem: Path, partial: bool) -> str | None:
+def _fold(project: LabelCalls, stem: Path, partial: bool) -> Recording | None:
     """Bring the project up to date with a journal. It is known by its key, whatever its name."""
     (time, actors), notes = read_motion(stem), read_notes(stem)
     props = actors.pop(PROPS, Actor({}))
@@ -151,14 +151,20 @@ def _fold(project: LabelCalls, stem: Path, partial: bool) -> str | None:
     metadata: dict[str, Any] = {_KEY: stem.name} | ({_PARTIAL: True} if partial else {})
     if name is None:
         wanted = next(note["name"] for note in notes if "name" in note)
-        name = next(n for n in _variants(wanted) if not project.recordings.has_had(n))
+        name = free_name(wanted, project.recordings.has_had)
         metadata |= [note["metadata"] for note in notes if "metadata" in note][-1]
     recording = Recording(name, time - time[0], actors, metadata=metadata)
-    project.recordings.add([_in_context(recording, props, stem, notes)], replacing=True)
+    project.recordings.add([_in_context(recording, props, stem, notes)], growing=True)
     if not partial:
         project.recordings.describe(name, {_PARTIAL: None})
     _add_labels(project, stem, notes, recording)
-    return name
+    return recording
+
+
+def _describe_gaps(recording: Recording, rate: float) -> str:
+    if (seconds := untracked_seconds(recording, rate)) < 1:
+        return ""
+    return f"{seconds:.0f} of its {recording.duration:.0f} s are gaps, in which nobody is tracked."
 
 
 def _in_context(
@@ -206,12 +212,7 @@ def _add_labels(
         journal.close()
 
 
-def _variants(name: str) -> Iterator[str]:
-    yield name
-    yield from (f"{name[:190]} ({number})" for number in count(2))
-
-
 def _discard(stem: Path) -> None:
-    for suffix in (".rows", ".sound", ".lock"):
+    for suffix in _SUFFIXES:
         with suppress(OSError):
             stem.with_suffix(suffix).unlink()

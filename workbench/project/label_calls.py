@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from workbench.errors import InputError, WorkbenchError, listing, not_found
+from workbench.errors import InputError, WorkbenchError, case_warnings, listing, not_found, warn
 from workbench.formats.annotations.elan import eaf_bytes
 from workbench.formats.delimited import write_table
-from workbench.formats.files import PathLike, check_place, write_whole
+from workbench.formats.files import PathLike, check_place
 from workbench.formats.label_table import labels_frame
+from workbench.formats.outputs import write_output
 from workbench.labels.attitude import DEFAULT_VALUES, Attitude
 from workbench.labels.history import Subject
 from workbench.labels.pieces import MARKS
@@ -58,8 +59,9 @@ class LabelCalls(Stores):
         """Give `start` up to `end` seconds a value, or clear it with None.
 
         Labelling `low` or `high` makes the attitude if it is new, and is no likely misspelling.
-        `mark` may be `blind`, or `test` to keep the stretch from all training. A `rough` label
-        may be wrong in places, so it is never a correction, which a model follows frame by frame.
+        `mark` may be `blind`, or `test` to keep the stretch from all training. A clear with
+        either mark removes only the annotator's own labels. A `rough` label may be wrong in places,
+        so it is never a correction, which a model follows frame by frame.
         """
         changes = [(start, end, value)]
         self.edit(
@@ -77,8 +79,13 @@ class LabelCalls(Stores):
         continues: int | None = None,
         mark: str = "",
         rough: bool = False,
+        keep_sighted: bool = False,
     ) -> int:
-        """Make several changes as one step to undo. Gives the step, which `continues` can join."""
+        """Make several changes as one step to undo. Gives the step, which `continues` can join.
+
+        With `keep_sighted`, a blind clear also spares the annotator's own labels that were not
+        made blind. The page uses it, since blind mode hides those too.
+        """
         if mark and mark not in MARKS:
             raise not_found("mark", mark, MARKS)
         found, annotator = self.recordings.listing(recording), annotator_or_default(annotator)
@@ -98,9 +105,14 @@ class LabelCalls(Stores):
         with self._labels.reading() as history:
             # A step that grows is judged against what was there before it began.
             before = history.pieces(key, subject, revision=continues and continues - 1)
+            if annotator not in history.annotators:
+                for text in case_warnings(
+                    "annotator", [*history.annotators, annotator], [annotator]
+                ):
+                    warn(text)
         edits = editing.as_edits(changes, key, described, subject, annotator)
         if mark:
-            edits = [replace(edit, mark=mark) for edit in edits]
+            edits = [editing.with_mark(edit, mark, keep_sighted) for edit in edits]
         elif not rough:
             edits = editing.with_corrections_marked(edits, before, self.rate, predicted)
         return self._labels.append(edits, annotator, continues)
@@ -180,7 +192,9 @@ class LabelCalls(Stores):
         reading = self._reading({**options, "recording": recording})
         spans = reading.spans([Path(path) for path in as_list(paths)])
         report = self._import_spans(spans, annotator, add_values)
-        return replace(report, notes=(*reading.notes, *report.notes))
+        return replace(
+            report, notes=(*reading.notes, *report.notes), warnings=tuple(reading.warnings)
+        )
 
     def preview_labels(
         self, paths: PathLike | Iterable[PathLike], *, add_values: bool = False, **options: Any
@@ -198,7 +212,12 @@ class LabelCalls(Stores):
         except WorkbenchError as error:
             problem = str(error)
         return LabelPreview(
-            spans, problem, reading.notes, warnings, reading.tiers, list(reading.sources)
+            spans,
+            problem,
+            reading.notes,
+            reading.warnings + warnings,
+            reading.tiers,
+            list(reading.sources),
         )
 
     def _reading(self, options: dict[str, Any]) -> LabelReading:
@@ -228,7 +247,7 @@ class LabelCalls(Stores):
         values = {attitude.name: attitude.values for attitude in self.attitudes.values()}
         # ELAN counts in whole milliseconds, and allows no span of none.
         spans = [span for span in spans if round(span.end * 1000) > round(span.start * 1000)]
-        write_whole(Path(path), eaf_bytes(names[0], spans, values))
+        write_output(Path(path), eaf_bytes(names[0], spans, values))
         return len(spans)
 
     def label_overview(self, attitude: str, by: str | None = "stage") -> "pd.DataFrame":

@@ -1,11 +1,12 @@
 """Brings spans into a project, as one step to undo. An import is all or nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from typing import NamedTuple
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, case_warnings, listing
 from workbench.labels.attitude import Attitude, attitude_from_labels, distinct
 from workbench.labels.history import Edit, History, Subject
 from workbench.labels.pieces import pieces_between
@@ -15,10 +16,22 @@ from workbench.project.attitude_store import AttitudeStore
 from workbench.project.database import Database
 from workbench.project.import_report import ImportReport
 from workbench.project.label_store import LabelStore, annotator_or_default
-from workbench.project.recording_store import Listing, RecordingStore
+from workbench.project.recording_rows import Listing
+from workbench.project.recording_store import RecordingStore
 
 _OVERRUN_SECONDS = 3
 """A last span may take in the length of the last frame."""
+
+
+class Merge(NamedTuple):
+    """What makes an import a merge.
+
+    The `withdrawn` spans are first cleared from their annotators' tracks. `corrections` is asked,
+    in the transaction, for the project's own edits that must stay in force over the new labels.
+    """
+
+    withdrawn: Sequence[Span]
+    corrections: Callable[[], list[Edit]]
 
 
 def checked_spans(
@@ -70,12 +83,9 @@ def import_spans(
     *,
     annotator: str | None,
     add_values: bool,
-    withdrawn: Sequence[Span] = (),
+    merge: Merge | None = None,
 ) -> ImportReport:
-    """Save spans as one step, making the attitudes that they name. Later spans win overlaps.
-
-    The `withdrawn` spans, which are in the project, are cleared first.
-    """
+    """Save spans as one step, making the attitudes that they name. Later spans win overlaps."""
     default = annotator_or_default(annotator)
     with database.writing("attitudes", "labels") as connection:
         spans, wanted, notes = checked_spans(spans, recordings.listings(), attitudes, add_values)
@@ -84,23 +94,38 @@ def import_spans(
         known = {a.name: (attitudes.write(connection, a, keys.get(a.name)), a) for a in wanted}
         edits = [_edit(span, *known[span.attitude], default) for span in spans]
         clears = [
-            replace(_edit(span, *before[span.attitude], default), value=None)
-            for span in _spelt_alike(withdrawn, list(before))
+            replace(_edit(span, *before[span.attitude], default), value=None, scope="own")
+            for span in _spelt_alike(merge.withdrawn if merge else (), list(before))
         ]
+        kept = merge.corrections() if merge else []
         with labels.reading() as history:
             fresh = _not_in_force(history, edits)
-            changed = sum(_seconds_changed(history, edit) for edit in fresh)
+            changed = sum(_seconds_changed(history, edit, kept) for edit in fresh)
+            named = {edit.annotator for edit in edits}
+            notes += case_warnings("annotator", history.annotators | named, named)
         # A file of one annotator's labels is theirs to undo, so a stray Ctrl+Z cannot take it.
         annotators = {edit.annotator for edit in clears + edits}
         author = min(annotators) if len(annotators) == 1 and not annotator else default
-        labels.write(connection, clears + fresh, author, "import")
+        labels.write(connection, clears + fresh, author, "merge" if merge else "import", kept=kept)
+    if kept:
+        places = listing(f"{e.subject.recording} {e.start:g} to {e.end:g} s" for e in kept)
+        notes.append(
+            f"This project's own edits stay in force where a copy differs from them: {places}. "
+            "The copy's labels there are in their annotator's track."
+        )
     if changed:
         notes.append(
             f"This changed {changed:,.1f} s that had other labels. "
             f"An undo by {author} takes the whole import back."
         )
     touched = tuple(dict.fromkeys(span.recording for span in spans))
-    return ImportReport(len(fresh), len(edits) - len(fresh), tuple(notes), recordings=touched)
+    return ImportReport(
+        len(fresh),
+        len(edits) - len(fresh),
+        tuple(notes),
+        recordings=touched,
+        attitudes=tuple(known),
+    )
 
 
 def seconds_covered(spans: Sequence[Span], attitudes: AttitudeStore, labels: LabelStore) -> float:
@@ -179,12 +204,15 @@ def _not_in_force(history: History, edits: Sequence[Edit]) -> list[Edit]:
     return [edit for edit in edits if edit not in in_force]
 
 
-def _seconds_changed(history: History, edit: Edit) -> float:
+def _seconds_changed(history: History, edit: Edit, kept: Sequence[Edit] = ()) -> float:
     pieces = history.pieces(edit.attitude, edit.subject)
+    staying = {
+        (e.start, e.end) for e in kept if (e.attitude, e.subject) == (edit.attitude, edit.subject)
+    }
     return sum(
         min(piece.end, edit.end) - max(piece.start, edit.start)
         for piece in pieces[pieces_between(pieces, edit.start, edit.end)]
-        if piece.value != edit.value
+        if piece.value != edit.value and (piece.start, piece.end) not in staying
     )
 
 

@@ -16,7 +16,7 @@ from workbench.labels.gaps import GAPS, with_gaps_low
 from workbench.labels.spans import Span
 from workbench.logs.label_columns import tiers_in_log
 from workbench.logs.mapping import LogMapping
-from workbench.project.recording_store import Listing
+from workbench.project.recording_rows import Listing
 from workbench.project.tier_attitudes import as_attitudes, values_for
 from workbench.project.tier_people import with_people
 
@@ -72,6 +72,7 @@ class LabelReading:
     attitudes: Mapping[str, Attitude]
     options: LabelOptions
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     tiers: dict[str, Tier] = field(default_factory=dict)
     sources: dict[str, None] = field(default_factory=dict)
 
@@ -173,7 +174,28 @@ class LabelReading:
             )
 
         placed = [replace(tier, recording=recording_of(tier)) for tier in tiers]
+        if placed and len(named) == 1 and not binding and source is None:
+            self._check_names_agree(file, named[0], placed[0].recording or "")
         return [tier for tier in placed if target in (None, tier.recording)]
+
+    def _check_names_agree(self, file: Path, media: str, chosen: str) -> None:
+        """An ELAN file is often copied from the last participant's, and keeps their video."""
+        by_name, by_media = self._recording_like(file.stem), self._recording_like(media)
+        if by_name and by_media:
+            agree = by_name == by_media
+        else:
+            # `P01_ann.eaf` and `P01_front.mp4` agree, and so does any name that has no number.
+            numbers = [[int(n) for n in re.findall(r"\d+", name)] for name in (file.stem, media)]
+            agree = all(a == b for a, b in zip(*numbers, strict=False))
+        if not agree:
+            self.warnings.append(
+                f"{file.name} says that it is of {media}, which disagrees with its own name. "
+                f"Its labels go to {chosen}. If that is wrong, name another with --recording."
+            )
+        elif (meant := by_name or by_media) and meant != chosen:
+            self.warnings.append(
+                f"{file.name} seems to be of {meant}, but its labels go to {chosen}."
+            )
 
     def _recording_like(self, name: str) -> str | None:
         """`P01_labels` and `p01.mp4` are of P01, but `P01_2` is not."""

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from workbench.errors import InputError, checked_name
-from workbench.labels.history import Edit, Entry, History, Subject
+from workbench.labels.history import Edit, Entry, History, Origin, Scope, Subject
 from workbench.labels.pieces import MARKS
 from workbench.project.database import Database, now
-
-Origin = Literal["edit", "import", "restore"]
+from workbench.project.recording_rows import IS_PRESENT
+from workbench.project.schema import later_columns
 
 
 def annotator_or_default(annotator: str | None) -> str:
@@ -30,7 +30,7 @@ class LabelStore:
         self._database = database
         self._history = History()
         self._names: dict[int, str] = {}
-        self._recordings_seen = -1
+        self._counts_seen: dict[str, int] = {}
         self._lock = threading.RLock()
 
     @contextmanager
@@ -38,36 +38,34 @@ class LabelStore:
         """The history as it is on disk now. It holds still until the block is left."""
         with self._lock:
             rows = self._rows_since_last()
-            for revision, action, step, author, *what in rows:
-                attitude, key, actor, start, end, value, annotator, correction, origin = what
+            for revision, action, step, author, origin, mark, scope, *what in rows:
+                attitude, key, actor, start, end, value, annotator, correction = what
+                if origin in MARKS:
+                    origin, mark = "edit", origin
                 edit = None
                 if key in self._names:
                     subject = Subject(self._names[key], actor)
-                    edit = Edit(
-                        attitude,
-                        subject,
-                        start,
-                        end,
-                        value,
-                        annotator,
-                        bool(correction),
-                        origin if origin in MARKS else "",
-                    )
-                self._history.add(Entry(revision, action, step, author, edit))
+                    how: tuple[bool, str, Scope] = bool(correction), mark or "", scope or "all"
+                    edit = Edit(attitude, subject, start, end, value, annotator, *how)
+                self._history.add(Entry(revision, action, step, author, edit, origin))
             yield self._history
 
     def _rows_since_last(self) -> list[Any]:
-        """The history starts afresh whenever the recordings have changed, as it goes by name."""
+        """The history starts afresh if a recording's name has changed, or rows have been lost."""
         with self._database.reading() as connection:
-            [(count,)] = connection.execute("SELECT count FROM changes WHERE topic = 'recordings'")
-            if count != self._recordings_seen:
-                names = dict(connection.execute("SELECT id, name FROM recordings WHERE file != ''"))
-                if names != self._names:
+            query = "SELECT * FROM changes WHERE topic IN ('recordings', 'erasures', 'restores')"
+            counts, seen = dict(connection.execute(query)), self._counts_seen
+            if counts != seen:
+                present = f"SELECT id, name FROM recordings WHERE {IS_PRESENT}"
+                names = dict(connection.execute(present))
+                lost = any(counts.get(t, 0) != seen.get(t, 0) for t in ("erasures", "restores"))
+                if lost or names != self._names:
                     self._history, self._names = History(), names
-                self._recordings_seen = count
+                self._counts_seen = counts
             return connection.execute(
-                'SELECT revision, action, step, author, attitude, recording, actor, start, "end", '
-                "value, annotator, correction, origin FROM history "
+                "SELECT revision, action, step, author, origin, "
+                f"{later_columns(connection, 'history')}, attitude, recording, actor, "
+                'start, "end", value, annotator, correction FROM history '
                 "WHERE revision > ? ORDER BY revision",
                 (self._history.revision,),
             ).fetchall()
@@ -84,8 +82,12 @@ class LabelStore:
         author: str,
         origin: Origin,
         continues: int | None = None,
+        kept: Sequence[Edit] = (),
     ) -> int:
-        """`append`, inside a transaction. Only the author's latest step can be continued."""
+        """`append`, inside a transaction. Only the author's latest step can be continued.
+
+        The `kept` edits are made again after the others, so that they stay in force.
+        """
         with self.reading() as history:
             step = history.revision + 1
             if continues is not None and continues == history.next_step("undo", author):
@@ -97,20 +99,11 @@ class LabelStore:
         made = step, author, now()
         connection.executemany(
             "INSERT INTO history VALUES (NULL, 'edit', ?, ?, ?, ?, ?, "
-            "(SELECT id FROM recordings WHERE name = ?), ?, ?, ?, ?, ?, ?)",
+            "(SELECT id FROM recordings WHERE name = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (
-                    *made,
-                    e.mark or origin,
-                    e.attitude,
-                    *e.subject,
-                    e.start,
-                    e.end,
-                    e.value,
-                    e.annotator,
-                    e.correction,
-                )
-                for e in edits
+                (*made, made_by, e.attitude, *e.subject, e.start, e.end, e.value, *_manner(e))
+                for made_by, some in ((origin, edits), ("kept", kept))
+                for e in some
             ],
         )
         return step
@@ -126,3 +119,7 @@ class LabelStore:
                 (action, step, author, now()),
             )
             return history.edits_of(step)
+
+
+def _manner(edit: Edit) -> tuple[str, bool, str | None, str | None]:
+    return edit.annotator, edit.correction, edit.mark or None, edit.scope

@@ -1,15 +1,18 @@
 """`Project`'s calls that take a model into a game."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from workbench.detectors.model import Model
+from workbench.detectors.training_set import DAMAGE_NOTE
 from workbench.errors import Cancelled, InputError, StorageError, WorkbenchError, listing
 from workbench.evaluation.comparison import Comparison
-from workbench.formats.files import PathLike, check_place, write_whole
+from workbench.formats.files import PathLike, check_place
+from workbench.formats.outputs import write_output
 from workbench.labels.pieces import ACCEPTED
 from workbench.live.judge import Judge
 from workbench.live.rules import Rule, checked_rules
@@ -103,7 +106,7 @@ class LiveCalls(LabelCalls, ScoreCalls, ModelCalls):
         if folders := [file for file in files if file.is_dir()]:
             raise StorageError(f"Could not write {folders[0]}: it is a folder.")
         for file, data in files.items():
-            write_whole(file, data)
+            write_output(file, data)
         return list(files)
 
     def capture(self, server: Server, name: str | None = None, **metadata: Any) -> Capture:
@@ -121,20 +124,16 @@ class LiveCalls(LabelCalls, ScoreCalls, ModelCalls):
         return checked_rules([rule for rule in rules if rule.when in known], model.values)
 
     def _some(self, progress: Progress) -> Iterator[Recording]:
-        listings = self.recordings.listings().values()
-        some = sorted(listings, key=lambda found: found.duration)[-_RECORDINGS_CHECKED:]
+        """Return the longest recordings that can be read."""
+        listings = sorted(self.recordings.listings().values(), key=lambda found: found.duration)
+        whole = islice(filter(self.recordings.is_whole, reversed(listings)), _RECORDINGS_CHECKED)
+        some = list(whole)[::-1] or listings[-1:]
         return (self.recordings.motion(found) for found in each(some, "Checking", progress))
 
     def _labels_seen(self, model: Model) -> dict[str, str]:
         key, _ = self.attitudes.find(model.attitude)
-        with self._labels.reading() as history:
-            pieces = [
-                piece
-                for subject in history.subjects(key)
-                for piece in history.pieces(
-                    key, subject, annotator=model.annotator, revision=model.revision
-                )
-            ]
+        labelled = self._examples.labelled(key, model.annotator, model.revision)
+        pieces = [piece for own in labelled.values() for piece in own]
         total = sum(piece.end - piece.start for piece in pieces) or 1
 
         def share(wanted: Iterable[Any]) -> str:
@@ -151,8 +150,15 @@ class LiveCalls(LabelCalls, ScoreCalls, ModelCalls):
 
     def _cautions(self, model: Model) -> list[str]:
         cautions = []
-        if not self.is_current(model):
+        if model.saw_erased:
+            cautions.append(
+                "It learned from someone who has since been erased, and its weights still owe "
+                "something to them. The shares of values and the scores leave them out. "
+                "Train a new model to ship."
+            )
+        elif not self.is_current(model):
             cautions.append("The project's labels or recordings have changed since it was trained.")
+        cautions += [note for note in model.notes if note.startswith(DAMAGE_NOTE)]
         if model.features.startswith("raw"):
             cautions.append("It sees where people are in the room, and may fail in another room.")
         seen = [f for f in self.recordings.listings().values() if f.key in model.keys]

@@ -1,13 +1,14 @@
 """Works out what other copies of a project add to its labels, and under whose names."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from workbench.errors import InputError
-from workbench.labels.history import Subject
-from workbench.labels.pieces import Piece
+from workbench.labels.history import Edit, Entry, Subject
+from workbench.labels.pieces import BLIND, TEST, Piece
 from workbench.labels.spans import Span
 from workbench.project.stores import Stores
 
@@ -53,6 +54,33 @@ class Copy:
             for pieces in self._history.past_tracks(*self._places[lane], who):
                 yield [self._span(lane, piece) for piece in pieces]
 
+    def deciding_entries(self, lane: Lane) -> list[tuple[Piece, Entry]]:
+        return self._history.deciding_entries(*self._places[lane]) if lane in self._places else []
+
+    def has_overruled(self, lane: Lane, edit: Edit) -> bool:
+        """Return whether this copy had `edit`, and a later edit there has changed some of it.
+
+        Someone who labelled blind never saw `edit`, so their label does not count.
+        """
+        if lane not in self._places:
+            return False
+        had = any(
+            (own.annotator, own.value) == (edit.annotator, edit.value)
+            and own.start <= edit.start
+            and edit.end <= own.end
+            for entry in self._history.entries(*self._places[lane])
+            if (own := entry.edit)
+        )
+        return had and any(
+            entry.edit and entry.edit.value != edit.value and entry.edit.mark not in (BLIND, TEST)
+            for piece, entry in self.deciding_entries(lane)
+            if piece.start < edit.end and edit.start < piece.end
+        )
+
+    def value_name(self, lane: Lane, place: int | None) -> str | None:
+        values = self.attitudes[self._places[lane][0]].values
+        return None if place is None else values[place].casefold()
+
     def _span(self, lane: Lane, piece: Piece) -> Span:
         attitude, recording, actor = lane
         value = self.attitudes[self._places[lane][0]].values[piece.value]
@@ -60,13 +88,16 @@ class Copy:
 
 
 class Changes(NamedTuple):
+    """`sources` has the added spans again, by the copy and the lane that they come from."""
+
     added: list[Span]
     withdrawn: list[Span]
+    sources: dict[tuple[Copy, Lane], list[Span]]
 
 
 def changes(ours: Copy, copies: Mapping[str, Copy]) -> Changes:
     """An annotator keeps their name unless that would mix their labels with someone else's."""
-    found = Changes([], [])
+    found = Changes([], [], defaultdict(list))
     for who in dict.fromkeys(who for copy in copies.values() for who in copy.lanes):
         standings = {
             title: {lane: _standing(ours, copy, lane, who) for lane in copy.lanes.get(who, ())}
@@ -80,9 +111,34 @@ def changes(ours: Copy, copies: Mapping[str, Copy]) -> Changes:
                 old, new = ours.track(lane, name), copies[title].track(lane, who)
                 if not new and old not in copies[title].tracks(lane, who):
                     continue
-                found.added.extend(_lacking(new, old, name))
+                found.added.extend(added := _lacking(new, old, name))
+                found.sources[copies[title], lane] += added
                 found.withdrawn.extend(_lacking(old, new, name))
     return found
+
+
+def corrections_to_keep(ours: Copy, found: Changes) -> list[Edit]:
+    """Return the project's own edits that the new labels would cover with another value.
+
+    An edit gives way only to a copy that had it and then changed it. Labels from earlier merges
+    are not the project's own.
+    """
+    kept: dict[Edit, None] = {}
+    for (copy, lane), spans in found.sources.items():
+        for piece, entry in ours.deciding_entries(lane):
+            if entry.edit is None or entry.origin == "merge":
+                continue
+            edit = replace(entry.edit, start=piece.start, end=piece.end)
+            covered = any(
+                span.start < edit.end
+                and edit.start < span.end
+                and span.annotator != edit.annotator
+                and span.value.casefold() != ours.value_name(lane, edit.value)
+                for span in spans
+            )
+            if covered and not copy.has_overruled(lane, edit):
+                kept[edit] = None
+    return list(kept)
 
 
 def titles(paths: list[Path]) -> list[str]:

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.detectors.model import Model
 from workbench.detectors.registry import DEFAULT_RECIPE, recipe_named
 from workbench.detectors.training import fit_model
-from workbench.errors import InputError
+from workbench.errors import InputError, TrainingError
 from workbench.evaluation.scoring import disagreements
 from workbench.features.registry import feature_set, name_without
 from workbench.labels.differences import differences
@@ -63,6 +63,11 @@ class ModelCalls(Stores):
             annotator=annotator,
             progress=progress,
         )
+        if annotator is not None and chosen.learns and not data.examples:
+            raise TrainingError(
+                f"This training is on the labels of {annotator}, who has none for {attitude}. "
+                "Train on everyone's labels instead."
+            )
         model = fit_model(
             data,
             chosen,
@@ -76,18 +81,18 @@ class ModelCalls(Stores):
         return self.models.add(model, key, name)
 
     def predict(self, model: Model, *, progress: Progress = silent) -> "pd.DataFrame":
-        """The Predictions table for every recording. The model may be another project's."""
+        """The Predictions table for every recording. The model may be another project's.
+
+        A damaged recording is left out, with a warning.
+        """
         import pandas as pd
 
         listings = list(self.recordings.listings().values())
         if not listings:
             raise InputError(f"The project at {self.path} has no recordings to predict on.")
         model = self.models.present(model)
-        tables = [
-            model.predict(self.recordings.motion(found))
-            for found in each(listings, "Predicting", progress)
-        ]
-        return pd.concat(tables, ignore_index=True)
+        recordings = self.recordings.readable(each(listings, "Predicting", progress))
+        return pd.concat(map(model.predict, recordings), ignore_index=True)
 
     def disagreements(
         self, model: Model, recording: str, *, actor: str | None = None
@@ -106,13 +111,23 @@ class ModelCalls(Stores):
         """Whether its attitude's labels, and their recordings, are as `model` saw them."""
         model = self.models.present(model)
         key, _ = self.attitudes.find(model.attitude)
+        if model.saw_erased or model.saw_lost_edits:
+            return False
+        if not model.labelled_seconds:
+            # Its weights were set by hand, so no label can make it out of date.
+            return True
         with self._labels.reading() as history:
-            untouched = max(history.subjects(key).values(), default=0) <= model.revision
-            labelled = {s.recording for s in history.subjects(key) if history.pieces(key, s)}
+            if max(history.subjects(key).values(), default=0) > model.revision:
+                return False
         listings = self.recordings.listings()
-        digests = {found.digest for found in listings.values() if found.name in labelled}
-        kept = {found.key for found in listings.values()}.issuperset(key for key, *_ in model.used)
-        return untouched and kept and not model.saw_erased and digests.issubset(model.digests)
+        if not {found.key for found in listings.values()} >= {key for key, *_ in model.used}:
+            return False
+        labelled = {who.recording for who in self._examples.labelled(key, model.annotator, None)}
+        unseen = (
+            f for f in listings.values() if f.name in labelled and f.digest not in model.digests
+        )
+        # A recording that is still damaged would be left out of a new model too.
+        return not any(map(self.recordings.is_whole, unseen))
 
     def rename_model(self, model: Model | str, name: str | None) -> None:
         """A named model is never pruned. None makes it a draft again."""
@@ -124,7 +139,9 @@ class ModelCalls(Stores):
 
     def restore_model(self, model: Model | str) -> Model:
         """Copy a model to be the latest, which the page shows and carries on from. Labels stay."""
-        return self.models.restore(model)
+        restored = self.models.restore(model)
+        self.save_choices(restored.attitude, training=None)
+        return restored
 
     def delete_model(self, model: Model | str) -> None:
         self.models.delete(model)

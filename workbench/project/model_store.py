@@ -22,6 +22,8 @@ DRAFTS_KEPT = 10
 """For each attitude, not counting those with a star."""
 _CHECKSUM = "weights_sha256"
 """safetensors has none of its own. Older models lack it."""
+FOLD_SUFFIX = ".fold.safetensors"
+"""A fold can be trained again, so a file with this ending and no row is safe to delete."""
 _JOINED = "models JOIN attitudes ON attitudes.id = attitude"
 _SELECT = (
     f"SELECT models.id, models.name, file, info, attitudes.name, value_names FROM {_JOINED} WHERE "
@@ -33,7 +35,7 @@ class ModelStore(Mapping[str, Model]):
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._shelf = Shelf(database.folder / "models")
+        self._shelf = Shelf(database.folder, "models")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._ids())
@@ -122,7 +124,7 @@ class ModelStore(Mapping[str, Model]):
         """Save a model, and prune its attitude's oldest drafts."""
         model = replace(model, created=now())
         with self._shelf.adding(self._files) as shelve:
-            file, info = _shelved(model, shelve)
+            file, info = _shelved(model, shelve, ".safetensors")
             with self._database.writing("models") as connection:
                 if _saw_the_erased(connection, model):
                     raise InputError("Someone was erased while it was training. Train again.")
@@ -163,7 +165,7 @@ class ModelStore(Mapping[str, Model]):
         if self._database.read_only:
             return
         with self._shelf.adding(self._files) as shelve:
-            saved = [_shelved(fold.model, shelve) for fold in folds]
+            saved = [_shelved(fold.model, shelve, FOLD_SUFFIX) for fold in folds]
             with self._database.writing() as connection:
                 present = [fold.model.uid for fold in self.folds(model.id)]
                 first = present == [fold.model.uid for fold in instead_of]
@@ -197,6 +199,23 @@ class ModelStore(Mapping[str, Model]):
             raise not_found("model", model, reversed(ids))
         return ids[model]
 
+    def damaged_files(self) -> set[str]:
+        """Return the files of models and folds whose weights cannot be read."""
+        damaged = set()
+        query = "SELECT file, info FROM models UNION SELECT file, info FROM folds"
+        for file, info in self._database.rows(query):
+            try:
+                self._weights(file, json.loads(info).get(_CHECKSUM))
+            except (OSError, SafetensorError, StorageError):
+                damaged.add(file)
+        return damaged
+
+    def _weights(self, file: str, checksum: str | None) -> Weights:
+        data = self._shelf.path(file).read_bytes()
+        if checksum not in (None, hashlib.sha256(data).hexdigest()):
+            raise OSError("The checksum differs.")
+        return load(data)
+
     def _files(self) -> list[str]:
         rows = self._database.rows("SELECT file FROM models UNION SELECT file FROM folds")
         return [file for (file,) in rows]
@@ -210,11 +229,7 @@ class ModelStore(Mapping[str, Model]):
         info = json.loads(info)
         checksum = info.pop(_CHECKSUM, None)
         try:
-            if weights is None:
-                data = self._shelf.path(file).read_bytes()
-                if checksum not in (None, hashlib.sha256(data).hexdigest()):
-                    raise OSError("The checksum differs.")
-                weights = load(data)
+            weights = self._weights(file, checksum) if weights is None else weights
         except (OSError, SafetensorError) as error:
             raise StorageError(
                 f"The weights of the model {name or f'draft-{key}'} ({self._shelf.path(file)}) "
@@ -227,11 +242,11 @@ class ModelStore(Mapping[str, Model]):
         return replace(model, id=key, name=name, attitude=attitude, values=values)
 
 
-def _shelved(model: Model, shelve: Callable[[bytes, str], str]) -> tuple[str, str]:
+def _shelved(model: Model, shelve: Callable[[bytes, str], str], suffix: str) -> tuple[str, str]:
     """The name of its weights' new file, and its description for the database."""
     data = save(dict(model.weights))
     info = model.info | {_CHECKSUM: hashlib.sha256(data).hexdigest()}
-    return shelve(data, ".safetensors"), json.dumps(info)
+    return shelve(data, suffix), json.dumps(info)
 
 
 def _saw_the_erased(connection: sqlite3.Connection, model: Model) -> bool:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from workbench.errors import not_found
 from workbench.evaluation.folds import SPLITS
 from workbench.labels.spans import Span
-from workbench.project.recording_store import Listing
+from workbench.project.recording_rows import Listing
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,58 +1,73 @@
 """A project as one zip, which is whole even if others are writing to it."""
 
 import tempfile
-import uuid
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from workbench.errors import InputError, StorageError
+from workbench.errors import InputError, listing
 from workbench.formats.archive import unpack
+from workbench.formats.outputs import output_file
 from workbench.progress import Progress, each
-from workbench.project.database import FILE_NAME, Database
+from workbench.project.database import FILE_NAME
+from workbench.project.paths import files_in, is_inside
+from workbench.project.recording_rows import IS_PRESENT, select_listings
+from workbench.project.stores import Stores
+from workbench.project.strays import used_files
 
-_FILES = """SELECT 'recordings', file FROM recordings
-UNION SELECT 'recordings', audio_file FROM recordings
-UNION SELECT 'models', file FROM models UNION SELECT 'models', file FROM folds"""
 _TRIES = 3
 
 
-def files_of(database: Database) -> list[Path]:
-    """Those that it points to, from the project's folder."""
-    return [Path(folder, Path(file).name) for folder, file in database.rows(_FILES) if file]
+def pack(project: Stores, path: Path, progress: Progress) -> list[Path]:
+    """Return the files that were left out because they are missing or damaged.
 
-
-def pack(database: Database, path: Path, progress: Progress) -> list[Path]:
-    """Gives the files that were missing. Notebooks, which are code, are left out."""
-    partial = path.with_name(f".{uuid.uuid4().hex}.part")
-    try:
+    Notebooks, which are code, are left out too, and so are backups and removed recordings' poses.
+    """
+    with output_file(path) as partial:
         for _ in range(_TRIES):
-            missing = _write(database, partial, path.stem, progress)
+            missing = _write(project, partial, path.stem, progress)
             # A draft may have been pruned in the meantime.
-            if set(missing) <= set(files_of(database)):
-                break
-        partial.replace(path)
-    except OSError as error:
-        raise StorageError(f"Could not write {path}: {error.strerror}.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+            with project._database.reading() as connection:
+                if set(missing) <= set(used_files(connection)):
+                    break
     return missing
 
 
-def _write(database: Database, path: Path, top: str, progress: Progress) -> list[Path]:
-    folder, missing = database.folder, []
+def describe_missing(project: Stores, missing: Sequence[Path]) -> str:
+    """Return a sentence on what `pack` left out, or nothing if the zip is whole."""
+    names = {
+        file: f"the recording {one.name}"
+        for one in project.recordings.listings().values()
+        for file in one.files
+    }
+    for key, name, file in project._database.rows("SELECT id, name, file FROM models"):
+        names[file] = f"the model {name or f'draft-{key}'}"
+    lost = dict.fromkeys(names.get(file.name, str(file)) for file in missing)
+    said = f"These are missing or damaged, so the zip lacks their files: {listing(lost, 40)}."
+    return f"{said} It has all the labels." if missing else ""
+
+
+def _write(project: Stores, path: Path, top: str, progress: Progress) -> list[Path]:
+    folder, missing = project.path, []
     with (
-        tempfile.TemporaryDirectory() as scratch,
+        tempfile.TemporaryDirectory(prefix="workbench-") as scratch,
         zipfile.ZipFile(path, "w", strict_timestamps=False) as archive,
     ):
-        copy = database.copy_to(Path(scratch, FILE_NAME))
+        copy = project._database.copy_to(Path(scratch, FILE_NAME))
+        with copy.writing() as connection:
+            connection.execute(
+                f"UPDATE recordings SET file = '', audio_file = NULL WHERE NOT {IS_PRESENT}"
+            )
+            files, listings = used_files(connection), select_listings(connection, IS_PRESENT)
         archive.write(copy.file, f"{top}/{FILE_NAME}", zipfile.ZIP_DEFLATED)
-        scenarios = [file.relative_to(folder) for file in folder.glob("scenarios/*")]
-        for file in each([*files_of(copy), *scenarios], "Packing", progress):
+        damaged = project.models.damaged_files()
+        for found in each(listings, "Checking the recordings", progress):
+            damaged.update(() if project.recordings.is_whole(found) else found.files)
+        files += [file.relative_to(folder) for file in files_in(folder, "scenarios")]
+        for file in each(files, "Packing", progress):
             try:
-                if (folder / file).is_symlink():
+                if file.name in damaged or not is_inside(folder, folder / file):
                     raise FileNotFoundError
                 archive.write(folder / file, f"{top}/{file.as_posix()}")
             except FileNotFoundError:

@@ -4,17 +4,21 @@ import os
 from pathlib import Path
 from typing import Self
 
-from workbench.errors import not_found
+from workbench.errors import StorageError, not_found, warn
 from workbench.formats.files import PathLike
 from workbench.progress import Progress, silent
 from workbench.project.annotator_calls import AnnotatorCalls
 from workbench.project.audience_calls import AudienceCalls
+from workbench.project.backups import keep_backups, keep_newer_backup
 from workbench.project.care_calls import CareCalls
 from workbench.project.crowd_calls import CrowdCalls
+from workbench.project.erasing import CUT_SHORT, finish_erasure
 from workbench.project.folder import DEFAULT_RATE, new_database, open_database
 from workbench.project.guide_calls import GuideCalls
 from workbench.project.insight_calls import InsightCalls
 from workbench.project.journalling import recover
+from workbench.project.restoring import Restoration, adopt_newer_files, restore
+from workbench.project.scratch import remove_abandoned
 from workbench.project.study_calls import StudyCalls
 from workbench.project.teaching_calls import TeachingCalls
 
@@ -50,8 +54,20 @@ class Project(
         read_only = read_only or bool(os.environ.get(READ_ONLY))
         project = cls(open_database(Path(path).expanduser(), read_only))
         if not project.read_only:
-            recover(project)
+            project._recover()
         return project
+
+    @staticmethod
+    def restore(path: PathLike) -> Restoration:
+        """Put the newest sound backup in the place of a project's damaged or missing database.
+
+        Recordings and models that are newer than the backup are adopted again. A sound database
+        stays as it is, unless it is older than its backup. The result says what was done, and how
+        many edits were lost.
+        """
+        if os.environ.get(READ_ONLY):
+            raise StorageError("The project is open read-only, so it cannot be restored from here.")
+        return restore(Path(path).expanduser())
 
     @classmethod
     def create(
@@ -79,3 +95,14 @@ class Project(
                 with database.writing() as connection:
                     connection.execute("UPDATE project SET title = ?", (study.title,))
         return cls.open(path)
+
+    def _recover(self) -> None:
+        """Finish what a crash left undone, and start keeping backups."""
+        keep_newer_backup(self._database)
+        adopt_newer_files(self._database)
+        keep_backups(self._database)
+        if (notes := finish_erasure(self._database)) is not None:
+            warn(" ".join([CUT_SHORT, *notes]))
+            self._finished_an_erasure = True
+        remove_abandoned(self.path)
+        recover(self)

@@ -26,7 +26,8 @@ from workbench.characters.teaching.report import Learned, Rated, learned_by
 from workbench.characters.teaching.showing import policy_of, recording_of
 from workbench.characters.teaching.vocabulary import Vocabulary
 from workbench.errors import InputError, check_seed, not_found
-from workbench.formats.files import PathLike, check_place, write_whole
+from workbench.formats.files import PathLike, check_place
+from workbench.formats.outputs import write_output
 from workbench.motion.recording import Recording
 from workbench.project.character_store import Character, CharacterStore, KeptStep, Rating
 from workbench.project.label_store import annotator_or_default
@@ -176,7 +177,7 @@ class Pupil:
 
     def export(self, path: PathLike) -> None:
         check_place(path, [".json"])
-        write_whole(Path(path), json.dumps(self.policy(), indent=1).encode())
+        write_output(Path(path), json.dumps(self.policy(), indent=1).encode())
 
     def _catch_up(self) -> None:
         if (version := self._store.version(self.name))[0] < self._version[0]:

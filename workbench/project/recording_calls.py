@@ -1,12 +1,13 @@
 """`Project`'s calls that add, change and export recordings."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace as changed
 from pathlib import Path
 
-from workbench.errors import InputError, StorageError
+from workbench.errors import InputError, StorageError, case_warnings, warn
 from workbench.formats.archive import zip_bytes
 from workbench.formats.files import PathLike, check_place, write_whole
+from workbench.formats.outputs import write_output
 from workbench.formats.recording_files import plain_files
 from workbench.logs.mapping import LogMapping, MappingLike
 from workbench.logs.sources import Source, found_sources
@@ -66,14 +67,16 @@ class RecordingCalls(Stores):
             return report
         labels = self._import_spans(adding.spans, add_values=add_values)
         told = f"Spans taken from label columns: {labels.added:,}."
-        return changed(report, notes=(*report.notes, told, *labels.notes))
+        return changed(
+            report, notes=(*report.notes, told, *labels.notes), attitudes=labels.attitudes
+        )
 
     def add_recordings(
         self, recordings: Recording | Iterable[Recording], *, replace: bool = False
     ) -> None:
         """Add recordings that are already in memory. All or nothing."""
         several = [recordings] if isinstance(recordings, Recording) else recordings
-        self.recordings.add(several, replacing=replace)
+        self._warn_of_case(self.recordings.add(several, replacing=replace))
 
     def rename_recording(self, recording: str, name: str) -> None:
         """Its labels go with it, and models still know that they have seen it."""
@@ -82,10 +85,30 @@ class RecordingCalls(Stores):
     def describe_recording(self, recording: str, /, **metadata: str | float | bool | None) -> None:
         """Set its `participant`, `stage` or any other metadata. None takes one away."""
         self.recordings.describe(recording, metadata)
+        if "participant" in metadata:
+            self._warn_of_case([recording])
 
     def remove_recordings(self, recordings: str | Iterable[str]) -> None:
-        """Delete their poses. Their labels are put aside, and return if they are imported again."""
+        """Take recordings and their labels out of use, until `restore_recording` puts them back."""
         self.recordings.remove([recordings] if isinstance(recordings, str) else list(recordings))
+
+    def removed_recordings(self) -> list[str]:
+        """Return the names that `restore_recording` and `purge_recordings` take."""
+        return list(self.recordings.removed())
+
+    def purge_recordings(self, recordings: str | Iterable[str]) -> None:
+        """Delete the poses of removed recordings for good, to free the disk.
+
+        Their labels still return if the same files are imported again.
+        """
+        self.recordings.purge([recordings] if isinstance(recordings, str) else list(recordings))
+
+    def restore_recording(self, recording: str) -> str:
+        """Put back a removed recording with its labels, or the poses that an import replaced.
+
+        Return its name, which has a number added if another recording has taken the old one.
+        """
+        return self.recordings.put_back(recording)
 
     def export_recordings(
         self,
@@ -97,15 +120,20 @@ class RecordingCalls(Stores):
         """Write plain tables and an index to a `.zip`, or an empty folder. Gives how many."""
         recordings = [recordings] if isinstance(recordings, str) else recordings
         path, names = Path(path), list(self.recordings if recordings is None else recordings)
-        for name in names:
-            self.recordings.listing(name)
         if not names:
             raise InputError(f"The project at {self.path} has no recordings to export.")
-        files = plain_files(self.recordings[name] for name in each(names, "Exporting", progress))
+        listings, written = [self.recordings.listing(name) for name in names], list[str]()
+
+        def readable() -> Iterator[Recording]:
+            for one in self.recordings.readable(each(listings, "Exporting", progress), audio=True):
+                written.append(one.name)
+                yield one
+
+        files = plain_files(readable())
         if path.suffix.lower() == ".zip":
             check_place(path, [".zip"])
-            write_whole(path, zip_bytes(files))
-            return len(names)
+            write_output(path, zip_bytes(files))
+            return len(written)
         if path.suffix.lower() in (".csv", ".tsv") or (
             path.exists() and not _is_empty_folder(path)
         ):
@@ -118,7 +146,13 @@ class RecordingCalls(Stores):
             raise StorageError(f"Could not make {path}: {error.strerror}.") from error
         for name, data in files:
             write_whole(path / name, data)
-        return len(names)
+        return len(written)
+
+    def _warn_of_case(self, recordings: Iterable[str]) -> None:
+        participants = self.recordings.participants()
+        changed = [participants[name] for name in recordings if name in participants]
+        for text in case_warnings("participant", participants.values(), changed):
+            warn(text)
 
 
 def _is_empty_folder(path: Path) -> bool:

@@ -1,10 +1,11 @@
 """Brings recordings into a project. An import is all or nothing."""
 
+import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from workbench.errors import InputError, WorkbenchError, listing, not_found
+from workbench.errors import InputError, WorkbenchError, case_warnings, listing, not_found
 from workbench.formats.files import PathLike
 from workbench.formats.index_table import read_index
 from workbench.formats.recording_files import INDEX_NAME, TRUE_NAME
@@ -19,7 +20,8 @@ from workbench.motion.recording import Metadata, Recording, choose_person
 from workbench.progress import Progress
 from workbench.project.import_report import ImportReport
 from workbench.project.label_import import checked_spans
-from workbench.project.recording_store import FIRST_NAME, Listing, RecordingStore
+from workbench.project.recording_rows import FIRST_NAME, Listing
+from workbench.project.recording_store import RecordingStore
 
 
 @dataclass
@@ -42,6 +44,7 @@ class RecordingImport:
     _warnings: list[str] = field(default_factory=list)
     _guesses: dict[tuple[str, str], Guess] = field(default_factory=dict)
     _listed: dict[str, bool] = field(default_factory=dict)
+    _checksums: dict[str, str] = field(default_factory=dict)
 
     def run(
         self, sources: Sequence[Source], index: PathLike | None, progress: Progress
@@ -51,7 +54,8 @@ class RecordingImport:
         logs = [s for s in sources if not (index and s.found and s.path.samefile(index))]
         before = self.store.listings()
         try:
-            new = self.store.add(self._read(logs, rows, progress), replacing=self.replacing)
+            read = self._read(logs, rows, progress)
+            new = self.store.add(read, replacing=self.replacing, sources=self._checksums)
         except InputError as error:
             problem = str(error).removesuffix(" Nothing was imported.")
             raise InputError(f"{problem}\nNothing was imported.") from None
@@ -63,7 +67,14 @@ class RecordingImport:
                     f"{Path(index).name} also lists {listing(spare)}, which were not given."
                 )
         if swapped := [name for name in new if new[name] and name in before]:
-            self._notes.append(f"Replaced {listing(swapped)}. Labels and participants were kept.")
+            self._notes.append(
+                f"Replaced {listing(swapped)}. Labels and participants were kept. "
+                "The old poses are kept as a removed recording, which can be put back."
+            )
+        participants = self.store.participants()
+        self._warnings += case_warnings(
+            "participant", participants.values(), [participants[name] for name in new]
+        )
         self._note_twins([name for name in new if new[name]])
         return ImportReport(
             sum(new.values()),
@@ -96,8 +107,10 @@ class RecordingImport:
             self._notes += found.notes
             for guess in found.guesses:
                 self._guesses.setdefault((guess.topic, guess.what), guess)
+            checksum = _checksum_of(found.files)
             for recording in found.recordings:
-                described = self._described(recording, found, rows)
+                described = self._described(recording, found, rows, checksum)
+                self._checksums[described.name] = checksum
                 self._keep_labels(described, found, recording.name)
                 listed[described.name] = Listing(
                     described.name, "", None, "", described.duration, described.people, {}
@@ -108,9 +121,12 @@ class RecordingImport:
         checked_spans(self.spans, listed, self.attitudes, self.add_values)
 
     def _described(
-        self, recording: Recording, log: Inspection, rows: Mapping[str, Metadata]
+        self, recording: Recording, log: Inspection, rows: Mapping[str, Metadata], checksum: str
     ) -> Recording:
-        """A row for a log that was split counts for each of its takes."""
+        """A row for a log that was split counts for each of its takes.
+
+        A name that the user typed wins, whatever the file was imported as before.
+        """
         keys, name = (log.name, recording.name), recording.name
         given = {
             key: value
@@ -119,14 +135,16 @@ class RecordingImport:
             for key, value in table.get(k, {}).items()
         }
         name = str(given.pop(TRUE_NAME, name))
+        typed = False
         for key in keys:
             if wanted := self.details.get(key, {}).get("name"):
                 name = str(wanted) + recording.name.removeprefix(key)
                 given.pop("name", None)
+                typed = True
         if name != recording.name:
             given.setdefault(FIRST_NAME, recording.name)
         described = replace(recording, name=name, metadata=given)
-        name = self.store.present_name(described, self.replacing)
+        name = name if typed else self.store.present_name(described, checksum)
         # What was only guessed from the log must not undo what a person has set since.
         earlier = self.store.listings()[name].metadata if name in self.store else {}
         guessed = {
@@ -158,3 +176,9 @@ class RecordingImport:
             twin = first.setdefault(listings[name].digest, name)
             if twin != name and name in names:
                 self._notes.append(f"{name} has exactly the poses of {twin}. Is it a copy?")
+
+
+def _checksum_of(files: Sequence[Path]) -> str:
+    """Return each file's size and CRC. That tells logs apart, and is quicker than a hash."""
+    contents = (file.read_bytes() for file in files)
+    return " ".join(sorted(f"{len(data)}-{zlib.crc32(data):08x}" for data in contents))

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 
 from workbench.errors import StorageError
 from workbench.live.rules import Rule, described, rules_from
-from workbench.project.database import FORMAT_VERSION, RULES_TABLE, Database
+from workbench.project.database import Database
 
 
 def load_rules(database: Database, attitude: int, values: Sequence[str]) -> tuple[Rule, ...]:
-    if not database.rows("SELECT 1 FROM sqlite_master WHERE name = 'rules'"):
-        return ()
-    rows = database.rows("SELECT rules FROM rules WHERE attitude = ?", attitude)
+    rows = database.rows_if_table("rules", "SELECT rules FROM rules WHERE attitude = ?", attitude)
     try:
         return rules_from(
             rule | {"when": values[rule["when"]]} if isinstance(rule["when"], int) else rule
@@ -29,6 +27,4 @@ def save_rules(
         for rule in described(rules)
     ]
     with database.writing("attitudes") as connection:
-        connection.execute(RULES_TABLE)
-        connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         connection.execute("REPLACE INTO rules VALUES (?, ?)", (attitude, json.dumps(stored)))

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 from workbench.detectors.model import Model
 from workbench.detectors.registry import BASELINES, recipe_named
-from workbench.detectors.training_set import TrainingSet
-from workbench.errors import Cancelled, TrainingError, WorkbenchError, listing
+from workbench.detectors.training_set import DAMAGE_NOTE, TrainingSet
+from workbench.errors import Cancelled, TrainingError, WorkbenchError, case_warnings, listing
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.contender import Contender
 from workbench.evaluation.contest import Contest, Training
@@ -19,7 +19,7 @@ from workbench.features.registry import feature_set
 from workbench.progress import Progress
 from workbench.project.examples import Examples
 from workbench.project.model_store import ModelStore
-from workbench.project.recording_store import Listing
+from workbench.project.recording_rows import Listing
 
 THIS_MODEL, LAST_MODEL = "this model", "last model"
 
@@ -75,6 +75,8 @@ class Scorer:
         for name, entry in entries.items():
             fits = [*entry.models, *filter(None, [entry.whole])]
             for note, count in Counter(note for fit in fits for note in fit.notes).items():
+                if note.startswith(DAMAGE_NOTE):
+                    continue
                 where = "" if count == len(fits) else f", in {count} of {len(fits)} fits"
                 self._notes.append(f"{name}{where}: {note}")
         return self._with_baselines(entries, held_out, by, contest.shares_people)
@@ -159,6 +161,8 @@ class Scorer:
                 f"Recordings with no participant ({len(unnamed)}) each count as another person. "
                 "If someone is in several, import an index, or these scores flatter."
             )
+        everyone = [found.participant for found in self._listings.values()]
+        self._notes += [*case_warnings("participant", everyone, data.participants), *data.notes]
         return Comparison(by, held_out, shared, entries, data, tuple(self._notes))
 
     @contextmanager

@@ -8,17 +8,27 @@ from pathlib import Path
 
 from workbench.errors import StorageError
 from workbench.formats.files import write_whole
+from workbench.project.paths import files_in, project_path
+
+_OWN_NAME = re.compile(r"\.?[0-9a-f]{32}(\.fold)?\.\w+")
 
 
 class Shelf:
     """A file is written before its row and deleted after it, so a crash can only orphan one."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, project: Path, folder: str) -> None:
+        self._project, self._name = project, folder
+        self._folder = project / folder
 
     def path(self, name: str) -> Path:
         """Only the last part of `name` counts, whatever a stranger's database says."""
-        return self._folder / Path(name).name
+        return project_path(self._project, self._name, Path(name).name)
+
+    def has(self, name: str) -> bool:
+        try:
+            return self.path(name).is_file()
+        except (StorageError, ValueError):
+            return False
 
     @contextlib.contextmanager
     def adding(
@@ -32,7 +42,7 @@ class Shelf:
 
         def add(data: bytes, suffix: str) -> str:
             try:
-                self._folder.mkdir(exist_ok=True)
+                project_path(self._project, self._name).mkdir(exist_ok=True)
             except OSError as error:
                 raise StorageError(f"Could not make {self._folder}: {error.strerror}.") from error
             added.append(uuid.uuid4().hex + suffix)
@@ -49,7 +59,8 @@ class Shelf:
             raise
 
     def own_files(self) -> list[Path]:
-        return [f for f in self._folder.glob("*") if re.fullmatch(r"\.?[0-9a-f]{32}\.\w+", f.name)]
+        found = files_in(self._project, self._name)
+        return [file for file in found if _OWN_NAME.fullmatch(file.name)]
 
     def clear(self) -> None:
         """Remove our files, and then the folder unless someone has put others in it."""
@@ -59,5 +70,5 @@ class Shelf:
 
     def remove(self, names: Iterable[str | None]) -> None:
         for name in filter(None, names):
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError, ValueError, StorageError):
                 self.path(name).unlink()

@@ -1,5 +1,6 @@
 """The stores behind a `Project`, and the calls that its other parts build on."""
 
+import json
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -8,19 +9,20 @@ from typing import Any
 import numpy as np
 
 from workbench.detectors.model import Model
-from workbench.errors import InputError
+from workbench.errors import InputError, case_warnings
 from workbench.features.registry import feature_set
 from workbench.labels.spans import Span
 from workbench.logs.sources import Source
 from workbench.motion.recording import choose_person
 from workbench.project.attitude_store import AttitudeStore
-from workbench.project.database import Database, Topic
+from workbench.project.database import Database
 from workbench.project.examples import Examples
 from workbench.project.import_report import ImportReport
-from workbench.project.label_import import import_spans
+from workbench.project.label_import import Merge, import_spans
 from workbench.project.label_store import LabelStore
 from workbench.project.model_store import ModelStore
 from workbench.project.recording_store import RecordingStore
+from workbench.project.schema import Topic
 
 
 class Stores:
@@ -46,6 +48,27 @@ class Stores:
         """A count for each kind of content, which rises whenever any process changes it."""
         return self._database.changes()
 
+    def saved_choices(self, attitude: str) -> dict[str, Any]:
+        """Return what the pages remember for an attitude, such as how Train trains it.
+
+        Only the pages go by these. A call such as `train` goes by its own arguments.
+        """
+        query = "SELECT name, value FROM choices WHERE attitude = ?"
+        rows = self._database.rows_if_table("choices", query, self.attitudes.find(attitude)[0])
+        return {name: json.loads(value) for name, value in rows}
+
+    def save_choices(self, attitude: str, /, **choices: Any) -> None:
+        """Change some of `saved_choices` to values that JSON can hold. None takes one away."""
+        key, _ = self.attitudes.find(attitude)
+        with self._database.writing("choices") as connection:
+            for name, value in choices.items():
+                connection.execute(
+                    "DELETE FROM choices WHERE attitude = ? AND name = ?", (key, name)
+                )
+                if value is not None:
+                    row = key, name, json.dumps(value)
+                    connection.execute("INSERT INTO choices VALUES (?, ?, ?)", row)
+
     def features(
         self, recording: str, features: str = "social", *, actor: str | None = None
     ) -> np.ndarray:
@@ -69,12 +92,16 @@ class Stores:
         spans: Sequence[Span],
         annotator: str | None = None,
         add_values: bool = False,
-        withdrawn: Sequence[Span] = (),
+        merge: Merge | None = None,
     ) -> ImportReport:
         stores = self._database, self.recordings, self.attitudes, self._labels
-        return import_spans(
-            *stores, spans, annotator=annotator, add_values=add_values, withdrawn=withdrawn
-        )
+        return import_spans(*stores, spans, annotator=annotator, add_values=add_values, merge=merge)
+
+    def _name_warnings(self) -> list[str]:
+        """Return a warning for each participant or annotator who is spelt in two ways."""
+        with self._labels.reading() as history:
+            annotators = case_warnings("annotator", history.annotators)
+        return case_warnings("participant", self.recordings.participants().values()) + annotators
 
     def _of_attitude(self, model: Model | str, attitude: str | None) -> Model:
         model = self.models.present(model)

@@ -5,11 +5,20 @@ from datetime import date
 from pathlib import Path
 
 from workbench.detectors.model import Model
-from workbench.errors import InputError, StorageError, checked_name, listing, not_found
-from workbench.formats.files import PathLike, write_whole
+from workbench.errors import (
+    InputError,
+    StorageError,
+    case_warnings,
+    checked_name,
+    listing,
+    not_found,
+)
+from workbench.formats.files import PathLike
+from workbench.formats.outputs import is_kept_copy, write_output
 from workbench.live.stream import Stream
 from workbench.motion.recording import SHORTEST, TALLEST
 from workbench.project.live_calls import LiveCalls
+from workbench.project.paths import files_in, project_path
 from workbench.project.take import Take
 from workbench.simulation.scenario import Scenario, recording_name
 
@@ -23,8 +32,9 @@ class StudyCalls(LiveCalls):
         from workbench.simulation.scenario_file import sample_scenario
 
         found: dict[str, Path] = {}
-        for folder in (self.path / FOLDER, sample_scenario().parent):
-            for file in sorted(folder.glob("*.toml")):
+        built_in = sorted(sample_scenario().parent.glob("*.toml"))
+        for file in (*files_in(self.path, FOLDER, "*.toml"), *built_in):
+            if not is_kept_copy(file):
                 found.setdefault(file.stem, file)
         return found
 
@@ -38,22 +48,25 @@ class StudyCalls(LiveCalls):
             raise InputError(f"{file.name} is not a scenario: its name must end in .toml.")
         sounds = {stage.audio for stage in read_scenario(file).stages if stage.audio}
         try:
-            (self.path / FOLDER).mkdir(exist_ok=True)
+            project_path(self.path, FOLDER).mkdir(exist_ok=True)
             self._check_sounds_free(sounds, file.name)
             for one in (*sounds, file):
-                write_whole(self.path / FOLDER / one.name, one.read_bytes())
+                write_output(project_path(self.path, FOLDER, one.name), one.read_bytes())
         except OSError as error:
             raise StorageError(f"Could not copy {file.name}: {error.strerror}.") from error
         return file.stem
 
     def _check_sounds_free(self, sounds: set[Path], scenario: str) -> None:
         """Scenarios share a folder, so a new sound must not take the place of another's."""
-        folder = self.path / FOLDER
         for sound in sounds:
-            old = folder / sound.name
+            old = project_path(self.path, FOLDER, sound.name)
             if old.is_file() and old.read_bytes() != sound.read_bytes():
-                for other in folder.glob("*.toml"):
-                    if other.name != scenario and sound.name.encode() in other.read_bytes():
+                for other in files_in(self.path, FOLDER, "*.toml"):
+                    if (
+                        other.name != scenario
+                        and not is_kept_copy(other)
+                        and sound.name.encode() in other.read_bytes()
+                    ):
                         raise InputError(
                             f"{other.name} has a different sound called {sound.name}. Rename yours."
                         )
@@ -105,6 +118,11 @@ class Visit:
             self._project, self.scenario, self.scenario.stages[stage], metadata, self.stream
         )
 
+    def attitudes(self) -> list[str]:
+        """Return the scenario's attitudes, as the project spells them."""
+        known = {name.casefold(): name for name in self._project.attitudes}
+        return [known.get(name.casefold(), name) for name in self.scenario.attitudes]
+
     def answer(self, recording: str, answers: Mapping[str, str]) -> None:
         keyed = {f"answer {name}": answer for name, answer in answers.items()}
         self._project.recordings.describe(recording, keyed)
@@ -118,6 +136,8 @@ class Visit:
                 f"{self._participant} has been recorded before. Nothing will be replaced. "
                 "If this is someone else, stop and give another code."
             )
+        everyone = [*recordings.participants().values(), self._participant]
+        warnings += case_warnings("participant", everyone, [self._participant])
         for name, values in self.scenario.attitudes.items():
             if (own := self._project.attitudes.get(name)) and tuple(own.values) != values:
                 warnings.append(

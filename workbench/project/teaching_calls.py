@@ -19,6 +19,10 @@ class TeachingCalls(Stores):
         """Those who have been taught here, oldest first."""
         return CharacterStore(self._database).names()
 
+    def last_taught(self) -> str | None:
+        """Return the character who was rated last or, if none has a rating, made last."""
+        return CharacterStore(self._database).last_taught()
+
     def teach(
         self,
         name: str = "My character",

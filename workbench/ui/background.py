@@ -160,3 +160,10 @@ class Errand:
 
     def cancel(self) -> None:
         self._worker.cancel_all()
+
+    def reset(self, problem: str = "") -> None:
+        """Cancel what is under way, and show `problem` or nothing, whatever the work ends with."""
+        self.cancel()
+        with self._lock:
+            self._latest = None
+            self._show({"busy": False} | ({"problem": problem} if problem else {}))

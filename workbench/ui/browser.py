@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import traitlets
 from anywidget import AnyWidget
-from ipywidgets import Widget, widget_serialization
+from ipywidgets import DOMWidget, Widget, widget_serialization
 
 from workbench.resources import resource_folder
 
@@ -22,10 +22,13 @@ def linked(kind: type[Widget]) -> Any:
     return traitlets.Instance(kind, allow_none=True).tag(sync=True, **widget_serialization)
 
 
-class SharedState(AnyWidget):
-    """State that views share. It has nothing to show by itself."""
+class SharedState(DOMWidget):
+    """State that views share. It has nothing to show by itself.
 
-    _esm = "export default {};"
+    It is not an `AnyWidget`, which drops every message for good if its model takes over two
+    seconds to start, as it does on a slow machine. So a `View` must never rely on messages or on
+    changes to its own traits.
+    """
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return None

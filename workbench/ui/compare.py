@@ -9,7 +9,7 @@ from workbench.evaluation.parallel import Workers
 from workbench.project.project import Project
 from workbench.ui.browser import linked, synced
 from workbench.ui.comparer import Comparer
-from workbench.ui.session import Session, checked_project
+from workbench.ui.session import Session, project_of
 from workbench.ui.stage import Stage
 from workbench.ui.views import SessionView
 
@@ -33,7 +33,7 @@ class Compare(SessionView):
         scheduler: str | None = None,
         **options: Any,
     ) -> None:
-        project = source.project if isinstance(source, Session) else checked_project(source)
+        project = project_of(source)
         traits = {"_comparer": Comparer(project, Workers(jobs, scheduler)), "_stage": Stage()}
         super().__init__("compare.js", source, options, _height=height, **traits)
 

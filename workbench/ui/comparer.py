@@ -1,5 +1,6 @@
 """The state behind the Compare page."""
 
+import time
 from collections.abc import Callable
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
@@ -17,8 +18,8 @@ from workbench.labels.history import Subject
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
 from workbench.ui.background import Errand
-from workbench.ui.browser import SharedState, synced
-from workbench.ui.requests import answer_requests
+from workbench.ui.browser import synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.snapshots import plain_figure, records
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _MOST_MOMENTS = 300
 
 
-class Comparer(SharedState):
+class Comparer(ErasableState):
     """What takes long is pushed, as `results` and `scores`. The page asks for everything else."""
 
     running = synced(traitlets.Dict({"busy": False}))
@@ -36,9 +37,8 @@ class Comparer(SharedState):
     scores = synced(traitlets.Dict())
 
     def __init__(self, project: Project, workers: Workers) -> None:
-        super().__init__()
+        super().__init__(project)
         self.comparison: Comparison | None = None
-        self._project = project
         self._workers = workers
         self._history: pd.DataFrame | None = None
         self._running = Errand(lambda state: self.set_trait("running", state))
@@ -64,16 +64,22 @@ class Comparer(SharedState):
             "overview": self._overview,
             "plotly": files("plotly").joinpath("package_data", "plotly.min.js").read_bytes,
         }
-        answer_requests(self, actions)
+        self.answer(actions)
 
     def close(self) -> None:
         for errand in (self._running, self._rescoring) if hasattr(self, "_rescoring") else ():
             errand.cancel()
         super().close()
 
+    def discard(self) -> None:
+        said = "A participant was erased, so the comparison was dropped. Compare again."
+        self._running.reset(said if self.comparison or self.running["busy"] else "")
+        self._rescoring.reset()
+        self.comparison, self._history, self.results, self.scores = None, None, {}, {}
+
     def _run(self, attitude: str, recipes: list[list[str]], models: list[str], by: str) -> None:
         def work(progress: Progress) -> None:
-            changes = self._project.changes()
+            changes, began = self._project.changes(), time.monotonic()
             comparison = self._project.compare(
                 attitude,
                 recipes=[Contender(recipe, features) for recipe, features in recipes],
@@ -84,7 +90,10 @@ class Comparer(SharedState):
                 scheduler=self._workers.scheduler,
             )
             progress(Update("Weighing it up", 1))
-            results = _results(comparison) | {"changes": changes}
+            results = _results(comparison) | {
+                "changes": changes,
+                "seconds": time.monotonic() - began,
+            }
             progress(Update("Weighing it up", 1))
             self.comparison, self.results = comparison, results
 
@@ -113,6 +122,7 @@ class Comparer(SharedState):
 
     def _models(self, attitude: str) -> list[dict[str, Any]]:
         keys = "id title name recipe features created starred labelled_seconds restored_from"
+        keys += " annotator saw_erased"
         models = self._project.models.described(attitude)
         return [{key: getattr(model, key) for key in keys.split()} for model in reversed(models)]
 

@@ -7,7 +7,7 @@ import traitlets
 from workbench.project.project import Project
 from workbench.ui.browser import linked, synced
 from workbench.ui.director import Director
-from workbench.ui.session import Session
+from workbench.ui.session import Session, project_of
 from workbench.ui.stage import Stage
 from workbench.ui.views import SessionView
 
@@ -22,6 +22,9 @@ class Crowd(SessionView):
     def __init__(
         self, source: Project | Session, *, height: int | None = 700, **options: Any
     ) -> None:
-        traits = {"_director": Director(lambda: self.session), "_stage": Stage()}
+        traits = {
+            "_director": Director(project_of(source), lambda: self.session),
+            "_stage": Stage(),
+        }
         super().__init__("crowd.js", source, options, _height=height, **traits)
         self._director.find_a_crowd(keep_choice=bool(options))

@@ -6,10 +6,10 @@ import os
 import traitlets
 from ipywidgets import HTML, Widget
 
-from workbench.errors import WorkbenchError
-from workbench.project.project import Project
+from workbench.errors import DamagedDatabase, WorkbenchError
+from workbench.project.project import READ_ONLY, Project
 from workbench.ui.audience import Audience
-from workbench.ui.browser import linked, synced
+from workbench.ui.browser import SharedState, View, linked, synced
 from workbench.ui.compare import Compare
 from workbench.ui.crowd import Crowd
 from workbench.ui.import_page import Import
@@ -36,12 +36,15 @@ class App(SessionView):
     """The labelling page, and others that share its session and are built on their first visit."""
 
     _stage = linked(Stage)
+    _requests = linked(SharedState)
     _later_pages = synced(traitlets.List())
 
     def __init__(self, project: Project) -> None:
         pages = [name for name in _LATER_PAGES if not (project.read_only and name in _ADDING)]
-        super().__init__("app.js", project, {}, _stage=Stage(), _later_pages=pages)
-        answer_requests(self, {"page": self._build})
+        super().__init__(
+            "app.js", project, {}, _stage=Stage(), _requests=SharedState(), _later_pages=pages
+        )
+        answer_requests(self._requests, {"page": self._build})
 
     def _build(self, name: str) -> str:
         if name in _ADDING:
@@ -51,9 +54,23 @@ class App(SessionView):
         return f"IPY_MODEL_{page.model_id}"
 
 
+class RestorePage(View):
+    """Stands in for the app while the project's database is damaged, and offers to restore it."""
+
+    _requests = linked(SharedState)
+    _problem = synced(traitlets.Unicode())
+
+    def __init__(self, path: str, problem: str) -> None:
+        super().__init__("restore.js", _requests=SharedState(), _problem=problem)
+        answer_requests(self._requests, {"restore": lambda: str(Project.restore(path))})
+
+
 def dashboard() -> Widget:
     """The app for the project that `workbench open` named. Voila would hide an exception."""
+    path = os.environ.get("WORKBENCH_PROJECT", ".")
     try:
-        return App(Project.open(os.environ.get("WORKBENCH_PROJECT", ".")))
+        return App(Project.open(path))
     except WorkbenchError as error:
+        if isinstance(error, DamagedDatabase) and not os.environ.get(READ_ONLY):
+            return RestorePage(path, str(error))
         return HTML(f"<h2>The project could not be opened</h2><p>{html.escape(str(error))}</p>")

@@ -18,14 +18,14 @@ from workbench.project.crowd_calls import Judge
 from workbench.project.project import Project
 from workbench.ui import snapshots
 from workbench.ui.background import Errand
-from workbench.ui.browser import SharedState, synced
-from workbench.ui.requests import answer_requests
+from workbench.ui.browser import synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.session import Session
 
 _EQUAL = dict.fromkeys(CUES, 2.0) | {NEEDED: 9.0}
 
 
-class Director(SharedState):
+class Director(ErasableState):
     """`cues` and `gaze` are of a whole recording, so that playing it sends nothing."""
 
     presets = synced(
@@ -36,20 +36,22 @@ class Director(SharedState):
     fitting = synced(traitlets.Dict({"busy": False}))
     fitted = synced(traitlets.Dict())
 
-    def __init__(self, session: Callable[[], Session]) -> None:
-        super().__init__()
+    def __init__(self, project: Project, session: Callable[[], Session]) -> None:
+        super().__init__(project)
         self._session = session
         self._fitting = Errand(lambda state: self.set_trait("fitting", state))
         actions: dict[str, Callable[..., Any]] = {
             "watch": self._watch,
             "suppose": self._suppose,
             "models": self._models,
+            "saved choice": lambda attitude: project.saved_choices(attitude).get("crowd"),
+            "save choice": lambda attitude, **choice: project.save_choices(attitude, crowd=choice),
             "fit": self._fit,
             "cancel": self._fitting.cancel,
             "save": self._save,
             "sample": self._add_sample,
         }
-        answer_requests(self, actions)
+        self.answer(actions)
 
     def close(self) -> None:
         if hasattr(self, "_fitting"):
@@ -65,9 +67,8 @@ class Director(SharedState):
             other = labelled[0] if labelled and session.attitude not in labelled else None
             session.select(recording=crowds[0], attitude=other)
 
-    @property
-    def _project(self) -> Project:
-        return self._session().project
+    def discard(self) -> None:
+        self.cues, self.gaze = {}, {}
 
     @property
     def _attitude(self) -> str:
@@ -129,6 +130,7 @@ class Director(SharedState):
 
     def _fit(self) -> None:
         attitude = self._attitude
+        self._session()._keep_training_choice()
 
         def work(progress: Progress) -> None:
             model = self._project.train(attitude, recipe=WEIGHTED_CUES.name, progress=progress)

@@ -1,17 +1,19 @@
 """The state behind the labelling page's guide: one tool at a time, worked out in the background."""
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import traitlets
 
-from workbench.errors import InputError, not_found
+from workbench.errors import InputError, WorkbenchError, not_found
 from workbench.progress import Progress, Update
 from workbench.ui.background import Errand
-from workbench.ui.browser import SharedState, synced
+from workbench.ui.browser import synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.guide_tools import TOOLS, Asked
 from workbench.ui.playback import packed
-from workbench.ui.requests import answer_requests
 
 if TYPE_CHECKING:
     from workbench.ui.session import Session
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 _QUEUE_LENGTH, _KEPT_AHEAD = 8, 2
 
 
-class Guide(SharedState):
+class Guide(ErasableState):
     """`result` is the open tool's. `clips` is the queue, and `upcoming` the poses of its second
     clip, which the page holds ready so that a key shows it at once."""
 
@@ -30,8 +32,10 @@ class Guide(SharedState):
     seconds = synced(traitlets.Int(5))
 
     def __init__(self, session: "Session") -> None:
-        super().__init__()
-        self._session, self._project = session, session.project
+        super().__init__(session.project)
+        self._session = session
+        # The queue is changed by the page's answers and by the work that refills it.
+        self._queue_lock = threading.RLock()
         self._errand = Errand(lambda state: self.set_trait("working", state))
         self._passed: list[list[Any]] = []
         actions: dict[str, Callable[..., Any]] = {
@@ -41,16 +45,20 @@ class Guide(SharedState):
             "accept": lambda **what: self._change(self._project.accept, **what),
             "go back": lambda **what: self._change(self._project.go_back, **what),
         }
-        answer_requests(
-            self,
+        self.answer(
             {name: self._sighted(act) for name, act in actions.items()}
-            | {"cancel": self._errand.cancel},
+            | {"cancel": self._errand.cancel, "close": self._errand.reset},
         )
 
     def close(self) -> None:
         if hasattr(self, "_errand"):
             self._errand.cancel()
         super().close()
+
+    def discard(self) -> None:
+        self._errand.reset()
+        with self._queue_lock:
+            self.result, self.clips, self.upcoming, self._passed = {}, [], {}, []
 
     def _sighted(self, action: Callable[..., Any]) -> Callable[..., Any]:
         def checked(**details: Any) -> Any:
@@ -79,7 +87,8 @@ class Guide(SharedState):
 
     def _start_queue(self, seconds: int) -> None:
         self._errand.cancel()
-        self.clips, self._passed, self.seconds = [], [], seconds
+        with self._queue_lock:
+            self.clips, self._passed, self.seconds = [], [], seconds
         self._refill()
 
     def _answer(
@@ -95,7 +104,8 @@ class Guide(SharedState):
             self._passed.append(clip)
             if following:
                 session.recording, session.actor = following[:2]
-        self._offer([other for other in self.clips if other[:4] != clip[:4]])
+        with self._queue_lock:
+            self._offer([other for other in self.clips if other[:4] != clip[:4]])
         if value is not None and len({s.value for s in self._project.spans(attitude)}) > 1:
             session.train()
         self._refill()
@@ -119,10 +129,11 @@ class Guide(SharedState):
                 steady=True,
                 progress=progress,
             )
-            progress(Update("Choosing clips", 1))
-            kept = self.clips[:_KEPT_AHEAD]
-            used = [clip[:4] for clip in (*kept, *self._passed)]
-            self._offer(kept + [clip for clip in found.to_numpy().tolist() if clip[:4] not in used])
+            with self._queue_lock:
+                progress(Update("Choosing clips", 1))
+                kept = self.clips[:_KEPT_AHEAD]
+                used = [clip[:4] for clip in (*kept, *self._passed)]
+                self._offer(kept + [c for c in found.to_numpy().tolist() if c[:4] not in used])
 
         self._errand.start(work)
 
@@ -130,5 +141,7 @@ class Guide(SharedState):
         with self.hold_sync():
             self.clips = clips
             if len(clips) > 1 and self.upcoming.get("name") != clips[1][0]:
-                found = self._project.recordings.listing(clips[1][0])
-                self.upcoming = packed(self._project.recordings[found.name], found.file)
+                # If it cannot be read, the page says so when its turn comes.
+                with suppress(WorkbenchError):
+                    found = self._project.recordings.listing(clips[1][0])
+                    self.upcoming = packed(self._project.recordings[found.name], found.file)

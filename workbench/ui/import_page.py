@@ -9,7 +9,7 @@ from workbench.ui.browser import linked, synced
 from workbench.ui.label_importer import LabelImporter
 from workbench.ui.librarian import Librarian
 from workbench.ui.log_importer import LogImporter
-from workbench.ui.session import Session, checked_project
+from workbench.ui.session import Session, project_of
 from workbench.ui.stage import Stage
 from workbench.ui.views import SessionView
 
@@ -26,7 +26,7 @@ class Import(SessionView):
     def __init__(
         self, source: Project | Session, *, height: int | None = 640, **options: Any
     ) -> None:
-        project = source.project if isinstance(source, Session) else checked_project(source)
+        project = project_of(source)
         traits = {
             "_logs": LogImporter(project),
             "_labels": LabelImporter(project),

@@ -1,5 +1,6 @@
 """The state behind the Import page's labels tab: dropped files, and what they would add."""
 
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,15 +12,15 @@ from workbench.labels.attitude import distinct
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
 from workbench.ui.background import Errand
-from workbench.ui.browser import SharedState, synced
-from workbench.ui.requests import answer_requests
-from workbench.ui.uploads import Uploads
+from workbench.ui.browser import synced
+from workbench.ui.erasable import ErasableState
+from workbench.ui.uploads import DISCARDED, Uploads
 
 _MOST_MARKS = 400
 _MOST_TIERS = 200
 
 
-class LabelImporter(SharedState):
+class LabelImporter(ErasableState):
     """`shown` is what an import would do, and `report` what one did."""
 
     shown = synced(traitlets.Dict())
@@ -27,9 +28,8 @@ class LabelImporter(SharedState):
     reading = synced(traitlets.Dict({"busy": False}))
 
     def __init__(self, project: Project) -> None:
-        super().__init__()
-        self._project = project
-        self._uploads = Uploads([])
+        super().__init__(project)
+        self._uploads = Uploads(project, [])
         self._errand = Errand(lambda state: self.set_trait("reading", state))
         actions: dict[str, Callable[..., Any]] = {
             "begin": self._begin,
@@ -39,7 +39,7 @@ class LabelImporter(SharedState):
             "forget": lambda: self.set_trait("report", {}),
             "cancel": self._errand.cancel,
         }
-        answer_requests(self, actions)
+        self.answer(actions)
 
     def close(self) -> None:
         if hasattr(self, "_errand"):
@@ -47,8 +47,13 @@ class LabelImporter(SharedState):
             self._uploads.close()
         super().close()
 
+    def discard(self) -> None:
+        self._errand.reset(DISCARDED if self._uploads.files else "")
+        self._uploads.close()
+        self._begin([])
+
     def _begin(self, sizes: list[int]) -> None:
-        self._uploads = Uploads(sizes)
+        self._uploads = Uploads(self._project, sizes)
         self._errand.cancel()
         self.shown, self.report = {}, {}
 
@@ -62,6 +67,7 @@ class LabelImporter(SharedState):
         self.shown = {
             "files": [file.name for file in self._files()],
             "spans": len(found.spans),
+            "recordings": list(Counter(span.recording for span in found.spans).items()),
             "problem": found.problem,
             "notes": found.notes,
             "warnings": found.warnings,
@@ -75,6 +81,7 @@ class LabelImporter(SharedState):
             "added": report.added,
             "already": report.already,
             "notes": report.notes,
+            "attitudes": report.attitudes,
             "first": report.recordings[0],
             "changes": self._project.changes()["labels"],
         }

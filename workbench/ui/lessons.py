@@ -3,18 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from workbench.project.database import FILE_NAME
+from workbench.project.folder import is_project
 from workbench.project.project import Project
 
 
 def practice(sample: bool | str = True) -> Project:
     """Your own copy of a simulated sample, beside the notebook. It is made on first use."""
     folder = Path("practice" if sample is True else f"practice-{sample}")
-    return (
-        Project.open(folder)
-        if (folder / FILE_NAME).exists()
-        else Project.create(folder, sample=sample)
-    )
+    return Project.open(folder) if is_project(folder) else Project.create(folder, sample=sample)
 
 
 def check(*steps: tuple[Callable[[], object], str]) -> None:

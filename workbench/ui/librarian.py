@@ -9,25 +9,29 @@ from typing import Any
 import traitlets
 
 from workbench.errors import InputError, not_found
-from workbench.progress import Progress
+from workbench.progress import Progress, Update
+from workbench.project.packing import describe_missing
 from workbench.project.project import Project
 from workbench.ui.background import Errand
-from workbench.ui.browser import SharedState, synced
-from workbench.ui.requests import answer_requests
+from workbench.ui.browser import synced
+from workbench.ui.erasable import ErasableState
 
 _ENDINGS = ("zip", "csv", "eaf", "project.zip")
 _MOST_BYTES = 500_000_000
 
 
-class Librarian(SharedState):
-    """An export is made in the background. When `ready` rises, the page fetches it."""
+class Librarian(ErasableState):
+    """An export is made in the background. When `ready` rises, the page fetches it.
+
+    `caution` says what that export lacks.
+    """
 
     exporting = synced(traitlets.Dict({"busy": False}))
     ready = synced(traitlets.Int())
+    caution = synced(traitlets.Unicode())
 
     def __init__(self, project: Project) -> None:
-        super().__init__()
-        self._project = project
+        super().__init__(project)
         self._made: list[bytes] = []
         self._errand = Errand(lambda state: self.set_trait("exporting", state))
         actions: dict[str, Callable[..., Any]] = {
@@ -36,19 +40,32 @@ class Librarian(SharedState):
                 recording, **metadata
             ),
             "remove": project.remove_recordings,
+            "removed": project.removed_recordings,
+            "restore": project.restore_recording,
+            "purge": project.purge_recordings,
+            "participants": project.participants,
             "erase": lambda participant, dry_run: asdict(
                 project.erase_participant(participant, dry_run=dry_run)
             ),
             "export": self._export,
-            "fetch": self._made.pop,
+            "fetch": self._fetch,
             "cancel": self._errand.cancel,
         }
-        answer_requests(self, actions)
+        self.answer(actions)
 
     def close(self) -> None:
         if hasattr(self, "_errand"):
             self._errand.cancel()
         super().close()
+
+    def discard(self) -> None:
+        self._errand.reset()
+        self._made.clear()
+
+    def _fetch(self) -> bytes:
+        if not self._made:
+            raise InputError("That export is no longer kept. Export it again.")
+        return self._made.pop()
 
     def _export(self, ending: str, recording: str | None) -> None:
         """A plain zip is of recordings, and tables are of labels."""
@@ -57,19 +74,26 @@ class Librarian(SharedState):
 
         def work(progress: Progress) -> None:
             with tempfile.TemporaryDirectory(prefix="workbench-") as folder:
-                file = Path(folder, f"export.{ending}")
+                file, caution = Path(folder, f"export.{ending}"), ""
                 if ending == "project.zip":
-                    self._project.pack(file := Path(folder, "project.zip"), progress=progress)
+                    file = Path(folder, "project.zip")
+                    missing = self._project.pack(file, progress=progress)
+                    caution = describe_missing(self._project, missing)
                 elif ending == "zip":
                     names = [recording] if recording else None
-                    self._project.export_recordings(file, names, progress=progress)
+                    wanted = len(names or self._project.recordings)
+                    if lost := wanted - self._project.export_recordings(
+                        file, names, progress=progress
+                    ):
+                        caution = f"Damaged recordings that were left out: {lost}."
                 else:
                     self._project.export_labels(file, recording=recording)
                 if file.stat().st_size > _MOST_BYTES:
                     raise InputError(
                         "That is over the page's limit of 500 MB. Use a terminal for it."
                     )
-                self._made[:] = [file.read_bytes()]
+                progress(Update("Finishing", 1))
+                self._made[:], self.caution = [file.read_bytes()], caution
             self.ready += 1
 
         self._errand.start(work)

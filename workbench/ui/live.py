@@ -7,7 +7,7 @@ import traitlets
 from workbench.project.project import Project
 from workbench.ui.browser import linked, synced
 from workbench.ui.receiver import Receiver
-from workbench.ui.session import Session
+from workbench.ui.session import Session, project_of
 from workbench.ui.shipper import Shipper
 from workbench.ui.stage import Stage
 from workbench.ui.views import SessionView
@@ -25,7 +25,9 @@ class Live(SessionView):
     def __init__(
         self, source: Project | Session, *, height: int | None = 640, **options: Any
     ) -> None:
-        shipper = Shipper(lambda: self.session)
-        traits = {"_shipper": shipper, "_receiver": Receiver(lambda: self.session, shipper.model)}
+        project = project_of(source)
+        shipper = Shipper(project, lambda: self.session)
+        receiver = Receiver(project, lambda: self.session, shipper.model)
+        traits = {"_shipper": shipper, "_receiver": receiver}
         stages = {"_stage": Stage(), "_stream_stage": Stage()}
         super().__init__("live.js", source, options, _height=height, **traits, **stages)

@@ -23,16 +23,16 @@ from workbench.motion.recording import CHARACTER, Recording
 from workbench.progress import Progress, Update, each
 from workbench.project.project import Project
 from workbench.ui.background import Errand
-from workbench.ui.browser import SharedState, linked, synced
+from workbench.ui.browser import linked, synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.playback import Playback, origin_of
-from workbench.ui.requests import answer_requests
-from workbench.ui.uploads import Uploads
+from workbench.ui.uploads import DISCARDED, Uploads
 
 _PLAN_POINTS = 300
 _HER_HEIGHT = 1.6
 
 
-class LogImporter(SharedState):
+class LogImporter(ErasableState):
     """`logs` names what was dropped, `shown` is how one reads, and `report` what was imported.
 
     `survey` has the worst that there is to say of each log, as far as they have been tried.
@@ -48,9 +48,8 @@ class LogImporter(SharedState):
     playback = linked(Playback)
 
     def __init__(self, project: Project) -> None:
-        super().__init__(playback=Playback())
-        self._project = project
-        self._uploads = Uploads([])
+        super().__init__(project, playback=Playback())
+        self._uploads = Uploads(project, [])
         self._sources: list[Source] = []
         self._parsed: tuple[Source, Log] | None = None
         self._inspection: Inspection | None = None
@@ -71,7 +70,7 @@ class LogImporter(SharedState):
             "stop reading": self._reading.cancel,
             "cancel": self._importing.cancel,
         }
-        answer_requests(self, actions)
+        self.answer(actions)
 
     def close(self) -> None:
         if hasattr(self, "_importing"):
@@ -81,10 +80,16 @@ class LogImporter(SharedState):
             self.playback.close()
         super().close()
 
+    def discard(self) -> None:
+        self._importing.reset()
+        self._reading.reset(DISCARDED if self._uploads.files else "")
+        self._uploads.close()
+        self._begin([])
+
     def _begin(self, sizes: list[int]) -> None:
         if self.importing["busy"]:
             raise InputError("An import is under way. Wait for it, or cancel it.")
-        self._uploads = Uploads(sizes)
+        self._uploads = Uploads(self._project, sizes)
         self._reading.cancel()
         self._sources, self._parsed, self._inspection = [], None, None
         self.logs, self.shown, self.report, self.importing = [], {}, {}, {"busy": False}
@@ -192,7 +197,11 @@ class LogImporter(SharedState):
             )
             told = {"added": report.added, "already": report.already, "notes": report.notes}
             if uploads is self._uploads:
-                self.report = told | {"warnings": report.warnings, "first": report.recordings[0]}
+                self.report = told | {
+                    "warnings": report.warnings,
+                    "first": report.recordings[0],
+                    "attitudes": report.attitudes,
+                }
 
         self.report = {}
         self._importing.start(work)

@@ -17,10 +17,11 @@ from workbench.live.rules import Rule, described
 from workbench.live.server import Server
 from workbench.progress import Progress
 from workbench.project.capture import Capture
+from workbench.project.project import Project
 from workbench.ui.background import Errand, explained, repeat
-from workbench.ui.browser import SharedState, linked, synced
+from workbench.ui.browser import linked, synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.playback import Playback
-from workbench.ui.requests import answer_requests
 from workbench.ui.session import Session
 from workbench.ui.stream_feed import StreamFeed
 from workbench.ui.visitors import check_may_use_osc
@@ -30,7 +31,7 @@ _HOLDS_SHOWN = 100
 _TRY_AGAIN = object()
 
 
-class Receiver(SharedState):
+class Receiver(ErasableState):
     """`status` changes seldom and `tick` many times a second. `holds` are the keys pressed."""
 
     status = synced(traitlets.Dict({"listening": False, "port": DEFAULT_PORT}))
@@ -42,8 +43,10 @@ class Receiver(SharedState):
     playback = linked(Playback)
     _all: ClassVar["weakref.WeakSet[Receiver]"] = weakref.WeakSet()
 
-    def __init__(self, session: Callable[[], Session], model: Callable[[], Model | None]) -> None:
-        super().__init__(playback=Playback())
+    def __init__(
+        self, project: Project, session: Callable[[], Session], model: Callable[[], Model | None]
+    ) -> None:
+        super().__init__(project, playback=Playback())
         self._session, self._model = session, model
         self._lock = threading.RLock()
         self._server: Server | None = None
@@ -63,13 +66,23 @@ class Receiver(SharedState):
             "hold": self._hold,
             "train": self._train,
         }
-        answer_requests(self, actions)
+        self.answer(actions)
 
     def close(self) -> None:
         if hasattr(self, "_saver") and self.comm is not None:
             self._stop()
             self.playback.close()
         super().close()
+
+    def discard(self) -> None:
+        """A recording that is being played out may be the erased person's."""
+        self._player.cancel()
+        self._show(outcome="", saved=None)
+        if not self.status.get("arriving") or self.playing.get("busy"):
+            self.tick = {}
+            self.playback.show(None)
+            if self._server:
+                self._feed.forget()
 
     def _listen(
         self,
@@ -202,7 +215,11 @@ class Receiver(SharedState):
         def save() -> None:
             try:
                 name = capture.stop()
-                said = f"Saved as {name}." if name else "Nobody was seen, so nothing was saved."
+                said = (
+                    f"Saved as {name}. {capture.gaps}"
+                    if name
+                    else "Nobody was seen, so nothing was saved."
+                )
             except Exception as error:
                 name, said = (
                     None,

@@ -7,7 +7,7 @@ import traitlets
 from workbench.project.project import Project
 from workbench.ui.browser import linked, synced
 from workbench.ui.runner import Runner
-from workbench.ui.session import Session
+from workbench.ui.session import Session, project_of
 from workbench.ui.stage import Stage
 from workbench.ui.views import SessionView
 
@@ -22,5 +22,5 @@ class Record(SessionView):
     def __init__(
         self, source: Project | Session, *, height: int | None = 640, **options: Any
     ) -> None:
-        traits = {"_runner": Runner(lambda: self.session.project), "_stage": Stage()}
+        traits = {"_runner": Runner(project_of(source)), "_stage": Stage()}
         super().__init__("record.js", source, options, _height=height, **traits)

@@ -26,9 +26,9 @@ _SILENCE_SECONDS = 3
 class Runner(SharedState):
     """When pieces stop coming, what has arrived is saved as partial. It grows if they resume."""
 
-    def __init__(self, project: Callable[[], Project]) -> None:
+    def __init__(self, project: Project) -> None:
         super().__init__()
-        self._project, self._uploads = project, Uploads([])
+        self._project, self._uploads = project, Uploads(project, [])
         self._lock = threading.RLock()
         self._visit: Visit | None = None
         self._take: Take | None = None
@@ -37,7 +37,7 @@ class Runner(SharedState):
         self._stop_watching: Callable[[], None] = lambda: None
         actions: dict[str, Callable[..., Any]] = {
             "offer": self._offer,
-            "plan": lambda scenario: plan_of(self._project()._scenario(scenario)),
+            "plan": lambda scenario: plan_of(self._project._scenario(scenario)),
             "begin": self._begin_upload,
             "slice": lambda **piece: self._uploads.receive(**piece),
             "add": self._add_scenario,
@@ -46,6 +46,7 @@ class Runner(SharedState):
             "start": self._start,
             "piece": self._piece,
             "finish": self._finish,
+            "about take": self._about_take,
             "answer": lambda recording, answers: self._visiting().answer(recording, answers),
         }
         answer_requests(self, actions)
@@ -58,7 +59,7 @@ class Runner(SharedState):
         super().close()
 
     def _offer(self) -> dict[str, Any]:
-        project = self._project()
+        project = self._project
         models = [m for name in project.attitudes for m in project.models.described(name)[::-1]]
         return {
             "scenarios": list(project.scenarios()),
@@ -67,19 +68,19 @@ class Runner(SharedState):
 
     def _begin_upload(self, sizes: list[int]) -> None:
         self._uploads.close()
-        self._uploads = Uploads(sizes)
+        self._uploads = Uploads(self._project, sizes)
 
     def _add_scenario(self) -> str:
         files = [file for file in self._uploads.files if file.suffix == ".toml"]
         if len(files) != 1:
             raise InputError("Choose one .toml file, together with any sounds that it names.")
         try:
-            return self._project().add_scenario(files[0])
+            return self._project.add_scenario(files[0])
         except InputError as error:
             raise InputError(str(error).replace(str(files[0]), files[0].name)) from None
 
     def _open(self, scenario: str, spot: str, participant: str, model: str) -> dict[str, Any]:
-        self._visit = visit = Visit(self._project(), scenario, spot, participant, model)
+        self._visit = visit = Visit(self._project, scenario, spot, participant, model)
         detects = visit.model and {"attitude": visit.model.attitude, "values": visit.model.values}
         return plan_of(visit.scenario) | {"warnings": visit.warnings, "detects": detects}
 
@@ -122,6 +123,13 @@ class Runner(SharedState):
             self._stop_watching()
             self._heard = None
             return self._take.stop(partial) if self._take else None
+
+    def _about_take(self) -> dict[str, Any]:
+        """Return what to say of the last take, and the attitudes that it was recorded for."""
+        return {
+            "gaps": self._take.gaps if self._take else "",
+            "attitudes": self._visiting().attitudes(),
+        }
 
     def _save_if_silent(self) -> None:
         with self._lock, suppress(WorkbenchError):

@@ -3,25 +3,30 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, Literal
+from weakref import WeakSet
 
 import traitlets
 
-from workbench.errors import InputError, WorkbenchError, not_found
+from workbench.errors import DamagedDatabase, InputError, WorkbenchError, case_warnings, not_found
 from workbench.features.registry import feature_set
 from workbench.labels.pieces import BLIND, TEST
 from workbench.motion.recording import choose_person
+from workbench.project.backups import NO_BACKUP
+from workbench.project.blind_codes import blind_codes
 from workbench.project.journalling import recover
 from workbench.project.label_store import annotator_or_default
 from workbench.project.project import Project
 from workbench.ui import snapshots
 from workbench.ui.background import explained, repeat
 from workbench.ui.browser import SharedState, linked, synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.guide import Guide
 from workbench.ui.playback import Playback
 from workbench.ui.requests import answer_requests
 from workbench.ui.trainer import Trainer
-from workbench.ui.visitors import guest_name
+from workbench.ui.visitors import guest_name, new_guest_name
 
 _WATCH_SECONDS = 0.5
 
@@ -32,10 +37,15 @@ def checked_project(project: object) -> Project:
     return project
 
 
+def project_of(source: "Project | Session") -> Project:
+    return source.project if isinstance(source, Session) else checked_project(source)
+
+
 class Session(SharedState):
     """Views that are given the same session play, select and label together.
 
-    `recipe` and `features` are what the Train button uses; by default, the latest model's.
+    `recipe` and `features` are what the Train button uses. By default it uses what was last chosen
+    for the attitude, or else the latest model's.
     `recording`, `actor`, `attitude` and `annotator` say what is on show, and `select` changes them.
     `blind` may be set to `blind`, or to `test` to set the new labels aside as well.
     """
@@ -49,6 +59,8 @@ class Session(SharedState):
     _changes = synced(traitlets.Dict())
     _labels = synced(traitlets.Dict())
     _coverage = synced(traitlets.Dict())
+    _annotators = synced(traitlets.Dict())
+    _damaged = synced(traitlets.Bool(False))
     _model = synced(traitlets.Dict())
     _lanes = synced(traitlets.Dict())
     _problem = synced(traitlets.Unicode())
@@ -74,7 +86,9 @@ class Session(SharedState):
         self.actor: str | None = None
         self.attitude: str | None = None
         self.annotator = annotator_or_default(guest_name())
+        self._erasable: WeakSet[ErasableState] = WeakSet()
         self._lock = threading.RLock()
+        self._resuming = False
         self._attitude_id: int | None = None
         self._features_shown: list[str] = []
         self._file_shown: str | None = None
@@ -85,12 +99,15 @@ class Session(SharedState):
         self._recovering: set[str] = set()
         self.select(recording=recording, attitude=attitude, actor=actor, annotator=annotator)
         actions: dict[str, Callable[..., Any]] = {
-            "select": self.select,
+            "select": self._select,
             "edit": self._edit,
             "reverse": self._reverse,
             "attitude": self._save_attitude,
-            "choose": self._choose,
-            "learn from": self._trainer.learn_from,
+            "resume": self._resume,
+            "choose": partial(self._change_training, self._trainer.choices.choose),
+            "learn from": partial(self._change_training, self._trainer.choices.learn_from),
+            "clear choice": partial(self._change_training, self._trainer.choices.clear),
+            "restore": lambda: str(Project.restore(project.path)),
             "train": self.train,
             "cancel": self.cancel,
             "shown": self._shown,
@@ -98,6 +115,7 @@ class Session(SharedState):
         }
         answer_requests(self, actions)
         self._guide = Guide(self)
+        self._erasable.update([self._guide, self._trainer])
         self.observe(lambda _: self._turn_blind(), "blind")
         self._watch()
 
@@ -147,10 +165,10 @@ class Session(SharedState):
         """Show the project as it is now. This happens by itself when any process changes it."""
         with self._lock, self.hold_sync():
             self._changes = self._changes_shown = self.project.changes()
+            for state in list(self._erasable):
+                state.check_for_erasure()
             self._settle_choice()
-            self._overview = snapshots.overview(
-                self.project, self.annotator if self.blind else None
-            )
+            self._overview = snapshots.overview(self.project, blind=bool(self.blind))
             self._show_labels()
             self._settle_recipe()
             problems: list[str] = []
@@ -159,7 +177,10 @@ class Session(SharedState):
                     show()
                 except Exception as error:
                     problems.append(explained(error))
-            self._problem = problems[0] if problems else ""
+            if fault := self.project._database.backup_fault:
+                self._damaged |= isinstance(fault, DamagedDatabase)
+                problems.append(f"{NO_BACKUP} {fault}")
+            self._problem = self._without_names(problems[0]) if problems else ""
 
     def close(self) -> None:
         if hasattr(self, "project") and self.comm is not None:
@@ -171,12 +192,53 @@ class Session(SharedState):
                 self._guide.close()
         super().close()
 
+    def _keep_training_choice(self) -> None:
+        """Make Train stay as it is now, though a model of another recipe is about to be saved."""
+        if self.attitude:
+            self._trainer.choices.keep(self.attitude)
+
+    def _select(self, **choice: Any) -> str | None:
+        """Return a warning if the name that was typed is another annotator's, in another case."""
+        self.select(**choice)
+        if "annotator" not in choice:
+            return None
+        with self.project._labels.reading() as history:
+            names = [*history.annotators, self.annotator]
+        return next(iter(case_warnings("annotator", names, [self.annotator])), None)
+
     def _turn_blind(self) -> None:
         """Blind labelling starts at the first of the shuffled recordings, not at a known one."""
         with self._lock:
-            self.refresh()
-            if self.blind and (listed := self._overview["recordings"]):
-                self.select(recording=listed[0]["name"])
+            if not self._resuming:
+                self.select(recording=self._first_blind_recording())
+
+    def _first_blind_recording(self) -> str | None:
+        codes = blind_codes(self.project.recordings.listings().values())
+        return next(iter(codes), None) if self.blind else None
+
+    def _resume(
+        self, blind: str, annotator: str | None, recording: str | None, **choice: Any
+    ) -> None:
+        """Take up a tab's choices in one step. With no `annotator`, it has yet to give a name."""
+        with self._lock, self.hold_sync():
+            self._resuming = True
+            try:
+                self.blind = blind
+            finally:
+                self._resuming = False
+            recording = recording or self._first_blind_recording()
+            try:
+                self.select(annotator=annotator or new_guest_name(), recording=recording, **choice)
+            except WorkbenchError:
+                # What was remembered has gone, and the page must still be blind if it was.
+                self.select(annotator=new_guest_name(), recording=self._first_blind_recording())
+
+    def _without_names(self, text: str) -> str:
+        """In blind mode, a message calls the recording on show by its code."""
+        if not (self.blind and self.recording):
+            return text
+        code = blind_codes(self.project.recordings.listings().values()).get(self.recording, "")
+        return text.replace(f"recording {self.recording}", f"recording {code}")
 
     def _people(self, recording: str) -> tuple[str, ...]:
         return self.project.recordings.listing(recording).people
@@ -196,8 +258,7 @@ class Session(SharedState):
             self.actor = next((span.actor for span in spans if span.actor in people), people[0])
 
     def _settle_recipe(self) -> None:
-        models = self.project.models.described(self.attitude) if self.attitude else []
-        self._trainer.follow(models[-1] if models else None)
+        self._trainer.show(self.attitude)
         known = feature_set(self._trainer.features).names
         self._features_shown = [name for name in self._features_shown if name in known]
 
@@ -207,6 +268,7 @@ class Session(SharedState):
             spans = project.spans(self.attitude, annotator=self.annotator if self.blind else None)
             spans = [span for span in spans if span.mark in (BLIND, TEST) or not self.blind]
             self._coverage = snapshots.coverage(project, self.attitude, spans)
+            self._annotators = snapshots.annotators(project, self.attitude, self.annotator)
             own = [s for s in spans if (s.recording, s.actor) == (self.recording, self.actor)]
             rows = snapshots.label_rows(project, self.attitude, own)
         self._labels = {
@@ -289,17 +351,21 @@ class Session(SharedState):
 
     def _catch_up(self) -> None:
         try:
+            if self._damaged:
+                self.project._database.check_integrity()
+                self._damaged, self.project._database.backup_fault = False, None
             if not self.project.read_only:
                 recover(self.project, self._recovering)
             if self.project.changes() != self._changes_shown:
                 self.refresh()
         except Exception as error:
             self._changes_shown = None
+            self._damaged = isinstance(error, DamagedDatabase)
             self._problem = explained(error)
 
-    def _choose(self, recipe: str, features: str | None, settings: dict[str, Any]) -> None:
+    def _change_training(self, change: Callable[..., None], **details: Any) -> None:
         with self._lock:
-            self._trainer.choose(recipe, features, settings)
+            change(self.attitude, **details)
             self.refresh()
 
     def _edit(
@@ -310,37 +376,52 @@ class Session(SharedState):
         changes: list[dict[str, Any]],
         stroke: str | None = None,
         unfinished: bool = False,
-    ) -> None:
-        """A held key sends its `stroke` again as it grows, and it stays one step to undo."""
+    ) -> list[str]:
+        """Return the other annotators whose labels it covers, unless it is blind.
+
+        A held key sends its `stroke` again as it grows, and it stays one step to undo.
+        """
         with self.changing_labels(retrain=not unfinished):
             values = self.project.attitudes[attitude].values
+            named = [
+                (c["start"], c["end"], None if c["value"] is None else values[c["value"]])
+                for c in changes
+            ]
+            before = [] if self.blind else self.project.spans(attitude, recording=recording)
             step = self.project.edit(
                 recording,
                 attitude,
-                [
-                    (c["start"], c["end"], None if c["value"] is None else values[c["value"]])
-                    for c in changes
-                ],
+                named,
+                keep_sighted=True,
                 annotator=self.annotator,
                 actor=actor,
                 mark=self.blind,
                 continues=self._stroke[1] if self._stroke and self._stroke[0] == stroke else None,
             )
             self._stroke = (stroke, step) if stroke else None
+        others = [s for s in before if s.actor == actor and s.annotator != self.annotator]
+        return snapshots.covered_annotators(others, named)
 
     def _reverse(self, action: Literal["undo", "redo"]) -> dict[str, Any] | None:
         """Goes to what was undone, so that nothing changes out of sight."""
         if not self.project.can(action, self.annotator, mark=self.blind):
             return None
         with self.changing_labels(retrain=True):
+            origin = snapshots.next_step_origin(self.project, action, self.annotator)
             edits = (self.project.undo if action == "undo" else self.project.redo)(self.annotator)
             if not edits:
                 return None
             last = edits[-1]
             self.recording, self.actor = last.recording, last.actor
             self._attitude_id = self.project.attitudes.find(last.attitude)[0]
-        recordings = len({edit.recording for edit in edits})
-        return {"start": last.start, "end": last.end, "recordings": recordings}
+        return {
+            "origin": origin,
+            "spans": len(edits),
+            "recordings": sorted({edit.recording for edit in edits}),
+            "actor": last.actor,
+            "start": min(edit.start for edit in edits),
+            "end": max(edit.end for edit in edits),
+        }
 
     def _save_attitude(self, old: str | None, name: str, values: list[str]) -> None:
         if old is None:
@@ -353,8 +434,11 @@ class Session(SharedState):
     def changing_labels(self, retrain: bool) -> Iterator[None]:
         """Shows what the block changed, and with `retrain` trains again if `auto` is on."""
         with self._lock:
-            yield
-            self._trainer.forget_outcome()
+            try:
+                yield
+            except DamagedDatabase:
+                self._damaged = True
+                raise
             try:
                 self.refresh()
             except WorkbenchError as error:

@@ -11,23 +11,24 @@ from workbench.detectors.model import Model
 from workbench.errors import InputError
 from workbench.live.rules import described, rules_from
 from workbench.progress import Progress
+from workbench.project.project import Project
 from workbench.ui import snapshots
 from workbench.ui.background import Errand
-from workbench.ui.browser import SharedState, synced
-from workbench.ui.requests import answer_requests
+from workbench.ui.browser import synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.session import Session
 from workbench.ui.stream_feed import packed_readings
 
 
-class Shipper(SharedState):
+class Shipper(ErasableState):
     """An export is made in the background. When `ready` rises, the page fetches its files."""
 
     exporting = synced(traitlets.Dict({"busy": False}))
     ready = synced(traitlets.Int())
     caution = synced(traitlets.Unicode())
 
-    def __init__(self, session: Callable[[], Session]) -> None:
-        super().__init__()
+    def __init__(self, project: Project, session: Callable[[], Session]) -> None:
+        super().__init__(project)
         self._session = session
         self._chosen: int | None = None
         self._made: list[bytes] = []
@@ -38,15 +39,24 @@ class Shipper(SharedState):
             "triggers": self._save,
             "preview": self._preview,
             "export": self._export,
-            "fetch": lambda file: self._made[file],
+            "fetch": self._fetch,
             "cancel": self._errand.cancel,
         }
-        answer_requests(self, actions)
+        self.answer(actions)
 
     def close(self) -> None:
         if hasattr(self, "_errand"):
             self._errand.cancel()
         super().close()
+
+    def discard(self) -> None:
+        self._errand.reset()
+        self._made = []
+
+    def _fetch(self, file: int) -> bytes:
+        if not self._made:
+            raise InputError("A participant was erased, so these files were dropped. Export again.")
+        return self._made[file]
 
     def model(self) -> Model | None:
         """Without its weights: the one that was chosen, or else the attitude's latest."""
@@ -87,8 +97,10 @@ class Shipper(SharedState):
         table = project.preview_triggers(model, recording, actor=actor, triggers=triggers)
         return packed_readings(table.itertuples(), model.values, triggers)
 
-    def _export(self, axes: str) -> None:
-        model, project = self._whole_model(), self._session().project
+    def _export(self, axes: str, title: str | None = None) -> None:
+        """`title` is the model that the dialog names, as a newer one may have come since."""
+        project = self._project
+        model = project.models[title] if title else self._whole_model()
 
         def work(progress: Progress) -> None:
             from workbench.live.exporting import caution_of

@@ -1,10 +1,9 @@
 """What the page shows of a project, as plain data for the browser."""
 
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -14,8 +13,12 @@ from workbench.detectors.registry import BASELINES, all_recipes
 from workbench.detectors.settings import Setting
 from workbench.evaluation.scoring import smoothed
 from workbench.features.registry import feature_set_names
+from workbench.labels.pieces import ACCEPTED
 from workbench.labels.spans import Span
+from workbench.project.blind_codes import blind_codes
+from workbench.project.editing import Change
 from workbench.project.project import Project
+from workbench.project.recording_rows import Listing
 from workbench.ui.visitors import is_shared
 
 if TYPE_CHECKING:
@@ -26,39 +29,72 @@ _STRIP_CELLS = 48
 _ERASED = "It saw someone who has been erased. Train again, and delete it on the Compare page."
 
 
-def overview(project: Project, blind_for: str | None = None) -> dict[str, Any]:
-    """Someone who labels blind gets the recordings numbered, in an order of their own."""
-    listings = list(project.recordings.listings().values())
-    if blind_for:
-        listings.sort(
-            key=lambda found: hashlib.sha256(f"{blind_for} {found.key}".encode()).digest()
-        )
+def overview(project: Project, blind: bool = False) -> dict[str, Any]:
+    """Someone who labels blind gets the recordings by their codes, and in that order."""
+    by_name = project.recordings.listings()
+    codes = blind_codes(by_name.values())
+    listings = [by_name[name] for name in (codes if blind else by_name)]
     simulated = any(found.metadata.get("simulated") is True for found in listings)
     return {
         "title": project.title,
         "path": project.title if is_shared() else str(project.path),
         "readOnly": project.read_only,
         "simulated": simulated,
+        "allSimulated": all(found.metadata.get("simulated") is True for found in listings),
         "unnamed": sum("participant" not in found.metadata for found in listings),
         "toTry": next((a for a in project.attitudes if simulated and not project.spans(a)), None),
         "attitudes": [{"name": a.name, "values": a.values} for a in project.attitudes.values()],
         "recipes": [_described(recipe) for recipe in all_recipes()],
         "featureSets": feature_set_names(),
-        "recordings": [
-            {
-                "name": found.name,
-                "shown": f"Recording {number}" if blind_for else found.name,
-                "duration": found.duration,
-                "people": found.people,
-                "partial": found.metadata.get("partial") is True,
-                **{key: str(found.metadata.get(key, "")) for key in ("participant", "stage")},
-                "about": ""
-                if blind_for
-                else ", ".join(f"{k} {v}" for k, v in found.metadata.items()),
-            }
-            for number, found in enumerate(listings, 1)
-        ],
+        "recordings": [_listed(found, codes[found.name], blind) for found in listings],
+        "nameWarnings": [] if blind else project._name_warnings(),
     }
+
+
+def _listed(found: Listing, code: str, blind: bool) -> dict[str, Any]:
+    metadata = {} if blind else found.metadata
+    return {
+        "name": found.name,
+        "code": code,
+        "shown": code if blind else found.name,
+        "duration": found.duration,
+        "people": found.people,
+        "partial": metadata.get("partial") is True,
+        **{key: str(metadata.get(key, "")) for key in ("participant", "stage")},
+        "about": ", ".join(f"{k} {v}" for k, v in {**metadata, "blind code": code}.items()),
+    }
+
+
+def annotators(project: Project, attitude: str, annotator: str) -> dict[str, dict[str, Any]]:
+    """For each labelled recording: how many have labelled it, and who has done so blind."""
+    return {
+        recording: {
+            "count": len(blind),
+            "mine": blind.get(annotator, False),
+            "others": any(was for name, was in blind.items() if name != annotator),
+        }
+        for recording, blind in project._annotators_by_recording(attitude).items()
+    }
+
+
+def covered_annotators(spans: Sequence[Span], changes: Sequence[Change]) -> list[str]:
+    """Return the annotators of the spans that `changes` clear, or give another value."""
+    covered = {
+        str(span.annotator)
+        for start, end, value in changes
+        for span in spans
+        if span.start < end and start < span.end and span.value != value
+    }
+    return sorted(covered)
+
+
+def next_step_origin(project: Project, action: Literal["undo", "redo"], annotator: str) -> str:
+    """Return what made the step that would be undone or redone: an `Origin`, or `accepted`."""
+    with project._labels.reading() as history:
+        if (step := history.next_step(action, annotator)) is None:
+            return "edit"
+        origin, [first, *_] = history.origin_of(step), history.edits_of(step)
+    return ACCEPTED if origin == "edit" and first.mark == ACCEPTED else origin
 
 
 def _described(recipe: Recipe) -> dict[str, Any]:
@@ -135,11 +171,13 @@ def tracks(
 
 
 def model_facts(project: Project, model: Model) -> dict[str, Any]:
+    listings = project.recordings.listings().values()
     return {
         "title": model.title,
         "recipe": model.recipe,
-        "settings": dict(model.settings),
-        "people": len(model.people),
+        "people": len(model.people) + max(model.erased_people, model.saw_erased),
+        "groups": any(len(found.people) > 1 and found.key in model.keys for found in listings),
+        "annotator": model.annotator,
         "labelledSeconds": model.labelled_seconds,
         "notes": (*model.notes, *[_ERASED] * model.saw_erased),
         "current": project.is_current(model),

@@ -55,6 +55,11 @@ class StreamFeed:
             self._latest[arrival.actor] = arrival
             self._readings[arrival.actor] += readings
 
+    def forget(self) -> None:
+        """Show nobody, until more poses arrive."""
+        with self._lock:
+            self._latest, self._cast = {}, {}
+
     def tick(self, values: Sequence[str], rules: Sequence[Rule]) -> dict[str, Any]:
         with self._lock:
             now = max((one.time for one in self._latest.values()), default=0.0)

@@ -13,7 +13,7 @@ from workbench.ui.views import SessionView
 
 
 class Teach(SessionView):
-    """Teaches a `character` body language by ratings. By default it is the project's latest."""
+    """Teaches a `character` body language by ratings. By default, the one taught last."""
 
     _teacher = linked(Teacher)
     _stage = linked(Stage)

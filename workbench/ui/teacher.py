@@ -56,8 +56,8 @@ class Teacher(SharedState):
         answer_requests(self, actions)
 
     def choose(self, name: str | None = None) -> None:
-        names = [name] if name else self._project.characters()[-1:]
-        self._show(self._project.teach(*names))
+        name = name or self._project.last_taught()
+        self._show(self._project.teach(name) if name else self._project.teach())
 
     @property
     def _project(self) -> Project:

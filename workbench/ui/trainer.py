@@ -2,39 +2,43 @@
 
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict
 from typing import Any
 
 import traitlets
 
 from workbench.detectors.model import Model
-from workbench.detectors.registry import DEFAULT_RECIPE, recipe_named
-from workbench.errors import NotFoundError, StorageError
+from workbench.errors import DamagedRecording, NotFoundError, StorageError
 from workbench.evaluation.scoring import Score
-from workbench.features.registry import feature_set
 from workbench.progress import Progress, Update, each, silent
 from workbench.project.project import Project
 from workbench.ui.background import Job, Worker, outcome, throttled
-from workbench.ui.browser import SharedState, synced
+from workbench.ui.browser import synced
 from workbench.ui.curves import Curves
+from workbench.ui.erasable import ErasableState
+from workbench.ui.training_choices import TrainingChoices
 
 _TURNS_TO_WAIT, _TURN_SECONDS = 25, 0.08
 
 
-def latest_model(project: Project, attitude: str) -> Model | None:
+def _with_weights(project: Project, model: Model | None) -> Model | None:
     """A model that cannot be read is no reason not to train the next."""
     try:
-        return project.models.latest(attitude)
-    except StorageError:
+        return project.models[model.title] if model else None
+    except (StorageError, NotFoundError):
         return None
 
 
-class Trainer(SharedState):
-    """`trained` is called, on the worker's thread, as soon as a new model is saved."""
+class Trainer(ErasableState):
+    """`choice` is how the attitude on show is trained, and `unusual` says what is unusual in that.
+
+    `trained` is called, on the worker's thread, as soon as a new model is saved.
+    """
 
     choice = synced(traitlets.Dict())
-    annotator = synced(traitlets.Unicode(None, allow_none=True))
+    unusual = synced(traitlets.List())
     training = synced(traitlets.Dict({"busy": False, "curves": []}))
     scoring = synced(traitlets.Dict({"busy": False}))
 
@@ -45,10 +49,10 @@ class Trainer(SharedState):
         features: str | None,
         trained: Callable[[], None],
     ) -> None:
-        super().__init__(choice=_checked_choice(recipe or DEFAULT_RECIPE, features, {}))
-        self._chosen = bool(recipe or features)
-        self._newest: int | None = None
-        self._project = project
+        choices = TrainingChoices(project, recipe, features)
+        super().__init__(project, choice=asdict(choices.of(None)))
+        self.choices = choices
+        self._ended_on: object = None
         self._trained = trained
         self._worker = Worker()
         self._lock = threading.RLock()
@@ -61,24 +65,25 @@ class Trainer(SharedState):
     def features(self) -> str:
         return str(self.choice["features"])
 
-    def choose(self, recipe: str, features: str | None, settings: Mapping[str, Any]) -> None:
-        """Other settings are the latest model's, if it has this recipe, or else the defaults."""
-        self.choice, self._chosen = _checked_choice(recipe, features, settings), True
+    def show(self, attitude: str | None) -> None:
+        """Show an attitude's choice, and drop any advice that a change has put out of date."""
+        choice = self.choices.of(attitude)
+        with self._lock:
+            self.choice, self.unusual = asdict(choice), [text for text, _ in choice.unusual()]
+            if self._ended_on != self._inputs():
+                stale = ("problem", "cancelled")
+                self.training = {k: v for k, v in self.training.items() if k not in stale}
 
-    def learn_from(self, annotator: str | None) -> None:
-        """One annotator's labels, the `majority`, or with None the latest edit."""
-        self.annotator = annotator
+    def discard(self) -> None:
+        with self._lock:
+            self._stop_scoring()
+            self._scored, self.scoring = None, {"busy": False}
 
-    def follow(self, latest: Model | None) -> None:
-        """Train carries on from the latest model, until a choice is made. Restoring one is too."""
-        if latest is None or latest.id is None:
-            return
-        if latest.restored_from and self._newest is not None and latest.id > self._newest:
-            self._chosen = False
-        self._newest = max(latest.id, self._newest or 0)
-        if not self._chosen:
-            with suppress(NotFoundError):
-                self.choice = _checked_choice(latest.recipe, latest.features, {})
+    def _inputs(self) -> dict[str, int]:
+        """Return the counts of changes to all that a training depends on."""
+        return {
+            topic: count for topic, count in self._project.changes().items() if topic != "models"
+        }
 
     def train(self, attitude: str) -> None:
         """Start now, or as soon as the training under way ends. Scoring gives way."""
@@ -86,18 +91,17 @@ class Trainer(SharedState):
             if self.training["busy"]:
                 self._next = attitude
                 return
+            choice, curves = self.choices.of(attitude), Curves()
             self._stop_scoring()
             started = {"busy": True, "task": "Training", "fraction": 0, "curves": []}
             self.training = started | {"attitude": attitude}
-            choice, annotator, curves = self.choice, self.annotator, Curves()
 
             def work(progress: Progress) -> None:
-                start = latest_model(self._project, attitude)
+                start = _with_weights(self._project, self.choices.starting_model(attitude))
                 self._own = self._project.train(
                     attitude,
-                    **choice,
-                    annotator=annotator,
-                    start_from=start if start and start.annotator == annotator else None,
+                    **asdict(choice),
+                    start_from=start if start and start.annotator == choice.annotator else None,
                     progress=progress,
                 ).id
 
@@ -118,15 +122,10 @@ class Trainer(SharedState):
         def work(progress: Progress) -> None:
             labelled = sorted({(s.recording, s.actor) for s in self._project.spans(attitude)})
             for recording, actor in each(labelled, "Reading the recordings", progress):
-                self._project.features(recording, self.features, actor=actor)
+                with suppress(DamagedRecording):
+                    self._project.features(recording, self.features, actor=actor)
 
         self._worker.add(Job(work, silent, lambda error: None))
-
-    def forget_outcome(self) -> None:
-        """Advice on what to label is out of date once the labels change."""
-        with self._lock:
-            stale = ("problem", "cancelled")
-            self.training = {k: v for k, v in self.training.items() if k not in stale}
 
     def cancel(self) -> None:
         with self._lock:
@@ -156,6 +155,7 @@ class Trainer(SharedState):
                 for _ in range(_TURNS_TO_WAIT if someone_elses else 0):
                     progress(Update("Waiting", 0))
                     time.sleep(_TURN_SECONDS)
+                result["changes"] = self._project.changes()
                 comparison = self._project.score(model, progress=progress)
                 rows = [[name, _f1_where_labelled(s)] for name, s in comparison.scores.items()]
                 result.update(attitude=model.attitude, rows=rows, notes=list(comparison.notes))
@@ -173,6 +173,8 @@ class Trainer(SharedState):
 
     def _ended(self, error: Exception | None, attitude: str, curves: Curves) -> None:
         with self._lock:
+            with suppress(StorageError):
+                self._ended_on = self._inputs()
             shown = [] if error else curves.points()
             self.training = {"busy": False, "curves": shown, "attitude": attitude} | (
                 outcome(error) if error else {}
@@ -187,18 +189,6 @@ class Trainer(SharedState):
             self._scoring_job.cancel()
             self._scored = -1
         self._scoring_job = None
-
-
-def _checked_choice(
-    recipe: str, features: str | None, settings: Mapping[str, Any]
-) -> dict[str, Any]:
-    chosen = recipe_named(recipe)
-    checked = chosen.settings_with(settings)
-    return {
-        "recipe": chosen.name,
-        "features": feature_set(features or chosen.features).name,
-        "settings": {name: checked[name] for name in settings},
-    }
 
 
 def _f1_where_labelled(score: Score) -> list[float | None]:

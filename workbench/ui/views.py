@@ -10,6 +10,7 @@ from workbench.errors import InputError, not_found
 from workbench.motion.recording import Recording, choose_person
 from workbench.project.project import Project
 from workbench.ui.browser import SharedState, View, linked, synced
+from workbench.ui.erasable import ErasableState
 from workbench.ui.playback import Playback
 from workbench.ui.session import Session
 from workbench.ui.stage import Stage
@@ -35,6 +36,8 @@ class SessionView(View):
             source = Session(source, **options)  # type: ignore[arg-type]
             self._owned.append(source)
         super().__init__(module, session=source, **traits)
+        if isinstance(source, Session):
+            source._erasable.update(t for t in traits.values() if isinstance(t, ErasableState))
 
     def close(self) -> None:
         for part in getattr(self, "_owned", ()):

@@ -22,4 +22,9 @@ def check_may_use_osc() -> None:
 
 def guest_name() -> str | None:
     """Visitors must not all label under the host's login."""
-    return f"guest {secrets.randbelow(9000) + 1000}" if is_shared() else None
+    return new_guest_name() if is_shared() else None
+
+
+def new_guest_name() -> str:
+    """The page asks for a real name for as long as the annotator has one of these."""
+    return f"guest {secrets.randbelow(9000) + 1000}"

@@ -22,7 +22,8 @@ from workbench.characters.audience.model import (
     with_intercept,
 )
 from workbench.errors import TrainingError, check_seed
-from workbench.formats.files import PathLike, check_place, write_whole
+from workbench.formats.files import PathLike, check_place
+from workbench.formats.outputs import write_output
 from workbench.labels.agreement import cohens_kappa
 from workbench.progress import Progress, Update, each, silent
 
@@ -61,7 +62,7 @@ class AudienceFit:
         from workbench.characters.audience.fit_report import report
 
         check_place(path, [".html"])
-        write_whole(Path(path), report(self).encode())
+        write_output(Path(path), report(self).encode())
 
 
 def fit_corpus(corpus: Corpus, seed: int = 0, progress: Progress = silent) -> AudienceFit:

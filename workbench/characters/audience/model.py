@@ -11,7 +11,8 @@ import numpy as np
 from workbench.characters.audience.attributes import ATTRIBUTES, MIDDLE
 from workbench.characters.audience.codes import CODES, FOLDER, name_of, posture_named
 from workbench.errors import InputError
-from workbench.formats.files import PathLike, check_place, read_bytes, write_whole
+from workbench.formats.files import PathLike, check_place, read_bytes
+from workbench.formats.outputs import write_output
 
 MOST_POSTURES, MOST_BYTES = 600, 5_000_000
 _FORMAT, _SIZE = 1, 1 + len(ATTRIBUTES)
@@ -82,7 +83,7 @@ class AudienceModel:
         }
         saved["postures"] = [name_of(posture) for posture in self.postures]
         lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in saved.items())
-        write_whole(Path(path), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+        write_output(Path(path), ("{\n" + ",\n".join(lines) + "\n}\n").encode())
 
     def category_of(self, attributes: np.ndarray) -> np.ndarray:
         return np.asarray((with_intercept(attributes) @ self.choosing.T).argmax(axis=1))

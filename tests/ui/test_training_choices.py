@@ -1,0 +1,78 @@
+import pytest
+
+from tests.ui.asking import Refused, ask, until
+from workbench import Project
+from workbench.ui import Crowd, Session
+
+USUAL = {"recipe": "quick", "features": None, "settings": {}}
+
+
+def pressed(session):
+    session.train()
+    assert session.wait(60) and "problem" not in session._trainer.training
+    return session.project.models.latest(session.attitude)
+
+
+def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(project, opened):
+    session = opened(Session(project, attitude="engagement"))
+    ask(session, "learn from", annotator="example")
+    ask(session, "choose", recipe="quick", features="social without trigger", settings={"units": 4})
+    unusual = ["Trains on only example's labels", "Without trigger", "Units: 4"]
+    assert session._trainer.unusual == unusual
+    model = pressed(session)
+    assert (model.annotator, model.features) == ("example", "social without trigger")
+
+    session.select(attitude="wary")
+    model = pressed(session)
+    assert (model.annotator, model.features, session._trainer.unusual) == (None, "social", [])
+
+    project.change_attitude("engagement", name="interest")
+    reloaded = opened(Session(Project.open(project.path), attitude="interest"))
+    for number, text in enumerate(unusual):
+        assert reloaded._trainer.unusual == unusual[number:]
+        ask(reloaded, "clear choice", text=text)
+    model = pressed(reloaded)
+    assert (model.annotator, model.features) == (None, "social")
+    assert model.settings == project.models.latest("wary").settings
+
+
+def test_what_train_takes_from_the_latest_model_is_shown_too(project, opened):
+    project.train("engagement", features="derived", settings={"units": 4})
+    assert opened(Session(project))._trainer.unusual == ["Features: derived", "Units: 4"]
+    assert opened(Session(project, attitude="wary"))._trainer.unusual == []
+
+
+def test_the_crowd_page_does_not_change_how_the_label_page_trains(project, opened):
+    session = opened(Session(project))
+    director = opened(Crowd(session))._director
+    ask(director, "save", name="by hand", weights=director.presets["equal"])
+    session.refresh()
+    assert session._model["current"] and session._trainer.unusual == []
+    ask(director, "fit")
+    until(lambda: not director.fitting["busy"])
+    assert project.models.latest("engagement").recipe == "weighted-cues"
+    assert pressed(session).recipe == "quick"
+
+
+def test_training_on_someone_without_labels_says_so_until_the_choice_is_cleared(project, opened):
+    session = opened(Session(project))
+    ask(session, "learn from", annotator="wren")
+    session.train()
+    session.wait(60)
+    assert "labels of wren, who has none for engagement" in session._trainer.training["problem"]
+    ask(session, "clear choice", text=session._trainer.unusual[0])
+    assert "problem" not in session._trainer.training
+    with pytest.raises(Refused, match="no recipe called"):
+        ask(session, "choose", **USUAL | {"recipe": "slow"})
+
+
+@pytest.mark.parametrize("annotator", [None, "example", "majority"])
+def test_a_new_model_is_current_with_a_test_set_and_on_one_annotators_labels(project, annotator):
+    project.label("P1_S1", "engagement", 0, 30, None, annotator="example")
+    project.label("P1_S1", "engagement", 0, 5, "high", annotator="bo", mark="test")
+    project.label("P2_S1", "engagement", 0, 30, None, annotator="example")
+    project.label("P2_S1", "engagement", 0, 5, "high", annotator="bo")
+    model = project.train("engagement", recipe="head-angle", annotator=annotator)
+    assert project.is_current(model)
+    project.label("P3_S1", "engagement", 0, 1, "low", annotator="example")
+    assert not project.is_current(model)

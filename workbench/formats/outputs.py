@@ -1,0 +1,64 @@
+"""Writes the files that a user asks for, and never destroys another file in doing so.
+
+An output replaces only a file that the workbench wrote there and that nobody has changed since.
+The user's cache folder has a checksum for each output. Without it, every old file is kept.
+"""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from workbench.errors import warn
+from workbench.formats.files import file_digest, partial_file, write_synced
+
+
+def write_output(path: Path, data: bytes) -> None:
+    with output_file(path) as partial:
+        write_synced(partial, data)
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[Path]:
+    """Give a temporary file to fill, which becomes `path` if the block ends well."""
+    with partial_file(path) as partial:
+        yield partial
+        digest, record = file_digest(partial), _checksum_file(path)
+        if path.is_file() and file_digest(path) not in (digest, _read_checksum(record)):
+            kept = path.rename(_free_name(path))
+            warn(
+                f"{path} was there already, and was not an unchanged output of the workbench. "
+                f"It is kept as {kept.name}."
+            )
+        partial.replace(path)
+    with suppress(OSError):
+        record.parent.mkdir(parents=True, exist_ok=True)
+        record.write_text(digest)
+
+
+def is_kept_copy(path: Path) -> bool:
+    """Return whether `path` is named as a file is when an output takes its place."""
+    return bool(re.search(r"\.kept-\d+$", path.stem))
+
+
+def _checksum_file(path: Path) -> Path:
+    """The path is hashed, since it may name a participant."""
+    name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
+    return user_cache_path("body-language-workbench", appauthor=False) / "outputs" / name
+
+
+def _read_checksum(record: Path) -> str | None:
+    try:
+        return record.read_text(errors="replace")
+    except OSError:
+        return None
+
+
+def _free_name(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))

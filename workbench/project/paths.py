@@ -1,0 +1,32 @@
+"""Keeps every path inside the project's folder, whatever links the folder has."""
+
+import os
+from pathlib import Path
+
+from workbench.errors import StorageError
+
+
+def is_inside(project: Path, path: Path) -> bool:
+    """Return whether `path` is still in the project's folder once its links are followed."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project))
+
+
+def project_path(project: Path, *parts: str) -> Path:
+    """Return a path in the project's folder. It is refused if a link on the way leads outside."""
+    path = project
+    for part in parts:
+        path = path / part
+        if not is_inside(project, path):
+            raise StorageError(
+                f"{path} is a link that leads out of the project, so it is not used. "
+                "Put what it points to in its place, or delete the link."
+            )
+    return path
+
+
+def files_in(project: Path, folder: str, pattern: str = "*") -> list[Path]:
+    """Return the matching files of one of the project's folders, less any that lead outside."""
+    if not is_inside(project, project / folder):
+        return []
+    found = (project / folder).glob(pattern)
+    return sorted(file for file in found if file.is_file() and is_inside(project, file))

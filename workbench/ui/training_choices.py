@@ -1,0 +1,155 @@
+"""How the Train button trains each attitude, and which of those choices are not the usual ones."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from workbench.detectors.model import Model
+from workbench.detectors.registry import DEFAULT_RECIPE, recipe_named
+from workbench.errors import InputError, WorkbenchError, checked_name
+from workbench.features.registry import feature_set, name_without, split_name
+from workbench.labels.agreement import MAJORITY
+from workbench.project.project import Project
+
+
+@dataclass(frozen=True)
+class TrainingChoice:
+    """Arguments of `Project.train`. With no `annotator`, it learns from the labels in force."""
+
+    recipe: str
+    features: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    annotator: str | None = None
+
+    @classmethod
+    def checked(
+        cls, recipe: str, features: str | None = None, settings: Mapping[str, Any] | None = None
+    ) -> "TrainingChoice":
+        chosen = recipe_named(recipe)
+        every = chosen.settings_with(settings)
+        given = {name: every[name] for name in settings or ()}
+        return cls(chosen.name, feature_set(features or chosen.features).name, given)
+
+    def unusual(self) -> Iterator[tuple[str, "TrainingChoice"]]:
+        """Yield each choice that is not the usual one, in words, with what clearing it leaves."""
+        recipe, (base, off) = recipe_named(self.recipe), split_name(self.features)
+        if self.annotator is not None:
+            whose = "the majority's" if self.annotator == MAJORITY else f"only {self.annotator}'s"
+            yield f"Trains on {whose} labels", replace(self, annotator=None)
+        if self.recipe != DEFAULT_RECIPE:
+            text = f"Recipe {self.recipe}{'' if recipe.learns else ', which ignores labels'}"
+            yield text, replace(self.checked(DEFAULT_RECIPE), annotator=self.annotator)
+        if base != recipe.features:
+            yield f"Features: {base}", replace(self, features=recipe.features)
+        for cue in off:
+            rest = name_without(base, [other for other in off if other != cue])
+            yield f"Without {cue}", replace(self, features=rest)
+        for name, value in self.settings.items() if recipe.learns else ():
+            if value != recipe.settings[name]:
+                usual = {**self.settings, name: recipe.settings[name]}
+                yield (
+                    f"{name.replace('_', ' ').capitalize()}: {value}",
+                    replace(self, settings=usual),
+                )
+
+
+class TrainingChoices:
+    """Each attitude's choice is saved in the project, so every tab and every visit has it.
+
+    Until one is made, Train carries on as the latest model was trained. A `recipe` or `features`
+    given to the session comes before both, until a choice is made or a model is restored.
+    """
+
+    def __init__(self, project: Project, recipe: str | None, features: str | None) -> None:
+        self._project = project
+        self._default = TrainingChoice.checked(recipe or DEFAULT_RECIPE, features)
+        self._is_given = bool(recipe or features)
+        # These go by the attitude's id, which a rename keeps. A read-only project saves no choice.
+        self._unsaved: dict[int, TrainingChoice] = {}
+        self._chosen_since: set[int] = set()
+        described = (m for name in project.attitudes for m in project.models.described(name))
+        self._newest_model = max((m.id or 0 for m in described), default=0) if self._is_given else 0
+
+    def of(self, attitude: str | None) -> TrainingChoice:
+        if attitude is None:
+            return self._default
+        saved, start = self._project.saved_choices(attitude), self.starting_model(attitude)
+        choice = self._session_choice(attitude) or _saved_or_followed(saved.get("training"), start)
+        choice = choice or TrainingChoice.checked(DEFAULT_RECIPE)
+        if start and start.recipe == choice.recipe:
+            usual = recipe_named(choice.recipe).settings
+            inherited = {k: v for k, v in start.settings.items() if v != usual.get(k, v)}
+            choice = replace(choice, settings={**inherited, **choice.settings})
+        return replace(choice, annotator=saved.get("annotator"))
+
+    def starting_model(self, attitude: str) -> Model | None:
+        """Return the latest model that learned from labels, without its weights."""
+        models = reversed(self._project.models.described(attitude))
+        return next((model for model in models if model.labelled_seconds), None)
+
+    def choose(
+        self, attitude: str | None, recipe: str, features: str | None, settings: Mapping[str, Any]
+    ) -> None:
+        """Other settings are the latest model's, if it has this recipe, or else the defaults."""
+        choice = TrainingChoice.checked(recipe, features, settings)
+        attitude = _required(attitude)
+        key, _ = self._project.attitudes.find(attitude)
+        if self._project.read_only:
+            self._unsaved[key] = choice
+            return
+        training = {
+            "recipe": choice.recipe,
+            "features": choice.features,
+            "settings": choice.settings,
+        }
+        self._project.save_choices(attitude, training=training)
+        self._chosen_since.add(key)
+
+    def learn_from(self, attitude: str | None, annotator: str | None) -> None:
+        """Choose one annotator's labels, the `majority`, or with None the labels in force."""
+        name = None if annotator is None else checked_name("annotator", annotator)
+        self._project.save_choices(_required(attitude), annotator=name)
+
+    def clear(self, attitude: str | None, text: str) -> None:
+        """Take back the unusual choice that has this text, if it is still in force."""
+        now = self.of(attitude)
+        cleared = dict(now.unusual()).get(text, now)
+        if cleared.annotator != now.annotator:
+            self.learn_from(attitude, None)
+        elif cleared != now:
+            self.choose(attitude, cleared.recipe, cleared.features, cleared.settings)
+
+    def keep(self, attitude: str) -> None:
+        """Save the present choice, so that it no longer follows the latest model."""
+        if self._session_choice(attitude) is None:
+            now = self.of(attitude)
+            self.choose(attitude, now.recipe, now.features, now.settings)
+
+    def _session_choice(self, attitude: str) -> TrainingChoice | None:
+        if not (self._is_given or self._unsaved):
+            return None
+        key, _ = self._project.attitudes.find(attitude)
+        models = self._project.models.described(attitude)
+        restored = any(m.restored_from and (m.id or 0) > self._newest_model for m in models)
+        still_given = self._is_given and not restored and key not in self._chosen_since
+        return self._unsaved.get(key, self._default if still_given else None)
+
+
+def _required(attitude: str | None) -> str:
+    if attitude is None:
+        raise InputError("Make an attitude first. Each one has its own way of training.")
+    return attitude
+
+
+def _saved_or_followed(
+    saved: Mapping[str, Any] | None, start: Model | None
+) -> TrainingChoice | None:
+    """A recipe or features that another notebook registered may be unknown here."""
+    with suppress(WorkbenchError, TypeError):
+        if saved:
+            return TrainingChoice.checked(**saved)
+    with suppress(WorkbenchError):
+        if start:
+            return TrainingChoice.checked(start.recipe, start.features)
+    return None
