@@ -57,11 +57,14 @@ export async function render(view) {
     signal,
   );
   let shown = false;
-  onResize(
-    panel,
-    () => shown !== (shown = panel.clientWidth > 0) && shown && form.refresh(),
-    signal,
-  );
+  const refreshWhenShown = () => {
+    const wasShown = shown;
+    shown = panel.clientWidth > 0;
+    if (shown && !wasShown) form.refresh();
+  };
+  // The browser reports a size only when it draws a frame, which a busy 3D view can hold up.
+  refreshWhenShown();
+  onResize(panel, refreshWhenShown, signal);
 }
 
 /**
