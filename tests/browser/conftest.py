@@ -1,9 +1,28 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import pytest
+from playwright.sync_api import Error
 
 from tests.browser.designer import Designer
 from tests.browser.launching import NO_BROWSER, find_browser, launched_browser, served
+
+_IS_DRAWN = """new Promise((answer) => {
+  requestAnimationFrame(() => answer(true));
+  setTimeout(() => answer(false), 5000);
+})"""
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """Adds what the open tabs show to a failed test's report, for failures that seldom repeat."""
+    report = yield
+    if report.failed and call.when == "call" and (browser := item.funcargs.get("browser")):
+        for page in (page for context in browser.contexts for page in context.pages):
+            with suppress(Error):
+                text = page.inner_text("body", timeout=5000)
+                report.sections.append((f"Text of {page.url}", text))
+                report.sections.append(("Is the tab being drawn?", str(page.evaluate(_IS_DRAWN))))
+    return report
 
 
 @pytest.fixture(scope="session")
