@@ -248,3 +248,20 @@ def test_a_copy_that_had_a_correction_may_change_it_and_withdraws_only_its_own(p
     copy.undo("ann")
     project.merge_labels(copy.path)
     assert project.labels().equals(copy.labels()) and in_force(project, 2) == "low"
+
+
+def test_a_zip_that_lacks_a_damaged_recording_does_not_replace_a_whole_one(project, tmp_path):
+    project.pack(tmp_path / "study.zip")
+    whole = (tmp_path / "study.zip").read_bytes()
+    (project.path / "recordings" / project.recordings.listing("P1_S1").file).write_bytes(b"PAR1")
+    assert project.pack(tmp_path / "study.zip")
+    assert (tmp_path / "study.kept-1.zip").read_bytes() == whole
+
+
+def test_undoing_a_replacement_takes_back_the_participant_that_it_brought(project):
+    project.describe_recording("P1_S1", participant=None)
+    project.add_recordings(glancing("P1_S1", 77, participant="P06"), replace=True)
+    project.restore_recording("P1_S1 (earlier poses)")
+    project.erase_participant("P06")
+    assert "participant" not in project.recordings["P1_S1"].metadata
+    assert not project.removed_recordings()

@@ -30,15 +30,17 @@ def output_file(path: Path) -> Iterator[Path]:
         yield partial
         digest, record = file_digest(partial), _checksum_file(path)
         if path.is_file() and file_digest(path) not in (digest, _read_checksum(record)):
-            kept = path.rename(_free_name(path))
-            warn(
-                f"{path} was there already, and was not an unchanged output of the workbench. "
-                f"It is kept as {kept.name}."
-            )
+            keep_file(path, "was not an unchanged output of the workbench")
         partial.replace(path)
     with suppress(OSError):
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text(digest)
+
+
+def keep_file(path: Path, reason: str) -> None:
+    """Rename a file whose place an output is about to take, and warn of that with the `reason`."""
+    kept = path.rename(_free_name(path))
+    warn(f"{path} was there already, and {reason}. It is kept as {kept.name}.")
 
 
 def is_kept_copy(path: Path) -> bool:

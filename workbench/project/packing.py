@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.errors import InputError, listing
 from workbench.formats.archive import unpack
-from workbench.formats.outputs import output_file
+from workbench.formats.outputs import keep_file, output_file
 from workbench.progress import Progress, each
 from workbench.project.database import FILE_NAME
 from workbench.project.paths import files_in, is_inside
@@ -31,6 +31,8 @@ def pack(project: Stores, path: Path, progress: Progress) -> list[Path]:
             with project._database.reading() as connection:
                 if set(missing) <= set(used_files(connection)):
                     break
+        if missing and path.is_file():
+            keep_file(path, "may have the files that the new zip lacks")
     return missing
 
 

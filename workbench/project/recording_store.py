@@ -238,7 +238,8 @@ class RecordingStore(Mapping[str, Recording]):
             if owner := next((f for f in self.listings().values() if f.key == old.replaced), None):
                 set_motion(connection, owner.key, old)
                 set_motion(connection, old.key, owner)
-                set_metadata(connection, owner.key, {**owner.metadata, **old.metadata})
+                details = {k: v for k, v in owner.metadata.items() if k != "participant"}
+                set_metadata(connection, owner.key, {**details, **old.metadata})
                 set_metadata(connection, old.key, owner.metadata)
                 return owner.name
             name = free_name(old.name, self.__contains__)
