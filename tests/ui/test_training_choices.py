@@ -76,3 +76,13 @@ def test_a_new_model_is_current_with_a_test_set_and_on_one_annotators_labels(pro
     assert project.is_current(model)
     project.label("P3_S1", "engagement", 0, 1, "low", annotator="example")
     assert not project.is_current(model)
+
+
+def test_a_restored_model_brings_back_whose_labels_it_learned_from(project, opened):
+    session = opened(Session(project, attitude="wary"))
+    own = project.train("wary", annotator="wren", recipe="majority")
+    usual = project.train("wary", recipe="majority")
+    for model in (own, usual):
+        project.restore_model(model)
+        session.refresh()
+        assert pressed(session).annotator == model.annotator

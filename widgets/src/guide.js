@@ -139,7 +139,7 @@ export function guidedList(frame, session) {
         aside,
         session.blind === "test"
           ? "New labels go to the test set."
-          : "New labels will be trained on.",
+          : "New labels can be trained on.",
       );
       tools.hidden = !session.overview.recordings.length;
       if (session.blind && current) close();

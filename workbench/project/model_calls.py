@@ -140,7 +140,7 @@ class ModelCalls(Stores):
     def restore_model(self, model: Model | str) -> Model:
         """Copy a model to be the latest, which the page shows and carries on from. Labels stay."""
         restored = self.models.restore(model)
-        self.save_choices(restored.attitude, training=None)
+        self.save_choices(restored.attitude, training=None, annotator=restored.annotator)
         return restored
 
     def delete_model(self, model: Model | str) -> None:

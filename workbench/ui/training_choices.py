@@ -57,8 +57,9 @@ class TrainingChoice:
 class TrainingChoices:
     """Each attitude's choice is saved in the project, so every tab and every visit has it.
 
-    Until one is made, Train carries on as the latest model was trained. A `recipe` or `features`
-    given to the session comes before both, until a choice is made or a model is restored.
+    Until one is made, Train uses the latest model's recipe, features and settings. A `recipe` or
+    `features` given to the session comes before both, until a choice is made or a model is
+    restored. Restoring a model also chooses the annotator that it learned from.
     """
 
     def __init__(self, project: Project, recipe: str | None, features: str | None) -> None:
