@@ -21,6 +21,19 @@ def overwrite_the_history(file):
         opened.write(b"\xff" * 4096)
 
 
+def change_the_index_of_names(file):
+    query = "SELECT rootpage FROM sqlite_master WHERE name = 'sqlite_autoindex_recordings_1'"
+    [(page,)] = execute(file, query)
+    data = file.read_bytes()
+    place = data.index(b"P3_S2", (page - 1) * 4096)
+    file.write_bytes(data[:place] + b"P3_S3" + data[place + 5 :])
+
+
+def execute(file, statement):
+    with closing(sqlite3.connect(file, isolation_level=None)) as connection:
+        return connection.execute(statement).fetchall()
+
+
 DAMAGE = {
     "deleted": lambda file: file.unlink(),
     "emptied": lambda file: file.write_bytes(b""),
@@ -29,6 +42,15 @@ DAMAGE = {
     "one page lost": overwrite_the_history,
     "one byte of a row": lambda file: file.write_bytes(
         file.read_bytes().replace(b'{"participant": "P2"', b'{"participant"? "P2"')
+    ),
+    "one byte of an annotator": lambda file: file.write_bytes(
+        file.read_bytes().replace(b"example", b"\xe5xample", 1)
+    ),
+    "a span that ends before it starts": lambda file: execute(
+        file, 'UPDATE history SET start = "end" + 3 WHERE revision = 2'
+    ),
+    "a value that the attitude lacks": lambda file: execute(
+        file, "UPDATE history SET value = 64 WHERE revision = 2"
     ),
 }
 
@@ -132,13 +154,68 @@ def test_a_damaged_backup_is_passed_over_and_with_none_sound_nothing_changes(pro
     assert contents(project.path) == before
 
 
-def test_damage_never_replaces_a_backup_and_is_reported_at_the_next_change(project, caplog):
+@pytest.mark.parametrize(
+    "damage", [overwrite_the_history, change_the_index_of_names, DAMAGE["one byte of an annotator"]]
+)
+def test_damage_never_replaces_a_backup_and_is_reported_at_the_next_change(project, damage, caplog):
     labels = project.labels()
-    overwrite_the_history(project.path / "project.sqlite")
+    make_older(backups.backup_files(project.path), 100_000)
+    damage(project.path / "project.sqlite")
     project.add_attitude("unrelated")
     assert "no backup could be made" in caplog.text and "workbench restore" in caplog.text
     Project.restore(project.path)
     assert project.labels().equals(labels)
+
+
+def test_copies_from_before_a_long_break_outlast_the_first_edits_after_it(project):
+    make_older(backups.backup_files(project.path), 100_000)
+    before = backups.tally_of(project._database)
+    for start in range(5):
+        project.label("P1_S1", "engagement", start, start + 1, "low")
+    assert min(map(backups.tally_of, backups.sound_backups(project.path))) <= before
+
+
+@pytest.mark.parametrize("newer", ["label", "recording"])
+def test_an_older_database_that_arrives_in_an_open_project_takes_no_change(
+    project, tmp_path, newer
+):
+    shutil.copy(project.path / "project.sqlite", tmp_path)
+    if newer == "label":
+        project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    else:
+        project.add_recordings(glancing("newer", 20, participant="P9"))
+    expected = project.spans(annotator="me"), list(project.recordings)
+    shutil.copy(tmp_path / "project.sqlite", project.path)
+    assert not project.spans(annotator="me")
+    with pytest.raises(WorkbenchError, match=r"replaced by an older one.*workbench restore"):
+        project.label("P1_S1", "engagement", 5, 6, "low", annotator="me")
+    with pytest.raises(WorkbenchError, match="replaced by an older one"):
+        project.erase_participant("P3")
+    Project.restore(project.path)
+    assert (project.spans(annotator="me"), list(project.recordings)) == expected
+    project.label("P1_S1", "engagement", 5, 6, "low", annotator="me")
+
+
+def test_an_open_project_follows_an_older_database_that_another_process_accepted(project, tmp_path):
+    shutil.copy(project.path / "project.sqlite", tmp_path)
+    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    assert project.spans(annotator="me")
+    shutil.copy(tmp_path / "project.sqlite", project.path)
+    Project.open(project.path).edit("P1_S1", "engagement", [(4, 5, "low")], annotator="me")
+    assert [span.start for span in project.spans(annotator="me")] == [4]
+
+
+def test_doctor_and_an_erasure_name_the_databases_that_were_set_aside(project, tmp_path, capsys):
+    shutil.copy(project.path / "project.sqlite", tmp_path)
+    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    shutil.copy(tmp_path / "project.sqlite", project.path)
+    project = Project.open(project.path)
+    [kept] = backups.set_aside_files(project.path)
+    main(["doctor", str(project.path)])
+    assert kept.name in capsys.readouterr().out
+    for dry_run in (True, False):
+        [note] = project.erase_participant("P3", dry_run=dry_run).notes
+        assert kept.name in note and kept.exists() == dry_run
 
 
 def test_a_sound_database_is_never_replaced(large, capsys):

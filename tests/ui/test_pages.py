@@ -1,5 +1,6 @@
 """What the pages' kernels say and keep."""
 
+import shutil
 import subprocess
 import sys
 
@@ -195,3 +196,18 @@ def test_an_open_page_and_a_new_one_both_offer_to_restore(project, opened, monke
     assert "Label edits lost: 0" in ask(page._requests, "restore")
     until(lambda: not session._damaged and not session._problem)
     assert isinstance(opened(dashboard()), App) and edit(session, 0, 1, 0) == ["example"]
+
+
+def test_the_page_says_when_an_older_database_has_taken_the_projects_place(
+    project, opened, tmp_path
+):
+    shutil.copy(project.path / "project.sqlite", tmp_path)
+    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    session = opened(Session(project))
+    shutil.copy(tmp_path / "project.sqlite", tmp_path / "arriving")
+    (tmp_path / "arriving").replace(project.path / "project.sqlite")
+    until(lambda: session._damaged and "replaced by an older one" in session._problem)
+
+    reloaded = opened(Session(Project.open(project.path)))
+    assert "1 more label edits" in reloaded._problem and not reloaded._damaged
+    until(lambda: not session._damaged)

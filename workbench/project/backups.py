@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,7 +25,7 @@ from workbench.project.paths import files_in, project_path
 LATEST = "latest.sqlite"
 RESTORE_LOCK = "restore.lock"
 _OLDER = {"minutes.sqlite": 180, "hour.sqlite": 3600, "day.sqlite": 86_400}
-"""Each is renewed once it is this many seconds old."""
+"""Youngest first. Once one is this many seconds old, the next younger copy takes its place."""
 _TALLY = "tally.json"
 _SET_ASIDE = "set-aside-" + "[0-9]" * 8 + "-*.sqlite*"
 _PARTIAL = "." + "[0-9a-f]" * 32 + ".part*"
@@ -58,6 +59,7 @@ def keep_backups(database: Database) -> None:
                 warn(f"{NO_BACKUP} {error}")
             database.backup_fault = error
 
+    database.before_write = lambda: check_not_replaced(database)
     database.after_commit = after_commit
     if not (database.folder / BACKUPS / LATEST).exists():
         after_commit(0)
@@ -84,6 +86,27 @@ def set_aside_path(project: Path) -> Path:
     return project_path(project, BACKUPS, f"set-aside-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite")
 
 
+def set_aside_files(project: Path) -> list[Path]:
+    """Return the databases that were kept because they were damaged, or had newer work."""
+    return sorted(files_in(project, BACKUPS, _SET_ASIDE.removesuffix("*")))
+
+
+def check_not_replaced(database: Database) -> None:
+    """Raise `DamagedDatabase` if an older database has taken this one's place while it was open.
+
+    A change to that database would renew the backups, which have the only copy of the newer work.
+    """
+    # The files are read first, so that another process's change cannot put them ahead.
+    before, last = _read_tally_file(database.folder), last_tally(database.folder)
+    if last is None:
+        return
+    counts = [(before.get(topic), count) for topic, count in database.changes().items()]
+    counts += zip(last, tally_of(database), strict=True)
+    went_back = any(isinstance(then, int) and then > now for then, now in counts)
+    if went_back and (missing_work(database) or catalogue.has_newer_entries(database)):
+        raise database.damaged("a database that was replaced by an older one")
+
+
 def missing_work(database: Database) -> Tally | None:
     """Return how much the latest backup has that the database lacks, if it has any.
 
@@ -99,17 +122,21 @@ def missing_work(database: Database) -> Tally | None:
     return missing if any(missing) else None
 
 
-def keep_newer_backup(database: Database) -> None:
-    """Set the latest backup aside if it has work that the database lacks, before it is renewed."""
+def keep_newer_backup(database: Database) -> str:
+    """Set the latest backup aside if it has work that the database lacks, before it is renewed.
+
+    Return a warning if it was set aside, or else nothing.
+    """
     if missing := missing_work(database):
         kept = set_aside_path(database.folder)
         with suppress(FileNotFoundError):
             kept.with_name(LATEST).rename(kept)
-            warn(
+            return (
                 f"{database.file} is older than its backup, which has {missing.edits:,} more label "
                 f"edits and {missing.ratings:,} more ratings. That is kept as {kept}. To use it, "
                 f"close the project and copy it over {database.file.name}."
             )
+    return ""
 
 
 def backup_files(project: Path) -> list[Path]:
@@ -160,9 +187,17 @@ def _update(database: Database, rows: int) -> None:
             partial.replace(folder / _TALLY)
         small = database.file.stat().st_size <= SMALL_BYTES
         if small or rows >= MANY_ROWS or _age(folder / LATEST) >= SECONDS_BETWEEN:
-            due = [name for name, seconds in _OLDER.items() if _age(folder / name) >= seconds]
-            for name in (LATEST, *due):
-                _copy(database, folder / name)
+            due = list(takewhile(lambda name: _age(folder / name) >= _OLDER[name], _OLDER))
+            # This check is too slow for every change, but the older copies must all have passed it.
+            if due:
+                database.check_integrity()
+            _copy(database, folder / LATEST)
+            # After a long break all are due. Moving them along keeps some from before the break.
+            for younger, older in reversed(list(pairwise(due))):
+                with suppress(FileNotFoundError):
+                    (folder / younger).replace(folder / older)
+            if due:
+                _copy(database, folder / due[0])
 
 
 def _copy(database: Database, file: Path) -> None:

@@ -19,6 +19,8 @@ from workbench.project.stores import Stores, as_list
 class CareCalls(Stores):
     _finished_an_erasure = False
     """Whether opening the project finished an erasure that had been cut short."""
+    _opening_warning = ""
+    """What the pages say if opening the project found its database to be older than its backup."""
 
     def pack(self, path: PathLike, *, progress: Progress = silent) -> list[Path]:
         """Write the project as a `.zip`, to unzip and open elsewhere.

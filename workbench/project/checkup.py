@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from workbench.errors import DamagedDatabase, StorageError, WorkbenchError, listing
 from workbench.progress import Progress, each
-from workbench.project.backups import backup_files, sound_backups
+from workbench.project.backups import backup_files, set_aside_files, sound_backups
 from workbench.project.catalogue import has_newer_entries
 from workbench.project.journalling import unfinished
 from workbench.project.paths import project_path
@@ -39,6 +39,13 @@ def findings(project: Project, progress: Progress) -> Iterator[Finding]:
     if backup_files(project.path) and not any(sound_backups(project.path)):
         yield Finding(
             "Its backups are damaged. The next change to the project makes a new one.", False
+        )
+    if kept := set_aside_files(project.path):
+        yield Finding(
+            "These databases were set aside, and may have labels that the project lacks: "
+            f"{listing(file.relative_to(project.path) for file in kept)}. "
+            "Delete them once you no longer need them.",
+            False,
         )
     if not database.may_be_written:
         yield Finding(

@@ -16,6 +16,11 @@ FILE_NAME = "project.sqlite"
 _WAIT_SECONDS = 20
 _DESCRIPTIONS = """SELECT people FROM recordings UNION ALL SELECT metadata FROM recordings
 UNION ALL SELECT value_names FROM attitudes UNION ALL SELECT info FROM models"""
+_IMPOSSIBLE_EDIT = """SELECT 1 FROM history LEFT JOIN attitudes ON attitudes.id = attitude
+WHERE revision > ? AND action = 'edit' AND (
+    typeof(start) = 'real' AND typeof("end") = 'real' AND start <= "end"
+    AND coalesce(value, 0) BETWEEN 0 AND json_array_length(value_names) - 1
+) IS NOT TRUE LIMIT 1"""
 
 _FAULTS = {
     "SQLITE_READONLY": "is read-only. Copy it to a folder that you can write to",
@@ -30,7 +35,7 @@ class Database:
     """Connects anew for each use, so any thread may call it and nothing is left open.
 
     The rollback journal is kept, as a write-ahead log works neither on a network nor read-only.
-    `after_commit` is called with the number of rows that each write changed.
+    `before_write` may refuse a write. `after_commit` is given the number of rows that it changed.
     `backup_fault` is why the last write could not be backed up, if it could not.
     """
 
@@ -38,6 +43,7 @@ class Database:
         self._locked = read_only
         self.file = file.absolute()
         self.folder = self.file.parent
+        self.before_write: Callable[[], None] | None = None
         self.after_commit: Callable[[int], None] | None = None
         self.backup_fault: Exception | None = None
 
@@ -67,6 +73,17 @@ class Database:
         for table in ("project", "changes", "recordings", "attitudes", "history", "models"):
             self.rows(f"SELECT 1 FROM {table} LIMIT 1")
         self.check_descriptions()
+        with self.reading() as connection:
+            self.check_edits(connection)
+            # Reading a row fails if its text is no longer UTF-8.
+            rows = connection.execute("SELECT * FROM history")
+            if any(bytes in map(type, row) for row in rows):
+                raise self.damaged()
+
+    def check_edits(self, connection: sqlite3.Connection, after: int = 0) -> None:
+        """Raise `DamagedDatabase` if an edit `after` that revision could never have been made."""
+        if connection.execute(_IMPOSSIBLE_EDIT, (after,)).fetchall():
+            raise self.damaged()
 
     def check_descriptions(self) -> None:
         """SQLite has no checksums, but damage inside a row often shows in its JSON."""
@@ -142,6 +159,8 @@ class Database:
     def writing(self, *topics: Topic) -> Iterator[sqlite3.Connection]:
         """All or nothing, one writer at a time, and on disk by the time the block is left."""
         self.check_writable()
+        if self.before_write:
+            self.before_write()
         with self._connection() as connection:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA synchronous = EXTRA")

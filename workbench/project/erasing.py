@@ -48,6 +48,7 @@ def erase(database: Database, participant: str, really: bool, just_finished: boo
         database.check_writable()
         # The backups are about to go, so they must not be needed.
         database.check_integrity()
+        backups.check_not_replaced(database)
         adopt_newer_files(database)
         just_finished |= finish_erasure(database) is not None
     with database.reading() as connection:
@@ -58,14 +59,23 @@ def erase(database: Database, participant: str, really: bool, just_finished: boo
         if just_finished:
             return Erasure((), 0, (), (f"{CUT_SHORT} {nobody}", *found.notes))
         raise NotFoundError(" ".join([nobody, "They may have been erased already.", *found.notes]))
+    set_aside = listing((file.name for file in backups.set_aside_files(database.folder)), 40)
     if not really:
-        return found
+        warning = (
+            f"Erasing also deletes the databases that were set aside in {BACKUPS}/: {set_aside}. "
+            "They may have labels of other people that are nowhere else. If you need those, "
+            "recover them first."
+        )
+        return replace(found, notes=(*found.notes, warning)) if set_aside else found
     if said := unfinished(database.folder):
         raise InputError(f"Nothing was erased, as one more recording may be of them. {said}")
     with database.writing("recordings", "labels", "models", "erasures") as connection:
         found = _describe(connection, participant)
         _delete_rows(connection, participant)
-    return replace(found, notes=(*found.notes, *(finish_erasure(database) or ())))
+    notes = [*found.notes, *(finish_erasure(database) or ())]
+    if set_aside and not backups.set_aside_files(database.folder):
+        notes.append(f"The databases that had been set aside were deleted too: {set_aside}.")
+    return replace(found, notes=tuple(notes))
 
 
 def finish_erasure(database: Database) -> list[str] | None:

@@ -62,6 +62,10 @@ class LabelStore:
                 if lost or names != self._names:
                     self._history, self._names = History(), names
                 self._counts_seen = counts
+            [(last,)] = connection.execute("SELECT coalesce(max(revision), 0) FROM history")
+            if last < self._history.revision:
+                self._history = History()
+            self._database.check_edits(connection, self._history.revision)
             return connection.execute(
                 "SELECT revision, action, step, author, origin, "
                 f"{later_columns(connection, 'history')}, attitude, recording, actor, "

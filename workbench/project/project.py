@@ -9,7 +9,7 @@ from workbench.formats.files import PathLike
 from workbench.progress import Progress, silent
 from workbench.project.annotator_calls import AnnotatorCalls
 from workbench.project.audience_calls import AudienceCalls
-from workbench.project.backups import keep_backups, keep_newer_backup
+from workbench.project.backups import keep_backups
 from workbench.project.care_calls import CareCalls
 from workbench.project.crowd_calls import CrowdCalls
 from workbench.project.erasing import CUT_SHORT, finish_erasure
@@ -17,7 +17,12 @@ from workbench.project.folder import DEFAULT_RATE, new_database, open_database
 from workbench.project.guide_calls import GuideCalls
 from workbench.project.insight_calls import InsightCalls
 from workbench.project.journalling import recover
-from workbench.project.restoring import Restoration, adopt_newer_files, restore
+from workbench.project.restoring import (
+    Restoration,
+    accept_older_database,
+    adopt_newer_files,
+    restore,
+)
 from workbench.project.scratch import remove_abandoned
 from workbench.project.study_calls import StudyCalls
 from workbench.project.teaching_calls import TeachingCalls
@@ -98,7 +103,9 @@ class Project(
 
     def _recover(self) -> None:
         """Finish what a crash left undone, and start keeping backups."""
-        keep_newer_backup(self._database)
+        self._opening_warning = accept_older_database(self._database)
+        if self._opening_warning:
+            warn(self._opening_warning)
         adopt_newer_files(self._database)
         keep_backups(self._database)
         if (notes := finish_erasure(self._database)) is not None:

@@ -75,8 +75,8 @@ def restore(folder: Path) -> Restoration:
             return _put_back(database)
         if backups.missing_work(database):
             return _put_back(database)
-        backups.keep_backups(database)
         recordings, models = adopt_newer_files(database)
+        backups.keep_backups(database)
         with database.writing("recordings") as connection:
             recordings += _adopt_strays(database.folder, connection, ABANDONED_SECONDS)
         return Restoration(None, 0, 0, recordings, models)
@@ -93,6 +93,17 @@ def adopt_newer_files(database: Database) -> tuple[Names, Names]:
         return (), ()
     with database.writing(*_TOPICS) as connection:
         return _adopt_entries(database.folder, connection)
+
+
+def accept_older_database(database: Database) -> str:
+    """Go on with a database that lacks work of its backup's, and set that backup aside.
+
+    Return a warning that says so, or nothing if the database lacks nothing.
+    """
+    if warning := backups.keep_newer_backup(database):
+        with database.writing(*_TOPICS) as connection:
+            _mark_lost_edits(database.folder, connection)
+    return warning
 
 
 def _put_back(database: Database) -> Restoration:
@@ -152,11 +163,6 @@ def _adopt_entries(project: Path, connection: sqlite3.Connection) -> tuple[Names
     _drop_deleted_models(project, connection)
     recordings = [row["name"] for row in rows["recordings"] if "\n" not in row["name"]]
     _mark_lost_edits(project, connection)
-    # Open pages remember the counts that they have seen, so each count must be a new one.
-    connection.executemany(
-        "UPDATE changes SET count = max(count, ?) WHERE topic = ?",
-        [(time.time_ns() // 1_000_000, topic) for topic in _TOPICS],
-    )
     return tuple(recordings), tuple(row["name"] or f"draft-{row['id']}" for row in rows["models"])
 
 
@@ -170,6 +176,12 @@ def _mark_lost_edits(project: Path, connection: sqlite3.Connection) -> None:
             connection.execute("UPDATE models SET info = ? WHERE id = ?", (marked, key))
             seen.append(info["revision"])
     catalogue.raise_last_id(connection, "history", max(seen))
+    catalogue.raise_last_id(connection, "ratings", last.ratings if last else 0)
+    # Open pages remember the counts that they have seen, so each count must be a new one.
+    connection.executemany(
+        "UPDATE changes SET count = max(count, ?) WHERE topic = ?",
+        [(time.time_ns() // 1_000_000, topic) for topic in _TOPICS],
+    )
 
 
 def _drop_deleted_models(project: Path, connection: sqlite3.Connection) -> None:

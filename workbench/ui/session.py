@@ -13,7 +13,7 @@ from workbench.errors import DamagedDatabase, InputError, WorkbenchError, case_w
 from workbench.features.registry import feature_set
 from workbench.labels.pieces import BLIND, TEST
 from workbench.motion.recording import choose_person
-from workbench.project.backups import NO_BACKUP
+from workbench.project.backups import NO_BACKUP, check_not_replaced
 from workbench.project.blind_codes import blind_codes
 from workbench.project.journalling import recover
 from workbench.project.label_store import annotator_or_default
@@ -180,6 +180,8 @@ class Session(SharedState):
             if fault := self.project._database.backup_fault:
                 self._damaged |= isinstance(fault, DamagedDatabase)
                 problems.append(f"{NO_BACKUP} {fault}")
+            if self.project._opening_warning:
+                problems.append(self.project._opening_warning)
             self._problem = self._without_names(problems[0]) if problems else ""
 
     def close(self) -> None:
@@ -351,6 +353,8 @@ class Session(SharedState):
 
     def _catch_up(self) -> None:
         try:
+            if self.project.changes() != self._changes_shown and not self.project.read_only:
+                check_not_replaced(self.project._database)
             if self._damaged:
                 self.project._database.check_integrity()
                 self._damaged, self.project._database.backup_fault = False, None
