@@ -106,6 +106,9 @@ def test_back_a_reload_and_a_damaged_database_lose_nothing(tmp_path, serve, visi
     page.go_forward()
     expect(designer.find(".wb-ranking")).to_be_visible()
     designer.button("History").click()
+    # The table is rebuilt when the scores come, and moves up when their progress bar goes.
+    expect(designer.find(".wb-history")).to_contain_text("1.000")
+    expect(page.locator(".wb-errand:visible")).to_have_count(0)
     page.get_by_title("Put draft-1 back in use").dblclick(delay=150)
     expect(designer.find(".wb-history")).to_contain_text("restored from draft-1")
 
