@@ -18,10 +18,7 @@ export function errandStatus(remote, name, stop, signal, session) {
   const bar = make("div", "wb-row", {}, progress, cancel);
   const status = make("p", "", { role: "status" });
   const element = make("div", "wb-stack wb-tight wb-errand", {}, bar, status);
-  const inputs = () => {
-    const { labels, recordings, attitudes } = session?.changes ?? {};
-    return JSON.stringify([labels, recordings, attitudes, session?.labels.attitude]);
-  };
+  const inputs = () => JSON.stringify([session?.dataVersion, session?.labels.attitude]);
   let endedOn = "";
   function show() {
     const { busy, task, fraction = 0, ...ended } = remote.get(name);

@@ -29,17 +29,13 @@ const FOLLOW_MODEL = ["matters", "done"];
 export function reportTool(tool) {
   const { name, body, session, remote, signal, run } = tool;
   const { labelling, playback } = session;
-  const inputs = () => {
-    const { labels, recordings, attitudes } = session.changes;
-    return JSON.stringify([labels, recordings, attitudes]);
-  };
   /** @type {object | null} */
   let details = null;
   let [askedOn, shownOn, model] = ["", "", session.model?.title];
 
   /** @param {object} wanted */
   function work(wanted) {
-    const now = inputs();
+    const now = session.dataVersion;
     [details, askedOn, model] = [wanted, now, session.model?.title];
     run(wanted, (result) => ((shownOn = now), show(result), showAge()));
   }
@@ -65,7 +61,7 @@ export function reportTool(tool) {
     update,
   );
   function showAge() {
-    const outdated = !!details && (shownOn || askedOn) !== inputs();
+    const outdated = !!details && (shownOn || askedOn) !== session.dataVersion;
     // These two take only a moment, and the note would make them jump.
     stale.hidden =
       !outdated || (["why", "history"].includes(name) && !remote.get("working").problem);
@@ -95,7 +91,8 @@ export function reportTool(tool) {
     const follow = () => {
       const { time } = playback.clock;
       const { recording, actor } = session.labels;
-      const state = JSON.stringify([time, recording, actor, session.model?.title, inputs()]);
+      const { model, dataVersion } = session;
+      const state = JSON.stringify([time, recording, actor, model?.title, dataVersion]);
       if (state === asked || remote.get("working").busy) return;
       asked = state;
       work({ time });
@@ -105,7 +102,7 @@ export function reportTool(tool) {
     follow();
   } else {
     const follow = () => {
-      const edited = FOLLOW_LABELS.includes(name) && askedOn !== inputs();
+      const edited = FOLLOW_LABELS.includes(name) && askedOn !== session.dataVersion;
       if (edited || (FOLLOW_MODEL.includes(name) && model !== session.model?.title)) work({});
     };
     session.on("changes model", follow, signal);

@@ -111,21 +111,17 @@ export function guidedList(frame, session) {
   const element = make("div", "wb-side", {}, list, panel);
   close();
 
-  let [{ attitude }, { erasures }, { recordings }] = [
-    session.labels,
-    session.changes,
-    session.overview,
-  ];
+  let { attitude } = session.labels;
+  let { recordings } = session.overview;
+  session.on("erasure", close, frame.signal);
   session.on(
-    "changes overview",
+    "overview",
     () => {
-      const erased = erasures !== (erasures = session.changes.erasures);
       const names = new Set(session.overview.recordings.map(({ name }) => name));
       // The queue's clips may be of a recording that has gone, or that has another name now.
       const gone = recordings.some(({ name }) => !names.has(name));
       ({ recordings } = session.overview);
-      if (erased) close();
-      else if (gone && current === "queue") open(current);
+      if (gone && current === "queue") open(current);
     },
     frame.signal,
   );

@@ -164,11 +164,9 @@ function build(page, el, model) {
     signal,
   );
   comparer.on("results", () => (compared.forget(), follow()), signal);
-  let { erasures } = session.changes;
   session.on(
-    "changes",
+    "erasure",
     () => {
-      if (erasures === (erasures = session.changes.erasures)) return;
       fill(list);
       if (!frame.root.hidden) close();
     },

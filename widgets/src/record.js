@@ -153,12 +153,7 @@ function runControls({ root, scene, signal }, form, session, bridge) {
     [form.element.disabled, start.hidden, stop.hidden] = [!!run, !!run, !run];
     saved.inert = !!run;
   }
-  let { erasures } = session.changes;
-  session.on(
-    "changes",
-    () => erasures !== (erasures = session.changes.erasures) && fill(saved),
-    signal,
-  );
+  session.on("erasure", () => fill(saved), signal);
   form.on("plan", preview, signal);
   form.on("problem", problem, signal);
   signal.addEventListener("abort", () => (run?.quit(), view.shapes.dispose()));

@@ -84,6 +84,13 @@ export class Session extends Emitter {
     // What was typed to find a name would match no code, and the other way round.
     this.on("blind", () => (this.search = ""));
     this.on("damaged", () => this.damaged || this.clearError(this.#errorCause));
+    // Event: "erasure". Either trait's event may come first, and this must come before both.
+    let { erasures } = this.changes;
+    this.on("changes overview", () => {
+      if (erasures === this.changes.erasures) return;
+      ({ erasures } = this.changes);
+      this.emit("erasure");
+    });
     const shown = () => JSON.stringify([this.labels.recording, this.labels.attitude, this.blind]);
     let last = shown();
     this.on("labels blind", () => last !== (last = shown()) && this.leaveErrorBehind());
@@ -102,6 +109,12 @@ export class Session extends Emitter {
   /** @returns {Changes} */
   get changes() {
     return this.#widget.get("_changes");
+  }
+
+  /** A text that changes whenever the labels, the recordings or the attitudes do. */
+  get dataVersion() {
+    const { labels, recordings, attitudes } = this.changes;
+    return JSON.stringify([labels, recordings, attitudes]);
   }
 
   /** @returns {{recipe: string, features: string, settings: Record<string, any>, annotator: string | null}} What Train uses. */

@@ -85,7 +85,7 @@ class Model:
     @property
     def title(self) -> str:
         """Its name, or `draft-N`. Either finds it in its project."""
-        return self.name or f"draft-{self.id}"
+        return model_title(self.id, self.name)
 
     @property
     def decision(self) -> Decision:
@@ -178,3 +178,8 @@ class Model:
             }
             tables.append(pd.DataFrame(columns))
         return pd.concat(tables, ignore_index=True)
+
+
+def model_title(key: int | None, name: str | None) -> str:
+    """Return what a model is called: its name or, if it has none, `draft-` and its id."""
+    return name or f"draft-{key}"

@@ -96,9 +96,9 @@ def check_not_replaced(database: Database) -> None:
 
     A change to that database would renew the backups, which have the only copy of the newer work.
     """
-    # The files are read first, so that another process's change cannot put them ahead.
-    before, last = _read_tally_file(database.folder), last_tally(database.folder)
-    if last is None:
+    # The file is read first, so that another process's change cannot put it ahead.
+    before = _read_tally_file(database.folder)
+    if (last := _tally_in(before)) is None:
         return
     counts = [(before.get(topic), count) for topic, count in database.changes().items()]
     counts += zip(last, tally_of(database), strict=True)
@@ -159,8 +159,12 @@ def tally_of(database: Database) -> Tally:
 
 def last_tally(project: Path) -> Tally | None:
     """Return the tally after the last change, if it can be read."""
+    return _tally_in(_read_tally_file(project))
+
+
+def _tally_in(contents: dict[str, Any]) -> Tally | None:
     try:
-        return Tally(*map(int, _read_tally_file(project)["saved"]))
+        return Tally(*map(int, contents["saved"]))
     except (KeyError, TypeError, ValueError):
         return None
 

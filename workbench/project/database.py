@@ -10,7 +10,14 @@ from pathlib import Path
 from typing import Any, get_args
 
 from workbench.errors import DamagedDatabase, StorageError, quoted
-from workbench.project.schema import APPLICATION_ID, FORMAT_1, FORMAT_VERSION, Topic, migrate
+from workbench.project.schema import (
+    APPLICATION_ID,
+    FORMAT_1,
+    FORMAT_VERSION,
+    Topic,
+    has_table,
+    migrate,
+)
 
 FILE_NAME = "project.sqlite"
 _WAIT_SECONDS = 20
@@ -120,8 +127,9 @@ class Database:
     def rows_if_table(self, table: str, query: str, *parameters: Any) -> list[Any]:
         """Return `rows`, or none if the project's format is too old to have `table`."""
         with self._connection() as connection:
-            known = connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,))
-            return known.fetchall() and connection.execute(query, parameters).fetchall()
+            if not has_table(connection, table):
+                return []
+            return connection.execute(query, parameters).fetchall()
 
     def copy_to(self, file: Path) -> "Database":
         """Copy the database as it is at one moment. It does not wait for the disk."""

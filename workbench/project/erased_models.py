@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Sequence
 from typing import Any
 
+from workbench.detectors.model import model_title
 from workbench.detectors.training_set import DAMAGE_NOTE
 from workbench.project.recording_rows import Listing
 
@@ -17,7 +18,7 @@ def models_that_saw(connection: sqlite3.Connection, theirs: Sequence[Listing]) -
         "keys": {found.key for found in theirs},
     }
     return {
-        key: name or f"draft-{key}"
+        key: model_title(key, name)
         for key, name, info in connection.execute("SELECT id, name, info FROM models ORDER BY id")
         if any(own & set(json.loads(info).get(field, ())) for field, own in marks.items())
     }

@@ -138,7 +138,10 @@ class ModelCalls(Stores):
         self.models.star(model, starred)
 
     def restore_model(self, model: Model | str) -> Model:
-        """Copy a model to be the latest, which the page shows and carries on from. Labels stay."""
+        """Copy a model to be the latest, which the page shows and carries on from. Labels stay.
+
+        The page's Train button then uses this model's recipe, features and annotator.
+        """
         restored = self.models.restore(model)
         self.save_choices(restored.attitude, training=None, annotator=restored.annotator)
         return restored

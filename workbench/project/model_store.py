@@ -11,7 +11,7 @@ from typing import Any
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from workbench.detectors.model import Model, new_uid
+from workbench.detectors.model import Model, model_title, new_uid
 from workbench.detectors.recipe import Weights
 from workbench.errors import InputError, StorageError, checked_name, not_found
 from workbench.evaluation.folds import Fold
@@ -222,7 +222,7 @@ class ModelStore(Mapping[str, Model]):
 
     def _ids(self) -> dict[str, int]:
         rows = self._database.rows("SELECT id, name FROM models ORDER BY id")
-        return {name or f"draft-{key}": key for key, name in rows}
+        return {model_title(key, name): key for key, name in rows}
 
     def _model(self, row: Any, weights: Weights | None = None) -> Model:
         key, name, file, info, attitude, values = row
@@ -232,7 +232,7 @@ class ModelStore(Mapping[str, Model]):
             weights = self._weights(file, checksum) if weights is None else weights
         except (OSError, SafetensorError) as error:
             raise StorageError(
-                f"The weights of the model {name or f'draft-{key}'} ({self._shelf.path(file)}) "
+                f"The weights of the model {model_title(key, name)} ({self._shelf.path(file)}) "
                 "are missing or damaged. Train again; the labels are safe."
             ) from error
         for part in weights.values():

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Callable, Sequence
 
 from workbench.project.recording_rows import Listing
+from workbench.project.schema import has_table
 
 
 def near_misses(
@@ -41,7 +42,7 @@ def near_misses(
         if found.digest in digests
     ]
     annotators = named("SELECT annotator FROM history UNION SELECT author FROM history")
-    if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'ratings'").fetchall():
+    if has_table(connection, "ratings"):
         annotators += named("SELECT DISTINCT annotator FROM ratings")
     notes += [
         f"There is an annotator called {who}. Erasing keeps that name, and the labels and ratings "

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from workbench.detectors.model import model_title
 from workbench.errors import InputError, listing
 from workbench.formats.archive import unpack
 from workbench.formats.outputs import keep_file, output_file
@@ -44,7 +45,7 @@ def describe_missing(project: Stores, missing: Sequence[Path]) -> str:
         for file in one.files
     }
     for key, name, file in project._database.rows("SELECT id, name, file FROM models"):
-        names[file] = f"the model {name or f'draft-{key}'}"
+        names[file] = f"the model {model_title(key, name)}"
     lost = dict.fromkeys(names.get(file.name, str(file)) for file in missing)
     said = f"These are missing or damaged, so the zip lacks their files: {listing(lost, 40)}."
     return f"{said} It has all the labels." if missing else ""

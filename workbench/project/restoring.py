@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from workbench.detectors.model import model_title
 from workbench.errors import DamagedDatabase, DamagedRecording, StorageError, listing
 from workbench.formats.files import partial_file, take_lock, write_synced
 from workbench.formats.parquet import read_parquet
@@ -163,11 +164,14 @@ def _adopt_entries(project: Path, connection: sqlite3.Connection) -> tuple[Names
     _drop_deleted_models(project, connection)
     recordings = [row["name"] for row in rows["recordings"] if "\n" not in row["name"]]
     _mark_lost_edits(project, connection)
-    return tuple(recordings), tuple(row["name"] or f"draft-{row['id']}" for row in rows["models"])
+    return tuple(recordings), tuple(model_title(row["id"], row["name"]) for row in rows["models"])
 
 
 def _mark_lost_edits(project: Path, connection: sqlite3.Connection) -> None:
-    """A model that saw a lost revision is out of date, and that number is not used again."""
+    """Mark the models that saw a lost edit, and make open pages read the project again.
+
+    The ids of lost edits and ratings are not used again.
+    """
     kept, last = catalogue.last_id(connection, "history"), backups.last_tally(project)
     seen = [last.edits if last else kept]
     for key, text in connection.execute("SELECT id, info FROM models").fetchall():

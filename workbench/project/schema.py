@@ -123,6 +123,12 @@ def migrate(connection: sqlite3.Connection) -> None:
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
+def has_table(connection: sqlite3.Connection, table: str) -> bool:
+    """Return whether the database has `table`, which one of an older format may lack."""
+    query = "SELECT 1 FROM sqlite_master WHERE name = ?"
+    return bool(connection.execute(query, (table,)).fetchall())
+
+
 def later_columns(connection: sqlite3.Connection, table: str, *names: str) -> str:
     """Return what a query selects for columns that an older format lacks: by default, all."""
     [(version,)] = connection.execute("PRAGMA user_version")

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from workbench.project.schema import has_table
 from workbench.project.shelf import Shelf
 
 ABANDONED_SECONDS = 3600
@@ -22,7 +23,7 @@ def used_files(connection: sqlite3.Connection) -> list[Path]:
 
 def files_being_erased(connection: sqlite3.Connection) -> list[Path]:
     """Return the files that an erasure has yet to delete, as paths from the project's folder."""
-    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'erased_files'").fetchall():
+    if not has_table(connection, "erased_files"):
         return []
     rows = connection.execute("SELECT folder, file FROM erased_files")
     return [

@@ -215,8 +215,9 @@ class Session(SharedState):
                 self.select(recording=self._first_blind_recording())
 
     def _first_blind_recording(self) -> str | None:
-        codes = blind_codes(self.project.recordings.listings().values())
-        return next(iter(codes), None) if self.blind else None
+        if not self.blind:
+            return None
+        return next(iter(blind_codes(self.project.recordings.listings().values())), None)
 
     def _resume(
         self, blind: str, annotator: str | None, recording: str | None, **choice: Any
