@@ -14,7 +14,7 @@ import numpy as np
 from benchmarks.cafe import ATTITUDE, cafe_project
 from benchmarks.figure import Figure
 from workbench import Model, Project
-from workbench.evaluation.scoring import Score, confusion
+from workbench.evaluation.scoring import DetectorScore, confusion
 
 SEEDS = 12
 LATER_EDITS = 5
@@ -118,4 +118,4 @@ def _f1(model: Model, project: Project, names: list[str]) -> float:
         for span in project.spans(ATTITUDE, recording=name):
             truth[(span.start <= times) & (times < span.end)] = model.values.index(span.value)
         matrices[name] = confusion(truth, said, len(model.values), model.rate)
-    return Score(model.values, matrices).f1["high"]
+    return DetectorScore(model.values, matrices).f1["high"]

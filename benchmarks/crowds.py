@@ -11,7 +11,7 @@ from benchmarks.figure import Figure
 from tests.browser.designer import Designer
 from tests.browser.launching import launched_browser, served
 from workbench import Project
-from workbench.simulation.reception import ATTITUDE
+from workbench.simulation.reception.sample import ATTITUDE
 
 _TARGETS = {"quick": 0.74, "weighted-cues": 0.63, "published-cues": -1, "equal-cues": -1}
 # Frames a second, and the median milliseconds of a frame's JavaScript, three.js included.

@@ -11,10 +11,10 @@ from workbench.detectors.registry import register_recipe
 from workbench.errors import Cancelled, WorkbenchError
 from workbench.evaluation.contender import Contender
 from workbench.features.registry import feature_set, register_features
+from workbench.live.live_audience import LiveAudience
 from workbench.live.player import play
 from workbench.live.rules import Score, Trigger
 from workbench.live.server import Server
-from workbench.live.spectating import LiveAudience
 from workbench.live.stream import Stream
 from workbench.logs.reading import inspect_logs, read_recording
 from workbench.motion.recording import Actor, Event, Recording

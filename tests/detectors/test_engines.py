@@ -8,12 +8,12 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench.detectors.paper import engine, losses, networks, stock
+from workbench.detectors.paper import engine, losses, networks, stock_engine
 from workbench.detectors.paper.discriminator import Discriminator
 from workbench.detectors.paper.environment import ReplayEnv
 from workbench.detectors.paper.episodes import LANES, STEPS, Episodes, windows
-from workbench.detectors.paper.stock import StockEngine
-from workbench.detectors.paper.tuned import TunedEngine
+from workbench.detectors.paper.stock_engine import StockEngine
+from workbench.detectors.paper.tuned_engine import TunedEngine
 from workbench.detectors.registry import recipe_named
 
 RATE = 0.05
@@ -43,7 +43,7 @@ class Twins:
             return loss
 
         places, ppo_loss, self.losses = iter(range(LANES)), losses.ppo_loss, []
-        monkeypatch.setattr(stock, "ReplayEnv", lane)
+        monkeypatch.setattr(stock_engine, "ReplayEnv", lane)
         monkeypatch.setattr(losses, "ppo_loss", remembered)
         monkeypatch.setattr(
             losses.Outputs, "sample", lambda *_: self.of_stock("actions").astype(int)

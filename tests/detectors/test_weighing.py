@@ -11,7 +11,7 @@ from tests.recordings import toy_task
 from workbench import WorkbenchError, feature_set
 from workbench.detectors.registry import recipe_named
 from workbench.detectors.training import fit_model
-from workbench.detectors.weighing import as_chosen
+from workbench.detectors.weighted_cues import as_chosen
 from workbench.features.yumak import NAMES, PUBLISHED
 
 TRUE = np.array([4.0, 2, 1.5, 1, 0, -1, 0.5, 0])

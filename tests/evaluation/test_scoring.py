@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
-from workbench.evaluation.scoring import Score, confusion, disagreements, sections, smoothed
+from workbench.evaluation.scoring import DetectorScore, confusion, disagreements, sections, smoothed
 from workbench.labels.pieces import UNLABELLED
 
 LOW, HIGH, MIX = 0, 1, 2
@@ -31,7 +31,9 @@ def the_papers_sections(labels, predicted):
 
 def test_the_papers_confusion_matrix_gives_its_accuracy():
     matrix = np.array([[145, 2, 21], [2, 0, 2], [21, 1, 97]])
-    assert Score(("low", "high"), {"all": matrix}).accuracy == pytest.approx(0.832, abs=5e-4)
+    assert DetectorScore(("low", "high"), {"all": matrix}).accuracy == pytest.approx(
+        0.832, abs=5e-4
+    )
 
 
 @given(seed=st.integers(0, 10_000))
@@ -45,7 +47,9 @@ def test_sections_are_counted_as_the_paper_counts_them(seed):
 def test_pooled_and_per_recording_scores_match_scikit_learns():
     random = np.random.default_rng(0)
     takes = [(runs(random, [0, 0, 1], n), runs(random, [0, 1], n)) for n in (300, 900, 2000)]
-    score = Score(("low", "high"), {str(n): confusion(*t, 2, 10) for n, t in enumerate(takes)})
+    score = DetectorScore(
+        ("low", "high"), {str(n): confusion(*t, 2, 10) for n, t in enumerate(takes)}
+    )
     each = [the_papers_sections(*take) for take in takes]
     pooled = np.hstack(each)
     assert list(score.f1.values()) == pytest.approx(f1_score(*pooled, average=None)[:2])

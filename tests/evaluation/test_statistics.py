@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.evaluation.anova import mixed_anova, repeated_anova, tukey
-from workbench.evaluation.scoring import Score
+from workbench.evaluation.scoring import DetectorScore
 from workbench.evaluation.verdicts import Verdict, paired_interval
 
 
@@ -81,7 +81,7 @@ def test_four_people_are_too_few_whatever_the_gap():
 def test_the_headline_is_of_the_rarer_value_or_the_mean_of_those_labelled(labels, judged, name):
     said, matrix = [0, 1, 1, 2, 1, 0, 0], np.zeros((5, 5), dtype=int)
     np.add.at(matrix, (labels, said), 1)
-    score = Score(tuple("abcd"), {"recording": matrix})
+    score = DetectorScore(tuple("abcd"), {"recording": matrix})
     assert score.headline == pytest.approx(f1_score(labels, said, labels=judged, average="macro"))
     assert score.headline_name == name
 

@@ -11,9 +11,9 @@ from tests.recordings import glancing, wandering
 from workbench import Actor, Recording, Score, Stream, Track, Trigger, WorkbenchError
 from workbench.evaluation.scoring import smoothed
 from workbench.live.detector import Detector
-from workbench.live.feed import Feed
-from workbench.live.judge import Judge
+from workbench.live.pose_buffer import PoseBuffer
 from workbench.live.rows import RowMaker, rows_of
+from workbench.live.trigger_evaluator import TriggerEvaluator
 from workbench.motion.axes import AXES
 from workbench.motion.resampling import Resampler
 
@@ -47,7 +47,7 @@ def test_a_feed_resamples_as_training_does(seed, own_rate, rate, lost):
         [resampler.track(actor.parts["head"]).poses, resampler.channel(level[:, 0])]
     )
 
-    feed, make, found = Feed(), RowMaker(AXES["openxr"]), []
+    feed, make, found = PoseBuffer(), RowMaker(AXES["openxr"]), []
     for moment, actors in rows_of(recording):
         feed.add(moment, make(actors["user"]))
         while len(found) < len(expected) and resampler.times[len(found)] <= moment + 1e-6:
@@ -134,7 +134,7 @@ def test_a_file_that_is_no_model_is_refused(content, tmp_path):
 
 def events(rules, answers):
     """At 1 Hz nothing is smoothed. In `answers`, H is high, l is low and a dot is untracked."""
-    judge = Judge("user", ("low", "high"), 1, 5, rules)
+    judge = TriggerEvaluator("user", ("low", "high"), 1, 5, rules)
     said = [judge.read(n, [0.5, 0.5], int(a == "H"), a != ".") for n, a in enumerate(answers)]
     return "".join("F" if r.fired else "r" if r.released else "=" if r.on else " " for r in said)
 

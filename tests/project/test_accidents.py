@@ -11,7 +11,7 @@ from tests.recordings import contents, glancing
 from tests.scenarios import write_scenario
 from workbench import Project, Server, WorkbenchError
 from workbench.cli import main
-from workbench.project.feature_cache import clear_cached_features
+from workbench.project.modelling.feature_cache import clear_cached_features
 
 
 def poses(project, name):

@@ -7,7 +7,7 @@ from tests.live.conftest import Game
 from tests.recordings import small_project
 from workbench import LiveAudience, Project, VirtualAudience, WorkbenchError
 from workbench.cli import main
-from workbench.live.spectating import POSTURE, TURN
+from workbench.live.live_audience import POSTURE, TURN
 
 
 def test_the_command_writes_a_row_for_each_member_every_two_seconds(tmp_path, capsys):

@@ -9,7 +9,7 @@ import pytest
 from tests.recordings import contents, glancing, label_glances
 from workbench import Project, Trigger, WorkbenchError
 from workbench.cli import main
-from workbench.project import backups
+from workbench.project.storage import backups
 
 
 def overwrite_the_history(file):

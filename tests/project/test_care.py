@@ -142,7 +142,7 @@ def test_erasing_tells_of_what_may_be_left(project, monkeypatch):
     with pytest.raises(WorkbenchError, match=r"cut short.*delete captures.lost"):
         project.erase_participant("P1")
     journal.unlink()
-    monkeypatch.setattr("workbench.project.database.Database.compact", full)
+    monkeypatch.setattr("workbench.project.storage.database.Database.compact", full)
     group, files, database = project.erase_participant("P1").notes
     assert "erase G1 too" in group and stray.name in files and "disk is full" in database
     assert "group" in project.recordings and "P1_S1" not in project.recordings

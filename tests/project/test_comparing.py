@@ -13,8 +13,8 @@ from workbench import Contender, Fitted, Project, Recipe, WorkbenchError, regist
 from workbench.detectors import registry
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.training import fit_model
-from workbench.evaluation import contest
-from workbench.evaluation.readout import csv_table
+from workbench.evaluation import comparison_run
+from workbench.evaluation.comparison_text import csv_table
 from workbench.evaluation.scoring import sections
 
 HOSTILE = '=1+1<img src=x onerror="alert(1)"></script>'
@@ -172,7 +172,7 @@ def test_a_held_out_person_moves_no_threshold_scaling_or_weight(project, monkeyp
         return models[-1]
 
     models = []
-    monkeypatch.setattr(contest, "fit_model", noted)
+    monkeypatch.setattr(comparison_run, "fit_model", noted)
     before = fitted()
     wild = replace(wandering(frames=300), name="P1_S1", metadata={"participant": "P1"})
     project.add_recordings(wild, replace=True)

@@ -8,7 +8,7 @@ import pytest
 from tests.recordings import contents, glancing, label_glances
 from workbench import Project, WorkbenchError
 from workbench.cli import main
-from workbench.project.feature_cache import clear_cached_features
+from workbench.project.modelling.feature_cache import clear_cached_features
 
 WHO = "Zebedee"
 KILLED_AFTER_THE_COMMIT = """
@@ -81,7 +81,9 @@ def test_an_erasure_that_was_killed_is_finished_and_nobody_else_is_suggested(
 
 def test_a_restore_does_not_adopt_the_files_of_an_unfinished_erasure(project, monkeypatch):
     with monkeypatch.context() as patched:
-        patched.setattr("workbench.project.erasing.finish_erasure", lambda database: None)
+        patched.setattr(
+            "workbench.project.maintenance.erasing.finish_erasure", lambda database: None
+        )
         project.erase_participant(WHO)
     (project.path / "project.sqlite").unlink()
     assert Project.restore(project.path).recordings == ()
@@ -93,7 +95,7 @@ def test_on_a_full_disk_no_old_backup_keeps_them(project, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("workbench.project.backups._update", full)
+    monkeypatch.setattr("workbench.project.storage.backups._update", full)
     project.erase_participant(WHO)
     assert not traces(project, WHO)
 

@@ -9,7 +9,7 @@ from tests.recordings import label_glances, small_project
 from workbench import Project, WorkbenchError
 from workbench.labels.differences import differences
 from workbench.labels.pieces import Piece, values_at
-from workbench.project.model_store import DRAFTS_KEPT
+from workbench.project.storage.model_store import DRAFTS_KEPT
 
 
 @pytest.fixture

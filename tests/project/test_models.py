@@ -10,7 +10,7 @@ from pandas.testing import assert_frame_equal
 
 from tests.recordings import contents, glancing, is_looking, label_glances
 from workbench import Actor, Cancelled, Project, WorkbenchError
-from workbench.project.model_store import DRAFTS_KEPT
+from workbench.project.storage.model_store import DRAFTS_KEPT
 
 
 def agreement(predictions, high):

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 from tests.scenarios import add_scenario, write_scenario
 from workbench import Event, Project, WorkbenchError
 from workbench.motion.context import Subtitle
-from workbench.project.study_calls import Visit
-from workbench.project.take import layout_of
+from workbench.project.capture.stage_recorder import layout_of
+from workbench.project.capture.studies import Visit
 from workbench.simulation.study import simulate_study
 
 

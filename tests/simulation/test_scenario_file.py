@@ -1,7 +1,7 @@
 import pytest
 
 from workbench.errors import InputError
-from workbench.simulation.scenario_file import read_scenario, sample_scenario
+from workbench.simulation.scenarios.scenario_file import read_scenario, sample_scenario
 from workbench.simulation.study import simulate_study
 
 

@@ -2,7 +2,7 @@ import threading
 
 from workbench import Cancelled, WorkbenchError
 from workbench.progress import Update, silent
-from workbench.ui.background import Errand, Job, Worker, explained
+from workbench.ui.bridge.background import BackgroundTask, Job, Worker, explained
 
 
 def test_jobs_run_in_order_and_a_failure_does_not_stop_the_next():
@@ -37,7 +37,7 @@ def test_only_an_unexpected_error_is_dressed_up():
 
 def test_an_errand_started_again_shows_only_its_latest_run():
     states, begun, ended = [], threading.Event(), threading.Event()
-    errand = Errand(lambda state: (states.append(state), state["busy"] or ended.set()))
+    errand = BackgroundTask(lambda state: (states.append(state), state["busy"] or ended.set()))
 
     def endless(progress):
         while True:

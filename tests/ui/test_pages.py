@@ -13,7 +13,7 @@ from tests.recordings import contents
 from tests.ui.asking import Refused, ask, drop, until
 from workbench import Project
 from workbench.ui import Compare, Import, Live, Session, Teach
-from workbench.ui.dashboard import App, RestorePage, dashboard
+from workbench.ui.dashboard import Dashboard, RestorePage, dashboard
 
 LOG = unity_table().assign(who="Zebedee").to_csv(index=False).encode()
 
@@ -71,14 +71,18 @@ def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, 
     project.train("engagement", recipe="head-angle")
     session = opened(Session(project))
     importing, comparing, live = (opened(page(session)) for page in (Import, Compare, Live))
-    logs, librarian, comparer = importing._logs, importing._librarian, comparing._comparer
+    logs, librarian, comparer = (
+        importing._logs,
+        importing._recording_list_state,
+        comparing._compare_state,
+    )
     drop(logs, "walk.csv", LOG)
     ask(logs, "arrived", mapping={"axes": "unity"})
     ask(librarian, "export", ending="zip", recording=None)
     ask(comparer, "run", attitude="engagement", recipes=[], models=["draft-1"], by="participant")
-    ask(live._shipper, "export", axes="unity")
+    ask(live._export_state, "export", axes="unity")
     ask(session._guide, "open", tool="history", ticket=1)
-    until(lambda: logs.shown and librarian.ready and comparer.results and live._shipper.ready)
+    until(lambda: logs.shown and librarian.ready and comparer.results and live._export_state.ready)
     until(lambda: session._guide.result)
     assert session.recording == "P1_S1" and any(
         b"Zebedee" in d for d in contents(project.path).values()
@@ -89,7 +93,7 @@ def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, 
     for state, action, details in (
         (librarian, "fetch", {}),
         (comparer, "export", {"kind": "recordings"}),
-        (live._shipper, "fetch", {"file": 2}),
+        (live._export_state, "fetch", {"file": 2}),
     ):
         with pytest.raises(Refused):
             ask(state, action, **details)
@@ -137,7 +141,7 @@ def test_a_drop_goes_with_its_kernel_though_a_worker_process_holds_that_up(proje
 
 def test_someone_whose_recordings_were_removed_can_be_chosen_for_erasing(project, opened):
     project.remove_recordings(["P1_S1", "P1_S2"])
-    assert ask(opened(Import(project))._librarian, "participants") == ["P1", "P2", "P3"]
+    assert ask(opened(Import(project))._recording_list_state, "participants") == ["P1", "P2", "P3"]
 
 
 @pytest.mark.parametrize(
@@ -170,7 +174,7 @@ def test_the_history_of_models_says_whose_labels_each_saw_and_which_saw_the_eras
     project.train("engagement", recipe="head-angle", annotator="example")
     project.erase_participant("P1")
     project.train("engagement", recipe="head-angle")
-    rows = ask(opened(Compare(project))._comparer, "models", attitude="engagement")
+    rows = ask(opened(Compare(project))._compare_state, "models", attitude="engagement")
     assert [(row["annotator"], row["saw_erased"]) for row in rows] == [
         (None, False),
         ("example", True),
@@ -181,7 +185,7 @@ def test_teach_reopens_the_character_who_was_taught_last(project, opened):
     first, second = project.teach("first", seed=1), project.teach("second", seed=1)
     for pupil in (second, first):
         pupil.rate(pupil.next(), 3)
-    teacher = opened(Teach(project))._teacher
+    teacher = opened(Teach(project))._teach_state
     ask(teacher, "open")
     assert teacher.pupil["name"] == "first"
 
@@ -195,7 +199,7 @@ def test_an_open_page_and_a_new_one_both_offer_to_restore(project, opened, monke
     assert isinstance(page, RestorePage)
     assert "Label edits lost: 0" in ask(page._requests, "restore")
     until(lambda: not session._damaged and not session._problem)
-    assert isinstance(opened(dashboard()), App) and edit(session, 0, 1, 0) == ["example"]
+    assert isinstance(opened(dashboard()), Dashboard) and edit(session, 0, 1, 0) == ["example"]
 
 
 def test_the_page_says_when_an_older_database_has_taken_the_projects_place(

@@ -9,7 +9,7 @@ USUAL = {"recipe": "quick", "features": None, "settings": {}}
 
 def pressed(session):
     session.train()
-    assert session.wait(60) and "problem" not in session._trainer.training
+    assert session.wait(60) and "problem" not in session._train_state.training
     return session.project.models.latest(session.attitude)
 
 
@@ -18,18 +18,18 @@ def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(projec
     ask(session, "learn from", annotator="example")
     ask(session, "choose", recipe="quick", features="social without trigger", settings={"units": 4})
     unusual = ["Trains on only example's labels", "Without trigger", "Units: 4"]
-    assert session._trainer.unusual == unusual
+    assert session._train_state.unusual == unusual
     model = pressed(session)
     assert (model.annotator, model.features) == ("example", "social without trigger")
 
     session.select(attitude="wary")
     model = pressed(session)
-    assert (model.annotator, model.features, session._trainer.unusual) == (None, "social", [])
+    assert (model.annotator, model.features, session._train_state.unusual) == (None, "social", [])
 
     project.change_attitude("engagement", name="interest")
     reloaded = opened(Session(Project.open(project.path), attitude="interest"))
     for number, text in enumerate(unusual):
-        assert reloaded._trainer.unusual == unusual[number:]
+        assert reloaded._train_state.unusual == unusual[number:]
         ask(reloaded, "clear choice", text=text)
     model = pressed(reloaded)
     assert (model.annotator, model.features) == (None, "social")
@@ -38,16 +38,16 @@ def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(projec
 
 def test_what_train_takes_from_the_latest_model_is_shown_too(project, opened):
     project.train("engagement", features="derived", settings={"units": 4})
-    assert opened(Session(project))._trainer.unusual == ["Features: derived", "Units: 4"]
-    assert opened(Session(project, attitude="wary"))._trainer.unusual == []
+    assert opened(Session(project))._train_state.unusual == ["Features: derived", "Units: 4"]
+    assert opened(Session(project, attitude="wary"))._train_state.unusual == []
 
 
 def test_the_crowd_page_does_not_change_how_the_label_page_trains(project, opened):
     session = opened(Session(project))
-    director = opened(Crowd(session))._director
+    director = opened(Crowd(session))._crowd_state
     ask(director, "save", name="by hand", weights=director.presets["equal"])
     session.refresh()
-    assert session._model["current"] and session._trainer.unusual == []
+    assert session._model["current"] and session._train_state.unusual == []
     ask(director, "fit")
     until(lambda: not director.fitting["busy"])
     assert project.models.latest("engagement").recipe == "weighted-cues"
@@ -59,9 +59,9 @@ def test_training_on_someone_without_labels_says_so_until_the_choice_is_cleared(
     ask(session, "learn from", annotator="wren")
     session.train()
     session.wait(60)
-    assert "labels of wren, who has none for engagement" in session._trainer.training["problem"]
-    ask(session, "clear choice", text=session._trainer.unusual[0])
-    assert "problem" not in session._trainer.training
+    assert "labels of wren, who has none for engagement" in session._train_state.training["problem"]
+    ask(session, "clear choice", text=session._train_state.unusual[0])
+    assert "problem" not in session._train_state.training
     with pytest.raises(Refused, match="no recipe called"):
         ask(session, "choose", **USUAL | {"recipe": "slow"})
 

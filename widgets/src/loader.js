@@ -2,7 +2,7 @@
 // sources that Python sent into blob URLs, once for the page, and hands over to the view's module.
 
 // At the start of a line only: a JSDoc import of types is no dependency, and may be circular.
-const IMPORT = /^(import [^"]+)"\.\/(.+?)"/gm;
+const IMPORT = /^(import [^"]+)"(\.\.?\/.+?)"/gm;
 
 /**
  * @param {Record<string, string>} files
@@ -19,7 +19,10 @@ function install(files) {
   /** @type {(name: string) => string} */
   const urlOf = (name) => {
     if (!urls[name]) {
-      const linked = files[name].replace(IMPORT, (_, start, to) => `${start}"${urlOf(to)}"`);
+      const linked = files[name].replace(IMPORT, (_, start, relative) => {
+        const imported = new URL(relative, `file:///${name}`).pathname.slice(1);
+        return `${start}"${urlOf(imported)}"`;
+      });
       const source = `${linked}\n//# sourceURL=workbench/${name}`;
       urls[name] = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
     }
@@ -31,7 +34,7 @@ function install(files) {
 export default {
   /** @param {{model: any, el: HTMLElement}} view */
   async render({ model, el }) {
-    // models.js does this for every other module, but is itself among the sources.
+    // kernel/widget-models.js does this for every other module, but is itself among the sources.
     const id = model.get("_sources").slice("IPY_MODEL_".length);
     const sources = await model.widget_manager.get_model(id);
     /** @type {any} */

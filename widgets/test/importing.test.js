@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upload } from "../src/dropping.js";
-import { onPage } from "../src/findings.js";
-import { detailsFromName } from "../src/log-list.js";
-import { bonesAmong } from "../src/person.js";
+import { upload } from "../src/controls/drop-zone.js";
+import { onPage } from "../src/controls/findings.js";
+import { detailsFromName } from "../src/pages/import/log-list.js";
+import { bonesAmong } from "../src/scene/person.js";
 
 const files = [
   { path: "take/big.csv", file: new File([new Uint8Array(9_000_000)], "big.csv") },

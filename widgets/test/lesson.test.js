@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Lesson } from "../src/lesson.js";
+import { StepClock } from "../src/pages/teach/step-clock.js";
 
 async function started() {
   let number = 0;
-  const lesson = new Lesson(async () => /** @type {any} */ ([{ number: ++number }]));
+  const lesson = new StepClock(async () => /** @type {any} */ ([{ number: ++number }]));
   await lesson.restart();
   lesson.toggle();
   /** @param {number} seconds */

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Link } from "../src/link.js";
+import { Link } from "../src/kernel/link.js";
 
 function setUp(context) {
   context.mock.timers.enable({ apis: ["setTimeout"] });

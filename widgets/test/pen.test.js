@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Clock } from "../src/clock.js";
-import { Pen } from "../src/pen.js";
+import { Clock } from "../src/playback/clock.js";
+import { LiveLabeller } from "../src/timeline/live-labeller.js";
 
 function setUp() {
   const clock = new Clock();
-  const pen = new Pen(clock);
+  const pen = new LiveLabeller(clock);
   const sent = [];
   pen.on("stroke", ({ start, end, value }, id, growing) =>
     sent.push({ span: [start, end, value], id, growing }),

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Readings } from "../src/readings.js";
+import { Readings } from "../src/pages/live/readings.js";
 
 const RULES = [{ kind: "trigger", name: "opens", when: "high" }];
 const rows = (...frames) =>

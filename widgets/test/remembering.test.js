@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { choicesToResume } from "../src/remembering.js";
+import { choicesToResume } from "../src/state/remembered-choices.js";
 
 const ann = { annotator: "ann", code: "K7QF", attitude: "wary", blind: "blind" };
 

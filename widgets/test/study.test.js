@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { allowedStep, isFree } from "../src/floorplan.js";
-import { Performer } from "../src/performer.js";
-import { Rig } from "../src/rig.js";
-import { Sender } from "../src/sender.js";
-import { Things } from "../src/things.js";
-import { add, distance, dot, rotate, turn, unit } from "../src/vectors.js";
-import { wrapped } from "../src/words.js";
+import { wrapped } from "../src/controls/formatting.js";
+import { Things } from "../src/pages/record/props.js";
+import { Sender } from "../src/pages/record/recording-sender.js";
+import { ScriptedCharacter } from "../src/pages/record/scripted-character.js";
+import { allowedStep, isFree } from "../src/scene/floor.js";
+import { add, distance, dot, rotate, turn, unit } from "../src/scene/vectors.js";
+import { Rig } from "../src/xr/rig.js";
 
 const room = {
   size: [4, 3, 4],
@@ -61,7 +61,7 @@ test("she faces the person and points at a thing, alike at any frame rate", () =
   ];
   const script = [{ start: 4, end: 9, text: "There.", thing: "lamp", points: true }];
   const after = (seconds, rate) => {
-    const her = new Performer(build, { position: [0, 0], turn: 0 }, script, () => lamp);
+    const her = new ScriptedCharacter(build, { position: [0, 0], turn: 0 }, script, () => lamp);
     const frames = Array.from({ length: seconds * rate + 1 }, (_, n) => n / rate);
     return frames.map((time) => her.pose(time, 1 / rate, person)).at(-1);
   };

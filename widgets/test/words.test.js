@@ -8,7 +8,7 @@ import {
   clockText,
   lengthText,
   stepText,
-} from "../src/words.js";
+} from "../src/controls/formatting.js";
 
 test("times round before they are split into minutes", () => {
   assert.deepEqual(

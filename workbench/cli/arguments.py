@@ -8,14 +8,14 @@ from typing import Any
 
 from workbench.characters.audience.attributes import PRESETS
 from workbench.characters.audience.rooms import ROOMS
-from workbench.cli import audience, care, commands, doctor, importing, lessons, live
+from workbench.cli import audience, commands, doctor, importing, lessons, live, maintenance
 from workbench.detectors.registry import all_recipes
 from workbench.evaluation.folds import GROUPINGS
 from workbench.labels.gaps import GAPS
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK
 from workbench.logs.mapping import METRES, TIME_UNITS
 from workbench.motion.axes import AXES
-from workbench.project.folder import DEFAULT_RATE
+from workbench.project.storage.folder import DEFAULT_RATE
 
 _RECIPES = f"{', '.join(recipe.name for recipe in all_recipes())} (default: quick)"
 _FEATURES = "social, derived, raw or cues (default: the recipe's own)"
@@ -74,17 +74,19 @@ def _project_commands(group: Any) -> None:
     add("--reception", action="store_true", help="or with the simulated crowds at a desk")
     add("--rate", type=float, default=DEFAULT_RATE, metavar="HZ", help="of models (default: 10)")
 
-    add = _command(group, "pack", care.pack, "write a project as one zip, to open elsewhere")
+    add = _command(group, "pack", maintenance.pack, "write a project as one zip, to open elsewhere")
     add("out", type=Path, metavar="OUT.zip")
 
-    add = _command(group, "merge", care.merge, "add the labels from other people's copies")
+    add = _command(group, "merge", maintenance.merge, "add the labels from other people's copies")
     add("copies", nargs="+", type=Path, metavar="COPY", help="projects' folders or zips")
 
-    add = _command(group, "erase", care.erase, "erase a participant who has withdrawn")
+    add = _command(group, "erase", maintenance.erase, "erase a participant who has withdrawn")
     add("participant", metavar="PARTICIPANT")
     add("--for-good", action="store_true", help="without this, it only says what would go")
 
-    _command(group, "restore", care.restore, "put back the newest backup of a damaged database")
+    _command(
+        group, "restore", maintenance.restore, "put back the newest backup of a damaged database"
+    )
     optional = {"nargs": "?", "help": "a project to check too"}
     _command(group, "doctor", doctor.doctor, "check the installation and a project", **optional)
 

@@ -10,8 +10,8 @@ from workbench.cli.wording import counted, say
 from workbench.errors import InputError
 from workbench.formats.delimited import check_destination, write_table
 from workbench.formats.files import check_place
+from workbench.live.live_audience import LiveAudience
 from workbench.live.server import Server
-from workbench.live.spectating import LiveAudience
 from workbench.progress import Progress, each
 from workbench.project.project import Project
 

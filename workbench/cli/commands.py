@@ -10,12 +10,12 @@ from platformdirs import user_data_path
 
 from workbench.cli.wording import counted
 from workbench.errors import InputError, quoted
-from workbench.evaluation.readout import REPORT_ENDINGS, statistics_note
+from workbench.evaluation.comparison_text import REPORT_ENDINGS, statistics_note
 from workbench.formats.delimited import check_destination, write_table
 from workbench.formats.files import check_place
 from workbench.progress import Progress
-from workbench.project.folder import is_project
 from workbench.project.project import READ_ONLY, RECEPTION, Project
+from workbench.project.storage.folder import is_project
 
 USER_FOLDER = user_data_path("body-language-workbench", appauthor=False)
 

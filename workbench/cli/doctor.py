@@ -15,7 +15,7 @@ from packaging.requirements import Requirement
 from workbench.cli.wording import counted, say
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress, Update
-from workbench.project.checkup import Finding, findings
+from workbench.project.maintenance.checkup import Finding, findings
 from workbench.project.project import Project
 from workbench.resources import Resource, resource_folder
 

@@ -9,10 +9,10 @@ from workbench.errors import InputError, checked_name, quoted
 from workbench.formats.files import check_place
 from workbench.formats.outputs import write_output
 from workbench.logs.mapping import LogMapping
+from workbench.logs.readers.sources import found_sources
 from workbench.logs.reading import inspect_logs
-from workbench.logs.sources import found_sources
 from workbench.progress import Progress
-from workbench.project.import_report import ImportReport
+from workbench.project.importing.import_report import ImportReport
 from workbench.project.project import Project
 
 _MOST_LINES = 12

@@ -8,8 +8,8 @@ from workbench.cli.wording import counted
 from workbench.errors import StorageError
 from workbench.formats.files import write_whole
 from workbench.progress import Progress
-from workbench.project.label_store import annotator_or_default
-from workbench.project.paths import project_path
+from workbench.project.storage.label_store import annotator_or_default
+from workbench.project.storage.paths import project_path
 from workbench.resources import resource_folder
 
 

@@ -16,8 +16,8 @@ from workbench.live.player import play as play_out
 from workbench.live.server import Server
 from workbench.logs.reading import read_recording
 from workbench.progress import Progress
-from workbench.project.database import FILE_NAME
 from workbench.project.project import Project
+from workbench.project.storage.database import FILE_NAME
 
 GAZES = {"natural": GazeStyle(), "plain": GazeStyle(plain=True), "off": None}
 _LOOK_SECONDS = 0.5

@@ -18,11 +18,11 @@ import zmq
 from traitlets.config import Config
 
 from workbench.cli.commands import USER_FOLDER
+from workbench.cli.idle_kernels import IdleKernelCuller
 from workbench.cli.lessons import copy_lessons, copy_new, own_folder
-from workbench.cli.reaping import Reaper
 from workbench.errors import InputError
 from workbench.project.project import Project
-from workbench.project.scratch import remove_abandoned
+from workbench.project.storage.scratch import remove_abandoned
 from workbench.resources import resource_folder
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def serve_dashboard(
             if share:
                 share.guard(self.app, port)
                 self.app.listen = partial(self.app.listen, ssl_options=share.context())
-            Reaper(self.kernel_manager, project.path)
+            IdleKernelCuller(self.kernel_manager, project.path)
             super().listen()
 
         def launch_browser(self) -> None:

@@ -150,7 +150,7 @@ class Model:
                 f"{self.title} is a {self.recipe} model, which is not a policy. "
                 f"Train one of: {listing(CONFIGURATIONS)}."
             )
-        from workbench.detectors.paper.handover import as_policy
+        from workbench.detectors.paper.sb3_policy import as_policy
 
         return as_policy(self.weights, self.decision)
 

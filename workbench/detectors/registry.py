@@ -4,7 +4,7 @@ from workbench.detectors.baselines import HEAD_ANGLE_RULE, MAJORITY
 from workbench.detectors.paper.recipes import PAPER_RECIPES
 from workbench.detectors.quick import QUICK
 from workbench.detectors.recipe import Recipe
-from workbench.detectors.weighing import CUE_RECIPES
+from workbench.detectors.weighted_cues import CUE_RECIPES
 from workbench.errors import InputError, checked_name, not_found
 
 DEFAULT_RECIPE = QUICK.name

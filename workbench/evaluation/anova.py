@@ -12,7 +12,7 @@ from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.registry import recipe_named
-from workbench.evaluation.entry import Entry
+from workbench.evaluation.contender_result import ContenderResult
 
 _MEASURES = ("accuracy", "F1")
 _NO_SPREAD = 1e-18
@@ -20,7 +20,9 @@ _NO_SPREAD = 1e-18
 _COLUMNS = ["effect", "F", "df", "error df", "p"]
 
 
-def paper_statistics(scores: pd.DataFrame, entries: Mapping[str, Entry]) -> dict[str, pd.DataFrame]:
+def paper_statistics(
+    scores: pd.DataFrame, entries: Mapping[str, ContenderResult]
+) -> dict[str, pd.DataFrame]:
     """`scores` has a row for each name and recording."""
     names: dict[tuple[str, str, str], str] = {}
     for name, entry in entries.items():
@@ -42,7 +44,7 @@ def paper_statistics(scores: pd.DataFrame, entries: Mapping[str, Entry]) -> dict
     }
 
 
-def _changed_settings(entry: Entry) -> str:
+def _changed_settings(entry: ContenderResult) -> str:
     """Only contenders with the same changes are tested together, or the effects would be mixed."""
     usual = recipe_named(entry.recipe).settings
     changed = [f"{key} {value}" for key, value in entry.settings.items() if value != usual[key]]

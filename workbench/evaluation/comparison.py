@@ -13,10 +13,10 @@ import numpy as np
 
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import listing, not_found
-from workbench.evaluation import readout
-from workbench.evaluation.entry import Entry
+from workbench.evaluation import comparison_text
+from workbench.evaluation.contender_result import ContenderResult
 from workbench.evaluation.folds import GROUPINGS, SPLITS
-from workbench.evaluation.scoring import Score, accuracy, runs, sections, weighted_f1
+from workbench.evaluation.scoring import DetectorScore, accuracy, runs, sections, weighted_f1
 from workbench.evaluation.verdicts import Verdict, paired_interval
 from workbench.formats.delimited import write_table
 from workbench.formats.files import check_place
@@ -40,7 +40,7 @@ class Comparison:
     by: str
     folds: list[tuple[str, ...]]
     shares_people: bool
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, ContenderResult]
     data: TrainingSet = field(repr=False)
     notes: tuple[str, ...] = ()
 
@@ -59,7 +59,7 @@ class Comparison:
         return [(*self.values, mix)[place] for place in self._order]
 
     @property
-    def scores(self) -> dict[str, Score]:
+    def scores(self) -> dict[str, DetectorScore]:
         return {name: entry.score for name, entry in self.entries.items()}
 
     @property
@@ -200,21 +200,21 @@ class Comparison:
         return spread_chart(self.by_recording(), baselines, split, measure)
 
     def to_csv(self, path: str | os.PathLike[str], *, by_recording: bool = False) -> None:
-        write_table(readout.csv_table(self, by_recording), path)
+        write_table(comparison_text.csv_table(self, by_recording), path)
 
     def to_html(self, path: str | os.PathLike[str]) -> None:
         """Write a report, as one file that opens offline."""
         from workbench.evaluation.report import report
 
-        check_place(path, readout.REPORT_ENDINGS)
+        check_place(path, comparison_text.REPORT_ENDINGS)
         write_output(Path(path), report(self).encode())
 
     def summary(self) -> dict[str, Any]:
         """Ready for JSON."""
-        return readout.summary(self)
+        return comparison_text.summary(self)
 
     def __repr__(self) -> str:
-        return readout.text(self)
+        return comparison_text.text(self)
 
     @property
     def _order(self) -> list[int]:
@@ -226,7 +226,7 @@ class Comparison:
         """One for each recording, for its participant and metadata."""
         return {example.subject.recording: example for example in self.data.examples}
 
-    def _entry(self, name: str) -> Entry:
+    def _entry(self, name: str) -> ContenderResult:
         if not isinstance(name, str) or name not in self.entries:
             raise not_found("contender", name, self.entries)
         return self.entries[name]
@@ -245,7 +245,7 @@ class Comparison:
             picked &= {name for name in found if found[name] == str(wanted)}
         return picked
 
-    def _by_person(self, score: Score) -> np.ndarray:
+    def _by_person(self, score: DetectorScore) -> np.ndarray:
         totals: dict[str, Any] = defaultdict(int)
         for recording, matrix in score.matrices.items():
             totals[self._examples[recording].participant] += matrix

@@ -12,7 +12,7 @@ from workbench.detectors.recipe import Recipe
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import TrainingError, check_seed, listing, not_found
-from workbench.evaluation.scoring import Score, confusion
+from workbench.evaluation.scoring import DetectorScore, confusion
 from workbench.labels.history import Subject
 from workbench.progress import Progress, each, share, silent
 
@@ -150,7 +150,7 @@ def answers_of(
     return answers
 
 
-def score_answers(data: TrainingSet, answers: Answers) -> Score:
+def score_answers(data: TrainingSet, answers: Answers) -> DetectorScore:
     matrices: dict[str, np.ndarray] = {}
     for example in data.examples:
         recording, said = example.subject.recording, answers[example.subject].values
@@ -159,7 +159,7 @@ def score_answers(data: TrainingSet, answers: Answers) -> Score:
             matrices[recording] = matrices.get(recording, 0) + matrix
     if not matrices:
         raise TrainingError("Scores count whole seconds. Label stretches of two seconds or more.")
-    return Score(tuple(data.attitude.values), matrices)
+    return DetectorScore(tuple(data.attitude.values), matrices)
 
 
 def correlation(data: TrainingSet, answers: Answers) -> float:

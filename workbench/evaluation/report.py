@@ -7,8 +7,8 @@ from html import escape
 import pandas as pd
 
 from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.comparison_text import STARS, notes, statistics_note, weights_table
 from workbench.evaluation.folds import GROUPINGS
-from workbench.evaluation.readout import STARS, notes, statistics_note, weights_table
 
 _STYLE = """
 body { font: 14px/1.45 system-ui, sans-serif; color: #1c2230; max-width: 1080px;

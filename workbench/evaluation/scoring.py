@@ -75,7 +75,7 @@ def weighted_f1(matrix: np.ndarray) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class DetectorScore:
     """`matrices` holds a `confusion` for each recording that has a scored section."""
 
     values: tuple[str, ...]

@@ -10,7 +10,7 @@ from workbench.errors import listing
 from workbench.features.circuit import Circuit
 from workbench.features.feature_set import FeatureSet
 from workbench.features.memory import Array
-from workbench.features.packing import packed
+from workbench.features.onnx_graph import packed
 from workbench.features.registry import own_features
 from workbench.features.tracing import NotExportable, Traced
 

@@ -14,8 +14,8 @@ from workbench.features.onnx_step import features_step
 from workbench.features.poses import pose_rows
 from workbench.features.tracing import NotExportable
 from workbench.live.detector import Detector
+from workbench.live.example_visit import STORY, example_visit
 from workbench.live.graph import model_graph
-from workbench.live.rehearsal import STORY, made_up_visit
 from workbench.live.rules import Rule, described
 from workbench.motion.axes import Axes
 from workbench.motion.recording import Recording
@@ -48,7 +48,7 @@ def checked_export(
     def expected(poses: np.ndarray) -> np.ndarray:
         return model.probabilities(features.run(poses, None, model.rate)[0])
 
-    for recording in [*recordings, made_up_visit(model.rate)]:
+    for recording in [*recordings, example_visit(model.rate)]:
         poses = pose_rows(recording, recording.people[0], detector.columns, model.rate)
         poses = poses[:_FRAMES_CHECKED]
         given = detector.conversion.to_source(poses).astype(np.float32)
@@ -84,7 +84,7 @@ def rounding_caution(worst: float) -> str:
 def trace_of(export: Checked) -> bytes:
     """Inputs and outputs to replay. It repeats the metadata, which some engines cannot read."""
     detector = export.detector
-    poses = pose_rows(made_up_visit(detector.rate), "user", detector.columns, detector.rate)
+    poses = pose_rows(example_visit(detector.rate), "user", detector.columns, detector.rate)
     given = np.round(detector.conversion.to_source(poses), 6) + 0.0
     facts: dict[str, Any] = {
         "about": f"{STORY} Start from a state of zeros, and pass each frame's poses in turn.",

@@ -8,9 +8,9 @@ from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import OscMessageBuilder
 
 from workbench.errors import checked_name
-from workbench.live.judge import Reading
-from workbench.live.onlookers import Gaze
+from workbench.live.group_gaze import Gaze
 from workbench.live.rows import Numbers
+from workbench.live.trigger_evaluator import Reading
 
 POSE, ABOUT = "/workbench/pose", "/workbench/about"
 VALUE, SCORE = "/workbench/value", "/workbench/score"

@@ -14,10 +14,10 @@ from workbench.live import osc
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK, bound, destination
 from workbench.live.detector import Detector
 from workbench.live.intake import GONE_SECONDS, Arrival, Intake
-from workbench.live.judge import Reading
 from workbench.live.rows import Row, RowMaker
 from workbench.live.rules import Rule, Score
 from workbench.live.stream import Stream
+from workbench.live.trigger_evaluator import Reading
 from workbench.motion.axes import axes_named
 from workbench.motion.recording import CHARACTER
 

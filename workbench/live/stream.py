@@ -14,11 +14,11 @@ from workbench.errors import InputError
 from workbench.features.scene import USER
 from workbench.formats.files import PathLike
 from workbench.live.detector import Detector
-from workbench.live.feed import Feed
-from workbench.live.judge import Judge, Reading
-from workbench.live.onlookers import Gaze, Onlookers
+from workbench.live.group_gaze import Gaze, GroupGaze
+from workbench.live.pose_buffer import PoseBuffer
 from workbench.live.rows import Row, RowMaker, by_actor
 from workbench.live.rules import MAX_SECONDS, Rule, checked_rules
+from workbench.live.trigger_evaluator import Reading, TriggerEvaluator
 from workbench.motion.axes import axes_named
 from workbench.motion.recording import CHARACTER
 from workbench.motion.resampling import TOLERANCE
@@ -31,10 +31,10 @@ _CROWDED = f"A stream follows up to {MAX_PEOPLE} people. Call forget() when one 
 
 @dataclass
 class _Person:
-    judge: Judge
+    judge: TriggerEvaluator
     state: np.ndarray
     frame: int
-    feed: Feed = field(default_factory=Feed)
+    feed: PoseBuffer = field(default_factory=PoseBuffer)
 
 
 class Stream:
@@ -73,9 +73,9 @@ class Stream:
     def reset(self) -> None:
         """Forget everyone, as when a game starts its clock again."""
         self._people: dict[str, _Person] = {}
-        self._character = Feed()
+        self._character = PoseBuffer()
         self._origin: float | None = None
-        self._onlookers = Onlookers(self._style)
+        self._onlookers = GroupGaze(self._style)
 
     def forget(self, actor: str) -> None:
         self._people.pop(actor, None)
@@ -147,8 +147,10 @@ class Stream:
         """The last model frame at or before `time`."""
         return math.floor((time - (self._origin or 0) + TOLERANCE) * self.detector.rate)
 
-    def _judge(self, actor: str) -> Judge:
-        return Judge(actor, self.detector.values, self.detector.rate, self._window, self.triggers)
+    def _judge(self, actor: str) -> TriggerEvaluator:
+        return TriggerEvaluator(
+            actor, self.detector.values, self.detector.rate, self._window, self.triggers
+        )
 
     def _admit(self, actor: str, time: float) -> _Person:
         recent = time - self._forget_after

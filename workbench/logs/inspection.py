@@ -11,16 +11,16 @@ from workbench.errors import WorkbenchError, listing
 from workbench.formats.annotations.tier import Tier
 from workbench.formats.context_file import with_context_files
 from workbench.logs import plausibility
-from workbench.logs.assembling import assemble
+from workbench.logs.assembly.assembling import assemble
+from workbench.logs.columns.long_layout import split_streams
+from workbench.logs.columns.names import name_of
+from workbench.logs.columns.rotations import columns_of
+from workbench.logs.columns.vectors import Vector, vectors_in
+from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings, Guess, Question
+from workbench.logs.inference.infer_mapping import axes_of, infer_mapping, with_known
 from workbench.logs.log import Log
-from workbench.logs.long_layout import split_streams
 from workbench.logs.mapping import LogMapping
-from workbench.logs.names import name_of
-from workbench.logs.rotations import columns_of
-from workbench.logs.settling import axes_of, settle, with_known
-from workbench.logs.vectors import Vector, vectors_in
-from workbench.logs.words import words
 from workbench.motion.axes import AXES, Axes
 from workbench.motion.recording import Recording
 
@@ -108,7 +108,7 @@ def inspect(log: Log, given: LogMapping) -> Inspection:
         )
     built = []
     try:
-        for fuller in settle(log, vectors, mapping, findings):
+        for fuller in infer_mapping(log, vectors, mapping, findings):
             mapping = fuller
         built = assemble(log, mapping, findings)
     except Question as question:
@@ -161,7 +161,7 @@ def _likely_axes(log: Log, vectors: list[Vector], mapping: LogMapping) -> tuple[
     trial, doubts = replace(log, streams=start), {}
     for axes in _LIKELY_AXES:
         with suppress(WorkbenchError):
-            *_, full = settle(trial, vectors, replace(mapping, axes=axes), Findings())
+            *_, full = infer_mapping(trial, vectors, replace(mapping, axes=axes), Findings())
             recording = assemble(trial, full, Findings())[0].recording
             ahead, sided = plausibility.hands_in_place(recording.actors[recording.people[0]])
             misplaced = np.nansum([1 - ahead, 1 - sided])

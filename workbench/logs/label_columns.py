@@ -8,13 +8,13 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.formats.annotations.label_column import tier_from_frames
 from workbench.formats.annotations.tier import Tier
-from workbench.logs.clocks import seconds_of, with_clock
+from workbench.logs.assembly.takes import takes_of
+from workbench.logs.columns.clocks import seconds_of, with_clock
+from workbench.logs.columns.vectors import vectors_in
 from workbench.logs.findings import Findings
 from workbench.logs.mapping import LogMapping
-from workbench.logs.parsing import parse
-from workbench.logs.sources import Source
-from workbench.logs.takes import takes_of
-from workbench.logs.vectors import vectors_in
+from workbench.logs.readers.parsing import parse
+from workbench.logs.readers.sources import Source
 
 
 def tiers_in_log(

@@ -27,7 +27,7 @@ Point = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
-class Part:
+class PartMapping:
     """Columns come in the order x, y, z, w. An Euler angle that was not logged is an empty name."""
 
     position: tuple[str, ...]
@@ -55,7 +55,7 @@ class LogMapping:
     character: Point | None = None
     character_looks_at: Point | None = None
     events: tuple[str, ...] | None = None
-    parts: Mapping[str, Part] | None = None
+    parts: Mapping[str, PartMapping] | None = None
     channels: Mapping[str, str] | None = None
     labels: Mapping[str, str] | None = None
 
@@ -172,7 +172,7 @@ def _named(each: _Check, example: str | None) -> _Check:
     return check
 
 
-def _part(name: str, value: Any) -> Part:
+def _part(name: str, value: Any) -> PartMapping:
     try:
         part = _checked(_table("it", value), _PART_KEYS, "key of a part")
         if "position" not in part:
@@ -182,7 +182,7 @@ def _part(name: str, value: Any) -> Part:
             raise InputError(f"a rotation as {kind} takes {ROTATIONS[kind]} columns, not {count}.")
     except WorkbenchError as error:
         raise InputError(f"The part {name}: {error}") from None
-    return Part(**part)
+    return PartMapping(**part)
 
 
 _PART_KEYS: dict[str, _Check] = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.errors import listing
-from workbench.logs.placeholders import out_of_reach
-from workbench.logs.rotations import rotated
+from workbench.logs.assembly.placeholders import out_of_reach
+from workbench.logs.columns.rotations import rotated
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
 

@@ -9,8 +9,8 @@ from workbench.logs.findings import Question
 from workbench.logs.inspection import Inspection, inspect
 from workbench.logs.log import Log, NotALog
 from workbench.logs.mapping import LogMapping, MappingLike
-from workbench.logs.parsing import parse
-from workbench.logs.sources import Source, found_sources
+from workbench.logs.readers.parsing import parse
+from workbench.logs.readers.sources import Source, found_sources
 from workbench.motion.recording import Recording
 from workbench.progress import Progress, Update, each, share, silent
 

@@ -7,25 +7,25 @@ from typing import Self
 from workbench.errors import StorageError, not_found, warn
 from workbench.formats.files import PathLike
 from workbench.progress import Progress, silent
-from workbench.project.annotator_calls import AnnotatorCalls
-from workbench.project.audience_calls import AudienceCalls
-from workbench.project.backups import keep_backups
-from workbench.project.care_calls import CareCalls
-from workbench.project.crowd_calls import CrowdCalls
-from workbench.project.erasing import CUT_SHORT, finish_erasure
-from workbench.project.folder import DEFAULT_RATE, new_database, open_database
-from workbench.project.guide_calls import GuideCalls
-from workbench.project.insight_calls import InsightCalls
-from workbench.project.journalling import recover
-from workbench.project.restoring import (
+from workbench.project.capture.journalled_recording import recover
+from workbench.project.capture.studies import StudyCalls
+from workbench.project.characters.crowds import CrowdCalls
+from workbench.project.characters.posture_coding import AudienceCalls
+from workbench.project.characters.teaching import TeachingCalls
+from workbench.project.labelling.annotators import AnnotatorCalls
+from workbench.project.maintenance.erasing import CUT_SHORT, finish_erasure
+from workbench.project.maintenance.restoring import (
     Restoration,
     accept_older_database,
     adopt_newer_files,
     restore,
 )
-from workbench.project.scratch import remove_abandoned
-from workbench.project.study_calls import StudyCalls
-from workbench.project.teaching_calls import TeachingCalls
+from workbench.project.maintenance.sharing import CareCalls
+from workbench.project.modelling.explaining import InsightCalls
+from workbench.project.modelling.guidance import GuideCalls
+from workbench.project.storage.backups import keep_backups
+from workbench.project.storage.folder import DEFAULT_RATE, new_database, open_database
+from workbench.project.storage.scratch import remove_abandoned
 
 RECEPTION = "reception"
 READ_ONLY = "WORKBENCH_READ_ONLY"
@@ -91,7 +91,7 @@ class Project(
             raise not_found("sample", sample, [RECEPTION])
         with new_database(Path(path).expanduser(), rate) as database:
             if sample:
-                from workbench.simulation.reception import simulate_reception
+                from workbench.simulation.reception.sample import simulate_reception
                 from workbench.simulation.study import simulate_study
 
                 project = cls(database)

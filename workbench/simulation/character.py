@@ -20,13 +20,13 @@ from workbench.simulation.gestures import (
     SWINGS_A_SECOND,
     TORSO_HEIGHT,
 )
-from workbench.simulation.scenario import Line
-from workbench.simulation.scene import HER_HEAD_HEIGHT, Scene
+from workbench.simulation.scenarios.scenario import Line
+from workbench.simulation.scene import HER_HEAD_HEIGHT, ScenarioLayout
 
 
 def perform(
     rng: np.random.Generator,
-    scene: Scene,
+    scene: ScenarioLayout,
     script: Sequence[Line],
     user_head: np.ndarray,
     things: Mapping[str, np.ndarray],
@@ -69,7 +69,7 @@ def _look(line: Line) -> slice:
 
 def _attention(
     rng: np.random.Generator,
-    scene: Scene,
+    scene: ScenarioLayout,
     script: Sequence[Line],
     user_head: np.ndarray,
     things: Mapping[str, np.ndarray],

@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.motion.context import Furniture, Room
 from workbench.simulation.angles import turned
-from workbench.simulation.floor import Floor, clearance
-from workbench.simulation.scenario import Scenario, Spot, sight_of
+from workbench.simulation.scenarios.floor import Floor, clearance
+from workbench.simulation.scenarios.scenario import Scenario, Spot, sight_of
 
 HER_HEAD_HEIGHT = 1.58
 REACH = 0.68
@@ -16,7 +16,7 @@ SURFACE_KINDS = ("table", "counter", "box")
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class ScenarioLayout:
     """`sights` [n, 3] are things to look at, and `ledges` [n, 3] places to put a prop down."""
 
     scenario: Scenario
@@ -31,7 +31,7 @@ class Scene:
         return np.array([self.spot.position[0], HER_HEAD_HEIGHT, self.spot.position[1]])
 
 
-def set_scene(scenario: Scenario, spot: Spot) -> Scene:
+def set_scene(scenario: Scenario, spot: Spot) -> ScenarioLayout:
     room = scenario.room
     floor = Floor(room, scenario.entrance, spot.position)
     sights = [sight_of(piece) for piece in room.furniture if piece.kind != "rug"]
@@ -44,7 +44,9 @@ def set_scene(scenario: Scenario, spot: Spot) -> Scene:
         for point in _places_on(piece)
         if can_reach(floor, point) and not _covered(scenario, piece, point)
     ]
-    return Scene(scenario, spot, floor, np.array(sights or walls), np.reshape(ledges, (-1, 3)))
+    return ScenarioLayout(
+        scenario, spot, floor, np.array(sights or walls), np.reshape(ledges, (-1, 3))
+    )
 
 
 def can_reach(floor: Floor, point: np.ndarray) -> bool:

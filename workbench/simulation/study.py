@@ -10,19 +10,19 @@ from workbench.errors import InputError
 from workbench.labels.spans import Span
 from workbench.motion.recording import Metadata, Recording
 from workbench.progress import Progress, each, silent
-from workbench.simulation.attitudes import draw_attitudes, engaged_shares
 from workbench.simulation.curves import RATE, frame, runs
-from workbench.simulation.people import Person, draw_person
-from workbench.simulation.scenario import (
+from workbench.simulation.participants.attitudes import draw_attitudes, engaged_shares
+from workbench.simulation.participants.traits import Person, draw_person
+from workbench.simulation.participants.visit import USER, record_visit
+from workbench.simulation.scenarios.scenario import (
     ENGAGEMENT,
     RESTLESSNESS,
     Simulation,
     Stage,
     recording_name,
 )
-from workbench.simulation.scenario_file import read_scenario, sample_scenario
+from workbench.simulation.scenarios.scenario_file import read_scenario, sample_scenario
 from workbench.simulation.scene import set_scene
-from workbench.simulation.visit import USER, record_visit
 
 ANNOTATOR = "simulator"
 

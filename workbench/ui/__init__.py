@@ -1,14 +1,14 @@
 """The pages and their parts, as widgets. Their browser side is in `widgets/`."""
 
-from workbench.ui.audience import Audience
-from workbench.ui.compare import Compare
-from workbench.ui.crowd import Crowd
-from workbench.ui.import_page import Import
-from workbench.ui.live import Live
-from workbench.ui.record import Record
-from workbench.ui.session import Session
-from workbench.ui.teach import Teach
-from workbench.ui.views import Replay, Studio, Timeline, TrainPanel
+from workbench.ui.pages.audience.page import Audience
+from workbench.ui.pages.compare.page import Compare
+from workbench.ui.pages.crowd.page import Crowd
+from workbench.ui.pages.import_.page import Import
+from workbench.ui.pages.live.page import Live
+from workbench.ui.pages.record.page import Record
+from workbench.ui.pages.teach.page import Teach
+from workbench.ui.state.session import Session
+from workbench.ui.views.session_view import Replay, Studio, Timeline, TrainPanel
 
 __all__ = [
     "Audience",

@@ -8,17 +8,17 @@ from ipywidgets import HTML, Widget
 
 from workbench.errors import DamagedDatabase, WorkbenchError
 from workbench.project.project import READ_ONLY, Project
-from workbench.ui.audience import Audience
-from workbench.ui.browser import SharedState, View, linked, synced
-from workbench.ui.compare import Compare
-from workbench.ui.crowd import Crowd
-from workbench.ui.import_page import Import
-from workbench.ui.live import Live
-from workbench.ui.record import Record
-from workbench.ui.requests import answer_requests
-from workbench.ui.stage import Stage
-from workbench.ui.teach import Teach
-from workbench.ui.views import SessionView
+from workbench.ui.bridge.browser import SharedState, View, linked, synced
+from workbench.ui.bridge.requests import answer_requests
+from workbench.ui.pages.audience.page import Audience
+from workbench.ui.pages.compare.page import Compare
+from workbench.ui.pages.crowd.page import Crowd
+from workbench.ui.pages.import_.page import Import
+from workbench.ui.pages.live.page import Live
+from workbench.ui.pages.record.page import Record
+from workbench.ui.pages.teach.page import Teach
+from workbench.ui.state.viewport import Viewport
+from workbench.ui.views.session_view import SessionView
 
 _LATER_PAGES = {
     "Compare": Compare,
@@ -32,17 +32,22 @@ _LATER_PAGES = {
 _ADDING = ("Import", "Record")
 
 
-class App(SessionView):
+class Dashboard(SessionView):
     """The labelling page, and others that share its session and are built on their first visit."""
 
-    _stage = linked(Stage)
+    _viewport = linked(Viewport)
     _requests = linked(SharedState)
     _later_pages = synced(traitlets.List())
 
     def __init__(self, project: Project) -> None:
         pages = [name for name in _LATER_PAGES if not (project.read_only and name in _ADDING)]
         super().__init__(
-            "app.js", project, {}, _stage=Stage(), _requests=SharedState(), _later_pages=pages
+            "pages/dashboard.js",
+            project,
+            {},
+            _viewport=Viewport(),
+            _requests=SharedState(),
+            _later_pages=pages,
         )
         answer_requests(self._requests, {"page": self._build})
 
@@ -61,7 +66,7 @@ class RestorePage(View):
     _problem = synced(traitlets.Unicode())
 
     def __init__(self, path: str, problem: str) -> None:
-        super().__init__("restore.js", _requests=SharedState(), _problem=problem)
+        super().__init__("views/restore.js", _requests=SharedState(), _problem=problem)
         answer_requests(self._requests, {"restore": lambda: str(Project.restore(path))})
 
 
@@ -69,7 +74,7 @@ def dashboard() -> Widget:
     """The app for the project that `workbench open` named. Voila would hide an exception."""
     path = os.environ.get("WORKBENCH_PROJECT", ".")
     try:
-        return App(Project.open(path))
+        return Dashboard(Project.open(path))
     except WorkbenchError as error:
         if isinstance(error, DamagedDatabase) and not os.environ.get(READ_ONLY):
             return RestorePage(path, str(error))

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from workbench.project.folder import is_project
 from workbench.project.project import Project
+from workbench.project.storage.folder import is_project
 
 
 def practice(sample: bool | str = True) -> Project:

@@ -13,7 +13,7 @@ from workbench.characters.audience.codes import (
     STEP_SECONDS,
     TURNED,
 )
-from workbench.characters.audience.minds import Minds
+from workbench.characters.audience.member_states import MemberStates
 from workbench.characters.audience.model import AudienceModel, drawn, head_turn
 from workbench.characters.audience.rooms import Seating
 
@@ -41,7 +41,7 @@ class Behaviour:
         self.model, self._seating, count = model, seating, len(seating.seats)
         self._neighbours = seating.neighbours()
         self._random = np.random.default_rng([seed, 0])
-        self.minds = Minds(count, self._neighbours, np.random.default_rng([seed, 1]))
+        self.minds = MemberStates(count, self._neighbours, np.random.default_rng([seed, 1]))
         self.postures, self.rightward = np.zeros((count, len(PARTS)), int), np.zeros(count, bool)
         self._own = self.postures.copy()
         self._numbers: np.ndarray | None = None

@@ -224,7 +224,7 @@ class VirtualAudience:
         """Settings, events, reactions, and the speaker's head with the member whom it faces."""
         import pandas as pd
 
-        from workbench.characters.audience.replaying import glances
+        from workbench.characters.audience.as_recording import glances
 
         heads = [
             (t, "speaker", "head", who, None, *angles)
@@ -235,7 +235,7 @@ class VirtualAudience:
 
     def recording(self, name: str) -> Recording:
         """The members are people, with their codes as channels. The speaker is the character."""
-        from workbench.characters.audience.replaying import recording_of
+        from workbench.characters.audience.as_recording import recording_of
 
         events = [(time, what) for time, kind, what, *_ in self._log if kind == "event"]
         history = self._since(0)

@@ -6,7 +6,7 @@ from typing import Any
 from workbench.characters.teaching.factored import Factored
 from workbench.characters.teaching.learner import Learner, Space
 from workbench.characters.teaching.planning import Transition
-from workbench.characters.teaching.tabular import Sarsa, Table
+from workbench.characters.teaching.tabular import Sarsa, TabularLearner
 from workbench.detectors.settings import Setting
 from workbench.errors import InputError, check_seed, not_found
 
@@ -75,4 +75,4 @@ def make_learner(
         )
     if name == "factored":
         return Factored(*spaces, seed, chosen, transition)
-    return (Table if name == "table" else Sarsa)(*spaces, seed, chosen)
+    return (TabularLearner if name == "table" else Sarsa)(*spaces, seed, chosen)

@@ -46,7 +46,7 @@ class _Tabular(Learner):
         return np.ix_(states, np.flatnonzero(actions)), alpha[:, None]
 
 
-class Table(_Tabular):
+class TabularLearner(_Tabular):
     """Exploration with generalisation. It heeds only the rating that comes at once."""
 
     def __init__(

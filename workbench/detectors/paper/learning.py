@@ -13,7 +13,7 @@ from workbench.detectors.network import schedule, softmax
 from workbench.detectors.paper import networks
 from workbench.detectors.paper.engine import Engine
 from workbench.detectors.paper.episodes import LANES, STEPS, Episodes
-from workbench.detectors.paper.tuned import TunedEngine
+from workbench.detectors.paper.tuned_engine import TunedEngine
 from workbench.detectors.recipe import Fitted, Run, Weights
 from workbench.detectors.scaling import fit_scaling, scaled
 from workbench.errors import TrainingError
@@ -46,7 +46,7 @@ def _new_engine(episodes: Episodes, memory: bool, run: Run) -> Engine:
         policy = networks.new_policy(episodes, memory, run.settings["units"])
         discriminator = networks.new_discriminator(episodes)
     if run.settings["engine"] == "stock":
-        from workbench.detectors.paper.stock import StockEngine
+        from workbench.detectors.paper.stock_engine import StockEngine
 
         return StockEngine(policy, discriminator, episodes, run.settings, run.random)
     return TunedEngine(policy, discriminator, episodes, run.settings, run.random)

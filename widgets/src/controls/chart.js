@@ -1,0 +1,67 @@
+// Draws the kernel's plotly figures. plotly.js crosses once for the page, when first needed.
+
+import { onThemeChange, themeOf } from "./canvas.js";
+import { make, onResize, say } from "./dom.js";
+
+/** @import { Page } from "../pages/compare/page.js" */
+/** @import { Link } from "../kernel/link.js" */
+
+/** @type {Promise<any> | null} */
+let loading = null;
+
+/** @param {Link} link */
+function plotly(link) {
+  loading ??= link.ask("plotly").then(
+    (bytes) => {
+      // With `define` hidden, it cannot take Voila's require.js for its own loader.
+      const module = { exports: {} };
+      new Function("module", "exports", "define", new TextDecoder().decode(bytes))(
+        module,
+        module.exports,
+      );
+      return module.exports;
+    },
+    (error) => {
+      loading = null;
+      throw error;
+    },
+  );
+  return loading;
+}
+
+/**
+ * @param {Page} page
+ * @param {(about: any) => void} [clicked] Given the `customdata` of a point.
+ * @returns {[HTMLElement, (figure: any) => void]} Its element, and the way to draw in it.
+ */
+export function chart({ comparer, signal }, clicked) {
+  /** @type {any} plotly gives it an `on`. */
+  const element = make("div", clicked ? "wb-chart wb-clickable" : "wb-chart");
+  /** @type {any} */
+  let figure = null;
+
+  async function draw() {
+    if (!figure || !element.clientWidth) return;
+    const library = await plotly(comparer.link).catch((error) => say(element, error.message));
+    if (!library || !element.clientWidth) return;
+    const { soft, line } = themeOf(element);
+    const { data, layout } = structuredClone(figure);
+    const font = { color: soft, size: 12, family: getComputedStyle(element).fontFamily };
+    Object.assign(layout, { font, width: element.clientWidth, dragmode: false });
+    layout.paper_bgcolor = layout.plot_bgcolor = "rgba(0,0,0,0)";
+    layout.yaxis.gridcolor = line;
+    await library.react(element, data, layout, { displayModeBar: false, typesetMath: false });
+    element.removeAllListeners("plotly_click");
+    element.on("plotly_click", (/** @type {any} */ { points }) => clicked?.(points[0].customdata));
+  }
+
+  onResize(element, draw, signal);
+  onThemeChange(draw, signal);
+  return [
+    element,
+    (next) => {
+      figure = next;
+      draw();
+    },
+  ];
+}

@@ -1,0 +1,126 @@
+// Takes files and folders from the person, and sends them to the kernel.
+
+import { button, icon, make, say } from "./dom.js";
+import { sizeText } from "./formatting.js";
+
+/** @import { Link } from "../kernel/link.js" */
+/** @typedef {{path: string, file: File}} Dropped */
+
+// The server drops a message of over 10 MB without a word.
+const SLICE_BYTES = 4_000_000;
+
+/**
+ * Sends one slice at a time, and waits for each to be taken.
+ * @param {Pick<Link, "ask">} link
+ * @param {Dropped[]} files
+ * @param {(sent: number, total: number) => void} progress
+ * @param {AbortSignal} signal
+ */
+export async function upload(link, files, progress, signal) {
+  const sizes = files.map(({ file }) => file.size);
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  let sent = 0;
+  await link.ask("begin", { sizes });
+  for (const { path, file } of files) {
+    for (let offset = 0; offset === 0 || offset < file.size; offset += SLICE_BYTES) {
+      const data = await file.slice(offset, offset + SLICE_BYTES).arrayBuffer();
+      signal.throwIfAborted();
+      await link.ask("slice", { path, offset }, data.byteLength ? data : undefined);
+      progress((sent += data.byteLength), total);
+    }
+  }
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Dropped[]>}
+ */
+async function filesUnder(entry) {
+  if (entry.isFile) {
+    const one = /** @type {FileSystemFileEntry} */ (entry);
+    const file = await new Promise((done, fail) => one.file(done, fail));
+    return [{ path: entry.fullPath.replace(/^\//, ""), file }];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const found = [];
+  // A folder is listed a hundred entries at a time.
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((done, fail) => reader.readEntries(done, fail));
+    if (!batch.length) return found;
+    for (const inner of batch) found.push(...(await filesUnder(inner)));
+  }
+}
+
+/**
+ * Buttons to choose files with, and the progress of sending them. Anywhere in `area` takes a drop.
+ * @param {HTMLElement} area
+ * @param {Link} link
+ * @param {object} told
+ * @param {(files: Dropped[]) => Promise<Dropped[]> | Dropped[]} told.sift Gives those to send.
+ * @param {() => void} told.arrived
+ * @param {(problem: string) => void} told.failed
+ */
+export function dropZone(area, link, { sift, arrived, failed }) {
+  let sending = new AbortController();
+  const [bar, amount] = [make("progress", "wb-grow", { "aria-label": "Sent" }), make("small", "")];
+  const cancel = button("Cancel", "Cancel", () => sending.abort(), "wb-quiet wb-small");
+  const status = make("div", "wb-row", { hidden: true }, bar, amount, cancel);
+
+  /** @param {Dropped[] | Promise<Dropped[]>} given */
+  async function take(given) {
+    sending.abort();
+    const { signal } = (sending = new AbortController());
+    try {
+      const visible = (await given).filter(({ path }) => !/(^|\/)(\.|~\$)/.test(path));
+      const files = await sift(visible);
+      if (!files.length) return;
+      Object.assign(bar, { value: 0, max: 1 });
+      status.hidden = false;
+      /** @type {(sent: number, total: number) => void} */
+      const show = (sent, total) => {
+        bar.value = sent / (total || 1);
+        say(amount, `of ${sizeText(total)}`);
+      };
+      await upload(link, files, show, signal);
+      arrived();
+    } catch (error) {
+      if (!signal.aborted) failed(/** @type {Error} */ (error).message);
+    } finally {
+      if (signal === sending.signal) status.hidden = true;
+    }
+  }
+
+  /** @type {(name: string, webkitdirectory: boolean) => HTMLElement[]} */
+  const chooser = (name, webkitdirectory) => {
+    const options = { type: "file", multiple: true, hidden: true, webkitdirectory };
+    const input = make("input", "", { ...options, "data-chooses": name });
+    input.onchange = () => {
+      take(
+        [...(input.files ?? [])].map((f) => ({ path: f.webkitRelativePath || f.name, file: f })),
+      );
+      input.value = "";
+    };
+    return [
+      button([icon("upload"), name], `Choose: ${name}`, () => input.click(), "wb-grow"),
+      input,
+    ];
+  };
+
+  for (const name of ["dragenter", "dragover", "dragleave", "drop"]) {
+    area.addEventListener(name, (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+      area.classList.toggle("wb-dropping", name === "dragenter" || name === "dragover");
+    });
+  }
+  area.addEventListener("drop", ({ dataTransfer }) => {
+    const found = [...(dataTransfer?.items ?? [])].map((item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      return entry ? filesUnder(entry) : file ? [{ path: file.name, file }] : [];
+    });
+    take(Promise.all(found).then((lists) => lists.flat()));
+  });
+  const buttons = make("div", "wb-row", {}, ...chooser("Files", false), ...chooser("Folder", true));
+  return make("div", "wb-stack", {}, buttons, status);
+}

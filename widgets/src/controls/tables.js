@@ -1,0 +1,56 @@
+import { make } from "./dom.js";
+
+/** @import { Records } from "../pages/compare/compare-state.js" */
+/** @import { Child } from "./dom.js" */
+
+/**
+ * @param {(string | [name: string, meaning: string])[]} headings
+ * @param {(Child | Child[])[][]} rows
+ * @param {string} [classes]
+ */
+export function table(headings, rows, classes = "") {
+  const top = headings.map((heading) => {
+    const [name, title = ""] = [heading].flat();
+    return make("th", "", { title, scope: "col" }, name);
+  });
+  const body = rows.map((cells) =>
+    make("tr", "", {}, ...cells.map((cell) => make("td", "", {}, ...[cell].flat()))),
+  );
+  const element = make("table", `wb-table ${classes}`, {}, make("tr", "", {}, ...top), ...body);
+  return make("div", "wb-table-room", {}, element);
+}
+
+/**
+ * @param {Records} records
+ * @param {(cell: any, column: string) => string} text
+ */
+export function recordTable({ columns, rows }, text) {
+  return table(
+    columns,
+    rows.map((cells) => cells.map((cell, i) => text(cell, columns[i]))),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} tools Shown beside the title.
+ * @param {...Child} content
+ */
+export function card(title, tools, ...content) {
+  const top = make("div", "wb-row wb-wrap", {}, make("h2", "wb-grow", {}, title), ...tools);
+  return make("section", "wb-card wb-stack", { "aria-label": title }, top, ...content);
+}
+
+/**
+ * @param {string} title
+ * @param {string} advice
+ */
+export function nothingYet(title, advice) {
+  return make(
+    "div",
+    "wb-nothing wb-stack",
+    {},
+    make("h2", "", {}, title),
+    make("p", "wb-soft", {}, advice),
+  );
+}

@@ -1,0 +1,35 @@
+import { button, make, say } from "./dom.js";
+import { onPage } from "./findings.js";
+
+/** @import { Remote } from "../kernel/remote.js" */
+/** @import { Session } from "../state/session.js" */
+
+/**
+ * Progress, Cancel, and how the kernel's slow work ended if it ended badly.
+ * @param {Remote} remote
+ * @param {string} name Its trait that shows a Python `BackgroundTask`.
+ * @param {() => void} stop
+ * @param {AbortSignal} signal
+ * @param {Session} [session] If it is given, a problem goes once the work's inputs have changed.
+ */
+export function taskStatus(remote, name, stop, signal, session) {
+  const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Progress" });
+  const cancel = button("Cancel", "Cancel", stop, "wb-quiet wb-small");
+  const bar = make("div", "wb-row", {}, progress, cancel);
+  const status = make("p", "", { role: "status" });
+  const element = make("div", "wb-stack wb-tight wb-errand", {}, bar, status);
+  const inputs = () => JSON.stringify([session?.dataVersion, session?.labels.attitude]);
+  let endedOn = "";
+  function show() {
+    const { busy, task, fraction = 0, ...ended } = remote.get(name);
+    const { problem = "", cancelled } = endedOn === inputs() ? ended : {};
+    bar.hidden = !busy;
+    progress.value = fraction;
+    say(status, busy ? `${task}…` : cancelled ? "Cancelled." : onPage(problem));
+    status.className = problem ? "wb-problem" : "wb-soft";
+    element.hidden = !status.textContent;
+  }
+  remote.watch(name, () => ((endedOn = inputs()), show()), signal);
+  session?.on("changes labels", show, signal);
+  return element;
+}

@@ -1,0 +1,49 @@
+// The varied looks of a crowd.
+
+import { CUTS } from "../../scene/figure.js";
+
+/** @import { Look } from "../../scene/figure.js" */
+
+/** @type {Record<keyof Look, Record<string, string>>} Each choice, by its name. */
+export const WARDROBE = {
+  skin: { pale: "#fbdcc4", fair: "#f0c29e", tan: "#d6a074", brown: "#ab7650", dark: "#7d5338" },
+  hair: {
+    black: "#26211f",
+    brown: "#4a3229",
+    auburn: "#8a4526",
+    blond: "#c9a35c",
+    grey: "#a9a7a4",
+  },
+  cut: Object.fromEntries(Object.keys(CUTS).map((cut) => [cut, cut])),
+  top: {
+    red: "#b8506b",
+    teal: "#2f9c8f",
+    blue: "#4a78b5",
+    yellow: "#d9a93f",
+    green: "#6d935b",
+    purple: "#8468ad",
+    navy: "#39466b",
+    grey: "#8d97a5",
+  },
+  legs: { slate: "#474b63", denim: "#4f6785", brown: "#6b5a48", black: "#33353b" },
+};
+
+/**
+ * Each choice is dealt about as often as any other.
+ * @param {number} count
+ * @param {number} seed
+ * @returns {Look[]}
+ */
+export function looksOf(count, seed) {
+  let state = (seed % 1e6) * 7919 + 104729;
+  const random = () => (state = (state * 16807) % 2147483647);
+  const dealt = Object.entries(WARDROBE).map(([key, choices]) => {
+    const values = Object.values(choices);
+    const cards = Array.from({ length: count }, (_, n) => ({
+      value: values[(n + seed) % values.length],
+      order: random(),
+    }));
+    return cards.sort((a, b) => a.order - b.order).map(({ value }) => [key, value]);
+  });
+  return Array.from({ length: count }, (_, n) => Object.fromEntries(dealt.map((own) => own[n])));
+}

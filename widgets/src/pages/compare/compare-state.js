@@ -1,0 +1,55 @@
+import { Remote } from "../../kernel/remote.js";
+import { linked, onePerModel } from "../../kernel/widget-models.js";
+
+/** @import { Changes } from "../../state/session.js" */
+/** @typedef {{busy: boolean, task?: string, fraction?: number, problem?: string, cancelled?: boolean}} BackgroundTask */
+/** @typedef {{columns: string[], rows: any[][]}} Records */
+/** @typedef {{call: string, claim: string, grounds: string}} Verdict */
+/**
+ * @typedef {object} Results
+ * @property {string} attitude
+ * @property {string} title
+ * @property {string[]} values
+ * @property {string[]} classes The values and Mix, as a confusion matrix has them.
+ * @property {number} rate
+ * @property {boolean} sharesPeople
+ * @property {string[]} notes
+ * @property {Verdict[]} verdicts
+ * @property {number} labelFlicker
+ * @property {Record<string, any>[]} rows Python's `Entry.summary()`, with `name` and `saved`.
+ * @property {Record<string, string[]>} groups The stages and the batches.
+ * @property {(Records & {title: string})[]} statistics
+ * @property {(Records & {name: string, key: string})[]} weights
+ * @property {string} statisticsNote
+ * @property {Changes} changes
+ * @property {number} seconds How long it took.
+ */
+
+/** The browser's side of Python's `CompareState`. */
+export class CompareState extends Remote {
+  /**
+   * @param {"running" | "rescoring"} name
+   * @returns {BackgroundTask}
+   */
+  errand(name) {
+    return this.get(name);
+  }
+
+  /** @returns {Results | null} */
+  get results() {
+    const results = this.get("results");
+    return results.rows ? results : null;
+  }
+
+  /** @returns {{attitude?: string, changes?: Changes, rows?: [id: number, f1: (number | null)[], note: string][]}} */
+  get scores() {
+    return this.get("scores");
+  }
+}
+
+const comparerFor = onePerModel((widget) => new CompareState(widget));
+
+/** @param {any} view A view's model. */
+export async function compareStateOf(view) {
+  return comparerFor(await linked(view, "_compare_state"));
+}

@@ -1,0 +1,64 @@
+// Confusion matrices whose cells open their moments.
+
+import { button, dropdown, fill, make, offer } from "../../controls/dom.js";
+import { card, table } from "../../controls/tables.js";
+
+/** @import { Page } from "./page.js" */
+/** @import { Results } from "./compare-state.js" */
+
+/**
+ * @param {Page} page
+ * @param {Results} found
+ */
+export function matrices({ ask, open }, { classes, groups }) {
+  const holder = make("div", "wb-matrices");
+  const filters = Object.entries(groups).flatMap(([key, names]) =>
+    names.map((name) => [key, name]),
+  );
+  const filter = dropdown("Recordings", show);
+  offer(filter, ["", ...filters.map((_, i) => String(i))], "", (i) =>
+    i ? filters[Number(i)].join(" ") : "all recordings",
+  );
+  filter.hidden = !filters.length;
+
+  async function show() {
+    const where = filter.value ? Object.fromEntries([filters[Number(filter.value)]]) : {};
+    /** @type {[string, number[][]][]} */
+    const found = (await ask("matrices", where)) ?? [];
+    fill(holder, ...found.map(([name, seconds]) => matrix(name, seconds, where)));
+  }
+
+  /**
+   * @param {string} name
+   * @param {number[][]} seconds
+   * @param {object} where
+   */
+  function matrix(name, seconds, where) {
+    /** @type {(label: number, answer: number) => HTMLElement} */
+    const cell = (label, answer) => {
+      const count = seconds[label][answer];
+      const title = `Labelled ${classes[label]}, and ${name} says ${classes[answer]}`;
+      const watch = async () => {
+        const moments = await ask("moments", { name, label, answer, ...where });
+        if (moments) open({ ...moments, title, compared: name });
+      };
+      const kind = label === answer ? "wb-cell wb-right" : "wb-cell";
+      const element = button(count.toLocaleString(), title, watch, kind);
+      const share = Math.sqrt(count / Math.max(...seconds.flat()));
+      element.style.setProperty("--share", `${45 * share}%`);
+      element.disabled = !count;
+      return element;
+    };
+    const rows = classes.map((value, label) => [
+      value,
+      ...classes.map((_, answer) => cell(label, answer)),
+    ]);
+    const grid = table(["answer\u00a0→ label\u00a0↓", ...classes], rows, "wb-matrix");
+    return make("div", "", {}, make("h3", "", { title: name }, name), grid);
+  }
+
+  show();
+  const hint =
+    "Counted in seconds. Mix is a second that is part one value and part another. Click a cell to watch those moments.";
+  return card("Where they go wrong", [filter], holder, make("small", "", {}, hint));
+}

@@ -1,0 +1,233 @@
+// Label next: one clip loops, one key labels it, and the next is on screen before the kernel knows.
+
+import { button, fill, make } from "../../controls/dom.js";
+import { choice, valueButton } from "../../controls/fields.js";
+import { rangeText } from "../../controls/formatting.js";
+
+/** @import { Tool } from "./guide.js" */
+/** @typedef {[recording: string, actor: string, start: number, end: number, reason: string]} Clip */
+
+const DOUBLE_TAP_MS = 300;
+const SECONDS_IN_VIEW = 40;
+
+/** @param {Clip} clip */
+const keyOf = (clip) => JSON.stringify(clip.slice(0, 4));
+
+/** @param {Tool} tool */
+export function queueTool({ body, frame, session, remote, signal, ask }) {
+  const { labelling, playback } = session;
+  const passed = new Set();
+  /** @type {Clip | undefined} */
+  let clip;
+  /** @type {Clip | undefined} The last one that began to play. */
+  let looped;
+  let [started, shownAt] = [false, 0];
+  /** @type {Map<string, Clip>} Every clip that was given a value, even if that was undone. */
+  const answered = new Map();
+  /** @type {Set<string>} Those whose label stands. */
+  const labelled = new Set();
+  /** @type {(Clip | null)[]} What Ctrl+Z takes back: a clip that was skipped, or with null an edit. */
+  const steps = [];
+  /** @type {Clip[]} Those whose answer was taken back. */
+  const again = [];
+
+  /** @returns {Clip | undefined} */
+  const nextClip = () =>
+    [...again, ...remote.get("clips")].find((/** @type {Clip} */ c) => !passed.has(keyOf(c)));
+  const isOnShow = () => clip?.[0] === playback.motion?.name && clip?.[1] === playback.person;
+
+  const inClip = () => !!clip && playback.clock.time >= clip[2] && playback.clock.time <= clip[3];
+  const isLooping = () => isOnShow() && playback.clock.loop?.start === clip?.[2];
+
+  /** Loops the clip, if its recording is there. */
+  function loop() {
+    if (!clip || !isOnShow() || signal.aborted) return;
+    const range = { start: clip[2], end: clip[3] };
+    labelling.select(range);
+    playback.clock.setLoop(range);
+    playback.emit("focus", range);
+    playback.clock.seek(range.start);
+    playback.emit("frame", range, SECONDS_IN_VIEW);
+    playback.clock.play();
+    [looped, shownAt] = [clip, performance.now()];
+  }
+
+  /**
+   * The kernel catches up with a clip that is already playing, which drops the selection or loads
+   * the poses again. Its news may come in any order, and before or after its answer.
+   */
+  function keepLooping() {
+    if (!clip || !isOnShow() || isLooping() || labelling.selection || signal.aborted) return;
+    const [{ time }, since, played] = [playback.clock, shownAt, looped === clip && inClip()];
+    loop();
+    if (played) (playback.clock.seek(time), (shownAt = since));
+  }
+
+  /** Brings the clip on screen by way of the kernel, from wherever the person has gone. */
+  async function fetchClip() {
+    const wanted = clip;
+    draw();
+    if (wanted) await session.select({ recording: wanted[0], actor: wanted[1] });
+    if (wanted !== clip) return;
+    playback.catchUp();
+    loop();
+  }
+
+  /** @param {number | null} value Null skips. */
+  function answer(value) {
+    const last = clip;
+    if (!last || session.link.state !== "up") return;
+    if (!isLooping() && !(isOnShow() && inClip())) {
+      session.emit("notice", "Nothing was labelled, as the clip was not playing.", false);
+      return void fetchClip();
+    }
+    if (performance.now() - shownAt < DOUBLE_TAP_MS) return;
+    passed.add(keyOf(last));
+    steps.push(value === null ? last : null);
+    if (value !== null) (answered.set(keyOf(last), last), labelled.add(keyOf(last)));
+    const next = (clip = nextClip());
+    const { attitude } = session.labels;
+    const saved = ask("answer", { attitude, clip: last, value, following: next ?? null });
+    const upcoming = remote.get("upcoming");
+    labelling.stop();
+    playback.clock.pause();
+    if (next && upcoming.name === next[0]) playback.load(upcoming, next[1]);
+    loop();
+    draw();
+    saved.then((done) => {
+      if (signal.aborted) return;
+      if (done !== undefined) return keepLooping();
+      // It was not saved, so it is asked again.
+      steps.pop();
+      labelled.delete(keyOf(last));
+      showAgain(last);
+    });
+  }
+
+  /** @param {Clip} earlier */
+  function showAgain(earlier) {
+    passed.delete(keyOf(earlier));
+    again.unshift((clip = earlier));
+    fetchClip();
+  }
+
+  /**
+   * Undoes or redoes a step, and gives the clip that it was the answer to, if it was one.
+   * @param {"undo" | "redo"} action
+   */
+  async function reverse(action) {
+    const step = await labelling.reverse(action);
+    if (!step) keepLooping();
+    else if (action === "redo") steps.push(null);
+    return (
+      step && answered.get(JSON.stringify([step.recordings[0], step.actor, step.start, step.end]))
+    );
+  }
+
+  async function takeBack() {
+    const earlier = steps.pop() ?? (await reverse("undo"));
+    if (!earlier || signal.aborted) return;
+    labelled.delete(keyOf(earlier));
+    showAgain(earlier);
+  }
+
+  async function answerAgain() {
+    const redone = await reverse("redo");
+    if (!redone || signal.aborted) return;
+    labelled.add(keyOf(redone));
+    passed.add(keyOf(redone));
+    clip = nextClip();
+    fetchClip();
+  }
+
+  const lengths = [2, 5, 10].map((seconds) => [String(seconds), `Clips of ${seconds} s`]);
+  const length = choice("Length of clips", lengths, String(remote.get("seconds")), (seconds) => {
+    [clip, started, again.length] = [undefined, false, 0];
+    labelling.stop();
+    begin(Number(seconds));
+  });
+  length.title = "Choose short clips for an attitude that changes quickly";
+
+  /** @param {number} seconds */
+  function begin(seconds) {
+    ask("queue", { seconds }).then(() => ((started = true), start()));
+  }
+
+  function draw() {
+    const { busy, problem } = remote.get("working");
+    const done =
+      labelled.size > 0 &&
+      make("small", "", {}, `${labelled.size} labelled so far. It trains as you go.`);
+    if (!clip) {
+      const none = started && !busy && !problem;
+      return fill(
+        body,
+        none &&
+          make(
+            "p",
+            "",
+            {},
+            "Nothing is left to label for this attitude. Try “Check these labels”.",
+          ),
+        done,
+      );
+    }
+    const values = session.values.map((name, value) =>
+      valueButton(value, name, `This clip is ${name}`, () => answer(value)),
+    );
+    const [recording, actor, start, end, reason] = clip;
+    fill(
+      body,
+      make(
+        "strong",
+        "wb-clip",
+        {},
+        `${recording}${actor === "user" ? "" : `, ${actor}`}, ${rangeText({ start, end })}`,
+      ),
+      make("p", "wb-soft wb-reason", {}, reason),
+      ...values,
+      button([make("kbd", "", {}, "S"), "Skip"], "Skip this clip", () => answer(null)),
+      length,
+      done,
+    );
+  }
+
+  function start() {
+    if (clip || !started) return draw();
+    clip = nextClip();
+    fetchClip();
+  }
+
+  remote.on("clips", start, signal);
+  remote.on("working", () => clip || draw(), signal);
+  const subject = () => JSON.stringify([session.labels.recording, session.labels.actor]);
+  let shown = subject();
+  session.on("labels", () => shown !== (shown = subject()) && keepLooping(), signal);
+  // The clock is reset just after new poses are announced.
+  playback.on("motion person", () => queueMicrotask(keepLooping), signal);
+  labelling.takeValue = (value) => {
+    const { selection } = labelling;
+    // A stretch that was dragged out is labelled in the ordinary way, and undone so too.
+    if (
+      selection &&
+      !(isOnShow() && selection.start === clip?.[2] && selection.end === clip?.[3])
+    ) {
+      steps.push(null);
+      return false;
+    }
+    answer(value);
+    return true;
+  };
+  const { undo, redo } = frame.commands;
+  Object.assign(frame.commands, { skip: () => answer(null), undo: takeBack, redo: answerAgain });
+  signal.addEventListener("abort", () => {
+    labelling.takeValue = null;
+    Object.assign(frame.commands, { undo, redo });
+    frame.commands.zoom(0);
+    delete frame.commands.skip;
+    labelling.stop();
+    playback.clock.pause();
+    playback.catchUp();
+  });
+  begin(remote.get("seconds"));
+}

@@ -1,0 +1,175 @@
+// The labelling page's left side: the recordings, or whichever of the guide's tools is open.
+
+import { button, fill, icon, make, say } from "../../controls/dom.js";
+import { choice, tickBox } from "../../controls/fields.js";
+import { taskStatus } from "../../controls/task-status.js";
+import { remoteOf } from "../../kernel/remote.js";
+import { recordingList } from "../../views/recording-list.js";
+import { finishTool } from "./guide-finish.js";
+import { queueTool } from "./guide-queue.js";
+import { reportTool } from "./guide-reports.js";
+
+/** @import { Remote } from "../../kernel/remote.js" */
+/** @import { Frame } from "../../views/frame.js" */
+/** @import { Session } from "../../state/session.js" */
+
+/**
+ * What an open tool is given. Its `signal` ends when it is closed.
+ * @typedef {object} Tool
+ * @property {string} name
+ * @property {HTMLElement} body
+ * @property {Frame} frame
+ * @property {Session} session
+ * @property {Remote} remote
+ * @property {AbortSignal} signal
+ * @property {(action: string, details?: object) => Promise<any>} ask
+ * @property {(details: object, shown: (result: any) => void) => void} run Has the kernel work the tool out.
+ */
+
+/** @type {Record<string, string>} */
+const TITLES = {
+  queue: "Label next",
+  finish: "Finish this recording",
+  similar: "More like this",
+  check: "Check these labels",
+  rivals: "What fights this label?",
+  why: "Why?",
+  matters: "What matters",
+  done: "Am I done?",
+  annotators: "Annotators",
+  history: "Label history",
+  blind: "Blind mode",
+};
+let tickets = 0;
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function guidedList(frame, session) {
+  const [list, panel] = [recordingList(frame, session), make("div", "wb-guide wb-stack")];
+  const title = make("h2", "wb-grow");
+  let opened = new AbortController();
+  let current = "";
+
+  function close() {
+    opened.abort();
+    session.leaveErrorBehind();
+    current = "";
+    [list.hidden, panel.hidden] = [false, true];
+    element.classList.remove("wb-guiding");
+  }
+
+  /** @param {string} name */
+  async function open(name) {
+    if (session.blind) return;
+    close();
+    const signal = AbortSignal.any([(opened = new AbortController()).signal, frame.signal]);
+    const remote = remoteOf(await session.guide());
+    if (signal.aborted) return;
+    /** @type {Tool["ask"]} */
+    const ask = (action, details) => session.attempt(remote.link, action, details);
+    /** @type {[number, (result: any) => void]} */
+    let waiting = [0, () => {}];
+    /** @type {Tool["run"]} */
+    const run = (details, shown) => {
+      waiting = [++tickets, shown];
+      ask("open", { tool: name, ticket: tickets, ...details });
+    };
+    const deliver = () =>
+      remote.get("result").ticket === waiting[0] && waiting[1](remote.get("result"));
+    remote.on("result", deliver, signal);
+    signal.addEventListener("abort", () => remote.link.tell("close"));
+
+    const body = make("div", "wb-stack wb-guide-body", { "data-tool": (current = name) });
+    const back = button(icon("left"), "Back to the recordings", close, "wb-quiet");
+    const status = name !== "blind" && taskStatus(remote, "working", () => ask("cancel"), signal);
+    say(title, TITLES[name]);
+    fill(panel, make("div", "wb-row wb-tight", {}, back, title), body, status);
+    [list.hidden, panel.hidden] = [true, false];
+    element.classList.add("wb-guiding");
+    const build = { queue: queueTool, finish: finishTool, blind: blindTool }[name] ?? reportTool;
+    build({ name, body, frame, session, remote, signal, ask, run });
+  }
+
+  const others = [["", "More…"], ...Object.entries(TITLES).slice(1)];
+  const more = choice("More tools", others, "", (name) => (open(name), (more.value = "")));
+  const next = button("Label next", "Label the clips that teach most (Q)", () => open("queue"));
+  next.disabled = session.overview.readOnly;
+  const leave = button("Leave blind mode", "", () => (session.blind = ""), "wb-grow");
+  const why =
+    "Go to one that you have not labelled. Those that someone else has labelled blind come first";
+  function goOn() {
+    const recording = session.nextToLabel?.name;
+    if (recording !== session.labels.recording) return session.select({ recording });
+    session.emit("notice", "This is the one to label next. Press ↓ to pass over it.", false);
+  }
+  const onward = button("Next to label", why, goOn);
+  const aside = make("small", "wb-whole-width");
+  const tools = make("div", "wb-guide-tools", {}, next, more, onward, aside, leave);
+  list.append(tools);
+  const element = make("div", "wb-side", {}, list, panel);
+  close();
+
+  let { attitude } = session.labels;
+  let { recordings } = session.overview;
+  session.on("erasure", close, frame.signal);
+  session.on(
+    "overview",
+    () => {
+      const names = new Set(session.overview.recordings.map(({ name }) => name));
+      // The queue's clips may be of a recording that has gone, or that has another name now.
+      const gone = recordings.some(({ name }) => !names.has(name));
+      ({ recordings } = session.overview);
+      if (gone && current === "queue") open(current);
+    },
+    frame.signal,
+  );
+  session.watch(
+    "blind labels overview annotators",
+    () => {
+      next.hidden = more.hidden = !!session.blind;
+      onward.hidden = leave.hidden = aside.hidden = !session.blind;
+      onward.disabled = !session.nextToLabel;
+      say(
+        aside,
+        session.blind === "test"
+          ? "New labels go to the test set."
+          : "New labels can be trained on.",
+      );
+      tools.hidden = !session.overview.recordings.length;
+      if (session.blind && current) close();
+      else if (current && attitude !== session.labels.attitude) open(current);
+      attitude = session.labels.attitude;
+    },
+    frame.signal,
+  );
+  Object.assign(frame.commands, {
+    queue: () => open("queue"),
+    why: () => open("why"),
+    list: close,
+  });
+  return element;
+}
+
+/** @param {Tool} tool */
+function blindTool({ body, session }) {
+  let aside = false;
+  const start = () => (session.blind = aside ? "test" : "blind");
+  fill(
+    body,
+    make(
+      "p",
+      "",
+      {},
+      "Recordings have codes instead of names, and no stages, predictions or other labels are shown. Every annotator gets the same codes, in the same order.",
+    ),
+    make("p", "wb-soft", {}, "Check that the name at the top is yours."),
+    tickBox(
+      "Set the new labels aside as a test set, which no training touches",
+      false,
+      (on) => (aside = on),
+    ),
+    button("Start", "Start labelling blind", start, "wb-primary"),
+  );
+}

@@ -1,0 +1,70 @@
+// The labelling page.
+
+import { button, fill, make } from "../../controls/dom.js";
+import { rememberChoices } from "../../state/remembered-choices.js";
+import { sessionOf } from "../../state/session.js";
+import { makeFrame } from "../../views/frame.js";
+import { header, takeOverPage } from "../../views/page-header.js";
+import { replay } from "../../views/replay.js";
+import { timeline } from "../../views/timeline.js";
+import { trainPanel } from "../../views/train-panel.js";
+import { guidedList } from "./guide.js";
+
+/** @import { Frame, View } from "../../views/frame.js" */
+/** @import { Session } from "../../state/session.js" */
+
+/** @param {View} view */
+export async function render(view) {
+  const session = await sessionOf(view.model);
+  const height = view.model.get("_height");
+  if (!height) await rememberChoices(session, view.signal);
+  const classes = `wb-column ${height ? "wb-alone" : "wb-page"}`;
+  const frame = makeFrame(view, session.playback, session, classes);
+  frame.root.append(header(frame, session));
+  if (height) frame.root.style.height = `${height}px`;
+  else takeOverPage(frame, session);
+  await fillStudio(frame, view.model, session);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {any} model A view's model that has a `_viewport`.
+ * @param {Session} session
+ */
+export async function fillStudio(frame, model, session) {
+  const middle = make("div", "wb-middle");
+  const parts = [guidedList(frame, session), middle, trainPanel(frame, session)];
+  frame.root.append(make("div", "wb-studio", {}, ...parts, timeline(frame, session)));
+  middle.append(await replay(frame, model, session), emptyState(frame, session));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function emptyState({ root, signal }, session) {
+  const toImport = () =>
+    root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Import" }));
+  const element = make("div", "wb-empty wb-stack");
+  session.watch(
+    "overview",
+    () => {
+      const { recordings } = session.overview;
+      element.hidden = recordings.length > 0;
+      fill(
+        element,
+        make("h2", "", {}, "No recordings yet"),
+        root.closest(".wb-pages")
+          ? button("Import recordings", "", toImport, "wb-primary")
+          : make(
+              "p",
+              "wb-soft",
+              {},
+              "Import some with Import(project), and they will appear here.",
+            ),
+      );
+    },
+    signal,
+  );
+  return element;
+}

@@ -1,0 +1,110 @@
+// What is chosen before a run: the scenario, her spot, the participant and a model.
+
+import { dropdown, fill, make, offer, say } from "../../controls/dom.js";
+import { dropZone } from "../../controls/drop-zone.js";
+import { field, textBox } from "../../controls/fields.js";
+import { lengthText } from "../../controls/formatting.js";
+import { Emitter } from "../../kernel/emitter.js";
+
+/** @import { Link } from "../../kernel/link.js" */
+/** @import { Plan } from "./study-run.js" */
+
+/** Events: "plan", when the scenario or her spot changes; and "problem", with its text or none. */
+export class RecordForm extends Emitter {
+  /** @type {Plan | null} */
+  plan = null;
+  scenario = dropdown("Scenario", () => this.#load());
+  spot = dropdown("She stands", () => this.emit("plan"));
+  model = dropdown("Live model", () => {});
+  participant = textBox("Participant", "", () => {}, "a code, not a name");
+  #about = make("p", "wb-soft");
+
+  /**
+   * @param {Link} link
+   * @param {HTMLElement} area Where a scenario's files can be dropped.
+   */
+  constructor(link, area) {
+    super();
+    this.link = link;
+    /** @param {string} text */
+    const failed = (text) => this.emit("problem", text);
+    const arrived = () =>
+      link.ask("add").then(
+        (name) => this.refresh(name),
+        ({ message }) => failed(message),
+      );
+    const adding = make(
+      "details",
+      "",
+      {},
+      make("summary", "wb-soft", {}, "Add a scenario"),
+      make("p", "wb-soft", {}, "Choose or drop its .toml file, with any sounds."),
+      dropZone(area, link, { sift: (files) => files, arrived, failed }),
+    );
+    this.element = make(
+      "fieldset",
+      "wb-stack",
+      {},
+      field("Scenario", this.scenario),
+      this.#about,
+      adding,
+      field("She stands", this.spot),
+      field("Participant", this.participant),
+      field(
+        "Live model",
+        this.model,
+        "Its value and triggers show during the scene, and she can react",
+      ),
+    );
+  }
+
+  get choices() {
+    const { scenario, spot, participant, model } = this;
+    return {
+      scenario: scenario.value,
+      spot: spot.value,
+      participant: participant.value,
+      model: model.value,
+    };
+  }
+
+  /** @param {string} [chosen] */
+  async refresh(chosen) {
+    try {
+      const { scenarios, models } = await this.link.ask("offer");
+      const [scenario, model] = [chosen ?? this.scenario.value, this.model.value];
+      offer(this.scenario, scenarios, scenarios.includes(scenario) ? scenario : scenarios[0]);
+      const options = /** @type {string[][]} */ ([["", "None"], ...models]);
+      fill(
+        this.model,
+        ...options.map(([value, text]) =>
+          make("option", "", { value, selected: value === model }, text),
+        ),
+      );
+      // The file may have been edited since it was last read.
+      await this.#load();
+    } catch (error) {
+      this.emit("problem", /** @type {Error} */ (error).message);
+    }
+  }
+
+  async #load() {
+    this.emit("problem", "");
+    const before = JSON.stringify(this.plan);
+    const plan = (this.plan = await this.link
+      .ask("plan", { scenario: this.scenario.value })
+      .catch(({ message }) => (this.emit("problem", message), null)));
+    const { title = "", stages = [], spots = [] } = /** @type {Partial<Plan>} */ (plan ?? {});
+    const names = spots.map(({ name }) => name);
+    offer(this.spot, names, names.includes(this.spot.value) ? this.spot.value : names[0]);
+    /** @type {HTMLElement} */ (this.spot.parentElement).hidden = names.length < 2;
+    const length = lengthText(stages.reduce((sum, { seconds }) => sum + seconds, 0));
+    say(
+      this.#about,
+      plan
+        ? `${title}: ${stages.length} ${stages.length === 1 ? "part" : "parts"}, ${length.replace(" ", "\u00a0")} in all.`
+        : "",
+    );
+    if (before !== JSON.stringify(plan)) this.emit("plan");
+  }
+}

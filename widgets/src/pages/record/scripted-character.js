@@ -1,0 +1,176 @@
+// The character, live: she follows her script, and looks at the person wherever they go.
+
+import {
+  add,
+  anglesOf,
+  clamp,
+  from,
+  rotate,
+  turn,
+  unit,
+  within,
+  wrap,
+} from "../../scene/vectors.js";
+
+/** @import { Joint } from "../../scene/skeleton.js" */
+/** @typedef {{start: number, end: number, text: string, thing: string | null, points: boolean, gesture: string | null}} Line */
+/** @typedef {{name: string, position: number[], turn: number}} Spot */
+
+/**
+ * Her build and poses, from Python. A pose is a right hand's offset from the torso, then its angles.
+ * @typedef {object} Build
+ * @property {{head: number, torso: number, hips: number}} heights
+ * @property {number[]} shoulder
+ * @property {number} arm
+ * @property {number} looking
+ * @property {number} swings
+ * @property {number[][]} resting
+ * @property {number[]} explaining
+ * @property {Record<string, {sides: number[], pose: number[], swing: number}>} gestures
+ */
+
+const SIDES = [-1, 1];
+
+/** Numbers that ease towards a target, starting and stopping gently, at any frame rate. */
+class Eased {
+  /** @type {number[][] | null} */
+  #stages = null;
+
+  /** @param {number} lag In seconds. */
+  constructor(lag) {
+    this.lag = lag;
+  }
+
+  /**
+   * @param {number[]} target
+   * @param {number} seconds
+   */
+  towards(target, seconds) {
+    const share = 1 - Math.exp((-2 * seconds) / this.lag);
+    const [first, second] = this.#stages ?? [target, target];
+    const next = add(first, add(target, first, -1), share);
+    this.#stages = [next, add(second, add(next, second, -1), share)];
+    return this.#stages[1];
+  }
+}
+
+export class ScriptedCharacter {
+  /** @type {Line | null} What she is saying. */
+  line = null;
+  /** @type {Line | null} */
+  #reaction = null;
+  #gaze = new Eased(0.3);
+  #facing = new Eased(1.1);
+  #talk = new Eased(0.3);
+  #hands = SIDES.map(() => new Eased(0.45));
+  #pointing = 1;
+
+  /**
+   * @param {Build} build
+   * @param {Spot} spot
+   * @param {Line[]} script
+   * @param {(thing: string) => number[]} placeOf
+   */
+  constructor(build, spot, script, placeOf) {
+    this.build = build;
+    this.script = script;
+    this.placeOf = placeOf;
+    this.ahead = (spot.turn * Math.PI) / 180;
+    this.stance = { position: [spot.position[0], 0, spot.position[1]], rotation: turn(this.ahead) };
+  }
+
+  /**
+   * The script's clock runs on, so that it stays with the sound.
+   * @param {Line} line
+   * @param {number} time
+   */
+  react(line, time) {
+    this.#reaction = { ...line, start: time, end: time + line.end };
+  }
+
+  /**
+   * @param {number} time
+   * @param {number} seconds Since the last call.
+   * @param {number[]} person Where their head is.
+   * @returns {Record<string, Joint>}
+   */
+  pose(time, seconds, person) {
+    const { heights, looking } = this.build;
+    const before = this.line;
+    const line = (this.line =
+      [this.#reaction, ...this.script].find((one) => one && one.start <= time && time < one.end) ??
+      null);
+    /** @type {(hertz: number) => number} */
+    const wave = (hertz) => Math.sin(2 * Math.PI * hertz * time);
+    const sway = [0.012 * wave(0.11) + 0.006 * wave(0.23), 0, 0.006 * wave(0.17)];
+    /** @type {(height: number, share?: number) => number[]} */
+    const at = (height, share = 1) => from(this.stance, add([0, height, 0], sway, share));
+
+    const shown = line?.thing && time < line.start + looking ? this.placeOf(line.thing) : null;
+    const [aim, rise] = anglesOf(add(shown ?? person, at(heights.head), -1));
+    // When the person goes behind her, she carries on to the room.
+    const heed = shown ? 1 : clamp((2.4 - Math.abs(wrap(aim - this.ahead))) / 0.5, 0, 1);
+    const towards = heed * wrap(aim - this.ahead);
+    const [gaze, pitch] = this.#gaze.towards([towards, heed * clamp(rise, -0.9, 0.9)], seconds);
+    const square = shown ? towards - clamp(towards, -0.6, 0.6) : clamp(0.6 * towards, -0.9, 0.9);
+    const [facing] = this.#facing.towards([square], seconds);
+    const [talk] = this.#talk.towards([line ? 1 : 0], seconds);
+
+    const yaw = this.ahead + facing;
+    const torso = { position: at(heights.torso), rotation: turn(yaw, 0.012 * wave(0.25)) };
+    const nod = talk * (0.02 * wave(1.3) + 0.015 * wave(2.1));
+    const neck = clamp(gaze - facing, -1.2, 1.2);
+    if (shown && line !== before) this.#pointing = towards < facing ? 1 : -1;
+    const [left_hand, right_hand] = SIDES.map((side, i) => {
+      const target = this.#handPose(side, time, wave, shown && within(torso, shown));
+      const [x, y, z, ...angles] = this.#hands[i].towards(target, seconds);
+      const rotation = turn(yaw + side * angles[0], angles[1], side * angles[2]);
+      return { position: from(torso, [side * x, y, z]), rotation };
+    });
+    return {
+      head: {
+        position: at(heights.head),
+        rotation: turn(yaw + neck, 0.8 * pitch + nod, 0.04 * wave(0.13)),
+      },
+      torso,
+      hips: { position: at(heights.hips, 0.4), rotation: turn(this.ahead + 0.9 * facing) },
+      left_hand,
+      right_hand,
+    };
+  }
+
+  /**
+   * As if it were a right hand.
+   * @param {number} side
+   * @param {number} time
+   * @param {(hertz: number) => number} wave
+   * @param {number[] | null} shown The thing that she is looking at, from her torso.
+   */
+  #handPose(side, time, wave, shown) {
+    const { line, build } = this;
+    const rest = build.resting[Math.floor(time / 17) % build.resting.length];
+    if (!line) return rest;
+    if (line.points) {
+      if (!shown || side !== this.#pointing) return rest;
+      const [yaw, pitch] = anglesOf(
+        unit(add([side * shown[0], shown[1], shown[2]], build.shoulder, -1)),
+      );
+      const angles = [clamp(yaw, -1.4, 0.4), clamp(pitch, -0.9, 0.9), -0.7];
+      return [
+        ...add(build.shoulder, rotate(turn(angles[0], angles[1]), [0, 0, -build.arm])),
+        ...angles,
+      ];
+    }
+    if (line.gesture) {
+      const { sides, pose, swing } = build.gestures[line.gesture];
+      // Easing takes the edge off so quick a movement, and this puts it back.
+      return sides.includes(side)
+        ? add(pose, [4 * swing, 0, 0, 0, 0, 0], wave(build.swings))
+        : rest;
+    }
+    const using = [[1], SIDES, [-1], []][line.text.length % 4];
+    const early = time < line.start + 0.75 * (line.end - line.start);
+    if (!early || !using.includes(side)) return rest;
+    return add(build.explaining, [0.03, 0.07, 0.02, 0.1, 0.2, 0.2], wave(0.9 + 0.1 * side));
+  }
+}

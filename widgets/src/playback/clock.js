@@ -1,0 +1,83 @@
+import { Emitter } from "../kernel/emitter.js";
+
+export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+
+/**
+ * The playhead. Events: "time"; "state" (playing, speed or loop); "played" with the stretch that
+ * playback has just covered; "break" when playback stops or the playhead jumps; and "end".
+ */
+export class Clock extends Emitter {
+  time = 0;
+  duration = 0;
+  speed = 1;
+  playing = false;
+  /** @type {{start: number, end: number} | null} */
+  loop = null;
+
+  /** @param {number} duration */
+  reset(duration) {
+    this.pause();
+    this.duration = duration;
+    this.setLoop(null);
+    this.seek(0);
+  }
+
+  play() {
+    if (this.playing || !this.duration) return;
+    if (this.time >= this.duration) this.seek(0);
+    this.playing = true;
+    this.emit("state");
+  }
+
+  pause() {
+    if (!this.playing) return;
+    this.playing = false;
+    this.emit("break");
+    this.emit("state");
+  }
+
+  toggle() {
+    if (this.playing) this.pause();
+    else this.play();
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.time = Math.min(Math.max(time, 0), this.duration);
+    this.emit("break");
+    this.emit("time");
+  }
+
+  /** @param {number} speed */
+  setSpeed(speed) {
+    this.speed = speed;
+    this.emit("state");
+  }
+
+  /** @param {1 | -1} way */
+  changeSpeed(way) {
+    this.setSpeed(SPEEDS[SPEEDS.indexOf(this.speed) + way] ?? this.speed);
+  }
+
+  /** @param {{start: number, end: number} | null} range */
+  setLoop(range) {
+    const end = Math.min(range?.end ?? 0, this.duration);
+    this.loop = range && end > range.start ? { start: range.start, end } : null;
+    this.emit("state");
+  }
+
+  /** @param {number} seconds Of real time. */
+  advance(seconds) {
+    if (!this.playing) return;
+    const { loop } = this;
+    if (loop && (this.time < loop.start || this.time >= loop.end)) this.seek(loop.start);
+    const from = this.time;
+    this.time = Math.min(from + seconds * this.speed, loop?.end ?? this.duration);
+    if (this.time > from) this.emit("played", from, this.time);
+    this.emit("time");
+    if (!loop && this.time >= this.duration) {
+      this.pause();
+      this.emit("end");
+    }
+  }
+}

@@ -1,0 +1,58 @@
+// The person's view and the character's, drawn into corners of the replay's own canvas. A
+// renderer each would compile every shader again, and a page may have only eight.
+
+import { make, say } from "../controls/dom.js";
+import { SKY } from "../controls/palette.js";
+import { CHARACTER } from "../playback/motion.js";
+
+/** @import { RecordingScene } from "./recording-scene.js" */
+/** @import { Three } from "./three-bridge.js" */
+
+/**
+ * @param {string} actor
+ * @param {boolean} tracked
+ */
+export function viewTitle(actor, tracked) {
+  const title = actor === CHARACTER ? "Her view" : `${actor === "user" ? "User" : actor}'s view`;
+  return tracked ? title : `${title}: not tracked`;
+}
+
+export class Insets {
+  /** @param {Three} three */
+  constructor(three) {
+    this.camera = new three.Camera(62, 1.5, 0.08, 100);
+    this.frames = [0, 1].map(() => make("div", "wb-inset", {}, make("span", "")));
+    this.element = make("div", "wb-insets", {}, ...this.frames);
+  }
+
+  /**
+   * @param {any} scene
+   * @param {any} renderer
+   * @param {RecordingScene} cast
+   * @param {string} person
+   * @param {number} time
+   */
+  draw(scene, renderer, cast, person, time) {
+    const canvas = renderer.domElement.getBoundingClientRect();
+    renderer.shadowMap.autoUpdate = false;
+    renderer.setScissorTest(true);
+    [CHARACTER, person].forEach((actor, index) => {
+      const frame = this.frames[index];
+      frame.hidden = cast.motion.trackOf(actor, "head") === undefined;
+      const { left, top, width, height } = frame.getBoundingClientRect();
+      const tracked = cast.lookThrough(actor, time, this.camera, () => {
+        // This release of three.js counts a viewport from the top.
+        renderer.setViewport(left - canvas.left, top - canvas.top, width, height);
+        renderer.setScissor(left - canvas.left, top - canvas.top, width, height);
+        renderer.setClearColor(SKY, 1);
+        if (width) renderer.render(scene, this.camera);
+      });
+      frame.classList.toggle("wb-blank", !tracked);
+      say(frame.children[0], viewTitle(actor, tracked));
+    });
+    renderer.setClearColor("#000000", 0);
+    renderer.setScissorTest(false);
+    renderer.setViewport(0, 0, canvas.width, canvas.height);
+    renderer.shadowMap.autoUpdate = true;
+  }
+}

@@ -1,0 +1,86 @@
+// Every pose at once, each under its name. At rest, a gesture is held at its furthest.
+
+import { Actor, ease, stride } from "./actor.js";
+import { Figure } from "./figure.js";
+
+/** @import { Repertoire } from "./actor.js" */
+/** @import { ActorView } from "./actor-view.js" */
+/** @typedef {{name: string, choices: number[], hertz: number, leans: boolean, step?: number}} Entry */
+
+const FOV = 9;
+
+/**
+ * @param {Repertoire} repertoire
+ * @param {number} place Of a class.
+ * @returns {Entry[]}
+ */
+export function entriesOf({ classes }, place) {
+  return classes[place].map((pose, n) => ({
+    name: pose.name,
+    choices: classes.map((_, own) => (own === place ? n : 0)),
+    leans: classes[place].some(({ body }) => body[0]),
+    hertz: Math.max(pose.hertz, ...pose.limbs.map((limb) => limb?.hertz ?? 0)),
+  }));
+}
+
+export class PoseSheet {
+  fitted = true;
+  #time = 0.5;
+
+  /**
+   * @param {ActorView} theatre
+   * @param {Repertoire} repertoire
+   * @param {Entry[]} entries
+   * @param {() => boolean} playing
+   * @param {{cell: number[], furnish?: (parent: any) => void}} [setting] A cell's width and height.
+   */
+  constructor(theatre, repertoire, entries, playing, { cell, furnish } = { cell: [1.3, 2.2] }) {
+    const { shapes, batch, bridge } = (this.theatre = theatre);
+    /** @param {number} columns */
+    const sizeOf = (columns) => [columns * cell[0], Math.ceil(entries.length / columns) * cell[1]];
+    const needs = entries.map((_, n) =>
+      Math.max(sizeOf(n + 1)[0] / bridge.camera.aspect, sizeOf(n + 1)[1]),
+    );
+    const columns = needs.indexOf(Math.min(...needs)) + 1;
+    this.size = sizeOf(columns);
+    this.cellWidth = cell[0];
+    this.playing = playing;
+    this.models = entries.map(({ name, choices, hertz, leans, step = 0 }, n) => {
+      const [actor, stand] = [new Actor(repertoire), shapes.group(batch.root)];
+      const x = ((n % columns) + 0.5) * cell[0] - this.size[0] / 2;
+      const y = this.size[1] / 2 - (Math.floor(n / columns) + 0.9) * cell[1];
+      stand.position.set(x - (furnish ? 0.18 : 0), y, 0);
+      stand.rotation.y = Math.PI + (step || leans ? 1.1 : 0.55);
+      furnish?.(stand);
+      actor.adopt(choices, true);
+      actor.time = hertz && 0.25 / hertz;
+      theatre.pin(name, [x, y - 0.06, 0]).className = "wb-beneath";
+      return { actor, step, figure: new Figure(shapes, stand) };
+    });
+  }
+
+  /** @param {number} seconds */
+  advance(seconds) {
+    if (!this.playing()) return false;
+    this.#time += seconds;
+    for (const { actor } of this.models) actor.advance(seconds);
+    return true;
+  }
+
+  pose() {
+    const done = this.#time % 1.8;
+    for (const { actor, figure, step } of this.models) {
+      figure.root.position.z = 0.4 * step * ease(done);
+      figure.pose(...actor.pose({ feet: stride(-0.4 * step, done) }));
+    }
+    this.theatre.batch.update();
+  }
+
+  aim() {
+    const away = this.theatre.distanceFor(this.size[0], this.size[1] * 1.12, FOV);
+    const pixels = this.theatre.size[1] / (2 * away * Math.tan((FOV * Math.PI) / 360));
+    this.theatre.tags.style.setProperty("--cell", `${this.cellWidth * pixels}px`);
+    const lift = 0.04 * this.size[1];
+    this.theatre.look([0, lift + 0.08 * away, away], [0, lift, 0], 1, FOV);
+  }
+}

@@ -1,0 +1,138 @@
+// Everything in the scene for one recording.
+
+import { CHARACTER } from "../playback/motion.js";
+import { Figure } from "./figure.js";
+import { FOLLOWED, Person } from "./person.js";
+import { Room } from "./room.js";
+import { Batch } from "./shape-batch.js";
+import { place } from "./shapes.js";
+import { skeletonOf } from "./skeleton.js";
+
+/** @import { Emitter } from "../kernel/emitter.js" */
+/** @import { Motion, Pose } from "../playback/motion.js" */
+/** @import { Shapes } from "./shapes.js" */
+/** @typedef {{context: boolean, gaze: boolean, rings: boolean, views: boolean}} Options */
+/**
+ * How a moment differs from the recording.
+ * @typedef {object} Direction
+ * @property {(person: string, pose: Pose | null) => Pose | null} move
+ * @property {Record<string, Pose>} [her] In place of all her parts.
+ * @property {number[]} [eyes] Yaw and pitch in her head, in radians.
+ */
+/**
+ * @typedef {object} Director
+ * @property {HTMLElement} element Lies over the picture.
+ * @property {Emitter} events Its "change" calls for a redraw.
+ * @property {(cast: RecordingScene, shapes: Shapes) => void} dress
+ * @property {(motion: Motion, time: number) => Direction} direct
+ * @property {(cast: RecordingScene, bridge: import("./three-bridge.js").Bridge, width: number, height: number) => void} overlay
+ */
+
+// The outer edges of Hall's intimate, personal and social zones, in metres.
+export const ZONES = [0.45, 1.2, 3.6];
+export const HERS = "#b8506b";
+const RAY = 4;
+
+export class RecordingScene {
+  /** @type {Direction | undefined} */
+  #direction;
+
+  /**
+   * @param {Shapes} shapes
+   * @param {any} parent
+   * @param {Motion} motion
+   * @param {string} followed
+   * @param {number} radius How far the action spreads from the origin.
+   * @param {Director} [director]
+   */
+  constructor(shapes, parent, motion, followed, radius, director) {
+    this.director = director;
+    this.motion = motion;
+    this.root = shapes.group(parent);
+    this.room = new Room(shapes, this.root, motion, radius);
+    this.figure = new Figure(shapes, this.root);
+    const people = motion.actors.filter(({ name }) => name !== CHARACTER);
+    this.batch = new Batch(shapes.three, this.root);
+    this.people = new Map(
+      people.map((actor) => {
+        const own = actor.name === followed;
+        return [
+          actor.name,
+          new Person(own ? shapes : shapes.coarse, own ? this.root : this.batch.root, actor, own),
+        ];
+      }),
+    );
+
+    this.gaze = shapes.group(this.root);
+    this.rays = motion.actors.map(({ name }) => {
+      const colour = name === CHARACTER ? HERS : name === followed ? FOLLOWED : "#8d97a5";
+      const ray = shapes.group(this.gaze);
+      shapes.mark(ray, "box", colour, [0.014, 0.014, RAY], [0, 0, -RAY / 2 - 0.15], 0.7);
+      return { ray, name };
+    });
+    this.rings = shapes.group(this.root);
+    for (const edge of ZONES) {
+      shapes.ring(this.rings, HERS, edge - 0.025, edge, 0.8);
+      shapes.ring(this.rings, HERS, 0.001, edge, 0.07);
+    }
+    director?.dress(this, shapes);
+  }
+
+  /**
+   * @param {number} time
+   * @param {Options} options
+   */
+  show(time, options) {
+    const { motion } = this;
+    this.room.show(time, options.context);
+    this.#direction = this.director?.direct(motion, time);
+    const skeleton = skeletonOf((part) => this.#poseOf(CHARACTER, part, time));
+    this.figure.pose(skeleton, { eyes: this.#direction?.eyes });
+    for (const [name, person] of this.people)
+      person.show((track) => this.#moved(name, motion.pose(track, time)));
+    this.batch.update();
+    this.gaze.visible = options.gaze;
+    for (const { ray, name } of options.gaze ? this.rays : []) {
+      const pose = this.#poseOf(name, "head", time);
+      place(ray, pose?.rotation ? pose : null);
+    }
+    this.rings.visible = options.rings && !!skeleton;
+    if (skeleton) this.rings.position.set(skeleton.head.position[0], 0, skeleton.head.position[2]);
+  }
+
+  /**
+   * Has `draw` called with the camera in an actor's head. False if that is not tracked.
+   * @param {string} actor
+   * @param {number} time
+   * @param {any} camera
+   * @param {() => void} draw
+   */
+  lookThrough(actor, time, camera, draw) {
+    const pose = this.#poseOf(actor, "head", time);
+    const head = actor === CHARACTER ? this.figure.head : this.people.get(actor)?.head;
+    if (!pose?.rotation || !head) return false;
+    const gaze = this.gaze.visible;
+    place(camera, pose);
+    this.room.seenFrom(pose.position);
+    head.visible = this.gaze.visible = false;
+    draw();
+    [head.visible, this.gaze.visible] = [true, gaze];
+    return true;
+  }
+
+  remove() {
+    // The next cast takes over its shaders if they are still there, which saves compiling them.
+    setTimeout(() => this.batch.dispose(), 5000);
+    this.root.parent.remove(this.root);
+  }
+
+  /** @type {(actor: string, part: string, time: number) => Pose | null} */
+  #poseOf = (actor, part, time) => {
+    const her = actor === CHARACTER && this.#direction?.her;
+    if (her) return her[part] ?? null;
+    return this.#moved(actor, this.motion.pose(this.motion.trackOf(actor, part), time));
+  };
+
+  /** @type {Direction["move"]} */
+  #moved = (actor, pose) => (this.#direction ? this.#direction.move(actor, pose) : pose);
+}

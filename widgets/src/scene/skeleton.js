@@ -1,0 +1,85 @@
+// Where the character's joints are, given whichever of her parts were tracked.
+
+import { add, distance, dot, from, level, rotate, unit } from "./vectors.js";
+
+/** @import { Pose } from "../playback/motion.js" */
+/** @typedef {{position: number[], rotation: number[]}} Joint */
+/** @typedef {{root: number[], middle: number[], end: number[], rotation: number[], grip?: number[]}} Limb `grip` is how far the first finger and the rest are curled. */
+/** @typedef {{head: Joint, chest: Joint, hips: Joint, arms: Limb[], legs: Limb[]}} Skeleton Limbs are left, then right. */
+
+export const ARM = [0.29, 0.27];
+const ANKLE = 0.07;
+const UPRIGHT = [0, 0, 0, 1];
+
+/**
+ * Two bones from `root` that reach for `target`, with the joint between them bent towards `bend`.
+ * @param {number[]} root
+ * @param {number[]} target
+ * @param {number[]} lengths
+ * @param {number[]} bend
+ */
+export function reach(root, target, [upper, lower], bend) {
+  const along = unit(add(target, root, -1));
+  const span = Math.min(
+    Math.max(distance(root, target), Math.abs(upper - lower) + 1e-3),
+    upper + lower,
+  );
+  const toJoint = (span ** 2 + upper ** 2 - lower ** 2) / (2 * span);
+  const outwards = unit(add(bend, along, -dot(bend, along)), [1, 0, 0]);
+  const lift = Math.sqrt(Math.max(upper ** 2 - toJoint ** 2, 0));
+  return {
+    root,
+    middle: add(add(root, along, toJoint), outwards, lift),
+    end: add(root, along, span),
+  };
+}
+
+/**
+ * An untracked part rests where it would on a person standing at ease.
+ * @param {(part: string) => Pose | null} poseOf
+ * @returns {Skeleton | null} Null if she has neither a head nor a torso.
+ */
+export function skeletonOf(poseOf) {
+  const [trackedHead, torso] = [poseOf("head"), poseOf("torso")];
+  const anchor = torso ?? trackedHead;
+  if (!anchor) return null;
+  const facing = torso?.rotation ?? level(trackedHead?.rotation ?? UPRIGHT);
+  /** @type {(pose: Pose | null, position: number[], rotation: number[]) => Joint} */
+  const joint = (pose, position, rotation) => ({
+    position: pose?.position ?? position,
+    rotation: pose?.rotation ?? rotation,
+  });
+
+  const chest = joint(torso, from({ ...anchor, rotation: facing }, [0, -0.31, 0.02]), facing);
+  const head = joint(trackedHead, from(chest, [0, 0.31, -0.02]), facing);
+  const hips = joint(poseOf("hips"), from(chest, [0, -0.32, 0]), level(facing));
+  const stance = {
+    position: [hips.position[0], ANKLE, hips.position[2]],
+    rotation: level(hips.rotation),
+  };
+
+  const arms = [-1, 1].map((side) => {
+    const hand = poseOf(side < 0 ? "left_hand" : "right_hand");
+    const target = hand?.position ?? from(chest, [side * 0.24, -0.41, -0.05]);
+    const bend = rotate(chest.rotation, [side * 0.5, -0.6, 0.6]);
+    const arm = reach(from(chest, [side * 0.18, 0.13, 0]), target, ARM, bend);
+    return { ...arm, rotation: hand?.rotation ?? hanging(stance.rotation, side) };
+  });
+  const legs = [-1, 1].map((side) => {
+    const bone = Math.min(Math.max((hips.position[1] - 0.05 - ANKLE) * 0.505, 0.36), 0.56);
+    const [hip, foot] = [from(hips, [side * 0.08, -0.05, 0]), from(stance, [side * 0.1, 0, 0])];
+    const bend = rotate(stance.rotation, [0, 0, -1]);
+    return { ...reach(hip, foot, [bone, bone], bend), rotation: stance.rotation };
+  });
+  return { head, chest, hips, arms, legs };
+}
+
+/**
+ * Fingers down and palm to the thigh, on a body that has only turned about the vertical.
+ * @param {number[]} turn
+ * @param {number} side
+ */
+function hanging([, y, , w], side) {
+  const [a, b] = [(w - side * y) / 2, (w + side * y) / 2];
+  return [-b, -side * a, -side * a, b];
+}

@@ -1,0 +1,70 @@
+import { openDialog } from "../controls/dialog.js";
+import { button, icon, make, say } from "../controls/dom.js";
+import { colourOf } from "../controls/palette.js";
+
+/** @import { Session } from "../state/session.js" */
+
+/**
+ * Makes an attitude or, given the name of one, renames it and its values or adds values.
+ * @param {HTMLElement} root
+ * @param {Session} session
+ * @param {string | null} old
+ */
+export function editAttitude(root, session, old) {
+  session.labelling.stop();
+  const name = field("Name", old ?? "", "Such as interest, or shyness");
+  const values = make("div", "wb-stack");
+  const problem = make("p", "wb-problem", { role: "alert" });
+
+  /** @param {string} text */
+  function addValue(text) {
+    const place = values.children.length;
+    const swatch = make("span", "wb-swatch");
+    swatch.style.background = colourOf(place);
+    const input = field(`Value ${place + 1}`, text, "");
+    values.append(make("div", "wb-row", {}, swatch, input));
+    return input;
+  }
+  const kept = old ? session.values : ["low", "high"];
+  kept.forEach(addValue);
+
+  const form = make(
+    "form",
+    "wb-stack wb-form",
+    {},
+    make("h3", "", {}, "What are you judging?"),
+    name,
+    make("h3", "", {}, "Its values, with the one to detect last"),
+    values,
+    button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
+    make("small", "", {}, "Values can be renamed later, but not removed or reordered."),
+    problem,
+    make("button", "wb-button wb-primary", { type: "submit" }, old ? "Save" : "Create"),
+  );
+  const dialog = openDialog(root, old ? "Edit the attitude" : "New attitude", form);
+  name.focus();
+
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const typed = [...values.querySelectorAll("input")].map((input) => input.value);
+    const wanted = typed.filter((text, place) => text.trim() || place < kept.length);
+    session.link.ask("attitude", { old, name: name.value, values: wanted }).then(
+      () => dialog.close(),
+      (error) => say(problem, error.message),
+    );
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {string} value
+ * @param {string} placeholder
+ */
+function field(label, value, placeholder) {
+  return make("input", "wb-input wb-grow", {
+    type: "text",
+    "aria-label": label,
+    value,
+    placeholder,
+  });
+}

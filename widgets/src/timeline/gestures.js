@@ -1,0 +1,173 @@
+// What the pointer does on the timeline.
+
+import { edgeNear, moveEdge, spanAt } from "./spans.js";
+
+/** @import { Lane } from "./lanes.js" */
+/** @import { Session } from "../state/session.js" */
+/** @import { Change } from "./spans.js" */
+/** @import { Zoom } from "./zoom.js" */
+/** @typedef {{move: (time: number) => void, drop?: () => void, click?: () => void}} Gesture */
+
+const REACH_PIXELS = 6;
+const DRAG_PIXELS = 3;
+
+/**
+ * @param {HTMLElement} surface
+ * @param {Session} session
+ * @param {Zoom} zoom
+ * @param {object} timeline
+ * @param {(y: number) => Lane | undefined} timeline.laneAt
+ * @param {(changes: Change[]) => void} timeline.preview
+ * @param {(text: string, x: number, y: number) => void} timeline.tip
+ */
+export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
+  const { labelling } = session;
+  const { clock } = session.playback;
+  /** @type {{gesture: Gesture, x: number, moved: boolean} | null} */
+  let active = null;
+
+  /** @param {PointerEvent} event */
+  function under(event) {
+    const box = surface.getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    const [time, lane] = [Math.round(zoom.time(x) * 1000) / 1000, laneAt(y)];
+    const reach = (REACH_PIXELS * zoom.length) / zoom.width;
+    const editable = lane?.kind === "labels" && !labelling.obstacle;
+    const edge = editable ? edgeNear(session.labels.spans, time, reach) : null;
+    return { x, y, time, lane, reach, edge };
+  }
+
+  /**
+   * @param {ReturnType<typeof under>} place
+   * @returns {Gesture}
+   */
+  function begin({ time: from, lane, edge }) {
+    if (lane?.kind === "ruler") {
+      if (!clock.loop) labelling.select(null);
+      clock.seek(from);
+      return { move: (time) => clock.seek(time) };
+    }
+    const { spans } = session.labels;
+    const click = () => {
+      const wrong = session.model?.disagreements.find(
+        ({ start, end }) => start <= from && from < end,
+      );
+      const clicked =
+        lane?.actor || lane?.kind === "labels"
+          ? spanAt(spans, from)
+          : lane?.kind === "disagree"
+            ? wrong
+            : null;
+      labelling.select(clicked ?? null);
+      clock.seek(from);
+    };
+    /** @type {Change[]} */
+    let changes = [];
+    const move = (/** @type {number} */ time) => {
+      clock.pause();
+      if (edge) {
+        const result = moveEdge(spans, edge, time);
+        preview((changes = result.changes));
+        labelling.select(result.moved);
+        clock.seek(result.moved[edge.side]);
+      } else {
+        const [start, end] = [Math.min(from, time), Math.max(from, time)];
+        labelling.select(end > start ? { start, end } : null);
+        clock.seek(time);
+      }
+    };
+    return { click, move, drop: () => labelling.edit(changes) };
+  }
+
+  /**
+   * In another person's lane, a gesture waits until they are the one being labelled.
+   * @param {() => Gesture} start
+   * @returns {Gesture}
+   */
+  function onceChosen(start) {
+    /** @type {Gesture} */
+    let gesture;
+    session.onceSwitched(() => (gesture = start()));
+    return {
+      move: (time) => session.onceSwitched(() => gesture.move(time)),
+      drop: () => session.onceSwitched(() => gesture.drop?.()),
+      click: () => session.onceSwitched(() => gesture.click?.()),
+    };
+  }
+
+  surface.onpointerdown = (event) => {
+    if (event.button !== 0 || !session.playback.motion) return;
+    const place = under(event);
+    const actor = place.lane?.actor;
+    if (actor && actor !== session.labels.actor) session.select({ actor });
+    active = { gesture: onceChosen(() => begin(place)), x: place.x, moved: false };
+    surface.setPointerCapture(event.pointerId);
+    tip("", 0, 0);
+  };
+  surface.onpointermove = (event) => {
+    const { x, y, time, lane, reach, edge } = under(event);
+    if (active) {
+      active.moved ||= Math.abs(x - active.x) > DRAG_PIXELS;
+      if (active.moved) active.gesture.move(time);
+      return;
+    }
+    surface.style.cursor = edge ? "ew-resize" : lane?.kind === "ruler" ? "pointer" : "crosshair";
+    tip(session.playback.motion ? (lane?.describe(time, reach) ?? "") : "", x, y);
+  };
+  surface.onpointerup = () => (active?.moved ? active.gesture.drop : active?.gesture.click)?.();
+  surface.onlostpointercapture = () => {
+    active = null;
+    preview([]);
+  };
+  surface.onpointerleave = () => tip("", 0, 0);
+}
+
+/**
+ * The wheel zooms, and pans with Shift or sideways. In a notebook it scrolls the page as usual
+ * until the view has been clicked.
+ * @param {HTMLElement} surface
+ * @param {HTMLElement} root
+ * @param {Zoom} zoom
+ * @param {() => void} changed
+ */
+export function takeWheel(surface, root, zoom, changed) {
+  const turn = (/** @type {WheelEvent} */ event) => {
+    if (!root.contains(document.activeElement) && !event.ctrlKey) return;
+    event.preventDefault();
+    const [across, down] = [event.deltaX, event.deltaY].map((d) => (event.deltaMode ? d * 30 : d));
+    if (event.shiftKey || Math.abs(across) > Math.abs(down)) {
+      zoom.moveTo(zoom.start + ((across || down) * zoom.length) / zoom.width);
+    } else {
+      zoom.scale(Math.exp(-down / 300), zoom.time(event.offsetX));
+    }
+    changed();
+  };
+  surface.addEventListener("wheel", turn, { passive: false });
+}
+
+/**
+ * A scroll bar for the zoomed timeline.
+ * @param {HTMLElement} track
+ * @param {Zoom} zoom
+ * @param {() => void} changed
+ */
+export function takeScrollBar(track, zoom, changed) {
+  /** @param {PointerEvent} event */
+  const timeAt = ({ clientX }) => {
+    const { left, width } = track.getBoundingClientRect();
+    return ((clientX - left) / width) * zoom.duration;
+  };
+  let grip = 0;
+  const move = (/** @type {PointerEvent} */ event) => {
+    if (!track.hasPointerCapture(event.pointerId)) return;
+    zoom.moveTo(timeAt(event) - grip);
+    changed();
+  };
+  track.onpointermove = move;
+  track.onpointerdown = (event) => {
+    grip = timeAt(event) - zoom.start;
+    if (grip < 0 || grip > zoom.length) grip = zoom.length / 2;
+    track.setPointerCapture(event.pointerId);
+    move(event);
+  };
+}

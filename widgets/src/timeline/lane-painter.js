@@ -1,0 +1,217 @@
+import { clockText } from "../controls/formatting.js";
+import { colourOf, inkOn } from "../controls/palette.js";
+
+/** @import { Theme } from "../controls/canvas.js" */
+/** @import { Change, Range, Span } from "./spans.js" */
+/** @import { Zoom } from "./zoom.js" */
+
+/** Draws in one horizontal band of the timeline. */
+export class Painter {
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Theme} theme
+   * @param {Zoom} zoom
+   * @param {number} top
+   * @param {number} height
+   */
+  constructor(pen, theme, zoom, top, height) {
+    this.pen = pen;
+    this.theme = theme;
+    this.zoom = zoom;
+    this.top = top;
+    this.height = height;
+    pen.font = theme.font;
+    pen.textBaseline = "middle";
+  }
+
+  /**
+   * @param {number} offset
+   * @param {number} height
+   */
+  part(offset, height) {
+    return new Painter(this.pen, this.theme, this.zoom, this.top + offset, height);
+  }
+
+  /** @param {() => void} paint */
+  faded(paint, opacity = 0.5) {
+    this.pen.globalAlpha = opacity;
+    paint();
+    this.pen.globalAlpha = 1;
+  }
+
+  background() {
+    this.#block({ start: this.zoom.start, end: this.zoom.end }, this.theme.lane);
+  }
+
+  ruler() {
+    const { every, times } = this.zoom.ticks();
+    for (const time of times) {
+      const x = Math.round(this.zoom.x(time));
+      this.pen.fillStyle = this.theme.line;
+      this.pen.fillRect(x, this.top + 6, 1, this.height - 6);
+      this.#text(clockText(time, every < 1 ? 1 : 0), x + 5, this.theme.soft);
+    }
+  }
+
+  /** @param {string} text */
+  note(text) {
+    this.#text(text, 12, this.theme.soft);
+  }
+
+  /**
+   * @param {Span[]} spans
+   * @param {string[]} [names] Written on the spans that have room.
+   */
+  spans(spans, names) {
+    for (const span of spans) {
+      const place = this.#block(span, colourOf(span.value), names ? 1 : 0);
+      const name = names?.[span.value];
+      if (place && name && this.pen.measureText(name).width + 12 < place.width) {
+        this.#text(name, place.left + 6, inkOn(span.value));
+      }
+    }
+  }
+
+  /**
+   * Striped, so that nobody takes them for saved.
+   * @param {Change[]} changes
+   */
+  unsaved(changes) {
+    const { pen, top, height } = this;
+    for (const change of changes) {
+      const place = this.#block(change, colourOf(change.value));
+      if (!place) continue;
+      pen.save();
+      pen.beginPath();
+      pen.rect(place.left, top, place.width, height);
+      pen.clip();
+      pen.beginPath();
+      for (let x = place.left - height; x < place.left + place.width; x += 9) {
+        pen.moveTo(x, top + height);
+        pen.lineTo(x + height, top);
+      }
+      Object.assign(pen, { strokeStyle: this.theme.paper, lineWidth: 3, globalAlpha: 0.55 });
+      pen.stroke();
+      pen.restore();
+    }
+  }
+
+  /**
+   * @param {Range[]} ranges
+   * @param {string} colour
+   */
+  blocks(ranges, colour) {
+    for (const range of ranges) this.#block(range, colour);
+  }
+
+  /** @param {Range[]} ranges */
+  alerts(ranges) {
+    this.part(3, this.height - 6).blocks(ranges, this.theme.alert);
+  }
+
+  /** @param {Range[]} ranges Over which a trigger is on. */
+  fired(ranges) {
+    const { accent } = this.theme;
+    for (const range of ranges) {
+      this.faded(() => this.#block(range, accent), 0.25);
+      this.pen.fillStyle = accent;
+      this.pen.fillRect(this.zoom.x(range.start) - 1, this.top, 3, this.height);
+    }
+  }
+
+  /** @param {{time: number, name: string}[]} events */
+  events(events) {
+    events.forEach(({ time, name }, index) => {
+      const x = this.zoom.x(time);
+      this.pen.fillStyle = this.theme.soft;
+      this.pen.fillRect(x - 1, this.top + 3, 2, this.height - 6);
+      const room = this.zoom.x(events[index + 1]?.time ?? this.zoom.duration) - x;
+      if (this.pen.measureText(name).width + 12 < room) this.#text(name, x + 5, this.theme.soft);
+    });
+  }
+
+  /**
+   * Where frames outnumber pixels, each pixel shows their extremes, so that no spike is lost.
+   * @param {Float32Array} data
+   * @param {number} rate
+   * @param {number} low
+   * @param {number} high
+   * @param {number | null} threshold
+   */
+  curve(data, rate, low, high, threshold) {
+    const { pen, zoom, theme } = this;
+    const bottom = this.top + this.height;
+    /** @param {number} value */
+    const y = (value) => bottom - 2 - ((value - low) / (high - low || 1)) * (this.height - 4);
+    const first = Math.max(Math.floor(zoom.start * rate), 0);
+    const last = Math.min(Math.ceil(zoom.end * rate), data.length - 1);
+    if (last < first) return;
+    const stride = Math.max(Math.floor((last - first) / zoom.width), 1);
+    const line = new Path2D();
+    for (let frame = first; frame <= last; frame += stride) {
+      const values = data.subarray(frame, frame + stride);
+      line.lineTo(zoom.x(frame / rate), y(Math.min(...values)));
+      if (stride > 1) line.lineTo(zoom.x(frame / rate), y(Math.max(...values)));
+    }
+    Object.assign(pen, {
+      strokeStyle: theme.ink,
+      fillStyle: theme.ink,
+      lineWidth: 1,
+      lineJoin: "round",
+    });
+    this.faded(() => pen.stroke(line), 0.75);
+    line.lineTo(zoom.x(last / rate), bottom);
+    line.lineTo(zoom.x(first / rate), bottom);
+    this.faded(() => pen.fill(line), 0.1);
+    if (threshold === null) return;
+    pen.fillStyle = theme.soft;
+    for (let x = 0; x < zoom.width; x += 7) pen.fillRect(x, Math.round(y(threshold)), 3, 1);
+  }
+
+  /** @param {Range} range */
+  selection(range) {
+    const { accent } = this.theme;
+    this.faded(() => this.#block(range, accent), 0.18);
+    this.pen.fillStyle = accent;
+    for (const time of [range.start, range.end]) {
+      this.pen.fillRect(this.zoom.x(time) - 1, this.top, 2, this.height);
+    }
+  }
+
+  /** @param {number} time */
+  playhead(time) {
+    const { pen, top, theme } = this;
+    const x = this.zoom.x(time);
+    pen.fillStyle = theme.paper;
+    pen.fillRect(x - 1.75, top + 8, 3.5, this.height);
+    pen.fillStyle = theme.ink;
+    pen.fillRect(x - 0.75, top + 4, 1.5, this.height);
+    pen.fill(new Path2D(`M${x - 5} ${top + 2}h10v5l-5 5-5-5z`));
+  }
+
+  /**
+   * @param {Range} range
+   * @param {string} colour
+   * @param {number} [gap] Pixels left between it and the next.
+   */
+  #block({ start, end }, colour, gap = 0) {
+    if (end < this.zoom.start || start > this.zoom.end) return null;
+    const left = Math.max(this.zoom.x(start), 0);
+    const width = Math.max(Math.min(this.zoom.x(end), this.zoom.width) - left - gap, 1);
+    this.pen.fillStyle = colour;
+    this.pen.beginPath();
+    this.pen.roundRect(left, this.top, width, this.height, gap * 3);
+    this.pen.fill();
+    return { left, width };
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} x
+   * @param {string} colour
+   */
+  #text(text, x, colour) {
+    this.pen.fillStyle = colour;
+    this.pen.fillText(text, x, this.top + this.height / 2 + 0.5);
+  }
+}

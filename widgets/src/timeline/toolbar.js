@@ -1,0 +1,147 @@
+import { button, dropdown, fill, icon, make, offer, press, say } from "../controls/dom.js";
+import { valueButton } from "../controls/fields.js";
+import { rangeText } from "../controls/formatting.js";
+import { transport } from "../playback/transport.js";
+import { editAttitude } from "./attitude-dialog.js";
+import { spanAt } from "./spans.js";
+
+/** @import { Frame } from "../views/frame.js" */
+/** @import { Session } from "../state/session.js" */
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function timelineToolbar(frame, session) {
+  const { commands, signal } = frame;
+  // Quick clicks on these are meant, so they do not give `button` their promises.
+  const undo = button(icon("undo"), "Undo (Ctrl+Z)", () => void commands.undo(null), "wb-quiet");
+  const redo = button(
+    icon("redo"),
+    "Redo (Ctrl+Shift+Z)",
+    () => void commands.redo(null),
+    "wb-quiet",
+  );
+  session.watch(
+    "labels",
+    () => {
+      undo.disabled = !session.labels.canUndo;
+      redo.disabled = !session.labels.canRedo;
+    },
+    signal,
+  );
+  const tools = [
+    undo,
+    redo,
+    button(icon("minus"), "Zoom out (-)", () => commands.zoom(0.5), "wb-quiet wb-zoom"),
+    button(icon("plus"), "Zoom in (+)", () => commands.zoom(2), "wb-quiet wb-zoom"),
+    button(icon("fit"), "Fit the recording (F)", () => commands.zoom(0), "wb-quiet wb-zoom"),
+    button("?", "Keys (?)", () => commands.help(null), "wb-quiet wb-square"),
+  ];
+  return make(
+    "div",
+    "wb-row wb-toolbar",
+    {},
+    transport(frame),
+    attitudePicker(frame, session),
+    valueButtons(frame, session),
+    ...status(frame, session),
+    make("div", "wb-row wb-tight", {}, ...tools),
+  );
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function attitudePicker({ root, signal }, session) {
+  const attitude = dropdown("Attitude", (attitude) => session.select({ attitude }));
+  const person = dropdown("Person", (actor) => session.select({ actor }));
+  const editCurrent = () => editAttitude(root, session, session.labels.attitude);
+  const edit = button(icon("pencil"), "Edit the attitude", editCurrent, "wb-quiet");
+  const add = button(icon("plus"), "New attitude", () => editAttitude(root, session, null));
+  session.watch(
+    "overview labels",
+    () => {
+      const { overview, labels } = session;
+      const people =
+        overview.recordings.find(({ name }) => name === labels.recording)?.people ?? [];
+      offer(
+        attitude,
+        overview.attitudes.map(({ name }) => name),
+        labels.attitude,
+      );
+      offer(person, people, labels.actor);
+      person.hidden = people.length < 2;
+      attitude.hidden = edit.hidden = !labels.attitude;
+      edit.disabled = add.disabled = overview.readOnly;
+      add.className = `wb-button ${labels.attitude ? "wb-quiet" : "wb-primary"}`;
+      fill(add, icon("plus"), !labels.attitude && "New attitude");
+    },
+    signal,
+  );
+  return make("div", "wb-row wb-tight wb-divided", {}, person, attitude, edit, add);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function valueButtons({ signal }, session) {
+  const { labelling } = session;
+  const row = make("div", "wb-row wb-tight wb-values");
+  /** @type {[number | null, HTMLButtonElement][]} */
+  let buttons = [];
+  let built = "";
+
+  function show() {
+    const { values } = session;
+    if (built !== JSON.stringify(values)) {
+      built = JSON.stringify(values);
+      buttons = [...values.keys(), ...(values.length ? [null] : [])].map((value) => {
+        const name = value === null ? "clear" : values[value];
+        return [value, valueButton(value, name, name, () => labelling.give(value))];
+      });
+      fill(row, ...buttons.map(([, element]) => element));
+    }
+    for (const [value, element] of buttons) {
+      press(element, labelling.pen.held?.value === value);
+      element.disabled = session.link.state !== "up" || session.overview.readOnly;
+    }
+  }
+  session.watch("overview labels", show, signal);
+  session.link.on("state", show, signal);
+  labelling.on("change", show, signal);
+  return row;
+}
+
+/**
+ * What the next key will do, and whether the last edit is on disk.
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function status({ playback: { clock }, signal }, session) {
+  const { labelling } = session;
+  const hint = make("span", "wb-hint wb-grow wb-soft");
+  const saved = make("span", "wb-saved", { role: "status" });
+
+  function show() {
+    const { selection, pen, outcome, saving } = labelling;
+    if (pen.held) {
+      const doing =
+        pen.held.value === null ? "Clearing" : `Labelling ${session.values[pen.held.value]}`;
+      say(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
+    } else {
+      const span = selection && spanAt(session.labels.spans, selection.start);
+      const whole = span && span.start === selection.start && span.end === selection.end;
+      const next = whole ? `is ${session.values[span.value]}` : "selected. Choose a value";
+      say(hint, selection ? `${rangeText(selection)} ${next}` : "");
+    }
+    const state = saving ? "saving" : pen.held && clock.playing ? "none" : outcome;
+    say(saved, { none: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[state]);
+    saved.dataset.state = state;
+  }
+  labelling.watch("change", show, signal);
+  clock.on("state", show, signal);
+  return [hint, saved];
+}

@@ -1,0 +1,208 @@
+// What every view sits in: it takes the keys, and shows errors and the loss of the kernel.
+
+import { isDialogOpen } from "../controls/dialog.js";
+import { button, fill, icon, make } from "../controls/dom.js";
+import { showHelp } from "../controls/help.js";
+import { commandFor } from "../controls/keys.js";
+import { restoreButton } from "./restore.js";
+
+/** @import { Playback } from "../playback/playback.js" */
+/** @import { Session } from "../state/session.js" */
+/** @typedef {Record<string, (argument: any) => void>} Commands */
+/** @typedef {{root: HTMLElement, playback: Playback, commands: Commands, signal: AbortSignal}} Frame Parts add their own commands. */
+/** @typedef {{el: HTMLElement, signal: AbortSignal}} Place */
+/** @typedef {Place & {model: any, mount: (model: any, el: HTMLElement) => Promise<void>}} View `mount` shows another view inside it. */
+
+const SETTLING_MS = 1000;
+const READING_MS_A_LETTER = 60;
+const REPEATING = ["step", "jump", "zoom"];
+const LINK_TROUBLE = {
+  up: "",
+  waiting:
+    "The workbench is not answering, so no labels are being taken. Everything shown as saved is safe. If it is only busy, this will pass. If it was stopped, start it again and reload the page.",
+  lost: "The workbench has stopped, so no labels are being taken. Everything shown as saved is safe. Reload the page, or run the cell again, to carry on.",
+};
+
+/**
+ * @param {Place} place
+ * @param {Playback} playback
+ * @param {Session | null} session
+ * @param {string} classes
+ * @returns {Frame}
+ */
+export function makeFrame({ el, signal }, playback, session, classes) {
+  const root = makeRoot({ el, signal }, session, classes);
+  const { clock } = playback;
+  /** @type {Commands} */
+  const commands = {
+    play: () => clock.toggle(),
+    step: (way) => playback.step(way),
+    jump: (seconds) => clock.seek(clock.time + seconds),
+    speed: (way) => clock.changeSpeed(way),
+    loop: () => clock.setLoop(clock.loop ? null : { start: 0, end: clock.duration }),
+    help: () => showHelp(root),
+    ...(session && sessionCommands(session)),
+  };
+  takeKeys(root, commands, session);
+  if (session) announce(session, signal);
+  playback.shownUntil(signal);
+  return { root, playback, commands, signal };
+}
+
+/**
+ * A frame without the keys, for a page on which no recording can be seen.
+ * @param {Place} place
+ * @param {Session | null} session
+ * @param {string} classes
+ */
+export function makeRoot({ el, signal }, session, classes) {
+  // Without the attribute, JupyterLab takes the arrows and Ctrl+Z for the notebook.
+  const root = make("div", `wb ${classes}`, { tabIndex: 0, "data-lm-suppress-shortcuts": "true" });
+  // JupyterLab would cancel this in any field of a cell, and Enter would then do nothing there.
+  root.addEventListener(
+    "beforeinput",
+    (event) => event.inputType === "insertLineBreak" && event.stopPropagation(),
+    true,
+  );
+  if (session) root.append(messages(session, root, signal));
+  el.append(root);
+  signal.addEventListener("abort", () => root.remove());
+  return root;
+}
+
+/**
+ * Shows a recording on the labelling page.
+ * @param {HTMLElement} root
+ * @param {Session} session
+ * @param {string} recording
+ * @param {string[]} [attitudes] What it is to be labelled for. The first is chosen, unless one of them is already.
+ */
+export async function goToLabel(root, session, recording, attitudes = []) {
+  const attitude = attitudes.includes(session.labels.attitude) ? undefined : attitudes[0];
+  await session.select({ recording, attitude });
+  root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Label" }));
+}
+
+/**
+ * The kernel scores models only for a view that is on show. Were it told at once, that would
+ * compete with loading the 3D view.
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
+function announce({ link }, signal) {
+  setTimeout(() => {
+    if (signal.aborted) return;
+    link.tell("shown");
+    signal.addEventListener("abort", () => link.tell("hidden"));
+  }, SETTLING_MS);
+}
+
+/**
+ * @param {Session} session
+ * @returns {Commands}
+ */
+function sessionCommands(session) {
+  const { labelling } = session;
+  return {
+    value: (value) => labelling.give(value),
+    stop: () => labelling.stop(),
+    erase: () => labelling.erase(),
+    undo: () => labelling.reverse("undo"),
+    redo: () => labelling.reverse("redo"),
+    loop: () => labelling.toggleLoop(),
+    disagreement: (way) => labelling.toDisagreement(way),
+    recording: (way) => session.nextRecording(way),
+    person: (way) => session.nextPerson(way),
+    train: () => session.train(),
+  };
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Commands} commands
+ * @param {Session | null} session
+ * @param {import("../controls/keys.js").KeyTable} [table]
+ */
+export function takeKeys(root, commands, session, table) {
+  const focus = () => root.focus({ preventScroll: true });
+  /** @type {(event: Event, selector: string) => boolean} */
+  const within = ({ target }, selector) => target instanceof Element && !!target.closest(selector);
+  const typing = "input[type=text], input[type=search], input[type=number], select, dialog";
+  /** @param {KeyboardEvent} event */
+  const sliding = (event) =>
+    within(event, "input[type=range]") && /^(Arrow|Home|End)/.test(event.key);
+  let byPointer = false;
+
+  // After the mouse has used a control, the keys come back here: Space must not press it again.
+  root.addEventListener(
+    "pointerdown",
+    (event) => {
+      byPointer = true;
+      if (!within(event, typing)) focus();
+    },
+    true,
+  );
+  root.addEventListener("click", (event) => byPointer && !within(event, typing) && focus(), true);
+  root.addEventListener("change", (event) => byPointer && within(event, "select") && focus());
+
+  root.addEventListener("keydown", (event) => {
+    if (isDialogOpen()) return;
+    // A list keeps its letters only for someone who came to it by keyboard.
+    const passed =
+      within(event, "select:not(dialog *)") && (byPointer ? /^\S$/ : /^\d$/).test(event.key);
+    if (passed && byPointer) focus();
+    byPointer = false;
+    if (within(event, typing) && !passed) return;
+    if (sliding(event) || (event.key === " " && event.target !== root)) return;
+    const [name = "", argument] = commandFor(event, table) ?? [];
+    if (!commands[name]) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (event.repeat && !REPEATING.includes(name)) return;
+    if (session) session.onceSwitched(() => commands[name](argument));
+    else commands[name](argument);
+  });
+}
+
+/**
+ * A lasting problem shows for as long as it lasts, an error until it is dismissed or its cause has
+ * gone, and news briefly.
+ * @param {Session} session
+ * @param {HTMLElement} root
+ * @param {AbortSignal} signal
+ */
+function messages(session, root, signal) {
+  const lasting = make("div", "wb-message wb-error", { role: "alert" });
+  const error = make("div", "wb-message wb-error", { role: "alert" });
+  const news = make("div", "wb-message", { role: "status" });
+  const restore = restoreButton(session.link, root);
+  let timer = 0;
+
+  function showLasting() {
+    const restorable = session.damaged && session.link.state === "up" && !session.overview.readOnly;
+    fill(lasting, LINK_TROUBLE[session.link.state] || session.problem, restorable && restore);
+    root.classList.toggle("wb-offline", session.link.state !== "up");
+  }
+  session.link.on("state", showLasting, signal);
+  session.watch("problem damaged", showLasting, signal);
+
+  /** @type {(text: string, isError: boolean) => void} */
+  const notice = (text, isError) => {
+    if (isError && !text) return fill(error);
+    // A page that is out of sight would keep it until long after it mattered.
+    if (!root.getClientRects().length) return;
+    if (isError)
+      return fill(
+        error,
+        text,
+        button(icon("close"), "Dismiss", () => fill(error), "wb-quiet"),
+      );
+    // Of several views of one session, only the one in use passes on news.
+    if (!root.contains(document.activeElement)) return;
+    fill(news, text);
+    clearTimeout(timer);
+    timer = setTimeout(() => fill(news), Math.max(3000, READING_MS_A_LETTER * text.length));
+  };
+  session.on("notice", notice, signal);
+  return make("div", "wb-messages", {}, lasting, error, news);
+}

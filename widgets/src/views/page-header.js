@@ -1,0 +1,113 @@
+// What surrounds a page: its header, and the window when it has that to itself.
+
+import { isDialogOpen } from "../controls/dialog.js";
+import { button, fill, make, say } from "../controls/dom.js";
+
+/** @import { Child } from "../controls/dom.js" */
+/** @import { Session } from "../state/session.js" */
+/** @typedef {{root: HTMLElement, signal: AbortSignal}} Shell Its `root` is whatever has the keys now. */
+
+/**
+ * @param {Shell} shell
+ * @param {Session} session
+ */
+export function takeOverPage(shell, session) {
+  const { signal } = shell;
+  // The keys work before the first click, and after a disabled control has dropped the focus.
+  addEventListener(
+    "keydown",
+    (event) => {
+      if (event.target !== document.body || event.key === "Tab" || isDialogOpen()) return;
+      shell.root.focus();
+      if (!shell.root.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+    },
+    { signal },
+  );
+  addEventListener(
+    "pointerover",
+    () => document.activeElement === document.body && shell.root.focus(),
+    {
+      signal,
+    },
+  );
+  /** @param {Event} event */
+  const workbenchLeaving = (event) => {
+    session.labelling.stop();
+    let unsaved = !!session.labelling.saving;
+    session.emit("leaving", () => (unsaved = true));
+    if (!unsaved || session.link.state !== "up") return;
+    // The browser asks whether to leave, and Voila is kept from ending the kernel too soon.
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  // The dashboard's template calls this.
+  Object.assign(window, { workbenchLeaving });
+  const entitle = () => (document.title = `${session.overview.title} · Body Language Workbench`);
+  session.watch("overview", entitle, signal);
+}
+
+/**
+ * @param {Shell} shell
+ * @param {Session} session
+ * @param {Child} [pages]
+ */
+export function header(shell, session, pages) {
+  const { signal } = shell;
+  const [title, badges] = [make("span", "wb-title"), make("span", "wb-row wb-grow")];
+  const name = make("input", "wb-input", { type: "text", size: 14 });
+  const asking = make("span", "");
+  function showName() {
+    const guest = session.isGuest;
+    name.value = session.labels.annotator;
+    say(asking, guest ? "Your name, please" : "Labelling as");
+    asking.className = guest ? "wb-needed" : "";
+  }
+  name.onfocus = () => session.isGuest && name.select();
+  name.onchange = () => session.select({ annotator: name.value }).then(named);
+  /** @param {string | null | undefined} warning */
+  function named(warning) {
+    showName();
+    if (warning) session.showError(warning, "select");
+  }
+  name.addEventListener("keydown", ({ key }) => key === "Enter" && shell.root.focus());
+  session.watch("labels", () => document.activeElement === name || showName(), signal);
+  session.watch(
+    "overview labels",
+    () => {
+      const { overview } = session;
+      say(title, overview.title);
+      title.title = overview.path;
+      fill(
+        badges,
+        overview.simulated &&
+          make(
+            "span",
+            "wb-badge",
+            { title: "It has simulated people and labels" },
+            overview.allSimulated ? "Simulated" : "Partly simulated",
+          ),
+        overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
+        invitation(session),
+      );
+    },
+    signal,
+  );
+  return make(
+    "header",
+    "wb-header wb-row",
+    {},
+    make("h1", "", {}, make("span", "", {}, "Body Language "), "Workbench"),
+    pages,
+    title,
+    badges,
+    !session.overview.readOnly && make("label", "wb-row wb-soft", {}, asking, name),
+  );
+}
+
+/** @param {Session} session */
+function invitation(session) {
+  const { toTry: attitude, readOnly } = session.overview;
+  if (!attitude || readOnly || attitude === session.labels.attitude) return null;
+  const [text, why] = [`Try labelling ${attitude}`, `Nobody has labelled ${attitude} yet`];
+  return button(text, why, () => session.select({ attitude }), "wb-small wb-try");
+}

@@ -1,0 +1,94 @@
+// The Train panel's choice of recipe, with its features and settings folded away.
+
+import { button, dropdown, fill, make, offer, say } from "../controls/dom.js";
+
+/** @import { Frame } from "./frame.js" */
+/** @import { Recipe, Session } from "../state/session.js" */
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function recipePicker({ signal }, session) {
+  const problem = make("p", "wb-problem", { role: "alert" });
+  const form = make("div", "wb-settings");
+  /** @type {(() => void)[]} */
+  let fields = [];
+  let built = "";
+
+  /** @param {object} change */
+  const choose = (change) =>
+    session.chooseTraining(change).then(
+      () => say(problem, ""),
+      (error) => (say(problem, error.message), show()),
+    );
+  const recipes = dropdown("Recipe", (recipe) => choose({ recipe, features: null, settings: {} }));
+  const features = dropdown("Features", (features) => choose({ features }));
+
+  /** @param {Recipe["settings"][number]} setting */
+  function field({ name, value: usual, about, choices }) {
+    const kind = { number: "number", boolean: "checkbox" }[String(typeof usual)] ?? "text";
+    const input = make("input", "wb-input", { type: kind, step: "any" });
+    const control = choices.length ? make("select", "wb-select") : input;
+    control.onchange = () => {
+      const typed = kind === "number" && input.value ? Number(input.value) : control.value;
+      const value = kind === "checkbox" ? input.checked : typed;
+      choose({ settings: { ...session.choice.settings, [name]: value } });
+    };
+    fields.push(() => {
+      const value = session.choice.settings[name] ?? usual;
+      if (control instanceof HTMLSelectElement) offer(control, choices, value);
+      else Object.assign(input, { value, checked: value === true });
+      control.classList.toggle("wb-changed", value !== usual);
+    });
+    const title = `${about} (usually ${usual})`;
+    return make("label", "", {}, make("span", "", { title }, name.replaceAll("_", " ")), control);
+  }
+
+  function show() {
+    const { overview, choice } = session;
+    const recipe = overview.recipes.find(({ name }) => name === choice.recipe);
+    if (!recipe) return;
+    offer(
+      recipes,
+      overview.recipes.map(({ name }) => name),
+      recipe.name,
+    );
+    offer(features, [...new Set([...overview.featureSets, choice.features])], choice.features);
+    recipes.title = recipe.about;
+    if (built !== recipe.name) {
+      [built, fields] = [recipe.name, []];
+      const settings = Object.fromEntries(recipe.settings.map(({ name, value }) => [name, value]));
+      const reset = () => choose({ features: null, settings });
+      fill(
+        form,
+        make("small", "", {}, recipe.about),
+        make("label", "", {}, "features", features),
+        ...recipe.settings.map(field),
+        button("Reset", "Go back to the usual settings", reset, "wb-small"),
+      );
+    }
+    for (const showField of fields) showField();
+  }
+  session.watch("overview choice", show, signal);
+  let { attitude } = session.labels;
+  session.on(
+    "labels",
+    () => attitude !== (attitude = session.labels.attitude) && say(problem, ""),
+    signal,
+  );
+  session.on("choice", () => say(problem, ""), signal);
+
+  const details = make("details", "", {}, make("summary", "", {}, "Settings"), form);
+  // Open, it pushes the progress and the curves out of sight.
+  let busy = false;
+  session.on(
+    "training",
+    () => {
+      if (session.training.busy && !busy) details.open = false;
+      busy = session.training.busy;
+    },
+    signal,
+  );
+  return make("div", "wb-recipe", {}, recipes, problem, details);
+}

@@ -1,0 +1,101 @@
+import { button, fill, make, say } from "../controls/dom.js";
+import { clockText } from "../controls/formatting.js";
+import { colourOf } from "../controls/palette.js";
+
+/** @import { Frame } from "./frame.js" */
+/** @import { Session } from "../state/session.js" */
+
+/**
+ * The recordings, each with a strip that shows how it is labelled.
+ * @param {Frame} frame
+ * @param {Session} session
+ * @param {(recording: {people: string[]}) => boolean} [wanted]
+ */
+export function recordingList({ signal }, session, wanted = () => true) {
+  const [heading, list] = [make("h3", ""), make("div", "wb-recordings")];
+  const search = make("input", "wb-input", {
+    type: "search",
+    placeholder: "Find",
+    "aria-label": "Find a recording",
+  });
+  /** @type {{name: string, shown: string, about: string, row: HTMLElement, strip: HTMLElement, times: HTMLElement}[]} */
+  let rows = [];
+  let revealed = "";
+
+  function build() {
+    const recordings = session.overview.recordings.filter(wanted);
+    rows = recordings.map(({ name, shown, duration, about, partial }) => {
+      const [strip, times] = [make("span", "wb-strip"), make("small", "wb-whole-row")];
+      const face = [
+        make("span", "", {}, shown),
+        make("small", "", {}, `${partial ? "partial, " : ""}${clockText(duration, 0)}`),
+        times,
+        strip,
+      ];
+      const row = button(
+        face,
+        about || shown,
+        () => session.select({ recording: name }),
+        "wb-recording",
+      );
+      return { name, shown, about, row, strip, times };
+    });
+    fill(list, ...rows.map(({ row }) => row));
+    show();
+  }
+
+  function show() {
+    const { coverage, annotators, labels } = session;
+    if (search.value !== session.search) search.value = session.search;
+    for (const { name, shown, about, row, strip, times } of rows) {
+      say(times, timesLabelled(annotators.get(name), !!session.blind));
+      times.hidden = !times.textContent;
+      const [current, cells] = [name === labels.recording, coverage.get(name) ?? ""];
+      row.hidden = !session.isFound({ shown, about });
+      row.tabIndex = current ? 0 : -1;
+      row.setAttribute("aria-current", String(current));
+      if (strip.dataset.cells !== cells) strip.style.backgroundImage = gradient(cells);
+      strip.dataset.cells = cells;
+      if (current && revealed !== name) requestAnimationFrame(() => reveal(list, row));
+    }
+    revealed = labels.recording;
+    const found = rows.filter(({ row }) => !row.hidden).length;
+    const all = rows.length === 1 ? "1 recording" : `${rows.length} recordings`;
+    say(heading, found < rows.length ? `${found} of ${rows.length}` : all);
+  }
+
+  search.oninput = () => (session.search = search.value);
+  session.watch("overview", build, signal);
+  session.on("labels coverage annotators search", show, signal);
+  return make("nav", "wb-list", { "aria-label": "Recordings" }, heading, search, list);
+}
+
+/**
+ * Once is said only in blind mode, where the strip does not show other people's labels.
+ * @param {{count: number, mine: boolean} | undefined} labelled
+ * @param {boolean} blind
+ */
+export function timesLabelled({ count, mine } = { count: 0, mine: false }, blind) {
+  if (count < (blind ? 1 : 2)) return "";
+  const times = ["once", "twice"][count - 1] ?? `${count} times`;
+  return `labelled ${times}${blind && mine ? (count > 1 ? ", once by you" : ", by you") : ""}`;
+}
+
+/** @param {string} cells A letter for each slice: "A" for the first value, a space for none. */
+function gradient(cells) {
+  const stops = [...cells.matchAll(/(.)\1*/g)].map(({ 0: run, index }) => {
+    const colour = run[0] === " " ? "transparent" : colourOf(run.charCodeAt(0) - 65);
+    return `${colour} ${(100 * index) / cells.length}% ${(100 * (index + run.length)) / cells.length}%`;
+  });
+  return stops.length ? `linear-gradient(90deg, ${stops.join(", ")})` : "none";
+}
+
+/**
+ * Scrolls the list alone. `scrollIntoView` would move the notebook as well.
+ * @param {HTMLElement} list
+ * @param {HTMLElement} row
+ */
+function reveal(list, row) {
+  const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), row.offsetTop);
+}

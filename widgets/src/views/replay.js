@@ -1,0 +1,216 @@
+import { button, make, onResize, press, say } from "../controls/dom.js";
+import { colourOf, inkOn } from "../controls/palette.js";
+import { linked } from "../kernel/widget-models.js";
+import { playbackOf } from "../playback/playback.js";
+import { scrubber, transport } from "../playback/transport.js";
+import { aim, follow, framingOf, light, MODES } from "../scene/cameras.js";
+import { Insets } from "../scene/insets.js";
+import { RecordingScene, ZONES } from "../scene/recording-scene.js";
+import { Shapes } from "../scene/shapes.js";
+import { openBridge } from "../scene/three-bridge.js";
+import { sessionOf } from "../state/session.js";
+import { entryButton } from "../xr/entry-button.js";
+import { makeFrame } from "./frame.js";
+import { labelInHeadset } from "./vr-labelling.js";
+
+/** @import { Director, Options } from "../scene/recording-scene.js" */
+/** @import { Frame, View } from "./frame.js" */
+/** @import { Session } from "../state/session.js" */
+/** @import { Bridge } from "../scene/three-bridge.js" */
+/** @typedef {{readonly cast: RecordingScene | null, options: Options, tools: HTMLElement}} Showing */
+
+/** @type {[keyof Options, string, string][]} */
+const SWITCHES = [
+  ["views", "Views", "Show what each of them sees"],
+  ["gaze", "Gaze", "Show where the heads point"],
+  ["rings", "Distance", `Hall's zones round her: ${ZONES.join(" m, ")} m`],
+  ["context", "Room", "Show the room, props and subtitles. The model sees none of them"],
+];
+
+/** @param {View} view */
+export async function render(view) {
+  const { model } = view;
+  const session = model.get("session") ? await sessionOf(model) : null;
+  const playback = session?.playback ?? playbackOf(await linked(model, "_playback"));
+  const frame = makeFrame(view, playback, session, "wb-alone wb-replay-alone");
+  frame.root.style.height = `${model.get("_height")}px`;
+  const controls = make("div", "wb-row wb-toolbar", {}, transport(frame), scrubber(frame));
+  frame.root.append(await replay(frame, model, session), controls);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {any} model A view's model that has a `_viewport`.
+ * @param {Session | null} session
+ * @param {object} [options]
+ * @param {boolean} [options.views] Whether it starts with the insets on.
+ * @param {string} [options.stage] Another trait to take the stage from.
+ * @param {Director} [options.director]
+ */
+export async function replay(
+  frame,
+  model,
+  session,
+  { views = true, stage = "_viewport", director } = {},
+) {
+  const element = make("div", "wb-replay");
+  try {
+    const bridge = await openBridge(await linked(model, stage), frame.signal);
+    const showing = show(frame, bridge, element, views, director);
+    if (session) {
+      const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>
+        labelInHeadset(headset, frame, session, showing),
+      );
+      showing.tools.append(make("div", "wb-segments", {}, enter));
+    }
+  } catch (error) {
+    const text = `The 3D replay could not start. Is WebGL switched off in this browser? (${error})`;
+    element.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
+  }
+  if (!session) return element;
+  const [border, hold] = heldFrame();
+  session.labelling.watch(
+    "change",
+    () => hold(session.labelling.pen.held, session.values),
+    frame.signal,
+  );
+  element.append(border);
+  return element;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Bridge} bridge
+ * @param {HTMLElement} element
+ * @param {boolean} views
+ * @param {Director} [director]
+ * @returns {Showing}
+ */
+function show({ playback, commands, signal }, bridge, element, views, director) {
+  const { clock } = playback;
+  const shapes = new Shapes(bridge.three);
+  const insets = new Insets(bridge.three);
+  const subtitle = make("div", "wb-subtitle");
+  /** @type {Options} */
+  const options = { context: true, gaze: false, rings: false, views };
+  /** @type {RecordingScene | null} */
+  let cast = null;
+  let mode = MODES[0];
+  /** @type {[number, number]} */
+  let size = [0, 0];
+
+  const modes = MODES.map((name) => button(name, `${name} camera (C)`, () => setMode(name)));
+  const switches = SWITCHES.map(([option, name, title]) =>
+    button(name, title, () => {
+      options[option] = !options[option];
+      refresh();
+    }),
+  );
+  const groups = [modes, switches].map((group) => make("div", "wb-segments", {}, ...group));
+  const tools = make("div", "wb-replay-tools", {}, ...groups);
+
+  function refresh() {
+    const { motion } = playback;
+    modes.forEach((control, i) => press(control, MODES[i] === mode));
+    switches.forEach((control, i) => press(control, options[SWITCHES[i][0]]));
+    switches[3].hidden = !(motion?.room || motion?.props.length || motion?.subtitles.length);
+    tools.hidden = !motion;
+    insets.element.hidden = !options.views || !motion;
+    bridge.redraw();
+  }
+
+  /** @param {string} name */
+  function setMode(name) {
+    mode = name;
+    if (playback.motion) aim(bridge, mode, framingOf(playback.motion, playback.person));
+    refresh();
+  }
+
+  function rebuild() {
+    const { motion, person } = playback;
+    cast?.remove();
+    cast = null;
+    if (motion) {
+      const room = motion.room && Math.hypot(motion.room.size[0], motion.room.size[2]) / 2;
+      const reach = room ?? Math.max(framingOf(motion, person).reach, motion.floor);
+      cast = new RecordingScene(shapes, bridge.cast, motion, person, reach, director);
+      light(bridge, reach);
+    }
+    refresh();
+  }
+
+  // Posing waits for the draw, so a frame is posed once however often the clock moves.
+  bridge.on("beforeRender", () => {
+    say(subtitle, options.context && cast ? cast.motion.subtitleAt(clock.time) : "");
+    if (!cast) return;
+    cast.show(clock.time, options);
+    if (mode === "Follow") follow(bridge, cast.motion, playback.person, clock.time);
+    cast.room.seenFrom(bridge.camera.position.toArray());
+  });
+  bridge.on("afterRender", (scene, renderer) => {
+    if (cast && options.views) insets.draw(scene, renderer, cast, playback.person, clock.time);
+    if (cast) director?.overlay(cast, bridge, ...size);
+    element.dataset.recording = cast?.motion.name ?? "";
+  });
+
+  playback.watch(
+    "motion",
+    () => {
+      rebuild();
+      setMode(mode);
+    },
+    signal,
+  );
+  playback.on("person", rebuild, signal);
+  playback.on(
+    "focus",
+    (range) =>
+      playback.motion && aim(bridge, mode, framingOf(playback.motion, playback.person, range)),
+    signal,
+  );
+  let inSight = false;
+  const redraw = () => inSight && !playback.immersed && bridge.redraw();
+  clock.on("time state", redraw, signal);
+  director?.events.on("change", redraw, signal);
+  commands.camera = () => setMode(MODES[(MODES.indexOf(mode) + 1) % MODES.length]);
+  onResize(
+    element,
+    () => {
+      size = [element.clientWidth, element.clientHeight];
+      inSight = Math.min(...size) > 0;
+      if (inSight) bridge.resize(...size);
+    },
+    signal,
+  );
+  signal.addEventListener("abort", () => {
+    cast?.remove();
+    shapes.dispose();
+  });
+  element.append(bridge.element, director?.element ?? "", insets.element, tools, subtitle);
+  return {
+    get cast() {
+      return cast;
+    },
+    options,
+    tools,
+  };
+}
+
+/**
+ * Frames the replay in the colour of the value being held, since that is where the eyes are.
+ * @returns {[HTMLElement, (held: {value: number | null} | null, values: string[]) => void]}
+ */
+export function heldFrame() {
+  const name = make("span", "");
+  const element = make("div", "wb-held", {}, name);
+  return [
+    element,
+    (held, values) => {
+      element.hidden = !held;
+      if (!held) return;
+      say(name, held.value === null ? "Clearing" : `Labelling ${values[held.value]}`);
+      element.style.setProperty("--value", colourOf(held.value));
+      element.style.setProperty("--on-value", inkOn(held.value));
+    },
+  ];
+}

@@ -1,0 +1,50 @@
+// Offers to put back a backup of the project's damaged database.
+
+import { openDialog } from "../controls/dialog.js";
+import { button, make } from "../controls/dom.js";
+import { Link } from "../kernel/link.js";
+import { linked } from "../kernel/widget-models.js";
+
+/** @import { View } from "./frame.js" */
+
+/**
+ * The page that stands in for the dashboard.
+ * @param {View} view
+ */
+export async function render({ model, el }) {
+  const link = new Link(await linked(model, "_requests"));
+  const root = el.appendChild(make("div", "wb wb-page"));
+  const kept = "The damaged file is kept, and so is every recording and model.";
+  root.append(
+    make(
+      "div",
+      "wb-empty wb-stack wb-restore",
+      {},
+      make("h2", "", {}, "The project could not be opened"),
+      make("p", "", { role: "alert" }, model.get("_problem")),
+      make("p", "wb-soft", {}, `You can also do that here. ${kept}`),
+      restoreButton(link, root, () => location.reload()),
+    ),
+  );
+}
+
+/**
+ * @param {Link} link
+ * @param {HTMLElement} root
+ * @param {() => void} [restored] Called once the person has read what was lost.
+ */
+export function restoreButton(link, root, restored = () => {}) {
+  /** @type {(title: string, text: string) => HTMLDialogElement} */
+  const tell = (title, text) => {
+    const lines = text.split("\n").map((line) => make("p", "", {}, line));
+    const done = button("Continue", "", () => dialog.close(), "wb-primary");
+    const dialog = openDialog(root, title, make("div", "wb-form wb-stack", {}, ...lines, done));
+    return dialog;
+  };
+  const restore = () =>
+    link.ask("restore").then(
+      (text) => tell("The project is restored", text).addEventListener("close", restored),
+      ({ message }) => tell("The project could not be restored", message),
+    );
+  return button("Restore the backup", "", restore, "wb-primary");
+}

@@ -1,0 +1,191 @@
+import { keepDrawn } from "../controls/canvas.js";
+import { button, dropdown, fill, icon, make, offer, say } from "../controls/dom.js";
+import { sessionOf } from "../state/session.js";
+import { takePointer, takeScrollBar, takeWheel } from "../timeline/gestures.js";
+import { Painter } from "../timeline/lane-painter.js";
+import { lanesOf } from "../timeline/lanes.js";
+import { timelineToolbar } from "../timeline/toolbar.js";
+import { Zoom } from "../timeline/zoom.js";
+import { makeFrame } from "./frame.js";
+
+/** @import { Emitter } from "../kernel/emitter.js" */
+/** @import { Frame, View } from "./frame.js" */
+/** @import { Lane } from "../timeline/lanes.js" */
+/** @import { Session } from "../state/session.js" */
+/** @import { Change } from "../timeline/spans.js" */
+
+export const LANE_GAP = 4;
+
+/** @param {View} view */
+export async function render(view) {
+  const session = await sessionOf(view.model);
+  const frame = makeFrame(view, session.playback, session, "wb-alone");
+  frame.root.append(timeline(frame, session));
+}
+
+/**
+ * The lanes are drawn only when they change. The playhead has a canvas of its own above them.
+ * @param {Frame} frame
+ * @param {Session} session
+ * @param {Emitter & {lanes: Lane[] | undefined, whole?: boolean}} [compared] Other models' lanes. Event: "lanes".
+ */
+export function timeline(frame, session, compared) {
+  const { playback, signal, commands } = frame;
+  const { clock } = playback;
+  const { labelling } = session;
+  const zoom = new Zoom();
+  /** @type {(Lane & {top: number})[]} */
+  let lanes = [];
+  /** @type {Change[]} */
+  let dragged = [];
+
+  const [base, overlay] = [make("canvas", ""), make("canvas", "")];
+  const [names, tip, thumb] = ["wb-lane-names", "wb-tip", "wb-thumb"].map((c) => make("div", c));
+  const surface = make(
+    "div",
+    "wb-lanes",
+    { role: "img", "aria-label": "Timeline" },
+    base,
+    overlay,
+    tip,
+  );
+  const bar = make("div", "wb-scroll", {}, thumb);
+
+  const drawLanes = keepDrawn(
+    base,
+    (pen, width, _, theme) => {
+      zoom.width = width;
+      for (const lane of playback.motion ? lanes : []) {
+        const painter = new Painter(pen, theme, zoom, lane.top, lane.height);
+        if (lane.kind !== "ruler") painter.background();
+        lane.paint(painter);
+      }
+    },
+    signal,
+  );
+  const drawOverlay = keepDrawn(
+    overlay,
+    (pen, width, height, theme) => {
+      if (!playback.motion) return;
+      zoom.width = width;
+      const whole = new Painter(pen, theme, zoom, 0, height);
+      const own = lanes.find(({ kind }) => kind === "labels") ?? lanes[1];
+      whole.part(own.top, own.height).unsaved([...labelling.unsaved, ...dragged]);
+      if (labelling.selection) whole.selection(labelling.selection);
+      whole.playhead(clock.time);
+    },
+    signal,
+  );
+
+  function drawAll() {
+    drawLanes();
+    drawOverlay();
+    thumb.style.left = `${(100 * zoom.start) / zoom.duration}%`;
+    thumb.style.width = `${(100 * zoom.length) / zoom.duration}%`;
+    bar.style.visibility = zoom.length < zoom.duration ? "visible" : "hidden";
+  }
+
+  function layOut() {
+    let top = 0;
+    lanes = lanesOf(session, compared?.lanes, compared?.whole).map((lane) => {
+      top += lane.height + LANE_GAP;
+      return { ...lane, top: top - lane.height - LANE_GAP };
+    });
+    surface.style.height = `${top - LANE_GAP}px`;
+    fill(names, ...lanes.slice(1).map((lane) => laneName(lane, session)));
+    drawAll();
+  }
+
+  playback.watch(
+    "motion",
+    () => {
+      zoom.fit(playback.motion?.duration ?? 0);
+      layOut();
+    },
+    signal,
+  );
+  session.on("overview labels model lanes proposals blind", layOut, signal);
+  compared?.on("lanes", layOut, signal);
+  labelling.on("change", drawOverlay, signal);
+  clock.on("time", () => (zoom.reveal(clock.time) ? drawAll() : drawOverlay()), signal);
+  commands.zoom = (factor) => {
+    if (factor) zoom.scale(factor, clock.time);
+    else zoom.fit();
+    drawAll();
+  };
+
+  playback.on(
+    "frame",
+    ({ start, end }, seconds) => {
+      zoom.length = Math.min(seconds, zoom.duration);
+      zoom.moveTo((start + end - zoom.length) / 2);
+      drawAll();
+    },
+    signal,
+  );
+
+  takeWheel(surface, frame.root, zoom, drawAll);
+  takeScrollBar(bar, zoom, drawAll);
+  takePointer(surface, session, zoom, {
+    laneAt: (y) => lanes.find(({ top, height }) => y < top + height + LANE_GAP / 2),
+    preview(changes) {
+      dragged = changes;
+      drawOverlay();
+    },
+    tip(text, x, y) {
+      say(tip, text);
+      tip.style.left = `${Math.max(Math.min(x + 12, zoom.width - tip.offsetWidth), 0)}px`;
+      tip.style.top = `${Math.max(y - 32, 0)}px`;
+    },
+  });
+
+  const gutter = make("div", "wb-gutter", {}, featurePicker(frame, session), names);
+  const body = make("div", "wb-timeline-body", {}, gutter, surface);
+  return make("section", "wb-timeline", {}, timelineToolbar(frame, session), body, bar);
+}
+
+/**
+ * @param {Lane} lane
+ * @param {Session} session
+ */
+export function laneName({ kind, name, note, height, actor }, session) {
+  const others = () => session.featureLanes.map((lane) => lane.name).filter((n) => n !== name);
+  const hide = () => session.select({ lanes: others() });
+  const text = make(
+    "div",
+    "wb-grow",
+    { title: name },
+    make("div", "", {}, name),
+    note && make("small", "", {}, note),
+  );
+  const element = make(
+    "div",
+    `wb-row wb-lane-${kind}`,
+    {},
+    text,
+    kind === "feature" && button(icon("close"), `Hide ${name}`, hide, "wb-quiet"),
+  );
+  element.style.height = `${height}px`;
+  if (actor) element.onclick = () => session.select({ actor });
+  return element;
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function featurePicker({ signal }, session) {
+  const shown = () => session.featureLanes.map(({ name }) => name);
+  const picker = dropdown("Show a feature", (name) =>
+    session.select({ lanes: [...shown(), name] }),
+  );
+  session.watch(
+    "lanes",
+    () => {
+      const hidden = session.featureNames.filter((name) => !shown().includes(name));
+      offer(picker, ["", ...hidden], "", (name) => name || "Show a feature…");
+    },
+    signal,
+  );
+  return picker;
+}

@@ -1,0 +1,212 @@
+import { button, fill, icon, make, say } from "../controls/dom.js";
+import { lengthText } from "../controls/formatting.js";
+import { isOutdated, sessionOf } from "../state/session.js";
+import { makeFrame } from "./frame.js";
+import { recipePicker } from "./recipe-picker.js";
+import { learningCurves } from "./training-curves.js";
+
+/** @import { Frame, View } from "./frame.js" */
+/** @import { Session } from "../state/session.js" */
+
+const ROWS = new Map([
+  ["this model", ["This model", "Trained as the latest model was"]],
+  ["last model", ["Last model", "The model before it, scored on the same labels"]],
+  ["head-angle", ["Simple rule", "Goes only by how far the head is turned from the character"]],
+  ["majority", ["Same answer", "Always gives the commonest value"]],
+]);
+
+/** @param {View} view */
+export async function render(view) {
+  const session = await sessionOf(view.model);
+  const frame = makeFrame(view, session.playback, session, "wb-alone wb-narrow");
+  frame.root.append(trainPanel(frame, session));
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function trainPanel(frame, session) {
+  const { signal } = frame;
+  const train = button(
+    "Train",
+    "Train on the labels (T)",
+    () => session.train(),
+    "wb-primary wb-grow wb-train",
+  );
+  const cancel = button("Cancel", "Cancel", () => session.request("cancel"), "wb-quiet wb-small");
+  const auto = make("input", "", {
+    type: "checkbox",
+    onchange: () => void (session.auto = auto.checked),
+  });
+  const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Training" });
+  const status = make("p", "wb-status", { role: "status" });
+
+  function show() {
+    const { training, scoring, link, overview } = session;
+    const problem = training.attitude === session.labels.attitude && training.problem;
+    train.disabled = link.state !== "up" || overview.readOnly;
+    auto.disabled = train.disabled;
+    auto.checked = session.auto;
+    progress.value = training.busy ? (training.fraction ?? 0) : 0;
+    cancel.disabled = !training.busy && !scoring.busy;
+    say(status, problem || statusText(session));
+    status.classList.toggle("wb-problem", !!problem);
+  }
+  session.watch("training scoring model labels overview auto blind choice", show, signal);
+  session.link.on("state", show, signal);
+
+  return make(
+    "section",
+    "wb-train-panel wb-stack",
+    { "aria-label": "Train" },
+    make(
+      "div",
+      "wb-row",
+      {},
+      train,
+      make("label", "wb-check", { title: "Train again after each edit" }, auto, "Auto"),
+    ),
+    unusualChoices(frame, session),
+    recipePicker(frame, session),
+    make("div", "wb-row", {}, progress, cancel),
+    status,
+    learningCurves(frame, session),
+    scores(frame, session),
+  );
+}
+
+/**
+ * Whatever makes Train do something other than the usual, each with a way to clear it.
+ * @param {{signal: AbortSignal}} place
+ * @param {Session} session
+ */
+export function unusualChoices({ signal }, session) {
+  const list = make("ul", "wb-unusual", { "aria-label": "Unusual training choices" });
+  /** @param {string} text */
+  function item(text) {
+    const clear = () => session.request("clear choice", { text });
+    const cross = button(icon("close"), `Clear “${text}”`, clear, "wb-quiet");
+    return make(
+      "li",
+      "wb-row",
+      {},
+      make("span", "wb-grow", {}, text),
+      !session.overview.readOnly && cross,
+    );
+  }
+  function show() {
+    fill(list, ...session.unusual.map(item));
+    list.hidden = !session.unusual.length;
+  }
+  session.watch("unusual", show, signal);
+  return list;
+}
+
+/**
+ * For another place that trains, which might be thought to do so as Train does.
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
+export function choicesNotUsed(session, signal) {
+  const note = make("small", "wb-remark");
+  function show() {
+    say(note, `Train’s own choices do not apply here: ${session.unusual.join("; ")}.`);
+    note.hidden = !session.unusual.length;
+  }
+  session.watch("unusual", show, signal);
+  return note;
+}
+
+/** @param {Session} session */
+export function statusText({ training, model, labels, overview, blind, choice }) {
+  if (blind) return "The model is hidden while you label blind.";
+  if (training.busy) return `${training.task}…`;
+  if (training.cancelled && training.attitude === labels.attitude) {
+    return model ? "Cancelled. The model is as it was." : "Cancelled.";
+  }
+  if (!model && overview.readOnly) return "No model has been trained.";
+  if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
+  const [one, many] = model.groups ? ["group", "groups"] : ["person", "people"];
+  const people = `${model.people} ${model.people === 1 ? one : many}`;
+  const name = model.recipe === "quick" ? model.title : `${model.title}, ${model.recipe}`;
+  if (!model.people) return `The model (${name}) has the weights that were set for it.`;
+  const learned = `The model (${name}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
+  const who =
+    model.annotator === "majority" ? "the majority" : model.annotator && `only ${model.annotator}`;
+  const whose = who || choice.annotator ? [`It used ${who ?? "everyone"}'s labels.`] : [];
+  const stale = model.current ? [] : ["The labels or recordings have changed since."];
+  return [learned, ...whose, ...model.notes, ...stale].join(" ");
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+function scores({ signal }, session) {
+  const [table, notes] = [make("table", "wb-scores"), make("p", "wb-soft wb-notes")];
+  session.watch(
+    "scoring overview labels model changes",
+    () => {
+      const { rows, busy, problem, cancelled, notes: remarks = [] } = session.scoring;
+      table.setAttribute("aria-busy", String(busy));
+      fill(table, ...(rows ? scoreRows(rows, session.values) : []));
+      const meaning = rows
+        ? "F1 runs from 0 to 1, and higher is better."
+        : "Scores come after training.";
+      // What stood in the way may have been put right since.
+      const advice = problem && (session.model?.current ? problem : "Train again to get scores.");
+      const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || advice;
+      const each = rows && session.values.length > 2 ? [eachValue(rows[0][1], session.values)] : [];
+      const old = rows && isOutdated(session.scoring.changes, session.changes);
+      const age = old ? ["These scores are from before the latest changes."] : [];
+      say(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
+    },
+    signal,
+  );
+  return make(
+    "div",
+    "wb-stack wb-tight",
+    {},
+    make("h3", "", {}, "On people it has not seen"),
+    table,
+    notes,
+  );
+}
+
+/**
+ * @param {(number | null)[]} f1 Null for a value that has no labels.
+ * @param {string[]} values
+ */
+function eachValue(f1, values) {
+  return `${values.map((name, i) => `${name}: ${f1[i]?.toFixed(2) ?? "no labels"}`).join(", ")}.`;
+}
+
+/**
+ * Two values get a column each. More share one column: the mean of those that have labels.
+ * @param {[string, (number | null)[]][]} rows
+ * @param {string[]} values
+ */
+function scoreRows(rows, values) {
+  const each = values.length === 2;
+  const headings = (each ? values : ["mean"]).map((name) =>
+    make("th", "", { title: `F1 of ${name}` }, name),
+  );
+  const body = rows.map(([name, f1]) => {
+    const [label, meaning] = ROWS.get(name) ?? [name, name];
+    const known = f1.filter((score) => score !== null);
+    const shown = each ? f1 : [known.reduce((a, b) => a + b, 0) / (known.length || 1)];
+    const title = `${meaning}\n${eachValue(f1, values)}`;
+    const bar = make("div", "wb-bar");
+    bar.style.setProperty("--share", `${100 * (shown.at(-1) ?? 0)}%`);
+    const cells = shown.map((score) => make("td", "", {}, score?.toFixed(2) ?? "–"));
+    return make(
+      "tr",
+      name === "this model" ? "wb-current" : "",
+      { title },
+      make("th", "", {}, label, bar),
+      ...cells,
+    );
+  });
+  return [make("tr", "wb-soft", {}, make("th", "", {}, "F1"), ...headings), ...body];
+}

@@ -1,0 +1,61 @@
+// The live curves of a training, one above another, each on a scale of its own.
+
+import { keepDrawn } from "../controls/canvas.js";
+import { make } from "../controls/dom.js";
+
+/** @import { Frame } from "./frame.js" */
+/** @import { Session } from "../state/session.js" */
+
+const MEANINGS = new Map([
+  ["cloning loss", "how wrong it is on its own labels"],
+  ["reward", "how well its answers pass for your labels"],
+  ["discriminator accuracy", "how often its answers are told from your labels; 0.5 is chance"],
+]);
+const [ALONE, STACKED] = [60, 36];
+
+/**
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function learningCurves({ signal }, session) {
+  const canvas = make("canvas", "wb-curve", { role: "img" });
+  const shown = () => {
+    const { attitude, curves } = session.training;
+    return attitude === session.labels.attitude ? curves : [];
+  };
+  const redraw = keepDrawn(
+    canvas,
+    (pen, width, height, theme) => {
+      const [curves, band] = [shown(), height / (shown().length || 1)];
+      Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
+      Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 1.5, lineJoin: "round" });
+      if (!curves.length) pen.fillText("learning curve", width - 8, 15);
+      curves.forEach(([name, points], place) => {
+        const values = points.map(([, value]) => value);
+        const top = Math.max(...values);
+        const bottom = curves.length > 1 ? Math.min(...values, 0.9 * top) : 0;
+        const y = (/** @type {number} */ value) =>
+          (place + 1) * band - 3 - ((band - 19) * (value - bottom)) / (top - bottom || 1);
+        pen.fillText(`${name} ${values.at(-1)?.toFixed(2)}`, width - 8, place * band + 13);
+        pen.beginPath();
+        for (const [done, value] of points) pen.lineTo(6 + (width - 12) * done, y(value));
+        pen.stroke();
+      });
+    },
+    signal,
+  );
+  session.watch(
+    "training labels",
+    () => {
+      const names = shown().map(([name]) => name);
+      canvas.style.height = `${Math.max(ALONE, STACKED * names.length)}px`;
+      canvas.title = names
+        .map((name) => [name, MEANINGS.get(name) ?? []].flat().join(": "))
+        .join("\n");
+      canvas.setAttribute("aria-label", `Learning curves: ${names.join(", ") || "none yet"}`);
+      redraw();
+    },
+    signal,
+  );
+  return canvas;
+}

@@ -1,0 +1,217 @@
+// Labelling from inside the replay. Every button runs the command that its key would.
+
+import { colourOf, inkOn } from "../controls/palette.js";
+import { framingOf } from "../scene/cameras.js";
+import { isFree } from "../scene/floor.js";
+import { add, from, rotate, turn } from "../scene/vectors.js";
+import { Board, Captions } from "../xr/boards.js";
+import { facing, INK, Panel } from "../xr/panel.js";
+import { Views } from "./vr-views.js";
+import { Wrist } from "./vr-wrist.js";
+
+/** @import { Frame } from "./frame.js" */
+/** @import { Showing } from "./replay.js" */
+/** @import { Session } from "../state/session.js" */
+/** @import { Card, Caption } from "../xr/boards.js" */
+/** @import { Controller } from "../xr/controller.js" */
+/** @import { Headset } from "../xr/headset.js" */
+
+const [SIGN_SECONDS, NOTICE_SECONDS] = [0.5, 5];
+/** Seconds of the recording for each second with the stick full over. */
+const SCRUB = 12;
+
+/**
+ * @param {Headset} headset
+ * @param {Frame} frame
+ * @param {Session} session
+ * @param {Showing} showing
+ */
+export function labelInHeadset(headset, { commands }, session, showing) {
+  const { left, right, signal } = headset;
+  const { playback, labelling } = session;
+  const { clock } = playback;
+  const [board, captions, views] = [new Board(headset), new Captions(headset), new Views(headset)];
+  const notices = new Captions(headset, 0.1);
+  const sign = new Sign(headset);
+  /** @type {Card | null} */
+  let help = null;
+  /** @type {Caption & {left: number}} */
+  let notice = { text: "", left: 0 };
+
+  /** @type {(value: number | null, hand: Controller) => void} */
+  const give = (value, hand) =>
+    session.onceSwitched(() => {
+      help = null;
+      commands.value(value);
+      if (labelling.obstacle) return;
+      sign.light(value === null ? "Clear" : session.values[value], value, hand);
+      hand.tick();
+    });
+  const showHelp = () => (help = helpCard(session.values, () => (help = null)));
+  const wrist = new Wrist(headset, session, commands, { give, help: showHelp });
+
+  function readButtons(/** @type {number} */ seconds) {
+    if (left.pressed("lower")) give(0, left);
+    if (left.pressed("upper")) give(session.values.length - 1, left);
+    if (left.pressed("grip") && !commands.skip) commands.stop(null);
+    if (left.pressed("trigger")) {
+      help = null;
+      session.onceSwitched(() => commands.play(null));
+    }
+    if (right.pressed("lower")) views.toggle(0);
+    if (right.pressed("upper")) views.toggle(1);
+    const push = right.holds("grip") ? right.stick[0] : 0;
+    if (!push) return;
+    // Playing on between two seeks would label a sliver in every frame.
+    clock.pause();
+    clock.seek(clock.time + SCRUB * push * Math.abs(push) * seconds);
+  }
+
+  /** @type {(time: number, seconds: number) => void} */
+  const frame = (_, seconds) => {
+    readButtons(seconds);
+    playback.tick();
+    const { cast, options } = showing;
+    cast?.show(clock.time, options);
+    views.show(cast, playback.person, clock.time, seconds);
+    cast?.room.seenFrom(headset.head.position);
+    const { held } = labelling.pen;
+    const name =
+      held && (held.value === null ? "Clearing" : `Labelling ${session.values[held.value]}`);
+    notice.left -= seconds;
+    captions.show(
+      [
+        !help && options.context && { text: cast?.motion.subtitleAt(clock.time) ?? "" },
+        held && {
+          text: `${name}${clock.playing ? "" : ", once it plays"}`,
+          colour: colourOf(held.value),
+          ink: inkOn(held.value),
+        },
+      ],
+      seconds,
+    );
+    notices.show(
+      [notice.left > 0 && { text: notice.text, colour: notice.colour, ink: notice.ink }],
+      seconds,
+    );
+    board.show(help, seconds);
+    if (help) wrist.hide();
+    else wrist.show(seconds);
+    sign.show(seconds);
+  };
+
+  /** @type {(text: string, isError: boolean) => void} */
+  const tell = (text, isError) => {
+    notice = {
+      text,
+      left: NOTICE_SECONDS * (isError ? 2 : 1),
+      colour: isError ? INK.alert : INK.accent,
+      ink: INK.paper,
+    };
+  };
+  /** @param {{start: number, end: number}} [range] */
+  const standBy = (range) => {
+    if (!playback.motion) return;
+    const { centre, radius, bearing } = framingOf(playback.motion, playback.person, range);
+    headset.standAt(...placeToWatch(centre, radius, bearing, headset.moving.isFree));
+  };
+  const rest = () => (labelling.pen.lift(), clock.pause());
+
+  headset.moving.isFree = (point) => isFree(playback.motion?.room ?? null, point);
+  headset.moving.borrowed = () => right.holds("grip");
+  headset.pointers[0].enabled = false;
+  headset.on("frame", frame);
+  headset.on("away menu", rest);
+  session.on("notice", tell, signal);
+  session.on(
+    "training",
+    () => session.training.problem && tell(session.training.problem, true),
+    signal,
+  );
+  session.link.on(
+    "state",
+    () => session.link.state !== "up" && tell(labelling.obstacle, true),
+    signal,
+  );
+  playback.on("motion", () => standBy(), signal);
+  playback.on("focus", standBy, signal);
+  playback.immersedUntil(signal);
+  standBy();
+  showHelp();
+}
+
+/**
+ * Beside the action and facing it, as near to `bearing` as there is room to stand.
+ * @param {number[]} centre
+ * @param {number} radius
+ * @param {number} bearing
+ * @param {(point: number[]) => boolean} free
+ * @returns {[number[], number]}
+ */
+export function placeToWatch(centre, radius, bearing, free) {
+  /** @type {[number[], number][]} */
+  const places = [1, 0.7, 0.4].flatMap((share) =>
+    [0, 0.4, -0.4, -1.9, 0.8, -1.5, -2.3].map((off) => {
+      const away = rotate(turn(bearing + off), [0, 0, share * Math.min(radius + 1, 5)]);
+      return /** @type {[number[], number]} */ ([add(centre, away), bearing + off]);
+    }),
+  );
+  return places.find(([point]) => free(point)) ?? [centre, bearing];
+}
+
+/**
+ * @param {string[]} values
+ * @param {() => void} close
+ * @returns {Card}
+ */
+function helpCard(values, close) {
+  const lines = [
+    "Left trigger: play or pause.",
+    `X marks ${values[0] ?? "low"} and Y marks ${values.at(-1) ?? "high"}, from then on. Left grip stops.`,
+    "A shows the user's view, and B shows hers.",
+    "Left stick: walk. Right stick: turn, or push to teleport.",
+    "Right grip and stick: scrub.",
+    "Raise your left hand for the timeline, Undo and Train. Point with your right, and pull its trigger.",
+  ];
+  return {
+    title: "Labelling in VR",
+    text: lines.join("\n"),
+    buttons: [{ name: "Got it", press: close }],
+  };
+}
+
+/** The value's name, which lights by the hand that gave it. */
+class Sign {
+  #left = 0;
+  /** @type {Controller | null} */
+  #hand = null;
+
+  /** @param {Headset} headset */
+  constructor(headset) {
+    this.headset = headset;
+    this.panel = new Panel(headset, [256, 128], 0.13, false);
+  }
+
+  /** @type {(name: string, value: number | null, hand: Controller) => void} */
+  light = (name, value, hand) => {
+    const { panel } = this;
+    [this.#left, this.#hand] = [SIGN_SECONDS, hand];
+    panel.paint(`${value} ${name}`, () => {
+      panel.fill([0, 0, 256, 112], colourOf(value), 40);
+      panel.write(name, [14, 0, 228, 112], 64, {
+        colour: inkOn(value),
+        align: "center",
+        bold: true,
+      });
+    });
+  };
+
+  /** @param {number} seconds */
+  show(seconds) {
+    const [pose, { head }] = [this.#hand?.pose, this.headset];
+    const inward = this.#hand?.side === "left" ? 0.13 : -0.13;
+    const beside = pose && from(facing(pose.position, head.position), [inward, 0.01, 0.04]);
+    this.panel.put(beside && this.#left > 0 ? facing(beside, head.position) : null);
+    this.#left -= seconds;
+  }
+}

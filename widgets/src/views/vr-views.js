@@ -1,0 +1,68 @@
+// The person's view and the character's, on two screens to the left and right.
+
+import { CHARACTER } from "../playback/motion.js";
+import { viewTitle } from "../scene/insets.js";
+import { Follower } from "../xr/follower.js";
+import { INK, Panel } from "../xr/panel.js";
+
+/** @import { RecordingScene } from "../scene/recording-scene.js" */
+/** @import { Headset } from "../xr/headset.js" */
+
+const [ACROSS, DOWN, METRES] = [512, 342, 0.5];
+
+export class Views {
+  #frames = 0;
+
+  /** @param {Headset} headset */
+  constructor(headset) {
+    const { shapes, eyes, signal } = (this.headset = headset);
+    this.camera = new shapes.three.Camera(62, ACROSS / DOWN, 0.08, 100);
+    this.follower = new Follower(headset, 0.6);
+    this.screens = [-1, 1].map((side) => {
+      const panel = new Panel(headset, [512, 512], METRES);
+      const target = new eyes.kinds.Target(ACROSS, DOWN);
+      const size = [METRES - 16 * panel.scale, (DOWN - 10) * panel.scale];
+      const picture = shapes.screen(panel.root, target.texture, size);
+      picture.position.fromArray(panel.offsetOf(256, 56 + (DOWN - 10) / 2));
+      [picture.material.depthTest, picture.material.alphaTest, picture.renderOrder] = [
+        false,
+        0,
+        -0.5,
+      ];
+      signal.addEventListener("abort", () => target.dispose());
+      return { on: false, fresh: false, panel, target, picture, offset: [0.5 * side, 0.42, -1.1] };
+    });
+  }
+
+  /** @param {number} side 0 for the person's, and 1 for hers. */
+  toggle(side) {
+    if (!this.screens.some(({ on }) => on)) this.follower.reset();
+    Object.assign(this.screens[side], { on: !this.screens[side].on, fresh: true });
+  }
+
+  /**
+   * The two take turns to be drawn, as each costs as much as an eye.
+   * @param {RecordingScene | null} cast
+   * @param {string} person
+   * @param {number} time
+   * @param {number} seconds
+   */
+  show(cast, person, time, seconds) {
+    const { renderer, scene } = this.headset.eyes;
+    this.follower.update(seconds);
+    this.#frames += 1;
+    [person, CHARACTER].forEach((actor, side) => {
+      const { on, fresh, panel, target, picture, offset } = this.screens[side];
+      panel.put(on && cast ? this.follower.at(offset) : null);
+      if (!on || !cast || (!fresh && this.#frames % 2 !== side)) return;
+      this.screens[side].fresh = false;
+      const draw = () => renderer.render(scene, this.camera, target, true);
+      picture.visible = cast.lookThrough(actor, time, this.camera, draw);
+      const title = viewTitle(actor, picture.visible);
+      panel.paint(title, () => {
+        panel.fill([0, 0, 512, 54 + DOWN], INK.paper);
+        panel.write(title, [14, 4, 484, 48], 34, { bold: true });
+      });
+    });
+  }
+}

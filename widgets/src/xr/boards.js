@@ -1,0 +1,144 @@
+// The text that is shown in the headset: cards with buttons, and captions low in the view.
+
+import { wrapped } from "../controls/formatting.js";
+import { Follower } from "./follower.js";
+import { INK, Panel } from "./panel.js";
+
+/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Headset } from "./headset.js" */
+
+/**
+ * @typedef {object} Card
+ * @property {string} title
+ * @property {string} text
+ * @property {{name: string, press: () => void}[]} buttons
+ * @property {boolean} [even] Whether no button is made to stand out.
+ * @property {number} [from] The page's time, in milliseconds, from which its buttons work.
+ * @property {Joint} [fixed] Where in the room it hangs, if it is not to follow the person.
+ */
+/** @typedef {{text: string, colour?: string, ink?: string}} Caption */
+
+const [MARGIN, TITLE, LINE, BUTTON, GAP] = [48, 76, 50, 80, 16];
+
+/** Long text is dealt into pages, and the card's buttons are on the last. */
+export class Board {
+  /** @type {Card | null} */
+  #card = null;
+  #page = 0;
+  #count = 0;
+
+  /** @param {Headset} headset */
+  constructor(headset) {
+    this.panel = new Panel(headset, [1024, 1024], 1.15);
+    this.follower = new Follower(headset, 0.8);
+  }
+
+  /**
+   * @param {Card | null} card
+   * @param {number} seconds
+   */
+  show(card, seconds) {
+    const { panel, follower } = this;
+    if (card !== this.#card) {
+      [this.#card, this.#page] = [card, 0];
+      this.#count += 1;
+      follower.reset();
+    }
+    if (!card) return panel.put(null);
+    follower.update(seconds);
+    const ready = performance.now() >= (card.from ?? 0);
+    panel.paint(`${this.#count} ${this.#page} ${ready}`, () => this.#paint(card, ready));
+    panel.put(card.fixed ?? follower.at([0, -0.08, -1.35], (panel.used * panel.scale) / 2));
+  }
+
+  /**
+   * @param {Card} card
+   * @param {boolean} ready
+   */
+  #paint(card, ready) {
+    const { panel } = this;
+    const width = panel.width - 2 * MARGIN;
+    const lines = wrapped(card.text, (text) => panel.measure(text, 36) <= width);
+    const back = this.#page ? [{ name: "Back", press: () => this.#page-- }] : [];
+    const tallest = this.#rows([...card.buttons, { name: "Back", press() {} }]).length;
+    const room = panel.height - 2 * MARGIN - TITLE - tallest * (BUTTON + GAP);
+    const perPage = Math.max(Math.min(Math.floor(room / LINE), 12), 1);
+    const shown = lines.slice(this.#page * perPage, (this.#page + 1) * perPage);
+    const more = (this.#page + 1) * perPage < lines.length;
+    const own = more ? [{ name: "Read on", press: () => this.#page++ }] : card.buttons;
+    const rows = this.#rows([...own, ...back]);
+
+    const top = MARGIN + TITLE + shown.length * LINE + GAP;
+    panel.used = top + rows.length * (BUTTON + GAP) + MARGIN - GAP;
+    panel.fill([0, 0, panel.width, panel.used], INK.paper, 28);
+    panel.write(card.title, [MARGIN, MARGIN - 10, width, 60], 46, { bold: true });
+    shown.forEach((line, i) =>
+      panel.write(line, [MARGIN, MARGIN + TITLE - 8 + i * LINE, width, LINE], 36),
+    );
+    rows.forEach((row, i) => {
+      for (const { name, press, x, wide } of row) {
+        const first = name === own[0].name && (more || !card.even);
+        const colours = first ? [INK.accent, INK.paper] : [];
+        panel.button(
+          name,
+          [x, top + GAP + i * (BUTTON + GAP), wide, BUTTON],
+          ready ? press : null,
+          ...colours,
+        );
+      }
+    });
+  }
+
+  /** @param {Card["buttons"]} buttons */
+  #rows(buttons) {
+    /** @type {(Card["buttons"][0] & {x: number, wide: number})[][]} */
+    const rows = [];
+    const end = this.panel.width - MARGIN;
+    let x = Infinity;
+    for (const one of buttons) {
+      const wide = Math.min(Math.max(this.panel.measure(one.name, 34, true) + 56, 100), 456);
+      if (x + wide > end) (rows.push([]), (x = MARGIN));
+      rows.at(-1)?.push({ ...one, x, wide });
+      x += wide + GAP;
+    }
+    return rows;
+  }
+}
+
+/** A few short texts, one under another, that stay low in the view. */
+export class Captions {
+  /**
+   * @param {Headset} headset
+   * @param {number} height Metres above the eyes.
+   */
+  constructor(headset, height = -0.3) {
+    this.panel = new Panel(headset, [1024, 256], 1.1);
+    this.follower = new Follower(headset, 0.3);
+    this.offset = [0, height, -1.3];
+  }
+
+  /**
+   * @param {(Caption | false | null | "")[]} wanted
+   * @param {number} seconds
+   */
+  show(wanted, seconds) {
+    const { panel, follower } = this;
+    const captions = wanted.flatMap((caption) => (caption && caption.text ? [caption] : []));
+    follower.update(seconds);
+    panel.put(captions.length ? follower.at(this.offset) : null);
+    panel.paint(JSON.stringify(captions), () => {
+      let top = 0;
+      for (const { text, colour = INK.paper, ink = INK.text } of captions) {
+        const lines = wrapped(text, (line) => panel.measure(line, 34) <= panel.width - 48);
+        const wide = Math.max(...lines.map((line) => panel.measure(line, 34))) + 48;
+        panel.fill([(panel.width - wide) / 2, top, wide, lines.length * 42 + 14], colour);
+        for (const [i, line] of lines.entries())
+          panel.write(line, [0, top + 7 + i * 42, panel.width, 42], 34, {
+            colour: ink,
+            align: "center",
+          });
+        top += lines.length * 42 + 22;
+      }
+    });
+  }
+}

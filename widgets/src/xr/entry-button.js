@@ -1,0 +1,66 @@
+// The Enter VR button, which says why when there is no way in.
+
+import { openDialog } from "../controls/dialog.js";
+import { button, make, say } from "../controls/dom.js";
+import { Headset } from "./headset.js";
+
+/** @import { Bridge } from "../scene/three-bridge.js" */
+
+const WAY_IN =
+  "Open this page in the headset's own browser. “workbench open --share” prints an address for it, or use a USB cable, as the manual's page on headsets explains.";
+
+async function obstacle() {
+  if (!isSecureContext) return "VR needs an address that starts with https, or is localhost.";
+  if (!navigator.xr) return "This browser has no WebXR, which VR needs.";
+  try {
+    return (await navigator.xr.isSessionSupported("immersive-vr")) ? "" : "No headset was found.";
+  } catch {
+    return "This page is inside a frame that is not allowed to use VR.";
+  }
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Bridge} bridge
+ * @param {AbortSignal} signal
+ * @param {(headset: Headset) => unknown} entered
+ * @param {() => string} [refusal] The page's own reason against it, if any.
+ */
+export function entryButton(root, bridge, signal, entered, refusal = () => "") {
+  /** @type {Headset | null} */
+  let own = null;
+  let entering = false;
+  /** @param {string[]} texts */
+  const explain = (...texts) =>
+    openDialog(
+      root,
+      "VR is not available",
+      make("div", "wb-form wb-stack", {}, ...texts.map((text) => make("p", "", {}, text))),
+    );
+
+  async function enter() {
+    const [why, refused] = [await obstacle(), refusal()];
+    if (why) return explain(why, WAY_IN);
+    if (refused) return explain(refused);
+    if (Headset.current) return explain("Another view on this page has the headset.");
+    try {
+      const headset = (own = await Headset.enter(bridge));
+      headset.signal.addEventListener("abort", () => ((own = null), say(element, "Enter VR")));
+      if (signal.aborted) return headset.leave();
+      say(element, "Leave VR");
+      entered(headset);
+    } catch (error) {
+      own?.leave();
+      explain(`The headset did not start: ${/** @type {Error} */ (error).message}`);
+    }
+  }
+
+  const element = button("Enter VR", "", () => {
+    if (own || entering) return own?.leave();
+    entering = true;
+    enter().finally(() => (entering = false));
+  });
+  obstacle().then((why) => (element.title = why || "Stand in the scene, in a headset"));
+  signal.addEventListener("abort", () => own?.leave());
+  return element;
+}

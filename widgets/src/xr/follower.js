@@ -1,0 +1,52 @@
+import { add, distance, from, turn, wrap, yawOf } from "../scene/vectors.js";
+import { facing } from "./panel.js";
+
+/** @import { Headset } from "./headset.js" */
+
+const [EASING, SETTLED, STRAYED] = [4, 0.04, 0.3];
+
+/** Keeps things before the person without fixing them to the face, which makes people ill. */
+export class Follower {
+  #yaw = 0;
+  /** @type {number[] | null} */
+  #position = null;
+  #catchingUp = false;
+
+  /**
+   * @param {Headset} headset
+   * @param {number} slack How far the head turns, in radians, before they follow.
+   */
+  constructor(headset, slack) {
+    this.headset = headset;
+    this.slack = slack;
+  }
+
+  /** They will next be straight ahead. */
+  reset() {
+    this.#position = null;
+  }
+
+  /** @param {number} seconds */
+  update(seconds) {
+    const { position, rotation } = this.headset.local;
+    if (!this.#position) [this.#position, this.#yaw] = [position, yawOf(rotation)];
+    const [off, away] = [wrap(yawOf(rotation) - this.#yaw), distance(position, this.#position)];
+    this.#catchingUp = this.#catchingUp
+      ? Math.abs(off) + away > SETTLED
+      : Math.abs(off) > this.slack || away > STRAYED;
+    if (!this.#catchingUp) return;
+    const share = 1 - Math.exp(-EASING * seconds);
+    this.#yaw += share * off;
+    this.#position = add(this.#position, add(position, this.#position, -1), share);
+  }
+
+  /**
+   * A panel's pose in the room.
+   * @param {number[]} offset From the head, with -Z ahead.
+   */
+  at(offset, lift = 0) {
+    const position = this.#position ?? this.headset.local.position;
+    const eye = this.headset.rig.inRoom({ position, rotation: turn(this.#yaw) });
+    return facing(from(eye, offset), eye.position, lift);
+  }
+}

@@ -1,0 +1,132 @@
+import { Emitter } from "../kernel/emitter.js";
+import { buildHand, FOLLOWED } from "../scene/person.js";
+import { place, Shapes } from "../scene/shapes.js";
+import { yawOf } from "../scene/vectors.js";
+import { Controller, poseOf } from "./controller.js";
+import { Moving } from "./locomotion.js";
+import { Pointer } from "./pointer.js";
+import { Rig } from "./rig.js";
+import { Eyes } from "./stereo-renderer.js";
+
+/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Bridge } from "../scene/three-bridge.js" */
+/** @import { Panel } from "./panel.js" */
+
+const LONGEST_FRAME = 0.25;
+
+/**
+ * A session in VR. Its `signal` ends with it. Events: "frame", with the time and the seconds since
+ * the last, before the drawing; "jump", with what made the poses leap; "menu", when the headset's
+ * own takes the controllers; and "away", when it is taken off or the session ends.
+ */
+export class Headset extends Emitter {
+  /** @type {Headset | null} A page can have only one. */
+  static current = null;
+  rig = new Rig();
+  left = new Controller("left");
+  right = new Controller("right");
+  /** @type {Joint} In the room. */
+  head = { position: [0, 1.6, 0], rotation: [0, 0, 0, 1] };
+  /** The head in the headset's own space. */
+  local = this.head;
+  tracked = false;
+  /** @type {Panel[]} */
+  panels = [];
+  /** @type {[number[], number] | null} */
+  #placing = null;
+  #last = 0;
+
+  /**
+   * Must be called from a click.
+   * @param {Bridge} bridge
+   */
+  static async enter(bridge) {
+    const xr = /** @type {XRSystem} */ (navigator.xr);
+    const session = await xr.requestSession("immersive-vr", { requiredFeatures: ["local-floor"] });
+    try {
+      return new Headset(session, await session.requestReferenceSpace("local-floor"), bridge);
+    } catch (error) {
+      session.end().catch(() => {});
+      throw error;
+    }
+  }
+
+  /**
+   * @param {XRSession} session
+   * @param {XRReferenceSpace} space
+   * @param {Bridge} bridge
+   */
+  constructor(session, space, bridge) {
+    super();
+    const ending = new AbortController();
+    this.session = session;
+    this.space = space;
+    this.signal = ending.signal;
+    this.eyes = new Eyes(session, bridge);
+    this.overlay = this.eyes.overlay;
+    // Its own, as a material that two scenes share is set up again for each one's lights.
+    this.shapes = new Shapes(bridge.three);
+    this.hands = [-1, 1].map((side) => buildHand(this.shapes, this.overlay, FOLLOWED, side));
+    this.moving = new Moving(this);
+    this.pointers = [this.left, this.right].map((hand) => new Pointer(this, hand));
+    space.addEventListener("reset", () => {
+      // The headset's own origin has moved, but the person is where they were in the room.
+      this.#placing ??= [this.head.position, yawOf(this.head.rotation)];
+      this.emit("jump", "recentred");
+    });
+    session.addEventListener("visibilitychange", () => {
+      if (session.visibilityState === "hidden") this.emit("away");
+      if (session.visibilityState === "visible-blurred") this.emit("menu");
+    });
+    session.addEventListener("end", () => {
+      Headset.current = null;
+      this.emit("away");
+      ending.abort();
+      this.shapes.dispose();
+      this.eyes.dispose();
+    });
+    Headset.current = this;
+    session.requestAnimationFrame(this.#frame);
+  }
+
+  /**
+   * Takes effect with the next frame, when it is known where the head is.
+   * @param {number[]} point
+   * @param {number} yaw
+   */
+  standAt(point, yaw) {
+    this.#placing = [point, yaw];
+  }
+
+  leave() {
+    this.session.end().catch(() => {});
+  }
+
+  /** @type {XRFrameRequestCallback} */
+  #frame = (milliseconds, frame) => {
+    if (this.signal.aborted) return;
+    this.session.requestAnimationFrame(this.#frame);
+    const time = milliseconds / 1000;
+    const seconds = Math.min(time - this.#last, LONGEST_FRAME);
+    const [viewer, hands] = [frame.getViewerPose(this.space), [this.left, this.right]];
+    this.#last = time;
+    this.tracked = !!viewer && !viewer.emulatedPosition;
+    for (const hand of hands) hand.read(frame, this.space);
+    if (viewer) {
+      this.local = poseOf(viewer.transform);
+      if (this.#placing) this.rig.stand(this.local, ...this.#placing);
+      this.#placing = null;
+      this.moving.update(this.local, seconds);
+    }
+    this.head = this.rig.inRoom(this.local);
+    hands.forEach((hand, side) => {
+      hand.pose = hand.local && this.rig.inRoom(hand.local);
+      place(this.hands[side], hand.pose);
+    });
+    this.eyes.begin();
+    this.emit("frame", time, seconds);
+    for (const pointer of this.pointers) pointer.update();
+    if (this.signal.aborted) return;
+    if (viewer) this.eyes.draw(viewer, this.rig);
+  };
+}

@@ -1,0 +1,111 @@
+"""A comparison as text, as JSON and as a table for a spreadsheet."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from workbench.evaluation.contender_result import known
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from workbench.evaluation.comparison import Comparison
+
+REPORT_ENDINGS = [".html"]
+STARS = "* p < 0.05, ** p < 0.01, *** p < 0.001. A dash is a cue that was dropped."
+
+
+def csv_table(comparison: "Comparison", by_recording: bool = False) -> "pd.DataFrame":
+    """Each row says how it was scored, as it may travel alone."""
+    if by_recording:
+        table = comparison.by_recording()
+    else:
+        table = comparison.to_frame().rename_axis("name").reset_index()
+    made = [comparison.entries[name] for name in table["name"]]
+    table.insert(1, "recipe", [entry.recipe for entry in made])
+    table.insert(2, "features", [entry.features for entry in made])
+    named = all("participant" in example.metadata for example in comparison.data.examples)
+    how = {
+        "held out": comparison.by,
+        "same people on both sides": comparison.shares_people or (False if named else "unknown"),
+        "notes": " ".join(notes(comparison)),
+    }
+    return table.assign(attitude=comparison.attitude, **how)
+
+
+def summary(comparison: "Comparison") -> dict[str, Any]:
+    """Ready for JSON."""
+    return {
+        "attitude": comparison.attitude,
+        "by": comparison.by,
+        "folds": [list(fold) for fold in comparison.folds],
+        "shares_people": comparison.shares_people,
+        "classes": comparison.classes,
+        "scores": {
+            name: entry.summary() | {"confusion": comparison.confusion(name).to_numpy().tolist()}
+            for name, entry in comparison.entries.items()
+        },
+        "verdicts": [
+            asdict(v) | {"low": known(v.low), "high": known(v.high), "call": v.call, "text": str(v)}
+            for v in comparison.verdicts
+        ],
+        "coefficients": {
+            name: json.loads(table.to_json(orient="records"))
+            for name, table in comparison.coefficients().items()
+        },
+        "simulated": comparison.simulated,
+        "notes": list(comparison.notes),
+    }
+
+
+def text(comparison: "Comparison") -> str:
+    table, first = comparison.to_frame(), len(comparison.values) + 4
+    lines = [
+        comparison.title,
+        table.iloc[:, :first].to_string(float_format="{:.3f}".format, na_rep="-"),
+        "F1 and accuracy count all seconds together. The paper's are means over recordings.",
+        "",
+        table.iloc[:, first:].to_string(float_format="{:.2f}".format, na_rep="-"),
+        "",
+        *(
+            f"The weights of {name}\n{weights_table(found).to_string()}\n{STARS}\n"
+            for name, found in comparison.coefficients().items()
+        ),
+        *map(str, comparison.verdicts),
+        *notes(comparison),
+    ]
+    return "\n".join(lines)
+
+
+def weights_table(coefficients: "pd.DataFrame") -> "pd.DataFrame":
+    """As text: a row for each fit and a column for each cue, with stars for significance."""
+    cells = [
+        "-"
+        if known(weight) is None
+        else f"{weight:.2f}" + "*" * sum(p < s for s in (0.05, 0.01, 0.001))
+        for weight, p in zip(coefficients["weight"], coefficients["p"], strict=True)
+    ]
+    table = coefficients.assign(cell=cells).pivot(index="fit", columns="cue", values="cell")
+    ordered = table.loc[coefficients["fit"].unique(), coefficients["cue"].unique()]
+    return ordered.rename_axis(index=None, columns=None)
+
+
+def notes(comparison: "Comparison") -> list[str]:
+    """For results that leave the workbench, whose pages say for themselves what is simulated."""
+    simulated = "These people and labels are simulated, so the scores say nothing of real people."
+    return [*comparison.notes, *[simulated] * comparison.simulated]
+
+
+def statistics_note(tests: Mapping[str, object]) -> str:
+    """What to say under `Comparison.statistics`, or in its place."""
+    if tests:
+        return (
+            "As in the paper, these tests count each recording as independent, though one person "
+            "may have given several. That makes p too small. The verdicts resample people instead. "
+            "A test has no result where the scores do not vary."
+        )
+    return (
+        "The paper's tests need its four configurations on the same features, or one recipe on "
+        "two feature sets and recordings from two or more stages."
+    )

@@ -1,0 +1,114 @@
+"""The model card: what an exported model learned from, how well it does, and where it stops."""
+
+import re
+from collections.abc import Mapping
+
+from workbench.detectors.model import Model
+from workbench.errors import listing
+from workbench.evaluation import comparison_text
+from workbench.evaluation.comparison import Comparison
+from workbench.live.exporting import TOLERANCE, Checked, rounding_caution
+from workbench.live.rules import in_words
+
+
+def model_card(
+    model: Model,
+    export: Checked,
+    labels: Mapping[str, str],
+    scores: Comparison | str,
+    cautions: list[str],
+) -> str:
+    """Markdown. `labels` are further rows about them, and `scores` may be why there are none."""
+    detector, minutes = export.detector, model.labelled_seconds / 60
+    cut = "the largest of log(probability) + offsets"
+    if model.threshold is not None:
+        cut = f"{model.values[1]} from a probability of {model.threshold:.3f}"
+    learned = {
+        "Made": f"{model.recipe} on {model.features} features, seed {model.seed}, {model.created}",
+        "Labels": f"{minutes:.1f} minutes of {_recordings(model)}",
+        **labels,
+        "People": _people(model),
+    }
+    inputs = dict.fromkeys(".".join(column.split(".")[:2]) for column in detector.columns)
+    calling = {
+        "Rate": f"{model.rate:g} calls a second, with a state for each person",
+        "Axes": f"{detector.axes.name}; user.height is always in metres",
+        "poses": f"{len(detector.columns)} numbers, zeros where unknown: {', '.join(inputs)}",
+        "state_in": f"{detector.fresh_state().shape[1]} numbers: zeros, then the last state_out",
+        "probability": ", ".join(model.values),
+        "Answer": cut,
+        "Checked": f"within {export.worst:.1e} of the project, on {export.frames:,} frames",
+    }
+    limits = [
+        *cautions,
+        *[rounding_caution(export.worst)] * (export.worst > TOLERANCE),
+        "It copies its labels. It does not know what anyone feels.",
+        "Other people, scenes, characters and trackers may score lower. Test it on your own.",
+        "Ignore its answer while the head is not tracked.",
+        "The file was run in onnxruntime. It was not run in a game engine.",
+    ]
+    triggers = {rule.name: in_words(rule, model.values) for rule in detector.rules}
+    sections = [
+        f"# {_text(model.title)}: a detector of {_text(model.attitude)}",
+        "## What it learned from",
+        _items(learned),
+        "## On people it has not seen",
+        _text(f"It has no score. {scores}") if isinstance(scores, str) else _scores(scores),
+        "## Limits",
+        "\n".join(f"- {_text(limit)}" for limit in limits),
+        "## Calling it",
+        _items(calling),
+        "The trace beside this card lists the columns in order, with frames to test against.",
+        *["## Triggers and scores", _items(triggers)] * bool(triggers),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _people(model: Model) -> str:
+    names = listing(model.people, 40)
+    if not model.saw_erased:
+        return f"{len(model.people)}: {names}"
+    erased = model.erased_people or 1
+    total = f"{'' if model.erased_people else 'At least '}{len(model.people) + erased}"
+    return f"{total}: {names + ', and ' if names else ''}{erased} since erased"
+
+
+def _recordings(model: Model) -> str:
+    # After a rename, a model that was trained on lists one recording under both of its names.
+    count = len(model.keys or model.recordings)
+    if not model.saw_erased:
+        return f"{count} recordings"
+    if not model.erased_recordings:
+        return f"{count} recordings, and of others that have since been erased"
+    total = count + model.erased_recordings
+    return f"{total} recordings, {model.erased_recordings} of them since erased"
+
+
+def _scores(comparison: Comparison) -> str:
+    header = ["", *(f"F1 {value}" for value in comparison.values), "Accuracy"]
+    rows = [
+        [name, *(f"{x:.2f}" for x in (*score.f1.values(), score.accuracy))]
+        for name, score in comparison.scores.items()
+        if name != "last model"
+    ]
+    table = [f"| {' | '.join(map(_text, row))} |" for row in (header, ["---"] * len(header), *rows)]
+    how = (
+        f"The same training was repeated in {len(comparison.folds)} folds, each without the people "
+        "whom it was scored on."
+    )
+    how += " head-angle goes only by the head's direction, and majority always answers the same."
+    rules = [name for name, entry in comparison.entries.items() if entry.baseline]
+    verdicts = [str(comparison.verdict("this model", name)) for name in rules[:1]]
+    verdicts = [text[:1].upper() + text[1:] for text in verdicts]
+    return "\n\n".join(
+        ["\n".join(table), how, *map(_text, verdicts + comparison_text.notes(comparison))]
+    )
+
+
+def _items(facts: Mapping[str, str]) -> str:
+    return "\n".join(f"- **{_text(name)}:** {_text(fact)}" for name, fact in facts.items())
+
+
+def _text(text: str) -> str:
+    """A user's name for something stays text."""
+    return re.sub(r"[\\`*\[\]<>|&]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))

@@ -1,0 +1,102 @@
+"""Follows one person's probabilities frame by frame: the smoothed value, scores and triggers."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from workbench.evaluation.scoring import SMOOTHING_SECONDS
+from workbench.live.rules import Rule, Score, Trigger
+
+_SLACK = 1e-9
+
+
+class Reading(NamedTuple):
+    """One person at one model frame.
+
+    `probability` is the last value's, and `average` its mean over the window's tracked frames.
+    `value` is the commonest answer of the last half second, or None if the head is not tracked.
+    `fired` and `released` name the triggers that came on and went off in this frame, `on` those
+    that are on, and `levels` has each score's points and each trigger's share or points.
+    """
+
+    actor: str
+    time: float
+    probability: float
+    probabilities: tuple[float, ...]
+    value: str | None
+    average: float
+    fired: tuple[str, ...]
+    released: tuple[str, ...]
+    on: tuple[str, ...]
+    levels: dict[str, float]
+
+
+class _Window:
+    """The sum of the last `frames` numbers."""
+
+    def __init__(self, frames: int) -> None:
+        self.numbers = deque([0.0] * frames, frames)
+        self.total = 0.0
+
+    def add(self, number: float) -> float:
+        self.total += number - self.numbers[0]
+        self.numbers.append(number)
+        return self.total
+
+
+class TriggerEvaluator:
+    """While the head is not tracked, scores stand still and the time counts as no value."""
+
+    def __init__(
+        self, actor: str, values: Sequence[str], rate: float, window: float, rules: Sequence[Rule]
+    ) -> None:
+        self._actor, self._rate = actor, rate
+        self._answers: deque[int] = deque(maxlen=2 * int(SMOOTHING_SECONDS * rate / 2) + 1)
+        self._sum, self._count = _Window(self._frames(window)), _Window(self._frames(window))
+        self._shares: dict[tuple[str, int], _Window] = {}
+        self._levels: dict[str, float] = {}
+        self._on: set[str] = set()
+        self._fired_at: dict[str, float] = {}
+        self.follow(values, rules)
+
+    def follow(self, values: Sequence[str], rules: Sequence[Rule]) -> None:
+        """Rules that keep their names keep their state."""
+        self._values = values
+        self._scores = [rule for rule in rules if isinstance(rule, Score)]
+        self._triggers = [rule for rule in rules if isinstance(rule, Trigger)]
+        windows = {(t.when, self._frames(t.seconds)) for t in self._triggers if t.when in values}
+        self._shares = {key: self._shares.get(key) or _Window(key[1]) for key in windows}
+        self._levels = {s.name: self._levels.get(s.name, s.start) for s in self._scores}
+        self._on &= {trigger.name for trigger in self._triggers}
+
+    def read(self, time: float, chances: Sequence[float], answer: int, tracked: bool) -> Reading:
+        self._answers.append(answer)
+        commonest = max(range(len(chances)), key=self._answers.count)
+        value = self._values[commonest] if tracked else None
+        total, count = self._sum.add(chances[-1] * tracked), self._count.add(tracked)
+        for score in self._scores if tracked else ():
+            change = (score.gain if value == score.when else -score.loss) / self._rate
+            self._levels[score.name] = min(max(self._levels[score.name] + change, 0), score.most)
+        shares = {key: w.add(value == key[0]) / key[1] for key, w in self._shares.items()}
+
+        levels, fired, released = dict(self._levels), [], []
+        for trigger in self._triggers:
+            name, key = trigger.name, (trigger.when, self._frames(trigger.seconds))
+            level = levels[name] = shares.get(key, self._levels.get(trigger.when, 0.0))
+            rested = time - self._fired_at.get(name, -math.inf) >= trigger.cooldown - _SLACK
+            if name in self._on:
+                if level <= (trigger.release or 0) + _SLACK:
+                    self._on.remove(name)
+                    released.append(name)
+            elif rested and level >= trigger.reaches - _SLACK:
+                self._on.add(name)
+                self._fired_at[name] = time
+                fired.append(name)
+        average = min(max(total / count, 0.0), 1.0) if count else chances[-1]
+        said = chances[-1], tuple(chances), value, average
+        changes = tuple(fired), tuple(released), tuple(sorted(self._on))
+        return Reading(self._actor, time, *said, *changes, levels)
+
+    def _frames(self, seconds: float) -> int:
+        return max(round(seconds * self._rate), 1)

@@ -1,0 +1,1 @@
+"""Applies a complete mapping to a log, to build its recordings."""

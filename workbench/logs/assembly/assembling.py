@@ -1,0 +1,223 @@
+"""Builds a recording for each take of a log, from a full mapping: on one clock, in our axes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.errors import InputError
+from workbench.formats.annotations.label_column import tier_from_frames
+from workbench.formats.annotations.tier import Tier
+from workbench.logs.assembly import body
+from workbench.logs.assembly.takes import Take, matched, takes_of
+from workbench.logs.assembly.tracks import tracks_of
+from workbench.logs.columns.clocks import seconds_of
+from workbench.logs.findings import Findings
+from workbench.logs.inference.infer_mapping import axes_of, main_head
+from workbench.logs.log import Log
+from workbench.logs.mapping import LogMapping
+from workbench.motion.axes import Axes
+from workbench.motion.recording import CHARACTER, Actor, Event, Recording
+from workbench.motion.resampling import Resampler
+from workbench.motion.track import Track
+
+_PARTICIPANT = r"participant|subject|ppid"
+
+
+@dataclass(frozen=True)
+class Assembled:
+    """A recording, with the labels that were logged along with it."""
+
+    recording: Recording
+    tiers: tuple[Tier, ...]
+
+
+def assemble(log: Log, mapping: LogMapping, findings: Findings) -> list[Assembled]:
+    assembly = _Assembly(log, mapping, findings)
+    built = [found for number in range(len(assembly.main)) if (found := assembly.take(number))]
+    if not built:
+        raise InputError(f"{log.path.name} has fewer than two rows of poses with a tracked head.")
+    if skipped := len(assembly.main) - len(built):
+        findings.note(f"Parts of the log with no tracked head were left out: {skipped}.")
+    if len(built) == 1:
+        return built
+    names = [f"{log.name}_{number}" for number in range(1, len(built) + 1)]
+    return [
+        replace(b, recording=replace(b.recording, name=n))
+        for b, n in zip(built, names, strict=True)
+    ]
+
+
+class _Assembly:
+    def __init__(self, log: Log, mapping: LogMapping, findings: Findings) -> None:
+        self.log, self.mapping, self.findings = log, mapping, findings
+        self.axes = axes_of(mapping)
+        self.parts = mapping.parts or {}
+        self.tracks = tracks_of(log, mapping, self.axes, findings)
+        self.channels = {
+            name: key for name, key in (mapping.channels or {}).items() if self._present(key)
+        }
+        self._takes: dict[str, list[Take | None]] = {}
+        self.stream = self._stream_of(self.parts[main_head(log, mapping)].position[0])
+        self.main = self._own_takes(self.stream, findings)
+        self._takes[self.stream] = list(self.main)
+
+    def take(self, number: int) -> Assembled | None:
+        times = self._timeline(number)
+        tracks = {key: self._on(times, number, key) for key in self.parts}
+        tracks = body.whole(
+            tracks, self.mapping, self.axes, self.findings, guessing=not self.log.plain
+        )
+        heads = [
+            t for key, t in tracks.items() if key.endswith(".head") and key != f"{CHARACTER}.head"
+        ]
+        lone = self.log.plain and len(self.main) == 1
+        if len(times) < 2 or not (lone or any(head.tracked.sum() > 1 for head in heads)):
+            return None
+        channels = {name: self._channel(times, number, key) for name, key in self.channels.items()}
+        start = float(times[0])
+        time = times - start if self.log.plain else np.round(times - start, 7)
+        if start and self.log.plain:
+            self.findings.note(
+                f"{self.log.path.name} starts at {start:g} s. "
+                "That moment is now 0, for its labels too."
+            )
+        metadata = {"source_start": start} if start else {}
+        recording = Recording(
+            self.log.name,
+            time,
+            _actors(tracks, channels, self.axes),
+            self._events(number, start),
+            {**metadata, **self._participant(number)},
+        )
+        return Assembled(recording, self._tiers(number, start))
+
+    def _present(self, key: str) -> bool:
+        if not self.log.has(key):
+            self.findings.warn(f"There is no column called {key}, so it was passed over.")
+        return self.log.has(key)
+
+    def _stream_of(self, key: str) -> str:
+        return self.log.find(key)[0]
+
+    def _own_takes(self, stream: str, findings: Findings) -> list[Take]:
+        table = self.log.streams[stream]
+        own = [k for k, part in self.parts.items() if self._stream_of(part.position[0]) == stream]
+        poses = self.tracks[own[0]].poses if own else np.zeros((len(table), 1))
+        return takes_of(table, seconds_of(table, self.mapping), poses, findings)
+
+    def _take(self, key: str, number: int) -> Take | None:
+        """The take of a column's stream that goes with the main stream's."""
+        stream = self._stream_of(key)
+        if stream not in self._takes:
+            self._takes[stream] = matched(self._own_takes(stream, Findings()), self.main)
+        return self._takes[stream][number]
+
+    def _timeline(self, number: int) -> np.ndarray:
+        """The main head's times, and other people's from while it was away."""
+        times = self.main[number].times
+        for key, part in self.parts.items():
+            take = key.endswith(".head") and self._take(part.position[0], number)
+            if take and take is not self.main[number] and len(times) > 1 and CHARACTER not in key:
+                after = np.clip(np.searchsorted(times, take.times), 1, len(times) - 1)
+                away = np.minimum(*(np.abs(take.times - times[at]) for at in (after - 1, after)))
+                times = np.union1d(times, take.times[away > 0.9 * np.median(np.diff(times))])
+        return times[np.r_[True, np.diff(times) > 1e-6]]
+
+    def _on(self, times: np.ndarray, number: int, key: str) -> Track:
+        take = self._take(self.parts[key].position[0], number)
+        track = self.tracks[key]
+        if take is None:
+            return Track(np.full((len(times), 3), np.nan), np.full((len(times), 4), np.nan))
+        if len(take.times) < len(track) or take.rows[0] or (np.diff(take.rows) < 0).any():
+            poses = take.of(track.poses)
+            track = Track(poses[:, :3], poses[:, 3:])
+        if np.array_equal(take.times, times):
+            return track
+        found = Resampler.between(take.times, times).track(track)
+        if track.tracked.any() and not found.tracked.any():
+            self.findings.warn(
+                f"{key} was logged at other times than the head. Do they share a clock?"
+            )
+        return found
+
+    def _channel(self, times: np.ndarray, number: int, key: str) -> np.ndarray:
+        take = self._take(key, number)
+        if take is None:
+            return np.full(len(times), np.nan)
+        values = take.of(self.log.numbers(key))
+        values = np.where(np.isfinite(values), values, np.nan)
+        same = np.array_equal(take.times, times)
+        return values if same else Resampler.between(take.times, times).channel(values)
+
+    def _texts(self, key: str, number: int) -> tuple[np.ndarray, list[str]]:
+        """Times and cells, of every row in the take."""
+        take, (stream, column) = self._take(key, number), self.log.find(key)
+        if take is None:
+            return np.empty(0), []
+        table = self.log.streams[stream]
+        return take.row_times, replace(table, columns={column: table.columns[column]}).rows(
+            take.rows
+        ).texts(column)
+
+    def _events(self, number: int, start: float) -> tuple[Event, ...]:
+        events = [
+            Event(round(float(time - start), 7), name)
+            for key in filter(self._present, self.mapping.events or ())
+            for time, name in zip(*self._texts(key, number), strict=True)
+            if name and time >= start
+        ]
+        return tuple(sorted(events, key=lambda event: event.time))
+
+    def _tiers(self, number: int, start: float) -> tuple[Tier, ...]:
+        found = {a: self._texts(key, number) for a, key in (self.mapping.labels or {}).items()}
+        return tuple(
+            tier_from_frames(a, times - start, cells) for a, (times, cells) in found.items()
+        )
+
+    def _participant(self, number: int) -> dict[str, str]:
+        table = self.log.streams[self.stream]
+        said = re.search(
+            rf"(?im)^\W*(?:{_PARTICIPANT})[ _]?(?:id|name|number|code)?"
+            r"""["']?\s*[:=,;\t]\s*["']?([\w -]+)""",
+            table.preamble,
+        )
+        found, where = said and said[1].strip(), "the lines above the header say so"
+        for column in table.columns:
+            if re.fullmatch(rf"(?:{_PARTICIPANT})[ _]?(?:id)?", column, re.IGNORECASE):
+                cells = set(
+                    table.text(column).take(self.main[number].rows).unique().to_pylist()
+                ) - {""}
+                found, where = len(cells) == 1 and min(cells), f"{column} says so"
+        if found:
+            self.findings.guessed("participant", f"The participant is {found}", where)
+        return {"participant": found} if found else {}
+
+
+def _actors(
+    tracks: Mapping[str, Track], channels: Mapping[str, np.ndarray], axes: Axes
+) -> dict[str, Actor]:
+    parts: dict[str, dict[str, Track]] = defaultdict(dict)
+    own: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
+    for key, track in tracks.items():
+        parts[key.split(".")[0]][key.split(".")[1]] = track
+    for key, values in channels.items():
+        own[key.split(".")[0]][key.split(".")[1]] = values
+    return {
+        actor: Actor(parts[actor], _with_velocities_converted(own[actor], axes))
+        for actor in {**parts, **own}
+    }
+
+
+def _with_velocities_converted(
+    channels: dict[str, np.ndarray], axes: Axes
+) -> dict[str, np.ndarray]:
+    """A headset's logged velocities are the only channels that have a direction."""
+    for stem, convert in (("velocity", axes.vector), ("angular_velocity", axes.spin)):
+        names = [f"{stem}_{axis}" for axis in "xyz"]
+        if all(name in channels for name in names):
+            converted = convert(np.column_stack([channels[name] for name in names]))
+            channels = channels | dict(zip(names, converted.T, strict=True))
+    return channels

@@ -1,0 +1,62 @@
+"""Turns each part's columns into a track in our axes, with a row for each of its stream's."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.errors import InputError
+from workbench.logs.assembly import placeholders
+from workbench.logs.columns.rotations import quaternions
+from workbench.logs.findings import Findings
+from workbench.logs.log import Log
+from workbench.logs.mapping import LogMapping, PartMapping
+from workbench.motion.axes import Axes
+from workbench.motion.recording import CHARACTER
+from workbench.motion.track import Track
+
+_MAX_METRES = 1e7
+_THREADS = 3
+
+
+def tracks_of(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) -> dict[str, Track]:
+    parts, keeping = mapping.parts or {}, mapping.placeholders == "keep"
+    with ThreadPoolExecutor(_THREADS) as threads:
+        found = list(threads.map(lambda key: _track(log, key, parts[key], axes, keeping), parts))
+    for key, (_, lost) in zip(parts, found, strict=True):
+        if lost:
+            evidence = f"it holds one pose, or 0, 0, 0, in {lost:.0%} of rows, and jumps from it"
+            findings.guessed("placeholders", f"{key} is untracked at times", evidence)
+    if any(part.rotation_as == "quaternion-xyz" for part in parts.values()):
+        findings.warn(
+            "The quaternions lack their w, which was taken to be positive. Where it was not, "
+            "the turn is mirrored. Log all four numbers if you can."
+        )
+    if not log.plain and len({len(part.rotation) for part in parts.values()} - {0}) > 1:
+        findings.warn("Some rotations have three columns and some have four. Is a column missing?")
+    return {key: track for key, (track, _) in zip(parts, found, strict=True)}
+
+
+def _track(log: Log, key: str, part: PartMapping, axes: Axes, keeping: bool) -> tuple[Track, float]:
+    """The track, and the share of its rows that were taken for placeholders."""
+    logged = log.stacked(part.position + part.rotation)
+    position = logged[:, :3]
+    if any(part.rotation):
+        rotation = quaternions(logged[:, 3:], part.rotation_as or "quaternion", axes)
+    else:
+        rotation = np.full((len(logged), 4), np.nan)
+    far = np.abs(position) > _MAX_METRES / axes.metres_per_unit
+    if keeping and np.isfinite(position[far]).any():
+        raise InputError(
+            f"{log.path.name}: {key} is over 10,000 km from the origin. "
+            "Leave untracked cells empty."
+        )
+    position[far] = np.nan
+    if part.tracked:
+        position[log.stacked((part.position[0], part.tracked))[:, 1] == 0] = np.nan
+    track = (replace(axes, lift=0, tilt=0) if part.relative_to else axes).track(position, rotation)
+    if keeping or key.startswith(f"{CHARACTER}.") or key.endswith("root") or not len(track):
+        return track, 0
+    at_origin = np.asarray(~position.any(axis=1))
+    lost = placeholders.lost_rows(track, at_origin) | (at_origin & key.endswith("hand"))
+    return placeholders.without(track, lost), float(lost.mean())

@@ -1,0 +1,1 @@
+"""Works out what single columns of a log hold: names, clocks, vectors and rotations."""

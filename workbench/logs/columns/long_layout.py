@@ -1,0 +1,108 @@
+"""A long table has a row for each tracker or person. It is split into a stream for each."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from workbench.errors import InputError, listing, not_found
+from workbench.formats.table import Table
+from workbench.logs.columns.clocks import best_clock, ticks_of
+from workbench.logs.columns.names import name_of
+from workbench.logs.columns.words import pieces, words
+from workbench.logs.findings import Findings
+from workbench.logs.log import Log
+
+MAX_STREAMS = 1_000
+_WHICH = re.compile(
+    r"tracker|device|joint|node|bone|object|name|id$|view|eye|part|type|source|sensor|hand|"
+    r"controller|marker|player|user|person|actor|subject|body|client|agent|entity|role|class"
+)
+
+
+def split_streams(
+    log: Log, split_by: tuple[str, ...] | None, findings: Findings
+) -> tuple[Log, tuple[str, ...]]:
+    """The log with its long tables split, and the columns that they were split by."""
+    streams: dict[str, Table] = {}
+    used: dict[str, None] = {}
+    for stream, table in log.streams.items():
+        wanted = {column.casefold() for column in split_by or ()}
+        by = [column for column in table.columns if column.casefold() in wanted]
+        if split_by is None and len(log.streams) == 1:
+            by = [column for column in table.columns if _says_whose_row(table, column)]
+            # A device's number adds nothing to its name.
+            worded = [column for column in by if not table.is_numeric(column)]
+            if worded and len(_split(table, worded)) == len(_split(table, by)):
+                by = worded
+        used |= dict.fromkeys(by)
+        split = _split(table, by) if by else {"": table}
+        streams |= {" ".join(filter(None, [stream, key])): rows for key, rows in split.items()}
+        if by and split_by is None:
+            evidence = f"rows for {listing(split)} take turns"
+            findings.guessed("split_by", f"{listing(by)} says whose row each is", evidence)
+    for column in split_by or ():
+        if column.casefold() not in map(str.casefold, used):
+            raise not_found(f"column in {log.path.name}", column, log.keys)
+    return replace(log, streams=streams), tuple(used)
+
+
+def _says_whose_row(table: Table, column: str) -> bool:
+    name = name_of(column)
+    if name.axis or name.quantity or "time" in words(column):
+        return False
+    numeric = bool(table.sample(column)) and table.is_numeric(column)
+    sample = {*table.sample(column), *table.text(column)[:200].to_pylist()} - {""}
+    parts = set() if numeric else {name_of("", value).part for value in sample} - {""}
+    called_so = _WHICH.search("".join(pieces(column)).lower())
+    if not (parts or called_so) or (numeric and not all(cell.isdigit() for cell in sample)):
+        return False
+    codes = np.asarray(pc.dictionary_encode(table.text(column)).indices)
+    count = int(codes.max(initial=0)) + 1
+    changes = int(np.count_nonzero(np.diff(codes)))
+    if 1 < count <= min(200, len(table) / 2) and changes >= count:
+        return _positions_jump(table, codes)
+    columns_name_parts = any(name_of(other).part for other in table.columns)
+    in_blocks = len(parts) > 1 and "head" in parts and changes < 2 * count
+    # Each tracker's block starts the clock again, which a change of condition or target does not.
+    clock = in_blocks and not columns_name_parts and best_clock(table)[0]
+    return bool(clock) and bool(
+        (np.diff(ticks_of(table, str(clock)))[np.diff(codes) != 0] < 0).all()
+    )
+
+
+def _positions_jump(table: Table, codes: np.ndarray) -> bool:
+    """What a person looks at may change as often, but their pose does not leap about with it."""
+    apart = np.argsort(codes, kind="stable")
+    for column in table.columns:
+        if (name_of(column).axis or not table.has_header) and table.is_numeric(column):
+            values = table.numbers(column)
+            if np.nansum(np.abs(np.diff(values))) > 1.5 * np.nansum(np.abs(np.diff(values[apart]))):
+                return True
+    return False
+
+
+def _split(table: Table, by: list[str]) -> dict[str, Table]:
+    labels = [
+        pc.binary_join_element_wise(column, table.text(column), " ")
+        if table.is_numeric(column)
+        else table.text(column)
+        for column in by
+    ]
+    encoded = pc.dictionary_encode(pc.binary_join_element_wise(*labels, " "))
+    if len(encoded.dictionary) > MAX_STREAMS:
+        raise InputError(
+            f"{listing(by)} would split {table.name} {len(encoded.dictionary):,} ways. "
+            f"The limit is {MAX_STREAMS:,}."
+        )
+    rest = replace(table, columns={c: cells for c, cells in table.columns.items() if c not in by})
+    spellings: dict[str, list[int]] = {}
+    values = encoded.dictionary.to_pylist()
+    for code, value in enumerate(values):
+        spellings.setdefault(value.casefold(), []).append(code)
+    codes = np.asarray(encoded.indices)
+    return {
+        values[same[0]]: rest.rows(np.flatnonzero(np.isin(codes, same)))
+        for same in spellings.values()
+    }

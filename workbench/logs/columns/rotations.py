@@ -1,0 +1,143 @@
+"""What a log's rotations are, and how each kind becomes quaternions."""
+
+import numpy as np
+
+from workbench.logs.columns.names import name_of
+from workbench.logs.columns.vectors import Vector
+from workbench.logs.findings import Findings
+from workbench.logs.log import Log
+from workbench.logs.mapping import EULER_ORDERS
+from workbench.motion.axes import Axes
+
+KIND_NAMES = {
+    "quaternion": "quaternions",
+    "degrees": "Euler angles in degrees",
+    "radians": "Euler angles in radians",
+    "quaternion-xyz": "quaternions without their w",
+    "direction": "only the direction faced",
+}
+_MOST_RADIANS = 2 * np.pi + 0.01
+_UP = np.array([0.0, 1, 0])
+
+
+def columns_of(log: Log, turn: Vector, axes: Axes, findings: Findings) -> tuple[str, ...]:
+    """The rotation's columns, in the order x, y, z, w."""
+    columns = turn.columns
+    if "0" in columns:
+        keys = tuple(columns.values())
+        return (*keys[1:], keys[0]) if _has_w_first(log, turn, axes, findings) else keys
+    if "w" in columns:
+        return (*turn.xyz, columns["w"])
+    about = ("pitch", "yaw", "roll") if axes.basis[1, 1] else ("roll", "pitch", "yaw")
+    if columns.keys() & set(about):
+        return tuple(columns.get(angle, "") for angle in about)
+    x, y, z = turn.xyz
+    if turn.name.quantity != "direction" and axes.basis[1, 1] and x and y and not z:
+        level = [np.mean(np.cos(np.radians(log.numbers(key))) < -0.05) < 0.02 for key in (x, y)]
+        if level == [False, True]:
+            evidence = "it goes past 90 degrees, which a pitch cannot"
+            findings.guessed("parts", f"{x} is the turn from side to side", evidence)
+            return y, x, z
+    return x, y, z
+
+
+def guess_kind(
+    log: Log, keys: tuple[str, ...], alike: list[tuple[str, ...]], findings: Findings
+) -> str:
+    """`alike` are all the log's rotations of as many columns. One logger writes them one way."""
+    kind, evidence = "quaternion", "they have four columns"
+    if len(keys) == 3:
+        kind, evidence = _kind_of_three(log, keys, alike)
+    if kind == "radians" and "radians" not in name_of(" ".join(keys)).hints:
+        angles = log.stacked(keys)
+        if np.nanmax(angles, initial=0) > np.pi + 0.01 and np.nanmin(angles, initial=0) < -0.01:
+            findings.warn("Angles were read as radians, but could be small ones in degrees.")
+    findings.guessed("parts", f"Rotations are {KIND_NAMES[kind]}", evidence)
+    return kind
+
+
+def guess_order(log: Log, findings: Findings) -> str | None:
+    """three.js writes the order of its angles beside them."""
+    for key, (stream, column) in log.keys.items():
+        said = log.streams[stream].sample(column)[:1] if column.lower().endswith("order") else []
+        if said and said[0].lower() in EULER_ORDERS:
+            findings.guessed("euler_order", f"Angles are in the order {said[0]}", f"{key} says so")
+            return said[0].lower()
+    return None
+
+
+def quaternions(data: np.ndarray, kind: str, axes: Axes) -> np.ndarray:
+    """[frames, 4] in the source's axes."""
+    if kind == "quaternion":
+        return data
+    if kind == "quaternion-xyz":
+        return np.column_stack([data, np.sqrt(np.maximum(1 - (data**2).sum(axis=1), 0))])
+    if kind == "direction":
+        return axes.source_rotation(looking_along(data @ axes.basis.T))
+    return axes.from_euler(np.degrees(data) if kind == "radians" else data)
+
+
+def looking_along(forward: np.ndarray) -> np.ndarray:
+    """Quaternions, in our axes, that face along `forward` [frames, 3] with no roll."""
+    x, y, z = np.where(forward.any(axis=1, keepdims=True), forward, np.nan).T
+    yaw, pitch = np.arctan2(-x, -z) / 2, np.arctan2(y, np.hypot(x, z)) / 2
+    sy, cy, sp, cp = np.sin(yaw), np.cos(yaw), np.sin(pitch), np.cos(pitch)
+    return np.column_stack([cy * sp, sy * cp, -sy * sp, cy * cp])
+
+
+def rotated(rotation: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Row by row. SciPy's `Rotation` takes no missing rows."""
+    twice = 2 * np.cross(rotation[:, :3], vectors)
+    return vectors + rotation[:, 3:] * twice + np.cross(rotation[:, :3], twice)
+
+
+def composed(outer: np.ndarray, inner: np.ndarray) -> np.ndarray:
+    (a, w), (b, v) = (outer[:, :3], outer[:, 3:]), (inner[:, :3], inner[:, 3:])
+    return np.hstack([w * b + v * a + np.cross(a, b), w * v - (a * b).sum(axis=1, keepdims=True)])
+
+
+def _has_w_first(log: Log, turn: Vector, axes: Axes, findings: Findings) -> bool:
+    """Read in the wrong order, a head that is level comes out upside down."""
+    first = "Quaternions start with w"
+    if earlier := [g for g in findings.guesses if g.what in (first, "Quaternions end with w")]:
+        return earlier[0].what == first
+    data = log.stacked(tuple(turn.columns.values()))
+    data = data[:: max(len(data) // 2000, 1)]
+
+    def upright(order: list[int]) -> float:
+        rotation = axes.track(np.zeros((len(data), 3)), data[:, order]).rotation
+        return float(np.mean(rotated(rotation, _UP)[:, 1] > 0.5))
+
+    starts, ends = upright([1, 2, 3, 0]), upright([0, 1, 2, 3])
+    worse, better = sorted([starts, ends])
+    evidence = f"it is then upright in {better:.0%} of rows, and else in {worse:.0%}"
+    findings.guessed("parts", first if starts > ends else "Quaternions end with w", evidence)
+    return starts > ends
+
+
+def _kind_of_three(
+    log: Log, keys: tuple[str, ...], alike: list[tuple[str, ...]]
+) -> tuple[str, str]:
+    name = name_of(next(key for key in keys if key).rpartition("/")[2])
+    for kind in ("degrees", "radians"):
+        if kind in name.hints:
+            return kind, "their names say so"
+    if name.quantity in ("direction", "quaternion"):
+        return (
+            "direction" if name.quantity == "direction" else "quaternion-xyz",
+            "their names say so",
+        )
+    largest = 0.0
+    for key in (key for other in alike for key in other if key and largest <= _MOST_RADIANS):
+        column = np.abs(log.numbers(key))
+        largest = max(largest, column.max(initial=0, where=np.isfinite(column)))
+    if largest > _MOST_RADIANS or not largest:
+        return "degrees", f"they reach {largest:.0f}"
+    lengths = np.concatenate([np.linalg.norm(log.stacked(other), axis=1) for other in alike])
+    lengths = lengths[np.isfinite(lengths) & (lengths > 0)]
+    several = sum(bool(np.nan_to_num(log.numbers(key)).any()) for key in keys if key) > 1
+    if name.quantity != "euler" and several and np.abs(lengths - 1).max(initial=0) < 0.09:
+        return "direction", "each has a length of 1"
+    if name.quantity != "euler" and several and 0.995 < lengths.max(initial=0) < 1.002:
+        return "quaternion-xyz", "their length reaches 1, and never passes it"
+    return "radians", f"they reach only {largest:.2f}"

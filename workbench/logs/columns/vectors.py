@@ -1,0 +1,108 @@
+"""Gathers a log's columns into positions, rotations and the like."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from os.path import commonprefix
+
+import numpy as np
+
+from workbench.logs.columns.names import ANGLES, Name, name_of
+from workbench.logs.log import Log, key_of
+
+TURNS = ("quaternion", "rotation", "euler", "direction")
+
+
+@dataclass(frozen=True)
+class Vector:
+    """`columns` has the key for each axis. Axes are digits where the file does not name them."""
+
+    stream: str
+    name: Name
+    columns: dict[str, str]
+
+    @property
+    def title(self) -> str:
+        keys = list(self.columns.values())
+        shared = commonprefix(keys).rstrip("0123456789")  # noqa: RUF071
+        rests = [key.removeprefix(shared) for key in keys]
+        return f"{shared}{' '.join(rests)}" if len(shared) > 2 else ", ".join(keys)
+
+    @property
+    def is_position(self) -> bool:
+        return self.name.quantity in ("position", "") and set(self.columns) == set("xyz")
+
+    @property
+    def is_turn(self) -> bool:
+        return self.name.quantity in TURNS
+
+    @property
+    def xyz(self) -> tuple[str, ...]:
+        return tuple(self.columns.get(axis, "") for axis in "xyz")
+
+
+def vectors_in(log: Log) -> list[Vector]:
+    """In the file's order."""
+    found: list[Vector] = []
+    for stream, table in log.streams.items():
+        if not table.has_header:
+            found += _by_shape(log, stream)
+            continue
+        groups: dict[Name, dict[str, str]] = defaultdict(dict)
+        for column in table.columns:
+            name = name_of(column, stream)
+            if name.axis and table.has_digits(column):
+                groups[replace(name, axis="")].setdefault(name.axis, key_of(stream, column))
+        for name, columns in groups.items():
+            # The w of `qx, qy, qz, w` is the rotation's, and that of a WebXR point means nothing.
+            if name.quantity in ("", "position") and "w" in columns:
+                turns = [groups.get(replace(name, quantity=kind)) for kind in TURNS[:2]]
+                stray = columns.pop("w")
+                for turn in filter(None, turns):
+                    turn.setdefault("w", stray)
+        for name, columns in groups.items():
+            found += _whole(Vector(stream, name, columns))
+    return found
+
+
+def _whole(vector: Vector) -> Iterator[Vector]:
+    """The vector with its axes put straight, unless it has too few to be of use."""
+    columns, name = vector.columns, vector.name
+    if all(axis.isdigit() for axis in columns):
+        axes = "xyz" if len(columns) == 3 else "0123" if len(columns) == 4 else ""
+        columns = dict(zip(axes, [columns[axis] for axis in sorted(columns)], strict=False))
+    if len(columns) == 4 and name.quantity in ("", "rotation"):
+        name = replace(name, quantity="quaternion")
+    angles = name.quantity in ("euler", "rotation") and (
+        "yaw" in columns or len(columns.keys() & {*"xyz", *ANGLES}) >= 2
+    )
+    if angles or columns.keys() >= set("xyz") or columns.keys() == set("0123"):
+        yield Vector(vector.stream, name, columns)
+
+
+def _by_shape(log: Log, stream: str) -> Iterator[Vector]:
+    """With no names to go by: four columns of unit length are a quaternion, and the three before
+    them a position. Failing that, a lone tracker's three or six columns, or three trackers' 18."""
+    table = log.streams[stream]
+    keys = [key_of(stream, column) for column in table.columns if table.is_numeric(column)]
+    data = log.stacked(tuple(keys))[:: max(len(table) // 500, 1)] if keys else np.empty((0, 0))
+
+    def is_unit(start: int) -> bool:
+        lengths = np.linalg.norm(data[:, start : start + 4], axis=1)
+        return bool(np.mean(np.abs(lengths - 1) < 0.02) > 0.5 * np.isfinite(lengths).mean())
+
+    starts: list[int] = []
+    timed = len(data) > 1 and bool(np.mean(np.diff(data[:, 0]) > 0) > 0.9)
+    for start in range(3 + timed, len(keys) - 3):
+        if (not starts or start >= starts[-1] + 7) and is_unit(start):
+            starts.append(start)
+    blocks = [(start - 3, "quaternion", "0123") for start in starts]
+    if not blocks and len(keys) in (4, 7, 19):
+        blocks = [(start, "rotation", "xyz") for start in range(1, len(keys), 6)]
+    base = name_of("", stream)
+    for number, (start, kind, axes) in enumerate(blocks, 1):
+        name = replace(base, own=(*base.own, f"tracker{number}")) if len(blocks) > 1 else base
+        position = dict(zip("xyz", keys[start:], strict=False))
+        yield Vector(stream, replace(name, quantity="position"), position)
+        if turn := dict(zip(axes, keys[start + 3 :], strict=False)):
+            yield Vector(stream, replace(name, quantity=kind), turn)

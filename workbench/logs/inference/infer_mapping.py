@@ -1,0 +1,123 @@
+"""Fills in whatever a mapping leaves out, step by step, from what the log shows."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+
+from workbench.errors import InputError, listing
+from workbench.logs.columns import clocks
+from workbench.logs.columns.rotations import guess_kind, guess_order
+from workbench.logs.columns.vectors import Vector
+from workbench.logs.findings import Findings, Question
+from workbench.logs.inference import space
+from workbench.logs.inference.parts import guess_channels, guess_events, guess_parts
+from workbench.logs.log import Log, NotALog
+from workbench.logs.mapping import LogMapping, PartMapping
+from workbench.motion.axes import AXES, Axes, axes_named
+from workbench.motion.recording import CHARACTER
+
+
+def with_known(log: Log, given: LogMapping) -> LogMapping:
+    """What was given wins over what the format settles."""
+    stated = {f.name: getattr(given, f.name) for f in fields(given)}
+    return replace(log.known, **{key: value for key, value in stated.items() if value is not None})
+
+
+def infer_mapping(
+    log: Log, vectors: list[Vector], mapping: LogMapping, findings: Findings
+) -> Iterator[LogMapping]:
+    """Each mapping is fuller than the last, so a question can be shown with what is known."""
+    axes, guessing = AXES[mapping.axes or "openxr"], mapping.parts is None
+    if guessing:
+        parts = guess_parts(log, vectors, axes, findings)
+    else:
+        parts = _present(log, dict(mapping.parts or {}), findings)
+    yield (mapping := replace(mapping, parts=_with_kinds(log, parts, findings)))
+
+    head = main_head(log, mapping)
+    table = log.streams[log.find(parts[head].position[0])[0]]
+    yield (mapping := clocks.with_clock(table, mapping, findings))
+
+    if mapping.unit is None:
+        unit = "cm" if axes.metres_per_unit < 1 else "m"
+        if not log.plain:
+            unit = space.guess_unit(
+                log, parts, head, axes, clocks.seconds_of(table, mapping), findings
+            )
+        mapping = replace(mapping, unit=unit)
+    if guessing:
+        parts = space.with_roots(log, mapping.parts or {}, axes_of(mapping), findings)
+        mapping = replace(mapping, parts=parts)
+    if axes.name == "kinect" and mapping.sensor_height is None:
+        height = space.guess_sensor_height(log, mapping, axes_of(mapping), findings)
+        mapping = replace(mapping, sensor_height=height)
+    if mapping.euler_order is None and not log.plain:
+        mapping = replace(mapping, euler_order=guess_order(log, findings))
+    if mapping.channels is None:
+        mapping = replace(mapping, channels=guess_channels(log, parts, vectors))
+    if mapping.events is None:
+        mapping = replace(mapping, events=guess_events(log, len(table), findings))
+    yield replace(mapping, placeholders=mapping.placeholders or "untracked")
+
+
+def axes_of(mapping: LogMapping) -> Axes:
+    axes = axes_named(
+        mapping.axes or "openxr", mapping.sensor_height or 0, mapping.sensor_tilt or 0
+    )
+    if mapping.euler_order:
+        axes = replace(axes, euler_order=mapping.euler_order.upper())
+    return replace(
+        axes, metres_per_unit=mapping.metres, lift=axes.lift - (mapping.floor or 0) * mapping.metres
+    )
+
+
+def main_head(log: Log, mapping: LogMapping) -> str:
+    """The part whose clock the recording keeps: the head, or an eye, with most rows."""
+    parts = mapping.parts or {}
+    heads = [
+        key
+        for key in parts
+        if key.endswith((".head", "_eye")) and not key.startswith(f"{CHARACTER}.")
+    ]
+    if heads:
+        return max(
+            heads, key=lambda key: (key.endswith("head"), len(log.numbers(parts[key].position[0])))
+        )
+    columns = f"(it has {listing(log.keys, 12)})"
+    if not parts and not any(len(table.columns) > 3 for table in log.streams.values()):
+        raise NotALog(f"{log.path.name} has no poses in it {columns}.")
+    raise Question(
+        "parts",
+        f"Nothing in {log.path.name} reads as a person's head position {columns}. "
+        "Choose its columns on the Import page, or name them in a --mapping.",
+    )
+
+
+def _present(log: Log, parts: dict[str, PartMapping], findings: Findings) -> dict[str, PartMapping]:
+    """A mapping serves a whole study, in which a session may lack a tracker."""
+    absent = [key for key, part in parts.items() if not any(map(log.has, part.position))]
+    if spare := [key for key in absent if not key.endswith(".head")]:
+        findings.warn(f"The columns for {listing(spare)} are missing, so it is left untracked.")
+    present = {key: part for key, part in parts.items() if key not in spare}
+    for key, part in present.items():
+        above = present.get(part.relative_to or key)
+        chain = above and part.relative_to and present.get(above.relative_to or "")
+        if above is None or part.relative_to == key or (chain and chain.relative_to):
+            raise InputError(
+                f"{key} is relative to {part.relative_to}, which must be another of the parts "
+                f"({listing(present)}), at most two steps from one that is relative to none."
+            )
+    return present
+
+
+def _with_kinds(
+    log: Log, parts: dict[str, PartMapping], findings: Findings
+) -> dict[str, PartMapping]:
+    threes: list[tuple[str, ...]] = [
+        part.rotation for part in parts.values() if len(part.rotation) == 3 and any(part.rotation)
+    ]
+    return {
+        key: replace(part, rotation_as=guess_kind(log, part.rotation, threes, findings))
+        if any(part.rotation) and not part.rotation_as
+        else part
+        for key, part in parts.items()
+    }

@@ -1,0 +1,142 @@
+"""Guesses a log's unit of length, which parts are relative to another, and where the floor is."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.logs.columns.names import name_of
+from workbench.logs.findings import Findings
+from workbench.logs.log import Log
+from workbench.logs.mapping import METRES, LogMapping, PartMapping
+from workbench.motion.axes import Axes
+
+_SAMPLE = 2000
+_ANKLE_HEIGHT = 0.08
+
+
+def guess_unit(
+    log: Log,
+    parts: Mapping[str, PartMapping],
+    head: str,
+    axes: Axes,
+    seconds: np.ndarray,
+    findings: Findings,
+) -> str:
+    """Units are so far apart that a body's size tells them, even if it is badly scaled."""
+    unit, evidence = _unit(log, parts, head, axes, seconds)
+    findings.guessed("unit", f"Lengths are in {unit}", evidence)
+    return unit
+
+
+def with_roots(
+    log: Log, parts: Mapping[str, PartMapping], axes: Axes, findings: Findings
+) -> dict[str, PartMapping]:
+    """A part is relative if its name says so, or it stays by the origin while its root is away."""
+    found = dict(parts)
+    for key, part in parts.items():
+        actor, name = key.split(".")
+        above = f"{actor}.root" if f"{actor}.root" in parts else f"{actor}.head"
+        turns_locally = "local" in name_of(" ".join(part.rotation)).hints
+        if name == "head" and (
+            turns_locally and not _is_local(part) if above != key else _is_local(part)
+        ):
+            findings.warn(
+                f"{key} is called local, but was read as in the room. If it is on a rig that "
+                "moves, map the rig as user.root, and make the parts relative to it."
+            )
+        if name == "root" or above == key or above not in parts:
+            continue
+        own, its = axes.vector(_moving(log, part)), axes.vector(_sampled(log, parts[above]))
+        apart, from_origin = (_median(np.hypot(*v[:, ::2].T)) for v in (own - its, own))
+        if _is_local(part) and (above.endswith("root") or not _is_local(parts[above])):
+            evidence = "its name says so"
+        elif apart > 3 and from_origin < (apart / 2 if above.endswith("root") else 1):
+            evidence = f"as logged, it is {apart:.1f} m from it, and by the origin"
+        else:
+            if above.endswith("root") and name == "head":
+                evidence = f"it is {apart:.1f} m from {above}, and its name does not say local"
+                findings.guessed("parts", f"{key} is not relative to {above}", evidence)
+            continue
+        # A hand at its own height is relative to something on the floor, not to the head.
+        if above.endswith("head") and _median(own[:, 1]) > 0.4:
+            continue
+        findings.guessed("parts", f"{key} is relative to {above}", evidence)
+        found[key] = replace(part, relative_to=above)
+    return found
+
+
+def guess_sensor_height(
+    log: Log, mapping: LogMapping, axes: Axes, findings: Findings
+) -> float | None:
+    """A Kinect's origin is the sensor, but someone's ankles show where the floor is."""
+    ankles = [part for key, part in (mapping.parts or {}).items() if key.endswith("_ankle")]
+    heights = [axes.vector(_sampled(log, part))[:, 1] for part in ankles]
+    height = round(_ANKLE_HEIGHT - _median(np.fmin.reduce(heights)), 2) if ankles else math.nan
+    if not 0 < height < 10:
+        findings.note("Heights are measured from the Kinect. --sensor-height puts the floor at 0.")
+        return None
+    level = "" if mapping.sensor_tilt else ", if it was level; --sensor-tilt says otherwise"
+    evidence = f"that stands the ankles on the floor{level}"
+    findings.guessed("sensor_height", f"The Kinect was {height} m above the floor", evidence)
+    return height
+
+
+def _unit(
+    log: Log, parts: Mapping[str, PartMapping], head: str, axes: Axes, seconds: np.ndarray
+) -> tuple[str, str]:
+    if named := name_of(parts[head].position[0]).hints & METRES.keys():
+        return min(named), "the columns' names say so"
+    places = _sampled(log, parts[head])
+    reaches = [
+        np.fmin(*(np.linalg.norm(hand - start, axis=1) for start in (places, 0)))
+        for key, part in parts.items()
+        if key.endswith("hand") and key.startswith(head.removesuffix("head"))
+        if (hand := _moving(log, part)).any()
+    ]
+    reach = _median(np.concatenate([[], *(r[r > 0] for r in reaches)]))
+    if reach > 0:
+        unit = "m" if reach < 7 else "cm" if reach < 250 else "mm"
+        return unit, f"the hands are usually {reach:.3g} units from the head"
+
+    height = _median((places @ axes.basis.T)[:, 1])
+    rows = np.linspace(0, len(seconds) - 1, _SAMPLE).astype(int)
+    took = np.diff(seconds[rows])
+    speeds = np.linalg.norm(np.diff(places, axis=0), axis=1)[took > 0] / took[took > 0]
+    brisk = float(np.percentile(speeds[speeds > 0], 80)) if (speeds > 0).any() else math.nan
+    evidence = f"the head is {height:.3g} units up"
+    evidence += f", and moves by {brisk:.2g} a second" if brisk > 0 else ""
+    if 800 < height < 2500 and not brisk < 25:
+        return "mm", evidence
+    if (50 < height < 600 and not brisk < 2.5) or (brisk > 15 and not 0.5 < height < 2.6):
+        return "cm", evidence
+    return "cm" if axes.metres_per_unit < 1 and not 0.5 < height < 2.6 else "m", evidence
+
+
+def _is_local(part: PartMapping) -> bool:
+    return "local" in name_of(part.position[0]).hints
+
+
+def _sampled(log: Log, part: PartMapping) -> np.ndarray:
+    """Positions at the same shares of each stream's length, which is near enough the same times."""
+    columns = [log.numbers(key) for key in part.position]
+    if not len(columns[0]):
+        return np.full((_SAMPLE, 3), np.nan)
+    rows = np.linspace(0, len(columns[0]) - 1, _SAMPLE).astype(int)
+    return np.column_stack([column[rows] for column in columns])
+
+
+def _moving(log: Log, part: PartMapping) -> np.ndarray:
+    """`_sampled`, less what may be placeholders: a place that it keeps, or one like 0, 0, 0."""
+    places = _sampled(log, part)
+    distinct, which, counts = np.unique(places, axis=0, return_inverse=True, return_counts=True)
+    rows = len(log.numbers(part.position[0]))
+    held = counts[which.ravel()] > _SAMPLE * max(0.05, 2.5 / max(rows, 1))
+    absurd = np.ptp(places, axis=1) == 0
+    return np.where(((held & (len(distinct) > 3)) | absurd)[:, None], np.nan, places)
+
+
+def _median(values: np.ndarray) -> float:
+    known = values[np.isfinite(values)]
+    return float(np.median(known)) if len(known) else math.nan

@@ -1,0 +1,1 @@
+"""Finds log files, and parses each format into tables of named columns."""

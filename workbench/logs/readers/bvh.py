@@ -1,0 +1,126 @@
+"""BVH: a hierarchy of joints, and their channels frame by frame. It is always right-handed."""
+
+import io
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench.errors import InputError
+from workbench.formats.table import check_size
+from workbench.logs.findings import Findings
+from workbench.logs.log import Log
+from workbench.logs.mapping import LogMapping
+from workbench.logs.readers.bvh_body import as_body
+from workbench.logs.readers.skeletons import skeleton_log
+
+_MOTION = re.compile(rb"MOTION\s+Frames:\s*(\d+)\s+Frame\s+Time:\s*(\S+)", re.IGNORECASE)
+_MOST_JOINTS = 500
+
+
+@dataclass
+class _Joint:
+    name: str
+    parent: int | None
+    offset: np.ndarray = field(default_factory=lambda: np.zeros(3))
+    channels: dict[str, int] = field(default_factory=dict)
+
+
+def is_bvh(data: bytes) -> bool:
+    return data[:200].lstrip().upper().startswith(b"HIERARCHY")
+
+
+def bvh_log(path: Path, data: bytes, findings: Findings) -> Log:
+    found = _MOTION.search(data)
+    if not found:
+        raise InputError(f"{path.name} has no MOTION section with Frames and a Frame Time.")
+    data = data.replace(b",", b".")
+    try:
+        joints = _hierarchy(data[: found.start()].decode())
+        step = float(found[2].replace(b",", b"."))
+    except (ValueError, LookupError, StopIteration) as error:
+        raise InputError(f"{path.name} has a broken HIERARCHY or Frame Time ({error}).") from None
+    width = sum(len(joint.channels) for joint in joints)
+    check_size(path.name, data.count(b"\n"), 7 * len(joints))
+    frames = _frames(path.name, data, found.end(), width, findings)
+    if len(frames) != int(found[1]):
+        findings.note(f"{path.name} promises {int(found[1]):,} frames, and has {len(frames):,}.")
+    rest = _posed(joints, np.zeros((1, width)), root_adds=True)
+    added, replaced = (_posed(joints, frames, root_adds) for root_adds in (True, False))
+    # Writers differ on whether the root's channels include its offset. The floor settles it.
+    poses = min(replaced, added, key=lambda p: abs(np.median(p[:, :, 1].min(axis=1))))
+    names = [(joint.name, joint.parent) for joint in joints]
+    parts, unit = as_body(path.name, names, rest[0, :, :3], poses, findings)
+    known = LogMapping(axes="openxr", unit=unit, time_unit="s")
+    return skeleton_log(path, np.arange(len(frames)) * step, parts, known, findings)
+
+
+def _hierarchy(text: str) -> list[_Joint]:
+    """Parents come before their children. An End Site is a joint with no name."""
+    joints: list[_Joint] = []
+    open_: list[int] = []
+    tokens, count = iter(re.sub(r"([{}])", r" \1 ", text).split()), 0
+    for token in tokens:
+        if token.upper() in ("ROOT", "JOINT", "END"):
+            parent = open_[-1] if open_ else None
+            name = "_".join(iter(tokens.__next__, "{"))
+            joints.append(_Joint("" if token.upper() == "END" else name, parent))
+            open_.append(len(joints) - 1)
+        elif token.upper() == "OFFSET":
+            joints[open_[-1]].offset = np.array([float(next(tokens)) for _ in range(3)])
+        elif token.upper() == "CHANNELS":
+            for _ in range(int(next(tokens))):
+                joints[open_[-1]].channels[next(tokens).lower()] = count
+                count += 1
+        elif token == "}":
+            open_.pop()
+        if len(joints) > _MOST_JOINTS:
+            raise ValueError(f"the limit is {_MOST_JOINTS} joints")
+    if open_ or not count:
+        raise ValueError("a brace is not closed" if open_ else "it has no channels")
+    return joints
+
+
+def _frames(name: str, data: bytes, start: int, width: int, findings: Findings) -> np.ndarray:
+    body = data[start:].strip()
+    if len(body.rpartition(b"\n")[2].split()) < width:
+        findings.note(f"The last line of {name} is cut short, and was left out.")
+        body = body.rpartition(b"\n")[0]
+    if b"\n" not in body:
+        raise InputError(f"{name} has fewer than two frames.")
+    try:
+        frames = np.loadtxt(io.BytesIO(body), ndmin=2)
+    except ValueError as error:
+        raise InputError(f"{name}, in MOTION: {str(error).partition(';')[0]}") from None
+    if frames.shape[1] != width or not np.isfinite(frames).all():
+        raise InputError(f"{name} has {width} channels, but not {width} numbers in each frame.")
+    return frames
+
+
+def _posed(joints: list[_Joint], frames: np.ndarray, root_adds: bool) -> np.ndarray:
+    """[frames, joints, 7] in the room's frame."""
+    from scipy.spatial.transform import Rotation
+
+    poses = np.empty((len(frames), len(joints), 7))
+    turns: list[Any] = []
+    for place, joint in enumerate(joints):
+        shift = np.tile(joint.offset, (len(frames), 1))
+        if {"xposition", "yposition", "zposition"} <= joint.channels.keys():
+            moved = frames[:, [joint.channels[f"{axis}position"] for axis in "xyz"]]
+            usual = np.median(moved, axis=0)
+            includes = np.linalg.norm(usual - joint.offset) < np.linalg.norm(usual)
+            shift = moved + joint.offset * (root_adds if joint.parent is None else not includes)
+        angles = {
+            name[0].upper(): at for name, at in joint.channels.items() if name[1:] == "rotation"
+        }
+        turn = Rotation.identity(len(frames))
+        if angles and angles.keys() <= set("XYZ"):
+            turn = Rotation.from_euler("".join(angles), frames[:, list(angles.values())], True)
+        if joint.parent is not None:
+            above = turns[joint.parent]
+            shift, turn = poses[:, joint.parent, :3] + above.apply(shift), above * turn
+        turns.append(turn)
+        poses[:, place] = np.hstack([shift, turn.as_quat()])
+    return poses

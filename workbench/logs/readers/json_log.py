@@ -1,0 +1,177 @@
+"""JSON and JSON Lines. Each list of records, however deep it lies, is a stream."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from workbench.errors import InputError
+from workbench.formats.clock_text import is_clock
+from workbench.formats.table import Table, check_size, is_number
+from workbench.logs.columns.cell_vectors import with_vectors_split
+from workbench.logs.findings import Findings
+from workbench.logs.log import NotALog
+
+MAX_JSON_BYTES = 250_000_000
+_NAMING_KEYS = (
+    "handedness",
+    "name",
+    "joint",
+    "bone",
+    "tracker",
+    "device",
+    "node",
+    "part",
+    "hand",
+    "type",
+    "id",
+)
+
+
+def is_json(data: bytes) -> bool:
+    """A delimited log may open with a JSON preamble, but does not end like one."""
+    start, last = data[:200].lstrip(), data[-2000:].rstrip().rpartition(b"\n")[2].strip()
+    opens = start[:1] == b"{" or (start[:1] == b"[" and start[1:].lstrip()[:1] in b"{[")
+    return opens and (last[:1] in b"{" or last[-1:] in b"}]")
+
+
+def tables_in(name: str, data: bytes, findings: Findings) -> dict[str, Table]:
+    if len(data) > MAX_JSON_BYTES:
+        raise InputError(f"{name} is over {MAX_JSON_BYTES / 1e6:.0f} MB, the limit for JSON.")
+    try:
+        document, facts = _parsed(name, data, findings), dict[str, Any]()
+        tables = dict(_streams(name, document, (), facts))
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to be a log.") from None
+    if not tables:
+        raise NotALog(f"{name} has no list of records in it.")
+    preamble = "\n".join(f"{key}: {value}" for key, value in facts.items())
+    return {
+        ".".join(path) if len(tables) > 1 else "": with_vectors_split(replace(t, preamble=preamble))
+        for path, t in tables.items()
+    }
+
+
+def _parsed(name: str, data: bytes, findings: Findings) -> Any:
+    try:
+        return json.loads(data)
+    except ValueError as error:
+        problem = f"{name} is not valid JSON: {error}."
+    lines = [(n, line.strip(b", \t")) for n, line in enumerate(data.split(b"\n"), 1)]
+    lines = [
+        (number, line)
+        for number, line in lines
+        if line not in (b"", b"[", b"]") and not line.startswith((b"#", b"//"))
+    ]
+    records = []
+    for number, line in lines:
+        try:
+            records.append(json.loads(line))
+        except ValueError:
+            if not records:
+                raise InputError(problem) from None
+            if number != lines[-1][0]:
+                raise InputError(
+                    f"{name}, line {number}: this is not a whole JSON record."
+                ) from None
+            findings.note(f"The last line of {name} is cut short, and was left out.")
+    return records
+
+
+def _streams(
+    name: str, value: Any, path: tuple[str, ...], facts: dict[str, Any]
+) -> Iterator[tuple[tuple[str, ...], Table]]:
+    if isinstance(value, dict) and (records := _keyed_by_time(value) or _transposed(value)):
+        value = records
+    if isinstance(value, list) and value and all(isinstance(i, dict | list) for i in value):
+        if isinstance(value[0], dict) and len(value) < 100 and _holds_records(value[0]):
+            value = {_label(item, place): item for place, item in enumerate(value)}
+        else:
+            yield path, _table(name, value, facts)
+    if isinstance(value, dict):
+        for key, item in value.items():
+            if isinstance(item, dict | list):
+                yield from _streams(name, item, (*path, key), facts)
+            else:
+                facts.setdefault(key, item)
+
+
+def _holds_records(record: dict[str, Any]) -> bool:
+    """True of a tracker with its samples, but not of a frame with its named joints."""
+    return any(
+        isinstance(item, list)
+        and len(item) > 1
+        and all(isinstance(entry, dict) for entry in item[:2])
+        and _label(item[0], 0) == _label(item[1], 0)
+        and any(key.lower() in ("t", "ts") or "time" in key.lower() for key in item[0])
+        for item in record.values()
+    )
+
+
+def _keyed_by_time(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    keyed = len(value) > 2 and all(
+        isinstance(item, dict) and (is_number(key) or is_clock(key)) for key, item in value.items()
+    )
+    return [{"time": key, **item} for key, item in value.items()] if keyed else None
+
+
+def _transposed(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """Records, from the ways in which a table is saved by columns or keyed by row."""
+    rows = value.get("data", value.get("rows"))
+    if isinstance(value.get("columns"), list) and isinstance(rows, list):
+        names = list(map(str, value["columns"]))
+        return [dict(zip(names, row, strict=False)) for row in rows if isinstance(row, list)]
+    columns = {
+        key: list(item.values()) if isinstance(item, dict) else item
+        for key, item in value.items()
+        if isinstance(item, list) or (isinstance(item, dict) and all(map(str.isdigit, item)))
+    }
+    longest = max(map(len, columns.values()), default=0)
+    columns = {key: cells for key, cells in columns.items() if len(cells) == longest > 1}
+    if len(columns) > 1 and any(not isinstance(c[0], dict | list) for c in columns.values()):
+        return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    return None
+
+
+def _table(name: str, records: list[Any], facts: dict[str, Any]) -> Table:
+    cells: dict[str, dict[int, Any]] = defaultdict(dict)
+
+    def flatten(value: Any, key: str, row: int) -> None:
+        if isinstance(value, dict):
+            for inner, item in value.items():
+                flatten(item, f"{key}.{inner}" if key else inner, row)
+        elif isinstance(value, list):
+            for place, item in enumerate(value):
+                axis = "xyz"[place] if len(value) == 3 and key else str(place)
+                inner = _label(item, place) if isinstance(item, dict) else axis
+                flatten(item, f"{key}.{inner}" if key else f"column {place + 1}", row)
+        elif value is not None:
+            cells[key][row] = value
+
+    for row, record in enumerate(records):
+        flatten(record, "", row)
+        check_size(name, len(records), len(cells))
+    # A first record whose keys never come again describes the session.
+    once = [key for key, found in cells.items() if found.keys() == {0}]
+    first = int(len(records) > 2 and len(once) > sum(0 in found for found in cells.values()) / 2)
+    for key in once if first else ():
+        facts[key] = cells.pop(key)[0]
+    rows = range(first, len(records))
+    columns = {key: _column(list(map(found.get, rows))) for key, found in cells.items()}
+    return Table(name, columns, np.array(rows) + 1, has_header=isinstance(records[0], dict))
+
+
+def _column(cells: list[Any]) -> pa.Array:
+    try:
+        return pa.array(cells)
+    except (pa.ArrowException, OverflowError, UnicodeError):
+        return pa.array([None if cell is None else ascii(cell).strip("'") for cell in cells])
+
+
+def _label(item: Any, place: int) -> str:
+    keys = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
+    return next((keys[key] for key in _NAMING_KEYS if isinstance(keys.get(key), str)), str(place))

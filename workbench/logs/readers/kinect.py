@@ -1,0 +1,45 @@
+"""Kinect v2 skeletons: a time, and then 25 joints of x, y, z and perhaps a tracking state."""
+
+from pathlib import Path
+
+import numpy as np
+
+from workbench.formats.table import Table
+from workbench.logs.findings import Findings
+from workbench.logs.log import Log
+from workbench.logs.mapping import LogMapping
+from workbench.logs.readers.skeletons import skeleton_log
+
+JOINTS = (
+    "hips", "torso", "neck", "head",
+    "left_shoulder", "left_elbow", "left_wrist", "left_hand",
+    "right_shoulder", "right_elbow", "right_wrist", "right_hand",
+    "left_hip", "left_knee", "left_ankle", "left_foot",
+    "right_hip", "right_knee", "right_ankle", "right_foot",
+    "upper_spine", "left_hand_tip", "left_thumb", "right_hand_tip", "right_thumb",
+)  # fmt: skip
+"""In the order of the sensor's `JointType`."""
+_NOT_TRACKED = 0
+
+
+def kinect_log(path: Path, table: Table, findings: Findings) -> Log | None:
+    """None unless it has no header and just the right columns. With a header, names are read."""
+    columns = [column for column in table.columns if table.sample(column)]
+    each, before = divmod(len(columns), len(JOINTS))
+    if table.has_header or each not in (3, 4) or before > 1:
+        return None
+    data = np.column_stack([table.numbers(column) for column in columns])
+    cells = data[:, before:].reshape(len(data), len(JOINTS), each)
+    positions = cells[:, :, :3].copy()
+    if each == 4:
+        if not np.isin(np.nan_to_num(cells[:, :, 3]), (0, 1, 2)).all():
+            return None
+        positions[cells[:, :, 3] == _NOT_TRACKED] = np.nan
+    positions[(positions == 0).all(axis=2)] = np.nan
+    findings.guessed(
+        "parts", "It is a Kinect v2 skeleton", f"it has no header, and 25 joints of {each} columns"
+    )
+    known = LogMapping(axes="kinect", time_unit=None if before else "frames")
+    time = data[:, 0] if before else np.arange(len(data))
+    joints = dict(zip(JOINTS, positions.swapaxes(0, 1), strict=True))
+    return skeleton_log(path, time, joints, known, findings)

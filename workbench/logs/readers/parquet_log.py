@@ -1,0 +1,55 @@
+"""A log in Parquet. Structs and lists of numbers become a column for each of their members."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from workbench.errors import InputError
+from workbench.formats.archive import MAX_UNPACKED_BYTES
+from workbench.formats.files import read_bytes
+from workbench.formats.table import MAX_TABLE_BYTES, Table, check_size
+from workbench.logs.columns.cell_vectors import with_vectors_split
+
+
+def table_at(path: Path) -> Table:
+    data = read_bytes(path, MAX_TABLE_BYTES)
+    try:
+        file = pq.ParquetFile(pa.BufferReader(data))
+        groups = [file.metadata.row_group(n) for n in range(file.num_row_groups)]
+        check_size(path.name, file.metadata.num_rows, file.metadata.num_columns)
+        values = sum(g.column(n).num_values for g in groups for n in range(g.num_columns))
+        check_size(path.name, values, 1)
+        if sum(group.total_byte_size for group in groups) > MAX_UNPACKED_BYTES:
+            raise InputError(f"{path.name} unpacks to over {MAX_UNPACKED_BYTES / 1e9:.0f} GB.")
+        read = file.read()
+        columns = {
+            key: flat
+            for name, cells in zip(read.column_names, read.columns, strict=True)
+            for key, flat in _flattened(name, cells.combine_chunks())
+        }
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"{path.name} cannot be read as Parquet ({error}).") from None
+    return with_vectors_split(Table(path.name, columns, np.arange(len(read)) + 1))
+
+
+def _flattened(name: str, cells: pa.Array) -> Iterator[tuple[str, pa.Array]]:
+    kind, types = cells.type, pa.types
+    if types.is_struct(kind):
+        for member, flat in zip(kind, cells.flatten(), strict=True):
+            yield from _flattened(f"{name}.{member.name}", flat)
+    elif types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
+        if (length := pc.max(pc.list_value_length(cells)).as_py()) in (3, 4):
+            for place, axis in enumerate("xyz" if length == 3 else "0123"):
+                yield from _flattened(f"{name}.{axis}", pc.list_element(cells, place))
+    elif types.is_duration(kind):
+        yield name, pc.divide(cells.cast(pa.duration("ns")).cast(pa.int64()), 1e9)
+    elif types.is_floating(kind) or types.is_integer(kind) or types.is_boolean(kind):
+        yield name, cells
+    elif types.is_timestamp(kind):
+        yield name, cells.cast(pa.timestamp(kind.unit)).cast(pa.string())
+    elif not (types.is_nested(kind) or types.is_binary(kind)):
+        yield name, cells.cast(pa.string())

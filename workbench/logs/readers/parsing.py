@@ -1,0 +1,84 @@
+"""Opens a source's files, each with the reader that its content calls for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.errors import WorkbenchError
+from workbench.formats.delimited import Text, read_texts
+from workbench.formats.table import Table
+from workbench.logs.columns.names import name_of
+from workbench.logs.columns.plain import is_plain_header, plain_mapping, respelt
+from workbench.logs.findings import Findings
+from workbench.logs.log import Log, NotALog
+from workbench.logs.readers import bvh, json_log, parquet_log, text_log
+from workbench.logs.readers.kinect import kinect_log
+
+if TYPE_CHECKING:
+    from workbench.logs.readers.sources import Source
+
+_PEEK_BYTES = 20_000
+
+
+def parse(source: "Source") -> Log:
+    findings = Findings()
+    streams: dict[str, Table] = {}
+    for stream, file in {**source.files, **source.companions}.items():
+        try:
+            parsed = _parsed(file, findings)
+        except WorkbenchError as error:
+            if stream not in source.companions:
+                raise
+            findings.note(f"Passed over {file.name}: {error}")
+            continue
+        if isinstance(parsed, Log):
+            if not stream:
+                return replace(parsed, name=source.name)
+            parsed = parsed.streams
+        streams |= {".".join(filter(None, [stream, key])): table for key, table in parsed.items()}
+    if list(streams) == [""]:
+        table = streams[""]
+        if is_plain_header(table.columns):
+            table = respelt(table)
+            return Log(source.name, source.path, {"": table}, plain_mapping(table), findings, True)
+        if skeleton := kinect_log(source.path, table, findings):
+            return replace(skeleton, name=source.name)
+    return Log(source.name, source.path, streams, findings=findings)
+
+
+def parts_named_in(file: Path) -> set[str]:
+    """The parts that the start of a text file gives positions for, without reading the rest."""
+    try:
+        with file.open("rb") as opened:
+            start = opened.read(_PEEK_BYTES).replace(b"\0", b"").decode(errors="ignore")
+    except OSError:
+        return set()
+    names = [name_of(cell) for cell in re.split(r'[,;\t|"\r\n]', start)[:300]]
+    return {name.part for name in names if (name.axis or name.quantity) and name.may_be_pose}
+
+
+def _parsed(file: Path, findings: Findings) -> Log | Mapping[str, Table]:
+    if file.suffix.lower() in (".eaf", ".textgrid"):
+        raise NotALog(f"{file.name} holds labels, not poses. Import it as labels.")
+    if file.suffix.lower() == ".parquet":
+        return {"": parquet_log.table_at(file)}
+    texts = read_texts(file)
+    data = texts[0].data
+    if bvh.is_bvh(data):
+        return bvh.bvh_log(file, data, findings)
+    if file.suffix.lower() in (".json", ".jsonl", ".ndjson") or json_log.is_json(data):
+        return json_log.tables_in(file.name, data, findings)
+    return _sheets(texts, findings)
+
+
+def _sheets(texts: list[Text], findings: Findings) -> dict[str, Table]:
+    tables = {}
+    for text in texts:
+        try:
+            tables[text.title] = text_log.table_in(text, findings)
+        except NotALog:
+            if not tables and text is texts[-1]:
+                raise
+    return tables if len(tables) > 1 else {"": next(iter(tables.values()))}

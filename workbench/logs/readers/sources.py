@@ -1,0 +1,160 @@
+"""Finds the logs among files, folders and zips, and tells which files belong together."""
+
+import os
+import re
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from workbench.errors import InputError
+from workbench.formats import spreadsheet
+from workbench.formats.archive import MAX_FILES, unpack
+from workbench.logs.columns.names import name_of
+from workbench.logs.columns.words import pieces, words
+from workbench.logs.readers.parsing import parts_named_in
+
+ENDINGS = (
+    ".csv", ".tsv", ".txt", ".log", ".dat", ".json", ".jsonl", ".ndjson", ".parquet", ".bvh",
+    *spreadsheet.ENDINGS, *spreadsheet.OLD_ENDINGS,
+)  # fmt: skip
+_PASSED_OVER = re.compile(r"\.|~\$|__MACOSX|(readme|licen[cs]e)\b|.*\.context\.json$", re.I)
+_MERE_FOLDERS = ("trackers", "tracking", "data", "logs", "raw")
+
+
+@dataclass(frozen=True)
+class Source:
+    """One log: a file, or a file for each tracker in the folder at `path`.
+
+    `files` is keyed by stream. `companions` lie beside them, and may hold events or be no logs at
+    all. What was only `found` in a folder, not asked for, may be passed over.
+    """
+
+    name: str
+    path: Path
+    files: Mapping[str, Path]
+    companions: Mapping[str, Path] = field(default_factory=dict)
+    found: bool = False
+
+
+@contextmanager
+def found_sources(paths: Sequence[str | os.PathLike[str]]) -> Iterator[list[Source]]:
+    """Zips stay unpacked until the block is left."""
+    with tempfile.TemporaryDirectory(prefix="workbench-") as scratch:
+        yield sources_in(paths, Path(scratch))
+
+
+def sources_in(paths: Sequence[str | os.PathLike[str]], scratch: Path) -> list[Source]:
+    """Zips are unpacked into `scratch`."""
+    by_folder: dict[Path, dict[Path, bool]] = defaultdict(dict)
+    for number, path in enumerate(map(Path, paths)):
+        given = path
+        if path.suffix.lower() == ".zip" and not path.is_dir():
+            path = scratch / str(number) / (given.stem.strip(". ") or "zip")
+            path.mkdir(parents=True)
+            unpack(given, path)
+        inside = _files_under(path) if path.is_dir() else [path]
+        if not inside:
+            raise InputError(f"{given} has no logs in it: no .csv, .txt, .json, .bvh or the like.")
+        for file in inside:
+            by_folder[file.parent][file] = file != path
+    sources = [source for folder, files in by_folder.items() for source in _grouped(folder, files)]
+    return _named_apart(sources)
+
+
+def _files_under(top: Path) -> list[Path]:
+    files = []
+    for folder, folders, names in os.walk(top):
+        folders[:] = sorted(name for name in folders if not _PASSED_OVER.match(name))
+        if "project.sqlite" in names:
+            folders.clear()
+        files += [
+            Path(folder, name)
+            for name in sorted(names)
+            if name.lower().endswith(ENDINGS) and not _PASSED_OVER.match(name)
+        ]
+        if len(files) > MAX_FILES:
+            raise InputError(f"{top} holds over {MAX_FILES:,} logs, which is the limit.")
+    return files
+
+
+def _grouped(folder: Path, files: dict[Path, bool]) -> Iterator[Source]:
+    """Files go together if their names differ only in the tracker, and one is of a head."""
+    groups: dict[tuple[str, ...], dict[str, Path]] = defaultdict(dict)
+    for file in files:
+        tracker, rest = _tracker_in(file.stem)
+        if tracker:
+            groups[rest].setdefault(tracker, file)
+    groups = {rest: group for rest, group in groups.items() if _are_trackers(group)}
+    companions: dict[tuple[str, ...], dict[str, Path]] = defaultdict(dict)
+    taken = {file for group in groups.values() for file in group.values()}
+    for file in (file for file in files if file not in taken):
+        own = Counter(piece.lower() for piece in pieces(file.stem))
+        fitting = [rest for rest in groups if Counter(map(str.lower, rest)) <= own]
+        if fitting and not _has_head(file):
+            rest = max(fitting, key=len)
+            stream = "".join(p.title() for p in pieces(file.stem) if p not in rest)
+            companions[rest][stream or file.stem] = file
+        else:
+            yield Source(file.stem, file, {"": file}, found=files[file])
+    for rest, group in groups.items():
+        telling = len(groups) > 1 or any(piece.isdigit() for piece in rest)
+        suffix = re.sub(r"(?<=[A-Za-z])_(?=\d)", "", "_".join(rest)) if telling else ""
+        name = "_".join(filter(None, [_folder_name(folder), suffix]))
+        yield Source(name, folder, group, companions[rest])
+
+
+def _tracker_in(stem: str) -> tuple[str, tuple[str, ...]]:
+    """The pieces of a file's name that say which tracker it is, joined; and the other pieces."""
+    own, tracker, rest = name_of("", stem), list[str](), list[str]()
+    for piece in pieces(stem):
+        says = words(piece)
+        is_own = (
+            piece.isdigit() or says in (("p",), ("person",)) or set(says) & {*own.own, *own.hints}
+        )
+        names_part = {"camera", "controller", "body"} & set(says)
+        (rest if is_own and not names_part else tracker).append(piece)
+    is_tracker = (own.part or own.actor == "character") and own.may_be_pose
+    return "".join(piece.title() for piece in tracker) if is_tracker else "", tuple(rest)
+
+
+def _are_trackers(group: Mapping[str, Path]) -> bool:
+    """`left_turn.csv` and `head_turn.csv` are two logs, if each names a head in its header."""
+    heads = [tracker for tracker in group if name_of("", tracker).part == "head"]
+    others = [file for tracker, file in group.items() if tracker not in heads]
+    return len(group) > 1 and bool(heads) and not any(map(_has_head, others[:2]))
+
+
+def _has_head(file: Path) -> bool:
+    return "head" in parts_named_in(file)
+
+
+def _folder_name(folder: Path) -> str:
+    """The Unity Experiment Framework writes PARTICIPANT/S001/trackers."""
+    folder = folder.resolve()
+    if folder.name.lower() in _MERE_FOLDERS and folder.parent.name:
+        folder = folder.parent
+    return (
+        f"{folder.parent.name}_{folder.name}" if re.fullmatch(r"S\d+", folder.name) else folder.name
+    )
+
+
+def _named_apart(sources: list[Source]) -> list[Source]:
+    """Logs of one name in different folders take on their folders' names, bar the topmost."""
+    for depth in range(4):
+        places: dict[str, set[Path]] = defaultdict(set)
+        for source in sources:
+            places[source.name].add(source.path.resolve().parent)
+
+        def longer(source: Source, depth: int = depth) -> Source:
+            above = [parent.name for parent in source.path.resolve().parents][depth : depth + 1]
+            return replace(source, name="_".join([*filter(None, above), source.name]))
+
+        def clashes(source: Source, places: dict[str, set[Path]] = places) -> bool:
+            own = source.path.resolve().parent
+            return not all(place.is_relative_to(own) for place in places[source.name])
+
+        sources = [longer(source) if clashes(source) else source for source in sources]
+    return sources

@@ -1,0 +1,1 @@
+"""Records into a project, from a live stream or from a study's scenario."""

@@ -1,0 +1,1 @@
+"""Connects a project to crowds, taught characters and audiences."""

@@ -1,0 +1,1 @@
+"""Brings recordings and labels into a project, and takes them out again."""

@@ -1,0 +1,246 @@
+"""Brings spans into a project, as one step to undo. An import is all or nothing."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from workbench.errors import InputError, case_warnings, listing
+from workbench.labels.attitude import Attitude, attitude_from_labels, distinct
+from workbench.labels.history import Edit, History, Subject
+from workbench.labels.pieces import pieces_between
+from workbench.labels.spans import Span
+from workbench.motion.recording import choose_person
+from workbench.project.importing.import_report import ImportReport
+from workbench.project.storage.attitude_store import AttitudeStore
+from workbench.project.storage.database import Database
+from workbench.project.storage.label_store import LabelStore, annotator_or_default
+from workbench.project.storage.recording_rows import Listing
+from workbench.project.storage.recording_store import RecordingStore
+
+_OVERRUN_SECONDS = 3
+"""A last span may take in the length of the last frame."""
+
+
+class Merge(NamedTuple):
+    """What makes an import a merge.
+
+    The `withdrawn` spans are first cleared from their annotators' tracks. `corrections` is asked,
+    in the transaction, for the project's own edits that must stay in force over the new labels.
+    """
+
+    withdrawn: Sequence[Span]
+    corrections: Callable[[], list[Edit]]
+
+
+def checked_spans(
+    spans: Sequence[Span],
+    listings: Mapping[str, Listing],
+    known: Mapping[str, Attitude],
+    add_values: bool,
+) -> tuple[list[Span], list[Attitude], list[str]]:
+    """The spans as they would be saved, their attitudes as they would then be, and remarks."""
+    if unknown := sorted({span.recording for span in spans} - listings.keys()):
+        raise InputError(
+            f"The labels name recordings that are not in the project: {listing(unknown)}. "
+            "Import those first, or pick one with --recording. Nothing was imported."
+        )
+    existing = dict(known)
+    for span in spans:
+        if span.actor is None and len(people := listings[span.recording].people) > 1:
+            raise InputError(
+                f"{span.recording} has several people ({listing(people)}), and the labels of "
+                f"{span.attitude} do not say whose they are. Name the person with --actor, or "
+                "choose tiers with --tier TIER ATTITUDE PERSON."
+            )
+    spans = [
+        replace(s, actor=choose_person(s.recording, listings[s.recording].people, s.actor))
+        for s in _spelt_alike(spans, list(existing))
+    ]
+    values: dict[str, list[str]] = defaultdict(list)
+    for span in spans:
+        values[span.attitude].append(span.value)
+    attitudes = [
+        _extended(existing[name], labelled, add_values)
+        if name in existing
+        else attitude_from_labels(name, labelled)
+        for name, labelled in values.items()
+    ]
+    return (
+        spans,
+        attitudes,
+        [*_lookalikes(list(values), list(existing)), *_remarks(spans, listings)],
+    )
+
+
+def import_spans(
+    database: Database,
+    recordings: RecordingStore,
+    attitudes: AttitudeStore,
+    labels: LabelStore,
+    spans: Sequence[Span],
+    *,
+    annotator: str | None,
+    add_values: bool,
+    merge: Merge | None = None,
+) -> ImportReport:
+    """Save spans as one step, making the attitudes that they name. Later spans win overlaps."""
+    default = annotator_or_default(annotator)
+    with database.writing("attitudes", "labels") as connection:
+        spans, wanted, notes = checked_spans(spans, recordings.listings(), attitudes, add_values)
+        before = _by_name(attitudes)
+        keys = {name: key for name, (key, _) in before.items()}
+        known = {a.name: (attitudes.write(connection, a, keys.get(a.name)), a) for a in wanted}
+        edits = [_edit(span, *known[span.attitude], default) for span in spans]
+        clears = [
+            replace(_edit(span, *before[span.attitude], default), value=None, scope="own")
+            for span in _spelt_alike(merge.withdrawn if merge else (), list(before))
+        ]
+        kept = merge.corrections() if merge else []
+        with labels.reading() as history:
+            fresh = _not_in_force(history, edits)
+            changed = sum(_seconds_changed(history, edit, kept) for edit in fresh)
+            named = {edit.annotator for edit in edits}
+            notes += case_warnings("annotator", history.annotators | named, named)
+        # A file of one annotator's labels is theirs to undo, so a stray Ctrl+Z cannot take it.
+        annotators = {edit.annotator for edit in clears + edits}
+        author = min(annotators) if len(annotators) == 1 and not annotator else default
+        labels.write(connection, clears + fresh, author, "merge" if merge else "import", kept=kept)
+    if kept:
+        places = listing(f"{e.subject.recording} {e.start:g} to {e.end:g} s" for e in kept)
+        notes.append(
+            f"This project's own edits stay in force where a copy differs from them: {places}. "
+            "The copy's labels there are in their annotator's track."
+        )
+    if changed:
+        notes.append(
+            f"This changed {changed:,.1f} s that had other labels. "
+            f"An undo by {author} takes the whole import back."
+        )
+    touched = tuple(dict.fromkeys(span.recording for span in spans))
+    return ImportReport(
+        len(fresh),
+        len(edits) - len(fresh),
+        tuple(notes),
+        recordings=touched,
+        attitudes=tuple(known),
+    )
+
+
+def seconds_covered(spans: Sequence[Span], attitudes: AttitudeStore, labels: LabelStore) -> float:
+    """How much that has other labels now would be changed by these checked spans."""
+    known = _by_name(attitudes)
+    edits = [
+        _edit(span, *known[span.attitude], "anyone")
+        for span in spans
+        if span.attitude in known
+        and span.value.lower() in map(str.lower, known[span.attitude][1].values)
+    ]
+    with labels.reading() as history:
+        return sum(_seconds_changed(history, edit) for edit in edits)
+
+
+def _by_name(attitudes: AttitudeStore) -> dict[str, tuple[int, Attitude]]:
+    return {attitude.name: (key, attitude) for key, attitude in attitudes.by_id().items()}
+
+
+def _spelt_alike(spans: Sequence[Span], existing: list[str]) -> list[Span]:
+    """An attitude's name may be typed in any case. The project's spelling wins, else the first."""
+    first = {name.casefold(): name for name in distinct([*existing, *(s.attitude for s in spans)])}
+    return [
+        span
+        if span.attitude in existing
+        else replace(span, attitude=first[span.attitude.casefold()])
+        for span in spans
+    ]
+
+
+def _lookalikes(named: list[str], existing: list[str]) -> Iterator[str]:
+    for place, name in enumerate(named):
+        # Tiers such as `gaze@P1` and `gaze@P2` are alike on purpose.
+        others = [other for other in named[:place] if other.isalpha() or name.isalpha()]
+        alike = get_close_matches(name, existing + others, n=1, cutoff=0.8)
+        if alike and name not in existing:
+            yield f"{name!r} is a new attitude, apart from {alike[0]!r}. Is it a misspelling?"
+
+
+def _extended(attitude: Attitude, labelled: list[str], allowed: bool) -> Attitude:
+    values = distinct([*attitude.values, *labelled])
+    if len(values) > len(attitude.values) and not allowed:
+        raise InputError(
+            f"The values of {attitude.name} are {listing(attitude.values)}, but the labels also "
+            f"use {listing(values[len(attitude.values) :])}. Mend them, or use --add-values. "
+            "Nothing was imported."
+        )
+    return Attitude(attitude.name, tuple(values))
+
+
+def _edit(span: Span, key: int, attitude: Attitude, default: str) -> Edit:
+    subject = Subject(span.recording, span.actor or "")
+    annotator = annotator_or_default(span.annotator or default)
+    return Edit(
+        key, subject, span.start, span.end, attitude.place_of(span.value), annotator, mark=span.mark
+    )
+
+
+def _not_in_force(history: History, edits: Sequence[Edit]) -> list[Edit]:
+    """Writing a span again would lose its mark as a correction. One that another row of the file
+    overlaps is written all the same, as the order of the rows then matters."""
+    in_force = {
+        Edit(
+            attitude, subject, piece.start, piece.end, piece.value, piece.annotator, mark=piece.mark
+        )
+        for attitude, subject in {(edit.attitude, edit.subject) for edit in edits}
+        for piece in history.pieces(attitude, subject)
+    }
+    furthest: dict[tuple[int, Subject], Edit] = {}
+    for edit in sorted(set(edits), key=lambda edit: edit.start):
+        last = furthest.setdefault((edit.attitude, edit.subject), edit)
+        if last is not edit and edit.start < last.end:
+            in_force -= {last, edit}
+        if edit.end > last.end:
+            furthest[edit.attitude, edit.subject] = edit
+    return [edit for edit in edits if edit not in in_force]
+
+
+def _seconds_changed(history: History, edit: Edit, kept: Sequence[Edit] = ()) -> float:
+    pieces = history.pieces(edit.attitude, edit.subject)
+    staying = {
+        (e.start, e.end) for e in kept if (e.attitude, e.subject) == (edit.attitude, edit.subject)
+    }
+    return sum(
+        min(piece.end, edit.end) - max(piece.start, edit.start)
+        for piece in pieces[pieces_between(pieces, edit.start, edit.end)]
+        if piece.value != edit.value and (piece.start, piece.end) not in staying
+    )
+
+
+def _remarks(spans: Sequence[Span], listings: Mapping[str, Listing]) -> Iterator[str]:
+    ends = {name: found.duration for name, found in listings.items()}
+    late = [span for span in spans if span.start > ends[span.recording]]
+    long = [s for s in spans if s.start <= ends[s.recording] < s.end - _OVERRUN_SECONDS]
+    for what, found in (("start", late), ("run on", long)):
+        if found:
+            names = listing(sorted({span.recording for span in found}))
+            yield f"Spans that {what} after their recording ends: {len(found)}, in {names}."
+    if len(late) == len(spans) > 0:
+        start = listings[late[0].recording].metadata.get("source_start")
+        hint = (
+            f" If they are on the log's own clock, it is {-start:.3f}."
+            if isinstance(start, float)
+            else ""
+        )
+        yield f"None is within its recording. Do they need an --offset?{hint}"
+    reached: dict[tuple[str | None, ...], float] = {}
+    overlapping = []
+    for span in sorted(spans, key=lambda span: span.start):
+        track = span.recording, span.actor, span.attitude, span.annotator
+        if span.start < reached.get(track, 0):
+            overlapping.append(span.recording)
+        reached[track] = max(reached.get(track, 0), span.end)
+    if overlapping:
+        yield (
+            f"Spans that overlap: {len(overlapping)}, in {listing(sorted(set(overlapping)))}. "
+            "The later row is in force."
+        )

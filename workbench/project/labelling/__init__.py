@@ -1,0 +1,1 @@
+"""Edits, reads and compares a project's labels."""

@@ -1,0 +1,94 @@
+"""Turns a person's changes into edits for the history, marking those that correct the model."""
+
+import contextlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.errors import InputError
+from workbench.labels.attitude import Attitude
+from workbench.labels.corrections import is_correction
+from workbench.labels.history import Edit, Subject
+from workbench.labels.pieces import BLIND, TEST, Piece
+from workbench.labels.spans import check_times
+from workbench.project.storage.recording_rows import Listing
+
+Change = tuple[float, float, str | None]
+"""Start, end and value. No value clears."""
+
+
+class Reversed(NamedTuple):
+    """A change that was undone or redone."""
+
+    recording: str
+    actor: str
+    attitude: str
+    start: float
+    end: float
+    value: str | None
+    correction: bool
+
+
+def as_reversed(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> list[Reversed]:
+    def named(edit: Edit) -> Reversed:
+        attitude = attitudes[edit.attitude]
+        value = None if edit.value is None else attitude.values[edit.value]
+        return Reversed(*edit.subject, attitude.name, edit.start, edit.end, value, edit.correction)
+
+    return list(map(named, edits))
+
+
+def check_changes(changes: Sequence[Change], attitude: Attitude, recording: Listing) -> None:
+    if not changes:
+        raise InputError("An edit needs at least one change.")
+    for change in changes:
+        if not isinstance(change, Sequence) or len(change) != 3:
+            raise InputError(f"A change is a start, an end and a value (found {change!r}).")
+        start, end, value = change
+        check_times(start, end)
+        if value is not None:
+            attitude.place_of(value)
+            if start > recording.duration:
+                raise InputError(
+                    f"{recording.name} ends at {recording.duration:g} s, "
+                    f"so a span cannot start at {start:g} s."
+                )
+
+
+def as_edits(
+    changes: Sequence[Change], key: int, attitude: Attitude, subject: Subject, annotator: str
+) -> list[Edit]:
+    return [
+        Edit(
+            key,
+            subject,
+            float(start),
+            float(end),
+            None if value is None else attitude.place_of(value),
+            annotator,
+        )
+        for start, end, value in changes
+    ]
+
+
+def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:
+    """Someone who labels blind cannot see the others' labels, so their clear spares those."""
+    if edit.value is None and mark in (BLIND, TEST):
+        return replace(edit, mark=mark, scope="blind" if keep_sighted else "own")
+    return replace(edit, mark=mark)
+
+
+def with_corrections_marked(
+    edits: list[Edit], before: list[Piece], rate: float, predict: Callable[[], np.ndarray | None]
+) -> list[Edit]:
+    """`predict` gives the latest model's values, if there is a model."""
+    # A model that cannot be read or run must not stand between a person and saving their label.
+    with contextlib.suppress(Exception):
+        if (predicted := predict()) is not None:
+            times = np.arange(len(predicted)) / rate
+            return [
+                replace(e, correction=is_correction(e, before, times, predicted)) for e in edits
+            ]
+    return edits

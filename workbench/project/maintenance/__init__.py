@@ -1,0 +1,1 @@
+"""Checks, packs, merges and restores a project, and erases participants."""

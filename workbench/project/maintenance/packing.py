@@ -1,0 +1,92 @@
+"""A project as one zip, which is whole even if others are writing to it."""
+
+import tempfile
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from workbench.detectors.model import model_title
+from workbench.errors import InputError, listing
+from workbench.formats.archive import unpack
+from workbench.formats.outputs import keep_file, output_file
+from workbench.progress import Progress, each
+from workbench.project.storage.database import FILE_NAME
+from workbench.project.storage.paths import files_in, is_inside
+from workbench.project.storage.recording_rows import IS_PRESENT, select_listings
+from workbench.project.storage.stores import Stores
+from workbench.project.storage.stray_files import used_files
+
+_TRIES = 3
+
+
+def pack(project: Stores, path: Path, progress: Progress) -> list[Path]:
+    """Return the files that were left out because they are missing or damaged.
+
+    Notebooks, which are code, are left out too, and so are backups and removed recordings' poses.
+    """
+    with output_file(path) as partial:
+        for _ in range(_TRIES):
+            missing = _write(project, partial, path.stem, progress)
+            # A draft may have been pruned in the meantime.
+            with project._database.reading() as connection:
+                if set(missing) <= set(used_files(connection)):
+                    break
+        if missing and path.is_file():
+            keep_file(path, "may have the files that the new zip lacks")
+    return missing
+
+
+def describe_missing(project: Stores, missing: Sequence[Path]) -> str:
+    """Return a sentence on what `pack` left out, or nothing if the zip is whole."""
+    names = {
+        file: f"the recording {one.name}"
+        for one in project.recordings.listings().values()
+        for file in one.files
+    }
+    for key, name, file in project._database.rows("SELECT id, name, file FROM models"):
+        names[file] = f"the model {model_title(key, name)}"
+    lost = dict.fromkeys(names.get(file.name, str(file)) for file in missing)
+    said = f"These are missing or damaged, so the zip lacks their files: {listing(lost, 40)}."
+    return f"{said} It has all the labels." if missing else ""
+
+
+def _write(project: Stores, path: Path, top: str, progress: Progress) -> list[Path]:
+    folder, missing = project.path, []
+    with (
+        tempfile.TemporaryDirectory(prefix="workbench-") as scratch,
+        zipfile.ZipFile(path, "w", strict_timestamps=False) as archive,
+    ):
+        copy = project._database.copy_to(Path(scratch, FILE_NAME))
+        with copy.writing() as connection:
+            connection.execute(
+                f"UPDATE recordings SET file = '', audio_file = NULL WHERE NOT {IS_PRESENT}"
+            )
+            files, listings = used_files(connection), select_listings(connection, IS_PRESENT)
+        archive.write(copy.file, f"{top}/{FILE_NAME}", zipfile.ZIP_DEFLATED)
+        damaged = project.models.damaged_files()
+        for found in each(listings, "Checking the recordings", progress):
+            damaged.update(() if project.recordings.is_whole(found) else found.files)
+        files += [file.relative_to(folder) for file in files_in(folder, "scenarios")]
+        for file in each(files, "Packing", progress):
+            try:
+                if file.name in damaged or not is_inside(folder, folder / file):
+                    raise FileNotFoundError
+                archive.write(folder / file, f"{top}/{file.as_posix()}")
+            except FileNotFoundError:
+                missing.append(file)
+    return missing
+
+
+@contextmanager
+def project_folder(path: Path) -> Iterator[Path]:
+    """The folder itself, or a zip's, unpacked for the length of the block."""
+    if path.suffix.lower() != ".zip" or path.is_dir():
+        yield path
+        return
+    with tempfile.TemporaryDirectory(prefix="workbench-") as scratch:
+        unpack(path, Path(scratch))
+        found = sorted(Path(scratch).rglob(FILE_NAME), key=lambda file: len(file.parts))
+        if not found:
+            raise InputError(f"{path.name} has no project in it.")
+        yield found[0].parent

@@ -1,0 +1,1 @@
+"""Trains, scores, explains and exports a project's models."""

@@ -1,0 +1,75 @@
+"""A project's attitudes. Labels and models refer to one by its id, so it can be renamed."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+
+from workbench.errors import InputError, not_found
+from workbench.labels.attitude import Attitude
+from workbench.project.storage.database import Database
+
+
+class AttitudeStore(Mapping[str, Attitude]):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __iter__(self) -> Iterator[str]:
+        return (attitude.name for attitude in self.by_id().values())
+
+    def __len__(self) -> int:
+        return len(self.by_id())
+
+    def __getitem__(self, name: str) -> Attitude:
+        return self.find(name)[1]
+
+    def __repr__(self) -> str:
+        return repr({attitude.name: attitude.values for attitude in self.by_id().values()})
+
+    def by_id(self) -> dict[int, Attitude]:
+        """In the order in which they were made."""
+        rows = self._database.rows("SELECT id, name, value_names FROM attitudes ORDER BY id")
+        return {key: Attitude(name, tuple(json.loads(values))) for key, name, values in rows}
+
+    def find(self, name: str) -> tuple[int, Attitude]:
+        """An attitude's id, and the attitude."""
+        attitudes = self.by_id()
+        for key, attitude in attitudes.items():
+            if attitude.name == name:
+                return key, attitude
+        raise not_found("attitude", name, [attitude.name for attitude in attitudes.values()])
+
+    def save(self, attitude: Attitude, key: int | None = None) -> None:
+        """Add an attitude, or put it in the place of the one with id `key`."""
+        with self._database.writing("attitudes") as connection:
+            self.write(connection, attitude, key)
+
+    def write(self, connection: sqlite3.Connection, attitude: Attitude, key: int | None) -> int:
+        """`save`, as part of a larger transaction. Gives the id."""
+        others = self.by_id()
+        old = others.pop(key) if key else None
+        for other in others.values():
+            if other.name.casefold() == attitude.name.casefold():
+                raise InputError(f"There already is an attitude called {other.name}.")
+        if old:
+            _check_places(old, attitude)
+        row = (key, attitude.name, json.dumps(attitude.values))
+        [(saved,)] = connection.execute(
+            "INSERT INTO attitudes VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE "
+            "SET name = excluded.name, value_names = excluded.value_names RETURNING id",
+            row,
+        )
+        return int(saved)
+
+
+def _check_places(old: Attitude, new: Attitude) -> None:
+    if len(new.values) < len(old.values):
+        raise InputError(
+            f"A value of {old.name} cannot be removed, as its history may use it. "
+            "Rename it instead."
+        )
+    for place, value in enumerate(new.values):
+        if value in old.values and old.values.index(value) != place:
+            raise InputError(
+                f"{value!r} cannot change places: its labels would silently change their meaning. "
+                "Rename values where they are, and add new ones at the end."
+            )

@@ -1,0 +1,223 @@
+"""Copies of the database, made as work goes on.
+
+`backups/` has a few copies of different ages, and a tally of the work that has been saved, so that
+a restore can say what it lost. `catalogue.py` keeps the rows of recordings and models beside them.
+Its entries are brought up to date before each copy, so they are never older than any copy.
+"""
+
+import json
+import os
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import pairwise, takewhile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from workbench.errors import StorageError, warn
+from workbench.formats.files import partial_file
+from workbench.project.storage import catalogue
+from workbench.project.storage.catalogue import BACKUPS
+from workbench.project.storage.database import Database
+from workbench.project.storage.paths import files_in, project_path
+
+LATEST = "latest.sqlite"
+RESTORE_LOCK = "restore.lock"
+_OLDER = {"minutes.sqlite": 180, "hour.sqlite": 3600, "day.sqlite": 86_400}
+"""Youngest first. Once one is this many seconds old, the next younger copy takes its place."""
+_TALLY = "tally.json"
+_SET_ASIDE = "set-aside-" + "[0-9]" * 8 + "-*.sqlite*"
+_PARTIAL = "." + "[0-9a-f]" * 32 + ".part*"
+
+# A small database takes a few milliseconds to copy, so it is copied after every change. A larger
+# one is copied after a large change, or after the first change once the copy is a minute old.
+SMALL_BYTES = 2_000_000
+MANY_ROWS = 100
+SECONDS_BETWEEN = 60
+
+NO_BACKUP = "Your work is saved, but no backup could be made."
+
+
+class Tally(NamedTuple):
+    """How many rows of label history, and how many ratings, have ever been saved."""
+
+    edits: int
+    ratings: int
+
+
+def keep_backups(database: Database) -> None:
+    """Have `database` backed up after its changes, and now if it never has been."""
+
+    def after_commit(rows: int) -> None:
+        # The change is saved, so it must not be reported as having failed.
+        try:
+            _update(database, rows)
+            database.backup_fault = None
+        except (StorageError, OSError) as error:
+            if database.backup_fault is None:
+                warn(f"{NO_BACKUP} {error}")
+            database.backup_fault = error
+
+    database.before_write = lambda: check_not_replaced(database)
+    database.after_commit = after_commit
+    if not (database.folder / BACKUPS / LATEST).exists():
+        after_commit(0)
+
+
+def delete_all(database: Database) -> list[Path]:
+    """Delete all that the workbench keeps in `backups/`. Return whatever else is there.
+
+    The next change makes new backups.
+    """
+    project = database.folder
+    with database.without_writers():
+        own = [*backup_files(project), *catalogue.entry_files(project)]
+        for pattern in (_TALLY, _SET_ASIDE, _PARTIAL, f"*/{_PARTIAL}"):
+            own += files_in(project, BACKUPS, pattern)
+        for file in own:
+            with suppress(OSError):
+                file.unlink()
+        return [file for file in files_in(project, BACKUPS, "**/*") if file.name != RESTORE_LOCK]
+
+
+def set_aside_path(project: Path) -> Path:
+    """Return a new name for a database that must be kept, outside the copies that are renewed."""
+    return project_path(project, BACKUPS, f"set-aside-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite")
+
+
+def set_aside_files(project: Path) -> list[Path]:
+    """Return the databases that were kept because they were damaged, or had newer work."""
+    return sorted(files_in(project, BACKUPS, _SET_ASIDE.removesuffix("*")))
+
+
+def check_not_replaced(database: Database) -> None:
+    """Raise `DamagedDatabase` if an older database has taken this one's place while it was open.
+
+    A change to that database would renew the backups, which have the only copy of the newer work.
+    """
+    # The file is read first, so that another process's change cannot put it ahead.
+    before = _read_tally_file(database.folder)
+    if (last := _tally_in(before)) is None:
+        return
+    counts = [(before.get(topic), count) for topic, count in database.changes().items()]
+    counts += zip(last, tally_of(database), strict=True)
+    went_back = any(isinstance(then, int) and then > now for then, now in counts)
+    if went_back and (missing_work(database) or catalogue.has_newer_entries(database)):
+        raise database.damaged("a database that was replaced by an older one")
+
+
+def missing_work(database: Database) -> Tally | None:
+    """Return how much the latest backup has that the database lacks, if it has any.
+
+    That happens if someone, or a program that syncs folders, puts an older database in place.
+    """
+    try:
+        # The backup is read first, so that another process's change cannot put it ahead.
+        backup = tally_of(Database(project_path(database.folder, BACKUPS, LATEST), read_only=True))
+    except StorageError:
+        return None
+    own = tally_of(database)
+    missing = Tally(max(backup.edits - own.edits, 0), max(backup.ratings - own.ratings, 0))
+    return missing if any(missing) else None
+
+
+def keep_newer_backup(database: Database) -> str:
+    """Set the latest backup aside if it has work that the database lacks, before it is renewed.
+
+    Return a warning if it was set aside, or else nothing.
+    """
+    if missing := missing_work(database):
+        kept = set_aside_path(database.folder)
+        with suppress(FileNotFoundError):
+            kept.with_name(LATEST).rename(kept)
+            return (
+                f"{database.file} is older than its backup, which has {missing.edits:,} more label "
+                f"edits and {missing.ratings:,} more ratings. That is kept as {kept}. To use it, "
+                f"close the project and copy it over {database.file.name}."
+            )
+    return ""
+
+
+def backup_files(project: Path) -> list[Path]:
+    """Return the backups that exist, `LATEST` first."""
+    found = {file.name: file for file in files_in(project, BACKUPS, "*.sqlite")}
+    return [found[name] for name in (LATEST, *_OLDER) if name in found]
+
+
+def sound_backups(project: Path) -> Iterator[Database]:
+    for file in backup_files(project):
+        with suppress(StorageError):
+            (backup := Database(file, read_only=True)).check_integrity()
+            yield backup
+
+
+def tally_of(database: Database) -> Tally:
+    counts = dict(database.rows("SELECT name, seq FROM sqlite_sequence"))
+    return Tally(counts.get("history", 0), counts.get("ratings", 0))
+
+
+def last_tally(project: Path) -> Tally | None:
+    """Return the tally after the last change, if it can be read."""
+    return _tally_in(_read_tally_file(project))
+
+
+def _tally_in(contents: dict[str, Any]) -> Tally | None:
+    try:
+        return Tally(*map(int, contents["saved"]))
+    except (KeyError, TypeError, ValueError):
+        return None
+
+
+def _read_tally_file(project: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(project_path(project, BACKUPS, _TALLY).read_bytes()))
+    except (OSError, StorageError, TypeError, ValueError):
+        return {}
+
+
+def _update(database: Database, rows: int) -> None:
+    folder = project_path(database.folder, BACKUPS)
+    folder.mkdir(exist_ok=True)
+    # Otherwise a copy from before an erasure could be put in place after it.
+    with database.without_writers():
+        database.check_descriptions()
+        # The file has each table's count of changes as of its entries, so that a change whose
+        # process was killed before it got here is caught up with too.
+        before, now = _read_tally_file(database.folder), database.changes()
+        catalogue.update(database, [t for t in catalogue.TABLES if before.get(t) != now[t]])
+        with partial_file(folder / _TALLY) as partial:
+            partial.write_text(json.dumps({"saved": tally_of(database), **now}))
+            partial.replace(folder / _TALLY)
+        small = database.file.stat().st_size <= SMALL_BYTES
+        if small or rows >= MANY_ROWS or _age(folder / LATEST) >= SECONDS_BETWEEN:
+            due = list(takewhile(lambda name: _age(folder / name) >= _OLDER[name], _OLDER))
+            # This check is too slow for every change, but the older copies must all have passed it.
+            if due:
+                database.check_integrity()
+            _copy(database, folder / LATEST)
+            # After a long break all are due. Moving them along keeps some from before the break.
+            for younger, older in reversed(list(pairwise(due))):
+                with suppress(FileNotFoundError):
+                    (folder / younger).replace(folder / older)
+            if due:
+                _copy(database, folder / due[0])
+
+
+def _copy(database: Database, file: Path) -> None:
+    """A copy is checked first, so that damage never takes the place of a sound backup."""
+    with partial_file(file) as partial:
+        if database.copy_to(partial).rows("PRAGMA quick_check(1)") != [("ok",)]:
+            raise database.damaged()
+        # A power cut may spoil the latest copy, but must not spoil the older ones with it.
+        if file.name != LATEST:
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+        partial.replace(file)
+
+
+def _age(file: Path) -> float:
+    try:
+        return abs(time.time() - file.lstat().st_mtime)
+    except FileNotFoundError:
+        return float("inf")

@@ -1,0 +1,126 @@
+"""A copy of each recording's and model's row, outside the database.
+
+With its entry, a file that is newer than the backup that was put back can be adopted again.
+"""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from workbench.formats.files import partial_file
+from workbench.project.storage.database import Database
+from workbench.project.storage.file_store import FileStore
+from workbench.project.storage.paths import files_in, project_path
+from workbench.project.storage.recording_store import free_name
+from workbench.project.storage.schema import Topic
+
+BACKUPS = "backups"
+_COLUMNS: dict[Topic, tuple[str, ...]] = {
+    "attitudes": ("id", "name", "value_names"),
+    "recordings": (
+        "id", "name", "file", "audio_file", "digest", "duration", "people", "metadata", "source",
+        "replaced",
+    ),
+    "models": ("id", "attitude", "name", "file", "info"),
+}  # fmt: skip
+"""By table. Each table's entries are in a folder of its name, and are named by their ids."""
+TABLES = tuple(_COLUMNS)
+
+Row = dict[str, Any]
+
+
+def update(database: Database, tables: Sequence[Topic]) -> None:
+    """Make the entries of these tables match their rows."""
+    with database.reading() as connection:
+        connection.row_factory = sqlite3.Row
+        for table in tables:
+            folder = project_path(database.folder, BACKUPS, table)
+            folder.mkdir(exist_ok=True)
+            old = {file.stem: file for file in _entry_files(database.folder, table)}
+            for row in connection.execute(f"SELECT * FROM {table}"):
+                data, file = json.dumps(dict(row)).encode(), old.pop(str(row["id"]), None)
+                if file is None or file.read_bytes() != data:
+                    with partial_file(entry := folder / f"{row['id']}.json") as partial:
+                        partial.write_bytes(data)
+                        partial.replace(entry)
+            last = last_id(connection, table)
+            for name, file in old.items():
+                if int(name) <= last:
+                    file.unlink()
+
+
+def has_newer_entries(database: Database) -> bool:
+    """Return whether the database is older than its files, as after it was put back by hand."""
+    with database.reading() as connection:
+        return any(
+            max(entry_ids(database.folder, table), default=0) > last_id(connection, table)
+            for table in ("recordings", "models")
+        )
+
+
+def entry_files(project: Path) -> list[Path]:
+    return [file for table in TABLES for file in _entry_files(project, table)]
+
+
+def entry_ids(project: Path, table: str) -> set[int]:
+    return {int(file.stem) for file in _entry_files(project, table)}
+
+
+def adopt(project: Path, connection: sqlite3.Connection) -> dict[str, list[Row]]:
+    """Bring an older database up to the entries. Return the rows that it lacked, by table."""
+    return {table: _adopt_table(project, connection, table) for table in _COLUMNS}
+
+
+def _adopt_table(project: Path, connection: sqlite3.Connection, table: Topic) -> list[Row]:
+    columns, entries = _COLUMNS[table], list(_entries(project, table))
+    names = dict(connection.execute(f"SELECT id, name FROM {table}"))
+    shelf = FileStore(project, table)
+    if table == "models":
+        attitudes = {key for (key,) in connection.execute("SELECT id FROM attitudes")}
+        entries = [
+            row for row in entries if row["attitude"] in attitudes and shelf.has(row["file"])
+        ]
+    # Names are unique, and two rows may have swapped theirs, so all are freed first.
+    free = f"UPDATE {table} SET name = char(10, 10) || id WHERE id = :id"
+    connection.executemany(free, entries)
+    keys = {row["id"] for row in entries}
+    taken = {name for key, name in names.items() if key not in keys and name is not None}
+    for row in entries:
+        row["name"] = row["name"] and free_name(row["name"], taken.__contains__)
+        taken.add(row["name"])
+    listed, values = ", ".join(columns), ", ".join(f":{name}" for name in columns)
+    connection.executemany(
+        f"INSERT INTO {table} ({listed}) VALUES ({values}) "
+        f"ON CONFLICT (id) DO UPDATE SET ({listed}) = ({values})",
+        entries,
+    )
+    # No id is used twice, not even one whose entry could not be adopted.
+    raise_last_id(connection, table, max(entry_ids(project, table), default=0))
+    return [row for row in entries if row["id"] not in names]
+
+
+def raise_last_id(connection: sqlite3.Connection, table: str, key: int) -> None:
+    """Make a table's next id higher than `key`."""
+    key = max(key, last_id(connection, table))
+    connection.execute("DELETE FROM sqlite_sequence WHERE name = ?", (table,))
+    connection.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, key))
+
+
+def _entries(project: Path, table: Topic) -> Iterator[Row]:
+    for file in _entry_files(project, table):
+        with suppress(OSError, TypeError, ValueError, KeyError):
+            row = {"source": None, "replaced": None} | json.loads(file.read_bytes())
+            yield {name: row[name] for name in _COLUMNS[table]}
+
+
+def _entry_files(project: Path, table: str) -> list[Path]:
+    found = files_in(project, f"{BACKUPS}/{table}", "*.json")
+    return [file for file in found if file.stem.isdecimal() and len(file.stem) < 16]
+
+
+def last_id(connection: sqlite3.Connection, table: str) -> int:
+    query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?"
+    return int(connection.execute(query, (table,)).fetchone()[0])

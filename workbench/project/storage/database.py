@@ -1,0 +1,217 @@
+"""The project's SQLite file: its transactions, and its faults in plain words."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, get_args
+
+from workbench.errors import DamagedDatabase, StorageError, quoted
+from workbench.project.storage.schema import (
+    APPLICATION_ID,
+    FORMAT_1,
+    FORMAT_VERSION,
+    Topic,
+    has_table,
+    migrate,
+)
+
+FILE_NAME = "project.sqlite"
+_WAIT_SECONDS = 20
+_DESCRIPTIONS = """SELECT people FROM recordings UNION ALL SELECT metadata FROM recordings
+UNION ALL SELECT value_names FROM attitudes UNION ALL SELECT info FROM models"""
+_IMPOSSIBLE_EDIT = """SELECT 1 FROM history LEFT JOIN attitudes ON attitudes.id = attitude
+WHERE revision > ? AND action = 'edit' AND (
+    typeof(start) = 'real' AND typeof("end") = 'real' AND start <= "end"
+    AND coalesce(value, 0) BETWEEN 0 AND json_array_length(value_names) - 1
+) IS NOT TRUE LIMIT 1"""
+
+_FAULTS = {
+    "SQLITE_READONLY": "is read-only. Copy it to a folder that you can write to",
+    "SQLITE_CANTOPEN": "cannot be opened. Check that it is still there, and may be written to",
+    "SQLITE_FULL": "is on a full disk. Make some room and try again",
+    "SQLITE_IOERR": "could not be read or written. Check that its disk is there and has room",
+    "SQLITE_BUSY": "is locked by another program. Try again in a moment",
+}
+
+
+class Database:
+    """Connects anew for each use, so any thread may call it and nothing is left open.
+
+    The rollback journal is kept, as a write-ahead log works neither on a network nor read-only.
+    `before_write` may refuse a write. `after_commit` is given the number of rows that it changed.
+    `backup_fault` is why the last write could not be backed up, if it could not.
+    """
+
+    def __init__(self, file: Path, read_only: bool = False) -> None:
+        self._locked = read_only
+        self.file = file.absolute()
+        self.folder = self.file.parent
+        self.before_write: Callable[[], None] | None = None
+        self.after_commit: Callable[[int], None] | None = None
+        self.backup_fault: Exception | None = None
+
+    def create(self, rate: float) -> None:
+        with self._connection("rwc") as connection:
+            connection.executescript(FORMAT_1)
+        with self.writing() as connection:
+            connection.execute("INSERT INTO project (rate) VALUES (?)", (rate,))
+
+    def check_format(self) -> None:
+        [(application,)], [(version,)] = map(
+            self.rows, ("PRAGMA application_id", "PRAGMA user_version")
+        )
+        if application != APPLICATION_ID:
+            raise self.damaged("a database that is damaged, or is not the workbench's")
+        if version > FORMAT_VERSION:
+            raise StorageError(
+                f"{self.folder} was saved by a newer workbench (format {version}; this one reads "
+                f"up to {FORMAT_VERSION}). Upgrade the workbench to open it."
+            )
+
+    def check_integrity(self) -> None:
+        """Read the whole file, and raise `DamagedDatabase` if any of it is damaged."""
+        self.check_format()
+        if self.rows("PRAGMA integrity_check(1)") != [("ok",)]:
+            raise self.damaged()
+        for table in ("project", "changes", "recordings", "attitudes", "history", "models"):
+            self.rows(f"SELECT 1 FROM {table} LIMIT 1")
+        self.check_descriptions()
+        with self.reading() as connection:
+            self.check_edits(connection)
+            # Reading a row fails if its text is no longer UTF-8.
+            rows = connection.execute("SELECT * FROM history")
+            if any(bytes in map(type, row) for row in rows):
+                raise self.damaged()
+
+    def check_edits(self, connection: sqlite3.Connection, after: int = 0) -> None:
+        """Raise `DamagedDatabase` if an edit `after` that revision could never have been made."""
+        if connection.execute(_IMPOSSIBLE_EDIT, (after,)).fetchall():
+            raise self.damaged()
+
+    def check_descriptions(self) -> None:
+        """SQLite has no checksums, but damage inside a row often shows in its JSON."""
+        try:
+            for (text,) in self.rows(_DESCRIPTIONS):
+                json.loads(text)
+        except (TypeError, ValueError) as error:
+            raise self.damaged() from error
+
+    def damaged(self, what: str = "a damaged database") -> DamagedDatabase:
+        return DamagedDatabase(
+            f"The project at {self.folder} has {what}. "
+            f"To put back its newest backup, run: workbench restore {quoted(self.folder)}"
+        )
+
+    @property
+    def read_only(self) -> bool:
+        return self._locked or not self.may_be_written
+
+    @property
+    def may_be_written(self) -> bool:
+        return os.access(self.folder, os.W_OK) and os.access(self.file, os.W_OK)
+
+    def check_writable(self) -> None:
+        if self._locked:
+            raise StorageError("The project is open read-only, so nothing can be changed.")
+        if self.read_only and self.file.exists():
+            raise StorageError(f"The project at {self.folder} {_FAULTS['SQLITE_READONLY']}.")
+
+    def rows(self, query: str, *parameters: Any) -> list[Any]:
+        with self._connection() as connection:
+            return connection.execute(query, parameters).fetchall()
+
+    def rows_if_table(self, table: str, query: str, *parameters: Any) -> list[Any]:
+        """Return `rows`, or none if the project's format is too old to have `table`."""
+        with self._connection() as connection:
+            if not has_table(connection, table):
+                return []
+            return connection.execute(query, parameters).fetchall()
+
+    def copy_to(self, file: Path) -> "Database":
+        """Copy the database as it is at one moment. It does not wait for the disk."""
+        copy = Database(file)
+        with self._connection() as source, copy._connection("rwc") as target:
+            target.execute("PRAGMA journal_mode = OFF")
+            target.execute("PRAGMA synchronous = OFF")
+            source.backup(target)
+        return copy
+
+    def compact(self) -> None:
+        """Rewrites the file, so that nothing deleted is left in its free pages."""
+        self.check_writable()
+        self.rows("VACUUM")
+
+    def changes(self) -> dict[Topic, int]:
+        counts = dict(self.rows("SELECT topic, count FROM changes"))
+        return {topic: counts.get(topic, 0) for topic in get_args(Topic)}
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """Several queries that see the project as it was at one moment."""
+        with self._connection() as connection:
+            connection.execute("BEGIN")
+            yield connection
+
+    @contextmanager
+    def without_writers(self) -> Iterator[None]:
+        """Make every other writer, in any process, wait until the block is left."""
+        with self._connection() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def writing(self, *topics: Topic) -> Iterator[sqlite3.Connection]:
+        """All or nothing, one writer at a time, and on disk by the time the block is left."""
+        self.check_writable()
+        if self.before_write:
+            self.before_write()
+        with self._connection() as connection:
+            connection.execute("PRAGMA foreign_keys = ON")
+            connection.execute("PRAGMA synchronous = EXTRA")
+            # Spilling a large write to disk early would lock out readers, this thread's included.
+            connection.execute("PRAGMA cache_spill = OFF")
+            connection.execute("BEGIN IMMEDIATE")
+            migrate(connection)
+            yield connection
+            connection.executemany(
+                "UPDATE changes SET count = count + 1 WHERE topic = ?", [(t,) for t in topics]
+            )
+            connection.execute("COMMIT")
+            changed = connection.total_changes
+        if self.after_commit:
+            self.after_commit(changed)
+
+    @contextmanager
+    def _connection(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+        # An empty authority lets a Windows network path through.
+        path = self.file.as_uri().removeprefix("file:")
+        address = f"file:{path if path.startswith('///') else '//' + path}?mode={mode}"
+        try:
+            with closing(
+                sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
+            ) as connection:
+                connection.execute("PRAGMA trusted_schema = OFF")
+                if self._locked:
+                    connection.execute("PRAGMA query_only = ON")
+                yield connection
+        except sqlite3.Error as error:
+            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
+            if not self.file.exists() and self.folder.exists() and mode == "rw":
+                raise self.damaged("lost its database") from error
+            if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB") or _is_unreadable(error):
+                raise self.damaged() from error
+            fault = _FAULTS.get(code, f"could not be used ({error})")
+            raise StorageError(f"The project at {self.folder} {fault}.") from error
+
+
+def _is_unreadable(error: sqlite3.Error) -> bool:
+    """SQLite has no code of its own for a lost table, or for text that is no longer UTF-8."""
+    return str(error).startswith(("no such table", "Could not decode", "unsupported file format"))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

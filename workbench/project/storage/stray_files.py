@@ -1,0 +1,44 @@
+"""Which of a project's files its database points to, and which it does not."""
+
+import sqlite3
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.project.storage.file_store import FileStore
+from workbench.project.storage.schema import has_table
+
+ABANDONED_SECONDS = 3600
+"""A younger file with no row may belong to an import or a training that is under way."""
+
+_FILES = """SELECT 'recordings', file FROM recordings
+UNION SELECT 'recordings', audio_file FROM recordings
+UNION SELECT 'models', file FROM models UNION SELECT 'models', file FROM folds"""
+
+
+def used_files(connection: sqlite3.Connection) -> list[Path]:
+    """Return the files that have rows, as paths from the project's folder."""
+    return [Path(folder, Path(file).name) for folder, file in connection.execute(_FILES) if file]
+
+
+def files_being_erased(connection: sqlite3.Connection) -> list[Path]:
+    """Return the files that an erasure has yet to delete, as paths from the project's folder."""
+    if not has_table(connection, "erased_files"):
+        return []
+    rows = connection.execute("SELECT folder, file FROM erased_files")
+    return [
+        Path("models" if folder == "models" else "recordings", Path(file).name)
+        for folder, file in rows
+    ]
+
+
+def stray_files(project: Path, connection: sqlite3.Connection, least_age: float) -> list[Path]:
+    """Return the workbench's own files that have no row, and are at least this many seconds old."""
+    used, strays = {*used_files(connection), *files_being_erased(connection)}, []
+    for folder in ("recordings", "models"):
+        for file in FileStore(project, folder).own_files():
+            with suppress(FileNotFoundError):
+                old = not least_age or time.time() - file.stat().st_mtime >= least_age
+                if old and file.relative_to(project) not in used:
+                    strays.append(file)
+    return strays

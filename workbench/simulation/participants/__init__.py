@@ -1,0 +1,1 @@
+"""Simulates the participants of the sample study."""

@@ -1,0 +1,115 @@
+"""Where a person wants to look, and when they nod."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from workbench.simulation.angles import aim
+from workbench.simulation.curves import RATE, between, frame
+from workbench.simulation.participants.activities import REACHING, Handling
+from workbench.simulation.participants.attitudes import Attitudes
+from workbench.simulation.participants.traits import Person
+from workbench.simulation.participants.walker import Course
+from workbench.simulation.scenarios.scenario import Line, sight_of
+from workbench.simulation.scene import ScenarioLayout
+
+
+def plan_gaze(
+    rng: np.random.Generator,
+    scene: ScenarioLayout,
+    person: Person,
+    attitudes: Attitudes,
+    course: Course,
+    handlings: Sequence[Handling],
+) -> np.ndarray:
+    """Yaw and pitch [frames, 2] that the head is turning to, in the room's axes. They jump."""
+    eyes = np.insert(course.position, 1, person.height - course.stoop, axis=1)
+    at_focus = aim(course.focus - eyes)
+    gaze = _glances(rng, person, attitudes, course, aim(scene.her_head - eyes), at_focus)
+    for line in scene.scenario.script:
+        if line.thing and frame(line.start) < len(gaze):
+            chance = 0.85 if attitudes.engaged[frame(line.start)] else 0.2
+            if rng.random() < chance * (1 if line.points else 0.5):
+                start = line.start + rng.uniform(0.7, 1.4)
+                where = between(start, start + rng.uniform(1.8, 4.5))
+                thing = _whereabouts(scene, line.thing, handlings, where.start)
+                gaze[where] = aim(thing - eyes[where])
+    for handling in handlings:
+        for touch in (handling.grasp, handling.release):
+            where = between(touch / RATE - 1.2 * REACHING, touch / RATE + 0.3)
+            gaze[where] = at_focus[where]
+    # The eyes do a good part of looking up and down.
+    gaze[:, 1] = np.clip(0.8 * gaze[:, 1] + person.tilt, -1.0, 0.6)
+    return gaze
+
+
+def nods(
+    rng: np.random.Generator, person: Person, engaged: np.ndarray, script: Sequence[Line]
+) -> np.ndarray:
+    """[frames], radians of pitch. Listeners nod as she ends a line; others rarely, to be polite."""
+    pitch = np.zeros(len(engaged))
+    keenness = 0.15 + 0.65 * person.nodding
+    for line in script:
+        for time, weight in ((line.end, 1), ((line.start + line.end) / 2, 0.3)):
+            start = frame(time + rng.normal(0, 0.4))
+            if start >= len(pitch):
+                continue
+            if rng.random() < weight * keenness * (1 if engaged[start] else 0.12):
+                hertz, dips = rng.uniform(1.4, 2.2), rng.integers(1, 4)
+                cycles = np.arange(frame(dips / hertz))[: len(pitch) - start] * hertz / RATE
+                depth = np.radians(rng.uniform(6, 10) + 4 * person.nodding) * 0.8**cycles
+                pitch[start : start + len(cycles)] -= depth * np.sin(np.pi * cycles) ** 2
+    return pitch
+
+
+def _glances(
+    rng: np.random.Generator,
+    person: Person,
+    attitudes: Attitudes,
+    course: Course,
+    at_her: np.ndarray,
+    at_focus: np.ndarray,
+) -> np.ndarray:
+    """One look after another. The attitudes share their targets, and differ in how they mix."""
+    frames = len(at_her)
+    ahead = np.column_stack([course.facing, np.full(frames, -0.2)])
+    walking = np.gradient(course.position, axis=0).any(axis=1)
+    targets: Mapping[str, np.ndarray] = {
+        "her": at_her, "focus": at_focus, "ahead": ahead, "aside": ahead
+    }  # fmt: skip
+    gaze = np.empty((frames, 2))
+    now = 0
+    while now < frames:
+        looks = _looks(person, engaged=attitudes.engaged[now], walking=walking[now])
+        edges = np.cumsum([weight for _, weight, _ in looks])
+        target, _, seconds = looks[np.searchsorted(edges, rng.uniform(0, edges[-1]))]
+        seconds *= rng.lognormal(0, 0.45) * (0.7 if attitudes.restless[now] else 1)
+        where = slice(now, now + frame(max(seconds, 0.7)))
+        # The eyes finish each turn, so the head never points quite at its target.
+        miss = rng.normal(0, (0.11, 0.06))
+        if target == "aside":
+            miss += (np.copysign(rng.uniform(0.2, 1.0), miss[0]), rng.uniform(-0.45, 0.35))
+        gaze[where] = targets[target][where] + miss
+        now = where.stop
+    return gaze
+
+
+def _looks(person: Person, *, engaged: bool, walking: bool) -> list[tuple[str, float, float]]:
+    """Each thing to look at, with its weight and the usual seconds of a look."""
+    way = ("ahead", 1.2 * walking, 1.2)
+    if engaged:
+        away = person.looking_away
+        return [("her", 1, 3.4), ("aside", 0.25 + 0.7 * away, 1.5 + away), ("focus", 0.2, 1.5), way]
+    stare = ("her", 0.04 + 0.14 * person.staring, 3.5)
+    return [("focus", 1, 2.4), ("aside", 0.7, 1.5), ("her", 0.15, 1.0), stare, way]
+
+
+def _whereabouts(
+    scene: ScenarioLayout, thing: str, handlings: Sequence[Handling], now: int
+) -> np.ndarray:
+    """[3], where a piece of furniture is, or where a prop last rested."""
+    scenario = scene.scenario
+    if thing in scenario.furniture:
+        return np.array(sight_of(scenario.furniture[thing]))
+    moves = [h.destination for h in handlings if h.prop.name == thing and h.release <= now]
+    return moves[-1] if moves else np.array(scenario.props[thing].centre)

@@ -1,0 +1,80 @@
+"""One person's visit to the room, put together as a recording."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.motion.context import Context, Subtitle
+from workbench.motion.recording import CHARACTER, Actor, Event, Metadata, Recording
+from workbench.simulation.angles import HANDS
+from workbench.simulation.character import perform
+from workbench.simulation.curves import RATE
+from workbench.simulation.participants.activities import Handling, plan_visit
+from workbench.simulation.participants.attitudes import Attitudes
+from workbench.simulation.participants.body import move_body
+from workbench.simulation.participants.gaze import nods, plan_gaze
+from workbench.simulation.participants.hands import move_hands, trigger, with_dropouts
+from workbench.simulation.participants.props import move_prop
+from workbench.simulation.participants.traits import Person
+from workbench.simulation.scenarios.scenario import Line, Stage, sight_of
+from workbench.simulation.scene import ScenarioLayout
+
+USER = "user"
+
+
+def record_visit(
+    rng: np.random.Generator,
+    name: str,
+    metadata: Metadata,
+    scene: ScenarioLayout,
+    stage: Stage,
+    person: Person,
+    attitudes: Attitudes,
+) -> Recording:
+    """Act out `attitudes`, which also set the recording's length."""
+    scenario = replace(scene.scenario, script=stage.script)
+    scene, room = replace(scene, scenario=scenario), scenario.room
+    time = np.arange(len(attitudes.engaged)) / RATE
+    duration = float(time[-1])
+    script = [line for line in stage.script if line.start < duration]
+
+    course, handlings = plan_visit(rng, scene, person, attitudes)
+    gaze = plan_gaze(rng, scene, person, attitudes, course, handlings)
+    nodding = nods(rng, person, attitudes.engaged, script)
+    body = move_body(rng, person, course, attitudes.restless, gaze, nodding)
+    hands = move_hands(rng, room, person, attitudes, body, handlings)
+    props = tuple(move_prop(prop, handlings, hands) for prop in scenario.props.values())
+
+    parts, channels = {"head": body.head}, {}
+    for side, word in HANDS.items():
+        holding = np.zeros(len(time), dtype=bool)
+        for handling in handlings:
+            holding[handling.grasp : handling.release + 1] = handling.side == side
+        parts[f"{word}_hand"] = with_dropouts(rng, hands[side], holding)
+        channels[f"{word}_trigger"] = trigger(rng, attitudes.restless, holding)
+
+    things = {prop.name: prop.track.position for prop in props} | {
+        thing: np.broadcast_to(sight_of(piece), (len(time), 3))
+        for thing, piece in scenario.furniture.items()
+    }
+    character = perform(rng, scene, script, body.head.position, things)
+    subtitles = tuple(Subtitle(line.start, min(line.end, duration), line.text) for line in script)
+    return Recording(
+        name=name,
+        time=time,
+        actors={USER: Actor(parts, channels), CHARACTER: character},
+        events=_events(script, handlings),
+        metadata=metadata,
+        context=Context(room, props, subtitles),
+    )
+
+
+def _events(script: Sequence[Line], handlings: Sequence[Handling]) -> tuple[Event, ...]:
+    events = [
+        Event(line.start, f"points at {line.thing}", CHARACTER) for line in script if line.points
+    ]
+    for handling in handlings:
+        events.append(Event(handling.grasp / RATE, f"picked up {handling.prop.name}", USER))
+        events.append(Event(handling.release / RATE, f"put down {handling.prop.name}", USER))
+    return tuple(sorted(events, key=lambda event: event.time))

@@ -1,0 +1,1 @@
+"""A study's room, stages and script, and the file that describes them."""

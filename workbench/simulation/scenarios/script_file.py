@@ -1,0 +1,75 @@
+"""The parts of a scenario file that are performed or asked: lines, sound and questions."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from workbench.errors import listing
+from workbench.formats.section import Section
+from workbench.motion.context import AUDIO_TYPES, MAX_AUDIO_BYTES
+from workbench.simulation.gestures import GESTURES
+from workbench.simulation.scenarios.scenario import Line, Reaction, SurveyQuestion
+
+LONGEST_STAGE = 3600
+_ACTS = ("look", "point", "gesture")
+_MOST_ANSWERS, _LONGEST_ANSWER = 11, 40
+
+
+def read_script(owner: Section, sights: Collection[str]) -> tuple[Line, ...]:
+    lines: list[Line] = []
+    for section in owner.sections("script", ("start", "end", "text", *_ACTS), needed=False):
+        start = section.number("start", 0, LONGEST_STAGE)
+        end = section.number("end", 0, LONGEST_STAGE)
+        if lines and start < lines[-1].end:
+            problem = f"is before the previous line ends. Make it {lines[-1].end:g} or later."
+            raise section.error("start", problem)
+        if end <= start:
+            raise section.error("end", f"must be later than the line's start, {start:g}.")
+        lines.append(_line(section, start, end, sights))
+    return tuple(lines)
+
+
+def read_reactions(top: Section, sights: Collection[str]) -> tuple[Reaction, ...]:
+    return tuple(
+        Reaction(one.text("trigger"), _line(one, 0, one.number("seconds", 0.5, 60, 4), sights))
+        for one in top.sections("reactions", ("trigger", "seconds", "text", *_ACTS), needed=False)
+    )
+
+
+def read_audio(owner: Section) -> Path | None:
+    """A bare name, so that a stranger's scenario cannot reach a file elsewhere."""
+    if not (name := owner.text("audio", "", most=100)):
+        return None
+    file = owner.file.parent / name
+    if any(mark in name for mark in "/\\:\0") or file.suffix.lower() not in AUDIO_TYPES:
+        problem = f"must name a file beside this one ({listing(AUDIO_TYPES)}), with no folder"
+        raise owner.error("audio", f"{problem} (found {name!r}).")
+    if not file.is_file() or file.is_symlink():
+        raise owner.error("audio", f"is {name!r}, which is not beside this file. Add it too.")
+    if file.stat().st_size > MAX_AUDIO_BYTES:
+        raise owner.error("audio", f"is over the limit of {MAX_AUDIO_BYTES / 1e6:g} MB.")
+    return file
+
+
+def read_questions(stage: Section) -> tuple[SurveyQuestion, ...]:
+    questions: dict[str, SurveyQuestion] = {}
+    for section in stage.sections("questions", ("name", "text", "answers"), needed=False, most=20):
+        name, answers = section.text("name", most=40), section.texts("answers")
+        if name in questions:
+            raise section.error("name", f"is {name!r}, which is already in use. Choose another.")
+        if not 2 <= len(answers) <= _MOST_ANSWERS or max(map(len, answers)) > _LONGEST_ANSWER:
+            limits = f"2 to {_MOST_ANSWERS} answers, of up to {_LONGEST_ANSWER} characters each"
+            raise section.error("answers", f"must have {limits}.")
+        questions[name] = SurveyQuestion(name, section.text("text", most=500), answers)
+    return tuple(questions.values())
+
+
+def _line(section: Section, start: float, end: float, sights: Collection[str]) -> Line:
+    look, point, gesture = (
+        section.choice(key, choices) if key in section.content else None
+        for key, choices in zip(_ACTS, (sights, sights, GESTURES), strict=True)
+    )
+    if look and point:
+        raise section.error("look", "cannot go with point, as she looks there too. Remove one.")
+    if gesture and point:
+        raise section.error("gesture", "cannot go with point. Remove one.")
+    return Line(start, end, section.text("text"), look or point, bool(point), gesture)

@@ -1,0 +1,1 @@
+"""The link to the browser: modules, requests, background work and file transfer."""

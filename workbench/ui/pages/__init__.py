@@ -1,0 +1,1 @@
+"""The pages. Each has a twin of the same name in `widgets/src/pages`."""

@@ -1,0 +1,1 @@
+"""The Audience page and its state."""

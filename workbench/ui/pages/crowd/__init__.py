@@ -1,0 +1,1 @@
+"""The Crowd page and its state."""

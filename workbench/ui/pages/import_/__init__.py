@@ -1,0 +1,1 @@
+"""The Import page and its state."""

@@ -1,0 +1,1 @@
+"""`Session`, and the state that it is made of."""

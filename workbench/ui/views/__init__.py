@@ -1,0 +1,1 @@
+"""The parts that pages are composed of: the replay, the timeline and the Train panel."""
