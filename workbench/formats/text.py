@@ -1,30 +1,59 @@
-"""A file's bytes as text, whichever way it was saved."""
+"""Reads a text file in any supported encoding, and converts it to UTF-8."""
 
-import codecs
-import os
+import io
+import re
+from itertools import filterfalse, islice
 from pathlib import Path
 
 from workbench.errors import InputError
-from workbench.formats.files import read_bytes
+from workbench.formats.files import PathLike, read_bytes
+
+# Each further code page is another way to misread a short name, so the list is kept short.
+_ENCODINGS = (
+    "ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
+    "utf-32", "utf-32-le", "utf-32-be", "cp1252", "cp1250", "cp1251", "cp932",
+)  # fmt: skip
+# One name is little evidence: without this, chardet reads Muñoz as the Polish-looking Muńoz.
+_CONFIDENCE_BONUS = {"Windows-1252": 0.01}
+_NON_ASCII_WORD = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][@-\xff]*")
+_SAMPLE_LINES = 1000
 
 
-def read_utf8(path: str | os.PathLike[str], limit: int) -> bytes:
-    """The file in UTF-8, with `\\n` for line ends. It stays bytes, as a log can be huge."""
-    name, data = Path(path).name, read_bytes(path, limit)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif data[:64].count(0) > min(len(data), 64) / 3:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        # A crash can leave a run of zero bytes at the end.
-        encodings, data = ["utf-8", "cp1252"], data.rstrip(b"\0\x1a")
-    for encoding in encodings:
+def read_utf8(path: PathLike, limit: int) -> bytes:
+    r"""Return a text file's content in UTF-8, with `\n` for line ends.
+
+    The result is bytes, because a log can be huge. A file over `limit` bytes is refused.
+    """
+    import chardet
+
+    data = read_bytes(path, limit)
+    guesses = chardet.detect_all(_sample(data), ignore_threshold=True, include_encodings=_ENCODINGS)
+    best = max(
+        guesses, key=lambda g: g["confidence"] + _CONFIDENCE_BONUS.get(g["encoding"] or "", 0)
+    )
+    not_text = InputError(f"{Path(path).name} is not a text table. Save it as CSV, in UTF-8.")
+    if best["encoding"] is None:
+        raise not_text
+    if best["encoding"] != "ascii":
         try:
-            plain = encoding == "utf-8" and data.isascii()
             # A log that is appended to gets another byte order mark each time.
-            text = data if plain else data.decode(encoding).replace("\ufeff", "").encode()
+            data = data.decode(best["encoding"]).replace("\ufeff", "").encode()
         except UnicodeError:
-            continue
-        if b"\0" not in text and not text.startswith(b"PK\x03\x04"):
-            return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
-    raise InputError(f"{name} is not a text table. Save it as CSV, in UTF-8.")
+            raise not_text from None
+    # A crash can leave a run of zero bytes at the end.
+    data = data.rstrip(b"\0\x1a")
+    if b"\0" in data:
+        raise not_text
+    return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+
+
+def _sample(data: bytes) -> bytes:
+    """Return the bytes that chardet is given: the file's distinct words that are not ASCII.
+
+    Given a whole table, chardet scores its numbers and column names, and misses a name far down.
+    Data with zero bytes in it, as UTF-16 has, cannot be split into words and is given whole.
+    """
+    if b"\0" in data.rstrip(b"\0"):
+        return data
+    lines = islice(filterfalse(bytes.isascii, io.BytesIO(data)), _SAMPLE_LINES)
+    return b" %b " % b" ".join(dict.fromkeys(_NON_ASCII_WORD.findall(b"".join(lines))))
