@@ -1,28 +1,21 @@
 """Opens a source's files, each with the reader that its content calls for."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from workbench.errors import WorkbenchError
 from workbench.formats.delimited import Text, read_texts
 from workbench.formats.table import Table
-from workbench.logs.columns.names import name_of
 from workbench.logs.columns.plain import is_plain_header, plain_mapping, respelt
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log, NotALog
 from workbench.logs.readers import bvh, json_log, parquet_log, text_log
 from workbench.logs.readers.kinect import kinect_log
-
-if TYPE_CHECKING:
-    from workbench.logs.readers.sources import Source
-
-_PEEK_BYTES = 20_000
+from workbench.logs.readers.sources import Source
 
 
-def parse(source: "Source") -> Log:
+def parse(source: Source) -> Log:
     findings = Findings()
     streams: dict[str, Table] = {}
     for stream, file in {**source.files, **source.companions}.items():
@@ -46,17 +39,6 @@ def parse(source: "Source") -> Log:
         if skeleton := kinect_log(source.path, table, findings):
             return replace(skeleton, name=source.name)
     return Log(source.name, source.path, streams, findings=findings)
-
-
-def parts_named_in(file: Path) -> set[str]:
-    """The parts that the start of a text file gives positions for, without reading the rest."""
-    try:
-        with file.open("rb") as opened:
-            start = opened.read(_PEEK_BYTES).replace(b"\0", b"").decode(errors="ignore")
-    except OSError:
-        return set()
-    names = [name_of(cell) for cell in re.split(r'[,;\t|"\r\n]', start)[:300]]
-    return {name.part for name in names if (name.axis or name.quantity) and name.may_be_pose}
 
 
 def _parsed(file: Path, findings: Findings) -> Log | Mapping[str, Table]:

@@ -14,7 +14,6 @@ from workbench.formats import spreadsheet
 from workbench.formats.archive import MAX_FILES, unpack
 from workbench.logs.columns.names import name_of
 from workbench.logs.columns.words import pieces, words
-from workbench.logs.readers.parsing import parts_named_in
 
 ENDINGS = (
     ".csv", ".tsv", ".txt", ".log", ".dat", ".json", ".jsonl", ".ndjson", ".parquet", ".bvh",
@@ -22,6 +21,7 @@ ENDINGS = (
 )  # fmt: skip
 _PASSED_OVER = re.compile(r"\.|~\$|__MACOSX|(readme|licen[cs]e)\b|.*\.context\.json$", re.I)
 _MERE_FOLDERS = ("trackers", "tracking", "data", "logs", "raw")
+_PEEK_BYTES = 20_000
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,13 @@ def _are_trackers(group: Mapping[str, Path]) -> bool:
 
 
 def _has_head(file: Path) -> bool:
-    return "head" in parts_named_in(file)
+    try:
+        with file.open("rb") as opened:
+            start = opened.read(_PEEK_BYTES).replace(b"\0", b"").decode(errors="ignore")
+    except OSError:
+        return False
+    names = map(name_of, re.split(r'[,;\t|"\r\n]', start)[:300])
+    return any(n.part == "head" and (n.axis or n.quantity) and n.may_be_pose for n in names)
 
 
 def _folder_name(folder: Path) -> str:
