@@ -169,7 +169,7 @@ def _unit_of(table: Table, column: str) -> str | None:
     return next(iter(found), "s" if re.search("(s|sec)$", name) else None)
 
 
-def _seconds(table: Table, column: str, time_unit: str | None) -> np.ndarray:
+def _seconds(table: Table, column: str, time_unit: str | None, origin: str = "") -> np.ndarray:
     unit = _unit_of(table, column)
     cells = table.sample(column)
     if cells and all(re.fullmatch(r"(\d+:){3}\d\d", cell) for cell in cells):
@@ -185,7 +185,7 @@ def _seconds(table: Table, column: str, time_unit: str | None) -> np.ndarray:
             f"{table.name} has {marked[0]} ms in {column}. Remove any thousands separators."
         )
     if unit == "clock":
-        return clock_seconds(table, column)
+        return clock_seconds(table, column, origin)
     if unit == "frames":
         raise InputError(f"{table.name} counts frames in {column}. Give its times in seconds.")
     unit, numbers = unit or time_unit, table.numbers(column)
@@ -202,7 +202,7 @@ def _times(
         return starts, ends, rows.astype(int)
     starts = _seconds(table, roles["start"], time_unit)
     if "end" in roles:
-        ends = _seconds(table, roles["end"], time_unit)
+        ends = _seconds(table, roles["end"], time_unit, roles["start"])
     else:
         ends = starts + np.nan_to_num(_seconds(table, roles["duration"], time_unit))
     if "status" in roles and not exact:

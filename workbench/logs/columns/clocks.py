@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.errors import InputError, listing
-from workbench.formats.clock_text import clock_seconds, holds_clock, unwrapped
+from workbench.formats.clock_text import SECONDS_PER_DAY, clock_seconds, holds_clock, unwrapped
 from workbench.formats.table import Table
 from workbench.logs.columns.names import name_of
 from workbench.logs.columns.words import words
@@ -30,7 +30,6 @@ _EPOCHS = [(1e9 / seconds, 3e9 / seconds, unit) for unit, seconds in SECONDS.ite
 ]
 _USUAL_RATES = np.array([10, 15, 20, 24, 25, 30, 45, 50, 60, 72, 75, 80, 90, 100, 120, 144])
 _TYPICAL_RATE = 30
-_DAY = 86_400
 
 
 def with_clock(table: Table, mapping: LogMapping, findings: Findings) -> LogMapping:
@@ -68,7 +67,7 @@ def seconds_of(table: Table, mapping: LogMapping) -> np.ndarray:
     if mapping.time_unit == "frames":
         return ticks / (mapping.rate or 1)
     if mapping.time_unit == "days":
-        return ticks * _DAY
+        return ticks * SECONDS_PER_DAY
     return ticks / round(1 / SECONDS[mapping.time_unit or "s"])
 
 
@@ -182,7 +181,8 @@ def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[s
     if named := [unit for unit in SECONDS if unit in said and unit != "ticks"]:
         return named[0], f"{column} says so, and that makes {rates[named[0]]:.3g} frames a second"
     if 36_000 < np.nanmedian(ticks) < 60_000 and step < 2e-5:
-        return "days", f"{column} is then a date, at {1 / (step * _DAY):.3g} frames a second"
+        rate = 1 / (step * SECONDS_PER_DAY)
+        return "days", f"{column} is then a date, at {rate:.3g} frames a second"
     for low, high, unit in _EPOCHS:
         if low < np.nanmedian(ticks) < high and 0.2 < rates[unit] < 2000:
             return unit, f"{column} is then a date, at {rates[unit]:.3g} frames a second"
