@@ -1,13 +1,28 @@
+// Draws on 2D canvases in the colours of the page's light or dark theme.
+
 import { onResize } from "./dom.js";
 
-/** @typedef {{ink: string, soft: string, line: string, lane: string, paper: string, accent: string, alert: string, font: string}} Theme */
+/**
+ * The page's colours and font, as CSS values.
+ * @typedef {object} Theme
+ * @property {string} ink The colour of text.
+ * @property {string} soft The colour of secondary text.
+ * @property {string} line The colour of borders and grid lines.
+ * @property {string} lane The background of a timeline lane.
+ * @property {string} paper The background of the page.
+ * @property {string} accent
+ * @property {string} alert
+ * @property {string} font
+ */
+/** @typedef {(ctx: CanvasRenderingContext2D, width: number, height: number, theme: Theme) => void} Draw Draws on a cleared canvas, in CSS pixels. */
 
 /**
- * Keeps a canvas sharp and in the page's theme, and draws it at most once a frame.
- * @param {HTMLCanvasElement} canvas Sized by CSS.
- * @param {(pen: CanvasRenderingContext2D, width: number, height: number, theme: Theme) => void} draw
+ * Redraw a canvas whenever its size or the theme changes, at most once a frame and at the screen's
+ * full resolution.
+ * @param {HTMLCanvasElement} canvas Its size must be set by CSS.
+ * @param {Draw} draw
  * @param {AbortSignal} signal
- * @returns {() => void} Asks for a redraw.
+ * @returns {() => void} A function that requests a redraw.
  */
 export function keepDrawn(canvas, draw, signal) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -37,6 +52,7 @@ export function keepDrawn(canvas, draw, signal) {
 }
 
 /**
+ * Call `changed` whenever Jupyter switches between light and dark, until `signal` aborts.
  * @param {() => void} changed
  * @param {AbortSignal} signal
  */
@@ -47,6 +63,7 @@ export function onThemeChange(changed, signal) {
 }
 
 /**
+ * Return the theme that applies to `element`.
  * @param {Element} element
  * @returns {Theme}
  */

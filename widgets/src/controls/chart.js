@@ -1,4 +1,5 @@
-// Draws the kernel's plotly figures. plotly.js crosses once for the page, when first needed.
+// Draws the plotly figures that Python makes. plotly.js is fetched from the kernel once for the
+// page, when the first chart needs it.
 
 import { onThemeChange, themeOf } from "./canvas.js";
 import { make, onResize, say } from "./dom.js";
@@ -9,11 +10,14 @@ import { make, onResize, say } from "./dom.js";
 /** @type {Promise<any> | null} */
 let loading = null;
 
-/** @param {Link} link */
+/**
+ * Return the plotly.js library, fetching it from the kernel the first time.
+ * @param {Link} link
+ */
 function plotly(link) {
   loading ??= link.ask("plotly").then(
     (bytes) => {
-      // With `define` hidden, it cannot take Voila's require.js for its own loader.
+      // `define` is hidden so that plotly.js does not register itself with Voila's require.js.
       const module = { exports: {} };
       new Function("module", "exports", "define", new TextDecoder().decode(bytes))(
         module,
@@ -30,9 +34,12 @@ function plotly(link) {
 }
 
 /**
+ * Create a chart that follows its element's width and the page's theme.
  * @param {Page} page
- * @param {(about: any) => void} [clicked] Given the `customdata` of a point.
- * @returns {[HTMLElement, (figure: any) => void]} Its element, and the way to draw in it.
+ * @param {(about: any) => void} [clicked] Called with the `customdata` of the point that was
+ *   clicked.
+ * @returns {[HTMLElement, (figure: any) => void]} The element, and a function that shows a figure
+ *   in it.
  */
 export function chart({ comparer, signal }, clicked) {
   /** @type {any} plotly gives it an `on`. */

@@ -1,9 +1,11 @@
+// Opens modal dialogs.
+
 import { button, icon, make } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
 /**
- * Opens a modal dialog, which removes itself and gives the keys back when it closes.
+ * Open a modal dialog. When it closes, it removes itself and returns the focus to `root`.
  * @param {HTMLElement} root
  * @param {string} title
  * @param {...Child} content
@@ -21,7 +23,10 @@ export function openDialog(root, title, ...content) {
   return dialog;
 }
 
-/** A control that is disabled drops the focus out of its dialog, and the keys are still the dialog's. */
+/**
+ * Return whether a dialog is open. The focus cannot tell us that, because it leaves the dialog when
+ * the focused control is disabled.
+ */
 export function isDialogOpen() {
   return !!document.querySelector(".wb-dialog[open]");
 }

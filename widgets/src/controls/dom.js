@@ -1,12 +1,13 @@
-// Builds elements. Text always goes in as text, never as markup.
+// Builds DOM elements. Text always goes in as text, never as markup.
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
+ * Create an element. `role` and properties with a hyphen in their name are set as attributes.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {string} classes
- * @param {Record<string, any>} [properties]
+ * @param {Record<string, unknown>} [properties]
  * @param {...Child} children
  * @returns {HTMLElementTagNameMap[Tag]}
  */
@@ -14,14 +15,15 @@ export function make(tag, classes, properties = {}, ...children) {
   const element = document.createElement(tag);
   if (classes) element.className = classes;
   for (const [name, value] of Object.entries(properties)) {
-    if (name.includes("-") || name === "role") element.setAttribute(name, value);
-    else /** @type {any} */ (element)[name] = value;
+    if (name.includes("-") || name === "role") element.setAttribute(name, String(value));
+    else Object.assign(element, { [name]: value });
   }
   fill(element, ...children);
   return element;
 }
 
 /**
+ * Replace an element's children, leaving out those that are false, null, undefined or empty.
  * @param {Element} element
  * @param {...Child} children
  */
@@ -30,7 +32,7 @@ export function fill(element, ...children) {
 }
 
 /**
- * Sets text only if it differs, which is cheap enough for every frame.
+ * Set an element's text if it differs. This is cheap enough to call in every frame.
  * @param {Element} element
  * @param {string} text
  */
@@ -42,10 +44,12 @@ export function say(element, text) {
 let requested = false;
 
 /**
- * If `onclick` gives a promise, it is a request, and a double click makes it once. The second click
- * is ignored even if the page has changed under the pointer, and it lands on another button.
- * @param {Child | Child[]} face
- * @param {string} title Its tooltip, and its name if the face is only an icon.
+ * Create a button. If `onclick` returns a promise, the click counts as a request, and a double
+ * click sends it only once. The second click is ignored even if the page has changed under the
+ * pointer and it lands on another button.
+ * @param {Child | Child[]} face The text and icons on the button.
+ * @param {string} title The tooltip. It is also the accessible name of a button that has only an
+ *   icon.
  * @param {() => unknown} onclick
  * @param {string} [classes]
  */
@@ -65,6 +69,7 @@ export function button(face, title, onclick, classes = "") {
 }
 
 /**
+ * Mark a toggle button as pressed or not.
  * @param {HTMLElement} element
  * @param {boolean} on
  */
@@ -73,6 +78,7 @@ export function press(element, on) {
 }
 
 /**
+ * Create a row of tabs with `first` selected, and call `chosen` when one is clicked.
  * @param {string} title
  * @param {string[]} names
  * @param {string} first
@@ -87,6 +93,7 @@ export function tabs(title, names, first, chosen) {
 }
 
 /**
+ * Create an empty drop-down list that calls `chosen` when the user picks an option.
  * @param {string} name
  * @param {(value: string) => void} chosen
  */
@@ -97,7 +104,8 @@ export function dropdown(name, chosen) {
 }
 
 /**
- * Leaves an open list alone unless its options have changed.
+ * Set a drop-down list's options and its current value. The options are rebuilt only if they have
+ * changed, so that an open list stays open.
  * @param {HTMLSelectElement} select
  * @param {string[]} values
  * @param {string} current
@@ -112,13 +120,24 @@ export function offer(select, values, current, label = (value) => value) {
 }
 
 /**
+ * Save bytes as a file in the user's downloads. Do nothing if there are none, as after a failed
+ * request.
  * @param {string} name
- * @param {DataView} bytes
+ * @param {DataView | undefined | void} bytes
  */
 export function download(name, bytes) {
+  if (!bytes) return;
   const href = URL.createObjectURL(new Blob([/** @type {BlobPart} */ (bytes)]));
   make("a", "", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * Create a message that covers a view which could not be shown.
+ * @param {string} text
+ */
+export function failureMessage(text) {
+  return make("p", "wb-empty wb-stack", { role: "alert" }, text);
 }
 
 const ICONS = {
@@ -141,7 +160,10 @@ const ICONS = {
   sound: "M2.5 6.5v3h2l3 2.5V4l-3 2.5zM10.5 5.5a3.5 3.5 0 010 5",
 };
 
-/** @param {keyof typeof ICONS} name */
+/**
+ * Create one of the built-in icons as an SVG element.
+ * @param {keyof typeof ICONS} name
+ */
 export function icon(name) {
   const space = "http://www.w3.org/2000/svg";
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS(space, tag));
@@ -153,6 +175,7 @@ export function icon(name) {
 }
 
 /**
+ * Call `resized` whenever an element's size changes, until `signal` aborts.
  * @param {Element} element
  * @param {() => void} resized
  * @param {AbortSignal} signal

@@ -1,16 +1,22 @@
-// Takes files and folders from the person, and sends them to the kernel.
+// Lets the user choose or drop files and folders, and uploads them to the kernel.
 
 import { button, icon, make, say } from "./dom.js";
 import { sizeText } from "./formatting.js";
 
 /** @import { Link } from "../kernel/link.js" */
 /** @typedef {{path: string, file: File}} Dropped */
+/**
+ * @typedef {object} UploadHandlers
+ * @property {(files: Dropped[]) => Promise<Dropped[]> | Dropped[]} sift Return the files to upload.
+ * @property {() => void} arrived Called when every file has reached the kernel.
+ * @property {(problem: string) => void} failed Called with the reason if the upload fails.
+ */
 
-// The server drops a message of over 10 MB without a word.
+// The server silently drops a message of over 10 MB.
 const SLICE_BYTES = 4_000_000;
 
 /**
- * Sends one slice at a time, and waits for each to be taken.
+ * Upload files to the kernel in slices, waiting for each slice to be acknowledged.
  * @param {Pick<Link, "ask">} link
  * @param {Dropped[]} files
  * @param {(sent: number, total: number) => void} progress
@@ -32,6 +38,7 @@ export async function upload(link, files, progress, signal) {
 }
 
 /**
+ * Return every file in a dropped file or folder, each with its path inside the drop.
  * @param {FileSystemEntry} entry
  * @returns {Promise<Dropped[]>}
  */
@@ -43,7 +50,7 @@ async function filesUnder(entry) {
   }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   const found = [];
-  // A folder is listed a hundred entries at a time.
+  // The browser lists a folder a hundred entries at a time.
   for (;;) {
     /** @type {FileSystemEntry[]} */
     const batch = await new Promise((done, fail) => reader.readEntries(done, fail));
@@ -53,13 +60,11 @@ async function filesUnder(entry) {
 }
 
 /**
- * Buttons to choose files with, and the progress of sending them. Anywhere in `area` takes a drop.
+ * Create buttons for choosing files and a progress bar for the upload. Files can also be dropped
+ * anywhere in `area`. Hidden files and Office's lock files are left out.
  * @param {HTMLElement} area
  * @param {Link} link
- * @param {object} told
- * @param {(files: Dropped[]) => Promise<Dropped[]> | Dropped[]} told.sift Gives those to send.
- * @param {() => void} told.arrived
- * @param {(problem: string) => void} told.failed
+ * @param {UploadHandlers} handlers
  */
 export function dropZone(area, link, { sift, arrived, failed }) {
   let sending = new AbortController();
@@ -96,15 +101,12 @@ export function dropZone(area, link, { sift, arrived, failed }) {
     const options = { type: "file", multiple: true, hidden: true, webkitdirectory };
     const input = make("input", "", { ...options, "data-chooses": name });
     input.onchange = () => {
-      take(
-        [...(input.files ?? [])].map((f) => ({ path: f.webkitRelativePath || f.name, file: f })),
-      );
+      const files = [...(input.files ?? [])];
+      take(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
       input.value = "";
     };
-    return [
-      button([icon("upload"), name], `Choose: ${name}`, () => input.click(), "wb-grow"),
-      input,
-    ];
+    const choose = () => input.click();
+    return [button([icon("upload"), name], `Choose: ${name}`, choose, "wb-grow"), input];
   };
 
   for (const name of ["dragenter", "dragover", "dragleave", "drop"]) {

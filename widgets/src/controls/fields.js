@@ -1,11 +1,12 @@
 // The labelled controls that forms are made of.
 
 import { button, dropdown, make, say } from "./dom.js";
-import { colourOf, inkOn } from "./palette.js";
+import { setValueColours } from "./palette.js";
 
 /** @import { Child } from "./dom.js" */
 
 /**
+ * Put a visible label in front of a control. `hint` is the tooltip.
  * @param {string} name
  * @param {Child} control
  */
@@ -14,8 +15,9 @@ export function field(name, control, hint = "") {
 }
 
 /**
+ * Create a drop-down list with fixed options.
  * @param {string} name
- * @param {string[][]} options Each a value and its text.
+ * @param {string[][]} options Pairs of a value and its text. The text defaults to the value.
  * @param {string} current
  * @param {(value: string) => void} chosen
  */
@@ -27,6 +29,7 @@ export function choice(name, options, current, chosen) {
 }
 
 /**
+ * Create a text box that calls `changed` with the trimmed text after each completed edit.
  * @param {string} name
  * @param {string} value
  * @param {(value: string) => void} changed
@@ -38,9 +41,10 @@ export function textBox(name, value, changed, placeholder = "") {
 }
 
 /**
+ * Create a number box that calls `changed` after each completed edit.
  * @param {string} name
  * @param {number | null | undefined} value
- * @param {(value: number | null) => void} changed Null when it is emptied.
+ * @param {(value: number | null) => void} changed It receives null if the box was emptied.
  */
 export function numberBox(name, value, changed, placeholder = "") {
   const options = { type: "number", step: "any", placeholder, "aria-label": name };
@@ -50,6 +54,7 @@ export function numberBox(name, value, changed, placeholder = "") {
 }
 
 /**
+ * Create a tick box with its label.
  * @param {string} text
  * @param {boolean} checked
  * @param {(on: boolean) => void} changed
@@ -61,8 +66,8 @@ export function tickBox(text, checked, changed) {
 }
 
 /**
- * A value's button, in its colour and with its key.
- * @param {number | null} value
+ * Create the button for one of an attitude's values, in its colour and showing its key.
+ * @param {number | null} value The value's index, or null for the button that clears labels.
  * @param {string} name
  * @param {string} title
  * @param {() => void} pressed
@@ -71,13 +76,13 @@ export function valueButton(value, name, title, pressed) {
   const key = value === null ? 0 : value + 1;
   const face = [key < 10 && make("kbd", "", {}, String(key)), make("span", "", {}, name)];
   const element = button(face, title, pressed, "wb-value");
-  element.style.setProperty("--value", colourOf(value));
-  element.style.setProperty("--on-value", inkOn(value));
+  setValueColours(element, value);
   return element;
 }
 
 /**
- * Builds an element's content again without taking the keys, or what is half typed, from a control.
+ * Run `build` to replace an element's content, while keeping the scroll position, the focus and any
+ * half-typed text. Controls are matched by their aria-label.
  * @param {HTMLElement} element
  * @param {() => void} build
  */
@@ -86,7 +91,7 @@ export function rebuild(element, build) {
   const name = element.contains(active) && active.getAttribute("aria-label");
   const typed = active instanceof HTMLInputElement && !active.checked ? active.value : null;
   const { scrollTop } = element;
-  // Taking a control away makes it report a change, in the middle of this one.
+  // Removing a focused control fires its change event, which would interrupt this rebuild.
   if (name) active.onchange = null;
   build();
   element.scrollTop = scrollTop;
@@ -105,11 +110,12 @@ export function rebuild(element, build) {
 }
 
 /**
- * Its range widens to take in whatever it is shown.
+ * Create a labelled slider. Return its element and a `show` function that sets its value. The range
+ * widens to include any value that is shown.
  * @param {string} name
  * @param {number[]} range
  * @param {number} step
- * @param {(value: number) => void} changed Called as it moves.
+ * @param {(value: number) => void} changed Called continuously while the slider moves.
  */
 export function slider(name, [min, max], step, changed, hint = "") {
   const input = make("input", "", { type: "range", min, max, step, "aria-label": name });
@@ -122,13 +128,6 @@ export function slider(name, [min, max], step, changed, hint = "") {
     input.valueAsNumber = value;
     say(shown, value.toFixed(step < 0.1 ? 2 : 1));
   };
-  const element = make(
-    "label",
-    "wb-slider",
-    { title: hint },
-    make("span", "", {}, name),
-    input,
-    shown,
-  );
-  return { element, show };
+  const label = make("span", "", {}, name);
+  return { element: make("label", "wb-slider", { title: hint }, label, input, shown), show };
 }

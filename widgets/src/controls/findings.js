@@ -1,8 +1,8 @@
-// Shows what a reader has to say, in the page's own terms.
+// Shows the problems, warnings and notes that the importers report.
 
 import { make } from "./dom.js";
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string>} The page's control for each command-line option. */
 const CONTROLS = {
   axes: "Engine",
   rate: "Frames a second",
@@ -11,7 +11,7 @@ const CONTROLS = {
   "sensor-tilt": "Sensor tilt",
   replace: "Replace",
   port: "Port",
-  character: "She is at",
+  character: "Character is at",
   recording: "Recording",
   source: "Rows of",
   attitude: "Attitude",
@@ -21,12 +21,12 @@ const CONTROLS = {
 };
 
 /**
- * A message names a command's option, where the page has a control.
+ * Reword a message from Python so that it names the page's controls, not command-line options.
  * @param {string} text
  */
 export function onPage(text) {
   return text
-    .replace(/ Place her on the Import page.*/, " Place her on the plan.")
+    .replace(/( Place \D+?) on the Import page.*/, "$1 on the plan.")
     .replace(/ on the Import page, or name them in a --mapping/, " under Parts")
     .replace(/Give --axes: [a-z, ]+\./, "Choose its “Engine”.")
     .replace(/--placeholders untracked/, "Ticking “Take placeholder poses as untracked”")
@@ -36,6 +36,7 @@ export function onPage(text) {
 }
 
 /**
+ * Create a paragraph for each text that is not empty, styled for its kind.
  * @param {"problem" | "question" | "warning" | "note"} kind
  * @param {(string | undefined)[] | undefined} texts
  */
@@ -47,6 +48,7 @@ export function remarks(kind, texts) {
 }
 
 /**
+ * Return a sentence that says how many things were imported and how many were there already.
  * @param {{added: number, already: number}} report
  * @param {string} noun
  */

@@ -1,4 +1,7 @@
+// Formats times, numbers and sizes as text for the pages.
+
 /**
+ * Format a time as minutes and seconds.
  * @param {number} seconds
  * @param {number} [decimals]
  * @returns {string} Such as "1:12.4".
@@ -10,17 +13,24 @@ export function clockText(seconds, decimals = 1) {
   return `${Math.floor(rounded / 60)}:${rest}`;
 }
 
-/** @param {{start: number, end: number}} range */
+/**
+ * Format a time range, such as "0:02.0 to 0:05.0".
+ * @param {{start: number, end: number}} range
+ */
 export function rangeText({ start, end }) {
   return `${clockText(start)} to ${clockText(end)}`;
 }
 
-/** @param {number} seconds */
+/**
+ * Format a duration in whole seconds or, from two minutes on, in whole minutes.
+ * @param {number} seconds
+ */
 export function lengthText(seconds) {
   return seconds < 120 ? `${Math.round(seconds)} s` : `${Math.round(seconds / 60)} min`;
 }
 
 /**
+ * Format a number with fixed decimals, or return a dash if it is missing.
  * @param {number | null | undefined} number
  * @param {number} decimals
  */
@@ -28,25 +38,34 @@ export function figure(number, decimals) {
   return number?.toFixed(decimals) ?? "–";
 }
 
-/** @param {number | null | undefined} share */
+/**
+ * Format a fraction as a whole percentage, or return a dash if it is missing.
+ * @param {number | null | undefined} share
+ */
 export function percent(share) {
   return typeof share === "number" ? `${Math.round(100 * share)}%` : "–";
 }
 
-/** @param {number} bytes */
+/**
+ * Format a file size in kB or MB.
+ * @param {number} bytes
+ */
 export function sizeText(bytes) {
   if (bytes < 1000) return "< 1 kB";
   return bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** @param {number | null} seconds */
+/**
+ * Format a delay as "on time" or "0.4 s late", or return a dash if it is unknown.
+ * @param {number | null} seconds
+ */
 export function delayText(seconds) {
   if (seconds === null) return "–";
   return seconds < 0.05 ? "on time" : `${seconds.toFixed(1)} s late`;
 }
 
 /**
- * Breaks text into lines that fit: at spaces where it can, and inside a word where it must.
+ * Break text into lines that fit: at spaces where possible, and otherwise inside a word.
  * @param {string} text
  * @param {(line: string) => boolean} fits
  */
@@ -66,7 +85,7 @@ export function wrapped(text, fits) {
 }
 
 /**
- * Says what a step that was undone or redone had done.
+ * Describe a step of the label history, for the message after an undo or a redo.
  * @param {{origin: string, spans: number, recordings: string[], start: number, end: number}} step
  * @returns {string} Such as "the edit from 0:02.0 to 0:05.0".
  */

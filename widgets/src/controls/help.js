@@ -1,7 +1,10 @@
+// The help dialog, which lists the keyboard shortcuts and mouse gestures.
+
 import { openDialog } from "./dialog.js";
 import { make } from "./dom.js";
 import { KEYS } from "./keys.js";
 
+/** @type {[gesture: string, meaning: string][]} */
 const MOUSE = [
   ["Drag the ruler", "Scrub"],
   ["Drag a lane", "Select a stretch"],
@@ -11,14 +14,16 @@ const MOUSE = [
 ];
 
 /**
+ * Open the help dialog for a table of keys. The default table also gets the timeline's mouse
+ * gestures.
  * @param {HTMLElement} root
  * @param {import("./keys.js").KeyTable} [table]
  */
 export function showHelp(root, table = KEYS) {
-  /** @type {(title: string, rows: [Node[], string][]) => HTMLElement} */
+  /** @type {(title: string, rows: [Node[] | string, string][]) => HTMLElement} */
   const section = (title, rows) => {
     const cells = rows.flatMap(([keys, text]) => [
-      make("dt", "", {}, ...keys),
+      make("dt", "", {}, ...[keys].flat()),
       make("dd", "", {}, text),
     ]);
     return make("section", "", {}, make("h3", "", {}, title), make("dl", "", {}, ...cells));
@@ -26,20 +31,14 @@ export function showHelp(root, table = KEYS) {
   /** @param {string} shown */
   const caps = (shown) =>
     shown.split(" ").map((key) => make(key === "…" ? "span" : "kbd", "", {}, key));
-  const groups = [...new Set(table.map(([group]) => group))].map((title) =>
-    section(
+  const sections = [...new Set(table.map(([group]) => group))].map((title) => {
+    const rows = table.filter(([group]) => group === title);
+    return section(
       title,
-      table.filter(([group]) => group === title).map(([, shown, text]) => [caps(shown), text]),
-    ),
-  );
-  const mouse = section(
-    "Mouse",
-    MOUSE.map(([what, text]) => [[new Text(what)], text]),
-  );
-  const dialog = openDialog(
-    root,
-    "Keys",
-    make("div", "wb-keys", {}, ...groups, table === KEYS && mouse),
-  );
+      rows.map(([, shown, text]) => [caps(shown), text]),
+    );
+  });
+  const mouse = table === KEYS && section("Mouse", MOUSE);
+  const dialog = openDialog(root, "Keys", make("div", "wb-keys", {}, ...sections, mouse));
   dialog.addEventListener("keydown", ({ key }) => key === "?" && dialog.close());
 }

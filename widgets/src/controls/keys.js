@@ -1,11 +1,11 @@
-// Which key means what. The help sheet is made from the same table.
+// Maps key presses to commands. The help dialog is made from the same table.
 
 /** @typedef {{key: string, code?: string, shiftKey?: boolean, ctrlKey?: boolean, metaKey?: boolean, altKey?: boolean}} Key */
 /** @typedef {[name: string, argument?: number | null]} Command */
 
 /** @typedef {[group: string, shown: string, meaning: string, keys: Record<string, Command>][]} KeyTable */
 
-/** @type {KeyTable} */
+/** @type {KeyTable} The keys of every view that shows a recording. */
 export const KEYS = [
   ["Play", "Space", "Play or pause", { " ": ["play"] }],
   ["Play", "← →", "Step a frame", { arrowleft: ["step", -1], arrowright: ["step", 1] }],
@@ -54,6 +54,7 @@ export const KEYS = [
 ];
 
 /**
+ * Return the command for a key press, or null if the key has none.
  * @param {Key} event
  * @param {KeyTable} [table]
  * @returns {Command | null}

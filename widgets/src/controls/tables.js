@@ -1,9 +1,12 @@
+// Builds tables, and the titled cards that hold them.
+
 import { make } from "./dom.js";
 
 /** @import { Records } from "../pages/compare/compare-state.js" */
 /** @import { Child } from "./dom.js" */
 
 /**
+ * Create a table. A heading is a name, or a name and its tooltip.
  * @param {(string | [name: string, meaning: string])[]} headings
  * @param {(Child | Child[])[][]} rows
  * @param {string} [classes]
@@ -21,6 +24,7 @@ export function table(headings, rows, classes = "") {
 }
 
 /**
+ * Create a table from a DataFrame that Python sent, with `text` formatting each cell.
  * @param {Records} records
  * @param {(cell: any, column: string) => string} text
  */
@@ -32,6 +36,7 @@ export function recordTable({ columns, rows }, text) {
 }
 
 /**
+ * Create a section with a title.
  * @param {string} title
  * @param {Child[]} tools Shown beside the title.
  * @param {...Child} content
@@ -42,15 +47,11 @@ export function card(title, tools, ...content) {
 }
 
 /**
+ * Create the placeholder for a part of a page that has nothing to show yet.
  * @param {string} title
  * @param {string} advice
  */
 export function nothingYet(title, advice) {
-  return make(
-    "div",
-    "wb-nothing wb-stack",
-    {},
-    make("h2", "", {}, title),
-    make("p", "wb-soft", {}, advice),
-  );
+  const content = [make("h2", "", {}, title), make("p", "wb-soft", {}, advice)];
+  return make("div", "wb-nothing wb-stack", {}, ...content);
 }

@@ -1,3 +1,5 @@
+// Shows the state of a background task in the kernel.
+
 import { button, make, say } from "./dom.js";
 import { onPage } from "./findings.js";
 
@@ -5,12 +7,13 @@ import { onPage } from "./findings.js";
 /** @import { Session } from "../state/session.js" */
 
 /**
- * Progress, Cancel, and how the kernel's slow work ended if it ended badly.
+ * Create a task's progress bar and Cancel button, with a message if it failed or was cancelled.
  * @param {Remote} remote
- * @param {string} name Its trait that shows a Python `BackgroundTask`.
+ * @param {string} name The trait of `remote` that holds the status of a Python `BackgroundTask`.
  * @param {() => void} stop
  * @param {AbortSignal} signal
- * @param {Session} [session] If it is given, a problem goes once the work's inputs have changed.
+ * @param {Session} [session] If it is given, the message is hidden once the labels, the
+ *   recordings or the attitude have changed.
  */
 export function taskStatus(remote, name, stop, signal, session) {
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Progress" });

@@ -1,6 +1,6 @@
 // The dashboard: a header, and pages that are built on their first visit.
 
-import { make, tabs } from "../controls/dom.js";
+import { failureMessage, make, tabs } from "../controls/dom.js";
 import { Link } from "../kernel/link.js";
 import { linked, lookUp } from "../kernel/widget-models.js";
 import { rememberChoices } from "../state/remembered-choices.js";
@@ -13,7 +13,10 @@ import { fillStudio } from "./label/page.js";
 
 const FIRST = "Label";
 
-/** @param {View} view */
+/**
+ * Render the dashboard, starting on the page that the address names.
+ * @param {View} view
+ */
 export async function render({ model, el, signal, mount }) {
   const [session, link] = [await sessionOf(model), new Link(await linked(model, "_requests"))];
   await rememberChoices(session, signal);
@@ -28,7 +31,10 @@ export async function render({ model, el, signal, mount }) {
     },
   };
 
-  /** @param {string} name */
+  /**
+   * Switch to a page, and build it if this is its first visit.
+   * @param {string} name
+   */
   async function visit(name) {
     session.labelling.stop();
     session.playback.clock.pause();
@@ -44,8 +50,7 @@ export async function render({ model, el, signal, mount }) {
       try {
         await mount(await lookUp(model, await link.ask("page", { name })), page);
       } catch (error) {
-        const text = `The ${name} page could not be opened. ${error}`;
-        page.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
+        page.append(failureMessage(`The ${name} page could not be opened. ${error}`));
       }
     }
     shell.root.focus();

@@ -1,10 +1,16 @@
+// The playback clock. It has no timer of its own, so it can be tested without a browser.
+
 import { Emitter } from "../kernel/emitter.js";
 
+/** The playback speeds on offer, as multiples of real time. */
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
 /**
- * The playhead. Events: "time"; "state" (playing, speed or loop); "played" with the stretch that
- * playback has just covered; "break" when playback stops or the playhead jumps; and "end".
+ * The position of the playhead, in seconds, and whether and how it is moving.
+ *
+ * Events: "time" when the playhead moves; "state" when playing, speed or loop changes; "played"
+ * with the start and end of the stretch just played; "break" when playback stops or the playhead
+ * jumps; and "end" when playback reaches the end.
  */
 export class Clock extends Emitter {
   time = 0;
@@ -14,7 +20,10 @@ export class Clock extends Emitter {
   /** @type {{start: number, end: number} | null} */
   loop = null;
 
-  /** @param {number} duration */
+  /**
+   * Stop and go back to the start, for a recording of this duration.
+   * @param {number} duration
+   */
   reset(duration) {
     this.pause();
     this.duration = duration;
@@ -54,19 +63,28 @@ export class Clock extends Emitter {
     this.emit("state");
   }
 
-  /** @param {1 | -1} way */
+  /**
+   * Switch to the next faster (1) or slower (-1) speed, if there is one.
+   * @param {1 | -1} way
+   */
   changeSpeed(way) {
     this.setSpeed(SPEEDS[SPEEDS.indexOf(this.speed) + way] ?? this.speed);
   }
 
-  /** @param {{start: number, end: number} | null} range */
+  /**
+   * Repeat a range, or stop repeating if it is null or empty.
+   * @param {{start: number, end: number} | null} range
+   */
   setLoop(range) {
     const end = Math.min(range?.end ?? 0, this.duration);
     this.loop = range && end > range.start ? { start: range.start, end } : null;
     this.emit("state");
   }
 
-  /** @param {number} seconds Of real time. */
+  /**
+   * Move the playhead on by `seconds` of real time, if the clock is playing.
+   * @param {number} seconds
+   */
   advance(seconds) {
     if (!this.playing) return;
     const { loop } = this;

@@ -1,19 +1,25 @@
-// A recording's poses, as Python packed them, and their values between frames.
+// Unpacks the poses of a recording that Python sent, and interpolates between their frames.
 
-/** @typedef {{position: number[], rotation: number[] | null}} Pose */
-/** @typedef {{name: string, parts: Map<string, number>}} Actor Parts give their track's number. */
+/** @typedef {{position: number[], rotation: number[] | null}} Pose Metres, and a quaternion xyzw. */
+/** @typedef {{name: string, parts: Map<string, number>}} Actor `parts` maps each part's name to its track number. */
 
+/** The name of the actor who is the character. */
 export const CHARACTER = "character";
 const POSE_SIZE = 7;
 
 /**
- * A copy, since a view into a message need not be aligned for its type.
+ * Copy the bytes of a message into their own buffer, which is aligned for any typed array.
  * @param {DataView} bytes
  */
 export function bufferOf(bytes) {
   return bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + bytes.byteLength);
 }
 
+/**
+ * A recording in the browser: its poses over time, and its room, subtitles, events and audio.
+ * `poses` has the shape [frames, tracks, 7], for a position and a quaternion, and holds NaN where a
+ * part was not tracked. A track is one part of an actor, or one prop.
+ */
 export class Motion {
   /** @param {any} packed */
   constructor(packed) {
@@ -23,7 +29,7 @@ export class Motion {
     this.duration = packed.duration;
     /** @type {number} */
     this.rate = packed.rate;
-    /** @type {number} The longest time between frames that may be bridged. */
+    /** @type {number} The longest gap between frames that is interpolated, in seconds. */
     this.gap = packed.gap;
     this.times = new Float64Array(bufferOf(packed.times));
     this.poses = new Float32Array(bufferOf(packed.poses));
@@ -43,12 +49,13 @@ export class Motion {
     this.events = packed.events;
     /** @type {{data: DataView<ArrayBuffer>, type: string} | null} */
     this.audio = packed.audio;
-    /** @type {number} Metres of floor round the origin, at least. */
+    /** @type {number} The least radius of the floor, in metres. */
     this.floor = packed.floor ?? 0;
   }
 
   /**
-   * Makes this a glide from the poses at the last call to those of a live stream now.
+   * Add the latest poses of a live stream. The motion keeps two frames, these and the previous
+   * ones, so that the view can interpolate between them.
    * @param {number} time
    * @param {Float32Array} poses
    */
@@ -61,7 +68,7 @@ export class Motion {
   }
 
   /**
-   * The last frame at or before `time`.
+   * Return the index of the last frame at or before `time`.
    * @param {number} time
    */
   frameAt(time) {
@@ -75,7 +82,7 @@ export class Motion {
   }
 
   /**
-   * The time of the frame just after `time`, or just before it.
+   * Return the time of the frame just after `time` (1) or just before it (-1).
    * @param {number} time
    * @param {1 | -1} way
    */
@@ -86,9 +93,10 @@ export class Motion {
   }
 
   /**
+   * Return a track's pose at `time`, interpolated between frames.
    * @param {number | undefined} track
    * @param {number} time
-   * @returns {Pose | null} Null while untracked.
+   * @returns {Pose | null} Null if the part is not tracked at that time.
    */
   pose(track, time) {
     if (track === undefined) return null;
@@ -111,10 +119,11 @@ export class Motion {
   }
 
   /**
-   * Where a track is, at up to `count` moments spread over the recording.
+   * Return a track's positions at `count` evenly spaced frames, leaving out untracked ones.
    * @param {number | undefined} track
    * @param {number} [count]
-   * @param {{start: number, end: number}} [range] Only within this.
+   * @param {{start: number, end: number}} [range] The part of the recording to sample. The
+   *   default is all of it.
    */
   places(track, count = 200, range) {
     if (track === undefined) return [];
@@ -127,6 +136,7 @@ export class Motion {
   }
 
   /**
+   * Return the track number of an actor's part, or undefined if the recording lacks it.
    * @param {string} actor
    * @param {string} part
    */
@@ -134,7 +144,10 @@ export class Motion {
     return this.actors.find(({ name }) => name === actor)?.parts.get(part);
   }
 
-  /** @param {number} time */
+  /**
+   * Return the subtitle at `time`, or an empty string.
+   * @param {number} time
+   */
   subtitleAt(time) {
     return this.subtitles.find(({ start, end }) => start <= time && time < end)?.text ?? "";
   }

@@ -1,3 +1,5 @@
+// Holds the recording that is being shown, and runs its clock and sound.
+
 import { Emitter } from "../kernel/emitter.js";
 import { onePerModel } from "../kernel/widget-models.js";
 import { Clock } from "./clock.js";
@@ -8,8 +10,11 @@ import { Sound } from "./sound.js";
 const LONGEST_FRAME = 0.5;
 
 /**
- * The recording on show and its clock. Events: "motion"; "person"; "focus", with a range for the
- * camera; and "frame", with a range for the middle of the timeline and the seconds to show.
+ * The recording being shown and its clock, which all the views of a session share.
+ *
+ * Events: "motion" when the recording changes; "person" when the selected person does; "focus" with
+ * a time range for the camera to show; and "frame" with a range to centre in the timeline and the
+ * seconds to show around it.
  */
 export class Playback extends Emitter {
   clock = new Clock();
@@ -17,7 +22,7 @@ export class Playback extends Emitter {
   /** @type {Motion | null} */
   motion = null;
   person = "";
-  /** Whether a headset is showing it, and has the clock. */
+  /** Whether a headset is showing the recording. If so, the headset calls `tick`. */
   immersed = false;
   #key = "";
   #views = 0;
@@ -28,7 +33,7 @@ export class Playback extends Emitter {
   constructor(model) {
     super();
     const load = () => this.load(model.get("motion"), model.get("person"));
-    /** Shows what the kernel has, in place of anything loaded ahead of it. */
+    /** Show the kernel's recording again, in place of one that was loaded ahead of it. */
     this.catchUp = load;
     load();
     model.on("change:motion", load);
@@ -40,7 +45,8 @@ export class Playback extends Emitter {
   }
 
   /**
-   * Poses that are on show already play on, so the page may load them ahead of the kernel.
+   * Show a packed recording. If it is already being shown it keeps playing, so a page may load a
+   * recording before the kernel switches to it.
    * @param {any} packed
    * @param {string} person
    */
@@ -56,7 +62,7 @@ export class Playback extends Emitter {
   }
 
   /**
-   * Playing stops when the last view that called this closes.
+   * Register a view until `signal` aborts. Playback pauses when the last view closes.
    * @param {AbortSignal} signal
    */
   shownUntil(signal) {
@@ -64,14 +70,18 @@ export class Playback extends Emitter {
     signal.addEventListener("abort", () => --this.#views || this.clock.pause());
   }
 
-  /** @param {1 | -1} way */
+  /**
+   * Pause, and move one frame forward (1) or back (-1).
+   * @param {1 | -1} way
+   */
   step(way) {
     this.clock.pause();
     if (this.motion) this.clock.seek(this.motion.step(this.clock.time, way));
   }
 
   /**
-   * A headset stops the page's own frames, so it must call `tick` in its own.
+   * Hand the clock to a headset until `signal` aborts. A VR session stops the page's animation
+   * frames, so the headset must call `tick` in its own.
    * @param {AbortSignal} signal
    */
   immersedUntil(signal) {
@@ -82,12 +92,13 @@ export class Playback extends Emitter {
     });
   }
 
-  /** Moves the clock on by the time since the last call. */
+  /** Advance the clock by the real time since the last call. */
   tick() {
     const [last, now] = [this.#last, (this.#last = performance.now())];
     this.clock.advance(Math.min((now - last) / 1000, LONGEST_FRAME));
   }
 
+  /** Start ticking in every animation frame, for as long as the clock is playing. */
   #run() {
     if (this.#running || !this.clock.playing || this.immersed) return;
     this.#running = true;
@@ -101,4 +112,5 @@ export class Playback extends Emitter {
   }
 }
 
+/** Return the one `Playback` of a widget model. */
 export const playbackOf = onePerModel((model) => new Playback(model));

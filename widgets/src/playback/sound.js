@@ -2,15 +2,19 @@ import { Emitter } from "../kernel/emitter.js";
 
 /** @import { Clock } from "./clock.js" */
 
+/** Seconds that the audio may differ from the clock, at normal speed, before it is moved. */
 const DRIFT = 0.25;
 
-/** Plays a recording's audio along with the clock. Event: "state". */
+/**
+ * Plays a recording's audio in step with the clock. It emits "state" when it loads, fails or is
+ * muted.
+ */
 export class Sound extends Emitter {
   /** @type {HTMLAudioElement | null} */
   audio = null;
   muted = false;
   failed = false;
-  /** Whether it plays on in a hidden tab, which is how a headset's browser may leave it. */
+  /** Whether to keep playing in a hidden tab, since a headset's browser may hide the tab in VR. */
   immersed = false;
 
   /** @param {Clock} clock */
@@ -22,7 +26,10 @@ export class Sound extends Emitter {
     document.addEventListener("visibilitychange", () => this.#follow());
   }
 
-  /** @param {{data: DataView<ArrayBuffer>, type: string} | null} file */
+  /**
+   * Replace the audio file. Null means that the recording has none.
+   * @param {{data: DataView<ArrayBuffer>, type: string} | null} file
+   */
   load(file) {
     if (this.audio) {
       this.audio.pause();
@@ -37,32 +44,24 @@ export class Sound extends Emitter {
     this.emit("state");
   }
 
+  /** Mute or unmute the sound. */
   toggle() {
     this.muted = !this.muted;
     this.#follow();
     this.emit("state");
   }
 
+  /** Make the audio's position, speed and paused state match the clock's. */
   #follow() {
     const { audio, clock } = this;
     if (!audio || this.failed) return;
-    if (
-      !clock.playing ||
-      this.muted ||
-      (document.hidden && !this.immersed) ||
-      clock.time >= audio.duration
-    ) {
-      audio.pause();
-      return;
-    }
+    const hidden = document.hidden && !this.immersed;
+    if (!clock.playing || this.muted || hidden || clock.time >= audio.duration)
+      return audio.pause();
     if (audio.playbackRate !== clock.speed) audio.playbackRate = clock.speed;
-    if (
-      !audio.seeking &&
-      Math.abs(audio.currentTime - clock.time) > DRIFT * Math.max(clock.speed, 1)
-    ) {
-      audio.currentTime = clock.time;
-    }
-    // It is refused if a pause overtakes it, and the next frame tries again.
+    const drifted = Math.abs(audio.currentTime - clock.time) > DRIFT * Math.max(clock.speed, 1);
+    if (drifted && !audio.seeking) audio.currentTime = clock.time;
+    // play() is rejected if a pause comes first. The next frame tries again.
     if (audio.paused) audio.play().catch(() => {});
   }
 }

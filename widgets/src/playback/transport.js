@@ -1,3 +1,5 @@
+// The playback controls.
+
 import { button, dropdown, fill, icon, make, offer, press, say } from "../controls/dom.js";
 import { clockText } from "../controls/formatting.js";
 import { SPEEDS } from "./clock.js";
@@ -5,7 +7,7 @@ import { SPEEDS } from "./clock.js";
 /** @import { Frame } from "../views/frame.js" */
 
 /**
- * Play, step, the time, speed, loop and sound.
+ * Create the row of playback controls: step, play, time, speed, loop and sound.
  * @param {Frame} frame
  */
 export function transport({ playback, commands, signal }) {
@@ -13,47 +15,33 @@ export function transport({ playback, commands, signal }) {
   const play = button(icon("play"), "Play or pause (Space)", () => clock.toggle(), "wb-play");
   const [time, total] = [make("span", "wb-time"), make("span", "wb-soft")];
   const speed = dropdown("Speed", (value) => clock.setSpeed(Number(value)));
-  const loop = button(icon("loop"), "Loop (L)", () => commands.loop(null), "wb-quiet");
+  const loop = button(icon("loop"), "Loop (L)", () => commands.loop(), "wb-quiet");
   const audible = button(icon("sound"), "Sound", () => sound.toggle(), "wb-quiet");
 
   clock.watch("time", () => say(time, clockText(clock.time)), signal);
-  clock.watch(
-    "state",
-    () => {
-      fill(play, icon(clock.playing ? "pause" : "play"));
-      say(total, ` / ${clockText(clock.duration, 0)}`);
-      offer(speed, SPEEDS.map(String), String(clock.speed), (value) => `${value}×`);
-      press(loop, !!clock.loop);
-    },
-    signal,
-  );
-  sound.watch(
-    "state",
-    () => {
-      audible.hidden = !sound.audio;
-      audible.disabled = sound.failed;
-      audible.title = sound.failed ? "This browser cannot play the recording's audio" : "Sound";
-      press(audible, !sound.muted && !sound.failed);
-    },
-    signal,
-  );
+  function showClock() {
+    fill(play, icon(clock.playing ? "pause" : "play"));
+    say(total, ` / ${clockText(clock.duration, 0)}`);
+    offer(speed, SPEEDS.map(String), String(clock.speed), (value) => `${value}×`);
+    press(loop, !!clock.loop);
+  }
+  function showSound() {
+    audible.hidden = !sound.audio;
+    audible.disabled = sound.failed;
+    audible.title = sound.failed ? "This browser cannot play the recording's audio" : "Sound";
+    press(audible, !sound.muted && !sound.failed);
+  }
+  clock.watch("state", showClock, signal);
+  sound.watch("state", showSound, signal);
 
-  return make(
-    "div",
-    "wb-row wb-tight",
-    {},
-    button(icon("back"), "Back a frame (←)", () => playback.step(-1), "wb-quiet"),
-    play,
-    button(icon("forward"), "On a frame (→)", () => playback.step(1), "wb-quiet"),
-    make("span", "wb-clock", {}, time, total),
-    speed,
-    loop,
-    audible,
-  );
+  const back = button(icon("back"), "Back a frame (←)", () => playback.step(-1), "wb-quiet");
+  const forward = button(icon("forward"), "On a frame (→)", () => playback.step(1), "wb-quiet");
+  const readout = make("span", "wb-clock", {}, time, total);
+  return make("div", "wb-row wb-tight", {}, back, play, forward, readout, speed, loop, audible);
 }
 
 /**
- * A slider for a replay that has no timeline beside it.
+ * Create a time slider, for a replay that has no timeline beside it.
  * @param {Frame} frame
  */
 export function scrubber({ playback: { clock }, signal }) {

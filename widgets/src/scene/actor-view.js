@@ -1,6 +1,6 @@
-// A 3D view of actors who are posed as it is drawn, and not from a recording.
+// A 3D view of actors whose poses are computed in each frame, not read from a recording.
 
-import { make, onResize } from "../controls/dom.js";
+import { failureMessage, make, onResize } from "../controls/dom.js";
 import { Emitter } from "../kernel/emitter.js";
 import { linked } from "../kernel/widget-models.js";
 import { light } from "./cameras.js";
@@ -10,20 +10,23 @@ import { openBridge } from "./three-bridge.js";
 
 /** @import { Bridge } from "./three-bridge.js" */
 /**
- * @typedef {object} Show What is on the stage.
- * @property {(seconds: number) => boolean} advance Gives whether it is still moving.
- * @property {() => void} pose
- * @property {() => void} aim Points the camera.
- * @property {boolean} [fitted] Whether it must fill the view, whatever its size.
+ * @typedef {object} Show What an `ActorView` draws.
+ * @property {(seconds: number) => boolean} advance Move time on, and return whether anything is still moving.
+ * @property {() => void} pose Update the 3D objects, just before they are drawn.
+ * @property {() => void} aim Position the camera.
+ * @property {boolean} [fitted] Whether to position the camera again whenever the view is resized.
  */
 
 const LONGEST_FRAME = 0.5;
 
-/** Out of sight, time stands still. Event: "sight", when it comes into view or leaves it. */
+/**
+ * Draws and animates its content, and pauses while it is hidden. It emits "sight" when its size
+ * changes, which includes being shown or hidden.
+ */
 export class ActorView extends Emitter {
   /** @type {Show | null} */
   show = null;
-  /** Whether a headset is showing it, and calls `tick`. */
+  /** Whether a headset is showing the content. If so, the headset calls `tick`. */
   immersed = false;
   tags = make("div", "wb-tags");
   size = [0, 0];
@@ -33,21 +36,18 @@ export class ActorView extends Emitter {
   #last = 0;
 
   /**
-   * Null if there is no WebGL, which `element` then says.
+   * Create a view inside `element`. If WebGL cannot start, show a message there and return null.
    * @param {any} model A view's model that has a `_viewport`.
    * @param {HTMLElement} element
    * @param {AbortSignal} signal
    */
   static async open(model, element, signal) {
     try {
-      return new ActorView(
-        await openBridge(await linked(model, "_viewport"), signal),
-        element,
-        signal,
-      );
+      const bridge = await openBridge(await linked(model, "_viewport"), signal);
+      return new ActorView(bridge, element, signal);
     } catch (error) {
       const text = `The 3D view could not start. Is WebGL switched off in this browser? (${error})`;
-      element.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
+      element.append(failureMessage(text));
       return null;
     }
   }
@@ -79,18 +79,20 @@ export class ActorView extends Emitter {
       this.batch.dispose();
       this.shapes.dispose();
     });
-    // The picture has no elements, so this lets tests and tools ask what is drawn.
+    // A canvas has no child elements to inspect, so this lets tests and tools ask what is drawn.
     Object.assign(this.tags, { theatre: this });
     element.prepend(bridge.element, this.tags);
   }
 
+  /** Whether the view is open and visible. */
   get inSight() {
     return Math.min(...this.size) > 0 && !this.signal.aborted;
   }
 
   /**
+   * Replace the view's content with what `build` returns, and return that.
    * @template {Show} T
-   * @param {() => T} build It builds under `root`, and under that of `batch`.
+   * @param {() => T} build It adds its objects to `root` or to `batch.root`.
    */
   stage(build) {
     this.root.remove(...this.root.children);
@@ -106,8 +108,9 @@ export class ActorView extends Emitter {
   }
 
   /**
+   * Add a text label that follows a point in the scene, and return its element.
    * @param {string} text
-   * @param {number[]} point It may be changed in place.
+   * @param {number[]} point The caller may change it in place, to move the label.
    */
   pin(text, point) {
     const tag = this.tags.appendChild(make("span", "", {}, text));
@@ -116,9 +119,10 @@ export class ActorView extends Emitter {
   }
 
   /**
+   * Put the camera at `eye`, looking at `target`. `fov` is the vertical field of view in degrees.
    * @param {number[]} eye
    * @param {number[]} target
-   * @param {number} reach How far from the origin shadows fall.
+   * @param {number} reach The radius around the origin within which shadows are drawn, in metres.
    */
   look(eye, target, reach, fov = 38) {
     const { camera, controls } = this.bridge;
@@ -131,17 +135,16 @@ export class ActorView extends Emitter {
   }
 
   /**
-   * How far away something of this size fills the view.
+   * Return the camera distance at which a rectangle of this size just fits the view, in metres.
    * @param {number} width
    * @param {number} height
    */
   distanceFor(width, height, fov = 38) {
-    return (
-      Math.max(width / this.bridge.camera.aspect, height) / 2 / Math.tan((fov * Math.PI) / 360)
-    );
+    const extent = Math.max(width / this.bridge.camera.aspect, height);
+    return extent / 2 / Math.tan((fov * Math.PI) / 360);
   }
 
-  /** Draws frames until the show stands still. */
+  /** Draw animation frames until the content stops moving. */
   wake() {
     if (this.#running) return;
     [this.#running, this.#last] = [true, performance.now()];
@@ -153,11 +156,16 @@ export class ActorView extends Emitter {
     requestAnimationFrame(frame);
   }
 
+  /**
+   * Advance the content by the real time since the last call, and return whether it is still
+   * moving.
+   */
   tick() {
     const [last, now] = [this.#last, (this.#last = performance.now())];
     return this.show?.advance(Math.min((now - last) / 1000, LONGEST_FRAME)) ?? false;
   }
 
+  /** Move each text label to where its point appears on the screen. */
   #pinTags() {
     const [point, [width, height]] = [new this.bridge.three.Vector(), this.size];
     for (const [tag, place] of this.#pinned) {

@@ -1,4 +1,4 @@
-// Turns poses, which are data, into a skeleton. Each class of poses is blended by itself.
+// Turns pose definitions into an animated skeleton. Each class of poses is blended separately.
 
 import { ARM, reach } from "./skeleton.js";
 import {
@@ -18,27 +18,29 @@ import {
 /** @import { Joint, Limb, Skeleton } from "./skeleton.js" */
 
 /**
- * As Python's `poses.py` gives them, mirrored already for the left side.
+ * Pose definitions as Python's `poses.py` sends them, already mirrored for the left side.
  * @typedef {{at: "chest" | "hips" | "head" | "floor", place: number[], rotation: number[], bend: number[], grip: number[], move: number[], hertz: number}} Reach
- * @typedef {{name: string, body: number[], swing: number[], hertz: number, limbs: (Reach | null)[]}} Pose Limbs are the hands and then the feet, left first.
+ * @typedef {{name: string, body: number[], swing: number[], hertz: number, limbs: (Reach | null)[]}} Pose `limbs` holds the hands and then the feet, left first.
  * @typedef {{rest: Pose, classes: Pose[][], desk?: number | null}} Repertoire
  * @typedef {[pose: Pose, weight: number]} Share
  * @typedef {Record<Reach["at"], Joint>} Frames
  */
 /**
- * @typedef {object} Moment
+ * @typedef {object} Moment Movements that are added to the poses for one frame.
  * @property {number[]} [look] Yaw and pitch that are added to the head's, in radians.
  * @property {number[]} [eyes] The same for the eyes, within the head.
- * @property {number[]} [startled] A yaw of the head, and how far it takes the place of the pose's.
- * @property {number[][]} [feet] Offsets of the feet, in a step.
+ * @property {number[]} [startled] A yaw for the head, and its weight from 0 to 1 against the pose's own.
+ * @property {number[][]} [feet] The offset of each foot during a step, in metres.
  * @property {boolean} [speaking]
  */
 
-export const [BLEND_SECONDS, STRIDE_SECONDS] = [0.7, 1];
+/** How long one step takes. */
+export const STRIDE_SECONDS = 1;
+const BLEND_SECONDS = 0.7;
 const DESK_EDGE = -0.2;
 const LEG = [0.42, 0.415];
 const FLOOR = { position: [0, 0, 0], rotation: [0, 0, 0, 1] };
-/** @type {[Reach["at"], number[]][]} The half sizes of what an arm must stay out of. */
+/** @type {[Reach["at"], number[]][]} The radii of the ellipsoids that an arm must stay out of. */
 const SOLIDS = [
   ["chest", [0.148, 0.18, 0.098]],
   ["hips", [0.152, 0.12, 0.102]],
@@ -46,13 +48,14 @@ const SOLIDS = [
 ];
 const [CLEARANCE, PALM] = [0.018, [0, 0, -0.06]];
 
+/** An animated body that holds one pose from each class, and blends smoothly into new ones. */
 export class Actor {
   /** @type {{before: Share[], pose: Pose, age: number}[]} */
   #layers;
 
   /**
    * @param {Repertoire} repertoire
-   * @param {number} [phase] Sets it apart from others, so that nobody breathes in step.
+   * @param {number} [phase] Offsets the idle movements, so that actors do not breathe in step.
    */
   constructor({ rest, classes, desk }, phase = 0) {
     this.desk = desk ?? null;
@@ -63,7 +66,7 @@ export class Actor {
     this.#layers = classes.map(([pose]) => ({ before: [], pose, age: Infinity }));
   }
 
-  /** Whether more than its breath is moving. */
+  /** Whether the actor is blending or gesturing, as opposed to only breathing. */
   get busy() {
     return this.#layers.some(
       ({ age, pose }) =>
@@ -72,7 +75,8 @@ export class Actor {
   }
 
   /**
-   * @param {ArrayLike<number>} choices One for each class.
+   * Start blending into new poses, or with `atOnce` jump to them.
+   * @param {ArrayLike<number>} choices The index of a pose in each class.
    * @param {boolean} [atOnce]
    */
   adopt(choices, atOnce = false) {
@@ -83,14 +87,17 @@ export class Actor {
     });
   }
 
-  /** @param {number} seconds */
+  /**
+   * Move the blends and the idle movements on by `seconds`.
+   * @param {number} seconds
+   */
   advance(seconds) {
     this.time += seconds * this.pace;
     for (const layer of this.#layers) layer.age += seconds * this.pace;
   }
 
   /**
-   * In its own axes: it stands at the origin, and faces -Z.
+   * Return the current skeleton and face, for an actor who stands at the origin and faces -Z.
    * @param {Moment} [moment]
    * @returns {[Skeleton, Face]}
    */
@@ -106,11 +113,9 @@ export class Actor {
       }
     }
     const breath = wave(0.24);
-    [body[1], body[2], body[7]] = [
-      body[1] - 0.012 * breath,
-      body[2] + 0.015 * wave(0.09),
-      body[7] + 0.003 * breath,
-    ];
+    body[1] -= 0.012 * breath;
+    body[2] += 0.015 * wave(0.09);
+    body[7] += 0.003 * breath;
     body[9] += look[0] + 0.02 * wave(0.13);
     body[10] += look[1] + 0.012 * wave(0.19) + (speaking ? 0.02 * wave(1.7) : 0);
 
@@ -118,26 +123,20 @@ export class Actor {
       for (const n of [9, 10, 11, 13, 14]) body[n] *= 1 - startled[1];
       body[9] += startled[0] * startled[1];
     }
-    // The shoulders go some of the way with a head that turns far.
+    // When the head turns far, the shoulders turn part of the way with it.
     body[2] += 0.5 * (body[9] - clamp(body[9], -0.8, 0.8));
 
     const frames = framesOf(body);
     const limbs = [0, 1, 2, 3].map((limb) => {
       const [side, reaches] = [limb % 2 ? 1 : -1, this.#reaches(layers, limb)];
       const aim = blend(reaches, frames, limb < 2 ? side : 0, wave);
-      if (limb < 2)
-        return armOf(
-          aim,
-          from(frames.chest, [side * 0.18, 0.13 + body[7], 0]),
-          frames,
-          side,
-          this.desk,
-        );
+      if (limb < 2) {
+        const shoulder = from(frames.chest, [side * 0.18, 0.13 + body[7], 0]);
+        return armOf(aim, shoulder, frames, side, this.desk);
+      }
+      const hip = from(frames.hips, [side * 0.08, -0.05, 0]);
       const foot = feet ? add(aim.position, feet[limb - 2]) : aim.position;
-      return {
-        ...reach(from(frames.hips, [side * 0.08, -0.05, 0]), foot, LEG, aim.bend),
-        rotation: aim.rotation,
-      };
+      return { ...reach(hip, foot, LEG, aim.bend), rotation: aim.rotation };
     });
     const mouth = speaking ? Math.abs(wave(2.1) * wave(0.83)) : 0;
     const face = {
@@ -150,7 +149,8 @@ export class Actor {
   }
 
   /**
-   * A later class takes a limb from an earlier one.
+   * Return a limb's targets with weights that add up to 1. A later class of poses overrides an
+   * earlier one, and the rest pose takes whatever weight is left.
    * @param {Share[][]} layers
    * @param {number} limb
    */
@@ -171,6 +171,7 @@ export class Actor {
 }
 
 /**
+ * Return the poses that one class is blending between, each with its weight.
  * @param {{before: Share[], pose: Pose, age: number}} layer
  * @returns {Share[]}
  */
@@ -181,14 +182,18 @@ function sharesOf({ before, pose, age }) {
   return [...fading.filter(([, weight]) => weight > 1e-6), [pose, done]];
 }
 
-/** @param {number} share */
+/**
+ * Return the smoothstep of `share`, which rises gently from 0 to 1.
+ * @param {number} share
+ */
 export function ease(share) {
   const x = clamp(share, 0, 1);
   return x * x * (3 - 2 * x);
 }
 
 /**
- * Python's `frames_of` does the same, to save a performance.
+ * Return the transforms of the hips, chest and head for a vector of body parameters. Python's
+ * `frames_of` does the same, to save a performance as a recording.
  * @param {number[]} body
  * @returns {Frames}
  */
@@ -208,10 +213,11 @@ function framesOf([lean, curl, twist, side, x, y, z, , jut, yaw, pitch, roll]) {
 }
 
 /**
- * A hand goes from one place to another round its own side of the body, and not straight through.
+ * Return the weighted mean of a limb's targets. A hand is interpolated around the chest, so that it
+ * passes its own side of the body and does not go through it.
  * @param {[Reach, number][]} reaches
  * @param {Frames} frames
- * @param {number} side 0 for a foot.
+ * @param {number} side -1 for the left hand, 1 for the right hand, and 0 for a foot.
  * @param {(hertz: number) => number} wave
  */
 function blend(reaches, frames, side, wave) {
@@ -253,12 +259,13 @@ function blend(reaches, frames, side, wave) {
 }
 
 /**
- * The hand is moved out of the body, and the elbow swings wide until the forearm is out too.
+ * Return an arm that reaches for a target without entering the body or the desk. The hand is moved
+ * out first, and then the elbow swings outwards until the forearm is clear too.
  * @param {ReturnType<typeof blend>} aim
  * @param {number[]} shoulder
  * @param {Frames} frames
  * @param {number} side
- * @param {number | null} desk
+ * @param {number | null} desk The height of the desk in metres, if there is one.
  * @returns {Limb}
  */
 function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk) {
@@ -287,7 +294,7 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
 }
 
 /**
- * How a point must move to be clear of the body, or null if it is.
+ * Return the offset that moves a point out of the body, or null if it is outside already.
  * @param {number[]} point
  * @param {Record<string, Joint>} frames
  */
@@ -303,9 +310,10 @@ export function wayOut(point, frames, clearance = CLEARANCE) {
 }
 
 /**
- * The offsets of the feet in a step: one leads, and the other catches up.
- * @param {number} metres Forwards.
- * @param {number} done From 0 to 1.
+ * Return the offset of each foot during a step, in which one leads and the other catches up. Return
+ * undefined when no step is under way.
+ * @param {number} metres The length of the step, forwards.
+ * @param {number} done The step's progress, from 0 to 1.
  */
 export function stride(metres, done) {
   if (!metres || done <= 0 || done >= 1) return undefined;

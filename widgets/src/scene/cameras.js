@@ -1,66 +1,55 @@
+// Positions the replay's camera and the light that casts its shadows.
+
 import { CHARACTER } from "../playback/motion.js";
 import { add, anglesOf, distance, level, rotate, turn } from "./vectors.js";
 
 /** @import { Motion } from "../playback/motion.js" */
 /** @import { Bridge } from "./three-bridge.js" */
-/** @typedef {{centre: number[], radius: number, reach: number, bearing: number}} Framing */
+/**
+ * Where the people of a recording are, in metres.
+ * @typedef {object} Framing
+ * @property {number[]} centre
+ * @property {number} radius The radius around `centre` that holds most head positions.
+ * @property {number} reach The radius around the origin that holds them all, with a margin.
+ * @property {number} bearing The yaw in radians of a view from beside the person, which shows both
+ *   their face and the character's.
+ */
 
+/** The names of the replay's cameras. */
 export const MODES = ["Orbit", "Top", "Follow"];
+/** The Follow camera averages the head's pose at these times, in seconds before the playhead. */
 const MOMENTS_FOLLOWED = [0, 0.25, 0.5, 0.75, 1, 1.25];
 
 /**
- * Where the action is. `radius` holds most of it round `centre`, `reach` holds all of it round the
- * origin, and `bearing` looks at it from beside the person, so that both faces can be seen.
+ * Return where the people of a recording are, so that a camera can show them.
  * @param {Motion} motion
  * @param {string} person
- * @param {{start: number, end: number}} [range] The action within this alone.
+ * @param {{start: number, end: number}} [range] The part of the recording to consider. The
+ *   default is all of it.
  * @returns {Framing}
  */
 export function framingOf(motion, person, range) {
-  /** @type {(values: number[], share: number) => number} */
-  const quantile = (values, share) =>
-    values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))] ?? 0;
+  /** @type {(points: number[][], measure: (point: number[]) => number, share: number) => number} */
+  const quantile = (points, measure, share) =>
+    points.map(measure).sort((a, b) => a - b)[Math.floor(share * (points.length - 1))] ?? 0;
   /** @param {string} actor */
   const places = (actor) =>
     motion.places(motion.trackOf(actor, "head"), 200, range).map(([x, , z]) => [x, 0, z]);
-  /** @param {number[][]} points */
-  const middle = (points) =>
-    [0, 1, 2].map((axis) =>
-      quantile(
-        points.map((p) => p[axis]),
-        0.5,
-      ),
-    );
+  /** @type {(points: number[][], share: number) => number[]} */
+  const perAxis = (points, share) => [0, 1, 2].map((i) => quantile(points, (p) => p[i], share));
 
-  const [theirs, hers] = [places(person), places(CHARACTER)];
-  const [them, her] = [middle(theirs), middle(hers.length ? hers : theirs)];
+  const [own, character] = [places(person), places(CHARACTER)];
+  const offset = add(perAxis(own, 0.5), perAxis(character.length ? character : own, 0.5), -1);
   const all = motion.actors.flatMap(({ name }) => places(name));
-  const centre = [0, 1, 2].map((axis) => {
-    const along = all.map((point) => point[axis]);
-    return (quantile(along, 0.05) + quantile(along, 0.95)) / 2;
-  });
-  return {
-    centre,
-    radius: Math.max(
-      quantile(
-        all.map((point) => distance(point, centre)),
-        0.92,
-      ),
-      1.4,
-    ),
-    reach: Math.max(
-      quantile(
-        all.map((point) => Math.hypot(...point)),
-        0.99,
-      ) + 1.5,
-      4,
-    ),
-    bearing: Math.atan2(them[0] - her[0], them[2] - her[2]) + 0.95,
-  };
+  const centre = add(perAxis(all, 0.05), perAxis(all, 0.95)).map((sum) => sum / 2);
+  const spread = quantile(all, (point) => distance(point, centre), 0.92);
+  const furthest = quantile(all, (point) => Math.hypot(...point), 0.99);
+  const bearing = Math.atan2(offset[0], offset[2]) + 0.95;
+  return { centre, radius: Math.max(spread, 1.4), reach: Math.max(furthest + 1.5, 4), bearing };
 }
 
 /**
- * Puts the camera where a mode starts.
+ * Move the camera to a mode's starting position, and enable the mouse controls that suit the mode.
  * @param {Bridge} bridge
  * @param {string} mode
  * @param {Framing} framing
@@ -82,8 +71,8 @@ export function aim({ camera, controls }, mode, { centre, radius, bearing }) {
 }
 
 /**
- * Looks over a person's shoulder. It is steadied by their last second, not by earlier frames
- * drawn, so that scrubbing shows just what playing does.
+ * Put the camera behind a person's shoulder. It is smoothed over the recording's last second, not
+ * over the frames last drawn, so that scrubbing shows exactly what playing does.
  * @param {Bridge} bridge
  * @param {Motion} motion
  * @param {string} person
@@ -95,10 +84,8 @@ export function follow({ camera, controls }, motion, person, time) {
     (ago) => motion.pose(track, Math.max(time - ago, 0)) ?? [],
   );
   if (!poses.length) return;
-  let [head, ahead] = [
-    [0, 0, 0],
-    [0, 0, 0],
-  ];
+  let head = [0, 0, 0];
+  let ahead = [0, 0, 0];
   for (const { position, rotation } of poses) {
     head = add(head, position, 1 / poses.length);
     ahead = add(ahead, rotate(level(rotation ?? [0, 0, 0, 1]), [0, 0, -1]));
@@ -110,19 +97,12 @@ export function follow({ camera, controls }, motion, person, time) {
 }
 
 /**
- * Makes the shadows cover the action.
+ * Make the sun cast shadows within `reach` metres of the origin.
  * @param {Bridge} bridge
  * @param {number} reach
  */
 export function light({ sun }, reach) {
   sun.position.set(0.8 * reach, 3 * reach, 1.1 * reach);
-  const extent = {
-    left: -reach,
-    right: reach,
-    top: reach,
-    bottom: -reach,
-    near: reach,
-    far: 6 * reach,
-  };
-  Object.assign(sun.shadow.camera, extent).updateProjectionMatrix();
+  const sides = { left: -reach, right: reach, top: reach, bottom: -reach };
+  Object.assign(sun.shadow.camera, sides, { near: reach, far: 6 * reach }).updateProjectionMatrix();
 }

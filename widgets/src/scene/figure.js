@@ -5,10 +5,11 @@ import { add, clamp, dot, from, unit } from "./vectors.js";
 
 /** @import { Shapes } from "./shapes.js" */
 /** @import { Limb, Skeleton } from "./skeleton.js" */
-/** @typedef {{skin: string, top: string, legs: string, hair: string, cut: string}} Look */
+/** @import { ThreeObject } from "./three-bridge.js" */
+/** @typedef {{skin: string, top: string, legs: string, hair: string, cut: string}} Look Colours, and the name of a haircut. */
 /** @typedef {{eyes?: number[], mouth?: number, brows?: number, blink?: boolean}} Face `eyes` are yaw and pitch in the head, in radians. `brows` are sad below 0 and stern above. */
 
-/** @type {Look} */
+/** @type {Look} The character's default appearance. */
 export const HER_LOOK = {
   skin: "#fbd3b4",
   top: "#b8506b",
@@ -16,7 +17,7 @@ export const HER_LOOK = {
   hair: "#4a3229",
   cut: "bun",
 };
-/** @type {Look} */
+/** @type {Look} The appearance of the character's conversation partner. */
 export const HIS_LOOK = {
   skin: "#b9855f",
   top: "#12a594",
@@ -27,7 +28,10 @@ export const HIS_LOOK = {
 const [DARK, LIPS] = ["#2b2624", "#9c4a4a"];
 const SIDES = [-1, 1];
 
-/** @type {Record<string, number[][]>} Each ball's size, then its centre. */
+/**
+ * The ellipsoids of each haircut: a size and a centre, in metres.
+ * @type {Record<string, number[][]>}
+ */
 export const CUTS = {
   short: [[0.203, 0.185, 0.215, 0, 0.043, 0.014]],
   bun: [
@@ -41,10 +45,11 @@ export const CUTS = {
   curly: [[0.255, 0.225, 0.24, 0, 0.052, 0.032]],
 };
 
+/** The 3D objects of a mannequin, with a face, fingers and feet. */
 export class Figure {
   /**
    * @param {Shapes} shapes
-   * @param {any} parent
+   * @param {ThreeObject} parent
    * @param {Look} [look]
    */
   constructor(shapes, parent, look = HER_LOOK) {
@@ -69,6 +74,7 @@ export class Figure {
   }
 
   /**
+   * Move the mannequin to match a skeleton, or hide it if there is none.
    * @param {Skeleton | null} skeleton
    * @param {Face} [face]
    */
@@ -82,7 +88,7 @@ export class Figure {
     place(this.hips, hips);
     this.face(face);
     this.shapes.stretch(this.neck, nape, from(head, [0, -0.04, 0.02]));
-    // Stretching turns it the shortest way, which would lose the way that the body faces.
+    // `stretch` would lose the direction that the body faces, so the waist is placed by hand.
     const way = Math.sign(dot(hips.rotation, chest.rotation));
     const rotation = unit(add(hips.rotation, chest.rotation, way), hips.rotation);
     place(this.waist, {
@@ -101,23 +107,20 @@ export class Figure {
   }
 
   /**
-   * @param {string[]} colours Of the upper bone and the lower.
+   * Build an arm or a leg, and return a function that poses it.
+   * @param {string[]} colours The colours of the upper and the lower bone.
    * @param {number} width
-   * @param {any} tip The hand or foot.
+   * @param {ThreeObject} tip The hand or foot.
    * @returns {(limb: Limb) => void}
    */
   #limb([upperColour, lowerColour], width, tip) {
-    /** @type {(kind: "ball" | "taper", colour: string, size: number) => any} */
+    /** @type {(kind: "ball" | "taper", colour: string, size: number) => ThreeObject} */
     const part = (kind, colour, size) =>
       this.shapes.solid(this.root, kind, colour, [size, size, size]);
-    const [socket, upper] = [
-      part("ball", upperColour, width * 1.04),
-      part("taper", upperColour, width),
-    ];
-    const [joint, lower] = [
-      part("ball", upperColour, width * 0.78),
-      part("taper", lowerColour, width * 0.74),
-    ];
+    const socket = part("ball", upperColour, width * 1.04);
+    const upper = part("taper", upperColour, width);
+    const joint = part("ball", upperColour, width * 0.78);
+    const lower = part("taper", lowerColour, width * 0.74);
     return ({ root, middle, end, rotation }) => {
       socket.position.fromArray(root);
       joint.position.fromArray(middle);
@@ -129,14 +132,15 @@ export class Figure {
 }
 
 /**
- * Dark hair behind and a pale face in front tell its direction from across the room.
+ * Build a head, and return a function that sets its expression. Dark hair behind a paler face shows
+ * its direction from across the room.
  * @param {Shapes} shapes
- * @param {any} head
+ * @param {ThreeObject} head
  * @param {Look} look
  * @returns {(face: Face) => void}
  */
 function buildHead(shapes, head, { skin, hair, cut }) {
-  /** @type {(colour: string, size: number[], centre: number[]) => any} */
+  /** @type {(colour: string, size: number[], centre: number[]) => ThreeObject} */
   const feature = (colour, size, centre) =>
     Object.assign(shapes.solid(head, "ball", colour, size, centre), { castShadow: false });
   shapes.solid(head, "ball", skin, [0.19, 0.24, 0.21]);
@@ -161,30 +165,24 @@ function buildHead(shapes, head, { skin, hair, cut }) {
 }
 
 /**
- * The fingers point along -Z, and +Y is the back of the hand.
+ * Build a hand with fingers that can curl. They point along -Z, and +Y is the back of the hand.
  * @param {Shapes} shapes
- * @param {any} parent
+ * @param {ThreeObject} parent
  * @param {string} skin
  * @param {number} side
  */
 function buildHand(shapes, parent, skin, side) {
   const hand = shapes.group(parent);
   shapes.solid(hand, "ball", skin, [0.08, 0.038, 0.115], [0, 0, -0.04]);
-  shapes.solid(
-    hand,
-    "ball",
-    skin,
-    [0.026, 0.026, 0.075],
-    [-side * 0.042, -0.006, -0.045],
-  ).rotation.y = side * 0.6;
-  const [index, rest] = [
-    [-0.024, 0.022],
-    [0.01, 0.056],
-  ].map(([x, width]) => {
+  const thumb = shapes.solid(hand, "ball", skin, [0.026, 0.026, 0.075]);
+  thumb.position.set(-side * 0.042, -0.006, -0.045);
+  thumb.rotation.y = side * 0.6;
+  /** @type {(x: number, width: number) => ThreeObject} */
+  const fingers = (x, width) => {
     const knuckle = shapes.group(hand);
     knuckle.position.set(side * x, 0, -0.078);
     shapes.solid(knuckle, "ball", skin, [width, 0.025, 0.105], [0, 0, -0.032]);
     return knuckle;
-  });
-  return { hand, index, rest };
+  };
+  return { hand, index: fingers(-0.024, 0.022), rest: fingers(0.01, 0.056) };
 }

@@ -1,24 +1,30 @@
-// Where in a room one can stand, and where a dropped thing lands.
+// Works out where in a room a person can stand, and where a dropped object lands.
 
 import { add, turn, within } from "./vectors.js";
 
 /** @typedef {{kind: string, position: number[], size: number[], turn: number}} Piece */
 /** @typedef {{size: number[], furniture: Piece[]}} Plan */
 
+/** The distance that a person keeps from walls and furniture, in metres. */
 const BODY = 0.18;
 const NO_OBSTACLE = ["rug", "picture", "window"];
-/** @type {Record<string, number>} The share of its height at which a piece holds things. */
+/** @type {Record<string, number>} The height of each kind's surface, as a share of its own. */
 const TOPS = { table: 1, counter: 1, box: 1, rug: 1, chair: 0.535, sofa: 0.52 };
+/** How far below a surface an object may be released and still land on it, in metres. */
 const LIFTED = 0.35;
 
-/** @type {(piece: Piece, point: number[], margin: number) => boolean} */
+/**
+ * Return whether a point is over a piece of furniture, or within `margin` metres of that.
+ * @type {(piece: Piece, point: number[], margin: number) => boolean}
+ */
 function covers({ position, size, turn: degrees }, point, margin) {
   const [x, , z] = within({ position, rotation: turn((degrees * Math.PI) / 180) }, point);
   return Math.abs(x) < size[0] / 2 + margin && Math.abs(z) < size[2] / 2 + margin;
 }
 
 /**
- * @param {Plan | null} room With none, anywhere will do.
+ * Return whether a person can stand at a point, clear of the walls and the furniture.
+ * @param {Plan | null} room Without a room, every point is free.
  * @param {number[]} point
  */
 export function isFree(room, point) {
@@ -28,8 +34,8 @@ export function isFree(room, point) {
 }
 
 /**
- * As much of a step as can be taken, sliding along what is in the way. Someone who has leaned into
- * a table is free to step out of it.
+ * Return the part of a step that can be taken, sliding along any obstacle. A person who is already
+ * inside an obstacle, having leaned over a table, may always step.
  * @param {(point: number[]) => boolean} free
  * @param {number[]} start
  * @param {number[]} step
@@ -44,7 +50,8 @@ export function allowedStep(free, start, [x, , z]) {
 }
 
 /**
- * The height that a thing comes to rest on. One let go a little inside a table goes on top of it.
+ * Return the height at which an object released at `point` comes to rest, in metres. An object
+ * released a little inside a table lands on top of it.
  * @param {Plan} room
  * @param {number[]} point
  */

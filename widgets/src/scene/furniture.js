@@ -1,7 +1,8 @@
-// Each kind of furniture, built to fill its size. Its front faces -Z.
+// Builds each kind of furniture from simple shapes, scaled to its size. Its front faces -Z.
 
 /** @import { Kind, Shapes } from "./shapes.js" */
-/** @typedef {(kind: Kind, size: number[], centre: number[], colour?: string) => void} Add Sizes and centres are shares of the whole; x and z run from -0.5, and y from 0. */
+/** @import { ThreeObject } from "./three-bridge.js" */
+/** @typedef {(kind: Kind, size: number[], centre: number[], colour?: string) => void} Add Adds one shape. Its size and centre are fractions of the piece's size: x and z run from -0.5, and y from 0. */
 
 const [DARK, PALE, POT] = ["#4d4843", "#efe9df", "#b5704f"];
 const BOOKS = ["#b9654e", "#5b7f9b", "#d6b56c", "#6d8f72", "#e6ded0"];
@@ -14,7 +15,10 @@ const legs = (add, height) => {
   }
 };
 
-/** @type {Record<string, (add: Add, glow: Add) => void>} */
+/**
+ * The builder of each kind. `add` makes a lit shape, and `glow` makes an unlit one.
+ * @type {Record<string, (add: Add, glow: Add) => void>}
+ */
 const KINDS = {
   box: (add) => add("box", [1, 1, 1], [0, 0.5, 0]),
   table(add) {
@@ -43,12 +47,8 @@ const KINDS = {
       for (let book = 0; level < 4 && book < 3; book++) {
         const [n, x] = [level * 3 + book, -0.34 + 0.3 * book + 0.05 * (level % 3)];
         const height = 0.13 + 0.02 * (n % 3);
-        add(
-          "box",
-          [0.12 + 0.04 * (n % 4), height, 0.6],
-          [x, y + height / 2, 0.1],
-          BOOKS[(n * 2) % 5],
-        );
+        const width = 0.12 + 0.04 * (n % 4);
+        add("box", [width, height, 0.6], [x, y + height / 2, 0.1], BOOKS[(n * 2) % 5]);
       }
     }
   },
@@ -79,8 +79,9 @@ const KINDS = {
 };
 
 /**
+ * Build a piece of furniture under `parent`, and return its group. An unknown kind becomes a box.
  * @param {Shapes} shapes
- * @param {any} parent
+ * @param {ThreeObject} parent
  * @param {{kind: string, position: number[], size: number[], turn: number, colour: string}} piece
  */
 export function buildFurniture(shapes, parent, { kind, position, size, turn, colour }) {

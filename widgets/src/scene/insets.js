@@ -1,22 +1,25 @@
-// The person's view and the character's, drawn into corners of the replay's own canvas. A
-// renderer each would compile every shader again, and a page may have only eight.
+// Draws what the person and the character see, in small insets on the replay's own canvas. A
+// renderer for each inset would compile every shader again, and a page may have only eight.
 
 import { make, say } from "../controls/dom.js";
 import { SKY } from "../controls/palette.js";
 import { CHARACTER } from "../playback/motion.js";
 
 /** @import { RecordingScene } from "./recording-scene.js" */
-/** @import { Three } from "./three-bridge.js" */
+/** @import { Three, ThreeObject } from "./three-bridge.js" */
 
 /**
+ * Return the caption for the view through an actor's eyes.
  * @param {string} actor
  * @param {boolean} tracked
  */
 export function viewTitle(actor, tracked) {
-  const title = actor === CHARACTER ? "Her view" : `${actor === "user" ? "User" : actor}'s view`;
+  const title =
+    actor === CHARACTER ? "Character's view" : `${actor === "user" ? "User" : actor}'s view`;
   return tracked ? title : `${title}: not tracked`;
 }
 
+/** The two insets: their frames, their captions and the camera that draws them. */
 export class Insets {
   /** @param {Three} three */
   constructor(three) {
@@ -26,8 +29,9 @@ export class Insets {
   }
 
   /**
-   * @param {any} scene
-   * @param {any} renderer
+   * Draw both insets over the main picture, which must have just been rendered.
+   * @param {ThreeObject} scene
+   * @param {ThreeObject} renderer
    * @param {RecordingScene} cast
    * @param {string} person
    * @param {number} time

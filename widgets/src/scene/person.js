@@ -1,16 +1,19 @@
-// A person, drawn as nothing more than what was tracked.
+// Draws a person as only the parts that were tracked.
 
 import { place } from "./shapes.js";
 
 /** @import { Actor, Pose } from "../playback/motion.js" */
 /** @import { Shapes } from "./shapes.js" */
+/** @import { ThreeObject } from "./three-bridge.js" */
 
+/** The colour of the person who is being labelled. */
 export const FOLLOWED = "#12a594";
-const OTHER = "#8d97a5";
+/** The colour of every other person. */
+export const OTHER = "#8d97a5";
 const LIMBS = ["torso shoulder elbow wrist hand", "hips hip knee ankle foot"];
 
 /**
- * The pairs of tracked joints that a bone joins. Head and hands alone have none.
+ * Return the pairs of tracked joints to join with a bone. A head and hands alone get no bones.
  * @param {string[]} parts
  */
 export function bonesAmong(parts) {
@@ -24,10 +27,11 @@ export function bonesAmong(parts) {
     .flatMap((chain) => chain.slice(1).map((joint, i) => [chain[i], joint]));
 }
 
+/** The 3D objects of one tracked person: their parts, their bones and a marker on the floor. */
 export class Person {
   /**
    * @param {Shapes} shapes
-   * @param {any} parent
+   * @param {ThreeObject} parent
    * @param {Actor} actor
    * @param {boolean} followed Whether this is the person being labelled.
    */
@@ -50,7 +54,10 @@ export class Person {
     this.plumb = shapes.mark(this.spot, "box", colour, [0.01, 1, 0.01], [0, 0, 0], 0.35);
   }
 
-  /** @param {(track: number | undefined) => Pose | null} poseOf */
+  /**
+   * Move every part to its track's pose, and hide the parts that are not tracked.
+   * @param {(track: number | undefined) => Pose | null} poseOf
+   */
   show(poseOf) {
     for (const { object, front, track } of this.parts) {
       const pose = poseOf(track);
@@ -71,12 +78,13 @@ export class Person {
 }
 
 /**
- * `front` is the piece that shows a direction, and is hidden while none is known.
+ * Build the shape of one body part. `front` is the piece that shows its direction, which is hidden
+ * while the rotation is unknown.
  * @param {Shapes} shapes
- * @param {any} parent
+ * @param {ThreeObject} parent
  * @param {string} name
  * @param {string} colour
- * @returns {{object: any, front?: any}}
+ * @returns {{object: ThreeObject, front?: ThreeObject}}
  */
 function buildPart(shapes, parent, name, colour) {
   if (name === "left_hand" || name === "right_hand") {
@@ -99,17 +107,19 @@ function buildPart(shapes, parent, name, colour) {
 }
 
 /**
- * The fingers point along -Z, and +Y is the back of the hand.
+ * Build a simple hand and return its group. The fingers point along -Z, and +Y is the back of the
+ * hand.
  * @param {Shapes} shapes
- * @param {any} parent
+ * @param {ThreeObject} parent
  * @param {string} colour
- * @param {number} side -1 for the left.
+ * @param {number} side -1 for the left hand, and 1 for the right.
  */
 export function buildHand(shapes, parent, colour, side, scale = 1) {
   const hand = shapes.group(parent);
   hand.scale.setScalar(scale);
   shapes.solid(hand, "ball", colour, [0.08, 0.038, 0.15], [0, 0, -0.05]);
-  shapes.solid(hand, "ball", colour, [0.028, 0.028, 0.075], [-side * 0.042, 0, -0.035]).rotation.y =
-    side * 0.6;
+  const thumb = shapes.solid(hand, "ball", colour, [0.028, 0.028, 0.075]);
+  thumb.position.set(-side * 0.042, 0, -0.035);
+  thumb.rotation.y = side * 0.6;
   return hand;
 }

@@ -1,17 +1,19 @@
-// Every pose at once, each under its name. At rest, a gesture is held at its furthest.
+// Shows a grid of poses, each with its name. While paused, a gesture is held at its widest.
 
 import { Actor, ease, stride } from "./actor.js";
 import { Figure } from "./figure.js";
 
 /** @import { Repertoire } from "./actor.js" */
 /** @import { ActorView } from "./actor-view.js" */
+/** @import { ThreeObject } from "./three-bridge.js" */
 /** @typedef {{name: string, choices: number[], hertz: number, leans: boolean, step?: number}} Entry */
 
 const FOV = 9;
 
 /**
+ * Return a sheet entry for each pose of one class, with the other classes at their first pose.
  * @param {Repertoire} repertoire
- * @param {number} place Of a class.
+ * @param {number} place The index of the class.
  * @returns {Entry[]}
  */
 export function entriesOf({ classes }, place) {
@@ -23,6 +25,9 @@ export function entriesOf({ classes }, place) {
   }));
 }
 
+/**
+ * The content of an `ActorView` that has one figure for each entry, in a grid that fits the view.
+ */
 export class PoseSheet {
   fitted = true;
   #time = 0.5;
@@ -32,7 +37,8 @@ export class PoseSheet {
    * @param {Repertoire} repertoire
    * @param {Entry[]} entries
    * @param {() => boolean} playing
-   * @param {{cell: number[], furnish?: (parent: any) => void}} [setting] A cell's width and height.
+   * @param {{cell: number[], furnish?: (parent: ThreeObject) => void}} [setting] `cell` is a grid cell's
+   *   width and height in metres, and `furnish` adds furniture to a cell.
    */
   constructor(theatre, repertoire, entries, playing, { cell, furnish } = { cell: [1.3, 2.2] }) {
     const { shapes, batch, bridge } = (this.theatre = theatre);

@@ -1,8 +1,8 @@
-// Everything in the scene for one recording.
+// Builds and poses everything in the 3D scene of one recording.
 
 import { CHARACTER } from "../playback/motion.js";
 import { Figure } from "./figure.js";
-import { FOLLOWED, Person } from "./person.js";
+import { FOLLOWED, OTHER, Person } from "./person.js";
 import { Room } from "./room.js";
 import { Batch } from "./shape-batch.js";
 import { place } from "./shapes.js";
@@ -11,38 +11,45 @@ import { skeletonOf } from "./skeleton.js";
 /** @import { Emitter } from "../kernel/emitter.js" */
 /** @import { Motion, Pose } from "../playback/motion.js" */
 /** @import { Shapes } from "./shapes.js" */
+/** @import { ThreeObject } from "./three-bridge.js" */
 /** @typedef {{context: boolean, gaze: boolean, rings: boolean, views: boolean}} Options */
 /**
- * How a moment differs from the recording.
+ * Changes to the recorded poses, for one frame.
  * @typedef {object} Direction
- * @property {(person: string, pose: Pose | null) => Pose | null} move
- * @property {Record<string, Pose>} [her] In place of all her parts.
- * @property {number[]} [eyes] Yaw and pitch in her head, in radians.
+ * @property {(person: string, pose: Pose | null) => Pose | null} move Return the pose to draw in place of a recorded one.
+ * @property {Record<string, Pose>} [her] Poses that replace all of the character's parts.
+ * @property {number[]} [eyes] The yaw and pitch of the character's eyes within the head, in radians.
  */
 /**
+ * Lets a page change what a replay shows, as the Crowd page does.
  * @typedef {object} Director
- * @property {HTMLElement} element Lies over the picture.
- * @property {Emitter} events Its "change" calls for a redraw.
- * @property {(cast: RecordingScene, shapes: Shapes) => void} dress
- * @property {(motion: Motion, time: number) => Direction} direct
- * @property {(cast: RecordingScene, bridge: import("./three-bridge.js").Bridge, width: number, height: number) => void} overlay
+ * @property {HTMLElement} element It is laid over the picture.
+ * @property {Emitter} events The replay redraws when this emits "change".
+ * @property {(scene: RecordingScene, shapes: Shapes) => void} dress Add objects to a new scene.
+ * @property {(motion: Motion, time: number) => Direction} direct Return the changes to the poses at a time.
+ * @property {(scene: RecordingScene, bridge: import("./three-bridge.js").Bridge, width: number, height: number) => void} overlay Update `element` after a frame is drawn.
  */
 
-// The outer edges of Hall's intimate, personal and social zones, in metres.
+/** The outer edges of Hall's intimate, personal and social zones, in metres. */
 export const ZONES = [0.45, 1.2, 3.6];
+/** The colour of the character's gaze ray and distance rings. */
 export const HERS = "#b8506b";
 const RAY = 4;
 
+/**
+ * The 3D objects of one recording: the room, the character, the people, gaze rays and distance
+ * rings.
+ */
 export class RecordingScene {
   /** @type {Direction | undefined} */
   #direction;
 
   /**
    * @param {Shapes} shapes
-   * @param {any} parent
+   * @param {ThreeObject} parent
    * @param {Motion} motion
-   * @param {string} followed
-   * @param {number} radius How far the action spreads from the origin.
+   * @param {string} followed The name of the person who is being labelled.
+   * @param {number} radius The radius of the floor, in metres.
    * @param {Director} [director]
    */
   constructor(shapes, parent, motion, followed, radius, director) {
@@ -56,16 +63,14 @@ export class RecordingScene {
     this.people = new Map(
       people.map((actor) => {
         const own = actor.name === followed;
-        return [
-          actor.name,
-          new Person(own ? shapes : shapes.coarse, own ? this.root : this.batch.root, actor, own),
-        ];
+        const [detail, group] = own ? [shapes, this.root] : [shapes.coarse, this.batch.root];
+        return [actor.name, new Person(detail, group, actor, own)];
       }),
     );
 
     this.gaze = shapes.group(this.root);
     this.rays = motion.actors.map(({ name }) => {
-      const colour = name === CHARACTER ? HERS : name === followed ? FOLLOWED : "#8d97a5";
+      const colour = name === CHARACTER ? HERS : name === followed ? FOLLOWED : OTHER;
       const ray = shapes.group(this.gaze);
       shapes.mark(ray, "box", colour, [0.014, 0.014, RAY], [0, 0, -RAY / 2 - 0.15], 0.7);
       return { ray, name };
@@ -79,6 +84,7 @@ export class RecordingScene {
   }
 
   /**
+   * Pose everything as it is at `time`, and show the extras that `options` turns on.
    * @param {number} time
    * @param {Options} options
    */
@@ -101,10 +107,11 @@ export class RecordingScene {
   }
 
   /**
-   * Has `draw` called with the camera in an actor's head. False if that is not tracked.
+   * Put `camera` in an actor's head and call `draw`, with that head hidden. Return false, without
+   * drawing, if the head is not tracked.
    * @param {string} actor
    * @param {number} time
-   * @param {any} camera
+   * @param {ThreeObject} camera
    * @param {() => void} draw
    */
   lookThrough(actor, time, camera, draw) {
@@ -120,8 +127,9 @@ export class RecordingScene {
     return true;
   }
 
+  /** Take the recording's objects out of the scene. */
   remove() {
-    // The next cast takes over its shaders if they are still there, which saves compiling them.
+    // The delay lets the next scene reuse these shaders, which saves compiling them again.
     setTimeout(() => this.batch.dispose(), 5000);
     this.root.parent.remove(this.root);
   }

@@ -3,16 +3,17 @@ import { place } from "./shapes.js";
 
 /** @import { Motion } from "../playback/motion.js" */
 /** @import { Kind, Shapes } from "./shapes.js" */
+/** @import { ThreeObject } from "./three-bridge.js" */
 
 const HANGING = ["picture", "window"];
 
-/** A recording's room and props or, without them, a plain floor with a line every metre. */
+/** Draws a recording's room and props or, without them, a plain floor with a line every metre. */
 export class Room {
   /**
    * @param {Shapes} shapes
-   * @param {any} parent
+   * @param {ThreeObject} parent
    * @param {Pick<Motion, "room" | "props" | "pose">} motion
-   * @param {number} radius Of the plain floor.
+   * @param {number} radius The radius of the plain floor, in metres.
    */
   constructor(shapes, parent, motion, radius) {
     this.motion = motion;
@@ -22,17 +23,13 @@ export class Room {
       track,
       mesh: shapes.solid(this.furnished, /** @type {Kind} */ (shape), colour, size),
     }));
-    /** @type {any[]} */
+    /** @type {ThreeObject[]} */
     this.hanging = [];
     if (!motion.room) return;
     const [width, height, depth] = motion.room.size;
     shapes.ground(this.furnished, "box", "#c2ab8d", [width, 0.12, depth], [0, -0.06, 0]);
-    shapes.walls(
-      this.furnished,
-      "#e4e0d8",
-      [width, height + 0.02, depth],
-      [0, height / 2 - 0.01, 0],
-    );
+    const centre = [0, height / 2 - 0.01, 0];
+    shapes.walls(this.furnished, "#e4e0d8", [width, height + 0.02, depth], centre);
     for (const piece of motion.room.furniture) {
       const group = buildFurniture(shapes, this.furnished, piece);
       if (!HANGING.includes(piece.kind)) continue;
@@ -42,6 +39,7 @@ export class Room {
   }
 
   /**
+   * Move the props to where they are at `time`. Without context, show only the plain floor.
    * @param {number} time
    * @param {boolean} withContext
    */
@@ -52,7 +50,7 @@ export class Room {
   }
 
   /**
-   * What hangs on a wall disappears with that wall.
+   * Hide the pictures and windows on walls that `eye` is behind, since those walls are not drawn.
    * @param {number[]} eye
    */
   seenFrom(eye) {
@@ -66,8 +64,9 @@ export class Room {
 }
 
 /**
+ * Build a round floor with grid lines, and return its group.
  * @param {Shapes} shapes
- * @param {any} parent
+ * @param {ThreeObject} parent
  * @param {number} radius
  */
 function plainFloor(shapes, parent, radius) {

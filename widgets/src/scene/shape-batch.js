@@ -1,28 +1,31 @@
-// Draws very many shapes in a few calls, one for each kind. This release of three.js has
-// instancing but no instanced mesh, so its shaders are given each shape's place by hand.
+// Draws many shapes with one draw call for each kind. This release of three.js has instancing but
+// no InstancedMesh, so its shaders are patched to read each shape's transform.
 
-/** @import { Three } from "./three-bridge.js" */
-/** @typedef {{mesh: any, columns: any[], count: number}} Kind `columns` are a matrix's four, and the colour. */
+/** @import { Three, ThreeObject } from "./three-bridge.js" */
+/** @typedef {{mesh: ThreeObject, columns: ThreeObject[], count: number}} Kind The shapes that share a draw call. `columns` holds five attributes: the four columns of the matrix, and the colour. */
 
-const NAMES = ["acrossOf", "upOf", "backOf", "placeOf", "color"];
+const NAMES = ["axisX", "axisY", "axisZ", "origin", "color"];
 const [VERTEX_COLOURS, RGBA_DEPTH] = [2, 3201];
 
-/** @param {{vertexShader: string}} shader */
+/**
+ * Patch a vertex shader so that it transforms each instance by that instance's attributes.
+ * @param {{vertexShader: string}} shader
+ */
 function placeInstances(shader) {
-  const axes = "mat3(acrossOf, upOf, backOf)";
-  const sizes = "vec3(dot(acrossOf, acrossOf), dot(upOf, upOf), dot(backOf, backOf))";
+  const axes = "mat3(axisX, axisY, axisZ)";
+  const sizes = "vec3(dot(axisX, axisX), dot(axisY, axisY), dot(axisZ, axisZ))";
   const declared = NAMES.slice(0, 4).map((name) => `attribute vec3 ${name};\n`);
-  shader.vertexShader =
-    declared.join("") +
-    shader.vertexShader
-      .replace("#include <begin_vertex>", `vec3 transformed = ${axes} * position + placeOf;`)
-      .replace(
-        "#include <beginnormal_vertex>",
-        `vec3 objectNormal = ${axes} * (normal / ${sizes});`,
-      );
+  const normal = `vec3 objectNormal = ${axes} * (normal / ${sizes});`;
+  const body = shader.vertexShader
+    .replace("#include <begin_vertex>", `vec3 transformed = ${axes} * position + origin;`)
+    .replace("#include <beginnormal_vertex>", normal);
+  shader.vertexShader = declared.join("") + body;
 }
 
-/** Build under `root` as under any group, and call `update` after moving things. */
+/**
+ * Draws the shapes under its `root` by instancing. Add shapes as to any group, and call `update`
+ * after moving them.
+ */
 export class Batch {
   /** @type {Map<string, Kind>} */
   #kinds = new Map();
@@ -31,7 +34,7 @@ export class Batch {
 
   /**
    * @param {Three} three
-   * @param {any} parent
+   * @param {ThreeObject} parent
    */
   constructor(three, parent) {
     this.three = three;
@@ -39,6 +42,7 @@ export class Batch {
     this.root = new three.Group();
   }
 
+  /** Send the transform and colour of every visible shape to the graphics card. */
   update() {
     this.root.updateMatrixWorld();
     for (const kind of this.#kinds.values()) kind.count = 0;
@@ -51,8 +55,9 @@ export class Batch {
   }
 
   /**
-   * Quicker than `update`, where only this has moved and nothing was shown or hidden.
-   * @param {any} group
+   * Send the shapes of one group only. This is quicker than `update`, but is right only if nothing
+   * else has moved and nothing was shown or hidden.
+   * @param {ThreeObject} group
    */
   refresh(group) {
     group.updateMatrixWorld();
@@ -60,7 +65,7 @@ export class Batch {
     this.#send();
   }
 
-  /** Empties it, and keeps its shaders. */
+  /** Remove all shapes, but keep the compiled shaders. */
   clear() {
     this.root.remove(...this.root.children);
     this.#slots.clear();
@@ -81,7 +86,10 @@ export class Batch {
     }
   }
 
-  /** @param {any} shape */
+  /**
+   * Give a visible shape the next place among the instances of its kind.
+   * @param {ThreeObject} shape
+   */
   #add = (shape) => {
     if (!shape.isMesh) return;
     const slot = this.#slots.get(shape) ?? this.#sort(shape);
@@ -91,7 +99,10 @@ export class Batch {
     this.#write(shape);
   };
 
-  /** @param {any} shape */
+  /**
+   * Copy a shape's transform and colour into its place in the attributes.
+   * @param {ThreeObject} shape
+   */
   #write = (shape) => {
     const slot = shape.isMesh && this.#slots.get(shape);
     if (!slot) return;
@@ -110,7 +121,11 @@ export class Batch {
     array[at + 2] = b;
   };
 
-  /** @param {any} shape */
+  /**
+   * Assign a new shape to the instanced mesh for its geometry and material, creating that if
+   * needed.
+   * @param {ThreeObject} shape
+   */
   #sort(shape) {
     const { geometry, material, castShadow } = shape;
     const key = `${geometry.uuid} ${material.type} ${material.opacity} ${castShadow}`;
@@ -132,6 +147,7 @@ export class Batch {
   }
 
   /**
+   * Resize a kind's attributes to hold this many instances.
    * @param {Kind} kind
    * @param {number} room
    */

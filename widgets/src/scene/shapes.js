@@ -1,14 +1,16 @@
+// Builds the simple meshes that every 3D scene is made of. Sizes and positions are in metres.
+
 import { add, distance, unit } from "./vectors.js";
 
 /** @import { Pose } from "../playback/motion.js" */
-/** @import { Three } from "./three-bridge.js" */
+/** @import { Three, ThreeObject } from "./three-bridge.js" */
 /** @typedef {"box" | "ball" | "cylinder" | "cone" | "taper" | "disc"} Kind */
 
 const BACK_SIDE = 1;
 
 /** Builds meshes from a few shared unit shapes and materials, and frees them all at the end. */
 export class Shapes {
-  /** @type {Map<string, any>} */
+  /** @type {Map<string, ThreeObject>} */
   #owned = new Map();
 
   /** @type {Shapes | null} */
@@ -25,12 +27,18 @@ export class Shapes {
     this.along = new three.Vector();
   }
 
-  /** @returns {Shapes} The same shapes with fewer facets, for a crowd. */
+  /**
+   * The same shapes with fewer facets, for a crowd.
+   * @returns {Shapes}
+   */
   get coarse() {
     return (this.#coarse ??= new Shapes(this.three, 0.5));
   }
 
-  /** @param {any} parent */
+  /**
+   * Add an empty group to `parent`, and return it.
+   * @param {ThreeObject} parent
+   */
   group(parent) {
     const group = new this.three.Group();
     parent.add(group);
@@ -38,8 +46,8 @@ export class Shapes {
   }
 
   /**
-   * A lit shape that casts a shadow.
-   * @param {any} parent
+   * Add a lit shape that casts a shadow.
+   * @param {ThreeObject} parent
    * @param {Kind} kind
    * @param {string} colour
    * @param {number[]} size
@@ -53,8 +61,8 @@ export class Shapes {
   }
 
   /**
-   * A shape that shadows fall on.
-   * @param {any} parent
+   * Add a lit shape that receives shadows.
+   * @param {ThreeObject} parent
    * @param {Kind} kind
    * @param {string} colour
    * @param {number[]} size
@@ -70,8 +78,8 @@ export class Shapes {
   }
 
   /**
-   * A box seen only from inside, so that the walls nearest the camera are not in its way.
-   * @param {any} parent
+   * Add a box that is visible only from inside, so that the nearest walls do not block the camera.
+   * @param {ThreeObject} parent
    * @param {string} colour
    * @param {number[]} size
    * @param {number[]} centre
@@ -83,8 +91,8 @@ export class Shapes {
   }
 
   /**
-   * An unlit shape, for marks and for things that glow.
-   * @param {any} parent
+   * Add an unlit shape, for markers and for things that glow.
+   * @param {ThreeObject} parent
    * @param {Kind} kind
    * @param {string} colour
    * @param {number[]} size
@@ -95,8 +103,8 @@ export class Shapes {
   }
 
   /**
-   * A ring that lies on the floor.
-   * @param {any} parent
+   * Add a flat ring just above the floor, with these inner and outer radii.
+   * @param {ThreeObject} parent
    * @param {string} colour
    * @param {number} inner
    * @param {number} outer
@@ -110,9 +118,9 @@ export class Shapes {
   }
 
   /**
-   * A picture that faces +Z, with nothing where it is clear.
-   * @param {any} parent
-   * @param {any} map
+   * Add a rectangle that faces +Z and shows the texture `map`. Transparent pixels are not drawn.
+   * @param {ThreeObject} parent
+   * @param {ThreeObject} map
    * @param {number[]} size
    */
   screen(parent, map, [width, height]) {
@@ -122,8 +130,8 @@ export class Shapes {
   }
 
   /**
-   * Lays an upright shape between two points.
-   * @param {any} bone
+   * Move, turn and scale a shape so that its Y axis runs from one point to another.
+   * @param {ThreeObject} bone
    * @param {number[]} from
    * @param {number[]} to
    */
@@ -164,9 +172,9 @@ export class Shapes {
   }
 
   /**
-   * @param {any} parent
-   * @param {any} geometry
-   * @param {any} material
+   * @param {ThreeObject} parent
+   * @param {ThreeObject} geometry
+   * @param {ThreeObject} material
    * @param {number[]} size
    * @param {number[]} centre
    */
@@ -179,8 +187,9 @@ export class Shapes {
   }
 
   /**
+   * Return the geometry or material cached under `key`, building it the first time.
    * @param {string} key
-   * @param {() => any} build
+   * @param {() => ThreeObject} build
    */
   #own(key, build) {
     if (!this.#owned.has(key)) this.#owned.set(key, build());
@@ -189,8 +198,8 @@ export class Shapes {
 }
 
 /**
- * Moves an object to a pose, or hides it if there is none.
- * @param {any} object
+ * Move an object to a pose, or hide it if there is none.
+ * @param {ThreeObject} object
  * @param {Pose | null} pose
  */
 export function place(object, pose) {

@@ -1,18 +1,20 @@
-// Where the character's joints are, given whichever of her parts were tracked.
+// Estimates all of the character's joints from the parts that were tracked.
 
-import { add, distance, dot, from, level, rotate, unit } from "./vectors.js";
+import { add, clamp, distance, dot, from, level, rotate, unit } from "./vectors.js";
 
 /** @import { Pose } from "../playback/motion.js" */
-/** @typedef {{position: number[], rotation: number[]}} Joint */
-/** @typedef {{root: number[], middle: number[], end: number[], rotation: number[], grip?: number[]}} Limb `grip` is how far the first finger and the rest are curled. */
+/** @typedef {{position: number[], rotation: number[]}} Joint Metres, and a quaternion xyzw. */
+/** @typedef {{root: number[], middle: number[], end: number[], rotation: number[], grip?: number[]}} Limb `grip` is how far the index finger and the other fingers are curled, from 0 to 1. */
 /** @typedef {{head: Joint, chest: Joint, hips: Joint, arms: Limb[], legs: Limb[]}} Skeleton Limbs are left, then right. */
 
+/** The lengths of the upper arm and the forearm, in metres. */
 export const ARM = [0.29, 0.27];
 const ANKLE = 0.07;
 const UPRIGHT = [0, 0, 0, 1];
 
 /**
- * Two bones from `root` that reach for `target`, with the joint between them bent towards `bend`.
+ * Solve two-bone inverse kinematics: return the three joint positions of a limb that starts at
+ * `root` and reaches for `target`, with its middle joint bent in the direction `bend`.
  * @param {number[]} root
  * @param {number[]} target
  * @param {number[]} lengths
@@ -20,24 +22,18 @@ const UPRIGHT = [0, 0, 0, 1];
  */
 export function reach(root, target, [upper, lower], bend) {
   const along = unit(add(target, root, -1));
-  const span = Math.min(
-    Math.max(distance(root, target), Math.abs(upper - lower) + 1e-3),
-    upper + lower,
-  );
+  const span = clamp(distance(root, target), Math.abs(upper - lower) + 1e-3, upper + lower);
   const toJoint = (span ** 2 + upper ** 2 - lower ** 2) / (2 * span);
   const outwards = unit(add(bend, along, -dot(bend, along)), [1, 0, 0]);
   const lift = Math.sqrt(Math.max(upper ** 2 - toJoint ** 2, 0));
-  return {
-    root,
-    middle: add(add(root, along, toJoint), outwards, lift),
-    end: add(root, along, span),
-  };
+  const middle = add(add(root, along, toJoint), outwards, lift);
+  return { root, middle, end: add(root, along, span) };
 }
 
 /**
- * An untracked part rests where it would on a person standing at ease.
+ * Return a whole skeleton. An untracked part rests where it would on a person standing at ease.
  * @param {(part: string) => Pose | null} poseOf
- * @returns {Skeleton | null} Null if she has neither a head nor a torso.
+ * @returns {Skeleton | null} Null if neither the head nor the torso is tracked.
  */
 export function skeletonOf(poseOf) {
   const [trackedHead, torso] = [poseOf("head"), poseOf("torso")];
@@ -66,7 +62,7 @@ export function skeletonOf(poseOf) {
     return { ...arm, rotation: hand?.rotation ?? hanging(stance.rotation, side) };
   });
   const legs = [-1, 1].map((side) => {
-    const bone = Math.min(Math.max((hips.position[1] - 0.05 - ANKLE) * 0.505, 0.36), 0.56);
+    const bone = clamp((hips.position[1] - 0.05 - ANKLE) * 0.505, 0.36, 0.56);
     const [hip, foot] = [from(hips, [side * 0.08, -0.05, 0]), from(stance, [side * 0.1, 0, 0])];
     const bend = rotate(stance.rotation, [0, 0, -1]);
     return { ...reach(hip, foot, [bone, bone], bend), rotation: stance.rotation };
@@ -75,8 +71,8 @@ export function skeletonOf(poseOf) {
 }
 
 /**
- * Fingers down and palm to the thigh, on a body that has only turned about the vertical.
- * @param {number[]} turn
+ * Return the rotation of a hand that hangs with its fingers down and its palm to the thigh.
+ * @param {number[]} turn The body's rotation, which must be about the vertical only.
  * @param {number} side
  */
 function hanging([, y, , w], side) {

@@ -4,27 +4,35 @@
 import { lookUp } from "../kernel/widget-models.js";
 
 /**
- * three.js's constructors, under short names.
- * @typedef {Record<"Box" | "Sphere" | "Cylinder" | "Plane" | "Ring" | "Lit" | "Ground" | "Flat" | "Depth" | "Mesh" | "Group" | "Camera" | "Vector" | "Quaternion", any>} Three
+ * Any object or class of three.js. pythreejs bundles an old release, which has no type declarations.
+ * @typedef {any} ThreeObject
  */
 
 /**
+ * three.js's constructors, under the short names that Python's `Viewport` gives them.
+ * @typedef {Record<"Box" | "Sphere" | "Cylinder" | "Plane" | "Ring" | "Lit" | "Ground" | "Flat" | "Depth" | "Mesh" | "Group" | "Camera" | "Vector" | "Quaternion", ThreeObject>} Three
+ */
+
+/**
+ * Direct access to the three.js objects behind one pythreejs view.
  * @typedef {object} Bridge
  * @property {Three} three
- * @property {() => Record<"Renderer" | "Scene" | "Target" | "Texture", any>} moreKinds What a headset needs too.
- * @property {any} scene
- * @property {any} cast The group that the replay fills.
- * @property {any} camera
- * @property {any} controls
- * @property {any} sun
+ * @property {() => Record<"Renderer" | "Scene" | "Target" | "Texture", ThreeObject>} moreKinds Return the further constructors that VR needs.
+ * @property {ThreeObject} scene
+ * @property {ThreeObject} cast The group to which a view adds its objects.
+ * @property {ThreeObject} camera
+ * @property {ThreeObject} controls
+ * @property {ThreeObject} sun
  * @property {HTMLElement} element
  * @property {() => void} redraw
  * @property {(width: number, height: number) => void} resize
- * @property {(when: "beforeRender" | "afterRender", call: (scene: any, renderer: any) => void) => void} on
+ * @property {(when: "beforeRender" | "afterRender", call: (scene: ThreeObject, renderer: ThreeObject) => void) => void} on
  */
 
 /**
- * @param {any} stage The model of Python's `Stage`.
+ * Create a pythreejs view, and return access to its three.js objects. The view is removed when
+ * `signal` aborts.
+ * @param {any} stage The model of Python's `Viewport`.
  * @param {AbortSignal} signal
  * @returns {Promise<Bridge>}
  */
@@ -41,7 +49,7 @@ export async function openBridge(stage, signal) {
   const [scene, camera, [controls]] = ["scene", "camera", "controls"].map((t) => renderer.get(t));
   await Promise.all([camera.initPromise, controls.initPromise]);
 
-  /** @type {any} */
+  /** @type {ThreeObject} */
   const three = {
     Group: cast.obj.constructor,
     Camera: camera.obj.constructor,
@@ -61,12 +69,8 @@ export async function openBridge(stage, signal) {
       const renderer = view.renderer ?? view.acquireRenderer() ?? view.renderer;
       if (!sun.obj.shadow.map) renderer.render(scene.obj, camera.obj);
       const { constructor: Target, texture } = sun.obj.shadow.map;
-      return {
-        Renderer: renderer.constructor,
-        Scene: scene.obj.constructor,
-        Target,
-        Texture: texture.constructor,
-      };
+      const [Renderer, Scene, Texture] = [renderer, scene.obj, texture].map((o) => o.constructor);
+      return { Renderer, Scene, Target, Texture };
     },
     scene: scene.obj,
     cast: cast.obj,
@@ -76,7 +80,7 @@ export async function openBridge(stage, signal) {
     element: view.el,
     redraw: () => signal.aborted || view.tick(),
     resize(width, height) {
-      // Silently, and on this view alone: the size is nobody else's business.
+      // The attributes are set directly, so that neither the kernel nor other views hear of it.
       Object.assign(renderer.attributes, { _width: width, _height: height });
       view.updateSize();
       camera.obj.aspect = width / height;
@@ -84,7 +88,7 @@ export async function openBridge(stage, signal) {
       view.tick();
     },
     on(when, call) {
-      /** @type {(drawn: any, by: any) => void} */
+      /** @type {(drawn: ThreeObject, by: ThreeObject) => void} */
       const listener = (drawn, by) => {
         if (by === view.renderer) call(drawn, by);
       };

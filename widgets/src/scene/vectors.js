@@ -1,31 +1,47 @@
-// Vectors as [x, y, z] and rotations as [x, y, z, w], for the parts that need no three.js.
+// Arithmetic on plain arrays: vectors are [x, y, z] and rotations are quaternions [x, y, z, w].
+// Angles are in radians, +Y is up and -Z is forward.
 
-/** @type {(a: number[], b: number[], times?: number) => number[]} */
+/**
+ * Return `a + b * times`. Three elements are the usual case, and are written out for speed.
+ * @type {(a: number[], b: number[], times?: number) => number[]}
+ */
 export const add = (a, b, times = 1) =>
   a.length === 3
     ? [a[0] + b[0] * times, a[1] + b[1] * times, a[2] + b[2] * times]
     : a.map((value, i) => value + b[i] * times);
 
-/** @type {(a: number[], b: number[]) => number} */
+/**
+ * Return the dot product of two vectors.
+ * @type {(a: number[], b: number[]) => number}
+ */
 export const dot = (a, b) => {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;
 };
 
-/** @type {(a: number[], b: number[]) => number} */
+/**
+ * Return the distance between two points.
+ * @type {(a: number[], b: number[]) => number}
+ */
 export const distance = (a, b) => {
   const offset = add(a, b, -1);
   return Math.sqrt(dot(offset, offset));
 };
 
-/** @type {(a: number[], fallback?: number[]) => number[]} */
+/**
+ * Return a vector scaled to length 1, or `fallback` if it has no length.
+ * @type {(a: number[], fallback?: number[]) => number[]}
+ */
 export const unit = (a, fallback = [0, -1, 0]) => {
   const length = Math.sqrt(dot(a, a));
   return length > 1e-9 ? a.map((value) => value / length) : fallback;
 };
 
-/** @type {(rotation: number[], vector: number[]) => number[]} */
+/**
+ * Return a vector rotated by a quaternion.
+ * @type {(rotation: number[], vector: number[]) => number[]}
+ */
 export const rotate = (q, v) => {
   const x = 2 * (q[1] * v[2] - q[2] * v[1]);
   const y = 2 * (q[2] * v[0] - q[0] * v[2]);
@@ -38,13 +54,13 @@ export const rotate = (q, v) => {
 };
 
 /**
- * Only the turn about the vertical, as a rotation.
+ * Return only the part of a rotation that is about the vertical.
  * @type {(rotation: number[]) => number[]}
  */
-export const level = ([, y, , w]) => unit([0, y, 0, w], [0, 0, 0, 1]);
+export const level = (rotation) => turn(yawOf(rotation));
 
 /**
- * `b`, and then `a`.
+ * Return the rotation that applies `b` and then `a`.
  * @type {(a: number[], b: number[]) => number[]}
  */
 export const multiply = ([ax, ay, az, aw], [bx, by, bz, bw]) => [
@@ -54,11 +70,15 @@ export const multiply = ([ax, ay, az, aw], [bx, by, bz, bw]) => [
   aw * bw - ax * bx - ay * by - az * bz,
 ];
 
-/** @type {(rotation: number[]) => number[]} */
+/**
+ * Return the rotation that undoes a rotation.
+ * @type {(rotation: number[]) => number[]}
+ */
 export const inverse = ([x, y, z, w]) => [-x, -y, -z, w];
 
 /**
- * In radians. Yaw 0 faces -Z and rises anticlockwise seen from above, and pitch rises upwards.
+ * Return the rotation with this yaw, pitch and roll. Yaw 0 faces -Z and increases anticlockwise as
+ * seen from above. Pitch increases upwards.
  * @type {(yaw: number, pitch?: number, roll?: number) => number[]}
  */
 export const turn = (yaw, pitch = 0, roll = 0) => {
@@ -68,28 +88,37 @@ export const turn = (yaw, pitch = 0, roll = 0) => {
 };
 
 /**
- * The yaw and pitch of a direction.
+ * Return the yaw and pitch of a direction.
  * @type {(way: number[]) => [number, number]}
  */
 export const anglesOf = ([x, y, z]) => [Math.atan2(-x, -z), Math.atan2(y, Math.hypot(x, z))];
 
-/** @type {(rotation: number[]) => number} */
+/**
+ * Return a rotation's angle about the vertical, between -2π and 2π.
+ * @type {(rotation: number[]) => number}
+ */
 export const yawOf = ([, y, , w]) => 2 * Math.atan2(y, w);
 
-/** @type {(angle: number) => number} */
+/**
+ * Return the same angle between -π and π.
+ * @type {(angle: number) => number}
+ */
 export const wrap = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
 
-/** @type {(value: number, least: number, most: number) => number} */
+/**
+ * Return `value` limited to a range.
+ * @type {(value: number, least: number, most: number) => number}
+ */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 /**
- * The point at `offset` in a pose's own axes.
+ * Convert a point from a pose's own axes to the world's.
  * @type {(pose: {position: number[], rotation: number[]}, offset: number[]) => number[]}
  */
 export const from = ({ position, rotation }, offset) => add(position, rotate(rotation, offset));
 
 /**
- * A point in a pose's own axes.
+ * Convert a point from the world's axes to a pose's own.
  * @type {(pose: {position: number[], rotation: number[]}, point: number[]) => number[]}
  */
 export const within = ({ position, rotation }, point) =>

@@ -1,3 +1,5 @@
+// The dialog for creating or editing an attitude.
+
 import { openDialog } from "../controls/dialog.js";
 import { button, icon, make, say } from "../controls/dom.js";
 import { colourOf } from "../controls/palette.js";
@@ -5,10 +7,10 @@ import { colourOf } from "../controls/palette.js";
 /** @import { Session } from "../state/session.js" */
 
 /**
- * Makes an attitude or, given the name of one, renames it and its values or adds values.
+ * Open a dialog that creates an attitude, or that renames one and its values and adds values to it.
  * @param {HTMLElement} root
  * @param {Session} session
- * @param {string | null} old
+ * @param {string | null} old The name of the attitude to edit, or null to create one.
  */
 export function editAttitude(root, session, old) {
   session.labelling.stop();
@@ -34,7 +36,7 @@ export function editAttitude(root, session, old) {
     {},
     make("h3", "", {}, "What are you judging?"),
     name,
-    make("h3", "", {}, "Its values, with the one to detect last"),
+    make("h3", "", {}, "Its values. Put the one that you want to detect last."),
     values,
     button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
     make("small", "", {}, "Values can be renamed later, but not removed or reordered."),
@@ -61,10 +63,6 @@ export function editAttitude(root, session, old) {
  * @param {string} placeholder
  */
 function field(label, value, placeholder) {
-  return make("input", "wb-input wb-grow", {
-    type: "text",
-    "aria-label": label,
-    value,
-    placeholder,
-  });
+  const properties = { type: "text", "aria-label": label, value, placeholder };
+  return make("input", "wb-input wb-grow", properties);
 }

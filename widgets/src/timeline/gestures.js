@@ -1,4 +1,4 @@
-// What the pointer does on the timeline.
+// Handles the mouse on the timeline: seeking, selecting, dragging edges, zooming and scrolling.
 
 import { edgeNear, moveEdge, spanAt } from "./spans.js";
 
@@ -12,13 +12,14 @@ const REACH_PIXELS = 6;
 const DRAG_PIXELS = 3;
 
 /**
+ * Handle clicks, drags and hovering on the timeline's lanes.
  * @param {HTMLElement} surface
  * @param {Session} session
  * @param {Zoom} zoom
  * @param {object} timeline
- * @param {(y: number) => Lane | undefined} timeline.laneAt
- * @param {(changes: Change[]) => void} timeline.preview
- * @param {(text: string, x: number, y: number) => void} timeline.tip
+ * @param {(y: number) => Lane | undefined} timeline.laneAt Return the lane at a height in pixels.
+ * @param {(changes: Change[]) => void} timeline.preview Draw the changes of a drag under way.
+ * @param {(text: string, x: number, y: number) => void} timeline.tip Show a tooltip.
  */
 export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
   const { labelling } = session;
@@ -26,7 +27,10 @@ export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
   /** @type {{gesture: Gesture, x: number, moved: boolean} | null} */
   let active = null;
 
-  /** @param {PointerEvent} event */
+  /**
+   * Return what is under the pointer: its position, the time, the lane and any draggable edge.
+   * @param {PointerEvent} event
+   */
   function under(event) {
     const box = surface.getBoundingClientRect();
     const [x, y] = [event.clientX - box.left, event.clientY - box.top];
@@ -38,6 +42,7 @@ export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
   }
 
   /**
+   * Start the gesture that suits the place where the button went down.
    * @param {ReturnType<typeof under>} place
    * @returns {Gesture}
    */
@@ -49,16 +54,9 @@ export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
     }
     const { spans } = session.labels;
     const click = () => {
-      const wrong = session.model?.disagreements.find(
-        ({ start, end }) => start <= from && from < end,
-      );
-      const clicked =
-        lane?.actor || lane?.kind === "labels"
-          ? spanAt(spans, from)
-          : lane?.kind === "disagree"
-            ? wrong
-            : null;
-      labelling.select(clicked ?? null);
+      const disagreements = lane?.kind === "disagree" ? (session.model?.disagreements ?? []) : [];
+      const showsLabels = lane?.actor || lane?.kind === "labels";
+      labelling.select(spanAt(showsLabels ? spans : disagreements, from));
       clock.seek(from);
     };
     /** @type {Change[]} */
@@ -80,7 +78,8 @@ export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
   }
 
   /**
-   * In another person's lane, a gesture waits until they are the one being labelled.
+   * Delay each step of a gesture until any switch has finished. A gesture in another person's lane
+   * must wait until that person is the one being labelled.
    * @param {() => Gesture} start
    * @returns {Gesture}
    */
@@ -123,8 +122,8 @@ export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
 }
 
 /**
- * The wheel zooms, and pans with Shift or sideways. In a notebook it scrolls the page as usual
- * until the view has been clicked.
+ * Make the wheel zoom the timeline, or pan it with Shift or a sideways scroll. In a notebook, the
+ * wheel scrolls the page as usual until the view has been clicked.
  * @param {HTMLElement} surface
  * @param {HTMLElement} root
  * @param {Zoom} zoom
@@ -146,7 +145,7 @@ export function takeWheel(surface, root, zoom, changed) {
 }
 
 /**
- * A scroll bar for the zoomed timeline.
+ * Make `track` work as the scroll bar of the zoomed timeline.
  * @param {HTMLElement} track
  * @param {Zoom} zoom
  * @param {() => void} changed

@@ -1,3 +1,5 @@
+// Turns the user's labelling commands into edits, and sends them to the kernel.
+
 import { rangeText, stepText } from "../controls/formatting.js";
 import { Emitter } from "../kernel/emitter.js";
 import { LiveLabeller } from "./live-labeller.js";
@@ -5,9 +7,12 @@ import { nextRange, spanAt } from "./spans.js";
 
 /** @import { Session } from "../state/session.js" */
 /** @import { Change, Range } from "./spans.js" */
-/** @typedef {{recording: string, actor: string, attitude: string}} Subject */
+/** @typedef {{recording: string, actor: string, attitude: string}} Subject What a label belongs to. */
 
-/** The selection, the held key, and edits on their way to the disk. Event: "change". */
+/**
+ * The state of labelling: the selection, the held value, and the edits that the kernel has not yet
+ * confirmed. It emits "change" when any of them changes.
+ */
 export class Labelling extends Emitter {
   /** @type {Range | null} */
   selection = null;
@@ -15,7 +20,10 @@ export class Labelling extends Emitter {
   outcome = "none";
   /** @type {Set<Subject & {changes: Change[]}>} */
   #unconfirmed = new Set();
-  /** @type {((value: number | null) => boolean) | null} The guide's say on a value's key: true if it has taken it. */
+  /**
+   * A guide tool sets this to handle value keys first. It returns true if it handled the key.
+   * @type {((value: number | null) => boolean) | null}
+   */
   takeValue = null;
   #session;
   #clock;
@@ -32,7 +40,7 @@ export class Labelling extends Emitter {
     this.pen.on("change", () => this.emit("change"));
     this.pen.on("stroke", (change, stroke, unfinished) => {
       const save = () => this.#save([change], { stroke, unfinished });
-      // A checkpoint waits for the frame to end, and is not needed if its stroke has ended too.
+      // A partial save waits for the frame to end, and is skipped if the stroke has ended by then.
       if (unfinished) setTimeout(() => this.pen.stroke?.start === change.start && save());
       else save();
     });
@@ -45,10 +53,10 @@ export class Labelling extends Emitter {
     });
   }
 
-  /** Why no label can be taken just now, if that is so. */
+  /** The reason why labelling is not possible just now, or an empty string if it is. */
   get obstacle() {
     const { link, overview, labels, playback } = this.#session;
-    if (link.state !== "up") return "No labels can be taken until the workbench answers.";
+    if (link.state !== "up") return "You cannot label until the workbench answers.";
     if (overview.readOnly) return "This project is read-only.";
     if (this.#session.blind && this.#session.isGuest)
       return "Type your name at the top first, so that these labels are known to be yours.";
@@ -56,20 +64,21 @@ export class Labelling extends Emitter {
     return labels.attitude ? "" : "Make an attitude first.";
   }
 
+  /** Whether an edit is waiting for the kernel's confirmation. */
   get saving() {
     return this.#unconfirmed.size > 0;
   }
 
-  /** What is drawn as not yet saved. */
+  /** The changes to draw as not yet saved: unconfirmed edits, and the stroke under way. */
   get unsaved() {
     const here = [...this.#unconfirmed].filter((edit) => isSame(edit, this.#subject));
-    return [
-      ...here.flatMap(({ changes }) => changes),
-      ...(this.pen.stroke ? [this.pen.stroke] : []),
-    ];
+    return here.flatMap(({ changes }) => changes).concat(this.pen.stroke ?? []);
   }
 
-  /** @param {Range | null} range */
+  /**
+   * Select a time range, or nothing. A loop that is playing moves to the new selection.
+   * @param {Range | null} range
+   */
   select(range) {
     if (range) this.pen.lift();
     this.selection = range && { start: range.start, end: range.end };
@@ -77,14 +86,16 @@ export class Labelling extends Emitter {
     this.emit("change");
   }
 
+  /** Release the held value and drop the selection. */
   stop() {
     this.pen.lift();
     this.select(null);
   }
 
   /**
-   * A value's key or button. It goes to the selection, unless playback has moved on from that.
-   * @param {number | null} value Null clears.
+   * Handle a value's key or button. Label the selection if there is one, unless playback has moved
+   * outside it. Otherwise hold the value, so that it labels whatever is played next.
+   * @param {number | null} value The value's index, or null to clear labels.
    */
   give(value) {
     if ((value ?? 0) < this.#session.values.length && this.takeValue?.(value)) return;
@@ -99,18 +110,24 @@ export class Labelling extends Emitter {
     }
   }
 
+  /** Clear the labels in the selection. */
   erase() {
     if (this.selection) this.edit([{ ...this.selection, value: null }]);
   }
 
-  /** @param {Change[]} changes */
+  /**
+   * Save changes to the labels, or tell the user why that is not possible.
+   * @param {Change[]} changes
+   */
   edit(changes) {
     if (changes.length && this.#allowed()) this.#save(changes);
   }
 
   /**
+   * Undo or redo the annotator's last step, and tell them what it was.
    * @param {"undo" | "redo"} action
-   * @returns {Promise<(Range & {recordings: string[], actor: string}) | null | undefined>} The step, if there was one.
+   * @returns {Promise<(Range & {recordings: string[], actor: string}) | null | undefined>} The
+   *   step, if there was one.
    */
   async reverse(action) {
     if (this.#session.link.state !== "up") return;
@@ -121,6 +138,7 @@ export class Labelling extends Emitter {
     return done;
   }
 
+  /** Stop looping, or start looping the selection or else the span at the playhead. */
   toggleLoop() {
     const clock = this.#clock;
     if (clock.loop) return clock.setLoop(null);
@@ -130,10 +148,13 @@ export class Labelling extends Emitter {
     clock.play();
   }
 
-  /** @param {1 | -1} way */
+  /**
+   * Select the next (1) or previous (-1) stretch where the model disagrees with the labels.
+   * @param {1 | -1} way
+   */
   toDisagreement(way) {
     const { model } = this.#session;
-    // One that starts right at the playhead is passed over only once it has been visited.
+    // A disagreement that starts exactly at the playhead is skipped only once it has been selected.
     const from = this.#clock.time - (this.selection ? 0 : way * 1e-3);
     const range = nextRange(model?.disagreements ?? [], from, way);
     if (!range) {
@@ -144,6 +165,7 @@ export class Labelling extends Emitter {
     this.#clock.seek(range.start);
   }
 
+  /** Return whether labelling is possible. If it is not, tell the user why. */
   #allowed() {
     if (this.obstacle) this.#tell(this.obstacle);
     return !this.obstacle;
@@ -155,6 +177,7 @@ export class Labelling extends Emitter {
   }
 
   /**
+   * Send an edit to the kernel. It is drawn as unsaved until the answer arrives.
    * @param {Change[]} changes
    * @param {object} [extra]
    */
@@ -167,10 +190,8 @@ export class Labelling extends Emitter {
       const covered = await this.#session.link.ask("edit", { ...edit, ...extra });
       this.outcome = "saved";
       this.#session.clearError("edit");
-      if (covered.length)
-        this.#tell(
-          `This covers labels by ${covered.join(" and ")}, which stay in their own track. Ctrl+Z undoes it.`,
-        );
+      const whose = `This covers labels by ${covered.join(" and ")}`;
+      if (covered.length) this.#tell(`${whose}, which stay in their own track. Ctrl+Z undoes it.`);
     } catch (error) {
       this.outcome = "failed";
       const why = /** @type {Error} */ (error).message;
@@ -183,7 +204,10 @@ export class Labelling extends Emitter {
   }
 }
 
-/** @param {Session} session */
+/**
+ * Return the recording, person and attitude that the session is showing.
+ * @param {Session} session
+ */
 function subjectOf({ labels: { recording, actor, attitude } }) {
   return { recording, actor, attitude };
 }

@@ -1,3 +1,5 @@
+// Draws the contents of timeline lanes on a canvas.
+
 import { clockText } from "../controls/formatting.js";
 import { colourOf, inkOn } from "../controls/palette.js";
 
@@ -5,7 +7,7 @@ import { colourOf, inkOn } from "../controls/palette.js";
 /** @import { Change, Range, Span } from "./spans.js" */
 /** @import { Zoom } from "./zoom.js" */
 
-/** Draws in one horizontal band of the timeline. */
+/** Draws in one horizontal band of the timeline. Times are in seconds, and sizes in CSS pixels. */
 export class Painter {
   /**
    * @param {CanvasRenderingContext2D} pen
@@ -25,6 +27,7 @@ export class Painter {
   }
 
   /**
+   * Return a painter for a narrower band, which starts `offset` pixels below this one's top.
    * @param {number} offset
    * @param {number} height
    */
@@ -32,7 +35,10 @@ export class Painter {
     return new Painter(this.pen, this.theme, this.zoom, this.top + offset, height);
   }
 
-  /** @param {() => void} paint */
+  /**
+   * Run `paint` with reduced opacity.
+   * @param {() => void} paint
+   */
   faded(paint, opacity = 0.5) {
     this.pen.globalAlpha = opacity;
     paint();
@@ -43,6 +49,7 @@ export class Painter {
     this.#block({ start: this.zoom.start, end: this.zoom.end }, this.theme.lane);
   }
 
+  /** Draw tick marks with their times. */
   ruler() {
     const { every, times } = this.zoom.ticks();
     for (const time of times) {
@@ -53,14 +60,18 @@ export class Painter {
     }
   }
 
-  /** @param {string} text */
+  /**
+   * Write a hint at the left of the band.
+   * @param {string} text
+   */
   note(text) {
     this.#text(text, 12, this.theme.soft);
   }
 
   /**
+   * Draw spans in the colours of their values.
    * @param {Span[]} spans
-   * @param {string[]} [names] Written on the spans that have room.
+   * @param {string[]} [names] The values' names, which are written on the spans that have room.
    */
   spans(spans, names) {
     for (const span of spans) {
@@ -73,7 +84,7 @@ export class Painter {
   }
 
   /**
-   * Striped, so that nobody takes them for saved.
+   * Draw changes with stripes, so that they do not look saved.
    * @param {Change[]} changes
    */
   unsaved(changes) {
@@ -97,6 +108,7 @@ export class Painter {
   }
 
   /**
+   * Draw ranges in one colour.
    * @param {Range[]} ranges
    * @param {string} colour
    */
@@ -104,12 +116,18 @@ export class Painter {
     for (const range of ranges) this.#block(range, colour);
   }
 
-  /** @param {Range[]} ranges */
+  /**
+   * Draw ranges as thin bars in the alert colour.
+   * @param {Range[]} ranges
+   */
   alerts(ranges) {
     this.part(3, this.height - 6).blocks(ranges, this.theme.alert);
   }
 
-  /** @param {Range[]} ranges Over which a trigger is on. */
+  /**
+   * Draw the ranges in which a trigger is on, with a line where it fired.
+   * @param {Range[]} ranges
+   */
   fired(ranges) {
     const { accent } = this.theme;
     for (const range of ranges) {
@@ -119,7 +137,10 @@ export class Painter {
     }
   }
 
-  /** @param {{time: number, name: string}[]} events */
+  /**
+   * Draw a mark for each event, with its name if there is room before the next.
+   * @param {{time: number, name: string}[]} events
+   */
   events(events) {
     events.forEach(({ time, name }, index) => {
       const x = this.zoom.x(time);
@@ -131,9 +152,10 @@ export class Painter {
   }
 
   /**
+   * Draw a value for each frame as a curve from `low` to `high`, with a dashed line at `threshold`.
    * Where frames outnumber pixels, each pixel shows their extremes, so that no spike is lost.
    * @param {Float32Array} data
-   * @param {number} rate
+   * @param {number} rate Frames a second.
    * @param {number} low
    * @param {number} high
    * @param {number | null} threshold
@@ -153,12 +175,8 @@ export class Painter {
       line.lineTo(zoom.x(frame / rate), y(Math.min(...values)));
       if (stride > 1) line.lineTo(zoom.x(frame / rate), y(Math.max(...values)));
     }
-    Object.assign(pen, {
-      strokeStyle: theme.ink,
-      fillStyle: theme.ink,
-      lineWidth: 1,
-      lineJoin: "round",
-    });
+    pen.strokeStyle = pen.fillStyle = theme.ink;
+    Object.assign(pen, { lineWidth: 1, lineJoin: "round" });
     this.faded(() => pen.stroke(line), 0.75);
     line.lineTo(zoom.x(last / rate), bottom);
     line.lineTo(zoom.x(first / rate), bottom);
@@ -168,7 +186,10 @@ export class Painter {
     for (let x = 0; x < zoom.width; x += 7) pen.fillRect(x, Math.round(y(threshold)), 3, 1);
   }
 
-  /** @param {Range} range */
+  /**
+   * Highlight the selected range.
+   * @param {Range} range
+   */
   selection(range) {
     const { accent } = this.theme;
     this.faded(() => this.#block(range, accent), 0.18);
@@ -190,9 +211,10 @@ export class Painter {
   }
 
   /**
+   * Fill a range, and return its left edge and width in pixels, or null if it is out of view.
    * @param {Range} range
    * @param {string} colour
-   * @param {number} [gap] Pixels left between it and the next.
+   * @param {number} [gap] The pixels to leave before the next block.
    */
   #block({ start, end }, colour, gap = 0) {
     if (end < this.zoom.start || start > this.zoom.end) return null;

@@ -1,4 +1,4 @@
-// Which lanes the timeline has, and what is in them. Drawing is in lane-painter.js.
+// Decides which lanes the timeline has, and what each one shows. The drawing is in lane-painter.js.
 
 import { clockText, rangeText } from "../controls/formatting.js";
 import { spanAt } from "./spans.js";
@@ -10,15 +10,26 @@ import { spanAt } from "./spans.js";
  * @typedef {object} Lane
  * @property {"ruler" | "labels" | "person" | "model" | "previous" | "compared" | "disagree" | "events" | "feature"} kind
  * @property {string} name
- * @property {string} [actor] Using it chooses this person.
+ * @property {string} [actor] Clicking the lane selects this person.
  * @property {string} [note]
  * @property {number} height
  * @property {(painter: Painter) => void} paint
- * @property {(time: number, reach: number) => string} describe What the pointer is over.
+ * @property {(time: number, reach: number) => string} describe Return the tooltip at `time`, give or take `reach` seconds.
  */
 
+/** @type {Lane} */
+const RULER = {
+  kind: "ruler",
+  name: "",
+  height: 22,
+  paint: (painter) => painter.ruler(),
+  describe: (time) => clockText(time),
+};
 /** @type {Record<string, string>} */
 const MARKS = { accepted: "a guess accepted ", blind: "made blind ", test: "set aside " };
+/**
+ * The model lane's note, by what the model was trained on: this recording, this person or neither.
+ */
 export const SEEN = new Map([
   ["recording", "trained on this recording"],
   ["person", "trained on this person"],
@@ -26,23 +37,16 @@ export const SEEN = new Map([
 ]);
 
 /**
+ * Return the timeline's lanes, from top to bottom.
  * @param {Session} session
  * @param {Lane[]} [models] Lanes to show in place of the latest model's.
- * @param {boolean} [whole] Whether they take the place of all the others.
+ * @param {boolean} [whole] Whether `models` replace all the other lanes except the ruler.
  * @returns {Lane[]}
  */
 export function lanesOf(session, models = session.blind ? [] : modelLanes(session), whole = false) {
-  /** @type {Lane} */
-  const ruler = {
-    kind: "ruler",
-    name: "",
-    height: 22,
-    paint: (p) => p.ruler(),
-    describe: (t) => clockText(t),
-  };
-  if (whole) return [ruler, ...models];
+  if (whole) return [RULER, ...models];
   return [
-    ruler,
+    RULER,
     labelLane(session),
     ...proposedLanes(session),
     ...models,
@@ -53,32 +57,22 @@ export function lanesOf(session, models = session.blind ? [] : modelLanes(sessio
 }
 
 /**
+ * Return the lane of the labels in force. Accepted guesses are drawn fainter than the rest.
  * @param {{labels: {spans: import("./spans.js").Span[]}, values: string[]}} session
  * @returns {Lane}
  */
 export function labelLane({ labels: { spans }, values }) {
+  const direct = spans.filter(({ mark }) => mark !== "accepted");
+  const accepted = spans.filter(({ mark }) => mark === "accepted");
+  const hint = `Play, then press 1 for ${values[0]} or 2 for ${values[1]}. Or drag out a stretch here.`;
   return {
     kind: "labels",
     name: "Labels",
     height: 36,
     paint(painter) {
-      painter.spans(
-        spans.filter(({ mark }) => mark !== "accepted"),
-        values,
-      );
-      painter.faded(
-        () =>
-          painter.spans(
-            spans.filter(({ mark }) => mark === "accepted"),
-            values,
-          ),
-        0.55,
-      );
-      if (!spans.length && values.length) {
-        painter.note(
-          `Play, then press 1 for ${values[0]} or 2 for ${values[1]}. Or drag out a stretch here.`,
-        );
-      }
+      painter.spans(direct, values);
+      painter.faded(() => painter.spans(accepted, values), 0.55);
+      if (!spans.length && values.length) painter.note(hint);
     },
     describe(time) {
       const span = spanAt(spans, time);
@@ -90,7 +84,7 @@ export function labelLane({ labels: { spans }, values }) {
 }
 
 /**
- * What the model proposes.
+ * Return the lane of labels that the model proposes, if there are any.
  * @param {Session} session
  * @returns {Lane[]}
  */
@@ -111,7 +105,8 @@ function proposedLanes({ proposals, values }) {
 }
 
 /**
- * One for each annotator, where there are several. They come below the model's, which stay put.
+ * Return a lane for each annotator, if there are several. They go below the model's lanes, so that
+ * those do not move when an annotator is added.
  * @param {Session} session
  * @returns {Lane[]}
  */
@@ -126,11 +121,13 @@ function annotatorLanes({ labels: { tracks }, values }) {
 }
 
 /**
+ * Return the lanes of the latest model, the model before it, and the disagreements with the labels.
  * @param {Session} session
  * @returns {Lane[]}
  */
 function modelLanes({ model, values, overview }) {
   const { now, last, disagreements = [] } = model ?? {};
+  const hint = "Press Train to see what the model makes of this recording.";
   return [
     {
       kind: "model",
@@ -138,12 +135,7 @@ function modelLanes({ model, values, overview }) {
       note: now ? SEEN.get(now.seen) : "",
       height: 58,
       paint(painter) {
-        if (!now)
-          return painter.note(
-            overview.readOnly
-              ? "There is no model."
-              : "Press Train to see what the model makes of this recording.",
-          );
+        if (!now) return painter.note(overview.readOnly ? "There is no model." : hint);
         painter.part(0, 44).curve(now.probability, now.rate, 0, 1, now.threshold);
         painter.part(46, 12).spans(now.runs);
       },
@@ -176,6 +168,7 @@ function modelLanes({ model, values, overview }) {
 }
 
 /**
+ * Return the lane of the recording's events, if it has any.
  * @param {Session} session
  * @returns {Lane[]}
  */
@@ -191,6 +184,7 @@ function eventLanes({ playback }) {
 }
 
 /**
+ * Return a lane for each feature that the user has chosen to show.
  * @param {Session} session
  * @returns {Lane[]}
  */

@@ -6,10 +6,21 @@ import { Emitter } from "../kernel/emitter.js";
 const CHECKPOINT_SECONDS = 5;
 
 /**
- * Labels while playing: a value holds, over what is played, until the next key.
+ * Describe a held value, as "Labelling high" or "Clearing".
+ * @param {{value: number | null}} held
+ * @param {string[]} names The names of the attitude's values.
+ */
+export function heldText({ value }, names) {
+  return value === null ? "Clearing" : `Labelling ${names[value]}`;
+}
+
+/**
+ * Labels during playback: a held value applies to everything that is played until the next key. A
+ * stroke is one unbroken stretch that is labelled in this way.
  *
- * Events: "change"; and "stroke" with the stretch, an id, and whether it is still growing. A long
- * stroke is sent as it grows, so that a closed tab loses only its last few seconds.
+ * Events: "change" when the held value changes; and "stroke" with the stretch, its id and whether
+ * it is still growing. A long stroke is emitted as it grows, so that closing the tab loses only its
+ * last few seconds.
  */
 export class LiveLabeller extends Emitter {
   /** @type {{value: number | null} | null} */
@@ -27,7 +38,10 @@ export class LiveLabeller extends Emitter {
     clock.on("end", () => this.lift());
   }
 
-  /** @param {number | null} value Null clears. */
+  /**
+   * End any stroke under way, and label what is played from now on with `value`.
+   * @param {number | null} value The value's index, or null to clear labels.
+   */
   hold(value) {
     if (this.held?.value === value) return;
     this.#finish();
@@ -35,6 +49,7 @@ export class LiveLabeller extends Emitter {
     this.emit("change");
   }
 
+  /** End any stroke under way, and stop labelling. */
   lift() {
     if (!this.held) return;
     this.#finish();
@@ -43,6 +58,7 @@ export class LiveLabeller extends Emitter {
   }
 
   /**
+   * Extend the stroke over a stretch that has just been played.
    * @param {number} from
    * @param {number} to
    * @param {number} speed

@@ -2,13 +2,16 @@
 
 /** @typedef {{start: number, end: number}} Range */
 /** @typedef {Range & {value: number, annotator?: string, mark?: string}} Span */
-/** @typedef {Range & {value: number | null}} Change A null value clears. */
+/** @typedef {Range & {value: number | null}} Change A null value clears the labels. */
 /** @typedef {{span: Span, side: "start" | "end"}} Edge */
 
+/** The shortest that a span can be dragged to, in seconds. */
 const SHORTEST = 0.05;
 
 /**
- * @param {Span[]} spans
+ * Return the span that contains `time`, or null.
+ * @template {Range} T
+ * @param {T[]} spans
  * @param {number} time
  */
 export function spanAt(spans, time) {
@@ -16,7 +19,8 @@ export function spanAt(spans, time) {
 }
 
 /**
- * The nearest edge within `reach`. Of two that touch, that of the span which `time` is in.
+ * Return the nearest edge within `reach` seconds of `time`. Where two spans touch, return the edge
+ * of the one that contains `time`.
  * @param {Span[]} spans
  * @param {number} time
  * @param {number} reach
@@ -38,7 +42,8 @@ export function edgeNear(spans, time, reach) {
 }
 
 /**
- * What dragging an edge to `time` changes. A neighbour that touches the edge follows it.
+ * Return the span as it is after its edge is dragged to `time`, and the changes that make it so. A
+ * neighbour that touches the edge grows into any space that is freed.
  * @param {Span[]} spans
  * @param {Edge} edge
  * @param {number} time
@@ -54,17 +59,13 @@ export function moveEdge(spans, { span, side }, time) {
   const facing = side === "start" ? "end" : "start";
   const neighbour = spans.find((other) => other[facing] === span[side]);
   const freed = { start: Math.min(to, span[side]), end: Math.max(to, span[side]), value: null };
-  const grown = neighbour && {
-    start: neighbour.start,
-    end: neighbour.end,
-    value: neighbour.value,
-    [facing]: to,
-  };
-  return { moved, changes: [grown ?? freed] };
+  const { start, end, value } = neighbour ?? freed;
+  return { moved, changes: [neighbour ? { start, end, value, [facing]: to } : freed] };
 }
 
 /**
- * The first range that starts after `time`, or the last that starts before it. It wraps round.
+ * Return the first range that starts after `time` (1) or the last that starts before it (-1),
+ * wrapping round at the ends. Return null if there are no ranges.
  * @param {Range[]} ranges
  * @param {number} time
  * @param {1 | -1} way
@@ -75,9 +76,9 @@ export function nextRange(ranges, time, way) {
 }
 
 /**
- * A value for each frame, as spans.
+ * Convert one value for each frame into spans of equal values.
  * @param {ArrayLike<number>} values
- * @param {number} rate
+ * @param {number} rate Frames a second.
  * @returns {Span[]}
  */
 export function runsOf(values, rate) {

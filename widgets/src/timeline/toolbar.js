@@ -1,42 +1,41 @@
+// The row of controls above the timeline.
+
 import { button, dropdown, fill, icon, make, offer, press, say } from "../controls/dom.js";
 import { valueButton } from "../controls/fields.js";
 import { rangeText } from "../controls/formatting.js";
 import { transport } from "../playback/transport.js";
 import { editAttitude } from "./attitude-dialog.js";
+import { heldText } from "./live-labeller.js";
 import { spanAt } from "./spans.js";
 
 /** @import { Frame } from "../views/frame.js" */
 /** @import { Session } from "../state/session.js" */
 
 /**
+ * Create the toolbar: playback, attitude, value buttons, save status, undo, zoom and help.
  * @param {Frame} frame
  * @param {Session} session
  */
 export function timelineToolbar(frame, session) {
   const { commands, signal } = frame;
-  // Quick clicks on these are meant, so they do not give `button` their promises.
-  const undo = button(icon("undo"), "Undo (Ctrl+Z)", () => void commands.undo(null), "wb-quiet");
-  const redo = button(
-    icon("redo"),
-    "Redo (Ctrl+Shift+Z)",
-    () => void commands.redo(null),
-    "wb-quiet",
-  );
-  session.watch(
-    "labels",
-    () => {
-      undo.disabled = !session.labels.canUndo;
-      redo.disabled = !session.labels.canRedo;
-    },
-    signal,
-  );
+  /** @type {(name: "undo" | "redo", title: string) => HTMLButtonElement} */
+  const historyButton = (name, title) =>
+    // The promise is dropped so that `button` does not ignore the second of two quick clicks.
+    button(icon(name), title, () => void commands[name](), "wb-quiet");
+  const undo = historyButton("undo", "Undo (Ctrl+Z)");
+  const redo = historyButton("redo", "Redo (Ctrl+Shift+Z)");
+  function show() {
+    undo.disabled = !session.labels.canUndo;
+    redo.disabled = !session.labels.canRedo;
+  }
+  session.watch("labels", show, signal);
   const tools = [
     undo,
     redo,
     button(icon("minus"), "Zoom out (-)", () => commands.zoom(0.5), "wb-quiet wb-zoom"),
     button(icon("plus"), "Zoom in (+)", () => commands.zoom(2), "wb-quiet wb-zoom"),
     button(icon("fit"), "Fit the recording (F)", () => commands.zoom(0), "wb-quiet wb-zoom"),
-    button("?", "Keys (?)", () => commands.help(null), "wb-quiet wb-square"),
+    button("?", "Keys (?)", () => commands.help(), "wb-quiet wb-square"),
   ];
   return make(
     "div",
@@ -51,6 +50,7 @@ export function timelineToolbar(frame, session) {
 }
 
 /**
+ * Create the lists that choose the person and the attitude, and the buttons that edit attitudes.
  * @param {Frame} frame
  * @param {Session} session
  */
@@ -60,30 +60,24 @@ function attitudePicker({ root, signal }, session) {
   const editCurrent = () => editAttitude(root, session, session.labels.attitude);
   const edit = button(icon("pencil"), "Edit the attitude", editCurrent, "wb-quiet");
   const add = button(icon("plus"), "New attitude", () => editAttitude(root, session, null));
-  session.watch(
-    "overview labels",
-    () => {
-      const { overview, labels } = session;
-      const people =
-        overview.recordings.find(({ name }) => name === labels.recording)?.people ?? [];
-      offer(
-        attitude,
-        overview.attitudes.map(({ name }) => name),
-        labels.attitude,
-      );
-      offer(person, people, labels.actor);
-      person.hidden = people.length < 2;
-      attitude.hidden = edit.hidden = !labels.attitude;
-      edit.disabled = add.disabled = overview.readOnly;
-      add.className = `wb-button ${labels.attitude ? "wb-quiet" : "wb-primary"}`;
-      fill(add, icon("plus"), !labels.attitude && "New attitude");
-    },
-    signal,
-  );
+  function show() {
+    const { overview, labels } = session;
+    const people = overview.recordings.find(({ name }) => name === labels.recording)?.people ?? [];
+    const names = overview.attitudes.map(({ name }) => name);
+    offer(attitude, names, labels.attitude);
+    offer(person, people, labels.actor);
+    person.hidden = people.length < 2;
+    attitude.hidden = edit.hidden = !labels.attitude;
+    edit.disabled = add.disabled = overview.readOnly;
+    add.className = `wb-button ${labels.attitude ? "wb-quiet" : "wb-primary"}`;
+    fill(add, icon("plus"), !labels.attitude && "New attitude");
+  }
+  session.watch("overview labels", show, signal);
   return make("div", "wb-row wb-tight wb-divided", {}, person, attitude, edit, add);
 }
 
 /**
+ * Create a button for each value of the current attitude, and one that clears labels.
  * @param {Frame} frame
  * @param {Session} session
  */
@@ -116,7 +110,7 @@ function valueButtons({ signal }, session) {
 }
 
 /**
- * What the next key will do, and whether the last edit is on disk.
+ * Create two texts: what the next key will do, and whether the last edit has been saved.
  * @param {Frame} frame
  * @param {Session} session
  */
@@ -128,8 +122,7 @@ function status({ playback: { clock }, signal }, session) {
   function show() {
     const { selection, pen, outcome, saving } = labelling;
     if (pen.held) {
-      const doing =
-        pen.held.value === null ? "Clearing" : `Labelling ${session.values[pen.held.value]}`;
+      const doing = heldText(pen.held, session.values);
       say(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
     } else {
       const span = selection && spanAt(session.labels.spans, selection.start);

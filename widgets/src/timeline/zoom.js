@@ -1,3 +1,8 @@
+// Converts between times and pixels on the timeline.
+
+import { clamp } from "../scene/vectors.js";
+
+/** The shortest stretch that can be shown, in seconds. */
 const CLOSEST = 1;
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200];
 
@@ -12,44 +17,55 @@ export class Zoom {
     return this.start + this.length;
   }
 
-  /** @param {number} duration */
+  /**
+   * Show the whole of a recording of this duration.
+   * @param {number} duration
+   */
   fit(duration = this.duration) {
     this.duration = this.length = duration || 1;
     this.start = 0;
   }
 
-  /** @param {number} time */
+  /**
+   * Return the position of a time, in pixels from the left.
+   * @param {number} time
+   */
   x(time) {
     return ((time - this.start) / this.length) * this.width;
   }
 
   /**
+   * Return the time at a position in pixels, limited to the recording.
    * @param {number} x
-   * @returns {number} Within the recording.
+   * @returns {number}
    */
   time(x) {
-    return Math.min(Math.max(this.start + (x / this.width) * this.length, 0), this.duration);
+    return clamp(this.start + (x / this.width) * this.length, 0, this.duration);
   }
 
   /**
-   * @param {number} factor Above 1 goes closer.
+   * Zoom in or out around a time.
+   * @param {number} factor A factor above 1 zooms in.
    * @param {number} anchor The time that stays where it is.
    */
   scale(factor, anchor) {
-    const share = Math.min(Math.max((anchor - this.start) / this.length, 0), 1);
-    this.length = Math.min(Math.max(this.length / factor, CLOSEST), this.duration);
+    const share = clamp((anchor - this.start) / this.length, 0, 1);
+    this.length = clamp(this.length / factor, CLOSEST, this.duration);
     this.moveTo(anchor - share * this.length);
   }
 
-  /** @param {number} start */
+  /**
+   * Scroll so that the view begins at `start`, or as near as the recording allows.
+   * @param {number} start
+   */
   moveTo(start) {
-    this.start = Math.min(Math.max(start, 0), this.duration - this.length);
+    this.start = clamp(start, 0, this.duration - this.length);
   }
 
   /**
-   * Turns the page if `time` is out of sight.
+   * Scroll to `time` if it is out of view.
    * @param {number} time
-   * @returns {boolean} Whether it moved.
+   * @returns {boolean} Whether the view moved.
    */
   reveal(time) {
     const before = this.start;
@@ -57,7 +73,7 @@ export class Zoom {
     return this.start !== before;
   }
 
-  /** Round times at least 70 pixels apart. */
+  /** Return round times for the ruler, at least 70 pixels apart, and the interval between them. */
   ticks() {
     const every = TICKS.find((t) => (t / this.length) * this.width >= 70) ?? this.length;
     const first = Math.ceil(this.start / every);

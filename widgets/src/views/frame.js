@@ -1,4 +1,4 @@
-// What every view sits in: it takes the keys, and shows errors and the loss of the kernel.
+// The root element of every view. It handles the keyboard, and shows errors and a lost kernel.
 
 import { isDialogOpen } from "../controls/dialog.js";
 import { button, fill, icon, make } from "../controls/dom.js";
@@ -8,10 +8,10 @@ import { restoreButton } from "./restore.js";
 
 /** @import { Playback } from "../playback/playback.js" */
 /** @import { Session } from "../state/session.js" */
-/** @typedef {Record<string, (argument: any) => void>} Commands */
-/** @typedef {{root: HTMLElement, playback: Playback, commands: Commands, signal: AbortSignal}} Frame Parts add their own commands. */
-/** @typedef {{el: HTMLElement, signal: AbortSignal}} Place */
-/** @typedef {Place & {model: any, mount: (model: any, el: HTMLElement) => Promise<void>}} View `mount` shows another view inside it. */
+/** @typedef {Record<string, (argument?: any) => void>} Commands What keys and buttons run, by the names in keys.js. */
+/** @typedef {{root: HTMLElement, playback: Playback, commands: Commands, signal: AbortSignal}} Frame What the parts of a view share. A part may add its own commands. */
+/** @typedef {{el: HTMLElement, signal: AbortSignal}} Place The element that holds a view, and a signal that aborts when the view closes. */
+/** @typedef {Place & {model: any, mount: (model: any, el: HTMLElement) => Promise<void>}} View What loader.js passes to a module's `render`. `mount` shows another view inside this one. */
 
 const SETTLING_MS = 1000;
 const READING_MS_A_LETTER = 60;
@@ -24,6 +24,8 @@ const LINK_TROUBLE = {
 };
 
 /**
+ * Create the root of a view that shows a recording, with the keys for playback and, if there is a
+ * session, for labelling.
  * @param {Place} place
  * @param {Playback} playback
  * @param {Session | null} session
@@ -50,7 +52,8 @@ export function makeFrame({ el, signal }, playback, session, classes) {
 }
 
 /**
- * A frame without the keys, for a page on which no recording can be seen.
+ * Create the root of a view, with its messages but no keys. A page that shows no recording uses
+ * this.
  * @param {Place} place
  * @param {Session | null} session
  * @param {string} classes
@@ -71,21 +74,31 @@ export function makeRoot({ el, signal }, session, classes) {
 }
 
 /**
- * Shows a recording on the labelling page.
+ * Switch the dashboard to the Label page, showing a recording.
  * @param {HTMLElement} root
  * @param {Session} session
  * @param {string} recording
- * @param {string[]} [attitudes] What it is to be labelled for. The first is chosen, unless one of them is already.
+ * @param {string[]} [attitudes] The attitudes to label. The first is selected, unless one of them
+ *   is selected already.
  */
 export async function goToLabel(root, session, recording, attitudes = []) {
   const attitude = attitudes.includes(session.labels.attitude) ? undefined : attitudes[0];
   await session.select({ recording, attitude });
-  root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Label" }));
+  goToPage(root, "Label");
 }
 
 /**
- * The kernel scores models only for a view that is on show. Were it told at once, that would
- * compete with loading the 3D view.
+ * Ask the dashboard that contains `root`, if there is one, to switch to a page.
+ * @param {HTMLElement} root
+ * @param {string} name
+ */
+export function goToPage(root, name) {
+  root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: name }));
+}
+
+/**
+ * Tell the kernel that a view is open, since it scores models only while one is. This waits a
+ * moment, so that scoring does not compete with loading the 3D view.
  * @param {Session} session
  * @param {AbortSignal} signal
  */
@@ -98,6 +111,7 @@ function announce({ link }, signal) {
 }
 
 /**
+ * Return the commands for labelling, training and moving between recordings.
  * @param {Session} session
  * @returns {Commands}
  */
@@ -118,6 +132,7 @@ function sessionCommands(session) {
 }
 
 /**
+ * Run commands for the keys pressed inside `root`, except while the user is typing in a control.
  * @param {HTMLElement} root
  * @param {Commands} commands
  * @param {Session | null} session
@@ -133,21 +148,19 @@ export function takeKeys(root, commands, session, table) {
     within(event, "input[type=range]") && /^(Arrow|Home|End)/.test(event.key);
   let byPointer = false;
 
-  // After the mouse has used a control, the keys come back here: Space must not press it again.
-  root.addEventListener(
-    "pointerdown",
-    (event) => {
-      byPointer = true;
-      if (!within(event, typing)) focus();
-    },
-    true,
-  );
+  // After a click on a control, the focus returns to the root, or Space would press it again.
+  /** @param {PointerEvent} event */
+  function onPointerDown(event) {
+    byPointer = true;
+    if (!within(event, typing)) focus();
+  }
+  root.addEventListener("pointerdown", onPointerDown, true);
   root.addEventListener("click", (event) => byPointer && !within(event, typing) && focus(), true);
   root.addEventListener("change", (event) => byPointer && within(event, "select") && focus());
 
   root.addEventListener("keydown", (event) => {
     if (isDialogOpen()) return;
-    // A list keeps its letters only for someone who came to it by keyboard.
+    // A drop-down list gets letter keys only if the user reached it by keyboard.
     const passed =
       within(event, "select:not(dialog *)") && (byPointer ? /^\S$/ : /^\d$/).test(event.key);
     if (passed && byPointer) focus();
@@ -165,8 +178,8 @@ export function takeKeys(root, commands, session, table) {
 }
 
 /**
- * A lasting problem shows for as long as it lasts, an error until it is dismissed or its cause has
- * gone, and news briefly.
+ * Create the message area. A lasting problem shows for as long as it lasts, an error until it is
+ * dismissed or its cause has gone, and any other notice for a few seconds.
  * @param {Session} session
  * @param {HTMLElement} root
  * @param {AbortSignal} signal
@@ -176,6 +189,7 @@ function messages(session, root, signal) {
   const error = make("div", "wb-message wb-error", { role: "alert" });
   const news = make("div", "wb-message", { role: "status" });
   const restore = restoreButton(session.link, root);
+  const dismiss = button(icon("close"), "Dismiss", () => fill(error), "wb-quiet");
   let timer = 0;
 
   function showLasting() {
@@ -189,15 +203,10 @@ function messages(session, root, signal) {
   /** @type {(text: string, isError: boolean) => void} */
   const notice = (text, isError) => {
     if (isError && !text) return fill(error);
-    // A page that is out of sight would keep it until long after it mattered.
+    // A hidden page would keep the message until long after it mattered.
     if (!root.getClientRects().length) return;
-    if (isError)
-      return fill(
-        error,
-        text,
-        button(icon("close"), "Dismiss", () => fill(error), "wb-quiet"),
-      );
-    // Of several views of one session, only the one in use passes on news.
+    if (isError) return fill(error, text, dismiss);
+    // Of several views of one session, only the one with the focus shows the notice.
     if (!root.contains(document.activeElement)) return;
     fill(news, text);
     clearTimeout(timer);

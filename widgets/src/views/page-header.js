@@ -1,35 +1,30 @@
-// What surrounds a page: its header, and the window when it has that to itself.
+// The header of a page, and the handling of the browser window when a page fills it.
 
 import { isDialogOpen } from "../controls/dialog.js";
 import { button, fill, make, say } from "../controls/dom.js";
 
 /** @import { Child } from "../controls/dom.js" */
 /** @import { Session } from "../state/session.js" */
-/** @typedef {{root: HTMLElement, signal: AbortSignal}} Shell Its `root` is whatever has the keys now. */
+/** @typedef {{root: HTMLElement, signal: AbortSignal}} Shell `root` is the element that should get the keys now. */
 
 /**
+ * Connect a page to the whole window: send stray key presses to it, set the tab's title, and warn
+ * before the tab closes with unsaved work.
  * @param {Shell} shell
  * @param {Session} session
  */
 export function takeOverPage(shell, session) {
   const { signal } = shell;
   // The keys work before the first click, and after a disabled control has dropped the focus.
-  addEventListener(
-    "keydown",
-    (event) => {
-      if (event.target !== document.body || event.key === "Tab" || isDialogOpen()) return;
-      shell.root.focus();
-      if (!shell.root.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
-    },
-    { signal },
-  );
-  addEventListener(
-    "pointerover",
-    () => document.activeElement === document.body && shell.root.focus(),
-    {
-      signal,
-    },
-  );
+  /** @param {KeyboardEvent} event */
+  function forwardKey(event) {
+    if (event.target !== document.body || event.key === "Tab" || isDialogOpen()) return;
+    shell.root.focus();
+    if (!shell.root.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+  }
+  addEventListener("keydown", forwardKey, { signal });
+  const refocus = () => document.activeElement === document.body && shell.root.focus();
+  addEventListener("pointerover", refocus, { signal });
   /** @param {Event} event */
   const workbenchLeaving = (event) => {
     session.labelling.stop();
@@ -47,6 +42,7 @@ export function takeOverPage(shell, session) {
 }
 
 /**
+ * Create the header: the page tabs, the project's title and badges, and the annotator's name.
  * @param {Shell} shell
  * @param {Session} session
  * @param {Child} [pages]
@@ -71,27 +67,20 @@ export function header(shell, session, pages) {
   }
   name.addEventListener("keydown", ({ key }) => key === "Enter" && shell.root.focus());
   session.watch("labels", () => document.activeElement === name || showName(), signal);
-  session.watch(
-    "overview labels",
-    () => {
-      const { overview } = session;
-      say(title, overview.title);
-      title.title = overview.path;
-      fill(
-        badges,
-        overview.simulated &&
-          make(
-            "span",
-            "wb-badge",
-            { title: "It has simulated people and labels" },
-            overview.allSimulated ? "Simulated" : "Partly simulated",
-          ),
-        overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
-        invitation(session),
-      );
-    },
-    signal,
-  );
+  function showProject() {
+    const { overview } = session;
+    const simulated = overview.allSimulated ? "Simulated" : "Partly simulated";
+    const meaning = "This project has simulated people and labels";
+    say(title, overview.title);
+    title.title = overview.path;
+    fill(
+      badges,
+      overview.simulated && make("span", "wb-badge", { title: meaning }, simulated),
+      overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
+      invitation(session),
+    );
+  }
+  session.watch("overview labels", showProject, signal);
   return make(
     "header",
     "wb-header wb-row",
@@ -104,7 +93,10 @@ export function header(shell, session, pages) {
   );
 }
 
-/** @param {Session} session */
+/**
+ * Create a button that selects the sample's unlabelled attitude, or return null if there is none.
+ * @param {Session} session
+ */
 function invitation(session) {
   const { toTry: attitude, readOnly } = session.overview;
   if (!attitude || readOnly || attitude === session.labels.attitude) return null;

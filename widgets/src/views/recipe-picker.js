@@ -1,4 +1,4 @@
-// The Train panel's choice of recipe, with its features and settings folded away.
+// The Train panel's controls for choosing a recipe, its features and its settings.
 
 import { button, dropdown, fill, make, offer, say } from "../controls/dom.js";
 
@@ -6,6 +6,7 @@ import { button, dropdown, fill, make, offer, say } from "../controls/dom.js";
 /** @import { Recipe, Session } from "../state/session.js" */
 
 /**
+ * Create the list of recipes, with the features and settings in a section that unfolds.
  * @param {Frame} frame
  * @param {Session} session
  */
@@ -25,7 +26,10 @@ export function recipePicker({ signal }, session) {
   const recipes = dropdown("Recipe", (recipe) => choose({ recipe, features: null, settings: {} }));
   const features = dropdown("Features", (features) => choose({ features }));
 
-  /** @param {Recipe["settings"][number]} setting */
+  /**
+   * Create the control for one setting, and register the function that updates it.
+   * @param {Recipe["settings"][number]} setting
+   */
   function field({ name, value: usual, about, choices }) {
     const kind = { number: "number", boolean: "checkbox" }[String(typeof usual)] ?? "text";
     const input = make("input", "wb-input", { type: kind, step: "any" });
@@ -49,11 +53,8 @@ export function recipePicker({ signal }, session) {
     const { overview, choice } = session;
     const recipe = overview.recipes.find(({ name }) => name === choice.recipe);
     if (!recipe) return;
-    offer(
-      recipes,
-      overview.recipes.map(({ name }) => name),
-      recipe.name,
-    );
+    const names = overview.recipes.map(({ name }) => name);
+    offer(recipes, names, recipe.name);
     offer(features, [...new Set([...overview.featureSets, choice.features])], choice.features);
     recipes.title = recipe.about;
     if (built !== recipe.name) {
@@ -72,23 +73,20 @@ export function recipePicker({ signal }, session) {
   }
   session.watch("overview choice", show, signal);
   let { attitude } = session.labels;
-  session.on(
-    "labels",
-    () => attitude !== (attitude = session.labels.attitude) && say(problem, ""),
-    signal,
-  );
+  function clearOnNewAttitude() {
+    if (attitude !== session.labels.attitude) say(problem, "");
+    attitude = session.labels.attitude;
+  }
+  session.on("labels", clearOnNewAttitude, signal);
   session.on("choice", () => say(problem, ""), signal);
 
   const details = make("details", "", {}, make("summary", "", {}, "Settings"), form);
-  // Open, it pushes the progress and the curves out of sight.
   let busy = false;
-  session.on(
-    "training",
-    () => {
-      if (session.training.busy && !busy) details.open = false;
-      busy = session.training.busy;
-    },
-    signal,
-  );
+  /** Fold the settings when training starts, or they would push its progress out of sight. */
+  function foldOnTraining() {
+    if (session.training.busy && !busy) details.open = false;
+    busy = session.training.busy;
+  }
+  session.on("training", foldOnTraining, signal);
   return make("div", "wb-recipe", {}, recipes, problem, details);
 }

@@ -1,3 +1,5 @@
+// The searchable list of recordings.
+
 import { button, fill, make, say } from "../controls/dom.js";
 import { clockText } from "../controls/formatting.js";
 import { colourOf } from "../controls/palette.js";
@@ -6,10 +8,10 @@ import { colourOf } from "../controls/palette.js";
 /** @import { Session } from "../state/session.js" */
 
 /**
- * The recordings, each with a strip that shows how it is labelled.
+ * Create the list of recordings, each with a coloured strip that shows how it is labelled.
  * @param {Frame} frame
  * @param {Session} session
- * @param {(recording: {people: string[]}) => boolean} [wanted]
+ * @param {(recording: {people: string[]}) => boolean} [wanted] Return whether to list a recording.
  */
 export function recordingList({ signal }, session, wanted = () => true) {
   const [heading, list] = [make("h3", ""), make("div", "wb-recordings")];
@@ -32,12 +34,8 @@ export function recordingList({ signal }, session, wanted = () => true) {
         times,
         strip,
       ];
-      const row = button(
-        face,
-        about || shown,
-        () => session.select({ recording: name }),
-        "wb-recording",
-      );
+      const select = () => session.select({ recording: name });
+      const row = button(face, about || shown, select, "wb-recording");
       return { name, shown, about, row, strip, times };
     });
     fill(list, ...rows.map(({ row }) => row));
@@ -71,17 +69,21 @@ export function recordingList({ signal }, session, wanted = () => true) {
 }
 
 /**
- * Once is said only in blind mode, where the strip does not show other people's labels.
+ * Return a text such as "labelled twice". It says "labelled once" only in blind mode, where the
+ * strip does not show other people's labels.
  * @param {{count: number, mine: boolean} | undefined} labelled
  * @param {boolean} blind
  */
-export function timesLabelled({ count, mine } = { count: 0, mine: false }, blind) {
+function timesLabelled({ count, mine } = { count: 0, mine: false }, blind) {
   if (count < (blind ? 1 : 2)) return "";
   const times = ["once", "twice"][count - 1] ?? `${count} times`;
   return `labelled ${times}${blind && mine ? (count > 1 ? ", once by you" : ", by you") : ""}`;
 }
 
-/** @param {string} cells A letter for each slice: "A" for the first value, a space for none. */
+/**
+ * Return the CSS gradient that draws a recording's label strip.
+ * @param {string} cells A letter for each slice: "A" for the first value, a space for none.
+ */
 function gradient(cells) {
   const stops = [...cells.matchAll(/(.)\1*/g)].map(({ 0: run, index }) => {
     const colour = run[0] === " " ? "transparent" : colourOf(run.charCodeAt(0) - 65);
@@ -91,7 +93,7 @@ function gradient(cells) {
 }
 
 /**
- * Scrolls the list alone. `scrollIntoView` would move the notebook as well.
+ * Scroll the list until a row is visible. `scrollIntoView` would scroll the notebook as well.
  * @param {HTMLElement} list
  * @param {HTMLElement} row
  */

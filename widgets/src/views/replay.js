@@ -1,5 +1,7 @@
-import { button, make, onResize, press, say } from "../controls/dom.js";
-import { colourOf, inkOn } from "../controls/palette.js";
+// The 3D replay of a recording, with its cameras, switches and Enter VR button.
+
+import { button, failureMessage, make, onResize, press, say } from "../controls/dom.js";
+import { setValueColours } from "../controls/palette.js";
 import { linked } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
 import { scrubber, transport } from "../playback/transport.js";
@@ -9,6 +11,7 @@ import { RecordingScene, ZONES } from "../scene/recording-scene.js";
 import { Shapes } from "../scene/shapes.js";
 import { openBridge } from "../scene/three-bridge.js";
 import { sessionOf } from "../state/session.js";
+import { heldText } from "../timeline/live-labeller.js";
 import { entryButton } from "../xr/entry-button.js";
 import { makeFrame } from "./frame.js";
 import { labelInHeadset } from "./vr-labelling.js";
@@ -17,17 +20,20 @@ import { labelInHeadset } from "./vr-labelling.js";
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Bridge } from "../scene/three-bridge.js" */
-/** @typedef {{readonly cast: RecordingScene | null, options: Options, tools: HTMLElement}} Showing */
+/** @typedef {{currentScene: () => RecordingScene | null, options: Options, tools: HTMLElement}} Showing The parts of a replay that labelling in VR uses. */
 
 /** @type {[keyof Options, string, string][]} */
 const SWITCHES = [
-  ["views", "Views", "Show what each of them sees"],
+  ["views", "Views", "Show what the person and the character see"],
   ["gaze", "Gaze", "Show where the heads point"],
-  ["rings", "Distance", `Hall's zones round her: ${ZONES.join(" m, ")} m`],
+  ["rings", "Distance", `Show Hall's distance zones around the character: ${ZONES.join(" m, ")} m`],
   ["context", "Room", "Show the room, props and subtitles. The model sees none of them"],
 ];
 
-/** @param {View} view */
+/**
+ * Render the `Replay` widget: a replay with its own playback controls.
+ * @param {View} view
+ */
 export async function render(view) {
   const { model } = view;
   const session = model.get("session") ? await sessionOf(model) : null;
@@ -39,12 +45,13 @@ export async function render(view) {
 }
 
 /**
+ * Create the replay's element. If WebGL cannot start, the element holds a message that says so.
  * @param {Frame} frame
  * @param {any} model A view's model that has a `_viewport`.
  * @param {Session | null} session
  * @param {object} [options]
  * @param {boolean} [options.views] Whether it starts with the insets on.
- * @param {string} [options.stage] Another trait to take the stage from.
+ * @param {string} [options.stage] The trait that holds the viewport, if it is not `_viewport`.
  * @param {Director} [options.director]
  */
 export async function replay(
@@ -65,20 +72,18 @@ export async function replay(
     }
   } catch (error) {
     const text = `The 3D replay could not start. Is WebGL switched off in this browser? (${error})`;
-    element.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
+    element.append(failureMessage(text));
   }
   if (!session) return element;
   const [border, hold] = heldFrame();
-  session.labelling.watch(
-    "change",
-    () => hold(session.labelling.pen.held, session.values),
-    frame.signal,
-  );
+  const showHeld = () => hold(session.labelling.pen.held, session.values);
+  session.labelling.watch("change", showHeld, frame.signal);
   element.append(border);
   return element;
 }
 
 /**
+ * Draw the current recording in `element`, and keep it in step with the clock.
  * @param {Frame} frame
  * @param {Bridge} bridge
  * @param {HTMLElement} element
@@ -122,8 +127,13 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
   /** @param {string} name */
   function setMode(name) {
     mode = name;
-    if (playback.motion) aim(bridge, mode, framingOf(playback.motion, playback.person));
+    aimAt();
     refresh();
+  }
+
+  /** @param {{start: number, end: number}} [range] */
+  function aimAt(range) {
+    if (playback.motion) aim(bridge, mode, framingOf(playback.motion, playback.person, range));
   }
 
   function rebuild() {
@@ -153,52 +163,33 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
     element.dataset.recording = cast?.motion.name ?? "";
   });
 
-  playback.watch(
-    "motion",
-    () => {
-      rebuild();
-      setMode(mode);
-    },
-    signal,
-  );
+  playback.watch("motion", () => (rebuild(), setMode(mode)), signal);
   playback.on("person", rebuild, signal);
-  playback.on(
-    "focus",
-    (range) =>
-      playback.motion && aim(bridge, mode, framingOf(playback.motion, playback.person, range)),
-    signal,
-  );
+  playback.on("focus", aimAt, signal);
   let inSight = false;
   const redraw = () => inSight && !playback.immersed && bridge.redraw();
   clock.on("time state", redraw, signal);
   director?.events.on("change", redraw, signal);
   commands.camera = () => setMode(MODES[(MODES.indexOf(mode) + 1) % MODES.length]);
-  onResize(
-    element,
-    () => {
-      size = [element.clientWidth, element.clientHeight];
-      inSight = Math.min(...size) > 0;
-      if (inSight) bridge.resize(...size);
-    },
-    signal,
-  );
+  function resize() {
+    size = [element.clientWidth, element.clientHeight];
+    inSight = Math.min(...size) > 0;
+    if (inSight) bridge.resize(...size);
+  }
+  onResize(element, resize, signal);
   signal.addEventListener("abort", () => {
     cast?.remove();
     shapes.dispose();
   });
   element.append(bridge.element, director?.element ?? "", insets.element, tools, subtitle);
-  return {
-    get cast() {
-      return cast;
-    },
-    options,
-    tools,
-  };
+  return { currentScene: () => cast, options, tools };
 }
 
 /**
- * Frames the replay in the colour of the value being held, since that is where the eyes are.
- * @returns {[HTMLElement, (held: {value: number | null} | null, values: string[]) => void]}
+ * Create a border for the replay in the colour of the held value, since the user is looking at the
+ * replay and not at the toolbar.
+ * @returns {[HTMLElement, (held: {value: number | null} | null, values: string[]) => void]} The
+ *   border, and a function that updates it.
  */
 export function heldFrame() {
   const name = make("span", "");
@@ -208,9 +199,8 @@ export function heldFrame() {
     (held, values) => {
       element.hidden = !held;
       if (!held) return;
-      say(name, held.value === null ? "Clearing" : `Labelling ${values[held.value]}`);
-      element.style.setProperty("--value", colourOf(held.value));
-      element.style.setProperty("--on-value", inkOn(held.value));
+      say(name, heldText(held, values));
+      setValueColours(element, held.value);
     },
   ];
 }

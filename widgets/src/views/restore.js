@@ -1,4 +1,4 @@
-// Offers to put back a backup of the project's damaged database.
+// Offers to restore a project's damaged database from a backup.
 
 import { openDialog } from "../controls/dialog.js";
 import { button, make } from "../controls/dom.js";
@@ -8,7 +8,7 @@ import { linked } from "../kernel/widget-models.js";
 /** @import { View } from "./frame.js" */
 
 /**
- * The page that stands in for the dashboard.
+ * Render the page that replaces the dashboard when the project cannot be opened.
  * @param {View} view
  */
 export async function render({ model, el }) {
@@ -29,9 +29,11 @@ export async function render({ model, el }) {
 }
 
 /**
+ * Create the button that restores the backup, and then reports the result in a dialog.
  * @param {Link} link
  * @param {HTMLElement} root
- * @param {() => void} [restored] Called once the person has read what was lost.
+ * @param {() => void} [restored] Called once the user has closed the report of a successful
+ *   restore.
  */
 export function restoreButton(link, root, restored = () => {}) {
   /** @type {(title: string, text: string) => HTMLDialogElement} */

@@ -1,3 +1,5 @@
+// The timeline: its toolbar, its lanes and the playhead.
+
 import { keepDrawn } from "../controls/canvas.js";
 import { button, dropdown, fill, icon, make, offer, say } from "../controls/dom.js";
 import { sessionOf } from "../state/session.js";
@@ -8,15 +10,20 @@ import { timelineToolbar } from "../timeline/toolbar.js";
 import { Zoom } from "../timeline/zoom.js";
 import { makeFrame } from "./frame.js";
 
+/** @import { Draw } from "../controls/canvas.js" */
 /** @import { Emitter } from "../kernel/emitter.js" */
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Lane } from "../timeline/lanes.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Change } from "../timeline/spans.js" */
 
+/** The space between two lanes, in pixels. */
 export const LANE_GAP = 4;
 
-/** @param {View} view */
+/**
+ * Render the `Timeline` widget.
+ * @param {View} view
+ */
 export async function render(view) {
   const session = await sessionOf(view.model);
   const frame = makeFrame(view, session.playback, session, "wb-alone");
@@ -24,10 +31,13 @@ export async function render(view) {
 }
 
 /**
- * The lanes are drawn only when they change. The playhead has a canvas of its own above them.
+ * Create the timeline. The lanes are drawn only when they change, so the playhead and the selection
+ * have a canvas of their own above them.
  * @param {Frame} frame
  * @param {Session} session
- * @param {Emitter & {lanes: Lane[] | undefined, whole?: boolean}} [compared] Other models' lanes. Event: "lanes".
+ * @param {Emitter & {lanes: Lane[] | undefined, whole?: boolean}} [compared] Lanes to show in
+ *   place of the model's, or with `whole` in place of all others. It emits "lanes" when they
+ *   change.
  */
 export function timeline(frame, session, compared) {
   const { playback, signal, commands } = frame;
@@ -41,41 +51,31 @@ export function timeline(frame, session, compared) {
 
   const [base, overlay] = [make("canvas", ""), make("canvas", "")];
   const [names, tip, thumb] = ["wb-lane-names", "wb-tip", "wb-thumb"].map((c) => make("div", c));
-  const surface = make(
-    "div",
-    "wb-lanes",
-    { role: "img", "aria-label": "Timeline" },
-    base,
-    overlay,
-    tip,
-  );
+  const surface = make("div", "wb-lanes", { role: "img", "aria-label": "Timeline" });
+  surface.append(base, overlay, tip);
   const bar = make("div", "wb-scroll", {}, thumb);
 
-  const drawLanes = keepDrawn(
-    base,
-    (pen, width, _, theme) => {
-      zoom.width = width;
-      for (const lane of playback.motion ? lanes : []) {
-        const painter = new Painter(pen, theme, zoom, lane.top, lane.height);
-        if (lane.kind !== "ruler") painter.background();
-        lane.paint(painter);
-      }
-    },
-    signal,
-  );
-  const drawOverlay = keepDrawn(
-    overlay,
-    (pen, width, height, theme) => {
-      if (!playback.motion) return;
-      zoom.width = width;
-      const whole = new Painter(pen, theme, zoom, 0, height);
-      const own = lanes.find(({ kind }) => kind === "labels") ?? lanes[1];
-      whole.part(own.top, own.height).unsaved([...labelling.unsaved, ...dragged]);
-      if (labelling.selection) whole.selection(labelling.selection);
-      whole.playhead(clock.time);
-    },
-    signal,
-  );
+  /** @type {Draw} */
+  const paintLanes = (pen, width, _, theme) => {
+    zoom.width = width;
+    for (const lane of playback.motion ? lanes : []) {
+      const painter = new Painter(pen, theme, zoom, lane.top, lane.height);
+      if (lane.kind !== "ruler") painter.background();
+      lane.paint(painter);
+    }
+  };
+  /** @type {Draw} */
+  const paintOverlay = (pen, width, height, theme) => {
+    if (!playback.motion) return;
+    zoom.width = width;
+    const whole = new Painter(pen, theme, zoom, 0, height);
+    const own = lanes.find(({ kind }) => kind === "labels") ?? lanes[1];
+    whole.part(own.top, own.height).unsaved([...labelling.unsaved, ...dragged]);
+    if (labelling.selection) whole.selection(labelling.selection);
+    whole.playhead(clock.time);
+  };
+  const drawLanes = keepDrawn(base, paintLanes, signal);
+  const drawOverlay = keepDrawn(overlay, paintOverlay, signal);
 
   function drawAll() {
     drawLanes();
@@ -96,14 +96,12 @@ export function timeline(frame, session, compared) {
     drawAll();
   }
 
-  playback.watch(
-    "motion",
-    () => {
-      zoom.fit(playback.motion?.duration ?? 0);
-      layOut();
-    },
-    signal,
-  );
+  function showRecording() {
+    zoom.fit(playback.motion?.duration ?? 0);
+    layOut();
+  }
+
+  playback.watch("motion", showRecording, signal);
   session.on("overview labels model lanes proposals blind", layOut, signal);
   compared?.on("lanes", layOut, signal);
   labelling.on("change", drawOverlay, signal);
@@ -114,15 +112,13 @@ export function timeline(frame, session, compared) {
     drawAll();
   };
 
-  playback.on(
-    "frame",
-    ({ start, end }, seconds) => {
-      zoom.length = Math.min(seconds, zoom.duration);
-      zoom.moveTo((start + end - zoom.length) / 2);
-      drawAll();
-    },
-    signal,
-  );
+  /** @type {(range: {start: number, end: number}, seconds: number) => void} */
+  const centreOn = ({ start, end }, seconds) => {
+    zoom.length = Math.min(seconds, zoom.duration);
+    zoom.moveTo((start + end - zoom.length) / 2);
+    drawAll();
+  };
+  playback.on("frame", centreOn, signal);
 
   takeWheel(surface, frame.root, zoom, drawAll);
   takeScrollBar(bar, zoom, drawAll);
@@ -145,32 +141,24 @@ export function timeline(frame, session, compared) {
 }
 
 /**
+ * Create the label to the left of a lane. A feature's lane also gets a button that hides it.
  * @param {Lane} lane
  * @param {Session} session
  */
 export function laneName({ kind, name, note, height, actor }, session) {
   const others = () => session.featureLanes.map((lane) => lane.name).filter((n) => n !== name);
   const hide = () => session.select({ lanes: others() });
-  const text = make(
-    "div",
-    "wb-grow",
-    { title: name },
-    make("div", "", {}, name),
-    note && make("small", "", {}, note),
-  );
-  const element = make(
-    "div",
-    `wb-row wb-lane-${kind}`,
-    {},
-    text,
-    kind === "feature" && button(icon("close"), `Hide ${name}`, hide, "wb-quiet"),
-  );
+  const lines = [make("div", "", {}, name), note && make("small", "", {}, note)];
+  const text = make("div", "wb-grow", { title: name }, ...lines);
+  const close = kind === "feature" && button(icon("close"), `Hide ${name}`, hide, "wb-quiet");
+  const element = make("div", `wb-row wb-lane-${kind}`, {}, text, close);
   element.style.height = `${height}px`;
   if (actor) element.onclick = () => session.select({ actor });
   return element;
 }
 
 /**
+ * Create the drop-down list that adds a feature's lane to the timeline.
  * @param {Frame} frame
  * @param {Session} session
  */
@@ -179,13 +167,10 @@ function featurePicker({ signal }, session) {
   const picker = dropdown("Show a feature", (name) =>
     session.select({ lanes: [...shown(), name] }),
   );
-  session.watch(
-    "lanes",
-    () => {
-      const hidden = session.featureNames.filter((name) => !shown().includes(name));
-      offer(picker, ["", ...hidden], "", (name) => name || "Show a feature…");
-    },
-    signal,
-  );
+  function show() {
+    const hidden = session.featureNames.filter((name) => !shown().includes(name));
+    offer(picker, ["", ...hidden], "", (name) => name || "Show a feature…");
+  }
+  session.watch("lanes", show, signal);
   return picker;
 }

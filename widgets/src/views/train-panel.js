@@ -1,5 +1,7 @@
+// The Train panel: the Train button, the recipe, the progress and the scores.
+
 import { button, fill, icon, make, say } from "../controls/dom.js";
-import { lengthText } from "../controls/formatting.js";
+import { figure, lengthText } from "../controls/formatting.js";
 import { isOutdated, sessionOf } from "../state/session.js";
 import { makeFrame } from "./frame.js";
 import { recipePicker } from "./recipe-picker.js";
@@ -8,14 +10,18 @@ import { learningCurves } from "./training-curves.js";
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 
+/** The label and the tooltip of each row of scores. */
 const ROWS = new Map([
-  ["this model", ["This model", "Trained as the latest model was"]],
+  ["this model", ["This model", "Trained in the same way as the latest model"]],
   ["last model", ["Last model", "The model before it, scored on the same labels"]],
-  ["head-angle", ["Simple rule", "Goes only by how far the head is turned from the character"]],
-  ["majority", ["Same answer", "Always gives the commonest value"]],
+  ["head-angle", ["Simple rule", "Uses only how far the head is turned from the character"]],
+  ["majority", ["Always the same", "Always guesses the most common value"]],
 ]);
 
-/** @param {View} view */
+/**
+ * Render the `TrainPanel` widget.
+ * @param {View} view
+ */
 export async function render(view) {
   const session = await sessionOf(view.model);
   const frame = makeFrame(view, session.playback, session, "wb-alone wb-narrow");
@@ -23,22 +29,24 @@ export async function render(view) {
 }
 
 /**
+ * Create the Train panel.
  * @param {Frame} frame
  * @param {Session} session
  */
 export function trainPanel(frame, session) {
   const { signal } = frame;
-  const train = button(
-    "Train",
-    "Train on the labels (T)",
-    () => session.train(),
-    "wb-primary wb-grow wb-train",
-  );
+  const start = () => session.train();
+  const train = button("Train", "Train on the labels (T)", start, "wb-primary wb-grow wb-train");
   const cancel = button("Cancel", "Cancel", () => session.request("cancel"), "wb-quiet wb-small");
-  const auto = make("input", "", {
-    type: "checkbox",
-    onchange: () => void (session.auto = auto.checked),
-  });
+  const auto = make("input", "", { type: "checkbox" });
+  auto.onchange = () => (session.auto = auto.checked);
+  const autoLabel = make(
+    "label",
+    "wb-check",
+    { title: "Train again after each edit" },
+    auto,
+    "Auto",
+  );
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Training" });
   const status = make("p", "wb-status", { role: "status" });
 
@@ -60,13 +68,7 @@ export function trainPanel(frame, session) {
     "section",
     "wb-train-panel wb-stack",
     { "aria-label": "Train" },
-    make(
-      "div",
-      "wb-row",
-      {},
-      train,
-      make("label", "wb-check", { title: "Train again after each edit" }, auto, "Auto"),
-    ),
+    make("div", "wb-row", {}, train, autoLabel),
     unusualChoices(frame, session),
     recipePicker(frame, session),
     make("div", "wb-row", {}, progress, cancel),
@@ -77,7 +79,8 @@ export function trainPanel(frame, session) {
 }
 
 /**
- * Whatever makes Train do something other than the usual, each with a way to clear it.
+ * Create the list of training choices that differ from the defaults, each with a button to clear
+ * it.
  * @param {{signal: AbortSignal}} place
  * @param {Session} session
  */
@@ -87,13 +90,8 @@ export function unusualChoices({ signal }, session) {
   function item(text) {
     const clear = () => session.request("clear choice", { text });
     const cross = button(icon("close"), `Clear “${text}”`, clear, "wb-quiet");
-    return make(
-      "li",
-      "wb-row",
-      {},
-      make("span", "wb-grow", {}, text),
-      !session.overview.readOnly && cross,
-    );
+    const label = make("span", "wb-grow", {}, text);
+    return make("li", "wb-row", {}, label, !session.overview.readOnly && cross);
   }
   function show() {
     fill(list, ...session.unusual.map(item));
@@ -104,7 +102,8 @@ export function unusualChoices({ signal }, session) {
 }
 
 /**
- * For another place that trains, which might be thought to do so as Train does.
+ * Create a note for another page that trains, saying that the Train panel's choices do not apply
+ * there.
  * @param {Session} session
  * @param {AbortSignal} signal
  */
@@ -118,7 +117,10 @@ export function choicesNotUsed(session, signal) {
   return note;
 }
 
-/** @param {Session} session */
+/**
+ * Return the sentences that describe the training under way, or else the current model.
+ * @param {Session} session
+ */
 export function statusText({ training, model, labels, overview, blind, choice }) {
   if (blind) return "The model is hidden while you label blind.";
   if (training.busy) return `${training.task}…`;
@@ -140,41 +142,34 @@ export function statusText({ training, model, labels, overview, blind, choice })
 }
 
 /**
+ * Create the table of F1 scores on held-out people, with the notes beneath it.
  * @param {Frame} frame
  * @param {Session} session
  */
 function scores({ signal }, session) {
   const [table, notes] = [make("table", "wb-scores"), make("p", "wb-soft wb-notes")];
-  session.watch(
-    "scoring overview labels model changes",
-    () => {
-      const { rows, busy, problem, cancelled, notes: remarks = [] } = session.scoring;
-      table.setAttribute("aria-busy", String(busy));
-      fill(table, ...(rows ? scoreRows(rows, session.values) : []));
-      const meaning = rows
-        ? "F1 runs from 0 to 1, and higher is better."
-        : "Scores come after training.";
-      // What stood in the way may have been put right since.
-      const advice = problem && (session.model?.current ? problem : "Train again to get scores.");
-      const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || advice;
-      const each = rows && session.values.length > 2 ? [eachValue(rows[0][1], session.values)] : [];
-      const old = rows && isOutdated(session.scoring.changes, session.changes);
-      const age = old ? ["These scores are from before the latest changes."] : [];
-      say(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
-    },
-    signal,
-  );
-  return make(
-    "div",
-    "wb-stack wb-tight",
-    {},
-    make("h3", "", {}, "On people it has not seen"),
-    table,
-    notes,
-  );
+  function show() {
+    const { rows, busy, problem, cancelled, notes: remarks = [] } = session.scoring;
+    table.setAttribute("aria-busy", String(busy));
+    fill(table, ...(rows ? scoreRows(rows, session.values) : []));
+    const meaning = rows
+      ? "F1 runs from 0 to 1, and higher is better."
+      : "Scores come after training.";
+    // If the labels have changed since, the problem may no longer apply.
+    const advice = problem && (session.model?.current ? problem : "Train again to get scores.");
+    const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || advice;
+    const each = rows && session.values.length > 2 ? [eachValue(rows[0][1], session.values)] : [];
+    const old = rows && isOutdated(session.scoring.changes, session.changes);
+    const age = old ? ["These scores are from before the latest changes."] : [];
+    say(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
+  }
+  session.watch("scoring overview labels model changes", show, signal);
+  const heading = make("h3", "", {}, "On people it has not seen");
+  return make("div", "wb-stack wb-tight", {}, heading, table, notes);
 }
 
 /**
+ * Return a sentence that gives the F1 score of each value.
  * @param {(number | null)[]} f1 Null for a value that has no labels.
  * @param {string[]} values
  */
@@ -183,7 +178,8 @@ function eachValue(f1, values) {
 }
 
 /**
- * Two values get a column each. More share one column: the mean of those that have labels.
+ * Create the rows of the score table. Two values get a column each. More values share one column,
+ * which holds the mean over those that have labels.
  * @param {[string, (number | null)[]][]} rows
  * @param {string[]} values
  */
@@ -199,14 +195,9 @@ function scoreRows(rows, values) {
     const title = `${meaning}\n${eachValue(f1, values)}`;
     const bar = make("div", "wb-bar");
     bar.style.setProperty("--share", `${100 * (shown.at(-1) ?? 0)}%`);
-    const cells = shown.map((score) => make("td", "", {}, score?.toFixed(2) ?? "–"));
-    return make(
-      "tr",
-      name === "this model" ? "wb-current" : "",
-      { title },
-      make("th", "", {}, label, bar),
-      ...cells,
-    );
+    const cells = shown.map((score) => make("td", "", {}, figure(score, 2)));
+    const classes = name === "this model" ? "wb-current" : "";
+    return make("tr", classes, { title }, make("th", "", {}, label, bar), ...cells);
   });
   return [make("tr", "wb-soft", {}, make("th", "", {}, "F1"), ...headings), ...body];
 }

@@ -1,4 +1,4 @@
-// The live curves of a training, one above another, each on a scale of its own.
+// Draws the learning curves during training, one above another, each on its own scale.
 
 import { keepDrawn } from "../controls/canvas.js";
 import { make } from "../controls/dom.js";
@@ -7,13 +7,17 @@ import { make } from "../controls/dom.js";
 /** @import { Session } from "../state/session.js" */
 
 const MEANINGS = new Map([
-  ["cloning loss", "how wrong it is on its own labels"],
-  ["reward", "how well its answers pass for your labels"],
-  ["discriminator accuracy", "how often its answers are told from your labels; 0.5 is chance"],
+  ["cloning loss", "how wrong the model is on the labels that it learns from"],
+  ["reward", "how much the model's answers look like your labels"],
+  [
+    "discriminator accuracy",
+    "how often the model's answers can be told apart from your labels; 0.5 is chance",
+  ],
 ]);
 const [ALONE, STACKED] = [60, 36];
 
 /**
+ * Create the canvas that shows the learning curves of the current attitude.
  * @param {Frame} frame
  * @param {Session} session
  */
@@ -23,39 +27,34 @@ export function learningCurves({ signal }, session) {
     const { attitude, curves } = session.training;
     return attitude === session.labels.attitude ? curves : [];
   };
-  const redraw = keepDrawn(
-    canvas,
-    (pen, width, height, theme) => {
-      const [curves, band] = [shown(), height / (shown().length || 1)];
-      Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
-      Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 1.5, lineJoin: "round" });
-      if (!curves.length) pen.fillText("learning curve", width - 8, 15);
-      curves.forEach(([name, points], place) => {
-        const values = points.map(([, value]) => value);
-        const top = Math.max(...values);
-        const bottom = curves.length > 1 ? Math.min(...values, 0.9 * top) : 0;
-        const y = (/** @type {number} */ value) =>
-          (place + 1) * band - 3 - ((band - 19) * (value - bottom)) / (top - bottom || 1);
-        pen.fillText(`${name} ${values.at(-1)?.toFixed(2)}`, width - 8, place * band + 13);
-        pen.beginPath();
-        for (const [done, value] of points) pen.lineTo(6 + (width - 12) * done, y(value));
-        pen.stroke();
-      });
-    },
-    signal,
-  );
-  session.watch(
-    "training labels",
-    () => {
-      const names = shown().map(([name]) => name);
-      canvas.style.height = `${Math.max(ALONE, STACKED * names.length)}px`;
-      canvas.title = names
-        .map((name) => [name, MEANINGS.get(name) ?? []].flat().join(": "))
-        .join("\n");
-      canvas.setAttribute("aria-label", `Learning curves: ${names.join(", ") || "none yet"}`);
-      redraw();
-    },
-    signal,
-  );
+  /** @type {import("../controls/canvas.js").Draw} */
+  const draw = (pen, width, height, theme) => {
+    const [curves, band] = [shown(), height / (shown().length || 1)];
+    Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
+    Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 1.5, lineJoin: "round" });
+    if (!curves.length) pen.fillText("learning curve", width - 8, 15);
+    curves.forEach(([name, points], place) => {
+      const values = points.map(([, value]) => value);
+      const top = Math.max(...values);
+      const bottom = curves.length > 1 ? Math.min(...values, 0.9 * top) : 0;
+      const y = (/** @type {number} */ value) =>
+        (place + 1) * band - 3 - ((band - 19) * (value - bottom)) / (top - bottom || 1);
+      pen.fillText(`${name} ${values.at(-1)?.toFixed(2)}`, width - 8, place * band + 13);
+      pen.beginPath();
+      for (const [done, value] of points) pen.lineTo(6 + (width - 12) * done, y(value));
+      pen.stroke();
+    });
+  };
+  const redraw = keepDrawn(canvas, draw, signal);
+  function show() {
+    const names = shown().map(([name]) => name);
+    canvas.style.height = `${Math.max(ALONE, STACKED * names.length)}px`;
+    canvas.title = names
+      .map((name) => [name, MEANINGS.get(name) ?? []].flat().join(": "))
+      .join("\n");
+    canvas.setAttribute("aria-label", `Learning curves: ${names.join(", ") || "none yet"}`);
+    redraw();
+  }
+  session.watch("training labels", show, signal);
   return canvas;
 }

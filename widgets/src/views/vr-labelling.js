@@ -1,9 +1,10 @@
-// Labelling from inside the replay. Every button runs the command that its key would.
+// Labelling in VR, from inside the replay. Each button runs the same command as its key does.
 
 import { colourOf, inkOn } from "../controls/palette.js";
 import { framingOf } from "../scene/cameras.js";
 import { isFree } from "../scene/floor.js";
 import { add, from, rotate, turn } from "../scene/vectors.js";
+import { heldText } from "../timeline/live-labeller.js";
 import { Board, Captions } from "../xr/boards.js";
 import { facing, INK, Panel } from "../xr/panel.js";
 import { Views } from "./vr-views.js";
@@ -17,10 +18,13 @@ import { Wrist } from "./vr-wrist.js";
 /** @import { Headset } from "../xr/headset.js" */
 
 const [SIGN_SECONDS, NOTICE_SECONDS] = [0.5, 5];
-/** Seconds of the recording for each second with the stick full over. */
+/**
+ * Scrubbing speed with the stick pushed fully, in seconds of the recording for each real second.
+ */
 const SCRUB = 12;
 
 /**
+ * Show the replay in a headset, with controls for labelling, until the VR session ends.
  * @param {Headset} headset
  * @param {Frame} frame
  * @param {Session} session
@@ -35,8 +39,8 @@ export function labelInHeadset(headset, { commands }, session, showing) {
   const sign = new Sign(headset);
   /** @type {Card | null} */
   let help = null;
-  /** @type {Caption & {left: number}} */
-  let notice = { text: "", left: 0 };
+  /** @type {{caption: Caption, left: number}} `left` is the seconds for which it still shows. */
+  let notice = { caption: { text: "" }, left: 0 };
 
   /** @type {(value: number | null, hand: Controller) => void} */
   const give = (value, hand) =>
@@ -53,16 +57,16 @@ export function labelInHeadset(headset, { commands }, session, showing) {
   function readButtons(/** @type {number} */ seconds) {
     if (left.pressed("lower")) give(0, left);
     if (left.pressed("upper")) give(session.values.length - 1, left);
-    if (left.pressed("grip") && !commands.skip) commands.stop(null);
+    if (left.pressed("grip") && !commands.skip) commands.stop();
     if (left.pressed("trigger")) {
       help = null;
-      session.onceSwitched(() => commands.play(null));
+      session.onceSwitched(() => commands.play());
     }
     if (right.pressed("lower")) views.toggle(0);
     if (right.pressed("upper")) views.toggle(1);
     const push = right.holds("grip") ? right.stick[0] : 0;
     if (!push) return;
-    // Playing on between two seeks would label a sliver in every frame.
+    // If playback continued between two seeks, it would label a sliver in every frame.
     clock.pause();
     clock.seek(clock.time + SCRUB * push * Math.abs(push) * seconds);
   }
@@ -71,29 +75,24 @@ export function labelInHeadset(headset, { commands }, session, showing) {
   const frame = (_, seconds) => {
     readButtons(seconds);
     playback.tick();
-    const { cast, options } = showing;
+    const [cast, { options }] = [showing.currentScene(), showing];
     cast?.show(clock.time, options);
     views.show(cast, playback.person, clock.time, seconds);
     cast?.room.seenFrom(headset.head.position);
     const { held } = labelling.pen;
-    const name =
-      held && (held.value === null ? "Clearing" : `Labelling ${session.values[held.value]}`);
     notice.left -= seconds;
     captions.show(
       [
         !help && options.context && { text: cast?.motion.subtitleAt(clock.time) ?? "" },
         held && {
-          text: `${name}${clock.playing ? "" : ", once it plays"}`,
+          text: `${heldText(held, session.values)}${clock.playing ? "" : ", once it plays"}`,
           colour: colourOf(held.value),
           ink: inkOn(held.value),
         },
       ],
       seconds,
     );
-    notices.show(
-      [notice.left > 0 && { text: notice.text, colour: notice.colour, ink: notice.ink }],
-      seconds,
-    );
+    notices.show([notice.left > 0 && notice.caption], seconds);
     board.show(help, seconds);
     if (help) wrist.hide();
     else wrist.show(seconds);
@@ -102,12 +101,8 @@ export function labelInHeadset(headset, { commands }, session, showing) {
 
   /** @type {(text: string, isError: boolean) => void} */
   const tell = (text, isError) => {
-    notice = {
-      text,
-      left: NOTICE_SECONDS * (isError ? 2 : 1),
-      colour: isError ? INK.alert : INK.accent,
-      ink: INK.paper,
-    };
+    const caption = { text, colour: isError ? INK.alert : INK.accent, ink: INK.paper };
+    notice = { caption, left: NOTICE_SECONDS * (isError ? 2 : 1) };
   };
   /** @param {{start: number, end: number}} [range] */
   const standBy = (range) => {
@@ -123,16 +118,10 @@ export function labelInHeadset(headset, { commands }, session, showing) {
   headset.on("frame", frame);
   headset.on("away menu", rest);
   session.on("notice", tell, signal);
-  session.on(
-    "training",
-    () => session.training.problem && tell(session.training.problem, true),
-    signal,
-  );
-  session.link.on(
-    "state",
-    () => session.link.state !== "up" && tell(labelling.obstacle, true),
-    signal,
-  );
+  const tellProblem = () => session.training.problem && tell(session.training.problem, true);
+  session.on("training", tellProblem, signal);
+  const tellOffline = () => session.link.state !== "up" && tell(labelling.obstacle, true);
+  session.link.on("state", tellOffline, signal);
   playback.on("motion", () => standBy(), signal);
   playback.on("focus", standBy, signal);
   playback.immersedUntil(signal);
@@ -141,14 +130,15 @@ export function labelInHeadset(headset, { commands }, session, showing) {
 }
 
 /**
- * Beside the action and facing it, as near to `bearing` as there is room to stand.
+ * Return a free position beside the people and the yaw that faces them, as near to `bearing` as the
+ * room allows.
  * @param {number[]} centre
  * @param {number} radius
  * @param {number} bearing
  * @param {(point: number[]) => boolean} free
  * @returns {[number[], number]}
  */
-export function placeToWatch(centre, radius, bearing, free) {
+function placeToWatch(centre, radius, bearing, free) {
   /** @type {[number[], number][]} */
   const places = [1, 0.7, 0.4].flatMap((share) =>
     [0, 0.4, -0.4, -1.9, 0.8, -1.5, -2.3].map((off) => {
@@ -160,6 +150,7 @@ export function placeToWatch(centre, radius, bearing, free) {
 }
 
 /**
+ * Return the card that explains the controllers.
  * @param {string[]} values
  * @param {() => void} close
  * @returns {Card}
@@ -168,7 +159,7 @@ function helpCard(values, close) {
   const lines = [
     "Left trigger: play or pause.",
     `X marks ${values[0] ?? "low"} and Y marks ${values.at(-1) ?? "high"}, from then on. Left grip stops.`,
-    "A shows the user's view, and B shows hers.",
+    "A shows the user's view, and B shows the character's.",
     "Left stick: walk. Right stick: turn, or push to teleport.",
     "Right grip and stick: scrub.",
     "Raise your left hand for the timeline, Undo and Train. Point with your right, and pull its trigger.",
@@ -180,7 +171,7 @@ function helpCard(values, close) {
   };
 }
 
-/** The value's name, which lights by the hand that gave it. */
+/** Briefly shows a value's name beside the hand that chose it. */
 class Sign {
   #left = 0;
   /** @type {Controller | null} */
@@ -198,11 +189,8 @@ class Sign {
     [this.#left, this.#hand] = [SIGN_SECONDS, hand];
     panel.paint(`${value} ${name}`, () => {
       panel.fill([0, 0, 256, 112], colourOf(value), 40);
-      panel.write(name, [14, 0, 228, 112], 64, {
-        colour: inkOn(value),
-        align: "center",
-        bold: true,
-      });
+      const colour = inkOn(value);
+      panel.write(name, [14, 0, 228, 112], 64, { colour, align: "center", bold: true });
     });
   };
 

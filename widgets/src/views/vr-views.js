@@ -1,4 +1,4 @@
-// The person's view and the character's, on two screens to the left and right.
+// Shows what the person and the character see, on two screens in VR.
 
 import { CHARACTER } from "../playback/motion.js";
 import { viewTitle } from "../scene/insets.js";
@@ -10,6 +10,7 @@ import { INK, Panel } from "../xr/panel.js";
 
 const [ACROSS, DOWN, METRES] = [512, 342, 0.5];
 
+/** The two screens, which float to the wearer's left and right and are switched on separately. */
 export class Views {
   #frames = 0;
 
@@ -24,24 +25,25 @@ export class Views {
       const size = [METRES - 16 * panel.scale, (DOWN - 10) * panel.scale];
       const picture = shapes.screen(panel.root, target.texture, size);
       picture.position.fromArray(panel.offsetOf(256, 56 + (DOWN - 10) / 2));
-      [picture.material.depthTest, picture.material.alphaTest, picture.renderOrder] = [
-        false,
-        0,
-        -0.5,
-      ];
+      Object.assign(picture.material, { depthTest: false, alphaTest: 0 });
+      picture.renderOrder = -0.5;
       signal.addEventListener("abort", () => target.dispose());
       return { on: false, fresh: false, panel, target, picture, offset: [0.5 * side, 0.42, -1.1] };
     });
   }
 
-  /** @param {number} side 0 for the person's, and 1 for hers. */
+  /**
+   * Switch one screen on or off.
+   * @param {number} side 0 for the person's view, and 1 for the character's.
+   */
   toggle(side) {
     if (!this.screens.some(({ on }) => on)) this.follower.reset();
     Object.assign(this.screens[side], { on: !this.screens[side].on, fresh: true });
   }
 
   /**
-   * The two take turns to be drawn, as each costs as much as an eye.
+   * Update the screens for this frame. They are drawn in alternate frames, because each costs as
+   * much as drawing one eye.
    * @param {RecordingScene | null} cast
    * @param {string} person
    * @param {number} time

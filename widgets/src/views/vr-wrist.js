@@ -1,4 +1,5 @@
-// The timeline on the wrist: labels against predictions, and the buttons of the whole loop.
+// The panel on the wrist in VR: a timeline of labels and predictions, and buttons to label and
+// train.
 
 import { clockText } from "../controls/formatting.js";
 import { colourOf, inkOn } from "../controls/palette.js";
@@ -13,6 +14,7 @@ import { statusText } from "./train-panel.js";
 /** @import { Controller } from "../xr/controller.js" */
 /** @import { Headset } from "../xr/headset.js" */
 /** @import { Box } from "../xr/panel.js" */
+/** @import { ThreeObject } from "../scene/three-bridge.js" */
 /** @typedef {[name: string, press: ((hand: Controller) => void) | null, colour?: string, ink?: string]} Key */
 /** @typedef {{give: (value: number | null, hand: Controller) => void, help: () => void}} Actions */
 
@@ -21,6 +23,7 @@ const [LEFT, WIDE] = [140, 868];
 const [LABELS, MODEL, LANE] = [68, 136, 60];
 const ROWS = [236, 326, 416];
 
+/** The panel above the left hand, with a status line on top of it. */
 export class Wrist {
   #version = 0;
 
@@ -39,7 +42,7 @@ export class Wrist {
     this.status = new Panel(headset, [1024, 64], METRES, false);
     this.follower = new Follower(headset, 0.6);
     const { shapes, signal } = headset;
-    // Each colour has its own material, and the stroke's is changed as it is drawn.
+    // The stroke's material is recoloured, so it starts with a colour that no other shape shares.
     this.playhead = shapes.mark(this.panel.root, "box", "#ffffff", [1, 1, 1], [0, 0, 0]);
     this.stroke = shapes.mark(this.panel.root, "box", INK.lane, [1, 1, 1], [0, 0, 0]);
     const changed = () => this.#version++;
@@ -53,12 +56,15 @@ export class Wrist {
     for (const panel of [this.panel, this.status]) panel.put(null);
   }
 
-  /** @param {number} seconds */
+  /**
+   * Move the panel to the hand for this frame, and repaint it if its content has changed.
+   * @param {number} seconds
+   */
   show(seconds) {
     const { headset, panel, status, session } = this;
     const [hand, tall] = [headset.left.pose, panel.height * panel.scale];
     this.follower.update(seconds);
-    // With no left hand to wear it, it floats at the waist.
+    // If the left hand is not tracked, the panel floats at the waist.
     const pose = hand
       ? facing(add(hand.position, [0, 0.04 + tall / 2, 0]), headset.head.position, tall / 2)
       : this.follower.at([0, -0.42, -0.42], tall / 2);
@@ -67,10 +73,8 @@ export class Wrist {
     panel.paint(`${this.#version} ${!!this.commands.skip}`, () => this.#paint());
 
     const { time, duration } = session.playback.clock;
-    const [clock, news] = [
-      `${clockText(Math.floor(time), 0)} of ${clockText(duration, 0)}`,
-      this.#news(),
-    ];
+    const clock = `${clockText(Math.floor(time), 0)} of ${clockText(duration, 0)}`;
+    const news = this.#news();
     status.paint(clock + news, () => {
       status.fill([0, 0, 1024, 64], INK.paper);
       status.write(clock, [16, 0, 220, 64], 32, { bold: true });
@@ -84,6 +88,7 @@ export class Wrist {
     this.stroke.material.color.set(colourOf(stroke.value));
   }
 
+  /** Return the text of the status line. */
   #news() {
     const { training, scoring, labelling, model, blind, labels } = this.session;
     if (labelling.obstacle) return labelling.obstacle;
@@ -91,7 +96,7 @@ export class Wrist {
     if (training.busy) return "Training…";
     if (training.problem && training.attitude === labels.attitude) return "Training failed";
     if (!model) return "No model yet. Label each value, then Train";
-    if (!model.current) return `${model.title} is behind the labels`;
+    if (!model.current) return `${model.title} is older than the labels`;
     const f1 = scoring.rows?.[0][1].at(-1);
     return typeof f1 === "number" && !scoring.busy
       ? `${model.title}: F1 ${f1.toFixed(2)} on people it has not seen`
@@ -129,10 +134,7 @@ export class Wrist {
           panel.write(name, box, 28, { colour: inkOn(span.value), align: "center" });
       }
     };
-    for (const [name, top] of /** @type {const} */ ([
-      ["Labels", LABELS],
-      ["Model", MODEL],
-    ])) {
+    for (const [name, top] of Object.entries({ Labels: LABELS, Model: MODEL })) {
       if (blind && top === MODEL) continue;
       panel.write(name, [16, top, 116, LANE], 32, { colour: INK.soft });
       panel.fill([LEFT, top, WIDE, LANE], INK.lane, 0);
@@ -164,6 +166,7 @@ export class Wrist {
   }
 
   /**
+   * Return the three rows of buttons: values, playback and training, and navigation.
    * @param {string[]} people
    * @returns {Key[][]}
    */
@@ -185,17 +188,14 @@ export class Wrist {
           ["Label next", blind ? null : run("queue")],
         ];
     if (people.length > 1) moves.push(["Person", run("person", 1)]);
+    /** @type {Key[]} */
+    const valueButtons = values.map((name, value) => {
+      const press = (/** @type {Controller} */ hand) => actions.give(value, hand);
+      return [name, press, colourOf(value), inkOn(value)];
+    });
     return [
       [
-        ...values.map(
-          (name, value) =>
-            /** @type {Key} */ ([
-              name,
-              (hand) => actions.give(value, hand),
-              colourOf(value),
-              inkOn(value),
-            ]),
-        ),
+        ...valueButtons,
         ["Clear", commands.skip ? null : (hand) => actions.give(null, hand)],
         ["Stop", labelling.pen.held ? run("stop") : null],
       ],
@@ -210,7 +210,10 @@ export class Wrist {
     ];
   }
 
-  /** @param {number} time */
+  /**
+   * Return the position of a time on the panel, in pixels.
+   * @param {number} time
+   */
   #x(time) {
     return LEFT + WIDE * Math.min(time / (this.session.playback.clock.duration || 1), 1);
   }
@@ -224,8 +227,9 @@ export class Wrist {
   ];
 
   /**
-   * What moves in every frame is a shape laid on the panel, which saves painting that again.
-   * @param {any} shape
+   * Lay a 3D shape over a box of the panel, `lift` metres in front. Things that move in every frame
+   * are drawn this way, so that the panel need not be painted again.
+   * @param {ThreeObject} shape
    * @param {Box} box
    * @param {number} lift
    */

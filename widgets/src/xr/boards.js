@@ -1,4 +1,4 @@
-// The text that is shown in the headset: cards with buttons, and captions low in the view.
+// Shows text in the headset: cards with buttons, and captions.
 
 import { wrapped } from "../controls/formatting.js";
 import { Follower } from "./follower.js";
@@ -12,15 +12,15 @@ import { INK, Panel } from "./panel.js";
  * @property {string} title
  * @property {string} text
  * @property {{name: string, press: () => void}[]} buttons
- * @property {boolean} [even] Whether no button is made to stand out.
- * @property {number} [from] The page's time, in milliseconds, from which its buttons work.
- * @property {Joint} [fixed] Where in the room it hangs, if it is not to follow the person.
+ * @property {boolean} [even] Whether all buttons look alike. Otherwise the first is highlighted.
+ * @property {number} [from] The value of `performance.now()` from which the buttons work.
+ * @property {Joint} [fixed] Its pose in the room. Without one, it follows the wearer.
  */
 /** @typedef {{text: string, colour?: string, ink?: string}} Caption */
 
 const [MARGIN, TITLE, LINE, BUTTON, GAP] = [48, 76, 50, 80, 16];
 
-/** Long text is dealt into pages, and the card's buttons are on the last. */
+/** Shows one card at a time. Long text is split into pages, with the card's buttons on the last. */
 export class Board {
   /** @type {Card | null} */
   #card = null;
@@ -34,8 +34,9 @@ export class Board {
   }
 
   /**
+   * Show a card for this frame, or hide the panel if it is null.
    * @param {Card | null} card
-   * @param {number} seconds
+   * @param {number} seconds The time since the last frame.
    */
   show(card, seconds) {
     const { panel, follower } = this;
@@ -52,8 +53,9 @@ export class Board {
   }
 
   /**
+   * Paint the card's current page.
    * @param {Card} card
-   * @param {boolean} ready
+   * @param {boolean} ready Whether the buttons can be pressed yet.
    */
   #paint(card, ready) {
     const { panel } = this;
@@ -76,20 +78,19 @@ export class Board {
       panel.write(line, [MARGIN, MARGIN + TITLE - 8 + i * LINE, width, LINE], 36),
     );
     rows.forEach((row, i) => {
+      const y = top + GAP + i * (BUTTON + GAP);
       for (const { name, press, x, wide } of row) {
         const first = name === own[0].name && (more || !card.even);
         const colours = first ? [INK.accent, INK.paper] : [];
-        panel.button(
-          name,
-          [x, top + GAP + i * (BUTTON + GAP), wide, BUTTON],
-          ready ? press : null,
-          ...colours,
-        );
+        panel.button(name, [x, y, wide, BUTTON], ready ? press : null, ...colours);
       }
     });
   }
 
-  /** @param {Card["buttons"]} buttons */
+  /**
+   * Lay buttons out in rows that fit the panel, giving each a left edge and a width in pixels.
+   * @param {Card["buttons"]} buttons
+   */
   #rows(buttons) {
     /** @type {(Card["buttons"][0] & {x: number, wide: number})[][]} */
     const rows = [];
@@ -105,11 +106,11 @@ export class Board {
   }
 }
 
-/** A few short texts, one under another, that stay low in the view. */
+/** Shows a few short texts, one under another, that follow the wearer's view. */
 export class Captions {
   /**
    * @param {Headset} headset
-   * @param {number} height Metres above the eyes.
+   * @param {number} height Metres above the eyes. The default is low in the view.
    */
   constructor(headset, height = -0.3) {
     this.panel = new Panel(headset, [1024, 256], 1.1);
@@ -118,8 +119,9 @@ export class Captions {
   }
 
   /**
+   * Show these captions for this frame, leaving out the empty ones.
    * @param {(Caption | false | null | "")[]} wanted
-   * @param {number} seconds
+   * @param {number} seconds The time since the last frame.
    */
   show(wanted, seconds) {
     const { panel, follower } = this;
@@ -132,11 +134,10 @@ export class Captions {
         const lines = wrapped(text, (line) => panel.measure(line, 34) <= panel.width - 48);
         const wide = Math.max(...lines.map((line) => panel.measure(line, 34))) + 48;
         panel.fill([(panel.width - wide) / 2, top, wide, lines.length * 42 + 14], colour);
-        for (const [i, line] of lines.entries())
-          panel.write(line, [0, top + 7 + i * 42, panel.width, 42], 34, {
-            colour: ink,
-            align: "center",
-          });
+        const style = /** @type {const} */ ({ colour: ink, align: "center" });
+        lines.forEach((line, i) =>
+          panel.write(line, [0, top + 7 + i * 42, panel.width, 42], 34, style),
+        );
         top += lines.length * 42 + 22;
       }
     });

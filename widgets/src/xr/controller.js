@@ -1,12 +1,15 @@
+// Reads the pose, buttons and stick of a VR controller.
+
 /** @import { Joint } from "../scene/skeleton.js" */
 
-// Places in WebXR's standard gamepad. "lower" is X or A, and "upper" is Y or B.
+// Indices in WebXR's standard gamepad. "lower" is X or A, and "upper" is Y or B.
 const BUTTONS = { trigger: 0, grip: 1, lower: 4, upper: 5 };
 const DEAD_ZONE = 0.15;
 
 /** @typedef {keyof typeof BUTTONS} Key */
 
 /**
+ * Convert a WebXR transform to plain arrays.
  * @param {XRRigidTransform} transform
  * @returns {Joint}
  */
@@ -14,18 +17,21 @@ export function poseOf({ position: p, orientation: q }) {
   return { position: [p.x, p.y, p.z], rotation: [q.x, q.y, q.z, q.w] };
 }
 
-/** One hand's controller, read once a frame. */
+/** The state of one hand's controller, which is read once a frame. */
 export class Controller {
-  /** @type {Joint | null} Its aim, in the headset's own space. */
+  /** @type {Joint | null} The pose of its pointing ray, in the headset's tracking space. */
   local = null;
-  /** @type {Joint | null} The same in the room. */
+  /** @type {Joint | null} The same pose, in the room's axes. */
   pose = null;
-  /** False while the headset only guesses where it is, unless it has never done better. */
+  /**
+   * Whether the position is measured and not estimated. A controller whose position has only ever
+   * been estimated counts as tracked.
+   */
   tracked = false;
   #measures = false;
   trigger = 0;
   grip = 0;
-  /** Right and forward. */
+  /** The stick's deflection to the right and forwards, each from -1 to 1. */
   stick = [0, 0];
   /** @type {Gamepad | undefined} */
   #pad;
@@ -40,6 +46,7 @@ export class Controller {
   }
 
   /**
+   * Update the state from an XR frame.
    * @param {XRFrame} frame
    * @param {XRReferenceSpace} space
    */
@@ -56,19 +63,23 @@ export class Controller {
     this.stick = [axes[2] ?? 0, -(axes[3] ?? 0)].map((v) => (Math.abs(v) > DEAD_ZONE ? v : 0));
   }
 
-  /** @param {Key} key */
+  /**
+   * Return whether a button is down.
+   * @param {Key} key
+   */
   holds(key) {
     return !!this.#now[BUTTONS[key]];
   }
 
   /**
-   * Whether it went down in this frame.
+   * Return whether a button went down in this frame.
    * @param {Key} key
    */
   pressed(key) {
     return this.holds(key) && !this.#before[BUTTONS[key]];
   }
 
+  /** Vibrate the controller, if it can. `strength` runs from 0 to 1. */
   tick(strength = 0.6, milliseconds = 40) {
     Promise.resolve(this.#pad?.hapticActuators?.[0]?.pulse(strength, milliseconds)).catch(() => {});
   }

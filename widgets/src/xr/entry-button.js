@@ -1,4 +1,4 @@
-// The Enter VR button, which says why when there is no way in.
+// The Enter VR button, which explains why when VR is not available.
 
 import { openDialog } from "../controls/dialog.js";
 import { button, make, say } from "../controls/dom.js";
@@ -9,6 +9,7 @@ import { Headset } from "./headset.js";
 const WAY_IN =
   "Open this page in the headset's own browser. “workbench open --share” prints an address for it, or use a USB cable, as the manual's page on headsets explains.";
 
+/** Return the reason why this browser cannot enter VR, or an empty string if it can. */
 async function obstacle() {
   if (!isSecureContext) return "VR needs an address that starts with https, or is localhost.";
   if (!navigator.xr) return "This browser has no WebXR, which VR needs.";
@@ -20,29 +21,29 @@ async function obstacle() {
 }
 
 /**
+ * Create the button that enters and leaves VR.
  * @param {HTMLElement} root
  * @param {Bridge} bridge
  * @param {AbortSignal} signal
- * @param {(headset: Headset) => unknown} entered
- * @param {() => string} [refusal] The page's own reason against it, if any.
+ * @param {(headset: Headset) => unknown} entered Called once the VR session has started.
+ * @param {() => string} [refusal] Return the page's own reason not to enter VR now, or an empty
+ *   string.
  */
 export function entryButton(root, bridge, signal, entered, refusal = () => "") {
   /** @type {Headset | null} */
   let own = null;
   let entering = false;
   /** @param {string[]} texts */
-  const explain = (...texts) =>
-    openDialog(
-      root,
-      "VR is not available",
-      make("div", "wb-form wb-stack", {}, ...texts.map((text) => make("p", "", {}, text))),
-    );
+  function explain(...texts) {
+    const lines = texts.map((text) => make("p", "", {}, text));
+    openDialog(root, "VR is not available", make("div", "wb-form wb-stack", {}, ...lines));
+  }
 
   async function enter() {
     const [why, refused] = [await obstacle(), refusal()];
     if (why) return explain(why, WAY_IN);
     if (refused) return explain(refused);
-    if (Headset.current) return explain("Another view on this page has the headset.");
+    if (Headset.current) return explain("Another view on this page is using the headset.");
     try {
       const headset = (own = await Headset.enter(bridge));
       headset.signal.addEventListener("abort", () => ((own = null), say(element, "Enter VR")));

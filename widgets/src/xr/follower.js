@@ -5,7 +5,10 @@ import { facing } from "./panel.js";
 
 const [EASING, SETTLED, STRAYED] = [4, 0.04, 0.3];
 
-/** Keeps things before the person without fixing them to the face, which makes people ill. */
+/**
+ * Keeps panels in front of the wearer by following the head with a delay. Fixing them to the head
+ * would cause motion sickness.
+ */
 export class Follower {
   #yaw = 0;
   /** @type {number[] | null} */
@@ -14,19 +17,22 @@ export class Follower {
 
   /**
    * @param {Headset} headset
-   * @param {number} slack How far the head turns, in radians, before they follow.
+   * @param {number} slack How far the head may turn before the panels follow, in radians.
    */
   constructor(headset, slack) {
     this.headset = headset;
     this.slack = slack;
   }
 
-  /** They will next be straight ahead. */
+  /** Put the panels straight ahead of the wearer at the next update. */
   reset() {
     this.#position = null;
   }
 
-  /** @param {number} seconds */
+  /**
+   * Move towards the head's pose, given the time since the last frame.
+   * @param {number} seconds
+   */
   update(seconds) {
     const { position, rotation } = this.headset.local;
     if (!this.#position) [this.#position, this.#yaw] = [position, yawOf(rotation)];
@@ -41,8 +47,8 @@ export class Follower {
   }
 
   /**
-   * A panel's pose in the room.
-   * @param {number[]} offset From the head, with -Z ahead.
+   * Return the pose in the room of a panel that faces the wearer, raised by `lift` metres.
+   * @param {number[]} offset The panel's position relative to the head, in metres, with -Z ahead.
    */
   at(offset, lift = 0) {
     const position = this.#position ?? this.headset.local.position;

@@ -1,3 +1,5 @@
+// Runs a WebXR session: in each frame it reads the head and the hands, and draws the scene.
+
 import { Emitter } from "../kernel/emitter.js";
 import { buildHand, FOLLOWED } from "../scene/person.js";
 import { place, Shapes } from "../scene/shapes.js";
@@ -15,19 +17,21 @@ import { Eyes } from "./stereo-renderer.js";
 const LONGEST_FRAME = 0.25;
 
 /**
- * A session in VR. Its `signal` ends with it. Events: "frame", with the time and the seconds since
- * the last, before the drawing; "jump", with what made the poses leap; "menu", when the headset's
- * own takes the controllers; and "away", when it is taken off or the session ends.
+ * A VR session. Its `signal` aborts when the session ends.
+ *
+ * Events: "frame" before each drawing, with the time and the seconds since the last frame; "jump"
+ * with the reason when the poses change abruptly; "menu" when the headset's own menu takes the
+ * controllers; and "away" when the headset is taken off or the session ends.
  */
 export class Headset extends Emitter {
-  /** @type {Headset | null} A page can have only one. */
+  /** @type {Headset | null} The session under way. A page can have only one. */
   static current = null;
   rig = new Rig();
   left = new Controller("left");
   right = new Controller("right");
-  /** @type {Joint} In the room. */
+  /** @type {Joint} The head's pose in the room's axes. */
   head = { position: [0, 1.6, 0], rotation: [0, 0, 0, 1] };
-  /** The head in the headset's own space. */
+  /** The head's pose in the headset's tracking space. */
   local = this.head;
   tracked = false;
   /** @type {Panel[]} */
@@ -37,7 +41,7 @@ export class Headset extends Emitter {
   #last = 0;
 
   /**
-   * Must be called from a click.
+   * Start a VR session. The browser allows this only in response to a click.
    * @param {Bridge} bridge
    */
   static async enter(bridge) {
@@ -64,7 +68,7 @@ export class Headset extends Emitter {
     this.signal = ending.signal;
     this.eyes = new Eyes(session, bridge);
     this.overlay = this.eyes.overlay;
-    // Its own, as a material that two scenes share is set up again for each one's lights.
+    // The overlay has its own materials: one that two scenes share is set up again for each's lights.
     this.shapes = new Shapes(bridge.three);
     this.hands = [-1, 1].map((side) => buildHand(this.shapes, this.overlay, FOLLOWED, side));
     this.moving = new Moving(this);
@@ -90,7 +94,8 @@ export class Headset extends Emitter {
   }
 
   /**
-   * Takes effect with the next frame, when it is known where the head is.
+   * Put the wearer at a point in the room, facing `yaw`. This takes effect in the next frame, when
+   * the head's pose is known.
    * @param {number[]} point
    * @param {number} yaw
    */

@@ -1,19 +1,22 @@
+// Moves the wearer through the room with the controllers' sticks.
+
 import { allowedStep } from "../scene/floor.js";
 import { add, level, rotate } from "../scene/vectors.js";
 
 /** @import { Headset } from "./headset.js" */
 /** @import { Joint } from "../scene/skeleton.js" */
 
-const [WALK, SNAP] = [1.3, Math.PI / 6];
-const [PUSHED, LET_GO] = [0.7, 0.3];
-const [THROW, GRAVITY, DOTS] = [7.5, 9.8, 14];
+const [WALK_SPEED, SNAP_ANGLE] = [1.3, Math.PI / 6];
+const [PUSHED, RELEASED] = [0.7, 0.3];
+const [THROW_SPEED, GRAVITY, DOTS] = [7.5, 9.8, 14];
 
 /**
- * The path of something thrown along a controller's aim, down to the floor.
+ * Return points on the teleport arc, which is the path of an object thrown along the controller's
+ * ray until it reaches the floor.
  * @param {Joint} aim
  */
-export function arcOf({ position, rotation }) {
-  const speed = rotate(rotation, [0, 0, -THROW]);
+function arcOf({ position, rotation }) {
+  const speed = rotate(rotation, [0, 0, -THROW_SPEED]);
   const flight =
     (speed[1] + Math.sqrt(speed[1] ** 2 + 2 * GRAVITY * Math.max(position[1], 0))) / GRAVITY;
   return Array.from({ length: DOTS }, (_, dot) => {
@@ -22,11 +25,17 @@ export function arcOf({ position, rotation }) {
   });
 }
 
-/** The left stick walks. The right one turns in steps, or is pushed to aim and let go to teleport. */
+/**
+ * Walks with the left stick. The right stick turns in steps, or teleports when it is pushed forward
+ * to aim and then released.
+ */
 export class Moving {
-  /** @type {(point: number[]) => boolean} */
+  /**
+   * Return whether the wearer may stand at a point. The page sets this.
+   * @type {(point: number[]) => boolean}
+   */
   isFree = () => true;
-  /** Whether the right stick is wanted for something else just now. */
+  /** Return whether the page is using the right stick for something else. The page sets this. */
   borrowed = () => false;
   /** @type {"rest" | "turned" | "aiming"} */
   #stick = "rest";
@@ -44,21 +53,20 @@ export class Moving {
   }
 
   /**
-   * @param {Joint} head As the headset reports it.
+   * Apply the sticks for one frame of this many seconds.
+   * @param {Joint} head The head's pose in the headset's tracking space.
    * @param {number} seconds
    */
   update(head, seconds) {
     const { rig, left, right } = this.headset;
     const { position, rotation } = rig.inRoom(head);
     if (left.stick.some(Boolean)) {
-      const step = [left.stick[0] * WALK * seconds, 0, -left.stick[1] * WALK * seconds];
-      rig.position = add(
-        rig.position,
-        allowedStep(this.isFree, position, rotate(level(rotation), step)),
-      );
+      const step = [left.stick[0], 0, -left.stick[1]].map((push) => push * WALK_SPEED * seconds);
+      const allowed = allowedStep(this.isFree, position, rotate(level(rotation), step));
+      rig.position = add(rig.position, allowed);
     }
     const [across, ahead] = right.stick;
-    if (Math.hypot(across, ahead) < LET_GO) {
+    if (Math.hypot(across, ahead) < RELEASED) {
       if (this.#target) {
         rig.stand(head, this.#target);
         this.headset.emit("jump", "teleported");
@@ -68,13 +76,16 @@ export class Moving {
     else if (this.#stick === "rest" && ahead > PUSHED) this.#stick = "aiming";
     else if (this.#stick === "rest" && Math.abs(across) > PUSHED) {
       this.#stick = "turned";
-      rig.turn(head, -Math.sign(across) * SNAP);
+      rig.turn(head, -Math.sign(across) * SNAP_ANGLE);
       this.headset.emit("jump", "snap-turned");
     }
     this.#aim(this.#stick === "aiming" && right.local ? arcOf(rig.inRoom(right.local)) : []);
   }
 
-  /** @param {number[][]} arc */
+  /**
+   * Draw the teleport arc, and remember its end as the target if the wearer can stand there.
+   * @param {number[][]} arc
+   */
   #aim(arc) {
     const end = arc.at(-1);
     this.#target = end && this.isFree(end) ? end : null;

@@ -1,3 +1,5 @@
+// Flat panels in VR, on which text and buttons are painted.
+
 import { place } from "../scene/shapes.js";
 import { add, anglesOf, from, inverse, rotate, turn, within } from "../scene/vectors.js";
 
@@ -7,13 +9,15 @@ import { add, anglesOf, from, inverse, rotate, turn, within } from "../scene/vec
 
 /** @typedef {[x: number, y: number, width: number, height: number]} Box In pixels. */
 /**
+ * An area of a panel that responds to the pointer.
  * @typedef {object} Target
  * @property {string} name
  * @property {Box} box
  * @property {(hand: Controller) => void} [press]
- * @property {(share: number) => void} [drag] Called with how far across it is held.
+ * @property {(share: number) => void} [drag] Called while the trigger is held, with the position across it from 0 to 1.
  */
 
+/** The colours of panels, which are always dark. */
 export const INK = {
   paper: "#1c1f26",
   lane: "#30353f",
@@ -24,21 +28,25 @@ export const INK = {
 };
 const FONT = 'system-ui, Roboto, "Liberation Sans", sans-serif';
 
-/** A canvas in the scene, which can be pointed at. It is painted only when its content changes. */
+/**
+ * A canvas in the 3D scene that the wearer can point at. It is painted only when its content
+ * changes.
+ */
 export class Panel {
   /** @type {Target[]} */
   targets = [];
   /** @type {Joint | null} */
   pose = null;
-  /** The part that is painted, from the top. */
+  /** The height of the part that is painted, in pixels from the top. */
   used;
   #shown = "";
 
   /**
    * @param {Headset} headset
-   * @param {[number, number]} pixels Powers of two, which small print needs to stay smooth.
-   * @param {number} metres Across.
-   * @param {boolean} [throughWalls] Whether it shows even from behind things in the room.
+   * @param {[number, number]} pixels The width and height. Small text is smooth only if they are
+   *   powers of two.
+   * @param {number} metres The panel's width in the room.
+   * @param {boolean} [throughWalls] Whether it is visible even behind objects in the room.
    */
   constructor(headset, [width, height], metres, throughWalls = true) {
     const { shapes, eyes } = headset;
@@ -59,13 +67,17 @@ export class Panel {
     headset.signal.addEventListener("abort", () => this.texture.dispose());
   }
 
-  /** @param {Joint | null} pose Of the middle of its top edge, facing +Z. Null hides it. */
+  /**
+   * Move the panel, or hide it if `pose` is null.
+   * @param {Joint | null} pose The pose of the middle of its top edge. The panel faces +Z.
+   */
   put(pose) {
     place(this.root, (this.pose = pose));
   }
 
   /**
-   * @param {string} content Says all that the picture depends on.
+   * Clear the panel and call `draw`, unless `content` is the same as last time.
+   * @param {string} content A key that changes whenever the picture should.
    * @param {() => void} draw
    */
   paint(content, draw) {
@@ -77,6 +89,7 @@ export class Panel {
   }
 
   /**
+   * Paint a rounded rectangle.
    * @param {Box} box
    * @param {string} colour
    */
@@ -88,7 +101,7 @@ export class Panel {
   }
 
   /**
-   * One line, shortened to fit.
+   * Paint one line of text in a box, squeezed or shortened to fit. `size` is in pixels.
    * @param {string} text
    * @param {Box} box
    * @param {number} size
@@ -99,15 +112,12 @@ export class Panel {
     const over = this.measure(text, size, bold) / width;
     const shown = over > 1.2 ? `${text.slice(0, Math.floor((text.length * 1.15) / over))}…` : text;
     Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
-    pen.fillText(
-      shown,
-      x + { left: 0, center: 0.5, right: 1 }[align] * width,
-      y + height / 2 + 2,
-      width,
-    );
+    const anchor = x + { left: 0, center: 0.5, right: 1 }[align] * width;
+    pen.fillText(shown, anchor, y + height / 2 + 2, width);
   }
 
   /**
+   * Set the font, and return the width of the text in pixels.
    * @param {string} text
    * @param {number} size
    */
@@ -117,9 +127,10 @@ export class Panel {
   }
 
   /**
+   * Paint a button, and make it respond to the pointer.
    * @param {string} name
    * @param {Box} box
-   * @param {Target["press"] | null} press Null shows it as unavailable.
+   * @param {Target["press"] | null} press If it is null, the button is shown as disabled.
    */
   button(name, box, press, colour = INK.lane, ink = INK.text) {
     this.fill(box, colour);
@@ -129,7 +140,7 @@ export class Panel {
   }
 
   /**
-   * A pixel's place in the panel's own axes.
+   * Return a pixel's position in the panel's own axes, in metres, `lift` in front of the surface.
    * @param {number} x
    * @param {number} y
    */
@@ -138,7 +149,8 @@ export class Panel {
   }
 
   /**
-   * Where an aim meets it, if it does and there is something to press.
+   * Return where a controller's ray meets the panel: its length, the pixel's x and any target
+   * there. Return null if the ray misses, or if the panel has no targets.
    * @param {Joint} aim
    */
   hit(aim) {
@@ -158,7 +170,7 @@ export class Panel {
 }
 
 /**
- * A pose that faces the `eye`, `lift` metres up its own face from `position`.
+ * Return a pose at `position` that faces `eye`, moved `lift` metres along its own up axis.
  * @param {number[]} position
  * @param {number[]} eye
  * @returns {Joint}

@@ -4,7 +4,7 @@ import { clamp, from } from "../scene/vectors.js";
 /** @import { Controller } from "./controller.js" */
 /** @import { Headset } from "./headset.js" */
 
-/** A beam from one hand, which shows only while it is on a panel. The trigger presses. */
+/** A beam from one hand, visible only while it points at a panel. The trigger presses buttons. */
 export class Pointer {
   enabled = true;
   #dragging = "";
@@ -26,6 +26,7 @@ export class Pointer {
     for (const mark of [this.dot, this.glow]) mark.material.depthTest = false;
   }
 
+  /** Draw the beam for this frame, and press or drag whatever it points at. */
   update() {
     const { hand } = this;
     const aim = this.enabled ? hand.pose : null;

@@ -2,13 +2,16 @@ import { add, from, multiply, rotate, turn, yawOf } from "../scene/vectors.js";
 
 /** @import { Joint } from "../scene/skeleton.js" */
 
-/** Where the headset's own floor lies in the room. Walking, turning and teleporting move it. */
+/**
+ * The pose of the headset's tracking space in the room. Walking, turning and teleporting move it.
+ */
 export class Rig {
   position = [0, 0, 0];
   rotation = [0, 0, 0, 1];
 
   /**
-   * @param {Joint} pose As the headset reports it.
+   * Convert a pose from the headset's tracking space to the room's axes.
+   * @param {Joint} pose
    * @returns {Joint}
    */
   inRoom({ position, rotation }) {
@@ -16,8 +19,8 @@ export class Rig {
   }
 
   /**
-   * Puts the head over `point`, and with a `yaw` faces it that way.
-   * @param {Joint} head As the headset reports it.
+   * Move the rig so that the head is above `point` and, if `yaw` is given, faces that way.
+   * @param {Joint} head The head's pose in the headset's tracking space.
    * @param {number[]} point
    * @param {number} [yaw]
    */
@@ -28,7 +31,7 @@ export class Rig {
   }
 
   /**
-   * Turns about the head, which stays where it is.
+   * Turn the rig by `angle` radians about the head, which stays where it is.
    * @param {Joint} head
    * @param {number} angle
    */

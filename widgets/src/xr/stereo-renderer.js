@@ -1,4 +1,4 @@
-// Draws a scene into an XR session by hand, as this release of three.js knows nothing of WebXR.
+// Draws a scene into an XR session by hand, because this release of three.js has no WebXR support.
 
 import { SKY } from "../controls/palette.js";
 import { place } from "../scene/shapes.js";
@@ -7,6 +7,9 @@ import { poseOf } from "./controller.js";
 /** @import { Rig } from "./rig.js" */
 /** @import { Bridge } from "../scene/three-bridge.js" */
 
+/**
+ * Renders the scene once for each eye, and then an overlay scene that holds the hands and panels.
+ */
 export class Eyes {
   /**
    * @param {XRSession} session
@@ -29,7 +32,7 @@ export class Eyes {
     session.updateRenderState({ baseLayer: this.layer, depthNear: 0.05, depthFar: 200 });
   }
 
-  /** Starts a frame. Shadows are worked out by its first drawing alone. */
+  /** Start a frame. Shadows are computed only in the frame's first render. */
   begin() {
     // Binding the framebuffer directly would be undone by the next drawing of shadows.
     this.renderer.setFramebuffer(this.layer.framebuffer);
@@ -37,6 +40,7 @@ export class Eyes {
   }
 
   /**
+   * Render the scene and the overlay for each eye.
    * @param {XRViewerPose} viewer
    * @param {Rig} rig
    */

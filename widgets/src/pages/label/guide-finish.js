@@ -1,13 +1,23 @@
-// Finish this recording: the model's proposals, to accept, amend or reject.
+// The "Finish this recording" tool: the model proposes labels, and the user accepts, changes or
+// rejects them.
 
 import { button, fill, make } from "../../controls/dom.js";
 import { rebuild } from "../../controls/fields.js";
 import { percent, rangeText } from "../../controls/formatting.js";
+import { spanAt } from "../../timeline/spans.js";
 
 /** @import { Tool } from "./guide.js" */
 /** @typedef {{start: number, end: number, value: number, confidence: number, doubtful: boolean}} Proposal */
 
-/** @param {Tool} tool */
+const HINT =
+  "Press a value's key to change a proposal. Accepted guesses are trained on, but never count in a score.";
+const NOTHING_LEFT =
+  "Nothing more is proposed here: the rest is labelled, or you rejected it. Press ↓ for the next recording.";
+
+/**
+ * Open the tool, and take over the value keys, A and S until it closes.
+ * @param {Tool} tool
+ */
 export function finishTool({ body, frame, session, signal, ask, run }) {
   const { labelling, playback } = session;
   /** @type {Proposal[]} */
@@ -19,14 +29,20 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
 
   const chosen = () => open.find(({ start }) => start === labelling.selection?.start);
 
-  /** @param {Proposal | undefined} proposal */
+  /**
+   * Select a proposal and move the playhead to it.
+   * @param {Proposal | undefined} proposal
+   */
   function visit(proposal) {
     labelling.select(proposal ?? null);
     if (proposal) playback.clock.seek(proposal.start);
     draw();
   }
 
-  /** @param {(Proposal | undefined)[]} settled */
+  /**
+   * Remove proposals that have been dealt with, and go to the next one.
+   * @param {(Proposal | undefined)[]} settled
+   */
   function drop(settled) {
     const after = Math.max(...settled.map((proposal) => proposal?.start ?? -1));
     open = open.filter((proposal) => !settled.includes(proposal));
@@ -49,70 +65,54 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     drop(some);
   }
 
-  function draw() {
-    session.proposals = open;
+  /** @param {Proposal[]} proposals */
+  function showOnTimeline(proposals) {
+    session.proposals = proposals;
     session.emit("proposals");
+  }
+
+  function draw() {
+    showOnTimeline(open);
     const sure = open.filter(({ doubtful }) => !doubtful);
     const rows = open.map((proposal) => {
       const { value, confidence, doubtful } = proposal;
+      const sureness = `${percent(confidence)} sure${doubtful ? ": doubtful" : ""}`;
       const face = [
         make("span", "", {}, rangeText(proposal)),
         make("small", "", {}, session.values[value]),
-        make(
-          "small",
-          `wb-whole-row ${doubtful ? "wb-problem" : ""}`,
-          {},
-          `${percent(confidence)} sure${doubtful ? ": doubtful" : ""}`,
-        ),
+        make("small", `wb-whole-row ${doubtful ? "wb-problem" : ""}`, {}, sureness),
       ];
       const row = button(face, rangeText(proposal), () => visit(proposal), "wb-recording");
       row.setAttribute("aria-current", String(proposal === chosen()));
       return row;
     });
+    const sureHint = "Accept those that are not doubtful";
     const together = [
-      button(
-        "Accept the sure",
-        "Accept those that are not doubtful",
-        () => accept(sure),
-        "wb-small",
-      ),
+      button("Accept the sure", sureHint, () => accept(sure), "wb-small"),
       button("Accept all", "", () => accept(open), "wb-small"),
       button("Reject all", "", () => reject(open), "wb-small"),
     ];
-    const single = [
+    /** @type {(key: string, name: string, act: typeof reject) => HTMLElement} */
+    const forChosen = (key, name, act) =>
       button(
-        [make("kbd", "", {}, "A"), "Accept"],
-        "Accept this one",
-        () => accept([chosen()]),
+        [make("kbd", "", {}, key), name],
+        `${name} this one`,
+        () => act([chosen()]),
         "wb-grow",
-      ),
-      button(
-        [make("kbd", "", {}, "S"), "Reject"],
-        "Reject this one",
-        () => reject([chosen()]),
-        "wb-grow",
-      ),
-    ];
-    const hint =
-      "A value's key amends one. Accepted guesses are trained on, but never count in a score.";
+      );
+    const single = [forChosen("A", "Accept", accept), forChosen("S", "Reject", reject)];
     const content = open.length
       ? [
           make("div", "wb-row", {}, ...single),
           make("div", "wb-row wb-wrap wb-tight", {}, ...together),
-          make("small", "", {}, hint),
+          make("small", "", {}, HINT),
           ...rows,
         ]
-      : [
-          make(
-            "p",
-            "",
-            {},
-            "Nothing more is proposed here: the rest is labelled, or you rejected it. Press ↓ for the next recording.",
-          ),
-        ];
+      : [make("p", "", {}, NOTHING_LEFT)];
     rebuild(body, () => fill(body, ...content));
   }
 
+  /** Ask the kernel for new proposals if the recording, the labels or the model have changed. */
   function refresh() {
     const { recording, actor, spans } = session.labels;
     const state = JSON.stringify([recording, actor, spans, session.model?.title]);
@@ -120,8 +120,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     asked = state;
     if (recording !== subject.recording || actor !== subject.actor) {
       [open, rejected, subject] = [[], [], { recording, actor }];
-      session.proposals = open;
-      session.emit("proposals");
+      showOnTimeline(open);
       fill(body);
     }
     run({}, ({ proposals }) => {
@@ -134,10 +133,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
           confidence,
           doubtful,
         }))
-        .filter(
-          ({ start, end }) =>
-            !rejected.some((r) => r.start <= (start + end) / 2 && (start + end) / 2 < r.end),
-        );
+        .filter(({ start, end }) => !spanAt(rejected, (start + end) / 2));
       if (first && !labelling.selection) visit(open[0]);
       else draw();
     });
@@ -159,7 +155,6 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
   signal.addEventListener("abort", () => {
     labelling.takeValue = null;
     for (const name of ["accept", "skip"]) delete frame.commands[name];
-    session.proposals = [];
-    session.emit("proposals");
+    showOnTimeline([]);
   });
 }

@@ -1,4 +1,5 @@
-// Label next: one clip loops, one key labels it, and the next is on screen before the kernel knows.
+// The "Label next" tool: one clip loops, and one key labels it. The next clip is loaded in advance,
+// so it plays without waiting for the kernel.
 
 import { button, fill, make } from "../../controls/dom.js";
 import { choice, valueButton } from "../../controls/fields.js";
@@ -9,26 +10,30 @@ import { rangeText } from "../../controls/formatting.js";
 
 const DOUBLE_TAP_MS = 300;
 const SECONDS_IN_VIEW = 40;
+const NOTHING_LEFT = "Nothing is left to label for this attitude. Try “Check these labels”.";
 
 /** @param {Clip} clip */
 const keyOf = (clip) => JSON.stringify(clip.slice(0, 4));
 
-/** @param {Tool} tool */
+/**
+ * Open the tool, and take over the value keys, S, undo and redo until it closes.
+ * @param {Tool} tool
+ */
 export function queueTool({ body, frame, session, remote, signal, ask }) {
   const { labelling, playback } = session;
   const passed = new Set();
   /** @type {Clip | undefined} */
   let clip;
-  /** @type {Clip | undefined} The last one that began to play. */
+  /** @type {Clip | undefined} The last clip that began to play. */
   let looped;
   let [started, shownAt] = [false, 0];
   /** @type {Map<string, Clip>} Every clip that was given a value, even if that was undone. */
   const answered = new Map();
-  /** @type {Set<string>} Those whose label stands. */
+  /** @type {Set<string>} The keys of the clips whose label has not been undone. */
   const labelled = new Set();
-  /** @type {(Clip | null)[]} What Ctrl+Z takes back: a clip that was skipped, or with null an edit. */
+  /** @type {(Clip | null)[]} What Ctrl+Z takes back: a skipped clip, or null for an edit. */
   const steps = [];
-  /** @type {Clip[]} Those whose answer was taken back. */
+  /** @type {Clip[]} Clips whose answer was undone. They are shown again first. */
   const again = [];
 
   /** @returns {Clip | undefined} */
@@ -39,7 +44,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   const inClip = () => !!clip && playback.clock.time >= clip[2] && playback.clock.time <= clip[3];
   const isLooping = () => isOnShow() && playback.clock.loop?.start === clip?.[2];
 
-  /** Loops the clip, if its recording is there. */
+  /** Start looping the clip, if its recording and person are being shown. */
   function loop() {
     if (!clip || !isOnShow() || signal.aborted) return;
     const range = { start: clip[2], end: clip[3] };
@@ -53,8 +58,9 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   }
 
   /**
-   * The kernel catches up with a clip that is already playing, which drops the selection or loads
-   * the poses again. Its news may come in any order, and before or after its answer.
+   * Restore the loop after the kernel switches to a clip that is already playing, since that drops
+   * the selection or loads the poses again. The kernel's updates may arrive in any order, before or
+   * after its answer.
    */
   function keepLooping() {
     if (!clip || !isOnShow() || isLooping() || labelling.selection || signal.aborted) return;
@@ -63,7 +69,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     if (played) (playback.clock.seek(time), (shownAt = since));
   }
 
-  /** Brings the clip on screen by way of the kernel, from wherever the person has gone. */
+  /** Ask the kernel to switch to the clip's recording and person, and then loop the clip. */
   async function fetchClip() {
     const wanted = clip;
     draw();
@@ -73,7 +79,10 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     loop();
   }
 
-  /** @param {number | null} value Null skips. */
+  /**
+   * Label the clip with a value, and move on to the next clip at once.
+   * @param {number | null} value The value's index, or null to skip the clip.
+   */
   function answer(value) {
     const last = clip;
     if (!last || session.link.state !== "up") return;
@@ -112,18 +121,18 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   }
 
   /**
-   * Undoes or redoes a step, and gives the clip that it was the answer to, if it was one.
+   * Undo or redo a step, and return the clip that the step labelled, if it labelled one.
    * @param {"undo" | "redo"} action
    */
   async function reverse(action) {
     const step = await labelling.reverse(action);
     if (!step) keepLooping();
     else if (action === "redo") steps.push(null);
-    return (
-      step && answered.get(JSON.stringify([step.recordings[0], step.actor, step.start, step.end]))
-    );
+    if (!step) return;
+    return answered.get(JSON.stringify([step.recordings[0], step.actor, step.start, step.end]));
   }
 
+  /** Undo the last answer or skip, and show its clip again. */
   async function takeBack() {
     const earlier = steps.pop() ?? (await reverse("undo"));
     if (!earlier || signal.aborted) return;
@@ -131,6 +140,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     showAgain(earlier);
   }
 
+  /** Redo the last undone answer, and move on to the next clip. */
   async function answerAgain() {
     const redone = await reverse("redo");
     if (!redone || signal.aborted) return;
@@ -160,30 +170,16 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
       make("small", "", {}, `${labelled.size} labelled so far. It trains as you go.`);
     if (!clip) {
       const none = started && !busy && !problem;
-      return fill(
-        body,
-        none &&
-          make(
-            "p",
-            "",
-            {},
-            "Nothing is left to label for this attitude. Try “Check these labels”.",
-          ),
-        done,
-      );
+      return fill(body, none && make("p", "", {}, NOTHING_LEFT), done);
     }
     const values = session.values.map((name, value) =>
       valueButton(value, name, `This clip is ${name}`, () => answer(value)),
     );
     const [recording, actor, start, end, reason] = clip;
+    const title = `${recording}${actor === "user" ? "" : `, ${actor}`}, ${rangeText({ start, end })}`;
     fill(
       body,
-      make(
-        "strong",
-        "wb-clip",
-        {},
-        `${recording}${actor === "user" ? "" : `, ${actor}`}, ${rangeText({ start, end })}`,
-      ),
+      make("strong", "wb-clip", {}, title),
       make("p", "wb-soft wb-reason", {}, reason),
       ...values,
       button([make("kbd", "", {}, "S"), "Skip"], "Skip this clip", () => answer(null)),
@@ -207,11 +203,9 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   playback.on("motion person", () => queueMicrotask(keepLooping), signal);
   labelling.takeValue = (value) => {
     const { selection } = labelling;
-    // A stretch that was dragged out is labelled in the ordinary way, and undone so too.
-    if (
-      selection &&
-      !(isOnShow() && selection.start === clip?.[2] && selection.end === clip?.[3])
-    ) {
+    const isClip = isOnShow() && selection?.start === clip?.[2] && selection?.end === clip?.[3];
+    // A stretch that the user selected is labelled and undone in the ordinary way.
+    if (selection && !isClip) {
       steps.push(null);
       return false;
     }

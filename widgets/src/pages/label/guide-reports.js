@@ -1,4 +1,4 @@
-// The guide's tools that only show something: text, moments, bars, a curve or the history.
+// The guide's tools that show a report, made of text, moments, bars, a curve or the label history.
 
 import { keepDrawn } from "../../controls/canvas.js";
 import { button, fill, make } from "../../controls/dom.js";
@@ -8,6 +8,8 @@ import { rangeText } from "../../controls/formatting.js";
 /** @import { Tool } from "./guide.js" */
 
 const WHY_EVERY_MS = 400;
+const SELECTION_HINT =
+  "Drag out a stretch on the timeline, or click a span. Then press “Use the selection”.";
 /** @type {Record<string, string>} */
 const ACTIONS = {
   edit: "labelled",
@@ -21,11 +23,17 @@ const ACTIONS = {
   redo: "redid the step of",
 };
 
-/** These are worked out again after every change. The others say that they are out of date. */
+/**
+ * The reports that update after every edit, and those that update after every training. The others
+ * say that they are out of date.
+ */
 const FOLLOW_LABELS = ["history", "annotators"];
 const FOLLOW_MODEL = ["matters", "done"];
 
-/** @param {Tool} tool */
+/**
+ * Open a tool that shows a report, and keep the report current or marked as out of date.
+ * @param {Tool} tool
+ */
 export function reportTool(tool) {
   const { name, body, session, remote, signal, run } = tool;
   const { labelling, playback } = session;
@@ -33,7 +41,10 @@ export function reportTool(tool) {
   let details = null;
   let [askedOn, shownOn, model] = ["", "", session.model?.title];
 
-  /** @param {object} wanted */
+  /**
+   * Ask the kernel for the report, and show it when it arrives.
+   * @param {object} wanted
+   */
   function work(wanted) {
     const now = session.dataVersion;
     [details, askedOn, model] = [wanted, now, session.model?.title];
@@ -53,16 +64,11 @@ export function reportTool(tool) {
 
   const update = button("Update", "Work it out again", () => details && work(details), "wb-small");
   const text = make("span", "wb-grow", {}, "This is out of date, as the project has changed.");
-  const stale = make(
-    "div",
-    "wb-remark wb-row",
-    { "data-kind": "warning", role: "status" },
-    text,
-    update,
-  );
+  const stale = make("div", "wb-remark wb-row", { "data-kind": "warning", role: "status" });
+  stale.append(text, update);
   function showAge() {
     const outdated = !!details && (shownOn || askedOn) !== session.dataVersion;
-    // These two take only a moment, and the note would make them jump.
+    // These two reports update in a moment, and showing the note would make the layout jump.
     stale.hidden =
       !outdated || (["why", "history"].includes(name) && !remote.get("working").problem);
     update.hidden = remote.get("working").busy;
@@ -74,15 +80,10 @@ export function reportTool(tool) {
 
   if (name === "similar" || name === "rivals") {
     const look = () => labelling.selection && work(labelling.selection);
-    const hint = make(
-      "p",
-      "wb-soft",
-      {},
-      "Drag out a stretch on the timeline, or click a span. Then press “Use the selection”.",
-    );
+
     const again = button("Use the selection", "Search from what is selected now", look, "wb-small");
     body.before(again);
-    fill(body, hint);
+    fill(body, make("p", "wb-soft", {}, SELECTION_HINT));
     // The stretch that was searched from belongs to the recording that was on show.
     update.remove();
     look();
@@ -111,26 +112,23 @@ export function reportTool(tool) {
 }
 
 /**
+ * Create the elements of one section of a report.
  * @param {Tool} tool
  * @param {any} part
  */
 function section(tool, { title, text, warning, moments = [], bars, switches, curve }) {
+  const classes = warning ? "wb-remark" : bars ? "wb-soft" : "";
   return [
     title && make("h3", "", {}, title),
     curve && curveOf(curve, tool.signal),
     ...(bars ? barsOf(tool, bars, switches) : []),
-    text &&
-      make(
-        "p",
-        warning ? "wb-remark" : bars ? "wb-soft" : "",
-        warning ? { "data-kind": "warning" } : {},
-        text,
-      ),
+    text && make("p", classes, warning ? { "data-kind": "warning" } : {}, text),
     ...moments.map((/** @type {any[]} */ moment) => momentRow(tool, moment)),
   ];
 }
 
 /**
+ * Create a button that describes a stretch of a recording, and goes to it when clicked.
  * @param {Tool} tool
  * @param {any[]} moment
  */
@@ -153,6 +151,8 @@ function momentRow({ body, session }, [recording, actor, start, end, reason]) {
 }
 
 /**
+ * Create a bar for each cue. With `switches`, each has a tick box that trains again with or without
+ * that cue. Otherwise the bars run left or right of the middle, by their sign.
  * @param {Tool} tool
  * @param {[name: string, size: number, figure: string][]} bars
  * @param {{features: string, off: string[]} | undefined} switches
@@ -182,64 +182,52 @@ function barsOf({ session, signal }, bars, switches) {
   return bars.map(([name, size, figure]) => {
     const bar = make("span", size < 0 ? "wb-against" : "");
     const width = ((switches ? 100 : 50) * Math.abs(switches ? Math.max(size, 0) : size)) / most;
-    Object.assign(bar.style, {
-      width: `${width}%`,
-      left: `${switches ? 0 : 50 - (size < 0 ? width : 0)}%`,
-    });
-    const label = switches ? tick(name) : name;
-    const top = make(
-      "div",
-      "wb-row",
-      {},
-      make("span", "wb-grow", {}, label),
-      make("small", "", {}, figure.replace("-0.00", "0.00")),
-    );
+    bar.style.width = `${width}%`;
+    bar.style.left = `${switches ? 0 : 50 - (size < 0 ? width : 0)}%`;
+    const label = make("span", "wb-grow", {}, switches ? tick(name) : name);
+    const amount = make("small", "", {}, figure.replace("-0.00", "0.00"));
+    const top = make("div", "wb-row", {}, label, amount);
     return make("div", "wb-cue", {}, top, make("div", "wb-push", {}, bar));
   });
 }
 
 /**
- * @param {number[][]} points Minutes and score. Minutes are drawn by doublings.
+ * Create a chart of the score against the minutes of labels that were trained on.
+ * @param {number[][]} points Pairs of minutes and score. They are evenly spaced, since the
+ *   minutes double.
  * @param {AbortSignal} signal
  */
 function curveOf(points, signal) {
   const described = points.map(
     ([minutes, score]) => `${score.toFixed(2)} at ${minutes.toFixed(1)} min`,
   );
-  const canvas = make("canvas", "wb-plan wb-minutes", {
-    role: "img",
-    "aria-label": described.join(", "),
-  });
+  const properties = { role: "img", "aria-label": described.join(", ") };
+  const canvas = make("canvas", "wb-plan wb-minutes", properties);
   const scores = points.map(([, score]) => score);
   const [low, high] = [Math.min(...scores) - 0.05, Math.max(...scores) + 0.05];
-  keepDrawn(
-    canvas,
-    (pen, width, height, theme) => {
-      const line = new Path2D();
-      Object.assign(pen, {
-        font: theme.font,
-        textAlign: "center",
-        strokeStyle: theme.accent,
-        lineWidth: 2,
-      });
-      points.forEach(([minutes, score], i) => {
-        const x = 20 + ((width - 40) * i) / Math.max(points.length - 1, 1);
-        const y = 14 + ((height - 50) * (high - score)) / (high - low);
-        line.lineTo(x, y);
-        pen.fillStyle = theme.ink;
-        pen.fillText(score.toFixed(2), x, y - 8);
-        pen.fillStyle = theme.soft;
-        pen.fillText(minutes.toFixed(minutes < 10 ? 1 : 0), x, height - 20);
-      });
-      pen.stroke(line);
-      pen.fillText("minutes labelled", width / 2, height - 6);
-    },
-    signal,
-  );
+  /** @type {import("../../controls/canvas.js").Draw} */
+  const draw = (pen, width, height, theme) => {
+    const line = new Path2D();
+    Object.assign(pen, { font: theme.font, textAlign: "center" });
+    Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 2 });
+    points.forEach(([minutes, score], i) => {
+      const x = 20 + ((width - 40) * i) / Math.max(points.length - 1, 1);
+      const y = 14 + ((height - 50) * (high - score)) / (high - low);
+      line.lineTo(x, y);
+      pen.fillStyle = theme.ink;
+      pen.fillText(score.toFixed(2), x, y - 8);
+      pen.fillStyle = theme.soft;
+      pen.fillText(minutes.toFixed(minutes < 10 ? 1 : 0), x, height - 20);
+    });
+    pen.stroke(line);
+    pen.fillText("minutes labelled", width / 2, height - 6);
+  };
+  keepDrawn(canvas, draw, signal);
   return canvas;
 }
 
 /**
+ * Create the drop-down list that chooses whose labels the model trains on.
  * @param {Tool} tool
  * @param {string[]} annotators
  */
@@ -258,6 +246,7 @@ function learnFrom({ session, signal }, annotators) {
 }
 
 /**
+ * Create a row for each step of the label history, with a button that goes back to it.
  * @param {Tool} tool
  * @param {{rows: any[][]}} table Python's `label_history`.
  */
@@ -277,28 +266,12 @@ function steps({ session, ask }, { rows }) {
         ? `cleared ${action === "edit" ? "" : "their own labels from "}${rangeText({ start, end })}`
         : `${ACTIONS[action] ?? action} ${what}`;
       const text = `${author} ${deed}${recording ? ` in ${recording}` : ""}`;
-      const when = make(
-        "small",
-        "wb-grow",
-        {},
-        new Date(at).toLocaleString([], { dateStyle: "short", timeStyle: "short" }),
-      );
-      const back =
-        i > 0 &&
-        !session.overview.readOnly &&
-        button(
-          "Go back to here",
-          "Put the labels as they were after this",
-          goBack(revision),
-          "wb-small",
-        );
-      return make(
-        "div",
-        "wb-step",
-        {},
-        make("p", "", {}, text),
-        make("div", "wb-row", {}, when, back),
-      );
+      const date = new Date(at).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+      const hint = "Put the labels back as they were after this step";
+      const canGoBack = i > 0 && !session.overview.readOnly;
+      const back = canGoBack && button("Go back to here", hint, goBack(revision), "wb-small");
+      const footer = make("div", "wb-row", {}, make("small", "wb-grow", {}, date), back);
+      return make("div", "wb-step", {}, make("p", "", {}, text), footer);
     },
   );
   return listed.length ? listed : [make("p", "", {}, "Nothing has been labelled yet.")];

@@ -1,4 +1,4 @@
-// The labelling page's left side: the recordings, or whichever of the guide's tools is open.
+// The left side of the Label page: the list of recordings, or the guide tool that is open.
 
 import { button, fill, icon, make, say } from "../../controls/dom.js";
 import { choice, tickBox } from "../../controls/fields.js";
@@ -14,7 +14,7 @@ import { reportTool } from "./guide-reports.js";
 /** @import { Session } from "../../state/session.js" */
 
 /**
- * What an open tool is given. Its `signal` ends when it is closed.
+ * What an open tool is given. Its `signal` aborts when the tool closes.
  * @typedef {object} Tool
  * @property {string} name
  * @property {HTMLElement} body
@@ -23,7 +23,7 @@ import { reportTool } from "./guide-reports.js";
  * @property {Remote} remote
  * @property {AbortSignal} signal
  * @property {(action: string, details?: object) => Promise<any>} ask
- * @property {(details: object, shown: (result: any) => void) => void} run Has the kernel work the tool out.
+ * @property {(details: object, shown: (result: any) => void) => void} run Ask the kernel for the tool's result, and pass it to `shown` unless a later call replaces this one.
  */
 
 /** @type {Record<string, string>} */
@@ -43,6 +43,7 @@ const TITLES = {
 let tickets = 0;
 
 /**
+ * Create the list of recordings with the guide's buttons, and the panel in which a tool opens.
  * @param {Frame} frame
  * @param {Session} session
  */
@@ -94,11 +95,13 @@ export function guidedList(frame, session) {
 
   const others = [["", "More…"], ...Object.entries(TITLES).slice(1)];
   const more = choice("More tools", others, "", (name) => (open(name), (more.value = "")));
-  const next = button("Label next", "Label the clips that teach most (Q)", () => open("queue"));
+  const next = button("Label next", "Label the clips that the model will learn most from (Q)", () =>
+    open("queue"),
+  );
   next.disabled = session.overview.readOnly;
   const leave = button("Leave blind mode", "", () => (session.blind = ""), "wb-grow");
   const why =
-    "Go to one that you have not labelled. Those that someone else has labelled blind come first";
+    "Go to a recording that you have not labelled. Those that someone else has labelled blind come first";
   function goOn() {
     const recording = session.nextToLabel?.name;
     if (recording !== session.labels.recording) return session.select({ recording });
@@ -114,36 +117,26 @@ export function guidedList(frame, session) {
   let { attitude } = session.labels;
   let { recordings } = session.overview;
   session.on("erasure", close, frame.signal);
-  session.on(
-    "overview",
-    () => {
-      const names = new Set(session.overview.recordings.map(({ name }) => name));
-      // The queue's clips may be of a recording that has gone, or that has another name now.
-      const gone = recordings.some(({ name }) => !names.has(name));
-      ({ recordings } = session.overview);
-      if (gone && current === "queue") open(current);
-    },
-    frame.signal,
-  );
-  session.watch(
-    "blind labels overview annotators",
-    () => {
-      next.hidden = more.hidden = !!session.blind;
-      onward.hidden = leave.hidden = aside.hidden = !session.blind;
-      onward.disabled = !session.nextToLabel;
-      say(
-        aside,
-        session.blind === "test"
-          ? "New labels go to the test set."
-          : "New labels can be trained on.",
-      );
-      tools.hidden = !session.overview.recordings.length;
-      if (session.blind && current) close();
-      else if (current && attitude !== session.labels.attitude) open(current);
-      attitude = session.labels.attitude;
-    },
-    frame.signal,
-  );
+  function restartStaleQueue() {
+    const names = new Set(session.overview.recordings.map(({ name }) => name));
+    // The queue's clips may be of a recording that has gone, or that has another name now.
+    const gone = recordings.some(({ name }) => !names.has(name));
+    ({ recordings } = session.overview);
+    if (gone && current === "queue") open(current);
+  }
+  function show() {
+    next.hidden = more.hidden = !!session.blind;
+    onward.hidden = leave.hidden = aside.hidden = !session.blind;
+    onward.disabled = !session.nextToLabel;
+    const isTest = session.blind === "test";
+    say(aside, isTest ? "New labels go to the test set." : "New labels can be trained on.");
+    tools.hidden = !session.overview.recordings.length;
+    if (session.blind && current) close();
+    else if (current && attitude !== session.labels.attitude) open(current);
+    attitude = session.labels.attitude;
+  }
+  session.on("overview", restartStaleQueue, frame.signal);
+  session.watch("blind labels overview annotators", show, frame.signal);
   Object.assign(frame.commands, {
     queue: () => open("queue"),
     why: () => open("why"),
@@ -152,24 +145,21 @@ export function guidedList(frame, session) {
   return element;
 }
 
-/** @param {Tool} tool */
+/**
+ * Explain blind mode, and offer to start it.
+ * @param {Tool} tool
+ */
 function blindTool({ body, session }) {
   let aside = false;
   const start = () => (session.blind = aside ? "test" : "blind");
+  const about =
+    "Recordings have codes instead of names, and no stages, predictions or other labels are shown. Every annotator gets the same codes, in the same order.";
+  const offer = "Set the new labels aside as a test set, which no training touches";
   fill(
     body,
-    make(
-      "p",
-      "",
-      {},
-      "Recordings have codes instead of names, and no stages, predictions or other labels are shown. Every annotator gets the same codes, in the same order.",
-    ),
+    make("p", "", {}, about),
     make("p", "wb-soft", {}, "Check that the name at the top is yours."),
-    tickBox(
-      "Set the new labels aside as a test set, which no training touches",
-      false,
-      (on) => (aside = on),
-    ),
+    tickBox(offer, false, (on) => (aside = on)),
     button("Start", "Start labelling blind", start, "wb-primary"),
   );
 }

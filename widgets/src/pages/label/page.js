@@ -1,9 +1,9 @@
-// The labelling page.
+// The Label page: the recordings, the replay, the Train panel and the timeline.
 
 import { button, fill, make } from "../../controls/dom.js";
 import { rememberChoices } from "../../state/remembered-choices.js";
 import { sessionOf } from "../../state/session.js";
-import { makeFrame } from "../../views/frame.js";
+import { goToPage, makeFrame } from "../../views/frame.js";
 import { header, takeOverPage } from "../../views/page-header.js";
 import { replay } from "../../views/replay.js";
 import { timeline } from "../../views/timeline.js";
@@ -13,7 +13,10 @@ import { guidedList } from "./guide.js";
 /** @import { Frame, View } from "../../views/frame.js" */
 /** @import { Session } from "../../state/session.js" */
 
-/** @param {View} view */
+/**
+ * Render the `Studio` widget, at a fixed height in a notebook or else filling the window.
+ * @param {View} view
+ */
 export async function render(view) {
   const session = await sessionOf(view.model);
   const height = view.model.get("_height");
@@ -27,6 +30,7 @@ export async function render(view) {
 }
 
 /**
+ * Add the four parts of the Label page to a frame.
  * @param {Frame} frame
  * @param {any} model A view's model that has a `_viewport`.
  * @param {Session} session
@@ -39,32 +43,20 @@ export async function fillStudio(frame, model, session) {
 }
 
 /**
+ * Create the message that covers the replay while the project has no recordings.
  * @param {Frame} frame
  * @param {Session} session
  */
 function emptyState({ root, signal }, session) {
-  const toImport = () =>
-    root.dispatchEvent(new CustomEvent("wb-visit", { bubbles: true, detail: "Import" }));
+  const advice = "Import some with Import(project), and they will appear here.";
   const element = make("div", "wb-empty wb-stack");
-  session.watch(
-    "overview",
-    () => {
-      const { recordings } = session.overview;
-      element.hidden = recordings.length > 0;
-      fill(
-        element,
-        make("h2", "", {}, "No recordings yet"),
-        root.closest(".wb-pages")
-          ? button("Import recordings", "", toImport, "wb-primary")
-          : make(
-              "p",
-              "wb-soft",
-              {},
-              "Import some with Import(project), and they will appear here.",
-            ),
-      );
-    },
-    signal,
-  );
+  function show() {
+    element.hidden = session.overview.recordings.length > 0;
+    const next = root.closest(".wb-pages")
+      ? button("Import recordings", "", () => goToPage(root, "Import"), "wb-primary")
+      : make("p", "wb-soft", {}, advice);
+    fill(element, make("h2", "", {}, "No recordings yet"), next);
+  }
+  session.watch("overview", show, signal);
   return element;
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Zoom } from "../src/timeline/zoom.js";
+import { Zoom } from "../../src/timeline/zoom.js";
 
 function fitted() {
   const zoom = new Zoom();

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { commandFor } from "../src/controls/keys.js";
+import { commandFor } from "../../src/controls/keys.js";
 
 test("digits pick values, and 0 clears", () => {
   assert.deepEqual(commandFor({ key: "1" }), ["value", 0]);

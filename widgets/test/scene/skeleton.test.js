@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ARM, reach, skeletonOf } from "../src/scene/skeleton.js";
-import { distance } from "../src/scene/vectors.js";
+import { ARM, reach, skeletonOf } from "../../src/scene/skeleton.js";
+import { distance } from "../../src/scene/vectors.js";
 
 const close = (a, b) => assert.ok(Math.abs(a - b) < 1e-6, `${a} is not ${b}`);
 

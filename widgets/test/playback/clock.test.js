@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Clock } from "../src/playback/clock.js";
+import { Clock } from "../../src/playback/clock.js";
 
 function playing(duration) {
   const clock = new Clock();

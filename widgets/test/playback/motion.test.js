@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Motion } from "../src/playback/motion.js";
+import { Motion } from "../../src/playback/motion.js";
 
 /** One head, from rows of time, x and the quaternion's w. */
 function motionOf(...rows) {

@@ -1,28 +1,28 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Clock } from "../src/playback/clock.js";
-import { LiveLabeller } from "../src/timeline/live-labeller.js";
+import { Clock } from "../../src/playback/clock.js";
+import { LiveLabeller } from "../../src/timeline/live-labeller.js";
 
 function setUp() {
   const clock = new Clock();
-  const pen = new LiveLabeller(clock);
+  const labeller = new LiveLabeller(clock);
   const sent = [];
-  pen.on("stroke", ({ start, end, value }, id, growing) =>
+  labeller.on("stroke", ({ start, end, value }, id, growing) =>
     sent.push({ span: [start, end, value], id, growing }),
   );
   clock.reset(60);
   clock.play();
-  return { clock, pen, sent, spans: () => sent.map(({ span }) => span) };
+  return { clock, labeller, sent, spans: () => sent.map(({ span }) => span) };
 }
 
 test("a value holds until the next key, with no gap between them", () => {
-  const { clock, pen, spans } = setUp();
+  const { clock, labeller, spans } = setUp();
   clock.advance(1);
-  pen.hold(0);
+  labeller.hold(0);
   clock.advance(2);
-  pen.hold(1);
+  labeller.hold(1);
   clock.advance(1);
-  pen.lift();
+  labeller.lift();
   clock.advance(1);
   assert.deepEqual(spans(), [
     [1, 3, 0],
@@ -31,8 +31,8 @@ test("a value holds until the next key, with no gap between them", () => {
 });
 
 test("what is jumped over is not labelled", () => {
-  const { clock, pen, spans } = setUp();
-  pen.hold(1);
+  const { clock, labeller, spans } = setUp();
+  labeller.hold(1);
   clock.advance(1);
   clock.seek(30);
   clock.advance(1);
@@ -44,10 +44,10 @@ test("what is jumped over is not labelled", () => {
 });
 
 test("a long stroke is sent as it grows, under one id", () => {
-  const { clock, pen, sent } = setUp();
-  pen.hold(1);
+  const { clock, labeller, sent } = setUp();
+  labeller.hold(1);
   for (let i = 0; i < 12; i++) clock.advance(1);
-  pen.lift();
+  labeller.lift();
   assert.deepEqual(
     sent.map(({ span, growing }) => [span[1], growing]),
     [
@@ -59,11 +59,11 @@ test("a long stroke is sent as it grows, under one id", () => {
   assert.equal(new Set(sent.map(({ id }) => id)).size, 1);
 });
 
-test("the end of the recording lifts the pen", () => {
-  const { clock, pen, spans } = setUp();
+test("the end of the recording releases the held value", () => {
+  const { clock, labeller, spans } = setUp();
   clock.seek(59);
-  pen.hold(null);
+  labeller.hold(null);
   clock.advance(3);
   assert.deepEqual(spans(), [[59, 60, null]]);
-  assert.equal(pen.held, null);
+  assert.equal(labeller.held, null);
 });

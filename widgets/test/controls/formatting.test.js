@@ -8,7 +8,8 @@ import {
   clockText,
   lengthText,
   stepText,
-} from "../src/controls/formatting.js";
+  wrapped,
+} from "../../src/controls/formatting.js";
 
 test("times round before they are split into minutes", () => {
   assert.deepEqual(
@@ -39,4 +40,9 @@ test("an undo says what kind of step it took back, and all of it", () => {
   const wide = { ...step, recordings: ["a", "b"] };
   assert.equal(stepText({ ...wide, origin: "import" }), "an import of 3 spans in 2 recordings");
   assert.match(stepText({ ...wide, origin: "restore" }), /^“Go back to here”.* in 2 recordings$/);
+});
+
+test("text is broken at spaces, and inside a word only if that is too long", () => {
+  const lines = wrapped("a bc def\n\nghijklm", (line) => line.length <= 4);
+  assert.deepEqual(lines, ["a bc", "def", "", "ghij", "klm"]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { edgeNear, moveEdge, nextRange, runsOf, spanAt } from "../src/timeline/spans.js";
+import { edgeNear, moveEdge, nextRange, runsOf, spanAt } from "../../src/timeline/spans.js";
 
 const span = (start, end, value) => ({ start, end, value });
 const spans = [span(0, 10, 0), span(10, 20, 1), span(30, 40, 0)];

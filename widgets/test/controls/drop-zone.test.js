@@ -1,9 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { upload } from "../src/controls/drop-zone.js";
-import { onPage } from "../src/controls/findings.js";
-import { detailsFromName } from "../src/pages/import/log-list.js";
-import { bonesAmong } from "../src/scene/person.js";
+import { upload } from "../../src/controls/drop-zone.js";
 
 const files = [
   { path: "take/big.csv", file: new File([new Uint8Array(9_000_000)], "big.csv") },
@@ -29,23 +26,4 @@ test("nothing more is sent after Cancel", async () => {
   const ask = async (action) => sent.push(action);
   await assert.rejects(upload({ ask }, files, () => sending.abort(), sending.signal));
   assert.deepEqual(sent, ["begin", "slice"]);
-});
-
-test("a message names the page's control instead of the command's option", () => {
-  assert.equal(onPage("Name one with --recording."), "Name one with “Recording”.");
-  assert.equal(onPage("The file a--b.csv is empty."), "The file a--b.csv is empty.");
-});
-
-test("a name gives a participant and a stage", () => {
-  assert.deepEqual(detailsFromName("P01_S2_take3"), { participant: "P01", stage: "S2" });
-  assert.deepEqual(detailsFromName("ann"), { participant: "ann", stage: "" });
-});
-
-test("only a skeleton has bones, and they skip joints that it lacks", () => {
-  assert.deepEqual(bonesAmong(["head", "torso", "left_hand", "right_hand"]), []);
-  assert.deepEqual(bonesAmong(["head", "torso", "left_elbow", "left_hand"]), [
-    ["torso", "head"],
-    ["torso", "left_elbow"],
-    ["left_elbow", "left_hand"],
-  ]);
 });
