@@ -25,20 +25,22 @@ import { onResize } from "./dom.js";
  * @returns {() => void} A function that requests a redraw.
  */
 export function keepDrawn(canvas, draw, signal) {
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   let waiting = false;
 
   function paint() {
     waiting = false;
     const { clientWidth: width, clientHeight: height } = canvas;
     if (signal.aborted || !width || !height) return;
-    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down) {
-      Object.assign(canvas, { width: across, height: down });
+    const [pixelWidth, pixelHeight] = [width, height].map((size) =>
+      Math.round(size * devicePixelRatio),
+    );
+    if (canvas.width !== pixelWidth || canvas.height !== pixelHeight) {
+      Object.assign(canvas, { width: pixelWidth, height: pixelHeight });
     }
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, width, height);
-    draw(pen, width, height, themeOf(canvas));
+    ctx.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    ctx.clearRect(0, 0, width, height);
+    draw(ctx, width, height, themeOf(canvas));
   }
 
   function redraw() {

@@ -41,29 +41,29 @@ export function say(element, text) {
 }
 
 /** Whether the last click started a request. */
-let requested = false;
+let lastClickWasRequest = false;
 
 /**
  * Create a button. If `onclick` returns a promise, the click counts as a request, and a double
  * click sends it only once. The second click is ignored even if the page has changed under the
  * pointer and it lands on another button.
- * @param {Child | Child[]} face The text and icons on the button.
+ * @param {Child | Child[]} content The text and icons on the button.
  * @param {string} title The tooltip. It is also the accessible name of a button that has only an
  *   icon.
  * @param {() => unknown} onclick
  * @param {string} [classes]
  */
-export function button(face, title, onclick, classes = "") {
+export function button(content, title, onclick, classes = "") {
   let pending = false;
   /** @param {MouseEvent} event */
   function click({ detail: clicks }) {
-    if (pending || (clicks > 1 && requested)) return;
+    if (pending || (clicks > 1 && lastClickWasRequest)) return;
     const result = onclick();
-    pending = requested = result instanceof Promise;
+    pending = lastClickWasRequest = result instanceof Promise;
     if (result instanceof Promise) result.finally(() => (pending = false));
   }
   const properties = { type: "button", title, onclick: click };
-  const element = make("button", `wb-button ${classes}`, properties, ...[face].flat());
+  const element = make("button", `wb-button ${classes}`, properties, ...[content].flat());
   if (!element.textContent) element.setAttribute("aria-label", title);
   return element;
 }
@@ -165,8 +165,8 @@ const ICONS = {
  * @param {keyof typeof ICONS} name
  */
 export function icon(name) {
-  const space = "http://www.w3.org/2000/svg";
-  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS(space, tag));
+  const namespace = "http://www.w3.org/2000/svg";
+  const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS(namespace, tag));
   svg.setAttribute("viewBox", "0 0 16 16");
   svg.setAttribute("class", `wb-icon wb-icon-${name}`);
   path.setAttribute("d", ICONS[name]);

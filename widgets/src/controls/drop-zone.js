@@ -73,7 +73,7 @@ export function dropZone(area, link, { sift, arrived, failed }) {
   const status = make("div", "wb-row", { hidden: true }, bar, amount, cancel);
 
   /** @param {Dropped[] | Promise<Dropped[]>} given */
-  async function take(given) {
+  async function uploadAll(given) {
     sending.abort();
     const { signal } = (sending = new AbortController());
     try {
@@ -102,7 +102,7 @@ export function dropZone(area, link, { sift, arrived, failed }) {
     const input = make("input", "", { ...options, "data-chooses": name });
     input.onchange = () => {
       const files = [...(input.files ?? [])];
-      take(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
+      uploadAll(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
       input.value = "";
     };
     const choose = () => input.click();
@@ -121,7 +121,7 @@ export function dropZone(area, link, { sift, arrived, failed }) {
       const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
       return entry ? filesUnder(entry) : file ? [{ path: file.name, file }] : [];
     });
-    take(Promise.all(found).then((lists) => lists.flat()));
+    uploadAll(Promise.all(found).then((lists) => lists.flat()));
   });
   const buttons = make("div", "wb-row", {}, ...chooser("Files", false), ...chooser("Folder", true));
   return make("div", "wb-stack", {}, buttons, status);

@@ -74,8 +74,8 @@ export function tickBox(text, checked, changed) {
  */
 export function valueButton(value, name, title, pressed) {
   const key = value === null ? 0 : value + 1;
-  const face = [key < 10 && make("kbd", "", {}, String(key)), make("span", "", {}, name)];
-  const element = button(face, title, pressed, "wb-value");
+  const content = [key < 10 && make("kbd", "", {}, String(key)), make("span", "", {}, name)];
+  const element = button(content, title, pressed, "wb-value");
   setValueColours(element, value);
   return element;
 }
@@ -96,16 +96,19 @@ export function rebuild(element, build) {
   build();
   element.scrollTop = scrollTop;
   const controls = [...element.querySelectorAll("input, select, button")];
-  const again = controls.find((control) => name && control.getAttribute("aria-label") === name);
-  if (!(again instanceof HTMLElement)) return;
-  again.focus({ preventScroll: true });
-  if (again instanceof HTMLInputElement && typed !== null && typed !== again.value) {
-    const settled = again.value;
-    again.value = typed;
+  const replacement = controls.find(
+    (control) => name && control.getAttribute("aria-label") === name,
+  );
+  if (!(replacement instanceof HTMLElement)) return;
+  replacement.focus({ preventScroll: true });
+  if (replacement instanceof HTMLInputElement && typed !== null && typed !== replacement.value) {
+    const savedValue = replacement.value;
+    replacement.value = typed;
     // The browser reports no change for a value that was not typed into this very control.
-    const report = () => again.value !== settled && again.dispatchEvent(new Event("change"));
-    again.addEventListener("blur", report, { once: true });
-    again.addEventListener("keydown", ({ key }) => key === "Enter" && report());
+    const report = () =>
+      replacement.value !== savedValue && replacement.dispatchEvent(new Event("change"));
+    replacement.addEventListener("blur", report, { once: true });
+    replacement.addEventListener("keydown", ({ key }) => key === "Enter" && report());
   }
 }
 

@@ -69,7 +69,7 @@ export function delayText(seconds) {
  * @param {string} text
  * @param {(line: string) => boolean} fits
  */
-export function wrapped(text, fits) {
+export function wrapText(text, fits) {
   return text.split("\n").flatMap((paragraph) => {
     const lines = [""];
     for (const word of paragraph.split(" ")) {

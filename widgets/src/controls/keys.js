@@ -1,6 +1,6 @@
 // Maps key presses to commands. The help dialog is made from the same table.
 
-/** @typedef {{key: string, code?: string, shiftKey?: boolean, ctrlKey?: boolean, metaKey?: boolean, altKey?: boolean}} Key */
+/** @typedef {{key: string, code?: string, shiftKey?: boolean, ctrlKey?: boolean, metaKey?: boolean, altKey?: boolean}} KeyPress */
 /** @typedef {[name: string, argument?: number | null]} Command */
 
 /** @typedef {[group: string, shown: string, meaning: string, keys: Record<string, Command>][]} KeyTable */
@@ -55,7 +55,7 @@ export const KEYS = [
 
 /**
  * Return the command for a key press, or null if the key has none.
- * @param {Key} event
+ * @param {KeyPress} event
  * @param {KeyTable} [table]
  * @returns {Command | null}
  */

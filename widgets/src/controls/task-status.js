@@ -22,17 +22,17 @@ export function taskStatus(remote, name, stop, signal, session) {
   const status = make("p", "", { role: "status" });
   const element = make("div", "wb-stack wb-tight wb-errand", {}, bar, status);
   const inputs = () => JSON.stringify([session?.dataVersion, session?.labels.attitude]);
-  let endedOn = "";
+  let inputsAtEnd = "";
   function show() {
     const { busy, task, fraction = 0, ...ended } = remote.get(name);
-    const { problem = "", cancelled } = endedOn === inputs() ? ended : {};
+    const { problem = "", cancelled } = inputsAtEnd === inputs() ? ended : {};
     bar.hidden = !busy;
     progress.value = fraction;
     say(status, busy ? `${task}…` : cancelled ? "Cancelled." : onPage(problem));
     status.className = problem ? "wb-problem" : "wb-soft";
     element.hidden = !status.textContent;
   }
-  remote.watch(name, () => ((endedOn = inputs()), show()), signal);
+  remote.watch(name, () => ((inputsAtEnd = inputs()), show()), signal);
   session?.on("changes labels", show, signal);
   return element;
 }

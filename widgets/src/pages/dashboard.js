@@ -6,7 +6,7 @@ import { linked, lookUp } from "../kernel/widget-models.js";
 import { rememberChoices } from "../state/remembered-choices.js";
 import { sessionOf } from "../state/session.js";
 import { makeFrame } from "../views/frame.js";
-import { header, takeOverPage } from "../views/page-header.js";
+import { header, attachToWindow } from "../views/page-header.js";
 import { fillStudio } from "./label/page.js";
 
 /** @import { View } from "../views/frame.js" */
@@ -78,6 +78,6 @@ export async function render({ model, el, signal, mount }) {
   const app = el.appendChild(make("div", "wb wb-page wb-column", {}, top, pages));
   signal.addEventListener("abort", () => app.remove());
   session.watch("blind", () => app.classList.toggle("wb-blind", !!session.blind), signal);
-  takeOverPage(shell, session);
+  attachToWindow(shell, session);
   await Promise.all([fillStudio(frame, model, session), start === FIRST || visit(start)]);
 }

@@ -65,10 +65,10 @@ export class Clock extends Emitter {
 
   /**
    * Switch to the next faster (1) or slower (-1) speed, if there is one.
-   * @param {1 | -1} way
+   * @param {1 | -1} direction
    */
-  changeSpeed(way) {
-    this.setSpeed(SPEEDS[SPEEDS.indexOf(this.speed) + way] ?? this.speed);
+  changeSpeed(direction) {
+    this.setSpeed(SPEEDS[SPEEDS.indexOf(this.speed) + direction] ?? this.speed);
   }
 
   /**

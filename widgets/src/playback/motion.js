@@ -1,7 +1,7 @@
 // Unpacks the poses of a recording that Python sent, and interpolates between their frames.
 
 /** @typedef {{position: number[], rotation: number[] | null}} Pose Metres, and a quaternion xyzw. */
-/** @typedef {{name: string, parts: Map<string, number>}} Actor `parts` maps each part's name to its track number. */
+/** @typedef {{name: string, parts: Map<string, number>}} TrackedActor `parts` maps each part's name to its track number. */
 
 /** The name of the actor who is the character. */
 export const CHARACTER = "character";
@@ -34,7 +34,7 @@ export class Motion {
     this.times = new Float64Array(bufferOf(packed.times));
     this.poses = new Float32Array(bufferOf(packed.poses));
     this.tracks = 0;
-    /** @type {Actor[]} */
+    /** @type {TrackedActor[]} */
     this.actors = packed.actors.map((/** @type {{name: string, parts: string[]}} */ actor) => ({
       name: actor.name,
       parts: new Map(actor.parts.map((part) => [part, this.tracks++])),
@@ -84,12 +84,12 @@ export class Motion {
   /**
    * Return the time of the frame just after `time` (1) or just before it (-1).
    * @param {number} time
-   * @param {1 | -1} way
+   * @param {1 | -1} direction
    */
-  step(time, way) {
+  step(time, direction) {
     const frame = this.frameAt(time);
-    const between = way < 0 && time > this.times[frame] + 1e-6;
-    return this.times[between ? frame : frame + way] ?? time;
+    const between = direction < 0 && time > this.times[frame] + 1e-6;
+    return this.times[between ? frame : frame + direction] ?? time;
   }
 
   /**
@@ -113,9 +113,9 @@ export class Motion {
       const sign = from > 0 && a.reduce((sum, v, i) => sum + v * b[i], 0) < 0 ? -1 : 1;
       return a.map((v, i) => v + (age / span) * (sign * b[i] - v));
     };
-    const turn = blend(3, 7);
-    const size = Math.hypot(...turn);
-    return { position: blend(0, 3), rotation: size > 0 ? turn.map((v) => v / size) : null };
+    const rotation = blend(3, 7);
+    const size = Math.hypot(...rotation);
+    return { position: blend(0, 3), rotation: size > 0 ? rotation.map((v) => v / size) : null };
   }
 
   /**
@@ -125,7 +125,7 @@ export class Motion {
    * @param {{start: number, end: number}} [range] The part of the recording to sample. The
    *   default is all of it.
    */
-  places(track, count = 200, range) {
+  samplePositions(track, count = 200, range) {
     if (track === undefined) return [];
     const [first, last] = range
       ? [this.frameAt(range.start), this.frameAt(range.end)]

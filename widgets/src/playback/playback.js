@@ -23,7 +23,7 @@ export class Playback extends Emitter {
   motion = null;
   person = "";
   /** Whether a headset is showing the recording. If so, the headset calls `tick`. */
-  immersed = false;
+  inHeadset = false;
   #key = "";
   #views = 0;
   #running = false;
@@ -34,7 +34,7 @@ export class Playback extends Emitter {
     super();
     const load = () => this.load(model.get("motion"), model.get("person"));
     /** Show the kernel's recording again, in place of one that was loaded ahead of it. */
-    this.catchUp = load;
+    this.showKernelRecording = load;
     load();
     model.on("change:motion", load);
     model.on("change:person", () => {
@@ -72,11 +72,11 @@ export class Playback extends Emitter {
 
   /**
    * Pause, and move one frame forward (1) or back (-1).
-   * @param {1 | -1} way
+   * @param {1 | -1} direction
    */
-  step(way) {
+  step(direction) {
     this.clock.pause();
-    if (this.motion) this.clock.seek(this.motion.step(this.clock.time, way));
+    if (this.motion) this.clock.seek(this.motion.step(this.clock.time, direction));
   }
 
   /**
@@ -84,10 +84,10 @@ export class Playback extends Emitter {
    * frames, so the headset must call `tick` in its own.
    * @param {AbortSignal} signal
    */
-  immersedUntil(signal) {
-    this.immersed = this.sound.immersed = true;
+  inHeadsetUntil(signal) {
+    this.inHeadset = this.sound.immersed = true;
     signal.addEventListener("abort", () => {
-      this.immersed = this.sound.immersed = false;
+      this.inHeadset = this.sound.immersed = false;
       this.clock.emit("state");
     });
   }
@@ -100,12 +100,12 @@ export class Playback extends Emitter {
 
   /** Start ticking in every animation frame, for as long as the clock is playing. */
   #run() {
-    if (this.#running || !this.clock.playing || this.immersed) return;
+    if (this.#running || !this.clock.playing || this.inHeadset) return;
     this.#running = true;
     this.#last = performance.now();
     const frame = () => {
       this.tick();
-      this.#running = this.clock.playing && !this.immersed;
+      this.#running = this.clock.playing && !this.inHeadset;
       if (this.#running) requestAnimationFrame(frame);
     };
     requestAnimationFrame(frame);

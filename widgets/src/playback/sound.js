@@ -21,9 +21,9 @@ export class Sound extends Emitter {
   constructor(clock) {
     super();
     this.clock = clock;
-    clock.on("time state", () => this.#follow());
+    clock.on("time state", () => this.#sync());
     // The clock stands still in a hidden tab, so the sound must too.
-    document.addEventListener("visibilitychange", () => this.#follow());
+    document.addEventListener("visibilitychange", () => this.#sync());
   }
 
   /**
@@ -47,12 +47,12 @@ export class Sound extends Emitter {
   /** Mute or unmute the sound. */
   toggle() {
     this.muted = !this.muted;
-    this.#follow();
+    this.#sync();
     this.emit("state");
   }
 
   /** Make the audio's position, speed and paused state match the clock's. */
-  #follow() {
+  #sync() {
     const { audio, clock } = this;
     if (!audio || this.failed) return;
     const hidden = document.hidden && !this.immersed;

@@ -4,13 +4,13 @@ import { failureMessage, make, onResize } from "../controls/dom.js";
 import { Emitter } from "../kernel/emitter.js";
 import { linked } from "../kernel/widget-models.js";
 import { light } from "./cameras.js";
-import { Batch } from "./shape-batch.js";
+import { ShapeBatch } from "./shape-batch.js";
 import { Shapes } from "./shapes.js";
 import { openBridge } from "./three-bridge.js";
 
 /** @import { Bridge } from "./three-bridge.js" */
 /**
- * @typedef {object} Show What an `ActorView` draws.
+ * @typedef {object} SceneContent What an `ActorView` draws.
  * @property {(seconds: number) => boolean} advance Move time on, and return whether anything is still moving.
  * @property {() => void} pose Update the 3D objects, just before they are drawn.
  * @property {() => void} aim Position the camera.
@@ -24,14 +24,14 @@ const LONGEST_FRAME = 0.5;
  * changes, which includes being shown or hidden.
  */
 export class ActorView extends Emitter {
-  /** @type {Show | null} */
+  /** @type {SceneContent | null} */
   show = null;
   /** Whether a headset is showing the content. If so, the headset calls `tick`. */
   immersed = false;
   tags = make("div", "wb-tags");
   size = [0, 0];
   /** @type {[HTMLElement, number[]][]} */
-  #pinned = [];
+  #labels = [];
   #running = false;
   #last = 0;
 
@@ -63,9 +63,9 @@ export class ActorView extends Emitter {
     this.signal = signal;
     this.shapes = new Shapes(bridge.three);
     this.root = this.shapes.group(bridge.cast);
-    this.batch = new Batch(bridge.three, bridge.cast);
+    this.batch = new ShapeBatch(bridge.three, bridge.cast);
     bridge.on("beforeRender", () => this.immersed || this.show?.pose());
-    bridge.on("afterRender", () => this.#pinTags());
+    bridge.on("afterRender", () => this.#placeLabels());
     const resized = () => {
       const [before, now] = [this.size, (this.size = [element.clientWidth, element.clientHeight])];
       if (this.inSight) bridge.resize(now[0], now[1]);
@@ -91,20 +91,20 @@ export class ActorView extends Emitter {
 
   /**
    * Replace the view's content with what `build` returns, and return that.
-   * @template {Show} T
+   * @template {SceneContent} T
    * @param {() => T} build It adds its objects to `root` or to `batch.root`.
    */
   stage(build) {
     this.root.remove(...this.root.children);
     this.batch.clear();
     this.tags.replaceChildren();
-    this.#pinned = [];
-    const show = build();
-    this.show = show;
+    this.#labels = [];
+    const content = build();
+    this.show = content;
     this.batch.update();
-    show.aim();
+    content.aim();
     this.wake();
-    return show;
+    return content;
   }
 
   /**
@@ -114,7 +114,7 @@ export class ActorView extends Emitter {
    */
   pin(text, point) {
     const tag = this.tags.appendChild(make("span", "", {}, text));
-    this.#pinned.push([tag, point]);
+    this.#labels.push([tag, point]);
     return tag;
   }
 
@@ -166,9 +166,9 @@ export class ActorView extends Emitter {
   }
 
   /** Move each text label to where its point appears on the screen. */
-  #pinTags() {
+  #placeLabels() {
     const [point, [width, height]] = [new this.bridge.three.Vector(), this.size];
-    for (const [tag, place] of this.#pinned) {
+    for (const [tag, place] of this.#labels) {
       const { x, y, z } = point.fromArray(place).project(this.bridge.camera);
       tag.hidden = Math.abs(z) > 1;
       tag.style.transform = `translate(${((1 + x) * width) / 2}px, ${((1 - y) * height) / 2}px)`;

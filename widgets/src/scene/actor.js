@@ -1,6 +1,6 @@
 // Turns pose definitions into an animated skeleton. Each class of poses is blended separately.
 
-import { ARM, reach } from "./skeleton.js";
+import { ARM, solveLimb } from "./skeleton.js";
 import {
   add,
   clamp,
@@ -19,14 +19,14 @@ import {
 
 /**
  * Pose definitions as Python's `poses.py` sends them, already mirrored for the left side.
- * @typedef {{at: "chest" | "hips" | "head" | "floor", place: number[], rotation: number[], bend: number[], grip: number[], move: number[], hertz: number}} Reach
- * @typedef {{name: string, body: number[], swing: number[], hertz: number, limbs: (Reach | null)[]}} Pose `limbs` holds the hands and then the feet, left first.
- * @typedef {{rest: Pose, classes: Pose[][], desk?: number | null}} Repertoire
- * @typedef {[pose: Pose, weight: number]} Share
- * @typedef {Record<Reach["at"], Joint>} Frames
+ * @typedef {{at: "chest" | "hips" | "head" | "floor", place: number[], rotation: number[], bend: number[], grip: number[], move: number[], hertz: number}} LimbTarget
+ * @typedef {{name: string, body: number[], swing: number[], hertz: number, limbs: (LimbTarget | null)[]}} BodyPose `limbs` holds the hands and then the feet, left first.
+ * @typedef {{rest: BodyPose, classes: BodyPose[][], desk?: number | null}} Repertoire
+ * @typedef {[pose: BodyPose, weight: number]} WeightedPose
+ * @typedef {Record<LimbTarget["at"], Joint>} Frames
  */
 /**
- * @typedef {object} Moment Movements that are added to the poses for one frame.
+ * @typedef {object} ExtraMovement Movements that are added to the poses for one frame.
  * @property {number[]} [look] Yaw and pitch that are added to the head's, in radians.
  * @property {number[]} [eyes] The same for the eyes, within the head.
  * @property {number[]} [startled] A yaw for the head, and its weight from 0 to 1 against the pose's own.
@@ -40,7 +40,7 @@ const BLEND_SECONDS = 0.7;
 const DESK_EDGE = -0.2;
 const LEG = [0.42, 0.415];
 const FLOOR = { position: [0, 0, 0], rotation: [0, 0, 0, 1] };
-/** @type {[Reach["at"], number[]][]} The radii of the ellipsoids that an arm must stay out of. */
+/** @type {[LimbTarget["at"], number[]][]} The radii of the ellipsoids that an arm must stay out of. */
 const SOLIDS = [
   ["chest", [0.148, 0.18, 0.098]],
   ["hips", [0.152, 0.12, 0.102]],
@@ -50,7 +50,7 @@ const [CLEARANCE, PALM] = [0.018, [0, 0, -0.06]];
 
 /** An animated body that holds one pose from each class, and blends smoothly into new ones. */
 export class Actor {
-  /** @type {{before: Share[], pose: Pose, age: number}[]} */
+  /** @type {{before: WeightedPose[], pose: BodyPose, age: number}[]} */
   #layers;
 
   /**
@@ -83,7 +83,7 @@ export class Actor {
     this.#layers = this.#layers.map((layer, n) => {
       const pose = this.classes[n][choices[n]];
       if (atOnce) return { before: [], pose, age: Infinity };
-      return pose === layer.pose ? layer : { before: sharesOf(layer), pose, age: 0 };
+      return pose === layer.pose ? layer : { before: weightedPoses(layer), pose, age: 0 };
     });
   }
 
@@ -98,11 +98,11 @@ export class Actor {
 
   /**
    * Return the current skeleton and face, for an actor who stands at the origin and faces -Z.
-   * @param {Moment} [moment]
+   * @param {ExtraMovement} [extra]
    * @returns {[Skeleton, Face]}
    */
   pose({ look = [0, 0], eyes = [0, 0], startled, feet, speaking = false } = {}) {
-    const [layers, body] = [this.#layers.map(sharesOf), [...this.rest.body]];
+    const [layers, body] = [this.#layers.map(weightedPoses), [...this.rest.body]];
     /** @param {number} hertz */
     const wave = (hertz) => Math.sin(2 * Math.PI * hertz * this.time);
     for (const shares of layers) {
@@ -128,15 +128,15 @@ export class Actor {
 
     const frames = framesOf(body);
     const limbs = [0, 1, 2, 3].map((limb) => {
-      const [side, reaches] = [limb % 2 ? 1 : -1, this.#reaches(layers, limb)];
-      const aim = blend(reaches, frames, limb < 2 ? side : 0, wave);
+      const [side, targets] = [limb % 2 ? 1 : -1, this.#limbTargets(layers, limb)];
+      const aim = blend(targets, frames, limb < 2 ? side : 0, wave);
       if (limb < 2) {
         const shoulder = from(frames.chest, [side * 0.18, 0.13 + body[7], 0]);
         return armOf(aim, shoulder, frames, side, this.desk);
       }
       const hip = from(frames.hips, [side * 0.08, -0.05, 0]);
       const foot = feet ? add(aim.position, feet[limb - 2]) : aim.position;
-      return { ...reach(hip, foot, LEG, aim.bend), rotation: aim.rotation };
+      return { ...solveLimb(hip, foot, LEG, aim.bend), rotation: aim.rotation };
     });
     const mouth = speaking ? Math.abs(wave(2.1) * wave(0.83)) : 0;
     const face = {
@@ -151,11 +151,11 @@ export class Actor {
   /**
    * Return a limb's targets with weights that add up to 1. A later class of poses overrides an
    * earlier one, and the rest pose takes whatever weight is left.
-   * @param {Share[][]} layers
+   * @param {WeightedPose[][]} layers
    * @param {number} limb
    */
-  #reaches(layers, limb) {
-    /** @type {[Reach, number][]} */
+  #limbTargets(layers, limb) {
+    /** @type {[LimbTarget, number][]} */
     const found = [];
     let free = 1;
     for (let n = layers.length - 1; n >= 0; n--) {
@@ -165,20 +165,21 @@ export class Actor {
         if (own) (found.push([own, offered * weight]), (free -= offered * weight));
       }
     }
-    if (free > 1e-6) found.push([/** @type {Reach} */ (this.rest.limbs[limb]), free]);
+    if (free > 1e-6) found.push([/** @type {LimbTarget} */ (this.rest.limbs[limb]), free]);
     return found;
   }
 }
 
 /**
  * Return the poses that one class is blending between, each with its weight.
- * @param {{before: Share[], pose: Pose, age: number}} layer
- * @returns {Share[]}
+ * @param {{before: WeightedPose[], pose: BodyPose, age: number}} layer
+ * @returns {WeightedPose[]}
  */
-function sharesOf({ before, pose, age }) {
+function weightedPoses({ before, pose, age }) {
   if (age >= BLEND_SECONDS) return [[pose, 1]];
   const done = ease(age / BLEND_SECONDS);
-  const fading = before.map(([old, weight]) => /** @type {Share} */ ([old, weight * (1 - done)]));
+  /** @type {WeightedPose[]} */
+  const fading = before.map(([old, weight]) => [old, weight * (1 - done)]);
   return [...fading.filter(([, weight]) => weight > 1e-6), [pose, done]];
 }
 
@@ -215,13 +216,13 @@ function framesOf([lean, curl, twist, side, x, y, z, , jut, yaw, pitch, roll]) {
 /**
  * Return the weighted mean of a limb's targets. A hand is interpolated around the chest, so that it
  * passes its own side of the body and does not go through it.
- * @param {[Reach, number][]} reaches
+ * @param {[LimbTarget, number][]} targets
  * @param {Frames} frames
  * @param {number} side -1 for the left hand, 1 for the right hand, and 0 for a foot.
  * @param {(hertz: number) => number} wave
  */
-function blend(reaches, frames, side, wave) {
-  const aims = reaches.map(([{ at, place, rotation, bend, grip, move, hertz }]) => ({
+function blend(targets, frames, side, wave) {
+  const aims = targets.map(([{ at, place, rotation, bend, grip, move, hertz }]) => ({
     position: from(frames[at], hertz ? add(place, move, wave(hertz)) : place),
     rotation: multiply(frames[at].rotation, rotation),
     bend: side ? rotate(frames.chest.rotation, bend) : bend,
@@ -231,7 +232,7 @@ function blend(reaches, frames, side, wave) {
   /** @type {(rows: number[][]) => number[]} */
   const mean = (rows) =>
     rows.reduce(
-      (sum, row, n) => add(sum, row, reaches[n][1]),
+      (sum, row, n) => add(sum, row, targets[n][1]),
       rows[0].map(() => 0),
     );
   let position = mean(aims.map((aim) => aim.position));
@@ -276,19 +277,19 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
   }
   let wrist = add(position, wayOut(from({ position, rotation }, PALM), frames) ?? [0, 0, 0]);
   wrist = add(wrist, wayOut(wrist, frames) ?? [0, 0, 0]);
-  let arm = reach(shoulder, wrist, ARM, bend);
+  let arm = solveLimb(shoulder, wrist, ARM, bend);
   for (let tries = 0; desk && tries < 6 && arm.middle[2] < DESK_EDGE + 0.04; tries++) {
     const sunk = desk + 0.03 - arm.middle[1];
     if (sunk < 0.003) break;
     bend = add(unit(bend), [side, 0.6, 0.3], 4 * sunk);
-    arm = reach(shoulder, wrist, ARM, bend);
+    arm = solveLimb(shoulder, wrist, ARM, bend);
   }
   for (let tries = 0; tries < 4; tries++) {
     const inside = wayOut(add(arm.middle, add(arm.end, arm.middle, -1), 0.45), frames);
     if (!inside) break;
     const wide = add(unit(inside), rotate(frames.chest.rotation, [side * 0.5, 0, -0.5 * tries]));
     bend = add(unit(bend), wide, 30 * Math.hypot(...inside));
-    arm = reach(shoulder, wrist, ARM, bend);
+    arm = solveLimb(shoulder, wrist, ARM, bend);
   }
   return { ...arm, rotation, grip };
 }

@@ -16,9 +16,9 @@ import { add, anglesOf, distance, level, rotate, turn } from "./vectors.js";
  */
 
 /** The names of the replay's cameras. */
-export const MODES = ["Orbit", "Top", "Follow"];
+export const CAMERA_MODES = ["Orbit", "Top", "Follow"];
 /** The Follow camera averages the head's pose at these times, in seconds before the playhead. */
-const MOMENTS_FOLLOWED = [0, 0.25, 0.5, 0.75, 1, 1.25];
+const SMOOTHING_TIMES = [0, 0.25, 0.5, 0.75, 1, 1.25];
 
 /**
  * Return where the people of a recording are, so that a camera can show them.
@@ -34,7 +34,7 @@ export function framingOf(motion, person, range) {
     points.map(measure).sort((a, b) => a - b)[Math.floor(share * (points.length - 1))] ?? 0;
   /** @param {string} actor */
   const places = (actor) =>
-    motion.places(motion.trackOf(actor, "head"), 200, range).map(([x, , z]) => [x, 0, z]);
+    motion.samplePositions(motion.trackOf(actor, "head"), 200, range).map(([x, , z]) => [x, 0, z]);
   /** @type {(points: number[][], share: number) => number[]} */
   const perAxis = (points, share) => [0, 1, 2].map((i) => quantile(points, (p) => p[i], share));
 
@@ -78,11 +78,9 @@ export function aim({ camera, controls }, mode, { centre, radius, bearing }) {
  * @param {string} person
  * @param {number} time
  */
-export function follow({ camera, controls }, motion, person, time) {
+export function followPerson({ camera, controls }, motion, person, time) {
   const track = motion.trackOf(person, "head");
-  const poses = MOMENTS_FOLLOWED.flatMap(
-    (ago) => motion.pose(track, Math.max(time - ago, 0)) ?? [],
-  );
+  const poses = SMOOTHING_TIMES.flatMap((ago) => motion.pose(track, Math.max(time - ago, 0)) ?? []);
   if (!poses.length) return;
   let head = [0, 0, 0];
   let ahead = [0, 0, 0];

@@ -50,14 +50,14 @@ export class Figure {
   /**
    * @param {Shapes} shapes
    * @param {ThreeObject} parent
-   * @param {Look} [look]
+   * @param {Look} [appearance]
    */
-  constructor(shapes, parent, look = HER_LOOK) {
-    const { skin, top, legs } = look;
+  constructor(shapes, parent, appearance = HER_LOOK) {
+    const { skin, top, legs } = appearance;
     this.shapes = shapes;
     this.root = shapes.group(parent);
     this.head = shapes.group(this.root);
-    this.face = buildHead(shapes, this.head, look);
+    this.face = buildHead(shapes, this.head, appearance);
     this.chest = shapes.group(this.root);
     shapes.solid(this.chest, "ball", top, [0.295, 0.36, 0.195]);
     this.hips = shapes.solid(this.root, "ball", legs, [0.305, 0.24, 0.205]);
@@ -89,8 +89,8 @@ export class Figure {
     this.face(face);
     this.shapes.stretch(this.neck, nape, from(head, [0, -0.04, 0.02]));
     // `stretch` would lose the direction that the body faces, so the waist is placed by hand.
-    const way = Math.sign(dot(hips.rotation, chest.rotation));
-    const rotation = unit(add(hips.rotation, chest.rotation, way), hips.rotation);
+    const sign = Math.sign(dot(hips.rotation, chest.rotation));
+    const rotation = unit(add(hips.rotation, chest.rotation, sign), hips.rotation);
     place(this.waist, {
       position: from({ position: from(hips, [0, 0.04, 0]), rotation }, [0, 0.11, 0]),
       rotation,

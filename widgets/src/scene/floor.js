@@ -2,20 +2,20 @@
 
 import { add, turn, within } from "./vectors.js";
 
-/** @typedef {{kind: string, position: number[], size: number[], turn: number}} Piece */
-/** @typedef {{size: number[], furniture: Piece[]}} Plan */
+/** @typedef {{kind: string, position: number[], size: number[], turn: number}} Furniture */
+/** @typedef {{size: number[], furniture: Furniture[]}} Plan */
 
 /** The distance that a person keeps from walls and furniture, in metres. */
-const BODY = 0.18;
+const BODY_RADIUS = 0.18;
 const NO_OBSTACLE = ["rug", "picture", "window"];
 /** @type {Record<string, number>} The height of each kind's surface, as a share of its own. */
 const TOPS = { table: 1, counter: 1, box: 1, rug: 1, chair: 0.535, sofa: 0.52 };
 /** How far below a surface an object may be released and still land on it, in metres. */
-const LIFTED = 0.35;
+const SNAP_HEIGHT = 0.35;
 
 /**
  * Return whether a point is over a piece of furniture, or within `margin` metres of that.
- * @type {(piece: Piece, point: number[], margin: number) => boolean}
+ * @type {(piece: Furniture, point: number[], margin: number) => boolean}
  */
 function covers({ position, size, turn: degrees }, point, margin) {
   const [x, , z] = within({ position, rotation: turn((degrees * Math.PI) / 180) }, point);
@@ -29,8 +29,11 @@ function covers({ position, size, turn: degrees }, point, margin) {
  */
 export function isFree(room, point) {
   if (!room) return true;
-  if ([0, 2].some((axis) => Math.abs(point[axis]) > room.size[axis] / 2 - BODY)) return false;
-  return !room.furniture.some((p) => !NO_OBSTACLE.includes(p.kind) && covers(p, point, BODY));
+  if ([0, 2].some((axis) => Math.abs(point[axis]) > room.size[axis] / 2 - BODY_RADIUS))
+    return false;
+  return !room.furniture.some(
+    (p) => !NO_OBSTACLE.includes(p.kind) && covers(p, point, BODY_RADIUS),
+  );
 }
 
 /**
@@ -59,5 +62,5 @@ export function surfaceUnder(room, point) {
   const tops = room.furniture
     .filter((piece) => piece.kind in TOPS && covers(piece, point, 0))
     .map(({ kind, position, size }) => position[1] + TOPS[kind] * size[1]);
-  return Math.max(0, ...tops.filter((top) => top < point[1] + LIFTED));
+  return Math.max(0, ...tops.filter((top) => top < point[1] + SNAP_HEIGHT));
 }

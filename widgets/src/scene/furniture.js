@@ -1,8 +1,8 @@
 // Builds each kind of furniture from simple shapes, scaled to its size. Its front faces -Z.
 
-/** @import { Kind, Shapes } from "./shapes.js" */
+/** @import { ShapeKind, Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
-/** @typedef {(kind: Kind, size: number[], centre: number[], colour?: string) => void} Add Adds one shape. Its size and centre are fractions of the piece's size: x and z run from -0.5, and y from 0. */
+/** @typedef {(kind: ShapeKind, size: number[], centre: number[], colour?: string) => void} Add Adds one shape. Its size and centre are fractions of the piece's size: x and z run from -0.5, and y from 0. */
 
 const [DARK, PALE, POT] = ["#4d4843", "#efe9df", "#b5704f"];
 const BOOKS = ["#b9654e", "#5b7f9b", "#d6b56c", "#6d8f72", "#e6ded0"];

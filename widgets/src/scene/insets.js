@@ -32,19 +32,19 @@ export class Insets {
    * Draw both insets over the main picture, which must have just been rendered.
    * @param {ThreeObject} scene
    * @param {ThreeObject} renderer
-   * @param {RecordingScene} cast
+   * @param {RecordingScene} recordingScene
    * @param {string} person
    * @param {number} time
    */
-  draw(scene, renderer, cast, person, time) {
+  draw(scene, renderer, recordingScene, person, time) {
     const canvas = renderer.domElement.getBoundingClientRect();
     renderer.shadowMap.autoUpdate = false;
     renderer.setScissorTest(true);
     [CHARACTER, person].forEach((actor, index) => {
       const frame = this.frames[index];
-      frame.hidden = cast.motion.trackOf(actor, "head") === undefined;
+      frame.hidden = recordingScene.motion.trackOf(actor, "head") === undefined;
       const { left, top, width, height } = frame.getBoundingClientRect();
-      const tracked = cast.lookThrough(actor, time, this.camera, () => {
+      const tracked = recordingScene.lookThrough(actor, time, this.camera, () => {
         // This release of three.js counts a viewport from the top.
         renderer.setViewport(left - canvas.left, top - canvas.top, width, height);
         renderer.setScissor(left - canvas.left, top - canvas.top, width, height);

@@ -2,14 +2,14 @@
 
 import { place } from "./shapes.js";
 
-/** @import { Actor, Pose } from "../playback/motion.js" */
+/** @import { TrackedActor, Pose } from "../playback/motion.js" */
 /** @import { Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
 
 /** The colour of the person who is being labelled. */
 export const FOLLOWED = "#12a594";
 /** The colour of every other person. */
-export const OTHER = "#8d97a5";
+export const OTHER_COLOUR = "#8d97a5";
 const LIMBS = ["torso shoulder elbow wrist hand", "hips hip knee ankle foot"];
 
 /**
@@ -32,11 +32,11 @@ export class Person {
   /**
    * @param {Shapes} shapes
    * @param {ThreeObject} parent
-   * @param {Actor} actor
-   * @param {boolean} followed Whether this is the person being labelled.
+   * @param {TrackedActor} actor
+   * @param {boolean} selected Whether this is the person being labelled.
    */
-  constructor(shapes, parent, actor, followed) {
-    const colour = followed ? FOLLOWED : OTHER;
+  constructor(shapes, parent, actor, selected) {
+    const colour = selected ? FOLLOWED : OTHER_COLOUR;
     this.parts = [...actor.parts].map(([name, track]) => ({
       name,
       track,
@@ -51,7 +51,7 @@ export class Person {
     // A floating head is hard to place by eye, so a mark on the floor shows what it is above.
     this.spot = shapes.group(parent);
     shapes.ring(this.spot, colour, 0.17, 0.21, 0.8);
-    this.plumb = shapes.mark(this.spot, "box", colour, [0.01, 1, 0.01], [0, 0, 0], 0.35);
+    this.dropLine = shapes.mark(this.spot, "box", colour, [0.01, 1, 0.01], [0, 0, 0], 0.35);
   }
 
   /**
@@ -72,8 +72,8 @@ export class Person {
     const { x, y, z } = this.head.position;
     this.spot.visible = this.head.visible;
     this.spot.position.set(x, 0, z);
-    this.plumb.position.y = y / 2;
-    this.plumb.scale.y = Math.max(y, 1e-3);
+    this.dropLine.position.y = y / 2;
+    this.dropLine.scale.y = Math.max(y, 1e-3);
   }
 }
 

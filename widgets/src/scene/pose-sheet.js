@@ -6,21 +6,21 @@ import { Figure } from "./figure.js";
 /** @import { Repertoire } from "./actor.js" */
 /** @import { ActorView } from "./actor-view.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
-/** @typedef {{name: string, choices: number[], hertz: number, leans: boolean, step?: number}} Entry */
+/** @typedef {{name: string, choices: number[], hertz: number, leans: boolean, step?: number}} SheetEntry */
 
 const FOV = 9;
 
 /**
  * Return a sheet entry for each pose of one class, with the other classes at their first pose.
  * @param {Repertoire} repertoire
- * @param {number} place The index of the class.
- * @returns {Entry[]}
+ * @param {number} classIndex The index of the class.
+ * @returns {SheetEntry[]}
  */
-export function entriesOf({ classes }, place) {
-  return classes[place].map((pose, n) => ({
+export function entriesOf({ classes }, classIndex) {
+  return classes[classIndex].map((pose, n) => ({
     name: pose.name,
-    choices: classes.map((_, own) => (own === place ? n : 0)),
-    leans: classes[place].some(({ body }) => body[0]),
+    choices: classes.map((_, own) => (own === classIndex ? n : 0)),
+    leans: classes[classIndex].some(({ body }) => body[0]),
     hertz: Math.max(pose.hertz, ...pose.limbs.map((limb) => limb?.hertz ?? 0)),
   }));
 }
@@ -33,15 +33,15 @@ export class PoseSheet {
   #time = 0.5;
 
   /**
-   * @param {ActorView} theatre
+   * @param {ActorView} view
    * @param {Repertoire} repertoire
-   * @param {Entry[]} entries
+   * @param {SheetEntry[]} entries
    * @param {() => boolean} playing
    * @param {{cell: number[], furnish?: (parent: ThreeObject) => void}} [setting] `cell` is a grid cell's
    *   width and height in metres, and `furnish` adds furniture to a cell.
    */
-  constructor(theatre, repertoire, entries, playing, { cell, furnish } = { cell: [1.3, 2.2] }) {
-    const { shapes, batch, bridge } = (this.theatre = theatre);
+  constructor(view, repertoire, entries, playing, { cell, furnish } = { cell: [1.3, 2.2] }) {
+    const { shapes, batch, bridge } = (this.view = view);
     /** @param {number} columns */
     const sizeOf = (columns) => [columns * cell[0], Math.ceil(entries.length / columns) * cell[1]];
     const needs = entries.map((_, n) =>
@@ -60,7 +60,7 @@ export class PoseSheet {
       furnish?.(stand);
       actor.adopt(choices, true);
       actor.time = hertz && 0.25 / hertz;
-      theatre.pin(name, [x, y - 0.06, 0]).className = "wb-beneath";
+      view.pin(name, [x, y - 0.06, 0]).className = "wb-beneath";
       return { actor, step, figure: new Figure(shapes, stand) };
     });
   }
@@ -79,14 +79,14 @@ export class PoseSheet {
       figure.root.position.z = 0.4 * step * ease(done);
       figure.pose(...actor.pose({ feet: stride(-0.4 * step, done) }));
     }
-    this.theatre.batch.update();
+    this.view.batch.update();
   }
 
   aim() {
-    const away = this.theatre.distanceFor(this.size[0], this.size[1] * 1.12, FOV);
-    const pixels = this.theatre.size[1] / (2 * away * Math.tan((FOV * Math.PI) / 360));
-    this.theatre.tags.style.setProperty("--cell", `${this.cellWidth * pixels}px`);
+    const away = this.view.distanceFor(this.size[0], this.size[1] * 1.12, FOV);
+    const pixels = this.view.size[1] / (2 * away * Math.tan((FOV * Math.PI) / 360));
+    this.view.tags.style.setProperty("--cell", `${this.cellWidth * pixels}px`);
     const lift = 0.04 * this.size[1];
-    this.theatre.look([0, lift + 0.08 * away, away], [0, lift, 0], 1, FOV);
+    this.view.look([0, lift + 0.08 * away, away], [0, lift, 0], 1, FOV);
   }
 }

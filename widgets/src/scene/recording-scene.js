@@ -2,9 +2,9 @@
 
 import { CHARACTER } from "../playback/motion.js";
 import { Figure } from "./figure.js";
-import { FOLLOWED, OTHER, Person } from "./person.js";
+import { FOLLOWED, OTHER_COLOUR, Person } from "./person.js";
 import { Room } from "./room.js";
-import { Batch } from "./shape-batch.js";
+import { ShapeBatch } from "./shape-batch.js";
 import { place } from "./shapes.js";
 import { skeletonOf } from "./skeleton.js";
 
@@ -22,7 +22,7 @@ import { skeletonOf } from "./skeleton.js";
  */
 /**
  * Lets a page change what a replay shows, as the Crowd page does.
- * @typedef {object} Director
+ * @typedef {object} SceneModifier
  * @property {HTMLElement} element It is laid over the picture.
  * @property {Emitter} events The replay redraws when this emits "change".
  * @property {(scene: RecordingScene, shapes: Shapes) => void} dress Add objects to a new scene.
@@ -34,7 +34,7 @@ import { skeletonOf } from "./skeleton.js";
 export const ZONES = [0.45, 1.2, 3.6];
 /** The colour of the character's gaze ray and distance rings. */
 export const HERS = "#b8506b";
-const RAY = 4;
+const RAY_LENGTH = 4;
 
 /**
  * The 3D objects of one recording: the room, the character, the people, gaze rays and distance
@@ -42,27 +42,27 @@ const RAY = 4;
  */
 export class RecordingScene {
   /** @type {Direction | undefined} */
-  #direction;
+  #overrides;
 
   /**
    * @param {Shapes} shapes
    * @param {ThreeObject} parent
    * @param {Motion} motion
-   * @param {string} followed The name of the person who is being labelled.
+   * @param {string} selected The name of the person who is being labelled.
    * @param {number} radius The radius of the floor, in metres.
-   * @param {Director} [director]
+   * @param {SceneModifier} [modifier]
    */
-  constructor(shapes, parent, motion, followed, radius, director) {
-    this.director = director;
+  constructor(shapes, parent, motion, selected, radius, modifier) {
+    this.modifier = modifier;
     this.motion = motion;
     this.root = shapes.group(parent);
     this.room = new Room(shapes, this.root, motion, radius);
     this.figure = new Figure(shapes, this.root);
     const people = motion.actors.filter(({ name }) => name !== CHARACTER);
-    this.batch = new Batch(shapes.three, this.root);
+    this.batch = new ShapeBatch(shapes.three, this.root);
     this.people = new Map(
       people.map((actor) => {
-        const own = actor.name === followed;
+        const own = actor.name === selected;
         const [detail, group] = own ? [shapes, this.root] : [shapes.coarse, this.batch.root];
         return [actor.name, new Person(detail, group, actor, own)];
       }),
@@ -70,9 +70,16 @@ export class RecordingScene {
 
     this.gaze = shapes.group(this.root);
     this.rays = motion.actors.map(({ name }) => {
-      const colour = name === CHARACTER ? HERS : name === followed ? FOLLOWED : OTHER;
+      const colour = name === CHARACTER ? HERS : name === selected ? FOLLOWED : OTHER_COLOUR;
       const ray = shapes.group(this.gaze);
-      shapes.mark(ray, "box", colour, [0.014, 0.014, RAY], [0, 0, -RAY / 2 - 0.15], 0.7);
+      shapes.mark(
+        ray,
+        "box",
+        colour,
+        [0.014, 0.014, RAY_LENGTH],
+        [0, 0, -RAY_LENGTH / 2 - 0.15],
+        0.7,
+      );
       return { ray, name };
     });
     this.rings = shapes.group(this.root);
@@ -80,7 +87,7 @@ export class RecordingScene {
       shapes.ring(this.rings, HERS, edge - 0.025, edge, 0.8);
       shapes.ring(this.rings, HERS, 0.001, edge, 0.07);
     }
-    director?.dress(this, shapes);
+    modifier?.dress(this, shapes);
   }
 
   /**
@@ -91,9 +98,9 @@ export class RecordingScene {
   show(time, options) {
     const { motion } = this;
     this.room.show(time, options.context);
-    this.#direction = this.director?.direct(motion, time);
+    this.#overrides = this.modifier?.direct(motion, time);
     const skeleton = skeletonOf((part) => this.#poseOf(CHARACTER, part, time));
-    this.figure.pose(skeleton, { eyes: this.#direction?.eyes });
+    this.figure.pose(skeleton, { eyes: this.#overrides?.eyes });
     for (const [name, person] of this.people)
       person.show((track) => this.#moved(name, motion.pose(track, time)));
     this.batch.update();
@@ -136,11 +143,11 @@ export class RecordingScene {
 
   /** @type {(actor: string, part: string, time: number) => Pose | null} */
   #poseOf = (actor, part, time) => {
-    const her = actor === CHARACTER && this.#direction?.her;
-    if (her) return her[part] ?? null;
+    const replaced = actor === CHARACTER && this.#overrides?.her;
+    if (replaced) return replaced[part] ?? null;
     return this.#moved(actor, this.motion.pose(this.motion.trackOf(actor, part), time));
   };
 
   /** @type {Direction["move"]} */
-  #moved = (actor, pose) => (this.#direction ? this.#direction.move(actor, pose) : pose);
+  #moved = (actor, pose) => (this.#overrides ? this.#overrides.move(actor, pose) : pose);
 }

@@ -2,7 +2,7 @@ import { buildFurniture } from "./furniture.js";
 import { place } from "./shapes.js";
 
 /** @import { Motion } from "../playback/motion.js" */
-/** @import { Kind, Shapes } from "./shapes.js" */
+/** @import { ShapeKind, Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
 
 const HANGING = ["picture", "window"];
@@ -21,7 +21,7 @@ export class Room {
     this.furnished = shapes.group(parent);
     this.props = motion.props.map(({ shape, colour, size, track }) => ({
       track,
-      mesh: shapes.solid(this.furnished, /** @type {Kind} */ (shape), colour, size),
+      mesh: shapes.solid(this.furnished, /** @type {ShapeKind} */ (shape), colour, size),
     }));
     /** @type {ThreeObject[]} */
     this.hanging = [];

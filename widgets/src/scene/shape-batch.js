@@ -2,9 +2,9 @@
 // no InstancedMesh, so its shaders are patched to read each shape's transform.
 
 /** @import { Three, ThreeObject } from "./three-bridge.js" */
-/** @typedef {{mesh: ThreeObject, columns: ThreeObject[], count: number}} Kind The shapes that share a draw call. `columns` holds five attributes: the four columns of the matrix, and the colour. */
+/** @typedef {{mesh: ThreeObject, columns: ThreeObject[], count: number}} Instances The shapes that share a draw call. `columns` holds five attributes: the four columns of the matrix, and the colour. */
 
-const NAMES = ["axisX", "axisY", "axisZ", "origin", "color"];
+const ATTRIBUTES = ["axisX", "axisY", "axisZ", "origin", "color"];
 const [VERTEX_COLOURS, RGBA_DEPTH] = [2, 3201];
 
 /**
@@ -14,7 +14,7 @@ const [VERTEX_COLOURS, RGBA_DEPTH] = [2, 3201];
 function placeInstances(shader) {
   const axes = "mat3(axisX, axisY, axisZ)";
   const sizes = "vec3(dot(axisX, axisX), dot(axisY, axisY), dot(axisZ, axisZ))";
-  const declared = NAMES.slice(0, 4).map((name) => `attribute vec3 ${name};\n`);
+  const declared = ATTRIBUTES.slice(0, 4).map((name) => `attribute vec3 ${name};\n`);
   const normal = `vec3 objectNormal = ${axes} * (normal / ${sizes});`;
   const body = shader.vertexShader
     .replace("#include <begin_vertex>", `vec3 transformed = ${axes} * position + origin;`)
@@ -26,10 +26,10 @@ function placeInstances(shader) {
  * Draws the shapes under its `root` by instancing. Add shapes as to any group, and call `update`
  * after moving them.
  */
-export class Batch {
-  /** @type {Map<string, Kind>} */
+export class ShapeBatch {
+  /** @type {Map<string, Instances>} */
   #kinds = new Map();
-  /** @type {Map<object, {kind: Kind, at: number}>} */
+  /** @type {Map<object, {kind: Instances, at: number}>} */
   #slots = new Map();
 
   /**
@@ -92,7 +92,7 @@ export class Batch {
    */
   #add = (shape) => {
     if (!shape.isMesh) return;
-    const slot = this.#slots.get(shape) ?? this.#sort(shape);
+    const slot = this.#slots.get(shape) ?? this.#assign(shape);
     const { kind } = slot;
     slot.at = 3 * kind.count++;
     if (slot.at >= kind.columns[0].array.length) this.#grow(kind, 2 * kind.count);
@@ -126,7 +126,7 @@ export class Batch {
    * needed.
    * @param {ThreeObject} shape
    */
-  #sort(shape) {
+  #assign(shape) {
     const { geometry, material, castShadow } = shape;
     const key = `${geometry.uuid} ${material.type} ${material.opacity} ${castShadow}`;
     let kind = this.#kinds.get(key);
@@ -148,15 +148,18 @@ export class Batch {
 
   /**
    * Resize a kind's attributes to hold this many instances.
-   * @param {Kind} kind
-   * @param {number} room
+   * @param {Instances} kind
+   * @param {number} capacity
    */
-  #grow(kind, room) {
+  #grow(kind, capacity) {
     const { geometry } = kind.mesh;
     // This frees the old columns on the graphics card. The rest is sent again when next drawn.
     geometry.dispose();
-    kind.columns = NAMES.map((name, n) => {
-      const column = new geometry.attributes.position.constructor(new Float32Array(3 * room), 3);
+    kind.columns = ATTRIBUTES.map((name, n) => {
+      const column = new geometry.attributes.position.constructor(
+        new Float32Array(3 * capacity),
+        3,
+      );
       column.array.set(kind.columns[n]?.array ?? []);
       Object.assign(column, {
         isInstancedBufferAttribute: true,

@@ -4,14 +4,14 @@ import { add, distance, unit } from "./vectors.js";
 
 /** @import { Pose } from "../playback/motion.js" */
 /** @import { Three, ThreeObject } from "./three-bridge.js" */
-/** @typedef {"box" | "ball" | "cylinder" | "cone" | "taper" | "disc"} Kind */
+/** @typedef {"box" | "ball" | "cylinder" | "cone" | "taper" | "disc"} ShapeKind */
 
 const BACK_SIDE = 1;
 
 /** Builds meshes from a few shared unit shapes and materials, and frees them all at the end. */
 export class Shapes {
   /** @type {Map<string, ThreeObject>} */
-  #owned = new Map();
+  #cache = new Map();
 
   /** @type {Shapes | null} */
   #coarse = null;
@@ -48,13 +48,13 @@ export class Shapes {
   /**
    * Add a lit shape that casts a shadow.
    * @param {ThreeObject} parent
-   * @param {Kind} kind
+   * @param {ShapeKind} kind
    * @param {string} colour
    * @param {number[]} size
    * @param {number[]} [centre]
    */
   solid(parent, kind, colour, size, centre = [0, 0, 0]) {
-    const material = this.#own(`lit ${colour}`, () => new this.three.Lit({ color: colour }));
+    const material = this.#cached(`lit ${colour}`, () => new this.three.Lit({ color: colour }));
     const mesh = this.#mesh(parent, this.#geometry(kind), material, size, centre);
     mesh.castShadow = true;
     return mesh;
@@ -63,7 +63,7 @@ export class Shapes {
   /**
    * Add a lit shape that receives shadows.
    * @param {ThreeObject} parent
-   * @param {Kind} kind
+   * @param {ShapeKind} kind
    * @param {string} colour
    * @param {number[]} size
    * @param {number[]} centre
@@ -71,7 +71,7 @@ export class Shapes {
   ground(parent, kind, colour, size, centre) {
     // Under the cheaper material, a shadow would shut out the sky's light too and be black.
     const options = { color: colour, specular: 0 };
-    const material = this.#own(`ground ${colour}`, () => new this.three.Ground(options));
+    const material = this.#cached(`ground ${colour}`, () => new this.three.Ground(options));
     const mesh = this.#mesh(parent, this.#geometry(kind), material, size, centre);
     mesh.receiveShadow = true;
     return mesh;
@@ -86,14 +86,14 @@ export class Shapes {
    */
   walls(parent, colour, size, centre) {
     const options = { color: colour, emissive: "#1c1b19", side: BACK_SIDE };
-    const material = this.#own(`walls ${colour}`, () => new this.three.Lit(options));
+    const material = this.#cached(`walls ${colour}`, () => new this.three.Lit(options));
     return this.#mesh(parent, this.#geometry("box"), material, size, centre);
   }
 
   /**
    * Add an unlit shape, for markers and for things that glow.
    * @param {ThreeObject} parent
-   * @param {Kind} kind
+   * @param {ShapeKind} kind
    * @param {string} colour
    * @param {number[]} size
    * @param {number[]} centre
@@ -111,7 +111,7 @@ export class Shapes {
    * @param {number} opacity
    */
   ring(parent, colour, inner, outer, opacity) {
-    const geometry = this.#own(`ring ${inner} ${outer}`, () =>
+    const geometry = this.#cached(`ring ${inner} ${outer}`, () =>
       new this.three.Ring(inner, outer, 64 * this.detail ** 2).rotateX(-Math.PI / 2),
     );
     return this.#mesh(parent, geometry, this.#flat(colour, opacity), [1, 1, 1], [0, 0.03, 0]);
@@ -124,8 +124,8 @@ export class Shapes {
    * @param {number[]} size
    */
   screen(parent, map, [width, height]) {
-    const geometry = this.#own("plane", () => new this.three.Plane(1, 1));
-    const material = this.#own(map.uuid, () => new this.three.Flat({ map, alphaTest: 0.5 }));
+    const geometry = this.#cached("plane", () => new this.three.Plane(1, 1));
+    const material = this.#cached(map.uuid, () => new this.three.Flat({ map, alphaTest: 0.5 }));
     return this.#mesh(parent, geometry, material, [width, height, 1], [0, 0, 0]);
   }
 
@@ -143,12 +143,12 @@ export class Shapes {
   }
 
   dispose() {
-    for (const thing of this.#owned.values()) thing.dispose();
-    this.#owned.clear();
+    for (const thing of this.#cache.values()) thing.dispose();
+    this.#cache.clear();
     this.#coarse?.dispose();
   }
 
-  /** @param {Kind} kind */
+  /** @param {ShapeKind} kind */
   #geometry(kind) {
     const { Box, Sphere, Cylinder } = this.three;
     const builders = {
@@ -159,7 +159,7 @@ export class Shapes {
       cone: () => new Cylinder(0, 0.5, 1, 12),
       disc: () => new Cylinder(0.5, 0.5, 1, 64),
     };
-    return this.#own(kind, builders[kind]);
+    return this.#cached(kind, builders[kind]);
   }
 
   /**
@@ -168,7 +168,7 @@ export class Shapes {
    */
   #flat(colour, opacity) {
     const options = { color: colour, opacity, transparent: opacity < 1, depthWrite: opacity === 1 };
-    return this.#own(`flat ${colour} ${opacity}`, () => new this.three.Flat(options));
+    return this.#cached(`flat ${colour} ${opacity}`, () => new this.three.Flat(options));
   }
 
   /**
@@ -191,9 +191,9 @@ export class Shapes {
    * @param {string} key
    * @param {() => ThreeObject} build
    */
-  #own(key, build) {
-    if (!this.#owned.has(key)) this.#owned.set(key, build());
-    return this.#owned.get(key);
+  #cached(key, build) {
+    if (!this.#cache.has(key)) this.#cache.set(key, build());
+    return this.#cache.get(key);
   }
 }
 

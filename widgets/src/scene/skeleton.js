@@ -20,7 +20,7 @@ const UPRIGHT = [0, 0, 0, 1];
  * @param {number[]} lengths
  * @param {number[]} bend
  */
-export function reach(root, target, [upper, lower], bend) {
+export function solveLimb(root, target, [upper, lower], bend) {
   const along = unit(add(target, root, -1));
   const span = clamp(distance(root, target), Math.abs(upper - lower) + 1e-3, upper + lower);
   const toJoint = (span ** 2 + upper ** 2 - lower ** 2) / (2 * span);
@@ -58,14 +58,14 @@ export function skeletonOf(poseOf) {
     const hand = poseOf(side < 0 ? "left_hand" : "right_hand");
     const target = hand?.position ?? from(chest, [side * 0.24, -0.41, -0.05]);
     const bend = rotate(chest.rotation, [side * 0.5, -0.6, 0.6]);
-    const arm = reach(from(chest, [side * 0.18, 0.13, 0]), target, ARM, bend);
+    const arm = solveLimb(from(chest, [side * 0.18, 0.13, 0]), target, ARM, bend);
     return { ...arm, rotation: hand?.rotation ?? hanging(stance.rotation, side) };
   });
   const legs = [-1, 1].map((side) => {
     const bone = clamp((hips.position[1] - 0.05 - ANKLE) * 0.505, 0.36, 0.56);
     const [hip, foot] = [from(hips, [side * 0.08, -0.05, 0]), from(stance, [side * 0.1, 0, 0])];
     const bend = rotate(stance.rotation, [0, 0, -1]);
-    return { ...reach(hip, foot, [bone, bone], bend), rotation: stance.rotation };
+    return { ...solveLimb(hip, foot, [bone, bone], bend), rotation: stance.rotation };
   });
   return { head, chest, hips, arms, legs };
 }

@@ -17,7 +17,7 @@ import { lookUp } from "../kernel/widget-models.js";
  * Direct access to the three.js objects behind one pythreejs view.
  * @typedef {object} Bridge
  * @property {Three} three
- * @property {() => Record<"Renderer" | "Scene" | "Target" | "Texture", ThreeObject>} moreKinds Return the further constructors that VR needs.
+ * @property {() => Record<"Renderer" | "Scene" | "Target" | "Texture", ThreeObject>} xrConstructors Return the further constructors that VR needs.
  * @property {ThreeObject} scene
  * @property {ThreeObject} cast The group to which a view adds its objects.
  * @property {ThreeObject} camera
@@ -32,39 +32,39 @@ import { lookUp } from "../kernel/widget-models.js";
 /**
  * Create a pythreejs view, and return access to its three.js objects. The view is removed when
  * `signal` aborts.
- * @param {any} stage The model of Python's `Viewport`.
+ * @param {any} viewport The model of Python's `Viewport`.
  * @param {AbortSignal} signal
  * @returns {Promise<Bridge>}
  */
-export async function openBridge(stage, signal) {
+export async function openBridge(viewport, signal) {
   /** @param {string} reference */
   const ready = async (reference) => {
-    const model = await lookUp(stage, reference);
+    const model = await lookUp(viewport, reference);
     await model.initPromise;
     return model;
   };
-  const [renderer, cast, sun] = await Promise.all(
-    ["renderer", "cast", "sun"].map((t) => ready(stage.get(t))),
+  const [renderer, root, sun] = await Promise.all(
+    ["renderer", "cast", "sun"].map((t) => ready(viewport.get(t))),
   );
   const [scene, camera, [controls]] = ["scene", "camera", "controls"].map((t) => renderer.get(t));
   await Promise.all([camera.initPromise, controls.initPromise]);
 
   /** @type {ThreeObject} */
   const three = {
-    Group: cast.obj.constructor,
+    Group: root.obj.constructor,
     Camera: camera.obj.constructor,
-    Vector: cast.obj.position.constructor,
-    Quaternion: cast.obj.quaternion.constructor,
+    Vector: root.obj.position.constructor,
+    Quaternion: root.obj.quaternion.constructor,
   };
-  for (const [name, reference] of Object.entries(stage.get("samples"))) {
+  for (const [name, reference] of Object.entries(viewport.get("samples"))) {
     three[name] = (await ready(reference)).obj.constructor;
   }
 
-  const view = await stage.widget_manager.create_view(renderer);
+  const view = await viewport.widget_manager.create_view(renderer);
   signal.addEventListener("abort", () => view.remove());
   return {
     three,
-    moreKinds() {
+    xrConstructors() {
       // pythreejs has no render targets, but a light that has cast a shadow holds one.
       const renderer = view.renderer ?? view.acquireRenderer() ?? view.renderer;
       if (!sun.obj.shadow.map) renderer.render(scene.obj, camera.obj);
@@ -73,7 +73,7 @@ export async function openBridge(stage, signal) {
       return { Renderer, Scene, Target, Texture };
     },
     scene: scene.obj,
-    cast: cast.obj,
+    cast: root.obj,
     camera: camera.obj,
     controls: controls.obj,
     sun: sun.obj,

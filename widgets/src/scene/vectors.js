@@ -89,7 +89,7 @@ export const turn = (yaw, pitch = 0, roll = 0) => {
 
 /**
  * Return the yaw and pitch of a direction.
- * @type {(way: number[]) => [number, number]}
+ * @type {(direction: number[]) => [number, number]}
  */
 export const anglesOf = ([x, y, z]) => [Math.atan2(-x, -z), Math.atan2(y, Math.hypot(x, z))];
 

@@ -14,16 +14,16 @@ import { colourOf } from "../controls/palette.js";
  */
 export function editAttitude(root, session, old) {
   session.labelling.stop();
-  const name = field("Name", old ?? "", "Such as interest, or shyness");
+  const name = textInput("Name", old ?? "", "Such as interest, or shyness");
   const values = make("div", "wb-stack");
   const problem = make("p", "wb-problem", { role: "alert" });
 
   /** @param {string} text */
   function addValue(text) {
-    const place = values.children.length;
+    const index = values.children.length;
     const swatch = make("span", "wb-swatch");
-    swatch.style.background = colourOf(place);
-    const input = field(`Value ${place + 1}`, text, "");
+    swatch.style.background = colourOf(index);
+    const input = textInput(`Value ${index + 1}`, text, "");
     values.append(make("div", "wb-row", {}, swatch, input));
     return input;
   }
@@ -49,7 +49,7 @@ export function editAttitude(root, session, old) {
   form.onsubmit = (event) => {
     event.preventDefault();
     const typed = [...values.querySelectorAll("input")].map((input) => input.value);
-    const wanted = typed.filter((text, place) => text.trim() || place < kept.length);
+    const wanted = typed.filter((text, index) => text.trim() || index < kept.length);
     session.link.ask("attitude", { old, name: name.value, values: wanted }).then(
       () => dialog.close(),
       (error) => say(problem, error.message),
@@ -62,7 +62,7 @@ export function editAttitude(root, session, old) {
  * @param {string} value
  * @param {string} placeholder
  */
-function field(label, value, placeholder) {
+function textInput(label, value, placeholder) {
   const properties = { type: "text", "aria-label": label, value, placeholder };
   return make("input", "wb-input wb-grow", properties);
 }

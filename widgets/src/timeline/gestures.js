@@ -21,7 +21,7 @@ const DRAG_PIXELS = 3;
  * @param {(changes: Change[]) => void} timeline.preview Draw the changes of a drag under way.
  * @param {(text: string, x: number, y: number) => void} timeline.tip Show a tooltip.
  */
-export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
+export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) {
   const { labelling } = session;
   const { clock } = session.playback;
   /** @type {{gesture: Gesture, x: number, moved: boolean} | null} */
@@ -36,7 +36,7 @@ export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
     const [x, y] = [event.clientX - box.left, event.clientY - box.top];
     const [time, lane] = [Math.round(zoom.time(x) * 1000) / 1000, laneAt(y)];
     const reach = (REACH_PIXELS * zoom.length) / zoom.width;
-    const editable = lane?.kind === "labels" && !labelling.obstacle;
+    const editable = lane?.kind === "labels" && !labelling.blockedReason;
     const edge = editable ? edgeNear(session.labels.spans, time, reach) : null;
     return { x, y, time, lane, reach, edge };
   }
@@ -129,8 +129,8 @@ export function takePointer(surface, session, zoom, { laneAt, preview, tip }) {
  * @param {Zoom} zoom
  * @param {() => void} changed
  */
-export function takeWheel(surface, root, zoom, changed) {
-  const turn = (/** @type {WheelEvent} */ event) => {
+export function handleWheel(surface, root, zoom, changed) {
+  const onWheel = (/** @type {WheelEvent} */ event) => {
     if (!root.contains(document.activeElement) && !event.ctrlKey) return;
     event.preventDefault();
     const [across, down] = [event.deltaX, event.deltaY].map((d) => (event.deltaMode ? d * 30 : d));
@@ -141,7 +141,7 @@ export function takeWheel(surface, root, zoom, changed) {
     }
     changed();
   };
-  surface.addEventListener("wheel", turn, { passive: false });
+  surface.addEventListener("wheel", onWheel, { passive: false });
 }
 
 /**
@@ -150,22 +150,22 @@ export function takeWheel(surface, root, zoom, changed) {
  * @param {Zoom} zoom
  * @param {() => void} changed
  */
-export function takeScrollBar(track, zoom, changed) {
+export function handleScrollBar(track, zoom, changed) {
   /** @param {PointerEvent} event */
   const timeAt = ({ clientX }) => {
     const { left, width } = track.getBoundingClientRect();
     return ((clientX - left) / width) * zoom.duration;
   };
-  let grip = 0;
+  let grabOffset = 0;
   const move = (/** @type {PointerEvent} */ event) => {
     if (!track.hasPointerCapture(event.pointerId)) return;
-    zoom.moveTo(timeAt(event) - grip);
+    zoom.moveTo(timeAt(event) - grabOffset);
     changed();
   };
   track.onpointermove = move;
   track.onpointerdown = (event) => {
-    grip = timeAt(event) - zoom.start;
-    if (grip < 0 || grip > zoom.length) grip = zoom.length / 2;
+    grabOffset = timeAt(event) - zoom.start;
+    if (grabOffset < 0 || grabOffset > zoom.length) grabOffset = zoom.length / 2;
     track.setPointerCapture(event.pointerId);
     move(event);
   };

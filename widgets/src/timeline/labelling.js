@@ -24,7 +24,7 @@ export class Labelling extends Emitter {
    * A guide tool sets this to handle value keys first. It returns true if it handled the key.
    * @type {((value: number | null) => boolean) | null}
    */
-  takeValue = null;
+  interceptValue = null;
   #session;
   #clock;
   /** @type {Subject} */
@@ -44,7 +44,7 @@ export class Labelling extends Emitter {
       if (unfinished) setTimeout(() => this.pen.stroke?.start === change.start && save());
       else save();
     });
-    session.link.on("state", () => (this.obstacle ? this.pen.lift() : this.emit("change")));
+    session.link.on("state", () => (this.blockedReason ? this.pen.lift() : this.emit("change")));
     session.on("labels", () => {
       if (isSame(this.#subject, session.labels)) return;
       // A stroke under way belongs to what was on show when it was drawn.
@@ -54,7 +54,7 @@ export class Labelling extends Emitter {
   }
 
   /** The reason why labelling is not possible just now, or an empty string if it is. */
-  get obstacle() {
+  get blockedReason() {
     const { link, overview, labels, playback } = this.#session;
     if (link.state !== "up") return "You cannot label until the workbench answers.";
     if (overview.readOnly) return "This project is read-only.";
@@ -97,8 +97,8 @@ export class Labelling extends Emitter {
    * outside it. Otherwise hold the value, so that it labels whatever is played next.
    * @param {number | null} value The value's index, or null to clear labels.
    */
-  give(value) {
-    if ((value ?? 0) < this.#session.values.length && this.takeValue?.(value)) return;
+  applyValue(value) {
+    if ((value ?? 0) < this.#session.values.length && this.interceptValue?.(value)) return;
     if (!this.#allowed() || (value ?? 0) >= this.#session.values.length) return;
     const { selection } = this;
     const { playing, time } = this.#clock;
@@ -129,12 +129,12 @@ export class Labelling extends Emitter {
    * @returns {Promise<(Range & {recordings: string[], actor: string}) | null | undefined>} The
    *   step, if there was one.
    */
-  async reverse(action) {
+  async undoOrRedo(action) {
     if (this.#session.link.state !== "up") return;
     this.stop();
     const done = await this.#session.request("reverse", { action });
-    if (done === null) this.#tell(`There is nothing of yours to ${action}.`);
-    else if (done) this.#tell(`${action === "undo" ? "Undid" : "Redid"} ${stepText(done)}.`);
+    if (done === null) this.#notify(`There is nothing of yours to ${action}.`);
+    else if (done) this.#notify(`${action === "undo" ? "Undid" : "Redid"} ${stepText(done)}.`);
     return done;
   }
 
@@ -143,23 +143,23 @@ export class Labelling extends Emitter {
     const clock = this.#clock;
     if (clock.loop) return clock.setLoop(null);
     this.select(this.selection ?? spanAt(this.#session.labels.spans, clock.time));
-    if (!this.selection) return this.#tell("Drag out a stretch on the timeline to loop it.");
+    if (!this.selection) return this.#notify("Drag out a stretch on the timeline to loop it.");
     clock.setLoop(this.selection);
     clock.play();
   }
 
   /**
    * Select the next (1) or previous (-1) stretch where the model disagrees with the labels.
-   * @param {1 | -1} way
+   * @param {1 | -1} direction
    */
-  toDisagreement(way) {
+  toDisagreement(direction) {
     const { model } = this.#session;
     // A disagreement that starts exactly at the playhead is skipped only once it has been selected.
-    const from = this.#clock.time - (this.selection ? 0 : way * 1e-3);
-    const range = nextRange(model?.disagreements ?? [], from, way);
+    const from = this.#clock.time - (this.selection ? 0 : direction * 1e-3);
+    const range = nextRange(model?.disagreements ?? [], from, direction);
     if (!range) {
       const agrees = "There are no disagreements here. Press ↓ for the next recording.";
-      return this.#tell(model ? agrees : "Train a model first.");
+      return this.#notify(model ? agrees : "Train a model first.");
     }
     this.select(range);
     this.#clock.seek(range.start);
@@ -167,12 +167,12 @@ export class Labelling extends Emitter {
 
   /** Return whether labelling is possible. If it is not, tell the user why. */
   #allowed() {
-    if (this.obstacle) this.#tell(this.obstacle);
-    return !this.obstacle;
+    if (this.blockedReason) this.#notify(this.blockedReason);
+    return !this.blockedReason;
   }
 
   /** @param {string} text */
-  #tell(text) {
+  #notify(text) {
     this.#session.emit("notice", text, false);
   }
 
@@ -191,7 +191,8 @@ export class Labelling extends Emitter {
       this.outcome = "saved";
       this.#session.clearError("edit");
       const whose = `This covers labels by ${covered.join(" and ")}`;
-      if (covered.length) this.#tell(`${whose}, which stay in their own track. Ctrl+Z undoes it.`);
+      if (covered.length)
+        this.#notify(`${whose}, which stay in their own track. Ctrl+Z undoes it.`);
     } catch (error) {
       this.outcome = "failed";
       const why = /** @type {Error} */ (error).message;

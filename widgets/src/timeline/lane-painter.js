@@ -10,20 +10,20 @@ import { colourOf, inkOn } from "../controls/palette.js";
 /** Draws in one horizontal band of the timeline. Times are in seconds, and sizes in CSS pixels. */
 export class Painter {
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} ctx
    * @param {Theme} theme
    * @param {Zoom} zoom
    * @param {number} top
    * @param {number} height
    */
-  constructor(pen, theme, zoom, top, height) {
-    this.pen = pen;
+  constructor(ctx, theme, zoom, top, height) {
+    this.ctx = ctx;
     this.theme = theme;
     this.zoom = zoom;
     this.top = top;
     this.height = height;
-    pen.font = theme.font;
-    pen.textBaseline = "middle";
+    ctx.font = theme.font;
+    ctx.textBaseline = "middle";
   }
 
   /**
@@ -32,7 +32,7 @@ export class Painter {
    * @param {number} height
    */
   part(offset, height) {
-    return new Painter(this.pen, this.theme, this.zoom, this.top + offset, height);
+    return new Painter(this.ctx, this.theme, this.zoom, this.top + offset, height);
   }
 
   /**
@@ -40,9 +40,9 @@ export class Painter {
    * @param {() => void} paint
    */
   faded(paint, opacity = 0.5) {
-    this.pen.globalAlpha = opacity;
+    this.ctx.globalAlpha = opacity;
     paint();
-    this.pen.globalAlpha = 1;
+    this.ctx.globalAlpha = 1;
   }
 
   background() {
@@ -54,8 +54,8 @@ export class Painter {
     const { every, times } = this.zoom.ticks();
     for (const time of times) {
       const x = Math.round(this.zoom.x(time));
-      this.pen.fillStyle = this.theme.line;
-      this.pen.fillRect(x, this.top + 6, 1, this.height - 6);
+      this.ctx.fillStyle = this.theme.line;
+      this.ctx.fillRect(x, this.top + 6, 1, this.height - 6);
       this.#text(clockText(time, every < 1 ? 1 : 0), x + 5, this.theme.soft);
     }
   }
@@ -77,7 +77,7 @@ export class Painter {
     for (const span of spans) {
       const place = this.#block(span, colourOf(span.value), names ? 1 : 0);
       const name = names?.[span.value];
-      if (place && name && this.pen.measureText(name).width + 12 < place.width) {
+      if (place && name && this.ctx.measureText(name).width + 12 < place.width) {
         this.#text(name, place.left + 6, inkOn(span.value));
       }
     }
@@ -88,22 +88,22 @@ export class Painter {
    * @param {Change[]} changes
    */
   unsaved(changes) {
-    const { pen, top, height } = this;
+    const { ctx, top, height } = this;
     for (const change of changes) {
       const place = this.#block(change, colourOf(change.value));
       if (!place) continue;
-      pen.save();
-      pen.beginPath();
-      pen.rect(place.left, top, place.width, height);
-      pen.clip();
-      pen.beginPath();
+      ctx.save();
+      ctx.beginPath();
+      ctx.rect(place.left, top, place.width, height);
+      ctx.clip();
+      ctx.beginPath();
       for (let x = place.left - height; x < place.left + place.width; x += 9) {
-        pen.moveTo(x, top + height);
-        pen.lineTo(x + height, top);
+        ctx.moveTo(x, top + height);
+        ctx.lineTo(x + height, top);
       }
-      Object.assign(pen, { strokeStyle: this.theme.paper, lineWidth: 3, globalAlpha: 0.55 });
-      pen.stroke();
-      pen.restore();
+      Object.assign(ctx, { strokeStyle: this.theme.paper, lineWidth: 3, globalAlpha: 0.55 });
+      ctx.stroke();
+      ctx.restore();
     }
   }
 
@@ -132,8 +132,8 @@ export class Painter {
     const { accent } = this.theme;
     for (const range of ranges) {
       this.faded(() => this.#block(range, accent), 0.25);
-      this.pen.fillStyle = accent;
-      this.pen.fillRect(this.zoom.x(range.start) - 1, this.top, 3, this.height);
+      this.ctx.fillStyle = accent;
+      this.ctx.fillRect(this.zoom.x(range.start) - 1, this.top, 3, this.height);
     }
   }
 
@@ -144,10 +144,10 @@ export class Painter {
   events(events) {
     events.forEach(({ time, name }, index) => {
       const x = this.zoom.x(time);
-      this.pen.fillStyle = this.theme.soft;
-      this.pen.fillRect(x - 1, this.top + 3, 2, this.height - 6);
+      this.ctx.fillStyle = this.theme.soft;
+      this.ctx.fillRect(x - 1, this.top + 3, 2, this.height - 6);
       const room = this.zoom.x(events[index + 1]?.time ?? this.zoom.duration) - x;
-      if (this.pen.measureText(name).width + 12 < room) this.#text(name, x + 5, this.theme.soft);
+      if (this.ctx.measureText(name).width + 12 < room) this.#text(name, x + 5, this.theme.soft);
     });
   }
 
@@ -161,7 +161,7 @@ export class Painter {
    * @param {number | null} threshold
    */
   curve(data, rate, low, high, threshold) {
-    const { pen, zoom, theme } = this;
+    const { ctx, zoom, theme } = this;
     const bottom = this.top + this.height;
     /** @param {number} value */
     const y = (value) => bottom - 2 - ((value - low) / (high - low || 1)) * (this.height - 4);
@@ -175,15 +175,15 @@ export class Painter {
       line.lineTo(zoom.x(frame / rate), y(Math.min(...values)));
       if (stride > 1) line.lineTo(zoom.x(frame / rate), y(Math.max(...values)));
     }
-    pen.strokeStyle = pen.fillStyle = theme.ink;
-    Object.assign(pen, { lineWidth: 1, lineJoin: "round" });
-    this.faded(() => pen.stroke(line), 0.75);
+    ctx.strokeStyle = ctx.fillStyle = theme.ink;
+    Object.assign(ctx, { lineWidth: 1, lineJoin: "round" });
+    this.faded(() => ctx.stroke(line), 0.75);
     line.lineTo(zoom.x(last / rate), bottom);
     line.lineTo(zoom.x(first / rate), bottom);
-    this.faded(() => pen.fill(line), 0.1);
+    this.faded(() => ctx.fill(line), 0.1);
     if (threshold === null) return;
-    pen.fillStyle = theme.soft;
-    for (let x = 0; x < zoom.width; x += 7) pen.fillRect(x, Math.round(y(threshold)), 3, 1);
+    ctx.fillStyle = theme.soft;
+    for (let x = 0; x < zoom.width; x += 7) ctx.fillRect(x, Math.round(y(threshold)), 3, 1);
   }
 
   /**
@@ -193,21 +193,21 @@ export class Painter {
   selection(range) {
     const { accent } = this.theme;
     this.faded(() => this.#block(range, accent), 0.18);
-    this.pen.fillStyle = accent;
+    this.ctx.fillStyle = accent;
     for (const time of [range.start, range.end]) {
-      this.pen.fillRect(this.zoom.x(time) - 1, this.top, 2, this.height);
+      this.ctx.fillRect(this.zoom.x(time) - 1, this.top, 2, this.height);
     }
   }
 
   /** @param {number} time */
   playhead(time) {
-    const { pen, top, theme } = this;
+    const { ctx, top, theme } = this;
     const x = this.zoom.x(time);
-    pen.fillStyle = theme.paper;
-    pen.fillRect(x - 1.75, top + 8, 3.5, this.height);
-    pen.fillStyle = theme.ink;
-    pen.fillRect(x - 0.75, top + 4, 1.5, this.height);
-    pen.fill(new Path2D(`M${x - 5} ${top + 2}h10v5l-5 5-5-5z`));
+    ctx.fillStyle = theme.paper;
+    ctx.fillRect(x - 1.75, top + 8, 3.5, this.height);
+    ctx.fillStyle = theme.ink;
+    ctx.fillRect(x - 0.75, top + 4, 1.5, this.height);
+    ctx.fill(new Path2D(`M${x - 5} ${top + 2}h10v5l-5 5-5-5z`));
   }
 
   /**
@@ -220,10 +220,10 @@ export class Painter {
     if (end < this.zoom.start || start > this.zoom.end) return null;
     const left = Math.max(this.zoom.x(start), 0);
     const width = Math.max(Math.min(this.zoom.x(end), this.zoom.width) - left - gap, 1);
-    this.pen.fillStyle = colour;
-    this.pen.beginPath();
-    this.pen.roundRect(left, this.top, width, this.height, gap * 3);
-    this.pen.fill();
+    this.ctx.fillStyle = colour;
+    this.ctx.beginPath();
+    this.ctx.roundRect(left, this.top, width, this.height, gap * 3);
+    this.ctx.fill();
     return { left, width };
   }
 
@@ -233,7 +233,7 @@ export class Painter {
    * @param {string} colour
    */
   #text(text, x, colour) {
-    this.pen.fillStyle = colour;
-    this.pen.fillText(text, x, this.top + this.height / 2 + 0.5);
+    this.ctx.fillStyle = colour;
+    this.ctx.fillText(text, x, this.top + this.height / 2 + 0.5);
   }
 }

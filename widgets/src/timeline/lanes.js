@@ -40,11 +40,15 @@ export const SEEN = new Map([
  * Return the timeline's lanes, from top to bottom.
  * @param {Session} session
  * @param {Lane[]} [models] Lanes to show in place of the latest model's.
- * @param {boolean} [whole] Whether `models` replace all the other lanes except the ruler.
+ * @param {boolean} [replaceAll] Whether `models` replace all the other lanes except the ruler.
  * @returns {Lane[]}
  */
-export function lanesOf(session, models = session.blind ? [] : modelLanes(session), whole = false) {
-  if (whole) return [RULER, ...models];
+export function lanesOf(
+  session,
+  models = session.blind ? [] : modelLanes(session),
+  replaceAll = false,
+) {
+  if (replaceAll) return [RULER, ...models];
   return [
     RULER,
     labelLane(session),
@@ -142,9 +146,9 @@ function modelLanes({ model, values, overview }) {
       describe(time) {
         const run = now && spanAt(now.runs, time);
         if (!now || !run) return "";
-        const chance = Math.round(100 * now.probability[Math.floor(time * now.rate)]);
+        const percentage = Math.round(100 * now.probability[Math.floor(time * now.rate)]);
         const of = now.threshold === null ? values[run.value] : values[1];
-        return `says ${values[run.value]} (${chance}% for ${of})`;
+        return `says ${values[run.value]} (${percentage}% for ${of})`;
       },
     },
     {

@@ -33,7 +33,7 @@ export class LiveLabeller extends Emitter {
   /** @param {Clock} clock */
   constructor(clock) {
     super();
-    clock.on("played", (from, to) => this.#draw(from, to, clock.speed));
+    clock.on("played", (from, to) => this.#extend(from, to, clock.speed));
     clock.on("break", () => this.#finish());
     clock.on("end", () => this.lift());
   }
@@ -63,7 +63,7 @@ export class LiveLabeller extends Emitter {
    * @param {number} to
    * @param {number} speed
    */
-  #draw(from, to, speed) {
+  #extend(from, to, speed) {
     if (!this.held) return;
     if (!this.stroke) [this.#id, this.#sent] = [Math.random().toString(36), from];
     this.stroke = { start: this.stroke?.start ?? from, end: to, value: this.held.value };

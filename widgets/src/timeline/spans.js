@@ -68,11 +68,11 @@ export function moveEdge(spans, { span, side }, time) {
  * wrapping round at the ends. Return null if there are no ranges.
  * @param {Range[]} ranges
  * @param {number} time
- * @param {1 | -1} way
+ * @param {1 | -1} direction
  */
-export function nextRange(ranges, time, way) {
-  const ordered = way > 0 ? ranges : ranges.toReversed();
-  return ordered.find(({ start }) => (start - time) * way > 1e-6) ?? ordered[0] ?? null;
+export function nextRange(ranges, time, direction) {
+  const ordered = direction > 0 ? ranges : ranges.toReversed();
+  return ordered.find(({ start }) => (start - time) * direction > 1e-6) ?? ordered[0] ?? null;
 }
 
 /**

@@ -94,7 +94,7 @@ function valueButtons({ signal }, session) {
       built = JSON.stringify(values);
       buttons = [...values.keys(), ...(values.length ? [null] : [])].map((value) => {
         const name = value === null ? "clear" : values[value];
-        return [value, valueButton(value, name, name, () => labelling.give(value))];
+        return [value, valueButton(value, name, name, () => labelling.applyValue(value))];
       });
       fill(row, ...buttons.map(([, element]) => element));
     }
@@ -120,9 +120,9 @@ function status({ playback: { clock }, signal }, session) {
   const saved = make("span", "wb-saved", { role: "status" });
 
   function show() {
-    const { selection, pen, outcome, saving } = labelling;
-    if (pen.held) {
-      const doing = heldText(pen.held, session.values);
+    const { selection, pen: live, outcome, saving } = labelling;
+    if (live.held) {
+      const doing = heldText(live.held, session.values);
       say(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
     } else {
       const span = selection && spanAt(session.labels.spans, selection.start);
@@ -130,7 +130,7 @@ function status({ playback: { clock }, signal }, session) {
       const next = whole ? `is ${session.values[span.value]}` : "selected. Choose a value";
       say(hint, selection ? `${rangeText(selection)} ${next}` : "");
     }
-    const state = saving ? "saving" : pen.held && clock.playing ? "none" : outcome;
+    const state = saving ? "saving" : live.held && clock.playing ? "none" : outcome;
     say(saved, { none: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[state]);
     saved.dataset.state = state;
   }

@@ -3,7 +3,7 @@
 import { clamp } from "../scene/vectors.js";
 
 /** The shortest stretch that can be shown, in seconds. */
-const CLOSEST = 1;
+const SHORTEST_VIEW = 1;
 const TICKS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200];
 
 /** The stretch of a recording that the timeline shows across `width` pixels. */
@@ -50,7 +50,7 @@ export class Zoom {
    */
   scale(factor, anchor) {
     const share = clamp((anchor - this.start) / this.length, 0, 1);
-    this.length = clamp(this.length / factor, CLOSEST, this.duration);
+    this.length = clamp(this.length / factor, SHORTEST_VIEW, this.duration);
     this.moveTo(anchor - share * this.length);
   }
 

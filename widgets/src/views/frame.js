@@ -16,7 +16,7 @@ import { restoreButton } from "./restore.js";
 const SETTLING_MS = 1000;
 const READING_MS_A_LETTER = 60;
 const REPEATING = ["step", "jump", "zoom"];
-const LINK_TROUBLE = {
+const CONNECTION_PROBLEMS = {
   up: "",
   waiting:
     "The workbench is not answering, so no labels are being taken. Everything shown as saved is safe. If it is only busy, this will pass. If it was stopped, start it again and reload the page.",
@@ -38,15 +38,15 @@ export function makeFrame({ el, signal }, playback, session, classes) {
   /** @type {Commands} */
   const commands = {
     play: () => clock.toggle(),
-    step: (way) => playback.step(way),
+    step: (direction) => playback.step(direction),
     jump: (seconds) => clock.seek(clock.time + seconds),
-    speed: (way) => clock.changeSpeed(way),
+    speed: (direction) => clock.changeSpeed(direction),
     loop: () => clock.setLoop(clock.loop ? null : { start: 0, end: clock.duration }),
     help: () => showHelp(root),
     ...(session && sessionCommands(session)),
   };
   takeKeys(root, commands, session);
-  if (session) announce(session, signal);
+  if (session) reportVisibility(session, signal);
   playback.shownUntil(signal);
   return { root, playback, commands, signal };
 }
@@ -102,7 +102,7 @@ export function goToPage(root, name) {
  * @param {Session} session
  * @param {AbortSignal} signal
  */
-function announce({ link }, signal) {
+function reportVisibility({ link }, signal) {
   setTimeout(() => {
     if (signal.aborted) return;
     link.tell("shown");
@@ -118,15 +118,15 @@ function announce({ link }, signal) {
 function sessionCommands(session) {
   const { labelling } = session;
   return {
-    value: (value) => labelling.give(value),
+    value: (value) => labelling.applyValue(value),
     stop: () => labelling.stop(),
     erase: () => labelling.erase(),
-    undo: () => labelling.reverse("undo"),
-    redo: () => labelling.reverse("redo"),
+    undo: () => labelling.undoOrRedo("undo"),
+    redo: () => labelling.undoOrRedo("redo"),
     loop: () => labelling.toggleLoop(),
-    disagreement: (way) => labelling.toDisagreement(way),
-    recording: (way) => session.nextRecording(way),
-    person: (way) => session.nextPerson(way),
+    disagreement: (direction) => labelling.toDisagreement(direction),
+    recording: (direction) => session.nextRecording(direction),
+    person: (direction) => session.nextPerson(direction),
     train: () => session.train(),
   };
 }
@@ -141,31 +141,32 @@ function sessionCommands(session) {
 export function takeKeys(root, commands, session, table) {
   const focus = () => root.focus({ preventScroll: true });
   /** @type {(event: Event, selector: string) => boolean} */
-  const within = ({ target }, selector) => target instanceof Element && !!target.closest(selector);
+  const isInside = ({ target }, selector) =>
+    target instanceof Element && !!target.closest(selector);
   const typing = "input[type=text], input[type=search], input[type=number], select, dialog";
   /** @param {KeyboardEvent} event */
   const sliding = (event) =>
-    within(event, "input[type=range]") && /^(Arrow|Home|End)/.test(event.key);
+    isInside(event, "input[type=range]") && /^(Arrow|Home|End)/.test(event.key);
   let byPointer = false;
 
   // After a click on a control, the focus returns to the root, or Space would press it again.
   /** @param {PointerEvent} event */
   function onPointerDown(event) {
     byPointer = true;
-    if (!within(event, typing)) focus();
+    if (!isInside(event, typing)) focus();
   }
   root.addEventListener("pointerdown", onPointerDown, true);
-  root.addEventListener("click", (event) => byPointer && !within(event, typing) && focus(), true);
-  root.addEventListener("change", (event) => byPointer && within(event, "select") && focus());
+  root.addEventListener("click", (event) => byPointer && !isInside(event, typing) && focus(), true);
+  root.addEventListener("change", (event) => byPointer && isInside(event, "select") && focus());
 
   root.addEventListener("keydown", (event) => {
     if (isDialogOpen()) return;
     // A drop-down list gets letter keys only if the user reached it by keyboard.
     const passed =
-      within(event, "select:not(dialog *)") && (byPointer ? /^\S$/ : /^\d$/).test(event.key);
+      isInside(event, "select:not(dialog *)") && (byPointer ? /^\S$/ : /^\d$/).test(event.key);
     if (passed && byPointer) focus();
     byPointer = false;
-    if (within(event, typing) && !passed) return;
+    if (isInside(event, typing) && !passed) return;
     if (sliding(event) || (event.key === " " && event.target !== root)) return;
     const [name = "", argument] = commandFor(event, table) ?? [];
     if (!commands[name]) return;
@@ -194,7 +195,11 @@ function messages(session, root, signal) {
 
   function showLasting() {
     const restorable = session.damaged && session.link.state === "up" && !session.overview.readOnly;
-    fill(lasting, LINK_TROUBLE[session.link.state] || session.problem, restorable && restore);
+    fill(
+      lasting,
+      CONNECTION_PROBLEMS[session.link.state] || session.problem,
+      restorable && restore,
+    );
     root.classList.toggle("wb-offline", session.link.state !== "up");
   }
   session.link.on("state", showLasting, signal);

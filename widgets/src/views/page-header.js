@@ -13,7 +13,7 @@ import { button, fill, make, say } from "../controls/dom.js";
  * @param {Shell} shell
  * @param {Session} session
  */
-export function takeOverPage(shell, session) {
+export function attachToWindow(shell, session) {
   const { signal } = shell;
   // The keys work before the first click, and after a disabled control has dropped the focus.
   /** @param {KeyboardEvent} event */
@@ -37,8 +37,8 @@ export function takeOverPage(shell, session) {
   };
   // The dashboard's template calls this.
   Object.assign(window, { workbenchLeaving });
-  const entitle = () => (document.title = `${session.overview.title} · Body Language Workbench`);
-  session.watch("overview", entitle, signal);
+  const setTitle = () => (document.title = `${session.overview.title} · Body Language Workbench`);
+  session.watch("overview", setTitle, signal);
 }
 
 /**
@@ -77,7 +77,7 @@ export function header(shell, session, pages) {
       badges,
       overview.simulated && make("span", "wb-badge", { title: meaning }, simulated),
       overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
-      invitation(session),
+      tryAttitudeButton(session),
     );
   }
   session.watch("overview labels", showProject, signal);
@@ -97,7 +97,7 @@ export function header(shell, session, pages) {
  * Create a button that selects the sample's unlabelled attitude, or return null if there is none.
  * @param {Session} session
  */
-function invitation(session) {
+function tryAttitudeButton(session) {
   const { toTry: attitude, readOnly } = session.overview;
   if (!attitude || readOnly || attitude === session.labels.attitude) return null;
   const [text, why] = [`Try labelling ${attitude}`, `Nobody has labelled ${attitude} yet`];

@@ -28,14 +28,14 @@ export function recordingList({ signal }, session, wanted = () => true) {
     const recordings = session.overview.recordings.filter(wanted);
     rows = recordings.map(({ name, shown, duration, about, partial }) => {
       const [strip, times] = [make("span", "wb-strip"), make("small", "wb-whole-row")];
-      const face = [
+      const content = [
         make("span", "", {}, shown),
         make("small", "", {}, `${partial ? "partial, " : ""}${clockText(duration, 0)}`),
         times,
         strip,
       ];
       const select = () => session.select({ recording: name });
-      const row = button(face, about || shown, select, "wb-recording");
+      const row = button(content, about || shown, select, "wb-recording");
       return { name, shown, about, row, strip, times };
     });
     fill(list, ...rows.map(({ row }) => row));

@@ -5,7 +5,7 @@ import { setValueColours } from "../controls/palette.js";
 import { linked } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
 import { scrubber, transport } from "../playback/transport.js";
-import { aim, follow, framingOf, light, MODES } from "../scene/cameras.js";
+import { aim, followPerson, framingOf, light, CAMERA_MODES } from "../scene/cameras.js";
 import { Insets } from "../scene/insets.js";
 import { RecordingScene, ZONES } from "../scene/recording-scene.js";
 import { Shapes } from "../scene/shapes.js";
@@ -16,11 +16,11 @@ import { entryButton } from "../xr/entry-button.js";
 import { makeFrame } from "./frame.js";
 import { labelInHeadset } from "./vr-labelling.js";
 
-/** @import { Director, Options } from "../scene/recording-scene.js" */
+/** @import { SceneModifier, Options } from "../scene/recording-scene.js" */
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Bridge } from "../scene/three-bridge.js" */
-/** @typedef {{currentScene: () => RecordingScene | null, options: Options, tools: HTMLElement}} Showing The parts of a replay that labelling in VR uses. */
+/** @typedef {{currentScene: () => RecordingScene | null, options: Options, tools: HTMLElement}} ReplayHandle The parts of a replay that labelling in VR uses. */
 
 /** @type {[keyof Options, string, string][]} */
 const SWITCHES = [
@@ -52,7 +52,7 @@ export async function render(view) {
  * @param {object} [options]
  * @param {boolean} [options.views] Whether it starts with the insets on.
  * @param {string} [options.stage] The trait that holds the viewport, if it is not `_viewport`.
- * @param {Director} [options.director]
+ * @param {SceneModifier} [options.director]
  */
 export async function replay(
   frame,
@@ -63,12 +63,12 @@ export async function replay(
   const element = make("div", "wb-replay");
   try {
     const bridge = await openBridge(await linked(model, stage), frame.signal);
-    const showing = show(frame, bridge, element, views, director);
+    const handle = show(frame, bridge, element, views, director);
     if (session) {
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>
-        labelInHeadset(headset, frame, session, showing),
+        labelInHeadset(headset, frame, session, handle),
       );
-      showing.tools.append(make("div", "wb-segments", {}, enter));
+      handle.tools.append(make("div", "wb-segments", {}, enter));
     }
   } catch (error) {
     const text = `The 3D replay could not start. Is WebGL switched off in this browser? (${error})`;
@@ -88,8 +88,8 @@ export async function replay(
  * @param {Bridge} bridge
  * @param {HTMLElement} element
  * @param {boolean} views
- * @param {Director} [director]
- * @returns {Showing}
+ * @param {SceneModifier} [director]
+ * @returns {ReplayHandle}
  */
 function show({ playback, commands, signal }, bridge, element, views, director) {
   const { clock } = playback;
@@ -99,12 +99,12 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
   /** @type {Options} */
   const options = { context: true, gaze: false, rings: false, views };
   /** @type {RecordingScene | null} */
-  let cast = null;
-  let mode = MODES[0];
+  let recordingScene = null;
+  let mode = CAMERA_MODES[0];
   /** @type {[number, number]} */
   let size = [0, 0];
 
-  const modes = MODES.map((name) => button(name, `${name} camera (C)`, () => setMode(name)));
+  const modes = CAMERA_MODES.map((name) => button(name, `${name} camera (C)`, () => setMode(name)));
   const switches = SWITCHES.map(([option, name, title]) =>
     button(name, title, () => {
       options[option] = !options[option];
@@ -116,7 +116,7 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
 
   function refresh() {
     const { motion } = playback;
-    modes.forEach((control, i) => press(control, MODES[i] === mode));
+    modes.forEach((control, i) => press(control, CAMERA_MODES[i] === mode));
     switches.forEach((control, i) => press(control, options[SWITCHES[i][0]]));
     switches[3].hidden = !(motion?.room || motion?.props.length || motion?.subtitles.length);
     tools.hidden = !motion;
@@ -138,12 +138,12 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
 
   function rebuild() {
     const { motion, person } = playback;
-    cast?.remove();
-    cast = null;
+    recordingScene?.remove();
+    recordingScene = null;
     if (motion) {
       const room = motion.room && Math.hypot(motion.room.size[0], motion.room.size[2]) / 2;
       const reach = room ?? Math.max(framingOf(motion, person).reach, motion.floor);
-      cast = new RecordingScene(shapes, bridge.cast, motion, person, reach, director);
+      recordingScene = new RecordingScene(shapes, bridge.cast, motion, person, reach, director);
       light(bridge, reach);
     }
     refresh();
@@ -151,38 +151,43 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
 
   // Posing waits for the draw, so a frame is posed once however often the clock moves.
   bridge.on("beforeRender", () => {
-    say(subtitle, options.context && cast ? cast.motion.subtitleAt(clock.time) : "");
-    if (!cast) return;
-    cast.show(clock.time, options);
-    if (mode === "Follow") follow(bridge, cast.motion, playback.person, clock.time);
-    cast.room.seenFrom(bridge.camera.position.toArray());
+    say(
+      subtitle,
+      options.context && recordingScene ? recordingScene.motion.subtitleAt(clock.time) : "",
+    );
+    if (!recordingScene) return;
+    recordingScene.show(clock.time, options);
+    if (mode === "Follow") followPerson(bridge, recordingScene.motion, playback.person, clock.time);
+    recordingScene.room.seenFrom(bridge.camera.position.toArray());
   });
   bridge.on("afterRender", (scene, renderer) => {
-    if (cast && options.views) insets.draw(scene, renderer, cast, playback.person, clock.time);
-    if (cast) director?.overlay(cast, bridge, ...size);
-    element.dataset.recording = cast?.motion.name ?? "";
+    if (recordingScene && options.views)
+      insets.draw(scene, renderer, recordingScene, playback.person, clock.time);
+    if (recordingScene) director?.overlay(recordingScene, bridge, ...size);
+    element.dataset.recording = recordingScene?.motion.name ?? "";
   });
 
   playback.watch("motion", () => (rebuild(), setMode(mode)), signal);
   playback.on("person", rebuild, signal);
   playback.on("focus", aimAt, signal);
-  let inSight = false;
-  const redraw = () => inSight && !playback.immersed && bridge.redraw();
+  let visible = false;
+  const redraw = () => visible && !playback.inHeadset && bridge.redraw();
   clock.on("time state", redraw, signal);
   director?.events.on("change", redraw, signal);
-  commands.camera = () => setMode(MODES[(MODES.indexOf(mode) + 1) % MODES.length]);
+  commands.camera = () =>
+    setMode(CAMERA_MODES[(CAMERA_MODES.indexOf(mode) + 1) % CAMERA_MODES.length]);
   function resize() {
     size = [element.clientWidth, element.clientHeight];
-    inSight = Math.min(...size) > 0;
-    if (inSight) bridge.resize(...size);
+    visible = Math.min(...size) > 0;
+    if (visible) bridge.resize(...size);
   }
   onResize(element, resize, signal);
   signal.addEventListener("abort", () => {
-    cast?.remove();
+    recordingScene?.remove();
     shapes.dispose();
   });
   element.append(bridge.element, director?.element ?? "", insets.element, tools, subtitle);
-  return { currentScene: () => cast, options, tools };
+  return { currentScene: () => recordingScene, options, tools };
 }
 
 /**

@@ -3,7 +3,7 @@
 import { keepDrawn } from "../controls/canvas.js";
 import { button, dropdown, fill, icon, make, offer, say } from "../controls/dom.js";
 import { sessionOf } from "../state/session.js";
-import { takePointer, takeScrollBar, takeWheel } from "../timeline/gestures.js";
+import { handlePointer, handleScrollBar, handleWheel } from "../timeline/gestures.js";
 import { Painter } from "../timeline/lane-painter.js";
 import { lanesOf } from "../timeline/lanes.js";
 import { timelineToolbar } from "../timeline/toolbar.js";
@@ -56,19 +56,19 @@ export function timeline(frame, session, compared) {
   const bar = make("div", "wb-scroll", {}, thumb);
 
   /** @type {Draw} */
-  const paintLanes = (pen, width, _, theme) => {
+  const paintLanes = (ctx, width, _, theme) => {
     zoom.width = width;
     for (const lane of playback.motion ? lanes : []) {
-      const painter = new Painter(pen, theme, zoom, lane.top, lane.height);
+      const painter = new Painter(ctx, theme, zoom, lane.top, lane.height);
       if (lane.kind !== "ruler") painter.background();
       lane.paint(painter);
     }
   };
   /** @type {Draw} */
-  const paintOverlay = (pen, width, height, theme) => {
+  const paintOverlay = (ctx, width, height, theme) => {
     if (!playback.motion) return;
     zoom.width = width;
-    const whole = new Painter(pen, theme, zoom, 0, height);
+    const whole = new Painter(ctx, theme, zoom, 0, height);
     const own = lanes.find(({ kind }) => kind === "labels") ?? lanes[1];
     whole.part(own.top, own.height).unsaved([...labelling.unsaved, ...dragged]);
     if (labelling.selection) whole.selection(labelling.selection);
@@ -120,9 +120,9 @@ export function timeline(frame, session, compared) {
   };
   playback.on("frame", centreOn, signal);
 
-  takeWheel(surface, frame.root, zoom, drawAll);
-  takeScrollBar(bar, zoom, drawAll);
-  takePointer(surface, session, zoom, {
+  handleWheel(surface, frame.root, zoom, drawAll);
+  handleScrollBar(bar, zoom, drawAll);
+  handlePointer(surface, session, zoom, {
     laneAt: (y) => lanes.find(({ top, height }) => y < top + height + LANE_GAP / 2),
     preview(changes) {
       dragged = changes;

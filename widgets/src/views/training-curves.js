@@ -28,21 +28,21 @@ export function learningCurves({ signal }, session) {
     return attitude === session.labels.attitude ? curves : [];
   };
   /** @type {import("../controls/canvas.js").Draw} */
-  const draw = (pen, width, height, theme) => {
+  const draw = (ctx, width, height, theme) => {
     const [curves, band] = [shown(), height / (shown().length || 1)];
-    Object.assign(pen, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
-    Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 1.5, lineJoin: "round" });
-    if (!curves.length) pen.fillText("learning curve", width - 8, 15);
-    curves.forEach(([name, points], place) => {
+    Object.assign(ctx, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
+    Object.assign(ctx, { strokeStyle: theme.accent, lineWidth: 1.5, lineJoin: "round" });
+    if (!curves.length) ctx.fillText("learning curve", width - 8, 15);
+    curves.forEach(([name, points], index) => {
       const values = points.map(([, value]) => value);
       const top = Math.max(...values);
       const bottom = curves.length > 1 ? Math.min(...values, 0.9 * top) : 0;
       const y = (/** @type {number} */ value) =>
-        (place + 1) * band - 3 - ((band - 19) * (value - bottom)) / (top - bottom || 1);
-      pen.fillText(`${name} ${values.at(-1)?.toFixed(2)}`, width - 8, place * band + 13);
-      pen.beginPath();
-      for (const [done, value] of points) pen.lineTo(6 + (width - 12) * done, y(value));
-      pen.stroke();
+        (index + 1) * band - 3 - ((band - 19) * (value - bottom)) / (top - bottom || 1);
+      ctx.fillText(`${name} ${values.at(-1)?.toFixed(2)}`, width - 8, index * band + 13);
+      ctx.beginPath();
+      for (const [done, value] of points) ctx.lineTo(6 + (width - 12) * done, y(value));
+      ctx.stroke();
     });
   };
   const redraw = keepDrawn(canvas, draw, signal);

@@ -6,18 +6,18 @@ import { isFree } from "../scene/floor.js";
 import { add, from, rotate, turn } from "../scene/vectors.js";
 import { heldText } from "../timeline/live-labeller.js";
 import { Board, Captions } from "../xr/boards.js";
-import { facing, INK, Panel } from "../xr/panel.js";
-import { Views } from "./vr-views.js";
-import { Wrist } from "./vr-wrist.js";
+import { COLOURS, facing, Panel } from "../xr/panel.js";
+import { ViewScreens } from "./vr-views.js";
+import { WristPanel } from "./vr-wrist.js";
 
 /** @import { Frame } from "./frame.js" */
-/** @import { Showing } from "./replay.js" */
+/** @import { ReplayHandle } from "./replay.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Card, Caption } from "../xr/boards.js" */
 /** @import { Controller } from "../xr/controller.js" */
 /** @import { Headset } from "../xr/headset.js" */
 
-const [SIGN_SECONDS, NOTICE_SECONDS] = [0.5, 5];
+const [BADGE_SECONDS, NOTICE_SECONDS] = [0.5, 5];
 /**
  * Scrubbing speed with the stick pushed fully, in seconds of the recording for each real second.
  */
@@ -28,35 +28,37 @@ const SCRUB = 12;
  * @param {Headset} headset
  * @param {Frame} frame
  * @param {Session} session
- * @param {Showing} showing
+ * @param {ReplayHandle} replay
  */
-export function labelInHeadset(headset, { commands }, session, showing) {
+export function labelInHeadset(headset, { commands }, session, replay) {
   const { left, right, signal } = headset;
   const { playback, labelling } = session;
   const { clock } = playback;
-  const [board, captions, views] = [new Board(headset), new Captions(headset), new Views(headset)];
+  const cardPanel = new Board(headset);
+  const views = new ViewScreens(headset);
+  const captions = new Captions(headset);
   const notices = new Captions(headset, 0.1);
-  const sign = new Sign(headset);
+  const badge = new ValueBadge(headset);
   /** @type {Card | null} */
   let help = null;
   /** @type {{caption: Caption, left: number}} `left` is the seconds for which it still shows. */
   let notice = { caption: { text: "" }, left: 0 };
 
   /** @type {(value: number | null, hand: Controller) => void} */
-  const give = (value, hand) =>
+  const applyValue = (value, hand) =>
     session.onceSwitched(() => {
       help = null;
       commands.value(value);
-      if (labelling.obstacle) return;
-      sign.light(value === null ? "Clear" : session.values[value], value, hand);
+      if (labelling.blockedReason) return;
+      badge.light(value === null ? "Clear" : session.values[value], value, hand);
       hand.tick();
     });
   const showHelp = () => (help = helpCard(session.values, () => (help = null)));
-  const wrist = new Wrist(headset, session, commands, { give, help: showHelp });
+  const wrist = new WristPanel(headset, session, commands, { applyValue, help: showHelp });
 
   function readButtons(/** @type {number} */ seconds) {
-    if (left.pressed("lower")) give(0, left);
-    if (left.pressed("upper")) give(session.values.length - 1, left);
+    if (left.pressed("lower")) applyValue(0, left);
+    if (left.pressed("upper")) applyValue(session.values.length - 1, left);
     if (left.pressed("grip") && !commands.skip) commands.stop();
     if (left.pressed("trigger")) {
       help = null;
@@ -75,15 +77,15 @@ export function labelInHeadset(headset, { commands }, session, showing) {
   const frame = (_, seconds) => {
     readButtons(seconds);
     playback.tick();
-    const [cast, { options }] = [showing.currentScene(), showing];
-    cast?.show(clock.time, options);
-    views.show(cast, playback.person, clock.time, seconds);
-    cast?.room.seenFrom(headset.head.position);
+    const scene = replay.currentScene();
+    scene?.show(clock.time, replay.options);
+    views.show(scene, playback.person, clock.time, seconds);
+    scene?.room.seenFrom(headset.head.position);
     const { held } = labelling.pen;
     notice.left -= seconds;
     captions.show(
       [
-        !help && options.context && { text: cast?.motion.subtitleAt(clock.time) ?? "" },
+        !help && replay.options.context && { text: scene?.motion.subtitleAt(clock.time) ?? "" },
         held && {
           text: `${heldText(held, session.values)}${clock.playing ? "" : ", once it plays"}`,
           colour: colourOf(held.value),
@@ -93,39 +95,39 @@ export function labelInHeadset(headset, { commands }, session, showing) {
       seconds,
     );
     notices.show([notice.left > 0 && notice.caption], seconds);
-    board.show(help, seconds);
+    cardPanel.show(help, seconds);
     if (help) wrist.hide();
     else wrist.show(seconds);
-    sign.show(seconds);
+    badge.show(seconds);
   };
 
   /** @type {(text: string, isError: boolean) => void} */
   const tell = (text, isError) => {
-    const caption = { text, colour: isError ? INK.alert : INK.accent, ink: INK.paper };
+    const caption = { text, colour: isError ? COLOURS.alert : COLOURS.accent, ink: COLOURS.paper };
     notice = { caption, left: NOTICE_SECONDS * (isError ? 2 : 1) };
   };
   /** @param {{start: number, end: number}} [range] */
-  const standBy = (range) => {
+  const moveToPeople = (range) => {
     if (!playback.motion) return;
     const { centre, radius, bearing } = framingOf(playback.motion, playback.person, range);
     headset.standAt(...placeToWatch(centre, radius, bearing, headset.moving.isFree));
   };
-  const rest = () => (labelling.pen.lift(), clock.pause());
+  const pause = () => (labelling.pen.lift(), clock.pause());
 
   headset.moving.isFree = (point) => isFree(playback.motion?.room ?? null, point);
-  headset.moving.borrowed = () => right.holds("grip");
+  headset.moving.isStickReserved = () => right.holds("grip");
   headset.pointers[0].enabled = false;
   headset.on("frame", frame);
-  headset.on("away menu", rest);
+  headset.on("away menu", pause);
   session.on("notice", tell, signal);
   const tellProblem = () => session.training.problem && tell(session.training.problem, true);
   session.on("training", tellProblem, signal);
-  const tellOffline = () => session.link.state !== "up" && tell(labelling.obstacle, true);
+  const tellOffline = () => session.link.state !== "up" && tell(labelling.blockedReason, true);
   session.link.on("state", tellOffline, signal);
-  playback.on("motion", () => standBy(), signal);
-  playback.on("focus", standBy, signal);
-  playback.immersedUntil(signal);
-  standBy();
+  playback.on("motion", () => moveToPeople(), signal);
+  playback.on("focus", moveToPeople, signal);
+  playback.inHeadsetUntil(signal);
+  moveToPeople();
   showHelp();
 }
 
@@ -172,7 +174,7 @@ function helpCard(values, close) {
 }
 
 /** Briefly shows a value's name beside the hand that chose it. */
-class Sign {
+class ValueBadge {
   #left = 0;
   /** @type {Controller | null} */
   #hand = null;
@@ -186,7 +188,7 @@ class Sign {
   /** @type {(name: string, value: number | null, hand: Controller) => void} */
   light = (name, value, hand) => {
     const { panel } = this;
-    [this.#left, this.#hand] = [SIGN_SECONDS, hand];
+    [this.#left, this.#hand] = [BADGE_SECONDS, hand];
     panel.paint(`${value} ${name}`, () => {
       panel.fill([0, 0, 256, 112], colourOf(value), 40);
       const colour = inkOn(value);
@@ -199,7 +201,7 @@ class Sign {
     const [pose, { head }] = [this.#hand?.pose, this.headset];
     const inward = this.#hand?.side === "left" ? 0.13 : -0.13;
     const beside = pose && from(facing(pose.position, head.position), [inward, 0.01, 0.04]);
-    this.panel.put(beside && this.#left > 0 ? facing(beside, head.position) : null);
+    this.panel.setPose(beside && this.#left > 0 ? facing(beside, head.position) : null);
     this.#left -= seconds;
   }
 }

@@ -2,29 +2,29 @@
 
 import { CHARACTER } from "../playback/motion.js";
 import { viewTitle } from "../scene/insets.js";
-import { Follower } from "../xr/follower.js";
-import { INK, Panel } from "../xr/panel.js";
+import { HeadFollower } from "../xr/follower.js";
+import { COLOURS, Panel } from "../xr/panel.js";
 
 /** @import { RecordingScene } from "../scene/recording-scene.js" */
 /** @import { Headset } from "../xr/headset.js" */
 
-const [ACROSS, DOWN, METRES] = [512, 342, 0.5];
+const [WIDTH, HEIGHT, METRES] = [512, 342, 0.5];
 
 /** The two screens, which float to the wearer's left and right and are switched on separately. */
-export class Views {
+export class ViewScreens {
   #frames = 0;
 
   /** @param {Headset} headset */
   constructor(headset) {
     const { shapes, eyes, signal } = (this.headset = headset);
-    this.camera = new shapes.three.Camera(62, ACROSS / DOWN, 0.08, 100);
-    this.follower = new Follower(headset, 0.6);
+    this.camera = new shapes.three.Camera(62, WIDTH / HEIGHT, 0.08, 100);
+    this.follower = new HeadFollower(headset, 0.6);
     this.screens = [-1, 1].map((side) => {
       const panel = new Panel(headset, [512, 512], METRES);
-      const target = new eyes.kinds.Target(ACROSS, DOWN);
-      const size = [METRES - 16 * panel.scale, (DOWN - 10) * panel.scale];
+      const target = new eyes.constructors.Target(WIDTH, HEIGHT);
+      const size = [METRES - 16 * panel.scale, (HEIGHT - 10) * panel.scale];
       const picture = shapes.screen(panel.root, target.texture, size);
-      picture.position.fromArray(panel.offsetOf(256, 56 + (DOWN - 10) / 2));
+      picture.position.fromArray(panel.offsetOf(256, 56 + (HEIGHT - 10) / 2));
       Object.assign(picture.material, { depthTest: false, alphaTest: 0 });
       picture.renderOrder = -0.5;
       signal.addEventListener("abort", () => target.dispose());
@@ -44,25 +44,25 @@ export class Views {
   /**
    * Update the screens for this frame. They are drawn in alternate frames, because each costs as
    * much as drawing one eye.
-   * @param {RecordingScene | null} cast
+   * @param {RecordingScene | null} recordingScene
    * @param {string} person
    * @param {number} time
    * @param {number} seconds
    */
-  show(cast, person, time, seconds) {
+  show(recordingScene, person, time, seconds) {
     const { renderer, scene } = this.headset.eyes;
     this.follower.update(seconds);
     this.#frames += 1;
     [person, CHARACTER].forEach((actor, side) => {
       const { on, fresh, panel, target, picture, offset } = this.screens[side];
-      panel.put(on && cast ? this.follower.at(offset) : null);
-      if (!on || !cast || (!fresh && this.#frames % 2 !== side)) return;
+      panel.setPose(on && recordingScene ? this.follower.at(offset) : null);
+      if (!on || !recordingScene || (!fresh && this.#frames % 2 !== side)) return;
       this.screens[side].fresh = false;
       const draw = () => renderer.render(scene, this.camera, target, true);
-      picture.visible = cast.lookThrough(actor, time, this.camera, draw);
+      picture.visible = recordingScene.lookThrough(actor, time, this.camera, draw);
       const title = viewTitle(actor, picture.visible);
       panel.paint(title, () => {
-        panel.fill([0, 0, 512, 54 + DOWN], INK.paper);
+        panel.fill([0, 0, 512, 54 + HEIGHT], COLOURS.paper);
         panel.write(title, [14, 4, 484, 48], 34, { bold: true });
       });
     });

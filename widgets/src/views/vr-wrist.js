@@ -4,8 +4,8 @@
 import { clockText } from "../controls/formatting.js";
 import { colourOf, inkOn } from "../controls/palette.js";
 import { add, from } from "../scene/vectors.js";
-import { Follower } from "../xr/follower.js";
-import { facing, INK, Panel } from "../xr/panel.js";
+import { HeadFollower } from "../xr/follower.js";
+import { COLOURS, facing, Panel } from "../xr/panel.js";
 import { statusText } from "./train-panel.js";
 
 /** @import { Commands } from "./frame.js" */
@@ -15,16 +15,16 @@ import { statusText } from "./train-panel.js";
 /** @import { Headset } from "../xr/headset.js" */
 /** @import { Box } from "../xr/panel.js" */
 /** @import { ThreeObject } from "../scene/three-bridge.js" */
-/** @typedef {[name: string, press: ((hand: Controller) => void) | null, colour?: string, ink?: string]} Key */
-/** @typedef {{give: (value: number | null, hand: Controller) => void, help: () => void}} Actions */
+/** @typedef {[name: string, press: ((hand: Controller) => void) | null, colour?: string, ink?: string]} WristButton */
+/** @typedef {{applyValue: (value: number | null, hand: Controller) => void, help: () => void}} Actions */
 
 const METRES = 0.32;
-const [LEFT, WIDE] = [140, 868];
+const [LEFT, WIDTH] = [140, 868];
 const [LABELS, MODEL, LANE] = [68, 136, 60];
 const ROWS = [236, 326, 416];
 
 /** The panel above the left hand, with a status line on top of it. */
-export class Wrist {
+export class WristPanel {
   #version = 0;
 
   /**
@@ -40,11 +40,11 @@ export class Wrist {
     this.actions = actions;
     this.panel = new Panel(headset, [1024, 512], METRES, false);
     this.status = new Panel(headset, [1024, 64], METRES, false);
-    this.follower = new Follower(headset, 0.6);
+    this.follower = new HeadFollower(headset, 0.6);
     const { shapes, signal } = headset;
     // The stroke's material is recoloured, so it starts with a colour that no other shape shares.
     this.playhead = shapes.mark(this.panel.root, "box", "#ffffff", [1, 1, 1], [0, 0, 0]);
-    this.stroke = shapes.mark(this.panel.root, "box", INK.lane, [1, 1, 1], [0, 0, 0]);
+    this.stroke = shapes.mark(this.panel.root, "box", COLOURS.lane, [1, 1, 1], [0, 0, 0]);
     const changed = () => this.#version++;
     session.on("labels model overview blind", changed, signal);
     session.labelling.on("change", changed, signal);
@@ -53,7 +53,7 @@ export class Wrist {
   }
 
   hide() {
-    for (const panel of [this.panel, this.status]) panel.put(null);
+    for (const panel of [this.panel, this.status]) panel.setPose(null);
   }
 
   /**
@@ -68,17 +68,17 @@ export class Wrist {
     const pose = hand
       ? facing(add(hand.position, [0, 0.04 + tall / 2, 0]), headset.head.position, tall / 2)
       : this.follower.at([0, -0.42, -0.42], tall / 2);
-    panel.put(pose);
-    status.put({ ...pose, position: from(pose, [0, 70 * panel.scale, 0]) });
+    panel.setPose(pose);
+    status.setPose({ ...pose, position: from(pose, [0, 70 * panel.scale, 0]) });
     panel.paint(`${this.#version} ${!!this.commands.skip}`, () => this.#paint());
 
     const { time, duration } = session.playback.clock;
     const clock = `${clockText(Math.floor(time), 0)} of ${clockText(duration, 0)}`;
-    const news = this.#news();
-    status.paint(clock + news, () => {
-      status.fill([0, 0, 1024, 64], INK.paper);
+    const line = this.#statusLine();
+    status.paint(clock + line, () => {
+      status.fill([0, 0, 1024, 64], COLOURS.paper);
       status.write(clock, [16, 0, 220, 64], 32, { bold: true });
-      status.write(news, [244, 0, 764, 64], 30, { colour: INK.soft, align: "right" });
+      status.write(line, [244, 0, 764, 64], 30, { colour: COLOURS.soft, align: "right" });
     });
     const { stroke } = session.labelling.pen;
     this.#lay(this.playhead, [this.#x(time) - 2, LABELS - 6, 4, 2 * LANE + 34], 0.002);
@@ -89,9 +89,9 @@ export class Wrist {
   }
 
   /** Return the text of the status line. */
-  #news() {
+  #statusLine() {
     const { training, scoring, labelling, model, blind, labels } = this.session;
-    if (labelling.obstacle) return labelling.obstacle;
+    if (labelling.blockedReason) return labelling.blockedReason;
     if (blind) return "Labelling blind";
     if (training.busy) return "Training…";
     if (training.problem && training.attitude === labels.attitude) return "Training failed";
@@ -108,12 +108,12 @@ export class Wrist {
     const { recording, actor, attitude } = session.labels;
     const listed = session.overview.recordings.find(({ name }) => name === recording);
     const people = listed?.people ?? [];
-    panel.fill([0, 0, 1024, 512], INK.paper, 20);
+    panel.fill([0, 0, 1024, 512], COLOURS.paper, 20);
     const title = `${listed?.shown ?? ""}${people.length > 1 ? `, ${actor}` : ""}`;
     panel.write(title, [16, 6, 600, 56], 36, { bold: true });
-    panel.write(attitude ?? "", [630, 6, 378, 56], 32, { colour: INK.soft, align: "right" });
+    panel.write(attitude ?? "", [630, 6, 378, 56], 32, { colour: COLOURS.soft, align: "right" });
     this.#paintLanes();
-    this.#keys(people).forEach((row, i) => {
+    this.#buttons(people).forEach((row, i) => {
       const wide = 1002 / row.length;
       row.forEach(([name, ...rest], n) =>
         panel.button(name, [16 + n * wide, ROWS[i], wide - 10, 80], ...rest),
@@ -128,7 +128,7 @@ export class Wrist {
     const band = (spans, top, height) => {
       for (const span of spans) {
         const box = this.#box(span, top, height);
-        panel.fill(box, span.value === null ? INK.lane : colourOf(span.value), 0);
+        panel.fill(box, span.value === null ? COLOURS.lane : colourOf(span.value), 0);
         const name = values[span.value ?? -1];
         if (height === LANE && name && panel.measure(name, 28) < box[2] - 8)
           panel.write(name, box, 28, { colour: inkOn(span.value), align: "center" });
@@ -136,8 +136,8 @@ export class Wrist {
     };
     for (const [name, top] of Object.entries({ Labels: LABELS, Model: MODEL })) {
       if (blind && top === MODEL) continue;
-      panel.write(name, [16, top, 116, LANE], 32, { colour: INK.soft });
-      panel.fill([LEFT, top, WIDE, LANE], INK.lane, 0);
+      panel.write(name, [16, top, 116, LANE], 32, { colour: COLOURS.soft });
+      panel.fill([LEFT, top, WIDTH, LANE], COLOURS.lane, 0);
     }
     const waiting = labelling.unsaved.filter((change) => change !== labelling.pen.stroke);
     band([...labels.spans, ...waiting], LABELS, LANE);
@@ -145,38 +145,38 @@ export class Wrist {
       const { runs, probability } = model.now;
       band(runs, MODEL + LANE - 20, 20);
       for (const range of model.disagreements)
-        panel.fill(this.#box(range, MODEL + LANE + 6, 14), INK.alert, 0);
+        panel.fill(this.#box(range, MODEL + LANE + 6, 14), COLOURS.alert, 0);
       panel.pen.beginPath();
-      for (let x = 0; x < WIDE; x += 2) {
-        const chance = probability[Math.floor((x / WIDE) * probability.length)];
-        panel.pen.lineTo(LEFT + x, MODEL + 38 - 35 * chance);
+      for (let x = 0; x < WIDTH; x += 2) {
+        const frame = Math.floor((x / WIDTH) * probability.length);
+        panel.pen.lineTo(LEFT + x, MODEL + 38 - 35 * probability[frame]);
       }
-      Object.assign(panel.pen, { strokeStyle: INK.text, lineWidth: 2 }).stroke();
+      Object.assign(panel.pen, { strokeStyle: COLOURS.text, lineWidth: 2 }).stroke();
     }
     if (labelling.selection) {
       const box = this.#box(labelling.selection, LABELS - 3, LANE + 6);
-      Object.assign(panel.pen, { strokeStyle: INK.accent, lineWidth: 5 }).strokeRect(...box);
+      Object.assign(panel.pen, { strokeStyle: COLOURS.accent, lineWidth: 5 }).strokeRect(...box);
     }
     const drag = (/** @type {number} */ share) => {
       playback.clock.pause();
       labelling.select(null);
       playback.clock.seek(share * playback.clock.duration);
     };
-    panel.targets.push({ name: "timeline", box: [LEFT, LABELS - 8, WIDE, 2 * LANE + 44], drag });
+    panel.targets.push({ name: "timeline", box: [LEFT, LABELS - 8, WIDTH, 2 * LANE + 44], drag });
   }
 
   /**
    * Return the three rows of buttons: values, playback and training, and navigation.
    * @param {string[]} people
-   * @returns {Key[][]}
+   * @returns {WristButton[][]}
    */
-  #keys(people) {
+  #buttons(people) {
     const { session, commands, actions } = this;
     const { labelling, blind, values, model } = session;
     const { clock } = session.playback;
     /** @type {(name: string, argument?: number) => () => void} */
     const run = (name, argument) => () => session.onceSwitched(() => commands[name]?.(argument));
-    /** @type {Key[]} */
+    /** @type {WristButton[]} */
     const moves = commands.skip
       ? [
           ["Skip", run("skip")],
@@ -188,15 +188,15 @@ export class Wrist {
           ["Label next", blind ? null : run("queue")],
         ];
     if (people.length > 1) moves.push(["Person", run("person", 1)]);
-    /** @type {Key[]} */
+    /** @type {WristButton[]} */
     const valueButtons = values.map((name, value) => {
-      const press = (/** @type {Controller} */ hand) => actions.give(value, hand);
+      const press = (/** @type {Controller} */ hand) => actions.applyValue(value, hand);
       return [name, press, colourOf(value), inkOn(value)];
     });
     return [
       [
         ...valueButtons,
-        ["Clear", commands.skip ? null : (hand) => actions.give(null, hand)],
+        ["Clear", commands.skip ? null : (hand) => actions.applyValue(null, hand)],
         ["Stop", labelling.pen.held ? run("stop") : null],
       ],
       [
@@ -204,7 +204,7 @@ export class Wrist {
         [`${clock.speed}×`, () => clock.setSpeed({ 0.5: 1, 1: 2 }[clock.speed] ?? 0.5)],
         ["Undo", run("undo")],
         ["Disagrees", model?.disagreements.length ? run("disagreement", 1) : null],
-        ["Train", run("train"), INK.accent, INK.paper],
+        ["Train", run("train"), COLOURS.accent, COLOURS.paper],
       ],
       [...moves, ["Help", actions.help], ["Leave VR", () => this.headset.leave()]],
     ];
@@ -215,7 +215,7 @@ export class Wrist {
    * @param {number} time
    */
   #x(time) {
-    return LEFT + WIDE * Math.min(time / (this.session.playback.clock.duration || 1), 1);
+    return LEFT + WIDTH * Math.min(time / (this.session.playback.clock.duration || 1), 1);
   }
 
   /** @type {(range: Range, top: number, height: number) => Box} */

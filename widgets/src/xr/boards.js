@@ -1,8 +1,8 @@
 // Shows text in the headset: cards with buttons, and captions.
 
-import { wrapped } from "../controls/formatting.js";
-import { Follower } from "./follower.js";
-import { INK, Panel } from "./panel.js";
+import { wrapText } from "../controls/formatting.js";
+import { HeadFollower } from "./follower.js";
+import { COLOURS, Panel } from "./panel.js";
 
 /** @import { Joint } from "../scene/skeleton.js" */
 /** @import { Headset } from "./headset.js" */
@@ -30,7 +30,7 @@ export class Board {
   /** @param {Headset} headset */
   constructor(headset) {
     this.panel = new Panel(headset, [1024, 1024], 1.15);
-    this.follower = new Follower(headset, 0.8);
+    this.follower = new HeadFollower(headset, 0.8);
   }
 
   /**
@@ -45,11 +45,11 @@ export class Board {
       this.#count += 1;
       follower.reset();
     }
-    if (!card) return panel.put(null);
+    if (!card) return panel.setPose(null);
     follower.update(seconds);
     const ready = performance.now() >= (card.from ?? 0);
     panel.paint(`${this.#count} ${this.#page} ${ready}`, () => this.#paint(card, ready));
-    panel.put(card.fixed ?? follower.at([0, -0.08, -1.35], (panel.used * panel.scale) / 2));
+    panel.setPose(card.fixed ?? follower.at([0, -0.08, -1.35], (panel.used * panel.scale) / 2));
   }
 
   /**
@@ -60,7 +60,7 @@ export class Board {
   #paint(card, ready) {
     const { panel } = this;
     const width = panel.width - 2 * MARGIN;
-    const lines = wrapped(card.text, (text) => panel.measure(text, 36) <= width);
+    const lines = wrapText(card.text, (text) => panel.measure(text, 36) <= width);
     const back = this.#page ? [{ name: "Back", press: () => this.#page-- }] : [];
     const tallest = this.#rows([...card.buttons, { name: "Back", press() {} }]).length;
     const room = panel.height - 2 * MARGIN - TITLE - tallest * (BUTTON + GAP);
@@ -72,17 +72,17 @@ export class Board {
 
     const top = MARGIN + TITLE + shown.length * LINE + GAP;
     panel.used = top + rows.length * (BUTTON + GAP) + MARGIN - GAP;
-    panel.fill([0, 0, panel.width, panel.used], INK.paper, 28);
+    panel.fill([0, 0, panel.width, panel.used], COLOURS.paper, 28);
     panel.write(card.title, [MARGIN, MARGIN - 10, width, 60], 46, { bold: true });
     shown.forEach((line, i) =>
       panel.write(line, [MARGIN, MARGIN + TITLE - 8 + i * LINE, width, LINE], 36),
     );
     rows.forEach((row, i) => {
       const y = top + GAP + i * (BUTTON + GAP);
-      for (const { name, press, x, wide } of row) {
+      for (const { name, press, x, width } of row) {
         const first = name === own[0].name && (more || !card.even);
-        const colours = first ? [INK.accent, INK.paper] : [];
-        panel.button(name, [x, y, wide, BUTTON], ready ? press : null, ...colours);
+        const colours = first ? [COLOURS.accent, COLOURS.paper] : [];
+        panel.button(name, [x, y, width, BUTTON], ready ? press : null, ...colours);
       }
     });
   }
@@ -92,15 +92,15 @@ export class Board {
    * @param {Card["buttons"]} buttons
    */
   #rows(buttons) {
-    /** @type {(Card["buttons"][0] & {x: number, wide: number})[][]} */
+    /** @type {(Card["buttons"][0] & {x: number, width: number})[][]} */
     const rows = [];
     const end = this.panel.width - MARGIN;
     let x = Infinity;
     for (const one of buttons) {
-      const wide = Math.min(Math.max(this.panel.measure(one.name, 34, true) + 56, 100), 456);
-      if (x + wide > end) (rows.push([]), (x = MARGIN));
-      rows.at(-1)?.push({ ...one, x, wide });
-      x += wide + GAP;
+      const width = Math.min(Math.max(this.panel.measure(one.name, 34, true) + 56, 100), 456);
+      if (x + width > end) (rows.push([]), (x = MARGIN));
+      rows.at(-1)?.push({ ...one, x, width });
+      x += width + GAP;
     }
     return rows;
   }
@@ -114,7 +114,7 @@ export class Captions {
    */
   constructor(headset, height = -0.3) {
     this.panel = new Panel(headset, [1024, 256], 1.1);
-    this.follower = new Follower(headset, 0.3);
+    this.follower = new HeadFollower(headset, 0.3);
     this.offset = [0, height, -1.3];
   }
 
@@ -127,13 +127,13 @@ export class Captions {
     const { panel, follower } = this;
     const captions = wanted.flatMap((caption) => (caption && caption.text ? [caption] : []));
     follower.update(seconds);
-    panel.put(captions.length ? follower.at(this.offset) : null);
+    panel.setPose(captions.length ? follower.at(this.offset) : null);
     panel.paint(JSON.stringify(captions), () => {
       let top = 0;
-      for (const { text, colour = INK.paper, ink = INK.text } of captions) {
-        const lines = wrapped(text, (line) => panel.measure(line, 34) <= panel.width - 48);
-        const wide = Math.max(...lines.map((line) => panel.measure(line, 34))) + 48;
-        panel.fill([(panel.width - wide) / 2, top, wide, lines.length * 42 + 14], colour);
+      for (const { text, colour = COLOURS.paper, ink = COLOURS.text } of captions) {
+        const lines = wrapText(text, (line) => panel.measure(line, 34) <= panel.width - 48);
+        const width = Math.max(...lines.map((line) => panel.measure(line, 34))) + 48;
+        panel.fill([(panel.width - width) / 2, top, width, lines.length * 42 + 14], colour);
         const style = /** @type {const} */ ({ colour: ink, align: "center" });
         lines.forEach((line, i) =>
           panel.write(line, [0, top + 7 + i * 42, panel.width, 42], 34, style),

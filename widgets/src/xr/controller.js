@@ -6,7 +6,7 @@
 const BUTTONS = { trigger: 0, grip: 1, lower: 4, upper: 5 };
 const DEAD_ZONE = 0.15;
 
-/** @typedef {keyof typeof BUTTONS} Key */
+/** @typedef {keyof typeof BUTTONS} ButtonName */
 
 /**
  * Convert a WebXR transform to plain arrays.
@@ -28,7 +28,7 @@ export class Controller {
    * been estimated counts as tracked.
    */
   tracked = false;
-  #measures = false;
+  #everMeasured = false;
   trigger = 0;
   grip = 0;
   /** The stick's deflection to the right and forwards, each from -1 to 1. */
@@ -54,8 +54,8 @@ export class Controller {
     const source = [...frame.session.inputSources].find((s) => s.handedness === this.side);
     const found = source && frame.getPose(source.targetRaySpace, space);
     this.local = found ? poseOf(found.transform) : null;
-    this.#measures ||= !!found && !found.emulatedPosition;
-    this.tracked = !!found && !(this.#measures && found.emulatedPosition);
+    this.#everMeasured ||= !!found && !found.emulatedPosition;
+    this.tracked = !!found && !(this.#everMeasured && found.emulatedPosition);
     const { buttons = [], axes = [] } = (this.#pad = source?.gamepad) ?? {};
     [this.#before, this.#now] = [this.#now, Array.from(buttons, (button) => !!button?.pressed)];
     this.trigger = buttons[BUTTONS.trigger]?.value ?? 0;
@@ -65,7 +65,7 @@ export class Controller {
 
   /**
    * Return whether a button is down.
-   * @param {Key} key
+   * @param {ButtonName} key
    */
   holds(key) {
     return !!this.#now[BUTTONS[key]];
@@ -73,7 +73,7 @@ export class Controller {
 
   /**
    * Return whether a button went down in this frame.
-   * @param {Key} key
+   * @param {ButtonName} key
    */
   pressed(key) {
     return this.holds(key) && !this.#before[BUTTONS[key]];

@@ -6,11 +6,11 @@ import { Headset } from "./headset.js";
 
 /** @import { Bridge } from "../scene/three-bridge.js" */
 
-const WAY_IN =
+const HOW_TO_ENTER =
   "Open this page in the headset's own browser. “workbench open --share” prints an address for it, or use a USB cable, as the manual's page on headsets explains.";
 
 /** Return the reason why this browser cannot enter VR, or an empty string if it can. */
-async function obstacle() {
+async function unavailableReason() {
   if (!isSecureContext) return "VR needs an address that starts with https, or is localhost.";
   if (!navigator.xr) return "This browser has no WebXR, which VR needs.";
   try {
@@ -31,7 +31,7 @@ async function obstacle() {
  */
 export function entryButton(root, bridge, signal, entered, refusal = () => "") {
   /** @type {Headset | null} */
-  let own = null;
+  let current = null;
   let entering = false;
   /** @param {string[]} texts */
   function explain(...texts) {
@@ -40,28 +40,28 @@ export function entryButton(root, bridge, signal, entered, refusal = () => "") {
   }
 
   async function enter() {
-    const [why, refused] = [await obstacle(), refusal()];
-    if (why) return explain(why, WAY_IN);
+    const [why, refused] = [await unavailableReason(), refusal()];
+    if (why) return explain(why, HOW_TO_ENTER);
     if (refused) return explain(refused);
     if (Headset.current) return explain("Another view on this page is using the headset.");
     try {
-      const headset = (own = await Headset.enter(bridge));
-      headset.signal.addEventListener("abort", () => ((own = null), say(element, "Enter VR")));
+      const headset = (current = await Headset.enter(bridge));
+      headset.signal.addEventListener("abort", () => ((current = null), say(element, "Enter VR")));
       if (signal.aborted) return headset.leave();
       say(element, "Leave VR");
       entered(headset);
     } catch (error) {
-      own?.leave();
+      current?.leave();
       explain(`The headset did not start: ${/** @type {Error} */ (error).message}`);
     }
   }
 
   const element = button("Enter VR", "", () => {
-    if (own || entering) return own?.leave();
+    if (current || entering) return current?.leave();
     entering = true;
     enter().finally(() => (entering = false));
   });
-  obstacle().then((why) => (element.title = why || "Stand in the scene, in a headset"));
-  signal.addEventListener("abort", () => own?.leave());
+  unavailableReason().then((why) => (element.title = why || "Stand in the scene, in a headset"));
+  signal.addEventListener("abort", () => current?.leave());
   return element;
 }

@@ -9,7 +9,7 @@ const [EASING, SETTLED, STRAYED] = [4, 0.04, 0.3];
  * Keeps panels in front of the wearer by following the head with a delay. Fixing them to the head
  * would cause motion sickness.
  */
-export class Follower {
+export class HeadFollower {
   #yaw = 0;
   /** @type {number[] | null} */
   #position = null;

@@ -5,10 +5,10 @@ import { buildHand, FOLLOWED } from "../scene/person.js";
 import { place, Shapes } from "../scene/shapes.js";
 import { yawOf } from "../scene/vectors.js";
 import { Controller, poseOf } from "./controller.js";
-import { Moving } from "./locomotion.js";
+import { Locomotion } from "./locomotion.js";
 import { Pointer } from "./pointer.js";
 import { Rig } from "./rig.js";
-import { Eyes } from "./stereo-renderer.js";
+import { StereoRenderer } from "./stereo-renderer.js";
 
 /** @import { Joint } from "../scene/skeleton.js" */
 /** @import { Bridge } from "../scene/three-bridge.js" */
@@ -66,12 +66,12 @@ export class Headset extends Emitter {
     this.session = session;
     this.space = space;
     this.signal = ending.signal;
-    this.eyes = new Eyes(session, bridge);
+    this.eyes = new StereoRenderer(session, bridge);
     this.overlay = this.eyes.overlay;
     // The overlay has its own materials: one that two scenes share is set up again for each's lights.
     this.shapes = new Shapes(bridge.three);
     this.hands = [-1, 1].map((side) => buildHand(this.shapes, this.overlay, FOLLOWED, side));
-    this.moving = new Moving(this);
+    this.moving = new Locomotion(this);
     this.pointers = [this.left, this.right].map((hand) => new Pointer(this, hand));
     space.addEventListener("reset", () => {
       // The headset's own origin has moved, but the person is where they were in the room.

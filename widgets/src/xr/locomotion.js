@@ -15,7 +15,7 @@ const [THROW_SPEED, GRAVITY, DOTS] = [7.5, 9.8, 14];
  * ray until it reaches the floor.
  * @param {Joint} aim
  */
-function arcOf({ position, rotation }) {
+function teleportArc({ position, rotation }) {
   const speed = rotate(rotation, [0, 0, -THROW_SPEED]);
   const flight =
     (speed[1] + Math.sqrt(speed[1] ** 2 + 2 * GRAVITY * Math.max(position[1], 0))) / GRAVITY;
@@ -29,14 +29,14 @@ function arcOf({ position, rotation }) {
  * Walks with the left stick. The right stick turns in steps, or teleports when it is pushed forward
  * to aim and then released.
  */
-export class Moving {
+export class Locomotion {
   /**
    * Return whether the wearer may stand at a point. The page sets this.
    * @type {(point: number[]) => boolean}
    */
   isFree = () => true;
   /** Return whether the page is using the right stick for something else. The page sets this. */
-  borrowed = () => false;
+  isStickReserved = () => false;
   /** @type {"rest" | "turned" | "aiming"} */
   #stick = "rest";
   /** @type {number[] | null} */
@@ -72,14 +72,14 @@ export class Moving {
         this.headset.emit("jump", "teleported");
       }
       this.#stick = "rest";
-    } else if (this.borrowed()) this.#stick = "turned";
+    } else if (this.isStickReserved()) this.#stick = "turned";
     else if (this.#stick === "rest" && ahead > PUSHED) this.#stick = "aiming";
     else if (this.#stick === "rest" && Math.abs(across) > PUSHED) {
       this.#stick = "turned";
       rig.turn(head, -Math.sign(across) * SNAP_ANGLE);
       this.headset.emit("jump", "snap-turned");
     }
-    this.#aim(this.#stick === "aiming" && right.local ? arcOf(rig.inRoom(right.local)) : []);
+    this.#aim(this.#stick === "aiming" && right.local ? teleportArc(rig.inRoom(right.local)) : []);
   }
 
   /**

@@ -18,7 +18,7 @@ import { add, anglesOf, from, inverse, rotate, turn, within } from "../scene/vec
  */
 
 /** The colours of panels, which are always dark. */
-export const INK = {
+export const COLOURS = {
   paper: "#1c1f26",
   lane: "#30353f",
   text: "#f2f4f7",
@@ -56,7 +56,7 @@ export class Panel {
     this.height = height;
     this.used = height;
     this.scale = metres / width;
-    this.texture = Object.assign(new eyes.kinds.Texture(canvas), { anisotropy: 8 });
+    this.texture = Object.assign(new eyes.constructors.Texture(canvas), { anisotropy: 8 });
     this.root = shapes.group(headset.overlay);
     const screen = shapes.screen(this.root, this.texture, [metres, height * this.scale]);
     screen.position.y = (-height * this.scale) / 2;
@@ -71,7 +71,7 @@ export class Panel {
    * Move the panel, or hide it if `pose` is null.
    * @param {Joint | null} pose The pose of the middle of its top edge. The panel faces +Z.
    */
-  put(pose) {
+  setPose(pose) {
     place(this.root, (this.pose = pose));
   }
 
@@ -107,13 +107,13 @@ export class Panel {
    * @param {number} size
    * @param {{colour?: string, align?: "left" | "center" | "right", bold?: boolean}} [style]
    */
-  write(text, [x, y, width, height], size, { colour = INK.text, align = "left", bold } = {}) {
-    const { pen } = this;
+  write(text, [x, y, width, height], size, { colour = COLOURS.text, align = "left", bold } = {}) {
+    const { pen: ctx } = this;
     const over = this.measure(text, size, bold) / width;
     const shown = over > 1.2 ? `${text.slice(0, Math.floor((text.length * 1.15) / over))}…` : text;
-    Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
+    Object.assign(ctx, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
     const anchor = x + { left: 0, center: 0.5, right: 1 }[align] * width;
-    pen.fillText(shown, anchor, y + height / 2 + 2, width);
+    ctx.fillText(shown, anchor, y + height / 2 + 2, width);
   }
 
   /**
@@ -132,7 +132,7 @@ export class Panel {
    * @param {Box} box
    * @param {Target["press"] | null} press If it is null, the button is shown as disabled.
    */
-  button(name, box, press, colour = INK.lane, ink = INK.text) {
+  button(name, box, press, colour = COLOURS.lane, ink = COLOURS.text) {
     this.fill(box, colour);
     const inside = /** @type {Box} */ ([box[0] + 8, box[1], box[2] - 16, box[3]]);
     this.write(name, inside, 34, { colour: press ? ink : "#6c7482", align: "center", bold: true });
@@ -156,11 +156,11 @@ export class Panel {
   hit(aim) {
     if (!this.pose || !this.targets.length) return null;
     const start = within(this.pose, aim.position);
-    const way = rotate(inverse(this.pose.rotation), rotate(aim.rotation, [0, 0, -1]));
-    const length = -start[2] / way[2];
-    const [across, up] = add(start, way, length);
+    const direction = rotate(inverse(this.pose.rotation), rotate(aim.rotation, [0, 0, -1]));
+    const length = -start[2] / direction[2];
+    const [across, up] = add(start, direction, length);
     const [x, y] = [across / this.scale + this.width / 2, -up / this.scale];
-    if (!(way[2] < 0 && length > 0 && x >= 0 && x <= this.width && y >= 0 && y <= this.used))
+    if (!(direction[2] < 0 && length > 0 && x >= 0 && x <= this.width && y >= 0 && y <= this.used))
       return null;
     const target = this.targets.find(
       ({ box }) => x >= box[0] && x <= box[0] + box[2] && y >= box[1] && y <= box[1] + box[3],

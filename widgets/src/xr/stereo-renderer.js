@@ -10,7 +10,7 @@ import { poseOf } from "./controller.js";
 /**
  * Renders the scene once for each eye, and then an overlay scene that holds the hands and panels.
  */
-export class Eyes {
+export class StereoRenderer {
   /**
    * @param {XRSession} session
    * @param {Bridge} bridge
@@ -19,12 +19,12 @@ export class Eyes {
     const canvas = document.createElement("canvas");
     const context = canvas.getContext("webgl2", { xrCompatible: true, antialias: true });
     if (!context) throw new Error("This browser has no WebGL 2.");
-    this.kinds = bridge.moreKinds();
+    this.constructors = bridge.xrConstructors();
     this.scene = bridge.scene;
-    this.overlay = new this.kinds.Scene();
+    this.overlay = new this.constructors.Scene();
     this.overlay.add(bridge.scene.children[0].clone());
     this.camera = new bridge.three.Camera();
-    this.renderer = new this.kinds.Renderer({ canvas, context });
+    this.renderer = new this.constructors.Renderer({ canvas, context });
     this.renderer.autoClear = false;
     Object.assign(this.renderer.shadowMap, { enabled: true, autoUpdate: false });
     this.renderer.setClearColor(SKY, 1);

@@ -8,7 +8,7 @@ import {
   clockText,
   lengthText,
   stepText,
-  wrapped,
+  wrapText,
 } from "../../src/controls/formatting.js";
 
 test("times round before they are split into minutes", () => {
@@ -43,6 +43,6 @@ test("an undo says what kind of step it took back, and all of it", () => {
 });
 
 test("text is broken at spaces, and inside a word only if that is too long", () => {
-  const lines = wrapped("a bc def\n\nghijklm", (line) => line.length <= 4);
+  const lines = wrapText("a bc def\n\nghijklm", (line) => line.length <= 4);
   assert.deepEqual(lines, ["a bc", "def", "", "ghij", "klm"]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ARM, reach, skeletonOf } from "../../src/scene/skeleton.js";
+import { ARM, solveLimb, skeletonOf } from "../../src/scene/skeleton.js";
 import { distance } from "../../src/scene/vectors.js";
 
 const close = (a, b) => assert.ok(Math.abs(a - b) < 1e-6, `${a} is not ${b}`);
@@ -8,7 +8,7 @@ const close = (a, b) => assert.ok(Math.abs(a - b) < 1e-6, `${a} is not ${b}`);
 test("bones keep their length wherever the target is", () => {
   for (let i = 0; i < 200; i++) {
     const target = [1, 2, 3].map((k) => 0.5 * Math.sin(i * k * 1.7));
-    const { root, middle, end } = reach([0, 0, 0], target, ARM, [0, -1, 0]);
+    const { root, middle, end } = solveLimb([0, 0, 0], target, ARM, [0, -1, 0]);
     close(distance(root, middle), ARM[0]);
     close(distance(middle, end), ARM[1]);
     const far = Math.hypot(...target);

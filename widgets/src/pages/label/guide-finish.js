@@ -77,12 +77,12 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     const rows = open.map((proposal) => {
       const { value, confidence, doubtful } = proposal;
       const sureness = `${percent(confidence)} sure${doubtful ? ": doubtful" : ""}`;
-      const face = [
+      const cells = [
         make("span", "", {}, rangeText(proposal)),
         make("small", "", {}, session.values[value]),
         make("small", `wb-whole-row ${doubtful ? "wb-problem" : ""}`, {}, sureness),
       ];
-      const row = button(face, rangeText(proposal), () => visit(proposal), "wb-recording");
+      const row = button(cells, rangeText(proposal), () => visit(proposal), "wb-recording");
       row.setAttribute("aria-current", String(proposal === chosen()));
       return row;
     });
@@ -139,7 +139,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     });
   }
 
-  labelling.takeValue = (value) => {
+  labelling.interceptValue = (value) => {
     const proposal = chosen();
     if (!proposal || labelling.selection?.end !== proposal.end) return false;
     if (value === null) return (reject([proposal]), true);
@@ -153,7 +153,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
   });
   session.watch("labels model", refresh, signal);
   signal.addEventListener("abort", () => {
-    labelling.takeValue = null;
+    labelling.interceptValue = null;
     for (const name of ["accept", "skip"]) delete frame.commands[name];
     showOnTimeline([]);
   });

@@ -39,14 +39,14 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   /** @returns {Clip | undefined} */
   const nextClip = () =>
     [...again, ...remote.get("clips")].find((/** @type {Clip} */ c) => !passed.has(keyOf(c)));
-  const isOnShow = () => clip?.[0] === playback.motion?.name && clip?.[1] === playback.person;
+  const isShown = () => clip?.[0] === playback.motion?.name && clip?.[1] === playback.person;
 
   const inClip = () => !!clip && playback.clock.time >= clip[2] && playback.clock.time <= clip[3];
-  const isLooping = () => isOnShow() && playback.clock.loop?.start === clip?.[2];
+  const isLooping = () => isShown() && playback.clock.loop?.start === clip?.[2];
 
   /** Start looping the clip, if its recording and person are being shown. */
   function loop() {
-    if (!clip || !isOnShow() || signal.aborted) return;
+    if (!clip || !isShown() || signal.aborted) return;
     const range = { start: clip[2], end: clip[3] };
     labelling.select(range);
     playback.clock.setLoop(range);
@@ -63,7 +63,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
    * after its answer.
    */
   function keepLooping() {
-    if (!clip || !isOnShow() || isLooping() || labelling.selection || signal.aborted) return;
+    if (!clip || !isShown() || isLooping() || labelling.selection || signal.aborted) return;
     const [{ time }, since, played] = [playback.clock, shownAt, looped === clip && inClip()];
     loop();
     if (played) (playback.clock.seek(time), (shownAt = since));
@@ -75,7 +75,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     draw();
     if (wanted) await session.select({ recording: wanted[0], actor: wanted[1] });
     if (wanted !== clip) return;
-    playback.catchUp();
+    playback.showKernelRecording();
     loop();
   }
 
@@ -86,7 +86,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   function answer(value) {
     const last = clip;
     if (!last || session.link.state !== "up") return;
-    if (!isLooping() && !(isOnShow() && inClip())) {
+    if (!isLooping() && !(isShown() && inClip())) {
       session.emit("notice", "Nothing was labelled, as the clip was not playing.", false);
       return void fetchClip();
     }
@@ -125,7 +125,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
    * @param {"undo" | "redo"} action
    */
   async function reverse(action) {
-    const step = await labelling.reverse(action);
+    const step = await labelling.undoOrRedo(action);
     if (!step) keepLooping();
     else if (action === "redo") steps.push(null);
     if (!step) return;
@@ -133,7 +133,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   }
 
   /** Undo the last answer or skip, and show its clip again. */
-  async function takeBack() {
+  async function undoAnswer() {
     const earlier = steps.pop() ?? (await reverse("undo"));
     if (!earlier || signal.aborted) return;
     labelled.delete(keyOf(earlier));
@@ -141,7 +141,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   }
 
   /** Redo the last undone answer, and move on to the next clip. */
-  async function answerAgain() {
+  async function redoAnswer() {
     const redone = await reverse("redo");
     if (!redone || signal.aborted) return;
     labelled.add(keyOf(redone));
@@ -201,9 +201,9 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   session.on("labels", () => shown !== (shown = subject()) && keepLooping(), signal);
   // The clock is reset just after new poses are announced.
   playback.on("motion person", () => queueMicrotask(keepLooping), signal);
-  labelling.takeValue = (value) => {
+  labelling.interceptValue = (value) => {
     const { selection } = labelling;
-    const isClip = isOnShow() && selection?.start === clip?.[2] && selection?.end === clip?.[3];
+    const isClip = isShown() && selection?.start === clip?.[2] && selection?.end === clip?.[3];
     // A stretch that the user selected is labelled and undone in the ordinary way.
     if (selection && !isClip) {
       steps.push(null);
@@ -213,15 +213,15 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     return true;
   };
   const { undo, redo } = frame.commands;
-  Object.assign(frame.commands, { skip: () => answer(null), undo: takeBack, redo: answerAgain });
+  Object.assign(frame.commands, { skip: () => answer(null), undo: undoAnswer, redo: redoAnswer });
   signal.addEventListener("abort", () => {
-    labelling.takeValue = null;
+    labelling.interceptValue = null;
     Object.assign(frame.commands, { undo, redo });
     frame.commands.zoom(0);
     delete frame.commands.skip;
     labelling.stop();
     playback.clock.pause();
-    playback.catchUp();
+    playback.showKernelRecording();
   });
   begin(remote.get("seconds"));
 }

@@ -45,7 +45,7 @@ export function reportTool(tool) {
    * Ask the kernel for the report, and show it when it arrives.
    * @param {object} wanted
    */
-  function work(wanted) {
+  function request(wanted) {
     const now = session.dataVersion;
     [details, askedOn, model] = [wanted, now, session.model?.title];
     run(wanted, (result) => ((shownOn = now), show(result), showAge()));
@@ -62,7 +62,12 @@ export function reportTool(tool) {
       ),
     );
 
-  const update = button("Update", "Work it out again", () => details && work(details), "wb-small");
+  const update = button(
+    "Update",
+    "Work it out again",
+    () => details && request(details),
+    "wb-small",
+  );
   const text = make("span", "wb-grow", {}, "This is out of date, as the project has changed.");
   const stale = make("div", "wb-remark wb-row", { "data-kind": "warning", role: "status" });
   stale.append(text, update);
@@ -79,7 +84,7 @@ export function reportTool(tool) {
   session.on("changes", showAge, signal);
 
   if (name === "similar" || name === "rivals") {
-    const look = () => labelling.selection && work(labelling.selection);
+    const look = () => labelling.selection && request(labelling.selection);
 
     const again = button("Use the selection", "Search from what is selected now", look, "wb-small");
     body.before(again);
@@ -96,7 +101,7 @@ export function reportTool(tool) {
       const state = JSON.stringify([time, recording, actor, model?.title, dataVersion]);
       if (state === asked || remote.get("working").busy) return;
       asked = state;
-      work({ time });
+      request({ time });
     };
     const timer = setInterval(follow, WHY_EVERY_MS);
     signal.addEventListener("abort", () => clearInterval(timer));
@@ -104,10 +109,10 @@ export function reportTool(tool) {
   } else {
     const follow = () => {
       const edited = FOLLOW_LABELS.includes(name) && askedOn !== session.dataVersion;
-      if (edited || (FOLLOW_MODEL.includes(name) && model !== session.model?.title)) work({});
+      if (edited || (FOLLOW_MODEL.includes(name) && model !== session.model?.title)) request({});
     };
     session.on("changes model", follow, signal);
-    work({});
+    request({});
   }
 }
 
@@ -141,12 +146,12 @@ function momentRow({ body, session }, [recording, actor, start, end, reason]) {
     session.labelling.select({ start, end });
     session.playback.clock.seek(start);
   }
-  const face = [
+  const content = [
     make("span", "", {}, actor === "user" ? recording : `${recording}, ${actor}`),
     make("small", "", {}, rangeText({ start, end })),
     make("small", "wb-whole-row", {}, reason),
   ];
-  const row = button(face, `Go to ${recording}`, go, "wb-recording");
+  const row = button(content, `Go to ${recording}`, go, "wb-recording");
   return row;
 }
 
@@ -179,13 +184,13 @@ function barsOf({ session, signal }, bars, switches) {
     session.watch("choice", () => Object.assign(box.children[0], state()), signal);
     return box;
   }
-  return bars.map(([name, size, figure]) => {
+  return bars.map(([name, size, amountText]) => {
     const bar = make("span", size < 0 ? "wb-against" : "");
     const width = ((switches ? 100 : 50) * Math.abs(switches ? Math.max(size, 0) : size)) / most;
     bar.style.width = `${width}%`;
     bar.style.left = `${switches ? 0 : 50 - (size < 0 ? width : 0)}%`;
     const label = make("span", "wb-grow", {}, switches ? tick(name) : name);
-    const amount = make("small", "", {}, figure.replace("-0.00", "0.00"));
+    const amount = make("small", "", {}, amountText.replace("-0.00", "0.00"));
     const top = make("div", "wb-row", {}, label, amount);
     return make("div", "wb-cue", {}, top, make("div", "wb-push", {}, bar));
   });
@@ -206,21 +211,21 @@ function curveOf(points, signal) {
   const scores = points.map(([, score]) => score);
   const [low, high] = [Math.min(...scores) - 0.05, Math.max(...scores) + 0.05];
   /** @type {import("../../controls/canvas.js").Draw} */
-  const draw = (pen, width, height, theme) => {
+  const draw = (ctx, width, height, theme) => {
     const line = new Path2D();
-    Object.assign(pen, { font: theme.font, textAlign: "center" });
-    Object.assign(pen, { strokeStyle: theme.accent, lineWidth: 2 });
+    Object.assign(ctx, { font: theme.font, textAlign: "center" });
+    Object.assign(ctx, { strokeStyle: theme.accent, lineWidth: 2 });
     points.forEach(([minutes, score], i) => {
       const x = 20 + ((width - 40) * i) / Math.max(points.length - 1, 1);
       const y = 14 + ((height - 50) * (high - score)) / (high - low);
       line.lineTo(x, y);
-      pen.fillStyle = theme.ink;
-      pen.fillText(score.toFixed(2), x, y - 8);
-      pen.fillStyle = theme.soft;
-      pen.fillText(minutes.toFixed(minutes < 10 ? 1 : 0), x, height - 20);
+      ctx.fillStyle = theme.ink;
+      ctx.fillText(score.toFixed(2), x, y - 8);
+      ctx.fillStyle = theme.soft;
+      ctx.fillText(minutes.toFixed(minutes < 10 ? 1 : 0), x, height - 20);
     });
-    pen.stroke(line);
-    pen.fillText("minutes labelled", width / 2, height - 6);
+    ctx.stroke(line);
+    ctx.fillText("minutes labelled", width / 2, height - 6);
   };
   keepDrawn(canvas, draw, signal);
   return canvas;
@@ -262,10 +267,10 @@ function steps({ session, ask }, { rows }) {
       const what =
         spans > 1 ? `${spans} spans` : `${rangeText({ start, end })} ${value ?? "cleared"}`;
       const cleared = spans === 1 && value === null && ["edit", "blind", "test"].includes(action);
-      const deed = cleared
+      const description = cleared
         ? `cleared ${action === "edit" ? "" : "their own labels from "}${rangeText({ start, end })}`
         : `${ACTIONS[action] ?? action} ${what}`;
-      const text = `${author} ${deed}${recording ? ` in ${recording}` : ""}`;
+      const text = `${author} ${description}${recording ? ` in ${recording}` : ""}`;
       const date = new Date(at).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
       const hint = "Put the labels back as they were after this step";
       const canGoBack = i > 0 && !session.overview.readOnly;

@@ -4,7 +4,7 @@ import { button, fill, make } from "../../controls/dom.js";
 import { rememberChoices } from "../../state/remembered-choices.js";
 import { sessionOf } from "../../state/session.js";
 import { goToPage, makeFrame } from "../../views/frame.js";
-import { header, takeOverPage } from "../../views/page-header.js";
+import { header, attachToWindow } from "../../views/page-header.js";
 import { replay } from "../../views/replay.js";
 import { timeline } from "../../views/timeline.js";
 import { trainPanel } from "../../views/train-panel.js";
@@ -25,7 +25,7 @@ export async function render(view) {
   const frame = makeFrame(view, session.playback, session, classes);
   frame.root.append(header(frame, session));
   if (height) frame.root.style.height = `${height}px`;
-  else takeOverPage(frame, session);
+  else attachToWindow(frame, session);
   await fillStudio(frame, view.model, session);
 }
 
