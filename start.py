@@ -1,7 +1,7 @@
 """Sets the workbench up in `.venv`, then opens it or tests it. It needs only Python.
 
 python start.py [PROJECT] [--lab] ...    arguments go to `workbench open`
-python start.py test [...]               arguments go to pytest
+python start.py test [...]               arguments go to pytest, which uses all cores
 python start.py wheels                   fills `wheels`, from which a copy sets up with no internet
 """
 
@@ -22,6 +22,7 @@ VENV = ROOT / ".venv"
 WHEELS = ROOT / "wheels"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
+ON_ALL_CORES = ["--numprocesses", "auto", "--dist", "worksteal"]
 INSTALLER = ["pip", "hatchling", "editables"]
 ADVICE = "Check the internet connection and the free disk space, then run this again."
 # On Linux, PyPI's torch brings gigabytes for graphics cards, which nothing here uses.
@@ -50,7 +51,7 @@ def main(arguments: list[str]) -> int:
         return 130
     if testing:
         os.chdir(ROOT)
-        return hand_over(["-m", "pytest", *arguments[1:]])
+        return hand_over(["-m", "pytest", *ON_ALL_CORES, *arguments[1:]])
     return hand_over(["-P", "-m", "workbench", "open", *arguments])
 
 

@@ -1,8 +1,15 @@
+import json
 import os
 import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from ipykernel.kernelspec import get_kernel_dict
 from threadpoolctl import threadpool_limits
 
 from benchmarks.cafe import CAFE, REAL_DATA, cafe_project
@@ -32,6 +39,31 @@ def own_cache_folder(tmp_path_factory):
 def unavailable():
     """Skips a test that lacks something, saying what. In CI nothing may be lacking."""
     return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def forked_python():
+    """A `command` that stands in for Python, and an `environment` in which kernels use it.
+
+    See fork_server.py. Forking with these libraries loaded is safe only on Linux.
+    """
+    if sys.platform != "linux":
+        yield SimpleNamespace(command=[sys.executable], environment={})
+        return
+    script = str(Path(__file__).with_name("fork_server.py"))
+    # pytest's own folders can be too deep for a socket's path.
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-I", "-S", script, "run", f"{folder}/socket"]
+        kernel = get_kernel_dict()
+        # ipywidgets was imported before there was a kernel to register with.
+        kernel["argv"] = [*command, *kernel["argv"][1:], "--ext", "ipywidgets"]
+        Path(folder, "kernels/python3").mkdir(parents=True)
+        Path(folder, "kernels/python3/kernel.json").write_text(json.dumps(kernel))
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, script, "serve", command[-1]], **pipes) as server:
+            server.stdout.readline()
+            yield SimpleNamespace(command=command, environment={"JUPYTER_PATH": folder})
+            server.kill()
 
 
 @pytest.fixture(scope="session")

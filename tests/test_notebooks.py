@@ -17,6 +17,12 @@ for recipe in PAPER_RECIPES:
 """
 
 
+@pytest.fixture(autouse=True)
+def kernel_with_the_workbench(monkeypatch, forked_python):
+    for name, value in {"JUPYTER_PREFER_ENV_PATH": "1", **forked_python.environment}.items():
+        monkeypatch.setenv(name, value)
+
+
 def with_batches(folder):
     project = Project.create(folder)
     project.add_recordings(
@@ -33,12 +39,11 @@ def with_batches(folder):
     ("build", "said"),
     [
         (with_batches, "on batches that the model has not seen"),
-        pytest.param(small_project, "has no batches", marks=pytest.mark.thorough),
+        (small_project, "has no batches"),
     ],
 )
 def test_the_papers_experiment_runs_on_any_project(tmp_path, monkeypatch, build, said):
     monkeypatch.setenv("WORKBENCH_PROJECT", str(build(tmp_path / "project").path))
-    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
     notebook = nbformat.read(resource_folder("notebooks") / "paper-experiment.ipynb", 4)
     assert not any(cell.get("outputs") for cell in notebook.cells)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(BRIEFLY))
@@ -88,11 +93,8 @@ LAZY_ANSWERS = {
 }
 
 
-def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(
-    tmp_path, monkeypatch, sample
-):
+def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(tmp_path, sample):
     """They run in order, as a person would take them, in one kernel that is cleared between."""
-    monkeypatch.setenv("JUPYTER_PREFER_ENV_PATH", "1")
     sample.path.rename(tmp_path / "practice")
     course, checks = nbformat.v4.new_notebook(), []
     for file in LESSONS:

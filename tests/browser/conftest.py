@@ -4,12 +4,24 @@ import pytest
 from playwright.sync_api import Error
 
 from tests.browser.designer import Designer
-from tests.browser.launching import NO_BROWSER, find_browser, launched_browser, served
+from tests.browser.launching import (
+    HEADLESS_SHELL,
+    NO_BROWSER,
+    browser_with_profile,
+    find_browser,
+    free_port,
+    served,
+)
 
 _IS_DRAWN = """new Promise((answer) => {
   requestAnimationFrame(() => answer(true));
   setTimeout(() => answer(false), 5000);
 })"""
+# Drawing in software takes most of a core. The scene is still built, posed and sent to WebGL.
+_SKIP_DRAWING = """
+for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext])
+  prototype.drawElements = prototype.drawArrays = prototype.clear = () => {};
+"""
 
 
 @pytest.hookimpl(wrapper=True)
@@ -17,7 +29,7 @@ def pytest_runtest_makereport(item, call):
     """Adds what the open tabs show to a failed test's report, for failures that seldom repeat."""
     report = yield
     if report.failed and call.when == "call" and (browser := item.funcargs.get("browser")):
-        for page in (page for context in browser.contexts for page in context.pages):
+        for page in browser.pages[1:]:
             with suppress(Error):
                 text = page.inner_text("body", timeout=5000)
                 report.sections.append((f"Text of {page.url}", text))
@@ -26,46 +38,57 @@ def pytest_runtest_makereport(item, call):
 
 
 @pytest.fixture(scope="session")
-def browser(unavailable):
-    if not find_browser():
+def browser(unavailable, tmp_path_factory):
+    if not find_browser(HEADLESS_SHELL):
         unavailable(NO_BROWSER)
-    with launched_browser() as browser:
+    with browser_with_profile(tmp_path_factory.mktemp("profile")) as browser:
         yield browser
 
 
+@pytest.fixture(scope="session")
+def port():
+    """One port for all of a worker's servers, since the browser's cache goes by address."""
+    return free_port()
+
+
 @pytest.fixture
-def serve():
+def serve(forked_python, port):
+    """Starts a server. It and its kernels are forked, unless the test gives its own options."""
+    forked = {
+        "command": [*forked_python.command, "-m", "workbench"],
+        "environment": forked_python.environment,
+    }
     with ExitStack() as servers:
-        yield lambda *arguments, **options: servers.enter_context(served(*arguments, **options))
+        yield lambda *arguments, **options: servers.enter_context(
+            served(*arguments, port=port, **options or forked)
+        )
 
 
 @pytest.fixture
-def visit(browser, serve):
-    """Opens a tab on a server. The test fails if the browser complained of anything."""
+def visit(browser, serve, request):
+    """Opens a tab on a server. The test fails if the browser complained of anything.
+
+    The 3D view stays blank unless the test is marked `draws_3d`.
+    """
     designers = []
 
-    def open_tab(server, prepare=lambda page: None, page=None, beside=None):
-        designers.append(Designer(browser, server.address, sharpness=0.5, beside=beside))
-        prepare(designers[-1].page)
-        designers[-1].arrive(page)
-        return designers[-1]
+    def open_tab(server, prepare=lambda page: None, page=None):
+        designer = Designer(browser, server.address)
+        designers.append(designer)
+        if not request.node.get_closest_marker("draws_3d"):
+            designer.page.add_init_script(_SKIP_DRAWING)
+        prepare(designer.page)
+        designer.arrive(page)
+        return designer
 
     yield open_tab
     complaints = [complaint for designer in designers for complaint in designer.complaints]
-    for designer in designers:
-        designer.leave()
+    for page in browser.pages[1:]:
+        page.close()
     assert not complaints
 
 
 @pytest.fixture(params=[[], ["--lab"]], ids=["voila", "lab"])
 def front_end(request):
     """The options of `workbench open` for each place where the page is shown."""
-    return request.param
-
-
-@pytest.fixture(
-    params=[[], pytest.param(["--lab"], marks=pytest.mark.thorough)], ids=["voila", "lab"]
-)
-def either_front_end(request):
-    """As `front_end`, but JupyterLab's turn is left out of the usual run, to keep that short."""
     return request.param

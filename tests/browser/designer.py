@@ -5,7 +5,15 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, ConsoleMessage, Locator, Request, WebSocket, expect
+from playwright.sync_api import (
+    Browser,
+    BrowserContext,
+    ConsoleMessage,
+    Locator,
+    Request,
+    WebSocket,
+    expect,
+)
 
 from tests.browser.launching import LAPTOP
 
@@ -19,23 +27,15 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 class Designer:
-    """`complaints` holds console errors, uncaught exceptions and requests to any other host.
+    """One tab. `complaints` holds console errors, uncaught exceptions and requests to other hosts.
 
-    `messages` counts what has crossed to and from the kernel. `sharpness` is the device's pixel
-    ratio: the 3D view is drawn in software, so the fewer pixels the more frames. A tab that is
-    `beside` another is in the same browser, and shares its storage.
+    `messages` counts what has crossed to and from the kernel. Tabs of one `BrowserContext` share
+    its storage and cache, and a tab of a `Browser` has its own.
     """
 
-    def __init__(
-        self, browser: Browser, address: str, sharpness: float = 1, beside: "Designer | None" = None
-    ) -> None:
-        width, height = LAPTOP
-        viewport = {"width": width, "height": height}
-        options = {"device_scale_factor": sharpness, "ignore_https_errors": True}
-        context = (
-            beside.page.context if beside else browser.new_context(viewport=viewport, **options)
-        )
-        self.page = context.new_page()
+    def __init__(self, browser: Browser | BrowserContext, address: str) -> None:
+        is_context = isinstance(browser, BrowserContext)
+        self.page = browser.new_page(**{} if is_context else {"viewport": LAPTOP})
         self.page.set_default_timeout(PATIENCE_MS)
         self.complaints: list[str] = []
         self.messages = 0
@@ -58,7 +58,7 @@ class Designer:
         self.press("Control+Enter")
 
     def leave(self) -> None:
-        self.page.context.close()
+        self.page.close()
 
     def find(self, selector: str) -> Locator:
         return self.page.locator(selector).first
@@ -142,5 +142,5 @@ def until(condition: Callable[[], Any]) -> Any:
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while not (found := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.1)
+        time.sleep(0.05)
     return found

@@ -27,7 +27,7 @@
       return Headset.current;
     },
     async frames(count) {
-      [{ Headset }, v] = await Promise.all([load("xr-headset.js"), load("vectors.js")]);
+      [{ Headset }, v] = await Promise.all([load("xr/headset.js"), load("scene/vectors.js")]);
       for (let n = 0; n < count; n++) await new Promise(requestAnimationFrame);
     },
     put(name, position, rotation = [0, 0, 0, 1]) {

@@ -1,6 +1,7 @@
 """Starts the product's server and a browser. The benchmarks use this too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -14,7 +15,7 @@ from pathlib import Path
 
 import nbformat
 import psutil
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, ViewportSize, sync_playwright
 
 _BROWSERS = (
     "chromium",
@@ -26,13 +27,15 @@ _BROWSERS = (
     os.path.expandvars(r"%ProgramFiles%\Google\Chrome\Application\chrome.exe"),
     os.path.expandvars(r"%LocalAppData%\Google\Chrome\Application\chrome.exe"),
 )
+HEADLESS_SHELL = "chromium-headless-shell"
+"""Chromium without its windows, which opens a tab in half the time."""
 # WebGL in software, where there is no graphics card; and no internet, as in a workshop.
 _OPTIONS = [
     "--enable-unsafe-swiftshader",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 NO_BROWSER = "No Chromium or Chrome was found. Install one, or name it in WORKBENCH_BROWSER."
-LAPTOP = (1366, 768)
+LAPTOP: ViewportSize = {"width": 1366, "height": 768}
 _VOILA = """
 import sys
 from voila.app import Voila
@@ -53,8 +56,9 @@ def write_notebook(folder: Path, *cells: str) -> None:
     nbformat.write(notebook, folder / "workbench.ipynb")
 
 
-def find_browser() -> str | None:
-    names = [named] if (named := os.environ.get("WORKBENCH_BROWSER")) else _BROWSERS
+def find_browser(*preferred: str) -> str | None:
+    named = os.environ.get("WORKBENCH_BROWSER")
+    names = [named] if named else [*preferred, *_BROWSERS]
     return next(filter(None, map(shutil.which, names)), None)
 
 
@@ -64,6 +68,30 @@ def launched_browser() -> Iterator[Browser]:
         browser = playwright.chromium.launch(executable_path=find_browser(), args=_OPTIONS)
         yield browser
         browser.close()
+
+
+@contextmanager
+def browser_with_profile(profile: Path) -> Iterator[BrowserContext]:
+    """Launch a browser whose tabs share a cache, so that Jupyter's scripts are compiled once.
+
+    It has half the usual pixels each way, since everything is drawn in software.
+    """
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            profile,
+            executable_path=find_browser(HEADLESS_SHELL),
+            args=_OPTIONS,
+            viewport=LAPTOP,
+            device_scale_factor=0.5,
+            ignore_https_errors=True,
+        )
+        yield context
+        context.close()
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 @dataclass(frozen=True)
@@ -87,10 +115,10 @@ def served(
     *arguments: str | Path,
     command: Sequence[str | Path] = (sys.executable, "-m", "workbench"),
     environment: Mapping[str, str] | None = None,
+    port: int | None = None,
 ) -> Iterator[Server]:
-    """`workbench open` on a free port, with Jupyter's settings in a folder of their own."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    """Run `workbench open`, with Jupyter's settings in a folder of their own."""
+    port = port or free_port()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         own = {f"JUPYTER_{kind}_DIR": home for kind in ("CONFIG", "DATA", "RUNTIME")}
         log = Path(home) / "server.log"
@@ -103,13 +131,18 @@ def served(
                 cwd=home,
                 env={**os.environ, **own, "IPYTHONDIR": home, **(environment or {})},
             )
+        program: psutil.Process = process
         try:
-            yield Server(_address(process, port, log), process, log)
+            address = _address(process, port, log)
+            if forked := re.search(r"Forked process (\d+)", log.read_text()):
+                program = psutil.Process(int(forked[1]))
+            yield Server(address, program, log)
         finally:
-            family = [process, *process.children(recursive=True)] if process.poll() is None else []
-            for member in family:
-                with suppress(psutil.NoSuchProcess):
-                    member.kill()
+            with suppress(psutil.NoSuchProcess):
+                for member in [*program.children(recursive=True), program]:
+                    with suppress(psutil.NoSuchProcess):
+                        member.kill()
+                program.wait()
             process.wait()
 
 

@@ -73,7 +73,7 @@ def test_the_operator_changes_the_preset_and_slams_the_door_and_heads_turn_to_it
     assert list(project.recordings) == ["audience 1"]
 
 
-@pytest.mark.thorough
+@pytest.mark.draws_3d
 def test_a_speaker_in_a_headset_is_logged_and_the_microphone_tells_of_silence(
     tmp_path, serve, visit, unavailable
 ):

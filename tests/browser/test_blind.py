@@ -42,7 +42,7 @@ def test_two_annotators_label_the_same_recording_blind_in_two_tabs(tmp_path, ser
     ann.press("2")
     ann.saved()
 
-    bo = visit(server, lambda page: page.add_init_script(WATCH_TEXT), beside=ann)
+    bo = visit(server, lambda page: page.add_init_script(WATCH_TEXT))
     expect(bo.find(".wb-header")).to_contain_text("Your name, please")
     expect(bo.find(".wb-list")).not_to_contain_text("by you")
     bo.drag(0.1, 0.2)

@@ -2,7 +2,6 @@ import re
 from dataclasses import replace
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designer import Designer
@@ -35,8 +34,8 @@ def click_point(designer, point):
     designer.page.mouse.up()
 
 
-def test_comparing_then_watching_and_mending_a_mistake(sample, either_front_end, serve, visit):
-    designer = visit(serve(sample.path, *either_front_end))
+def test_comparing_then_watching_and_mending_a_mistake(sample, front_end, serve, visit):
+    designer = visit(serve(sample.path, *front_end))
     page = open_compare(designer)
     compare(page)
     expect(page.locator(".wb-verdict")).to_contain_text("quick is better than head-angle")
@@ -68,7 +67,6 @@ def test_comparing_then_watching_and_mending_a_mistake(sample, either_front_end,
     expect(viewer.locator(".wb-replay")).to_have_attribute("data-recording", worst)
 
 
-@pytest.mark.thorough
 def test_cancel_warnings_and_downloads_with_odd_names(tmp_path, browser, serve, visit):
     project = small_project(tmp_path / "project")
     odd = replace(project.recordings["P1_S1"], name=HOSTILE, metadata={"participant": HOSTILE})
@@ -104,7 +102,6 @@ def test_cancel_warnings_and_downloads_with_odd_names(tmp_path, browser, serve, 
     reader.leave()
 
 
-@pytest.mark.thorough
 def test_the_history_and_the_overview_of_labels(tmp_path, serve, visit):
     project = small_project(tmp_path / "project")
     project.train("engagement", recipe="head-angle")

@@ -5,7 +5,7 @@ from workbench import Project
 
 
 def test_a_designer_labels_one_of_several_people_fits_the_weights_and_her_gaze_changes(
-    tmp_path, either_front_end, serve, visit
+    tmp_path, front_end, serve, visit
 ):
     project = Project.create(tmp_path / "desk", sample="reception")
     project.add_attitude("shy")
@@ -14,10 +14,10 @@ def test_a_designer_labels_one_of_several_people_fits_the_weights_and_her_gaze_c
     duration = project.recordings["reception_2"].duration
     for person in ("person1", "person2"):
         project.label("reception_2", "shy", 8, 45, "low", actor=person)
-    if either_front_end:
+    if front_end:
         write_notebook(project.path, "Crowd(Project.open('.'))")
-    designer = visit(serve(project.path, *either_front_end))
-    if not either_front_end:
+    designer = visit(serve(project.path, *front_end))
+    if not front_end:
         designer.button("Crowd").click()
     page = designer.page.locator(".wb-crowd-page")
     page.get_by_label("Attitude", exact=True).select_option("shy")

@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.recordings import glancing, is_looking, label_glances, small_project
@@ -10,10 +9,10 @@ def use(designer, tool):
 
 
 def test_the_queue_goes_from_an_empty_attitude_to_a_trained_model(
-    tmp_path, either_front_end, serve, visit
+    tmp_path, front_end, serve, visit
 ):
     project = small_project(tmp_path / "study", labelled=False)
-    designer = visit(serve(project.path, *either_front_end))
+    designer = visit(serve(project.path, *front_end))
     designer.button("Label next").click()
     clip, answered = designer.find(".wb-clip"), []
     for number in range(7):
@@ -72,7 +71,6 @@ def test_proposals_are_accepted_amended_and_rejected_and_the_history_goes_back(
     assert not project.spans(recording="A_new")
 
 
-@pytest.mark.thorough
 def test_the_model_explains_itself_and_blind_labels_are_set_aside(tmp_path, serve, visit):
     project = small_project(tmp_path / "study")
     label_glances(project, "P1_S1", annotator="bo")

@@ -41,6 +41,7 @@ def play_until(wearer, seconds):
     return wearer.designer.playhead()
 
 
+@pytest.mark.draws_3d
 def test_headset_labels_with_x_and_y_toggles_both_views_and_trains(tmp_path, serve, wear, visit):
     project = small_project(tmp_path / "study", labelled=False)
     server = serve(project.path)
@@ -87,7 +88,6 @@ def test_headset_labels_with_x_and_y_toggles_both_views_and_trains(tmp_path, ser
     visit(server).reads(0.03, "high")
 
 
-@pytest.mark.thorough
 def test_headset_walks_turns_teleports_and_scrubs_and_blind_mode_holds(tmp_path, serve, wear):
     project = small_project(tmp_path / "study")
     project.train("engagement")
@@ -127,6 +127,7 @@ def test_headset_walks_turns_teleports_and_scrubs_and_blind_mode_holds(tmp_path,
     assert wearer.designer.playhead() > before + 0.5 and head()[1].approx_equal(turned)
 
 
+@pytest.mark.draws_3d
 def test_headset_draws_both_eyes_into_a_framebuffer_that_is_not_null(sample, serve, wear):
     wearer = wear(serve(sample.path))
     pictures = []
@@ -208,7 +209,6 @@ def test_headset_records_scripted_motion_within_a_millimetre(tmp_path, serve, we
     assert (recording.metadata["answer mood"], recording.metadata["device"]) == ("Fine", "headset")
 
 
-@pytest.mark.thorough
 def test_headset_taken_off_keeps_a_partial_recording(tmp_path, serve, wear):
     project = Project.create(tmp_path / "study")
     add_scenario(project, seconds=600)
@@ -266,7 +266,7 @@ def test_headset_link_cut_keeps_what_arrived_and_the_rest_follows_if_it_returns(
     project = Project.create(tmp_path / "study")
     add_scenario(project, seconds=14)
     relay = Relay(serve(project.path).address)
-    designer = Designer(browser, relay.address, sharpness=0.5)
+    designer = Designer(browser, relay.address)
     try:
         plug_in(designer.page)
         designer.page.set_viewport_size(SMALL)

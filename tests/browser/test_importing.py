@@ -2,7 +2,6 @@ import tomllib
 import zipfile
 
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 
 from tests.game_logs import PARTS, assert_is_the_walk, unity_table
@@ -41,7 +40,7 @@ def fetch(designer, button):
     return download.value.path()
 
 
-def test_from_a_folder_of_logs_to_a_correct_recording(tmp_path, either_front_end, serve, visit):
+def test_from_a_folder_of_logs_to_a_correct_recording(tmp_path, front_end, serve, visit):
     project, table = Project.create(tmp_path / "study"), unity_table(scale=100)
     (tmp_path / "P07_S2").mkdir()
     for part, name in zip(PARTS, ("HMD", "Left", "glove"), strict=True):
@@ -49,7 +48,7 @@ def test_from_a_folder_of_logs_to_a_correct_recording(tmp_path, either_front_end
         own.to_csv(tmp_path / "P07_S2" / f"{name}.csv", index=False)
     # Larger than one message may be.
     (tmp_path / "P07_S2" / "engine.log").write_text("nothing to report\n" * 700_000)
-    designer = visit(serve(project.path, *either_front_end))
+    designer = visit(serve(project.path, *front_end))
     page = open_import(designer)
     page.locator("[data-chooses=Folder]").first.set_input_files(tmp_path / "P07_S2")
     expect(page.get_by_role("button", name="Choose the engine first")).to_be_disabled()
@@ -79,7 +78,6 @@ def test_from_a_folder_of_logs_to_a_correct_recording(tmp_path, either_front_end
     assert (mapping["axes"], mapping["unit"], len(mapping["parts"])) == ("unity", "cm", 3)
 
 
-@pytest.mark.thorough
 def test_each_log_of_a_batch_is_checked_first_and_can_be_left_out(tmp_path, serve, visit):
     project, table = Project.create(tmp_path / "study"), unity_table()
     (tmp_path / "logs").mkdir()

@@ -16,7 +16,7 @@ _PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 _OFFLINE = ["--no-deps", "--no-build-isolation", "--no-index"]
 
 
-@pytest.fixture(params=["folder", pytest.param("git", marks=pytest.mark.thorough)])
+@pytest.fixture(params=["folder", "git"])
 def wheel(request, tmp_path, unavailable):
     if request.param == "git" and not (ROOT / ".git").exists():
         unavailable("This copy is not a git checkout.")
@@ -25,6 +25,7 @@ def wheel(request, tmp_path, unavailable):
     return next(tmp_path.glob("*.whl"))
 
 
+@pytest.mark.draws_3d
 def test_an_installed_copy_opens_the_sample(wheel, tmp_path, serve, visit):
     top_level = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
     assert {name for name in top_level if not name.endswith(".dist-info")} == {"workbench"}

@@ -17,10 +17,8 @@ def choose(designer, attitude):
     designer.find(".wb").focus()
 
 
-def test_a_number_key_labels_what_is_played_until_the_next_key(
-    sample, either_front_end, serve, visit
-):
-    designer = visit(serve(sample.path, *either_front_end))
+def test_a_number_key_labels_what_is_played_until_the_next_key(sample, front_end, serve, visit):
+    designer = visit(serve(sample.path, *front_end))
     choose(designer, ATTITUDE)
     # Straight away, before the kernel can have confirmed the choice.
     designer.press("Shift+ArrowRight", "1", " ")
@@ -120,9 +118,9 @@ def test_two_tabs_label_at_once_and_see_each_other(sample, serve, visit):
 
 
 def test_the_page_says_when_the_kernel_is_gone_and_takes_no_more_labels(
-    sample, either_front_end, serve, visit
+    sample, front_end, serve, visit
 ):
-    server = serve(sample.path, *either_front_end)
+    server = serve(sample.path, *front_end)
     designer = visit(server)
     choose(designer, ATTITUDE)
     expect(designer.button("1 calm")).to_be_enabled()

@@ -16,16 +16,16 @@ def free_port():
 
 
 def test_a_played_recording_fires_a_trigger_is_labelled_retrained_on_and_captured(
-    tmp_path, either_front_end, serve, visit
+    tmp_path, front_end, serve, visit
 ):
     project = small_project(tmp_path / "study")
     project.train("engagement")
     project.add_recordings(glancing("visitor", 9, seconds=240))
-    if either_front_end:
+    if front_end:
         write_notebook(project.path, "Live(Project.open('.'))")
-    designer = visit(serve(project.path, *either_front_end))
+    designer = visit(serve(project.path, *front_end))
     page, port = designer.page, free_port()
-    if not either_front_end:
+    if not front_end:
         designer.button("Live").click()
 
     designer.button("Triggers").click()

@@ -7,16 +7,16 @@ from workbench import Project
 
 
 def test_someone_records_themselves_with_mouse_and_keyboard_labels_it_and_trains(
-    tmp_path, either_front_end, serve, visit
+    tmp_path, front_end, serve, visit
 ):
     project = Project.create(tmp_path / "study")
-    if not either_front_end:
+    if not front_end:
         project.add_attitude("from another study")
     else:
         write_notebook(project.path, "Record(Project.open('.'))", "Studio(Project.open('.'))")
-    designer = visit(serve(project.path, *either_front_end))
+    designer = visit(serve(project.path, *front_end))
     page = designer.page
-    if not either_front_end:
+    if not front_end:
         designer.button("Record").click()
 
     problem, files = (
@@ -59,7 +59,7 @@ def test_someone_records_themselves_with_mouse_and_keyboard_labels_it_and_trains
     assert np.allclose(head.position[0], [1.5, 1.65, 1]) and head.position[:, 2].max() > 1.3
     assert "picked up cup" in [event.name for event in recording.events]
 
-    designer.run_cell(1) if either_front_end else designer.button("Label it").click()
+    designer.run_cell(1) if front_end else designer.button("Label it").click()
     expect(designer.find(".wb-studio .wb-replay")).to_have_attribute("data-recording", "me_hello")
     expect(designer.find(".wb-studio [aria-label=Attitude]")).not_to_have_value(
         "from another study"

@@ -22,8 +22,8 @@ def test_the_dashboard_fits_a_laptop_and_says_that_the_sample_is_simulated(sampl
     expect(designer.find(".wb-header")).to_contain_text("Simulated")
     for part in (".wb-replay", ".wb-lanes", ".wb-train-panel"):
         box = designer.find(part).bounding_box()
-        assert box["x"] + box["width"] <= LAPTOP[0]
-        assert box["y"] + box["height"] <= LAPTOP[1]
+        assert box["x"] + box["width"] <= LAPTOP["width"]
+        assert box["y"] + box["height"] <= LAPTOP["height"]
 
     designer.press("?")
     expect(designer.page.get_by_role("dialog")).to_contain_text("Next or previous disagreement")
@@ -31,7 +31,7 @@ def test_the_dashboard_fits_a_laptop_and_says_that_the_sample_is_simulated(sampl
     expect(designer.page.get_by_role("dialog")).to_be_hidden()
 
 
-@pytest.mark.thorough
+@pytest.mark.draws_3d
 def test_time_cameras_and_switches_each_change_the_picture(sample, serve, visit):
     designer = visit(serve(sample.path))
     designer.sees("P01_S1")
@@ -64,7 +64,6 @@ def test_playing_shows_subtitles_and_sends_the_kernel_nothing(sample, serve, vis
     assert designer.messages == 0
 
 
-@pytest.mark.thorough
 def test_audio_plays_along_with_the_clock(sample, serve, visit):
     sound = io.BytesIO()
     with wave.open(sound, "wb") as file:
@@ -100,7 +99,6 @@ def test_an_empty_project_says_what_to_do_and_shows_recordings_as_they_come(
     expect(designer.find(".wb-empty")).to_be_hidden()
 
 
-@pytest.mark.thorough
 def test_parts_that_share_a_session_in_a_notebook_play_together(sample, serve, visit):
     designer = visit(serve(sample.path, "--lab"))
     designer.run_cell(2)

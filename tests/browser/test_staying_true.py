@@ -136,10 +136,10 @@ def test_back_a_reload_and_a_damaged_database_lose_nothing(tmp_path, serve, visi
     expect(page.get_by_label("Plain rule")).to_be_checked()
 
 
-@pytest.mark.parametrize("throttled", [False, pytest.param(True, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize("throttled", [False, True])
 def test_a_page_that_is_slow_to_load_works(tmp_path, serve, browser, throttled):
     project = small_project(tmp_path / "study")
-    designer = Designer(browser, serve(project.path).address, sharpness=0.5)
+    designer = Designer(browser, serve(project.path).address)
     if throttled:
         session = designer.page.context.new_cdp_session(designer.page)
         session.send("Emulation.setCPUThrottlingRate", {"rate": 6})

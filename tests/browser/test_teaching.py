@@ -1,7 +1,6 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.designer import Designer
@@ -59,7 +58,6 @@ def test_rated_for_a_lowered_head_she_keeps_it_lowered_in_perform_mode(tmp_path,
     assert sum(map(int, re.findall(r"in (\d)", designer.find(".wb-news").inner_text()))) == 1
 
 
-@pytest.mark.thorough
 def test_in_a_notebook_a_new_character_is_held_in_a_situation_and_rated_on_one_part(
     tmp_path, serve, visit
 ):

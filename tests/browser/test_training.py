@@ -1,6 +1,5 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 SCORED = ".wb-scores[aria-busy=false]"
@@ -29,10 +28,10 @@ def test_training_shows_predictions_then_scores_and_auto_follows_a_correction(
 
 
 def test_playback_goes_on_during_training_and_cancel_keeps_the_model(
-    sample, either_front_end, serve, visit
+    sample, front_end, serve, visit
 ):
     endless = sample.train("engagement", settings={"warm_steps": 10**9})
-    designer = visit(serve(sample.path, *either_front_end))
+    designer = visit(serve(sample.path, *front_end))
     designer.find(".wb-train").click()
     expect(designer.find(".wb-status")).to_have_text("Training…")
     designer.press(" ")
@@ -58,7 +57,6 @@ def test_training_that_cannot_work_says_what_to_label(sample, serve, visit):
     expect(designer.find(".wb-status")).to_contain_text("Label a few seconds of restless too")
 
 
-@pytest.mark.thorough
 def test_real_recordings_are_replayed_relabelled_and_retrained(cafe, serve, visit):
     name = "0P9C0_0_3"
     designer = visit(serve(cafe.path))
@@ -71,7 +69,6 @@ def test_real_recordings_are_replayed_relabelled_and_retrained(cafe, serve, visi
     expect(designer.find(SCORED)).to_contain_text("Last model")
 
 
-@pytest.mark.thorough
 def test_the_papers_recipe_takes_settings_and_draws_its_curves_as_it_goes(sample, serve, visit):
     designer = visit(serve(sample.path))
     designer.page.get_by_label("Recipe", exact=True).select_option("paper")
