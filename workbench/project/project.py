@@ -1,78 +1,135 @@
-"""`Project`: everything that a page or a command does, as calls that a script can make too."""
+"""`Project`: everything that a page or a command does, as methods that a script can call too.
+
+This file holds the interface and its documentation, in sections by subject. A method that needs
+more than a few lines calls a function in one of the subpackages, and passes it the `Stores`.
+"""
 
 import os
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from workbench.errors import StorageError, not_found, warn
-from workbench.formats.files import PathLike
+import numpy as np
+
+from workbench.characters.attention import GazeStyle
+from workbench.detectors.model import Model
+from workbench.errors import InputError, StorageError, checked_name, not_found, warn
+from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.contender import Contender
+from workbench.evaluation.explaining import RoomCheck
+from workbench.evaluation.learning_curve import LearningCurve
+from workbench.evaluation.parallel import Workers
+from workbench.evaluation.scoring import DetectorScore
+from workbench.formats.files import PathLike, check_place
+from workbench.labels.attitude import DEFAULT_VALUES, Attitude
+from workbench.labels.spans import Span
+from workbench.live.rules import Rule, checked_rules
+from workbench.live.server import Server
+from workbench.logs.mapping import LogMapping, MappingLike
+from workbench.logs.readers.sources import Source
+from workbench.motion.axes import axes_named
+from workbench.motion.recording import Metadata, Recording
 from workbench.progress import Progress, silent
-from workbench.project.capture.journalled_recording import recover
-from workbench.project.capture.studies import StudyCalls
-from workbench.project.characters.crowds import CrowdCalls
-from workbench.project.characters.posture_coding import AudienceCalls
-from workbench.project.characters.teaching import TeachingCalls
-from workbench.project.labelling.annotators import AnnotatorCalls
-from workbench.project.maintenance.erasing import CUT_SHORT, finish_erasure
-from workbench.project.maintenance.restoring import (
-    Restoration,
-    accept_older_database,
-    adopt_newer_files,
-    restore,
-)
-from workbench.project.maintenance.sharing import CareCalls
-from workbench.project.modelling.explaining import InsightCalls
-from workbench.project.modelling.guidance import GuideCalls
-from workbench.project.storage.backups import keep_backups
+from workbench.project.capture import journalled_recording, scenario_files
+from workbench.project.capture.stream_capture import Capture
+from workbench.project.characters import crowds, posture_coding, teaching
+from workbench.project.characters.crowds import Judge
+from workbench.project.conversions import as_list
+from workbench.project.importing import exports, imports
+from workbench.project.importing.import_report import ImportReport
+from workbench.project.importing.label_reading import LabelPreview
+from workbench.project.labelling import annotators, editing, guidance, labels, overview, revisions
+from workbench.project.labelling.annotators import Agreement
+from workbench.project.maintenance import checkup, erasing, packing, restoring, sharing
+from workbench.project.modelling import examples, explaining, exporting, models, scoring
+from workbench.project.modelling.models import saved_model
+from workbench.project.modelling.triggers import attitude_rules, model_rules, preview_rules
+from workbench.project.storage import backups, choice_store, rule_store, scratch
+from workbench.project.storage.database import Database
 from workbench.project.storage.folder import DEFAULT_RATE, new_database, open_database
-from workbench.project.storage.scratch import remove_abandoned
+from workbench.project.storage.label_store import annotator_or_default
+from workbench.project.storage.schema import Topic
+from workbench.project.storage.stores import Stores
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from workbench.detectors.paper.environment import ReplayEnv
+    from workbench.project.characters.taught_character import TaughtCharacter
 
 RECEPTION = "reception"
 READ_ONLY = "WORKBENCH_READ_ONLY"
+_DEFAULT_GAZE = GazeStyle()
 
 
-class Project(
-    CrowdCalls,
-    GuideCalls,
-    InsightCalls,
-    AnnotatorCalls,
-    StudyCalls,
-    TeachingCalls,
-    AudienceCalls,
-    CareCalls,
-):
-    """One folder of recordings, labels and models. Get one from `open` or `create`.
+class Project:
+    """One folder of recordings, labels and models. Get one from `Project.open` or `Project.create`.
 
-    Every change is on disk when its call returns, and any number of processes may have the
-    project open. `recordings`, `attitudes` and `models` are mappings by name.
+    Every change is on disk when its call returns, and any number of processes may have the project
+    open. A mistake raises a subclass of `WorkbenchError`, whose message says what to do.
+
+    Slow methods take `progress`, a function that is called with an object whose attributes are the
+    `task` and the `fraction` done. It can raise `Cancelled`, and then nothing is saved.
+
+    Args:
+        database: The project's open database. `open` and `create` supply it.
+
+    Attributes:
+        path: The project's folder.
+        title: The name that the pages show, which is usually the folder's.
+        rate: The frames a second at which the project's models run.
+        recordings: A read-only mapping from a name to a `Recording`.
+        attitudes: A read-only mapping from a name to an attitude, which has `name` and `values`.
+        models: A read-only mapping from a name to a `Model`, oldest first. A model without a name
+            is a draft, and is listed as `draft-N`.
+
+    Example:
+        >>> project = Project.create("my-sample", sample=True)
+        >>> project.label("P01_S2", "engagement", 12.0, 30.5, "high")
+        >>> model = project.train("engagement")
+        >>> project.score(model).to_frame()
     """
+
+    # ---- Opening and creating ----
+
+    def __init__(self, database: Database) -> None:
+        if not isinstance(database, Database):
+            raise InputError("Use Project.open(path), or Project.create(path) for a new one.")
+        self._stores = stores = Stores(database)
+        self.path, self.title, self.rate = stores.path, stores.title, stores.rate
+        self.recordings = stores.recordings
+        self.attitudes = stores.attitudes
+        self.models = stores.models
+        self._finished_an_erasure = False
+        """Whether opening the project finished an erasure that had been cut short."""
+        self._opening_warning = ""
+        """What the pages say if opening the project found its database older than its backup."""
 
     def __repr__(self) -> str:
         return f"<Project {self.title}: {len(self.recordings)} recordings, at {self.path}>"
 
     @classmethod
     def open(cls, path: PathLike, *, read_only: bool = False) -> Self:
-        """A live recording that a crash cut short is added now, and marked `partial`.
+        """Open an existing project.
 
-        With `read_only`, or WORKBENCH_READ_ONLY in the environment, every change is refused.
+        A live recording that a crash cut short is added now, with `partial` in its metadata.
+
+        Args:
+            path: The project's folder.
+            read_only: Whether to refuse every change. Setting the environment variable
+                WORKBENCH_READ_ONLY does the same.
+
+        Returns:
+            The project.
+
+        Example:
+            >>> project = Project.open("my-study")
         """
         read_only = read_only or bool(os.environ.get(READ_ONLY))
         project = cls(open_database(Path(path).expanduser(), read_only))
         if not project.read_only:
             project._recover()
         return project
-
-    @staticmethod
-    def restore(path: PathLike) -> Restoration:
-        """Put the newest sound backup in the place of a project's damaged or missing database.
-
-        Recordings and models that are newer than the backup are adopted again. A sound database
-        stays as it is, unless it is older than its backup. The result says what was done, and how
-        many edits were lost.
-        """
-        if os.environ.get(READ_ONLY):
-            raise StorageError("The project is open read-only, so it cannot be restored from here.")
-        return restore(Path(path).expanduser())
 
     @classmethod
     def create(
@@ -83,9 +140,20 @@ class Project(
         sample: bool | str = False,
         progress: Progress = silent,
     ) -> Self:
-        """Make a project whose models run at `rate` Hz: empty, or with the simulated `sample`.
+        """Create a project, and open it.
 
-        `sample="reception"` is the one with several people.
+        Args:
+            path: The folder to create it in.
+            rate: The frames a second at which its models will run.
+            sample: False for an empty project, True for a simulated study with labels, or
+                "reception" for a simulated reception desk with several people.
+            progress: Receives progress reports.
+
+        Returns:
+            The new project.
+
+        Example:
+            >>> project = Project.create("my-sample", sample=True)
         """
         if isinstance(sample, str) and sample != RECEPTION:
             raise not_found("sample", sample, [RECEPTION])
@@ -94,22 +162,1473 @@ class Project(
                 from workbench.simulation.reception.sample import simulate_reception
                 from workbench.simulation.study import simulate_study
 
-                project = cls(database)
                 study = simulate_reception() if sample == RECEPTION else simulate_study(0, progress)
-                project._add_study(study, progress)
+                imports.import_study(Stores(database), study, progress)
                 with database.writing() as connection:
                     connection.execute("UPDATE project SET title = ?", (study.title,))
         return cls.open(path)
 
     def _recover(self) -> None:
         """Finish what a crash left undone, and start keeping backups."""
-        self._opening_warning = accept_older_database(self._database)
+        database = self._stores.database
+        self._opening_warning = restoring.accept_older_database(database)
         if self._opening_warning:
             warn(self._opening_warning)
-        adopt_newer_files(self._database)
-        keep_backups(self._database)
-        if (notes := finish_erasure(self._database)) is not None:
-            warn(" ".join([CUT_SHORT, *notes]))
+        restoring.adopt_newer_files(database)
+        backups.keep_backups(database)
+        if (notes := erasing.finish_erasure(database)) is not None:
+            warn(" ".join([erasing.CUT_SHORT, *notes]))
             self._finished_an_erasure = True
-        remove_abandoned(self.path)
-        recover(self)
+        scratch.remove_abandoned(self.path)
+        journalled_recording.recover(self._stores)
+
+    @property
+    def read_only(self) -> bool:
+        """Whether the project refuses every change."""
+        return self._stores.database.read_only
+
+    def change_counts(self) -> dict[Topic, int]:
+        """Return counters that tell whether any process has changed the project.
+
+        Returns:
+            A count for each kind of content, such as `recordings`, `labels` or `models`. It rises
+            whenever that content changes.
+        """
+        return self._stores.database.changes()
+
+    # ---- Recordings ----
+
+    def import_recordings(
+        self,
+        paths: PathLike | Source | Iterable[PathLike | Source],
+        *,
+        axes: str | None = None,
+        mapping: MappingLike = None,
+        index: PathLike | None = None,
+        details: Mapping[str, Metadata] | None = None,
+        sensor_height: float | None = None,
+        sensor_tilt: float | None = None,
+        replace: bool = False,
+        add_values: bool = False,
+        progress: Progress = silent,
+    ) -> ImportReport:
+        """Add recordings from plain tables or games' logs. If one fails, none is added.
+
+        Args:
+            paths: One or more files, folders or zips.
+            axes: The logs' coordinate system: `openxr`, `unity`, `unreal`, `godot` or `kinect`.
+                Only plain tables, BVH and a Kinect's skeleton can do without it.
+            mapping: How to read the logs' columns, as a TOML file or a dict of its keys.
+            index: A table of metadata, such as the participant, with a row for each recording.
+            details: Metadata by a log's name. The key `name` gives the recording another name.
+            sensor_height: A Kinect's height above the floor, in metres.
+            sensor_tilt: A Kinect's upward tilt, in degrees.
+            replace: Whether to replace a different recording of the same name. Its labels stay.
+            add_values: Whether a mapping's label columns may add values to an attitude.
+            progress: Receives progress reports.
+
+        Returns:
+            How many recordings were added, with notes, warnings and what was guessed.
+
+        Example:
+            >>> project.import_recordings("logs/", axes="unity", index="participants.csv")
+        """
+        given = LogMapping.of(
+            mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt
+        )
+        return imports.import_recordings(
+            self._stores, paths, given, index, details or {}, replace, add_values, progress
+        )
+
+    def add_recordings(
+        self, recordings: Recording | Iterable[Recording], *, replace: bool = False
+    ) -> None:
+        """Add recordings that are already in memory. If one fails, none is added.
+
+        Args:
+            recordings: One or more recordings.
+            replace: Whether to replace a different recording of the same name. Its labels stay.
+        """
+        several = [recordings] if isinstance(recordings, Recording) else recordings
+        self._stores.warn_of_participant_case(self.recordings.add(several, replacing=replace))
+
+    def rename_recording(self, recording: str, name: str) -> None:
+        """Rename a recording. It keeps its labels, and models still know that they have seen it.
+
+        Args:
+            recording: The recording's current name.
+            name: Its new name.
+        """
+        self.recordings.rename(recording, name)
+
+    def set_recording_metadata(
+        self, recording: str, /, **metadata: str | float | bool | None
+    ) -> None:
+        """Change some of a recording's metadata, and keep the rest.
+
+        Args:
+            recording: The recording's name.
+            **metadata: The new `participant`, `stage` or any other field. None removes a field.
+
+        Example:
+            >>> project.set_recording_metadata("walk", participant="P01", stage=None)
+        """
+        self.recordings.describe(recording, metadata)
+        if "participant" in metadata:
+            self._stores.warn_of_participant_case([recording])
+
+    def remove_recordings(self, recordings: str | Iterable[str]) -> None:
+        """Take recordings and their labels out of use, until `restore_recording` puts them back.
+
+        Args:
+            recordings: One or more recordings' names.
+        """
+        self.recordings.remove(as_list(recordings))
+
+    def removed_recordings(self) -> list[str]:
+        """List the removed recordings, and the poses that imports have replaced.
+
+        Returns:
+            The names that `restore_recording` and `purge_recordings` take.
+        """
+        return list(self.recordings.removed())
+
+    def restore_recording(self, recording: str) -> str:
+        """Put back a removed recording with its labels, or the poses that an import replaced.
+
+        Args:
+            recording: A name from `removed_recordings`.
+
+        Returns:
+            The recording's name, with a number added if another recording has taken the old one.
+        """
+        return self.recordings.put_back(recording)
+
+    def purge_recordings(self, recordings: str | Iterable[str]) -> None:
+        """Delete the poses of removed recordings permanently, to free disk space.
+
+        Their labels still return if the same files are imported again.
+
+        Args:
+            recordings: One or more names from `removed_recordings`.
+        """
+        self.recordings.purge(as_list(recordings))
+
+    def export_recordings(
+        self,
+        path: PathLike,
+        recordings: str | Sequence[str] | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> int:
+        """Write recordings as plain tables, with an index of their metadata.
+
+        Args:
+            path: A `.zip` file, or a new or empty folder.
+            recordings: One or more recordings' names. By default, all of them.
+            progress: Receives progress reports.
+
+        Returns:
+            How many recordings were written. A damaged one is left out, with a warning.
+        """
+        names = as_list(self.recordings if recordings is None else recordings)
+        return exports.export_recordings(self._stores, Path(path), names, progress)
+
+    # ---- Attitudes ----
+
+    def add_attitude(self, name: str, values: Sequence[str] = DEFAULT_VALUES) -> None:
+        """Add an attitude, which is something to label and detect, such as engagement.
+
+        Args:
+            name: The attitude's name.
+            values: The values that its labels can have. A model's `probability` is of the last.
+
+        Example:
+            >>> project.add_attitude("mood", ["sad", "neutral", "happy"])
+        """
+        self.attitudes.save(Attitude(name, values))
+
+    def change_attitude(
+        self, attitude: str, *, name: str | None = None, values: Sequence[str] | None = None
+    ) -> None:
+        """Rename an attitude, rename its values, or add values. Its labels and models follow.
+
+        Args:
+            attitude: The attitude's current name.
+            name: Its new name, if that changes.
+            values: All its values, if any change. A value can be renamed in its position or added
+                at the end, but not moved or removed.
+        """
+        key, old = self.attitudes.find(attitude)
+        new = Attitude(old.name if name is None else name, old.values if values is None else values)
+        self.attitudes.save(new, key)
+
+    def saved_choices(self, attitude: str) -> dict[str, Any]:
+        """Return what the pages remember for an attitude, such as how the Train button trains it.
+
+        Only the pages use these choices. A method such as `train` uses its own arguments.
+
+        Args:
+            attitude: The attitude's name.
+
+        Returns:
+            The choices by name.
+        """
+        return choice_store.load_choices(self._stores.database, self.attitudes.find(attitude)[0])
+
+    def save_choices(self, attitude: str, /, **choices: Any) -> None:
+        """Change some of an attitude's `saved_choices`, and keep the rest.
+
+        Args:
+            attitude: The attitude's name.
+            **choices: New values that JSON can hold. None removes a choice.
+        """
+        choice_store.save_choices(self._stores.database, self.attitudes.find(attitude)[0], choices)
+
+    # ---- Editing labels ----
+
+    def label(
+        self,
+        recording: str,
+        attitude: str,
+        start: float,
+        end: float,
+        value: str | None,
+        *,
+        annotator: str | None = None,
+        actor: str | None = None,
+        mark: str = "",
+        rough: bool = False,
+    ) -> None:
+        """Label a stretch of a recording with a value, or clear its labels.
+
+        Args:
+            recording: The recording's name.
+            attitude: The attitude's name. Labelling `low` or `high` creates a new attitude, unless
+                its name looks like a misspelling of another.
+            start: The start of the stretch, in seconds.
+            end: The end of the stretch, in seconds. The end itself is not included.
+            value: One of the attitude's values, or None to clear.
+            annotator: Who is labelling. By default, the login name.
+            actor: The person who is labelled, if the recording has several.
+            mark: `blind` to change only the annotator's own labels, or `test` to also keep the
+                stretch out of all training. A clear with either mark spares others' labels.
+            rough: Whether parts of the label may be wrong. A rough label never counts as a
+                correction of the model, which training would follow frame by frame.
+
+        Example:
+            >>> project.label("P01_S2", "engagement", 12.0, 30.5, "high", annotator="me")
+        """
+        changes = [(start, end, value)]
+        self.edit(
+            recording, attitude, changes, annotator=annotator, actor=actor, mark=mark, rough=rough
+        )
+
+    def edit(
+        self,
+        recording: str,
+        attitude: str,
+        changes: Sequence[editing.Change],
+        *,
+        annotator: str | None = None,
+        actor: str | None = None,
+        continues: int | None = None,
+        mark: str = "",
+        rough: bool = False,
+        keep_sighted: bool = False,
+    ) -> int:
+        """Make several changes to one person's labels, as one step to undo.
+
+        Args:
+            recording: The recording's name.
+            attitude: The attitude's name, as in `label`.
+            changes: A start, an end and a value for each change, as in `label`.
+            annotator: Who is labelling. By default, the login name.
+            actor: The person who is labelled, if the recording has several.
+            continues: A step to add these changes to, if it is still the annotator's latest.
+            mark: `blind` or `test`, as in `label`.
+            rough: Whether parts of the labels may be wrong, as in `label`.
+            keep_sighted: Whether a blind clear also spares the annotator's own labels that were
+                not made blind. The page sets this, because blind mode hides those labels too.
+
+        Returns:
+            The step's number, which a later call can give as `continues`.
+        """
+        stores, who = self._stores, self._stores.subject(recording, actor)
+        return labels.edit_labels(
+            stores, who, attitude, changes, annotator, continues, mark, rough, keep_sighted
+        )
+
+    def undo(self, annotator: str | None = None) -> list[editing.Reversed]:
+        """Undo an annotator's latest step.
+
+        Args:
+            annotator: Whose step to undo. By default, the login name.
+
+        Returns:
+            The changes that were undone. The list is empty if there was no step.
+        """
+        edits = self._stores.labels.reverse("undo", annotator_or_default(annotator))
+        return editing.as_reversed(edits, self.attitudes.by_id())
+
+    def redo(self, annotator: str | None = None) -> list[editing.Reversed]:
+        """Redo the step that an annotator last undid.
+
+        Args:
+            annotator: Whose step to redo. By default, the login name.
+
+        Returns:
+            The changes that were made again. The list is empty if there was no step.
+        """
+        edits = self._stores.labels.reverse("redo", annotator_or_default(annotator))
+        return editing.as_reversed(edits, self.attitudes.by_id())
+
+    def has_step_to(
+        self, action: Literal["undo", "redo"], annotator: str | None = None, *, mark: str = ""
+    ) -> bool:
+        """Check whether an annotator has a step to undo, or a step to redo.
+
+        Args:
+            action: `undo` or `redo`.
+            annotator: Whose steps to look at. By default, the login name.
+            mark: If given, the next step counts only if all its labels have this mark.
+
+        Returns:
+            Whether there is such a step.
+
+        Example:
+            >>> while project.has_step_to("undo", "me"):
+            ...     project.undo("me")
+        """
+        with self._stores.labels.reading() as history:
+            step = history.next_step(action, annotator_or_default(annotator))
+            return step is not None and all(mark in ("", e.mark) for e in history.edits_of(step))
+
+    def label_history(self, attitude: str) -> "pd.DataFrame":
+        """List every step, undo and redo of an attitude's labels.
+
+        Args:
+            attitude: The attitude's name.
+
+        Returns:
+            A row for each, the latest first: `revision`, `at`, `author`, `action`, `recording`,
+            `actor`, `start`, `end`, `value`, and the number of `spans` that it changed.
+        """
+        return revisions.label_history(self._stores, attitude)
+
+    def restore_labels(self, attitude: str, revision: int, *, annotator: str | None = None) -> int:
+        """Put an attitude's labels back as they were earlier, as one more step that can be undone.
+
+        Args:
+            attitude: The attitude's name.
+            revision: A `revision` from `label_history`, or 0 for the time before any label.
+            annotator: Who makes this step. By default, the login name.
+
+        Returns:
+            How many edits it took.
+        """
+        return revisions.restore_labels(self._stores, attitude, revision, annotator)
+
+    # ---- Reading, importing and exporting labels ----
+
+    def labels(
+        self,
+        attitude: str | None = None,
+        *,
+        recording: str | None = None,
+        annotator: str | None = None,
+    ) -> "pd.DataFrame":
+        """Return the current labels as the Labels table.
+
+        Args:
+            attitude: Only this attitude's labels. By default, every attitude's.
+            recording: Only this recording's labels. By default, every recording's.
+            annotator: Only this annotator's own labels, even where others have labelled over them.
+
+        Returns:
+            A row for each span, sorted by attitude, recording, person and time.
+
+        Example:
+            >>> project.labels("engagement", recording="P01_S2")
+        """
+        spans = self.spans(attitude, recording=recording, annotator=annotator)
+        return labels.labels_table(self._stores, spans)
+
+    def spans(
+        self,
+        attitude: str | None = None,
+        *,
+        recording: str | None = None,
+        annotator: str | None = None,
+    ) -> list[Span]:
+        """Return the rows of `labels` as objects, instead of a table.
+
+        Args:
+            attitude: Only this attitude's labels. By default, every attitude's.
+            recording: Only this recording's labels. By default, every recording's.
+            annotator: Only this annotator's own labels, even where others have labelled over them.
+
+        Returns:
+            The spans, sorted by attitude, recording, person and time.
+        """
+        return labels.current_spans(self._stores, attitude, recording, annotator)
+
+    def label_overview(self, attitude: str, by: str | None = "stage") -> "pd.DataFrame":
+        """Sum up how much is labelled for an attitude, and with which values.
+
+        Args:
+            attitude: The attitude's name.
+            by: Group by `stage`, `batch`, `participant` or `recording`. None gives a single row.
+
+        Returns:
+            A row for each group, with its labelled `minutes` and each value's share of them.
+        """
+        values, listings = self.attitudes[attitude].values, self.recordings.listings()
+        return overview.label_overview(self.spans(attitude), values, listings, by)
+
+    def import_labels(
+        self,
+        paths: PathLike | Iterable[PathLike],
+        *,
+        recording: str | None = None,
+        annotator: str | None = None,
+        add_values: bool = False,
+        **options: Any,
+    ) -> ImportReport:
+        """Add labels from tables, ELAN, BORIS, Praat or Audacity, as one step to undo.
+
+        Attitudes that the project does not have yet are created.
+
+        Args:
+            paths: One or more files.
+            recording: The recording for labels that name none. Other recordings' rows are left out.
+            annotator: The annotator for labels that name none.
+            add_values: Whether the files may add values to an existing attitude.
+            **options: How to read the files.
+
+                - `source`: the file's own name for `recording`, if the file has several.
+                - `attitude`, `actor`: the attitude and the person for labels that name none.
+                - `tiers`: read only these tiers. It maps each to an attitude, or to a dict of
+                  `attitude`, `actor` and `annotator`.
+                - `offset`: seconds to add to every time.
+                - `time_unit`: `s` or `ms`, for a table that does not say.
+                - `gaps`: what time without a span means. It is `unlabelled`, or `low` between
+                  spans, or `low-throughout` the recording.
+                - `label_columns`: the columns of a game's log that hold labels.
+                - `rate`: that log's frames a second, if it counts frames instead of time.
+
+        Returns:
+            How many spans were added, with notes and warnings.
+
+        Example:
+            >>> project.import_labels("P01.eaf", recording="P01_S2", tiers={"gaze": "engagement"})
+        """
+        options["recording"] = recording
+        return imports.import_labels(self._stores, paths, annotator, add_values, options)
+
+    def preview_labels(
+        self, paths: PathLike | Iterable[PathLike], *, add_values: bool = False, **options: Any
+    ) -> LabelPreview:
+        """Show what `import_labels` would add, without changing the project.
+
+        Args:
+            paths: One or more files.
+            add_values: Whether the files may add values to an existing attitude.
+            **options: `recording`, and any of the options of `import_labels`.
+
+        Returns:
+            The `spans` that the import would add, or the `problem` that it would raise.
+        """
+        return imports.preview_labels(self._stores, paths, add_values, options)
+
+    def export_labels(self, path: PathLike, *, recording: str | None = None) -> int:
+        """Write the current labels of every attitude to a file.
+
+        Args:
+            path: A `.csv` or `.tsv` file, or an ELAN `.eaf` file, which holds one recording.
+            recording: Only this recording's labels. By default, every recording's.
+
+        Returns:
+            How many spans were written.
+        """
+        return exports.export_labels(self._stores, path, recording)
+
+    # ---- Several annotators ----
+
+    def annotators(self, attitude: str) -> list[str]:
+        """List the annotators who have labels of their own for an attitude.
+
+        Args:
+            attitude: The attitude's name.
+
+        Returns:
+            Their names, sorted.
+        """
+        tracks = annotators.annotator_tracks(self._stores, attitude)
+        return sorted({name for by_annotator in tracks.values() for name in by_annotator})
+
+    def annotator_spans(
+        self, attitude: str, recording: str, *, actor: str | None = None
+    ) -> dict[str, list[Span]]:
+        """Return each annotator's own labels of one person.
+
+        Args:
+            attitude: The attitude's name.
+            recording: The recording's name.
+            actor: The person, if the recording has several.
+
+        Returns:
+            The spans by annotator.
+        """
+        subject = self._stores.subject(recording, actor)
+        return annotators.annotator_spans(self._stores, attitude, subject)
+
+    def blind_list(self, attitude: str) -> "pd.DataFrame":
+        """List the recordings in blind mode's order, with the codes that hide their names.
+
+        A code comes from the recording's content, so it is the same for every annotator and in
+        every copy of the project, and it reveals nothing.
+
+        Args:
+            attitude: The attitude's name.
+
+        Returns:
+            A row for each: `code`, `recording`, and how many `annotators` have labelled it.
+        """
+        return annotators.blind_list(self._stores, attitude)
+
+    def agreement(self, attitude: str) -> Agreement:
+        """Measure how far annotators agree, on the frames that at least two of them labelled.
+
+        Args:
+            attitude: The attitude's name.
+
+        Returns:
+            Krippendorff's `alpha`, Cohen's kappa for the `pairs`, and their `differences`.
+        """
+        return annotators.agreement(self._stores, attitude)
+
+    def compare_annotators(
+        self, attitude: str, first: str, second: str, *, progress: Progress = silent
+    ) -> "pd.DataFrame":
+        """Train a `quick` model on each of two annotators' labels, and score it on both.
+
+        Args:
+            attitude: The attitude's name.
+            first: One annotator's name.
+            second: The other annotator's name.
+            progress: Receives progress reports.
+
+        Returns:
+            F1 on unseen people, with a row for each model and a column for each one's labels. The
+            column `same answer` is the share of frames on which the two models agree.
+        """
+        return annotators.compare_annotators(self._stores, attitude, first, second, progress)
+
+    # ---- What to label next, and which labels to check ----
+
+    def suggest(
+        self,
+        attitude: str,
+        model: Model | str | None = None,
+        count: int = 6,
+        seconds: float = 5,
+        *,
+        skip: "pd.DataFrame | Iterable[Sequence[Any]]" = (),
+        steady: bool = False,
+        seed: int = 0,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """Suggest unlabelled clips to label next, which differ from those that are labelled.
+
+        Args:
+            attitude: The attitude's name.
+            model: A model or its name. If given, clips that it is unsure of are preferred.
+            count: How many clips to suggest.
+            seconds: The length of each clip.
+            skip: Clips to leave out, as rows that start with recording, actor, start and end.
+            steady: Whether to prefer clips that have one value throughout. Otherwise the value may
+                change within a clip, and such clips teach a model the most.
+            seed: The seed of the random choices.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each clip: `recording`, `actor`, `start`, `end` and `reason`.
+
+        Example:
+            >>> project.suggest("engagement", model, count=6, seconds=5)
+        """
+        return guidance.suggest(
+            self._stores, attitude, model, count, seconds, skip, steady, seed, progress
+        )
+
+    def propose(
+        self, model: Model | str, recording: str, *, actor: str | None = None
+    ) -> "pd.DataFrame":
+        """Propose labels for the unlabelled parts of a recording. Only `accept` saves them.
+
+        Args:
+            model: A model or its name.
+            recording: The recording's name.
+            actor: The person, if the recording has several.
+
+        Returns:
+            A row for each span: `start`, `end`, `value`, the model's `confidence` from 0.5 to 1,
+            and whether the span is `doubtful`.
+        """
+        model, subject = self.models.present(model), self._stores.subject(recording, actor)
+        return guidance.propose(self._stores, model, subject)
+
+    def accept(
+        self,
+        recording: str,
+        attitude: str,
+        proposed: "pd.DataFrame | Iterable[Sequence[Any]]",
+        *,
+        actor: str | None = None,
+        annotator: str | None = None,
+    ) -> None:
+        """Save proposed labels as one step, marked as accepted. They never cover an existing label.
+
+        Args:
+            recording: The recording's name.
+            attitude: The attitude's name.
+            proposed: Rows from `propose`, or any rows that start with start, end and value.
+            actor: The person, if the recording has several.
+            annotator: Who accepts them. By default, the login name.
+
+        Example:
+            >>> proposed = project.propose(model, "P01_S2")
+            >>> project.accept("P01_S2", "engagement", proposed[proposed.confidence > 0.9])
+        """
+        subject = self._stores.subject(recording, actor)
+        guidance.accept(self._stores, subject, attitude, proposed, annotator)
+
+    def check_labels(
+        self, attitude: str, count: int = 20, *, progress: Progress = silent
+    ) -> "pd.DataFrame":
+        """Find labels that may be mistakes, because models that never saw them contradict them.
+
+        Args:
+            attitude: The attitude's name.
+            count: The most spans to return.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each span, the likeliest mistake first: `recording`, `actor`, `start`, `end`,
+            its `value`, what the model `says`, the model's `confidence`, and a `reason`.
+        """
+        return guidance.check_labels(self._stores, attitude, count, progress)
+
+    def look_alikes(
+        self, attitude: str, count: int = 10, *, progress: Progress = silent
+    ) -> "pd.DataFrame":
+        """Find pairs of moments that look alike but are labelled differently.
+
+        Args:
+            attitude: The attitude's name.
+            count: The most pairs to return.
+            progress: Receives progress reports.
+
+        Returns:
+            Two rows for each pair: `recording`, `actor`, `start`, `end`, `value` and `pair`.
+        """
+        return guidance.look_alikes(self._stores, attitude, count, progress)
+
+    def similar_moments(
+        self,
+        recording: str,
+        start: float,
+        end: float,
+        count: int = 10,
+        *,
+        attitude: str | None = None,
+        against: str | None = None,
+        actor: str | None = None,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """Find the moments in the whole project that look most like a stretch of one recording.
+
+        Args:
+            recording: The recording's name.
+            start: The start of the stretch, in seconds.
+            end: The end of the stretch, in seconds.
+            count: The most moments to return.
+            attitude: If given, each moment's `reason` says how it is labelled for this attitude.
+            against: A value of `attitude`. If given, only moments with another value are returned.
+                Their labels work against a correction of the stretch to this value.
+            actor: The person, if the recording has several.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each moment, the most alike first: `recording`, `actor`, `start`, `end`,
+            `reason` and `distance`.
+        """
+        subject = self._stores.subject(recording, actor)
+        return guidance.similar_moments(
+            self._stores, subject, start, end, count, attitude, against, progress
+        )
+
+    # ---- Training and running models ----
+
+    def train(
+        self,
+        attitude: str,
+        *,
+        recipe: str | None = None,
+        features: str | None = None,
+        name: str | None = None,
+        seed: int | None = None,
+        start_from: Model | None = None,
+        annotator: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        without: str | Sequence[str] = (),
+        progress: Progress = silent,
+    ) -> Model:
+        """Train a model on an attitude's current labels, and save it.
+
+        Args:
+            attitude: The attitude's name.
+            recipe: The name of the training method. By default, `quick`.
+            features: The name of the feature set. By default, the recipe's own.
+            name: The model's name. Without one it is a draft, and old drafts are deleted.
+            seed: The seed of the random choices. By default, 0.
+            start_from: A model to continue training from. It also supplies the seed and the
+                annotator and, unless the recipe changes, the recipe, features and settings.
+                Any of these that are given as arguments take precedence.
+            annotator: Train only on this annotator's labels, or on those of the `majority`.
+            settings: Values for some of the recipe's settings.
+            without: One or more cues to leave out, as `cue_importance` names them.
+            progress: Receives progress reports.
+
+        Returns:
+            The saved model.
+
+        Example:
+            >>> model = project.train("engagement", name="first")
+            >>> project.label("P02_S3", "engagement", 60, 75, "high")
+            >>> model = project.train("engagement", start_from=model)
+        """
+        options = recipe, features, name, seed, start_from, annotator, settings, without
+        return models.train(self._stores, attitude, *options, progress)
+
+    def predict(self, model: Model, *, progress: Progress = silent) -> "pd.DataFrame":
+        """Run a model on every recording. A damaged recording is left out, with a warning.
+
+        Args:
+            model: A model, which may be another project's.
+            progress: Receives progress reports.
+
+        Returns:
+            The Predictions table, with a row for each person and model frame: `recording`,
+            `actor`, `time`, `probability` and `value`.
+        """
+        return models.predict(self._stores, model, progress)
+
+    def features(
+        self, recording: str, features: str = "social", *, actor: str | None = None
+    ) -> np.ndarray:
+        """Return the features that a model sees of one person.
+
+        Args:
+            recording: The recording's name.
+            features: The name of the feature set.
+            actor: The person, if the recording has several.
+
+        Returns:
+            A read-only array [frames, features], at the project's `rate`.
+        """
+        return examples.person_features(self._stores, recording, actor, features)
+
+    def probabilities(
+        self, model: Model, recording: str, *, actor: str | None = None
+    ) -> np.ndarray:
+        """Return a model's probability of each value for one person, from cached features.
+
+        Args:
+            model: A model, which may be another project's.
+            recording: The recording's name.
+            actor: The person, if the recording has several.
+
+        Returns:
+            An array [frames, values], at the model's `rate`.
+        """
+        model = model if isinstance(model, Model) else self.models.present(model)
+        return models.probabilities(self._stores, model, recording, actor)
+
+    def disagreements(
+        self, model: Model, recording: str, *, actor: str | None = None
+    ) -> list[tuple[float, float]]:
+        """Find the stretches where a model's smoothed answer differs from the label.
+
+        Args:
+            model: A model of one of the project's attitudes.
+            recording: The recording's name.
+            actor: The person, if the recording has several.
+
+        Returns:
+            The start and the end of each stretch, in seconds.
+        """
+        model, subject = self.models.present(model), self._stores.subject(recording, actor)
+        return models.disagreements(self._stores, model, subject)
+
+    def environment(
+        self, attitude: str, features: str = "derived", *, annotator: str | None = None
+    ) -> "ReplayEnv":
+        """Make a Gymnasium environment that replays the labelled recordings, in order of name.
+
+        Args:
+            attitude: The attitude whose labels are the right actions.
+            features: The name of the feature set that is observed.
+            annotator: Use only this annotator's labels, or those of the `majority`.
+
+        Returns:
+            An environment in which an episode is one person's recording. The reward is 1 for
+            giving a frame's label.
+        """
+        return models.environment(self._stores, attitude, features, annotator)
+
+    # ---- Keeping models ----
+
+    def is_current(self, model: Model) -> bool:
+        """Check whether a model is up to date.
+
+        Args:
+            model: A model of one of the project's attitudes.
+
+        Returns:
+            Whether its attitude's labels, and their recordings, are still as the model saw them.
+        """
+        return models.is_current(self._stores, self.models.present(model))
+
+    def label_changes(self, old: Model | str, new: Model | str | None = None) -> "pd.DataFrame":
+        """List how the labels changed between the training of two models.
+
+        Args:
+            old: One of the project's models, or its name.
+            new: Another model of the same attitude. By default, the current labels are used.
+
+        Returns:
+            A row for each stretch that differs: `recording`, `actor`, `start`, `end`, and its
+            value `before` and `after`.
+        """
+        return models.label_changes(self._stores, old, new)
+
+    def rename_model(self, model: Model | str, name: str | None) -> None:
+        """Name or rename a model. A named model is never deleted with the old drafts.
+
+        Args:
+            model: One of the project's models, or its name.
+            name: Its new name, or None to make it a draft again.
+        """
+        self.models.rename(model, name)
+
+    def star_model(self, model: Model | str, starred: bool = True) -> None:
+        """Star a model. A starred draft is never deleted with the old drafts.
+
+        Args:
+            model: One of the project's models, or its name.
+            starred: False removes the star.
+        """
+        self.models.star(model, starred)
+
+    def restore_model(self, model: Model | str) -> Model:
+        """Copy an earlier model as the latest, which the page shows and continues training from.
+
+        The Train button then uses this model's recipe, features and annotator. No label changes.
+
+        Args:
+            model: One of the project's models, or its name.
+
+        Returns:
+            The copy, which is a draft.
+        """
+        restored = self.models.restore(model)
+        self.save_choices(restored.attitude, training=None, annotator=restored.annotator)
+        return restored
+
+    def delete_model(self, model: Model | str) -> None:
+        """Delete a model and its files permanently.
+
+        Args:
+            model: One of the project's models, or its name.
+        """
+        self.models.delete(model)
+
+    # ---- Scoring models ----
+
+    def score(self, model: Model | str, *, progress: Progress = silent) -> Comparison:
+        """Estimate how well a model does on people whom it has not seen.
+
+        The model's training is repeated with some participants held out, and scored on those.
+
+        Args:
+            model: One of the project's models, or its name.
+            progress: Receives progress reports.
+
+        Returns:
+            A comparison of `this model`, the `last model` before it, and the baselines.
+
+        Example:
+            >>> project.score(model).scores["this model"].f1
+        """
+        return scoring.score(self._stores, saved_model(self._stores, model), progress)
+
+    def compare(
+        self,
+        attitude: str,
+        *,
+        recipes: Sequence[str | Contender] | None = None,
+        features: str | Sequence[str] | None = None,
+        models: Sequence[Model | str] = (),
+        by: str = "participant",
+        seed: int = 0,
+        annotator: str | None = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        progress: Progress = silent,
+    ) -> Comparison:
+        """Score recipes, saved models and the baselines on the same folds and the same labels.
+
+        Args:
+            attitude: The attitude's name.
+            recipes: Recipes' names, or `Contender` objects. With no models, the default is `quick`.
+            features: One or more feature sets to try each recipe on. By default, the recipe's own.
+            models: Saved models, or their names. Each is trained again for each fold, on the
+                labels that it saw.
+            by: What the folds hold out: `participant`, `recording`, `batch` or `stage`, or
+                `each-recording` for one recording at a time.
+            seed: The seed of the folds and of the recipes' training.
+            annotator: Use only this annotator's labels, or those of the `majority`.
+            jobs: How many processes to train in. By default, only slow recipes get processes.
+            scheduler: The address of a Dask cluster to train on, instead of `jobs`.
+            progress: Receives progress reports.
+
+        Returns:
+            The scores, with tables, charts and statistical tests.
+
+        Example:
+            >>> project.compare("engagement", recipes=["quick"], models=["first"]).to_frame()
+        """
+        entered, workers = (recipes, features, models), Workers(jobs, scheduler)
+        return scoring.compare(
+            self._stores, attitude, *entered, by, seed, annotator, workers, progress
+        )
+
+    def model_history(self, attitude: str, *, progress: Progress = silent) -> "pd.DataFrame":
+        """Score every saved model of an attitude on the current labels of unseen people.
+
+        Args:
+            attitude: The attitude's name.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each model, oldest first, with how it was made and its F1 for each value.
+            Where a model cannot be scored, `note` says why.
+        """
+        return scoring.model_history(self._stores, attitude, progress)
+
+    def test_score(self, model: Model | str, *, seen: bool = False) -> DetectorScore:
+        """Score a model itself on the test set, which is the labels marked `test`.
+
+        Any moment that had a label which the model could have learned from is left out.
+
+        Args:
+            model: One of the project's models, or its name.
+            seen: Whether to score on the people whom the model has seen, instead of those whom it
+                has not. That score may be too high.
+
+        Returns:
+            The model's score.
+        """
+        return scoring.score_on_test_set(self._stores, saved_model(self._stores, model), seen)
+
+    # ---- Explaining models ----
+
+    def explain_answer(
+        self, model: Model | str, recording: str, time: float, *, actor: str | None = None
+    ) -> "pd.DataFrame":
+        """Show which cues pushed a model towards its answer at one moment.
+
+        Args:
+            model: One of the project's models, or its name.
+            recording: The recording's name.
+            time: The moment, in seconds.
+            actor: The person, if the recording has several.
+
+        Returns:
+            A row for each `cue`, the strongest first, with a description in `words`, its `push`
+            and the model's `answer`. The push is the log odds that the answer would lose if the
+            cue were at the project's mean.
+        """
+        model = saved_model(self._stores, model)
+        return explaining.explain_answer(self._stores, model, recording, time, actor)
+
+    def cue_importance(self, model: Model | str, *, progress: Progress = silent) -> "pd.DataFrame":
+        """Measure how much a model depends on each cue.
+
+        Args:
+            model: One of the project's models, or its name.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each `cue`. Its `loss` is how far F1 on unseen people falls when the cue's
+            values are taken from other moments.
+        """
+        return explaining.cue_importance(self._stores, saved_model(self._stores, model), progress)
+
+    def room_check(self, model: Model | str, *, progress: Progress = silent) -> RoomCheck:
+        """Check whether a model depends on where in the room things happen.
+
+        Args:
+            model: One of the project's models, or its name.
+            progress: Receives progress reports.
+
+        Returns:
+            Its scores before and after the whole scene is moved and turned. `leans` says whether
+            that mattered.
+        """
+        return explaining.room_check(self._stores, saved_model(self._stores, model), progress)
+
+    def learning_curve(self, model: Model | str, *, progress: Progress = silent) -> LearningCurve:
+        """Estimate whether more labels would help, by training with fewer of the current labels.
+
+        Args:
+            model: One of the project's models, or its name. Its recipe and features are used.
+            progress: Receives progress reports.
+
+        Returns:
+            The score for each amount of labels, and a `reading` of the curve in words.
+        """
+        model = saved_model(self._stores, model)
+        return explaining.model_learning_curve(self._stores, model, progress)
+
+    # ---- Into a game ----
+
+    def triggers(self, attitude: str) -> tuple[Rule, ...]:
+        """Return an attitude's triggers and scores, which all its models share.
+
+        Args:
+            attitude: The attitude's name.
+
+        Returns:
+            The saved `Trigger` and `Score` objects.
+        """
+        return attitude_rules(self._stores, attitude)
+
+    def set_triggers(self, attitude: str, triggers: Iterable[Rule]) -> None:
+        """Replace all of an attitude's triggers and scores.
+
+        Args:
+            attitude: The attitude's name.
+            triggers: `Trigger` and `Score` objects.
+
+        Example:
+            >>> project.set_triggers("engagement", [Trigger("opens_up", "high", 0.8, seconds=5)])
+        """
+        key, definition = self.attitudes.find(attitude)
+        rules = checked_rules(triggers, definition.values)
+        rule_store.save_rules(self._stores.database, key, definition.values, rules)
+
+    def preview_triggers(
+        self,
+        model: Model | str,
+        recording: str,
+        *,
+        actor: str | None = None,
+        triggers: Iterable[Rule] | None = None,
+    ) -> "pd.DataFrame":
+        """Show when triggers would fire if a recording were streamed live.
+
+        Args:
+            model: A model or its name.
+            recording: The recording's name.
+            actor: The person, if the recording has several.
+            triggers: `Trigger` and `Score` objects to try. By default, the saved ones.
+
+        Returns:
+            A row for each model frame, with the reading that a `Stream` would give.
+        """
+        model, subject = self.models.present(model), self._stores.subject(recording, actor)
+        return preview_rules(self._stores, model, subject, triggers)
+
+    def export_model(
+        self,
+        model: Model | str,
+        path: PathLike,
+        *,
+        axes: str = "openxr",
+        sensor_height: float = 0.0,
+        sensor_tilt: float = 0.0,
+        progress: Progress = silent,
+    ) -> list[Path]:
+        """Write a model, with its features and triggers, as an ONNX file for a game.
+
+        Nothing is written until the file has been checked against the project's predictions.
+
+        Args:
+            model: One of the project's models, or its name.
+            path: The file to write, `NAME.onnx`.
+            axes: The coordinate system of the game's poses: `openxr`, `unity`, `unreal`, `godot`
+                or `kinect`.
+            sensor_height: A Kinect's height above the floor, in metres.
+            sensor_tilt: A Kinect's upward tilt, in degrees.
+            progress: Receives progress reports.
+
+        Returns:
+            The paths of `NAME.onnx`, the model card `NAME.card.md`, and `NAME.trace.json`, which
+            has inputs and outputs to test the game with.
+
+        Example:
+            >>> project.export_model(model, "detector.onnx", axes="unity")
+        """
+        model = saved_model(self._stores, model)
+        check_place(Path(path), [".onnx"])
+        game_axes = axes_named(axes, sensor_height, sensor_tilt)
+        return exporting.export_model(self._stores, model, Path(path), game_axes, progress)
+
+    # ---- Recording live ----
+
+    def capture(self, server: Server, name: str | None = None, **metadata: Any) -> Capture:
+        """Start recording the poses that a `Server` receives.
+
+        Args:
+            server: The server to record from.
+            name: The recording's name. By default, it is made from the date and time.
+            **metadata: The recording's `participant`, or any other field.
+
+        Returns:
+            The running capture. Call its `stop`, or use it in a `with` block.
+
+        Example:
+            >>> with project.capture(server, "take 1", participant="P01") as capture:
+            ...     capture.hold("engagement", "high")
+        """
+        if not isinstance(server, Server):
+            raise InputError(f"Give a Server to record from (found {server!r:.60}).")
+        self._stores.database.check_writable()
+        given = {key: value for key, value in metadata.items() if value not in (None, "")}
+        return Capture(self._stores, server, name, given)
+
+    def scenarios(self) -> dict[str, Path]:
+        """List the scenarios that the Record page offers.
+
+        Returns:
+            Each scenario's file by its name: the project's own, and then the built-in ones.
+        """
+        return scenario_files.list_scenarios(self._stores)
+
+    def add_scenario(self, path: PathLike) -> str:
+        """Check a scenario, and copy it and its sounds into the project.
+
+        Args:
+            path: The scenario's `.toml` file. It replaces any scenario of the same name.
+
+        Returns:
+            The scenario's name.
+        """
+        return scenario_files.add_scenario(self._stores, Path(path))
+
+    # ---- Crowds: who wants to talk, and where the character looks ----
+
+    def add_reception_sample(self) -> list[str]:
+        """Add the simulated reception desk: recordings of several people, with their own attitude.
+
+        Returns:
+            The names of the new recordings.
+        """
+        return imports.import_reception_sample(self._stores)
+
+    def cue_weights(self, model: Model | str) -> dict[str, float]:
+        """Return a cue model's weights, as the Crowd page's sliders show them.
+
+        Args:
+            model: A `weighted-cues` or `chosen-cues` model, or its name.
+
+        Returns:
+            Each cue's weight, and under `needed` the sum at which a person counts as engaged.
+        """
+        return crowds.cue_weights(self._stores, model)
+
+    def crowd_scores(self, model: Judge, recording: str) -> "pd.DataFrame":
+        """Score how engaged each person in a recording is, over time.
+
+        Args:
+            model: A model, its name, or a dict with some of the keys of `cue_weights`. Whatever the
+                dict leaves out has its published value.
+            recording: The recording's name.
+
+        Returns:
+            A column for each person, indexed by time. A score is over 0.5 where the model gives
+            its last value, and NaN while the person is not tracked.
+        """
+        return crowds.crowd_scores(self._stores, model, recording)
+
+    def gaze(
+        self, model: Judge, recording: str, style: GazeStyle = _DEFAULT_GAZE
+    ) -> "pd.DataFrame":
+        """Work out where the character would look throughout a recording.
+
+        Args:
+            model: A model, its name, or cue weights, as in `crowd_scores`.
+            recording: The recording's name.
+            style: How the character shares attention between people.
+
+        Returns:
+            A row for each `time`: the `target`, the `reason`, and the angles of the eyes, head and
+            body. Angles are degrees in the room, with yaw 0 facing -Z and rising to the left.
+
+        Example:
+            >>> project.gaze({"speaking": 3}, "reception_2", GazeStyle(dwell=2))
+        """
+        return crowds.gaze(self._stores, model, recording, style)
+
+    def compare_gaze(
+        self,
+        model: Judge,
+        attitude: str | None,
+        style: GazeStyle = _DEFAULT_GAZE,
+        *,
+        recordings: Sequence[str] | None = None,
+    ) -> "pd.DataFrame":
+        """Compare a gaze style with the plain rule, which always looks at the highest score.
+
+        Args:
+            model: A model, its name, or cue weights, as in `crowd_scores`.
+            attitude: People labelled with this attitude's last value count as engaged. With None,
+                nobody does.
+            style: How the character shares attention between people.
+            recordings: The recordings' names. By default, every recording that has labels.
+
+        Returns:
+            A row for the style (`controller`) and one for the `plain rule`: how often the gaze
+            `switches`, and its seconds on engaged people and on others.
+        """
+        names = [] if recordings is None else as_list(recordings)
+        return crowds.compare_gaze(self._stores, model, attitude, style, names)
+
+    def gaze_if_moved(
+        self,
+        model: Judge,
+        recording: str,
+        time: float,
+        moves: Mapping[str, Sequence[float]],
+        style: GazeStyle = _DEFAULT_GAZE,
+    ) -> dict[str, Any]:
+        """Work out where the character's gaze would settle if some people stood somewhere else.
+
+        Args:
+            model: A model, its name, or cue weights, as in `crowd_scores`.
+            recording: The recording's name.
+            time: The moment, in seconds. The people who are moved stand still as they were then.
+            moves: For each person to move: metres along X, metres along Z, and degrees to turn to
+                their left.
+            style: How the character shares attention between people.
+
+        Returns:
+            Everyone's `cues` and `scores`, and the `target`, `reason` and angles, as in `gaze`.
+
+        Example:
+            >>> project.gaze_if_moved(model, "reception_2", 20, {"person1": (0, 1.5, 90)})
+        """
+        return crowds.gaze_if_moved(self._stores, model, recording, time, moves, style)
+
+    # ---- Teaching characters ----
+
+    def teach(
+        self,
+        name: str = "My character",
+        *,
+        learner: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        vocabulary: PathLike | None = None,
+        seed: int | None = None,
+    ) -> "TaughtCharacter":
+        """Start or continue teaching a character, which learns how to act from your ratings.
+
+        Any option that is given is saved with the character. The character's ratings are kept
+        whatever else changes, and the learner is fitted to them again.
+
+        Args:
+            name: The character's name.
+            learner: The name of the learning method. For a new character, it is `factored`.
+            settings: Values for some of the learner's settings.
+            vocabulary: A TOML file of the situations that the character meets and the poses that
+                it can take. A new character has the built-in vocabulary.
+            seed: The seed of the learner's random choices. For a new character, it is 0.
+
+        Returns:
+            The character, ready to act and be rated.
+
+        Example:
+            >>> character = project.teach("shy")
+            >>> step = character.next()
+            >>> character.rate(step, 4)
+        """
+        return teaching.open_character(self._stores, name, learner, settings, vocabulary, seed)
+
+    def characters(self) -> list[str]:
+        """List the characters that have been taught in this project.
+
+        Returns:
+            Their names, oldest first.
+        """
+        return self._stores.characters.names()
+
+    def last_taught(self) -> str | None:
+        """Find the character that was rated last or, if none has a rating, created last.
+
+        Returns:
+            The character's name, or None if the project has no characters.
+        """
+        return self._stores.characters.last_taught()
+
+    def rename_character(self, character: str, name: str) -> None:
+        """Rename a taught character, which keeps its ratings.
+
+        Args:
+            character: The character's current name.
+            name: The new name.
+        """
+        teaching.check_character(self._stores, character)
+        self._stores.characters.rename(character, checked_name("character", name))
+
+    def remove_character(self, character: str) -> None:
+        """Delete a taught character and all its ratings permanently.
+
+        Args:
+            character: The character's name.
+        """
+        teaching.check_character(self._stores, character)
+        self._stores.characters.remove(character)
+
+    # ---- Coding an audience's postures ----
+
+    def add_posture_attitudes(self) -> None:
+        """Add an attitude for each part of the audience's posture code, unless it exists."""
+        posture_coding.add_posture_attitudes(self._stores)
+
+    def coded_postures(self) -> "pd.DataFrame":
+        """Collect the labels of the posture attitudes, as an audience corpus's `postures.csv`.
+
+        Returns:
+            A row for every 2 s in which one annotator has labelled a person's head, arms, torso
+            and legs. The gaze may be unlabelled.
+        """
+        return posture_coding.coded_postures(self._stores)
+
+    # ---- Sharing, erasing and restoring ----
+
+    def pack(self, path: PathLike, *, progress: Progress = silent) -> list[Path]:
+        """Write the project as one zip, to unzip and open elsewhere.
+
+        Args:
+            path: The `.zip` file to write.
+            progress: Receives progress reports.
+
+        Returns:
+            The files that were left out because they are missing or damaged. A warning names them.
+        """
+        check_place(path, [".zip"])
+        if missing := packing.pack(self._stores, Path(path), progress):
+            warn(packing.describe_missing(self._stores, missing))
+        return missing
+
+    def merge_labels(
+        self, projects: PathLike | Iterable[PathLike], *, progress: Progress = silent
+    ) -> ImportReport:
+        """Add each annotator's own labels from other copies of this project.
+
+        Only what a copy has changed is taken. Where different people have used one annotator name,
+        the name of each one's copy is added to it. This project's own edits stay, unless a copy
+        had them and then changed them.
+
+        Args:
+            projects: One or more copies, as folders or zips.
+            progress: Receives progress reports.
+
+        Returns:
+            How many spans were added, with notes on whose they are and what was left out.
+        """
+        return sharing.merge_labels(self._stores, projects, progress)
+
+    def participants(self) -> list[str]:
+        """List everyone who can be erased, including those whose recordings were removed.
+
+        Returns:
+            The participants' names, sorted.
+        """
+        return sorted({listing.participant for listing in self.recordings.with_removed()})
+
+    def erase_participant(self, participant: str, *, dry_run: bool = False) -> erasing.Erasure:
+        """Delete a participant's recordings, labels and label history. This cannot be undone.
+
+        Their removed recordings are deleted too, and the project's backups are made again.
+
+        Args:
+            participant: A name from `participants`.
+            dry_run: Whether only to report what would be deleted.
+
+        Returns:
+            The `recordings` and the number of `edits` that are deleted, the `models` that saw the
+            participant, and `notes` on anything of theirs that may be left.
+        """
+        database = self._stores.database
+        return erasing.erase(database, participant, not dry_run, self._finished_an_erasure)
+
+    def models_to_retrain(self) -> list[str]:
+        """List the models that learned from someone who has since been erased.
+
+        Returns:
+            The models' names. Train new ones, and then delete these.
+        """
+        return checkup.models_to_retrain(self._stores)
+
+    @staticmethod
+    def restore(path: PathLike) -> restoring.Restoration:
+        """Replace a project's damaged or missing database with its newest intact backup.
+
+        Recordings and models that are newer than the backup are added again. An intact database
+        stays as it is, unless it is older than its backup.
+
+        Args:
+            path: The project's folder.
+
+        Returns:
+            What was done, and how many edits were lost.
+        """
+        if os.environ.get(READ_ONLY):
+            raise StorageError("The project is open read-only, so it cannot be restored from here.")
+        return restoring.restore(Path(path).expanduser())
+
+    # ---- Earlier names, which keep working ----
+
+    can = has_step_to
+    changes = change_counts
+    describe_recording = set_recording_metadata
+    gaze_if = gaze_if_moved
+    go_back = restore_labels
+    similar = similar_moments
+    what_matters = cue_importance
+    why = explain_answer
+
+    # ---- TRANSITIONAL: until ui/, benchmarks/ and tests/ use `_stores` ----
+
+    def __getattr__(self, name: str) -> Any:
+        from functools import partial
+        from types import SimpleNamespace
+
+        if name in ("_database", "_labels", "_name_warnings"):
+            return getattr(self._stores, name[1:])
+        if name == "_examples":
+            return SimpleNamespace(training_set=partial(examples.training_set, self._stores))
+        functions: dict[str, Any] = {
+            "_import_spans": imports.import_spans,
+            "_add_study": imports.import_study,
+            "_annotators_by_recording": annotators.annotators_by_recording,
+            "_scenario": scenario_files.load_scenario,
+            "_rules_of": model_rules,
+        }
+        if name not in functions:
+            raise AttributeError(name)
+        return partial(functions[name], self._stores)

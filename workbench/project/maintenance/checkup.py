@@ -1,111 +1,128 @@
-"""What is wrong with a project, and how to mend it. Nothing is changed."""
+"""Finds what is wrong with a project, and says how to repair it. It changes nothing."""
 
 import shutil
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.errors import DamagedDatabase, StorageError, WorkbenchError, listing
 from workbench.progress import Progress, each
 from workbench.project.capture.journalled_recording import unfinished
-from workbench.project.project import Project
+from workbench.project.capture.scenario_files import list_scenarios, load_scenario
+from workbench.project.characters.teaching import open_character
 from workbench.project.storage.backups import backup_files, set_aside_files, sound_backups
 from workbench.project.storage.catalogue import has_newer_entries
 from workbench.project.storage.paths import project_path
+from workbench.project.storage.stores import Stores
 from workbench.project.storage.stray_files import ABANDONED_SECONDS, stray_files
 
-_LEAST_FREE_BYTES = 200_000_000
+_MIN_FREE_BYTES = 200_000_000
 _FOLDERS = ("recordings", "models", "backups", "scenarios", "captures", "uploads")
 
 
 class Finding(NamedTuple):
-    """A `fault` stops something from working. Anything else is worth knowing."""
+    """One result of a check. A `fault` stops something from working, and the rest are advice."""
 
     text: str
     fault: bool = True
 
 
-def findings(project: Project, progress: Progress) -> Iterator[Finding]:
-    database = project._database
+def findings(stores: Stores | Any, progress: Progress) -> Iterator[Finding]:
+    """Check a project's database, folder and contents, and yield each fault or piece of advice."""
+    stores = getattr(stores, "_stores", stores)  # TRANSITIONAL: the command passes a Project.
     try:
-        database.check_integrity()
+        stores.database.check_integrity()
     except DamagedDatabase as error:
         yield Finding(str(error))
         return
+    yield from _folder_findings(stores)
+    yield from map(Finding, _unusable_contents(stores, progress))
+    yield from (Finding(text, fault=False) for text in _advice(stores))
+
+
+def models_to_retrain(stores: Stores) -> list[str]:
+    """Return the names of the models that learned from someone who has since been erased."""
+    models = (model for name in stores.attitudes for model in stores.models.described(name))
+    return [model.title for model in models if model.saw_erased]
+
+
+def _folder_findings(stores: Stores) -> Iterator[Finding]:
+    """Check the project's subfolders, its backups, its write permission and its disk's space."""
     for folder in _FOLDERS:
         try:
-            project_path(project.path, folder)
+            project_path(stores.path, folder)
         except StorageError as error:
             yield Finding(str(error))
-    if backup_files(project.path) and not any(sound_backups(project.path)):
-        yield Finding(
-            "Its backups are damaged. The next change to the project makes a new one.", False
-        )
-    if kept := set_aside_files(project.path):
+    if backup_files(stores.path) and not any(sound_backups(stores.path)):
+        text = "Its backups are damaged. The next change to the project makes a new one."
+        yield Finding(text, fault=False)
+    if set_aside := set_aside_files(stores.path):
         yield Finding(
             "These databases were set aside, and may have labels that the project lacks: "
-            f"{listing(file.relative_to(project.path) for file in kept)}. "
+            f"{listing(file.relative_to(stores.path) for file in set_aside)}. "
             "Delete them once you no longer need them.",
-            False,
+            fault=False,
         )
-    if not database.may_be_written:
-        yield Finding(
-            "The project is read-only. To label or train, copy it to a folder of your own.", False
-        )
-    if (free := shutil.disk_usage(project.path).free) < _LEAST_FREE_BYTES:
+    if not stores.database.may_be_written:
+        text = "The project is read-only. To label or train, copy it to a folder of your own."
+        yield Finding(text, fault=False)
+    if (free := shutil.disk_usage(stores.path).free) < _MIN_FREE_BYTES:
         yield Finding(
             f"Its disk has only {free / 1e6:.0f} MB free. Make some room, or edits may be refused."
         )
-    for name in each(list(project.recordings), "Reading the recordings", progress):
-        if not project.recordings.is_whole(project.recordings.listing(name)):
-            yield Finding(
+
+
+def _unusable_contents(stores: Stores, progress: Progress) -> Iterator[str]:
+    """Yield a message for each recording, model, character or scenario that cannot be loaded."""
+    for name in each(list(stores.recordings), "Reading the recordings", progress):
+        if not stores.recordings.is_whole(stores.recordings.listing(name)):
+            yield (
                 f"The recording {name} is missing or damaged. Import it again, or remove it with "
                 "`workbench recordings remove`. Its labels are safe either way."
             )
-    for name in each(list(project.models), "Reading the models", progress):
+    for name in each(list(stores.models), "Reading the models", progress):
         try:
-            project.models[name].parts()
+            stores.models[name].parts()
         except WorkbenchError as error:
-            yield Finding(f"The model {name} cannot be used. {error}")
-    for name in project.characters():
+            yield f"The model {name} cannot be used. {error}"
+    for name in stores.characters.names():
         try:
-            project.teach(name)
+            open_character(stores, name)
         except WorkbenchError as error:
-            yield Finding(f"The character {name} cannot be opened. {error}")
-    for name in project.scenarios():
+            yield f"The character {name} cannot be opened. {error}"
+    for name in list_scenarios(stores):
         try:
-            project._scenario(name)
+            load_scenario(stores, name)
         except WorkbenchError as error:
-            yield Finding(str(error))
-    if models := project.models_to_retrain():
-        yield Finding(
+            yield str(error)
+
+
+def _advice(stores: Stores) -> Iterator[str]:
+    """Yield messages about what could mislead or is left over, but stops nothing from working."""
+    if models := models_to_retrain(stores):
+        yield (
             f"These models saw someone who was erased: {listing(models, 40)}. "
-            "Train again, then delete them.",
-            False,
+            "Train again, then delete them."
         )
-    listings = project.recordings.listings().values()
-    if unnamed := [found.name for found in listings if "participant" not in found.metadata]:
-        yield Finding(
-            f"These name no participant, which flatters scores: {listing(unnamed)}. "
-            "Name them on the Import page.",
-            False,
+    listings = stores.recordings.listings().values()
+    if unnamed := [one.name for one in listings if "participant" not in one.metadata]:
+        yield (
+            f"These name no participant, so scores may be too high: {listing(unnamed)}. "
+            "Name them on the Import page."
         )
-    if said := unfinished(project.path):
-        yield Finding(said, False)
-    for text in project._name_warnings():
-        yield Finding(text, False)
-    if has_newer_entries(database):
-        yield Finding(
+    if message := unfinished(stores.path):
+        yield message
+    yield from stores.name_warnings()
+    if has_newer_entries(stores.database):
+        yield (
             "Some recordings or models are newer than the database. "
-            "Opening the project, or `workbench restore`, adopts them again.",
-            False,
+            "Opening the project, or `workbench restore`, adopts them again."
         )
         return
-    with database.reading() as connection:
-        left = stray_files(project.path, connection, ABANDONED_SECONDS)
-    if left:
-        names = listing(file.relative_to(project.path) for file in left)
-        yield Finding(
+    with stores.database.reading() as connection:
+        strays = stray_files(stores.path, connection, ABANDONED_SECONDS)
+    if strays:
+        names = listing(file.relative_to(stores.path) for file in strays)
+        yield (
             f"These files belong to no recording or model: {names}. "
-            "`workbench restore` adds the recordings among them to the project.",
-            False,
+            "`workbench restore` adds the recordings among them to the project."
         )

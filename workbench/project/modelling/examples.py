@@ -1,4 +1,4 @@
-"""Joins a project's recordings and labels into training sets."""
+"""Computes the features of a project's recordings, and joins them to labels as training sets."""
 
 from collections.abc import Sequence
 
@@ -7,124 +7,137 @@ import numpy as np
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import DamagedRecording, not_found
 from workbench.features.feature_set import FeatureSet
+from workbench.features.registry import feature_set
 from workbench.labels.agreement import MAJORITY
 from workbench.labels.attitude import Attitude
 from workbench.labels.history import Subject
 from workbench.labels.pieces import ACCEPTED, TEST, UNLABELLED, Piece, frames_between, values_at
+from workbench.motion.recording import Recording
 from workbench.motion.resampling import Resampler
 from workbench.progress import Progress, each, silent
-from workbench.project.modelling.feature_cache import cached_features
-from workbench.project.storage.attitude_store import AttitudeStore
-from workbench.project.storage.label_store import LabelStore
+from workbench.project.modelling.feature_cache import TrackedFeatures, cached_features
 from workbench.project.storage.recording_rows import Listing
-from workbench.project.storage.recording_store import RecordingStore
+from workbench.project.storage.stores import Stores
+
+NO_ATTITUDE = 0, Attitude("none")
+"""An id and an attitude that have no labels, for calls in which the attitude is optional."""
 
 
-class Examples:
-    def __init__(
-        self, recordings: RecordingStore, attitudes: AttitudeStore, labels: LabelStore, rate: float
-    ) -> None:
-        self._recordings = recordings
-        self._attitudes = attitudes
-        self._labels = labels
-        self._rate = rate
+def head_tracked(recording: Recording, actor: str, rate: float) -> np.ndarray:
+    """Return whether a person's head is tracked in each frame at `rate` Hz, as [frames]."""
+    head = recording.actors[actor].parts["head"].position[:, 0]
+    return ~np.isnan(Resampler(recording, rate).channel(head))
 
-    def features(
-        self, listing: Listing, actor: str, feature_set: FeatureSet
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """A person's features [frames, features], and whether their head is tracked [frames]."""
 
-        def compute() -> tuple[np.ndarray, np.ndarray]:
-            recording = self._recordings.motion(listing)
-            features = feature_set.of(recording, self._rate, actor)
-            features.flags.writeable = False
-            head = recording.actors[actor].parts["head"].position[:, 0]
-            return features, ~np.isnan(Resampler(recording, self._rate).channel(head))
+def tracked_features(
+    stores: Stores, listing: Listing, actor: str, features: FeatureSet
+) -> TrackedFeatures:
+    """Return a person's features [frames, features] and whether their head is tracked [frames]."""
 
-        key = listing.digest, repr(listing.metadata), actor, feature_set, self._rate
-        return cached_features((self._recordings.folder, key), compute)
+    def compute() -> TrackedFeatures:
+        recording = stores.recordings.motion(listing)
+        computed = features.of(recording, stores.rate, actor)
+        computed.flags.writeable = False
+        return computed, head_tracked(recording, actor, stores.rate)
 
-    def training_set(
-        self,
-        attitude: str | None,
-        feature_set: FeatureSet,
-        *,
-        annotator: str | None = None,
-        revision: int | None = None,
-        accepted: bool = True,
-        everyone: bool = False,
-        progress: Progress = silent,
-    ) -> tuple[TrainingSet, int]:
-        """Those who have labels, now or at `revision`, and the revision that was read.
+    key = listing.digest, repr(listing.metadata), actor, features, stores.rate
+    return cached_features((stores.path, key), compute)
 
-        The test set is always left out. Without `accepted`, so are a model's accepted guesses.
-        `everyone` takes in the people who have no labels.
-        """
-        key, described = (
-            (0, Attitude("none")) if attitude is None else self._attitudes.find(attitude)
-        )
-        with self._labels.reading() as history:
-            revision = history.revision if revision is None else revision
-            if annotator is not None and annotator not in {*history.annotators, MAJORITY}:
-                raise not_found("annotator", annotator, sorted(history.annotators))
-            labelled = self.labelled(key, annotator, revision, accepted)
-            aside = {subject: history.test_set(key, subject) for subject in history.subjects(key)}
-        listings = self._recordings.listings()
-        subjects = [subject for subject in labelled if subject.recording in listings]
-        if everyone:
-            subjects = [Subject(name, who) for name in listings for who in listings[name].people]
-        examples, damaged = [], {}
-        for subject in each(subjects, "Reading the recordings", progress):
-            pieces, hidden = labelled.get(subject, []), aside.get(subject, [])
-            try:
-                listing = listings[subject.recording]
-                examples.append(self.example(listing, subject, pieces, feature_set, hidden))
-            except DamagedRecording as error:
-                damaged[subject.recording] = error
-        if damaged and not examples:
-            raise next(iter(damaged.values()))
-        return TrainingSet(described, feature_set, self._rate, examples, list(damaged)), revision
 
-    def labelled(
-        self, attitude: int, annotator: str | None, revision: int | None, accepted: bool = True
-    ) -> dict[Subject, list[Piece]]:
-        """Return the labels that a training may learn from, for each person who has any."""
-        left_out = (TEST,) if accepted else (TEST, ACCEPTED)
-        listings, found = self._recordings.listings(), {}
-        with self._labels.reading() as history:
-            for subject in sorted(history.subjects(attitude)):
-                listing = listings.get(subject.recording)
-                if listing and subject.actor in listing.people:
-                    own = history.pieces(attitude, subject, annotator=annotator, revision=revision)
-                    found[subject] = [piece for piece in own if piece.mark not in left_out]
-        return {subject: pieces for subject, pieces in found.items() if pieces}
+def person_features(stores: Stores, recording: str, actor: str | None, features: str) -> np.ndarray:
+    """Return a person's features, as [frames, features], from the feature set with that name."""
+    listing, subject = stores.recordings.listing(recording), stores.subject(recording, actor)
+    return tracked_features(stores, listing, subject.actor, feature_set(features))[0]
 
-    def example(
-        self,
-        listing: Listing,
-        subject: Subject,
-        pieces: list[Piece],
-        feature_set: FeatureSet,
-        aside: Sequence[Piece] = (),
-    ) -> Example:
-        features, tracked = self.features(listing, subject.actor, feature_set)
-        times = np.arange(len(features)) / self._rate
-        corrections = np.zeros(len(times), dtype=np.int32)
-        for piece in pieces:
-            if piece.correction:
-                corrections[frames_between(times, piece.start, piece.end)] = piece.revision
-        values = values_at(pieces, times)
-        if aside:
-            hidden = values_at(aside, times) != UNLABELLED
-            values[hidden], corrections[hidden], tracked = UNLABELLED, 0, tracked & ~hidden
-        return Example(
-            subject,
-            listing.participant,
-            features,
-            tracked,
-            values,
-            corrections,
-            listing.digest,
-            listing.metadata,
-            listing.key,
-        )
+
+def training_set(
+    stores: Stores,
+    attitude: str | None,
+    features: FeatureSet,
+    progress: Progress = silent,
+    *,
+    annotator: str | None = None,
+    revision: int | None = None,
+    accepted: bool = True,
+    everyone: bool = False,
+) -> tuple[TrainingSet, int]:
+    """Return an example for each person who has labels, and the label revision that was read.
+
+    The test set is always left out. Damaged recordings are left out too, unless all are damaged.
+
+    Args:
+        stores: The project's stores.
+        attitude: The attitude whose labels to use, or None for no labels.
+        features: The feature set to compute.
+        progress: Receives progress reports.
+        annotator: Use only this annotator's labels, or the `majority`'s.
+        revision: Use the labels as they were at this revision, instead of the current ones.
+        accepted: Whether to include a model's guesses that a person accepted.
+        everyone: Whether to include the people who have no labels.
+    """
+    key, definition = NO_ATTITUDE if attitude is None else stores.attitudes.find(attitude)
+    with stores.labels.reading() as history:
+        revision = history.revision if revision is None else revision
+        if annotator is not None and annotator not in {*history.annotators, MAJORITY}:
+            raise not_found("annotator", annotator, sorted(history.annotators))
+        labels = training_labels(stores, key, annotator, revision, accepted)
+        test_set = {subject: history.test_set(key, subject) for subject in history.subjects(key)}
+    listings = stores.recordings.listings()
+    subjects = [subject for subject in labels if subject.recording in listings]
+    if everyone:
+        subjects = [Subject(name, actor) for name in listings for actor in listings[name].people]
+    examples, damaged = [], {}
+    for subject in each(subjects, "Reading the recordings", progress):
+        listing, pieces = listings[subject.recording], labels.get(subject, [])
+        hidden = test_set.get(subject, [])
+        try:
+            examples.append(make_example(stores, listing, subject, features, pieces, hidden))
+        except DamagedRecording as error:
+            damaged[subject.recording] = error
+    if damaged and not examples:
+        raise next(iter(damaged.values()))
+    return TrainingSet(definition, features, stores.rate, examples, list(damaged)), revision
+
+
+def training_labels(
+    stores: Stores, key: int, annotator: str | None, revision: int | None, accepted: bool = True
+) -> dict[Subject, list[Piece]]:
+    """Return the labels that a model may learn from, for each person who has any.
+
+    `key` is the attitude's id. The other arguments are as in `training_set`.
+    """
+    left_out = (TEST,) if accepted else (TEST, ACCEPTED)
+    listings, labels = stores.recordings.listings(), {}
+    with stores.labels.reading() as history:
+        for subject in sorted(history.subjects(key)):
+            listing = listings.get(subject.recording)
+            if listing and subject.actor in listing.people:
+                pieces = history.pieces(key, subject, annotator=annotator, revision=revision)
+                labels[subject] = [piece for piece in pieces if piece.mark not in left_out]
+    return {subject: pieces for subject, pieces in labels.items() if pieces}
+
+
+def make_example(
+    stores: Stores,
+    listing: Listing,
+    subject: Subject,
+    features: FeatureSet,
+    pieces: list[Piece],
+    hidden: Sequence[Piece] = (),
+) -> Example:
+    """Return a person's features with the label that `pieces` give to each frame.
+
+    The frames within the `hidden` pieces count as neither labelled nor tracked.
+    """
+    computed, tracked = tracked_features(stores, listing, subject.actor, features)
+    times = np.arange(len(computed)) / stores.rate
+    corrections = np.zeros(len(times), dtype=np.int32)
+    for piece in pieces:
+        if piece.correction:
+            corrections[frames_between(times, piece.start, piece.end)] = piece.revision
+    values = values_at(pieces, times)
+    if hidden:
+        is_hidden = values_at(hidden, times) != UNLABELLED
+        values[is_hidden], corrections[is_hidden], tracked = UNLABELLED, 0, tracked & ~is_hidden
+    origin = listing.digest, listing.metadata, listing.key
+    return Example(subject, listing.participant, computed, tracked, values, corrections, *origin)

@@ -1,5 +1,7 @@
-"""Features, computed once. The whole process shares one cache, as running a notebook's cell again
-opens its project again."""
+"""Keeps computed features in memory, so that they are computed only once.
+
+The whole process shares one cache, because running a notebook's cell again opens its project again.
+"""
 
 import threading
 from collections import OrderedDict
@@ -7,36 +9,33 @@ from collections.abc import Callable, Hashable
 
 import numpy as np
 
-_MOST_BYTES = 500_000_000
-Entry = tuple[np.ndarray, np.ndarray]
+_MAX_BYTES = 500_000_000
+TrackedFeatures = tuple[np.ndarray, np.ndarray]
+"""A person's features [frames, features], and whether their head is tracked [frames]."""
+
+_entries: OrderedDict[Hashable, TrackedFeatures] = OrderedDict()
+_lock = threading.Lock()
 
 
-class _Cache:
-    """Keeps the most recently used, up to a size."""
+def cached_features(key: Hashable, compute: Callable[[], TrackedFeatures]) -> TrackedFeatures:
+    """Return the features kept under `key`, or compute and keep them.
 
-    def __init__(self) -> None:
-        self._entries: OrderedDict[Hashable, Entry] = OrderedDict()
-        self._bytes = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: Hashable, compute: Callable[[], Entry]) -> Entry:
-        with self._lock:
-            if key in self._entries:
-                self._entries.move_to_end(key)
-                return self._entries[key]
-        entry = compute()
-        with self._lock:
-            self._bytes += 0 if key in self._entries else entry[0].nbytes
-            self._entries[key] = entry
-            while self._bytes > _MOST_BYTES:
-                self._bytes -= self._entries.popitem(last=False)[1][0].nbytes
-        return entry
-
-    def clear(self) -> None:
-        with self._lock:
-            self._entries.clear()
-            self._bytes = 0
+    When the cache is over its size, the features that were used least recently are dropped.
+    """
+    with _lock:
+        if key in _entries:
+            _entries.move_to_end(key)
+            return _entries[key]
+    entry = compute()
+    with _lock:
+        _entries[key] = entry
+        size = sum(features.nbytes for features, _ in _entries.values())
+        while size > _MAX_BYTES:
+            size -= _entries.popitem(last=False)[1][0].nbytes
+    return entry
 
 
-_CACHE = _Cache()
-cached_features, clear_cached_features = _CACHE.get, _CACHE.clear
+def clear_cached_features() -> None:
+    """Drop the features of every project from memory."""
+    with _lock:
+        _entries.clear()

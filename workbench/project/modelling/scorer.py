@@ -1,8 +1,10 @@
-"""Scores recipes, and saved models, on a project's unseen people."""
+"""Cross-validates recipes and saved models on a project's labels."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import Self
 
 from workbench.detectors.model import Model
 from workbench.detectors.registry import BASELINES, recipe_named
@@ -17,37 +19,35 @@ from workbench.evaluation.parallel import Workers
 from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.progress import Progress
-from workbench.project.modelling.examples import Examples
-from workbench.project.storage.model_store import ModelStore
-from workbench.project.storage.recording_rows import Listing
+from workbench.project.modelling.examples import training_set
+from workbench.project.storage.stores import Stores
 
 THIS_MODEL, LAST_MODEL = "this model", "last model"
 
 
 class Scorer:
-    """Everything that it scores is scored on the same labels: those in force now.
+    """Scores any number of recipes and models against one revision of an attitude's labels.
 
     Accepted guesses are neither scored on nor learned from, as they carry what another model saw.
     """
 
     def __init__(
-        self,
-        examples: Examples,
-        listings: Mapping[str, Listing],
-        store: ModelStore,
-        attitude: str,
-        annotator: str | None,
-        progress: Progress,
+        self, stores: Stores, attitude: str, annotator: str | None, progress: Progress
     ) -> None:
-        self._examples = examples
-        self._listings = listings
-        self._store = store
-        self._attitude = attitude
+        self._read = partial(training_set, stores, attitude, progress=progress, accepted=False)
+        self._listings = stores.recordings.listings()
+        self._models = stores.models
         self._annotator = annotator
         self._progress = progress
         self._revision: int | None = None
         self._sets: dict[FeatureSet, TrainingSet] = {}
         self._notes: list[str] = []
+
+    @classmethod
+    def for_model(cls, stores: Stores, model: Model, progress: Progress) -> Self:
+        """Return a scorer for a model's attitude and annotator. Raise if the model cannot run."""
+        model.parts()
+        return cls(stores, model.attitude, model.annotator, progress)
 
     def compare(
         self,
@@ -57,79 +57,97 @@ class Scorer:
         seed: int,
         workers: Workers,
     ) -> Comparison:
-        held_out = split(self._data("social"), by, seed)
-        contest, taken = ComparisonRun(held_out, by), {*recipes, *BASELINES}
-        for name, one in recipes.items():
-            training = Training(recipe_named(one.recipe), one.settings, seed)
-            contest.enter(name, training, self._data(str(one.features)))
+        """Score recipes, saved models and the baselines on the same folds, split `by` a field."""
+        held_out = split(self.current_data("social"), by, seed)
+        run, taken = ComparisonRun(held_out, by), {*recipes, *BASELINES}
+        for name, contender in recipes.items():
+            training = Training(recipe_named(contender.recipe), contender.settings, seed)
+            run.enter(name, training, self.current_data(str(contender.features)))
         for model in models:
             name = model.title
             while name in taken:
                 name += " (saved)"
             taken.add(name)
-            with self._noting(f"No score for {name}."), self._on_old_labels(model):
+            with self._failure_as_note(f"No score for {name}."), self._blaming_old_labels(model):
                 training = Training(model.parts()[1], model.settings, model.seed)
-                now, then = self._data(model.features), self._seen_by(model)
-                contest.enter(name, training, now, learns_from=then)
-        entries = contest.run(workers, self._progress)
-        for name, entry in entries.items():
-            fits = [*entry.models, *filter(None, [entry.whole])]
+                now, then = self.current_data(model.features), self._data_seen_by(model)
+                run.enter(name, training, now, learns_from=then)
+        results = run.run(workers, self._progress)
+        for name, result in results.items():
+            fits = [*result.models, *filter(None, [result.whole])]
             for note, count in Counter(note for fit in fits for note in fit.notes).items():
-                if note.startswith(DAMAGE_NOTE):
-                    continue
-                where = "" if count == len(fits) else f", in {count} of {len(fits)} fits"
-                self._notes.append(f"{name}{where}: {note}")
-        return self._with_baselines(entries, held_out, by, contest.shares_people)
+                if not note.startswith(DAMAGE_NOTE):
+                    where = "" if count == len(fits) else f", in {count} of {len(fits)} fits"
+                    self._notes.append(f"{name}{where}: {note}")
+        return self._with_baselines(results, held_out, by, run.shares_people)
 
-    def of_model(self, model: Model) -> Comparison:
-        folds = self._folds(model)
-        entries = {THIS_MODEL: self._entry(folds, saved=True)}
-        with self._noting("The last model cannot be scored on people it has not seen.", why=False):
-            if last := self._store.latest(model.attitude, before=model):
-                entries[LAST_MODEL] = self.rescored(last)
+    def score(self, model: Model) -> Comparison:
+        """Score a saved model's folds, beside the previous model's and the baselines."""
+        folds = self.folds(model)
+        results = {THIS_MODEL: self._result(folds, saved=True)}
+        note = "The last model cannot be scored on people it has not seen."
+        with self._failure_as_note(note, with_reason=False):
+            if last := self._models.latest(model.attitude, before=model):
+                results[LAST_MODEL] = self.rescore(last)
         # Anyone labelled since the model was trained needs a fold too, for the baselines.
         held_out = [fold.held_out for fold in folds]
-        new = sorted(self._data(model.features).participants.difference(*held_out))
+        new = sorted(self.current_data(model.features).participants.difference(*held_out))
         held_out = [(*group, *new[n :: len(folds)]) for n, group in enumerate(held_out)]
-        return self._with_baselines(entries, held_out, "participant")
+        return self._with_baselines(results, held_out, "participant")
 
-    def rescored(self, model: Model) -> ContenderResult:
+    def rescore(self, model: Model) -> ContenderResult:
+        """Score the folds of an earlier model against the current labels."""
         model.parts()
-        with self._on_old_labels(model):
-            folds = self._folds(model)
-        return self._entry(folds, saved=True)
+        with self._blaming_old_labels(model):
+            folds = self.folds(model)
+        return self._result(folds, saved=True)
 
-    def folds_with_data(self, model: Model) -> tuple[list[Fold], TrainingSet]:
-        return self._folds(model), self._data(model.features)
+    def folds(self, model: Model) -> list[Fold]:
+        """Return models that were trained as `model` was, each with some participants held out.
 
-    def _entry(
-        self, folds: list[Fold], by: str = "participant", *, saved: bool = False
-    ) -> ContenderResult:
-        data = self._data(folds[0].model.features)
-        answers = answers_of(data, folds, by, self._progress)
-        return ContenderResult(data, [fold.model for fold in folds], answers, saved=saved)
-
-    def _folds(self, model: Model) -> list[Fold]:
-        """Models trained just as `model` was, on the labels that it saw, less some people."""
-        kept = self._store.folds(model.id)
-        if kept and all(self._still_stands(fold.model) for fold in kept):
-            return kept
-        data = self._seen_by(model)
+        They learn from the labels that `model` saw, and are saved for the next call.
+        """
+        saved = self._models.folds(model.id)
+        if saved and all(self._recordings_unchanged(fold.model) for fold in saved):
+            return saved
+        data = self._data_seen_by(model)
         folds = fit_folds(
             data,
             recipe_named(model.recipe),
             split(data),
             settings=model.settings,
             seed=model.seed,
-            earlier=self._store.nearest_folds(model),
+            earlier=self._models.nearest_folds(model),
             progress=self._progress,
         )
-        self._store.add_folds(model, folds, instead_of=kept)
+        self._models.add_folds(model, folds, instead_of=saved)
         return folds
 
-    def _still_stands(self, model: Model) -> bool:
-        """False once a recording that it learned from is swapped, removed or given to another."""
-        now = {(found.key, found.digest, found.participant) for found in self._listings.values()}
+    def current_data(self, features: str) -> TrainingSet:
+        """Return the current labels with these features. The first call fixes the revision."""
+        chosen = feature_set(features)
+        if chosen not in self._sets:
+            self._sets[chosen], self._revision = self._read(
+                chosen, annotator=self._annotator, revision=self._revision
+            )
+        return self._sets[chosen]
+
+    def _data_seen_by(self, model: Model) -> TrainingSet:
+        """Return the labels as they were when `model` was trained, with its features."""
+        features = feature_set(model.features)
+        return self._read(features, annotator=model.annotator, revision=model.revision)[0]
+
+    def _result(
+        self, folds: list[Fold], by: str = "participant", *, saved: bool = False
+    ) -> ContenderResult:
+        """Run each fold's model on its held-out part of the current data."""
+        data = self.current_data(folds[0].model.features)
+        answers = answers_of(data, folds, by, self._progress)
+        return ContenderResult(data, [fold.model for fold in folds], answers, saved=saved)
+
+    def _recordings_unchanged(self, model: Model) -> bool:
+        """Return whether `model`'s recordings are all here, with the same poses and participant."""
+        now = {(one.key, one.digest, one.participant) for one in self._listings.values()}
         if model.used:
             return all(tuple(used) in now for used in model.used)
         return all(
@@ -141,18 +159,22 @@ class Scorer:
 
     def _with_baselines(
         self,
-        entries: dict[str, ContenderResult],
+        results: dict[str, ContenderResult],
         held_out: list[tuple[str, ...]],
         by: str,
         shared: bool = False,
     ) -> Comparison:
+        """Return a comparison of `results` and the baselines, with notes on what may bias it.
+
+        `shared` says that some people are already known to be in both training and test data.
+        """
         for recipe in map(recipe_named, BASELINES):
-            data = self._data(recipe.features)
+            data = self.current_data(recipe.features)
             try:
                 folds = fit_folds(data, recipe, held_out, by=by, progress=self._progress)
-                entries[recipe.name] = self._entry(folds, by)
+                results[recipe.name] = self._result(folds, by)
             except TrainingError as error:
-                if recipe.name == BASELINES[-1] and not entries:
+                if recipe.name == BASELINES[-1] and not results:
                     raise
                 self._notes.append(f"No score for {recipe.name}. {error}")
         if shared := shared or (by != "participant" and shares_people(data, held_out, by)):
@@ -161,53 +183,34 @@ class Scorer:
         if unnamed := [n for n in names if "participant" not in self._listings[n].metadata]:
             self._notes.append(
                 f"Recordings with no participant ({len(unnamed)}) each count as another person. "
-                "If someone is in several, import an index, or these scores flatter."
+                "If someone is in several, import an index, or these scores may be too high."
             )
-        everyone = [found.participant for found in self._listings.values()]
+        everyone = [one.participant for one in self._listings.values()]
         self._notes += [*case_warnings("participant", everyone, data.participants), *data.notes]
-        return Comparison(by, held_out, shared, entries, data, tuple(self._notes))
+        return Comparison(by, held_out, shared, results, data, tuple(self._notes))
 
     @contextmanager
-    def _noting(self, note: str, why: bool = True) -> Iterator[None]:
+    def _failure_as_note(self, note: str, with_reason: bool = True) -> Iterator[None]:
+        """Turn a `WorkbenchError` in the block into a note on the comparison."""
         try:
             yield
         except Cancelled:
             raise
         except WorkbenchError as error:
-            self._notes.append(f"{note} {error}" if why else note)
+            self._notes.append(f"{note} {error}" if with_reason else note)
 
     @contextmanager
-    def _on_old_labels(self, model: Model) -> Iterator[None]:
-        """Advice to label more cannot help a model that learns only from what it saw."""
+    def _blaming_old_labels(self, model: Model) -> Iterator[None]:
+        """Reword a `TrainingError` in the block if more people were labelled after `model`.
+
+        The usual advice is to label more, which cannot help a model that keeps to its old labels.
+        """
         try:
             yield
         except TrainingError:
-            if self._data(model.features).participants <= set(model.people):
+            if self.current_data(model.features).participants <= set(model.people):
                 raise
             raise TrainingError(
                 f"It learned from too little ({listing(model.people, 3)}) to be trained again with "
                 "some held out. A new model can be scored."
             ) from None
-
-    def _seen_by(self, model: Model) -> TrainingSet:
-        return self._examples.training_set(
-            self._attitude,
-            feature_set(model.features),
-            annotator=model.annotator,
-            revision=model.revision,
-            accepted=False,
-            progress=self._progress,
-        )[0]
-
-    def _data(self, features: str) -> TrainingSet:
-        chosen = feature_set(features)
-        if chosen not in self._sets:
-            self._sets[chosen], self._revision = self._examples.training_set(
-                self._attitude,
-                chosen,
-                annotator=self._annotator,
-                revision=self._revision,
-                accepted=False,
-                progress=self._progress,
-            )
-        return self._sets[chosen]

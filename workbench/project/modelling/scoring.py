@@ -1,17 +1,24 @@
-"""`Project`'s calls that score models on people whom they have not seen."""
+"""Scores a project's models: one model, a comparison, the model history, and the test set."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from workbench.detectors.model import Model
 from workbench.detectors.registry import DEFAULT_RECIPE
-from workbench.errors import Cancelled, WorkbenchError
+from workbench.detectors.training_set import TrainingSet
+from workbench.errors import Cancelled, DamagedRecording, TrainingError, WorkbenchError, warn
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.contender import Contender, contenders
+from workbench.evaluation.folds import Answer, score_answers
 from workbench.evaluation.parallel import Workers
-from workbench.progress import Progress, Update, silent
+from workbench.evaluation.scoring import DetectorScore
+from workbench.labels.pieces import UNLABELLED, frames_between
+from workbench.progress import Progress, Update
+from workbench.project.conversions import as_frame, as_list
+from workbench.project.modelling.examples import make_example
+from workbench.project.modelling.models import saved_model
 from workbench.project.modelling.scorer import Scorer
 from workbench.project.storage.stores import Stores
 
@@ -19,74 +26,90 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class ScoreCalls(Stores):
-    def score(self, model: Model | str, *, progress: Progress = silent) -> Comparison:
-        """How `model`'s training does on unseen people, beside the last model and the baselines."""
-        model = self._own(model)
-        model.parts()
-        return self._scorer(model.attitude, model.annotator, progress).of_model(model)
-
-    def compare(
-        self,
-        attitude: str,
-        *,
-        recipes: Sequence[str | Contender] | None = None,
-        features: str | Sequence[str] | None = None,
-        models: Sequence[Model | str] = (),
-        by: str = "participant",
-        seed: int = 0,
-        annotator: str | None = None,
-        jobs: int | None = None,
-        scheduler: str | None = None,
-        progress: Progress = silent,
-    ) -> Comparison:
-        """Score recipes, saved models and the baselines on the same folds and the same labels.
-
-        Each recipe is entered on each of `features`, or on its own. With no recipes and no models,
-        it is `quick`. A saved model is trained again for each fold, on the labels that it saw.
-        Folds hold out a `participant`, `recording`, `batch` or `stage`, or `each-recording` in
-        turn. They run in `jobs` processes or on the Dask cluster at `scheduler`.
-        """
-        self.attitudes.find(attitude)
-        saved = {m.id: m for m in (self._own(one, attitude) for one in _several(models))}
-        recipes = [DEFAULT_RECIPE] if recipes is None and not saved else _several(recipes)
-        entered, workers = contenders(recipes, _several(features)), Workers(jobs, scheduler)
-        scorer = self._scorer(attitude, annotator, progress)
-        return scorer.compare(entered, list(saved.values()), by, seed, workers)
-
-    def model_history(self, attitude: str, *, progress: Progress = silent) -> "pd.DataFrame":
-        """A row for each saved model, oldest first, with F1 on today's labels of unseen people.
-
-        Where a model cannot be scored, `note` says why.
-        """
-        import pandas as pd
-
-        values, models = self.attitudes[attitude].values, self.models.described(attitude)
-        rows: list[list[Any]] = []
-
-        def overall(update: Update) -> None:
-            progress(Update("Scoring the models", len(rows) / len(models)))
-
-        scorer = self._scorer(attitude, None, overall)
-        for m in models:
-            try:
-                f1, note = list(scorer.rescored(m).score.f1.values()), ""
-            except Cancelled:
-                raise
-            except WorkbenchError as error:
-                f1, note = [np.nan] * len(values), str(error)
-            made = m.recipe, m.features, m.created, m.starred, m.labelled_seconds / 60
-            rows.append([m.title, *made, *f1, note])
-        about = ["model", "recipe", "features", "created", "starred", "minutes labelled"]
-        columns = [*about, *(f"F1 {value}" for value in values), "note"]
-        return pd.DataFrame(rows, pd.Index([m.id for m in models], name="id"), columns)
-
-    def _scorer(self, attitude: str, annotator: str | None, progress: Progress) -> Scorer:
-        listings = self.recordings.listings()
-        return Scorer(self._examples, listings, self.models, attitude, annotator, progress)
+def score(stores: Stores, model: Model, progress: Progress) -> Comparison:
+    """Cross-validate a saved model, beside the previous model and the baselines."""
+    return Scorer.for_model(stores, model, progress).score(model)
 
 
-def _several(given: Any) -> list[Any]:
-    if given is None:
-        return []
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+def compare(
+    stores: Stores,
+    attitude: str,
+    recipes: Sequence[str | Contender] | None,
+    features: str | Sequence[str] | None,
+    models: Sequence[Model | str],
+    by: str,
+    seed: int,
+    annotator: str | None,
+    workers: Workers,
+    progress: Progress,
+) -> Comparison:
+    """Score recipes, saved models and the baselines on the same folds. See `Project.compare`."""
+    stores.attitudes.find(attitude)
+    saved = {m.id: m for m in (saved_model(stores, one, attitude) for one in _listed(models))}
+    recipes = [DEFAULT_RECIPE] if recipes is None and not saved else _listed(recipes)
+    scorer = Scorer(stores, attitude, annotator, progress)
+    entered = contenders(recipes, _listed(features))
+    return scorer.compare(entered, list(saved.values()), by, seed, workers)
+
+
+def model_history(stores: Stores, attitude: str, progress: Progress) -> "pd.DataFrame":
+    """Return a row for each of an attitude's models, with its F1 on the current labels."""
+    values, models = stores.attitudes[attitude].values, stores.models.described(attitude)
+    rows: list[list[Any]] = []
+
+    def report_overall(update: Update) -> None:
+        """Report the share of the models that is done, instead of one model's progress."""
+        progress(Update("Scoring the models", len(rows) / len(models)))
+
+    scorer = Scorer(stores, attitude, None, report_overall)
+    for model in models:
+        try:
+            f1, note = list(scorer.rescore(model).score.f1.values()), ""
+        except Cancelled:
+            raise
+        except WorkbenchError as error:
+            f1, note = [np.nan] * len(values), str(error)
+        details = model.title, model.recipe, model.features, model.created, model.starred
+        rows.append([model.id, *details, model.labelled_seconds / 60, *f1, note])
+    columns = ["id", "model", "recipe", "features", "created", "starred", "minutes labelled"]
+    return as_frame(rows, [*columns, *(f"F1 {value}" for value in values), "note"]).set_index("id")
+
+
+def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore:
+    """Score a saved model on the test labels of the people whom it has `seen`, or has not seen.
+
+    Frames that had a label which the model could have learned from are left out.
+    """
+    key, attitude = stores.attitudes.find(model.attitude)
+    with stores.labels.reading() as history:
+        test_set = {
+            subject: (pieces, history.open_edits(key, subject, model.revision))
+            for subject in history.subjects(key)
+            if (pieces := history.test_set(key, subject))
+        }
+    features, examples = model.parts()[0], []
+    for subject, (pieces, learned) in test_set.items():
+        listing = stores.recordings.listing(subject.recording)
+        if (listing.participant in model.people or listing.key in model.keys) != seen:
+            continue
+        try:
+            examples.append(example := make_example(stores, listing, subject, features, pieces))
+        except DamagedRecording as error:
+            warn(f"{listing.name} was left out. {error}")
+            continue
+        times = np.arange(len(example.values)) / stores.rate
+        for edit in learned:
+            example.values[frames_between(times, edit.start, edit.end)] = UNLABELLED
+    if not any(len(example.usable) for example in examples):
+        raise TrainingError(
+            f"{model.attitude} has no test set of people that the model has "
+            f"{'seen' if seen else 'not seen'}. In blind mode, set aside labels of moments "
+            "that had none."
+        )
+    answers = {e.subject: Answer.of(model, model.probabilities(e.features)) for e in examples}
+    return score_answers(TrainingSet(attitude, features, stores.rate, examples), answers)
+
+
+def _listed(given: Any) -> list[Any]:
+    """Return one item or several as a list, and None as an empty list."""
+    return [] if given is None else as_list(given)
