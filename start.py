@@ -33,10 +33,11 @@ TORCH_FOR_CPU = [
 
 
 class SetUpError(Exception):
-    """Its message says what to do."""
+    """Setting up failed. The message says what to do."""
 
 
 def main(arguments: list[str]) -> int:
+    """Set up, then run what the arguments ask for, and return the exit status."""
     testing = arguments[:1] == ["test"]
     try:
         set_up(for_tests=testing)
@@ -96,7 +97,10 @@ def set_up(*, for_tests: bool) -> None:
 
 
 def gather_wheels() -> None:
-    """They suit this system and this version of Python. The folder appears only when whole."""
+    """Download every library into `wheels`, for this system and this version of Python.
+
+    The folder appears only when it is complete.
+    """
     partial = WHEELS.with_suffix(".part")
     shutil.rmtree(partial, ignore_errors=True)
     partial.mkdir()
@@ -110,16 +114,18 @@ def gather_wheels() -> None:
 
 
 def pip(command: str) -> list[str | Path]:
+    """Return a pip command that keeps to the lock file's versions."""
     return [PYTHON, "-m", "pip", command, "--disable-pip-version-check", "-c", LOCK.name]
 
 
 def fingerprint() -> str:
-    """Changes when the dependencies do, or when the folder is moved."""
+    """Return a hash that changes when the dependencies do, or when the folder is moved."""
     parts = LOCK.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), os.fsencode(ROOT)
     return hashlib.sha256(b"\0".join(parts)).hexdigest()
 
 
 def succeeds(command: list[str | Path]) -> bool:
+    """Run a command silently, and return whether it succeeded."""
     try:
         return subprocess.run(command, cwd=ROOT, capture_output=True).returncode == 0
     except OSError:
@@ -127,6 +133,7 @@ def succeeds(command: list[str | Path]) -> bool:
 
 
 def step(title: str, command: list[str | Path], advice: str) -> None:
+    """Announce and run one step of the set-up. If it fails, raise an error with `advice`."""
     print(f"\nStep {title}", flush=True)
     if subprocess.run(command, cwd=ROOT).returncode != 0:
         raise SetUpError(f"Step {title} failed, for the reason above. {advice}")

@@ -55,6 +55,7 @@ BENCHMARKS = {
 
 
 def main() -> int:
+    """Run the benchmarks, and return 1 if any figure misses its target."""
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
     names = parser.parse_args().names or list(BENCHMARKS)

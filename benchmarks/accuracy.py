@@ -20,6 +20,7 @@ _RECIPES: list[str | Contender] = [
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    """Measure each recipe's F1 on unseen people."""
     cafe = _f1_of_high(cafe_project(scratch / "cafe"), ATTITUDE)
     yield from _means("café", cafe)
     quick = cafe["quick"]

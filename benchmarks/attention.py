@@ -23,6 +23,7 @@ Clip = tuple[str, float, float]
 
 
 def measure_suggestions(scratch: Path) -> Iterator[Figure]:
+    """Measure the F1 that five minutes of labels give, for each way of choosing clips."""
     cafe = cafe_project(scratch / "cafe")
     runs = Parallel(n_jobs=2)(
         delayed(fold_curves)(cafe.path, scratch, seed, fold)
@@ -48,7 +49,10 @@ def measure_suggestions(scratch: Path) -> Iterator[Figure]:
 def fold_curves(
     path: Path, scratch: Path, seed: int, fold: int, ways: tuple[str, ...] = WAYS
 ) -> dict:
-    """Only the training people are in the project that suggests, and it starts with no labels."""
+    """Return one fold's scores after each round of labelling, for each way of choosing clips.
+
+    Only the training people are in the project that suggests, and it starts with no labels.
+    """
     cafe = Project.open(path)
     data = cafe._examples.training_set(ATTITUDE, feature_set("social"))[0]
     held_out = split(data, seed=seed)[fold]
@@ -99,7 +103,7 @@ def _chooser(project: Project, way: str, seed: int) -> Callable[[Model | None], 
 
 
 def _answer(cafe: Project, project: Project, way: str, clip: Clip) -> None:
-    """The café's labels within the clip, or with one key the value that most of it has."""
+    """Label a clip from the café's labels: exactly, or with the one value that most of it has."""
     name, start, end = clip
     parts = [
         (max(span.start, start), min(span.end, end), span.value)
@@ -114,6 +118,7 @@ def _answer(cafe: Project, project: Project, way: str, clip: Clip) -> None:
 
 
 def measure_slips(scratch: Path) -> Iterator[Figure]:
+    """Measure how well the label check finds spans whose values were flipped."""
     sample, cafe = Project.create(scratch / "sample", sample=True), cafe_project(scratch / "cafe")
     for name, project, attitude, target in (
         ("sample", sample, "engagement", 0.8),
@@ -135,6 +140,7 @@ def measure_slips(scratch: Path) -> Iterator[Figure]:
 
 
 def slips_found(project: Project, attitude: str, seed: int) -> list[bool]:
+    """Flip some spans at random, and report how many of the top suspects are flipped ones."""
     spans = project.spans(attitude)
     chosen = np.random.default_rng(seed).choice(len(spans), round(_FLIPPED * len(spans)), False)
     flipped = [spans[place] for place in chosen]

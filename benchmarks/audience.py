@@ -19,7 +19,7 @@ PAPERS_SHIFTS = (1.26, 1.19, 0.40, 0.34)
 
 
 def behaviour(preset: str, seed: int, minutes: int = 10, members: int = 12) -> np.ndarray:
-    """Shifts a minute of the four parts, then the shares of time facing and fidgeting."""
+    """Return each body part's shifts a minute, then the shares of time facing and fidgeting."""
     audience = VirtualAudience(preset, members, seed=seed)
     postures = np.array([audience.step() for _ in range(30 * minutes)])
     shifts = 30 * (np.diff(postures[..., CLUSTERED], axis=0) != 0).mean(axis=(0, 1))
@@ -27,6 +27,7 @@ def behaviour(preset: str, seed: int, minutes: int = 10, members: int = 12) -> n
 
 
 def measure_behaviour(scratch: Path) -> Iterator[Figure]:
+    """Measure how often the members shift, face the speaker and fidget under each preset."""
     found = np.array([[behaviour(preset, seed) for preset in ATTITUDES] for seed in range(20)])
     for part, ours, theirs in zip(CLUSTERED, found.mean(axis=(0, 1)), PAPERS_SHIFTS, strict=False):
         yield Figure(f"{PARTS[part]}: shifts a minute", ours, 0.7 * theirs, 1.3 * theirs)
@@ -40,6 +41,7 @@ def measure_behaviour(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_speed(scratch: Path) -> Iterator[Figure]:
+    """Measure how fast an audience is simulated, and how soon it shows a change."""
     began = time.perf_counter()
     VirtualAudience("bored", 100).run(60)
     yield Figure(
@@ -79,6 +81,7 @@ _TIME_FRAMES = """(count) => new Promise((done) => {
 
 
 def measure_frame(scratch: Path) -> Iterator[Figure]:
+    """Measure the browser's time for each frame of a large audience."""
     with launched_browser() as browser, served(Project.create(scratch / "talks").path) as server:
         designer = Designer(browser, server.address)
         designer.arrive("Audience")

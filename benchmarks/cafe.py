@@ -12,6 +12,7 @@ ATTITUDE = "attention"
 
 
 def cafe_project(folder: Path) -> Project:
+    """Create a project with the café's recordings and labels."""
     project = Project.create(folder)
     project.import_recordings(CAFE / "recordings", axes="unity", index=CAFE / "index.csv")
     project.import_labels(CAFE / "labels.csv")

@@ -24,19 +24,22 @@ _MOSTLY = 0.8
 
 @dataclass(frozen=True)
 class Correction:
+    """A stretch of one recording that was relabelled against the model."""
+
     recording: str
     start: float
     end: float
     value: str
 
     def followed_by(self, model: Model, project: Project) -> float:
-        """The share of its frames that the model answers with its value."""
+        """Return the share of its frames for which the model answers with its value."""
         said = model.predict(project.recordings[self.recording])
         inside = said.time.between(self.start, self.end, inclusive="left")
         return float((said.value[inside] == self.value).mean())
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    """Measure how fully corrections are followed, and the fall in F1 that they cause."""
     original = cafe_project(scratch / "cafe")
     runs = np.array([_run(original, scratch, seed, LATER_EDITS) for seed in range(SEEDS)])
     followed, kept, first_fall, last_fall = runs.T
@@ -65,7 +68,7 @@ def draw_correction(
     random: np.random.Generator,
     avoiding: Sequence[Correction] = (),
 ) -> Correction:
-    """10 to 30 s of one of `names`, where the model mostly does not answer `value`."""
+    """Pick 10 to 30 s of one of `names`, where the model mostly does not answer `value`."""
     for _ in range(2_000):
         name, seconds = str(random.choice(names)), int(random.integers(10, 31))
         said = model.decision(project.probabilities(model, name)) != model.values.index(value)
@@ -82,7 +85,11 @@ def draw_correction(
 
 
 def _run(original: Project, scratch: Path, seed: int, later: int) -> tuple[float, ...]:
-    """The least followed correction, at once and at the end; F1's fall after one and after all."""
+    """Make a series of corrections with one seed, and retrain after each.
+
+    The result has the share of the least followed correction, at once and at the end, and the fall
+    in F1 after one correction and after all.
+    """
     random = np.random.default_rng(seed)
     project = Project.open(shutil.copytree(original.path, scratch / f"{seed}-{later}"))
     listings = project.recordings.listings()

@@ -30,6 +30,7 @@ _TIME_PLAYING = """(seconds) => new Promise((done) => {
 
 
 def crowd_project(folder: Path) -> Project:
+    """Create a project with the real crowd's recordings and labels."""
     project, crowd = Project.create(folder, rate=0.3333333333), REAL_DATA / "crowd"
     project.import_recordings(crowd / "recordings", axes="unity", index=crowd / "index.csv")
     project.import_labels(crowd / "labels.csv")
@@ -37,6 +38,7 @@ def crowd_project(folder: Path) -> Project:
 
 
 def measure_models(scratch: Path) -> Iterator[Figure]:
+    """Measure how well each recipe's scores correlate with the real crowd's labels."""
     scores = crowd_project(scratch / "crowd").compare("engagement", recipes=list(_TARGETS))
     for recipe, target in _TARGETS.items():
         found = scores.entries[recipe].correlation
@@ -44,6 +46,7 @@ def measure_models(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_gaze(scratch: Path) -> Iterator[Figure]:
+    """Compare the gaze controller with the plain rule, on the reception sample."""
     desk = Project.create(scratch / "desk", sample="reception")
     folds = desk.compare(ATTITUDE, recipes=["weighted-cues"], by="each-recording")
     models = folds.entries["weighted-cues"].models
@@ -63,6 +66,7 @@ def measure_gaze(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_playing(scratch: Path) -> Iterator[Figure]:
+    """Compare the replay's frame rate for a crowd with that for one person."""
     project = crowd_project(scratch / "crowd")
     whole = project.recordings["event_a_around_01"]
     pair = {name: whole.actors[name] for name in ("character", whole.people[0])}

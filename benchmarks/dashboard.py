@@ -51,6 +51,7 @@ _TIME_CLIP = """(key) => new Promise((done, fail) => {
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    """Measure how soon the dashboard opens, changes recording and shows fresh predictions."""
     project = cafe_project(scratch / "cafe")
     yardstick = yardstick_seconds()
     visits = [
@@ -74,6 +75,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_queue(scratch: Path) -> Iterator[Figure]:
+    """Measure how soon Label next shows the next clip after a key."""
     project = cafe_project(scratch / "cafe")
     project.add_attitude("new")
     with launched_browser() as browser, served(project.path) as server:
@@ -122,7 +124,7 @@ def _working(designer: Designer, yardstick: float) -> Iterator[Figure]:
 
 
 def load_seconds(serving: AbstractContextManager[Server], ready: str) -> float:
-    """A first visit: the server and the browser have both just started."""
+    """Time a first visit, with a server and a browser that have both just started."""
     with launched_browser() as browser, serving as server:
         page = Designer(browser, server.address).page
         began = time.perf_counter()
@@ -132,6 +134,7 @@ def load_seconds(serving: AbstractContextManager[Server], ready: str) -> float:
 
 
 def plain_load_seconds(folder: Path) -> float:
+    """Time a first visit to plain Voila, showing one slider."""
     notebook = json.loads((resource_folder("notebooks") / "dashboard.ipynb").read_text())
     notebook["cells"][0]["source"] = "import ipywidgets\nipywidgets.IntSlider()"
     (folder / "slider.ipynb").write_text(json.dumps(notebook))
@@ -139,7 +142,7 @@ def plain_load_seconds(folder: Path) -> float:
 
 
 def _peak(process: psutil.Process) -> float:
-    """Where the system keeps no peak, the memory in use now."""
+    """Return a process's peak memory, or its present memory if the system keeps no peak."""
     status = Path(f"/proc/{process.pid}/status")
     if not status.exists():
         return float(process.memory_info().rss / 1e9)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Figure:
+    """A measured number with its name, and its target if it has one."""
+
     name: str
     value: float
     at_least: float = -math.inf
@@ -13,6 +15,7 @@ class Figure:
 
     @property
     def missed(self) -> bool:
+        """Whether the number is on the wrong side of its target."""
         return not self.at_least <= self.value <= self.at_most
 
     def __str__(self) -> str:

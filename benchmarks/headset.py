@@ -35,6 +35,7 @@ _TIME_FRAMES = """(count) => new Promise((done) => {
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    """Measure the time and the kernel messages of each frame in the emulated headset."""
     project = Project.create(scratch / "sample", sample=True)
     project.train("engagement", name="first")
     with launched_browser() as browser, served(project.path) as server:

@@ -26,6 +26,7 @@ _OURS = "project.import_recordings(sys.argv[1], axes='unity')"
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    """Measure the time and memory of importing long logs."""
     hour = np.arange(3600 * _RATE) / _RATE
     logs = {
         "a game's log": unity_table(time=hour),

@@ -38,6 +38,7 @@ while True:
 
 
 def measure_agreement(scratch: Path) -> Iterator[Figure]:
+    """Measure how far the exported file's and the stream's answers are from the project's."""
     cafe = cafe_project(scratch / "cafe")
     models = [cafe.train(ATTITUDE, recipe=recipe.name) for recipe in all_recipes()]
     files = [Detector(model_graph(model, AXES["unity"])) for model in models]
@@ -58,6 +59,7 @@ def measure_agreement(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_frame(scratch: Path) -> Iterator[Figure]:
+    """Measure one call of an exported file, beside stable-baselines3's `predict`."""
     import torch
 
     torch.set_num_threads(1)
@@ -101,7 +103,7 @@ def _stock(project: Project, model: Model) -> Callable[[], None]:
 
 
 def _microseconds(calls: list[Callable[[], None]]) -> list[float]:
-    """The median of 30 turns of 200 frames each."""
+    """Return each call's median time for a frame, over 30 turns of 200 frames."""
     turns = np.empty((30, len(calls)))
     for turn, place in np.ndindex(turns.shape):
         began = time.perf_counter()
@@ -112,6 +114,7 @@ def _microseconds(calls: list[Callable[[], None]]) -> list[float]:
 
 
 def measure_serving(scratch: Path) -> Iterator[Figure]:
+    """Measure the OSC server's delay and memory while six people send poses."""
     cafe = cafe_project(scratch / "cafe")
     rules = [Trigger("opens", "high"), Score("trust", "high"), Trigger("tells", "trust", 20)]
     cafe.set_triggers(ATTITUDE, rules)  # type: ignore[arg-type]
@@ -120,7 +123,7 @@ def measure_serving(scratch: Path) -> Iterator[Figure]:
     casts = [[actors for _, actors in rows_of(recording)] for recording in longest[:_PEOPLE]]
 
     def packets(tick: int) -> list[bytes]:
-        """All six complete their frames together, which is the worst case."""
+        """Return one tick's packets. All six people finish frames together: the worst case."""
         now = [cast[tick // 9 % len(cast)] for cast in casts]
         actors = {"character": now[0]["character"]} | {
             f"p{n}": a["user"] for n, a in enumerate(now)
@@ -161,7 +164,7 @@ def _delays(
     minutes: float,
     answer: str,
 ) -> tuple[list[float], list[float]]:
-    """Milliseconds from the start of each tick's sending to each answer, and the server's MB."""
+    """Return the milliseconds from sending each tick to each answer, and the server's MB."""
     delays, memory, sent = [], [], {}
     ticks, began = round(minutes * 60 * _RATE), time.perf_counter()
     for tick in range(ticks):

@@ -20,7 +20,10 @@ FAR = STATES[-1] - 1
 
 
 class Rater:
-    """A random action is worth 3 on average, and the ideal one 5. Ratings are noisy and rounded."""
+    """A simulated author who gives noisy, rounded ratings.
+
+    A random action is worth 3 on average, and the ideal one 5.
+    """
 
     def __init__(self, kind: str, seed: int) -> None:
         situation, combination, self._silence = KINDS[kind]
@@ -47,12 +50,12 @@ class Rater:
         return np.asarray(total / total.std())
 
     def progress(self, learner: Learner) -> float:
-        """0 for random actions and 1 for ideal ones, over all states."""
+        """Score the learner's best actions over all states: 0 for random and 1 for ideal."""
         best = [learner.actions.number(learner.best(state)) for state in np.ndindex(STATES)]
         return float(self._taste[np.arange(90), best].mean() - 3) / 2
 
     def teach(self, learner: Learner, stops: Sequence[int]) -> Iterator[float]:
-        """Its progress after each of these counts of ratings. States come at random."""
+        """Rate the learner in random states, and return its progress at each count in `stops`."""
         given = 0
         for stop in stops:
             while given < stop:
@@ -71,12 +74,12 @@ class Rater:
 
 
 def stepped(state: Choices, action: Choices) -> Choices:
-    """The last class of action is none, forward or back."""
+    """Return the next state, given that the action's last class is none, forward or back."""
     return (*state[:-1], min(max(state[-1] + (0, -1, 1)[action[-1]], 0), FAR))
 
 
 def time_far(learner: Learner, seed: int, steps: int = 1500, otherwise: int | None = None) -> float:
-    """Teaches it by rating only being far, then gives the share of steps that its policy is far.
+    """Teach a learner by rating only being far, and return the share of steps that it is far.
 
     Each episode starts anywhere, and the rest of the situation changes now and then.
     """

@@ -28,7 +28,7 @@ print(time.perf_counter() - began, open("/proc/self/status").read().split("VmHWM
 
 
 def studies(folder: Path, count: int) -> Project:
-    """So many runs of the simulated study, each with people of its own."""
+    """Create a project of `count` simulated studies, each with its own people."""
     project = Project.create(folder)
     for seed in range(count):
         study = simulate_study(seed)
@@ -46,6 +46,7 @@ def studies(folder: Path, count: int) -> Project:
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    """Measure training and the dashboard on a project of ten studies."""
     small, large = studies(scratch / "small", 1), studies(scratch / "large", 10)
     yield Figure(
         "frames, in millions", sum(f.duration for f in large.recordings.listings().values()) / 1e5
@@ -61,6 +62,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_extremes(scratch: Path) -> Iterator[Figure]:
+    """Measure the dashboard on a very long recording and on a very long history."""
     long = small_project(scratch / "long")
     long.add_recordings(glancing("A long one", seconds=7200, participant="long"))
     long.edit(
@@ -103,7 +105,10 @@ def _in_use(title: str, project: Project) -> Iterator[Figure]:
 
 
 def measure_together(scratch: Path) -> Iterator[Figure]:
-    """Each tab labels a recording of its own, so that no edit covers another tab's."""
+    """Count the edits lost while eight tabs label at once.
+
+    Each tab labels a recording of its own, so that no edit covers another tab's.
+    """
     project = studies(scratch / "shared", 1)
     first, names = project.train(_ATTITUDE), list(project.recordings)
     with launched_browser() as browser, served(project.path) as server:

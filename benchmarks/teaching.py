@@ -25,7 +25,7 @@ _NEARLY = 0.01
 
 
 def _curves(name: str, seeds: range, **settings: Any) -> np.ndarray:
-    """[kinds of rater, seeds, stops]."""
+    """Return a learner's progress, as an array of [kinds of rater, seeds, stops]."""
 
     def curve(kind: str, seed: int) -> list[float]:
         return list(
@@ -37,6 +37,7 @@ def _curves(name: str, seeds: range, **settings: Any) -> np.ndarray:
 
 
 def measure_ratings(scratch: Path) -> Iterator[Figure]:
+    """Measure how many ratings each learner needs."""
     import plotly.graph_objects as go
 
     ways = [{"epsilon": 0.1}, {"epsilon": 0.6}, {"exploring": "boltzmann"}]
@@ -74,6 +75,7 @@ def measure_ratings(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_keeping_far(scratch: Path) -> Iterator[Figure]:
+    """Measure whether each learner learns to keep far away, which is rewarded only later."""
     for (name, steps), otherwise in product(
         (("factored", 200), ("sarsa", 3000), ("table", 3000)), (None, 3)
     ):
@@ -88,6 +90,7 @@ def measure_keeping_far(scratch: Path) -> Iterator[Figure]:
 
 
 def measure_speed(scratch: Path) -> Iterator[Figure]:
+    """Measure how long each learner takes to choose an action and to take a rating."""
     project = Project.create(scratch / "studio")
     for name in LEARNERS:
         pupil, took = project.teach(name, learner=name), []

@@ -26,6 +26,7 @@ print(time.perf_counter() - began)
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
+    """Measure training from cold, and retraining after an edit."""
     project = cafe_project(scratch / "cafe")
     yardstick = yardstick_seconds()
     yield Figure("yardstick: 100 boosted trees on 177,000 by 60, s", yardstick)
@@ -47,7 +48,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 
 def yardstick_seconds() -> float:
-    """The median of three fits, on seeded normal features with a noisy linear rule."""
+    """Time scikit-learn's boosted trees on seeded data, as the median of three fits."""
     random = np.random.default_rng(0)
     x = random.standard_normal((177_000, 60))
     y = x @ random.standard_normal(60) + 4 * random.standard_normal(len(x)) > 0
@@ -66,7 +67,7 @@ def _cold(project: Project) -> tuple[float, float]:
 
 
 def _retrainings(project: Project) -> Iterator[float]:
-    """Every edit is a correction, and they pile up, which is the slowest case."""
+    """Time a retraining after each of many corrections, which is the slowest case."""
     random, model = np.random.default_rng(0), project.train(ATTITUDE)
     for edit in range(EDITS):
         value = "low" if edit % 4 == 3 else "high"

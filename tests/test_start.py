@@ -57,7 +57,7 @@ def test_arguments_are_passed_on(steps, monkeypatch):
     monkeypatch.setattr(start, "hand_over", lambda arguments: arguments)
     monkeypatch.chdir(os.curdir)
     assert start.main(["mine", "--lab"])[-4:] == ["workbench", "open", "mine", "--lab"]
-    assert start.main(["test", "-x"]) == ["-m", "pytest", "-x"]
+    assert start.main(["test", "-x"]) == ["-m", "pytest", *start.ON_ALL_CORES, "-x"]
 
 
 def test_an_old_python_is_told_what_it_needs(monkeypatch, capsys):
