@@ -2,19 +2,24 @@
 
 import time
 
+from tests.ui.contract import mismatches, request_types
+
 
 class Refused(Exception):
     """The message that the page would show."""
 
 
 def ask(widget, action, data=None, /, **details):
+    """Return a request's result, after checking it against the type that the browser expects."""
     replies = []
     widget.send = lambda reply, buffers: replies.append((reply, buffers))
     widget._handle_custom_msg({"id": 1, "action": action, "with": details}, [data] if data else [])
     [(reply, buffers)] = replies
     if "error" in reply:
         raise Refused(reply["error"])
-    return buffers[0] if buffers else reply["result"]
+    result = buffers[0] if buffers else reply["result"]
+    assert not mismatches(result, request_types(type(widget), action)[1], action)
+    return result
 
 
 def drop(widget, name, data):

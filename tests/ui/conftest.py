@@ -1,6 +1,23 @@
 import pytest
 
 from tests.recordings import small_project
+from tests.ui.contract import mismatches, trait_type
+from workbench.ui.bridge.traits import Synced, to_plain
+
+
+@pytest.fixture(autouse=True)
+def traits_keep_to_their_types(monkeypatch):
+    """Fails a test in which any thread gives a trait a value that the browser does not expect."""
+    found = []
+
+    def check(trait, widget, value):
+        found.extend(mismatches(to_plain(value), trait_type(trait), trait.name))
+        return value
+
+    monkeypatch.setattr(Synced, "validate", check, raising=False)
+    monkeypatch.setattr(Synced, "allow_none", True)
+    yield
+    assert not found
 
 
 @pytest.fixture(scope="session")

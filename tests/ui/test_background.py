@@ -2,7 +2,7 @@ import threading
 
 from workbench import Cancelled, WorkbenchError
 from workbench.progress import Update, silent
-from workbench.ui.bridge.background import BackgroundTask, Job, Worker, explained
+from workbench.ui.bridge.background import BackgroundTask, Job, Worker, error_message
 
 
 def test_jobs_run_in_order_and_a_failure_does_not_stop_the_next():
@@ -30,14 +30,14 @@ def test_cancelling_stops_the_running_job_and_those_that_wait():
     assert not ran
 
 
-def test_only_an_unexpected_error_is_dressed_up():
-    assert explained(WorkbenchError("Label something.")) == "Label something."
-    assert "KeyError" in explained(KeyError("x"))
+def test_only_an_unexpected_error_is_reworded():
+    assert error_message(WorkbenchError("Label something.")) == "Label something."
+    assert "KeyError" in error_message(KeyError("x"))
 
 
-def test_an_errand_started_again_shows_only_its_latest_run():
+def test_a_task_started_again_shows_only_its_latest_run():
     states, begun, ended = [], threading.Event(), threading.Event()
-    errand = BackgroundTask(lambda state: (states.append(state), state["busy"] or ended.set()))
+    task = BackgroundTask(lambda state: (states.append(state), state["busy"] or ended.set()))
 
     def endless(progress):
         while True:
@@ -47,9 +47,9 @@ def test_an_errand_started_again_shows_only_its_latest_run():
     def refuse(progress):
         raise WorkbenchError("Label more.")
 
-    errand.start(endless)
+    task.start(endless)
     assert begun.wait(10)
-    errand.start(refuse)
+    task.start(refuse)
     assert ended.wait(10)
     assert [state for state in states if not state["busy"]] == [
         {"busy": False, "problem": "Label more."}

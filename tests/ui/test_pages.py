@@ -71,18 +71,32 @@ def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, 
     project.train("engagement", recipe="head-angle")
     session = opened(Session(project))
     importing, comparing, live = (opened(page(session)) for page in (Import, Compare, Live))
-    logs, librarian, comparer = (
+    logs, recording_list, compare_state = (
         importing._logs,
         importing._recording_list_state,
         comparing._compare_state,
     )
     drop(logs, "walk.csv", LOG)
     ask(logs, "arrived", mapping={"axes": "unity"})
-    ask(librarian, "export", ending="zip", recording=None)
-    ask(comparer, "run", attitude="engagement", recipes=[], models=["draft-1"], by="participant")
+    ask(recording_list, "export", ending="zip", recording=None)
+    ask(
+        compare_state,
+        "run",
+        attitude="engagement",
+        recipes=[],
+        models=["draft-1"],
+        by="participant",
+    )
     ask(live._export_state, "export", axes="unity")
     ask(session._guide, "open", tool="history", ticket=1)
-    until(lambda: logs.shown and librarian.ready and comparer.results and live._export_state.ready)
+    until(
+        lambda: (
+            logs.shown
+            and recording_list.ready
+            and compare_state.results
+            and live._export_state.ready
+        )
+    )
     until(lambda: session._guide.result)
     assert session.recording == "P1_S1" and any(
         b"Zebedee" in d for d in contents(project.path).values()
@@ -91,15 +105,19 @@ def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, 
     Project.open(project.path).erase_participant("P1")
     assert not any(b"Zebedee" in data for data in contents(project.path).values())
     for state, action, details in (
-        (librarian, "fetch", {}),
-        (comparer, "export", {"kind": "recordings"}),
+        (recording_list, "fetch", {}),
+        (compare_state, "export", {"kind": "recordings"}),
         (live._export_state, "fetch", {"file": 2}),
     ):
         with pytest.raises(Refused):
             ask(state, action, **details)
-    until(lambda: session._playback.motion.get("name") == "P2_S1")
-    assert not (logs.shown or logs.playback.motion or comparer.results or session._guide.result)
-    assert "was erased" in logs.reading["problem"] and "was erased" in comparer.running["problem"]
+    until(lambda: (session._playback.motion or {}).get("name") == "P2_S1")
+    assert not (
+        logs.shown or logs.playback.motion or compare_state.results or session._guide.result
+    )
+    assert (
+        "was erased" in logs.reading["problem"] and "was erased" in compare_state.running["problem"]
+    )
 
 
 def test_a_drop_that_a_killed_kernel_left_is_deleted_when_the_project_is_next_opened(
@@ -183,11 +201,11 @@ def test_the_history_of_models_says_whose_labels_each_saw_and_which_saw_the_eras
 
 def test_teach_reopens_the_character_who_was_taught_last(project, opened):
     first, second = project.teach("first", seed=1), project.teach("second", seed=1)
-    for pupil in (second, first):
-        pupil.rate(pupil.next(), 3)
-    teacher = opened(Teach(project))._teach_state
-    ask(teacher, "open")
-    assert teacher.pupil["name"] == "first"
+    for character in (second, first):
+        character.rate(character.next(), 3)
+    state = opened(Teach(project))._teach_state
+    ask(state, "open")
+    assert state.pupil["name"] == "first"
 
 
 def test_an_open_page_and_a_new_one_both_offer_to_restore(project, opened, monkeypatch):

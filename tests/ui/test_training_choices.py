@@ -7,7 +7,7 @@ from workbench.ui import Crowd, Session
 USUAL = {"recipe": "quick", "features": None, "settings": {}}
 
 
-def pressed(session):
+def press_train(session):
     session.train()
     assert session.wait(60) and "problem" not in session._train_state.training
     return session.project.models.latest(session.attitude)
@@ -19,11 +19,11 @@ def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(projec
     ask(session, "choose", recipe="quick", features="social without trigger", settings={"units": 4})
     unusual = ["Trains on only example's labels", "Without trigger", "Units: 4"]
     assert session._train_state.unusual == unusual
-    model = pressed(session)
+    model = press_train(session)
     assert (model.annotator, model.features) == ("example", "social without trigger")
 
     session.select(attitude="wary")
-    model = pressed(session)
+    model = press_train(session)
     assert (model.annotator, model.features, session._train_state.unusual) == (None, "social", [])
 
     project.change_attitude("engagement", name="interest")
@@ -31,7 +31,7 @@ def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(projec
     for number, text in enumerate(unusual):
         assert reloaded._train_state.unusual == unusual[number:]
         ask(reloaded, "clear choice", text=text)
-    model = pressed(reloaded)
+    model = press_train(reloaded)
     assert (model.annotator, model.features) == (None, "social")
     assert model.settings == project.models.latest("wary").settings
 
@@ -44,14 +44,14 @@ def test_what_train_takes_from_the_latest_model_is_shown_too(project, opened):
 
 def test_the_crowd_page_does_not_change_how_the_label_page_trains(project, opened):
     session = opened(Session(project))
-    director = opened(Crowd(session))._crowd_state
-    ask(director, "save", name="by hand", weights=director.presets["equal"])
+    crowd = opened(Crowd(session))._crowd_state
+    ask(crowd, "save", name="by hand", weights=crowd.presets["equal"])
     session.refresh()
     assert session._model["current"] and session._train_state.unusual == []
-    ask(director, "fit")
-    until(lambda: not director.fitting["busy"])
+    ask(crowd, "fit")
+    until(lambda: not crowd.fitting["busy"])
     assert project.models.latest("engagement").recipe == "weighted-cues"
-    assert pressed(session).recipe == "quick"
+    assert press_train(session).recipe == "quick"
 
 
 def test_training_on_someone_without_labels_says_so_until_the_choice_is_cleared(project, opened):
@@ -85,4 +85,4 @@ def test_a_restored_model_brings_back_whose_labels_it_learned_from(project, open
     for model in (own, usual):
         project.restore_model(model)
         session.refresh()
-        assert pressed(session).annotator == model.annotator
+        assert press_train(session).annotator == model.annotator

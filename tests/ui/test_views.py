@@ -69,7 +69,7 @@ def test_the_dashboard_opens_without_the_slow_libraries(sample, monkeypatch):
 
 
 def test_train_carries_on_from_the_latest_model_unless_a_recipe_was_chosen(tmp_path):
-    def pressed(session):
+    def press_train(session):
         session.refresh()
         session.train()
         assert session.wait(60)
@@ -79,9 +79,9 @@ def test_train_carries_on_from_the_latest_model_unless_a_recipe_was_chosen(tmp_p
     project = small_project(tmp_path / "project")
     raw = project.train("engagement", features="raw")
     following, chosen = Session(project), Session(project, recipe="head-angle")
-    assert pressed(following) == ("quick", "raw", raw.id)
-    assert pressed(chosen) == ("head-angle", "social", None)
+    assert press_train(following) == ("quick", "raw", raw.id)
+    assert press_train(chosen) == ("head-angle", "social", None)
     restored = project.restore_model(raw)
-    assert pressed(chosen) == ("quick", "raw", restored.id)
+    assert press_train(chosen) == ("quick", "raw", restored.id)
     following.close()
     chosen.close()

@@ -1,12 +1,15 @@
-// Every view's anywidget module. anywidget cannot follow relative imports, so this turns the
-// sources that Python sent into blob URLs, once for the page, and hands over to the view's module.
+// The anywidget module of every view. anywidget cannot follow relative imports, so this turns the
+// sources that Python sent into blob URLs, once for the page, and then runs the view's own module.
 
-// At the start of a line only: a JSDoc import of types is no dependency, and may be circular.
+/** @import { WidgetModel } from "./kernel/contract.js" */
+
+// This matches only at the start of a line, to skip JSDoc's imports of types, which may be circular.
 const IMPORT = /^(import [^"]+)"(\.\.?\/.+?)"/gm;
 
 /**
+ * Add the style sheets to the page, and return a function that gives a module's URL by its path.
  * @param {Record<string, string>} files
- * @returns {(name: string) => string} Gives the URL of a module.
+ * @returns {(name: string) => string}
  */
 function install(files) {
   const style = document.createElement("style");
@@ -32,17 +35,21 @@ function install(files) {
 }
 
 export default {
-  /** @param {{model: any, el: HTMLElement}} view */
+  /**
+   * Draw a view, and return the function that anywidget calls when it closes.
+   * @param {{model: WidgetModel<"View">, el: HTMLElement}} view
+   */
   async render({ model, el }) {
     // kernel/widget-models.js does this for every other module, but is itself among the sources.
     const id = model.get("_sources").slice("IPY_MODEL_".length);
+    /** @type {WidgetModel<"Sources">} */
     const sources = await model.widget_manager.get_model(id);
     /** @type {any} */
     const page = globalThis;
     const installed = (page.workbenchModules ??= {});
     const urlOf = (installed[sources.get("digest")] ??= install(sources.get("files")));
     const closing = new AbortController();
-    /** @type {(model: any, el: HTMLElement) => Promise<void>} */
+    /** @type {(model: WidgetModel<"View">, el: HTMLElement) => Promise<void>} */
     const mount = async (model, el) => {
       const module = await import(urlOf(model.get("_module")));
       await module.render({ model, el, signal: closing.signal, mount });

@@ -4,11 +4,14 @@ from workbench.ui.pages.audience.page import Audience
 from workbench.ui.pages.compare.page import Compare
 from workbench.ui.pages.crowd.page import Crowd
 from workbench.ui.pages.import_.page import Import
+from workbench.ui.pages.label.page import Studio
 from workbench.ui.pages.live.page import Live
 from workbench.ui.pages.record.page import Record
 from workbench.ui.pages.teach.page import Teach
 from workbench.ui.state.session import Session
-from workbench.ui.views.session_view import Replay, Studio, Timeline, TrainPanel
+from workbench.ui.views.replay import Replay
+from workbench.ui.views.timeline import Timeline
+from workbench.ui.views.train_panel import TrainPanel
 
 __all__ = [
     "Audience",

@@ -1,15 +1,17 @@
-"""What the dashboard's notebook shows."""
+"""The dashboard: the app that `workbench open` serves, with all the pages in one window."""
 
 import html
 import os
+from collections.abc import Callable
 
 import traitlets
 from ipywidgets import HTML, Widget
 
 from workbench.errors import DamagedDatabase, WorkbenchError
 from workbench.project.project import READ_ONLY, Project
-from workbench.ui.bridge.browser import SharedState, View, linked, synced
-from workbench.ui.bridge.requests import answer_requests
+from workbench.ui.bridge.browser import View
+from workbench.ui.bridge.shared_state import SharedState, request
+from workbench.ui.bridge.traits import Synced, linked, synced
 from workbench.ui.pages.audience.page import Audience
 from workbench.ui.pages.compare.page import Compare
 from workbench.ui.pages.crowd.page import Crowd
@@ -17,10 +19,11 @@ from workbench.ui.pages.import_.page import Import
 from workbench.ui.pages.live.page import Live
 from workbench.ui.pages.record.page import Record
 from workbench.ui.pages.teach.page import Teach
+from workbench.ui.state.session import Session
 from workbench.ui.state.viewport import Viewport
 from workbench.ui.views.session_view import SessionView
 
-_LATER_PAGES = {
+_LATER_PAGES: dict[str, Callable[..., SessionView]] = {
     "Compare": Compare,
     "Import": Import,
     "Record": Record,
@@ -29,49 +32,74 @@ _LATER_PAGES = {
     "Teach": Teach,
     "Audience": Audience,
 }
-_ADDING = ("Import", "Record")
+_PAGES_THAT_WRITE = ("Import", "Record")
 
 
-class Dashboard(SessionView):
-    """The labelling page, and others that share its session and are built on their first visit."""
+class DashboardState(SharedState):
+    """State that builds each of the dashboard's later pages on its first visit."""
 
-    _viewport = linked(Viewport)
-    _requests = linked(SharedState)
-    _later_pages = synced(traitlets.List())
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
 
-    def __init__(self, project: Project) -> None:
-        pages = [name for name in _LATER_PAGES if not (project.read_only and name in _ADDING)]
-        super().__init__(
-            "pages/dashboard.js",
-            project,
-            {},
-            _viewport=Viewport(),
-            _requests=SharedState(),
-            _later_pages=pages,
-        )
-        answer_requests(self._requests, {"page": self._build})
-
-    def _build(self, name: str) -> str:
-        if name in _ADDING:
-            self.session.project._database.check_writable()
-        page = _LATER_PAGES[name](self.session, height=None)
-        self._owned.append(page)
+    @request("page")
+    def _build_page(self, name: str) -> str:
+        """Build a page on the dashboard's session, and return a reference to its widget."""
+        if name in _PAGES_THAT_WRITE:
+            self._session.project._database.check_writable()
+        page = _LATER_PAGES[name](self._session, height=None)
+        self._cleanups += (page.close,)
         return f"IPY_MODEL_{page.model_id}"
 
 
-class RestorePage(View):
-    """Stands in for the app while the project's database is damaged, and offers to restore it."""
+class Dashboard(SessionView):
+    """The labelling page, with tabs for the other pages, which all share its session."""
 
-    _requests = linked(SharedState)
+    _viewport = linked(Viewport)
+    _requests = linked(DashboardState)
+    _later_pages = Synced[list[str]]([])
+
+    def __init__(self, project: Project) -> None:
+        session = self._use_session(project, {})
+        hidden = _PAGES_THAT_WRITE if project.read_only else ()
+        super().__init__(
+            "pages/dashboard.js",
+            session,
+            _viewport=Viewport(),
+            _requests=DashboardState(session),
+            _later_pages=[name for name in _LATER_PAGES if name not in hidden],
+        )
+
+
+class RestoreState(SharedState):
+    """State that restores the project at `path` when the restore page asks."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__()
+        self._path = path
+
+    @request("restore")
+    def _restore(self) -> str:
+        return str(Project.restore(self._path))
+
+
+class RestorePage(View):
+    """The page that replaces the app while the database is damaged, and offers to restore it."""
+
+    _requests = linked(RestoreState)
     _problem = synced(traitlets.Unicode())
 
     def __init__(self, path: str, problem: str) -> None:
-        super().__init__("views/restore.js", _requests=SharedState(), _problem=problem)
-        answer_requests(self._requests, {"restore": lambda: str(Project.restore(path))})
+        super().__init__("views/restore.js", _requests=RestoreState(path), _problem=problem)
 
 
 def dashboard() -> Widget:
-    """The app for the project that `workbench open` named. Voila would hide an exception."""
+    """Build the app for the project in WORKBENCH_PROJECT, which `workbench open` sets.
+
+    Returns:
+        The dashboard. If the project cannot be opened, a page that says why, because Voila would
+        hide an exception.
+    """
     path = os.environ.get("WORKBENCH_PROJECT", ".")
     try:
         return Dashboard(Project.open(path))

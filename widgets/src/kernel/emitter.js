@@ -1,10 +1,17 @@
-/** Named events, whose listeners leave when their view closes. */
+/** @import { EventNames } from "./contract.js" */
+
+/**
+ * A source of named events. A listener is removed when its signal aborts, as its view closes.
+ * @template {string} [Event=string] The names of the events, if tsc is to check them.
+ */
 export class Emitter {
   /** @type {Map<string, Set<(...details: any[]) => void>>} */
   #listeners = new Map();
 
   /**
-   * @param {string} names One or more, with spaces between.
+   * Call `listener` on each of the named events.
+   * @template {string} Names
+   * @param {EventNames<Names, Event>} names One or more, with spaces between.
    * @param {(...details: any[]) => void} listener
    * @param {AbortSignal} [signal]
    */
@@ -17,8 +24,9 @@ export class Emitter {
   }
 
   /**
-   * Calls `listener` now as well as on each event.
-   * @param {string} names
+   * Call `listener` now, and again on each of the named events.
+   * @template {string} Names
+   * @param {EventNames<Names, Event>} names
    * @param {() => void} listener
    * @param {AbortSignal} signal
    */
@@ -28,7 +36,8 @@ export class Emitter {
   }
 
   /**
-   * @param {string} name
+   * Call the listeners of an event with `details`.
+   * @param {Event} name
    * @param {...unknown} details
    */
   emit(name, ...details) {

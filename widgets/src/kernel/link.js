@@ -1,104 +1,119 @@
 import { Emitter } from "./emitter.js";
 
-const PATIENCE_MS = 4000;
-const ENDED = ["dead", "restarting", "autorestarting", "terminating"];
+/** @import { Arguments, RequestName, Result, WidgetModel, WidgetName } from "./contract.js" */
+
+const WAITING_AFTER_MS = 4000;
+const ENDED_STATUSES = ["dead", "restarting", "autorestarting", "terminating"];
 
 /**
- * Requests to the kernel, and whether it is there to answer them. Event: "state".
+ * A channel for requests to one Python widget, which tracks whether the kernel can answer them.
  *
- * "waiting" means that it is busy or out of reach and may come back. "lost" is for good.
+ * Its `state` is "waiting" while the kernel is busy or out of reach, and "lost" once the kernel has
+ * gone for good. It emits "state" when that changes.
+ * @template {WidgetName} [W=any] The widget's Python class.
+ * @extends {Emitter<"state">}
  */
 export class Link extends Emitter {
   /** @type {"up" | "waiting" | "lost"} */
   state = "up";
   /** @type {Map<string, {resolve: (result: any) => void, reject: (error: Error) => void, timer: number}>} */
-  #open = new Map();
+  #pending = new Map();
+  /** @type {WidgetModel} */
   #model;
 
-  /** @param {any} model A widget model that answers requests. */
+  /** @param {WidgetModel<W>} model */
   constructor(model) {
     super();
     this.#model = model;
-    // State is applied after a delay and messages are not, so wait for what was sent before.
-    model.on("msg:custom", (/** @type {any} */ reply, /** @type {DataView[]} */ buffers) =>
+    // ipywidgets applies traits after a delay, so a reply waits for those that were sent before it.
+    this.#model.on("msg:custom", (reply, buffers) =>
       Promise.resolve(model.state_change).then(() =>
         this.#settle({ result: buffers?.[0], ...reply }),
       ),
     );
-    model.on("comm:close", () => this.#become("lost"));
+    this.#model.on("comm:close", () => this.#setState("lost"));
     const { kernel } = model.widget_manager;
-    kernel?.disposed.connect(() => this.#become("lost"));
-    kernel?.statusChanged.connect(() => ENDED.includes(kernel.status) && this.#become("lost"));
+    kernel?.disposed.connect(() => this.#setState("lost"));
+    kernel?.statusChanged.connect(
+      () => ENDED_STATUSES.includes(kernel.status) && this.#setState("lost"),
+    );
     kernel?.connectionStatusChanged.connect(() => {
-      if (kernel.connectionStatus !== "connected") this.#become("waiting");
+      if (kernel.connectionStatus !== "connected") this.#setState("waiting");
       // Only an answer shows that this is still the same kernel.
-      else this.ask("ping").catch(() => {});
+      else /** @type {Link} */ (this).ask("ping").catch(() => {});
     });
   }
 
   /**
-   * @param {string} action
-   * @param {object} [details]
-   * @param {ArrayBuffer} [data]
-   * @returns {Promise<any>} Rejected with the kernel's own message if it refuses.
+   * Send a request, with its arguments and any bytes.
+   * @template {RequestName<W>} R
+   * @param {R} action
+   * @param {Arguments<W, R>} rest
+   * @returns {Promise<Result<W, R>>} It is rejected with the kernel's own message if that refuses.
    */
-  ask(action, details = {}, data) {
+  ask(action, ...[details, data]) {
     return new Promise((resolve, reject) => {
       if (this.state === "lost") throw new Error("The workbench is no longer running.");
       const id = Math.random().toString(36);
-      const timer = setTimeout(() => this.#become("waiting"), PATIENCE_MS);
-      this.#open.set(id, { resolve, reject, timer });
+      const timer = setTimeout(() => this.#setState("waiting"), WAITING_AFTER_MS);
+      this.#pending.set(id, { resolve, reject, timer });
       try {
-        this.#model.send({ id, action, with: details }, {}, data && [data]);
+        this.#model.send({ id, action, with: details ?? {} }, {}, data && [data]);
       } catch {
-        this.#become("lost");
+        this.#setState("lost");
       }
     });
   }
 
   /**
-   * A request that nobody waits on, so a busy kernel is no cause for alarm.
-   * @param {string} action
+   * Send a request without waiting for its reply, so that a busy kernel does not change `state`.
+   * @param {RequestName<W>} action
    */
   tell(action) {
     try {
       if (this.state !== "lost") this.#model.send({ action }, {});
     } catch {
-      this.#become("lost");
+      this.#setState("lost");
     }
   }
 
-  /** @param {{id: string, result?: unknown, error?: string}} reply */
+  /**
+   * Resolve or reject the request that a reply answers.
+   * @param {{id: string, result?: unknown, error?: string}} reply
+   */
   #settle({ id, result, error }) {
-    const request = this.#open.get(id);
+    const request = this.#pending.get(id);
     if (!request) return;
-    this.#become("up");
+    this.#setState("up");
     // The kernel answers in order, so any request from before this one never reached it.
-    for (const earlier of this.#open.keys()) {
+    for (const earlier of this.#pending.keys()) {
       if (earlier === id) break;
-      this.#close(earlier)?.reject(new Error("The connection dropped before it was confirmed."));
+      this.#remove(earlier)?.reject(new Error("The connection dropped before it was confirmed."));
     }
-    this.#close(id);
+    this.#remove(id);
     if (error) request.reject(new Error(error));
     else request.resolve(result);
   }
 
-  /** @param {string} id */
-  #close(id) {
-    const request = this.#open.get(id);
+  /**
+   * Stop waiting for a request, and return it.
+   * @param {string} id
+   */
+  #remove(id) {
+    const request = this.#pending.get(id);
     clearTimeout(request?.timer);
-    this.#open.delete(id);
+    this.#pending.delete(id);
     return request;
   }
 
   /** @param {"up" | "waiting" | "lost"} state */
-  #become(state) {
+  #setState(state) {
     if (this.state === state || this.state === "lost") return;
     this.state = state;
     this.emit("state");
     if (state !== "lost") return;
-    for (const id of this.#open.keys()) {
-      this.#close(id)?.reject(new Error("The workbench stopped before it was confirmed."));
+    for (const id of this.#pending.keys()) {
+      this.#remove(id)?.reject(new Error("The workbench stopped before it was confirmed."));
     }
   }
 }

@@ -1,25 +1,43 @@
+// The browser's side of a Python `SharedState`.
+
 import { Emitter } from "./emitter.js";
 import { Link } from "./link.js";
 import { onePerModel } from "./widget-models.js";
 
-/** The browser's side of a Python object that answers requests. Each trait has an event. */
-export class Remote extends Emitter {
-  #widget;
+/** @import { TraitName, Traits, WidgetModel, WidgetName } from "./contract.js" */
 
-  /** @param {any} widget */
-  constructor(widget) {
+/**
+ * A Python widget's traits, and a link for its requests. Each trait has an event of the same name.
+ * @template {WidgetName} [W=any] The widget's Python class.
+ * @template {string} [Extra=never] The names of any further events that a page emits on it.
+ * @extends {Emitter<TraitName<W> | Extra>}
+ */
+export class Remote extends Emitter {
+  #model;
+
+  /** @param {WidgetModel<W>} model */
+  constructor(model) {
     super();
-    this.#widget = widget;
-    this.link = new Link(widget);
-    for (const trait of Object.keys(widget.attributes)) {
-      widget.on(`change:${trait}`, () => this.emit(trait));
+    this.#model = model;
+    this.link = new Link(model);
+    for (const trait of /** @type {TraitName<W>[]} */ (Object.keys(model.attributes))) {
+      model.on(/** @type {any} */ (`change:${trait}`), () => this.emit(trait));
     }
   }
 
-  /** @param {string} trait */
+  /**
+   * Return the present value of a trait.
+   * @template {TraitName<W>} T
+   * @param {T} trait
+   * @returns {Traits<W>[T]}
+   */
   get(trait) {
-    return this.#widget.get(trait);
+    return this.#model.get(trait);
   }
 }
 
-export const remoteOf = onePerModel((widget) => new Remote(widget));
+/**
+ * Return the one `Remote` of a widget's model.
+ * @type {<W extends WidgetName = any>(model: WidgetModel<W>) => Remote<W>}
+ */
+export const remoteOf = onePerModel((model) => new Remote(model));

@@ -1,8 +1,11 @@
 // Finds the widget models that views share, and keeps one browser-side object for each.
 
+/** @import { Linked, TraitName, WidgetModel, WidgetName } from "./contract.js" */
+
 /**
- * @param {any} model
- * @param {string} reference Such as "IPY_MODEL_1a2b".
+ * Return the model that a reference such as "IPY_MODEL_1a2b" stands for.
+ * @param {{widget_manager: any}} model Any model on the same page.
+ * @param {string} reference
  * @returns {Promise<any>}
  */
 export function lookUp(model, reference) {
@@ -10,16 +13,21 @@ export function lookUp(model, reference) {
 }
 
 /**
- * The model that a trait refers to.
- * @param {any} model
- * @param {string} trait
+ * Return the model of the widget that a trait refers to.
+ * @template {WidgetName} [W=any]
+ * @template {TraitName<W>} [T=TraitName<W>]
+ * @param {WidgetModel<W>} model
+ * @param {T} trait
+ * @returns {Promise<WidgetModel<Linked<W, T>>>}
  */
 export function linked(model, trait) {
-  return lookUp(model, model.get(trait));
+  return lookUp(model, String(model.get(trait)));
 }
 
 /**
- * Modules belong to the whole page, so state is keyed by model, or two notebooks would share it.
+ * Wrap `build` so that it is called only once for each model.
+ *
+ * A module is shared by the whole page, so state in a plain variable would mix up two notebooks.
  * @template T
  * @param {(model: any) => T} build
  * @returns {(model: any) => T}

@@ -3,10 +3,10 @@
 
 /** @import { Session } from "./session.js" */
 
-/** @typedef {{annotator?: string, code?: string, actor?: string, attitude?: string, blind?: string, open?: boolean}} Choices A recording is kept by its code, since its name may be a person's. */
+/** @typedef {{annotator?: string, code?: string, actor?: string, attitude?: string, blind?: string, open?: boolean}} Choices A recording is stored by its code, since its name may be a person's. */
 
 /**
- * Takes up this tab's choices, and keeps them from now on. Nothing may be drawn until it is done,
+ * Restore this tab's choices, and save them from now on. Nothing may be drawn until it resolves,
  * or a blind annotator would see the ordinary page.
  * @param {Session} session
  * @param {AbortSignal} signal
@@ -38,8 +38,9 @@ export async function rememberChoices(session, signal) {
 }
 
 /**
- * A tab keeps its own choices, and a new tab starts from those last made in any. But a new tab in
- * blind mode may be another annotator's, so it starts with no name, and shows nobody's labels.
+ * Return the choices that a tab starts with: its own, or for a new tab the last made in any tab.
+ *
+ * A new tab in blind mode may be another annotator's, so it has no name and shows nobody's labels.
  * @param {Choices} own A duplicated tab has those of a tab that is still `open`.
  * @param {Choices} shared
  * @returns {Choices}
@@ -51,6 +52,7 @@ export function choicesToResume(own, shared) {
 }
 
 /**
+ * Send the choices to the kernel, leaving out any that name something the project no longer has.
  * @param {Session} session
  * @param {Choices} choices
  */

@@ -1,3 +1,5 @@
+// The browser's side of Python's `Session`, which all the views of one page share.
+
 import { Emitter } from "../kernel/emitter.js";
 import { Link } from "../kernel/link.js";
 import { linked, onePerModel } from "../kernel/widget-models.js";
@@ -6,85 +8,72 @@ import { playbackOf } from "../playback/playback.js";
 import { Labelling } from "../timeline/labelling.js";
 import { runsOf } from "../timeline/spans.js";
 
+/** @import { Arguments, Details, RequestName, Result, Traits, WidgetModel, WidgetName } from "../kernel/contract.js" */
+/** @import { ListedRecipe, ListedRecording, PackedPredictions, ShownLabels, ShownModel } from "../kernel/messages.js" */
 /** @import { Playback } from "../playback/playback.js" */
 /** @import { Range, Span } from "../timeline/spans.js" */
 
+/** @typedef {Traits<"Session">["_overview"]} Overview */
+/** @typedef {ListedRecipe} Recipe */
+/** @typedef {Traits<"Session">["_changes"]} Changes The number of changes to each part of the project. */
 /**
- * @typedef {object} Overview
- * @property {string} title
- * @property {string} path
- * @property {boolean} readOnly
- * @property {boolean} simulated Whether any recording is.
- * @property {boolean} allSimulated
- * @property {number} unnamed How many recordings name no participant.
- * @property {string | null} toTry An attitude of the sample that waits for its first label.
- * @property {{name: string, values: string[]}[]} attitudes
- * @property {Recipe[]} recipes
- * @property {string[]} featureSets
- * @property {string[]} nameWarnings On participants and annotators who are spelt in two ways.
- * @property {{name: string, code: string, shown: string, duration: number, people: string[], partial: boolean, participant: string, stage: string, about: string}[]} recordings
+ * @typedef {Omit<ShownLabels, Selected | "spans" | "tracks"> & Record<Selected, string> & {spans: Span[], tracks: [string, Span[]][]}} Labels
+ * The selection and its labels. In an empty project the `Selected` fields are null despite this type.
  */
-/** @typedef {{name: string, about: string, features: string, baseline: boolean, settings: {name: string, value: any, about: string, choices: string[]}[]}} Recipe */
-/** @typedef {Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>} Changes Counts that rise. */
-/** @typedef {{recording: string, actor: string, attitude: string, annotator: string, spans: Span[], tracks: [string, Span[]][], canUndo: boolean, canRedo: boolean}} Labels */
-/** @typedef {{title: string, rate: number, probability: Float32Array, runs: Span[], threshold: number | null, seen: string}} Predictions */
-/** @typedef {{title: string, recipe: string, annotator: string | null, groups: boolean, people: number, labelledSeconds: number, notes: string[], current: boolean, now: Predictions | null, last: Predictions | null, disagreements: Range[]}} Model */
+/** @typedef {keyof Pick<ShownLabels, "recording" | "actor" | "attitude">} Selected */
+/** @typedef {Omit<PackedPredictions, "probability"> & {probability: Float32Array, runs: Span[]}} Predictions */
+/** @typedef {Omit<ShownModel, "now" | "last" | "disagreements"> & {now: Predictions | null, last: Predictions | null, disagreements: Range[]}} Model */
+/** @typedef {Exclude<keyof Traits<"Session">, "_guide" | "_playback" | "_train_state">} SessionTrait */
+/** @typedef {SessionTrait extends infer T ? (T extends `_${infer Name}` ? Name : T) : never} TraitEvent */
+/** @typedef {TraitEvent | keyof Traits<"TrainState"> | "notice" | "erasure" | "search" | "proposals" | "leaving"} SessionEvent */
 
 /**
- * The browser's side of Python's `Session`. Each of its traits has an event of the same name, less
- * the underscore. "notice" carries a message for the person, and whether it is an error.
+ * What is selected, with its labels, model and training.
+ *
+ * Each trait of Python's `Session` and `TrainState` has an event of the same name, less any
+ * underscore. "notice" carries a message for the user, and whether it is an error. "erasure" says
+ * that a participant has been erased.
+ * @extends {Emitter<SessionEvent>}
  */
 export class Session extends Emitter {
   /** @type {Model | null} */
   model = null;
   /** @type {{name: string, data: Float32Array, rate: number}[]} */
   featureLanes = [];
-  /** @type {(Span & {doubtful: boolean})[]} What the model proposes here. Event: "proposals". */
+  /** @type {(Span & {doubtful: boolean})[]} The spans that the model proposes. Event: "proposals". */
   proposals = [];
   #search = "";
-  /** What the error on show came from, so that it can go when that succeeds. */
+  /** The request that caused the error on show. The error is cleared when that request succeeds. */
   #errorCause = "";
   /** @type {Promise<unknown> | null} */
   #switching = null;
   #widget;
-  #trainer;
+  #trainState;
 
   /**
-   * @param {any} widget
-   * @param {any} trainer
+   * @param {WidgetModel<"Session">} widget
+   * @param {WidgetModel<"TrainState">} trainState
    * @param {Playback} playback
    */
-  constructor(widget, trainer, playback) {
+  constructor(widget, trainState, playback) {
     super();
     this.#widget = widget;
-    this.#trainer = trainer;
+    this.#trainState = trainState;
     this.playback = playback;
     this.link = new Link(widget);
     this.#unpack();
     widget.on("change:_model change:_lanes", () => this.#unpack());
-    for (const trait of [
-      "_overview",
-      "_changes",
-      "_labels",
-      "_coverage",
-      "_annotators",
-      "_damaged",
-      "_model",
-      "_lanes",
-      "_problem",
-      "auto",
-      "blind",
-    ]) {
-      widget.on(`change:${trait}`, () => this.emit(trait.replace("_", "")));
-    }
-    for (const trait of ["choice", "unusual", "training", "scoring"]) {
-      trainer.on(`change:${trait}`, () => this.emit(trait));
+    for (const model of /** @type {any[]} */ ([widget, trainState])) {
+      for (const trait of Object.keys(model.attributes)) {
+        const event = /** @type {SessionEvent} */ (trait.replace(/^_/, ""));
+        model.on(`change:${trait}`, () => this.emit(event));
+      }
     }
     this.labelling = new Labelling(this);
-    // What was typed to find a name would match no code, and the other way round.
+    // A search for a name would match no blind code, and the other way round.
     this.on("blind", () => (this.search = ""));
     this.on("damaged", () => this.damaged || this.clearError(this.#errorCause));
-    // Event: "erasure". Either trait's event may come first, and this must come before both.
+    // Either trait's event may come first, and "erasure" must come before other listeners hear it.
     let { erasures } = this.changes;
     this.on("changes overview", () => {
       if (erasures === this.changes.erasures) return;
@@ -96,17 +85,17 @@ export class Session extends Emitter {
     this.on("labels blind", () => last !== (last = shown()) && this.leaveErrorBehind());
   }
 
-  /** @returns {Overview} */
+  /** The project's recordings, attitudes and recipes. */
   get overview() {
     return this.#widget.get("_overview");
   }
 
-  /** @returns {Labels} */
+  /** The selected recording, person, attitude and annotator, and their labels. */
   get labels() {
-    return this.#widget.get("_labels");
+    return /** @type {Labels} */ (this.#widget.get("_labels"));
   }
 
-  /** @returns {Changes} */
+  /** The number of changes that each part of the project has had. */
   get changes() {
     return this.#widget.get("_changes");
   }
@@ -117,17 +106,17 @@ export class Session extends Emitter {
     return JSON.stringify([labels, recordings, attitudes]);
   }
 
-  /** @returns {{recipe: string, features: string, settings: Record<string, any>, annotator: string | null}} What Train uses. */
+  /** The recipe, features, settings and annotator that the Train button uses. */
   get choice() {
-    return this.#trainer.get("choice");
+    return this.#trainState.get("choice");
   }
 
-  /** @returns {string[]} What is not usual in `choice`, in words. */
+  /** A description of each part of `choice` that is not the default. */
   get unusual() {
-    return this.#trainer.get("unusual");
+    return this.#trainState.get("unusual");
   }
 
-  /** @returns {Map<string, {count: number, mine: boolean, others: boolean}>} How many have labelled each recording, and whether this annotator and others have done so blind. */
+  /** How many annotators labelled each recording, and whether this one and others did so blind. */
   get annotators() {
     return new Map(Object.entries(this.#widget.get("_annotators")));
   }
@@ -137,12 +126,12 @@ export class Session extends Emitter {
     return /^guest \d+$/.test(this.labels.annotator);
   }
 
-  /** @returns {boolean} Whether the project's database needs to be restored. */
+  /** Whether the project's database needs to be restored. */
   get damaged() {
     return this.#widget.get("_damaged");
   }
 
-  /** What the list of recordings is narrowed to. Event: "search". */
+  /** The text that filters the list of recordings. Event: "search". */
   get search() {
     return this.#search;
   }
@@ -157,32 +146,32 @@ export class Session extends Emitter {
     return this.overview.attitudes.find(({ name }) => name === this.labels.attitude)?.values ?? [];
   }
 
-  /** @returns {Map<string, string>} */
+  /** A string for each labelled recording, with a letter for the value in each slice of time. */
   get coverage() {
     return new Map(Object.entries(this.#widget.get("_coverage")));
   }
 
-  /** @returns {string[]} */
+  /** The names of the features that the timeline can draw. */
   get featureNames() {
     return this.#widget.get("_lanes").names ?? [];
   }
 
-  /** @returns {string} */
+  /** A lasting problem with the project, or an empty string. */
   get problem() {
     return this.#widget.get("_problem");
   }
 
-  /** @returns {{busy: boolean, task?: string, fraction?: number, curves: [string, [number, number][]][], attitude?: string, problem?: string, cancelled?: boolean}} */
+  /** The progress and the curves of the latest training. */
   get training() {
-    return this.#trainer.get("training");
+    return this.#trainState.get("training");
   }
 
-  /** @returns {{busy: boolean, rows?: [string, (number | null)[]][], notes?: string[], changes?: Changes, problem?: string, cancelled?: boolean}} */
+  /** The latest model's scores on unseen people, or the progress towards them. */
   get scoring() {
-    return this.#trainer.get("scoring");
+    return this.#trainState.get("scoring");
   }
 
-  /** @returns {"" | "blind" | "test"} */
+  /** The kind of blind mode, or an empty string outside it. */
   get blind() {
     return this.#widget.get("blind");
   }
@@ -192,12 +181,15 @@ export class Session extends Emitter {
     this.#widget.save_changes();
   }
 
-  /** The model of Python's `Guide`. */
+  /**
+   * Return the model of Python's `GuideState`.
+   * @returns {Promise<WidgetModel>}
+   */
   guide() {
     return linked(this.#widget, "_guide");
   }
 
-  /** @returns {boolean} */
+  /** Whether to train again after each edit. */
   get auto() {
     return this.#widget.get("auto");
   }
@@ -208,49 +200,60 @@ export class Session extends Emitter {
   }
 
   /**
-   * A request whose failure is shown on the page.
-   * @param {string} action
-   * @param {object} [details]
+   * Make one of the session's own requests, as `attempt` does.
+   * @template {RequestName<"Session">} R
+   * @param {R} action
+   * @param {Arguments<"Session", R>} rest
    */
-  request(action, details) {
-    return this.attempt(this.link, action, details);
+  request(action, ...rest) {
+    return this.attempt(this.link, action, ...rest);
   }
 
   /**
-   * Makes a request. A failure gives undefined, and is shown until the same request succeeds.
-   * @param {Pick<Link, "ask">} link
-   * @param {Parameters<Link["ask"]>} request
+   * Make a request. If it fails, return undefined, and show the error until the request succeeds.
+   * @template {WidgetName} W
+   * @template {RequestName<W>} R
+   * @param {Link<W>} link
+   * @param {R} action
+   * @param {Arguments<W, R>} rest
+   * @returns {Promise<Result<W, R> | undefined>}
    */
-  attempt(link, ...request) {
-    const [action] = request;
-    return link.ask(...request).then(
+  attempt(link, action, ...rest) {
+    return link.ask(action, ...rest).then(
       (result) => (this.clearError(action), result),
-      (error) => this.showError(error.message, action),
+      (error) => void this.showError(error.message, action),
     );
   }
 
   /**
+   * Show an error on the page, until `clearError` is called with the same cause.
    * @param {string} text
-   * @param {string} cause What `clearError` is told once the cause has gone.
+   * @param {string} cause
    */
   showError(text, cause) {
     this.#errorCause = cause;
     this.emit("notice", text, true);
   }
 
-  /** @param {string} cause */
+  /**
+   * Clear the error on show, if it has this cause.
+   * @param {string} cause
+   */
   clearError(cause) {
     if (cause !== this.#errorCause) return;
     this.#errorCause = "";
     this.emit("notice", "", true);
   }
 
-  /** The person has moved on from what an error was about. That of a lost edit stays. */
+  /** Clear the error on show because the user has moved on, unless it is about a lost edit. */
   leaveErrorBehind() {
     if (this.#errorCause && this.#errorCause !== "edit") this.clearError(this.#errorCause);
   }
 
-  /** @param {{recording?: string, attitude?: string, actor?: string, annotator?: string, lanes?: string[]}} choice */
+  /**
+   * Change what is selected, or the feature lanes on show.
+   * @param {Details<"Session", "select">} choice
+   */
   select(choice) {
     if (choice.lanes) return this.request("select", choice);
     this.labelling.stop();
@@ -262,7 +265,8 @@ export class Session extends Emitter {
   }
 
   /**
-   * A key pressed just after choosing a recording, person or attitude is meant for the new one.
+   * Call `act` once any change of selection is done, because a key pressed just after choosing a
+   * recording, person or attitude is meant for the new one.
    * @param {() => void} act
    */
   onceSwitched(act) {
@@ -271,20 +275,29 @@ export class Session extends Emitter {
     } else act();
   }
 
-  /** @param {{shown: string, about: string}} recording */
+  /**
+   * Return whether a recording matches the search.
+   * @param {Pick<ListedRecording, "shown" | "about">} recording
+   */
   isFound({ shown, about }) {
     return `${shown} ${about}`.toLowerCase().includes(this.search.trim().toLowerCase());
   }
 
-  /** @param {number} way */
-  nextRecording(way) {
+  /**
+   * Select the next or the previous of the recordings that match the search.
+   * @param {number} direction 1 or -1.
+   */
+  nextRecording(direction) {
     const { recording } = this.labels;
     const listed = this.overview.recordings.filter((r) => r.name === recording || this.isFound(r));
-    const next = listed[listed.findIndex(({ name }) => name === recording) + way];
+    const next = listed[listed.findIndex(({ name }) => name === recording) + direction];
     if (next) this.select({ recording: next.name });
   }
 
-  /** In blind mode: the next recording that this annotator has not labelled. One that someone else has labelled blind comes first, so that the two can be compared. */
+  /**
+   * The next recording that this annotator has not labelled blind. One that someone else has
+   * labelled blind comes first, so that the two can be compared.
+   */
   get nextToLabel() {
     const { annotators, overview, labels } = this;
     const place = overview.recordings.findIndex(({ name }) => name === labels.recording);
@@ -296,33 +309,41 @@ export class Session extends Emitter {
     return open.find(({ name }) => annotators.get(name)?.others) ?? open[0];
   }
 
-  /** @param {string} recording */
+  /**
+   * Return what to call a recording: its name, or its code in blind mode.
+   * @param {string} recording
+   */
   shownName(recording) {
     return this.overview.recordings.find(({ name }) => name === recording)?.shown ?? "a recording";
   }
 
-  /** @param {number} way */
-  nextPerson(way) {
+  /**
+   * Select the next or the previous person in the recording, wrapping round at the ends.
+   * @param {number} direction 1 or -1.
+   */
+  nextPerson(direction) {
     const { recording, actor } = this.labels;
     const people = this.overview.recordings.find(({ name }) => name === recording)?.people ?? [];
     if (people.length > 1)
-      this.select({ actor: people.at((people.indexOf(actor) + way) % people.length) });
+      this.select({ actor: people.at((people.indexOf(actor) + direction) % people.length) });
   }
 
   /**
-   * Changes how this attitude is trained. It is rejected if the kernel refuses.
-   * @param {{recipe?: string, features?: string | null, settings?: Record<string, any>}} change
+   * Change how this attitude is trained. The promise is rejected if the kernel refuses.
+   * @param {Partial<Details<"Session", "choose">>} change
    */
   chooseTraining(change) {
     const { recipe, features, settings } = this.choice;
     return this.link.ask("choose", { recipe, features, settings, ...change });
   }
 
+  /** End any label that a held key is making, and start training. */
   train() {
     this.labelling.pen.lift();
     this.request("train");
   }
 
+  /** Decode the binary data in the model's and the feature lanes' traits. */
   #unpack() {
     const [model, lanes] = [this.#widget.get("_model"), this.#widget.get("_lanes")];
     this.model = model.title
@@ -330,21 +351,20 @@ export class Session extends Emitter {
           ...model,
           now: unpackPredictions(model.now),
           last: unpackPredictions(model.last),
-          disagreements: (model.disagreements ?? []).map(
-            (/** @type {number[]} */ [start, end]) => ({ start, end }),
-          ),
+          disagreements: (model.disagreements ?? []).map(([start, end]) => ({ start, end })),
         }
       : null;
-    this.featureLanes = (lanes.shown ?? []).map((/** @type {any} */ { name, data }) => ({
+    this.featureLanes = (lanes.shown ?? []).map(({ name, data }) => ({
       name,
-      rate: lanes.rate,
+      rate: lanes.rate ?? 0,
       data: new Float32Array(bufferOf(data)),
     }));
   }
 }
 
 /**
- * @param {any} packed
+ * Decode a model's binary predictions, and join its decisions into spans.
+ * @param {PackedPredictions | undefined} packed
  * @returns {Predictions | null}
  */
 function unpackPredictions(packed) {
@@ -353,21 +373,24 @@ function unpackPredictions(packed) {
   return { ...packed, runs, probability: new Float32Array(bufferOf(packed.probability)) };
 }
 
-const sessionFor = onePerModel(async (widget) => {
-  const [trainer, playback] = await Promise.all([
+const sessionFor = onePerModel(async (/** @type {WidgetModel<"Session">} */ widget) => {
+  const [trainState, playback] = await Promise.all([
     linked(widget, "_train_state"),
     linked(widget, "_playback"),
   ]);
-  return new Session(widget, trainer, playbackOf(playback));
+  return new Session(widget, trainState, playbackOf(playback));
 });
 
-/** @param {any} view A view's model. */
+/**
+ * Return the session that a view shows.
+ * @param {WidgetModel} view A view's model.
+ */
 export async function sessionOf(view) {
   return sessionFor(await linked(view, "session"));
 }
 
 /**
- * Whether scores worked out `then` no longer describe the project.
+ * Return whether scores that were computed `then` no longer describe the project `now`.
  * @param {Changes | undefined} then
  * @param {Changes} now
  */

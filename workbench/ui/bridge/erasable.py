@@ -1,32 +1,31 @@
-"""State that holds people's data, and must let go of it when a participant is erased."""
+"""State that holds people's data, and must discard it when a participant is erased."""
 
-from collections.abc import Callable, Mapping
 from typing import Any
 
 from workbench.project.project import Project
-from workbench.ui.bridge.browser import SharedState
-from workbench.ui.bridge.requests import answer_requests
+from workbench.ui.bridge.shared_state import ProjectState
 
 
-class ErasableState(SharedState):
-    """After any erasure, in any process, `discard` is called before another request is answered.
+class ErasableState(ProjectState):
+    """State that calls `discard` after an erasure in any process, before it answers a request.
 
-    It cannot be told whose data a preview or a result holds, so all of it goes.
+    There is no record of whose data a preview or a result holds, so all of it is discarded.
     """
 
     def __init__(self, project: Project, **traits: Any) -> None:
-        super().__init__(**traits)
-        self._project = project
+        super().__init__(project, **traits)
         self._erasures = project.changes()["erasures"]
 
     def discard(self) -> None:
+        """Drop everything that may hold a participant's data."""
         raise NotImplementedError
 
     def check_for_erasure(self) -> None:
+        """Call `discard` if a participant has been erased since the last check."""
         count = self._project.changes()["erasures"]
         if count != self._erasures and self.comm is not None:
             self._erasures = count
             self.discard()
 
-    def answer(self, actions: Mapping[str, Callable[..., Any]]) -> None:
-        answer_requests(self, actions, before=self.check_for_erasure)
+    def _before_request(self, name: str) -> None:
+        self.check_for_erasure()

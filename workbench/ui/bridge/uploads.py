@@ -1,6 +1,7 @@
-"""Files from the browser, which come in slices: a message of over 10 MB would be lost."""
+"""Files that the browser uploads. They come in slices, as a message of over 10 MB would be lost."""
 
 from pathlib import Path
+from typing import Any
 
 from IPython import get_ipython
 
@@ -8,14 +9,22 @@ from workbench.errors import InputError, StorageError
 from workbench.formats.archive import MAX_FILES, MAX_UNPACKED_BYTES, inside
 from workbench.project.project import Project
 from workbench.project.storage.scratch import ScratchFolder
+from workbench.ui.bridge.background import BackgroundTask
+from workbench.ui.bridge.shared_state import ProjectState, request
 
-DISCARDED = "A participant was erased, so the dropped files were deleted. Drop them again."
-_LOOSE = "recording"
-"""Files for each tracker are named after their folder, which loose ones lack."""
+_DISCARDED = "A participant was erased, so the dropped files were deleted. Drop them again."
+# A recording with a file for each tracker is named after its folder. Loose files get this one.
+_LOOSE_FOLDER = "recording"
 
 
 class Uploads:
-    """One drop of files, in a temporary folder that goes with this object."""
+    """The files of one drop, in a temporary folder that is deleted with this object.
+
+    Attributes:
+        scratch: The temporary folder, which also has room for unpacking archives.
+        folder: The folder inside it that holds the dropped files.
+        files: The number of bytes that have arrived of each file.
+    """
 
     def __init__(self, project: Project, sizes: list[int]) -> None:
         if len(sizes) > MAX_FILES or sum(sizes) > MAX_UNPACKED_BYTES:
@@ -23,19 +32,25 @@ class Uploads:
                 f"That is {sum(sizes) / 1e6:,.0f} MB in {len(sizes):,} files. The limit at one "
                 f"time is {MAX_UNPACKED_BYTES / 1e6:,.0f} MB in {MAX_FILES:,}."
             )
-        self._own = _scratch_folder(project) if sizes else None
-        self.scratch = self._own.path if self._own else Path(_LOOSE)
-        self.folder = self.scratch / "dropped" / _LOOSE
+        self._temporary = _scratch_folder(project) if sizes else None
+        self.scratch = self._temporary.path if self._temporary else Path(_LOOSE_FOLDER)
+        self.folder = self.scratch / "dropped" / _LOOSE_FOLDER
         self.files: dict[Path, int] = {}
-        self._to_come = sum(sizes)
+        self._bytes_to_come = sum(sizes)
 
     def close(self) -> None:
-        if self._own:
-            self._own.close()
+        """Delete the files now."""
+        if self._temporary:
+            self._temporary.close()
 
-    def receive(self, path: str, offset: int, data: bytes = b"") -> None:
+    def receive(self, path: str, offset: int, data: bytes) -> None:
+        """Append a slice to the file at the relative `path`, which must have `offset` bytes."""
         file = inside(self.folder, path)
-        if not self._own or offset != self.files.get(file, 0) or len(data) > self._to_come:
+        if (
+            not self._temporary
+            or offset != self.files.get(file, 0)
+            or len(data) > self._bytes_to_come
+        ):
             raise InputError(f"{path} did not arrive in order. Drop it again.")
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -44,15 +59,40 @@ class Uploads:
         except OSError as error:
             raise StorageError(f"Could not take in {path}: {error.strerror}.") from error
         self.files[file] = offset + len(data)
-        self._to_come -= len(data)
+        self._bytes_to_come -= len(data)
 
-    def given(self) -> list[Path]:
-        """The files and folders that were dropped, as they would be named on a command line."""
+    def dropped_paths(self) -> list[Path]:
+        """Return the top-level files and folders, as they would be named on a command line."""
         tops = (self.folder / file.relative_to(self.folder).parts[0] for file in self.files)
         return sorted(set(tops))
 
 
+class UploadState(ProjectState):
+    """State that receives the files that `drop-zone.js` sends."""
+
+    def __init__(self, project: Project, **traits: Any) -> None:
+        super().__init__(project, **traits)
+        self._uploads = Uploads(project, [])
+        self._cleanups += (lambda: self._uploads.close(),)
+
+    @request("begin")
+    def _begin_upload(self, sizes: list[int]) -> None:
+        """Start a new drop, of files with these sizes in bytes."""
+        self._uploads = Uploads(self._project, sizes)
+
+    @request("slice")
+    def _receive_slice(self, path: str, offset: int, data: bytes = b"") -> None:
+        self._uploads.receive(path, offset, data)
+
+    def _discard_uploads(self, reading: BackgroundTask) -> None:
+        """Delete the files after an erasure, and say so in the status of the task `reading`."""
+        reading.reset(_DISCARDED if self._uploads.files else "")
+        self._uploads.close()
+        self._begin_upload([])
+
+
 def _scratch_folder(project: Project) -> ScratchFolder:
+    """Return a new temporary folder in the project, which is deleted when the kernel stops."""
     project._database.check_writable()
     folder = ScratchFolder(project.path)
     # A kernel that has had worker processes is killed before Python's own exit hooks can run.

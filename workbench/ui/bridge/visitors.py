@@ -1,4 +1,4 @@
-"""What a page may do for visitors, who must reach nothing outside the project."""
+"""Rules for the visitors of a shared dashboard, who must reach nothing outside the project."""
 
 import os
 import secrets
@@ -9,10 +9,12 @@ SHARED, OSC = "WORKBENCH_SHARED", "WORKBENCH_OSC"
 
 
 def is_shared() -> bool:
+    """Return whether this kernel serves a dashboard that other people can visit."""
     return bool(os.environ.get(SHARED))
 
 
 def check_may_use_osc() -> None:
+    """Raise `InputError` on a shared dashboard, unless its host has allowed OSC."""
     if is_shared() and not os.environ.get(OSC):
         raise InputError(
             "A shared dashboard uses no OSC, as visitors could then reach its host's network. "
@@ -21,10 +23,10 @@ def check_may_use_osc() -> None:
 
 
 def guest_name() -> str | None:
-    """Visitors must not all label under the host's login."""
+    """Return a new guest name if the dashboard is shared, so that nobody labels as its host."""
     return new_guest_name() if is_shared() else None
 
 
 def new_guest_name() -> str:
-    """The page asks for a real name for as long as the annotator has one of these."""
+    """Return a name such as "guest 4821". The page asks such an annotator for a real name."""
     return f"guest {secrets.randbelow(9000) + 1000}"

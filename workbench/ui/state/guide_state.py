@@ -1,147 +1,176 @@
-"""The state behind the labelling page's guide: one tool at a time, worked out in the background."""
+"""The state behind the labelling page's guide: its tools, and its queue of clips to label."""
 
 import threading
-from collections.abc import Callable
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from contextlib import AbstractContextManager, suppress
+from typing import Any, Protocol
 
 import traitlets
 
 from workbench.errors import InputError, WorkbenchError, not_found
 from workbench.progress import Progress, Update
-from workbench.ui.bridge.background import BackgroundTask
-from workbench.ui.bridge.browser import synced
+from workbench.project.project import Project
+from workbench.ui.bridge.background import IDLE, TaskStatus
 from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.state.guide_tools import TOOLS, Asked
-from workbench.ui.state.playback import packed
-
-if TYPE_CHECKING:
-    from workbench.ui.state.session import Session
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.traits import Synced, synced
+from workbench.ui.state.guide_tools import TOOLS, Clip, ToolInput, ToolResult
+from workbench.ui.state.playback import PackedMotion, pack_motion
 
 _QUEUE_LENGTH, _KEPT_AHEAD = 8, 2
 
 
-class GuideState(ErasableState):
-    """`result` is the open tool's. `clips` is the queue, and `upcoming` the poses of its second
-    clip, which the page holds ready so that a key shows it at once."""
+class GuidedSession(Protocol):
+    """The part of `Session` that the guide uses. `Session` owns the guide, and so imports this."""
 
-    working = synced(traitlets.Dict({"busy": False}))
-    result = synced(traitlets.Dict())
-    clips = synced(traitlets.List())
-    upcoming = synced(traitlets.Dict())
+    project: Project
+    recording: str | None
+    actor: str | None
+    attitude: str | None
+    annotator: str
+    blind: Any
+
+    def train(self) -> None:
+        """Start training a model in the background."""
+
+    def changing_labels(self, retrain: bool) -> AbstractContextManager[None]:
+        """Wrap a block that changes labels, so that the views show the change."""
+
+
+class GuideState(ErasableState):
+    """The guide's state. One tool is open at a time, and it is computed in the background.
+
+    Attributes:
+        working: The progress of the open tool.
+        result: The result of the open tool.
+        clips: The queue of clips to label.
+        upcoming: The poses of the second clip. The page holds them ready, so that it can show that
+            clip as soon as the first is answered.
+        seconds: The length of the clips.
+    """
+
+    working = Synced[TaskStatus](IDLE)
+    result = Synced[ToolResult]({})
+    clips = Synced[list[Clip]]([])
+    upcoming = Synced[PackedMotion | None]()
     seconds = synced(traitlets.Int(5))
 
-    def __init__(self, session: "Session") -> None:
+    def __init__(self, session: GuidedSession) -> None:
         super().__init__(session.project)
         self._session = session
         # The queue is changed by the page's answers and by the work that refills it.
         self._queue_lock = threading.RLock()
-        self._errand = BackgroundTask(lambda state: self.set_trait("working", state))
-        self._passed: list[list[Any]] = []
-        actions: dict[str, Callable[..., Any]] = {
-            "open": self._open,
-            "queue": self._start_queue,
-            "answer": self._answer,
-            "accept": lambda **what: self._change(self._project.accept, **what),
-            "go back": lambda **what: self._change(self._project.go_back, **what),
-        }
-        self.answer(
-            {name: self._sighted(act) for name, act in actions.items()}
-            | {"cancel": self._errand.cancel, "close": self._errand.reset},
-        )
-
-    def close(self) -> None:
-        if hasattr(self, "_errand"):
-            self._errand.cancel()
-        super().close()
+        self._task = self._background_task(GuideState.working)
+        self._answered: list[Clip] = []
 
     def discard(self) -> None:
-        self._errand.reset()
+        """Drop the open tool's result and the queue."""
+        self._task.reset()
         with self._queue_lock:
-            self.result, self.clips, self.upcoming, self._passed = {}, [], {}, []
+            self.result, self.clips, self.upcoming, self._answered = {}, [], None, []
 
-    def _sighted(self, action: Callable[..., Any]) -> Callable[..., Any]:
-        def checked(**details: Any) -> Any:
-            if self._session.blind:
-                raise InputError("Leave blind mode first: this would show what it hides.")
-            return action(**details)
+    def _before_request(self, name: str) -> None:
+        super()._before_request(name)
+        if self._session.blind and name not in ("ping", "cancel", "close"):
+            raise InputError("Leave blind mode first: this would show what it hides.")
 
-        return checked
+    @request("cancel")
+    def _cancel(self) -> None:
+        self._task.cancel()
 
-    def _open(self, tool: str, ticket: int, **details: Any) -> None:
+    @request("close")
+    def _close_tool(self) -> None:
+        self._task.reset()
+
+    @request("open")
+    def _open_tool(self, tool: str, ticket: int, **times: float) -> None:
+        """Start computing a tool, for a `time` or a `start` and `end` if it takes them.
+
+        The result carries `ticket`, so that the page can tell which request it answers.
+        """
         if tool not in TOOLS:
             raise not_found("tool", tool, TOOLS)
-        session = self._session
-        shown = session.attitude, session.recording, session.actor
+        selection = self._session.attitude, self._session.recording, self._session.actor
 
         def work(progress: Progress) -> None:
-            found = TOOLS[tool](Asked(self._project, *shown, progress), **details)
+            result = TOOLS[tool](ToolInput(self._project, *selection, progress), **times)
             progress(Update("Finishing", 1))
-            self.result = found | {"ticket": ticket}
+            self.result = result | {"ticket": ticket}
 
-        self._errand.start(work)
+        self._task.start(work)
 
-    def _change(self, call: Callable[..., Any], **what: Any) -> None:
-        with self._session.changing_labels(retrain=True):
-            call(**what, annotator=self._session.annotator)
-
-    def _start_queue(self, seconds: int) -> None:
-        self._errand.cancel()
-        with self._queue_lock:
-            self.clips, self._passed, self.seconds = [], [], seconds
-        self._refill()
-
-    def _answer(
-        self, attitude: str, clip: list[Any], value: int | None, following: list[Any] | None
+    @request("accept")
+    def _accept(
+        self, recording: str, actor: str, attitude: str, proposed: list[tuple[float, float, str]]
     ) -> None:
-        """No value skips the clip. The page is already showing the `following` one."""
+        """Save spans that the model proposed, each a start, an end and a value, as labels."""
+        with self._session.changing_labels(retrain=True):
+            annotator = self._session.annotator
+            self._project.accept(recording, attitude, proposed, actor=actor, annotator=annotator)
+
+    @request("go back")
+    def _revert_labels(self, attitude: str, revision: int) -> None:
+        with self._session.changing_labels(retrain=True):
+            self._project.go_back(attitude, revision, annotator=self._session.annotator)
+
+    @request("queue")
+    def _start_queue(self, seconds: int) -> None:
+        self._task.cancel()
+        with self._queue_lock:
+            self.clips, self._answered, self.seconds = [], [], seconds
+        self._refill_queue()
+
+    @request("answer")
+    def _answer_clip(
+        self, attitude: str, clip: Clip, value: int | None, following: Clip | None
+    ) -> None:
+        """Label a clip, or skip it if `value` is None. The page now shows `following`."""
         session, (recording, actor, start, end, *_) = self._session, clip
         with session.changing_labels(retrain=False):
             if value is not None:
                 name = self._project.attitudes[attitude].values[value]
-                who = {"actor": actor, "annotator": session.annotator}
+                who: dict[str, Any] = {"actor": actor, "annotator": session.annotator}
                 self._project.label(recording, attitude, start, end, name, **who, rough=True)
-            self._passed.append(clip)
+            self._answered.append(clip)
             if following:
                 session.recording, session.actor = following[:2]
         with self._queue_lock:
-            self._offer([other for other in self.clips if other[:4] != clip[:4]])
+            self._show_queue([other for other in self.clips if other[:4] != clip[:4]])
         if value is not None and len({s.value for s in self._project.spans(attitude)}) > 1:
             session.train()
-        self._refill()
+        self._refill_queue()
 
-    def _refill(self) -> None:
-        """All but the next clips are chosen afresh, by whichever model is the latest by now."""
-        asked = self._session.attitude
+    def _refill_queue(self) -> None:
+        """Choose the queue's clips again with the latest model, keeping the first two."""
+        selected = self._session.attitude
 
         def work(progress: Progress) -> None:
-            attitude = Asked(self._project, asked, None, None, progress).attitude
-            model, skip = (
-                self._project.models.latest(attitude),
-                [*self._passed, *self.clips[:_KEPT_AHEAD]],
-            )
-            found = self._project.suggest(
+            attitude = ToolInput(self._project, selected, None, None, progress).attitude
+            suggested = self._project.suggest(
                 attitude,
-                model,
+                self._project.models.latest(attitude),
                 _QUEUE_LENGTH,
                 self.seconds,
-                skip=skip,
+                skip=[*self._answered, *self.clips[:_KEPT_AHEAD]],
                 steady=True,
                 progress=progress,
             )
             with self._queue_lock:
                 progress(Update("Choosing clips", 1))
                 kept = self.clips[:_KEPT_AHEAD]
-                used = [clip[:4] for clip in (*kept, *self._passed)]
-                self._offer(kept + [c for c in found.to_numpy().tolist() if c[:4] not in used])
+                used = [clip[:4] for clip in (*kept, *self._answered)]
+                new = [clip for clip in suggested.to_numpy().tolist() if clip[:4] not in used]
+                self._show_queue(kept + new)
 
-        self._errand.start(work)
+        self._task.start(work)
 
-    def _offer(self, clips: list[list[Any]]) -> None:
+    def _show_queue(self, clips: list[Clip]) -> None:
+        """Send the queue, with the poses of its second clip unless the page has them already."""
         with self.hold_sync():
             self.clips = clips
-            if len(clips) > 1 and self.upcoming.get("name") != clips[1][0]:
+            if len(clips) > 1 and not (self.upcoming and self.upcoming["name"] == clips[1][0]):
                 # If it cannot be read, the page says so when its turn comes.
                 with suppress(WorkbenchError):
-                    found = self._project.recordings.listing(clips[1][0])
-                    self.upcoming = packed(self._project.recordings[found.name], found.file)
+                    listing = self._project.recordings.listing(clips[1][0])
+                    self.upcoming = pack_motion(
+                        self._project.recordings[listing.name], listing.file
+                    )

@@ -1,18 +1,18 @@
-"""What each of the guide's tools shows, as sections of text, moments, bars, a curve or steps."""
+"""The guide's tools, each of which computes a report for the labelling page."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.errors import InputError, TrainingError
 from workbench.features.registry import split_name
 from workbench.progress import Progress
 from workbench.project.project import Project
-from workbench.ui.state.snapshots import records
+from workbench.ui.bridge.tables import TableData, table_data
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,12 +20,57 @@ if TYPE_CHECKING:
 _MOST_ROWS = 200
 _MOST_PAIRS = 3
 _CUES_SHOWN = 6
-Shown = dict[str, Any]
+_TEST_GROUPS = {False: "people it has not seen", True: "people it knows, which flatters"}
+# A recording, an actor, a start and an end in seconds, and the reason to watch that stretch.
+Clip = tuple[str, str, float, float, str]
+
+
+class CueSwitches(TypedDict):
+    """The feature set whose cues can be switched off, and the cues that are off now."""
+
+    features: str
+    off: Sequence[str]
+
+
+class ReportSection(TypedDict, total=False):
+    """One section of a tool's report.
+
+    Attributes:
+        warning: Whether the text is shown as a warning.
+        bars: The name, signed length and caption of each bar.
+        curve: The minutes of labels and the score at each point of a learning curve.
+    """
+
+    title: str
+    text: str
+    warning: bool
+    moments: list[Clip]
+    bars: list[tuple[str, float, str]]
+    switches: CueSwitches
+    curve: list[tuple[float, float]]
+
+
+class ToolResult(TypedDict, total=False):
+    """The result of one of the guide's tools.
+
+    Attributes:
+        ticket: The number of the request that it answers.
+        steps: The table of `Project.label_history`.
+        proposals: The rows of `Project.propose`, for `recording` and `actor`.
+    """
+
+    ticket: int
+    sections: list[ReportSection]
+    annotators: Sequence[str]
+    steps: TableData
+    proposals: list[Any]
+    recording: str
+    actor: str | None
 
 
 @dataclass(frozen=True)
-class Asked:
-    """What was on show when a tool was opened. Each property says what is lacking."""
+class ToolInput:
+    """What was selected when a tool was opened. A property raises `InputError` if it is unset."""
 
     project: Project
     _attitude: str | None
@@ -35,167 +80,165 @@ class Asked:
 
     @property
     def attitude(self) -> str:
+        """The name of the selected attitude."""
         if self._attitude is None:
             raise InputError("Make an attitude first.")
         return self._attitude
 
     @property
     def recording(self) -> str:
+        """The name of the selected recording."""
         if self._recording is None:
             raise InputError("Import some recordings first.")
         return self._recording
 
     @property
     def model(self) -> Model:
+        """The latest model of the selected attitude."""
         model = self.project.models.latest(self.attitude)
         if model is None:
             raise InputError("Train a model first.")
         return model
 
 
-def _moments(title: str, table: "pd.DataFrame", none: str) -> Shown:
-    rows = records(table[["recording", "actor", "start", "end", "reason"]][:_MOST_ROWS])["rows"]
-    return {"title": title, "moments": rows, "text": "" if rows else none}
+def _clips_section(
+    title: str, table: "pd.DataFrame", if_empty: str = "There are none."
+) -> ReportSection:
+    """Return a section that lists the table's stretches, or says `if_empty` if it has none."""
+    rows = table_data(table[["recording", "actor", "start", "end", "reason"]][:_MOST_ROWS])["rows"]
+    return {"title": title, "moments": rows, "text": "" if rows else if_empty}
 
 
-def _finish(asked: Asked) -> Shown:
-    found = asked.project.propose(asked.model, asked.recording, actor=asked.actor)
-    return {"proposals": records(found)["rows"], "recording": asked.recording, "actor": asked.actor}
+def _propose_labels(tool: ToolInput) -> ToolResult:
+    rows = table_data(tool.project.propose(tool.model, tool.recording, actor=tool.actor))["rows"]
+    return {"proposals": rows, "recording": tool.recording, "actor": tool.actor}
 
 
-def _check(asked: Asked) -> Shown:
-    project, attitude, progress = asked.project, asked.attitude, asked.progress
+def _check_labels(tool: ToolInput) -> ToolResult:
+    """List the labels that the model contradicts, and similar stretches with different labels."""
     try:
-        suspects = _moments(
-            "Contradicted",
-            project.check_labels(attitude, progress=progress),
-            "No label is contradicted.",
-        )
+        table = tool.project.check_labels(tool.attitude, progress=tool.progress)
+        suspects = _clips_section("Contradicted", table, "No label is contradicted.")
     except TrainingError as error:
         suspects = {"title": "Contradicted", "text": str(error)}
-    pairs = project.look_alikes(attitude, 5, progress=progress)
+    pairs = tool.project.look_alikes(tool.attitude, 5, progress=tool.progress)
     pairs["reason"] = [f"Pair {row.pair}: {row.value}" for row in pairs.itertuples()]
-    return {
-        "sections": [
-            suspects,
-            _moments("Alike, but labelled differently", pairs, "There are none."),
-        ]
-    }
+    return {"sections": [suspects, _clips_section("Alike, but labelled differently", pairs)]}
 
 
-def _similar(asked: Asked, start: float, end: float) -> Shown:
-    project, where = asked.project, (asked.recording, start, end)
-    about: dict[str, Any] = {
-        "attitude": asked.attitude,
-        "actor": asked.actor,
-        "progress": asked.progress,
-    }
-    return {"sections": [_moments("", project.similar(*where, 15, **about), "There are none.")]}
-
-
-def _rivals(asked: Asked, start: float, end: float) -> Shown:
-    project, middle = asked.project, (start + end) / 2
-    spans = project.spans(asked.attitude, recording=asked.recording)
-    value = next(
-        (s.value for s in spans if s.actor == asked.actor and s.start <= middle < s.end), None
+def _find_similar(tool: ToolInput, start: float, end: float) -> ToolResult:
+    similar = tool.project.similar(
+        tool.recording,
+        start,
+        end,
+        15,
+        attitude=tool.attitude,
+        actor=tool.actor,
+        progress=tool.progress,
     )
-    if value is None:
+    return {"sections": [_clips_section("", similar)]}
+
+
+def _find_conflicting(tool: ToolInput, start: float, end: float) -> ToolResult:
+    """List the stretches that are most like a labelled one, but are labelled with another value."""
+    middle = (start + end) / 2
+    spans = tool.project.spans(tool.attitude, recording=tool.recording)
+    values = [s.value for s in spans if s.actor == tool.actor and s.start <= middle < s.end]
+    if not values:
         raise InputError("Select a labelled stretch that the model will not follow.")
-    found = project.similar(
-        asked.recording, start, end, attitude=asked.attitude, against=value, actor=asked.actor
+    similar = tool.project.similar(
+        tool.recording, start, end, attitude=tool.attitude, against=values[0], actor=tool.actor
     )
-    return {"sections": [_moments(f"Most like it, but not {value}", found, "There are none.")]}
+    return {"sections": [_clips_section(f"Most like it, but not {values[0]}", similar)]}
 
 
-def _why(asked: Asked, time: float) -> Shown:
-    found = asked.project.why(asked.model, asked.recording, time, actor=asked.actor)
-    shown = found[found["push"].abs() > 0.005][:_CUES_SHOWN]
-    bars = [[f"{row.cue}: {row.words}", row.push, ""] for row in shown.itertuples()]
+def _explain_prediction(tool: ToolInput, time: float) -> ToolResult:
+    """Show the cues that count most for and against the model's answer at `time`."""
+    cues = tool.project.why(tool.model, tool.recording, time, actor=tool.actor)
+    strongest = cues[cues["push"].abs() > 0.005][:_CUES_SHOWN]
+    bars = [(f"{row.cue}: {row.words}", row.push, "") for row in strongest.itertuples()]
     text = "Bars to the right pushed for that answer, and to the left against it."
-    return {"sections": [{"title": f"It says {found['answer'][0]}", "bars": bars, "text": text}]}
+    return {"sections": [{"title": f"It says {cues['answer'][0]}", "bars": bars, "text": text}]}
 
 
-def _matters(asked: Asked) -> Shown:
-    project, model = asked.project, asked.model
-    loss = dict(project.what_matters(model, progress=asked.progress).to_numpy().tolist())
-    room = project.room_check(model, progress=asked.progress)
-    base, cues = split_name(model.features)
-    bars = [[cue, value, f"{value:.2f}"] for cue, value in loss.items()] + [
-        [c, 0, "off"] for c in cues
-    ]
+def _rank_cues(tool: ToolInput) -> ToolResult:
+    """Show how much F1 the model loses without each cue, and whether it depends on the room."""
+    project, model = tool.project, tool.model
+    losses = project.what_matters(model, progress=tool.progress).to_numpy().tolist()
+    room = project.room_check(model, progress=tool.progress)
+    base, off = split_name(model.features)
+    bars = [(cue, loss, f"{loss:.2f}") for cue, loss in losses] + [(cue, 0, "off") for cue in off]
     text = "The F1 that is lost on unseen people without each cue. Untick one to train without it."
     return {
         "sections": [
             {"title": "Does it lean on the room?", "text": str(room), "warning": room.leans},
             {"title": "What it goes by", "text": text},
-            {"bars": bars, "switches": {"features": base, "off": cues}},
+            {"bars": bars, "switches": {"features": base, "off": off}},
         ]
     }
 
 
-def _done(asked: Asked) -> Shown:
-    curve = asked.project.learning_curve(asked.model, progress=asked.progress)
+def _show_learning_curve(tool: ToolInput) -> ToolResult:
+    """Show how the score grows with more labels, and the scores on the test set if there is one."""
+    curve = tool.project.learning_curve(tool.model, progress=tool.progress)
     points = list(zip(curve.minutes, curve.scores, strict=True))
-    sections: list[Shown] = [
+    sections: list[ReportSection] = [
         {"title": f"{curve.measure} on unseen people", "curve": points, "text": curve.reading}
     ]
-    for seen, whom in (
-        (False, "people it has not seen"),
-        (True, "people it knows, which flatters"),
-    ):
+    for seen, whom in _TEST_GROUPS.items():
         with suppress(TrainingError):
-            test = asked.project.test_score(asked.model, seen=seen)
+            test = tool.project.test_score(tool.model, seen=seen)
             text = f"{test.headline_name} is {test.headline:.2f}, on {test.pooled.sum():,} seconds."
             sections.append({"title": f"Test set: {whom}", "text": text})
     return {"sections": sections}
 
 
-def _annotators(asked: Asked) -> Shown:
-    project, found = asked.project, asked.project.agreement(asked.attitude)
-    if found.pairs.empty:
+def _compare_annotators(tool: ToolInput) -> ToolResult:
+    """Show how well the annotators agree, how their models compare, and where they differ."""
+    project, agreement = tool.project, tool.project.agreement(tool.attitude)
+    if agreement.pairs.empty:
         text = (
             "No two people have labelled the same moment. Change the name at the top to add yours."
         )
-        return {"sections": [{"text": text}], "annotators": found.annotators}
-    lines = [
+        return {"sections": [{"text": text}], "annotators": agreement.annotators}
+    lines = [f"Krippendorff's alpha is {agreement.alpha:.2f}, where 0 is chance and 0.8 is good."]
+    lines += [
         f"{row.first} and {row.second} agree on {row.same:.0%} of {row.minutes:.1f} min: "
         f"Cohen's kappa {row.kappa:.2f}."
-        for row in found.pairs.itertuples()
+        for row in agreement.pairs.itertuples()
     ]
-    alpha = f"Krippendorff's alpha is {found.alpha:.2f}, where 0 is chance and 0.8 is good."
-    little = ["That is too little overlap to go by."] * bool(found.pairs["minutes"].max() < 2)
-    text = " ".join([alpha, *lines, *little])
-    sections: list[Shown] = [
-        {"text": re.sub(r"(?<=kappa )nan|(?<=alpha is )nan", "undefined", text)}
-    ]
-    for pair in list(combinations(found.annotators, 2))[:_MOST_PAIRS]:
+    if agreement.pairs["minutes"].max() < 2:
+        lines.append("That is too little overlap to go by.")
+    text = re.sub(r"(?<=kappa )nan|(?<=alpha is )nan", "undefined", " ".join(lines))
+    sections: list[ReportSection] = [{"text": text}]
+    for pair in list(combinations(agreement.annotators, 2))[:_MOST_PAIRS]:
         with suppress(TrainingError):
-            table = project.compare_annotators(asked.attitude, *pair, progress=asked.progress)
-            scores = [
+            table = project.compare_annotators(tool.attitude, *pair, progress=tool.progress)
+            lines = [f"They give the same answer {table['same answer'].iloc[0]:.0%} of the time."]
+            lines += [
                 f"{by}'s scores {table.loc[by, by]:.2f} on their own labels "
                 f"and {table.loc[by, on]:.2f} on {on}'s."
                 for by, on in (pair, pair[::-1])
             ]
-            same = f"They give the same answer {table['same answer'].iloc[0]:.0%} of the time."
             sections.append(
-                {"title": f"The models of {' and '.join(pair)}", "text": " ".join([same, *scores])}
+                {"title": f"The models of {' and '.join(pair)}", "text": " ".join(lines)}
             )
-    sections.append(_moments("Where they differ", found.differences, "Nowhere."))
-    return {"sections": sections, "annotators": found.annotators}
+    sections.append(_clips_section("Where they differ", agreement.differences, "Nowhere."))
+    return {"sections": sections, "annotators": agreement.annotators}
 
 
-def _history(asked: Asked) -> Shown:
-    return {"steps": records(asked.project.label_history(asked.attitude)[:_MOST_ROWS])}
+def _list_label_history(tool: ToolInput) -> ToolResult:
+    return {"steps": table_data(tool.project.label_history(tool.attitude)[:_MOST_ROWS])}
 
 
-TOOLS: dict[str, Callable[..., Shown]] = {
-    "finish": _finish,
-    "check": _check,
-    "similar": _similar,
-    "rivals": _rivals,
-    "why": _why,
-    "matters": _matters,
-    "done": _done,
-    "annotators": _annotators,
-    "history": _history,
+TOOLS: dict[str, Callable[..., ToolResult]] = {
+    "finish": _propose_labels,
+    "check": _check_labels,
+    "similar": _find_similar,
+    "rivals": _find_conflicting,
+    "why": _explain_prediction,
+    "matters": _rank_cues,
+    "done": _show_learning_curve,
+    "annotators": _compare_annotators,
+    "history": _list_label_history,
 }

@@ -2,122 +2,143 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
-
-import traitlets
+from typing import NotRequired
 
 from workbench.detectors.model import Model
 from workbench.errors import DamagedRecording, NotFoundError, StorageError
 from workbench.evaluation.scoring import DetectorScore
 from workbench.progress import Progress, Update, each, silent
 from workbench.project.project import Project
-from workbench.ui.bridge.background import Job, Worker, outcome, throttled
-from workbench.ui.bridge.browser import synced
+from workbench.ui.bridge.background import Job, TaskStatus, Worker, final_status, throttled
 from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.state.training_choices import TrainingChoices
-from workbench.ui.state.training_curves import TrainingCurves
+from workbench.ui.bridge.traits import Synced
+from workbench.ui.state.project_watcher import ChangeCounts
+from workbench.ui.state.training_choices import TrainingChoice, TrainingChoices
+from workbench.ui.state.training_curves import TrainingCurve, TrainingCurves
 
-_TURNS_TO_WAIT, _TURN_SECONDS = 25, 0.08
+_WAIT_STEPS, _WAIT_STEP_SECONDS = 25, 0.08
+# No model has this id, so the next call of `score` starts again.
+_INTERRUPTED = -1
 
 
-def _with_weights(project: Project, model: Model | None) -> Model | None:
-    """A model that cannot be read is no reason not to train the next."""
-    try:
-        return project.models[model.title] if model else None
-    except (StorageError, NotFoundError):
-        return None
+class TrainingStatus(TaskStatus):
+    """The progress of the latest training, with its curves and its attitude."""
+
+    curves: list[TrainingCurve]
+    attitude: NotRequired[str]
+
+
+class ScoringStatus(TaskStatus, total=False):
+    """The latest model's scores on unseen people, or the progress towards them.
+
+    Attributes:
+        rows: The name of the model and of each baseline, with its F1 for each value. The F1 is None
+            for a value that has no labels.
+        changes: The project's counts of changes when scoring began.
+    """
+
+    attitude: str
+    rows: list[tuple[str, list[float | None]]]
+    notes: Sequence[str]
+    changes: ChangeCounts
 
 
 class TrainState(ErasableState):
-    """`choice` is how the attitude on show is trained, and `unusual` says what is unusual in that.
+    """State that trains a model and then scores it, one job at a time.
 
-    `trained` is called, on the worker's thread, as soon as a new model is saved.
+    `on_trained` is called on the worker's thread when a training ends, and its model is saved.
+
+    Attributes:
+        choice: How the selected attitude is trained.
+        unusual: A description of each part of `choice` that is not the default.
     """
 
-    choice = synced(traitlets.Dict())
-    unusual = synced(traitlets.List())
-    training = synced(traitlets.Dict({"busy": False, "curves": []}))
-    scoring = synced(traitlets.Dict({"busy": False}))
+    choice = Synced[TrainingChoice]()
+    unusual = Synced[list[str]]([])
+    training = Synced[TrainingStatus]({"busy": False, "curves": []})
+    scoring = Synced[ScoringStatus]({"busy": False})
 
     def __init__(
         self,
         project: Project,
         recipe: str | None,
         features: str | None,
-        trained: Callable[[], None],
+        on_trained: Callable[[], None],
     ) -> None:
         choices = TrainingChoices(project, recipe, features)
-        super().__init__(project, choice=asdict(choices.of(None)))
+        super().__init__(project, choice=choices.current(None))
         self.choices = choices
-        self._ended_on: object = None
-        self._trained = trained
+        self._on_trained = on_trained
         self._worker = Worker()
         self._lock = threading.RLock()
-        self._next: str | None = None
+        self._inputs_at_end: object = None
+        self._queued_attitude: str | None = None
         self._scoring_job: Job | None = None
-        self._scored: int | None = None
-        self._own: int | None = None
+        self._scored_id: int | None = None
+        self._trained_id: int | None = None
+        self._cleanups += (self.cancel,)
 
     @property
     def features(self) -> str:
-        return str(self.choice["features"])
+        """The name of the feature set that the selected attitude is trained on."""
+        return self.choice.features
 
     def show(self, attitude: str | None) -> None:
-        """Show an attitude's choice, and drop any advice that a change has put out of date."""
-        choice = self.choices.of(attitude)
+        """Show an attitude's choice, and drop a training's error once its inputs have changed."""
+        choice = self.choices.current(attitude)
         with self._lock:
-            self.choice, self.unusual = asdict(choice), [text for text, _ in choice.unusual()]
-            if self._ended_on != self._inputs():
-                stale = ("problem", "cancelled")
-                self.training = {k: v for k, v in self.training.items() if k not in stale}
+            self.choice, self.unusual = choice, [text for text, _ in choice.unusual()]
+            if self._inputs_at_end != self._input_changes():
+                status = self.training.copy()
+                status.pop("problem", None)
+                status.pop("cancelled", None)
+                self.training = status
 
     def discard(self) -> None:
+        """Stop scoring, and drop the scores."""
         with self._lock:
             self._stop_scoring()
-            self._scored, self.scoring = None, {"busy": False}
-
-    def _inputs(self) -> dict[str, int]:
-        """Return the counts of changes to all that a training depends on."""
-        return {
-            topic: count for topic, count in self._project.changes().items() if topic != "models"
-        }
+            self._scored_id, self.scoring = None, {"busy": False}
 
     def train(self, attitude: str) -> None:
-        """Start now, or as soon as the training under way ends. Scoring gives way."""
+        """Start training now, or as soon as the training under way ends. This cancels scoring."""
         with self._lock:
             if self.training["busy"]:
-                self._next = attitude
+                self._queued_attitude = attitude
                 return
-            choice, curves = self.choices.of(attitude), TrainingCurves()
+            choice, curves = self.choices.current(attitude), TrainingCurves()
             self._stop_scoring()
-            started = {"busy": True, "task": "Training", "fraction": 0, "curves": []}
-            self.training = started | {"attitude": attitude}
 
             def work(progress: Progress) -> None:
                 start = _with_weights(self._project, self.choices.starting_model(attitude))
-                self._own = self._project.train(
+                self._trained_id = self._project.train(
                     attitude,
                     **asdict(choice),
                     start_from=start if start and start.annotator == choice.annotator else None,
                     progress=progress,
                 ).id
 
-            @throttled
             def show(update: Update) -> None:
-                now = {"task": update.task, "fraction": update.fraction, "curves": curves.points()}
-                self.training = self.training | now
+                status: TaskStatus = {
+                    "busy": True,
+                    "task": update.task,
+                    "fraction": update.fraction,
+                }
+                self.training = {**status, "curves": curves.points(), "attitude": attitude}
 
             def report(update: Update) -> None:
                 curves.add(update)
-                show(update)
+                show_throttled(update)
 
+            show(Update("Training", 0))
+            show_throttled = throttled(show)
             self._worker.add(Job(work, report, lambda error: self._ended(error, attitude, curves)))
 
     def prepare(self, attitude: str) -> None:
-        """Work out the features ahead of the first training, which will report any fault."""
+        """Compute and cache the features ahead of the first training, which reports any error."""
 
         def work(progress: Progress) -> None:
             labelled = sorted({(s.recording, s.actor) for s in self._project.spans(attitude)})
@@ -128,69 +149,88 @@ class TrainState(ErasableState):
         self._worker.add(Job(work, silent, lambda error: None))
 
     def cancel(self) -> None:
+        """Cancel all training and scoring, including any that has yet to start."""
         with self._lock:
-            self._next = None
+            self._queued_attitude = None
             self._worker.cancel_all()
 
     def score(self, model: Model | None) -> None:
-        """Show the scores of `model`, working them out unless that is done or under way."""
+        """Show the scores of `model`, computing them unless that is done or under way."""
         with self._lock:
-            wanted = model.id if model else None
-            if self.training["busy"] or wanted == self._scored:
+            model_id = model.id if model else None
+            if self.training["busy"] or model_id == self._scored_id:
                 return
             self._stop_scoring()
-            someone_elses = self._scored is not None and wanted != self._own
-            self._scored = wanted
+            trained_elsewhere = self._scored_id is not None and model_id != self._trained_id
+            self._scored_id = model_id
             if model is None:
                 self.scoring = {"busy": False}
                 return
-            # Figures for the same attitude stay up, dimmed, until the new ones come.
-            same = self.scoring.get("attitude") == model.attitude
-            old = {key: self.scoring.get(key) for key in ("attitude", "rows")} if same else {}
-            self.scoring = {"busy": True, **old}
-            result: dict[str, Any] = {}
+            # Scores for the same attitude stay on show, dimmed, until the new ones come.
+            if self.scoring.get("attitude") == model.attitude:
+                self.scoring = {
+                    "busy": True,
+                    "attitude": model.attitude,
+                    "rows": self.scoring["rows"],
+                }
+            else:
+                self.scoring = {"busy": True}
+            result: ScoringStatus = {"busy": False, "attitude": model.attitude}
 
             def work(progress: Progress) -> None:
-                # Whoever has just trained it is fitting its folds, which every tab can then use.
-                for _ in range(_TURNS_TO_WAIT if someone_elses else 0):
+                # The tab that trained the model is fitting its folds, which every tab can then use.
+                for _ in range(_WAIT_STEPS if trained_elsewhere else 0):
                     progress(Update("Waiting", 0))
-                    time.sleep(_TURN_SECONDS)
+                    time.sleep(_WAIT_STEP_SECONDS)
                 result["changes"] = self._project.changes()
                 comparison = self._project.score(model, progress=progress)
-                rows = [[name, _f1_where_labelled(s)] for name, s in comparison.scores.items()]
-                result.update(attitude=model.attitude, rows=rows, notes=list(comparison.notes))
+                result["rows"] = [(n, _f1_where_labelled(s)) for n, s in comparison.scores.items()]
+                result["notes"] = comparison.notes
 
             def ended(error: Exception | None) -> None:
                 with self._lock:
                     if self._scoring_job is job:
-                        self.scoring = {"busy": False, **(outcome(error) if error else result)}
+                        self.scoring = {**final_status(error)} if error else result
 
             job = self._scoring_job = Job(work, silent, ended)
             self._worker.add(job)
 
     def wait(self, seconds: float | None = None) -> bool:
+        """Block until no work is left. Return False if that takes longer than `seconds`."""
         return self._worker.wait(seconds)
 
+    def _input_changes(self) -> dict[str, int]:
+        """Return the counts of changes to all that a training depends on."""
+        return {topic: n for topic, n in self._project.changes().items() if topic != "models"}
+
     def _ended(self, error: Exception | None, attitude: str, curves: TrainingCurves) -> None:
+        """Show how a training ended, and start the next if Train was pressed meanwhile."""
         with self._lock:
             with suppress(StorageError):
-                self._ended_on = self._inputs()
-            shown = [] if error else curves.points()
-            self.training = {"busy": False, "curves": shown, "attitude": attitude} | (
-                outcome(error) if error else {}
-            )
-            following, self._next = self._next, None
-            if following is not None:
-                self.train(following)
-        self._trained()
+                self._inputs_at_end = self._input_changes()
+            points = [] if error else curves.points()
+            self.training = {**final_status(error), "curves": points, "attitude": attitude}
+            queued, self._queued_attitude = self._queued_attitude, None
+            if queued is not None:
+                self.train(queued)
+        self._on_trained()
 
     def _stop_scoring(self) -> None:
         if self._scoring_job and self.scoring["busy"]:
             self._scoring_job.cancel()
-            self._scored = -1
+            self._scored_id = _INTERRUPTED
         self._scoring_job = None
 
 
+def _with_weights(project: Project, model: Model | None) -> Model | None:
+    """Return a model with its weights, or None if they cannot be read, so that training goes on."""
+    try:
+        return project.models[model.title] if model else None
+    except (StorageError, NotFoundError):
+        return None
+
+
 def _f1_where_labelled(score: DetectorScore) -> list[float | None]:
+    """Return the F1 of each value, or None for a value that has no labels."""
     labelled = score.pooled.sum(axis=1) > 0
-    return [f1 if labelled[place] else None for place, f1 in enumerate(score.f1.values())]
+    return [f1 if labelled[index] else None for index, f1 in enumerate(score.f1.values())]

@@ -15,7 +15,7 @@ from workbench.project.project import Project
 
 @dataclass(frozen=True)
 class TrainingChoice:
-    """Arguments of `Project.train`. With no `annotator`, it learns from the labels in force."""
+    """The arguments for `Project.train`. With no `annotator`, it uses the labels in force."""
 
     recipe: str
     features: str
@@ -26,13 +26,14 @@ class TrainingChoice:
     def checked(
         cls, recipe: str, features: str | None = None, settings: Mapping[str, Any] | None = None
     ) -> "TrainingChoice":
+        """Return a validated choice. Without `features`, it has the recipe's default ones."""
         chosen = recipe_named(recipe)
-        every = chosen.settings_with(settings)
-        given = {name: every[name] for name in settings or ()}
+        validated = chosen.settings_with(settings)
+        given = {name: validated[name] for name in settings or ()}
         return cls(chosen.name, feature_set(features or chosen.features).name, given)
 
     def unusual(self) -> Iterator[tuple[str, "TrainingChoice"]]:
-        """Yield each choice that is not the usual one, in words, with what clearing it leaves."""
+        """Yield a description of each part that is not the default, and the choice without it."""
         recipe, (base, off) = recipe_named(self.recipe), split_name(self.features)
         if self.annotator is not None:
             whose = "the majority's" if self.annotator == MAJORITY else f"only {self.annotator}'s"
@@ -55,7 +56,7 @@ class TrainingChoice:
 
 
 class TrainingChoices:
-    """Each attitude's choice is saved in the project, so every tab and every visit has it.
+    """Each attitude's `TrainingChoice`, which is saved in the project for all tabs and visits.
 
     Until one is made, Train uses the latest model's recipe, features and settings. A `recipe` or
     `features` given to the session comes before both, until a choice is made or a model is
@@ -66,17 +67,18 @@ class TrainingChoices:
         self._project = project
         self._default = TrainingChoice.checked(recipe or DEFAULT_RECIPE, features)
         self._is_given = bool(recipe or features)
-        # These go by the attitude's id, which a rename keeps. A read-only project saves no choice.
+        # The keys are attitudes' ids, which a rename keeps. A read-only project saves no choice.
         self._unsaved: dict[int, TrainingChoice] = {}
         self._chosen_since: set[int] = set()
         described = (m for name in project.attitudes for m in project.models.described(name))
         self._newest_model = max((m.id or 0 for m in described), default=0) if self._is_given else 0
 
-    def of(self, attitude: str | None) -> TrainingChoice:
+    def current(self, attitude: str | None) -> TrainingChoice:
+        """Return how the Train button would train an attitude now."""
         if attitude is None:
             return self._default
         saved, start = self._project.saved_choices(attitude), self.starting_model(attitude)
-        choice = self._session_choice(attitude) or _saved_or_followed(saved.get("training"), start)
+        choice = self._session_choice(attitude) or _saved_or_inherited(saved.get("training"), start)
         choice = choice or TrainingChoice.checked(DEFAULT_RECIPE)
         if start and start.recipe == choice.recipe:
             usual = recipe_named(choice.recipe).settings
@@ -92,29 +94,28 @@ class TrainingChoices:
     def choose(
         self, attitude: str | None, recipe: str, features: str | None, settings: Mapping[str, Any]
     ) -> None:
-        """Other settings are the latest model's, if it has this recipe, or else the defaults."""
+        """Save a choice for an attitude.
+
+        Settings that are not given are the latest model's if it has this recipe, or the defaults.
+        """
         choice = TrainingChoice.checked(recipe, features, settings)
-        attitude = _required(attitude)
+        attitude = _require_attitude(attitude)
         key, _ = self._project.attitudes.find(attitude)
         if self._project.read_only:
             self._unsaved[key] = choice
             return
-        training = {
-            "recipe": choice.recipe,
-            "features": choice.features,
-            "settings": choice.settings,
-        }
+        training = {key: getattr(choice, key) for key in ("recipe", "features", "settings")}
         self._project.save_choices(attitude, training=training)
         self._chosen_since.add(key)
 
     def learn_from(self, attitude: str | None, annotator: str | None) -> None:
         """Choose one annotator's labels, the `majority`, or with None the labels in force."""
         name = None if annotator is None else checked_name("annotator", annotator)
-        self._project.save_choices(_required(attitude), annotator=name)
+        self._project.save_choices(_require_attitude(attitude), annotator=name)
 
     def clear(self, attitude: str | None, text: str) -> None:
-        """Take back the unusual choice that has this text, if it is still in force."""
-        now = self.of(attitude)
+        """Reset the unusual choice that has this description, if it is still in force."""
+        now = self.current(attitude)
         cleared = dict(now.unusual()).get(text, now)
         if cleared.annotator != now.annotator:
             self.learn_from(attitude, None)
@@ -124,10 +125,11 @@ class TrainingChoices:
     def keep(self, attitude: str) -> None:
         """Save the present choice, so that it no longer follows the latest model."""
         if self._session_choice(attitude) is None:
-            now = self.of(attitude)
+            now = self.current(attitude)
             self.choose(attitude, now.recipe, now.features, now.settings)
 
     def _session_choice(self, attitude: str) -> TrainingChoice | None:
+        """Return the choice that holds for this session only, such as its `recipe` option."""
         if not (self._is_given or self._unsaved):
             return None
         key, _ = self._project.attitudes.find(attitude)
@@ -137,16 +139,19 @@ class TrainingChoices:
         return self._unsaved.get(key, self._default if still_given else None)
 
 
-def _required(attitude: str | None) -> str:
+def _require_attitude(attitude: str | None) -> str:
     if attitude is None:
         raise InputError("Make an attitude first. Each one has its own way of training.")
     return attitude
 
 
-def _saved_or_followed(
+def _saved_or_inherited(
     saved: Mapping[str, Any] | None, start: Model | None
 ) -> TrainingChoice | None:
-    """A recipe or features that another notebook registered may be unknown here."""
+    """Return the saved choice, or else that of the model `start`, or None if neither can be used.
+
+    Either may name a recipe or features that only another notebook has registered.
+    """
     with suppress(WorkbenchError, TypeError):
         if saved:
             return TrainingChoice.checked(**saved)

@@ -4,14 +4,18 @@ import pythreejs as three
 import traitlets
 from ipywidgets import widget_serialization
 
-from workbench.ui.bridge.browser import SharedState, linked
+from workbench.ui.bridge.shared_state import SharedState
+from workbench.ui.bridge.traits import linked
 
 
 class Viewport(SharedState):
-    """The browser fills `cast` and moves it, so playing sends no messages.
+    """The pythreejs objects of one 3D view.
 
-    pythreejs does not hand out three.js itself. `samples` holds one object of each kind that the
-    browser builds with, and it takes their constructors.
+    Attributes:
+        scene: The scene, to which users may add objects of their own.
+        cast: The group that the browser fills and animates, so that playing sends no messages.
+        samples: One object of each kind that the browser builds with. The browser takes their
+            constructors, because pythreejs does not expose three.js itself.
     """
 
     renderer = linked(three.Renderer)
@@ -21,13 +25,13 @@ class Viewport(SharedState):
 
     def __init__(self) -> None:
         camera = three.PerspectiveCamera(position=(4, 4, 6), fov=38, near=0.1, far=200)
-        cast, target = three.Group(), three.Object3D()
+        group, target = three.Group(), three.Object3D()
         shadow = three.DirectionalLightShadow(mapSize=(1536, 1536), radius=1.5)
         sun = three.DirectionalLight(
             "#fff4e4", 0.42, position=(3, 12, 4), target=target, shadow=shadow, castShadow=True
         )
         sky = three.HemisphereLight("#ffffff", "#bdb6ae", 0.7)
-        self.scene = three.Scene(children=[sky, sun, target, cast], background=None)
+        self.scene = three.Scene(children=[sky, sun, target, group], background=None)
         controls = three.OrbitControls(controlling=camera, maxPolarAngle=1.54, maxDistance=80)
         renderer = three.Renderer(
             self.scene, camera, controls=[controls], antialias=True, alpha=True, clearOpacity=0
@@ -46,10 +50,6 @@ class Viewport(SharedState):
             "Depth": three.MeshDepthMaterial(),
             "Mesh": three.Mesh(box, lit),
         }
-        super().__init__(renderer=renderer, cast=cast, sun=sun, samples=samples)
-        self._parts = [renderer, controls, self.scene, camera, sky, sun, shadow, target, cast]
-
-    def close(self) -> None:
-        for widget in [*getattr(self, "_parts", ()), *self.samples.values()]:
-            widget.close()
-        super().close()
+        super().__init__(renderer=renderer, cast=group, sun=sun, samples=samples)
+        parts = [renderer, controls, self.scene, camera, sky, sun, shadow, target, group]
+        self._cleanups += tuple(part.close for part in reversed([*parts, *samples.values()]))

@@ -2,24 +2,29 @@
 
 from typing import Any
 
-import traitlets
-
 from workbench.characters.audience.run import VirtualAudience
 from workbench.errors import InputError
 from workbench.project.project import Project
-from workbench.ui.bridge.browser import linked, synced
+from workbench.ui.bridge.traits import linked
 from workbench.ui.pages.audience.audience_state import AudienceState
 from workbench.ui.state.session import Session
-from workbench.ui.state.viewport import Viewport
-from workbench.ui.views.session_view import SessionView
+from workbench.ui.views.session_view import Page
 
 
-class Audience(SessionView):
-    """A virtual audience to speak to, and its operator's controls. `run` is the one on show."""
+class Audience(Page):
+    """A page with a virtual audience to speak to, and the controls of the audience's operator.
+
+    Args:
+        source: A project, or a `Session` to share with other views.
+        run: The audience to show. By default it is a new, neutral one.
+        height: The height in pixels, or None to fill the window.
+        **options: The options of `Session`, such as `recording`, if `source` is a project.
+
+    Example:
+        Audience(project, VirtualAudience("bored", 12))
+    """
 
     _audience_state = linked(AudienceState)
-    _viewport = linked(Viewport)
-    _height = synced(traitlets.Int(None, allow_none=True))
 
     def __init__(
         self,
@@ -31,12 +36,11 @@ class Audience(SessionView):
     ) -> None:
         if not isinstance(run, VirtualAudience | None):
             raise InputError(f'Give a run such as VirtualAudience("bored") (found {run!r:.60}).')
-        traits = {
-            "_audience_state": AudienceState(lambda: self.session, run),
-            "_viewport": Viewport(),
-        }
-        super().__init__("pages/audience/page.js", source, options, _height=height, **traits)
+        session = self._use_session(source, options)
+        state = AudienceState(session.project, run or VirtualAudience())
+        super().__init__("pages/audience/page.js", session, height, _audience_state=state)
 
     @property
     def run(self) -> VirtualAudience:
+        """The audience on show. It is replaced when a new run is begun on the page."""
         return self._audience_state.live.audience

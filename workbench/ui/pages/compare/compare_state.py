@@ -1,15 +1,12 @@
 """The state behind the Compare page."""
 
 import time
-from collections.abc import Callable
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
-
-import traitlets
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from workbench.errors import InputError
 from workbench.evaluation.comparison import Comparison
-from workbench.evaluation.comparison_text import STARS, csv_table, statistics_note, weights_table
+from workbench.evaluation.comparison_text import csv_table
 from workbench.evaluation.contender import Contender
 from workbench.evaluation.folds import SPLITS
 from workbench.evaluation.parallel import Workers
@@ -17,67 +14,109 @@ from workbench.formats.delimited import table_bytes
 from workbench.labels.history import Subject
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
-from workbench.ui.bridge.background import BackgroundTask
-from workbench.ui.bridge.browser import synced
+from workbench.ui.bridge.background import IDLE, TaskStatus
 from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.state.snapshots import plain_figure, records
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.tables import TableData, figure_data, table_data
+from workbench.ui.bridge.traits import Synced, from_attributes
+from workbench.ui.pages.compare.results import (
+    ComparisonResults,
+    MomentList,
+    VerdictText,
+    comparison_results,
+    longest_moments,
+    verdict_text,
+)
+from workbench.ui.state.project_watcher import ChangeCounts
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_MOMENTS = 300
+
+class RecordingFilter(TypedDict, total=False):
+    """Narrows a comparison's results to one stage, batch or recording."""
+
+    stage: str
+    batch: str
+    recording: str
+
+
+class ModelRow(TypedDict):
+    """The attributes of a saved `Model` that the history of models shows."""
+
+    id: int
+    title: str
+    name: str | None
+    recipe: str
+    features: str
+    created: str
+    starred: bool
+    labelled_seconds: float
+    restored_from: str | None
+    annotator: str | None
+    saw_erased: bool
+
+
+class HistoryScores(TypedDict):
+    """Each saved model's id, F1 for each value and note, on the labels as of `changes`."""
+
+    attitude: str
+    changes: ChangeCounts
+    rows: list[tuple[int, list[float | None], str]]
+
+
+class LabelChangeList(MomentList):
+    """The labels that changed. `kinds` has each old value, new value and total of seconds."""
+
+    kinds: list[tuple[str, str, float]]
+
+
+class LabelTotals(TypedDict):
+    """Tables and plotly charts of how much is labelled with each value."""
+
+    tables: list[TableData]
+    charts: list[dict[str, Any]]
 
 
 class CompareState(ErasableState):
-    """What takes long is pushed, as `results` and `scores`. The page asks for everything else."""
+    """The Compare page's state. Slow results arrive as traits, and the page asks for the rest.
 
-    running = synced(traitlets.Dict({"busy": False}))
-    results = synced(traitlets.Dict())
-    rescoring = synced(traitlets.Dict({"busy": False}))
-    scores = synced(traitlets.Dict())
+    Attributes:
+        running: The progress of a comparison, which ends in `results`.
+        rescoring: The progress of scoring every saved model again, which ends in `scores`.
+    """
+
+    running = Synced[TaskStatus](IDLE)
+    results = Synced[ComparisonResults | None]()
+    rescoring = Synced[TaskStatus](IDLE)
+    scores = Synced[HistoryScores | None]()
 
     def __init__(self, project: Project, workers: Workers) -> None:
         super().__init__(project)
         self.comparison: Comparison | None = None
         self._workers = workers
         self._history: pd.DataFrame | None = None
-        self._running = BackgroundTask(lambda state: self.set_trait("running", state))
-        self._rescoring = BackgroundTask(lambda state: self.set_trait("rescoring", state))
-        actions: dict[str, Callable[..., Any]] = {
-            "run": self._run,
-            "cancel": self._running.cancel,
-            "verdict": lambda name, other: _verdict(self._shown(), name, other),
-            "spread": lambda **choice: plain_figure(self._shown().spread(**choice)),
-            "matrices": self._matrices,
-            "moments": lambda **which: _longest(self._shown().moments(**which)),
-            "answers": self._answers,
-            "export": self._export,
-            "models": self._models,
-            "rescore": self._rescore,
-            "stop rescoring": self._rescoring.cancel,
-            "history chart": self._history_chart,
-            "rename": project.rename_model,
-            "star": project.star_model,
-            "restore": lambda model: project.restore_model(model).title,
-            "delete": project.delete_model,
-            "changes": self._changes,
-            "overview": self._overview,
-            "plotly": files("plotly").joinpath("package_data", "plotly.min.js").read_bytes,
-        }
-        self.answer(actions)
-
-    def close(self) -> None:
-        for errand in (self._running, self._rescoring) if hasattr(self, "_rescoring") else ():
-            errand.cancel()
-        super().close()
+        self._compare_task = self._background_task(CompareState.running)
+        self._rescore_task = self._background_task(CompareState.rescoring)
 
     def discard(self) -> None:
-        said = "A participant was erased, so the comparison was dropped. Compare again."
-        self._running.reset(said if self.comparison or self.running["busy"] else "")
-        self._rescoring.reset()
-        self.comparison, self._history, self.results, self.scores = None, None, {}, {}
+        """Drop the comparison and the models' scores, and tell the page why."""
+        message = "A participant was erased, so the comparison was dropped. Compare again."
+        self._compare_task.reset(message if self.comparison or self.running["busy"] else "")
+        self._rescore_task.reset()
+        self.comparison = self._history = self.results = self.scores = None
 
-    def _run(self, attitude: str, recipes: list[list[str]], models: list[str], by: str) -> None:
+    def _require_comparison(self) -> Comparison:
+        if self.comparison is None:
+            raise InputError("Nothing has been compared yet.")
+        return self.comparison
+
+    @request("run")
+    def _compare(
+        self, attitude: str, recipes: list[tuple[str, str]], models: list[str], by: str
+    ) -> None:
+        """Start comparing saved models and recipes, each of which is paired with a feature set."""
+
         def work(progress: Progress) -> None:
             changes, began = self._project.changes(), time.monotonic()
             comparison = self._project.compare(
@@ -89,122 +128,129 @@ class CompareState(ErasableState):
                 jobs=self._workers.jobs,
                 scheduler=self._workers.scheduler,
             )
-            progress(Update("Weighing it up", 1))
-            results = _results(comparison) | {
-                "changes": changes,
-                "seconds": time.monotonic() - began,
-            }
-            progress(Update("Weighing it up", 1))
+            progress(Update("Preparing the results", 1))
+            results = comparison_results(comparison, changes, time.monotonic() - began)
+            # This raises if the work was cancelled meanwhile, as it is by an erasure.
+            progress(Update("Preparing the results", 1))
             self.comparison, self.results = comparison, results
 
-        self._running.start(work)
+        self._compare_task.start(work)
 
-    def _shown(self) -> Comparison:
-        if self.comparison is None:
-            raise InputError("Nothing has been compared yet.")
-        return self.comparison
+    @request("cancel")
+    def _cancel(self) -> None:
+        self._compare_task.cancel()
 
-    def _matrices(self, **where: str) -> list[tuple[str, Any]]:
-        found = self._shown()
-        return [(n, found.confusion(n, **where).to_numpy().tolist()) for n in found.entries]
+    @request("verdict")
+    def _verdict(self, name: str, other: str) -> VerdictText:
+        return verdict_text(self._require_comparison(), name, other)
 
+    @request("spread")
+    def _spread_chart(self, split: str | None, measure: str) -> dict[str, Any]:
+        return figure_data(self._require_comparison().spread(split, measure))
+
+    @request("matrices")
+    def _matrices(self, **where: Unpack[RecordingFilter]) -> list[tuple[str, list[list[int]]]]:
+        """Return each contender's name and confusion matrix, in seconds by label and answer."""
+        comparison = self._require_comparison()
+        return [(n, comparison.confusion(n, **where).values.tolist()) for n in comparison.entries]
+
+    @request("moments")
+    def _moments(
+        self,
+        name: str,
+        label: int | None = None,
+        answer: int | None = None,
+        **where: Unpack[RecordingFilter],
+    ) -> MomentList:
+        return longest_moments(self._require_comparison().moments(name, label, answer, **where))
+
+    @request("answers")
     def _answers(self, recording: str, actor: str) -> bytes:
-        """Each contender's in turn, or nothing for a person who was not scored."""
-        entries, who = self._shown().entries.values(), Subject(recording, actor)
+        """Return each contender's answers in turn, or nothing for a person who was not scored."""
+        entries, who = self._require_comparison().entries.values(), Subject(recording, actor)
         return b"".join(entry.answers[who].tobytes() for entry in entries if who in entry.answers)
 
+    @request("export")
     def _export(self, kind: str) -> bytes:
+        """Return the HTML `report`, or a CSV file of the `scores` or of the `recordings`."""
         from workbench.evaluation.report import report
 
         if kind == "report":
-            return report(self._shown()).encode()
-        return table_bytes(csv_table(self._shown(), by_recording=kind == "recordings"))
+            return report(self._require_comparison()).encode()
+        return table_bytes(csv_table(self._require_comparison(), by_recording=kind == "recordings"))
 
-    def _models(self, attitude: str) -> list[dict[str, Any]]:
-        keys = "id title name recipe features created starred labelled_seconds restored_from"
-        keys += " annotator saw_erased"
-        models = self._project.models.described(attitude)
-        return [{key: getattr(model, key) for key in keys.split()} for model in reversed(models)]
+    @request("plotly")
+    def _plotly_source(self) -> bytes:
+        return files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
 
+    @request("models")
+    def _list_models(self, attitude: str) -> list[ModelRow]:
+        return [
+            from_attributes(ModelRow, m) for m in self._project.models.described(attitude)[::-1]
+        ]
+
+    @request("rename")
+    def _rename_model(self, model: str, name: str | None) -> None:
+        self._project.rename_model(model, name)
+
+    @request("star")
+    def _star_model(self, model: str, starred: bool) -> None:
+        self._project.star_model(model, starred)
+
+    @request("restore")
+    def _restore_model(self, model: str) -> str:
+        return self._project.restore_model(model).title
+
+    @request("delete")
+    def _delete_model(self, model: str) -> None:
+        self._project.delete_model(model)
+
+    @request("rescore")
     def _rescore(self, attitude: str) -> None:
+        """Start scoring every saved model of an attitude on the labels as they are now."""
+
         def work(progress: Progress) -> None:
             changes = self._project.changes()
             history = self._history = self._project.model_history(attitude, progress=progress)
-            f1 = records(history.filter(regex="^F1 "))["rows"]
+            f1 = table_data(history.filter(regex="^F1 "))["rows"]
             rows = zip(history.index.tolist(), f1, history["note"], strict=True)
             self.scores = {"attitude": attitude, "changes": changes, "rows": list(rows)}
 
-        self._rescoring.start(work)
+        self._rescore_task.start(work)
 
+    @request("stop rescoring")
+    def _stop_rescoring(self) -> None:
+        self._rescore_task.cancel()
+
+    @request("history chart")
     def _history_chart(self, attitude: str) -> dict[str, Any] | None:
-        """Models may have been renamed or deleted since they were scored."""
+        """Chart the saved models' scores, allowing for any that were renamed or deleted since."""
         from workbench.evaluation.charts import history_chart
 
-        if self._history is None or self.scores.get("attitude") != attitude:
+        if self._history is None or not self.scores or self.scores["attitude"] != attitude:
             return None
         titles = {model.id: model.title for model in self._project.models.described(attitude)}
         history = self._history.assign(model=self._history.index.map(titles))
-        return plain_figure(history_chart(history.dropna(subset="model")))
+        return figure_data(history_chart(history.dropna(subset="model")))
 
-    def _changes(self, old: str, new: str | None) -> dict[str, Any]:
+    @request("changes")
+    def _label_changes(self, old: str, new: str | None) -> LabelChangeList:
+        """Return how the labels changed between two models, or since `old` if `new` is None."""
         table = self._project.label_changes(old, new).fillna("")
         seconds = (table["end"] - table["start"]).groupby([table["before"], table["after"]]).sum()
-        return _longest(table) | {"kinds": [(*kind, total) for kind, total in seconds.items()]}
+        return {**longest_moments(table), "kinds": [(*kind, n) for kind, n in seconds.items()]}
 
-    def _overview(self, attitude: str) -> dict[str, Any] | None:
+    @request("overview")
+    def _label_totals(self, attitude: str) -> LabelTotals | None:
         from workbench.evaluation.charts import labels_chart
 
-        each = self._project.label_overview(attitude, "recording")
-        if each.empty:
+        by_recording = self._project.label_overview(attitude, "recording")
+        if by_recording.empty:
             return None
         value = self._project.attitudes[attitude].values[-1]
-        varying = [key for key in SPLITS if each[key].nunique() > 1]
+        groupings = (None, *(k for k in SPLITS if by_recording[k].nunique() > 1), "participant")
+        charts = [labels_chart(by_recording, value, by) for by in ("stage", "participant")]
         return {
-            "tables": [
-                records(self._project.label_overview(attitude, by))
-                for by in (None, *varying, "participant")
-            ],
-            "charts": [
-                plain_figure(labels_chart(each, value, by)) for by in ("stage", "participant")
-            ],
+            "tables": [table_data(self._project.label_overview(attitude, by)) for by in groupings],
+            "charts": [figure_data(chart) for chart in charts],
         }
-
-
-def _results(comparison: Comparison) -> dict[str, Any]:
-    examples, statistics = comparison.data.examples, comparison.statistics()
-    return {
-        "attitude": comparison.attitude,
-        "title": comparison.title,
-        "values": comparison.values,
-        "classes": comparison.classes,
-        "rate": comparison.data.rate,
-        "sharesPeople": comparison.shares_people,
-        "notes": comparison.notes,
-        "verdicts": [_verdict(comparison, v.name, v.other) for v in comparison.verdicts],
-        "labelFlicker": next(iter(comparison.entries.values())).timing.label_flicker,
-        "rows": [
-            entry.summary()
-            | {"name": name, "saved": entry.saved, "f1": list(entry.score.f1.values())}
-            for name, entry in comparison.entries.items()
-        ],
-        "groups": {
-            key: sorted({str(e.metadata[key]) for e in examples if key in e.metadata})
-            for key in comparison.splits
-        },
-        "weights": [
-            {"name": name, "key": STARS, **records(weights_table(table).reset_index(names="fit"))}
-            for name, table in comparison.coefficients().items()
-        ],
-        "statistics": [{"title": title, **records(t)} for title, t in statistics.items()],
-        "statisticsNote": statistics_note(statistics),
-    }
-
-
-def _verdict(comparison: Comparison, name: str, other: str) -> dict[str, str]:
-    verdict = comparison.verdict(name, other)
-    return {"call": verdict.call, "claim": verdict.claim, "grounds": verdict.grounds}
-
-
-def _longest(moments: "pd.DataFrame") -> dict[str, Any]:
-    order = (moments["start"] - moments["end"]).sort_values(kind="stable").index
-    return {"count": len(moments), "moments": moments.loc[order[:_MOST_MOMENTS]].to_dict("records")}

@@ -2,27 +2,30 @@
 
 from typing import Any
 
-import traitlets
-
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.parallel import Workers
 from workbench.project.project import Project
-from workbench.ui.bridge.browser import linked, synced
+from workbench.ui.bridge.traits import linked
 from workbench.ui.pages.compare.compare_state import CompareState
-from workbench.ui.state.session import Session, project_of
-from workbench.ui.state.viewport import Viewport
-from workbench.ui.views.session_view import SessionView
+from workbench.ui.state.session import Session
+from workbench.ui.views.session_view import Page
 
 
-class Compare(SessionView):
-    """Compares recipes and models, and has the history of models and an overview of the labels.
+class Compare(Page):
+    """A page that compares recipes and models, with the models' history and the labels' totals.
 
-    `jobs` and `scheduler` say where folds are trained, as in `Project.compare`.
+    Args:
+        source: A project, or a `Session` to share with other views.
+        height: The height in pixels, or None to fill the window.
+        jobs: The number of processes that train the folds, as in `Project.compare`.
+        scheduler: The address of a Dask scheduler to train them on, as in `Project.compare`.
+        **options: The options of `Session`, such as `recording`, if `source` is a project.
+
+    Example:
+        Compare(project)
     """
 
     _compare_state = linked(CompareState)
-    _viewport = linked(Viewport)
-    _height = synced(traitlets.Int(None, allow_none=True))
 
     def __init__(
         self,
@@ -33,15 +36,12 @@ class Compare(SessionView):
         scheduler: str | None = None,
         **options: Any,
     ) -> None:
-        project = project_of(source)
-        traits = {
-            "_compare_state": CompareState(project, Workers(jobs, scheduler)),
-            "_viewport": Viewport(),
-        }
-        super().__init__("pages/compare/page.js", source, options, _height=height, **traits)
+        workers = Workers(jobs, scheduler)
+        session = self._use_session(source, options)
+        state = CompareState(session.project, workers)
+        super().__init__("pages/compare/page.js", session, height, _compare_state=state)
 
     @property
     def comparison(self) -> Comparison | None:
-        """What the page last compared."""
-        comparison: Comparison | None = self._compare_state.comparison
-        return comparison
+        """The page's latest comparison, or None if it has none."""
+        return self._compare_state.comparison

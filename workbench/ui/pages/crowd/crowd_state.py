@@ -1,12 +1,10 @@
 """The state behind the Crowd page."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
-import traitlets
 
 from workbench.characters.attention import REASONS, GazeStyle
 from workbench.characters.turning import Turn
@@ -14,123 +12,208 @@ from workbench.detectors.weighted_cues import CHOSEN_CUES, NEEDED, USUAL_WEIGHTS
 from workbench.errors import InputError, WorkbenchError
 from workbench.features.yumak import CUES
 from workbench.progress import Progress
-from workbench.project.characters.crowds import Judge
-from workbench.project.project import Project
-from workbench.ui.bridge.background import BackgroundTask
-from workbench.ui.bridge.browser import synced
+from workbench.ui.bridge.background import IDLE, TaskStatus
 from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.state import snapshots
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.tables import TableData, table_data
+from workbench.ui.bridge.traits import Synced
 from workbench.ui.state.session import Session
+from workbench.ui.state.shown_labels import LabelRow, label_rows
 
-_EQUAL = dict.fromkeys(CUES, 2.0) | {NEEDED: 9.0}
+CueWeights = dict[str, float]
+_EQUAL_WEIGHTS = dict.fromkeys(CUES, 2.0) | {NEEDED: 9.0}
+
+
+class CrowdPresets(TypedDict):
+    """The published weights of the cues, equal weights, and the default style of gaze."""
+
+    published: Mapping[str, float]
+    equal: CueWeights
+    style: GazeStyle
+
+
+class PackedCues(TypedDict):
+    """A recording's cues. `data` is uint8 [frames, people, cues], where 255 stands for 1."""
+
+    key: str
+    names: Sequence[str]
+    data: bytes
+    absent: list[str]
+
+
+class PackedGaze(TypedDict):
+    """Where the character looks, at `rate` frames a second.
+
+    Attributes:
+        targets: int16 [frames], an index among the people, or -1 for nobody.
+        reasons: uint8 [frames], an index into `reasonNames`.
+        turns: float32 [frames, 5], the angles of `Turn` in degrees.
+    """
+
+    rate: float
+    targets: bytes
+    reasons: bytes
+    reasonNames: Sequence[str]
+    turns: bytes
+
+
+class CrowdGaze(TypedDict):
+    """The people's scores and labels in a whole recording, and the character's gaze.
+
+    Attributes:
+        scores: float32 [frames, people], at `rate` frames a second.
+        tally: The rows of `Project.compare_gaze`.
+        problem: Why `looks` or `tally` is missing.
+    """
+
+    recording: str
+    people: Sequence[str]
+    rate: float
+    scores: bytes
+    labels: list[list[LabelRow]]
+    looks: NotRequired[PackedGaze]
+    tally: NotRequired[list[list[float]]]
+    problem: NotRequired[str]
+
+
+class WhatIfGaze(TypedDict):
+    """The result of `Project.gaze_if`. `turn` has the angles of `Turn`, in degrees."""
+
+    scores: list[tuple[str, float]]
+    cues: list[tuple[str, list[float]]]
+    target: str | None
+    reason: str
+    turn: list[float]
+
+
+class CrowdModel(TypedDict):
+    """A saved model, with its weights if it is a weighted sum of the cues."""
+
+    title: str
+    recipe: str
+    weights: CueWeights | None
+
+
+class FittedWeights(TypedDict):
+    """The model whose weights were just fitted to the labels, and its table of coefficients."""
+
+    title: str
+    weights: CueWeights
+    notes: Sequence[str]
+    table: TableData
 
 
 class CrowdState(ErasableState):
-    """`cues` and `gaze` are of a whole recording, so that playing it sends nothing."""
+    """The Crowd page's state. `cues` and `gaze` cover a whole recording, so playing sends nothing.
 
-    presets = synced(
-        traitlets.Dict({"published": USUAL_WEIGHTS, "equal": _EQUAL, "style": asdict(GazeStyle())})
+    In requests, `judge` is what scores the people: a model's title, or weights for the cues.
+    """
+
+    presets = Synced[CrowdPresets](
+        {"published": USUAL_WEIGHTS, "equal": _EQUAL_WEIGHTS, "style": GazeStyle()}
     )
-    cues = synced(traitlets.Dict())
-    gaze = synced(traitlets.Dict())
-    fitting = synced(traitlets.Dict({"busy": False}))
-    fitted = synced(traitlets.Dict())
+    cues = Synced[PackedCues | None]()
+    gaze = Synced[CrowdGaze | None]()
+    fitting = Synced[TaskStatus](IDLE)
+    fitted = Synced[FittedWeights | None]()
 
-    def __init__(self, project: Project, session: Callable[[], Session]) -> None:
-        super().__init__(project)
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.project)
         self._session = session
-        self._fitting = BackgroundTask(lambda state: self.set_trait("fitting", state))
-        actions: dict[str, Callable[..., Any]] = {
-            "watch": self._watch,
-            "suppose": self._suppose,
-            "models": self._models,
-            "saved choice": lambda attitude: project.saved_choices(attitude).get("crowd"),
-            "save choice": lambda attitude, **choice: project.save_choices(attitude, crowd=choice),
-            "fit": self._fit,
-            "cancel": self._fitting.cancel,
-            "save": self._save,
-            "sample": self._add_sample,
-        }
-        self.answer(actions)
+        self._fit_task = self._background_task(CrowdState.fitting)
 
-    def close(self) -> None:
-        if hasattr(self, "_fitting"):
-            self._fitting.cancel()
-        super().close()
-
-    def find_a_crowd(self, keep_choice: bool) -> None:
-        """Goes to a recording of several people, and to an attitude that it is labelled for."""
-        session, listings = self._session(), self._project.recordings.listings()
-        crowds = [name for name, found in listings.items() if len(found.people) > 1]
-        if crowds and not keep_choice and session.recording not in crowds:
+    def select_a_crowd(self) -> None:
+        """Select a recording of several people, and an attitude that it is labelled for."""
+        session, listings = self._session, self._project.recordings.listings()
+        crowds = [name for name, listing in listings.items() if len(listing.people) > 1]
+        if crowds and session.recording not in crowds:
             labelled = [span.attitude for span in self._project.spans(recording=crowds[0])]
             other = labelled[0] if labelled and session.attitude not in labelled else None
             session.select(recording=crowds[0], attitude=other)
 
     def discard(self) -> None:
-        self.cues, self.gaze = {}, {}
+        """Drop the recording's cues and gaze."""
+        self.cues = self.gaze = None
 
-    @property
-    def _attitude(self) -> str:
-        if not (attitude := self._session().attitude):
+    def _require_attitude(self) -> str:
+        if not (attitude := self._session.attitude):
             raise InputError("Make an attitude first, under the replay.")
         return attitude
 
-    def _watch(self, recording: str, judge: Judge, style: dict[str, Any]) -> None:
-        project, session, manner = self._project, self._session(), GazeStyle(**style)
-        if session.blind:
+    @request("watch")
+    def _show_gaze(self, recording: str, judge: str | CueWeights, style: dict[str, Any]) -> None:
+        """Compute the cues, scores and gaze of a whole recording, and send them as traits."""
+        project, attitude, gaze_style = self._project, self._session.attitude, GazeStyle(**style)
+        if self._session.blind:
             raise InputError("The Crowd page shows scores and labels, so end blind mode first.")
-        found, attitude = project.recordings.listing(recording), session.attitude
-        key = f"{found.file} {recording}"
-        if self.cues.get("key") != key:
-            each = [project.features(recording, "cues", actor=who) for who in found.people]
-            data = (255 * np.stack(each, axis=1)).round().astype(np.uint8)
+        listing = project.recordings.listing(recording)
+        people, key = listing.people, f"{listing.file} {recording}"
+        if not self.cues or self.cues["key"] != key:
+            cues = [project.features(recording, "cues", actor=person) for person in people]
+            data = (255 * np.stack(cues, axis=1)).round().astype(np.uint8)
             absent = [cue for n, cue in enumerate(CUES) if not data[..., n].any()]
             self.cues = {"key": key, "names": CUES, "data": data.tobytes(), "absent": absent}
         spans = project.spans(attitude, recording=recording) if attitude else []
-        shown: dict[str, Any] = {
+        by_person = [[span for span in spans if span.actor == person] for person in people]
+        gaze: CrowdGaze = {
             "recording": recording,
-            "people": found.people,
+            "people": people,
             "rate": project.rate,
             "scores": project.crowd_scores(judge, recording).to_numpy(np.float32).tobytes(),
-            "labels": [
-                snapshots.label_rows(project, str(attitude), [s for s in spans if s.actor == who])
-                if spans
-                else []
-                for who in found.people
-            ],
+            "labels": [label_rows(project, attitude, own) if attitude else [] for own in by_person],
         }
         try:
-            shown["looks"] = _packed(project.gaze(judge, recording, manner), found.people)
-            tally = project.compare_gaze(judge, attitude, manner, recordings=[recording])
-            shown["tally"] = tally.to_numpy().tolist()
+            gaze["looks"] = _pack_gaze(project.gaze(judge, recording, gaze_style), people)
+            tally = project.compare_gaze(judge, attitude, gaze_style, recordings=[recording])
+            gaze["tally"] = tally.to_numpy().tolist()
         except WorkbenchError as error:
-            shown["problem"] = str(error)
-        self.gaze = shown
+            gaze["problem"] = str(error)
+        self.gaze = gaze
 
-    def _suppose(self, style: dict[str, Any], judge: Judge, **moment: Any) -> dict[str, Any]:
-        found = self._project.gaze_if(judge, style=GazeStyle(**style), **moment)
+    @request("suppose")
+    def _what_if(
+        self,
+        recording: str,
+        time: float,
+        moves: dict[str, list[float]],
+        judge: str | CueWeights,
+        style: dict[str, Any],
+    ) -> WhatIfGaze:
+        """Return where the character would look at `time` if some people stood elsewhere."""
+        result = self._project.gaze_if(judge, recording, time, moves, GazeStyle(**style))
         return {
-            "scores": list(found["scores"].items()),
-            "cues": [(name, list(own.values())) for name, own in found["cues"].items()],
-            "target": found["target"],
-            "reason": found["reason"],
-            "turn": [found[angle] for angle in Turn._fields],
+            "scores": list(result["scores"].items()),
+            "cues": [(name, list(cues.values())) for name, cues in result["cues"].items()],
+            "target": result["target"],
+            "reason": result["reason"],
+            "turn": [result[angle] for angle in Turn._fields],
         }
 
-    def _models(self) -> list[dict[str, Any]]:
-        """Newest first. Those that weigh the cues come with their weights."""
-        project, attitude, rows = self._project, self._session().attitude, []
-        for model in project.models.described(attitude)[::-1] if attitude else ():
+    @request("models")
+    def _list_models(self) -> list[CrowdModel]:
+        """Return the selected attitude's models, the newest first."""
+        attitude, rows = self._session.attitude, list[CrowdModel]()
+        for model in self._project.models.described(attitude)[::-1] if attitude else ():
             rows.append({"title": model.title, "recipe": model.recipe, "weights": None})
             if model.features == "cues":
                 with suppress(WorkbenchError):
-                    rows[-1]["weights"] = project.cue_weights(model.title)  # type: ignore[assignment]
+                    rows[-1]["weights"] = self._project.cue_weights(model.title)
         return rows
 
-    def _fit(self) -> None:
-        attitude = self._attitude
-        self._session()._keep_training_choice()
+    @request("saved choice")
+    def _saved_choice(self, attitude: str) -> dict[str, Any] | None:
+        return self._project.saved_choices(attitude).get("crowd")
+
+    @request("save choice")
+    def _save_choice(self, attitude: str, **choice: Any) -> None:
+        """Save the page's settings for an attitude. Only the page reads them."""
+        self._project.save_choices(attitude, crowd=choice)
+
+    @request("fit")
+    def _fit_weights(self) -> None:
+        attitude = self._require_attitude()
+        # The Train button would otherwise take up the recipe of the model that this saves.
+        self._session._train_state.choices.keep(attitude)
 
         def work(progress: Progress) -> None:
             model = self._project.train(attitude, recipe=WEIGHTED_CUES.name, progress=progress)
@@ -138,28 +221,37 @@ class CrowdState(ErasableState):
                 "title": model.title,
                 "weights": self._project.cue_weights(model),
                 "notes": model.notes,
-                "table": snapshots.records(model.coefficients()),
+                "table": table_data(model.coefficients()),
             }
 
-        self._fitting.start(work)
+        self._fit_task.start(work)
 
-    def _save(self, name: str, weights: dict[str, float]) -> str:
-        options = {"recipe": CHOSEN_CUES.name, "settings": weights, "name": name}
-        return self._project.train(self._attitude, **options).title  # type: ignore[arg-type]
+    @request("cancel")
+    def _cancel(self) -> None:
+        self._fit_task.cancel()
 
+    @request("save")
+    def _save_weights(self, name: str, weights: CueWeights) -> str:
+        """Save weights that were set by hand as a model, and return its title."""
+        attitude = self._require_attitude()
+        return self._project.train(
+            attitude, recipe=CHOSEN_CUES.name, settings=weights, name=name
+        ).title
+
+    @request("sample")
     def _add_sample(self) -> None:
         from workbench.simulation.reception.sample import ATTITUDE
 
         first, *_ = self._project.add_reception_sample()
-        self._session().select(recording=first, attitude=ATTITUDE)
+        self._session.select(recording=first, attitude=ATTITUDE)
 
 
-def _packed(gaze: Any, people: tuple[str, ...]) -> dict[str, Any]:
-    """`targets` are places among the people, or -1."""
-    places = {name: place for place, name in enumerate(people)}
+def _pack_gaze(gaze: Any, people: tuple[str, ...]) -> PackedGaze:
+    """Pack the table that `Project.gaze` returns as binary."""
+    indices = {name: index for index, name in enumerate(people)}
     return {
         "rate": (len(gaze) - 1) / gaze["time"].iloc[-1] if len(gaze) > 1 else 1,
-        "targets": np.array([places.get(name, -1) for name in gaze["target"]], np.int16).tobytes(),
+        "targets": np.array([indices.get(name, -1) for name in gaze["target"]], np.int16).tobytes(),
         "reasons": bytes(map(REASONS.index, gaze["reason"])),
         "reasonNames": REASONS,
         "turns": gaze[list(Turn._fields)].to_numpy(np.float32).tobytes(),

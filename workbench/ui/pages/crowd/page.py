@@ -2,29 +2,31 @@
 
 from typing import Any
 
-import traitlets
-
 from workbench.project.project import Project
-from workbench.ui.bridge.browser import linked, synced
+from workbench.ui.bridge.traits import linked
 from workbench.ui.pages.crowd.crowd_state import CrowdState
-from workbench.ui.state.session import Session, project_of
-from workbench.ui.state.viewport import Viewport
-from workbench.ui.views.session_view import SessionView
+from workbench.ui.state.session import Session
+from workbench.ui.views.session_view import Page
 
 
-class Crowd(SessionView):
-    """Labels people in a crowd, weighs their cues, and shows whom the character would look at."""
+class Crowd(Page):
+    """A page to label people in a crowd, weigh their cues, and see whom the character looks at.
+
+    Args:
+        source: A project, or a `Session` to share with other views.
+        height: The height in pixels, or None to fill the window.
+        **options: The options of `Session`, such as `recording`, if `source` is a project.
+
+    Example:
+        Crowd(project)
+    """
 
     _crowd_state = linked(CrowdState)
-    _viewport = linked(Viewport)
-    _height = synced(traitlets.Int(None, allow_none=True))
 
     def __init__(
         self, source: Project | Session, *, height: int | None = 700, **options: Any
     ) -> None:
-        traits = {
-            "_crowd_state": CrowdState(project_of(source), lambda: self.session),
-            "_viewport": Viewport(),
-        }
-        super().__init__("pages/crowd/page.js", source, options, _height=height, **traits)
-        self._crowd_state.find_a_crowd(keep_choice=bool(options))
+        session = self._use_session(source, options)
+        super().__init__("pages/crowd/page.js", session, height, _crowd_state=CrowdState(session))
+        if not options:
+            self._crowd_state.select_a_crowd()

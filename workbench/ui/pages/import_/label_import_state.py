@@ -1,93 +1,116 @@
 """The state behind the Import page's labels tab: dropped files, and what they would add."""
 
 from collections import Counter
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
-
-import traitlets
+from typing import Any, TypedDict
 
 from workbench.formats.annotations.tier import Tier
 from workbench.labels.attitude import distinct
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
-from workbench.ui.bridge.background import BackgroundTask
-from workbench.ui.bridge.browser import synced
+from workbench.ui.bridge.background import IDLE, TaskStatus
 from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.bridge.uploads import DISCARDED, Uploads
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.traits import Synced
+from workbench.ui.bridge.uploads import UploadState
+from workbench.ui.pages.import_.import_summary import ImportSummary, import_summary
 
 _MOST_MARKS = 400
 _MOST_TIERS = 200
 
 
-class LabelImportState(ErasableState):
-    """`shown` is what an import would do, and `report` what one did."""
+class TierPreview(TypedDict):
+    """One tier of a file of labels. Each of its first `marks` is a start, end and value's index."""
 
-    shown = synced(traitlets.Dict())
-    report = synced(traitlets.Dict())
-    reading = synced(traitlets.Dict({"busy": False}))
+    title: str
+    attitude: str | None
+    actor: str | None
+    annotator: str | None
+    recording: str | None
+    count: int
+    values: list[str]
+    marks: list[tuple[float, float, int]]
+
+
+class LabelFilesPreview(TypedDict):
+    """What an import of labels would add. `recordings` has the number of spans for each."""
+
+    files: list[str]
+    spans: int
+    recordings: list[tuple[str, int]]
+    problem: str
+    notes: list[str]
+    warnings: list[str]
+    sources: list[str]
+    tiers: list[TierPreview]
+
+
+class LabelImportReport(ImportSummary):
+    """What an import of labels added. `changes` counts the project's label changes after it."""
+
+    changes: int
+
+
+class LabelImportState(ErasableState, UploadState):
+    """State that previews dropped files of labels in `shown`, and imports them.
+
+    The options of its requests are those of `Project.import_labels`, which refuses unknown ones.
+    """
+
+    shown = Synced[LabelFilesPreview | None]()
+    report = Synced[LabelImportReport | None]()
+    reading = Synced[TaskStatus](IDLE)
 
     def __init__(self, project: Project) -> None:
         super().__init__(project)
-        self._uploads = Uploads(project, [])
-        self._errand = BackgroundTask(lambda state: self.set_trait("reading", state))
-        actions: dict[str, Callable[..., Any]] = {
-            "begin": self._begin,
-            "slice": lambda **piece: self._uploads.receive(**piece),
-            "show": lambda **options: self._errand.start(lambda p: self._show(p, **options)),
-            "import": lambda **options: self._errand.start(lambda p: self._import(p, **options)),
-            "forget": lambda: self.set_trait("report", {}),
-            "cancel": self._errand.cancel,
-        }
-        self.answer(actions)
-
-    def close(self) -> None:
-        if hasattr(self, "_errand"):
-            self._errand.cancel()
-            self._uploads.close()
-        super().close()
+        self._task = self._background_task(LabelImportState.reading)
 
     def discard(self) -> None:
-        self._errand.reset(DISCARDED if self._uploads.files else "")
-        self._uploads.close()
-        self._begin([])
+        """Delete the dropped files, and drop their preview."""
+        self._discard_uploads(self._task)
 
-    def _begin(self, sizes: list[int]) -> None:
-        self._uploads = Uploads(self._project, sizes)
-        self._errand.cancel()
-        self.shown, self.report = {}, {}
+    def _begin_upload(self, sizes: list[int]) -> None:
+        super()._begin_upload(sizes)
+        self._task.cancel()
+        self.shown = self.report = None
 
-    def _files(self) -> list[Path]:
-        return sorted(self._uploads.files)
+    @request("show")
+    def _preview(self, **options: Any) -> None:
+        def work(progress: Progress) -> None:
+            files = sorted(self._uploads.files)
+            preview = self._project.preview_labels(files, **options)
+            progress(Update("Reading the labels", 1))
+            self.report = None
+            self.shown = {
+                "files": [file.name for file in files],
+                "spans": len(preview.spans),
+                "recordings": list(Counter(span.recording for span in preview.spans).items()),
+                "problem": preview.problem,
+                "notes": preview.notes,
+                "warnings": preview.warnings,
+                "sources": preview.sources,
+                "tiers": [_tier_preview(*one) for one in list(preview.tiers.items())[:_MOST_TIERS]],
+            }
 
-    def _show(self, progress: Progress, **options: Any) -> None:
-        found = self._project.preview_labels(self._files(), **options)
-        progress(Update("Reading the labels", 1))
-        self.report = {}
-        self.shown = {
-            "files": [file.name for file in self._files()],
-            "spans": len(found.spans),
-            "recordings": list(Counter(span.recording for span in found.spans).items()),
-            "problem": found.problem,
-            "notes": found.notes,
-            "warnings": found.warnings,
-            "sources": found.sources,
-            "tiers": [_described(*titled) for titled in list(found.tiers.items())[:_MOST_TIERS]],
-        }
+        self._task.start(work)
 
-    def _import(self, progress: Progress, **options: Any) -> None:
-        report = self._project.import_labels(self._files(), **options)
-        self.report = {
-            "added": report.added,
-            "already": report.already,
-            "notes": report.notes,
-            "attitudes": report.attitudes,
-            "first": report.recordings[0],
-            "changes": self._project.changes()["labels"],
-        }
+    @request("import")
+    def _import(self, **options: Any) -> None:
+        def work(progress: Progress) -> None:
+            report = self._project.import_labels(sorted(self._uploads.files), **options)
+            self.report = {**import_summary(report), "changes": self._project.changes()["labels"]}
+
+        self._task.start(work)
+
+    @request("forget")
+    def _clear_report(self) -> None:
+        self.report = None
+
+    @request("cancel")
+    def _cancel(self) -> None:
+        self._task.cancel()
 
 
-def _described(title: str, tier: Tier) -> dict[str, Any]:
+def _tier_preview(title: str, tier: Tier) -> TierPreview:
     values = distinct(mark.text for mark in tier.marks)
     return {
         "title": title,

@@ -1,110 +1,99 @@
 """The state behind the Import page's first tab: dropped logs, and how one of them reads."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
-import traitlets
 
 from workbench.errors import InputError, WorkbenchError
 from workbench.formats.index_table import read_index
 from workbench.formats.recording_files import INDEX_NAME
-from workbench.logs.columns.rotations import rotated
 from workbench.logs.inspection import Inspection, inspect
-from workbench.logs.log import Log, NotALog
+from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping, mapping_in
 from workbench.logs.readers.parsing import parse
 from workbench.logs.readers.sources import ENDINGS, Source, sources_in
-from workbench.logs.reading import inspect_found
 from workbench.motion.context import AUDIO_TYPES
-from workbench.motion.recording import CHARACTER, Recording
 from workbench.progress import Progress, Update, each
 from workbench.project.project import Project
-from workbench.ui.bridge.background import BackgroundTask
-from workbench.ui.bridge.browser import linked, synced
+from workbench.ui.bridge.background import IDLE, TaskStatus
 from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.bridge.uploads import DISCARDED, Uploads
-from workbench.ui.state.playback import Playback, origin_of
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.traits import Synced, linked
+from workbench.ui.bridge.uploads import UploadState
+from workbench.ui.pages.import_.import_summary import ImportSummary, import_summary
+from workbench.ui.pages.import_.log_preview import LogPreview, LogRemark, log_preview, worst_remark
+from workbench.ui.state.playback import Playback, replay_origin
 
-_PLAN_POINTS = 300
-_HER_HEIGHT = 1.6
+_CHARACTER_HEAD_HEIGHT = 1.6
 
 
-class LogImportState(ErasableState):
-    """`logs` names what was dropped, `shown` is how one reads, and `report` what was imported.
+class DroppedLog(TypedDict):
+    """A dropped log's name, its number of files, and its metadata from a dropped index."""
 
-    `survey` has the worst that there is to say of each log, as far as they have been tried.
+    name: str
+    files: int
+    index: Mapping[str, Any]
+
+
+class LogImportState(ErasableState, UploadState):
+    """State that previews dropped logs and imports them.
+
+    In requests, `mapping` has the keys of a mapping's TOML file.
+
+    Attributes:
+        shown: How the log on show reads.
+        survey: The most serious remark about each log that has been checked so far.
+        report: What the latest import added.
+        endings: The endings of the files that may be dropped.
     """
 
-    logs = synced(traitlets.List())
-    shown = synced(traitlets.Dict())
-    survey = synced(traitlets.Dict())
-    report = synced(traitlets.Dict())
-    reading = synced(traitlets.Dict({"busy": False}))
-    importing = synced(traitlets.Dict({"busy": False}))
-    endings = synced(traitlets.List([*ENDINGS, *AUDIO_TYPES, ".zip"]))
+    logs = Synced[list[DroppedLog]]([])
+    shown = Synced[LogPreview | None]()
+    survey = Synced[dict[str, LogRemark]]({})
+    report = Synced[ImportSummary | None]()
+    reading = Synced[TaskStatus](IDLE)
+    importing = Synced[TaskStatus](IDLE)
+    endings = Synced[list[str]]([*ENDINGS, *AUDIO_TYPES, ".zip"])
     playback = linked(Playback)
 
     def __init__(self, project: Project) -> None:
         super().__init__(project, playback=Playback())
-        self._uploads = Uploads(project, [])
+        self._cleanups += (self.playback.close,)
         self._sources: list[Source] = []
         self._parsed: tuple[Source, Log] | None = None
         self._inspection: Inspection | None = None
         self._surveyed_with: dict[str, Any] = {}
-        self._reading = BackgroundTask(lambda state: self.set_trait("reading", state))
-        self._importing = BackgroundTask(lambda state: self.set_trait("importing", state))
-        actions: dict[str, Callable[..., Any]] = {
-            "begin": self._begin,
-            "slice": lambda **piece: self._uploads.receive(**piece),
-            "arrived": self._arrived,
-            "show": lambda log, mapping: self._reading.start(
-                lambda p: self._look([log], _keys(mapping), p)
-            ),
-            "place": self._place,
-            "load mapping": lambda name, data=b"": mapping_in(name, data).as_dict(),
-            "save mapping": lambda: self._shown().mapping.to_toml().encode(),
-            "import": self._import,
-            "stop reading": self._reading.cancel,
-            "cancel": self._importing.cancel,
-        }
-        self.answer(actions)
-
-    def close(self) -> None:
-        if hasattr(self, "_importing"):
-            self._reading.cancel()
-            self._importing.cancel()
-            self._uploads.close()
-            self.playback.close()
-        super().close()
+        self._read_task = self._background_task(LogImportState.reading)
+        self._import_task = self._background_task(LogImportState.importing)
 
     def discard(self) -> None:
-        self._importing.reset()
-        self._reading.reset(DISCARDED if self._uploads.files else "")
-        self._uploads.close()
-        self._begin([])
+        """Cancel any import, delete the dropped files, and drop their previews."""
+        self._import_task.reset()
+        self._discard_uploads(self._read_task)
 
-    def _begin(self, sizes: list[int]) -> None:
+    def _begin_upload(self, sizes: list[int]) -> None:
         if self.importing["busy"]:
             raise InputError("An import is under way. Wait for it, or cancel it.")
-        self._uploads = Uploads(self._project, sizes)
-        self._reading.cancel()
+        super()._begin_upload(sizes)
+        self._read_task.cancel()
         self._sources, self._parsed, self._inspection = [], None, None
-        self.logs, self.shown, self.report, self.importing = [], {}, {}, {"busy": False}
-        self.survey = {}
+        self.logs, self.shown, self.report, self.importing, self.survey = [], None, None, IDLE, {}
         self.playback.show(None)
 
-    def _arrived(self, mapping: dict[str, Any]) -> None:
-        uploads, mapping = self._uploads, _keys(mapping)
+    @request("arrived")
+    def _find_logs(self, mapping: dict[str, Any]) -> None:
+        """Start listing the logs among the files that were uploaded, and show the first."""
+        uploads, mapping = self._uploads, _checked_mapping(mapping)
 
         def work(progress: Progress) -> None:
             progress(Update("Looking through the files", 0))
-            given = uploads.given()
-            zips = [path for path in given if path.suffix.lower() == ".zip"]
+            dropped = uploads.dropped_paths()
+            zips = [path for path in dropped if path.suffix.lower() == ".zip"]
             # Loose files are looked through as a folder is, so that a stray one is passed over.
-            others = [uploads.folder] if len(given) - len(zips) > 1 else given
+            others = [uploads.folder] if len(dropped) - len(zips) > 1 else dropped
             sources = sources_in(list(dict.fromkeys([*zips, *others])), uploads.scratch)
             progress(Update("Looking through the files", 0.2))
             self._sources = sources
@@ -117,26 +106,39 @@ class LogImportState(ErasableState):
                 {"name": s.name, "files": len(s.files), "index": index.get(s.name, {})}
                 for s in logs
             ]
-            self._look([source.name for source in logs[:20]], mapping, progress)
+            self._preview_and_survey([source.name for source in logs[:20]], mapping, progress)
 
-        self._reading.start(work)
+        self._read_task.start(work)
 
-    def _look(self, names: list[str], mapping: dict[str, Any], progress: Progress) -> None:
-        """Shows the first of `names` that has poses, and then tries all that have not been."""
+    @request("show")
+    def _show_log(self, log: str, mapping: dict[str, Any]) -> None:
+        self._read_task.start(
+            lambda progress: self._preview_and_survey([log], _checked_mapping(mapping), progress)
+        )
+
+    @request("stop reading")
+    def _stop_reading(self) -> None:
+        self._read_task.cancel()
+
+    def _preview_and_survey(
+        self, names: list[str], mapping: dict[str, Any], progress: Progress
+    ) -> None:
+        """Show the first of the named logs that has poses, then check all that are unchecked."""
         for name in names:
-            self._show(name, mapping, progress)
-            if self.shown.get("choices", {}).get("position") or self.shown.get("recordings"):
+            shown = self.shown = self._preview(name, mapping, progress)
+            if shown.get("choices", {}).get("position") or shown["recordings"]:
                 break
         if mapping != self._surveyed_with:
             self.survey, self._surveyed_with = {}, mapping
         listed = {log["name"] for log in self.logs} - self.survey.keys()
         untried = [source for source in self._sources if source.name in listed]
         for source in each(untried, "Checking the others", progress) if len(self.logs) > 1 else ():
-            verdict = _verdict(source, LogMapping.of(mapping))
+            remark = worst_remark(source, LogMapping.of(mapping))
             if source in self._sources:
-                self.survey = self.survey | {source.name: verdict}
+                self.survey = self.survey | {source.name: remark}
 
-    def _show(self, name: str, mapping: dict[str, Any], progress: Progress) -> None:
+    def _preview(self, name: str, mapping: dict[str, Any], progress: Progress) -> LogPreview:
+        """Read a log, put its longest recording in the replay, and return its preview."""
         source = next(source for source in self._sources if source.name == name)
         progress(Update(f"Reading {name}", 0.3))
         try:
@@ -147,101 +149,75 @@ class LogImportState(ErasableState):
             found = inspect(self._parsed[1], LogMapping.of(mapping))
         except WorkbenchError as error:
             progress(Update(f"Reading {name}", 1))
-            # The controls stay, so that a choice which does not work can be taken back.
-            kept = self.shown if self.shown.get("name") == name else {}
-            self.shown = kept | {
+            self.playback.show(None)
+            failed: LogPreview = {
                 "name": name,
                 "problem": str(error),
                 "recordings": [],
                 "plan": None,
             }
-            self.playback.show(None)
-            return
+            # The form stays, so that a choice which does not work can be taken back.
+            return self.shown | failed if self.shown and self.shown["name"] == name else failed
         progress(Update(f"Reading {name}", 1))
         longest = max(found.recordings, key=lambda recording: recording.duration, default=None)
         self._inspection = replace(found, recordings=[longest] if longest else [])
         with self.playback.hold_sync():
             self.playback.person = longest.people[0] if longest else ""
             self.playback.show(longest)
-        texts = [key for key, numeric in found.columns.items() if not numeric]
-        extra = {"columns": list(found.columns), "texts": texts, "choices": found.choices}
-        self.shown = found.summary() | extra | {"plan": longest and _plan(longest)}
+        return log_preview(found, longest)
 
-    def _shown(self) -> Inspection:
+    def _require_inspection(self) -> Inspection:
         if self._inspection is None:
             raise InputError("No log is on show yet.")
         return self._inspection
 
-    def _place(self, at: list[float], towards: list[float] | None) -> dict[str, Any]:
-        """Points on the plan, as a mapping's keys."""
-        found = self._shown()
+    @request("place")
+    def _place_character(self, at: list[float], towards: list[float] | None) -> dict[str, Any]:
+        """Return the mapping's keys that put the character `at` a point on the floor plan."""
+        found = self._require_inspection()
         if not (found.axes and found.recordings):
-            raise InputError("The log must read correctly before she can be placed.")
-        origin = origin_of(found.recordings[0])
-        points = np.array([[x, _HER_HEIGHT, z] for x, z in (at, towards or at)]) + origin
+            raise InputError("The log must read correctly before the character can be placed.")
+        points = np.array([[x, _CHARACTER_HEAD_HEIGHT, z] for x, z in (at, towards or at)])
+        points += replay_origin(found.recordings[0])
         place, target = np.round(found.axes.source_point(points), 2).tolist()
         return {"character": place, "character_looks_at": towards and target}
 
+    @request("load mapping")
+    def _parse_mapping(self, name: str, data: bytes = b"") -> dict[str, Any]:
+        return mapping_in(name, data).as_dict()
+
+    @request("save mapping")
+    def _mapping_toml(self) -> bytes:
+        return self._require_inspection().mapping.to_toml().encode()
+
+    @request("import")
     def _import(
         self, mapping: dict[str, Any], details: dict[str, Any], skip: list[str], replacing: bool
     ) -> None:
+        """Start importing all but the logs in `skip`. `details` has what was typed in for each."""
         uploads, sources = self._uploads, [s for s in self._sources if s.name not in skip]
 
         def work(progress: Progress) -> None:
             report = self._project.import_recordings(
                 sources,
-                mapping=_keys(mapping),
+                mapping=_checked_mapping(mapping),
                 details=details,
                 replace=replacing,
                 progress=progress,
             )
-            told = {"added": report.added, "already": report.already, "notes": report.notes}
             if uploads is self._uploads:
-                self.report = told | {
-                    "warnings": report.warnings,
-                    "first": report.recordings[0],
-                    "attitudes": report.attitudes,
-                }
+                self.report = import_summary(report)
 
-        self.report = {}
-        self._importing.start(work)
+        self.report = None
+        self._import_task.start(work)
+
+    @request("cancel")
+    def _cancel(self) -> None:
+        self._import_task.cancel()
 
 
-def _keys(mapping: object) -> dict[str, Any]:
-    """Text would be taken for a path, and a visitor could then have any file read."""
+def _checked_mapping(mapping: object) -> dict[str, Any]:
+    """Return `mapping` if it is a dict. Text would be read as a path, to any file on the host."""
     if not isinstance(mapping, dict):
         raise InputError("The page must give a mapping's keys, and not a path.")
     return mapping
-
-
-def _verdict(source: Source, mapping: LogMapping) -> tuple[str, str]:
-    """A kind of remark, and its text. The engine is asked for once, not of each log."""
-    try:
-        found = inspect_found(source, parse(source), mapping)
-    except WorkbenchError as error:
-        return "other" if isinstance(error, NotALog) else "problem", str(error)
-    if asked := [question for question in found.questions if question.topic != "axes"]:
-        return "problem", str(asked[0])
-    return ("warning", found.warnings[0]) if found.warnings and found.mapping.axes else ("", "")
-
-
-def _plan(recording: Recording) -> dict[str, Any]:
-    """From above, about the replay's origin: x, z, and the direction faced, for each head."""
-    origin = origin_of(recording)
-
-    def seen_from_above(actor: str, count: int) -> list[list[float]]:
-        head = recording.actors[actor].parts.get("head")
-        if head is None:
-            return []
-        rows = np.flatnonzero(head.tracked)
-        rows = rows[:: max(len(rows) // count, 1)]
-        facing = np.nan_to_num(rotated(head.rotation[rows], np.array([0.0, 0, -1])))
-        return list(
-            np.hstack([head.position[rows] - origin, facing])[:, [0, 2, 3, 5]].round(3).tolist()
-        )
-
-    each = _PLAN_POINTS // len(recording.people) + 1
-    hers = seen_from_above(CHARACTER, 1) if CHARACTER in recording.actors else []
-    people = [point for person in recording.people for point in seen_from_above(person, each)]
-    start = recording.time[recording.actors[recording.people[0]].parts["head"].tracked.argmax()]
-    return {"start": float(start), "people": people, "character": hers[0] if hers else None}

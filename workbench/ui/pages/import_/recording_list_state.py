@@ -1,99 +1,79 @@
 """The state behind the Import page's list of the project's recordings."""
 
-import tempfile
-from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
-
-import traitlets
 
 from workbench.errors import InputError, not_found
-from workbench.progress import Progress, Update
+from workbench.progress import Progress
+from workbench.project.maintenance.erasing import Erasure
 from workbench.project.maintenance.packing import describe_missing
-from workbench.project.project import Project
-from workbench.ui.bridge.background import BackgroundTask
-from workbench.ui.bridge.browser import synced
-from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.downloads import DownloadState
+from workbench.ui.bridge.shared_state import request
 
 _ENDINGS = ("zip", "csv", "eaf", "project.zip")
 _MOST_BYTES = 500_000_000
 
 
-class RecordingListState(ErasableState):
-    """An export is made in the background. When `ready` rises, the page fetches it.
+class RecordingListState(DownloadState):
+    """State that renames, removes, restores and exports recordings, and erases participants."""
 
-    `caution` says what that export lacks.
-    """
+    @request("rename")
+    def _rename(self, recording: str, name: str) -> None:
+        self._project.rename_recording(recording, name)
 
-    exporting = synced(traitlets.Dict({"busy": False}))
-    ready = synced(traitlets.Int())
-    caution = synced(traitlets.Unicode())
+    @request("describe")
+    def _set_metadata(self, recording: str, metadata: dict[str, str | None]) -> None:
+        self._project.describe_recording(recording, **metadata)
 
-    def __init__(self, project: Project) -> None:
-        super().__init__(project)
-        self._made: list[bytes] = []
-        self._errand = BackgroundTask(lambda state: self.set_trait("exporting", state))
-        actions: dict[str, Callable[..., Any]] = {
-            "rename": project.rename_recording,
-            "describe": lambda recording, metadata: project.describe_recording(
-                recording, **metadata
-            ),
-            "remove": project.remove_recordings,
-            "removed": project.removed_recordings,
-            "restore": project.restore_recording,
-            "purge": project.purge_recordings,
-            "participants": project.participants,
-            "erase": lambda participant, dry_run: asdict(
-                project.erase_participant(participant, dry_run=dry_run)
-            ),
-            "export": self._export,
-            "fetch": self._fetch,
-            "cancel": self._errand.cancel,
-        }
-        self.answer(actions)
+    @request("remove")
+    def _remove(self, recordings: list[str]) -> None:
+        self._project.remove_recordings(recordings)
 
-    def close(self) -> None:
-        if hasattr(self, "_errand"):
-            self._errand.cancel()
-        super().close()
+    @request("removed")
+    def _list_removed(self) -> list[str]:
+        return self._project.removed_recordings()
 
-    def discard(self) -> None:
-        self._errand.reset()
-        self._made.clear()
+    @request("restore")
+    def _restore(self, recording: str) -> str:
+        return self._project.restore_recording(recording)
 
-    def _fetch(self) -> bytes:
-        if not self._made:
-            raise InputError("That export is no longer kept. Export it again.")
-        return self._made.pop()
+    @request("purge")
+    def _purge(self, recordings: list[str]) -> None:
+        self._project.purge_recordings(recordings)
 
+    @request("participants")
+    def _list_participants(self) -> list[str]:
+        return self._project.participants()
+
+    @request("erase")
+    def _erase(self, participant: str, dry_run: bool) -> Erasure:
+        return self._project.erase_participant(participant, dry_run=dry_run)
+
+    @request("export")
     def _export(self, ending: str, recording: str | None) -> None:
-        """A plain zip is of recordings, and tables are of labels."""
+        """Start exporting recordings (`zip`), labels (`csv`, `eaf`) or all (`project.zip`)."""
         if ending not in _ENDINGS:
             raise not_found("kind of export", ending, _ENDINGS)
+        project = self._project
 
-        def work(progress: Progress) -> None:
-            with tempfile.TemporaryDirectory(prefix="workbench-") as folder:
-                file, caution = Path(folder, f"export.{ending}"), ""
-                if ending == "project.zip":
-                    file = Path(folder, "project.zip")
-                    missing = self._project.pack(file, progress=progress)
-                    caution = describe_missing(self._project, missing)
-                elif ending == "zip":
-                    names = [recording] if recording else None
-                    wanted = len(names or self._project.recordings)
-                    if lost := wanted - self._project.export_recordings(
-                        file, names, progress=progress
-                    ):
-                        caution = f"Damaged recordings that were left out: {lost}."
-                else:
-                    self._project.export_labels(file, recording=recording)
-                if file.stat().st_size > _MOST_BYTES:
-                    raise InputError(
-                        "That is over the page's limit of 500 MB. Use a terminal for it."
-                    )
-                progress(Update("Finishing", 1))
-                self._made[:], self.caution = [file.read_bytes()], caution
-            self.ready += 1
+        def write(folder: Path, progress: Progress) -> tuple[list[Path], str]:
+            file, caution = folder / f"export.{ending}", ""
+            if ending == "project.zip":
+                file = folder / ending
+                caution = describe_missing(project, project.pack(file, progress=progress))
+            elif ending == "zip":
+                names = [recording] if recording else None
+                wanted = len(names or project.recordings)
+                if lost := wanted - project.export_recordings(file, names, progress=progress):
+                    caution = f"Damaged recordings that were left out: {lost}."
+            else:
+                project.export_labels(file, recording=recording)
+            if file.stat().st_size > _MOST_BYTES:
+                raise InputError("That is over the page's limit of 500 MB. Use a terminal for it.")
+            return [file], caution
 
-        self._errand.start(work)
+        self._start_export(write)
+
+    def _fetch(self, file: int = 0) -> bytes:
+        """Return the exported file and forget it, because it may be very large."""
+        contents, self._files = super()._fetch(file), []
+        return contents

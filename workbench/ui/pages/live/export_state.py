@@ -1,116 +1,125 @@
 """The state behind the Live page's choice of model, its triggers and its export."""
 
-import tempfile
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import traitlets
+from typing import Literal, Required, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.errors import InputError
 from workbench.live.rules import described, rules_from
 from workbench.progress import Progress
-from workbench.project.project import Project
-from workbench.ui.bridge.background import BackgroundTask
-from workbench.ui.bridge.browser import synced
-from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.pages.live.stream_feed import packed_readings
-from workbench.ui.state import snapshots
+from workbench.ui.bridge.downloads import DownloadState
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.traits import from_attributes, to_plain
+from workbench.ui.pages.live.stream_feed import pack_readings
 from workbench.ui.state.session import Session
+from workbench.ui.state.shown_model import Seen, seen_in_training
 
 
-class ExportState(ErasableState):
-    """An export is made in the background. When `ready` rises, the page fetches its files."""
+class RuleFields(TypedDict, total=False):
+    """The fields of a trigger or of a running score, as `live/rules.py` describes them."""
 
-    exporting = synced(traitlets.Dict({"busy": False}))
-    ready = synced(traitlets.Int())
-    caution = synced(traitlets.Unicode())
+    kind: Required[Literal["trigger", "score"]]
+    name: Required[str]
+    when: Required[str]
+    reaches: float
+    seconds: float
+    release: float | None
+    cooldown: float
+    gain: float
+    loss: float
+    most: float
+    start: float
 
-    def __init__(self, project: Project, session: Callable[[], Session]) -> None:
-        super().__init__(project)
+
+class LiveModel(TypedDict):
+    """The attributes of a `Model` that the Live page shows."""
+
+    title: str
+    rate: float
+    threshold: float | None
+    values: Sequence[str]
+    attitude: str
+
+
+class ModelChoice(TypedDict):
+    """The selected attitude's models and rules.
+
+    Attributes:
+        models: Each model's id and title, the newest first.
+        chosen: The id of the chosen model, or None to follow the latest.
+        seen: Whether the model was trained on the selected recording or its participant.
+    """
+
+    attitude: str | None
+    models: list[tuple[int, str]]
+    chosen: int | None
+    model: LiveModel | None
+    seen: Seen | None
+    rules: list[RuleFields]
+
+
+class ExportState(DownloadState):
+    """State that chooses the Live page's model, saves and previews its triggers, and exports it."""
+
+    _no_files_message = "A participant was erased, so these files were dropped. Export again."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.project)
         self._session = session
-        self._chosen: int | None = None
-        self._made: list[bytes] = []
-        self._errand = BackgroundTask(lambda state: self.set_trait("exporting", state))
-        actions: dict[str, Callable[..., Any]] = {
-            "describe": self._describe,
-            "choose": self._choose,
-            "triggers": self._save,
-            "preview": self._preview,
-            "export": self._export,
-            "fetch": self._fetch,
-            "cancel": self._errand.cancel,
-        }
-        self.answer(actions)
+        self._chosen_id: int | None = None
 
-    def close(self) -> None:
-        if hasattr(self, "_errand"):
-            self._errand.cancel()
-        super().close()
+    def chosen_model(self) -> Model | None:
+        """Return the chosen model, or else the attitude's latest, without its weights."""
+        attitude = self._session.attitude
+        models = self._project.models.described(attitude) if attitude else []
+        return next((m for m in models if m.id == self._chosen_id), models[-1] if models else None)
 
-    def discard(self) -> None:
-        self._errand.reset()
-        self._made = []
-
-    def _fetch(self, file: int) -> bytes:
-        if not self._made:
-            raise InputError("A participant was erased, so these files were dropped. Export again.")
-        return self._made[file]
-
-    def model(self) -> Model | None:
-        """Without its weights: the one that was chosen, or else the attitude's latest."""
-        session = self._session()
-        models = session.project.models.described(session.attitude) if session.attitude else []
-        return next((m for m in models if m.id == self._chosen), models[-1] if models else None)
-
-    def _whole_model(self) -> Model:
-        if (model := self.model()) is None:
+    def _model_with_weights(self) -> Model:
+        if (model := self.chosen_model()) is None:
             raise InputError("There is no model yet. Label a little, and press Train.")
-        return self._session().project.models[model.title]
+        return self._project.models[model.title]
 
-    def _describe(self) -> dict[str, Any]:
-        session, model = self._session(), self.model()
-        project, attitude = session.project, session.attitude
+    @request("describe")
+    def _describe(self) -> ModelChoice:
+        project, model = self._project, self.chosen_model()
+        attitude, recording = self._session.attitude, self._session.recording
         models = project.models.described(attitude) if attitude else []
         return {
             "attitude": attitude,
-            "models": [[m.id, m.title] for m in reversed(models)],
-            "chosen": self._chosen if model and model.id == self._chosen else None,
-            "model": model
-            and {"title": model.title, "rate": model.rate, "threshold": model.threshold},
-            "seen": model
-            and session.recording
-            and snapshots.seen_by(project, model, session.recording),
-            "rules": described(project.triggers(attitude)) if attitude else [],
+            "models": [(m.id or 0, m.title) for m in reversed(models)],
+            "chosen": self._chosen_id if model and model.id == self._chosen_id else None,
+            "model": from_attributes(LiveModel, model) if model else None,
+            "seen": seen_in_training(project, model, recording) if model and recording else None,
+            "rules": to_plain(described(project.triggers(attitude))) if attitude else [],
         }
 
-    def _choose(self, model: int | None) -> None:
-        self._chosen = model
+    @request("choose")
+    def _choose_model(self, model: int | None) -> None:
+        self._chosen_id = model
 
-    def _save(self, attitude: str, rules: list[dict[str, Any]]) -> None:
-        self._session().project.set_triggers(attitude, rules_from(rules))
+    @request("triggers")
+    def _save_rules(self, attitude: str, rules: list[RuleFields]) -> None:
+        self._project.set_triggers(attitude, rules_from(rules))
 
-    def _preview(self, recording: str, actor: str, rules: list[dict[str, Any]]) -> bytes:
-        model, triggers = self._whole_model(), rules_from(rules)
-        project = self._session().project
-        table = project.preview_triggers(model, recording, actor=actor, triggers=triggers)
-        return packed_readings(table.itertuples(), model.values, triggers)
+    @request("preview")
+    def _preview_rules(self, recording: str, actor: str, rules: list[RuleFields]) -> bytes:
+        """Run the model and `rules` over a recording, and return the result of `pack_readings`."""
+        model, triggers = self._model_with_weights(), rules_from(rules)
+        table = self._project.preview_triggers(model, recording, actor=actor, triggers=triggers)
+        return pack_readings(table.itertuples(), model.values, triggers)
 
+    @request("export")
     def _export(self, axes: str, title: str | None = None) -> None:
-        """`title` is the model that the dialog names, as a newer one may have come since."""
-        project = self._project
-        model = project.models[title] if title else self._whole_model()
+        """Start exporting the model `title` that the dialog names, even if there is a newer one."""
+        model = self._project.models[title] if title else self._model_with_weights()
 
-        def work(progress: Progress) -> None:
+        def write(folder: Path, progress: Progress) -> tuple[list[Path], str]:
             from workbench.live.exporting import caution_of
 
-            with tempfile.TemporaryDirectory(prefix="workbench-") as folder:
-                files = project.export_model(
-                    model, Path(folder, "a.onnx"), axes=axes, progress=progress
-                )
-                self._made = [file.read_bytes() for file in files]
-            self.caution = caution_of(self._made[-1])
-            self.ready += 1
+            files = self._project.export_model(
+                model, folder / "a.onnx", axes=axes, progress=progress
+            )
+            return list(files), caution_of(files[-1].read_bytes())
 
-        self._errand.start(work)
+        self._start_export(write)

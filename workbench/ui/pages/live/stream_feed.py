@@ -1,9 +1,9 @@
-"""Gathers what a server takes in, for a page that is told of it a few times a second."""
+"""The poses and readings that a server receives, batched for the page several times a second."""
 
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -12,31 +12,49 @@ from workbench.live.rules import Rule
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
-from workbench.ui.state.playback import Playback, origin_of, packed
+from workbench.ui.state.playback import Playback, pack_motion, replay_origin
 
 _STALE_SECONDS, _FLOOR_METRES = 1.5, 9
 
 
-def packed_readings(readings: Iterable[Any], values: Sequence[str], rules: Sequence[Rule]) -> bytes:
-    """Float32 rows: time, probability, the value's place or -1, and the average.
+class StreamTick(TypedDict):
+    """What a stream has brought since the last tick.
 
-    Then each rule has its level, and 0 if it is off, 1 if on, or 2 if it has just fired.
+    Attributes:
+        present: The people whose poses are arriving.
+        poses: float32 [tracks, 7], the latest poses, laid out like one frame of `PackedMotion`.
+        readings: Each person's name and new readings, as `pack_readings` gives them.
+        recorded: The number of seconds that have been recorded, or None if nothing is recording.
+    """
+
+    time: float
+    present: list[str]
+    poses: bytes
+    readings: list[tuple[str, bytes]]
+    recorded: NotRequired[float | None]
+
+
+def pack_readings(readings: Iterable[Any], values: Sequence[str], rules: Sequence[Rule]) -> bytes:
+    """Pack readings as float32 [readings, 4 + 2 * rules].
+
+    A row has the time, the probability, the value's index or -1, and the average. Then each rule
+    has its level, and 0 if it is off, 1 if it is on, or 2 if it has just fired.
     """
     rows = []
     for r in readings:
-        rows += [
-            r.time,
-            r.probability,
-            values.index(r.value) if r.value in values else -1,
-            r.average,
-        ]
+        index = values.index(r.value) if r.value in values else -1
+        rows += [r.time, r.probability, index, r.average]
         for rule in rules:
             rows += [r.levels.get(rule.name, 0), (rule.name in r.on) + (rule.name in r.fired)]
     return np.array(rows, dtype=np.float32).tobytes()
 
 
 class StreamFeed:
-    """`playback` is shown a still of whoever is there. `tick` then gives their poses to move to."""
+    """A listener to a server, which collects what arrives until the next `tick`.
+
+    `playback` shows a still recording of whoever is in the stream, and each tick has the poses that
+    the page moves them to.
+    """
 
     def __init__(self, playback: Playback) -> None:
         self.restarts = 0
@@ -44,23 +62,25 @@ class StreamFeed:
         self._lock = threading.Lock()
         self._latest: dict[str, Arrival] = {}
         self._readings: dict[str, list[Reading]] = defaultdict(list)
-        self._cast: dict[str, list[str]] = {}
+        self._parts_shown: dict[str, list[str]] = {}
         self._origin = np.zeros(3)
-        self._stills = 0
+        self._restarts_shown = 0
 
-    def take(self, arrival: Arrival, readings: list[Reading]) -> None:
+    def receive(self, arrival: Arrival, readings: list[Reading]) -> None:
+        """Keep an actor's latest pose and new readings. The server calls this on its thread."""
         with self._lock:
             if arrival.restarted:
                 self._latest, self.restarts = {}, self.restarts + 1
             self._latest[arrival.actor] = arrival
             self._readings[arrival.actor] += readings
 
-    def forget(self) -> None:
+    def clear(self) -> None:
         """Show nobody, until more poses arrive."""
         with self._lock:
-            self._latest, self._cast = {}, {}
+            self._latest, self._parts_shown = {}, {}
 
-    def tick(self, values: Sequence[str], rules: Sequence[Rule]) -> dict[str, Any]:
+    def tick(self, values: Sequence[str], rules: Sequence[Rule]) -> StreamTick | None:
+        """Return what has arrived since the last tick, or None if no person is in the stream."""
         with self._lock:
             now = max((one.time for one in self._latest.values()), default=0.0)
             self._latest = {
@@ -69,42 +89,49 @@ class StreamFeed:
                 if name == CHARACTER or now - one.time < GONE_SECONDS
             }
             latest, readings, self._readings = dict(self._latest), self._readings, defaultdict(list)
-        cast = {
-            name: list(dict.fromkeys([*self._cast.get(name, ()), *one.row.positions]))
+        parts = {
+            name: list(dict.fromkeys([*self._parts_shown.get(name, ()), *one.row.positions]))
             for name, one in latest.items()
         }
-        cast = {name: parts for name, parts in sorted(cast.items()) if "head" in parts}
-        if not cast.keys() - {CHARACTER}:
-            return {}
-        poses = {name: [_pose(latest[name], part, now) for part in cast[name]] for name in cast}
-        if cast != self._cast or self._stills != self.restarts:
-            self._show(cast, poses)
+        parts = {name: own for name, own in sorted(parts.items()) if "head" in own}
+        if not parts.keys() - {CHARACTER}:
+            return None
+        poses = {name: [_pose(latest[name], part, now) for part in parts[name]] for name in parts}
+        if parts != self._parts_shown or self._restarts_shown != self.restarts:
+            self._show_still(parts, poses)
         row = np.array([pose for own in poses.values() for pose in own])
         row[:, :3] -= self._origin
         return {
             "time": now,
             "present": [
-                n for n in cast if n != CHARACTER and now - latest[n].time < _STALE_SECONDS
+                n for n in parts if n != CHARACTER and now - latest[n].time < _STALE_SECONDS
             ],
             "poses": row.astype(np.float32).tobytes(),
             "readings": [
-                [name, packed_readings(r, values, rules)] for name, r in readings.items() if r
+                (name, pack_readings(r, values, rules)) for name, r in readings.items() if r
             ],
         }
 
-    def _show(self, cast: dict[str, list[str]], poses: dict[str, list[np.ndarray]]) -> None:
+    def _show_still(self, parts: dict[str, list[str]], poses: dict[str, list[np.ndarray]]) -> None:
+        """Show a recording in which each actor's `parts` stand still at `poses`."""
+
         def still(pose: np.ndarray) -> Track:
             return Track(np.tile(pose[:3], (2, 1)), np.tile(pose[3:], (2, 1)))
 
-        actors = {n: Actor(dict(zip(cast[n], map(still, poses[n]), strict=True))) for n in cast}
+        actors = {n: Actor(dict(zip(parts[n], map(still, poses[n]), strict=True))) for n in parts}
         recording = Recording("the stream", np.arange(2.0), actors)
-        self._cast, self._stills, self._origin = cast, self.restarts, origin_of(recording)
+        self._parts_shown, self._restarts_shown, self._origin = (
+            parts,
+            self.restarts,
+            replay_origin(recording),
+        )
         with self._playback.hold_sync():
             self._playback.person = recording.people[0]
-            self._playback.motion = packed(recording, "") | {"floor": _FLOOR_METRES}
+            self._playback.motion = pack_motion(recording, "") | {"floor": _FLOOR_METRES}
 
 
 def _pose(arrival: Arrival, part: str, now: float) -> np.ndarray:
+    """Return a part's position and xyzw quaternion [7], with NaN for what is missing or stale."""
     pose, row = np.full(7, np.nan), arrival.row
     if arrival.actor == CHARACTER or now - arrival.time < _STALE_SECONDS:
         pose[:3], pose[3:] = row.positions.get(part, np.nan), row.rotations.get(part, np.nan)

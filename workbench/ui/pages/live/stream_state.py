@@ -3,10 +3,8 @@
 import threading
 import time
 import weakref
-from collections.abc import Callable
-from typing import Any, ClassVar
-
-import traitlets
+from collections.abc import Callable, Sequence
+from typing import ClassVar, NotRequired, TypedDict, Unpack
 
 from workbench.characters.attention import GazeStyle
 from workbench.detectors.model import Model
@@ -17,73 +15,107 @@ from workbench.live.rules import Rule, described
 from workbench.live.server import Server
 from workbench.progress import Progress
 from workbench.project.capture.stream_capture import Capture
-from workbench.project.project import Project
-from workbench.ui.bridge.background import BackgroundTask, explained, repeat
-from workbench.ui.bridge.browser import linked, synced
+from workbench.ui.bridge.background import IDLE, BackgroundTask, TaskStatus, error_message, repeat
 from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.traits import Synced, from_attributes, linked, to_plain
 from workbench.ui.bridge.visitors import check_may_use_osc
-from workbench.ui.pages.live.stream_feed import StreamFeed
+from workbench.ui.pages.live.export_state import LiveModel, RuleFields
+from workbench.ui.pages.live.stream_feed import StreamFeed, StreamTick
 from workbench.ui.state.playback import Playback
 from workbench.ui.state.session import Session
 
-_TICK_SECONDS, _FOLLOW_SECONDS, _QUIET_SECONDS = 0.07, 0.3, 1.0
+_TICK_SECONDS, _MODEL_CHECK_SECONDS, _QUIET_SECONDS = 0.07, 0.3, 1.0
 _HOLDS_SHOWN = 100
 _TRY_AGAIN = object()
 
 
+class StreamStatus(TypedDict, total=False):
+    """The server's state, which changes seldom.
+
+    Attributes:
+        arriving: Whether poses have arrived in the last second.
+        dropped: The number of messages that were dropped, by reason.
+        recording: The name of the recording that is being made.
+        outcome: A message about how the last recording ended.
+        saved: The name under which the last recording was saved.
+    """
+
+    listening: bool
+    host: str
+    port: int
+    arriving: bool
+    dropped: dict[str, int]
+    warnings: list[str]
+    recording: str | None
+    outcome: str
+    saved: str | None
+
+
+class RunningModel(TypedDict, total=False):
+    """The model that the server runs and its rules, or the `problem` that prevents it."""
+
+    title: str
+    rate: float
+    threshold: float | None
+    values: Sequence[str]
+    attitude: str
+    rules: list[RuleFields]
+    problem: str
+
+
+class HeldLabel(TypedDict):
+    """A label that is made by holding a key. It has no `end` while the key is down."""
+
+    actor: str
+    attitude: str
+    value: int
+    start: float
+    end: NotRequired[float]
+
+
 class StreamState(ErasableState):
-    """`status` changes seldom and `tick` many times a second. `holds` are the keys pressed."""
+    """State that listens to a stream of poses, runs a model on it, and records and labels it.
 
-    status = synced(traitlets.Dict({"listening": False, "port": DEFAULT_PORT}))
-    detecting = synced(traitlets.Dict())
-    tick = synced(traitlets.Dict())
-    holds = synced(traitlets.List())
-    playing = synced(traitlets.Dict({"busy": False}))
-    saving = synced(traitlets.Dict({"busy": False}))
+    Attributes:
+        tick: The latest poses and readings. It changes many times a second.
+        playing: Whether a recording is being played to the server.
+        saving: The progress of saving what has been recorded, before a training.
+    """
+
+    status = Synced[StreamStatus]({"listening": False, "port": DEFAULT_PORT})
+    detecting = Synced[RunningModel]({})
+    tick = Synced[StreamTick | None]()
+    holds = Synced[list[HeldLabel]]([])
+    playing = Synced[TaskStatus](IDLE)
+    saving = Synced[TaskStatus](IDLE)
     playback = linked(Playback)
-    _all: ClassVar["weakref.WeakSet[StreamState]"] = weakref.WeakSet()
+    _instances: ClassVar["weakref.WeakSet[StreamState]"] = weakref.WeakSet()
 
-    def __init__(
-        self, project: Project, session: Callable[[], Session], model: Callable[[], Model | None]
-    ) -> None:
-        super().__init__(project, playback=Playback())
-        self._session, self._model = session, model
+    def __init__(self, session: Session, chosen_model: Callable[[], Model | None]) -> None:
+        super().__init__(session.project, playback=Playback())
+        self._session, self._chosen_model = session, chosen_model
         self._lock = threading.RLock()
         self._server: Server | None = None
         self._capture: Capture | None = None
-        self._saving: list[threading.Thread] = []
-        self._stops: list[Callable[[], None]] = []
-        self._player = BackgroundTask(self._show_playing)
-        self._saver = BackgroundTask(lambda state: self.set_trait("saving", state))
-        self._all.add(self)
-        actions: dict[str, Callable[..., Any]] = {
-            "listen": self._listen,
-            "stop": self._stop,
-            "play": self._play,
-            "stop playing": self._player.cancel,
-            "record": self._record,
-            "stop recording": self._stop_recording,
-            "hold": self._hold,
-            "train": self._train,
-        }
-        self.answer(actions)
-
-    def close(self) -> None:
-        if hasattr(self, "_saver") and self.comm is not None:
-            self._stop()
-            self.playback.close()
-        super().close()
+        self._save_threads: list[threading.Thread] = []
+        self._timer_stops: list[Callable[[], None]] = []
+        self._play_task = BackgroundTask(self._show_playing)
+        self._save_task = self._background_task(StreamState.saving)
+        self._instances.add(self)
+        self._cleanups += (self.playback.close, self._stop)
 
     def discard(self) -> None:
-        """A recording that is being played out may be the erased person's."""
-        self._player.cancel()
-        self._show(outcome="", saved=None)
-        if not self.status.get("arriving") or self.playing.get("busy"):
-            self.tick = {}
+        """Stop playing a recording and drop its poses, as it may be the erased person's."""
+        self._play_task.cancel()
+        self._update_status(outcome="", saved=None)
+        if not self.status.get("arriving") or self.playing["busy"]:
+            self.tick = None
             self.playback.show(None)
             if self._server:
-                self._feed.forget()
+                self._feed.clear()
 
+    @request("listen")
     def _listen(
         self,
         port: int,
@@ -92,9 +124,10 @@ class StreamState(ErasableState):
         send_to: str | None = None,
         character: list[float] | None = None,
     ) -> None:
+        """Start a server on `port`, which other machines can reach only if `open_` is true."""
         check_may_use_osc()
         # Running a notebook's cell again leaves the last page holding the port.
-        for other in list(self._all):
+        for other in list(self._instances):
             if other is self or other.status["port"] == port:
                 other._stop()
         server = Server(
@@ -107,72 +140,76 @@ class StreamState(ErasableState):
         )
         with self._lock:
             self._feed, self._server = StreamFeed(self.playback), server
-            self._followed: object = None
+            self._model_version: object = None
             self._rules: tuple[Rule, ...] = ()
-            self._heard, self._restarts = (0, 0.0), 0
-            server.listeners = [self._feed.take]
+            self._pose_count, self._last_pose_time, self._restarts = 0, 0.0, 0
+            server.listeners = [self._feed.receive]
             if server.character:
-                self._feed.take(server.character, [])
+                self._feed.receive(server.character, [])
             self.status = {"listening": True, "host": server.host, "port": server.port}
-            self.holds, self.tick = [], {}
-        self._follow()
-        self._stops = [repeat(self._tick, _TICK_SECONDS), repeat(self._follow, _FOLLOW_SECONDS)]
+            self.holds, self.tick = [], None
+        self._update_model()
+        self._timer_stops = [
+            repeat(self._send_tick, _TICK_SECONDS),
+            repeat(self._update_model, _MODEL_CHECK_SECONDS),
+        ]
 
+    @request("stop")
     def _stop(self) -> None:
-        self._player.cancel()
-        for stop in self._stops:
+        self._play_task.cancel()
+        for stop in self._timer_stops:
             stop()
         with self._lock:
             if self._server:
                 self._server.close()
                 self._server = None
                 self._stop_recording()
-                self._show(listening=False, arriving=False, warnings=[])
+                self._update_status(listening=False, arriving=False, warnings=[])
 
-    def _listening(self) -> Server:
+    def _require_server(self) -> Server:
         if self._server is None:
             raise InputError("Press Listen first, or play a recording out.")
         return self._server
 
+    @request("play")
     def _play(self, recording: str, speed: float) -> None:
-        port, project = self._listening().port, self._session().project
-        self._player.start(
-            lambda progress: play(
-                project.recordings[recording], port, speed=speed, progress=progress
-            )
+        """Start sending a recording to the server, as a game would send its poses."""
+        port, recordings = self._require_server().port, self._project.recordings
+        self._play_task.start(
+            lambda progress: play(recordings[recording], port, speed=speed, progress=progress)
         )
 
-    def _show_playing(self, state: dict[str, Any]) -> None:
-        self.playing = {key: value for key, value in state.items() if key in ("busy", "problem")}
+    @request("stop playing")
+    def _stop_playing(self) -> None:
+        self._play_task.cancel()
 
-    def _follow(self) -> None:
-        """Have the chosen model and the saved triggers take over, if they have changed."""
-        project, server = self._session().project, self._server
+    def _show_playing(self, status: TaskStatus) -> None:
+        """Show whether a recording is playing or has failed, but not its progress."""
+        self.playing = status if "problem" in status else {"busy": status["busy"]}
+
+    def _update_model(self) -> None:
+        """Give the server the chosen model and the saved triggers, if either has changed."""
+        project, server = self._project, self._server
         try:
-            model = self._model()
+            model = self._chosen_model()
             wanted = model and (model.uid, project.changes()["attitudes"])
-            if server is None or wanted == self._followed:
+            if server is None or wanted == self._model_version:
                 return
-            self._followed, rules = wanted, project._rules_of(model) if model else ()
+            self._model_version, rules = wanted, project._rules_of(model) if model else ()
             server.use(model and project.models[model.title], rules)
-            facts = ("title", "rate", "threshold", "values", "attitude")
             with self._lock:
-                self._rules = rules
-                self.detecting = (
-                    {k: getattr(model, k) for k in facts} | {"rules": described(rules)}
-                    if model
-                    else {}
-                )
+                self._rules, self.detecting = rules, _running_model(model, rules) if model else {}
         except Exception as error:
-            # A model that cannot be exported never will be, but a busy project passes.
+            # A model that cannot be exported never will be, but a busy project is worth a retry.
             if server and isinstance(error, InputError):
                 server.use(None)
                 self.detecting = {}
             else:
-                self._followed = _TRY_AGAIN
-            self.detecting = self.detecting | {"problem": explained(error)}
+                self._model_version = _TRY_AGAIN
+            self.detecting = self.detecting | {"problem": error_message(error)}
 
-    def _tick(self) -> None:
+    def _send_tick(self) -> None:
+        """Send the page the latest poses and readings, and the server's status."""
         with self._lock:
             if (server := self._server) is None:
                 return
@@ -180,90 +217,100 @@ class StreamState(ErasableState):
             if self._restarts != self._feed.restarts:
                 self._restarts = self._feed.restarts
                 self._release(None)
-            if counts["poses"] != self._heard[0]:
-                self._heard = counts["poses"], now
+            if counts["poses"] != self._pose_count:
+                self._pose_count, self._last_pose_time = counts["poses"], now
                 if tick := self._feed.tick(self.detecting.get("values", ()), self._rules):
-                    self.tick = tick | {"recorded": capture and capture.seconds}
+                    self.tick = tick | {"recorded": capture.seconds if capture else None}
             if capture and capture.problem:
                 self._stop_recording()
-            self._show(
-                arriving=now - self._heard[1] < _QUIET_SECONDS,
+            self._update_status(
+                arriving=now - self._last_pose_time < _QUIET_SECONDS,
                 dropped={why: n for why, n in counts.items() if why != "poses" and n},
                 warnings=server.warnings(),
             )
 
-    def _show(self, **changes: Any) -> None:
+    def _update_status(self, **changes: Unpack[StreamStatus]) -> None:
         with self._lock:
             self.status = self.status | changes
 
-    def _record(self, participant: str = "") -> Capture:
+    @request("record")
+    def _record(self, participant: str = "") -> None:
+        self._start_capture(participant)
+
+    def _start_capture(self, participant: str) -> Capture:
+        """Start recording the stream unless that is under way, and return the capture."""
         with self._lock:
             if self._capture is None:
-                project = self._session().project
-                self._capture = project.capture(self._listening(), participant=participant)
-                self._show(recording=self._capture.name, outcome="", saved=None)
+                server = self._require_server()
+                self._capture = self._project.capture(server, participant=participant)
+                self._update_status(recording=self._capture.name, outcome="", saved=None)
             return self._capture
 
+    @request("stop recording")
     def _stop_recording(self) -> None:
         with self._lock:
             if (capture := self._capture) is None:
                 return
             self._release(None)
             self._capture = None
-            self._show(recording=None)
+            self._update_status(recording=None)
 
         def save() -> None:
+            name, message = None, "Nobody was seen, so nothing was saved."
             try:
-                name = capture.stop()
-                said = (
-                    f"Saved as {name}. {capture.gaps}"
-                    if name
-                    else "Nobody was seen, so nothing was saved."
-                )
+                if name := capture.stop():
+                    message = f"Saved as {name}. {capture.gaps}"
             except Exception as error:
-                name, said = (
-                    None,
-                    f"{explained(error)} It will be tried again when the project is opened.",
+                message = (
+                    f"{error_message(error)} It will be tried again when the project is opened."
                 )
-            self._show(outcome=f"{capture.problem} {said}".strip(), saved=name)
+            self._update_status(outcome=f"{capture.problem} {message}".strip(), saved=name)
 
-        # Not an errand, which the next one would cancel.
-        self._saving.append(threading.Thread(target=save, name="workbench-capture"))
-        self._saving[-1].start()
+        # This is not a BackgroundTask, because the next recording's save would cancel it.
+        self._save_threads.append(threading.Thread(target=save, name="workbench-capture"))
+        self._save_threads[-1].start()
 
+    @request("hold")
     def _hold(self, actor: str, value: int | None, time: float, participant: str) -> None:
-        session = self._session()
+        """End the held label at `time`, and start one of `value` unless that is None."""
+        attitude, annotator = self._session.attitude, self._session.annotator
         with self._lock:
             self._release(time)
-            if value is None or session.attitude is None:
+            if value is None or attitude is None:
                 return
             if not self.status.get("arriving"):
                 raise InputError("No poses are arriving, so there is nothing to label.")
-            if actor not in self.tick.get("present", ()):
+            if not self.tick or actor not in self.tick["present"]:
                 raise InputError(f"{actor} is not in the stream just now, so cannot be labelled.")
-            name = session.project.attitudes[session.attitude].values[value]
-            self._record(participant).hold(
-                session.attitude, name, actor=actor, time=time, annotator=session.annotator
-            )
-            held = {"actor": actor, "attitude": session.attitude, "value": value, "start": time}
+            name = self._project.attitudes[attitude].values[value]
+            capture = self._start_capture(participant)
+            capture.hold(attitude, name, actor=actor, time=time, annotator=annotator)
+            held = HeldLabel(actor=actor, attitude=attitude, value=value, start=time)
             self.holds = [*self.holds[-_HOLDS_SHOWN:], held]
 
     def _release(self, time: float | None) -> None:
+        """End the held label, if there is one, at `time` or else at the latest tick."""
         if self._capture and self.holds and "end" not in (held := self.holds[-1]):
-            time = self.tick.get("time", 0) if time is None else time
+            if time is None:
+                time = self.tick["time"] if self.tick else 0
             self._capture.release(actor=held["actor"], time=time)
             self.holds = [*self.holds[:-1], held | {"end": time}]
 
+    @request("train")
     def _train(self) -> None:
-        """What has been recorded and labelled so far goes into the project first."""
-        capture, session = self._capture, self._session()
+        """Save what has been recorded and labelled so far, and then train."""
+        capture, session = self._capture, self._session
 
         def work(progress: Progress) -> None:
-            while self._saving:
-                self._saving.pop().join()
+            while self._save_threads:
+                self._save_threads.pop().join()
             if capture:
                 capture.save()
             session.refresh()
             session.train()
 
-        self._saver.start(work)
+        self._save_task.start(work)
+
+
+def _running_model(model: Model, rules: Sequence[Rule]) -> RunningModel:
+    return {**from_attributes(LiveModel, model), "rules": to_plain(described(rules))}

@@ -2,25 +2,30 @@
 
 from typing import Any
 
-import traitlets
-
 from workbench.project.project import Project
-from workbench.ui.bridge.browser import linked, synced
+from workbench.ui.bridge.traits import linked
 from workbench.ui.pages.record.record_state import RecordState
-from workbench.ui.state.session import Session, project_of
-from workbench.ui.state.viewport import Viewport
-from workbench.ui.views.session_view import SessionView
+from workbench.ui.state.session import Session
+from workbench.ui.views.session_view import Page
 
 
-class Record(SessionView):
-    """Takes a participant through a scenario, in a headset or with mouse and keyboard."""
+class Record(Page):
+    """A page that records a participant in a scenario, in a headset or with mouse and keyboard.
+
+    Args:
+        source: A project, or a `Session` to share with other views.
+        height: The height in pixels, or None to fill the window.
+        **options: The options of `Session`, such as `recording`, if `source` is a project.
+
+    Example:
+        Record(project)
+    """
 
     _record_state = linked(RecordState)
-    _viewport = linked(Viewport)
-    _height = synced(traitlets.Int(None, allow_none=True))
 
     def __init__(
         self, source: Project | Session, *, height: int | None = 640, **options: Any
     ) -> None:
-        traits = {"_record_state": RecordState(project_of(source)), "_viewport": Viewport()}
-        super().__init__("pages/record/page.js", source, options, _height=height, **traits)
+        session = self._use_session(source, options)
+        state = RecordState(session.project)
+        super().__init__("pages/record/page.js", session, height, _record_state=state)

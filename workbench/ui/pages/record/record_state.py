@@ -1,76 +1,110 @@
-"""The state behind the Record page. The browser runs the scene, and this keeps what it sends."""
+"""The state behind the Record page. The browser runs the scene, and this saves what it sends."""
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import asdict
-from typing import Any
+from typing import TypedDict
 
 from workbench.errors import InputError, WorkbenchError
 from workbench.live.trigger_evaluator import Reading
-from workbench.motion.context import AUDIO_TYPES, Subtitle
+from workbench.motion.context import Subtitle
 from workbench.motion.recording import Event
-from workbench.project.capture.stage_recorder import StageRecorder, layout_of
+from workbench.project.capture.stage_recorder import StageRecorder
 from workbench.project.capture.studies import Visit
 from workbench.project.project import Project
-from workbench.simulation.scenarios.scenario import Scenario, sight_of
 from workbench.ui.bridge.background import repeat
-from workbench.ui.bridge.browser import SharedState
-from workbench.ui.bridge.requests import answer_requests
-from workbench.ui.bridge.uploads import Uploads
+from workbench.ui.bridge.shared_state import request
+from workbench.ui.bridge.traits import from_attributes
+from workbench.ui.bridge.uploads import UploadState
+from workbench.ui.pages.record.scenario_plan import ScenarioPlan, scenario_plan
 
 _SILENCE_SECONDS = 3
 
 
-class RecordState(SharedState):
-    """When pieces stop coming, what has arrived is saved as partial. It grows if they resume."""
+class StudyOptions(TypedDict):
+    """The scenarios' names, and each model's title with the text that a menu shows for it."""
+
+    scenarios: list[str]
+    models: list[tuple[str, str]]
+
+
+class DetectedAttitude(TypedDict):
+    """The attitude that a model detects during a study, and its values."""
+
+    attitude: str
+    values: Sequence[str]
+
+
+class StudyPlan(ScenarioPlan):
+    """The plan for one participant's visit, with warnings to show before it starts."""
+
+    warnings: Sequence[str]
+    detects: DetectedAttitude | None
+
+
+class LatestReading(TypedDict):
+    """The model's latest answer, the triggers that are on, and those that fired in this piece."""
+
+    value: str | None
+    probability: float
+    on: Sequence[str]
+    fired: list[str]
+
+
+class StageReport(TypedDict):
+    """A warning about gaps in the last stage's tracking, and the attitudes it was recorded for."""
+
+    gaps: str
+    attitudes: Sequence[str]
+
+
+class RecordState(UploadState):
+    """State that records a study's stages, whose data the browser sends in numbered pieces.
+
+    If the pieces stop coming, what has arrived is saved as a partial recording. That recording
+    grows if they resume.
+    """
 
     def __init__(self, project: Project) -> None:
-        super().__init__()
-        self._project, self._uploads = project, Uploads(project, [])
+        super().__init__(project)
         self._lock = threading.RLock()
         self._visit: Visit | None = None
-        self._take: StageRecorder | None = None
-        self._last_piece: tuple[int, dict[str, Any] | None] = (-1, None)
-        self._heard: float | None = None
+        self._recorder: StageRecorder | None = None
+        self._last_piece: tuple[int, LatestReading | None] = (-1, None)
+        self._last_piece_time: float | None = None
         self._stop_watching: Callable[[], None] = lambda: None
-        actions: dict[str, Callable[..., Any]] = {
-            "offer": self._offer,
-            "plan": lambda scenario: plan_of(self._project._scenario(scenario)),
-            "begin": self._begin_upload,
-            "slice": lambda **piece: self._uploads.receive(**piece),
-            "add": self._add_scenario,
-            "open": self._open,
-            "audio": self._audio,
-            "start": self._start,
-            "piece": self._piece,
-            "finish": self._finish,
-            "about take": self._about_take,
-            "answer": lambda recording, answers: self._visiting().answer(recording, answers),
-        }
-        answer_requests(self, actions)
+        self._cleanups += (self._save_on_close,)
 
-    def close(self) -> None:
-        if hasattr(self, "_stop_watching"):
-            with suppress(WorkbenchError):
-                self._finish(partial=True)
-            self._uploads.close()
-        super().close()
+    def _save_on_close(self) -> None:
+        with suppress(WorkbenchError):
+            self._finish_stage(partial=True)
 
-    def _offer(self) -> dict[str, Any]:
+    def _begin_upload(self, sizes: list[int]) -> None:
+        self._uploads.close()
+        super()._begin_upload(sizes)
+
+    def _require_visit(self) -> Visit:
+        if self._visit is None:
+            raise InputError("No study is running. Start it again.")
+        return self._visit
+
+    @request("offer")
+    def _study_options(self) -> StudyOptions:
         project = self._project
         models = [m for name in project.attitudes for m in project.models.described(name)[::-1]]
         return {
             "scenarios": list(project.scenarios()),
-            "models": [[model.title, f"{model.attitude}: {model.title}"] for model in models],
+            "models": [(model.title, f"{model.attitude}: {model.title}") for model in models],
         }
 
-    def _begin_upload(self, sizes: list[int]) -> None:
-        self._uploads.close()
-        self._uploads = Uploads(self._project, sizes)
+    @request("plan")
+    def _plan(self, scenario: str) -> ScenarioPlan:
+        return scenario_plan(self._project._scenario(scenario))
 
+    @request("add")
     def _add_scenario(self) -> str:
+        """Add the uploaded scenario file to the project, and return the scenario's name."""
         files = [file for file in self._uploads.files if file.suffix == ".toml"]
         if len(files) != 1:
             raise InputError("Choose one .toml file, together with any sounds that it names.")
@@ -79,104 +113,78 @@ class RecordState(SharedState):
         except InputError as error:
             raise InputError(str(error).replace(str(files[0]), files[0].name)) from None
 
-    def _open(self, scenario: str, spot: str, participant: str, model: str) -> dict[str, Any]:
+    @request("open")
+    def _open_visit(self, scenario: str, spot: str, participant: str, model: str) -> StudyPlan:
         self._visit = visit = Visit(self._project, scenario, spot, participant, model)
-        detects = visit.model and {"attitude": visit.model.attitude, "values": visit.model.values}
-        return plan_of(visit.scenario) | {"warnings": visit.warnings, "detects": detects}
+        detects = from_attributes(DetectedAttitude, visit.model) if visit.model else None
+        return {**scenario_plan(visit.scenario), "warnings": visit.warnings, "detects": detects}
 
-    def _visiting(self) -> Visit:
-        if self._visit is None:
-            raise InputError("No study is running. Start it again.")
-        return self._visit
-
-    def _audio(self, stage: int) -> bytes | None:
-        file = self._visiting().scenario.stages[stage].audio
+    @request("audio")
+    def _stage_audio(self, stage: int) -> bytes | None:
+        file = self._require_visit().scenario.stages[stage].audio
         return file.read_bytes() if file else None
 
-    def _start(self, stage: int, height: float, device: str) -> None:
+    @request("start")
+    def _start_stage(self, stage: int, height: float, device: str) -> None:
         with self._lock:
-            self._finish(partial=True)
-            self._take, self._last_piece = self._visiting().start(stage, height, device), (-1, None)
+            self._finish_stage(partial=True)
+            self._recorder = self._require_visit().start(stage, height, device)
+            self._last_piece = (-1, None)
             self._stop_watching = repeat(self._save_if_silent, _SILENCE_SECONDS / 6)
 
-    def _piece(
-        self, number: int, events: list[list[Any]], subtitles: list[list[Any]], data: bytes = b""
-    ) -> dict[str, Any] | None:
-        """A piece whose answer was lost comes again, and gets the same answer."""
+    @request("piece")
+    def _add_piece(
+        self,
+        number: int,
+        events: list[tuple[float, str, str]],
+        subtitles: list[tuple[float, float, str]],
+        data: bytes = b"",
+    ) -> LatestReading | None:
+        """Record a piece of a stage, and return the model's latest reading if there is one.
+
+        The page sends a piece again if its reply was lost, and then gets the same reply.
+        """
         with self._lock:
-            if self._take is None:
+            if self._recorder is None:
                 raise InputError("No stage is being recorded.")
             if number > self._last_piece[0]:
-                readings = self._take.add(
+                readings = self._recorder.add(
                     data,
                     [Event(float(when), str(name), str(actor)) for when, name, actor in events],
-                    [
-                        Subtitle(float(start), float(end), str(text))
-                        for start, end, text in subtitles
-                    ],
+                    [Subtitle(float(a), float(b), str(text)) for a, b, text in subtitles],
                 )
-                self._last_piece, self._heard = (number, _latest(readings)), time.monotonic()
+                self._last_piece = number, _latest_reading(readings) if readings else None
+                self._last_piece_time = time.monotonic()
             return self._last_piece[1]
 
-    def _finish(self, partial: bool) -> str | None:
+    @request("finish")
+    def _finish_stage(self, partial: bool) -> str | None:
+        """Save the stage that is being recorded, and return the recording's name, if any."""
         with self._lock:
             self._stop_watching()
-            self._heard = None
-            return self._take.stop(partial) if self._take else None
+            self._last_piece_time = None
+            return self._recorder.stop(partial) if self._recorder else None
 
-    def _about_take(self) -> dict[str, Any]:
-        """Return what to say of the last take, and the attitudes that it was recorded for."""
-        return {
-            "gaps": self._take.gaps if self._take else "",
-            "attitudes": self._visiting().attitudes(),
-        }
+    @request("about take")
+    def _stage_report(self) -> StageReport:
+        gaps = self._recorder.gaps if self._recorder else ""
+        return {"gaps": gaps, "attitudes": self._require_visit().attitudes()}
+
+    @request("answer")
+    def _save_answers(self, recording: str, answers: dict[str, str]) -> None:
+        """Save the participant's answers to the questions that follow a stage."""
+        self._require_visit().answer(recording, answers)
 
     def _save_if_silent(self) -> None:
+        """Save what has been recorded so far, if no piece has come for a few seconds."""
         with self._lock, suppress(WorkbenchError):
-            if self._take and self._heard and time.monotonic() - self._heard > _SILENCE_SECONDS:
-                self._heard = None
-                self._take.save()
+            last = self._last_piece_time
+            if self._recorder and last and time.monotonic() - last > _SILENCE_SECONDS:
+                self._last_piece_time = None
+                self._recorder.save()
 
 
-def plan_of(scenario: Scenario) -> dict[str, Any]:
-    """All that the browser needs to play a scenario by itself."""
-    from workbench.simulation import gestures
-    from workbench.simulation.scene import HER_HEAD_HEIGHT
-
-    build = {"head": HER_HEAD_HEIGHT, "torso": gestures.TORSO_HEIGHT, "hips": gestures.HIPS_HEIGHT}
-    return {
-        "title": scenario.title,
-        "consent": scenario.consent,
-        "room": asdict(scenario.room),
-        "entrance": scenario.entrance,
-        "props": [asdict(prop) | {"centre": prop.centre} for prop in scenario.props.values()],
-        "sights": [(name, sight_of(piece)) for name, piece in scenario.furniture.items()],
-        "spots": [{"name": name, **asdict(spot)} for name, spot in scenario.spots.items()],
-        "stages": [
-            asdict(stage) | {"audio": stage.audio and AUDIO_TYPES[stage.audio.suffix.lower()]}
-            for stage in scenario.stages
-        ],
-        "reactions": [asdict(reaction) for reaction in scenario.reactions],
-        "layout": layout_of(scenario),
-        "figure": {
-            "heights": build,
-            "shoulder": gestures.SHOULDER.tolist(),
-            "arm": gestures.ARM,
-            "looking": gestures.LOOKING,
-            "swings": gestures.SWINGS_A_SECOND,
-            "resting": [gestures.HANGING.tolist(), gestures.CLASPED.tolist()],
-            "explaining": gestures.EXPLAINING.tolist(),
-            "gestures": {
-                name: one._asdict() | {"pose": one.pose.tolist()}
-                for name, one in gestures.GESTURES.items()
-            },
-        },
-    }
-
-
-def _latest(readings: list[Reading]) -> dict[str, Any] | None:
-    if not readings:
-        return None
+def _latest_reading(readings: list[Reading]) -> LatestReading:
     last = readings[-1]
     fired = [name for reading in readings for name in reading.fired]
     return {"value": last.value, "probability": last.probability, "on": last.on, "fired": fired}

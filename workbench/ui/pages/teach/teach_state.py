@@ -3,142 +3,194 @@
 import json
 import secrets
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import traitlets
+from typing import TYPE_CHECKING, TypedDict
 
 from workbench.errors import InputError, checked_name
-from workbench.project.project import Project
-from workbench.ui.bridge.browser import SharedState, synced
-from workbench.ui.bridge.requests import answer_requests
+from workbench.ui.bridge.shared_state import ProjectState, request
+from workbench.ui.bridge.traits import Synced
 from workbench.ui.state.session import Session
 
 if TYPE_CHECKING:
+    from workbench.characters.poses import Repertoire
     from workbench.characters.teaching.conversation import Step
+    from workbench.characters.teaching.vocabulary import Classes
     from workbench.project.characters.taught_character import TaughtCharacter
 
-_REMEMBERED = 100
+_RATEABLE_STEPS = 100
 
 
-class TeachState(SharedState):
-    """The page has the clock, and asks for each step."""
+class ShownCharacter(TypedDict):
+    """The character that is being taught, and its vocabulary.
 
-    names = synced(traitlets.List())
-    pupil = synced(traitlets.Dict())
-    learned = synced(traitlets.Dict())
+    Attributes:
+        steps: How many steps each choice of each class of actions moves the character.
+        opened: A count that rises whenever a character is opened, even the same one.
+    """
 
-    def __init__(self, session: Callable[[], Session]) -> None:
-        super().__init__()
+    name: str
+    learner: str
+    steps: list[list[int]]
+    opened: int
+    states: "Classes"
+    actions: "Classes"
+    repertoire: "Repertoire"
+
+
+class LearnedMap(TypedDict):
+    """The fields of `Learned`, rounded, with the `count` of the character's ratings."""
+
+    words: Sequence[str]
+    situations: Sequence[str]
+    behaviours: Sequence[tuple[str, str]]
+    liking: list[list[float]]
+    doubt: list[list[float]]
+    ratings: list[list[float]]
+    covered: dict[str, float]
+    count: int
+
+
+class TeachState(ProjectState):
+    """The Teach page's state. The page has the clock, and asks for each step."""
+
+    names = Synced[list[str]]([])
+    pupil = Synced[ShownCharacter | None]()
+    learned = Synced[LearnedMap | None]()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.project)
         self._session = session
-        self._pupil: TaughtCharacter
+        self._character: TaughtCharacter
+        self._times_opened = count(1)
         self._steps: dict[int, Step] = {}
-        self._on_stage: list[Iterator[Step]] = []
-        self._her_side = 0
-        actions: dict[str, Callable[..., Any]] = {
-            "open": self.choose,
-            "save": self._save,
-            "remove": self._remove,
-            "next": self._next,
-            "hold": lambda situation: self._pupil.hold(situation),
-            "rate": self._rate,
-            "undo": self._undo,
-            "stage": self._stage,
-            "perform": lambda: [asdict(next(steps)) for steps in self._on_stage],
-            "reveal": lambda: self._her_side,
-            "policy": lambda: json.dumps(self._pupil.policy(), indent=1).encode(),
-            "vocabulary": lambda: self._pupil.vocabulary.text.encode(),
-            "record": self._record,
-        }
-        answer_requests(self, actions)
+        self._performances: list[Iterator[Step]] = []
+        self._character_side = 0
 
-    def choose(self, name: str | None = None) -> None:
+    @request("open")
+    def open_character(self, name: str | None = None) -> None:
+        """Show a character. By default it is the one that was taught last, or else a new one."""
         name = name or self._project.last_taught()
-        self._show(self._project.teach(name) if name else self._project.teach())
-
-    @property
-    def _project(self) -> Project:
-        return self._session().project
-
-    def _show(self, pupil: "TaughtCharacter") -> None:
-        self._pupil, self._steps, vocabulary = pupil, {}, pupil.vocabulary
+        character = self._project.teach(name) if name else self._project.teach()
+        self._character, self._steps, vocabulary = character, {}, character.vocabulary
         steps = [[0] * size for size in vocabulary.actions.sizes]
         if vocabulary.movement:
             steps[vocabulary.movement.by] = list(vocabulary.movement.steps)
         with self.hold_sync():
             self._show_learned()
             self.pupil = {
-                "name": pupil.name,
-                "learner": pupil.learner_name,
+                "name": character.name,
+                "learner": character.learner_name,
                 "steps": steps,
-                "opened": self.pupil.get("opened", 0) + 1,
-                **{
-                    key: asdict(getattr(vocabulary, key))
-                    for key in ("states", "actions", "repertoire")
-                },
+                "opened": next(self._times_opened),
+                "states": vocabulary.states,
+                "actions": vocabulary.actions,
+                "repertoire": vocabulary.repertoire,
             }
 
     def _show_learned(self) -> None:
-        found = vars(self._pupil.learned())
-        arrays = {key: found[key].round(2).tolist() for key in ("liking", "doubt", "ratings")}
-        self.learned = found | arrays | {"count": self._pupil.count}
+        learned = self._character.learned()
+        self.learned = {
+            "words": learned.words,
+            "situations": learned.situations,
+            "behaviours": learned.behaviours,
+            "liking": learned.liking.round(2).tolist(),
+            "doubt": learned.doubt.round(2).tolist(),
+            "ratings": learned.ratings.round(2).tolist(),
+            "covered": learned.covered,
+            "count": self._character.count,
+        }
         self.names = self._project.characters()
 
+    @request("save")
     def _save(self, name: str, learner: str, fresh: bool, data: bytes | None = None) -> None:
+        """Change the open character, or add one if `fresh`. `data` is a vocabulary's TOML file."""
         project, name = self._project, checked_name("character", name)
-        old = name if fresh else self._pupil.name
+        old = name if fresh else self._character.name
         if name in project.characters() and (fresh or name != old):
             raise InputError(f"There already is a character called {name}.")
         with tempfile.TemporaryDirectory() as folder:
             (file := Path(folder) / "vocabulary.toml").write_bytes(data or b"")
             project.teach(old, learner=learner, vocabulary=None if data is None else file)
         project.rename_character(old, name)
-        self.choose(name)
+        self.open_character(name)
 
+    @request("remove")
     def _remove(self) -> None:
-        if self._pupil.name in self._project.characters():
-            self._project.remove_character(self._pupil.name)
-        self.choose()
+        if self._character.name in self._project.characters():
+            self._project.remove_character(self._character.name)
+        self.open_character()
 
-    def _next(self) -> list[dict[str, Any]]:
-        step = self._pupil.next()
+    @request("next")
+    def _next_step(self) -> "list[Step]":
+        """Return the character's next step to rate, in a list like the one that `perform` gives."""
+        step = self._character.next()
         self._steps[step.number] = step
-        self._steps.pop(step.number - _REMEMBERED, None)
-        if self._pupil.count != self.learned["count"]:
+        self._steps.pop(step.number - _RATEABLE_STEPS, None)
+        if self.learned and self._character.count != self.learned["count"]:
             self._show_learned()
-        return [asdict(step)]
+        return [step]
 
+    @request("hold")
+    def _hold_situation(self, situation: dict[str, str]) -> None:
+        self._character.hold(situation)
+
+    @request("rate")
     def _rate(self, number: int, rating: int, part: str | None) -> bool:
         if number not in self._steps:
             raise InputError("That action is no longer on show, so the rating was not saved.")
-        self._pupil.rate(self._steps[number], rating, part, annotator=self._session().annotator)
+        self._character.rate(self._steps[number], rating, part, annotator=self._session.annotator)
         self._show_learned()
         return True
 
+    @request("undo")
     def _undo(self) -> bool:
-        undone = self._pupil.undo(self._session().annotator)
+        undone = self._character.undo(self._session.annotator)
         self._show_learned()
         return undone
 
-    def _stage(self, rival: dict[str, str] | None, held: dict[str, str]) -> list[dict[str, Any]]:
-        """Her alone, or on a side of her `rival` that the page is not told."""
-        seed = secrets.randbelow(2**31)
-        cast = [(self._pupil, self._pupil.perform(seed, situation=None if rival else held))]
-        if rival:
-            other = self._project.teach(rival["character"]) if "character" in rival else self._pupil
-            self._her_side = secrets.randbelow(2)
-            cast.insert(
-                1 - self._her_side, (other, other.perform(seed, stand_in=rival.get("stand_in")))
-            )
-        self._on_stage = [steps for _, steps in cast]
-        return [asdict(pupil.vocabulary.repertoire) for pupil, _ in cast]
+    @request("stage")
+    def _start_performance(
+        self, rival: dict[str, str] | None, held: dict[str, str]
+    ) -> "list[Repertoire]":
+        """Start a performance, and return each performer's repertoire.
 
-    def _record(self) -> str:
-        recordings, stem = self._project.recordings, self._pupil.name[:180]
+        The character performs alone in the situation `held`, or beside a `rival`, which names
+        another `character` or a `stand_in`. The page is not told which side is whose.
+        """
+        character, seed = self._character, secrets.randbelow(2**31)
+        performers = [(character, character.perform(seed, situation=None if rival else held))]
+        if rival:
+            other = self._project.teach(rival["character"]) if "character" in rival else character
+            self._character_side = secrets.randbelow(2)
+            performance = other.perform(seed, stand_in=rival.get("stand_in"))
+            performers.insert(1 - self._character_side, (other, performance))
+        self._performances = [steps for _, steps in performers]
+        return [performer.vocabulary.repertoire for performer, _ in performers]
+
+    @request("perform")
+    def _perform(self) -> "list[Step]":
+        return [next(steps) for steps in self._performances]
+
+    @request("reveal")
+    def _reveal_side(self) -> int:
+        """Return the side, 0 or 1, on which the open character performs beside its rival."""
+        return self._character_side
+
+    @request("policy")
+    def _policy_json(self) -> bytes:
+        return json.dumps(self._character.policy(), indent=1).encode()
+
+    @request("vocabulary")
+    def _vocabulary_toml(self) -> bytes:
+        return self._character.vocabulary.text.encode()
+
+    @request("record")
+    def _save_recording(self) -> str:
+        """Add a new performance to the project as a recording, and return its name."""
+        recordings, stem = self._project.recordings, self._character.name[:180]
         seed = next(n for n in count(1) if not recordings.has_had(f"{stem} performs {n}"))
-        recording = self._pupil.performance(name=f"{stem} performs {seed}", seed=seed)
+        recording = self._character.performance(name=f"{stem} performs {seed}", seed=seed)
         self._project.add_recordings(recording)
         return recording.name

@@ -1,0 +1,130 @@
+"""The summary of a project that every page shows: its recordings, attitudes and recipes."""
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from workbench.detectors.recipe import Recipe
+from workbench.detectors.registry import BASELINES, all_recipes
+from workbench.detectors.settings import Setting
+from workbench.features.registry import feature_set_names
+from workbench.project.labelling.blind_codes import blind_codes
+from workbench.project.project import Project
+from workbench.project.storage.recording_rows import Listing
+from workbench.ui.bridge.visitors import is_shared
+
+
+class ListedAttitude(TypedDict):
+    """An attitude's name and its values."""
+
+    name: str
+    values: Sequence[str]
+
+
+class ListedSetting(TypedDict):
+    """One setting of a recipe, with its default value."""
+
+    name: str
+    value: str | float | bool
+    about: str
+    choices: Sequence[str]
+
+
+class ListedRecipe(TypedDict):
+    """A recipe, with its default feature set and the settings that a form can show."""
+
+    name: str
+    about: str
+    features: str
+    baseline: bool
+    settings: list[ListedSetting]
+
+
+class ListedRecording(TypedDict):
+    """A row of the list of recordings. `shown` is its name, or its `code` in blind mode."""
+
+    name: str
+    code: str
+    shown: str
+    duration: float
+    people: Sequence[str]
+    partial: bool
+    participant: str
+    stage: str
+    about: str
+
+
+class Overview(TypedDict):
+    """The summary of a project.
+
+    Attributes:
+        simulated: Whether any recording is simulated.
+        unnamed: The number of recordings that name no participant.
+        toTry: An attitude of the sample that has no label yet.
+        nameWarnings: Warnings about participants and annotators who are spelt in two ways.
+    """
+
+    title: str
+    path: str
+    readOnly: bool
+    simulated: bool
+    allSimulated: bool
+    unnamed: int
+    toTry: str | None
+    attitudes: list[ListedAttitude]
+    recipes: list[ListedRecipe]
+    featureSets: Sequence[str]
+    recordings: list[ListedRecording]
+    nameWarnings: list[str]
+
+
+def overview(project: Project, blind: bool) -> Overview:
+    """Summarise a project. In blind mode its recordings are shown and ordered by their codes."""
+    by_name = project.recordings.listings()
+    codes = blind_codes(by_name.values())
+    listings = [by_name[name] for name in (codes if blind else by_name)]
+    simulated = [listing.metadata.get("simulated") is True for listing in listings]
+    unlabelled = (name for name in project.attitudes if not project.spans(name))
+    return {
+        "title": project.title,
+        "path": project.title if is_shared() else str(project.path),
+        "readOnly": project.read_only,
+        "simulated": any(simulated),
+        "allSimulated": all(simulated),
+        "unnamed": sum("participant" not in listing.metadata for listing in listings),
+        "toTry": next(unlabelled, None) if any(simulated) else None,
+        "attitudes": [{"name": a.name, "values": a.values} for a in project.attitudes.values()],
+        "recipes": [_recipe_row(recipe) for recipe in all_recipes()],
+        "featureSets": feature_set_names(),
+        "recordings": [_recording_row(one, codes[one.name], blind) for one in listings],
+        "nameWarnings": [] if blind else project._name_warnings(),
+    }
+
+
+def _recording_row(listing: Listing, code: str, blind: bool) -> ListedRecording:
+    metadata = {} if blind else listing.metadata
+    return {
+        "name": listing.name,
+        "code": code,
+        "shown": code if blind else listing.name,
+        "duration": listing.duration,
+        "people": listing.people,
+        "partial": metadata.get("partial") is True,
+        "participant": str(metadata.get("participant", "")),
+        "stage": str(metadata.get("stage", "")),
+        "about": ", ".join(f"{k} {v}" for k, v in {**metadata, "blind code": code}.items()),
+    }
+
+
+def _recipe_row(recipe: Recipe) -> ListedRecipe:
+    guide = {name: recipe.guide.get(name, Setting()) for name in recipe.settings}
+    return {
+        "name": recipe.name,
+        "about": recipe.about,
+        "features": recipe.features,
+        "baseline": recipe.name in BASELINES,
+        "settings": [
+            {"name": key, "value": value, "about": guide[key].about, "choices": guide[key].choices}
+            for key, value in recipe.settings.items()
+            if isinstance(value, str | int | float)
+        ],
+    }
