@@ -44,8 +44,11 @@ export type OrEmpty<T> = T | { [Field in keyof T]?: undefined };
 export type Reference<W extends WidgetName = any> = string & { readonly to?: W };
 
 /** The name of the widget that the trait `T` refers to. */
-export type Linked<W extends WidgetName, T extends TraitName<W>> =
-  unknown extends W ? any : Traits<W>[T] extends Reference<infer To> ? To : never;
+export type Linked<W extends WidgetName, T extends TraitName<W>> = unknown extends W
+  ? any
+  : Traits<W>[T] extends Reference<infer To>
+    ? To
+    : never;
 
 /** The parts of an ipywidgets model that are used here. */
 export interface WidgetModel<W extends WidgetName = any> {
