@@ -1,11 +1,14 @@
-// The varied looks of a crowd.
+// The skin, hair and clothes of the audience's members.
 
 import { CUTS } from "../../scene/figure.js";
 
 /** @import { Look } from "../../scene/figure.js" */
 
-/** @type {Record<keyof Look, Record<string, string>>} Each choice, by its name. */
-export const WARDROBE = {
+/**
+ * The options for each feature of a look, by name.
+ * @type {Record<keyof Look, Record<string, string>>}
+ */
+export const LOOK_OPTIONS = {
   skin: { pale: "#fbdcc4", fair: "#f0c29e", tan: "#d6a074", brown: "#ab7650", dark: "#7d5338" },
   hair: {
     black: "#26211f",
@@ -29,21 +32,23 @@ export const WARDROBE = {
 };
 
 /**
- * Each choice is dealt about as often as any other.
+ * Return `count` random looks, in which each option appears about as often as any other.
  * @param {number} count
  * @param {number} seed
  * @returns {Look[]}
  */
-export function looksOf(count, seed) {
+export function randomLooks(count, seed) {
   let state = (seed % 1e6) * 7919 + 104729;
   const random = () => (state = (state * 16807) % 2147483647);
-  const dealt = Object.entries(WARDROBE).map(([key, choices]) => {
+  const features = Object.entries(LOOK_OPTIONS).map(([key, choices]) => {
     const values = Object.values(choices);
-    const cards = Array.from({ length: count }, (_, n) => ({
+    const options = Array.from({ length: count }, (_, n) => ({
       value: values[(n + seed) % values.length],
       order: random(),
     }));
-    return cards.sort((a, b) => a.order - b.order).map(({ value }) => [key, value]);
+    return options.sort((a, b) => a.order - b.order).map(({ value }) => [key, value]);
   });
-  return Array.from({ length: count }, (_, n) => Object.fromEntries(dealt.map((own) => own[n])));
+  return Array.from({ length: count }, (_, n) =>
+    Object.fromEntries(features.map((feature) => feature[n])),
+  );
 }

@@ -1,4 +1,4 @@
-// Each member's postures over time, with the events above them.
+// The Audience page's timeline: each member's postures over time, with the events above them.
 
 import { keepDrawn } from "../../controls/canvas.js";
 import { fill, make, say } from "../../controls/dom.js";
@@ -9,143 +9,130 @@ import { STEP_SECONDS } from "./audience-state.js";
 
 /** @import { AudienceState } from "./audience-state.js" */
 
-const [GUTTER, TOP, LEAST_STEPS, MOST_STEPS] = [28, 16, 60, 450];
+const [GUTTER, TOP, MIN_STEPS, MAX_STEPS] = [28, 16, 60, 450];
 const ATTENTION = ["looking away", "facing the speaker", "fidgeting"];
 const OVERALL = "attention";
 
 /**
- * As `facing` and `fidgeting` in codes.py.
+ * Return the index in `ATTENTION` of a member's poses, by the same rules as `facing` and
+ * `fidgeting` in Python's `audience/codes.py`.
  * @param {number[]} poses
  */
 const attentionOf = ([, gaze, arms, , legs]) =>
   arms >= 11 || legs === 2 ? 2 : Number(gaze % 4 === 0);
 
 /**
- * @param {AudienceState} rehearsal
+ * Build the timeline, with its legend and its choice of which body part to colour by.
+ * @param {AudienceState} audienceState
  * @param {AbortSignal} signal
  */
-export function audienceLanes(rehearsal, signal) {
-  const { codes, repertoire } = rehearsal.facts;
+export function audienceLanes(audienceState, signal) {
+  const { codes, repertoire } = audienceState.facts;
   const parts = Object.keys(codes);
-  const canvas = make("canvas", "", {
-    role: "img",
-    "aria-label": "Each member's postures over time",
-  });
-  const [key, tip] = [make("div", "wb-row wb-posture-key"), make("small", "wb-posture-tip")];
-  const shown = choice(
-    "Colour by",
-    [OVERALL, ...parts].map((name) => [name]),
-    OVERALL,
-    () => (explain(), redraw()),
-  );
+  const label = "Each member's postures over time";
+  const canvas = make("canvas", "", { role: "img", "aria-label": label });
+  const [legend, tip] = [make("div", "wb-row wb-posture-key"), make("small", "wb-posture-tip")];
+  const options = [OVERALL, ...parts].map((name) => [name]);
+  const colourBy = choice("Colour by", options, OVERALL, () => (showLegend(), redraw()));
   /** @type {(poses: number[], part: number) => number} */
   const codeOf = (poses, part) => poses[part] % codes[parts[part]].length;
-  const window = () => {
-    const steps = Math.min(Math.max(rehearsal.poses.length, LEAST_STEPS), MOST_STEPS);
-    const first = Math.max(rehearsal.poses.length - steps, 0);
-    return {
-      first,
-      wide: (canvas.clientWidth - GUTTER) / steps,
-      tall: (canvas.clientHeight - TOP) / rehearsal.settings.length,
-      steps,
-    };
-  };
+  /** Return the steps that are in view, and the size in pixels of one member's step. */
+  function layout() {
+    const steps = Math.min(Math.max(audienceState.poses.length, MIN_STEPS), MAX_STEPS);
+    const first = Math.max(audienceState.poses.length - steps, 0);
+    const stepWidth = (canvas.clientWidth - GUTTER) / steps;
+    const rowHeight = (canvas.clientHeight - TOP) / audienceState.settings.length;
+    return { first, steps, stepWidth, rowHeight };
+  }
 
-  const redraw = keepDrawn(
-    canvas,
-    (pen, width, height, theme) => {
-      const [{ first, wide, tall, steps }, part] = [window(), parts.indexOf(shown.value)];
-      const poses = rehearsal.poses.slice(first);
-      /** @param {number[]} own */
-      const valueOf = (own) => (part < 0 ? attentionOf(own) : codeOf(own, part));
-      Object.assign(pen, { font: theme.font, textBaseline: "middle", fillStyle: theme.lane });
-      pen.fillRect(GUTTER, TOP, width, height);
-      rehearsal.settings.forEach((_, member) => {
-        const top = TOP + member * tall;
-        pen.globalAlpha = rehearsal.chosen.size && !rehearsal.chosen.has(member) ? 0.35 : 1;
-        for (let start = 0, end = 1; start < poses.length; start = end++) {
-          const value = valueOf(poses[start][member]);
-          while (end < poses.length && valueOf(poses[end][member]) === value) end++;
-          pen.fillStyle = colourOf(value);
-          pen.fillRect(
-            GUTTER + start * wide,
-            top,
-            (end - start) * wide,
-            tall > 4 ? tall - 1 : tall,
-          );
-        }
-        pen.fillStyle = theme.soft;
-        if ((member + 1) % Math.ceil(11 / tall) === 0)
-          pen.fillText(String(member + 1), 4, top + tall / 2);
-      });
-      pen.globalAlpha = 1;
-      const every = steps > 150 ? 30 : 15;
-      for (let step = Math.ceil(first / every) * every; step < first + steps; step += every) {
-        pen.fillText(clockText(step * STEP_SECONDS, 0), GUTTER + (step - first) * wide, TOP / 2);
+  const redraw = keepDrawn(canvas, draw, signal);
+  /** @type {Parameters<typeof keepDrawn>[1]} */
+  function draw(pen, width, height, theme) {
+    const { first, stepWidth, rowHeight, steps } = layout();
+    const part = parts.indexOf(colourBy.value);
+    const poses = audienceState.poses.slice(first);
+    /** @param {number[]} memberPoses */
+    const valueOf = (memberPoses) =>
+      part < 0 ? attentionOf(memberPoses) : codeOf(memberPoses, part);
+    Object.assign(pen, { font: theme.font, textBaseline: "middle", fillStyle: theme.lane });
+    pen.fillRect(GUTTER, TOP, width, height);
+    audienceState.settings.forEach((_, member) => {
+      const top = TOP + member * rowHeight;
+      pen.globalAlpha = audienceState.chosen.size && !audienceState.chosen.has(member) ? 0.35 : 1;
+      for (let start = 0, end = 1; start < poses.length; start = end++) {
+        const value = valueOf(poses[start][member]);
+        while (end < poses.length && valueOf(poses[end][member]) === value) end++;
+        pen.fillStyle = colourOf(value);
+        const gap = rowHeight > 4 ? 1 : 0;
+        pen.fillRect(GUTTER + start * stepWidth, top, (end - start) * stepWidth, rowHeight - gap);
       }
-      /** @type {number[]} How far each row of names has been filled. */
-      const filled = [];
-      for (const { time, name } of rehearsal.events) {
-        const x = GUTTER + (time / STEP_SECONDS - first) * wide;
-        if (x < GUTTER) continue;
-        const row = [...filled, 0].findIndex((end) => end <= x);
-        const [top, size] = [TOP * (row + 1), pen.measureText(name).width + 8];
-        filled[row] = x + size;
-        pen.fillStyle = theme.paper;
-        pen.fillRect(x, top, size, TOP);
-        pen.fillStyle = theme.ink;
-        pen.fillRect(x, top, 1.5, height);
-        pen.fillText(name, x + 4, top + TOP / 2);
-      }
-    },
-    signal,
-  );
+      pen.fillStyle = theme.soft;
+      if ((member + 1) % Math.ceil(11 / rowHeight) === 0)
+        pen.fillText(String(member + 1), 4, top + rowHeight / 2);
+    });
+    pen.globalAlpha = 1;
+    const tickSteps = steps > 150 ? 30 : 15;
+    for (
+      let step = Math.ceil(first / tickSteps) * tickSteps;
+      step < first + steps;
+      step += tickSteps
+    ) {
+      pen.fillText(clockText(step * STEP_SECONDS, 0), GUTTER + (step - first) * stepWidth, TOP / 2);
+    }
+    /** @type {number[]} The x at which each row of event names ends so far. */
+    const rowEnds = [];
+    for (const { time, name } of audienceState.events) {
+      const x = GUTTER + (time / STEP_SECONDS - first) * stepWidth;
+      if (x < GUTTER) continue;
+      const row = [...rowEnds, 0].findIndex((end) => end <= x);
+      const [top, size] = [TOP * (row + 1), pen.measureText(name).width + 8];
+      rowEnds[row] = x + size;
+      pen.fillStyle = theme.paper;
+      pen.fillRect(x, top, size, TOP);
+      pen.fillStyle = theme.ink;
+      pen.fillRect(x, top, 1.5, height);
+      pen.fillText(name, x + 4, top + TOP / 2);
+    }
+  }
 
-  function explain() {
-    const part = parts.indexOf(shown.value);
+  function showLegend() {
+    const part = parts.indexOf(colourBy.value);
     const names =
       part < 0
         ? ATTENTION
-        : codes[shown.value].map((code, n, all) =>
+        : codes[colourBy.value].map((code, n, all) =>
             all.length > 6 ? code : repertoire.classes[part][n].name,
           );
-    fill(
-      key,
-      ...names.map((name, n) => {
-        const swatch = make("i", "wb-swatch");
-        swatch.style.background = colourOf(n);
-        return make("small", "wb-row wb-tight", {}, swatch, name);
-      }),
-    );
+    const entries = names.map((name, n) => {
+      const swatch = make("i", "wb-swatch");
+      swatch.style.background = colourOf(n);
+      return make("small", "wb-row wb-tight", {}, swatch, name);
+    });
+    fill(legend, ...entries);
   }
   /** @param {MouseEvent} event */
-  const under = ({ offsetX, offsetY }) => {
-    const { first, wide, tall } = window();
-    return [first + Math.floor((offsetX - GUTTER) / wide), Math.floor((offsetY - TOP) / tall)];
+  const cellAt = ({ offsetX, offsetY }) => {
+    const { first, stepWidth, rowHeight } = layout();
+    return [
+      first + Math.floor((offsetX - GUTTER) / stepWidth),
+      Math.floor((offsetY - TOP) / rowHeight),
+    ];
   };
   canvas.onpointermove = (event) => {
-    const [step, member] = under(event);
-    const poses = rehearsal.poses[step]?.[member];
+    const [step, member] = cellAt(event);
+    const poses = audienceState.poses[step]?.[member];
     const names = poses && parts.map((_, part) => repertoire.classes[part][poses[part]].name);
-    say(
-      tip,
-      names
-        ? `Member ${member + 1} at ${clockText(step * STEP_SECONDS, 0)}: ${names.join(", ")}`
-        : "",
-    );
+    const time = clockText(step * STEP_SECONDS, 0);
+    say(tip, names ? `Member ${member + 1} at ${time}: ${names.join(", ")}` : "");
   };
   canvas.onpointerleave = () => say(tip, "");
   canvas.onclick = (event) => {
-    const [, member] = under(event);
-    if (rehearsal.settings[member]) rehearsal.choose(rehearsal.chosen.has(member) ? [] : [member]);
+    const [, member] = cellAt(event);
+    if (audienceState.settings[member])
+      audienceState.choose(audienceState.chosen.has(member) ? [] : [member]);
   };
-  explain();
-  rehearsal.on("change turns", redraw, signal);
-  return make(
-    "section",
-    "wb-postures",
-    { "aria-label": "Postures" },
-    make("div", "wb-row", {}, shown, key, tip),
-    canvas,
-  );
+  showLegend();
+  audienceState.on("change turns", redraw, signal);
+  const header = make("div", "wb-row", {}, colourBy, legend, tip);
+  return make("section", "wb-postures", { "aria-label": "Postures" }, header, canvas);
 }

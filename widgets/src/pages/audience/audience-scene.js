@@ -1,4 +1,4 @@
-// The audience in its room.
+// The 3D scene of the Audience page: the room, and the members who sit in it.
 
 import { Actor, ease } from "../../scene/actor.js";
 import { Figure, HER_LOOK } from "../../scene/figure.js";
@@ -9,29 +9,36 @@ import { add, anglesOf, clamp, distance, rotate, turn, unit, wrap } from "../../
 /** @import { AudienceState, Turn } from "./audience-state.js" */
 /** @import { ActorView } from "../../scene/actor-view.js" */
 
+/** The cameras: from the speaker's eyes, or orbiting the room. */
 export const VIEWS = ["Speaker", "Free"];
 const RADIANS = Math.PI / 180;
-// As in `replaying.py`.
-const [FURTHEST_LOOK, AVERTED, HEAD_HEIGHT] = [75 * RADIANS, 0.4, 1.18];
+// These match the values that Python uses when it saves a run as a recording.
+const [MAX_HEAD_YAW, AVERTED_SHARE, HEAD_HEIGHT] = [75 * RADIANS, 0.4, 1.18];
 const TURNING_SECONDS = 0.3;
-// In a large audience, members take turns to be posed, for this long in each frame.
-const [POSING_MS, LEAST_POSED] = [2, 12];
-const FINE_UP_TO = 30;
+// Posing a large audience would slow the frames, so each frame poses only as many as time allows.
+const [POSING_MS, MIN_POSED] = [2, 12];
+/** A larger audience than this is drawn with simpler shapes. */
+const MAX_DETAILED_MEMBERS = 30;
 
+/** One listener, who changes posture, follows the speaker and turns towards noises. */
 class Member {
-  /** @type {Turn | null} */
+  /** @type {Turn | null} The member's latest turn of the head towards a noise. */
   turn = null;
-  /** Of the head, in radians to their left. */
+  /** The head's yaw as it is drawn, in radians to the member's left. */
   yaw = 0;
-  /** @type {[time: number, poses: number[]] | null} */
-  #due = null;
-  #attending = 1;
+  /**
+   * The next poses, and when to start moving into them.
+   * @type {[time: number, poses: number[]] | null}
+   */
+  #pending = null;
+  /** How far the head turns towards the speaker, from 0 to 1. */
+  #facingShare = 1;
   #posedAt = 0;
 
   /**
    * @param {Actor} actor
    * @param {Figure} figure
-   * @param {number} lag From 0 to 1, so that no two move at the same instant.
+   * @param {number} lag A delay from 0 to 1, so that no two members move at the same instant.
    */
   constructor(actor, figure, lag) {
     this.actor = actor;
@@ -41,24 +48,27 @@ class Member {
   }
 
   /**
+   * Schedule a move into `poses`, shortly after `time`.
    * @param {number[]} poses
    * @param {number} time
    */
-  expect(poses, time) {
-    if (this.#due) this.#adopt(this.#due[1], false);
-    this.#due = [time + 1.2 * this.lag, poses];
+  schedule(poses, time) {
+    if (this.#pending) this.#adopt(this.#pending[1], false);
+    this.#pending = [time + 1.2 * this.lag, poses];
   }
 
   /**
+   * Take up `poses` at once, with no movement.
    * @param {number[]} poses
    * @param {number} time
    */
   start(poses, time) {
     this.#adopt(poses, true);
-    [this.#posedAt, this.#attending] = [time, this.gaze ? AVERTED : 1];
+    [this.#posedAt, this.#facingShare] = [time, this.gaze ? AVERTED_SHARE : 1];
   }
 
   /**
+   * Pose the figure for `time`, with the speaker's head at the position `speaker`.
    * @param {number} time
    * @param {number[]} speaker
    */
@@ -66,48 +76,53 @@ class Member {
     const { actor, figure, turn } = this;
     const seconds = time - this.#posedAt;
     actor.advance(seconds);
-    if (this.#due && time >= this.#due[0]) this.#adopt(this.#due[1], false);
+    if (this.#pending && time >= this.#pending[0]) this.#adopt(this.#pending[1], false);
     this.#posedAt = time;
-    this.#attending += ((this.gaze ? AVERTED : 1) - this.#attending) * Math.min(4 * seconds, 1);
+    this.#facingShare +=
+      ((this.gaze ? AVERTED_SHARE : 1) - this.#facingShare) * Math.min(4 * seconds, 1);
     const { x, y, z } = figure.root.position;
     const [bearing, pitch] = anglesOf(add(speaker, [x, y + HEAD_HEIGHT, z], -1));
-    const yaw = clamp(wrap(bearing - figure.root.rotation.y), -FURTHEST_LOOK, FURTHEST_LOOK);
-    const into = turn ? time - turn[0] - 0.2 * this.lag : 0;
-    const away = turn
-      ? ease(into / TURNING_SECONDS) * ease((turn[3] - into) / (2 * TURNING_SECONDS) + 1)
+    const yaw = clamp(wrap(bearing - figure.root.rotation.y), -MAX_HEAD_YAW, MAX_HEAD_YAW);
+    const sinceTurn = turn ? time - turn[0] - 0.2 * this.lag : 0;
+    const turnShare = turn
+      ? ease(sinceTurn / TURNING_SECONDS) * ease((turn[3] - sinceTurn) / (2 * TURNING_SECONDS) + 1)
       : 0;
     const [skeleton, face] = actor.pose({
-      look: [yaw * this.#attending, 0.5 * pitch * this.#attending],
-      startled: [(turn?.[2] ?? 0) * RADIANS, away],
+      look: [yaw * this.#facingShare, 0.5 * pitch * this.#facingShare],
+      startled: [(turn?.[2] ?? 0) * RADIANS, turnShare],
     });
     figure.pose(skeleton, face);
     [this.yaw] = anglesOf(rotate(skeleton.head.rotation, [0, 0, -1]));
   }
 
-  /** @type {(poses: number[], atOnce: boolean) => void} */
-  #adopt = (poses, atOnce) => {
+  /**
+   * @param {number[]} poses
+   * @param {boolean} atOnce
+   */
+  #adopt(poses, atOnce) {
     this.actor.adopt(poses, atOnce);
-    [this.gaze, this.#due] = [poses[1] % 4, null];
-  };
+    [this.gaze, this.#pending] = [poses[1] % 4, null];
+  }
 }
 
+/** The room and its members, for an `ActorView` to draw. */
 export class AudienceScene {
-  /** How many were posed for the last frame. */
+  /** The number of members that were posed for the last frame. */
   posed = 0;
   #next = 0;
 
   /**
-   * @param {ActorView} theatre
-   * @param {AudienceState} rehearsal
+   * @param {ActorView} actorView
+   * @param {AudienceState} audienceState
    * @param {Look[]} looks
-   * @param {() => string} view
+   * @param {() => string} view Returns the name of the current camera, which is one of `VIEWS`.
    */
-  constructor(theatre, rehearsal, looks, view) {
-    const { shapes, batch, root } = (this.theatre = theatre);
-    const { scene, facts, poses, time } = (this.rehearsal = rehearsal);
+  constructor(actorView, audienceState, looks, view) {
+    const { shapes, batch, root } = (this.actorView = actorView);
+    const { scene, facts, poses, time } = (this.audienceState = audienceState);
     const [width, height, depth] = scene.room.size;
     this.view = view;
-    /** Where they look. A headset moves it. */
+    /** The position of the speaker's head, which members look at. A headset moves it. */
     this.speaker = scene.speaker;
     shapes.ground(root, "box", "#b9a486", [width, 0.12, depth], [0, -0.06, 0]);
     shapes.walls(root, "#e4e0d8", [width, height + 0.02, depth], [0, height / 2 - 0.01, 0]);
@@ -116,12 +131,9 @@ export class AudienceScene {
       const group = buildFurniture(shapes, batch.root, piece);
       for (const mesh of hanging ? group.children : []) mesh.castShadow = false;
     }
+    const figureShapes = scene.seats.length > MAX_DETAILED_MEMBERS ? shapes.coarse : shapes;
     this.members = scene.seats.map((seat, n) => {
-      const figure = new Figure(
-        scene.seats.length > FINE_UP_TO ? shapes.coarse : shapes,
-        batch.root,
-        looks[n],
-      );
+      const figure = new Figure(figureShapes, batch.root, looks[n]);
       const member = new Member(new Actor(facts.repertoire, n + 1), figure, (n * 0.618) % 1);
       figure.root.position.fromArray(seat);
       figure.root.rotation.y = scene.yaws[n] * RADIANS;
@@ -129,68 +141,79 @@ export class AudienceScene {
       member.pose(time, this.speaker);
       return member;
     });
-    // On the desk, since one over a head seems to belong to the row behind.
+    // A chosen member's mark is on the desk, since above the head it seems to be in the row behind.
     this.marks = scene.seats.map((seat, n) => {
       const place = add(seat, rotate(turn(scene.yaws[n] * RADIANS), [0, 0.79, -0.64]));
       return shapes.mark(root, "ball", "#4f46d6", [0.1, 0.1, 0.1], place);
     });
-    this.spot = shapes.group(root);
-    this.spot.position.set(scene.speaker[0], 0, scene.speaker[2]);
-    shapes.ring(this.spot, HER_LOOK.top, 0.25, 0.32, 0.8);
+    const speakerSpot = shapes.group(root);
+    speakerSpot.position.set(scene.speaker[0], 0, scene.speaker[2]);
+    shapes.ring(speakerSpot, HER_LOOK.top, 0.25, 0.32, 0.8);
     this.markChosen();
   }
 
+  /** Show a mark at each chosen member, unless the scene is in a headset. */
   markChosen() {
-    this.marks.forEach(
-      (mark, n) => (mark.visible = this.rehearsal.chosen.has(n) && !this.theatre.immersed),
-    );
+    const { chosen } = this.audienceState;
+    this.marks.forEach((mark, n) => (mark.visible = chosen.has(n) && !this.actorView.immersed));
   }
 
+  /** Start every member moving into the poses of the newest step. */
   step() {
-    const { poses, time } = this.rehearsal;
-    this.members.forEach((member, n) => member.expect(poses[poses.length - 1][n], time));
+    const { poses, time } = this.audienceState;
+    this.members.forEach((member, n) => member.schedule(poses[poses.length - 1][n], time));
   }
 
-  /** @param {Turn[]} turns */
+  /**
+   * Turn members' heads towards a noise.
+   * @param {Turn[]} turns
+   */
   startle(turns) {
     for (const turn of turns) this.members[turn[1]].turn = turn;
   }
 
-  /** @param {number} seconds */
+  /**
+   * Advance the run's clock, and return whether it is playing.
+   * @param {number} seconds
+   */
   advance(seconds) {
-    return this.rehearsal.advance(seconds);
+    return this.audienceState.advance(seconds);
   }
 
+  /** Pose as many members as this frame has time for, continuing from the last frame. */
   pose() {
-    const [{ members }, until] = [this, performance.now() + POSING_MS];
-    const enough = () => this.posed >= LEAST_POSED && performance.now() > until;
+    const [{ members }, deadline] = [this, performance.now() + POSING_MS];
+    const enough = () => this.posed >= MIN_POSED && performance.now() > deadline;
     for (this.posed = 0; this.posed < members.length && !enough(); this.posed++) {
       const member = members[this.#next++ % members.length];
-      member.pose(this.rehearsal.time, this.speaker);
-      this.theatre.batch.refresh(member.figure.root);
+      member.pose(this.audienceState.time, this.speaker);
+      this.actorView.batch.refresh(member.figure.root);
     }
   }
 
+  /** Place the camera for the current view. */
   aim() {
-    const { seats, speaker, room } = this.rehearsal.scene;
-    const { controls, camera } = this.theatre.bridge;
+    const { seats, speaker, room } = this.audienceState.scene;
+    const { controls, camera } = this.actorView.bridge;
     const heads = seats.map((seat) => add(seat, [0, 0.9, 0]));
     const middle = heads.reduce((sum, head) => add(sum, head, 1 / heads.length), [0, 0, 0]);
-    const [reach, own] = [Math.hypot(room.size[0], room.size[2]) / 2, this.view() === VIEWS[0]];
+    const reach = Math.hypot(room.size[0], room.size[2]) / 2;
+    const asSpeaker = this.view() === VIEWS[0];
     Object.assign(controls, {
-      enablePan: !own,
-      enableZoom: !own,
-      rotateSpeed: own ? -0.25 : 1,
-      maxPolarAngle: own ? 3 : 1.54,
+      enablePan: !asSpeaker,
+      enableZoom: !asSpeaker,
+      rotateSpeed: asSpeaker ? -0.25 : 1,
+      maxPolarAngle: asSpeaker ? 3 : 1.54,
     });
-    if (!own) return this.theatre.look(add(middle, [0.9, 0.75, 1.3], reach), middle, reach);
-    // Orbiting a point just ahead is looking around.
+    if (!asSpeaker) return this.actorView.look(add(middle, [0.9, 0.75, 1.3], reach), middle, reach);
+    // The controls can only orbit. Orbiting a point just ahead of the eye acts as looking around.
     const ahead = add(speaker, unit(add(middle, speaker, -1)), 0.01);
-    const half = Math.max(
+    const halfWidthSlope = Math.max(
       ...heads.map((head) => (Math.abs(head[0]) + 0.6) / (speaker[2] - head[2])),
     );
     const fov =
-      (2 * Math.atan(Math.max(half / camera.aspect, 1.1 / distance(middle, speaker)))) / RADIANS;
-    this.theatre.look(speaker, ahead, reach, clamp(fov, 25, 75));
+      (2 * Math.atan(Math.max(halfWidthSlope / camera.aspect, 1.1 / distance(middle, speaker)))) /
+      RADIANS;
+    this.actorView.look(speaker, ahead, reach, clamp(fov, 25, 75));
   }
 }

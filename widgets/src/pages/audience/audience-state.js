@@ -1,4 +1,5 @@
-// A run of the audience as the page has it: the clock, the postures so far, and the controls' state.
+// The browser's side of an audience's run: the clock, the postures so far, and the controls'
+// values.
 
 import { Emitter } from "../../kernel/emitter.js";
 
@@ -8,35 +9,52 @@ import { Emitter } from "../../kernel/emitter.js";
 /** @typedef {string | Record<string, number>} Setting */
 /** @typedef {{name: string, room: {size: number[], furniture: any[]}, seats: number[][], yaws: number[], speaker: number[], places: Record<string, number[]>, seed: number, simulated: boolean}} Scene */
 
+/** The seconds between one set of postures and the next, as in Python. */
 export const STEP_SECONDS = 2;
 const SAMPLE_SECONDS = 0.1;
-const WORTH_KEEPING_SECONDS = 60;
+/** Leaving the page asks for confirmation if more of the run than this is unsaved. */
+const MAX_UNSAVED_SECONDS = 60;
 
-/** Events: "run", for a new one; "step"; "turns", with those that are new; "overruled", when a plan ends; and "change". */
+/**
+ * The browser's side of Python's `AudienceState`. It has the clock, and asks for each step.
+ *
+ * Events: "run" when a new run has loaded; "step" after each step; "turns" with new head turns;
+ * "planEnded" when a setting for everyone ends the plan; "looks" with a change of looks, or null to
+ * shuffle them; "headset" when a headset is put on; and "change" for anything else.
+ */
 export class AudienceState extends Emitter {
   playing = false;
   time = 0;
-  /** @type {number[][][]} Steps, members and parts, as places among the seated figure's poses. */
+  /** @type {number[][][]} The index of each pose, by step, member and body part. */
   poses = [];
   /** @type {{time: number, name: string}[]} */
   events = [];
-  /** @type {number[][]} Members and attributes. */
+  /** @type {number[][]} Each member's value of each attribute, from 0 to 10. */
   settings = [];
-  /** @type {Set<number>} With nobody in it, the controls are for everyone. */
+  /**
+   * The members that the controls apply to. If it is empty, they apply to all.
+   * @type {Set<number>}
+   */
   chosen = new Set();
-  /** @type {string | number[]} Where the next event happens, unless it is empty. */
+  /**
+   * Where the next event happens: a name, [x, z] in metres, or "" for the default.
+   * @type {string | number[]}
+   */
   place = "";
   /** Whether the key and the microphone say that the speaker is silent. */
   silent = { key: false, microphone: false };
-  /** @type {number | null} */
+  /** @type {number | null} The detector's probability that the speaker is engaged. */
   engagement = null;
-  /** @type {() => Record<string, number[]> | null} The speaker's parts, where they are known. */
+  /**
+   * Returns the poses of the speaker's body parts, or null if they are not known.
+   * @type {() => Record<string, number[]> | null}
+   */
   speaker = () => null;
-  /** @type {[number, Record<string, number[]>][]} */
-  #seen = [];
+  /** @type {[number, Record<string, number[]>][]} The speaker's poses since the last step. */
+  #speakerSamples = [];
   #wasSilent = false;
-  #asking = false;
-  #changes = 0;
+  #waiting = false;
+  #settingEdits = 0;
   #savedAt = 0;
 
   /**
@@ -63,43 +81,43 @@ export class AudienceState extends Emitter {
     return this.remote.get("facts");
   }
 
+  /** Whether enough of the run is unsaved to warn before the page is left. */
   get unsaved() {
-    return this.time - this.#savedAt > WORTH_KEEPING_SECONDS;
+    return this.time - this.#savedAt > MAX_UNSAVED_SECONDS;
   }
 
   /**
-   * An attitude's preset leaves mood and personality alone, and any other sets its one attribute.
+   * Return the attributes that a preset's button sets.
+   *
+   * A preset of attitude leaves mood and personality alone. Any other sets only its own attribute.
    * @param {string} preset
    */
-  ownPart(preset) {
+  attributesOfPreset(preset) {
     const { presets, groups } = this.facts;
     const all = Object.entries(presets[preset]);
+    const attitude = all.filter(([name]) => groups.attitude.includes(name));
     const other = all.filter(
       ([name, value]) => !groups.attitude.includes(name) && value !== presets.neutral[name],
     );
-    return Object.fromEntries(
-      other.length ? other : all.filter(([name]) => groups.attitude.includes(name)),
-    );
+    return Object.fromEntries(other.length ? other : attitude);
   }
 
-  /** Those whom the controls are for. */
+  /** The indices of the members that the controls apply to. */
   get members() {
     return this.chosen.size ? [...this.chosen] : this.settings.map((_, n) => n);
   }
 
-  /** Their mean setting of each attribute. */
+  /** The mean value of each attribute over those members. */
   get setting() {
     const { members, settings } = this;
-    /** @param {number} place */
-    const mean = (place) =>
-      members.reduce((sum, n) => sum + settings[n][place], 0) / members.length;
-    return Object.fromEntries(
-      this.attributes.map((name, place) => [name, Math.round(10 * mean(place)) / 10]),
-    );
+    /** @param {number} i */
+    const mean = (i) => members.reduce((sum, n) => sum + settings[n][i], 0) / members.length;
+    const entries = this.attributes.map((name, i) => [name, Math.round(10 * mean(i)) / 10]);
+    return Object.fromEntries(entries);
   }
 
   /**
-   * Shows a failure, and then gives undefined.
+   * Send a request. If it fails, show the error and return undefined.
    * @param {string} action
    * @param {object} [details]
    */
@@ -111,91 +129,102 @@ export class AudienceState extends Emitter {
     return answer;
   }
 
+  /** Fetch the run so far from the kernel, and pause at its end. */
   async load() {
-    [this.playing, this.#asking, this.#seen, this.#wasSilent] = [false, true, [], false];
-    const news = await this.ask("so far");
-    if (!news) return;
-    Object.assign(this, {
-      poses: news.poses,
-      settings: news.settings,
-      events: [],
-      place: "",
-      engagement: null,
-    });
-    [this.time, this.#asking] = [(this.poses.length - 1) * STEP_SECONDS, false];
+    [this.playing, this.#waiting, this.#speakerSamples, this.#wasSilent] = [false, true, [], false];
+    const update = await this.ask("so far");
+    if (!update) return;
+    const { poses, settings } = update;
+    Object.assign(this, { poses, settings, events: [], place: "", engagement: null });
+    [this.time, this.#waiting] = [(this.poses.length - 1) * STEP_SECONDS, false];
     this.chosen.clear();
     this.#savedAt = 0;
     for (const name of ["run", "step", "change"]) this.emit(name);
   }
 
+  /** Play or pause. */
   toggle(playing = !this.playing) {
     this.playing = playing;
     this.emit("change");
   }
 
-  /** @param {Iterable<number>} members */
+  /** Switch the key that says whether the speaker is silent. */
+  toggleSilence() {
+    this.silent.key = !this.silent.key;
+    this.emit("change");
+  }
+
+  /**
+   * Make the controls apply to these members, or to everyone if there are none.
+   * @param {Iterable<number>} members
+   */
   choose(members) {
     this.chosen = new Set(members);
     this.emit("change");
   }
 
-  /** @param {Record<string, number>} setting */
+  /**
+   * Set attributes of the chosen members, and play. Setting them for everyone ends the plan.
+   * @param {Record<string, number>} setting
+   */
   set(setting) {
     for (const [name, value] of Object.entries(setting)) {
       for (const member of this.members)
         this.settings[member][this.attributes.indexOf(name)] = value;
     }
-    this.#changes += 1;
+    this.#settingEdits += 1;
     this.ask("set", { setting, members: this.chosen.size ? this.members.map((n) => n + 1) : null });
-    if (!this.chosen.size) (this.ask("plan", { points: [] }), this.emit("overruled"));
+    if (!this.chosen.size) (this.ask("plan", { points: [] }), this.emit("planEnded"));
     this.toggle(true);
   }
 
-  /** @param {string} event */
-  async happen(event) {
+  /**
+   * Make a noise, "door" or "phone", happen now at the chosen place.
+   * @param {string} event
+   */
+  async startEvent(event) {
     this.toggle(true);
     const turns = await this.ask("happen", { event, place: this.place || null, time: this.time });
     if (!turns) return;
     this.events.push({ time: this.time, name: event });
-    // They are shown in full, however long the answer took.
-    this.emit(
-      "turns",
-      turns.map((/** @type {Turn} */ [, ...rest]) => [this.time, ...rest]),
-    );
+    // The turns start now, so that they are shown in full however long the answer took.
+    const fromNow = turns.map((/** @type {Turn} */ [, ...rest]) => [this.time, ...rest]);
+    this.emit("turns", fromNow);
   }
 
-  /** @param {number} seconds */
+  /**
+   * Advance the clock, ask for the next step when it is due, and return whether it is playing.
+   * @param {number} seconds
+   */
   advance(seconds) {
     if (!this.playing) return false;
     const [before, due] = [this.time, this.poses.length * STEP_SECONDS];
     this.time = Math.min(before + seconds, due);
-    const parts =
-      Math.floor(before / SAMPLE_SECONDS) < Math.floor(this.time / SAMPLE_SECONDS) &&
-      this.speaker();
-    if (parts) this.#seen.push([this.time, parts]);
-    if (this.time >= due && !this.#asking) this.#step();
+    const sampleDue = Math.floor(before / SAMPLE_SECONDS) < Math.floor(this.time / SAMPLE_SECONDS);
+    const parts = sampleDue && this.speaker();
+    if (parts) this.#speakerSamples.push([this.time, parts]);
+    if (this.time >= due && !this.#waiting) this.#step();
     return true;
   }
 
+  /** Ask the kernel for the next step, and add it to the run. */
   async #step() {
-    const [silent, changes, { poses }] = [
-      this.silent.key || this.silent.microphone,
-      this.#changes,
-      this,
-    ];
-    this.#asking = true;
-    const news = await this.ask("step", { silent, speaker: this.#seen.splice(0) });
+    const silent = this.silent.key || this.silent.microphone;
+    const settingEdits = this.#settingEdits;
+    const { poses } = this;
+    this.#waiting = true;
+    const update = await this.ask("step", { silent, speaker: this.#speakerSamples.splice(0) });
     if (poses !== this.poses) return;
-    this.#asking = false;
-    if (!news) return this.toggle(false);
-    // A notebook, or another view, may have run it on.
-    if (news.since !== poses.length * STEP_SECONDS) return this.load();
+    this.#waiting = false;
+    if (!update) return this.toggle(false);
+    // A notebook or another view may have advanced the run.
+    if (update.since !== poses.length * STEP_SECONDS) return this.load();
     if (silent !== this.#wasSilent)
       this.events.push({ time: this.time, name: silent ? "silence" : "speech" });
-    poses.push(...news.poses);
-    [this.#wasSilent, this.engagement] = [silent, news.engagement];
-    if (changes === this.#changes) this.settings = news.settings;
-    this.emit("turns", news.turns);
+    poses.push(...update.poses);
+    [this.#wasSilent, this.engagement] = [silent, update.engagement];
+    if (settingEdits === this.#settingEdits) this.settings = update.settings;
+    this.emit("turns", update.turns);
     this.emit("step");
     this.emit("change");
   }

@@ -1,28 +1,29 @@
-// Whether anyone is speaking, from the microphone's level alone. No sound leaves this module.
+// Detects silence from the microphone's level alone. No sound leaves this module.
 
-const [LOOK_MS, PAUSE_MS] = [100, 1500];
+const [SAMPLE_MS, SILENCE_MS] = [100, 1500];
 
 /**
- * @param {(level: number, silent: boolean) => void} heard The level is from 0 to 1, over 60 dB.
- * @param {() => number} threshold
+ * Measure the microphone's level ten times a second, until `signal` aborts.
+ * @param {(level: number, silent: boolean) => void} onLevel Levels 0 to 1 span -60 dB to 0 dB.
+ * @param {() => number} threshold Returns the level below which the speaker is silent.
  * @param {AbortSignal} signal
  */
-export async function listen(heard, threshold, signal) {
+export async function listen(onLevel, threshold, signal) {
   if (!navigator.mediaDevices)
-    throw new Error("It needs an address that starts with https, or is localhost.");
+    throw new Error("The page's address must start with https, or be localhost.");
   const stream = await navigator.mediaDevices.getUserMedia({ audio: { autoGainControl: false } });
   const context = new AudioContext();
   const analyser = new AnalyserNode(context, { fftSize: 4096 });
   context.createMediaStreamSource(stream).connect(analyser);
   const samples = new Float32Array(analyser.fftSize);
-  let spoke = performance.now();
+  let lastSpeech = performance.now();
   const timer = setInterval(() => {
     analyser.getFloatTimeDomainData(samples);
     const power = samples.reduce((sum, sample) => sum + sample * sample, 0) / samples.length;
     const level = Math.max(1 + Math.log10(power + 1e-12) / 6, 0);
-    if (level >= threshold()) spoke = performance.now();
-    heard(level, performance.now() - spoke > PAUSE_MS);
-  }, LOOK_MS);
+    if (level >= threshold()) lastSpeech = performance.now();
+    onLevel(level, performance.now() - lastSpeech > SILENCE_MS);
+  }, SAMPLE_MS);
   const stop = () => {
     clearInterval(timer);
     for (const track of stream.getTracks()) track.stop();

@@ -1,4 +1,4 @@
-// The Audience page: a room of listeners, and their operator's controls.
+// The Audience page: a room of virtual listeners, and the controls for their attitude.
 
 import { button, dropdown, fill, icon, make, offer, press, say } from "../../controls/dom.js";
 import { clockText } from "../../controls/formatting.js";
@@ -11,13 +11,14 @@ import { buildFurniture } from "../../scene/furniture.js";
 import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
 import { makeRoot, takeKeys } from "../../views/frame.js";
+import { setPageHeight } from "../../views/page-layout.js";
 import { entryButton } from "../../xr/entry-button.js";
-import { looksOf } from "./appearances.js";
+import { randomLooks } from "./appearances.js";
 import { audienceLanes } from "./audience-lanes.js";
 import { AudienceScene, VIEWS } from "./audience-scene.js";
 import { AudienceState } from "./audience-state.js";
-import { dialsPanel } from "./dials-panel.js";
-import { roomPanel, toggleSilence } from "./room-panel.js";
+import { roomPanel } from "./room-panel.js";
+import { settingsPanel } from "./settings-panel.js";
 
 /** @import { Look } from "../../scene/figure.js" */
 /** @import { Commands, View } from "../../views/frame.js" */
@@ -28,214 +29,194 @@ const KEYS = [
   ["Play", "Space", "Play or pause", { " ": ["play"] }],
   ["Play", "D P", "Slam the door, or ring a phone", { d: ["door"], p: ["phone"] }],
   ["Play", "S", "The speaker falls silent, or speaks again", { s: ["silence"] }],
-  ["Attitude", "1 … 6", "Extremely positive to extremely bored, and critical", {}],
-  ["Attitude", "Esc", "Set everyone again", { escape: ["stop"] }],
+  [
+    "Attitude",
+    "1 … 6",
+    "Choose a preset: 1 is extremely positive, 5 extremely bored, 6 critical",
+    {},
+  ],
+  ["Attitude", "Esc", "Apply the controls to everyone again", { escape: ["stop"] }],
   ["View", "C", "Next camera", { c: ["camera"] }],
   ["View", "?", "This list", { "?": ["help"] }],
 ];
+const SIMULATED_NOTE =
+  "This model was fitted to simulated listeners and tuned to move as often as in the paper. That does not show that real audiences behave like this.";
 const POSES = "Poses";
 const SEAT = [
   { kind: "chair", position: [0, 0, 0], size: [0.46, 0.84, 0.48], turn: 0, colour: "#66707f" },
   { kind: "table", position: [0, 0, -0.45], size: [0.84, 0.74, 0.5], turn: 0, colour: "#d8c3a0" },
 ];
 
-/** @param {View} view */
+/**
+ * Draw the Audience page.
+ * @param {View} view
+ */
 export async function render(view) {
   const { model, signal } = view;
-  const [session, height] = [await sessionOf(model), model.get("_height")];
-  const rehearsal = new AudienceState(
-    remoteOf(await linked(model, "_audience_state")),
-    session,
-    signal,
-  );
-  const root = makeRoot(view, session, `wb-audience ${height ? "wb-alone" : "wb-fill"}`);
-  if (height) root.style.height = `${height}px`;
-  const presets = Object.keys(rehearsal.facts.presets);
+  const session = await sessionOf(model);
+  const remote = remoteOf(await linked(model, "_audience_state"));
+  const audienceState = new AudienceState(remote, session, signal);
+  const root = makeRoot(view, session, "wb-audience");
+  setPageHeight(root, model.get("_height"));
+  const presets = Object.keys(audienceState.facts.presets);
   /** @type {Commands} */
   const commands = {
-    play: () => rehearsal.toggle(),
-    door: () => rehearsal.happen("door"),
-    phone: () => rehearsal.happen("phone"),
-    silence: () => toggleSilence(rehearsal),
+    play: () => audienceState.toggle(),
+    door: () => audienceState.startEvent("door"),
+    phone: () => audienceState.startEvent("phone"),
+    silence: () => audienceState.toggleSilence(),
     value: (value) =>
-      value !== null && value < 6 && rehearsal.set(rehearsal.ownPart(presets[value])),
-    stop: () => rehearsal.choose([]),
+      value !== null &&
+      value < 6 &&
+      audienceState.set(audienceState.attributesOfPreset(presets[value])),
+    stop: () => audienceState.choose([]),
     help: () => showHelp(root, KEYS),
   };
   takeKeys(root, commands, null, KEYS);
-  session.on("leaving", (ask) => rehearsal.unsaved && ask(), signal);
+  session.on("leaving", (ask) => audienceState.unsaved && ask(), signal);
 
-  const stage = make("div", "wb-replay");
-  const middle = make(
-    "div",
-    "wb-middle",
-    {},
-    stage,
-    transport(rehearsal, commands, signal),
-    audienceLanes(rehearsal, signal),
-  );
-  const room = roomPanel(root, rehearsal, (change) => rehearsal.emit("dress", change), signal);
-  root.append(
-    make(
-      "div",
-      "wb-three",
-      {},
-      middle,
-      make("div", "wb-sides", {}, room, dialsPanel(rehearsal, signal)),
-    ),
-  );
-  const theatre = await ActorView.open(model, stage, signal);
-  if (theatre) {
-    const enter = entryButton(root, theatre.bridge, signal, (headset) =>
-      speakInHeadset(headset, theatre, rehearsal),
+  const scene = make("div", "wb-replay");
+  const below = [transport(audienceState, commands, signal), audienceLanes(audienceState, signal)];
+  const middle = make("div", "wb-middle", {}, scene, ...below);
+  const sides = [roomPanel(root, audienceState, signal), settingsPanel(audienceState, signal)];
+  root.append(make("div", "wb-three", {}, middle, make("div", "wb-sides", {}, ...sides)));
+  const actorView = await ActorView.open(model, scene, signal);
+  if (actorView) {
+    const enter = entryButton(root, actorView.bridge, signal, (headset) =>
+      speakInHeadset(headset, actorView, audienceState),
     );
-    stage.append(
-      make(
-        "div",
-        "wb-replay-tools",
-        {},
-        ...direct(theatre, rehearsal, commands, signal),
-        make("div", "wb-segments", {}, enter),
-      ),
-    );
+    const tools = viewControls(actorView, audienceState, commands, signal);
+    tools.push(make("div", "wb-segments", {}, enter));
+    scene.append(make("div", "wb-replay-tools", {}, ...tools));
   }
-  await rehearsal.load();
+  await audienceState.load();
 }
 
 /**
- * @param {AudienceState} rehearsal
+ * Build the row under the scene: the Play button, the time, and a note about the model.
+ * @param {AudienceState} audienceState
  * @param {Commands} commands
  * @param {AbortSignal} signal
  */
-function transport(rehearsal, commands, signal) {
-  const play = button("", "", () => rehearsal.toggle(), "wb-play-button");
+function transport(audienceState, commands, signal) {
+  const play = button("", "", () => audienceState.toggle(), "wb-play-button");
   const [time, note] = [make("span", "wb-elapsed"), make("small", "wb-grow")];
   let shown = "";
   function show() {
-    const { playing, scene } = rehearsal;
+    const { playing, scene } = audienceState;
     if (shown !== (shown = playing ? "Pause" : "Play"))
       fill(play, icon(playing ? "pause" : "play"), shown);
     play.classList.toggle("wb-primary", !playing);
-    say(time, clockText(rehearsal.time, 0));
-    say(
-      note,
-      scene.simulated
-        ? "The model is fitted on simulated listeners. It is calibrated to the paper's rates of movement, which is not evidence."
-        : "",
-    );
+    say(time, clockText(audienceState.time, 0));
+    say(note, scene.simulated ? SIMULATED_NOTE : "");
   }
-  rehearsal.watch("change", show, signal);
-  return make(
-    "div",
-    "wb-row wb-teach-controls",
-    {},
-    play,
-    time,
-    note,
-    button("?", "Keys", () => commands.help(null), "wb-square"),
-  );
+  audienceState.watch("change", show, signal);
+  const help = button("?", "Keys", () => commands.help(null), "wb-square");
+  return make("div", "wb-row wb-teach-controls", {}, play, time, note, help);
 }
 
 /**
- * Keeps the stage as the run and the chosen view say, and gives the view's controls.
- * @param {ActorView} theatre
- * @param {AudienceState} rehearsal
+ * Keep the 3D scene in step with the run, and return the controls that choose the view.
+ * @param {ActorView} actorView
+ * @param {AudienceState} audienceState
  * @param {Commands} commands
  * @param {AbortSignal} signal
  */
-function direct(theatre, rehearsal, commands, signal) {
-  const { codes, repertoire } = rehearsal.facts;
-  const [views, parts] = [[...VIEWS, POSES], dropdown("Part", cast)];
-  const buttons = views.map((name) => button(name, "", () => turnTo(name)));
-  let [view, deals] = [VIEWS[0], 0];
+function viewControls(actorView, audienceState, commands, signal) {
+  const { codes, repertoire } = audienceState.facts;
+  const [views, parts] = [[...VIEWS, POSES], dropdown("Part", buildScene)];
+  const buttons = views.map((name) => button(name, "", () => showView(name)));
+  let [view, shuffles] = [VIEWS[0], 0];
   /** @type {Look[]} */
   let looks = [];
-  const hall = () => (theatre.show instanceof AudienceScene ? theatre.show : null);
+  const roomScene = () => (actorView.show instanceof AudienceScene ? actorView.show : null);
 
-  function cast() {
+  function buildScene() {
     if (view !== POSES)
-      return void theatre.stage(() => new AudienceScene(theatre, rehearsal, looks, () => view));
-    const entries = entriesOf(repertoire, Object.keys(codes).indexOf(parts.value)).slice(
-      0,
-      codes[parts.value].length,
-    );
+      return void actorView.stage(
+        () => new AudienceScene(actorView, audienceState, looks, () => view),
+      );
+    const part = Object.keys(codes).indexOf(parts.value);
+    const entries = entriesOf(repertoire, part).slice(0, codes[parts.value].length);
     /** @param {any} parent */
     const furnish = (parent) =>
-      SEAT.forEach((piece) => buildFurniture(theatre.shapes, parent, piece));
-    theatre.stage(
-      () =>
-        new PoseSheet(theatre, repertoire, entries, () => rehearsal.advance(0), {
-          cell: [1.35, 1.7],
-          furnish,
-        }),
-    );
+      SEAT.forEach((piece) => buildFurniture(actorView.shapes, parent, piece));
+    const isPlaying = () => audienceState.advance(0);
+    const layout = { cell: [1.35, 1.7], furnish };
+    actorView.stage(() => new PoseSheet(actorView, repertoire, entries, isPlaying, layout));
   }
   /** @param {string} name */
-  function turnTo(name) {
+  function showView(name) {
     view = name;
     buttons.forEach((one, n) => press(one, views[n] === view));
     parts.hidden = view !== POSES;
-    if (view !== POSES && hall()) hall()?.aim();
-    else if (looks.length) cast();
+    if (view !== POSES && roomScene()) roomScene()?.aim();
+    else if (looks.length) buildScene();
   }
-  /** @param {Partial<Look> | null} change */
-  function dress(change) {
-    if (change) for (const member of rehearsal.members) Object.assign(looks[member], change);
-    else looks = looksOf(rehearsal.scene.seats.length, rehearsal.scene.seed + deals++);
-    cast();
+  /**
+   * Change the looks of the chosen members, or shuffle everyone's if `change` is null.
+   * @param {Partial<Look> | null} change
+   */
+  function changeLooks(change) {
+    if (change) for (const member of audienceState.members) Object.assign(looks[member], change);
+    else
+      looks = randomLooks(audienceState.scene.seats.length, audienceState.scene.seed + shuffles++);
+    buildScene();
   }
   offer(parts, Object.keys(codes), "arms");
-  turnTo(view);
-  commands.camera = () => turnTo(VIEWS[(VIEWS.indexOf(view) + 1) % VIEWS.length]);
-  rehearsal.speaker = () => {
-    const { position, quaternion } = theatre.bridge.camera;
+  showView(view);
+  commands.camera = () => showView(VIEWS[(VIEWS.indexOf(view) + 1) % VIEWS.length]);
+  audienceState.speaker = () => {
+    const { position, quaternion } = actorView.bridge.camera;
     return view === VIEWS[0] ? { head: [...position.toArray(), ...quaternion.toArray()] } : null;
   };
-  rehearsal.on("run", () => ((deals = 0), dress(null)), signal);
-  rehearsal.on("dress", dress, signal);
-  rehearsal.on("entered", () => turnTo(VIEWS[0]), signal);
-  rehearsal.on("step", () => hall()?.step(), signal);
-  rehearsal.on("turns", (turns) => hall()?.startle(turns), signal);
-  rehearsal.on("change", () => (hall()?.markChosen(), theatre.wake()), signal);
-  theatre.on("sight", () => theatre.inSight || theatre.immersed || rehearsal.toggle(false), signal);
+  audienceState.on("run", () => ((shuffles = 0), changeLooks(null)), signal);
+  audienceState.on("looks", changeLooks, signal);
+  audienceState.on("headset", () => showView(VIEWS[0]), signal);
+  audienceState.on("step", () => roomScene()?.step(), signal);
+  audienceState.on("turns", (turns) => roomScene()?.startle(turns), signal);
+  audienceState.on("change", () => (roomScene()?.markChosen(), actorView.wake()), signal);
+  actorView.on(
+    "sight",
+    () => actorView.inSight || actorView.immersed || audienceState.toggle(false),
+    signal,
+  );
   return [make("div", "wb-segments", {}, ...buttons), parts];
 }
 
 /**
- * The right trigger plays and pauses.
+ * Put the headset's wearer in the speaker's place. The right trigger plays and pauses.
  * @param {Headset} headset
- * @param {ActorView} theatre
- * @param {AudienceState} rehearsal
+ * @param {ActorView} actorView
+ * @param {AudienceState} audienceState
  */
-function speakInHeadset(headset, theatre, rehearsal) {
-  const [atDesk, { left, right, signal }] = [rehearsal.speaker, headset];
-  const stand = () => headset.standAt(rehearsal.scene.speaker.with(1, 0), 0);
-  theatre.immersed = true;
-  rehearsal.emit("entered");
+function speakInHeadset(headset, actorView, audienceState) {
+  const [desktopSpeaker, { left, right, signal }] = [audienceState.speaker, headset];
+  const stand = () => headset.standAt(audienceState.scene.speaker.with(1, 0), 0);
+  actorView.immersed = true;
+  audienceState.emit("headset");
   stand();
-  rehearsal.on("run", stand, signal);
-  headset.moving.isFree = (point) => isFree(rehearsal.scene.room, point);
-  rehearsal.speaker = () => {
-    const parts = Object.entries({
-      head: headset.head,
-      left_hand: left.pose,
-      right_hand: right.pose,
-    });
-    return Object.fromEntries(
-      parts.flatMap(([name, pose]) => (pose ? [[name, [...pose.position, ...pose.rotation]]] : [])),
+  audienceState.on("run", stand, signal);
+  headset.moving.isFree = (point) => isFree(audienceState.scene.room, point);
+  audienceState.speaker = () => {
+    const parts = { head: headset.head, left_hand: left.pose, right_hand: right.pose };
+    const entries = Object.entries(parts).flatMap(([name, pose]) =>
+      pose ? [[name, [...pose.position, ...pose.rotation]]] : [],
     );
+    return Object.fromEntries(entries);
   };
   headset.on("frame", () => {
-    if (right.pressed("trigger")) rehearsal.toggle();
-    if (theatre.show instanceof AudienceScene) theatre.show.speaker = headset.head.position;
-    theatre.tick();
-    theatre.show?.pose();
+    if (right.pressed("trigger")) audienceState.toggle();
+    if (actorView.show instanceof AudienceScene) actorView.show.speaker = headset.head.position;
+    actorView.tick();
+    actorView.show?.pose();
   });
-  headset.on("away", () => rehearsal.toggle(false));
+  headset.on("away", () => audienceState.toggle(false));
   signal.addEventListener("abort", () => {
-    [theatre.immersed, rehearsal.speaker] = [false, atDesk];
-    if (theatre.show instanceof AudienceScene) theatre.show.speaker = rehearsal.scene.speaker;
-    theatre.wake();
+    [actorView.immersed, audienceState.speaker] = [false, desktopSpeaker];
+    if (actorView.show instanceof AudienceScene)
+      actorView.show.speaker = audienceState.scene.speaker;
+    actorView.wake();
   });
-  rehearsal.toggle(true);
+  audienceState.toggle(true);
 }

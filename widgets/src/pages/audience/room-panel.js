@@ -1,6 +1,5 @@
-// The room: its plan, events in it, the speaker's silence, looks, and links to other things.
+// The Audience page's room panel: the seating plan, noises, silence, looks, connections and saving.
 
-import { openDialog } from "../../controls/dialog.js";
 import {
   button,
   download,
@@ -13,315 +12,252 @@ import {
   say,
 } from "../../controls/dom.js";
 import { choice, field, numberBox, slider, textBox, tickBox } from "../../controls/fields.js";
+import { openForm, readChosenFile } from "../../controls/form-dialog.js";
 import { percent } from "../../controls/formatting.js";
-import { WARDROBE } from "./appearances.js";
-import { fold } from "./dials-panel.js";
+import { LOOK_OPTIONS } from "./appearances.js";
 import { listen } from "./microphone.js";
+import { fold } from "./settings-panel.js";
 
 /** @import { AudienceState } from "./audience-state.js" */
-/** @typedef {(change: Record<string, string> | null) => void} Dress With null, all looks are dealt again. */
 
 const [USUAL, MARKED] = ["its usual place", "the marked place"];
-const MOST_BYTES = 5e6;
+const MAX_MODEL_MEGABYTES = 5;
+/** In a larger audience, the plan's seats are too small to show a number. */
+const MAX_NUMBERED_SEATS = 30;
 
 /**
+ * Build the panel at the left of the Audience page.
  * @param {HTMLElement} root
- * @param {AudienceState} rehearsal
- * @param {Dress} dress
+ * @param {AudienceState} audienceState
  * @param {AbortSignal} signal
  */
-export function roomPanel(root, rehearsal, dress, signal) {
+export function roomPanel(root, audienceState, signal) {
   const place = dropdown("Where", (name) => {
-    if (name !== MARKED) rehearsal.place = name === USUAL ? "" : name;
-    rehearsal.emit("change");
+    if (name !== MARKED) audienceState.place = name === USUAL ? "" : name;
+    audienceState.emit("change");
   });
-  rehearsal.on(
-    "change",
-    () => {
-      const now = Array.isArray(rehearsal.place) ? MARKED : rehearsal.place || USUAL;
-      offer(place, [...new Set([USUAL, ...Object.keys(rehearsal.scene.places), now])], now);
-    },
-    signal,
-  );
+  function showPlace() {
+    const now = Array.isArray(audienceState.place) ? MARKED : audienceState.place || USUAL;
+    offer(place, [...new Set([USUAL, ...Object.keys(audienceState.scene.places), now])], now);
+  }
+  audienceState.on("change", showPlace, signal);
   /** @type {(key: string, name: string, event: string) => HTMLElement} */
   const event = (key, name, event) =>
-    button([make("kbd", "", {}, key), name], "", () => rehearsal.happen(event), "wb-grow");
-  const looks = Object.entries(WARDROBE).map(([key, choices]) => {
-    const list = choice(
-      `Their ${key}`,
-      [["", `${key}…`], ...Object.entries(choices).map(([name, value]) => [value, name])],
-      "",
-      (value) => {
-        dress({ [key]: value });
-        list.value = "";
-      },
-    );
+    button([make("kbd", "", {}, key), name], "", () => audienceState.startEvent(event), "wb-grow");
+  const looks = Object.entries(LOOK_OPTIONS).map(([key, choices]) => {
+    const options = Object.entries(choices).map(([name, value]) => [value, name]);
+    const list = choice(`Their ${key}`, [["", `${key}…`], ...options], "", (value) => {
+      audienceState.emit("looks", { [key]: value });
+      list.value = "";
+    });
     return list;
   });
+  const shuffle = button("Shuffle", "", () => audienceState.emit("looks", null));
   return make(
     "section",
     "wb-stack wb-teach-panel",
     { "aria-label": "Room" },
-    button("New run…", "Choose a room, a seed or a model", () => newRun(root, rehearsal)),
-    seatPlan(rehearsal, signal),
+    button("New run…", "Choose a room, a seed or a model", () => openNewRun(root, audienceState)),
+    seatPlan(audienceState, signal),
     make("small", "", {}, "Click members to choose them, or the floor to mark a place."),
     make("div", "wb-row wb-tight", {}, event("D", "Door", "door"), event("P", "Phone", "phone")),
     make("label", "wb-row", {}, "At", place),
-    ...silence(rehearsal, signal),
-    fold(
-      "Looks",
-      false,
-      make(
-        "div",
-        "wb-presets",
-        {},
-        ...looks,
-        button("Shuffle", "", () => dress(null)),
-      ),
-    ),
-    fold("Detector and engine", false, ...links(rehearsal, signal)),
-    fold("Save", false, ...saving(rehearsal)),
+    ...silenceControls(audienceState, signal),
+    fold("Looks", make("div", "wb-presets", {}, ...looks, shuffle)),
+    fold("Detector and engine", ...connectionControls(audienceState, signal)),
+    fold("Save", ...saveButtons(audienceState)),
   );
 }
 
 /**
- * Seen from above, with the speaker at the bottom.
- * @param {AudienceState} rehearsal
+ * Build the plan of the seats, seen from above with the speaker at the bottom.
+ * @param {AudienceState} audienceState
  * @param {AbortSignal} signal
  */
-function seatPlan(rehearsal, signal) {
+function seatPlan(audienceState, signal) {
   const [plan, mark] = [make("div", "wb-seats"), make("b", "wb-problem", {}, "×")];
   /** @type {HTMLElement[]} */
   let seats = [];
   /** @type {(element: HTMLElement, x: number, z: number) => HTMLElement} */
-  const put = (element, x, z) => {
-    const [width, , depth] = rehearsal.scene.room.size;
-    Object.assign(element.style, {
-      left: `${50 + (100 * x) / width}%`,
-      top: `${50 + (100 * z) / depth}%`,
-    });
+  const position = (element, x, z) => {
+    const [width, , depth] = audienceState.scene.room.size;
+    element.style.left = `${50 + (100 * x) / width}%`;
+    element.style.top = `${50 + (100 * z) / depth}%`;
     return element;
   };
   function build() {
-    const { scene } = rehearsal;
+    const { scene } = audienceState;
+    const many = scene.seats.length > MAX_NUMBERED_SEATS;
     seats = scene.seats.map(([x, , z], n) => {
-      const toggle = () =>
-        rehearsal.choose(rehearsal.chosen.delete(n) ? rehearsal.chosen : [...rehearsal.chosen, n]);
-      return put(
-        Object.assign(
-          button(scene.seats.length > 30 ? "" : String(n + 1), `Member ${n + 1}`, toggle),
-          { tabIndex: -1 },
-        ),
-        x,
-        z,
-      );
+      const seat = button(many ? "" : String(n + 1), `Member ${n + 1}`, () => {
+        const { chosen } = audienceState;
+        audienceState.choose(chosen.delete(n) ? chosen : [...chosen, n]);
+      });
+      seat.tabIndex = -1;
+      return position(seat, x, z);
     });
-    plan.classList.toggle("wb-many", seats.length > 30);
+    plan.classList.toggle("wb-many", many);
     const [doorX, doorZ] = scene.places.door;
-    fill(
-      plan,
-      put(make("small", "", {}, "speaker"), 0, scene.speaker[2]),
-      put(make("small", "", {}, "door"), 0.82 * doorX, doorZ),
-      ...seats,
-      mark,
-    );
+    const speaker = position(make("small", "", {}, "speaker"), 0, scene.speaker[2]);
+    const door = position(make("small", "", {}, "door"), 0.82 * doorX, doorZ);
+    fill(plan, speaker, door, ...seats, mark);
   }
   function show() {
-    const { place, scene, chosen } = rehearsal;
+    const { place, scene, chosen } = audienceState;
     const [x, z] = Array.isArray(place) ? place : (scene.places[place] ?? []);
     seats.forEach((seat, n) => press(seat, chosen.has(n)));
-    put(mark, x, z).hidden = x === undefined;
+    position(mark, x, z).hidden = x === undefined;
   }
   plan.onclick = ({ target, offsetX, offsetY }) => {
     if (target !== plan) return;
-    const [width, , depth] = rehearsal.scene.room.size;
-    rehearsal.place = [
-      (offsetX / plan.clientWidth - 0.5) * width,
-      (offsetY / plan.clientHeight - 0.5) * depth,
-    ];
-    rehearsal.emit("change");
+    const [width, , depth] = audienceState.scene.room.size;
+    const x = (offsetX / plan.clientWidth - 0.5) * width;
+    const z = (offsetY / plan.clientHeight - 0.5) * depth;
+    audienceState.place = [x, z];
+    audienceState.emit("change");
   };
-  rehearsal.on("run", build, signal);
-  rehearsal.on("change", show, signal);
+  audienceState.on("run", build, signal);
+  audienceState.on("change", show, signal);
   return plan;
 }
 
 /**
- * @param {AudienceState} rehearsal
+ * Build the controls that say whether the speaker is silent: a button, and the microphone.
+ * @param {AudienceState} audienceState
  * @param {AbortSignal} signal
  */
-function silence(rehearsal, signal) {
-  const { silent } = rehearsal;
+function silenceControls(audienceState, signal) {
+  const { silent } = audienceState;
   const key = button([make("kbd", "", {}, "S"), "The speaker is silent"], "", () =>
-    toggleSilence(rehearsal),
+    audienceState.toggleSilence(),
   );
   const level = make("progress", "", { max: 1, "aria-label": "Microphone level" });
-  let [listening, least] = [new AbortController(), 0.3];
+  let [listening, minLevel] = [new AbortController(), 0.3];
   const threshold = slider("silent below", [0, 1], 0.01, (value) =>
-    threshold.show((least = value)),
+    threshold.show((minLevel = value)),
   );
-  const meter = make(
-    "div",
-    "wb-stack wb-tight wb-loudness",
-    { hidden: true },
-    level,
-    threshold.element,
-  );
+  const meter = make("div", "wb-stack wb-tight wb-loudness", {}, level, threshold.element);
+  meter.hidden = true;
   /** @type {(loudness: number, quiet: boolean) => void} */
-  const heard = (loudness, quiet) => {
+  const onLevel = (loudness, quiet) => {
     level.value = loudness;
-    if (silent.microphone !== (silent.microphone = quiet)) rehearsal.emit("change");
+    if (silent.microphone !== (silent.microphone = quiet)) audienceState.emit("change");
   };
-  const microphone = tickBox("Tell from the microphone", false, (on) => {
+  const microphone = tickBox("Detect silence by microphone", false, (on) => {
     listening.abort();
     [listening, meter.hidden] = [new AbortController(), !on];
-    if (!on) return heard(0, false);
-    rehearsal.session.clearError("microphone");
-    listen(heard, () => least, listening.signal).catch(({ message }) => {
+    if (!on) return onLevel(0, false);
+    audienceState.session.clearError("microphone");
+    listen(onLevel, () => minLevel, listening.signal).catch(({ message }) => {
       microphone.click();
-      rehearsal.session.showError(`The microphone could not be used. ${message}`, "microphone");
+      audienceState.session.showError(`The microphone could not be used. ${message}`, "microphone");
     });
   });
-  microphone.title = "Only its level is read. No sound is stored or sent.";
-  threshold.show(least);
+  microphone.title = "Only the loudness is measured. No sound is stored or sent.";
+  threshold.show(minLevel);
   signal.addEventListener("abort", () => listening.abort());
-  rehearsal.on("change", () => press(key, silent.key || silent.microphone), signal);
+  audienceState.on("change", () => press(key, silent.key || silent.microphone), signal);
   return [key, microphone, meter];
 }
 
-/** @param {AudienceState} rehearsal */
-export function toggleSilence(rehearsal) {
-  rehearsal.silent.key = !rehearsal.silent.key;
-  rehearsal.emit("change");
-}
-
 /**
- * @param {AudienceState} rehearsal
+ * Build the controls that make the audience react to a detector, and send its postures over OSC.
+ * @param {AudienceState} audienceState
  * @param {AbortSignal} signal
  */
-function links(rehearsal, signal) {
+function connectionControls(audienceState, signal) {
   const model = dropdown("Follow a detector", (title) =>
-    rehearsal.ask("follow", { model: title || null }),
+    audienceState.ask("follow", { model: title || null }),
   );
-  const address = textBox(
-    "Send over OSC to",
-    "",
-    (text) => rehearsal.ask("send to", { address: text }),
-    "Send over OSC to [host:]port",
-  );
+  /** @param {string} address */
+  const sendTo = (address) => audienceState.ask("send to", { address });
+  const address = textBox("Send over OSC to", "", sendTo, "Send over OSC to [host:]port");
   const status = make("small", "wb-engagement");
-  let known = -1;
+  let modelsVersion = -1;
   async function list() {
-    if (known === (known = rehearsal.session.changes.models)) return;
-    const titles = new Set(["", ...((await rehearsal.ask("models")) ?? []), model.value]);
+    if (modelsVersion === (modelsVersion = audienceState.session.changes.models)) return;
+    const titles = new Set(["", ...((await audienceState.ask("models")) ?? []), model.value]);
     offer(model, [...titles], model.value, (title) =>
       title ? `Follow ${title}` : "Follow no detector",
     );
   }
   function show() {
-    const idle =
-      "They warm as it says that you are engaged. It sees your head in the Speaker view or the headset.";
-    say(
-      status,
-      rehearsal.engagement === null
-        ? idle
-        : `The speaker seems ${percent(rehearsal.engagement)} engaged.`,
-    );
+    const { engagement } = audienceState;
+    const hint =
+      "The audience becomes more positive when the model detects that you are engaged. The model sees how your head moves in the Speaker view or in the headset.";
+    say(status, engagement === null ? hint : `The speaker seems ${percent(engagement)} engaged.`);
   }
-  function again() {
-    if (model.value) rehearsal.ask("follow", { model: model.value });
-    if (address.value) rehearsal.ask("send to", { address: address.value.trim() });
+  function reconnect() {
+    if (model.value) audienceState.ask("follow", { model: model.value });
+    if (address.value) sendTo(address.value.trim());
   }
-  rehearsal.session.watch("changes", list, signal);
-  rehearsal.on("change", show, signal);
-  rehearsal.on("run", again, signal);
+  audienceState.session.watch("changes", list, signal);
+  audienceState.on("change", show, signal);
+  audienceState.on("run", reconnect, signal);
   return [model, status, address];
 }
 
-/** @param {AudienceState} rehearsal */
-function saving(rehearsal) {
-  const { session } = rehearsal;
+/**
+ * Build the buttons that download the run as tables, or save it in the project.
+ * @param {AudienceState} audienceState
+ */
+function saveButtons(audienceState) {
+  const { session } = audienceState;
   /** @type {(what: string, text: string) => HTMLElement} */
   const table = (what, text) =>
     button([icon("download"), text], "", async () => {
-      const bytes = await rehearsal.ask(what);
+      const bytes = await audienceState.ask(what);
       if (bytes) download(`audience-${what}.csv`, bytes);
     });
-  const record = button(
-    "Save as a recording",
-    "Add this run to the project, to label it",
-    async () => {
-      rehearsal.toggle(false);
-      const name = await rehearsal.ask("record");
-      if (name) session.emit("notice", `Saved “${name}”, which is on the Label page.`, false);
-    },
-  );
-  const coding = button(
-    "Add attitudes for coding",
-    "One for each part of the posture code",
-    async () => {
-      if ((await rehearsal.ask("coding")) !== undefined)
-        session.emit(
-          "notice",
-          "The Label page now has an attitude for each part of a posture.",
-          false,
-        );
-    },
-  );
+  async function saveRecording() {
+    audienceState.toggle(false);
+    const name = await audienceState.ask("record");
+    if (name) session.emit("notice", `Saved “${name}”, which is on the Label page.`, false);
+  }
+  async function addAttitudes() {
+    const notice = "The Label page now has an attitude for each part of a posture.";
+    if ((await audienceState.ask("coding")) !== undefined) session.emit("notice", notice, false);
+  }
+  const recordHint = "Add this run to the project, so that you can label it";
+  const record = button("Save as a recording", recordHint, saveRecording);
+  const codingHint = "Add an attitude for each part of a posture, so that you can label postures";
+  const coding = button("Add attitudes for coding", codingHint, addAttitudes);
   record.disabled = coding.disabled = session.overview.readOnly;
   return [table("postures", "Postures"), table("log", "Log"), record, coding];
 }
 
 /**
+ * Open the dialog that starts a new run, with another room, size, seed or model.
  * @param {HTMLElement} root
- * @param {AudienceState} rehearsal
+ * @param {AudienceState} audienceState
  */
-function newRun(root, rehearsal) {
-  const { scene, facts } = rehearsal;
-  const room = choice(
-    "Room",
-    facts.rooms.map((name) => [name]),
-    scene.name,
-    () => {},
-  );
-  const [members, seed] = [
-    numberBox("Members", null, () => {}, "as usual for the room"),
-    numberBox("Seed", scene.seed, () => {}),
-  ];
+function openNewRun(root, audienceState) {
+  const { scene, facts } = audienceState;
+  const rooms = facts.rooms.map((name) => [name]);
+  const room = choice("Room", rooms, scene.name, () => {});
+  const members = numberBox("Members", null, () => {}, "as usual for the room");
+  const seed = numberBox("Seed", scene.seed, () => {});
   const file = make("input", "", { type: "file", accept: ".json", "aria-label": "Model" });
-  const problem = make("p", "wb-problem", { role: "alert" });
-  const lost =
-    rehearsal.poses.length > 1 &&
-    make("small", "", {}, "The present run is not kept, so save it first if you want it.");
-  const form = make(
-    "form",
-    "wb-form wb-stack wb-character",
-    {},
-    field("Room", room),
-    field("Members", members),
-    field("Seed", seed),
-    field("Your own model", file),
-    lost,
-    problem,
-    make("button", "wb-button wb-primary", {}, "Begin"),
-  );
-  const dialog = openDialog(root, "New run", form);
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    const [chosen] = file.files ?? [];
-    if (chosen?.size > MOST_BYTES) return say(problem, `${chosen.name} is over the limit of 5 MB.`);
-    rehearsal.choose([]);
+  const warning = "The current run will be lost, so save it first if you want to keep it.";
+  async function begin() {
+    const model = await readChosenFile(file, MAX_MODEL_MEGABYTES);
+    audienceState.choose([]);
     const details = {
-      preset: rehearsal.setting,
+      preset: audienceState.setting,
       room: room.value,
       members: members.value ? members.valueAsNumber : null,
       seed: seed.valueAsNumber || 0,
     };
-    // Or a step of the old run could reach the new one.
-    rehearsal.toggle(false);
-    rehearsal.remote.link.ask("begin", details, await chosen?.arrayBuffer()).then(
-      () => dialog.close(),
-      ({ message }) => say(problem, message),
-    );
-  };
+    // Pause first, or a step of the old run could reach the new one.
+    audienceState.toggle(false);
+    await audienceState.remote.link.ask("begin", details, model);
+  }
+  const content = [
+    field("Room", room),
+    field("Members", members),
+    field("Seed", seed),
+    field("Your own model", file),
+    audienceState.poses.length > 1 && make("small", "", {}, warning),
+  ];
+  openForm(root, "New run", "Begin", begin, ...content).form.classList.add("wb-character");
 }

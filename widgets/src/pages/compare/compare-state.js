@@ -1,3 +1,5 @@
+// The browser's side of the Compare page's state.
+
 import { Remote } from "../../kernel/remote.js";
 import { linked, onePerModel } from "../../kernel/widget-models.js";
 
@@ -28,28 +30,29 @@ import { linked, onePerModel } from "../../kernel/widget-models.js";
 /** The browser's side of Python's `CompareState`. */
 export class CompareState extends Remote {
   /**
-   * @param {"running" | "rescoring"} name
-   * @returns {BackgroundTask}
+   * The last comparison, or null if there has been none.
+   * @returns {Results | null}
    */
-  errand(name) {
-    return this.get(name);
-  }
-
-  /** @returns {Results | null} */
   get results() {
     const results = this.get("results");
     return results.rows ? results : null;
   }
 
-  /** @returns {{attitude?: string, changes?: Changes, rows?: [id: number, f1: (number | null)[], note: string][]}} */
+  /**
+   * Each saved model's F1 scores on the current labels, and the state of the project then.
+   * @returns {{attitude?: string, changes?: Changes, rows?: [id: number, f1: (number | null)[], note: string][]}}
+   */
   get scores() {
     return this.get("scores");
   }
 }
 
-const comparerFor = onePerModel((widget) => new CompareState(widget));
+const stateForWidget = onePerModel((widget) => new CompareState(widget));
 
-/** @param {any} view A view's model. */
+/**
+ * Return the `CompareState` that a view links to.
+ * @param {any} view A view's model.
+ */
 export async function compareStateOf(view) {
-  return comparerFor(await linked(view, "_compare_state"));
+  return stateForWidget(await linked(view, "_compare_state"));
 }

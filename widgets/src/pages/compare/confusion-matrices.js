@@ -1,4 +1,4 @@
-// Confusion matrices whose cells open their moments.
+// Confusion matrices. Clicking a cell opens the moments that it counts.
 
 import { button, dropdown, fill, make, offer } from "../../controls/dom.js";
 import { card, table } from "../../controls/tables.js";
@@ -7,14 +7,13 @@ import { card, table } from "../../controls/tables.js";
 /** @import { Results } from "./compare-state.js" */
 
 /**
+ * Build the card that has a confusion matrix for each contender.
  * @param {Page} page
- * @param {Results} found
+ * @param {Results} results
  */
-export function matrices({ ask, open }, { classes, groups }) {
-  const holder = make("div", "wb-matrices");
-  const filters = Object.entries(groups).flatMap(([key, names]) =>
-    names.map((name) => [key, name]),
-  );
+export function confusionMatrices({ ask, open }, { classes, groups }) {
+  const container = make("div", "wb-matrices");
+  const filters = Object.keys(groups).flatMap((key) => groups[key].map((name) => [key, name]));
   const filter = dropdown("Recordings", show);
   offer(filter, ["", ...filters.map((_, i) => String(i))], "", (i) =>
     i ? filters[Number(i)].join(" ") : "all recordings",
@@ -24,8 +23,8 @@ export function matrices({ ask, open }, { classes, groups }) {
   async function show() {
     const where = filter.value ? Object.fromEntries([filters[Number(filter.value)]]) : {};
     /** @type {[string, number[][]][]} */
-    const found = (await ask("matrices", where)) ?? [];
-    fill(holder, ...found.map(([name, seconds]) => matrix(name, seconds, where)));
+    const results = (await ask("matrices", where)) ?? [];
+    fill(container, ...results.map(([name, seconds]) => matrix(name, seconds, where)));
   }
 
   /**
@@ -59,6 +58,6 @@ export function matrices({ ask, open }, { classes, groups }) {
 
   show();
   const hint =
-    "Counted in seconds. Mix is a second that is part one value and part another. Click a cell to watch those moments.";
-  return card("Where they go wrong", [filter], holder, make("small", "", {}, hint));
+    "The numbers are seconds. “Mix” is a second that is partly one value and partly another. Click a cell to watch those moments.";
+  return card("Where they go wrong", [filter], container, make("small", "", {}, hint));
 }

@@ -1,4 +1,4 @@
-// What to compare, and what to hold out.
+// The Compare page's side panel: which recipes and models to compare, and what to test them on.
 
 import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js";
 import { taskStatus } from "../../controls/task-status.js";
@@ -7,54 +7,58 @@ import { choicesNotUsed } from "../../views/train-panel.js";
 /** @import { Page } from "./page.js" */
 /** @import { SavedModel } from "./model-history.js" */
 
-const HOLDING_OUT = new Map([
-  ["participant", ["People", "The honest test: it is scored on participants that it never saw."]],
-  ["recording", ["Recordings", "The paper's way. A person can be on both sides, which flatters."]],
-  [
-    "each-recording",
-    ["Each recording", "One at a time, as in the gaze paper. It trains once for each."],
+const SAME_PEOPLE =
+  "The same person may be in the training and the test data, so scores may be too high.";
+/** @type {Record<string, [name: string, hint: string]>} The ways to choose the test data. */
+const SPLITS = {
+  participant: [
+    "People",
+    "The fairest test: each model is scored on people it was not trained on.",
   ],
-  ["batch", ["A batch", "Shows whether it survives a change of set-up."]],
-  ["stage", ["A stage", "A person can be on both sides, which flatters."]],
-]);
+  recording: ["Recordings", `This is the paper's method. ${SAME_PEOPLE}`],
+  "each-recording": [
+    "Each recording",
+    "Each recording is the test data in turn, as in the gaze paper. This trains once for each.",
+  ],
+  batch: ["A batch", "This shows whether a model still works when the recording set-up changes."],
+  stage: ["A stage", SAME_PEOPLE],
+};
 
-const FEATURES =
-  "Features are what a model sees. Social: where they look and how they move, relative to her. " +
-  "Derived: the paper's nine measures. Raw: poses in the room. Cues: the Crowd page's eight.";
+const FEATURES_HINT =
+  "Features are what a model sees. Social: where a person looks and how they move, relative to " +
+  "the character. Derived: the paper's nine measures. Raw: poses in the room. " +
+  "Cues: the Crowd page's eight cues.";
 
-/** @param {Page} page */
+/**
+ * Build the panel that chooses the contenders and starts a comparison.
+ * @param {Page} page
+ */
 export function contenderPicker(page) {
   const { session, comparer, signal } = page;
-  /** Recipes with their features, as JSON. */
+  /** The ticked pairs of a recipe and its features, as JSON. */
   const pairs = new Set(['["quick","social"]', '["paper","derived"]']);
-  /** @type {Set<number>} */
-  const ids = new Set();
+  /** @type {Set<number>} The ids of the ticked saved models. */
+  const modelIds = new Set();
   /** @type {SavedModel[]} */
   let saved = [];
 
-  const [grid, models] = [
-    make("table", "wb-grid"),
-    make("div", "wb-stack wb-tight wb-saved-models"),
-  ];
-  const meaning = make("small", "");
-  const explain = () => say(meaning, HOLDING_OUT.get(by.value)?.[1] ?? "");
-  const by = dropdown("Hold out", explain);
-  offer(by, [...HOLDING_OUT.keys()], "participant", (key) => HOLDING_OUT.get(key)?.[0] ?? key);
-  explain();
+  const grid = make("table", "wb-grid");
+  const models = make("div", "wb-stack wb-tight wb-saved-models");
+  const splitHint = make("small", "");
+  const showSplitHint = () => say(splitHint, SPLITS[by.value][1]);
+  const by = dropdown("Hold out", showSplitHint);
+  offer(by, Object.keys(SPLITS), "participant", (key) => SPLITS[key][0]);
+  showSplitHint();
 
   function showRecipes() {
     const { recipes, featureSets } = session.overview;
     const rows = recipes
       .filter(({ baseline }) => !baseline)
       .map(({ name, about }) => {
-        const boxes = featureSets.map((features) =>
-          make(
-            "td",
-            "",
-            {},
-            tick(pairs, JSON.stringify([name, features]), `${name} on ${features}`),
-          ),
-        );
+        const boxes = featureSets.map((features) => {
+          const box = checkbox(pairs, JSON.stringify([name, features]), `${name} on ${features}`);
+          return make("td", "", {}, box);
+        });
         return make("tr", "", {}, make("th", "", { title: about }, name), ...boxes);
       });
     const headings = ["", ...featureSets].map((name) => make("th", "", { title: name }, name));
@@ -62,7 +66,7 @@ export function contenderPicker(page) {
   }
   session.watch("overview", showRecipes, signal);
 
-  function chooseThePapers() {
+  function tickPaperRecipes() {
     pairs.clear();
     for (const { name } of session.overview.recipes) {
       if (/^paper(-|$)/.test(name)) pairs.add(JSON.stringify([name, "derived"]));
@@ -75,16 +79,10 @@ export function contenderPicker(page) {
     saved = (await page.ask("models", { attitude: session.labels.attitude })) ?? [];
     const rows = saved.map(({ id, title, recipe, starred }) => {
       const name = make("span", "wb-grow", { title }, starred ? `★ ${title}` : title);
-      return make(
-        "label",
-        "wb-check",
-        {},
-        tick(ids, id, title),
-        name,
-        make("small", "", {}, recipe),
-      );
+      const note = make("small", "", {}, recipe);
+      return make("label", "wb-check", {}, checkbox(modelIds, id, title), name, note);
     });
-    fill(models, ...rows, !rows.length && make("small", "", {}, "None has been trained yet."));
+    fill(models, ...rows, !rows.length && make("small", "", {}, "No model has been trained yet."));
   });
 
   function start() {
@@ -93,46 +91,42 @@ export function contenderPicker(page) {
       recipes: [...grid.querySelectorAll("input")]
         .filter((box) => box.checked)
         .map((box) => JSON.parse(box.value)),
-      models: saved.filter(({ id }) => ids.has(id)).map(({ title }) => title),
+      models: saved.filter(({ id }) => modelIds.has(id)).map(({ title }) => title),
       by: by.value,
     });
   }
   const run = button("Compare", "Train and score each of these", start, "wb-primary wb-train");
-  const enable = () => (run.disabled = comparer.errand("running").busy || !session.labels.attitude);
+  const enable = () => (run.disabled = comparer.get("running").busy || !session.labels.attitude);
   comparer.watch("running", enable, signal);
   session.on("labels", enable, signal);
 
-  const preset = "The paper's four configurations, and its best on raw features";
+  const papersHint = "Tick the paper's four configurations, and the best of them on raw features";
+  const papers = button("The paper's", papersHint, tickPaperRecipes, "wb-small");
   return make(
     "section",
     "wb-picker wb-stack",
     { "aria-label": "What to compare" },
     run,
     choicesNotUsed(session, signal),
-    taskStatus(page.comparer, "running", () => page.ask("cancel"), signal, session),
+    taskStatus(comparer, "running", () => page.ask("cancel"), signal, session),
     make("label", "wb-row", {}, make("h3", "wb-grow", {}, "Hold out"), by),
-    meaning,
-    make(
-      "div",
-      "wb-row",
-      {},
-      make("h3", "wb-grow", {}, "Recipes, by features"),
-      button("The paper's", preset, chooseThePapers, "wb-small"),
-    ),
+    splitHint,
+    make("div", "wb-row", {}, make("h3", "wb-grow", {}, "Recipes, by features"), papers),
     grid,
-    make("small", "", {}, FEATURES),
+    make("small", "", {}, FEATURES_HINT),
     make("h3", "", {}, "Saved models"),
     models,
   );
 }
 
 /**
+ * Build a checkbox that adds `key` to the set `chosen`, or removes it.
  * @template T
  * @param {Set<T>} chosen
  * @param {T} key
  * @param {string} name
  */
-function tick(chosen, key, name) {
+function checkbox(chosen, key, name) {
   const properties = { type: "checkbox", value: key, checked: chosen.has(key), "aria-label": name };
   const box = make("input", "", properties);
   box.onchange = () => void (box.checked ? chosen.add(key) : chosen.delete(key));

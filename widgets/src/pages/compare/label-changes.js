@@ -1,4 +1,4 @@
-// What changed in the labels between two models.
+// The History tab's card that shows how the labels changed between two models.
 
 import { button, dropdown, fill, make, offer } from "../../controls/dom.js";
 import { lengthText } from "../../controls/formatting.js";
@@ -8,33 +8,35 @@ import { card, table } from "../../controls/tables.js";
 /** @import { SavedModel } from "./model-history.js" */
 
 /**
+ * Build the card.
  * @param {Page} page
- * @returns {[HTMLElement, (models: SavedModel[]) => void]} Its card, and a way to give it the models.
+ * @returns {[HTMLElement, (models: SavedModel[]) => void]} The card, and a function to list models in it.
  */
 export function labelChanges({ ask, open }) {
   const body = make("div", "wb-stack wb-start");
   const [from, to] = ["From", "To"].map((name) => dropdown(name, show));
   /** @param {string} value */
-  const named = (value) => value || "unlabelled";
+  const valueText = (value) => value || "unlabelled";
 
   async function show() {
-    const found = from.value && (await ask("changes", { old: from.value, new: to.value || null }));
-    if (!found) return fill(body);
-    if (!found.count) return fill(body, make("p", "wb-soft", {}, "The labels are the same."));
+    const changes =
+      from.value && (await ask("changes", { old: from.value, new: to.value || null }));
+    if (!changes) return fill(body);
+    if (!changes.count) return fill(body, make("p", "wb-soft", {}, "The labels are the same."));
     /** @type {[string, string, number][]} */
-    const kinds = found.kinds;
+    const kinds = changes.kinds;
     const rows = kinds.map(([before, after, seconds]) => [
-      named(before),
-      named(after),
+      valueText(before),
+      valueText(after),
       lengthText(seconds),
     ]);
-    const moments = found.moments.map((/** @type {any} */ moment) => ({
+    const moments = changes.moments.map((/** @type {any} */ moment) => ({
       ...moment,
-      about: `${named(moment.before)} → ${named(moment.after)}`,
+      about: `${valueText(moment.before)} → ${valueText(moment.after)}`,
     }));
     const title = `Labels that changed from ${from.value} to ${to.value || "today"}`;
-    const face = found.count === 1 ? "Watch the change" : `Watch the ${found.count} changes`;
-    const watch = button(face, title, () => open({ title, moments, count: found.count }));
+    const text = changes.count === 1 ? "Watch the change" : `Watch the ${changes.count} changes`;
+    const watch = button(text, title, () => open({ title, moments, count: changes.count }));
     fill(body, table(["Was", "Became", "How much"], rows), watch);
   }
 
@@ -43,9 +45,9 @@ export function labelChanges({ ask, open }) {
     card("What changed in the labels", tools, body),
     (models) => {
       const titles = models.map(({ title }) => title);
-      const kept = titles.includes(from.value) && (!to.value || titles.includes(to.value));
-      const usual = titles.length > 1 ? [titles[1], titles[0]] : [titles[0], ""];
-      const [old, recent] = kept ? [from.value, to.value] : usual;
+      const stillListed = titles.includes(from.value) && (!to.value || titles.includes(to.value));
+      const defaults = titles.length > 1 ? [titles[1], titles[0]] : [titles[0], ""];
+      const [old, recent] = stillListed ? [from.value, to.value] : defaults;
       offer(from, titles, old);
       offer(to, ["", ...titles], recent, (title) => title || "today");
       show();

@@ -1,4 +1,4 @@
-// How much is labelled as what, by stage and by person.
+// The Labels tab: how much time has each label, by stage and by person.
 
 import { chart } from "../../controls/chart.js";
 import { fill, make, say } from "../../controls/dom.js";
@@ -8,7 +8,10 @@ import { card, nothingYet, recordTable } from "../../controls/tables.js";
 /** @import { Page } from "./page.js" */
 /** @import { Records } from "./compare-state.js" */
 
-/** @param {Page} page */
+/**
+ * Build the tab, which refreshes itself while it is visible.
+ * @param {Page} page
+ */
 export function labelOverview(page) {
   const { session } = page;
   const watch = (/** @type {string[]} */ [recording]) =>
@@ -20,41 +23,38 @@ export function labelOverview(page) {
     card("By stage", [], make("div", "wb-halves", {}, stages, byStage), hint()),
     card("By person", [], byPerson, hint(), people),
   ];
-  const nothing = nothingYet(
-    "Nothing is labelled yet",
-    "Label a few stretches, and they will be summed up here.",
-  );
+  const advice = "Label a few stretches, and a summary will appear here.";
+  const nothing = nothingYet("Nothing is labelled yet", advice);
   const element = make("div", "wb-sheet", {}, nothing, ...cards);
   for (const part of [nothing, ...cards]) part.hidden = true;
 
   page.keepFresh(element, async () => {
     const { attitude } = session.labels;
-    const found = attitude && (await page.ask("overview", { attitude }));
-    nothing.hidden = !!found;
-    for (const part of cards) part.hidden = !found;
-    if (!found) return;
+    const overview = attitude && (await page.ask("overview", { attitude }));
+    nothing.hidden = !!overview;
+    for (const part of cards) part.hidden = !overview;
+    if (!overview) return;
     /** @type {Records[]} */
-    const [total, ...groups] = found.tables;
+    const [total, ...groups] = overview.tables;
     const tables = groups.map(({ columns, rows }) =>
-      recordTable({ columns, rows: [...rows, ...total.rows] }, text),
+      recordTable({ columns, rows: [...rows, ...total.rows] }, cellText),
     );
     fill(people, tables.pop());
-    say(
-      /** @type {Element} */ (cards[0].querySelector("h2")),
-      tables.length ? `By ${groups[0].columns[0]}` : "In all",
-    );
-    fill(stages, ...tables, !tables.length && recordTable(total, text));
-    drawStages(found.charts[0]);
-    drawPeople(found.charts[1]);
+    const heading = /** @type {Element} */ (cards[0].querySelector("h2"));
+    say(heading, tables.length ? `By ${groups[0].columns[0]}` : "In all");
+    fill(stages, ...tables, !tables.length && recordTable(total, cellText));
+    drawStages(overview.charts[0]);
+    drawPeople(overview.charts[1]);
   });
   return element;
 }
 
 /**
+ * Format a cell of a summary table.
  * @param {any} cell
  * @param {string} column
  */
-function text(cell, column) {
+function cellText(cell, column) {
   if (column.startsWith("share ")) return percent(cell);
   return column === "minutes" ? figure(cell, 1) : String(cell) || "none";
 }

@@ -1,8 +1,10 @@
-// Every saved model of an attitude: their scores on today's labels, and what can be done with each.
+// The History tab: every saved model of an attitude, with its scores on the current labels.
 
 import { chart } from "../../controls/chart.js";
-import { openDialog } from "../../controls/dialog.js";
-import { button, fill, icon, make, press, say } from "../../controls/dom.js";
+
+import { button, fill, icon, make, press } from "../../controls/dom.js";
+import { textBox } from "../../controls/fields.js";
+import { openForm } from "../../controls/form-dialog.js";
 import { figure, lengthText } from "../../controls/formatting.js";
 import { card, nothingYet, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
@@ -12,7 +14,13 @@ import { labelChanges } from "./label-changes.js";
 /** @import { Page } from "./page.js" */
 /** @typedef {{id: number, title: string, name: string | null, recipe: string, features: string, created: string, starred: boolean, labelled_seconds: number, restored_from: string | null, annotator: string | null, saw_erased: boolean}} SavedModel */
 
-/** @param {Page} page */
+const NO_PARTICIPANT =
+  "Each recording that has no participant counts as a different person. If one person is in several of them, these scores may be too high. Import an index to say who is in each.";
+
+/**
+ * Build the tab, which scores any unscored model when it becomes visible.
+ * @param {Page} page
+ */
 export function modelHistory(page) {
   const { session, comparer, signal, ask } = page;
   /** @type {SavedModel[]} */
@@ -21,28 +29,31 @@ export function modelHistory(page) {
   const [changes, offerModels] = labelChanges(page);
   const list = make("div", "");
   const rescore = () => ask("rescore", { attitude: session.labels.attitude });
-  const again = button("Score them", "Score every model on today's labels", rescore, "wb-small");
-  const kept = "Only the ten newest drafts are kept. A name or a star keeps a model for good.";
-  const same = "Each is scored on people it had not seen, against the labels as they are now.";
-  const unnamed = make(
-    "p",
-    "wb-note",
-    {},
-    "Recordings with no participant each count as another person. If someone is in several, import an index, or these scores flatter.",
+  const rescoreButton = button(
+    "Score them",
+    "Score every model on today's labels",
+    rescore,
+    "wb-small",
   );
+  const draftsHint =
+    "Only the ten newest drafts are kept. Name or star a model to keep it permanently.";
+  const scoresHint =
+    "Each model is scored on people it was not trained on, using the current labels.";
+  const participantNote = make("p", "wb-note", {}, NO_PARTICIPANT);
+  const status = taskStatus(comparer, "rescoring", () => ask("stop rescoring"), signal);
   const cards = [
     card(
       "Models",
-      [again],
-      taskStatus(page.comparer, "rescoring", () => page.ask("stop rescoring"), page.signal),
+      [rescoreButton],
+      status,
       list,
-      unnamed,
-      make("small", "", {}, kept),
+      participantNote,
+      make("small", "", {}, draftsHint),
     ),
-    card("Scores over time", [], plot, make("small", "", {}, same)),
+    card("Scores over time", [], plot, make("small", "", {}, scoresHint)),
     changes,
   ];
-  const nothing = nothingYet("No models yet", "Each one that you train will be listed here.");
+  const nothing = nothingYet("No models yet", "Each model that you train will be listed here.");
   const element = make("div", "wb-sheet", {}, nothing, ...cards);
 
   function currentScores() {
@@ -55,24 +66,18 @@ export function modelHistory(page) {
   function show() {
     const scores = currentScores();
     nothing.hidden = models.length > 0;
-    unnamed.hidden = !session.overview.unnamed;
+    participantNote.hidden = !session.overview.unnamed;
     for (const part of cards) part.hidden = !models.length;
-    const headings = [
-      "",
-      "Model",
-      "Made",
-      "Learned from",
-      ...session.values.map((v) => `F1 ${v}`),
-      "",
-    ];
+    const f1 = session.values.map((value) => `F1 ${value}`);
+    const headings = ["", "Model", "Made", "Learned from", ...f1, ""];
     const rows = models.map((model, i) => row(page, model, !i, scores.get(model.id)));
     fill(list, table(headings, rows, "wb-history"));
     cards[1].hidden = !scores.size;
     if (scores.size) ask("history chart", { attitude: session.labels.attitude }).then(draw);
-    offerToScore();
+    showRescoreButton();
   }
-  function offerToScore() {
-    again.hidden = isScored() || comparer.errand("rescoring").busy;
+  function showRescoreButton() {
+    rescoreButton.hidden = isScored() || comparer.get("rescoring").busy;
   }
 
   page.keepFresh(element, async () => {
@@ -82,35 +87,28 @@ export function modelHistory(page) {
     if (!isScored()) rescore();
   });
   comparer.watch("scores", show, signal);
-  comparer.on("rescoring", offerToScore, signal);
+  comparer.on("rescoring", showRescoreButton, signal);
   return element;
 }
 
 /**
+ * Return the cells of one model's row in the table.
  * @param {Page} page
  * @param {SavedModel} model
- * @param {boolean} latest
+ * @param {boolean} latest Whether this is the model in use.
  * @param {{f1: (number | null)[], note: string} | undefined} score
  */
 function row(page, model, latest, score) {
   const { session, ask } = page;
   const { title, starred, recipe, features } = model;
-  const star = button(
-    icon("star"),
-    `Star ${title}`,
-    () => ask("star", { model: title, starred: !starred }),
-    "wb-quiet wb-star",
-  );
+  const toggleStar = () => ask("star", { model: title, starred: !starred });
+  const star = button(icon("star"), `Star ${title}`, toggleStar, "wb-quiet wb-star");
   press(star, starred);
 
   async function restore() {
     const copy = await ask("restore", { model: title });
-    if (!copy) return;
-    session.emit(
-      "notice",
-      `${title} is in use again, as ${copy}. Train now uses its recipe and cues. The labels are unchanged.`,
-      false,
-    );
+    const notice = `${title} is in use again, as ${copy}. Train now uses its recipe and cues. The labels are unchanged.`;
+    if (copy) session.emit("notice", notice, false);
   }
   const actions = [
     button("Name", `Name ${title}`, () => askName(page, model), "wb-small"),
@@ -120,26 +118,23 @@ function row(page, model, latest, score) {
   for (const control of [star, ...actions]) control.disabled = session.overview.readOnly;
   actions[1].disabled ||= latest;
 
+  const { annotator, restored_from: original } = model;
   const about = [
     `${recipe} on ${features}`,
-    model.annotator &&
-      `labels of ${model.annotator === "majority" ? "the majority" : model.annotator}`,
-    model.restored_from && `restored from ${model.restored_from}`,
+    annotator && `labels of ${annotator === "majority" ? "the majority" : annotator}`,
+    original && `restored from ${original}`,
   ];
-  const made = new Date(model.created).toLocaleString([], {
-    dateStyle: "medium",
-    timeStyle: "short",
-  });
+  const erased = "It was trained on someone who has since been erased.";
   return [
     star,
     [
       make("strong", "", {}, title),
       latest && make("span", "wb-badge", {}, "in use"),
       make("small", "", {}, about.filter(Boolean).join(", ")),
-      model.saw_erased && make("small", "wb-problem", {}, "It saw someone who has been erased."),
+      model.saw_erased && make("small", "wb-problem", {}, erased),
       !!score?.note && make("small", "", {}, `No score. ${score.note}`),
     ],
-    made,
+    new Date(model.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
     lengthText(model.labelled_seconds),
     ...session.values.map((_, i) => figure(score?.f1[i], 3)),
     make("div", "wb-row wb-tight", {}, ...actions),
@@ -147,60 +142,26 @@ function row(page, model, latest, score) {
 }
 
 /**
+ * Open the dialog that renames a model.
  * @param {Page} page
  * @param {SavedModel} model
  */
-function askName(page, { title, name }) {
-  const input = make("input", "wb-input", {
-    type: "text",
-    value: name ?? "",
-    "aria-label": "Name",
-  });
+function askName({ root, comparer }, { title, name }) {
+  const input = textBox("Name", name ?? "", () => {});
   const hint = make("small", "", {}, "Leave it empty to make the model a draft.");
-  const details = () => ({ model: title, name: input.value.trim() || null });
-  confirm(
-    page,
-    `Name ${title}`,
-    "Save",
-    () => page.comparer.link.ask("rename", details()),
-    input,
-    hint,
-  );
+  const save = () =>
+    comparer.link.ask("rename", { model: title, name: input.value.trim() || null });
+  openForm(root, `Name ${title}`, "Save", save, input, hint);
   input.select();
 }
 
 /**
+ * Open the dialog that confirms the deletion of a model.
  * @param {Page} page
  * @param {string} model
  */
-function askToDelete(page, model) {
+function askToDelete({ root, comparer }, model) {
   const warning = make("p", "", {}, "This cannot be undone. The labels stay as they are.");
-  confirm(
-    page,
-    `Delete ${model}?`,
-    "Delete it",
-    () => page.comparer.link.ask("delete", { model }),
-    warning,
-  );
-}
-
-/**
- * @param {Page} page
- * @param {string} title
- * @param {string} verb
- * @param {() => Promise<unknown>} act
- * @param {...HTMLElement} content
- */
-function confirm({ root }, title, verb, act, ...content) {
-  const problem = make("p", "wb-problem", { role: "alert" });
-  const submit = make("button", "wb-button wb-primary", { type: "submit" }, verb);
-  const form = make("form", "wb-stack wb-form", {}, ...content, problem, submit);
-  const dialog = openDialog(root, title, form);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    act().then(
-      () => dialog.close(),
-      (error) => say(problem, error.message),
-    );
-  };
+  const remove = () => comparer.link.ask("delete", { model });
+  openForm(root, `Delete ${model}?`, "Delete it", remove, warning);
 }

@@ -1,4 +1,5 @@
-// The replay that opens over the Compare page, with a list of moments and a lane for each model.
+// The replay that opens over the Compare page, with a list of moments and a lane for each
+// contender.
 
 import { button, fill, icon, make, say } from "../../controls/dom.js";
 import { clockText, lengthText } from "../../controls/formatting.js";
@@ -13,15 +14,18 @@ import { timeline } from "../../views/timeline.js";
 /** @import { Lane } from "../../timeline/lanes.js" */
 /** @typedef {{recording: string, actor: string, start: number, end: number, about?: string}} Moment */
 /**
- * @typedef {object} Showing
+ * @typedef {object} MomentList What the viewer is opened with.
  * @property {string} title
  * @property {Moment[]} moments
- * @property {number} count How many there are, of which `moments` are the longest.
- * @property {string} [recording] Where to go if there are none.
- * @property {string} [compared] The contender that they are about.
+ * @property {number} count The number of moments in all. `moments` has only the longest.
+ * @property {string} [recording] The recording to open if there are no moments.
+ * @property {string} [compared] The contender that the moments are about.
  */
 
-/** What each contender said of the person on show, when it had not seen them. Event: "lanes". */
+/**
+ * A timeline lane for each contender, with its held-out answers for the selected person. It emits
+ * "lanes" when they change.
+ */
 class ComparedLanes extends Emitter {
   /** @type {Lane[] | undefined} */
   lanes = undefined;
@@ -34,7 +38,10 @@ class ComparedLanes extends Emitter {
     this.#page = page;
   }
 
-  /** @param {string | undefined} compared */
+  /**
+   * Load the lanes for the selected person, and highlight the contender called `compared`.
+   * @param {string | undefined} compared
+   */
   async follow(compared) {
     const { session, comparer, ask } = this.#page;
     const [{ recording, actor, attitude }, results] = [session.labels, comparer.results];
@@ -42,19 +49,20 @@ class ComparedLanes extends Emitter {
     if (wanted === this.#shown) return;
     this.#shown = wanted;
     if (!compared || results?.attitude !== attitude) return this.#show(undefined);
-    this.#show(results.rows.map(({ name }) => lane(name, [], name === compared, [])));
+    this.#show(results.rows.map(({ name }) => contenderLane(name, [], name === compared, [])));
     const bytes = await ask("answers", { recording, actor });
     if (!bytes || wanted !== this.#shown) return;
-    const said = new Int8Array(bufferOf(bytes));
-    const frames = said.length / results.rows.length;
+    const answers = new Int8Array(bufferOf(bytes));
+    const frames = answers.length / results.rows.length;
     const lanes = results.rows.map(({ name }, i) => {
-      const runs = runsOf(said.subarray(i * frames, (i + 1) * frames), results.rate);
-      return lane(name, runs, name === compared, results.values);
+      const runs = runsOf(answers.subarray(i * frames, (i + 1) * frames), results.rate);
+      return contenderLane(name, runs, name === compared, results.values);
     });
     this.#show(lanes);
   }
 
-  forget() {
+  /** Make the next `follow` load the lanes again. */
+  invalidate() {
     this.#shown = "";
   }
 
@@ -66,13 +74,14 @@ class ComparedLanes extends Emitter {
 }
 
 /**
+ * Return the lane that shows one contender's answers.
  * @param {string} name
  * @param {import("../../timeline/spans.js").Span[]} runs
  * @param {boolean} chosen
  * @param {string[]} values
  * @returns {Lane}
  */
-function lane(name, runs, chosen, values) {
+function contenderLane(name, runs, chosen, values) {
   return {
     kind: chosen ? "model" : "compared",
     name,
@@ -86,56 +95,56 @@ function lane(name, runs, chosen, values) {
 }
 
 /**
+ * Return a function that opens the viewer. The viewer is built when it is first opened.
  * @param {Page} page
  * @param {HTMLElement} el
  * @param {any} model The page's model, which has a `_viewport`.
- * @returns {(showing: Showing) => void} Builds it on first use, and opens it.
+ * @returns {(momentList: MomentList) => void}
  */
 export function momentViewer(page, el, model) {
-  /** @type {((showing: Showing) => void) | undefined} */
+  /** @type {((momentList: MomentList) => void) | undefined} */
   let open;
-  return (showing) => (open ??= build(page, el, model))(showing);
+  return (momentList) => (open ??= build(page, el, model))(momentList);
 }
 
 /**
+ * Build the viewer, and return the function that opens it.
  * @param {Page} page
  * @param {HTMLElement} el
  * @param {any} model
  */
 function build(page, el, model) {
   const { session, comparer, signal } = page;
-  const frame = makeFrame(
-    { el, signal },
-    session.playback,
-    session,
-    "wb-moments wb-column wb-fill",
-  );
+  const classes = "wb-moments wb-column wb-fill";
+  const frame = makeFrame({ el, signal }, session.playback, session, classes);
   const [compared, { clock }] = [new ComparedLanes(page), session.playback];
-  /** @type {Showing} */
-  let showing = { title: "", moments: [], count: 0 };
-  let [place, attitude] = [0, ""];
+  /** @type {MomentList} */
+  let momentList = { title: "", moments: [], count: 0 };
+  let [index, attitude] = [0, ""];
 
   const [title, count] = [make("h2", "wb-grow"), make("h3", "")];
   const [list, middle] = [make("div", "wb-recordings"), make("div", "wb-middle")];
 
   /** @param {number} next */
-  async function go(next) {
-    const moment = showing.moments[next];
+  async function goToMoment(next) {
+    const moment = momentList.moments[next];
     if (!moment) return;
-    place = next;
-    [...list.children].forEach((item, i) => item.setAttribute("aria-current", String(i === place)));
-    list.children[place].scrollIntoView({ block: "nearest" });
+    index = next;
+    [...list.children].forEach((momentButton, i) =>
+      momentButton.setAttribute("aria-current", String(i === index)),
+    );
+    list.children[index].scrollIntoView({ block: "nearest" });
     await session.select({ attitude, recording: moment.recording, actor: moment.actor });
-    if (showing.moments[place] !== moment || session.labels.recording !== moment.recording) return;
+    if (momentList.moments[index] !== moment || session.labels.recording !== moment.recording)
+      return;
     session.labelling.select(moment);
     clock.seek(moment.start);
   }
 
-  // In the dashboard, the browser's Back closes this, like the button.
+  // In the dashboard, the browser's Back button closes the viewer too.
   const inHistory = !!el.closest(".wb-pages");
-  addEventListener("popstate", () => history.state?.moments || frame.root.hidden || hide(), {
-    signal,
-  });
+  const onBack = () => history.state?.moments || frame.root.hidden || hide();
+  addEventListener("popstate", onBack, { signal });
 
   function close() {
     hide();
@@ -149,32 +158,22 @@ function build(page, el, model) {
     page.root.focus({ preventScroll: true });
   }
 
-  frame.commands.disagreement = frame.commands.recording = (way) => go(place + way);
+  frame.commands.disagreement = frame.commands.recording = (way) => goToMoment(index + way);
   delete frame.commands.train;
-  const follow = () => frame.root.hidden || compared.follow(showing.compared);
-  let onShow = session.labels.attitude;
-  session.on(
-    "labels",
-    () => {
-      const left = onShow === attitude && session.labels.attitude !== attitude;
-      onShow = session.labels.attitude;
-      if (left && !frame.root.hidden) close();
-      follow();
-    },
-    signal,
-  );
-  comparer.on("results", () => (compared.forget(), follow()), signal);
-  session.on(
-    "erasure",
-    () => {
-      fill(list);
-      if (!frame.root.hidden) close();
-    },
-    signal,
-  );
+  const follow = () => frame.root.hidden || compared.follow(momentList.compared);
+  let lastAttitude = session.labels.attitude;
+  function onLabels() {
+    const leftAttitude = lastAttitude === attitude && session.labels.attitude !== attitude;
+    lastAttitude = session.labels.attitude;
+    if (leftAttitude && !frame.root.hidden) close();
+    follow();
+  }
+  session.on("labels", onLabels, signal);
+  comparer.on("results", () => (compared.invalidate(), follow()), signal);
+  session.on("erasure", () => (fill(list), frame.root.hidden || close()), signal);
 
   const back = button([icon("left"), "Back"], "Back to the comparison", close);
-  const hint = make("small", "", {}, "N goes to the next. Labels can be changed here too.");
+  const hint = make("small", "", {}, "Press N for the next moment. You can edit labels here too.");
   const side = make("nav", "wb-list", { "aria-label": "Moments" }, count, list);
   frame.root.append(
     make("div", "wb-row wb-compare-bar", {}, back, title, hint),
@@ -182,37 +181,34 @@ function build(page, el, model) {
   );
   replay(frame, model, session).then((element) => middle.append(element));
 
-  return (/** @type {Showing} */ next) => {
-    showing = next;
-    attitude = (showing.compared && comparer.results?.attitude) || session.labels.attitude;
-    say(title, showing.title);
-    const [all, listed] = [showing.count, showing.moments.length];
-    say(
-      count,
-      all > listed
-        ? `The longest ${listed} of ${all}`
-        : `${all || "No"} moment${all === 1 ? "" : "s"}`,
-    );
-    fill(list, ...showing.moments.map((moment, i) => item(moment, () => go(i))));
+  return (/** @type {MomentList} */ next) => {
+    momentList = next;
+    attitude = (momentList.compared && comparer.results?.attitude) || session.labels.attitude;
+    say(title, momentList.title);
+    const [all, listed] = [momentList.count, momentList.moments.length];
+    const total = `${all || "No"} moment${all === 1 ? "" : "s"}`;
+    say(count, all > listed ? `The longest ${listed} of ${all}` : total);
+    fill(list, ...momentList.moments.map((moment, i) => momentButton(moment, () => goToMoment(i))));
     [frame.root.hidden, page.root.hidden] = [false, true];
     if (inHistory && !history.state?.moments) history.pushState({ moments: true }, "");
     frame.root.focus({ preventScroll: true });
     follow();
-    if (listed) go(0);
-    else session.select({ attitude, recording: showing.recording });
+    if (listed) goToMoment(0);
+    else session.select({ attitude, recording: momentList.recording });
   };
 }
 
 /**
+ * Build the button for one moment in the list.
  * @param {Moment} moment
  * @param {() => void} chosen
  */
-function item({ recording, actor, start, end, about }, chosen) {
+function momentButton({ recording, actor, start, end, about }, chosen) {
   const when = `${actor === "user" ? "" : `${actor}, `}from ${clockText(start, 0)}`;
-  const face = [
+  const content = [
     make("span", "", {}, recording),
     make("small", "", {}, lengthText(end - start)),
     make("small", "wb-whole-row", {}, about ? `${when}: ${about}` : when),
   ];
-  return button(face, `${recording}, ${when}`, chosen, "wb-recording");
+  return button(content, `${recording}, ${when}`, chosen, "wb-recording");
 }

@@ -1,8 +1,9 @@
-// The Compare page: three tabs, and the replay that any of them can open over itself.
+// The Compare page: its three tabs, and the replay that any of them can open.
 
-import { dropdown, make, offer, onResize, tabs } from "../../controls/dom.js";
+import { dropdown, make, offer, tabs } from "../../controls/dom.js";
 import { sessionOf } from "../../state/session.js";
 import { makeRoot } from "../../views/frame.js";
+import { refreshWhileVisible, setPageHeight } from "../../views/page-layout.js";
 import { compareStateOf } from "./compare-state.js";
 import { contenderPicker } from "./contender-picker.js";
 import { labelOverview } from "./label-overview.js";
@@ -12,10 +13,11 @@ import { results } from "./results.js";
 
 /** @import { CompareState } from "./compare-state.js" */
 /** @import { View } from "../../views/frame.js" */
-/** @import { Showing } from "./moment-viewer.js" */
+/** @import { MomentList } from "./moment-viewer.js" */
 /** @import { Session } from "../../state/session.js" */
 
-const WORTH_KEEPING_SECONDS = 20;
+/** Leaving the page asks for confirmation if the comparison took longer than this. */
+const LONG_COMPARISON_SECONDS = 20;
 
 /**
  * What the parts of the page share.
@@ -24,18 +26,20 @@ const WORTH_KEEPING_SECONDS = 20;
  * @property {Session} session
  * @property {CompareState} comparer
  * @property {AbortSignal} signal
- * @property {(action: string, details?: object) => Promise<any>} ask Shows a failure, and then gives undefined.
- * @property {(showing: Showing) => void} open
- * @property {(element: HTMLElement, refresh: () => void) => void} keepFresh Calls when `element` is in sight and the project or the attitude has changed.
+ * @property {(action: string, details?: object) => Promise<any>} ask Sends a request. If it fails, shows the error and returns undefined.
+ * @property {(momentList: MomentList) => void} open Opens the replay on a list of moments.
+ * @property {(element: HTMLElement, refresh: () => void) => void} keepFresh Calls `refresh` when `element` is visible and the project or the attitude has changed.
  */
 
-/** @param {View} view */
+/**
+ * Draw the Compare page.
+ * @param {View} view
+ */
 export async function render(view) {
   const { model, signal } = view;
   const [session, comparer] = await Promise.all([sessionOf(model), compareStateOf(model)]);
-  const height = model.get("_height");
-  const outer = makeRoot(view, null, height ? "wb-alone" : "wb-fill");
-  if (height) outer.style.height = `${height}px`;
+  const outer = makeRoot(view, null, "");
+  setPageHeight(outer, model.get("_height"));
   const root = makeRoot({ el: outer, signal }, session, "wb-compare wb-column wb-fill");
 
   /** @type {Page} */
@@ -45,26 +49,15 @@ export async function render(view) {
     comparer,
     signal,
     ask: (action, details) => session.attempt(comparer.link, action, details),
-    open: (showing) => viewer(showing),
+    open: (momentList) => viewer(momentList),
     keepFresh(element, refresh) {
-      let shown = "";
-      const check = () => {
-        const state = JSON.stringify([session.changes, session.labels.attitude]);
-        if (!element.getClientRects().length || state === shown) return;
-        shown = state;
-        refresh();
-      };
-      session.on("changes labels", check, signal);
-      onResize(element, check, signal);
+      refreshWhileVisible(element, page, () => [session.changes, session.labels.attitude], refresh);
     },
   };
   const viewer = momentViewer(page, outer, model);
-  // A comparison is kept only by this tab's kernel, which ends when the tab is left.
-  session.on(
-    "leaving",
-    (ask) => (comparer.results?.seconds ?? 0) > WORTH_KEEPING_SECONDS && ask(),
-    signal,
-  );
+  // Only this browser tab's kernel has the comparison, and the kernel ends when the tab is closed.
+  const tookLong = () => (comparer.results?.seconds ?? 0) > LONG_COMPARISON_SECONDS;
+  session.on("leaving", (ask) => tookLong() && ask(), signal);
 
   /** @type {Record<string, HTMLElement>} */
   const panels = {
@@ -74,22 +67,16 @@ export async function render(view) {
   };
   /** @param {string} name */
   const show = (name) =>
-    Object.entries(panels).forEach(([its, panel]) => (panel.hidden = its !== name));
+    Object.entries(panels).forEach(([panelName, panel]) => (panel.hidden = panelName !== name));
   show("Scores");
 
   const attitude = dropdown("Attitude", (attitude) => session.select({ attitude }));
-  session.watch(
-    "overview labels",
-    () => {
-      offer(
-        attitude,
-        session.overview.attitudes.map(({ name }) => name),
-        session.labels.attitude,
-      );
-      attitude.hidden = !session.labels.attitude;
-    },
-    signal,
-  );
+  function showAttitudes() {
+    const names = session.overview.attitudes.map(({ name }) => name);
+    offer(attitude, names, session.labels.attitude);
+    attitude.hidden = !session.labels.attitude;
+  }
+  session.watch("overview labels", showAttitudes, signal);
   const bar = [attitude, tabs("What to compare", Object.keys(panels), "Scores", show)];
   root.append(make("div", "wb-row wb-compare-bar", {}, ...bar), ...Object.values(panels));
 }

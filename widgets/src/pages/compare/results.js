@@ -1,18 +1,18 @@
-// What a comparison found.
+// The results of a comparison: verdicts, scores, their spread, confusion matrices and statistics.
 
 import { chart } from "../../controls/chart.js";
 import { button, download, dropdown, fill, icon, make, offer, say } from "../../controls/dom.js";
 import { delayText, figure, percent, sizeText } from "../../controls/formatting.js";
 import { card, nothingYet, recordTable, table } from "../../controls/tables.js";
 import { isOutdated } from "../../state/session.js";
-import { matrices } from "./confusion-matrices.js";
+import { confusionMatrices } from "./confusion-matrices.js";
 
 /** @import { Page } from "./page.js" */
 /** @import { Results, Verdict } from "./compare-state.js" */
 
 const BASELINES = new Map([
-  ["head-angle", "Simple rule: goes by the head's angle"],
-  ["majority", "Same answer: the commonest value"],
+  ["head-angle", "Simple rule: uses only the angle of the head"],
+  ["majority", "Always guesses the most common value"],
 ]);
 const EXPORTS = [
   ["scores", "Scores", "comparison.csv"],
@@ -20,105 +20,112 @@ const EXPORTS = [
   ["report", "Report", "comparison.html"],
 ];
 
-/** @param {Page} page */
+/**
+ * Build the sheet that shows the last comparison, and says when it is out of date.
+ * @param {Page} page
+ */
 export function results(page) {
   const { comparer, session, signal } = page;
   const element = make("div", "wb-sheet");
-  const outdated = "The labels or recordings have changed since. Compare again to take them in.";
+  const outdated = "The labels or recordings have changed. Compare again to include the changes.";
   const stale = make("p", "wb-note", { role: "status" });
   const [spreadCard, showSpread] = spread(page);
 
   function show() {
-    const found = comparer.results;
-    if (!found) {
+    const comparison = comparer.results;
+    if (!comparison) {
       const advice =
-        "Tick some recipes or saved models, then press Compare. The people are dealt into folds. " +
-        "Each model learns without one fold and is scored on it, in turn, beside two simple rules.";
+        "Tick some recipes or saved models, then press Compare. The people are split into groups, " +
+        "called folds. For each fold, a model is trained on the other folds and scored on that one. " +
+        "Two simple rules are scored in the same way, for comparison.";
       return fill(element, nothingYet("Which detector is better?", advice));
     }
-    const notes = found.notes.map((note) => make("p", "wb-note", {}, note));
-    const weights = found.weights.map((one) =>
-      card(
-        `The weights of ${one.name}`,
-        [],
-        recordTable(one, String),
-        make("small", "", {}, one.key),
-      ),
-    );
-    const cards = [verdicts(page, found), scores(page, found), ...weights, spreadCard];
-    fill(element, stale, ...notes, ...cards, matrices(page, found), statistics(found));
-    element.scrollTop = 0;
-    showSpread(found);
-    showAge();
-  }
-  function showAge() {
-    const [found, { attitude }] = [comparer.results, session.labels];
-    const other = found?.attitude !== attitude;
-    say(
+    const notes = comparison.notes.map((note) => make("p", "wb-note", {}, note));
+    const weights = comparison.weights.map((one) => {
+      const key = make("small", "", {}, one.key);
+      return card(`The weights of ${one.name}`, [], recordTable(one, String), key);
+    });
+    const cards = [verdicts(page, comparison), scores(page, comparison), ...weights, spreadCard];
+    fill(
+      element,
       stale,
-      other ? `These are for ${found?.attitude}. Press Compare for ${attitude}.` : outdated,
+      ...notes,
+      ...cards,
+      confusionMatrices(page, comparison),
+      statistics(comparison),
     );
-    stale.hidden = !other && !isOutdated(found?.changes, session.changes);
+    element.scrollTop = 0;
+    showSpread(comparison);
+    showStaleness();
   }
-  const dim = () => element.setAttribute("aria-busy", String(comparer.errand("running").busy));
+  function showStaleness() {
+    const [comparison, { attitude }] = [comparer.results, session.labels];
+    const other = comparison?.attitude !== attitude;
+    const ofOther = `These are for ${comparison?.attitude}. Press Compare for ${attitude}.`;
+    say(stale, other ? ofOther : outdated);
+    stale.hidden = !other && !isOutdated(comparison?.changes, session.changes);
+  }
+  const showBusy = () => element.setAttribute("aria-busy", String(comparer.get("running").busy));
   comparer.watch("results", show, signal);
-  comparer.watch("running", dim, signal);
-  session.on("changes labels", showAge, signal);
+  comparer.watch("running", showBusy, signal);
+  session.on("changes labels", showStaleness, signal);
   return element;
 }
 
 /**
+ * Build the card that says which contender is better, and compares any two on request.
  * @param {Page} page
- * @param {Results} found
+ * @param {Results} comparison
  */
-function verdicts({ ask }, found) {
+function verdicts({ ask }, comparison) {
   /** @param {Verdict} verdict */
-  const line = ({ call, claim, grounds }) =>
-    make(
-      "p",
-      "wb-verdict",
-      { "data-call": call },
-      make("strong", "", {}, claim),
-      " ",
-      make("span", "wb-soft", {}, grounds),
-    );
-  const asked = make("div", "", { role: "status" });
-  async function weigh() {
+  function line({ call, claim, grounds }) {
+    const parts = [make("strong", "", {}, claim), " ", make("span", "wb-soft", {}, grounds)];
+    return make("p", "wb-verdict", { "data-call": call }, ...parts);
+  }
+  const pairVerdict = make("div", "", { role: "status" });
+  async function comparePair() {
     const pair = { name: first.value, other: second.value };
     const verdict =
       pair.name && pair.other && pair.name !== pair.other && (await ask("verdict", pair));
-    fill(asked, verdict && line(verdict));
+    fill(pairVerdict, verdict && line(verdict));
   }
-  const [first, second] = ["This one", "Against"].map((title) => dropdown(title, weigh));
-  const names = ["", ...found.rows.map(({ name }) => name)];
+  const [first, second] = ["This one", "Against"].map((title) => dropdown(title, comparePair));
+  const names = ["", ...comparison.rows.map(({ name }) => name)];
   for (const select of [first, second]) offer(select, names, "", (name) => name || "choose…");
-  const tools = [
-    make("span", "wb-soft", {}, "Any two:"),
-    first,
-    make("span", "wb-soft", {}, "against"),
-    second,
-  ];
-  return card("Verdict", [warning(found), ...tools], ...found.verdicts.map(line), asked);
-}
-
-/** @param {Results} found */
-function warning({ sharesPeople }) {
-  return sharesPeople && make("span", "wb-badge wb-warning", {}, "Same people on both sides");
+  const [anyTwo, against] = ["Any two:", "against"].map((text) =>
+    make("span", "wb-soft", {}, text),
+  );
+  const tools = [samePeopleBadge(comparison), anyTwo, first, against, second];
+  return card("Verdict", tools, ...comparison.verdicts.map(line), pairVerdict);
 }
 
 /**
- * @param {Page} page
- * @param {Results} found
+ * Return a warning badge if the training and test data share people, or else false.
+ * @param {Results} comparison
  */
-function scores({ ask }, found) {
-  const balance = "0 to 1: how well it finds this value, without crying wolf";
-  const best = found.values.map((_, i) => Math.max(...found.rows.map((row) => row.f1[i])));
-  const rows = found.rows.map((row) => {
-    const made = `${row.saved ? `saved ${row.recipe}, ` : ""}${row.features} features`;
+function samePeopleBadge({ sharesPeople }) {
+  return (
+    sharesPeople && make("span", "wb-badge wb-warning", {}, "Same people in training and test")
+  );
+}
+
+/**
+ * Build the card that has the table of scores, and the buttons that download it.
+ * @param {Page} page
+ * @param {Results} comparison
+ */
+function scores({ ask }, comparison) {
+  const f1Hint = "From 0 to 1: how well the model finds this value, without false alarms";
+  const best = comparison.values.map((_, i) =>
+    Math.max(...comparison.rows.map((row) => row.f1[i])),
+  );
+  const rows = comparison.rows.map((row) => {
+    const description = `${row.saved ? `saved ${row.recipe}, ` : ""}${row.features} features`;
     return [
       [
         make("strong", "", {}, row.name),
-        make("small", "", {}, row.baseline ? BASELINES.get(row.name) : made),
+        make("small", "", {}, row.baseline ? BASELINES.get(row.name) : description),
       ],
       ...best.map((top, i) =>
         make(top && row.f1[i] === top ? "strong" : "span", "", {}, figure(row.f1[i], 3)),
@@ -137,39 +144,43 @@ function scores({ ask }, found) {
   /** @type {[string, string][]} */
   const headings = [
     ["", ""],
-    ...found.values.map((value) => /** @type {[string, string]} */ ([`F1 ${value}`, balance])),
-    ["Accuracy", "The share of seconds that it gets right. It flatters where one value is rare"],
-    ["Paper's accuracy", "Accuracy in each recording, averaged"],
-    ["Paper's F1", "F1 weighted by how common each value is, in each recording, averaged"],
-    ["Correlation", `Of its probability of ${found.values.at(-1)} with the labels, frame by frame`],
-    ["Flicker", "How many times a minute its answer changes"],
-    ["Changes noticed", "The share of changes in the labels that its answer follows"],
-    ["Delay", "How long it typically takes to follow one"],
-    ["Training", "For one fold"],
-    ["Size", "Of its weights"],
+    ...comparison.values.map((value) => /** @type {[string, string]} */ ([`F1 ${value}`, f1Hint])),
+    [
+      "Accuracy",
+      "The share of seconds with the right answer. It looks too good if a value is rare",
+    ],
+    ["Paper's accuracy", "The accuracy in each recording, averaged over recordings"],
+    ["Paper's F1", "F1 weighted by how common each value is, averaged over recordings"],
+    [
+      "Correlation",
+      `How closely the probability of ${comparison.values.at(-1)} follows the labels`,
+    ],
+    ["Flicker", "How many times a minute the model's answer changes"],
+    ["Changes noticed", "The share of changes in the labels that the model's answer follows"],
+    ["Delay", "How long the model typically takes to follow a change in the labels"],
+    ["Training", "The time that it takes to train on one fold"],
+    ["Size", "The size of the model's weights"],
   ];
-  const exports = EXPORTS.map(([kind, face, file]) => {
+  const exports = EXPORTS.map(([kind, label, file]) => {
     const save = () => ask("export", { kind }).then((bytes) => bytes && download(file, bytes));
-    return button([icon("download"), face], `Download ${file}`, save, "wb-small");
+    return button([icon("download"), label], `Download ${file}`, save, "wb-small");
   });
-  const key = `Higher F1 is better. Flicker is changes of answer a minute; the labels change ${figure(found.labelFlicker, 1)} times a minute.`;
+  const key = `Higher F1 is better. Flicker is how many times a minute the answer changes. The labels change ${figure(comparison.labelFlicker, 1)} times a minute.`;
+  // Where the table is too wide to fit, CSS shows its last five columns as a second table.
+  const lastColumns = rows.map((cells, i) => [comparison.rows[i].name, ...cells.slice(-5)]);
   return card(
-    found.title,
-    [warning(found), ...exports],
+    comparison.title,
+    [samePeopleBadge(comparison), ...exports],
     table(headings, rows, "wb-ranking"),
-    // Where there is no room for one table, its last five columns show as another.
-    table(
-      [headings[0], ...headings.slice(-5)],
-      rows.map((cells, i) => [found.rows[i].name, ...cells.slice(-5)]),
-      "wb-overflow",
-    ),
+    table([headings[0], ...headings.slice(-5)], lastColumns, "wb-overflow"),
     make("small", "", {}, key),
   );
 }
 
 /**
+ * Build the card that charts each recording's score, and return it with a function to update it.
  * @param {Page} page
- * @returns {[HTMLElement, (found: Results) => void]}
+ * @returns {[HTMLElement, (comparison: Results) => void]}
  */
 function spread(page) {
   const [plot, draw] = chart(page, async ([recording, name]) => {
@@ -181,14 +192,9 @@ function spread(page) {
     page.ask("spread", { split: split.value || null, measure: measure.value }).then(draw);
   const [measure, split] = ["Measure", "Split"].map((name) => dropdown(name, redraw));
   offer(measure, ["F1", "accuracy"], "F1", (name) => `paper's ${name}`);
-  const hint = make(
-    "small",
-    "",
-    {},
-    "Each point is a recording. Click one to watch where it went wrong.",
-  );
+  const hint = "Each point is a recording. Click one to watch where the model was wrong.";
   return [
-    card("Spread over recordings", [measure, split], plot, hint),
+    card("Spread over recordings", [measure, split], plot, make("small", "", {}, hint)),
     ({ groups }) => {
       const chosen = split.value in groups ? split.value : "";
       offer(split, ["", ...Object.keys(groups)], chosen, (key) =>
@@ -200,7 +206,10 @@ function spread(page) {
   ];
 }
 
-/** @param {Results} found */
+/**
+ * Build the folded section that has the statistical tests.
+ * @param {Results} comparison
+ */
 function statistics({ statistics, statisticsNote }) {
   /** @type {(cell: any, column: string) => string} */
   const text = (cell, column) => {

@@ -1,41 +1,45 @@
-// The Crowd page's timeline: whom she looks at, and a lane for each person.
+// The Crowd page's timeline: a lane for each person, which also shows when the character looks at
+// them.
 
 import { Emitter } from "../../kernel/emitter.js";
 import { HERS } from "../../scene/recording-scene.js";
 import { labelLane } from "../../timeline/lanes.js";
 import { spanAt } from "../../timeline/spans.js";
-import { ENGAGED } from "./crowd-state.js";
+import { ENGAGED_SCORE } from "./crowd-state.js";
 
-/** @import { CrowdState, Watched } from "./crowd-state.js" */
+/** @import { CrowdState, RecordingGaze } from "./crowd-state.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
 
-/** Event: "lanes". */
+/** The timeline's lanes for a crowd. It emits "lanes" when they change. */
 export class CrowdLanes extends Emitter {
-  /** These take the place of the labels' lane too. */
+  /** These lanes replace the timeline's own lane of labels too. */
   whole = true;
 
   /**
-   * @param {CrowdState} crowding
+   * @param {CrowdState} crowdState
    * @param {AbortSignal} signal
    */
-  constructor(crowding, signal) {
+  constructor(crowdState, signal) {
     super();
-    this.crowding = crowding;
-    crowding.on("watched", () => this.emit("lanes"), signal);
+    this.crowdState = crowdState;
+    crowdState.on("gaze", () => this.emit("lanes"), signal);
   }
 
-  /** @returns {Lane[]} */
+  /**
+   * A lane for each person, or only the usual lane of labels until the gaze has been computed.
+   * @returns {Lane[]}
+   */
   get lanes() {
-    const { watched, session } = this.crowding;
-    if (!watched) return [labelLane(session)];
-    const { people, labels, looks } = watched;
+    const { recordingGaze, session } = this.crowdState;
+    if (!recordingGaze) return [labelLane(session)];
+    const { people, labels, looks } = recordingGaze;
     const height = people.length > 8 ? 18 : 22;
-    return people.map((actor, place) => {
+    return people.map((actor, index) => {
       const chosen = actor === session.labels.actor;
-      const spans = chosen ? session.labels.spans : labels[place];
-      const looked = looks?.runs.filter(({ value }) => value === place) ?? [];
-      const { tracked, keen } = stretchesOf(watched, place);
-      const own = labelLane({ labels: { spans }, values: session.values });
+      const spans = chosen ? session.labels.spans : labels[index];
+      const looked = looks?.runs.filter(({ value }) => value === index) ?? [];
+      const { tracked, engaged } = spansOfPerson(recordingGaze, index);
+      const labelsOnly = labelLane({ labels: { spans }, values: session.values });
       return {
         kind: chosen ? "labels" : "person",
         name: actor,
@@ -44,15 +48,15 @@ export class CrowdLanes extends Emitter {
         paint(painter) {
           painter.blocks(tracked, painter.theme.line);
           painter.part(0, height - 8).spans(spans, session.values);
-          painter.part(height - 7, 2).blocks(keen, painter.theme.ink);
+          painter.part(height - 7, 2).blocks(engaged, painter.theme.ink);
           painter.part(height - 4, 4).blocks(looked, HERS);
         },
         describe(time, reach) {
           const facts = [
-            own.describe(time, reach),
+            labelsOnly.describe(time, reach),
             !spanAt(tracked, time) && "not tracked",
-            spanAt(keen, time) && "scores high enough",
-            spanAt(looked, time) && "she looks at them",
+            spanAt(engaged, time) && "counts as engaged",
+            spanAt(looked, time) && "the character looks at them",
           ];
           return `${actor}: ${facts.filter(Boolean).join("; ") || "no label"}`;
         },
@@ -62,21 +66,25 @@ export class CrowdLanes extends Emitter {
 }
 
 /**
- * @param {Watched} watched
- * @param {number} place
+ * Return the spans in which the person at `index` is tracked, and counts as engaged.
+ * @param {RecordingGaze} recordingGaze
+ * @param {number} index
  */
-function stretchesOf({ scores, people, rate }, place) {
-  /** @param {(score: number) => boolean} holds */
-  const where = (holds) => {
+function spansOfPerson({ scores, people, rate }, index) {
+  /** @param {(score: number) => boolean} test */
+  const spansWhere = (test) => {
     /** @type {{start: number, end: number, value: number}[]} */
-    const found = [];
+    const spans = [];
     for (let frame = 0, on = false; frame * people.length < scores.length; frame++) {
       const before = on;
-      on = holds(scores[frame * people.length + place]);
-      if (on && !before) found.push({ start: frame / rate, end: 0, value: 0 });
-      if (on) found[found.length - 1].end = (frame + 1) / rate;
+      on = test(scores[frame * people.length + index]);
+      if (on && !before) spans.push({ start: frame / rate, end: 0, value: 0 });
+      if (on) spans[spans.length - 1].end = (frame + 1) / rate;
     }
-    return found;
+    return spans;
   };
-  return { tracked: where((score) => score >= 0), keen: where((score) => score >= ENGAGED) };
+  return {
+    tracked: spansWhere((score) => score >= 0),
+    engaged: spansWhere((score) => score >= ENGAGED_SCORE),
+  };
 }

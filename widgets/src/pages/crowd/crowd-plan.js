@@ -1,4 +1,4 @@
-// The crowd from above, where people can be dragged about.
+// The crowd seen from above. Dragging people shows what the character would do if they stood there.
 
 import { keepDrawn } from "../../controls/canvas.js";
 import { button, make, say } from "../../controls/dom.js";
@@ -9,38 +9,43 @@ import { FOLLOWED } from "../../scene/person.js";
 import { HERS, ZONES } from "../../scene/recording-scene.js";
 import { anglesOf, wrap, yawOf } from "../../scene/vectors.js";
 import { moved } from "./crowd-scene.js";
-import { ENGAGED, shortNames } from "./crowd-state.js";
+import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 
 /** @import { Theme } from "../../controls/canvas.js" */
 /** @import { CrowdState } from "./crowd-state.js" */
-/** @typedef {{name: string, x: number, z: number, yaw: number | null}} Spot */
+/** @typedef {{name: string, x: number, z: number, yaw: number | null}} Spot A place on the floor in metres, with a yaw in radians. */
 
 const [HALF_VIEW, VIEW_METRES] = [(35 * Math.PI) / 180, 4.5];
-const [BODY, NOSE] = [9, 19];
+/** The radius of a person's circle, and the length of the line that they face along, in pixels. */
+const [BODY_RADIUS, FACING_LINE] = [9, 19];
 const DEGREES = 180 / Math.PI;
+const DRAG_HINT = "Drag a person to move them, or drag their line to turn them.";
+const MOVED_HINT = "This is what the character would do. Nothing is saved.";
 /** @type {Record<string, number[]>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /**
- * @param {CrowdState} crowding
+ * Build the plan, and the row of hints under it.
+ * @param {CrowdState} crowdState
  * @param {AbortSignal} signal
  */
-export function crowdPlan(crowding, signal) {
-  const { session } = crowding;
+export function crowdPlan(crowdState, signal) {
+  const { session } = crowdState;
   const { playback } = session;
   const about = "The crowd from above. The arrow keys move the chosen person";
   const canvas = make("canvas", "wb-crowd-plan", { role: "img", "aria-label": about, tabIndex: 0 });
   const hint = make("small", "wb-grow");
-  const back = button("Put back", "Put everyone back", () => crowding.putBack(), "wb-small");
+  const back = button("Put back", "Put everyone back", () => crowdState.putBack(), "wb-small");
   let [centre, radius, scale] = [[0, 0, 0], 3, 1];
   /** @type {((x: number, z: number) => void) | null} */
   let dragging = null;
 
   /**
+   * Return where an actor stands at the playhead after `move`, or null if they are not tracked.
    * @param {string} name
    * @returns {Spot | null}
    */
-  function spotOf(name, move = crowding.moves.get(name)) {
+  function spotOf(name, move = crowdState.moves.get(name)) {
     /** @param {string} part */
     const pose = (part) =>
       playback.motion?.pose(playback.motion.trackOf(name, part), playback.clock.time) ?? null;
@@ -49,125 +54,111 @@ export function crowdPlan(crowding, signal) {
     const [first, second] = name === CHARACTER ? [chest, face] : [face, chest];
     const rotation = first?.rotation ?? second?.rotation;
     if (!face) return null;
-    return {
-      name,
-      x: face.position[0],
-      z: face.position[2],
-      yaw: rotation ? yawOf(rotation) : null,
-    };
+    const [x, , z] = face.position;
+    return { name, x, z, yaw: rotation ? yawOf(rotation) : null };
   }
   const spots = () =>
-    crowding.at(playback.clock.time).people.flatMap(({ name }) => spotOf(name) ?? []);
+    crowdState.at(playback.clock.time).people.flatMap(({ name }) => spotOf(name) ?? []);
 
-  const redraw = keepDrawn(
-    canvas,
-    (pen, width, height, theme) => {
-      scale = Math.min(width, height) / (2 * radius);
-      pen.translate(width / 2 - centre[0] * scale, height / 2 - centre[2] * scale);
-      const sketch = new Sketch(pen, theme, scale);
-      const [moment, her] = [crowding.at(playback.clock.time), spotOf(CHARACTER)];
-      for (const piece of playback.motion?.room?.furniture ?? []) sketch.furniture(piece);
-      if (her) sketch.character(her, moment.turn, moment.target ? spotOf(moment.target) : null);
-      const names = shortNames(crowding.watched?.people ?? []);
-      for (const { name, score } of moment.people) {
-        const spot = spotOf(name);
-        if (spot) sketch.person(spot, names.get(name) ?? "", score, name === session.labels.actor);
-      }
-      // The canvas has no elements, so this tells tests and tools where the chosen person is.
-      const own = spotOf(session.labels.actor);
-      canvas.dataset.chosen = own
-        ? `${width / 2 + (own.x - centre[0]) * scale} ${height / 2 + (own.z - centre[2]) * scale}`
-        : "";
-    },
-    signal,
-  );
+  const redraw = keepDrawn(canvas, draw, signal);
+  /** @type {Parameters<typeof keepDrawn>[1]} */
+  function draw(pen, width, height, theme) {
+    scale = Math.min(width, height) / (2 * radius);
+    pen.translate(width / 2 - centre[0] * scale, height / 2 - centre[2] * scale);
+    const painter = new PlanPainter(pen, theme, scale);
+    const [moment, character] = [crowdState.at(playback.clock.time), spotOf(CHARACTER)];
+    for (const piece of playback.motion?.room?.furniture ?? []) painter.furniture(piece);
+    if (character)
+      painter.character(character, moment.turn, moment.target ? spotOf(moment.target) : null);
+    const names = shortNames(crowdState.recordingGaze?.people ?? []);
+    for (const { name, score } of moment.people) {
+      const spot = spotOf(name);
+      if (spot) painter.person(spot, names.get(name) ?? "", score, name === session.labels.actor);
+    }
+    // The canvas has no elements, so this tells tests and tools where the chosen person is.
+    const chosenSpot = spotOf(session.labels.actor);
+    canvas.dataset.chosen = chosenSpot
+      ? `${width / 2 + (chosenSpot.x - centre[0]) * scale} ${height / 2 + (chosenSpot.z - centre[2]) * scale}`
+      : "";
+  }
 
   /** @type {(name: string, x: number, z: number) => void} */
-  const carry = (name, x, z) => {
-    const [home, now, her] = [spotOf(name, [0, 0, 0]), spotOf(name), spotOf(CHARACTER)];
-    if (!home || !now) return;
-    // They keep their angle to her, so that only where they stand changes.
-    const swing = her ? towards({ x, z }, her) - towards(now, her) : 0;
-    const turned = (crowding.moves.get(name)?.[2] ?? 0) / DEGREES + swing;
-    crowding.move(name, [x - home.x, z - home.z, wrap(turned) * DEGREES]);
+  const moveTo = (name, x, z) => {
+    const [recorded, now, character] = [spotOf(name, [0, 0, 0]), spotOf(name), spotOf(CHARACTER)];
+    if (!recorded || !now) return;
+    // The person keeps their angle to the character, so that only their position changes.
+    const bearingChange = character ? bearing({ x, z }, character) - bearing(now, character) : 0;
+    const turned = (crowdState.moves.get(name)?.[2] ?? 0) / DEGREES + bearingChange;
+    crowdState.move(name, [x - recorded.x, z - recorded.z, wrap(turned) * DEGREES]);
   };
   /** @type {(spot: Spot, x: number, z: number) => void} */
-  const face = (spot, x, z) => {
-    const [across = 0, along = 0] = crowding.moves.get(spot.name) ?? [];
-    const turned = towards(spot, { x, z }) - (spotOf(spot.name, [0, 0, 0])?.yaw ?? 0);
-    crowding.move(spot.name, [across, along, wrap(turned) * DEGREES]);
+  const turnTowards = (spot, x, z) => {
+    const [across = 0, along = 0] = crowdState.moves.get(spot.name) ?? [];
+    const turned = bearing(spot, { x, z }) - (spotOf(spot.name, [0, 0, 0])?.yaw ?? 0);
+    crowdState.move(spot.name, [across, along, wrap(turned) * DEGREES]);
   };
   /** @param {PointerEvent} event */
-  const under = ({ offsetX, offsetY }) => {
+  const hitTest = ({ offsetX, offsetY }) => {
     const x = centre[0] + (offsetX - canvas.clientWidth / 2) / scale;
     const z = centre[2] + (offsetY - canvas.clientHeight / 2) / scale;
     const [nearest] = spots()
       .map((spot) => ({ spot, pixels: Math.hypot(spot.x - x, spot.z - z) * scale }))
       .sort((a, b) => a.pixels - b.pixels);
-    const turning = nearest?.pixels > BODY + 2 && nearest.spot.yaw !== null;
-    return { x, z, spot: nearest?.pixels <= NOSE + 5 ? nearest.spot : null, turning };
+    const turning = nearest?.pixels > BODY_RADIUS + 2 && nearest.spot.yaw !== null;
+    return { x, z, spot: nearest?.pixels <= FACING_LINE + 5 ? nearest.spot : null, turning };
   };
 
   canvas.onpointerdown = (event) => {
-    const { spot, turning } = under(event);
+    const { spot, turning } = hitTest(event);
     if (!spot || event.button) return;
     playback.clock.pause();
     if (spot.name !== session.labels.actor) session.select({ actor: spot.name });
-    dragging = turning ? (x, z) => face(spot, x, z) : (x, z) => carry(spot.name, x, z);
+    dragging = turning ? (x, z) => turnTowards(spot, x, z) : (x, z) => moveTo(spot.name, x, z);
     canvas.setPointerCapture(event.pointerId);
   };
   canvas.onpointermove = (event) => {
-    const { x, z, spot, turning } = under(event);
+    const { x, z, spot, turning } = hitTest(event);
     if (dragging) dragging(x, z);
     else canvas.style.cursor = spot ? (turning ? "crosshair" : "grab") : "";
   };
   canvas.onlostpointercapture = () => (dragging = null);
   canvas.onkeydown = (event) => {
-    const [nudge, own] = [
-      NUDGES[event.key],
-      spots().find(({ name }) => name === session.labels.actor),
-    ];
-    if (!nudge || !own) return;
-    carry(own.name, own.x + nudge[0] / 5, own.z + nudge[1] / 5);
+    const nudge = NUDGES[event.key];
+    const chosenSpot = spots().find(({ name }) => name === session.labels.actor);
+    if (!nudge || !chosenSpot) return;
+    moveTo(chosenSpot.name, chosenSpot.x + nudge[0] / 5, chosenSpot.z + nudge[1] / 5);
     event.preventDefault();
     event.stopPropagation();
   };
 
-  playback.watch(
-    "motion",
-    () => {
-      if (playback.motion) ({ centre, radius } = framingOf(playback.motion, playback.person));
-      radius += 0.6;
-    },
-    signal,
-  );
+  function fitToRecording() {
+    if (playback.motion) ({ centre, radius } = framingOf(playback.motion, playback.person));
+    radius += 0.6;
+  }
+  function show() {
+    back.hidden = !crowdState.moves.size;
+    say(hint, back.hidden ? DRAG_HINT : MOVED_HINT);
+    redraw();
+  }
+  playback.watch("motion", fitToRecording, signal);
   playback.clock.on("time", redraw, signal);
   session.on("labels", redraw, signal);
-  crowding.watch(
-    "change",
-    () => {
-      back.hidden = !crowding.moves.size;
-      say(
-        hint,
-        back.hidden
-          ? "Drag a person, or turn them by the nose."
-          : "What she would do. Nothing is saved.",
-      );
-      redraw();
-    },
-    signal,
-  );
+  crowdState.watch("change", show, signal);
   return [canvas, make("div", "wb-row wb-plan-hint", {}, hint, back)];
 }
 
-/** @type {(from: {x: number, z: number}, to: {x: number, z: number}) => number} */
-const towards = (from, to) => anglesOf([to.x - from.x, 0, to.z - from.z])[0];
+/**
+ * Return the yaw from one place on the floor towards another, in radians.
+ * @type {(from: {x: number, z: number}, to: {x: number, z: number}) => number}
+ */
+const bearing = (from, to) => anglesOf([to.x - from.x, 0, to.z - from.z])[0];
 
-class Sketch {
+/** Draws the parts of the plan, from positions in metres. */
+class PlanPainter {
   /**
    * @param {CanvasRenderingContext2D} pen
    * @param {Theme} theme
-   * @param {number} scale Pixels a metre.
+   * @param {number} scale Pixels per metre.
    */
   constructor(pen, theme, scale) {
     this.pen = pen;
@@ -176,7 +167,10 @@ class Sketch {
     Object.assign(pen, { font: theme.font, textAlign: "center", textBaseline: "middle" });
   }
 
-  /** @param {{position: number[], size: number[], turn: number}} piece */
+  /**
+   * Draw a piece of furniture.
+   * @param {{position: number[], size: number[], turn: number}} piece
+   */
   furniture({ position, size, turn }) {
     const { pen, scale } = this;
     pen.save();
@@ -188,42 +182,38 @@ class Sketch {
   }
 
   /**
-   * @param {Spot} her
-   * @param {number[] | null} angles
+   * Draw the character, with its field of view, its distance zones and a line along its gaze.
+   * @param {Spot} character
+   * @param {number[] | null} angles The gaze's angles in degrees, with the eyes' yaw first.
    * @param {Spot | null} target
    */
-  character(her, angles, target) {
+  character(character, angles, target) {
     const { pen, scale } = this;
-    const ahead = -Math.PI / 2 - (her.yaw ?? 0);
+    const [x, y] = [character.x * scale, character.z * scale];
+    const ahead = -Math.PI / 2 - (character.yaw ?? 0);
     Object.assign(pen, { fillStyle: HERS, strokeStyle: HERS, globalAlpha: 0.1, lineWidth: 1 });
     pen.beginPath();
-    pen.moveTo(her.x * scale, her.z * scale);
-    pen.arc(
-      her.x * scale,
-      her.z * scale,
-      VIEW_METRES * scale,
-      ahead - HALF_VIEW,
-      ahead + HALF_VIEW,
-    );
+    pen.moveTo(x, y);
+    pen.arc(x, y, VIEW_METRES * scale, ahead - HALF_VIEW, ahead + HALF_VIEW);
     pen.fill();
     for (const zone of ZONES) {
+      const radius = zone * scale;
       pen.globalAlpha = 0.45;
-      pen.stroke(this.#circle(her, zone * scale));
+      pen.stroke(this.#circle(character, radius));
       pen.globalAlpha = 0.9;
-      if (zone * scale > 30)
-        pen.fillText(
-          `${zone} m`,
-          (her.x + zone * Math.cos(ahead + 0.9)) * scale,
-          (her.z + zone * Math.sin(ahead + 0.9)) * scale,
-        );
+      const [dx, dy] = [radius * Math.cos(ahead + 0.9), radius * Math.sin(ahead + 0.9)];
+      if (radius > 30) pen.fillText(`${zone} m`, x + dx, y + dy);
     }
     Object.assign(pen, { globalAlpha: 1, lineWidth: 2 });
-    const reach = target ? Math.hypot(target.x - her.x, target.z - her.z) * scale : NOSE;
-    pen.stroke(this.#ray(her, angles ? angles[0] / DEGREES : (her.yaw ?? 0), reach));
-    pen.fill(this.#circle(her, BODY - 1));
+    const reach = target
+      ? Math.hypot(target.x - character.x, target.z - character.z) * scale
+      : FACING_LINE;
+    pen.stroke(this.#ray(character, angles ? angles[0] / DEGREES : (character.yaw ?? 0), reach));
+    pen.fill(this.#circle(character, BODY_RADIUS - 1));
   }
 
   /**
+   * Draw a person as a circle, which is coloured if they count as engaged.
    * @param {Spot} spot
    * @param {string} name
    * @param {number} score
@@ -231,17 +221,15 @@ class Sketch {
    */
   person(spot, name, score, chosen) {
     const { pen, theme, scale } = this;
-    const keen = score >= ENGAGED;
-    Object.assign(pen, {
-      strokeStyle: chosen ? FOLLOWED : theme.soft,
-      lineWidth: chosen ? 3 : 1.5,
-    });
-    if (spot.yaw !== null) pen.stroke(this.#ray(spot, spot.yaw, NOSE));
-    pen.fillStyle = keen ? colourOf(1) : theme.paper;
-    pen.fill(this.#circle(spot, BODY));
-    pen.stroke(this.#circle(spot, BODY));
-    pen.fillStyle = keen ? "#15181d" : theme.ink;
-    pen.fillText(name, spot.x * scale, spot.z * scale + 0.5, 2 * BODY - 3);
+    const engaged = score >= ENGAGED_SCORE;
+    pen.strokeStyle = chosen ? FOLLOWED : theme.soft;
+    pen.lineWidth = chosen ? 3 : 1.5;
+    if (spot.yaw !== null) pen.stroke(this.#ray(spot, spot.yaw, FACING_LINE));
+    pen.fillStyle = engaged ? colourOf(1) : theme.paper;
+    pen.fill(this.#circle(spot, BODY_RADIUS));
+    pen.stroke(this.#circle(spot, BODY_RADIUS));
+    pen.fillStyle = engaged ? "#15181d" : theme.ink;
+    pen.fillText(name, spot.x * scale, spot.z * scale + 0.5, 2 * BODY_RADIUS - 3);
   }
 
   /** @type {(spot: Spot, pixels: number) => Path2D} */

@@ -1,11 +1,11 @@
-// Directs the replay: she turns as the gaze says, people stand where they were dragged, and each
-// wears their score.
+// Changes the 3D replay for the Crowd page: the character turns as its gaze says, people stand
+// where they were dragged, and each person has a tag with their score.
 
 import { make, say } from "../../controls/dom.js";
 import { CHARACTER } from "../../playback/motion.js";
 import { HERS } from "../../scene/recording-scene.js";
 import { add, distance, from, multiply, rotate, turn } from "../../scene/vectors.js";
-import { ENGAGED, gazeText, shortNames } from "./crowd-state.js";
+import { ENGAGED_SCORE, gazeText, shortNames } from "./crowd-state.js";
 
 /** @import { RecordingScene, Direction } from "../../scene/recording-scene.js" */
 /** @import { CrowdState } from "./crowd-state.js" */
@@ -16,10 +16,10 @@ import { ENGAGED, gazeText, shortNames } from "./crowd-state.js";
 const RADIANS = Math.PI / 180;
 
 /**
- * A pose of someone whose `head` is moved as a `CrowdState`'s moves say.
+ * Return a body part's pose after its owner has been moved along the floor and turned.
  * @param {Pose | null} pose
- * @param {Pose | null} head
- * @param {number[] | undefined} move
+ * @param {Pose | null} head The owner's head, about which they turn.
+ * @param {number[] | undefined} move Metres along X and Z, and degrees to their left.
  * @returns {Pose | null}
  */
 export function moved(pose, head, move) {
@@ -32,26 +32,28 @@ export function moved(pose, head, move) {
   };
 }
 
+/** The hooks through which the replay shows the crowd's gaze, moves and scores. */
 export class CrowdScene {
   caption = make("div", "wb-gaze-caption", { role: "status", "aria-live": "off" });
   element = make("div", "wb-tags", {}, this.caption);
   /** @type {Map<string, HTMLElement>} */
   #tags = new Map();
 
-  /** @param {CrowdState} crowding */
-  constructor(crowding) {
-    this.crowding = crowding;
-    this.events = crowding;
+  /** @param {CrowdState} crowdState */
+  constructor(crowdState) {
+    this.crowdState = crowdState;
+    this.events = crowdState;
   }
 
   /**
-   * @param {RecordingScene} cast
+   * Add the line of gaze and the people's tags to a scene that has just been built.
+   * @param {RecordingScene} scene
    * @param {Shapes} shapes
    */
-  dress(cast, shapes) {
-    const beam = shapes.mark(cast.root, "cylinder", HERS, [0.02, 1, 0.02], [0, 0, 0], 0.75);
-    this.drawn = { shapes, beam };
-    const names = shortNames([...cast.people.keys()]);
+  dress(scene, shapes) {
+    const beam = shapes.mark(scene.root, "cylinder", HERS, [0.02, 1, 0.02], [0, 0, 0], 0.75);
+    this.gazeLine = { shapes, beam };
+    const names = shortNames([...scene.people.keys()]);
     this.#tags = new Map(
       [...names].map(([name, short]) => [name, make("span", "", { title: short })]),
     );
@@ -59,48 +61,46 @@ export class CrowdScene {
   }
 
   /**
+   * Return the poses that replace the recorded ones at `time`, and aim the line of gaze.
    * @param {Motion} motion
    * @param {number} time
    * @returns {Direction}
    */
   direct(motion, time) {
-    const { moves } = this.crowding;
-    const { turn: angles, target } = (this.moment = this.crowding.at(time));
+    const { moves } = this.crowdState;
+    const { turn: angles, target } = (this.moment = this.crowdState.at(time));
     /** @type {(actor: string, part: string) => Pose | null} */
     const recorded = (actor, part) => motion.pose(motion.trackOf(actor, part), time);
     /** @type {Direction["move"]} */
     const move = (name, pose) =>
       moves.has(name) ? moved(pose, recorded(name, "head"), moves.get(name)) : pose;
     const position = recorded(CHARACTER, "head")?.position;
-    if (this.drawn) this.drawn.beam.visible = false;
+    if (this.gazeLine) this.gazeLine.beam.visible = false;
     if (!angles || !position) return { move };
 
     const [eyeYaw, eyePitch, yaw, pitch, body] = angles.map((angle) => angle * RADIANS);
-    const seen = target && move(target, recorded(target, "head"));
-    if (seen && this.drawn) {
-      const way = rotate(turn(eyeYaw, eyePitch), [0, 0, -1]);
-      const length = Math.max(distance(position, seen.position) - 0.15, 0.2);
-      this.drawn.shapes.stretch(
-        this.drawn.beam,
-        add(position, way, 0.14),
-        add(position, way, length),
-      );
-      this.drawn.beam.visible = true;
+    const targetHead = target && move(target, recorded(target, "head"));
+    if (targetHead && this.gazeLine) {
+      const direction = rotate(turn(eyeYaw, eyePitch), [0, 0, -1]);
+      const length = Math.max(distance(position, targetHead.position) - 0.15, 0.2);
+      const { shapes, beam } = this.gazeLine;
+      shapes.stretch(beam, add(position, direction, 0.14), add(position, direction, length));
+      beam.visible = true;
     }
-    const her = {
-      head: { position, rotation: turn(yaw, pitch) },
-      torso: { position: add(position, [0, -0.31, 0]), rotation: turn(body) },
-    };
-    return { move, her, eyes: [eyeYaw - yaw, eyePitch - pitch] };
+    const head = { position, rotation: turn(yaw, pitch) };
+    const torso = { position: add(position, [0, -0.31, 0]), rotation: turn(body) };
+    return { move, her: { head, torso }, eyes: [eyeYaw - yaw, eyePitch - pitch] };
   }
 
   /**
-   * @param {RecordingScene} cast
+   * Place the tags over the people's heads. Where tags would overlap, the one of the character's
+   * target shows, or else the one with the higher score.
+   * @param {RecordingScene} scene
    * @param {Bridge} bridge
    * @param {number} width
    * @param {number} height
    */
-  overlay(cast, { camera, three }, width, height) {
+  overlay(scene, { camera, three }, width, height) {
     if (!this.moment) return;
     const scores = new Map(this.moment.people.map(({ name, score }) => [name, score]));
     const point = new three.Vector();
@@ -108,18 +108,18 @@ export class CrowdScene {
     /** @type {(name: string) => number} */
     const rank = (name) => (name === this.moment?.target ? 2 : (scores.get(name) ?? -1));
     /** @type {number[][]} */
-    const taken = [];
+    const placed = [];
     for (const [name, tag] of [...this.#tags].sort(([a], [b]) => rank(b) - rank(a))) {
-      const [head, score] = [cast.people.get(name)?.head, scores.get(name)];
+      const [head, score] = [scene.people.get(name)?.head, scores.get(name)];
       point.copy(head.position).setY(head.position.y + 0.2);
       const { x, y, z } = point.project(camera);
       const [left, top] = [((1 + x) * width) / 2, ((1 - y) * height) / 2];
-      const covered = taken.some(([a, b]) => Math.abs(a - left) < 46 && Math.abs(b - top) < 15);
+      const covered = placed.some(([a, b]) => Math.abs(a - left) < 46 && Math.abs(b - top) < 15);
       tag.hidden = score === undefined || !head.visible || Math.abs(z) > 1 || covered;
       if (score === undefined || tag.hidden) continue;
-      taken.push([left, top]);
+      placed.push([left, top]);
       say(tag, `${tag.title}: ${score.toFixed(2)}`);
-      tag.className = `${score >= ENGAGED ? "wb-keen" : ""} ${name === this.moment.target ? "wb-target" : ""}`;
+      tag.className = `${score >= ENGAGED_SCORE ? "wb-engaged" : ""} ${name === this.moment.target ? "wb-target" : ""}`;
       tag.style.transform = `translate(${left}px, ${top}px)`;
     }
   }

@@ -1,4 +1,4 @@
-// What the Crowd page shows at any moment, and the choices that it comes from.
+// The Crowd page's state: the chosen weights and gaze style, and the scores and gaze that result.
 
 import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf } from "../../playback/motion.js";
@@ -9,38 +9,51 @@ import { runsOf } from "../../timeline/spans.js";
 /** @import { Span } from "../../timeline/spans.js" */
 
 /** @typedef {Record<string, number>} Weights */
-/** @typedef {{name: string, score: number, cues: number[]}} Present */
-/** @typedef {{people: Present[], target: string | null, reason: string, turn: number[] | null}} Moment `turn` is the yaw and pitch of her eyes and head, and her body's yaw, in degrees. */
+/** @typedef {{name: string, score: number, cues: number[]}} PersonScore */
+/** @typedef {{people: PersonScore[], target: string | null, reason: string, turn: number[] | null}} Moment `turn` has the yaw and pitch of the character's eyes and of its head, and its body's yaw, in degrees. */
 /** @typedef {{rate: number, targets: Int16Array, reasons: Uint8Array, reasonNames: string[], turns: Float32Array, runs: Span[]}} Looks */
-/** @typedef {{recording: string, people: string[], rate: number, scores: Float32Array, labels: Span[][], looks: Looks | null, tally?: number[][], problem?: string}} Watched */
+/** @typedef {{recording: string, people: string[], rate: number, scores: Float32Array, labels: Span[][], looks: Looks | null, tally?: number[][], problem?: string}} RecordingGaze */
 
 /** @typedef {Partial<Pick<CrowdState, "weights" | "style" | "source" | "model">>} Choice */
 
-export const ENGAGED = 0.5;
-export const MODEL = "model ";
+/** The score from which a person counts as engaged. */
+export const ENGAGED_SCORE = 0.5;
+/** The prefix that marks a source of scores as a model's title. */
+export const MODEL_PREFIX = "model ";
 const ANGLES = 5;
 
-/** Events: "choice" of weights, model or style; "watched", with a fresh gaze; and any "change". */
+/**
+ * The browser's side of Python's `CrowdState`.
+ *
+ * Events: "choice" when the weights, model or style change; "gaze" when a recording's scores and
+ * gaze arrive; and "change" whenever the page must be redrawn.
+ */
 export class CrowdState extends Emitter {
   /** @type {Weights} */
   weights;
   /** @type {Record<string, any>} */
   style;
-  /** Where the weights came from, such as a preset or a model's title. Empty once they are changed. */
+  /** Where the weights came from: a preset, a model, or "" once they have been edited. */
   source = "published";
-  /** @type {string | null} The title of a model that has no weights, and stands in for them. */
+  /** @type {string | null} The title of a model without weights, if it gives the scores instead. */
   model = null;
-  /** @type {Map<string, number[]>} Metres along X and Z and degrees, by which people are moved. */
+  /**
+   * How far each dragged person has moved: metres along X and Z, and degrees to their left.
+   * @type {Map<string, number[]>}
+   */
   moves = new Map();
-  /** @type {Watched | null} */
-  #watched = null;
+  /** @type {RecordingGaze | null} */
+  #gaze = null;
   /** @type {Uint8Array} */
   #cues = new Uint8Array();
-  /** @type {Moment | null} */
-  #supposed = null;
-  /** @type {{attitude: string, choice: Choice}} What the project has, or is about to have, for an attitude. */
+  /** @type {Moment | null} The moment as it would be with the dragged people. */
+  #whatIf = null;
+  /**
+   * The choice that the project has for an attitude, or is about to have.
+   * @type {{attitude: string, choice: Choice}}
+   */
   #saved = { attitude: "", choice: {} };
-  /** How many choices have been made, and how many of those have reached the project. */
+  /** The number of choices that have been made, and of those that have been saved. */
   #saves = { started: 0, ended: 0 };
 
   /**
@@ -55,21 +68,22 @@ export class CrowdState extends Emitter {
     this.weights = { ...remote.get("presets").published };
     this.style = { ...remote.get("presets").style };
     const { playback } = session;
-    /** Asks for the whole recording again. */
+    /** Ask for the scores and gaze of the whole recording. */
     this.refresh = oneAtATime(async () => {
       const { recording } = session.labels;
       if (recording) await this.ask("watch", { recording, ...this.#choice });
-      if (this.moves.size) this.suppose();
+      if (this.moves.size) this.askWhatIf();
     });
-    this.suppose = oneAtATime(async () => {
+    /** Ask what the character would do at the playhead, with the dragged people. */
+    this.askWhatIf = oneAtATime(async () => {
       const moment = { recording: session.labels.recording, time: playback.clock.time };
       const moves = Object.fromEntries(this.moves);
       const found = await this.ask("suppose", { ...moment, moves, ...this.#choice });
       if (!found || !this.moves.size) return;
       const cues = new Map(found.cues);
-      /** @type {(row: [string, number]) => Present} */
+      /** @type {(row: [string, number]) => PersonScore} */
       const present = ([name, score]) => ({ name, score, cues: cues.get(name) });
-      this.#supposed = { ...found, people: found.scores.map(present) };
+      this.#whatIf = { ...found, people: found.scores.map(present) };
       this.emit("change");
     });
     this.save = oneAtATime(async () => {
@@ -82,18 +96,21 @@ export class CrowdState extends Emitter {
     playback.clock.on("time", () => this.moves.size && this.putBack(), signal);
   }
 
-  /** Null until the recording on show has been worked out. */
-  get watched() {
-    return this.#watched?.recording === this.session.playback.motion?.name ? this.#watched : null;
+  /** The scores and gaze of the open recording, or null until they have been computed. */
+  get recordingGaze() {
+    return this.#gaze?.recording === this.session.playback.motion?.name ? this.#gaze : null;
   }
 
-  /** @returns {string[]} */
+  /**
+   * The names of the cues, in the order of each person's `cues`.
+   * @returns {string[]}
+   */
   get cueNames() {
     return Object.keys(this.weights).filter((name) => name !== "needed");
   }
 
   /**
-   * Shows a failure, and then gives undefined.
+   * Send a request. If it fails, show the error and return undefined.
    * @param {string} action
    * @param {object} [details]
    */
@@ -102,10 +119,10 @@ export class CrowdState extends Emitter {
   }
 
   /**
-   * Reads what was last chosen for the attitude on show, and saves later choices for that.
+   * Load the saved choice for the selected attitude, for which later choices are then saved.
    * @returns {Promise<Choice | null>} Null if this tab's own choice is the same, or is newer.
    */
-  async recall() {
+  async loadChoice() {
     const [{ attitude }, saves] = [this.session.labels, this.#saves];
     const [before, saving] = [saves.started, saves.started > saves.ended];
     /** @type {Choice} */
@@ -119,7 +136,7 @@ export class CrowdState extends Emitter {
   }
 
   /**
-   * The person's own choice, which is saved.
+   * Apply a choice that the user made, and save it.
    * @param {Choice} choice
    */
   choose(choice) {
@@ -130,7 +147,10 @@ export class CrowdState extends Emitter {
     this.save();
   }
 
-  /** @param {Choice} choice */
+  /**
+   * Apply a choice without saving it.
+   * @param {Choice} choice
+   */
   show(choice) {
     Object.assign(this, choice);
     this.emit("choice");
@@ -138,6 +158,7 @@ export class CrowdState extends Emitter {
   }
 
   /**
+   * Pause, and move a person from where they were recorded, as `moves` describes.
    * @param {string} name
    * @param {number[]} move
    */
@@ -145,29 +166,31 @@ export class CrowdState extends Emitter {
     this.session.playback.clock.pause();
     this.moves.set(name, move);
     this.emit("change");
-    this.suppose();
+    this.askWhatIf();
   }
 
+  /** Return everyone to where they were recorded. */
   putBack() {
     this.moves.clear();
-    this.#supposed = null;
+    this.#whatIf = null;
     this.emit("change");
   }
 
   /**
+   * Return the people's scores and the character's gaze at `time`, in seconds.
    * @param {number} time
    * @returns {Moment}
    */
   at(time) {
-    const { watched } = this;
-    if (!watched) return { people: [], target: null, reason: "", turn: null };
-    if (this.#supposed) return this.#supposed;
-    const { people, scores, rate, looks } = watched;
+    const { recordingGaze } = this;
+    if (!recordingGaze) return { people: [], target: null, reason: "", turn: null };
+    if (this.#whatIf) return this.#whatIf;
+    const { people, scores, rate, looks } = recordingGaze;
     const count = this.cueNames.length;
     const first =
       people.length * Math.floor(Math.min(time * rate + 1e-6, scores.length / people.length - 1));
-    const present = people.flatMap((name, place) => {
-      const [score, from] = [scores[first + place], (first + place) * count];
+    const present = people.flatMap((name, index) => {
+      const [score, from] = [scores[first + index], (first + index) * count];
       const cues = Array.from(this.#cues.subarray(from, from + count), (cue) => cue / 255);
       return Number.isNaN(score) ? [] : [{ name, score, cues }];
     });
@@ -178,27 +201,29 @@ export class CrowdState extends Emitter {
       const from = looks.turns[frame * ANGLES + angle];
       return from + (exact - frame) * ((looks.turns[(frame + 1) * ANGLES + angle] ?? from) - from);
     });
-    const [target, reason] = [
-      people[looks.targets[frame]],
-      looks.reasonNames[looks.reasons[frame]],
-    ];
+    const target = people[looks.targets[frame]];
+    const reason = looks.reasonNames[looks.reasons[frame]];
     return { people: present, target: target ?? null, reason, turn };
   }
 
+  /** The details of a request that say how to score people and how to look at them. */
   get #choice() {
-    // With more than two values, the weights are only a sketch of the model that they came from.
-    const fitted = this.source.startsWith(MODEL) ? this.source.slice(MODEL.length) : null;
+    // With more than two values, the weights only approximate the model that they came from.
+    const fitted = this.source.startsWith(MODEL_PREFIX)
+      ? this.source.slice(MODEL_PREFIX.length)
+      : null;
     return { judge: fitted ?? this.weights, style: this.style };
   }
 
+  /** Decode the binary arrays that the kernel sent. */
   #unpack() {
     const [gaze, cues] = [this.remote.get("gaze"), this.remote.get("cues")];
     if (!gaze.recording)
-      return void ((this.#watched = null), this.emit("watched"), this.emit("change"));
+      return void ((this.#gaze = null), this.emit("gaze"), this.emit("change"));
     const { looks } = gaze;
     const targets = looks && new Int16Array(bufferOf(looks.targets));
     this.#cues = new Uint8Array(bufferOf(cues.data));
-    this.#watched = {
+    this.#gaze = {
       ...gaze,
       scores: new Float32Array(bufferOf(gaze.scores)),
       looks: looks && {
@@ -209,13 +234,13 @@ export class CrowdState extends Emitter {
         runs: runsOf(targets, looks.rate).filter(({ value }) => value >= 0),
       },
     };
-    this.emit("watched");
+    this.emit("gaze");
     this.emit("change");
   }
 }
 
 /**
- * Calls that come while one is under way are answered by one more, after it.
+ * Wrap `work` so that it never overlaps itself. Calls made while it runs cause one more run.
  * @param {() => Promise<void>} work
  */
 export function oneAtATime(work) {
@@ -236,21 +261,24 @@ export function oneAtATime(work) {
 }
 
 /**
- * What is left of each name without the start that they all share.
+ * Map each name to at most four characters, leaving out a prefix that all the names share.
  * @param {string[]} names
  */
 export function shortNames(names) {
-  const [stem] = /^\D*/.exec(names[0] ?? "") ?? [""];
-  const numbered = names.every((name) => name.startsWith(stem) && name.length > stem.length);
+  const [prefix] = /^\D*/.exec(names[0] ?? "") ?? [""];
+  const numbered = names.every((name) => name.startsWith(prefix) && name.length > prefix.length);
   /** @param {string} name */
-  const cut = (name) => (name.length > 4 ? name.slice(0, 3) : name);
-  return new Map(names.map((name) => [name, cut(numbered ? name.slice(stem.length) : name)]));
+  const shorten = (name) => (name.length > 4 ? name.slice(0, 3) : name);
+  return new Map(names.map((name) => [name, shorten(numbered ? name.slice(prefix.length) : name)]));
 }
 
-/** @param {Moment} moment */
+/**
+ * Return a sentence that says what the character is looking at.
+ * @param {Moment} moment
+ */
 export function gazeText({ target, reason }) {
   if (!reason) return "";
-  if (!target) return "She is idle";
-  const does = { glancing: "glances at", sharing: "shares her attention with" }[reason];
-  return `She ${does ?? "looks at"} ${target}`;
+  if (!target) return "The character is idle";
+  const verb = { glancing: "glances at", sharing: "shares its attention with" }[reason];
+  return `The character ${verb ?? "looks at"} ${target}`;
 }

@@ -1,10 +1,11 @@
 // The Crowd page: who wants to talk, and where the character looks.
 
-import { button, make, onResize } from "../../controls/dom.js";
+import { button, make } from "../../controls/dom.js";
 import { remoteOf } from "../../kernel/remote.js";
 import { linked } from "../../kernel/widget-models.js";
 import { sessionOf } from "../../state/session.js";
 import { makeFrame } from "../../views/frame.js";
+import { refreshWhileVisible, setPageHeight } from "../../views/page-layout.js";
 import { recordingList } from "../../views/recording-list.js";
 import { replay } from "../../views/replay.js";
 import { timeline } from "../../views/timeline.js";
@@ -17,91 +18,58 @@ import { weightsPanel } from "./weights-panel.js";
 
 /** @import { View } from "../../views/frame.js" */
 
-/** @param {View} view */
+const LANE_KEY =
+  "Under each lane, the thin line shows when the person counts as engaged, and the red line shows when the character looks at them.";
+
+/**
+ * Draw the Crowd page.
+ * @param {View} view
+ */
 export async function render(view) {
   const { model, signal } = view;
-  const [session, height] = [await sessionOf(model), model.get("_height")];
-  const crowding = new CrowdState(remoteOf(await linked(model, "_crowd_state")), session, signal);
-  const frame = makeFrame(
-    view,
-    session.playback,
-    session,
-    `wb-column wb-crowd-page ${height ? "wb-alone" : "wb-fill"}`,
-  );
+  const session = await sessionOf(model);
+  const remote = remoteOf(await linked(model, "_crowd_state"));
+  const crowdState = new CrowdState(remote, session, signal);
+  const frame = makeFrame(view, session.playback, session, "wb-column wb-crowd-page");
   const { root, commands } = frame;
-  if (height) root.style.height = `${height}px`;
+  setPageHeight(root, model.get("_height"));
 
   const middle = make("div", "wb-middle");
   const list = recordingList(frame, session, ({ people }) => people.length > 1);
-  const above = make(
-    "section",
-    "wb-above",
-    { "aria-label": "From above" },
-    ...crowdPlan(crowding, signal),
-    cueBars(crowding, signal),
-  );
-  const lanes = timeline(frame, session, new CrowdLanes(crowding, signal));
-  lanes.append(
-    make(
-      "small",
-      "wb-lane-key",
-      {},
-      "Under each lane, the thin line is where they score high enough to count, and the red one is where she looks at them.",
-    ),
-  );
-  list.append(invitation(crowding, signal));
-  root.append(
-    make(
-      "div",
-      "wb-studio wb-crowd",
-      {},
-      list,
-      middle,
-      above,
-      weightsPanel(root, crowding, signal),
-      lanes,
-    ),
-  );
-  commands.train = () => (session.labelling.pen.lift(), crowding.ask("fit"));
+  const charts = [...crowdPlan(crowdState, signal), cueBars(crowdState, signal)];
+  const above = make("section", "wb-above", { "aria-label": "From above" }, ...charts);
+  const lanes = timeline(frame, session, new CrowdLanes(crowdState, signal));
+  lanes.append(make("small", "wb-lane-key", {}, LANE_KEY));
+  list.append(sampleOffer(crowdState, signal));
+  const weights = weightsPanel(root, crowdState, signal);
+  root.append(make("div", "wb-studio wb-crowd", {}, list, middle, above, weights, lanes));
+  commands.train = () => (session.labelling.pen.lift(), crowdState.ask("fit"));
 
-  // Out of sight, it asks for nothing, as every edit on another page would cost a gaze too.
-  let asked = "";
-  function keepUp() {
-    const { changes, labels, blind } = session;
-    const wanted = JSON.stringify([
-      changes.labels,
-      changes.recordings,
-      changes.attitudes,
-      labels.recording,
-      labels.attitude,
-      blind,
-    ]);
-    if (root.clientWidth && asked !== (asked = wanted)) crowding.refresh();
+  function inputs() {
+    const { changes, labels: selected, blind } = session;
+    const { labels, recordings, attitudes } = changes;
+    return [labels, recordings, attitudes, selected.recording, selected.attitude, blind];
   }
-  session.on("changes labels blind", keepUp, signal);
-  onResize(root, keepUp, signal);
-  middle.append(
-    await replay(frame, model, session, { views: false, director: new CrowdScene(crowding) }),
-  );
+  refreshWhileVisible(root, { session, signal }, inputs, crowdState.refresh);
+  const options = { views: false, director: new CrowdScene(crowdState) };
+  middle.append(await replay(frame, model, session, options));
 }
 
 /**
- * @param {CrowdState} crowding
+ * Build the note that offers to add the sample crowd to a project that lacks it.
+ * @param {CrowdState} crowdState
  * @param {AbortSignal} signal
  */
-function invitation(crowding, signal) {
-  const { session } = crowding;
-  const add = button(
-    "Add a sample",
-    "Five simulated recordings of a reception desk",
-    () => {
-      add.disabled = true;
-      crowding.ask("sample").then(() => (add.disabled = false));
-    },
-    "wb-primary",
-  );
+function sampleOffer(crowdState, signal) {
+  const { session } = crowdState;
+  const hint = "Add five simulated recordings of a reception desk";
+  const add = button("Add a sample", hint, addSample, "wb-primary");
+  function addSample() {
+    add.disabled = true;
+    crowdState.ask("sample").then(() => (add.disabled = false));
+  }
   const text =
-    "No recording here has several people, so this shows one alone. Import some, or add a simulated reception desk to this project.";
+    "No recording in this project has several people, so only one person is shown. Import recordings of groups, or add a simulated reception desk.";
   const none = make("p", "wb-soft", {}, text);
   const element = make("div", "wb-stack wb-invitation", {}, none, add);
   const show = () => {

@@ -1,60 +1,69 @@
-// The sliders that set whom she takes for engaged, and how she looks at them.
+// The sliders that set who counts as engaged, and how the character looks at them.
 
 import { openDialog } from "../../controls/dialog.js";
 import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js";
-import { slider, tickBox } from "../../controls/fields.js";
+import { slider, textBox, tickBox } from "../../controls/fields.js";
+import { openForm } from "../../controls/form-dialog.js";
 import { figure } from "../../controls/formatting.js";
 import { recordTable } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
-import { MODEL, oneAtATime } from "./crowd-state.js";
+import { MODEL_PREFIX, oneAtATime } from "./crowd-state.js";
 
 /** @import { CrowdState, Weights } from "./crowd-state.js" */
 
 /** @type {Record<string, string>} */
-const MEANINGS = {
-  distance: "Standing near her",
-  velocity: "Neither coming nor going",
-  "body rotation": "The chest turned to her",
-  "head horizontal": "The face turned to her",
-  "head vertical": "Looking neither down nor up",
-  "field of view": "Standing straight in front of her",
-  speaking: "Being the speaker",
-  mouth: "The mouth moving",
-  needed: "The sum of the weighed cues from which someone counts as engaged",
+const CUE_HINTS = {
+  distance: "The person stands near the character",
+  velocity: "The person is neither approaching nor leaving",
+  "body rotation": "The person's chest is turned to the character",
+  "head horizontal": "The person's face is turned to the character",
+  "head vertical": "The person looks neither down nor up",
+  "field of view": "The person stands straight in front of the character",
+  speaking: "The person is the speaker",
+  mouth: "The person's mouth is moving",
+  needed: "A person counts as engaged when their weighted cues add up to this",
 };
-/** @type {[key: string, name: string, most: number, meaning: string][]} */
-const STYLE = [
-  ["margin", "margin", 1, "By how much another's score must lead before she switches"],
-  ["dwell", "dwell, s", 6, "How long she stays with someone"],
-  ["share", "share, s", 20, "When she moves on within an engaged group. 0 is never"],
-  ["glance", "glance, s", 2, "How long she looks at a newcomer. 0 is never"],
-  ["interest", "idle below", 1, "She idles while nobody scores this"],
+/** @type {[key: string, name: string, max: number, hint: string][]} */
+const STYLE_SLIDERS = [
+  ["margin", "margin", 1, "How much higher another person must score to get the character's gaze"],
+  ["dwell", "dwell, s", 6, "How long the character keeps looking at someone"],
+  ["share", "share, s", 20, "How soon the gaze moves on within an engaged group. 0 is never"],
+  ["glance", "glance, s", 2, "How long the character looks at a newcomer. 0 is never"],
+  ["interest", "idle below", 1, "The character is idle while every score is below this"],
 ];
 /** @type {Record<string, string>} */
 const SOURCES = { "": "Your own weights", published: "Published weights", equal: "Equal weights" };
 
 /**
+ * Build the panel in which the cues' weights are chosen, fitted and saved.
  * @param {HTMLElement} root
- * @param {CrowdState} crowding
+ * @param {CrowdState} crowdState
  * @param {AbortSignal} signal
  */
-export function weightsPanel(root, crowding, signal) {
-  const { remote, session } = crowding;
-  const sliders = Object.keys(crowding.weights).map((cue) => {
+export function weightsPanel(root, crowdState, signal) {
+  const { remote, session } = crowdState;
+  const sliders = Object.keys(crowdState.weights).map((cue) => {
     const set = (/** @type {number} */ weight) =>
-      crowding.choose({ weights: { ...crowding.weights, [cue]: weight }, source: "", model: null });
+      crowdState.choose({
+        weights: { ...crowdState.weights, [cue]: weight },
+        source: "",
+        model: null,
+      });
     const range = cue === "needed" ? [0, 20] : [-5, 10];
-    return { cue, ...slider(cue, range, 0.1, set, MEANINGS[cue]) };
+    return { cue, ...slider(cue, range, 0.1, set, CUE_HINTS[cue]) };
   });
   const weights = make("div", "wb-sliders", {}, ...sliders.map(({ element }) => element));
+  const fitHint = "Fit the weights to your labels, as the paper does";
   const fit = button(
     "Fit from my labels",
-    "Fit the weights as the paper does",
-    () => crowding.ask("fit"),
+    fitHint,
+    () => crowdState.ask("fit"),
     "wb-primary wb-grow",
   );
-  const save = button("Save…", "Save these weights as a model", () => saveAs(root, crowding));
+  const save = button("Save…", "Save these weights as a model", () =>
+    openSaveDialog(root, crowdState),
+  );
   const fitted = make("div", "wb-stack wb-tight");
 
   const about = make("small", "");
@@ -62,178 +71,179 @@ export function weightsPanel(root, crowding, signal) {
   function show() {
     /** @type {string[]} */
     const absent = remote.get("cues").absent ?? [];
-    const lost = absent.filter((cue) => !crowding.model && Math.abs(crowding.weights[cue]) >= 0.5);
-    const lacking = lost.length ? ` This recording lacks ${lost.join(" and ")}.` : "";
-    say(about, `She looks for “${session.values.at(-1) ?? "high"}”.${lacking}`);
-    for (const { cue, show } of sliders) show(crowding.weights[cue]);
-    weights.classList.toggle("wb-unused", !!crowding.model);
+    const missing = absent.filter(
+      (cue) => !crowdState.model && Math.abs(crowdState.weights[cue]) >= 0.5,
+    );
+    const lacking = missing.length ? ` This recording lacks ${missing.join(" and ")}.` : "";
+    say(
+      about,
+      `The character looks for people who are “${session.values.at(-1) ?? "high"}”.${lacking}`,
+    );
+    for (const { cue, show } of sliders) show(crowdState.weights[cue]);
+    weights.classList.toggle("wb-unused", !!crowdState.model);
     fit.disabled = session.overview.readOnly || remote.get("fitting").busy;
-    save.disabled = session.overview.readOnly || !!crowding.model;
-    fitted.hidden = crowding.source !== MODEL + remote.get("fitted").title;
+    save.disabled = session.overview.readOnly || !!crowdState.model;
+    fitted.hidden = crowdState.source !== MODEL_PREFIX + remote.get("fitted").title;
   }
-  crowding.watch("choice watched", show, signal);
+  crowdState.watch("choice gaze", show, signal);
   remote.on("fitting", show, signal);
-  remote.on(
-    "fitted",
-    () => {
-      const { title, weights, notes, table } = remote.get("fitted");
-      const details = () => openDialog(root, `The fit of ${title}`, fitTable(table));
-      fill(
-        fitted,
-        ...notes.map((/** @type {string} */ note) => make("small", "", {}, note)),
-        button("Coefficients and significance", "", details, "wb-small"),
-      );
-      crowding.choose({ weights, source: MODEL + title, model: null });
-    },
-    signal,
-  );
+  function useFit() {
+    const { title, weights, notes, table } = remote.get("fitted");
+    const details = () => openDialog(root, `The fit of ${title}`, fitTable(table));
+    const lines = notes.map((/** @type {string} */ note) => make("small", "", {}, note));
+    fill(fitted, ...lines, button("Coefficients and significance", "", details, "wb-small"));
+    crowdState.choose({ weights, source: MODEL_PREFIX + title, model: null });
+  }
+  remote.on("fitted", useFit, signal);
   return make(
     "section",
     "wb-live-panel wb-weights wb-stack",
     { "aria-label": "Weights" },
-    sourcePicker(crowding, signal),
+    sourcePicker(crowdState, signal),
     about,
     weights,
     make("div", "wb-row", {}, fit, save),
     choicesNotUsed(session, signal),
-    taskStatus(remote, "fitting", () => crowding.ask("cancel"), signal, session),
+    taskStatus(remote, "fitting", () => crowdState.ask("cancel"), signal, session),
     fitted,
-    ...stylePanel(crowding, signal),
+    ...stylePanel(crowdState, signal),
   );
 }
 
 /**
- * @param {CrowdState} crowding
+ * Build the list that chooses where the scores come from: a preset or a saved model.
+ * @param {CrowdState} crowdState
  * @param {AbortSignal} signal
  */
-function sourcePicker(crowding, signal) {
-  const { remote, session } = crowding;
+function sourcePicker(crowdState, signal) {
+  const { remote, session } = crowdState;
   /** @type {Map<string, {title: string, recipe: string, weights: Weights | null}>} */
   let models = new Map();
-  let [known, attitude] = ["", ""];
-  const picker = dropdown("Scores from", (source) => crowding.choose(scoresFrom(source)));
+  let [loadedVersion, attitude] = ["", ""];
+  const picker = dropdown("Scores from", (source) => crowdState.choose(scoresFrom(source)));
   /** @param {string} source */
   function scoresFrom(source) {
     const model = models.get(source);
     const weights = model ? model.weights : remote.get("presets")[source];
-    return { source, weights: weights ?? crowding.weights, model: weights ? null : model?.title };
+    return { source, weights: weights ?? crowdState.weights, model: weights ? null : model?.title };
   }
   function show() {
-    const sources = [...Object.keys(SOURCES).slice(crowding.source ? 1 : 0), ...models.keys()];
+    const sources = [...Object.keys(SOURCES).slice(crowdState.source ? 1 : 0), ...models.keys()];
     // A model that has just been made is listed a moment later.
-    if (!sources.includes(crowding.source)) return;
+    if (!sources.includes(crowdState.source)) return;
     const text = (/** @type {string} */ source) =>
       SOURCES[source] ?? `${models.get(source)?.title} (${models.get(source)?.recipe})`;
-    offer(picker, sources, crowding.source, text);
+    offer(picker, sources, crowdState.source, text);
   }
-  /** Follows the attitude's models, and what any tab has chosen for it. */
+  /** Load the attitude's models, and the choice that any browser tab has saved for it. */
   const read = oneAtATime(async () => {
     const { changes, labels } = session;
-    if (known === (known = `${changes.models} ${changes.choices} ${labels.attitude}`)) return;
-    const fresh = attitude !== (attitude = labels.attitude);
+    if (
+      loadedVersion === (loadedVersion = `${changes.models} ${changes.choices} ${labels.attitude}`)
+    )
+      return;
+    const isNewAttitude = attitude !== (attitude = labels.attitude);
     /** @type {any[]} */
-    const rows = (await crowding.ask("models")) ?? [];
-    const wasListed = models.has(crowding.source);
-    models = new Map(rows.map((row) => [MODEL + row.title, row]));
+    const rows = (await crowdState.ask("models")) ?? [];
+    const wasListed = models.has(crowdState.source);
+    models = new Map(rows.map((row) => [MODEL_PREFIX + row.title, row]));
     const latest = rows.find(({ weights }) => weights);
-    const saved = await crowding.recall();
+    const saved = await crowdState.loadChoice();
     if (saved) {
-      const first = fresh ? (latest ? MODEL + latest.title : "published") : crowding.source;
-      const { style, weights = crowding.weights, source = first } = saved;
+      const first = isNewAttitude
+        ? latest
+          ? MODEL_PREFIX + latest.title
+          : "published"
+        : crowdState.source;
+      const { style, weights = crowdState.weights, source = first } = saved;
       const isOwn = !models.has(source) && !remote.get("presets")[source];
       const scores = isOwn ? { source: "", weights, model: null } : scoresFrom(source);
-      crowding.show({ ...scores, style: { ...remote.get("presets").style, ...style } });
-    } else if (wasListed && !models.has(crowding.source))
-      crowding.choose({ source: "", model: null });
+      crowdState.show({ ...scores, style: { ...remote.get("presets").style, ...style } });
+    } else if (wasListed && !models.has(crowdState.source))
+      crowdState.choose({ source: "", model: null });
     show();
   });
-  crowding.watch("choice", show, signal);
+  crowdState.watch("choice", show, signal);
   session.watch("changes labels", read, signal);
   return picker;
 }
 
 /**
- * @param {CrowdState} crowding
+ * Build the controls for how the character looks at people, and a summary of the result.
+ * @param {CrowdState} crowdState
  * @param {AbortSignal} signal
  */
-function stylePanel(crowding, signal) {
+function stylePanel(crowdState, signal) {
   /** @type {(key: string, value: unknown) => void} */
-  const set = (key, value) => crowding.choose({ style: { ...crowding.style, [key]: value } });
-  const sliders = STYLE.map(([key, name, most, meaning]) => ({
+  const set = (key, value) => crowdState.choose({ style: { ...crowdState.style, [key]: value } });
+  const sliders = STYLE_SLIDERS.map(([key, name, max, hint]) => ({
     key,
-    ...slider(name, [0, most], most > 1 ? 0.1 : 0.01, (value) => set(key, value), meaning),
+    ...slider(name, [0, max], max > 1 ? 0.1 : 0.01, (value) => set(key, value), hint),
   }));
   const group = make("div", "wb-sliders", {}, ...sliders.map(({ element }) => element));
   const tally = make("p", "wb-soft wb-tally");
-  const plain = tickBox("Plain rule: always the top score", false, (on) => set("plain", on));
-  const usually = () => crowding.choose({ style: crowding.remote.get("presets").style });
-  const reset = button("Reset", "Go back to the usual way of looking", usually, "wb-small");
+  const plain = tickBox("Plain rule: always look at the top score", false, (on) =>
+    set("plain", on),
+  );
+  const resetStyle = () => crowdState.choose({ style: crowdState.remote.get("presets").style });
+  const reset = button("Reset", "Go back to the default gaze", resetStyle, "wb-small");
   const summary = make("summary", "");
   function show() {
-    for (const { key, show } of sliders) show(crowding.style[key]);
-    group.classList.toggle("wb-unused", crowding.style.plain);
-    Object.assign(plain.children[0], { checked: crowding.style.plain });
-    const usual = crowding.remote.get("presets").style;
-    reset.hidden = Object.keys(usual).every((key) => usual[key] === crowding.style[key]);
-    say(summary, `How she looks${reset.hidden ? "" : " (changed)"}`);
-    const { tally: rows, problem = "", labels = [] } = crowding.watched ?? {};
+    for (const { key, show } of sliders) show(crowdState.style[key]);
+    group.classList.toggle("wb-unused", crowdState.style.plain);
+    Object.assign(plain.children[0], { checked: crowdState.style.plain });
+    const defaults = crowdState.remote.get("presets").style;
+    reset.hidden = Object.keys(defaults).every((key) => defaults[key] === crowdState.style[key]);
+    say(summary, `How the character looks at people${reset.hidden ? "" : " (changed)"}`);
+    const { tally: rows, problem = "", labels = [] } = crowdState.recordingGaze ?? {};
     tally.classList.toggle("wb-problem", !!problem);
     if (!rows) return say(tally, problem);
-    const value = crowding.session.values.at(-1);
-    const [ours, byRule] = rows.map(([count, seconds]) => [count, `${Math.round(seconds)} s`]);
+    const value = crowdState.session.values.at(-1);
+    const [chosenStyle, plainRule] = rows.map(([count, seconds]) => [
+      count,
+      `${Math.round(seconds)} s`,
+    ]);
     /** @param {number} n */
-    const other = (n) => (crowding.style.plain ? "" : ` (plain rule: ${byRule[n]})`);
-    const time = `, and spends ${ours[1]} on people labelled ${value}${other(1)}`;
-    say(tally, `Here she switches ${ours[0]} times${other(0)}${labels.flat().length ? time : ""}.`);
+    const other = (n) => (crowdState.style.plain ? "" : ` (plain rule: ${plainRule[n]})`);
+    const time = `, and spends ${chosenStyle[1]} on people labelled ${value}${other(1)}`;
+    const switches = `Here the character switches ${chosenStyle[0]} times${other(0)}`;
+    say(tally, `${switches}${labels.flat().length ? time : ""}.`);
   }
-  crowding.watch("choice watched", show, signal);
+  crowdState.watch("choice gaze", show, signal);
   return [tally, make("details", "", {}, summary, group, plain, reset)];
 }
 
-/** @param {import("../compare/compare-state.js").Records} table */
+/**
+ * Build the table of a fit's coefficients and their significance.
+ * @param {import("../compare/compare-state.js").Records} table
+ */
 function fitTable(table) {
   /** @type {(cell: any, column: string) => string} */
-  const text = (cell, column) =>
-    column === "cue"
-      ? cell
-      : column === "p" && cell !== null && cell < 0.001
-        ? "< 0.001"
-        : figure(cell, 3);
+  const text = (cell, column) => {
+    if (column === "cue") return cell;
+    return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : figure(cell, 3);
+  };
   const key =
-    "A p under 0.05 is usually called significant. The sliders keep these proportions, on the scale that fits your labels best.";
+    "A p under 0.05 is usually called significant. The sliders have the same proportions as these coefficients, scaled to fit your labels best.";
   return make("div", "wb-stack wb-fit", {}, recordTable(table, text), make("small", "", {}, key));
 }
 
 /**
+ * Open the dialog that saves the current weights as a model.
  * @param {HTMLElement} root
- * @param {CrowdState} crowding
+ * @param {CrowdState} crowdState
  */
-function saveAs(root, crowding) {
-  const name = make("input", "wb-input", {
-    type: "text",
-    "aria-label": "Name",
-    placeholder: "Name",
-    autofocus: true,
-  });
-  const problem = make("p", "wb-problem", { role: "alert" });
+function openSaveDialog(root, crowdState) {
+  const name = textBox("Name", "", () => {}, "Name");
+  name.autofocus = true;
   const about =
-    "It can then be compared, exported and served like any other model. “How she looks” is not part of a model, and is saved as you change it.";
-  const done = make("button", "wb-button wb-primary", {}, "Save");
-  const form = make(
-    "form",
-    "wb-form wb-stack",
-    {},
-    make("p", "wb-soft", {}, about),
-    name,
-    problem,
-    done,
-  );
-  const dialog = openDialog(root, "Save these weights as a model", form);
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    crowding.remote.link.ask("save", { name: name.value, weights: crowding.weights }).then(
-      (title) => (dialog.close(), crowding.choose({ source: MODEL + title })),
-      ({ message }) => say(problem, message),
-    );
-  };
+    "You can then compare, export and serve it like any other model. “How the character looks at people” is not part of a model, and is saved as you change it.";
+  async function save() {
+    const details = { name: name.value, weights: crowdState.weights };
+    crowdState.choose({
+      source: MODEL_PREFIX + (await crowdState.remote.link.ask("save", details)),
+    });
+  }
+  const content = [make("p", "wb-soft", {}, about), name];
+  openForm(root, "Save these weights as a model", "Save", save, ...content);
 }

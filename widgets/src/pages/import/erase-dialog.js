@@ -1,4 +1,4 @@
-// The dialog that erases a participant for good.
+// The dialog that permanently erases a participant from the project.
 
 import { openDialog } from "../../controls/dialog.js";
 import { button, fill, make, say } from "../../controls/dom.js";
@@ -6,51 +6,38 @@ import { choice, field } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
 
 /**
+ * Open the dialog. It says what would be erased before it erases anything.
  * @param {HTMLElement} root
  * @param {import("./page.js").Tab["ask"]} ask
  */
-export async function erasing(root, ask) {
+export async function openEraseDialog(root, ask) {
   /** @type {string[] | undefined} */
   const names = await ask("participants");
   if (!names) return;
-  const who = choice(
-    "Participant to erase",
-    [["", "Choose…"], ...names.map((name) => [name])],
-    "",
-    () => erase(true),
-  );
-  const told = make(
-    "p",
-    "",
-    { role: "status" },
-    "Their recordings, labels and label history are deleted. This cannot be undone.",
-  );
+  const options = [["", "Choose…"], ...names.map((name) => [name])];
+  const picker = choice("Participant to erase", options, "", () => erase(true));
+  const warning = "Their recordings, labels and label history are deleted. This cannot be undone.";
+  const status = make("p", "", { role: "status" }, warning);
   const notes = make("div", "wb-stack wb-tight");
-  const confirm = Object.assign(
-    button("Erase for good", "", () => erase(false), "wb-primary"),
-    { disabled: true },
-  );
+  const confirm = button("Erase for good", "", () => erase(false), "wb-primary");
+  confirm.disabled = true;
 
-  /** @param {boolean} trial */
-  async function erase(trial) {
+  /** @param {boolean} dryRun */
+  async function erase(dryRun) {
     confirm.disabled = true;
-    const participant = who.value;
-    const found = participant && (await ask("erase", { participant, dry_run: trial }));
+    const participant = picker.value;
+    const report = participant && (await ask("erase", { participant, dry_run: dryRun }));
     // The answer may be about someone who was chosen before.
-    if (!found || participant !== who.value) return;
-    const what = `${found.recordings.join(", ")}, and ${found.edits} label edits`;
-    const models = found.models.length
-      ? ` These models saw them, so train again and then delete them: ${found.models.join(", ")}.`
+    if (!report || participant !== picker.value) return;
+    const what = `${report.recordings.join(", ")}, and ${report.edits} label edits`;
+    const models = report.models.length
+      ? ` These models were trained on this person, so train again and then delete them: ${report.models.join(", ")}.`
       : "";
-    const done = `Erased ${what}.${models} The project's own backups were made afresh. Exports and other copies are not touched.`;
-    const said = trial ? `This will erase ${what}, and cannot be undone.${models}` : done;
-    say(told, said);
-    fill(notes, ...remarks("warning", found.notes));
-    [confirm.disabled, confirm.hidden, who.disabled] = [false, !trial, !trial];
+    const done = `Erased ${what}.${models} The project's own backups were made again, without this person. Exports and other copies are not changed.`;
+    say(status, dryRun ? `This will erase ${what}, and cannot be undone.${models}` : done);
+    fill(notes, ...remarks("warning", report.notes));
+    [confirm.disabled, confirm.hidden, picker.disabled] = [false, !dryRun, !dryRun];
   }
-  openDialog(
-    root,
-    "Erase a participant",
-    make("div", "wb-form wb-stack", {}, field("Participant", who), told, notes, confirm),
-  );
+  const content = [field("Participant", picker), status, notes, confirm];
+  openDialog(root, "Erase a participant", make("div", "wb-form wb-stack", {}, ...content));
 }

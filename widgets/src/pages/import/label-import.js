@@ -1,4 +1,4 @@
-// The Import page's labels tab: dropped files, their tiers, and where each is to go.
+// The Import page's Labels tab: dropped files, their tiers, and where each tier will go.
 
 import { button, fill, make } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
@@ -13,19 +13,30 @@ import { taskStatus } from "../../controls/task-status.js";
 /** @import { Tab } from "./page.js" */
 /** @typedef {{title: string, attitude: string, actor: string | null, annotator: string | null, recording: string, count: number, values: string[], marks: number[][]}} Tier */
 
-const LABELS = /(^|\/)(?!readme|licen[cs]e|index\.csv)[^/]*\.(eaf|textgrid|csv|tsv|txt|xlsx)$/i;
+/** Matches the files of a dropped folder that may hold labels. */
+const LABEL_FILES =
+  /(^|\/)(?!readme|licen[cs]e|index\.csv)[^/]*\.(eaf|textgrid|csv|tsv|txt|xlsx)$/i;
+const FROM_FILE = "as the file says";
+const TIME_UNITS = [
+  ["", FROM_FILE],
+  ["s", "seconds"],
+  ["ms", "milliseconds"],
+];
 const GAPS = [
   ["unlabelled", "stay unlabelled"],
   ["low", "are low, between spans"],
   ["low-throughout", "are low, from start to end"],
 ];
 
-/** @param {Tab} tab */
+/**
+ * Fill the tab with its drop zone, its options and a preview of the import.
+ * @param {Tab} tab
+ */
 export function labelImport(tab) {
   const { element, remote, session, signal, ask, failed } = tab;
-  /** @type {Record<string, any>} Python's `import_labels` takes these. */
+  /** @type {Record<string, any>} The options for Python's `import_labels`. */
   let options = {};
-  /** @type {Map<string, Record<string, string> | null>} What was changed of a tier. Null leaves it out. */
+  /** @type {Map<string, Record<string, string> | null>} The user's changes to each tier. Null leaves the tier out. */
   const edits = new Map();
 
   function request() {
@@ -37,7 +48,7 @@ export function labelImport(tab) {
   }
   /** @param {Record<string, any>} changes */
   function change(changes) {
-    // These decide which tiers there are.
+    // These options change which tiers there are, so the edits no longer apply.
     if (["attitude", "source", "label_columns", "recording"].some((key) => key in changes))
       edits.clear();
     const entries = Object.entries({ ...options, ...changes });
@@ -57,7 +68,7 @@ export function labelImport(tab) {
   const start = () => ask("import", { ...request(), annotator: session.labels.annotator });
 
   /** @param {Dropped[]} files */
-  const sift = (files) => files.filter(({ path }) => files.length === 1 || LABELS.test(path));
+  const sift = (files) => files.filter(({ path }) => files.length === 1 || LABEL_FILES.test(path));
   const [form, sheet] = [make("div", "wb-stack"), make("div", "wb-sheet")];
   const drop = dropZone(element, remote.link, { sift, arrived, failed });
   const status = taskStatus(remote, "reading", () => ask("cancel"), signal);
@@ -66,107 +77,91 @@ export function labelImport(tab) {
   function build() {
     const shown = remote.get("shown");
     if (!shown.files) {
-      const advice = "From ELAN, BORIS, Praat or Audacity, or a table with a start and an end.";
+      const advice =
+        "Use files from ELAN, BORIS, Praat or Audacity, or a table with start and end times.";
       fill(form);
       return fill(sheet, nothingYet("Drop files of labels here", advice));
     }
-    const go = button(
-      shown.spans ? `Import ${shown.spans} span${shown.spans > 1 ? "s" : ""}` : "Import",
-      "",
-      start,
-      "wb-primary",
+    const text = shown.spans ? `Import ${shown.spans} span${shown.spans > 1 ? "s" : ""}` : "Import";
+    const importButton = button(text, "", start, "wb-primary");
+    importButton.disabled =
+      !shown.spans || session.overview.readOnly || "added" in remote.get("report");
+    rebuild(form, () => fill(form, ...optionFields(tab, options, change), importButton));
+    const preview = card(
+      shown.files.slice(0, 4).join(", ") + (shown.files.length > 4 ? " and more" : ""),
+      [shown.tiers.length > 2 && button("Tick none", "", tickNone, "wb-small")],
+      destinations(shown.recordings),
+      ...remarks("problem", [shown.problem]),
+      ...remarks("warning", remote.get("report").first ? [] : shown.warnings),
+      ...remarks("note", shown.notes),
+      shown.tiers.length > 0 && tierTable(tab, options.offset ?? 0, edits, edit),
     );
-    go.disabled = !shown.spans || session.overview.readOnly || "added" in remote.get("report");
-    rebuild(form, () => fill(form, ...controls(tab, options, change), go));
-    rebuild(sheet, () =>
-      fill(
-        sheet,
-        outcome(tab),
-        card(
-          shown.files.slice(0, 4).join(", ") + (shown.files.length > 4 ? " and more" : ""),
-          [shown.tiers.length > 2 && button("Tick none", "", tickNone, "wb-small")],
-          destinations(shown.recordings),
-          ...remarks("problem", [shown.problem]),
-          ...remarks("warning", remote.get("report").first ? [] : shown.warnings),
-          ...remarks("note", shown.notes),
-          shown.tiers.length > 0 && tierTable(tab, options.offset ?? 0, edits, edit),
-        ),
-      ),
-    );
+    rebuild(sheet, () => fill(sheet, reportCard(tab), preview));
   }
   remote.watch("shown report", build, signal);
   let { recordings } = session.changes;
-  session.on(
-    "changes",
-    () => {
-      const stale = session.changes.recordings !== recordings && !remote.get("report").first;
-      recordings = session.changes.recordings;
-      if (stale && remote.get("shown").files) ask("show", request());
-      build();
-    },
-    signal,
-  );
+  function onChanges() {
+    const stale = session.changes.recordings !== recordings && !remote.get("report").first;
+    recordings = session.changes.recordings;
+    if (stale && remote.get("shown").files) ask("show", request());
+    build();
+  }
+  session.on("changes", onChanges, signal);
 }
 
 /**
+ * Return the form's fields, which set the options for all the files.
  * @param {Tab} tab
  * @param {Record<string, any>} options
  * @param {(changes: Record<string, any>) => void} change
  */
-function controls({ remote, session }, options, change) {
+function optionFields({ remote, session }, options, change) {
   /** @type {(name: string, key: string, choices: string[][]) => HTMLElement} */
-  const pick = (name, key, choices) =>
-    field(
-      name,
-      choice(name, choices, options[key] ?? choices[0][0], (value) => change({ [key]: value })),
-    );
+  const pick = (name, key, choices) => {
+    const current = options[key] ?? choices[0][0];
+    const select = choice(name, choices, current, (value) => change({ [key]: value }));
+    return field(name, select);
+  };
   const recordings = session.overview.recordings.map(({ name }) => [name]);
-  const { sources } = remote.get("shown");
-  const column = options.label_columns?.[0] ?? "";
+  const sources = remote.get("shown").sources.map((/** @type {string} */ name) => [name]);
+  const attitude = textBox(
+    "Attitude",
+    options.attitude ?? "",
+    (attitude) => change({ attitude }),
+    FROM_FILE,
+  );
+  const offset = numberBox(
+    "Offset",
+    options.offset,
+    (offset) => change({ offset }),
+    "seconds to add",
+  );
+  /** @param {string} name */
+  const setColumn = (name) => change({ label_columns: name && [name] });
+  const column = textBox(
+    "Label column",
+    options.label_columns?.[0] ?? "",
+    setColumn,
+    "if it is a log",
+  );
   return [
-    pick("Recording", "recording", [["", "as the file says"], ...recordings]),
-    sources.length > 1 &&
-      pick("Rows of", "source", [
-        ["", "the same name"],
-        ...sources.map((/** @type {string} */ name) => [name]),
-      ]),
-    field(
-      "Attitude",
-      textBox(
-        "Attitude",
-        options.attitude ?? "",
-        (attitude) => change({ attitude }),
-        "as the file says",
-      ),
-    ),
-    field(
-      "Offset",
-      numberBox("Offset", options.offset, (offset) => change({ offset }), "seconds to add"),
-    ),
-    pick("Time in", "time_unit", [
-      ["", "as the file says"],
-      ["s", "seconds"],
-      ["ms", "milliseconds"],
-    ]),
+    pick("Recording", "recording", [["", FROM_FILE], ...recordings]),
+    sources.length > 1 && pick("Rows of", "source", [["", "the same name"], ...sources]),
+    field("Attitude", attitude),
+    field("Offset", offset),
+    pick("Time in", "time_unit", TIME_UNITS),
     pick("Gaps", "gaps", GAPS),
-    field(
-      "Label column",
-      textBox(
-        "Label column",
-        column,
-        (name) => change({ label_columns: name && [name] }),
-        "if it is a log",
-      ),
-    ),
-    tickBox("Add new values to attitudes", !!options.add_values, (add_values) =>
-      change({ add_values }),
+    field("Label column", column),
+    tickBox("Add new values to attitudes", !!options.add_values, (on) =>
+      change({ add_values: on }),
     ),
   ];
 }
 
 /**
+ * Build the table of tiers, in which each can be left out or sent somewhere else.
  * @param {Tab} tab
- * @param {number} offset
+ * @param {number} offset The seconds that are added to every time.
  * @param {Map<string, Record<string, string> | null>} edits
  * @param {(title: string, changes: Record<string, string> | null) => void} edit
  */
@@ -190,31 +185,16 @@ function tierTable({ remote, session }, offset, edits, edit) {
     const where = `${recording} lasts ${clockText(duration, 0)}, which is the shaded part`;
     const name = tickBox(title, edits.get(title) !== null, (on) => edit(title, on ? {} : null));
     name.firstElementChild?.setAttribute("aria-label", `Take ${title}`);
+    const summary = [`${count} span${count > 1 ? "s" : ""}`, values.filter(Boolean).join(", ")];
+    const person = actor ?? (people.length === 1 ? people[0][0] : "");
+    /** @type {(key: string) => (value: string) => void} */
+    const setter = (key) => (value) => edit(title, { [key]: value });
+    const defaultAnnotator = session.labels.annotator;
     return [
-      [
-        name,
-        make(
-          "small",
-          "",
-          {},
-          [`${count} span${count > 1 ? "s" : ""}`, values.filter(Boolean).join(", ")]
-            .filter(Boolean)
-            .join(": "),
-        ),
-      ],
-      textBox(`Attitude of ${title}`, attitude, (attitude) => edit(title, { attitude })),
-      choice(
-        `Person of ${title}`,
-        people,
-        actor ?? (people.length === 1 ? people[0][0] : ""),
-        (actor) => edit(title, { actor }),
-      ),
-      textBox(
-        `Annotator of ${title}`,
-        annotator ?? "",
-        (annotator) => edit(title, { annotator }),
-        session.labels.annotator,
-      ),
+      [name, make("small", "", {}, summary.filter(Boolean).join(": "))],
+      textBox(`Attitude of ${title}`, attitude, setter("attitude")),
+      choice(`Person of ${title}`, people, person, setter("actor")),
+      textBox(`Annotator of ${title}`, annotator ?? "", setter("annotator"), defaultAnnotator),
       make("div", "wb-marks", { title: where }, bar(0, duration, "var(--wb-line)"), ...bars),
     ];
   }
@@ -222,7 +202,10 @@ function tierTable({ remote, session }, offset, edits, edit) {
   return table(headings, remote.get("shown").tiers.map(row), "wb-tiers");
 }
 
-/** @param {[recording: string, spans: number][]} recordings */
+/**
+ * Return a paragraph that lists the recordings which get spans, or false if none does.
+ * @param {[recording: string, spans: number][]} recordings
+ */
 function destinations(recordings) {
   const some = recordings.slice(0, 12).map(([name, spans]) => `${name} (${spans})`);
   const rest =
@@ -231,21 +214,26 @@ function destinations(recordings) {
   return some.length > 0 && make("p", "", {}, "The spans go to ", names, ".");
 }
 
-/** @param {Tab} tab */
-function outcome({ remote, session, label }) {
+/**
+ * Return a card that reports the finished import and offers to undo it, or null if there is none.
+ * @param {Tab} tab
+ */
+function reportCard({ remote, session, label }) {
   const report = remote.get("report");
   if (!report.first) return null;
-  // Once anything else has been labelled or undone, an undo would no longer be of this import.
-  const since = session.changes.labels > report.changes;
+  // After any later change to the labels, Undo would take back that change and not this import.
+  const changedSince = session.changes.labels > report.changes;
   const undo = async () => {
     await session.request("reverse", { action: "undo" });
     remote.link.ask("forget");
   };
   const tools = [
-    report.added > 0 && !since && button("Undo", "Take the whole import back", undo),
+    report.added > 0 && !changedSince && button("Undo", "Take the whole import back", undo),
     button("See them", `Open ${report.first}`, () => label(report.first, report.attitudes)),
   ];
-  const known = remote.get("shown").notes;
-  const fresh = report.notes.filter((/** @type {string} */ note) => !known.includes(note));
-  return card(importedText(report, "span"), tools, ...remarks("note", fresh));
+  const previewNotes = remote.get("shown").notes;
+  const newNotes = report.notes.filter(
+    (/** @type {string} */ note) => !previewNotes.includes(note),
+  );
+  return card(importedText(report, "span"), tools, ...remarks("note", newNotes));
 }

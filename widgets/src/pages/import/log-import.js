@@ -1,4 +1,4 @@
-// The Import page's first tab: dropped logs, a preview of one, and its mapping.
+// The Import page's Recordings tab: dropped logs, a preview of one of them, and its mapping.
 
 import { button, download, fill, make, onResize } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
@@ -17,28 +17,30 @@ import { mappingForm } from "./mapping-form.js";
 /** @import { Clock } from "../../playback/clock.js" */
 /** @import { Dropped } from "../../controls/drop-zone.js" */
 /** @import { Tab } from "./page.js" */
-/** @typedef {Record<string, any>} Mapping With the keys of a mapping's TOML file. */
+/** @typedef {Record<string, any>} Mapping It has the keys of a mapping's TOML file. */
 
 /**
+ * Fill the tab with its list of logs, its 3D preview and its mapping form.
  * @param {Tab} tab
  * @param {any} model A view's model that has a `_viewport`.
  */
 export async function logImport(tab, model) {
   const { element, remote, ask, signal, failed } = tab;
-  /** @type {Mapping} What the person has settled. The rest is guessed for each log. */
+  /** @type {Mapping} The keys that the user has chosen. The rest are guessed for each log. */
   let given = {};
-  let loaded = false;
+  /** Whether `given` came from a mapping file, and so stays when more logs are dropped. */
+  let fromFile = false;
 
   /** @param {string} [log] */
   const show = (log = remote.get("shown").name) => log && ask("show", { log, mapping: given });
-  /** @param {Mapping | null} changes Null forgets them all. */
+  /** @param {Mapping | null} changes Null resets every key. */
   function change(changes) {
     const entries = Object.entries(changes ? { ...given, ...changes } : {});
     given = Object.fromEntries(entries.filter(([, value]) => value !== null));
     show();
   }
 
-  // Videos and builds lie beside logs, and would take minutes to send.
+  // A folder of logs often has videos and builds in it too, which would take minutes to send.
   /** @type {(path: string) => boolean} */
   const isWanted = (path) =>
     remote.get("endings").includes(path.toLowerCase().match(/\.\w+$/)?.[0]);
@@ -49,34 +51,27 @@ export async function logImport(tab, model) {
     const toml = files.find(({ path }) => /\.toml$/i.test(path));
     if (toml) {
       const name = toml.file.name;
-      given = await remote.link.ask(
-        "load mapping",
-        { name },
-        await toml.file.slice(0, 1e6).arrayBuffer(),
-      );
-      loaded = true;
+      const bytes = await toml.file.slice(0, 1e6).arrayBuffer();
+      given = await remote.link.ask("load mapping", { name }, bytes);
+      fromFile = true;
       if (files.length === 1)
         return (show(), tab.session.emit("notice", `Using ${name}.`, false), []);
-    } else if (!loaded) given = {};
+    } else if (!fromFile) given = {};
     if (!logs.length) failed("There are no logs among those files.");
     return logs;
   }
 
   const arrived = () => ask("arrived", { mapping: given });
   const list = logList(tab, show);
-  const left = make(
-    "div",
-    "wb-picker wb-stack wb-logs",
-    {},
-    dropZone(element, remote.link, { sift, arrived, failed }),
-    list.element,
-    importButton(tab, () => ({ mapping: given, details: list.details(), skip: list.skipped() })),
-  );
+  const drop = dropZone(element, remote.link, { sift, arrived, failed });
+  const settings = () => ({ mapping: given, details: list.details(), skip: list.skipped() });
+  const left = make("div", "wb-picker wb-stack wb-logs", {}, drop, list.element);
+  left.append(importButton(tab, settings));
   const save = async () => {
     const bytes = await ask("save mapping");
     if (bytes) download("mapping.toml", bytes);
   };
-  const reset = () => ((loaded = false), change(null));
+  const reset = () => ((fromFile = false), change(null));
   const form = mappingForm(tab, () => given, change, { save, reset });
   const middle = make("div", "wb-preview wb-column");
   element.append(left, middle, form);
@@ -89,152 +84,120 @@ export async function logImport(tab, model) {
   const view = await replay(frame, model, null, { views: false });
   view.append(emptyState(tab), reading);
   frame.root.append(view, controls);
-  keepMoment(tab, playback.clock);
+  keepPlayhead(tab, playback.clock);
   onResize(element, () => element.clientWidth || playback.clock.pause(), signal);
 }
 
 /**
- * A log opens where its head is first tracked, and a change to its mapping keeps the moment.
+ * Open each log where its head is first tracked, and keep the time when its mapping changes.
  * @param {Tab} tab
  * @param {Clock} clock
  */
-function keepMoment({ remote, signal }, clock) {
+function keepPlayhead({ remote, signal }, clock) {
   let [name, time] = ["", 0];
   remote.on("reading", () => remote.get("reading").busy && (time = clock.time || time), signal);
-  remote.on(
-    "shown",
-    () => {
-      const shown = remote.get("shown");
-      if (shown.name !== name || time > clock.duration) time = 0;
-      name = shown.name;
-      clock.seek(time || (shown.plan?.start ?? 0));
-    },
-    signal,
-  );
+  function seek() {
+    const shown = remote.get("shown");
+    if (shown.name !== name || time > clock.duration) time = 0;
+    name = shown.name;
+    clock.seek(time || (shown.plan?.start ?? 0));
+  }
+  remote.on("shown", seek, signal);
 }
 
-/** @param {Tab} tab */
+/**
+ * Build the instructions that show until logs have been dropped.
+ * @param {Tab} tab
+ */
 function emptyState({ remote, signal }) {
-  const element = make(
-    "div",
-    "wb-empty wb-stack",
-    {},
-    make("h2", "", {}, "Drop your game's logs here"),
-    make(
-      "p",
-      "wb-soft",
-      {},
-      "Files, a folder or a zip. CSV and other text, Excel, JSON, Parquet, Kinect or BVH.",
-    ),
-    make(
-      "p",
-      "wb-soft",
-      {},
-      "You will see how they read before anything is imported. A saved mapping can be dropped too.",
-    ),
-  );
+  const lines = [
+    "Drop files, a folder or a zip. They can be CSV or other text, Excel, JSON, Parquet, Kinect or BVH.",
+    "You will see a preview before anything is imported. You can drop a saved mapping too.",
+  ].map((text) => make("p", "wb-soft", {}, text));
+  const heading = make("h2", "", {}, "Drop your game's logs here");
+  const element = make("div", "wb-empty wb-stack", {}, heading, ...lines);
   remote.watch("logs", () => (element.hidden = remote.get("logs").length > 0), signal);
   return element;
 }
 
-/** @param {Tab} tab */
+/**
+ * Build the section under the preview, with the questions, warnings and guesses about the log.
+ * @param {Tab} tab
+ */
 function findings({ remote, signal }) {
   const element = make("section", "wb-findings wb-stack wb-tight", {
     "aria-label": "How it reads",
   });
-  remote.watch(
-    "shown",
-    () => {
-      const shown = remote.get("shown");
-      element.hidden = !shown.name;
-      if (!shown.name || shown.problem)
-        return fill(element, ...remarks("problem", [shown.problem]));
-      /** @type {(recording: any) => string} */
-      const facts = ({ name, duration, rate }) =>
-        `${name}: ${clockText(duration)} at ${+rate.toPrecision(3)} Hz`;
-      /** @type {(guess: any) => HTMLElement} */
-      const guessed = ({ what, evidence }) =>
-        make("p", "wb-guess", {}, `${what} `, make("span", "wb-soft", {}, `(${evidence})`));
-      fill(
-        element,
-        make("h2", "", {}, shown.recordings.map(facts).join("; ") || shown.name),
-        ...remarks(
-          "question",
-          shown.questions.map((/** @type {any} */ { text }) => text),
-        ),
-        ...remarks("warning", shown.warnings),
-        ...remarks("note", shown.notes),
-        shown.guesses.length > 0 && make("h3", "", {}, "Guessed"),
-        ...shown.guesses.map(guessed),
-      );
-    },
-    signal,
-  );
+  function show() {
+    const shown = remote.get("shown");
+    element.hidden = !shown.name;
+    if (!shown.name || shown.problem) return fill(element, ...remarks("problem", [shown.problem]));
+    /** @type {(recording: any) => string} */
+    const facts = ({ name, duration, rate }) =>
+      `${name}: ${clockText(duration)} at ${+rate.toPrecision(3)} Hz`;
+    /** @type {(guess: any) => HTMLElement} */
+    const guessed = ({ what, evidence }) =>
+      make("p", "wb-guess", {}, `${what} `, make("span", "wb-soft", {}, `(${evidence})`));
+    const questions = shown.questions.map((/** @type {any} */ { text }) => text);
+    fill(
+      element,
+      make("h2", "", {}, shown.recordings.map(facts).join("; ") || shown.name),
+      ...remarks("question", questions),
+      ...remarks("warning", shown.warnings),
+      ...remarks("note", shown.notes),
+      shown.guesses.length > 0 && make("h3", "", {}, "Guessed"),
+      ...shown.guesses.map(guessed),
+    );
+  }
+  remote.watch("shown", show, signal);
   return element;
 }
 
 /**
+ * Build the Import button, with its progress and the report of what it imported.
  * @param {Tab} tab
  * @param {() => {skip: string[]}} settings
  */
 function importButton({ remote, ask, signal, session, label }, settings) {
   let replacing = false;
-  const start = button(
-    "Import",
-    "Import",
-    () => ask("import", { ...settings(), replacing }),
-    "wb-primary",
-  );
+  const send = () => ask("import", { ...settings(), replacing });
+  const start = button("Import", "Import", send, "wb-primary");
   const replace = tickBox("Replace any of the same name", false, (on) => (replacing = on));
-  remote.on(
-    "logs",
-    () => Object.assign(replace.children[0], { checked: (replacing = false) }),
-    signal,
-  );
+  const untick = () => Object.assign(replace.children[0], { checked: (replacing = false) });
+  remote.on("logs", untick, signal);
   const status = taskStatus(remote, "importing", () => ask("cancel"), signal);
   const outcome = make("div", "wb-stack wb-tight wb-outcome", { role: "status" });
   const element = make("div", "wb-stack", {}, replace, start, status, outcome);
-  remote.watch(
-    "logs shown importing survey ticks report",
-    () => {
-      const [logs, shown, report] = ["logs", "shown", "report"].map((trait) => remote.get(trait));
-      const open = !!shown.mapping && !shown.mapping.axes && !shown.problem;
-      const count = logs.length - settings().skip.length;
-      element.hidden = !logs.length;
-      start.textContent = open
-        ? "Choose the engine first"
-        : logs.length > 1
-          ? `Import ${count} of ${logs.length}`
-          : "Import";
-      start.disabled = open || !count || remote.get("importing").busy || session.overview.readOnly;
-      rebuild(outcome, () =>
-        fill(
-          outcome,
-          ...(report.first
-            ? [
-                make("strong", "", {}, importedText(report, "recording")),
-                button("Label it now", `Open ${report.first}`, () =>
-                  label(report.first, report.attitudes),
-                ),
-                ...remarks(
-                  "warning",
-                  report.warnings.filter(
-                    (/** @type {string} */ text) => logs.length < 2 || /only in case/.test(text),
-                  ),
-                ),
-                ...remarks(
-                  "note",
-                  report.notes.filter(
-                    (/** @type {string} */ n) =>
-                      !/^Left out|no character|^Passed over/.test(n) && !shown.notes?.includes(n),
-                  ),
-                ),
-              ]
-            : []),
-        ),
-      );
-    },
-    signal,
-  );
+
+  function reportLines() {
+    const [logs, shown, report] = [remote.get("logs"), remote.get("shown"), remote.get("report")];
+    if (!report.first) return [];
+    // Leave out what the preview or the list of logs already says.
+    const warnings = report.warnings.filter(
+      (/** @type {string} */ text) => logs.length < 2 || /only in case/.test(text),
+    );
+    const notes = report.notes.filter(
+      (/** @type {string} */ text) =>
+        !/^Left out|no character|^Passed over/.test(text) && !shown.notes?.includes(text),
+    );
+    return [
+      make("strong", "", {}, importedText(report, "recording")),
+      button("Label it now", `Open ${report.first}`, () => label(report.first, report.attitudes)),
+      ...remarks("warning", warnings),
+      ...remarks("note", notes),
+    ];
+  }
+  function show() {
+    const [logs, shown] = [remote.get("logs"), remote.get("shown")];
+    const needsEngine = !!shown.mapping && !shown.mapping.axes && !shown.problem;
+    const count = logs.length - settings().skip.length;
+    const text = logs.length > 1 ? `Import ${count} of ${logs.length}` : "Import";
+    element.hidden = !logs.length;
+    start.textContent = needsEngine ? "Choose the engine first" : text;
+    start.disabled =
+      needsEngine || !count || remote.get("importing").busy || session.overview.readOnly;
+    rebuild(outcome, () => fill(outcome, ...reportLines()));
+  }
+  remote.watch("logs shown importing survey ticks report", show, signal);
   return element;
 }

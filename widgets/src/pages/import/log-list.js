@@ -1,3 +1,5 @@
+// The list of dropped logs on the Import page.
+
 import { button, fill, make } from "../../controls/dom.js";
 import { textBox } from "../../controls/fields.js";
 import { onPage } from "../../controls/findings.js";
@@ -6,7 +8,7 @@ import { onPage } from "../../controls/findings.js";
 /** @typedef {{name?: string, participant?: string, stage?: string}} Details */
 
 /**
- * `P01_S2` is participant P01 at stage S2.
+ * Return the participant and stage in a name: `P01_S2` is participant P01 at stage S2.
  * @param {string} name
  * @returns {Details}
  */
@@ -16,37 +18,34 @@ export function detailsFromName(name) {
 }
 
 /**
- * The dropped logs, each with what it is to be called and who is in it.
+ * Build the list, in which each log can be renamed, left out, or given a participant and a stage.
  * @param {Tab} tab
- * @param {(log: string) => void} show
+ * @param {(log: string) => void} show Opens a log in the preview.
  */
 export function logList({ remote, session, signal }, show) {
   const rows = make("div", "wb-log-rows wb-stack");
   /** @type {Map<string, Details>} */
   const details = new Map();
-  /** @type {Map<string, boolean>} Ticks that the person has changed. */
+  /** @type {Map<string, boolean>} The checkboxes that the user has changed. */
   const ticks = new Map();
   /** @param {string} name */
-  const isTaken = (name) => ticks.get(name) ?? remote.get("survey")[name]?.[0] !== "other";
+  const isTicked = (name) => ticks.get(name) ?? remote.get("survey")[name]?.[0] !== "other";
 
   /** @param {{name: string, files: number, index: Details}} log */
   function row({ name, files, index }) {
-    const its = details.get(name) ?? {};
-    details.set(name, its);
-    /** @type {(key: keyof Details, placeholder: string) => HTMLElement} */
-    const box = (key, placeholder) =>
+    const logDetails = details.get(name) ?? {};
+    details.set(name, logDetails);
+    /** @type {(key: keyof Details, label: string) => HTMLElement} */
+    const box = (key, label) =>
       textBox(
-        `${placeholder} of ${name}`,
-        its[key] ?? "",
-        (value) => (its[key] = value),
-        index[key] ?? placeholder,
+        `${label} of ${name}`,
+        logDetails[key] ?? "",
+        (text) => (logDetails[key] = text),
+        index[key] ?? label,
       );
-    const title = textBox(
-      `Name of ${name}`,
-      its.name ?? name,
-      (value) => ((its.name = value), mark()),
-      name,
-    );
+    /** @param {string} text */
+    const rename = (text) => ((logDetails.name = text), updateRows());
+    const title = textBox(`Name of ${name}`, logDetails.name ?? name, rename, name);
     const tick = make("input", "", { type: "checkbox", "aria-label": `Import ${name}` });
     tick.hidden = remote.get("logs").length < 2;
     tick.onchange = () => (ticks.set(name, tick.checked), remote.emit("ticks"));
@@ -59,18 +58,19 @@ export function logList({ remote, session, signal }, show) {
       box("stage", "Stage"),
       make("small", "wb-remark"),
     );
-    const look = () => remote.get("shown").name === name || show(name);
-    element.addEventListener("focusin", look);
+    const preview = () => remote.get("shown").name === name || show(name);
+    element.addEventListener("focusin", preview);
     return element;
   }
 
   function build() {
     fill(rows, ...remote.get("logs").map(row));
     top.hidden = !rows.children.length;
-    mark();
+    updateRows();
   }
 
-  function mark() {
+  /** Update each row's highlight, checkbox and remark, without taking the focus from it. */
+  function updateRows() {
     for (const element of /** @type {Iterable<HTMLElement>} */ (rows.children)) {
       const { name, recordings } = remote.get("shown");
       const current = element.dataset.log === name;
@@ -81,39 +81,40 @@ export function logList({ remote, session, signal }, show) {
         !remote.get("report").first && session.overview.recordings.some((r) => r.name === wanted);
       const [kind, text] = remote.get("survey")[log] ?? [];
       const remark = /** @type {HTMLElement} */ (element.lastElementChild);
-      const said = onPage(text || (clash ? "The project has one of this name." : ""));
-      Object.assign(remark, {
-        textContent: said.replace(`${log} has`, "Has"),
-        title: said,
-        hidden: !said,
-      });
+      const message = onPage(
+        text || (clash ? "The project already has a recording with this name." : ""),
+      );
+      const textContent = message.replace(`${log} has`, "Has");
+      Object.assign(remark, { textContent, title: message, hidden: !message });
       remark.dataset.kind = kind || "note";
-      Object.assign(element.querySelector("input") ?? {}, { checked: isTaken(log) });
+      Object.assign(element.querySelector("input") ?? {}, { checked: isTicked(log) });
       const found = current && recordings?.[0]?.metadata.participant;
       if (found) element.children[1].setAttribute("placeholder", found);
     }
   }
 
   function fillFromNames() {
-    for (const [name, its] of details) Object.assign(its, detailsFromName(its.name || name));
+    for (const [name, logDetails] of details)
+      Object.assign(logDetails, detailsFromName(logDetails.name || name));
     build();
   }
 
-  const why = "Take each participant and stage from the first two parts of its name";
-  const fromNames = button("Fill from names", why, fillFromNames, "wb-small");
+  const hint = "Take each participant and stage from the first two parts of its name";
+  const fromNames = button("Fill from names", hint, fillFromNames, "wb-small");
   const top = make("div", "wb-row", {}, make("h3", "wb-grow", {}, "Found"), fromNames);
   remote.watch("logs", () => (details.clear(), ticks.clear(), build()), signal);
-  remote.on("shown survey report", mark, signal);
-  /** @param {Details} its */
-  const filled = (its) => Object.fromEntries(Object.entries(its).filter(([, value]) => value));
+  remote.on("shown survey report", updateRows, signal);
+  /** @param {Details} logDetails */
+  const filled = (logDetails) =>
+    Object.fromEntries(Object.entries(logDetails).filter(([, value]) => value));
   return {
     element: make("div", "wb-stack wb-found", {}, top, rows),
-    skipped: () => [...details.keys()].filter((name) => !isTaken(name)),
+    skipped: () => [...details.keys()].filter((name) => !isTicked(name)),
     details: () =>
       Object.fromEntries(
         [...details]
-          .filter(([name, its]) => isTaken(name) && Object.keys(filled(its)).length)
-          .map(([name, its]) => [name, filled(its)]),
+          .filter(([name, logDetails]) => isTicked(name) && Object.keys(filled(logDetails)).length)
+          .map(([name, logDetails]) => [name, filled(logDetails)]),
       ),
   };
 }

@@ -1,4 +1,4 @@
-// The Import page's list of what the project has: rename, describe, export and remove.
+// The Import page's “In the project” tab, which renames, describes, exports and removes recordings.
 
 import { openDialog } from "../../controls/dialog.js";
 import { button, download, fill, icon, make } from "../../controls/dom.js";
@@ -7,49 +7,51 @@ import { remarks } from "../../controls/findings.js";
 import { clockText } from "../../controls/formatting.js";
 import { card, nothingYet, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
-import { erasing } from "./erase-dialog.js";
+import { openEraseDialog } from "./erase-dialog.js";
 
 /** @import { Tab } from "./page.js" */
 /** @import { Overview } from "../../state/session.js" */
 
-/** @param {Tab} tab */
-export function library({ element, remote, session, signal, ask }) {
+/** @type {[name: string, hint: string]} */
+const CODE = ["Code", "The name that blind mode shows"];
+const HEADINGS = ["Name", "Participant", "Stage", CODE, "People", "Length", ""];
+
+/**
+ * Fill the tab with the table of recordings, and the list of those that were removed.
+ * @param {Tab} tab
+ */
+export function recordingManager({ element, remote, session, signal, ask }) {
   const sheet = element.appendChild(make("div", "wb-sheet"));
   const cautions = make("div", "");
   const status = taskStatus(remote, "exporting", () => ask("cancel"), signal);
-  let wanted = "";
+  /** The file name of the export that this view asked for, until it is downloaded. */
+  let pendingFile = "";
   /** @type {string[]} */
   let removed = [];
 
   /** @type {(text: string, title: string, ending: string, recording?: string) => HTMLElement} */
-  const exporter = (text, title, ending, recording) => {
+  const exportButton = (text, title, ending, recording) => {
     const start = () => {
-      const whole = ending === "project.zip" ? session.overview.title : "labels";
-      wanted = `${recording ?? (ending === "zip" ? "recordings" : whole)}.${ending}`;
+      const stem = ending === "project.zip" ? session.overview.title : "labels";
+      pendingFile = `${recording ?? (ending === "zip" ? "recordings" : stem)}.${ending}`;
       ask("export", { ending, recording: recording ?? null });
     };
     return button([icon("download"), text], title, start, "wb-small");
   };
-  remote.on(
-    "ready",
-    async () => {
-      const name = wanted;
-      wanted = "";
-      const bytes = name && (await ask("fetch"));
-      if (bytes) download(name, bytes);
-      fill(cautions, ...remarks("warning", [remote.get("caution")]));
-    },
-    signal,
-  );
+  async function fetchExport() {
+    const name = pendingFile;
+    pendingFile = "";
+    const bytes = name && (await ask("fetch"));
+    if (bytes) download(name, bytes);
+    fill(cautions, ...remarks("warning", [remote.get("caution")]));
+  }
+  remote.on("ready", fetchExport, signal);
 
   /** @param {string} name */
   async function remove(name) {
     if ((await ask("remove", { recordings: [name] })) === undefined) return;
-    session.emit(
-      "notice",
-      `Removed ${name}. You can put it back under “Removed”, below the list.`,
-      false,
-    );
+    const notice = `Removed ${name}. You can put it back under “Removed”, below the list.`;
+    session.emit("notice", notice, false);
   }
 
   /** @param {string} name */
@@ -57,16 +59,15 @@ export function library({ element, remote, session, signal, ask }) {
     const text =
       "Its poses are deleted, and this cannot be undone. Its labels return only if you import the same file again.";
     const purge = () => (dialog.close(), ask("purge", { recordings: [name] }));
-    const content = [
+    const content = make(
+      "div",
+      "wb-form wb-stack",
+      {},
       make("p", "", {}, text),
       button("Delete it", "", purge, "wb-primary"),
       button("Keep it", "", () => dialog.close()),
-    ];
-    const dialog = openDialog(
-      element,
-      `Delete ${name} for good?`,
-      make("div", "wb-form wb-stack", {}, ...content),
     );
+    const dialog = openDialog(element, `Delete ${name} for good?`, content);
   }
 
   /** @param {string} recording */
@@ -75,19 +76,12 @@ export function library({ element, remote, session, signal, ask }) {
       const name = await ask("restore", { recording });
       if (name) session.emit("notice", `Put back ${name}.`, false);
     };
-    return make(
-      "div",
-      "wb-row",
-      {},
-      make("span", "wb-grow", {}, recording),
+    const purge = () => confirmPurge(recording);
+    const buttons = [
       button("Put back", `Put back ${recording}`, restore, "wb-small"),
-      button(
-        "Delete for good…",
-        `Delete ${recording} for good`,
-        () => confirmPurge(recording),
-        "wb-small",
-      ),
-    );
+      button("Delete for good…", `Delete ${recording} for good`, purge, "wb-small"),
+    ];
+    return make("div", "wb-row", {}, make("span", "wb-grow", {}, recording), ...buttons);
   }
 
   /** @param {Overview["recordings"][number]} found */
@@ -101,8 +95,8 @@ export function library({ element, remote, session, signal, ask }) {
         ask("describe", { recording, metadata: { [key.toLowerCase()]: text } }),
       );
     const tools = [
-      exporter("Table", `Export ${recording} as a plain table`, "zip", recording),
-      exporter("ELAN", `Export the labels of ${recording} for ELAN`, "eaf", recording),
+      exportButton("Table", `Export ${recording} as a plain table`, "zip", recording),
+      exportButton("ELAN", `Export the labels of ${recording} for ELAN`, "eaf", recording),
       button(icon("close"), `Remove ${recording}`, () => remove(recording), "wb-quiet"),
     ];
     return [
@@ -118,52 +112,41 @@ export function library({ element, remote, session, signal, ask }) {
 
   function build() {
     const { recordings, unnamed, nameWarnings } = session.overview;
-    const erase = button(
-      "Erase a participant…",
-      "For someone who withdraws",
-      () => erasing(element, ask),
-      "wb-small",
-    );
-    const kept =
+    const eraseHint = "Delete everything about a person who withdraws from the study";
+    const openErase = () => openEraseDialog(element, ask);
+    const erase = button("Erase a participant…", eraseHint, openErase, "wb-small");
+    const removedHint =
       "These are kept in the project's folder, with their labels, but nothing uses them.";
-    const bin =
+    const removedCard =
       removed.length > 0 &&
-      card("Removed", [], make("small", "", {}, kept), ...removed.map(removedRow));
+      card("Removed", [], make("small", "", {}, removedHint), ...removed.map(removedRow));
     if (!recordings.length) {
       const none = nothingYet("No recordings yet", "Drop some on the Recordings tab.");
-      return fill(sheet, bin, none, make("div", "wb-row", {}, erase));
+      return fill(sheet, removedCard, none, make("div", "wb-row", {}, erase));
     }
     const tools = [
-      exporter("All recordings", "Export every recording as a plain table", "zip"),
-      exporter("All labels", "Export the labels in force as one table", "csv"),
-      exporter("The whole project", "To unzip and open elsewhere", "project.zip"),
+      exportButton("All recordings", "Export every recording as a plain table", "zip"),
+      exportButton("All labels", "Export the current labels as one table", "csv"),
+      exportButton(
+        "The whole project",
+        "Export a zip that opens on another computer",
+        "project.zip",
+      ),
       erase,
     ];
     const advice =
-      "Name every participant. Otherwise one person's recordings count as several people's, which flatters scores.";
-    const rows = table(
-      [
-        "Name",
-        "Participant",
-        "Stage",
-        ["Code", "What blind mode calls it"],
-        "People",
-        "Length",
-        "",
-      ],
-      recordings.map(row),
-      "wb-library",
-    );
+      "Name every participant. Otherwise one person's recordings count as different people's, so scores may be too high.";
+    const rows = table(HEADINGS, recordings.map(row), "wb-library");
     const title = `${recordings.length} recording${recordings.length > 1 ? "s" : ""}`;
     const notes = [...(unnamed ? [advice] : []), ...nameWarnings].map((text) =>
       make("p", "wb-note", {}, text),
     );
-    fill(sheet, card(title, tools, status, cautions, ...notes, rows), bin);
+    fill(sheet, card(title, tools, status, cautions, ...notes, rows), removedCard);
   }
 
-  let known = -1;
+  let listedVersion = -1;
   async function listRemoved() {
-    if (known === (known = session.changes.recordings)) return;
+    if (listedVersion === (listedVersion = session.changes.recordings)) return;
     removed = (await session.attempt(remote.link, "removed")) ?? [];
     rebuild(sheet, build);
   }

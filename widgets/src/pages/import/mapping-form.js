@@ -1,4 +1,4 @@
-// The mapping of the log on show, as controls. A choice made here holds for all that were dropped.
+// The form that edits the previewed log's mapping. A choice made here applies to every dropped log.
 
 import { button, fill, icon, make } from "../../controls/dom.js";
 import { choice, field, numberBox, rebuild, tickBox } from "../../controls/fields.js";
@@ -8,6 +8,7 @@ import { otherColumns, partRows } from "./mapping-parts.js";
 /** @import { Tab } from "./page.js" */
 /** @import { Mapping } from "./log-import.js" */
 
+const FLOOR_HINT = "The floor's height in the log's units. If the origin is at eye level, try -1.6";
 const ENGINES = [
   ["unity", "Unity"],
   ["unreal", "Unreal"],
@@ -32,10 +33,11 @@ const TIMES = [
 ];
 
 /**
+ * Build the form, which shows the guess for each key that the user has not chosen.
  * @param {Tab} tab
- * @param {() => Mapping} given What the person has settled.
- * @param {(changes: Mapping) => void} change A null has that key guessed again.
- * @param {{save: () => void, reset: () => void}} whole
+ * @param {() => Mapping} given Returns the keys that the user has chosen.
+ * @param {(changes: Mapping) => void} change A key that is set to null is guessed again.
+ * @param {{save: () => void, reset: () => void}} actions
  */
 export function mappingForm(tab, given, change, { save, reset }) {
   const { remote, signal } = tab;
@@ -43,6 +45,12 @@ export function mappingForm(tab, given, change, { save, reset }) {
   const plan = floorPlan(tab, change);
   /** @type {Set<string>} */
   const unfolded = new Set();
+
+  const buttons = [
+    button("Reset", "Guess everything again", reset, "wb-small"),
+    button([icon("download"), "Save"], "Save this mapping, to use again", save, "wb-small"),
+  ];
+  const header = make("div", "wb-row", {}, make("h2", "wb-grow", {}, "Mapping"), ...buttons);
 
   function build() {
     const shown = remote.get("shown");
@@ -53,51 +61,39 @@ export function mappingForm(tab, given, change, { save, reset }) {
 
     /** @type {(name: string, key: string, options: string[][]) => HTMLElement} */
     const pick = (name, key, options) => {
-      const guess = options.find(([value]) => value === (String(shown.mapping[key]) || "-"));
+      const [guess, isGiven] = [shown.mapping[key], key in given()];
+      const guessName = options.find(([value]) => value === (String(guess) || "-"))?.at(-1);
       const guessed =
-        key in given()
-          ? "Guess"
-          : shown.mapping[key] === undefined
-            ? "To be guessed"
-            : `${guess?.at(-1) ?? (shown.mapping[key] || "none")} (guessed)`;
-      const first = key === "axes" ? ["", "Choose…"] : ["", guessed];
-      const current =
-        key === "axes" || key in given()
-          ? String(mapping[key] ?? "") || (key === "split_by" ? "-" : "")
-          : "";
-      const own = current && !options.some(([value]) => value === current) ? [[current]] : [];
-      const chosen = (/** @type {string} */ value) =>
-        change({
-          [key]: value ? (key === "split_by" ? (value === "-" ? [] : [value]) : value) : null,
-        });
-      return marked(key, field(name, choice(name, [first, ...options, ...own], current, chosen)));
+        guess === undefined ? "To be guessed" : `${guessName ?? (guess || "none")} (guessed)`;
+      const first = ["", key === "axes" ? "Choose…" : isGiven ? "Guess" : guessed];
+      // `split_by` is a list, and "-" stands for the empty one.
+      const text = String(mapping[key] ?? "") || (key === "split_by" ? "-" : "");
+      const current = key === "axes" || isGiven ? text : "";
+      const unlisted = current && !options.some(([value]) => value === current) ? [[current]] : [];
+      /** @param {string} value */
+      const parse = (value) => (key !== "split_by" ? value : value === "-" ? [] : [value]);
+      const select = choice(name, [first, ...options, ...unlisted], current, (value) =>
+        change({ [key]: value ? parse(value) : null }),
+      );
+      return markIfAsked(key, field(name, select));
     };
     /** @type {(name: string, key: string, hint?: string) => HTMLElement} */
     const number = (name, key, hint) => {
       const guess = String(shown.mapping[key] ?? "");
       const box = numberBox(name, given()[key], (value) => change({ [key]: value }), guess);
-      return marked(key, field(name, box, hint));
+      return markIfAsked(key, field(name, box, hint));
     };
     /** @type {(key: string, element: HTMLElement) => HTMLElement} */
-    const marked = (key, row) => (row.classList.toggle("wb-needed", asked.includes(key)), row);
+    const markIfAsked = (key, row) => (row.classList.toggle("wb-needed", asked.includes(key)), row);
 
-    /** @type {string[][]} */
-    const columns = [
-      ...new Set(shown.columns.map((/** @type {string} */ key) => key.split("/").at(-1))),
-    ].map((c) => [c]);
+    const columnNames = shown.columns.map((/** @type {string} */ key) => key.replace(/.*\//, ""));
+    const columns = [...new Set(columnNames)].map((name) => [name]);
     const splitting = shown.mapping.split_by?.length ? [[String(shown.mapping.split_by)]] : [];
     const keep = mapping.placeholders === "keep";
     const parts = { shown, mapping, change, unfolded, root: tab.element };
     fill(
       element,
-      make(
-        "div",
-        "wb-row",
-        {},
-        make("h2", "wb-grow", {}, "Mapping"),
-        button("Reset", "Guess everything again", reset, "wb-small"),
-        button([icon("download"), "Save"], "Save this mapping, to use again", save, "wb-small"),
-      ),
+      header,
       pick("Engine", "axes", ENGINES),
       pick("Lengths in", "unit", LENGTHS),
       pick("Clock", "time", columns),
@@ -106,18 +102,14 @@ export function mappingForm(tab, given, change, { save, reset }) {
       mapping.axes === "kinect" && number("Sensor height", "sensor_height", "In metres"),
       mapping.axes === "kinect" && number("Sensor tilt", "sensor_tilt", "In degrees, upwards"),
       pick("A row for each", "split_by", [["-", "moment"], ...splitting, ...columns]),
-      number(
-        "Floor at",
-        "floor",
-        "Its height in the log's units. With the origin at eye level, try -1.6",
-      ),
+      number("Floor at", "floor", FLOOR_HINT),
       tickBox("Take placeholder poses as untracked", !keep, (on) =>
         change({ placeholders: on ? "untracked" : "keep" }),
       ),
       make("h3", "", {}, "The character"),
       plan,
-      characterPlace(mapping.character, change),
-      marked("parts", make("h3", "", {}, "Parts")),
+      characterPosition(mapping.character, change),
+      markIfAsked("parts", make("h3", "", {}, "Parts")),
       ...partRows(parts),
       make("h3", "", {}, "Other columns"),
       ...otherColumns(parts),
@@ -129,10 +121,11 @@ export function mappingForm(tab, given, change, { save, reset }) {
 }
 
 /**
+ * Build the three boxes in which the position of the character's head is typed.
  * @param {number[] | undefined} place
  * @param {(changes: Mapping) => void} change
  */
-function characterPlace(place, change) {
+function characterPosition(place, change) {
   const typed = [...(place ?? [null, null, null])];
   const boxes = ["X", "Y", "Z"].map((axis, i) => {
     /** @param {number | null} value */
@@ -140,15 +133,10 @@ function characterPlace(place, change) {
       typed[i] = value;
       if (!typed.includes(null)) change({ character: typed });
     };
-    return numberBox(`Her head's ${axis}`, place?.[i], set, axis);
+    return numberBox(`Character's head ${axis}`, place?.[i], set, axis);
   });
   const clear = () => change({ character: null, character_looks_at: null });
-  const title = "Where her head is, in the log's own axes and units";
-  return make(
-    "div",
-    "wb-row wb-place",
-    { title },
-    ...boxes,
-    place && button(icon("close"), "Take her away", clear, "wb-quiet"),
-  );
+  const title = "The position of the character's head, in the log's own axes and units";
+  const remove = place && button(icon("close"), "Remove the character", clear, "wb-quiet");
+  return make("div", "wb-row wb-place", { title }, ...boxes, remove);
 }

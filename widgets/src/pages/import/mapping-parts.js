@@ -1,4 +1,4 @@
-// The controls for which columns are which part, and for what else is kept.
+// The parts of the mapping form that say which columns are which body part, and what else to keep.
 
 import { openDialog } from "../../controls/dialog.js";
 import { button, icon, make } from "../../controls/dom.js";
@@ -8,31 +8,35 @@ import { choice, field } from "../../controls/fields.js";
 /** @typedef {{shown: any, mapping: Mapping, change: (changes: Mapping) => void, unfolded: Set<string>, root: HTMLElement}} Form */
 
 /** @type {Record<string, string>} */
-const USUAL = {
+const PART_NAMES = {
   "user.head": "Head",
   "user.left_hand": "Left hand",
   "user.right_hand": "Right hand",
   "user.torso": "Torso",
   "user.root": "Rig or root",
-  "character.head": "Her head",
+  "character.head": "Character's head",
 };
-const OF_THREE = [
+/** What a rotation that has three columns can mean. */
+const THREE_COLUMN_ROTATIONS = [
   ["degrees", "Euler degrees"],
   ["radians", "Euler radians"],
   ["direction", "a direction"],
   ["quaternion-xyz", "a quaternion with no w"],
 ];
 const PICK = "pick";
-const MOST_PARTS = 14;
+const MAX_PARTS = 14;
 
-/** @param {Form} form */
+/**
+ * Return a folding row for each body part, which chooses its position and rotation columns.
+ * @param {Form} form
+ */
 export function partRows(form) {
   const { mapping, change, unfolded } = form;
   const parts = mapping.parts ?? {};
-  const several = Object.keys(parts).some((key) => !/^(user|character)\./.test(key));
-  const keys = new Set([...(several ? [] : Object.keys(USUAL)), ...Object.keys(parts)]);
-  return [...keys].slice(0, MOST_PARTS).map((key) => {
-    const [part, name] = [parts[key], USUAL[key] ?? key];
+  const hasOtherActors = Object.keys(parts).some((key) => !/^(user|character)\./.test(key));
+  const keys = new Set([...(hasOtherActors ? [] : Object.keys(PART_NAMES)), ...Object.keys(parts)]);
+  return [...keys].slice(0, MAX_PARTS).map((key) => {
+    const [part, name] = [parts[key], PART_NAMES[key] ?? key];
     /** @param {object | null} changes */
     const set = (changes) => {
       const others = Object.fromEntries(Object.entries(parts).filter(([other]) => other !== key));
@@ -44,15 +48,29 @@ export function partRows(form) {
     const rotation = vectorChoice(form, `${name} rotation`, "rotation", part?.rotation, (columns) =>
       set({ rotation: columns, rotation_as: null }),
     );
-    const kind = choice(`${name} rotation as`, OF_THREE, part?.rotation_as, (rotation_as) =>
-      set({ rotation_as }),
+    const kind = choice(
+      `${name} rotation as`,
+      THREE_COLUMN_ROTATIONS,
+      part?.rotation_as,
+      (rotation_as) => set({ rotation_as }),
     );
     const others = Object.keys(parts).filter((other) => other !== key);
-    const above = [["", "the room"], ...others.map((other) => [other, USUAL[other] ?? other])];
-    const relative = choice(`${name} relative to`, above, part?.relative_to ?? "", (to) =>
+    const parents = [
+      ["", "the room"],
+      ...others.map((other) => [other, PART_NAMES[other] ?? other]),
+    ];
+    const relative = choice(`${name} relative to`, parents, part?.relative_to ?? "", (to) =>
       set({ relative_to: to || null }),
     );
     const [x, y, z, w] = part?.rotation ?? [];
+    const orders = [
+      ["", `w is ${w}`],
+      ["first", `w is ${x}`],
+      ["last", `w is ${z}`],
+    ];
+    const order = choice(`${name} order`, orders, "", (end) =>
+      set({ rotation: end === "first" ? [y, z, w, x] : [w, x, y, z] }),
+    );
     const source = make("span", "wb-soft", {}, part ? position.selectedOptions[0].text : "none");
     const element = make(
       "details",
@@ -62,20 +80,7 @@ export function partRows(form) {
       field("Position", position),
       part && field("Rotation", rotation),
       part?.rotation?.length === 3 && field("Which is", kind),
-      w &&
-        field(
-          "Order",
-          choice(
-            `${name} order`,
-            [
-              ["", `w is ${w}`],
-              ["first", `w is ${x}`],
-              ["last", `w is ${z}`],
-            ],
-            "",
-            (end) => set({ rotation: end === "first" ? [y, z, w, x] : [w, x, y, z] }),
-          ),
-        ),
+      w && field("Order", order),
       part && field("Relative to", relative),
     );
     element.ontoggle = () => (element.open ? unfolded.add(key) : unfolded.delete(key));
@@ -84,6 +89,7 @@ export function partRows(form) {
 }
 
 /**
+ * Build the list that chooses the columns of one position or rotation.
  * @param {Form} form
  * @param {string} name
  * @param {"position" | "rotation"} kind
@@ -93,7 +99,7 @@ export function partRows(form) {
 function vectorChoice({ shown, root }, name, kind, columns = [], chosen) {
   /** @type {[string, string[]][]} */
   const found = shown.choices[kind];
-  const options = found.map(([title, its]) => [JSON.stringify(its), title]);
+  const options = found.map(([title, vector]) => [JSON.stringify(vector), title]);
   const current = JSON.stringify(columns);
   if (columns.length && !options.some(([value]) => value === current)) {
     options.push([current, columns.map((column) => column || "0").join(", ")]);
@@ -108,6 +114,7 @@ function vectorChoice({ shown, root }, name, kind, columns = [], chosen) {
 }
 
 /**
+ * Open a dialog that chooses a column for each letter in `axes`.
  * @param {HTMLElement} root
  * @param {string} name
  * @param {string} axes
@@ -132,27 +139,22 @@ function pickColumns(root, name, axes, columns, current, chosen) {
   };
   const hint = "For a quaternion pick all four. For angles, pick those about x, y and z.";
   const rows = selects.map((select, i) => field(axes[i], select));
-  const content = [
-    ...rows,
-    axes.length > 3 && make("small", "", {}, hint),
-    button("Use these", "", use, "wb-primary"),
-  ];
+  const note = axes.length > 3 && make("small", "", {}, hint);
+  const content = [...rows, note, button("Use these", "", use, "wb-primary")];
   const dialog = openDialog(root, name, make("div", "wb-form wb-stack", {}, ...content));
 }
 
 /**
- * A row for each column that is kept as a channel, events or labels, and one to add another.
+ * Return a row for each column that is kept as a channel, events or labels, and one to add another.
  * @param {Form} form
  */
 export function otherColumns({ shown, mapping, change }) {
+  const labels = Object.entries(mapping.labels ?? {});
   /** @type {{column: string, use: string}[]} */
   const kept = [
     ...Object.entries(mapping.channels ?? {}).map(([use, column]) => ({ column, use })),
     ...(mapping.events ?? []).map((/** @type {string} */ column) => ({ column, use: "events" })),
-    ...Object.entries(mapping.labels ?? {}).map(([name, column]) => ({
-      column,
-      use: `labels:${name}`,
-    })),
+    ...labels.map(([name, column]) => ({ column, use: `labels:${name}` })),
   ];
   /** @param {string} column */
   const short = (column) => column.replace(/.*\//, "").replaceAll(".", "_");
@@ -160,12 +162,11 @@ export function otherColumns({ shown, mapping, change }) {
   const set = (rows) => {
     const isLabels = (/** @type {{use: string}} */ { use }) => use.startsWith("labels:");
     const channels = rows.filter((row) => row.use !== "events" && !isLabels(row));
+    const labels = rows.filter(isLabels).map(({ use, column }) => [use.slice(7), column]);
     change({
       channels: Object.fromEntries(channels.map(({ use, column }) => [use, column])),
       events: rows.filter(({ use }) => use === "events").map(({ column }) => column),
-      labels: Object.fromEntries(
-        rows.filter(isLabels).map((row) => [row.use.slice(7), row.column]),
-      ),
+      labels: Object.fromEntries(labels),
     });
   };
   /** @param {string} column */
@@ -174,10 +175,10 @@ export function otherColumns({ shown, mapping, change }) {
     ["events", "events"],
     ["user.trigger", "trigger"],
     ["user.speaking", "is speaking"],
-    ["character.speaking", "she is speaking"],
+    ["character.speaking", "the character is speaking"],
     [`user.${short(column)}`, "a number to keep"],
   ];
-  const rows = kept.slice(0, 2 * MOST_PARTS).map((row) => {
+  const rows = kept.slice(0, 2 * MAX_PARTS).map((row) => {
     const others = kept.filter((other) => other !== row);
     const options = uses(row.column).filter(
       ([use], i, all) => all.findIndex(([u]) => u === use) === i,
@@ -189,12 +190,11 @@ export function otherColumns({ shown, mapping, change }) {
     const remove = button(icon("close"), `Leave out ${row.column}`, () => set(others), "wb-quiet");
     return make("div", "wb-row wb-tight", {}, field(row.column, select, row.column), remove);
   });
-  const spare = shown.columns.map((/** @type {string} */ column) => [column]);
+  const allColumns = shown.columns.map((/** @type {string} */ column) => [column]);
   /** @param {string} column */
-  const add = (column) =>
-    set([
-      ...kept,
-      { column, use: shown.texts.includes(column) ? "events" : `user.${short(column)}` },
-    ]);
-  return [...rows, choice("Keep another column", [["", "Keep another…"], ...spare], "", add)];
+  function add(column) {
+    const use = shown.texts.includes(column) ? "events" : `user.${short(column)}`;
+    set([...kept, { column, use }]);
+  }
+  return [...rows, choice("Keep another column", [["", "Keep another…"], ...allColumns], "", add)];
 }

@@ -5,24 +5,25 @@ import { remoteOf } from "../../kernel/remote.js";
 import { linked } from "../../kernel/widget-models.js";
 import { sessionOf } from "../../state/session.js";
 import { goToLabel, makeRoot } from "../../views/frame.js";
+import { setPageHeight } from "../../views/page-layout.js";
 import { labelImport } from "./label-import.js";
 import { logImport } from "./log-import.js";
-import { library } from "./manage-recordings.js";
+import { recordingManager } from "./manage-recordings.js";
 
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { View } from "../../views/frame.js" */
 /** @import { Session } from "../../state/session.js" */
 
 /**
- * What a tab is given.
+ * What each of the page's tabs is built from.
  * @typedef {object} Tab
  * @property {HTMLElement} element
  * @property {Session} session
  * @property {Remote} remote
  * @property {AbortSignal} signal
- * @property {(problem: string) => void} failed
- * @property {(action: string, details?: object, data?: ArrayBuffer) => Promise<any>} ask Shows a failure, and then gives undefined.
- * @property {(recording: string, attitudes: string[]) => Promise<void>} label Goes to a recording on the labelling page.
+ * @property {(problem: string) => void} failed Shows an error, or clears it if the text is empty.
+ * @property {(action: string, details?: object, data?: ArrayBuffer) => Promise<any>} ask Sends a request. If it fails, shows the error and returns undefined.
+ * @property {(recording: string, attitudes: string[]) => Promise<void>} label Opens a recording on the Label page.
  */
 
 const TRAITS = {
@@ -31,12 +32,15 @@ const TRAITS = {
   "In the project": "_recording_list_state",
 };
 
-/** @param {View} view */
+/**
+ * Draw the Import page.
+ * @param {View} view
+ */
 export async function render(view) {
   const { model, signal } = view;
-  const [session, height] = [await sessionOf(model), model.get("_height")];
-  const root = makeRoot(view, session, `wb-import wb-column ${height ? "wb-alone" : "wb-fill"}`);
-  if (height) root.style.height = `${height}px`;
+  const session = await sessionOf(model);
+  const root = makeRoot(view, session, "wb-import wb-column");
+  setPageHeight(root, model.get("_height"));
 
   /** @param {string} problem */
   const failed = (problem) =>
@@ -61,14 +65,10 @@ export async function render(view) {
     made.forEach(({ element }, i) => (element.hidden = names[i] !== name));
   };
   show(names[0]);
-  const bar = make(
-    "div",
-    "wb-row wb-compare-bar",
-    {},
-    tabs("What to import", names, names[0], show),
-  );
+  const nav = tabs("What to import", names, names[0], show);
+  const bar = make("div", "wb-row wb-compare-bar", {}, nav);
   root.append(bar, ...made.map(({ element }) => element));
   labelImport(made[1]);
-  library(made[2]);
+  recordingManager(made[2]);
   await logImport(made[0], model);
 }

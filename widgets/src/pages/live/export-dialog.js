@@ -1,10 +1,13 @@
+// The dialog that exports a model for a game engine.
+
 import { openDialog } from "../../controls/dialog.js";
 import { button, download, icon, make, say } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 import { taskStatus } from "../../controls/task-status.js";
 
-/** @import { ExportState } from "./page.js" */
+/** @import { ExportState } from "./export-state.js" */
 
+/** The game engines whose axes a model can take, each as its key and its name. */
 export const ENGINES = [
   ["unity", "Unity"],
   ["unreal", "Unreal"],
@@ -18,71 +21,48 @@ const FILES = [
 ];
 
 /**
+ * Open the dialog. When an export is ready, its ONNX file downloads at once.
  * @param {HTMLElement} root
- * @param {ExportState} shipping
+ * @param {ExportState} exportState
  */
-export function openExport(root, shipping) {
-  const { remote, facts } = shipping;
+export function openExport(root, exportState) {
+  const { remote, facts } = exportState;
   const closed = new AbortController();
   let axes = ENGINES[0][0];
 
   /** @param {number} file */
   async function fetchFile(file) {
-    const stem = `${facts.attitude}-${facts.model?.title}-${axes}`.replace(
-      /[^\p{L}\p{N}-]+/gu,
-      "_",
-    );
-    const bytes = await shipping.ask("fetch", { file });
+    const name = `${facts.attitude}-${facts.model?.title}-${axes}`;
+    const stem = name.replace(/[^\p{L}\p{N}-]+/gu, "_");
+    const bytes = await exportState.ask("fetch", { file });
     if (bytes) download(stem + FILES[file][0], bytes);
   }
 
-  const files = FILES.map(([ending, name], file) =>
-    button(
-      [icon("download"), name],
-      `Download the ${ending} file`,
-      () => fetchFile(file),
-      "wb-grow",
-    ),
-  );
+  const files = FILES.map(([ending, name], file) => {
+    const title = `Download the ${ending} file`;
+    return button([icon("download"), name], title, () => fetchFile(file), "wb-grow");
+  });
   const verdict = make("p", "", { role: "status" });
-  const made = make(
-    "div",
-    "wb-stack",
-    { hidden: true },
-    verdict,
-    make("div", "wb-row wb-tight", {}, ...files),
-  );
-  const engine = choice(
-    "Engine",
-    ENGINES,
-    axes,
-    (chosen) => ((axes = chosen), (made.hidden = true)),
-  );
-  const start = button(
-    "Export",
-    "",
-    () => shipping.ask("export", { axes, title: facts.model?.title }),
-    "wb-primary",
-  );
-  const count = facts.rules.length;
-  const about = `One ONNX file that takes poses in your engine’s axes. ${count ? "Your triggers are listed in it." : ""}`;
-  const status = taskStatus(remote, "exporting", () => shipping.ask("cancel"), closed.signal);
-  const form = [make("p", "wb-soft", {}, about), field("Engine", engine), start, status, made];
-  const dialog = openDialog(
-    root,
-    `Export ${facts.model?.title}`,
-    make("div", "wb-form wb-stack", {}, ...form),
-  );
+  const fileRow = make("div", "wb-row wb-tight", {}, ...files);
+  const result = make("div", "wb-stack", { hidden: true }, verdict, fileRow);
+  const engine = choice("Engine", ENGINES, axes, (chosen) => {
+    axes = chosen;
+    result.hidden = true;
+  });
+  const send = () => exportState.ask("export", { axes, title: facts.model?.title });
+  const start = button("Export", "", send, "wb-primary");
+  const about = `This makes one ONNX file that takes poses in your engine’s axes. ${facts.rules.length ? "Your triggers are listed in it." : ""}`;
+  const status = taskStatus(remote, "exporting", () => exportState.ask("cancel"), closed.signal);
+  const form = [make("p", "wb-soft", {}, about), field("Engine", engine), start, status, result];
+  const content = make("div", "wb-form wb-stack", {}, ...form);
+  const dialog = openDialog(root, `Export ${facts.model?.title}`, content);
 
-  remote.on(
-    "exporting",
-    () => (start.disabled = engine.disabled = remote.get("exporting").busy),
-    closed.signal,
-  );
+  const showBusy = () => (start.disabled = engine.disabled = remote.get("exporting").busy);
+  remote.on("exporting", showBusy, closed.signal);
   const ready = () => {
     const checked = remote.get("caution") || "It gives the same answers as the project.";
-    say(verdict, `${checked} Hand these to the game’s programmer.`);
-    made.hidden = false;
+    say(verdict, `${checked} Give these files to the game’s programmer.`);
+    result.hidden = false;
     fetchFile(0);
   };
   remote.on("ready", ready, closed.signal);

@@ -1,3 +1,5 @@
+// The browser's side of a stream of poses: the readings so far, and the movement between ticks.
+
 import { onPage } from "../../controls/findings.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf, CHARACTER } from "../../playback/motion.js";
@@ -7,21 +9,26 @@ import { Readings } from "./readings.js";
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
 
+/** How many seconds of the stream's past are kept and shown. */
 export const SECONDS_IN_VIEW = 45;
+/** The time over which the figures move from one tick's poses to the next. */
 const GLIDE_MS = 80;
 const FIRINGS_LISTED = 20;
 
-/** The browser's side of Python's `StreamState`. Event: "change". */
+/** The browser's side of Python's `StreamState`. It emits "change" when anything changes. */
 export class StreamState extends Emitter {
-  /** The stream's time at the last tick. */
+  /** The stream's time at the last tick, in seconds. */
   time = 0;
-  /** Whom a new recording is of. */
+  /** The participant code that the next recording gets. */
   participant = "";
-  /** @type {Map<string, Readings>} */
+  /** @type {Map<string, Readings>} Each person's readings, by name. */
   people = new Map();
-  /** @type {{actor: string, name: string, time: number}[]} The latest first. */
+  /**
+   * The latest firings of triggers, newest first.
+   * @type {{actor: string, name: string, time: number}[]}
+   */
   firings = [];
-  #arrived = 0;
+  #tickedAt = 0;
   #gliding = false;
 
   /**
@@ -36,40 +43,42 @@ export class StreamState extends Emitter {
     this.playback = playback;
     this.session = session;
     this.signal = signal;
-    remote.on("tick", () => this.#take(remote.get("tick")), signal);
+    remote.on("tick", () => this.#onTick(remote.get("tick")), signal);
     remote.on("holds detecting status", () => this.emit("change"), signal);
     playback.on("person motion", () => this.emit("change"), signal);
     let { attitude } = session.labels;
-    session.on(
-      "labels",
-      () => {
-        if (attitude !== session.labels.attitude && this.held) this.hold(null);
-        if (attitude !== session.labels.attitude) this.firings = [];
-        attitude = session.labels.attitude;
-      },
-      signal,
-    );
+    const onLabels = () => {
+      if (attitude === session.labels.attitude) return;
+      attitude = session.labels.attitude;
+      this.hold(null);
+      this.firings = [];
+    };
+    session.on("labels", onLabels, signal);
   }
 
-  /** The followed person's. */
+  /** The followed person's readings, or undefined if no model is running. */
   get readings() {
     const live = this.remote.get("detecting").title && this.remote.get("status").listening;
     return live ? this.people.get(this.playback.person) : undefined;
   }
 
+  /** The names of the people in the stream. */
   get names() {
     const actors = this.playback.motion?.actors ?? [];
     return actors.map(({ name }) => name).filter((name) => name !== CHARACTER);
   }
 
-  /** @returns {{value: number} | null} */
+  /**
+   * The label that is being given now, or null if there is none.
+   * @returns {{value: number} | null}
+   */
   get held() {
     const last = this.remote.get("holds").at(-1);
     return last && !("end" in last) ? last : null;
   }
 
   /**
-   * Shows a failure, and then gives false.
+   * Send a request, and return whether it succeeded. If it fails, show the error.
    * @param {string} action
    * @param {object} [details]
    */
@@ -81,22 +90,31 @@ export class StreamState extends Emitter {
     );
   }
 
-  /** @param {number | null} value From what is on screen now. Null stops. */
+  /**
+   * Label the followed person with a value, from the moment on screen until the next call.
+   * @param {number | null} value The value's index, or null to stop labelling.
+   */
   hold(value) {
     if (value === null ? !this.held : value >= this.session.values.length) return;
     const { playback, time, participant } = this;
     this.ask("hold", { actor: playback.person, value, time, participant });
   }
 
-  /** @param {string} person */
+  /**
+   * Stop labelling, and follow another person.
+   * @param {string} person
+   */
   follow(person) {
     this.hold(null);
     this.playback.person = person;
     this.playback.emit("person");
   }
 
-  /** @param {any} tick */
-  #take({ time, poses, readings, present }) {
+  /**
+   * Add a tick's readings, and start moving the figures to its poses.
+   * @param {any} tick
+   */
+  #onTick({ time, poses, readings, present }) {
     if (!poses) {
       [this.time, this.firings] = [0, []];
       this.people.clear();
@@ -104,32 +122,39 @@ export class StreamState extends Emitter {
     }
     const { rate, rules = [] } = this.remote.get("detecting");
     for (const [actor, bytes] of readings) {
-      let own = this.people.get(actor);
-      if (!own || own.rate !== rate || JSON.stringify(own.rules) !== JSON.stringify(rules)) {
-        this.people.set(actor, (own = new Readings(rate, rules)));
+      let personReadings = this.people.get(actor);
+      if (
+        !personReadings ||
+        personReadings.rate !== rate ||
+        JSON.stringify(personReadings.rules) !== JSON.stringify(rules)
+      ) {
+        this.people.set(actor, (personReadings = new Readings(rate, rules)));
       }
-      own.add(bytes, SECONDS_IN_VIEW);
-      const fresh = new Readings(rate, rules);
-      fresh.add(bytes);
-      this.firings.unshift(...fresh.firings.map((firing) => ({ actor, ...firing })).reverse());
+      personReadings.add(bytes, SECONDS_IN_VIEW);
+      const newReadings = new Readings(rate, rules);
+      newReadings.add(bytes);
+      this.firings.unshift(
+        ...newReadings.firings.map((firing) => ({ actor, ...firing })).reverse(),
+      );
     }
     this.firings.splice(FIRINGS_LISTED);
     for (const actor of this.people.keys())
       if (!this.names.includes(actor)) this.people.delete(actor);
     if (present.length && !present.includes(this.playback.person)) {
-      const gone = `${this.playback.person} has left the stream, so labelling has stopped.`;
-      if (this.held) this.session.emit("notice", gone, false);
+      const notice = `${this.playback.person} has left the stream, so labelling has stopped.`;
+      if (this.held) this.session.emit("notice", notice, false);
       this.follow(present[0]);
     }
-    [this.time, this.#arrived] = [time, performance.now()];
+    [this.time, this.#tickedAt] = [time, performance.now()];
     this.playback.motion?.glideTo(time, new Float32Array(bufferOf(poses)));
     this.emit("change");
     if (!this.#gliding) this.#glide();
   }
 
+  /** Move the playhead towards the newest poses, once in each frame, until it arrives. */
   #glide() {
     const { motion, clock } = this.playback;
-    const share = Math.min((performance.now() - this.#arrived) / GLIDE_MS, 1);
+    const share = Math.min((performance.now() - this.#tickedAt) / GLIDE_MS, 1);
     this.#gliding = !!motion && share < 1 && !this.signal.aborted;
     if (!motion) return;
     clock.duration = motion.times[1];

@@ -1,11 +1,11 @@
-// The Stream tab: the poses in 3D as they come, the model's answer, and the keys that label them.
+// The Stream tab: incoming poses in 3D, the model's answer, and the keys that label the stream.
 
 import { make } from "../../controls/dom.js";
 import { linked } from "../../kernel/widget-models.js";
 import { playbackOf } from "../../playback/playback.js";
 import { makeFrame } from "../../views/frame.js";
 import { heldFrame, replay } from "../../views/replay.js";
-import { readout } from "./readout.js";
+import { modelReadout } from "./model-readout.js";
 import { sourcePanel } from "./source-panel.js";
 import { streamLanes } from "./stream-lanes.js";
 import { StreamState } from "./stream-state.js";
@@ -15,6 +15,7 @@ import { StreamState } from "./stream-state.js";
 /** @import { Session } from "../../state/session.js" */
 
 /**
+ * Build the tab inside `place`.
  * @param {Place} place
  * @param {any} model
  * @param {Session} session
@@ -24,30 +25,28 @@ export async function streamTab(place, model, session, remote) {
   const playback = playbackOf(await linked(await linked(model, "_stream_state"), "playback"));
   const frame = makeFrame(place, playback, null, "wb-column wb-fill");
   const { commands, signal } = frame;
-  const incoming = new StreamState(remote, playback, session, signal);
-  // A stream cannot be paused or wound.
+  const streamState = new StreamState(remote, playback, session, signal);
+  // The usual keys do not apply, as a stream cannot be paused or rewound.
   for (const name of Object.keys(commands)) delete commands[name];
-  commands.value = (value) => incoming.hold(value);
-  commands.stop = () => incoming.hold(null);
-  commands.train = () => incoming.ask("train");
+  commands.value = (value) => streamState.hold(value);
+  commands.stop = () => streamState.hold(null);
+  commands.train = () => streamState.ask("train");
 
-  const empty = make("div", "wb-empty wb-stack");
-  empty.append(
-    make("h2", "", {}, "No poses yet"),
-    make(
-      "p",
-      "wb-soft",
-      {},
-      "Press Listen and send poses from your game, or play a recording out.",
-    ),
-  );
+  const advice = "Press Listen and send poses from your game, or try it with a recording.";
+  const lines = [make("h2", "", {}, "No poses yet"), make("p", "wb-soft", {}, advice)];
+  const empty = make("div", "wb-empty wb-stack", {}, ...lines);
   playback.watch("motion", () => (empty.hidden = !!playback.motion), signal);
   const middle = make("div", "wb-middle");
-  const parts = [sourcePanel(incoming), middle, readout(incoming), streamLanes(incoming)];
+  const parts = [
+    sourcePanel(streamState),
+    middle,
+    modelReadout(streamState),
+    streamLanes(streamState),
+  ];
   frame.root.append(make("div", "wb-studio wb-stream", {}, ...parts));
   const scene = await replay(frame, model, null, { views: false, stage: "_stream_viewport" });
-  const [border, hold] = heldFrame();
-  remote.watch("holds", () => hold(incoming.held, session.values), signal);
+  const [border, showHeld] = heldFrame();
+  remote.watch("holds", () => showHeld(streamState.held, session.values), signal);
   scene.append(border);
   middle.append(scene, empty);
 }

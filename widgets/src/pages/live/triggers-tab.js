@@ -1,4 +1,5 @@
-// The Triggers tab: the rules beside a replay, with a lane for each on the timeline.
+// The Triggers tab: the rules beside a replay, with a timeline lane that shows where each would
+// fire.
 
 import { make } from "../../controls/dom.js";
 import { Emitter } from "../../kernel/emitter.js";
@@ -12,15 +13,16 @@ import { ruleEditor } from "./rule-editor.js";
 
 /** @import { Place } from "../../views/frame.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
-/** @import { ExportState } from "./page.js" */
+/** @import { ExportState } from "./export-state.js" */
 
 /**
+ * Build the tab inside `place`, and make N go to the next firing.
  * @param {Place} place
  * @param {any} model
- * @param {ExportState} shipping
+ * @param {ExportState} exportState
  */
-export async function triggersTab(place, model, shipping) {
-  const { session } = shipping;
+export async function triggersTab(place, model, exportState) {
+  const { session } = exportState;
   const frame = makeFrame(place, session.playback, session, "wb-column wb-fill wb-inner");
   const preview = Object.assign(new Emitter(), {
     lanes: /** @type {Lane[] | undefined} */ (undefined),
@@ -29,27 +31,24 @@ export async function triggersTab(place, model, shipping) {
   let firings = [];
 
   async function refresh() {
-    const { facts } = shipping;
+    const { facts } = exportState;
     const { recording, actor } = session.labels;
     const bytes =
       facts.model &&
       recording &&
-      (await shipping.ask("preview", { recording, actor, rules: facts.rules }));
-    if (facts !== shipping.facts) return;
+      (await exportState.ask("preview", { recording, actor, rules: facts.rules }));
+    if (facts !== exportState.facts) return;
     [preview.lanes, firings] = [undefined, []];
     if (bytes && facts.model) {
       const readings = new Readings(facts.model.rate, facts.rules);
       readings.add(bytes);
-      preview.lanes = readings.lanes(
-        session.values,
-        facts.model.threshold,
-        SEEN.get(facts.seen ?? "") ?? "",
-      );
+      const note = SEEN.get(facts.seen ?? "") ?? "";
+      preview.lanes = readings.lanes(session.values, facts.model.threshold, note);
       firings = readings.firings;
     }
     preview.emit("lanes");
   }
-  shipping.watch("facts", refresh, frame.signal);
+  exportState.watch("facts", refresh, frame.signal);
 
   frame.commands.disagreement = (way) => {
     const { clock } = session.playback;
@@ -58,13 +57,13 @@ export async function triggersTab(place, model, shipping) {
         ? firings.find(({ time }) => time > clock.time + 1e-3)
         : firings.findLast(({ time }) => time < clock.time - 1e-3);
     if (next) clock.seek(next.time);
-    else session.emit("notice", "No more triggers fire that way in this recording.", false);
+    else
+      session.emit("notice", "No more triggers fire in that direction in this recording.", false);
   };
 
   const middle = make("div", "wb-middle");
-  const parts = [recordingList(frame, session), middle, ruleEditor(shipping, frame)];
-  frame.root.append(
-    make("div", "wb-studio wb-triggers", {}, ...parts, timeline(frame, session, preview)),
-  );
+  const parts = [recordingList(frame, session), middle, ruleEditor(exportState, frame)];
+  const lanes = timeline(frame, session, preview);
+  frame.root.append(make("div", "wb-studio wb-triggers", {}, ...parts, lanes));
   middle.append(await replay(frame, model, session, { views: false }));
 }

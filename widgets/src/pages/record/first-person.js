@@ -1,25 +1,29 @@
-// A participant at a desk: the keys walk, the mouse looks, and a hand appears to carry things.
+// A participant at a desk: the keys walk, the mouse looks, and a hand appears to carry props.
 
 import { allowedStep } from "../../scene/floor.js";
 import { add, clamp, distance, from, rotate, turn, within } from "../../scene/vectors.js";
 
 /** @import { ScenarioScene } from "./scenario-scene.js" */
 /** @import { Body } from "./study-run.js" */
-/** @import { Thing } from "./props.js" */
+/** @import { MovingProp } from "./props.js" */
 
+/** The mouse and keyboard as a device, with the instructions that the participant is shown. */
 export const AT_A_DESK = {
   name: "mouse and keyboard",
   controls:
-    "W A S D or the arrows walk, and dragging looks. E picks up or puts down what is in the middle. Esc stops a part early.",
+    "Walk with W A S D or the arrows, and drag to look around. Press E to pick up or put down what is in the middle of the view. Press Esc to stop a part early.",
 };
 
-const [HEIGHT, WALK, TURN, LOOK] = [1.65, 1.3, 1.8, 0.004];
-const [REACH, AIM, REACHING] = [1.8, 0.22, 0.3];
-const [RESTING, CARRYING] = [
-  [0.22, -0.55, -0.15],
-  [0.14, -0.2, -0.6],
-];
-/** @type {Record<string, number[]>} Right, back and anticlockwise, by the key's place. */
+// In metres, metres per second, radians per second, and radians per pixel.
+const [EYE_HEIGHT, WALK_SPEED, TURN_SPEED, LOOK_SPEED] = [1.65, 1.3, 1.8, 0.004];
+const [REACH_METRES, AIM_RADIANS, REACH_SECONDS] = [1.8, 0.22, 0.3];
+// Where the hand starts, and where it carries a prop, in the head's axes.
+const RESTING = [0.22, -0.55, -0.15];
+const CARRYING = [0.14, -0.2, -0.6];
+/**
+ * Each key's movement: to the right, backwards and anticlockwise.
+ * @type {Record<string, number[]>}
+ */
 const MOVES = {
   KeyW: [0, -1, 0],
   ArrowUp: [0, -1, 0],
@@ -31,105 +35,125 @@ const MOVES = {
   ArrowRight: [0, 0, -1],
 };
 
+/** Turns the mouse and keys into the poses of a head and a right hand. */
 export class FirstPerson {
-  position = [0, HEIGHT, 0];
-  /** @type {Set<string>} */
+  position = [0, EYE_HEIGHT, 0];
+  /** @type {Set<string>} The codes of the movement keys that are down. */
   keys = new Set();
   #yaw = 0;
   #pitch = 0;
   #speed = [0, 0, 0];
   #grasped = [0, 0, 0];
-  /** @type {{thing: Thing, age: number} | null} */
+  /**
+   * The prop in the hand, and the seconds since it was reached for.
+   * @type {{prop: MovingProp, age: number} | null}
+   */
   #taking = null;
 
+  /** The head's pose in the room. */
   get head() {
     return { position: this.position, rotation: turn(this.#yaw, this.#pitch) };
   }
 
-  /** @param {ScenarioScene} set */
+  /**
+   * Stand at a scene's entrance, with empty hands.
+   * @param {ScenarioScene} scene
+   */
   enter({ entrance, yaw }) {
-    this.position = [entrance[0], HEIGHT, entrance[2]];
+    this.position = [entrance[0], EYE_HEIGHT, entrance[2]];
     [this.#yaw, this.#pitch, this.#speed, this.#taking] = [yaw, -0.12, [0, 0, 0], null];
   }
 
-  /** @param {string} code */
-  static takes(code) {
+  /**
+   * Return whether the key with this code moves the participant.
+   * @param {string} code
+   */
+  static isMovementKey(code) {
     return Object.hasOwn(MOVES, code);
   }
 
   /**
+   * Turn the head by a movement of the mouse.
    * @param {number} right In pixels.
    * @param {number} down
    */
   look(right, down) {
-    this.#yaw -= LOOK * right;
-    this.#pitch = clamp(this.#pitch - LOOK * down, -1.4, 1.4);
+    this.#yaw -= LOOK_SPEED * right;
+    this.#pitch = clamp(this.#pitch - LOOK_SPEED * down, -1.4, 1.4);
   }
 
   /**
-   * What E would do.
-   * @param {ScenarioScene} set
+   * Return the text that says what the E key would do now, or "" if it would do nothing.
+   * @param {ScenarioScene} scene
    */
-  hint(set) {
-    const thing = this.#taking?.thing ?? this.#inSight(set);
-    return thing ? `E: ${this.#taking ? "put down" : "pick up"} the ${thing.name}` : "";
-  }
-
-  /** @param {ScenarioScene} set */
-  handle(set) {
-    const thing = this.#taking ? null : this.#inSight(set);
-    this.#taking = thing ? { thing, age: 0 } : null;
+  hint(scene) {
+    const prop = this.#taking?.prop ?? this.#inSight(scene);
+    return prop ? `E: ${this.#taking ? "put down" : "pick up"} the ${prop.name}` : "";
   }
 
   /**
-   * @param {ScenarioScene} set
+   * Put down the prop in the hand, or pick up the one in the middle of the view.
+   * @param {ScenarioScene} scene
+   */
+  toggleGrab(scene) {
+    const prop = this.#taking ? null : this.#inSight(scene);
+    this.#taking = prop ? { prop, age: 0 } : null;
+  }
+
+  /**
+   * Move for `seconds` as the keys say, and return the body's new poses.
+   * @param {ScenarioScene} scene
    * @param {number} seconds
    * @returns {Body}
    */
-  step(set, seconds) {
+  step(scene, seconds) {
     const moves = [...this.keys].map((key) => MOVES[key]);
-    const [right, back, round] = moves.reduce((sum, move) => add(sum, move), [0, 0, 0]);
-    const pace = WALK / Math.max(Math.hypot(right, back), 1);
-    const wanted = [right * pace, TURN * round, back * pace];
+    const [right, back, turning] = moves.reduce((sum, move) => add(sum, move), [0, 0, 0]);
+    const pace = WALK_SPEED / Math.max(Math.hypot(right, back), 1);
+    const wanted = [right * pace, TURN_SPEED * turning, back * pace];
     this.#speed = add(this.#speed, add(wanted, this.#speed, -1), 1 - Math.exp(-10 * seconds));
     this.#yaw += this.#speed[1] * seconds;
     const step = rotate(turn(this.#yaw), add([0, 0, 0], this.#speed, seconds));
-    this.position = add(this.position, allowedStep(set.isFree, this.position, step));
+    this.position = add(this.position, allowedStep(scene.isFree, this.position, step));
     const none = { pose: null, trigger: 0, grip: 0 };
     return { head: this.head, eye: this.position, hands: [none, this.#hand(seconds) ?? none] };
   }
 
   /**
-   * It goes out to the thing, closes on it, and brings it back before the eyes.
+   * Advance the hand, which reaches for a prop, closes on it and brings it in front of the eyes.
+   * Return null if no prop is being taken.
    * @param {number} seconds
    */
   #hand(seconds) {
     if (!this.#taking) return null;
     const { head } = this;
-    const { thing, age } = this.#taking;
-    const out = age < REACHING;
-    this.#taking.age = out ? Math.min(age + seconds, REACHING) : age + seconds;
-    const share = Math.min(this.#taking.age / REACHING - (out ? 0 : 1), 1);
-    const [start, end] = out
-      ? [from(head, RESTING), add(thing.pose.position, [0, thing.size[1] / 2, 0])]
+    const { prop, age } = this.#taking;
+    const reaching = age < REACH_SECONDS;
+    this.#taking.age = reaching ? Math.min(age + seconds, REACH_SECONDS) : age + seconds;
+    const share = Math.min(this.#taking.age / REACH_SECONDS - (reaching ? 0 : 1), 1);
+    const [start, end] = reaching
+      ? [from(head, RESTING), add(prop.pose.position, [0, prop.size[1] / 2, 0])]
       : [this.#grasped, from(head, CARRYING)];
     const position = add(start, add(end, start, -1), share);
-    if (out) this.#grasped = position;
-    const trigger = this.#taking.age >= REACHING ? 1 : 0;
+    if (reaching) this.#grasped = position;
+    const trigger = this.#taking.age >= REACH_SECONDS ? 1 : 0;
     return { pose: { position, rotation: turn(this.#yaw) }, trigger, grip: 0 };
   }
 
-  /** @param {ScenarioScene} set */
-  #inSight({ things }) {
+  /**
+   * Return the prop within reach that is nearest the middle of the view, if there is one.
+   * @param {ScenarioScene} scene
+   */
+  #inSight({ props }) {
     const { head } = this;
-    /** @param {Thing} thing */
-    const off = ({ pose }) => {
+    /** @param {MovingProp} prop */
+    const angleTo = ({ pose }) => {
       const [x, y, z] = within(head, pose.position);
       return Math.atan2(Math.hypot(x, y), -z);
     };
-    const near = things.all.filter(
-      (t) => distance(t.pose.position, head.position) < REACH && off(t) < AIM,
+    const near = props.all.filter(
+      (t) => distance(t.pose.position, head.position) < REACH_METRES && angleTo(t) < AIM_RADIANS,
     );
-    return near.sort((a, b) => off(a) - off(b))[0];
+    return near.sort((a, b) => angleTo(a) - angleTo(b))[0];
   }
 }

@@ -9,13 +9,14 @@ import { Shapes } from "../../scene/shapes.js";
 import { openBridge } from "../../scene/three-bridge.js";
 import { sessionOf } from "../../state/session.js";
 import { goToLabel, makeRoot } from "../../views/frame.js";
+import { setPageHeight } from "../../views/page-layout.js";
 import { entryButton } from "../../xr/entry-button.js";
 import { AT_A_DESK } from "./first-person.js";
 import { RecordForm } from "./record-form.js";
 import { runAtDesk } from "./run-at-desk.js";
 import { runInHeadset } from "./run-in-headset.js";
 import { ScenarioScene, ScenarioView } from "./scenario-scene.js";
-import { Run } from "./study-run.js";
+import { StudyRun } from "./study-run.js";
 
 /** @import { View } from "../../views/frame.js" */
 /** @import { Session } from "../../state/session.js" */
@@ -24,43 +25,39 @@ import { Run } from "./study-run.js";
 
 const linkOf = onePerModel((widget) => new Link(widget));
 
-/** @param {View} view */
+/**
+ * Draw the Record page.
+ * @param {View} view
+ */
 export async function render(view) {
   const { model, signal } = view;
-  const [session, height] = [await sessionOf(model), model.get("_height")];
-  const root = makeRoot(view, session, `wb-record-page ${height ? "wb-alone" : "wb-fill"}`);
-  if (height) root.style.height = `${height}px`;
-  const [panel, scene] = [
-    make("section", "wb-live-panel wb-source wb-stack"),
-    make("div", "wb-replay"),
-  ];
-  root.append(panel, scene);
+  const session = await sessionOf(model);
+  const root = makeRoot(view, session, "wb-record-page");
+  setPageHeight(root, model.get("_height"));
+  const panel = make("section", "wb-live-panel wb-source wb-stack");
+  const element = make("div", "wb-replay");
+  root.append(panel, element);
   const form = new RecordForm(linkOf(await linked(model, "_record_state")), panel);
   try {
     const bridge = await openBridge(await linked(model, "_viewport"), signal);
-    scene.append(bridge.element);
-    onResize(
-      scene,
-      () => scene.clientWidth && bridge.resize(scene.clientWidth, scene.clientHeight),
-      signal,
-    );
+    element.append(bridge.element);
+    const resize = () =>
+      element.clientWidth && bridge.resize(element.clientWidth, element.clientHeight);
+    onResize(element, resize, signal);
     fill(panel, make("h3", "", {}, "Record someone meeting the character"), form.element);
-    panel.append(...runControls({ root, scene, signal }, form, session, bridge));
+    panel.append(...runControls({ root, element, signal }, form, session, bridge));
   } catch (error) {
     const text = `The scene could not start. Is WebGL switched off in this browser? (${error})`;
-    scene.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
+    element.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
   }
   let models = session.changes.models;
-  session.on(
-    "changes",
-    () => models !== (models = session.changes.models) && form.refresh(),
-    signal,
-  );
-  let shown = false;
+  const onChanges = () => models !== (models = session.changes.models) && form.refresh();
+  session.on("changes", onChanges, signal);
+  let previewed = false;
   const refreshWhenShown = () => {
-    const wasShown = shown;
-    shown = panel.clientWidth > 0;
-    if (shown && !wasShown) form.refresh();
+    const wasShown = previewed;
+    previewed = panel.clientWidth > 0;
+    if (previewed && !wasShown) form.refresh();
   };
   // The browser reports a size only when it draws a frame, which a busy 3D view can hold up.
   refreshWhenShown();
@@ -68,18 +65,17 @@ export async function render(view) {
 }
 
 /**
- * @param {{root: HTMLElement, scene: HTMLElement, signal: AbortSignal}} page
+ * Return the buttons that start and stop a run, and preview the chosen scenario between runs.
+ * @param {{root: HTMLElement, element: HTMLElement, signal: AbortSignal}} page
  * @param {RecordForm} form
  * @param {Session} session
  * @param {Bridge} bridge
  */
-function runControls({ root, scene, signal }, form, session, bridge) {
+function runControls({ root, element, signal }, form, session, bridge) {
   const view = new ScenarioView(new Shapes(bridge.three), bridge.cast);
-  const [notes, saved] = [
-    make("div", "wb-stack wb-tight"),
-    make("div", "wb-stack wb-tight wb-takes"),
-  ];
-  /** @type {Run | null} */
+  const notes = make("div", "wb-stack wb-tight");
+  const saved = make("div", "wb-stack wb-tight wb-saved-recordings");
+  /** @type {StudyRun | null} */
   let run = null;
   let starting = false;
   /** @param {string} text */
@@ -89,21 +85,31 @@ function runControls({ root, scene, signal }, form, session, bridge) {
     const { plan } = form;
     const spot = plan?.spots.find(({ name }) => name === form.spot.value);
     if (run || !plan || !spot) return;
-    const set = new ScenarioScene(plan, { build: plan.figure, spot, script: [] });
-    set.her = set.performer?.pose(0, 0, [set.entrance[0], 1.6, set.entrance[2]]) ?? {};
+    const previewScene = new ScenarioScene(plan, { build: plan.figure, spot, script: [] });
+    previewScene.characterParts =
+      previewScene.character?.pose(0, 0, [
+        previewScene.entrance[0],
+        1.6,
+        previewScene.entrance[2],
+      ]) ?? {};
     const reach = Math.hypot(plan.room.size[0], plan.room.size[2]) / 2;
     light(bridge, Math.max(reach, 4));
-    aim(bridge, "Orbit", { centre: [0, 0, 0], radius: 0.9 * reach, reach, bearing: set.yaw + 0.4 });
-    shown = set;
+    aim(bridge, "Orbit", {
+      centre: [0, 0, 0],
+      radius: 0.9 * reach,
+      reach,
+      bearing: previewScene.yaw + 0.4,
+    });
+    previewed = previewScene;
     bridge.redraw();
   }
   /** @type {ScenarioScene | null} */
-  let shown = null;
-  bridge.on(
-    "beforeRender",
-    () => !run && shown && view.show(shown, bridge.camera.position.toArray()),
-  );
+  let previewed = null;
+  bridge.on("beforeRender", () => {
+    if (!run && previewed) view.show(previewed, bridge.camera.position.toArray());
+  });
 
+  /** Start a run with the choices in the form. */
   async function open() {
     starting = true;
     try {
@@ -111,25 +117,24 @@ function runControls({ root, scene, signal }, form, session, bridge) {
       const { choices, link } = form;
       const plan = await link.ask("open", choices);
       const spot = plan.spots.find((/** @type {{name: string}} */ s) => s.name === choices.spot);
-      const [own, ending] = [(run = new Run(link, plan, spot)), new AbortController()];
-      own.use(AT_A_DESK);
-      own.on("saved", (name, partial) => {
+      const [current, ending] = [(run = new StudyRun(link, plan, spot)), new AbortController()];
+      current.use(AT_A_DESK);
+      current.on("saved", (name, partial) => {
         session
           .attempt(link, "about take")
           .then((about) => saved.prepend(savedRow(root, session, { name, partial, ...about })));
-        // Left as it is, the code would be given to whoever comes next.
-        own.on("over", () => (form.participant.value = ""));
+        // Clear the code, or the next participant would be recorded under it.
+        current.on("over", () => (form.participant.value = ""));
       });
-      own
+      current
         .conduct()
         .catch(({ message }) =>
-          problem(`${message} What had arrived is kept, and marked as partial.`),
+          problem(`${message} What was already saved is kept, and marked as partial.`),
         )
         .finally(() => ((run = null), ending.abort(), refresh(), preview()));
-      runAtDesk(own, scene, bridge, view, () => own.device === AT_A_DESK, ending.signal);
-      addEventListener("beforeunload", (event) => own.busy && event.preventDefault(), {
-        signal: ending.signal,
-      });
+      runAtDesk(current, element, bridge, view, () => current.device === AT_A_DESK, ending.signal);
+      const leaving = (/** @type {Event} */ event) => current.busy && event.preventDefault();
+      addEventListener("beforeunload", leaving, { signal: ending.signal });
     } catch (error) {
       problem(/** @type {Error} */ (error).message);
     }
@@ -138,12 +143,12 @@ function runControls({ root, scene, signal }, form, session, bridge) {
   }
 
   /** @param {Headset} headset */
-  async function entered(headset) {
+  async function onHeadset(headset) {
     if (!run) await open();
-    const own = run;
-    if (!own || headset.signal.aborted) return headset.leave();
-    runInHeadset(own, headset, view);
-    headset.signal.addEventListener("abort", () => own.use(AT_A_DESK));
+    const current = run;
+    if (!current || headset.signal.aborted) return headset.leave();
+    runInHeadset(current, headset, view);
+    headset.signal.addEventListener("abort", () => current.use(AT_A_DESK));
   }
 
   const refusal = () => (form.participant.value.trim() ? "" : "Give the participant a code first.");
@@ -158,22 +163,19 @@ function runControls({ root, scene, signal }, form, session, bridge) {
   form.on("problem", problem, signal);
   signal.addEventListener("abort", () => (run?.quit(), view.shapes.dispose()));
   refresh();
-  return [start, stop, entryButton(root, bridge, signal, entered, refusal), notes, saved];
+  return [start, stop, entryButton(root, bridge, signal, onHeadset, refusal), notes, saved];
 }
 
 /**
+ * Build the row that names a saved recording, with a warning if its tracking has gaps.
  * @param {HTMLElement} root
  * @param {Session} session
- * @param {{name: string, partial: boolean, gaps?: string, attitudes?: string[]}} take
+ * @param {{name: string, partial: boolean, gaps?: string, attitudes?: string[]}} recording
  */
 function savedRow(root, session, { name, partial, gaps, attitudes }) {
   const label = () => goToLabel(root, session, name, attitudes);
-  const row = make(
-    "div",
-    "wb-row",
-    {},
-    make("span", "wb-grow", {}, `Saved ${name}${partial ? " (partial)" : ""}`),
-    root.closest(".wb-pages") && button("Label it", `Label ${name}`, label, "wb-small"),
-  );
+  const text = make("span", "wb-grow", {}, `Saved ${name}${partial ? " (partial)" : ""}`);
+  const open = root.closest(".wb-pages") && button("Label it", `Label ${name}`, label, "wb-small");
+  const row = make("div", "wb-row", {}, text, open);
   return make("div", "wb-stack wb-tight", {}, row, ...remarks("warning", [gaps]));
 }

@@ -1,4 +1,4 @@
-// The props of a live scene: picked up by a trigger or a grip, and falling when let go.
+// The props of a live scene, which a trigger or a grip picks up, and which fall when released.
 
 import { surfaceUnder } from "../../scene/floor.js";
 import { clamp, distance, from, inverse, level, multiply, within } from "../../scene/vectors.js";
@@ -7,11 +7,13 @@ import { clamp, distance, from, inverse, level, multiply, within } from "../../s
 /** @import { Joint } from "../../scene/skeleton.js" */
 /** @typedef {{name: string, shape: string, size: number[], colour: string, centre: number[]}} Prop */
 /** @typedef {{pose: Joint | null, trigger: number, grip: number}} Hand */
-/** @typedef {Prop & {pose: Joint, speed: number | null, held: {side: number, grasp: Joint} | null}} Thing `speed` is that of its fall. */
+/** @typedef {Prop & {pose: Joint, speed: number | null, held: {side: number, grasp: Joint} | null}} MovingProp A prop as it moves. `speed` is how fast it is falling, or null if it is not. */
 
+/** A hand grabs within `REACH`, and a prop snaps back to its start within `HOME`, in metres. */
 const [REACH, HOME, GRAVITY] = [0.12, 0.15, 9.8];
 
-export class Things {
+/** The poses of a room's props, as hands move them. */
+export class Props {
   #closed = [false, false];
 
   /**
@@ -20,50 +22,56 @@ export class Things {
    */
   constructor(room, props) {
     this.room = room;
-    /** @type {Thing[]} */
+    /** @type {MovingProp[]} */
     this.all = props.map((prop) => ({ ...prop, pose: atHome(prop), speed: null, held: null }));
   }
 
   /**
+   * Grab, carry, release and drop props for one frame.
    * @param {Hand[]} hands Left, then right.
    * @param {number} seconds
-   * @returns {{side: number, text: string}[]} What has just happened.
+   * @returns {{side: number, text: string}[]} An event for each prop that was picked up or put down.
    */
   update(hands, seconds) {
-    const news = hands.flatMap((hand, side) => {
+    const events = hands.flatMap((hand, side) => {
       const text = this.#handle(hand, side);
       return text ? [{ side, text }] : [];
     });
-    for (const thing of this.all) if (thing.speed !== null) this.#fall(thing, thing.speed, seconds);
-    return news;
+    for (const prop of this.all) if (prop.speed !== null) this.#fall(prop, prop.speed, seconds);
+    return events;
   }
 
   /**
+   * Apply one hand to the props, and return the text of the event, or "" if there was none.
    * @param {Hand} hand
    * @param {number} side
    */
   #handle({ pose, trigger, grip }, side) {
-    const was = this.#closed[side];
-    const closed = (this.#closed[side] = Math.max(trigger, grip) > (was ? 0.3 : 0.6));
-    const own = this.all.find(({ held }) => held?.side === side);
-    if (own && !closed) {
-      // A shelf holds nothing that falls, so a thing must be able to go back where it came from.
-      const home = distance(own.pose.position, own.centre) < HOME;
-      Object.assign(own, { held: null, speed: home ? null : 0 }, home && { pose: atHome(own) });
-      return `put down ${own.name}`;
+    const wasClosed = this.#closed[side];
+    const closed = (this.#closed[side] = Math.max(trigger, grip) > (wasClosed ? 0.3 : 0.6));
+    const carried = this.all.find(({ held }) => held?.side === side);
+    if (carried && !closed) {
+      // A falling prop passes through shelves, so snapping back is the only way to return it to one.
+      const home = distance(carried.pose.position, carried.centre) < HOME;
+      Object.assign(
+        carried,
+        { held: null, speed: home ? null : 0 },
+        home && { pose: atHome(carried) },
+      );
+      return `put down ${carried.name}`;
     }
     if (!pose) return "";
-    if (own?.held) {
-      const { position, rotation } = own.held.grasp;
-      own.pose = { position: from(pose, position), rotation: multiply(pose.rotation, rotation) };
+    if (carried?.held) {
+      const { position, rotation } = carried.held.grasp;
+      carried.pose = {
+        position: from(pose, position),
+        rotation: multiply(pose.rotation, rotation),
+      };
     }
-    if (was || !closed) return "";
-    /** @param {Thing} thing */
-    const gap = (thing) =>
-      distance(thing.pose.position, pose.position) - Math.max(...thing.size) / 2;
-    const [nearest] = this.all
-      .filter((thing) => gap(thing) < REACH)
-      .sort((a, b) => gap(a) - gap(b));
+    if (wasClosed || !closed) return "";
+    /** @param {MovingProp} prop */
+    const gap = (prop) => distance(prop.pose.position, pose.position) - Math.max(...prop.size) / 2;
+    const [nearest] = this.all.filter((prop) => gap(prop) < REACH).sort((a, b) => gap(a) - gap(b));
     if (!nearest) return "";
     const position = within(pose, nearest.pose.position);
     const rotation = multiply(inverse(pose.rotation), nearest.pose.rotation);
@@ -72,26 +80,30 @@ export class Things {
   }
 
   /**
-   * @param {Thing} thing
+   * Let a prop fall for `seconds`, inside the walls, until it lands on a surface.
+   * @param {MovingProp} prop
    * @param {number} speed
    * @param {number} seconds
    */
-  #fall(thing, speed, seconds) {
-    const { position, rotation } = thing.pose;
+  #fall(prop, speed, seconds) {
+    const { position, rotation } = prop.pose;
     const [x, y, z] = position.map((v, axis) =>
       axis === 1 ? v : clamp(v, 0.1 - this.room.size[axis] / 2, this.room.size[axis] / 2 - 0.1),
     );
-    const rest = surfaceUnder(this.room, [x, y, z]) + thing.size[1] / 2;
-    const lower = y - (thing.speed = speed + GRAVITY * seconds) * seconds;
-    if (lower <= rest) thing.speed = null;
-    thing.pose = {
+    const rest = surfaceUnder(this.room, [x, y, z]) + prop.size[1] / 2;
+    const lower = y - (prop.speed = speed + GRAVITY * seconds) * seconds;
+    if (lower <= rest) prop.speed = null;
+    prop.pose = {
       position: [x, Math.max(lower, rest), z],
       rotation: lower > rest ? rotation : level(rotation),
     };
   }
 }
 
-/** @param {Prop} prop */
+/**
+ * Return the pose in which a prop starts.
+ * @param {Prop} prop
+ */
 function atHome({ centre }) {
   return { position: centre, rotation: [0, 0, 0, 1] };
 }

@@ -1,4 +1,4 @@
-// What is chosen before a run: the scenario, her spot, the participant and a model.
+// The form that sets up a run: the scenario, the character's spot, the participant and a model.
 
 import { dropdown, fill, make, offer, say } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
@@ -9,12 +9,17 @@ import { Emitter } from "../../kernel/emitter.js";
 /** @import { Link } from "../../kernel/link.js" */
 /** @import { Plan } from "./study-run.js" */
 
-/** Events: "plan", when the scenario or her spot changes; and "problem", with its text or none. */
+/**
+ * The Record page's form.
+ *
+ * Events: "plan" when the scenario or the character's spot changes; and "problem" with an error's
+ * text, or with "" to clear it.
+ */
 export class RecordForm extends Emitter {
   /** @type {Plan | null} */
   plan = null;
   scenario = dropdown("Scenario", () => this.#load());
-  spot = dropdown("She stands", () => this.emit("plan"));
+  spot = dropdown("Character is at", () => this.emit("plan"));
   model = dropdown("Live model", () => {});
   participant = textBox("Participant", "", () => {}, "a code, not a name");
   #about = make("p", "wb-soft");
@@ -41,6 +46,7 @@ export class RecordForm extends Emitter {
       make("p", "wb-soft", {}, "Choose or drop its .toml file, with any sounds."),
       dropZone(area, link, { sift: (files) => files, arrived, failed }),
     );
+    const modelHint = "The scene shows the model's value and triggers, and the character can react";
     this.element = make(
       "fieldset",
       "wb-stack",
@@ -48,16 +54,13 @@ export class RecordForm extends Emitter {
       field("Scenario", this.scenario),
       this.#about,
       adding,
-      field("She stands", this.spot),
+      field("Character is at", this.spot),
       field("Participant", this.participant),
-      field(
-        "Live model",
-        this.model,
-        "Its value and triggers show during the scene, and she can react",
-      ),
+      field("Live model", this.model, modelHint),
     );
   }
 
+  /** The values in the form, as the request that opens a run takes them. */
   get choices() {
     const { scenario, spot, participant, model } = this;
     return {
@@ -68,19 +71,19 @@ export class RecordForm extends Emitter {
     };
   }
 
-  /** @param {string} [chosen] */
+  /**
+   * List the scenarios and models again, and select the scenario called `chosen` if it is given.
+   * @param {string} [chosen]
+   */
   async refresh(chosen) {
     try {
       const { scenarios, models } = await this.link.ask("offer");
       const [scenario, model] = [chosen ?? this.scenario.value, this.model.value];
       offer(this.scenario, scenarios, scenarios.includes(scenario) ? scenario : scenarios[0]);
-      const options = /** @type {string[][]} */ ([["", "None"], ...models]);
-      fill(
-        this.model,
-        ...options.map(([value, text]) =>
-          make("option", "", { value, selected: value === model }, text),
-        ),
+      const options = /** @type {string[][]} */ ([["", "None"], ...models]).map(([value, text]) =>
+        make("option", "", { value, selected: value === model }, text),
       );
+      fill(this.model, ...options);
       // The file may have been edited since it was last read.
       await this.#load();
     } catch (error) {
@@ -88,6 +91,7 @@ export class RecordForm extends Emitter {
     }
   }
 
+  /** Load the selected scenario, and show its spots and its length. */
   async #load() {
     this.emit("problem", "");
     const before = JSON.stringify(this.plan);
@@ -99,12 +103,8 @@ export class RecordForm extends Emitter {
     offer(this.spot, names, names.includes(this.spot.value) ? this.spot.value : names[0]);
     /** @type {HTMLElement} */ (this.spot.parentElement).hidden = names.length < 2;
     const length = lengthText(stages.reduce((sum, { seconds }) => sum + seconds, 0));
-    say(
-      this.#about,
-      plan
-        ? `${title}: ${stages.length} ${stages.length === 1 ? "part" : "parts"}, ${length.replace(" ", "\u00a0")} in all.`
-        : "",
-    );
+    const parts = `${stages.length} ${stages.length === 1 ? "part" : "parts"}`;
+    say(this.#about, plan ? `${title}: ${parts}, ${length.replace(" ", "\u00a0")} in all.` : "");
     if (before !== JSON.stringify(plan)) this.emit("plan");
   }
 }

@@ -1,18 +1,18 @@
-// Sends a recording to the kernel in pieces, between frames and never from inside one.
+// Sends a recording to the kernel in pieces. It sends between frames, so that drawing never waits.
 
 /** @import { Link } from "../../kernel/link.js" */
 /** @typedef {{value: string | null, probability: number, on: string[], fired: string[]}} Answer */
 
 const PAUSE_MS = 100;
-const MOST_NUMBERS = 250_000;
+const MAX_NUMBERS_PER_PIECE = 250_000;
 const TRIES = 4;
 
 /**
- * A request that is made again if the connection dropped under it.
+ * Send a request, and try again a few times if it fails, as it does when the connection drops.
  * @param {Pick<Link, "ask">} link
  * @param {Parameters<Link["ask"]>} request
  */
-export async function insist(link, ...request) {
+export async function askWithRetries(link, ...request) {
   for (let tries = 1; ; tries++) {
     try {
       return await link.ask(...request);
@@ -22,8 +22,11 @@ export async function insist(link, ...request) {
   }
 }
 
-/** One piece is on its way at a time. While the link is down the rest wait here, so none is lost. */
-export class Sender {
+/**
+ * Queues a recording's rows and sends them, one piece at a time. While the connection is down they
+ * wait here, so that none is lost.
+ */
+export class RecordingSender {
   /** @type {number[][]} */
   rows = [];
   /** @type {[time: number, name: string, actor: string][]} */
@@ -34,13 +37,14 @@ export class Sender {
 
   /**
    * @param {Pick<Link, "ask">} link
-   * @param {(answer: Answer) => void} answered
+   * @param {(answer: Answer) => void} answered Called with the live model's answer to a piece.
    */
   constructor(link, answered) {
-    /** Settles when all has arrived after `close`, or as soon as a piece cannot. */
+    /** Resolves after `close`, once every row has arrived. Rejects if a piece cannot be sent. */
     this.done = this.#send(link, answered);
   }
 
+  /** Say that no more rows will be added. */
   close() {
     this.#closed = true;
   }
@@ -53,9 +57,14 @@ export class Sender {
     for (let number = 0; !this.#closed || this.rows.length; number++) {
       await new Promise((resume) => setTimeout(resume, PAUSE_MS));
       if (!this.rows.length) continue;
-      const rows = this.rows.splice(0, Math.ceil(MOST_NUMBERS / this.rows[0].length));
+      const rows = this.rows.splice(0, Math.ceil(MAX_NUMBERS_PER_PIECE / this.rows[0].length));
       const notes = { number, events: this.events.splice(0), subtitles: this.subtitles.splice(0) };
-      const answer = await insist(link, "piece", notes, Float64Array.from(rows.flat()).buffer);
+      const answer = await askWithRetries(
+        link,
+        "piece",
+        notes,
+        Float64Array.from(rows.flat()).buffer,
+      );
       if (answer) answered(answer);
     }
   }

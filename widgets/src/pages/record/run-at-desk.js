@@ -1,4 +1,4 @@
-// Shows a run on the page, and lets mouse and keyboard drive it while no headset does.
+// Shows a run on the page, and lets the mouse and keyboard control it while no headset does.
 
 import { button, fill, make, say } from "../../controls/dom.js";
 import { buildHand, FOLLOWED } from "../../scene/person.js";
@@ -6,20 +6,21 @@ import { place } from "../../scene/shapes.js";
 import { FirstPerson } from "./first-person.js";
 
 /** @import { ScenarioView } from "./scenario-scene.js" */
-/** @import { Run } from "./study-run.js" */
+/** @import { StudyRun } from "./study-run.js" */
 /** @import { Bridge } from "../../scene/three-bridge.js" */
 
-const [FIELD_OF_VIEW, LONGEST_FRAME] = [62, 0.25];
+const [FIELD_OF_VIEW, MAX_FRAME_SECONDS] = [62, 0.25];
 
 /**
- * @param {Run} run
- * @param {HTMLElement} scene
+ * Draw a run and its cards over `scene`, in every frame until `signal` aborts.
+ * @param {StudyRun} run
+ * @param {HTMLElement} element
  * @param {Bridge} bridge
  * @param {ScenarioView} view
- * @param {() => boolean} driving
- * @param {AbortSignal} signal Ends with the run.
+ * @param {() => boolean} isInControl Returns false while a headset controls the run.
+ * @param {AbortSignal} signal Aborts when the run ends.
  */
-export function runAtDesk(run, scene, bridge, view, driving, signal) {
+export function runAtDesk(run, element, bridge, view, isInControl, signal) {
   const person = new FirstPerson();
   const { camera, controls } = bridge;
   const hand = buildHand(view.shapes, bridge.cast, FOLLOWED, 1);
@@ -27,7 +28,7 @@ export function runAtDesk(run, scene, bridge, view, driving, signal) {
     make("div", c),
   );
   const readouts = make("div", "wb-run-readouts wb-row", { role: "status" });
-  const cover = make("div", "wb-run", { tabIndex: 0 }, hint, readouts, subtitle, card);
+  const overlay = make("div", "wb-run", { tabIndex: 0 }, hint, readouts, subtitle, card);
   const { fov } = camera;
   let [last, shown] = [0, ""];
 
@@ -36,20 +37,20 @@ export function runAtDesk(run, scene, bridge, view, driving, signal) {
     if (signal.aborted) return;
     requestAnimationFrame(frame);
     const now = milliseconds / 1000;
-    const seconds = Math.min(now - last, LONGEST_FRAME);
+    const seconds = Math.min(now - last, MAX_FRAME_SECONDS);
     last = now;
-    cover.classList.toggle("wb-run-away", !driving());
-    if (!scene.clientWidth) return run.take?.stop("The page was left.");
+    overlay.classList.toggle("wb-run-away", !isInControl());
+    if (!element.clientWidth) return run.recorder?.stop("The page was left.");
     say(subtitle, run.subtitle);
     const captions = run.readouts.filter(({ text }) => text);
-    if (shown !== (shown = JSON.stringify(captions))) fill(readouts, ...captions.map(chip));
-    if (!driving()) return;
-    const body = person.step(run.set, seconds);
+    if (shown !== (shown = JSON.stringify(captions))) fill(readouts, ...captions.map(captionChip));
+    if (!isInControl()) return;
+    const body = person.step(run.scene, seconds);
     run.step(now, seconds, body);
-    say(hint, person.hint(run.set));
+    say(hint, person.hint(run.scene));
     place(camera, body.head);
     place(hand, body.hands[1].pose);
-    view.show(run.set, body.eye);
+    view.show(run.scene, body.eye);
     bridge.redraw();
   }
 
@@ -60,55 +61,53 @@ export function runAtDesk(run, scene, bridge, view, driving, signal) {
     );
     for (const one of row) one.disabled = true;
     setTimeout(() => row.forEach((one) => (one.disabled = false)), from + 20 - performance.now());
-    fill(
-      card,
-      make("h2", "", {}, title),
-      make("p", "", {}, text),
-      make("div", "wb-row", {}, ...row),
-    );
+    const lines = [make("h2", "", {}, title), make("p", "", {}, text)];
+    fill(card, ...lines, make("div", "wb-row", {}, ...row));
     card.hidden = !run.card;
     card.classList.toggle("wb-run-aside", !!fixed);
-    cover.focus({ preventScroll: true });
+    overlay.focus({ preventScroll: true });
   }
 
-  cover.onkeydown = (event) => {
+  overlay.onkeydown = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (FirstPerson.takes(event.code)) person.keys.add(event.code);
-    else if (event.code === "KeyE") event.repeat || person.handle(run.set);
-    else if (event.key === "Escape") run.take?.stop("It was stopped.");
-    else if (event.key === "Enter" && event.target === cover && !run.card?.even && !event.repeat)
+    if (FirstPerson.isMovementKey(event.code)) person.keys.add(event.code);
+    else if (event.code === "KeyE") event.repeat || person.toggleGrab(run.scene);
+    else if (event.key === "Escape") run.recorder?.stop("It was stopped.");
+    else if (event.key === "Enter" && event.target === overlay && !run.card?.even && !event.repeat)
       run.card?.buttons[0]?.press();
     else return;
     event.preventDefault();
     event.stopPropagation();
   };
-  cover.onkeyup = ({ code }) => person.keys.delete(code);
-  cover.onblur = () => person.keys.clear();
-  cover.onpointerdown = ({ target, pointerId }) =>
-    target === cover && cover.setPointerCapture(pointerId);
-  cover.onpointermove = ({ pointerId, movementX, movementY }) =>
-    cover.hasPointerCapture(pointerId) && person.look(movementX, movementY);
-  const hidden = () => document.hidden && driving() && run.take?.stop("The page was hidden.");
+  overlay.onkeyup = ({ code }) => person.keys.delete(code);
+  overlay.onblur = () => person.keys.clear();
+  overlay.onpointerdown = ({ target, pointerId }) =>
+    target === overlay && overlay.setPointerCapture(pointerId);
+  overlay.onpointermove = ({ pointerId, movementX, movementY }) =>
+    overlay.hasPointerCapture(pointerId) && person.look(movementX, movementY);
+  const hidden = () =>
+    document.hidden && isInControl() && run.recorder?.stop("The page was hidden.");
   document.addEventListener("visibilitychange", hidden, { signal });
 
   /** @type {(fov: number, running: boolean) => void} */
-  const lens = (fov, running) => {
+  const setCamera = (fov, running) => {
     controls.enabled = !running;
     Object.assign(camera, { fov }).updateProjectionMatrix();
   };
-  lens(FIELD_OF_VIEW, true);
-  scene.append(cover);
+  setCamera(FIELD_OF_VIEW, true);
+  element.append(overlay);
   run.watch("card", showCard, signal);
-  run.watch("set", () => (person.enter(run.set), place(hand, null)), signal);
-  signal.addEventListener(
-    "abort",
-    () => (lens(fov, false), cover.remove(), bridge.cast.remove(hand)),
-  );
+  run.watch("scene", () => (person.enter(run.scene), place(hand, null)), signal);
+  const cleanUp = () => (setCamera(fov, false), overlay.remove(), bridge.cast.remove(hand));
+  signal.addEventListener("abort", cleanUp);
   requestAnimationFrame(frame);
 }
 
-/** @param {import("../../xr/boards.js").Caption} caption */
-function chip({ text, colour = "#15181d", ink = "#ffffff" }) {
+/**
+ * Build a caption as a coloured label.
+ * @param {import("../../xr/boards.js").Caption} caption
+ */
+function captionChip({ text, colour = "#15181d", ink = "#ffffff" }) {
   const element = make("span", "", {}, text);
   Object.assign(element.style, { background: colour, color: ink });
   return element;

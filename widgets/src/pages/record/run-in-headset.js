@@ -1,21 +1,24 @@
-// Lets a headset drive a run.
+// Lets a headset and its controllers control a run.
 
 import { Board, Captions } from "../../xr/boards.js";
 
 /** @import { ScenarioView } from "./scenario-scene.js" */
-/** @import { Run } from "./study-run.js" */
+/** @import { StudyRun } from "./study-run.js" */
 /** @import { Controller } from "../../xr/controller.js" */
 /** @import { Headset } from "../../xr/headset.js" */
 
+/** A headset as a device, with the instructions that the participant is shown. */
 export const IN_A_HEADSET = {
   name: "headset",
   controls:
-    "A trigger or a grip picks things up. The left stick walks. The right stick turns, or push it to teleport. Hold B to stop a part early.",
+    "Pick things up with a trigger or a grip. Walk with the left stick. Turn with the right stick, or push it forwards to teleport. Hold B to stop a part early.",
 };
+/** A stage ends once B has been held, or the headset's menu has been open, for this long. */
 const [STOPPING_SECONDS, MENU_SECONDS] = [1, 2];
 
 /**
- * @param {Run} run
+ * Step and draw a run in each of the headset's frames, until the headset is left.
+ * @param {StudyRun} run
  * @param {Headset} headset
  * @param {ScenarioView} view
  */
@@ -26,7 +29,7 @@ export function runInHeadset(run, headset, view) {
   const [subtitles, readouts] = [new Captions(headset), new Captions(headset, 0.5)];
   let [stopping, blurred] = [0, 0];
   /** @param {Controller} hand */
-  const seen = ({ tracked, pose, trigger, grip }) => ({
+  const handOf = ({ tracked, pose, trigger, grip }) => ({
     pose: tracked ? pose : null,
     trigger,
     grip,
@@ -34,26 +37,23 @@ export function runInHeadset(run, headset, view) {
 
   headset.on("frame", (now, seconds) => {
     const { head, tracked } = headset;
-    run.step(now, seconds, {
-      head: tracked ? head : null,
-      eye: head.position,
-      hands: hands.map(seen),
-    });
+    const body = { head: tracked ? head : null, eye: head.position, hands: hands.map(handOf) };
+    run.step(now, seconds, body);
     stopping = headset.right.holds("upper") ? stopping + seconds : 0;
-    if (stopping > STOPPING_SECONDS) run.take?.stop("It was stopped.");
+    if (stopping > STOPPING_SECONDS) run.recorder?.stop("It was stopped.");
     blurred = headset.session.visibilityState === "visible-blurred" ? blurred + seconds : 0;
-    if (blurred > MENU_SECONDS) run.cut("The headset's menu was open.");
-    view.show(run.set, head.position);
+    if (blurred > MENU_SECONDS) run.stopStage("The headset's menu was open.");
+    view.show(run.scene, head.position);
     board.show(run.card, seconds);
     subtitles.show([{ text: run.subtitle }], seconds);
     readouts.show(run.readouts, seconds);
   });
-  headset.on("jump", (how) => run.take?.note(how));
-  headset.on("menu", () => run.take?.note("opened the headset's menu"));
-  headset.on("away", () => run.cut("The headset came off."));
-  headset.moving.isFree = (point) => run.set.isFree(point);
+  headset.on("jump", (how) => run.recorder?.note(how));
+  headset.on("menu", () => run.recorder?.note("opened the headset's menu"));
+  headset.on("away", () => run.stopStage("The headset came off."));
+  headset.moving.isFree = (point) => run.scene.isFree(point);
   run.on("handled", (side) => hands[side].tick(0.4, 30), signal);
-  run.on("set", () => headset.standAt(run.set.entrance, run.set.yaw), signal);
+  run.on("scene", () => headset.standAt(run.scene.entrance, run.scene.yaw), signal);
   run.on("over", () => headset.leave(), signal);
   run.use(IN_A_HEADSET);
 }

@@ -1,11 +1,11 @@
-// A room as it is played live: its things, and the character if she is there.
+// A scenario's room as it is played live: its props, and the character if there is one.
 
 import { Figure } from "../../scene/figure.js";
 import { isFree } from "../../scene/floor.js";
 import { Room } from "../../scene/room.js";
 import { skeletonOf } from "../../scene/skeleton.js";
 import { add, anglesOf, distance } from "../../scene/vectors.js";
-import { Things } from "./props.js";
+import { Props } from "./props.js";
 import { ScriptedCharacter } from "./scripted-character.js";
 
 /** @import { Plan } from "../../scene/floor.js" */
@@ -15,9 +15,13 @@ import { ScriptedCharacter } from "./scripted-character.js";
 /** @import { Prop } from "./props.js" */
 /** @typedef {{room: Plan, entrance: number[], props: Prop[], sights: [string, number[]][]}} Setting */
 
-const HER_ROOM = 0.4;
+/** The participant cannot walk nearer to the character than this, in metres. */
+const PERSONAL_SPACE = 0.4;
 
-/** @type {Setting} */
+/**
+ * The room in which a participant practises the controls, and waits between stages.
+ * @type {Setting}
+ */
 export const PRACTICE = {
   room: {
     size: [5, 2.8, 5],
@@ -55,41 +59,45 @@ export const PRACTICE = {
   sights: [],
 };
 
+/** The state of a room that is being played, apart from its drawing. */
 export class ScenarioScene {
-  /** @type {Record<string, Joint>} Her parts. */
-  her = {};
+  /** @type {Record<string, Joint>} The current pose of each of the character's body parts. */
+  characterParts = {};
 
   /**
    * @param {Setting} setting
-   * @param {{build: Build, spot: Spot, script: Line[]}} [role]
+   * @param {{build: Build, spot: Spot, script: Line[]}} [role] Without it, there is no character.
    */
   constructor(setting, role) {
     const sights = new Map(setting.sights);
     this.room = setting.room;
-    this.things = new Things(setting.room, setting.props);
+    this.props = new Props(setting.room, setting.props);
     /** @param {string} name */
     const placeOf = (name) =>
-      this.things.all.find((thing) => thing.name === name)?.pose.position ??
+      this.props.all.find((prop) => prop.name === name)?.pose.position ??
       sights.get(name) ?? [0, 0, 0];
-    this.performer = role && new ScriptedCharacter(role.build, role.spot, role.script, placeOf);
+    this.character = role && new ScriptedCharacter(role.build, role.spot, role.script, placeOf);
     this.entrance = [setting.entrance[0], 0, setting.entrance[1]];
-    /** The way that someone faces as they come in. */
-    this.yaw = this.performer
-      ? anglesOf(add(this.performer.stance.position, this.entrance, -1))[0]
+    /** The yaw that the participant has on entering, in radians. */
+    this.yaw = this.character
+      ? anglesOf(add(this.character.stance.position, this.entrance, -1))[0]
       : 0;
   }
 
-  /** @param {number[]} point */
-  isFree = (point) =>
-    isFree(this.room, point) &&
-    !(
-      this.performer && distance([point[0], 0, point[2]], this.performer.stance.position) < HER_ROOM
-    );
+  /**
+   * Return whether the participant may stand at a point.
+   * @param {number[]} point
+   */
+  isFree = (point) => {
+    const feet = this.character?.stance.position;
+    const tooNear = feet && distance([point[0], 0, point[2]], feet) < PERSONAL_SPACE;
+    return isFree(this.room, point) && !tooNear;
+  };
 }
 
-/** Draws whichever set it is given. */
+/** Draws a `ScenarioScene` in 3D. */
 export class ScenarioView {
-  /** @type {{set: ScenarioScene, root: any, room: Room, figure: Figure} | null} */
+  /** @type {{scene: ScenarioScene, root: any, room: Room, figure: Figure} | null} */
   #built = null;
 
   /**
@@ -102,20 +110,21 @@ export class ScenarioView {
   }
 
   /**
-   * @param {ScenarioScene} set
+   * Pose the 3D objects as seen from `eye`, and rebuild them first if the scene is another one.
+   * @param {ScenarioScene} scene
    * @param {number[]} eye
    */
-  show(set, eye) {
-    if (this.#built?.set !== set) {
+  show(scene, eye) {
+    if (this.#built?.scene !== scene) {
       this.parent.remove(this.#built?.root);
-      const [root, things] = [this.shapes.group(this.parent), set.things.all];
-      const props = things.map((thing, track) => ({ ...thing, track }));
-      const pose = (track = 0) => things[track].pose;
-      const room = new Room(this.shapes, root, { room: set.room, props, pose }, 1);
-      this.#built = { set, root, room, figure: new Figure(this.shapes, root) };
+      const [root, { all }] = [this.shapes.group(this.parent), scene.props];
+      const props = all.map((prop, track) => ({ ...prop, track }));
+      const pose = (track = 0) => all[track].pose;
+      const room = new Room(this.shapes, root, { room: scene.room, props, pose }, 1);
+      this.#built = { scene, root, room, figure: new Figure(this.shapes, root) };
     }
     this.#built.room.show(0, true);
     this.#built.room.seenFrom(eye);
-    this.#built.figure.pose(skeletonOf((part) => set.her[part] ?? null));
+    this.#built.figure.pose(skeletonOf((part) => scene.characterParts[part] ?? null));
   }
 }

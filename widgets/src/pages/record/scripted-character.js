@@ -1,4 +1,4 @@
-// The character, live: she follows her script, and looks at the person wherever they go.
+// Animates the character live: it follows its script, and looks at the person wherever they go.
 
 import {
   add,
@@ -17,7 +17,8 @@ import {
 /** @typedef {{name: string, position: number[], turn: number}} Spot */
 
 /**
- * Her build and poses, from Python. A pose is a right hand's offset from the torso, then its angles.
+ * The character's measurements and hand poses, from Python. A hand pose is a right hand's offset
+ * from the torso, followed by its angles.
  * @typedef {object} Build
  * @property {{head: number, torso: number, hips: number}} heights
  * @property {number[]} shoulder
@@ -31,8 +32,8 @@ import {
 
 const SIDES = [-1, 1];
 
-/** Numbers that ease towards a target, starting and stopping gently, at any frame rate. */
-class Eased {
+/** Smooths a vector towards a moving target, with gentle starts and stops, at any frame rate. */
+class Smoother {
   /** @type {number[][] | null} */
   #stages = null;
 
@@ -42,6 +43,7 @@ class Eased {
   }
 
   /**
+   * Move towards `target` for `seconds`, and return the smoothed vector.
    * @param {number[]} target
    * @param {number} seconds
    */
@@ -54,22 +56,23 @@ class Eased {
   }
 }
 
+/** Computes the character's poses from its script and the participant's position. */
 export class ScriptedCharacter {
-  /** @type {Line | null} What she is saying. */
+  /** @type {Line | null} The line that the character is saying, if any. */
   line = null;
   /** @type {Line | null} */
   #reaction = null;
-  #gaze = new Eased(0.3);
-  #facing = new Eased(1.1);
-  #talk = new Eased(0.3);
-  #hands = SIDES.map(() => new Eased(0.45));
+  #gaze = new Smoother(0.3);
+  #facing = new Smoother(1.1);
+  #talk = new Smoother(0.3);
+  #hands = SIDES.map(() => new Smoother(0.45));
   #pointing = 1;
 
   /**
    * @param {Build} build
    * @param {Spot} spot
    * @param {Line[]} script
-   * @param {(thing: string) => number[]} placeOf
+   * @param {(thing: string) => number[]} placeOf Returns the position of a prop or a piece of furniture.
    */
   constructor(build, spot, script, placeOf) {
     this.build = build;
@@ -80,7 +83,8 @@ export class ScriptedCharacter {
   }
 
   /**
-   * The script's clock runs on, so that it stays with the sound.
+   * Say `line` from `time`, in place of the script. The script's clock keeps running, so that it
+   * stays in step with the sound.
    * @param {Line} line
    * @param {number} time
    */
@@ -89,9 +93,10 @@ export class ScriptedCharacter {
   }
 
   /**
+   * Return the pose of each body part at `time`, in seconds from the start of the stage.
    * @param {number} time
-   * @param {number} seconds Since the last call.
-   * @param {number[]} person Where their head is.
+   * @param {number} seconds The time since the last call.
+   * @param {number[]} person The position of the participant's head.
    * @returns {Record<string, Joint>}
    */
   pose(time, seconds, person) {
@@ -107,13 +112,16 @@ export class ScriptedCharacter {
     const at = (height, share = 1) => from(this.stance, add([0, height, 0], sway, share));
 
     const shown = line?.thing && time < line.start + looking ? this.placeOf(line.thing) : null;
-    const [aim, rise] = anglesOf(add(shown ?? person, at(heights.head), -1));
-    // When the person goes behind her, she carries on to the room.
-    const heed = shown ? 1 : clamp((2.4 - Math.abs(wrap(aim - this.ahead))) / 0.5, 0, 1);
-    const towards = heed * wrap(aim - this.ahead);
-    const [gaze, pitch] = this.#gaze.towards([towards, heed * clamp(rise, -0.9, 0.9)], seconds);
-    const square = shown ? towards - clamp(towards, -0.6, 0.6) : clamp(0.6 * towards, -0.9, 0.9);
-    const [facing] = this.#facing.towards([square], seconds);
+    const [targetYaw, targetPitch] = anglesOf(add(shown ?? person, at(heights.head), -1));
+    // When the person goes behind the character, it stops following them and speaks to the room.
+    const attention = shown ? 1 : clamp((2.4 - Math.abs(wrap(targetYaw - this.ahead))) / 0.5, 0, 1);
+    const towards = attention * wrap(targetYaw - this.ahead);
+    const [gaze, pitch] = this.#gaze.towards(
+      [towards, attention * clamp(targetPitch, -0.9, 0.9)],
+      seconds,
+    );
+    const bodyYaw = shown ? towards - clamp(towards, -0.6, 0.6) : clamp(0.6 * towards, -0.9, 0.9);
+    const [facing] = this.#facing.towards([bodyYaw], seconds);
     const [talk] = this.#talk.towards([line ? 1 : 0], seconds);
 
     const yaw = this.ahead + facing;
@@ -127,24 +135,18 @@ export class ScriptedCharacter {
       const rotation = turn(yaw + side * angles[0], angles[1], side * angles[2]);
       return { position: from(torso, [side * x, y, z]), rotation };
     });
-    return {
-      head: {
-        position: at(heights.head),
-        rotation: turn(yaw + neck, 0.8 * pitch + nod, 0.04 * wave(0.13)),
-      },
-      torso,
-      hips: { position: at(heights.hips, 0.4), rotation: turn(this.ahead + 0.9 * facing) },
-      left_hand,
-      right_hand,
-    };
+    const headRotation = turn(yaw + neck, 0.8 * pitch + nod, 0.04 * wave(0.13));
+    const head = { position: at(heights.head), rotation: headRotation };
+    const hips = { position: at(heights.hips, 0.4), rotation: turn(this.ahead + 0.9 * facing) };
+    return { head, torso, hips, left_hand, right_hand };
   }
 
   /**
-   * As if it were a right hand.
-   * @param {number} side
+   * Return the pose that one hand moves towards, mirrored to be a right hand's.
+   * @param {number} side -1 for the left hand, and 1 for the right.
    * @param {number} time
    * @param {(hertz: number) => number} wave
-   * @param {number[] | null} shown The thing that she is looking at, from her torso.
+   * @param {number[] | null} shown Where the thing that is being shown is, in the torso's axes.
    */
   #handPose(side, time, wave, shown) {
     const { line, build } = this;
@@ -152,25 +154,22 @@ export class ScriptedCharacter {
     if (!line) return rest;
     if (line.points) {
       if (!shown || side !== this.#pointing) return rest;
-      const [yaw, pitch] = anglesOf(
-        unit(add([side * shown[0], shown[1], shown[2]], build.shoulder, -1)),
-      );
+      const offset = add([side * shown[0], shown[1], shown[2]], build.shoulder, -1);
+      const [yaw, pitch] = anglesOf(unit(offset));
       const angles = [clamp(yaw, -1.4, 0.4), clamp(pitch, -0.9, 0.9), -0.7];
-      return [
-        ...add(build.shoulder, rotate(turn(angles[0], angles[1]), [0, 0, -build.arm])),
-        ...angles,
-      ];
+      const arm = rotate(turn(angles[0], angles[1]), [0, 0, -build.arm]);
+      return [...add(build.shoulder, arm), ...angles];
     }
     if (line.gesture) {
       const { sides, pose, swing } = build.gestures[line.gesture];
-      // Easing takes the edge off so quick a movement, and this puts it back.
+      // Smoothing shrinks so quick a movement, so the swing is exaggerated to make up for it.
       return sides.includes(side)
         ? add(pose, [4 * swing, 0, 0, 0, 0, 0], wave(build.swings))
         : rest;
     }
-    const using = [[1], SIDES, [-1], []][line.text.length % 4];
+    const gesturingSides = [[1], SIDES, [-1], []][line.text.length % 4];
     const early = time < line.start + 0.75 * (line.end - line.start);
-    if (!early || !using.includes(side)) return rest;
+    if (!early || !gesturingSides.includes(side)) return rest;
     return add(build.explaining, [0.03, 0.07, 0.02, 0.1, 0.2, 0.2], wave(0.9 + 0.1 * side));
   }
 }

@@ -1,8 +1,7 @@
-// One stage being recorded: a row for each frame, and her reactions to the model's triggers.
+// Records one stage: a row of poses for each frame, and the character's reactions to triggers.
 
 import { CHARACTER } from "../../playback/motion.js";
-
-import { Sender } from "./recording-sender.js";
+import { RecordingSender } from "./recording-sender.js";
 
 /** @import { Clock } from "../../playback/clock.js" */
 /** @import { Link } from "../../kernel/link.js" */
@@ -15,81 +14,90 @@ import { Sender } from "./recording-sender.js";
 const USER = "user";
 const UNTRACKED = Array(7).fill(NaN);
 
-export class Take {
-  /** @type {Answer | null} */
+/** Plays one stage of a scenario, and sends its frames to Python's `StageRecorder`. */
+export class StageRecorder {
+  /** @type {Answer | null} The live model's latest answer. */
   answer = null;
-  /** Why it ended early, if it did. */
-  cut = "";
+  /** The reason why the stage ended early, or "" if it did not. */
+  stopReason = "";
   over = false;
   /** @type {number | null} */
   #began = null;
   /** @type {Line | null} */
-  #said = null;
+  #lastLine = null;
   /** @type {(value: void) => void} */
   #end = () => {};
 
   /**
    * @param {Link} link
    * @param {Plan} plan
-   * @param {ScenarioScene} set
+   * @param {ScenarioScene} scene
    * @param {Clock} clock It runs for as long as the stage does.
    */
-  constructor(link, plan, set, clock) {
+  constructor(link, plan, scene, clock) {
     this.plan = plan;
-    this.set = set;
+    this.scene = scene;
     this.clock = clock;
-    this.sender = new Sender(link, (answer) => this.#hear(answer));
+    this.sender = new RecordingSender(link, (answer) => this.#onAnswer(answer));
     /** Settles when the last frame has been taken. */
     this.ended = new Promise((resolve) => (this.#end = resolve));
     this.sender.done.catch((error) => this.stop(error.message));
   }
 
-  /** @param {string} cut */
-  stop(cut) {
+  /**
+   * End the stage. `cut` is the reason if it ends early, and otherwise "".
+   * @param {string} stopReason
+   */
+  stop(stopReason) {
     if (this.over) return;
     this.over = true;
-    this.cut = cut;
+    this.stopReason = stopReason;
     this.clock.pause();
     this.sender.close();
     this.#end();
   }
 
-  /** @param {string} name */
+  /**
+   * Add an event to the recording, at the current time.
+   * @param {string} name
+   */
   note(name, actor = USER) {
     if (!this.over) this.sender.events.push([this.clock.time, name, actor]);
   }
 
   /**
+   * Pose the character and record one frame. End the stage when its time is up.
    * @param {number} now In seconds, on any clock.
-   * @param {number} seconds
+   * @param {number} seconds The time since the last frame.
    * @param {Body} body
    */
   step(now, seconds, body) {
-    const { set, clock, sender } = this;
-    if (this.over || !set.performer || (this.#began !== null && now - this.#began <= clock.time))
+    const { scene, clock, sender } = this;
+    if (this.over || !scene.character || (this.#began !== null && now - this.#began <= clock.time))
       return;
     const time = now - (this.#began ??= now);
     if (time > clock.duration + 0.5) return this.stop("The picture froze before the end.");
     clock.advance(time - clock.time);
-    set.her = set.performer.pose(time, seconds, body.eye);
-    const { line } = set.performer;
-    if (line && line !== this.#said) {
+    scene.characterParts = scene.character.pose(time, seconds, body.eye);
+    const { line } = scene.character;
+    if (line && line !== this.#lastLine) {
       sender.subtitles.push([time, line.end, line.text]);
       if (line.points) this.note(`points at ${line.thing}`, CHARACTER);
     }
-    this.#said = line;
+    this.#lastLine = line;
     sender.rows.push(this.#row(time, body));
     if (time >= clock.duration) this.stop("");
   }
 
   /**
+   * Return a frame as numbers: its time, and then the values that the plan's `layout` lists.
    * @param {number} time
    * @param {Body} body
    */
   #row(time, { head, hands: [left, right] }) {
     /** @type {Record<string, Record<string, Joint | number | null>>} */
-    const known = {
-      [CHARACTER]: { ...this.set.her, speaking: this.#said ? 1 : 0 },
+    const values = {
+      [CHARACTER]: { ...this.scene.characterParts, speaking: this.#lastLine ? 1 : 0 },
       [USER]: {
         head,
         left_hand: left.pose,
@@ -99,24 +107,27 @@ export class Take {
         left_grip: left.grip,
         right_grip: right.grip,
       },
-      "": Object.fromEntries(this.set.things.all.map(({ name, pose }) => [name, pose])),
+      "": Object.fromEntries(this.scene.props.all.map(({ name, pose }) => [name, pose])),
     };
     const row = [time];
     for (const [actor, name] of this.plan.layout) {
-      const value = known[actor][name];
+      const value = values[actor][name];
       if (typeof value === "number") row.push(value);
       else row.push(...(value ? [...value.position, ...value.rotation] : UNTRACKED));
     }
     return row;
   }
 
-  /** @param {Answer} answer */
-  #hear(answer) {
+  /**
+   * Keep the model's answer, and start the character's reaction to any trigger that fired.
+   * @param {Answer} answer
+   */
+  #onAnswer(answer) {
     this.answer = answer;
     const reaction = this.plan.reactions.find(({ trigger }) => answer.fired.includes(trigger));
     // An answer that was held up on the way is about a moment that has passed.
     if (!reaction || this.over || this.sender.rows[0]?.[0] < this.clock.time - 2) return;
-    this.set.performer?.react(reaction.line, this.clock.time);
+    this.scene.character?.react(reaction.line, this.clock.time);
     this.note(`reacts to ${reaction.trigger}`, CHARACTER);
   }
 }

@@ -1,4 +1,4 @@
-// One participant's way through a scenario: consent, practice, and each stage with its questions.
+// Takes one participant through a scenario: consent, practice, and each stage with its questions.
 
 import { clockText } from "../../controls/formatting.js";
 import { colourOf, inkOn } from "../../controls/palette.js";
@@ -6,9 +6,9 @@ import { Emitter } from "../../kernel/emitter.js";
 import { Clock } from "../../playback/clock.js";
 import { Sound } from "../../playback/sound.js";
 import { turn } from "../../scene/vectors.js";
-import { insist } from "./recording-sender.js";
+import { askWithRetries } from "./recording-sender.js";
 import { ScenarioScene, PRACTICE } from "./scenario-scene.js";
-import { Take } from "./stage-recorder.js";
+import { StageRecorder } from "./stage-recorder.js";
 
 /** @import { Link } from "../../kernel/link.js" */
 /** @import { Setting } from "./scenario-scene.js" */
@@ -29,29 +29,32 @@ import { Take } from "./stage-recorder.js";
 
 const PRACTICE_CARD = { position: [0, 2.05, -1.1], rotation: turn(0) };
 const NO_SOUND = "The scenario's sound could not be played. Is the file damaged?";
-const USUAL_HEIGHT = 1.65;
-/** A press that comes sooner was meant for the card before. */
+const DEFAULT_HEIGHT = 1.65;
+/** A card ignores presses for this long, since they were probably meant for the card before. */
 const READING_MS = 400;
 
 /**
- * Events: "card"; "set", when the room changes; "saved", with a recording's name and whether it is
- * partial; "handled", with the side of a hand that took or let go of something; and "over".
+ * One participant's run through a scenario, on any device.
+ *
+ * Events: "card" when the card changes; "scene" when the room changes; "device"; "saved" with a
+ * recording's name and whether it is partial; "handled" with the side of a hand that picked up or
+ * put down a prop; and "over".
  */
-export class Run extends Emitter {
-  /** @type {Card | null} */
+export class StudyRun extends Emitter {
+  /** @type {Card | null} The message and buttons that the participant sees. */
   card = null;
-  set = new ScenarioScene(PRACTICE);
-  /** @type {Take | null} */
-  take = null;
-  /** @type {Device} Whatever the participant is using. */
+  scene = new ScenarioScene(PRACTICE);
+  /** @type {StageRecorder | null} The recorder of the current stage, or null between stages. */
+  recorder = null;
+  /** @type {Device} The device that the participant is using. */
   device = { name: "", controls: "" };
   over = false;
   #clock = new Clock();
   #sound = new Sound(this.#clock);
-  /** @type {number[]} */
+  /** @type {number[]} Samples of the head's height between stages, in metres. */
   #heights = [];
   #sinceHeight = 0;
-  #cut = "";
+  #stopReason = "";
   /** @type {() => void} */
   #interrupt = () => {};
 
@@ -67,28 +70,26 @@ export class Run extends Emitter {
     this.spot = spot;
   }
 
-  /** Settles when the run is over, and is rejected if the kernel refuses something. */
+  /** Run the whole study. The promise is rejected if the kernel refuses a request. */
   async conduct() {
     try {
       const warnings = this.plan.warnings?.join("\n\n");
+      const { title, consent } = this.plan;
+      const even = { even: true };
       if (
         warnings &&
-        (await this.#ask("Before you begin", warnings, ["Go on", "Stop here"], { even: true }))
+        (await this.#askParticipant("Before you begin", warnings, ["Go on", "Stop here"], even))
       )
         return;
-      if (
-        (await this.#ask(this.plan.title, this.plan.consent, ["I agree", "I do not agree"], {
-          even: true,
-        })) !== 0
-      )
+      if ((await this.#askParticipant(title, consent, ["I agree", "I do not agree"], even)) !== 0)
         return;
       const practice = () =>
-        `Nothing is recorded here. Look round, and pick something up.\n${this.device.controls}`;
-      await this.#ask("Practice", practice, ["I am ready"], { fixed: PRACTICE_CARD });
+        `Nothing is recorded here. Look around, and pick something up.\n${this.device.controls}`;
+      await this.#askParticipant("Practice", practice, ["I am ready"], { fixed: PRACTICE_CARD });
       for (let stage = 0; stage < this.plan.stages.length && !this.over;) {
-        if (await this.#stage(stage)) stage += 1;
+        if (await this.#runStage(stage)) stage += 1;
       }
-      await this.#ask("Thank you", "That is all.", ["Finish"]);
+      await this.#askParticipant("Thank you", "That is all.", ["Finish"]);
     } finally {
       this.over = true;
       this.#sound.load(null);
@@ -97,147 +98,158 @@ export class Run extends Emitter {
     }
   }
 
-  /** Ends the run. What has been recorded is kept. */
+  /** End the run. What has been recorded is kept. */
   quit() {
     this.over = true;
-    this.take?.stop("It was stopped.");
+    this.recorder?.stop("It was stopped.");
     this.#interrupt();
   }
 
   /**
-   * Ends the stage that is being recorded, or the one that is being set up.
+   * End the stage that is being recorded or set up, and give the participant the reason.
    * @param {string} why
    */
-  cut(why) {
-    this.#cut = why;
-    this.take?.stop(why);
-  }
-
-  /** @param {Device} device */
-  use(device) {
-    this.take?.stop("The headset was put on or taken off.");
-    [this.device, this.#heights] = [device, []];
-    this.emit("device");
-    this.emit("set");
+  stopStage(why) {
+    this.#stopReason = why;
+    this.recorder?.stop(why);
   }
 
   /**
-   * Called in every frame.
-   * @param {number} now
-   * @param {number} seconds
+   * Switch to another device, which ends any stage that is being recorded.
+   * @param {Device} device
+   */
+  use(device) {
+    this.recorder?.stop("The headset was put on or taken off.");
+    [this.device, this.#heights] = [device, []];
+    this.emit("device");
+    this.emit("scene");
+  }
+
+  /**
+   * Advance by one frame: move the props, and record the body or else sample its height.
+   * @param {number} now In seconds, on any clock.
+   * @param {number} seconds The time since the last frame.
    * @param {Body} body
    */
   step(now, seconds, body) {
-    for (const { side, text } of this.set.things.update(body.hands, seconds)) {
-      this.take?.note(text);
+    for (const { side, text } of this.scene.props.update(body.hands, seconds)) {
+      this.recorder?.note(text);
       this.emit("handled", side);
     }
-    this.take?.step(now, seconds, body);
-    if (this.take || !body.head || (this.#heights.length && (this.#sinceHeight += seconds) < 0.2))
+    this.recorder?.step(now, seconds, body);
+    if (
+      this.recorder ||
+      !body.head ||
+      (this.#heights.length && (this.#sinceHeight += seconds) < 0.2)
+    )
       return;
     this.#sinceHeight = 0;
     this.#heights.push(body.head.position[1]);
   }
 
-  /** @returns {Caption[]} What the model says, and any trouble. */
+  /**
+   * The captions that show the live model's answer, or that the connection is down.
+   * @returns {Caption[]}
+   */
   get readouts() {
-    const [answer, { detects }] = [this.take?.answer, this.plan];
+    const [answer, { detects }] = [this.recorder?.answer, this.plan];
     if (this.link.state !== "up")
-      return [{ text: "The link is down. This carries on, and will be sent when it is back." }];
+      return [
+        { text: "The link is down. Recording continues, and is sent when the link is back." },
+      ];
     if (!answer || !detects) return [];
     const value = answer.value === null ? null : detects.values.indexOf(answer.value);
-    const chance = `${10 * Math.round(10 * answer.probability)}% ${detects.values.at(-1)}`;
-    const text = `${detects.attitude}: ${answer.value === null ? "not tracked" : `${answer.value} (${chance})`}`;
+    const probability = `${10 * Math.round(10 * answer.probability)}% ${detects.values.at(-1)}`;
+    const text = `${detects.attitude}: ${answer.value === null ? "not tracked" : `${answer.value} (${probability})`}`;
     return [{ text, colour: colourOf(value), ink: inkOn(value) }, { text: answer.on.join(", ") }];
   }
 
   /** Whether anything recorded has still to reach the kernel. */
   get busy() {
-    return !!this.take || this.card?.buttons.length === 0;
+    return !!this.recorder || this.card?.buttons.length === 0;
   }
 
+  /** The words that the character is saying, or "". */
   get subtitle() {
-    return this.set.performer?.line?.text ?? "";
+    return this.scene.character?.line?.text ?? "";
   }
 
   /**
+   * Introduce a stage, record it and ask its questions.
    * @param {number} number
-   * @returns {Promise<boolean>} False if it is to be done again.
+   * @returns {Promise<boolean>} False if the participant chose to do it again.
    */
-  async #stage(number) {
+  async #runStage(number) {
     const { stages } = this.plan;
     const stage = stages[number];
     const title = `Part ${number + 1} of ${stages.length}`;
     const text = `${stage.instruction || "Do as you like."}\n\nIt lasts ${clockText(stage.seconds, 0)}, and is recorded.`;
-    await this.#ask(title, text, ["Start"]);
+    await this.#askParticipant(title, text, ["Start"]);
     if (this.over) return true;
-    const [name, cut] = await this.#record(number, stage);
-    if (name) this.emit("saved", name, !!cut);
-    if (cut) {
+    const [name, stopStage] = await this.#record(number, stage);
+    if (name) this.emit("saved", name, !!stopStage);
+    if (stopStage) {
       const kept = name
         ? "What was recorded is kept, and marked as partial."
         : "Nothing was recorded.";
-      const next = await this.#ask("This part was cut short", `${cut} ${kept}`, [
-        "Do it again",
-        "Go on",
-        "Stop here",
-      ]);
+      const choices = ["Do it again", "Go on", "Stop here"];
+      const next = await this.#askParticipant(
+        "This part was cut short",
+        `${stopStage} ${kept}`,
+        choices,
+      );
       if (next === 2) this.quit();
       return next !== 0;
     }
-    for (const [place, question] of stage.questions.entries()) {
-      const chosen = await this.#ask(
-        `Question ${place + 1} of ${stage.questions.length}`,
-        question.text,
-        [...question.answers, "Rather not say"],
-        { even: true },
-      );
+    for (const [index, question] of stage.questions.entries()) {
+      const heading = `Question ${index + 1} of ${stage.questions.length}`;
+      const choices = [...question.answers, "Rather not say"];
+      const chosen = await this.#askParticipant(heading, question.text, choices, { even: true });
       const answers = { [question.name]: question.answers[chosen] };
       if (name && question.answers[chosen])
-        await insist(this.link, "answer", { recording: name, answers });
+        await askWithRetries(this.link, "answer", { recording: name, answers });
     }
     return true;
   }
 
   /**
+   * Record a stage, and wait until the kernel has saved it.
    * @param {number} number
    * @param {Stage} stage
    * @returns {Promise<[string | null, string]>} The recording's name, and why it was cut short.
    */
   async #record(number, stage) {
     const { link, plan, spot, device } = this;
-    this.#cut = "";
+    this.#stopReason = "";
     this.#show({ title: "One moment", text: "Setting the scene.", buttons: [] });
-    const data = stage.audio && (await insist(link, "audio", { stage: number }));
-    const height = this.#heights.toSorted((a, b) => a - b)[Math.floor(0.75 * this.#heights.length)];
-    await insist(link, "start", {
-      stage: number,
-      height: height ?? USUAL_HEIGHT,
-      device: device.name,
-    });
+    const data = stage.audio && (await askWithRetries(link, "audio", { stage: number }));
+    // The upper quartile leaves out the moments when the participant bends down.
+    const heights = this.#heights.toSorted((a, b) => a - b);
+    const height = heights[Math.floor(0.75 * heights.length)] ?? DEFAULT_HEIGHT;
+    await askWithRetries(link, "start", { stage: number, height, device: device.name });
     this.#sound.load(stage.audio ? { data, type: stage.audio } : null);
     this.#sound.immersed = true;
     this.#clock.reset(stage.seconds);
     this.#clock.play();
-    const set = new ScenarioScene(plan, { build: plan.figure, spot, script: stage.script });
-    const take = (this.take = new Take(link, plan, set, this.#clock));
-    this.#enter(set, null);
-    if (this.over || device !== this.device) take.stop("It was stopped.");
-    if (this.#cut) take.stop(this.#cut);
-    const mute = new AbortController();
-    this.#sound.on("state", () => this.#sound.failed && take.stop(NO_SOUND), mute.signal);
-    await take.ended;
-    mute.abort();
-    this.take = null;
-    const waiting = "Keep this page open until it has all arrived.";
+    const scene = new ScenarioScene(plan, { build: plan.figure, spot, script: stage.script });
+    const recorder = (this.recorder = new StageRecorder(link, plan, scene, this.#clock));
+    this.#enter(scene, null);
+    if (this.over || device !== this.device) recorder.stop("It was stopped.");
+    if (this.#stopReason) recorder.stop(this.#stopReason);
+    const soundWatch = new AbortController();
+    this.#sound.on("state", () => this.#sound.failed && recorder.stop(NO_SOUND), soundWatch.signal);
+    await recorder.ended;
+    soundWatch.abort();
+    this.recorder = null;
+    const waiting = "Keep this page open until the recording has been saved.";
     this.#enter(new ScenarioScene(PRACTICE), { title: "Saving", text: waiting, buttons: [] });
-    const failure = await this.#unlessGivenUp(take.sender.done.catch((error) => error.message));
-    const cut = take.cut || failure || "";
-    return [await insist(link, "finish", { partial: !!cut }), cut];
+    const failure = await this.#unlessGivenUp(recorder.sender.done.catch((error) => error.message));
+    const stopStage = recorder.stopReason || failure || "";
+    return [await askWithRetries(link, "finish", { partial: !!stopStage }), stopStage];
   }
 
   /**
-   * Stop, pressed while the link is down, ends the wait for it.
+   * Wait for `sending`, but reject if Stop is pressed while the connection is down.
    * @param {Promise<string | void>} sending
    * @returns {Promise<string | void>}
    */
@@ -250,31 +262,26 @@ export class Run extends Emitter {
   }
 
   /**
+   * Show a card with a button for each of `names`, and wait for one to be pressed.
    * @param {string} title
    * @param {string | (() => string)} text A function is called again if the device changes.
    * @param {string[]} names
    * @param {Partial<Card>} [style]
-   * @returns {Promise<number>} The button's place, or -1 once the run is over.
+   * @returns {Promise<number>} The button's index, or -1 once the run is over.
    */
-  #ask(title, text, names, style = {}) {
+  #askParticipant(title, text, names, style = {}) {
     if (this.over) return Promise.resolve(-1);
     return new Promise((resolve) => {
       const asking = new AbortController();
-      /** @param {number} place */
-      const answer = (place) => (asking.abort(), resolve(place));
+      /** @param {number} index */
+      const answer = (index) => (asking.abort(), resolve(index));
       const from = performance.now() + READING_MS;
-      const buttons = names.map((name, place) => ({
+      const buttons = names.map((name, index) => ({
         name,
-        press: () => void (performance.now() >= from && answer(place)),
+        press: () => void (performance.now() >= from && answer(index)),
       }));
-      const show = () =>
-        this.#show({
-          title,
-          text: typeof text === "string" ? text : text(),
-          buttons,
-          from,
-          ...style,
-        });
+      const wording = () => (typeof text === "string" ? text : text());
+      const show = () => this.#show({ title, text: wording(), buttons, from, ...style });
       this.#interrupt = () => answer(-1);
       this.watch("device", show, asking.signal);
     });
@@ -287,12 +294,12 @@ export class Run extends Emitter {
   }
 
   /**
-   * @param {ScenarioScene} set
+   * @param {ScenarioScene} scene
    * @param {Card | null} card
    */
-  #enter(set, card) {
-    this.set = set;
-    this.emit("set");
+  #enter(scene, card) {
+    this.scene = scene;
+    this.emit("scene");
     this.#show(card);
   }
 }

@@ -1,4 +1,5 @@
-// She and her partner, acting out the steps of a conversation.
+// The 3D scene of the Teach page: the character and its partner act out the steps of a
+// conversation.
 
 import { Actor, ease, stride, STRIDE_SECONDS } from "../../scene/actor.js";
 import { Figure, HER_LOOK, HIS_LOOK } from "../../scene/figure.js";
@@ -8,11 +9,13 @@ import { Figure, HER_LOOK, HIS_LOOK } from "../../scene/figure.js";
 /** @import { Shapes } from "../../scene/shapes.js" */
 /** @import { ActorView } from "../../scene/actor-view.js" */
 
-// As on a stage, both stand a little open to the camera, and turn their heads to each other.
-const OPENED = 0.3;
-const [HE_FOLLOWS, HE_STARTS] = [0.4, 1.9];
+// Both are turned towards the camera by this many radians, and turn their heads to each other.
+const CAMERA_TURN = 0.3;
+// The seconds until the partner steps, if the character has stepped and if it has not.
+const [PARTNER_FOLLOWS, PARTNER_STARTS] = [0.4, 1.9];
 
-class Duet {
+/** The character and its partner, in that order. */
+class Conversation {
   /** @type {Step | null} */
   #step = null;
   #from = [0, 0];
@@ -26,15 +29,16 @@ class Duet {
     this.root = shapes.group(parent);
     this.pair = [HER_LOOK, HIS_LOOK].map((look, n) => {
       const [actor, figure] = [new Actor(repertoire, n), new Figure(shapes, this.root, look)];
-      figure.root.rotation.y = (n ? 1 : -1) * (Math.PI / 2 + OPENED);
+      figure.root.rotation.y = (n ? 1 : -1) * (Math.PI / 2 + CAMERA_TURN);
       return { actor, figure };
     });
   }
 
   /**
+   * Start acting out `step`, from the positions of the step `before` it.
    * @param {Step} step
    * @param {Step | undefined} before
-   * @param {boolean} again Whether they first go back to how they stood.
+   * @param {boolean} again Whether they first jump back to the poses of the step before.
    */
   begin(step, before, again) {
     this.#from = (before ?? step).places;
@@ -45,74 +49,83 @@ class Duet {
     this.#step = step;
   }
 
-  /** @param {number} age Of the step, in seconds. */
+  /**
+   * Pose both figures.
+   * @param {number} age The seconds since the step began.
+   */
   pose(age) {
     if (!this.#step) return;
     const { places, speaking } = this.#step;
     const moves = places.map((place, n) => place - this.#from[n]);
-    const done = [0, moves[0] ? HE_FOLLOWS : HE_STARTS].map(
+    const progress = [0, moves[0] ? PARTNER_FOLLOWS : PARTNER_STARTS].map(
       (wait) => (age - wait) / STRIDE_SECONDS,
     );
-    // The middle of the two drifts back to the middle of the floor.
+    // The point between the two drifts back to the centre, so that they never leave the view.
     const middle = (this.#from[0] + this.#from[1] + (moves[0] + moves[1]) * ease(age / 3)) / 2;
     this.pair.forEach(({ actor, figure }, n) => {
-      const way = n ? -1 : 1;
-      const feet = stride(way * moves[n], done[n]);
-      figure.root.position.x = this.#from[n] + moves[n] * ease(done[n]) - middle;
-      figure.pose(
-        ...actor.pose({
-          look: [way * OPENED * 0.7, 0],
-          eyes: [way * 0.2, 0],
-          feet,
-          speaking: speaking[n],
-        }),
-      );
+      const direction = n ? -1 : 1;
+      const feet = stride(direction * moves[n], progress[n]);
+      figure.root.position.x = this.#from[n] + moves[n] * ease(progress[n]) - middle;
+      const [look, eyes] = [direction * CAMERA_TURN * 0.7, direction * 0.2];
+      figure.pose(...actor.pose({ look: [look, 0], eyes: [eyes, 0], feet, speaking: speaking[n] }));
     });
   }
 }
 
-/** One pair, or two side by side. */
+/** One conversation, or two side by side, for an `ActorView` to draw. */
 export class ConversationScene {
   /**
-   * @param {ActorView} theatre
-   * @param {StepClock} lesson
+   * @param {ActorView} actorView
+   * @param {StepClock} clock
    * @param {Repertoire[]} repertoires
    */
-  constructor(theatre, lesson, repertoires) {
-    const { shapes, root } = (this.theatre = theatre);
+  constructor(actorView, clock, repertoires) {
+    const { shapes, root } = (this.actorView = actorView);
     const two = repertoires.length > 1;
-    this.lesson = lesson;
-    this.duets = repertoires.map((repertoire, n) => {
-      const duet = new Duet(shapes, root, repertoire);
+    this.clock = clock;
+    this.conversations = repertoires.map((repertoire, n) => {
+      const conversation = new Conversation(shapes, root, repertoire);
       const [x, width] = two ? [3.1 * n - 1.55, 3] : [0, 4.2];
-      duet.root.position.x = x;
-      duet.root.rotation.y = two ? -0.3 - 0.3 * n : -0.3;
+      conversation.root.position.x = x;
+      conversation.root.rotation.y = two ? -0.3 - 0.3 * n : -0.3;
       shapes.ground(root, "disc", "#c2ab8d", [width, 0.08, width], [x, -0.04, 0]);
-      if (two) theatre.pin(n ? "Right" : "Left", [x, 2.15, 0]);
-      return duet;
+      if (two) actorView.pin(n ? "Right" : "Left", [x, 2.15, 0]);
+      return conversation;
     });
   }
 
-  /** @param {boolean} again */
+  /**
+   * Start acting out the clock's current step. `again` is true if it is being replayed.
+   * @param {boolean} again
+   */
   begin(again) {
-    const { steps, before } = this.lesson;
-    steps?.forEach((step, n) => this.duets[n]?.begin(step, before?.[n], again));
-    this.theatre.wake();
+    const { steps, before } = this.clock;
+    steps?.forEach((step, n) => this.conversations[n]?.begin(step, before?.[n], again));
+    this.actorView.wake();
   }
 
-  /** @param {number} seconds */
+  /**
+   * Advance the actors and the clock, and return whether anything is still moving.
+   * @param {number} seconds
+   */
   advance(seconds) {
-    for (const { pair } of this.duets)
-      for (const { actor } of pair) actor.advance(seconds * this.lesson.speed);
-    return this.lesson.advance(seconds);
+    for (const { pair } of this.conversations)
+      for (const { actor } of pair) actor.advance(seconds * this.clock.speed);
+    return this.clock.advance(seconds);
   }
 
+  /** Pose every figure for the clock's time. */
   pose() {
-    for (const duet of this.duets) duet.pose(this.lesson.age);
+    for (const conversation of this.conversations) conversation.pose(this.clock.age);
   }
 
+  /** Place the camera so that every figure is in view. */
   aim() {
-    const away = this.theatre.distanceFor(this.duets.length > 1 ? 6.3 : 3.7, 2.6, 28);
-    this.theatre.look([0, 1 + 0.13 * away, away], [0, 0.95, 0], 3.4, 28);
+    const cameraDistance = this.actorView.distanceFor(
+      this.conversations.length > 1 ? 6.3 : 3.7,
+      2.6,
+      28,
+    );
+    this.actorView.look([0, 1 + 0.13 * cameraDistance, cameraDistance], [0, 0.95, 0], 3.4, 28);
   }
 }

@@ -1,4 +1,4 @@
-// What she has learned, as a map of situations by behaviours.
+// A map of what the character has learned: how well each behaviour is rated in each situation.
 
 import { button, fill, make } from "../../controls/dom.js";
 import { colourOf } from "../../controls/palette.js";
@@ -6,46 +6,39 @@ import { clamp } from "../../scene/vectors.js";
 
 /** @import { TeachState } from "./teach-state.js" */
 
-const STRONG = 0.6;
+/** A preference of this many rating points gets the full colour. */
+const STRONG_PREFERENCE = 0.6;
 
 /**
- * @param {TeachState} teaching
+ * Build the map, which has a dot for each behaviour in each situation.
+ * @param {TeachState} teachState
  * @param {AbortSignal} signal
  */
-export function learnedMap(teaching, signal) {
+export function learnedMap(teachState, signal) {
   const table = make("table", "wb-map");
   /** @type {HTMLElement[][]} */
   let dots = [];
 
   function build() {
-    const { states, actions } = teaching.pupil;
+    const { states, actions } = teachState.pupil;
     if (!states) return;
-    const situations = states.choices.flatMap((own, n) =>
-      own.map((choice) => [states.names[n], choice]),
+    const situations = states.choices.flatMap((choices, n) =>
+      choices.map((choice) => [states.names[n], choice]),
     );
-    const heads = situations.map(([name, choice]) =>
-      button(choice, "Hold this situation", () => teaching.hold({ [name]: choice }), "wb-quiet"),
+    const headings = situations.map(([name, choice]) =>
+      button(choice, "Hold this situation", () => teachState.hold({ [name]: choice }), "wb-quiet"),
     );
-    const top = [make("span", "", {}, "always"), ...heads].map((head) =>
+    const top = [make("span", "", {}, "always"), ...headings].map((head) =>
       make("th", "", { scope: "col" }, head),
     );
     dots = [];
-    const rows = actions.choices.flatMap((own, place) =>
-      own.map((choice, n) => {
+    const rows = actions.choices.flatMap((choices, part) =>
+      choices.map((choice, n) => {
         dots.push(top.map(() => make("i", "")));
-        const name = make(
-          "th",
-          "",
-          { scope: "row", title: choice },
-          n ? choice : `${actions.names[place]}: ${choice}`,
-        );
-        return make(
-          "tr",
-          n ? "" : "wb-first",
-          {},
-          name,
-          ...dots[dots.length - 1].map((dot) => make("td", "", {}, dot)),
-        );
+        const text = n ? choice : `${actions.names[part]}: ${choice}`;
+        const name = make("th", "", { scope: "row", title: choice }, text);
+        const cells = dots[dots.length - 1].map((dot) => make("td", "", {}, dot));
+        return make("tr", n ? "" : "wb-first", {}, name, ...cells);
       }),
     );
     fill(table, make("tr", "", {}, make("td", ""), ...top), ...rows);
@@ -53,30 +46,26 @@ export function learnedMap(teaching, signal) {
   }
 
   function show() {
-    const { situations, behaviours, liking, doubt, ratings } = teaching.remote.get("learned");
+    const { situations, behaviours, liking, doubt, ratings } = teachState.remote.get("learned");
     if (behaviours?.length !== dots.length || situations.length !== dots[0].length) return;
     dots.forEach((row, b) =>
       row.forEach((dot, s) => {
-        const [lead, error, count] = [liking[s][b], doubt[s][b], ratings[s][b]];
-        const strength = Math.round(100 * clamp(Math.abs(lead) / STRONG, 0, 1));
-        dot.style.background = `color-mix(in srgb, ${colourOf(Number(lead > 0))} ${strength}%, var(--wb-line))`;
-        const errors = Math.abs(lead) / Math.max(error, 1e-3);
-        dot.style.scale = String(count ? clamp(0.4 + 0.22 * errors, 0.4, 1) : 0.15);
+        const [preference, error, count] = [liking[s][b], doubt[s][b], ratings[s][b]];
+        const strength = Math.round(100 * clamp(Math.abs(preference) / STRONG_PREFERENCE, 0, 1));
+        dot.style.background = `color-mix(in srgb, ${colourOf(Number(preference > 0))} ${strength}%, var(--wb-line))`;
+        const zScore = Math.abs(preference) / Math.max(error, 1e-3);
+        dot.style.scale = String(count ? clamp(0.4 + 0.22 * zScore, 0.4, 1) : 0.15);
         const when = s ? `when ${situations[s]}` : "always";
         /** @type {HTMLElement} */ (dot.parentElement).title =
-          `${behaviours[b].join(": ")}, ${when}. ${lead > 0 ? "+" : ""}${lead.toFixed(2)} ± ${error.toFixed(2)} points. Ratings: ${count}`;
+          `${behaviours[b].join(": ")}, ${when}. ${preference > 0 ? "+" : ""}${preference.toFixed(2)} ± ${error.toFixed(2)} points. Ratings: ${count}`;
       }),
     );
   }
-  teaching.remote.watch("pupil", build, signal);
-  teaching.remote.on("learned", show, signal);
+  teachState.remote.watch("pupil", build, signal);
+  teachState.remote.on("learned", show, signal);
   const key =
-    "Orange is liked and blue disliked. The larger the dot, the surer she is of that. A speck is not yet rated.";
-  return make(
-    "section",
-    "wb-live-panel wb-stack wb-tight wb-map-room",
-    { "aria-label": "Map of what she has learned" },
-    table,
-    make("small", "", {}, key),
-  );
+    "Orange is liked and blue is disliked. A larger dot is more certain. A tiny dot has no ratings yet.";
+  const properties = { "aria-label": "Map of what the character has learned" };
+  const classes = "wb-live-panel wb-stack wb-tight wb-map-room";
+  return make("section", classes, properties, table, make("small", "", {}, key));
 }

@@ -1,4 +1,4 @@
-// What the Teach page is doing, and its requests to the kernel.
+// The Teach page's state: its mode, what is held and rated, and its requests to the kernel.
 
 import { Emitter } from "../../kernel/emitter.js";
 import { StepClock } from "./step-clock.js";
@@ -8,27 +8,34 @@ import { StepClock } from "./step-clock.js";
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
 /** @typedef {{names: string[], choices: string[][]}} Classes */
-/** @typedef {{name: string, learner: string, states: Classes, actions: Classes, repertoire: Repertoire, steps: number[][], opened: number}} Pupil */
+/** @typedef {{name: string, learner: string, states: Classes, actions: Classes, repertoire: Repertoire, steps: number[][], opened: number}} TaughtCharacter */
 
+/** The page's modes: rating, watching the best actions, a blind comparison, and all the poses. */
 export const MODES = ["Teach", "Perform", "Compare", "Poses"];
 
-/** Events: "stage", when other actors are called for; "told", with news; and "change". */
+/**
+ * The browser's side of Python's `TeachState`.
+ *
+ * Events: "scene" when the 3D scene must be built again; "status" with a message for the user; and
+ * "change" for anything else.
+ */
 export class TeachState extends Emitter {
   mode = MODES[0];
-  /** @type {number | null} The class of action that the next rating is of. */
-  aim = null;
-  /** @type {{stand_in?: string, character?: string}} */
+  /** @type {number | null} The index of the body part that ratings apply to, or null for all. */
+  ratedPart = null;
+  /** @type {{stand_in?: string, character?: string}} What the character is compared with. */
   rival = { stand_in: "untrained" };
-  /** @type {Repertoire[]} */
+  /** @type {Repertoire[]} The poses that are available to each conversation on screen. */
   repertoires = [];
-  /** @type {Record<string, string>} */
+  /** @type {Record<string, string>} The parts of the situation that are held fixed, by name. */
   held = {};
-  /** @type {WeakMap<Step, Map<number | null, number>>} */
+  /**
+   * Each step's ratings, by the body part that was rated.
+   * @type {WeakMap<Step, Map<number | null, number>>}
+   */
   given = new WeakMap();
-  /** @type {Map<number | null, number>[]} */
-  #earlier = [];
-  /** @type {Step[]} */
-  #rated = [];
+  /** @type {[Step, Map<number | null, number>][]} Each rated step, with the ratings it had before. */
+  #undoStack = [];
 
   /**
    * @param {Remote} remote
@@ -39,25 +46,34 @@ export class TeachState extends Emitter {
     super();
     this.remote = remote;
     this.session = session;
-    this.lesson = new StepClock(() => this.ask(this.mode === "Teach" ? "next" : "perform"));
-    remote.on("pupil", () => ((this.held = {}), (this.aim = null), this.begin(this.mode)), signal);
+    this.clock = new StepClock(() => this.ask(this.mode === "Teach" ? "next" : "perform"));
+    remote.on(
+      "pupil",
+      () => ((this.held = {}), (this.ratedPart = null), this.begin(this.mode)),
+      signal,
+    );
   }
 
-  /** @returns {Pupil} */
+  /**
+   * The character that is being taught.
+   * @returns {TaughtCharacter}
+   */
   get pupil() {
     return this.remote.get("pupil");
   }
 
+  /** Whether a situation can be held in the current mode. */
   get canHold() {
     return this.mode === "Teach" || this.mode === "Perform";
   }
 
+  /** Whether ratings are being taken. */
   get canRate() {
     return this.mode === "Teach" && !this.session.overview.readOnly;
   }
 
   /**
-   * Shows a failure, and then gives undefined.
+   * Send a request. If it fails, show the error and return undefined.
    * @param {string} action
    * @param {object} [details]
    */
@@ -65,7 +81,10 @@ export class TeachState extends Emitter {
     return this.session.attempt(this.remote.link, action, details);
   }
 
-  /** @param {string} mode */
+  /**
+   * Start a new conversation in one of `MODES`.
+   * @param {string} mode
+   */
   async begin(mode) {
     if (!this.pupil.name) return;
     const alone = mode === "Teach" || mode === "Poses";
@@ -74,58 +93,72 @@ export class TeachState extends Emitter {
       ? [this.pupil.repertoire]
       : await this.ask("stage", { rival, held: this.held });
     if (!repertoires) return this.emit("change");
-    if (mode !== this.mode) this.lesson.toggle(!alone);
+    if (mode !== this.mode) this.clock.toggle(!alone);
     Object.assign(this, { mode, repertoires });
-    if (mode !== "Poses") this.lesson.restart();
-    this.emit("stage");
+    if (mode !== "Poses") this.clock.restart();
+    this.emit("scene");
     this.emit("change");
   }
 
-  /** @param {number | null} aim */
-  aimAt(aim) {
-    this.aim = aim;
+  /**
+   * Make ratings apply to the body part with this index, or to all if it is null.
+   * @param {number | null} part
+   */
+  ratePart(part) {
+    this.ratedPart = part;
     this.emit("change");
   }
 
-  /** @param {Record<string, string>} held */
+  /**
+   * Hold these parts of the situation fixed, and move on to a step in which they apply.
+   * @param {Record<string, string>} held
+   */
   async hold(held) {
     this.held = held;
     this.emit("change");
     await this.ask("hold", { situation: held });
-    if (this.mode === "Teach") this.lesson.skip();
+    if (this.mode === "Teach") this.clock.skip();
     else if (this.mode === "Perform") this.begin(this.mode);
   }
 
-  /** Holds the situation on show, or lets go of what is held. */
+  /** Hold the situation on screen, or release whatever is held. */
   toggleHold() {
-    const [{ names, choices }, step] = [this.pupil.states, this.lesson.seen];
+    const [{ names, choices }, step] = [this.pupil.states, this.clock.seen];
     const now = step?.state.map((choice, n) => [names[n], choices[n][choice]]) ?? [];
     this.hold(Object.keys(this.held).length ? {} : Object.fromEntries(now));
   }
 
-  /** @param {number} rating */
+  /**
+   * Save a rating, from 1 to 5, for the step that the user last saw.
+   * @param {number} rating
+   */
   async rate(rating) {
-    const [step, { aim }, { names, choices }] = [this.lesson.seen, this, this.pupil.actions];
+    const [step, { ratedPart }, { names, choices }] = [this.clock.seen, this, this.pupil.actions];
     if (!step || !this.canRate) return;
-    const part = aim === null ? null : names[aim];
+    const part = ratedPart === null ? null : names[ratedPart];
     if (!(await this.ask("rate", { number: step.number, rating, part }))) return;
     const earlier = this.given.get(step) ?? new Map();
-    this.#earlier.push(earlier);
-    this.#rated.push(step);
-    this.given.set(step, new Map(earlier).set(aim, rating));
+    this.#undoStack.push([step, earlier]);
+    this.given.set(step, new Map(earlier).set(ratedPart, rating));
     const done = step.action.flatMap((choice, n) =>
-      (aim ?? n) === n && (choice || aim !== null) ? `${names[n]}: ${choices[n][choice]}` : [],
+      (ratedPart ?? n) === n && (choice || ratedPart !== null)
+        ? `${names[n]}: ${choices[n][choice]}`
+        : [],
     );
-    this.emit("told", `Saved ${rating} for ${done.join(", ") || "standing at rest"}.`);
+    this.emit("status", `Saved ${rating} for ${done.join(", ") || "standing at rest"}.`);
     this.emit("change");
   }
 
+  /** Take back the user's last rating. */
   async undo() {
     const undone = this.canRate ? await this.ask("undo") : undefined;
     if (undone === undefined) return;
-    const [step, earlier] = [this.#rated.pop(), this.#earlier.pop()];
-    if (step && earlier) this.given.set(step, earlier);
-    this.emit("told", undone ? "Took back your last rating." : "You have no rating to take back.");
+    const last = this.#undoStack.pop();
+    if (last) this.given.set(...last);
+    this.emit(
+      "status",
+      undone ? "Took back your last rating." : "You have no rating to take back.",
+    );
     this.emit("change");
   }
 }

@@ -1,58 +1,63 @@
-// What the model makes of the followed person now, and the button that retrains it.
+// The model's current answer for the followed person, and the button that trains a new model.
 
 import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js";
 import { clockText, percent } from "../../controls/formatting.js";
 import { colourOf, inkOn } from "../../controls/palette.js";
 import { statusText, unusualChoices } from "../../views/train-panel.js";
-import { levelText, topOf } from "./readings.js";
+import { levelText, maxLevel } from "./readings.js";
 
 /** @import { StreamState } from "./stream-state.js" */
 
-/** @param {StreamState} incoming */
-export function readout(incoming) {
-  const { remote, session, playback, signal } = incoming;
-  const person = dropdown("Person", (name) => incoming.follow(name));
+/**
+ * Build the panel at the right of the Stream tab.
+ * @param {StreamState} streamState
+ */
+export function modelReadout(streamState) {
+  const { remote, session, playback, signal } = streamState;
+  const person = dropdown("Person", (name) => streamState.follow(name));
   const [title, answer] = [make("h3", "wb-grow"), make("div", "wb-answer")];
-  const [meters, fired] = [
-    make("div", "wb-stack wb-tight"),
-    make("div", "wb-fired wb-stack wb-tight", { role: "log" }),
-  ];
-  const train = button("Train", "Train on the labels so far. The new model takes over (T)", () =>
-    incoming.ask("train"),
-  );
+  const meters = make("div", "wb-stack wb-tight");
+  const fired = make("div", "wb-fired wb-stack wb-tight", { role: "log" });
+  const trainHint = "Train on the labels so far, and switch to the new model (T)";
+  const train = button("Train", trainHint, () => streamState.ask("train"));
   const status = make("p", "wb-status", { role: "status" });
-  let latest = /** @type {unknown} */ (null);
+  let newestFiring = /** @type {unknown} */ (null);
 
   function show() {
     const { title: model, values = [], problem } = remote.get("detecting");
-    const [now, { names, firings }] = [incoming.readings?.now, incoming];
+    const [now, { names, firings }] = [streamState.readings?.now, streamState];
     offer(person, names, playback.person);
     person.hidden = names.length < 2;
     say(title, model ? `${model} says` : "The model says");
-    const known = now && now.value >= 0;
-    const nothing =
+    const hasValue = now && now.value >= 0;
+    const placeholder =
       problem ?? (now ? "Not tracked" : session.model ? "Nothing yet" : "No model yet");
-    say(answer, known ? values[now.value] : nothing);
-    answer.classList.toggle("wb-known", !!known);
-    answer.style.setProperty("--value", colourOf(known ? now.value : null));
-    answer.style.setProperty("--on-value", inkOn(known ? now.value : null));
-    const all = now?.rules.map(({ rule }) => rule) ?? [];
+    say(answer, hasValue ? values[now.value] : placeholder);
+    answer.classList.toggle("wb-known", !!hasValue);
+    answer.style.setProperty("--value", colourOf(hasValue ? now.value : null));
+    answer.style.setProperty("--on-value", inkOn(hasValue ? now.value : null));
+    const allRules = now?.rules.map(({ rule }) => rule) ?? [];
     const rows = now && [
       meter(`Chance of ${values.at(-1)}`, now.probability, percent(now.probability)),
       meter("Over the last 5 s", now.average, percent(now.average)),
       ...now.rules.map(({ rule, level, on }) =>
-        meter(rule.name, level / topOf(rule, all), on ? "on" : levelText(rule, all, level), on),
+        meter(
+          rule.name,
+          level / maxLevel(rule, allRules),
+          on ? "on" : levelText(rule, allRules, level),
+          on,
+        ),
       ),
     ];
     fill(meters, ...(rows ?? []));
-    if (latest === firings[0]) return;
-    latest = firings[0];
+    if (newestFiring === firings[0]) return;
+    newestFiring = firings[0];
     const lines = firings.map(({ actor, name, time }) =>
       make("div", "", {}, `${clockText(time)} ${names.length > 1 ? `${actor}: ` : ""}${name}`),
     );
     fill(fired, lines.length > 0 && make("h3", "", {}, "Fired"), ...lines);
   }
-  incoming.watch("change", show, signal);
+  streamState.watch("change", show, signal);
 
   function showTraining() {
     const { training, labels, overview } = session;
@@ -65,19 +70,21 @@ export function readout(incoming) {
   }
   session.watch("training model labels overview", showTraining, signal);
   remote.on("saving", showTraining, signal);
+  const header = make("div", "wb-row", {}, title, person);
   const parts = [
-    make("div", "wb-row", {}, title, person),
+    header,
     answer,
     meters,
     fired,
     train,
-    unusualChoices(incoming, session),
+    unusualChoices(streamState, session),
     status,
   ];
   return make("section", "wb-live-panel wb-stack", { "aria-label": "Now" }, ...parts);
 }
 
 /**
+ * Build a labelled bar that is filled to `share`, from 0 to 1.
  * @param {string} name
  * @param {number} share
  * @param {string} text
@@ -85,12 +92,6 @@ export function readout(incoming) {
 function meter(name, share, text, on = false) {
   const bar = make("div", "wb-bar");
   bar.style.setProperty("--share", `${100 * share}%`);
-  return make(
-    "div",
-    `wb-meter ${on ? "wb-on" : ""}`,
-    {},
-    make("span", "", {}, name),
-    make("span", "", {}, text),
-    bar,
-  );
+  const labels = [name, text].map((label) => make("span", "", {}, label));
+  return make("div", `wb-meter ${on ? "wb-on" : ""}`, {}, ...labels, bar);
 }
