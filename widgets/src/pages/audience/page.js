@@ -79,7 +79,7 @@ export async function render(view) {
   const below = [transport(audienceState, commands, signal), audienceLanes(audienceState, signal)];
   const middle = make("div", "wb-middle", {}, scene, ...below);
   const sides = [roomPanel(root, audienceState, signal), settingsPanel(audienceState, signal)];
-  root.append(make("div", "wb-three", {}, middle, make("div", "wb-sides", {}, ...sides)));
+  root.append(make("div", "wb-three-columns", {}, middle, make("div", "wb-sides", {}, ...sides)));
   const actorView = await ActorView.open(model, scene, signal);
   if (actorView) {
     const enter = entryButton(root, actorView.bridge, signal, (headset) =>
@@ -112,7 +112,7 @@ function transport(audienceState, commands, signal) {
   }
   audienceState.watch("change", show, signal);
   const help = button("?", "Keys", () => commands.help(null), "wb-square");
-  return make("div", "wb-row wb-teach-controls", {}, play, time, note, help);
+  return make("div", "wb-row wb-scene-controls", {}, play, time, note, help);
 }
 
 /**

@@ -55,7 +55,7 @@ export function roomPanel(root, audienceState, signal) {
   const shuffle = button("Shuffle", "", () => audienceState.emit("looks", null));
   return make(
     "section",
-    "wb-stack wb-teach-panel",
+    "wb-stack wb-left-panel",
     { "aria-label": "Room" },
     button("New run…", "Choose a room, a seed or a model", () => openNewRun(root, audienceState)),
     seatPlan(audienceState, signal),
@@ -259,5 +259,5 @@ function openNewRun(root, audienceState) {
     field("Your own model", file),
     audienceState.poses.length > 1 && make("small", "", {}, warning),
   ];
-  openForm(root, "New run", "Begin", begin, ...content).form.classList.add("wb-character");
+  openForm(root, "New run", "Begin", begin, ...content).form.classList.add("wb-wide-form");
 }

@@ -72,7 +72,7 @@ export function settingsPanel(audienceState, signal) {
   audienceState.on("change", show, signal);
   return make(
     "section",
-    "wb-live-panel wb-stack wb-dials",
+    "wb-side-panel wb-stack wb-audience-settings",
     { "aria-label": "Attitude" },
     make("label", "wb-row", {}, "For", who),
     grid(buttons.slice(0, 6)),

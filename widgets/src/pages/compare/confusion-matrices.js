@@ -41,7 +41,7 @@ export function confusionMatrices({ ask, open }, { classes, groups }) {
         const moments = await ask("moments", { name, label, answer, ...where });
         if (moments) open({ ...moments, title, compared: name });
       };
-      const kind = label === answer ? "wb-cell wb-right" : "wb-cell";
+      const kind = label === answer ? "wb-cell wb-correct" : "wb-cell";
       const element = button(count.toLocaleString(), title, watch, kind);
       const share = Math.sqrt(count / Math.max(...seconds.flat()));
       element.style.setProperty("--share", `${45 * share}%`);

@@ -176,7 +176,7 @@ function build(page, el, model) {
   const hint = make("small", "", {}, "Press N for the next moment. You can edit labels here too.");
   const side = make("nav", "wb-list", { "aria-label": "Moments" }, count, list);
   frame.root.append(
-    make("div", "wb-row wb-compare-bar", {}, back, title, hint),
+    make("div", "wb-row wb-page-bar", {}, back, title, hint),
     make("div", "wb-studio", {}, side, middle, timeline(frame, session, compared)),
   );
   replay(frame, model, session).then((element) => middle.append(element));

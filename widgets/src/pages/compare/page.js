@@ -61,7 +61,7 @@ export async function render(view) {
 
   /** @type {Record<string, HTMLElement>} */
   const panels = {
-    Scores: make("div", "wb-scores-tab", {}, contenderPicker(page), results(page)),
+    Scores: make("div", "wb-tab-body", {}, contenderPicker(page), results(page)),
     History: modelHistory(page),
     Labels: labelOverview(page),
   };
@@ -78,5 +78,5 @@ export async function render(view) {
   }
   session.watch("overview labels", showAttitudes, signal);
   const bar = [attitude, tabs("What to compare", Object.keys(panels), "Scores", show)];
-  root.append(make("div", "wb-row wb-compare-bar", {}, ...bar), ...Object.values(panels));
+  root.append(make("div", "wb-row wb-page-bar", {}, ...bar), ...Object.values(panels));
 }

@@ -218,8 +218,7 @@ export class CrowdState extends Emitter {
   /** Decode the binary arrays that the kernel sent. */
   #unpack() {
     const [gaze, cues] = [this.remote.get("gaze"), this.remote.get("cues")];
-    if (!gaze.recording)
-      return void ((this.#gaze = null), this.emit("gaze"), this.emit("change"));
+    if (!gaze.recording) return void ((this.#gaze = null), this.emit("gaze"), this.emit("change"));
     const { looks } = gaze;
     const targets = looks && new Int16Array(bufferOf(looks.targets));
     this.#cues = new Uint8Array(bufferOf(cues.data));

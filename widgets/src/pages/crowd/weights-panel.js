@@ -97,7 +97,7 @@ export function weightsPanel(root, crowdState, signal) {
   remote.on("fitted", useFit, signal);
   return make(
     "section",
-    "wb-live-panel wb-weights wb-stack",
+    "wb-side-panel wb-weights wb-stack",
     { "aria-label": "Weights" },
     sourcePicker(crowdState, signal),
     about,

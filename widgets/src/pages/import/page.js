@@ -56,7 +56,7 @@ export async function render(view) {
         failed("");
         return remote.link.ask(...request).catch((error) => failed(error.message));
       };
-      return { element: make("div", "wb-scores-tab"), session, remote, signal, failed, ask, label };
+      return { element: make("div", "wb-tab-body"), session, remote, signal, failed, ask, label };
     }),
   );
   /** @param {string} name */
@@ -66,7 +66,7 @@ export async function render(view) {
   };
   show(names[0]);
   const nav = tabs("What to import", names, names[0], show);
-  const bar = make("div", "wb-row wb-compare-bar", {}, nav);
+  const bar = make("div", "wb-row wb-page-bar", {}, nav);
   root.append(bar, ...made.map(({ element }) => element));
   labelImport(made[1]);
   recordingManager(made[2]);

@@ -80,7 +80,7 @@ export function modelReadout(streamState) {
     unusualChoices(streamState, session),
     status,
   ];
-  return make("section", "wb-live-panel wb-stack", { "aria-label": "Now" }, ...parts);
+  return make("section", "wb-side-panel wb-stack", { "aria-label": "Now" }, ...parts);
 }
 
 /**

@@ -56,7 +56,7 @@ export async function render(view) {
   );
   exportState.watch("facts", () => (exportButton.disabled = !exportState.facts.model), signal);
   const bar = [tabs("Live", ["Stream", "Triggers"], "Stream", show), make("span", "wb-grow")];
-  const header = make("div", "wb-row wb-compare-bar", {}, ...bar, ...pickers, exportButton);
+  const header = make("div", "wb-row wb-page-bar", {}, ...bar, ...pickers, exportButton);
   root.append(header, stream, triggers);
   triggers.hidden = true;
   await streamTab({ el: stream, signal }, model, session, streamRemote);

@@ -156,5 +156,5 @@ export function ruleEditor(exportState, { commands, signal }) {
   exportState.watch("facts", showSaved, signal);
   const title = make("h3", "wb-grow", {}, "Triggers and scores");
   const parts = [make("div", "wb-row wb-tight", {}, title, ...addButtons), problem, list];
-  return make("section", "wb-live-panel wb-stack", { "aria-label": "Triggers" }, ...parts);
+  return make("section", "wb-side-panel wb-stack", { "aria-label": "Triggers" }, ...parts);
 }

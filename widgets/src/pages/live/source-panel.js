@@ -95,5 +95,5 @@ export function sourcePanel(streamState) {
   const connection = make("details", "", {}, make("summary", "wb-soft", {}, "Connection"), form);
   const heading = make("h3", "", {}, "Poses from a game, over OSC");
   const parts = [heading, toggle, state, notes, connection, playSection];
-  return make("section", "wb-live-panel wb-source wb-stack", { "aria-label": "Source" }, ...parts);
+  return make("section", "wb-side-panel wb-source wb-stack", { "aria-label": "Source" }, ...parts);
 }

@@ -34,7 +34,7 @@ export async function render(view) {
   const session = await sessionOf(model);
   const root = makeRoot(view, session, "wb-record-page");
   setPageHeight(root, model.get("_height"));
-  const panel = make("section", "wb-live-panel wb-source wb-stack");
+  const panel = make("section", "wb-side-panel wb-source wb-stack");
   const element = make("div", "wb-replay");
   root.append(panel, element);
   const form = new RecordForm(linkOf(await linked(model, "_record_state")), panel);

@@ -66,6 +66,6 @@ export function learnedMap(teachState, signal) {
   const key =
     "Orange is liked and blue is disliked. A larger dot is more certain. A tiny dot has no ratings yet.";
   const properties = { "aria-label": "Map of what the character has learned" };
-  const classes = "wb-live-panel wb-stack wb-tight wb-map-room";
+  const classes = "wb-side-panel wb-stack wb-tight wb-map-room";
   return make("section", classes, properties, table, make("small", "", {}, key));
 }

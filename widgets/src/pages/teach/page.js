@@ -53,7 +53,7 @@ export async function render(view) {
   const hideLearning = () =>
     root.classList.toggle("wb-judging-blind", teachState.mode === "Compare");
   teachState.on("scene", hideLearning, signal);
-  root.append(make("div", "wb-three", {}, middle, make("div", "wb-sides", {}, ...sides)));
+  root.append(make("div", "wb-three-columns", {}, middle, make("div", "wb-sides", {}, ...sides)));
   const actorView = await ActorView.open(model, scene, signal);
   if (!actorView) return;
   commands.camera = () => actorView.show?.aim();

@@ -64,7 +64,7 @@ export function teachControls(teachState, commands, signal) {
   const transport = make("div", "wb-row", {}, play, stepping, status, help);
   return make(
     "div",
-    "wb-stack wb-teach-controls",
+    "wb-stack wb-scene-controls",
     {},
     transport,
     currentAction,

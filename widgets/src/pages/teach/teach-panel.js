@@ -70,7 +70,7 @@ export function teachPanel(root, teachState, signal) {
   remote.watch("pupil names learned", show, signal);
   return make(
     "section",
-    "wb-stack wb-teach-panel",
+    "wb-stack wb-left-panel",
     { "aria-label": "Character" },
     make("div", "wb-row wb-tight", {}, picker, edit, add),
     situationPanel(teachState, signal),
@@ -144,7 +144,7 @@ function characterDialog(root, teachState, fresh) {
   ];
   const title = fresh ? "New character" : "Change this character";
   const { form, finish } = openForm(root, title, "Save", save, ...content);
-  form.classList.add("wb-character");
+  form.classList.add("wb-wide-form");
 
   const remove = button("Delete this character…", "", askToConfirm, "wb-quiet");
   function askToConfirm() {

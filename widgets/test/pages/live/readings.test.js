@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Readings } from "../src/pages/live/readings.js";
+import { Readings } from "../../../src/pages/live/readings.js";
 
 const RULES = [{ kind: "trigger", name: "opens", when: "high" }];
 const rows = (...frames) =>
@@ -9,7 +9,7 @@ const rows = (...frames) =>
     new Float32Array(frames.flatMap(([time, state]) => [time, 0.5, 1, 0.5, 1, state])).buffer,
   );
 
-test("firings keep their times across a gap, and old rows are let go", () => {
+test("firings keep their times across a gap, and old rows are dropped", () => {
   const readings = new Readings(2, RULES);
   readings.add(rows([10, 2], [10.5, 1]), 4);
   readings.add(rows([13, 2]), 4);
