@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Sender } from "../../../src/pages/record/recording-sender.js";
+import { RecordingSender } from "../../../src/pages/record/recording-sender.js";
 
 test("a piece that was lost is sent again, and nothing overtakes it", async () => {
   const sent = [];
@@ -11,7 +11,7 @@ test("a piece that was lost is sent again, and nothing overtakes it", async () =
     sender.close();
     throw new Error("The connection dropped.");
   };
-  const sender = new Sender({ ask }, () => {});
+  const sender = new RecordingSender({ ask }, () => {});
   sender.rows.push([0], [1]);
   await sender.done;
   assert.deepEqual(sent, [
