@@ -3,6 +3,7 @@ import pytest
 from tests.recordings import small_project
 from tests.ui.contract import mismatches, trait_type
 from workbench.ui.bridge.traits import Synced, to_plain
+from workbench.ui.state.train_state import TrainState
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +33,12 @@ def study_original(tmp_path_factory):
 @pytest.fixture
 def project(copy_of, study_original):
     return copy_of(study_original)
+
+
+@pytest.fixture
+def unscored(monkeypatch):
+    """Skips the scoring that follows Train, which takes most of its time."""
+    monkeypatch.setattr(TrainState, "score", lambda self, model: None)
 
 
 @pytest.fixture

@@ -116,9 +116,10 @@ def mismatches(value, hint, path):
         items = [(index, item, args[0]) for index, item in enumerate(value)]
     elif origin is tuple and isinstance(value, list) and len(value) == len(args):
         items = zip(range(len(args)), value, args, strict=True)
-    elif (origin is Literal and value in args) or (hint in _SCALARS and (
-        hint is Any or isinstance(value, {float: int | float}.get(hint, hint))
-    )):
+    elif (origin is Literal and value in args) or (
+        hint in _SCALARS
+        and (hint is Any or isinstance(value, {float: int | float}.get(hint, hint)))
+    ):
         return []
     else:
         return [f"{path} is {value!r:.60}, not {hint}"]
@@ -176,15 +177,12 @@ class TypeScriptWriter:
 
     def widget(self, widget_class):
         traits = widget_class.class_traits(sync=True)
-        lines = [f"  {widget_class.__name__}: {{", "    traits: {"]
-        lines += [
-            f"      {k}: {self.trait(t)};" for k, t in traits.items() if _is_ours(t.this_class)
-        ]
-        lines.append("    }; requests: {")
+        own = [f"{name}: {self.trait(t)}" for name, t in traits.items() if _is_ours(t.this_class)]
+        lines = [f"  {widget_class.__name__}: {{ traits: {{ {'; '.join(own)} }}; requests: {{"]
         for name in sorted(handler_names(widget_class)):
             details, result = request_types(widget_class, name)
-            lines.append(f'      "{name}": [{self.members(details)}, {self.type(result)}];')
-        return [*lines, "  } };"]
+            lines.append(f'    "{name}": [{self.members(details)}, {self.type(result)}];')
+        return [*lines[:-1], lines[-1] + " } };"]
 
 
 def _is_ours(widget_class):

@@ -3,6 +3,8 @@
 `ask` checks each result against its type, and conftest.py checks each value of a trait.
 """
 
+import json
+
 from tests.game_logs import unity_table
 from tests.ui.asking import ask, drop, until
 from tests.ui.contract import COMMAND, DECLARATIONS, declarations, mismatches
@@ -27,6 +29,24 @@ def test_a_renamed_or_retyped_field_is_a_mismatch():
 def finished(state, trait):
     until(lambda: not getattr(state, trait)["busy"])
     assert "problem" not in getattr(state, trait)
+
+
+def test_training_and_scoring_keep_to_their_types(project, opened):
+    session = opened(Session(project, recipe="head-angle"))
+    session.select(lanes=session._lanes["names"][0])
+    ask(session, "train")
+    assert session.wait(60)
+    assert (
+        session._model["now"] and session._lanes["shown"] and session._train_state.scoring["rows"]
+    )
+
+
+def test_what_a_page_is_sent_can_be_written_as_json(project, opened):
+    session = opened(Session(project))
+    for page in (Audience, Compare, Crowd, Import, Live, Record, Teach):
+        for state in [session, *opened(page(session))._owned]:
+            json.dumps(state.get_state(), default=lambda data: len(bytes.hex(data)))
+    assert session.get_state()["_model"] == {}
 
 
 def test_the_compare_page_keeps_to_its_types(project, opened):

@@ -60,7 +60,7 @@ def test_blind_annotators_share_one_list_that_shows_no_name(project, opened):
 def test_undo_tells_what_kind_of_step_it_took_back_and_all_of_its_spans(project, opened):
     session = opened(Session(project, annotator="me"))
     project.accept("P1_S1", "wary", [(12, 14, "low"), (20, 25, "high")], annotator="me")
-    project.go_back("wary", 0, annotator="me")
+    project.restore_labels("wary", 0, annotator="me")
     step = ask(session, "reverse", action="undo")
     assert (step["origin"], len(step["recordings"])) == ("restore", 6)
     step = ask(session, "reverse", action="undo")

@@ -4,6 +4,7 @@ from tests.ui.asking import Refused, ask, until
 from workbench import Project
 from workbench.ui import Crowd, Session
 
+pytestmark = pytest.mark.usefixtures("unscored")
 USUAL = {"recipe": "quick", "features": None, "settings": {}}
 
 

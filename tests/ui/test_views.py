@@ -5,22 +5,21 @@ import pytest
 from ipywidgets import HTML
 from ipywidgets.widgets.widget import _instances
 
-from tests.recordings import small_project
 from workbench import WorkbenchError
 from workbench.ui import Compare, Replay, Session, Studio, Timeline, TrainPanel
 from workbench.ui.dashboard import dashboard
 
 
 @pytest.mark.parametrize("view", [Studio, Compare, Replay, Timeline, TrainPanel])
-def test_each_view_takes_a_project_and_options(sample, view):
-    shown = view(sample, recording="P02_S2", attitude="restlessness")
-    assert (shown.session.recording, shown.session.attitude) == ("P02_S2", "restlessness")
+def test_each_view_takes_a_project_and_options(project, view):
+    shown = view(project, recording="P2_S2", attitude="wary")
+    assert (shown.session.recording, shown.session.attitude) == ("P2_S2", "wary")
     shown.close()
     assert shown.session.comm is None
 
 
-def test_closing_a_view_leaves_a_shared_session_open(sample):
-    session = Session(sample)
+def test_closing_a_view_leaves_a_shared_session_open(project):
+    session = Session(project)
     Timeline(session).close()
     assert session.comm is not None
     session.close()
@@ -29,20 +28,20 @@ def test_closing_a_view_leaves_a_shared_session_open(sample):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"recordng": "P01_S1"}, "Did you mean 'recording'"),
-        ({"recording": "P01_S9"}, "no recording called 'P01_S9'"),
+        ({"recordng": "P1_S1"}, "Did you mean 'recording'"),
+        ({"recording": "P1_S9"}, "no recording called 'P1_S9'"),
         ({"attitude": "engagment"}, "Did you mean 'engagement'"),
         ({"recipe": "slow"}, "no recipe called 'slow'"),
         ({"actor": "nobody"}, "'nobody'"),
     ],
 )
-def test_a_mistaken_option_is_named(sample_original, options, said):
+def test_a_mistaken_option_is_named(study_original, options, said):
     with pytest.raises(WorkbenchError, match=said):
-        Timeline(sample_original, **options)
+        Timeline(study_original, **options)
 
 
-def test_a_replay_needs_no_project_and_closes_its_renderer(sample_original):
-    replay = Replay(sample_original.recordings["P01_S1"])
+def test_a_replay_needs_no_project_and_closes_its_renderer(study_original):
+    replay = Replay(study_original.recordings["P1_S1"])
     scene = replay.scene.model_id
     assert replay.session is None
     assert scene in _instances
@@ -59,7 +58,7 @@ def test_the_dashboard_explains_a_missing_project_as_text(tmp_path, monkeypatch)
 
 
 def test_the_dashboard_opens_without_the_slow_libraries(sample, monkeypatch):
-    sample.train("engagement")
+    sample.train("engagement", settings={"steps": 5})
     monkeypatch.setenv("WORKBENCH_PROJECT", str(sample.path))
     script = (
         "import sys; from workbench.ui.dashboard import dashboard; assert dashboard().session; "
@@ -68,7 +67,7 @@ def test_the_dashboard_opens_without_the_slow_libraries(sample, monkeypatch):
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
 
 
-def test_train_carries_on_from_the_latest_model_unless_a_recipe_was_chosen(tmp_path):
+def test_train_carries_on_from_the_latest_model_unless_a_recipe_was_chosen(project, unscored):
     def press_train(session):
         session.refresh()
         session.train()
@@ -76,7 +75,6 @@ def test_train_carries_on_from_the_latest_model_unless_a_recipe_was_chosen(tmp_p
         model = project.models.latest("engagement")
         return model.recipe, model.features, model.parent
 
-    project = small_project(tmp_path / "project")
     raw = project.train("engagement", features="raw")
     following, chosen = Session(project), Session(project, recipe="head-angle")
     assert press_train(following) == ("quick", "raw", raw.id)

@@ -46,7 +46,7 @@ class DashboardState(SharedState):
     def _build_page(self, name: str) -> str:
         """Build a page on the dashboard's session, and return a reference to its widget."""
         if name in _PAGES_THAT_WRITE:
-            self._session.project._database.check_writable()
+            self._session.project._stores.database.check_writable()
         page = _LATER_PAGES[name](self._session, height=None)
         self._cleanups += (page.close,)
         return f"IPY_MODEL_{page.model_id}"

@@ -2,501 +2,265 @@
 // whose docstring explains it. A request is a pair of its arguments and its result.
 import type { NoDetails, OrEmpty, Reference } from "./contract.js";
 export interface Widgets {
-  Audience: {
-    traits: {
-      _audience_state: Reference<"AudienceState">;
-      _height: number | null;
-      _module: string;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  AudienceState: {
-    traits: {
-      facts: AudienceFacts;
-      scene: AudienceSetup;
-    }; requests: {
-      "begin": [{ preset: string | Record<string, number>; room: string; members: number | null;
-        seed: number }, null];
-      "coding": [NoDetails, null];
-      "follow": [{ model: string | null }, null];
-      "happen": [{ event: string; place: string | number[] | null; time: number }, [number, number,
+  Audience: { traits: { _audience_state: Reference<"AudienceState">; _height: number | null;
+        _module: string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
+        Reference<"Session"> }; requests: { } };
+  AudienceState: { traits: { facts: AudienceFacts; scene: AudienceSetup }; requests: {
+    "begin": [{ preset: string | Record<string, number>; room: string; members: number | null; seed:
+        number }, null];
+    "coding": [NoDetails, null];
+    "follow": [{ model: string | null }, null];
+    "happen": [{ event: string; place: string | number[] | null; time: number }, [number, number,
         number, number, string][]];
-      "log": [NoDetails, DataView<ArrayBuffer>];
-      "models": [NoDetails, string[]];
-      "ping": [NoDetails, null];
-      "plan": [{ points: ([number, string | Record<string, number>])[] }, null];
-      "postures": [NoDetails, DataView<ArrayBuffer>];
-      "record": [NoDetails, string];
-      "send to": [{ address: string }, null];
-      "set": [{ setting: string | Record<string, number>; members: number[] | null }, null];
-      "so far": [{ since?: number }, AudienceUpdate];
-      "step": [{ silent: boolean; speaker: [number, Record<string, number[]>][] }, AudienceUpdate];
-      "vary": [{ variety?: number | null; influence?: number | null }, null];
-  } };
-  Compare: {
-    traits: {
-      _compare_state: Reference<"CompareState">;
-      _height: number | null;
-      _module: string;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  CompareState: {
-    traits: {
-      rescoring: TaskStatus;
-      results: OrEmpty<ComparisonResults>;
-      running: TaskStatus;
-      scores: OrEmpty<HistoryScores>;
-    }; requests: {
-      "answers": [{ recording: string; actor: string }, DataView<ArrayBuffer>];
-      "cancel": [NoDetails, null];
-      "changes": [{ old: string; new: string | null }, LabelChangeList];
-      "delete": [{ model: string }, null];
-      "export": [{ kind: string }, DataView<ArrayBuffer>];
-      "history chart": [{ attitude: string }, Record<string, any> | null];
-      "matrices": [{ stage?: string; batch?: string; recording?: string }, [string, number[][]][]];
-      "models": [{ attitude: string }, ModelRow[]];
-      "moments": [{ name: string; label?: number | null; answer?: number | null; stage?: string;
+    "log": [NoDetails, DataView<ArrayBuffer>];
+    "models": [NoDetails, string[]];
+    "ping": [NoDetails, null];
+    "plan": [{ points: ([number, string | Record<string, number>])[] }, null];
+    "postures": [NoDetails, DataView<ArrayBuffer>];
+    "record": [NoDetails, string];
+    "send to": [{ address: string }, null];
+    "set": [{ setting: string | Record<string, number>; members: number[] | null }, null];
+    "so far": [{ since?: number }, AudienceUpdate];
+    "step": [{ silent: boolean; speaker: [number, Record<string, number[]>][] }, AudienceUpdate];
+    "vary": [{ variety?: number | null; influence?: number | null }, null]; } };
+  Compare: { traits: { _compare_state: Reference<"CompareState">; _height: number | null; _module:
+        string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
+        Reference<"Session"> }; requests: { } };
+  CompareState: { traits: { rescoring: TaskStatus; results: OrEmpty<ComparisonResults>; running:
+        TaskStatus; scores: OrEmpty<HistoryScores> }; requests: {
+    "answers": [{ recording: string; actor: string }, DataView<ArrayBuffer>];
+    "cancel": [NoDetails, null];
+    "changes": [{ old: string; new: string | null }, LabelChangeList];
+    "delete": [{ model: string }, null];
+    "export": [{ kind: string }, DataView<ArrayBuffer>];
+    "history chart": [{ attitude: string }, Record<string, any> | null];
+    "matrices": [{ stage?: string; batch?: string; recording?: string }, [string, number[][]][]];
+    "models": [{ attitude: string }, ModelRow[]];
+    "moments": [{ name: string; label?: number | null; answer?: number | null; stage?: string;
         batch?: string; recording?: string }, MomentList];
-      "overview": [{ attitude: string }, LabelTotals | null];
-      "ping": [NoDetails, null];
-      "plotly": [NoDetails, DataView<ArrayBuffer>];
-      "rename": [{ model: string; name: string | null }, null];
-      "rescore": [{ attitude: string }, null];
-      "restore": [{ model: string }, string];
-      "run": [{ attitude: string; recipes: [string, string][]; models: string[]; by: string },
-        null];
-      "spread": [{ split: string | null; measure: string }, Record<string, any>];
-      "star": [{ model: string; starred: boolean }, null];
-      "stop rescoring": [NoDetails, null];
-      "verdict": [{ name: string; other: string }, VerdictText];
-  } };
-  Crowd: {
-    traits: {
-      _crowd_state: Reference<"CrowdState">;
-      _height: number | null;
-      _module: string;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  CrowdState: {
-    traits: {
-      cues: OrEmpty<PackedCues>;
-      fitted: OrEmpty<FittedWeights>;
-      fitting: TaskStatus;
-      gaze: OrEmpty<CrowdGaze>;
-      presets: CrowdPresets;
-    }; requests: {
-      "cancel": [NoDetails, null];
-      "fit": [NoDetails, null];
-      "models": [NoDetails, CrowdModel[]];
-      "ping": [NoDetails, null];
-      "sample": [NoDetails, null];
-      "save": [{ name: string; weights: Record<string, number> }, string];
-      "save choice": [{ attitude: string; [key: string]: any }, null];
-      "saved choice": [{ attitude: string }, Record<string, any> | null];
-      "suppose": [{ recording: string; time: number; moves: Record<string, number[]>; judge: string
-        | Record<string, number>; style: Record<string, any> }, WhatIfGaze];
-      "watch": [{ recording: string; judge: string | Record<string, number>; style: Record<string,
-        any> }, null];
-  } };
-  Dashboard: {
-    traits: {
-      _later_pages: string[];
-      _module: string;
-      _requests: Reference<"DashboardState">;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  DashboardState: {
-    traits: {
-    }; requests: {
-      "page": [{ name: string }, string];
-      "ping": [NoDetails, null];
-  } };
-  DownloadState: {
-    traits: {
-      caution: string;
-      exporting: TaskStatus;
-      ready: number;
-    }; requests: {
-      "cancel": [NoDetails, null];
-      "fetch": [{ file?: number }, DataView<ArrayBuffer>];
-      "ping": [NoDetails, null];
-  } };
-  ErasableState: {
-    traits: {
-    }; requests: {
-      "ping": [NoDetails, null];
-  } };
-  ExportState: {
-    traits: {
-      caution: string;
-      exporting: TaskStatus;
-      ready: number;
-    }; requests: {
-      "cancel": [NoDetails, null];
-      "choose": [{ model: number | null }, null];
-      "describe": [NoDetails, ModelChoice];
-      "export": [{ axes: string; title?: string | null }, null];
-      "fetch": [{ file?: number }, DataView<ArrayBuffer>];
-      "ping": [NoDetails, null];
-      "preview": [{ recording: string; actor: string; rules: RuleFields[] }, DataView<ArrayBuffer>];
-      "triggers": [{ attitude: string; rules: RuleFields[] }, null];
-  } };
-  GuideState: {
-    traits: {
-      clips: [string, string, number, number, string][];
-      result: ToolResult;
-      seconds: number;
-      upcoming: OrEmpty<PackedMotion>;
-      working: TaskStatus;
-    }; requests: {
-      "accept": [{ recording: string; actor: string; attitude: string; proposed: [number, number,
+    "overview": [{ attitude: string }, LabelTotals | null];
+    "ping": [NoDetails, null];
+    "plotly": [NoDetails, DataView<ArrayBuffer>];
+    "rename": [{ model: string; name: string | null }, null];
+    "rescore": [{ attitude: string }, null];
+    "restore": [{ model: string }, string];
+    "run": [{ attitude: string; recipes: [string, string][]; models: string[]; by: string }, null];
+    "spread": [{ split: string | null; measure: string }, Record<string, any>];
+    "star": [{ model: string; starred: boolean }, null];
+    "stop rescoring": [NoDetails, null];
+    "verdict": [{ name: string; other: string }, VerdictText]; } };
+  Crowd: { traits: { _crowd_state: Reference<"CrowdState">; _height: number | null; _module: string;
+        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
+        Reference<"Session"> }; requests: { } };
+  CrowdState: { traits: { cues: OrEmpty<PackedCues>; fitted: OrEmpty<FittedWeights>; fitting:
+        TaskStatus; gaze: OrEmpty<CrowdGaze>; presets: CrowdPresets }; requests: {
+    "cancel": [NoDetails, null];
+    "fit": [NoDetails, null];
+    "models": [NoDetails, CrowdModel[]];
+    "ping": [NoDetails, null];
+    "sample": [NoDetails, null];
+    "save": [{ name: string; weights: Record<string, number> }, string];
+    "save choice": [{ attitude: string; [key: string]: any }, null];
+    "saved choice": [{ attitude: string }, Record<string, any> | null];
+    "suppose": [{ recording: string; time: number; moves: Record<string, number[]>; judge: string |
+        Record<string, number>; style: Record<string, any> }, WhatIfGaze];
+    "watch": [{ recording: string; judge: string | Record<string, number>; style: Record<string,
+        any> }, null]; } };
+  Dashboard: { traits: { _later_pages: string[]; _module: string; _requests:
+        Reference<"DashboardState">; _sources: Reference<"Sources">; _viewport:
+        Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+  DashboardState: { traits: {  }; requests: {
+    "page": [{ name: string }, string];
+    "ping": [NoDetails, null]; } };
+  DownloadState: { traits: { caution: string; exporting: TaskStatus; ready: number }; requests: {
+    "cancel": [NoDetails, null];
+    "fetch": [{ file?: number }, DataView<ArrayBuffer>];
+    "ping": [NoDetails, null]; } };
+  ErasableState: { traits: {  }; requests: {
+    "ping": [NoDetails, null]; } };
+  ExportState: { traits: { caution: string; exporting: TaskStatus; ready: number }; requests: {
+    "cancel": [NoDetails, null];
+    "choose": [{ model: number | null }, null];
+    "describe": [NoDetails, ModelChoice];
+    "export": [{ axes: string; title?: string | null }, null];
+    "fetch": [{ file?: number }, DataView<ArrayBuffer>];
+    "ping": [NoDetails, null];
+    "preview": [{ recording: string; actor: string; rules: RuleFields[] }, DataView<ArrayBuffer>];
+    "triggers": [{ attitude: string; rules: RuleFields[] }, null]; } };
+  GuideState: { traits: { clips: [string, string, number, number, string][]; result: ToolResult;
+        seconds: number; upcoming: OrEmpty<PackedMotion>; working: TaskStatus }; requests: {
+    "accept": [{ recording: string; actor: string; attitude: string; proposed: [number, number,
         string][] }, null];
-      "answer": [{ attitude: string; clip: [string, string, number, number, string]; value: number |
+    "answer": [{ attitude: string; clip: [string, string, number, number, string]; value: number |
         null; following: [string, string, number, number, string] | null }, null];
-      "cancel": [NoDetails, null];
-      "close": [NoDetails, null];
-      "go back": [{ attitude: string; revision: number }, null];
-      "open": [{ tool: string; ticket: number; [key: string]: any }, null];
-      "ping": [NoDetails, null];
-      "queue": [{ seconds: number }, null];
-  } };
-  Import: {
-    traits: {
-      _height: number | null;
-      _labels: Reference<"LabelImportState">;
-      _logs: Reference<"LogImportState">;
-      _module: string;
-      _recording_list_state: Reference<"RecordingListState">;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  LabelImportState: {
-    traits: {
-      reading: TaskStatus;
-      report: OrEmpty<LabelImportReport>;
-      shown: OrEmpty<LabelFilesPreview>;
-    }; requests: {
-      "begin": [{ sizes: number[] }, null];
-      "cancel": [NoDetails, null];
-      "forget": [NoDetails, null];
-      "import": [{ [key: string]: any }, null];
-      "ping": [NoDetails, null];
-      "show": [{ [key: string]: any }, null];
-      "slice": [{ path: string; offset: number }, null];
-  } };
-  Live: {
-    traits: {
-      _export_state: Reference<"ExportState">;
-      _height: number | null;
-      _module: string;
-      _sources: Reference<"Sources">;
-      _stream_state: Reference<"StreamState">;
-      _stream_viewport: Reference<"Viewport">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  LogImportState: {
-    traits: {
-      endings: string[];
-      importing: TaskStatus;
-      logs: DroppedLog[];
-      playback: Reference<"Playback">;
-      reading: TaskStatus;
-      report: OrEmpty<ImportSummary>;
-      shown: OrEmpty<LogPreview>;
-      survey: Record<string, ["problem" | "warning" | "other" | "", string]>;
-    }; requests: {
-      "arrived": [{ mapping: Record<string, any> }, null];
-      "begin": [{ sizes: number[] }, null];
-      "cancel": [NoDetails, null];
-      "import": [{ mapping: Record<string, any>; details: Record<string, any>; skip: string[];
+    "cancel": [NoDetails, null];
+    "close": [NoDetails, null];
+    "go back": [{ attitude: string; revision: number }, null];
+    "open": [{ tool: string; ticket: number; [key: string]: any }, null];
+    "ping": [NoDetails, null];
+    "queue": [{ seconds: number }, null]; } };
+  Import: { traits: { _height: number | null; _labels: Reference<"LabelImportState">; _logs:
+        Reference<"LogImportState">; _module: string; _recording_list_state:
+        Reference<"RecordingListState">; _sources: Reference<"Sources">; _viewport:
+        Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+  LabelImportState: { traits: { reading: TaskStatus; report: OrEmpty<LabelImportReport>; shown:
+        OrEmpty<LabelFilesPreview> }; requests: {
+    "begin": [{ sizes: number[] }, null];
+    "cancel": [NoDetails, null];
+    "forget": [NoDetails, null];
+    "import": [{ [key: string]: any }, null];
+    "ping": [NoDetails, null];
+    "show": [{ [key: string]: any }, null];
+    "slice": [{ path: string; offset: number }, null]; } };
+  Live: { traits: { _export_state: Reference<"ExportState">; _height: number | null; _module:
+        string; _sources: Reference<"Sources">; _stream_state: Reference<"StreamState">;
+        _stream_viewport: Reference<"Viewport">; _viewport: Reference<"Viewport">; session:
+        Reference<"Session"> }; requests: { } };
+  LogImportState: { traits: { endings: string[]; importing: TaskStatus; logs: DroppedLog[];
+        playback: Reference<"Playback">; reading: TaskStatus; report: OrEmpty<ImportSummary>; shown:
+        OrEmpty<LogPreview>; survey: Record<string, ["problem" | "warning" | "other" | "", string]>
+        }; requests: {
+    "arrived": [{ mapping: Record<string, any> }, null];
+    "begin": [{ sizes: number[] }, null];
+    "cancel": [NoDetails, null];
+    "import": [{ mapping: Record<string, any>; details: Record<string, any>; skip: string[];
         replacing: boolean }, null];
-      "load mapping": [{ name: string }, Record<string, any>];
-      "ping": [NoDetails, null];
-      "place": [{ at: number[]; towards: number[] | null }, Record<string, any>];
-      "save mapping": [NoDetails, DataView<ArrayBuffer>];
-      "show": [{ log: string; mapping: Record<string, any> }, null];
-      "slice": [{ path: string; offset: number }, null];
-      "stop reading": [NoDetails, null];
-  } };
-  Page: {
-    traits: {
-      _height: number | null;
-      _module: string;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  Playback: {
-    traits: {
-      motion: OrEmpty<PackedMotion>;
-      person: string;
-    }; requests: {
-      "ping": [NoDetails, null];
-  } };
-  ProjectState: {
-    traits: {
-    }; requests: {
-      "ping": [NoDetails, null];
-  } };
-  ProjectWatcher: {
-    traits: {
-      _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" |
-        "restores", number>;
-      _damaged: boolean;
-      _problem: string;
-    }; requests: {
-      "ping": [NoDetails, null];
-      "restore": [NoDetails, string];
-  } };
-  Record: {
-    traits: {
-      _height: number | null;
-      _module: string;
-      _record_state: Reference<"RecordState">;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  RecordState: {
-    traits: {
-    }; requests: {
-      "about take": [NoDetails, StageReport];
-      "add": [NoDetails, string];
-      "answer": [{ recording: string; answers: Record<string, string> }, null];
-      "audio": [{ stage: number }, DataView<ArrayBuffer> | null];
-      "begin": [{ sizes: number[] }, null];
-      "finish": [{ partial: boolean }, string | null];
-      "offer": [NoDetails, StudyOptions];
-      "open": [{ scenario: string; spot: string; participant: string; model: string }, StudyPlan];
-      "piece": [{ number: number; events: [number, string, string][]; subtitles: [number, number,
+    "load mapping": [{ name: string }, Record<string, any>];
+    "ping": [NoDetails, null];
+    "place": [{ at: number[]; towards: number[] | null }, Record<string, any>];
+    "save mapping": [NoDetails, DataView<ArrayBuffer>];
+    "show": [{ log: string; mapping: Record<string, any> }, null];
+    "slice": [{ path: string; offset: number }, null];
+    "stop reading": [NoDetails, null]; } };
+  Page: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+  Playback: { traits: { motion: OrEmpty<PackedMotion>; person: string }; requests: {
+    "ping": [NoDetails, null]; } };
+  ProjectState: { traits: {  }; requests: {
+    "ping": [NoDetails, null]; } };
+  ProjectWatcher: { traits: { _changes: Record<"recordings" | "attitudes" | "labels" | "models" |
+        "choices" | "erasures" | "restores", number>; _damaged: boolean; _problem: string };
+        requests: {
+    "ping": [NoDetails, null];
+    "restore": [NoDetails, string]; } };
+  Record: { traits: { _height: number | null; _module: string; _record_state:
+        Reference<"RecordState">; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
+        session: Reference<"Session"> }; requests: { } };
+  RecordState: { traits: {  }; requests: {
+    "about take": [NoDetails, StageReport];
+    "add": [NoDetails, string];
+    "answer": [{ recording: string; answers: Record<string, string> }, null];
+    "audio": [{ stage: number }, DataView<ArrayBuffer> | null];
+    "begin": [{ sizes: number[] }, null];
+    "finish": [{ partial: boolean }, string | null];
+    "offer": [NoDetails, StudyOptions];
+    "open": [{ scenario: string; spot: string; participant: string; model: string }, StudyPlan];
+    "piece": [{ number: number; events: [number, string, string][]; subtitles: [number, number,
         string][] }, LatestReading | null];
-      "ping": [NoDetails, null];
-      "plan": [{ scenario: string }, ScenarioPlan];
-      "slice": [{ path: string; offset: number }, null];
-      "start": [{ stage: number; height: number; device: string }, null];
-  } };
-  RecordingListState: {
-    traits: {
-      caution: string;
-      exporting: TaskStatus;
-      ready: number;
-    }; requests: {
-      "cancel": [NoDetails, null];
-      "describe": [{ recording: string; metadata: Record<string, string | null> }, null];
-      "erase": [{ participant: string; dry_run: boolean }, Erasure];
-      "export": [{ ending: string; recording: string | null }, null];
-      "fetch": [{ file?: number }, DataView<ArrayBuffer>];
-      "participants": [NoDetails, string[]];
-      "ping": [NoDetails, null];
-      "purge": [{ recordings: string[] }, null];
-      "remove": [{ recordings: string[] }, null];
-      "removed": [NoDetails, string[]];
-      "rename": [{ recording: string; name: string }, null];
-      "restore": [{ recording: string }, string];
-  } };
-  Replay: {
-    traits: {
-      _height: number;
-      _module: string;
-      _playback: Reference<"Playback">;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  RestorePage: {
-    traits: {
-      _module: string;
-      _problem: string;
-      _requests: Reference<"RestoreState">;
-      _sources: Reference<"Sources">;
-    }; requests: {
-  } };
-  RestoreState: {
-    traits: {
-    }; requests: {
-      "ping": [NoDetails, null];
-      "restore": [NoDetails, string];
-  } };
-  Session: {
-    traits: {
-      _annotators: Record<string, AnnotatorCount>;
-      _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" |
-        "restores", number>;
-      _coverage: Record<string, string>;
-      _damaged: boolean;
-      _guide: Reference<"GuideState">;
-      _labels: ShownLabels;
-      _lanes: OrEmpty<FeatureLanes>;
-      _model: OrEmpty<ShownModel>;
-      _overview: Overview;
-      _playback: Reference<"Playback">;
-      _problem: string;
-      _train_state: Reference<"TrainState">;
-      auto: boolean;
-      blind: "" | "blind" | "test";
-    }; requests: {
-      "attitude": [{ old: string | null; name: string; values: string[] }, null];
-      "cancel": [NoDetails, null];
-      "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
-      "clear choice": [{ text: string }, null];
-      "edit": [{ recording: string; actor: string; attitude: string; changes: SpanEdit[]; stroke?:
+    "ping": [NoDetails, null];
+    "plan": [{ scenario: string }, ScenarioPlan];
+    "slice": [{ path: string; offset: number }, null];
+    "start": [{ stage: number; height: number; device: string }, null]; } };
+  RecordingListState: { traits: { caution: string; exporting: TaskStatus; ready: number }; requests:
+        {
+    "cancel": [NoDetails, null];
+    "describe": [{ recording: string; metadata: Record<string, string | null> }, null];
+    "erase": [{ participant: string; dry_run: boolean }, Erasure];
+    "export": [{ ending: string; recording: string | null }, null];
+    "fetch": [{ file?: number }, DataView<ArrayBuffer>];
+    "participants": [NoDetails, string[]];
+    "ping": [NoDetails, null];
+    "purge": [{ recordings: string[] }, null];
+    "remove": [{ recordings: string[] }, null];
+    "removed": [NoDetails, string[]];
+    "rename": [{ recording: string; name: string }, null];
+    "restore": [{ recording: string }, string]; } };
+  Replay: { traits: { _height: number; _module: string; _playback: Reference<"Playback">; _sources:
+        Reference<"Sources">; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
+        requests: { } };
+  RestorePage: { traits: { _module: string; _problem: string; _requests: Reference<"RestoreState">;
+        _sources: Reference<"Sources"> }; requests: { } };
+  RestoreState: { traits: {  }; requests: {
+    "ping": [NoDetails, null];
+    "restore": [NoDetails, string]; } };
+  Session: { traits: { _annotators: Record<string, AnnotatorCount>; _changes: Record<"recordings" |
+        "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>; _coverage:
+        Record<string, string>; _damaged: boolean; _guide: Reference<"GuideState">; _labels:
+        ShownLabels; _lanes: OrEmpty<FeatureLanes>; _model: OrEmpty<ShownModel>; _overview:
+        Overview; _playback: Reference<"Playback">; _problem: string; _train_state:
+        Reference<"TrainState">; auto: boolean; blind: "" | "blind" | "test" }; requests: {
+    "attitude": [{ old: string | null; name: string; values: string[] }, null];
+    "cancel": [NoDetails, null];
+    "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
+    "clear choice": [{ text: string }, null];
+    "edit": [{ recording: string; actor: string; attitude: string; changes: SpanEdit[]; stroke?:
         string | null; unfinished?: boolean }, string[]];
-      "hidden": [NoDetails, null];
-      "learn from": [{ annotator: string | null }, null];
-      "ping": [NoDetails, null];
-      "restore": [NoDetails, string];
-      "resume": [{ blind: string; annotator: string | null; recording: string | null; actor?: string
-        | null; attitude?: string | null }, null];
-      "reverse": [{ action: "undo" | "redo" }, ReversedStep | null];
-      "select": [{ recording?: string; attitude?: string; actor?: string; annotator?: string;
-        lanes?: string[] }, string | null];
-      "shown": [NoDetails, null];
-      "train": [NoDetails, null];
-  } };
-  SessionView: {
-    traits: {
-      _module: string;
-      _sources: Reference<"Sources">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  SharedState: {
-    traits: {
-    }; requests: {
-      "ping": [NoDetails, null];
-  } };
-  Sources: {
-    traits: {
-      digest: string;
-      files: Record<string, string>;
-    }; requests: {
-      "ping": [NoDetails, null];
-  } };
-  StreamState: {
-    traits: {
-      detecting: RunningModel;
-      holds: HeldLabel[];
-      playback: Reference<"Playback">;
-      playing: TaskStatus;
-      saving: TaskStatus;
-      status: StreamStatus;
-      tick: OrEmpty<StreamTick>;
-    }; requests: {
-      "hold": [{ actor: string; value: number | null; time: number; participant: string }, null];
-      "listen": [{ port: number; axes: string; open_: boolean; send_to?: string | null; character?:
+    "hidden": [NoDetails, null];
+    "learn from": [{ annotator: string | null }, null];
+    "ping": [NoDetails, null];
+    "restore": [NoDetails, string];
+    "resume": [{ blind: string; annotator: string | null; recording: string | null; actor?: string |
+        null; attitude?: string | null }, null];
+    "reverse": [{ action: "undo" | "redo" }, ReversedStep | null];
+    "select": [{ recording?: string; attitude?: string; actor?: string; annotator?: string; lanes?:
+        string[] }, string | null];
+    "shown": [NoDetails, null];
+    "train": [NoDetails, null]; } };
+  SessionView: { traits: { _module: string; _sources: Reference<"Sources">; session:
+        Reference<"Session"> }; requests: { } };
+  SharedState: { traits: {  }; requests: {
+    "ping": [NoDetails, null]; } };
+  Sources: { traits: { digest: string; files: Record<string, string> }; requests: {
+    "ping": [NoDetails, null]; } };
+  StreamState: { traits: { detecting: RunningModel; holds: HeldLabel[]; playback:
+        Reference<"Playback">; playing: TaskStatus; saving: TaskStatus; status: StreamStatus; tick:
+        OrEmpty<StreamTick> }; requests: {
+    "hold": [{ actor: string; value: number | null; time: number; participant: string }, null];
+    "listen": [{ port: number; axes: string; open_: boolean; send_to?: string | null; character?:
         number[] | null }, null];
-      "ping": [NoDetails, null];
-      "play": [{ recording: string; speed: number }, null];
-      "record": [{ participant?: string }, null];
-      "stop": [NoDetails, null];
-      "stop playing": [NoDetails, null];
-      "stop recording": [NoDetails, null];
-      "train": [NoDetails, null];
-  } };
-  Studio: {
-    traits: {
-      _height: number | null;
-      _module: string;
-      _sources: Reference<"Sources">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  Teach: {
-    traits: {
-      _height: number | null;
-      _module: string;
-      _sources: Reference<"Sources">;
-      _teach_state: Reference<"TeachState">;
-      _viewport: Reference<"Viewport">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  TeachState: {
-    traits: {
-      learned: OrEmpty<LearnedMap>;
-      names: string[];
-      pupil: OrEmpty<ShownCharacter>;
-    }; requests: {
-      "hold": [{ situation: Record<string, string> }, null];
-      "next": [NoDetails, Step[]];
-      "open": [{ name?: string | null }, null];
-      "perform": [NoDetails, Step[]];
-      "ping": [NoDetails, null];
-      "policy": [NoDetails, DataView<ArrayBuffer>];
-      "rate": [{ number: number; rating: number; part: string | null }, boolean];
-      "record": [NoDetails, string];
-      "remove": [NoDetails, null];
-      "reveal": [NoDetails, number];
-      "save": [{ name: string; learner: string; fresh: boolean }, null];
-      "stage": [{ rival: Record<string, string> | null; held: Record<string, string> },
-        Repertoire[]];
-      "undo": [NoDetails, boolean];
-      "vocabulary": [NoDetails, DataView<ArrayBuffer>];
-  } };
-  Timeline: {
-    traits: {
-      _module: string;
-      _sources: Reference<"Sources">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  TrainPanel: {
-    traits: {
-      _module: string;
-      _sources: Reference<"Sources">;
-      session: Reference<"Session">;
-    }; requests: {
-  } };
-  TrainState: {
-    traits: {
-      choice: TrainingChoice;
-      scoring: ScoringStatus;
-      training: TrainingStatus;
-      unusual: string[];
-    }; requests: {
-      "ping": [NoDetails, null];
-  } };
-  UploadState: {
-    traits: {
-    }; requests: {
-      "begin": [{ sizes: number[] }, null];
-      "ping": [NoDetails, null];
-      "slice": [{ path: string; offset: number }, null];
-  } };
-  View: {
-    traits: {
-      _module: string;
-      _sources: Reference<"Sources">;
-    }; requests: {
-  } };
-  Viewport: {
-    traits: {
-      cast: Reference;
-      renderer: Reference;
-      samples: Record<string, Reference>;
-      sun: Reference;
-    }; requests: {
-      "ping": [NoDetails, null];
-  } };
+    "ping": [NoDetails, null];
+    "play": [{ recording: string; speed: number }, null];
+    "record": [{ participant?: string }, null];
+    "stop": [NoDetails, null];
+    "stop playing": [NoDetails, null];
+    "stop recording": [NoDetails, null];
+    "train": [NoDetails, null]; } };
+  Studio: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+  Teach: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
+        _teach_state: Reference<"TeachState">; _viewport: Reference<"Viewport">; session:
+        Reference<"Session"> }; requests: { } };
+  TeachState: { traits: { learned: OrEmpty<LearnedMap>; names: string[]; pupil:
+        OrEmpty<ShownCharacter> }; requests: {
+    "hold": [{ situation: Record<string, string> }, null];
+    "next": [NoDetails, Step[]];
+    "open": [{ name?: string | null }, null];
+    "perform": [NoDetails, Step[]];
+    "ping": [NoDetails, null];
+    "policy": [NoDetails, DataView<ArrayBuffer>];
+    "rate": [{ number: number; rating: number; part: string | null }, boolean];
+    "record": [NoDetails, string];
+    "remove": [NoDetails, null];
+    "reveal": [NoDetails, number];
+    "save": [{ name: string; learner: string; fresh: boolean }, null];
+    "stage": [{ rival: Record<string, string> | null; held: Record<string, string> }, Repertoire[]];
+    "undo": [NoDetails, boolean];
+    "vocabulary": [NoDetails, DataView<ArrayBuffer>]; } };
+  Timeline: { traits: { _module: string; _sources: Reference<"Sources">; session:
+        Reference<"Session"> }; requests: { } };
+  TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">; session:
+        Reference<"Session"> }; requests: { } };
+  TrainState: { traits: { choice: TrainingChoice; scoring: ScoringStatus; training: TrainingStatus;
+        unusual: string[] }; requests: {
+    "ping": [NoDetails, null]; } };
+  UploadState: { traits: {  }; requests: {
+    "begin": [{ sizes: number[] }, null];
+    "ping": [NoDetails, null];
+    "slice": [{ path: string; offset: number }, null]; } };
+  View: { traits: { _module: string; _sources: Reference<"Sources"> }; requests: { } };
+  Viewport: { traits: { cast: Reference; renderer: Reference; samples: Record<string, Reference>;
+        sun: Reference }; requests: {
+    "ping": [NoDetails, null]; } };
 }
 export interface AnnotatorCount { count: number; mine: boolean; others: boolean }
 export interface AudienceFacts { groups: Record<string, string[]>; presets: Record<string,

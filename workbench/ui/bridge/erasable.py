@@ -14,7 +14,7 @@ class ErasableState(ProjectState):
 
     def __init__(self, project: Project, **traits: Any) -> None:
         super().__init__(project, **traits)
-        self._erasures = project.changes()["erasures"]
+        self._erasures = project.change_counts()["erasures"]
 
     def discard(self) -> None:
         """Drop everything that may hold a participant's data."""
@@ -22,7 +22,7 @@ class ErasableState(ProjectState):
 
     def check_for_erasure(self) -> None:
         """Call `discard` if a participant has been erased since the last check."""
-        count = self._project.changes()["erasures"]
+        count = self._project.change_counts()["erasures"]
         if count != self._erasures and self.comm is not None:
             self._erasures = count
             self.discard()

@@ -57,7 +57,7 @@ class Uploads:
             with file.open("ab") as opened:
                 opened.write(data)
         except OSError as error:
-            raise StorageError(f"Could not take in {path}: {error.strerror}.") from error
+            raise StorageError(f"Could not save {path}: {error.strerror}.") from error
         self.files[file] = offset + len(data)
         self._bytes_to_come -= len(data)
 
@@ -93,7 +93,7 @@ class UploadState(ProjectState):
 
 def _scratch_folder(project: Project) -> ScratchFolder:
     """Return a new temporary folder in the project, which is deleted when the kernel stops."""
-    project._database.check_writable()
+    project._stores.database.check_writable()
     folder = ScratchFolder(project.path)
     # A kernel that has had worker processes is killed before Python's own exit hooks can run.
     if shell := get_ipython():

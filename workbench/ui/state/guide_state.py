@@ -71,7 +71,7 @@ class GuideState(ErasableState):
     def _before_request(self, name: str) -> None:
         super()._before_request(name)
         if self._session.blind and name not in ("ping", "cancel", "close"):
-            raise InputError("Leave blind mode first: this would show what it hides.")
+            raise InputError("Leave blind mode first. This tool would show what blind mode hides.")
 
     @request("cancel")
     def _cancel(self) -> None:
@@ -110,7 +110,7 @@ class GuideState(ErasableState):
     @request("go back")
     def _revert_labels(self, attitude: str, revision: int) -> None:
         with self._session.changing_labels(retrain=True):
-            self._project.go_back(attitude, revision, annotator=self._session.annotator)
+            self._project.restore_labels(attitude, revision, annotator=self._session.annotator)
 
     @request("queue")
     def _start_queue(self, seconds: int) -> None:

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 _MOST_ROWS = 200
 _MOST_PAIRS = 3
 _CUES_SHOWN = 6
-_TEST_GROUPS = {False: "people it has not seen", True: "people it knows, which flatters"}
+_TEST_GROUPS = {
+    False: "people it has not seen",
+    True: "people it was trained on, so it may be too high",
+}
 # A recording, an actor, a start and an end in seconds, and the reason to watch that stretch.
 Clip = tuple[str, str, float, float, str]
 
@@ -127,7 +130,7 @@ def _check_labels(tool: ToolInput) -> ToolResult:
 
 
 def _find_similar(tool: ToolInput, start: float, end: float) -> ToolResult:
-    similar = tool.project.similar(
+    similar = tool.project.similar_moments(
         tool.recording,
         start,
         end,
@@ -145,8 +148,8 @@ def _find_conflicting(tool: ToolInput, start: float, end: float) -> ToolResult:
     spans = tool.project.spans(tool.attitude, recording=tool.recording)
     values = [s.value for s in spans if s.actor == tool.actor and s.start <= middle < s.end]
     if not values:
-        raise InputError("Select a labelled stretch that the model will not follow.")
-    similar = tool.project.similar(
+        raise InputError("Select a labelled stretch where the model disagrees with the label.")
+    similar = tool.project.similar_moments(
         tool.recording, start, end, attitude=tool.attitude, against=values[0], actor=tool.actor
     )
     return {"sections": [_clips_section(f"Most like it, but not {values[0]}", similar)]}
@@ -154,25 +157,26 @@ def _find_conflicting(tool: ToolInput, start: float, end: float) -> ToolResult:
 
 def _explain_prediction(tool: ToolInput, time: float) -> ToolResult:
     """Show the cues that count most for and against the model's answer at `time`."""
-    cues = tool.project.why(tool.model, tool.recording, time, actor=tool.actor)
+    cues = tool.project.explain_answer(tool.model, tool.recording, time, actor=tool.actor)
     strongest = cues[cues["push"].abs() > 0.005][:_CUES_SHOWN]
     bars = [(f"{row.cue}: {row.words}", row.push, "") for row in strongest.itertuples()]
-    text = "Bars to the right pushed for that answer, and to the left against it."
-    return {"sections": [{"title": f"It says {cues['answer'][0]}", "bars": bars, "text": text}]}
+    text = "A bar to the right supports that answer, and a bar to the left is against it."
+    title = f"The model says {cues['answer'][0]}"
+    return {"sections": [{"title": title, "bars": bars, "text": text}]}
 
 
 def _rank_cues(tool: ToolInput) -> ToolResult:
     """Show how much F1 the model loses without each cue, and whether it depends on the room."""
     project, model = tool.project, tool.model
-    losses = project.what_matters(model, progress=tool.progress).to_numpy().tolist()
+    losses = project.cue_importance(model, progress=tool.progress).to_numpy().tolist()
     room = project.room_check(model, progress=tool.progress)
     base, off = split_name(model.features)
     bars = [(cue, loss, f"{loss:.2f}") for cue, loss in losses] + [(cue, 0, "off") for cue in off]
     text = "The F1 that is lost on unseen people without each cue. Untick one to train without it."
     return {
         "sections": [
-            {"title": "Does it lean on the room?", "text": str(room), "warning": room.leans},
-            {"title": "What it goes by", "text": text},
+            {"title": "Does it depend on the room?", "text": str(room), "warning": room.leans},
+            {"title": "The cues that the model uses", "text": text},
             {"bars": bars, "switches": {"features": base, "off": off}},
         ]
     }
@@ -208,7 +212,7 @@ def _compare_annotators(tool: ToolInput) -> ToolResult:
         for row in agreement.pairs.itertuples()
     ]
     if agreement.pairs["minutes"].max() < 2:
-        lines.append("That is too little overlap to go by.")
+        lines.append("They have labelled too little of the same time for this to be reliable.")
     text = re.sub(r"(?<=kappa )nan|(?<=alpha is )nan", "undefined", " ".join(lines))
     sections: list[ReportSection] = [{"text": text}]
     for pair in list(combinations(agreement.annotators, 2))[:_MOST_PAIRS]:
@@ -216,7 +220,7 @@ def _compare_annotators(tool: ToolInput) -> ToolResult:
             table = project.compare_annotators(tool.attitude, *pair, progress=tool.progress)
             lines = [f"They give the same answer {table['same answer'].iloc[0]:.0%} of the time."]
             lines += [
-                f"{by}'s scores {table.loc[by, by]:.2f} on their own labels "
+                f"{by}'s model scores {table.loc[by, by]:.2f} on their own labels "
                 f"and {table.loc[by, on]:.2f} on {on}'s."
                 for by, on in (pair, pair[::-1])
             ]

@@ -43,7 +43,7 @@ def covered_annotators(spans: Sequence[Span], changes: Sequence[Change]) -> list
 
 def next_step_origin(project: Project, action: UndoOrRedo, annotator: str) -> str:
     """Return what made the step that would be undone or redone: an `Origin`, or `accepted`."""
-    with project._labels.reading() as history:
+    with project._stores.labels.reading() as history:
         if (step := history.next_step(action, annotator)) is None:
             return "edit"
         origin, [first, *_] = history.origin_of(step), history.edits_of(step)

@@ -96,7 +96,7 @@ def overview(project: Project, blind: bool) -> Overview:
         "recipes": [_recipe_row(recipe) for recipe in all_recipes()],
         "featureSets": feature_set_names(),
         "recordings": [_recording_row(one, codes[one.name], blind) for one in listings],
-        "nameWarnings": [] if blind else project._name_warnings(),
+        "nameWarnings": [] if blind else project._stores.name_warnings(),
     }
 
 

@@ -14,7 +14,7 @@ from workbench.ui.bridge.background import error_message, repeat
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, synced
 
-# The number of changes that each part of a project has had, as `Project.changes` returns it.
+# The number of changes that each part of a project has had, as `Project.change_counts` returns it.
 ChangeCounts = dict[Topic, int]
 _POLL_SECONDS = 0.5
 
@@ -35,7 +35,7 @@ class ProjectWatcher(SharedState):
 
     def refresh(self) -> None:
         """Show the project's present counts of changes. A subclass shows the rest of it."""
-        self._changes = self._changes_shown = self.project.changes()
+        self._changes = self._changes_shown = self.project.change_counts()
 
     def _start_watching(self) -> None:
         self._stop_watching()
@@ -43,16 +43,16 @@ class ProjectWatcher(SharedState):
 
     def _poll(self) -> None:
         """Check the database, recover any recording that a crash left, and show what changed."""
-        project = self.project
+        project, database = self.project, self.project._stores.database
         try:
-            if project.changes() != self._changes_shown and not project.read_only:
-                check_not_replaced(project._database)
+            if project.change_counts() != self._changes_shown and not project.read_only:
+                check_not_replaced(database)
             if self._damaged:
-                project._database.check_integrity()
-                self._damaged, project._database.backup_fault = False, None
+                database.check_integrity()
+                self._damaged, database.backup_fault = False, None
             if not project.read_only:
-                recover(project, self._unrecoverable)
-            if project.changes() != self._changes_shown:
+                recover(project._stores, self._unrecoverable)
+            if project.change_counts() != self._changes_shown:
                 self.refresh()
         except Exception as error:
             self._changes_shown = None
@@ -61,10 +61,10 @@ class ProjectWatcher(SharedState):
 
     def _check_storage(self) -> str:
         """Return any warning about backups or from opening the project, and note any damage."""
-        if fault := self.project._database.backup_fault:
+        if fault := self.project._stores.database.backup_fault:
             self._damaged |= isinstance(fault, DamagedDatabase)
             return f"{NO_BACKUP} {fault}"
-        return self.project._opening_warning or ""
+        return self.project._opening_warning
 
     @request("restore")
     def _restore(self) -> str:

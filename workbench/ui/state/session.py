@@ -275,8 +275,8 @@ class Session(ProjectWatcher):
             "annotator": self.annotator,
             "spans": rows,
             "tracks": tracks,
-            "canUndo": project.can("undo", self.annotator, mark=self.blind),
-            "canRedo": project.can("redo", self.annotator, mark=self.blind),
+            "canUndo": project.has_step_to("undo", self.annotator, mark=self.blind),
+            "canRedo": project.has_step_to("redo", self.annotator, mark=self.blind),
         }
 
     def _show_recording(self) -> None:
@@ -365,7 +365,7 @@ class Session(ProjectWatcher):
         self.select(**options)
         if "annotator" not in options:
             return None
-        with self.project._labels.reading() as history:
+        with self.project._stores.labels.reading() as history:
             names = [*history.annotators, self.annotator]
         return next(iter(case_warnings("annotator", names, [self.annotator])), None)
 
@@ -454,7 +454,7 @@ class Session(ProjectWatcher):
     @request("reverse")
     def _undo_or_redo(self, action: UndoOrRedo) -> ReversedStep | None:
         """Undo or redo a step, and select where it was, so that nothing changes out of sight."""
-        if not self.project.can(action, self.annotator, mark=self.blind):
+        if not self.project.has_step_to(action, self.annotator, mark=self.blind):
             return None
         with self.changing_labels(retrain=True):
             origin = label_edits.next_step_origin(self.project, action, self.annotator)

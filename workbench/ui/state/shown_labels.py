@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from workbench.labels.spans import Span
+from workbench.project.labelling.annotators import annotators_by_recording
 from workbench.project.project import Project
 
 _STRIP_CELLS = 48
@@ -67,7 +68,7 @@ def annotator_counts(project: Project, attitude: str, annotator: str) -> dict[st
             "mine": was_blind.get(annotator, False),
             "others": any(blind for name, blind in was_blind.items() if name != annotator),
         }
-        for recording, was_blind in project._annotators_by_recording(attitude).items()
+        for recording, was_blind in annotators_by_recording(project._stores, attitude).items()
     }
 
 

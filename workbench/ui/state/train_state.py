@@ -182,7 +182,7 @@ class TrainState(ErasableState):
                 for _ in range(_WAIT_STEPS if trained_elsewhere else 0):
                     progress(Update("Waiting", 0))
                     time.sleep(_WAIT_STEP_SECONDS)
-                result["changes"] = self._project.changes()
+                result["changes"] = self._project.change_counts()
                 comparison = self._project.score(model, progress=progress)
                 result["rows"] = [(n, _f1_where_labelled(s)) for n, s in comparison.scores.items()]
                 result["notes"] = comparison.notes
@@ -201,7 +201,7 @@ class TrainState(ErasableState):
 
     def _input_changes(self) -> dict[str, int]:
         """Return the counts of changes to all that a training depends on."""
-        return {topic: n for topic, n in self._project.changes().items() if topic != "models"}
+        return {topic: n for topic, n in self._project.change_counts().items() if topic != "models"}
 
     def _ended(self, error: Exception | None, attitude: str, curves: TrainingCurves) -> None:
         """Show how a training ended, and start the next if Train was pressed meanwhile."""

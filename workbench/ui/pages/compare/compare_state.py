@@ -118,7 +118,7 @@ class CompareState(ErasableState):
         """Start comparing saved models and recipes, each of which is paired with a feature set."""
 
         def work(progress: Progress) -> None:
-            changes, began = self._project.changes(), time.monotonic()
+            changes, began = self._project.change_counts(), time.monotonic()
             comparison = self._project.compare(
                 attitude,
                 recipes=[Contender(recipe, features) for recipe, features in recipes],
@@ -210,7 +210,7 @@ class CompareState(ErasableState):
         """Start scoring every saved model of an attitude on the labels as they are now."""
 
         def work(progress: Progress) -> None:
-            changes = self._project.changes()
+            changes = self._project.change_counts()
             history = self._history = self._project.model_history(attitude, progress=progress)
             f1 = table_data(history.filter(regex="^F1 "))["rows"]
             rows = zip(history.index.tolist(), f1, history["note"], strict=True)

@@ -77,7 +77,7 @@ class CrowdGaze(TypedDict):
 
 
 class WhatIfGaze(TypedDict):
-    """The result of `Project.gaze_if`. `turn` has the angles of `Turn`, in degrees."""
+    """The result of `Project.gaze_if_moved`. `turn` has the angles of `Turn`, in degrees."""
 
     scores: list[tuple[str, float]]
     cues: list[tuple[str, list[float]]]
@@ -180,7 +180,7 @@ class CrowdState(ErasableState):
         style: dict[str, Any],
     ) -> WhatIfGaze:
         """Return where the character would look at `time` if some people stood elsewhere."""
-        result = self._project.gaze_if(judge, recording, time, moves, GazeStyle(**style))
+        result = self._project.gaze_if_moved(judge, recording, time, moves, GazeStyle(**style))
         return {
             "scores": list(result["scores"].items()),
             "cues": [(name, list(cues.values())) for name, cues in result["cues"].items()],

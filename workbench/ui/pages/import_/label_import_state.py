@@ -97,7 +97,8 @@ class LabelImportState(ErasableState, UploadState):
     def _import(self, **options: Any) -> None:
         def work(progress: Progress) -> None:
             report = self._project.import_labels(sorted(self._uploads.files), **options)
-            self.report = {**import_summary(report), "changes": self._project.changes()["labels"]}
+            changes = self._project.change_counts()["labels"]
+            self.report = {**import_summary(report), "changes": changes}
 
         self._task.start(work)
 

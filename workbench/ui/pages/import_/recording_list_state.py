@@ -22,7 +22,7 @@ class RecordingListState(DownloadState):
 
     @request("describe")
     def _set_metadata(self, recording: str, metadata: dict[str, str | None]) -> None:
-        self._project.describe_recording(recording, **metadata)
+        self._project.set_recording_metadata(recording, **metadata)
 
     @request("remove")
     def _remove(self, recordings: list[str]) -> None:
@@ -59,7 +59,7 @@ class RecordingListState(DownloadState):
             file, caution = folder / f"export.{ending}", ""
             if ending == "project.zip":
                 file = folder / ending
-                caution = describe_missing(project, project.pack(file, progress=progress))
+                caution = describe_missing(project._stores, project.pack(file, progress=progress))
             elif ending == "zip":
                 names = [recording] if recording else None
                 wanted = len(names or project.recordings)

@@ -15,6 +15,7 @@ from workbench.live.rules import Rule, described
 from workbench.live.server import Server
 from workbench.progress import Progress
 from workbench.project.capture.stream_capture import Capture
+from workbench.project.modelling.triggers import model_rules
 from workbench.ui.bridge.background import IDLE, BackgroundTask, TaskStatus, error_message, repeat
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
@@ -192,10 +193,11 @@ class StreamState(ErasableState):
         project, server = self._project, self._server
         try:
             model = self._chosen_model()
-            wanted = model and (model.uid, project.changes()["attitudes"])
+            wanted = model and (model.uid, project.change_counts()["attitudes"])
             if server is None or wanted == self._model_version:
                 return
-            self._model_version, rules = wanted, project._rules_of(model) if model else ()
+            self._model_version = wanted
+            rules = model_rules(project._stores, model) if model else ()
             server.use(model and project.models[model.title], rules)
             with self._lock:
                 self._rules, self.detecting = rules, _running_model(model, rules) if model else {}

@@ -10,6 +10,7 @@ from workbench.errors import InputError, WorkbenchError
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.context import Subtitle
 from workbench.motion.recording import Event
+from workbench.project.capture.scenario_files import load_scenario
 from workbench.project.capture.stage_recorder import StageRecorder
 from workbench.project.capture.studies import Visit
 from workbench.project.project import Project
@@ -100,7 +101,7 @@ class RecordState(UploadState):
 
     @request("plan")
     def _plan(self, scenario: str) -> ScenarioPlan:
-        return scenario_plan(self._project._scenario(scenario))
+        return scenario_plan(load_scenario(self._project._stores, scenario))
 
     @request("add")
     def _add_scenario(self) -> str:
@@ -115,7 +116,7 @@ class RecordState(UploadState):
 
     @request("open")
     def _open_visit(self, scenario: str, spot: str, participant: str, model: str) -> StudyPlan:
-        self._visit = visit = Visit(self._project, scenario, spot, participant, model)
+        self._visit = visit = Visit(self._project._stores, scenario, spot, participant, model)
         detects = from_attributes(DetectedAttitude, visit.model) if visit.model else None
         return {**scenario_plan(visit.scenario), "warnings": visit.warnings, "detects": detects}
 
