@@ -4,25 +4,25 @@
 import { onThemeChange, themeOf } from "./canvas.js";
 import { make, onResize, say } from "./dom.js";
 
-/** @import { Page } from "../pages/compare/page.js" */
+/** @import { Result } from "../kernel/contract.js" */
 /** @import { Link } from "../kernel/link.js" */
+/** @typedef {Result<"CompareState", "spread">} PlotlyFigure A figure's `data` and `layout`. */
+/** @typedef {any} PlotlyObject An object of plotly.js, for which there are no type declarations. */
 
-/** @type {Promise<any> | null} */
+/** @type {Promise<PlotlyObject> | null} */
 let loading = null;
 
 /**
  * Return the plotly.js library, fetching it from the kernel the first time.
- * @param {Link} link
+ * @param {Link<"CompareState">} link
  */
 function plotly(link) {
   loading ??= link.ask("plotly").then(
     (bytes) => {
       // `define` is hidden so that plotly.js does not register itself with Voila's require.js.
       const module = { exports: {} };
-      new Function("module", "exports", "define", new TextDecoder().decode(bytes))(
-        module,
-        module.exports,
-      );
+      const run = new Function("module", "exports", "define", new TextDecoder().decode(bytes));
+      run(module, module.exports);
       return module.exports;
     },
     (error) => {
@@ -35,16 +35,16 @@ function plotly(link) {
 
 /**
  * Create a chart that follows its element's width and the page's theme.
- * @param {Page} page
- * @param {(about: any) => void} [clicked] Called with the `customdata` of the point that was
+ * @param {{comparer: {link: Link<"CompareState">}, signal: AbortSignal}} page
+ * @param {(about: PlotlyObject) => void} [clicked] Called with the `customdata` of the point that was
  *   clicked.
- * @returns {[HTMLElement, (figure: any) => void]} The element, and a function that shows a figure
+ * @returns {[HTMLElement, (figure: PlotlyFigure | null) => void]} The element, and a function that shows a figure
  *   in it.
  */
 export function chart({ comparer, signal }, clicked) {
-  /** @type {any} plotly gives it an `on`. */
+  /** @type {PlotlyObject} plotly.js adds methods such as `on` to it. */
   const element = make("div", clicked ? "wb-chart wb-clickable" : "wb-chart");
-  /** @type {any} */
+  /** @type {PlotlyFigure | null} */
   let figure = null;
 
   async function draw() {
@@ -59,7 +59,9 @@ export function chart({ comparer, signal }, clicked) {
     layout.yaxis.gridcolor = line;
     await library.react(element, data, layout, { displayModeBar: false, typesetMath: false });
     element.removeAllListeners("plotly_click");
-    element.on("plotly_click", (/** @type {any} */ { points }) => clicked?.(points[0].customdata));
+    element.on("plotly_click", (/** @type {PlotlyObject} */ { points }) =>
+      clicked?.(points[0].customdata),
+    );
   }
 
   onResize(element, draw, signal);

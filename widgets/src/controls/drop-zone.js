@@ -3,7 +3,8 @@
 import { button, icon, make, say } from "./dom.js";
 import { sizeText } from "./formatting.js";
 
-/** @import { Link } from "../kernel/link.js" */
+/** @import { Answers } from "../kernel/contract.js" */
+/** @typedef {Answers<"UploadState", "begin"> & Answers<"UploadState", "slice">} UploadLink */
 /** @typedef {{path: string, file: File}} Dropped */
 /**
  * @typedef {object} UploadHandlers
@@ -17,7 +18,7 @@ const SLICE_BYTES = 4_000_000;
 
 /**
  * Upload files to the kernel in slices, waiting for each slice to be acknowledged.
- * @param {Pick<Link, "ask">} link
+ * @param {UploadLink} link
  * @param {Dropped[]} files
  * @param {(sent: number, total: number) => void} progress
  * @param {AbortSignal} signal
@@ -63,7 +64,7 @@ async function filesUnder(entry) {
  * Create buttons for choosing files and a progress bar for the upload. Files can also be dropped
  * anywhere in `area`. Hidden files and Office's lock files are left out.
  * @param {HTMLElement} area
- * @param {Link} link
+ * @param {UploadLink} link
  * @param {UploadHandlers} handlers
  */
 export function dropZone(area, link, { sift, arrived, failed }) {

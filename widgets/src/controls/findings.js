@@ -49,7 +49,7 @@ export function remarks(kind, texts) {
 
 /**
  * Return a sentence that says how many things were imported and how many were there already.
- * @param {{added: number, already: number}} report
+ * @param {Pick<import("../kernel/messages.js").ImportSummary, "added" | "already">} report
  * @param {string} noun
  */
 export function importedText({ added, already }, noun) {

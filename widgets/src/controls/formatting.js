@@ -86,7 +86,7 @@ export function wrapText(text, fits) {
 
 /**
  * Describe a step of the label history, for the message after an undo or a redo.
- * @param {{origin: string, spans: number, recordings: string[], start: number, end: number}} step
+ * @param {import("../kernel/messages.js").ReversedStep} step
  * @returns {string} Such as "the edit from 0:02.0 to 0:05.0".
  */
 export function stepText(step) {

@@ -2,8 +2,9 @@
 
 import { make } from "./dom.js";
 
-/** @import { Records } from "../pages/compare/compare-state.js" */
+/** @import { TableData } from "../kernel/messages.js" */
 /** @import { Child } from "./dom.js" */
+/** @typedef {TableData["rows"][number][number]} Cell */
 
 /**
  * Create a table. A heading is a name, or a name and its tooltip.
@@ -25,14 +26,12 @@ export function table(headings, rows, classes = "") {
 
 /**
  * Create a table from a DataFrame that Python sent, with `text` formatting each cell.
- * @param {Records} records
- * @param {(cell: any, column: string) => string} text
+ * @param {TableData} records
+ * @param {(cell: Cell, column: string) => string} text
  */
 export function recordTable({ columns, rows }, text) {
-  return table(
-    columns,
-    rows.map((cells) => cells.map((cell, i) => text(cell, columns[i]))),
-  );
+  const texts = rows.map((cells) => columns.map((column, i) => text(cells[i], column)));
+  return table(columns, texts);
 }
 
 /**

@@ -3,13 +3,16 @@
 import { button, make, say } from "./dom.js";
 import { onPage } from "./findings.js";
 
+/** @import { TraitName, WidgetName } from "../kernel/contract.js" */
+/** @import { TaskStatus } from "../kernel/messages.js" */
 /** @import { Remote } from "../kernel/remote.js" */
 /** @import { Session } from "../state/session.js" */
 
 /**
  * Create a task's progress bar and Cancel button, with a message if it failed or was cancelled.
- * @param {Remote} remote
- * @param {string} name The trait of `remote` that holds the status of a Python `BackgroundTask`.
+ * @template {WidgetName} W
+ * @param {Remote<W>} remote
+ * @param {TraitName<W>} name The trait of `remote` that holds the status of a Python `BackgroundTask`.
  * @param {() => void} stop
  * @param {AbortSignal} signal
  * @param {Session} [session] If it is given, the message is hidden once the labels, the
@@ -24,7 +27,7 @@ export function taskStatus(remote, name, stop, signal, session) {
   const inputs = () => JSON.stringify([session?.dataVersion, session?.labels.attitude]);
   let inputsAtEnd = "";
   function show() {
-    const { busy, task, fraction = 0, ...ended } = remote.get(name);
+    const { busy, task, fraction = 0, ...ended } = /** @type {TaskStatus} */ (remote.get(name));
     const { problem = "", cancelled } = inputsAtEnd === inputs() ? ended : {};
     bar.hidden = !busy;
     progress.value = fraction;
@@ -32,7 +35,11 @@ export function taskStatus(remote, name, stop, signal, session) {
     status.className = problem ? "wb-problem" : "wb-soft";
     element.hidden = !status.textContent;
   }
-  remote.watch(name, () => ((inputsAtEnd = inputs()), show()), signal);
+  function update() {
+    inputsAtEnd = inputs();
+    show();
+  }
+  remote.watch(/** @type {never} */ (name), update, signal);
   session?.on("changes labels", show, signal);
   return element;
 }

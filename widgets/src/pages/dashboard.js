@@ -15,7 +15,7 @@ const FIRST = "Label";
 
 /**
  * Render the dashboard, starting on the page that the address names.
- * @param {View} view
+ * @param {View<"Dashboard">} view
  */
 export async function render({ model, el, signal, mount }) {
   const [session, link] = [await sessionOf(model), new Link(await linked(model, "_requests"))];

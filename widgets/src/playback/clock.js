@@ -11,6 +11,7 @@ export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
  * Events: "time" when the playhead moves; "state" when playing, speed or loop changes; "played"
  * with the start and end of the stretch just played; "break" when playback stops or the playhead
  * jumps; and "end" when playback reaches the end.
+ * @extends {Emitter<"time" | "state" | "played" | "break" | "end">}
  */
 export class Clock extends Emitter {
   time = 0;

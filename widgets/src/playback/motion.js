@@ -1,5 +1,6 @@
 // Unpacks the poses of a recording that Python sent, and interpolates between their frames.
 
+/** @import { PackedMotion } from "../kernel/messages.js" */
 /** @typedef {{position: number[], rotation: number[] | null}} Pose Metres, and a quaternion xyzw. */
 /** @typedef {{name: string, parts: Map<string, number>}} TrackedActor `parts` maps each part's name to its track number. */
 
@@ -21,35 +22,27 @@ export function bufferOf(bytes) {
  * part was not tracked. A track is one part of an actor, or one prop.
  */
 export class Motion {
-  /** @param {any} packed */
+  /** @param {PackedMotion} packed */
   constructor(packed) {
-    /** @type {string} */
     this.name = packed.name;
-    /** @type {number} */
     this.duration = packed.duration;
-    /** @type {number} */
     this.rate = packed.rate;
-    /** @type {number} The longest gap between frames that is interpolated, in seconds. */
+    /** The longest gap between frames that is interpolated, in seconds. */
     this.gap = packed.gap;
     this.times = new Float64Array(bufferOf(packed.times));
     this.poses = new Float32Array(bufferOf(packed.poses));
     this.tracks = 0;
     /** @type {TrackedActor[]} */
-    this.actors = packed.actors.map((/** @type {{name: string, parts: string[]}} */ actor) => ({
-      name: actor.name,
-      parts: new Map(actor.parts.map((part) => [part, this.tracks++])),
+    this.actors = packed.actors.map(({ name, parts }) => ({
+      name,
+      parts: new Map(parts.map((part) => [part, this.tracks++])),
     }));
-    /** @type {{shape: string, size: number[], colour: string, track: number}[]} */
-    this.props = packed.props.map((/** @type {object} */ p) => ({ ...p, track: this.tracks++ }));
-    /** @type {{size: number[], furniture: any[]} | null} */
+    this.props = packed.props.map((prop) => ({ ...prop, track: this.tracks++ }));
     this.room = packed.room;
-    /** @type {{start: number, end: number, text: string}[]} */
     this.subtitles = packed.subtitles;
-    /** @type {{time: number, name: string, actor: string | null}[]} */
     this.events = packed.events;
-    /** @type {{data: DataView<ArrayBuffer>, type: string} | null} */
     this.audio = packed.audio;
-    /** @type {number} The least radius of the floor, in metres. */
+    /** The least radius of the floor, in metres. */
     this.floor = packed.floor ?? 0;
   }
 

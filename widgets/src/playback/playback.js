@@ -6,6 +6,8 @@ import { Clock } from "./clock.js";
 import { Motion } from "./motion.js";
 import { Sound } from "./sound.js";
 
+/** @import { Traits, WidgetModel } from "../kernel/contract.js" */
+
 // A tab that was hidden or stalled must not leap ahead: a held key would label unseen frames.
 const LONGEST_FRAME = 0.5;
 
@@ -15,6 +17,7 @@ const LONGEST_FRAME = 0.5;
  * Events: "motion" when the recording changes; "person" when the selected person does; "focus" with
  * a time range for the camera to show; and "frame" with a range to centre in the timeline and the
  * seconds to show around it.
+ * @extends {Emitter<"motion" | "person" | "focus" | "frame">}
  */
 export class Playback extends Emitter {
   clock = new Clock();
@@ -24,12 +27,13 @@ export class Playback extends Emitter {
   person = "";
   /** Whether a headset is showing the recording. If so, the headset calls `tick`. */
   inHeadset = false;
-  #key = "";
+  /** @type {string | undefined} */
+  #key;
   #views = 0;
   #running = false;
   #last = 0;
 
-  /** @param {any} model */
+  /** @param {WidgetModel<"Playback">} model */
   constructor(model) {
     super();
     const load = () => this.load(model.get("motion"), model.get("person"));
@@ -47,7 +51,7 @@ export class Playback extends Emitter {
   /**
    * Show a packed recording. If it is already being shown it keeps playing, so a page may load a
    * recording before the kernel switches to it.
-   * @param {any} packed
+   * @param {Traits<"Playback">["motion"]} packed
    * @param {string} person
    */
   load(packed, person) {
@@ -112,5 +116,8 @@ export class Playback extends Emitter {
   }
 }
 
-/** Return the one `Playback` of a widget model. */
+/**
+ * Return the one `Playback` of a widget model.
+ * @type {(model: WidgetModel<"Playback">) => Playback}
+ */
 export const playbackOf = onePerModel((model) => new Playback(model));

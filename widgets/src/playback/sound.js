@@ -1,5 +1,6 @@
 import { Emitter } from "../kernel/emitter.js";
 
+/** @import { PackedAudio } from "../kernel/messages.js" */
 /** @import { Clock } from "./clock.js" */
 
 /** Seconds that the audio may differ from the clock, at normal speed, before it is moved. */
@@ -8,6 +9,7 @@ const DRIFT = 0.25;
 /**
  * Plays a recording's audio in step with the clock. It emits "state" when it loads, fails or is
  * muted.
+ * @extends {Emitter<"state">}
  */
 export class Sound extends Emitter {
   /** @type {HTMLAudioElement | null} */
@@ -28,7 +30,7 @@ export class Sound extends Emitter {
 
   /**
    * Replace the audio file. Null means that the recording has none.
-   * @param {{data: DataView<ArrayBuffer>, type: string} | null} file
+   * @param {PackedAudio | null} file
    */
   load(file) {
     if (this.audio) {

@@ -2,13 +2,13 @@
 
 import { failureMessage, make, onResize } from "../controls/dom.js";
 import { Emitter } from "../kernel/emitter.js";
-import { linked } from "../kernel/widget-models.js";
+import { lookUp } from "../kernel/widget-models.js";
 import { light } from "./cameras.js";
 import { ShapeBatch } from "./shape-batch.js";
 import { Shapes } from "./shapes.js";
 import { openBridge } from "./three-bridge.js";
 
-/** @import { Bridge } from "./three-bridge.js" */
+/** @import { Bridge, HasViewport } from "./three-bridge.js" */
 /**
  * @typedef {object} SceneContent What an `ActorView` draws.
  * @property {(seconds: number) => boolean} advance Move time on, and return whether anything is still moving.
@@ -22,6 +22,7 @@ const LONGEST_FRAME = 0.5;
 /**
  * Draws and animates its content, and pauses while it is hidden. It emits "sight" when its size
  * changes, which includes being shown or hidden.
+ * @extends {Emitter<"sight">}
  */
 export class ActorView extends Emitter {
   /** @type {SceneContent | null} */
@@ -37,13 +38,13 @@ export class ActorView extends Emitter {
 
   /**
    * Create a view inside `element`. If WebGL cannot start, show a message there and return null.
-   * @param {any} model A view's model that has a `_viewport`.
+   * @param {HasViewport} model
    * @param {HTMLElement} element
    * @param {AbortSignal} signal
    */
   static async open(model, element, signal) {
     try {
-      const bridge = await openBridge(await linked(model, "_viewport"), signal);
+      const bridge = await openBridge(await lookUp(model, model.get("_viewport")), signal);
       return new ActorView(bridge, element, signal);
     } catch (error) {
       const text = `The 3D view could not start. Is WebGL switched off in this browser? (${error})`;

@@ -14,16 +14,14 @@ import {
   within,
 } from "./vectors.js";
 
+/** @import { Pose as BodyPose, Reach as LimbTarget } from "../kernel/messages.js" */
 /** @import { Face } from "./figure.js" */
 /** @import { Joint, Limb, Skeleton } from "./skeleton.js" */
 
 /**
- * Pose definitions as Python's `poses.py` sends them, already mirrored for the left side.
- * @typedef {{at: "chest" | "hips" | "head" | "floor", place: number[], rotation: number[], bend: number[], grip: number[], move: number[], hertz: number}} LimbTarget
- * @typedef {{name: string, body: number[], swing: number[], hertz: number, limbs: (LimbTarget | null)[]}} BodyPose `limbs` holds the hands and then the feet, left first.
- * @typedef {{rest: BodyPose, classes: BodyPose[][], desk?: number | null}} Repertoire
+ * @typedef {import("../kernel/messages.js").Repertoire} Repertoire
  * @typedef {[pose: BodyPose, weight: number]} WeightedPose
- * @typedef {Record<LimbTarget["at"], Joint>} Frames
+ * @typedef {Record<"hips" | "chest" | "head" | "floor", Joint> & Record<LimbTarget["at"], Joint>} Frames The transforms that a limb's target can be relative to.
  */
 /**
  * @typedef {object} ExtraMovement Movements that are added to the poses for one frame.
@@ -58,7 +56,7 @@ export class Actor {
    * @param {number} [phase] Offsets the idle movements, so that actors do not breathe in step.
    */
   constructor({ rest, classes, desk }, phase = 0) {
-    this.desk = desk ?? null;
+    this.desk = desk;
     this.rest = rest;
     this.classes = classes;
     this.time = 37 * phase;

@@ -2,8 +2,13 @@
 
 import { add, turn, within } from "./vectors.js";
 
-/** @typedef {{kind: string, position: number[], size: number[], turn: number}} Furniture */
-/** @typedef {{size: number[], furniture: Furniture[]}} Plan */
+/** @import { Furniture, Room } from "../kernel/messages.js" */
+/**
+ * A message's type with arrays of any length in place of its triples, so that a page can build one.
+ * @template T
+ * @typedef {{[Field in keyof T]: T[Field] extends number[] ? number[] : T[Field]}} WithArrays
+ */
+/** @typedef {WithArrays<Room>} Plan */
 
 /** The distance that a person keeps from walls and furniture, in metres. */
 const BODY_RADIUS = 0.18;

@@ -1,5 +1,6 @@
 // Builds each kind of furniture from simple shapes, scaled to its size. Its front faces -Z.
 
+/** @import { Furniture } from "../kernel/messages.js" */
 /** @import { ShapeKind, Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
 /** @typedef {(kind: ShapeKind, size: number[], centre: number[], colour?: string) => void} Add Adds one shape. Its size and centre are fractions of the piece's size: x and z run from -0.5, and y from 0. */
@@ -82,7 +83,7 @@ const KINDS = {
  * Build a piece of furniture under `parent`, and return its group. An unknown kind becomes a box.
  * @param {Shapes} shapes
  * @param {ThreeObject} parent
- * @param {{kind: string, position: number[], size: number[], turn: number, colour: string}} piece
+ * @param {import("./floor.js").WithArrays<Furniture>} piece
  */
 export function buildFurniture(shapes, parent, { kind, position, size, turn, colour }) {
   const group = shapes.group(parent);

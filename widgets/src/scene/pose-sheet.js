@@ -3,7 +3,7 @@
 import { Actor, ease, stride } from "./actor.js";
 import { Figure } from "./figure.js";
 
-/** @import { Repertoire } from "./actor.js" */
+/** @import { Repertoire } from "../kernel/messages.js" */
 /** @import { ActorView } from "./actor-view.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
 /** @typedef {{name: string, choices: number[], hertz: number, leans: boolean, step?: number}} SheetEntry */

@@ -3,6 +3,14 @@
 
 import { lookUp } from "../kernel/widget-models.js";
 
+/** @import { Reference, WidgetModel } from "../kernel/contract.js" */
+
+/**
+ * The model of any view whose trait `T` holds a `Viewport`.
+ * @template {string} [T="_viewport"]
+ * @typedef {{get(trait: NoInfer<T>): Reference<"Viewport">} & Pick<WidgetModel<"View">, "widget_manager">} HasViewport
+ */
+
 /**
  * Any object or class of three.js. pythreejs bundles an old release, which has no type declarations.
  * @typedef {any} ThreeObject
@@ -32,7 +40,7 @@ import { lookUp } from "../kernel/widget-models.js";
 /**
  * Create a pythreejs view, and return access to its three.js objects. The view is removed when
  * `signal` aborts.
- * @param {any} viewport The model of Python's `Viewport`.
+ * @param {WidgetModel<"Viewport">} viewport
  * @param {AbortSignal} signal
  * @returns {Promise<Bridge>}
  */
@@ -44,7 +52,7 @@ export async function openBridge(viewport, signal) {
     return model;
   };
   const [renderer, root, sun] = await Promise.all(
-    ["renderer", "cast", "sun"].map((t) => ready(viewport.get(t))),
+    [viewport.get("renderer"), viewport.get("cast"), viewport.get("sun")].map(ready),
   );
   const [scene, camera, [controls]] = ["scene", "camera", "controls"].map((t) => renderer.get(t));
   await Promise.all([camera.initPromise, controls.initPromise]);

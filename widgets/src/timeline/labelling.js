@@ -5,6 +5,7 @@ import { Emitter } from "../kernel/emitter.js";
 import { LiveLabeller } from "./live-labeller.js";
 import { nextRange, spanAt } from "./spans.js";
 
+/** @import { Details } from "../kernel/contract.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Change, Range } from "./spans.js" */
 /** @typedef {{recording: string, actor: string, attitude: string}} Subject What a label belongs to. */
@@ -12,6 +13,7 @@ import { nextRange, spanAt } from "./spans.js";
 /**
  * The state of labelling: the selection, the held value, and the edits that the kernel has not yet
  * confirmed. It emits "change" when any of them changes.
+ * @extends {Emitter<"change">}
  */
 export class Labelling extends Emitter {
   /** @type {Range | null} */
@@ -126,8 +128,7 @@ export class Labelling extends Emitter {
   /**
    * Undo or redo the annotator's last step, and tell them what it was.
    * @param {"undo" | "redo"} action
-   * @returns {Promise<(Range & {recordings: string[], actor: string}) | null | undefined>} The
-   *   step, if there was one.
+   * @returns The step. It is null if there was none, and undefined if the request failed.
    */
   async undoOrRedo(action) {
     if (this.#session.link.state !== "up") return;
@@ -179,14 +180,13 @@ export class Labelling extends Emitter {
   /**
    * Send an edit to the kernel. It is drawn as unsaved until the answer arrives.
    * @param {Change[]} changes
-   * @param {object} [extra]
+   * @param {Pick<Details<"Session", "edit">, "stroke" | "unfinished">} [extra]
    */
   async #save(changes, extra = {}) {
     const edit = { ...this.#subject, changes };
     this.#unconfirmed.add(edit);
     this.emit("change");
     try {
-      /** @type {string[]} */
       const covered = await this.#session.link.ask("edit", { ...edit, ...extra });
       this.outcome = "saved";
       this.#session.clearError("edit");

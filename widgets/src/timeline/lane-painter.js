@@ -139,7 +139,7 @@ export class Painter {
 
   /**
    * Draw a mark for each event, with its name if there is room before the next.
-   * @param {{time: number, name: string}[]} events
+   * @param {import("../kernel/messages.js").Event[]} events
    */
   events(events) {
     events.forEach(({ time, name }, index) => {

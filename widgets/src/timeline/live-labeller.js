@@ -21,6 +21,7 @@ export function heldText({ value }, names) {
  * Events: "change" when the held value changes; and "stroke" with the stretch, its id and whether
  * it is still growing. A long stroke is emitted as it grows, so that closing the tab loses only its
  * last few seconds.
+ * @extends {Emitter<"change" | "stroke">}
  */
 export class LiveLabeller extends Emitter {
   /** @type {{value: number | null} | null} */

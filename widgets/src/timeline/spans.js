@@ -1,8 +1,9 @@
 // Arithmetic on sorted spans that do not overlap. Times are seconds, and an end is excluded.
 
+/** @import { LabelRow, SpanEdit } from "../kernel/messages.js" */
 /** @typedef {{start: number, end: number}} Range */
-/** @typedef {Range & {value: number, annotator?: string, mark?: string}} Span */
-/** @typedef {Range & {value: number | null}} Change A null value clears the labels. */
+/** @typedef {Range & {value: number} & Partial<LabelRow>} Span A label, or a run of a model's answers. */
+/** @typedef {SpanEdit} Change A new value for a range. A null value clears the labels. */
 /** @typedef {{span: Span, side: "start" | "end"}} Edge */
 
 /** The shortest that a span can be dragged to, in seconds. */

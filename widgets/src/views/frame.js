@@ -6,12 +6,17 @@ import { showHelp } from "../controls/help.js";
 import { commandFor } from "../controls/keys.js";
 import { restoreButton } from "./restore.js";
 
+/** @import { WidgetModel, WidgetName } from "../kernel/contract.js" */
 /** @import { Playback } from "../playback/playback.js" */
 /** @import { Session } from "../state/session.js" */
 /** @typedef {Record<string, (argument?: any) => void>} Commands What keys and buttons run, by the names in keys.js. */
 /** @typedef {{root: HTMLElement, playback: Playback, commands: Commands, signal: AbortSignal}} Frame What the parts of a view share. A part may add its own commands. */
 /** @typedef {{el: HTMLElement, signal: AbortSignal}} Place The element that holds a view, and a signal that aborts when the view closes. */
-/** @typedef {Place & {model: any, mount: (model: any, el: HTMLElement) => Promise<void>}} View What loader.js passes to a module's `render`. `mount` shows another view inside this one. */
+/**
+ * What loader.js passes to a module's `render`. `mount` shows another view inside this one.
+ * @template {WidgetName} [W=any] The view's Python class.
+ * @typedef {Place & {model: WidgetModel<W>, mount: (model: WidgetModel<"Page">, el: HTMLElement) => Promise<void>}} View
+ */
 
 const SETTLING_MS = 1000;
 const READING_MS_A_LETTER = 60;

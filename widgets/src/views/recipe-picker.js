@@ -17,7 +17,7 @@ export function recipePicker({ signal }, session) {
   let fields = [];
   let built = "";
 
-  /** @param {object} change */
+  /** @param {Parameters<Session["chooseTraining"]>[0]} change */
   const choose = (change) =>
     session.chooseTraining(change).then(
       () => say(problem, ""),

@@ -4,6 +4,7 @@ import { button, fill, make, say } from "../controls/dom.js";
 import { clockText } from "../controls/formatting.js";
 import { colourOf } from "../controls/palette.js";
 
+/** @import { AnnotatorCount, ListedRecording } from "../kernel/messages.js" */
 /** @import { Frame } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 
@@ -11,7 +12,7 @@ import { colourOf } from "../controls/palette.js";
  * Create the list of recordings, each with a coloured strip that shows how it is labelled.
  * @param {Frame} frame
  * @param {Session} session
- * @param {(recording: {people: string[]}) => boolean} [wanted] Return whether to list a recording.
+ * @param {(recording: ListedRecording) => boolean} [wanted] Return whether to list a recording.
  */
 export function recordingList({ signal }, session, wanted = () => true) {
   const [heading, list] = [make("h3", ""), make("div", "wb-recordings")];
@@ -71,7 +72,7 @@ export function recordingList({ signal }, session, wanted = () => true) {
 /**
  * Return a text such as "labelled twice". It says "labelled once" only in blind mode, where the
  * strip does not show other people's labels.
- * @param {{count: number, mine: boolean} | undefined} labelled
+ * @param {Pick<AnnotatorCount, "count" | "mine"> | undefined} labelled
  * @param {boolean} blind
  */
 function timesLabelled({ count, mine } = { count: 0, mine: false }, blind) {

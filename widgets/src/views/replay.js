@@ -2,7 +2,7 @@
 
 import { button, failureMessage, make, onResize, press, say } from "../controls/dom.js";
 import { setValueColours } from "../controls/palette.js";
-import { linked } from "../kernel/widget-models.js";
+import { linked, lookUp } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
 import { scrubber, transport } from "../playback/transport.js";
 import { aim, followPerson, framingOf, light, CAMERA_MODES } from "../scene/cameras.js";
@@ -19,7 +19,7 @@ import { labelInHeadset } from "./vr-labelling.js";
 /** @import { SceneModifier, Options } from "../scene/recording-scene.js" */
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
-/** @import { Bridge } from "../scene/three-bridge.js" */
+/** @import { Bridge, HasViewport } from "../scene/three-bridge.js" */
 /** @typedef {{currentScene: () => RecordingScene | null, options: Options, tools: HTMLElement}} ReplayHandle The parts of a replay that labelling in VR uses. */
 
 /** @type {[keyof Options, string, string][]} */
@@ -32,7 +32,7 @@ const SWITCHES = [
 
 /**
  * Render the `Replay` widget: a replay with its own playback controls.
- * @param {View} view
+ * @param {View<"Replay">} view
  */
 export async function render(view) {
   const { model } = view;
@@ -46,23 +46,20 @@ export async function render(view) {
 
 /**
  * Create the replay's element. If WebGL cannot start, the element holds a message that says so.
+ * @template {string} [T="_viewport"]
  * @param {Frame} frame
- * @param {any} model A view's model that has a `_viewport`.
+ * @param {HasViewport<T>} model
  * @param {Session | null} session
  * @param {object} [options]
  * @param {boolean} [options.views] Whether it starts with the insets on.
- * @param {string} [options.stage] The trait that holds the viewport, if it is not `_viewport`.
+ * @param {T} [options.stage] The trait that holds the viewport, if it is not `_viewport`.
  * @param {SceneModifier} [options.director]
  */
-export async function replay(
-  frame,
-  model,
-  session,
-  { views = true, stage = "_viewport", director } = {},
-) {
+export async function replay(frame, model, session, { views = true, stage, director } = {}) {
   const element = make("div", "wb-replay");
+  const trait = stage ?? /** @type {T} */ ("_viewport");
   try {
-    const bridge = await openBridge(await linked(model, stage), frame.signal);
+    const bridge = await openBridge(await lookUp(model, model.get(trait)), frame.signal);
     const handle = show(frame, bridge, element, views, director);
     if (session) {
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>

@@ -9,7 +9,7 @@ import { linked } from "../kernel/widget-models.js";
 
 /**
  * Render the page that replaces the dashboard when the project cannot be opened.
- * @param {View} view
+ * @param {View<"RestorePage">} view
  */
 export async function render({ model, el }) {
   const link = new Link(await linked(model, "_requests"));
@@ -30,7 +30,7 @@ export async function render({ model, el }) {
 
 /**
  * Create the button that restores the backup, and then reports the result in a dialog.
- * @param {Link} link
+ * @param {import("../kernel/contract.js").Answers<"RestoreState", "restore">} link
  * @param {HTMLElement} root
  * @param {() => void} [restored] Called once the user has closed the report of a successful
  *   restore.
@@ -44,7 +44,7 @@ export function restoreButton(link, root, restored = () => {}) {
     return dialog;
   };
   const restore = () =>
-    link.ask("restore").then(
+    link.ask("restore", {}).then(
       (text) => tell("The project is restored", text).addEventListener("close", restored),
       ({ message }) => tell("The project could not be restored", message),
     );

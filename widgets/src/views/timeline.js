@@ -22,7 +22,7 @@ export const LANE_GAP = 4;
 
 /**
  * Render the `Timeline` widget.
- * @param {View} view
+ * @param {View<"Timeline">} view
  */
 export async function render(view) {
   const session = await sessionOf(view.model);

@@ -20,7 +20,7 @@ const ROWS = new Map([
 
 /**
  * Render the `TrainPanel` widget.
- * @param {View} view
+ * @param {View<"TrainPanel">} view
  */
 export async function render(view) {
   const session = await sessionOf(view.model);
@@ -180,7 +180,7 @@ function eachValue(f1, values) {
 /**
  * Create the rows of the score table. Two values get a column each. More values share one column,
  * which holds the mean over those that have labels.
- * @param {[string, (number | null)[]][]} rows
+ * @param {NonNullable<import("../kernel/messages.js").ScoringStatus["rows"]>} rows
  * @param {string[]} values
  */
 function scoreRows(rows, values) {

@@ -22,6 +22,7 @@ const LONGEST_FRAME = 0.25;
  * Events: "frame" before each drawing, with the time and the seconds since the last frame; "jump"
  * with the reason when the poses change abruptly; "menu" when the headset's own menu takes the
  * controllers; and "away" when the headset is taken off or the session ends.
+ * @extends {Emitter<"frame" | "jump" | "menu" | "away">}
  */
 export class Headset extends Emitter {
   /** @type {Headset | null} The session under way. A page can have only one. */

@@ -6,3 +6,9 @@ test("a message names the page's control instead of the command's option", () =>
   assert.equal(onPage("Name one with --recording."), "Name one with “Recording”.");
   assert.equal(onPage("The file a--b.csv is empty."), "The file a--b.csv is empty.");
 });
+
+test("advice to use the Import page points to the plan instead", () => {
+  const advice =
+    "It is missing. Place the character on the Import page, or with --character X Y Z.";
+  assert.equal(onPage(advice), "It is missing. Place the character on the plan.");
+});

@@ -51,6 +51,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
 
   /** @param {(Proposal | undefined)[]} some */
   function accept(some) {
+    /** @type {import("../../kernel/contract.js").Details<"GuideState", "accept">["proposed"]} */
     const proposed = some.flatMap((p) => (p ? [[p.start, p.end, session.values[p.value]]] : []));
     const { attitude } = session.labels;
     const saved = proposed.length > 0 && ask("accept", { ...subject, attitude, proposed });
@@ -123,9 +124,9 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
       showOnTimeline(open);
       fill(body);
     }
-    run({}, ({ proposals }) => {
+    run({}, ({ proposals = [] }) => {
       const first = !open.length;
-      open = /** @type {any[][]} */ (proposals)
+      open = proposals
         .map(([start, end, name, confidence, doubtful]) => ({
           start,
           end,

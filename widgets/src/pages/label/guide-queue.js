@@ -5,8 +5,9 @@ import { button, fill, make } from "../../controls/dom.js";
 import { choice, valueButton } from "../../controls/fields.js";
 import { rangeText } from "../../controls/formatting.js";
 
+/** @import { Traits } from "../../kernel/contract.js" */
 /** @import { Tool } from "./guide.js" */
-/** @typedef {[recording: string, actor: string, start: number, end: number, reason: string]} Clip */
+/** @typedef {Traits<"GuideState">["clips"][number]} Clip A recording, an actor, a start, an end and the reason for choosing it. */
 
 const DOUBLE_TAP_MS = 300;
 const SECONDS_IN_VIEW = 40;
@@ -36,9 +37,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   /** @type {Clip[]} Clips whose answer was undone. They are shown again first. */
   const again = [];
 
-  /** @returns {Clip | undefined} */
-  const nextClip = () =>
-    [...again, ...remote.get("clips")].find((/** @type {Clip} */ c) => !passed.has(keyOf(c)));
+  const nextClip = () => [...again, ...remote.get("clips")].find((c) => !passed.has(keyOf(c)));
   const isShown = () => clip?.[0] === playback.motion?.name && clip?.[1] === playback.person;
 
   const inClip = () => !!clip && playback.clock.time >= clip[2] && playback.clock.time <= clip[3];

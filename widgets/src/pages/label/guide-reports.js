@@ -5,7 +5,8 @@ import { button, fill, make } from "../../controls/dom.js";
 import { choice, field, rebuild, tickBox } from "../../controls/fields.js";
 import { rangeText } from "../../controls/formatting.js";
 
-/** @import { Tool } from "./guide.js" */
+/** @import { CueSwitches, ReportSection, ToolResult } from "../../kernel/messages.js" */
+/** @import { Tool, ToolDetails } from "./guide.js" */
 
 const WHY_EVERY_MS = 400;
 const SELECTION_HINT =
@@ -37,13 +38,13 @@ const FOLLOW_MODEL = ["matters", "done"];
 export function reportTool(tool) {
   const { name, body, session, remote, signal, run } = tool;
   const { labelling, playback } = session;
-  /** @type {object | null} */
+  /** @type {ToolDetails | null} */
   let details = null;
   let [askedOn, shownOn, model] = ["", "", session.model?.title];
 
   /**
    * Ask the kernel for the report, and show it when it arrives.
-   * @param {object} wanted
+   * @param {ToolDetails} wanted
    */
   function request(wanted) {
     const now = session.dataVersion;
@@ -51,13 +52,13 @@ export function reportTool(tool) {
     run(wanted, (result) => ((shownOn = now), show(result), showAge()));
   }
 
-  /** @param {any} result */
+  /** @param {ToolResult} result */
   const show = (result) =>
     rebuild(body, () =>
       fill(
         body,
         result.annotators && learnFrom(tool, result.annotators),
-        ...(result.sections ?? []).flatMap((/** @type {any} */ part) => section(tool, part)),
+        ...(result.sections ?? []).flatMap((part) => section(tool, part)),
         ...(result.steps ? steps(tool, result.steps) : []),
       ),
     );
@@ -119,7 +120,7 @@ export function reportTool(tool) {
 /**
  * Create the elements of one section of a report.
  * @param {Tool} tool
- * @param {any} part
+ * @param {ReportSection} part
  */
 function section(tool, { title, text, warning, moments = [], bars, switches, curve }) {
   const classes = warning ? "wb-remark" : bars ? "wb-soft" : "";
@@ -128,14 +129,14 @@ function section(tool, { title, text, warning, moments = [], bars, switches, cur
     curve && curveOf(curve, tool.signal),
     ...(bars ? barsOf(tool, bars, switches) : []),
     text && make("p", classes, warning ? { "data-kind": "warning" } : {}, text),
-    ...moments.map((/** @type {any[]} */ moment) => momentRow(tool, moment)),
+    ...moments.map((moment) => momentRow(tool, moment)),
   ];
 }
 
 /**
  * Create a button that describes a stretch of a recording, and goes to it when clicked.
  * @param {Tool} tool
- * @param {any[]} moment
+ * @param {Required<ReportSection>["moments"][number]} moment
  */
 function momentRow({ body, session }, [recording, actor, start, end, reason]) {
   async function go() {
@@ -159,8 +160,8 @@ function momentRow({ body, session }, [recording, actor, start, end, reason]) {
  * Create a bar for each cue. With `switches`, each has a tick box that trains again with or without
  * that cue. Otherwise the bars run left or right of the middle, by their sign.
  * @param {Tool} tool
- * @param {[name: string, size: number, figure: string][]} bars
- * @param {{features: string, off: string[]} | undefined} switches
+ * @param {Required<ReportSection>["bars"]} bars Each has a cue's name, its size and that size as text.
+ * @param {CueSwitches | undefined} switches
  */
 function barsOf({ session, signal }, bars, switches) {
   const most = Math.max(...bars.map(([, size]) => Math.abs(size)), switches ? 0.05 : 1);
@@ -253,7 +254,7 @@ function learnFrom({ session, signal }, annotators) {
 /**
  * Create a row for each step of the label history, with a button that goes back to it.
  * @param {Tool} tool
- * @param {{rows: any[][]}} table Python's `label_history`.
+ * @param {Required<ToolResult>["steps"]} table Python's `label_history`.
  */
 function steps({ session, ask }, { rows }) {
   /** @param {number} revision */

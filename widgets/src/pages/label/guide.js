@@ -9,10 +9,13 @@ import { finishTool } from "./guide-finish.js";
 import { queueTool } from "./guide-queue.js";
 import { reportTool } from "./guide-reports.js";
 
+/** @import { Ask } from "../../kernel/contract.js" */
+/** @import { ToolResult } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Frame } from "../../views/frame.js" */
 /** @import { Session } from "../../state/session.js" */
 
+/** @typedef {{start?: number, end?: number, time?: number}} ToolDetails The stretch or the time that a tool is asked about. */
 /**
  * What an open tool is given. Its `signal` aborts when the tool closes.
  * @typedef {object} Tool
@@ -20,10 +23,10 @@ import { reportTool } from "./guide-reports.js";
  * @property {HTMLElement} body
  * @property {Frame} frame
  * @property {Session} session
- * @property {Remote} remote
+ * @property {Remote<"GuideState">} remote
  * @property {AbortSignal} signal
- * @property {(action: string, details?: object) => Promise<any>} ask
- * @property {(details: object, shown: (result: any) => void) => void} run Ask the kernel for the tool's result, and pass it to `shown` unless a later call replaces this one.
+ * @property {Ask<"GuideState", undefined>} ask Make a request. If it fails, show the error and return undefined.
+ * @property {(details: ToolDetails, shown: (result: ToolResult) => void) => void} run Ask the kernel for the tool's result, and pass it to `shown` unless a later call replaces this one.
  */
 
 /** @type {Record<string, string>} */
@@ -69,8 +72,8 @@ export function guidedList(frame, session) {
     const remote = remoteOf(await session.guide());
     if (signal.aborted) return;
     /** @type {Tool["ask"]} */
-    const ask = (action, details) => session.attempt(remote.link, action, details);
-    /** @type {[number, (result: any) => void]} */
+    const ask = (action, ...rest) => session.attempt(remote.link, action, ...rest);
+    /** @type {[number, (result: ToolResult) => void]} */
     let waiting = [0, () => {}];
     /** @type {Tool["run"]} */
     const run = (details, shown) => {

@@ -15,7 +15,7 @@ import { guidedList } from "./guide.js";
 
 /**
  * Render the `Studio` widget, at a fixed height in a notebook or else filling the window.
- * @param {View} view
+ * @param {View<"Studio">} view
  */
 export async function render(view) {
   const session = await sessionOf(view.model);
@@ -32,7 +32,7 @@ export async function render(view) {
 /**
  * Add the four parts of the Label page to a frame.
  * @param {Frame} frame
- * @param {any} model A view's model that has a `_viewport`.
+ * @param {import("../../scene/three-bridge.js").HasViewport} model
  * @param {Session} session
  */
 export async function fillStudio(frame, model, session) {
