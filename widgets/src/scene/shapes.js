@@ -69,7 +69,7 @@ export class Shapes {
    * @param {number[]} centre
    */
   ground(parent, kind, colour, size, centre) {
-    // Under the cheaper material, a shadow would shut out the sky's light too and be black.
+    // With the cheaper Lambert material, a shadow would also block the sky's light, and be black.
     const options = { color: colour, specular: 0 };
     const material = this.#cached(`ground ${colour}`, () => new this.three.Ground(options));
     const mesh = this.#mesh(parent, this.#geometry(kind), material, size, centre);

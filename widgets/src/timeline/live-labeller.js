@@ -1,3 +1,5 @@
+// Labels a recording while it plays.
+
 import { Emitter } from "../kernel/emitter.js";
 
 /** @import { Clock } from "../playback/clock.js" */

@@ -7,7 +7,7 @@ import { add, anglesOf, from, inverse, rotate, turn, within } from "../scene/vec
 /** @import { Controller } from "./controller.js" */
 /** @import { Headset } from "./headset.js" */
 
-/** @typedef {[x: number, y: number, width: number, height: number]} Box In pixels. */
+/** @typedef {[x: number, y: number, width: number, height: number]} Box A rectangle, in pixels. */
 /**
  * An area of a panel that responds to the pointer.
  * @typedef {object} Target

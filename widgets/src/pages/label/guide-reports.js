@@ -90,7 +90,7 @@ export function reportTool(tool) {
     const again = button("Use the selection", "Search from what is selected now", look, "wb-small");
     body.before(again);
     fill(body, make("p", "wb-soft", {}, SELECTION_HINT));
-    // The stretch that was searched from belongs to the recording that was on show.
+    // There is no Update: the user may have left the recording that the search started from.
     update.remove();
     look();
   } else if (name === "why") {
