@@ -5,7 +5,7 @@ from workbench import inspect_logs
 
 @pytest.fixture
 def save(tmp_path):
-    """Writes a table, text or bytes to a file, making any folders."""
+    """Return a function that writes a table, text or bytes to a file, and makes its folders."""
 
     def save(content, name="log.csv", **options):
         file = tmp_path / name
@@ -32,7 +32,7 @@ def read(inspect):
     def read(content, axes="unity", name="log.csv", **mapping):
         found = inspect(content, axes, name, **mapping)
         assert not found.warnings
-        [recording] = found.settled()
+        [recording] = found.checked_recordings()
         return recording
 
     return read

@@ -130,7 +130,7 @@ def test_the_unity_experiment_frameworks_folders_give_a_recording_for_each_trial
         assert names == ["P01_S001_T001", "P01_S001_T002", "P02_S001_T001", "P02_S001_T002"]
         assert "Passed over: trial_results.csv" in " ".join(found[0].notes)
         for log in found:
-            assert_is_the_walk(*log.settled())
+            assert_is_the_walk(*log.checked_recordings())
 
 
 def test_trackers_on_their_own_ticks_are_brought_to_the_heads(save, tmp_path):
@@ -143,7 +143,11 @@ def test_trackers_on_their_own_ticks_are_brought_to_the_heads(save, tmp_path):
     assert not parts["right_hand"].tracked[122:].any()
 
 
-def test_whole_logs_whose_names_mention_a_part_stay_apart(save, tmp_path):
+def test_the_old_name_of_checked_recordings_still_works(inspect):
+    assert_is_the_walk(*inspect(TABLE).settled())
+
+
+def test_complete_logs_whose_names_mention_a_part_stay_apart(save, tmp_path):
     for name in ("a/head_turn", "a/left_turn", "a/log", "b/log"):
         save(TABLE, f"study/{name}.csv")
     names = [log.name for log in inspect_logs(tmp_path / "study", "unity")]

@@ -15,11 +15,11 @@ from workbench.logs.plausibility import doubts, lacks
         (meeting(Track(track(5).position, np.zeros((5, 4)))), "no head rotation for user"),
     ],
 )
-def test_a_likely_slip_is_noted(recording, said):
-    [doubt] = [*doubts(recording, floor_known=True), *lacks(recording)]
-    assert said in doubt
+def test_a_likely_mistake_is_noted(recording, said):
+    [message] = [*doubts(recording, floor_known=True), *lacks(recording)]
+    assert said in message
 
 
-def test_a_sound_recording_raises_no_doubt():
+def test_a_plausible_recording_gets_no_warning():
     assert not list(doubts(meeting(track(5)), floor_known=True))
     assert not list(doubts(meeting(track(5, (0, 0.1, 0))), floor_known=False))

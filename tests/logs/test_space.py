@@ -54,7 +54,7 @@ def test_handedness_is_asked_for_and_never_assumed(inspect):
     found = inspect(TABLE, axes=None)
     assert found.mapping.axes is None
     with pytest.raises(WorkbenchError, match=r"mirror every turn\. Give --axes"):
-        found.settled()
+        found.checked_recordings()
 
 
 def relative_to(root_position, root_rotation, prefix, name="{part}_{kind}_{axis}", parts=PARTS):
@@ -147,17 +147,19 @@ def test_a_flag_says_when_a_part_is_tracked(read):
 
 def test_a_character_is_placed_in_the_logs_own_axes_and_faces_the_person(read):
     table = unity_table(scale=100)
-    her = read(table, character=[180, 150, 300]).actors["character"].parts["head"]
-    assert_allclose(her.position[-1], [1.8, 1.5, -3])
+    character = read(table, character=[180, 150, 300]).actors["character"].parts["head"]
+    assert_allclose(character.position[-1], [1.8, 1.5, -3])
     assert_allclose(
-        Rotation.from_quat(her.rotation[0].copy()).apply([0, 0, -1]), [0, 0, 1], atol=0.01
+        Rotation.from_quat(character.rotation[0].copy()).apply([0, 0, -1]), [0, 0, 1], atol=0.01
     )
-    her = read(table, character=[0, 150, 0], character_looks_at=[100, 0, 0]).actors["character"]
-    turn = Rotation.from_quat(her.parts["head"].rotation[0].copy())
+    character = read(table, character=[0, 150, 0], character_looks_at=[100, 0, 0]).actors[
+        "character"
+    ]
+    turn = Rotation.from_quat(character.parts["head"].rotation[0].copy())
     assert_allclose(turn.apply([0, 0, -1]), [1, 0, 0], atol=1e-9)
 
 
-def test_a_character_logged_at_her_feet_gets_a_head(read):
+def test_a_character_logged_at_floor_level_gets_a_head(read):
     table = TABLE.assign(NPC_pos_x=1, NPC_pos_y=0, NPC_pos_z=3)
     assert read(table).actors["character"].parts["head"].position[0].tolist() == [1, 1.65, -3]
 

@@ -11,21 +11,25 @@ MOMENTS = pd.Timestamp("2024-12-31 23:59:58") + pd.to_timedelta(TIME, "s").round
 UNIX = 1_735_689_598
 
 
-def whole(per_second, start=0):
+def integer_ticks(per_second, start=0):
     return np.round(TIME * per_second).astype(np.int64) + start
 
 
 CLOCKS = {
     "seconds since the game began": TIME + 4321,
     "milliseconds": TIME * 1e3 + 500,
-    "microseconds": whole(1e6),
-    "ticks": whole(1e7),
-    "nanoseconds": whole(1e9),
+    "microseconds": integer_ticks(1e6),
+    "ticks": integer_ticks(1e7),
+    "nanoseconds": integer_ticks(1e9),
     "Unix seconds": TIME + UNIX,
     "Unix milliseconds": TIME * 1e3 + UNIX * 1e3,
-    "Unix nanoseconds": whole(1e9, UNIX * 10**9),
-    ".NET ticks": whole(1e7, 638_712_863_980_000_000),
+    "Unix nanoseconds": integer_ticks(1e9, UNIX * 10**9),
+    ".NET ticks": integer_ticks(1e7, 638_712_863_980_000_000),
     "ISO dates": MOMENTS.strftime("%Y-%m-%dT%H:%M:%S.%f+01:00"),
+    "ISO dates across a clock change": (MOMENTS + pd.Timedelta(days=88, hours=1))
+    .tz_localize("UTC")
+    .tz_convert("Europe/Warsaw")
+    .strftime("%Y-%m-%dT%H:%M:%S.%f%z"),
     "American dates": MOMENTS.strftime("%m/%d/%Y %I:%M:%S.%f %p"),
     "German dates": MOMENTS.strftime("%d.%m.%Y %H:%M:%S,%f"),
     "dates as in a file's name": MOMENTS.strftime("%Y-%m-%d_%H-%M-%S-%f"),
@@ -64,12 +68,14 @@ def test_a_real_clock_beats_a_frame_count_a_stuck_clock_and_a_frames_length(read
 
 
 def test_a_unit_that_could_be_another_is_warned_of(inspect):
-    found = inspect(unity_table(time=TIME * 6).assign(time=whole(6e6)))
+    found = inspect(unity_table(time=TIME * 6).assign(time=integer_ticks(6e6)))
     assert "microseconds, but could be ticks" in found.warnings[0]
-    assert not inspect(unity_table(time=TIME * 6).assign(time=whole(6e6)), time_unit="us").warnings
+    assert not inspect(
+        unity_table(time=TIME * 6).assign(time=integer_ticks(6e6)), time_unit="us"
+    ).warnings
 
 
-def test_repeats_strays_and_small_disorder_are_mended_and_reported(inspect):
+def test_repeated_outlying_and_swapped_times_are_repaired_and_reported(inspect):
     order = [*range(50), 49, 49, *range(50, 100), 101, 100, *range(102, FRAMES)]
     table = TABLE.iloc[order].reset_index(drop=True)
     table = pd.concat([table[:150], table[150:151].assign(time=0), table[150:]])
@@ -78,7 +84,7 @@ def test_repeats_strays_and_small_disorder_are_mended_and_reported(inspect):
     for remark in (
         "repeat a time were merged: 2",
         "out of order",
-        "stray time were left out: line 152",
+        "outlying time were left out: line 152",
     ):
         assert remark in " ".join(found.notes)
 

@@ -32,9 +32,8 @@ def with_context_files(recording: Recording, table: Path) -> Recording:
     described = table.with_suffix(".context.json")
     if described.is_file():
         try:
-            recording = with_context(
-                recording, json.loads(read_bytes(described, MAX_CONTEXT_BYTES))
-            )
+            content = json.loads(read_bytes(described, MAX_CONTEXT_BYTES))
+            recording = with_context(recording, content)
         except KeyError as error:
             raise InputError(f"{described.name}: an entry has no {error}. Add it.") from None
         except (ValueError, TypeError, AttributeError, RecursionError) as error:
@@ -64,9 +63,8 @@ def context_file(recording: Recording) -> dict[str, Any]:
     """What goes in `NAME.context.json`. It is empty where there is nothing to say."""
     described = describe_context(recording)
     for entry, prop in zip(described["props"], recording.context.props, strict=True):
-        entry["path"] = np.column_stack([recording.time, prop.track.position])[
-            prop.track.tracked
-        ].tolist()
+        path = np.column_stack([recording.time, prop.track.position])
+        entry["path"] = path[prop.track.tracked].tolist()
     return {key: value for key, value in described.items() if value}
 
 

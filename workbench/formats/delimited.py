@@ -1,7 +1,6 @@
 """Delimited text as people and spreadsheets save it. Every table is split and written here."""
 
 import csv
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -17,7 +16,7 @@ import pyarrow.csv
 
 from workbench.errors import InputError, listing
 from workbench.formats import spreadsheet
-from workbench.formats.files import check_place
+from workbench.formats.files import PathLike, check_place
 from workbench.formats.outputs import write_output
 from workbench.formats.table import FORMULA, MAX_TABLE_BYTES, Table, check_size
 from workbench.formats.text import read_utf8
@@ -67,12 +66,12 @@ class Text:
         whole = Table(self.name, {}, np.arange(len(cells[0])) + start + 1)
         for place, column in enumerate(cells):
             # An unnamed first column is a row number, as pandas and R write one.
-            if place and not (place < len(header) and header[place]) and any_filled(column):
-                row = pc.index(filled(column), True).as_py()
+            unnamed = place and not any(header[place : place + 1])
+            if unnamed and (row := pc.index(_is_filled(column), True).as_py()) >= 0:
                 raise whole.error(
                     row,
                     f"there is a cell ({column[row].as_py()[:40]}) under no column name. "
-                    f"Look for a stray {separator!r}, or a decimal comma.",
+                    f"Look for an extra {separator!r}, or a decimal comma.",
                 )
         named = {name: column for name, column in zip(header, cells, strict=False) if name}
         table = Table(self.name, named, whole.lines, separator, "\n".join(self.top[:above]))
@@ -85,7 +84,7 @@ class Text:
         return offset
 
 
-def read_texts(path: str | os.PathLike[str], limit: int = MAX_TABLE_BYTES) -> list[Text]:
+def read_texts(path: PathLike, limit: int = MAX_TABLE_BYTES) -> list[Text]:
     """A text file, or each sheet of a workbook."""
     path = Path(path)
     if path.suffix.lower() in spreadsheet.ENDINGS + spreadsheet.OLD_ENDINGS:
@@ -124,12 +123,12 @@ def split(line: str, separator: str) -> list[str]:
         return []
 
 
-def filled(column: pa.Array) -> pa.Array:
+def row_width(cells: list[str]) -> int:
+    return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
+
+
+def _is_filled(column: pa.Array) -> pa.Array:
     return pc.not_equal(pc.utf8_trim_whitespace(column), "").fill_null(False)
-
-
-def any_filled(column: pa.Array) -> bool:
-    return column.null_count < len(column) and pc.any(filled(column)).as_py()
 
 
 def without_rows(table: Table, unwanted: Any) -> Table:
@@ -141,7 +140,7 @@ def _blank_rows(columns: list[pa.Array]) -> np.ndarray:
     blank = np.ones(len(columns[0]) if columns else 0, dtype=bool)
     for column in columns:
         if blank.any():
-            blank &= ~np.asarray(filled(column))
+            blank &= ~np.asarray(_is_filled(column))
     return blank
 
 
@@ -156,6 +155,9 @@ def _cells(name: str, body: bytes, separator: str, usual: int, least: int) -> li
         odd[row.number - 1] = row.text
         return "skip"
 
+    open_quote = InputError(
+        f"{name} cannot be read as a table: a quotation mark is opened and never closed."
+    )
     try:
         try:
             read = _split_by_arrow(body, separator, usual, None)
@@ -165,11 +167,11 @@ def _cells(name: str, body: bytes, separator: str, usual: int, least: int) -> li
             next(csv.reader([t], delimiter=separator, skipinitialspace=True)) for t in odd.values()
         ]
     except (pa.ArrowInvalid, csv.Error):
-        raise _open_quote(name) from None
+        raise open_quote from None
     columns = list(read.columns)
     last = [*odd.values()][-1:] + [column[-1].as_py() or "" for column in columns if len(column)]
     if any("\n" in cell for cell in last) and body.count(b'"') % 2:
-        raise _open_quote(name)
+        raise open_quote
     width = max(usual, least, *map(len, rows), 1)
     if width > least + _MOST_SPARE_CELLS:
         raise InputError(f"{name} has a row with over 1,000 more cells than its header has.")
@@ -209,18 +211,12 @@ def _split_by_arrow(
     )
 
 
-def _open_quote(name: str) -> InputError:
-    return InputError(
-        f"{name} cannot be read as a table: a quotation mark is opened and never closed."
-    )
-
-
-def check_destination(path: str | os.PathLike[str]) -> None:
+def check_destination(path: PathLike) -> None:
     """Refuse a place that `write_table` cannot write to, before slow work is done for it."""
     check_place(path, list(_ENDINGS))
 
 
-def write_table(table: "pd.DataFrame", path: str | os.PathLike[str]) -> None:
+def write_table(table: "pd.DataFrame", path: PathLike) -> None:
     """Write a `.csv` or `.tsv` file, with text that a spreadsheet will not run as a formula."""
     check_destination(path)
     write_output(Path(path), table_bytes(table, _ENDINGS[Path(path).suffix.lower()]))

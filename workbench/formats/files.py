@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 
-def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
+def read_bytes(path: PathLike, limit: int) -> bytes:
     """A file's content, refused unread if it is over `limit` bytes."""
     path = Path(path)
     try:
@@ -34,7 +34,7 @@ def read_bytes(path: str | os.PathLike[str], limit: int) -> bytes:
         raise StorageError(f"Could not read {path}: {error.strerror}.") from error
 
 
-def check_place(path: str | os.PathLike[str], endings: Sequence[str]) -> None:
+def check_place(path: PathLike, endings: Sequence[str]) -> None:
     """Refuse a file to be written that has none of `endings`, or no folder to go in."""
     path = Path(path)
     if path.suffix.lower() not in endings:

@@ -1,19 +1,20 @@
 """The index: a row of metadata (`participant`, `stage` and any more) for each recording."""
 
-import os
-
 import numpy as np
 
 from workbench.errors import InputError, listing
 from workbench.formats.delimited import read_texts, table_under
+from workbench.formats.files import PathLike
 from workbench.motion.recording import Metadata, is_height
 
 _KNOWN = ("recording", "participant", "stage", "batch", "height", "simulated")
 
 
-def read_index(path: str | os.PathLike[str]) -> dict[str, Metadata]:
+def read_index(path: PathLike) -> dict[str, Metadata]:
     """Metadata by recording. Heights are numbers, all else is text; empty cells are left out."""
-    tables = [table_under(text, _spelling, _merit) for text in read_texts(path)]
+    tables = [
+        table_under(t, _spelling, lambda names: "recording" in names) for t in read_texts(path)
+    ]
     table = next((table for table in tables if "recording" in table), tables[0])
     if "recording" not in table:
         raise InputError(
@@ -41,10 +42,6 @@ def read_index(path: str | os.PathLike[str]) -> dict[str, Metadata]:
 
 def _spelling(column: str) -> str:
     return column.lower() if column.lower() in _KNOWN else column
-
-
-def _merit(header: list[str]) -> int:
-    return int("recording" in header)
 
 
 def _typed(column: str, cell: str) -> str | bool:

@@ -1,6 +1,5 @@
 """Reads a TOML file's values, with errors that name the file, the key and the fix."""
 
-import math
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -78,9 +77,8 @@ class Section:
         """A list with a number for each of `names`."""
         wanted = f"[{', '.join(names)}] in metres"
         value = self._value(key, wanted)
-        if not (
-            isinstance(value, list) and len(value) == len(names) and all(map(_is_number, value))
-        ):
+        numbers = isinstance(value, list) and all(map(_is_number, value))
+        if not numbers or len(value) != len(names):
             raise self._wrong(key, wanted)
         return tuple(map(float, value))
 
@@ -143,6 +141,4 @@ def suggestion(found: str, choices: Collection[str]) -> str:
 
 
 def _is_number(value: object) -> bool:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return False
-    return abs(value) < 1e9 and math.isfinite(value)
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e9

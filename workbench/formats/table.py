@@ -43,6 +43,7 @@ class Table:
     separator: str = ""
     preamble: str = ""
     has_header: bool = True
+    parsed_clocks: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
     _numbers: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
     _samples: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
 

@@ -217,12 +217,12 @@ class History:
             then, now = (dict(self._standing(attitude, subject, r)) for r in (revision, None))
             since = [(then | now)[key] for key in sorted(then.keys() ^ now.keys())]
             touched = _joined([(edit.start, edit.end) for edit in since])
-            for annotator, mark in sorted(
-                {(e.annotator, e.mark * (e.mark == TEST)) for e in since}
-            ):
-                edits += [
-                    Edit(attitude, subject, *span, None, annotator, mark=mark) for span in touched
-                ]
+            tracks = {(edit.annotator, TEST if edit.mark == TEST else "") for edit in since}
+            edits += [
+                Edit(attitude, subject, *span, None, annotator, mark=mark)
+                for annotator, mark in sorted(tracks)
+                for span in touched
+            ]
             edits += [
                 replace(edit, start=max(edit.start, start), end=min(edit.end, end))
                 for edit in then.values()
@@ -300,17 +300,8 @@ def _paint(pieces: list[Piece], edit: Edit, revision: int) -> None:
     if covered and covered[0].start < edit.start:
         new.append(covered[0]._replace(end=edit.start))
     if edit.value is not None:
-        new.append(
-            Piece(
-                edit.start,
-                edit.end,
-                edit.value,
-                edit.annotator,
-                edit.correction,
-                revision,
-                edit.mark,
-            )
-        )
+        label = edit.value, edit.annotator, edit.correction
+        new.append(Piece(edit.start, edit.end, *label, revision, edit.mark))
     if covered and covered[-1].end > edit.end:
         new.append(covered[-1]._replace(start=edit.end))
     pieces[place] = new

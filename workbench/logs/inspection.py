@@ -60,11 +60,8 @@ class Inspection:
             tracked = [f"{part} {share:.0%}" for part, share in found["tracked"].items()]
             lines.append(f"    Tracked: {listing(tracked)}")
         lines += [f"  Guessed: {guess.what} ({guess.evidence})." for guess in self.guesses]
-        for title, texts in (
-            ("Note", self.notes),
-            ("Warning", self.warnings),
-            ("Needed", self.questions),
-        ):
+        sections = {"Note": self.notes, "Warning": self.warnings, "Needed": self.questions}
+        for title, texts in sections.items():
             lines += [f"  {title}: {text}" for text in texts]
         return "\n".join(lines)
 
@@ -81,11 +78,13 @@ class Inspection:
             "mapping": self.mapping.as_dict(),
         }
 
-    def settled(self) -> list[Recording]:
+    def checked_recordings(self) -> list[Recording]:
         """The recordings, provided that nothing is left to ask."""
         if self.questions:
             raise Question(self.questions[0].topic, " ".join(map(str, self.questions)))
         return self.recordings
+
+    settled = checked_recordings
 
 
 def inspect(log: Log, given: LogMapping) -> Inspection:
@@ -168,7 +167,7 @@ def _likely_axes(log: Log, vectors: list[Vector], mapping: LogMapping) -> tuple[
             doubts[axes] = len(list(plausibility.doubts(recording, floor_known=True))) + misplaced
     best, *others = sorted(doubts, key=doubts.__getitem__) or _LIKELY_AXES[:1]
     clear = others and doubts[others[0]] - doubts[best] > 0.5
-    return best, f"Head and hands sit best with {best}." if clear else ""
+    return best, f"The head and hands look most natural with {best}." if clear else ""
 
 
 def _remark(log: Log, mapping: LogMapping, recordings: list[Recording], findings: Findings) -> None:
@@ -181,7 +180,7 @@ def _remark(log: Log, mapping: LogMapping, recordings: list[Recording], findings
     named = name_of("", log.path.stem).part
     if "hand" in words(log.path.stem) and named.endswith("hand") and len(mapping.parts or ()) == 1:
         findings.warn(
-            f"{log.path.name} was read as a head, but sounds like a hand. "
+            f"{log.path.name} was read as a head, but its name suggests a hand. "
             "Is the head's file beside it, and named alike?"
         )
     used = {mapping.time, *(mapping.events or ())}

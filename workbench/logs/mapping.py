@@ -200,7 +200,7 @@ _KEYS: dict[str, _Check] = {
     "rate": _positive,
     "split_by": _list(_text),
     "euler_order": _choice("order of angles", EULER_ORDERS),
-    "placeholders": _choice("way with placeholders", ("untracked", "keep")),
+    "placeholders": _choice("setting for placeholders", ("untracked", "keep")),
     "sensor_height": _number,
     "sensor_tilt": _number,
     "floor": _number,

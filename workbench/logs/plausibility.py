@@ -7,6 +7,7 @@ import numpy as np
 from workbench.errors import listing
 from workbench.logs.assembly.placeholders import out_of_reach
 from workbench.logs.columns.rotations import rotated
+from workbench.logs.inference.space import finite_percentile
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
 
@@ -25,12 +26,11 @@ def doubts(recording: Recording, *, floor_known: bool) -> Iterator[str]:
         yield f"has a frame only every {1 / recording.rate:,.0f} s. Is its time in seconds?"
     if recording.rate > _RATES[1]:
         yield f"has {recording.rate:,.0f} frames a second. Is its unit of time right?"
-    seen: set[str] = set()
+    first_of_kind: dict[str, str] = {}
     for person in recording.people:
-        for kind, doubt in _of_person(recording, recording.actors[person], floor_known):
-            if kind not in seen:
-                seen.add(kind)
-                yield doubt
+        for kind, text in _of_person(recording, recording.actors[person], floor_known):
+            first_of_kind.setdefault(kind, text)
+    yield from first_of_kind.values()
     zeroed = [
         f"{name}.{part}"
         for name, actor in recording.actors.items()
@@ -46,8 +46,8 @@ def lacks(recording: Recording) -> Iterator[str]:
     character = recording.actors.get(CHARACTER)
     if character is None or "head" not in character.parts:
         yield (
-            "has no character.head, so models cannot tell who is facing her. "
-            "Place her on the Import page, or with --character X Y Z."
+            "has no character.head, so models cannot tell who is facing the character. "
+            "Place the character on the Import page, or with --character X Y Z."
         )
     heads = {person: recording.actors[person].parts["head"] for person in recording.people}
     if unturned := [person for person, head in heads.items() if np.isnan(head.rotation).all()]:
@@ -62,7 +62,7 @@ def lacks(recording: Recording) -> Iterator[str]:
             "has a hand that holds one pose far from the head, as if it was lost. "
             "--placeholders untracked leaves such poses out."
         )
-    away = _usual(np.hypot(*next(iter(heads.values())).position[:, ::2].T))
+    away = finite_percentile(np.hypot(*next(iter(heads.values())).position[:, ::2].T))
     if away > _FAR_METRES:
         yield f"is {away / 1000:,.1f} km from its origin. That is kept, and the replay goes to it."
 
@@ -81,56 +81,39 @@ def hands_in_place(actor: Actor) -> tuple[float, float]:
 
 def _of_person(recording: Recording, actor: Actor, floor_known: bool) -> Iterator[tuple[str, str]]:
     head, rows = actor.parts["head"], _rows(len(recording.time))
-    height = _usual(head.position[rows, 1])
+    height = finite_percentile(head.position[rows, 1])
     if floor_known and (height <= _HEAD_METRES[0] or height >= _HEAD_METRES[1]):
         advice = " If its origin is at eye level, set the floor." if abs(height) < 1 else ""
-        yield (
-            "height",
-            (f"has heads {height:,.2f} m above the floor. Are its axes and units right?{advice}"),
-        )
+        question = "Are its axes and units right?"
+        yield "height", f"has heads {height:,.2f} m above the floor. {question}{advice}"
     for part, fastest in _FASTEST.items():
-        if part not in actor.parts:
+        if part not in actor.parts or _is_left_behind(actor.parts[part], head):
             continue
         position = actor.parts[part].position
-        if _is_left_behind(actor.parts[part], head):
-            continue
-        reach = _usual(np.linalg.norm(position[rows] - head.position[rows], axis=1))
+        reach = finite_percentile(np.linalg.norm(position[rows] - head.position[rows], axis=1))
         if reach > _LONGEST_REACH and position.any(axis=1).all():
-            yield (
-                "reach",
-                (
-                    f"has a hand {reach:,.2f} m from the head. Is its scale right, "
-                    "or is the hand relative to another part?"
-                ),
-            )
+            question = "Is its scale right, or is the hand relative to another part?"
+            yield "reach", f"has a hand {reach:,.2f} m from the head. {question}"
         if (speed := _brisk_speed(recording, position)) > fastest:
-            yield (
-                "speed",
-                (
-                    f"has a {part.replace('_', ' ')} that often moves at {speed:,.0f} m/s. "
-                    "Are its units of length and time right?"
-                ),
-            )
-    if _usual(rotated(head.rotation[rows], np.array([0.0, 1, 0]))[:, 1]) < 0.3:
+            title, question = part.replace("_", " "), "Are its units of length and time right?"
+            yield "speed", f"has a {title} that often moves at {speed:,.0f} m/s. {question}"
+    if finite_percentile(rotated(head.rotation[rows], np.array([0.0, 1, 0]))[:, 1]) < 0.3:
         yield "upright", "has a head that is mostly not upright. Are its axes and rotations right?"
         return
-    if abs(lean := _usual(rotated(head.rotation[rows], np.array([1.0, 0, 0]))[:, 1])) > 1 / 3:
+    if (
+        abs(lean := finite_percentile(rotated(head.rotation[rows], np.array([1.0, 0, 0]))[:, 1]))
+        > 1 / 3
+    ):
         degrees = abs(np.degrees(np.arcsin(np.clip(lean, -1, 1))))
-        yield (
-            "lean",
-            f"has a head that mostly leans {degrees:.0f}° sideways. Are its rotations right?",
-        )
+        question = "Are its rotations right?"
+        yield "lean", f"has a head that mostly leans {degrees:.0f}° sideways. {question}"
     ahead, sided = hands_in_place(actor)
     if ahead < 0.25:
-        yield (
-            "behind",
-            f"has hands behind the head {1 - ahead:.0%} of the time. Are its axes right?",
-        )
+        question = "Are its axes right?"
+        yield "behind", f"has hands behind the head {1 - ahead:.0%} of the time. {question}"
     elif sided < 0.2:
-        yield (
-            "sides",
-            f"has the left hand on the right {1 - sided:.0%} of the time. Are the hands swapped?",
-        )
+        question = "Are the hands swapped?"
+        yield "sides", f"has the left hand on the right {1 - sided:.0%} of the time. {question}"
 
 
 def _is_left_behind(hand: Track, head: Track) -> bool:
@@ -147,16 +130,11 @@ def _brisk_speed(recording: Recording, position: np.ndarray) -> float:
     rows = _rows(len(position) - lag)
     moved = np.linalg.norm(position[rows + lag] - position[rows], axis=1)
     speeds = moved / (recording.time[rows + lag] - recording.time[rows])
-    return _usual(speeds, 95) if np.isfinite(speeds).sum() > 20 else 0.0
+    return finite_percentile(speeds, 95) if np.isfinite(speeds).sum() > 20 else 0.0
 
 
 def _rows(count: int) -> np.ndarray:
     return np.arange(0, count, max(count // _SAMPLE, 1))
-
-
-def _usual(values: np.ndarray, percentile: float = 50) -> float:
-    known = values[np.isfinite(values)]
-    return float(np.percentile(known, percentile)) if len(known) else np.nan
 
 
 def _share_above_zero(series: list[np.ndarray]) -> float:

@@ -1,10 +1,10 @@
 """The calls that read logs without a project."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from workbench.errors import Cancelled, InputError, WorkbenchError, listing
+from workbench.formats.files import PathLike
 from workbench.logs.findings import Question
 from workbench.logs.inspection import Inspection, inspect
 from workbench.logs.log import Log, NotALog
@@ -20,7 +20,7 @@ Note = Callable[[str], None]
 
 
 def read_recording(
-    path: str | os.PathLike[str],
+    path: PathLike,
     axes: str | None = None,
     *,
     mapping: MappingLike = None,
@@ -36,7 +36,7 @@ def read_recording(
     """
     given = LogMapping.of(mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt)
     found = inspect_logs(path, mapping=given)
-    recordings = [recording for inspection in found for recording in inspection.settled()]
+    recordings = [r for inspection in found for r in inspection.checked_recordings()]
     if len(recordings) > 1:
         raise InputError(
             f"{path} holds several recordings ({listing(r.name for r in recordings)}), as its "
@@ -48,7 +48,7 @@ def read_recording(
 
 
 def inspect_logs(
-    path: str | os.PathLike[str],
+    path: PathLike,
     axes: str | None = None,
     *,
     mapping: MappingLike = None,
@@ -86,16 +86,15 @@ def inspect_each(
             report(Update("", 0.4))
             inspection = inspect_found(source, log, given)
             if settled:
-                inspection.settled()
+                inspection.checked_recordings()
             report(Update("", 0.7))
         except Cancelled:
             raise
         except WorkbenchError as error:
             passed_over = source.found and isinstance(error, NotALog)
             (others if passed_over else problems).append(str(error))
-            if len(problems) == _MOST_PROBLEMS or (
-                isinstance(error, Question) and error.topic == "axes"
-            ):
+            needs_axes = isinstance(error, Question) and error.topic == "axes"
+            if needs_axes or len(problems) == _MOST_PROBLEMS:
                 break
         else:
             read += 1

@@ -85,9 +85,8 @@ def _slerp(first: np.ndarray, second: np.ndarray, weight: np.ndarray) -> np.ndar
     """Row by row along the shorter arc, up to scale. SciPy's `Slerp` takes no missing rows."""
     cosine = np.einsum("ij,ij->i", first, second)[:, None]
     turns = np.arccos(np.minimum(np.abs(cosine), 1)) / np.pi
-    return (1 - weight) * np.sinc((1 - weight) * turns) * first + np.copysign(
-        weight * np.sinc(weight * turns), cosine
-    ) * second
+    first_weight, second_weight = (w * np.sinc(w * turns) for w in (1 - weight, weight))
+    return first_weight * first + np.copysign(second_weight, cosine) * second
 
 
 def untracked_seconds(recording: Recording, rate: float) -> float:

@@ -101,11 +101,8 @@ def _tiers(root: Element) -> list[Tier]:
     times, tiers = _times(root), []
     for tier in root.iter("TIER"):
         marks = [
-            Mark(
-                *times[found.attrib["ANNOTATION_ID"]],
-                (found.findtext("ANNOTATION_VALUE") or "").strip(),
-            )
-            for found in tier.iterfind("ANNOTATION/*")
+            Mark(*times[a.attrib["ANNOTATION_ID"]], a.findtext("ANNOTATION_VALUE", "").strip())
+            for a in tier.iterfind("ANNOTATION/*")
         ]
         title, kind = tier.attrib["TIER_ID"].strip(), tier.get("LINGUISTIC_TYPE_REF", "")
         person, annotator = (
@@ -168,17 +165,9 @@ def _slot_seconds(root: Element) -> dict[str, float]:
         / _PER_SECOND[units]
         for slot in root.iter("TIME_SLOT")
     }
-    chains = [
-        list(
-            dict.fromkeys(
-                a.attrib[f"TIME_SLOT_REF{n}"]
-                for a in tier.iter("ALIGNABLE_ANNOTATION")
-                for n in (1, 2)
-            )
-        )
-        for tier in root.iter("TIER")
-    ]
-    for chain in (*chains, list(known)):
+    tiers = [tier.iter("ALIGNABLE_ANNOTATION") for tier in root.iter("TIER")]
+    chains = [[a.attrib[f"TIME_SLOT_REF{n}"] for a in tier for n in (1, 2)] for tier in tiers]
+    for chain in map(dict.fromkeys, (*chains, list(known))):
         seconds = np.array([known[slot] for slot in chain])
         if len(timed := np.flatnonzero(np.isfinite(seconds))):
             filled = np.interp(np.arange(len(chain)), timed, seconds[timed], np.nan, np.nan)

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.formats.clock_text import clock_seconds, is_clock
-from workbench.formats.delimited import SEPARATORS, Text, split, without_rows
+from workbench.formats.delimited import SEPARATORS, Text, row_width, split, without_rows
 from workbench.formats.table import Table, is_number
 
 _BEFORE = ("attitude", "person", "annotator")
@@ -32,17 +32,16 @@ def headerless_table(text: Text) -> tuple[Table, dict[str, str]] | None:
     if not (firsts := layouts[separator]):
         return None
     rows = [split(text.top[at], separator) for at in firsts]
-    start, width = min(firsts), max(map(_filled, rows))
+    start, width = min(firsts), max(map(row_width, rows))
     above = split(text.top[start - 1], separator) if start else []
     lines = sum(bool(re.search(r"\w", line)) for line in text.top[start:])
-    if 2 * len(rows) < lines or (_filled(above) >= width and not any(map(_is_time, above))):
+    if 2 * len(rows) < lines or (row_width(above) >= width and not any(map(_is_time, above))):
         return None
     [(first, _)] = Counter(firsts.values()).most_common(1)
     header = [f"column {place + 1}" for place in range(max(width, first + 3))]
-    # A first row with a slip in it is no title.
-    table = text.table(
-        separator, header, start - any(map(_is_time, above[first : first + 2])) * (len(above) > 2)
-    )
+    # A first row with a mistake in it must be reported, and not skipped as a title.
+    above_is_row = len(above) > 2 and any(map(_is_time, above[first : first + 2]))
+    table = text.table(separator, header, start - above_is_row)
     # Audacity follows a spectral selection with a line of frequencies.
     table = without_rows(table, [cell == "\\" for cell in table.texts(header[0])])
     roles = _roles(table, header, first)
@@ -57,29 +56,20 @@ def _roles(table: Table, header: list[str], first: int) -> dict[str, str]:
         cells = table.sample(column)
         if not cells or 2 * sum(map(_is_time, cells)) < len(cells) + (len(times) > 1):
             break
-        times.append(
-            clock_seconds(table, column) if any(map(is_clock, cells)) else table.numbers(column)
-        )
-    if (
-        len(times) > 2
-        and first == 0
-        and np.array_equal(times[0], times[0][0] + np.arange(len(table)))
-        and (times[2] > times[1]).all()
-    ):
-        return {"start": header[1], "end": header[2]} | dict(
-            zip(["value"], header[3:], strict=False)
-        )
+        is_written = any(map(is_clock, cells))
+        times.append(clock_seconds(table, column) if is_written else table.numbers(column))
+    numbered = len(times) > 2 and np.array_equal(times[0], times[0][0] + np.arange(len(table)))
+    if numbered and first == 0 and (times[2] > times[1]).all():
+        return dict(zip(("start", "end", "value"), header[1:], strict=False))
     forms = 1
     while first and 2 * forms + 2 <= len(times) and _same(times[0], times[forms]):
         forms += 1
     lasts = len(times) >= 3 * forms and _same(times[forms] - times[0], times[2 * forms])
     after = first + (3 if lasts and (first or len(header) > 3) else 2) * forms
     roles = {"start": header[first], "end": header[first + forms]}
-    return (
-        roles
-        | dict(zip(_BEFORE, header[:first], strict=False))
-        | dict(zip(["value"], header[after:], strict=False))
-    )
+    roles.update(zip(_BEFORE, header[:first], strict=False))
+    roles.update(zip(["value"], header[after:], strict=False))
+    return roles
 
 
 def _same(a: np.ndarray, b: np.ndarray) -> bool:
@@ -91,15 +81,11 @@ def _is_time(cell: str) -> bool:
     return is_number(cell) or is_clock(cell.strip())
 
 
-def _filled(cells: list[str]) -> int:
-    return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
-
-
 def _first_time(cells: list[str]) -> int | None:
     """Where a row's run of two or more times starts."""
     shape = "".join("t" if _is_time(cell) else "-" for cell in cells[:_MOST_CELLS])
     found = re.match(r"(|-|-.|-.-)(t{2,})", shape)
-    if not found or cells[0].strip() == "\\" or _filled(cells) > _MOST_CELLS:
+    if not found or cells[0].strip() == "\\" or row_width(cells) > _MOST_CELLS:
         return None
     # ELAN's participant may be a number.
     return 2 if len(found[1]) == 1 and len(found[2]) in (4, 5) else len(found[1])

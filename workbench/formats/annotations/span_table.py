@@ -175,12 +175,8 @@ def _seconds(table: Table, column: str, time_unit: str | None, origin: str = "")
     if cells and all(re.fullmatch(r"(\d+:){3}\d\d", cell) for cell in cells):
         unit = "frames"
     marked = [cell for cell in cells if not cell.isdigit()]
-    if (
-        "ms" in (unit, time_unit)
-        and marked
-        and all(re.fullmatch(r"\d{1,3}[.,]\d{3}", c) for c in marked)
-        and unit in (None, "ms")
-    ):
+    has_thousands = marked and all(re.fullmatch(r"\d{1,3}[.,]\d{3}", cell) for cell in marked)
+    if has_thousands and (unit or time_unit) == "ms":
         raise InputError(
             f"{table.name} has {marked[0]} ms in {column}. Remove any thousands separators."
         )
@@ -214,13 +210,8 @@ def _paired(
     table: Table, roles: dict[str, str], times: np.ndarray, notes: list[str]
 ) -> Iterator[tuple[float, float, int]]:
     """BORIS's tabular export has a START row and a STOP row for each span."""
-    keys = zip(
-        *(
-            table.texts(roles.get(r, ""))
-            for r in ("recording", "person", "behaviour", "value", "modifier")
-        ),
-        strict=True,
-    )
+    key_roles = ("recording", "person", "behaviour", "value", "modifier")
+    keys = zip(*(table.texts(roles.get(role, "")) for role in key_roles), strict=True)
     started: dict[tuple[str, ...], int] = {}
     unpaired = []
     for row, (key, status) in enumerate(zip(keys, table.texts(roles["status"]), strict=True)):

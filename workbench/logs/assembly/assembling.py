@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -43,10 +44,9 @@ def assemble(log: Log, mapping: LogMapping, findings: Findings) -> list[Assemble
         findings.note(f"Parts of the log with no tracked head were left out: {skipped}.")
     if len(built) == 1:
         return built
-    names = [f"{log.name}_{number}" for number in range(1, len(built) + 1)]
     return [
-        replace(b, recording=replace(b.recording, name=n))
-        for b, n in zip(built, names, strict=True)
+        replace(take, recording=replace(take.recording, name=f"{log.name}_{number}"))
+        for number, take in enumerate(built, 1)
     ]
 
 
@@ -56,13 +56,11 @@ class _Assembly:
         self.axes = axes_of(mapping)
         self.parts = mapping.parts or {}
         self.tracks = tracks_of(log, mapping, self.axes, findings)
-        self.channels = {
-            name: key for name, key in (mapping.channels or {}).items() if self._present(key)
-        }
-        self._takes: dict[str, list[Take | None]] = {}
+        channels = mapping.channels or {}
+        self.channels = {name: key for name, key in channels.items() if self._present(key)}
         self.stream = self._stream_of(self.parts[main_head(log, mapping)].position[0])
         self.main = self._own_takes(self.stream, findings)
-        self._takes[self.stream] = list(self.main)
+        self._takes: dict[str, list[Take | None]] = {self.stream: list(self.main)}
 
     def take(self, number: int) -> Assembled | None:
         times = self._timeline(number)
@@ -70,9 +68,7 @@ class _Assembly:
         tracks = body.whole(
             tracks, self.mapping, self.axes, self.findings, guessing=not self.log.plain
         )
-        heads = [
-            t for key, t in tracks.items() if key.endswith(".head") and key != f"{CHARACTER}.head"
-        ]
+        heads = body.people_heads(tracks)
         lone = self.log.plain and len(self.main) == 1
         if len(times) < 2 or not (lone or any(head.tracked.sum() > 1 for head in heads)):
             return None
@@ -96,7 +92,7 @@ class _Assembly:
 
     def _present(self, key: str) -> bool:
         if not self.log.has(key):
-            self.findings.warn(f"There is no column called {key}, so it was passed over.")
+            self.findings.warn(f"There is no column called {key}, so it was left out.")
         return self.log.has(key)
 
     def _stream_of(self, key: str) -> str:
@@ -158,9 +154,8 @@ class _Assembly:
         if take is None:
             return np.empty(0), []
         table = self.log.streams[stream]
-        return take.row_times, replace(table, columns={column: table.columns[column]}).rows(
-            take.rows
-        ).texts(column)
+        one_column = replace(table, columns={column: table.columns[column]})
+        return take.row_times, one_column.rows(take.rows).texts(column)
 
     def _events(self, number: int, start: float) -> tuple[Event, ...]:
         events = [
@@ -187,9 +182,7 @@ class _Assembly:
         found, where = said and said[1].strip(), "the lines above the header say so"
         for column in table.columns:
             if re.fullmatch(rf"(?:{_PARTICIPANT})[ _]?(?:id)?", column, re.IGNORECASE):
-                cells = set(
-                    table.text(column).take(self.main[number].rows).unique().to_pylist()
-                ) - {""}
+                cells = {*table.text(column).take(self.main[number].rows).unique().tolist()} - {""}
                 found, where = len(cells) == 1 and min(cells), f"{column} says so"
         if found:
             self.findings.guessed("participant", f"The participant is {found}", where)
@@ -199,21 +192,18 @@ class _Assembly:
 def _actors(
     tracks: Mapping[str, Track], channels: Mapping[str, np.ndarray], axes: Axes
 ) -> dict[str, Actor]:
-    parts: dict[str, dict[str, Track]] = defaultdict(dict)
-    own: dict[str, dict[str, np.ndarray]] = defaultdict(dict)
-    for key, track in tracks.items():
-        parts[key.split(".")[0]][key.split(".")[1]] = track
-    for key, values in channels.items():
-        own[key.split(".")[0]][key.split(".")[1]] = values
-    return {
-        actor: Actor(parts[actor], _with_velocities_converted(own[actor], axes))
-        for actor in {**parts, **own}
-    }
+    parts, own = _by_actor(tracks), _by_actor(channels)
+    return {name: Actor(parts[name], _convert_velocities(own[name], axes)) for name in parts | own}
 
 
-def _with_velocities_converted(
-    channels: dict[str, np.ndarray], axes: Axes
-) -> dict[str, np.ndarray]:
+def _by_actor(series: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    grouped: dict[str, dict[str, Any]] = defaultdict(dict)
+    for key, values in series.items():
+        grouped[key.split(".")[0]][key.split(".")[1]] = values
+    return grouped
+
+
+def _convert_velocities(channels: dict[str, np.ndarray], axes: Axes) -> dict[str, np.ndarray]:
     """A headset's logged velocities are the only channels that have a direction."""
     for stem, convert in (("velocity", axes.vector), ("angular_velocity", axes.spin)):
         names = [f"{stem}_{axis}" for axis in "xyz"]

@@ -26,7 +26,7 @@ def whole(
             _torso_from_shoulders(tracks, actor)
         if mapping.placeholders != "keep" and actor != CHARACTER:
             _lose_far_hands(tracks, actor, findings)
-    heads = [t.position[t.tracked] for k, t in tracks.items() if k.endswith(".head") and k != _HERS]
+    heads = [head.position[head.tracked] for head in people_heads(tracks)]
     places = np.vstack([np.empty((0, 3)), *heads])
     if len(places) and mapping.character:
         if _HERS in tracks:
@@ -37,6 +37,10 @@ def whole(
     elif len(places) and guessing and _HERS in tracks:
         _stand_her_up(tracks, float(np.median(places[:, 1])), findings)
     return tracks
+
+
+def people_heads(tracks: dict[str, Track]) -> list[Track]:
+    return [track for key, track in tracks.items() if key.endswith(".head") and key != _HERS]
 
 
 def _in_the_room(tracks: dict[str, Track], mapping: LogMapping) -> dict[str, Track]:
@@ -55,9 +59,8 @@ def _head_from_eyes(tracks: dict[str, Track], actor: str, findings: Findings) ->
     eyes = [key for key in (f"{actor}.left_eye", f"{actor}.right_eye") if key in tracks]
     if eyes and f"{actor}.head" not in tracks:
         found = [tracks.pop(key) for key in eyes]
-        tracks[f"{actor}.head"] = Track(
-            np.mean([e.position for e in found], axis=0), found[0].rotation
-        )
+        middle = np.mean([eye.position for eye in found], axis=0)
+        tracks[f"{actor}.head"] = Track(middle, found[0].rotation)
         findings.guessed("parts", f"{actor}.head is between the eyes", "only they were logged")
 
 
@@ -83,9 +86,8 @@ def _lose_far_hands(tracks: dict[str, Track], actor: str, findings: Findings) ->
 def _placed(mapping: LogMapping, axes: Axes, person: np.ndarray, frames: int) -> Track:
     """She stands still and upright, and unless told otherwise faces where the person usually is."""
     position = axes.point(np.array([mapping.character]))
-    target = (
-        axes.point(np.array([mapping.character_looks_at])) if mapping.character_looks_at else person
-    )
+    looks_at = mapping.character_looks_at
+    target = axes.point(np.array([looks_at])) if looks_at else person
     rotation = looking_along((target - position) * [1, 0, 1])
     return Track(position.repeat(frames, axis=0), rotation.repeat(frames, axis=0))
 

@@ -60,21 +60,17 @@ def out_of_reach(hand: Track, head: Track) -> np.ndarray:
     far = np.zeros(len(hand), dtype=bool)
     rows = np.flatnonzero(hand.tracked)
     apart = np.linalg.norm(hand.position[rows] - head.position[rows], axis=1)
-    if (apart > _REACH_METRES).any():
+    if (too_far := apart > _REACH_METRES).any():
         _, place = np.unique(hand.position[rows] @ _MIXING, return_inverse=True)
-        beyond, within = (
-            np.bincount(place, x) for x in (apart > _REACH_METRES, apart <= _REACH_METRES)
-        )
+        beyond, within = np.bincount(place, too_far), np.bincount(place, apart <= _REACH_METRES)
         far[rows] = ((beyond > 2) & (beyond > within))[place]
     return far
 
 
 def without(track: Track, lost: np.ndarray) -> Track:
-    return (
-        Track(np.where(lost[:, None], np.nan, track.position), track.rotation)
-        if lost.any()
-        else track
-    )
+    if not lost.any():
+        return track
+    return Track(np.where(lost[:, None], np.nan, track.position), track.rotation)
 
 
 def _steps(track: Track, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -52,7 +52,7 @@ def takes_of(
     stray = 1 + np.flatnonzero((np.abs(steps[:-1]) > jitter) & (across >= 0) & (across < jitter))
     if len(stray):
         lines = listing(table.lines[rows[stray]])
-        findings.note(f"Rows of {table.name} with a stray time were left out: line {lines}.")
+        findings.note(f"Rows of {table.name} with an outlying time were left out: line {lines}.")
         rows = np.delete(rows, stray)
 
     times = seconds[rows]
@@ -107,15 +107,11 @@ def matched(takes: list[Take], main: list[Take]) -> list[Take | None]:
     found: list[Take | None] = [None] * len(main)
     for take in takes:
         first, last = take.times[[0, -1]]
-        misfit = [
-            (
-                max(m.times[0] - first, 0) + max(last - m.times[-1], 0),
-                abs(last - m.times[-1]),
-                place,
-            )
-            for place, m in enumerate(main)
-            if found[place] is None
+        misfits = [
+            (max(m.times[0] - first, 0) + max(last - m.times[-1], 0), abs(last - m.times[-1]), at)
+            for at, m in enumerate(main)
+            if found[at] is None
         ]
-        if misfit:
-            found[min(misfit)[-1]] = take
+        if misfits:
+            found[min(misfits)[-1]] = take
     return found

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -52,17 +51,13 @@ def _split(table: Table, column: str, between: str, axes: tuple[str, ...]) -> di
     text = table.text(column)
     inner = pc.utf8_trim(text, "()[]{}<>\"' ")
     if any(re.search(r"[=:]|\w[(\[{<]", cell) for cell in table.sample(column)):
-        inner = pc.replace_substring_regex(
-            pc.replace_substring_regex(text, _WRAPPING, ""), _LABEL, ""
-        )
+        inner = pc.replace_substring_regex(text, _WRAPPING, "")
+        inner = pc.replace_substring_regex(inner, _LABEL, "")
     inner = pc.if_else(pc.is_in(pc.ascii_lower(inner), pa.array(MISSING)), None, inner)
     lists = pc.split_pattern(inner, ", " if between == r",\s+" else ",")
-    if not _all_of_length(lists, len(axes)):
+    if _first_misfit(lists, len(axes)) >= 0:
         lists = pc.split_pattern_regex(inner, between)
-    if not _all_of_length(lists, len(axes)):
-        row = int(
-            np.argmax(np.asarray(pc.list_value_length(lists).fill_null(len(axes))) != len(axes))
-        )
+    if (row := _first_misfit(lists, len(axes))) >= 0:
         raise table.error(
             row,
             f"{column} holds {text[row].as_py()[:60]!r}, where others have {len(axes)} numbers.",
@@ -70,5 +65,5 @@ def _split(table: Table, column: str, between: str, axes: tuple[str, ...]) -> di
     return {f"{column}.{axis}": pc.list_element(lists, n) for n, axis in enumerate(axes)}
 
 
-def _all_of_length(lists: pa.Array, length: int) -> bool:
-    return pc.all(pc.equal(pc.list_value_length(lists), length)).as_py() is not False
+def _first_misfit(lists: pa.Array, length: int) -> int:
+    return pc.index(pc.equal(pc.list_value_length(lists), length), False).as_py()

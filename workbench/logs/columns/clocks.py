@@ -99,7 +99,7 @@ def best_clock(table: Table) -> tuple[str, str]:
     rest = [f"{column} in {shares[column]:.0%}" for column in merits if column != best]
     if fraction := _fraction_of(table, best):
         return best, f"with {fraction} for the parts of a second"
-    evidence = f"it moves on in {shares[best]:.0%} of rows"
+    evidence = f"it advances in {shares[best]:.0%} of rows"
     return best, f"{evidence}, and {listing(rest)}" if rest else evidence
 
 
@@ -124,9 +124,11 @@ def _fraction_of(table: Table, column: str) -> str:
 
 
 def _written(table: Table, column: str) -> np.ndarray:
-    if holds_clock(table, column):
-        return unwrapped(clock_seconds(table, column))
-    return table.numbers(column)
+    if not holds_clock(table, column):
+        return table.numbers(column)
+    if column not in table.parsed_clocks:
+        table.parsed_clocks[column] = unwrapped(clock_seconds(table, column))
+    return table.parsed_clocks[column]
 
 
 def ticks_of(table: Table, column: str) -> np.ndarray:
@@ -144,11 +146,8 @@ def _spelt_as_in(table: Table, column: str) -> str:
 
 def _counts_frames(table: Table, column: str, steps: np.ndarray) -> bool:
     said = set(words(column))
-    if (
-        holds_clock(table, column)
-        or (steps[np.isfinite(steps)] % 1).any()
-        or said & {"s", "ms", "us", "ns"}
-    ):
+    has_fractions = (steps[np.isfinite(steps)] % 1).any()
+    if holds_clock(table, column) or has_fractions or said & {"s", "ms", "us", "ns"}:
         return False
     timed = "time" in said or said == {"t"}
     small = np.median(np.abs(steps)) <= (1 if not said & {"ticks", "step"} else 10)
@@ -156,11 +155,8 @@ def _counts_frames(table: Table, column: str, steps: np.ndarray) -> bool:
 
 
 def _unit(table: Table, column: str, rate: float | None, findings: Findings) -> str:
-    if (
-        rate
-        and not holds_clock(table, column)
-        and np.mean(np.diff(table.numbers(column)) == 1) > 0.8
-    ):
+    may_count_frames = rate and not holds_clock(table, column)
+    if may_count_frames and np.mean(np.diff(table.numbers(column)) == 1) > 0.8:
         unit, evidence = "frames", f"{column} counts by ones, and a rate was given"
     else:
         unit, evidence = _unit_and_evidence(table, column, findings)

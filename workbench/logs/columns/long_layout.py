@@ -66,10 +66,8 @@ def _says_whose_row(table: Table, column: str) -> bool:
     columns_name_parts = any(name_of(other).part for other in table.columns)
     in_blocks = len(parts) > 1 and "head" in parts and changes < 2 * count
     # Each tracker's block starts the clock again, which a change of condition or target does not.
-    clock = in_blocks and not columns_name_parts and best_clock(table)[0]
-    return bool(clock) and bool(
-        (np.diff(ticks_of(table, str(clock)))[np.diff(codes) != 0] < 0).all()
-    )
+    clock = best_clock(table)[0] if in_blocks and not columns_name_parts else ""
+    return bool(clock and (np.diff(ticks_of(table, clock))[np.diff(codes) != 0] < 0).all())
 
 
 def _positions_jump(table: Table, codes: np.ndarray) -> bool:

@@ -122,11 +122,8 @@ def _kind_of_three(
     for kind in ("degrees", "radians"):
         if kind in name.hints:
             return kind, "their names say so"
-    if name.quantity in ("direction", "quaternion"):
-        return (
-            "direction" if name.quantity == "direction" else "quaternion-xyz",
-            "their names say so",
-        )
+    if named := {"direction": "direction", "quaternion": "quaternion-xyz"}.get(name.quantity):
+        return named, "their names say so"
     largest = 0.0
     for key in (key for other in alike for key in other if key and largest <= _MOST_RADIANS):
         column = np.abs(log.numbers(key))

@@ -40,9 +40,9 @@ def infer_mapping(
     if mapping.unit is None:
         unit = "cm" if axes.metres_per_unit < 1 else "m"
         if not log.plain:
-            unit = space.guess_unit(
-                log, parts, head, axes, clocks.seconds_of(table, mapping), findings
-            )
+            seconds = clocks.seconds_of(table, mapping)
+            unit, evidence = space.guess_unit(log, parts, head, axes, seconds)
+            findings.guessed("unit", f"Lengths are in {unit}", evidence)
         mapping = replace(mapping, unit=unit)
     if guessing:
         parts = space.with_roots(log, mapping.parts or {}, axes_of(mapping), findings)
@@ -73,12 +73,8 @@ def axes_of(mapping: LogMapping) -> Axes:
 def main_head(log: Log, mapping: LogMapping) -> str:
     """The part whose clock the recording keeps: the head, or an eye, with most rows."""
     parts = mapping.parts or {}
-    heads = [
-        key
-        for key in parts
-        if key.endswith((".head", "_eye")) and not key.startswith(f"{CHARACTER}.")
-    ]
-    if heads:
+    not_character = [key for key in parts if not key.startswith(f"{CHARACTER}.")]
+    if heads := [key for key in not_character if key.endswith((".head", "_eye"))]:
         return max(
             heads, key=lambda key: (key.endswith("head"), len(log.numbers(parts[key].position[0])))
         )
@@ -112,9 +108,8 @@ def _present(log: Log, parts: dict[str, PartMapping], findings: Findings) -> dic
 def _with_kinds(
     log: Log, parts: dict[str, PartMapping], findings: Findings
 ) -> dict[str, PartMapping]:
-    threes: list[tuple[str, ...]] = [
-        part.rotation for part in parts.values() if len(part.rotation) == 3 and any(part.rotation)
-    ]
+    rotations = [part.rotation for part in parts.values() if any(part.rotation)]
+    threes: list[tuple[str, ...]] = [columns for columns in rotations if len(columns) == 3]
     return {
         key: replace(part, rotation_as=guess_kind(log, part.rotation, threes, findings))
         if any(part.rotation) and not part.rotation_as

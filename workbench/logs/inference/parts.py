@@ -20,6 +20,7 @@ from workbench.motion.recording import CHARACTER
 
 _EVENTS_WORD = re.compile(r"event|marker|button|action|input|message|selection|^name$", re.I)
 _MOST_EVENTS = 5_000
+_MOUTH_STATES = {"yes", "no", "maybe", "unknown", "true", "false", "0", "0.5", "1", "0.0", "1.0"}
 
 
 def guess_parts(
@@ -33,34 +34,9 @@ def guess_parts(
         parts[key] = PartMapping(position.xyz, rotation, tracked=_flag_of(log, position))
         shown = f"{position.title} and {turn.title}" if turn else position.title
         if key.endswith(("head", "hand", "root")):
-            named = log.streams[position.stream].has_header
-            findings.guessed(
-                "parts", f"{key} is {shown}", "their names" if named else "their order"
-            )
+            evidence = "their names" if log.streams[position.stream].has_header else "their order"
+            findings.guessed("parts", f"{key} is {shown}", evidence)
     return parts
-
-
-def _beam_channel(angles: np.ndarray) -> str:
-    """A Kinect gives radians, of which its beam never reaches one."""
-    return "beam_degrees" if (np.abs(angles) > 1).any() else "beam_radians"
-
-
-def _is_state(log: Log, key: str) -> bool:
-    stream, column = log.find(key)
-    cells = {cell.lower() for cell in log.streams[stream].sample(column)}
-    return cells <= {
-        "yes",
-        "no",
-        "maybe",
-        "unknown",
-        "true",
-        "false",
-        "0",
-        "0.5",
-        "1",
-        "0.0",
-        "1.0",
-    }
 
 
 def guess_channels(
@@ -69,34 +45,27 @@ def guess_channels(
     """Only those that features read. With several people, nothing says whose a channel is."""
     channels: dict[str, str] = {}
     for key, (stream, column) in log.keys.items():
-        name = name_of(column, stream)
+        name, table = name_of(column, stream), log.streams[stream]
         actor = name.actor or "user"
         side = name.part.removesuffix("hand") if name.part.endswith("_hand") else ""
         if {"beam", "confidence"} <= set(name.own):
             channels.setdefault(f"{CHARACTER}.beam_confidence", key)
-        elif "beam" in name.own and log.streams[stream].is_numeric(column):
-            channels.setdefault(f"{CHARACTER}.{_beam_channel(log.numbers(key))}", key)
-        if "mouth" in name.own and f"{actor}.head" in parts and _is_state(log, key):
+        elif "beam" in name.own and table.is_numeric(column):
+            # A Kinect gives radians, and its audio beam never turns as far as one radian.
+            unit = "degrees" if (np.abs(log.numbers(key)) > 1).any() else "radians"
+            channels.setdefault(f"{CHARACTER}.beam_{unit}", key)
+        if f"{actor}.head" not in parts:
+            continue
+        if "mouth" in name.own and {cell.lower() for cell in table.sample(column)} <= _MOUTH_STATES:
             channels.setdefault(f"{actor}.mouth", key)
         for word, channel in (("trigger", f"{side}trigger"), ("speaking", "speaking")):
-            if (
-                word in name.own
-                and f"{actor}.head" in parts
-                and log.streams[stream].is_numeric(column)
-            ):
+            if word in name.own and table.is_numeric(column):
                 channels.setdefault(f"{actor}.{channel}", key)
-    head = parts.get("user.head")
     for vector in vectors:
-        own_head = head and vector.name.part == "head" and vector.name.actor != CHARACTER
-        if (
-            own_head
-            and vector.name.quantity == "velocity"
-            and not vector.name.own
-            and all(vector.xyz)
-        ):
-            channels |= {
-                f"user.velocity_{a}": key for a, key in zip("xyz", vector.xyz, strict=True)
-            }
+        name = vector.name
+        users_head = "user.head" in parts and name.part == "head" and name.actor != CHARACTER
+        if users_head and name.quantity == "velocity" and not name.own and all(vector.xyz):
+            channels |= {f"user.velocity_{axis}": vector.columns[axis] for axis in "xyz"}
     return channels
 
 
@@ -174,9 +143,8 @@ def _heads_among(
         return float(np.median(up[np.isfinite(up)])) if np.isfinite(up).any() else -np.inf
 
     highest = max(unnamed, key=height)
-    level = len({v.stream for v in unnamed}) > 1 and min(map(height, unnamed)) > 0.87 * height(
-        highest
-    )
+    several_streams = len({v.stream for v in unnamed}) > 1
+    level = several_streams and min(map(height, unnamed)) > 0.87 * height(highest)
     if len(unnamed) > 1:
         what = "Each tracker is a person's head" if level else f"{highest.title} is the head"
         evidence = "they are at one height" if level else "it is the highest, and none is named"
@@ -230,11 +198,8 @@ def _flag_of(log: Log, position: Vector) -> str | None:
     for key, (stream, column) in log.keys.items():
         if stream == position.stream and "tracked" in words(column):
             name = name_of(column, stream)
-            same = (name.actor, name.part, set(name.own) - {"tracked"}) == (
-                its.actor,
-                its.part,
-                set(its.own),
-            )
-            if same and log.streams[stream].is_numeric(column):
+            same_part = (name.actor, name.part) == (its.actor, its.part)
+            same_words = set(name.own) - {"tracked"} == set(its.own)
+            if same_part and same_words and log.streams[stream].is_numeric(column):
                 return key
     return None

@@ -16,20 +16,6 @@ _SAMPLE = 2000
 _ANKLE_HEIGHT = 0.08
 
 
-def guess_unit(
-    log: Log,
-    parts: Mapping[str, PartMapping],
-    head: str,
-    axes: Axes,
-    seconds: np.ndarray,
-    findings: Findings,
-) -> str:
-    """Units are so far apart that a body's size tells them, even if it is badly scaled."""
-    unit, evidence = _unit(log, parts, head, axes, seconds)
-    findings.guessed("unit", f"Lengths are in {unit}", evidence)
-    return unit
-
-
 def with_roots(
     log: Log, parts: Mapping[str, PartMapping], axes: Axes, findings: Findings
 ) -> dict[str, PartMapping]:
@@ -49,7 +35,7 @@ def with_roots(
         if name == "root" or above == key or above not in parts:
             continue
         own, its = axes.vector(_moving(log, part)), axes.vector(_sampled(log, parts[above]))
-        apart, from_origin = (_median(np.hypot(*v[:, ::2].T)) for v in (own - its, own))
+        apart, from_origin = (finite_percentile(np.hypot(*v[:, ::2].T)) for v in (own - its, own))
         if _is_local(part) and (above.endswith("root") or not _is_local(parts[above])):
             evidence = "its name says so"
         elif apart > 3 and from_origin < (apart / 2 if above.endswith("root") else 1):
@@ -60,7 +46,7 @@ def with_roots(
                 findings.guessed("parts", f"{key} is not relative to {above}", evidence)
             continue
         # A hand at its own height is relative to something on the floor, not to the head.
-        if above.endswith("head") and _median(own[:, 1]) > 0.4:
+        if above.endswith("head") and finite_percentile(own[:, 1]) > 0.4:
             continue
         findings.guessed("parts", f"{key} is relative to {above}", evidence)
         found[key] = replace(part, relative_to=above)
@@ -73,17 +59,19 @@ def guess_sensor_height(
     """A Kinect's origin is the sensor, but someone's ankles show where the floor is."""
     ankles = [part for key, part in (mapping.parts or {}).items() if key.endswith("_ankle")]
     heights = [axes.vector(_sampled(log, part))[:, 1] for part in ankles]
-    height = round(_ANKLE_HEIGHT - _median(np.fmin.reduce(heights)), 2) if ankles else math.nan
+    height = (
+        round(_ANKLE_HEIGHT - finite_percentile(np.fmin.reduce(heights)), 2) if ankles else math.nan
+    )
     if not 0 < height < 10:
         findings.note("Heights are measured from the Kinect. --sensor-height puts the floor at 0.")
         return None
     level = "" if mapping.sensor_tilt else ", if it was level; --sensor-tilt says otherwise"
-    evidence = f"that stands the ankles on the floor{level}"
+    evidence = f"that puts the ankles on the floor{level}"
     findings.guessed("sensor_height", f"The Kinect was {height} m above the floor", evidence)
     return height
 
 
-def _unit(
+def guess_unit(
     log: Log, parts: Mapping[str, PartMapping], head: str, axes: Axes, seconds: np.ndarray
 ) -> tuple[str, str]:
     if named := name_of(parts[head].position[0]).hints & METRES.keys():
@@ -95,12 +83,12 @@ def _unit(
         if key.endswith("hand") and key.startswith(head.removesuffix("head"))
         if (hand := _moving(log, part)).any()
     ]
-    reach = _median(np.concatenate([[], *(r[r > 0] for r in reaches)]))
+    reach = finite_percentile(np.concatenate([[], *(r[r > 0] for r in reaches)]))
     if reach > 0:
         unit = "m" if reach < 7 else "cm" if reach < 250 else "mm"
         return unit, f"the hands are usually {reach:.3g} units from the head"
 
-    height = _median((places @ axes.basis.T)[:, 1])
+    height = finite_percentile((places @ axes.basis.T)[:, 1])
     rows = np.linspace(0, len(seconds) - 1, _SAMPLE).astype(int)
     took = np.diff(seconds[rows])
     speeds = np.linalg.norm(np.diff(places, axis=0), axis=1)[took > 0] / took[took > 0]
@@ -137,6 +125,6 @@ def _moving(log: Log, part: PartMapping) -> np.ndarray:
     return np.where(((held & (len(distinct) > 3)) | absurd)[:, None], np.nan, places)
 
 
-def _median(values: np.ndarray) -> float:
-    known = values[np.isfinite(values)]
-    return float(np.median(known)) if len(known) else math.nan
+def finite_percentile(values: np.ndarray, percentile: float = 50) -> float:
+    finite = values[np.isfinite(values)]
+    return float(np.percentile(finite, percentile)) if len(finite) else math.nan

@@ -46,7 +46,7 @@ def bvh_log(path: Path, data: bytes, findings: Findings) -> Log:
     check_size(path.name, data.count(b"\n"), 7 * len(joints))
     frames = _frames(path.name, data, found.end(), width, findings)
     if len(frames) != int(found[1]):
-        findings.note(f"{path.name} promises {int(found[1]):,} frames, and has {len(frames):,}.")
+        findings.note(f"{path.name} declares {int(found[1]):,} frames, but has {len(frames):,}.")
     rest = _posed(joints, np.zeros((1, width)), root_adds=True)
     added, replaced = (_posed(joints, frames, root_adds) for root_adds in (True, False))
     # Writers differ on whether the root's channels include its offset. The floor settles it.

@@ -29,11 +29,9 @@ def as_body(
     from scipy.spatial.transform import Rotation
 
     parts = _parts(file, joints)
-    findings.guessed(
-        "parts",
-        "Joints: " + ", ".join(f"{p} is {_title(joints, parts[p])}" for p in _shown(parts)),
-        "their names, and their places in the hierarchy",
-    )
+    shown = [part for part in ("head", "torso", "left_hand", "right_hand") if part in parts]
+    what = "Joints: " + ", ".join(f"{part} is {_title(joints, parts[part])}" for part in shown)
+    findings.guessed("parts", what, "their names, and their places in the hierarchy")
     up = _nearest_axis(rest[parts["head"]] - rest[0])
     sides = [(p, p.replace("left", "right")) for p in parts if p.startswith("left")]
     across = sum((rest[parts[r]] - rest[parts[p]] for p, r in sides if r in parts), np.zeros(3))
@@ -44,15 +42,10 @@ def as_body(
     if _nearest_axis(np.median(poses[:, parts["head"], :3] - poses[:, 0, :3], axis=0))[2] > 0:
         upright = Rotation.from_euler("x", -90, degrees=True)
         findings.guessed("axes", "+Z is up", "the head is mostly that way from the root")
-    body = {
-        part: np.hstack(
-            [
-                upright.apply(poses[:, place, :3]),
-                (upright * Rotation.from_quat(poses[:, place, 3:]) * facing).as_quat(),
-            ]
-        )
-        for part, place in parts.items()
-    }
+    body = {}
+    for part, place in parts.items():
+        rotation = upright * Rotation.from_quat(poses[:, place, 3:]) * facing
+        body[part] = np.hstack([upright.apply(poses[:, place, :3]), rotation.as_quat()])
     lowest = upright.apply(poses[0, :, :3])[:, 1].min()
     has_legs = "left_ankle" in parts
     height = max(body["head"][0, 1] - lowest * has_legs, np.ptp(rest @ up), 1e-9)
@@ -97,10 +90,6 @@ def _chain(joints: Sequence[tuple[str, int | None]], tip: int) -> list[int]:
             chain.append(place)
         place = joints[place][1]
     return chain
-
-
-def _shown(parts: dict[str, int]) -> list[str]:
-    return [part for part in ("head", "torso", "left_hand", "right_hand") if part in parts]
 
 
 def _title(joints: Sequence[tuple[str, int | None]], place: int) -> str:

@@ -1,6 +1,7 @@
 """JSON and JSON Lines. Each list of records, however deep it lies, is a stream."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,18 +19,8 @@ from workbench.logs.log import NotALog
 
 MAX_JSON_BYTES = 250_000_000
 _NAMING_KEYS = (
-    "handedness",
-    "name",
-    "joint",
-    "bone",
-    "tracker",
-    "device",
-    "node",
-    "part",
-    "hand",
-    "type",
-    "id",
-)
+    "handedness", "name", "joint", "bone", "tracker", "device", "node", "part", "hand", "type", "id"
+)  # fmt: skip
 
 
 def is_json(data: bytes) -> bool:
@@ -62,11 +53,7 @@ def _parsed(name: str, data: bytes, findings: Findings) -> Any:
     except ValueError as error:
         problem = f"{name} is not valid JSON: {error}."
     lines = [(n, line.strip(b", \t")) for n, line in enumerate(data.split(b"\n"), 1)]
-    lines = [
-        (number, line)
-        for number, line in lines
-        if line not in (b"", b"[", b"]") and not line.startswith((b"#", b"//"))
-    ]
+    lines = [(n, line) for n, line in lines if not re.match(rb"[\[\]]?$|#|//", line)]
     records = []
     for number, line in lines:
         try:
@@ -75,9 +62,8 @@ def _parsed(name: str, data: bytes, findings: Findings) -> Any:
             if not records:
                 raise InputError(problem) from None
             if number != lines[-1][0]:
-                raise InputError(
-                    f"{name}, line {number}: this is not a whole JSON record."
-                ) from None
+                problem = f"{name}, line {number}: this is not a whole JSON record."
+                raise InputError(problem) from None
             findings.note(f"The last line of {name} is cut short, and was left out.")
     return records
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from workbench.errors import InputError
 from workbench.formats import spreadsheet
 from workbench.formats.archive import MAX_FILES, unpack
+from workbench.formats.files import PathLike
 from workbench.logs.columns.names import name_of
 from workbench.logs.columns.words import pieces, words
 
@@ -40,13 +41,13 @@ class Source:
 
 
 @contextmanager
-def found_sources(paths: Sequence[str | os.PathLike[str]]) -> Iterator[list[Source]]:
+def found_sources(paths: Sequence[PathLike]) -> Iterator[list[Source]]:
     """Zips stay unpacked until the block is left."""
     with tempfile.TemporaryDirectory(prefix="workbench-") as scratch:
         yield sources_in(paths, Path(scratch))
 
 
-def sources_in(paths: Sequence[str | os.PathLike[str]], scratch: Path) -> list[Source]:
+def sources_in(paths: Sequence[PathLike], scratch: Path) -> list[Source]:
     """Zips are unpacked into `scratch`."""
     by_folder: dict[Path, dict[Path, bool]] = defaultdict(dict)
     for number, path in enumerate(map(Path, paths)):
@@ -111,9 +112,8 @@ def _tracker_in(stem: str) -> tuple[str, tuple[str, ...]]:
     own, tracker, rest = name_of("", stem), list[str](), list[str]()
     for piece in pieces(stem):
         says = words(piece)
-        is_own = (
-            piece.isdigit() or says in (("p",), ("person",)) or set(says) & {*own.own, *own.hints}
-        )
+        is_id = piece.isdigit() or says in (("p",), ("person",))
+        is_own = is_id or set(says) & {*own.own, *own.hints}
         names_part = {"camera", "controller", "body"} & set(says)
         (rest if is_own and not names_part else tracker).append(piece)
     is_tracker = (own.part or own.actor == "character") and own.may_be_pose
@@ -142,9 +142,8 @@ def _folder_name(folder: Path) -> str:
     folder = folder.resolve()
     if folder.name.lower() in _MERE_FOLDERS and folder.parent.name:
         folder = folder.parent
-    return (
-        f"{folder.parent.name}_{folder.name}" if re.fullmatch(r"S\d+", folder.name) else folder.name
-    )
+    is_session = re.fullmatch(r"S\d+", folder.name)
+    return f"{folder.parent.name}_{folder.name}" if is_session else folder.name
 
 
 def _named_apart(sources: list[Source]) -> list[Source]:
@@ -153,14 +152,9 @@ def _named_apart(sources: list[Source]) -> list[Source]:
         places: dict[str, set[Path]] = defaultdict(set)
         for source in sources:
             places[source.name].add(source.path.resolve().parent)
-
-        def longer(source: Source, depth: int = depth) -> Source:
-            above = [parent.name for parent in source.path.resolve().parents][depth : depth + 1]
-            return replace(source, name="_".join([*filter(None, above), source.name]))
-
-        def clashes(source: Source, places: dict[str, set[Path]] = places) -> bool:
-            own = source.path.resolve().parent
-            return not all(place.is_relative_to(own) for place in places[source.name])
-
-        sources = [longer(source) if clashes(source) else source for source in sources]
+        for at, source in enumerate(sources):
+            path = source.path.resolve()
+            if not all(place.is_relative_to(path.parent) for place in places[source.name]):
+                above = [parent.name for parent in path.parents[depth : depth + 1] if parent.name]
+                sources[at] = replace(source, name="_".join([*above, source.name]))
     return sources

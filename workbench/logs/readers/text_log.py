@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 
 from workbench.errors import InputError, listing
 from workbench.formats.clock_text import is_clock
-from workbench.formats.delimited import SEPARATORS, Text, split, without_rows
+from workbench.formats.delimited import SEPARATORS, Text, row_width, split, without_rows
 from workbench.formats.table import MISSING, Table, is_number
 from workbench.logs.columns.cell_vectors import shape_of, with_vectors_split
 from workbench.logs.columns.names import name_of
@@ -29,7 +30,7 @@ def table_in(text: Text, findings: Findings) -> Table:
     text, separator = _with_separator(text)
     rows = [[cell.strip() for cell in split(line, separator)] for line in text.top]
     first = _first_data_row(rows)
-    width = Counter(map(_width, filter(_numbers_in, rows[first:]))).most_common(1)
+    width = Counter(map(row_width, filter(_numbers_in, rows[first:]))).most_common(1)
     at, header = _header(rows[:first], width[0][0] if width else 0)
     if at is None:
         if first and _named_in(re.split(r"[,;\t|]", text.top[first - 1])) > 3:
@@ -38,7 +39,7 @@ def table_in(text: Text, findings: Findings) -> Table:
             )
         if not width:
             raise NotALog(f"{text.name} has no rows of numbers.")
-        header = [f"column {n + 1}" for n in range(max(map(_width, rows[first:])))]
+        header = [f"column {n + 1}" for n in range(max(map(row_width, rows[first:])))]
     elif width and not is_plain_header(header):
         header = _widened(header, width[0][0])
     text = _without_cut_line(text, separator, rows[first:], findings)
@@ -68,11 +69,9 @@ def _with_separator(text: Text) -> tuple[Text, str]:
         separator = max(SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
     data = text.data
     # A header may name each number of a vector, which then needs no putting together.
-    each = _width(split(lines[-1 - (len(lines) > 1)], separator))
-    named = any(
-        _width(row) == each and not _numbers_in(row)
-        for row in (split(line, separator) for line in text.top[:60])
-    )
+    width = row_width(split(lines[-1 - (len(lines) > 1)], separator))
+    top_rows = (split(line, separator) for line in text.top[:60])
+    named = any(row_width(row) == width and not _numbers_in(row) for row in top_rows)
     if not named and any(_enclosed(line, separator) != line for line in lines):
         whole = pa.array([data], pa.large_binary())
         data = pc.replace_substring_regex(whole, _opening(separator), r'\1"\2"')[0].as_py()
@@ -87,9 +86,8 @@ def _opening(separator: str) -> str:
 
 def _enclosed(line: str, separator: str) -> str:
     def quoted(found: re.Match[str]) -> str:
-        return (
-            f'{found[1]}"{found[2]}"' if separator in found[2] and shape_of(found[2]) else found[0]
-        )
+        needs_quotes = separator in found[2] and shape_of(found[2])
+        return f'{found[1]}"{found[2]}"' if needs_quotes else found[0]
 
     return re.sub(_opening(separator), quoted, line)
 
@@ -105,10 +103,6 @@ def _count(cell: str) -> int:
 
 def _numbers_in(row: list[str]) -> int:
     return sum(map(_count, row))
-
-
-def _width(row: list[str]) -> int:
-    return max((place + 1 for place, cell in enumerate(row) if cell), default=0)
 
 
 def _first_data_row(rows: list[list[str]]) -> int:
@@ -131,44 +125,32 @@ def _header(rows: list[list[str]], width: int) -> tuple[int | None, list[str]]:
     """Of the lines above the data, the one that names most. Two lines may share the job."""
 
     def merit(at: int) -> tuple[int, int, int]:
-        return _named_in(rows[at]), _width(rows[at]), at
+        return _named_in(rows[at]), row_width(rows[at]), at
 
     wide = [
         at
         for at, row in enumerate(rows)
         if sum(bool(cell) and not _count(cell) for cell in row) > max(_numbers_in(row), 1)
-        and (2 * _width(row) > width or merit(at)[0] > 1)
+        and (2 * row_width(row) > width or merit(at)[0] > 1)
     ]
     if not wide:
         return None, []
     at = max(wide, key=merit)
     header = [re.sub(r"^(#|//|%)\s*", "", cell) for cell in rows[at]]
-    uppers = [row for row in rows[max(at - 4, 0) : at] if _is_telling(row)]
-    for upper in reversed(uppers):
+    for upper in reversed(rows[max(at - 4, 0) : at]):
+        # A row of hexadecimal ids tells columns apart too, but says nothing about them.
+        only_ids = all(re.fullmatch(r"[0-9A-Fa-f]*", cell) for cell in upper[2:])
         named = [cell for cell in header if cell]
-        if len(set(named)) < len(named) and sum(map(bool, upper)) > 1:
-            header = [
-                f"{a} {b}".strip() for a, b in zip(_carried(upper, header), header, strict=True)
-            ]
+        if len(set(named)) < len(named) and sum(map(bool, upper)) > 1 and not only_ids:
+            # A merged cell's text applies to every column up to the next cell with text.
+            filled = accumulate(upper + [""] * len(header), lambda left, cell: cell or left)
+            header = [f"{a} {b}".strip() for a, b in zip(filled, header, strict=False)]
     return at, header
-
-
-def _is_telling(upper: list[str]) -> bool:
-    """A row of ids tells columns apart too, but says nothing of them."""
-    return not all(re.fullmatch(r"[0-9A-Fa-f]*", cell) for cell in upper[2:])
-
-
-def _carried(upper: list[str], header: list[str]) -> list[str]:
-    """A merged cell's text stands over every column up to the next."""
-    carried = [""]
-    for place in range(len(header)):
-        carried.append((upper[place] if place < len(upper) else "") or carried[-1])
-    return carried[1:]
 
 
 def _widened(header: list[str], width: int) -> list[str]:
     """A vector without brackets or quotes spills over several cells, under one name."""
-    header = header[: _width(header)]
+    header = header[: row_width(header)]
     names = [name_of(cell) for cell in header]
     for turn in ("xyz", "0123"):
         axes = {"": [""], "position": "xyz", "velocity": "xyz", "direction": "xyz", "euler": "xyz"}
@@ -178,12 +160,8 @@ def _widened(header: list[str], width: int) -> list[str]:
             for axis in ([""] if name.axis else axes.get(name.quantity, turn))
         ]
         # Last columns may be empty in nearly every row.
-        if len(wider) == width or (
-            len(header) < width < len(wider)
-            and not names[-1].quantity
-            and len(wider) - width < 3
-            and turn == "0123"
-        ):
+        nearly = len(header) < width < len(wider) < width + 3 and not names[-1].quantity
+        if len(wider) == width or (nearly and turn == "0123"):
             return wider
     return header
 
@@ -199,7 +177,7 @@ def _without_cut_line(
     usual = Counter(len(split(line, separator)) for line in before if line).most_common(1)
     cells = split(last, separator)
     unclosed = last.count('"') % 2 or last.count("(") > last.count(")")
-    short = usual and len(cells) < usual[0][0] and len(cells) < max(map(_width, rows))
+    short = usual and len(cells) < usual[0][0] and len(cells) < max(map(row_width, rows))
     if not (unclosed or short) or not _numbers_in(cells):
         return text
     findings.note(f"The last line of {text.name} is cut short, and was left out.")
@@ -208,39 +186,32 @@ def _without_cut_line(
 
 def _without_remarks(table: Table, leading: set[str], findings: Findings) -> Table:
     """Leaves out repeated headers and preambles, and other lines that have no number in them."""
-    numeric = [
-        column for column in table.columns if table.sample(column) and table.is_numeric(column)
-    ]
+    numeric = [name for name in table.columns if table.sample(name) and table.is_numeric(name)]
     suspect = np.ones(len(table), dtype=bool)
     if numeric:
         try:
             suspect = np.isnan(table.numbers(numeric[0]))
         except InputError:
-            suspect = ~np.asarray(
-                pc.match_substring_regex(table.text(numeric[0]), r"^\W*\d[^A-Za-z]*$")
-            )
+            suspect = ~_matches(table, numeric[0], r"^\W*\d[^A-Za-z]*$")
     rows = np.flatnonzero(suspect)
     looked_at = table.rows(rows)
     wordy = np.ones(len(rows), dtype=bool)
     for column in table.columns:
-        wordy &= ~np.asarray(
-            pc.match_substring_regex(looked_at.text(column), r"^\W*([A-Z]=\W*)?\d")
-        )
+        wordy &= ~_matches(looked_at, column, r"^\W*([A-Z]=\W*)?\d")
     first = pc.utf8_lower(looked_at.text(next(iter(table.columns))))
     repeated = np.asarray(pc.is_in(first, pa.array(sorted(leading - {*MISSING}), pa.string())))
     if not numeric:
-        repeated = repeated & wordy
-        wordy = repeated
-    for row in np.flatnonzero(wordy)[:1000]:
-        cells = [
-            str(column[int(row)].as_py()).strip().lower() for column in looked_at.columns.values()
-        ]
-        names = [name.lower() for name in table.columns]
+        wordy = repeated = repeated & wordy
+    names = [name.lower() for name in table.columns]
+    for row in np.flatnonzero(wordy)[:1000].tolist():
+        cells = [str(column[row].as_py()).strip().lower() for column in looked_at.columns.values()]
         if cells != names and sorted(cells) == sorted(names):
-            raise looked_at.error(
-                int(row), "the header comes again, with its columns in another order."
-            )
+            raise looked_at.error(row, "the header comes again, with its columns in another order.")
     if len(remarks := table.lines[rows[wordy & ~repeated]]):
         findings.note(f"Lines of {table.name} with no numbers were left out: {listing(remarks)}.")
     suspect[rows] = wordy | repeated
     return without_rows(table, suspect)
+
+
+def _matches(table: Table, column: str, pattern: str) -> np.ndarray:
+    return np.asarray(pc.match_substring_regex(table.text(column), pattern))
