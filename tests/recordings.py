@@ -28,12 +28,12 @@ def untracked(part, frames):
     return Track(position, part.rotation)
 
 
-def meeting(head, her=None, *, time=None, parts=None, channels=None, metadata=None):
+def meeting(head, character=None, *, time=None, parts=None, channels=None, metadata=None):
     """One person at 10 Hz. Unless given, she stands 2 m down -Z and faces the origin."""
-    her = her or track(len(head), (0, 1.6, -2), yaw=180)
+    character = character or track(len(head), (0, 1.6, -2), yaw=180)
     actors = {
         "user": Actor({"head": head, **(parts or {})}, channels or {}),
-        "character": Actor({"head": her}),
+        "character": Actor({"head": character}),
     }
     time = np.arange(len(head)) / 10 if time is None else time
     return Recording("meeting", time, actors, metadata=metadata or {})

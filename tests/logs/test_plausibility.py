@@ -3,7 +3,7 @@ import pytest
 
 from tests.recordings import meeting, track
 from workbench import Track
-from workbench.logs.plausibility import doubts, lacks
+from workbench.logs.plausibility import data_notes, misreading_warnings
 
 
 @pytest.mark.parametrize(
@@ -16,10 +16,10 @@ from workbench.logs.plausibility import doubts, lacks
     ],
 )
 def test_a_likely_mistake_is_noted(recording, said):
-    [message] = [*doubts(recording, floor_known=True), *lacks(recording)]
+    [message] = [*misreading_warnings(recording, floor_known=True), *data_notes(recording)]
     assert said in message
 
 
 def test_a_plausible_recording_gets_no_warning():
-    assert not list(doubts(meeting(track(5)), floor_known=True))
-    assert not list(doubts(meeting(track(5, (0, 0.1, 0))), floor_known=False))
+    assert not list(misreading_warnings(meeting(track(5)), floor_known=True))
+    assert not list(misreading_warnings(meeting(track(5, (0, 0.1, 0))), floor_known=False))

@@ -22,7 +22,7 @@ def opened_zip(path: Path) -> Iterator[zipfile.ZipFile]:
     """`zipfile` stops at the size that an entry declares, so the declared sizes can be trusted."""
     try:
         with zipfile.ZipFile(path) as archive:
-            _check(path, archive.infolist())
+            _check_entries(path, archive.infolist())
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise InputError(
@@ -60,7 +60,7 @@ def zip_bytes(files: Iterable[tuple[str, bytes]]) -> bytes:
     return packed.getvalue()
 
 
-def _check(path: Path, entries: list[zipfile.ZipInfo]) -> None:
+def _check_entries(path: Path, entries: list[zipfile.ZipInfo]) -> None:
     size = sum(entry.file_size for entry in entries)
     if len(entries) > MAX_FILES:
         raise InputError(f"{path.name} holds {len(entries):,} files. The limit is {MAX_FILES:,}.")

@@ -32,7 +32,7 @@ def is_clock(cell: str) -> bool:
     return any(re.match(form, cell) for form in _FORMS)
 
 
-def holds_clock(table: Table, column: str) -> bool:
+def is_clock_column(table: Table, column: str) -> bool:
     cells = table.sample(column)
     return 2 * sum(map(is_clock, cells)) > len(cells) or _is_packed(cells)
 
@@ -65,7 +65,7 @@ def clock_seconds(table: Table, column: str, origin_column: str = "") -> np.ndar
     return seconds
 
 
-def unwrapped(seconds: np.ndarray) -> np.ndarray:
+def unwrap_clock(seconds: np.ndarray) -> np.ndarray:
     """Times that go on rising past midnight, and past the hour or noon that a clock leaves out."""
     steps = np.diff(seconds, prepend=seconds[:1])
     wraps = sum(

@@ -77,18 +77,18 @@ def with_context(
     props = described.get("props", [])
     tracks = tracks or [_prop_track(prop, recording.time) for prop in props]
     context = Context(
-        room and Room(room["size"], tuple(map(_furniture, room.get("furniture", [])))),
+        room and Room(room["size"], tuple(map(_parse_furniture, room.get("furniture", [])))),
         tuple(
             Prop(str(p["name"]), p["shape"], p["size"], p.get("colour", "#c0703c"), track)
             for p, track in zip(props, tracks, strict=True)
         ),
         tuple(
-            Subtitle(_seconds(s["start"]), _seconds(s["end"]), str(s["text"]))
+            Subtitle(_checked_seconds(s["start"]), _checked_seconds(s["end"]), str(s["text"]))
             for s in described.get("subtitles", [])
         ),
     )
     events = recording.events + tuple(
-        Event(_seconds(e["time"]), str(e["name"]), e.get("actor") and str(e["actor"]))
+        Event(_checked_seconds(e["time"]), str(e["name"]), e.get("actor") and str(e["actor"]))
         for e in described.get("events", [])
     )
     return replace(recording, context=context, events=events)
@@ -102,10 +102,10 @@ def _check_keys(entry: Any, known: list[str]) -> None:
             raise InputError(str(not_found("key", key, known)))
 
 
-def _furniture(entry: dict[str, Any]) -> Furniture:
+def _parse_furniture(entry: dict[str, Any]) -> Furniture:
     _check_keys(entry, [field.name for field in fields(Furniture)])
-    looks = {key: entry[key] for key in ("turn", "colour") if key in entry}
-    return Furniture(entry["kind"], entry["position"], entry["size"], **looks)
+    appearance = {key: entry[key] for key in ("turn", "colour") if key in entry}
+    return Furniture(entry["kind"], entry["position"], entry["size"], **appearance)
 
 
 def _prop_track(prop: dict[str, Any], time: np.ndarray) -> Track:
@@ -117,7 +117,7 @@ def _prop_track(prop: dict[str, Any], time: np.ndarray) -> Track:
     return Track(position, np.tile([0.0, 0, 0, 1], (len(time), 1)))
 
 
-def _seconds(given: Any) -> float:
+def _checked_seconds(given: Any) -> float:
     if not isinstance(given, int | float) or not math.isfinite(given):
         raise InputError(f"a time must be a number of seconds (found {given!r}).")
     return float(given)

@@ -25,10 +25,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SEPARATORS = (",", ";", "\t", "|")
-_ENDINGS = {".csv": ",", ".tsv": "\t"}
+_SEPARATOR_BY_SUFFIX = {".csv": ",", ".tsv": "\t"}
 _TOP_BYTES = 400_000
 _TOP_LINES = 400
-_MOST_SPARE_CELLS = 1000
+_MAX_SPARE_CELLS = 1000
 
 
 @dataclass(frozen=True)
@@ -58,24 +58,26 @@ class Text:
             raise InputError(
                 f"{self.name} has more than one column called {listing(twice)}. Keep one."
             )
-        widths = Counter(len(split(line, separator)) for line in self.top[start:] if line.strip())
+        widths = Counter(
+            len(split_line(line, separator)) for line in self.top[start:] if line.strip()
+        )
         usual = max(widths, key=widths.__getitem__, default=1)
         body = self.data[self._offset(start) :]
         check_size(self.name, body.count(b"\n"), max(usual, len(header)))
-        cells = _cells(self.name, body, separator, max(usual, 1), len(header))
-        whole = Table(self.name, {}, np.arange(len(cells[0])) + start + 1)
+        cells = _split_cells(self.name, body, separator, max(usual, 1), len(header))
+        numbered = Table(self.name, {}, np.arange(len(cells[0])) + start + 1)
         for place, column in enumerate(cells):
             # An unnamed first column is a row number, as pandas and R write one.
             unnamed = place and not any(header[place : place + 1])
             if unnamed and (row := pc.index(_is_filled(column), True).as_py()) >= 0:
-                raise whole.error(
+                raise numbered.error(
                     row,
                     f"there is a cell ({column[row].as_py()[:40]}) under no column name. "
                     f"Look for an extra {separator!r}, or a decimal comma.",
                 )
         named = {name: column for name, column in zip(header, cells, strict=False) if name}
-        table = Table(self.name, named, whole.lines, separator, "\n".join(self.top[:above]))
-        return without_rows(table, _blank_rows(list(named.values())))
+        table = Table(self.name, named, numbered.lines, separator, "\n".join(self.top[:above]))
+        return drop_rows(table, _blank_rows(list(named.values())))
 
     def _offset(self, line: int) -> int:
         offset = 0
@@ -94,29 +96,29 @@ def read_texts(path: PathLike, limit: int = MAX_TABLE_BYTES) -> list[Text]:
 
 
 def table_under(
-    text: Text, spelling: Callable[[str], str], merit: Callable[[list[str]], int]
+    text: Text, normalise: Callable[[str], str], score: Callable[[list[str]], int]
 ) -> Table:
-    """The table under the line whose names, once respelt, have most `merit` and then most cells."""
+    """The table under the line whose names, once respelt, have most `score` and then most cells."""
     lines = [
-        (at, separator, [spelling(cell.strip()) for cell in split(line, separator)])
+        (at, separator, [normalise(cell.strip()) for cell in split_line(line, separator)])
         for at, line in enumerate(text.top[:60])
         for separator in SEPARATORS
     ]
-    at, separator, header = max(lines, key=lambda line: (merit(line[2]), sum(map(bool, line[2]))))
-    if not merit(header):
-        found = [cell.strip()[:40] for cell in split(text.top[at], separator)]
+    at, separator, header = max(lines, key=lambda line: (score(line[2]), sum(map(bool, line[2]))))
+    if not score(header):
+        found = [cell.strip()[:40] for cell in split_line(text.top[at], separator)]
         empty = {name: pa.array([], pa.string()) for name in found if name}
         return Table(text.name, empty, np.empty(0, int))
     table = text.table(separator, header, at + 1, above=at)
-    written = dict(zip(header, split(text.top[at], separator), strict=True))
-    again = [
+    written = dict(zip(header, split_line(text.top[at], separator), strict=True))
+    repeats_header = [
         pc.equal(pc.utf8_lower(table.text(name)), written[name].strip().lower())
         for name in table.columns
     ]
-    return without_rows(table, reduce(pc.and_, again))
+    return drop_rows(table, reduce(pc.and_, repeats_header))
 
 
-def split(line: str, separator: str) -> list[str]:
+def split_line(line: str, separator: str) -> list[str]:
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
@@ -131,7 +133,7 @@ def _is_filled(column: pa.Array) -> pa.Array:
     return pc.not_equal(pc.utf8_trim_whitespace(column), "").fill_null(False)
 
 
-def without_rows(table: Table, unwanted: Any) -> Table:
+def drop_rows(table: Table, unwanted: Any) -> Table:
     unwanted = np.asarray(unwanted, dtype=bool)
     return table.rows(np.flatnonzero(~unwanted)) if unwanted.any() else table
 
@@ -144,15 +146,17 @@ def _blank_rows(columns: list[pa.Array]) -> np.ndarray:
     return blank
 
 
-def _cells(name: str, body: bytes, separator: str, usual: int, least: int) -> list[pa.Array]:
-    """At least `least` columns of text, with a row for each line.
+def _split_cells(
+    name: str, body: bytes, separator: str, usual_width: int, min_width: int
+) -> list[pa.Array]:
+    """At least `min_width` columns of text, with a row for each line.
 
-    Arrow splits the rows that have the `usual` number of cells, and Python the few that do not.
+    Arrow splits the rows that have the `usual_width` number of cells, and Python the few that do not.
     """
-    odd: dict[int, str] = {}
+    irregular: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
-        odd[row.number - 1] = row.text
+        irregular[row.number - 1] = row.text
         return "skip"
 
     open_quote = InputError(
@@ -160,27 +164,32 @@ def _cells(name: str, body: bytes, separator: str, usual: int, least: int) -> li
     )
     try:
         try:
-            read = _split_by_arrow(body, separator, usual, None)
+            read = _split_by_arrow(body, separator, usual_width, None)
         except pa.ArrowInvalid:
-            read = _split_by_arrow(body, separator, usual, set_aside)
+            read = _split_by_arrow(body, separator, usual_width, set_aside)
         rows = [
-            next(csv.reader([t], delimiter=separator, skipinitialspace=True)) for t in odd.values()
+            next(csv.reader([t], delimiter=separator, skipinitialspace=True))
+            for t in irregular.values()
         ]
     except (pa.ArrowInvalid, csv.Error):
         raise open_quote from None
     columns = list(read.columns)
-    last = [*odd.values()][-1:] + [column[-1].as_py() or "" for column in columns if len(column)]
+    last = [*irregular.values()][-1:] + [
+        column[-1].as_py() or "" for column in columns if len(column)
+    ]
     if any("\n" in cell for cell in last) and body.count(b'"') % 2:
         raise open_quote
-    width = max(usual, least, *map(len, rows), 1)
-    if width > least + _MOST_SPARE_CELLS:
+    width = max(usual_width, min_width, *map(len, rows), 1)
+    if width > min_width + _MAX_SPARE_CELLS:
         raise InputError(f"{name} has a row with over 1,000 more cells than its header has.")
     check_size(name, len(read) + len(rows), width)
-    columns += [pa.chunked_array([pa.nulls(len(read), pa.string())])] * (width - usual)
-    if not odd:
+    columns += [pa.chunked_array([pa.nulls(len(read), pa.string())])] * (width - usual_width)
+    if not irregular:
         return columns
-    is_odd = np.isin(np.arange(len(read) + len(rows)), list(odd))
-    order = pa.array(np.where(is_odd, len(read) + is_odd.cumsum(), (~is_odd).cumsum()) - 1)
+    is_irregular = np.isin(np.arange(len(read) + len(rows)), list(irregular))
+    order = pa.array(
+        np.where(is_irregular, len(read) + is_irregular.cumsum(), (~is_irregular).cumsum()) - 1
+    )
     rest = [[row[n] or None if n < len(row) else None for row in rows] for n in range(width)]
     return [
         pa.chunked_array([*column.chunks, pa.array(cells, pa.string())]).take(order)
@@ -213,13 +222,13 @@ def _split_by_arrow(
 
 def check_destination(path: PathLike) -> None:
     """Refuse a place that `write_table` cannot write to, before slow work is done for it."""
-    check_place(path, list(_ENDINGS))
+    check_place(path, list(_SEPARATOR_BY_SUFFIX))
 
 
 def write_table(table: "pd.DataFrame", path: PathLike) -> None:
     """Write a `.csv` or `.tsv` file, with text that a spreadsheet will not run as a formula."""
     check_destination(path)
-    write_output(Path(path), table_bytes(table, _ENDINGS[Path(path).suffix.lower()]))
+    write_output(Path(path), table_bytes(table, _SEPARATOR_BY_SUFFIX[Path(path).suffix.lower()]))
 
 
 def table_bytes(table: "pd.DataFrame", separator: str = ",") -> bytes:

@@ -7,13 +7,14 @@ from workbench.formats.delimited import read_texts, table_under
 from workbench.formats.files import PathLike
 from workbench.motion.recording import Metadata, is_height
 
-_KNOWN = ("recording", "participant", "stage", "batch", "height", "simulated")
+_KNOWN_COLUMNS = ("recording", "participant", "stage", "batch", "height", "simulated")
 
 
 def read_index(path: PathLike) -> dict[str, Metadata]:
     """Metadata by recording. Heights are numbers, all else is text; empty cells are left out."""
     tables = [
-        table_under(t, _spelling, lambda names: "recording" in names) for t in read_texts(path)
+        table_under(t, _normalise_name, lambda names: "recording" in names)
+        for t in read_texts(path)
     ]
     table = next((table for table in tables if "recording" in table), tables[0])
     if "recording" not in table:
@@ -24,7 +25,7 @@ def read_index(path: PathLike) -> dict[str, Metadata]:
     columns = {
         name: [None if np.isnan(number) else float(number) for number in table.numbers(name)]
         if is_height(name) or name == "source_start"
-        else [_typed(name, cell) for cell in table.texts(name)]
+        else [_parse_cell(name, cell) for cell in table.texts(name)]
         for name in table.columns
         if name != "recording"
     }
@@ -40,10 +41,10 @@ def read_index(path: PathLike) -> dict[str, Metadata]:
     return index
 
 
-def _spelling(column: str) -> str:
-    return column.lower() if column.lower() in _KNOWN else column
+def _normalise_name(column: str) -> str:
+    return column.lower() if column.lower() in _KNOWN_COLUMNS else column
 
 
-def _typed(column: str, cell: str) -> str | bool:
+def _parse_cell(column: str, cell: str) -> str | bool:
     """Exported recordings must still be known for simulated when they come back."""
     return cell.lower() == "true" if column == "simulated" and cell else cell

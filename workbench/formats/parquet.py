@@ -47,7 +47,7 @@ def read_parquet(path: Path, name: str, metadata: Metadata) -> Recording:
     try:
         with path.open("rb") as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)
-        return _recording(table, name, metadata)
+        return _build_recording(table, name, metadata)
     except (OSError, pa.ArrowException, LookupError, TypeError, ValueError) as error:
         raise DamagedRecording(
             f"The file of recording {name} ({path}) is missing or damaged. "
@@ -55,7 +55,7 @@ def read_parquet(path: Path, name: str, metadata: Metadata) -> Recording:
         ) from error
 
 
-def _recording(table: pa.Table, name: str, metadata: Metadata) -> Recording:
+def _build_recording(table: pa.Table, name: str, metadata: Metadata) -> Recording:
     def column(column_name: str) -> np.ndarray:
         # `to_numpy` would import pandas, which the dashboard starts sooner without.
         return np.concatenate([np.from_dlpack(chunk) for chunk in table[column_name].chunks])

@@ -15,7 +15,7 @@ TRUE_NAME = "true name"
 _RESERVED = re.compile(
     r"(con|prn|aux|nul|com\d|lpt\d|index|readme|licen[cs]e)(\W|$)", re.IGNORECASE
 )
-_MOST_NAME_BYTES = 200
+_MAX_NAME_BYTES = 200
 
 
 def plain_files(recordings: Iterable[Recording]) -> Iterator[tuple[str, bytes]]:
@@ -42,5 +42,5 @@ def plain_files(recordings: Iterable[Recording]) -> Iterator[tuple[str, bytes]]:
 def safe_stem(name: str) -> str:
     """A user's name for something, as a file's name that is harmless on any system."""
     stem = re.sub(r'[<>:"/\\|?*]|^[.~]|[. ]$', "_", name)
-    stem = stem.encode()[:_MOST_NAME_BYTES].decode(errors="ignore")
+    stem = stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
     return f"_{stem}" if _RESERVED.match(stem) else stem

@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.errors import InputError, listing
 
-_MOST_BYTES = 1_000_000
+_MAX_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Section:
             content = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(f"{file} is not valid TOML: {error}. Correct that line.") from error
-        return cls(file, "", content)._only(keys)
+        return cls(file, "", content)._check_keys(keys)
 
     def error(self, key: str, problem: str) -> InputError:
         return InputError(f"{self.file}: {self.prefix}{key} {problem}")
@@ -40,7 +40,7 @@ class Section:
         wanted = "text in quotes"
         value = self._value(key, wanted, default)
         if not isinstance(value, str) or not (value.strip() or value == default):
-            raise self._wrong(key, wanted)
+            raise self._wrong_value(key, wanted)
         if len(value) > most:
             raise self.error(key, f"has {len(value):,} characters, and the limit is {most:,}.")
         return value.strip()
@@ -50,7 +50,7 @@ class Section:
         value = self._value(key, wanted, default)
         names = isinstance(value, list) and all(isinstance(v, str) and v.strip() for v in value)
         if not names or len(set(value)) < len(value):
-            raise self._wrong(key, wanted)
+            raise self._wrong_value(key, wanted)
         return tuple(value)
 
     def choice(self, key: str, choices: Collection[str]) -> str:
@@ -63,14 +63,14 @@ class Section:
         wanted = f"a number from {least:g} to {most:g}"
         value = self._value(key, wanted, default)
         if not _is_number(value) or not least <= value <= most:
-            raise self._wrong(key, wanted)
+            raise self._wrong_value(key, wanted)
         return float(value)
 
     def count(self, key: str, most: int) -> int:
         wanted = f"a whole number from 1 to {most}"
         value = self._value(key, wanted)
         if type(value) is not int or not 1 <= value <= most:
-            raise self._wrong(key, wanted)
+            raise self._wrong_value(key, wanted)
         return value
 
     def metres(self, key: str, *names: str) -> tuple[float, ...]:
@@ -79,7 +79,7 @@ class Section:
         value = self._value(key, wanted)
         numbers = isinstance(value, list) and all(map(_is_number, value))
         if not numbers or len(value) != len(names):
-            raise self._wrong(key, wanted)
+            raise self._wrong_value(key, wanted)
         return tuple(map(float, value))
 
     def section(self, key: str, keys: Collection[str] | None) -> "Section":
@@ -87,9 +87,9 @@ class Section:
         wanted = f"a table, headed [{self.prefix}{key}]"
         value = self._value(key, wanted)
         if not isinstance(value, dict):
-            raise self._wrong(key, wanted)
+            raise self._wrong_value(key, wanted)
         section = Section(self.file, f"{self.prefix}{key}.", value)
-        return section if keys is None else section._only(keys)
+        return section if keys is None else section._check_keys(keys)
 
     def sections(
         self, key: str, keys: Collection[str], *, needed: bool, most: int = 2000
@@ -99,15 +99,15 @@ class Section:
         value = self._value(key, wanted, None if needed else [])
         tables = isinstance(value, list) and all(isinstance(item, dict) for item in value)
         if not tables or (needed and not value):
-            raise self._wrong(key, wanted)
+            raise self._wrong_value(key, wanted)
         if len(value) > most:
             raise self.error(key, f"has {len(value):,} tables, and the limit is {most:,}.")
         return [
-            Section(self.file, f"{self.prefix}{key}[{number}].", item)._only(keys)
+            Section(self.file, f"{self.prefix}{key}[{number}].", item)._check_keys(keys)
             for number, item in enumerate(value, start=1)
         ]
 
-    def _only(self, keys: Collection[str]) -> "Section":
+    def _check_keys(self, keys: Collection[str]) -> "Section":
         for key in self.content:
             if key not in keys:
                 raise self.error(key, f"is not a known key. {suggestion(key, keys)}")
@@ -118,14 +118,14 @@ class Section:
             raise self.error(key, f"is missing. Add it, as {wanted}.")
         return self.content.get(key, default)
 
-    def _wrong(self, key: str, wanted: str) -> InputError:
+    def _wrong_value(self, key: str, wanted: str) -> InputError:
         return self.error(key, f"must be {wanted} (found {self.content[key]!r:.60}).")
 
 
 def read_toml_text(file: Path) -> str:
     try:
-        if file.stat().st_size > _MOST_BYTES:
-            raise InputError(f"{file} is over the limit of {_MOST_BYTES / 1e6:g} MB.")
+        if file.stat().st_size > _MAX_BYTES:
+            raise InputError(f"{file} is over the limit of {_MAX_BYTES / 1e6:g} MB.")
         return file.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from error

@@ -14,7 +14,7 @@ from workbench.formats.table import MAX_TABLE_BYTES, check_size
 
 ENDINGS = (".xlsx", ".xlsm")
 OLD_ENDINGS = (".xls", ".ods")
-_MOST_ROWS = 2**20
+_MAX_ROWS = 2**20
 
 
 def read_sheets(path: Path) -> dict[str, bytes]:
@@ -49,7 +49,7 @@ def _as_text(name: str, rows: Iterable[tuple[Any, ...]]) -> bytes:
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     for count, row in enumerate(rows, 1):
         check_size(name, count, len(row))
-        if count > _MOST_ROWS:
+        if count > _MAX_ROWS:
             raise InputError(f"{name} has more rows than Excel allows, so it is damaged.")
         writer.writerow(c.total_seconds() if isinstance(c, timedelta) else c for c in row)
     return text.getvalue().encode()

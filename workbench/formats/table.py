@@ -21,8 +21,8 @@ MISSING = ("", "nan", "-nan", "-nan(ind)", "na", "n/a", "#n/a", "null", "none", 
 _NUMBER = r"^([+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)|nan)$"
 # A spreadsheet splits `(1, 2, 3)` into `(1`, `2` and `3)`, and C# may write `1.5f`.
 _WRAPPED = r"^[(\[]([^)\]]*)$|^([^(\[]*)[)\]]$|^(.*\d)f$"
-_SAMPLE = 120
-_WORDS = (
+_SAMPLE_CELLS = 120
+_WORD_VALUES = (
     ((*MISSING, "unknown"), "nan"), (("true", "yes"), "1"), (("false", "no"), "0"),
     (("maybe",), "0.5"),
 )  # fmt: skip
@@ -80,7 +80,7 @@ class Table:
             cells = self.columns[column].drop_null()
             chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
             # An odd step does not fall in with rows that take turns in twos or fours.
-            step = len(cells) // _SAMPLE | 1
+            step = len(cells) // _SAMPLE_CELLS | 1
             spread = [
                 c.strip() for part in chunks for c in part[::step].cast(pa.string()).to_pylist()
             ]
@@ -103,18 +103,18 @@ class Table:
             try:
                 floats = self.columns[column].cast(pa.float64(), safe=False)
             except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-                floats = self._tidied(column)
+                floats = self._parse_loose_numbers(column)
             self._numbers[column] = floats.to_numpy(zero_copy_only=False)
         return self._numbers[column]
 
-    def _tidied(self, column: str) -> pa.Array:
+    def _parse_loose_numbers(self, column: str) -> pa.Array:
         text = pc.ascii_lower(pc.utf8_trim(self.text(column), "'\""))
         text = pc.replace_substring(text, "\N{MINUS SIGN}", "-")
         if any(re.match(_WRAPPED, cell.lower()) for cell in self.sample(column)):
             text = pc.replace_substring_regex(text, _WRAPPED, r"\1\2\3")
         if not pc.any(pc.match_substring(text, ".")).as_py():
             text = pc.replace_substring(text, ",", ".")
-        for words, number in _WORDS:
+        for words, number in _WORD_VALUES:
             text = pc.if_else(pc.is_in(text, pa.array(words)), number, text)
         try:
             return text.cast(pa.float64())
@@ -135,13 +135,13 @@ class Table:
     @cached_property
     def _decimal_mark(self) -> str:
         """Empty if no cell settles it."""
-        sure = re.compile(r"-?(?:0|\d{4,})([.,])\d+|-?\d+([.,])(?:\d{1,2}|\d{4,})")
+        unambiguous = re.compile(r"-?(?:0|\d{4,})([.,])\d+|-?\d+([.,])(?:\d{1,2}|\d{4,})")
         texts = [name for name, cells in self.columns.items() if pa.types.is_string(cells.type)]
         marks = [
             found[1] or found[2]
             for name in texts[:12]
             for cell in self.sample(name)
-            if (found := sure.fullmatch(cell))
+            if (found := unambiguous.fullmatch(cell))
         ]
         return max(".,", key=marks.count) if marks else "." * (self.separator == ",")
 

@@ -25,7 +25,7 @@ def with_gaps_low(
     for span in spans:
         tracks[span.recording, span.actor, span.attitude, span.annotator].append(span)
         values[span.attitude].append(span.value)
-    lows = {name: _low(attitudes.get(name), used) for name, used in values.items()}
+    lows = {name: _low_value(attitudes.get(name), used) for name, used in values.items()}
     filled = []
     for track in tracks.values():
         track.sort(key=lambda span: span.start)
@@ -38,7 +38,7 @@ def with_gaps_low(
     return [*filled, *spans]
 
 
-def _low(attitude: Attitude | None, used: list[str]) -> str:
+def _low_value(attitude: Attitude | None, used: list[str]) -> str:
     """`no` is the low of `yes`, and an attitude's own first value that of its second."""
     if attitude and len(attitude.values) == 2:
         return attitude.values[0]

@@ -140,8 +140,10 @@ class History:
         cached = now and annotator is None
         if cached and (attitude, subject) in self._in_force:
             return self._in_force[attitude, subject]
-        entries = self._standing(attitude, subject, revision)
-        pieces = _painted((r, edit) for r, edit in entries if annotator in (None, edit.annotator))
+        entries = self._active_edits(attitude, subject, revision)
+        pieces = _apply_edits(
+            (r, edit) for r, edit in entries if annotator in (None, edit.annotator)
+        )
         if cached:
             self._in_force[attitude, subject] = pieces
         return pieces
@@ -154,7 +156,9 @@ class History:
             if (attitude, subject) not in self._tracks:
                 self._tracks[attitude, subject] = self.tracks(attitude, subject, self.revision)
             return self._tracks[attitude, subject]
-        names = sorted({edit.annotator for _, edit in self._standing(attitude, subject, revision)})
+        names = sorted(
+            {edit.annotator for _, edit in self._active_edits(attitude, subject, revision)}
+        )
         own = {n: self.pieces(attitude, subject, annotator=n, revision=revision) for n in names}
         judged = {name: [p for p in pieces if p.mark != ACCEPTED] for name, pieces in own.items()}
         return {name: pieces for name, pieces in judged.items() if pieces}
@@ -171,9 +175,9 @@ class History:
         entries = {entry.revision: entry for entry in self.entries(attitude, subject)}
         edits = [
             (revision, replace(edit, value=UNLABELLED) if edit.value is None else edit)
-            for revision, edit in _apply_narrow_clears(self._standing(attitude, subject))
+            for revision, edit in _apply_narrow_clears(self._active_edits(attitude, subject))
         ]
-        return [(piece, entries[piece.revision]) for piece in _painted(edits)]
+        return [(piece, entries[piece.revision]) for piece in _apply_edits(edits)]
 
     def annotators_of(self, attitude: int, subject: Subject) -> list[str]:
         """All who have ever labelled it."""
@@ -190,13 +194,13 @@ class History:
 
     def test_set(self, attitude: int, subject: Subject) -> list[Piece]:
         """The labels that were set aside. Only their own annotator's clear releases them."""
-        edits = [found for found in self._standing(attitude, subject) if found[1].mark == TEST]
+        edits = [found for found in self._active_edits(attitude, subject) if found[1].mark == TEST]
         kept = [
             (p.revision, Edit(attitude, subject, p.start, p.end, p.value, name, mark=TEST))
             for name in {edit.annotator for _, edit in edits}
-            for p in _painted(found for found in edits if found[1].annotator == name)
+            for p in _apply_edits(found for found in edits if found[1].annotator == name)
         ]
-        return _painted(sorted(kept, key=lambda found: found[0]))
+        return _apply_edits(sorted(kept, key=lambda found: found[0]))
 
     def open_edits(self, attitude: int, subject: Subject, revision: int) -> list[Edit]:
         """Every label up to `revision` that a model may have learned, even if it was undone."""
@@ -214,9 +218,9 @@ class History:
         """
         edits: list[Edit] = []
         for subject in self.subjects(attitude):
-            then, now = (dict(self._standing(attitude, subject, r)) for r in (revision, None))
+            then, now = (dict(self._active_edits(attitude, subject, r)) for r in (revision, None))
             since = [(then | now)[key] for key in sorted(then.keys() ^ now.keys())]
-            touched = _joined([(edit.start, edit.end) for edit in since])
+            touched = _merge_intervals([(edit.start, edit.end) for edit in since])
             tracks = {(edit.annotator, TEST if edit.mark == TEST else "") for edit in since}
             edits += [
                 Edit(attitude, subject, *span, None, annotator, mark=mark)
@@ -231,7 +235,7 @@ class History:
             ]
         return edits
 
-    def _standing(
+    def _active_edits(
         self, attitude: int, subject: Subject, revision: int | None = None
     ) -> list[tuple[int, Edit]]:
         """The edits that had been made and not undone, with their revisions."""
@@ -247,7 +251,7 @@ class History:
         return actions[-1:] == ["undo"]
 
 
-def _joined(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
+def _merge_intervals(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
     joined: list[tuple[float, float]] = []
     for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:
@@ -257,10 +261,10 @@ def _joined(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
     return joined
 
 
-def _painted(edits: Iterable[tuple[int, Edit]]) -> list[Piece]:
+def _apply_edits(edits: Iterable[tuple[int, Edit]]) -> list[Piece]:
     pieces: list[Piece] = []
     for revision, edit in _apply_narrow_clears(list(edits)):
-        _paint(pieces, edit, revision)
+        _apply_edit(pieces, edit, revision)
     return pieces
 
 
@@ -274,7 +278,7 @@ def _apply_narrow_clears(edits: list[tuple[int, Edit]]) -> list[tuple[int, Edit]
         if edit.scope != "all":
             for blind in (True, False) if edit.scope == "own" else (True,):
                 key = edit.annotator, blind
-                cleared[key] = _joined([*cleared[key], (edit.start, edit.end)])
+                cleared[key] = _merge_intervals([*cleared[key], (edit.start, edit.end)])
         elif edit.value is None:
             remaining.append((revision, edit))
         else:
@@ -294,7 +298,7 @@ def _parts_outside(edit: Edit, gaps: list[tuple[float, float]]) -> list[Edit]:
     return [replace(edit, start=a, end=b) for a, b in zip(starts, ends, strict=True) if a < b]
 
 
-def _paint(pieces: list[Piece], edit: Edit, revision: int) -> None:
+def _apply_edit(pieces: list[Piece], edit: Edit, revision: int) -> None:
     place = pieces_between(pieces, edit.start, edit.end)
     covered, new = pieces[place], []
     if covered and covered[0].start < edit.start:

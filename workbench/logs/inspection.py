@@ -13,12 +13,12 @@ from workbench.formats.context_file import with_context_files
 from workbench.logs import plausibility
 from workbench.logs.assembly.assembling import assemble
 from workbench.logs.columns.long_layout import split_streams
-from workbench.logs.columns.names import name_of
-from workbench.logs.columns.rotations import columns_of
-from workbench.logs.columns.vectors import Vector, vectors_in
+from workbench.logs.columns.names import parse_name
+from workbench.logs.columns.rotations import rotation_columns
+from workbench.logs.columns.vectors import VectorColumns, find_vectors
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings, Guess, Question
-from workbench.logs.inference.infer_mapping import axes_of, infer_mapping, with_known
+from workbench.logs.inference.infer_mapping import infer_mapping, mapping_axes, with_format_defaults
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping
 from workbench.motion.axes import AXES, Axes
@@ -70,7 +70,7 @@ class Inspection:
         return {
             "name": self.name,
             "path": str(self.path),
-            "recordings": list(map(_described, self.recordings)),
+            "recordings": list(map(_summarise_recording, self.recordings)),
             "guesses": list(map(asdict, self.guesses)),
             "questions": [{"topic": q.topic, "text": str(q)} for q in self.questions],
             "warnings": self.warnings,
@@ -89,11 +89,11 @@ class Inspection:
 
 def inspect(log: Log, given: LogMapping) -> Inspection:
     findings = Findings(list(log.findings.guesses), [], [], list(log.findings.notes))
-    mapping = with_known(log, given)
+    mapping = with_format_defaults(log, given)
     log, split_by = split_streams(log, mapping.split_by, findings)
-    mapping, vectors = replace(mapping, split_by=split_by), vectors_in(log)
-    unsure = mapping.axes is None and not log.plain
-    if unsure:
+    mapping, vectors = replace(mapping, split_by=split_by), find_vectors(log)
+    axes_unknown = mapping.axes is None and not log.plain
+    if axes_unknown:
         likely, evidence = _likely_axes(log, vectors, mapping)
         mapping = replace(mapping, axes=likely)
     elif mapping.axes is None:
@@ -101,52 +101,52 @@ def inspect(log: Log, given: LogMapping) -> Inspection:
             "Plain tables were read as OpenXR axes. "
             "If they are an engine's, use --axes and --replace."
         )
-    elif log.known.axes not in (None, mapping.axes):
+    elif log.format_mapping.axes not in (None, mapping.axes):
         findings.warn(
-            f"{log.path.name} is in a format that has {log.known.axes} axes, not {mapping.axes}."
+            f"{log.path.name} is in a format that has {log.format_mapping.axes} axes, not {mapping.axes}."
         )
     built = []
     try:
-        for fuller in infer_mapping(log, vectors, mapping, findings):
-            mapping = fuller
+        for inferred in infer_mapping(log, vectors, mapping, findings):
+            mapping = inferred
         built = assemble(log, mapping, findings)
     except Question as question:
         findings.questions.append(question)
-    if unsure:
-        findings.questions.append(_ask_for_axes(log, evidence))
+    if axes_unknown:
+        findings.questions.append(_axes_question(log, evidence))
     recordings = [found.recording for found in built]
     if len(recordings) == 1 and log.path.is_file():
         recordings = [with_context_files(recordings[0], log.path)]
     if recordings:
-        _remark(log, mapping, recordings, findings)
+        _report_problems(log, mapping, recordings, findings)
     return Inspection(
         log.name,
         log.path,
-        replace(mapping, axes=None) if unsure else mapping,
+        replace(mapping, axes=None) if axes_unknown else mapping,
         recordings,
         findings.guesses,
         findings.questions,
         findings.warnings,
         findings.notes,
-        axes_of(mapping),
+        mapping_axes(mapping),
         {found.recording.name: found.tiers for found in built},
         {key: log.streams[s].is_numeric(column) for key, (s, column) in log.keys.items()},
-        _choices(log, vectors, AXES[mapping.axes or "openxr"]),
+        _pose_choices(log, vectors, AXES[mapping.axes or "openxr"]),
     )
 
 
-def _choices(
-    log: Log, vectors: list[Vector], axes: Axes
+def _pose_choices(
+    log: Log, vectors: list[VectorColumns], axes: Axes
 ) -> dict[str, list[tuple[str, tuple[str, ...]]]]:
     """What could be picked as a `position` or a `rotation`: a title, and its columns."""
-    turns = [(v, columns_of(log, v, axes, Findings())) for v in vectors if v.is_turn]
+    rotations = [(v, rotation_columns(log, v, axes, Findings())) for v in vectors if v.is_rotation]
     return {
         "position": [(vector.title, vector.xyz) for vector in vectors if vector.is_position],
-        "rotation": [(vector.title, columns) for vector, columns in turns],
+        "rotation": [(vector.title, columns) for vector, columns in rotations],
     }
 
 
-def _ask_for_axes(log: Log, evidence: str) -> Question:
+def _axes_question(log: Log, evidence: str) -> Question:
     return Question(
         "axes",
         f"{log.path.name} does not say which engine wrote it, and a wrong guess would mirror every "
@@ -154,30 +154,34 @@ def _ask_for_axes(log: Log, evidence: str) -> Question:
     )
 
 
-def _likely_axes(log: Log, vectors: list[Vector], mapping: LogMapping) -> tuple[str, str]:
+def _likely_axes(log: Log, vectors: list[VectorColumns], mapping: LogMapping) -> tuple[str, str]:
     """The axes to preview with: those that raise fewest doubts. It is a hint, never a decision."""
     start = {name: t.rows(np.arange(min(len(t), _TRIAL_ROWS))) for name, t in log.streams.items()}
-    trial, doubts = replace(log, streams=start), {}
+    trial, penalties = replace(log, streams=start), {}
     for axes in _LIKELY_AXES:
         with suppress(WorkbenchError):
             *_, full = infer_mapping(trial, vectors, replace(mapping, axes=axes), Findings())
             recording = assemble(trial, full, Findings())[0].recording
-            ahead, sided = plausibility.hands_in_place(recording.actors[recording.people[0]])
+            ahead, sided = plausibility.hand_placement(recording.actors[recording.people[0]])
             misplaced = np.nansum([1 - ahead, 1 - sided])
-            doubts[axes] = len(list(plausibility.doubts(recording, floor_known=True))) + misplaced
-    best, *others = sorted(doubts, key=doubts.__getitem__) or _LIKELY_AXES[:1]
-    clear = others and doubts[others[0]] - doubts[best] > 0.5
+            penalties[axes] = (
+                len(list(plausibility.misreading_warnings(recording, floor_known=True))) + misplaced
+            )
+    best, *others = sorted(penalties, key=penalties.__getitem__) or _LIKELY_AXES[:1]
+    clear = others and penalties[others[0]] - penalties[best] > 0.5
     return best, f"The head and hands look most natural with {best}." if clear else ""
 
 
-def _remark(log: Log, mapping: LogMapping, recordings: list[Recording], findings: Findings) -> None:
+def _report_problems(
+    log: Log, mapping: LogMapping, recordings: list[Recording], findings: Findings
+) -> None:
     floor_known = mapping.axes != "kinect" or bool(mapping.sensor_height)
     for recording in recordings:
-        for doubt in plausibility.doubts(recording, floor_known=floor_known):
-            findings.warn(f"{recording.name} {doubt}")
-    for lack in plausibility.lacks(recordings[0]):
-        findings.note(f"{log.name} {lack}")
-    named = name_of("", log.path.stem).part
+        for warning in plausibility.misreading_warnings(recording, floor_known=floor_known):
+            findings.warn(f"{recording.name} {warning}")
+    for note in plausibility.data_notes(recordings[0]):
+        findings.note(f"{log.name} {note}")
+    named = parse_name("", log.path.stem).part
     if "hand" in words(log.path.stem) and named.endswith("hand") and len(mapping.parts or ()) == 1:
         findings.warn(
             f"{log.path.name} was read as a head, but its name suggests a hand. "
@@ -188,21 +192,21 @@ def _remark(log: Log, mapping: LogMapping, recordings: list[Recording], findings
     for part in (mapping.parts or {}).values():
         used |= {*part.position, *part.rotation, part.tracked}
     folded = {key.casefold() for key in used if key}
-    spare = [
+    unused = [
         k
         for k, (_, column) in log.keys.items()
         if folded.isdisjoint([k.casefold(), column.casefold()])
     ]
-    if spare:
+    if unused:
         advice = (
             "Columns are named ACTOR.PART.px and so on, or ACTOR.CHANNEL."
             if log.plain
             else "A mapping can keep any of them as a channel or as labels."
         )
-        findings.note(f"Left out of {log.path.name}: {listing(spare)}. {advice}")
+        findings.note(f"Left out of {log.path.name}: {listing(unused)}. {advice}")
 
 
-def _described(recording: Recording) -> dict[str, Any]:
+def _summarise_recording(recording: Recording) -> dict[str, Any]:
     return {
         "name": recording.name,
         "duration": recording.duration,

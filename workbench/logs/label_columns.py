@@ -8,9 +8,9 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.formats.annotations.label_column import tier_from_frames
 from workbench.formats.annotations.tier import Tier
-from workbench.logs.assembly.takes import takes_of
-from workbench.logs.columns.clocks import seconds_of, with_clock
-from workbench.logs.columns.vectors import vectors_in
+from workbench.logs.assembly.takes import split_takes
+from workbench.logs.columns.clocks import infer_clock, row_seconds
+from workbench.logs.columns.vectors import find_vectors
 from workbench.logs.findings import Findings
 from workbench.logs.mapping import LogMapping
 from workbench.logs.readers.parsing import parse
@@ -24,12 +24,12 @@ def tiers_in_log(
     log, findings, tiers = parse(Source(path.stem, path, {"": path})), Findings(), []
     for stream, column in map(log.find, columns):
         table = log.streams[stream]
-        known = LogMapping.of(log.known, **clock.as_dict())
-        seconds = seconds_of(table, with_clock(table, known, findings))
+        mapping = LogMapping.of(log.format_mapping, **clock.as_dict())
+        seconds = row_seconds(table, infer_clock(table, mapping, findings))
         poses = [
-            log.stacked(v.xyz) for v in vectors_in(log) if v.stream == stream and v.is_position
+            log.stacked(v.xyz) for v in find_vectors(log) if v.stream == stream and v.is_position
         ]
-        take, *later = takes_of(table, seconds, [*poses, np.zeros((len(table), 1))][0], findings)
+        take, *later = split_takes(table, seconds, [*poses, np.zeros((len(table), 1))][0], findings)
         if later:
             raise InputError(
                 f"The clock of {path.name} starts again, so it holds several recordings. "

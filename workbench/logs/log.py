@@ -28,7 +28,7 @@ class Log:
     name: str
     path: Path
     streams: Mapping[str, Table]
-    known: LogMapping = field(default_factory=LogMapping)
+    format_mapping: LogMapping = field(default_factory=LogMapping)
     findings: Findings = field(default_factory=Findings)
     plain: bool = False
 

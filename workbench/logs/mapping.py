@@ -67,7 +67,7 @@ class LogMapping:
             given = given.as_dict()
         if isinstance(given, str | os.PathLike):
             given = mapping_in(Path(given).name, read_utf8(given, MAX_MAPPING_BYTES)).as_dict()
-        return cls(**_checked({**_table("a mapping", given or {}), **more}, _KEYS, "key"))
+        return cls(**_check_keys({**_table("a mapping", given or {}), **more}, _KEYS, "key"))
 
     def as_dict(self) -> dict[str, Any]:
         return _without_blanks(asdict(self))
@@ -104,38 +104,38 @@ def _without_blanks(table: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _checked(table: Mapping[str, Any], keys: Mapping[str, _Check], kind: str) -> dict[str, Any]:
+def _check_keys(table: Mapping[str, Any], keys: Mapping[str, _Check], kind: str) -> dict[str, Any]:
     for key in table:
         if key not in keys:
             raise not_found(kind, key, keys, most=len(keys))
     return {key: keys[key](key, value) for key, value in table.items() if value is not None}
 
 
-def _refuse(key: str, wanted: str, value: Any) -> InputError:
+def _wrong_value(key: str, wanted: str, value: Any) -> InputError:
     return InputError(f"{key} must be {wanted} (found {value!r:.60}).")
 
 
 def _table(key: str, value: Any) -> Mapping[str, Any]:
     if not isinstance(value, Mapping):
-        raise _refuse(key, "a table of keys", value)
+        raise _wrong_value(key, "a table of keys", value)
     return value
 
 
 def _text(key: str, value: Any) -> str:
     if not isinstance(value, str):
-        raise _refuse(key, "text, in quotation marks", value)
+        raise _wrong_value(key, "text, in quotation marks", value)
     return value
 
 
 def _number(key: str, value: Any) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
-        raise _refuse(key, "a number", value)
+        raise _wrong_value(key, "a number", value)
     return float(value)
 
 
 def _positive(key: str, value: Any) -> float:
     if _number(key, value) <= 0:
-        raise _refuse(key, "above 0", value)
+        raise _wrong_value(key, "above 0", value)
     return float(value)
 
 
@@ -152,7 +152,7 @@ def _list(each: _Check, *lengths: int) -> _Check:
     def check(key: str, value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple) or (lengths and len(value) not in lengths):
             count = f" of {' or '.join(map(str, filter(None, lengths)))}" if lengths else ""
-            raise _refuse(key, f"a list{count}", value)
+            raise _wrong_value(key, f"a list{count}", value)
         return tuple(each(key, item) for item in value)
 
     return check
@@ -166,7 +166,7 @@ def _named(each: _Check, example: str | None) -> _Check:
     def check(key: str, value: Any) -> dict[str, Any]:
         for name in _table(key, value) if example else ():
             if len(name.split(".")) != 2 or not all(name.split(".")):
-                raise _refuse(f"A name under {key}", f'like "{example}", quoted', name)
+                raise _wrong_value(f"A name under {key}", f'like "{example}", quoted', name)
         return {name: each(name, item) for name, item in _table(key, value).items()}
 
     return check
@@ -174,7 +174,7 @@ def _named(each: _Check, example: str | None) -> _Check:
 
 def _part(name: str, value: Any) -> PartMapping:
     try:
-        part = _checked(_table("it", value), _PART_KEYS, "key of a part")
+        part = _check_keys(_table("it", value), _PART_KEYS, "key of a part")
         if "position" not in part:
             raise InputError("it needs a position.")
         kind, count = part.get("rotation_as"), len(part.get("rotation", ()))

@@ -12,15 +12,15 @@ from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
 
 _HEAD_METRES = (0.5, 2.6)
-_LONGEST_REACH = 1.3
+_MAX_REACH_METRES = 1.3
 _RATES = (0.2, 1500)
-_FASTEST = {"head": 6.0, "left_hand": 8.0, "right_hand": 8.0}
+_MAX_SPEEDS = {"head": 6.0, "left_hand": 8.0, "right_hand": 8.0}
 """Metres a second, kept up for a twentieth of the time."""
 _FAR_METRES = 500
-_SAMPLE = 3000
+_SAMPLE_ROWS = 3000
 
 
-def doubts(recording: Recording, *, floor_known: bool) -> Iterator[str]:
+def misreading_warnings(recording: Recording, *, floor_known: bool) -> Iterator[str]:
     """Each reads on from the recording's name. None is certain enough to refuse it."""
     if recording.rate < _RATES[0]:
         yield f"has a frame only every {1 / recording.rate:,.0f} s. Is its time in seconds?"
@@ -28,7 +28,7 @@ def doubts(recording: Recording, *, floor_known: bool) -> Iterator[str]:
         yield f"has {recording.rate:,.0f} frames a second. Is its unit of time right?"
     first_of_kind: dict[str, str] = {}
     for person in recording.people:
-        for kind, text in _of_person(recording, recording.actors[person], floor_known):
+        for kind, text in _person_warnings(recording, recording.actors[person], floor_known):
             first_of_kind.setdefault(kind, text)
     yield from first_of_kind.values()
     zeroed = [
@@ -41,7 +41,7 @@ def doubts(recording: Recording, *, floor_known: bool) -> Iterator[str]:
         yield f"has {listing(zeroed)} at 0, 0, 0. If that means untracked, leave the cells empty."
 
 
-def lacks(recording: Recording) -> Iterator[str]:
+def data_notes(recording: Recording) -> Iterator[str]:
     """What is worth knowing of a recording that was read correctly. These also read on."""
     character = recording.actors.get(CHARACTER)
     if character is None or "head" not in character.parts:
@@ -50,10 +50,10 @@ def lacks(recording: Recording) -> Iterator[str]:
             "Place the character on the Import page, or with --character X Y Z."
         )
     heads = {person: recording.actors[person].parts["head"] for person in recording.people}
-    if unturned := [person for person, head in heads.items() if np.isnan(head.rotation).all()]:
-        yield f"has no head rotation for {listing(unturned)}, so their gaze is unknown."
+    if no_rotation := [person for person, head in heads.items() if np.isnan(head.rotation).all()]:
+        yield f"has no head rotation for {listing(no_rotation)}, so their gaze is unknown."
     if any(
-        _is_left_behind(track, heads[person])
+        _has_far_placeholders(track, heads[person])
         for person in heads
         for part, track in recording.actors[person].parts.items()
         if part.endswith("hand")
@@ -67,10 +67,10 @@ def lacks(recording: Recording) -> Iterator[str]:
         yield f"is {away / 1000:,.1f} km from its origin. That is kept, and the replay goes to it."
 
 
-def hands_in_place(actor: Actor) -> tuple[float, float]:
+def hand_placement(actor: Actor) -> tuple[float, float]:
     """The shares of frames with the hands before the head, and with the left one on the left."""
     head = actor.parts["head"]
-    rows = _rows(len(head))
+    rows = _sample_rows(len(head))
     hands = [actor.parts[p].position[rows] for p in ("left_hand", "right_hand") if p in actor.parts]
     right = rotated(head.rotation[rows], np.array([1.0, 0, 0]))
     forward = np.cross([0, 1, 0], right)
@@ -79,22 +79,24 @@ def hands_in_place(actor: Actor) -> tuple[float, float]:
     return _share_above_zero(ahead), _share_above_zero(apart)
 
 
-def _of_person(recording: Recording, actor: Actor, floor_known: bool) -> Iterator[tuple[str, str]]:
-    head, rows = actor.parts["head"], _rows(len(recording.time))
+def _person_warnings(
+    recording: Recording, actor: Actor, floor_known: bool
+) -> Iterator[tuple[str, str]]:
+    head, rows = actor.parts["head"], _sample_rows(len(recording.time))
     height = finite_percentile(head.position[rows, 1])
     if floor_known and (height <= _HEAD_METRES[0] or height >= _HEAD_METRES[1]):
         advice = " If its origin is at eye level, set the floor." if abs(height) < 1 else ""
         question = "Are its axes and units right?"
         yield "height", f"has heads {height:,.2f} m above the floor. {question}{advice}"
-    for part, fastest in _FASTEST.items():
-        if part not in actor.parts or _is_left_behind(actor.parts[part], head):
+    for part, fastest in _MAX_SPEEDS.items():
+        if part not in actor.parts or _has_far_placeholders(actor.parts[part], head):
             continue
         position = actor.parts[part].position
         reach = finite_percentile(np.linalg.norm(position[rows] - head.position[rows], axis=1))
-        if reach > _LONGEST_REACH and position.any(axis=1).all():
+        if reach > _MAX_REACH_METRES and position.any(axis=1).all():
             question = "Is its scale right, or is the hand relative to another part?"
             yield "reach", f"has a hand {reach:,.2f} m from the head. {question}"
-        if (speed := _brisk_speed(recording, position)) > fastest:
+        if (speed := _fast_speed(recording, position)) > fastest:
             title, question = part.replace("_", " "), "Are its units of length and time right?"
             yield "speed", f"has a {title} that often moves at {speed:,.0f} m/s. {question}"
     if finite_percentile(rotated(head.rotation[rows], np.array([0.0, 1, 0]))[:, 1]) < 0.3:
@@ -107,7 +109,7 @@ def _of_person(recording: Recording, actor: Actor, floor_known: bool) -> Iterato
         degrees = abs(np.degrees(np.arcsin(np.clip(lean, -1, 1))))
         question = "Are its rotations right?"
         yield "lean", f"has a head that mostly leans {degrees:.0f}° sideways. {question}"
-    ahead, sided = hands_in_place(actor)
+    ahead, sided = hand_placement(actor)
     if ahead < 0.25:
         question = "Are its axes right?"
         yield "behind", f"has hands behind the head {1 - ahead:.0%} of the time. {question}"
@@ -116,25 +118,25 @@ def _of_person(recording: Recording, actor: Actor, floor_known: bool) -> Iterato
         yield "sides", f"has the left hand on the right {1 - sided:.0%} of the time. {question}"
 
 
-def _is_left_behind(hand: Track, head: Track) -> bool:
+def _has_far_placeholders(hand: Track, head: Track) -> bool:
     """Placeholders that were kept would pass for a wrong scale, and for great speed."""
-    rows = _rows(len(hand))
+    rows = _sample_rows(len(hand))
     few = [Track(track.position[rows], track.rotation[rows]) for track in (hand, head)]
     held = out_of_reach(*few) & few[0].position.any(axis=1)
     return bool(held.sum() > 0.02 * few[0].tracked.sum())
 
 
-def _brisk_speed(recording: Recording, position: np.ndarray) -> float:
+def _fast_speed(recording: Recording, position: np.ndarray) -> float:
     """Over a tenth of a second, as single frames are noisy."""
     lag = min(max(round(recording.rate / 10), 1), len(position) - 1)
-    rows = _rows(len(position) - lag)
+    rows = _sample_rows(len(position) - lag)
     moved = np.linalg.norm(position[rows + lag] - position[rows], axis=1)
     speeds = moved / (recording.time[rows + lag] - recording.time[rows])
     return finite_percentile(speeds, 95) if np.isfinite(speeds).sum() > 20 else 0.0
 
 
-def _rows(count: int) -> np.ndarray:
-    return np.arange(0, count, max(count // _SAMPLE, 1))
+def _sample_rows(count: int) -> np.ndarray:
+    return np.arange(0, count, max(count // _SAMPLE_ROWS, 1))
 
 
 def _share_above_zero(series: list[np.ndarray]) -> float:

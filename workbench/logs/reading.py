@@ -14,7 +14,7 @@ from workbench.logs.readers.sources import Source, found_sources
 from workbench.motion.recording import Recording
 from workbench.progress import Progress, Update, each, share, silent
 
-_MOST_PROBLEMS = 5
+_MAX_PROBLEMS = 5
 Note = Callable[[str], None]
 """Told of anything that a reader left out or had to assume."""
 
@@ -55,11 +55,11 @@ def inspect_logs(
     progress: Progress = silent,
 ) -> list[Inspection]:
     """How each log in a file, a folder or a zip reads: its recordings, guesses and warnings."""
-    passed_over: list[str] = []
+    skipped: list[str] = []
     with found_sources([path]) as sources:
         given = LogMapping.of(mapping, axes=axes)
-        found = list(inspect_each(sources, given, passed_over.append, progress, settled=False))
-    found[0].notes.extend(passed_over)
+        found = list(inspect_each(sources, given, skipped.append, progress, settled=False))
+    found[0].notes.extend(skipped)
     return found
 
 
@@ -78,7 +78,7 @@ def inspect_each(
 
     If they must be `settled`, an open question is a fault too.
     """
-    problems, others, read = list[str](), list[str](), 0
+    problems, skipped, read = list[str](), list[str](), 0
     for number, source in enumerate(each(sources, "Reading", progress)):
         report = share(progress, "Reading", number, len(sources))
         try:
@@ -91,15 +91,15 @@ def inspect_each(
         except Cancelled:
             raise
         except WorkbenchError as error:
-            passed_over = source.found and isinstance(error, NotALog)
-            (others if passed_over else problems).append(str(error))
+            is_skipped = source.found and isinstance(error, NotALog)
+            (skipped if is_skipped else problems).append(str(error))
             needs_axes = isinstance(error, Question) and error.topic == "axes"
-            if needs_axes or len(problems) == _MOST_PROBLEMS:
+            if needs_axes or len(problems) == _MAX_PROBLEMS:
                 break
         else:
             read += 1
             yield inspection
     if problems or not read:
-        raise InputError("\n".join(problems or others[:_MOST_PROBLEMS]))
-    for text in others:
+        raise InputError("\n".join(problems or skipped[:_MAX_PROBLEMS]))
+    for text in skipped:
         note(f"Passed over: {text}")

@@ -31,7 +31,7 @@ def _set_vector(owner: object, name: str) -> None:
     object.__setattr__(owner, name, vector)
 
 
-def _check_looks(kind: str, kinds: tuple[str, ...], colour: str) -> None:
+def _check_appearance(kind: str, kinds: tuple[str, ...], colour: str) -> None:
     if kind not in kinds:
         raise InputError(f"The replay cannot draw a {kind!r}. It can draw: {listing(kinds, 20)}.")
     if not COLOUR.fullmatch(str(colour)):
@@ -52,7 +52,7 @@ class Furniture:
     colour: str = "#a08468"
 
     def __post_init__(self) -> None:
-        _check_looks(self.kind, FURNITURE_KINDS, self.colour)
+        _check_appearance(self.kind, FURNITURE_KINDS, self.colour)
         _set_vector(self, "position")
         _set_vector(self, "size")
         if not isinstance(self.turn, int | float) or not math.isfinite(self.turn):
@@ -81,7 +81,7 @@ class Prop:
     track: Track
 
     def __post_init__(self) -> None:
-        _check_looks(self.shape, PROP_SHAPES, self.colour)
+        _check_appearance(self.shape, PROP_SHAPES, self.colour)
         _set_vector(self, "size")
 
 

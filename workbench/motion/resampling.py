@@ -65,15 +65,15 @@ class Resampler:
     def _neighbours(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each model frame: two rows of `values`, and the second's weight (NaN if unknown)."""
         source, after = self._source, self._after
-        known = np.isfinite(values[:, 0])
-        latest_known = np.maximum.accumulate(np.where(known, np.arange(len(known)), 0))
-        before = latest_known[np.maximum(after - 1, 0)]
+        valid = np.isfinite(values[:, 0])
+        latest_valid = np.maximum.accumulate(np.where(valid, np.arange(len(valid)), 0))
+        before = latest_valid[np.maximum(after - 1, 0)]
         age, span = self.times - source[before], source[after] - source[before]
 
-        exact = known[after] & (source[after] - self.times <= TOLERANCE)
-        between = ~exact & known[before] & known[after] & (span <= self._gap)
+        exact = valid[after] & (source[after] - self.times <= TOLERANCE)
+        between = ~exact & valid[before] & valid[after] & (span <= self._gap)
         # Trackers on different ticks leave cells empty, so a very recent sample still counts.
-        held = ~exact & known[before] & ~known[after] & (age < self._hold)
+        held = ~exact & valid[before] & ~valid[after] & (age < self._hold)
 
         weight = np.where(exact | held, 0.0, np.nan)
         weight[between] = age[between] / span[between]

@@ -16,10 +16,10 @@ from workbench.errors import InputError
 from workbench.formats.annotations.tier import Mark, Tier
 from workbench.labels.spans import Span
 
-_PER_SECOND = {"milliseconds": 1000.0, "PAL-frames": 25.0, "NTSC-frames": 30000 / 1001}
-_RECORDING = "workbench.recording"
+_UNITS_PER_SECOND = {"milliseconds": 1000.0, "PAL-frames": 25.0, "NTSC-frames": 30000 / 1001}
+_RECORDING_PROPERTY = "workbench.recording"
 # A tier's id must be unique, so the attitude is named by its type.
-_TYPE = "attitude:"
+_TYPE_PREFIX = "attitude:"
 _SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
     "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
@@ -37,7 +37,7 @@ def read_eaf(name: str, data: bytes) -> list[Tier]:
     if root.tag != "ANNOTATION_DOCUMENT":
         raise InputError(f"{name} is XML, but not from ELAN: it starts with {root.tag[:40]}.")
     try:
-        return _tiers(root)
+        return _read_tiers(root)
     except KeyError as error:
         raise InputError(f"{name} lacks {error}, which another part of it needs.") from None
     except ValueError as error:
@@ -50,12 +50,12 @@ def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequen
     for span in spans:
         times = round(span.start * 1000), round(span.end * 1000)
         tiers[span.attitude, span.actor or "", span.annotator or ""].append((*times, span.value))
-    made = datetime.now(UTC).isoformat(timespec="seconds")
+    created = datetime.now(UTC).isoformat(timespec="seconds")
     root = Element(
-        "ANNOTATION_DOCUMENT", _SCHEMA, AUTHOR="", DATE=made, FORMAT="3.0", VERSION="3.0"
+        "ANNOTATION_DOCUMENT", _SCHEMA, AUTHOR="", DATE=created, FORMAT="3.0", VERSION="3.0"
     )
     header = SubElement(root, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
-    SubElement(header, "PROPERTY", NAME=_RECORDING).text = recording
+    SubElement(header, "PROPERTY", NAME=_RECORDING_PROPERTY).text = recording
     SubElement(header, "PROPERTY", NAME="lastUsedAnnotationId").text = str(len(spans))
     order, used = SubElement(root, "TIME_ORDER"), set[str]()
     slots: list[tuple[int, int]] = []
@@ -65,8 +65,8 @@ def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequen
         while title in used:
             title += "+"
         used.add(title)
-        about = {"PARTICIPANT": actor, "ANNOTATOR": annotator, "TIER_ID": title}
-        tier = SubElement(root, "TIER", about, LINGUISTIC_TYPE_REF=_TYPE + attitude)
+        attributes = {"PARTICIPANT": actor, "ANNOTATOR": annotator, "TIER_ID": title}
+        tier = SubElement(root, "TIER", attributes, LINGUISTIC_TYPE_REF=_TYPE_PREFIX + attitude)
         for start, end, value in marks:
             slots += [(start, len(slots) + 1), (end, len(slots) + 2)]
             refs = {f"TIME_SLOT_REF{n}": f"ts{len(slots) - 2 + n}" for n in (1, 2)}
@@ -85,20 +85,23 @@ def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequen
 
 def _add_vocabularies(root: Element, values: Mapping[str, Sequence[str]]) -> None:
     for attitude in values:
-        about = {"LINGUISTIC_TYPE_ID": _TYPE + attitude, "CONTROLLED_VOCABULARY_REF": attitude}
+        attributes = {
+            "LINGUISTIC_TYPE_ID": _TYPE_PREFIX + attitude,
+            "CONTROLLED_VOCABULARY_REF": attitude,
+        }
         SubElement(
-            root, "LINGUISTIC_TYPE", about, GRAPHIC_REFERENCES="false", TIME_ALIGNABLE="true"
+            root, "LINGUISTIC_TYPE", attributes, GRAPHIC_REFERENCES="false", TIME_ALIGNABLE="true"
         )
     SubElement(root, "LANGUAGE", LANG_ID="und", LANG_LABEL="undetermined (und)")
     for attitude, names in values.items():
         vocabulary = SubElement(root, "CONTROLLED_VOCABULARY", CV_ID=attitude)
-        for place, value in enumerate(names):
-            entry = SubElement(vocabulary, "CV_ENTRY_ML", CVE_ID=f"v{place}")
+        for index, value in enumerate(names):
+            entry = SubElement(vocabulary, "CV_ENTRY_ML", CVE_ID=f"v{index}")
             SubElement(entry, "CVE_VALUE", LANG_REF="und").text = value
 
 
-def _tiers(root: Element) -> list[Tier]:
-    times, tiers = _times(root), []
+def _read_tiers(root: Element) -> list[Tier]:
+    times, tiers = _annotation_times(root), []
     for tier in root.iter("TIER"):
         marks = [
             Mark(*times[a.attrib["ANNOTATION_ID"]], a.findtext("ANNOTATION_VALUE", "").strip())
@@ -108,45 +111,47 @@ def _tiers(root: Element) -> list[Tier]:
         person, annotator = (
             tier.get(key, "").strip() or None for key in ("PARTICIPANT", "ANNOTATOR")
         )
-        attitude = kind.removeprefix(_TYPE) if kind.startswith(_TYPE) else title
-        tiers.append(Tier(title, tuple(marks), attitude, person, annotator, _recording(root)))
+        attitude = kind.removeprefix(_TYPE_PREFIX) if kind.startswith(_TYPE_PREFIX) else title
+        tiers.append(Tier(title, tuple(marks), attitude, person, annotator, _recording_name(root)))
     return tiers
 
 
-def _recording(root: Element) -> str | None:
+def _recording_name(root: Element) -> str | None:
     """Ours name it. In others it may be the linked file's name."""
     linked = [media.get("MEDIA_URL", "") for media in root.iter("MEDIA_DESCRIPTOR")]
-    named = root.findtext(f"HEADER/PROPERTY[@NAME='{_RECORDING}']")
+    named = root.findtext(f"HEADER/PROPERTY[@NAME='{_RECORDING_PROPERTY}']")
     return named or next((PureWindowsPath(unquote(url)).stem for url in linked if url), None)
 
 
-def _times(root: Element) -> dict[str, tuple[float, float]]:
+def _annotation_times(root: Element) -> dict[str, tuple[float, float]]:
     """By annotation. Those that refer to another share its time, in equal parts and in order."""
     slots = _slot_seconds(root)
     times = {
-        found.attrib["ANNOTATION_ID"]: (
-            slots[found.attrib["TIME_SLOT_REF1"]],
-            slots[found.attrib["TIME_SLOT_REF2"]],
+        element.attrib["ANNOTATION_ID"]: (
+            slots[element.attrib["TIME_SLOT_REF1"]],
+            slots[element.attrib["TIME_SLOT_REF2"]],
         )
-        for found in root.iter("ALIGNABLE_ANNOTATION")
+        for element in root.iter("ALIGNABLE_ANNOTATION")
     }
     children: dict[str, dict[int, list[Element]]] = defaultdict(lambda: defaultdict(list))
-    for place, tier in enumerate(root.iter("TIER")):
-        for found in tier.iter("REF_ANNOTATION"):
-            children[found.attrib["ANNOTATION_REF"]][place].append(found)
+    for index, tier in enumerate(root.iter("TIER")):
+        for element in tier.iter("REF_ANNOTATION"):
+            children[element.attrib["ANNOTATION_REF"]][index].append(element)
     parents = list(times)
     while parents:
         start, end = times[parent := parents.pop()]
         for siblings in children.pop(parent, {}).values():
             edges = np.linspace(start, end, len(siblings) + 1).tolist()
-            for place, key in enumerate(_in_order(siblings)):
-                times[key] = edges[place], edges[place + 1]
+            for index, key in enumerate(_ordered_ids(siblings)):
+                times[key] = edges[index], edges[index + 1]
                 parents.append(key)
     return times
 
 
-def _in_order(siblings: list[Element]) -> list[str]:
-    after = {found.get("PREVIOUS_ANNOTATION"): found.attrib["ANNOTATION_ID"] for found in siblings}
+def _ordered_ids(siblings: list[Element]) -> list[str]:
+    after = {
+        element.get("PREVIOUS_ANNOTATION"): element.attrib["ANNOTATION_ID"] for element in siblings
+    }
     chain: list[str] = []
     while (key := after.pop(chain[-1] if chain else None, None)) is not None:
         chain.append(key)
@@ -157,19 +162,19 @@ def _slot_seconds(root: Element) -> dict[str, float]:
     """A slot with no time lies evenly between the timed ones before and after it on its tier."""
     header = root.find("HEADER")
     units = "milliseconds" if header is None else header.get("TIME_UNITS", "milliseconds")
-    if units not in _PER_SECOND:
+    if units not in _UNITS_PER_SECOND:
         raise ValueError(f"its TIME_UNITS are {units}")
     origin = next((float(m.get("TIME_ORIGIN", 0)) for m in root.iter("MEDIA_DESCRIPTOR")), 0.0)
-    known = {
+    slots = {
         slot.attrib["TIME_SLOT_ID"]: (float(slot.get("TIME_VALUE") or "nan") + origin)
-        / _PER_SECOND[units]
+        / _UNITS_PER_SECOND[units]
         for slot in root.iter("TIME_SLOT")
     }
     tiers = [tier.iter("ALIGNABLE_ANNOTATION") for tier in root.iter("TIER")]
     chains = [[a.attrib[f"TIME_SLOT_REF{n}"] for a in tier for n in (1, 2)] for tier in tiers]
-    for chain in map(dict.fromkeys, (*chains, list(known))):
-        seconds = np.array([known[slot] for slot in chain])
+    for chain in map(dict.fromkeys, (*chains, list(slots))):
+        seconds = np.array([slots[slot] for slot in chain])
         if len(timed := np.flatnonzero(np.isfinite(seconds))):
             filled = np.interp(np.arange(len(chain)), timed, seconds[timed], np.nan, np.nan)
-            known |= dict(zip(chain, filled.tolist(), strict=True))
-    return known
+            slots |= dict(zip(chain, filled.tolist(), strict=True))
+    return slots

@@ -24,7 +24,7 @@ def read_textgrid(name: str, data: bytes) -> list[Tier]:
     """Empty intervals are the gaps between the others."""
     if _CHRONOLOGICAL in data[:200]:
         raise InputError(f"{name} is in Praat's chronological form. Save it as a text file.")
-    values = _values(data.decode())
+    values = _tokens(data.decode())
 
     def take(*kinds: type) -> list[Any]:
         found = [next(values, None) for _ in kinds]
@@ -44,7 +44,7 @@ def read_textgrid(name: str, data: bytes) -> list[Tier]:
     return tiers
 
 
-def _values(text: str) -> Iterator[str | float]:
+def _tokens(text: str) -> Iterator[str | float]:
     for found in _VALUE.finditer(text):
         if found[1] is not None:
             yield found[1].replace('""', '"')

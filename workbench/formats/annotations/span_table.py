@@ -23,10 +23,10 @@ _UNITS = {
     "frames": "frames?",
 }
 _UNIT = r"(?:in)?(?:s|secs?|seconds|ssmsec|ms|msec|millis\w*|min\w*|frames?|hhmmss\w*|mmss\w*)?"
-_WHEN = rf"(?:time|frame)?{_UNIT}"
+_TIME_SUFFIX = rf"(?:time|frame)?{_UNIT}"
 _ROLES = {
-    "start": rf"(?:t|time)?(?:start|beginn?|onset|from|in|anfang){_WHEN}|[xt]min",
-    "end": rf"(?:t|time)?(?:ende?|stop|offset|to|out|finish){_WHEN}|[xt]max",
+    "start": rf"(?:t|time)?(?:start|beginn?|onset|from|in|anfang){_TIME_SUFFIX}|[xt]min",
+    "end": rf"(?:t|time)?(?:ende?|stop|offset|to|out|finish){_TIME_SUFFIX}|[xt]max",
     "duration": rf"(?:duration|dur|length|dauer){_UNIT}",
     "time": rf"(?:time|timestamp|t){_UNIT}",
     "status": "status|behaviou?rtype",
@@ -41,7 +41,7 @@ _ROLES = {
 _NOT_LABELS = re.compile(
     r"note|[ck]omment|remark|descri|text|transcript|date|path|id$|num$|^fps$", re.I
 )
-_NOBODY = ["no", "focal", "subject"]
+_BORIS_NO_SUBJECT = ["no", "focal", "subject"]
 
 
 class NoSpanTable(InputError):
@@ -50,9 +50,9 @@ class NoSpanTable(InputError):
 
 def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list[Tier]:
     """`time_unit` is `s` or `ms`, or None to go by the header."""
-    table = table_under(text, lambda name: name, _merit)
-    roles = _roles(table) if len(table) or _merit(list(table.columns)) else {}
-    if not _merit(list(roles.values())):
+    table = table_under(text, lambda name: name, _header_score)
+    roles = _assign_roles(table) if len(table) or _header_score(list(table.columns)) else {}
+    if not _header_score(list(roles.values())):
         if not (found := headerless_table(text)):
             raise NoSpanTable(
                 f"{text.name} has no start or end column (it has {listing(table.columns)}). "
@@ -67,7 +67,7 @@ def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list
     timed = [roles[role] for role in ("start", "end") if role in roles]
     named = [unit for column in timed if (unit := _unit_of(table, column)) in ("ms", "min")]
     time_unit = time_unit or next(iter(named), None)
-    starts, ends, rows = _times(table, roles, time_unit, notes, exact=exact)
+    starts, ends, rows = _span_times(table, roles, time_unit, notes, exact=exact)
     cells = {role: table.texts(roles.get(role, "")) for role in _ROLES}
     modifiers = _modifiers(table)
     marks = [cell.lower() * (exact and cell.lower() in MARKS) for cell in table.texts("mark")]
@@ -75,15 +75,21 @@ def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list
     for column in _label_columns(table, roles):
         texts = table.texts(column)
         for start, end, row in zip(starts.tolist(), ends.tolist(), rows.tolist(), strict=True):
-            own = {role: found[row] for role, found in cells.items()}
-            attitude, value = own["attitude"], texts[row]
-            _check(table, row, start, end, own if exact else None)
+            row_cells = {role: found[row] for role, found in cells.items()}
+            attitude, value = row_cells["attitude"], texts[row]
+            _check_span(table, row, start, end, row_cells if exact else None)
             if column not in roles.values():
                 attitude = column
-            elif column == roles.get("behaviour") and (detail := modifiers[row] or own["value"]):
+            elif column == roles.get("behaviour") and (
+                detail := modifiers[row] or row_cells["value"]
+            ):
                 attitude, value = value, detail
-            person = "" if own["person"].lower().split() == _NOBODY else own["person"]
-            key = attitude, person, own["annotator"], own["recording"]
+            person = (
+                ""
+                if row_cells["person"].lower().split() == _BORIS_NO_SUBJECT
+                else row_cells["person"]
+            )
+            key = attitude, person, row_cells["annotator"], row_cells["recording"]
             grouped[key].append(Mark(start, end, value, row, marks[row]))
     clock = roles.get("start") or roles["time"]
     assumed = not (exact or time_unit or _unit_of(table, clock))
@@ -98,57 +104,63 @@ def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list
 
 def is_behaviours(tier: Tier) -> bool:
     """BORIS codes each behaviour on its own."""
-    return tier.attitude is None and _role(tier.name) == "behaviour"
+    return tier.attitude is None and _role_of(tier.name) == "behaviour"
 
 
-def _role(column: str) -> str:
+def _role_of(column: str) -> str:
     plain = re.sub(r"[\W_]+", "", column.lower())
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, plain)), "")
 
 
-def _merit(header: list[str]) -> int:
-    found = set(map(_role, header)) - {""}
+def _header_score(header: list[str]) -> int:
+    found = set(map(_role_of, header)) - {""}
     timed = ("start" in found and found & {"end", "duration"}) or found >= {"time", "status"}
     return len(found) if timed else 0
 
 
-def _roles(table: Table) -> dict[str, str]:
+def _assign_roles(table: Table) -> dict[str, str]:
     """The column for each role. Of several, one in seconds, or that has the role's own name."""
 
-    def merit(column: str) -> tuple[bool, bool, bool]:
-        unit = _unit_of(table, column) if _role(column) in ("start", "end", "duration") else None
-        return unit == "s", unit != "frames", column.lower() in (_role(column), "label")
+    def preference(column: str) -> tuple[bool, bool, bool]:
+        unit = _unit_of(table, column) if _role_of(column) in ("start", "end", "duration") else None
+        return unit == "s", unit != "frames", column.lower() in (_role_of(column), "label")
 
     roles: dict[str, str] = {}
-    for column in sorted(table.columns, key=merit, reverse=True):
-        if role := _role(column):
+    for column in sorted(table.columns, key=preference, reverse=True):
+        if role := _role_of(column):
             roles.setdefault(role, column)
-    if "start" in roles and not roles.keys() & {"value", "behaviour"} and not _others(table):
+    if (
+        "start" in roles
+        and not roles.keys() & {"value", "behaviour"}
+        and not _unassigned_columns(table)
+    ):
         texts = [column for column in table.columns if column.lower() == "text"]
         spare = [roles.pop(role) for role in ("status", "attitude") if role in roles][:1] or texts
         roles |= dict(zip(["value"], spare, strict=False))
     return roles
 
 
-def _others(table: Table) -> list[str]:
-    return [c for c in table.columns if not _role(c) and not _NOT_LABELS.search(c)]
+def _unassigned_columns(table: Table) -> list[str]:
+    return [c for c in table.columns if not _role_of(c) and not _NOT_LABELS.search(c)]
 
 
 def _label_columns(table: Table, roles: dict[str, str]) -> list[str]:
     """With no column of values, each other column is an attitude of its name."""
     if named := roles.get("behaviour") or roles.get("value"):
         return [named]
-    return _others(table) or [""]
+    return _unassigned_columns(table) or [""]
 
 
 def _modifiers(table: Table) -> list[str]:
     """BORIS gives a column to each set of modifiers."""
-    columns = [table.texts(column) for column in table.columns if _role(column) == "modifier"]
+    columns = [table.texts(column) for column in table.columns if _role_of(column) == "modifier"]
     rows = zip(*columns, strict=True) if columns else [()] * len(table)
     return ["|".join(cell for cell in row if cell.lower() not in ("", "none")) for row in rows]
 
 
-def _check(table: Table, row: int, start: float, end: float, exact: dict[str, str] | None) -> None:
+def _check_span(
+    table: Table, row: int, start: float, end: float, exact: dict[str, str] | None
+) -> None:
     filled = {"start": not math.isnan(start), "end": not math.isnan(end)}
     filled |= {role: bool(exact[role]) for role in ("attitude", "value")} if exact else {}
     if empty := [role for role, cell in filled.items() if not cell]:
@@ -169,7 +181,9 @@ def _unit_of(table: Table, column: str) -> str | None:
     return next(iter(found), "s" if re.search("(s|sec)$", name) else None)
 
 
-def _seconds(table: Table, column: str, time_unit: str | None, origin: str = "") -> np.ndarray:
+def _column_seconds(
+    table: Table, column: str, time_unit: str | None, origin: str = ""
+) -> np.ndarray:
     unit = _unit_of(table, column)
     cells = table.sample(column)
     if cells and all(re.fullmatch(r"(\d+:){3}\d\d", cell) for cell in cells):
@@ -188,25 +202,29 @@ def _seconds(table: Table, column: str, time_unit: str | None, origin: str = "")
     return numbers / 1000 if unit == "ms" else numbers * 60 if unit == "min" else numbers
 
 
-def _times(
+def _span_times(
     table: Table, roles: dict[str, str], time_unit: str | None, notes: list[str], *, exact: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each span's start, end and row."""
     if "start" not in roles:
-        found = list(_paired(table, roles, _seconds(table, roles["time"], time_unit), notes))
+        found = list(
+            _pair_starts_and_stops(
+                table, roles, _column_seconds(table, roles["time"], time_unit), notes
+            )
+        )
         starts, ends, rows = np.array(found, dtype=float).reshape(-1, 3).T
         return starts, ends, rows.astype(int)
-    starts = _seconds(table, roles["start"], time_unit)
+    starts = _column_seconds(table, roles["start"], time_unit)
     if "end" in roles:
-        ends = _seconds(table, roles["end"], time_unit, roles["start"])
+        ends = _column_seconds(table, roles["end"], time_unit, roles["start"])
     else:
-        ends = starts + np.nan_to_num(_seconds(table, roles["duration"], time_unit))
+        ends = starts + np.nan_to_num(_column_seconds(table, roles["duration"], time_unit))
     if "status" in roles and not exact:
         ends = np.where(np.char.upper(table.texts(roles["status"]) or "") == "POINT", starts, ends)
     return starts, ends, np.arange(len(table))
 
 
-def _paired(
+def _pair_starts_and_stops(
     table: Table, roles: dict[str, str], times: np.ndarray, notes: list[str]
 ) -> Iterator[tuple[float, float, int]]:
     """BORIS's tabular export has a START row and a STOP row for each span."""

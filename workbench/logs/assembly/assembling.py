@@ -12,11 +12,11 @@ from workbench.errors import InputError
 from workbench.formats.annotations.label_column import tier_from_frames
 from workbench.formats.annotations.tier import Tier
 from workbench.logs.assembly import body
-from workbench.logs.assembly.takes import Take, matched, takes_of
-from workbench.logs.assembly.tracks import tracks_of
-from workbench.logs.columns.clocks import seconds_of
+from workbench.logs.assembly.takes import TakeRows, match_takes, split_takes
+from workbench.logs.assembly.tracks import build_tracks
+from workbench.logs.columns.clocks import row_seconds
 from workbench.logs.findings import Findings
-from workbench.logs.inference.infer_mapping import axes_of, main_head
+from workbench.logs.inference.infer_mapping import main_head, mapping_axes
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping
 from workbench.motion.axes import Axes
@@ -53,26 +53,28 @@ def assemble(log: Log, mapping: LogMapping, findings: Findings) -> list[Assemble
 class _Assembly:
     def __init__(self, log: Log, mapping: LogMapping, findings: Findings) -> None:
         self.log, self.mapping, self.findings = log, mapping, findings
-        self.axes = axes_of(mapping)
+        self.axes = mapping_axes(mapping)
         self.parts = mapping.parts or {}
-        self.tracks = tracks_of(log, mapping, self.axes, findings)
+        self.tracks = build_tracks(log, mapping, self.axes, findings)
         channels = mapping.channels or {}
-        self.channels = {name: key for name, key in channels.items() if self._present(key)}
+        self.channels = {name: key for name, key in channels.items() if self._check_column(key)}
         self.stream = self._stream_of(self.parts[main_head(log, mapping)].position[0])
-        self.main = self._own_takes(self.stream, findings)
-        self._takes: dict[str, list[Take | None]] = {self.stream: list(self.main)}
+        self.main = self._split_stream(self.stream, findings)
+        self._takes: dict[str, list[TakeRows | None]] = {self.stream: list(self.main)}
 
     def take(self, number: int) -> Assembled | None:
         times = self._timeline(number)
-        tracks = {key: self._on(times, number, key) for key in self.parts}
-        tracks = body.whole(
+        tracks = {key: self._track_at(times, number, key) for key in self.parts}
+        tracks = body.complete_tracks(
             tracks, self.mapping, self.axes, self.findings, guessing=not self.log.plain
         )
         heads = body.people_heads(tracks)
         lone = self.log.plain and len(self.main) == 1
         if len(times) < 2 or not (lone or any(head.tracked.sum() > 1 for head in heads)):
             return None
-        channels = {name: self._channel(times, number, key) for name, key in self.channels.items()}
+        channels = {
+            name: self._channel_at(times, number, key) for name, key in self.channels.items()
+        }
         start = float(times[0])
         time = times - start if self.log.plain else np.round(times - start, 7)
         if start and self.log.plain:
@@ -90,7 +92,7 @@ class _Assembly:
         )
         return Assembled(recording, self._tiers(number, start))
 
-    def _present(self, key: str) -> bool:
+    def _check_column(self, key: str) -> bool:
         if not self.log.has(key):
             self.findings.warn(f"There is no column called {key}, so it was left out.")
         return self.log.has(key)
@@ -98,37 +100,37 @@ class _Assembly:
     def _stream_of(self, key: str) -> str:
         return self.log.find(key)[0]
 
-    def _own_takes(self, stream: str, findings: Findings) -> list[Take]:
+    def _split_stream(self, stream: str, findings: Findings) -> list[TakeRows]:
         table = self.log.streams[stream]
         own = [k for k, part in self.parts.items() if self._stream_of(part.position[0]) == stream]
         poses = self.tracks[own[0]].poses if own else np.zeros((len(table), 1))
-        return takes_of(table, seconds_of(table, self.mapping), poses, findings)
+        return split_takes(table, row_seconds(table, self.mapping), poses, findings)
 
-    def _take(self, key: str, number: int) -> Take | None:
+    def _matching_take(self, key: str, number: int) -> TakeRows | None:
         """The take of a column's stream that goes with the main stream's."""
         stream = self._stream_of(key)
         if stream not in self._takes:
-            self._takes[stream] = matched(self._own_takes(stream, Findings()), self.main)
+            self._takes[stream] = match_takes(self._split_stream(stream, Findings()), self.main)
         return self._takes[stream][number]
 
     def _timeline(self, number: int) -> np.ndarray:
         """The main head's times, and other people's from while it was away."""
         times = self.main[number].times
         for key, part in self.parts.items():
-            take = key.endswith(".head") and self._take(part.position[0], number)
+            take = key.endswith(".head") and self._matching_take(part.position[0], number)
             if take and take is not self.main[number] and len(times) > 1 and CHARACTER not in key:
                 after = np.clip(np.searchsorted(times, take.times), 1, len(times) - 1)
                 away = np.minimum(*(np.abs(take.times - times[at]) for at in (after - 1, after)))
                 times = np.union1d(times, take.times[away > 0.9 * np.median(np.diff(times))])
         return times[np.r_[True, np.diff(times) > 1e-6]]
 
-    def _on(self, times: np.ndarray, number: int, key: str) -> Track:
-        take = self._take(self.parts[key].position[0], number)
+    def _track_at(self, times: np.ndarray, number: int, key: str) -> Track:
+        take = self._matching_take(self.parts[key].position[0], number)
         track = self.tracks[key]
         if take is None:
             return Track(np.full((len(times), 3), np.nan), np.full((len(times), 4), np.nan))
         if len(take.times) < len(track) or take.rows[0] or (np.diff(take.rows) < 0).any():
-            poses = take.of(track.poses)
+            poses = take.select(track.poses)
             track = Track(poses[:, :3], poses[:, 3:])
         if np.array_equal(take.times, times):
             return track
@@ -139,18 +141,18 @@ class _Assembly:
             )
         return found
 
-    def _channel(self, times: np.ndarray, number: int, key: str) -> np.ndarray:
-        take = self._take(key, number)
+    def _channel_at(self, times: np.ndarray, number: int, key: str) -> np.ndarray:
+        take = self._matching_take(key, number)
         if take is None:
             return np.full(len(times), np.nan)
-        values = take.of(self.log.numbers(key))
+        values = take.select(self.log.numbers(key))
         values = np.where(np.isfinite(values), values, np.nan)
         same = np.array_equal(take.times, times)
         return values if same else Resampler.between(take.times, times).channel(values)
 
     def _texts(self, key: str, number: int) -> tuple[np.ndarray, list[str]]:
         """Times and cells, of every row in the take."""
-        take, (stream, column) = self._take(key, number), self.log.find(key)
+        take, (stream, column) = self._matching_take(key, number), self.log.find(key)
         if take is None:
             return np.empty(0), []
         table = self.log.streams[stream]
@@ -160,7 +162,7 @@ class _Assembly:
     def _events(self, number: int, start: float) -> tuple[Event, ...]:
         events = [
             Event(round(float(time - start), 7), name)
-            for key in filter(self._present, self.mapping.events or ())
+            for key in filter(self._check_column, self.mapping.events or ())
             for time, name in zip(*self._texts(key, number), strict=True)
             if name and time >= start
         ]

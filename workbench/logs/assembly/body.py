@@ -3,56 +3,61 @@
 import numpy as np
 
 from workbench.logs.assembly import placeholders
-from workbench.logs.columns.rotations import composed, looking_along, rotated
+from workbench.logs.columns.rotations import look_rotation, multiply_quaternions, rotated
 from workbench.logs.findings import Findings
 from workbench.logs.mapping import LogMapping
 from workbench.motion.axes import Axes
 from workbench.motion.recording import CHARACTER, DEFAULT_HEIGHT
 from workbench.motion.track import Track
 
-_HERS = f"{CHARACTER}.head"
-_NO_TURN = np.array([0.0, 0, 0, 1])
+_CHARACTER_HEAD = f"{CHARACTER}.head"
+_IDENTITY = np.array([0.0, 0, 0, 1])
 
 
-def whole(
+def complete_tracks(
     tracks: dict[str, Track], mapping: LogMapping, axes: Axes, findings: Findings, *, guessing: bool
 ) -> dict[str, Track]:
     """Without `guessing`, only what the mapping asks for is done."""
-    tracks = _in_the_room(tracks, mapping)
+    tracks = _to_room_frame(tracks, mapping)
     for actor in dict.fromkeys(key.split(".")[0] for key in tracks):
         if guessing:
             tracks.pop(f"{actor}.root", None)
             _head_from_eyes(tracks, actor, findings)
             _torso_from_shoulders(tracks, actor)
         if mapping.placeholders != "keep" and actor != CHARACTER:
-            _lose_far_hands(tracks, actor, findings)
+            _untrack_far_hands(tracks, actor, findings)
     heads = [head.position[head.tracked] for head in people_heads(tracks)]
     places = np.vstack([np.empty((0, 3)), *heads])
     if len(places) and mapping.character:
-        if _HERS in tracks:
+        if _CHARACTER_HEAD in tracks:
             findings.warn("The character was logged, but the place given by hand is used instead.")
         frames = len(next(iter(tracks.values())))
         tracks = {key: t for key, t in tracks.items() if not key.startswith(f"{CHARACTER}.")}
-        tracks[_HERS] = _placed(mapping, axes, np.median(places, axis=0), frames)
-    elif len(places) and guessing and _HERS in tracks:
-        _stand_her_up(tracks, float(np.median(places[:, 1])), findings)
+        tracks[_CHARACTER_HEAD] = _fixed_character(mapping, axes, np.median(places, axis=0), frames)
+    elif len(places) and guessing and _CHARACTER_HEAD in tracks:
+        _raise_character_head(tracks, float(np.median(places[:, 1])), findings)
     return tracks
 
 
 def people_heads(tracks: dict[str, Track]) -> list[Track]:
-    return [track for key, track in tracks.items() if key.endswith(".head") and key != _HERS]
+    return [
+        track for key, track in tracks.items() if key.endswith(".head") and key != _CHARACTER_HEAD
+    ]
 
 
-def _in_the_room(tracks: dict[str, Track], mapping: LogMapping) -> dict[str, Track]:
-    def placed(key: str) -> Track:
-        above, track = (mapping.parts or {})[key].relative_to, tracks[key]
-        if not above:
+def _to_room_frame(tracks: dict[str, Track], mapping: LogMapping) -> dict[str, Track]:
+    def in_room(key: str) -> Track:
+        parent, track = (mapping.parts or {})[key].relative_to, tracks[key]
+        if not parent:
             return track
-        root = placed(above)
-        turn = root.rotation if any((mapping.parts or {})[above].rotation) else _NO_TURN[None]
-        return Track(root.position + rotated(turn, track.position), composed(turn, track.rotation))
+        root = in_room(parent)
+        rotation = root.rotation if any((mapping.parts or {})[parent].rotation) else _IDENTITY[None]
+        return Track(
+            root.position + rotated(rotation, track.position),
+            multiply_quaternions(rotation, track.rotation),
+        )
 
-    return {key: placed(key) for key in tracks}
+    return {key: in_room(key) for key in tracks}
 
 
 def _head_from_eyes(tracks: dict[str, Track], actor: str, findings: Findings) -> None:
@@ -70,32 +75,36 @@ def _torso_from_shoulders(tracks: dict[str, Track], actor: str) -> None:
     if all(key in tracks for key in keys) and np.isnan(tracks[keys[0]].rotation).all():
         torso, left, right = (tracks[key].position for key in keys)
         forward = np.cross((left + right) / 2 - torso, right - left)
-        tracks[keys[0]] = Track(torso, looking_along(forward))
+        tracks[keys[0]] = Track(torso, look_rotation(forward))
 
 
-def _lose_far_hands(tracks: dict[str, Track], actor: str, findings: Findings) -> None:
+def _untrack_far_hands(tracks: dict[str, Track], actor: str, findings: Findings) -> None:
     for key in (f"{actor}.left_hand", f"{actor}.right_hand"):
         if key in tracks and (head := tracks.get(f"{actor}.head")) and head.tracked.any():
             lost = placeholders.out_of_reach(tracks[key], head)
-            tracks[key] = placeholders.without(tracks[key], lost)
+            tracks[key] = placeholders.mark_untracked(tracks[key], lost)
             if lost.any():
                 evidence = "it holds one pose, out of the head's reach"
                 findings.guessed("placeholders", f"{key} is untracked at times", evidence)
 
 
-def _placed(mapping: LogMapping, axes: Axes, person: np.ndarray, frames: int) -> Track:
+def _fixed_character(mapping: LogMapping, axes: Axes, person: np.ndarray, frames: int) -> Track:
     """She stands still and upright, and unless told otherwise faces where the person usually is."""
     position = axes.point(np.array([mapping.character]))
     looks_at = mapping.character_looks_at
     target = axes.point(np.array([looks_at])) if looks_at else person
-    rotation = looking_along((target - position) * [1, 0, 1])
+    rotation = look_rotation((target - position) * [1, 0, 1])
     return Track(position.repeat(frames, axis=0), rotation.repeat(frames, axis=0))
 
 
-def _stand_her_up(tracks: dict[str, Track], person_height: float, findings: Findings) -> None:
+def _raise_character_head(
+    tracks: dict[str, Track], person_height: float, findings: Findings
+) -> None:
     """A game often logs a character's transform, which is at her feet."""
-    hers = tracks[_HERS]
-    if hers.tracked.any() and abs(np.nanmedian(hers.position[:, 1])) < 0.3 and person_height > 0.8:
-        tracks[_HERS] = Track(hers.position + np.array([0, DEFAULT_HEIGHT, 0]), hers.rotation)
+    head = tracks[_CHARACTER_HEAD]
+    if head.tracked.any() and abs(np.nanmedian(head.position[:, 1])) < 0.3 and person_height > 0.8:
+        tracks[_CHARACTER_HEAD] = Track(
+            head.position + np.array([0, DEFAULT_HEIGHT, 0]), head.rotation
+        )
         what = f"The character's head is {DEFAULT_HEIGHT} m above what was logged"
         findings.guessed("parts", what, "that is on the floor")

@@ -11,11 +11,11 @@ from workbench.motion.track import Track
 _JUMP_METRES = 0.25
 _REACH_METRES = 1.25
 _FROZEN_ROWS = 15
-_MIXING = np.array([1, np.pi, np.e])
+_HASH_WEIGHTS = np.array([1, np.pi, np.e])
 """Makes one number of a place, to find those that come again."""
 
 
-def lost_rows(track: Track, at_origin: np.ndarray) -> np.ndarray:
+def placeholder_rows(track: Track, at_origin: np.ndarray) -> np.ndarray:
     """[rows], for a part's own rows. `at_origin` marks those that were logged as 0, 0, 0."""
     lost = np.zeros(len(track), dtype=bool)
     rows = np.flatnonzero(track.tracked)
@@ -32,11 +32,11 @@ def lost_rows(track: Track, at_origin: np.ndarray) -> np.ndarray:
     stills = np.add.reduceat(np.r_[still, False], starts, dtype=int)
     fixed = (lengths > 1) & (stills >= 0.8 * (lengths - 1))
     zeroed = np.logical_and.reduceat(at_origin[rows], starts)
-    lively = (lengths > 2) & (stills < 0.5 * lengths)
-    if lively.any():
+    has_motion = (lengths > 2) & (stills < 0.5 * lengths)
+    if has_motion.any():
         # Someone who teleports and then stands still is still at their own height.
         places = track.position[rows[starts]]
-        height = np.median(track.position[rows[np.repeat(lively, lengths)], 1])
+        height = np.median(track.position[rows[np.repeat(has_motion, lengths)], 1])
         odd = (np.abs(places[:, 1] - height) > _JUMP_METRES) | ~places[:, ::2].any(axis=1)
         lost[rows] = np.repeat((fixed & odd) | zeroed, lengths)
 
@@ -46,8 +46,8 @@ def lost_rows(track: Track, at_origin: np.ndarray) -> np.ndarray:
     long = last - first >= _FROZEN_ROWS
     moving = np.count_nonzero(~still)
     if moving > _FROZEN_ROWS and (last - first)[~long].sum() < 0.2 * moving:
-        leap = np.r_[steps, 0][last]
-        snaps = (leap > max(0.05, 10 * usual)) & (leap < _REACH_METRES)
+        final_step = np.r_[steps, 0][last]
+        snaps = (final_step > max(0.05, 10 * usual)) & (final_step < _REACH_METRES)
         for start, end in zip(first[long & snaps], last[long & snaps], strict=True):
             lost[rows[start + 1 : end + 1]] = True
     if 1 < at_origin.sum() < len(rows) and np.mean(still[~at_origin[rows[1:]]]) < 0.5:
@@ -61,13 +61,13 @@ def out_of_reach(hand: Track, head: Track) -> np.ndarray:
     rows = np.flatnonzero(hand.tracked)
     apart = np.linalg.norm(hand.position[rows] - head.position[rows], axis=1)
     if (too_far := apart > _REACH_METRES).any():
-        _, place = np.unique(hand.position[rows] @ _MIXING, return_inverse=True)
+        _, place = np.unique(hand.position[rows] @ _HASH_WEIGHTS, return_inverse=True)
         beyond, within = np.bincount(place, too_far), np.bincount(place, apart <= _REACH_METRES)
         far[rows] = ((beyond > 2) & (beyond > within))[place]
     return far
 
 
-def without(track: Track, lost: np.ndarray) -> Track:
+def mark_untracked(track: Track, lost: np.ndarray) -> Track:
     if not lost.any():
         return track
     return Track(np.where(lost[:, None], np.nan, track.position), track.rotation)

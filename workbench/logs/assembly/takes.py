@@ -13,7 +13,7 @@ _JITTER_FRAMES = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class TakeRows:
     """One unbroken run of a stream's clock. `rows` are in order of time.
 
     `starts` has the place in `rows` where each of `times` begins, as rows may share one.
@@ -27,7 +27,7 @@ class Take:
     def row_times(self) -> np.ndarray:
         return np.repeat(self.times, np.diff(np.r_[self.starts, len(self.rows)]))
 
-    def of(self, values: np.ndarray) -> np.ndarray:
+    def select(self, values: np.ndarray) -> np.ndarray:
         """A value for each of `times`: of the rows that share one, the last that has it."""
         if len(self.starts) == len(self.rows):
             return values[self.rows]
@@ -36,24 +36,24 @@ class Take:
         return values[self.rows[np.maximum(last, self.starts)]]
 
 
-def takes_of(
+def split_takes(
     table: Table, seconds: np.ndarray, poses: np.ndarray, findings: Findings
-) -> list[Take]:
+) -> list[TakeRows]:
     """`poses` [rows, any] tells rows that say the same again from rows that share a slow clock."""
     rows, steps = np.arange(len(seconds)), np.diff(seconds)
     if (steps > 0).all() and steps.max(initial=0) < _LONGEST_PAUSE:
-        return [Take(rows, rows, seconds)] if len(rows) else []
+        return [TakeRows(rows, rows, seconds)] if len(rows) else []
     if np.sum(steps < 0) > 4 * np.sum(steps > 0) + 1:
         findings.note(f"{table.name} has its latest row first, so it was read from the end.")
         rows, steps = rows[::-1], -steps[::-1]
     jitter = _JITTER_FRAMES * float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
 
     across = steps[:-1] + steps[1:]
-    stray = 1 + np.flatnonzero((np.abs(steps[:-1]) > jitter) & (across >= 0) & (across < jitter))
-    if len(stray):
-        lines = listing(table.lines[rows[stray]])
+    outliers = 1 + np.flatnonzero((np.abs(steps[:-1]) > jitter) & (across >= 0) & (across < jitter))
+    if len(outliers):
+        lines = listing(table.lines[rows[outliers]])
         findings.note(f"Rows of {table.name} with an outlying time were left out: line {lines}.")
-        rows = np.delete(rows, stray)
+        rows = np.delete(rows, outliers)
 
     times = seconds[rows]
     steps = np.diff(times)
@@ -64,30 +64,32 @@ def takes_of(
         findings.note(
             f"The clock of {table.name} starts again at line {lines}, so it is split there."
         )
-    return [_take(table.name, run, seconds, poses, findings) for run in np.split(rows, breaks)]
+    return [
+        _order_rows(table.name, run, seconds, poses, findings) for run in np.split(rows, breaks)
+    ]
 
 
-def _take(
+def _order_rows(
     name: str, rows: np.ndarray, seconds: np.ndarray, poses: np.ndarray, findings: Findings
-) -> Take:
+) -> TakeRows:
     if (np.diff(seconds[rows]) < 0).any():
         findings.note(f"Some rows of {name} are slightly out of order, and were sorted by time.")
         rows = rows[np.argsort(seconds[rows], kind="stable")]
     times = seconds[rows]
-    again = np.diff(times) == 0
-    starts = np.flatnonzero(np.r_[True, ~again])
-    if not again.any():
-        return Take(rows, starts, times)
+    repeats = np.diff(times) == 0
+    starts = np.flatnonzero(np.r_[True, ~repeats])
+    if not repeats.any():
+        return TakeRows(rows, starts, times)
     moved = (np.abs(np.diff(poses[rows], axis=0)) > 0).any(axis=1)
-    slow = len(starts) > 1 and np.median(np.diff(times[starts])) >= 0.5 and again.mean() > 0.7
-    if len(starts) > 1 and (slow or np.mean(again & moved) > 0.2):
+    slow = len(starts) > 1 and np.median(np.diff(times[starts])) >= 0.5 and repeats.mean() > 0.7
+    if len(starts) > 1 and (slow or np.mean(repeats & moved) > 0.2):
         findings.note(f"Many rows of {name} share each time, so they were spread evenly over it.")
-        return Take(rows, np.arange(len(rows)), _spread(times, starts))
-    findings.note(f"Rows of {name} that repeat a time were merged: {again.sum():,}.")
-    return Take(rows, starts, times[starts])
+        return TakeRows(rows, np.arange(len(rows)), _spread_times(times, starts))
+    findings.note(f"Rows of {name} that repeat a time were merged: {repeats.sum():,}.")
+    return TakeRows(rows, starts, times[starts])
 
 
-def _spread(times: np.ndarray, starts: np.ndarray) -> np.ndarray:
+def _spread_times(times: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """Logging began and ended part of the way through a tick, so those two go at the usual rate."""
     counts = np.diff(np.r_[starts, len(times)])
     gaps = np.diff(times[starts])
@@ -100,11 +102,11 @@ def _spread(times: np.ndarray, starts: np.ndarray) -> np.ndarray:
     return times + place * np.repeat(lengths / slots, counts)
 
 
-def matched(takes: list[Take], main: list[Take]) -> list[Take | None]:
+def match_takes(takes: list[TakeRows], main: list[TakeRows]) -> list[TakeRows | None]:
     """For each of the `main` stream's takes, another stream's that goes with it."""
     if len(takes) == len(main):
         return list(takes)
-    found: list[Take | None] = [None] * len(main)
+    found: list[TakeRows | None] = [None] * len(main)
     for take in takes:
         first, last = take.times[[0, -1]]
         misfits = [

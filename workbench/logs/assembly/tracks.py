@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.errors import InputError
 from workbench.logs.assembly import placeholders
-from workbench.logs.columns.rotations import quaternions
+from workbench.logs.columns.rotations import to_quaternions
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping, PartMapping
@@ -19,10 +19,14 @@ _MAX_METRES = 1e7
 _THREADS = 3
 
 
-def tracks_of(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) -> dict[str, Track]:
-    parts, keeping = mapping.parts or {}, mapping.placeholders == "keep"
+def build_tracks(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) -> dict[str, Track]:
+    parts, keep_placeholders = mapping.parts or {}, mapping.placeholders == "keep"
     with ThreadPoolExecutor(_THREADS) as threads:
-        found = list(threads.map(lambda key: _track(log, key, parts[key], axes, keeping), parts))
+        found = list(
+            threads.map(
+                lambda key: _build_track(log, key, parts[key], axes, keep_placeholders), parts
+            )
+        )
     for key, (_, lost) in zip(parts, found, strict=True):
         if lost:
             evidence = f"it holds one pose, or 0, 0, 0, in {lost:.0%} of rows, and jumps from it"
@@ -37,16 +41,18 @@ def tracks_of(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) -> 
     return {key: track for key, (track, _) in zip(parts, found, strict=True)}
 
 
-def _track(log: Log, key: str, part: PartMapping, axes: Axes, keeping: bool) -> tuple[Track, float]:
+def _build_track(
+    log: Log, key: str, part: PartMapping, axes: Axes, keep_placeholders: bool
+) -> tuple[Track, float]:
     """The track, and the share of its rows that were taken for placeholders."""
     logged = log.stacked(part.position + part.rotation)
     position = logged[:, :3]
     if any(part.rotation):
-        rotation = quaternions(logged[:, 3:], part.rotation_as or "quaternion", axes)
+        rotation = to_quaternions(logged[:, 3:], part.rotation_as or "quaternion", axes)
     else:
         rotation = np.full((len(logged), 4), np.nan)
     far = np.abs(position) > _MAX_METRES / axes.metres_per_unit
-    if keeping and np.isfinite(position[far]).any():
+    if keep_placeholders and np.isfinite(position[far]).any():
         raise InputError(
             f"{log.path.name}: {key} is over 10,000 km from the origin. "
             "Leave untracked cells empty."
@@ -55,8 +61,13 @@ def _track(log: Log, key: str, part: PartMapping, axes: Axes, keeping: bool) -> 
     if part.tracked:
         position[log.stacked((part.position[0], part.tracked))[:, 1] == 0] = np.nan
     track = (replace(axes, lift=0, tilt=0) if part.relative_to else axes).track(position, rotation)
-    if keeping or key.startswith(f"{CHARACTER}.") or key.endswith("root") or not len(track):
+    if (
+        keep_placeholders
+        or key.startswith(f"{CHARACTER}.")
+        or key.endswith("root")
+        or not len(track)
+    ):
         return track, 0
     at_origin = np.asarray(~position.any(axis=1))
-    lost = placeholders.lost_rows(track, at_origin) | (at_origin & key.endswith("hand"))
-    return placeholders.without(track, lost), float(lost.mean())
+    lost = placeholders.placeholder_rows(track, at_origin) | (at_origin & key.endswith("hand"))
+    return placeholders.mark_untracked(track, lost), float(lost.mean())

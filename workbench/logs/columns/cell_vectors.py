@@ -12,34 +12,34 @@ from workbench.formats.table import MISSING, Table, is_number
 _WRAPPING = r"""^["'\s]*(?:\w*[(\[{<])?\s*|\s*[)\]}>]?["'\s]*$"""
 _LABEL = r"""["']?\b([A-Za-z]+)["']?\s*[=:]\s*"""
 # The comma comes last, as it may be a decimal one.
-_BETWEEN = (r"\s*[;|/]\s*", r",\s+", r"\s+", r",")
+_DELIMITERS = (r"\s*[;|/]\s*", r",\s+", r"\s+", r",")
 _ROTATOR = {"p": "pitch", "y": "yaw", "r": "roll"}
 
 
-def shape_of(cell: str) -> tuple[str, tuple[str, ...]] | None:
+def vector_format(cell: str) -> tuple[str, tuple[str, ...]] | None:
     """What stands between a vector's numbers, and the name of each. None if it is no vector."""
     if sum(map(cell.count, "([")) != sum(map(cell.count, ")]")):
         return None
     inner = re.sub(_WRAPPING, "", cell[:400])
     labels = tuple(label.lower() for label in re.findall(_LABEL, inner))
-    for between in _BETWEEN:
-        numbers = re.split(between, re.sub(_LABEL, "", inner))
+    for delimiter in _DELIMITERS:
+        numbers = re.split(delimiter, re.sub(_LABEL, "", inner))
         if len(numbers) in (3, 4) and all(is_number(n) or n.lower() in MISSING for n in numbers):
             if set(labels) == set(_ROTATOR):
                 labels = tuple(map(_ROTATOR.__getitem__, labels))
             unnamed = tuple("xyz" if len(numbers) == 3 else "0123")
-            return between, labels if len(set(labels)) == len(numbers) else unnamed
+            return delimiter, labels if len(set(labels)) == len(numbers) else unnamed
     return None
 
 
-def with_vectors_split(table: Table) -> Table:
+def split_vector_columns(table: Table) -> Table:
     """A column of vectors called `Pos` becomes `Pos.x`, `Pos.y` and `Pos.z`."""
     columns: dict[str, pa.Array] = {}
     for column, cells in table.columns.items():
         sample = table.sample(column)[::7] if pa.types.is_string(cells.type) else []
-        [(shape, _)] = Counter(map(shape_of, sample)).most_common(1) or [(None, 0)]
+        [(shape, _)] = Counter(map(vector_format, sample)).most_common(1) or [(None, 0)]
         if shape and not any(re.fullmatch(r"\d+/\d+/\d+", cell) for cell in sample):
-            columns |= _split(table, column, *shape)
+            columns |= _split_column(table, column, *shape)
         else:
             columns[column] = cells
     if not table.has_header:
@@ -47,16 +47,18 @@ def with_vectors_split(table: Table) -> Table:
     return replace(table, columns=columns)
 
 
-def _split(table: Table, column: str, between: str, axes: tuple[str, ...]) -> dict[str, pa.Array]:
+def _split_column(
+    table: Table, column: str, delimiter: str, axes: tuple[str, ...]
+) -> dict[str, pa.Array]:
     text = table.text(column)
     inner = pc.utf8_trim(text, "()[]{}<>\"' ")
     if any(re.search(r"[=:]|\w[(\[{<]", cell) for cell in table.sample(column)):
         inner = pc.replace_substring_regex(text, _WRAPPING, "")
         inner = pc.replace_substring_regex(inner, _LABEL, "")
     inner = pc.if_else(pc.is_in(pc.ascii_lower(inner), pa.array(MISSING)), None, inner)
-    lists = pc.split_pattern(inner, ", " if between == r",\s+" else ",")
+    lists = pc.split_pattern(inner, ", " if delimiter == r",\s+" else ",")
     if _first_misfit(lists, len(axes)) >= 0:
-        lists = pc.split_pattern_regex(inner, between)
+        lists = pc.split_pattern_regex(inner, delimiter)
     if (row := _first_misfit(lists, len(axes))) >= 0:
         raise table.error(
             row,

@@ -7,9 +7,14 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.errors import InputError, listing
-from workbench.formats.clock_text import SECONDS_PER_DAY, clock_seconds, holds_clock, unwrapped
+from workbench.formats.clock_text import (
+    SECONDS_PER_DAY,
+    clock_seconds,
+    is_clock_column,
+    unwrap_clock,
+)
 from workbench.formats.table import Table
-from workbench.logs.columns.names import name_of
+from workbench.logs.columns.names import parse_name
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings, Question
 from workbench.logs.mapping import SECONDS, LogMapping
@@ -32,7 +37,7 @@ _USUAL_RATES = np.array([10, 15, 20, 24, 25, 30, 45, 50, 60, 72, 75, 80, 90, 100
 _TYPICAL_RATE = 30
 
 
-def with_clock(table: Table, mapping: LogMapping, findings: Findings) -> LogMapping:
+def infer_clock(table: Table, mapping: LogMapping, findings: Findings) -> LogMapping:
     """Settles `time` and `time_unit` from the table that has the head in it."""
     if len(table) < 2:
         raise InputError(f"{table.name} has fewer than two rows of poses.")
@@ -41,28 +46,28 @@ def with_clock(table: Table, mapping: LogMapping, findings: Findings) -> LogMapp
         column, evidence = best_clock(table)
         if column:
             findings.guessed("time", f"The clock is {column}", evidence)
-    elif column and not (column := _spelt_as_in(table, column)):
+    elif column and not (column := _find_column(table, column)):
         raise InputError(
             f"{table.name} has no column called {mapping.time} (it has {listing(table.columns)})."
         )
     unit = mapping.time_unit or (
-        _unit(table, column, mapping.rate, findings) if column else "frames"
+        _guess_unit(table, column, mapping.rate, findings) if column else "frames"
     )
     return replace(mapping, time=column, time_unit=unit)
 
 
-def seconds_of(table: Table, mapping: LogMapping) -> np.ndarray:
+def row_seconds(table: Table, mapping: LogMapping) -> np.ndarray:
     """Each row's time. A stream that lacks the mapping's clock goes by the best of its own."""
-    column = mapping.time and (_spelt_as_in(table, mapping.time) or best_clock(table)[0])
+    column = mapping.time and (_find_column(table, mapping.time) or best_clock(table)[0])
     if mapping.time and not column:
         raise InputError(f"{table.name} has no {mapping.time} column, and no other clock.")
     if mapping.time_unit == "frames" and not mapping.rate:
-        lacks = f"counts frames in {column}" if column else "has no time column"
-        raise Question("rate", f"{table.name} {lacks}. Give its frames a second, with --rate.")
-    ticks = ticks_of(table, column) if column else np.arange(len(table), dtype=float)
+        problem = f"counts frames in {column}" if column else "has no time column"
+        raise Question("rate", f"{table.name} {problem}. Give its frames a second, with --rate.")
+    ticks = clock_values(table, column) if column else np.arange(len(table), dtype=float)
     if not np.isfinite(ticks).all():
         raise table.error(int(np.argmin(np.isfinite(ticks))), "this row has no time.")
-    if column and holds_clock(table, column):
+    if column and is_clock_column(table, column):
         return ticks
     if mapping.time_unit == "frames":
         return ticks / (mapping.rate or 1)
@@ -73,14 +78,14 @@ def seconds_of(table: Table, mapping: LogMapping) -> np.ndarray:
 
 def best_clock(table: Table) -> tuple[str, str]:
     """The column, or nothing, and the evidence. A real clock beats a count of frames."""
-    named = [column for column in table.columns if _sounds_like_clock(column)]
+    named = [column for column in table.columns if _has_clock_name(column)]
     first = list(table.columns)[:3]
-    others = first if not table.has_header else [c for c in first if holds_clock(table, c)]
-    merits, shares = {}, {}
+    others = first if not table.has_header else [c for c in first if is_clock_column(table, c)]
+    scores, shares = {}, {}
     for column in dict.fromkeys([*named, *others]):
-        if not (holds_clock(table, column) or table.is_numeric(column)):
+        if not (is_clock_column(table, column) or table.is_numeric(column)):
             continue
-        steps = np.diff(ticks_of(table, column))
+        steps = np.diff(clock_values(table, column))
         rises, falls = int(np.sum(steps > 0)), int(np.sum(steps < 0))
         shares[column] = max(rises, falls) / max(len(steps), 1)
         steady = min(rises, falls) <= max(rises, falls) / 4
@@ -88,74 +93,82 @@ def best_clock(table: Table) -> tuple[str, str]:
         if steady and shares[column] and (shares[column] > 0.3 or _is_whole_seconds(steps)):
             real = not _counts_frames(table, column, steps)
             says_unit = bool(SECONDS.keys() & words(column))
-            merits[column] = (rises > falls, real, round(shares[column], 1), -falls, says_unit)
-    if not merits:
+            scores[column] = (rises > falls, real, round(shares[column], 1), -falls, says_unit)
+    if not scores:
         for column in named:
             if table.has_digits(column):
-                ticks_of(table, column)  # It raises the reason why this one cannot be read.
+                clock_values(table, column)  # It raises the reason why this one cannot be read.
         return "", ""
-    best = max(merits, key=merits.__getitem__)
-    best = next((column for column in merits if _fraction_of(table, column) == best), best)
-    rest = [f"{column} in {shares[column]:.0%}" for column in merits if column != best]
-    if fraction := _fraction_of(table, best):
+    best = max(scores, key=scores.__getitem__)
+    best = next((column for column in scores if _subsecond_column(table, column) == best), best)
+    rest = [f"{column} in {shares[column]:.0%}" for column in scores if column != best]
+    if fraction := _subsecond_column(table, best):
         return best, f"with {fraction} for the parts of a second"
     evidence = f"it advances in {shares[best]:.0%} of rows"
     return best, f"{evidence}, and {listing(rest)}" if rest else evidence
 
 
-def _sounds_like_clock(column: str) -> bool:
-    said = set(words(column))
-    timed = said & {"time", "date", "frame", *SECONDS} or said == {"t"} or "time" in column.lower()
-    return bool(timed) and not name_of(column).axis and not said & {"remaining", "countdown"}
+def _has_clock_name(column: str) -> bool:
+    name_words = set(words(column))
+    timed = (
+        name_words & {"time", "date", "frame", *SECONDS}
+        or name_words == {"t"}
+        or "time" in column.lower()
+    )
+    return (
+        bool(timed) and not parse_name(column).axis and not name_words & {"remaining", "countdown"}
+    )
 
 
 def _is_whole_seconds(steps: np.ndarray) -> bool:
     return bool(np.isclose(np.median(np.abs(steps[steps != 0])), [1, 1000, 0.1, 100], 0.01).any())
 
 
-def _fraction_of(table: Table, column: str) -> str:
+def _subsecond_column(table: Table, column: str) -> str:
     """The next column, if it counts the parts of this one's seconds, as in `sec, nanosec`."""
     after = dict(pairwise(table.columns)).get(column, "")
     if not {"ms", "us", "ns"}.intersection(words(after)) or not table.is_numeric(after):
         return ""
     wraps = np.diff(table.numbers(after)) < 0
-    ticks = np.diff(_written(table, column)) != 0
+    ticks = np.diff(_parse_column(table, column)) != 0
     return after if wraps.any() and (wraps == ticks).all() else ""
 
 
-def _written(table: Table, column: str) -> np.ndarray:
-    if not holds_clock(table, column):
+def _parse_column(table: Table, column: str) -> np.ndarray:
+    if not is_clock_column(table, column):
         return table.numbers(column)
     if column not in table.parsed_clocks:
-        table.parsed_clocks[column] = unwrapped(clock_seconds(table, column))
+        table.parsed_clocks[column] = unwrap_clock(clock_seconds(table, column))
     return table.parsed_clocks[column]
 
 
-def ticks_of(table: Table, column: str) -> np.ndarray:
-    ticks = _written(table, column)
-    if fraction := _fraction_of(table, column):
+def clock_values(table: Table, column: str) -> np.ndarray:
+    ticks = _parse_column(table, column)
+    if fraction := _subsecond_column(table, column):
         unit = next(word for word in words(fraction) if word in ("ms", "us", "ns"))
         minutes = np.cumsum(np.diff(ticks, prepend=ticks[:1]) == -59)
         return ticks + 60 * minutes + table.numbers(fraction) * SECONDS[unit]
     return ticks
 
 
-def _spelt_as_in(table: Table, column: str) -> str:
+def _find_column(table: Table, column: str) -> str:
     return next((name for name in table.columns if name.casefold() == column.casefold()), "")
 
 
 def _counts_frames(table: Table, column: str, steps: np.ndarray) -> bool:
-    said = set(words(column))
+    name_words = set(words(column))
     has_fractions = (steps[np.isfinite(steps)] % 1).any()
-    if holds_clock(table, column) or has_fractions or said & {"s", "ms", "us", "ns"}:
+    if is_clock_column(table, column) or has_fractions or name_words & {"s", "ms", "us", "ns"}:
         return False
-    timed = "time" in said or said == {"t"}
-    small = np.median(np.abs(steps)) <= (1 if not said & {"ticks", "step"} else 10)
-    return "frame" in said or bool(small and steps.all() and (not timed or "step" in said))
+    timed = "time" in name_words or name_words == {"t"}
+    small = np.median(np.abs(steps)) <= (1 if not name_words & {"ticks", "step"} else 10)
+    return "frame" in name_words or bool(
+        small and steps.all() and (not timed or "step" in name_words)
+    )
 
 
-def _unit(table: Table, column: str, rate: float | None, findings: Findings) -> str:
-    may_count_frames = rate and not holds_clock(table, column)
+def _guess_unit(table: Table, column: str, rate: float | None, findings: Findings) -> str:
+    may_count_frames = rate and not is_clock_column(table, column)
     if may_count_frames and np.mean(np.diff(table.numbers(column)) == 1) > 0.8:
         unit, evidence = "frames", f"{column} counts by ones, and a rate was given"
     else:
@@ -165,16 +178,16 @@ def _unit(table: Table, column: str, rate: float | None, findings: Findings) -> 
 
 
 def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[str, str]:
-    if holds_clock(table, column):
+    if is_clock_column(table, column):
         return "s", f"{column} is written like {table.sample(column)[0]}"
-    said, ticks = words(column), ticks_of(table, column)
+    name_words, ticks = words(column), clock_values(table, column)
     steps = np.abs(np.diff(ticks[np.isfinite(ticks)]))
     if _counts_frames(table, column, steps):
         return "frames", f"{column} counts the rows"
     moving = steps[steps > 0]
     step = float(np.median(moving) * len(moving) / len(steps)) if len(moving) else 1.0
     rates = {unit: 1 / (step * seconds) for unit, seconds in SECONDS.items()}
-    if named := [unit for unit in SECONDS if unit in said and unit != "ticks"]:
+    if named := [unit for unit in SECONDS if unit in name_words and unit != "ticks"]:
         return named[0], f"{column} says so, and that makes {rates[named[0]]:.3g} frames a second"
     if 36_000 < np.nanmedian(ticks) < 60_000 and step < 2e-5:
         rate = 1 / (step * SECONDS_PER_DAY)
@@ -185,7 +198,7 @@ def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[s
 
     def unlikeliness(unit: str) -> float:
         usual = np.abs(rates[unit] / _USUAL_RATES - 1).min() < 0.03
-        rare = unit == "ticks" and "ticks" not in said
+        rare = unit == "ticks" and "ticks" not in name_words
         return abs(math.log(rates[unit] / _TYPICAL_RATE)) - usual + 0.3 * rare
 
     unit, second = sorted(SECONDS, key=unlikeliness)[:2]

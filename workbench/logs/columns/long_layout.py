@@ -8,14 +8,14 @@ import pyarrow.compute as pc
 
 from workbench.errors import InputError, listing, not_found
 from workbench.formats.table import Table
-from workbench.logs.columns.clocks import best_clock, ticks_of
-from workbench.logs.columns.names import name_of
-from workbench.logs.columns.words import pieces, words
+from workbench.logs.columns.clocks import best_clock, clock_values
+from workbench.logs.columns.names import parse_name
+from workbench.logs.columns.words import split_name, words
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
 
 MAX_STREAMS = 1_000
-_WHICH = re.compile(
+_ID_NAMES = re.compile(
     r"tracker|device|joint|node|bone|object|name|id$|view|eye|part|type|source|sensor|hand|"
     r"controller|marker|player|user|person|actor|subject|body|client|agent|entity|role|class"
 )
@@ -31,13 +31,13 @@ def split_streams(
         wanted = {column.casefold() for column in split_by or ()}
         by = [column for column in table.columns if column.casefold() in wanted]
         if split_by is None and len(log.streams) == 1:
-            by = [column for column in table.columns if _says_whose_row(table, column)]
+            by = [column for column in table.columns if _is_id_column(table, column)]
             # A device's number adds nothing to its name.
-            worded = [column for column in by if not table.is_numeric(column)]
-            if worded and len(_split(table, worded)) == len(_split(table, by)):
-                by = worded
+            textual = [column for column in by if not table.is_numeric(column)]
+            if textual and len(_split_table(table, textual)) == len(_split_table(table, by)):
+                by = textual
         used |= dict.fromkeys(by)
-        split = _split(table, by) if by else {"": table}
+        split = _split_table(table, by) if by else {"": table}
         streams |= {" ".join(filter(None, [stream, key])): rows for key, rows in split.items()}
         if by and split_by is None:
             evidence = f"rows for {listing(split)} take turns"
@@ -48,40 +48,42 @@ def split_streams(
     return replace(log, streams=streams), tuple(used)
 
 
-def _says_whose_row(table: Table, column: str) -> bool:
-    name = name_of(column)
+def _is_id_column(table: Table, column: str) -> bool:
+    name = parse_name(column)
     if name.axis or name.quantity or "time" in words(column):
         return False
     numeric = bool(table.sample(column)) and table.is_numeric(column)
     sample = {*table.sample(column), *table.text(column)[:200].to_pylist()} - {""}
-    parts = set() if numeric else {name_of("", value).part for value in sample} - {""}
-    called_so = _WHICH.search("".join(pieces(column)).lower())
-    if not (parts or called_so) or (numeric and not all(cell.isdigit() for cell in sample)):
+    parts = set() if numeric else {parse_name("", value).part for value in sample} - {""}
+    has_id_name = _ID_NAMES.search("".join(split_name(column)).lower())
+    if not (parts or has_id_name) or (numeric and not all(cell.isdigit() for cell in sample)):
         return False
     codes = np.asarray(pc.dictionary_encode(table.text(column)).indices)
     count = int(codes.max(initial=0)) + 1
     changes = int(np.count_nonzero(np.diff(codes)))
     if 1 < count <= min(200, len(table) / 2) and changes >= count:
         return _positions_jump(table, codes)
-    columns_name_parts = any(name_of(other).part for other in table.columns)
+    columns_name_parts = any(parse_name(other).part for other in table.columns)
     in_blocks = len(parts) > 1 and "head" in parts and changes < 2 * count
     # Each tracker's block starts the clock again, which a change of condition or target does not.
     clock = best_clock(table)[0] if in_blocks and not columns_name_parts else ""
-    return bool(clock and (np.diff(ticks_of(table, clock))[np.diff(codes) != 0] < 0).all())
+    return bool(clock and (np.diff(clock_values(table, clock))[np.diff(codes) != 0] < 0).all())
 
 
 def _positions_jump(table: Table, codes: np.ndarray) -> bool:
     """What a person looks at may change as often, but their pose does not leap about with it."""
-    apart = np.argsort(codes, kind="stable")
+    grouped = np.argsort(codes, kind="stable")
     for column in table.columns:
-        if (name_of(column).axis or not table.has_header) and table.is_numeric(column):
+        if (parse_name(column).axis or not table.has_header) and table.is_numeric(column):
             values = table.numbers(column)
-            if np.nansum(np.abs(np.diff(values))) > 1.5 * np.nansum(np.abs(np.diff(values[apart]))):
+            if np.nansum(np.abs(np.diff(values))) > 1.5 * np.nansum(
+                np.abs(np.diff(values[grouped]))
+            ):
                 return True
     return False
 
 
-def _split(table: Table, by: list[str]) -> dict[str, Table]:
+def _split_table(table: Table, by: list[str]) -> dict[str, Table]:
     labels = [
         pc.binary_join_element_wise(column, table.text(column), " ")
         if table.is_numeric(column)

@@ -10,7 +10,7 @@ ANGLES = ("pitch", "yaw", "roll")
 _SIDED = ("hand", "controller", "wrist", "elbow", "shoulder", "hip", "knee", "ankle", "foot", "eye")
 _MIDLINE = ("head", "camera", "torso", "hips", "neck", "spine", "hip", "root", "body")
 _PARTS = frozenset((*_SIDED, *_MIDLINE))
-_SAME_AS = {"controller": "hand", "camera": "head", "body": "torso", "hip": "hips"}
+_SYNONYMS = {"controller": "hand", "camera": "head", "body": "torso", "hip": "hips"}
 _QUANTITIES = ("velocity", "quaternion", "euler", "direction", "rotation", "position")
 _SHORT = {"p": "position", "t": "position", "q": "quaternion", "r": "rotation"}
 _NO_POSE = frozenset((
@@ -22,7 +22,7 @@ _VARIANTS = frozenset(("raw", "filtered", "smoothed", "camera", "controller", "b
 
 
 @dataclass(frozen=True)
-class Name:
+class ParsedName:
     """`own` holds the words that are the user's, such as a person's name.
 
     `hints` holds units, `local` or `world`, and words that mark a second choice, such as `raw`.
@@ -32,52 +32,52 @@ class Name:
     part: str = ""
     quantity: str = ""
     axis: str = ""
-    own: tuple[str, ...] = ()
+    custom: tuple[str, ...] = ()
     hints: frozenset[str] = frozenset()
 
     @property
     def may_be_pose(self) -> bool:
         # An Index is a headset too, with controllers.
         device = self.part == "head" or "controller" in self.hints
-        return (_NO_POSE - {"index"} if device else _NO_POSE).isdisjoint(self.own)
+        return (_NO_POSE - {"index"} if device else _NO_POSE).isdisjoint(self.custom)
 
     @property
     def is_variant(self) -> bool:
         return not _VARIANTS.isdisjoint(self.hints)
 
 
-def name_of(column: str, stream: str = "") -> Name:
+def parse_name(column: str, stream: str = "") -> ParsedName:
     """A stream's name counts as the start of its columns' names."""
     # Of a path through a scene, such as `XR Origin/Main Camera`, the last part counts.
     steps = column.split("/")
     last = max((n for n, step in enumerate(steps) if _PARTS.intersection(words(step))), default=0)
     whose = [word for word in words(" ".join(steps[:last])) if word not in ("root", "camera")]
     rest = [*whose, *words(" ".join(steps[last:]))]
-    axis = _take_axis(rest)
-    short = _take_short_quantity(rest, sided=bool({"left", "right"} & set(words(stream))))
+    axis = _pop_axis(rest)
+    short = _pop_short_quantity(rest, sided=bool({"left", "right"} & set(words(stream))))
     rest = [*words(stream), *rest]
-    quantity = _take(rest, _QUANTITIES) or short
-    if quantity == "velocity" and _take(rest, ["angular"]):
+    quantity = _pop_word(rest, _QUANTITIES) or short
+    if quantity == "velocity" and _pop_word(rest, ["angular"]):
         quantity = "angular velocity"
     if axis in ANGLES and "velocity" not in quantity:
         quantity = "euler"
-    actor = _take_actor(rest)
-    part, variant = _take_part(rest, lenient=bool(stream))
+    actor = _pop_actor(rest)
+    part, variant = _pop_part(rest, lenient=bool(stream))
     hints = (_HINTS | _VARIANTS).intersection([*rest, variant])
-    own = tuple(dict.fromkeys(word for word in rest if word not in hints))
-    return Name(actor, part, quantity, axis, own, hints)
+    custom = tuple(dict.fromkeys(word for word in rest if word not in hints))
+    return ParsedName(actor, part, quantity, axis, custom, hints)
 
 
-def _take(rest: list[str], choices: Collection[str]) -> str:
+def _pop_word(rest: list[str], choices: Collection[str]) -> str:
     """The first of `choices` that is there. All of them are removed."""
     found = next((word for word in choices if word in rest), "")
     rest[:] = [word for word in rest if word not in choices]
     return found
 
 
-def _take_axis(rest: list[str]) -> str:
-    if angle := _take(rest, ANGLES):
-        _take(rest, ("x", "y", "z"))
+def _pop_axis(rest: list[str]) -> str:
+    if angle := _pop_word(rest, ANGLES):
+        _pop_word(rest, ("x", "y", "z"))
         return angle
     for place in reversed(range(len(rest))):
         if rest[place] in ("x", "y", "z", "w"):
@@ -86,7 +86,7 @@ def _take_axis(rest: list[str]) -> str:
     return rest.pop() if numbered and {*_QUANTITIES, *_SHORT} & {*rest} else ""
 
 
-def _take_short_quantity(rest: list[str], sided: bool) -> str:
+def _pop_short_quantity(rest: list[str], sided: bool) -> str:
     """The r of `hand_r_x` is a side, but that of `left_hand_rx` or `head_rx` is a rotation."""
     if not rest or rest[-1] not in _SHORT or set(_QUANTITIES).intersection(rest):
         return ""
@@ -96,16 +96,18 @@ def _take_short_quantity(rest: list[str], sided: bool) -> str:
     return _SHORT[rest.pop()]
 
 
-def _take_actor(rest: list[str]) -> str:
+def _pop_actor(rest: list[str]) -> str:
     for place, word in enumerate(rest):
         number = "".join(rest[place + 1 : place + 2])
         if word in ("person", "p") and number.isdigit():
             del rest[place : place + 2]
             return f"person{number}"
-    return {"character": CHARACTER, "person": "user"}.get(_take(rest, ("character", "person")), "")
+    return {"character": CHARACTER, "person": "user"}.get(
+        _pop_word(rest, ("character", "person")), ""
+    )
 
 
-def _take_part(rest: list[str], lenient: bool) -> tuple[str, str]:
+def _pop_part(rest: list[str], lenient: bool) -> tuple[str, str]:
     """The part, and the word that named it. A side alone means that hand.
 
     `LeftPupil` is no hand, but a `lenient` name, such as a file's, may have any other words in it.
@@ -114,12 +116,12 @@ def _take_part(rest: list[str], lenient: bool) -> tuple[str, str]:
     others = set(rest) - {"left", "right", "l", "r", "trigger", "tracked", "root"} - _HINTS
     alone = not set(_MIDLINE) & others if lenient else not others
     if len(sides) == 1 and (set(_SIDED) & set(rest) or alone):
-        _take(rest, ("left", "right", "l", "r", "camera", "root"))
-        word = _take(rest, _SIDED) or "hand"
-        kind = word if word == "hip" else _SAME_AS.get(word, word)
+        _pop_word(rest, ("left", "right", "l", "r", "camera", "root"))
+        word = _pop_word(rest, _SIDED) or "hand"
+        kind = word if word == "hip" else _SYNONYMS.get(word, word)
         return f"{'left' if 'l' in sides else 'right'}_{kind}", word
     if {"centre", "eye"} <= set(rest):
-        _take(rest, ("centre", "eye", "camera", "root"))
+        _pop_word(rest, ("centre", "eye", "camera", "root"))
         return "head", "head"
-    word = _take(rest, _MIDLINE)
-    return _SAME_AS.get(word, word), word
+    word = _pop_word(rest, _MIDLINE)
+    return _SYNONYMS.get(word, word), word

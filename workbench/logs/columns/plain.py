@@ -23,20 +23,20 @@ _USUAL_NAMES = {
 
 
 def is_plain_header(header: Iterable[str]) -> bool:
-    names = list(map(_spelling, header))
+    names = list(map(_normalise_name, header))
     return "time" in names and any(re.fullmatch(r"[^.]+\.[^.]+\.p[xyz]", name) for name in names)
 
 
-def respelt(table: Table) -> Table:
+def normalise_header(table: Table) -> Table:
     columns: dict[str, object] = {}
     for column, cells in table.columns.items():
-        if (name := _spelling(column)) in columns:
+        if (name := _normalise_name(column)) in columns:
             raise InputError(f"{table.name} has more than one column called {name}. Keep one.")
         columns[name] = cells
     return replace(table, columns=columns)
 
 
-def _spelling(column: str) -> str:
+def _normalise_name(column: str) -> str:
     """Parts and fields are in lower case, as are the two usual actors. Other names are kept.
 
     Features would pass over a `LeftHand` or a `left hand`, so the names they read are respelt.
@@ -65,14 +65,14 @@ def plain_mapping(table: Table) -> LogMapping:
             split_by=(),
             placeholders="keep",
             events=(),
-            parts={name: _part(name, fields) for name, fields in parts.items()},
+            parts={name: _part_mapping(name, fields) for name, fields in parts.items()},
             channels={column: column for column in table.columns if column.count(".") == 1},
         )
     except InputError as error:
         raise InputError(f"{table.name}: {error}") from None
 
 
-def _part(name: str, fields: list[str]) -> PartMapping:
+def _part_mapping(name: str, fields: list[str]) -> PartMapping:
     def keys(wanted: tuple[str, ...]) -> tuple[str, ...]:
         if missing := [f"{name}.{field}" for field in wanted if field not in fields]:
             raise InputError(f"{name} is incomplete. Add {listing(missing)}.")

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.logs.columns.names import name_of
-from workbench.logs.columns.vectors import Vector
+from workbench.logs.columns.names import parse_name
+from workbench.logs.columns.vectors import VectorColumns
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
 from workbench.logs.mapping import EULER_ORDERS
@@ -16,23 +16,25 @@ KIND_NAMES = {
     "quaternion-xyz": "quaternions without their w",
     "direction": "only the direction faced",
 }
-_MOST_RADIANS = 2 * np.pi + 0.01
+_MAX_RADIANS = 2 * np.pi + 0.01
 _UP = np.array([0.0, 1, 0])
 
 
-def columns_of(log: Log, turn: Vector, axes: Axes, findings: Findings) -> tuple[str, ...]:
+def rotation_columns(
+    log: Log, vector: VectorColumns, axes: Axes, findings: Findings
+) -> tuple[str, ...]:
     """The rotation's columns, in the order x, y, z, w."""
-    columns = turn.columns
+    columns = vector.columns
     if "0" in columns:
         keys = tuple(columns.values())
-        return (*keys[1:], keys[0]) if _has_w_first(log, turn, axes, findings) else keys
+        return (*keys[1:], keys[0]) if _has_w_first(log, vector, axes, findings) else keys
     if "w" in columns:
-        return (*turn.xyz, columns["w"])
+        return (*vector.xyz, columns["w"])
     about = ("pitch", "yaw", "roll") if axes.basis[1, 1] else ("roll", "pitch", "yaw")
     if columns.keys() & set(about):
         return tuple(columns.get(angle, "") for angle in about)
-    x, y, z = turn.xyz
-    if turn.name.quantity != "direction" and axes.basis[1, 1] and x and y and not z:
+    x, y, z = vector.xyz
+    if vector.name.quantity != "direction" and axes.basis[1, 1] and x and y and not z:
         level = [np.mean(np.cos(np.radians(log.numbers(key))) < -0.05) < 0.02 for key in (x, y)]
         if level == [False, True]:
             evidence = "it goes past 90 degrees, which a pitch cannot"
@@ -48,7 +50,7 @@ def guess_kind(
     kind, evidence = "quaternion", "they have four columns"
     if len(keys) == 3:
         kind, evidence = _kind_of_three(log, keys, alike)
-    if kind == "radians" and "radians" not in name_of(" ".join(keys)).hints:
+    if kind == "radians" and "radians" not in parse_name(" ".join(keys)).hints:
         angles = log.stacked(keys)
         if np.nanmax(angles, initial=0) > np.pi + 0.01 and np.nanmin(angles, initial=0) < -0.01:
             findings.warn("Angles were read as radians, but could be small ones in degrees.")
@@ -66,18 +68,18 @@ def guess_order(log: Log, findings: Findings) -> str | None:
     return None
 
 
-def quaternions(data: np.ndarray, kind: str, axes: Axes) -> np.ndarray:
+def to_quaternions(data: np.ndarray, kind: str, axes: Axes) -> np.ndarray:
     """[frames, 4] in the source's axes."""
     if kind == "quaternion":
         return data
     if kind == "quaternion-xyz":
         return np.column_stack([data, np.sqrt(np.maximum(1 - (data**2).sum(axis=1), 0))])
     if kind == "direction":
-        return axes.source_rotation(looking_along(data @ axes.basis.T))
+        return axes.source_rotation(look_rotation(data @ axes.basis.T))
     return axes.from_euler(np.degrees(data) if kind == "radians" else data)
 
 
-def looking_along(forward: np.ndarray) -> np.ndarray:
+def look_rotation(forward: np.ndarray) -> np.ndarray:
     """Quaternions, in our axes, that face along `forward` [frames, 3] with no roll."""
     x, y, z = np.where(forward.any(axis=1, keepdims=True), forward, np.nan).T
     yaw, pitch = np.arctan2(-x, -z) / 2, np.arctan2(y, np.hypot(x, z)) / 2
@@ -91,17 +93,17 @@ def rotated(rotation: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     return vectors + rotation[:, 3:] * twice + np.cross(rotation[:, :3], twice)
 
 
-def composed(outer: np.ndarray, inner: np.ndarray) -> np.ndarray:
+def multiply_quaternions(outer: np.ndarray, inner: np.ndarray) -> np.ndarray:
     (a, w), (b, v) = (outer[:, :3], outer[:, 3:]), (inner[:, :3], inner[:, 3:])
     return np.hstack([w * b + v * a + np.cross(a, b), w * v - (a * b).sum(axis=1, keepdims=True)])
 
 
-def _has_w_first(log: Log, turn: Vector, axes: Axes, findings: Findings) -> bool:
+def _has_w_first(log: Log, vector: VectorColumns, axes: Axes, findings: Findings) -> bool:
     """Read in the wrong order, a head that is level comes out upside down."""
     first = "Quaternions start with w"
     if earlier := [g for g in findings.guesses if g.what in (first, "Quaternions end with w")]:
         return earlier[0].what == first
-    data = log.stacked(tuple(turn.columns.values()))
+    data = log.stacked(tuple(vector.columns.values()))
     data = data[:: max(len(data) // 2000, 1)]
 
     def upright(order: list[int]) -> float:
@@ -118,17 +120,17 @@ def _has_w_first(log: Log, turn: Vector, axes: Axes, findings: Findings) -> bool
 def _kind_of_three(
     log: Log, keys: tuple[str, ...], alike: list[tuple[str, ...]]
 ) -> tuple[str, str]:
-    name = name_of(next(key for key in keys if key).rpartition("/")[2])
+    name = parse_name(next(key for key in keys if key).rpartition("/")[2])
     for kind in ("degrees", "radians"):
         if kind in name.hints:
             return kind, "their names say so"
     if named := {"direction": "direction", "quaternion": "quaternion-xyz"}.get(name.quantity):
         return named, "their names say so"
     largest = 0.0
-    for key in (key for other in alike for key in other if key and largest <= _MOST_RADIANS):
+    for key in (key for other in alike for key in other if key and largest <= _MAX_RADIANS):
         column = np.abs(log.numbers(key))
         largest = max(largest, column.max(initial=0, where=np.isfinite(column)))
-    if largest > _MOST_RADIANS or not largest:
+    if largest > _MAX_RADIANS or not largest:
         return "degrees", f"they reach {largest:.0f}"
     lengths = np.concatenate([np.linalg.norm(log.stacked(other), axis=1) for other in alike])
     lengths = lengths[np.isfinite(lengths) & (lengths > 0)]

@@ -7,18 +7,18 @@ from os.path import commonprefix
 
 import numpy as np
 
-from workbench.logs.columns.names import ANGLES, Name, name_of
+from workbench.logs.columns.names import ANGLES, ParsedName, parse_name
 from workbench.logs.log import Log, key_of
 
-TURNS = ("quaternion", "rotation", "euler", "direction")
+ROTATION_QUANTITIES = ("quaternion", "rotation", "euler", "direction")
 
 
 @dataclass(frozen=True)
-class Vector:
+class VectorColumns:
     """`columns` has the key for each axis. Axes are digits where the file does not name them."""
 
     stream: str
-    name: Name
+    name: ParsedName
     columns: dict[str, str]
 
     @property
@@ -33,39 +33,41 @@ class Vector:
         return self.name.quantity in ("position", "") and set(self.columns) == set("xyz")
 
     @property
-    def is_turn(self) -> bool:
-        return self.name.quantity in TURNS
+    def is_rotation(self) -> bool:
+        return self.name.quantity in ROTATION_QUANTITIES
 
     @property
     def xyz(self) -> tuple[str, ...]:
         return tuple(self.columns.get(axis, "") for axis in "xyz")
 
 
-def vectors_in(log: Log) -> list[Vector]:
+def find_vectors(log: Log) -> list[VectorColumns]:
     """In the file's order."""
-    found: list[Vector] = []
+    found: list[VectorColumns] = []
     for stream, table in log.streams.items():
         if not table.has_header:
-            found += _by_shape(log, stream)
+            found += _vectors_by_values(log, stream)
             continue
-        groups: dict[Name, dict[str, str]] = defaultdict(dict)
+        groups: dict[ParsedName, dict[str, str]] = defaultdict(dict)
         for column in table.columns:
-            name = name_of(column, stream)
+            name = parse_name(column, stream)
             if name.axis and table.has_digits(column):
                 groups[replace(name, axis="")].setdefault(name.axis, key_of(stream, column))
         for name, columns in groups.items():
             # The w of `qx, qy, qz, w` is the rotation's, and that of a WebXR point means nothing.
             if name.quantity in ("", "position") and "w" in columns:
-                turns = [groups.get(replace(name, quantity=kind)) for kind in TURNS[:2]]
-                stray = columns.pop("w")
-                for turn in filter(None, turns):
-                    turn.setdefault("w", stray)
+                rotations = [
+                    groups.get(replace(name, quantity=kind)) for kind in ROTATION_QUANTITIES[:2]
+                ]
+                w_column = columns.pop("w")
+                for rotation in filter(None, rotations):
+                    rotation.setdefault("w", w_column)
         for name, columns in groups.items():
-            found += _whole(Vector(stream, name, columns))
+            found += _if_complete(VectorColumns(stream, name, columns))
     return found
 
 
-def _whole(vector: Vector) -> Iterator[Vector]:
+def _if_complete(vector: VectorColumns) -> Iterator[VectorColumns]:
     """The vector with its axes put straight, unless it has too few to be of use."""
     columns, name = vector.columns, vector.name
     if all(axis.isdigit() for axis in columns):
@@ -77,10 +79,10 @@ def _whole(vector: Vector) -> Iterator[Vector]:
         "yaw" in columns or len(columns.keys() & {*"xyz", *ANGLES}) >= 2
     )
     if angles or columns.keys() >= set("xyz") or columns.keys() == set("0123"):
-        yield Vector(vector.stream, name, columns)
+        yield VectorColumns(vector.stream, name, columns)
 
 
-def _by_shape(log: Log, stream: str) -> Iterator[Vector]:
+def _vectors_by_values(log: Log, stream: str) -> Iterator[VectorColumns]:
     """With no names to go by: four columns of unit length are a quaternion, and the three before
     them a position. Failing that, a lone tracker's three or six columns, or three trackers' 18."""
     table = log.streams[stream]
@@ -99,10 +101,10 @@ def _by_shape(log: Log, stream: str) -> Iterator[Vector]:
     blocks = [(start - 3, "quaternion", "0123") for start in starts]
     if not blocks and len(keys) in (4, 7, 19):
         blocks = [(start, "rotation", "xyz") for start in range(1, len(keys), 6)]
-    base = name_of("", stream)
+    base = parse_name("", stream)
     for number, (start, kind, axes) in enumerate(blocks, 1):
-        name = replace(base, own=(*base.own, f"tracker{number}")) if len(blocks) > 1 else base
+        name = replace(base, custom=(*base.custom, f"tracker{number}")) if len(blocks) > 1 else base
         position = dict(zip("xyz", keys[start:], strict=False))
-        yield Vector(stream, replace(name, quantity="position"), position)
-        if turn := dict(zip(axes, keys[start + 3 :], strict=False)):
-            yield Vector(stream, replace(name, quantity=kind), turn)
+        yield VectorColumns(stream, replace(name, quantity="position"), position)
+        if rotation := dict(zip(axes, keys[start + 3 :], strict=False)):
+            yield VectorColumns(stream, replace(name, quantity=kind), rotation)

@@ -51,19 +51,19 @@ _SPELLINGS = {
     "xr vr ovr is has joint bone node grip mixamorig samples records "
     "none input source sources handedness",
 }
-_SELF_EVIDENT = (
+_SINGLE_SPELLINGS = (
     "x y z w l r p q t c d s m cm mm pitch roll trigger gaze hit target acceleration acc accel "
     "scale up linear raw filtered smoothed neck shoulder wrist knee ankle foot hip spine body "
     "thumb index finger thumbstick joystick touchpad date game unix utc id name type avatar step"
 )
-_WORDS = {word: (word,) for word in _SELF_EVIDENT.split()} | {
+_WORDS = {word: (word,) for word in _SINGLE_SPELLINGS.split()} | {
     spelling: tuple(word.split()) for word, all_ in _SPELLINGS.items() for spelling in all_.split()
 }
 _LONGEST = max(map(len, _WORDS))
 _BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
-def pieces(name: str) -> list[str]:
+def split_name(name: str) -> list[str]:
     """As written: `HMDPos_x2` gives HMD, Pos, x and 2."""
     plain = re.sub(r"'s\b|(?<!\d)3[Dd](?=[^a-z]|$)", " ", name[:200])
     return re.findall(r"[^\W\d_]+|\d+", _BOUNDARY.sub(" ", plain))
@@ -73,18 +73,18 @@ def pieces(name: str) -> list[str]:
 def words(name: str) -> tuple[str, ...]:
     """One spelling for each known word, without those that say nothing. Others stay as they are."""
     spelt: list[str] = []
-    for piece in map(str.lower, pieces(name)):
+    for piece in map(str.lower, split_name(name)):
         if spelt and len(piece) > 2 and spelt[-1] + piece in _WORDS:
             spelt[-1] += piece
         else:
             spelt.append(piece)
-    return tuple(word for piece in spelt for word in _meanings(piece))
+    return tuple(word for piece in spelt for word in _canonical_words(piece))
 
 
-def _meanings(piece: str) -> tuple[str, ...]:
+def _canonical_words(piece: str) -> tuple[str, ...]:
     """`cubeposx` is a word of the user's, followed by two of ours."""
     for start in (0, *range(3, len(piece) - 3)):
-        known = _split(piece[start:])
+        known = _segment(piece[start:])
         if known and (not start or (len(known) > 1 and len(known[0]) > 2)):
             own = [piece[:start]] if start else []
             return (*own, *(word for spelling in known for word in _WORDS[spelling]))
@@ -92,13 +92,13 @@ def _meanings(piece: str) -> tuple[str, ...]:
 
 
 @lru_cache(20_000)
-def _split(piece: str) -> tuple[str, ...] | None:
+def _segment(piece: str) -> tuple[str, ...] | None:
     """The fewest known spellings that make up `piece`."""
     if piece in _WORDS:
         return (piece,)
     ways = [
         (piece[:end], *rest)
         for end in range(min(len(piece) - 1, _LONGEST), 0, -1)
-        if piece[:end] in _WORDS and (rest := _split(piece[end:]))
+        if piece[:end] in _WORDS and (rest := _segment(piece[end:]))
     ]
     return min((way for way in ways if sum(len(w) == 1 for w in way) <= 3), key=len, default=None)

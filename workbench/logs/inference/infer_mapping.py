@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from workbench.errors import InputError, listing
 from workbench.logs.columns import clocks
 from workbench.logs.columns.rotations import guess_kind, guess_order
-from workbench.logs.columns.vectors import Vector
+from workbench.logs.columns.vectors import VectorColumns
 from workbench.logs.findings import Findings, Question
 from workbench.logs.inference import space
 from workbench.logs.inference.parts import guess_channels, guess_events, guess_parts
@@ -16,39 +16,41 @@ from workbench.motion.axes import AXES, Axes, axes_named
 from workbench.motion.recording import CHARACTER
 
 
-def with_known(log: Log, given: LogMapping) -> LogMapping:
+def with_format_defaults(log: Log, given: LogMapping) -> LogMapping:
     """What was given wins over what the format settles."""
     stated = {f.name: getattr(given, f.name) for f in fields(given)}
-    return replace(log.known, **{key: value for key, value in stated.items() if value is not None})
+    return replace(
+        log.format_mapping, **{key: value for key, value in stated.items() if value is not None}
+    )
 
 
 def infer_mapping(
-    log: Log, vectors: list[Vector], mapping: LogMapping, findings: Findings
+    log: Log, vectors: list[VectorColumns], mapping: LogMapping, findings: Findings
 ) -> Iterator[LogMapping]:
     """Each mapping is fuller than the last, so a question can be shown with what is known."""
     axes, guessing = AXES[mapping.axes or "openxr"], mapping.parts is None
     if guessing:
         parts = guess_parts(log, vectors, axes, findings)
     else:
-        parts = _present(log, dict(mapping.parts or {}), findings)
-    yield (mapping := replace(mapping, parts=_with_kinds(log, parts, findings)))
+        parts = _present_parts(log, dict(mapping.parts or {}), findings)
+    yield (mapping := replace(mapping, parts=_with_rotation_kinds(log, parts, findings)))
 
     head = main_head(log, mapping)
     table = log.streams[log.find(parts[head].position[0])[0]]
-    yield (mapping := clocks.with_clock(table, mapping, findings))
+    yield (mapping := clocks.infer_clock(table, mapping, findings))
 
     if mapping.unit is None:
         unit = "cm" if axes.metres_per_unit < 1 else "m"
         if not log.plain:
-            seconds = clocks.seconds_of(table, mapping)
+            seconds = clocks.row_seconds(table, mapping)
             unit, evidence = space.guess_unit(log, parts, head, axes, seconds)
             findings.guessed("unit", f"Lengths are in {unit}", evidence)
         mapping = replace(mapping, unit=unit)
     if guessing:
-        parts = space.with_roots(log, mapping.parts or {}, axes_of(mapping), findings)
+        parts = space.infer_parents(log, mapping.parts or {}, mapping_axes(mapping), findings)
         mapping = replace(mapping, parts=parts)
     if axes.name == "kinect" and mapping.sensor_height is None:
-        height = space.guess_sensor_height(log, mapping, axes_of(mapping), findings)
+        height = space.guess_sensor_height(log, mapping, mapping_axes(mapping), findings)
         mapping = replace(mapping, sensor_height=height)
     if mapping.euler_order is None and not log.plain:
         mapping = replace(mapping, euler_order=guess_order(log, findings))
@@ -59,7 +61,7 @@ def infer_mapping(
     yield replace(mapping, placeholders=mapping.placeholders or "untracked")
 
 
-def axes_of(mapping: LogMapping) -> Axes:
+def mapping_axes(mapping: LogMapping) -> Axes:
     axes = axes_named(
         mapping.axes or "openxr", mapping.sensor_height or 0, mapping.sensor_tilt or 0
     )
@@ -88,16 +90,18 @@ def main_head(log: Log, mapping: LogMapping) -> str:
     )
 
 
-def _present(log: Log, parts: dict[str, PartMapping], findings: Findings) -> dict[str, PartMapping]:
+def _present_parts(
+    log: Log, parts: dict[str, PartMapping], findings: Findings
+) -> dict[str, PartMapping]:
     """A mapping serves a whole study, in which a session may lack a tracker."""
     absent = [key for key, part in parts.items() if not any(map(log.has, part.position))]
-    if spare := [key for key in absent if not key.endswith(".head")]:
-        findings.warn(f"The columns for {listing(spare)} are missing, so it is left untracked.")
-    present = {key: part for key, part in parts.items() if key not in spare}
+    if missing := [key for key in absent if not key.endswith(".head")]:
+        findings.warn(f"The columns for {listing(missing)} are missing, so it is left untracked.")
+    present = {key: part for key, part in parts.items() if key not in missing}
     for key, part in present.items():
-        above = present.get(part.relative_to or key)
-        chain = above and part.relative_to and present.get(above.relative_to or "")
-        if above is None or part.relative_to == key or (chain and chain.relative_to):
+        parent = present.get(part.relative_to or key)
+        chain = parent and part.relative_to and present.get(parent.relative_to or "")
+        if parent is None or part.relative_to == key or (chain and chain.relative_to):
             raise InputError(
                 f"{key} is relative to {part.relative_to}, which must be another of the parts "
                 f"({listing(present)}), at most two steps from one that is relative to none."
@@ -105,7 +109,7 @@ def _present(log: Log, parts: dict[str, PartMapping], findings: Findings) -> dic
     return present
 
 
-def _with_kinds(
+def _with_rotation_kinds(
     log: Log, parts: dict[str, PartMapping], findings: Findings
 ) -> dict[str, PartMapping]:
     rotations = [part.rotation for part in parts.values() if any(part.rotation)]

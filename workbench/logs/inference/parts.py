@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.errors import listing
-from workbench.logs.columns.names import Name, name_of
-from workbench.logs.columns.rotations import columns_of
-from workbench.logs.columns.vectors import TURNS, Vector
+from workbench.logs.columns.names import ParsedName, parse_name
+from workbench.logs.columns.rotations import rotation_columns
+from workbench.logs.columns.vectors import ROTATION_QUANTITIES, VectorColumns
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
@@ -19,20 +19,20 @@ from workbench.motion.axes import Axes
 from workbench.motion.recording import CHARACTER
 
 _EVENTS_WORD = re.compile(r"event|marker|button|action|input|message|selection|^name$", re.I)
-_MOST_EVENTS = 5_000
+_MAX_EVENTS = 5_000
 _MOUTH_STATES = {"yes", "no", "maybe", "unknown", "true", "false", "0", "0.5", "1", "0.0", "1.0"}
 
 
 def guess_parts(
-    log: Log, vectors: list[Vector], axes: Axes, findings: Findings
+    log: Log, vectors: list[VectorColumns], axes: Axes, findings: Findings
 ) -> dict[str, PartMapping]:
     positions = [v for v in vectors if v.is_position and v.name.may_be_pose]
     parts = {}
-    for key, position in _placed(log, positions, axes, findings).items():
-        turn = _turn_of(position, vectors)
-        rotation = columns_of(log, turn, axes, findings) if turn else ()
-        parts[key] = PartMapping(position.xyz, rotation, tracked=_flag_of(log, position))
-        shown = f"{position.title} and {turn.title}" if turn else position.title
+    for key, position in _assign_positions(log, positions, axes, findings).items():
+        vector = _matching_rotation(position, vectors)
+        rotation = rotation_columns(log, vector, axes, findings) if vector else ()
+        parts[key] = PartMapping(position.xyz, rotation, tracked=_tracking_flag(log, position))
+        shown = f"{position.title} and {vector.title}" if vector else position.title
         if key.endswith(("head", "hand", "root")):
             evidence = "their names" if log.streams[position.stream].has_header else "their order"
             findings.guessed("parts", f"{key} is {shown}", evidence)
@@ -40,31 +40,34 @@ def guess_parts(
 
 
 def guess_channels(
-    log: Log, parts: Mapping[str, PartMapping], vectors: list[Vector]
+    log: Log, parts: Mapping[str, PartMapping], vectors: list[VectorColumns]
 ) -> dict[str, str]:
     """Only those that features read. With several people, nothing says whose a channel is."""
     channels: dict[str, str] = {}
     for key, (stream, column) in log.keys.items():
-        name, table = name_of(column, stream), log.streams[stream]
+        name, table = parse_name(column, stream), log.streams[stream]
         actor = name.actor or "user"
         side = name.part.removesuffix("hand") if name.part.endswith("_hand") else ""
-        if {"beam", "confidence"} <= set(name.own):
+        if {"beam", "confidence"} <= set(name.custom):
             channels.setdefault(f"{CHARACTER}.beam_confidence", key)
-        elif "beam" in name.own and table.is_numeric(column):
+        elif "beam" in name.custom and table.is_numeric(column):
             # A Kinect gives radians, and its audio beam never turns as far as one radian.
             unit = "degrees" if (np.abs(log.numbers(key)) > 1).any() else "radians"
             channels.setdefault(f"{CHARACTER}.beam_{unit}", key)
         if f"{actor}.head" not in parts:
             continue
-        if "mouth" in name.own and {cell.lower() for cell in table.sample(column)} <= _MOUTH_STATES:
+        if (
+            "mouth" in name.custom
+            and {cell.lower() for cell in table.sample(column)} <= _MOUTH_STATES
+        ):
             channels.setdefault(f"{actor}.mouth", key)
         for word, channel in (("trigger", f"{side}trigger"), ("speaking", "speaking")):
-            if word in name.own and table.is_numeric(column):
+            if word in name.custom and table.is_numeric(column):
                 channels.setdefault(f"{actor}.{channel}", key)
     for vector in vectors:
         name = vector.name
         users_head = "user.head" in parts and name.part == "head" and name.actor != CHARACTER
-        if users_head and name.quantity == "velocity" and not name.own and all(vector.xyz):
+        if users_head and name.quantity == "velocity" and not name.custom and all(vector.xyz):
             channels |= {f"user.velocity_{axis}": vector.columns[axis] for axis in "xyz"}
     return channels
 
@@ -74,7 +77,7 @@ def guess_events(log: Log, frames: int, findings: Findings) -> tuple[str, ...]:
     found = []
     for key, (stream, column) in log.keys.items():
         table = log.streams[stream]
-        rare = len(table) - table.columns[column].null_count < min(frames / 5, _MOST_EVENTS)
+        rare = len(table) - table.columns[column].null_count < min(frames / 5, _MAX_EVENTS)
         if rare and _EVENTS_WORD.search(column) and not table.is_numeric(column):
             found.append(key)
     if found:
@@ -82,7 +85,9 @@ def guess_events(log: Log, frames: int, findings: Findings) -> tuple[str, ...]:
     return tuple(found)
 
 
-def _placed(log: Log, positions: list[Vector], axes: Axes, findings: Findings) -> dict[str, Vector]:
+def _assign_positions(
+    log: Log, positions: list[VectorColumns], axes: Axes, findings: Findings
+) -> dict[str, VectorColumns]:
     """The best position for each `ACTOR.PART`."""
     names = {id(v): _as_eye(v.name) for v in positions}
     named = {(name.actor, name.part) for name in names.values()}
@@ -90,55 +95,60 @@ def _placed(log: Log, positions: list[Vector], axes: Axes, findings: Findings) -
     unnamed = [v for v in positions if not names[id(v)].part and v.name.actor != CHARACTER]
     for vector in positions:
         name = names[id(vector)]
-        if not name.part and not name.own:
+        if not name.part and not name.custom:
             is_root = has_head and name.actor != CHARACTER
             names[id(vector)] = replace(name, part="root" if is_root else "head")
     if not has_head and unnamed and not any(names[id(v)].part for v in unnamed):
-        names |= _heads_among(log, unnamed, axes, findings)
+        names |= _guess_heads(log, unnamed, axes, findings)
 
-    heads = {(n.actor, n.own) for n in names.values() if n.part == "head" and n.actor != CHARACTER}
-    by_own_words = len(heads) > 1 and all(own for _, own in heads)
-    hands = [v for v in positions if names[id(v)].part.endswith("hand") and not v.name.own]
-    if by_own_words and hands:
+    heads = {
+        (n.actor, n.custom) for n in names.values() if n.part == "head" and n.actor != CHARACTER
+    }
+    by_custom_words = len(heads) > 1 and all(own for _, own in heads)
+    hands = [v for v in positions if names[id(v)].part.endswith("hand") and not v.name.custom]
+    if by_custom_words and hands:
         # Hands that name nobody go with one head, and the others are not people's.
-        theirs = [v for v in positions if names[id(v)].part == "head"]
-        nearest = min(theirs, key=lambda head: _apart(log, head, hands[0]))
-        positions, by_own_words = [v for v in positions if v not in theirs or v is nearest], False
-    choices: dict[tuple[str, str], list[Vector]] = defaultdict(list)
+        head_vectors = [v for v in positions if names[id(v)].part == "head"]
+        nearest = min(head_vectors, key=lambda head: _median_distance(log, head, hands[0]))
+        positions, by_custom_words = (
+            [v for v in positions if v not in head_vectors or v is nearest],
+            False,
+        )
+    choices: dict[tuple[str, str], list[VectorColumns]] = defaultdict(list)
     for vector in positions:
         name = names[id(vector)]
-        if by_own_words and name.actor != CHARACTER:
-            actor = "_".join(name.own) if (name.actor, name.own) in heads else ""
+        if by_custom_words and name.actor != CHARACTER:
+            actor = "_".join(name.custom) if (name.actor, name.custom) in heads else ""
         else:
             actor = name.actor or "user"
         if name.part and actor:
             choices[actor, name.part].append(vector)
-    return _tidied({key: min(found, key=_second_best) for key, found in choices.items()})
+    return _finalise_parts({key: min(found, key=_name_penalty) for key, found in choices.items()})
 
 
-def _apart(log: Log, a: Vector, b: Vector) -> float:
+def _median_distance(log: Log, a: VectorColumns, b: VectorColumns) -> float:
     first, second = (np.nanmedian(log.stacked(v.xyz), axis=0) for v in (a, b))
     return float(np.linalg.norm(first - second))
 
 
-def _second_best(vector: Vector) -> tuple[int, bool, bool]:
+def _name_penalty(vector: VectorColumns) -> tuple[int, bool, bool]:
     name = vector.name
-    return len(name.own), "local" in name.hints, name.is_variant
+    return len(name.custom), "local" in name.hints, name.is_variant
 
 
-def _as_eye(name: Name) -> Name:
+def _as_eye(name: ParsedName) -> ParsedName:
     """OpenXR numbers its views from the left."""
-    if not name.part and {"view", "eye"} & set(name.own) and {"0", "1"} & set(name.own):
-        return replace(name, part="left_eye" if "0" in name.own else "right_eye", own=())
+    if not name.part and {"view", "eye"} & set(name.custom) and {"0", "1"} & set(name.custom):
+        return replace(name, part="left_eye" if "0" in name.custom else "right_eye", custom=())
     return name
 
 
-def _heads_among(
-    log: Log, unnamed: list[Vector], axes: Axes, findings: Findings
-) -> dict[int, Name]:
+def _guess_heads(
+    log: Log, unnamed: list[VectorColumns], axes: Axes, findings: Findings
+) -> dict[int, ParsedName]:
     """Trackers at much the same height are people. Otherwise the highest is the head."""
 
-    def height(vector: Vector) -> float:
+    def height(vector: VectorColumns) -> float:
         up = (log.stacked(vector.xyz) @ axes.basis.T)[:, 1]
         return float(np.median(up[np.isfinite(up)])) if np.isfinite(up).any() else -np.inf
 
@@ -152,7 +162,7 @@ def _heads_among(
     return {id(v): replace(v.name, part="head") for v in (unnamed if level else [highest])}
 
 
-def _tidied(chosen: dict[tuple[str, str], Vector]) -> dict[str, Vector]:
+def _finalise_parts(chosen: dict[tuple[str, str], VectorColumns]) -> dict[str, VectorColumns]:
     """A wrist stands in for a hand, a person needs a head, and a lone person is `user`."""
     for actor, part in list(chosen):
         if part.endswith("_wrist") and (actor, hand := part.replace("wrist", "hand")) not in chosen:
@@ -169,37 +179,44 @@ def _tidied(chosen: dict[tuple[str, str], Vector]) -> dict[str, Vector]:
     }
 
 
-def _turn_of(position: Vector, vectors: list[Vector]) -> Vector | None:
+def _matching_rotation(
+    position: VectorColumns, vectors: list[VectorColumns]
+) -> VectorColumns | None:
     """The rotation that goes by the same name. A quaternion is surer than angles."""
-    its = position.name
+    target = position.name
     alike = [
         vector
         for vector in vectors
-        if vector.is_turn
+        if vector.is_rotation
         and vector.stream == position.stream
-        and vector.name.own in (its.own, ())
-        and vector.name.actor in (its.actor, "" if its.actor != CHARACTER else its.actor)
+        and vector.name.custom in (target.custom, ())
+        and vector.name.actor in (target.actor, "" if target.actor != CHARACTER else target.actor)
         and vector.name.part
-        in (its.part, "" if its.part == "head" else its.part, its.part or "head")
+        in (target.part, "" if target.part == "head" else target.part, target.part or "head")
     ]
 
-    def worse(vector: Vector) -> tuple[bool, bool, bool, int]:
+    def mismatch(vector: VectorColumns) -> tuple[bool, bool, bool, int]:
         name = vector.name
-        other = (name.actor, name.part, name.own) != (its.actor, its.part, its.own)
-        frames = ("local" in name.hints) != ("local" in its.hints)
-        return other, frames, name.is_variant != its.is_variant, TURNS.index(name.quantity)
+        other = (name.actor, name.part, name.custom) != (target.actor, target.part, target.custom)
+        frames = ("local" in name.hints) != ("local" in target.hints)
+        return (
+            other,
+            frames,
+            name.is_variant != target.is_variant,
+            ROTATION_QUANTITIES.index(name.quantity),
+        )
 
-    return min(alike, key=worse, default=None)
+    return min(alike, key=mismatch, default=None)
 
 
-def _flag_of(log: Log, position: Vector) -> str | None:
+def _tracking_flag(log: Log, position: VectorColumns) -> str | None:
     """A column that says whether this part was tracked."""
-    its = position.name
+    target = position.name
     for key, (stream, column) in log.keys.items():
         if stream == position.stream and "tracked" in words(column):
-            name = name_of(column, stream)
-            same_part = (name.actor, name.part) == (its.actor, its.part)
-            same_words = set(name.own) - {"tracked"} == set(its.own)
+            name = parse_name(column, stream)
+            same_part = (name.actor, name.part) == (target.actor, target.part)
+            same_words = set(name.custom) - {"tracked"} == set(target.custom)
             if same_part and same_words and log.streams[stream].is_numeric(column):
                 return key
     return None

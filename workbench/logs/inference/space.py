@@ -6,50 +6,56 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.logs.columns.names import name_of
+from workbench.logs.columns.names import parse_name
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
 from workbench.logs.mapping import METRES, LogMapping, PartMapping
 from workbench.motion.axes import Axes
 
-_SAMPLE = 2000
+_SAMPLE_ROWS = 2000
 _ANKLE_HEIGHT = 0.08
 
 
-def with_roots(
+def infer_parents(
     log: Log, parts: Mapping[str, PartMapping], axes: Axes, findings: Findings
 ) -> dict[str, PartMapping]:
     """A part is relative if its name says so, or it stays by the origin while its root is away."""
     found = dict(parts)
     for key, part in parts.items():
         actor, name = key.split(".")
-        above = f"{actor}.root" if f"{actor}.root" in parts else f"{actor}.head"
-        turns_locally = "local" in name_of(" ".join(part.rotation)).hints
+        parent = f"{actor}.root" if f"{actor}.root" in parts else f"{actor}.head"
+        has_local_rotation = "local" in parse_name(" ".join(part.rotation)).hints
         if name == "head" and (
-            turns_locally and not _is_local(part) if above != key else _is_local(part)
+            has_local_rotation and not _is_local(part) if parent != key else _is_local(part)
         ):
             findings.warn(
                 f"{key} is called local, but was read as in the room. If it is on a rig that "
                 "moves, map the rig as user.root, and make the parts relative to it."
             )
-        if name == "root" or above == key or above not in parts:
+        if name == "root" or parent == key or parent not in parts:
             continue
-        own, its = axes.vector(_moving(log, part)), axes.vector(_sampled(log, parts[above]))
-        apart, from_origin = (finite_percentile(np.hypot(*v[:, ::2].T)) for v in (own - its, own))
-        if _is_local(part) and (above.endswith("root") or not _is_local(parts[above])):
+        position, parent_position = (
+            axes.vector(_sample_moving_positions(log, part)),
+            axes.vector(_sample_positions(log, parts[parent])),
+        )
+        apart, from_origin = (
+            finite_percentile(np.hypot(*v[:, ::2].T))
+            for v in (position - parent_position, position)
+        )
+        if _is_local(part) and (parent.endswith("root") or not _is_local(parts[parent])):
             evidence = "its name says so"
-        elif apart > 3 and from_origin < (apart / 2 if above.endswith("root") else 1):
+        elif apart > 3 and from_origin < (apart / 2 if parent.endswith("root") else 1):
             evidence = f"as logged, it is {apart:.1f} m from it, and by the origin"
         else:
-            if above.endswith("root") and name == "head":
-                evidence = f"it is {apart:.1f} m from {above}, and its name does not say local"
-                findings.guessed("parts", f"{key} is not relative to {above}", evidence)
+            if parent.endswith("root") and name == "head":
+                evidence = f"it is {apart:.1f} m from {parent}, and its name does not say local"
+                findings.guessed("parts", f"{key} is not relative to {parent}", evidence)
             continue
         # A hand at its own height is relative to something on the floor, not to the head.
-        if above.endswith("head") and finite_percentile(own[:, 1]) > 0.4:
+        if parent.endswith("head") and finite_percentile(position[:, 1]) > 0.4:
             continue
-        findings.guessed("parts", f"{key} is relative to {above}", evidence)
-        found[key] = replace(part, relative_to=above)
+        findings.guessed("parts", f"{key} is relative to {parent}", evidence)
+        found[key] = replace(part, relative_to=parent)
     return found
 
 
@@ -58,7 +64,7 @@ def guess_sensor_height(
 ) -> float | None:
     """A Kinect's origin is the sensor, but someone's ankles show where the floor is."""
     ankles = [part for key, part in (mapping.parts or {}).items() if key.endswith("_ankle")]
-    heights = [axes.vector(_sampled(log, part))[:, 1] for part in ankles]
+    heights = [axes.vector(_sample_positions(log, part))[:, 1] for part in ankles]
     height = (
         round(_ANKLE_HEIGHT - finite_percentile(np.fmin.reduce(heights)), 2) if ankles else math.nan
     )
@@ -74,55 +80,57 @@ def guess_sensor_height(
 def guess_unit(
     log: Log, parts: Mapping[str, PartMapping], head: str, axes: Axes, seconds: np.ndarray
 ) -> tuple[str, str]:
-    if named := name_of(parts[head].position[0]).hints & METRES.keys():
+    if named := parse_name(parts[head].position[0]).hints & METRES.keys():
         return min(named), "the columns' names say so"
-    places = _sampled(log, parts[head])
+    positions = _sample_positions(log, parts[head])
     reaches = [
-        np.fmin(*(np.linalg.norm(hand - start, axis=1) for start in (places, 0)))
+        np.fmin(*(np.linalg.norm(hand - start, axis=1) for start in (positions, 0)))
         for key, part in parts.items()
         if key.endswith("hand") and key.startswith(head.removesuffix("head"))
-        if (hand := _moving(log, part)).any()
+        if (hand := _sample_moving_positions(log, part)).any()
     ]
     reach = finite_percentile(np.concatenate([[], *(r[r > 0] for r in reaches)]))
     if reach > 0:
         unit = "m" if reach < 7 else "cm" if reach < 250 else "mm"
         return unit, f"the hands are usually {reach:.3g} units from the head"
 
-    height = finite_percentile((places @ axes.basis.T)[:, 1])
-    rows = np.linspace(0, len(seconds) - 1, _SAMPLE).astype(int)
-    took = np.diff(seconds[rows])
-    speeds = np.linalg.norm(np.diff(places, axis=0), axis=1)[took > 0] / took[took > 0]
-    brisk = float(np.percentile(speeds[speeds > 0], 80)) if (speeds > 0).any() else math.nan
+    height = finite_percentile((positions @ axes.basis.T)[:, 1])
+    rows = np.linspace(0, len(seconds) - 1, _SAMPLE_ROWS).astype(int)
+    intervals = np.diff(seconds[rows])
+    speeds = (
+        np.linalg.norm(np.diff(positions, axis=0), axis=1)[intervals > 0] / intervals[intervals > 0]
+    )
+    fast_speed = float(np.percentile(speeds[speeds > 0], 80)) if (speeds > 0).any() else math.nan
     evidence = f"the head is {height:.3g} units up"
-    evidence += f", and moves by {brisk:.2g} a second" if brisk > 0 else ""
-    if 800 < height < 2500 and not brisk < 25:
+    evidence += f", and moves by {fast_speed:.2g} a second" if fast_speed > 0 else ""
+    if 800 < height < 2500 and not fast_speed < 25:
         return "mm", evidence
-    if (50 < height < 600 and not brisk < 2.5) or (brisk > 15 and not 0.5 < height < 2.6):
+    if (50 < height < 600 and not fast_speed < 2.5) or (fast_speed > 15 and not 0.5 < height < 2.6):
         return "cm", evidence
     return "cm" if axes.metres_per_unit < 1 and not 0.5 < height < 2.6 else "m", evidence
 
 
 def _is_local(part: PartMapping) -> bool:
-    return "local" in name_of(part.position[0]).hints
+    return "local" in parse_name(part.position[0]).hints
 
 
-def _sampled(log: Log, part: PartMapping) -> np.ndarray:
+def _sample_positions(log: Log, part: PartMapping) -> np.ndarray:
     """Positions at the same shares of each stream's length, which is near enough the same times."""
     columns = [log.numbers(key) for key in part.position]
     if not len(columns[0]):
-        return np.full((_SAMPLE, 3), np.nan)
-    rows = np.linspace(0, len(columns[0]) - 1, _SAMPLE).astype(int)
+        return np.full((_SAMPLE_ROWS, 3), np.nan)
+    rows = np.linspace(0, len(columns[0]) - 1, _SAMPLE_ROWS).astype(int)
     return np.column_stack([column[rows] for column in columns])
 
 
-def _moving(log: Log, part: PartMapping) -> np.ndarray:
-    """`_sampled`, less what may be placeholders: a place that it keeps, or one like 0, 0, 0."""
-    places = _sampled(log, part)
-    distinct, which, counts = np.unique(places, axis=0, return_inverse=True, return_counts=True)
+def _sample_moving_positions(log: Log, part: PartMapping) -> np.ndarray:
+    """`_sample_positions`, less what may be placeholders: a place that it keeps, or one like 0, 0, 0."""
+    positions = _sample_positions(log, part)
+    distinct, which, counts = np.unique(positions, axis=0, return_inverse=True, return_counts=True)
     rows = len(log.numbers(part.position[0]))
-    held = counts[which.ravel()] > _SAMPLE * max(0.05, 2.5 / max(rows, 1))
-    absurd = np.ptp(places, axis=1) == 0
-    return np.where(((held & (len(distinct) > 3)) | absurd)[:, None], np.nan, places)
+    held = counts[which.ravel()] > _SAMPLE_ROWS * max(0.05, 2.5 / max(rows, 1))
+    all_equal = np.ptp(positions, axis=1) == 0
+    return np.where(((held & (len(distinct) > 3)) | all_equal)[:, None], np.nan, positions)
 
 
 def finite_percentile(values: np.ndarray, percentile: float = 50) -> float:

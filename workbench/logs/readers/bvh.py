@@ -13,11 +13,11 @@ from workbench.formats.table import check_size
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping
-from workbench.logs.readers.bvh_body import as_body
+from workbench.logs.readers.bvh_body import rig_to_body
 from workbench.logs.readers.skeletons import skeleton_log
 
 _MOTION = re.compile(rb"MOTION\s+Frames:\s*(\d+)\s+Frame\s+Time:\s*(\S+)", re.IGNORECASE)
-_MOST_JOINTS = 500
+_MAX_JOINTS = 500
 
 
 @dataclass
@@ -32,32 +32,34 @@ def is_bvh(data: bytes) -> bool:
     return data[:200].lstrip().upper().startswith(b"HIERARCHY")
 
 
-def bvh_log(path: Path, data: bytes, findings: Findings) -> Log:
+def read_bvh(path: Path, data: bytes, findings: Findings) -> Log:
     found = _MOTION.search(data)
     if not found:
         raise InputError(f"{path.name} has no MOTION section with Frames and a Frame Time.")
     data = data.replace(b",", b".")
     try:
-        joints = _hierarchy(data[: found.start()].decode())
+        joints = _parse_hierarchy(data[: found.start()].decode())
         step = float(found[2].replace(b",", b"."))
     except (ValueError, LookupError, StopIteration) as error:
         raise InputError(f"{path.name} has a broken HIERARCHY or Frame Time ({error}).") from None
     width = sum(len(joint.channels) for joint in joints)
     check_size(path.name, data.count(b"\n"), 7 * len(joints))
-    frames = _frames(path.name, data, found.end(), width, findings)
+    frames = _parse_frames(path.name, data, found.end(), width, findings)
     if len(frames) != int(found[1]):
         findings.note(f"{path.name} declares {int(found[1]):,} frames, but has {len(frames):,}.")
-    rest = _posed(joints, np.zeros((1, width)), root_adds=True)
-    added, replaced = (_posed(joints, frames, root_adds) for root_adds in (True, False))
+    rest = _forward_kinematics(joints, np.zeros((1, width)), root_adds=True)
+    added, replaced = (
+        _forward_kinematics(joints, frames, root_adds) for root_adds in (True, False)
+    )
     # Writers differ on whether the root's channels include its offset. The floor settles it.
     poses = min(replaced, added, key=lambda p: abs(np.median(p[:, :, 1].min(axis=1))))
     names = [(joint.name, joint.parent) for joint in joints]
-    parts, unit = as_body(path.name, names, rest[0, :, :3], poses, findings)
-    known = LogMapping(axes="openxr", unit=unit, time_unit="s")
-    return skeleton_log(path, np.arange(len(frames)) * step, parts, known, findings)
+    parts, unit = rig_to_body(path.name, names, rest[0, :, :3], poses, findings)
+    format_mapping = LogMapping(axes="openxr", unit=unit, time_unit="s")
+    return skeleton_log(path, np.arange(len(frames)) * step, parts, format_mapping, findings)
 
 
-def _hierarchy(text: str) -> list[_Joint]:
+def _parse_hierarchy(text: str) -> list[_Joint]:
     """Parents come before their children. An End Site is a joint with no name."""
     joints: list[_Joint] = []
     open_: list[int] = []
@@ -76,14 +78,14 @@ def _hierarchy(text: str) -> list[_Joint]:
                 count += 1
         elif token == "}":
             open_.pop()
-        if len(joints) > _MOST_JOINTS:
-            raise ValueError(f"the limit is {_MOST_JOINTS} joints")
+        if len(joints) > _MAX_JOINTS:
+            raise ValueError(f"the limit is {_MAX_JOINTS} joints")
     if open_ or not count:
         raise ValueError("a brace is not closed" if open_ else "it has no channels")
     return joints
 
 
-def _frames(name: str, data: bytes, start: int, width: int, findings: Findings) -> np.ndarray:
+def _parse_frames(name: str, data: bytes, start: int, width: int, findings: Findings) -> np.ndarray:
     body = data[start:].strip()
     if len(body.rpartition(b"\n")[2].split()) < width:
         findings.note(f"The last line of {name} is cut short, and was left out.")
@@ -99,13 +101,13 @@ def _frames(name: str, data: bytes, start: int, width: int, findings: Findings) 
     return frames
 
 
-def _posed(joints: list[_Joint], frames: np.ndarray, root_adds: bool) -> np.ndarray:
+def _forward_kinematics(joints: list[_Joint], frames: np.ndarray, root_adds: bool) -> np.ndarray:
     """[frames, joints, 7] in the room's frame."""
     from scipy.spatial.transform import Rotation
 
     poses = np.empty((len(frames), len(joints), 7))
-    turns: list[Any] = []
-    for place, joint in enumerate(joints):
+    rotations: list[Any] = []
+    for index, joint in enumerate(joints):
         shift = np.tile(joint.offset, (len(frames), 1))
         if {"xposition", "yposition", "zposition"} <= joint.channels.keys():
             moved = frames[:, [joint.channels[f"{axis}position"] for axis in "xyz"]]
@@ -115,12 +117,15 @@ def _posed(joints: list[_Joint], frames: np.ndarray, root_adds: bool) -> np.ndar
         angles = {
             name[0].upper(): at for name, at in joint.channels.items() if name[1:] == "rotation"
         }
-        turn = Rotation.identity(len(frames))
+        rotation = Rotation.identity(len(frames))
         if angles and angles.keys() <= set("XYZ"):
-            turn = Rotation.from_euler("".join(angles), frames[:, list(angles.values())], True)
+            rotation = Rotation.from_euler("".join(angles), frames[:, list(angles.values())], True)
         if joint.parent is not None:
-            above = turns[joint.parent]
-            shift, turn = poses[:, joint.parent, :3] + above.apply(shift), above * turn
-        turns.append(turn)
-        poses[:, place] = np.hstack([shift, turn.as_quat()])
+            parent_rotation = rotations[joint.parent]
+            shift, rotation = (
+                poses[:, joint.parent, :3] + parent_rotation.apply(shift),
+                parent_rotation * rotation,
+            )
+        rotations.append(rotation)
+        poses[:, index] = np.hstack([shift, rotation.as_quat()])
     return poses

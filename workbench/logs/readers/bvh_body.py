@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.errors import InputError, listing
-from workbench.logs.columns.names import name_of
+from workbench.logs.columns.names import parse_name
 from workbench.logs.findings import Findings
 from workbench.logs.mapping import METRES
 
@@ -15,7 +15,7 @@ _ARM = ("hand", "elbow", "shoulder")
 _LEG = ("ankle", "knee", "hip")
 
 
-def as_body(
+def rig_to_body(
     file: str,
     joints: Sequence[tuple[str, int | None]],
     rest: np.ndarray,
@@ -28,9 +28,11 @@ def as_body(
     """
     from scipy.spatial.transform import Rotation
 
-    parts = _parts(file, joints)
+    parts = _match_parts(file, joints)
     shown = [part for part in ("head", "torso", "left_hand", "right_hand") if part in parts]
-    what = "Joints: " + ", ".join(f"{part} is {_title(joints, parts[part])}" for part in shown)
+    what = "Joints: " + ", ".join(
+        f"{part} is {_joint_title(joints, parts[part])}" for part in shown
+    )
     findings.guessed("parts", what, "their names, and their places in the hierarchy")
     up = _nearest_axis(rest[parts["head"]] - rest[0])
     sides = [(p, p.replace("left", "right")) for p in parts if p.startswith("left")]
@@ -49,14 +51,14 @@ def as_body(
     lowest = upright.apply(poses[0, :, :3])[:, 1].min()
     has_legs = "left_ankle" in parts
     height = max(body["head"][0, 1] - lowest * has_legs, np.ptp(rest @ up), 1e-9)
-    return body, _unit(float(height), findings)
+    return body, _guess_unit(float(height), findings)
 
 
-def _parts(file: str, joints: Sequence[tuple[str, int | None]]) -> dict[str, int]:
+def _match_parts(file: str, joints: Sequence[tuple[str, int | None]]) -> dict[str, int]:
     """Rigs disagree on the names along a limb, so a limb is counted back from its end."""
     named: dict[str, int] = {}
     for place, (name, _) in enumerate(joints):
-        if name and (found := name_of(re.sub(r".*:", "", name))).may_be_pose:
+        if name and (found := parse_name(re.sub(r".*:", "", name))).may_be_pose:
             sided = found.part.endswith("hand") and "hand" not in name.lower()
             named.setdefault("" if sided else found.part, place)
 
@@ -71,18 +73,18 @@ def _parts(file: str, joints: Sequence[tuple[str, int | None]]) -> dict[str, int
             f"{file} has no head or neck. It has {listing(n for n, _ in joints if n)}."
         )
     parts = {"head": head, "hips": named.get("hips", 0)}
-    spine = _chain(joints, head)
+    spine = _chain_to_root(joints, head)
     for side in ("left", "right"):
         hand = end(f"{side}_hand", f"{side}_wrist", beyond=f"{side}_elbow")
         for names, tip in ((_ARM, hand), (_LEG, end(f"{side}_ankle", f"{side}_foot", beyond=""))):
-            limb = [] if tip is None else _chain(joints, tip)
+            limb = [] if tip is None else _chain_to_root(joints, tip)
             parts |= {f"{side}_{name}": place for name, place in zip(names, limb, strict=False)}
             if names is _ARM and (shared := [place for place in limb if place in spine]):
                 parts["torso"] = shared[0] if shared[0] != named.get("neck") else shared[-1]
     return parts | {part: named[part] for part in ("neck",) if part in named}
 
 
-def _chain(joints: Sequence[tuple[str, int | None]], tip: int) -> list[int]:
+def _chain_to_root(joints: Sequence[tuple[str, int | None]], tip: int) -> list[int]:
     """From `tip` to the root, less joints that only twist a bone."""
     chain, place = [tip], joints[tip][1]
     while place is not None:
@@ -92,7 +94,7 @@ def _chain(joints: Sequence[tuple[str, int | None]], tip: int) -> list[int]:
     return chain
 
 
-def _title(joints: Sequence[tuple[str, int | None]], place: int) -> str:
+def _joint_title(joints: Sequence[tuple[str, int | None]], place: int) -> str:
     name, parent = joints[place]
     return name or f"the end of {joints[parent or 0][0]}"
 
@@ -102,7 +104,7 @@ def _nearest_axis(direction: np.ndarray) -> np.ndarray:
     return np.eye(3)[axis] * (np.sign(direction[axis]) or 1)
 
 
-def _unit(height: float, findings: Findings) -> str | float:
+def _guess_unit(height: float, findings: Findings) -> str | float:
     evidence = f"the head is {height:.3g} units above the feet"
     for unit, metres in METRES.items():
         if 1 < height * metres < 2.1:

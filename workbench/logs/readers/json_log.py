@@ -13,7 +13,7 @@ import pyarrow as pa
 from workbench.errors import InputError
 from workbench.formats.clock_text import is_clock
 from workbench.formats.table import Table, check_size, is_number
-from workbench.logs.columns.cell_vectors import with_vectors_split
+from workbench.logs.columns.cell_vectors import split_vector_columns
 from workbench.logs.findings import Findings
 from workbench.logs.log import NotALog
 
@@ -30,24 +30,26 @@ def is_json(data: bytes) -> bool:
     return opens and (last[:1] in b"{" or last[-1:] in b"}]")
 
 
-def tables_in(name: str, data: bytes, findings: Findings) -> dict[str, Table]:
+def read_json_tables(name: str, data: bytes, findings: Findings) -> dict[str, Table]:
     if len(data) > MAX_JSON_BYTES:
         raise InputError(f"{name} is over {MAX_JSON_BYTES / 1e6:.0f} MB, the limit for JSON.")
     try:
-        document, facts = _parsed(name, data, findings), dict[str, Any]()
-        tables = dict(_streams(name, document, (), facts))
+        document, metadata = _parse_json(name, data, findings), dict[str, Any]()
+        tables = dict(_find_streams(name, document, (), metadata))
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to be a log.") from None
     if not tables:
         raise NotALog(f"{name} has no list of records in it.")
-    preamble = "\n".join(f"{key}: {value}" for key, value in facts.items())
+    preamble = "\n".join(f"{key}: {value}" for key, value in metadata.items())
     return {
-        ".".join(path) if len(tables) > 1 else "": with_vectors_split(replace(t, preamble=preamble))
+        ".".join(path) if len(tables) > 1 else "": split_vector_columns(
+            replace(t, preamble=preamble)
+        )
         for path, t in tables.items()
     }
 
 
-def _parsed(name: str, data: bytes, findings: Findings) -> Any:
+def _parse_json(name: str, data: bytes, findings: Findings) -> Any:
     try:
         return json.loads(data)
     except ValueError as error:
@@ -68,22 +70,24 @@ def _parsed(name: str, data: bytes, findings: Findings) -> Any:
     return records
 
 
-def _streams(
-    name: str, value: Any, path: tuple[str, ...], facts: dict[str, Any]
+def _find_streams(
+    name: str, value: Any, path: tuple[str, ...], metadata: dict[str, Any]
 ) -> Iterator[tuple[tuple[str, ...], Table]]:
-    if isinstance(value, dict) and (records := _keyed_by_time(value) or _transposed(value)):
+    if isinstance(value, dict) and (
+        records := _records_by_time(value) or _records_from_columns(value)
+    ):
         value = records
     if isinstance(value, list) and value and all(isinstance(i, dict | list) for i in value):
         if isinstance(value[0], dict) and len(value) < 100 and _holds_records(value[0]):
-            value = {_label(item, place): item for place, item in enumerate(value)}
+            value = {_item_name(item, place): item for place, item in enumerate(value)}
         else:
-            yield path, _table(name, value, facts)
+            yield path, _flatten_records(name, value, metadata)
     if isinstance(value, dict):
         for key, item in value.items():
             if isinstance(item, dict | list):
-                yield from _streams(name, item, (*path, key), facts)
+                yield from _find_streams(name, item, (*path, key), metadata)
             else:
-                facts.setdefault(key, item)
+                metadata.setdefault(key, item)
 
 
 def _holds_records(record: dict[str, Any]) -> bool:
@@ -92,20 +96,20 @@ def _holds_records(record: dict[str, Any]) -> bool:
         isinstance(item, list)
         and len(item) > 1
         and all(isinstance(entry, dict) for entry in item[:2])
-        and _label(item[0], 0) == _label(item[1], 0)
+        and _item_name(item[0], 0) == _item_name(item[1], 0)
         and any(key.lower() in ("t", "ts") or "time" in key.lower() for key in item[0])
         for item in record.values()
     )
 
 
-def _keyed_by_time(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+def _records_by_time(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     keyed = len(value) > 2 and all(
         isinstance(item, dict) and (is_number(key) or is_clock(key)) for key, item in value.items()
     )
     return [{"time": key, **item} for key, item in value.items()] if keyed else None
 
 
-def _transposed(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+def _records_from_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     """Records, from the ways in which a table is saved by columns or keyed by row."""
     rows = value.get("data", value.get("rows"))
     if isinstance(value.get("columns"), list) and isinstance(rows, list):
@@ -123,7 +127,7 @@ def _transposed(value: dict[str, Any]) -> list[dict[str, Any]] | None:
     return None
 
 
-def _table(name: str, records: list[Any], facts: dict[str, Any]) -> Table:
+def _flatten_records(name: str, records: list[Any], metadata: dict[str, Any]) -> Table:
     cells: dict[str, dict[int, Any]] = defaultdict(dict)
 
     def flatten(value: Any, key: str, row: int) -> None:
@@ -133,7 +137,7 @@ def _table(name: str, records: list[Any], facts: dict[str, Any]) -> Table:
         elif isinstance(value, list):
             for place, item in enumerate(value):
                 axis = "xyz"[place] if len(value) == 3 and key else str(place)
-                inner = _label(item, place) if isinstance(item, dict) else axis
+                inner = _item_name(item, place) if isinstance(item, dict) else axis
                 flatten(item, f"{key}.{inner}" if key else f"column {place + 1}", row)
         elif value is not None:
             cells[key][row] = value
@@ -145,19 +149,19 @@ def _table(name: str, records: list[Any], facts: dict[str, Any]) -> Table:
     once = [key for key, found in cells.items() if found.keys() == {0}]
     first = int(len(records) > 2 and len(once) > sum(0 in found for found in cells.values()) / 2)
     for key in once if first else ():
-        facts[key] = cells.pop(key)[0]
+        metadata[key] = cells.pop(key)[0]
     rows = range(first, len(records))
-    columns = {key: _column(list(map(found.get, rows))) for key, found in cells.items()}
+    columns = {key: _to_array(list(map(found.get, rows))) for key, found in cells.items()}
     return Table(name, columns, np.array(rows) + 1, has_header=isinstance(records[0], dict))
 
 
-def _column(cells: list[Any]) -> pa.Array:
+def _to_array(cells: list[Any]) -> pa.Array:
     try:
         return pa.array(cells)
     except (pa.ArrowException, OverflowError, UnicodeError):
         return pa.array([None if cell is None else ascii(cell).strip("'") for cell in cells])
 
 
-def _label(item: Any, place: int) -> str:
+def _item_name(item: Any, place: int) -> str:
     keys = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
     return next((keys[key] for key in _NAMING_KEYS if isinstance(keys.get(key), str)), str(place))

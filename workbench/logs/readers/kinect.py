@@ -22,24 +22,26 @@ JOINTS = (
 _NOT_TRACKED = 0
 
 
-def kinect_log(path: Path, table: Table, findings: Findings) -> Log | None:
+def read_kinect(path: Path, table: Table, findings: Findings) -> Log | None:
     """None unless it has no header and just the right columns. With a header, names are read."""
     columns = [column for column in table.columns if table.sample(column)]
-    each, before = divmod(len(columns), len(JOINTS))
-    if table.has_header or each not in (3, 4) or before > 1:
+    per_joint, leading = divmod(len(columns), len(JOINTS))
+    if table.has_header or per_joint not in (3, 4) or leading > 1:
         return None
     data = np.column_stack([table.numbers(column) for column in columns])
-    cells = data[:, before:].reshape(len(data), len(JOINTS), each)
+    cells = data[:, leading:].reshape(len(data), len(JOINTS), per_joint)
     positions = cells[:, :, :3].copy()
-    if each == 4:
+    if per_joint == 4:
         if not np.isin(np.nan_to_num(cells[:, :, 3]), (0, 1, 2)).all():
             return None
         positions[cells[:, :, 3] == _NOT_TRACKED] = np.nan
     positions[(positions == 0).all(axis=2)] = np.nan
     findings.guessed(
-        "parts", "It is a Kinect v2 skeleton", f"it has no header, and 25 joints of {each} columns"
+        "parts",
+        "It is a Kinect v2 skeleton",
+        f"it has no header, and 25 joints of {per_joint} columns",
     )
-    known = LogMapping(axes="kinect", time_unit=None if before else "frames")
-    time = data[:, 0] if before else np.arange(len(data))
+    format_mapping = LogMapping(axes="kinect", time_unit=None if leading else "frames")
+    time = data[:, 0] if leading else np.arange(len(data))
     joints = dict(zip(JOINTS, positions.swapaxes(0, 1), strict=True))
-    return skeleton_log(path, time, joints, known, findings)
+    return skeleton_log(path, time, joints, format_mapping, findings)

@@ -12,10 +12,10 @@ from workbench.errors import InputError
 from workbench.formats.archive import MAX_UNPACKED_BYTES
 from workbench.formats.files import read_bytes
 from workbench.formats.table import MAX_TABLE_BYTES, Table, check_size
-from workbench.logs.columns.cell_vectors import with_vectors_split
+from workbench.logs.columns.cell_vectors import split_vector_columns
 
 
-def table_at(path: Path) -> Table:
+def read_parquet_table(path: Path) -> Table:
     data = read_bytes(path, MAX_TABLE_BYTES)
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
@@ -29,22 +29,22 @@ def table_at(path: Path) -> Table:
         columns = {
             key: flat
             for name, cells in zip(read.column_names, read.columns, strict=True)
-            for key, flat in _flattened(name, cells.combine_chunks())
+            for key, flat in _flatten_column(name, cells.combine_chunks())
         }
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path.name} cannot be read as Parquet ({error}).") from None
-    return with_vectors_split(Table(path.name, columns, np.arange(len(read)) + 1))
+    return split_vector_columns(Table(path.name, columns, np.arange(len(read)) + 1))
 
 
-def _flattened(name: str, cells: pa.Array) -> Iterator[tuple[str, pa.Array]]:
+def _flatten_column(name: str, cells: pa.Array) -> Iterator[tuple[str, pa.Array]]:
     kind, types = cells.type, pa.types
     if types.is_struct(kind):
         for member, flat in zip(kind, cells.flatten(), strict=True):
-            yield from _flattened(f"{name}.{member.name}", flat)
+            yield from _flatten_column(f"{name}.{member.name}", flat)
     elif types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind):
         if (length := pc.max(pc.list_value_length(cells)).as_py()) in (3, 4):
             for place, axis in enumerate("xyz" if length == 3 else "0123"):
-                yield from _flattened(f"{name}.{axis}", pc.list_element(cells, place))
+                yield from _flatten_column(f"{name}.{axis}", pc.list_element(cells, place))
     elif types.is_duration(kind):
         yield name, pc.divide(cells.cast(pa.duration("ns")).cast(pa.int64()), 1e9)
     elif types.is_floating(kind) or types.is_integer(kind) or types.is_boolean(kind):

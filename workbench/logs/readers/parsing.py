@@ -7,11 +7,11 @@ from pathlib import Path
 from workbench.errors import WorkbenchError
 from workbench.formats.delimited import Text, read_texts
 from workbench.formats.table import Table
-from workbench.logs.columns.plain import is_plain_header, plain_mapping, respelt
+from workbench.logs.columns.plain import is_plain_header, normalise_header, plain_mapping
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log, NotALog
 from workbench.logs.readers import bvh, json_log, parquet_log, text_log
-from workbench.logs.readers.kinect import kinect_log
+from workbench.logs.readers.kinect import read_kinect
 from workbench.logs.readers.sources import Source
 
 
@@ -20,7 +20,7 @@ def parse(source: Source) -> Log:
     streams: dict[str, Table] = {}
     for stream, file in {**source.files, **source.companions}.items():
         try:
-            parsed = _parsed(file, findings)
+            parsed = _parse_file(file, findings)
         except WorkbenchError as error:
             if stream not in source.companions:
                 raise
@@ -34,32 +34,32 @@ def parse(source: Source) -> Log:
     if list(streams) == [""]:
         table = streams[""]
         if is_plain_header(table.columns):
-            table = respelt(table)
+            table = normalise_header(table)
             return Log(source.name, source.path, {"": table}, plain_mapping(table), findings, True)
-        if skeleton := kinect_log(source.path, table, findings):
+        if skeleton := read_kinect(source.path, table, findings):
             return replace(skeleton, name=source.name)
     return Log(source.name, source.path, streams, findings=findings)
 
 
-def _parsed(file: Path, findings: Findings) -> Log | Mapping[str, Table]:
+def _parse_file(file: Path, findings: Findings) -> Log | Mapping[str, Table]:
     if file.suffix.lower() in (".eaf", ".textgrid"):
         raise NotALog(f"{file.name} holds labels, not poses. Import it as labels.")
     if file.suffix.lower() == ".parquet":
-        return {"": parquet_log.table_at(file)}
+        return {"": parquet_log.read_parquet_table(file)}
     texts = read_texts(file)
     data = texts[0].data
     if bvh.is_bvh(data):
-        return bvh.bvh_log(file, data, findings)
+        return bvh.read_bvh(file, data, findings)
     if file.suffix.lower() in (".json", ".jsonl", ".ndjson") or json_log.is_json(data):
-        return json_log.tables_in(file.name, data, findings)
-    return _sheets(texts, findings)
+        return json_log.read_json_tables(file.name, data, findings)
+    return _parse_sheets(texts, findings)
 
 
-def _sheets(texts: list[Text], findings: Findings) -> dict[str, Table]:
+def _parse_sheets(texts: list[Text], findings: Findings) -> dict[str, Table]:
     tables = {}
     for text in texts:
         try:
-            tables[text.title] = text_log.table_in(text, findings)
+            tables[text.title] = text_log.read_text_table(text, findings)
         except NotALog:
             if not tables and text is texts[-1]:
                 raise

@@ -18,7 +18,7 @@ def skeleton_log(
     path: Path,
     time: np.ndarray,
     joints: Mapping[str, np.ndarray],
-    known: LogMapping,
+    format_mapping: LogMapping,
     findings: Findings,
 ) -> Log:
     """Each joint is [frames, 3] of position, or [frames, 7] with a quaternion."""
@@ -28,5 +28,7 @@ def skeleton_log(
         columns |= {key: pa.array(data) for key, data in zip(keys, poses.T, strict=True)}
         parts[f"user.{joint}"] = PartMapping(keys[:3], keys[3:], "quaternion" if keys[3:] else None)
     table = Table(path.name, columns, np.arange(len(time)) + 1)
-    known = replace(known, time="time", split_by=(), placeholders="keep", parts=parts)
-    return Log(path.stem, path, {"": table}, known, findings)
+    format_mapping = replace(
+        format_mapping, time="time", split_by=(), placeholders="keep", parts=parts
+    )
+    return Log(path.stem, path, {"": table}, format_mapping, findings)

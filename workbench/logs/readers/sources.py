@@ -13,15 +13,15 @@ from workbench.errors import InputError
 from workbench.formats import spreadsheet
 from workbench.formats.archive import MAX_FILES, unpack
 from workbench.formats.files import PathLike
-from workbench.logs.columns.names import name_of
-from workbench.logs.columns.words import pieces, words
+from workbench.logs.columns.names import parse_name
+from workbench.logs.columns.words import split_name, words
 
 ENDINGS = (
     ".csv", ".tsv", ".txt", ".log", ".dat", ".json", ".jsonl", ".ndjson", ".parquet", ".bvh",
     *spreadsheet.ENDINGS, *spreadsheet.OLD_ENDINGS,
 )  # fmt: skip
-_PASSED_OVER = re.compile(r"\.|~\$|__MACOSX|(readme|licen[cs]e)\b|.*\.context\.json$", re.I)
-_MERE_FOLDERS = ("trackers", "tracking", "data", "logs", "raw")
+_IGNORED_NAMES = re.compile(r"\.|~\$|__MACOSX|(readme|licen[cs]e)\b|.*\.context\.json$", re.I)
+_GENERIC_FOLDERS = ("trackers", "tracking", "data", "logs", "raw")
 _PEEK_BYTES = 20_000
 
 
@@ -61,68 +61,70 @@ def sources_in(paths: Sequence[PathLike], scratch: Path) -> list[Source]:
             raise InputError(f"{given} has no logs in it: no .csv, .txt, .json, .bvh or the like.")
         for file in inside:
             by_folder[file.parent][file] = file != path
-    sources = [source for folder, files in by_folder.items() for source in _grouped(folder, files)]
-    return _named_apart(sources)
+    sources = [
+        source for folder, files in by_folder.items() for source in _group_files(folder, files)
+    ]
+    return _make_names_unique(sources)
 
 
 def _files_under(top: Path) -> list[Path]:
     files = []
     for folder, folders, names in os.walk(top):
-        folders[:] = sorted(name for name in folders if not _PASSED_OVER.match(name))
+        folders[:] = sorted(name for name in folders if not _IGNORED_NAMES.match(name))
         if "project.sqlite" in names:
             folders.clear()
         files += [
             Path(folder, name)
             for name in sorted(names)
-            if name.lower().endswith(ENDINGS) and not _PASSED_OVER.match(name)
+            if name.lower().endswith(ENDINGS) and not _IGNORED_NAMES.match(name)
         ]
         if len(files) > MAX_FILES:
             raise InputError(f"{top} holds over {MAX_FILES:,} logs, which is the limit.")
     return files
 
 
-def _grouped(folder: Path, files: dict[Path, bool]) -> Iterator[Source]:
+def _group_files(folder: Path, files: dict[Path, bool]) -> Iterator[Source]:
     """Files go together if their names differ only in the tracker, and one is of a head."""
     groups: dict[tuple[str, ...], dict[str, Path]] = defaultdict(dict)
     for file in files:
-        tracker, rest = _tracker_in(file.stem)
+        tracker, rest = _split_tracker_name(file.stem)
         if tracker:
             groups[rest].setdefault(tracker, file)
     groups = {rest: group for rest, group in groups.items() if _are_trackers(group)}
     companions: dict[tuple[str, ...], dict[str, Path]] = defaultdict(dict)
     taken = {file for group in groups.values() for file in group.values()}
     for file in (file for file in files if file not in taken):
-        own = Counter(piece.lower() for piece in pieces(file.stem))
+        own = Counter(piece.lower() for piece in split_name(file.stem))
         fitting = [rest for rest in groups if Counter(map(str.lower, rest)) <= own]
         if fitting and not _has_head(file):
             rest = max(fitting, key=len)
-            stream = "".join(p.title() for p in pieces(file.stem) if p not in rest)
+            stream = "".join(p.title() for p in split_name(file.stem) if p not in rest)
             companions[rest][stream or file.stem] = file
         else:
             yield Source(file.stem, file, {"": file}, found=files[file])
     for rest, group in groups.items():
-        telling = len(groups) > 1 or any(piece.isdigit() for piece in rest)
-        suffix = re.sub(r"(?<=[A-Za-z])_(?=\d)", "", "_".join(rest)) if telling else ""
+        needs_suffix = len(groups) > 1 or any(piece.isdigit() for piece in rest)
+        suffix = re.sub(r"(?<=[A-Za-z])_(?=\d)", "", "_".join(rest)) if needs_suffix else ""
         name = "_".join(filter(None, [_folder_name(folder), suffix]))
         yield Source(name, folder, group, companions[rest])
 
 
-def _tracker_in(stem: str) -> tuple[str, tuple[str, ...]]:
+def _split_tracker_name(stem: str) -> tuple[str, tuple[str, ...]]:
     """The pieces of a file's name that say which tracker it is, joined; and the other pieces."""
-    own, tracker, rest = name_of("", stem), list[str](), list[str]()
-    for piece in pieces(stem):
-        says = words(piece)
-        is_id = piece.isdigit() or says in (("p",), ("person",))
-        is_own = is_id or set(says) & {*own.own, *own.hints}
-        names_part = {"camera", "controller", "body"} & set(says)
-        (rest if is_own and not names_part else tracker).append(piece)
-    is_tracker = (own.part or own.actor == "character") and own.may_be_pose
+    parsed, tracker, rest = parse_name("", stem), list[str](), list[str]()
+    for piece in split_name(stem):
+        piece_words = words(piece)
+        is_id = piece.isdigit() or piece_words in (("p",), ("person",))
+        is_custom = is_id or set(piece_words) & {*parsed.custom, *parsed.hints}
+        names_part = {"camera", "controller", "body"} & set(piece_words)
+        (rest if is_custom and not names_part else tracker).append(piece)
+    is_tracker = (parsed.part or parsed.actor == "character") and parsed.may_be_pose
     return "".join(piece.title() for piece in tracker) if is_tracker else "", tuple(rest)
 
 
 def _are_trackers(group: Mapping[str, Path]) -> bool:
     """`left_turn.csv` and `head_turn.csv` are two logs, if each names a head in its header."""
-    heads = [tracker for tracker in group if name_of("", tracker).part == "head"]
+    heads = [tracker for tracker in group if parse_name("", tracker).part == "head"]
     others = [file for tracker, file in group.items() if tracker not in heads]
     return len(group) > 1 and bool(heads) and not any(map(_has_head, others[:2]))
 
@@ -133,20 +135,20 @@ def _has_head(file: Path) -> bool:
             start = opened.read(_PEEK_BYTES).replace(b"\0", b"").decode(errors="ignore")
     except OSError:
         return False
-    names = map(name_of, re.split(r'[,;\t|"\r\n]', start)[:300])
+    names = map(parse_name, re.split(r'[,;\t|"\r\n]', start)[:300])
     return any(n.part == "head" and (n.axis or n.quantity) and n.may_be_pose for n in names)
 
 
 def _folder_name(folder: Path) -> str:
     """The Unity Experiment Framework writes PARTICIPANT/S001/trackers."""
     folder = folder.resolve()
-    if folder.name.lower() in _MERE_FOLDERS and folder.parent.name:
+    if folder.name.lower() in _GENERIC_FOLDERS and folder.parent.name:
         folder = folder.parent
     is_session = re.fullmatch(r"S\d+", folder.name)
     return f"{folder.parent.name}_{folder.name}" if is_session else folder.name
 
 
-def _named_apart(sources: list[Source]) -> list[Source]:
+def _make_names_unique(sources: list[Source]) -> list[Source]:
     """Logs of one name in different folders take on their folders' names, bar the topmost."""
     for depth in range(4):
         places: dict[str, set[Path]] = defaultdict(set)

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 
 from workbench.errors import InputError, listing
 from workbench.formats.clock_text import is_clock
-from workbench.formats.delimited import SEPARATORS, Text, row_width, split, without_rows
+from workbench.formats.delimited import SEPARATORS, Text, drop_rows, row_width, split_line
 from workbench.formats.table import MISSING, Table, is_number
-from workbench.logs.columns.cell_vectors import shape_of, with_vectors_split
-from workbench.logs.columns.names import name_of
+from workbench.logs.columns.cell_vectors import split_vector_columns, vector_format
+from workbench.logs.columns.names import parse_name
 from workbench.logs.columns.plain import is_plain_header
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings
@@ -26,14 +26,14 @@ _SAMPLE_LINES = 30
 _LAST_LINE_BYTES = 200_000
 
 
-def table_in(text: Text, findings: Findings) -> Table:
-    text, separator = _with_separator(text)
-    rows = [[cell.strip() for cell in split(line, separator)] for line in text.top]
+def read_text_table(text: Text, findings: Findings) -> Table:
+    text, separator = _detect_separator(text)
+    rows = [[cell.strip() for cell in split_line(line, separator)] for line in text.top]
     first = _first_data_row(rows)
-    width = Counter(map(row_width, filter(_numbers_in, rows[first:]))).most_common(1)
-    at, header = _header(rows[:first], width[0][0] if width else 0)
+    width = Counter(map(row_width, filter(_count_row_numbers, rows[first:]))).most_common(1)
+    at, header = _find_header(rows[:first], width[0][0] if width else 0)
     if at is None:
-        if first and _named_in(re.split(r"[,;\t|]", text.top[first - 1])) > 3:
+        if first and _count_known_names(re.split(r"[,;\t|]", text.top[first - 1])) > 3:
             raise InputError(
                 f"{text.name}, line {first}: the header has other separators than the rows."
             )
@@ -41,101 +41,106 @@ def table_in(text: Text, findings: Findings) -> Table:
             raise NotALog(f"{text.name} has no rows of numbers.")
         header = [f"column {n + 1}" for n in range(max(map(row_width, rows[first:])))]
     elif width and not is_plain_header(header):
-        header = _widened(header, width[0][0])
-    text = _without_cut_line(text, separator, rows[first:], findings)
+        header = _expand_vector_names(header, width[0][0])
+    text = _drop_truncated_line(text, separator, rows[first:], findings)
     start = first if at is None else at + 1
     above = first if at is None else at
     leading = {row[0].casefold() for row in rows[:first] if row and not is_number(row[0])}
     table = replace(text.table(separator, header, start, above), has_header=at is not None)
-    return with_vectors_split(_without_remarks(table, leading, findings))
+    return split_vector_columns(_drop_text_rows(table, leading, findings))
 
 
-def _with_separator(text: Text) -> tuple[Text, str]:
+def _detect_separator(text: Text) -> tuple[Text, str]:
     """The separator that leaves most cells readable. Brackets that enclose it are quoted."""
     lines = [line for line in text.top if line.strip()]
     lines = lines[len(lines) // 3 :][-_SAMPLE_LINES:]
 
-    def merit(separator: str) -> tuple[float, int]:
-        rows = [split(_enclosed(line, separator), separator)[:200] for line in lines]
-        counts = [[_count(cell) for cell in row if cell.strip()] for row in rows if len(row) > 1]
+    def score(separator: str) -> tuple[float, int]:
+        rows = [split_line(_quote_vectors(line, separator), separator)[:200] for line in lines]
+        counts = [
+            [_count_numbers(cell) for cell in row if cell.strip()] for row in rows if len(row) > 1
+        ]
         readable = sum(np.count_nonzero(row) / len(row) for row in counts if row)
         return round(readable / len(lines), 2), sum(map(sum, counts))
 
-    merits = {separator: merit(separator) for separator in (*SEPARATORS[1:], ",")}
-    separator = max(merits, key=merits.__getitem__)
-    if merits[separator][0] < 0.7 and merit(" ")[0] > merits[separator][0] + 0.25:
+    scores = {separator: score(separator) for separator in (*SEPARATORS[1:], ",")}
+    separator = max(scores, key=scores.__getitem__)
+    if scores[separator][0] < 0.7 and score(" ")[0] > scores[separator][0] + 0.25:
         separator = " "
-    elif not merits[separator][0]:
+    elif not scores[separator][0]:
         separator = max(SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
     data = text.data
     # A header may name each number of a vector, which then needs no putting together.
-    width = row_width(split(lines[-1 - (len(lines) > 1)], separator))
-    top_rows = (split(line, separator) for line in text.top[:60])
-    named = any(row_width(row) == width and not _numbers_in(row) for row in top_rows)
-    if not named and any(_enclosed(line, separator) != line for line in lines):
+    width = row_width(split_line(lines[-1 - (len(lines) > 1)], separator))
+    top_rows = (split_line(line, separator) for line in text.top[:60])
+    named = any(row_width(row) == width and not _count_row_numbers(row) for row in top_rows)
+    if not named and any(_quote_vectors(line, separator) != line for line in lines):
         whole = pa.array([data], pa.large_binary())
-        data = pc.replace_substring_regex(whole, _opening(separator), r'\1"\2"')[0].as_py()
+        data = pc.replace_substring_regex(whole, _bracket_pattern(separator), r'\1"\2"')[0].as_py()
     if separator == " ":
         data = re.sub(rb"(?m)^[ #]+| +$", b"", re.sub(rb"  +", b" ", data))
     return replace(text, data=data), separator
 
 
-def _opening(separator: str) -> str:
+def _bracket_pattern(separator: str) -> str:
     return rf"(?m)(^|[{separator}]) *{_BRACKETS}"
 
 
-def _enclosed(line: str, separator: str) -> str:
+def _quote_vectors(line: str, separator: str) -> str:
     def quoted(found: re.Match[str]) -> str:
-        needs_quotes = separator in found[2] and shape_of(found[2])
+        needs_quotes = separator in found[2] and vector_format(found[2])
         return f'{found[1]}"{found[2]}"' if needs_quotes else found[0]
 
-    return re.sub(_opening(separator), quoted, line)
+    return re.sub(_bracket_pattern(separator), quoted, line)
 
 
 @lru_cache(4096)
-def _count(cell: str) -> int:
+def _count_numbers(cell: str) -> int:
     """How many numbers a cell holds."""
     if is_number(cell) or is_clock(cell.strip()):
         return 1
-    shape = None if re.search(r"\t|,.*;|;.*,\s", cell) and "(" not in cell else shape_of(cell)
+    shape = None if re.search(r"\t|,.*;|;.*,\s", cell) and "(" not in cell else vector_format(cell)
     return len(shape[1]) if shape else 0
 
 
-def _numbers_in(row: list[str]) -> int:
-    return sum(map(_count, row))
+def _count_row_numbers(row: list[str]) -> int:
+    return sum(map(_count_numbers, row))
 
 
 def _first_data_row(rows: list[list[str]]) -> int:
     """Lines above it may have a number or two in them, as in `Participant, 12`."""
-    counts = [_numbers_in(row[:40]) for row in rows]
+    counts = [_count_row_numbers(row[:40]) for row in rows]
     usual = np.median([count for count in counts[-_SAMPLE_LINES:] if count] or [1])
     full = [count > usual / 2 for count in counts]
-    named = [at for at, row in enumerate(rows[:60]) if not counts[at] and _named_in(row) > 5]
+    named = [
+        at for at, row in enumerate(rows[:60]) if not counts[at] and _count_known_names(row) > 5
+    ]
     after = named[0] if named and sum(full[: named[0]]) < 4 else 0
     return next((at for at in range(after, len(rows)) if full[at]), len(rows))
 
 
-def _named_in(row: list[str]) -> int:
+def _count_known_names(row: list[str]) -> int:
     """How many cells sound like the name of a time, a position or a rotation."""
-    names = [name_of(cell) for cell in row]
+    names = [parse_name(cell) for cell in row]
     return sum(bool(n.axis or n.quantity) for n in names) + sum("time" in words(c) for c in row)
 
 
-def _header(rows: list[list[str]], width: int) -> tuple[int | None, list[str]]:
+def _find_header(rows: list[list[str]], width: int) -> tuple[int | None, list[str]]:
     """Of the lines above the data, the one that names most. Two lines may share the job."""
 
-    def merit(at: int) -> tuple[int, int, int]:
-        return _named_in(rows[at]), row_width(rows[at]), at
+    def score(at: int) -> tuple[int, int, int]:
+        return _count_known_names(rows[at]), row_width(rows[at]), at
 
     wide = [
         at
         for at, row in enumerate(rows)
-        if sum(bool(cell) and not _count(cell) for cell in row) > max(_numbers_in(row), 1)
-        and (2 * row_width(row) > width or merit(at)[0] > 1)
+        if sum(bool(cell) and not _count_numbers(cell) for cell in row)
+        > max(_count_row_numbers(row), 1)
+        and (2 * row_width(row) > width or score(at)[0] > 1)
     ]
     if not wide:
         return None, []
-    at = max(wide, key=merit)
+    at = max(wide, key=score)
     header = [re.sub(r"^(#|//|%)\s*", "", cell) for cell in rows[at]]
     for upper in reversed(rows[max(at - 4, 0) : at]):
         # A row of hexadecimal ids tells columns apart too, but says nothing about them.
@@ -148,25 +153,25 @@ def _header(rows: list[list[str]], width: int) -> tuple[int | None, list[str]]:
     return at, header
 
 
-def _widened(header: list[str], width: int) -> list[str]:
+def _expand_vector_names(header: list[str], width: int) -> list[str]:
     """A vector without brackets or quotes spills over several cells, under one name."""
     header = header[: row_width(header)]
-    names = [name_of(cell) for cell in header]
-    for turn in ("xyz", "0123"):
+    names = [parse_name(cell) for cell in header]
+    for rotation_axes in ("xyz", "0123"):
         axes = {"": [""], "position": "xyz", "velocity": "xyz", "direction": "xyz", "euler": "xyz"}
         wider = [
             f"{cell}.{axis}" if axis else cell
             for cell, name in zip(header, names, strict=True)
-            for axis in ([""] if name.axis else axes.get(name.quantity, turn))
+            for axis in ([""] if name.axis else axes.get(name.quantity, rotation_axes))
         ]
         # Last columns may be empty in nearly every row.
         nearly = len(header) < width < len(wider) < width + 3 and not names[-1].quantity
-        if len(wider) == width or (nearly and turn == "0123"):
+        if len(wider) == width or (nearly and rotation_axes == "0123"):
             return wider
     return header
 
 
-def _without_cut_line(
+def _drop_truncated_line(
     text: Text, separator: str, rows: list[list[str]], findings: Findings
 ) -> Text:
     """A logger that is stopped can leave half a line, and half a number in it."""
@@ -174,17 +179,17 @@ def _without_cut_line(
     if len(rows) < 3 or len(tail) < 3:
         return text
     *before, last = (line.decode(errors="ignore") for line in tail[-20:])
-    usual = Counter(len(split(line, separator)) for line in before if line).most_common(1)
-    cells = split(last, separator)
+    usual = Counter(len(split_line(line, separator)) for line in before if line).most_common(1)
+    cells = split_line(last, separator)
     unclosed = last.count('"') % 2 or last.count("(") > last.count(")")
     short = usual and len(cells) < usual[0][0] and len(cells) < max(map(row_width, rows))
-    if not (unclosed or short) or not _numbers_in(cells):
+    if not (unclosed or short) or not _count_row_numbers(cells):
         return text
     findings.note(f"The last line of {text.name} is cut short, and was left out.")
     return replace(text, data=text.data[: text.data.rfind(tail[-1])])
 
 
-def _without_remarks(table: Table, leading: set[str], findings: Findings) -> Table:
+def _drop_text_rows(table: Table, leading: set[str], findings: Findings) -> Table:
     """Leaves out repeated headers and preambles, and other lines that have no number in them."""
     numeric = [name for name in table.columns if table.sample(name) and table.is_numeric(name)]
     suspect = np.ones(len(table), dtype=bool)
@@ -194,23 +199,27 @@ def _without_remarks(table: Table, leading: set[str], findings: Findings) -> Tab
         except InputError:
             suspect = ~_matches(table, numeric[0], r"^\W*\d[^A-Za-z]*$")
     rows = np.flatnonzero(suspect)
-    looked_at = table.rows(rows)
-    wordy = np.ones(len(rows), dtype=bool)
+    suspect_rows = table.rows(rows)
+    text_only = np.ones(len(rows), dtype=bool)
     for column in table.columns:
-        wordy &= ~_matches(looked_at, column, r"^\W*([A-Z]=\W*)?\d")
-    first = pc.utf8_lower(looked_at.text(next(iter(table.columns))))
+        text_only &= ~_matches(suspect_rows, column, r"^\W*([A-Z]=\W*)?\d")
+    first = pc.utf8_lower(suspect_rows.text(next(iter(table.columns))))
     repeated = np.asarray(pc.is_in(first, pa.array(sorted(leading - {*MISSING}), pa.string())))
     if not numeric:
-        wordy = repeated = repeated & wordy
+        text_only = repeated = repeated & text_only
     names = [name.lower() for name in table.columns]
-    for row in np.flatnonzero(wordy)[:1000].tolist():
-        cells = [str(column[row].as_py()).strip().lower() for column in looked_at.columns.values()]
+    for row in np.flatnonzero(text_only)[:1000].tolist():
+        cells = [
+            str(column[row].as_py()).strip().lower() for column in suspect_rows.columns.values()
+        ]
         if cells != names and sorted(cells) == sorted(names):
-            raise looked_at.error(row, "the header comes again, with its columns in another order.")
-    if len(remarks := table.lines[rows[wordy & ~repeated]]):
+            raise suspect_rows.error(
+                row, "the header comes again, with its columns in another order."
+            )
+    if len(remarks := table.lines[rows[text_only & ~repeated]]):
         findings.note(f"Lines of {table.name} with no numbers were left out: {listing(remarks)}.")
-    suspect[rows] = wordy | repeated
-    return without_rows(table, suspect)
+    suspect[rows] = text_only | repeated
+    return drop_rows(table, suspect)
 
 
 def _matches(table: Table, column: str, pattern: str) -> np.ndarray:
