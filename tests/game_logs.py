@@ -11,7 +11,7 @@ TIME = np.arange(FRAMES) / RATE
 
 
 def walk(time=TIME):
-    """Each part's positions and rotations in OpenXR's axes: someone strolls and turns about."""
+    """Return each part's positions and rotations, in OpenXR's axes, as someone walks and turns."""
     wave = np.sin(time[:, None] * [1.3, 2.1, 3.7])
     body = Rotation.from_euler("Y", (50 * time - 40)[:, None], degrees=True)
     head = np.column_stack([0.4 * time + 1, 1.62 + 0.02 * wave[:, 2], 2 - 0.3 * wave[:, 0]])
@@ -28,7 +28,10 @@ def in_unity(position, rotation):
 
 
 def unity_table(name="{part}_{kind}_{axis}", parts=PARTS, turn="xyzw", time=TIME, scale=1):
-    """`turn` is the order of a quaternion, or `degrees`, `radians` or `forward`."""
+    """Return the walk as a Unity game would log it.
+
+    `turn` is the order of a quaternion's columns, or `degrees`, `radians` or `forward`.
+    """
     columns = {"time": time}
     for title, pose in zip(parts, walk(time).values(), strict=False):
         position, rotation = in_unity(*pose)
@@ -47,7 +50,7 @@ def unity_table(name="{part}_{kind}_{axis}", parts=PARTS, turn="xyzw", time=TIME
 
 
 def cells(table, part, kind, form="({}, {}, {})", between=", "):
-    """A vector in each cell. `form` has as many places as there are numbers, or just one."""
+    """Return a vector as text for each row. `form` has a `{}` for each number, or one for all."""
     rows = table.filter(like=f"{part}_{kind}").to_numpy().tolist()
     if form.count("{}") == 1:
         return [form.format(between.join(map(str, row))) for row in rows]

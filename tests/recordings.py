@@ -16,7 +16,10 @@ LOOKING_SECONDS = 5
 
 
 def track(frames, position=(0, 1.6, 0), yaw=0.0, pitch=0.0):
-    """Each argument is constant or has a row a frame. Degrees: yaw to the left, pitch upwards."""
+    """Return a track from arguments that are each constant or have a row for each frame.
+
+    Angles are in degrees: `yaw` to the left, and `pitch` upwards.
+    """
     angles = np.column_stack([np.broadcast_to(angle, frames) for angle in (yaw, pitch)])
     rotation = Rotation.from_euler("YX", angles, degrees=True).as_quat()
     return Track(np.broadcast_to(position, (frames, 3)), rotation)
@@ -29,7 +32,10 @@ def untracked(part, frames):
 
 
 def meeting(head, character=None, *, time=None, parts=None, channels=None, metadata=None):
-    """One person at 10 Hz. Unless given, she stands 2 m down -Z and faces the origin."""
+    """Return a 10 Hz recording of one person and the character.
+
+    Unless its head is given, the character stands 2 m along -Z and faces the origin.
+    """
     character = character or track(len(head), (0, 1.6, -2), yaw=180)
     actors = {
         "user": Actor({"head": head, **(parts or {})}, channels or {}),
@@ -40,7 +46,7 @@ def meeting(head, character=None, *, time=None, parts=None, channels=None, metad
 
 
 def wandering(seed=0, frames=120, rate=10):
-    """Every part that a feature reads, moving at random, with stretches of lost tracking."""
+    """Return a recording of every part that features read, moving at random and sometimes lost."""
     random = np.random.default_rng(seed)
 
     def part(centre, lost=()):
@@ -70,12 +76,15 @@ def wandering(seed=0, frames=120, rate=10):
 
 
 def is_looking(time):
-    """Whether someone in `glancing` looks at her: 5 s on, 5 s off."""
+    """Return whether the first person in `glancing` looks at the character: 5 s on, 5 s off."""
     return np.asarray(time) // LOOKING_SECONDS % 2 == 0
 
 
 def glancing(name, seed=0, *, people=("user",), seconds=30, **metadata):
-    """People who look at her and away by turns. A second person does the opposite of the first."""
+    """Return a recording of people who look at the character and away by turns.
+
+    A second person does the opposite of the first.
+    """
     random = np.random.default_rng(seed)
     time = np.arange(seconds * 10) / 10
     actors = {"character": Actor({"head": track(len(time), (0, 1.6, -2), yaw=180)})}
@@ -93,7 +102,10 @@ def label_glances(project, recording, *, actor=None, values=("high", "low"), ann
 
 
 def small_project(folder, *, labelled=True):
-    """P1 to P3 in stages S1 and S2. Engagement is high just while they look at her."""
+    """Create a project with participants P1 to P3 in stages S1 and S2.
+
+    Engagement is high exactly while they look at the character.
+    """
     project = Project.create(folder)
     project.add_recordings(
         glancing(f"P{person}_S{stage}", 2 * person + stage, participant=f"P{person}")
@@ -107,12 +119,12 @@ def small_project(folder, *, labelled=True):
 
 
 def contents(folder):
-    """Every file under a folder, with its bytes."""
+    """Return the bytes of every file under a folder, by path."""
     return {file: file.read_bytes() for file in Path(folder).rglob("*") if file.is_file()}
 
 
 def toy_task(rule, *, values=("low", "high"), names=("a", "b", "c"), people=4, frames=600, seed=0):
-    """Standard normal features, and the labels that `rule` gives them."""
+    """Return a training set of standard normal features, with the labels that `rule` gives."""
     random = np.random.default_rng(seed)
     features = FeatureSet("toy", lambda scene: {name: scene.user.channel(name) for name in names})
     examples = []

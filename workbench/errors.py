@@ -8,7 +8,7 @@ from numbers import Integral
 
 
 class WorkbenchError(Exception):
-    """Anything that the user can put right. The message is fit to show as it is."""
+    """A problem that the user can correct. Its message can be shown as it is."""
 
 
 class InputError(WorkbenchError, ValueError):
@@ -16,7 +16,7 @@ class InputError(WorkbenchError, ValueError):
 
 
 class NotFoundError(WorkbenchError, KeyError):
-    """A name matches nothing. Also a `KeyError`, so that mappings behave as mappings."""
+    """A name matches nothing. It is also a `KeyError`, so that mappings behave as usual."""
 
     def __str__(self) -> str:
         return str(self.args[0])
@@ -39,28 +39,31 @@ class TrainingError(WorkbenchError):
 
 
 class Cancelled(WorkbenchError):
-    """Raised by a progress callback to stop the work that reports to it."""
+    """The work was cancelled. A progress callback raises this to stop the work."""
 
 
 def warn(text: str) -> None:
-    """Tell the user of something that did not stop the work. Commands and notebooks print it."""
+    """Tell the user about something that did not stop the work, through the `workbench` logger."""
     logging.getLogger("workbench").warning("%s", text)
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:
-    """The first few names, for a message."""
+    """Return the first `most` names joined with commas, and a count of the rest, for a message."""
     texts = [str(name) for name in names]
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
 
 
 def quoted(path: object) -> str:
-    """A path as it would be typed in a command that a message suggests."""
+    """Return a path as it would be typed in a command: in quotation marks if it has a space."""
     return f'"{path}"' if " " in str(path) else str(path)
 
 
 def not_found(kind: str, name: object, known: Iterable[str], most: int = 8) -> NotFoundError:
-    """An error for an unknown name, which offers the nearest known one."""
+    """Return an error for an unknown `name`, which suggests the nearest of the `known` ones.
+
+    `kind` says what was looked for, such as `recording`. Up to `most` choices are listed.
+    """
     names = list(known)
     message = f"There is no {kind} called {name!r}."
     if close := get_close_matches(str(name), names, n=1):
@@ -87,12 +90,16 @@ def case_warnings(kind: str, names: Iterable[str], about: Iterable[str] | None =
 
 
 def check_seed(seed: object) -> None:
+    """Refuse a random seed that is not a whole number from 0 up."""
     if not isinstance(seed, Integral) or int(seed) < 0:
         raise InputError(f"A seed must be a whole number from 0 up (found {seed!r}).")
 
 
 def checked_name(kind: str, name: object) -> str:
-    """A user's name for something, trimmed. Any one line of up to 200 characters will do."""
+    """Return a user's name for a `kind` of thing, trimmed.
+
+    A name is refused unless it is one line of 1 to 200 characters.
+    """
     if not isinstance(name, str):
         raise InputError(f"The {kind} needs a name, as text (found {name!r}).")
     if not name.strip():

@@ -1,4 +1,4 @@
-"""How slow work reports on itself, to a terminal's bar or to the page alike."""
+"""Progress reports from slow work, which a terminal's bar and a page can both show."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +9,13 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Update:
-    """`fraction` of `task` is done. `measures` holds points of live curves, such as the loss."""
+    """One report on the progress of slow work.
+
+    Attributes:
+        task: What is being done, such as `Reading`.
+        fraction: How much of the task is done, from 0 to 1.
+        measures: The latest points of live curves, such as the loss, by name.
+    """
 
     task: str
     fraction: float
@@ -17,15 +23,15 @@ class Update:
 
 
 Progress = Callable[[Update], None]
-"""Called often during slow work. It may raise `Cancelled`; nothing is then saved."""
+"""A callback that slow work calls often. If it raises `Cancelled`, nothing is saved."""
 
 
 def silent(update: Update) -> None:
-    """The progress callback that shows nothing."""
+    """Ignore a progress report. This is the default callback."""
 
 
 def each(items: Sequence[T], task: str, progress: Progress) -> Iterator[T]:
-    """Go through `items`, reporting on the way."""
+    """Yield `items`, and report to `progress` what fraction of them is done."""
     for done, item in enumerate(items):
         progress(Update(task, done / len(items)))
         yield item
@@ -33,7 +39,7 @@ def each(items: Sequence[T], task: str, progress: Progress) -> Iterator[T]:
 
 
 def share(progress: Progress, task: str, part: int, parts: int) -> Progress:
-    """A callback for one of several equal parts of `task`."""
+    """Return a callback that reports its work as `part` (from 0) of `parts` equal subtasks."""
     return lambda update: progress(
         replace(update, task=task, fraction=(part + update.fraction) / parts, measures={})
     )

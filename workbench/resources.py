@@ -7,5 +7,6 @@ Resource = Literal["widgets", "notebooks", "sample_data"]
 
 
 def resource_folder(name: Resource) -> Path:
+    """Return the path of a folder of files that ships with the package."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parent / name

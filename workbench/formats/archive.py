@@ -1,4 +1,4 @@
-"""Zip files, which may be hostile: each is checked before anything is unpacked."""
+"""Reads and writes zip files. A zip may be hostile, so it is checked before it is unpacked."""
 
 import io
 import shutil
@@ -13,13 +13,19 @@ from workbench.errors import InputError, StorageError
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_FILES = 20_000
 MAX_RATIO = 200
-"""Logs shrink to a tenth or so. Archives that unpack to under `_SMALL_BYTES` may shrink more."""
+"""The most that a zip may grow when unpacked, unless it stays under `_SMALL_BYTES`.
+
+Logs grow about ten times.
+"""
 _SMALL_BYTES = 20_000_000
 
 
 @contextmanager
 def opened_zip(path: Path) -> Iterator[zipfile.ZipFile]:
-    """`zipfile` stops at the size that an entry declares, so the declared sizes can be trusted."""
+    """Open a zip that is within the limits, and turn its errors into plain messages.
+
+    `zipfile` stops at the size that an entry declares, so the declared sizes can be trusted.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             _check_entries(path, archive.infolist())
@@ -35,6 +41,7 @@ def opened_zip(path: Path) -> Iterator[zipfile.ZipFile]:
 
 
 def unpack(path: Path, folder: Path) -> None:
+    """Check the zip at `path`, and unpack its files into `folder`."""
     with opened_zip(path) as archive:
         for entry in archive.infolist():
             if not entry.filename.endswith(("/", "\\")):
@@ -45,7 +52,7 @@ def unpack(path: Path, folder: Path) -> None:
 
 
 def inside(folder: Path, name: str) -> Path:
-    """Where a file that came with a path of its own goes. It cannot leave `folder`."""
+    """Return the place in `folder` for an untrusted relative path. Refuse one that leaves it."""
     path = PureWindowsPath(name)
     if path.anchor or ".." in path.parts or not path.parts or "\0" in name:
         raise InputError(f"The path {name!r} leads outside its folder, so it was refused.")
@@ -53,6 +60,7 @@ def inside(folder: Path, name: str) -> Path:
 
 
 def zip_bytes(files: Iterable[tuple[str, bytes]]) -> bytes:
+    """Return a zip of `files`, each of which is a name and its content."""
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, data in files:
@@ -61,6 +69,7 @@ def zip_bytes(files: Iterable[tuple[str, bytes]]) -> bytes:
 
 
 def _check_entries(path: Path, entries: list[zipfile.ZipInfo]) -> None:
+    """Refuse a zip that is too large, encrypted, oddly compressed or has unsafe paths."""
     size = sum(entry.file_size for entry in entries)
     if len(entries) > MAX_FILES:
         raise InputError(f"{path.name} holds {len(entries):,} files. The limit is {MAX_FILES:,}.")

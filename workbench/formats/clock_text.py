@@ -1,4 +1,4 @@
-"""Times as people and loggers write them: 1:02.5, 14:30:01.250, or a date and a time."""
+"""Reads times as people and loggers write them: 1:02.5, 14:30:01.250, or a date and a time."""
 
 import re
 
@@ -29,10 +29,12 @@ SECONDS_PER_DAY = 86_400
 
 
 def is_clock(cell: str) -> bool:
+    """Return whether a cell is a written time, such as 1:02.5, and not a bare number."""
     return any(re.match(form, cell) for form in _FORMS)
 
 
 def is_clock_column(table: Table, column: str) -> bool:
+    """Return whether most of a column's cells are written times."""
     cells = table.sample(column)
     return 2 * sum(map(is_clock, cells)) > len(cells) or _is_packed(cells)
 
@@ -66,7 +68,10 @@ def clock_seconds(table: Table, column: str, origin_column: str = "") -> np.ndar
 
 
 def unwrap_clock(seconds: np.ndarray) -> np.ndarray:
-    """Times that go on rising past midnight, and past the hour or noon that a clock leaves out."""
+    """Return `seconds` [rows] with a period added wherever the clock wrapped round.
+
+    A time of day wraps at midnight, a 12-hour clock at noon too, and mm:ss on the hour.
+    """
     steps = np.diff(seconds, prepend=seconds[:1])
     wraps = sum(
         period * ((steps + period >= 0) & (steps + period < pause))
@@ -76,7 +81,10 @@ def unwrap_clock(seconds: np.ndarray) -> np.ndarray:
 
 
 def _is_packed(cells: list[str]) -> bool:
-    """125959900 may count milliseconds, unless the next minute begins at 130000000."""
+    """Return whether cells are times of day with no separators, as in HHMMSSmmm.
+
+    125959900 could count milliseconds, so the cells must show a jump such as to 130000000.
+    """
     if not cells or not all(re.match(_PACKED, cell) for cell in cells):
         return False
     steps = np.diff(np.array(cells, dtype=int))

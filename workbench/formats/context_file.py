@@ -1,4 +1,4 @@
-"""A recording's room, props, subtitles and events as JSON, and its sound file."""
+"""Reads and writes a recording's room, props, subtitles and events as JSON, and reads its sound."""
 
 import json
 import math
@@ -28,7 +28,7 @@ MAX_CONTEXT_BYTES = 20_000_000
 
 
 def with_context_files(recording: Recording, table: Path) -> Recording:
-    """Add `NAME.context.json` and `NAME.wav` (or other audio), where they lie beside `table`."""
+    """Return `recording` with the `NAME.context.json` and sound file that lie beside `table`."""
     described = table.with_suffix(".context.json")
     if described.is_file():
         try:
@@ -46,7 +46,10 @@ def with_context_files(recording: Recording, table: Path) -> Recording:
 
 
 def describe_context(recording: Recording) -> dict[str, Any]:
-    """The JSON form. A prop's track is not in it: that travels with the poses."""
+    """Return a recording's context and events for JSON, without the props' tracks.
+
+    The tracks are stored with the poses.
+    """
     context = recording.context
     return {
         "room": asdict(context.room) if context.room else None,
@@ -60,7 +63,7 @@ def describe_context(recording: Recording) -> dict[str, Any]:
 
 
 def context_file(recording: Recording) -> dict[str, Any]:
-    """What goes in `NAME.context.json`. It is empty where there is nothing to say."""
+    """Return the content for `NAME.context.json`, which is empty if there is no context."""
     described = describe_context(recording)
     for entry, prop in zip(described["props"], recording.context.props, strict=True):
         path = np.column_stack([recording.time, prop.track.position])
@@ -71,7 +74,10 @@ def context_file(recording: Recording) -> dict[str, Any]:
 def with_context(
     recording: Recording, described: dict[str, Any], tracks: Sequence[Track] = ()
 ) -> Recording:
-    """`recording` with what `describe_context` gave, and a track for each prop in order."""
+    """Return `recording` with the context and events that `describe_context` gave.
+
+    `tracks` has one for each prop, in order. Without it, each prop needs a `path`.
+    """
     _check_keys(described, ["room", "props", "subtitles", "events"])
     room = described.get("room")
     props = described.get("props", [])
@@ -95,6 +101,7 @@ def with_context(
 
 
 def _check_keys(entry: Any, known: list[str]) -> None:
+    """Refuse a JSON value that is not an object, or that has a key which is not `known`."""
     if not isinstance(entry, dict):
         raise InputError(f"it must hold an object with {listing(known)} (found {entry!r:.40}).")
     for key in entry:
@@ -109,7 +116,10 @@ def _parse_furniture(entry: dict[str, Any]) -> Furniture:
 
 
 def _prop_track(prop: dict[str, Any], time: np.ndarray) -> Track:
-    """A prop's `path` is rows of time, x, y, z, which it follows in straight lines."""
+    """Return a track at `time` [frames] that follows a prop's `path` in straight lines.
+
+    The path is rows of time, x, y and z, in seconds and metres.
+    """
     path = np.array(prop["path"], dtype=float)
     if path.ndim != 2 or path.shape[1] != 4 or (np.diff(path[:, 0]) <= 0).any():
         raise InputError(f"the path of {prop['name']} must be rows of [time, x, y, z], in order.")

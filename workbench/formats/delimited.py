@@ -1,4 +1,4 @@
-"""Delimited text as people and spreadsheets save it. Every table is split and written here."""
+"""Splits and writes delimited text, such as CSV, as people and spreadsheets save it."""
 
 import csv
 import re
@@ -33,7 +33,13 @@ _MAX_SPARE_CELLS = 1000
 
 @dataclass(frozen=True)
 class Text:
-    """A file, or a sheet called `title`, in UTF-8."""
+    """The content of a text file or of one sheet of a workbook.
+
+    Attributes:
+        name: The file's name, for messages.
+        data: The content, in UTF-8.
+        title: The sheet's title, or empty for a text file.
+    """
 
     name: str
     data: bytes
@@ -41,7 +47,7 @@ class Text:
 
     @cached_property
     def top(self) -> list[str]:
-        """The first lines, among which any header is looked for."""
+        """The first lines of the text, in which the header is looked for."""
         lines = self.data[:_TOP_BYTES].decode(errors="ignore").split("\n")
         lines = lines[:-1] if len(self.data) > _TOP_BYTES else lines
         if not any(line.strip() for line in lines):
@@ -50,17 +56,17 @@ class Text:
         return lines[:_TOP_LINES]
 
     def table(self, separator: str, header: Sequence[str], start: int, above: int = 0) -> Table:
-        """The rows from line `start` (from 0), less empty ones, and `above` lines of preamble.
+        """Return the rows from line `start` (counted from 0) as a table, without empty rows.
 
-        A row may be short, or have empty cells to spare.
+        The first `above` lines become its preamble. A row may be shorter than `header`, or longer
+        if its extra cells are empty.
         """
         if twice := sorted(name for name, count in Counter(header).items() if name and count > 1):
             raise InputError(
                 f"{self.name} has more than one column called {listing(twice)}. Keep one."
             )
-        widths = Counter(
-            len(split_line(line, separator)) for line in self.top[start:] if line.strip()
-        )
+        lines = filter(str.strip, self.top[start:])
+        widths = Counter(len(split_line(line, separator)) for line in lines)
         usual = max(widths, key=widths.__getitem__, default=1)
         body = self.data[self._offset(start) :]
         check_size(self.name, body.count(b"\n"), max(usual, len(header)))
@@ -80,6 +86,7 @@ class Text:
         return drop_rows(table, _blank_rows(list(named.values())))
 
     def _offset(self, line: int) -> int:
+        """Return the index of the byte at which a line (counted from 0) starts."""
         offset = 0
         for _ in range(line):
             offset = self.data.find(b"\n", offset) + 1 or len(self.data)
@@ -87,7 +94,7 @@ class Text:
 
 
 def read_texts(path: PathLike, limit: int = MAX_TABLE_BYTES) -> list[Text]:
-    """A text file, or each sheet of a workbook."""
+    """Return the content of a text file, or of each sheet of a workbook."""
     path = Path(path)
     if path.suffix.lower() in spreadsheet.ENDINGS + spreadsheet.OLD_ENDINGS:
         sheets = spreadsheet.read_sheets(path)
@@ -98,7 +105,14 @@ def read_texts(path: PathLike, limit: int = MAX_TABLE_BYTES) -> list[Text]:
 def table_under(
     text: Text, normalise: Callable[[str], str], score: Callable[[list[str]], int]
 ) -> Table:
-    """The table under the line whose names, once respelt, have most `score` and then most cells."""
+    """Find the header among the first lines of `text`, and return the table under it.
+
+    Args:
+        text: The file or sheet.
+        normalise: Gives the standard spelling of a column's name.
+        score: Rates a line's names as a header. The best line wins, and then the one with most
+            cells. If all score 0, the table has that line's names and no rows.
+    """
     lines = [
         (at, separator, [normalise(cell.strip()) for cell in split_line(line, separator)])
         for at, line in enumerate(text.top[:60])
@@ -119,6 +133,7 @@ def table_under(
 
 
 def split_line(line: str, separator: str) -> list[str]:
+    """Return the cells of one line, or none if it is not valid CSV."""
     try:
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
@@ -126,6 +141,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def row_width(cells: list[str]) -> int:
+    """Return the number of cells in a row, up to the last one that is not blank."""
     return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
 
 
@@ -134,6 +150,7 @@ def _is_filled(column: pa.Array) -> pa.Array:
 
 
 def drop_rows(table: Table, unwanted: Any) -> Table:
+    """Return `table` without the rows for which the mask `unwanted` [rows] is true."""
     unwanted = np.asarray(unwanted, dtype=bool)
     return table.rows(np.flatnonzero(~unwanted)) if unwanted.any() else table
 
@@ -149,14 +166,14 @@ def _blank_rows(columns: list[pa.Array]) -> np.ndarray:
 def _split_cells(
     name: str, body: bytes, separator: str, usual_width: int, min_width: int
 ) -> list[pa.Array]:
-    """At least `min_width` columns of text, with a row for each line.
+    """Split `body` into at least `min_width` columns of text, with a row for each line.
 
-    Arrow splits the rows that have the `usual_width` number of cells, and Python the few that do not.
+    Arrow splits the rows that have `usual_width` cells, and Python the few that do not.
     """
-    irregular: dict[int, str] = {}
+    ragged: dict[int, str] = {}
 
     def set_aside(row: Any) -> str:
-        irregular[row.number - 1] = row.text
+        ragged[row.number - 1] = row.text
         return "skip"
 
     open_quote = InputError(
@@ -169,14 +186,12 @@ def _split_cells(
             read = _split_by_arrow(body, separator, usual_width, set_aside)
         rows = [
             next(csv.reader([t], delimiter=separator, skipinitialspace=True))
-            for t in irregular.values()
+            for t in ragged.values()
         ]
     except (pa.ArrowInvalid, csv.Error):
         raise open_quote from None
     columns = list(read.columns)
-    last = [*irregular.values()][-1:] + [
-        column[-1].as_py() or "" for column in columns if len(column)
-    ]
+    last = [*ragged.values()][-1:] + [column[-1].as_py() or "" for column in columns if len(column)]
     if any("\n" in cell for cell in last) and body.count(b'"') % 2:
         raise open_quote
     width = max(usual_width, min_width, *map(len, rows), 1)
@@ -184,12 +199,10 @@ def _split_cells(
         raise InputError(f"{name} has a row with over 1,000 more cells than its header has.")
     check_size(name, len(read) + len(rows), width)
     columns += [pa.chunked_array([pa.nulls(len(read), pa.string())])] * (width - usual_width)
-    if not irregular:
+    if not ragged:
         return columns
-    is_irregular = np.isin(np.arange(len(read) + len(rows)), list(irregular))
-    order = pa.array(
-        np.where(is_irregular, len(read) + is_irregular.cumsum(), (~is_irregular).cumsum()) - 1
-    )
+    is_ragged = np.isin(np.arange(len(read) + len(rows)), list(ragged))
+    order = pa.array(np.where(is_ragged, len(read) + is_ragged.cumsum(), (~is_ragged).cumsum()) - 1)
     rest = [[row[n] or None if n < len(row) else None for row in rows] for n in range(width)]
     return [
         pa.chunked_array([*column.chunks, pa.array(cells, pa.string())]).take(order)
@@ -200,7 +213,10 @@ def _split_cells(
 def _split_by_arrow(
     body: bytes, separator: str, width: int, set_aside: Callable[[Any], str] | None
 ) -> pa.Table:
-    """Only on one thread does Arrow know the number of a row that it sets aside."""
+    """Split `body` into `width` columns, and pass rows of another width to `set_aside`.
+
+    Arrow knows the number of such a row only when it runs on one thread.
+    """
     names = list(map(str, range(width)))
     return pyarrow.csv.read_csv(
         pa.BufferReader(body if body.endswith(b"\n") else body + b"\n"),
@@ -221,7 +237,7 @@ def _split_by_arrow(
 
 
 def check_destination(path: PathLike) -> None:
-    """Refuse a place that `write_table` cannot write to, before slow work is done for it."""
+    """Refuse a path that `write_table` cannot write to, before slow work is done for it."""
     check_place(path, list(_SEPARATOR_BY_SUFFIX))
 
 
@@ -232,6 +248,7 @@ def write_table(table: "pd.DataFrame", path: PathLike) -> None:
 
 
 def table_bytes(table: "pd.DataFrame", separator: str = ",") -> bytes:
+    """Return a table as delimited UTF-8, with an apostrophe before text that is a formula."""
     safe = table.rename(columns=lambda name: f"'{name}" if re.match(FORMULA, name) else name)
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         cells = safe[column].fillna("").astype(str)

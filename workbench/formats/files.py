@@ -17,7 +17,7 @@ PathLike = str | os.PathLike[str]
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
-    """A file's content, refused unread if it is over `limit` bytes."""
+    """Return a file's content. A file over `limit` bytes is refused without being read."""
     path = Path(path)
     try:
         size = path.stat().st_size
@@ -35,7 +35,7 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
 
 
 def check_place(path: PathLike, endings: Sequence[str]) -> None:
-    """Refuse a file to be written that has none of `endings`, or no folder to go in."""
+    """Refuse an output path that has none of the suffixes `endings`, or whose folder is missing."""
     path = Path(path)
     if path.suffix.lower() not in endings:
         raise InputError(f"Cannot write {path.name}: its name must end in {' or '.join(endings)}.")
@@ -44,13 +44,14 @@ def check_place(path: PathLike, endings: Sequence[str]) -> None:
 
 
 def file_digest(path: Path) -> str:
+    """Return the SHA-256 of a file's content, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextlib.contextmanager
 def partial_file(path: Path) -> Iterator[Path]:
-    """Give a temporary name beside `path`, for the block to fill and then rename to `path`."""
+    """Yield a temporary path beside `path`, for the block to fill and then rename to `path`."""
     partial = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
         yield partial
@@ -70,7 +71,7 @@ def write_synced(path: Path, data: bytes) -> None:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Put `data` on disk at `path`. A crash leaves the old file or the new one.
+    """Write `data` to `path` atomically, so that a crash leaves the old file or the new one.
 
     It is for the workbench's own files. Where the user names the path, use `write_output`.
     """
@@ -80,7 +81,10 @@ def write_whole(path: Path, data: bytes) -> None:
 
 
 def take_lock(file: Path, seconds: float = 0) -> "BaseFileLock":
-    """Take a lock that ends with its process. It raises `TimeoutError` if another holds it."""
+    """Lock `file` until the lock is released or the process ends, and return the lock.
+
+    It raises `TimeoutError` if another holder still has the lock after `seconds`.
+    """
     from filelock import FileLock
 
     lock = FileLock(file, timeout=seconds, thread_local=False)

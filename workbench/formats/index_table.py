@@ -1,4 +1,4 @@
-"""The index: a row of metadata (`participant`, `stage` and any more) for each recording."""
+"""Reads the index, a table with a row of metadata (such as `participant`) for each recording."""
 
 import numpy as np
 
@@ -11,11 +11,13 @@ _KNOWN_COLUMNS = ("recording", "participant", "stage", "batch", "height", "simul
 
 
 def read_index(path: PathLike) -> dict[str, Metadata]:
-    """Metadata by recording. Heights are numbers, all else is text; empty cells are left out."""
-    tables = [
-        table_under(t, _normalise_name, lambda names: "recording" in names)
-        for t in read_texts(path)
-    ]
+    """Return the metadata in an index file, by the recording's name.
+
+    Heights and `source_start` are numbers, `simulated` is a bool, and all else is text. Empty cells
+    are left out.
+    """
+    texts = read_texts(path)
+    tables = [table_under(text, _normalise_name, lambda row: "recording" in row) for text in texts]
     table = next((table for table in tables if "recording" in table), tables[0])
     if "recording" not in table:
         raise InputError(
@@ -46,5 +48,5 @@ def _normalise_name(column: str) -> str:
 
 
 def _parse_cell(column: str, cell: str) -> str | bool:
-    """Exported recordings must still be known for simulated when they come back."""
+    """Return a cell as text, or as a bool in `simulated`, so that this flag survives an export."""
     return cell.lower() == "true" if column == "simulated" and cell else cell

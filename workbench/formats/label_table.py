@@ -1,4 +1,4 @@
-"""The plain labels table: a row for each span. `annotations/span_table.py` reads it."""
+"""Builds the plain labels table, with a row for each span. `span_table.py` reads it back."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ _COLUMNS = ["recording", "actor", "attitude", "start", "end", "value", "annotato
 
 
 def labels_frame(spans: Iterable[Span], *, with_actor: bool) -> "pd.DataFrame":
-    """Spans as the labels table. It has `actor` only if asked, and `mark` if any has one."""
+    """Return spans as the labels table, with `actor` if asked and `mark` if any span has one."""
     import pandas as pd
 
     spans = list(spans)

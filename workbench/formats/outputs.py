@@ -19,13 +19,14 @@ from workbench.formats.files import file_digest, partial_file, write_synced
 
 
 def write_output(path: Path, data: bytes) -> None:
+    """Write `data` to a path that the user named, and keep any other file that is there."""
     with output_file(path) as partial:
         write_synced(partial, data)
 
 
 @contextmanager
 def output_file(path: Path) -> Iterator[Path]:
-    """Give a temporary file to fill, which becomes `path` if the block ends well."""
+    """Yield a temporary path to fill, which becomes `path` if the block raises nothing."""
     with partial_file(path) as partial:
         yield partial
         digest, record = file_digest(partial), _checksum_file(path)
@@ -38,18 +39,21 @@ def output_file(path: Path) -> Iterator[Path]:
 
 
 def keep_file(path: Path, reason: str) -> None:
-    """Rename a file whose place an output is about to take, and warn of that with the `reason`."""
+    """Rename a file that an output is about to replace, and warn the user with the `reason`."""
     kept = path.rename(_free_name(path))
     warn(f"{path} was there already, and {reason}. It is kept as {kept.name}.")
 
 
 def is_kept_copy(path: Path) -> bool:
-    """Return whether `path` is named as a file is when an output takes its place."""
+    """Return whether `path` has the name that `keep_file` gives, such as `labels.kept-1.csv`."""
     return bool(re.search(r"\.kept-\d+$", path.stem))
 
 
 def _checksum_file(path: Path) -> Path:
-    """The path is hashed, since it may name a participant."""
+    """Return the cache file that holds the checksum of the output at `path`.
+
+    Its name is a hash, because the path may name a participant.
+    """
     name = hashlib.sha256(os.fsencode(os.path.realpath(path))).hexdigest()
     return user_cache_path("body-language-workbench", appauthor=False) / "outputs" / name
 
@@ -62,5 +66,6 @@ def _read_checksum(record: Path) -> str | None:
 
 
 def _free_name(path: Path) -> Path:
+    """Return the first path like `NAME.kept-1.csv` that does not exist yet."""
     names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
     return next(name for name in names if not os.path.lexists(name))

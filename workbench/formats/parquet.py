@@ -1,4 +1,4 @@
-"""A recording as a project keeps it: the plain table in Parquet, with its context alongside."""
+"""Stores a recording in a project: the plain table as Parquet, with the context in its metadata."""
 
 import json
 from pathlib import Path
@@ -14,7 +14,7 @@ from workbench.motion.track import POSE_FIELDS, Track
 
 
 def to_parquet(recording: Recording) -> bytes:
-    """All but the name, the metadata and the audio, which the project keeps apart."""
+    """Return a recording as Parquet. The project stores its name, metadata and sound elsewhere."""
     columns = recording.columns()
     # No actor's name is empty, so a leading dot cannot clash with one.
     for number, prop in enumerate(recording.context.props):
@@ -44,6 +44,7 @@ def to_parquet(recording: Recording) -> bytes:
 
 
 def read_parquet(path: Path, name: str, metadata: Metadata) -> Recording:
+    """Return the recording that `to_parquet` stored at `path`, or raise `DamagedRecording`."""
     try:
         with path.open("rb") as file:
             table = pq.ParquetFile(file, page_checksum_verification=True).read(use_threads=False)

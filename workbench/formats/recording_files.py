@@ -1,4 +1,4 @@
-"""Recordings as plain tables, with their context, their sound and an index."""
+"""Exports recordings as plain tables, with their context, their sound and an index."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from workbench.motion.recording import Recording
 
 INDEX_NAME = "index.csv"
 TRUE_NAME = "true name"
-"""The index's column for a name that no file can have."""
+"""The index's column that holds a recording's name if that cannot be a file's name."""
 _RESERVED = re.compile(
     r"(con|prn|aux|nul|com\d|lpt\d|index|readme|licen[cs]e)(\W|$)", re.IGNORECASE
 )
@@ -19,7 +19,7 @@ _MAX_NAME_BYTES = 200
 
 
 def plain_files(recordings: Iterable[Recording]) -> Iterator[tuple[str, bytes]]:
-    """Each file's name and content. The index comes last."""
+    """Yield the name and content of each file that exports `recordings`, with the index last."""
     import pandas as pd
 
     rows, taken = [], set[str]()
@@ -40,7 +40,7 @@ def plain_files(recordings: Iterable[Recording]) -> Iterator[tuple[str, bytes]]:
 
 
 def safe_stem(name: str) -> str:
-    """A user's name for something, as a file's name that is harmless on any system."""
+    """Return `name` changed, if necessary, into a file name that is safe on every system."""
     stem = re.sub(r'[<>:"/\\|?*]|^[.~]|[. ]$', "_", name)
     stem = stem.encode()[:_MAX_NAME_BYTES].decode(errors="ignore")
     return f"_{stem}" if _RESERVED.match(stem) else stem

@@ -14,7 +14,15 @@ _MAX_BYTES = 1_000_000
 
 @dataclass(frozen=True)
 class Section:
-    """One table of `file`. `prefix` is the way to it, such as `props[2].`, counting from 1."""
+    """One table of a TOML file, whose methods read and check its values.
+
+    A key is required unless the method is given a `default`.
+
+    Attributes:
+        file: The file, for messages.
+        prefix: The table's path in the file, such as `props[2].`, counting from 1.
+        content: The table's keys and values.
+    """
 
     file: Path
     prefix: str
@@ -22,11 +30,12 @@ class Section:
 
     @classmethod
     def read(cls, file: Path, keys: Collection[str]) -> "Section":
-        """The top of a file, which may have only `keys`."""
+        """Read a TOML file and return its top table, which may have only `keys`."""
         return cls.parse(read_toml_text(file), file, keys)
 
     @classmethod
     def parse(cls, text: str, file: Path, keys: Collection[str]) -> "Section":
+        """Parse the `text` of `file` and return its top table, which may have only `keys`."""
         try:
             content = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -34,9 +43,11 @@ class Section:
         return cls(file, "", content)._check_keys(keys)
 
     def error(self, key: str, problem: str) -> InputError:
+        """Return an error that names the file and `key`, followed by `problem`."""
         return InputError(f"{self.file}: {self.prefix}{key} {problem}")
 
     def text(self, key: str, default: str | None = None, most: int = 1000) -> str:
+        """Return the trimmed text under `key`, which may have up to `most` characters."""
         wanted = "text in quotes"
         value = self._value(key, wanted, default)
         if not isinstance(value, str) or not (value.strip() or value == default):
@@ -46,6 +57,7 @@ class Section:
         return value.strip()
 
     def texts(self, key: str, default: list[str] | None = None) -> tuple[str, ...]:
+        """Return the list of distinct names under `key`."""
         wanted = 'a list of different names, such as ["a", "b"]'
         value = self._value(key, wanted, default)
         names = isinstance(value, list) and all(isinstance(v, str) and v.strip() for v in value)
@@ -54,12 +66,14 @@ class Section:
         return tuple(value)
 
     def choice(self, key: str, choices: Collection[str]) -> str:
+        """Return the text under `key`, which must be one of `choices`."""
         value = self.text(key)
         if value not in choices:
             raise self.error(key, f"cannot be {value!r}. {suggestion(value, choices)}")
         return value
 
     def number(self, key: str, least: float, most: float, default: float | None = None) -> float:
+        """Return the number under `key`, which must be from `least` to `most`."""
         wanted = f"a number from {least:g} to {most:g}"
         value = self._value(key, wanted, default)
         if not _is_number(value) or not least <= value <= most:
@@ -67,6 +81,7 @@ class Section:
         return float(value)
 
     def count(self, key: str, most: int) -> int:
+        """Return the whole number under `key`, which must be from 1 to `most`."""
         wanted = f"a whole number from 1 to {most}"
         value = self._value(key, wanted)
         if type(value) is not int or not 1 <= value <= most:
@@ -74,7 +89,7 @@ class Section:
         return value
 
     def metres(self, key: str, *names: str) -> tuple[float, ...]:
-        """A list with a number for each of `names`."""
+        """Return the list of lengths under `key`, which has one for each of `names`."""
         wanted = f"[{', '.join(names)}] in metres"
         value = self._value(key, wanted)
         numbers = isinstance(value, list) and all(map(_is_number, value))
@@ -83,7 +98,7 @@ class Section:
         return tuple(map(float, value))
 
     def section(self, key: str, keys: Collection[str] | None) -> "Section":
-        """The table under `key`, which may have only `keys`, or any if that is None."""
+        """Return the table under `key`, which may have only `keys`, or any if that is None."""
         wanted = f"a table, headed [{self.prefix}{key}]"
         value = self._value(key, wanted)
         if not isinstance(value, dict):
@@ -94,7 +109,10 @@ class Section:
     def sections(
         self, key: str, keys: Collection[str], *, needed: bool, most: int = 2000
     ) -> list["Section"]:
-        """The list of tables under `key`, each of which may have only `keys`."""
+        """Return up to `most` tables listed under `key`, each of which may have only `keys`.
+
+        If they are `needed`, there must be at least one.
+        """
         wanted = f"one or more tables, each headed [[{self.prefix}{key}]]"
         value = self._value(key, wanted, None if needed else [])
         tables = isinstance(value, list) and all(isinstance(item, dict) for item in value)
@@ -123,6 +141,7 @@ class Section:
 
 
 def read_toml_text(file: Path) -> str:
+    """Return the text of a TOML file, which must be UTF-8 and at most 1 MB."""
     try:
         if file.stat().st_size > _MAX_BYTES:
             raise InputError(f"{file} is over the limit of {_MAX_BYTES / 1e6:g} MB.")
@@ -134,7 +153,7 @@ def read_toml_text(file: Path) -> str:
 
 
 def suggestion(found: str, choices: Collection[str]) -> str:
-    """A sentence that offers the nearest of `choices`, or else lists them."""
+    """Return a sentence that offers the choice nearest to `found`, or else lists `choices`."""
     if close := get_close_matches(found, list(choices), n=1):
         return f"Did you mean {close[0]!r}?"
     return f"Choose from: {listing(choices, 20)}." if choices else "Remove it."

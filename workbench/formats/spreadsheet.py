@@ -1,4 +1,4 @@
-"""Excel workbooks. Each sheet becomes delimited text, and is then read like any other."""
+"""Reads Excel workbooks. Each sheet becomes delimited text, which is then read like a CSV file."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ _MAX_ROWS = 2**20
 
 
 def read_sheets(path: Path) -> dict[str, bytes]:
-    """The sheets that hold anything, by title, as tab-separated UTF-8."""
+    """Return each sheet that is not empty as tab-separated UTF-8, by its title."""
     import openpyxl
 
     if path.suffix.lower() in OLD_ENDINGS:

@@ -1,4 +1,4 @@
-"""Named columns of cells, whatever kind of file they came from."""
+"""The table of named columns that every reader produces, and the parsing of its numbers."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ MAX_TABLE_BYTES = 500_000_000
 MAX_CELLS = 100_000_000
 MAX_COLUMNS = 5_000
 FORMULA = r"'*[=+\-@\t\r]"
-"""A spreadsheet runs a cell that starts like this, unless an apostrophe comes first."""
+"""Matches the start of a cell that a spreadsheet runs, unless an apostrophe comes first."""
 MISSING = ("", "nan", "-nan", "-nan(ind)", "na", "n/a", "#n/a", "null", "none", "undefined", "-")
 _NUMBER = r"^([+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|inf(inity)?)|nan)$"
 # A spreadsheet splits `(1, 2, 3)` into `(1`, `2` and `3)`, and C# may write `1.5f`.
@@ -26,15 +26,21 @@ _WORD_VALUES = (
     ((*MISSING, "unknown"), "nan"), (("true", "yes"), "1"), (("false", "no"), "0"),
     (("maybe",), "0.5"),
 )  # fmt: skip
-"""A Kinect says unknown and maybe of a mouth."""
+"""The words that stand for numbers. A Kinect writes `unknown` and `maybe` about a mouth."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A column holds text or numbers, with null for an empty cell.
+    """Named columns of text or numbers from a file, with null for an empty cell.
 
-    `lines` has each row's line in the file, and `preamble` the lines above the header. Without a
-    header the columns are called `column 1` and so on.
+    Attributes:
+        name: The file's name, for messages.
+        columns: The cells of each column. Without a header, the names are `column 1` and so on.
+        lines: Each row's line number in the file [rows], counted from 1.
+        separator: The character between cells, if the file is delimited text.
+        preamble: The lines above the header.
+        has_header: Whether the file names its columns.
+        parsed_clocks: A cache of the seconds in columns of written times, which are slow to parse.
     """
 
     name: str
@@ -54,32 +60,33 @@ class Table:
         return column in self.columns
 
     def error(self, row: int, problem: str) -> InputError:
+        """Return an error that names the file and the line of `row`, followed by `problem`."""
         return InputError(f"{self.name}, line {self.lines[row]}: {problem}")
 
     def rows(self, chosen: np.ndarray) -> Self:
-        """The rows at these places."""
+        """Return a table of the rows at the indices `chosen`."""
         places = pa.array(chosen)
         columns = {name: cells.take(places) for name, cells in self.columns.items()}
         return replace(self, columns=columns, lines=self.lines[chosen])
 
     def text(self, column: str) -> pa.Array:
-        """A column's trimmed cells. A column that is absent is all empty."""
+        """Return a column's cells as trimmed text. A column that is absent is all empty."""
         if column not in self.columns:
             return pa.array([""] * len(self), pa.string())
         cells = pc.utf8_trim_whitespace(self.columns[column].cast(pa.string()).fill_null(""))
         return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
     def texts(self, column: str) -> list[str]:
-        """`text` as a list, less any apostrophe that kept a spreadsheet from running a cell."""
+        """Return a column's trimmed cells as a list, without apostrophes that escape formulas."""
         cells = pc.replace_substring_regex(self.text(column), f"^'({FORMULA})", r"\1")
         return list(cells.to_pylist())
 
     def sample(self, column: str) -> list[str]:
-        """Cells that hold something, from all along the column."""
+        """Return up to about 240 cells from all along a column, none of them missing."""
         if column not in self._samples:
             cells = self.columns[column].drop_null()
             chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
-            # An odd step does not fall in with rows that take turns in twos or fours.
+            # An even step could see just one tracker, where two or four have alternate rows.
             step = len(cells) // _SAMPLE_CELLS | 1
             spread = [
                 c.strip() for part in chunks for c in part[::step].cast(pa.string()).to_pylist()
@@ -88,16 +95,19 @@ class Table:
         return self._samples[column]
 
     def is_numeric(self, column: str) -> bool:
-        """Whether it is meant to hold numbers. `numbers` may still find a cell that is not one."""
+        """Return whether at least half of a column's sampled cells are numbers.
+
+        `numbers` may still find a cell that is not one.
+        """
         cells = self.sample(column)
         return 2 * sum(map(is_number, cells)) >= len(cells)
 
     def has_digits(self, column: str) -> bool:
-        """Whether numbers were meant, however badly they are written, as in `1.5 m`."""
+        """Return whether a column is meant as numbers, even if badly written, as in `1.5 m`."""
         return self.is_numeric(column) or all(re.search(r"\d", c) for c in self.sample(column))
 
     def numbers(self, column: str) -> np.ndarray:
-        """A column as floats, with NaN for an empty cell. Anything else is refused."""
+        """Return a column as floats [rows], with NaN for an empty cell. Refuse other text."""
         if column not in self._numbers:
             self._refuse_thousands(column)
             try:
@@ -108,6 +118,7 @@ class Table:
         return self._numbers[column]
 
     def _parse_loose_numbers(self, column: str) -> pa.Array:
+        """Parse a column that has decimal commas, quotes, brackets or words such as `true`."""
         text = pc.ascii_lower(pc.utf8_trim(self.text(column), "'\""))
         text = pc.replace_substring(text, "\N{MINUS SIGN}", "-")
         if any(re.match(_WRAPPED, cell.lower()) for cell in self.sample(column)):
@@ -122,7 +133,7 @@ class Table:
             raise self._not_a_number(column, pc.match_substring_regex(text, _NUMBER)) from None
 
     def _refuse_thousands(self, column: str) -> None:
-        """1,250 is no decimal in a table whose decimals have points, and the other way round."""
+        """Refuse a column with thousands separators, such as 1,250 where decimals have points."""
         if not pa.types.is_string(self.columns[column].type):
             return
         mark, cells = "." if self._decimal_mark == "," else ",", self.sample(column)
@@ -134,7 +145,7 @@ class Table:
 
     @cached_property
     def _decimal_mark(self) -> str:
-        """Empty if no cell settles it."""
+        """The table's decimal mark, a point or a comma, or empty if no cell shows it."""
         unambiguous = re.compile(r"-?(?:0|\d{4,})([.,])\d+|-?\d+([.,])(?:\d{1,2}|\d{4,})")
         texts = [name for name, cells in self.columns.items() if pa.types.is_string(cells.type)]
         marks = [
@@ -146,6 +157,7 @@ class Table:
         return max(".,", key=marks.count) if marks else "." * (self.separator == ",")
 
     def _not_a_number(self, column: str, good: pa.Array) -> InputError:
+        """Return an error about the first cell of `column` for which `good` is false."""
         row = max(pc.index(good, False).as_py(), 0)
         return self.error(
             row,
@@ -155,13 +167,14 @@ class Table:
 
 
 def is_number(cell: str) -> bool:
-    """With a decimal point or a decimal comma. True and false count."""
+    """Return whether a cell is a number, with a decimal point or comma, or is true or false."""
     text = cell.strip(" '\"").lower().replace(",", ".").replace("\N{MINUS SIGN}", "-")
     text = re.sub(_WRAPPED, r"\1\2\3", text) if text[-1:] in ")]f" or text[0] in "([" else text
     return bool(re.match(_NUMBER, text)) or text in ("true", "false")
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
+    """Refuse a table in the file called `name` that has too many columns or cells."""
     if columns > MAX_COLUMNS:
         raise InputError(f"{name} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.")
     if rows * columns > MAX_CELLS:

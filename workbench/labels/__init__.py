@@ -1,1 +1,1 @@
-"""Attitudes, spans, and the history of edits that gives the labels in force."""
+"""Attitudes, spans, and the history of edits from which the current labels are computed."""

@@ -1,4 +1,4 @@
-"""How far several annotators agree, and what most of them say."""
+"""Measures how well annotators agree, and finds the majority's labels."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,11 +9,14 @@ import numpy as np
 from workbench.labels.pieces import UNLABELLED, Piece, pieces_between
 
 MAJORITY = "majority"
-"""Stands for an annotator, unless someone has that name."""
+"""The annotator's name that selects the majority's labels, unless a real annotator has it."""
 
 
 def majority(tracks: Sequence[Sequence[Piece]]) -> list[Piece]:
-    """The value that most of those who labelled a moment gave it. A tie leaves it unlabelled."""
+    """Return the value that most annotators gave at each moment, from each annotator's pieces.
+
+    Only those who labelled a moment vote on it. A tie leaves it unlabelled.
+    """
     found: list[Piece] = []
     edges = sorted({time for track in tracks for piece in track for time in piece[:2]})
     for start, end in pairwise(edges):
@@ -29,7 +32,10 @@ def majority(tracks: Sequence[Sequence[Piece]]) -> list[Piece]:
 
 
 def cohens_kappa(first: np.ndarray, second: np.ndarray) -> float:
-    """Over the frames that both labelled. NaN where there are none, or only one value in them."""
+    """Return Cohen's kappa of two annotators' values [frames], where both labelled.
+
+    It is NaN if there are no such frames, or if they hold only one value.
+    """
     from sklearn.metrics import cohen_kappa_score
 
     both = (first != UNLABELLED) & (second != UNLABELLED)
@@ -39,7 +45,10 @@ def cohens_kappa(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def krippendorffs_alpha(values: np.ndarray) -> float:
-    """Nominal, of [annotators, frames], over the frames that at least two labelled."""
+    """Return Krippendorff's nominal alpha of `values` [annotators, frames].
+
+    Only frames that at least two annotators labelled count. It is NaN if they hold only one value.
+    """
     counts = np.array([(values == v).sum(axis=0) for v in range(values.max(initial=0) + 1)], float)
     counts = counts[:, counts.sum(axis=0) > 1]
     raters, totals = counts.sum(axis=0), counts.sum(axis=1)

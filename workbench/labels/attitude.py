@@ -1,4 +1,4 @@
-"""What is judged, and the values that it can take."""
+"""Attitudes: the things that are labelled, such as engagement, and the values that they take."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,14 @@ _NEGATIONS = ("not ", "non-", "un", "dis", "in")
 
 @dataclass(frozen=True)
 class Attitude:
-    """Labels and models refer to a value by its place, so values are renamed but never moved."""
+    """Something that is labelled, such as engagement, with the values that it can take.
+
+    Labels and models refer to a value by its index, so values can be renamed but never moved.
+
+    Attributes:
+        name: The attitude's name.
+        values: The names of its 2 to 32 values, which must differ by more than case.
+    """
 
     name: str
     values: Sequence[str] = DEFAULT_VALUES
@@ -33,7 +40,14 @@ class Attitude:
             raise InputError(f"The values of {self.name} must differ (found {listing(values)}).")
 
     def place_of(self, value: str) -> int:
-        """A value's place among `values`, whatever its case."""
+        """Find a value among `values`.
+
+        Args:
+            value: The value's name, in upper or lower case.
+
+        Returns:
+            The value's index.
+        """
         folded = [known.casefold() for known in self.values]
         if str(value).strip().casefold() not in folded:
             raise not_found(f"value of {self.name}", value, self.values)
@@ -41,7 +55,7 @@ class Attitude:
 
 
 def distinct(values: Iterable[str]) -> list[str]:
-    """The first spelling of each value, in order of appearance."""
+    """Return the first spelling of each value, ignoring case, in order of appearance."""
     first: dict[str, str] = {}
     for value in values:
         first.setdefault(value.casefold(), value)
@@ -49,7 +63,11 @@ def distinct(values: Iterable[str]) -> list[str]:
 
 
 def attitude_from_labels(name: str, labelled: Iterable[str]) -> Attitude:
-    """Values come in order of appearance, but low precedes high; a lone value gets its opposite."""
+    """Return a new attitude with the values that appear in `labelled`.
+
+    Values keep their order of appearance, except that a negative one (`low`, `no`, `disengaged`)
+    comes before its positive one. A single value gets an opposite.
+    """
     values = distinct(labelled)
     said = [value.casefold() for value in values]
     negated = [(no + value, value) for value in said for no in _NEGATIONS if no + value in said]

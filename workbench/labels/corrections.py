@@ -1,4 +1,4 @@
-"""Tells whether an edit goes against a model."""
+"""Decides whether an edit corrects a model's prediction."""
 
 from collections.abc import Sequence
 
@@ -14,10 +14,16 @@ _SHARE_OF_CHANGE = 0.5
 def is_correction(
     edit: Edit, before: Sequence[Piece], times: np.ndarray, predicted: np.ndarray
 ) -> bool:
-    """`predicted` holds the model's value at `times`, and `before` the labels that `edit` covers.
+    """Return whether `edit` corrects the model.
 
-    It is one if the model disagrees with a fifth of the span, or with half of what it changes. It
-    also is one if it restates a correction, which the model may agree with for that reason alone.
+    It does if the model disagrees with a fifth of its span, or with half of what it changes. It
+    also does if it repeats an earlier correction, because the model may agree only for that reason.
+
+    Args:
+        edit: The new edit.
+        before: The labels that the edit covers.
+        times: The model's frame times [frames], in seconds.
+        predicted: The index of the model's value at each of `times` [frames].
     """
     if edit.value is None:
         return False

@@ -1,4 +1,4 @@
-"""Where two sets of labels for one person differ."""
+"""Finds where two sets of labels for one person differ."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -8,7 +8,7 @@ from workbench.labels.pieces import Piece, pieces_between
 
 
 class Difference(NamedTuple):
-    """`before` and `after` are values' places, or None for no label."""
+    """A stretch, in seconds, whose value changed. A value is an index, or None for no label."""
 
     start: float
     end: float
@@ -17,6 +17,7 @@ class Difference(NamedTuple):
 
 
 def differences(before: Sequence[Piece], after: Sequence[Piece]) -> list[Difference]:
+    """Return the stretches in which `before` and `after` differ, in order of time."""
     found: list[Difference] = []
     edges = sorted({time for piece in (*before, *after) for time in (piece.start, piece.end)})
     for start, end in pairwise(edges):

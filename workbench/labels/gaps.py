@@ -1,4 +1,4 @@
-"""Reads the time between spans as `low`, for annotators who marked only what they saw."""
+"""Labels the time between spans as `low`, for annotators who marked only what they saw."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from workbench.labels.attitude import ORDERED_PAIRS, Attitude
 from workbench.labels.spans import Span
 
 GAPS = ("unlabelled", "low", "low-throughout")
-"""The last also takes in the time before the first span, and after the last."""
+"""The ways to read gaps. `low-throughout` also fills before the first span and after the last."""
 
 
 def with_gaps_low(
@@ -17,7 +17,16 @@ def with_gaps_low(
     attitudes: Mapping[str, Attitude],
     durations: Mapping[str, float],
 ) -> list[Span]:
-    """The new spans come first, so that they cover nobody's own."""
+    """Return `spans` with the gaps in each annotator's track filled by the low value.
+
+    The new spans come first, so that they never cover a span that an annotator made.
+
+    Args:
+        spans: The imported spans.
+        gaps: One of `GAPS`.
+        attitudes: The existing attitudes, by name.
+        durations: Each recording's length in seconds, by name.
+    """
     if gaps == "unlabelled":
         return list(spans)
     tracks: dict[tuple[str | None, ...], list[Span]] = defaultdict(list)
@@ -39,7 +48,7 @@ def with_gaps_low(
 
 
 def _low_value(attitude: Attitude | None, used: list[str]) -> str:
-    """`no` is the low of `yes`, and an attitude's own first value that of its second."""
+    """Return the value for gaps: the first of an attitude's two, or one like `no` for `yes`."""
     if attitude and len(attitude.values) == 2:
         return attitude.values[0]
     folded = {value.casefold() for value in (*(attitude.values if attitude else ()), *used)}

@@ -1,4 +1,4 @@
-"""The append-only history of edits, and the labels that it leaves in force."""
+"""The append-only history of label edits, from which the labels in force are computed."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -25,9 +25,19 @@ class Subject(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    """Gives a stretch a `value` (its place in the attitude with id `attitude`), or clears it.
+    """One change to the labels: it gives a stretch of time a value, or clears it.
 
-    A clear with a narrower `scope` than `all` uncovers the labels that were beneath.
+    Attributes:
+        attitude: The attitude's id.
+        subject: The person and the recording.
+        start: The start, in seconds.
+        end: The end, in seconds, which is excluded.
+        value: The value's index in the attitude, or None to clear the stretch.
+        annotator: Whose label it is.
+        correction: Whether it corrects a model's prediction.
+        mark: One of `MARKS`, or empty.
+        scope: Whose labels a clear removes. A scope narrower than `all` uncovers the labels
+            beneath.
     """
 
     attitude: int
@@ -43,9 +53,16 @@ class Edit:
 
 @dataclass(frozen=True)
 class Entry:
-    """One line of the history. `revision` numbers the lines, and a `step` is undone as one.
+    """One line of the history: an edit, an undo or a redo.
 
-    An edit to a recording that has been removed has no `edit`, and counts for nothing.
+    Attributes:
+        revision: The line's number.
+        action: What was done.
+        step: The id of the group of edits that are undone and redone together.
+        author: Who did it.
+        edit: The change. It is None for an undo or a redo, and for an edit to a recording that has
+            been removed, which has no effect.
+        origin: What made the edit.
     """
 
     revision: int
@@ -58,12 +75,18 @@ class Entry:
 
 @dataclass
 class _Stacks:
+    """One author's steps that can be undone (`done`) and redone (`undone`), latest last."""
+
     done: list[int] = field(default_factory=list)
     undone: list[int] = field(default_factory=list)
 
 
 class History:
-    """Answers for now, or for any earlier revision. Entries are added in order."""
+    """All label edits, which give the labels as they are now or were at any revision.
+
+    An `attitude` argument is the attitude's id. An annotator's track is the labels that their own
+    edits give, whatever others have labelled over them.
+    """
 
     def __init__(self) -> None:
         self.revision = 0
@@ -78,6 +101,7 @@ class History:
         self._tracks: dict[tuple[int, Subject], dict[str, list[Piece]]] = {}
 
     def add(self, entry: Entry) -> None:
+        """Append an entry. Entries must be added in order of revision."""
         stacks, touched = self._stacks[entry.author], []
         if entry.edit is not None:
             touched = [entry.edit]
@@ -106,19 +130,21 @@ class History:
         self.revision = entry.revision
 
     def next_step(self, action: Literal["undo", "redo"], author: str) -> int | None:
-        """The step that `author` would undo or redo next."""
+        """Return the step that `author` would undo or redo next, or None."""
         stacks = self._stacks[author]
         steps = stacks.done if action == "undo" else stacks.undone
         return steps[-1] if steps else None
 
     def edits_of(self, step: int) -> list[Edit]:
+        """Return the edits that make up a step."""
         return list(self._steps[step])
 
     def origin_of(self, step: int) -> Origin:
+        """Return what made a step, such as an import."""
         return self._origins[step]
 
     def subjects(self, attitude: int) -> dict[Subject, int]:
-        """Everyone ever labelled for an attitude, with the revision that last touched them."""
+        """Return everyone ever labelled for an attitude, with their latest change's revision."""
         return dict(self._changed[attitude])
 
     def pieces(
@@ -129,9 +155,10 @@ class History:
         annotator: str | None = None,
         revision: int | None = None,
     ) -> list[Piece]:
-        """The labels in force, in order of time: the latest edit at each moment.
+        """Return the labels in force, in order of time. The latest edit wins at each moment.
 
-        With `annotator`, that person's own track. With `revision`, as they stood then.
+        With `annotator`, only that person's edits count. With `revision`, the labels are as they
+        were then.
         """
         if annotator == MAJORITY and MAJORITY not in self.annotators:
             tracks = self.tracks(attitude, subject, revision).values()
@@ -141,9 +168,7 @@ class History:
         if cached and (attitude, subject) in self._in_force:
             return self._in_force[attitude, subject]
         entries = self._active_edits(attitude, subject, revision)
-        pieces = _apply_edits(
-            (r, edit) for r, edit in entries if annotator in (None, edit.annotator)
-        )
+        pieces = _apply_edits((r, e) for r, e in entries if annotator in (None, e.annotator))
         if cached:
             self._in_force[attitude, subject] = pieces
         return pieces
@@ -151,14 +176,12 @@ class History:
     def tracks(
         self, attitude: int, subject: Subject, revision: int | None = None
     ) -> dict[str, list[Piece]]:
-        """Each annotator's own judgements, which accepted guesses are not."""
+        """Return each annotator's own labels, by name, without accepted model guesses."""
         if revision is None:
             if (attitude, subject) not in self._tracks:
                 self._tracks[attitude, subject] = self.tracks(attitude, subject, self.revision)
             return self._tracks[attitude, subject]
-        names = sorted(
-            {edit.annotator for _, edit in self._active_edits(attitude, subject, revision)}
-        )
+        names = sorted({e.annotator for _, e in self._active_edits(attitude, subject, revision)})
         own = {n: self.pieces(attitude, subject, annotator=n, revision=revision) for n in names}
         judged = {name: [p for p in pieces if p.mark != ACCEPTED] for name, pieces in own.items()}
         return {name: pieces for name, pieces in judged.items() if pieces}
@@ -180,11 +203,11 @@ class History:
         return [(piece, entries[piece.revision]) for piece in _apply_edits(edits)]
 
     def annotators_of(self, attitude: int, subject: Subject) -> list[str]:
-        """All who have ever labelled it."""
+        """Return the sorted names of all who have ever labelled a subject for an attitude."""
         return sorted({e.edit.annotator for e in self._edits[attitude].get(subject, []) if e.edit})
 
     def past_tracks(self, attitude: int, subject: Subject, annotator: str) -> Iterator[list[Piece]]:
-        """One of `tracks` after each step that changed it, the latest first."""
+        """Yield an annotator's track after each step that changed it, the latest first."""
         entries = self._edits[attitude].get(subject, [])
         steps = {e.step: e.revision for e in entries if e.edit and e.edit.annotator == annotator}
         reversals = [entry.revision for step in steps for entry in self._undos.get(step, ())]
@@ -193,7 +216,10 @@ class History:
             yield [piece for piece in pieces if piece.mark != ACCEPTED]
 
     def test_set(self, attitude: int, subject: Subject) -> list[Piece]:
-        """The labels that were set aside. Only their own annotator's clear releases them."""
+        """Return the labels that are set aside for testing.
+
+        A label leaves the test set only when its own annotator clears it.
+        """
         edits = [found for found in self._active_edits(attitude, subject) if found[1].mark == TEST]
         kept = [
             (p.revision, Edit(attitude, subject, p.start, p.end, p.value, name, mark=TEST))
@@ -203,7 +229,7 @@ class History:
         return _apply_edits(sorted(kept, key=lambda found: found[0]))
 
     def open_edits(self, attitude: int, subject: Subject, revision: int) -> list[Edit]:
-        """Every label up to `revision` that a model may have learned, even if it was undone."""
+        """Return every label up to `revision` that a model may have learned, even if undone."""
         return [
             entry.edit
             for entry in self._edits[attitude].get(subject, [])
@@ -212,9 +238,9 @@ class History:
         ]
 
     def way_back(self, attitude: int, revision: int) -> list[Edit]:
-        """Edits that leave every annotator's track, and what is in force, as they were then.
+        """Return the edits that restore every track, and the labels in force, to `revision`.
 
-        Whatever has been touched since is cleared, and the edits that stood there are made again.
+        They clear whatever has changed since, and then repeat the edits that applied there.
         """
         edits: list[Edit] = []
         for subject in self.subjects(attitude):
@@ -238,7 +264,7 @@ class History:
     def _active_edits(
         self, attitude: int, subject: Subject, revision: int | None = None
     ) -> list[tuple[int, Edit]]:
-        """The edits that had been made and not undone, with their revisions."""
+        """Return the edits that were made and not undone by `revision`, with their revisions."""
         until = self.revision if revision is None else revision
         return [
             (entry.revision, entry.edit)
@@ -252,6 +278,7 @@ class History:
 
 
 def _merge_intervals(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Return (start, end) pairs in order, with those that overlap or touch merged."""
     joined: list[tuple[float, float]] = []
     for start, end in sorted(spans):
         if joined and start <= joined[-1][1]:
@@ -262,6 +289,7 @@ def _merge_intervals(spans: list[tuple[float, float]]) -> list[tuple[float, floa
 
 
 def _apply_edits(edits: Iterable[tuple[int, Edit]]) -> list[Piece]:
+    """Return the pieces that result from applying (revision, edit) pairs in order."""
     pieces: list[Piece] = []
     for revision, edit in _apply_narrow_clears(list(edits)):
         _apply_edit(pieces, edit, revision)
@@ -269,7 +297,7 @@ def _apply_edits(edits: Iterable[tuple[int, Edit]]) -> list[Piece]:
 
 
 def _apply_narrow_clears(edits: list[tuple[int, Edit]]) -> list[tuple[int, Edit]]:
-    """Cut each narrow clear out of its annotator's earlier labels, and drop the clear itself."""
+    """Cut each clear of limited scope out of its annotator's earlier labels, and drop the clear."""
     if all(edit.scope == "all" for _, edit in edits):
         return edits
     cleared: dict[tuple[str, bool], list[tuple[float, float]]] = defaultdict(list)
@@ -299,6 +327,7 @@ def _parts_outside(edit: Edit, gaps: list[tuple[float, float]]) -> list[Edit]:
 
 
 def _apply_edit(pieces: list[Piece], edit: Edit, revision: int) -> None:
+    """Overwrite the edit's stretch in the ordered list `pieces`, in place."""
     place = pieces_between(pieces, edit.start, edit.end)
     covered, new = pieces[place], []
     if covered and covered[0].start < edit.start:

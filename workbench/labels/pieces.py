@@ -1,4 +1,4 @@
-"""Labels as they stand: stretches of one value, in order, that do not overlap."""
+"""Pieces: the labels in force, as ordered stretches of one value that do not overlap."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
@@ -8,11 +8,19 @@ import numpy as np
 
 UNLABELLED = -1
 ACCEPTED, BLIND, TEST = MARKS = "accepted", "blind", "test"
-"""A model's guess that a person accepted; made blind; made blind and kept from all training."""
+"""How a label was made, if not in the usual way.
+
+`accepted` is a model's guess that a person accepted. `blind` was made without seeing a model's
+answers. `test` was made blind, and is kept out of all training.
+"""
 
 
 class Piece(NamedTuple):
-    """What later edits have left of the edit made at `revision`."""
+    """The part of one edit that later edits have not covered.
+
+    `start` and `end` are in seconds, `value` is an index into the attitude's values, and `revision`
+    is the edit's.
+    """
 
     start: float
     end: float
@@ -24,19 +32,19 @@ class Piece(NamedTuple):
 
 
 def pieces_between(pieces: Sequence[Piece], start: float, end: float) -> slice:
-    """Those of a subject's pieces that overlap a stretch."""
+    """Return the slice of ordered `pieces` that overlap the time from `start` to `end`."""
     first = bisect_right(pieces, start, key=lambda piece: piece.end)
     return slice(first, bisect_left(pieces, end, key=lambda piece: piece.start))
 
 
 def frames_between(times: np.ndarray, start: float, end: float) -> slice:
-    """The frames at `times` from `start` up to, but not including, `end`."""
+    """Return the slice of `times` [frames] from `start` up to, but not including, `end`."""
     first, last = times.searchsorted((start - 1e-9, end - 1e-9))
     return slice(int(first), int(last))
 
 
 def values_at(pieces: Sequence[Piece], times: np.ndarray) -> np.ndarray:
-    """The value in force at each of `times`, or `UNLABELLED`."""
+    """Return the value's index [frames] at each of `times` in seconds, or `UNLABELLED`."""
     values = np.full(len(times), UNLABELLED, dtype=np.int8)
     for piece in pieces:
         values[frames_between(times, piece.start, piece.end)] = piece.value

@@ -1,4 +1,4 @@
-"""A labelled stretch of time, as users see it."""
+"""Spans: labelled stretches of time, as users see them in tables."""
 
 import math
 from dataclasses import dataclass
@@ -9,10 +9,17 @@ from workbench.errors import InputError
 
 @dataclass(frozen=True)
 class Span:
-    """`start` and `end` are in seconds, and `end` is excluded.
+    """A stretch of one person's time that has one value of an attitude.
 
-    `actor` may be None where the recording has one person, and `annotator` where it is unknown.
-    `mark` is `accepted`, `blind`, `test` or empty.
+    Attributes:
+        recording: The recording's name.
+        actor: The person's name. It may be None if the recording has one person.
+        attitude: The attitude's name.
+        start: The start, in seconds.
+        end: The end, in seconds, which is excluded.
+        value: The value's name.
+        annotator: Who made the label, or None if that is unknown.
+        mark: `accepted`, `blind`, `test` or empty.
     """
 
     recording: str
@@ -29,7 +36,7 @@ class Span:
 
 
 def check_times(start: float, end: float) -> None:
-    """Refuse a start and an end that enclose no time."""
+    """Refuse a start and an end unless they are finite seconds, with 0 <= start < end."""
     if not all(isinstance(time, Real) and math.isfinite(time) for time in (start, end)):
         raise InputError(f"A span's start and end must be seconds (found {start!r} and {end!r}).")
     if start < 0:

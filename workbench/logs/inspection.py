@@ -1,4 +1,4 @@
-"""Reads one log from end to end, and keeps everything that there is to say about it."""
+"""Reads one parsed log into recordings, and collects the guesses and warnings about it."""
 
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
@@ -15,7 +15,7 @@ from workbench.logs.assembly.assembling import assemble
 from workbench.logs.columns.long_layout import split_streams
 from workbench.logs.columns.names import parse_name
 from workbench.logs.columns.rotations import rotation_columns
-from workbench.logs.columns.vectors import VectorColumns, find_vectors
+from workbench.logs.columns.vectors import LogVector, find_vectors
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings, Guess, Question
 from workbench.logs.inference.infer_mapping import infer_mapping, mapping_axes, with_format_defaults
@@ -30,10 +30,23 @@ _TRIAL_ROWS = 3000
 
 @dataclass(frozen=True, repr=False)
 class Inspection:
-    """How one log reads. While there are `questions`, its `recordings` are no more than a preview.
+    """The result of reading one log: its recordings, and what was guessed or is still needed.
 
-    `mapping` is the one that was given, with the guesses filled in. `warnings` are signs of a
-    misreading, and `notes` say what was left out or mended. The other fields are the workbench's.
+    Attributes:
+        name: The log's name.
+        path: The log's file or folder.
+        mapping: The mapping that was given, with the guesses filled in.
+        recordings: The log's recordings. They are only a preview while there are `questions`.
+        guesses: What was inferred, with the evidence.
+        questions: What the user must answer before the log can be imported.
+        warnings: Signs that the log was misread.
+        notes: What was left out or repaired.
+        axes: The conversion from the log's coordinates. This and the fields below are for the
+            workbench's own use.
+        tiers: The labels from the log's label columns, by the recording's name.
+        columns: Whether each column is numeric, by its key.
+        choices: The titles and columns that the Import page offers as a `position` or a `rotation`.
+        files: The files that the log was read from.
     """
 
     name: str
@@ -66,7 +79,12 @@ class Inspection:
         return "\n".join(lines)
 
     def summary(self) -> dict[str, Any]:
-        """Ready for JSON."""
+        """Describe the inspection in plain values.
+
+        Returns:
+            A dict for JSON, with the name, path, guesses, questions, warnings, notes and mapping,
+            and an outline of each recording.
+        """
         return {
             "name": self.name,
             "path": str(self.path),
@@ -79,7 +97,14 @@ class Inspection:
         }
 
     def checked_recordings(self) -> list[Recording]:
-        """The recordings, provided that nothing is left to ask."""
+        """Return the recordings, provided that no question is left to answer.
+
+        Returns:
+            The same list as `recordings`.
+
+        Raises:
+            Question: The log needs something that was not given, such as its axes.
+        """
         if self.questions:
             raise Question(self.questions[0].topic, " ".join(map(str, self.questions)))
         return self.recordings
@@ -88,6 +113,7 @@ class Inspection:
 
 
 def inspect(log: Log, given: LogMapping) -> Inspection:
+    """Infer what the `given` mapping leaves out, build the log's recordings and check them."""
     findings = Findings(list(log.findings.guesses), [], [], list(log.findings.notes))
     mapping = with_format_defaults(log, given)
     log, split_by = split_streams(log, mapping.split_by, findings)
@@ -101,9 +127,9 @@ def inspect(log: Log, given: LogMapping) -> Inspection:
             "Plain tables were read as OpenXR axes. "
             "If they are an engine's, use --axes and --replace."
         )
-    elif log.format_mapping.axes not in (None, mapping.axes):
+    elif log.defaults.axes not in (None, mapping.axes):
         findings.warn(
-            f"{log.path.name} is in a format that has {log.format_mapping.axes} axes, not {mapping.axes}."
+            f"{log.path.name} is in a format that has {log.defaults.axes} axes, not {mapping.axes}."
         )
     built = []
     try:
@@ -136,9 +162,9 @@ def inspect(log: Log, given: LogMapping) -> Inspection:
 
 
 def _pose_choices(
-    log: Log, vectors: list[VectorColumns], axes: Axes
+    log: Log, vectors: list[LogVector], axes: Axes
 ) -> dict[str, list[tuple[str, tuple[str, ...]]]]:
-    """What could be picked as a `position` or a `rotation`: a title, and its columns."""
+    """Return the title and columns of each vector that could be a `position` or a `rotation`."""
     rotations = [(v, rotation_columns(log, v, axes, Findings())) for v in vectors if v.is_rotation]
     return {
         "position": [(vector.title, vector.xyz) for vector in vectors if vector.is_position],
@@ -154,8 +180,11 @@ def _axes_question(log: Log, evidence: str) -> Question:
     )
 
 
-def _likely_axes(log: Log, vectors: list[VectorColumns], mapping: LogMapping) -> tuple[str, str]:
-    """The axes to preview with: those that raise fewest doubts. It is a hint, never a decision."""
+def _likely_axes(log: Log, vectors: list[LogVector], mapping: LogMapping) -> tuple[str, str]:
+    """Return the axes that give the most plausible body, and a sentence if they clearly win.
+
+    They are used only for the preview. The user must still choose the axes.
+    """
     start = {name: t.rows(np.arange(min(len(t), _TRIAL_ROWS))) for name, t in log.streams.items()}
     trial, penalties = replace(log, streams=start), {}
     for axes in _LIKELY_AXES:
@@ -164,9 +193,8 @@ def _likely_axes(log: Log, vectors: list[VectorColumns], mapping: LogMapping) ->
             recording = assemble(trial, full, Findings())[0].recording
             ahead, sided = plausibility.hand_placement(recording.actors[recording.people[0]])
             misplaced = np.nansum([1 - ahead, 1 - sided])
-            penalties[axes] = (
-                len(list(plausibility.misreading_warnings(recording, floor_known=True))) + misplaced
-            )
+            warnings = list(plausibility.misreading_warnings(recording, floor_known=True))
+            penalties[axes] = len(warnings) + misplaced
     best, *others = sorted(penalties, key=penalties.__getitem__) or _LIKELY_AXES[:1]
     clear = others and penalties[others[0]] - penalties[best] > 0.5
     return best, f"The head and hands look most natural with {best}." if clear else ""
@@ -175,6 +203,7 @@ def _likely_axes(log: Log, vectors: list[VectorColumns], mapping: LogMapping) ->
 def _report_problems(
     log: Log, mapping: LogMapping, recordings: list[Recording], findings: Findings
 ) -> None:
+    """Add to `findings` the signs of a misreading, what is missing, and the unused columns."""
     floor_known = mapping.axes != "kinect" or bool(mapping.sensor_height)
     for recording in recordings:
         for warning in plausibility.misreading_warnings(recording, floor_known=floor_known):

@@ -1,4 +1,4 @@
-"""Labels that a log holds row by row, read without its poses."""
+"""Reads the label columns of a log, without importing its poses."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,11 +20,15 @@ from workbench.logs.readers.sources import Source
 def tiers_in_log(
     path: Path, columns: Sequence[str], clock: LogMapping, notes: list[str]
 ) -> list[Tier]:
-    """Times count from the first row, as the recording's do."""
+    """Return a tier for each of a log's label `columns`.
+
+    Times count from the first row, as the recording's do. `clock` holds what the user said about
+    the time column, and `notes` gets the guesses and warnings.
+    """
     log, findings, tiers = parse(Source(path.stem, path, {"": path})), Findings(), []
     for stream, column in map(log.find, columns):
         table = log.streams[stream]
-        mapping = LogMapping.of(log.format_mapping, **clock.as_dict())
+        mapping = LogMapping.of(log.defaults, **clock.as_dict())
         seconds = row_seconds(table, infer_clock(table, mapping, findings))
         poses = [
             log.stacked(v.xyz) for v in find_vectors(log) if v.stream == stream and v.is_position

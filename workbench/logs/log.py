@@ -1,4 +1,4 @@
-"""What one source holds once its files are parsed, before anything is made of it."""
+"""`Log`, the tables that one source holds after its files are parsed."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,26 +14,35 @@ from workbench.logs.mapping import LogMapping
 
 
 class NotALog(InputError):
-    """A file that is sound, but has no poses in it. In a folder it is passed over."""
+    """A file is readable but has no poses in it. Such a file in a folder is skipped."""
 
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """`streams` are tables that each have their own clock: a file, a sheet or a tracker's rows.
+    """The parsed tables of one log, before their columns are interpreted.
 
-    A column's key is `STREAM/COLUMN`, or just `COLUMN` in a stream with no name. `known` is what
-    the format itself settles. A `plain` table follows the workbench's own conventions.
+    A column's key is `STREAM/COLUMN`, or just `COLUMN` in a stream with no name.
+
+    Attributes:
+        name: The name for the log's recording.
+        path: The log's file or folder.
+        streams: The tables, by name. Each is a file, a sheet or one tracker's rows, and has its own
+            clock.
+        defaults: The part of the mapping that the file format itself fixes.
+        findings: What the parser guessed or left out.
+        plain: Whether this is a plain table, which follows the workbench's own conventions.
     """
 
     name: str
     path: Path
     streams: Mapping[str, Table]
-    format_mapping: LogMapping = field(default_factory=LogMapping)
+    defaults: LogMapping = field(default_factory=LogMapping)
     findings: Findings = field(default_factory=Findings)
     plain: bool = False
 
     @cached_property
     def keys(self) -> dict[str, tuple[str, str]]:
+        """The stream and the column for each column's key."""
         return {
             key_of(stream, column): (stream, column)
             for stream, table in self.streams.items()
@@ -41,20 +50,22 @@ class Log:
         }
 
     def has(self, key: str) -> bool:
+        """Return whether the log has a column with this key, ignoring case."""
         return key.casefold() in self._folded
 
     def find(self, key: str) -> tuple[str, str]:
-        """The stream and the column. A key may be in another case than the file's."""
+        """Return the stream and the column for a key, ignoring case."""
         if not self.has(key):
             raise not_found(f"column in {self.path.name}", key, self.keys)
         return self.keys.get(key) or self._folded[key.casefold()]
 
     def numbers(self, key: str) -> np.ndarray:
+        """Return the column with this key as floats [rows], with NaN for an empty cell."""
         stream, column = self.find(key)
         return self.streams[stream].numbers(column)
 
     def stacked(self, keys: tuple[str, ...]) -> np.ndarray:
-        """[rows, keys], of one stream. An empty key gives zeros."""
+        """Return columns of one stream as floats [rows, keys]. An empty key gives zeros."""
         given = [key for key in keys if key]
         if len({self.find(key)[0] for key in given}) != 1:
             raise InputError(f"These columns must be in one table: {', '.join(keys)}.")
@@ -67,4 +78,5 @@ class Log:
 
 
 def key_of(stream: str, column: str) -> str:
+    """Return the key by which a mapping refers to a stream's column."""
     return f"{stream}/{column}" if stream else column

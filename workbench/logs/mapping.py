@@ -1,4 +1,4 @@
-"""A mapping says how to read a log. Whatever it leaves out is guessed."""
+"""Mappings, which say how to read a log. Whatever a mapping leaves out is guessed."""
 
 import math
 import os
@@ -21,14 +21,23 @@ SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ticks": 1e-7, "ns": 1e-9}
 TIME_UNITS = (*SECONDS, "days", "frames")
 EULER_ORDERS = ("xyz", "xzy", "yxz", "yzx", "zxy", "zyx")
 ROTATIONS = {"quaternion": 4, "degrees": 3, "radians": 3, "quaternion-xyz": 3, "direction": 3}
-"""Each kind, with how many columns it takes."""
+"""The number of columns that each kind of rotation takes."""
 
 Point = tuple[float, float, float]
 
 
 @dataclass(frozen=True)
 class PartMapping:
-    """Columns come in the order x, y, z, w. An Euler angle that was not logged is an empty name."""
+    """The columns that hold one body part's pose.
+
+    Attributes:
+        position: The columns for x, y and z.
+        rotation: The columns for x, y, z and perhaps w. An Euler angle that was not logged has an
+            empty name.
+        rotation_as: `quaternion`, `degrees`, `radians`, `quaternion-xyz` or `direction`.
+        relative_to: The part that this pose is relative to, such as `user.root`.
+        tracked: A column that is 0 while tracking is lost.
+    """
 
     position: tuple[str, ...]
     rotation: tuple[str, ...] = ()
@@ -39,7 +48,27 @@ class PartMapping:
 
 @dataclass(frozen=True)
 class LogMapping:
-    """docs/importing.md describes each key. None means that it is still to be guessed."""
+    """How to read a log. A field that is None is guessed. docs/importing.md has examples.
+
+    Attributes:
+        axes: The source's convention: `openxr`, `unity`, `unreal`, `godot` or `kinect`.
+        unit: The unit of length: `m`, `cm`, `mm`, `in`, or the metres in one unit.
+        time: The clock's column.
+        time_unit: `s`, `ms`, `us`, `ticks`, `ns`, `days` or `frames`.
+        rate: The frames a second, for a log that counts frames.
+        split_by: The columns that say which tracker or person each row belongs to.
+        euler_order: The order of Euler angles, such as `xyz`, if it is not the engine's.
+        placeholders: `untracked` or `keep`, for fixed poses that stand for lost tracking.
+        sensor_height: A Kinect's height above the floor, in metres.
+        sensor_tilt: A Kinect's upward tilt, in degrees.
+        floor: The floor's height, in the log's units.
+        character: The position of the character's head, in the log's axes and units.
+        character_looks_at: A point that the character faces, instead of the person.
+        events: The columns of text that mark moments.
+        parts: The columns of each `ACTOR.PART`.
+        channels: The column of each `ACTOR.CHANNEL`.
+        labels: The column of labels for each attitude.
+    """
 
     axes: str | None = None
     unit: str | float | None = None
@@ -61,7 +90,15 @@ class LogMapping:
 
     @classmethod
     def of(cls, given: "MappingLike", **overriding: Any) -> Self:
-        """From a TOML file or a dict of the same keys. Options that are not None win."""
+        """Build a mapping, and check its keys and values.
+
+        Args:
+            given: The path of a TOML file, a dict of the same keys, another mapping, or None.
+            **overriding: Keys that replace those in `given`, unless they are None.
+
+        Returns:
+            The checked mapping.
+        """
         more = {key: value for key, value in overriding.items() if value is not None}
         if isinstance(given, LogMapping):
             given = given.as_dict()
@@ -70,9 +107,19 @@ class LogMapping:
         return cls(**_check_keys({**_table("a mapping", given or {}), **more}, _KEYS, "key"))
 
     def as_dict(self) -> dict[str, Any]:
+        """Convert the mapping to plain values.
+
+        Returns:
+            A dict of the keys that are set, which `of` accepts.
+        """
         return _without_blanks(asdict(self))
 
     def to_toml(self) -> str:
+        """Write the mapping as TOML.
+
+        Returns:
+            The text of a mapping file.
+        """
         about = "# How to read one game's logs. Delete a line to have it guessed for each file.\n"
         # A list reads better on one line. No string has a line break in it, as those are escaped.
         text = re.sub(r",\n\]", "]", tomli_w.dumps(self.as_dict()))
@@ -80,14 +127,17 @@ class LogMapping:
 
     @property
     def metres(self) -> float:
+        """The number of metres in one of the log's units of length."""
         return METRES[self.unit] if isinstance(self.unit, str) else self.unit or 1.0
 
 
 MappingLike = LogMapping | Mapping[str, Any] | str | os.PathLike[str] | None
 _Check = Callable[[str, Any], Any]
+"""A function that takes a key and its value, and returns the value checked and converted."""
 
 
 def mapping_in(name: str, toml: bytes) -> LogMapping:
+    """Parse and check the mapping in the UTF-8 content of a TOML file called `name`."""
     try:
         return LogMapping.of(tomllib.loads(toml.decode("utf-8-sig")))
     except (tomllib.TOMLDecodeError, UnicodeError, RecursionError) as error:
@@ -97,6 +147,7 @@ def mapping_in(name: str, toml: bytes) -> LogMapping:
 
 
 def _without_blanks(table: dict[str, Any]) -> dict[str, Any]:
+    """Return a nested dict without its None values and its empty rotations."""
     return {
         key: _without_blanks(value) if isinstance(value, dict) else value
         for key, value in table.items()
@@ -105,6 +156,7 @@ def _without_blanks(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _check_keys(table: Mapping[str, Any], keys: Mapping[str, _Check], kind: str) -> dict[str, Any]:
+    """Refuse unknown keys in `table`, and return its values as their checks convert them."""
     for key in table:
         if key not in keys:
             raise not_found(kind, key, keys, most=len(keys))
@@ -140,6 +192,8 @@ def _positive(key: str, value: Any) -> float:
 
 
 def _choice(kind: str, choices: Collection[str]) -> _Check:
+    """Return a check that accepts one of `choices`, in any case. `kind` names it in errors."""
+
     def check(key: str, value: Any) -> str:
         if _text(key, value).lower() not in choices:
             raise not_found(kind, value, choices)
@@ -149,6 +203,8 @@ def _choice(kind: str, choices: Collection[str]) -> _Check:
 
 
 def _list(each: _Check, *lengths: int) -> _Check:
+    """Return a check for a list whose items pass `each`, with one of `lengths` if any are given."""
+
     def check(key: str, value: Any) -> tuple[Any, ...]:
         if not isinstance(value, list | tuple) or (lengths and len(value) not in lengths):
             count = f" of {' or '.join(map(str, filter(None, lengths)))}" if lengths else ""
@@ -163,6 +219,11 @@ def _unit(key: str, value: Any) -> str | float:
 
 
 def _named(each: _Check, example: str | None) -> _Check:
+    """Return a check for a table whose values pass `each`.
+
+    With an `example`, its keys must have two parts with a dot between them, as the example has.
+    """
+
     def check(key: str, value: Any) -> dict[str, Any]:
         for name in _table(key, value) if example else ():
             if len(name.split(".")) != 2 or not all(name.split(".")):
@@ -173,6 +234,7 @@ def _named(each: _Check, example: str | None) -> _Check:
 
 
 def _part(name: str, value: Any) -> PartMapping:
+    """Check the table that describes the body part `name`, and return it as a `PartMapping`."""
     try:
         part = _check_keys(_table("it", value), _PART_KEYS, "key of a part")
         if "position" not in part:

@@ -1,4 +1,4 @@
-"""Signs that a file was read in the wrong units or axes, or lacks what models go by."""
+"""Finds signs that a log was read in the wrong units or axes, or lacks what models need."""
 
 from collections.abc import Iterator
 
@@ -15,13 +15,17 @@ _HEAD_METRES = (0.5, 2.6)
 _MAX_REACH_METRES = 1.3
 _RATES = (0.2, 1500)
 _MAX_SPEEDS = {"head": 6.0, "left_hand": 8.0, "right_hand": 8.0}
-"""Metres a second, kept up for a twentieth of the time."""
+"""The highest plausible speed of each part in m/s, at the 95th percentile of its speeds."""
 _FAR_METRES = 500
 _SAMPLE_ROWS = 3000
 
 
 def misreading_warnings(recording: Recording, *, floor_known: bool) -> Iterator[str]:
-    """Each reads on from the recording's name. None is certain enough to refuse it."""
+    """Yield a warning for each sign that a recording was misread.
+
+    Each is a sentence without its subject, which is the recording's name. None is certain enough to
+    refuse the recording. Head heights are checked only if `floor_known`.
+    """
     if recording.rate < _RATES[0]:
         yield f"has a frame only every {1 / recording.rate:,.0f} s. Is its time in seconds?"
     if recording.rate > _RATES[1]:
@@ -42,7 +46,10 @@ def misreading_warnings(recording: Recording, *, floor_known: bool) -> Iterator[
 
 
 def data_notes(recording: Recording) -> Iterator[str]:
-    """What is worth knowing of a recording that was read correctly. These also read on."""
+    """Yield a note on each limit of a correctly read recording, such as having no character.
+
+    Each is a sentence without its subject, which is the recording's name.
+    """
     character = recording.actors.get(CHARACTER)
     if character is None or "head" not in character.parts:
         yield (
@@ -68,7 +75,10 @@ def data_notes(recording: Recording) -> Iterator[str]:
 
 
 def hand_placement(actor: Actor) -> tuple[float, float]:
-    """The shares of frames with the hands before the head, and with the left one on the left."""
+    """Return two shares of frames: with hands before the head, and with the left on the left.
+
+    A share is NaN if too few frames are tracked.
+    """
     head = actor.parts["head"]
     rows = _sample_rows(len(head))
     hands = [actor.parts[p].position[rows] for p in ("left_hand", "right_hand") if p in actor.parts]
@@ -82,6 +92,7 @@ def hand_placement(actor: Actor) -> tuple[float, float]:
 def _person_warnings(
     recording: Recording, actor: Actor, floor_known: bool
 ) -> Iterator[tuple[str, str]]:
+    """Yield the kind and the text of each warning about one person's height, reach or motion."""
     head, rows = actor.parts["head"], _sample_rows(len(recording.time))
     height = finite_percentile(head.position[rows, 1])
     if floor_known and (height <= _HEAD_METRES[0] or height >= _HEAD_METRES[1]):
@@ -119,7 +130,10 @@ def _person_warnings(
 
 
 def _has_far_placeholders(hand: Track, head: Track) -> bool:
-    """Placeholders that were kept would pass for a wrong scale, and for great speed."""
+    """Return whether a hand often holds a fixed pose out of the head's reach.
+
+    Such placeholders, if they were kept, would look like a wrong scale and a great speed.
+    """
     rows = _sample_rows(len(hand))
     few = [Track(track.position[rows], track.rotation[rows]) for track in (hand, head)]
     held = out_of_reach(*few) & few[0].position.any(axis=1)
@@ -127,7 +141,10 @@ def _has_far_placeholders(hand: Track, head: Track) -> bool:
 
 
 def _fast_speed(recording: Recording, position: np.ndarray) -> float:
-    """Over a tenth of a second, as single frames are noisy."""
+    """Return the 95th percentile of the speed of `position` [frames, 3], in m/s.
+
+    Speeds are measured over a tenth of a second, because single frames are noisy.
+    """
     lag = min(max(round(recording.rate / 10), 1), len(position) - 1)
     rows = _sample_rows(len(position) - lag)
     moved = np.linalg.norm(position[rows + lag] - position[rows], axis=1)
@@ -136,10 +153,12 @@ def _fast_speed(recording: Recording, position: np.ndarray) -> float:
 
 
 def _sample_rows(count: int) -> np.ndarray:
+    """Return a few thousand evenly spaced indices below `count`, or all if there are fewer."""
     return np.arange(0, count, max(count // _SAMPLE_ROWS, 1))
 
 
 def _share_above_zero(series: list[np.ndarray]) -> float:
+    """Return the share of the finite values in `series` above 0, or NaN if too few are finite."""
     values = np.concatenate([[], *series])
     known = values[np.isfinite(values)]
     return float(np.mean(known > 0)) if len(known) > max(20, len(values) / 10) else np.nan

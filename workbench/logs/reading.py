@@ -1,4 +1,4 @@
-"""The calls that read logs without a project."""
+"""The functions that read logs without a project."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from workbench.progress import Progress, Update, each, share, silent
 
 _MAX_PROBLEMS = 5
 Note = Callable[[str], None]
-"""Told of anything that a reader left out or had to assume."""
+"""A callback that gets a message about anything that a reader left out or had to assume."""
 
 
 def read_recording(
@@ -28,11 +28,24 @@ def read_recording(
     sensor_tilt: float | None = None,
     note: Note = lambda text: None,
 ) -> Recording:
-    """Read a plain table or a game's log: a file, or a folder with a file for each tracker.
+    """Read one recording from a plain table or a game's log.
 
-    `axes` names the source: `openxr`, `unity`, `unreal`, `godot` or `kinect`. Only a plain table
-    (`openxr`), BVH and a Kinect's skeleton can do without. `mapping` is a TOML file, or a dict of
-    its keys. A Kinect's height (metres) and upward tilt (degrees) put its floor in the right place.
+    Args:
+        path: A file, or a folder with a file for each tracker.
+        axes: The source's convention: `openxr`, `unity`, `unreal`, `godot` or `kinect`. Only a
+            plain table (read as `openxr`), BVH and a Kinect's skeleton do not need it.
+        mapping: How to read the log, as a TOML file or a dict of its keys. Whatever it leaves out
+            is guessed.
+        sensor_height: A Kinect's height above the floor, in metres.
+        sensor_tilt: A Kinect's upward tilt, in degrees.
+        note: A function that is called with each warning and note about the log.
+
+    Returns:
+        The recording, in OpenXR's axes. For a log that holds several, use `inspect_logs`.
+
+    Example:
+        >>> recording = read_recording("walk.csv", axes="unity")
+        >>> table = recording.to_frame()
     """
     given = LogMapping.of(mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt)
     found = inspect_logs(path, mapping=given)
@@ -54,7 +67,24 @@ def inspect_logs(
     mapping: MappingLike = None,
     progress: Progress = silent,
 ) -> list[Inspection]:
-    """How each log in a file, a folder or a zip reads: its recordings, guesses and warnings."""
+    """Read every log in a file, a folder or a zip, and report how each one was read.
+
+    Args:
+        path: The file, folder or zip.
+        axes: The source's convention, such as `unity`. If a log needs it and it is not given, that
+            is one of the log's `questions`.
+        mapping: How to read the logs, as a TOML file or a dict of its keys. Whatever it leaves out
+            is guessed.
+        progress: A function that is called with reports of progress.
+
+    Returns:
+        An inspection for each log, with its `recordings`, `guesses`, `warnings`, `questions` and
+        `mapping`.
+
+    Example:
+        >>> for log in inspect_logs("logs", axes="unity"):
+        ...     print(log.name, log.warnings)
+    """
     skipped: list[str] = []
     with found_sources([path]) as sources:
         given = LogMapping.of(mapping, axes=axes)
@@ -64,7 +94,10 @@ def inspect_logs(
 
 
 def inspect_found(source: Source, log: Log, given: LogMapping) -> Inspection:
-    """A table that merely lies in a folder, and has nothing like a position, is no log."""
+    """Inspect the parsed `log` of a source.
+
+    It raises `NotALog` for a table that was only found in a folder and has nothing like a position.
+    """
     inspection = inspect(log, given)
     if source.found and not inspection.choices["position"] and not inspection.mapping.parts:
         raise NotALog(f"{source.path.name} has no poses in it.")
@@ -74,9 +107,10 @@ def inspect_found(source: Source, log: Log, given: LogMapping) -> Inspection:
 def inspect_each(
     sources: Sequence[Source], given: LogMapping, note: Note, progress: Progress, *, settled: bool
 ) -> Iterator[Inspection]:
-    """One at a time, to spare memory. Faults are raised together, after the rest have been given.
+    """Yield an inspection of each source, one at a time to save memory.
 
-    If they must be `settled`, an open question is a fault too.
+    Errors are raised together at the end, after the readable logs have been yielded. With
+    `settled`, an unanswered question is an error too. `note` is told about skipped files.
     """
     problems, skipped, read = list[str](), list[str](), 0
     for number, source in enumerate(each(sources, "Reading", progress)):

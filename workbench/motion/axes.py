@@ -1,4 +1,7 @@
-"""Each engine's axes, and how they become ours. Conversion happens once, when a file is read."""
+"""Converts each engine's coordinates to the workbench's, which are OpenXR's.
+
+The conversion happens once, when a file is read. "Source" means the engine's side of it.
+"""
 
 import math
 from dataclasses import dataclass, replace
@@ -11,10 +14,17 @@ from workbench.motion.track import Track
 
 @dataclass(frozen=True, eq=False)
 class Axes:
-    """`basis` [3, 3] takes a direction in the source's axes to ours.
+    """An engine's coordinate convention, with conversions to the workbench's.
 
-    `euler_order` lists intrinsic rotations, outermost first, and `euler_signs` applies to the
-    angles about X, Y and Z. `tilt` (degrees, upwards) and `lift` (metres) place a sensor.
+    Attributes:
+        name: The convention's name, such as `unity`.
+        basis: The matrix [3, 3] that takes a direction from the source's axes to the workbench's.
+        metres_per_unit: The length of the source's unit.
+        euler_order: The axes of the intrinsic rotations, outermost first, or None if the source has
+            no Euler angles.
+        euler_signs: The signs of the angles about X, Y and Z.
+        tilt: A sensor's upward tilt, in degrees.
+        lift: The height of the source's origin above the floor, in metres.
     """
 
     name: str
@@ -26,13 +36,20 @@ class Axes:
     lift: float = 0.0
 
     def from_euler(self, degrees: np.ndarray) -> np.ndarray:
-        """Angles about X, Y and Z [frames, 3] as quaternions [frames, 4] in the source's axes."""
+        """Convert Euler angles to quaternions, both in the source's axes.
+
+        Args:
+            degrees: The angles about X, Y and Z [frames, 3].
+
+        Returns:
+            Quaternions [frames, 4], as xyzw.
+        """
         if self.euler_order is None:
             raise InputError(
                 f"The {self.name} axes have no Euler convention. Give rotations as qx, qy, qz, qw."
             )
         half = np.radians(np.where(np.isfinite(degrees), degrees, np.nan).T) / 2
-        # SciPy takes ten times as long, which is most of importing an hour's log.
+        # SciPy takes ten times as long, which would be most of the time to import an hour's log.
         vector, w = [np.zeros(len(degrees))] * 3, np.ones(len(degrees))
         for axis in map("XYZ".index, self.euler_order):
             sin, cos = np.sin(half[axis]) * self.euler_signs[axis], np.cos(half[axis])
@@ -42,12 +59,27 @@ class Axes:
         return np.array([*vector, w]).T
 
     def track(self, position: np.ndarray, rotation: np.ndarray) -> Track:
-        """Positions [frames, 3] and quaternions [frames, 4] in the source's axes, in ours."""
+        """Convert poses from the source's axes and units to the workbench's.
+
+        Args:
+            position: Positions [frames, 3].
+            rotation: Quaternions [frames, 4], as xyzw.
+
+        Returns:
+            The converted track.
+        """
         return Track(self.point(position), self.rotation(rotation))
 
     @np.errstate(invalid="ignore")
     def rotation(self, rotation: np.ndarray) -> np.ndarray:
-        """Quaternions [frames, 4] in our axes."""
+        """Convert rotations from the source's axes to the workbench's.
+
+        Args:
+            rotation: Quaternions [frames, 4], as xyzw.
+
+        Returns:
+            The converted quaternions [frames, 4].
+        """
         x, y, z = self.basis * self._handedness @ rotation[:, :3].T
         w = rotation[:, 3]
         sin, cos = math.sin(math.radians(self.tilt) / 2), math.cos(math.radians(self.tilt) / 2)
@@ -55,32 +87,69 @@ class Axes:
         return np.array(levelled).T
 
     def point(self, points: np.ndarray) -> np.ndarray:
-        """Places [frames, 3], in our axes and in metres."""
+        """Convert positions from the source's axes and units to the workbench's.
+
+        Args:
+            points: Positions [frames, 3].
+
+        Returns:
+            The positions [frames, 3] in the room, in metres.
+        """
         return self.vector(points) + np.array([0, self.lift, 0])
 
     def source_point(self, points: np.ndarray) -> np.ndarray:
-        """What `point` undoes."""
+        """Convert positions back to the source's axes and units, as the inverse of `point`.
+
+        Args:
+            points: Positions [frames, 3] in the room, in metres.
+
+        Returns:
+            The converted positions [frames, 3].
+        """
         return (points - np.array([0, self.lift, 0])) @ self._to_room / self.metres_per_unit
 
     def source_rotation(self, rotation: np.ndarray) -> np.ndarray:
-        """Quaternions [frames, 4] in our axes, in the source's. A sensor's tilt is left out."""
+        """Convert rotations back to the source's axes, ignoring a sensor's tilt.
+
+        Args:
+            rotation: Quaternions [frames, 4] in the workbench's axes, as xyzw.
+
+        Returns:
+            The converted quaternions [frames, 4].
+        """
         return np.column_stack([rotation[:, :3] @ self.basis * self._handedness, rotation[:, 3]])
 
     @np.errstate(invalid="ignore")
     def vector(self, vectors: np.ndarray) -> np.ndarray:
-        """Displacements or velocities [frames, 3], in our axes and in metres."""
+        """Convert displacements or velocities to the workbench's axes.
+
+        Args:
+            vectors: Vectors [frames, 3] in the source's axes and units.
+
+        Returns:
+            The converted vectors [frames, 3], with lengths in metres.
+        """
         return (self._to_room * self.metres_per_unit @ vectors.T).T
 
     def spin(self, vectors: np.ndarray) -> np.ndarray:
-        """Angular velocities [frames, 3] in our axes. A change of hand reverses them."""
+        """Convert angular velocities to the workbench's axes.
+
+        Args:
+            vectors: Angular velocities [frames, 3] in the source's axes.
+
+        Returns:
+            The converted vectors [frames, 3], which are reversed if the source is left-handed.
+        """
         return vectors @ self._to_room.T * self._handedness
 
     @property
     def _handedness(self) -> int:
+        """The sign of the basis: 1 if the source is right-handed, and -1 if left-handed."""
         return round(np.linalg.det(self.basis))
 
     @property
     def _to_room(self) -> np.ndarray:
+        """The matrix [3, 3] that applies `basis` and then corrects for the sensor's tilt."""
         sin, cos = math.sin(math.radians(self.tilt)), math.cos(math.radians(self.tilt))
         return np.array([[1, 0, 0], [0, cos, -sin], [0, sin, cos]]) @ self.basis
 
@@ -98,7 +167,11 @@ AXES = {
 
 
 def axes_named(name: str, sensor_height: float = 0.0, sensor_tilt: float = 0.0) -> Axes:
-    """One of `AXES`. A Kinect's origin is the sensor, so it takes the sensor's height and tilt."""
+    """Return the convention in `AXES` that has this name.
+
+    A Kinect's origin is the sensor, so `kinect` also takes the sensor's height in metres and its
+    upward tilt in degrees.
+    """
     if str(name).lower() not in AXES:
         raise not_found("axis convention", name, AXES)
     axes = AXES[name.lower()]

@@ -1,4 +1,4 @@
-"""What the replay shows around the actors. Features never see any of it."""
+"""The room, props, subtitles and sound that the replay shows. Features never use them."""
 
 import math
 import re
@@ -19,6 +19,7 @@ MAX_AUDIO_BYTES = 100_000_000
 
 
 def _set_vector(owner: object, name: str) -> None:
+    """Check that a frozen dataclass's field `name` is three numbers, and store them as floats."""
     given = getattr(owner, name)
     try:
         vector = tuple(float(number) for number in given)
@@ -32,6 +33,7 @@ def _set_vector(owner: object, name: str) -> None:
 
 
 def _check_appearance(kind: str, kinds: tuple[str, ...], colour: str) -> None:
+    """Refuse a shape that is not one of `kinds`, or a colour that is not like `#a0785a`."""
     if kind not in kinds:
         raise InputError(f"The replay cannot draw a {kind!r}. It can draw: {listing(kinds, 20)}.")
     if not COLOUR.fullmatch(str(colour)):
@@ -40,9 +42,14 @@ def _check_appearance(kind: str, kinds: tuple[str, ...], colour: str) -> None:
 
 @dataclass(frozen=True)
 class Furniture:
-    """`position` is the middle of its base, and `size` its width, height and depth.
+    """A fixed object in the room.
 
-    Its front faces -Z before it is turned by `turn` degrees, anticlockwise seen from above.
+    Attributes:
+        kind: One of `FURNITURE_KINDS`.
+        position: The middle of its base, as x, y and z in metres.
+        size: Its width, height and depth, in metres.
+        turn: Its rotation in degrees, anticlockwise seen from above. At 0 its front faces -Z.
+        colour: Its colour, such as `#a08468`.
     """
 
     kind: str
@@ -61,7 +68,12 @@ class Furniture:
 
 @dataclass(frozen=True)
 class Room:
-    """Four walls of `size` (width, height, depth), with the origin in the middle of the floor."""
+    """Four walls, with the origin in the middle of the floor.
+
+    Attributes:
+        size: The width, height and depth, in metres.
+        furniture: The fixed objects in the room.
+    """
 
     size: Vector
     furniture: tuple[Furniture, ...] = ()
@@ -72,7 +84,15 @@ class Room:
 
 @dataclass(frozen=True, eq=False)
 class Prop:
-    """A thing that moves. `track` follows its centre, with a row for each frame."""
+    """An object that moves, such as a cup.
+
+    Attributes:
+        name: The prop's name.
+        shape: One of `PROP_SHAPES`.
+        size: Its width, height and depth, in metres.
+        colour: Its colour, such as `#c0703c`.
+        track: The pose of its centre, with a row for each frame of the recording.
+    """
 
     name: str
     shape: str
@@ -87,6 +107,14 @@ class Prop:
 
 @dataclass(frozen=True)
 class Subtitle:
+    """A line of speech that the replay shows.
+
+    Attributes:
+        start: When it appears, in seconds.
+        end: When it disappears, in seconds.
+        text: The words.
+    """
+
     start: float
     end: float
     text: str
@@ -94,7 +122,12 @@ class Subtitle:
 
 @dataclass(frozen=True)
 class Audio:
-    """A sound file's bytes, which start at the recording's time 0."""
+    """A recording's sound, which starts at time 0.
+
+    Attributes:
+        data: The content of the sound file.
+        media_type: The file's type, such as `audio/wav`.
+    """
 
     data: bytes
     media_type: str
@@ -102,6 +135,15 @@ class Audio:
 
 @dataclass(frozen=True, eq=False)
 class Context:
+    """Everything that the replay shows or plays besides the actors.
+
+    Attributes:
+        room: The room, if it is known.
+        props: The objects that move.
+        subtitles: The lines of speech.
+        audio: The sound, if there is any.
+    """
+
     room: Room | None = None
     props: tuple[Prop, ...] = ()
     subtitles: tuple[Subtitle, ...] = ()

@@ -1,4 +1,4 @@
-"""The one type that every reader yields and everything else works on."""
+"""`Recording`, which every reader returns and the rest of the workbench works on."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,7 +24,12 @@ Metadata = Mapping[str, str | float | bool]
 
 @dataclass(frozen=True, eq=False)
 class Actor:
-    """A person or the character: tracked `parts`, and numeric `channels` of shape [frames]."""
+    """A person or the character in a recording.
+
+    Attributes:
+        parts: The track of each body part, by name, such as `head` or `left_hand`.
+        channels: Other measurements, by name, such as `trigger`. Each has the shape [frames].
+    """
 
     parts: Mapping[str, Track]
     channels: Mapping[str, np.ndarray] = field(default_factory=dict)
@@ -32,7 +37,13 @@ class Actor:
 
 @dataclass(frozen=True)
 class Event:
-    """Something that happened at one moment."""
+    """Something that happened at one moment of a recording.
+
+    Attributes:
+        time: When it happened, in seconds.
+        name: What happened.
+        actor: The name of the actor who did it, if any.
+    """
 
     time: float
     name: str
@@ -41,11 +52,22 @@ class Event:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Recording:
-    """People, and usually the character, over `time` ([frames], rising, in seconds from 0).
+    """The motion of one or more people, and usually of the character, over time.
 
-    The actor called `character` is the virtual character, and every other is a person, who needs
-    a `head`. The workbench reads `participant`, `stage`, `batch`, `height` (of the headset, in
-    metres) and `simulated` from `metadata`, and keeps whatever else is there.
+    Attributes:
+        name: The recording's name.
+        time: The time of each frame [frames], in seconds. It starts at 0 and rises.
+        actors: The actors, by name. The one called `character` is the virtual character. Every
+            other is a person, and needs a `head`.
+        events: The things that happened at single moments.
+        metadata: Details of the session. The workbench reads `participant`, `stage`, `batch`,
+            `height` (of the headset, in metres) and `simulated`, and keeps any others.
+        context: The room, props, subtitles and sound for the replay.
+
+    Example:
+        >>> head = Track([[0, 1.6, 0], [0, 1.6, -0.1]], [[0, 0, 0, 1]] * 2)
+        >>> Recording("step", [0, 0.1], {"user": Actor({"head": head})}).duration
+        0.1
     """
 
     name: str
@@ -70,33 +92,50 @@ class Recording:
 
     @property
     def people(self) -> tuple[str, ...]:
-        """Every actor but the character."""
+        """The names of all the actors except the character."""
         return tuple(name for name in self.actors if name != CHARACTER)
 
     @property
     def duration(self) -> float:
-        """The time of the last frame."""
+        """The time of the last frame, in seconds."""
         return float(self.time[-1])
 
     @cached_property
     def rate(self) -> float:
-        """The usual number of frames a second."""
+        """The number of frames a second, from the median time between frames."""
         return float(1 / np.median(np.diff(self.time)))
 
     def height(self, person: str) -> float:
-        """Of the headset: metadata `PERSON.height` or `height`, else that channel, else 1.65 m."""
+        """Return the height of a person's headset above the floor.
+
+        Args:
+            person: The person's name.
+
+        Returns:
+            The height in metres. It is the first that exists of the metadata `PERSON.height`, the
+            metadata `height`, a plausible value in the person's `height` channel, and 1.65.
+        """
         logged = np.asarray(self.actors[person].channels.get("height", ()))
         usual = next(iter(logged[(logged >= SHORTEST) & (logged <= TALLEST)]), DEFAULT_HEIGHT)
         return float(self.metadata.get(f"{person}.height", self.metadata.get("height", usual)))
 
     def to_frame(self) -> "pd.DataFrame":
-        """The plain table: OpenXR axes, quaternions, the recording's own rate, NaN if untracked."""
+        """Convert the recording to the plain table.
+
+        Returns:
+            A DataFrame with a row for each frame, and the columns `time`, `ACTOR.PART.px` to `.qw`
+            and `ACTOR.CHANNEL`. Poses are in OpenXR's axes, and NaN where untracked.
+        """
         import pandas as pd
 
         return pd.DataFrame(self.columns())
 
     def columns(self) -> dict[str, np.ndarray]:
-        """The plain table's columns by name."""
+        """Return the columns of the plain table, without importing pandas.
+
+        Returns:
+            An array [frames] for each column of `to_frame`, by name.
+        """
         columns = {"time": self.time}
         for name, actor in self.actors.items():
             for part, track in actor.parts.items():
@@ -140,6 +179,7 @@ class Recording:
 
 
 def height_problems(metadata: Mapping[str, object]) -> list[str]:
+    """Return a message for each height in `metadata` that is not a plausible number of metres."""
     return [
         f"Its {key} must be a number of metres between {SHORTEST} and {TALLEST} (found {value!r})."
         for key, value in metadata.items()
@@ -148,17 +188,17 @@ def height_problems(metadata: Mapping[str, object]) -> list[str]:
 
 
 def is_height(key: str) -> bool:
-    """Whether a metadata key holds someone's height."""
+    """Return whether a metadata key holds a height: `height` or `PERSON.height`."""
     return key.rpartition(".")[2] == "height"
 
 
 def pose_columns(prefix: str, track: Track) -> dict[str, np.ndarray]:
-    """A track as seven plain-table columns."""
+    """Return a track as seven columns [frames] of the plain table, `PREFIX.px` to `PREFIX.qw`."""
     return {f"{prefix}.{f}": data for f, data in zip(POSE_FIELDS, track.poses.T, strict=True)}
 
 
 def choose_person(recording: str, people: tuple[str, ...], actor: str | None) -> str:
-    """The person meant by `actor`, which may be left out where there is only one."""
+    """Return `actor`, which must be one of `people`, or the only person if it is None."""
     if actor is None:
         if len(people) > 1:
             raise InputError(

@@ -1,7 +1,7 @@
-"""Brings a recording from its own rate to a model's.
+"""Resamples a recording from its own rate to a model's.
 
-A model frame is settled by the first row at or after its time, and by earlier rows. Looking any
-further ahead would make training see something that a live stream cannot.
+A model's frame depends only on the first row at or after its time, and on earlier rows. Looking any
+further ahead would let training see something that a live stream cannot.
 """
 
 import math
@@ -19,17 +19,21 @@ TOLERANCE = 1e-6
 
 
 def frame_times(duration: float, rate: float) -> np.ndarray:
-    """The times of a model's frames: 0, 1 / rate, and so on, up to `duration`."""
+    """Return the times of a model's frames in seconds: 0, 1 / rate and so on, up to `duration`."""
     return np.arange(math.floor((duration + TOLERANCE) * rate) + 1) / rate
 
 
 def longest_gap(recording: Recording) -> float:
-    """The most seconds that may be interpolated across."""
+    """Return the longest gap in a recording, in seconds, that may be interpolated across."""
     return max(MAX_GAP_SECONDS, MAX_GAP_FRAMES / recording.rate)
 
 
 class Resampler:
-    """Reads one recording's tracks and channels at `rate` frames a second."""
+    """Interpolates one recording's tracks and channels at `rate` frames a second.
+
+    Attributes:
+        times: The times of the resampled frames [frames], in seconds.
+    """
 
     def __init__(self, recording: Recording, rate: float) -> None:
         times = frame_times(recording.duration, rate)
@@ -37,7 +41,10 @@ class Resampler:
 
     @classmethod
     def between(cls, source: np.ndarray, times: np.ndarray) -> Self:
-        """From one tracker's clock to another's. What was logged just once holds throughout."""
+        """Return a resampler from one tracker's times (`source`) to another's, in seconds.
+
+        A value that was logged just once holds throughout.
+        """
         resampler, step = cls.__new__(cls), np.inf
         if len(source) > 1:
             step = float(np.median(np.diff(source)))
@@ -47,6 +54,10 @@ class Resampler:
         return resampler
 
     def _prepare(self, source: np.ndarray, times: np.ndarray, gap: float, hold: float) -> None:
+        """Find the first `source` row at or after each of `times`, and store the limits.
+
+        `gap` is the most seconds to interpolate across, and `hold` the most to keep an old value.
+        """
         self.times = times
         self._source = source
         self._gap = gap + TOLERANCE
@@ -54,16 +65,20 @@ class Resampler:
         self._after = np.minimum(np.searchsorted(source, times - TOLERANCE), len(source) - 1)
 
     def channel(self, values: np.ndarray) -> np.ndarray:
-        """[source frames] to [model frames], NaN where unknown."""
+        """Resample `values` [source frames] to [model frames], with NaN where unknown."""
         first, second, weight = self._neighbours(np.asarray(values, dtype=float)[:, None])
         return (first + weight * (second - first))[:, 0]
 
     def track(self, track: Track) -> Track:
+        """Resample a track, with positions along straight lines and rotations along arcs."""
         first, second, weight = self._neighbours(track.position)
         return Track(first + weight * (second - first), _slerp(*self._neighbours(track.rotation)))
 
     def _neighbours(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """For each model frame: two rows of `values`, and the second's weight (NaN if unknown)."""
+        """Return the two rows of `values` around each model frame, and the second one's weight.
+
+        The weight [model frames, 1] is NaN where the value is unknown.
+        """
         source, after = self._source, self._after
         valid = np.isfinite(values[:, 0])
         latest_valid = np.maximum.accumulate(np.where(valid, np.arange(len(valid)), 0))
@@ -82,7 +97,10 @@ class Resampler:
 
 
 def _slerp(first: np.ndarray, second: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Row by row along the shorter arc, up to scale. SciPy's `Slerp` takes no missing rows."""
+    """Interpolate quaternions [frames, 4] row by row along the shorter arc, without normalising.
+
+    SciPy's `Slerp` does not accept missing rows.
+    """
     cosine = np.einsum("ij,ij->i", first, second)[:, None]
     turns = np.arccos(np.minimum(np.abs(cosine), 1)) / np.pi
     first_weight, second_weight = (w * np.sinc(w * turns) for w in (1 - weight, weight))
@@ -90,7 +108,7 @@ def _slerp(first: np.ndarray, second: np.ndarray, weight: np.ndarray) -> np.ndar
 
 
 def untracked_seconds(recording: Recording, rate: float) -> float:
-    """Return the time in which nobody's head is tracked, as a model at `rate` would see it."""
+    """Return the seconds in which nobody's head is tracked, as a model at `rate` sees it."""
     resampler = Resampler(recording, rate)
     heads = (recording.actors[person].parts["head"].position[:, 0] for person in recording.people)
     return float(np.isnan([resampler.channel(head) for head in heads]).all(axis=0).sum() / rate)

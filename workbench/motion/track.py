@@ -1,4 +1,4 @@
-"""One thing's position and rotation over time."""
+"""`Track`, the position and rotation of one body part or object over time."""
 
 from dataclasses import dataclass
 
@@ -13,10 +13,14 @@ POSE_FIELDS = POSITION_FIELDS + ROTATION_FIELDS
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """`position` [frames, 3] in metres and `rotation` [frames, 4] as unit xyzw quaternions.
+    """The poses of one body part or object, in the room's frame and OpenXR's axes.
 
-    Both are in the room's frame. A row of NaN is untracked, and a frame may have a position
-    without a rotation. A row with any unusable number, or a zero quaternion, becomes untracked.
+    A row of NaN is untracked, and a frame may have a position without a rotation. A row with an
+    infinite or missing number, or a zero quaternion, becomes NaN. The arrays are read-only.
+
+    Attributes:
+        position: The positions [frames, 3], in metres.
+        rotation: The rotations [frames, 4], as xyzw quaternions, which are scaled to unit length.
     """
 
     position: np.ndarray
@@ -45,10 +49,10 @@ class Track:
 
     @property
     def tracked(self) -> np.ndarray:
-        """[frames], true where the position is known."""
+        """A mask [frames] that is true where the position is known."""
         return ~np.isnan(self.position[:, 0])
 
     @property
     def poses(self) -> np.ndarray:
-        """[frames, 7], in the order of `POSE_FIELDS`."""
+        """The positions and rotations side by side [frames, 7]: px, py, pz, qx, qy, qz, qw."""
         return np.hstack([self.position, self.rotation])

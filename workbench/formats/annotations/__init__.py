@@ -1,1 +1,1 @@
-"""Labels as other tools keep them. Every reader gives tiers."""
+"""Reads and writes the label files of annotation tools. Every reader returns `Tier` objects."""

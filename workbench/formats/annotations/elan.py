@@ -1,4 +1,4 @@
-"""ELAN's `.eaf` files."""
+"""Reads and writes the `.eaf` files of the ELAN annotation tool."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -19,7 +19,7 @@ from workbench.labels.spans import Span
 _UNITS_PER_SECOND = {"milliseconds": 1000.0, "PAL-frames": 25.0, "NTSC-frames": 30000 / 1001}
 _RECORDING_PROPERTY = "workbench.recording"
 # A tier's id must be unique, so the attitude is named by its type.
-_TYPE_PREFIX = "attitude:"
+_TYPE_ID = "attitude:"
 _SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
     "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
@@ -27,7 +27,10 @@ _SCHEMA = {
 
 
 def read_eaf(name: str, data: bytes) -> list[Tier]:
-    """Nothing outside the file is ever fetched: no vocabulary, schema or entity."""
+    """Return the tiers in the bytes of an ELAN file called `name`.
+
+    Nothing outside the file is ever fetched: no vocabulary, schema or entity.
+    """
     try:
         root = fromstring(data, forbid_dtd=True)
     except DefusedXmlException:
@@ -45,7 +48,10 @@ def read_eaf(name: str, data: bytes) -> list[Tier]:
 
 
 def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequence[str]]) -> bytes:
-    """A tier for each attitude, person and annotator, with the attitude's `values` to pick from."""
+    """Return an ELAN file with a tier for each attitude, person and annotator in `spans`.
+
+    `values` maps each attitude to its values, which ELAN offers as a controlled vocabulary.
+    """
     tiers: dict[tuple[str, str, str], list[tuple[int, int, str]]] = defaultdict(list)
     for span in spans:
         times = round(span.start * 1000), round(span.end * 1000)
@@ -66,7 +72,7 @@ def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequen
             title += "+"
         used.add(title)
         attributes = {"PARTICIPANT": actor, "ANNOTATOR": annotator, "TIER_ID": title}
-        tier = SubElement(root, "TIER", attributes, LINGUISTIC_TYPE_REF=_TYPE_PREFIX + attitude)
+        tier = SubElement(root, "TIER", attributes, LINGUISTIC_TYPE_REF=_TYPE_ID + attitude)
         for start, end, value in marks:
             slots += [(start, len(slots) + 1), (end, len(slots) + 2)]
             refs = {f"TIME_SLOT_REF{n}": f"ts{len(slots) - 2 + n}" for n in (1, 2)}
@@ -84,14 +90,10 @@ def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequen
 
 
 def _add_vocabularies(root: Element, values: Mapping[str, Sequence[str]]) -> None:
+    """Add a tier type and a controlled vocabulary for each attitude to an ELAN document."""
     for attitude in values:
-        attributes = {
-            "LINGUISTIC_TYPE_ID": _TYPE_PREFIX + attitude,
-            "CONTROLLED_VOCABULARY_REF": attitude,
-        }
-        SubElement(
-            root, "LINGUISTIC_TYPE", attributes, GRAPHIC_REFERENCES="false", TIME_ALIGNABLE="true"
-        )
+        ids = {"LINGUISTIC_TYPE_ID": _TYPE_ID + attitude, "CONTROLLED_VOCABULARY_REF": attitude}
+        SubElement(root, "LINGUISTIC_TYPE", ids, GRAPHIC_REFERENCES="false", TIME_ALIGNABLE="true")
     SubElement(root, "LANGUAGE", LANG_ID="und", LANG_LABEL="undetermined (und)")
     for attitude, names in values.items():
         vocabulary = SubElement(root, "CONTROLLED_VOCABULARY", CV_ID=attitude)
@@ -111,20 +113,23 @@ def _read_tiers(root: Element) -> list[Tier]:
         person, annotator = (
             tier.get(key, "").strip() or None for key in ("PARTICIPANT", "ANNOTATOR")
         )
-        attitude = kind.removeprefix(_TYPE_PREFIX) if kind.startswith(_TYPE_PREFIX) else title
+        attitude = kind.removeprefix(_TYPE_ID) if kind.startswith(_TYPE_ID) else title
         tiers.append(Tier(title, tuple(marks), attitude, person, annotator, _recording_name(root)))
     return tiers
 
 
 def _recording_name(root: Element) -> str | None:
-    """Ours name it. In others it may be the linked file's name."""
+    """Return the recording's name as the workbench stored it, or else the linked media's name."""
     linked = [media.get("MEDIA_URL", "") for media in root.iter("MEDIA_DESCRIPTOR")]
     named = root.findtext(f"HEADER/PROPERTY[@NAME='{_RECORDING_PROPERTY}']")
     return named or next((PureWindowsPath(unquote(url)).stem for url in linked if url), None)
 
 
 def _annotation_times(root: Element) -> dict[str, tuple[float, float]]:
-    """By annotation. Those that refer to another share its time, in equal parts and in order."""
+    """Return each annotation's start and end in seconds, by its id.
+
+    Annotations that refer to a parent divide the parent's time into equal parts, in order.
+    """
     slots = _slot_seconds(root)
     times = {
         element.attrib["ANNOTATION_ID"]: (
@@ -149,9 +154,8 @@ def _annotation_times(root: Element) -> dict[str, tuple[float, float]]:
 
 
 def _ordered_ids(siblings: list[Element]) -> list[str]:
-    after = {
-        element.get("PREVIOUS_ANNOTATION"): element.attrib["ANNOTATION_ID"] for element in siblings
-    }
+    """Return the ids of sibling annotations in linked order, or in file order if links break."""
+    after = {s.get("PREVIOUS_ANNOTATION"): s.attrib["ANNOTATION_ID"] for s in siblings}
     chain: list[str] = []
     while (key := after.pop(chain[-1] if chain else None, None)) is not None:
         chain.append(key)
@@ -159,7 +163,10 @@ def _ordered_ids(siblings: list[Element]) -> list[str]:
 
 
 def _slot_seconds(root: Element) -> dict[str, float]:
-    """A slot with no time lies evenly between the timed ones before and after it on its tier."""
+    """Return each time slot's time in seconds, by its id.
+
+    Slots with no time are spaced evenly between the timed slots around them on their tier.
+    """
     header = root.find("HEADER")
     units = "milliseconds" if header is None else header.get("TIME_UNITS", "milliseconds")
     if units not in _UNITS_PER_SECOND:

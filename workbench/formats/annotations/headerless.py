@@ -1,4 +1,4 @@
-"""Tables of spans with no header: Audacity's, and ELAN's tab export."""
+"""Reads tables of spans that have no header, such as Audacity's and ELAN's tab export."""
 
 import re
 from collections import Counter
@@ -15,10 +15,11 @@ _MAX_CELLS = 20
 
 
 def headerless_table(text: Text) -> tuple[Table, dict[str, str]] | None:
-    """The table, and the column for each role. None if its rows are not of that kind.
+    """Return the table of spans in `text` and the column for each role, or None if it has none.
 
-    Audacity has a start, an end and a label. ELAN has a tier, a participant, perhaps an annotator,
-    then each time in up to four forms, perhaps a duration, the value, and perhaps its file's name.
+    Audacity writes a start, an end and a label. ELAN writes a tier, a participant, perhaps an
+    annotator, then each time in up to four forms, perhaps a duration, the value, and perhaps the
+    file's name.
     """
     layouts = {
         separator: {
@@ -51,6 +52,7 @@ def headerless_table(text: Text) -> tuple[Table, dict[str, str]] | None:
 
 
 def _infer_roles(table: Table, header: list[str], first: int) -> dict[str, str]:
+    """Return the column for each role, such as `start`, given the index of the `first` time."""
     times: list[np.ndarray] = []
     for column in header[first:]:
         cells = table.sample(column)
@@ -64,9 +66,8 @@ def _infer_roles(table: Table, header: list[str], first: int) -> dict[str, str]:
     forms = 1
     while first and 2 * forms + 2 <= len(times) and _same_times(times[0], times[forms]):
         forms += 1
-    has_duration = len(times) >= 3 * forms and _same_times(
-        times[forms] - times[0], times[2 * forms]
-    )
+    durations = times[forms] - times[0] if len(times) >= 3 * forms else None
+    has_duration = durations is not None and _same_times(durations, times[2 * forms])
     after = first + (3 if has_duration and (first or len(header) > 3) else 2) * forms
     roles = {"start": header[first], "end": header[first + forms]}
     roles.update(zip(_LEADING_ROLES, header[:first], strict=False))
@@ -75,7 +76,7 @@ def _infer_roles(table: Table, header: list[str], first: int) -> dict[str, str]:
 
 
 def _same_times(a: np.ndarray, b: np.ndarray) -> bool:
-    """As seconds, or one of them as milliseconds."""
+    """Return whether two columns hold the same times. One of them may be in milliseconds."""
     return any(np.allclose(a * scale, b, atol=0.002 * max(scale, 1)) for scale in (1, 1e3, 1e-3))
 
 
@@ -84,7 +85,7 @@ def _is_time(cell: str) -> bool:
 
 
 def _first_time_index(cells: list[str]) -> int | None:
-    """Where a row's run of two or more times starts."""
+    """Return the index at which a row's run of two or more times starts, or None."""
     shape = "".join("t" if _is_time(cell) else "-" for cell in cells[:_MAX_CELLS])
     found = re.match(r"(|-|-.|-.-)(t{2,})", shape)
     if not found or cells[0].strip() == "\\" or row_width(cells) > _MAX_CELLS:

@@ -1,4 +1,4 @@
-"""Labels given row by row, beside a clock."""
+"""Turns a column that has a label in each row into spans."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -12,7 +12,10 @@ _UNLABELLED = ("", "nan", "n/a", "#n/a", "null")
 
 
 def tier_from_frames(attitude: str, times: np.ndarray, cells: Sequence[str]) -> Tier:
-    """A label lasts until the next row, but not across a gap in the log."""
+    """Return a tier with a mark for each run of equal `cells`, at `times` [rows] in seconds.
+
+    A label lasts until the next row, but not across a gap in the log.
+    """
     steps = np.diff(times)
     step = float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
     gap = np.r_[steps > max(MAX_GAP_SECONDS, MAX_GAP_FRAMES * step), True]

@@ -1,4 +1,4 @@
-"""Praat's TextGrid, in its long and its short text form."""
+"""Reads Praat's TextGrid files, in their long and their short text form."""
 
 import re
 from collections.abc import Iterator
@@ -17,11 +17,12 @@ _CHRONOLOGICAL = b"chronological TextGrid"
 
 
 def is_textgrid(data: bytes) -> bool:
+    """Return whether a file's UTF-8 content starts as a TextGrid does."""
     return b"ootextfile" in data[:200].lower() or _CHRONOLOGICAL in data[:200]
 
 
 def read_textgrid(name: str, data: bytes) -> list[Tier]:
-    """Empty intervals are the gaps between the others."""
+    """Return the tiers in a TextGrid's UTF-8 content. Empty intervals are left out."""
     if _CHRONOLOGICAL in data[:200]:
         raise InputError(f"{name} is in Praat's chronological form. Save it as a text file.")
     values = _tokens(data.decode())
@@ -45,6 +46,7 @@ def read_textgrid(name: str, data: bytes) -> list[Tier]:
 
 
 def _tokens(text: str) -> Iterator[str | float]:
+    """Yield a TextGrid's strings and numbers in order, without names, indices and comments."""
     for found in _VALUE.finditer(text):
         if found[1] is not None:
             yield found[1].replace('""', '"')

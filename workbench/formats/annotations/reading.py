@@ -1,4 +1,4 @@
-"""Picks the reader for a file of labels by what is in it."""
+"""Reads a file of labels, and chooses the reader from the file's content."""
 
 from pathlib import Path
 
@@ -12,7 +12,13 @@ from workbench.formats.files import read_bytes
 
 
 def read_tiers(path: Path, time_unit: str | None, notes: list[str]) -> list[Tier]:
-    """`time_unit` is for tables that do not name theirs. `notes` is told what was left out."""
+    """Return the tiers in a label file of any supported format.
+
+    Args:
+        path: An ELAN file, a TextGrid, a text table or an Excel workbook.
+        time_unit: `s` or `ms`, for tables that do not name their unit, or None.
+        notes: A list that gets a message for anything that was left out.
+    """
     if path.suffix.lower() in (".eaf", ".xml"):
         tiers = read_eaf(path.name, read_bytes(path, MAX_LABEL_BYTES))
     else:

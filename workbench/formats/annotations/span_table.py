@@ -1,4 +1,8 @@
-"""Tables with a row for each span: our own, home-made ones, BORIS's, Audacity's and ELAN's."""
+"""Reads tables with a row for each span: the workbench's, users' own, and those of other tools.
+
+A column's role is what it holds, such as `start` or `annotator`, and is found from its name. The
+tools that are recognised are BORIS, Audacity and ELAN.
+"""
 
 import math
 import re
@@ -41,15 +45,19 @@ _ROLES = {
 _NOT_LABELS = re.compile(
     r"note|[ck]omment|remark|descri|text|transcript|date|path|id$|num$|^fps$", re.I
 )
-_BORIS_NO_SUBJECT = ["no", "focal", "subject"]
+_NO_SUBJECT = ["no", "focal", "subject"]
 
 
 class NoSpanTable(InputError):
-    """A table in which nothing reads as a start and an end."""
+    """A table has no columns that can be read as a start and an end."""
 
 
 def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list[Tier]:
-    """`time_unit` is `s` or `ms`, or None to go by the header."""
+    """Return a tier for each attitude, person, annotator and recording in a table of spans.
+
+    `time_unit` is `s` or `ms`, or None to take it from the header. `notes` gets a message for rows
+    that were left out.
+    """
     table = table_under(text, lambda name: name, _header_score)
     roles = _assign_roles(table) if len(table) or _header_score(list(table.columns)) else {}
     if not _header_score(list(roles.values())):
@@ -75,21 +83,15 @@ def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list
     for column in _label_columns(table, roles):
         texts = table.texts(column)
         for start, end, row in zip(starts.tolist(), ends.tolist(), rows.tolist(), strict=True):
-            row_cells = {role: found[row] for role, found in cells.items()}
-            attitude, value = row_cells["attitude"], texts[row]
-            _check_span(table, row, start, end, row_cells if exact else None)
+            entry = {role: found[row] for role, found in cells.items()}
+            attitude, value = entry["attitude"], texts[row]
+            _check_span(table, row, start, end, entry if exact else None)
             if column not in roles.values():
                 attitude = column
-            elif column == roles.get("behaviour") and (
-                detail := modifiers[row] or row_cells["value"]
-            ):
+            elif column == roles.get("behaviour") and (detail := modifiers[row] or entry["value"]):
                 attitude, value = value, detail
-            person = (
-                ""
-                if row_cells["person"].lower().split() == _BORIS_NO_SUBJECT
-                else row_cells["person"]
-            )
-            key = attitude, person, row_cells["annotator"], row_cells["recording"]
+            person = "" if entry["person"].lower().split() == _NO_SUBJECT else entry["person"]
+            key = attitude, person, entry["annotator"], entry["recording"]
             grouped[key].append(Mark(start, end, value, row, marks[row]))
     clock = roles.get("start") or roles["time"]
     assumed = not (exact or time_unit or _unit_of(table, clock))
@@ -103,23 +105,28 @@ def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list
 
 
 def is_behaviours(tier: Tier) -> bool:
-    """BORIS codes each behaviour on its own."""
+    """Return whether a tier lists BORIS behaviours, each of which is coded independently."""
     return tier.attitude is None and _role_of(tier.name) == "behaviour"
 
 
 def _role_of(column: str) -> str:
+    """Return the role that a column's name suggests, such as `start`, or an empty string."""
     plain = re.sub(r"[\W_]+", "", column.lower())
     return next((role for role, names in _ROLES.items() if re.fullmatch(names, plain)), "")
 
 
 def _header_score(header: list[str]) -> int:
+    """Return how many roles a header names, or 0 if it names no times for spans."""
     found = set(map(_role_of, header)) - {""}
     timed = ("start" in found and found & {"end", "duration"}) or found >= {"time", "status"}
     return len(found) if timed else 0
 
 
 def _assign_roles(table: Table) -> dict[str, str]:
-    """The column for each role. Of several, one in seconds, or that has the role's own name."""
+    """Return the column for each role.
+
+    Of several candidates, one in seconds is preferred, and then one with the role's own name.
+    """
 
     def preference(column: str) -> tuple[bool, bool, bool]:
         unit = _unit_of(table, column) if _role_of(column) in ("start", "end", "duration") else None
@@ -129,30 +136,27 @@ def _assign_roles(table: Table) -> dict[str, str]:
     for column in sorted(table.columns, key=preference, reverse=True):
         if role := _role_of(column):
             roles.setdefault(role, column)
-    if (
-        "start" in roles
-        and not roles.keys() & {"value", "behaviour"}
-        and not _unassigned_columns(table)
-    ):
+    if "start" in roles and not roles.keys() & {"value", "behaviour"} and not _spare_columns(table):
         texts = [column for column in table.columns if column.lower() == "text"]
         spare = [roles.pop(role) for role in ("status", "attitude") if role in roles][:1] or texts
         roles |= dict(zip(["value"], spare, strict=False))
     return roles
 
 
-def _unassigned_columns(table: Table) -> list[str]:
+def _spare_columns(table: Table) -> list[str]:
+    """Return the columns that have no role and may hold labels, unlike notes or ids."""
     return [c for c in table.columns if not _role_of(c) and not _NOT_LABELS.search(c)]
 
 
 def _label_columns(table: Table, roles: dict[str, str]) -> list[str]:
-    """With no column of values, each other column is an attitude of its name."""
+    """Return the columns of labels. Without a value column, each spare one is an attitude."""
     if named := roles.get("behaviour") or roles.get("value"):
         return [named]
-    return _unassigned_columns(table) or [""]
+    return _spare_columns(table) or [""]
 
 
 def _modifiers(table: Table) -> list[str]:
-    """BORIS gives a column to each set of modifiers."""
+    """Return each row's BORIS modifiers joined with `|`. BORIS has a column for each set."""
     columns = [table.texts(column) for column in table.columns if _role_of(column) == "modifier"]
     rows = zip(*columns, strict=True) if columns else [()] * len(table)
     return ["|".join(cell for cell in row if cell.lower() not in ("", "none")) for row in rows]
@@ -161,6 +165,11 @@ def _modifiers(table: Table) -> list[str]:
 def _check_span(
     table: Table, row: int, start: float, end: float, exact: dict[str, str] | None
 ) -> None:
+    """Refuse a span with a missing or impossible time, and name its line.
+
+    `exact` holds the row's cells by role if the table is the workbench's own, which is checked more
+    strictly.
+    """
     filled = {"start": not math.isnan(start), "end": not math.isnan(end)}
     filled |= {role: bool(exact[role]) for role in ("attitude", "value")} if exact else {}
     if empty := [role for role, cell in filled.items() if not cell]:
@@ -173,7 +182,7 @@ def _check_span(
 
 
 def _unit_of(table: Table, column: str) -> str | None:
-    """The unit that a column's cells or its name give."""
+    """Return the unit of time that a column's name gives, `clock` for written times, or None."""
     if any(map(is_clock, table.sample(column))):
         return "clock"
     name = re.sub(r"[\W_]+", "", column.lower())
@@ -184,6 +193,7 @@ def _unit_of(table: Table, column: str) -> str | None:
 def _column_seconds(
     table: Table, column: str, time_unit: str | None, origin: str = ""
 ) -> np.ndarray:
+    """Return a column of times in seconds [rows]. Dates count from those in column `origin`."""
     unit = _unit_of(table, column)
     cells = table.sample(column)
     if cells and all(re.fullmatch(r"(\d+:){3}\d\d", cell) for cell in cells):
@@ -205,13 +215,10 @@ def _column_seconds(
 def _span_times(
     table: Table, roles: dict[str, str], time_unit: str | None, notes: list[str], *, exact: bool
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each span's start, end and row."""
+    """Return three arrays [spans]: the start and the end in seconds, and the row's index."""
     if "start" not in roles:
-        found = list(
-            _pair_starts_and_stops(
-                table, roles, _column_seconds(table, roles["time"], time_unit), notes
-            )
-        )
+        times = _column_seconds(table, roles["time"], time_unit)
+        found = list(_pair_starts_and_stops(table, roles, times, notes))
         starts, ends, rows = np.array(found, dtype=float).reshape(-1, 3).T
         return starts, ends, rows.astype(int)
     starts = _column_seconds(table, roles["start"], time_unit)
@@ -227,7 +234,7 @@ def _span_times(
 def _pair_starts_and_stops(
     table: Table, roles: dict[str, str], times: np.ndarray, notes: list[str]
 ) -> Iterator[tuple[float, float, int]]:
-    """BORIS's tabular export has a START row and a STOP row for each span."""
+    """Yield each span's start, end and first row from the START and STOP rows of BORIS."""
     key_roles = ("recording", "person", "behaviour", "value", "modifier")
     keys = zip(*(table.texts(roles.get(role, "")) for role in key_roles), strict=True)
     started: dict[tuple[str, ...], int] = {}

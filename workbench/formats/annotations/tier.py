@@ -1,4 +1,4 @@
-"""A track of marks, as an annotation tool has it, before it is anybody's attitude."""
+"""The labels that an annotation file holds, before they are matched to a project's attitudes."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,7 +8,15 @@ MAX_LABEL_BYTES = 100_000_000
 
 
 class Mark(NamedTuple):
-    """Seconds on the file's own clock. A point ends where it starts. `row` orders a table's."""
+    """One annotation on a tier.
+
+    Attributes:
+        start: Its start, in seconds on the file's own clock.
+        end: Its end. A point ends where it starts.
+        text: Its label.
+        row: The index of its row, which keeps a table's order across tiers.
+        mark: `accepted`, `blind`, `test` or empty, as in the workbench's own labels table.
+    """
 
     start: float
     end: float
@@ -19,11 +27,19 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tier:
-    """`name` is what a person picks it by. The rest is as the file gives it, or None.
+    """A named track of annotations. A detail that the file does not give is None.
 
-    Without an `attitude`, the marks' texts may be the values of one attitude or the names of
-    several. An `exact` tier is from the workbench's own table, and nothing in it is reinterpreted.
-    With `unit_assumed`, its times were bare numbers, and were taken for seconds.
+    Attributes:
+        name: The name by which a user picks the tier.
+        marks: The annotations.
+        attitude: The attitude. Without it, the marks' texts may be the values of one attitude or
+            the names of several.
+        person: Who is described.
+        annotator: Who made the annotations.
+        recording: The recording that they belong to.
+        exact: Whether the tier is from the workbench's own table, so that nothing in it is
+            reinterpreted.
+        unit_assumed: Whether its times were bare numbers, which were read as seconds.
     """
 
     name: str

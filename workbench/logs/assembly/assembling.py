@@ -1,4 +1,7 @@
-"""Builds a recording for each take of a log, from a full mapping: on one clock, in our axes."""
+"""Builds a recording for each take of a log, on one clock and in the workbench's axes.
+
+A take is one unbroken run of the log's clock.
+"""
 
 import re
 from collections import defaultdict
@@ -29,13 +32,14 @@ _PARTICIPANT = r"participant|subject|ppid"
 
 @dataclass(frozen=True)
 class Assembled:
-    """A recording, with the labels that were logged along with it."""
+    """A recording, with the labels that its log held."""
 
     recording: Recording
     tiers: tuple[Tier, ...]
 
 
 def assemble(log: Log, mapping: LogMapping, findings: Findings) -> list[Assembled]:
+    """Return a recording for each take of a log, as a complete `mapping` describes it."""
     assembly = _Assembly(log, mapping, findings)
     built = [found for number in range(len(assembly.main)) if (found := assembly.take(number))]
     if not built:
@@ -51,6 +55,8 @@ def assemble(log: Log, mapping: LogMapping, findings: Findings) -> list[Assemble
 
 
 class _Assembly:
+    """Builds the takes of one log. `main` has those of the stream with the main head."""
+
     def __init__(self, log: Log, mapping: LogMapping, findings: Findings) -> None:
         self.log, self.mapping, self.findings = log, mapping, findings
         self.axes = mapping_axes(mapping)
@@ -63,6 +69,7 @@ class _Assembly:
         self._takes: dict[str, list[TakeRows | None]] = {self.stream: list(self.main)}
 
     def take(self, number: int) -> Assembled | None:
+        """Return the take with this index, or None if it has no tracked head or under two rows."""
         times = self._timeline(number)
         tracks = {key: self._track_at(times, number, key) for key in self.parts}
         tracks = body.complete_tracks(
@@ -72,9 +79,7 @@ class _Assembly:
         lone = self.log.plain and len(self.main) == 1
         if len(times) < 2 or not (lone or any(head.tracked.sum() > 1 for head in heads)):
             return None
-        channels = {
-            name: self._channel_at(times, number, key) for name, key in self.channels.items()
-        }
+        channels = {n: self._channel_at(times, number, key) for n, key in self.channels.items()}
         start = float(times[0])
         time = times - start if self.log.plain else np.round(times - start, 7)
         if start and self.log.plain:
@@ -93,6 +98,7 @@ class _Assembly:
         return Assembled(recording, self._tiers(number, start))
 
     def _check_column(self, key: str) -> bool:
+        """Return whether the log has a column, and warn if it does not."""
         if not self.log.has(key):
             self.findings.warn(f"There is no column called {key}, so it was left out.")
         return self.log.has(key)
@@ -107,14 +113,14 @@ class _Assembly:
         return split_takes(table, row_seconds(table, self.mapping), poses, findings)
 
     def _matching_take(self, key: str, number: int) -> TakeRows | None:
-        """The take of a column's stream that goes with the main stream's."""
+        """Return the take of a column's stream that matches the main stream's take `number`."""
         stream = self._stream_of(key)
         if stream not in self._takes:
             self._takes[stream] = match_takes(self._split_stream(stream, Findings()), self.main)
         return self._takes[stream][number]
 
     def _timeline(self, number: int) -> np.ndarray:
-        """The main head's times, and other people's from while it was away."""
+        """Return a take's frame times: the main head's, and other people's where it has none."""
         times = self.main[number].times
         for key, part in self.parts.items():
             take = key.endswith(".head") and self._matching_take(part.position[0], number)
@@ -125,6 +131,7 @@ class _Assembly:
         return times[np.r_[True, np.diff(times) > 1e-6]]
 
     def _track_at(self, times: np.ndarray, number: int, key: str) -> Track:
+        """Return the track of the part `key` in take `number`, resampled at `times`."""
         take = self._matching_take(self.parts[key].position[0], number)
         track = self.tracks[key]
         if take is None:
@@ -142,6 +149,7 @@ class _Assembly:
         return found
 
     def _channel_at(self, times: np.ndarray, number: int, key: str) -> np.ndarray:
+        """Return the values [frames] of column `key` in take `number`, resampled at `times`."""
         take = self._matching_take(key, number)
         if take is None:
             return np.full(len(times), np.nan)
@@ -151,7 +159,7 @@ class _Assembly:
         return values if same else Resampler.between(take.times, times).channel(values)
 
     def _texts(self, key: str, number: int) -> tuple[np.ndarray, list[str]]:
-        """Times and cells, of every row in the take."""
+        """Return the time in seconds and the text of column `key` for every row of a take."""
         take, (stream, column) = self._matching_take(key, number), self.log.find(key)
         if take is None:
             return np.empty(0), []
@@ -175,6 +183,7 @@ class _Assembly:
         )
 
     def _participant(self, number: int) -> dict[str, str]:
+        """Return metadata with the participant, if the preamble or a column names one."""
         table = self.log.streams[self.stream]
         said = re.search(
             rf"(?im)^\W*(?:{_PARTICIPANT})[ _]?(?:id|name|number|code)?"
@@ -199,6 +208,7 @@ def _actors(
 
 
 def _by_actor(series: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Group values whose keys are `ACTOR.NAME` by the actor, and then by the name."""
     grouped: dict[str, dict[str, Any]] = defaultdict(dict)
     for key, values in series.items():
         grouped[key.split(".")[0]][key.split(".")[1]] = values
@@ -206,7 +216,10 @@ def _by_actor(series: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def _convert_velocities(channels: dict[str, np.ndarray], axes: Axes) -> dict[str, np.ndarray]:
-    """A headset's logged velocities are the only channels that have a direction."""
+    """Return the channels with linear and angular velocities converted to the workbench's axes.
+
+    No other channel has a direction.
+    """
     for stem, convert in (("velocity", axes.vector), ("angular_velocity", axes.spin)):
         names = [f"{stem}_{axis}" for axis in "xyz"]
         if all(name in channels for name in names):

@@ -1,4 +1,7 @@
-"""Finishes a take's tracks, once they are in our axes and on one clock. Keys are `ACTOR.PART`."""
+"""Completes a take's tracks, once they are in the workbench's axes and on one clock.
+
+Tracks are keyed by `ACTOR.PART`.
+"""
 
 import numpy as np
 
@@ -17,7 +20,10 @@ _IDENTITY = np.array([0.0, 0, 0, 1])
 def complete_tracks(
     tracks: dict[str, Track], mapping: LogMapping, axes: Axes, findings: Findings, *, guessing: bool
 ) -> dict[str, Track]:
-    """Without `guessing`, only what the mapping asks for is done."""
+    """Return the tracks in the room's frame, with missing parts derived and the character placed.
+
+    Without `guessing`, only what the mapping asks for is done.
+    """
     tracks = _to_room_frame(tracks, mapping)
     for actor in dict.fromkeys(key.split(".")[0] for key in tracks):
         if guessing:
@@ -40,27 +46,27 @@ def complete_tracks(
 
 
 def people_heads(tracks: dict[str, Track]) -> list[Track]:
-    return [
-        track for key, track in tracks.items() if key.endswith(".head") and key != _CHARACTER_HEAD
-    ]
+    """Return the head tracks of every actor except the character."""
+    return [t for key, t in tracks.items() if key.endswith(".head") and key != _CHARACTER_HEAD]
 
 
 def _to_room_frame(tracks: dict[str, Track], mapping: LogMapping) -> dict[str, Track]:
+    """Return the tracks with each relative pose combined with its parent's."""
+
     def in_room(key: str) -> Track:
         parent, track = (mapping.parts or {})[key].relative_to, tracks[key]
         if not parent:
             return track
         root = in_room(parent)
         rotation = root.rotation if any((mapping.parts or {})[parent].rotation) else _IDENTITY[None]
-        return Track(
-            root.position + rotated(rotation, track.position),
-            multiply_quaternions(rotation, track.rotation),
-        )
+        position = root.position + rotated(rotation, track.position)
+        return Track(position, multiply_quaternions(rotation, track.rotation))
 
     return {key: in_room(key) for key in tracks}
 
 
 def _head_from_eyes(tracks: dict[str, Track], actor: str, findings: Findings) -> None:
+    """Replace an actor's eyes with a head between them, if the actor has no head."""
     eyes = [key for key in (f"{actor}.left_eye", f"{actor}.right_eye") if key in tracks]
     if eyes and f"{actor}.head" not in tracks:
         found = [tracks.pop(key) for key in eyes]
@@ -70,7 +76,7 @@ def _head_from_eyes(tracks: dict[str, Track], actor: str, findings: Findings) ->
 
 
 def _torso_from_shoulders(tracks: dict[str, Track], actor: str) -> None:
-    """A skeleton of bare points still shows which way its chest faces."""
+    """Give a torso that has no rotation the direction that the shoulders face."""
     keys = [f"{actor}.{part}" for part in ("torso", "left_shoulder", "right_shoulder")]
     if all(key in tracks for key in keys) and np.isnan(tracks[keys[0]].rotation).all():
         torso, left, right = (tracks[key].position for key in keys)
@@ -79,6 +85,7 @@ def _torso_from_shoulders(tracks: dict[str, Track], actor: str) -> None:
 
 
 def _untrack_far_hands(tracks: dict[str, Track], actor: str, findings: Findings) -> None:
+    """Mark an actor's hands as untracked where they hold a pose out of the head's reach."""
     for key in (f"{actor}.left_hand", f"{actor}.right_hand"):
         if key in tracks and (head := tracks.get(f"{actor}.head")) and head.tracked.any():
             lost = placeholders.out_of_reach(tracks[key], head)
@@ -89,7 +96,10 @@ def _untrack_far_hands(tracks: dict[str, Track], actor: str, findings: Findings)
 
 
 def _fixed_character(mapping: LogMapping, axes: Axes, person: np.ndarray, frames: int) -> Track:
-    """She stands still and upright, and unless told otherwise faces where the person usually is."""
+    """Return a still, upright head track at the position that the mapping gives the character.
+
+    It faces `character_looks_at`, or else `person` [3], the person's usual position in the room.
+    """
     position = axes.point(np.array([mapping.character]))
     looks_at = mapping.character_looks_at
     target = axes.point(np.array([looks_at])) if looks_at else person
@@ -100,11 +110,13 @@ def _fixed_character(mapping: LogMapping, axes: Axes, person: np.ndarray, frames
 def _raise_character_head(
     tracks: dict[str, Track], person_height: float, findings: Findings
 ) -> None:
-    """A game often logs a character's transform, which is at her feet."""
+    """Raise the character's head to standing height if it was logged at floor level.
+
+    A game often logs a character's transform, which is at the feet.
+    """
     head = tracks[_CHARACTER_HEAD]
     if head.tracked.any() and abs(np.nanmedian(head.position[:, 1])) < 0.3 and person_height > 0.8:
-        tracks[_CHARACTER_HEAD] = Track(
-            head.position + np.array([0, DEFAULT_HEIGHT, 0]), head.rotation
-        )
+        raised = head.position + np.array([0, DEFAULT_HEIGHT, 0])
+        tracks[_CHARACTER_HEAD] = Track(raised, head.rotation)
         what = f"The character's head is {DEFAULT_HEIGHT} m above what was logged"
         findings.guessed("parts", what, "that is on the floor")

@@ -1,7 +1,7 @@
-"""Finds the rows where a logger wrote some fixed pose because it had lost the tracker.
+"""Finds placeholders: fixed poses that a logger writes while it has lost a tracker.
 
 A real tracker always trembles, but a scripted one may stand still. So stillness alone is never
-enough: there must also be a jump to it, or it must lie out of the head's reach.
+enough: there must also be a jump to the pose, or it must be out of the head's reach.
 """
 
 import numpy as np
@@ -12,11 +12,14 @@ _JUMP_METRES = 0.25
 _REACH_METRES = 1.25
 _FROZEN_ROWS = 15
 _HASH_WEIGHTS = np.array([1, np.pi, np.e])
-"""Makes one number of a place, to find those that come again."""
+"""Weights that reduce a position to one number, so that repeated positions are found quickly."""
 
 
 def placeholder_rows(track: Track, at_origin: np.ndarray) -> np.ndarray:
-    """[rows], for a part's own rows. `at_origin` marks those that were logged as 0, 0, 0."""
+    """Return a mask [rows] of the placeholders in a part's track, before it is resampled.
+
+    `at_origin` [rows] marks the positions that were logged as 0, 0, 0.
+    """
     lost = np.zeros(len(track), dtype=bool)
     rows = np.flatnonzero(track.tracked)
     if len(rows) < 3:
@@ -34,13 +37,13 @@ def placeholder_rows(track: Track, at_origin: np.ndarray) -> np.ndarray:
     zeroed = np.logical_and.reduceat(at_origin[rows], starts)
     has_motion = (lengths > 2) & (stills < 0.5 * lengths)
     if has_motion.any():
-        # Someone who teleports and then stands still is still at their own height.
+        # A person who teleports and then stands still stays at the same height, so is kept.
         places = track.position[rows[starts]]
         height = np.median(track.position[rows[np.repeat(has_motion, lengths)], 1])
         odd = (np.abs(places[:, 1] - height) > _JUMP_METRES) | ~places[:, ::2].any(axis=1)
         lost[rows] = np.repeat((fixed & odd) | zeroed, lengths)
 
-    # The last good pose is held, and the tracker then snaps to where it has got to.
+    # Some loggers repeat the last good pose, and then jump when tracking returns.
     edges = np.flatnonzero(np.diff(np.r_[False, still, False]))
     first, last = edges[::2], edges[1::2]
     long = last - first >= _FROZEN_ROWS
@@ -56,7 +59,7 @@ def placeholder_rows(track: Track, at_origin: np.ndarray) -> np.ndarray:
 
 
 def out_of_reach(hand: Track, head: Track) -> np.ndarray:
-    """[frames] in which a hand is at a place that it keeps, mostly out of the head's reach."""
+    """Return a mask [frames] of a hand's repeated positions that are mostly far from the head."""
     far = np.zeros(len(hand), dtype=bool)
     rows = np.flatnonzero(hand.tracked)
     apart = np.linalg.norm(hand.position[rows] - head.position[rows], axis=1)
@@ -68,13 +71,14 @@ def out_of_reach(hand: Track, head: Track) -> np.ndarray:
 
 
 def mark_untracked(track: Track, lost: np.ndarray) -> Track:
+    """Return the track with the frames in the mask `lost` [frames] set to NaN."""
     if not lost.any():
         return track
     return Track(np.where(lost[:, None], np.nan, track.position), track.rotation)
 
 
 def _steps(track: Track, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """How far it moves from each of `rows` to the next, and whether it neither moves nor turns."""
+    """Return the metres moved from each of `rows` to the next, and whether the pose is the same."""
     moves = np.diff(track.position[rows], axis=0)
     steps = np.sqrt(np.einsum("ij,ij->i", moves, moves))
     still = steps < 1e-12

@@ -1,4 +1,7 @@
-"""Puts a stream's rows in order of time: repeats, shared ticks, stray rows and restarts."""
+"""Splits a stream's rows into takes where the clock restarts, and puts each take in order.
+
+It also handles rows that repeat a time, share a slow clock's tick, or have an outlying time.
+"""
 
 from dataclasses import dataclass
 
@@ -14,9 +17,12 @@ _JITTER_FRAMES = 10
 
 @dataclass(frozen=True, eq=False)
 class TakeRows:
-    """One unbroken run of a stream's clock. `rows` are in order of time.
+    """The rows of one take, which is an unbroken run of a stream's clock.
 
-    `starts` has the place in `rows` where each of `times` begins, as rows may share one.
+    Attributes:
+        rows: The rows' indices in the stream, in order of time.
+        starts: The index in `rows` at which each of `times` begins, since rows may share a time.
+        times: The distinct times, in seconds.
     """
 
     rows: np.ndarray
@@ -25,10 +31,14 @@ class TakeRows:
 
     @property
     def row_times(self) -> np.ndarray:
+        """The time of each of `rows`, in seconds."""
         return np.repeat(self.times, np.diff(np.r_[self.starts, len(self.rows)]))
 
     def select(self, values: np.ndarray) -> np.ndarray:
-        """A value for each of `times`: of the rows that share one, the last that has it."""
+        """Return one row of the stream's `values` for each of `times`.
+
+        Of the rows that share a time, the last one that is not missing is used.
+        """
         if len(self.starts) == len(self.rows):
             return values[self.rows]
         known = np.isfinite(values[self.rows].reshape(len(self.rows), -1)[:, 0])
@@ -39,7 +49,10 @@ class TakeRows:
 def split_takes(
     table: Table, seconds: np.ndarray, poses: np.ndarray, findings: Findings
 ) -> list[TakeRows]:
-    """`poses` [rows, any] tells rows that say the same again from rows that share a slow clock."""
+    """Return the takes of a stream whose rows are at `seconds` [rows].
+
+    `poses` [rows, any] tells repeated rows from different rows that share a slow clock's tick.
+    """
     rows, steps = np.arange(len(seconds)), np.diff(seconds)
     if (steps > 0).all() and steps.max(initial=0) < _LONGEST_PAUSE:
         return [TakeRows(rows, rows, seconds)] if len(rows) else []
@@ -64,14 +77,14 @@ def split_takes(
         findings.note(
             f"The clock of {table.name} starts again at line {lines}, so it is split there."
         )
-    return [
-        _order_rows(table.name, run, seconds, poses, findings) for run in np.split(rows, breaks)
-    ]
+    runs = np.split(rows, breaks)
+    return [_order_rows(table.name, run, seconds, poses, findings) for run in runs]
 
 
 def _order_rows(
     name: str, rows: np.ndarray, seconds: np.ndarray, poses: np.ndarray, findings: Findings
 ) -> TakeRows:
+    """Return a take with its rows sorted, and those that share a time merged or spread out."""
     if (np.diff(seconds[rows]) < 0).any():
         findings.note(f"Some rows of {name} are slightly out of order, and were sorted by time.")
         rows = rows[np.argsort(seconds[rows], kind="stable")]
@@ -90,7 +103,11 @@ def _order_rows(
 
 
 def _spread_times(times: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """Logging began and ended part of the way through a tick, so those two go at the usual rate."""
+    """Return `times` [rows] with the rows of each tick spread evenly over that tick.
+
+    `starts` has each tick's first row. Logging began and ended within a tick, so the first and the
+    last tick's rows are spaced at the usual rate.
+    """
     counts = np.diff(np.r_[starts, len(times)])
     gaps = np.diff(times[starts])
     lengths = np.minimum(np.r_[gaps, np.inf], np.median(gaps))
@@ -103,7 +120,7 @@ def _spread_times(times: np.ndarray, starts: np.ndarray) -> np.ndarray:
 
 
 def match_takes(takes: list[TakeRows], main: list[TakeRows]) -> list[TakeRows | None]:
-    """For each of the `main` stream's takes, another stream's that goes with it."""
+    """Return, for each of the `main` stream's takes, the one of `takes` that fits it, or None."""
     if len(takes) == len(main):
         return list(takes)
     found: list[TakeRows | None] = [None] * len(main)

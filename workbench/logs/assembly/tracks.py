@@ -1,4 +1,4 @@
-"""Turns each part's columns into a track in our axes, with a row for each of its stream's."""
+"""Turns each part's columns into a track in the workbench's axes, before any resampling."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -20,13 +20,10 @@ _THREADS = 3
 
 
 def build_tracks(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) -> dict[str, Track]:
-    parts, keep_placeholders = mapping.parts or {}, mapping.placeholders == "keep"
+    """Return a track for each `ACTOR.PART` of the mapping, with a frame for each logged row."""
+    parts, keep_all = mapping.parts or {}, mapping.placeholders == "keep"
     with ThreadPoolExecutor(_THREADS) as threads:
-        found = list(
-            threads.map(
-                lambda key: _build_track(log, key, parts[key], axes, keep_placeholders), parts
-            )
-        )
+        found = list(threads.map(lambda k: _build_track(log, k, parts[k], axes, keep_all), parts))
     for key, (_, lost) in zip(parts, found, strict=True):
         if lost:
             evidence = f"it holds one pose, or 0, 0, 0, in {lost:.0%} of rows, and jumps from it"
@@ -42,9 +39,9 @@ def build_tracks(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) 
 
 
 def _build_track(
-    log: Log, key: str, part: PartMapping, axes: Axes, keep_placeholders: bool
+    log: Log, key: str, part: PartMapping, axes: Axes, keep_all: bool
 ) -> tuple[Track, float]:
-    """The track, and the share of its rows that were taken for placeholders."""
+    """Return one part's track, and the share of its rows that were placeholders."""
     logged = log.stacked(part.position + part.rotation)
     position = logged[:, :3]
     if any(part.rotation):
@@ -52,7 +49,7 @@ def _build_track(
     else:
         rotation = np.full((len(logged), 4), np.nan)
     far = np.abs(position) > _MAX_METRES / axes.metres_per_unit
-    if keep_placeholders and np.isfinite(position[far]).any():
+    if keep_all and np.isfinite(position[far]).any():
         raise InputError(
             f"{log.path.name}: {key} is over 10,000 km from the origin. "
             "Leave untracked cells empty."
@@ -61,12 +58,7 @@ def _build_track(
     if part.tracked:
         position[log.stacked((part.position[0], part.tracked))[:, 1] == 0] = np.nan
     track = (replace(axes, lift=0, tilt=0) if part.relative_to else axes).track(position, rotation)
-    if (
-        keep_placeholders
-        or key.startswith(f"{CHARACTER}.")
-        or key.endswith("root")
-        or not len(track)
-    ):
+    if keep_all or key.startswith(f"{CHARACTER}.") or key.endswith("root") or not len(track):
         return track, 0
     at_origin = np.asarray(~position.any(axis=1))
     lost = placeholders.placeholder_rows(track, at_origin) | (at_origin & key.endswith("hand"))

@@ -1,4 +1,4 @@
-"""Vectors that are written in one cell: `(1, 2, 3)`, `[1 2 3]`, `1;2;3` or `X=1 Y=2 Z=3`."""
+"""Splits vectors that are written in one cell: `(1, 2, 3)`, `[1 2 3]`, `1;2;3` or `X=1 Y=2 Z=3`."""
 
 import re
 from collections import Counter
@@ -17,7 +17,7 @@ _ROTATOR = {"p": "pitch", "y": "yaw", "r": "roll"}
 
 
 def vector_format(cell: str) -> tuple[str, tuple[str, ...]] | None:
-    """What stands between a vector's numbers, and the name of each. None if it is no vector."""
+    """Return the delimiter pattern and the axes of the vector in a cell, or None if it has none."""
     if sum(map(cell.count, "([")) != sum(map(cell.count, ")]")):
         return None
     inner = re.sub(_WRAPPING, "", cell[:400])
@@ -32,8 +32,8 @@ def vector_format(cell: str) -> tuple[str, tuple[str, ...]] | None:
     return None
 
 
-def split_vector_columns(table: Table) -> Table:
-    """A column of vectors called `Pos` becomes `Pos.x`, `Pos.y` and `Pos.z`."""
+def split_vectors(table: Table) -> Table:
+    """Return the table with a vector column such as `Pos` split into `Pos.x`, `Pos.y`, `Pos.z`."""
     columns: dict[str, pa.Array] = {}
     for column, cells in table.columns.items():
         sample = table.sample(column)[::7] if pa.types.is_string(cells.type) else []
@@ -50,6 +50,7 @@ def split_vector_columns(table: Table) -> Table:
 def _split_column(
     table: Table, column: str, delimiter: str, axes: tuple[str, ...]
 ) -> dict[str, pa.Array]:
+    """Return a column for each of `axes`. Refuse a cell that has another count of numbers."""
     text = table.text(column)
     inner = pc.utf8_trim(text, "()[]{}<>\"' ")
     if any(re.search(r"[=:]|\w[(\[{<]", cell) for cell in table.sample(column)):
@@ -68,4 +69,5 @@ def _split_column(
 
 
 def _first_misfit(lists: pa.Array, length: int) -> int:
+    """Return the index of the first list that does not have `length` items, or -1."""
     return pc.index(pc.equal(pc.list_value_length(lists), length), False).as_py()

@@ -1,4 +1,4 @@
-"""Which column is the clock, and what it counts in."""
+"""Finds a table's clock column and its unit, and converts it to seconds."""
 
 import math
 from dataclasses import replace
@@ -38,7 +38,7 @@ _TYPICAL_RATE = 30
 
 
 def infer_clock(table: Table, mapping: LogMapping, findings: Findings) -> LogMapping:
-    """Settles `time` and `time_unit` from the table that has the head in it."""
+    """Return `mapping` with `time` and `time_unit` filled in from the table that has the head."""
     if len(table) < 2:
         raise InputError(f"{table.name} has fewer than two rows of poses.")
     column = mapping.time
@@ -57,7 +57,10 @@ def infer_clock(table: Table, mapping: LogMapping, findings: Findings) -> LogMap
 
 
 def row_seconds(table: Table, mapping: LogMapping) -> np.ndarray:
-    """Each row's time. A stream that lacks the mapping's clock goes by the best of its own."""
+    """Return each row's time [rows] in seconds.
+
+    A table that lacks the mapping's time column uses its own best clock.
+    """
     column = mapping.time and (_find_column(table, mapping.time) or best_clock(table)[0])
     if mapping.time and not column:
         raise InputError(f"{table.name} has no {mapping.time} column, and no other clock.")
@@ -77,7 +80,10 @@ def row_seconds(table: Table, mapping: LogMapping) -> np.ndarray:
 
 
 def best_clock(table: Table) -> tuple[str, str]:
-    """The column, or nothing, and the evidence. A real clock beats a count of frames."""
+    """Return the column that is most likely the clock, and the evidence, or two empty strings.
+
+    A real clock is preferred to a count of frames.
+    """
     named = [column for column in table.columns if _has_clock_name(column)]
     first = list(table.columns)[:3]
     others = first if not table.has_header else [c for c in first if is_clock_column(table, c)]
@@ -89,7 +95,7 @@ def best_clock(table: Table) -> tuple[str, str]:
         rises, falls = int(np.sum(steps > 0)), int(np.sum(steps < 0))
         shares[column] = max(rises, falls) / max(len(steps), 1)
         steady = min(rises, falls) <= max(rises, falls) / 4
-        # A clock that moves in few rows must move by one, as whole seconds do.
+        # A column that changes in few rows is a clock only if it counts whole seconds or tenths.
         if steady and shares[column] and (shares[column] > 0.3 or _is_whole_seconds(steps)):
             real = not _counts_frames(table, column, steps)
             says_unit = bool(SECONDS.keys() & words(column))
@@ -109,23 +115,22 @@ def best_clock(table: Table) -> tuple[str, str]:
 
 
 def _has_clock_name(column: str) -> bool:
-    name_words = set(words(column))
-    timed = (
-        name_words & {"time", "date", "frame", *SECONDS}
-        or name_words == {"t"}
-        or "time" in column.lower()
-    )
-    return (
-        bool(timed) and not parse_name(column).axis and not name_words & {"remaining", "countdown"}
-    )
+    terms = set(words(column))
+    has_time_word = terms & {"time", "date", "frame", *SECONDS}
+    timed = has_time_word or terms == {"t"} or "time" in column.lower()
+    return bool(timed) and not parse_name(column).axis and not terms & {"remaining", "countdown"}
 
 
 def _is_whole_seconds(steps: np.ndarray) -> bool:
+    """Return whether a clock's usual step is a second or a tenth, in seconds or milliseconds."""
     return bool(np.isclose(np.median(np.abs(steps[steps != 0])), [1, 1000, 0.1, 100], 0.01).any())
 
 
 def _subsecond_column(table: Table, column: str) -> str:
-    """The next column, if it counts the parts of this one's seconds, as in `sec, nanosec`."""
+    """Return the next column if it holds this one's fractions of a second, or an empty string.
+
+    An example is `nanosec` after `sec`.
+    """
     after = dict(pairwise(table.columns)).get(column, "")
     if not {"ms", "us", "ns"}.intersection(words(after)) or not table.is_numeric(after):
         return ""
@@ -135,6 +140,7 @@ def _subsecond_column(table: Table, column: str) -> str:
 
 
 def _parse_column(table: Table, column: str) -> np.ndarray:
+    """Return a clock column as numbers [rows], which are seconds if it holds written times."""
     if not is_clock_column(table, column):
         return table.numbers(column)
     if column not in table.parsed_clocks:
@@ -143,6 +149,7 @@ def _parse_column(table: Table, column: str) -> np.ndarray:
 
 
 def clock_values(table: Table, column: str) -> np.ndarray:
+    """Return a clock's values [rows] in its own unit, plus any column of fractions of a second."""
     ticks = _parse_column(table, column)
     if fraction := _subsecond_column(table, column):
         unit = next(word for word in words(fraction) if word in ("ms", "us", "ns"))
@@ -152,22 +159,23 @@ def clock_values(table: Table, column: str) -> np.ndarray:
 
 
 def _find_column(table: Table, column: str) -> str:
+    """Return the table's spelling of a column's name, ignoring case, or an empty string."""
     return next((name for name in table.columns if name.casefold() == column.casefold()), "")
 
 
 def _counts_frames(table: Table, column: str, steps: np.ndarray) -> bool:
-    name_words = set(words(column))
+    """Return whether a column counts frames and not time, from its name and its `steps`."""
+    terms = set(words(column))
     has_fractions = (steps[np.isfinite(steps)] % 1).any()
-    if is_clock_column(table, column) or has_fractions or name_words & {"s", "ms", "us", "ns"}:
+    if is_clock_column(table, column) or has_fractions or terms & {"s", "ms", "us", "ns"}:
         return False
-    timed = "time" in name_words or name_words == {"t"}
-    small = np.median(np.abs(steps)) <= (1 if not name_words & {"ticks", "step"} else 10)
-    return "frame" in name_words or bool(
-        small and steps.all() and (not timed or "step" in name_words)
-    )
+    timed = "time" in terms or terms == {"t"}
+    small = np.median(np.abs(steps)) <= (1 if not terms & {"ticks", "step"} else 10)
+    return "frame" in terms or bool(small and steps.all() and (not timed or "step" in terms))
 
 
 def _guess_unit(table: Table, column: str, rate: float | None, findings: Findings) -> str:
+    """Return a clock column's unit, one of `TIME_UNITS`, and record the guess."""
     may_count_frames = rate and not is_clock_column(table, column)
     if may_count_frames and np.mean(np.diff(table.numbers(column)) == 1) > 0.8:
         unit, evidence = "frames", f"{column} counts by ones, and a rate was given"
@@ -178,16 +186,17 @@ def _guess_unit(table: Table, column: str, rate: float | None, findings: Finding
 
 
 def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[str, str]:
+    """Return a clock's unit and the evidence, from its name, its size or the rate it implies."""
     if is_clock_column(table, column):
         return "s", f"{column} is written like {table.sample(column)[0]}"
-    name_words, ticks = words(column), clock_values(table, column)
+    terms, ticks = words(column), clock_values(table, column)
     steps = np.abs(np.diff(ticks[np.isfinite(ticks)]))
     if _counts_frames(table, column, steps):
         return "frames", f"{column} counts the rows"
     moving = steps[steps > 0]
     step = float(np.median(moving) * len(moving) / len(steps)) if len(moving) else 1.0
     rates = {unit: 1 / (step * seconds) for unit, seconds in SECONDS.items()}
-    if named := [unit for unit in SECONDS if unit in name_words and unit != "ticks"]:
+    if named := [unit for unit in SECONDS if unit in terms and unit != "ticks"]:
         return named[0], f"{column} says so, and that makes {rates[named[0]]:.3g} frames a second"
     if 36_000 < np.nanmedian(ticks) < 60_000 and step < 2e-5:
         rate = 1 / (step * SECONDS_PER_DAY)
@@ -198,7 +207,7 @@ def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[s
 
     def unlikeliness(unit: str) -> float:
         usual = np.abs(rates[unit] / _USUAL_RATES - 1).min() < 0.03
-        rare = unit == "ticks" and "ticks" not in name_words
+        rare = unit == "ticks" and "ticks" not in terms
         return abs(math.log(rates[unit] / _TYPICAL_RATE)) - usual + 0.3 * rare
 
     unit, second = sorted(SECONDS, key=unlikeliness)[:2]

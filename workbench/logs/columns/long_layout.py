@@ -1,4 +1,4 @@
-"""A long table has a row for each tracker or person. It is split into a stream for each."""
+"""Splits a long table, with a row for each tracker or person, into a stream for each."""
 
 import re
 from dataclasses import replace
@@ -24,7 +24,10 @@ _ID_NAMES = re.compile(
 def split_streams(
     log: Log, split_by: tuple[str, ...] | None, findings: Findings
 ) -> tuple[Log, tuple[str, ...]]:
-    """The log with its long tables split, and the columns that they were split by."""
+    """Return the log with its long tables split, and the columns that they were split by.
+
+    If `split_by` is None, the columns are guessed.
+    """
     streams: dict[str, Table] = {}
     used: dict[str, None] = {}
     for stream, table in log.streams.items():
@@ -49,6 +52,7 @@ def split_streams(
 
 
 def _is_id_column(table: Table, column: str) -> bool:
+    """Return whether a column says which tracker or person each row belongs to."""
     name = parse_name(column)
     if name.axis or name.quantity or "time" in words(column):
         return False
@@ -71,19 +75,23 @@ def _is_id_column(table: Table, column: str) -> bool:
 
 
 def _positions_jump(table: Table, codes: np.ndarray) -> bool:
-    """What a person looks at may change as often, but their pose does not leap about with it."""
+    """Return whether positions are much smoother once the rows are grouped by `codes` [rows].
+
+    This tells a tracker's name from what a person looks at, which may change as often but does not
+    make the pose jump.
+    """
     grouped = np.argsort(codes, kind="stable")
     for column in table.columns:
         if (parse_name(column).axis or not table.has_header) and table.is_numeric(column):
             values = table.numbers(column)
-            if np.nansum(np.abs(np.diff(values))) > 1.5 * np.nansum(
-                np.abs(np.diff(values[grouped]))
-            ):
+            as_logged, by_code = (np.nansum(np.abs(np.diff(v))) for v in (values, values[grouped]))
+            if as_logged > 1.5 * by_code:
                 return True
     return False
 
 
 def _split_table(table: Table, by: list[str]) -> dict[str, Table]:
+    """Return a table for each combination of values in the columns `by`, ignoring case."""
     labels = [
         pc.binary_join_element_wise(column, table.text(column), " ")
         if table.is_numeric(column)

@@ -1,4 +1,4 @@
-"""What a column's name says: whose it is, which part, which quantity and which axis."""
+"""Parses a column's name into the actor, body part, quantity and axis that it refers to."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -23,9 +23,15 @@ _VARIANTS = frozenset(("raw", "filtered", "smoothed", "camera", "controller", "b
 
 @dataclass(frozen=True)
 class ParsedName:
-    """`own` holds the words that are the user's, such as a person's name.
+    """What a column's name says. A field is empty if the name does not give it.
 
-    `hints` holds units, `local` or `world`, and words that mark a second choice, such as `raw`.
+    Attributes:
+        actor: Whose column it is, such as `user`, `person2` or `character`.
+        part: The body part, such as `left_hand`.
+        quantity: What is measured, such as `position` or `quaternion`.
+        axis: The component, such as `x`, `yaw` or `0`.
+        custom: The remaining words, such as a person's name.
+        hints: Units, `local` or `world`, and words that mark a second choice, such as `raw`.
     """
 
     actor: str = ""
@@ -37,18 +43,20 @@ class ParsedName:
 
     @property
     def may_be_pose(self) -> bool:
-        # An Index is a headset too, with controllers.
+        """Whether the name has no word, such as `gaze` or `delta`, that rules out a body pose."""
+        # "Index" usually means a finger, but beside a head or a controller it is Valve's headset.
         device = self.part == "head" or "controller" in self.hints
         return (_NO_POSE - {"index"} if device else _NO_POSE).isdisjoint(self.custom)
 
     @property
     def is_variant(self) -> bool:
+        """Whether the name marks a second choice for its part, such as `raw` or `camera`."""
         return not _VARIANTS.isdisjoint(self.hints)
 
 
 def parse_name(column: str, stream: str = "") -> ParsedName:
-    """A stream's name counts as the start of its columns' names."""
-    # Of a path through a scene, such as `XR Origin/Main Camera`, the last part counts.
+    """Parse a column's name. The name of its `stream` counts as the start of it."""
+    # In a path through a scene, such as `XR Origin/Main Camera`, the last body part counts.
     steps = column.split("/")
     last = max((n for n, step in enumerate(steps) if _PARTS.intersection(words(step))), default=0)
     whose = [word for word in words(" ".join(steps[:last])) if word not in ("root", "camera")]
@@ -69,13 +77,14 @@ def parse_name(column: str, stream: str = "") -> ParsedName:
 
 
 def _pop_word(rest: list[str], choices: Collection[str]) -> str:
-    """The first of `choices` that is there. All of them are removed."""
+    """Remove all of `choices` from `rest`, and return the first that was there, if any."""
     found = next((word for word in choices if word in rest), "")
     rest[:] = [word for word in rest if word not in choices]
     return found
 
 
 def _pop_axis(rest: list[str]) -> str:
+    """Remove the word that names an axis or an angle from `rest`, and return it, if any."""
     if angle := _pop_word(rest, ANGLES):
         _pop_word(rest, ("x", "y", "z"))
         return angle
@@ -87,7 +96,11 @@ def _pop_axis(rest: list[str]) -> str:
 
 
 def _pop_short_quantity(rest: list[str], sided: bool) -> str:
-    """The r of `hand_r_x` is a side, but that of `left_hand_rx` or `head_rx` is a rotation."""
+    """Remove a last letter that stands for a quantity from `rest`, and return that quantity.
+
+    The r of `hand_r_x` is a side, but that of `left_hand_rx` or `head_rx` is a rotation. `sided`
+    says that the stream's name already gives a side.
+    """
     if not rest or rest[-1] not in _SHORT or set(_QUANTITIES).intersection(rest):
         return ""
     sided = sided or bool({"left", "right", "l", "r"}.intersection(rest[:-1]))
@@ -97,20 +110,21 @@ def _pop_short_quantity(rest: list[str], sided: bool) -> str:
 
 
 def _pop_actor(rest: list[str]) -> str:
+    """Remove the words that name an actor from `rest`, and return the actor's name, if any."""
     for place, word in enumerate(rest):
         number = "".join(rest[place + 1 : place + 2])
         if word in ("person", "p") and number.isdigit():
             del rest[place : place + 2]
             return f"person{number}"
-    return {"character": CHARACTER, "person": "user"}.get(
-        _pop_word(rest, ("character", "person")), ""
-    )
+    word = _pop_word(rest, (CHARACTER, "person"))
+    return "user" if word == "person" else word
 
 
 def _pop_part(rest: list[str], lenient: bool) -> tuple[str, str]:
-    """The part, and the word that named it. A side alone means that hand.
+    """Remove the words that name a body part from `rest`, and return the part and its word.
 
-    `LeftPupil` is no hand, but a `lenient` name, such as a file's, may have any other words in it.
+    A side alone means that hand. `LeftPupil` is not a hand, but a `lenient` name, such as a file's,
+    may have other words beside the side.
     """
     sides = {word[0] for word in rest if word in ("left", "right", "l", "r")}
     others = set(rest) - {"left", "right", "l", "r", "trigger", "tracked", "root"} - _HINTS

@@ -1,4 +1,4 @@
-"""The plain recording table: `time`, `ACTOR.PART.px` and so on, and `ACTOR.CHANNEL`."""
+"""Recognises the plain table, with the columns `time`, `ACTOR.PART.px` and `ACTOR.CHANNEL`."""
 
 import re
 from collections import defaultdict
@@ -23,11 +23,13 @@ _USUAL_NAMES = {
 
 
 def is_plain_header(header: Iterable[str]) -> bool:
+    """Return whether a header has `time` and a position column like `user.head.px`."""
     names = list(map(_normalise_name, header))
     return "time" in names and any(re.fullmatch(r"[^.]+\.[^.]+\.p[xyz]", name) for name in names)
 
 
 def normalise_header(table: Table) -> Table:
+    """Return a plain table with its columns' names in their standard spelling."""
     columns: dict[str, object] = {}
     for column, cells in table.columns.items():
         if (name := _normalise_name(column)) in columns:
@@ -37,9 +39,10 @@ def normalise_header(table: Table) -> Table:
 
 
 def _normalise_name(column: str) -> str:
-    """Parts and fields are in lower case, as are the two usual actors. Other names are kept.
+    """Return a plain table's column name in its standard spelling.
 
-    Features would pass over a `LeftHand` or a `left hand`, so the names they read are respelt.
+    Parts, fields, `user` and `character` are put in lower case. Features would ignore `LeftHand` or
+    `left hand`, so the names that they read are corrected. Other names are kept.
     """
     words = [word.strip() for word in re.sub(f"^'(?={FORMULA})", "", column).split(".")]
     if words[0].lower() in (CHARACTER, "user") or column.lower() == "time":
@@ -52,7 +55,7 @@ def _normalise_name(column: str) -> str:
 
 
 def plain_mapping(table: Table) -> LogMapping:
-    """The format settles everything, so nothing is guessed and no pose is taken for lost."""
+    """Return the mapping of a plain table, in which nothing is guessed and every pose is kept."""
     parts: dict[str, list[str]] = defaultdict(list)
     for column in table.columns:
         if column.count(".") == 2:
@@ -73,6 +76,8 @@ def plain_mapping(table: Table) -> LogMapping:
 
 
 def _part_mapping(name: str, fields: list[str]) -> PartMapping:
+    """Return the mapping of a part that has these `fields`. Refuse missing or unknown ones."""
+
     def keys(wanted: tuple[str, ...]) -> tuple[str, ...]:
         if missing := [f"{name}.{field}" for field in wanted if field not in fields]:
             raise InputError(f"{name} is incomplete. Add {listing(missing)}.")

@@ -1,9 +1,9 @@
-"""What a log's rotations are, and how each kind becomes quaternions."""
+"""Works out how a log writes rotations, converts them to quaternions, and applies them."""
 
 import numpy as np
 
 from workbench.logs.columns.names import parse_name
-from workbench.logs.columns.vectors import VectorColumns
+from workbench.logs.columns.vectors import LogVector
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
 from workbench.logs.mapping import EULER_ORDERS
@@ -21,9 +21,9 @@ _UP = np.array([0.0, 1, 0])
 
 
 def rotation_columns(
-    log: Log, vector: VectorColumns, axes: Axes, findings: Findings
+    log: Log, vector: LogVector, axes: Axes, findings: Findings
 ) -> tuple[str, ...]:
-    """The rotation's columns, in the order x, y, z, w."""
+    """Return the keys of a rotation's columns, in the order x, y, z and perhaps w."""
     columns = vector.columns
     if "0" in columns:
         keys = tuple(columns.values())
@@ -46,7 +46,10 @@ def rotation_columns(
 def guess_kind(
     log: Log, keys: tuple[str, ...], alike: list[tuple[str, ...]], findings: Findings
 ) -> str:
-    """`alike` are all the log's rotations of as many columns. One logger writes them one way."""
+    """Return the kind of rotation, such as `degrees`, in the columns `keys`.
+
+    `alike` lists all the log's rotations of three columns, which one logger writes in the same way.
+    """
     kind, evidence = "quaternion", "they have four columns"
     if len(keys) == 3:
         kind, evidence = _kind_of_three(log, keys, alike)
@@ -59,7 +62,7 @@ def guess_kind(
 
 
 def guess_order(log: Log, findings: Findings) -> str | None:
-    """three.js writes the order of its angles beside them."""
+    """Return the order of Euler angles if a column gives it, as three.js's does, or None."""
     for key, (stream, column) in log.keys.items():
         said = log.streams[stream].sample(column)[:1] if column.lower().endswith("order") else []
         if said and said[0].lower() in EULER_ORDERS:
@@ -69,7 +72,7 @@ def guess_order(log: Log, findings: Findings) -> str | None:
 
 
 def to_quaternions(data: np.ndarray, kind: str, axes: Axes) -> np.ndarray:
-    """[frames, 4] in the source's axes."""
+    """Convert rotations [frames, 3 or 4] of a `kind` to quaternions [frames, 4], in source axes."""
     if kind == "quaternion":
         return data
     if kind == "quaternion-xyz":
@@ -80,7 +83,10 @@ def to_quaternions(data: np.ndarray, kind: str, axes: Axes) -> np.ndarray:
 
 
 def look_rotation(forward: np.ndarray) -> np.ndarray:
-    """Quaternions, in our axes, that face along `forward` [frames, 3] with no roll."""
+    """Return quaternions [frames, 4] that face along `forward` [frames, 3] with no roll.
+
+    Both are in the workbench's axes. A zero vector gives NaN.
+    """
     x, y, z = np.where(forward.any(axis=1, keepdims=True), forward, np.nan).T
     yaw, pitch = np.arctan2(-x, -z) / 2, np.arctan2(y, np.hypot(x, z)) / 2
     sy, cy, sp, cp = np.sin(yaw), np.cos(yaw), np.sin(pitch), np.cos(pitch)
@@ -88,18 +94,25 @@ def look_rotation(forward: np.ndarray) -> np.ndarray:
 
 
 def rotated(rotation: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """Row by row. SciPy's `Rotation` takes no missing rows."""
+    """Rotate `vectors` ([3] or [frames, 3]) by the xyzw quaternions `rotation` [frames, 4].
+
+    SciPy's `Rotation` does not accept missing rows.
+    """
     twice = 2 * np.cross(rotation[:, :3], vectors)
     return vectors + rotation[:, 3:] * twice + np.cross(rotation[:, :3], twice)
 
 
 def multiply_quaternions(outer: np.ndarray, inner: np.ndarray) -> np.ndarray:
+    """Return the xyzw quaternions [frames, 4] that rotate by `inner` and then by `outer`."""
     (a, w), (b, v) = (outer[:, :3], outer[:, 3:]), (inner[:, :3], inner[:, 3:])
     return np.hstack([w * b + v * a + np.cross(a, b), w * v - (a * b).sum(axis=1, keepdims=True)])
 
 
-def _has_w_first(log: Log, vector: VectorColumns, axes: Axes, findings: Findings) -> bool:
-    """Read in the wrong order, a head that is level comes out upside down."""
+def _has_w_first(log: Log, vector: LogVector, axes: Axes, findings: Findings) -> bool:
+    """Return whether a quaternion with numbered columns starts with w.
+
+    In the wrong order, a level head comes out upside down. The first guess holds for the whole log.
+    """
     first = "Quaternions start with w"
     if earlier := [g for g in findings.guesses if g.what in (first, "Quaternions end with w")]:
         return earlier[0].what == first
@@ -120,6 +133,7 @@ def _has_w_first(log: Log, vector: VectorColumns, axes: Axes, findings: Findings
 def _kind_of_three(
     log: Log, keys: tuple[str, ...], alike: list[tuple[str, ...]]
 ) -> tuple[str, str]:
+    """Return the kind of a three-column rotation, and the evidence from its names or values."""
     name = parse_name(next(key for key in keys if key).rpartition("/")[2])
     for kind in ("degrees", "radians"):
         if kind in name.hints:

@@ -1,4 +1,4 @@
-"""Gathers a log's columns into positions, rotations and the like."""
+"""Groups a log's columns into vectors, such as positions and rotations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,8 +14,14 @@ ROTATION_QUANTITIES = ("quaternion", "rotation", "euler", "direction")
 
 
 @dataclass(frozen=True)
-class VectorColumns:
-    """`columns` has the key for each axis. Axes are digits where the file does not name them."""
+class LogVector:
+    """The columns of a log that together hold one vector.
+
+    Attributes:
+        stream: The name of the stream that has the columns.
+        name: What their names say, without the axis.
+        columns: The column's key for each axis. Axes are digits if the file does not name them.
+    """
 
     stream: str
     name: ParsedName
@@ -23,6 +29,7 @@ class VectorColumns:
 
     @property
     def title(self) -> str:
+        """A short name for messages, such as `head_pos_x y z`."""
         keys = list(self.columns.values())
         shared = commonprefix(keys).rstrip("0123456789")  # noqa: RUF071
         rests = [key.removeprefix(shared) for key in keys]
@@ -30,20 +37,23 @@ class VectorColumns:
 
     @property
     def is_position(self) -> bool:
+        """Whether the vector has x, y and z, and is named as a position or as no quantity."""
         return self.name.quantity in ("position", "") and set(self.columns) == set("xyz")
 
     @property
     def is_rotation(self) -> bool:
+        """Whether the vector is a quaternion, Euler angles or a direction."""
         return self.name.quantity in ROTATION_QUANTITIES
 
     @property
     def xyz(self) -> tuple[str, ...]:
+        """The keys of the x, y and z columns, with an empty string for a missing one."""
         return tuple(self.columns.get(axis, "") for axis in "xyz")
 
 
-def find_vectors(log: Log) -> list[VectorColumns]:
-    """In the file's order."""
-    found: list[VectorColumns] = []
+def find_vectors(log: Log) -> list[LogVector]:
+    """Return the vectors in a log's columns, in the file's order."""
+    found: list[LogVector] = []
     for stream, table in log.streams.items():
         if not table.has_header:
             found += _vectors_by_values(log, stream)
@@ -56,19 +66,17 @@ def find_vectors(log: Log) -> list[VectorColumns]:
         for name, columns in groups.items():
             # The w of `qx, qy, qz, w` is the rotation's, and that of a WebXR point means nothing.
             if name.quantity in ("", "position") and "w" in columns:
-                rotations = [
-                    groups.get(replace(name, quantity=kind)) for kind in ROTATION_QUANTITIES[:2]
-                ]
                 w_column = columns.pop("w")
-                for rotation in filter(None, rotations):
-                    rotation.setdefault("w", w_column)
+                for quantity in ("quaternion", "rotation"):
+                    if rotation := groups.get(replace(name, quantity=quantity)):
+                        rotation.setdefault("w", w_column)
         for name, columns in groups.items():
-            found += _if_complete(VectorColumns(stream, name, columns))
+            found += _if_complete(LogVector(stream, name, columns))
     return found
 
 
-def _if_complete(vector: VectorColumns) -> Iterator[VectorColumns]:
-    """The vector with its axes put straight, unless it has too few to be of use."""
+def _if_complete(vector: LogVector) -> Iterator[LogVector]:
+    """Yield the vector with standard names for its axes, unless it has too few to be used."""
     columns, name = vector.columns, vector.name
     if all(axis.isdigit() for axis in columns):
         axes = "xyz" if len(columns) == 3 else "0123" if len(columns) == 4 else ""
@@ -79,12 +87,15 @@ def _if_complete(vector: VectorColumns) -> Iterator[VectorColumns]:
         "yaw" in columns or len(columns.keys() & {*"xyz", *ANGLES}) >= 2
     )
     if angles or columns.keys() >= set("xyz") or columns.keys() == set("0123"):
-        yield VectorColumns(vector.stream, name, columns)
+        yield LogVector(vector.stream, name, columns)
 
 
-def _vectors_by_values(log: Log, stream: str) -> Iterator[VectorColumns]:
-    """With no names to go by: four columns of unit length are a quaternion, and the three before
-    them a position. Failing that, a lone tracker's three or six columns, or three trackers' 18."""
+def _vectors_by_values(log: Log, stream: str) -> Iterator[LogVector]:
+    """Yield the vectors of a stream that has no header, as found from its values.
+
+    Four columns of unit length are a quaternion, and the three before them are a position.
+    Otherwise the columns after the time may be one tracker's three or six, or three trackers' 18.
+    """
     table = log.streams[stream]
     keys = [key_of(stream, column) for column in table.columns if table.is_numeric(column)]
     data = log.stacked(tuple(keys))[:: max(len(table) // 500, 1)] if keys else np.empty((0, 0))
@@ -105,6 +116,6 @@ def _vectors_by_values(log: Log, stream: str) -> Iterator[VectorColumns]:
     for number, (start, kind, axes) in enumerate(blocks, 1):
         name = replace(base, custom=(*base.custom, f"tracker{number}")) if len(blocks) > 1 else base
         position = dict(zip("xyz", keys[start:], strict=False))
-        yield VectorColumns(stream, replace(name, quantity="position"), position)
+        yield LogVector(stream, replace(name, quantity="position"), position)
         if rotation := dict(zip(axes, keys[start + 3 :], strict=False)):
-            yield VectorColumns(stream, replace(name, quantity=kind), rotation)
+            yield LogVector(stream, replace(name, quantity=kind), rotation)

@@ -64,14 +64,17 @@ _BOUNDARY = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 
 def split_name(name: str) -> list[str]:
-    """As written: `HMDPos_x2` gives HMD, Pos, x and 2."""
+    """Split a name into its pieces as written: `HMDPos_x2` gives HMD, Pos, x and 2."""
     plain = re.sub(r"'s\b|(?<!\d)3[Dd](?=[^a-z]|$)", " ", name[:200])
     return re.findall(r"[^\W\d_]+|\d+", _BOUNDARY.sub(" ", plain))
 
 
 @lru_cache(20_000)
 def words(name: str) -> tuple[str, ...]:
-    """One spelling for each known word, without those that say nothing. Others stay as they are."""
+    """Return a name's words in lower case, with a standard spelling for each known word.
+
+    `HMDPos_x` gives head, position and x. Words that say nothing, such as `data`, are left out.
+    """
     spelt: list[str] = []
     for piece in map(str.lower, split_name(name)):
         if spelt and len(piece) > 2 and spelt[-1] + piece in _WORDS:
@@ -82,7 +85,10 @@ def words(name: str) -> tuple[str, ...]:
 
 
 def _canonical_words(piece: str) -> tuple[str, ...]:
-    """`cubeposx` is a word of the user's, followed by two of ours."""
+    """Return the standard words in one lower-case piece of a name.
+
+    An unknown word may come first: `cubeposx` gives cube, position and x.
+    """
     for start in (0, *range(3, len(piece) - 3)):
         known = _segment(piece[start:])
         if known and (not start or (len(known) > 1 and len(known[0]) > 2)):
@@ -93,7 +99,7 @@ def _canonical_words(piece: str) -> tuple[str, ...]:
 
 @lru_cache(20_000)
 def _segment(piece: str) -> tuple[str, ...] | None:
-    """The fewest known spellings that make up `piece`."""
+    """Return the fewest known spellings that make up `piece`, or None if none do."""
     if piece in _WORDS:
         return (piece,)
     ways = [

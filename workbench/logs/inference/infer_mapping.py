@@ -1,12 +1,12 @@
-"""Fills in whatever a mapping leaves out, step by step, from what the log shows."""
+"""Fills in whatever a mapping leaves out, step by step, from the log's names and values."""
 
 from collections.abc import Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 
 from workbench.errors import InputError, listing
 from workbench.logs.columns import clocks
 from workbench.logs.columns.rotations import guess_kind, guess_order
-from workbench.logs.columns.vectors import VectorColumns
+from workbench.logs.columns.vectors import LogVector
 from workbench.logs.findings import Findings, Question
 from workbench.logs.inference import space
 from workbench.logs.inference.parts import guess_channels, guess_events, guess_parts
@@ -17,17 +17,17 @@ from workbench.motion.recording import CHARACTER
 
 
 def with_format_defaults(log: Log, given: LogMapping) -> LogMapping:
-    """What was given wins over what the format settles."""
-    stated = {f.name: getattr(given, f.name) for f in fields(given)}
-    return replace(
-        log.format_mapping, **{key: value for key, value in stated.items() if value is not None}
-    )
+    """Return the `given` mapping, with the keys that it leaves out taken from the log's format."""
+    return replace(log.defaults, **{k: v for k, v in vars(given).items() if v is not None})
 
 
 def infer_mapping(
-    log: Log, vectors: list[VectorColumns], mapping: LogMapping, findings: Findings
+    log: Log, vectors: list[LogVector], mapping: LogMapping, findings: Findings
 ) -> Iterator[LogMapping]:
-    """Each mapping is fuller than the last, so a question can be shown with what is known."""
+    """Yield `mapping` after each step of inference. The last one is complete.
+
+    If a step raises a `Question`, the caller can still show what was inferred before it.
+    """
     axes, guessing = AXES[mapping.axes or "openxr"], mapping.parts is None
     if guessing:
         parts = guess_parts(log, vectors, axes, findings)
@@ -62,6 +62,7 @@ def infer_mapping(
 
 
 def mapping_axes(mapping: LogMapping) -> Axes:
+    """Return the conversion for a mapping's axes, unit, floor, Euler order and sensor."""
     axes = axes_named(
         mapping.axes or "openxr", mapping.sensor_height or 0, mapping.sensor_tilt or 0
     )
@@ -73,7 +74,7 @@ def mapping_axes(mapping: LogMapping) -> Axes:
 
 
 def main_head(log: Log, mapping: LogMapping) -> str:
-    """The part whose clock the recording keeps: the head, or an eye, with most rows."""
+    """Return the part whose clock the recording uses: the head, or else eye, with most rows."""
     parts = mapping.parts or {}
     not_character = [key for key in parts if not key.startswith(f"{CHARACTER}.")]
     if heads := [key for key in not_character if key.endswith((".head", "_eye"))]:
@@ -93,7 +94,10 @@ def main_head(log: Log, mapping: LogMapping) -> str:
 def _present_parts(
     log: Log, parts: dict[str, PartMapping], findings: Findings
 ) -> dict[str, PartMapping]:
-    """A mapping serves a whole study, in which a session may lack a tracker."""
+    """Return the parts whose columns the log has, and check what each is relative to.
+
+    One mapping serves a whole study, in which a session may lack a tracker.
+    """
     absent = [key for key, part in parts.items() if not any(map(log.has, part.position))]
     if missing := [key for key in absent if not key.endswith(".head")]:
         findings.warn(f"The columns for {listing(missing)} are missing, so it is left untracked.")
@@ -112,6 +116,7 @@ def _present_parts(
 def _with_rotation_kinds(
     log: Log, parts: dict[str, PartMapping], findings: Findings
 ) -> dict[str, PartMapping]:
+    """Return the parts with `rotation_as` guessed wherever it is missing."""
     rotations = [part.rotation for part in parts.values() if any(part.rotation)]
     threes: list[tuple[str, ...]] = [columns for columns in rotations if len(columns) == 3]
     return {

@@ -1,4 +1,4 @@
-"""Guesses whose head and hands a log's columns are, and which of the rest are worth keeping."""
+"""Guesses which columns are whose head and hands, and which others are channels or events."""
 
 import re
 from collections import defaultdict
@@ -10,7 +10,7 @@ import numpy as np
 from workbench.errors import listing
 from workbench.logs.columns.names import ParsedName, parse_name
 from workbench.logs.columns.rotations import rotation_columns
-from workbench.logs.columns.vectors import ROTATION_QUANTITIES, VectorColumns
+from workbench.logs.columns.vectors import ROTATION_QUANTITIES, LogVector
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
@@ -24,8 +24,9 @@ _MOUTH_STATES = {"yes", "no", "maybe", "unknown", "true", "false", "0", "0.5", "
 
 
 def guess_parts(
-    log: Log, vectors: list[VectorColumns], axes: Axes, findings: Findings
+    log: Log, vectors: list[LogVector], axes: Axes, findings: Findings
 ) -> dict[str, PartMapping]:
+    """Return the position, rotation and tracking columns for each `ACTOR.PART` in a log."""
     positions = [v for v in vectors if v.is_position and v.name.may_be_pose]
     parts = {}
     for key, position in _assign_positions(log, positions, axes, findings).items():
@@ -40,9 +41,12 @@ def guess_parts(
 
 
 def guess_channels(
-    log: Log, parts: Mapping[str, PartMapping], vectors: list[VectorColumns]
+    log: Log, parts: Mapping[str, PartMapping], vectors: list[LogVector]
 ) -> dict[str, str]:
-    """Only those that features read. With several people, nothing says whose a channel is."""
+    """Return the column for each `ACTOR.CHANNEL` that features read, such as a trigger.
+
+    With several people, a channel is left out unless its name says whose it is.
+    """
     channels: dict[str, str] = {}
     for key, (stream, column) in log.keys.items():
         name, table = parse_name(column, stream), log.streams[stream]
@@ -56,10 +60,7 @@ def guess_channels(
             channels.setdefault(f"{CHARACTER}.beam_{unit}", key)
         if f"{actor}.head" not in parts:
             continue
-        if (
-            "mouth" in name.custom
-            and {cell.lower() for cell in table.sample(column)} <= _MOUTH_STATES
-        ):
+        if "mouth" in name.custom and set(map(str.lower, table.sample(column))) <= _MOUTH_STATES:
             channels.setdefault(f"{actor}.mouth", key)
         for word, channel in (("trigger", f"{side}trigger"), ("speaking", "speaking")):
             if word in name.custom and table.is_numeric(column):
@@ -73,7 +74,7 @@ def guess_channels(
 
 
 def guess_events(log: Log, frames: int, findings: Findings) -> tuple[str, ...]:
-    """Columns of text that have something to say only now and then."""
+    """Return the text columns that are named like events and filled in few of the `frames`."""
     found = []
     for key, (stream, column) in log.keys.items():
         table = log.streams[stream]
@@ -86,9 +87,9 @@ def guess_events(log: Log, frames: int, findings: Findings) -> tuple[str, ...]:
 
 
 def _assign_positions(
-    log: Log, positions: list[VectorColumns], axes: Axes, findings: Findings
-) -> dict[str, VectorColumns]:
-    """The best position for each `ACTOR.PART`."""
+    log: Log, positions: list[LogVector], axes: Axes, findings: Findings
+) -> dict[str, LogVector]:
+    """Return the best of `positions` for each `ACTOR.PART`."""
     names = {id(v): _as_eye(v.name) for v in positions}
     named = {(name.actor, name.part) for name in names.values()}
     has_head = any(part in ("head", "left_eye") and a != CHARACTER for a, part in named)
@@ -101,20 +102,17 @@ def _assign_positions(
     if not has_head and unnamed and not any(names[id(v)].part for v in unnamed):
         names |= _guess_heads(log, unnamed, axes, findings)
 
-    heads = {
-        (n.actor, n.custom) for n in names.values() if n.part == "head" and n.actor != CHARACTER
-    }
+    people = [name for name in names.values() if name.actor != CHARACTER]
+    heads = {(name.actor, name.custom) for name in people if name.part == "head"}
     by_custom_words = len(heads) > 1 and all(own for _, own in heads)
     hands = [v for v in positions if names[id(v)].part.endswith("hand") and not v.name.custom]
     if by_custom_words and hands:
-        # Hands that name nobody go with one head, and the others are not people's.
+        # Hands with no owner's name belong to the nearest head, so the other heads are not people.
         head_vectors = [v for v in positions if names[id(v)].part == "head"]
         nearest = min(head_vectors, key=lambda head: _median_distance(log, head, hands[0]))
-        positions, by_custom_words = (
-            [v for v in positions if v not in head_vectors or v is nearest],
-            False,
-        )
-    choices: dict[tuple[str, str], list[VectorColumns]] = defaultdict(list)
+        positions = [v for v in positions if v not in head_vectors or v is nearest]
+        by_custom_words = False
+    choices: dict[tuple[str, str], list[LogVector]] = defaultdict(list)
     for vector in positions:
         name = names[id(vector)]
         if by_custom_words and name.actor != CHARACTER:
@@ -126,29 +124,34 @@ def _assign_positions(
     return _finalise_parts({key: min(found, key=_name_penalty) for key, found in choices.items()})
 
 
-def _median_distance(log: Log, a: VectorColumns, b: VectorColumns) -> float:
+def _median_distance(log: Log, a: LogVector, b: LogVector) -> float:
+    """Return the distance between the median positions of two vectors, in the log's units."""
     first, second = (np.nanmedian(log.stacked(v.xyz), axis=0) for v in (a, b))
     return float(np.linalg.norm(first - second))
 
 
-def _name_penalty(vector: VectorColumns) -> tuple[int, bool, bool]:
+def _name_penalty(vector: LogVector) -> tuple[int, bool, bool]:
+    """Return a sort key that puts first the plainest of several names for one part."""
     name = vector.name
     return len(name.custom), "local" in name.hints, name.is_variant
 
 
 def _as_eye(name: ParsedName) -> ParsedName:
-    """OpenXR numbers its views from the left."""
+    """Return a name like `view 0` as an eye's name. OpenXR numbers its views from the left."""
     if not name.part and {"view", "eye"} & set(name.custom) and {"0", "1"} & set(name.custom):
         return replace(name, part="left_eye" if "0" in name.custom else "right_eye", custom=())
     return name
 
 
 def _guess_heads(
-    log: Log, unnamed: list[VectorColumns], axes: Axes, findings: Findings
+    log: Log, unnamed: list[LogVector], axes: Axes, findings: Findings
 ) -> dict[int, ParsedName]:
-    """Trackers at much the same height are people. Otherwise the highest is the head."""
+    """Return a head's name for each unnamed tracker that is a head, by the vector's `id`.
 
-    def height(vector: VectorColumns) -> float:
+    Streams at about the same height are several people. Otherwise the highest tracker is the head.
+    """
+
+    def height(vector: LogVector) -> float:
         up = (log.stacked(vector.xyz) @ axes.basis.T)[:, 1]
         return float(np.median(up[np.isfinite(up)])) if np.isfinite(up).any() else -np.inf
 
@@ -162,8 +165,12 @@ def _guess_heads(
     return {id(v): replace(v.name, part="head") for v in (unnamed if level else [highest])}
 
 
-def _finalise_parts(chosen: dict[tuple[str, str], VectorColumns]) -> dict[str, VectorColumns]:
-    """A wrist stands in for a hand, a person needs a head, and a lone person is `user`."""
+def _finalise_parts(chosen: dict[tuple[str, str], LogVector]) -> dict[str, LogVector]:
+    """Return the positions by `ACTOR.PART`, after applying the rules for a body.
+
+    A wrist replaces a missing hand, each of several people needs a head, and a single person is
+    called `user`.
+    """
     for actor, part in list(chosen):
         if part.endswith("_wrist") and (actor, hand := part.replace("wrist", "hand")) not in chosen:
             chosen[actor, hand] = chosen.pop((actor, part))
@@ -179,10 +186,8 @@ def _finalise_parts(chosen: dict[tuple[str, str], VectorColumns]) -> dict[str, V
     }
 
 
-def _matching_rotation(
-    position: VectorColumns, vectors: list[VectorColumns]
-) -> VectorColumns | None:
-    """The rotation that goes by the same name. A quaternion is surer than angles."""
+def _matching_rotation(position: LogVector, vectors: list[LogVector]) -> LogVector | None:
+    """Return the rotation whose name best matches a position's. Quaternions beat angles."""
     target = position.name
     alike = [
         vector
@@ -195,22 +200,18 @@ def _matching_rotation(
         in (target.part, "" if target.part == "head" else target.part, target.part or "head")
     ]
 
-    def mismatch(vector: VectorColumns) -> tuple[bool, bool, bool, int]:
+    def mismatch(vector: LogVector) -> tuple[bool, bool, bool, int]:
         name = vector.name
         other = (name.actor, name.part, name.custom) != (target.actor, target.part, target.custom)
         frames = ("local" in name.hints) != ("local" in target.hints)
-        return (
-            other,
-            frames,
-            name.is_variant != target.is_variant,
-            ROTATION_QUANTITIES.index(name.quantity),
-        )
+        variant = name.is_variant != target.is_variant
+        return other, frames, variant, ROTATION_QUANTITIES.index(name.quantity)
 
     return min(alike, key=mismatch, default=None)
 
 
-def _tracking_flag(log: Log, position: VectorColumns) -> str | None:
-    """A column that says whether this part was tracked."""
+def _tracking_flag(log: Log, position: LogVector) -> str | None:
+    """Return the key of the column that says whether a position was tracked, or None."""
     target = position.name
     for key, (stream, column) in log.keys.items():
         if stream == position.stream and "tracked" in words(column):

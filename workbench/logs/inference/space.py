@@ -19,14 +19,17 @@ _ANKLE_HEIGHT = 0.08
 def infer_parents(
     log: Log, parts: Mapping[str, PartMapping], axes: Axes, findings: Findings
 ) -> dict[str, PartMapping]:
-    """A part is relative if its name says so, or it stays by the origin while its root is away."""
+    """Return the parts with `relative_to` set for those that are relative to a root or the head.
+
+    A part is relative if its name says so, or if it stays by the origin while its parent is away.
+    """
     found = dict(parts)
     for key, part in parts.items():
         actor, name = key.split(".")
         parent = f"{actor}.root" if f"{actor}.root" in parts else f"{actor}.head"
-        has_local_rotation = "local" in parse_name(" ".join(part.rotation)).hints
+        turns_locally = "local" in parse_name(" ".join(part.rotation)).hints
         if name == "head" and (
-            has_local_rotation and not _is_local(part) if parent != key else _is_local(part)
+            turns_locally and not _is_local(part) if parent != key else _is_local(part)
         ):
             findings.warn(
                 f"{key} is called local, but was read as in the room. If it is on a rig that "
@@ -34,14 +37,9 @@ def infer_parents(
             )
         if name == "root" or parent == key or parent not in parts:
             continue
-        position, parent_position = (
-            axes.vector(_sample_moving_positions(log, part)),
-            axes.vector(_sample_positions(log, parts[parent])),
-        )
-        apart, from_origin = (
-            finite_percentile(np.hypot(*v[:, ::2].T))
-            for v in (position - parent_position, position)
-        )
+        position = axes.vector(_sample_moving(log, part))
+        offset = position - axes.vector(_sample_positions(log, parts[parent]))
+        apart, from_origin = (finite_percentile(np.hypot(*v[:, ::2].T)) for v in (offset, position))
         if _is_local(part) and (parent.endswith("root") or not _is_local(parts[parent])):
             evidence = "its name says so"
         elif apart > 3 and from_origin < (apart / 2 if parent.endswith("root") else 1):
@@ -51,7 +49,7 @@ def infer_parents(
                 evidence = f"it is {apart:.1f} m from {parent}, and its name does not say local"
                 findings.guessed("parts", f"{key} is not relative to {parent}", evidence)
             continue
-        # A hand at its own height is relative to something on the floor, not to the head.
+        # A hand logged at a normal height is relative to something on the floor, not to the head.
         if parent.endswith("head") and finite_percentile(position[:, 1]) > 0.4:
             continue
         findings.guessed("parts", f"{key} is relative to {parent}", evidence)
@@ -62,7 +60,7 @@ def infer_parents(
 def guess_sensor_height(
     log: Log, mapping: LogMapping, axes: Axes, findings: Findings
 ) -> float | None:
-    """A Kinect's origin is the sensor, but someone's ankles show where the floor is."""
+    """Return a Kinect's height above the floor in metres, from a person's ankles, or None."""
     ankles = [part for key, part in (mapping.parts or {}).items() if key.endswith("_ankle")]
     heights = [axes.vector(_sample_positions(log, part))[:, 1] for part in ankles]
     height = (
@@ -80,6 +78,11 @@ def guess_sensor_height(
 def guess_unit(
     log: Log, parts: Mapping[str, PartMapping], head: str, axes: Axes, seconds: np.ndarray
 ) -> tuple[str, str]:
+    """Return the log's unit of length (`m`, `cm` or `mm`) and the evidence for it.
+
+    The units are so far apart that a body's size shows which it is, even if it is badly scaled.
+    `head` is the main head's key in `parts`, and `seconds` [rows] has its times.
+    """
     if named := parse_name(parts[head].position[0]).hints & METRES.keys():
         return min(named), "the columns' names say so"
     positions = _sample_positions(log, parts[head])
@@ -87,7 +90,7 @@ def guess_unit(
         np.fmin(*(np.linalg.norm(hand - start, axis=1) for start in (positions, 0)))
         for key, part in parts.items()
         if key.endswith("hand") and key.startswith(head.removesuffix("head"))
-        if (hand := _sample_moving_positions(log, part)).any()
+        if (hand := _sample_moving(log, part)).any()
     ]
     reach = finite_percentile(np.concatenate([[], *(r[r > 0] for r in reaches)]))
     if reach > 0:
@@ -96,10 +99,8 @@ def guess_unit(
 
     height = finite_percentile((positions @ axes.basis.T)[:, 1])
     rows = np.linspace(0, len(seconds) - 1, _SAMPLE_ROWS).astype(int)
-    intervals = np.diff(seconds[rows])
-    speeds = (
-        np.linalg.norm(np.diff(positions, axis=0), axis=1)[intervals > 0] / intervals[intervals > 0]
-    )
+    steps = np.diff(seconds[rows])
+    speeds = np.linalg.norm(np.diff(positions, axis=0), axis=1)[steps > 0] / steps[steps > 0]
     fast_speed = float(np.percentile(speeds[speeds > 0], 80)) if (speeds > 0).any() else math.nan
     evidence = f"the head is {height:.3g} units up"
     evidence += f", and moves by {fast_speed:.2g} a second" if fast_speed > 0 else ""
@@ -115,7 +116,10 @@ def _is_local(part: PartMapping) -> bool:
 
 
 def _sample_positions(log: Log, part: PartMapping) -> np.ndarray:
-    """Positions at the same shares of each stream's length, which is near enough the same times."""
+    """Return a part's positions [samples, 3] as logged, evenly spaced through its stream.
+
+    The samples of different streams are then at nearly the same times.
+    """
     columns = [log.numbers(key) for key in part.position]
     if not len(columns[0]):
         return np.full((_SAMPLE_ROWS, 3), np.nan)
@@ -123,8 +127,11 @@ def _sample_positions(log: Log, part: PartMapping) -> np.ndarray:
     return np.column_stack([column[rows] for column in columns])
 
 
-def _sample_moving_positions(log: Log, part: PartMapping) -> np.ndarray:
-    """`_sample_positions`, less what may be placeholders: a place that it keeps, or one like 0, 0, 0."""
+def _sample_moving(log: Log, part: PartMapping) -> np.ndarray:
+    """Return `_sample_positions` with NaN for likely placeholders.
+
+    These are positions that are often repeated, and those with three equal numbers, like 0, 0, 0.
+    """
     positions = _sample_positions(log, part)
     distinct, which, counts = np.unique(positions, axis=0, return_inverse=True, return_counts=True)
     rows = len(log.numbers(part.position[0]))
@@ -134,5 +141,6 @@ def _sample_moving_positions(log: Log, part: PartMapping) -> np.ndarray:
 
 
 def finite_percentile(values: np.ndarray, percentile: float = 50) -> float:
+    """Return a percentile of the finite `values`, by default the median, or NaN if none is."""
     finite = values[np.isfinite(values)]
     return float(np.percentile(finite, percentile)) if len(finite) else math.nan

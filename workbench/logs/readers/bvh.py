@@ -1,4 +1,7 @@
-"""BVH: a hierarchy of joints, and their channels frame by frame. It is always right-handed."""
+"""Reads BVH motion capture: a hierarchy of joints, and their channels frame by frame.
+
+BVH is always right-handed.
+"""
 
 import io
 import re
@@ -22,6 +25,8 @@ _MAX_JOINTS = 500
 
 @dataclass
 class _Joint:
+    """A joint of a rig. `parent` is a joint's index, and `channels` gives columns of a frame."""
+
     name: str
     parent: int | None
     offset: np.ndarray = field(default_factory=lambda: np.zeros(3))
@@ -29,10 +34,12 @@ class _Joint:
 
 
 def is_bvh(data: bytes) -> bool:
+    """Return whether a file's UTF-8 content starts as a BVH file does."""
     return data[:200].lstrip().upper().startswith(b"HIERARCHY")
 
 
 def read_bvh(path: Path, data: bytes, findings: Findings) -> Log:
+    """Return a log of the body parts in the UTF-8 content of a BVH file."""
     found = _MOTION.search(data)
     if not found:
         raise InputError(f"{path.name} has no MOTION section with Frames and a Frame Time.")
@@ -48,19 +55,20 @@ def read_bvh(path: Path, data: bytes, findings: Findings) -> Log:
     if len(frames) != int(found[1]):
         findings.note(f"{path.name} declares {int(found[1]):,} frames, but has {len(frames):,}.")
     rest = _forward_kinematics(joints, np.zeros((1, width)), root_adds=True)
-    added, replaced = (
-        _forward_kinematics(joints, frames, root_adds) for root_adds in (True, False)
-    )
-    # Writers differ on whether the root's channels include its offset. The floor settles it.
-    poses = min(replaced, added, key=lambda p: abs(np.median(p[:, :, 1].min(axis=1))))
+    # Writers differ on whether the root's channels include its offset, so both ways are tried.
+    ways = (_forward_kinematics(joints, frames, root_adds) for root_adds in (False, True))
+    poses = min(ways, key=lambda way: abs(np.median(way[:, :, 1].min(axis=1))))
     names = [(joint.name, joint.parent) for joint in joints]
     parts, unit = rig_to_body(path.name, names, rest[0, :, :3], poses, findings)
-    format_mapping = LogMapping(axes="openxr", unit=unit, time_unit="s")
-    return skeleton_log(path, np.arange(len(frames)) * step, parts, format_mapping, findings)
+    defaults = LogMapping(axes="openxr", unit=unit, time_unit="s")
+    return skeleton_log(path, np.arange(len(frames)) * step, parts, defaults, findings)
 
 
 def _parse_hierarchy(text: str) -> list[_Joint]:
-    """Parents come before their children. An End Site is a joint with no name."""
+    """Return the joints of a HIERARCHY section, with parents before their children.
+
+    An End Site is a joint with no name.
+    """
     joints: list[_Joint] = []
     open_: list[int] = []
     tokens, count = iter(re.sub(r"([{}])", r" \1 ", text).split()), 0
@@ -86,6 +94,7 @@ def _parse_hierarchy(text: str) -> list[_Joint]:
 
 
 def _parse_frames(name: str, data: bytes, start: int, width: int, findings: Findings) -> np.ndarray:
+    """Return the numbers [frames, width] of the MOTION section, which begin at byte `start`."""
     body = data[start:].strip()
     if len(body.rpartition(b"\n")[2].split()) < width:
         findings.note(f"The last line of {name} is cut short, and was left out.")
@@ -102,7 +111,10 @@ def _parse_frames(name: str, data: bytes, start: int, width: int, findings: Find
 
 
 def _forward_kinematics(joints: list[_Joint], frames: np.ndarray, root_adds: bool) -> np.ndarray:
-    """[frames, joints, 7] in the room's frame."""
+    """Return each joint's pose [frames, joints, 7] in the room's frame, in the file's units.
+
+    With `root_adds`, the root's offset is added to its position channels.
+    """
     from scipy.spatial.transform import Rotation
 
     poses = np.empty((len(frames), len(joints), 7))
@@ -122,10 +134,8 @@ def _forward_kinematics(joints: list[_Joint], frames: np.ndarray, root_adds: boo
             rotation = Rotation.from_euler("".join(angles), frames[:, list(angles.values())], True)
         if joint.parent is not None:
             parent_rotation = rotations[joint.parent]
-            shift, rotation = (
-                poses[:, joint.parent, :3] + parent_rotation.apply(shift),
-                parent_rotation * rotation,
-            )
+            shift = poses[:, joint.parent, :3] + parent_rotation.apply(shift)
+            rotation = parent_rotation * rotation
         rotations.append(rotation)
         poses[:, index] = np.hstack([shift, rotation.as_quat()])
     return poses

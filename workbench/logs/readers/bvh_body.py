@@ -1,4 +1,4 @@
-"""Makes a person of a BVH rig: which joint is which part, which way it faces, and its scale."""
+"""Works out a BVH rig's body: which joint is which part, which way it faces, and its scale."""
 
 import re
 from collections.abc import Sequence
@@ -22,17 +22,24 @@ def rig_to_body(
     poses: np.ndarray,
     findings: Findings,
 ) -> tuple[dict[str, np.ndarray], str | float]:
-    """Poses by part, +Y up and each facing its own -Z; and the unit.
+    """Return the poses of a rig's body parts, and its unit of length.
 
-    `joints` has each one's name and parent, and `rest` [joints, 3] its place in the rest pose.
+    Args:
+        file: The file's name, for messages.
+        joints: Each joint's name and its parent's index.
+        rest: Each joint's position in the rest pose [joints, 3].
+        poses: Each joint's position and quaternion in the room's frame [frames, joints, 7].
+        findings: Gets the guesses.
+
+    Returns:
+        The poses [frames, 7] by part, with +Y up and each part facing its own -Z, and the unit as a
+        name or in metres.
     """
     from scipy.spatial.transform import Rotation
 
     parts = _match_parts(file, joints)
     shown = [part for part in ("head", "torso", "left_hand", "right_hand") if part in parts]
-    what = "Joints: " + ", ".join(
-        f"{part} is {_joint_title(joints, parts[part])}" for part in shown
-    )
+    what = "Joints: " + ", ".join(f"{part} is {_joint_name(joints, parts[part])}" for part in shown)
     findings.guessed("parts", what, "their names, and their places in the hierarchy")
     up = _nearest_axis(rest[parts["head"]] - rest[0])
     sides = [(p, p.replace("left", "right")) for p in parts if p.startswith("left")]
@@ -55,7 +62,10 @@ def rig_to_body(
 
 
 def _match_parts(file: str, joints: Sequence[tuple[str, int | None]]) -> dict[str, int]:
-    """Rigs disagree on the names along a limb, so a limb is counted back from its end."""
+    """Return the index of the joint for each body part.
+
+    Rigs disagree on the names along a limb, so a limb is counted back from its end.
+    """
     named: dict[str, int] = {}
     for place, (name, _) in enumerate(joints):
         if name and (found := parse_name(re.sub(r".*:", "", name))).may_be_pose:
@@ -63,7 +73,7 @@ def _match_parts(file: str, joints: Sequence[tuple[str, int | None]]) -> dict[st
             named.setdefault("" if sided else found.part, place)
 
     def end(*choices: str, beyond: str) -> int | None:
-        """The first of these parts, or else the joint after `beyond`."""
+        """Return the first of these parts that is named, or else the child of joint `beyond`."""
         after = [p for p, (_, up) in enumerate(joints) if beyond in named and up == named[beyond]]
         return next(iter([named[part] for part in choices if part in named] + after), None)
 
@@ -85,7 +95,7 @@ def _match_parts(file: str, joints: Sequence[tuple[str, int | None]]) -> dict[st
 
 
 def _chain_to_root(joints: Sequence[tuple[str, int | None]], tip: int) -> list[int]:
-    """From `tip` to the root, less joints that only twist a bone."""
+    """Return the joints' indices from `tip` to the root, without those that only twist a bone."""
     chain, place = [tip], joints[tip][1]
     while place is not None:
         if not re.search("twist|roll", joints[place][0], re.IGNORECASE):
@@ -94,17 +104,19 @@ def _chain_to_root(joints: Sequence[tuple[str, int | None]], tip: int) -> list[i
     return chain
 
 
-def _joint_title(joints: Sequence[tuple[str, int | None]], place: int) -> str:
+def _joint_name(joints: Sequence[tuple[str, int | None]], place: int) -> str:
     name, parent = joints[place]
     return name or f"the end of {joints[parent or 0][0]}"
 
 
 def _nearest_axis(direction: np.ndarray) -> np.ndarray:
+    """Return the unit vector [3] along the positive or negative axis nearest to `direction`."""
     axis = int(np.abs(direction).argmax())
     return np.eye(3)[axis] * (np.sign(direction[axis]) or 1)
 
 
 def _guess_unit(height: float, findings: Findings) -> str | float:
+    """Return the unit that makes `height` a person's height: a name, or else metres per unit."""
     evidence = f"the head is {height:.3g} units above the feet"
     for unit, metres in METRES.items():
         if 1 < height * metres < 2.1:

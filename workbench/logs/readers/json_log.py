@@ -1,4 +1,4 @@
-"""JSON and JSON Lines. Each list of records, however deep it lies, is a stream."""
+"""Reads logs in JSON and JSON Lines. Each list of records, at any depth, becomes a table."""
 
 import json
 import re
@@ -13,7 +13,7 @@ import pyarrow as pa
 from workbench.errors import InputError
 from workbench.formats.clock_text import is_clock
 from workbench.formats.table import Table, check_size, is_number
-from workbench.logs.columns.cell_vectors import split_vector_columns
+from workbench.logs.columns.cell_vectors import split_vectors
 from workbench.logs.findings import Findings
 from workbench.logs.log import NotALog
 
@@ -24,13 +24,20 @@ _NAMING_KEYS = (
 
 
 def is_json(data: bytes) -> bool:
-    """A delimited log may open with a JSON preamble, but does not end like one."""
+    """Return whether a file's UTF-8 content starts and ends as JSON does.
+
+    The end matters because a delimited log may start with a JSON preamble.
+    """
     start, last = data[:200].lstrip(), data[-2000:].rstrip().rpartition(b"\n")[2].strip()
     opens = start[:1] == b"{" or (start[:1] == b"[" and start[1:].lstrip()[:1] in b"{[")
     return opens and (last[:1] in b"{" or last[-1:] in b"}]")
 
 
 def read_json_tables(name: str, data: bytes, findings: Findings) -> dict[str, Table]:
+    """Return a table for each list of records in a JSON log, by its dotted path.
+
+    A single table has an empty name. Values outside the lists become each table's preamble.
+    """
     if len(data) > MAX_JSON_BYTES:
         raise InputError(f"{name} is over {MAX_JSON_BYTES / 1e6:.0f} MB, the limit for JSON.")
     try:
@@ -42,14 +49,13 @@ def read_json_tables(name: str, data: bytes, findings: Findings) -> dict[str, Ta
         raise NotALog(f"{name} has no list of records in it.")
     preamble = "\n".join(f"{key}: {value}" for key, value in metadata.items())
     return {
-        ".".join(path) if len(tables) > 1 else "": split_vector_columns(
-            replace(t, preamble=preamble)
-        )
+        ".".join(path) if len(tables) > 1 else "": split_vectors(replace(t, preamble=preamble))
         for path, t in tables.items()
     }
 
 
 def _parse_json(name: str, data: bytes, findings: Findings) -> Any:
+    """Parse `data` as one JSON document, or else as a list with a record on each line."""
     try:
         return json.loads(data)
     except ValueError as error:
@@ -73,8 +79,12 @@ def _parse_json(name: str, data: bytes, findings: Findings) -> Any:
 def _find_streams(
     name: str, value: Any, path: tuple[str, ...], metadata: dict[str, Any]
 ) -> Iterator[tuple[tuple[str, ...], Table]]:
+    """Yield the path and table of each list of records in `value`.
+
+    Single values that lie outside those lists are added to `metadata`.
+    """
     if isinstance(value, dict) and (
-        records := _records_by_time(value) or _records_from_columns(value)
+        records := _records_by_time(value) or _records_by_column(value)
     ):
         value = records
     if isinstance(value, list) and value and all(isinstance(i, dict | list) for i in value):
@@ -91,7 +101,10 @@ def _find_streams(
 
 
 def _holds_records(record: dict[str, Any]) -> bool:
-    """True of a tracker with its samples, but not of a frame with its named joints."""
+    """Return whether a record holds a list of timed samples, as one for a tracker does.
+
+    A frame with a list of named joints does not count.
+    """
     return any(
         isinstance(item, list)
         and len(item) > 1
@@ -103,14 +116,15 @@ def _holds_records(record: dict[str, Any]) -> bool:
 
 
 def _records_by_time(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """Return the records of an object whose keys are times, or None for any other object."""
     keyed = len(value) > 2 and all(
         isinstance(item, dict) and (is_number(key) or is_clock(key)) for key, item in value.items()
     )
     return [{"time": key, **item} for key, item in value.items()] if keyed else None
 
 
-def _records_from_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:
-    """Records, from the ways in which a table is saved by columns or keyed by row."""
+def _records_by_column(value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """Return the records of a table that was saved by columns or as a header and rows, or None."""
     rows = value.get("data", value.get("rows"))
     if isinstance(value.get("columns"), list) and isinstance(rows, list):
         names = list(map(str, value["columns"]))
@@ -128,6 +142,7 @@ def _records_from_columns(value: dict[str, Any]) -> list[dict[str, Any]] | None:
 
 
 def _flatten_records(name: str, records: list[Any], metadata: dict[str, Any]) -> Table:
+    """Return nested records as a table, with dotted column names such as `head.position.x`."""
     cells: dict[str, dict[int, Any]] = defaultdict(dict)
 
     def flatten(value: Any, key: str, row: int) -> None:
@@ -156,6 +171,7 @@ def _flatten_records(name: str, records: list[Any], metadata: dict[str, Any]) ->
 
 
 def _to_array(cells: list[Any]) -> pa.Array:
+    """Return cells as an Arrow array, which holds text if their types are mixed."""
     try:
         return pa.array(cells)
     except (pa.ArrowException, OverflowError, UnicodeError):
@@ -163,5 +179,6 @@ def _to_array(cells: list[Any]) -> pa.Array:
 
 
 def _item_name(item: Any, place: int) -> str:
+    """Return the name that a list's item gives itself, or else its index as text."""
     keys = {key.lower(): value for key, value in item.items()} if isinstance(item, dict) else {}
     return next((keys[key] for key in _NAMING_KEYS if isinstance(keys.get(key), str)), str(place))

@@ -1,4 +1,4 @@
-"""A log in Parquet. Structs and lists of numbers become a column for each of their members."""
+"""Reads logs in Parquet. A struct or a list of numbers becomes a column for each member."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,10 +12,11 @@ from workbench.errors import InputError
 from workbench.formats.archive import MAX_UNPACKED_BYTES
 from workbench.formats.files import read_bytes
 from workbench.formats.table import MAX_TABLE_BYTES, Table, check_size
-from workbench.logs.columns.cell_vectors import split_vector_columns
+from workbench.logs.columns.cell_vectors import split_vectors
 
 
 def read_parquet_table(path: Path) -> Table:
+    """Return a Parquet file as a flat table, after checking its size."""
     data = read_bytes(path, MAX_TABLE_BYTES)
     try:
         file = pq.ParquetFile(pa.BufferReader(data))
@@ -33,10 +34,14 @@ def read_parquet_table(path: Path) -> Table:
         }
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path.name} cannot be read as Parquet ({error}).") from None
-    return split_vector_columns(Table(path.name, columns, np.arange(len(read)) + 1))
+    return split_vectors(Table(path.name, columns, np.arange(len(read)) + 1))
 
 
 def _flatten_column(name: str, cells: pa.Array) -> Iterator[tuple[str, pa.Array]]:
+    """Yield the name and cells of each flat column in a column that may be nested.
+
+    Durations become seconds and timestamps become text. Other types that no log needs are left out.
+    """
     kind, types = cells.type, pa.types
     if types.is_struct(kind):
         for member, flat in zip(kind, cells.flatten(), strict=True):

@@ -1,4 +1,4 @@
-"""Opens a source's files, each with the reader that its content calls for."""
+"""Parses a source's files into a `Log`, and chooses each file's reader from its content."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,6 +16,7 @@ from workbench.logs.readers.sources import Source
 
 
 def parse(source: Source) -> Log:
+    """Return the log in a source's files. A companion that cannot be read is skipped."""
     findings = Findings()
     streams: dict[str, Table] = {}
     for stream, file in {**source.files, **source.companions}.items():
@@ -42,6 +43,7 @@ def parse(source: Source) -> Log:
 
 
 def _parse_file(file: Path, findings: Findings) -> Log | Mapping[str, Table]:
+    """Return a file's tables by name, or a complete log if it is BVH."""
     if file.suffix.lower() in (".eaf", ".textgrid"):
         raise NotALog(f"{file.name} holds labels, not poses. Import it as labels.")
     if file.suffix.lower() == ".parquet":
@@ -56,6 +58,7 @@ def _parse_file(file: Path, findings: Findings) -> Log | Mapping[str, Table]:
 
 
 def _parse_sheets(texts: list[Text], findings: Findings) -> dict[str, Table]:
+    """Return the table of each sheet that has one, by title. A single table has an empty name."""
     tables = {}
     for text in texts:
         try:

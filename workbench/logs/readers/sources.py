@@ -1,4 +1,4 @@
-"""Finds the logs among files, folders and zips, and tells which files belong together."""
+"""Finds the logs among files, folders and zips, and works out which files belong together."""
 
 import os
 import re
@@ -27,10 +27,15 @@ _PEEK_BYTES = 20_000
 
 @dataclass(frozen=True)
 class Source:
-    """One log: a file, or a file for each tracker in the folder at `path`.
+    """The files of one log: a single file, or a file for each tracker.
 
-    `files` is keyed by stream. `companions` lie beside them, and may hold events or be no logs at
-    all. What was only `found` in a folder, not asked for, may be passed over.
+    Attributes:
+        name: The name for the log's recording.
+        path: The file, or the folder of the trackers' files.
+        files: The files, by the name of their stream.
+        companions: Other files beside them, which may hold events or may not be logs at all.
+        found: Whether the file was only found in a folder, and not named by the user. It is then
+            skipped if it has no poses.
     """
 
     name: str
@@ -42,13 +47,13 @@ class Source:
 
 @contextmanager
 def found_sources(paths: Sequence[PathLike]) -> Iterator[list[Source]]:
-    """Zips stay unpacked until the block is left."""
+    """Yield the logs in `paths`. Zips stay unpacked in a temporary folder until the block ends."""
     with tempfile.TemporaryDirectory(prefix="workbench-") as scratch:
         yield sources_in(paths, Path(scratch))
 
 
 def sources_in(paths: Sequence[PathLike], scratch: Path) -> list[Source]:
-    """Zips are unpacked into `scratch`."""
+    """Return the logs in the files, folders and zips at `paths`. Zips are unpacked in `scratch`."""
     by_folder: dict[Path, dict[Path, bool]] = defaultdict(dict)
     for number, path in enumerate(map(Path, paths)):
         given = path
@@ -61,13 +66,12 @@ def sources_in(paths: Sequence[PathLike], scratch: Path) -> list[Source]:
             raise InputError(f"{given} has no logs in it: no .csv, .txt, .json, .bvh or the like.")
         for file in inside:
             by_folder[file.parent][file] = file != path
-    sources = [
-        source for folder, files in by_folder.items() for source in _group_files(folder, files)
-    ]
-    return _make_names_unique(sources)
+    groups = (_group_files(folder, files) for folder, files in by_folder.items())
+    return _make_names_unique([source for group in groups for source in group])
 
 
 def _files_under(top: Path) -> list[Path]:
+    """Return the files under `top` that may be logs, without hidden ones and projects' own."""
     files = []
     for folder, folders, names in os.walk(top):
         folders[:] = sorted(name for name in folders if not _IGNORED_NAMES.match(name))
@@ -84,7 +88,10 @@ def _files_under(top: Path) -> list[Path]:
 
 
 def _group_files(folder: Path, files: dict[Path, bool]) -> Iterator[Source]:
-    """Files go together if their names differ only in the tracker, and one is of a head."""
+    """Yield the logs that one folder's files make. `files` says whether each was only found.
+
+    Files form one log if their names differ only in the tracker, and one of them is a head's.
+    """
     groups: dict[tuple[str, ...], dict[str, Path]] = defaultdict(dict)
     for file in files:
         tracker, rest = _split_tracker_name(file.stem)
@@ -110,7 +117,7 @@ def _group_files(folder: Path, files: dict[Path, bool]) -> Iterator[Source]:
 
 
 def _split_tracker_name(stem: str) -> tuple[str, tuple[str, ...]]:
-    """The pieces of a file's name that say which tracker it is, joined; and the other pieces."""
+    """Split a file's name into its tracker's name, which may be empty, and the other pieces."""
     parsed, tracker, rest = parse_name("", stem), list[str](), list[str]()
     for piece in split_name(stem):
         piece_words = words(piece)
@@ -123,13 +130,17 @@ def _split_tracker_name(stem: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _are_trackers(group: Mapping[str, Path]) -> bool:
-    """`left_turn.csv` and `head_turn.csv` are two logs, if each names a head in its header."""
+    """Return whether files with similar names, keyed by tracker, are the parts of one log.
+
+    `left_turn.csv` and `head_turn.csv` are two logs if each has a head in its header.
+    """
     heads = [tracker for tracker in group if parse_name("", tracker).part == "head"]
     others = [file for tracker, file in group.items() if tracker not in heads]
     return len(group) > 1 and bool(heads) and not any(map(_has_head, others[:2]))
 
 
 def _has_head(file: Path) -> bool:
+    """Return whether the start of a text file names a head's columns, without reading the rest."""
     try:
         with file.open("rb") as opened:
             start = opened.read(_PEEK_BYTES).replace(b"\0", b"").decode(errors="ignore")
@@ -140,7 +151,10 @@ def _has_head(file: Path) -> bool:
 
 
 def _folder_name(folder: Path) -> str:
-    """The Unity Experiment Framework writes PARTICIPANT/S001/trackers."""
+    """Return the name for a log that fills a folder, skipping generic names such as `trackers`.
+
+    The Unity Experiment Framework writes PARTICIPANT/S001/trackers, which gives PARTICIPANT_S001.
+    """
     folder = folder.resolve()
     if folder.name.lower() in _GENERIC_FOLDERS and folder.parent.name:
         folder = folder.parent
@@ -149,7 +163,10 @@ def _folder_name(folder: Path) -> str:
 
 
 def _make_names_unique(sources: list[Source]) -> list[Source]:
-    """Logs of one name in different folders take on their folders' names, bar the topmost."""
+    """Put folders' names before the names that logs in different folders share.
+
+    A log whose folder contains all the others keeps its name.
+    """
     for depth in range(4):
         places: dict[str, set[Path]] = defaultdict(set)
         for source in sources:

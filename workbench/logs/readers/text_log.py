@@ -14,7 +14,7 @@ from workbench.errors import InputError, listing
 from workbench.formats.clock_text import is_clock
 from workbench.formats.delimited import SEPARATORS, Text, drop_rows, row_width, split_line
 from workbench.formats.table import MISSING, Table, is_number
-from workbench.logs.columns.cell_vectors import split_vector_columns, vector_format
+from workbench.logs.columns.cell_vectors import split_vectors, vector_format
 from workbench.logs.columns.names import parse_name
 from workbench.logs.columns.plain import is_plain_header
 from workbench.logs.columns.words import words
@@ -27,13 +27,14 @@ _LAST_LINE_BYTES = 200_000
 
 
 def read_text_table(text: Text, findings: Findings) -> Table:
+    """Return the table in a delimited log, with a column for each number of a vector."""
     text, separator = _detect_separator(text)
     rows = [[cell.strip() for cell in split_line(line, separator)] for line in text.top]
     first = _first_data_row(rows)
-    width = Counter(map(row_width, filter(_count_row_numbers, rows[first:]))).most_common(1)
+    width = Counter(map(row_width, filter(_numbers_in_row, rows[first:]))).most_common(1)
     at, header = _find_header(rows[:first], width[0][0] if width else 0)
     if at is None:
-        if first and _count_known_names(re.split(r"[,;\t|]", text.top[first - 1])) > 3:
+        if first and _count_names(re.split(r"[,;\t|]", text.top[first - 1])) > 3:
             raise InputError(
                 f"{text.name}, line {first}: the header has other separators than the rows."
             )
@@ -47,19 +48,20 @@ def read_text_table(text: Text, findings: Findings) -> Table:
     above = first if at is None else at
     leading = {row[0].casefold() for row in rows[:first] if row and not is_number(row[0])}
     table = replace(text.table(separator, header, start, above), has_header=at is not None)
-    return split_vector_columns(_drop_text_rows(table, leading, findings))
+    return split_vectors(_drop_text_rows(table, leading, findings))
 
 
 def _detect_separator(text: Text) -> tuple[Text, str]:
-    """The separator that leaves most cells readable. Brackets that enclose it are quoted."""
+    """Return the text, ready to split, and the separator that leaves most cells readable.
+
+    Bracketed vectors that contain the separator are put in quotation marks.
+    """
     lines = [line for line in text.top if line.strip()]
     lines = lines[len(lines) // 3 :][-_SAMPLE_LINES:]
 
     def score(separator: str) -> tuple[float, int]:
         rows = [split_line(_quote_vectors(line, separator), separator)[:200] for line in lines]
-        counts = [
-            [_count_numbers(cell) for cell in row if cell.strip()] for row in rows if len(row) > 1
-        ]
+        counts = [[_count_numbers(c) for c in row if c.strip()] for row in rows if len(row) > 1]
         readable = sum(np.count_nonzero(row) / len(row) for row in counts if row)
         return round(readable / len(lines), 2), sum(map(sum, counts))
 
@@ -70,10 +72,10 @@ def _detect_separator(text: Text) -> tuple[Text, str]:
     elif not scores[separator][0]:
         separator = max(SEPARATORS, key=lambda mark: sum(mark in line for line in lines))
     data = text.data
-    # A header may name each number of a vector, which then needs no putting together.
+    # If the header names each number of a vector, those must stay in separate cells.
     width = row_width(split_line(lines[-1 - (len(lines) > 1)], separator))
     top_rows = (split_line(line, separator) for line in text.top[:60])
-    named = any(row_width(row) == width and not _count_row_numbers(row) for row in top_rows)
+    named = any(row_width(row) == width and not _numbers_in_row(row) for row in top_rows)
     if not named and any(_quote_vectors(line, separator) != line for line in lines):
         whole = pa.array([data], pa.large_binary())
         data = pc.replace_substring_regex(whole, _bracket_pattern(separator), r'\1"\2"')[0].as_py()
@@ -83,10 +85,13 @@ def _detect_separator(text: Text) -> tuple[Text, str]:
 
 
 def _bracket_pattern(separator: str) -> str:
+    """Return a regular expression that matches a cell in brackets, such as `(1, 2, 3)`."""
     return rf"(?m)(^|[{separator}]) *{_BRACKETS}"
 
 
 def _quote_vectors(line: str, separator: str) -> str:
+    """Return a line with quotation marks round each bracketed vector that has the separator."""
+
     def quoted(found: re.Match[str]) -> str:
         needs_quotes = separator in found[2] and vector_format(found[2])
         return f'{found[1]}"{found[2]}"' if needs_quotes else found[0]
@@ -96,46 +101,51 @@ def _quote_vectors(line: str, separator: str) -> str:
 
 @lru_cache(4096)
 def _count_numbers(cell: str) -> int:
-    """How many numbers a cell holds."""
+    """Return how many numbers a cell holds. A written time counts as one."""
     if is_number(cell) or is_clock(cell.strip()):
         return 1
     shape = None if re.search(r"\t|,.*;|;.*,\s", cell) and "(" not in cell else vector_format(cell)
     return len(shape[1]) if shape else 0
 
 
-def _count_row_numbers(row: list[str]) -> int:
+def _numbers_in_row(row: list[str]) -> int:
     return sum(map(_count_numbers, row))
 
 
 def _first_data_row(rows: list[list[str]]) -> int:
-    """Lines above it may have a number or two in them, as in `Participant, 12`."""
-    counts = [_count_row_numbers(row[:40]) for row in rows]
+    """Return the index of the first row of data.
+
+    Rows above it may have a number or two in them, as in `Participant, 12`.
+    """
+    counts = [_numbers_in_row(row[:40]) for row in rows]
     usual = np.median([count for count in counts[-_SAMPLE_LINES:] if count] or [1])
     full = [count > usual / 2 for count in counts]
-    named = [
-        at for at, row in enumerate(rows[:60]) if not counts[at] and _count_known_names(row) > 5
-    ]
+    named = [at for at, row in enumerate(rows[:60]) if not counts[at] and _count_names(row) > 5]
     after = named[0] if named and sum(full[: named[0]]) < 4 else 0
     return next((at for at in range(after, len(rows)) if full[at]), len(rows))
 
 
-def _count_known_names(row: list[str]) -> int:
-    """How many cells sound like the name of a time, a position or a rotation."""
+def _count_names(row: list[str]) -> int:
+    """Return how many cells look like the name of a time, a position or a rotation."""
     names = [parse_name(cell) for cell in row]
     return sum(bool(n.axis or n.quantity) for n in names) + sum("time" in words(c) for c in row)
 
 
 def _find_header(rows: list[list[str]], width: int) -> tuple[int | None, list[str]]:
-    """Of the lines above the data, the one that names most. Two lines may share the job."""
+    """Return the index and names of the header among the `rows` above the data.
+
+    The header is the row with most known names, and its index is None if there is no such row. If
+    it repeats names, the rows above it are joined to it. `width` is that of the data.
+    """
 
     def score(at: int) -> tuple[int, int, int]:
-        return _count_known_names(rows[at]), row_width(rows[at]), at
+        return _count_names(rows[at]), row_width(rows[at]), at
 
     wide = [
         at
         for at, row in enumerate(rows)
         if sum(bool(cell) and not _count_numbers(cell) for cell in row)
-        > max(_count_row_numbers(row), 1)
+        > max(_numbers_in_row(row), 1)
         and (2 * row_width(row) > width or score(at)[0] > 1)
     ]
     if not wide:
@@ -154,7 +164,10 @@ def _find_header(rows: list[list[str]], width: int) -> tuple[int | None, list[st
 
 
 def _expand_vector_names(header: list[str], width: int) -> list[str]:
-    """A vector without brackets or quotes spills over several cells, under one name."""
+    """Return the header with a name for each number of a vector, if that gives `width` names.
+
+    A vector without brackets or quotes fills several cells under one name.
+    """
     header = header[: row_width(header)]
     names = [parse_name(cell) for cell in header]
     for rotation_axes in ("xyz", "0123"):
@@ -164,7 +177,7 @@ def _expand_vector_names(header: list[str], width: int) -> list[str]:
             for cell, name in zip(header, names, strict=True)
             for axis in ([""] if name.axis else axes.get(name.quantity, rotation_axes))
         ]
-        # Last columns may be empty in nearly every row.
+        # The rows may be a little narrower, because the last columns may be nearly always empty.
         nearly = len(header) < width < len(wider) < width + 3 and not names[-1].quantity
         if len(wider) == width or (nearly and rotation_axes == "0123"):
             return wider
@@ -174,7 +187,10 @@ def _expand_vector_names(header: list[str], width: int) -> list[str]:
 def _drop_truncated_line(
     text: Text, separator: str, rows: list[list[str]], findings: Findings
 ) -> Text:
-    """A logger that is stopped can leave half a line, and half a number in it."""
+    """Return the text without its last line if that is incomplete.
+
+    A logger that is stopped can leave half a line, which may end in half a number.
+    """
     tail = text.data[-_LAST_LINE_BYTES:].rstrip(b"\n").split(b"\n")
     if len(rows) < 3 or len(tail) < 3:
         return text
@@ -183,14 +199,17 @@ def _drop_truncated_line(
     cells = split_line(last, separator)
     unclosed = last.count('"') % 2 or last.count("(") > last.count(")")
     short = usual and len(cells) < usual[0][0] and len(cells) < max(map(row_width, rows))
-    if not (unclosed or short) or not _count_row_numbers(cells):
+    if not (unclosed or short) or not _numbers_in_row(cells):
         return text
     findings.note(f"The last line of {text.name} is cut short, and was left out.")
     return replace(text, data=text.data[: text.data.rfind(tail[-1])])
 
 
 def _drop_text_rows(table: Table, leading: set[str], findings: Findings) -> Table:
-    """Leaves out repeated headers and preambles, and other lines that have no number in them."""
+    """Return the table without repeated headers and preambles, and other rows with no number.
+
+    `leading` holds the first cell of each line above the data, in lower case.
+    """
     numeric = [name for name in table.columns if table.sample(name) and table.is_numeric(name)]
     suspect = np.ones(len(table), dtype=bool)
     if numeric:
@@ -199,23 +218,19 @@ def _drop_text_rows(table: Table, leading: set[str], findings: Findings) -> Tabl
         except InputError:
             suspect = ~_matches(table, numeric[0], r"^\W*\d[^A-Za-z]*$")
     rows = np.flatnonzero(suspect)
-    suspect_rows = table.rows(rows)
+    suspects = table.rows(rows)
     text_only = np.ones(len(rows), dtype=bool)
     for column in table.columns:
-        text_only &= ~_matches(suspect_rows, column, r"^\W*([A-Z]=\W*)?\d")
-    first = pc.utf8_lower(suspect_rows.text(next(iter(table.columns))))
+        text_only &= ~_matches(suspects, column, r"^\W*([A-Z]=\W*)?\d")
+    first = pc.utf8_lower(suspects.text(next(iter(table.columns))))
     repeated = np.asarray(pc.is_in(first, pa.array(sorted(leading - {*MISSING}), pa.string())))
     if not numeric:
         text_only = repeated = repeated & text_only
     names = [name.lower() for name in table.columns]
     for row in np.flatnonzero(text_only)[:1000].tolist():
-        cells = [
-            str(column[row].as_py()).strip().lower() for column in suspect_rows.columns.values()
-        ]
+        cells = [str(column[row].as_py()).strip().lower() for column in suspects.columns.values()]
         if cells != names and sorted(cells) == sorted(names):
-            raise suspect_rows.error(
-                row, "the header comes again, with its columns in another order."
-            )
+            raise suspects.error(row, "the header comes again, with its columns in another order.")
     if len(remarks := table.lines[rows[text_only & ~repeated]]):
         findings.note(f"Lines of {table.name} with no numbers were left out: {listing(remarks)}.")
     suspect[rows] = text_only | repeated
@@ -223,4 +238,5 @@ def _drop_text_rows(table: Table, leading: set[str], findings: Findings) -> Tabl
 
 
 def _matches(table: Table, column: str, pattern: str) -> np.ndarray:
+    """Return a mask [rows] of the cells in `column` that match a regular expression."""
     return np.asarray(pc.match_substring_regex(table.text(column), pattern))
