@@ -23,6 +23,7 @@ _FORMS = (
     r"^(?P<date>20\d\d[01]\d[0-3]\d)_?(?P<h>[012]\d)(?P<m>[0-5]\d)(?P<s>[0-5]\d)(?P<f>\d{3})$",
 )
 _PACKED = r"^(?P<h>[012]?\d)(?P<m>[0-5]\d)(?P<s>[0-5]\d)(?P<f>\d{3})$"
+_ANY_FORM = re.compile(re.sub(r"\?P<\w+>", "?:", "|".join(_FORMS)))
 _BARE = r"^\d+(?:[.,]\d+)?$"
 _DATE_FORMATS = ("%Y-%m-%d", "%d-%m-%Y", "%m-%d-%Y", "%y-%m-%d", "%d-%m-%y", "%m-%d-%y", "%Y%m%d")
 SECONDS_PER_DAY = 86_400
@@ -30,7 +31,7 @@ SECONDS_PER_DAY = 86_400
 
 def is_clock(cell: str) -> bool:
     """Return whether a cell is a written time, such as 1:02.5, and not a bare number."""
-    return any(re.match(form, cell) for form in _FORMS)
+    return bool(_ANY_FORM.match(cell))
 
 
 def is_clock_column(table: Table, column: str) -> bool:
@@ -94,7 +95,7 @@ def _is_packed(cells: list[str]) -> bool:
 def _time_of_day(fields: dict[str, pa.Array]) -> np.ndarray:
     """Return the seconds [rows] in all fields but the date and the zone, or infinity if invalid."""
 
-    def number(name: str) -> np.ndarray | int:
+    def number(name: str) -> np.ndarray | float:
         if name not in fields:
             return 0
         return np.asarray(pc.ascii_lpad(fields[name], 1, "0").cast(pa.float64()))
@@ -132,10 +133,11 @@ def _midnights(fields: dict[str, pa.Array], origin: dict[str, str]) -> np.ndarra
         return 0
     import pandas as pd
 
-    readings = [
-        pd.to_datetime(days, format=f"{order} %z", utc=True, errors="coerce")
-        for order in _DATE_FORMATS
-    ]
-    best = min(readings, key=lambda read: (read.isna().sum(), read.max() - read.min()))
+    def read(order: str) -> "pd.DatetimeIndex":
+        return pd.to_datetime(days, format=f"{order} %z", utc=True, errors="coerce")
+
+    best = min(map(read, _DATE_FORMATS), key=lambda d: (d.isna().sum(), d.max() - d.min()))
+    # Year-day-month is so rare that it must never be preferred to a valid ISO date.
+    best = min(best, read("%Y-%d-%m"), key=lambda dates: dates.isna().sum())
     seconds = np.nan_to_num((best[1:] - best[0]).total_seconds(), nan=np.inf)
     return seconds[np.asarray(encoded.indices.fill_null(0))]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -166,6 +166,7 @@ class Table:
         )
 
 
+@lru_cache(20_000)
 def is_number(cell: str) -> bool:
     """Return whether a cell is a number, with a decimal point or comma, or is true or false."""
     text = cell.strip(" '\"").lower().replace(",", ".").replace("\N{MINUS SIGN}", "-")

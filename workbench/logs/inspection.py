@@ -73,7 +73,8 @@ class Inspection:
             tracked = [f"{part} {share:.0%}" for part, share in found["tracked"].items()]
             lines.append(f"    Tracked: {listing(tracked)}")
         lines += [f"  Guessed: {guess.what} ({guess.evidence})." for guess in self.guesses]
-        sections = {"Note": self.notes, "Warning": self.warnings, "Needed": self.questions}
+        questions = list(map(str, self.questions))
+        sections = {"Note": self.notes, "Warning": self.warnings, "Needed": questions}
         for title, texts in sections.items():
             lines += [f"  {title}: {text}" for text in texts]
         return "\n".join(lines)

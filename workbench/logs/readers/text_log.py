@@ -99,7 +99,7 @@ def _quote_vectors(line: str, separator: str) -> str:
     return re.sub(_bracket_pattern(separator), quoted, line)
 
 
-@lru_cache(4096)
+@lru_cache(20_000)
 def _count_numbers(cell: str) -> int:
     """Return how many numbers a cell holds. A written time counts as one."""
     if is_number(cell) or is_clock(cell.strip()):
@@ -158,7 +158,8 @@ def _find_header(rows: list[list[str]], width: int) -> tuple[int | None, list[st
         named = [cell for cell in header if cell]
         if len(set(named)) < len(named) and sum(map(bool, upper)) > 1 and not only_ids:
             # A merged cell's text applies to every column up to the next cell with text.
-            filled = accumulate(upper + [""] * len(header), lambda left, cell: cell or left)
+            padded = upper + [""] * len(header)
+            filled = accumulate(padded, lambda left, cell: cell or left)
             header = [f"{a} {b}".strip() for a, b in zip(filled, header, strict=False)]
     return at, header
 
