@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate
@@ -159,7 +160,7 @@ def _find_header(rows: list[list[str]], width: int) -> tuple[int | None, list[st
         if len(set(named)) < len(named) and sum(map(bool, upper)) > 1 and not only_ids:
             # A merged cell's text applies to every column up to the next cell with text.
             padded = upper + [""] * len(header)
-            filled = accumulate(padded, lambda left, cell: cell or left)
+            filled: Iterable[str] = accumulate(padded, lambda left, cell: cell or left)
             header = [f"{a} {b}".strip() for a, b in zip(filled, header, strict=False)]
     return at, header
 
