@@ -20,11 +20,22 @@ RATE = 0.05
 """Large enough that PPO's clipping comes into play within one round."""
 
 
-def made_up(lengths, values=3):
+def random_episodes(lengths, values=3):
     random, ends = np.random.default_rng(0), np.cumsum(lengths)
     observations = random.standard_normal((ends[-1], 6)).astype(np.float32)
-    stretches = [slice(end - length, end) for end, length in zip(ends, lengths, strict=True)]
-    return Episodes(observations, random.integers(values, size=ends[-1]), stretches, 2, values)
+    slices = [slice(end - length, end) for end, length in zip(ends, lengths, strict=True)]
+    return Episodes(observations, random.integers(values, size=ends[-1]), slices, 2, values)
+
+
+def both_engines(episodes, memory, **changes):
+    """Return a tuned and a stock engine with the same weights, and the tuned one's reward net."""
+    random = np.random.default_rng(1)
+    settings = recipe_named("paper").settings_with({"units": 8, **changes})
+    with networks.seeded(random):
+        policy = networks.make_policy(episodes, memory, 8)
+        net = networks.make_discriminator(episodes)
+    stock = StockEngine(policy, copy.deepcopy(net), episodes, settings, random)
+    return TunedEngine(policy, net, episodes, settings, random), stock, net
 
 
 class Twins:
@@ -37,36 +48,31 @@ class Twins:
         def lane(played, values):
             return ReplayEnv([played[next(places)]], values)
 
-        def remembered(now, rollout, weight):
-            self.rollout, loss = rollout, ppo_loss(now, rollout, weight)
-            self.losses.append(loss.total)
-            return loss
+        def remembered(outputs, rollout, ent_coef):
+            self.rollout, result = rollout, ppo_loss(outputs, rollout, ent_coef)
+            self.losses.append(result[0])
+            return result
 
         places, ppo_loss, self.losses = iter(range(LANES)), losses.ppo_loss, []
         monkeypatch.setattr(stock_engine, "ReplayEnv", lane)
         monkeypatch.setattr(losses, "ppo_loss", remembered)
         monkeypatch.setattr(
-            losses.Outputs, "sample", lambda *_: self.of_stock("actions").astype(int)
+            losses.PolicyOutputs, "sample", lambda *_: self.from_stock("actions").astype(int)
         )
         # sb3-contrib cuts one lane in two at random, and restarts it from a stale memory.
         monkeypatch.setattr(np.random, "randint", lambda *_: 0)
         monkeypatch.setattr(engine, "DISCRIMINATOR_UPDATES", 0)
-        episodes, random = made_up([frames] * LANES), np.random.default_rng(1)
-        changes = {"cloning_weight": 0.0, "epochs": 4, "discount": 0.9, "units": 8}
-        settings = recipe_named("paper").settings_with(changes)
-        with networks.seeded(random):
-            policy = networks.new_policy(episodes, memory, 8)
-            judge = networks.new_discriminator(episodes)
-        self.stock = StockEngine(policy, copy.deepcopy(judge), episodes, settings, random)
-        self.tuned = TunedEngine(policy, judge, episodes, settings, random)
+        changes = {"cloning_weight": 0.0, "epochs": 4, "discount": 0.9}
+        episodes = random_episodes([frames] * LANES)
+        self.tuned, self.stock, _ = both_engines(episodes, memory, **changes)
 
-    def play(self):
-        self.stock._rate = RATE
+    def train_round(self):
+        self.stock._learning_rate = RATE
         with networks.seeded(np.random.default_rng(2)):
             self.stock.gail.train_gen()
-        self.tuned.play(RATE)
+        self.tuned.train_round(RATE)
 
-    def of_stock(self, name):
+    def from_stock(self, name):
         """Training leaves the buffer lane by lane, except for the rewards."""
         found = getattr(self.stock.ppo.rollout_buffer, name)
         return (found if name == "rewards" else found.reshape(LANES, STEPS).T).ravel()
@@ -78,10 +84,10 @@ def test_round_after_round_the_advantages_losses_and_weights_are_the_stock_ones(
 ):
     twins = Twins(monkeypatch, memory, frames=2 * STEPS)
     for _ in range(2):
-        twins.play()
+        twins.train_round()
         log = twins.stock._log.latest
-        assert twins.rollout.rewards == pytest.approx(twins.of_stock("rewards"), abs=1e-5)
-        assert twins.rollout.advantages == pytest.approx(twins.of_stock("advantages"), abs=1e-4)
+        assert twins.rollout.rewards == pytest.approx(twins.from_stock("rewards"), abs=1e-5)
+        assert twins.rollout.advantages == pytest.approx(twins.from_stock("advantages"), abs=1e-4)
         assert twins.losses[-1] == pytest.approx(log["train/loss"], rel=1e-5)
         ours, theirs = (networks.weights_of(e.policy) for e in (twins.tuned, twins.stock))
         assert all(np.allclose(ours[name], theirs[name], atol=1e-4) for name in ours)
@@ -90,37 +96,34 @@ def test_round_after_round_the_advantages_losses_and_weights_are_the_stock_ones(
 
 def test_an_episode_that_ends_inside_a_window_has_the_stock_advantages(monkeypatch):
     twins = Twins(monkeypatch, memory=True, frames=40)
-    twins.play()
-    real = twins.rollout.real
-    assert real.sum() == 40 * LANES
-    ours, theirs = twins.rollout.advantages[real], twins.of_stock("advantages")[real]
+    twins.train_round()
+    valid = twins.rollout.valid
+    assert valid.sum() == 40 * LANES
+    ours, theirs = twins.rollout.advantages[valid], twins.from_stock("advantages")[valid]
     assert ours == pytest.approx(theirs, abs=1e-4)
 
 
 def engines(memory):
-    episodes, random = made_up([50] * LANES), np.random.default_rng(1)
+    episodes = random_episodes([50] * LANES)
     episodes.labels[::3] = -1
-    with networks.seeded(random):
-        policy, judge = (
-            networks.new_policy(episodes, memory, 8),
-            networks.new_discriminator(episodes),
-        )
-    settings = recipe_named("paper").settings_with({"units": 8})
-    theirs = StockEngine(policy, copy.deepcopy(judge), episodes, settings, random)
-    return TunedEngine(policy, judge, episodes, settings, random), theirs, judge
+    return both_engines(episodes, memory)
 
 
 @pytest.mark.parametrize("memory", [True, False])
 def test_cloning_has_the_losses_of_imitations_bc(memory):
     ours, theirs, _ = engines(memory)
-    found = [(ours.clone(RATE), theirs.clone(RATE)) for _ in range(6)]
+    found = [(ours.clone_step(RATE), theirs.clone_step(RATE)) for _ in range(6)]
     assert all(one == pytest.approx(other, abs=1e-4) for one, other in found)
     assert found[-1][0]["cloning loss"] < found[0][0]["cloning loss"] - 0.002
 
 
 def test_the_discriminator_learns_as_in_imitations_gail():
-    _, theirs, judge = engines(memory=True)
-    ours, random, count = Discriminator(judge), np.random.default_rng(3), engine.DISCRIMINATOR_BATCH
+    _, theirs, reward_net = engines(memory=True)
+    ours, random, count = (
+        Discriminator(reward_net),
+        np.random.default_rng(3),
+        engine.DISCRIMINATOR_BATCH,
+    )
     for _ in range(20):
         seen = random.standard_normal((count, 6)).astype(np.float32)
         labels, actions = (seen[:, 4] > 0).astype(int), random.integers(3, size=count)
@@ -128,7 +131,7 @@ def test_the_discriminator_learns_as_in_imitations_gail():
         found = theirs.gail.train_disc(
             expert_samples=frames | {"acts": labels}, gen_samples=frames | {"acts": actions}
         )
-        loss, accuracy = ours.learn(seen, labels, actions, 0.01)
+        loss, accuracy = ours.train_step(seen, labels, actions, 0.01)
         assert loss == pytest.approx(found["disc_loss"], abs=1e-4)
         assert accuracy == pytest.approx(found["disc_acc"], abs=0.005)
     assert accuracy > 0.7
@@ -139,9 +142,9 @@ def test_the_discriminator_learns_as_in_imitations_gail():
 @given(st.lists(st.integers(1, 200), min_size=1, max_size=8))
 def test_a_lane_plays_every_frame_in_order_and_starts_afresh_with_each_episode(lengths):
     count, played, starts = sum(-(-length // STEPS) for length in lengths), [], []
-    for _, window in zip(range(count), windows(made_up(lengths)), strict=False):
-        played += window.rows[:-1, 0][window.real[:-1, 0]].tolist()
-        starts += [window.rows[0, 0]] if window.fresh[0] else []
+    for _, window in zip(range(count), windows(random_episodes(lengths)), strict=False):
+        played += window.rows[:-1, 0][window.valid[:-1, 0]].tolist()
+        starts += [window.rows[0, 0]] if window.episode_start[0] else []
     assert played == list(range(sum(lengths)))
     assert starts == [0, *np.cumsum(lengths)[:-1]]
 
@@ -150,7 +153,7 @@ def test_training_leaves_the_users_random_numbers_and_threads_alone():
     torch.manual_seed(5)
     before = torch.get_rng_state(), np.random.mtrand._rand.get_state()[1], torch.get_num_threads()
     with networks.one_thread():
-        engines(memory=True)[1].play(RATE)
+        engines(memory=True)[1].train_round(RATE)
     assert torch.equal(torch.get_rng_state(), before[0])
     assert (np.random.mtrand._rand.get_state()[1] == before[1]).all()
     assert torch.get_num_threads() == before[2]

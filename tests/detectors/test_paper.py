@@ -19,6 +19,8 @@ from workbench.detectors.registry import recipe_named
 from workbench.detectors.training import fit_model
 
 BRIEF = {"cloning_steps": 40, "rounds": 5}
+HURRIED = {"rounds": 40, "learning_rate": 0.01}
+"""These learn the toy task that needs memory in fewer rounds than the defaults do."""
 
 
 def sign(x):
@@ -53,12 +55,12 @@ def test_gails_reward_alone_teaches_a_toy_task(engine):
 
 @pytest.mark.parametrize("engine", ["tuned", "stock"])
 def test_with_the_lstm_gails_reward_alone_teaches_a_task_that_needs_memory(engine):
-    model = trained(recent, "paper-no-pretraining", engine=engine, rounds=100)
+    model = trained(recent, "paper-no-pretraining", engine=engine, **HURRIED)
     assert right(model, recent) > 0.75
 
 
 def test_without_the_lstm_that_task_cannot_be_learned():
-    assert right(trained(recent, "paper-plain", rounds=100), recent) < 0.56
+    assert right(trained(recent, "paper-plain", **HURRIED), recent) < 0.56
 
 
 def test_nothing_is_learned_from_a_discriminator_that_stands_still():

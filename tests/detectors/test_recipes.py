@@ -95,26 +95,28 @@ def test_raw_features_are_scaled_to_the_training_range():
 
 def test_the_networks_gradients_match_finite_differences():
     random = np.random.default_rng(0)
-    network = Network.fresh(3, 4, np.ones(2), random)
+    network = Network.initialised(3, 4, np.ones(2), random)
     network.parts = {name: random.normal(size=part.shape) for name, part in network.parts.items()}
-    x, slope = random.normal(size=(6, 3)), random.normal(size=(6, 2))
-    before = (network(x) * slope).sum()
-    for name, gradient in network.gradients(x, network.forward(x)[0], slope).items():
+    x, upstream = random.normal(size=(6, 3)), random.normal(size=(6, 2))
+    before = (network(x) * upstream).sum()
+    for name, gradient in network.gradients(x, network.forward(x)[0], upstream).items():
         nudge = 1e-7 * random.normal(size=gradient.shape)
         network.parts[name] += nudge
-        assert (network(x) * slope).sum() - before == pytest.approx((gradient * nudge).sum(), 1e-4)
+        assert (network(x) * upstream).sum() - before == pytest.approx(
+            (gradient * nudge).sum(), 1e-4
+        )
         network.parts[name] -= nudge
 
 
 def test_the_threshold_is_fitted_and_about_as_good_as_any():
     random = np.random.default_rng(0)
-    chance = random.beta(1, 4, 5000) * 0.5
-    truth = (random.random(5000) < chance).astype(int)
-    probabilities = np.column_stack([1 - chance, chance])
+    p = random.beta(1, 4, 5000) * 0.5
+    truth = (random.random(5000) < p).astype(int)
+    probabilities = np.column_stack([1 - p, p])
     decision = fit_decision(probabilities, truth)
-    best = max(f1_score(truth, chance >= cut, average="macro") for cut in np.arange(0, 0.5, 0.01))
+    best = max(f1_score(truth, p >= cut, average="macro") for cut in np.arange(0, 0.5, 0.01))
     assert f1_score(truth, decision(probabilities), average="macro") > best - 0.01
-    assert_array_equal(decision(probabilities), chance >= decision.threshold)
+    assert_array_equal(decision(probabilities), p >= decision.threshold)
 
 
 def test_majority_always_answers_the_commonest_value():
@@ -134,18 +136,13 @@ def test_head_angle_finds_the_angle_that_divides_the_labels(high_when_looking):
 def test_a_warm_start_keeps_what_was_learned_and_whom_from():
     parent = fit_model(toy_task(slanted), QUICK, settings={"warm_steps": 1})
     noise = toy_task(lambda x: x[:, 2] > 0, people=3)
-    child, x = (
-        fit_model(noise, QUICK, settings={"warm_steps": 1}, start_from=parent),
-        fresh_frames(),
-    )
-    assert (
-        np.corrcoef(*(QUICK.probabilities(m.weights, x)[:, 1] for m in (parent, child)))[0, 1]
-        > 0.99
-    )
+    child = fit_model(noise, QUICK, settings={"warm_steps": 1}, start_from=parent)
+    before, after = (QUICK.probabilities(m.weights, fresh_frames())[:, 1] for m in (parent, child))
+    assert np.corrcoef(before, after)[0, 1] > 0.99
     assert child.people == ("P0", "P1", "P2", "P3")
 
 
-def test_a_model_of_another_make_is_not_carried_on_from():
+def test_training_does_not_start_from_an_incompatible_model():
     parent = fit_model(toy_task(slanted), QUICK)
     child = fit_model(toy_task(thirds, values=THREE, people=2), QUICK, start_from=parent)
     assert child.people == ("P0", "P1")
@@ -153,19 +150,13 @@ def test_a_model_of_another_make_is_not_carried_on_from():
 
 def test_few_labels_that_no_simple_rule_fits_are_learned_all_the_same():
     task = toy_task(lambda x: x[:, 0] * x[:, 1] > 0, frames=20)
-    slow = [
-        replace(
-            e,
-            **{
-                k: getattr(e, k).repeat(20, axis=0)
-                for k in ("features", "tracked", "values", "corrections")
-            },
-        )
-        for e in task.examples
-    ]
-    model = fit_model(replace(task, examples=slow), QUICK)
-    fresh = np.random.default_rng(9).standard_normal((500, 3)).astype(np.float32)
-    assert np.mean(answers(model, fresh) == (fresh[:, 0] * fresh[:, 1] > 0)) > 0.75
+    arrays = ("features", "tracked", "values", "corrections")
+    slow = with_examples(task, lambda e: {k: getattr(e, k).repeat(20, axis=0) for k in arrays})
+    model = fit_model(slow, QUICK)
+    initialised = np.random.default_rng(9).standard_normal((500, 3)).astype(np.float32)
+    assert (
+        np.mean(answers(model, initialised) == (initialised[:, 0] * initialised[:, 1] > 0)) > 0.75
+    )
 
 
 def test_training_reports_rising_progress_and_a_falling_error():

@@ -32,9 +32,11 @@ def test_a_users_recipe_is_trained_saved_and_compared_like_ours(tmp_path):
     model = project.train("engagement", recipe="nearest-mean", name="mine")
     assert (model.recipe, model.features) == ("nearest-mean", "derived")
     assert project.predict(Project.open(tmp_path).models["mine"]).equals(project.predict(model))
-    assert (
-        project.compare("engagement", recipes=["nearest-mean"]).scores[model.recipe].accuracy > 0.9
-    )
+    assert model.features_and_recipe() == model.parts() == (feature_set("derived"), NEAREST_MEAN)
+    comparison = project.compare("engagement", recipes=["nearest-mean"])
+    assert comparison.scores[model.recipe].accuracy > 0.9
+    entry = comparison.entries[model.recipe]
+    assert entry.overall_model is entry.whole is None
 
 
 def test_labelling_goes_on_where_the_latest_models_recipe_is_unknown(tmp_path):

@@ -24,10 +24,8 @@ def wandering_noise(random, shape):
 def labelled(change=lambda x: x, rule=None, people=30, values=("low", "high")):
     """Cues and chance both wander, so that neighbouring labels are alike."""
     random = np.random.default_rng(0)
-    data, examples = (
-        toy_task(lambda x: x[:, 0] > 0, names=NAMES, people=people, frames=2000, values=values),
-        [],
-    )
+    data = toy_task(lambda x: x[:, 0] > 0, names=NAMES, people=people, frames=2000, values=values)
+    examples = []
     for example in data.examples:
         x = change(wandering_noise(random, (2000, 8))).astype(np.float32)
         said = rule(x) if rule else wandering_noise(random, 2000) < expit(x @ TRUE - 4)

@@ -71,19 +71,20 @@ def test_four_people_are_too_few_whatever_the_gap():
 
 
 @pytest.mark.parametrize(
-    ("labels", "judged", "name"),
+    ("labels", "indices", "name"),
     [
         ([0, 0, 0, 0, 1, 1, 4], [1], "F1 of b"),
         ([1, 1, 1, 1, 0, 0, 4], [0], "F1 of a"),
         ([0, 0, 1, 2, 2, 2, 4], [0, 1, 2], "mean F1"),
     ],
 )
-def test_the_headline_is_of_the_rarer_value_or_the_mean_of_those_labelled(labels, judged, name):
+def test_the_headline_is_of_the_rarer_value_or_the_mean_of_those_labelled(labels, indices, name):
     said, matrix = [0, 1, 1, 2, 1, 0, 0], np.zeros((5, 5), dtype=int)
     np.add.at(matrix, (labels, said), 1)
     score = DetectorScore(tuple("abcd"), {"recording": matrix})
-    assert score.headline == pytest.approx(f1_score(labels, said, labels=judged, average="macro"))
+    assert score.headline == pytest.approx(f1_score(labels, said, labels=indices, average="macro"))
     assert score.headline_name == name
+    assert score.headline_values == score.judged == indices
 
 
 def scores(factor, levels):

@@ -1,4 +1,4 @@
-"""The gaze paper's cues, against values worked by hand. She is 2 m down -Z, facing the origin."""
+"""The gaze paper's cues, against values worked by hand. The character is 2 m down -Z, facing +Z."""
 
 import numpy as np
 import pytest
@@ -36,7 +36,7 @@ def test_velocity_is_the_mean_of_the_last_second():
 
 
 @pytest.mark.parametrize("degrees, expected", [(0, 1), (9, 0.8), (-36, 0.2), (45, 0), (80, 0)])
-def test_the_angles_of_head_and_body_are_apart(degrees, expected):
+def test_the_angles_of_head_and_body_are_independent(degrees, expected):
     names, level = ("body rotation", "head horizontal", "head vertical"), {"torso": track(3)}
     for recording, wanted in (
         (meeting(track(3), parts={"torso": track(3, yaw=degrees)}), [expected, 1, 1]),
@@ -47,7 +47,7 @@ def test_the_angles_of_head_and_body_are_apart(degrees, expected):
         assert_allclose([cue(recording, name)[0] for name in names], wanted, atol=1e-5)
 
 
-def test_the_vertical_angle_is_against_the_way_to_her():
+def test_the_vertical_angle_is_against_the_way_to_the_character():
     assert_allclose(cue(meeting(track(3, (0, 0.6, -1), pitch=36)), "head vertical"), 0.8, atol=1e-5)
 
 
@@ -61,7 +61,7 @@ def test_the_torsos_normal_comes_from_shoulders_and_spine(degrees, expected):
 
 
 @pytest.mark.parametrize("degrees, expected", [(0, 1), (7, 0.8), (-28, 0.2), (35, 0), (180, 0)])
-def test_the_field_of_view_follows_her_torso_and_else_her_head(degrees, expected):
+def test_the_field_of_view_follows_the_characters_torso_or_else_head(degrees, expected):
     turned = track(3, (0, 1.6, -2), yaw=180 + degrees)
     assert_allclose(cue(meeting(track(3), turned), "field of view"), expected, atol=1e-5)
     recording = meeting(track(3))
@@ -80,7 +80,10 @@ def test_what_is_missing_is_zero():
 
 
 def heard(**channels):
-    """`left` is 45 degrees to her left, `ahead` straight on, and `beyond` 63 to her right."""
+    """Return the frames on which each person is taken to speak, given the character's channels.
+
+    From the character, `left` is 45 degrees left, `ahead` is straight on, and `beyond` is 63 right.
+    """
     places = {"left": (2, 1.6, 0), "ahead": (0, 1.6, 0), "beyond": (-4, 1.6, 0)}
     actors = {name: Actor({"head": track(60, place)}) for name, place in places.items()}
     actors["ahead"].parts["head"] = untracked(actors["ahead"].parts["head"], slice(50, 60))

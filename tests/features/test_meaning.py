@@ -14,7 +14,7 @@ from tests.recordings import glancing, meeting, track, untracked, wandering
 from workbench import Track, feature_set
 
 TIME = np.arange(20) / 10
-WALKING_AT_HER = np.column_stack([0 * TIME, 0 * TIME + 1.6, -0.5 * TIME])
+APPROACHING = np.column_stack([0 * TIME, 0 * TIME + 1.6, -0.5 * TIME])
 
 
 def table(name, recording, actor=None):
@@ -52,7 +52,7 @@ def test_facing_is_the_angle_between_the_heads_over_180_degrees(yaw, facing):
 
 
 def test_derived_is_nine_numbers_with_velocities_by_backward_difference():
-    found = table("derived", meeting(track(20, WALKING_AT_HER, yaw=170 + 30 * TIME)))
+    found = table("derived", meeting(track(20, APPROACHING, yaw=170 + 30 * TIME)))
     assert found.shape == (20, 9)
     assert_allclose(found.iloc[0, 2:], 0)
     assert_allclose(found.iloc[1:, 2:], [[0, 0, 0, -0.5, 0, np.radians(30), 0]] * 19, atol=1e-5)
@@ -60,17 +60,14 @@ def test_derived_is_nine_numbers_with_velocities_by_backward_difference():
 
 def test_a_logged_velocity_is_preferred():
     logged = {f"velocity_{axis}": np.full(20, 0.25) for axis in "xyz"}
-    found = table("derived", meeting(track(20, WALKING_AT_HER), channels=logged))
+    found = table("derived", meeting(track(20, APPROACHING), channels=logged))
     assert_allclose(found[list(logged)], 0.25)
 
 
 def test_the_trigger_is_the_hardest_pressed():
     triggers = {"left_trigger": np.array([0.25, 1, np.nan]), "RightTrigger": np.full(3, 0.5)}
-    assert table("derived", meeting(track(3), channels=triggers))["trigger"].tolist() == [
-        0.5,
-        1,
-        0.5,
-    ]
+    found = table("derived", meeting(track(3), channels=triggers))
+    assert found["trigger"].tolist() == [0.5, 1, 0.5]
 
 
 def test_raw_hands_are_relative_to_the_body_and_the_body_to_the_room():
@@ -106,8 +103,8 @@ def test_nodding_is_not_shaking_and_approaching_is_not_leaving():
     swing = 10 * np.sin(8 * TIME)
     assert table("social", meeting(track(20, pitch=swing)))["nodding"].mean() > 1
     assert_allclose(table("social", meeting(track(20, yaw=swing)))["nodding"], 0, atol=1e-4)
-    assert (table("social", meeting(track(20, WALKING_AT_HER)))["approach speed"][1:] > 0).all()
-    assert (table("social", meeting(track(20, -WALKING_AT_HER)))["approach speed"][1:] < 0).all()
+    assert (table("social", meeting(track(20, APPROACHING)))["approach speed"][1:] > 0).all()
+    assert (table("social", meeting(track(20, -APPROACHING)))["approach speed"][1:] < 0).all()
 
 
 def test_a_running_average_forgets_over_its_stated_seconds():
@@ -141,7 +138,7 @@ def test_a_person_has_the_same_features_in_company_as_alone():
     assert not table("social", pair, "ann").equals(table("social", alone))
 
 
-def test_a_head_with_no_rotation_is_not_taken_to_be_looking_at_her():
+def test_a_head_with_no_rotation_is_not_taken_to_be_looking_at_the_character():
     head = track(5)
     unturned = meeting(Track(head.position, np.full((5, 4), np.nan)))
     features = feature_set("social")

@@ -1,6 +1,7 @@
 """Training, streaming and an exported step must all see the same numbers."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import onnx
@@ -18,15 +19,19 @@ from workbench.features.poses import pose_rows
 pytestmark = pytest.mark.parametrize("name", ["raw", "derived", "social", "cues"])
 
 
-def in_onnx(features, poses, rate):
-    step = features_step(features, rate)
+@cache
+def onnx_session(features):
+    step = features_step(features, 10)
     onnx.checker.check_model(step, full_check=True)
     assert [(opset.domain, opset.version) for opset in step.opset_import] == [("", 15)]
-    session = onnxruntime.InferenceSession(step.SerializeToString())
+    return onnxruntime.InferenceSession(step.SerializeToString())
+
+
+def in_onnx(features, poses):
     state, rows = np.zeros((1, features.state_size), dtype=np.float32), []
     for pose in poses.astype(np.float32):
         inputs = {"poses": pose[None], "state_in": state}
-        row, state = session.run(["features", "state_out"], inputs)
+        row, state = onnx_session(features).run(["features", "state_out"], inputs)
         rows.append(row[0])
     return np.array(rows)
 
@@ -50,7 +55,7 @@ def test_frame_by_frame_equals_the_whole_recording(name, rate):
 )
 def test_one_step_exports_to_onnx_and_gives_the_same_features(name, recording):
     features = feature_set(name)
-    found = in_onnx(features, pose_rows(recording, "user", features.columns, 10), 10)
+    found = in_onnx(features, pose_rows(recording, "user", features.columns, 10))
     assert_allclose(found, features.of(recording, 10), rtol=1e-3, atol=2e-3)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import onnxruntime
 import pytest
@@ -6,6 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from tests.recordings import meeting, small_project, track, wandering
 from workbench import WorkbenchError, feature_set, register_features
 from workbench.features import registry
+from workbench.features.cues import cues_of, describe_cue, display_name
 from workbench.features.onnx_step import features_step
 
 
@@ -61,6 +64,24 @@ def test_a_model_refuses_features_that_have_changed_since_it_was_trained(tmp_pat
 def test_a_mistaken_feature_is_refused_when_it_is_registered(name, compute, extends, message):
     with pytest.raises(WorkbenchError, match=message):
         register_features(name, compute, extends=extends)
+
+
+def test_nothing_shown_for_a_built_in_feature_or_cue_says_she():
+    names = feature_set("social").names
+    cues = cues_of(names)
+    states = [describe_cue(cue, dict.fromkeys(names, x)) for cue in cues for x in (-1.0, 1.0)]
+    shown = [*map(display_name, [*names, *cues]), *states]
+    assert not re.search(r"\b(she|her|hers)\b", " ".join(shown))
+    assert display_name("her cues without her attention, speech") == (
+        "her cues without the character's attention, speech"
+    )
+
+
+@pytest.mark.parametrize("cue", ["facing her", "facing the character"])
+def test_a_cue_is_switched_off_by_its_stored_name_or_the_one_that_is_shown(cue):
+    features = feature_set(f"social without {cue}")
+    assert features.name == registry.name_without("social", cue) == "social without facing her"
+    assert not features.of(wandering(), 10)[:, features.names.index("looking at her")].any()
 
 
 def test_a_feature_that_is_not_a_number_is_named():

@@ -1,1 +1,1 @@
-"""Recipes that turn features and labels into a model."""
+"""The recipes that train a model from features and labels, and the `Model` that they produce."""

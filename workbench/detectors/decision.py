@@ -1,41 +1,48 @@
-"""From probabilities to a value, by a cut that is fitted on the training people."""
+"""Turns probabilities into a value, by a threshold that is fitted on the training people."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-_FLOOR = 1e-7
-_CUTS = 256
+_MIN_PROBABILITY = 1e-7
+_CANDIDATES = 256
 _STEEPNESS_PENALTY = 0.001
-_AS_GOOD = 0.004
-"""Cuts whose F1 is within about this of the best count as being as good."""
+_F1_TOLERANCE = 0.004
+"""Thresholds whose F1 is within this of the best count as equally good."""
 
 
 @dataclass(frozen=True)
 class Decision:
-    """Picks the likeliest value after adding `offsets` to the log probabilities."""
+    """Picks the likeliest value after adding an offset to each value's log probability.
+
+    Attributes:
+        offsets: The offset of each value.
+    """
 
     offsets: tuple[float, ...]
 
     @property
     def threshold(self) -> float | None:
-        """With two values, the probability from which the second is chosen."""
+        """The probability from which the second of two values is chosen, or None with more."""
         if len(self.offsets) != 2:
             return None
         return float(1 / (1 + np.exp(self.offsets[1] - self.offsets[0])))
 
     def __call__(self, probabilities: np.ndarray) -> np.ndarray:
-        """[frames, values] to each frame's value, by its place."""
+        """Return the index of each frame's value [frames], given probabilities [frames, values]."""
         if self.threshold is not None:
             return (probabilities[:, 1].astype(float) >= self.threshold).astype(np.int8)
         return (_log(probabilities) + self.offsets).argmax(axis=1).astype(np.int8)
 
 
 def fit_decision(probabilities: np.ndarray, values: np.ndarray) -> Decision:
-    """The offsets that give the best mean F1 over values, on frames with known `values`."""
+    """Return the decision with the best mean F1 over the values.
+
+    `probabilities` is [frames, values], and `values` [frames] holds the true values' indices.
+    """
     scores, count = _log(probabilities), probabilities.shape[1]
     labelled = np.flatnonzero(np.bincount(values, minlength=count))
-    offsets = np.full(count, 3 * np.log(_FLOOR))
+    offsets = np.full(count, 3 * np.log(_MIN_PROBABILITY))
     offsets[labelled] = 0
     for value in np.tile(labelled[1:], 1 if len(labelled) == 2 else 2):
         offsets[value] = _best_offset(scores, offsets, value, values)
@@ -43,60 +50,73 @@ def fit_decision(probabilities: np.ndarray, values: np.ndarray) -> Decision:
 
 
 def _best_offset(scores: np.ndarray, offsets: np.ndarray, value: int, truth: np.ndarray) -> float:
-    """One value's offset, with the others fixed."""
+    """Return the offset for `value` that gives the best mean F1, with the other offsets fixed."""
     count = len(offsets)
     others = scores + offsets
     others[:, value] = -np.inf
     rival = others.argmax(axis=1)
     needed = others[np.arange(len(rival)), rival] - scores[:, value]
-    cuts = np.linspace(needed.min() - 1e-3, needed.max() + 1e-3, _CUTS)
-    won_from = np.ceil((needed - cuts[0]) / (cuts[1] - cuts[0])).astype(np.intp).clip(0, _CUTS - 1)
+    # On each frame, `value` beats its best rival once its offset reaches `needed`.
+    candidates = np.linspace(needed.min() - 1e-3, needed.max() + 1e-3, _CANDIDATES)
+    spacing = candidates[1] - candidates[0]
+    won_from = np.ceil((needed - candidates[0]) / spacing).astype(np.intp).clip(0, _CANDIDATES - 1)
 
     def won(by: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-        """[cuts, values]: frames that `value` has won at each cut, grouped `by` a value."""
-        counts = np.bincount(won_from * count + by, weights, _CUTS * count)
-        return counts.reshape(_CUTS, count).cumsum(axis=0)
+        """Count the frames that `value` wins at each candidate offset, as [candidates, `by`]."""
+        counts = np.bincount(won_from * count + by, weights, _CANDIDATES * count)
+        return counts.reshape(_CANDIDATES, count).cumsum(axis=0)
 
-    taken, spoilt, gained = won(rival), won(rival, 1.0 * (rival == truth)), won(truth)
-    said, right = taken[-1] - taken, spoilt[-1] - spoilt
-    said[:, value], right[:, value] = taken.sum(axis=1), gained[:, value]
-    f1 = (2 * right / np.maximum(said + gained[-1], 1)).sum(axis=1) / (gained[-1] > 0).sum()
-    # The middle of the best region is steadier than its highest point, and centres a clean gap.
-    good = f1 >= f1.max() - _AS_GOOD
-    region = np.cumsum(~good)
-    merit = (f1 - f1.max() + _AS_GOOD) * (good & (region == region[f1.argmax()]))
-    return float(np.average(cuts, weights=merit))
+    taken, taken_right, won_by_label = won(rival), won(rival, 1.0 * (rival == truth)), won(truth)
+    predicted, correct = taken[-1] - taken, taken_right[-1] - taken_right
+    predicted[:, value], correct[:, value] = taken.sum(axis=1), won_by_label[:, value]
+    support = won_by_label[-1]
+    f1 = (2 * correct / np.maximum(predicted + support, 1)).sum(axis=1) / (support > 0).sum()
+    # The middle of the best region varies less than its peak, and centres the threshold in a gap.
+    near_best = f1 >= f1.max() - _F1_TOLERANCE
+    region = np.cumsum(~near_best)
+    weights = (f1 - f1.max() + _F1_TOLERANCE) * (near_best & (region == region[f1.argmax()]))
+    return float(np.average(candidates, weights=weights))
 
 
 def _log(probabilities: np.ndarray) -> np.ndarray:
-    return np.log(np.maximum(probabilities, _FLOOR), dtype=float)
+    """Return log probabilities that are never infinite."""
+    return np.log(np.maximum(probabilities, _MIN_PROBABILITY), dtype=float)
 
 
 def fit_decision_beyond(labelled: np.ndarray, values: np.ndarray, every: np.ndarray) -> Decision:
-    """For two values: the cut expected to find the rarer one best in `every` frame.
+    """Return the two-value decision with the best expected F1 of the rarer value, on all frames.
 
-    A few chosen clips are no fair sample, so the best cut for them is not the best for the rest.
-    Their probabilities, `labelled`, only tell what the model's figures are worth. That follows
-    Platt, "Probabilistic outputs for support vector machines".
+    A few chosen clips are not a fair sample, so the best threshold for them is not the best for the
+    rest. They are used only to calibrate the model's probabilities, as in Platt, "Probabilistic
+    outputs for support vector machines".
+
+    Args:
+        labelled: The probabilities of the labelled frames, [labelled frames, 2].
+        values: The labels of those frames.
+        every: The probabilities of a sample of all frames, labelled or not, [frames, 2].
     """
-    odds, others = (np.diff(_log(chances))[:, 0] for chances in (labelled, every))
-    centre, size = odds.mean(), odds.std() + 1e-9
-    slope, bias = _logistic_curve((odds - centre) / size, values)
+    log_odds, others = (np.diff(_log(p))[:, 0] for p in (labelled, every))
+    centre, spread = log_odds.mean(), log_odds.std() + 1e-9
+    slope, bias = _fit_platt_curve((log_odds - centre) / spread, values)
     if slope <= 0:
         return fit_decision(labelled, values)
-    second = 0.5 + 0.5 * np.tanh((slope * (others - centre) / size + bias) / 2)
-    sign, rare = (1, second) if second.mean() < 0.5 else (-1, 1 - second)
+    calibrated = 0.5 + 0.5 * np.tanh((slope * (others - centre) / spread + bias) / 2)
+    sign, rare = (1, calibrated) if calibrated.mean() < 0.5 else (-1, 1 - calibrated)
     order = np.argsort(-sign * others)
     best = (rare[order].cumsum() / (np.arange(1, len(order) + 1) + rare.sum())).argmax()
     return Decision((0.0, -float(others[order[best : best + 2]].mean())))
 
 
-def _logistic_curve(x: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Slope and bias, by Newton's method. The penalty keeps them finite across a clean gap."""
+def _fit_platt_curve(x: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Return the slope and bias of a logistic regression of `values` on `x`, by Newton's method.
+
+    The penalty keeps them finite when `x` separates the values perfectly. This does not use
+    scikit-learn, whose import takes longer than the whole first training that needs it.
+    """
     design, curve = np.column_stack([x, np.ones(len(x))]), np.zeros(2)
     penalty = _STEEPNESS_PENALTY * len(x)
     for _ in range(25):
-        chance = 0.5 + 0.5 * np.tanh(design @ curve / 2)
-        bend = (design.T * (chance * (1 - chance))) @ design + penalty * np.eye(2)
-        curve -= np.linalg.solve(bend, design.T @ (chance - values) + penalty * curve)
+        p = 0.5 + 0.5 * np.tanh(design @ curve / 2)
+        hessian = (design.T * (p * (1 - p))) @ design + penalty * np.eye(2)
+        curve -= np.linalg.solve(hessian, design.T @ (p - values) + penalty * curve)
     return curve

@@ -1,4 +1,4 @@
-"""A trained detector. It never changes; training again makes another."""
+"""`Model`, a trained detector with its weights and a record of how it was trained."""
 
 import json
 import uuid
@@ -13,6 +13,7 @@ from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.recipe import Recipe, Weights
 from workbench.detectors.registry import recipe_named
 from workbench.errors import InputError, NotFoundError, listing
+from workbench.features.cues import display_name
 from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.motion.recording import Recording
@@ -24,25 +25,57 @@ if TYPE_CHECKING:
 
 
 def new_uid() -> str:
+    """Return a new identifier that no model in any project has."""
     return uuid.uuid4().hex
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Model:
-    """`people` and `recordings` are all that it, or any model that it started from, learned from.
+    """A trained detector. It never changes: training again makes another.
 
-    `digests` identify the content of those recordings, and `keys` are their numbers in the project,
-    whatever they are called later. `used` has the key, digest and participant of each that this
-    training itself read. Models from format 1 may lack the last two.
+    Attributes:
+        attitude: The name of the attitude that it detects.
+        values: The attitude's values, in the order of the probabilities' columns.
+        recipe: The name of the recipe that trained it.
+        features: The name of its feature set.
+        feature_names: The name of each input column.
+        feature_fingerprint: A checksum of the features' formulas, to detect that they changed.
+        settings: The recipe's settings.
+        seed: The seed of its training.
+        rate: The frames a second that it runs at.
+        offsets: What is added to each value's log probability before the likeliest is picked.
+        people: The participants that it, or any model that it started from, learned from.
+        recordings: The names of the recordings that it, or any such model, learned from.
+        digests: Checksums of those recordings' content.
+        labelled_seconds: The length of the labels that it was trained on.
+        training_seconds: How long the training took.
+        keys: Those recordings' numbers in the project, which renaming does not change. Models from
+            format 1 may lack them.
+        used: The key, digest and participant of each recording that this training itself read.
+            Models from format 1 may lack them.
+        effort: Counts of the training's work, such as `rl_frames` and `rl_seconds`, the frames
+            played in PPO and the time that they took.
+        notes: Messages from the training, such as which cues it dropped.
+        uid: An identifier that no model in any other project has.
+        revision: The point in the label history that it was trained at.
+        annotator: The annotator's name, if it learned from one person's labels alone.
+        id: Its number in its project, or None until it is saved.
+        name: The name that it was given, or None for a draft.
+        starred: Whether it is marked as a favourite.
+        saw_erased: Whether it learned from someone who has since been erased. They are no longer in
+            its lists.
+        parent: The id of the model that its training started from.
+        restored_from: The title of the model that this is a restored copy of.
+        created: The date and time at which it was saved.
+        weights: The fitted arrays, by name.
+        erased_people: How many of its people were erased, or 0 if that was before format 5.
+        erased_recordings: How many of its recordings were erased, counted likewise.
+        saw_lost_edits: Whether it was trained after label edits that a restore could not bring
+            back.
 
-    `revision` is the point in the label history that it saw, and `annotator` is set if it learned
-    from one person's labels alone. `id` is its number in its project, None until it is saved, and
-    `uid` tells it from every other project's models. `effort` counts what training did, such as
-    `rl_frames` and `rl_seconds`, the frames played in PPO and the time that they took. `notes`
-    are what training had to say, such as which cues it dropped. `saw_erased` says that it learned
-    from someone who has since been erased. They are gone from its lists, and are counted in
-    `erased_people` and `erased_recordings`, which are 0 if that was before format 5.
-    `saw_lost_edits` says that it was trained after label edits that a restore could not bring back.
+    Example:
+        model = project.train("engagement")
+        model.predict(project.recordings["P01_S2"])
     """
 
     attitude: str
@@ -84,41 +117,65 @@ class Model:
 
     @property
     def title(self) -> str:
-        """Its name, or `draft-N`. Either finds it in its project."""
+        """The model's name, or `draft-N` if it has none. Either finds it in `project.models`."""
         return model_title(self.id, self.name)
 
     @property
     def decision(self) -> Decision:
+        """The rule that turns the model's probabilities into values."""
         return Decision(self.offsets)
 
     @property
     def threshold(self) -> float | None:
-        """With two values, the probability from which it answers the second."""
+        """The probability from which it answers the second of two values, or None with more."""
         return self.decision.threshold
 
     @property
     def info(self) -> dict[str, Any]:
-        """Everything but the weights, ready for JSON."""
+        """Every attribute but the weights, as a dict that is ready for JSON."""
         info = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "weights"}
         return dict(json.loads(json.dumps({**self.effort, **info, "threshold": self.threshold})))
 
     @property
     def size(self) -> int:
-        """The bytes in its weights."""
+        """The size of the weights, in bytes."""
         return sum(part.nbytes for part in self.weights.values())
 
     @classmethod
     def from_info(cls, info: Mapping[str, Any], weights: Weights) -> Self:
+        """Rebuild a model from its saved parts.
+
+        Args:
+            info: A model's `info`. Unknown keys are ignored.
+            weights: That model's `weights`.
+
+        Returns:
+            The model.
+        """
         given = {f.name: info[f.name] for f in fields(cls) if f.name in info}
         frozen: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in given.items()}
         return cls(**frozen, weights=weights)
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
-        """A whole recording's features [frames, features] to probabilities [frames, values]."""
-        return self.parts()[1].probabilities(self.weights, features)
+        """Compute the probability of each value on each frame.
 
-    def parts(self) -> tuple[FeatureSet, Recipe]:
-        """Its features and its recipe, provided that they are here and as they were."""
+        Args:
+            features: One person's features from the start of a recording, [frames, features].
+
+        Returns:
+            The probabilities, [frames, values].
+        """
+        return self.features_and_recipe()[1].probabilities(self.weights, features)
+
+    def features_and_recipe(self) -> tuple[FeatureSet, Recipe]:
+        """Look up the code that the model needs in order to run.
+
+        Returns:
+            Its feature set and its recipe.
+
+        Raises:
+            WorkbenchError: If either is not registered, or the features have changed.
+        """
         try:
             features, recipe = feature_set(self.features), recipe_named(self.recipe)
         except NotFoundError:
@@ -128,22 +185,30 @@ class Model:
             ) from None
         if not self.was_trained_on(features):
             raise InputError(
-                f"The {self.features} features have changed since {self.title} was trained. "
-                "Train a new model."
+                f"The {display_name(self.features)} features have changed since {self.title} was "
+                "trained. Train a new model."
             )
         return features, recipe
 
+    parts = features_and_recipe
+
     def coefficients(self) -> "pd.DataFrame":
-        """Each cue's weight, with its error and significance."""
-        table = self.parts()[1].coefficients
+        """Tabulate the fitted weights of a `weighted-cues` model.
+
+        Returns:
+            A row for the intercept and each cue, with `cue`, `weight`, `error`, `z` and `p`.
+        """
+        table = self.features_and_recipe()[1].coefficients
         if table is None:
             raise InputError(f"{self.title} is a {self.recipe} model. Train weighted-cues instead.")
         return table(self.weights, self.feature_names)
 
     def to_policy(self) -> "ActorCriticPolicy":
-        """A stable-baselines3 policy on the model's features, whose likeliest action is its answer.
+        """Convert a model of one of the paper's recipes to a stable-baselines3 policy.
 
-        The policy's `policy_kwargs` make a PPO or RecurrentPPO that its weights can be loaded into.
+        Returns:
+            A policy that takes unscaled features, and whose likeliest action is the model's answer.
+            Its `policy_kwargs` make a PPO or RecurrentPPO that its weights can be loaded into.
         """
         if self.recipe not in CONFIGURATIONS:
             raise InputError(
@@ -155,26 +220,43 @@ class Model:
         return as_policy(self.weights, self.decision)
 
     def was_trained_on(self, features: FeatureSet) -> bool:
+        """Check that a feature set is the same as when the model was trained.
+
+        Args:
+            features: The feature set as it is now.
+
+        Returns:
+            Whether its names and its formulas match the model's.
+        """
         same = abs(features.fingerprint - self.feature_fingerprint) < 1e-6
         return same and features.names == self.feature_names
 
     def predict(self, recording: Recording) -> "pd.DataFrame":
-        """The Predictions table: a row for each person and model frame, before smoothing."""
+        """Run the model over everyone in a recording.
+
+        Args:
+            recording: A recording, such as `project.recordings[NAME]`.
+
+        Returns:
+            The Predictions table, before smoothing. It has a row for each person and model frame,
+            with `recording`, `actor`, `time` in seconds, the last value's `probability`, and the
+            predicted `value`.
+        """
         import pandas as pd
 
         if not isinstance(recording, Recording):
             raise InputError(
                 f"Give predict a recording, as in project.recordings[NAME] (found {recording!r})."
             )
-        tables = []
+        (features, _), tables = self.features_and_recipe(), []
         for person in recording.people:
-            chances = self.probabilities(self.parts()[0].of(recording, self.rate, person))
+            probabilities = self.probabilities(features.of(recording, self.rate, person))
             columns = {
                 "recording": recording.name,
                 "actor": person,
                 "time": frame_times(recording.duration, self.rate),
-                "probability": chances[:, -1].astype(float),
-                "value": np.array(self.values)[self.decision(chances)],
+                "probability": probabilities[:, -1].astype(float),
+                "value": np.array(self.values)[self.decision(probabilities)],
             }
             tables.append(pd.DataFrame(columns))
         return pd.concat(tables, ignore_index=True)

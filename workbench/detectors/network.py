@@ -1,7 +1,7 @@
-"""A network with one hidden layer, and Adam to fit it.
+"""A network with one hidden layer, and an Adam optimiser to fit it.
 
-It is in NumPy because the loop cannot wait for a framework: importing one and building its first
-optimiser takes longer than the whole of training does here.
+They are in NumPy so that labelling never waits for a framework. Importing one and building its
+first optimiser takes longer than a whole training does here.
 """
 
 from collections.abc import Mapping
@@ -13,16 +13,16 @@ _PARTS = ("hidden", "hidden_bias", "output", "direct", "bias")
 
 
 class Network:
-    """`relu(x @ hidden + hidden_bias) @ output + x @ direct + bias`, all float32."""
+    """Computes `relu(x @ hidden + hidden_bias) @ output + x @ direct + bias`, in float32."""
 
     def __init__(self, parts: Mapping[str, np.ndarray]) -> None:
         self.parts = {name: np.array(parts[name], dtype=np.float32) for name in _PARTS}
 
     @classmethod
-    def fresh(
+    def initialised(
         cls, inputs: int, units: int, shares: np.ndarray, random: np.random.Generator
     ) -> Self:
-        """It starts by answering with each output's share of the labels, whatever it sees."""
+        """Return an untrained network whose probabilities are `shares`, whatever its input."""
         outputs = len(shares)
         return cls(
             {
@@ -35,63 +35,68 @@ class Network:
         )
 
     def __call__(self, x: np.ndarray) -> np.ndarray:
-        """[frames, inputs] to logits [frames, outputs]."""
+        """Return the logits [frames, outputs] for `x` [frames, inputs]."""
         return self.forward(x)[1]
 
     def forward(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The hidden layer's activity, and the logits."""
+        """Return the hidden activations [frames, units] and the logits [frames, outputs]."""
         p = self.parts
-        active = np.maximum(x @ p["hidden"] + p["hidden_bias"], 0)
-        return active, active @ p["output"] + x @ p["direct"] + p["bias"]
+        activations = np.maximum(x @ p["hidden"] + p["hidden_bias"], 0)
+        return activations, activations @ p["output"] + x @ p["direct"] + p["bias"]
 
     def gradients(
-        self, x: np.ndarray, active: np.ndarray, slope: np.ndarray
+        self, x: np.ndarray, activations: np.ndarray, logit_gradient: np.ndarray
     ) -> dict[str, np.ndarray]:
-        """A loss's gradient for each part, from its `slope` [frames, outputs] at the logits."""
-        inner = slope @ self.parts["output"].T
-        inner *= active > 0
+        """Return a loss's gradient for each part, from that at the logits [frames, outputs]."""
+        hidden_gradient = logit_gradient @ self.parts["output"].T
+        hidden_gradient *= activations > 0
         ones = np.ones(len(x), dtype=np.float32)
         return {
-            "hidden": x.T @ inner,
-            "hidden_bias": ones @ inner,
-            "output": active.T @ slope,
-            "direct": x.T @ slope,
-            "bias": ones @ slope,
+            "hidden": x.T @ hidden_gradient,
+            "hidden_bias": ones @ hidden_gradient,
+            "output": activations.T @ logit_gradient,
+            "direct": x.T @ logit_gradient,
+            "bias": ones @ logit_gradient,
         }
 
 
 class Adam:
-    """Moves `parts` in place, with an L2 penalty on those named in `decay`."""
+    """Updates the arrays in `parts` in place, with an L2 penalty on those named in `decay`."""
 
     def __init__(
         self, parts: Mapping[str, np.ndarray], decay: Mapping[str, float | np.ndarray]
     ) -> None:
         self._parts = parts
         self._decay = decay
-        self._mean = {name: np.zeros_like(part) for name, part in parts.items()}
-        self._square = {name: np.zeros_like(part) for name, part in parts.items()}
+        self._exp_avg = {name: np.zeros_like(part) for name, part in parts.items()}
+        self._exp_avg_sq = {name: np.zeros_like(part) for name, part in parts.items()}
         self._steps = 0
 
-    def step(self, gradients: Mapping[str, np.ndarray], rate: float) -> None:
+    def step(self, gradients: Mapping[str, np.ndarray], learning_rate: float) -> None:
+        """Take one step, given the gradient of each part by name."""
         self._steps += 1
-        rate *= (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        learning_rate *= (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
         for name, part in self._parts.items():
-            mean, square = self._mean[name], self._square[name]
+            exp_avg, exp_avg_sq = self._exp_avg[name], self._exp_avg_sq[name]
             gradient = gradients[name] + self._decay.get(name, 0) * part
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
-            part -= rate * mean / (np.sqrt(square) + 1e-7)
+            exp_avg += 0.1 * (gradient - exp_avg)
+            exp_avg_sq += 0.01 * (gradient * gradient - exp_avg_sq)
+            part -= learning_rate * exp_avg / (np.sqrt(exp_avg_sq) + 1e-7)
             # Decayed weights would sink to denormal numbers, which are very slow to multiply.
             part[np.abs(part) < 1e-12] = 0
 
 
 def schedule(step: int, steps: int) -> float:
-    """The share of the learning rate: it rises over the first steps, and falls to nothing."""
+    """Return the factor on the learning rate, which warms up, holds, and then falls to 0."""
     return min((step + 1) / 10, 1, 1.5 * (1 - step / steps))
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
+    """Return the probabilities [frames, values] for logits of the same shape.
+
+    Export traces this arithmetic to ONNX, which it could not do with SciPy's softmax.
+    """
     # Reducing a short last axis is slow in NumPy, so work on the transpose.
     columns = logits.T.copy()
-    raised = np.exp(columns - columns.max(axis=0))
-    return (raised / raised.sum(axis=0)).T
+    exponentials = np.exp(columns - columns.max(axis=0))
+    return (exponentials / exponentials.sum(axis=0)).T

@@ -1,4 +1,4 @@
-"""What every recipe is: a way to fit weights, and a way to turn them into probabilities."""
+"""`Recipe`, which says how to fit weights and how to turn them into probabilities."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -18,7 +18,15 @@ Step = Callable[[Weights, np.ndarray, Callable[[int], np.ndarray]], tuple[np.nda
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One training. `start` holds the weights to carry on from, if there are any."""
+    """What a recipe's `fit` function is given for one training.
+
+    Attributes:
+        data: The features and labels to learn from.
+        settings: The recipe's settings, with the user's changes made.
+        random: The seeded generator to draw all random numbers from.
+        start: The weights of the model to start from, or None to start from scratch.
+        progress: The function to report progress to. It may raise `Cancelled`.
+    """
 
     data: TrainingSet
     settings: Mapping[str, Any]
@@ -29,9 +37,14 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """Without a `decision`, one is fitted on the training frames. `effort` goes into its info.
+    """What a recipe's `fit` function returns.
 
-    `notes` are what its user must know, such as that the fit did not converge.
+    Attributes:
+        weights: The fitted arrays, by name.
+        decision: The rule that turns probabilities into values. If it is None, one is fitted on the
+            training frames.
+        effort: Counts of the work done, which go into the model's `info`.
+        notes: What the model's user must know, such as that the fit did not converge.
     """
 
     weights: Weights
@@ -42,17 +55,29 @@ class Fitted:
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
-    """`probabilities` takes weights and a recording's features, and gives [frames, values].
+    """A way to train a model and to run it. Add your own with `register_recipe`.
 
-    `features` names the default feature set, and `settings` holds the default settings. `about`
-    and `guide` describe the recipe and its settings on the page. The folds of a `slow` recipe are
-    worth starting other processes for. The modules that it `needs` are imported before a training
-    is timed. One that never `learns` needs no labels. `coefficients` takes weights and the
-    features' names, and gives a table of them.
+    Attributes:
+        name: The name to give as `recipe=`.
+        fit: A function that takes a `Run` and returns a `Fitted`.
+        probabilities: A function that takes the weights and a recording's features [frames,
+            features], and returns probabilities [frames, values]. Export traces it on one frame,
+            unless there is a `step`.
+        features: The name of the default feature set.
+        settings: The default settings, by name.
+        about: A description of the recipe, for the page.
+        guide: The description and limits of each setting, by name.
+        slow: Whether its folds take long enough to be worth running in other processes.
+        needs: The modules to import before a training is timed.
+        step: For a recipe with a memory, the function that export traces. It takes the weights, one
+            frame's features and `recall`, and returns probabilities and the next state.
+            `recall(size)` gives the state from the frame before, which is zeros at first.
+        learns: False for a recipe that needs no labels.
+        coefficients: A function that takes the weights and the features' names, and returns a table
+            of coefficients. It is None if the recipe has none to show.
 
-    Export traces `probabilities` on one frame, unless the recipe has a memory, and so a `step`.
-    That takes weights, one frame's features and `recall`, and gives probabilities and a state.
-    `recall(size)` is the state that the frame before gave, and zeros at first.
+    Example:
+        register_recipe(Recipe("mine", fit, probabilities, features="derived"))
     """
 
     name: str
@@ -71,7 +96,15 @@ class Recipe:
     def settings_with(
         self, changes: Mapping[str, Any] | None, base: Mapping[str, Any] | None = None
     ) -> dict[str, Any]:
-        """The defaults, or a model's `base` settings, with `changes` checked and made."""
+        """Check changes to the settings, and apply them to the defaults.
+
+        Args:
+            changes: New values by setting name, or None.
+            base: Settings to apply before `changes`, such as those of an earlier model.
+
+        Returns:
+            The value of every setting, by name.
+        """
         if not isinstance(changes, Mapping | None):
             raise InputError(f"Give settings as a dict of name to value (found {changes!r}).")
         settings = dict(self.settings)

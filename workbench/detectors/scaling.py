@@ -1,4 +1,4 @@
-"""Brings features to a common size, by figures taken from the training frames alone."""
+"""Centres and scales features, using statistics of the training frames alone."""
 
 import numpy as np
 
@@ -6,43 +6,49 @@ from workbench.detectors.recipe import Weights
 from workbench.detectors.training_set import TrainingSet
 
 LIMIT = 4.0
-_OUTGROWN = 1.5
+"""Scaled features are clipped to plus or minus this."""
+_STALE_GROWTH = 1.5
 """Once the labelled frames have grown or shrunk by this factor, a scaling is stale."""
-_CONSTANT = 1e-4
-_ENOUGH_FRAMES = 20_000
+_MIN_SPREAD = 1e-4
+_MAX_FRAMES = 20_000
 
 
 def scaling_for(data: TrainingSet, start: Weights | None) -> tuple[dict[str, np.ndarray], bool]:
-    """The scaling to train with, and whether it is that of `start`, which can then be carried on.
+    """Return the scaling to train with, and whether training can continue from `start`.
 
-    It is not if the labels have outgrown it, or now show a cue that it shuts out.
+    The scaling of `start` is kept unless the amount of labels has changed too much, or a feature
+    that it ignores has begun to vary.
     """
-    now = fit_scaling(data) | {"frames": np.array([len(data.values)])}
+    current = fit_scaling(data) | {"frames": np.array([len(data.values)])}
     if start is None:
-        return now, False
-    growth = now["frames"][0] / start["frames"][0]
-    shut_out = (start["scale"] == 0) & (now["scale"] > 0)
-    if not 1 / _OUTGROWN <= growth <= _OUTGROWN or shut_out.any():
-        return now, False
-    return {name: start[name] for name in now}, True
+        return current, False
+    growth = current["frames"][0] / start["frames"][0]
+    ignored = (start["scale"] == 0) & (current["scale"] > 0)
+    if not 1 / _STALE_GROWTH <= growth <= _STALE_GROWTH or ignored.any():
+        return current, False
+    return {name: start[name] for name in current}, True
 
 
 def fit_scaling(data: TrainingSet) -> dict[str, np.ndarray]:
-    """A feature that never varied gets a scale of 0, so it cannot sway the model later."""
+    """Return the `centre` and `scale` of each feature, as arrays [features].
+
+    A feature that never varied gets a scale of 0, so it cannot affect the model later.
+    """
     if data.feature_set.scaling == "range":
         low, high = data.features.min(axis=0), data.features.max(axis=0)
-        centre, size = (low + high) / 2, (high - low) / 2
+        centre, spread = (low + high) / 2, (high - low) / 2
     else:
         frames = len(data.values)
-        some = data.rows(np.arange(0, frames, 1 + frames // _ENOUGH_FRAMES))
-        centre = some.mean(axis=0, dtype=float)
-        some -= centre
-        size = np.sqrt(np.einsum("ij,ij->j", some, some) / len(some))
-    scale = np.where(size > _CONSTANT, 1 / np.maximum(size, _CONSTANT), 0)
+        sample = data.rows(np.arange(0, frames, 1 + frames // _MAX_FRAMES))
+        centre = sample.mean(axis=0, dtype=float)
+        sample -= centre
+        spread = np.sqrt(np.einsum("ij,ij->j", sample, sample) / len(sample))
+    scale = np.where(spread > _MIN_SPREAD, 1 / np.maximum(spread, _MIN_SPREAD), 0)
     return {"centre": centre.astype(np.float32), "scale": scale.astype(np.float32)}
 
 
 def scaled(weights: Weights, features: np.ndarray) -> np.ndarray:
+    """Return `features` [frames, features], centred, scaled and clipped to `LIMIT`."""
     x = features - weights["centre"]
     x *= weights["scale"]
     return np.clip(x, -LIMIT, LIMIT, out=x)

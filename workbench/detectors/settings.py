@@ -10,7 +10,14 @@ from workbench.errors import InputError, listing
 
 @dataclass(frozen=True)
 class Setting:
-    """Unless `least` says otherwise, whole numbers start from 1 and other numbers from 0."""
+    """The description and limits of one setting.
+
+    Attributes:
+        about: What the setting does, for the page.
+        least: The lowest value. By default it is 1 for whole numbers and 0 for other numbers.
+        most: The highest value.
+        choices: The only values allowed, if there is such a list.
+    """
 
     about: str = ""
     least: float | None = None
@@ -18,6 +25,16 @@ class Setting:
     choices: tuple[str, ...] = ()
 
     def checked(self, name: str, value: Any, default: Any) -> Any:
+        """Check a value for the setting, and raise `InputError` if it is not allowed.
+
+        Args:
+            name: The setting's name, for the error message.
+            value: The value to check.
+            default: The setting's default, which gives its type.
+
+        Returns:
+            The value. A number is converted to the type of `default`.
+        """
         kind = type(default)
         if self.choices and value not in self.choices:
             raise InputError(

@@ -28,7 +28,11 @@ def fit_model(
     start_from: Model | None = None,
     progress: Progress = silent,
 ) -> Model:
-    """Train a model. It carries on from `start_from` only if that has the same make."""
+    """Train a model, without saving it.
+
+    Training continues from `start_from` only if that is compatible, and otherwise starts from
+    scratch.
+    """
     check_seed(seed)
     settings = recipe.settings_with(settings)
     if recipe.learns:
@@ -37,18 +41,19 @@ def fit_model(
         progress(Update("Loading the learner", 0))
         import_module(module)
     began = time.perf_counter()
-    parent = start_from if start_from and _same_make(start_from, data, recipe, settings) else None
-
+    parent = None
     if not recipe.learns:
-        data, parent = replace(data, examples=(), damaged=()), None
+        data = replace(data, examples=(), damaged=())
+    elif start_from and _is_compatible(start_from, data, recipe, settings):
+        parent = start_from
     start = parent.weights if parent else None
     run = Run(data, settings, np.random.default_rng(seed), start, progress)
-    with _ONE_THREAD:
+    with _SINGLE_THREADED:
         fitted = recipe.fit(run)
         weights = {name: np.array(part, order="C") for name, part in fitted.weights.items()}
         if not all(np.isfinite(part).all() for part in weights.values()):
             raise TrainingError(f"Training {recipe.name} broke down. Try its default settings.")
-        decision = fitted.decision or _decision(data, recipe, weights)
+        decision = fitted.decision or _fit_threshold(data, recipe, weights)
     for part in weights.values():
         part.flags.writeable = False
     progress(Update("Training", 1.0))
@@ -81,10 +86,11 @@ def fit_model(
     )
 
 
-class _OneThread:
-    """The matrices are small: more threads only cost time, and make results depend on the machine.
+class _SingleThreadedBlas:
+    """A context in which BLAS uses one thread.
 
-    The limit is the whole process's, so it lasts until the last training under way has ended.
+    The matrices are small, so more threads only cost time and make results depend on the machine.
+    The limit applies to the whole process, so it lasts until the last training under way has ended.
     """
 
     def __init__(self) -> None:
@@ -108,12 +114,13 @@ class _OneThread:
                 self._limit.restore_original_limits()
 
 
-_ONE_THREAD = _OneThread()
+_SINGLE_THREADED = _SingleThreadedBlas()
 
 
-def _same_make(
+def _is_compatible(
     model: Model, data: TrainingSet, recipe: Recipe, settings: Mapping[str, Any]
 ) -> bool:
+    """Return whether `model` has this recipe, settings, rate, features and number of values."""
     return (
         model.recipe == recipe.name
         and model.settings == settings
@@ -123,6 +130,7 @@ def _same_make(
     )
 
 
-def _decision(data: TrainingSet, recipe: Recipe, weights: Weights) -> Decision:
-    chances = [recipe.probabilities(weights, e.features)[e.usable] for e in data.examples]
-    return fit_decision(np.concatenate(chances), data.values)
+def _fit_threshold(data: TrainingSet, recipe: Recipe, weights: Weights) -> Decision:
+    """Fit a decision on the training frames, for a recipe that did not give one."""
+    by_example = [recipe.probabilities(weights, e.features)[e.usable] for e in data.examples]
+    return fit_decision(np.concatenate(by_example), data.values)

@@ -1,4 +1,4 @@
-"""Features and labels, frame by frame, as a recipe takes them."""
+"""The features and labels that a recipe is trained on, frame by frame."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -20,10 +20,16 @@ DAMAGE_NOTE = "These recordings are damaged, and were left out:"
 class Example:
     """One person through one whole recording, at the model's rate.
 
-    `features` is [frames, features]. The rest are [frames]: `tracked` says whether their head
-    was, `values` holds each label's place or `UNLABELLED`, and `corrections` holds the revision
-    of the correction in force, or 0. `digest` identifies the recording's content, `key` is its
-    number in the project, which no rename or swap changes, and `metadata` is the recording's.
+    Attributes:
+        subject: The names of the recording and of the actor.
+        participant: The name of the participant.
+        features: The person's features, [frames, features].
+        tracked: Whether the person's head was tracked, [frames].
+        values: The index of each frame's label, or -1 where there is none, [frames].
+        corrections: The revision of the correction in force, or 0, [frames].
+        digest: A checksum of the recording's content.
+        metadata: The recording's metadata.
+        key: The recording's number in the project, which no rename or swap changes.
     """
 
     subject: Subject
@@ -38,15 +44,20 @@ class Example:
 
     @cached_property
     def usable(self) -> np.ndarray:
-        """The frames to learn from: labelled, with the person in them."""
+        """The indices of the frames to learn from, which are labelled and have a tracked head."""
         return np.flatnonzero(self.tracked & (self.values != UNLABELLED))
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:
-    """`features`, `values` and `corrections` stack the usable frames of all `examples`.
+    """All the examples that one model is trained or scored on.
 
-    `damaged` names the recordings that were left out because they could not be read.
+    Attributes:
+        attitude: The attitude that is labelled.
+        feature_set: The feature set that the examples' features come from.
+        rate: The model's frames a second.
+        examples: An example for each person in each recording.
+        damaged: The names of the recordings that were left out because they could not be read.
     """
 
     attitude: Attitude
@@ -57,57 +68,69 @@ class TrainingSet:
 
     @property
     def notes(self) -> list[str]:
-        """Return what a model or a score that comes from this set must tell the user."""
+        """The messages that a model or a score from this set must pass on to the user."""
         return [f"{DAMAGE_NOTE} {listing(self.damaged, 40)}."] if self.damaged else []
 
     @cached_property
     def features(self) -> np.ndarray:
+        """The features of all the examples' usable frames, stacked as [frames, features]."""
         return np.concatenate([e.features[e.usable] for e in self.examples])
 
     def rows(self, frames: np.ndarray) -> np.ndarray:
-        """`features[frames]`, for rising `frames`, without stacking all the rest."""
+        """Pick rows of `features` without stacking all the rest.
+
+        Args:
+            frames: Indices into `features`, in rising order.
+
+        Returns:
+            The same as `features[frames]`, as float32.
+        """
         rows = np.empty((len(frames), self.examples[0].features.shape[1]), dtype=np.float32)
         first = 0
         for example in self.examples:
-            own = slice(*frames.searchsorted([first, first + len(example.usable)]))
-            rows[own] = example.features[example.usable[frames[own] - first]]
+            part = slice(*frames.searchsorted([first, first + len(example.usable)]))
+            rows[part] = example.features[example.usable[frames[part] - first]]
             first += len(example.usable)
         return rows
 
     @cached_property
     def values(self) -> np.ndarray:
+        """The index of the label of each row of `features`, [frames]."""
         return np.concatenate([e.values[e.usable] for e in self.examples]).astype(np.intp)
 
     @cached_property
     def corrections(self) -> np.ndarray:
+        """The revision of the correction in force for each row of `features`, or 0, [frames]."""
         return np.concatenate([e.corrections[e.usable] for e in self.examples])
 
     @property
     def participants(self) -> set[str]:
+        """The names of the participants who are in the examples."""
         return {example.participant for example in self.examples}
 
     def check(self) -> None:
-        """Refuse, saying what to label, unless at least two values have frames."""
+        """Raise a `TrainingError` that says what to label, unless two or more values are used."""
         if problem := self._problem():
             raise TrainingError(" ".join([problem, *self.notes]))
 
     def _problem(self) -> str:
+        """Return why there is too little to train on, or an empty string if there is enough."""
         name, values = self.attitude.name, self.attitude.values
         if not self.examples:
             return (
                 f"Nothing is labelled for {name} yet. "
                 f"Label a few seconds of {values[0]} and a few of {values[-1]}, then train."
             )
-        found = np.bincount(self.values).nonzero()[0].tolist()
-        if not found:
+        labelled = np.bincount(self.values).nonzero()[0].tolist()
+        if not labelled:
             return (
                 f"The labels for {name} cover no frame with a tracked head. "
                 "Label longer stretches, where the person can be seen."
             )
-        if len(found) == 1:
-            missing = [value for place, value in enumerate(values) if place not in found]
+        if len(labelled) == 1:
+            missing = [value for index, value in enumerate(values) if index not in labelled]
             return (
-                f"Only {values[min(found)]} is labelled for {name} so far. "
+                f"Only {values[min(labelled)]} is labelled for {name} so far. "
                 f"Label a few seconds of {listing(missing)} too, then train."
             )
         return ""

@@ -1,17 +1,18 @@
-"""The gaze paper's models, which weigh the cues and add them up."""
+"""The models of Yumak, van den Brink and Egges, which add up a weight for each cue."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.detectors.baselines import logistic, logistic_curve
+from workbench.detectors.baselines import fit_logistic_curve, logistic
 from workbench.detectors.decision import Decision
-from workbench.detectors.gee import estimate
+from workbench.detectors.gee import estimate_weights
 from workbench.detectors.recipe import Fitted, Recipe, Run, Weights
 from workbench.detectors.settings import Setting
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import TrainingError, listing
+from workbench.features.cues import display_name
 from workbench.features.yumak import CUES, NAMES, PUBLISHED
 from workbench.progress import Update
 
@@ -19,24 +20,32 @@ if TYPE_CHECKING:
     import pandas as pd
 
 NEEDED = "needed"
+"""The name of the setting that holds the weighted sum from which the last value is predicted."""
 USUAL_WEIGHTS = {**PUBLISHED, NEEDED: 10.0}
-"""The paper gives no intercept. With ours, someone who stands facing her counts from about 3 m."""
-MOST_WEIGHT = 100.0
-_STILL = 1e-4
-_MOST_FITTED = 32
+"""The default weights of `chosen-cues`.
+
+The paper gives no intercept. With ours, someone who stands facing the character counts from about 3
+m away.
+"""
+MAX_WEIGHT = 100.0
+_MIN_VARIATION = 1e-4
+_MAX_FITTED = 32
 
 
 def _fit_equal(run: Run) -> Fitted:
-    used, notes = _usable(run.data, _columns(run.data))
+    """Give each usable cue the same weight."""
+    used, notes = _usable_features(run.data, _cue_columns(run.data))
     shares = (used / used.sum()).astype(np.float32)
-    two = len(run.data.attitude.values) == 2
-    return Fitted(
-        {"shares": shares[:, None]} if two else _calibrated(run.data, shares), notes=notes
-    )
+    if len(run.data.attitude.values) > 2:
+        return Fitted(_calibrated(run.data, shares), notes=notes)
+    return Fitted({"shares": shares[:, None]}, notes=notes)
 
 
-def _mean(weights: Weights, features: np.ndarray) -> np.ndarray:
-    """As in the paper, the cues' mean is the answer as it stands. More values need a curve."""
+def _equal_probabilities(weights: Weights, features: np.ndarray) -> np.ndarray:
+    """Return probabilities [frames, values] from the mean of the cues.
+
+    With two values the mean is itself the probability, as in the paper. More need a fitted curve.
+    """
     if "shares" not in weights:
         return logistic(weights, features)
     mean = np.clip(features @ weights["shares"], 0, 1)
@@ -44,50 +53,53 @@ def _mean(weights: Weights, features: np.ndarray) -> np.ndarray:
 
 
 def _fit_published(run: Run) -> Fitted:
+    """Keep the paper's weights, and fit the intercept so that the mean probability is right."""
     from scipy.optimize import brentq
     from scipy.special import expit
 
     data = run.data
-    used, notes = _usable(data, _columns(data))
+    used, notes = _usable_features(data, _cue_columns(data))
     weights = used * _by_column(data, PUBLISHED)
     if len(data.attitude.values) > 2:
         return Fitted(_calibrated(data, weights), notes=notes)
     sums, share = data.features @ weights, data.values.mean()
     intercept = brentq(lambda b: expit(sums + b).mean() - share, -50, 50)
-    return Fitted(_line(weights, intercept, 2), notes=notes)
+    return Fitted(_linear_weights(weights, intercept, 2), notes=notes)
 
 
 def _fit_weighted(run: Run) -> Fitted:
+    """Fit a weight for each feature with the paper's GEE, and calibrate their sum."""
     data = run.data
-    used, notes = _usable(data, np.arange(len(data.feature_set.names)))
-    if used.sum() > _MOST_FITTED:
+    used, notes = _usable_features(data, np.arange(len(data.feature_set.names)))
+    if used.sum() > _MAX_FITTED:
         raise TrainingError(
-            f"weighted-cues fits up to {_MOST_FITTED} features, and {data.feature_set.name} has "
+            f"weighted-cues fits up to {_MAX_FITTED} features, and {data.feature_set.name} has "
             f"{used.sum()}. Use the cues features."
         )
     run.progress(Update("Fitting the weights", 0.1))
-    found = estimate(data, np.flatnonzero(used), int(data.values.max()))
+    estimate = estimate_weights(data, np.flatnonzero(used), int(data.values.max()))
     weights, errors = np.zeros((2, len(used) + 1))
-    weights[np.r_[True, used]], errors[np.r_[True, used]] = found.weights, found.errors
+    weights[np.r_[True, used]], errors[np.r_[True, used]] = estimate.weights, estimate.errors
     # Where labels change slowly, AR(1) shrinks all the weights, and every probability is alike.
     line = _calibrated(data, weights[1:])
     growth = np.abs(line["slope"][:, -1] - line["slope"][:, 0]).sum() / np.abs(weights[1:]).sum()
-    if growth > 2 and found.in_time:
+    if growth > 2 and estimate.autoregressive:
         notes += (
             "The labels change slowly, so the GEE's weights are small. They are scaled up for use.",
         )
-    return Fitted(line | {"coefficients": weights, "errors": errors}, notes=notes + found.notes)
+    return Fitted(line | {"coefficients": weights, "errors": errors}, notes=notes + estimate.notes)
 
 
 def _fit_chosen(run: Run) -> Fitted:
+    """Turn the weights in the settings into a model, without using any labels."""
     data, count = run.data, len(run.data.attitude.values)
-    _columns(data)
-    line = _line(_by_column(data, run.settings), -run.settings[NEEDED], count)
+    _cue_columns(data)
+    line = _linear_weights(_by_column(data, run.settings), -run.settings[NEEDED], count)
     return Fitted(line, Decision((0.0,) * count))
 
 
 def coefficients(weights: Weights, features: tuple[str, ...]) -> "pd.DataFrame":
-    """Wald tests on robust errors. What was dropped, or has no error, is NaN."""
+    """Tabulate each weight with its robust error and Wald test. Unknown figures are NaN."""
     import pandas as pd
     from scipy.stats import norm
 
@@ -100,17 +112,16 @@ def coefficients(weights: Weights, features: tuple[str, ...]) -> "pd.DataFrame":
 
 
 def as_chosen(weights: Weights, decision: Decision, features: tuple[str, ...]) -> dict[str, float]:
-    """The settings with which `chosen-cues` tells the last value from the first as these do."""
+    """Return the `chosen-cues` settings that tell the last value from the first as `weights` do."""
     slope, bias = (weights[k][..., -1] - weights[k][..., 0] for k in ("slope", "bias"))
     chosen = {cue: float(slope[features.index(n)]) for cue, n in zip(CUES, NAMES, strict=True)}
     chosen[NEEDED] = float(decision.offsets[0] - decision.offsets[-1] - bias)
-    excess = max(1, *(abs(weight) / MOST_WEIGHT for weight in chosen.values()))
-    return {
-        name: float(np.clip(w / excess, -MOST_WEIGHT, MOST_WEIGHT)) for name, w in chosen.items()
-    }
+    excess = max(1, *(abs(weight) / MAX_WEIGHT for weight in chosen.values()))
+    return {name: float(np.clip(w / excess, -MAX_WEIGHT, MAX_WEIGHT)) for name, w in chosen.items()}
 
 
-def _columns(data: TrainingSet) -> np.ndarray:
+def _cue_columns(data: TrainingSet) -> np.ndarray:
+    """Return the columns of the eight cues, or raise if the feature set lacks them."""
     names = data.feature_set.names
     if not set(NAMES) <= set(names):
         raise TrainingError(
@@ -120,21 +131,26 @@ def _columns(data: TrainingSet) -> np.ndarray:
 
 
 def _by_column(data: TrainingSet, given: Mapping[str, float]) -> np.ndarray:
+    """Return a weight for each feature column, given the weights by cue. Other columns get 0."""
     weights = np.zeros(len(data.feature_set.names))
-    weights[_columns(data)] = [given[cue] for cue in CUES]
+    weights[_cue_columns(data)] = [given[cue] for cue in CUES]
     return weights
 
 
-def _usable(data: TrainingSet, columns: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Which features to use, and why the rest of `columns` are dropped."""
-    x, names = data.features, [name.removesuffix(" cue") for name in data.feature_set.names]
+def _usable_features(data: TrainingSet, columns: np.ndarray) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Return a mask [features] of the `columns` to use, and notes on why the rest are dropped.
+
+    A column is dropped if it is constant, or the same as an earlier one.
+    """
+    x = data.features
+    names = [display_name(name).removesuffix(" cue") for name in data.feature_set.names]
     used, constant, notes = np.zeros(len(names), dtype=bool), [], []
     for column in columns.tolist():
-        twins = (n for n in np.flatnonzero(used) if np.abs(x[:, n] - x[:, column]).max() < _STILL)
-        if np.ptp(x[:, column]) < _STILL:
+        gaps = ((n, np.abs(x[:, n] - x[:, column]).max()) for n in np.flatnonzero(used))
+        if np.ptp(x[:, column]) < _MIN_VARIATION:
             constant.append(names[column])
-        elif (twin := next(twins, None)) is not None:
-            notes.append(f"Dropped {names[column]}, which is always the same as {names[twin]}.")
+        elif (same := next((n for n, gap in gaps if gap < _MIN_VARIATION), None)) is not None:
+            notes.append(f"Dropped {names[column]}, which is always the same as {names[same]}.")
         else:
             used[column] = True
     if not used.any():
@@ -145,18 +161,18 @@ def _usable(data: TrainingSet, columns: np.ndarray) -> tuple[np.ndarray, tuple[s
     return used, (*[missing] * bool(constant), *notes)
 
 
-def _line(weights: np.ndarray, intercept: float, count: int) -> dict[str, np.ndarray]:
-    """The last value against the first. Any others are never given."""
+def _linear_weights(weights: np.ndarray, intercept: float, count: int) -> dict[str, np.ndarray]:
+    """Return weights for `logistic` that predict the last value or the first, and never another."""
     slope, bias = np.zeros((len(weights), count), np.float32), np.full(count, -100, np.float32)
     slope[:, -1], bias[0], bias[-1] = weights, 0, intercept
     return {"slope": slope, "bias": bias}
 
 
 def _calibrated(data: TrainingSet, weights: np.ndarray) -> dict[str, np.ndarray]:
-    """The weights keep their proportions, and a curve on their sum gives the probabilities."""
+    """Return weights for `logistic`, by fitting a logistic curve to the features' weighted sum."""
     sums = data.features @ weights
     size = sums.std() or 1
-    slope, bias = logistic_curve(sums / size, data, 1)
+    slope, bias = fit_logistic_curve(sums / size, data, 1)
     return {"slope": np.outer(weights, slope / size).astype(np.float32), "bias": bias}
 
 
@@ -176,12 +192,14 @@ CHOSEN_CUES = Recipe(
     features="cues",
     settings=USUAL_WEIGHTS,
     about="Weighs the cues as you set them, here or on the Crowd page, and needs no labels",
-    guide={cue: Setting(f"The weight of {cue}", -MOST_WEIGHT, MOST_WEIGHT) for cue in CUES}
-    | {NEEDED: Setting("The sum from which it gives the last value", -MOST_WEIGHT, MOST_WEIGHT)},
+    guide={cue: Setting(f"The weight of {cue}", -MAX_WEIGHT, MAX_WEIGHT) for cue in CUES}
+    | {NEEDED: Setting("The sum needed to detect the last value", -MAX_WEIGHT, MAX_WEIGHT)},
     learns=False,
 )
 CUE_RECIPES = (
-    Recipe("equal-cues", _fit_equal, _mean, "cues", about="Counts all the cues alike"),
+    Recipe(
+        "equal-cues", _fit_equal, _equal_probabilities, "cues", about="Counts all the cues alike"
+    ),
     Recipe(
         "published-cues",
         _fit_published,

@@ -1,1 +1,1 @@
-"""Scores, and the folds that keep them honest."""
+"""Scores models on people that they have not seen, explains them, and suggests what to label."""

@@ -1,4 +1,7 @@
-"""Plotly figures. A point's `customdata` says what it stands for, so that a page can open it."""
+"""The Compare page's plotly figures.
+
+A point's `customdata` names its recording, so that a page can open that when it is clicked.
+"""
 
 import html
 from collections.abc import Collection, Iterable
@@ -10,7 +13,7 @@ import plotly.graph_objects as go
 
 _COLOURS = ("#5b54e0", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b08900", "#0072b2")
 _VALUE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#d55e00")
-"""As on the timeline."""
+"""The colours of an attitude's values, which are the same as on the timeline."""
 _LONGEST_TICK = 36
 _GREYS = ("#7d8594", "#b39b7d")
 
@@ -18,21 +21,23 @@ _GREYS = ("#7d8594", "#b39b7d")
 def spread_chart(
     scores: pd.DataFrame, baselines: Collection[str], split: str | None, measure: str
 ) -> go.Figure:
-    """A box and a point for each recording. `scores` has a row for each name and recording."""
+    """Return box plots of `measure` with a point for each recording, optionally grouped by `split`.
+
+    `scores` has a row for each contender and recording. The `baselines` are drawn in grey.
+    """
     figure = _figure(f"{measure} of each recording", boxmode="group" if split else "overlay")
     colours, greys = cycle(_COLOURS), cycle(_GREYS)
-    for name, own in scores.groupby("name", sort=False):
-        tips = zip(own["recording"], own[measure], strict=True)
-        figure.add_trace(
-            _box(
-                name,
-                x=_groups(own, split) if split else _text(own["name"]),
-                y=own[measure].tolist(),
-                customdata=[[recording, name] for recording in own["recording"]],
-                text=_text(f"{name} on {recording}: {score:.2f}" for recording, score in tips),
-                marker_color=next(greys if name in baselines else colours),
-            )
+    for name, rows in scores.groupby("name", sort=False):
+        tips = zip(rows["recording"], rows[measure], strict=True)
+        box = _box(
+            name,
+            x=_group_labels(rows, split) if split else _escape_all(rows["name"]),
+            y=rows[measure].tolist(),
+            customdata=[[recording, name] for recording in rows["recording"]],
+            text=[_escape(f"{name} on {recording}: {score:.2f}") for recording, score in tips],
+            marker_color=next(greys if name in baselines else colours),
         )
+        figure.add_trace(box)
     if not split:
         _shorten_ticks(figure, scores["name"].unique())
     order = "category ascending" if split else "trace"
@@ -40,17 +45,20 @@ def spread_chart(
 
 
 def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
-    """The share of each recording labelled `value`, by stage or participant: the paper's 3C."""
+    """Plot the share of each recording that is labelled `value`, by stage or by participant.
+
+    This is the paper's Figure 3C.
+    """
     figure = _figure(f"share labelled {value}", scattermode="group", scattergap=0.5)
     stages = overview.groupby("stage")
-    for (stage, own), colour in zip(stages, cycle(_COLOURS)):
-        shares = own[f"share {value}"].tolist()
-        tips = zip(own["recording"], shares, strict=True)
+    for (stage, rows), colour in zip(stages, cycle(_COLOURS)):
+        shares = rows[f"share {value}"].tolist()
+        tips = zip(rows["recording"], shares, strict=True)
         points = {
-            "x": _groups(own, by),
+            "x": _group_labels(rows, by),
             "y": shares,
-            "customdata": [[recording] for recording in own["recording"]],
-            "text": _text(f"{recording}: {share:.0%} {value}" for recording, share in tips),
+            "customdata": [[recording] for recording in rows["recording"]],
+            "text": _escape_all(f"{recording}: {share:.0%} {value}" for recording, share in tips),
             "marker_color": colour,
         }
         name = f"stage {stage}" if stage else "no stage"
@@ -58,7 +66,7 @@ def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
             figure.add_trace(_box(name, boxmean=True, **points))
         else:
             figure.add_scatter(
-                name=_text([name])[0], mode="markers", marker_size=9, hoverinfo="text", **points
+                name=_escape(name), mode="markers", marker_size=9, hoverinfo="text", **points
             )
     figure.add_hline(0.5, line={"dash": "dot", "width": 1, "color": _GREYS[0]})
     return figure.update_layout(
@@ -69,29 +77,29 @@ def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
 
 
 def history_chart(history: pd.DataFrame) -> go.Figure:
-    """F1 of each value on today's labels, from the oldest model to the newest."""
+    """Plot each value's F1 on today's labels, from the oldest model to the newest."""
     figure = _figure("F1 on today's labels")
     values = [name.removeprefix("F1 ") for name in history if name.startswith("F1 ")]
     for value, colour in zip(values, cycle(_VALUE_COLOURS)):
         scores = history[f"F1 {value}"]
+        tips = zip(history["model"], scores, strict=True)
         figure.add_scatter(
-            name=_text([value])[0],
-            x=_text(history["model"]),
+            name=_escape(value),
+            x=_escape_all(history["model"]),
             y=[None if pd.isna(score) else score for score in scores],
-            text=_text(
-                f"{m}: F1 of {value} {s:.3f}" for m, s in zip(history["model"], scores, strict=True)
-            ),
+            text=[_escape(f"{model}: F1 of {value} {score:.3f}") for model, score in tips],
             hoverinfo="text",
             mode="lines+markers",
             marker={"color": colour, "size": 8},
         )
     _shorten_ticks(figure, history["model"])
-    known = history[[f"F1 {value}" for value in values]].stack().dropna()
-    close = [known.min() - 0.05, min(known.max() + 0.05, 1.03)] if len(known) else [0, 1]
-    return figure.update_layout(yaxis_range=close)
+    scored = history[[f"F1 {value}" for value in values]].stack().dropna()
+    y_range = [scored.min() - 0.05, min(scored.max() + 0.05, 1.03)] if len(scored) else [0, 1]
+    return figure.update_layout(yaxis_range=y_range)
 
 
 def _figure(axis: str, **layout: Any) -> go.Figure:
+    """Return an empty figure in the shared style, with `axis` as the title of its y axis."""
     return go.Figure(
         layout={
             "template": "none",
@@ -100,19 +108,16 @@ def _figure(axis: str, **layout: Any) -> go.Figure:
             "hovermode": "closest",
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
             "xaxis": {"type": "category", "automargin": True, "showgrid": False},
-            "yaxis": {
-                "title": {"text": _text([axis])[0]},
-                "range": [-0.03, 1.03],
-                "zeroline": False,
-            },
+            "yaxis": {"title": {"text": _escape(axis)}, "range": [-0.03, 1.03], "zeroline": False},
             **layout,
         }
     )
 
 
 def _box(name: str, **points: Any) -> go.Box:
+    """Return a box plot that shows all its points."""
     return go.Box(
-        name=_text([name])[0],
+        name=_escape(name),
         boxpoints="all",
         pointpos=0,
         jitter=0.6,
@@ -126,15 +131,21 @@ def _box(name: str, **points: Any) -> go.Box:
 
 
 def _shorten_ticks(figure: go.Figure, names: Collection[str]) -> None:
+    """Cut long names short on the x axis."""
     short = (name if len(name) <= _LONGEST_TICK else f"{name[:_LONGEST_TICK]}…" for name in names)
-    figure.update_xaxes(tickvals=_text(names), ticktext=_text(short))
+    figure.update_xaxes(tickvals=_escape_all(names), ticktext=_escape_all(short))
 
 
-def _groups(table: pd.DataFrame, key: str) -> list[str]:
+def _group_labels(table: pd.DataFrame, key: str) -> list[str]:
+    """Return each row's axis label for the column `key`, such as "stage S1" or "no stage"."""
     prefix = "" if key == "participant" else f"{key} "
-    return _text(f"{prefix}{group}" if group else f"no {key}" for group in table[key])
+    return _escape_all(f"{prefix}{group}" if group else f"no {key}" for group in table[key])
 
 
-def _text(texts: Iterable[str]) -> list[str]:
-    """Plotly reads tags and TeX in any text."""
-    return [html.escape(text, quote=False).replace("$", "&#36;") for text in texts]
+def _escape(text: str) -> str:
+    """Return text that plotly shows as it is. Otherwise it would read tags and TeX in it."""
+    return html.escape(text, quote=False).replace("$", "&#36;")
+
+
+def _escape_all(texts: Iterable[str]) -> list[str]:
+    return [_escape(text) for text in texts]

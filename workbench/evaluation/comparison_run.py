@@ -10,35 +10,41 @@ from workbench.detectors.recipe import Recipe
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.evaluation.contender_result import ContenderResult
-from workbench.evaluation.folds import Answer, Answers, group_of, without
+from workbench.evaluation.folds import Answer, Answers, group_of, training_set_without
 from workbench.evaluation.parallel import Task, Workers
 from workbench.progress import Progress
 
 
 @dataclass(frozen=True)
 class Training:
+    """The recipe, settings and seed with which a contender is trained."""
+
     recipe: Recipe
     settings: Mapping[str, Any] | None
     seed: int
 
 
-class _Entered(NamedTuple):
+class _Submission(NamedTuple):
+    """A contender's tasks, the data that it is scored on, and whether it is a saved model."""
+
     tasks: list[Task[tuple[Model, Answers]]]
     scored_on: TrainingSet
     saved: bool
 
 
 class ComparisonRun:
-    """`enter` checks at once that each fold has enough to learn from. `run` does the work.
+    """Collects the contenders' folds with `enter`, and then trains them together with `run`.
 
-    `shares_people` is true once some fold would both learn from a person and score them.
+    Attributes:
+        shares_people: Whether some fold entered so far would both learn from a person and score
+            them.
     """
 
     def __init__(self, held_out: Sequence[tuple[str, ...]], by: str) -> None:
         self.shares_people = False
         self._held_out = held_out
         self._by = by
-        self._entered: dict[str, _Entered] = {}
+        self._entered: dict[str, _Submission] = {}
 
     def enter(
         self,
@@ -48,38 +54,43 @@ class ComparisonRun:
         *,
         learns_from: TrainingSet | None = None,
     ) -> None:
-        """A saved model `learns_from` the labels that it saw, and a recipe from today's."""
+        """Add a contender, and raise at once if one of its folds has too little to learn from.
+
+        A recipe learns from today's labels, in `scored_on`. For a saved model, `learns_from` holds
+        the labels as they were when it was trained.
+        """
+        data, fit = learns_from or scored_on, partial(_fit_and_predict, training)
         tasks, shares = [], False
         for group in self._held_out:
-            rest = without(learns_from or scored_on, group, self._by)
+            rest = training_set_without(data, group, self._by)
             unseen = [e for e in scored_on.examples if group_of(e, self._by) in group]
             shares |= not rest.participants.isdisjoint(e.participant for e in unseen)
-            work = partial(_fit_and_answer, training, rest, unseen)
-            tasks.append(Task(work, training.recipe.slow))
+            tasks.append(Task(partial(fit, rest, unseen), training.recipe.slow))
         if training.recipe.coefficients:
-            tasks.append(
-                Task(partial(_fit_and_answer, training, learns_from or scored_on, []), False)
-            )
-        self._entered[name] = _Entered(tasks, scored_on, learns_from is not None)
+            tasks.append(Task(partial(fit, data, [])))
+        self._entered[name] = _Submission(tasks, scored_on, learns_from is not None)
         self.shares_people |= shares
 
     def run(self, workers: Workers, progress: Progress) -> dict[str, ContenderResult]:
+        """Train all the folds, and return each contender's result by name."""
         everything = [task for entered in self._entered.values() for task in entered.tasks]
         results, entries = iter(workers.run(everything, "Training the folds", progress)), {}
         for name, (tasks, data, saved) in self._entered.items():
             models, parts = zip(*(next(results) for _ in tasks), strict=True)
-            answers = {who: said for part in parts for who, said in part.items()}
-            folds, whole = models[: len(self._held_out)], models[len(self._held_out) :]
-            entries[name] = ContenderResult(
-                data, folds, answers, saved=saved, whole=next(iter(whole), None)
-            )
+            answers = {subject: answer for part in parts for subject, answer in part.items()}
+            count = len(self._held_out)
+            overall = models[count] if len(models) > count else None
+            entries[name] = ContenderResult(data, models[:count], answers, saved, overall)
         return entries
 
 
-def _fit_and_answer(
+def _fit_and_predict(
     training: Training, data: TrainingSet, unseen: Sequence[Example], progress: Progress
 ) -> tuple[Model, Answers]:
-    """This may run in another process, where nothing that a user registered can be looked up."""
+    """Train a model on `data`, and return it with its answers for the `unseen` examples.
+
+    This may run in another process, so it must not look up a user's recipe or features by name.
+    """
     recipe = training.recipe
     model = fit_model(
         data, recipe, settings=training.settings, seed=training.seed, progress=progress

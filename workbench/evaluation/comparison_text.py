@@ -3,28 +3,30 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from math import isfinite
 from typing import TYPE_CHECKING, Any
 
-from workbench.evaluation.contender_result import known
+from workbench.evaluation.comparison_results import ComparisonResults
+from workbench.evaluation.contender_result import finite_or_none
+from workbench.evaluation.verdicts import Verdict
+from workbench.features.cues import display_name
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from workbench.evaluation.comparison import Comparison
 
 REPORT_ENDINGS = [".html"]
 STARS = "* p < 0.05, ** p < 0.01, *** p < 0.001. A dash is a cue that was dropped."
 
 
-def csv_table(comparison: "Comparison", by_recording: bool = False) -> "pd.DataFrame":
-    """Each row says how it was scored, as it may travel alone."""
+def csv_table(comparison: ComparisonResults, by_recording: bool = False) -> "pd.DataFrame":
+    """Return the scores as a table whose every row says how it was scored, as it may be copied."""
     if by_recording:
         table = comparison.by_recording()
     else:
         table = comparison.to_frame().rename_axis("name").reset_index()
-    made = [comparison.entries[name] for name in table["name"]]
-    table.insert(1, "recipe", [entry.recipe for entry in made])
-    table.insert(2, "features", [entry.features for entry in made])
+    entries = [comparison.entries[name] for name in table["name"]]
+    table.insert(1, "recipe", [entry.recipe for entry in entries])
+    table.insert(2, "features", [entry.features for entry in entries])
     named = all("participant" in example.metadata for example in comparison.data.examples)
     how = {
         "held out": comparison.by,
@@ -34,8 +36,8 @@ def csv_table(comparison: "Comparison", by_recording: bool = False) -> "pd.DataF
     return table.assign(attitude=comparison.attitude, **how)
 
 
-def summary(comparison: "Comparison") -> dict[str, Any]:
-    """Ready for JSON."""
+def summary(comparison: ComparisonResults) -> dict[str, Any]:
+    """Return the whole comparison as a dict that is ready for JSON."""
     return {
         "attitude": comparison.attitude,
         "by": comparison.by,
@@ -46,10 +48,7 @@ def summary(comparison: "Comparison") -> dict[str, Any]:
             name: entry.summary() | {"confusion": comparison.confusion(name).to_numpy().tolist()}
             for name, entry in comparison.entries.items()
         },
-        "verdicts": [
-            asdict(v) | {"low": known(v.low), "high": known(v.high), "call": v.call, "text": str(v)}
-            for v in comparison.verdicts
-        ],
+        "verdicts": [_verdict_summary(verdict) for verdict in comparison.verdicts],
         "coefficients": {
             name: json.loads(table.to_json(orient="records"))
             for name, table in comparison.coefficients().items()
@@ -59,7 +58,13 @@ def summary(comparison: "Comparison") -> dict[str, Any]:
     }
 
 
-def text(comparison: "Comparison") -> str:
+def _verdict_summary(verdict: Verdict) -> dict[str, Any]:
+    interval = {"low": finite_or_none(verdict.low), "high": finite_or_none(verdict.high)}
+    return asdict(verdict) | interval | {"call": verdict.call, "text": str(verdict)}
+
+
+def text(comparison: ComparisonResults) -> str:
+    """Return the scores, weights, verdicts and notes as plain text, for a terminal."""
     table, first = comparison.to_frame(), len(comparison.values) + 4
     lines = [
         comparison.title,
@@ -69,8 +74,8 @@ def text(comparison: "Comparison") -> str:
         table.iloc[:, first:].to_string(float_format="{:.2f}".format, na_rep="-"),
         "",
         *(
-            f"The weights of {name}\n{weights_table(found).to_string()}\n{STARS}\n"
-            for name, found in comparison.coefficients().items()
+            f"The weights of {name}\n{weights_table(coefficients).to_string()}\n{STARS}\n"
+            for name, coefficients in comparison.coefficients().items()
         ),
         *map(str, comparison.verdicts),
         *notes(comparison),
@@ -79,26 +84,27 @@ def text(comparison: "Comparison") -> str:
 
 
 def weights_table(coefficients: "pd.DataFrame") -> "pd.DataFrame":
-    """As text: a row for each fit and a column for each cue, with stars for significance."""
+    """Return the weights as text, a row a fit and a column a cue, with stars for significance."""
     cells = [
-        "-"
-        if known(weight) is None
-        else f"{weight:.2f}" + "*" * sum(p < s for s in (0.05, 0.01, 0.001))
+        f"{weight:.2f}" + "*" * sum(p < s for s in (0.05, 0.01, 0.001)) if isfinite(weight) else "-"
         for weight, p in zip(coefficients["weight"], coefficients["p"], strict=True)
     ]
     table = coefficients.assign(cell=cells).pivot(index="fit", columns="cue", values="cell")
     ordered = table.loc[coefficients["fit"].unique(), coefficients["cue"].unique()]
-    return ordered.rename_axis(index=None, columns=None)
+    return ordered.rename_axis(index=None, columns=None).rename(columns=display_name)
 
 
-def notes(comparison: "Comparison") -> list[str]:
-    """For results that leave the workbench, whose pages say for themselves what is simulated."""
+def notes(comparison: ComparisonResults) -> list[str]:
+    """Return the comparison's notes for an exported result, with a warning if it is simulated.
+
+    The pages do not use this, because they mark simulated data themselves.
+    """
     simulated = "These people and labels are simulated, so the scores say nothing of real people."
     return [*comparison.notes, *[simulated] * comparison.simulated]
 
 
 def statistics_note(tests: Mapping[str, object]) -> str:
-    """What to say under `Comparison.statistics`, or in its place."""
+    """Return the caveat to show under `Comparison.statistics`, or why there are no tests."""
     if tests:
         return (
             "As in the paper, these tests count each recording as independent, though one person "

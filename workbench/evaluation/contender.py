@@ -1,4 +1,4 @@
-"""What is entered in a comparison."""
+"""`Contender`, a recipe as it is entered in a comparison."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +12,18 @@ from workbench.features.registry import feature_set
 
 @dataclass(frozen=True)
 class Contender:
-    """A recipe to compare, with `features` or `settings` of its own, and a `name` to go by."""
+    """A recipe to compare, with its own features, settings or name.
+
+    Attributes:
+        recipe: The name of the recipe.
+        features: The name of the feature set. By default it is the comparison's or the recipe's.
+        settings: The settings that differ from the recipe's defaults.
+        name: The name to show in the results. By default it is the recipe's.
+
+    Example:
+        small = Contender("quick", settings={"units": 8}, name="small")
+        project.compare("engagement", recipes=["quick", small])
+    """
 
     recipe: str
     features: str | None = None
@@ -21,9 +32,10 @@ class Contender:
 
 
 def contenders(recipes: Iterable[str | Contender], features: Sequence[str]) -> dict[str, Contender]:
-    """By name, checked and filled in. One with no features is entered once for each of `features`.
+    """Return the contenders by name, checked and with their features and settings filled in.
 
-    Baselines are left out, as every comparison has them anyway.
+    One with no features of its own is entered once for each of `features`. Baselines are left out,
+    because every comparison has them anyway.
     """
     entered: list[Contender] = []
     for given in recipes:
@@ -38,10 +50,10 @@ def contenders(recipes: Iterable[str | Contender], features: Sequence[str]) -> d
                 entered.append(filled)
     sets = Counter(recipe for recipe, _ in {(c.recipe, c.features) for c in entered if not c.name})
     named: dict[str, Contender] = {}
-    for one in entered:
-        plain = f"{one.recipe} on {one.features}" if sets[one.recipe] > 1 else one.recipe
-        name = checked_name("contender", one.name or plain)
+    for contender in entered:
+        suffix = f" on {contender.features}" if sets[contender.recipe] > 1 else ""
+        name = checked_name("contender", contender.name or contender.recipe + suffix)
         if name in named or name in BASELINES:
             raise InputError(f"Two contenders are called {name}. Give each a name= of its own.")
-        named[name] = one
+        named[name] = contender
     return named

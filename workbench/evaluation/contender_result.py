@@ -1,4 +1,4 @@
-"""How one recipe or model did in a comparison."""
+"""The models, answers and scores of one contender in a comparison."""
 
 import math
 from collections.abc import Sequence
@@ -18,10 +18,24 @@ from workbench.labels.history import Subject
 
 
 class ContenderResult:
-    """`models` are those of its folds, and `answers` what they said of what they had not seen.
+    """How one recipe or saved model did in a comparison.
 
-    `training_seconds` and `size`, in bytes, are the means for one fold. A recipe that has
-    coefficients is also fitted on the `whole` data, which is never scored.
+    Args:
+        data: The recordings and labels to score on.
+        models: The model of each fold.
+        answers: Each person's answers, from the fold that did not see them.
+        saved: Whether the contender is a saved model, and not a recipe.
+        overall_model: For a recipe that has coefficients, a model fitted on all the data. It is
+            never scored.
+
+    Attributes:
+        recipe: The name of the recipe.
+        features: The name of the feature set.
+        settings: The recipe's settings.
+        baseline: Whether it is one of the baselines that every comparison has.
+        score: Its score on what its folds did not see.
+        training_seconds: The mean time to train one fold.
+        size: The mean size of one fold's weights, in bytes.
     """
 
     def __init__(
@@ -29,14 +43,13 @@ class ContenderResult:
         data: TrainingSet,
         models: Sequence[Model],
         answers: Answers,
-        *,
         saved: bool = False,
-        whole: Model | None = None,
+        overall_model: Model | None = None,
     ) -> None:
         self._data = data
         self._answers = answers
         self.saved = saved
-        self.models, self.whole = models, whole
+        self.models, self.overall_model = models, overall_model
         self.recipe, self.features = models[0].recipe, models[0].features
         self.settings = models[0].settings
         self.baseline = self.recipe in BASELINES and not saved
@@ -44,40 +57,48 @@ class ContenderResult:
         self.training_seconds = fmean(model.training_seconds for model in models)
         self.size = round(fmean(model.size for model in models))
 
+    whole = property(lambda self: self.overall_model)
+
     @cached_property
     def answers(self) -> dict[Subject, np.ndarray]:
-        """Smoothed, as they are scored."""
+        """Each person's predicted value indices [frames], smoothed as they are for scoring."""
         count, rate = len(self.score.values), self._data.rate
         return {
-            who: smoothed(said.values, count, rate).astype("int8")
-            for who, said in self._answers.items()
+            subject: smoothed(answer.values, count, rate).astype("int8")
+            for subject, answer in self._answers.items()
         }
 
     @cached_property
     def correlation(self) -> float:
+        """The correlation of the last value's probability with its label, or NaN if undefined."""
         return correlation(self._data, self._answers)
 
     @cached_property
     def timing(self) -> Timing:
+        """How often the answer changes, and how soon it follows a change of label."""
         tracks = ((e.values, self.answers[e.subject]) for e in self._data.examples)
         return timing(tracks, self._data.rate)
 
     def summary(self) -> dict[str, Any]:
-        """Ready for JSON."""
+        """Collect the contender's settings, scores, timing and cost.
+
+        Returns:
+            A dict that is ready for JSON.
+        """
         return self.score.summary() | {
             "recipe": self.recipe,
             "features": self.features,
             "settings": dict(self.settings),
             "baseline": self.baseline,
-            "correlation": known(self.correlation),
-            "flicker_per_minute": known(self.timing.flicker),
-            "changes_noticed": known(self.timing.noticed),
-            "delay_seconds": known(self.timing.delay),
+            "correlation": finite_or_none(self.correlation),
+            "flicker_per_minute": finite_or_none(self.timing.flicker),
+            "changes_noticed": finite_or_none(self.timing.noticed),
+            "delay_seconds": finite_or_none(self.timing.delay),
             "training_seconds": self.training_seconds,
             "size_bytes": self.size,
         }
 
 
-def known(number: float) -> float | None:
-    """JSON has no NaN."""
+def finite_or_none(number: float) -> float | None:
+    """Return `number`, or None if it is NaN or infinite, which JSON cannot hold."""
     return number if math.isfinite(number) else None

@@ -1,4 +1,4 @@
-"""What a model goes by: at one moment, over people it has not seen, and in a room that is moved."""
+"""Explains what a model relies on: at one moment, on unseen people, and in a moved room."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -10,18 +10,25 @@ from workbench.detectors.model import Model
 from workbench.detectors.training_set import TrainingSet
 from workbench.evaluation.folds import Fold, answers_of, score_answers
 from workbench.evaluation.windows import margins
-from workbench.features.cues import cues_of, in_words
+from workbench.features.cues import cues_of, describe_cue
+from workbench.features.geometry import compose
 from workbench.motion.recording import Actor, Recording
 from workbench.motion.track import Track
 from workbench.progress import Progress, each
 
 _MEMORY_SECONDS = 10
 _TURN_DEGREES, _SHIFT = 137, np.array([3.0, 0, -4.0])
-_LEANING = 0.02
+_MAX_CHANGED_SHARE = 0.02
 
 
 class Push(NamedTuple):
-    """`push` is in log odds: positive for the model's answer, and negative against it."""
+    """One cue's effect on the model's answer at one moment.
+
+    Attributes:
+        cue: The name of the cue.
+        words: The cue's state at that moment, in words.
+        push: The effect in log odds, which is positive for the answer and negative against it.
+    """
 
     cue: str
     words: str
@@ -30,18 +37,27 @@ class Push(NamedTuple):
 
 @dataclass(frozen=True)
 class RoomCheck:
-    """Scores `before` and `after` the scene is moved, and the share of answers `changed`."""
+    """Says whether a model depends on where things are in the room.
+
+    Attributes:
+        before: The model's score on the recordings as they are.
+        after: Its score with the whole scene moved and turned.
+        changed: The share of its answers that change, from 0 to 1.
+    """
 
     before: float
     after: float
     changed: float
 
     @property
-    def leans(self) -> bool:
-        return self.changed > _LEANING
+    def depends_on_room(self) -> bool:
+        """Whether moving the scene changes more than 2% of the answers."""
+        return self.changed > _MAX_CHANGED_SHARE
+
+    leans = depends_on_room
 
     def __str__(self) -> str:
-        if not self.leans:
+        if not self.depends_on_room:
             return "It answers the same with the scene moved and turned."
         return (
             f"It leans on where things are in the room. With the scene moved and turned, "
@@ -53,48 +69,50 @@ class RoomCheck:
 def pushes(
     model: Model, features: np.ndarray, frame: int, usual: np.ndarray
 ) -> tuple[int, list[Push]]:
-    """The answer at `frame`, and how much of its lead goes when each cue is put at its `usual`."""
+    """Return the index of the answer at `frame`, and each cue's effect on it, strongest first.
+
+    The effect is the margin that the answer loses when the cue's features are set to their `usual`
+    values [features].
+    """
     answer = int(model.decision(model.probabilities(features[: frame + 1]))[-1])
     recent = features[max(frame - round(_MEMORY_SECONDS * model.rate), 0) : frame + 1]
 
-    def lead(seen: np.ndarray) -> float:
-        return float(margins(model.probabilities(seen)[-1:], model.offsets)[0, answer])
+    def margin(frames: np.ndarray) -> float:
+        return float(margins(model.probabilities(frames)[-1:], model.offsets)[0, answer])
 
-    now = dict(zip(model.feature_names, recent[-1].tolist(), strict=True))
+    current = dict(zip(model.feature_names, recent[-1].tolist(), strict=True))
     found = []
     for cue, columns in cues_of(model.feature_names).items():
-        without = recent.copy()
-        without[:, columns] = usual[columns]
-        found.append(Push(cue, in_words(cue, now), lead(recent) - lead(without)))
+        neutral = recent.copy()
+        neutral[:, columns] = usual[columns]
+        found.append(Push(cue, describe_cue(cue, current), margin(recent) - margin(neutral)))
     return answer, sorted(found, key=lambda push: -abs(push.push))
 
 
 def losses(data: TrainingSet, folds: Sequence[Fold], progress: Progress) -> dict[str, float]:
-    """How far the score on unseen people falls when a cue is taken from some other moment."""
-    whole = score_answers(data, answers_of(data, folds)).headline
-    stacked = np.concatenate([example.features for example in data.examples])
-    others = np.split(
-        np.roll(stacked, round(0.382 * len(stacked)), axis=0),
-        np.cumsum([len(example.features) for example in data.examples])[:-1],
-    )
-    found = {}
-    for cue, columns in each(
-        list(cues_of(data.feature_set.names).items()), "Trying each cue", progress
-    ):
+    """Return how far the score on unseen people falls without each cue, largest first.
+
+    A cue is removed by taking its features from some other moment.
+    """
+
+    def score(features: Sequence[np.ndarray]) -> float:
+        return score_answers(data, answers_of(_with_features(data, features), folds)).headline
+
+    originals = [example.features for example in data.examples]
+    stacked, ends = np.concatenate(originals), np.cumsum([len(x) for x in originals])
+    others = np.split(np.roll(stacked, round(0.382 * len(stacked)), axis=0), ends[:-1])
+    full_score, drops, cues = score(originals), {}, cues_of(data.feature_set.names)
+    for cue, columns in each(list(cues.items()), "Trying each cue", progress):
         if np.ptp(stacked[:, columns], axis=0).any():
             swapped = np.isin(np.arange(stacked.shape[1]), columns)
-            mixed = [
-                np.where(swapped, b, a.features) for a, b in zip(data.examples, others, strict=True)
-            ]
-            found[cue] = (
-                whole - score_answers(data, answers_of(_seeing(data, mixed), folds)).headline
-            )
-    return dict(sorted(found.items(), key=lambda item: -item[1]))
+            mixed = [np.where(swapped, b, a) for a, b in zip(originals, others, strict=True)]
+            drops[cue] = full_score - score(mixed)
+    return dict(sorted(drops.items(), key=lambda item: -item[1]))
 
 
 def room_check(data: TrainingSet, folds: Sequence[Fold], moved: Sequence[np.ndarray]) -> RoomCheck:
-    """`moved` has each example's features in the moved scene."""
-    before, after = answers_of(data, folds), answers_of(_seeing(data, moved), folds)
+    """Compare the folds' answers on `data` with those on `moved`, each example's moved features."""
+    before, after = answers_of(data, folds), answers_of(_with_features(data, moved), folds)
     changed = np.concatenate(
         [(before[e.subject].values != after[e.subject].values)[e.usable] for e in data.examples]
     )
@@ -103,15 +121,15 @@ def room_check(data: TrainingSet, folds: Sequence[Fold], moved: Sequence[np.ndar
 
 
 def moved_and_turned(recording: Recording) -> Recording:
+    """Return a copy of the recording with the whole scene turned about the vertical and shifted."""
     from scipy.spatial.transform import Rotation
 
     turn = Rotation.from_euler("y", _TURN_DEGREES, degrees=True)
-    matrix, (_, sin, _, cos) = turn.as_matrix(), turn.as_quat()
+    matrix, quaternion = turn.as_matrix(), turn.as_quat()[None]
 
     def track(old: Track) -> Track:
-        x, y, z, w = old.rotation.T
-        turned = [cos * x + sin * z, cos * y + sin * w, cos * z - sin * x, cos * w - sin * y]
-        return Track(old.position @ matrix.T + _SHIFT, np.column_stack(turned))
+        # SciPy's own product refuses the NaN of an untracked frame.
+        return Track(old.position @ matrix.T + _SHIFT, compose(quaternion, old.rotation))
 
     def actor(old: Actor) -> Actor:
         channels = dict(old.channels)
@@ -123,6 +141,7 @@ def moved_and_turned(recording: Recording) -> Recording:
     return replace(recording, actors={name: actor(old) for name, old in recording.actors.items()})
 
 
-def _seeing(data: TrainingSet, features: Sequence[np.ndarray]) -> TrainingSet:
+def _with_features(data: TrainingSet, features: Sequence[np.ndarray]) -> TrainingSet:
+    """Return `data` with each example's features replaced."""
     examples = [replace(e, features=x) for e, x in zip(data.examples, features, strict=True)]
     return replace(data, examples=examples)

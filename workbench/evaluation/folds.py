@@ -1,4 +1,4 @@
-"""Trains on some people and scores on the others, until everyone has been held out once."""
+"""Cross-validation: trains on some people and scores on the others, holding each out once."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -24,24 +24,30 @@ GROUPINGS = {
     "stage": "stages",
     EACH_RECORDING: "recordings",
 }
-"""What folds can hold out, and the word for several."""
+"""The ways to group recordings into folds, each with the plural noun for its groups."""
 SPLITS = ("stage", "batch")
 """The groupings that a recording may lack."""
 FOLDS = 3
-_MOST_FOLDS = 8
+_MAX_FOLDS = 8
 """Batches and stages are held out one at a time, unless there are more than this."""
-_MOST_RECORDINGS = 100
+_MAX_RECORDINGS = 100
 
 
 class Answer(NamedTuple):
-    """One person's predicted `values` before smoothing, and the `chance` of the last value."""
+    """A model's output for one person, before smoothing.
+
+    Attributes:
+        values: The index of the predicted value, [frames].
+        probability: The probability of the attitude's last value, [frames].
+    """
 
     values: np.ndarray
-    chance: np.ndarray
+    probability: np.ndarray
 
     @classmethod
-    def of(cls, model: Model, chances: np.ndarray) -> "Answer":
-        return cls(model.decision(chances), chances[:, -1].astype(np.float32))
+    def of(cls, model: Model, probabilities: np.ndarray) -> "Answer":
+        """Return the answer that `model` gives for its `probabilities` [frames, values]."""
+        return cls(model.decision(probabilities), probabilities[:, -1].astype(np.float32))
 
 
 Answers = Mapping[Subject, Answer]
@@ -49,25 +55,26 @@ Answers = Mapping[Subject, Answer]
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """A model, and the participants, recordings, batches or stages that were kept from it."""
+    """A model, with the participants, recordings, batches or stages that were held out from it."""
 
     held_out: tuple[str, ...]
     model: Model
 
 
 def group_of(example: Example, by: str) -> str:
-    own = dict.fromkeys(("recording", EACH_RECORDING), example.subject.recording)
-    own["participant"] = example.participant
-    if by not in own and by not in example.metadata:
+    """Return the name of the example's participant, recording, stage or batch, as `by` says."""
+    groups = dict.fromkeys(("recording", EACH_RECORDING), example.subject.recording)
+    groups["participant"] = example.participant
+    if by not in groups and by not in example.metadata:
         raise TrainingError(
             f"The recording {example.subject.recording} has no {by}. "
             f"Import an index with a {by} column that covers every labelled recording."
         )
-    return own[by] if by in own else str(example.metadata[by])
+    return groups[by] if by in groups else str(example.metadata[by])
 
 
 def split(data: TrainingSet, by: str = "participant", seed: int = 0) -> list[tuple[str, ...]]:
-    """The groups to hold out in turn."""
+    """Return the names to hold out in each fold, or raise if there are too few to score on."""
     from sklearn.model_selection import KFold
 
     if not isinstance(by, str) or by not in GROUPINGS:
@@ -83,25 +90,25 @@ def split(data: TrainingSet, by: str = "participant", seed: int = 0) -> list[tup
             f"Label another {other} too, to get a score on one that the model has not seen."
         )
     if by == EACH_RECORDING:
-        if len(groups) > _MOST_RECORDINGS:
+        if len(groups) > _MAX_RECORDINGS:
             raise TrainingError(
-                f"Up to {_MOST_RECORDINGS} recordings can be left out one at a time, and "
+                f"Up to {_MAX_RECORDINGS} recordings can be left out one at a time, and "
                 f"{len(groups)} are labelled. Hold out people or recordings in folds instead."
             )
         return [(name,) for name in groups.tolist()]
-    most = _MOST_FOLDS if by in SPLITS else FOLDS
+    most = _MAX_FOLDS if by in SPLITS else FOLDS
     folds = KFold(min(most, len(groups)), shuffle=True, random_state=seed % 2**32)
     return [tuple(groups[held_out].tolist()) for _, held_out in folds.split(groups)]
 
 
-def without(data: TrainingSet, group: Sequence[str], by: str) -> TrainingSet:
-    """What a fold learns from, provided that there is enough of it."""
+def training_set_without(data: TrainingSet, group: Sequence[str], by: str) -> TrainingSet:
+    """Return `data` without the held-out `group`, or raise if too little is left to learn from."""
     rest = replace(data, examples=[e for e in data.examples if group_of(e, by) not in group])
     try:
         rest.check()
     except TrainingError:
         raise TrainingError(
-            f"Without {listing(group, 3)}, there are not two values left to learn from. "
+            f"Without {listing(group, 3)}, fewer than two values are left to learn from. "
             f"Label each value for more {GROUPINGS[by]}, to get a score on "
             f"{GROUPINGS[by]} it has not seen."
         ) from None
@@ -119,16 +126,19 @@ def fit_folds(
     earlier: Sequence[Fold] = (),
     progress: Progress = silent,
 ) -> list[Fold]:
-    """A model for each group. One carries on from an `earlier` fold that never saw its group."""
-    folds, has_seen = [], _seen_test(data, by)
+    """Train a model for each held-out group.
+
+    A model starts from one of the `earlier` folds, if there is one that never saw its group.
+    """
+    folds, has_seen = [], _exposure_test(data, by)
     for number, group in enumerate(held_out):
-        innocent = (f.model for f in earlier if not has_seen(f.model, group))
+        unexposed = (f.model for f in earlier if not has_seen(f.model, group))
         model = fit_model(
-            without(data, group, by),
+            training_set_without(data, group, by),
             recipe,
             settings=settings,
             seed=seed,
-            start_from=next(innocent, None),
+            start_from=next(unexposed, None),
             progress=share(progress, f"Scoring {recipe.name}", number, len(held_out)),
         )
         folds.append(Fold(group, model))
@@ -138,8 +148,8 @@ def fit_folds(
 def answers_of(
     data: TrainingSet, folds: Sequence[Fold], by: str = "participant", progress: Progress = silent
 ) -> Answers:
-    """Each example of `data` is answered by the first fold whose model never saw it."""
-    answers, has_seen = {}, _seen_test(data, by)
+    """Answer each example with the first fold whose model never saw it."""
+    answers, has_seen = {}, _exposure_test(data, by)
     for example in each(data.examples, "Scoring", progress):
         group = group_of(example, by)
         ranked = sorted(folds, key=lambda fold: group not in fold.held_out)
@@ -151,10 +161,11 @@ def answers_of(
 
 
 def score_answers(data: TrainingSet, answers: Answers) -> DetectorScore:
+    """Score `answers` against the labels in `data`, or raise if no whole second is labelled."""
     matrices: dict[str, np.ndarray] = {}
     for example in data.examples:
-        recording, said = example.subject.recording, answers[example.subject].values
-        matrix = confusion(example.values, said, len(data.attitude.values), data.rate)
+        recording, predicted = example.subject.recording, answers[example.subject].values
+        matrix = confusion(example.values, predicted, len(data.attitude.values), data.rate)
         if matrix.any():
             matrices[recording] = matrices.get(recording, 0) + matrix
     if not matrices:
@@ -163,28 +174,29 @@ def score_answers(data: TrainingSet, answers: Answers) -> DetectorScore:
 
 
 def correlation(data: TrainingSet, answers: Answers) -> float:
-    """Pearson's, of the last value's probability with its label, over all the labelled frames."""
-    chances = [answers[e.subject].chance[e.usable] for e in data.examples if len(e.usable)]
+    """Return Pearson's correlation of the last value's probability with its label, by frame.
+
+    It is NaN if the labels or the answers never vary.
+    """
+    predicted = [answers[e.subject].probability[e.usable] for e in data.examples if len(e.usable)]
     truth = data.values == len(data.attitude.values) - 1
-    # A constant answer would otherwise be scored on how its folds differ.
-    if not np.ptp(truth.astype(int)) or not any(map(np.ptp, chances)):
+    # A constant answer would otherwise get a score from the differences between its folds.
+    if not np.ptp(truth.astype(int)) or not any(map(np.ptp, predicted)):
         return float("nan")
-    return float(np.corrcoef(np.concatenate(chances), truth)[0, 1])
+    return float(np.corrcoef(np.concatenate(predicted), truth)[0, 1])
 
 
 def shares_people(data: TrainingSet, held_out: Sequence[tuple[str, ...]], by: str) -> bool:
-    """Whether some person is on both sides of a fold, which flatters the score."""
-    folds_of: dict[str, set[int]] = {}
-    for example in data.examples:
-        fold = next(n for n, group in enumerate(held_out) if group_of(example, by) in group)
-        folds_of.setdefault(example.participant, set()).add(fold)
-    return any(len(folds) > 1 for folds in folds_of.values())
+    """Return whether someone is in both the training and the test data of a fold."""
+    fold_of = {name: number for number, group in enumerate(held_out) for name in group}
+    pairs = {(example.participant, fold_of[group_of(example, by)]) for example in data.examples}
+    return len(pairs) > len(data.participants)
 
 
-def _seen_test(data: TrainingSet, by: str) -> Callable[[Model, Sequence[str]], bool]:
-    """Tells whether a model has seen any of a group.
+def _exposure_test(data: TrainingSet, by: str) -> Callable[[Model, Sequence[str]], bool]:
+    """Return a function that tells whether a model has learned from anyone in a group.
 
-    It goes by their recordings too, as those may since have been given to another participant.
+    It checks their recordings too, as those may since have been given to another participant.
     """
     members: dict[str, list[Example]] = defaultdict(list)
     for example in data.examples:
@@ -192,15 +204,15 @@ def _seen_test(data: TrainingSet, by: str) -> Callable[[Model, Sequence[str]], b
 
     def has_seen(model: Model, group: Sequence[str]) -> bool:
         named = by == "participant" and not set(group).isdisjoint(model.people)
-        own = [example for name in group for example in members[name]]
-        # A recording that was removed and came back as another is known by its content alone.
+        examples = [example for name in group for example in members[name]]
+        # A recording that was removed and imported again has a new key, so compare its content.
         moved = set(model.digests) - {e.digest for e in data.examples if e.key in model.keys} - {""}
         by_name = not model.keys or len(model.keys) < len(set(model.digests))
         return named or any(
             e.key in model.keys
             or e.digest in moved
             or (by_name and e.subject.recording in model.recordings)
-            for e in own
+            for e in examples
         )
 
     return has_seen

@@ -1,4 +1,4 @@
-"""Labels that may be slips: those that other people's labels contradict, and look-alikes."""
+"""Finds labels that may be mistakes: ones that a model contradicts, and look-alike pairs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -16,11 +16,22 @@ from workbench.progress import Progress
 
 _EVIDENCE_SECONDS = 3.0
 """A span this long counts half as much as a very long one: short ones are often just missed."""
-_MOST_WINDOWS = 6000
+_MAX_WINDOWS = 6000
 
 
 class Suspect(NamedTuple):
-    """`confidence` is that of the value that the model `says`, from a half to 1."""
+    """A labelled span that may be a mistake.
+
+    Attributes:
+        recording: The name of the recording.
+        actor: The name of the labelled person.
+        start: The span's start, in seconds.
+        end: The span's end, in seconds.
+        value: The label.
+        says: The value that the model predicts instead.
+        confidence: The model's confidence in that value, from 0.5 to 1.
+        reason: A sentence that says this to the user.
+    """
 
     recording: str
     actor: str
@@ -35,50 +46,53 @@ class Suspect(NamedTuple):
 def contradicted(
     data: TrainingSet, pieces: Mapping[Subject, Sequence[Piece]], progress: Progress
 ) -> list[Suspect]:
-    """The likeliest slip first. Each is judged by a model that saw nothing of its person,
-    or of its recording if there is only one person.
+    """Return the labelled spans that a model disagrees with, the likeliest mistake first.
+
+    Each is judged by a model that saw nothing of its person, or nothing of its recording if there
+    is only one person.
     """
+    from scipy.special import expit
+
     by = "participant" if len(data.participants) > 1 else "recording"
-    # A slip that was a correction would otherwise be learned by heart.
-    plain = replace(
-        data, examples=[replace(e, corrections=0 * e.corrections) for e in data.examples]
-    )
-    folds = fit_folds(plain, QUICK, split(data, by), by=by, progress=progress)
+    # A mistake that was made as a correction would otherwise be memorised.
+    plain = [replace(example, corrections=0 * example.corrections) for example in data.examples]
+    data = replace(data, examples=plain)
+    folds = fit_folds(data, QUICK, split(data, by), by=by, progress=progress)
     values, ranked = data.attitude.values, []
     for example in data.examples:
         model = next(fold.model for fold in folds if group_of(example, by) in fold.held_out)
-        lead = margins(model.probabilities(example.features), model.offsets)
-        times = np.arange(len(lead)) / data.rate
+        margin = margins(model.probabilities(example.features), model.offsets)
+        times = np.arange(len(margin)) / data.rate
         for piece in pieces[example.subject]:
             frames = frames_between(times, piece.start, piece.end)
-            own = lead[frames][example.tracked[frames] & (example.values[frames] == piece.value)]
+            own = margin[frames][example.tracked[frames] & (example.values[frames] == piece.value)]
             if not len(own) or (says := int(own.mean(axis=0).argmax())) == piece.value:
                 continue
-            sure, seconds = float(np.mean(1 / (1 + np.exp(-own[:, says])))), len(own) / data.rate
-            reason = (
-                f"Labelled {values[piece.value]}, but a model that never saw it is "
-                f"{sure:.0%} sure of {values[says]}."
-            )
-            found = Suspect(
-                *example.subject, *piece[:2], values[piece.value], values[says], sure, reason
-            )
-            ranked.append(((sure - 0.5) * seconds / (seconds + _EVIDENCE_SECONDS), found))
-    return [found for _, found in sorted(ranked, reverse=True)]
+            confidence, seconds = float(expit(own[:, says]).mean()), len(own) / data.rate
+            label, answer = values[piece.value], values[says]
+            sure = f"{confidence:.0%} sure of {answer}"
+            reason = f"Labelled {label}, but a model that never saw it is {sure}."
+            suspect = Suspect(*example.subject, *piece[:2], label, answer, confidence, reason)
+            ranked.append(((confidence - 0.5) * seconds / (seconds + _EVIDENCE_SECONDS), suspect))
+    return [suspect for _, suspect in sorted(ranked, reverse=True)]
 
 
 def look_alikes(windows: Windows, count: int) -> list[tuple[Moment, Moment]]:
-    """The closest pairs of windows with different labels. Neighbours across an edge are none."""
+    """Return up to `count` of the most similar pairs of windows that have different labels.
+
+    Windows that are close in time are not paired, as they are alike on both sides of any change.
+    """
     rows = np.flatnonzero(windows.value >= 0)
-    rows = rows[:: len(rows) // _MOST_WINDOWS + 1]
+    rows = rows[:: len(rows) // _MAX_WINDOWS + 1]
     value, example, first = (x[rows] for x in (windows.value, windows.example, windows.first))
-    apart = squared_distances(windows.looks[rows], windows.looks[rows])
-    beside = (example[:, None] == example) & (np.abs(first[:, None] - first) <= 3 * windows.frames)
-    apart[(value[:, None] >= value) | beside] = np.inf
+    distances = squared_distances(windows.standardised[rows], windows.standardised[rows])
+    adjacent = (example[:, None] == example) & (abs(first[:, None] - first) <= 3 * windows.frames)
+    distances[(value[:, None] >= value) | adjacent] = np.inf
     names, pairs = windows.data.attitude.values, list[tuple[Moment, Moment]]()
-    while len(pairs) < count and np.isfinite(apart.min(initial=np.inf)):
-        a, b = np.unravel_index(apart.argmin(), apart.shape)
+    while len(pairs) < count and np.isfinite(distances.min(initial=np.inf)):
+        a, b = np.unravel_index(distances.argmin(), distances.shape)
         one, other = (windows.moment(rows[n], names[value[n]]) for n in (a, b))
         pairs.append((one, other))
-        used = beside[a] | beside[b]
-        apart[used], apart[:, used] = np.inf, np.inf
+        used = adjacent[a] | adjacent[b]
+        distances[used], distances[:, used] = np.inf, np.inf
     return pairs

@@ -1,7 +1,8 @@
-"""The score on unseen people against the minutes labelled: would more labels help?"""
+"""Plots the score on unseen people against the minutes labelled, to see if more would help."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,13 +19,20 @@ if TYPE_CHECKING:
 
 _SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 _BLOCK_SECONDS = 5
-_WORTH_IT = 0.015
+_USEFUL_RISE = 0.015
 _ENOUGH_PEOPLE, _ENOUGH_MINUTES = 5, 3
 
 
 @dataclass(frozen=True)
 class LearningCurve:
-    """`scores` are of `measure`, with that many `minutes` of the labels, of so many `people`."""
+    """A recipe's scores when it is trained on growing shares of the labels.
+
+    Attributes:
+        minutes: The minutes of labels at each point.
+        scores: The score on unseen people at each point.
+        measure: The name of the score, such as "F1 of high".
+        people: The number of labelled participants.
+    """
 
     minutes: list[float]
     scores: list[float]
@@ -33,20 +41,18 @@ class LearningCurve:
 
     @property
     def reading(self) -> str:
-        if (
-            len(self.scores) < 3
-            or self.people < _ENOUGH_PEOPLE
-            or self.minutes[-1] < _ENOUGH_MINUTES
-        ):
+        """A sentence that says whether more labels are likely to help."""
+        too_few_labels = len(self.scores) < 3 or self.minutes[-1] < _ENOUGH_MINUTES
+        if too_few_labels or self.people < _ENOUGH_PEOPLE:
             return (
                 f"Too early to tell. Label at least {_ENOUGH_MINUTES} minutes, of "
                 f"{_ENOUGH_PEOPLE} people or more."
             )
-        gain = (self.scores[-1] - self.scores[-3]) / np.log2(self.minutes[-1] / self.minutes[-3])
-        if gain >= _WORTH_IT:
+        rise = (self.scores[-1] - self.scores[-3]) / np.log2(self.minutes[-1] / self.minutes[-3])
+        if rise >= _USEFUL_RISE:
             return (
-                f"It is still rising{', slowly' * bool(gain < 2 * _WORTH_IT)}. Labelling "
-                f"{self.minutes[-1]:.0f} more minutes might add {gain:.2f} at most."
+                f"It is still rising{', slowly' * bool(rise < 2 * _USEFUL_RISE)}. Labelling "
+                f"{self.minutes[-1]:.0f} more minutes might add {rise:.2f} at most."
             )
         return (
             f"It has levelled off at {self.scores[-1]:.2f}, so more of the same will add little. "
@@ -57,19 +63,28 @@ class LearningCurve:
         return self.reading
 
     def to_frame(self) -> "pd.DataFrame":
+        """Tabulate the curve.
+
+        Returns:
+            A row for each point, with its `minutes` and a column named after `measure`.
+        """
         import pandas as pd
 
         return pd.DataFrame({"minutes": self.minutes, self.measure: self.scores})
 
 
 def learning_curve(data: TrainingSet, model: Model, progress: Progress) -> LearningCurve:
-    """Each share holds the last, in blocks drawn at random. All are scored on all the labels."""
+    """Cross-validate the model's recipe on growing shares of the labels, scoring on all of them.
+
+    The shares are made of blocks drawn at random, and each contains the one before.
+    """
     held_out, random = split(data), np.random.default_rng(model.seed)
     block = max(round(_BLOCK_SECONDS * data.rate), 1)
     draws = [
         random.random(len(e.values) // block + 1).repeat(block)[: len(e.values)]
         for e in data.examples
     ]
+    fit = partial(fit_folds, settings=model.settings, seed=model.seed)
     minutes, scores, measure = [], [], ""
     for number, kept in enumerate(_SHARES):
         examples = [
@@ -77,16 +92,10 @@ def learning_curve(data: TrainingSet, model: Model, progress: Progress) -> Learn
             for e, draw in zip(data.examples, draws, strict=True)
         ]
         part = replace(data, examples=examples)
+        # A small share may hold too little to train on, but the whole must not.
         with suppress(*[TrainingError] * (kept < 1)):
-            report = share(progress, "Training on less", number, len(_SHARES))
-            folds = fit_folds(
-                part,
-                model.parts()[1],
-                held_out,
-                settings=model.settings,
-                seed=model.seed,
-                progress=report,
-            )
+            step_progress = share(progress, "Training on fewer labels", number, len(_SHARES))
+            folds = fit(part, model.features_and_recipe()[1], held_out, progress=step_progress)
             score = score_answers(data, answers_of(data, folds))
             minutes.append(len(part.values) / data.rate / 60)
             scores.append(score.headline)

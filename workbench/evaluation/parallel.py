@@ -22,26 +22,29 @@ from workbench.progress import Progress, Update, silent
 T = TypeVar("T")
 Work = Callable[[Progress], T]
 Report = Callable[[Sequence[float]], None]
-"""Takes the fraction of each task that is done."""
+"""A function that takes the fraction done of each task."""
 
-_MOST_PROCESSES = 4
-"""Unless asked for more. Each holds its own torch and its own copy of the features."""
+_DEFAULT_MAX_PROCESSES = 4
+"""The default is low because each process holds its own torch and its own copy of the features."""
 _POLL_SECONDS = 0.1
 _CONNECT_SECONDS = 10
-_SLOWNESS = 10
+_SLOW_TASK_WEIGHT = 10
 
 
 @dataclass(frozen=True)
 class Task(Generic[T]):
+    """A piece of work, which is `slow` if it is worth starting another process for."""
+
     work: Work[T]
     slow: bool = False
 
 
 @dataclass(frozen=True)
 class Workers:
-    """`jobs` processes on this machine, or the Dask cluster at `scheduler`.
+    """Where to run tasks: in `jobs` local processes, or on the Dask cluster at `scheduler`.
 
-    With neither, processes are started only for slow tasks, which repay the seconds that takes.
+    With neither, processes are started only if there are slow tasks, as starting them takes
+    seconds.
     """
 
     jobs: int | None = None
@@ -54,28 +57,30 @@ class Workers:
             raise InputError("Give jobs or a scheduler, not both. A cluster has its own workers.")
 
     def run(self, tasks: Sequence[Task[T]], title: str, progress: Progress) -> list[T]:
-        """Each task's result, in order. Whatever `progress` raises stops them all."""
+        """Run the tasks, and return their results in order. If `progress` raises, they all stop."""
         from joblib import cpu_count
 
         if not tasks:
             return []
-        # The slow go first, so that none is left to run alone at the end.
-        order = sorted(range(len(tasks)), key=lambda place: not tasks[place].slow)
-        works = [tasks[place].work for place in order]
-        weights = [_SLOWNESS if tasks[place].slow else 1 for place in order]
+        # Slow tasks go first, so that none is left to run alone at the end.
+        order = sorted(range(len(tasks)), key=lambda index: not tasks[index].slow)
+        works = [tasks[index].work for index in order]
+        weights = [_SLOW_TASK_WEIGHT if tasks[index].slow else 1 for index in order]
 
         def report(fractions: Sequence[float]) -> None:
             progress(Update(title, float(np.average(fractions, weights=weights))))
 
         if self.scheduler is not None:
-            results = _on_cluster(works, self.scheduler, report)
+            results = _run_on_cluster(works, self.scheduler, report)
         else:
-            usual = min(cpu_count(), _MOST_PROCESSES) if tasks[order[0]].slow else 1
-            results = _here(works, min(self.jobs or usual, len(tasks), 2 * cpu_count()), report)
-        return [results[order.index(place)] for place in range(len(tasks))]
+            default = min(cpu_count(), _DEFAULT_MAX_PROCESSES) if tasks[order[0]].slow else 1
+            jobs = min(self.jobs or default, len(tasks), 2 * cpu_count())
+            results = _run_locally(works, jobs, report)
+        return [results[order.index(index)] for index in range(len(tasks))]
 
 
-def _here(works: Sequence[Work[T]], jobs: int, report: Report) -> list[T]:
+def _run_locally(works: Sequence[Work[T]], jobs: int, report: Report) -> list[T]:
+    """Run the work in `jobs` processes through joblib, or in this process if `jobs` is 1."""
     from joblib import Parallel, delayed
     from joblib.externals.loky import BrokenProcessPool
 
@@ -85,11 +90,11 @@ def _here(works: Sequence[Work[T]], jobs: int, report: Report) -> list[T]:
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
         ThreadPoolExecutor(1, "workbench-folds") as thread,
     ):
-        board = _Board(Path(folder), len(works))
-        outcome = thread.submit(parallel, [delayed(board.perform)(*w) for w in enumerate(works)])
+        files = _ProgressFiles(Path(folder), len(works))
+        outcome = thread.submit(parallel, [delayed(files.run_task)(*w) for w in enumerate(works)])
         try:
             while not wait([outcome], _POLL_SECONDS).done:
-                report(board.fractions())
+                report(files.fractions())
             results = list(outcome.result())
         except BrokenProcessPool:
             raise TrainingError(
@@ -101,48 +106,53 @@ def _here(works: Sequence[Work[T]], jobs: int, report: Report) -> list[T]:
                 f"A recipe or its features cannot be sent to another process. Use jobs=1. ({error})"
             ) from error
         finally:
-            board.stop()
+            files.stop()
     if errors := [result for result in results if isinstance(result, Exception)]:
         raise min(errors, key=lambda error: isinstance(error, Cancelled))
     return results
 
 
-class _Board:
-    """Files where processes post how far they are, a byte each, and learn whether to stop."""
+class _ProgressFiles:
+    """Files through which other processes report their progress and learn when to stop."""
 
     def __init__(self, folder: Path, tasks: int) -> None:
         self._fractions, self._stop = folder / "fractions", folder / "stop"
         self._fractions.write_bytes(bytes(tasks))
 
     def fractions(self) -> list[float]:
+        """Return the fraction done of each task. The file holds a byte for each."""
         return [byte / 255 for byte in self._fractions.read_bytes()]
 
     def stop(self) -> None:
+        """Make every task raise `Cancelled` at its next progress report."""
         self._stop.touch()
 
-    def perform(self, place: int, work: Work[T]) -> T | Exception:
-        """Were an error raised, joblib would kill its processes, which other comparisons share."""
+    def run_task(self, index: int, work: Work[T]) -> T | Exception:
+        """Run one task, and return its result or its exception.
+
+        If it raised, joblib would kill its processes, which other comparisons share.
+        """
         try:
-            self._post(place, 0)
-            return work(lambda update: self._post(place, update.fraction))
+            self._write_fraction(index, 0)
+            return work(lambda update: self._write_fraction(index, update.fraction))
         except Exception as error:
             self.stop()
             if not isinstance(error, WorkbenchError):
                 error.add_note(traceback.format_exc())
             return error
 
-    def _post(self, place: int, fraction: float) -> None:
+    def _write_fraction(self, index: int, fraction: float) -> None:
         if self._stop.exists():
             raise Cancelled("Cancelled.")
         with self._fractions.open("r+b", buffering=0) as file:
-            file.seek(place)
+            file.seek(index)
             file.write(bytes([int(255 * min(max(fraction, 0), 1))]))
 
 
-def _on_cluster(works: Sequence[Work[T]], address: str, report: Report) -> list[T]:
-    """Not through joblib, which would work here if the cluster had one thread, and cannot cancel.
+def _run_on_cluster(works: Sequence[Work[T]], address: str, report: Report) -> list[T]:
+    """Run the work on a Dask cluster. Closing the client drops the tasks that have not begun.
 
-    Closing the client drops the tasks that have not begun.
+    This avoids joblib, which cannot cancel, and would work locally if the cluster had one thread.
     """
     with _client(address) as client:
         from distributed import KilledWorker
@@ -164,6 +174,7 @@ def _on_cluster(works: Sequence[Work[T]], address: str, report: Report) -> list[
 
 @contextmanager
 def _client(address: str) -> Iterator[Any]:
+    """Connect to a Dask scheduler, and check that it has workers with the workbench installed."""
     try:
         from distributed import Client
     except ImportError:

@@ -1,4 +1,4 @@
-"""A comparison as one HTML file, with everything that it needs inside it."""
+"""Writes a comparison as one HTML file that needs no network."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -6,9 +6,10 @@ from html import escape
 
 import pandas as pd
 
-from workbench.evaluation.comparison import Comparison
+from workbench.evaluation.comparison_results import ComparisonResults
 from workbench.evaluation.comparison_text import STARS, notes, statistics_note, weights_table
 from workbench.evaluation.folds import GROUPINGS
+from workbench.features.cues import display_name
 
 _STYLE = """
 body { font: 14px/1.45 system-ui, sans-serif; color: #1c2230; max-width: 1080px;
@@ -26,18 +27,19 @@ small { display: block; margin: 6px 0; color: #5d6675; }
 _TERMS = (
     "F1 and accuracy count all one-second sections together. The paper's are means over "
     "recordings, with F1 weighted by support. Correlation is that of the last value's "
-    "probability with its label, frame by frame. Flicker is how often the answer "
-    "changes; the labels "
-    "change {:.1f} times a minute. Delay is the median time from a change of label to the answer "
-    "that follows it. Training time and size are those of one fold."
+    "probability with its label, frame by frame. Flicker is how often the answer changes; the "
+    "labels change {:.1f} times a minute. Delay is the median time from a change of label to the "
+    "answer that follows it. Training time and size are those of one fold."
 )
 
 
-def report(comparison: Comparison) -> str:
+def report(comparison: ComparisonResults) -> str:
+    """Return the whole HTML report of a comparison."""
     return html_page(comparison.title, _sections(comparison))
 
 
 def html_page(title: str, sections: Iterable[str]) -> str:
+    """Return a styled HTML document. `title` is plain text, and each section is HTML."""
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">'
@@ -47,7 +49,8 @@ def html_page(title: str, sections: Iterable[str]) -> str:
     )
 
 
-def _sections(comparison: Comparison) -> Iterator[str]:
+def _sections(comparison: ComparisonResults) -> Iterator[str]:
+    """Yield the HTML of each part of the report, in order."""
     entries = comparison.entries
     yield tag("h1", comparison.title)
     yield tag("small", f"Body Language Workbench, {date.today()}")
@@ -57,20 +60,20 @@ def _sections(comparison: Comparison) -> Iterator[str]:
 
     yield tag("h2", "Scores")
     scores = comparison.to_frame()
-    scores.insert(0, "features", ["" if e.baseline else e.features for e in entries.values()])
+    features = {name: display_name(entry.features) for name, entry in entries.items()}
+    scores.insert(0, "features", ["" if entries[n].baseline else features[n] for n in entries])
     yield html_table(scores)
     yield tag("small", _TERMS.format(next(iter(entries.values())).timing.label_flicker))
 
-    for name, found in comparison.coefficients().items():
-        yield tag("h2", f"The weights of {name}") + html_table(weights_table(found))
+    for name, coefficients in comparison.coefficients().items():
+        yield tag("h2", f"The weights of {name}") + html_table(weights_table(coefficients))
         yield tag("small", STARS)
 
     yield tag("h2", "Spread over recordings")
     for number, split in enumerate([None, *comparison.splits]):
         options = {"displayModeBar": False, "responsive": True}
-        yield comparison.spread(split).to_html(
-            options, include_plotlyjs=not number, full_html=False
-        )
+        figure = comparison.spread(split)
+        yield figure.to_html(options, include_plotlyjs=not number, full_html=False)
 
     yield tag("h2", "Seconds by label and answer")
     matrices = (f"<div>{tag('h3', n)}{_matrix(comparison.confusion(n))}</div>" for n in entries)
@@ -83,16 +86,16 @@ def _sections(comparison: Comparison) -> Iterator[str]:
     yield tag("small", statistics_note(statistics))
 
     yield tag("h2", "How it was run")
+    groups = GROUPINGS[comparison.by]
     for number, fold in enumerate(comparison.folds, 1):
-        yield tag(
-            "p", f"Fold {number} held out these {GROUPINGS[comparison.by]}: {', '.join(fold)}."
-        )
+        yield tag("p", f"Fold {number} held out these {groups}: {', '.join(fold)}.")
     for name, entry in entries.items():
         settings = "".join(f", {key} {value}" for key, value in entry.settings.items())
-        yield tag("small", f"{name}: {entry.recipe} on {entry.features} features{settings}")
+        yield tag("small", f"{name}: {entry.recipe} on {features[name]} features{settings}")
 
 
 def tag(name: str, text: str) -> str:
+    """Return an HTML element that holds `text`, escaped."""
     return f"<{name}>{escape(text)}</{name}>"
 
 
@@ -101,13 +104,11 @@ def _matrix(seconds: pd.DataFrame) -> str:
 
 
 def html_table(table: pd.DataFrame, index: bool = True) -> str:
+    """Return a table as HTML, with each column's numbers rounded to suit it."""
     coarse = ("flicker a minute", "delay s", "training s", "size kB")
     formats = dict.fromkeys(coarse, "{:.1f}".format) | {
         "changes noticed": "{:.0%}".format,
         "p": lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}",
     }
-    return str(
-        table.to_html(
-            index=index, border=0, na_rep="-", float_format="{:.3f}".format, formatters=formats
-        )
-    )
+    options = {"border": 0, "na_rep": "-", "float_format": "{:.3f}".format, "formatters": formats}
+    return str(table.to_html(index=index, **options))

@@ -1,4 +1,7 @@
-"""Dobre, Gillies and Pan's scoring, on one-second sections. docs/methods.md has the steps."""
+"""The scoring of Dobre, Gillies and Pan, on one-second sections. See docs/methods.md.
+
+Labels and predictions are arrays [frames] of value indices, and `count` is the number of values.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,119 +16,135 @@ _CLEAR_SHARE = 0.745
 
 
 def smoothed(values: np.ndarray, count: int, rate: float) -> np.ndarray:
-    """The commonest of `count` values in a centred half second. A tie goes to the earlier value."""
+    """Return each frame's most common value in the half second around it. Ties go to the lower."""
     half = int(SMOOTHING_SECONDS * rate / 2)
-    totals = np.vstack([np.zeros(count), np.eye(count)[values].cumsum(axis=0)])
-    frames = np.arange(len(values))
-    votes = (
-        totals[np.minimum(frames + half + 1, len(values))] - totals[np.maximum(frames - half, 0)]
-    )
-    return votes.argmax(axis=1)
+    votes = [np.convolve(values == value, np.ones(2 * half + 1)) for value in range(count)]
+    return np.argmax(votes, axis=0)[half : half + len(values)]
 
 
 def sections(values: np.ndarray, count: int, rate: float) -> np.ndarray:
-    """Each second's value, `count` for Mix, or `UNLABELLED` if any of its frames is.
+    """Return the value of each second: `count` for Mix, or `UNLABELLED` if any frame in it is.
 
     Below one frame a second, each frame is a section. A last, incomplete second is left out.
     """
     section = np.floor(np.arange(len(values) + 1) / max(rate, 1) + 1e-9).astype(np.intp)
-    whole = section[-1]
-    tally = np.bincount(
-        section[:-1] * (count + 1) + values % np.intp(count + 1),
-        minlength=(whole + 1) * (count + 1),
-    ).reshape(-1, count + 1)[:whole]
-    known, unlabelled = tally[:, :count], tally[:, count]
-    clear = known.max(axis=1) > _CLEAR_SHARE * known.sum(axis=1)
-    return np.where(unlabelled > 0, UNLABELLED, np.where(clear, known.argmax(axis=1), count))
+    complete = section[-1]
+    # The remainder puts `UNLABELLED`, which is -1, in the last column.
+    cells = section[:-1] * (count + 1) + values % np.intp(count + 1)
+    tally = np.bincount(cells, minlength=(complete + 1) * (count + 1)).reshape(-1, count + 1)
+    labelled, unlabelled = tally[:complete, :count], tally[:complete, count]
+    clear = labelled.max(axis=1) > _CLEAR_SHARE * labelled.sum(axis=1)
+    return np.where(unlabelled > 0, UNLABELLED, np.where(clear, labelled.argmax(axis=1), count))
 
 
 def confusion(labels: np.ndarray, predicted: np.ndarray, count: int, rate: float) -> np.ndarray:
-    """Sections by label (rows) and smoothed prediction (columns). Mix is the last of each."""
+    """Count the sections by label (rows) and smoothed prediction (columns), with Mix last."""
     truth = sections(labels, count, rate)
-    said = sections(smoothed(predicted, count, rate), count, rate)
+    answers = sections(smoothed(predicted, count, rate), count, rate)
     scored, size = truth != UNLABELLED, count + 1
-    return np.bincount(truth[scored] * size + said[scored], minlength=size**2).reshape(size, size)
+    cells = truth[scored] * size + answers[scored]
+    return np.bincount(cells, minlength=size**2).reshape(size, size)
 
 
 def disagreements(
     labels: np.ndarray, predicted: np.ndarray, count: int, rate: float
 ) -> list[tuple[float, float]]:
-    """Where the smoothed prediction differs from the label for half a second or more."""
+    """Return the spans of half a second or more where the smoothed prediction is not the label."""
     wrong = (labels != UNLABELLED) & (labels != smoothed(predicted, count, rate))
     return [(a / rate, b / rate) for a, b in runs(wrong) if b - a >= SMOOTHING_SECONDS * rate]
 
 
 def runs(flags: np.ndarray) -> list[list[int]]:
-    """The start and end of each unbroken run of true."""
+    """Return the start and the exclusive end of each unbroken run of True in `flags`."""
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2).tolist()
 
 
 def accuracy(matrix: np.ndarray) -> float:
+    """Return the share of a confusion matrix that is on its diagonal."""
     return float(np.trace(matrix) / matrix.sum())
 
 
 def f1_of_each(matrix: np.ndarray) -> np.ndarray:
-    """0 for a value that is never labelled and never predicted. A stack of matrices will do."""
+    """Return the F1 of each class, for a confusion matrix or a stack of them.
+
+    It is 0 for a class that is never labelled and never predicted.
+    """
     right = np.diagonal(matrix, axis1=-2, axis2=-1)
     return 2 * right / np.maximum(matrix.sum(axis=-2) + matrix.sum(axis=-1), 1)
 
 
 def weighted_f1(matrix: np.ndarray) -> float:
+    """Return a confusion matrix's mean F1, weighted by how often each class is the label."""
     return float(f1_of_each(matrix) @ matrix.sum(axis=1) / matrix.sum())
 
 
 @dataclass(frozen=True, eq=False)
 class DetectorScore:
-    """`matrices` holds a `confusion` for each recording that has a scored section."""
+    """How well a detector's answers match the labels, counted in one-second sections.
+
+    Attributes:
+        values: The attitude's values.
+        matrices: The confusion matrix of each recording that has a scored section, by name. Rows
+            are labels and columns are answers. The last of each is Mix, for a section with no clear
+            value.
+    """
 
     values: tuple[str, ...]
     matrices: Mapping[str, np.ndarray]
 
     @property
     def pooled(self) -> np.ndarray:
+        """The confusion matrix of all the recordings together."""
         return np.sum(list(self.matrices.values()), axis=0)
 
     @property
     def f1(self) -> dict[str, float]:
-        """F1 of each value, over all sections."""
+        """The F1 of each value, over all sections."""
         return dict(zip(self.values, f1_of_each(self.pooled)[:-1].tolist(), strict=True))
 
     @property
-    def judged(self) -> list[int]:
-        """The values to rank by: the rarer of two, or else all that are labelled."""
+    def headline_values(self) -> list[int]:
+        """The indices of the values to rank by: the rarer of two, or else all labelled ones."""
         seconds = self.pooled.sum(axis=1)[:-1]
         labelled = np.flatnonzero(seconds).tolist()
         if len(labelled) == 2:
-            return [min(reversed(labelled), key=lambda place: seconds[place])]
+            return [min(reversed(labelled), key=lambda index: seconds[index])]
         return labelled or list(range(len(seconds)))
+
+    judged = headline_values
 
     @property
     def headline(self) -> float:
-        """One number to rank by: the mean F1 of the `judged` values."""
-        return float(f1_of_each(self.pooled)[self.judged].mean())
+        """The one number to rank by, which is the mean F1 of `headline_values`."""
+        return float(f1_of_each(self.pooled)[self.headline_values].mean())
 
     @property
     def headline_name(self) -> str:
-        first, *others = self.judged
+        """What to call `headline`, such as "F1 of high" or "mean F1"."""
+        first, *others = self.headline_values
         return "mean F1" if others else f"F1 of {self.values[first]}"
 
     @property
     def accuracy(self) -> float:
-        """Over all sections."""
+        """The share of all sections that are answered correctly."""
         return accuracy(self.pooled)
 
     @property
     def paper_accuracy(self) -> float:
-        """For each recording, then averaged."""
+        """The mean of the recordings' accuracies, as the paper reports it."""
         return float(np.mean([accuracy(matrix) for matrix in self.matrices.values()]))
 
     @property
     def paper_f1(self) -> float:
-        """Weighted by support for each recording, then averaged."""
+        """The mean of the recordings' F1, each weighted by support, as the paper reports it."""
         return float(np.mean([weighted_f1(matrix) for matrix in self.matrices.values()]))
 
     def summary(self) -> dict[str, Any]:
-        """Ready for JSON."""
+        """Collect the scores and the number of sections scored.
+
+        Returns:
+            A dict that is ready for JSON.
+        """
         return {
             "f1": self.f1,
             "accuracy": self.accuracy,

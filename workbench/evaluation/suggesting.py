@@ -1,4 +1,4 @@
-"""What to label next: clips that stand for much of what the model is unsure of."""
+"""Suggests what to label next: clips that represent much of what the model is unsure of."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,11 +10,11 @@ from workbench.evaluation.windows import Moment, Windows, margins, squared_dista
 from workbench.labels.history import Subject
 from workbench.labels.pieces import UNLABELLED
 
-_POOL = 800
+_MAX_CANDIDATES = 800
 _UNSURE_SHARE = 0.2
-_SHARPNESS, _LEAST = 1.5, 1e-3
-_SAME_PERSON = 0.5
-"""How much less a clip is worth for each one that its person has more than the least seen."""
+_SHARPNESS, _EPSILON = 1.5, 1e-3
+_SAME_PERSON_PENALTY = 0.5
+"""How much a clip is marked down when its person has more clips than the least labelled one."""
 
 
 def suggestions(
@@ -25,72 +25,86 @@ def suggestions(
     seed: int,
     steady: bool = False,
 ) -> list[Moment]:
-    """Each clip in turn is the one that best covers what no labelled or chosen clip is like."""
+    """Choose clips to label. Each in turn best covers what no labelled or chosen clip resembles.
+
+    Args:
+        windows: The candidate clips.
+        model: The model whose uncertainty guides the choice, or None to go by variety alone.
+        count: The most clips to return.
+        skip: Rows that start with a recording, an actor, a start and an end, to leave out.
+        seed: The seed for sampling the candidates.
+        steady: Whether to prefer clips that one value can label.
+
+    Returns:
+        The clips, the most useful first.
+    """
     examples, random = windows.data.examples, np.random.default_rng(seed)
     skipped = _skipped(windows, skip)
     free = np.setdiff1d(windows.free, skipped)
     if not len(free):
         return []
-    doubt, said = _doubts(windows, model, steady) if model else (np.ones(len(windows.value)), None)
+    uncertainty, reasons = np.ones(len(windows.value)), None
     if model:
+        uncertainty, reasons = _uncertainty(windows, model, steady)
         most = max(round(_UNSURE_SHARE * len(free)), 10 * count)
-        free = free[np.argsort(-doubt[free], kind="stable")[:most]]
-    pool = random.choice(free, min(len(free), max(_POOL, count)), replace=False)
-    # What is skipped is about to be labelled, or is not wanted: either way, its like can wait.
+        free = free[np.argsort(-uncertainty[free], kind="stable")[:most]]
+    pool = random.choice(free, min(len(free), max(_MAX_CANDIDATES, count)), replace=False)
+    # A skipped clip is about to be labelled or is unwanted. Either way, similar ones can wait.
     known = np.union1d(np.flatnonzero(windows.value != UNLABELLED), skipped)
-    apart = squared_distances(windows.looks[pool], windows.looks[pool])
-    width = 0.5 * float(np.median(apart)) + 1e-9
-    alike = np.exp(-apart / width)
-    done = windows.looks[known[:: len(known) // (4 * _POOL) + 1]]
-    covered = np.exp(
-        -squared_distances(windows.looks[pool], done).min(axis=1, initial=np.inf) / width
-    )
+    candidates, weights = windows.standardised[pool], uncertainty[pool]
+    distances = squared_distances(candidates, candidates)
+    width = 0.5 * float(np.median(distances)) + 1e-9
+    similarity = np.exp(-distances / width)
+    done = windows.standardised[known[:: len(known) // (4 * _MAX_CANDIDATES) + 1]]
+    covered = np.exp(-squared_distances(candidates, done).min(axis=1, initial=np.inf) / width)
 
-    people = [examples[place].participant for place in windows.example[pool]]
-    seen = Counter(examples[place].participant for place in windows.example[known])
-    open_, clips = np.ones(len(pool), dtype=bool), list[Moment]()
-    while len(clips) < count and open_.any():
+    people = [examples[index].participant for index in windows.example[pool]]
+    seen = Counter(examples[index].participant for index in windows.example[known])
+    available, clips = np.ones(len(pool), dtype=bool), list[Moment]()
+    while len(clips) < count and available.any():
         shares = np.array([seen[person] for person in people], dtype=float)
-        fair = 1 / (1 + _SAME_PERSON * (shares - shares.min()) / max(shares.mean(), 1))
-        gain = (np.maximum(alike - covered, 0) @ doubt[pool] + 1e-6) * doubt[pool] * fair
-        best = int(np.where(open_, gain, -1).argmax())
-        new = "" if seen[people[best]] else " Nothing of this person is labelled yet."
-        reason = said[pool[best]] if said else "It is unlike anything labelled so far."
+        fairness = 1 / (1 + _SAME_PERSON_PENALTY * (shares - shares.min()) / max(shares.mean(), 1))
+        benefit = (np.maximum(similarity - covered, 0) @ weights + 1e-6) * weights * fairness
+        best = int(np.where(available, benefit, -1).argmax())
+        new = "" if seen[people[best]] else " This person has no labels yet."
+        reason = reasons[pool[best]] if reasons else "It is unlike anything labelled so far."
         clips.append(windows.moment(pool[best], reason + new))
-        covered, open_[best] = np.maximum(covered, alike[best]), False
+        covered, available[best] = np.maximum(covered, similarity[best]), False
         seen[people[best]] += 1
     return clips
 
 
 def _skipped(windows: Windows, skip: Sequence[Sequence]) -> np.ndarray:
-    places = {example.subject: place for place, example in enumerate(windows.data.examples)}
-    found = np.zeros(len(windows.value), dtype=bool)
+    """Return the indices of the windows that overlap any span in `skip`."""
+    indices = {example.subject: index for index, example in enumerate(windows.data.examples)}
+    mask = np.zeros(len(windows.value), dtype=bool)
     for recording, actor, start, end, *_ in skip:
         frames = (round(time * windows.data.rate) for time in (start, end))
-        found |= windows.near(places.get(Subject(recording, actor), -1), *frames)
-    return np.flatnonzero(found)
+        mask |= windows.near(indices.get(Subject(recording, actor), -1), *frames)
+    return np.flatnonzero(mask)
 
 
-def _doubts(windows: Windows, model: Model, steady: bool) -> tuple[np.ndarray, list[str]]:
-    """For each window: how much its label would teach, and why in words.
+def _uncertainty(windows: Windows, model: Model, steady: bool) -> tuple[np.ndarray, list[str]]:
+    """Return how much each window's label would teach, from 0 to 1, and the reason in words.
 
-    That is most where the answer swings across the cut, as the two sides then differ in little but
-    what matters. One value cannot label such a clip, so `steady` wants those that sit on the cut.
+    A label teaches most where the answer swings across the threshold, as the two sides then differ
+    in little but what matters. One value cannot label such a clip, so `steady` prefers clips that
+    stay at the threshold.
     """
-    doubts, reasons = [], []
-    for place, example in enumerate(windows.data.examples):
-        first = windows.first[windows.example == place]
-        lead = margins(model.probabilities(example.features), model.offsets)
+    scores, reasons = [], []
+    for index, example in enumerate(windows.data.examples):
+        first = windows.first[windows.example == index]
+        margin = margins(model.probabilities(example.features), model.offsets)
         mean, square, share = (
             window_means(x, first, windows.frames)
-            for x in (lead, lead**2, 0.5 + 0.5 * np.tanh(_SHARPNESS * lead))
+            for x in (margin, margin**2, 0.5 + 0.5 * np.tanh(_SHARPNESS * margin))
         )
         split, swing = 4 * share * (1 - share), np.sqrt(np.maximum(square - mean**2, 0))
-        doubts.append(_LEAST + (split * (swing + _LEAST) ** (-1 if steady else 1)).max(axis=1))
-        for (second, best), torn in zip(np.argsort(mean)[:, -2:], split.max(axis=1), strict=True):
-            a, b = (model.values[n] for n in sorted((best, second)))
-            verb = "is torn" if steady else "wavers"
-            sure = "It is among those that the model is least sure of."
-            reasons.append(f"The model {verb} between {a} and {b}." if torn > 0.4 else sure)
-    doubt = np.concatenate(doubts)
-    return doubt / doubt.max(), reasons
+        scores.append(_EPSILON + (split * (swing + _EPSILON) ** (-1 if steady else 1)).max(axis=1))
+        for top_two, evenness in zip(np.argsort(mean)[:, -2:], split.max(axis=1), strict=True):
+            a, b = (model.values[n] for n in sorted(top_two))
+            verb = "cannot decide" if steady else "keeps switching"
+            generic = "It is among those that the model is least sure of."
+            reasons.append(f"The model {verb} between {a} and {b}." if evenness > 0.4 else generic)
+    uncertainty = np.concatenate(scores)
+    return uncertainty / uncertainty.max(), reasons

@@ -1,4 +1,4 @@
-"""Whether one detector is really better than another: a paired bootstrap over people."""
+"""Judges whether one detector is really better than another, by a paired bootstrap over people."""
 
 import math
 from dataclasses import dataclass
@@ -9,14 +9,24 @@ import numpy as np
 from workbench.evaluation.scoring import f1_of_each
 
 FEWEST_PEOPLE = 5
-"""With fewer, chance alone too often puts every one of them on the same side."""
+"""With fewer people, chance alone too often makes one detector better for all of them."""
 _RESAMPLES = 5000
 _CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`name`'s `measure` less that of `other` is `difference`, and likely `low` to `high`."""
+    """The result of comparing two contenders. Printing it gives the result in words.
+
+    Attributes:
+        name: The contender that is judged.
+        other: The contender that it is judged against.
+        measure: The name of the score, such as "F1 of high".
+        difference: The score of `name` minus that of `other`.
+        low: The lower end of the difference's 95% interval, or NaN with too few people.
+        high: The upper end of that interval, or NaN with too few people.
+        people: The number of participants that were scored.
+    """
 
     name: str
     other: str
@@ -28,12 +38,14 @@ class Verdict:
 
     @property
     def call(self) -> Literal["better", "worse", "too close to call"]:
+        """Whether `name` is "better" or "worse" than `other`, or it is "too close to call"."""
         if self.low > 0:
             return "better"
         return "worse" if self.high < 0 else "too close to call"
 
     @property
     def claim(self) -> str:
+        """A sentence that states the result."""
         if self.people < FEWEST_PEOPLE:
             return f"There are too few people to choose between {self.name} and {self.other}."
         if self.low == self.high == 0:
@@ -44,6 +56,7 @@ class Verdict:
 
     @property
     def grounds(self) -> str:
+        """The sentences that give the figures behind the result."""
         gap = f"The gap in {self.measure} is {self.difference:+.3f}"
         if self.people < FEWEST_PEOPLE:
             return (
@@ -51,7 +64,7 @@ class Verdict:
                 f"and there are {self.people}."
             )
         likely = f"likely {self.low:+.3f} to {self.high:+.3f}"
-        return f"{gap}. Going by these {self.people} people, the true gap is {likely}."
+        return f"{gap}. Based on these {self.people} people, the true gap is {likely}."
 
     def __str__(self) -> str:
         return f"{self.claim} {self.grounds}"
@@ -60,20 +73,19 @@ class Verdict:
 def paired_interval(
     first: np.ndarray, second: np.ndarray, values: list[int]
 ) -> tuple[float, float]:
-    """Where the gap in the mean F1 of `values` lies, from matrices [people, rows, columns].
+    """Return the 95% interval of the difference in mean F1 over `values`, first minus second.
 
-    Plain percentiles are overconfident with few people, so they are widened to match a t interval.
+    `first` and `second` are confusion matrices, [people, labels, answers]. Plain percentiles are
+    overconfident with few people, so they are widened to match a t interval.
     """
     from scipy import stats
 
     people = len(first)
     if people < FEWEST_PEOPLE:
         return math.nan, math.nan
-    reach = math.sqrt(people / (people - 1)) * stats.t.ppf((1 + _CONFIDENCE) / 2, people - 1)
-    tail = stats.norm.sf(reach)
-    drawn = np.random.default_rng(0).multinomial(people, np.full(people, 1 / people), _RESAMPLES)
-    f1 = [
-        f1_of_each(np.tensordot(drawn, side, 1))[:, values].mean(axis=1) for side in (first, second)
-    ]
-    low, high = np.quantile(f1[0] - f1[1], [tail, 1 - tail])
+    critical = math.sqrt(people / (people - 1)) * stats.t.ppf((1 + _CONFIDENCE) / 2, people - 1)
+    tail = stats.norm.sf(critical)
+    draws = np.random.default_rng(0).multinomial(people, np.full(people, 1 / people), _RESAMPLES)
+    f1 = [f1_of_each(np.tensordot(draws, side, 1))[:, values] for side in (first, second)]
+    low, high = np.quantile(f1[0].mean(axis=1) - f1[1].mean(axis=1), [tail, 1 - tail])
     return float(low), float(high)

@@ -1,1 +1,1 @@
-"""Causal feature sets, each written once for whole recordings, streams and export."""
+"""Causal feature sets, each written once to serve whole recordings, streams and export."""

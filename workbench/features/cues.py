@@ -1,5 +1,10 @@
-"""Features gathered into cues that a designer would name, and each cue put into words."""
+"""Groups features into cues that a designer would name, and puts each cue into words.
 
+Some feature and cue names say "her" for the character. Saved models and choices hold those names,
+so they stay as they are, and `display_name` gives what to show instead.
+"""
+
+import re
 from collections.abc import Mapping, Sequence
 
 _MEMBERS = {
@@ -22,45 +27,65 @@ _MEMBERS = {
     "trigger": ("trigger", "left_trigger", "right_trigger"),
     "speech": ("speaking", "she is speaking"),
 }  # fmt: skip
-_CUE = {feature: cue for cue, features in _MEMBERS.items() for feature in features}
-# The first feature of a cue that is here speaks for it. Amounts are logs of speed over a slow one.
-_WORDS = {
+_CUE_OF_FEATURE = {feature: cue for cue, features in _MEMBERS.items() for feature in features}
+# A cue is described by the first of its features that is listed here. The formulas for speeds undo
+# the log scale of the social features.
+_DESCRIPTIONS = {
     "head angle": lambda x: f"{x:.0f} degrees off",
     "facing": lambda x: f"{180 - 180 * x:.0f} degrees from face to face",
     "distance": lambda x: f"{x:.1f} m away",
     "approach speed": lambda x: (
-        "coming nearer" if x > 0.1 else "moving off" if x < -0.1 else "none"
+        "coming nearer" if x > 0.1 else "moving away" if x < -0.1 else "none"
     ),
-    "height over her": lambda x: f"{abs(x):.2f} m {'above' if x > 0 else 'below'} hers",
+    "height over her": lambda x: f"{abs(x):.2f} m {'above' if x > 0 else 'below'} the character's",
     "head pitch": lambda x: f"{abs(x):.0f} degrees {'up' if x > 0 else 'down'}",
-    "her head angle": lambda x: f"she looks {x:.0f} degrees away",
+    "her head angle": lambda x: f"the character looks {x:.0f} degrees away",
     "head speed": lambda x: f"{0.05 * (2.718**x - 1):.2f} m a second",
     "head turning": lambda x: f"{5 * (2.718**x - 1):.0f} degrees a second",
     "nodding": lambda x: f"{5 * (2.718**x - 1):.0f} degrees a second",
     "hand motion": lambda x: f"{0.05 * (2.718**x - 1):.2f} m a second",
     "hand height": lambda x: f"{1 - x:.2f} m below the head" if x else "not tracked",
     "trigger": lambda x: "pulled" if x > 0.5 else "not pulled",
-    "she is speaking": lambda x: "she is speaking" if x > 0.5 else "she is silent",
+    "she is speaking": lambda x: f"the character is {'speaking' if x > 0.5 else 'silent'}",
     "following her pointing": lambda x: "yes" if x > 0.5 else "no",
 }
+_DISPLAY_NAMES = {
+    name: re.sub(r"\b(she|her)\b", "the character", re.sub(r"\bher ", "the character's ", name))
+    for name in (*_MEMBERS, *_CUE_OF_FEATURE, *_DESCRIPTIONS)
+}
+STORED_NAMES = {shown: stored for stored, shown in _DISPLAY_NAMES.items()}
+"""The stored name of each built-in feature and cue, by the name that is shown for it."""
+
+
+def display_name(name: str) -> str:
+    """Return the name of a feature, cue or feature set as it is shown to the user.
+
+    For example, "social without facing her" becomes "social without facing the character". Only
+    built-in features and cues are reworded.
+    """
+    parts = re.split(r"(, | without )", name)
+    return "".join(_DISPLAY_NAMES.get(part, part) for part in parts)
 
 
 def cue_of(feature: str) -> str:
-    """Running averages go with what they average, and a part's seven numbers go together."""
+    """Return the name of the cue that a feature belongs to.
+
+    A running average belongs with what it averages, and a body part's seven numbers form one cue.
+    """
     stem = feature.partition(",")[0]
-    return _CUE.get(stem) or (stem.rpartition(".")[0] if stem.count(".") == 2 else stem)
+    return _CUE_OF_FEATURE.get(stem) or (stem.rpartition(".")[0] if stem.count(".") == 2 else stem)
 
 
 def cues_of(features: Sequence[str]) -> dict[str, list[int]]:
-    """Each cue's columns."""
+    """Return the column indices of each cue, by name, given the features' names."""
     cues: dict[str, list[int]] = {}
     for column, feature in enumerate(features):
         cues.setdefault(cue_of(feature), []).append(column)
     return cues
 
 
-def in_words(cue: str, values: Mapping[str, float]) -> str:
-    """How a cue stands, given the features at one moment."""
+def describe_cue(cue: str, values: Mapping[str, float]) -> str:
+    """Return a cue's state in words, such as "1.2 m away", given one moment's features by name."""
     own = {name: value for name, value in values.items() if cue_of(name) == cue}
-    spoken = next((name for name in _WORDS if name in own), None)
-    return str(_WORDS[spoken](own[spoken])) if spoken else f"{next(iter(own.values())):.3g}"
+    name = next((name for name in _DESCRIPTIONS if name in own), None)
+    return str(_DESCRIPTIONS[name](own[name])) if name else f"{next(iter(own.values())):.3g}"

@@ -14,12 +14,13 @@ from workbench.motion.track import POSE_FIELDS
 
 
 def derived(scene: Scene) -> Features:
-    head, her = scene.user.head, scene.character.head
-    distance = g.length((her.position - head.position) * g.FLOOR)
+    """Return the paper's nine derived features: closeness, facing, trigger and head velocities."""
+    head, character = scene.user.head, scene.character.head
+    distance = g.length((character.position - head.position) * g.FLOOR)
     far, near = scene.user.height / 0.45, scene.user.height / 4
-    between_heads = g.compose(g.inverse(her.rotation), head.rotation)
+    between_heads = g.compose(g.inverse(character.rotation), head.rotation)
     return {
-        "closeness": np.clip((far - distance) / (far - near), 0, 1) * head.seen * her.seen,
+        "closeness": np.clip((far - distance) / (far - near), 0, 1) * head.seen * character.seen,
         "facing": g.rotation_angle(between_heads) / 180,
         "trigger": scene.user.trigger,
         **_velocities(scene),
@@ -27,23 +28,22 @@ def derived(scene: Scene) -> Features:
 
 
 def raw(scene: Scene) -> Features:
-    """The user's root is their head. The character's is her hips, else her torso or her head."""
+    """Return the paper's raw features: poses, triggers and head velocities.
+
+    Each body's root is in the room's frame, and its other parts are relative to that root. The
+    user's root is the head. The character's is the hips, or else the torso, or else the head.
+    """
     user, character = scene.user, scene.character
     root = _pose(character.head)
     for part in (character.torso, character.part("hips")):
         root = np.where(part.seen > 0.5, _pose(part), root)
     head = _pose(user.head)
-    poses = {
-        "user.head": head,
-        **{
-            f"user.{name}": _relative(user.part(name), head) for name in ("left_hand", "right_hand")
-        },
-        "character.root": root,
-        **{
-            f"character.{name}": _relative(character.part(name), root)
-            for name in ("head", "torso", "left_hand", "right_hand")
-        },
-    }
+    poses = {"user.head": head}
+    for name in ("left_hand", "right_hand"):
+        poses[f"user.{name}"] = _relative(user.part(name), head)
+    poses["character.root"] = root
+    for name in ("head", "torso", "left_hand", "right_hand"):
+        poses[f"character.{name}"] = _relative(character.part(name), root)
     triggers = ("trigger", "left_trigger", "right_trigger")
     return {
         **{tuple(f"{name}.{f}" for f in POSE_FIELDS): pose for name, pose in poses.items()},
@@ -53,24 +53,24 @@ def raw(scene: Scene) -> Features:
 
 
 def _pose(part: Part) -> Array:
+    """Return a part's position and quaternion in the room's frame, [frames, 7]."""
     return np.hstack([part.position, g.canonical(part.rotation)])
 
 
 def _relative(part: Part, root: Array) -> Array:
-    undo = g.inverse(root[:, 3:])
-    position = g.rotate(undo, part.position - root[:, :3])
-    return np.hstack([position, g.canonical(g.compose(undo, part.rotation))]) * part.tracked
+    """Return a part's pose in the frame of `root`, [frames, 7]. It is zeros while untracked."""
+    inverse = g.inverse(root[:, 3:])
+    position = g.rotate(inverse, part.position - root[:, :3])
+    return np.hstack([position, g.canonical(g.compose(inverse, part.rotation))]) * part.tracked
 
 
 def _velocities(scene: Scene) -> Features:
-    """The headset's own figures where the recording has them, else backward differences."""
+    """Return the head's linear and angular velocity, as logged or else by backward difference."""
     head = scene.user.head
+    computed = {"velocity": head.velocity, "angular_velocity": head.angular_velocity}
     features: dict[str | tuple[str, ...], Array] = {}
-    for stem, worked_out in (
-        ("velocity", head.velocity),
-        ("angular_velocity", head.angular_velocity),
-    ):
+    for stem in computed:
         names = tuple(f"{stem}_{axis}" for axis in "xyz")
         logged = scene.user.channel(*names)
-        features[names] = np.where(g.length(logged) > 0, logged, worked_out)
+        features[names] = np.where(g.length(logged) > 0, logged, computed[stem])
     return features

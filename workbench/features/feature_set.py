@@ -9,18 +9,26 @@ from typing import Literal
 import numpy as np
 
 from workbench.errors import InputError
+from workbench.features.cues import display_name
 from workbench.features.memory import Array, ArrayMemory, Memory
 from workbench.features.poses import pose_rows
 from workbench.features.scene import Reader, Scene
 from workbench.motion.recording import Recording, choose_person
 
 Features = Mapping[str | tuple[str, ...], Array]
-"""One column under a name, or several under a tuple of names."""
+"""Feature arrays by name. An array of several columns has a tuple of names as its key."""
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureSet:
-    """`compute` is the arithmetic. `scaling` tells a learner how to bring it to a common size."""
+    """A named set of features, which are computed from poses one frame after another.
+
+    Attributes:
+        name: The name to give as `features=`.
+        compute: The function that takes a `Scene` and returns the feature arrays by name.
+        scaling: How a recipe should scale the features: by their standard deviation (`spread`), or
+            to run from -1 to 1 (`range`).
+    """
 
     name: str
     compute: Callable[[Scene], Features]
@@ -28,21 +36,22 @@ class FeatureSet:
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The name of each feature, in column order."""
         return self._layout[0]
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """The plain-table columns that it reads, in the order that `run` takes them."""
+        """The plain-table columns that the features read, in the order that `run` takes them."""
         return self._layout[1]
 
     @property
     def state_size(self) -> int:
-        """At 10 Hz. A set that keeps a whole second, as `cues` does, has another at other rates."""
+        """The length of the state at 10 Hz. For some sets, such as `cues`, it depends on rate."""
         return self._layout[2]
 
     @cached_property
     def fingerprint(self) -> float:
-        """A digest of what it makes of some made-up poses, which moves if its arithmetic does."""
+        """A checksum of the features of some made-up poses, which changes if a formula does."""
         phases = np.array([zlib.crc32(column.encode()) % 997 for column in self.columns])
         poses = 0.6 + np.sin(phases + np.outer(np.arange(24), 0.05 + phases % 7 / 10))
         with np.errstate(all="ignore"):
@@ -50,33 +59,60 @@ class FeatureSet:
         return float(np.arcsinh(features).mean(axis=0) @ (2 + np.sin(np.arange(len(self.names)))))
 
     def of(self, recording: Recording, rate: float, actor: str | None = None) -> np.ndarray:
-        """[model frames, features] for one person in a whole recording."""
+        """Compute one person's features over a whole recording.
+
+        Args:
+            recording: The recording.
+            rate: The model's frames a second.
+            actor: The person's name. It can be left out if the recording has only one person.
+
+        Returns:
+            The features as float32, [model frames, features].
+        """
         person = choose_person(recording.name, recording.people, actor)
         features, _ = self.run(pose_rows(recording, person, self.columns, rate), None, rate)
         if not np.isfinite(features).all():
             name = self.names[int(np.argmin(np.isfinite(features).all(axis=0)))]
             raise InputError(
-                f"The feature {name!r} is not a number everywhere in {recording.name}. "
-                "It must cope with untracked parts, which are zeros."
+                f"The feature {display_name(name)!r} is not a number everywhere in "
+                f"{recording.name}. It must cope with untracked parts, which are zeros."
             )
         return features
 
     def run(
         self, poses: np.ndarray, state: np.ndarray | None, rate: float
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Advance over `poses` [frames, columns]. `state` is None or zeros at the start."""
+        """Compute the features of the next frames, continuing from a state.
+
+        Args:
+            poses: The values of `columns`, [frames, columns], with 0 for anything unknown.
+            state: The state that the previous call returned, or None or zeros at the start.
+            rate: The frames a second.
+
+        Returns:
+            The features as float32 [frames, features], and the state for the next call.
+        """
         memory = ArrayMemory(state)
         return self.apply(poses, memory, rate).astype(np.float32, order="C"), memory.state
 
     def apply(self, poses: Array, memory: Memory, rate: float) -> Array:
-        """The features of `poses`, with any kind of memory."""
-        place = {column: number for number, column in enumerate(self.columns)}
-        scene = Scene(lambda names: poses[:, [place[name] for name in names]], memory, rate)
+        """Compute the features with a given memory, which may be one that traces for export.
+
+        Args:
+            poses: The values of `columns`, [frames, columns].
+            memory: Where the features keep their state.
+            rate: The frames a second.
+
+        Returns:
+            The features, [frames, features].
+        """
+        index = {column: number for number, column in enumerate(self.columns)}
+        scene = Scene(lambda names: poses[:, [index[name] for name in names]], memory, rate)
         return np.hstack(list(self.compute(scene).values()))
 
     @cached_property
     def _layout(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
-        """Found by running the arithmetic once on two empty frames and noting what it asks for."""
+        """The names, columns and state size, found by running `compute` on two empty frames."""
         columns: dict[str, None] = {}
 
         def note(names: Sequence[str]) -> Array:
@@ -87,6 +123,7 @@ class FeatureSet:
         return self._checked_names(note, memory), tuple(columns), len(memory.state)
 
     def _checked_names(self, read: Reader, memory: Memory) -> tuple[str, ...]:
+        """Run `compute` on two frames, check the shapes of its arrays, and return their names."""
         with np.errstate(all="ignore"):
             features = self.compute(Scene(read, memory, 10.0))
         if not isinstance(features, Mapping) or not features:
@@ -101,4 +138,5 @@ class FeatureSet:
 
 
 def names_in(key: str | tuple[str, ...]) -> tuple[str, ...]:
+    """Return the feature names in a key of `Features`, which is one name or a tuple of them."""
     return (key,) if isinstance(key, str) else key

@@ -20,13 +20,17 @@ _SMALL_MATRIX = 64
 """Matrices of up to this many numbers share a product, as blocks along its diagonal."""
 
 
-def packed(
+def to_onnx(
     circuit: Circuit, inputs: Mapping[str, int], outputs: Mapping[str, Sequence[int]]
 ) -> onnx.ModelProto:
-    """`inputs` has each tensor's width, and `outputs` each one's cells. All are float32 [1, n]."""
+    """Return an ONNX model that computes the circuit's `outputs`.
+
+    `inputs` gives the width of each input tensor, and `outputs` the cells of each output tensor.
+    All the tensors are float32 [1, n].
+    """
     outputs = {name: [circuit.number(int(n)) for n in cells] for name, cells in outputs.items()}
-    needed = circuit.needed([place for cells in outputs.values() for place in cells])
-    writer = _Writer(circuit, inputs)
+    needed = circuit.needed([index for cells in outputs.values() for index in cells])
+    writer = _GraphWriter(circuit, inputs)
     for batch in _batches(circuit, needed):
         writer.run(batch)
     for name, cells in outputs.items():
@@ -47,56 +51,62 @@ def packed(
 
 
 def _batches(circuit: Circuit, needed: list[int]) -> list[list[int]]:
-    """In the order to run them. The cell with the longest way to go chooses the next operator."""
-    cells, users = circuit.cells, defaultdict(list)
-    for place in needed:
-        for source in set(cells[place].inputs):
-            users[source].append(place)
-    way: dict[int, int] = {}
-    for place in reversed(needed):
-        way[place] = (cells[place].operator != "Column") + max(
-            map(way.__getitem__, users[place]), default=0
-        )
+    """Group the `needed` cells into batches that share an operator, in the order to run them.
 
-    waiting = {place: len(set(cells[place].inputs)) for place in needed}
+    Of the cells that are ready, the one with the longest path to an output picks the next operator.
+    """
+    cells, users = circuit.cells, defaultdict(list)
+    for index in needed:
+        for source in set(cells[index].inputs):
+            users[source].append(index)
+    depth: dict[int, int] = {}
+    for index in reversed(needed):
+        onward = max((depth[user] for user in users[index]), default=0)
+        depth[index] = onward + (cells[index].operator != "Column")
+
+    waiting = {index: len(set(cells[index].inputs)) for index in needed}
     ready: dict[Any, list[int]] = defaultdict(list)
 
-    def done(place: int) -> None:
-        for user in users[place]:
+    def release(index: int) -> None:
+        """Mark a cell as computed, and queue the cells that were waiting only for it."""
+        for user in users[index]:
             waiting[user] -= 1
             operator, _, detail = cells[user]
             if operator == "Column":
-                done(user)
+                release(user)
             elif not waiting[user]:
                 alone = operator == "MatMul" and circuit.matrices[detail].size > _SMALL_MATRIX
                 ready[user if alone else operator].append(user)
 
     def urgency(kind: Any) -> tuple[int, int]:
-        return max(way[place] for place in ready[kind]), len(ready[kind])
+        return max(depth[index] for index in ready[kind]), len(ready[kind])
 
-    for place in needed:
-        if not cells[place].inputs:
-            done(place)
+    for index in needed:
+        if not cells[index].inputs:
+            release(index)
     batches = []
     while ready:
         batches.append(ready.pop(max(ready, key=urgency)))
-        for place in batches[-1]:
-            done(place)
+        for index in batches[-1]:
+            release(index)
     return batches
 
 
-class _Writer:
+class _GraphWriter:
+    """Builds the ONNX nodes, and tracks which column of which tensor holds each cell."""
+
     def __init__(self, circuit: Circuit, inputs: Mapping[str, int]) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[tuple[Any, ...], onnx.TensorProto] = {}
         self._circuit = circuit
         self._widths = dict(inputs)
-        self._homes: dict[int, tuple[str, int]] = {}
+        self._locations: dict[int, tuple[str, int]] = {}
 
     def run(self, batch: list[int]) -> None:
-        # In the order of their inputs, which may then need no Gather.
-        batch = sorted(batch, key=lambda n: self._home(self._circuit.cells[n].inputs[0]))
-        cells = [self._circuit.cells[place] for place in batch]
+        """Add one node that computes all the cells in `batch`."""
+        # Cells in the order of their inputs may need no Gather.
+        batch = sorted(batch, key=lambda n: self._location(self._circuit.cells[n].inputs[0]))
+        cells = [self._circuit.cells[index] for index in batch]
         operator, widths = cells[0].operator, [1] * len(batch)
         if operator == "MatMul":
             from scipy.linalg import block_diag
@@ -107,46 +117,49 @@ class _Writer:
             operands = [row, self._constant(block_diag(*blocks))]
         else:
             columns = list(zip(*(cell.inputs for cell in cells), strict=True))
-            # Truths and numbers cannot share a tensor.
-            truths = int(operator == "Where")
-            operands = self._operands(columns[:truths]) + self._operands(columns[truths:])
+            # Booleans and numbers cannot share a tensor.
+            booleans = int(operator == "Where")
+            operands = self._operands(columns[:booleans]) + self._operands(columns[booleans:])
         name = self._node(operator, operands, sum(widths))
-        for place, first in zip(batch, np.cumsum([0, *widths]), strict=False):
-            self._homes[place] = name, int(first)
+        for index, first in zip(batch, np.cumsum([0, *widths]), strict=False):
+            self._locations[index] = name, int(first)
 
     def output(self, name: str, cells: Sequence[int]) -> None:
+        """Add an output tensor that holds `cells`."""
         self.nodes.append(helper.make_node("Identity", self._operands([cells]), [name]))
 
     def _operands(self, wanted: Sequence[Sequence[int]]) -> list[str]:
-        """A tensor for each list of cells. Those that are scattered share one Concat."""
-        homes = [self._homes_of(cells) for cells in wanted]
-        sources = [list(dict.fromkeys(name for name, _ in own)) for own in homes]
+        """Return a tensor's name for each list of cells. Scattered cells share one Concat node."""
+        locations = [self._locations_of(cells) for cells in wanted]
+        sources = [list(dict.fromkeys(name for name, _ in own)) for own in locations]
         scattered = list(dict.fromkeys(name for own in sources if len(own) > 1 for name in own))
         widths = [self._widths[name] for name in scattered]
         starts = dict(zip(scattered, np.cumsum([0, *widths]).tolist(), strict=False))
         joined = self._node("Concat", scattered, sum(widths), axis=1) if scattered else ""
         return [
-            self._gathered(joined, [starts[name] + column for name, column in own])
+            self._gather(joined, [starts[name] + column for name, column in own])
             if len(names) > 1
-            else self._gathered(names[0], [column for _, column in own])
-            for own, names in zip(homes, sources, strict=True)
+            else self._gather(names[0], [column for _, column in own])
+            for own, names in zip(locations, sources, strict=True)
         ]
 
-    def _homes_of(self, places: Sequence[int]) -> list[tuple[str, int]]:
-        values = [value for value in map(self._circuit.value, places) if value is not None]
+    def _locations_of(self, indices: Sequence[int]) -> list[tuple[str, int]]:
+        """Return the tensor and column of each cell, putting the constants in one new tensor."""
+        values = [value for value in map(self._circuit.value, indices) if value is not None]
         constant = self._constant(np.array([values], dtype=np.float32)) if values else ""
         columns = iter(range(len(values)))
-        return [home if home[0] else (constant, next(columns)) for home in map(self._home, places)]
+        return [at if at[0] else (constant, next(columns)) for at in map(self._location, indices)]
 
-    def _home(self, place: int) -> tuple[str, int]:
-        """The tensor and the column that hold a cell. A constant has none yet."""
-        operator, inputs, detail = self._circuit.cells[place]
+    def _location(self, index: int) -> tuple[str, int]:
+        """Return the tensor and column that hold a cell. A constant's tensor name is empty."""
+        operator, inputs, detail = self._circuit.cells[index]
         if operator == "Column":
-            name, first = self._homes[inputs[0]]
+            name, first = self._locations[inputs[0]]
             return name, first + detail
-        return detail if operator == "Input" else self._homes.get(place, ("", 0))
+        return detail if operator == "Input" else self._locations.get(index, ("", 0))
 
-    def _gathered(self, name: str, columns: list[int]) -> str:
+    def _gather(self, name: str, columns: list[int]) -> str:
+        """Return the name of a tensor that holds these columns of the tensor `name`."""
         if columns == list(range(self._widths[name])):
             return name
         # onnxruntime's Gather copies each number by itself, and takes several times as long.
@@ -154,12 +167,14 @@ class _Writer:
         return self._node("GatherElements", [name, indices], len(columns), axis=1)
 
     def _node(self, operator: str, inputs: list[str], width: int, **options: Any) -> str:
+        """Add a node whose result is [1, width], and return the name of that result."""
         name = f"v{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [name], **options))
         self._widths[name] = width
         return name
 
     def _constant(self, value: np.ndarray) -> str:
+        """Return the name of a constant tensor with this value, adding it if it is new."""
         key = (value.dtype.str, value.shape, value.tobytes())
         if key not in self.constants:
             self.constants[key] = numpy_helper.from_array(value, f"c{len(self.constants)}")

@@ -1,4 +1,4 @@
-"""One step of a feature set, traced from the arithmetic that training runs."""
+"""Exports one step of a feature set to ONNX, by tracing the same arithmetic that training runs."""
 
 import traceback
 from typing import Any
@@ -10,16 +10,16 @@ from workbench.errors import listing
 from workbench.features.circuit import Circuit
 from workbench.features.feature_set import FeatureSet
 from workbench.features.memory import Array
-from workbench.features.onnx_graph import packed
-from workbench.features.registry import own_features
+from workbench.features.onnx_graph import to_onnx
+from workbench.features.registry import user_feature_names
 from workbench.features.tracing import NotExportable, Traced
 
 UNTRACEABLE = (NotExportable, AttributeError, TypeError, ValueError, IndexError)
-"""What code raises when it asks more of a `Traced` than that can do."""
+"""The errors that code raises when it does something that a `Traced` does not support."""
 
 
 class TracedMemory:
-    """`Memory` for a single frame, laid out in the state just as `ArrayMemory` lays it out."""
+    """A `Memory` for one traced frame, whose state has the same layout as `ArrayMemory`'s."""
 
     def __init__(self, circuit: Circuit) -> None:
         self._circuit = circuit
@@ -27,46 +27,53 @@ class TracedMemory:
         self.next: list[Any] = []
 
     def previous(self, values: Array) -> Array:
+        """Return `values` as they were on the frame before."""
         self.next.append(values.copy())
         return self.recall(values.shape[1])
 
     def hold(self, values: Array, known: Array) -> Array:
+        """Return `values` from the latest frame on which `known` was 1."""
         self.next.append(np.where(known > 0.5, values, self.recall(values.shape[1])))
         return self.next[-1].copy()
 
     def fade(self, values: Array, keep: float) -> Array:
+        """Return the exponential moving average of `values`."""
         self.next.append(values * (1 - keep) + keep * self.recall(values.shape[1]))
         return self.next[-1].copy()
 
     def recall(self, count: int) -> Any:
-        """The next `count` numbers of the state. The caller owes `next` their new values."""
+        """Return the state's next `count` numbers. Their new values must be appended to `next`."""
         self.size += count
         return Traced.input(self._circuit, "state_in", self.size - count, count)
 
     def graph(self, columns: int, outputs: dict[str, Any]) -> onnx.ModelProto:
-        """From `poses` and `state_in` to `outputs` and `state_out`. No tensor is empty."""
+        """Return an ONNX model from `poses` and `state_in` to `outputs` and `state_out`.
+
+        `columns` is the width of `poses`. If nothing is remembered, the state gets one unused
+        number, so that no tensor is empty.
+        """
         state: Any = np.hstack([self.recall(0 if self.size else 1), *self.next])
         cells = {name: x.cells[0] for name, x in (outputs | {"state_out": state}).items()}
-        return packed(self._circuit, {"poses": columns, "state_in": self.size}, cells)
+        return to_onnx(self._circuit, {"poses": columns, "state_in": self.size}, cells)
 
 
 def traced_features(features: FeatureSet, poses: Any, memory: TracedMemory, rate: float) -> Any:
-    """Refuses what cannot be exported, and names it."""
+    """Trace one frame of the features, or raise `NotExportable` naming the ones at fault."""
     refusal = f"The features {features.name!r} cannot be exported"
     try:
         traced: Any = np.hstack([poses[:, :0], features.apply(poses, memory, rate)])
     except UNTRACEABLE as error:
-        own = listing(map(repr, own_features(features)))
-        raise NotExportable(f"{refusal}: {where_it_failed(error)}. Look at {own}.") from error
+        suspects = listing(map(repr, user_feature_names(features)))
+        raise NotExportable(f"{refusal}: {where_it_failed(error)}. Look at {suspects}.") from error
     if faults := np.hstack([traced, *memory.next]).faults:  # type: ignore[attr-defined]
         named = [repr(name) for n, name in enumerate(features.names) if traced[:, n].faults]
-        own = listing(named or map(repr, own_features(features)))
-        raise NotExportable(f"{refusal}: {faults[0]}. Look at {own}.")
+        suspects = listing(named or map(repr, user_feature_names(features)))
+        raise NotExportable(f"{refusal}: {faults[0]}. Look at {suspects}.")
     return traced
 
 
 def where_it_failed(error: Exception) -> str:
-    """The reason, and the last line of the user's own code that led to it."""
+    """Return why tracing failed, with the last line of the user's own code that led to it."""
     ours = ("workbench.", "numpy", "scipy", "sklearn")
     lines = [
         f", in {frame.f_code.co_name}() at line {line}"
@@ -78,7 +85,11 @@ def where_it_failed(error: Exception) -> str:
 
 
 def features_step(features: FeatureSet, rate: float) -> onnx.ModelProto:
-    """Inputs `poses` and `state_in`, outputs `features` and `state_out`, each [1, n] float32."""
+    """Return an ONNX model of one frame of the features.
+
+    Its inputs are `poses` and `state_in`, and its outputs are `features` and `state_out`. Each is
+    float32 [1, n].
+    """
     circuit, count = Circuit(), len(features.columns)
     memory, poses = TracedMemory(circuit), Traced.input(circuit, "poses", 0, count)
     return memory.graph(count, {"features": traced_features(features, poses, memory, rate)})

@@ -1,4 +1,4 @@
-"""What a feature may look at: one person and the character, now and through `Memory`."""
+"""`Scene`, through which a feature sees one person and the character, now and in the past."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -16,9 +16,19 @@ Reader = Callable[[Sequence[str]], Array]
 
 
 class Scene:
-    """Every array is [frames, columns], in the room's frame, and zero where nothing is known.
+    """The input of a feature's function: one person and the character.
 
-    `user` is the person being judged, whatever their name in the recording.
+    Every array is [frames, columns], in the room's frame with OpenXR's axes, and zero where nothing
+    is known.
+
+    Args:
+        read: A function from plain-table column names to their values [frames, columns].
+        memory: Where the features keep their state.
+        rate: The frames a second.
+
+    Attributes:
+        user: The person whose attitude is detected, whatever their name in the recording.
+        character: The character.
     """
 
     def __init__(self, read: Reader, memory: Memory, rate: float) -> None:
@@ -29,12 +39,28 @@ class Scene:
         self.character = Body(self, CHARACTER)
 
     def change(self, values: Array, known: Array) -> Array:
-        """Change a second since the last frame; 0 unless `known` [frames, 1] is 1 on both."""
+        """Compute how fast values change, from one frame to the next.
+
+        Args:
+            values: An array [frames, columns].
+            known: 1 on the frames whose values are valid and otherwise 0, [frames, 1].
+
+        Returns:
+            The change a second, which is 0 unless this frame and the one before are both valid.
+        """
         both = known * self.memory.previous(known)
         return (values - self.memory.previous(values)) * (both * self.rate)
 
     def average(self, values: Array, seconds: float) -> Array:
-        """A running average of the frames with the user in them, which forgets over `seconds`."""
+        """Compute a running average over the frames on which the user's head is tracked.
+
+        Args:
+            values: An array [frames, columns].
+            seconds: The time over which a frame's weight falls to about a third.
+
+        Returns:
+            The average up to each frame, [frames, columns].
+        """
         seen = self.user.head.tracked
         keep = math.exp(-1 / max(seconds * self.rate, 1))
         faded = self.memory.fade(np.hstack([values * seen, seen]), keep)
@@ -42,7 +68,12 @@ class Scene:
 
 
 class Body:
-    """An actor's parts and channels, by their plain-table names."""
+    """One actor's tracked parts and channels, by their plain-table names.
+
+    Args:
+        scene: The scene that the actor is in.
+        name: `user` or `character`.
+    """
 
     def __init__(self, scene: Scene, name: str) -> None:
         self._scene = scene
@@ -50,48 +81,69 @@ class Body:
         self._parts: dict[str, Part] = {}
 
     def part(self, name: str) -> "Part":
+        """Look up a body part.
+
+        Args:
+            name: The part's name, such as `head` or `left_hand`.
+
+        Returns:
+            The part. Its arrays are zeros if the recording lacks it.
+        """
         if name not in self._parts:
             self._parts[name] = Part(self._scene, f"{self._name}.{name}")
         return self._parts[name]
 
     def channel(self, *names: str) -> Array:
-        """A column for each name."""
+        """Read channels, such as a trigger or whether the actor is speaking.
+
+        Args:
+            *names: The channels' names.
+
+        Returns:
+            A column for each name, [frames, names], with 0 where the channel is unknown.
+        """
         return self._scene.read([f"{self._name}.{name}" for name in names])
 
     @property
     def head(self) -> "Part":
+        """The head, which for a user is the headset."""
         return self.part("head")
 
     @property
     def torso(self) -> "Part":
+        """The torso, whose arrays are zeros if it is not tracked."""
         return self.part("torso")
 
     @property
     def hands(self) -> tuple["Part", "Part"]:
+        """The left hand and the right hand."""
         return self.part("left_hand"), self.part("right_hand")
 
     @cached_property
     def facing(self) -> Array:
-        """The torso's direction on the floor plane where it is tracked, else the head's."""
+        """The direction on the floor plane of the torso, or else of the head, [frames, 3]."""
         chosen = np.where(self.torso.turned > 0.5, self.torso.forward, self.head.forward)
         return chosen * geometry.FLOOR
 
     @cached_property
     def height(self) -> Array:
+        """The actor's standing head height in metres, or the default if unknown, [frames, 1]."""
         given = self.channel("height")
         return np.where(given > 0, given, DEFAULT_HEIGHT)
 
     @cached_property
     def trigger(self) -> Array:
-        """The hardest pressed of the controllers' triggers."""
+        """The value of the controller trigger that is pressed hardest, [frames, 1]."""
         sides = np.maximum(self.channel("left_trigger"), self.channel("right_trigger"))
         return np.maximum(self.channel("trigger"), sides)
 
 
 class Part:
-    """`position` and `rotation` keep their last tracked value while tracking is lost.
+    """A tracked body part. Its position and rotation keep their last value while tracking is lost.
 
-    `tracked` is 1 on frames that have a pose, and `turned` on those that have a rotation too.
+    Args:
+        scene: The scene that the part is in.
+        name: The part's plain-table name, such as `user.head`.
     """
 
     def __init__(self, scene: Scene, name: str) -> None:
@@ -100,39 +152,44 @@ class Part:
 
     @cached_property
     def tracked(self) -> Array:
+        """A flag [frames, 1] that is 1 on frames that have a pose, and otherwise 0."""
         return np.where(geometry.dot(self._pose, self._pose) > 0, 1.0, 0.0)
 
     @cached_property
     def turned(self) -> Array:
+        """A flag [frames, 1] that is 1 on frames whose pose has a rotation, and otherwise 0."""
         return np.where(geometry.length(self._pose[:, 3:]) > 0.5, 1.0, 0.0)
 
     @cached_property
     def seen(self) -> Array:
-        """1 from the first tracked frame on."""
+        """A flag [frames, 1] that is 1 from the first tracked frame on, and 0 before it."""
         return self._scene.memory.hold(self.tracked, self.tracked)
 
     @cached_property
     def position(self) -> Array:
+        """The position in the room, in metres, [frames, 3]."""
         return self._scene.memory.hold(self._pose[:, :3], self.tracked)
 
     @cached_property
     def rotation(self) -> Array:
+        """The rotation in the room, as a unit quaternion xyzw, [frames, 4]."""
         given = self._pose[:, 3:]
         unit = given / np.maximum(geometry.length(given), geometry.TINY)
         return self._scene.memory.hold(unit, self.turned)
 
     @cached_property
     def forward(self) -> Array:
+        """The unit vector in the room along which the part points, which is its -Z, [frames, 3]."""
         return geometry.forward(self.rotation)
 
     @cached_property
     def velocity(self) -> Array:
-        """Metres a second."""
+        """The velocity in the room, in metres a second, [frames, 3]."""
         return self._scene.change(self.position, self.tracked)
 
     @cached_property
     def angular_velocity(self) -> Array:
-        """Radians a second about the room's axes."""
+        """The angular velocity about the room's axes, in radians a second, [frames, 3]."""
         memory = self._scene.memory
         turn = geometry.compose(self.rotation, geometry.inverse(memory.previous(self.rotation)))
         both = self.turned * memory.previous(self.turned)

@@ -1,4 +1,4 @@
-"""Who is speaking, from the sound beam of a sensor that faces as the character does."""
+"""Works out who is speaking, from the sound beam of a sensor that faces as the character does."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -10,20 +10,26 @@ from workbench.motion.recording import CHARACTER, Recording
 
 SPEAKING = "speaking"
 BEAMS = {"beam_degrees": 1.0, "beam_radians": 180 / math.pi}
-"""The character's channels that can hold the beam, positive to her left and empty in silence."""
+"""The character's channels that can hold the beam's angle, each with its factor to degrees.
+
+The angle is positive to the character's left, and missing in silence.
+"""
 CONFIDENCE = "beam_confidence"
-_RANGE, _LEAST_CONFIDENCE, _SILENCE_SECONDS = 50, 0.3, 1.0
-_FOUND: WeakKeyDictionary[Recording, dict[str, np.ndarray]] = WeakKeyDictionary()
+_RANGE_DEGREES, _MIN_CONFIDENCE, _SILENCE_SECONDS = 50, 0.3, 1.0
+_CACHE: WeakKeyDictionary[Recording, dict[str, np.ndarray]] = WeakKeyDictionary()
 
 Numbers = Sequence[float]
 
 
 class Speaker:
-    """The person nearest in angle to the beam, until another is or a second of silence passes."""
+    """Tracks who is speaking, one moment at a time.
+
+    That is the person nearest in angle to the beam, until another is or a second of silence passes.
+    """
 
     def __init__(self) -> None:
-        self._who: str | None = None
-        self._heard = -math.inf
+        self._speaker: str | None = None
+        self._last_heard = -math.inf
 
     def at(
         self,
@@ -33,46 +39,54 @@ class Speaker:
         turn: Numbers | None,
         heads: Mapping[str, Numbers],
     ) -> str | None:
-        """`channels`, `place` and `turn` are the character's. What is not known is left out."""
-        beam = next((channels[key] * by for key, by in BEAMS.items() if key in channels), math.inf)
-        sure = channels.get(CONFIDENCE, 1) >= _LEAST_CONFIDENCE
-        if place and turn and sure and abs(beam) <= _RANGE + 1e-3:
+        """Take the next moment, and return the name of whoever is speaking, or None.
+
+        Args:
+            time: The moment's time, in seconds.
+            channels: The character's channels, without any that are unknown.
+            place: The position of the character's head in the room, or None if unknown.
+            turn: The quaternion of the character's torso or head, or None if unknown.
+            heads: The position of each tracked person's head, by name.
+        """
+        beam = next((channels[key] * BEAMS[key] for key in BEAMS if key in channels), math.inf)
+        confident = channels.get(CONFIDENCE, 1) >= _MIN_CONFIDENCE
+        if place and turn and confident and abs(beam) <= _RANGE_DEGREES + 1e-3:
             ahead = 2 * math.atan2(turn[1], turn[3])
-            bearings = {
-                name: math.degrees(
-                    math.remainder(math.atan2(place[0] - x, place[2] - z) - ahead, math.tau)
-                )
-                for name, (x, _, z) in heads.items()
-            }
-            if near := [name for name, bearing in bearings.items() if abs(bearing) <= _RANGE]:
-                self._who = min(near, key=lambda name: (abs(bearings[name] - beam), name))
-                self._heard = time
-        return self._who if time - self._heard < _SILENCE_SECONDS - 1e-6 else None
+            bearings = {}
+            for name, (x, _, z) in heads.items():
+                bearing = math.atan2(place[0] - x, place[2] - z) - ahead
+                bearings[name] = math.degrees(math.remainder(bearing, math.tau))
+            if near := [name for name in bearings if abs(bearings[name]) <= _RANGE_DEGREES]:
+                self._speaker = min(near, key=lambda name: (abs(bearings[name] - beam), name))
+                self._last_heard = time
+        return self._speaker if time - self._last_heard < _SILENCE_SECONDS - 1e-6 else None
 
 
 def speaking_of(recording: Recording) -> dict[str, np.ndarray]:
-    """A `speaking` channel for each person, or for nobody if there is no beam."""
-    her = recording.actors.get(CHARACTER)
-    if her is None or BEAMS.keys().isdisjoint(her.channels) or "head" not in her.parts:
+    """Return a 0 or 1 `speaking` channel [samples] for each person, or none if there is no beam."""
+    character = recording.actors.get(CHARACTER)
+    channels, parts = (character.channels, character.parts) if character else ({}, {})
+    if BEAMS.keys().isdisjoint(channels) or "head" not in parts:
         return {}
-    if recording not in _FOUND:
-        speaker, heard = Speaker(), [key for key in (*BEAMS, CONFIDENCE) if key in her.channels]
+    if recording not in _CACHE:
+        speaker, beams = Speaker(), [key for key in (*BEAMS, CONFIDENCE) if key in channels]
         heads = {name: recording.actors[name].parts["head"].position for name in recording.people}
-        turns = [her.parts[part].rotation for part in ("torso", "head") if part in her.parts]
-        found = {name: np.zeros(len(recording.time)) for name in heads}
+        rotations = [parts[part].rotation for part in ("torso", "head") if part in parts]
+        speaking = {name: np.zeros(len(recording.time)) for name in heads}
         for n, time in enumerate(recording.time.tolist()):
             who = speaker.at(
                 time,
-                {key: x for key in heard if not math.isnan(x := her.channels[key][n])},
-                _known(her.parts["head"].position[n]),
-                next(filter(None, (_known(turn[n]) for turn in turns)), None),
-                {name: head for name, own in heads.items() if (head := _known(own[n]))},
+                {key: x for key in beams if not math.isnan(x := channels[key][n])},
+                _list_or_none(parts["head"].position[n]),
+                next(filter(None, (_list_or_none(rotation[n]) for rotation in rotations)), None),
+                {name: head for name, own in heads.items() if (head := _list_or_none(own[n]))},
             )
             if who:
-                found[who][n] = 1
-        _FOUND[recording] = found
-    return _FOUND[recording]
+                speaking[who][n] = 1
+        _CACHE[recording] = speaking
+    return _CACHE[recording]
 
 
-def _known(numbers: np.ndarray) -> Numbers | None:
+def _list_or_none(numbers: np.ndarray) -> Numbers | None:
+    """Return a position or quaternion as a list, or None if it is untracked."""
     return None if math.isnan(numbers[0]) else numbers.tolist()

@@ -1,4 +1,4 @@
-"""A stand-in for an array, which writes into a `Circuit` whatever NumPy is asked to do with it."""
+"""`Traced`, a stand-in for an array that records in a `Circuit` whatever NumPy does with it."""
 
 from collections.abc import Callable
 from functools import reduce
@@ -20,13 +20,18 @@ _REARRANGING = (np.hstack, np.concatenate, np.column_stack, np.stack)
 
 
 class NotExportable(InputError):
-    """The arithmetic used something that has no counterpart here."""
+    """Raised when a feature or recipe uses an operation that cannot be exported to ONNX."""
 
 
 class Traced(NDArrayOperatorsMixin):
-    """One frame. `cells` has the shape of the real array, and holds places in the `circuit`.
+    """An array of one frame whose elements are cells of a circuit.
 
-    What cannot be written down becomes a fault, so that whatever depends on it can be named.
+    An operation that cannot be exported gives a `Fault` cell instead of raising, so that the
+    features which depend on it can be named.
+
+    Attributes:
+        circuit: The circuit that records the arithmetic.
+        cells: The index of each element's cell, in the shape of the real array.
     """
 
     dtype = np.dtype(np.float32)
@@ -38,40 +43,50 @@ class Traced(NDArrayOperatorsMixin):
 
     @classmethod
     def input(cls, circuit: Circuit, name: str, first: int, count: int) -> Self:
+        """Return `count` columns of the input tensor `name`, starting at `first`, as [1, count]."""
         columns = range(first, first + count)
         return cls(circuit, [[circuit.cell("Input", (), (name, n)) for n in columns]])
 
     @property
     def faults(self) -> list[str]:
+        """The reasons why these elements cannot be exported, if there are any."""
         cells = (self.circuit.cells[n] for n in self.circuit.needed(self.cells.ravel().tolist()))
         return [cell.detail for cell in cells if cell.operator == "Fault"]
 
     @property
     def T(self) -> "Traced":
+        """The transposed array."""
         return Traced(self.circuit, self.cells.T)
 
     def copy(self) -> "Traced":
+        """Return a copy that in-place operations on this array do not change."""
         return Traced(self.circuit, self.cells.copy())
 
     def reshape(self, *shape: Any) -> "Traced":
+        """Return the same elements in another shape."""
         return Traced(self.circuit, self.cells.reshape(*shape))
 
     def astype(self, kind: Any) -> "Traced":
+        """Return the elements as numbers for a floating-point type, or a fault for any other."""
         if np.issubdtype(kind, np.floating):
-            return self._numbers()
+            return self._as_numbers()
         return self._fault("it rounds to whole numbers", self.shape)
 
     def sum(self, axis: int | None = None, keepdims: bool = False) -> "Traced":
-        return self._along(lambda x: x @ np.ones(x.shape[-1]), axis, keepdims)
+        """Return the sum along `axis`, which must not be the frames' axis."""
+        return self._reduce(lambda x: x @ np.ones(x.shape[-1]), axis, keepdims)
 
     def mean(self, axis: int | None = None, keepdims: bool = False) -> "Traced":
-        return self._along(lambda x: x @ np.full(x.shape[-1], 1 / x.shape[-1]), axis, keepdims)
+        """Return the mean along `axis`, which must not be the frames' axis."""
+        return self._reduce(lambda x: x @ np.full(x.shape[-1], 1 / x.shape[-1]), axis, keepdims)
 
     def max(self, axis: int | None = None, keepdims: bool = False) -> "Traced":
-        return self._along(lambda x: reduce(np.maximum, x._columns()), axis, keepdims)
+        """Return the maximum along `axis`, which must not be the frames' axis."""
+        return self._reduce(lambda x: reduce(np.maximum, x._columns()), axis, keepdims)
 
     def min(self, axis: int | None = None, keepdims: bool = False) -> "Traced":
-        return self._along(lambda x: reduce(np.minimum, x._columns()), axis, keepdims)
+        """Return the minimum along `axis`, which must not be the frames' axis."""
+        return self._reduce(lambda x: reduce(np.minimum, x._columns()), axis, keepdims)
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -82,16 +97,15 @@ class Traced(NDArrayOperatorsMixin):
         return Traced(self.circuit, self.cells[index])
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
-        return self._call(
-            ufunc if method == "__call__" else getattr(ufunc, method), inputs, options
-        )
+        function = ufunc if method == "__call__" else getattr(ufunc, method)
+        return self._call(function, inputs, options)
 
     def __array_function__(self, function: Any, types: Any, inputs: Any, options: Any) -> Any:
         if function in _REARRANGING:
             parts = [self._cells_of(part) for part in inputs[0]]
             joined = Traced(self.circuit, function(parts, *inputs[1:], **options))
-            truths = all(map(self.circuit.is_truth, joined.cells.ravel().tolist()))
-            return joined if truths else joined._numbers()
+            booleans = all(map(self.circuit.is_boolean, joined.cells.ravel().tolist()))
+            return joined if booleans else joined._as_numbers()
         return self._call(function, inputs, options)
 
     def __array__(self, *args: Any, **options: Any) -> np.ndarray:
@@ -101,51 +115,59 @@ class Traced(NDArrayOperatorsMixin):
         raise NotExportable("it branches on a number; use numpy.where")
 
     def _call(self, function: Any, inputs: tuple[Any, ...], options: dict[str, Any]) -> Any:
+        """Record a call of a NumPy function, and return its traced result."""
         out = options.pop("out", None)
         if function in _COMPOSED:
             result = _COMPOSED[function](*inputs, **options)
         elif function is np.matmul and not isinstance(inputs[1], Traced):
-            result = self._times(np.asarray(inputs[1]))
+            result = self._matmul(np.asarray(inputs[1]))
         elif function in _OPERATORS and not options:
             apply = np.frompyfunc(self.circuit.apply, 1 + len(inputs), 1)
             result = Traced(self.circuit, apply(_OPERATORS[function], *map(self._cells_of, inputs)))
         else:
-            alike = [np.ones(x.shape) if isinstance(x, Traced) else x for x in inputs]
+            stand_ins = [np.ones(x.shape) if isinstance(x, Traced) else x for x in inputs]
             with np.errstate(all="ignore"):
-                shape = np.shape(function(*alike, **options))
+                shape = np.shape(function(*stand_ins, **options))
             result = self._fault(f"it uses numpy.{function.__name__}", shape)
         if isinstance(out := out[0] if isinstance(out, tuple) else out, Traced):
             out.cells[...] = result.cells
         return result
 
-    def _times(self, matrix: np.ndarray) -> "Traced":
+    def _matmul(self, matrix: np.ndarray) -> "Traced":
+        """Return this array multiplied by a constant matrix or vector."""
         rows = self.cells.reshape(-1, len(matrix)).tolist()
         cells = [self.circuit.product(row, matrix.reshape(len(matrix), -1)) for row in rows]
         return Traced(self.circuit, np.reshape(cells, self.shape[:-1] + matrix.shape[1:]))
 
-    def _along(self, combine: Callable[[Any], Any], axis: int | None, keepdims: bool) -> "Traced":
+    def _reduce(self, combine: Callable[[Any], Any], axis: int | None, keepdims: bool) -> "Traced":
+        """Reduce along `axis` with `combine`, a function that reduces the last axis."""
         if axis is None or (axis % self.ndim == 0 and len(self) == 1):
             return self._fault("it sums up all frames at once", ())
         cells = combine(Traced(self.circuit, np.moveaxis(self.cells, axis, -1))).cells
         return Traced(self.circuit, np.expand_dims(cells, axis) if keepdims else cells)
 
-    def _numbers(self) -> "Traced":
+    def _as_numbers(self) -> "Traced":
         return Traced(self.circuit, np.frompyfunc(self.circuit.number, 1, 1)(self.cells))
 
     def _columns(self) -> list["Traced"]:
         return [self[..., column] for column in range(self.shape[-1])]
 
     def _cells_of(self, value: Any) -> np.ndarray:
+        """Return the cell indices of a traced array, or of new constants for a real one."""
         if isinstance(value, Traced):
             return value.cells
         return np.vectorize(self.circuit.constant, otypes=[np.intp])(np.asarray(value, dtype=float))
 
     def _fault(self, why: str, shape: tuple[int, ...]) -> "Traced":
+        """Return an array of `shape` whose elements cannot be exported, for the reason `why`."""
         return Traced(self.circuit, np.full(shape, self.circuit.cell("Fault", (), why)))
 
 
 def _arctan2(y: Any, x: Any) -> Any:
-    """ONNX has no Atan2. The tiny terms keep the quotient finite, and give 0 for two zeros."""
+    """Return arctan2 by way of Atan, since ONNX has no Atan2.
+
+    The tiny terms keep the quotient finite, and give 0 for two zeros.
+    """
     angle = np.pi / 2 - np.arctan((x + 1e-18) / (np.abs(y) + 1e-25))
     return np.where(y < 0, -angle, angle)
 

@@ -1,4 +1,4 @@
-"""Yumak, van den Brink and Egges's eight cues to who wants to talk. Each runs from 0 to 1."""
+"""The eight cues of Yumak, van den Brink and Egges to who wants to talk. Each runs from 0 to 1."""
 
 import numpy as np
 
@@ -17,40 +17,43 @@ PUBLISHED = {
     "speaking": 0.224,
     "mouth": -0.259,
 }
-"""The cues, and the weights that the paper fitted."""
+"""The weight that the paper fitted for each cue."""
 CUES = tuple(PUBLISHED)
 NAMES = tuple(f"{cue} cue" for cue in CUES)
-"""As features. Other sets have a `distance` too, in metres."""
+"""The cues' names as features. The suffix tells them from other sets' features, like `distance`."""
 _UP = np.array([0.0, 1, 0])
 
 
 def cues(scene: Scene) -> Features:
-    """A cue whose parts are missing is 0."""
-    head, her = scene.user.head, scene.character.head
-    both = head.seen * her.seen
-    to_her = (her.position - head.position) * both
-    level, aimed = to_her * g.FLOOR, both * g.length(head.forward)
+    """Return the eight cues. A cue whose body parts are missing is 0."""
+    head, character = scene.user.head, scene.character.head
+    both = head.seen * character.seen
+    to_character = (character.position - head.position) * both
+    level, has_direction = to_character * g.FLOOR, both * g.length(head.forward)
     distance = g.length(level)
 
-    def facing(way: Array, towards: Array, widest: float) -> Array:
-        known = np.where(g.length(way) > g.TINY, both, 0.0)
-        return (1 - g.angle_between(way, towards) / widest) * known
+    def facing(direction: Array, towards: Array, widest: float) -> Array:
+        known = np.where(g.length(direction) > g.TINY, both, 0.0)
+        return (1 - g.angle_between(direction, towards) / widest) * known
 
-    found = (
+    values = (
         (1 - (distance - 0.5) / 4) * both,
-        (1 - _pace(scene, distance, head.tracked * her.tracked) / 2.5) * both,
-        facing(_chest(scene), level, 45),
+        (1 - _radial_speed(scene, distance, head.tracked * character.tracked) / 2.5) * both,
+        facing(_chest_direction(scene), level, 45),
         facing(head.forward * g.FLOOR, level, 45),
-        (1 - np.abs(g.elevation(head.forward) - g.elevation(to_her)) / 45) * aimed,
+        (1 - np.abs(g.elevation(head.forward) - g.elevation(to_character)) / 45) * has_direction,
         facing(scene.character.facing, -level, 35),
         scene.user.channel("speaking"),
         scene.user.channel("mouth"),
     )
-    return {name: np.clip(cue, 0, 1) for name, cue in zip(NAMES, found, strict=True)}
+    return {name: np.clip(cue, 0, 1) for name, cue in zip(NAMES, values, strict=True)}
 
 
-def _pace(scene: Scene, distance: Array, tracked: Array) -> Array:
-    """The size of the distance's mean rate of change, over the last second's tracked frames."""
+def _radial_speed(scene: Scene, distance: Array, tracked: Array) -> Array:
+    """Return how fast the distance changes in metres a second, unsigned, over the last second.
+
+    It is the absolute value of the mean rate of change over that second's tracked frames.
+    """
     known = tracked * scene.memory.previous(tracked)
     total = earlier = np.hstack([scene.change(distance, tracked), known])
     for _ in range(round(scene.rate) - 1):
@@ -59,13 +62,15 @@ def _pace(scene: Scene, distance: Array, tracked: Array) -> Array:
     return np.abs(total[:, :1]) / np.maximum(total[:, 1:], 1)
 
 
-def _chest(scene: Scene) -> Array:
-    """On the floor plane: the torso's own normal, that of shoulders and spine, or the head's."""
+def _chest_direction(scene: Scene) -> Array:
+    """Return the direction of the user's chest on the floor plane, [frames, 3].
+
+    It comes from the torso's rotation, or else from the shoulders and spine, or else from the head.
+    """
     user = scene.user
     left, right, torso = user.part("left_shoulder"), user.part("right_shoulder"), user.torso
-    spine = np.where(
-        torso.tracked > 0.5, (left.position + right.position) / 2 - torso.position, _UP
-    )
+    neck = (left.position + right.position) / 2
+    spine = np.where(torso.tracked > 0.5, neck - torso.position, _UP)
     normal = g.cross(spine, right.position - left.position) * g.FLOOR
     normal = normal / np.maximum(g.length(normal), g.TINY)
     from_shoulders = left.tracked * right.tracked * (1 - torso.turned)

@@ -1,4 +1,7 @@
-"""What an engine does, and the constants that both must share for one to check the other."""
+"""The interface of a training engine, and the hyperparameters that both engines share.
+
+They must be shared so that the stock engine can be used to check the tuned one.
+"""
 
 from collections.abc import Mapping
 from typing import Protocol
@@ -9,20 +12,20 @@ REWARD, ACCURACY, CLONING_LOSS = "reward", "discriminator accuracy", "cloning lo
 
 GAE_LAMBDA = 0.95
 CLIP_RANGE = 0.2
-VALUE_WEIGHT = 0.5
-MOST_GRADIENT = 0.5
+VF_COEF = 0.5
+MAX_GRAD_NORM = 0.5
 DISCRIMINATOR_BATCH = 256
-"""Of the labels' frames, and as many again of the policy's."""
+"""The number of labelled frames in a batch. It holds as many again with the policy's actions."""
 DISCRIMINATOR_UPDATES = 2
 
 
 class Engine(Protocol):
-    """Each call takes one batch at a learning rate, and gives points for the live curves."""
+    """Trains `policy` one batch at a time, and returns measures for the live training curves."""
 
     policy: ActorCriticPolicy
 
-    def clone(self, rate: float) -> Mapping[str, float]:
-        """One step of behaviour cloning."""
+    def clone_step(self, learning_rate: float) -> Mapping[str, float]:
+        """Take one gradient step of behaviour cloning."""
 
-    def play(self, rate: float) -> Mapping[str, float]:
-        """One round: a rollout, PPO on the discriminator's rewards, then the discriminator."""
+    def train_round(self, learning_rate: float) -> Mapping[str, float]:
+        """Collect a rollout, run PPO on GAIL's rewards, and then train the discriminator."""

@@ -10,20 +10,25 @@ from gymnasium import spaces
 from workbench.errors import InputError
 from workbench.labels.pieces import UNLABELLED
 
-_LARGEST = float(np.finfo(np.float32).max)
+_FLOAT32_MAX = float(np.finfo(np.float32).max)
 
 
 def observation_space(columns: int) -> spaces.Box:
-    return spaces.Box(-_LARGEST, _LARGEST, (columns,), np.float32)
+    """Return an unbounded space of float32 vectors with `columns` entries."""
+    return spaces.Box(-_FLOAT32_MAX, _FLOAT32_MAX, (columns,), np.float32)
 
 
 class ReplayEnv(gymnasium.Env[np.ndarray, Any]):
-    """An episode is one person's recording, a frame a step. The action is a value's place.
+    """A Gymnasium environment in which an episode is one person's recording, a frame a step.
 
-    `episodes` pairs features [frames, features] with labels [frames], -1 where there is none.
-    The reward is 1 for giving the frame's label and otherwise 0, and `info["label"]` is the label
-    of the frame just observed. `info` also has what is given `about` the episode. No action changes
-    what comes next. `reset` picks an episode at random, or takes `options={"episode": N}`.
+    An action is the index of a value. The reward is 1 for giving the frame's label, and otherwise
+    0. `info["label"]` is the label of the frame just observed. No action changes what comes next.
+
+    Args:
+        episodes: Pairs of features [frames, features] and labels [frames]. A label is a value's
+            index, or -1 where there is none.
+        values: The number of values that the attitude has.
+        about: For each episode, further entries for `info`, such as the recording's name.
     """
 
     def __init__(
@@ -44,6 +49,15 @@ class ReplayEnv(gymnasium.Env[np.ndarray, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
+        """Start an episode.
+
+        Args:
+            seed: Seeds the random choice of episodes.
+            options: `{"episode": N}` chooses the episode. Otherwise it is drawn at random.
+
+        Returns:
+            The first frame's features [features], and its `info`.
+        """
         super().reset(seed=seed)
         count = len(self.episodes)
         episode = (options or {}).get("episode", self.np_random.integers(count))
@@ -53,11 +67,20 @@ class ReplayEnv(gymnasium.Env[np.ndarray, Any]):
         return self._observe(0)
 
     def step(self, action: int) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        """Answer the current frame, and move to the next.
+
+        Args:
+            action: The index of the value to answer with.
+
+        Returns:
+            The next frame's features, the reward, whether the episode has ended, False (it is never
+            truncated), and the next frame's `info`. At the end, the last frame is repeated.
+        """
         if self._frame is None:
             raise InputError("No episode is under way. Call reset() first.")
         if not self.action_space.contains(action):
             raise InputError(
-                f"An action is a value's place, in {self.action_space} (found {action!r})."
+                f"An action is a value's index, in {self.action_space} (found {action!r})."
             )
         frame, labels = self._frame, self.episodes[self._episode][1]
         reward = float(labels[frame] != UNLABELLED and action == labels[frame])

@@ -1,4 +1,4 @@
-"""The stretches of recording that both engines replay, and the windows that they are cut into."""
+"""The parts of recordings that both engines train on, and the batches they are cut into."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,49 +14,54 @@ from workbench.features.memory import ArrayMemory
 from workbench.labels.pieces import UNLABELLED
 
 STEPS, LANES = 64, 32
-"""A batch is this many frames in a row, from each of this many places."""
+"""A batch is `STEPS` consecutive frames from each of `LANES` parallel environments."""
 _LEAD_IN_SECONDS = 10
-"""Played before labels begin, so that the policy's memory is as full as it will be in use."""
-_TRACE_SECONDS = (0.5, 3.0)
+"""An episode starts this long before its labels, so that the LSTM's state is as it is in use."""
+_AVERAGE_SECONDS = (0.5, 3.0)
 _SHARE_FOR_CORRECTIONS = 0.2
-_MOST_REPEATS = 60
+_MAX_REPEATS = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Episodes:
-    """Each of `stretches` is one episode's rows of `observations` and `labels`.
+    """All the training episodes, stacked in one array.
 
-    The policy sees the first `inputs` columns. The discriminator sees the rest too, which are
-    their running averages: one that saw a single frame could never reward remembering.
+    Attributes:
+        observations: Scaled features, followed by their running averages, [frames, columns].
+        labels: Each frame's value index, or `UNLABELLED`, [frames].
+        slices: The rows of each episode.
+        inputs: How many of the first columns the policy sees. The discriminator sees the running
+            averages too, as one that saw a single frame could never reward remembering.
+        values: The number of values that the attitude has.
     """
 
     observations: np.ndarray
     labels: np.ndarray
-    stretches: Sequence[slice]
+    slices: Sequence[slice]
     inputs: int
     values: int
 
     @classmethod
     def of(cls, data: TrainingSet, scaling: Weights, random: np.random.Generator) -> Self:
-        """What is labelled, in random order. Corrections come round more often than the rest."""
+        """Return the labelled parts of `data` in random order, with corrections repeated."""
         lead_in = math.ceil(_LEAD_IN_SECONDS * data.rate)
         observations, labels, ordinary, corrected, rows = [], [], [], [], 0
         for example in data.examples:
-            for own in _stretches(example.usable, lead_in):
-                observations.append(_with_traces(scaled(scaling, example.features[own]), data.rate))
-                labels.append(np.where(example.tracked[own], example.values[own], UNLABELLED))
-                fixes = np.flatnonzero((example.corrections[own] > 0) & example.tracked[own])
-                corrected += [
-                    slice(rows + fix.start, rows + fix.stop) for fix in _stretches(fixes, lead_in)
-                ]
-                ordinary.append(slice(rows, rows := rows + len(labels[-1])))
-        share = sum(fix.stop - fix.start for fix in corrected) / rows
-        repeats = min(int(_SHARE_FOR_CORRECTIONS / share), _MOST_REPEATS) if share else 0
-        stretches = ordinary + corrected * repeats
+            for frames in _covering_slices(example.usable, lead_in):
+                x, tracked = scaled(scaling, example.features[frames]), example.tracked[frames]
+                observations.append(_with_running_averages(x, data.rate))
+                labels.append(np.where(tracked, example.values[frames], UNLABELLED))
+                corrections = np.flatnonzero((example.corrections[frames] > 0) & tracked)
+                for part in _covering_slices(corrections, lead_in):
+                    corrected.append(slice(rows + part.start, rows + part.stop))
+                ordinary.append(slice(rows, rows := rows + len(x)))
+        share = sum(part.stop - part.start for part in corrected) / rows
+        repeats = min(int(_SHARE_FOR_CORRECTIONS / share), _MAX_REPEATS) if share else 0
+        slices = ordinary + corrected * repeats
         return cls(
             np.concatenate(observations),
             np.concatenate(labels).astype(np.int64),
-            [stretches[place] for place in random.permutation(len(stretches))],
+            [slices[index] for index in random.permutation(len(slices))],
             len(data.feature_set.names),
             len(data.attitude.values),
         )
@@ -64,41 +69,51 @@ class Episodes:
 
 @dataclass(frozen=True, eq=False)
 class Window:
-    """`rows` is [steps + 1, lanes], the last being the frame that follows the window.
+    """One batch of rows of `Episodes`.
 
-    `real` is false past an episode's end. `fresh` [lanes] is true where an episode begins.
+    Attributes:
+        rows: Row numbers [steps + 1, lanes]. The last step is the frame that follows the window.
+        valid: False for the padding after an episode's end, [steps + 1, lanes].
+        episode_start: True for each lane in which an episode begins, [lanes].
     """
 
     rows: np.ndarray
-    real: np.ndarray
-    fresh: np.ndarray
+    valid: np.ndarray
+    episode_start: np.ndarray
+
+    def labels(self, episodes: Episodes) -> np.ndarray:
+        """Return the window's labels [steps, lanes], with the padding unlabelled."""
+        return np.where(self.valid[:-1], episodes.labels[self.rows[:-1]], UNLABELLED)
 
 
 def windows(episodes: Episodes) -> Iterator[Window]:
-    """Lanes that start evenly spread and go round all the episodes for ever.
+    """Yield windows without end. The lanes start evenly spread, and cycle through the episodes.
 
-    An episode always begins a window, so memory never has to be cleared in the middle of one.
+    An episode always starts at the start of a window, so the LSTM's state never has to be cleared
+    in the middle of one.
     """
-    starts, stops, fresh = np.array(
+    starts, stops, episode_start = np.array(
         [
             (start, stretch.stop, start == stretch.start)
-            for stretch in episodes.stretches
+            for stretch in episodes.slices
             for start in range(stretch.start, stretch.stop, STEPS)
         ]
     ).T
-    places = np.arange(LANES) * len(starts) // LANES
+    indices = np.arange(LANES) * len(starts) // LANES
     while True:
-        rows = starts[places] + np.arange(STEPS + 1)[:, None]
-        yield Window(np.minimum(rows, stops[places] - 1), rows < stops[places], fresh[places] > 0)
-        places = (places + 1) % len(starts)
+        rows = starts[indices] + np.arange(STEPS + 1)[:, None]
+        stop = stops[indices]
+        yield Window(np.minimum(rows, stop - 1), rows < stop, episode_start[indices] > 0)
+        indices = (indices + 1) % len(starts)
 
 
-def _stretches(frames: np.ndarray, lead_in: int) -> list[slice]:
-    """Runs that cover `frames`, each with its lead-in."""
+def _covering_slices(frames: np.ndarray, lead_in: int) -> list[slice]:
+    """Return slices that cover the sorted `frames`, each starting `lead_in` frames early."""
     runs = np.split(frames, np.flatnonzero(np.diff(frames) > lead_in) + 1)
     return [slice(max(int(run[0]) - lead_in, 0), int(run[-1]) + 1) for run in runs if len(run)]
 
 
-def _with_traces(x: np.ndarray, rate: float) -> np.ndarray:
-    keeps = (math.exp(-1 / max(seconds * rate, 1)) for seconds in _TRACE_SECONDS)
-    return np.hstack([x, *(ArrayMemory().fade(x, keep) for keep in keeps)])
+def _with_running_averages(x: np.ndarray, rate: float) -> np.ndarray:
+    """Return `x` [frames, features] with its running averages appended as further columns."""
+    decays = (math.exp(-1 / max(seconds * rate, 1)) for seconds in _AVERAGE_SECONDS)
+    return np.hstack([x, *(ArrayMemory().fade(x, decay) for decay in decays)])

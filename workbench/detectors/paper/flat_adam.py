@@ -1,6 +1,7 @@
-"""torch's Adam, step for step, on one flat vector.
+"""An Adam optimiser that takes the same steps as torch's, on one flat NumPy vector.
 
-On networks this small the cost of an optimiser is its calls, not its arithmetic.
+On networks this small, an optimiser's time goes on function calls and not on arithmetic.
+`tuned_engine.py` gives the measurements.
 """
 
 import math
@@ -11,26 +12,34 @@ import torch
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
 
-def flattened(network: torch.nn.Module) -> np.ndarray:
-    """Makes a network's parameters views of one vector, so that moving it moves them."""
+def flatten_parameters(network: torch.nn.Module) -> np.ndarray:
+    """Make a network's parameters views of one vector, and return that vector.
+
+    Changing the vector in place then changes the network.
+    """
     vector = parameters_to_vector(network.parameters()).detach()
     vector_to_parameters(vector, network.parameters())
     return vector.numpy()
 
 
 class FlatAdam:
+    """Updates the vector `weights` in place, with torch's default betas of 0.9 and 0.999."""
+
     def __init__(self, weights: np.ndarray, epsilon: float = 1e-8) -> None:
         self._weights = weights
         self._epsilon = epsilon
-        self._mean, self._square = np.zeros((2, len(weights)), dtype=np.float32)
+        self._exp_avg, self._exp_avg_sq = np.zeros((2, len(weights)), dtype=np.float32)
         self._steps = 0
 
-    def step(self, gradients: Iterable[np.ndarray], rate: float, most: float = math.inf) -> None:
-        """`gradients` are in the parameters' order, and are shrunk if their norm is over `most`."""
+    def step(self, gradients: Iterable[np.ndarray], lr: float, max_norm: float = math.inf) -> None:
+        """Take one step at learning rate `lr`, after clipping the gradient's norm to `max_norm`.
+
+        `gradients` must be in the order of the network's parameters.
+        """
         gradient = np.concatenate(list(gradients), axis=None)
-        gradient *= min(1.0, most / (float(np.linalg.norm(gradient)) + 1e-6))
+        gradient *= min(1.0, max_norm / (float(np.linalg.norm(gradient)) + 1e-6))
         self._steps += 1
-        self._mean += 0.1 * (gradient - self._mean)
-        self._square += 0.001 * (gradient * gradient - self._square)
-        spread = np.sqrt(self._square / (1 - 0.999**self._steps)) + self._epsilon
-        self._weights -= rate / (1 - 0.9**self._steps) * self._mean / spread
+        self._exp_avg += 0.1 * (gradient - self._exp_avg)
+        self._exp_avg_sq += 0.001 * (gradient * gradient - self._exp_avg_sq)
+        denominator = np.sqrt(self._exp_avg_sq / (1 - 0.999**self._steps)) + self._epsilon
+        self._weights -= lr / (1 - 0.9**self._steps) * self._exp_avg / denominator

@@ -1,83 +1,90 @@
-"""PPO's and cloning's losses on one window, with their slopes at the policy's outputs.
+"""The PPO and cloning losses on one window, with their gradients at the policy's outputs.
 
-Frames run step by step, each through all the lanes. Actions go on the first axis, as reducing a
-short last axis is slow.
+The gradients are derived by hand, for the reason that `tuned_engine.py` gives. The `frames` axis is
+a window's [steps, lanes], flattened. Actions go on the first axis, because NumPy is slow to reduce
+a short last axis.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.detectors.paper import engine
+from workbench.detectors.paper.engine import CLIP_RANGE, GAE_LAMBDA, VF_COEF
 from workbench.labels.pieces import UNLABELLED
 
 
-class Outputs:
-    """The policy's `chances` [actions, frames], and its critic's `values` [frames]."""
+class PolicyOutputs:
+    """The policy's action distribution and the critic's estimates, for one window.
+
+    Attributes:
+        log_prob: The log probability of each action, [actions, frames].
+        probabilities: The probability of each action, [actions, frames].
+        values: The critic's estimate of the return, [frames].
+    """
 
     def __init__(self, logits: np.ndarray, values: np.ndarray) -> None:
         logits = np.ascontiguousarray(logits.reshape(values.size, -1).T)
         logits = logits - logits.max(axis=0)
-        self.log_chances = logits - np.log(np.exp(logits).sum(axis=0))
-        self.chances = np.exp(self.log_chances)
+        self.log_prob = logits - np.log(np.exp(logits).sum(axis=0))
+        self.probabilities = np.exp(self.log_prob)
         self.values = values.ravel()
 
-    def marks(self, actions: np.ndarray) -> np.ndarray:
-        """1 for each frame's action. An unlabelled frame has none."""
-        return (np.arange(len(self.chances))[:, None] == actions).astype(np.float32)
+    def one_hot(self, actions: np.ndarray) -> np.ndarray:
+        """Return `actions` [frames] as [actions, frames]. An unlabelled frame is all zeros."""
+        return (np.arange(len(self.probabilities))[:, None] == actions).astype(np.float32)
 
     def sample(self, random: np.random.Generator) -> np.ndarray:
+        """Draw an action for each frame."""
         draws = random.random(len(self.values), dtype=np.float32)
-        return (self.chances[:-1].cumsum(axis=0) < draws).sum(axis=0)
+        return (self.probabilities[:-1].cumsum(axis=0) < draws).sum(axis=0)
 
 
-class Loss(NamedTuple):
-    total: float
-    at_logits: np.ndarray
-    at_values: np.ndarray
+class Rollout(NamedTuple):
+    """What the policy did in one window. `valid` is false for padding. The arrays are [frames]."""
 
-
-@dataclass(frozen=True, eq=False)
-class Rollout:
-    """What the policy did, and how much better than expected. All but `outputs` are [frames]."""
-
-    outputs: Outputs
+    outputs: PolicyOutputs
     actions: np.ndarray
-    real: np.ndarray
+    valid: np.ndarray
     rewards: np.ndarray
     advantages: np.ndarray
 
 
-def advantages(
-    rewards: np.ndarray, values: np.ndarray, real: np.ndarray, discount: float
+def generalised_advantages(
+    rewards: np.ndarray, values: np.ndarray, valid: np.ndarray, gamma: float
 ) -> np.ndarray:
-    """Generalised advantages [steps, lanes]. `values` and `real` go on for one step more."""
-    onward = np.float32(discount) * real[1:]
-    found = rewards + onward * values[1:] - values[:-1]
-    onward *= engine.GAE_LAMBDA
-    for step in range(len(found) - 2, -1, -1):
-        found[step] += onward[step] * found[step + 1]
-    return found
+    """Return the GAE advantages [steps, lanes]. `values` and `valid` are [steps + 1, lanes]."""
+    discounts = np.float32(gamma) * valid[1:]
+    advantages = rewards + discounts * values[1:] - values[:-1]
+    discounts *= GAE_LAMBDA
+    for step in range(len(advantages) - 2, -1, -1):
+        advantages[step] += discounts[step] * advantages[step + 1]
+    return advantages
 
 
-def ppo_loss(now: Outputs, rollout: Rollout, entropy_weight: float) -> Loss:
-    counted = rollout.advantages[rollout.real]
-    share = rollout.real / np.float32(len(counted))
-    gain = (rollout.advantages - counted.mean()) / (counted.std(ddof=1) + np.float32(1e-8))
-    taken = now.marks(rollout.actions)
-    ratio = np.exp(((now.log_chances - rollout.outputs.log_chances) * taken).sum(axis=0))
-    free, clipped = gain * ratio, gain * ratio.clip(1 - engine.CLIP_RANGE, 1 + engine.CLIP_RANGE)
-    entropy = -(now.chances * now.log_chances).sum(axis=0)
-    error = now.values - rollout.outputs.values - rollout.advantages
-    each = engine.VALUE_WEIGHT * error**2 - entropy_weight * entropy - np.minimum(free, clipped)
-    at_logits = (now.chances - taken) * (free * (free <= clipped))
-    at_logits += entropy_weight * now.chances * (now.log_chances + entropy)
-    return Loss(float(each @ share), at_logits * share, 2 * engine.VALUE_WEIGHT * error * share)
+def ppo_loss(
+    outputs: PolicyOutputs, rollout: Rollout, ent_coef: float
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """Return PPO's loss, and its gradients at the logits [actions, frames] and values [frames]."""
+    log_prob, probabilities = outputs.log_prob, outputs.probabilities
+    valid = rollout.advantages[rollout.valid]
+    weights = rollout.valid / np.float32(len(valid))
+    advantages = (rollout.advantages - valid.mean()) / (valid.std(ddof=1) + np.float32(1e-8))
+    taken = outputs.one_hot(rollout.actions)
+    ratio = np.exp(((log_prob - rollout.outputs.log_prob) * taken).sum(axis=0))
+    unclipped, clipped = advantages * ratio, advantages * ratio.clip(1 - CLIP_RANGE, 1 + CLIP_RANGE)
+    policy_loss = -np.minimum(unclipped, clipped)
+    entropy = -(probabilities * log_prob).sum(axis=0)
+    value_error = outputs.values - rollout.outputs.values - rollout.advantages
+    loss = VF_COEF * value_error**2 - ent_coef * entropy + policy_loss
+
+    logit_gradient = (probabilities - taken) * (unclipped * (unclipped <= clipped))
+    logit_gradient += ent_coef * probabilities * (log_prob + entropy)
+    return float(loss @ weights), logit_gradient * weights, 2 * VF_COEF * value_error * weights
 
 
-def cloning_loss(now: Outputs, labels: np.ndarray) -> Loss:
-    known = labels != UNLABELLED
-    share, wanted = known / np.float32(np.count_nonzero(known) or 1), now.marks(labels)
-    total = -(now.log_chances * wanted).sum(axis=0) @ share
-    return Loss(float(total), (now.chances - wanted) * share, np.zeros_like(now.values))
+def cloning_loss(outputs: PolicyOutputs, labels: np.ndarray) -> tuple[float, np.ndarray]:
+    """Return the labelled frames' mean cross-entropy, and its gradient at the logits."""
+    labelled, targets = labels != UNLABELLED, outputs.one_hot(labels)
+    weights = labelled / np.float32(np.count_nonzero(labelled) or 1)
+    loss = -(outputs.log_prob * targets).sum(axis=0) @ weights
+    return float(loss), (outputs.probabilities - targets) * weights

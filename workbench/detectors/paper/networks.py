@@ -17,67 +17,82 @@ from workbench.detectors.paper.environment import observation_space
 from workbench.detectors.paper.episodes import Episodes
 from workbench.detectors.recipe import Weights
 
-Memory = tuple[torch.Tensor, torch.Tensor] | None
-_GLOBAL_GENERATORS = threading.RLock()
-_COUNTING = threading.Lock()
-_USUAL_THREADS: list[int] = []
+LstmState = tuple[torch.Tensor, torch.Tensor] | None
+_GENERATOR_LOCK = threading.RLock()
+_THREAD_COUNT_LOCK = threading.Lock()
+_SAVED_THREAD_COUNTS: list[int] = []
 
 
 def policy_class(memory: bool) -> Any:
+    """Return stable-baselines3's policy class, the recurrent one if `memory` is true."""
     return RecurrentActorCriticPolicy if memory else ActorCriticPolicy
 
 
-def architecture(memory: bool, units: int) -> dict[str, Any]:
-    """The `policy_kwargs` of stable-baselines3."""
+def policy_kwargs_for(memory: bool, units: int) -> dict[str, Any]:
+    """Return stable-baselines3's `policy_kwargs` for a network that is `units` wide."""
     if memory:
         shared = {"shared_lstm": True, "enable_critic_lstm": False}
         return {"net_arch": [], "lstm_hidden_size": units, **shared}
     return {"net_arch": {"pi": [units, units], "vf": [units]}}
 
 
-def new_policy(episodes: Episodes, memory: bool, units: int) -> ActorCriticPolicy:
-    """It has no optimiser: making the first of torch's imports its compiler, which is slow."""
+def make_policy(episodes: Episodes, memory: bool, units: int) -> ActorCriticPolicy:
+    """Return a newly initialised policy that has no optimiser.
+
+    Making the first torch optimiser in a process imports torch's compiler, which is slow.
+    """
     return policy_class(memory)(
         observation_space(episodes.inputs),
         spaces.Discrete(episodes.values),
         lambda _: 0.0,
         optimizer_class=lambda *_, **__: None,
-        **architecture(memory, units),
+        **policy_kwargs_for(memory, units),
     )
 
 
-def new_discriminator(episodes: Episodes) -> BasicRewardNet:
-    seen = observation_space(episodes.observations.shape[1])
-    return BasicRewardNet(seen, spaces.Discrete(episodes.values), hid_sizes=(32, 32))
+def make_discriminator(episodes: Episodes) -> BasicRewardNet:
+    """Return a newly initialised reward net, which sees all the columns and the action."""
+    space = observation_space(episodes.observations.shape[1])
+    return BasicRewardNet(space, spaces.Discrete(episodes.values), hid_sizes=(32, 32))
 
 
-def run_policy(
-    policy: Any, x: torch.Tensor, memory: Memory
-) -> tuple[torch.Tensor, torch.Tensor, Memory]:
-    """Whole sequences [steps, lanes, inputs] to logits, the critic's values and the memory left."""
+def forward_policy(
+    policy: Any, x: torch.Tensor, state: LstmState
+) -> tuple[torch.Tensor, torch.Tensor, LstmState]:
+    """Run the policy over whole sequences `x` [steps, lanes, inputs], from the LSTM's `state`.
+
+    Returns:
+        The logits [steps, lanes, actions], the critic's values [steps, lanes], and the LSTM's state
+        after the last step, which is None for a policy without one.
+    """
     if isinstance(policy, RecurrentActorCriticPolicy):
-        actor, memory = policy.lstm_actor(x, memory)
+        actor, state = policy.lstm_actor(x, state)
         critic = actor.detach()
     else:
         actor, critic = policy.mlp_extractor(x)
-    return policy.action_net(actor), policy.value_net(critic)[..., 0], memory
+    return policy.action_net(actor), policy.value_net(critic)[..., 0], state
 
 
 def weights_of(policy: ActorCriticPolicy) -> dict[str, np.ndarray]:
-    return {name: part.detach().numpy().copy() for name, part in policy.named_parameters()}
+    """Return a copy of the policy's parameters, by name."""
+    return {name: tensor.detach().numpy().copy() for name, tensor in policy.named_parameters()}
 
 
 def load_weights(policy: ActorCriticPolicy, weights: Weights) -> None:
+    """Copy `weights` into the policy's parameters of the same names."""
     with torch.no_grad():
-        for name, part in policy.named_parameters():
-            part.copy_(torch.tensor(weights[name]))
+        for name, parameter in policy.named_parameters():
+            parameter.copy_(torch.tensor(weights[name]))
 
 
 @contextmanager
 def seeded(generator: np.random.Generator) -> Iterator[None]:
-    """The libraries draw from global generators. Seed those, and put the user's back afterwards."""
+    """Seed the global random generators from `generator`, and restore their states afterwards.
+
+    The libraries draw from those of Python, NumPy and torch, which the user may be relying on.
+    """
     legacy, seed = np.random.mtrand._rand, int(generator.integers(2**32))
-    with _GLOBAL_GENERATORS, torch.random.fork_rng(devices=[]):
+    with _GENERATOR_LOCK, torch.random.fork_rng(devices=[]):
         states = random.getstate(), legacy.get_state()
         random.seed(seed)
         legacy.seed(seed)
@@ -91,17 +106,18 @@ def seeded(generator: np.random.Generator) -> Iterator[None]:
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    """The matrices are small: a second thread is no faster, and changes the result.
+    """Limit torch to one thread, and restore its thread count afterwards.
 
-    torch keeps a count for each thread, but starts a new thread from whatever was last set. So what
-    to go back to is read only while no training is under way.
+    The matrices are small, so a second thread is no faster, and it changes the result. torch keeps
+    a count for each thread, but starts a new thread from whatever was last set. So the count to
+    restore is read only while no training is under way.
     """
-    with _COUNTING:
+    with _THREAD_COUNT_LOCK:
         now = torch.get_num_threads()
-        _USUAL_THREADS.append(_USUAL_THREADS[0] if _USUAL_THREADS else now)
+        _SAVED_THREAD_COUNTS.append(_SAVED_THREAD_COUNTS[0] if _SAVED_THREAD_COUNTS else now)
         torch.set_num_threads(1)
     try:
         yield
     finally:
-        with _COUNTING:
-            torch.set_num_threads(_USUAL_THREADS.pop())
+        with _THREAD_COUNT_LOCK:
+            torch.set_num_threads(_SAVED_THREAD_COUNTS.pop())

@@ -12,7 +12,7 @@ CONFIGURATIONS = {
     "paper-no-pretraining": (True, False),
     "paper-plain": (False, False),
 }
-"""Whether each has memory, and whether it is pre-trained."""
+"""For each recipe's name: whether it has an LSTM, and whether it is pre-trained by cloning."""
 
 _ABOUT = {
     "paper": "Dobre, Gillies and Pan's learner: PPO and GAIL, with memory and pre-training",
@@ -20,14 +20,12 @@ _ABOUT = {
     "paper-no-pretraining": "The paper's learner, from GAIL's reward alone",
     "paper-plain": "The paper's learner with neither memory nor pre-training",
 }
-_GUIDE = {
-    "engine": Setting(
-        "stock is the libraries' own loop, and far slower", choices=("tuned", "stock")
-    ),
-    "units": Setting("The width of the policy", most=512),
-    "cloning_steps": Setting("Batches of pre-training", least=0),
+_SETTINGS_GUIDE = {
+    "engine": Setting("stock uses the libraries' own, far slower loop", choices=("tuned", "stock")),
+    "units": Setting("The number of units in each layer of the network", most=512),
+    "cloning_steps": Setting("The number of batches in pre-training", least=0),
     "cloning_rate": Setting("The learning rate in pre-training", most=1),
-    "cloning_weight": Setting("How much cloning goes on beside PPO", most=100),
+    "cloning_weight": Setting("How strongly it keeps copying your labels during PPO", most=100),
     "rounds": Setting("Rounds of PPO and GAIL, of 2,048 frames each", least=0),
     "epochs": Setting("PPO's passes over each round's frames", most=100),
     "learning_rate": Setting("PPO's learning rate", most=1),
@@ -38,12 +36,14 @@ _GUIDE = {
 
 
 def _fit(run: Run, memory: bool) -> Fitted:
+    """Train the paper's learner. The import is late because it loads torch."""
     from workbench.detectors.paper.learning import fit
 
     return fit(run, memory)
 
 
 def _recipe(name: str, memory: bool, pretrained: bool) -> Recipe:
+    """Return the recipe for one configuration, with its default settings."""
     settings = {
         "engine": "tuned",
         "units": 32,
@@ -65,7 +65,7 @@ def _recipe(name: str, memory: bool, pretrained: bool) -> Recipe:
         "derived",
         settings,
         about=_ABOUT[name],
-        guide=_GUIDE,
+        guide=_SETTINGS_GUIDE,
         slow=True,
         step=step if memory else None,
         needs=("workbench.detectors.paper.learning",),

@@ -14,8 +14,8 @@ from workbench.detectors.recipe import Weights
 from workbench.detectors.scaling import LIMIT
 
 
-class Scaling(BaseFeaturesExtractor):
-    """The model's own scaling, so that the policy takes features as they come."""
+class ScalingExtractor(BaseFeaturesExtractor):
+    """Applies the model's own scaling, so that the policy takes unscaled features."""
 
     centre: torch.Tensor
     scale: torch.Tensor
@@ -26,18 +26,22 @@ class Scaling(BaseFeaturesExtractor):
         self.register_buffer("scale", torch.ones(self.features_dim))
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
+        """Return `observations` [batch, features], centred, scaled and clipped."""
         return ((observations - self.centre) * self.scale).clamp(-LIMIT, LIMIT)
 
 
 def as_policy(weights: Weights, decision: Decision) -> ActorCriticPolicy:
-    """The decision goes into the last bias, so that the likeliest action is the model's answer."""
+    """Return a model's weights as a policy whose likeliest action is the model's answer.
+
+    To that end, the decision's offsets are added to the last layer's bias.
+    """
     memory, (values, units) = has_memory(weights), weights["action_net.weight"].shape
-    options = networks.architecture(memory, units) | {"features_extractor_class": Scaling}
-    seen = observation_space(len(weights["scale"]))
+    options = networks.policy_kwargs_for(memory, units) | {
+        "features_extractor_class": ScalingExtractor
+    }
+    observations, actions = observation_space(len(weights["scale"])), spaces.Discrete(values)
     with networks.seeded(np.random.default_rng(0)):
-        policy = networks.policy_class(memory)(
-            seen, spaces.Discrete(values), lambda _: 3e-4, **options
-        )
+        policy = networks.policy_class(memory)(observations, actions, lambda _: 3e-4, **options)
     bias = weights["action_net.bias"] + decision.offsets
     networks.load_weights(policy, {**weights, "action_net.bias": bias})
     scaling = {name: torch.tensor(weights[name]) for name in ("centre", "scale")}

@@ -28,6 +28,8 @@ from workbench.labels.pieces import UNLABELLED
 
 
 class StockEngine:
+    """An `Engine` made of stable-baselines3 and imitation. It trains a copy of `policy`."""
+
     def __init__(
         self,
         policy: ActorCriticPolicy,
@@ -38,14 +40,14 @@ class StockEngine:
     ) -> None:
         self._settings = settings
         self._random = random
-        self._rate = 0.0
-        self._log = _Unwritten()
+        self._learning_rate = 0.0
+        self._log = _MemoryLogger()
         with networks.seeded(random):
-            self.ppo = self._new_ppo(episodes, isinstance(policy, RecurrentActorCriticPolicy))
+            self.ppo = self._make_ppo(episodes, isinstance(policy, RecurrentActorCriticPolicy))
         self.policy = self.ppo.policy
         networks.load_weights(self.policy, networks.weights_of(policy))
         self.gail = _Gail(
-            demonstrations=_Frames(episodes, random),
+            demonstrations=_Restartable(_frame_batches(episodes, random)),
             demo_batch_size=engine.DISCRIMINATOR_BATCH,
             venv=self.ppo.get_env(),
             gen_algo=self.ppo,
@@ -58,45 +60,46 @@ class StockEngine:
             observation_space=self.policy.observation_space,
             action_space=self.policy.action_space,
             rng=random,
-            policy=cast(ActorCriticPolicy, _OnWindows(self.policy)),
-            demonstrations=_Windows(episodes),
+            policy=cast(ActorCriticPolicy, _SequencePolicy(self.policy)),
+            demonstrations=_Restartable(_window_batches(episodes)),
             batch_size=LANES,
             ent_weight=0,
             device="cpu",
             custom_logger=self._log,
         )
 
-    def clone(self, rate: float) -> Mapping[str, float]:
-        update_learning_rate(self.bc.optimizer, rate)
+    def clone_step(self, learning_rate: float) -> Mapping[str, float]:
+        """Take one gradient step of imitation's behaviour cloning."""
+        update_learning_rate(self.bc.optimizer, learning_rate)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Converting a tensor", module="imitation")
             self.bc.train(n_batches=1, progress_bar=False)
         return {engine.CLONING_LOSS: self._log.latest["bc/neglogp"]}
 
-    def play(self, rate: float) -> Mapping[str, float]:
-        """As in ML-Agents, cloning goes on between PPO's updates and not inside them."""
-        self._rate = rate
+    def train_round(self, learning_rate: float) -> Mapping[str, float]:
+        """Run one round of imitation's GAIL, and then one step of cloning if it has a weight.
+
+        As in ML-Agents, cloning happens between PPO's updates and not inside them.
+        """
+        self._learning_rate = learning_rate
         with networks.seeded(self._random):
             self.gail.train_gen()
             for _ in range(engine.DISCRIMINATOR_UPDATES):
                 accuracy = self.gail.train_disc()["disc_acc"]
-        measures = {
-            engine.REWARD: float(self.ppo.rollout_buffer.rewards.mean()),
-            engine.ACCURACY: accuracy,
-        }
+        reward = float(self.ppo.rollout_buffer.rewards.mean())
         weight = self._settings["cloning_weight"]
-        return {**measures, **(self.clone(rate * weight) if weight else {})}
+        cloning = self.clone_step(learning_rate * weight) if weight else {}
+        return {engine.REWARD: reward, engine.ACCURACY: accuracy, **cloning}
 
-    def _new_ppo(self, episodes: Episodes, memory: bool) -> Any:
-        played = [
-            (episodes.observations[rows], episodes.labels[rows]) for rows in episodes.stretches
-        ]
-        lanes = DummyVecEnv([lambda: ReplayEnv(played, episodes.values)] * LANES)
+    def _make_ppo(self, episodes: Episodes, memory: bool) -> Any:
+        """Return a PPO, or a RecurrentPPO if `memory` is true, on `LANES` environments."""
+        replays = [(episodes.observations[rows], episodes.labels[rows]) for rows in episodes.slices]
+        lanes = DummyVecEnv([lambda: ReplayEnv(replays, episodes.values)] * LANES)
         lanes.seed(int(self._random.integers(2**31)))
         return (RecurrentPPO if memory else PPO)(
             networks.policy_class(memory),
             lanes,
-            learning_rate=lambda _: self._rate,
+            learning_rate=lambda _: self._learning_rate,
             n_steps=STEPS,
             batch_size=STEPS * LANES,
             n_epochs=self._settings["epochs"],
@@ -104,9 +107,9 @@ class StockEngine:
             gae_lambda=engine.GAE_LAMBDA,
             clip_range=engine.CLIP_RANGE,
             ent_coef=self._settings["entropy_weight"],
-            vf_coef=engine.VALUE_WEIGHT,
-            max_grad_norm=engine.MOST_GRADIENT,
-            policy_kwargs=networks.architecture(memory, self._settings["units"])
+            vf_coef=engine.VF_COEF,
+            max_grad_norm=engine.MAX_GRAD_NORM,
+            policy_kwargs=networks.policy_kwargs_for(memory, self._settings["units"])
             | {
                 "features_extractor_class": _FirstColumns,
                 "features_extractor_kwargs": {"features_dim": episodes.inputs},
@@ -116,19 +119,21 @@ class StockEngine:
 
 
 class _FirstColumns(BaseFeaturesExtractor):
-    """Keeps from the policy the columns that are for the discriminator alone."""
+    """Hides from the policy the columns that only the discriminator may see."""
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
         return observations[:, : self.features_dim]
 
 
 class _Gail(GAIL):
+    """Extends imitation's GAIL to recurrent policies."""
+
     def _get_log_policy_act_prob(self, *_: torch.Tensor) -> None:
-        """GAIL makes no use of this, and imitation cannot work it out for a recurrent policy."""
+        """Return None, as GAIL does not use this and imitation cannot compute it with an LSTM."""
 
 
-class _OnWindows(torch.nn.Module):
-    """Lets imitation's BC, which knows only single frames, train on [lanes, steps, columns]."""
+class _SequencePolicy(torch.nn.Module):
+    """Wraps a policy so that imitation's BC can train it on sequences [lanes, steps, columns]."""
 
     def __init__(self, policy: ActorCriticPolicy) -> None:
         super().__init__()
@@ -137,52 +142,45 @@ class _OnWindows(torch.nn.Module):
         self.device = policy.device
 
     def evaluate_actions(self, x: torch.Tensor, labels: torch.Tensor) -> tuple[Any, ...]:
-        labels, blank = labels.flatten(), []
+        """Return the values, log probabilities and entropies of the labelled frames."""
+        labels, lstm = labels.flatten(), []
         if isinstance(self.policy, RecurrentActorCriticPolicy):
             zeros = (torch.zeros(1, len(x), self.policy.lstm_output_dim),) * 2
-            blank = [RNNStates(zeros, zeros), torch.zeros(len(labels))]
-        parts: Any = self.policy.evaluate_actions(x.flatten(0, 1), labels.clamp(min=0), *blank)
+            lstm = [RNNStates(zeros, zeros), torch.zeros(len(labels))]
+        parts: Any = self.policy.evaluate_actions(x.flatten(0, 1), labels.clamp(min=0), *lstm)
         return tuple(part[labels != UNLABELLED] for part in parts)
 
 
-class _Windows:
-    """Batches for BC. imitation takes an iterable that it can start again, not an iterator."""
+class _Restartable:
+    """Wraps an endless iterator of batches, as imitation needs an iterable that it can restart."""
 
-    def __init__(self, episodes: Episodes) -> None:
-        self._episodes = episodes
-        self._windows = windows(episodes)
-
-    def __iter__(self) -> Iterator[Any]:
-        for window in self._windows:
-            rows = window.rows[:-1].T
-            labels = np.where(window.real[:-1].T, self._episodes.labels[rows], UNLABELLED)
-            if (labels != UNLABELLED).any():
-                yield {"obs": self._episodes.observations[rows], "acts": labels}
-
-
-class _Frames:
-    """Batches of labelled frames for the discriminator, which ignores what follows each."""
-
-    def __init__(self, episodes: Episodes, random: np.random.Generator) -> None:
-        self._episodes = episodes
-        self._random = random
-        played = np.concatenate([np.arange(s.start, s.stop) for s in episodes.stretches])
-        self._labelled = played[episodes.labels[played] != UNLABELLED]
+    def __init__(self, batches: Iterator[Any]) -> None:
+        self._batches = batches
 
     def __iter__(self) -> Iterator[Any]:
-        while True:
-            rows = self._random.choice(self._labelled, engine.DISCRIMINATOR_BATCH)
-            seen, labels = self._episodes.observations[rows], self._episodes.labels[rows]
-            yield {
-                "obs": seen,
-                "acts": labels,
-                "next_obs": seen,
-                "dones": np.zeros(len(rows), bool),
-            }
+        return (batch for batch in self._batches)
 
 
-class _Unwritten(HierarchicalLogger):
-    """Keeps the latest of each figure. imitation's own logger would make folders and print."""
+def _window_batches(episodes: Episodes) -> Iterator[Any]:
+    """Yield batches of sequences for BC, skipping windows that have no label."""
+    for window in windows(episodes):
+        labels = window.labels(episodes).T
+        if (labels != UNLABELLED).any():
+            yield {"obs": episodes.observations[window.rows[:-1].T], "acts": labels}
+
+
+def _frame_batches(episodes: Episodes, random: np.random.Generator) -> Iterator[Any]:
+    """Yield random batches of labelled frames for the discriminator, which ignores `next_obs`."""
+    rows = np.concatenate([np.arange(s.start, s.stop) for s in episodes.slices])
+    labelled = rows[episodes.labels[rows] != UNLABELLED]
+    while True:
+        rows = random.choice(labelled, engine.DISCRIMINATOR_BATCH)
+        obs, labels = episodes.observations[rows], episodes.labels[rows]
+        yield {"obs": obs, "acts": labels, "next_obs": obs, "dones": np.zeros(len(rows), bool)}
+
+
+class _MemoryLogger(HierarchicalLogger):
+    """Keeps each logged figure's latest value. imitation's logger would make folders and print."""
 
     def __init__(self) -> None:
         super().__init__(Logger(None, []), format_strs=[])

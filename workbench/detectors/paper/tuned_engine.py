@@ -15,31 +15,34 @@ from stable_baselines3.common.policies import ActorCriticPolicy
 
 from workbench.detectors.paper import engine, losses
 from workbench.detectors.paper.discriminator import Discriminator
-from workbench.detectors.paper.episodes import Episodes, Window, windows
-from workbench.detectors.paper.flat_adam import FlatAdam, flattened
-from workbench.detectors.paper.networks import Memory, run_policy
+from workbench.detectors.paper.episodes import LANES, Episodes, windows
+from workbench.detectors.paper.flat_adam import FlatAdam, flatten_parameters
+from workbench.detectors.paper.networks import LstmState, forward_policy
 from workbench.labels.pieces import UNLABELLED
 
 
-class Pass:
-    """The policy run over `x` [steps, lanes, inputs], kept so that a loss can flow back."""
+class _ForwardPass:
+    """The policy's outputs for `x` [steps, lanes, inputs], with the graph to backpropagate."""
 
-    def __init__(self, policy: ActorCriticPolicy, x: torch.Tensor, memory: Memory) -> None:
+    def __init__(self, policy: ActorCriticPolicy, x: torch.Tensor, state: LstmState) -> None:
         self._policy = policy
-        self._logits, self._values, self.memory = run_policy(policy, x, memory)
-        self.outputs = losses.Outputs(self._logits.detach().numpy(), self._values.detach().numpy())
+        logits, values, self.state = forward_policy(policy, x, state)
+        self._tensors = logits, values
+        self.outputs = losses.PolicyOutputs(logits.detach().numpy(), values.detach().numpy())
 
-    def gradients(self, at_logits: np.ndarray, at_values: np.ndarray) -> Iterator[np.ndarray]:
-        ends = self._logits, self._values
-        slopes = [
-            torch.from_numpy(slope.T.copy()).view(end.shape)
-            for slope, end in zip((at_logits, at_values), ends, strict=True)
+    def backward(self, *output_gradients: np.ndarray) -> Iterator[np.ndarray]:
+        """Yield each parameter's gradient, given the gradients at the logits and the values."""
+        gradients = [
+            torch.from_numpy(gradient.T.copy()).view(tensor.shape)
+            for gradient, tensor in zip(output_gradients, self._tensors, strict=True)
         ]
-        found = torch.autograd.grad(ends, list(self._policy.parameters()), slopes)
-        return (part.numpy() for part in found)
+        parameters = list(self._policy.parameters())
+        return (part.numpy() for part in torch.autograd.grad(self._tensors, parameters, gradients))
 
 
 class TunedEngine:
+    """An `Engine` that trains `policy` and `discriminator` in place, a whole window at a time."""
+
     def __init__(
         self,
         policy: ActorCriticPolicy,
@@ -54,65 +57,73 @@ class TunedEngine:
         self._settings = settings
         self._random = random
         self._windows = windows(episodes)
-        self._memory: Memory = None
-        weights = flattened(policy)
-        self._cloner, self._player = FlatAdam(weights), FlatAdam(weights, epsilon=1e-5)
+        self._state: LstmState = None
+        weights = flatten_parameters(policy)
+        self._cloning_adam, self._ppo_adam = FlatAdam(weights), FlatAdam(weights, epsilon=1e-5)
 
-    def clone(self, rate: float) -> Mapping[str, float]:
-        window, seen, memory = self._advance()
-        now = Pass(self.policy, self._inputs(seen[:-1]), memory)
-        self._memory = now.memory
-        loss = losses.cloning_loss(now.outputs, self._labels(window))
-        self._cloner.step(now.gradients(loss.at_logits, loss.at_values), rate)
-        return {engine.CLONING_LOSS: loss.total}
+    def clone_step(self, learning_rate: float) -> Mapping[str, float]:
+        """Take one gradient step of behaviour cloning, on the next window."""
+        _, observations, labels, state = self._next_window()
+        forward = _ForwardPass(self.policy, self._inputs(observations[:-1]), state)
+        self._state = forward.state
+        loss, logit_gradient = losses.cloning_loss(forward.outputs, labels)
+        gradients = forward.backward(logit_gradient, np.zeros_like(forward.outputs.values))
+        self._cloning_adam.step(gradients, learning_rate)
+        return {engine.CLONING_LOSS: loss}
 
-    def play(self, rate: float) -> Mapping[str, float]:
-        settings, (window, seen, memory) = self._settings, self._advance()
-        x, labels = self._inputs(seen[:-1]), self._labels(window)
-        now = Pass(self.policy, x, memory)
-        self._memory = now.memory
-        rollout = self._rollout(now, seen, window.real)
-        measures = {engine.REWARD: float(rollout.rewards[rollout.real].mean())}
+    def train_round(self, learning_rate: float) -> Mapping[str, float]:
+        """Roll out the next window, run PPO's epochs on it, and then train the discriminator."""
+        settings, (valid, observations, labels, state) = self._settings, self._next_window()
+        x, ent_coef = self._inputs(observations[:-1]), settings["entropy_weight"]
+        forward = _ForwardPass(self.policy, x, state)
+        self._state = forward.state
+        rollout = self._rollout(forward.outputs, observations, valid)
+        measures = {engine.REWARD: float(rollout.rewards[rollout.valid].mean())}
         for epoch in range(settings["epochs"]):
-            now = Pass(self.policy, x, memory) if epoch else now
-            loss = losses.ppo_loss(now.outputs, rollout, settings["entropy_weight"])
-            at_logits = loss.at_logits
+            forward = _ForwardPass(self.policy, x, state) if epoch else forward
+            _, logit_gradient, value_gradient = losses.ppo_loss(forward.outputs, rollout, ent_coef)
             if settings["cloning_weight"]:
-                cloning = losses.cloning_loss(now.outputs, labels)
-                at_logits += settings["cloning_weight"] * cloning.at_logits
-                measures[engine.CLONING_LOSS] = cloning.total
-            self._player.step(now.gradients(at_logits, loss.at_values), rate, engine.MOST_GRADIENT)
+                loss, cloning_gradient = losses.cloning_loss(forward.outputs, labels)
+                logit_gradient += settings["cloning_weight"] * cloning_gradient
+                measures[engine.CLONING_LOSS] = loss
+            gradients = forward.backward(logit_gradient, value_gradient)
+            self._ppo_adam.step(gradients, learning_rate, engine.MAX_GRAD_NORM)
 
-        labelled, frames = np.flatnonzero(labels != UNLABELLED), seen.reshape(-1, seen.shape[2])
+        labelled = np.flatnonzero(labels != UNLABELLED)
+        frames = observations.reshape(-1, observations.shape[2])
         for _ in range(engine.DISCRIMINATOR_UPDATES if len(labelled) else 0):
-            some = labelled[self._random.integers(len(labelled), size=engine.DISCRIMINATOR_BATCH)]
-            _, measures[engine.ACCURACY] = self._discriminator.learn(
-                frames[some], labels[some], rollout.actions[some], settings["discriminator_rate"]
+            batch = labelled[self._random.integers(len(labelled), size=engine.DISCRIMINATOR_BATCH)]
+            _, measures[engine.ACCURACY] = self._discriminator.train_step(
+                frames[batch], labels[batch], rollout.actions[batch], settings["discriminator_rate"]
             )
         return measures
 
-    def _advance(self) -> tuple[Window, np.ndarray, Memory]:
-        """The next window, its observations, and the memory to begin it with."""
-        window, memory = next(self._windows), self._memory
-        if memory is not None:
-            kept = torch.from_numpy(~window.fresh)[:, None]
-            memory = memory[0].detach() * kept, memory[1].detach() * kept
-        return window, self._episodes.observations.take(window.rows, axis=0), memory
+    def _next_window(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, LstmState]:
+        """Advance to the next window.
 
-    def _rollout(self, now: Pass, seen: np.ndarray, real: np.ndarray) -> losses.Rollout:
-        actions, lanes = now.outputs.sample(self._random), seen.shape[1]
-        rewards = self._discriminator.rewards(seen[:-1].reshape(len(actions), -1), actions)
+        Returns:
+            Its `valid` mask [steps + 1, lanes], its observations [steps + 1, lanes, columns], its
+            labels [steps * lanes], and the LSTM's state to start it from.
+        """
+        window, state = next(self._windows), self._state
+        if state is not None:
+            continues = torch.from_numpy(~window.episode_start)[:, None]
+            state = state[0].detach() * continues, state[1].detach() * continues
+        observations = self._episodes.observations.take(window.rows, axis=0)
+        return window.valid, observations, window.labels(self._episodes).ravel(), state
+
+    def _rollout(
+        self, outputs: losses.PolicyOutputs, observations: np.ndarray, valid: np.ndarray
+    ) -> losses.Rollout:
+        """Sample an action for each frame, and compute the rewards and advantages."""
+        actions, gamma = outputs.sample(self._random), self._settings["discount"]
+        rewards = self._discriminator.rewards(observations[:-1].reshape(len(actions), -1), actions)
         with torch.no_grad():
-            following = run_policy(self.policy, self._inputs(seen[-1:]), now.memory)[1].numpy()
-        values = np.append(now.outputs.values, following).reshape(-1, lanes)
-        gains = losses.advantages(
-            rewards.reshape(-1, lanes), values, real, self._settings["discount"]
-        )
-        return losses.Rollout(now.outputs, actions, real[:-1].ravel(), rewards, gains.ravel())
+            _, last, _ = forward_policy(self.policy, self._inputs(observations[-1:]), self._state)
+        values = np.append(outputs.values, last.numpy()).reshape(-1, LANES)
+        advantages = losses.generalised_advantages(rewards.reshape(-1, LANES), values, valid, gamma)
+        return losses.Rollout(outputs, actions, valid[:-1].ravel(), rewards, advantages.ravel())
 
-    def _inputs(self, seen: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(np.ascontiguousarray(seen[..., : self._episodes.inputs]))
-
-    def _labels(self, window: Window) -> np.ndarray:
-        labels = self._episodes.labels[window.rows[:-1]]
-        return np.where(window.real[:-1], labels, UNLABELLED).ravel()
+    def _inputs(self, observations: np.ndarray) -> torch.Tensor:
+        """Return the columns of `observations` that the policy sees, as a tensor."""
+        return torch.from_numpy(np.ascontiguousarray(observations[..., : self._episodes.inputs]))
