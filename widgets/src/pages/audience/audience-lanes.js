@@ -7,6 +7,7 @@ import { clockText } from "../../controls/formatting.js";
 import { colourOf } from "../../controls/palette.js";
 import { STEP_SECONDS } from "./audience-state.js";
 
+/** @import { Draw } from "../../controls/canvas.js" */
 /** @import { AudienceState } from "./audience-state.js" */
 
 const [GUTTER, TOP, MIN_STEPS, MAX_STEPS] = [28, 16, 60, 450];
@@ -46,38 +47,38 @@ export function audienceLanes(audienceState, signal) {
   }
 
   const redraw = keepDrawn(canvas, draw, signal);
-  /** @type {Parameters<typeof keepDrawn>[1]} */
-  function draw(pen, width, height, theme) {
+  /** @type {Draw} */
+  function draw(ctx, width, height, theme) {
     const { first, stepWidth, rowHeight, steps } = layout();
     const part = parts.indexOf(colourBy.value);
     const poses = audienceState.poses.slice(first);
     /** @param {number[]} memberPoses */
     const valueOf = (memberPoses) =>
       part < 0 ? attentionOf(memberPoses) : codeOf(memberPoses, part);
-    Object.assign(pen, { font: theme.font, textBaseline: "middle", fillStyle: theme.lane });
-    pen.fillRect(GUTTER, TOP, width, height);
+    Object.assign(ctx, { font: theme.font, textBaseline: "middle", fillStyle: theme.lane });
+    ctx.fillRect(GUTTER, TOP, width, height);
     audienceState.settings.forEach((_, member) => {
       const top = TOP + member * rowHeight;
-      pen.globalAlpha = audienceState.chosen.size && !audienceState.chosen.has(member) ? 0.35 : 1;
+      ctx.globalAlpha = audienceState.chosen.size && !audienceState.chosen.has(member) ? 0.35 : 1;
       for (let start = 0, end = 1; start < poses.length; start = end++) {
         const value = valueOf(poses[start][member]);
         while (end < poses.length && valueOf(poses[end][member]) === value) end++;
-        pen.fillStyle = colourOf(value);
+        ctx.fillStyle = colourOf(value);
         const gap = rowHeight > 4 ? 1 : 0;
-        pen.fillRect(GUTTER + start * stepWidth, top, (end - start) * stepWidth, rowHeight - gap);
+        ctx.fillRect(GUTTER + start * stepWidth, top, (end - start) * stepWidth, rowHeight - gap);
       }
-      pen.fillStyle = theme.soft;
+      ctx.fillStyle = theme.soft;
       if ((member + 1) % Math.ceil(11 / rowHeight) === 0)
-        pen.fillText(String(member + 1), 4, top + rowHeight / 2);
+        ctx.fillText(String(member + 1), 4, top + rowHeight / 2);
     });
-    pen.globalAlpha = 1;
+    ctx.globalAlpha = 1;
     const tickSteps = steps > 150 ? 30 : 15;
     for (
       let step = Math.ceil(first / tickSteps) * tickSteps;
       step < first + steps;
       step += tickSteps
     ) {
-      pen.fillText(clockText(step * STEP_SECONDS, 0), GUTTER + (step - first) * stepWidth, TOP / 2);
+      ctx.fillText(clockText(step * STEP_SECONDS, 0), GUTTER + (step - first) * stepWidth, TOP / 2);
     }
     /** @type {number[]} The x at which each row of event names ends so far. */
     const rowEnds = [];
@@ -85,13 +86,13 @@ export function audienceLanes(audienceState, signal) {
       const x = GUTTER + (time / STEP_SECONDS - first) * stepWidth;
       if (x < GUTTER) continue;
       const row = [...rowEnds, 0].findIndex((end) => end <= x);
-      const [top, size] = [TOP * (row + 1), pen.measureText(name).width + 8];
+      const [top, size] = [TOP * (row + 1), ctx.measureText(name).width + 8];
       rowEnds[row] = x + size;
-      pen.fillStyle = theme.paper;
-      pen.fillRect(x, top, size, TOP);
-      pen.fillStyle = theme.ink;
-      pen.fillRect(x, top, 1.5, height);
-      pen.fillText(name, x + 4, top + TOP / 2);
+      ctx.fillStyle = theme.paper;
+      ctx.fillRect(x, top, size, TOP);
+      ctx.fillStyle = theme.ink;
+      ctx.fillRect(x, top, 1.5, height);
+      ctx.fillText(name, x + 4, top + TOP / 2);
     }
   }
 

@@ -3,11 +3,21 @@
 import { Actor, ease } from "../../scene/actor.js";
 import { Figure, HER_LOOK } from "../../scene/figure.js";
 import { buildFurniture } from "../../scene/furniture.js";
-import { add, anglesOf, clamp, distance, rotate, turn, unit, wrap } from "../../scene/vectors.js";
+import {
+  add,
+  anglesOf,
+  clamp,
+  distance,
+  rotate,
+  turn,
+  unit,
+  wrap,
+  yawOf,
+} from "../../scene/vectors.js";
 
+/** @import { ActorView } from "../../scene/actor-view.js" */
 /** @import { Look } from "../../scene/figure.js" */
 /** @import { AudienceState, Turn } from "./audience-state.js" */
-/** @import { ActorView } from "../../scene/actor-view.js" */
 
 /** The cameras: from the speaker's eyes, or orbiting the room. */
 export const VIEWS = ["Speaker", "Free"];
@@ -92,7 +102,7 @@ class Member {
       startled: [(turn?.[2] ?? 0) * RADIANS, turnShare],
     });
     figure.pose(skeleton, face);
-    [this.yaw] = anglesOf(rotate(skeleton.head.rotation, [0, 0, -1]));
+    this.yaw = wrap(yawOf(skeleton.head.rotation));
   }
 
   /**

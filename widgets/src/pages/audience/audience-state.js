@@ -3,11 +3,12 @@
 
 import { Emitter } from "../../kernel/emitter.js";
 
+/** @import { Ask, Details } from "../../kernel/contract.js" */
+/** @import { AudienceUpdate } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
-/** @typedef {[time: number, member: number, degrees: number, seconds: number, cause: string]} Turn */
-/** @typedef {string | Record<string, number>} Setting */
-/** @typedef {{name: string, room: {size: number[], furniture: any[]}, seats: number[][], yaws: number[], speaker: number[], places: Record<string, number[]>, seed: number, simulated: boolean}} Scene */
+/** @typedef {AudienceUpdate["turns"][number]} Turn A head's turn: [time, member, degrees, seconds, cause]. */
+/** @typedef {Details<"AudienceState", "set">["setting"]} Setting A preset's name, or attributes' values. */
 
 /** The seconds between one set of postures and the next, as in Python. */
 export const STEP_SECONDS = 2;
@@ -21,6 +22,7 @@ const MAX_UNSAVED_SECONDS = 60;
  * Events: "run" when a new run has loaded; "step" after each step; "turns" with new head turns;
  * "planEnded" when a setting for everyone ends the plan; "looks" with a change of looks, or null to
  * shuffle them; "headset" when a headset is put on; and "change" for anything else.
+ * @extends {Emitter<"run" | "step" | "turns" | "planEnded" | "looks" | "headset" | "change">}
  */
 export class AudienceState extends Emitter {
   playing = false;
@@ -58,7 +60,7 @@ export class AudienceState extends Emitter {
   #savedAt = 0;
 
   /**
-   * @param {Remote} remote
+   * @param {Remote<"AudienceState">} remote
    * @param {Session} session
    * @param {AbortSignal} signal
    */
@@ -71,12 +73,12 @@ export class AudienceState extends Emitter {
     remote.on("scene", () => (session.leaveErrorBehind(), this.load()), signal);
   }
 
-  /** @returns {Scene} */
+  /** The room, the seats and whatever else stays the same during a run. */
   get scene() {
     return this.remote.get("scene");
   }
 
-  /** @returns {{groups: Record<string, string[]>, presets: Record<string, Record<string, number>>, codes: Record<string, string[]>, rooms: string[], repertoire: import("../../scene/actor.js").Repertoire}} */
+  /** The attributes, presets, posture codes and poses, which are the same in every run. */
   get facts() {
     return this.remote.get("facts");
   }
@@ -118,16 +120,15 @@ export class AudienceState extends Emitter {
 
   /**
    * Send a request. If it fails, show the error and return undefined.
-   * @param {string} action
-   * @param {object} [details]
+   * @type {Ask<"AudienceState", undefined>}
    */
-  ask(action, details) {
+  ask = (action, ...rest) => {
     const { time } = this;
-    const answer = this.session.attempt(this.remote.link, action, details);
+    const answer = this.session.attempt(this.remote.link, action, ...rest);
     if (["postures", "log", "record"].includes(action))
       answer.then((saved) => saved && (this.#savedAt = time));
     return answer;
-  }
+  };
 
   /** Fetch the run so far from the kernel, and pause at its end. */
   async load() {
@@ -139,7 +140,7 @@ export class AudienceState extends Emitter {
     [this.time, this.#waiting] = [(this.poses.length - 1) * STEP_SECONDS, false];
     this.chosen.clear();
     this.#savedAt = 0;
-    for (const name of ["run", "step", "change"]) this.emit(name);
+    for (const name of /** @type {const} */ (["run", "step", "change"])) this.emit(name);
   }
 
   /** Play or pause. */
@@ -179,6 +180,14 @@ export class AudienceState extends Emitter {
   }
 
   /**
+   * Apply a preset to the chosen members.
+   * @param {string} preset
+   */
+  usePreset(preset) {
+    this.set(this.attributesOfPreset(preset));
+  }
+
+  /**
    * Make a noise, "door" or "phone", happen now at the chosen place.
    * @param {string} event
    */
@@ -188,7 +197,7 @@ export class AudienceState extends Emitter {
     if (!turns) return;
     this.events.push({ time: this.time, name: event });
     // The turns start now, so that they are shown in full however long the answer took.
-    const fromNow = turns.map((/** @type {Turn} */ [, ...rest]) => [this.time, ...rest]);
+    const fromNow = turns.map(([, ...rest]) => [this.time, ...rest]);
     this.emit("turns", fromNow);
   }
 

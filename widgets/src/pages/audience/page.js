@@ -20,7 +20,9 @@ import { AudienceState } from "./audience-state.js";
 import { roomPanel } from "./room-panel.js";
 import { settingsPanel } from "./settings-panel.js";
 
+/** @import { Furniture } from "../../kernel/messages.js" */
 /** @import { Look } from "../../scene/figure.js" */
+/** @import { ThreeObject } from "../../scene/three-bridge.js" */
 /** @import { Commands, View } from "../../views/frame.js" */
 /** @import { Headset } from "../../xr/headset.js" */
 
@@ -42,6 +44,7 @@ const KEYS = [
 const SIMULATED_NOTE =
   "This model was fitted to simulated listeners and tuned to move as often as in the paper. That does not show that real audiences behave like this.";
 const POSES = "Poses";
+/** @type {Furniture[]} */
 const SEAT = [
   { kind: "chair", position: [0, 0, 0], size: [0.46, 0.84, 0.48], turn: 0, colour: "#66707f" },
   { kind: "table", position: [0, 0, -0.45], size: [0.84, 0.74, 0.5], turn: 0, colour: "#d8c3a0" },
@@ -49,7 +52,7 @@ const SEAT = [
 
 /**
  * Draw the Audience page.
- * @param {View} view
+ * @param {View<"Audience">} view
  */
 export async function render(view) {
   const { model, signal } = view;
@@ -65,10 +68,7 @@ export async function render(view) {
     door: () => audienceState.startEvent("door"),
     phone: () => audienceState.startEvent("phone"),
     silence: () => audienceState.toggleSilence(),
-    value: (value) =>
-      value !== null &&
-      value < 6 &&
-      audienceState.set(audienceState.attributesOfPreset(presets[value])),
+    value: (value) => value !== null && value < 6 && audienceState.usePreset(presets[value]),
     stop: () => audienceState.choose([]),
     help: () => showHelp(root, KEYS),
   };
@@ -138,7 +138,7 @@ function viewControls(actorView, audienceState, commands, signal) {
       );
     const part = Object.keys(codes).indexOf(parts.value);
     const entries = entriesOf(repertoire, part).slice(0, codes[parts.value].length);
-    /** @param {any} parent */
+    /** @param {ThreeObject} parent */
     const furnish = (parent) =>
       SEAT.forEach((piece) => buildFurniture(actorView.shapes, parent, piece));
     const isPlaying = () => audienceState.advance(0);

@@ -203,12 +203,11 @@ function connectionControls(audienceState, signal) {
  */
 function saveButtons(audienceState) {
   const { session } = audienceState;
-  /** @type {(what: string, text: string) => HTMLElement} */
+  /** @type {(what: "postures" | "log", text: string) => HTMLElement} */
   const table = (what, text) =>
-    button([icon("download"), text], "", async () => {
-      const bytes = await audienceState.ask(what);
-      if (bytes) download(`audience-${what}.csv`, bytes);
-    });
+    button([icon("download"), text], "", async () =>
+      download(`audience-${what}.csv`, await audienceState.ask(what)),
+    );
   async function saveRecording() {
     audienceState.toggle(false);
     const name = await audienceState.ask("record");

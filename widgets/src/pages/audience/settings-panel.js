@@ -18,7 +18,6 @@ const EXAMPLE_PLAN = [
 /**
  * Build a section that is folded away until its title is clicked.
  * @param {string} title
- 
  * @param {...(Node | string)} content
  */
 export function fold(title, ...content) {
@@ -39,12 +38,7 @@ export function settingsPanel(audienceState, signal) {
   });
   const names = Object.keys(presets);
   const buttons = names.map((name) =>
-    button(
-      presetLabel(name),
-      "",
-      () => audienceState.set(audienceState.attributesOfPreset(name)),
-      "wb-small",
-    ),
+    button(presetLabel(name), "", () => audienceState.usePreset(name), "wb-small"),
   );
   const sliders = audienceState.attributes.map((name) => ({
     name,

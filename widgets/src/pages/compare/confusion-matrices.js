@@ -3,13 +3,14 @@
 import { button, dropdown, fill, make, offer } from "../../controls/dom.js";
 import { card, table } from "../../controls/tables.js";
 
+/** @import { Details } from "../../kernel/contract.js" */
+/** @import { ComparisonResults } from "../../kernel/messages.js" */
 /** @import { Page } from "./page.js" */
-/** @import { Results } from "./compare-state.js" */
 
 /**
  * Build the card that has a confusion matrix for each contender.
  * @param {Page} page
- * @param {Results} results
+ * @param {ComparisonResults} results
  */
 export function confusionMatrices({ ask, open }, { classes, groups }) {
   const container = make("div", "wb-matrices");
@@ -22,7 +23,7 @@ export function confusionMatrices({ ask, open }, { classes, groups }) {
 
   async function show() {
     const where = filter.value ? Object.fromEntries([filters[Number(filter.value)]]) : {};
-    /** @type {[string, number[][]][]} */
+
     const results = (await ask("matrices", where)) ?? [];
     fill(container, ...results.map(([name, seconds]) => matrix(name, seconds, where)));
   }
@@ -30,7 +31,7 @@ export function confusionMatrices({ ask, open }, { classes, groups }) {
   /**
    * @param {string} name
    * @param {number[][]} seconds
-   * @param {object} where
+   * @param {Details<"CompareState", "matrices">} where
    */
   function matrix(name, seconds, where) {
     /** @type {(label: number, answer: number) => HTMLElement} */

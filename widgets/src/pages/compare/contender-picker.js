@@ -4,8 +4,8 @@ import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js"
 import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
 
+/** @import { ModelRow } from "../../kernel/messages.js" */
 /** @import { Page } from "./page.js" */
-/** @import { SavedModel } from "./model-history.js" */
 
 const SAME_PEOPLE =
   "The same person may be in the training and the test data, so scores may be too high.";
@@ -39,7 +39,7 @@ export function contenderPicker(page) {
   const pairs = new Set(['["quick","social"]', '["paper","derived"]']);
   /** @type {Set<number>} The ids of the ticked saved models. */
   const modelIds = new Set();
-  /** @type {SavedModel[]} */
+  /** @type {ModelRow[]} */
   let saved = [];
 
   const grid = make("table", "wb-grid");

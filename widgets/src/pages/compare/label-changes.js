@@ -4,18 +4,18 @@ import { button, dropdown, fill, make, offer } from "../../controls/dom.js";
 import { lengthText } from "../../controls/formatting.js";
 import { card, table } from "../../controls/tables.js";
 
+/** @import { ModelRow } from "../../kernel/messages.js" */
 /** @import { Page } from "./page.js" */
-/** @import { SavedModel } from "./model-history.js" */
 
 /**
  * Build the card.
  * @param {Page} page
- * @returns {[HTMLElement, (models: SavedModel[]) => void]} The card, and a function to list models in it.
+ * @returns {[HTMLElement, (models: ModelRow[]) => void]} The card, and a function to list models in it.
  */
 export function labelChanges({ ask, open }) {
   const body = make("div", "wb-stack wb-start");
   const [from, to] = ["From", "To"].map((name) => dropdown(name, show));
-  /** @param {string} value */
+  /** @param {string} [value] */
   const valueText = (value) => value || "unlabelled";
 
   async function show() {
@@ -23,14 +23,12 @@ export function labelChanges({ ask, open }) {
       from.value && (await ask("changes", { old: from.value, new: to.value || null }));
     if (!changes) return fill(body);
     if (!changes.count) return fill(body, make("p", "wb-soft", {}, "The labels are the same."));
-    /** @type {[string, string, number][]} */
-    const kinds = changes.kinds;
-    const rows = kinds.map(([before, after, seconds]) => [
+    const rows = changes.kinds.map(([before, after, seconds]) => [
       valueText(before),
       valueText(after),
       lengthText(seconds),
     ]);
-    const moments = changes.moments.map((/** @type {any} */ moment) => ({
+    const moments = changes.moments.map((moment) => ({
       ...moment,
       about: `${valueText(moment.before)} → ${valueText(moment.after)}`,
     }));

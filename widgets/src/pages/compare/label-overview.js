@@ -5,8 +5,8 @@ import { fill, make, say } from "../../controls/dom.js";
 import { figure, percent } from "../../controls/formatting.js";
 import { card, nothingYet, recordTable } from "../../controls/tables.js";
 
+/** @import { Cell } from "../../controls/tables.js" */
 /** @import { Page } from "./page.js" */
-/** @import { Records } from "./compare-state.js" */
 
 /**
  * Build the tab, which refreshes itself while it is visible.
@@ -34,7 +34,7 @@ export function labelOverview(page) {
     nothing.hidden = !!overview;
     for (const part of cards) part.hidden = !overview;
     if (!overview) return;
-    /** @type {Records[]} */
+
     const [total, ...groups] = overview.tables;
     const tables = groups.map(({ columns, rows }) =>
       recordTable({ columns, rows: [...rows, ...total.rows] }, cellText),
@@ -51,7 +51,7 @@ export function labelOverview(page) {
 
 /**
  * Format a cell of a summary table.
- * @param {any} cell
+ * @param {Cell} cell
  * @param {string} column
  */
 function cellText(cell, column) {

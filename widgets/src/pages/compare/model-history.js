@@ -11,8 +11,8 @@ import { taskStatus } from "../../controls/task-status.js";
 import { isOutdated } from "../../state/session.js";
 import { labelChanges } from "./label-changes.js";
 
+/** @import { ModelRow } from "../../kernel/messages.js" */
 /** @import { Page } from "./page.js" */
-/** @typedef {{id: number, title: string, name: string | null, recipe: string, features: string, created: string, starred: boolean, labelled_seconds: number, restored_from: string | null, annotator: string | null, saw_erased: boolean}} SavedModel */
 
 const NO_PARTICIPANT =
   "Each recording that has no participant counts as a different person. If one person is in several of them, these scores may be too high. Import an index to say who is in each.";
@@ -23,7 +23,7 @@ const NO_PARTICIPANT =
  */
 export function modelHistory(page) {
   const { session, comparer, signal, ask } = page;
-  /** @type {SavedModel[]} */
+  /** @type {ModelRow[]} */
   let models = [];
   const [plot, draw] = chart(page);
   const [changes, offerModels] = labelChanges(page);
@@ -57,7 +57,7 @@ export function modelHistory(page) {
   const element = make("div", "wb-sheet", {}, nothing, ...cards);
 
   function currentScores() {
-    const { attitude, changes, rows = [] } = comparer.scores;
+    const { attitude, changes, rows = [] } = comparer.get("scores");
     const current = attitude === session.labels.attitude && !isOutdated(changes, session.changes);
     return new Map(current ? rows.map(([id, f1, note]) => [id, { f1, note }]) : []);
   }
@@ -73,7 +73,10 @@ export function modelHistory(page) {
     const rows = models.map((model, i) => row(page, model, !i, scores.get(model.id)));
     fill(list, table(headings, rows, "wb-history"));
     cards[1].hidden = !scores.size;
-    if (scores.size) ask("history chart", { attitude: session.labels.attitude }).then(draw);
+    if (scores.size)
+      ask("history chart", { attitude: session.labels.attitude }).then((plotted) =>
+        draw(plotted ?? null),
+      );
     showRescoreButton();
   }
   function showRescoreButton() {
@@ -94,7 +97,7 @@ export function modelHistory(page) {
 /**
  * Return the cells of one model's row in the table.
  * @param {Page} page
- * @param {SavedModel} model
+ * @param {ModelRow} model
  * @param {boolean} latest Whether this is the model in use.
  * @param {{f1: (number | null)[], note: string} | undefined} score
  */
@@ -144,7 +147,7 @@ function row(page, model, latest, score) {
 /**
  * Open the dialog that renames a model.
  * @param {Page} page
- * @param {SavedModel} model
+ * @param {ModelRow} model
  */
 function askName({ root, comparer }, { title, name }) {
   const input = textBox("Name", name ?? "", () => {});

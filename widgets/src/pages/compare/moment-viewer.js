@@ -10,11 +10,13 @@ import { makeFrame } from "../../views/frame.js";
 import { replay } from "../../views/replay.js";
 import { timeline } from "../../views/timeline.js";
 
-/** @import { Page } from "./page.js" */
+/** @import { WidgetModel } from "../../kernel/contract.js" */
+/** @import { MomentRow } from "../../kernel/messages.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
-/** @typedef {{recording: string, actor: string, start: number, end: number, about?: string}} Moment */
+/** @import { Page } from "./page.js" */
+/** @typedef {MomentRow & {about?: string}} Moment */
 /**
- * @typedef {object} MomentList What the viewer is opened with.
+ * @typedef {object} ViewerContent What the viewer is opened with.
  * @property {string} title
  * @property {Moment[]} moments
  * @property {number} count The number of moments in all. `moments` has only the longest.
@@ -98,28 +100,28 @@ function contenderLane(name, runs, chosen, values) {
  * Return a function that opens the viewer. The viewer is built when it is first opened.
  * @param {Page} page
  * @param {HTMLElement} el
- * @param {any} model The page's model, which has a `_viewport`.
- * @returns {(momentList: MomentList) => void}
+ * @param {WidgetModel<"Compare">} model
+ * @returns {(viewerContent: ViewerContent) => void}
  */
 export function momentViewer(page, el, model) {
-  /** @type {((momentList: MomentList) => void) | undefined} */
+  /** @type {((viewerContent: ViewerContent) => void) | undefined} */
   let open;
-  return (momentList) => (open ??= build(page, el, model))(momentList);
+  return (viewerContent) => (open ??= build(page, el, model))(viewerContent);
 }
 
 /**
  * Build the viewer, and return the function that opens it.
  * @param {Page} page
  * @param {HTMLElement} el
- * @param {any} model
+ * @param {WidgetModel<"Compare">} model
  */
 function build(page, el, model) {
   const { session, comparer, signal } = page;
   const classes = "wb-moments wb-column wb-fill";
   const frame = makeFrame({ el, signal }, session.playback, session, classes);
   const [compared, { clock }] = [new ComparedLanes(page), session.playback];
-  /** @type {MomentList} */
-  let momentList = { title: "", moments: [], count: 0 };
+  /** @type {ViewerContent} */
+  let viewerContent = { title: "", moments: [], count: 0 };
   let [index, attitude] = [0, ""];
 
   const [title, count] = [make("h2", "wb-grow"), make("h3", "")];
@@ -127,7 +129,7 @@ function build(page, el, model) {
 
   /** @param {number} next */
   async function goToMoment(next) {
-    const moment = momentList.moments[next];
+    const moment = viewerContent.moments[next];
     if (!moment) return;
     index = next;
     [...list.children].forEach((momentButton, i) =>
@@ -135,7 +137,7 @@ function build(page, el, model) {
     );
     list.children[index].scrollIntoView({ block: "nearest" });
     await session.select({ attitude, recording: moment.recording, actor: moment.actor });
-    if (momentList.moments[index] !== moment || session.labels.recording !== moment.recording)
+    if (viewerContent.moments[index] !== moment || session.labels.recording !== moment.recording)
       return;
     session.labelling.select(moment);
     clock.seek(moment.start);
@@ -160,7 +162,7 @@ function build(page, el, model) {
 
   frame.commands.disagreement = frame.commands.recording = (way) => goToMoment(index + way);
   delete frame.commands.train;
-  const follow = () => frame.root.hidden || compared.follow(momentList.compared);
+  const follow = () => frame.root.hidden || compared.follow(viewerContent.compared);
   let lastAttitude = session.labels.attitude;
   function onLabels() {
     const leftAttitude = lastAttitude === attitude && session.labels.attitude !== attitude;
@@ -181,20 +183,23 @@ function build(page, el, model) {
   );
   replay(frame, model, session).then((element) => middle.append(element));
 
-  return (/** @type {MomentList} */ next) => {
-    momentList = next;
-    attitude = (momentList.compared && comparer.results?.attitude) || session.labels.attitude;
-    say(title, momentList.title);
-    const [all, listed] = [momentList.count, momentList.moments.length];
+  return (/** @type {ViewerContent} */ next) => {
+    viewerContent = next;
+    attitude = (viewerContent.compared && comparer.results?.attitude) || session.labels.attitude;
+    say(title, viewerContent.title);
+    const [all, listed] = [viewerContent.count, viewerContent.moments.length];
     const total = `${all || "No"} moment${all === 1 ? "" : "s"}`;
     say(count, all > listed ? `The longest ${listed} of ${all}` : total);
-    fill(list, ...momentList.moments.map((moment, i) => momentButton(moment, () => goToMoment(i))));
+    fill(
+      list,
+      ...viewerContent.moments.map((moment, i) => momentButton(moment, () => goToMoment(i))),
+    );
     [frame.root.hidden, page.root.hidden] = [false, true];
     if (inHistory && !history.state?.moments) history.pushState({ moments: true }, "");
     frame.root.focus({ preventScroll: true });
     follow();
     if (listed) goToMoment(0);
-    else session.select({ attitude, recording: momentList.recording });
+    else session.select({ attitude, recording: viewerContent.recording });
   };
 }
 

@@ -11,10 +11,11 @@ import { modelHistory } from "./model-history.js";
 import { momentViewer } from "./moment-viewer.js";
 import { results } from "./results.js";
 
-/** @import { CompareState } from "./compare-state.js" */
-/** @import { View } from "../../views/frame.js" */
-/** @import { MomentList } from "./moment-viewer.js" */
+/** @import { Ask } from "../../kernel/contract.js" */
 /** @import { Session } from "../../state/session.js" */
+/** @import { View } from "../../views/frame.js" */
+/** @import { CompareState } from "./compare-state.js" */
+/** @import { ViewerContent } from "./moment-viewer.js" */
 
 /** Leaving the page asks for confirmation if the comparison took longer than this. */
 const LONG_COMPARISON_SECONDS = 20;
@@ -26,14 +27,14 @@ const LONG_COMPARISON_SECONDS = 20;
  * @property {Session} session
  * @property {CompareState} comparer
  * @property {AbortSignal} signal
- * @property {(action: string, details?: object) => Promise<any>} ask Sends a request. If it fails, shows the error and returns undefined.
- * @property {(momentList: MomentList) => void} open Opens the replay on a list of moments.
+ * @property {Ask<"CompareState", undefined>} ask Sends a request. If it fails, shows the error and returns undefined.
+ * @property {(viewerContent: ViewerContent) => void} open Opens the replay on a list of moments.
  * @property {(element: HTMLElement, refresh: () => void) => void} keepFresh Calls `refresh` when `element` is visible and the project or the attitude has changed.
  */
 
 /**
  * Draw the Compare page.
- * @param {View} view
+ * @param {View<"Compare">} view
  */
 export async function render(view) {
   const { model, signal } = view;
@@ -48,8 +49,8 @@ export async function render(view) {
     session,
     comparer,
     signal,
-    ask: (action, details) => session.attempt(comparer.link, action, details),
-    open: (momentList) => viewer(momentList),
+    ask: (action, ...rest) => session.attempt(comparer.link, action, ...rest),
+    open: (viewerContent) => viewer(viewerContent),
     keepFresh(element, refresh) {
       refreshWhileVisible(element, page, () => [session.changes, session.labels.attitude], refresh);
     },

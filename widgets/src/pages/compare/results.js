@@ -7,8 +7,9 @@ import { card, nothingYet, recordTable, table } from "../../controls/tables.js";
 import { isOutdated } from "../../state/session.js";
 import { confusionMatrices } from "./confusion-matrices.js";
 
+/** @import { Cell } from "../../controls/tables.js" */
+/** @import { ComparisonResults, VerdictText } from "../../kernel/messages.js" */
 /** @import { Page } from "./page.js" */
-/** @import { Results, Verdict } from "./compare-state.js" */
 
 const BASELINES = new Map([
   ["head-angle", "Simple rule: uses only the angle of the head"],
@@ -75,10 +76,10 @@ export function results(page) {
 /**
  * Build the card that says which contender is better, and compares any two on request.
  * @param {Page} page
- * @param {Results} comparison
+ * @param {ComparisonResults} comparison
  */
 function verdicts({ ask }, comparison) {
-  /** @param {Verdict} verdict */
+  /** @param {VerdictText} verdict */
   function line({ call, claim, grounds }) {
     const parts = [make("strong", "", {}, claim), " ", make("span", "wb-soft", {}, grounds)];
     return make("p", "wb-verdict", { "data-call": call }, ...parts);
@@ -102,7 +103,7 @@ function verdicts({ ask }, comparison) {
 
 /**
  * Return a warning badge if the training and test data share people, or else false.
- * @param {Results} comparison
+ * @param {ComparisonResults} comparison
  */
 function samePeopleBadge({ sharesPeople }) {
   return (
@@ -113,7 +114,7 @@ function samePeopleBadge({ sharesPeople }) {
 /**
  * Build the card that has the table of scores, and the buttons that download it.
  * @param {Page} page
- * @param {Results} comparison
+ * @param {ComparisonResults} comparison
  */
 function scores({ ask }, comparison) {
   const f1Hint = "From 0 to 1: how well the model finds this value, without false alarms";
@@ -162,7 +163,7 @@ function scores({ ask }, comparison) {
     ["Size", "The size of the model's weights"],
   ];
   const exports = EXPORTS.map(([kind, label, file]) => {
-    const save = () => ask("export", { kind }).then((bytes) => bytes && download(file, bytes));
+    const save = () => ask("export", { kind }).then((bytes) => download(file, bytes));
     return button([icon("download"), label], `Download ${file}`, save, "wb-small");
   });
   const key = `Higher F1 is better. Flicker is how many times a minute the answer changes. The labels change ${figure(comparison.labelFlicker, 1)} times a minute.`;
@@ -180,7 +181,7 @@ function scores({ ask }, comparison) {
 /**
  * Build the card that charts each recording's score, and return it with a function to update it.
  * @param {Page} page
- * @returns {[HTMLElement, (comparison: Results) => void]}
+ * @returns {[HTMLElement, (comparison: ComparisonResults) => void]}
  */
 function spread(page) {
   const [plot, draw] = chart(page, async ([recording, name]) => {
@@ -189,7 +190,9 @@ function spread(page) {
     if (wrong) page.open({ ...wrong, title, recording, compared: name });
   });
   const redraw = () =>
-    page.ask("spread", { split: split.value || null, measure: measure.value }).then(draw);
+    page
+      .ask("spread", { split: split.value || null, measure: measure.value })
+      .then((plotted) => draw(plotted ?? null));
   const [measure, split] = ["Measure", "Split"].map((name) => dropdown(name, redraw));
   offer(measure, ["F1", "accuracy"], "F1", (name) => `paper's ${name}`);
   const hint = "Each point is a recording. Click one to watch where the model was wrong.";
@@ -208,10 +211,10 @@ function spread(page) {
 
 /**
  * Build the folded section that has the statistical tests.
- * @param {Results} comparison
+ * @param {ComparisonResults} comparison
  */
 function statistics({ statistics, statisticsNote }) {
-  /** @type {(cell: any, column: string) => string} */
+  /** @type {(cell: Cell, column: string) => string} */
   const text = (cell, column) => {
     if (typeof cell === "string" || column.endsWith("df")) return String(cell);
     return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : figure(cell, 3);

@@ -7,8 +7,8 @@ import { labelLane } from "../../timeline/lanes.js";
 import { spanAt } from "../../timeline/spans.js";
 import { ENGAGED_SCORE } from "./crowd-state.js";
 
-/** @import { CrowdState, RecordingGaze } from "./crowd-state.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
+/** @import { CrowdState, RecordingGaze } from "./crowd-state.js" */
 
 /** The timeline's lanes for a crowd. It emits "lanes" when they change. */
 export class CrowdLanes extends Emitter {

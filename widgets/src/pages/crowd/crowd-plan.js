@@ -11,7 +11,7 @@ import { anglesOf, wrap, yawOf } from "../../scene/vectors.js";
 import { moved } from "./crowd-scene.js";
 import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 
-/** @import { Theme } from "../../controls/canvas.js" */
+/** @import { Draw, Theme } from "../../controls/canvas.js" */
 /** @import { CrowdState } from "./crowd-state.js" */
 /** @typedef {{name: string, x: number, z: number, yaw: number | null}} Spot A place on the floor in metres, with a yaw in radians. */
 
@@ -61,11 +61,11 @@ export function crowdPlan(crowdState, signal) {
     crowdState.at(playback.clock.time).people.flatMap(({ name }) => spotOf(name) ?? []);
 
   const redraw = keepDrawn(canvas, draw, signal);
-  /** @type {Parameters<typeof keepDrawn>[1]} */
-  function draw(pen, width, height, theme) {
+  /** @type {Draw} */
+  function draw(ctx, width, height, theme) {
     scale = Math.min(width, height) / (2 * radius);
-    pen.translate(width / 2 - centre[0] * scale, height / 2 - centre[2] * scale);
-    const painter = new PlanPainter(pen, theme, scale);
+    ctx.translate(width / 2 - centre[0] * scale, height / 2 - centre[2] * scale);
+    const painter = new PlanPainter(ctx, theme, scale);
     const [moment, character] = [crowdState.at(playback.clock.time), spotOf(CHARACTER)];
     for (const piece of playback.motion?.room?.furniture ?? []) painter.furniture(piece);
     if (character)
@@ -156,15 +156,15 @@ const bearing = (from, to) => anglesOf([to.x - from.x, 0, to.z - from.z])[0];
 /** Draws the parts of the plan, from positions in metres. */
 class PlanPainter {
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} ctx
    * @param {Theme} theme
    * @param {number} scale Pixels per metre.
    */
-  constructor(pen, theme, scale) {
-    this.pen = pen;
+  constructor(ctx, theme, scale) {
+    this.ctx = ctx;
     this.theme = theme;
     this.scale = scale;
-    Object.assign(pen, { font: theme.font, textAlign: "center", textBaseline: "middle" });
+    Object.assign(ctx, { font: theme.font, textAlign: "center", textBaseline: "middle" });
   }
 
   /**
@@ -172,13 +172,13 @@ class PlanPainter {
    * @param {{position: number[], size: number[], turn: number}} piece
    */
   furniture({ position, size, turn }) {
-    const { pen, scale } = this;
-    pen.save();
-    pen.translate(position[0] * scale, position[2] * scale);
-    pen.rotate(-turn / DEGREES);
-    pen.fillStyle = this.theme.line;
-    pen.fillRect((-size[0] * scale) / 2, (-size[2] * scale) / 2, size[0] * scale, size[2] * scale);
-    pen.restore();
+    const { ctx, scale } = this;
+    ctx.save();
+    ctx.translate(position[0] * scale, position[2] * scale);
+    ctx.rotate(-turn / DEGREES);
+    ctx.fillStyle = this.theme.line;
+    ctx.fillRect((-size[0] * scale) / 2, (-size[2] * scale) / 2, size[0] * scale, size[2] * scale);
+    ctx.restore();
   }
 
   /**
@@ -188,28 +188,28 @@ class PlanPainter {
    * @param {Spot | null} target
    */
   character(character, angles, target) {
-    const { pen, scale } = this;
+    const { ctx, scale } = this;
     const [x, y] = [character.x * scale, character.z * scale];
     const ahead = -Math.PI / 2 - (character.yaw ?? 0);
-    Object.assign(pen, { fillStyle: HERS, strokeStyle: HERS, globalAlpha: 0.1, lineWidth: 1 });
-    pen.beginPath();
-    pen.moveTo(x, y);
-    pen.arc(x, y, VIEW_METRES * scale, ahead - HALF_VIEW, ahead + HALF_VIEW);
-    pen.fill();
+    Object.assign(ctx, { fillStyle: HERS, strokeStyle: HERS, globalAlpha: 0.1, lineWidth: 1 });
+    ctx.beginPath();
+    ctx.moveTo(x, y);
+    ctx.arc(x, y, VIEW_METRES * scale, ahead - HALF_VIEW, ahead + HALF_VIEW);
+    ctx.fill();
     for (const zone of ZONES) {
       const radius = zone * scale;
-      pen.globalAlpha = 0.45;
-      pen.stroke(this.#circle(character, radius));
-      pen.globalAlpha = 0.9;
+      ctx.globalAlpha = 0.45;
+      ctx.stroke(this.#circle(character, radius));
+      ctx.globalAlpha = 0.9;
       const [dx, dy] = [radius * Math.cos(ahead + 0.9), radius * Math.sin(ahead + 0.9)];
-      if (radius > 30) pen.fillText(`${zone} m`, x + dx, y + dy);
+      if (radius > 30) ctx.fillText(`${zone} m`, x + dx, y + dy);
     }
-    Object.assign(pen, { globalAlpha: 1, lineWidth: 2 });
+    Object.assign(ctx, { globalAlpha: 1, lineWidth: 2 });
     const reach = target
       ? Math.hypot(target.x - character.x, target.z - character.z) * scale
       : FACING_LINE;
-    pen.stroke(this.#ray(character, angles ? angles[0] / DEGREES : (character.yaw ?? 0), reach));
-    pen.fill(this.#circle(character, BODY_RADIUS - 1));
+    ctx.stroke(this.#ray(character, angles ? angles[0] / DEGREES : (character.yaw ?? 0), reach));
+    ctx.fill(this.#circle(character, BODY_RADIUS - 1));
   }
 
   /**
@@ -220,16 +220,16 @@ class PlanPainter {
    * @param {boolean} chosen
    */
   person(spot, name, score, chosen) {
-    const { pen, theme, scale } = this;
+    const { ctx, theme, scale } = this;
     const engaged = score >= ENGAGED_SCORE;
-    pen.strokeStyle = chosen ? FOLLOWED : theme.soft;
-    pen.lineWidth = chosen ? 3 : 1.5;
-    if (spot.yaw !== null) pen.stroke(this.#ray(spot, spot.yaw, FACING_LINE));
-    pen.fillStyle = engaged ? colourOf(1) : theme.paper;
-    pen.fill(this.#circle(spot, BODY_RADIUS));
-    pen.stroke(this.#circle(spot, BODY_RADIUS));
-    pen.fillStyle = engaged ? "#15181d" : theme.ink;
-    pen.fillText(name, spot.x * scale, spot.z * scale + 0.5, 2 * BODY_RADIUS - 3);
+    ctx.strokeStyle = chosen ? FOLLOWED : theme.soft;
+    ctx.lineWidth = chosen ? 3 : 1.5;
+    if (spot.yaw !== null) ctx.stroke(this.#ray(spot, spot.yaw, FACING_LINE));
+    ctx.fillStyle = engaged ? colourOf(1) : theme.paper;
+    ctx.fill(this.#circle(spot, BODY_RADIUS));
+    ctx.stroke(this.#circle(spot, BODY_RADIUS));
+    ctx.fillStyle = engaged ? "#15181d" : theme.ink;
+    ctx.fillText(name, spot.x * scale, spot.z * scale + 0.5, 2 * BODY_RADIUS - 3);
   }
 
   /** @type {(spot: Spot, pixels: number) => Path2D} */

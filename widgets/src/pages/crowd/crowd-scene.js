@@ -7,11 +7,11 @@ import { HERS } from "../../scene/recording-scene.js";
 import { add, distance, from, multiply, rotate, turn } from "../../scene/vectors.js";
 import { ENGAGED_SCORE, gazeText, shortNames } from "./crowd-state.js";
 
-/** @import { RecordingScene, Direction } from "../../scene/recording-scene.js" */
-/** @import { CrowdState } from "./crowd-state.js" */
 /** @import { Motion, Pose } from "../../playback/motion.js" */
+/** @import { Direction, RecordingScene } from "../../scene/recording-scene.js" */
 /** @import { Shapes } from "../../scene/shapes.js" */
 /** @import { Bridge } from "../../scene/three-bridge.js" */
+/** @import { CrowdState } from "./crowd-state.js" */
 
 const RADIANS = Math.PI / 180;
 

@@ -4,15 +4,15 @@ import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf } from "../../playback/motion.js";
 import { runsOf } from "../../timeline/spans.js";
 
+/** @import { Ask } from "../../kernel/contract.js" */
+/** @import { CrowdGaze, CrowdPresets, GazeStyle, PackedGaze, WhatIfGaze } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
-/** @import { Span } from "../../timeline/spans.js" */
 
-/** @typedef {Record<string, number>} Weights */
+/** @typedef {CrowdPresets["published"]} Weights Each cue's weight, and the sum that is `needed`. */
 /** @typedef {{name: string, score: number, cues: number[]}} PersonScore */
-/** @typedef {{people: PersonScore[], target: string | null, reason: string, turn: number[] | null}} Moment `turn` has the yaw and pitch of the character's eyes and of its head, and its body's yaw, in degrees. */
-/** @typedef {{rate: number, targets: Int16Array, reasons: Uint8Array, reasonNames: string[], turns: Float32Array, runs: Span[]}} Looks */
-/** @typedef {{recording: string, people: string[], rate: number, scores: Float32Array, labels: Span[][], looks: Looks | null, tally?: number[][], problem?: string}} RecordingGaze */
+/** @typedef {Pick<WhatIfGaze, "target" | "reason"> & {people: PersonScore[], turn: number[] | null}} Moment `turn` has the yaw and pitch of the character's eyes and of its head, and its body's yaw, in degrees. */
+/** @typedef {ReturnType<typeof unpackGaze>} RecordingGaze */
 
 /** @typedef {Partial<Pick<CrowdState, "weights" | "style" | "source" | "model">>} Choice */
 
@@ -27,11 +27,12 @@ const ANGLES = 5;
  *
  * Events: "choice" when the weights, model or style change; "gaze" when a recording's scores and
  * gaze arrive; and "change" whenever the page must be redrawn.
+ * @extends {Emitter<"choice" | "gaze" | "change">}
  */
 export class CrowdState extends Emitter {
   /** @type {Weights} */
   weights;
-  /** @type {Record<string, any>} */
+  /** @type {GazeStyle} */
   style;
   /** Where the weights came from: a preset, a model, or "" once they have been edited. */
   source = "published";
@@ -57,7 +58,7 @@ export class CrowdState extends Emitter {
   #saves = { started: 0, ended: 0 };
 
   /**
-   * @param {Remote} remote
+   * @param {Remote<"CrowdState">} remote
    * @param {Session} session
    * @param {AbortSignal} signal
    */
@@ -81,9 +82,12 @@ export class CrowdState extends Emitter {
       const found = await this.ask("suppose", { ...moment, moves, ...this.#choice });
       if (!found || !this.moves.size) return;
       const cues = new Map(found.cues);
-      /** @type {(row: [string, number]) => PersonScore} */
-      const present = ([name, score]) => ({ name, score, cues: cues.get(name) });
-      this.#whatIf = { ...found, people: found.scores.map(present) };
+      const people = found.scores.map(([name, score]) => ({
+        name,
+        score,
+        cues: cues.get(name) ?? [],
+      }));
+      this.#whatIf = { ...found, people };
       this.emit("change");
     });
     this.save = oneAtATime(async () => {
@@ -111,12 +115,9 @@ export class CrowdState extends Emitter {
 
   /**
    * Send a request. If it fails, show the error and return undefined.
-   * @param {string} action
-   * @param {object} [details]
+   * @type {Ask<"CrowdState", undefined>}
    */
-  ask(action, details) {
-    return this.session.attempt(this.remote.link, action, details);
-  }
+  ask = (action, ...rest) => this.session.attempt(this.remote.link, action, ...rest);
 
   /**
    * Load the saved choice for the selected attitude, for which later choices are then saved.
@@ -218,24 +219,35 @@ export class CrowdState extends Emitter {
   /** Decode the binary arrays that the kernel sent. */
   #unpack() {
     const [gaze, cues] = [this.remote.get("gaze"), this.remote.get("cues")];
-    if (!gaze.recording) return void ((this.#gaze = null), this.emit("gaze"), this.emit("change"));
-    const { looks } = gaze;
-    const targets = looks && new Int16Array(bufferOf(looks.targets));
-    this.#cues = new Uint8Array(bufferOf(cues.data));
-    this.#gaze = {
-      ...gaze,
-      scores: new Float32Array(bufferOf(gaze.scores)),
-      looks: looks && {
-        ...looks,
-        targets,
-        reasons: new Uint8Array(bufferOf(looks.reasons)),
-        turns: new Float32Array(bufferOf(looks.turns)),
-        runs: runsOf(targets, looks.rate).filter(({ value }) => value >= 0),
-      },
-    };
+    this.#gaze = gaze.scores ? unpackGaze(gaze) : null;
+    this.#cues = new Uint8Array(cues.data ? bufferOf(cues.data) : new ArrayBuffer(0));
     this.emit("gaze");
     this.emit("change");
   }
+}
+
+/**
+ * Return a recording's scores and gaze with their binary arrays decoded.
+ * @param {CrowdGaze} gaze
+ */
+function unpackGaze({ scores, looks, ...rest }) {
+  return {
+    ...rest,
+    scores: new Float32Array(bufferOf(scores)),
+    looks: looks && unpackLooks(looks),
+  };
+}
+
+/**
+ * Return the character's gaze in each frame, and as `runs` the spans that it spends on each person.
+ * @param {PackedGaze} looks
+ */
+function unpackLooks(looks) {
+  const targets = new Int16Array(bufferOf(looks.targets));
+  const reasons = new Uint8Array(bufferOf(looks.reasons));
+  const turns = new Float32Array(bufferOf(looks.turns));
+  const runs = runsOf(targets, looks.rate).filter(({ value }) => value >= 0);
+  return { ...looks, targets, reasons, turns, runs };
 }
 
 /**

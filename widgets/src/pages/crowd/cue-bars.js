@@ -6,6 +6,7 @@ import { colourOf } from "../../controls/palette.js";
 import { HERS } from "../../scene/recording-scene.js";
 import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 
+/** @import { Draw } from "../../controls/canvas.js" */
 /** @import { CrowdState } from "./crowd-state.js" */
 
 /**
@@ -23,20 +24,20 @@ export function cueBars(crowdState, signal) {
   const { clock } = session.playback;
   const canvas = make("canvas", "wb-cue-bars", { role: "img", "aria-label": "Each person's cues" });
   const redraw = keepDrawn(canvas, draw, signal);
-  /** @type {Parameters<typeof keepDrawn>[1]} */
-  function draw(pen, width, height, theme) {
+  /** @type {Draw} */
+  function draw(ctx, width, height, theme) {
     const [{ people, target }, cues] = [crowdState.at(clock.time), crowdState.cueNames];
     const columnWidth = (width - NAME_WIDTH - SCORE_WIDTH) / cues.length;
-    Object.assign(pen, { font: theme.font, textBaseline: "middle", fillStyle: theme.soft });
+    Object.assign(ctx, { font: theme.font, textBaseline: "middle", fillStyle: theme.soft });
     [...cues, "score"].forEach((cue, n) => {
-      pen.save();
-      pen.translate(NAME_WIDTH + n * columnWidth + 6, HEADING_HEIGHT - 6);
-      pen.rotate(-0.66);
-      pen.fillText(cue, 0, 0, 72);
-      pen.restore();
+      ctx.save();
+      ctx.translate(NAME_WIDTH + n * columnWidth + 6, HEADING_HEIGHT - 6);
+      ctx.rotate(-0.66);
+      ctx.fillText(cue, 0, 0, 72);
+      ctx.restore();
     });
     if (!people.length)
-      pen.fillText("Nobody is tracked just now.", NAME_WIDTH, HEADING_HEIGHT + 14);
+      ctx.fillText("Nobody is tracked just now.", NAME_WIDTH, HEADING_HEIGHT + 14);
     // If not everyone fits, show the selected person and the highest scores, in the usual order.
     const maxRows = Math.max(Math.floor((height - HEADING_HEIGHT) / 12), 1);
     /** @param {typeof people[0]} one */
@@ -49,8 +50,8 @@ export function cueBars(crowdState, signal) {
       const top = HEADING_HEIGHT + row * rowHeight;
       /** @type {(x: number, length: number, colour: string) => void} */
       const bar = (x, length, colour) => {
-        pen.fillStyle = colour;
-        pen.fillRect(x, top + 2, length, rowHeight - 4);
+        ctx.fillStyle = colour;
+        ctx.fillRect(x, top + 2, length, rowHeight - 4);
       };
       if (name === target) bar(0, 3, HERS);
       cues.forEach((cue, n) => {
@@ -58,10 +59,10 @@ export function cueBars(crowdState, signal) {
         bar(NAME_WIDTH + n * columnWidth, cue * (columnWidth - 3), theme.accent);
       });
       if (score >= ENGAGED_SCORE) bar(width - SCORE_WIDTH, SCORE_WIDTH - 4, colourOf(1));
-      pen.fillStyle = theme.ink;
-      pen.fillText(names.get(name) ?? "", 7, top + rowHeight / 2);
-      pen.fillStyle = score >= ENGAGED_SCORE ? "#15181d" : theme.ink;
-      pen.fillText(score.toFixed(2), width - SCORE_WIDTH + 5, top + rowHeight / 2);
+      ctx.fillStyle = theme.ink;
+      ctx.fillText(names.get(name) ?? "", 7, top + rowHeight / 2);
+      ctx.fillStyle = score >= ENGAGED_SCORE ? "#15181d" : theme.ink;
+      ctx.fillText(score.toFixed(2), width - SCORE_WIDTH + 5, top + rowHeight / 2);
     });
   }
   clock.on("time", redraw, signal);

@@ -23,7 +23,7 @@ const LANE_KEY =
 
 /**
  * Draw the Crowd page.
- * @param {View} view
+ * @param {View<"Crowd">} view
  */
 export async function render(view) {
   const { model, signal } = view;

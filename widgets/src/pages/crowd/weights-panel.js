@@ -10,6 +10,8 @@ import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
 import { MODEL_PREFIX, oneAtATime } from "./crowd-state.js";
 
+/** @import { Cell } from "../../controls/tables.js" */
+/** @import { CrowdModel, GazeStyle, TableData } from "../../kernel/messages.js" */
 /** @import { CrowdState, Weights } from "./crowd-state.js" */
 
 /** @type {Record<string, string>} */
@@ -24,7 +26,7 @@ const CUE_HINTS = {
   mouth: "The person's mouth is moving",
   needed: "A person counts as engaged when their weighted cues add up to this",
 };
-/** @type {[key: string, name: string, max: number, hint: string][]} */
+/** @type {[key: Exclude<keyof GazeStyle, "plain">, name: string, max: number, hint: string][]} */
 const STYLE_SLIDERS = [
   ["margin", "margin", 1, "How much higher another person must score to get the character's gaze"],
   ["dwell", "dwell, s", 6, "How long the character keeps looking at someone"],
@@ -69,7 +71,6 @@ export function weightsPanel(root, crowdState, signal) {
   const about = make("small", "");
 
   function show() {
-    /** @type {string[]} */
     const absent = remote.get("cues").absent ?? [];
     const missing = absent.filter(
       (cue) => !crowdState.model && Math.abs(crowdState.weights[cue]) >= 0.5,
@@ -89,8 +90,9 @@ export function weightsPanel(root, crowdState, signal) {
   remote.on("fitting", show, signal);
   function useFit() {
     const { title, weights, notes, table } = remote.get("fitted");
+    if (!table) return;
     const details = () => openDialog(root, `The fit of ${title}`, fitTable(table));
-    const lines = notes.map((/** @type {string} */ note) => make("small", "", {}, note));
+    const lines = notes.map((note) => make("small", "", {}, note));
     fill(fitted, ...lines, button("Coefficients and significance", "", details, "wb-small"));
     crowdState.choose({ weights, source: MODEL_PREFIX + title, model: null });
   }
@@ -117,21 +119,25 @@ export function weightsPanel(root, crowdState, signal) {
  */
 function sourcePicker(crowdState, signal) {
   const { remote, session } = crowdState;
-  /** @type {Map<string, {title: string, recipe: string, weights: Weights | null}>} */
+  /** @type {Map<string, CrowdModel>} */
   let models = new Map();
   let [loadedVersion, attitude] = ["", ""];
+  const { published, equal, style: defaultStyle } = remote.get("presets");
+  /** @type {Record<string, Weights>} */
+  const presets = { published, equal };
   const picker = dropdown("Scores from", (source) => crowdState.choose(scoresFrom(source)));
   /** @param {string} source */
   function scoresFrom(source) {
     const model = models.get(source);
-    const weights = model ? model.weights : remote.get("presets")[source];
+    const weights = model ? model.weights : presets[source];
     return { source, weights: weights ?? crowdState.weights, model: weights ? null : model?.title };
   }
   function show() {
     const sources = [...Object.keys(SOURCES).slice(crowdState.source ? 1 : 0), ...models.keys()];
     // A model that has just been made is listed a moment later.
     if (!sources.includes(crowdState.source)) return;
-    const text = (/** @type {string} */ source) =>
+    /** @param {string} source */
+    const text = (source) =>
       SOURCES[source] ?? `${models.get(source)?.title} (${models.get(source)?.recipe})`;
     offer(picker, sources, crowdState.source, text);
   }
@@ -143,7 +149,7 @@ function sourcePicker(crowdState, signal) {
     )
       return;
     const isNewAttitude = attitude !== (attitude = labels.attitude);
-    /** @type {any[]} */
+
     const rows = (await crowdState.ask("models")) ?? [];
     const wasListed = models.has(crowdState.source);
     models = new Map(rows.map((row) => [MODEL_PREFIX + row.title, row]));
@@ -156,9 +162,9 @@ function sourcePicker(crowdState, signal) {
           : "published"
         : crowdState.source;
       const { style, weights = crowdState.weights, source = first } = saved;
-      const isOwn = !models.has(source) && !remote.get("presets")[source];
+      const isOwn = !models.has(source) && !presets[source];
       const scores = isOwn ? { source: "", weights, model: null } : scoresFrom(source);
-      crowdState.show({ ...scores, style: { ...remote.get("presets").style, ...style } });
+      crowdState.show({ ...scores, style: { ...defaultStyle, ...style } });
     } else if (wasListed && !models.has(crowdState.source))
       crowdState.choose({ source: "", model: null });
     show();
@@ -174,7 +180,7 @@ function sourcePicker(crowdState, signal) {
  * @param {AbortSignal} signal
  */
 function stylePanel(crowdState, signal) {
-  /** @type {(key: string, value: unknown) => void} */
+  /** @type {(key: keyof GazeStyle, value: number | boolean) => void} */
   const set = (key, value) => crowdState.choose({ style: { ...crowdState.style, [key]: value } });
   const sliders = STYLE_SLIDERS.map(([key, name, max, hint]) => ({
     key,
@@ -193,7 +199,8 @@ function stylePanel(crowdState, signal) {
     group.classList.toggle("wb-unused", crowdState.style.plain);
     Object.assign(plain.children[0], { checked: crowdState.style.plain });
     const defaults = crowdState.remote.get("presets").style;
-    reset.hidden = Object.keys(defaults).every((key) => defaults[key] === crowdState.style[key]);
+    const changed = STYLE_SLIDERS.some(([key]) => defaults[key] !== crowdState.style[key]);
+    reset.hidden = !changed && defaults.plain === crowdState.style.plain;
     say(summary, `How the character looks at people${reset.hidden ? "" : " (changed)"}`);
     const { tally: rows, problem = "", labels = [] } = crowdState.recordingGaze ?? {};
     tally.classList.toggle("wb-problem", !!problem);
@@ -215,10 +222,10 @@ function stylePanel(crowdState, signal) {
 
 /**
  * Build the table of a fit's coefficients and their significance.
- * @param {import("../compare/compare-state.js").Records} table
+ * @param {TableData} table
  */
 function fitTable(table) {
-  /** @type {(cell: any, column: string) => string} */
+  /** @type {(cell: Cell, column: string) => string} */
   const text = (cell, column) => {
     if (column === "cue") return cell;
     return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : figure(cell, 3);

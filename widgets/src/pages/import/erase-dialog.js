@@ -8,10 +8,9 @@ import { remarks } from "../../controls/findings.js";
 /**
  * Open the dialog. It says what would be erased before it erases anything.
  * @param {HTMLElement} root
- * @param {import("./page.js").Tab["ask"]} ask
+ * @param {import("./page.js").Tab<"RecordingListState">["ask"]} ask
  */
 export async function openEraseDialog(root, ask) {
-  /** @type {string[] | undefined} */
   const names = await ask("participants");
   if (!names) return;
   const options = [["", "Choose…"], ...names.map((name) => [name])];
@@ -27,7 +26,7 @@ export async function openEraseDialog(root, ask) {
     confirm.disabled = true;
     const participant = picker.value;
     const report = participant && (await ask("erase", { participant, dry_run: dryRun }));
-    // The answer may be about someone who was chosen before.
+    // The user may have chosen someone else while the request was under way.
     if (!report || participant !== picker.value) return;
     const what = `${report.recordings.join(", ")}, and ${report.edits} label edits`;
     const models = report.models.length

@@ -5,46 +5,47 @@ import { make, say } from "../../controls/dom.js";
 import { FOLLOWED } from "../../scene/person.js";
 import { HERS } from "../../scene/recording-scene.js";
 
-/** @import { Tab } from "./page.js" */
+/** @import { Draw } from "../../controls/canvas.js" */
+/** @import { Details } from "../../kernel/contract.js" */
 /** @import { Mapping } from "./log-import.js" */
+/** @import { Tab } from "./page.js" */
 
 /** A shorter drag than this counts as a click. */
 const DRAG_METRES = 0.25;
 
 /**
  * Build the plan. Placing the character on it calls `change` with the mapping's new keys.
- * @param {Tab} tab
+ * @param {Tab<"LogImportState">} tab
  * @param {(changes: Mapping) => void} change
  */
 export function floorPlan({ remote, ask, signal }, change) {
   const canvas = make("canvas", "wb-plan", { "aria-label": "The room from above", role: "img" });
   const hint = make("small", "");
   const element = make("div", "wb-stack wb-tight", {}, canvas, hint);
-  /** @type {{at: number[], towards: number[] | null} | null} */
+  /** @type {Details<"LogImportState", "place"> | null} */
   let placing = null;
   let scale = 1;
 
   const redraw = keepDrawn(canvas, draw, signal);
-  /** @type {Parameters<typeof keepDrawn>[1]} */
-  function draw(pen, width, height, theme) {
-    /** @type {{people: number[][], character: number[] | null}} */
-    const { people, character } = remote.get("shown").plan ?? { people: [] };
+  /** @type {Draw} */
+  function draw(ctx, width, height, theme) {
+    const { people = [], character } = remote.get("shown").plan ?? {};
     const extents = [...people, character ?? [0, 0]].map(
       ([x, z]) => Math.max(Math.abs(x) * (height / width), Math.abs(z)) + 0.6,
     );
     scale = height / 2 / Math.max(3, ...extents);
-    pen.translate(width / 2, height / 2);
+    ctx.translate(width / 2, height / 2);
     /** @type {(from: number[], by: number[], colour: string, alpha: number) => void} */
     const line = ([x, z], [dx, dz], colour, alpha) => {
-      Object.assign(pen, { strokeStyle: colour, globalAlpha: alpha });
-      pen.stroke(new Path2D(`M${x * scale} ${z * scale}l${dx * scale} ${dz * scale}`));
+      Object.assign(ctx, { strokeStyle: colour, globalAlpha: alpha });
+      ctx.stroke(new Path2D(`M${x * scale} ${z * scale}l${dx * scale} ${dz * scale}`));
     };
     /** @type {(at: number[], radius: number, colour: string) => void} */
     const dot = ([x, z], radius, colour) => {
-      Object.assign(pen, { fillStyle: colour, globalAlpha: 1 });
-      pen.beginPath();
-      pen.arc(x * scale, z * scale, radius, 0, 2 * Math.PI);
-      pen.fill();
+      Object.assign(ctx, { fillStyle: colour, globalAlpha: 1 });
+      ctx.beginPath();
+      ctx.arc(x * scale, z * scale, radius, 0, 2 * Math.PI);
+      ctx.fill();
     };
     const reach = Math.ceil(width / scale);
     for (let metre = -reach; scale > 4 && metre <= reach; metre += 1) {
@@ -56,10 +57,10 @@ export function floorPlan({ remote, ask, signal }, change) {
     const spot = placing?.at ?? character;
     if (!spot) return;
     const aim = placing ? (placing.towards ?? spot).map((n, i) => n - spot[i]) : spot.slice(2);
-    pen.lineWidth = 2;
+    ctx.lineWidth = 2;
     line(spot, aim, HERS, 1);
     dot(spot, 6, HERS);
-    pen.lineWidth = 1;
+    ctx.lineWidth = 1;
   }
 
   /** @param {PointerEvent} event */

@@ -10,8 +10,10 @@ import { card, nothingYet, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 
 /** @import { Dropped } from "../../controls/drop-zone.js" */
+/** @import { Details } from "../../kernel/contract.js" */
+/** @import { TierPreview } from "../../kernel/messages.js" */
 /** @import { Tab } from "./page.js" */
-/** @typedef {{title: string, attitude: string, actor: string | null, annotator: string | null, recording: string, count: number, values: string[], marks: number[][]}} Tier */
+/** @typedef {Details<"LabelImportState", "show">} Options The options for Python's `import_labels`. */
 
 /** Matches the files of a dropped folder that may hold labels. */
 const LABEL_FILES =
@@ -30,23 +32,22 @@ const GAPS = [
 
 /**
  * Fill the tab with its drop zone, its options and a preview of the import.
- * @param {Tab} tab
+ * @param {Tab<"LabelImportState">} tab
  */
 export function labelImport(tab) {
   const { element, remote, session, signal, ask, failed } = tab;
-  /** @type {Record<string, any>} The options for Python's `import_labels`. */
+  /** @type {Options} */
   let options = {};
   /** @type {Map<string, Record<string, string> | null>} The user's changes to each tier. Null leaves the tier out. */
   const edits = new Map();
 
   function request() {
-    /** @type {Tier[]} */
     const all = remote.get("shown").tiers ?? [];
     const kept = all.filter(({ title }) => edits.get(title) !== null);
     const tiers = Object.fromEntries(kept.map(({ title }) => [title, edits.get(title) ?? {}]));
     return edits.size ? { ...options, tiers } : options;
   }
-  /** @param {Record<string, any>} changes */
+  /** @param {Options} changes */
   function change(changes) {
     // These options change which tiers there are, so the edits no longer apply.
     if (["attitude", "source", "label_columns", "recording"].some((key) => key in changes))
@@ -61,7 +62,7 @@ export function labelImport(tab) {
     ask("show", request());
   };
   const tickNone = () => {
-    for (const { title } of remote.get("shown").tiers) edits.set(title, null);
+    for (const { title } of remote.get("shown").tiers ?? []) edits.set(title, null);
     ask("show", request());
   };
   const arrived = () => ((options = {}), change({ recording: null }));
@@ -111,9 +112,9 @@ export function labelImport(tab) {
 
 /**
  * Return the form's fields, which set the options for all the files.
- * @param {Tab} tab
- * @param {Record<string, any>} options
- * @param {(changes: Record<string, any>) => void} change
+ * @param {Tab<"LabelImportState">} tab
+ * @param {Options} options
+ * @param {(changes: Options) => void} change
  */
 function optionFields({ remote, session }, options, change) {
   /** @type {(name: string, key: string, choices: string[][]) => HTMLElement} */
@@ -123,7 +124,7 @@ function optionFields({ remote, session }, options, change) {
     return field(name, select);
   };
   const recordings = session.overview.recordings.map(({ name }) => [name]);
-  const sources = remote.get("shown").sources.map((/** @type {string} */ name) => [name]);
+  const sources = (remote.get("shown").sources ?? []).map((name) => [name]);
   const attitude = textBox(
     "Attitude",
     options.attitude ?? "",
@@ -160,13 +161,13 @@ function optionFields({ remote, session }, options, change) {
 
 /**
  * Build the table of tiers, in which each can be left out or sent somewhere else.
- * @param {Tab} tab
+ * @param {Tab<"LabelImportState">} tab
  * @param {number} offset The seconds that are added to every time.
  * @param {Map<string, Record<string, string> | null>} edits
  * @param {(title: string, changes: Record<string, string> | null) => void} edit
  */
 function tierTable({ remote, session }, offset, edits, edit) {
-  /** @param {Tier} tier */
+  /** @param {TierPreview} tier */
   function row({ title, attitude, actor, annotator, recording, count, values, marks }) {
     const found = session.overview.recordings.find(({ name }) => name === recording);
     const people = (found?.people ?? []).map((person) => [person]);
@@ -192,14 +193,14 @@ function tierTable({ remote, session }, offset, edits, edit) {
     const defaultAnnotator = session.labels.annotator;
     return [
       [name, make("small", "", {}, summary.filter(Boolean).join(": "))],
-      textBox(`Attitude of ${title}`, attitude, setter("attitude")),
+      textBox(`Attitude of ${title}`, attitude ?? "", setter("attitude")),
       choice(`Person of ${title}`, people, person, setter("actor")),
       textBox(`Annotator of ${title}`, annotator ?? "", setter("annotator"), defaultAnnotator),
       make("div", "wb-marks", { title: where }, bar(0, duration, "var(--wb-line)"), ...bars),
     ];
   }
   const headings = ["Tier", "Attitude", "Person", "Annotator", "Over the recording"];
-  return table(headings, remote.get("shown").tiers.map(row), "wb-tiers");
+  return table(headings, (remote.get("shown").tiers ?? []).map(row), "wb-tiers");
 }
 
 /**
@@ -216,7 +217,7 @@ function destinations(recordings) {
 
 /**
  * Return a card that reports the finished import and offers to undo it, or null if there is none.
- * @param {Tab} tab
+ * @param {Tab<"LabelImportState">} tab
  */
 function reportCard({ remote, session, label }) {
   const report = remote.get("report");
@@ -231,9 +232,7 @@ function reportCard({ remote, session, label }) {
     report.added > 0 && !changedSince && button("Undo", "Take the whole import back", undo),
     button("See them", `Open ${report.first}`, () => label(report.first, report.attitudes)),
   ];
-  const previewNotes = remote.get("shown").notes;
-  const newNotes = report.notes.filter(
-    (/** @type {string} */ note) => !previewNotes.includes(note),
-  );
+  const previewNotes = remote.get("shown").notes ?? [];
+  const newNotes = report.notes.filter((note) => !previewNotes.includes(note));
   return card(importedText(report, "span"), tools, ...remarks("note", newNotes));
 }

@@ -14,15 +14,18 @@ import { replay } from "../../views/replay.js";
 import { logList } from "./log-list.js";
 import { mappingForm } from "./mapping-form.js";
 
-/** @import { Clock } from "../../playback/clock.js" */
 /** @import { Dropped } from "../../controls/drop-zone.js" */
+/** @import { Details, WidgetModel } from "../../kernel/contract.js" */
+/** @import { Emitter } from "../../kernel/emitter.js" */
+/** @import { Guess, PreviewedRecording } from "../../kernel/messages.js" */
+/** @import { Clock } from "../../playback/clock.js" */
 /** @import { Tab } from "./page.js" */
-/** @typedef {Record<string, any>} Mapping It has the keys of a mapping's TOML file. */
+/** @typedef {Details<"LogImportState", "show">["mapping"]} Mapping It has the keys of a mapping's TOML file. */
 
 /**
  * Fill the tab with its list of logs, its 3D preview and its mapping form.
- * @param {Tab} tab
- * @param {any} model A view's model that has a `_viewport`.
+ * @param {Tab<"LogImportState">} tab
+ * @param {WidgetModel<"Import">} model
  */
 export async function logImport(tab, model) {
   const { element, remote, ask, signal, failed } = tab;
@@ -43,7 +46,7 @@ export async function logImport(tab, model) {
   // A folder of logs often has videos and builds in it too, which would take minutes to send.
   /** @type {(path: string) => boolean} */
   const isWanted = (path) =>
-    remote.get("endings").includes(path.toLowerCase().match(/\.\w+$/)?.[0]);
+    remote.get("endings").includes(path.toLowerCase().match(/\.\w+$/)?.[0] ?? "");
 
   /** @param {Dropped[]} files */
   async function sift(files) {
@@ -66,11 +69,8 @@ export async function logImport(tab, model) {
   const drop = dropZone(element, remote.link, { sift, arrived, failed });
   const settings = () => ({ mapping: given, details: list.details(), skip: list.skipped() });
   const left = make("div", "wb-picker wb-stack wb-logs", {}, drop, list.element);
-  left.append(importButton(tab, settings));
-  const save = async () => {
-    const bytes = await ask("save mapping");
-    if (bytes) download("mapping.toml", bytes);
-  };
+  left.append(importButton(tab, settings, list.events));
+  const save = async () => download("mapping.toml", await ask("save mapping"));
   const reset = () => ((fromFile = false), change(null));
   const form = mappingForm(tab, () => given, change, { save, reset });
   const middle = make("div", "wb-preview wb-column");
@@ -90,7 +90,7 @@ export async function logImport(tab, model) {
 
 /**
  * Open each log where its head is first tracked, and keep the time when its mapping changes.
- * @param {Tab} tab
+ * @param {Tab<"LogImportState">} tab
  * @param {Clock} clock
  */
 function keepPlayhead({ remote, signal }, clock) {
@@ -99,7 +99,7 @@ function keepPlayhead({ remote, signal }, clock) {
   function seek() {
     const shown = remote.get("shown");
     if (shown.name !== name || time > clock.duration) time = 0;
-    name = shown.name;
+    name = shown.name ?? "";
     clock.seek(time || (shown.plan?.start ?? 0));
   }
   remote.on("shown", seek, signal);
@@ -107,7 +107,7 @@ function keepPlayhead({ remote, signal }, clock) {
 
 /**
  * Build the instructions that show until logs have been dropped.
- * @param {Tab} tab
+ * @param {Tab<"LogImportState">} tab
  */
 function emptyState({ remote, signal }) {
   const lines = [
@@ -122,7 +122,7 @@ function emptyState({ remote, signal }) {
 
 /**
  * Build the section under the preview, with the questions, warnings and guesses about the log.
- * @param {Tab} tab
+ * @param {Tab<"LogImportState">} tab
  */
 function findings({ remote, signal }) {
   const element = make("section", "wb-findings wb-stack wb-tight", {
@@ -132,21 +132,22 @@ function findings({ remote, signal }) {
     const shown = remote.get("shown");
     element.hidden = !shown.name;
     if (!shown.name || shown.problem) return fill(element, ...remarks("problem", [shown.problem]));
-    /** @type {(recording: any) => string} */
+    /** @param {PreviewedRecording} recording */
     const facts = ({ name, duration, rate }) =>
       `${name}: ${clockText(duration)} at ${+rate.toPrecision(3)} Hz`;
-    /** @type {(guess: any) => HTMLElement} */
+    /** @param {Guess} guess */
     const guessed = ({ what, evidence }) =>
       make("p", "wb-guess", {}, `${what} `, make("span", "wb-soft", {}, `(${evidence})`));
-    const questions = shown.questions.map((/** @type {any} */ { text }) => text);
+    const guesses = shown.guesses?.map(guessed) ?? [];
+    const questions = shown.questions?.map(({ text }) => text);
     fill(
       element,
       make("h2", "", {}, shown.recordings.map(facts).join("; ") || shown.name),
       ...remarks("question", questions),
       ...remarks("warning", shown.warnings),
       ...remarks("note", shown.notes),
-      shown.guesses.length > 0 && make("h3", "", {}, "Guessed"),
-      ...shown.guesses.map(guessed),
+      guesses.length > 0 && make("h3", "", {}, "Guessed"),
+      ...guesses,
     );
   }
   remote.watch("shown", show, signal);
@@ -155,10 +156,11 @@ function findings({ remote, signal }) {
 
 /**
  * Build the Import button, with its progress and the report of what it imported.
- * @param {Tab} tab
- * @param {() => {skip: string[]}} settings
+ * @param {Tab<"LogImportState">} tab
+ * @param {() => Omit<Details<"LogImportState", "import">, "replacing">} settings
+ * @param {Emitter<"tick">} list Emits "tick" when a log is ticked or unticked.
  */
-function importButton({ remote, ask, signal, session, label }, settings) {
+function importButton({ remote, ask, signal, session, label }, settings, list) {
   let replacing = false;
   const send = () => ask("import", { ...settings(), replacing });
   const start = button("Import", "Import", send, "wb-primary");
@@ -173,12 +175,9 @@ function importButton({ remote, ask, signal, session, label }, settings) {
     const [logs, shown, report] = [remote.get("logs"), remote.get("shown"), remote.get("report")];
     if (!report.first) return [];
     // Leave out what the preview or the list of logs already says.
-    const warnings = report.warnings.filter(
-      (/** @type {string} */ text) => logs.length < 2 || /only in case/.test(text),
-    );
+    const warnings = report.warnings.filter((text) => logs.length < 2 || /only in case/.test(text));
     const notes = report.notes.filter(
-      (/** @type {string} */ text) =>
-        !/^Left out|no character|^Passed over/.test(text) && !shown.notes?.includes(text),
+      (text) => !/^Left out|no character|^Passed over/.test(text) && !shown.notes?.includes(text),
     );
     return [
       make("strong", "", {}, importedText(report, "recording")),
@@ -198,6 +197,7 @@ function importButton({ remote, ask, signal, session, label }, settings) {
       needsEngine || !count || remote.get("importing").busy || session.overview.readOnly;
     rebuild(outcome, () => fill(outcome, ...reportLines()));
   }
-  remote.watch("logs shown importing survey ticks report", show, signal);
+  remote.watch("logs shown importing survey report", show, signal);
+  list.on("tick", show, signal);
   return element;
 }

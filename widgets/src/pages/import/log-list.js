@@ -3,14 +3,16 @@
 import { button, fill, make } from "../../controls/dom.js";
 import { textBox } from "../../controls/fields.js";
 import { onPage } from "../../controls/findings.js";
+import { Emitter } from "../../kernel/emitter.js";
 
+/** @import { DroppedLog } from "../../kernel/messages.js" */
 /** @import { Tab } from "./page.js" */
-/** @typedef {{name?: string, participant?: string, stage?: string}} Details */
+/** @typedef {{name?: string, participant?: string, stage?: string}} LogDetails */
 
 /**
  * Return the participant and stage in a name: `P01_S2` is participant P01 at stage S2.
  * @param {string} name
- * @returns {Details}
+ * @returns {LogDetails}
  */
 export function detailsFromName(name) {
   const [participant, stage = ""] = name.split(/[_\s-]+/).filter(Boolean);
@@ -19,23 +21,25 @@ export function detailsFromName(name) {
 
 /**
  * Build the list, in which each log can be renamed, left out, or given a participant and a stage.
- * @param {Tab} tab
+ * @param {Tab<"LogImportState">} tab
  * @param {(log: string) => void} show Opens a log in the preview.
  */
 export function logList({ remote, session, signal }, show) {
   const rows = make("div", "wb-log-rows wb-stack");
-  /** @type {Map<string, Details>} */
+  /** @type {Map<string, LogDetails>} */
   const details = new Map();
   /** @type {Map<string, boolean>} The checkboxes that the user has changed. */
   const ticks = new Map();
+  /** @type {Emitter<"tick">} */
+  const events = new Emitter();
   /** @param {string} name */
   const isTicked = (name) => ticks.get(name) ?? remote.get("survey")[name]?.[0] !== "other";
 
-  /** @param {{name: string, files: number, index: Details}} log */
+  /** @param {DroppedLog} log */
   function row({ name, files, index }) {
     const logDetails = details.get(name) ?? {};
     details.set(name, logDetails);
-    /** @type {(key: keyof Details, label: string) => HTMLElement} */
+    /** @type {(key: keyof LogDetails, label: string) => HTMLElement} */
     const box = (key, label) =>
       textBox(
         `${label} of ${name}`,
@@ -48,7 +52,7 @@ export function logList({ remote, session, signal }, show) {
     const title = textBox(`Name of ${name}`, logDetails.name ?? name, rename, name);
     const tick = make("input", "", { type: "checkbox", "aria-label": `Import ${name}` });
     tick.hidden = remote.get("logs").length < 2;
-    tick.onchange = () => (ticks.set(name, tick.checked), remote.emit("ticks"));
+    tick.onchange = () => (ticks.set(name, tick.checked), events.emit("tick"));
     const element = make(
       "div",
       "wb-log",
@@ -104,11 +108,12 @@ export function logList({ remote, session, signal }, show) {
   const top = make("div", "wb-row", {}, make("h3", "wb-grow", {}, "Found"), fromNames);
   remote.watch("logs", () => (details.clear(), ticks.clear(), build()), signal);
   remote.on("shown survey report", updateRows, signal);
-  /** @param {Details} logDetails */
+  /** @param {LogDetails} logDetails */
   const filled = (logDetails) =>
     Object.fromEntries(Object.entries(logDetails).filter(([, value]) => value));
   return {
     element: make("div", "wb-stack wb-found", {}, top, rows),
+    events,
     skipped: () => [...details.keys()].filter((name) => !isTicked(name)),
     details: () =>
       Object.fromEntries(

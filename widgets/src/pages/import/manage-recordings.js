@@ -9,8 +9,8 @@ import { card, nothingYet, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { openEraseDialog } from "./erase-dialog.js";
 
+/** @import { ListedRecording } from "../../kernel/messages.js" */
 /** @import { Tab } from "./page.js" */
-/** @import { Overview } from "../../state/session.js" */
 
 /** @type {[name: string, hint: string]} */
 const CODE = ["Code", "The name that blind mode shows"];
@@ -18,7 +18,7 @@ const HEADINGS = ["Name", "Participant", "Stage", CODE, "People", "Length", ""];
 
 /**
  * Fill the tab with the table of recordings, and the list of those that were removed.
- * @param {Tab} tab
+ * @param {Tab<"RecordingListState">} tab
  */
 export function recordingManager({ element, remote, session, signal, ask }) {
   const sheet = element.appendChild(make("div", "wb-sheet"));
@@ -41,8 +41,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
   async function fetchExport() {
     const name = pendingFile;
     pendingFile = "";
-    const bytes = name && (await ask("fetch"));
-    if (bytes) download(name, bytes);
+    if (name) download(name, await ask("fetch"));
     fill(cautions, ...remarks("warning", [remote.get("caution")]));
   }
   remote.on("ready", fetchExport, signal);
@@ -84,7 +83,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
     return make("div", "wb-row", {}, make("span", "wb-grow", {}, recording), ...buttons);
   }
 
-  /** @param {Overview["recordings"][number]} found */
+  /** @param {ListedRecording} recording */
   function row({ name: recording, code, duration, people, participant, stage }) {
     const rename = textBox(`Name of ${recording}`, recording, async (name) => {
       if ((await ask("rename", { recording, name })) === undefined) rename.value = recording;

@@ -5,8 +5,9 @@ import { choice, field, numberBox, rebuild, tickBox } from "../../controls/field
 import { floorPlan } from "./floor-plan.js";
 import { otherColumns, partRows } from "./mapping-parts.js";
 
-/** @import { Tab } from "./page.js" */
+/** @import { LogPreview } from "../../kernel/messages.js" */
 /** @import { Mapping } from "./log-import.js" */
+/** @import { Tab } from "./page.js" */
 
 const FLOOR_HINT = "The floor's height in the log's units. If the origin is at eye level, try -1.6";
 const ENGINES = [
@@ -34,7 +35,7 @@ const TIMES = [
 
 /**
  * Build the form, which shows the guess for each key that the user has not chosen.
- * @param {Tab} tab
+ * @param {Tab<"LogImportState">} tab
  * @param {() => Mapping} given Returns the keys that the user has chosen.
  * @param {(changes: Mapping) => void} change A key that is set to null is guessed again.
  * @param {{save: () => void, reset: () => void}} actions
@@ -53,11 +54,12 @@ export function mappingForm(tab, given, change, { save, reset }) {
   const header = make("div", "wb-row", {}, make("h2", "wb-grow", {}, "Mapping"), ...buttons);
 
   function build() {
-    const shown = remote.get("shown");
+    // A preview that has a mapping has every field that the form reads.
+    const shown = /** @type {Required<LogPreview>} */ (remote.get("shown"));
     element.hidden = !shown.mapping;
     if (!shown.mapping) return;
     const mapping = { ...shown.mapping, ...given() };
-    const asked = shown.questions.map((/** @type {any} */ { topic }) => topic);
+    const asked = shown.questions.map(({ topic }) => topic);
 
     /** @type {(name: string, key: string, options: string[][]) => HTMLElement} */
     const pick = (name, key, options) => {
@@ -86,7 +88,7 @@ export function mappingForm(tab, given, change, { save, reset }) {
     /** @type {(key: string, element: HTMLElement) => HTMLElement} */
     const markIfAsked = (key, row) => (row.classList.toggle("wb-needed", asked.includes(key)), row);
 
-    const columnNames = shown.columns.map((/** @type {string} */ key) => key.replace(/.*\//, ""));
+    const columnNames = shown.columns.map((key) => key.replace(/.*\//, ""));
     const columns = [...new Set(columnNames)].map((name) => [name]);
     const splitting = shown.mapping.split_by?.length ? [[String(shown.mapping.split_by)]] : [];
     const keep = mapping.placeholders === "keep";

@@ -4,8 +4,9 @@ import { openDialog } from "../../controls/dialog.js";
 import { button, icon, make } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 
+/** @import { LogPreview } from "../../kernel/messages.js" */
 /** @import { Mapping } from "./log-import.js" */
-/** @typedef {{shown: any, mapping: Mapping, change: (changes: Mapping) => void, unfolded: Set<string>, root: HTMLElement}} Form */
+/** @typedef {{shown: Required<LogPreview>, mapping: Mapping, change: (changes: Mapping) => void, unfolded: Set<string>, root: HTMLElement}} Form */
 
 /** @type {Record<string, string>} */
 const PART_NAMES = {
@@ -97,7 +98,6 @@ export function partRows(form) {
  * @param {(columns: string[]) => void} chosen
  */
 function vectorChoice({ shown, root }, name, kind, columns = [], chosen) {
-  /** @type {[string, string[]][]} */
   const found = shown.choices[kind];
   const options = found.map(([title, vector]) => [JSON.stringify(vector), title]);
   const current = JSON.stringify(columns);
@@ -190,7 +190,7 @@ export function otherColumns({ shown, mapping, change }) {
     const remove = button(icon("close"), `Leave out ${row.column}`, () => set(others), "wb-quiet");
     return make("div", "wb-row wb-tight", {}, field(row.column, select, row.column), remove);
   });
-  const allColumns = shown.columns.map((/** @type {string} */ column) => [column]);
+  const allColumns = shown.columns.map((column) => [column]);
   /** @param {string} column */
   function add(column) {
     const use = shown.texts.includes(column) ? "events" : `user.${short(column)}`;

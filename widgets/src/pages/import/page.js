@@ -10,31 +10,29 @@ import { labelImport } from "./label-import.js";
 import { logImport } from "./log-import.js";
 import { recordingManager } from "./manage-recordings.js";
 
+/** @import { Ask, WidgetModel, WidgetName } from "../../kernel/contract.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
-/** @import { View } from "../../views/frame.js" */
 /** @import { Session } from "../../state/session.js" */
+/** @import { View } from "../../views/frame.js" */
 
 /**
  * What each of the page's tabs is built from.
+ * @template {WidgetName} W The Python class that answers the tab's requests.
  * @typedef {object} Tab
  * @property {HTMLElement} element
  * @property {Session} session
- * @property {Remote} remote
+ * @property {Remote<W>} remote
  * @property {AbortSignal} signal
  * @property {(problem: string) => void} failed Shows an error, or clears it if the text is empty.
- * @property {(action: string, details?: object, data?: ArrayBuffer) => Promise<any>} ask Sends a request. If it fails, shows the error and returns undefined.
+ * @property {Ask<W, undefined>} ask Sends a request. If it fails, shows the error and returns undefined.
  * @property {(recording: string, attitudes: string[]) => Promise<void>} label Opens a recording on the Label page.
  */
 
-const TRAITS = {
-  Recordings: "_logs",
-  Labels: "_labels",
-  "In the project": "_recording_list_state",
-};
+const TAB_NAMES = ["Recordings", "Labels", "In the project"];
 
 /**
  * Draw the Import page.
- * @param {View} view
+ * @param {View<"Import">} view
  */
 export async function render(view) {
   const { model, signal } = view;
@@ -45,30 +43,39 @@ export async function render(view) {
   /** @param {string} problem */
   const failed = (problem) =>
     problem ? session.showError(problem, "import") : session.clearError("import");
-  /** @type {Tab["label"]} */
-  const label = (recording, attitudes) => goToLabel(root, session, recording, attitudes);
-  const names = Object.keys(TRAITS);
-  const made = await Promise.all(
-    Object.values(TRAITS).map(async (trait) => {
-      const remote = remoteOf(await linked(model, trait));
-      /** @type {Tab["ask"]} */
-      const ask = (...request) => {
+  /**
+   * @template {WidgetName} W
+   * @param {WidgetModel<W>} state
+   * @returns {Tab<W>}
+   */
+  function tabFor(state) {
+    const remote = remoteOf(state);
+    return {
+      element: make("div", "wb-tab-body"),
+      session,
+      remote,
+      signal,
+      failed,
+      ask(action, ...rest) {
         failed("");
-        return remote.link.ask(...request).catch((error) => failed(error.message));
-      };
-      return { element: make("div", "wb-tab-body"), session, remote, signal, failed, ask, label };
-    }),
-  );
+        return remote.link.ask(action, ...rest).catch((error) => void failed(error.message));
+      },
+      label: (recording, attitudes) => goToLabel(root, session, recording, attitudes),
+    };
+  }
+  const logs = tabFor(await linked(model, "_logs"));
+  const labels = tabFor(await linked(model, "_labels"));
+  const recordings = tabFor(await linked(model, "_recording_list_state"));
+  const bodies = [logs, labels, recordings].map(({ element }) => element);
   /** @param {string} name */
-  const show = (name) => {
+  function show(name) {
     failed("");
-    made.forEach(({ element }, i) => (element.hidden = names[i] !== name));
-  };
-  show(names[0]);
-  const nav = tabs("What to import", names, names[0], show);
-  const bar = make("div", "wb-row wb-page-bar", {}, nav);
-  root.append(bar, ...made.map(({ element }) => element));
-  labelImport(made[1]);
-  recordingManager(made[2]);
-  await logImport(made[0], model);
+    bodies.forEach((body, i) => (body.hidden = TAB_NAMES[i] !== name));
+  }
+  show(TAB_NAMES[0]);
+  const nav = tabs("What to import", TAB_NAMES, TAB_NAMES[0], show);
+  root.append(make("div", "wb-row wb-page-bar", {}, nav), ...bodies);
+  labelImport(labels);
+  recordingManager(recordings);
+  await logImport(logs, model);
 }

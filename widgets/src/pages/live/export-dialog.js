@@ -34,8 +34,7 @@ export function openExport(root, exportState) {
   async function fetchFile(file) {
     const name = `${facts.attitude}-${facts.model?.title}-${axes}`;
     const stem = name.replace(/[^\p{L}\p{N}-]+/gu, "_");
-    const bytes = await exportState.ask("fetch", { file });
-    if (bytes) download(stem + FILES[file][0], bytes);
+    download(stem + FILES[file][0], await exportState.ask("fetch", { file }));
   }
 
   const files = FILES.map(([ending, name], file) => {

@@ -2,30 +2,22 @@
 
 import { Emitter } from "../../kernel/emitter.js";
 
+/** @import { Ask } from "../../kernel/contract.js" */
+/** @import { ModelChoice } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
-/** @import { Rule } from "./readings.js" */
 /** @import { Session } from "../../state/session.js" */
-
-/**
- * @typedef {object} Facts
- * @property {string | null} attitude
- * @property {[number, string][]} models
- * @property {number | null} chosen Null follows the latest.
- * @property {{title: string, rate: number, threshold: number | null} | null} model
- * @property {string | null} seen
- * @property {Rule[]} rules
- */
 
 /**
  * The browser's side of Python's `ExportState`: the attitude's models and triggers. It emits
  * "facts" each time that it has read them.
+ * @extends {Emitter<"facts">}
  */
 export class ExportState extends Emitter {
-  /** @type {Facts} */
+  /** @type {ModelChoice} */
   facts = { attitude: null, models: [], chosen: null, model: null, seen: null, rules: [] };
 
   /**
-   * @param {Remote} remote
+   * @param {Remote<"ExportState">} remote
    * @param {Session} session
    */
   constructor(remote, session) {
@@ -36,12 +28,9 @@ export class ExportState extends Emitter {
 
   /**
    * Send a request. If it fails, show the error and return undefined.
-   * @param {string} action
-   * @param {object} [details]
+   * @type {Ask<"ExportState", undefined>}
    */
-  ask(action, details) {
-    return this.session.attempt(this.remote.link, action, details);
-  }
+  ask = (action, ...rest) => this.session.attempt(this.remote.link, action, ...rest);
 
   /**
    * Use the model that has this id, for the stream, the triggers and the export.

@@ -15,7 +15,7 @@ import { triggersTab } from "./triggers-tab.js";
 
 /**
  * Draw the Live page.
- * @param {View} view
+ * @param {View<"Live">} view
  */
 export async function render(view) {
   const { model, signal } = view;

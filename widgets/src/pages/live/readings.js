@@ -4,11 +4,8 @@ import { clockText, percent } from "../../controls/formatting.js";
 import { bufferOf } from "../../playback/motion.js";
 import { runsOf, spanAt } from "../../timeline/spans.js";
 
+/** @import { RuleFields } from "../../kernel/messages.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
-/**
- * A trigger or a score, with the fields of Python's classes.
- * @typedef {{kind: "trigger" | "score", name: string, when: string} & Record<string, any>} Rule
- */
 
 /** The columns of a row. Each rule then has two: its level, and its state. */
 const [TIME, PROBABILITY, VALUE, AVERAGE, FIRST_RULE] = [0, 1, 2, 3, 4];
@@ -21,7 +18,7 @@ export class Readings {
 
   /**
    * @param {number} rate Frames per second.
-   * @param {Rule[]} rules
+   * @param {RuleFields[]} rules
    */
   constructor(rate, rules) {
     this.rate = rate;
@@ -115,7 +112,7 @@ export class Readings {
   }
 
   /**
-   * @param {Rule} rule
+   * @param {RuleFields} rule
    * @param {number} index
    * @returns {Lane}
    */
@@ -146,8 +143,8 @@ export class Readings {
 
 /**
  * Return the rule itself if it is a score, or else the score that it follows, if any.
- * @param {Rule} rule
- * @param {Rule[]} rules
+ * @param {RuleFields} rule
+ * @param {RuleFields[]} rules
  */
 export function scoreOf(rule, rules) {
   if (rule.kind === "score") return rule;
@@ -156,8 +153,8 @@ export function scoreOf(rule, rules) {
 
 /**
  * Return the highest level that a rule can have.
- * @param {Rule} rule
- * @param {Rule[]} rules
+ * @param {RuleFields} rule
+ * @param {RuleFields[]} rules
  * @returns {number}
  */
 export function maxLevel(rule, rules) {
@@ -166,8 +163,8 @@ export function maxLevel(rule, rules) {
 
 /**
  * Format a rule's level: as a number for a score, and otherwise as a percentage.
- * @param {Rule} rule
- * @param {Rule[]} rules
+ * @param {RuleFields} rule
+ * @param {RuleFields[]} rules
  * @param {number} level
  */
 export function levelText(rule, rules, level) {

@@ -4,9 +4,9 @@ import { button, fill, icon, make, say } from "../../controls/dom.js";
 import { choice, numberBox, rebuild, textBox } from "../../controls/fields.js";
 import { scoreOf } from "./readings.js";
 
+/** @import { RuleFields } from "../../kernel/messages.js" */
 /** @import { Frame } from "../../views/frame.js" */
 /** @import { ExportState } from "./export-state.js" */
-/** @import { Rule } from "./readings.js" */
 
 /** If a trigger's level is set at or below its release, the release becomes this share of it. */
 const RELEASE_SHARE = 0.6;
@@ -25,7 +25,7 @@ export function ruleEditor(exportState, { commands, signal }) {
   const { session } = exportState;
   const list = make("fieldset", "wb-stack wb-rules", { disabled: session.overview.readOnly });
   const problem = make("p", "wb-problem", { role: "alert" });
-  /** @type {Rule[]} The rules on screen. They differ from the saved ones while the kernel refuses them. */
+  /** @type {RuleFields[]} The rules on screen. They differ from the saved ones while the kernel refuses them. */
   let rules = [];
   let [attitude, saving] = [exportState.facts.attitude, 0];
 
@@ -45,7 +45,7 @@ export function ruleEditor(exportState, { commands, signal }) {
     draw();
     saving += 1;
     try {
-      await exportState.remote.link.ask("triggers", { attitude, rules });
+      await exportState.remote.link.ask("triggers", { attitude: attitude ?? "", rules });
       say(problem, "");
     } catch (error) {
       say(problem, `Not saved yet. ${/** @type {Error} */ (error).message}`);
@@ -54,7 +54,10 @@ export function ruleEditor(exportState, { commands, signal }) {
     exportState.refresh();
   }
 
-  /** @param {Rule["kind"]} kind */
+  /**
+   * Add a trigger or a score with the default settings, and save it.
+   * @param {RuleFields["kind"]} kind
+   */
   function add(kind) {
     const stem = kind === "score" ? "trust" : "she_opens_up";
     let name = stem;
@@ -68,17 +71,19 @@ export function ruleEditor(exportState, { commands, signal }) {
   }
 
   /**
-   * @param {Rule} rule
+   * Build the box in which one rule is edited.
+   * @param {RuleFields} rule
    * @param {number} index
    */
   function card(rule, index) {
     const id = `${rule.kind} ${index + 1}`;
-    /** @type {(key: string, name: string, scale?: number) => HTMLElement} */
+    /** @type {(key: Exclude<keyof RuleFields, "kind" | "name" | "when">, name: string, scale?: number) => HTMLElement} */
     const number = (key, name, scale = 1) =>
-      numberBox(`${name} of ${id}`, rounded(rule[key] * scale), (given) => {
+      numberBox(`${name} of ${id}`, rounded((rule[key] ?? 0) * scale), (given) => {
         if (given !== null) rule[key] = rounded(given / scale);
-        if (key === "reaches" && rule.release >= rule.reaches)
-          rule.release = rounded(RELEASE_SHARE * rule.reaches);
+        const { reaches = 0, release } = rule;
+        if (key === "reaches" && (release ?? 0) >= reaches)
+          rule.release = rounded(RELEASE_SHARE * reaches);
         save();
       });
     const name = textBox(`Name of ${id}`, rule.name, (given) => {

@@ -5,6 +5,7 @@ import { choice, field, numberBox, textBox, tickBox } from "../../controls/field
 import { remarks } from "../../controls/findings.js";
 import { ENGINES } from "./export-dialog.js";
 
+/** @import { Details } from "../../kernel/contract.js" */
 /** @import { StreamState } from "./stream-state.js" */
 
 /**
@@ -14,7 +15,7 @@ import { ENGINES } from "./export-dialog.js";
 export function sourcePanel(streamState) {
   const { remote, session, signal } = streamState;
   const settings = {
-    port: remote.get("status").port,
+    port: remote.get("status").port ?? null,
     axes: ENGINES[0][0],
     open_: false,
     send_to: "",
@@ -23,7 +24,9 @@ export function sourcePanel(streamState) {
   function listen() {
     const position = settings.character.split(/[\s,;]+/).filter(Boolean);
     const character = position.length ? position : null;
-    return streamState.ask("listen", { ...settings, send_to: settings.send_to || null, character });
+    const details = { ...settings, send_to: settings.send_to || null, character };
+    // The kernel checks what was typed, and explains what is wrong with it.
+    return streamState.ask("listen", /** @type {Details<"StreamState", "listen">} */ (details));
   }
   const isListening = () => remote.get("status").listening;
   const toggle = button("Listen", "", () => (isListening() ? streamState.ask("stop") : listen()));
@@ -78,7 +81,7 @@ export function sourcePanel(streamState) {
     const { busy, problem } = remote.get("playing");
     say(toggle, listening ? "Stop listening" : "Listen");
     toggle.classList.toggle("wb-primary", !listening);
-    form.disabled = listening;
+    form.disabled = !!listening;
     say(play, busy ? "Stop playing" : "Play it out");
     const activity = arriving ? "Receiving" : "Waiting";
     say(state, listening ? `${activity} on ${host}:${port}` : "Not listening");

@@ -10,8 +10,9 @@ import { goToLabel } from "../../views/frame.js";
 import { laneName, LANE_GAP } from "../../views/timeline.js";
 import { SECONDS_IN_VIEW } from "./stream-state.js";
 
-/** @import { StreamState } from "./stream-state.js" */
+/** @import { Draw } from "../../controls/canvas.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
+/** @import { StreamState } from "./stream-state.js" */
 
 const RULER_HEIGHT = 22;
 
@@ -37,10 +38,9 @@ export function streamLanes(streamState) {
       const spans = remote
         .get("holds")
         .filter(
-          (/** @type {any} */ held) =>
-            held.actor === playback.person && held.attitude === session.labels.attitude,
+          (held) => held.actor === playback.person && held.attitude === session.labels.attitude,
         )
-        .map((/** @type {any} */ held) => ({ end: streamState.time, ...held }));
+        .map((held) => ({ end: streamState.time, ...held }));
       painter.spans(spans, session.values);
       if (!spans.length && session.values.length)
         painter.note("Press a value’s key to label from now on. This also records the stream.");
@@ -48,17 +48,17 @@ export function streamLanes(streamState) {
   };
 
   const redraw = keepDrawn(canvas, draw, signal);
-  /** @type {Parameters<typeof keepDrawn>[1]} */
-  function draw(pen, width, _, theme) {
+  /** @type {Draw} */
+  function draw(ctx, width, _, theme) {
     const start = Math.max(streamState.time - SECONDS_IN_VIEW, 0);
     /** @param {number} from */
     const view = (from) =>
       Object.assign(new Zoom(), { width, length: SECONDS_IN_VIEW, start: start - from });
-    new Painter(pen, theme, view(0), 0, RULER_HEIGHT).ruler();
+    new Painter(ctx, theme, view(0), 0, RULER_HEIGHT).ruler();
     let top = RULER_HEIGHT + LANE_GAP;
     for (const lane of lanes) {
       const from = lane === labels ? 0 : (streamState.readings?.start ?? 0);
-      const painter = new Painter(pen, theme, view(from), top, lane.height);
+      const painter = new Painter(ctx, theme, view(from), top, lane.height);
       painter.background();
       lane.paint(painter);
       top += lane.height + LANE_GAP;
@@ -66,7 +66,7 @@ export function streamLanes(streamState) {
   }
 
   function show() {
-    const { values, threshold } = remote.get("detecting");
+    const { values = [], threshold = null } = remote.get("detecting");
     const before = lanes.map(({ name }) => name).join();
     lanes = [labels, ...(streamState.readings?.lanes(values, threshold, "") ?? [])];
     if (before !== lanes.map(({ name }) => name).join()) {
@@ -101,7 +101,7 @@ function toolbar(streamState) {
   });
   const outcome = make("span", "wb-grow wb-hint wb-soft", { role: "status" });
   /** @type {() => Promise<void>} */
-  const openSaved = () => goToLabel(open, session, remote.get("status").saved);
+  const openSaved = () => goToLabel(open, session, remote.get("status").saved ?? "");
   const open = button("Open it", "Go to it on the Label page", openSaved, "wb-small");
 
   function showKeys() {

@@ -5,8 +5,9 @@ import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf, CHARACTER } from "../../playback/motion.js";
 import { Readings } from "./readings.js";
 
-/** @import { Playback } from "../../playback/playback.js" */
+/** @import { Arguments, RequestName, Traits } from "../../kernel/contract.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
+/** @import { Playback } from "../../playback/playback.js" */
 /** @import { Session } from "../../state/session.js" */
 
 /** How many seconds of the stream's past are kept and shown. */
@@ -15,7 +16,10 @@ export const SECONDS_IN_VIEW = 45;
 const GLIDE_MS = 80;
 const FIRINGS_LISTED = 20;
 
-/** The browser's side of Python's `StreamState`. It emits "change" when anything changes. */
+/**
+ * The browser's side of Python's `StreamState`. It emits "change" when anything changes.
+ * @extends {Emitter<"change">}
+ */
 export class StreamState extends Emitter {
   /** The stream's time at the last tick, in seconds. */
   time = 0;
@@ -32,7 +36,7 @@ export class StreamState extends Emitter {
   #gliding = false;
 
   /**
-   * @param {Remote} remote
+   * @param {Remote<"StreamState">} remote
    * @param {Playback} playback
    * @param {Session} session
    * @param {AbortSignal} signal
@@ -68,10 +72,7 @@ export class StreamState extends Emitter {
     return actors.map(({ name }) => name).filter((name) => name !== CHARACTER);
   }
 
-  /**
-   * The label that is being given now, or null if there is none.
-   * @returns {{value: number} | null}
-   */
+  /** The label that is being given now, or null if there is none. */
   get held() {
     const last = this.remote.get("holds").at(-1);
     return last && !("end" in last) ? last : null;
@@ -79,12 +80,13 @@ export class StreamState extends Emitter {
 
   /**
    * Send a request, and return whether it succeeded. If it fails, show the error.
-   * @param {string} action
-   * @param {object} [details]
+   * @template {RequestName<"StreamState">} R
+   * @param {R} action
+   * @param {Arguments<"StreamState", R>} rest
    */
-  ask(action, details) {
+  ask(action, ...rest) {
     this.session.clearError("stream");
-    return this.remote.link.ask(action, details).then(
+    return this.remote.link.ask(action, ...rest).then(
       () => true,
       (error) => (this.session.showError(onPage(error.message), "stream"), false),
     );
@@ -112,7 +114,7 @@ export class StreamState extends Emitter {
 
   /**
    * Add a tick's readings, and start moving the figures to its poses.
-   * @param {any} tick
+   * @param {Traits<"StreamState">["tick"]} tick
    */
   #onTick({ time, poses, readings, present }) {
     if (!poses) {
@@ -120,7 +122,7 @@ export class StreamState extends Emitter {
       this.people.clear();
       return this.emit("change");
     }
-    const { rate, rules = [] } = this.remote.get("detecting");
+    const { rate = 0, rules = [] } = this.remote.get("detecting");
     for (const [actor, bytes] of readings) {
       let personReadings = this.people.get(actor);
       if (

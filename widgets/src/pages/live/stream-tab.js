@@ -10,16 +10,17 @@ import { sourcePanel } from "./source-panel.js";
 import { streamLanes } from "./stream-lanes.js";
 import { StreamState } from "./stream-state.js";
 
-/** @import { Place } from "../../views/frame.js" */
+/** @import { WidgetModel } from "../../kernel/contract.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
+/** @import { Place } from "../../views/frame.js" */
 
 /**
  * Build the tab inside `place`.
  * @param {Place} place
- * @param {any} model
+ * @param {WidgetModel<"Live">} model
  * @param {Session} session
- * @param {Remote} remote
+ * @param {Remote<"StreamState">} remote
  */
 export async function streamTab(place, model, session, remote) {
   const playback = playbackOf(await linked(await linked(model, "_stream_state"), "playback"));

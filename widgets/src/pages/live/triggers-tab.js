@@ -11,14 +11,15 @@ import { timeline } from "../../views/timeline.js";
 import { Readings } from "./readings.js";
 import { ruleEditor } from "./rule-editor.js";
 
-/** @import { Place } from "../../views/frame.js" */
+/** @import { WidgetModel } from "../../kernel/contract.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
+/** @import { Place } from "../../views/frame.js" */
 /** @import { ExportState } from "./export-state.js" */
 
 /**
  * Build the tab inside `place`, and make N go to the next firing.
  * @param {Place} place
- * @param {any} model
+ * @param {WidgetModel<"Live">} model
  * @param {ExportState} exportState
  */
 export async function triggersTab(place, model, exportState) {

@@ -3,9 +3,9 @@
 import { allowedStep } from "../../scene/floor.js";
 import { add, clamp, distance, from, rotate, turn, within } from "../../scene/vectors.js";
 
+/** @import { MovingProp } from "./props.js" */
 /** @import { ScenarioScene } from "./scenario-scene.js" */
 /** @import { Body } from "./study-run.js" */
-/** @import { MovingProp } from "./props.js" */
 
 /** The mouse and keyboard as a device, with the instructions that the participant is shown. */
 export const AT_A_DESK = {

@@ -1,6 +1,6 @@
 // The Record page: a participant goes through a scenario, and each stage becomes a recording.
 
-import { button, fill, make, onResize } from "../../controls/dom.js";
+import { button, failureMessage, fill, make, onResize } from "../../controls/dom.js";
 import { remarks } from "../../controls/findings.js";
 import { Link } from "../../kernel/link.js";
 import { linked, onePerModel } from "../../kernel/widget-models.js";
@@ -18,16 +18,19 @@ import { runInHeadset } from "./run-in-headset.js";
 import { ScenarioScene, ScenarioView } from "./scenario-scene.js";
 import { StudyRun } from "./study-run.js";
 
-/** @import { View } from "../../views/frame.js" */
-/** @import { Session } from "../../state/session.js" */
+/** @import { WidgetModel } from "../../kernel/contract.js" */
+/** @import { StageReport } from "../../kernel/messages.js" */
 /** @import { Bridge } from "../../scene/three-bridge.js" */
+/** @import { Session } from "../../state/session.js" */
+/** @import { View } from "../../views/frame.js" */
 /** @import { Headset } from "../../xr/headset.js" */
 
+/** @type {(model: WidgetModel<"RecordState">) => Link<"RecordState">} */
 const linkOf = onePerModel((widget) => new Link(widget));
 
 /**
  * Draw the Record page.
- * @param {View} view
+ * @param {View<"Record">} view
  */
 export async function render(view) {
   const { model, signal } = view;
@@ -48,16 +51,16 @@ export async function render(view) {
     panel.append(...runControls({ root, element, signal }, form, session, bridge));
   } catch (error) {
     const text = `The scene could not start. Is WebGL switched off in this browser? (${error})`;
-    element.append(make("p", "wb-empty wb-stack", { role: "alert" }, text));
+    element.append(failureMessage(text));
   }
   let models = session.changes.models;
   const onChanges = () => models !== (models = session.changes.models) && form.refresh();
   session.on("changes", onChanges, signal);
-  let previewed = false;
+  let visible = false;
   const refreshWhenShown = () => {
-    const wasShown = previewed;
-    previewed = panel.clientWidth > 0;
-    if (previewed && !wasShown) form.refresh();
+    const wasVisible = visible;
+    visible = panel.clientWidth > 0;
+    if (visible && !wasVisible) form.refresh();
   };
   // The browser reports a size only when it draws a frame, which a busy 3D view can hold up.
   refreshWhenShown();
@@ -77,6 +80,8 @@ function runControls({ root, element, signal }, form, session, bridge) {
   const saved = make("div", "wb-stack wb-tight wb-saved-recordings");
   /** @type {StudyRun | null} */
   let run = null;
+  /** @type {ScenarioScene | null} The scene that is drawn between runs. */
+  let previewed = null;
   let starting = false;
   /** @param {string} text */
   const problem = (text) => fill(notes, ...remarks("problem", [text]));
@@ -85,26 +90,15 @@ function runControls({ root, element, signal }, form, session, bridge) {
     const { plan } = form;
     const spot = plan?.spots.find(({ name }) => name === form.spot.value);
     if (run || !plan || !spot) return;
-    const previewScene = new ScenarioScene(plan, { build: plan.figure, spot, script: [] });
-    previewScene.characterParts =
-      previewScene.character?.pose(0, 0, [
-        previewScene.entrance[0],
-        1.6,
-        previewScene.entrance[2],
-      ]) ?? {};
+    const scene = new ScenarioScene(plan, { build: plan.figure, spot, script: [] });
+    scene.characterParts = scene.character?.pose(0, 0, scene.entrance.with(1, 1.6)) ?? {};
     const reach = Math.hypot(plan.room.size[0], plan.room.size[2]) / 2;
     light(bridge, Math.max(reach, 4));
-    aim(bridge, "Orbit", {
-      centre: [0, 0, 0],
-      radius: 0.9 * reach,
-      reach,
-      bearing: previewScene.yaw + 0.4,
-    });
-    previewed = previewScene;
+    const bearing = scene.yaw + 0.4;
+    aim(bridge, "Orbit", { centre: [0, 0, 0], radius: 0.9 * reach, reach, bearing });
+    previewed = scene;
     bridge.redraw();
   }
-  /** @type {ScenarioScene | null} */
-  let previewed = null;
   bridge.on("beforeRender", () => {
     if (!run && previewed) view.show(previewed, bridge.camera.position.toArray());
   });
@@ -116,7 +110,8 @@ function runControls({ root, element, signal }, form, session, bridge) {
       await form.refresh();
       const { choices, link } = form;
       const plan = await link.ask("open", choices);
-      const spot = plan.spots.find((/** @type {{name: string}} */ s) => s.name === choices.spot);
+      const spot = plan.spots.find(({ name }) => name === choices.spot);
+      if (!spot) throw new Error(`The scenario has no spot called ${choices.spot}.`);
       const [current, ending] = [(run = new StudyRun(link, plan, spot)), new AbortController()];
       current.use(AT_A_DESK);
       current.on("saved", (name, partial) => {
@@ -170,7 +165,7 @@ function runControls({ root, element, signal }, form, session, bridge) {
  * Build the row that names a saved recording, with a warning if its tracking has gaps.
  * @param {HTMLElement} root
  * @param {Session} session
- * @param {{name: string, partial: boolean, gaps?: string, attitudes?: string[]}} recording
+ * @param {{name: string, partial: boolean} & Partial<StageReport>} recording
  */
 function savedRow(root, session, { name, partial, gaps, attitudes }) {
   const label = () => goToLabel(root, session, name, attitudes);

@@ -3,11 +3,11 @@
 import { surfaceUnder } from "../../scene/floor.js";
 import { clamp, distance, from, inverse, level, multiply, within } from "../../scene/vectors.js";
 
-/** @import { Plan } from "../../scene/floor.js" */
+/** @import { PlannedProp, Room } from "../../kernel/messages.js" */
 /** @import { Joint } from "../../scene/skeleton.js" */
-/** @typedef {{name: string, shape: string, size: number[], colour: string, centre: number[]}} Prop */
+
 /** @typedef {{pose: Joint | null, trigger: number, grip: number}} Hand */
-/** @typedef {Prop & {pose: Joint, speed: number | null, held: {side: number, grasp: Joint} | null}} MovingProp A prop as it moves. `speed` is how fast it is falling, or null if it is not. */
+/** @typedef {PlannedProp & {pose: Joint, speed: number | null, held: {side: number, grasp: Joint} | null}} MovingProp A prop as it moves. `speed` is how fast it is falling, or null if it is not. */
 
 /** A hand grabs within `REACH`, and a prop snaps back to its start within `HOME`, in metres. */
 const [REACH, HOME, GRAVITY] = [0.12, 0.15, 9.8];
@@ -17,8 +17,8 @@ export class Props {
   #closed = [false, false];
 
   /**
-   * @param {Plan} room
-   * @param {Prop[]} props
+   * @param {Room} room
+   * @param {PlannedProp[]} props
    */
   constructor(room, props) {
     this.room = room;
@@ -102,7 +102,7 @@ export class Props {
 
 /**
  * Return the pose in which a prop starts.
- * @param {Prop} prop
+ * @param {PlannedProp} prop
  */
 function atHome({ centre }) {
   return { position: centre, rotation: [0, 0, 0, 1] };

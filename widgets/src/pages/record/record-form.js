@@ -7,16 +7,17 @@ import { lengthText } from "../../controls/formatting.js";
 import { Emitter } from "../../kernel/emitter.js";
 
 /** @import { Link } from "../../kernel/link.js" */
-/** @import { Plan } from "./study-run.js" */
+/** @import { ScenarioPlan } from "../../kernel/messages.js" */
 
 /**
  * The Record page's form.
  *
  * Events: "plan" when the scenario or the character's spot changes; and "problem" with an error's
  * text, or with "" to clear it.
+ * @extends {Emitter<"plan" | "problem">}
  */
 export class RecordForm extends Emitter {
-  /** @type {Plan | null} */
+  /** @type {ScenarioPlan | null} */
   plan = null;
   scenario = dropdown("Scenario", () => this.#load());
   spot = dropdown("Character is at", () => this.emit("plan"));
@@ -25,7 +26,7 @@ export class RecordForm extends Emitter {
   #about = make("p", "wb-soft");
 
   /**
-   * @param {Link} link
+   * @param {Link<"RecordState">} link
    * @param {HTMLElement} area Where a scenario's files can be dropped.
    */
   constructor(link, area) {
@@ -80,7 +81,7 @@ export class RecordForm extends Emitter {
       const { scenarios, models } = await this.link.ask("offer");
       const [scenario, model] = [chosen ?? this.scenario.value, this.model.value];
       offer(this.scenario, scenarios, scenarios.includes(scenario) ? scenario : scenarios[0]);
-      const options = /** @type {string[][]} */ ([["", "None"], ...models]).map(([value, text]) =>
+      const options = [["", "None"], ...models].map(([value, text]) =>
         make("option", "", { value, selected: value === model }, text),
       );
       fill(this.model, ...options);
@@ -98,7 +99,7 @@ export class RecordForm extends Emitter {
     const plan = (this.plan = await this.link
       .ask("plan", { scenario: this.scenario.value })
       .catch(({ message }) => (this.emit("problem", message), null)));
-    const { title = "", stages = [], spots = [] } = /** @type {Partial<Plan>} */ (plan ?? {});
+    const { title = "", stages = [], spots = [] } = plan ?? {};
     const names = spots.map(({ name }) => name);
     offer(this.spot, names, names.includes(this.spot.value) ? this.spot.value : names[0]);
     /** @type {HTMLElement} */ (this.spot.parentElement).hidden = names.length < 2;

@@ -1,7 +1,9 @@
 // Sends a recording to the kernel in pieces. It sends between frames, so that drawing never waits.
 
+/** @import { Arguments, Details, RequestName } from "../../kernel/contract.js" */
 /** @import { Link } from "../../kernel/link.js" */
-/** @typedef {{value: string | null, probability: number, on: string[], fired: string[]}} Answer */
+/** @import { LatestReading } from "../../kernel/messages.js" */
+/** @typedef {Details<"RecordState", "piece">} Piece */
 
 const PAUSE_MS = 100;
 const MAX_NUMBERS_PER_PIECE = 250_000;
@@ -9,13 +11,15 @@ const TRIES = 4;
 
 /**
  * Send a request, and try again a few times if it fails, as it does when the connection drops.
- * @param {Pick<Link, "ask">} link
- * @param {Parameters<Link["ask"]>} request
+ * @template {RequestName<"RecordState">} R
+ * @param {Pick<Link<"RecordState">, "ask">} link
+ * @param {R} action
+ * @param {Arguments<"RecordState", R>} rest
  */
-export async function askWithRetries(link, ...request) {
+export async function askWithRetries(link, action, ...rest) {
   for (let tries = 1; ; tries++) {
     try {
-      return await link.ask(...request);
+      return await link.ask(action, ...rest);
     } catch (error) {
       if (tries === TRIES) throw error;
     }
@@ -29,15 +33,15 @@ export async function askWithRetries(link, ...request) {
 export class RecordingSender {
   /** @type {number[][]} */
   rows = [];
-  /** @type {[time: number, name: string, actor: string][]} */
+  /** @type {Piece["events"]} Each is [time, name, actor]. */
   events = [];
-  /** @type {[start: number, end: number, text: string][]} */
+  /** @type {Piece["subtitles"]} Each is [start, end, text]. */
   subtitles = [];
   #closed = false;
 
   /**
-   * @param {Pick<Link, "ask">} link
-   * @param {(answer: Answer) => void} answered Called with the live model's answer to a piece.
+   * @param {Pick<Link<"RecordState">, "ask">} link
+   * @param {(answer: LatestReading) => void} answered Called with the live model's answer to a piece.
    */
   constructor(link, answered) {
     /** Resolves after `close`, once every row has arrived. Rejects if a piece cannot be sent. */
@@ -50,8 +54,8 @@ export class RecordingSender {
   }
 
   /**
-   * @param {Pick<Link, "ask">} link
-   * @param {(answer: Answer) => void} answered
+   * @param {Pick<Link<"RecordState">, "ask">} link
+   * @param {(answer: LatestReading) => void} answered
    */
   async #send(link, answered) {
     for (let number = 0; !this.#closed || this.rows.length; number++) {

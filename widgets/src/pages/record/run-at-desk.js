@@ -5,9 +5,9 @@ import { buildHand, FOLLOWED } from "../../scene/person.js";
 import { place } from "../../scene/shapes.js";
 import { FirstPerson } from "./first-person.js";
 
+/** @import { Bridge } from "../../scene/three-bridge.js" */
 /** @import { ScenarioView } from "./scenario-scene.js" */
 /** @import { StudyRun } from "./study-run.js" */
-/** @import { Bridge } from "../../scene/three-bridge.js" */
 
 const [FIELD_OF_VIEW, MAX_FRAME_SECONDS] = [62, 0.25];
 

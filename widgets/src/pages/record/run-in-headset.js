@@ -2,10 +2,10 @@
 
 import { Board, Captions } from "../../xr/boards.js";
 
-/** @import { ScenarioView } from "./scenario-scene.js" */
-/** @import { StudyRun } from "./study-run.js" */
 /** @import { Controller } from "../../xr/controller.js" */
 /** @import { Headset } from "../../xr/headset.js" */
+/** @import { ScenarioView } from "./scenario-scene.js" */
+/** @import { StudyRun } from "./study-run.js" */
 
 /** A headset as a device, with the instructions that the participant is shown. */
 export const IN_A_HEADSET = {

@@ -8,12 +8,11 @@ import { add, anglesOf, distance } from "../../scene/vectors.js";
 import { Props } from "./props.js";
 import { ScriptedCharacter } from "./scripted-character.js";
 
-/** @import { Plan } from "../../scene/floor.js" */
-/** @import { Build, Line, Spot } from "./scripted-character.js" */
+/** @import { CharacterBuild, Line, PlannedSpot, ScenarioPlan } from "../../kernel/messages.js" */
 /** @import { Shapes } from "../../scene/shapes.js" */
 /** @import { Joint } from "../../scene/skeleton.js" */
-/** @import { Prop } from "./props.js" */
-/** @typedef {{room: Plan, entrance: number[], props: Prop[], sights: [string, number[]][]}} Setting */
+/** @import { ThreeObject } from "../../scene/three-bridge.js" */
+/** @typedef {Pick<ScenarioPlan, "room" | "entrance" | "props" | "sights">} Setting */
 
 /** The participant cannot walk nearer to the character than this, in metres. */
 const PERSONAL_SPACE = 0.4;
@@ -25,12 +24,12 @@ const PERSONAL_SPACE = 0.4;
 export const PRACTICE = {
   room: {
     size: [5, 2.8, 5],
-    furniture: /** @type {any[]} */ ([
+    furniture: [
       { kind: "table", position: [0, 0, -0.5], size: [1.2, 0.85, 0.6], turn: 0, colour: "#a8825c" },
       { kind: "rug", position: [0, 0, 0.6], size: [2.2, 0.015, 1.4], turn: 0, colour: "#8296a8" },
       { kind: "plant", position: [-2, 0, -2], size: [0.6, 1.4, 0.6], turn: 0, colour: "#5c8f57" },
       { kind: "box", position: [1.8, 0, -1.6], size: [0.7, 0.6, 0.7], turn: 20, colour: "#6f8f96" },
-    ]),
+    ],
   },
   entrance: [0, 0.9],
   props: [
@@ -66,7 +65,7 @@ export class ScenarioScene {
 
   /**
    * @param {Setting} setting
-   * @param {{build: Build, spot: Spot, script: Line[]}} [role] Without it, there is no character.
+   * @param {{build: CharacterBuild, spot: PlannedSpot, script: Line[]}} [role] Without it, there is no character.
    */
   constructor(setting, role) {
     const sights = new Map(setting.sights);
@@ -97,12 +96,12 @@ export class ScenarioScene {
 
 /** Draws a `ScenarioScene` in 3D. */
 export class ScenarioView {
-  /** @type {{scene: ScenarioScene, root: any, room: Room, figure: Figure} | null} */
+  /** @type {{scene: ScenarioScene, root: ThreeObject, room: Room, figure: Figure} | null} */
   #built = null;
 
   /**
    * @param {Shapes} shapes
-   * @param {any} parent
+   * @param {ThreeObject} parent
    */
   constructor(shapes, parent) {
     this.shapes = shapes;

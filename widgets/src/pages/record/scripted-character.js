@@ -12,23 +12,8 @@ import {
   wrap,
 } from "../../scene/vectors.js";
 
+/** @import { CharacterBuild, Line, PlannedSpot } from "../../kernel/messages.js" */
 /** @import { Joint } from "../../scene/skeleton.js" */
-/** @typedef {{start: number, end: number, text: string, thing: string | null, points: boolean, gesture: string | null}} Line */
-/** @typedef {{name: string, position: number[], turn: number}} Spot */
-
-/**
- * The character's measurements and hand poses, from Python. A hand pose is a right hand's offset
- * from the torso, followed by its angles.
- * @typedef {object} Build
- * @property {{head: number, torso: number, hips: number}} heights
- * @property {number[]} shoulder
- * @property {number} arm
- * @property {number} looking
- * @property {number} swings
- * @property {number[][]} resting
- * @property {number[]} explaining
- * @property {Record<string, {sides: number[], pose: number[], swing: number}>} gestures
- */
 
 const SIDES = [-1, 1];
 
@@ -37,7 +22,7 @@ class Smoother {
   /** @type {number[][] | null} */
   #stages = null;
 
-  /** @param {number} lag In seconds. */
+  /** @param {number} lag The seconds by which the result trails its target. */
   constructor(lag) {
     this.lag = lag;
   }
@@ -69,8 +54,8 @@ export class ScriptedCharacter {
   #pointing = 1;
 
   /**
-   * @param {Build} build
-   * @param {Spot} spot
+   * @param {CharacterBuild} build
+   * @param {PlannedSpot} spot
    * @param {Line[]} script
    * @param {(thing: string) => number[]} placeOf Returns the position of a prop or a piece of furniture.
    */

@@ -3,20 +3,19 @@
 import { CHARACTER } from "../../playback/motion.js";
 import { RecordingSender } from "./recording-sender.js";
 
-/** @import { Clock } from "../../playback/clock.js" */
 /** @import { Link } from "../../kernel/link.js" */
-/** @import { ScenarioScene } from "./scenario-scene.js" */
-/** @import { Line } from "./scripted-character.js" */
-/** @import { Body, Plan } from "./study-run.js" */
-/** @import { Answer } from "./recording-sender.js" */
+/** @import { LatestReading, Line, StudyPlan } from "../../kernel/messages.js" */
+/** @import { Clock } from "../../playback/clock.js" */
 /** @import { Joint } from "../../scene/skeleton.js" */
+/** @import { ScenarioScene } from "./scenario-scene.js" */
+/** @import { Body } from "./study-run.js" */
 
 const USER = "user";
 const UNTRACKED = Array(7).fill(NaN);
 
 /** Plays one stage of a scenario, and sends its frames to Python's `StageRecorder`. */
 export class StageRecorder {
-  /** @type {Answer | null} The live model's latest answer. */
+  /** @type {LatestReading | null} The live model's latest answer. */
   answer = null;
   /** The reason why the stage ended early, or "" if it did not. */
   stopReason = "";
@@ -29,8 +28,8 @@ export class StageRecorder {
   #end = () => {};
 
   /**
-   * @param {Link} link
-   * @param {Plan} plan
+   * @param {Link<"RecordState">} link
+   * @param {StudyPlan} plan
    * @param {ScenarioScene} scene
    * @param {Clock} clock It runs for as long as the stage does.
    */
@@ -120,12 +119,12 @@ export class StageRecorder {
 
   /**
    * Keep the model's answer, and start the character's reaction to any trigger that fired.
-   * @param {Answer} answer
+   * @param {LatestReading} answer
    */
   #onAnswer(answer) {
     this.answer = answer;
     const reaction = this.plan.reactions.find(({ trigger }) => answer.fired.includes(trigger));
-    // An answer that was held up on the way is about a moment that has passed.
+    // The character does not react to a delayed answer, which is about a moment that has passed.
     if (!reaction || this.over || this.sender.rows[0]?.[0] < this.clock.time - 2) return;
     this.scene.character?.react(reaction.line, this.clock.time);
     this.note(`reacts to ${reaction.trigger}`, CHARACTER);

@@ -11,19 +11,11 @@ import { ScenarioScene, PRACTICE } from "./scenario-scene.js";
 import { StageRecorder } from "./stage-recorder.js";
 
 /** @import { Link } from "../../kernel/link.js" */
-/** @import { Setting } from "./scenario-scene.js" */
-/** @import { Build, Line, Spot } from "./scripted-character.js" */
+/** @import { PlannedSpot, PlannedStage, StudyPlan } from "../../kernel/messages.js" */
 /** @import { Joint } from "../../scene/skeleton.js" */
-/** @import { Hand } from "./props.js" */
 /** @import { Caption, Card } from "../../xr/boards.js" */
+/** @import { Hand } from "./props.js" */
 
-/** @typedef {{name: string, text: string, answers: string[]}} Question */
-/** @typedef {{name: string, instruction: string, seconds: number, script: Line[], audio: string | null, questions: Question[]}} Stage */
-/**
- * @typedef {Setting & {title: string, consent: string, spots: Spot[], stages: Stage[], figure: Build,
- *   reactions: {trigger: string, line: Line}[], layout: [actor: string, name: string][],
- *   warnings?: string[], detects?: {attitude: string, values: string[]} | null}} Plan
- */
 /** @typedef {{head: Joint | null, eye: number[], hands: Hand[]}} Body `head` is null while it is not tracked. */
 /** @typedef {{name: string, controls: string}} Device */
 
@@ -39,6 +31,7 @@ const READING_MS = 400;
  * Events: "card" when the card changes; "scene" when the room changes; "device"; "saved" with a
  * recording's name and whether it is partial; "handled" with the side of a hand that picked up or
  * put down a prop; and "over".
+ * @extends {Emitter<"card" | "scene" | "device" | "saved" | "handled" | "over">}
  */
 export class StudyRun extends Emitter {
   /** @type {Card | null} The message and buttons that the participant sees. */
@@ -59,9 +52,9 @@ export class StudyRun extends Emitter {
   #interrupt = () => {};
 
   /**
-   * @param {Link} link
-   * @param {Plan} plan
-   * @param {Spot} spot
+   * @param {Link<"RecordState">} link
+   * @param {StudyPlan} plan
+   * @param {PlannedSpot} spot
    */
   constructor(link, plan, spot) {
     super();
@@ -73,7 +66,7 @@ export class StudyRun extends Emitter {
   /** Run the whole study. The promise is rejected if the kernel refuses a request. */
   async conduct() {
     try {
-      const warnings = this.plan.warnings?.join("\n\n");
+      const warnings = this.plan.warnings.join("\n\n");
       const { title, consent } = this.plan;
       const even = { even: true };
       if (
@@ -215,7 +208,7 @@ export class StudyRun extends Emitter {
   /**
    * Record a stage, and wait until the kernel has saved it.
    * @param {number} number
-   * @param {Stage} stage
+   * @param {PlannedStage} stage
    * @returns {Promise<[string | null, string]>} The recording's name, and why it was cut short.
    */
   async #record(number, stage) {
@@ -227,7 +220,7 @@ export class StudyRun extends Emitter {
     const heights = this.#heights.toSorted((a, b) => a - b);
     const height = heights[Math.floor(0.75 * heights.length)] ?? DEFAULT_HEIGHT;
     await askWithRetries(link, "start", { stage: number, height, device: device.name });
-    this.#sound.load(stage.audio ? { data, type: stage.audio } : null);
+    this.#sound.load(data && stage.audio ? { data, type: stage.audio } : null);
     this.#sound.immersed = true;
     this.#clock.reset(stage.seconds);
     this.#clock.play();

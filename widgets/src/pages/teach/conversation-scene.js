@@ -4,10 +4,11 @@
 import { Actor, ease, stride, STRIDE_SECONDS } from "../../scene/actor.js";
 import { Figure, HER_LOOK, HIS_LOOK } from "../../scene/figure.js";
 
-/** @import { Repertoire } from "../../scene/actor.js" */
-/** @import { StepClock, Step } from "./step-clock.js" */
-/** @import { Shapes } from "../../scene/shapes.js" */
+/** @import { Repertoire, Step } from "../../kernel/messages.js" */
 /** @import { ActorView } from "../../scene/actor-view.js" */
+/** @import { Shapes } from "../../scene/shapes.js" */
+/** @import { ThreeObject } from "../../scene/three-bridge.js" */
+/** @import { StepClock } from "./step-clock.js" */
 
 // Both are turned towards the camera by this many radians, and turn their heads to each other.
 const CAMERA_TURN = 0.3;
@@ -22,7 +23,7 @@ class Conversation {
 
   /**
    * @param {Shapes} shapes
-   * @param {any} parent
+   * @param {ThreeObject} parent
    * @param {Repertoire} repertoire
    */
   constructor(shapes, parent, repertoire) {

@@ -20,7 +20,7 @@ export function learnedMap(teachState, signal) {
   let dots = [];
 
   function build() {
-    const { states, actions } = teachState.pupil;
+    const { states, actions } = teachState.character;
     if (!states) return;
     const situations = states.choices.flatMap((choices, n) =>
       choices.map((choice) => [states.names[n], choice]),
@@ -47,7 +47,8 @@ export function learnedMap(teachState, signal) {
 
   function show() {
     const { situations, behaviours, liking, doubt, ratings } = teachState.remote.get("learned");
-    if (behaviours?.length !== dots.length || situations.length !== dots[0].length) return;
+    if (!behaviours || behaviours.length !== dots.length || situations.length !== dots[0].length)
+      return;
     dots.forEach((row, b) =>
       row.forEach((dot, s) => {
         const [preference, error, count] = [liking[s][b], doubt[s][b], ratings[s][b]];

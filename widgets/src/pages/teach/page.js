@@ -35,7 +35,7 @@ const KEYS = [
 
 /**
  * Draw the Teach page.
- * @param {View} view
+ * @param {View<"Teach">} view
  */
 export async function render(view) {
   const { model, signal } = view;
@@ -58,7 +58,7 @@ export async function render(view) {
   if (!actorView) return;
   commands.camera = () => actorView.show?.aim();
   scene.append(...sceneControls(actorView, teachState, signal));
-  await (teachState.pupil.name ? teachState.begin(teachState.mode) : teachState.ask("open"));
+  await (teachState.character.name ? teachState.begin(teachState.mode) : teachState.ask("open"));
 }
 
 /**
@@ -79,7 +79,7 @@ function commandsOf(teachState, root) {
     value: (value) => value !== null && value < 5 && teachState.rate(value + 1),
     aim() {
       const next = (teachState.ratedPart ?? -1) + 1;
-      teachState.ratePart(next < teachState.pupil.actions.names.length ? next : null);
+      teachState.ratePart(next < teachState.character.actions.names.length ? next : null);
     },
     stop: () => teachState.ratePart(null),
     undo: () => teachState.undo(),
@@ -100,8 +100,8 @@ function sceneControls(actorView, teachState, signal) {
   const caption = make("div", "wb-subtitle");
 
   function buildScene() {
-    const { mode, pupil, repertoires } = teachState;
-    const { names } = pupil.actions;
+    const { mode, character, repertoires } = teachState;
+    const { names } = character.actions;
     modes.forEach((one, n) => press(one, MODES[n] === mode));
     offer(classes, names, names.includes(classes.value) ? classes.value : names[0]);
     classes.hidden = mode !== "Poses";
@@ -109,17 +109,19 @@ function sceneControls(actorView, teachState, signal) {
     if (mode !== "Poses")
       return void actorView.stage(() => new ConversationScene(actorView, clock, repertoires));
     const part = names.indexOf(classes.value);
-    const entries = entriesOf(pupil.repertoire, part).map((entry, n) => ({
+    const entries = entriesOf(character.repertoire, part).map((entry, n) => ({
       ...entry,
-      step: pupil.steps[part][n],
+      step: character.steps[part][n],
     }));
-    actorView.stage(() => new PoseSheet(actorView, pupil.repertoire, entries, () => clock.playing));
+    actorView.stage(
+      () => new PoseSheet(actorView, character.repertoire, entries, () => clock.playing),
+    );
   }
   /** @param {boolean} again */
   function showStep(again) {
     if (!(actorView.show instanceof ConversationScene) || !clock.steps) return;
     actorView.show.begin(again);
-    const { choices } = teachState.pupil.states;
+    const { choices } = teachState.character.states;
     const [first, ...others] = clock.steps.map(({ state }) =>
       state.map((choice, n) => choices[n]?.[choice]),
     );

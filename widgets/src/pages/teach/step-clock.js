@@ -2,7 +2,7 @@
 
 import { Emitter } from "../../kernel/emitter.js";
 
-/** @typedef {{number: number, state: number[], action: number[], his: number[], places: number[], speaking: boolean[]}} Step */
+/** @import { Step } from "../../kernel/messages.js" */
 
 /** The speeds at which a conversation can play. */
 export const SPEEDS = [0.5, 0.75, 1, 1.5, 2, 3];
@@ -15,6 +15,7 @@ const MAX_HISTORY = 40;
  * Plays steps one after another, and keeps the recent ones so that they can be replayed.
  *
  * Events: "step" when a step begins, with whether it is a replay; and "state" for anything else.
+ * @extends {Emitter<"step" | "state">}
  */
 export class StepClock extends Emitter {
   playing = false;

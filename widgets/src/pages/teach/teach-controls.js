@@ -83,7 +83,7 @@ function actionChips(teachState, signal) {
   /** @type {HTMLButtonElement[]} */
   let chips = [];
   function build() {
-    chips = (teachState.pupil.actions?.names ?? []).map((name, n) => {
+    chips = (teachState.character.actions?.names ?? []).map((name, n) => {
       const content = [make("small", "", {}, name), make("span", "")];
       const toggle = () => teachState.ratePart(teachState.ratedPart === n ? null : n);
       return button(content, `Rate only the character's ${name} (A)`, toggle);
@@ -93,7 +93,7 @@ function actionChips(teachState, signal) {
   function show() {
     const step = teachState.clock.seen;
     chips.forEach((chip, n) => {
-      say(chip.children[1], step ? teachState.pupil.actions.choices[n][step.action[n]] : "");
+      say(chip.children[1], step ? teachState.character.actions.choices[n][step.action[n]] : "");
       press(chip, teachState.canRate && teachState.ratedPart === n);
       chip.inert = !teachState.canRate;
     });
@@ -152,7 +152,7 @@ function comparisonControls(teachState, signal) {
   async function choose(side) {
     const ownSide = await teachState.ask("reveal");
     if (ownSide === undefined) return;
-    const { name } = teachState.pupil;
+    const { name } = teachState.character;
     const tally = tallies.get(name + rivals.value) ?? [0, 0, 0];
     tally[side === null ? 2 : Number(side !== ownSide)] += 1;
     tallies.set(name + rivals.value, tally);
@@ -162,13 +162,11 @@ function comparisonControls(teachState, signal) {
     teachState.emit("status", `${round} ${total}`);
   }
   function show() {
-    const { name } = teachState.pupil;
-    const others = teachState.remote
-      .get("names")
-      .filter((/** @type {string} */ other) => other !== name);
+    const { name } = teachState.character;
+    const others = teachState.remote.get("names").filter((other) => other !== name);
     const all = [
       ...Object.keys(STAND_INS).map((stand_in) => ({ stand_in })),
-      ...others.map((/** @type {string} */ character) => ({ character })),
+      ...others.map((character) => ({ character })),
     ].map((rival) => JSON.stringify(rival));
     if (!all.includes(JSON.stringify(teachState.rival))) teachState.rival = JSON.parse(all[0]);
     offer(rivals, all, JSON.stringify(teachState.rival), rivalName);

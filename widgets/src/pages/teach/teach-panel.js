@@ -44,14 +44,13 @@ export function teachPanel(root, teachState, signal) {
     if (name) teachState.emit("status", `Saved “${name}”, which is on the Label page.`);
   });
   const policyHint = "Download the character's best action in each situation, for a game";
-  const policy = button([icon("download"), "Policy as JSON"], policyHint, async () => {
-    const bytes = await teachState.ask("policy");
-    if (bytes) download("policy.json", bytes);
-  });
+  const policy = button([icon("download"), "Policy as JSON"], policyHint, async () =>
+    download("policy.json", await teachState.ask("policy")),
+  );
   const [words, covered] = [make("ul", "wb-learned"), make("small", "wb-covered")];
 
   function show() {
-    const [{ name }, learned] = [teachState.pupil, remote.get("learned")];
+    const [{ name }, learned] = [teachState.character, remote.get("learned")];
     offer(picker, [...new Set([...remote.get("names"), name ?? []].flat())], name);
     for (const one of [edit, add, record]) one.disabled = session.overview.readOnly;
     if (!learned.words) return;
@@ -59,7 +58,7 @@ export function teachPanel(root, teachState, signal) {
       ? "Nothing stands out yet. Keep rating."
       : "Nothing yet. A few dozen ratings are enough to start.";
     const lines = learned.words.length ? learned.words : [nothing];
-    fill(words, ...lines.map((/** @type {string} */ text) => make("li", "", {}, text)));
+    fill(words, ...lines.map((text) => make("li", "", {}, text)));
     const { behaviours, situations, map, table } = learned.covered;
     const tableShare =
       table === undefined ? "" : ` They have reached ${percent(table)} of the table.`;
@@ -92,7 +91,7 @@ function situationPanel(teachState, signal) {
   const hold = button("Hold", "Stay in this situation (H)", toggle, "wb-small");
   const lists = make("div", "wb-holds");
   function build() {
-    const { names = [], choices = [] } = teachState.pupil.states ?? {};
+    const { names = [], choices = [] } = teachState.character.states ?? {};
     const selects = names.map((name, n) => {
       const options = [["", `${name}: any`], ...choices[n].map((one) => [one])];
       return choice(`Hold ${name}`, options, "", (one) => {
@@ -105,7 +104,7 @@ function situationPanel(teachState, signal) {
   function show() {
     const all = [...lists.querySelectorAll("select")];
     all.forEach(
-      (list, n) => (list.value = teachState.held[teachState.pupil.states.names[n]] ?? ""),
+      (list, n) => (list.value = teachState.held[teachState.character.states.names[n]] ?? ""),
     );
     for (const control of [...all, hold]) control.disabled = !teachState.canHold;
     press(hold, Object.keys(teachState.held).length > 0);
@@ -123,10 +122,10 @@ function situationPanel(teachState, signal) {
  * @param {boolean} fresh
  */
 function characterDialog(root, teachState, fresh) {
-  const { pupil, remote } = teachState;
-  const name = textBox("Name", fresh ? "" : pupil.name, () => {});
+  const { character, remote } = teachState;
+  const name = textBox("Name", fresh ? "" : character.name, () => {});
   name.autofocus = true;
-  const learner = choice("Learner", LEARNERS, fresh ? "factored" : pupil.learner, () => {});
+  const learner = choice("Learner", LEARNERS, fresh ? "factored" : character.learner, () => {});
   const file = make("input", "", { type: "file", accept: ".toml", "aria-label": "Vocabulary" });
   const fetchVocabulary = async () =>
     download("vocabulary.toml", await teachState.ask("vocabulary"));

@@ -3,12 +3,10 @@
 import { Emitter } from "../../kernel/emitter.js";
 import { StepClock } from "./step-clock.js";
 
-/** @import { Repertoire } from "../../scene/actor.js" */
-/** @import { Step } from "./step-clock.js" */
+/** @import { Ask } from "../../kernel/contract.js" */
+/** @import { Repertoire, ShownCharacter, Step } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
-/** @typedef {{names: string[], choices: string[][]}} Classes */
-/** @typedef {{name: string, learner: string, states: Classes, actions: Classes, repertoire: Repertoire, steps: number[][], opened: number}} TaughtCharacter */
 
 /** The page's modes: rating, watching the best actions, a blind comparison, and all the poses. */
 export const MODES = ["Teach", "Perform", "Compare", "Poses"];
@@ -18,12 +16,13 @@ export const MODES = ["Teach", "Perform", "Compare", "Poses"];
  *
  * Events: "scene" when the 3D scene must be built again; "status" with a message for the user; and
  * "change" for anything else.
+ * @extends {Emitter<"scene" | "status" | "change">}
  */
 export class TeachState extends Emitter {
   mode = MODES[0];
   /** @type {number | null} The index of the body part that ratings apply to, or null for all. */
   ratedPart = null;
-  /** @type {{stand_in?: string, character?: string}} What the character is compared with. */
+  /** @type {Record<string, string>} The rival in a comparison: a `stand_in` or a `character`. */
   rival = { stand_in: "untrained" };
   /** @type {Repertoire[]} The poses that are available to each conversation on screen. */
   repertoires = [];
@@ -38,7 +37,7 @@ export class TeachState extends Emitter {
   #undoStack = [];
 
   /**
-   * @param {Remote} remote
+   * @param {Remote<"TeachState">} remote
    * @param {Session} session
    * @param {AbortSignal} signal
    */
@@ -54,12 +53,9 @@ export class TeachState extends Emitter {
     );
   }
 
-  /**
-   * The character that is being taught.
-   * @returns {TaughtCharacter}
-   */
-  get pupil() {
-    return this.remote.get("pupil");
+  /** The character that is being taught. It has no fields until the page has opened one. */
+  get character() {
+    return /** @type {ShownCharacter} */ (this.remote.get("pupil"));
   }
 
   /** Whether a situation can be held in the current mode. */
@@ -74,23 +70,20 @@ export class TeachState extends Emitter {
 
   /**
    * Send a request. If it fails, show the error and return undefined.
-   * @param {string} action
-   * @param {object} [details]
+   * @type {Ask<"TeachState", undefined>}
    */
-  ask(action, details) {
-    return this.session.attempt(this.remote.link, action, details);
-  }
+  ask = (action, ...rest) => this.session.attempt(this.remote.link, action, ...rest);
 
   /**
    * Start a new conversation in one of `MODES`.
    * @param {string} mode
    */
   async begin(mode) {
-    if (!this.pupil.name) return;
+    if (!this.character.name) return;
     const alone = mode === "Teach" || mode === "Poses";
     const rival = mode === "Compare" ? this.rival : null;
     const repertoires = alone
-      ? [this.pupil.repertoire]
+      ? [this.character.repertoire]
       : await this.ask("stage", { rival, held: this.held });
     if (!repertoires) return this.emit("change");
     if (mode !== this.mode) this.clock.toggle(!alone);
@@ -123,7 +116,7 @@ export class TeachState extends Emitter {
 
   /** Hold the situation on screen, or release whatever is held. */
   toggleHold() {
-    const [{ names, choices }, step] = [this.pupil.states, this.clock.seen];
+    const [{ names, choices }, step] = [this.character.states, this.clock.seen];
     const now = step?.state.map((choice, n) => [names[n], choices[n][choice]]) ?? [];
     this.hold(Object.keys(this.held).length ? {} : Object.fromEntries(now));
   }
@@ -133,7 +126,11 @@ export class TeachState extends Emitter {
    * @param {number} rating
    */
   async rate(rating) {
-    const [step, { ratedPart }, { names, choices }] = [this.clock.seen, this, this.pupil.actions];
+    const [step, { ratedPart }, { names, choices }] = [
+      this.clock.seen,
+      this,
+      this.character.actions,
+    ];
     if (!step || !this.canRate) return;
     const part = ratedPart === null ? null : names[ratedPart];
     if (!(await this.ask("rate", { number: step.number, rating, part }))) return;
