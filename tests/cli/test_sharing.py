@@ -36,10 +36,10 @@ def fetch(server, certificate, path, method="GET", headers=()):
 def test_without_the_token_nothing_is_served_and_with_it_all_is(home, front):
     project, options = small_project(home / "study"), ["--share", "--host", "127.0.0.1"]
     if front == "lab":
-        supplied = own_certificate(["127.0.0.1", "127.0.0.2"])[0]
+        supplied = own_certificate(["127.0.0.1", "127.0.0.2"])
         options += ["--lab", "--cert", supplied]
     with served(project.path, *options, environment={"PYTHONIOENCODING": "utf-8"}) as server:
-        certificate = supplied if front == "lab" else own_certificate(["127.0.0.1"])[0]
+        certificate = supplied if front == "lab" else own_certificate(["127.0.0.1"])
         parts = urlsplit(server.address)
         assert re.fullmatch(r"token=(\w{4}-){3}\w{4}", parts.query)
         wrong = [{}, {"Cookie": f"workbench-{parts.port}=no"}, {"Authorization": "token"}, UPGRADE]
@@ -85,7 +85,7 @@ def test_mistakes_are_refused_before_anything_is_served(home, capsys, options, s
 
 
 def test_the_certificate_is_kept_and_only_its_owner_can_read_it(home):
-    file, _ = own_certificate(["127.0.0.1"])
+    file = own_certificate(["127.0.0.1"])
     made = file.read_bytes()
-    assert own_certificate(["127.0.0.1"])[0].read_bytes() == made
+    assert own_certificate(["127.0.0.1"]).read_bytes() == made
     assert file.stat().st_mode & 0o077 == 0

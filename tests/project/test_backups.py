@@ -255,7 +255,7 @@ def test_a_database_that_is_older_than_its_backup_never_costs_the_backup(project
 
     shutil.copy(tmp_path / "project.sqlite", project.path)
     Project.open(project.path).add_attitude("more work")
-    assert "has 1 more label edits" in caplog.text
+    assert "has 1 more label edit and 0 more ratings" in caplog.text
     shutil.copy(max(project.path.glob("backups/set-aside-*")), project.path / "project.sqlite")
     assert Project.open(project.path).spans(annotator="me")
 

@@ -14,7 +14,7 @@ WHO = "Zebedee"
 KILLED_AFTER_THE_COMMIT = """
 import os, sys
 from workbench import Project
-from workbench.project import database
+
 project = Project.open(sys.argv[1])
 project._database.after_commit = lambda *_: os._exit(9)
 project.erase_participant(sys.argv[2])

@@ -1,14 +1,19 @@
-"""The commands' names, options and help."""
+"""Defines the commands, with their options and help.
+
+Each command is a function that takes the parsed options and a progress callback, and returns the
+text to print.
+"""
 
 import argparse
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from workbench.characters.audience.attributes import PRESETS
 from workbench.characters.audience.rooms import ROOMS
-from workbench.cli import audience, commands, doctor, importing, lessons, live, maintenance
+from workbench.cli import audience, doctor, importing, lessons, live, models, opening, projects
 from workbench.detectors.registry import all_recipes
 from workbench.evaluation.folds import GROUPINGS
 from workbench.labels.gaps import GAPS
@@ -17,11 +22,21 @@ from workbench.logs.mapping import METRES, TIME_UNITS
 from workbench.motion.axes import AXES
 from workbench.project.storage.folder import DEFAULT_RATE
 
+_Add = Callable[..., Any]
+"""A command's `add_argument`."""
+
 _RECIPES = f"{', '.join(recipe.name for recipe in all_recipes())} (default: quick)"
 _FEATURES = "social, derived, raw or cues (default: the recipe's own)"
+_MODEL = "the model's name, or draft-N"
+_HEIGHT = "a Kinect's height above the floor, in metres"
+_TILT = "a Kinect's upward tilt"
+_AXES: dict[str, Any] = {"type": str.lower, "choices": list(AXES)}
+_POSITION: dict[str, Any] = {"type": float, "nargs": 3, "metavar": ("X", "Y", "Z")}
+_SEED: dict[str, Any] = {"type": int, "default": 0, "metavar": "S", "help": "the random seed"}
 
 
 def parser() -> argparse.ArgumentParser:
+    """Return the parser of the command line. Its result has the command's function as `run`."""
     top = argparse.ArgumentParser(
         prog="workbench",
         description="Replay people meeting a virtual character, label them, and train a detector.",
@@ -37,69 +52,65 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
-def _command(
-    group: Any, name: str, run: Callable[..., str], summary: str, **project: Any
-) -> Callable[..., Any]:
-    """Adds a command whose first argument is the project, and gives a way to add the rest."""
+def _command(group: Any, name: str, run: Callable[..., str], summary: str, **project: Any) -> _Add:
+    """Add a command whose first argument is the project, and return its `add_argument`."""
     add = _bare_command(group, name, run, summary)
-    add("project", metavar="PROJECT", **({"help": "its folder"} | project))
+    add("project", metavar="PROJECT", **({"help": "the project's folder"} | project))
     return add
 
 
-def _bare_command(
-    group: Any, name: str, run: Callable[..., str], summary: str
-) -> Callable[..., Any]:
+def _bare_command(group: Any, name: str, run: Callable[..., str], summary: str) -> _Add:
+    """Add a command that has no arguments yet, and return its `add_argument`."""
     command = group.add_parser(name, help=summary, description=summary, allow_abbrev=False)
     command.set_defaults(run=run)
     return command.add_argument
 
 
 def _project_commands(group: Any) -> None:
-    sample = {"nargs": "?", "help": "its folder (default: the sample, made on first use)"}
-    add = _command(group, "open", commands.open_project, "open the dashboard", **sample)
+    sample = {"nargs": "?", "help": "the project's folder (default: the sample, made on first use)"}
+    add = _command(group, "open", opening.open_project, "open the dashboard", **sample)
     add("--lab", action="store_true", help="open JupyterLab instead")
-    add("--port", type=int, metavar="N", help="default: the first free one from 8866")
-    add("--no-browser", action="store_true", help="only print the address")
-    add("--theme", choices=["light", "dark"], default="light", help="of the dashboard")
+    add("--port", type=int, metavar="N", help="the port (default: the first free one from 8866)")
+    add("--no-browser", action="store_true", help="print the address, and open no browser")
+    add("--theme", choices=["light", "dark"], default="light", help="the dashboard's colours")
     add("--read-only", action="store_true", help="show results, and refuse every change")
-    add("--notebook", type=Path, metavar="IPYNB", help="serve your own arrangement of the widgets")
+    add("--notebook", type=Path, metavar="IPYNB", help="serve your own notebook as the dashboard")
     add("--osc", action="store_true", help="let a shared dashboard's visitors use OSC")
     add("--share", action="store_true", help="serve the local network, with HTTPS and a token")
-    add("--host", metavar="ADDRESS", help="with --share, listen on this address alone")
-    add("--cert", metavar="PEM", help="with --share, a certificate (default: a self-made one)")
+    add("--host", metavar="ADDRESS", help="with --share, listen only on this address")
+    add("--cert", metavar="PEM", help="with --share, a certificate (default: a self-signed one)")
     add("--key", metavar="PEM", help="the certificate's key, if that is in another file")
 
-    add = _command(group, "new", commands.new, "make a project")
+    add = _command(group, "new", projects.new, "make a project")
     add("--sample", action="store_true", help="fill it with the simulated study")
-    add("--reception", action="store_true", help="or with the simulated crowds at a desk")
-    add("--rate", type=float, default=DEFAULT_RATE, metavar="HZ", help="of models (default: 10)")
+    add("--reception", action="store_true", help="fill it with simulated crowds at a desk")
+    rate = "the frame rate of its models (default: 10)"
+    add("--rate", type=float, default=DEFAULT_RATE, metavar="HZ", help=rate)
 
-    add = _command(group, "pack", maintenance.pack, "write a project as one zip, to open elsewhere")
-    add("out", type=Path, metavar="OUT.zip")
+    add = _command(group, "pack", projects.pack, "write a project as one zip, to open elsewhere")
+    add("out", type=Path, metavar="OUT.zip", help="the zip to write")
 
-    add = _command(group, "merge", maintenance.merge, "add the labels from other people's copies")
-    add("copies", nargs="+", type=Path, metavar="COPY", help="projects' folders or zips")
+    add = _command(group, "merge", projects.merge, "add the labels from other people's copies")
+    add("copies", nargs="+", type=Path, metavar="COPY", help="the copies' folders or zips")
 
-    add = _command(group, "erase", maintenance.erase, "erase a participant who has withdrawn")
-    add("participant", metavar="PARTICIPANT")
-    add("--for-good", action="store_true", help="without this, it only says what would go")
+    add = _command(group, "erase", projects.erase, "erase a participant who has withdrawn")
+    add("participant", metavar="PARTICIPANT", help="the participant's exact name or code")
+    add("--for-good", action="store_true", help="really erase; otherwise only list what would go")
 
-    _command(
-        group, "restore", maintenance.restore, "put back the newest backup of a damaged database"
-    )
+    _command(group, "restore", projects.restore, "replace a damaged database with its backup")
     optional = {"nargs": "?", "help": "a project to check too"}
     _command(group, "doctor", doctor.doctor, "check the installation and a project", **optional)
 
     add = _bare_command(group, "lessons", lessons.lessons, "copy the workshop's notebooks")
-    add("folder", type=Path, metavar="FOLDER")
+    add("folder", type=Path, metavar="FOLDER", help="the folder to copy them into")
 
 
 def _recording_commands(top: Any) -> None:
     add = _command(top, "import", importing.import_recordings, "add recordings")
     add("paths", nargs="+", metavar="PATH", help="logs or plain tables: files, folders or zips")
-    add("--index", metavar="CSV", help="participant, stage and more for each recording")
+    add("--index", metavar="CSV", help="a table of each recording's participant, stage and so on")
     add("--name", metavar="NAME", help="what to call the recording, if there is one log")
-    add("--replace", action="store_true", help="swap recordings of the same name; labels stay")
+    add("--replace", action="store_true", help="replace recordings of the same name; labels stay")
     add("--add-values", action="store_true", help="let a label column add values to an attitude")
     _mapping_options(add)
 
@@ -111,33 +122,33 @@ def _recording_commands(top: Any) -> None:
 
     recordings = top.add_parser("recordings", help="export, rename, remove or restore recordings")
     group = recordings.add_subparsers(metavar="ACTION", required=True)
-    add = _command(group, "export", importing.export_recordings, "write plain tables")
+    add = _command(group, "export", importing.export_recordings, "write them as plain tables")
     add("out", metavar="OUT", help="a .zip, or a new or empty folder")
-    add("--recording", nargs="+", metavar="R", help="only these")
+    add("--recording", nargs="+", metavar="R", help="export only these recordings")
     add = _command(group, "rename", importing.rename_recording, "rename one; its labels stay")
-    add("old", metavar="OLD")
-    add("new", metavar="NEW")
-    add = _command(group, "remove", importing.remove_recordings, "take some out of the project")
-    add("names", nargs="+", metavar="R")
-    add = _command(group, "purge", importing.purge_recordings, "delete removed ones for good")
-    add("names", nargs="+", metavar="R")
+    add("old", metavar="OLD", help="the recording's name now")
+    add("new", metavar="NEW", help="its new name")
+    add = _command(group, "remove", importing.remove_recordings, "take recordings out of use")
+    add("names", nargs="+", metavar="R", help="the recordings' names")
+    add = _command(group, "purge", importing.purge_recordings, "delete removed ones permanently")
+    add("names", nargs="+", metavar="R", help="the removed recordings' names")
     add = _command(group, "restore", importing.restore_recordings, "undo a removal or a --replace")
-    add("names", nargs="*", metavar="R", help="without any, it lists those that can be restored")
+    add("names", nargs="*", metavar="R", help="the names; give none to list what can be restored")
 
 
-def _mapping_options(add: Callable[..., Any]) -> None:
-    add("--axes", type=str.lower, choices=list(AXES), help="the source's; a game's log needs it")
+def _mapping_options(add: _Add) -> None:
+    add("--axes", **_AXES, help="the axes that the file uses; a game's log needs this")
     add("--mapping", metavar="TOML", help="how to read the columns; other options override it")
-    add("--unit", choices=list(METRES), help="of length (default: guessed)")
-    add("--time-unit", choices=TIME_UNITS, help="default: guessed")
-    add("--rate", type=float, metavar="HZ", help="of a log that counts frames")
-    add("--placeholders", choices=["untracked", "keep"], help="poses logged for a lost tracker")
-    add("--floor", type=float, metavar="HEIGHT", help="of the floor, in the log's units")
-    place = "where her head is, in the log's axes and units"
-    add("--character", type=float, nargs=3, metavar=("X", "Y", "Z"), help=place)
-    add("--sensor-height", type=float, metavar="M", help="of a Kinect (default: guessed)")
-    add("--sensor-tilt", type=float, metavar="DEGREES", help="of a Kinect, upwards")
-    add("--label-column", action="append", metavar="COLUMN", help="take labels from it too")
+    add("--unit", choices=list(METRES), help="the log's unit of length (default: guessed)")
+    add("--time-unit", choices=TIME_UNITS, help="the log's unit of time (default: guessed)")
+    add("--rate", type=float, metavar="HZ", help="the frame rate, if the log counts frames")
+    placeholders = "what to do with the fixed poses that a game logs for a lost tracker"
+    add("--placeholders", choices=["untracked", "keep"], help=placeholders)
+    add("--floor", type=float, metavar="HEIGHT", help="the floor's height, in the log's units")
+    add("--character", **_POSITION, help="the character's head, in the log's axes and units")
+    add("--sensor-height", type=float, metavar="M", help=f"{_HEIGHT} (default: guessed)")
+    add("--sensor-tilt", type=float, metavar="DEGREES", help=_TILT)
+    add("--label-column", action="append", metavar="COLUMN", help="read this column as labels")
 
 
 def _label_commands(top: Any) -> None:
@@ -146,48 +157,48 @@ def _label_commands(top: Any) -> None:
 
     summary = "add labels from tables, ELAN, BORIS, Praat or Audacity"
     add = _command(group, "import", importing.import_labels, summary)
-    add("files", nargs="+", metavar="FILE")
-    add("--recording", metavar="R", help="the one that they are of; others' rows are left out")
+    add("files", nargs="+", metavar="FILE", help="the files of labels")
+    add("--recording", metavar="R", help="the labelled recording; rows for others are left out")
     add("--source", metavar="NAME", help="the file's own name for that recording")
-    add("--attitude", metavar="A", help="for labels that name none")
-    add("--actor", metavar="PERSON", help="whom they are of, where a recording has several")
-    add("--annotator", metavar="NAME", help="for rows that name none (default: your login name)")
-    tier = "take only such tiers: TIER [ATTITUDE [PERSON [ANNOTATOR]]]"
+    add("--attitude", metavar="A", help="the attitude, if the file does not name one")
+    add("--actor", metavar="PERSON", help="the labelled person, if a recording has several")
+    add("--annotator", metavar="NAME", help="who labelled rows that name nobody (default: you)")
+    tier = "import only the tiers given, each as TIER [ATTITUDE [PERSON [ANNOTATOR]]]"
     add("--tier", action="append", nargs="+", metavar=("TIER", "AS"), help=tier)
-    add("--offset", type=float, default=0.0, metavar="SECONDS", help="to add to every time")
-    add("--time-unit", choices=TIME_UNITS, help="of a table that does not say")
-    add("--gaps", choices=GAPS, default=GAPS[0], help="what lies between spans")
-    add("--label-column", action="append", metavar="COLUMN", help="of a log that has labels")
-    add("--rate", type=float, metavar="HZ", help="of such a log, if it counts frames")
+    add("--offset", type=float, default=0.0, metavar="SECONDS", help="add this to every time")
+    add("--time-unit", choices=TIME_UNITS, help="the unit of time, if a table does not say")
+    add("--gaps", choices=GAPS, default=GAPS[0], help="how to label the time between spans")
+    add("--label-column", action="append", metavar="COLUMN", help="a log's column of labels")
+    add("--rate", type=float, metavar="HZ", help="that log's frame rate, if it counts frames")
     add("--add-values", action="store_true", help="let the labels add values to an attitude")
 
-    add = _command(group, "export", importing.export_labels, "write the labels in force")
+    add = _command(group, "export", importing.export_labels, "write the current labels")
     add("out", metavar="OUT", help="a .csv, .tsv or .eaf file")
-    add("--recording", metavar="R", help="only this recording's labels")
+    add("--recording", metavar="R", help="export only this recording's labels")
 
 
 def _model_commands(group: Any) -> None:
-    add = _command(group, "train", commands.train, "train a model on the labels in force")
-    add("--attitude", required=True, metavar="A")
+    add = _command(group, "train", models.train, "train a model on the current labels")
+    add("--attitude", required=True, metavar="A", help="the attitude to detect")
     add("--recipe", metavar="R", help=_RECIPES)
     add("--features", metavar="F", help=_FEATURES)
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
-    add("--name", metavar="N", help="keep it under this name (default: a draft)")
-    add("--seed", type=int, default=0, metavar="S")
+    add("--name", metavar="N", help="keep the model under this name (default: a draft)")
+    add("--seed", **_SEED)
 
-    add = _command(group, "predict", commands.predict, "write a model's predictions")
-    add("model", metavar="MODEL", help="its name, or draft-N")
+    add = _command(group, "predict", models.predict, "write a model's predictions")
+    add("model", metavar="MODEL", help=_MODEL)
     add("--on", metavar="OTHER_PROJECT", help="predict on that project's recordings")
-    add("--out", required=True, metavar="CSV")
+    add("--out", required=True, metavar="CSV", help="the table to write")
 
-    add = _command(group, "compare", commands.compare, "score recipes or models on unseen people")
-    add("--attitude", required=True, metavar="A")
+    add = _command(group, "compare", models.compare, "score recipes or models on unseen people")
+    add("--attitude", required=True, metavar="A", help="the attitude to detect")
     add("--recipes", nargs="+", metavar="R", help=_RECIPES)
-    add("--features", nargs="+", metavar="F", help=f"each recipe on each of {_FEATURES}")
+    add("--features", nargs="+", metavar="F", help=f"try each recipe on these: {_FEATURES}")
     add("--models", nargs="+", default=[], metavar="MODEL", help="saved models, by name")
-    add("--by", choices=list(GROUPINGS), default="participant", help="what folds hold out")
-    add("--seed", type=int, default=0, metavar="S")
-    add("--jobs", type=int, metavar="N", help="folds to train at once (default: as is quickest)")
+    add("--by", choices=list(GROUPINGS), default="participant", help="what each fold holds out")
+    add("--seed", **_SEED)
+    add("--jobs", type=int, metavar="N", help="folds to train at once (default: automatic)")
     add("--scheduler", metavar="ADDRESS", help="train the folds on this Dask cluster")
     add("--statistics", action="store_true", help="add the paper's ANOVAs and Tukey test")
     add("--csv", metavar="OUT", help="write the scores to this file")
@@ -197,79 +208,63 @@ def _model_commands(group: Any) -> None:
 
 
 def _live_commands(group: Any) -> None:
-    axes: dict[str, Any] = {"type": str.lower, "choices": list(AXES)}
     add = _command(group, "export", live.export, "write a model as one ONNX file, for a game")
-    add("model", metavar="MODEL", help="its name, or draft-N")
-    add("out", metavar="OUT.onnx", help="its card and trace go beside it")
-    add("--axes", **axes, default="openxr", help="of the poses that it will take (default: openxr)")
-    add("--sensor-height", type=float, default=0.0, metavar="M", help="of a Kinect")
-    add("--sensor-tilt", type=float, default=0.0, metavar="DEGREES", help="of a Kinect, upwards")
+    add("model", metavar="MODEL", help=_MODEL)
+    add("out", metavar="OUT.onnx", help="the file to write; its card and trace go beside it")
+    add("--axes", **_AXES, default="openxr", help="the axes of the game's poses (default: openxr)")
+    add("--sensor-height", type=float, default=0.0, metavar="M", help=_HEIGHT)
+    add("--sensor-tilt", type=float, default=0.0, metavar="DEGREES", help=_TILT)
 
-    add = _bare_command(
-        group, "serve", live.serve, "answer poses over OSC with values and triggers"
-    )
-    add("model", metavar="MODEL.onnx")
+    add = _bare_command(group, "serve", live.serve, "run a model on poses that arrive over OSC")
+    add("model", metavar="MODEL.onnx", help="an exported model")
     add("--host", default=LOOPBACK, help="0.0.0.0 lets other machines in (default: this one only)")
     add("--port", type=int, default=DEFAULT_PORT, metavar="N", help=f"default: {DEFAULT_PORT}")
     add("--send-to", metavar="[HOST:]PORT", help="where answers go (default: to the sender)")
-    add("--axes", **axes, help="of the poses (default: those that it was exported for)")
-    place = "where her head is, in those axes, if she is not sent"
-    add("--character", type=float, nargs=3, metavar=("X", "Y", "Z"), help=place)
-    add("--window", type=float, default=5, metavar="SECONDS", help="of the average (default: 5)")
-    add("--gaze", choices=list(live.GAZES), default="natural", help="how she picks whom to look at")
+    add("--axes", **_AXES, help="the axes of the poses (default: those of the export)")
+    add("--character", **_POSITION, help="the character's head, in those axes, if it is not sent")
+    add("--window", type=float, default=5, metavar="SECONDS", help="time to average (default: 5)")
+    gaze = "how the character chooses whom to look at"
+    add("--gaze", choices=list(live.GAZE_STYLES), default="natural", help=gaze)
     add("--gaze-style", nargs="+", default=[], metavar="NAME=NUMBER", help="such as dwell=2")
-    add("--record", metavar="PROJECT", help="record the stream into it")
-    add("--participant", metavar="CODE", help="whom that recording is of")
+    add("--record", metavar="PROJECT", help="record the stream into this project")
+    add("--participant", metavar="CODE", help="the participant in that recording")
 
     add = _bare_command(group, "play", live.play, "send a recording out over OSC, as a game would")
     add("source", type=Path, metavar="PROJECT|LOG", help="a project's folder, or a file")
-    add("recording", nargs="?", metavar="R", help="which of the project's recordings")
-    add("--to", default=f"{LOOPBACK}:{DEFAULT_PORT}", metavar="[HOST:]PORT")
-    add("--speed", type=float, default=1.0, metavar="TIMES")
+    add("recording", nargs="?", metavar="R", help="the project's recording to play")
+    add("--to", default=f"{LOOPBACK}:{DEFAULT_PORT}", metavar="[HOST:]PORT", help="where poses go")
+    add("--speed", type=float, default=1.0, metavar="TIMES", help="the playback speed (default: 1)")
     add("--loop", action="store_true", help="play it again until stopped")
-    add("--axes", **axes, help="of a log")
-    add("--mapping", metavar="TOML", help="of a log")
+    add("--axes", **_AXES, help="the axes that a log uses")
+    add("--mapping", metavar="TOML", help="how to read a log's columns")
 
 
 def _audience_commands(top: Any) -> None:
     add = _bare_command(top, "audience", audience.run, "run a virtual audience")
     add("--preset", default="neutral", metavar="P", help=", ".join(PRESETS))
-    add("--members", type=int, metavar="N", help="default: as many as the room has")
-    add("--minutes", type=float, default=5, metavar="M", help="default: 5")
-    add("--seed", type=int, default=0, metavar="S")
-    add("--out", type=Path, metavar="CSV", help="for each member's posture every 2 s")
-    add("--log", type=Path, metavar="CSV", help="for the settings, events and reactions")
-    add("--room", choices=list(ROOMS), help="default: a classroom, or a hall for over 30")
-    add(
-        "--then",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="P@SECOND",
-        help="presets to move on to",
-    )
-    add(
-        "--event",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="E@SECOND",
-        help="such as door@30 phone:left@90 silence@120 speech@130",
-    )
-    add("--model", type=Path, metavar="JSON", help="default: fitted on simulated listeners")
+    add("--members", type=int, metavar="N", help="the audience's size (default: a full room)")
+    add("--minutes", type=float, default=5, metavar="M", help="how long to run (default: 5)")
+    add("--seed", **_SEED)
+    add("--out", type=Path, metavar="CSV", help="write each member's posture, every 2 s")
+    add("--log", type=Path, metavar="CSV", help="write the settings, events and reactions")
+    add("--room", choices=list(ROOMS), help="default: a classroom, or a hall for over 30 members")
+    add_list = partial(add, nargs="+", action="extend", default=[])
+    add_list("--then", metavar="P@SECOND", help="presets to change to, such as bored@300")
+    events = "things that happen, such as door@30 phone:left@90 silence@120 speech@130"
+    add_list("--event", metavar="E@SECOND", help=events)
+    add("--model", type=Path, metavar="JSON", help="default: a model of simulated listeners")
     add("--send-to", metavar="[HOST:]PORT", help="send the postures over OSC, in real time")
-    add("--follow", metavar="MODEL.onnx", help="warm to the speaker as this detector says")
-    add("--port", type=int, default=DEFAULT_PORT, metavar="N", help="for the speaker's poses")
+    add("--follow", metavar="MODEL.onnx", help="react to what this model detects in the speaker")
+    add("--port", type=int, default=DEFAULT_PORT, metavar="N", help="where speaker poses arrive")
 
     summary = "fit an audience's model to coded postures"
-    group = top.add_parser("corpus", help=summary, description=summary).add_subparsers(
-        title="commands", metavar="COMMAND", required=True
-    )
+    corpus = top.add_parser("corpus", help=summary, description=summary)
+    group = corpus.add_subparsers(title="commands", metavar="COMMAND", required=True)
     add = _bare_command(group, "sample", audience.sample, "write the simulated corpus")
-    add("folder", type=Path, metavar="FOLDER")
+    add("folder", type=Path, metavar="FOLDER", help="the folder to write it into")
     add = _command(group, "postures", audience.postures, "write the postures coded in a project")
-    add("out", type=Path, metavar="OUT.csv")
-    add = _bare_command(group, "fit", audience.fit, "fit a model, and report how well it holds")
-    add("corpus", type=Path, metavar="FOLDER", help="with postures.csv, scores.csv and events.csv")
-    add("--out", type=Path, required=True, metavar="JSON", help="its report goes beside it")
-    add("--seed", type=int, default=0, metavar="S")
+    add("out", type=Path, metavar="OUT.csv", help="the table to write")
+    add = _bare_command(group, "fit", audience.fit, "fit a model, and write a report beside it")
+    add("corpus", type=Path, metavar="FOLDER", help="holds postures.csv, scores.csv and events.csv")
+    add("--out", type=Path, required=True, metavar="JSON", help="the model file to write")
+    add("--seed", **_SEED)

@@ -6,17 +6,19 @@ from contextlib import ExitStack, suppress
 
 from workbench.characters.audience.codes import STEP_SECONDS
 from workbench.characters.audience.run import VirtualAudience
-from workbench.cli.wording import counted, say
+from workbench.cli.console import echo
 from workbench.errors import InputError
 from workbench.formats.delimited import check_destination, write_table
 from workbench.formats.files import check_place
 from workbench.live.live_audience import LiveAudience
 from workbench.live.server import Server
 from workbench.progress import Progress, each
+from workbench.project.plurals import counted
 from workbench.project.project import Project
 
 
 def run(options: Namespace, progress: Progress) -> str:
+    """Run a virtual audience, writing its postures to a file or sending them over OSC."""
     if not (options.out or options.send_to):
         raise InputError("Say where the postures go: --out CSV, --send-to PORT, or both.")
     for path in filter(None, (options.out, options.log)):
@@ -26,26 +28,27 @@ def run(options: Namespace, progress: Progress) -> str:
     chosen = {key: getattr(options, key) for key in ("members", "room", "seed", "model")}
     audience = VirtualAudience(options.preset, **chosen)
     steps = audience.check_room(options.minutes)
-    events = sorted(map(_event, options.event), reverse=True)
+    events = sorted(map(_parse_event, options.event), reverse=True)
     for second, event in events:
         if second > (steps - 1) * STEP_SECONDS:
             raise InputError(f"{event[0]}@{second:g} is after the last step. Raise --minutes.")
-        _cause(VirtualAudience(**chosen), 0, *event)
+        # Trying the event on a spare audience refuses an unknown one before the run starts.
+        _apply_event(VirtualAudience(**chosen), 0, *event)
     if options.then:
-        audience.plan({0: options.preset, **dict(map(_timed, options.then))})
+        audience.plan({0: options.preset, **dict(map(_parse_timed, options.then))})
     in_real_time = bool(options.send_to or options.follow)
     with ExitStack() as stack, suppress(*[KeyboardInterrupt] * in_real_time):
         live = stack.enter_context(LiveAudience(audience, options.send_to))
         if options.follow:
             live.follow(server := stack.enter_context(Server(options.follow, port=options.port)))
-            say(f"Listening for the speaker's poses on {server.host}:{server.port} (UDP).")
+            echo(f"Listening for the speaker's poses on {server.host}:{server.port} (UDP).")
         began = time.perf_counter()
         for _ in each(range(steps), "Running", progress):
             if in_real_time:
                 time.sleep(max(began + audience.time - time.perf_counter(), 0))
             while events and events[-1][0] <= audience.time:
                 second, what = events.pop()
-                _cause(audience, second, *what)
+                _apply_event(audience, second, *what)
             live.step()
             live.new_turns()
     for path, table in ((options.out, audience.postures), (options.log, audience.log)):
@@ -59,17 +62,19 @@ def run(options: Namespace, progress: Progress) -> str:
 
 
 def fit(options: Namespace, progress: Progress) -> str:
+    """Fit an audience's model to a corpus, and write the model and its report."""
     from workbench.characters.audience.corpus import Corpus
     from workbench.characters.audience.fitting import fit_corpus
 
     check_place(options.out, [".json"])
-    found = fit_corpus(Corpus.read(options.corpus), options.seed, progress)
-    found.model.save(options.out)
-    found.to_html(report := options.out.with_suffix(".html"))
-    return f"{found}\nWrote {options.out}, and its report, {report}."
+    result = fit_corpus(Corpus.read(options.corpus), options.seed, progress)
+    result.model.save(options.out)
+    result.to_html(report := options.out.with_suffix(".html"))
+    return f"{result}\nWrote {options.out}, and its report, {report}."
 
 
 def sample(options: Namespace, progress: Progress) -> str:
+    """Write the corpus of simulated listeners."""
     from workbench.simulation.listeners import simulate_listeners
 
     simulate_listeners().write(options.folder)
@@ -77,18 +82,22 @@ def sample(options: Namespace, progress: Progress) -> str:
 
 
 def postures(options: Namespace, progress: Progress) -> str:
+    """Write the postures that were coded in a project, as a corpus's `postures.csv`."""
     write_table(table := Project.open(options.project).coded_postures(), options.out)
     return f"Wrote {counted(len(table), 'coded posture')} to {options.out}."
 
 
-def _cause(audience: VirtualAudience, second: float, event: str, place: str | None = None) -> None:
+def _apply_event(
+    audience: VirtualAudience, second: float, event: str, place: str | None = None
+) -> None:
     if event in ("silence", "speech"):
         audience.silence(event == "silence")
     else:
         audience.happen(event, place, time=second)
 
 
-def _timed(text: str) -> tuple[float, str]:
+def _parse_timed(text: str) -> tuple[float, str]:
+    """Return the second and the name in a text such as `door@30`."""
     name, _, seconds = text.rpartition("@")
     if not (name and seconds.replace(".", "", 1).isdecimal()):
         raise InputError(
@@ -97,6 +106,7 @@ def _timed(text: str) -> tuple[float, str]:
     return float(seconds), name
 
 
-def _event(text: str) -> tuple[float, list[str]]:
-    second, name = _timed(text)
+def _parse_event(text: str) -> tuple[float, list[str]]:
+    """Return the second, and the name with any place, in a text such as `phone:left@90`."""
+    second, name = _parse_timed(text)
     return second, name.split(":", 1)

@@ -1,4 +1,4 @@
-"""A self-signed certificate, which is kept so that a headset need accept it only once."""
+"""Makes a self-signed certificate, and keeps it so that a headset has to accept it only once."""
 
 import hashlib
 import ipaddress
@@ -18,8 +18,11 @@ from workbench.errors import StorageError
 _DAYS_VALID, _DAYS_KEPT = 365, 330
 
 
-def own_certificate(addresses: Sequence[str]) -> tuple[Path, Path]:
-    """The certificate and its key, which share one file that only this user can read."""
+def own_certificate(addresses: Sequence[str]) -> Path:
+    """Return the PEM file of a certificate for these IP addresses, making it if necessary.
+
+    The file also holds the private key, so only this user can read it.
+    """
     digest = hashlib.sha256(" ".join(sorted(addresses)).encode()).hexdigest()[:12]
     file = user_data_path("body-language-workbench") / "certificates" / f"{digest}.pem"
     try:
@@ -27,26 +30,25 @@ def own_certificate(addresses: Sequence[str]) -> tuple[Path, Path]:
             file.parent.mkdir(parents=True, exist_ok=True)
             fresh = file.with_suffix(f".{os.getpid()}")
             with open(fresh, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
-                out.write(_signed(addresses))
+                out.write(_new_certificate(addresses))
             fresh.replace(file)
     except OSError as error:
         raise StorageError(
             f"Could not write to {file.parent}: {error.strerror}. Give a certificate with --cert."
         ) from error
-    return file, file
+    return file
 
 
-def _signed(addresses: Sequence[str]) -> bytes:
+def _new_certificate(addresses: Sequence[str]) -> bytes:
+    """Return a new self-signed certificate and its private key, as PEM."""
     key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "Body Language Workbench")])
-    places = [
-        x509.IPAddress(ipaddress.ip_address(one)) for one in sorted({*addresses, "127.0.0.1"})
-    ]
+    ips = [x509.IPAddress(ipaddress.ip_address(ip)) for ip in sorted({*addresses, "127.0.0.1"})]
     certificate = (
         x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
         .not_valid_before(now - timedelta(days=1))
         .not_valid_after(now + timedelta(days=_DAYS_VALID))
-        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost"), *places]), False)
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("localhost"), *ips]), False)
         .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), False)
         .sign(key, hashes.SHA256())
     )

@@ -1,4 +1,4 @@
-"""`workbench doctor`: checks the installation, and a project if one is given."""
+"""The `doctor` command, which checks the installation, and a project if one is given."""
 
 import shlex
 import socket
@@ -12,10 +12,11 @@ from typing import get_args
 
 from packaging.requirements import Requirement
 
-from workbench.cli.wording import counted, say
+from workbench.cli.console import echo
 from workbench.errors import WorkbenchError
 from workbench.progress import Progress, Update
 from workbench.project.maintenance.checkup import Finding, findings
+from workbench.project.plurals import counted
 from workbench.project.project import Project
 from workbench.resources import Resource, resource_folder
 
@@ -29,25 +30,28 @@ _IMPORTS = "torch, onnxruntime, pyarrow, sklearn, voila.app, workbench.ui"
 
 
 def doctor(options: Namespace, progress: Progress) -> str:
-    found = {
-        f"The installation, with Python {sys.version.split()[0]}": list(_installation(progress))
-    }
+    """Print what is wrong with the installation and the project. Fail if there is a fault."""
+    title = f"The installation, with Python {sys.version.split()[0]}"
+    sections = {title: list(_check_installation(progress))}
     if options.project:
         title = f"The project at {options.project}"
         try:
-            found[title] = list(findings(Project.open(options.project, read_only=True), progress))
+            sections[title] = list(
+                findings(Project.open(options.project, read_only=True), progress)
+            )
         except WorkbenchError as error:
-            found[title] = [Finding(str(error))]
-    for title, own in found.items():
-        say(f"{title}: {'' if own else 'all is well.'}".rstrip())
-        for text, fault in own:
-            say(f"  {'Fault' if fault else 'Note'}: {text}")
-    if faults := sum(finding.fault for own in found.values() for finding in own):
+            sections[title] = [Finding(str(error))]
+    for title, section in sections.items():
+        echo(f"{title}: {'' if section else 'all is well.'}".rstrip())
+        for text, fault in section:
+            echo(f"  {'Fault' if fault else 'Note'}: {text}")
+    if faults := sum(finding.fault for section in sections.values() for finding in section):
         raise WorkbenchError(f"found {counted(faults, 'fault')}.")
     return ""
 
 
-def _installation(progress: Progress) -> Iterator[Finding]:
+def _check_installation(progress: Progress) -> Iterator[Finding]:
+    """Yield a finding for each problem with the libraries, resources or local network."""
     from jupyter_core.paths import jupyter_path
 
     pip = f"{shlex.quote(sys.executable)} -m pip install"
@@ -56,9 +60,7 @@ def _installation(progress: Progress) -> Iterator[Finding]:
             continue
         try:
             if not wanted.specifier.contains(version := metadata.version(wanted.name), True):
-                yield Finding(
-                    f'{wanted.name} is at {version}, which does not fit. Run: {pip} "{wanted}"'
-                )
+                yield Finding(f'{wanted.name} {version} is not supported. Run: {pip} "{wanted}"')
         except metadata.PackageNotFoundError:
             yield Finding(f'{wanted.name} is not installed. Run: {pip} "{wanted}"')
     for name, package in _EXTENSIONS.items():

@@ -1,4 +1,4 @@
-"""Ends the kernels of tabs that have gone without a word, and deletes their uploads."""
+"""Ends the kernels of tabs that closed without ending them, and deletes their uploads."""
 
 import time
 from pathlib import Path
@@ -10,26 +10,30 @@ from workbench.project.capture.journalled_recording import FOLDER as CAPTURES
 from workbench.project.storage.paths import files_in
 from workbench.project.storage.scratch import remove_abandoned
 
-_LOOK_MS = 5000
-_GONE, _LOADING, _RECORDING = 30, 180, 300
-"""Seconds allowed with no tab: usually; before the first; and while a headset may come back."""
+_CHECK_MS = 5000
+_IDLE_SECONDS, _LOADING_SECONDS, _RECORDING_SECONDS = 30, 180, 300
+"""How long a kernel may have no tab: usually, before its first tab has connected, and during a
+recording, when a headset may reconnect."""
 
 
 class IdleKernelCuller:
+    """A periodic check on the server's event loop, which ends kernels that have no tab."""
+
     def __init__(self, kernels: Any, project: Path) -> None:
         self._kernels, self._project = kernels, project
         self._seen: dict[str, tuple[float, float]] = {}
-        PeriodicCallback(self._look, _LOOK_MS).start()
+        PeriodicCallback(self._cull, _CHECK_MS).start()
 
-    async def _look(self) -> None:
+    async def _cull(self) -> None:
         remove_abandoned(self._project)
         now, recording = time.monotonic(), bool(files_in(self._project, CAPTURES, "*.notes"))
         self._seen = {
-            kernel["id"]: (now, _GONE)
+            kernel["id"]: (now, _IDLE_SECONDS)
             if kernel["connections"]
-            else self._seen.get(kernel["id"], (now, _LOADING))
+            else self._seen.get(kernel["id"], (now, _LOADING_SECONDS))
             for kernel in self._kernels.list_kernels()
         }
         for key, (since, allowed) in self._seen.items():
-            if now - since > (_RECORDING if recording else allowed) and key in self._kernels:
+            limit = _RECORDING_SECONDS if recording else allowed
+            if now - since > limit and key in self._kernels:
                 await self._kernels.shutdown_kernel(key)

@@ -4,31 +4,33 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from workbench.cli.wording import counted
 from workbench.errors import StorageError
 from workbench.formats.files import write_whole
 from workbench.progress import Progress
+from workbench.project.plurals import counted
 from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.paths import project_path
 from workbench.resources import resource_folder
 
 
 def lessons(options: Namespace, progress: Progress) -> str:
+    """Copy the lessons into a folder, keeping any that are there already."""
     copied = copy_lessons(options.folder)
     return f"Copied {counted(copied, 'lesson')} to {options.folder}. None was overwritten."
 
 
 def own_folder(parent: Path) -> Path:
-    """Several people may share a project's folder, each with their own login."""
+    """Return the current user's folder of lessons, as several logins may share a project."""
     return project_path(parent, "lessons", re.sub(r"[^\w-]", "_", annotator_or_default(None)))
 
 
 def copy_lessons(folder: Path) -> int:
+    """Copy the lessons that `folder` lacks, and return how many were copied."""
     return copy_new(sorted((resource_folder("notebooks") / "lessons").glob("*.ipynb")), folder)
 
 
 def copy_new(notebooks: list[Path], folder: Path) -> int:
-    """Nothing is ever overwritten. Gives how many were new."""
+    """Copy the notebooks that `folder` lacks, and return how many. Nothing is overwritten."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

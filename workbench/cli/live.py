@@ -1,4 +1,4 @@
-"""The commands that take a model into a game, and try it without one."""
+"""The commands that export a model for a game, serve it over OSC, and play recordings to it."""
 
 import signal
 import time
@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.characters.attention import GazeStyle
-from workbench.cli.wording import counted, say
+from workbench.cli.console import echo
 from workbench.errors import InputError
 from workbench.live import osc
 from workbench.live.intake import DROPS
@@ -16,14 +16,16 @@ from workbench.live.player import play as play_out
 from workbench.live.server import Server
 from workbench.logs.reading import read_recording
 from workbench.progress import Progress
+from workbench.project.plurals import counted
 from workbench.project.project import Project
 from workbench.project.storage.database import FILE_NAME
 
-GAZES = {"natural": GazeStyle(), "plain": GazeStyle(plain=True), "off": None}
-_LOOK_SECONDS = 0.5
+GAZE_STYLES = {"natural": GazeStyle(), "plain": GazeStyle(plain=True), "off": None}
+_POLL_SECONDS = 0.5
 
 
 def export(options: Namespace, progress: Progress) -> str:
+    """Write a model as an ONNX file, with its card and its test trace."""
     from workbench.live.exporting import caution_of
 
     graph, card, trace = Project.open(options.project).export_model(
@@ -42,31 +44,31 @@ def export(options: Namespace, progress: Progress) -> str:
 
 
 def serve(options: Namespace, progress: Progress) -> str:
+    """Run an exported model on poses that arrive over OSC, until Ctrl+C or SIGTERM."""
     project = Project.open(options.record) if options.record else None
     if options.participant and not project:
         raise InputError("--participant names whom a recording is of. Give --record PROJECT too.")
-    given = {
-        k: getattr(options, k) for k in ("host", "port", "send_to", "axes", "character", "window")
-    }
-    with Server(options.model, gaze=_gaze(options), **given) as server, ExitStack() as stack:
+    keys = "host", "port", "send_to", "axes", "character", "window"
+    given = {key: getattr(options, key) for key in keys}
+    with Server(options.model, gaze=_gaze_style(options), **given) as server, ExitStack() as stack:
         capture = project and project.capture(server, participant=options.participant)
         assert server.stream
         detector = server.stream.detector
-        say(
+        echo(
             f"Listening on {server.host}:{server.port} (UDP) with {detector.title}, for poses in "
             f"{options.axes or detector.axes.name} axes. Answers go to "
             f"{options.send_to or 'the sender'}. Ctrl+C stops."
         )
         stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        said: set[str] = set()
+        printed: set[str] = set()
         with suppress(KeyboardInterrupt):
             while True:
-                time.sleep(_LOOK_SECONDS)
-                for news in [*server.warnings(), capture.problem if capture else ""]:
-                    if news and news not in said and len(said) < 20:
-                        say(news)
-                        said.add(news)
+                time.sleep(_POLL_SECONDS)
+                for warning in [*server.warnings(), capture.problem if capture else ""]:
+                    if warning and warning not in printed and len(printed) < 20:
+                        echo(warning)
+                        printed.add(warning)
                 if capture and capture.problem:
                     capture.stop()
         saved = capture and capture.stop()
@@ -79,10 +81,12 @@ def serve(options: Namespace, progress: Progress) -> str:
 
 
 def play(options: Namespace, progress: Progress) -> str:
+    """Send a recording over OSC as a game would, and print the triggers that come back."""
     if options.recording:
         recording = Project.open(options.source).recordings[options.recording]
     elif (options.source / FILE_NAME).exists():
-        raise InputError(f"Name the recording to play, such as: {_first(options.source)}")
+        first = next(iter(Project.open(options.source).recordings), "(it has none yet)")
+        raise InputError(f"Name the recording to play, such as: {first}")
     else:
         recording = read_recording(options.source, axes=options.axes, mapping=options.mapping)
     answers, target = 0, ""
@@ -91,13 +95,13 @@ def play(options: Namespace, progress: Progress) -> str:
         nonlocal answers, target
         answers += address == osc.VALUE
         if address == osc.TRIGGER and len(arguments) == 3:
-            say("{1:7.1f} s  {0}: {2}".format(*arguments))
+            echo("{1:7.1f} s  {0}: {2}".format(*arguments))
         if address == osc.GAZE and len(recording.people) > 1 and arguments[0] != target:
             target, moment = arguments[:2]
-            say(f"{moment:7.1f} s  she looks at {target or 'nobody'}")
+            echo(f"{moment:7.1f} s  the character looks at {target or 'nobody'}")
 
     place = f"port {options.to}" if str(options.to).isdigit() else options.to
-    say(f"Playing {recording.name} ({recording.duration:.0f} s) to {place}. Ctrl+C stops.")
+    echo(f"Playing {recording.name} ({recording.duration:.0f} s) to {place}. Ctrl+C stops.")
     with suppress(KeyboardInterrupt):
         play_out(recording, options.to, speed=options.speed, loop=options.loop, heard=heard)
     if answers:
@@ -105,8 +109,9 @@ def play(options: Namespace, progress: Progress) -> str:
     return "No values came back. Is `workbench serve` listening there, and answering the sender?"
 
 
-def _gaze(options: Namespace) -> GazeStyle | None:
-    style = GAZES[options.gaze]
+def _gaze_style(options: Namespace) -> GazeStyle | None:
+    """Return the style that `--gaze` names, with the changes in `--gaze-style`."""
+    style = GAZE_STYLES[options.gaze]
     for setting in options.gaze_style:
         name, _, number = setting.partition("=")
         try:
@@ -115,7 +120,3 @@ def _gaze(options: Namespace) -> GazeStyle | None:
             why = error if isinstance(error, InputError) else "Give one such as dwell=2."
             raise InputError(f"--gaze-style cannot take {setting!r}. {why}") from None
     return style
-
-
-def _first(project: Any) -> str:
-    return next(iter(Project.open(project).recordings), "(it has none yet)")

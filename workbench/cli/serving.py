@@ -1,4 +1,4 @@
-"""Starts Voila or JupyterLab on a project: on loopback, unless it is shared."""
+"""Starts Voila or JupyterLab on a project. Unless it is shared, only this machine can reach it."""
 
 import errno
 import importlib
@@ -17,7 +17,6 @@ from typing import TYPE_CHECKING, Any
 import zmq
 from traitlets.config import Config
 
-from workbench.cli.commands import USER_FOLDER
 from workbench.cli.idle_kernels import IdleKernelCuller
 from workbench.cli.lessons import copy_lessons, copy_new, own_folder
 from workbench.errors import InputError
@@ -34,6 +33,7 @@ _NOTEBOOK = "workbench.ipynb"
 
 
 def choose_port(wanted: int | None, share: "Share | None" = None) -> int:
+    """Return the `wanted` port if it is free. If none is wanted, return the first free one."""
     host = share.host if share else _HOST
     if wanted is not None and not 0 < wanted < 65536:
         raise InputError(f"A port is a number from 1 to 65535 (found {wanted}).")
@@ -57,6 +57,7 @@ def serve_dashboard(
     share: "Share | None" = None,
     notebook: Path | None = None,
 ) -> None:
+    """Serve the dashboard, or the user's own `notebook`, with Voila until Ctrl+C."""
     _skip_iri_grammar()
     from voila.app import Voila
 
@@ -95,35 +96,39 @@ def serve_dashboard(
         prelaunch_hook=_issue_xsrf_cookie,
         extension_denylist=["jupyterlab-datawidgets", "jupyterlab-plotly", "jupyterlab_pygments"],
     )
-    config.merge(_shared_config())
+    config.merge(_base_config())
     # The matrices are small, and idle threads spin, taking the time that the browser needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _announce(project, address, share)
+    _prepare_and_announce(project, address, share)
     try:
         Dashboard.launch_instance([str(notebook or notebooks / "dashboard.ipynb")], config=config)
     finally:
         remove_abandoned(project.path)
 
 
-def serve_lab(project: Project, port: int, *, browser: bool, share: "Share | None" = None) -> None:
-    """JupyterLab runs any code, so unlike the dashboard it keeps a token."""
+def serve_lab(
+    project: Project, folder: Path, port: int, *, browser: bool, share: "Share | None"
+) -> None:
+    """Serve JupyterLab in `folder` until Ctrl+C, copying the notebooks there first.
+
+    JupyterLab runs any code, so unlike the dashboard it always needs a token.
+    """
     _skip_iri_grammar()
     from jupyterlab.labapp import LabApp
 
-    folder = USER_FOLDER if project.read_only else project.path
     names = (_NOTEBOOK, "paper-experiment.ipynb", "own-dashboard.ipynb")
     copy_new([resource_folder("notebooks") / name for name in names], folder)
     copy_lessons(own_folder(folder))
-    config, path = _shared_config(), f"lab/tree/{_NOTEBOOK}"
+    config, path = _base_config(), f"lab/tree/{_NOTEBOOK}"
     if share:
         os.environ["JUPYTER_TOKEN"] = share.token
         files = {"certfile": share.certificate, "keyfile": share.key}
         config.ServerApp.update({key: str(file.resolve()) for key, file in files.items()})
         config.ServerApp.allow_remote_access = True
-        _announce(project, share.address(port, path), share)
+        _prepare_and_announce(project, share.address(port, path), share)
     else:
         token = os.environ.setdefault("JUPYTER_TOKEN", secrets.token_hex(24))
-        _announce(project, f"http://{_HOST}:{port}/{path}?token={token}", None)
+        _prepare_and_announce(project, f"http://{_HOST}:{port}/{path}?token={token}", None)
     config.ServerApp.update(
         ip=share.host if share else _HOST,
         port=port,
@@ -152,19 +157,20 @@ def serve_lab(project: Project, port: int, *, browser: bool, share: "Share | Non
 
 
 def _skip_iri_grammar() -> None:
-    """jsonschema would spend two seconds on an optional grammar that Jupyter never uses."""
+    """Stop jsonschema from spending two seconds on an optional grammar that Jupyter never uses."""
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def _without_announcements(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
-    """Nothing here may need the internet, and JupyterLab's news and update checks do."""
+    """Turn off JupyterLab's news and update checks, because they need the internet."""
     disabled = [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]
     return page | {"disabledExtensions": disabled}
 
 
-def _shared_config() -> Config:
+def _base_config() -> Config:
+    """Return the Jupyter settings that the dashboard and JupyterLab both use."""
     config = Config()
-    # Tornado complains of Jupyter's own ping settings on every visit, and then mends them.
+    # Tornado complains of Jupyter's own ping settings on every visit, and then corrects them.
     logging.getLogger("tornado.general").addFilter(lambda r: "websocket_ping" not in str(r.msg))
     if zmq.has("curve"):
         config.KernelManager.transport_encryption = "auto"
@@ -172,7 +178,8 @@ def _shared_config() -> Config:
     return config
 
 
-def _announce(project: Project, address: str, share: "Share | None") -> None:
+def _prepare_and_announce(project: Project, address: str, share: "Share | None") -> None:
+    """Tell future kernels which project to open, and print the server's address."""
     os.environ["WORKBENCH_PROJECT"] = str(project.path)
     # Otherwise a "python3" kernel of the user's own, without the workbench in it, would win.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
@@ -183,5 +190,5 @@ def _announce(project: Project, address: str, share: "Share | None") -> None:
 
 
 def _issue_xsrf_cookie(request: Any, notebook: Any, cwd: str) -> None:
-    """Without this cookie a closing tab cannot end its kernel, and every visit leaks one."""
+    """Set the XSRF cookie, without which a closing tab cannot end its kernel."""
     _ = request.xsrf_token

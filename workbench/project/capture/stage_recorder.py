@@ -1,4 +1,4 @@
-"""Records one stage of a scenario, from the pieces that a browser sends."""
+"""Records one stage of a scenario, from the batches of poses that a browser sends."""
 
 import shutil
 from collections.abc import Mapping, Sequence
@@ -21,11 +21,15 @@ from workbench.simulation.scenarios.scenario import Scenario, Stage, recording_n
 
 USER = "user"
 _HANDS = ("left_hand", "right_hand")
-_ROW = RowMaker(AXES["openxr"])
+_MAKE_ROW = RowMaker(AXES["openxr"])
 
 
 def layout_of(scenario: Scenario) -> list[tuple[str, str, int]]:
-    """What follows the time in a row: each actor, part or channel, and its count of numbers."""
+    """Return the columns that follow the time in each row that the browser sends.
+
+    Each is an actor, the name of a part or channel, and its count of numbers. A part has 7: a
+    position in metres and an xyzw quaternion, in OpenXR's axes.
+    """
     return [
         *((CHARACTER, part, 7) for part in ("head", "torso", "hips", *_HANDS)),
         (CHARACTER, "speaking", 1),
@@ -36,7 +40,10 @@ def layout_of(scenario: Scenario) -> list[tuple[str, str, int]]:
 
 
 class StageRecorder(JournalledRecording):
-    """With a `stream`, each piece is also answered, and triggers that fire become events."""
+    """A recording in progress of one stage of a scenario.
+
+    If a `stream` is given, its model runs on the poses, and triggers that fire are saved as events.
+    """
 
     def __init__(
         self,
@@ -63,10 +70,14 @@ class StageRecorder(JournalledRecording):
     def add(
         self, data: bytes, events: Sequence[Event] = (), subtitles: Sequence[Subtitle] = ()
     ) -> list[Reading]:
-        """`data` is rows of float64, as `layout_of` says, with NaN for what is not tracked."""
+        """Record a batch of rows, with its events and subtitles. Return the stream's readings.
+
+        `data` is little-endian float64, shape [rows, 1 + layout]: the time in seconds, and then the
+        columns of `layout_of`. NaN means not tracked.
+        """
         if self.problem or self._stopped.is_set():
             raise InputError(self.problem or f"{self.name} is no longer being recorded.")
-        rows, readings = self._rows(data), []
+        rows, readings = self._parse_rows(data), []
         with self._writing():
             for time, *numbers in rows.tolist():
                 readings += self._add_row(time, numbers)
@@ -77,7 +88,7 @@ class StageRecorder(JournalledRecording):
                 self._journal.note(subtitle=asdict(subtitle))
         return readings
 
-    def _rows(self, data: bytes) -> np.ndarray:
+    def _parse_rows(self, data: bytes) -> np.ndarray:
         width = 1 + sum(size for *_, size in self._layout)
         if len(data) % (8 * width):
             raise InputError("A piece of the recording does not fit the scenario.")
@@ -91,7 +102,7 @@ class StageRecorder(JournalledRecording):
         given: dict[str, dict[str, Any]] = {CHARACTER: {}, USER: {}, PROPS: {}}
         for actor, name, size in self._layout:
             given[actor][name], numbers = numbers[:size], numbers[size:]
-        rows: Mapping[str, Any] = {actor: _ROW(own) for actor, own in given.items()}
+        rows: Mapping[str, Any] = {actor: _MAKE_ROW(own) for actor, own in given.items()}
         for actor, row in rows.items():
             self._journal.add(actor, time, row)
         self.seconds = self._latest = time

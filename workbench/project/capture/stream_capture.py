@@ -12,12 +12,27 @@ from workbench.project.capture.journalled_recording import JournalledRecording
 from workbench.project.labelling.labels import LabelCalls
 from workbench.project.storage.label_store import annotator_or_default
 
-_SETTLING_SECONDS = 2
-"""For this long, a sender may still say who is being recorded."""
+_GRACE_SECONDS = 2
+"""How long after the start a sender may still change the participant without ending the capture."""
 
 
 class Capture(JournalledRecording):
-    """Get one from `Project.capture`. Whatever arrives goes to disk at once."""
+    """A live stream that is being recorded into a project. Get one from `Project.capture`.
+
+    Every pose is written to disk as it arrives. Leaving a `with` block stops the capture.
+
+    Attributes:
+        name: The recording's name. Saving adds a number to it if the name is taken.
+        seconds: How much has been recorded so far.
+        problem: Why it has stopped taking poses, or "" if it has not.
+        gaps: A sentence on how much of the last save has nobody tracked, if that is a second or
+            more.
+
+    Example:
+        >>> with project.capture(server, "take 1") as capture:
+        ...     capture.hold("engagement", "high")
+        ...     time.sleep(10)
+    """
 
     def __init__(
         self, project: LabelCalls, server: Server, name: str | None, metadata: dict[str, Any]
@@ -26,7 +41,7 @@ class Capture(JournalledRecording):
         self._server, self._metadata = server, metadata
         self._start: float | None = None
         self._about: dict[str, Any] | None = None
-        server.listeners = [*server.listeners, self._take]
+        server.listeners = [*server.listeners, self._on_arrival]
 
     def hold(
         self,
@@ -37,35 +52,61 @@ class Capture(JournalledRecording):
         time: float | None = None,
         annotator: str | None = None,
     ) -> None:
-        """Label `actor` from now, or the stream's `time`, until `release` or another value."""
+        """Start a label, which lasts until `release` or the next `hold` for the same person.
+
+        Args:
+            attitude: The attitude's name.
+            value: One of the attitude's values.
+            actor: The person to label.
+            time: When the label starts, in seconds on the stream's clock. The default is now.
+            annotator: The person who gives the label. The default is the login name.
+        """
         key, described = self._project.attitudes.find(attitude)
-        self._note([key, actor, described.place_of(value), annotator_or_default(annotator)], time)
+        self._note_hold(
+            [key, actor, described.place_of(value), annotator_or_default(annotator)], time
+        )
 
     def release(self, *, actor: str = "user", time: float | None = None) -> None:
-        self._note([None, actor, None, None], time)
+        """End the label that `hold` started.
+
+        Args:
+            actor: The person whose label ends.
+            time: When the label ends, in seconds on the stream's clock. The default is now.
+        """
+        self._note_hold([None, actor, None, None], time)
 
     def stop(self, partial: bool = False) -> str | None:
-        self._server.listeners = [one for one in self._server.listeners if one != self._take]
+        """Stop listening and save the recording. Calling it again does nothing more.
+
+        Args:
+            partial: Whether to mark the recording as cut short, in its metadata.
+
+        Returns:
+            The recording's name, or None if nobody was seen.
+        """
+        self._server.listeners = [one for one in self._server.listeners if one != self._on_arrival]
         return super().stop(partial)
 
-    def _note(self, held: list[Any], time: float | None) -> None:
+    def _note_hold(self, held: list[Any], time: float | None) -> None:
+        """Write a hold or release to the journal, as [attitude id, actor, value, annotator]."""
         if self._stopped.is_set():
             raise InputError(f"{self.name} is no longer being recorded.")
         since = self.seconds if time is None or self._start is None else time - self._start
         with self._writing():
             self._journal.note(held=held, since=max(since, 0.0))
 
-    def _take(self, arrival: Arrival, readings: list[Reading]) -> None:
+    def _on_arrival(self, arrival: Arrival, readings: list[Reading]) -> None:
+        """Write one pose to the journal, unless the stream has moved to another participant."""
         if self.problem or self._stopped.is_set():
             return
         with self._writing():
             if self._start is None:
-                self._start, her = arrival.time, self._server.character
-                if her and arrival.actor != CHARACTER:
-                    self._journal.add(CHARACTER, 0.0, her.row)
+                self._start, character = arrival.time, self._server.character
+                if character and arrival.actor != CHARACTER:
+                    self._journal.add(CHARACTER, 0.0, character.row)
             about = self._server.intake.about | self._metadata
             before = (self._about or {}).get("participant")
-            if before and before != about.get("participant") and self.seconds > _SETTLING_SECONDS:
+            if before and before != about.get("participant") and self.seconds > _GRACE_SECONDS:
                 self.problem = f"Recording stopped, as the stream is no longer of {before}."
                 return
             if self._about != about:

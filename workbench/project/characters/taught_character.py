@@ -1,4 +1,4 @@
-"""A character who is being taught. Her learner is always what her saved ratings make it."""
+"""A character that learns from ratings, with a learner that always matches the saved ratings."""
 
 import json
 import uuid
@@ -29,23 +29,34 @@ from workbench.errors import InputError, check_seed, not_found
 from workbench.formats.files import PathLike, check_place
 from workbench.formats.outputs import write_output
 from workbench.motion.recording import Recording
-from workbench.project.storage.character_store import Character, CharacterStore, KeptStep, Rating
+from workbench.project.plurals import counted
+from workbench.project.storage.character_store import Character, CharacterStore, Rating, StoredStep
 from workbench.project.storage.label_store import annotator_or_default
 
 if TYPE_CHECKING:
     import pandas as pd
 
-STAND_INS = {"untrained": untrained, "rules": by_rules}
-_MOST_SECONDS, _MOST_UNRATED = 3600, 200
+_STAND_INS = {"untrained": untrained, "rules": by_rules}
+_MAX_SECONDS, _MAX_UNRATED_STEPS = 3600, 200
 
 
 class TaughtCharacter:
-    """Get one from `Project.teach`. A rating is on disk when `rate` returns."""
+    """A character that learns how to behave from ratings. Get one from `Project.teach`.
+
+    Attributes:
+        vocabulary: The states that the character can perceive, and the actions that it can take.
+
+    Example:
+        >>> character = project.teach("shy")
+        >>> step = character.next()
+        >>> character.rate(step, 5)
+        >>> character.export("shy.json")
+    """
 
     def __init__(self, store: CharacterStore, character: Character, vocabulary: Vocabulary) -> None:
         self._store, self._character, self.vocabulary = store, character, vocabulary
-        self._unsaved: dict[int, KeptStep] = {}
-        self._keys: dict[int, int] = {}
+        self._unsaved: dict[int, StoredStep] = {}
+        self._saved_ids: dict[int, int] = {}
         self._issued: dict[int, Step] = {}
         self._episode = uuid.uuid4().hex
         self._version = (0, 0)
@@ -53,78 +64,116 @@ class TaughtCharacter:
         self._conversation = Conversation(vocabulary, (character.seed, self._version[0]))
 
     def __repr__(self) -> str:
-        return f"<Pupil {self.name}: {self.learner_name}, with {self.count} ratings>"
+        ratings = counted(self.rating_count, "rating")
+        return f"<TaughtCharacter {self.name}: {self.learner_name}, with {ratings}>"
 
     @property
-    def count(self) -> int:
-        """Of the ratings that she has learned from."""
-        self._catch_up()
+    def rating_count(self) -> int:
+        """The number of ratings that the character has learned from."""
+        self._refit_if_changed()
         return len(self._rated)
+
+    count = rating_count
 
     @property
     def name(self) -> str:
+        """The character's name."""
         return self._character.name
 
     @property
     def learner_name(self) -> str:
+        """The name of the learning algorithm, such as `factored`."""
         return self._character.learner
 
     @property
     def learner(self) -> Learner:
-        """It takes in what other processes have rated, too."""
-        self._catch_up()
+        """The learner, fitted to every saved rating, including those from other processes."""
+        self._refit_if_changed()
         return self._learner
 
     def next(self) -> Step:
-        """The next few seconds of the conversation, in which she tries something."""
+        """Play the next few seconds of the conversation, in which the character tries an action.
+
+        Returns:
+            The step, with its state and action, to pass to `rate`.
+        """
         learner, vocabulary = self.learner, self.vocabulary
         if vocabulary.movement and vocabulary.movement.along in self._conversation.held:
             self._end_episode()
         step = self._conversation.step(learner.act)
         named = vocabulary.states.named(step.state), vocabulary.actions.named(step.action)
-        self._unsaved[step.number] = KeptStep(self._episode, *named)
+        self._unsaved[step.number] = StoredStep(self._episode, *named)
         self._issued[step.number] = step
-        if len(self._unsaved) > _MOST_UNRATED:
+        if len(self._unsaved) > _MAX_UNRATED_STEPS:
             del self._issued[min(self._unsaved)], self._unsaved[min(self._unsaved)]
         return step
 
     def hold(self, situation: Mapping[str, str] | None = None) -> None:
-        """Keep some classes of state as they are, such as `{"his mood": "he is unhappy"}`."""
+        """Keep parts of the conversation's state fixed, in order to teach one situation.
+
+        Args:
+            situation: The choice to keep for each class of state, by their names in the vocabulary.
+                None lets the whole state change again.
+        """
         self._conversation.held = self.vocabulary.states.numbered(situation or {})
         self._end_episode()
 
     def rate(
         self, step: Step, rating: float, part: str | None = None, *, annotator: str | None = None
     ) -> None:
-        """From 1 to 5. With a `part`, such as `head`, it is of that alone."""
-        place = None if part is None else self.vocabulary.actions.place_of(part)
+        """Rate what the character did in a step. The rating is on disk when this returns.
+
+        Args:
+            step: One of the recent steps that `next` returned.
+            rating: A number from 1 (bad) to 5 (good).
+            part: One part of the action to rate, such as `head`. The default is the whole action.
+            annotator: The person who gives the rating. The default is the login name.
+        """
+        part_index = None if part is None else self.vocabulary.actions.place_of(part)
         if not isinstance(step, Step) or self._issued.get(step.number) != step:
-            raise InputError("Give one of the recent steps that this pupil's next() gave.")
+            raise InputError("Give one of the recent steps that this character's next() returned.")
         learner, numbers = self.learner, list(self._unsaved)
-        again = step.number in self._keys and any(
-            r.step == self._keys[step.number] for r in self._store.ratings(self.name)
+        rated_before = step.number in self._saved_ids and any(
+            r.step == self._saved_ids[step.number] for r in self._store.ratings(self.name)
         )
-        key = self._keys.get(step.number) or numbers.index(step.number) - len(numbers)
+        key = self._saved_ids.get(step.number) or numbers.index(step.number) - len(numbers)
         given = Rating(key, part, checked_rating(rating), annotator_or_default(annotator))
         keys = self._store.add(self._character, list(self._unsaved.values()), given)
-        self._keys.update(zip(numbers, keys, strict=True))
+        self._saved_ids.update(zip(numbers, keys, strict=True))
         self._unsaved.clear()
-        if not again:
-            learner.rate(step.state, step.action, rating, place)
-            self._rated.append((step.state, step.action, place))
+        if not rated_before:
+            learner.rate(step.state, step.action, rating, part_index)
+            self._rated.append((step.state, step.action, part_index))
             self._version = self._version[0] + 1, self._version[1]
 
     def undo(self, annotator: str | None = None) -> bool:
-        """Take back this annotator's latest rating. False if there is none."""
-        return self._store.undo(self.name, annotator_or_default(annotator)) is not None
+        """Undo an annotator's latest rating.
+
+        Args:
+            annotator: The person whose rating is undone. The default is the login name.
+
+        Returns:
+            Whether there was a rating to undo.
+        """
+        return self._store.undo(self.name, annotator_or_default(annotator))
 
     def learned(self) -> Learned:
-        found = learned_by(self.learner, self.vocabulary, self._rated)
+        """Summarise what the character has learned so far.
+
+        Returns:
+            The summary, whose `words` describe it in sentences.
+        """
+        summary = learned_by(self.learner, self.vocabulary, self._rated)
         unused = f"Ratings unused, since this vocabulary lacks their choices: {self._unused}."
-        return replace(found, words=(unused, *found.words)) if self._unused else found
+        return replace(summary, words=(unused, *summary.words)) if self._unused else summary
 
     def ratings(self) -> "pd.DataFrame":
-        """Those in force, with a column for each class of state and of action."""
+        """List the ratings in force.
+
+        Returns:
+            A table with a row for each rating. It has a column for each class of state and of
+            action, and then `rating`, `part`, `annotator` and `at`.
+        """
         import pandas as pd
 
         ratings, steps = self._store.ratings(self.name), self._store.steps(self.name)
@@ -141,20 +190,25 @@ class TaughtCharacter:
         stand_in: str | None = None,
         situation: Mapping[str, str] | None = None,
     ) -> Iterator[Step]:
-        """Steps without end, and with no exploring. The same seed gives him the same script.
+        """Play a conversation in which the character takes its best actions and does not explore.
 
-        An `untrained` character, or one who follows the vocabulary's `rules`, can stand in.
-        A `situation` is held, as by `hold`.
+        Args:
+            seed: The random seed. The same seed gives the partner the same script.
+            stand_in: Another character to play instead, for comparison: an `untrained` one, or one
+                that follows the vocabulary's `rules`.
+            situation: Parts of the state to keep fixed, as in `hold`.
+
+        Returns:
+            An endless iterator of steps.
         """
         check_seed(seed)
-        if stand_in is not None and stand_in not in STAND_INS:
-            raise not_found("stand-in", stand_in, STAND_INS)
+        if stand_in is not None and stand_in not in _STAND_INS:
+            raise not_found("stand-in", stand_in, _STAND_INS)
         random = np.random.default_rng(seed)
-        policy = (
-            STAND_INS[stand_in](self.vocabulary, random)
-            if stand_in
-            else learned(self.learner, random)
-        )
+        if stand_in:
+            policy = _STAND_INS[stand_in](self.vocabulary, random)
+        else:
+            policy = learned(self.learner, random)
         conversation = Conversation(self.vocabulary, (seed,))
         conversation.held = self.vocabulary.states.numbered(situation or {})
         return conversation.performed(policy)
@@ -162,26 +216,47 @@ class TaughtCharacter:
     def performance(
         self, seconds: float = 60, *, name: str | None = None, seed: int = 0
     ) -> Recording:
-        """As a recording, which `Project.add_recordings` takes."""
-        if not isinstance(seconds, Real) or not STEP_SECONDS <= seconds <= _MOST_SECONDS:
+        """Record a conversation that `perform` plays.
+
+        Args:
+            seconds: The length of the recording, up to an hour.
+            name: The recording's name. The default is the character's name followed by "performs".
+            seed: The random seed, as in `perform`.
+
+        Returns:
+            The recording, which `Project.add_recordings` takes.
+        """
+        if not isinstance(seconds, Real) or not STEP_SECONDS <= seconds <= _MAX_SECONDS:
             raise InputError(
-                f"A performance lasts {STEP_SECONDS:g} to {_MOST_SECONDS} s (found {seconds!r})."
+                f"A performance lasts {STEP_SECONDS:g} to {_MAX_SECONDS} s (found {seconds!r})."
             )
         steps = list(islice(self.perform(seed), round(seconds / STEP_SECONDS)))
         return recording_of(name or f"{self.name} performs", steps, self.vocabulary)
 
     def policy(self) -> dict[str, Any]:
-        """Her best actions in each state, ready for JSON."""
+        """Describe the character's best actions in each state.
+
+        Returns:
+            A dict that can be written as JSON.
+        """
         about = {"character": self.name, "learner": self.learner_name}
-        return policy_of(self.learner, self.vocabulary) | about | {"ratings": self.count}
+        return policy_of(self.learner, self.vocabulary) | about | {"ratings": self.rating_count}
 
     def export(self, path: PathLike) -> None:
+        """Write the result of `policy` to a file, for a game to read.
+
+        Args:
+            path: The file to write, whose name must end in `.json`.
+        """
         check_place(path, [".json"])
         write_output(Path(path), json.dumps(self.policy(), indent=1).encode())
 
-    def _catch_up(self) -> None:
+    def _refit_if_changed(self) -> None:
+        """Fit the learner again if any process has added or undone a rating."""
         if (version := self._store.version(self.name))[0] < self._version[0]:
-            raise InputError(f"{self.name} has been renamed or deleted. Choose her again.")
+            raise InputError(
+                f"{self.name} has been renamed or deleted. Choose the character again."
+            )
         if version != self._version:
             self._refit()
 
@@ -190,6 +265,7 @@ class TaughtCharacter:
         self._episode = uuid.uuid4().hex
 
     def _refit(self) -> None:
+        """Fit a new learner by replaying every saved step and rating, one episode at a time."""
         store, vocabulary, name = self._store, self.vocabulary, self.name
         version, given = store.version(name), defaultdict(list)
         for rating in store.ratings(name):
@@ -197,18 +273,14 @@ class TaughtCharacter:
         episodes = defaultdict(list)
         for key, step in [*store.steps(name).items(), *((0, s) for s in self._unsaved.values())]:
             episodes[step.episode].append((step, given[key]))
-        # A seed that moves on with the ratings keeps her from trying the same things again.
-        learner = learner_for(
-            replace(self._character, seed=self._character.seed + version[0]), vocabulary
-        )
+        # The seed changes with the ratings, so that the character does not repeat earlier tries.
+        learner = _new_learner(self._character, vocabulary, self._character.seed + version[0])
         rated: list[Rated] = []
         for episode in episodes.values():
             learner.end_episode()
             for step, ratings in episode:
-                state, action = (
-                    vocabulary.states.recalled(step.state),
-                    vocabulary.actions.recalled(step.action),
-                )
+                state = vocabulary.states.recalled(step.state)
+                action = vocabulary.actions.recalled(step.action)
                 if state is None or action is None:
                     learner.end_episode()
                     continue
@@ -223,10 +295,8 @@ class TaughtCharacter:
         self._unused = sum(map(len, given.values())) - len(rated)
 
 
-def learner_for(character: Character, vocabulary: Vocabulary) -> Learner:
+def _new_learner(character: Character, vocabulary: Vocabulary, seed: int) -> Learner:
     sizes = vocabulary.states.sizes, vocabulary.actions.sizes
     for key in {"name", "states", "actions", "seed", "transition"} & character.settings.keys():
         raise InputError(f"{key} is not one of a learner's settings.")
-    return make_learner(
-        character.learner, *sizes, character.seed, vocabulary.movement, **character.settings
-    )
+    return make_learner(character.learner, *sizes, seed, vocabulary.movement, **character.settings)

@@ -1,4 +1,4 @@
-"""What an import of recordings or of labels tells its caller."""
+"""The result of importing recordings or labels."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,16 @@ from workbench.logs.findings import Guess
 
 @dataclass(frozen=True)
 class ImportReport:
-    """How many were `added` and how many were there `already`, and what the user should know.
+    """What an import or a merge added, and what the user should know about it.
 
-    `warnings` are signs of a misreading, and `notes` say what was left out or mended. `guesses`
-    are what was inferred of logs, with the evidence. `recordings` names all that it touched,
-    and `attitudes` those that it brought labels for.
+    Attributes:
+        added: How many recordings or spans were added.
+        already: How many were in the project already.
+        notes: Sentences on what was left out or corrected.
+        warnings: Sentences on signs that a file was read wrongly.
+        guesses: What was inferred about the logs, each with its evidence.
+        recordings: The names of all the recordings that the import touched.
+        attitudes: The names of the attitudes that it brought labels for.
     """
 
     added: int

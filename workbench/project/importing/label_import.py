@@ -1,4 +1,4 @@
-"""Brings spans into a project, as one step to undo. An import is all or nothing."""
+"""Checks spans and saves them as one step to undo. If one span fails, none is saved."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -20,14 +20,16 @@ from workbench.project.storage.recording_rows import Listing
 from workbench.project.storage.recording_store import RecordingStore
 
 _OVERRUN_SECONDS = 3
-"""A last span may take in the length of the last frame."""
+"""How far a span may pass its recording's end without a note, to allow for a long last frame."""
 
 
 class Merge(NamedTuple):
-    """What makes an import a merge.
+    """The extra inputs of an import that merges labels from other copies of the project.
 
-    The `withdrawn` spans are first cleared from their annotators' tracks. `corrections` is asked,
-    in the transaction, for the project's own edits that must stay in force over the new labels.
+    Attributes:
+        withdrawn: Spans to clear from their annotators' tracks before the new spans are added.
+        corrections: A function that returns the project's own edits that must stay in force over
+            the new labels. It is called inside the transaction.
     """
 
     withdrawn: Sequence[Span]
@@ -40,7 +42,12 @@ def checked_spans(
     known: Mapping[str, Attitude],
     add_values: bool,
 ) -> tuple[list[Span], list[Attitude], list[str]]:
-    """The spans as they would be saved, their attitudes as they would then be, and remarks."""
+    """Check spans against the recordings and the `known` attitudes, without saving anything.
+
+    Returns:
+        The spans as they would be saved, their attitudes as they would then be, and notes for the
+        user.
+    """
     if unknown := sorted({span.recording for span in spans} - listings.keys()):
         raise InputError(
             f"The labels name recordings that are not in the project: {listing(unknown)}. "
@@ -56,22 +63,19 @@ def checked_spans(
             )
     spans = [
         replace(s, actor=choose_person(s.recording, listings[s.recording].people, s.actor))
-        for s in _spelt_alike(spans, list(existing))
+        for s in _with_known_spelling(spans, list(existing))
     ]
     values: dict[str, list[str]] = defaultdict(list)
     for span in spans:
         values[span.attitude].append(span.value)
     attitudes = [
-        _extended(existing[name], labelled, add_values)
+        _with_new_values(existing[name], labelled, add_values)
         if name in existing
         else attitude_from_labels(name, labelled)
         for name, labelled in values.items()
     ]
-    return (
-        spans,
-        attitudes,
-        [*_lookalikes(list(values), list(existing)), *_remarks(spans, listings)],
-    )
+    notes = [*_misspelling_notes(list(values), list(existing)), *_timing_notes(spans, listings)]
+    return spans, attitudes, notes
 
 
 def import_spans(
@@ -85,28 +89,33 @@ def import_spans(
     add_values: bool,
     merge: Merge | None = None,
 ) -> ImportReport:
-    """Save spans as one step, making the attitudes that they name. Later spans win overlaps."""
+    """Save spans as one step to undo, adding any attitudes that are new.
+
+    Where spans overlap, the later one is in force. `annotator` is used for spans that name none.
+    """
     default = annotator_or_default(annotator)
     with database.writing("attitudes", "labels") as connection:
         spans, wanted, notes = checked_spans(spans, recordings.listings(), attitudes, add_values)
         before = _by_name(attitudes)
         keys = {name: key for name, (key, _) in before.items()}
         known = {a.name: (attitudes.write(connection, a, keys.get(a.name)), a) for a in wanted}
-        edits = [_edit(span, *known[span.attitude], default) for span in spans]
+        edits = [_as_edit(span, *known[span.attitude], default) for span in spans]
         clears = [
-            replace(_edit(span, *before[span.attitude], default), value=None, scope="own")
-            for span in _spelt_alike(merge.withdrawn if merge else (), list(before))
+            replace(_as_edit(span, *before[span.attitude], default), value=None, scope="own")
+            for span in _with_known_spelling(merge.withdrawn if merge else (), list(before))
         ]
         kept = merge.corrections() if merge else []
         with labels.reading() as history:
-            fresh = _not_in_force(history, edits)
-            changed = sum(_seconds_changed(history, edit, kept) for edit in fresh)
+            new_edits = _not_in_force(history, edits)
+            changed = sum(_seconds_changed(history, edit, kept) for edit in new_edits)
             named = {edit.annotator for edit in edits}
             notes += case_warnings("annotator", history.annotators | named, named)
         # A file of one annotator's labels is theirs to undo, so a stray Ctrl+Z cannot take it.
         annotators = {edit.annotator for edit in clears + edits}
         author = min(annotators) if len(annotators) == 1 and not annotator else default
-        labels.write(connection, clears + fresh, author, "merge" if merge else "import", kept=kept)
+        labels.write(
+            connection, clears + new_edits, author, "merge" if merge else "import", kept=kept
+        )
     if kept:
         places = listing(f"{e.subject.recording} {e.start:g} to {e.end:g} s" for e in kept)
         notes.append(
@@ -119,20 +128,15 @@ def import_spans(
             f"An undo by {author} takes the whole import back."
         )
     touched = tuple(dict.fromkeys(span.recording for span in spans))
-    return ImportReport(
-        len(fresh),
-        len(edits) - len(fresh),
-        tuple(notes),
-        recordings=touched,
-        attitudes=tuple(known),
-    )
+    counts = len(new_edits), len(edits) - len(new_edits)
+    return ImportReport(*counts, tuple(notes), recordings=touched, attitudes=tuple(known))
 
 
 def seconds_covered(spans: Sequence[Span], attitudes: AttitudeStore, labels: LabelStore) -> float:
-    """How much that has other labels now would be changed by these checked spans."""
+    """Return how many seconds of existing labels these checked spans would change."""
     known = _by_name(attitudes)
     edits = [
-        _edit(span, *known[span.attitude], "anyone")
+        _as_edit(span, *known[span.attitude], "anyone")
         for span in spans
         if span.attitude in known
         and span.value.lower() in map(str.lower, known[span.attitude][1].values)
@@ -145,8 +149,11 @@ def _by_name(attitudes: AttitudeStore) -> dict[str, tuple[int, Attitude]]:
     return {attitude.name: (key, attitude) for key, attitude in attitudes.by_id().items()}
 
 
-def _spelt_alike(spans: Sequence[Span], existing: list[str]) -> list[Span]:
-    """An attitude's name may be typed in any case. The project's spelling wins, else the first."""
+def _with_known_spelling(spans: Sequence[Span], existing: list[str]) -> list[Span]:
+    """Return the spans with one spelling of each attitude, whatever its upper and lower case.
+
+    The project's own spelling is used, or else the first one among the spans.
+    """
     first = {name.casefold(): name for name in distinct([*existing, *(s.attitude for s in spans)])}
     return [
         span
@@ -156,43 +163,45 @@ def _spelt_alike(spans: Sequence[Span], existing: list[str]) -> list[Span]:
     ]
 
 
-def _lookalikes(named: list[str], existing: list[str]) -> Iterator[str]:
-    for place, name in enumerate(named):
+def _misspelling_notes(named: list[str], existing: list[str]) -> Iterator[str]:
+    """Yield a note for each new attitude whose name is close to another attitude's."""
+    for index, name in enumerate(named):
         # Tiers such as `gaze@P1` and `gaze@P2` are alike on purpose.
-        others = [other for other in named[:place] if other.isalpha() or name.isalpha()]
+        others = [other for other in named[:index] if other.isalpha() or name.isalpha()]
         alike = get_close_matches(name, existing + others, n=1, cutoff=0.8)
         if alike and name not in existing:
-            yield f"{name!r} is a new attitude, apart from {alike[0]!r}. Is it a misspelling?"
+            yield f"{name!r} is a new attitude with a name like {alike[0]!r}. Is it a misspelling?"
 
 
-def _extended(attitude: Attitude, labelled: list[str], allowed: bool) -> Attitude:
+def _with_new_values(attitude: Attitude, labelled: list[str], allowed: bool) -> Attitude:
+    """Return the attitude with the `labelled` values added. New values must be `allowed`."""
     values = distinct([*attitude.values, *labelled])
     if len(values) > len(attitude.values) and not allowed:
         raise InputError(
             f"The values of {attitude.name} are {listing(attitude.values)}, but the labels also "
-            f"use {listing(values[len(attitude.values) :])}. Mend them, or use --add-values. "
+            f"use {listing(values[len(attitude.values) :])}. Correct them, or use --add-values. "
             "Nothing was imported."
         )
     return Attitude(attitude.name, tuple(values))
 
 
-def _edit(span: Span, key: int, attitude: Attitude, default: str) -> Edit:
+def _as_edit(span: Span, key: int, attitude: Attitude, default: str) -> Edit:
     subject = Subject(span.recording, span.actor or "")
     annotator = annotator_or_default(span.annotator or default)
-    return Edit(
-        key, subject, span.start, span.end, attitude.place_of(span.value), annotator, mark=span.mark
-    )
+    value = attitude.place_of(span.value)
+    return Edit(key, subject, span.start, span.end, value, annotator, mark=span.mark)
 
 
 def _not_in_force(history: History, edits: Sequence[Edit]) -> list[Edit]:
-    """Writing a span again would lose its mark as a correction. One that another row of the file
-    overlaps is written all the same, as the order of the rows then matters."""
+    """Return the edits that need saving, leaving out those that are already in force.
+
+    Saving a span again would lose its mark as a correction. A span that overlaps another row of the
+    file is saved anyway, because the order of the rows then matters.
+    """
     in_force = {
-        Edit(
-            attitude, subject, piece.start, piece.end, piece.value, piece.annotator, mark=piece.mark
-        )
+        Edit(attitude, subject, p.start, p.end, p.value, p.annotator, mark=p.mark)
         for attitude, subject in {(edit.attitude, edit.subject) for edit in edits}
-        for piece in history.pieces(attitude, subject)
+        for p in history.pieces(attitude, subject)
     }
     furthest: dict[tuple[int, Subject], Edit] = {}
     for edit in sorted(set(edits), key=lambda edit: edit.start):
@@ -205,6 +214,7 @@ def _not_in_force(history: History, edits: Sequence[Edit]) -> list[Edit]:
 
 
 def _seconds_changed(history: History, edit: Edit, kept: Sequence[Edit] = ()) -> float:
+    """Return how many seconds of labels an edit gives another value, apart from `kept` ones."""
     pieces = history.pieces(edit.attitude, edit.subject)
     staying = {
         (e.start, e.end) for e in kept if (e.attitude, e.subject) == (edit.attitude, edit.subject)
@@ -216,22 +226,21 @@ def _seconds_changed(history: History, edit: Edit, kept: Sequence[Edit] = ()) ->
     )
 
 
-def _remarks(spans: Sequence[Span], listings: Mapping[str, Listing]) -> Iterator[str]:
-    ends = {name: found.duration for name, found in listings.items()}
+def _timing_notes(spans: Sequence[Span], listings: Mapping[str, Listing]) -> Iterator[str]:
+    """Yield notes on spans that lie outside their recordings, or that overlap one another."""
+    ends = {name: recording.duration for name, recording in listings.items()}
     late = [span for span in spans if span.start > ends[span.recording]]
     long = [s for s in spans if s.start <= ends[s.recording] < s.end - _OVERRUN_SECONDS]
-    for what, found in (("start", late), ("run on", long)):
-        if found:
-            names = listing(sorted({span.recording for span in found}))
-            yield f"Spans that {what} after their recording ends: {len(found)}, in {names}."
+    for verb, group in (("start", late), ("run on", long)):
+        if group:
+            names = listing(sorted({span.recording for span in group}))
+            yield f"Spans that {verb} after their recording ends: {len(group)}, in {names}."
     if len(late) == len(spans) > 0:
         start = listings[late[0].recording].metadata.get("source_start")
-        hint = (
-            f" If they are on the log's own clock, it is {-start:.3f}."
-            if isinstance(start, float)
-            else ""
-        )
-        yield f"None is within its recording. Do they need an --offset?{hint}"
+        note = "No span is within its recording. Do they need an --offset?"
+        if isinstance(start, float):
+            note += f" If they use the log's own clock, the offset is {-start:.3f}."
+        yield note
     reached: dict[tuple[str | None, ...], float] = {}
     overlapping = []
     for span in sorted(spans, key=lambda span: span.start):

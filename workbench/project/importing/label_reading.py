@@ -1,4 +1,4 @@
-"""Reads files of labels for a project: whose they are, which attitudes, and on which clock."""
+"""Reads label files into spans, working out their recordings, people, attitudes and time unit."""
 
 import math
 import re
@@ -21,12 +21,14 @@ from workbench.project.importing.tier_people import with_people
 from workbench.project.storage.recording_rows import Listing
 
 TierChoice = str | Mapping[str, str | None]
+"""Where a tier's labels go: an attitude's name, or a dict with any of `_CHOICE_KEYS`."""
 _CHOICE_KEYS = ("attitude", "actor", "annotator")
+_FILE_NAME_ENDING = re.compile(r"([-_. ]*(labels?|annotations?|coded|events)|\.[a-z]\w{2,3})$")
 
 
 @dataclass(frozen=True)
 class LabelOptions:
-    """As `Project.import_labels` describes them."""
+    """The options for reading label files, which `Project.import_labels` describes."""
 
     recording: str | None = None
     source: str | None = None
@@ -54,7 +56,16 @@ class LabelOptions:
 
 @dataclass(frozen=True)
 class LabelPreview:
-    """`tiers` has each by its title, and `sources` the files' own names for recordings."""
+    """What `Project.import_labels` would do with some files. Nothing has been saved.
+
+    Attributes:
+        spans: The spans that would be imported.
+        problem: The reason why the import would be refused, or "" if it would succeed.
+        notes: Sentences on what was assumed or left out.
+        warnings: Sentences on signs of a mistake, and on labels that would be changed.
+        tiers: The files' tiers by their titles, including any that were not chosen.
+        sources: The files' own names for their recordings.
+    """
 
     spans: list[Span]
     problem: str
@@ -66,7 +77,11 @@ class LabelPreview:
 
 @dataclass
 class LabelReading:
-    """What has been read so far is kept, so that a preview can show it beside a refusal."""
+    """One reading of label files, against a project's recordings and attitudes.
+
+    It keeps the notes, warnings, tiers and sources that it has found so far, so that a preview can
+    show them even if the reading fails.
+    """
 
     listings: Mapping[str, Listing]
     attitudes: Mapping[str, Attitude]
@@ -77,6 +92,7 @@ class LabelReading:
     sources: dict[str, None] = field(default_factory=dict)
 
     def spans(self, files: Sequence[Path]) -> list[Span]:
+        """Read the files, and return their spans with any gaps filled as the options ask."""
         spans = [span for file in files for span in self._spans_of(file)]
         known = {name.casefold() for title, t in self.tiers.items() for name in (title, t.name)}
         for name in self.options.tiers or ():
@@ -86,7 +102,7 @@ class LabelReading:
             whose = f" for {self.options.recording}" if self.options.recording else ""
             names = listing(file.name for file in files)
             raise InputError(" ".join([f"There are no spans{whose} in {names}.", *self.notes]))
-        durations = {name: found.duration for name, found in self.listings.items()}
+        durations = {name: recording.duration for name, recording in self.listings.items()}
         return with_gaps_low(spans, self.options.gaps, self.attitudes, durations)
 
     def _spans_of(self, file: Path) -> list[Span]:
@@ -96,48 +112,39 @@ class LabelReading:
             tiers = tiers_in_log(file, options.label_columns, clock, self.notes)
         else:
             tiers = read_tiers(file, options.time_unit, self.notes)
-        tiers = self._usable(file, [tier for tier in tiers if tier.marks])
+        tiers = self._without_points(file, [tier for tier in tiers if tier.marks])
         self.sources |= dict.fromkeys(tier.recording for tier in tiers if tier.recording)
-        tiers = with_people(
-            tiers, self._crowd(file, tiers), options.attitude, self.attitudes, self.notes
-        )
+        people = self._people_of_groups(file, tiers)
+        tiers = with_people(tiers, people, options.attitude, self.attitudes, self.notes)
         tiers = as_attitudes(file.name, tiers, options.attitude, self.attitudes, self.notes)
-        tiers = self._in_seconds(file, self._placed(file, tiers))
-        tiers = values_for(self._chosen(file, tiers), self.attitudes, self.notes)
+        tiers = self._in_seconds(file, self._with_recordings(file, tiers))
+        tiers = values_for(self._chosen_tiers(file, tiers), self.attitudes, self.notes)
         marks = sorted(((m, t) for t in tiers for m in t.marks), key=lambda pair: pair[0].row)
         if early := sum(mark.start + options.offset < 0 for mark, _ in marks):
             self.notes.append(
                 f"Spans of {file.name} that start before 0 s were cut there: {early}."
             )
-        return [
-            Span(
-                t.recording or "",
-                t.person,
-                t.attitude or "",
-                max(start, 0),
-                end,
-                m.text,
-                t.annotator,
-                m.mark,
-            )
-            for m, t in marks
-            for start, end in [self._shifted(m)]
-            if end > max(start, 0)
-        ]
+        return [span for mark, tier in marks if (span := self._as_span(mark, tier))]
 
-    def _crowd(self, file: Path, tiers: list[Tier]) -> set[str]:
-        """The people of whichever recordings of several the file may be of."""
+    def _people_of_groups(self, file: Path, tiers: list[Tier]) -> set[str]:
+        """Return the people in those recordings that the file may be of and that have several."""
         target = self.options.recording
         names = [target] if target else {file.stem, *(tier.recording or "" for tier in tiers)}
-        found = (self.listings.get(self._recording_like(name) or "") for name in names)
-        return {who for one in found if one and len(one.people) > 1 for who in one.people}
+        candidates = (self.listings.get(self._recording_like(name) or "") for name in names)
+        return {who for one in candidates if one and len(one.people) > 1 for who in one.people}
 
-    def _shifted(self, mark: Mark) -> tuple[float, float]:
+    def _as_span(self, mark: Mark, tier: Tier) -> Span | None:
+        """Return a mark as a span, moved by the offset and cut at 0 s, or None if none is left."""
+        start, end = mark.start, mark.end
         if offset := self.options.offset:
-            return round(mark.start + offset, 9), round(mark.end + offset, 9)
-        return mark.start, mark.end
+            start, end = round(start + offset, 9), round(end + offset, 9)
+        if end <= max(start, 0):
+            return None
+        subject = tier.recording or "", tier.person, tier.attitude or ""
+        return Span(*subject, max(start, 0), end, mark.text, tier.annotator, mark.mark)
 
-    def _usable(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+    def _without_points(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+        """Return the tiers without marks that have no length, and note how many were left out."""
         kept = [replace(t, marks=tuple(m for m in t.marks if m.end > m.start)) for t in tiers]
         if lost := sum(len(a.marks) - len(b.marks) for a, b in zip(tiers, kept, strict=True)):
             self.notes.append(
@@ -145,8 +152,8 @@ class LabelReading:
             )
         return [tier for tier in kept if tier.marks]
 
-    def _placed(self, file: Path, tiers: list[Tier]) -> list[Tier]:
-        """Those that are wanted, each with the project's name for its recording."""
+    def _with_recordings(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+        """Return the tiers of the wanted recordings, each with the project's name for its own."""
         target, source = self.options.recording, self.options.source
         named = list(dict.fromkeys(tier.recording for tier in tiers if tier.recording))
         if source is not None:
@@ -154,9 +161,10 @@ class LabelReading:
                 raise not_found(f"recording in {file.name}", source, named)
             tiers, named = [tier for tier in tiers if tier.recording == source], [source]
         known = {name: self._recording_like(name) for name in named}
-        # One name may be only a video's, but several, or our own table's, say whose each row is.
-        binding = len(named) > 1 or (source is None and any(tier.exact for tier in tiers))
-        if binding and target and target not in known.values() and not tiers[0].exact:
+        # A single name may only be that of a video. Several names, or those in the workbench's
+        # own table, decide which recording each row belongs to.
+        rows_decide = len(named) > 1 or (source is None and any(tier.exact for tier in tiers))
+        if rows_decide and target and target not in known.values() and not tiers[0].exact:
             raise InputError(
                 f"{file.name} has labels for {len(named)} recordings ({listing(named)}). "
                 f"Say which of them is {target}, with --source."
@@ -164,22 +172,25 @@ class LabelReading:
 
         def recording_of(tier: Tier) -> str:
             own = known.get(tier.recording or "")
-            if binding and tier.recording:
+            if rows_decide and tier.recording:
                 return own or tier.recording
-            if found := target or own or self._recording_like(file.stem):
-                return found
+            if name := target or own or self._recording_like(file.stem):
+                return name
             raise InputError(
                 f"{file.name} does not say which of the project's recordings it belongs to. "
                 "Name one with --recording."
             )
 
         placed = [replace(tier, recording=recording_of(tier)) for tier in tiers]
-        if placed and len(named) == 1 and not binding and source is None:
+        if placed and len(named) == 1 and not rows_decide and source is None:
             self._check_names_agree(file, named[0], placed[0].recording or "")
         return [tier for tier in placed if target in (None, tier.recording)]
 
     def _check_names_agree(self, file: Path, media: str, chosen: str) -> None:
-        """An ELAN file is often copied from the last participant's, and keeps their video."""
+        """Warn if the file's name, its video's name and the `chosen` recording disagree.
+
+        An ELAN file is often copied from the previous participant's, and then keeps their video.
+        """
         by_name, by_media = self._recording_like(file.stem), self._recording_like(media)
         if by_name and by_media:
             agree = by_name == by_media
@@ -198,67 +209,64 @@ class LabelReading:
             )
 
     def _recording_like(self, name: str) -> str | None:
-        """`P01_labels` and `p01.mp4` are of P01, but `P01_2` is not."""
+        """Return the one recording that a file's name refers to, or None.
+
+        `P01_labels` and `p01.mp4` refer to P01, but `P01_2` does not.
+        """
         if name in self.listings:
             return name
-        stem = re.sub(
-            r"([-_. ]*(labels?|annotations?|coded|events)|\.[a-z]\w{2,3})$", "", name.lower()
-        )
+        stem = _FILE_NAME_ENDING.sub("", name.lower())
         alike = [known for known in self.listings if known.lower() in (stem, name.lower())]
         return alike[0] if len(alike) == 1 else None
 
     def _in_seconds(self, file: Path, tiers: list[Tier]) -> list[Tier]:
-        """Whole numbers that fit their recordings only as milliseconds are milliseconds."""
-        found = [
+        """Return the tiers in seconds, converting times that fit only as milliseconds."""
+        marks = [
             (mark, self.listings[tier.recording or ""].duration)
             for tier in tiers
             if tier.unit_assumed and tier.recording in self.listings
             for mark in tier.marks
         ]
-        late = sum(mark.end > 3 * duration for mark, duration in found)
-        if not found or 2 * late <= len(found) or median(m.end - m.start for m, _ in found) < 100:
+        late = sum(mark.end > 3 * duration for mark, duration in marks)
+        if not marks or 2 * late <= len(marks) or median(m.end - m.start for m, _ in marks) < 100:
             return tiers
-        if any(mark.start / 1000 + self.options.offset > duration for mark, duration in found):
+        if any(mark.start / 1000 + self.options.offset > duration for mark, duration in marks):
             raise InputError(
-                f"The times in {file.name} reach {max(m.end for m, _ in found):,.0f}, which fits "
+                f"The times in {file.name} reach {max(m.end for m, _ in marks):,.0f}, which fits "
                 "its recording neither as seconds nor as milliseconds. Give --time-unit."
             )
-        self.notes.append(f"The times in {file.name} are milliseconds: only so do they fit.")
-        return [
-            replace(
-                t, marks=tuple(m._replace(start=m.start / 1000, end=m.end / 1000) for m in t.marks)
-            )
-            for t in tiers
-        ]
+        self.notes.append(f"The times in {file.name} are milliseconds, as seconds do not fit.")
+        return [replace(tier, marks=tuple(map(_ms_to_seconds, tier.marks))) for tier in tiers]
 
-    def _chosen(self, file: Path, tiers: list[Tier]) -> list[Tier]:
-        """The tiers that are wanted, each with its attitude, person and annotator."""
+    def _chosen_tiers(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+        """Return the tiers that the user chose, each with its attitude, actor and annotator.
+
+        Tiers that were not chosen are still added to `tiers`, for a preview to list.
+        """
         people: dict[str, set[str | None]] = defaultdict(set)
         for tier in tiers:
             people[tier.name].add(tier.person)
         wanted = {name.casefold(): choice for name, choice in (self.options.tiers or {}).items()}
-        own = {(tier.recording, tier.name) for tier in tiers if self._is_participant(tier)}
+        of_participant = {
+            (tier.recording, tier.name) for tier in tiers if self._is_participant(tier)
+        }
         chosen, strangers, others = [], [], []
         for tier in tiers:
             shared = len(people[tier.name]) > 1 and tier.person
             title = f"{tier.name} ({tier.person})" if shared else tier.name
             choice = wanted.get(title.casefold(), wanted.get(tier.name.casefold()))
-            given = _checked(choice)
-            if (
-                (tier.recording, tier.name) in own
-                and tier.person
-                and not (choice or self._is_known(tier))
-            ):
+            given = _as_choice(choice)
+            stranger = bool(tier.person) and not self._is_in_recording(tier)
+            if stranger and not choice and (tier.recording, tier.name) in of_participant:
                 others.append(tier.person)
                 continue
-            actor = given.get("actor") or self.options.actor or self._person(tier)
+            actor = given.get("actor") or self.options.actor or self._actor_of(tier)
             attitude = given.get("attitude") or tier.attitude
-            if tier.person and not (tier.exact or self._is_known(tier)):
+            if stranger and not tier.exact:
                 strangers.append(tier.person)
-                # Two people's labels must not become one's.
-                attitude = given.get("attitude") or (
-                    f"{attitude} ({tier.person})" if shared else attitude
-                )
+                # Two people's labels must not be merged into one attitude.
+                if shared and not given.get("attitude"):
+                    attitude = f"{attitude} ({tier.person})"
             annotator = given.get("annotator") or tier.annotator
             tier = replace(tier, attitude=attitude, person=actor, annotator=annotator)
             earlier = self.tiers.get(title)
@@ -278,24 +286,32 @@ class LabelReading:
         return chosen
 
     def _is_participant(self, tier: Tier) -> bool:
-        found = self.listings.get(tier.recording or "")
-        return bool(found and found.participant.casefold() == str(tier.person).casefold())
+        """Return whether a tier's person is the participant of its recording."""
+        recording = self.listings.get(tier.recording or "")
+        return bool(recording and recording.participant.casefold() == str(tier.person).casefold())
 
-    def _is_known(self, tier: Tier) -> bool:
-        found = self.listings.get(tier.recording or "")
-        names = [*found.people, found.participant] if found else []
+    def _is_in_recording(self, tier: Tier) -> bool:
+        """Return whether a tier's person is one of its recording's people, or its participant."""
+        recording = self.listings.get(tier.recording or "")
+        names = [*recording.people, recording.participant] if recording else []
         return str(tier.person).casefold() in map(str.casefold, names)
 
-    def _person(self, tier: Tier) -> str | None:
-        found = self.listings.get(tier.recording or "")
-        people = found.people if found else ()
+    def _actor_of(self, tier: Tier) -> str | None:
+        """Return the actor that a tier labels. Usually that is a recording's only person."""
+        recording = self.listings.get(tier.recording or "")
+        people = recording.people if recording else ()
         alike = [person for person in people if person.casefold() == str(tier.person).casefold()]
         if tier.person in people or tier.exact or len(people) != 1:
             return tier.person if tier.person in people or not alike else alike[0]
         return people[0]
 
 
-def _checked(choice: TierChoice | None) -> Mapping[str, str | None]:
+def _ms_to_seconds(mark: Mark) -> Mark:
+    return mark._replace(start=mark.start / 1000, end=mark.end / 1000)
+
+
+def _as_choice(choice: TierChoice | None) -> Mapping[str, str | None]:
+    """Return a user's choice for a tier as a dict, after checking its keys."""
     if choice is None or isinstance(choice, str):
         return {"attitude": choice}
     if not isinstance(choice, Mapping) or not choice.keys() <= set(_CHOICE_KEYS):

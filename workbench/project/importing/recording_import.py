@@ -1,4 +1,4 @@
-"""Brings recordings into a project. An import is all or nothing."""
+"""Imports logs as recordings. If one log fails, none is imported."""
 
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -26,10 +26,18 @@ from workbench.project.storage.recording_store import RecordingStore
 
 @dataclass
 class RecordingImport:
-    """`details` has metadata by log or by recording, in which `name` renames it.
+    """One import of logs into a project.
 
-    Once it has run, `spans` holds the labels that were logged along with the poses, checked against
-    `attitudes`. Those of a recording and attitude that are `labelled` already are left as they are.
+    Attributes:
+        store: The project's recordings.
+        mapping: How to read the logs.
+        details: Metadata by the name of a log or a recording. Its key `name` renames the recording.
+        replacing: Whether a log may replace different poses of the same name.
+        attitudes: The project's attitudes, against which the logs' label columns are checked.
+        labelled: A function that says whether a recording has labels for an attitude already. If it
+            has, that label column is not read.
+        add_values: Whether a label column may add values to an attitude.
+        spans: After `run`, the labels from the label columns. The caller saves them.
     """
 
     store: RecordingStore
@@ -43,13 +51,14 @@ class RecordingImport:
     _notes: list[str] = field(default_factory=list)
     _warnings: list[str] = field(default_factory=list)
     _guesses: dict[tuple[str, str], Guess] = field(default_factory=dict)
-    _listed: dict[str, bool] = field(default_factory=dict)
+    _in_index: dict[str, bool] = field(default_factory=dict)
     _checksums: dict[str, str] = field(default_factory=dict)
 
     def run(
         self, sources: Sequence[Source], index: PathLike | None, progress: Progress
     ) -> ImportReport:
-        index = index or self._index_among(sources)
+        """Read the logs and store their recordings, with metadata from the `index` table."""
+        index = index or self._find_index(sources)
         rows = read_index(index) if index is not None else {}
         logs = [s for s in sources if not (index and s.found and s.path.samefile(index))]
         before = self.store.listings()
@@ -60,11 +69,11 @@ class RecordingImport:
             problem = str(error).removesuffix(" Nothing was imported.")
             raise InputError(f"{problem}\nNothing was imported.") from None
         if index is not None:
-            if absent := [name for name in new if not self._listed[name]]:
-                self._notes.append(f"{Path(index).name} has no row for {listing(absent)}.")
-            if spare := sorted(rows.keys() - self.store.listings().keys() - self._listed.keys()):
+            if unlisted := [name for name in new if not self._in_index[name]]:
+                self._notes.append(f"{Path(index).name} has no row for {listing(unlisted)}.")
+            if unused := sorted(rows.keys() - self.store.listings().keys() - self._in_index.keys()):
                 self._notes.append(
-                    f"{Path(index).name} also lists {listing(spare)}, which were not given."
+                    f"{Path(index).name} also lists {listing(unused)}, but no such log was given."
                 )
         if swapped := [name for name in new if new[name] and name in before]:
             self._notes.append(
@@ -75,7 +84,7 @@ class RecordingImport:
         self._warnings += case_warnings(
             "participant", participants.values(), [participants[name] for name in new]
         )
-        self._note_twins([name for name in new if new[name]])
+        self._note_duplicates([name for name in new if new[name]])
         return ImportReport(
             sum(new.values()),
             len(new) - sum(new.values()),
@@ -85,13 +94,13 @@ class RecordingImport:
             tuple(new),
         )
 
-    def _index_among(self, sources: Sequence[Source]) -> Path | None:
-        """An export has its index beside its tables."""
-        found = [s.path for s in sources if s.found and s.path.name.lower() == INDEX_NAME]
+    def _find_index(self, sources: Sequence[Source]) -> Path | None:
+        """Return the index table among the sources, if any. An export has one beside its tables."""
+        paths = [s.path for s in sources if s.found and s.path.name.lower() == INDEX_NAME]
         try:
-            if len(found) == 1 and read_index(found[0]):
-                self._notes.append(f"Took participants and stages from {found[0].name}.")
-                return found[0]
+            if len(paths) == 1 and read_index(paths[0]):
+                self._notes.append(f"Took participants and stages from {paths[0].name}.")
+                return paths[0]
         except WorkbenchError as error:
             self._notes.append(f"Not used as an index: {error}")
         return None
@@ -99,33 +108,31 @@ class RecordingImport:
     def _read(
         self, sources: Sequence[Source], rows: Mapping[str, Metadata], progress: Progress
     ) -> Iterator[Recording]:
-        listed = {}
-        for found in inspect_each(
-            sources, self.mapping, self._notes.append, progress, settled=True
-        ):
-            self._warnings += found.warnings
-            self._notes += found.notes
-            for guess in found.guesses:
+        """Yield the logs' recordings, and finally check `details` and the collected labels."""
+        listings = {}
+        for log in inspect_each(sources, self.mapping, self._notes.append, progress, settled=True):
+            self._warnings += log.warnings
+            self._notes += log.notes
+            for guess in log.guesses:
                 self._guesses.setdefault((guess.topic, guess.what), guess)
-            checksum = _checksum_of(found.files)
-            for recording in found.recordings:
-                described = self._described(recording, found, rows, checksum)
-                self._checksums[described.name] = checksum
-                self._keep_labels(described, found, recording.name)
-                listed[described.name] = Listing(
-                    described.name, "", None, "", described.duration, described.people, {}
-                )
-                yield described
-        if unknown := [key for key in self.details if key not in self._listed]:
-            raise not_found("log", unknown[0], self._listed)
-        checked_spans(self.spans, listed, self.attitudes, self.add_values)
+            checksum = _checksum_of(log.files)
+            for recording in log.recordings:
+                new = self._with_details(recording, log, rows, checksum)
+                self._checksums[new.name] = checksum
+                self._collect_labels(new, log, recording.name)
+                listings[new.name] = Listing(new.name, "", None, "", new.duration, new.people, {})
+                yield new
+        if unknown := [key for key in self.details if key not in self._in_index]:
+            raise not_found("log", unknown[0], self._in_index)
+        checked_spans(self.spans, listings, self.attitudes, self.add_values)
 
-    def _described(
+    def _with_details(
         self, recording: Recording, log: Inspection, rows: Mapping[str, Metadata], checksum: str
     ) -> Recording:
-        """A row for a log that was split counts for each of its takes.
+        """Return a recording with its final name, and its metadata from the index and `details`.
 
-        A name that the user typed wins, whatever the file was imported as before.
+        An index row for a log that was split applies to each of its recordings. A name that the
+        user typed wins over any name under which the file was imported before.
         """
         keys, name = (log.name, recording.name), recording.name
         given = {
@@ -151,10 +158,11 @@ class RecordingImport:
             k: v for k, v in recording.metadata.items() if k != "participant" or k not in earlier
         }
         described = replace(described, name=name, metadata=guessed | given)
-        self._listed |= dict.fromkeys([*keys, described.name], any(key in rows for key in keys))
+        self._in_index |= dict.fromkeys([*keys, described.name], any(key in rows for key in keys))
         return described
 
-    def _keep_labels(self, recording: Recording, log: Inspection, read_as: str) -> None:
+    def _collect_labels(self, recording: Recording, log: Inspection, read_as: str) -> None:
+        """Add a recording's label columns to `spans`. `read_as` is its name within the log."""
         for tier in log.tiers[read_as]:
             if self.labelled(recording.name, tier.name):
                 self._notes.append(
@@ -163,19 +171,18 @@ class RecordingImport:
                 continue
             person = choose_person(recording.name, recording.people, None)
             self.spans += [
-                Span(
-                    recording.name, person, tier.name, max(mark.start, 0), mark.end, mark.text, None
-                )
+                Span(recording.name, person, tier.name, start, mark.end, mark.text, None)
                 for mark in tier.marks
-                if mark.end > max(mark.start, 0)
+                if mark.end > (start := max(mark.start, 0))
             ]
 
-    def _note_twins(self, names: list[str]) -> None:
+    def _note_duplicates(self, names: list[str]) -> None:
+        """Add a note for each named recording whose poses are the same as another's."""
         listings, first = self.store.listings(), dict[str, str]()
         for name in [*(name for name in listings if name not in names), *names]:
-            twin = first.setdefault(listings[name].digest, name)
-            if twin != name and name in names:
-                self._notes.append(f"{name} has exactly the poses of {twin}. Is it a copy?")
+            original = first.setdefault(listings[name].digest, name)
+            if original != name and name in names:
+                self._notes.append(f"{name} has exactly the poses of {original}. Is it a copy?")
 
 
 def _checksum_of(files: Sequence[Path]) -> str:

@@ -11,14 +11,31 @@ from workbench.formats.annotations.tier import Mark, Tier
 from workbench.labels.attitude import MAX_VALUES, ORDERED_PAIRS, Attitude, distinct
 
 _PRESENT = "yes"
-_LONGEST_VALUE = 60
-_MOST_ATTITUDES = 200
+"""The value for a span that only says that something happened."""
+_MAX_VALUE_LENGTH = 60
+_MAX_ATTITUDES = 200
+
+
+def attitudes_that_fit(tiers: list[Tier], known: Mapping[str, Attitude]) -> tuple[list[str], bool]:
+    """Return which attitudes the tiers' texts could be the values of.
+
+    Returns:
+        The names of the known attitudes that have all the texts as values, and whether the texts
+        fit a standard pair such as low and high. Tiers with no text fit a pair, but no attitude.
+    """
+    texts = {mark.text.casefold() for tier in tiers for mark in tier.marks} - {""}
+    fitting = [a.name for a in known.values() if texts <= {v.casefold() for v in a.values}]
+    return fitting if texts else [], any(texts <= set(pair) for pair in ORDERED_PAIRS)
 
 
 def as_attitudes(
     file: str, tiers: list[Tier], given: str | None, known: Mapping[str, Attitude], notes: list[str]
 ) -> list[Tier]:
-    """Every tier with an attitude. Labels that can hold at once become a tier each."""
+    """Return the tiers with an attitude for each, and add to `notes` what was assumed.
+
+    `given` is the attitude that the user named. If none is given, labels that can be true at the
+    same time, such as a nod and a smile, are split into one tier and attitude each.
+    """
     unnamed = [tier for tier in tiers if tier.attitude is None]
     if given is not None:
         if not unnamed and len({tier.attitude for tier in tiers}) > 1:
@@ -29,25 +46,18 @@ def as_attitudes(
         return [replace(t, attitude=given) if not unnamed or t in unnamed else t for t in tiers]
     if not unnamed:
         return tiers
-    texts = {mark.text.casefold() for tier in unnamed for mark in tier.marks} - {""}
-    fitting = [a.name for a in known.values() if texts <= {v.casefold() for v in a.values}]
-    paired = any(texts <= set(pair) for pair in ORDERED_PAIRS)
-    if (
-        texts
-        and len(fitting) != 1
-        and not paired
-        and (is_behaviours(unnamed[0]) or _coincide(unnamed))
-    ):
-        split = [part for tier in unnamed for part in _one_for_each_label(tier)]
-        if len(names := distinct(tier.name for tier in split)) > _MOST_ATTITUDES:
-            raise InputError(f"{file} has {len(names):,} labels. The limit is {_MOST_ATTITUDES}.")
+    fitting, paired = attitudes_that_fit(unnamed, known)
+    if len(fitting) != 1 and not paired and (is_behaviours(unnamed[0]) or _labels_overlap(unnamed)):
+        split = [part for tier in unnamed for part in _split_by_label(tier)]
+        if len(names := distinct(tier.name for tier in split)) > _MAX_ATTITUDES:
+            raise InputError(f"{file} has {len(names):,} labels. The limit is {_MAX_ATTITUDES}.")
         notes.append(
-            f"The labels in {file} can hold at once, so each is an attitude of its own. "
-            "--attitude makes them the values of one."
+            f"The labels in {file} can apply at the same time, so each is an attitude of its own. "
+            "--attitude makes them the values of one attitude."
         )
         return [tier for tier in tiers if tier.attitude is not None] + split
-    name = fitting[0] if texts and len(fitting) == 1 else unnamed[0].name
-    why = "whose values they are" if name in fitting else "after their column"
+    name = fitting[0] if len(fitting) == 1 else unnamed[0].name
+    why = "whose values they are" if name in fitting else "named after their column"
     notes.append(
         f"The labels in {file} are taken as the attitude {name}, {why}. --attitude names another."
     )
@@ -55,26 +65,31 @@ def as_attitudes(
 
 
 def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str]) -> list[Tier]:
-    """Marks with no text, or with free text such as a transcript, say only that something held."""
+    """Return the tiers with each mark's text made into a value, and add to `notes` what was lost.
+
+    If a tier has no text, or has free text such as a transcript, only its times are kept. Its marks
+    then get the attitude's last value, or "yes" for a new attitude.
+    """
     texts: dict[str, set[str]] = defaultdict(set)
     for tier in tiers:
         texts[tier.attitude or ""] |= {mark.text for mark in tier.marks if mark.text}
-    settled, wordy, blank = [], [], 0
+    result, with_free_text, blank = [], [], 0
     for tier in tiers:
         attitude = known.get(tier.attitude or "")
         own = texts[tier.attitude or ""]
         new = own - set(attitude.values if attitude else ())
         values = [*(attitude.values if attitude else ()), *ORDERED_PAIRS[0]]
         coded = sum(mark.text.lower() in map(str.lower, values) for mark in tier.marks)
-        long = sum(len(text) > _LONGEST_VALUE for text in new)
-        # A remark among codes is left to be refused, or the codes would be lost with it.
+        long = sum(len(text) > _MAX_VALUE_LENGTH for text in new)
+        # A comment among known values is left for the import to refuse. Treating the tier as free
+        # text would lose those values.
         free = not coded and (len(own) > MAX_VALUES or long > len(own) / 4)
         if tier.exact:
             marks = tier.marks
         elif free or not own:
             value = attitude.values[-1] if attitude else _PRESENT
             marks = tuple(mark._replace(text=value) for mark in tier.marks)
-            wordy += [tier.attitude] * free
+            with_free_text += [tier.attitude] * free
         else:
             marks = tuple(
                 mark._replace(text=re.sub(r"[\0-\x1f]+", " ", mark.text))
@@ -82,19 +97,22 @@ def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str
                 if mark.text
             )
             blank += len(tier.marks) - len(marks)
-        settled.append(replace(tier, marks=marks))
-    if wordy:
+        result.append(replace(tier, marks=marks))
+    if with_free_text:
         notes.append(
             f"Free text cannot be an attitude's values, so only its times were kept: "
-            f"{listing(dict.fromkeys(wordy))}."
+            f"{listing(dict.fromkeys(with_free_text))}."
         )
     if blank:
         notes.append(f"Spans with no value were left out: {blank}.")
-    return settled
+    return result
 
 
-def _coincide(tiers: list[Tier]) -> bool:
-    """Whether different labels overlap by more than a slip of the hand would explain."""
+def _labels_overlap(tiers: list[Tier]) -> bool:
+    """Return whether different labels share a mark, or overlap for over 10% of the labelled time.
+
+    A smaller overlap is more likely to be the annotator's imprecision.
+    """
     total = overlap = 0.0
     for tier in tiers:
         furthest = Mark(0, -1, "")
@@ -109,13 +127,15 @@ def _coincide(tiers: list[Tier]) -> bool:
 
 
 def _labels_in(text: str) -> list[str]:
+    """Split a mark's text into labels, at commas, semicolons, bars and line breaks."""
     return [label for part in re.split(r"[,;|\n]", text) if (label := " ".join(part.split()))]
 
 
-def _one_for_each_label(tier: Tier) -> Iterator[Tier]:
+def _split_by_label(tier: Tier) -> Iterator[Tier]:
+    """Yield a tier for each label in a tier, with that label as its attitude."""
     marks: dict[str, list[Mark]] = defaultdict(list)
     for mark in tier.marks:
         for label in _labels_in(mark.text):
             marks[label].append(mark._replace(text=""))
-    for label, found in marks.items():
-        yield replace(tier, name=label, attitude=label, marks=tuple(found))
+    for label, own in marks.items():
+        yield replace(tier, name=label, attitude=label, marks=tuple(own))

@@ -1,4 +1,4 @@
-"""The codes that stand for recordings in blind mode."""
+"""Makes the codes that hide recordings' names in blind mode."""
 
 import hashlib
 from collections import Counter
@@ -17,7 +17,7 @@ def blind_codes(listings: Iterable[Listing]) -> dict[str, str]:
     If two would have the same code, the one that was added later gets a number after it.
     """
     codes, used = {}, Counter[str]()
-    for listing in sorted(listings, key=lambda found: found.key):
+    for listing in sorted(listings, key=lambda row: row.key):
         hashed = hashlib.sha256(f"blind code {listing.digest}".encode()).digest()
         code = "".join(_LETTERS[byte % len(_LETTERS)] for byte in hashed[:_LENGTH])
         used[code] += 1

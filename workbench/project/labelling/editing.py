@@ -16,11 +16,21 @@ from workbench.labels.spans import check_times
 from workbench.project.storage.recording_rows import Listing
 
 Change = tuple[float, float, str | None]
-"""Start, end and value. No value clears."""
+"""A start and an end in seconds, and a value. A value of None clears the labels there."""
 
 
 class Reversed(NamedTuple):
-    """A change that was undone or redone."""
+    """A change to the labels that was undone or redone.
+
+    Attributes:
+        recording: The recording's name.
+        actor: The person who was labelled.
+        attitude: The attitude's name.
+        start: The start of the change, in seconds.
+        end: The end of the change, in seconds.
+        value: The value that the change gave, or None if it cleared labels.
+        correction: Whether the change corrected the model.
+    """
 
     recording: str
     actor: str
@@ -32,6 +42,8 @@ class Reversed(NamedTuple):
 
 
 def as_reversed(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> list[Reversed]:
+    """Return edits with the names of their attitudes and values, for an undo or redo to report."""
+
     def named(edit: Edit) -> Reversed:
         attitude = attitudes[edit.attitude]
         value = None if edit.value is None else attitude.values[edit.value]
@@ -41,6 +53,7 @@ def as_reversed(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> lis
 
 
 def check_changes(changes: Sequence[Change], attitude: Attitude, recording: Listing) -> None:
+    """Raise an error unless every change has valid times and a value that the attitude has."""
     if not changes:
         raise InputError("An edit needs at least one change.")
     for change in changes:
@@ -60,21 +73,20 @@ def check_changes(changes: Sequence[Change], attitude: Attitude, recording: List
 def as_edits(
     changes: Sequence[Change], key: int, attitude: Attitude, subject: Subject, annotator: str
 ) -> list[Edit]:
-    return [
-        Edit(
-            key,
-            subject,
-            float(start),
-            float(end),
-            None if value is None else attitude.place_of(value),
-            annotator,
-        )
-        for start, end, value in changes
-    ]
+    """Return checked changes as edits for the history. `key` is the attitude's id."""
+    edits = []
+    for start, end, value in changes:
+        index = None if value is None else attitude.place_of(value)
+        edits.append(Edit(key, subject, float(start), float(end), index, annotator))
+    return edits
 
 
 def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:
-    """Someone who labels blind cannot see the others' labels, so their clear spares those."""
+    """Return an edit with a mark, such as `blind`.
+
+    Someone who labels blind cannot see other people's labels, so their clear leaves those alone.
+    With `keep_sighted`, it also leaves their own labels that were not made blind.
+    """
     if edit.value is None and mark in (BLIND, TEST):
         return replace(edit, mark=mark, scope="blind" if keep_sighted else "own")
     return replace(edit, mark=mark)
@@ -83,7 +95,15 @@ def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:
 def with_corrections_marked(
     edits: list[Edit], before: list[Piece], rate: float, predict: Callable[[], np.ndarray | None]
 ) -> list[Edit]:
-    """`predict` gives the latest model's values, if there is a model."""
+    """Return the edits with `correction` set on those that correct the latest model.
+
+    Args:
+        edits: The new edits.
+        before: The labels that were in force before them.
+        rate: The model's frame rate, in Hz.
+        predict: A function that returns the index of the model's value for each frame, shape
+            [frames], or None if there is no model.
+    """
     # A model that cannot be read or run must not stand between a person and saving their label.
     with contextlib.suppress(Exception):
         if (predicted := predict()) is not None:

@@ -13,62 +13,82 @@ from workbench.labels.spans import Span
 from workbench.project.storage.stores import Stores
 
 Lane = tuple[str, str, str]
-"""An attitude in lower case, a recording by its name in the project merged into, and a person."""
-Standing = Literal["same", "ahead", "behind", "new", "apart"]
-"""A copy's track beside ours. It is ahead if it once was as ours is, and behind the other way."""
+"""An attitude's name in lower case, a recording's name in the receiving project, and an actor."""
+TrackStatus = Literal["same", "ahead", "behind", "new", "diverged"]
+"""How a copy's track compares with the project's own track by the same annotator.
+
+It is `ahead` if it was once the same as the project's is now, and `behind` in the opposite case.
+It is `diverged` if both have changed, and `new` if there is nothing to compare.
+"""
 
 
 class Copy:
-    """One project's tracks, now and in the past. It stays usable when its folder has gone."""
+    """Every annotator's current and past labels in one copy of a project.
+
+    `home` is the project that receives the merge, to whose recordings the copy's are matched by
+    content. The labels are held in memory, so they stay usable after the copy's folder has gone.
+
+    Attributes:
+        attitudes: The copy's attitudes by id.
+        left_out: The names of its labelled recordings that `home` lacks.
+        lanes: The lanes that each annotator has ever labelled, by annotator.
+    """
 
     def __init__(self, project: Stores, home: Stores) -> None:
         here = home.recordings.listings()
-        by_digest = {found.digest: name for name, found in here.items()}
+        by_digest = {listing.digest: name for name, listing in here.items()}
         names = {
             name: name
-            if name in here and here[name].digest == found.digest
-            else by_digest.get(found.digest)
-            for name, found in project.recordings.listings().items()
+            if name in here and here[name].digest == listing.digest
+            else by_digest.get(listing.digest)
+            for name, listing in project.recordings.listings().items()
         }
         self.attitudes = project.attitudes.by_id()
         self.left_out: set[str] = set()
         self.lanes: dict[str, list[Lane]] = {}
-        self._places: dict[Lane, tuple[int, Subject]] = {}
+        self._subjects: dict[Lane, tuple[int, Subject]] = {}
         with project._labels.reading() as self._history:
             for key, attitude in self.attitudes.items():
                 for subject in self._history.subjects(key):
                     if name := names[subject.recording]:
                         lane = attitude.name.casefold(), name, subject.actor
-                        self._places[lane] = key, subject
+                        self._subjects[lane] = key, subject
                         for who in self._history.annotators_of(key, subject):
                             self.lanes.setdefault(who, []).append(lane)
                     elif self._history.tracks(key, subject):
                         self.left_out.add(subject.recording)
 
     def track(self, lane: Lane, who: str) -> list[Span]:
+        """Return the current spans of annotator `who` in a lane."""
         return next(self.tracks(lane, who), [])
 
     def tracks(self, lane: Lane, who: str) -> Iterator[list[Span]]:
-        """As it is, and then as it has been. The spans name no annotator."""
-        if lane in self._places:
-            for pieces in self._history.past_tracks(*self._places[lane], who):
+        """Yield the current spans of annotator `who` in a lane, and then each earlier version.
+
+        The spans name no annotator, so that they can be compared across names.
+        """
+        if lane in self._subjects:
+            for pieces in self._history.past_tracks(*self._subjects[lane], who):
                 yield [self._span(lane, piece) for piece in pieces]
 
     def deciding_entries(self, lane: Lane) -> list[tuple[Piece, Entry]]:
-        return self._history.deciding_entries(*self._places[lane]) if lane in self._places else []
+        """Return a lane's labels in force and cleared stretches, each with its history entry."""
+        return (
+            self._history.deciding_entries(*self._subjects[lane]) if lane in self._subjects else []
+        )
 
     def has_overruled(self, lane: Lane, edit: Edit) -> bool:
         """Return whether this copy had `edit`, and a later edit there has changed some of it.
 
         Someone who labelled blind never saw `edit`, so their label does not count.
         """
-        if lane not in self._places:
+        if lane not in self._subjects:
             return False
         had = any(
             (own.annotator, own.value) == (edit.annotator, edit.value)
             and own.start <= edit.start
             and edit.end <= own.end
-            for entry in self._history.entries(*self._places[lane])
+            for entry in self._history.entries(*self._subjects[lane])
             if (own := entry.edit)
         )
         return had and any(
@@ -77,18 +97,25 @@ class Copy:
             if piece.start < edit.end and edit.start < piece.end
         )
 
-    def value_name(self, lane: Lane, place: int | None) -> str | None:
-        values = self.attitudes[self._places[lane][0]].values
-        return None if place is None else values[place].casefold()
+    def value_name(self, lane: Lane, index: int | None) -> str | None:
+        """Return the lower-case name of the value with this index, or None for no value."""
+        values = self.attitudes[self._subjects[lane][0]].values
+        return None if index is None else values[index].casefold()
 
     def _span(self, lane: Lane, piece: Piece) -> Span:
         attitude, recording, actor = lane
-        value = self.attitudes[self._places[lane][0]].values[piece.value]
+        value = self.attitudes[self._subjects[lane][0]].values[piece.value]
         return Span(recording, actor, attitude, piece.start, piece.end, value, None, piece.mark)
 
 
 class Changes(NamedTuple):
-    """`sources` has the added spans again, by the copy and the lane that they come from."""
+    """The spans that a merge adds and withdraws.
+
+    Attributes:
+        added: The spans to add.
+        withdrawn: The spans to clear from their annotators' tracks.
+        sources: The added spans again, by the copy and the lane that they come from.
+    """
 
     added: list[Span]
     withdrawn: list[Span]
@@ -96,35 +123,41 @@ class Changes(NamedTuple):
 
 
 def changes(ours: Copy, copies: Mapping[str, Copy]) -> Changes:
-    """An annotator keeps their name unless that would mix their labels with someone else's."""
-    found = Changes([], [], defaultdict(list))
+    """Return what the copies, given by title, would add to and withdraw from `ours`.
+
+    An annotator keeps their name, unless that would mix their labels with those of someone else who
+    used the same name. In that case the copy's title is added to it.
+    """
+    result = Changes([], [], defaultdict(list))
     for who in dict.fromkeys(who for copy in copies.values() for who in copy.lanes):
-        standings = {
-            title: {lane: _standing(ours, copy, lane, who) for lane in copy.lanes.get(who, ())}
+        statuses = {
+            title: {lane: _track_status(ours, copy, lane, who) for lane in copy.lanes.get(who, ())}
             for title, copy in copies.items()
         }
-        heirs = [title for title, own in standings.items() if _continues(ours, who, own)]
-        for title, own in standings.items():
-            apart = f"{who} ({title})"[:200]
-            name = who if heirs == [title] and apart not in ours.lanes else apart
-            for lane in (lane for lane, standing in own.items() if _has_news(standing)):
+        continuing = [
+            title for title, own in statuses.items() if _is_same_annotator(ours, who, own)
+        ]
+        for title, own in statuses.items():
+            qualified = f"{who} ({title})"[:200]
+            name = who if continuing == [title] and qualified not in ours.lanes else qualified
+            for lane in (lane for lane, status in own.items() if _has_changes(status)):
                 old, new = ours.track(lane, name), copies[title].track(lane, who)
                 if not new and old not in copies[title].tracks(lane, who):
                     continue
-                found.added.extend(added := _lacking(new, old, name))
-                found.sources[copies[title], lane] += added
-                found.withdrawn.extend(_lacking(old, new, name))
-    return found
+                result.added.extend(added := _missing_from(new, old, name))
+                result.sources[copies[title], lane] += added
+                result.withdrawn.extend(_missing_from(old, new, name))
+    return result
 
 
-def corrections_to_keep(ours: Copy, found: Changes) -> list[Edit]:
+def corrections_to_keep(ours: Copy, merged: Changes) -> list[Edit]:
     """Return the project's own edits that the new labels would cover with another value.
 
     An edit gives way only to a copy that had it and then changed it. Labels from earlier merges
     are not the project's own.
     """
     kept: dict[Edit, None] = {}
-    for (copy, lane), spans in found.sources.items():
+    for (copy, lane), spans in merged.sources.items():
         for piece, entry in ours.deciding_entries(lane):
             if entry.edit is None or entry.origin == "merge":
                 continue
@@ -142,7 +175,7 @@ def corrections_to_keep(ours: Copy, found: Changes) -> list[Edit]:
 
 
 def titles(paths: list[Path]) -> list[str]:
-    """The last part of each path that tells them all apart."""
+    """Return a title for each copy: the last part of its path that differs among all the copies."""
     parts = [[path.stem, *(parent.name for parent in path.parents)] for path in paths]
     for names in zip(*parts, strict=False):
         if len(set(names)) == len(paths):
@@ -150,7 +183,7 @@ def titles(paths: list[Path]) -> list[str]:
     raise InputError("Give the copies different names, so that their annotators can be told apart.")
 
 
-def _standing(ours: Copy, copy: Copy, lane: Lane, who: str) -> Standing:
+def _track_status(ours: Copy, copy: Copy, lane: Lane, who: str) -> TrackStatus:
     if lane not in ours.lanes.get(who, ()):
         return "new"
     mine, theirs = ours.track(lane, who), copy.track(lane, who)
@@ -160,20 +193,24 @@ def _standing(ours: Copy, copy: Copy, lane: Lane, who: str) -> Standing:
         return "ahead"
     if theirs and theirs in ours.tracks(lane, who):
         return "behind"
-    return "apart" if mine and theirs else "new"
+    return "diverged" if mine and theirs else "new"
 
 
-def _has_news(standing: Standing) -> bool:
-    return standing not in ("same", "behind")
+def _has_changes(status: TrackStatus) -> bool:
+    return status not in ("same", "behind")
 
 
-def _continues(ours: Copy, who: str, standings: Mapping[Lane, Standing]) -> bool:
-    """Whether a copy has news from the same `who` as ours, or from one who is new here."""
-    found = set(standings.values())
-    related = who not in ours.lanes or bool(found - {"new"})
-    return related and "apart" not in found and any(map(_has_news, found))
+def _is_same_annotator(ours: Copy, who: str, statuses: Mapping[Lane, TrackStatus]) -> bool:
+    """Return whether a copy's changes by `who` can keep that name in the project.
+
+    They can if `who` is new to the project or shares history with it, and no track has diverged.
+    """
+    kinds = set(statuses.values())
+    related = who not in ours.lanes or bool(kinds - {"new"})
+    return related and "diverged" not in kinds and any(map(_has_changes, kinds))
 
 
-def _lacking(spans: list[Span], among: list[Span], annotator: str) -> list[Span]:
+def _missing_from(spans: list[Span], among: list[Span], annotator: str) -> list[Span]:
+    """Return the spans that are not in `among`, with their annotator set."""
     known = set(among)
     return [replace(span, annotator=annotator) for span in spans if span not in known]

@@ -1,4 +1,4 @@
-"""How much is labelled, and as what: the paper's Table 4."""
+"""Summarises how much is labelled with each value, as in the paper's Table 4."""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 def label_overview(
     spans: Sequence[Span], values: Sequence[str], listings: Mapping[str, Listing], by: str | None
 ) -> "pd.DataFrame":
+    """Return a table of the minutes labelled and each value's share of them.
+
+    It has a row for each labelled group of `by`, such as each stage, or one row if `by` is None.
+    """
     import pandas as pd
 
     if by is not None and by not in (ways := ["participant", "recording", *SPLITS]):
@@ -24,19 +28,17 @@ def label_overview(
         end = min(span.end, listings[span.recording].duration)
         totals[span.recording][span.value] += max(end - span.start, 0) / 60
     minutes = pd.DataFrame(list(totals.values()), columns=list(values))
-    about = pd.DataFrame(
-        [
-            (name, found.participant, *(str(found.metadata.get(k, "")) for k in SPLITS))
-            for name, found in listings.items()
-        ],
-        columns=["recording", "participant", *SPLITS],
-    )
+    rows = [
+        (name, listing.participant, *(str(listing.metadata.get(k, "")) for k in SPLITS))
+        for name, listing in listings.items()
+    ]
+    groups = pd.DataFrame(rows, columns=["recording", "participant", *SPLITS])
     labelled = minutes.sum(axis=1) > 0
-    minutes, about = minutes[labelled], about[labelled]
+    minutes, groups = minutes[labelled], groups[labelled]
     if by != "recording":
-        keys = about[by] if by else pd.Series("all", about.index, name="group")
+        keys = groups[by] if by else pd.Series("all", groups.index, name="group")
         minutes = minutes.groupby(keys).sum()
-        about = keys.groupby(keys).size().rename("recordings").to_frame()
+        groups = keys.groupby(keys).size().rename("recordings").to_frame()
     shares = minutes.div(minutes.sum(axis=1), axis=0).add_prefix("share ")
-    table = pd.concat([about, minutes.sum(axis=1).rename("minutes"), shares], axis=1)
+    table = pd.concat([groups, minutes.sum(axis=1).rename("minutes"), shares], axis=1)
     return table.reset_index(drop=by == "recording")

@@ -1,7 +1,8 @@
-"""Takes a participant out of a project for good.
+"""Erases a participant from a project permanently.
 
-One transaction deletes their rows and notes which files are still to go. The backups, the files
-and the database's free pages follow. If that is cut short, opening the project finishes it.
+One transaction deletes their rows and records which files are still to be deleted. The backups,
+those files and the database's free pages are cleared next. If that is interrupted, opening the
+project finishes it.
 """
 
 import json
@@ -26,14 +27,18 @@ from workbench.project.storage.recording_rows import Listing, select_listings
 from workbench.project.storage.stray_files import ABANDONED_SECONDS, files_being_erased, stray_files
 
 CUT_SHORT = "An erasure had been cut short. It is finished now."
-_THEIRS = "IN (SELECT value FROM json_each(?))"
+_IN_JSON_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True)
 class Erasure:
-    """`models` saw them, and should be trained again and then deleted.
+    """What `Project.erase_participant` erased, or would erase in a dry run.
 
-    `notes` tell of anything of theirs that may be left.
+    Attributes:
+        recordings: The names of the participant's recordings, including removed ones.
+        edits: How many label edits those recordings had.
+        models: The models that were trained on the participant. Train again, and then delete these.
+        notes: Sentences on anything of the participant's that may be left.
     """
 
     recordings: tuple[str, ...]
@@ -43,22 +48,32 @@ class Erasure:
 
 
 def erase(database: Database, participant: str, really: bool, just_finished: bool) -> Erasure:
-    """`just_finished` says that opening the project finished an earlier erasure, perhaps theirs."""
+    """Erase a participant's recordings and labels, and return what was erased.
+
+    Args:
+        database: The project's database.
+        participant: The participant's exact name.
+        really: If False, nothing changes, and the result says what would be erased.
+        just_finished: Whether opening the project finished an interrupted erasure. That may have
+            been of this participant, so it is then no error if they are not found.
+    """
     if really:
         database.check_writable()
-        # The backups are about to go, so they must not be needed.
+        # The backups are about to be deleted, so the database must be sound and up to date.
         database.check_integrity()
         backups.check_not_replaced(database)
         adopt_newer_files(database)
         just_finished |= finish_erasure(database) is not None
     with database.reading() as connection:
-        found = _describe(connection, participant)
-    if not found.recordings:
+        erasure = _preview(connection, participant)
+    if not erasure.recordings:
         # No other name is suggested, since a slip here would erase the wrong person.
         nobody = f"There is no participant called {participant!r}."
         if just_finished:
-            return Erasure((), 0, (), (f"{CUT_SHORT} {nobody}", *found.notes))
-        raise NotFoundError(" ".join([nobody, "They may have been erased already.", *found.notes]))
+            return Erasure((), 0, (), (f"{CUT_SHORT} {nobody}", *erasure.notes))
+        raise NotFoundError(
+            " ".join([nobody, "They may have been erased already.", *erasure.notes])
+        )
     set_aside = listing((file.name for file in backups.set_aside_files(database.folder)), 40)
     if not really:
         warning = (
@@ -66,22 +81,23 @@ def erase(database: Database, participant: str, really: bool, just_finished: boo
             "They may have labels of other people that are nowhere else. If you need those, "
             "recover them first."
         )
-        return replace(found, notes=(*found.notes, warning)) if set_aside else found
-    if said := unfinished(database.folder):
-        raise InputError(f"Nothing was erased, as one more recording may be of them. {said}")
+        return replace(erasure, notes=(*erasure.notes, warning)) if set_aside else erasure
+    if problem := unfinished(database.folder):
+        raise InputError(f"Nothing was erased, as one more recording may be of them. {problem}")
     with database.writing("recordings", "labels", "models", "erasures") as connection:
-        found = _describe(connection, participant)
+        erasure = _preview(connection, participant)
         _delete_rows(connection, participant)
-    notes = [*found.notes, *(finish_erasure(database) or ())]
+    notes = [*erasure.notes, *(finish_erasure(database) or ())]
     if set_aside and not backups.set_aside_files(database.folder):
         notes.append(f"The databases that had been set aside were deleted too: {set_aside}.")
-    return replace(found, notes=tuple(notes))
+    return replace(erasure, notes=tuple(notes))
 
 
 def finish_erasure(database: Database) -> list[str] | None:
-    """Do all that follows an erasure's transaction. Every step can safely be done again.
+    """Delete an erasure's files and the old backups, and compact the database.
 
-    Return notes on what is still there, or None if no erasure was unfinished.
+    Every step can safely be repeated. Return notes on what is left, or None if no erasure was
+    unfinished.
     """
     with database.reading() as connection:
         if not (files := files_being_erased(connection)):
@@ -111,27 +127,27 @@ def finish_erasure(database: Database) -> list[str] | None:
     return notes
 
 
-def _divide(
+def _split_recordings(
     connection: sqlite3.Connection, participant: str
 ) -> tuple[list[Listing], list[Listing]]:
-    """Return their recordings, and everyone else's.
+    """Return the participant's recordings, and everyone else's.
 
     Replaced poses that name no participant go with the recording that had them.
     """
     every = select_listings(connection)
-    keys = {found.key for found in every if found.participant == participant}
+    keys = {f.key for f in every if f.participant == participant}
     keys |= {f.key for f in every if f.replaced in keys and "participant" not in f.metadata}
     return [f for f in every if f.key in keys], [f for f in every if f.key not in keys]
 
 
-def _describe(connection: sqlite3.Connection, participant: str) -> Erasure:
-    theirs, others = _divide(connection, participant)
-    keys = json.dumps([found.key for found in theirs])
-    [(edits,)] = connection.execute(
-        f"SELECT count(*) FROM history WHERE recording {_THEIRS}", (keys,)
-    )
+def _preview(connection: sqlite3.Connection, participant: str) -> Erasure:
+    """Return what erasing a participant would delete, without changing anything."""
+    theirs, others = _split_recordings(connection, participant)
+    keys = json.dumps([row.key for row in theirs])
+    query = f"SELECT count(*) FROM history WHERE recording {_IN_JSON_LIST}"
+    [(edits,)] = connection.execute(query, (keys,))
     return Erasure(
-        tuple(dict.fromkeys(found.name for found in theirs)),
+        tuple(dict.fromkeys(row.name for row in theirs)),
         edits,
         tuple(models_that_saw(connection, theirs).values()),
         tuple(near_misses(connection, participant, theirs, others)),
@@ -139,20 +155,24 @@ def _describe(connection: sqlite3.Connection, participant: str) -> Erasure:
 
 
 def _delete_rows(connection: sqlite3.Connection, participant: str) -> None:
-    theirs, others = _divide(connection, participant)
+    """Delete a participant's rows and all folds, and list their files in `erased_files`."""
+    theirs, others = _split_recordings(connection, participant)
     connection.execute("PRAGMA secure_delete = ON")
     forget_in_models(connection, theirs, others)
     # A recording that was deleted for good has no file, but its row still marks the erasure.
-    files = [("recordings", name) for found in theirs for name in found.files or ["none"]]
+    files = [("recordings", name) for row in theirs for name in row.files or ["none"]]
     folds = connection.execute("DELETE FROM folds RETURNING 'models', file").fetchall()
     connection.executemany("INSERT INTO erased_files VALUES (?, ?)", files + folds)
-    keys = json.dumps([found.key for found in theirs])
-    connection.execute(f"DELETE FROM history WHERE recording {_THEIRS}", (keys,))
-    connection.execute(f"DELETE FROM recordings WHERE id {_THEIRS}", (keys,))
+    keys = json.dumps([row.key for row in theirs])
+    connection.execute(f"DELETE FROM history WHERE recording {_IN_JSON_LIST}", (keys,))
+    connection.execute(f"DELETE FROM recordings WHERE id {_IN_JSON_LIST}", (keys,))
 
 
 def _remove_strays(database: Database) -> Iterator[str]:
-    """Delete folds and half-written files that have no row. Any other may be someone's work."""
+    """Delete the folds and half-written files that have no row.
+
+    Any other file without a row may be someone's work, so it is kept, and a note on it is yielded.
+    """
     project = database.folder
     with database.reading() as connection:
         old = set(stray_files(project, connection, ABANDONED_SECONDS))
@@ -163,7 +183,7 @@ def _remove_strays(database: Database) -> Iterator[str]:
                 file.unlink()
     if left := [file.relative_to(project) for file in strays if file.exists()]:
         yield (
-            "These files belong to no recording or model, so it is not known whom they are of: "
+            "These files belong to no recording or model, so it is not known whose they are: "
             f"{listing(left, 40)}. They were kept. `workbench restore` adds the recordings among "
             "them to the project, where you can look at them."
         )

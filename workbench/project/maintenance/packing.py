@@ -1,4 +1,4 @@
-"""A project as one zip, which is whole even if others are writing to it."""
+"""Packs a project into one zip, even while others write to it, and unpacks such a zip."""
 
 import tempfile
 import zipfile
@@ -21,13 +21,14 @@ _TRIES = 3
 
 
 def pack(project: Stores, path: Path, progress: Progress) -> list[Path]:
-    """Return the files that were left out because they are missing or damaged.
+    """Write a project as a zip, and return the missing or damaged files that it lacks.
 
-    Notebooks, which are code, are left out too, and so are backups and removed recordings' poses.
+    Notebooks are never packed, because they are code. Nor are backups, or the poses of removed
+    recordings.
     """
     with output_file(path) as partial:
         for _ in range(_TRIES):
-            missing = _write(project, partial, path.stem, progress)
+            missing = _write_zip(project, partial, path.stem, progress)
             # A draft may have been pruned in the meantime.
             with project._database.reading() as connection:
                 if set(missing) <= set(used_files(connection)):
@@ -47,11 +48,12 @@ def describe_missing(project: Stores, missing: Sequence[Path]) -> str:
     for key, name, file in project._database.rows("SELECT id, name, file FROM models"):
         names[file] = f"the model {model_title(key, name)}"
     lost = dict.fromkeys(names.get(file.name, str(file)) for file in missing)
-    said = f"These are missing or damaged, so the zip lacks their files: {listing(lost, 40)}."
-    return f"{said} It has all the labels." if missing else ""
+    text = f"These are missing or damaged, so the zip lacks their files: {listing(lost, 40)}."
+    return f"{text} It has all the labels." if missing else ""
 
 
-def _write(project: Stores, path: Path, top: str, progress: Progress) -> list[Path]:
+def _write_zip(project: Stores, path: Path, top: str, progress: Progress) -> list[Path]:
+    """Write one snapshot of the project into the zip's folder `top`. Return the files left out."""
     folder, missing = project.path, []
     with (
         tempfile.TemporaryDirectory(prefix="workbench-") as scratch,
@@ -65,8 +67,8 @@ def _write(project: Stores, path: Path, top: str, progress: Progress) -> list[Pa
             files, listings = used_files(connection), select_listings(connection, IS_PRESENT)
         archive.write(copy.file, f"{top}/{FILE_NAME}", zipfile.ZIP_DEFLATED)
         damaged = project.models.damaged_files()
-        for found in each(listings, "Checking the recordings", progress):
-            damaged.update(() if project.recordings.is_whole(found) else found.files)
+        for row in each(listings, "Checking the recordings", progress):
+            damaged.update(() if project.recordings.is_whole(row) else row.files)
         files += [file.relative_to(folder) for file in files_in(folder, "scenarios")]
         for file in each(files, "Packing", progress):
             try:
@@ -80,13 +82,13 @@ def _write(project: Stores, path: Path, top: str, progress: Progress) -> list[Pa
 
 @contextmanager
 def project_folder(path: Path) -> Iterator[Path]:
-    """The folder itself, or a zip's, unpacked for the length of the block."""
+    """Yield a project's folder. If `path` is a zip, it is unpacked until the block ends."""
     if path.suffix.lower() != ".zip" or path.is_dir():
         yield path
         return
     with tempfile.TemporaryDirectory(prefix="workbench-") as scratch:
         unpack(path, Path(scratch))
-        found = sorted(Path(scratch).rglob(FILE_NAME), key=lambda file: len(file.parts))
-        if not found:
+        databases = sorted(Path(scratch).rglob(FILE_NAME), key=lambda file: len(file.parts))
+        if not databases:
             raise InputError(f"{path.name} has no project in it.")
-        yield found[0].parent
+        yield databases[0].parent

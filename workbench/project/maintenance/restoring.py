@@ -1,4 +1,4 @@
-"""Puts a backup in the place of a damaged database, and adopts the files that are newer."""
+"""Replaces a damaged database with a backup, and adds back the files that are newer than it."""
 
 import json
 import sqlite3
@@ -17,7 +17,7 @@ from workbench.project.storage.catalogue import BACKUPS
 from workbench.project.storage.database import FILE_NAME, Database
 from workbench.project.storage.file_store import FileStore
 from workbench.project.storage.folder import database_in
-from workbench.project.storage.model_store import FOLD_SUFFIX
+from workbench.project.storage.model_store import FOLD_SUFFIX, set_model_info
 from workbench.project.storage.paths import project_path
 from workbench.project.storage.recording_rows import insert_listing, select_listings
 from workbench.project.storage.recording_store import free_name, listing_of
@@ -32,11 +32,14 @@ Names = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Restoration:
-    """What `Project.restore` did. Printing it says so in words.
+    """What `Project.restore` did. Printing it gives the same in sentences.
 
-    `backup_time` is when the backup was made, or None if the database was sound and was left in
-    place. `lost_edits` and `lost_ratings` were saved after that, and are None if that is unknown.
-    `recordings` and `models` were newer than the database, and have been adopted.
+    Attributes:
+        backup_time: When the backup was made, or None if the database was sound and was kept.
+        lost_edits: How many label edits were saved after the backup, or None if that is unknown.
+        lost_ratings: How many ratings were saved after the backup, or None if that is unknown.
+        recordings: The recordings that were newer than the database, and were added to it again.
+        models: The models that were newer than the database, and were added to it again.
     """
 
     backup_time: datetime | None
@@ -48,13 +51,14 @@ class Restoration:
     def __str__(self) -> str:
         lines = ["The database is sound, so no backup was put in its place."]
         if self.backup_time:
-            lines = [f"Put back the backup of {self.backup_time:%Y-%m-%d %H:%M:%S}.", self._loss()]
+            made = f"{self.backup_time:%Y-%m-%d %H:%M:%S}"
+            lines = [f"Put back the backup of {made}.", self._describe_loss()]
         for kind, names in (("Recordings", self.recordings), ("Models", self.models)):
             if names:
                 lines.append(f"{kind} that were adopted again: {listing(names, 40)}.")
         return "\n".join(lines)
 
-    def _loss(self) -> str:
+    def _describe_loss(self) -> str:
         if self.lost_edits is None:
             return "Any label edits and ratings made after that are lost. Their number is unknown."
         ratings = f" Ratings lost: {self.lost_ratings:,}." if self.lost_ratings else ""
@@ -62,6 +66,10 @@ class Restoration:
 
 
 def restore(folder: Path) -> Restoration:
+    """Restore a project's newest sound backup if its database is damaged, missing or older.
+
+    In any case, files that are newer than the database are added to it again.
+    """
     database = database_in(folder)
     try:
         project_path(folder, BACKUPS).mkdir(exist_ok=True)
@@ -73,9 +81,9 @@ def restore(folder: Path) -> Restoration:
         try:
             database.check_integrity()
         except DamagedDatabase:
-            return _put_back(database)
+            return _restore_backup(database)
         if backups.missing_work(database):
-            return _put_back(database)
+            return _restore_backup(database)
         recordings, models = adopt_newer_files(database)
         backups.keep_backups(database)
         with database.writing("recordings") as connection:
@@ -86,9 +94,9 @@ def restore(folder: Path) -> Restoration:
 
 
 def adopt_newer_files(database: Database) -> tuple[Names, Names]:
-    """If someone has put an older database back by hand, adopt what was added after it.
+    """Add the recordings and models that an older database lacks, and return their names.
 
-    Return the recordings and the models that it lacked.
+    This is needed after someone has put an older database back by hand.
     """
     if not catalogue.has_newer_entries(database):
         return (), ()
@@ -97,9 +105,9 @@ def adopt_newer_files(database: Database) -> tuple[Names, Names]:
 
 
 def accept_older_database(database: Database) -> str:
-    """Go on with a database that lacks work of its backup's, and set that backup aside.
+    """Carry on with a database that is older than its backup, and set that backup aside.
 
-    Return a warning that says so, or nothing if the database lacks nothing.
+    Return a warning that says so, or "" if the database lacks nothing.
     """
     if warning := backups.keep_newer_backup(database):
         with database.writing(*_TOPICS) as connection:
@@ -107,16 +115,18 @@ def accept_older_database(database: Database) -> str:
     return warning
 
 
-def _put_back(database: Database) -> Restoration:
+def _restore_backup(database: Database) -> Restoration:
+    """Replace the database with the sound backup that has the most work in it."""
     folder = database.folder
     # A copy of the folder may have lost the files' times, so the newest is found by its content.
-    backup = max(backups.sound_backups(folder), key=_progress, default=None)
+    backup = max(backups.sound_backups(folder), key=_work_in, default=None)
     if backup is None:
         raise StorageError(
             f"The project at {folder} has no sound backup, so nothing was changed. If you have a "
             f"copy of {FILE_NAME}, put it in that folder and run this again."
         )
-    had, last = backups.tally_of(backup), backups.last_tally(folder)
+    last = backups.last_tally(folder)
+    lost = last.minus(backups.tally_of(backup)) if last else (None, None)
     made = datetime.fromtimestamp(backup.file.stat().st_mtime)
     with partial_file(project_path(folder, BACKUPS, FILE_NAME)) as partial:
         write_synced(partial, backup.file.read_bytes())
@@ -129,18 +139,16 @@ def _put_back(database: Database) -> Restoration:
     # This write backs up the restored database, and brings the entries up to it.
     with database.writing(*_TOPICS):
         pass
-    if last is None:
-        return Restoration(made, None, None, *adopted)
-    lost = max(last.edits - had.edits, 0), max(last.ratings - had.ratings, 0)
     return Restoration(made, *lost, *adopted)
 
 
-def _progress(backup: Database) -> tuple[int, int]:
+def _work_in(backup: Database) -> tuple[int, int]:
+    """Return a key that orders backups from the least work to the most."""
     return sum(backup.changes().values()), backups.tally_of(backup).ratings
 
 
 def _set_aside(database: Database) -> None:
-    """The damaged file is kept, as an expert may get more out of it. Its journal goes with it."""
+    """Move the database and its journal into `backups/`, as an expert may recover more from it."""
     kept = backups.set_aside_path(database.folder)
     for ending in ("-journal", ""):
         with suppress(FileNotFoundError):
@@ -148,10 +156,13 @@ def _set_aside(database: Database) -> None:
             file.rename(kept.with_name(kept.name + ending))
 
 
-def _adopt_strays(project: Path, connection: sqlite3.Connection, least_age: float) -> Names:
-    """Add the recordings that have neither a row nor an entry, and delete such folds."""
+def _adopt_strays(project: Path, connection: sqlite3.Connection, min_age: float) -> Names:
+    """Add the recording files that have no row and no entry, and return their new names.
+
+    Fold files that have no row are deleted, since they can be trained again.
+    """
     recordings: list[str] = []
-    for file in stray_files(project, connection, least_age):
+    for file in stray_files(project, connection, min_age):
         if file.suffix == ".parquet":
             recordings += _adopt_unnamed(connection, file)
         elif file.name.endswith(FOLD_SUFFIX):
@@ -160,6 +171,7 @@ def _adopt_strays(project: Path, connection: sqlite3.Connection, least_age: floa
 
 
 def _adopt_entries(project: Path, connection: sqlite3.Connection) -> tuple[Names, Names]:
+    """Update the database from the catalogue. Return the added recordings' and models' names."""
     rows = catalogue.adopt(project, connection)
     _drop_deleted_models(project, connection)
     recordings = [row["name"] for row in rows["recordings"] if "\n" not in row["name"]]
@@ -176,8 +188,7 @@ def _mark_lost_edits(project: Path, connection: sqlite3.Connection) -> None:
     seen = [last.edits if last else kept]
     for key, text in connection.execute("SELECT id, info FROM models").fetchall():
         if (info := json.loads(text))["revision"] > kept:
-            marked = json.dumps(info | {"saw_lost_edits": True})
-            connection.execute("UPDATE models SET info = ? WHERE id = ?", (marked, key))
+            set_model_info(connection, key, info | {"saw_lost_edits": True})
             seen.append(info["revision"])
     catalogue.raise_last_id(connection, "history", max(seen))
     catalogue.raise_last_id(connection, "ratings", last.ratings if last else 0)
@@ -189,25 +200,28 @@ def _mark_lost_edits(project: Path, connection: sqlite3.Connection) -> None:
 
 
 def _drop_deleted_models(project: Path, connection: sqlite3.Connection) -> None:
-    """A model with no file and no entry was deleted after the backup was made."""
-    shelf, listed = FileStore(project, "models"), catalogue.entry_ids(project, "models")
+    """Delete the rows of models and folds that were deleted after the backup was made.
+
+    Such a model has neither a file nor an entry.
+    """
+    files, listed = FileStore(project, "models"), catalogue.entry_ids(project, "models")
     for key, file in connection.execute("SELECT id, file FROM models").fetchall():
-        if key not in listed and not shelf.has(file):
+        if key not in listed and not files.has(file):
             connection.execute("DELETE FROM models WHERE id = ?", (key,))
     for key, file in connection.execute("SELECT model, file FROM folds").fetchall():
-        if not shelf.has(file):
+        if not files.has(file):
             connection.execute("DELETE FROM folds WHERE model = ?", (key,))
 
 
 def _adopt_unnamed(connection: sqlite3.Connection, file: Path) -> list[str]:
     """Add a recording that has no entry, unless it is damaged or the project has its poses."""
     known = select_listings(connection)
-    name = free_name("recovered", {found.name for found in known}.__contains__)
+    name = free_name("recovered", {row.name for row in known}.__contains__)
     try:
         new = listing_of(read_parquet(file, name, {}), file.name)
     except DamagedRecording:
         return []
-    if any(found.digest == new.digest and found.file for found in known):
+    if any(row.digest == new.digest and row.file for row in known):
         return []
     insert_listing(connection, new)
     return [name]

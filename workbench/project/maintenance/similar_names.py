@@ -1,4 +1,4 @@
-"""Finds what may also be of a participant, and would not be erased with them."""
+"""Finds data that may belong to a participant but would not be erased with them."""
 
 import re
 import sqlite3
@@ -14,7 +14,11 @@ def near_misses(
     theirs: Sequence[Listing],
     others: Sequence[Listing],
 ) -> list[str]:
-    """Return a sentence for each place where their name stands, in any case, outside their own."""
+    """Return a warning for everything that may be the participant's but would not be erased.
+
+    That is any other place where their name appears, in upper or lower case, and any of the
+    `others` recordings that shares poses with `theirs`.
+    """
     # P07 is in `p07_b` and `takeP07`, but not in `P070`. Ann is not in `Anna` or `Joann`.
     name = str(participant)
     before = r"(?<!\d)" if name[:1].isdigit() else r"(?:(?<![^\W\d_])|(?-i:(?<=[a-z])(?=[A-Z])))"
@@ -28,18 +32,18 @@ def near_misses(
         return [text for (text,) in connection.execute(query) if text and mentions(text)]
 
     too = " too" if theirs else " instead"
-    notes = [note for found in others if (note := _in_recording(found, mentions, too))]
-    keys, replaced = {found.key for found in theirs}, {found.replaced for found in theirs}
+    notes = [note for row in others if (note := _recording_warning(row, mentions, too))]
+    keys, replaced = {row.key for row in theirs}, {row.replaced for row in theirs}
     notes += [
-        f"{found.name} is of {found.participant}, but an import once swapped its poses with theirs."
-        for found in others
-        if found.replaced in keys or found.key in replaced
+        f"{row.name} is of {row.participant}, but an import once swapped its poses with theirs."
+        for row in others
+        if row.replaced in keys or row.key in replaced
     ]
-    digests = {found.digest for found in theirs}
+    digests = {row.digest for row in theirs}
     notes += [
-        f"{found.name} is of {found.participant}, but has exactly the poses of one of theirs."
-        for found in others
-        if found.digest in digests
+        f"{row.name} is of {row.participant}, but has exactly the poses of one of theirs."
+        for row in others
+        if row.digest in digests
     ]
     annotators = named("SELECT annotator FROM history UNION SELECT author FROM history")
     if has_table(connection, "ratings"):
@@ -50,27 +54,24 @@ def near_misses(
         for who in dict.fromkeys(annotators)
     ]
     notes += [
-        f"The model {title} has their name in its own. Rename it or delete it."
+        f"The model {title} is named after them. Rename it or delete it."
         for title in named("SELECT name FROM models")
     ]
     return list(dict.fromkeys(notes))
 
 
-def _in_recording(found: Listing, mentions: Callable[[object], bool], too: str) -> str:
-    name = f"The removed {found.name}" if found.removed else found.name
-    advice = f"If that is them, erase {found.participant}{too}."
-    if actors := [person for person in found.people if mentions(person)]:
-        whose = f"its participant is {found.participant}"
+def _recording_warning(row: Listing, mentions: Callable[[object], bool], too: str) -> str:
+    """Return a warning if someone else's recording mentions the participant, or else ""."""
+    name = f"The removed {row.name}" if row.removed else row.name
+    advice = f"If that is them, erase {row.participant}{too}."
+    if actors := [person for person in row.people if mentions(person)]:
+        whose = f"its participant is {row.participant}"
         return f"{name} also has someone called {actors[0]}, but {whose}. {advice}"
-    if "participant" not in found.metadata:
-        if mentions(found.name) or mentions(found.first_name):
-            return (
-                f"{name} names no participant, and its name or its file's is like theirs. {advice}"
-            )
-    elif mentions(found.participant):
-        return f"There is a different participant called {found.participant}. {advice}"
-    if mentions(found.name) or any(map(mentions, found.metadata.values())):
-        return (
-            f"{name} is of {found.participant}, but its name or its details mention them. {advice}"
-        )
+    has_participant = "participant" in row.metadata
+    if not has_participant and (mentions(row.name) or mentions(row.first_name)):
+        return f"{name} names no participant, and its name or file name is like theirs. {advice}"
+    if has_participant and mentions(row.participant):
+        return f"There is a different participant called {row.participant}. {advice}"
+    if mentions(row.name) or any(map(mentions, row.metadata.values())):
+        return f"{name} is of {row.participant}, but its name or its details mention them. {advice}"
     return ""

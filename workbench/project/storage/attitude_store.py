@@ -1,4 +1,4 @@
-"""A project's attitudes. Labels and models refer to one by its id, so it can be renamed."""
+"""Stores a project's attitudes."""
 
 import json
 import sqlite3
@@ -10,6 +10,11 @@ from workbench.project.storage.database import Database
 
 
 class AttitudeStore(Mapping[str, Attitude]):
+    """A read-only mapping from name to `Attitude`, oldest first.
+
+    Labels and models refer to an attitude by its id, so it can be renamed.
+    """
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -26,12 +31,12 @@ class AttitudeStore(Mapping[str, Attitude]):
         return repr({attitude.name: attitude.values for attitude in self.by_id().values()})
 
     def by_id(self) -> dict[int, Attitude]:
-        """In the order in which they were made."""
+        """Return the attitudes by their ids, oldest first."""
         rows = self._database.rows("SELECT id, name, value_names FROM attitudes ORDER BY id")
         return {key: Attitude(name, tuple(json.loads(values))) for key, name, values in rows}
 
     def find(self, name: str) -> tuple[int, Attitude]:
-        """An attitude's id, and the attitude."""
+        """Return the id and the attitude for a name, or raise `NotFoundError`."""
         attitudes = self.by_id()
         for key, attitude in attitudes.items():
             if attitude.name == name:
@@ -39,19 +44,19 @@ class AttitudeStore(Mapping[str, Attitude]):
         raise not_found("attitude", name, [attitude.name for attitude in attitudes.values()])
 
     def save(self, attitude: Attitude, key: int | None = None) -> None:
-        """Add an attitude, or put it in the place of the one with id `key`."""
+        """Add an attitude, or replace the one whose id is `key`."""
         with self._database.writing("attitudes") as connection:
             self.write(connection, attitude, key)
 
     def write(self, connection: sqlite3.Connection, attitude: Attitude, key: int | None) -> int:
-        """`save`, as part of a larger transaction. Gives the id."""
+        """Add or replace an attitude in the caller's transaction, and return its id."""
         others = self.by_id()
         old = others.pop(key) if key else None
         for other in others.values():
             if other.name.casefold() == attitude.name.casefold():
                 raise InputError(f"There already is an attitude called {other.name}.")
         if old:
-            _check_places(old, attitude)
+            _check_value_order(old, attitude)
         row = (key, attitude.name, json.dumps(attitude.values))
         [(saved,)] = connection.execute(
             "INSERT INTO attitudes VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE "
@@ -61,14 +66,15 @@ class AttitudeStore(Mapping[str, Attitude]):
         return int(saved)
 
 
-def _check_places(old: Attitude, new: Attitude) -> None:
+def _check_value_order(old: Attitude, new: Attitude) -> None:
+    """Refuse a change that removes or moves a value, because labels store a value's index."""
     if len(new.values) < len(old.values):
         raise InputError(
             f"A value of {old.name} cannot be removed, as its history may use it. "
             "Rename it instead."
         )
-    for place, value in enumerate(new.values):
-        if value in old.values and old.values.index(value) != place:
+    for index, value in enumerate(new.values):
+        if value in old.values and old.values.index(value) != index:
             raise InputError(
                 f"{value!r} cannot change places: its labels would silently change their meaning. "
                 "Rename values where they are, and add new ones at the end."

@@ -1,8 +1,8 @@
-"""Copies of the database, made as work goes on.
+"""Backs up the database automatically after changes.
 
 `backups/` has a few copies of different ages, and a tally of the work that has been saved, so that
-a restore can say what it lost. `catalogue.py` keeps the rows of recordings and models beside them.
-Its entries are brought up to date before each copy, so they are never older than any copy.
+a restore can say how much it lost. `catalogue.py` keeps the rows of recordings and models beside
+them. Its entries are updated before each copy is made, so they are never older than any copy.
 """
 
 import json
@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 
 from workbench.errors import StorageError, warn
 from workbench.formats.files import partial_file
+from workbench.project.plurals import counted
 from workbench.project.storage import catalogue
 from workbench.project.storage.catalogue import BACKUPS
 from workbench.project.storage.database import Database
@@ -25,7 +26,7 @@ from workbench.project.storage.paths import files_in, project_path
 LATEST = "latest.sqlite"
 RESTORE_LOCK = "restore.lock"
 _OLDER = {"minutes.sqlite": 180, "hour.sqlite": 3600, "day.sqlite": 86_400}
-"""Youngest first. Once one is this many seconds old, the next younger copy takes its place."""
+"""The older copies, youngest first. Each is replaced by the next younger at this age in seconds."""
 _TALLY = "tally.json"
 _SET_ASIDE = "set-aside-" + "[0-9]" * 8 + "-*.sqlite*"
 _PARTIAL = "." + "[0-9a-f]" * 32 + ".part*"
@@ -40,14 +41,18 @@ NO_BACKUP = "Your work is saved, but no backup could be made."
 
 
 class Tally(NamedTuple):
-    """How many rows of label history, and how many ratings, have ever been saved."""
+    """The numbers of label history rows and of ratings that have ever been saved."""
 
     edits: int
     ratings: int
 
+    def minus(self, other: "Tally") -> "Tally":
+        """Return how many more edits and ratings this tally has than `other`, or 0 for fewer."""
+        return Tally(max(self.edits - other.edits, 0), max(self.ratings - other.ratings, 0))
+
 
 def keep_backups(database: Database) -> None:
-    """Have `database` backed up after its changes, and now if it never has been."""
+    """Make `database` back itself up after changes, and back it up now if it has no backup."""
 
     def after_commit(rows: int) -> None:
         # The change is saved, so it must not be reported as having failed.
@@ -66,7 +71,7 @@ def keep_backups(database: Database) -> None:
 
 
 def delete_all(database: Database) -> list[Path]:
-    """Delete all that the workbench keeps in `backups/`. Return whatever else is there.
+    """Delete the workbench's own files in `backups/`, and return the files that remain.
 
     The next change makes new backups.
     """
@@ -82,7 +87,7 @@ def delete_all(database: Database) -> list[Path]:
 
 
 def set_aside_path(project: Path) -> Path:
-    """Return a new name for a database that must be kept, outside the copies that are renewed."""
+    """Return a new path in `backups/` for a database that later backups must not replace."""
     return project_path(project, BACKUPS, f"set-aside-{datetime.now():%Y%m%d-%H%M%S-%f}.sqlite")
 
 
@@ -108,7 +113,7 @@ def check_not_replaced(database: Database) -> None:
 
 
 def missing_work(database: Database) -> Tally | None:
-    """Return how much the latest backup has that the database lacks, if it has any.
+    """Return how much work the latest backup has that the database lacks, or None.
 
     That happens if someone, or a program that syncs folders, puts an older database in place.
     """
@@ -117,35 +122,36 @@ def missing_work(database: Database) -> Tally | None:
         backup = tally_of(Database(project_path(database.folder, BACKUPS, LATEST), read_only=True))
     except StorageError:
         return None
-    own = tally_of(database)
-    missing = Tally(max(backup.edits - own.edits, 0), max(backup.ratings - own.ratings, 0))
+    missing = backup.minus(tally_of(database))
     return missing if any(missing) else None
 
 
 def keep_newer_backup(database: Database) -> str:
-    """Set the latest backup aside if it has work that the database lacks, before it is renewed.
+    """Set the latest backup aside if it has work that the database lacks.
 
-    Return a warning if it was set aside, or else nothing.
+    Otherwise the next change would replace it. Return a warning if it was set aside, or else "".
     """
     if missing := missing_work(database):
         kept = set_aside_path(database.folder)
         with suppress(FileNotFoundError):
             kept.with_name(LATEST).rename(kept)
             return (
-                f"{database.file} is older than its backup, which has {missing.edits:,} more label "
-                f"edits and {missing.ratings:,} more ratings. That is kept as {kept}. To use it, "
-                f"close the project and copy it over {database.file.name}."
+                f"{database.file} is older than its backup, which has "
+                f"{counted(missing.edits, 'more label edit')} and "
+                f"{counted(missing.ratings, 'more rating')}. The backup is kept as {kept}. "
+                f"To use it, close the project and copy it over {database.file.name}."
             )
     return ""
 
 
 def backup_files(project: Path) -> list[Path]:
     """Return the backups that exist, `LATEST` first."""
-    found = {file.name: file for file in files_in(project, BACKUPS, "*.sqlite")}
-    return [found[name] for name in (LATEST, *_OLDER) if name in found]
+    by_name = {file.name: file for file in files_in(project, BACKUPS, "*.sqlite")}
+    return [by_name[name] for name in (LATEST, *_OLDER) if name in by_name]
 
 
 def sound_backups(project: Path) -> Iterator[Database]:
+    """Yield each backup that passes a full integrity check, `LATEST` first."""
     for file in backup_files(project):
         with suppress(StorageError):
             (backup := Database(file, read_only=True)).check_integrity()
@@ -153,12 +159,13 @@ def sound_backups(project: Path) -> Iterator[Database]:
 
 
 def tally_of(database: Database) -> Tally:
+    """Return the numbers of edits and ratings that have ever been saved in a database."""
     counts = dict(database.rows("SELECT name, seq FROM sqlite_sequence"))
     return Tally(counts.get("history", 0), counts.get("ratings", 0))
 
 
 def last_tally(project: Path) -> Tally | None:
-    """Return the tally after the last change, if it can be read."""
+    """Return the tally that was written after the last change, or None if it cannot be read."""
     return _tally_in(_read_tally_file(project))
 
 
@@ -177,13 +184,14 @@ def _read_tally_file(project: Path) -> dict[str, Any]:
 
 
 def _update(database: Database, rows: int) -> None:
+    """Update the catalogue and the tally after a change to `rows` rows, and make any due copies."""
     folder = project_path(database.folder, BACKUPS)
     folder.mkdir(exist_ok=True)
-    # Otherwise a copy from before an erasure could be put in place after it.
+    # Without this lock, a copy from before an erasure could be put in place after it.
     with database.without_writers():
-        database.check_descriptions()
-        # The file has each table's count of changes as of its entries, so that a change whose
-        # process was killed before it got here is caught up with too.
+        database.check_json()
+        # The tally file has the change counts from the catalogue's last update. Comparing with them
+        # also finds a change whose process was killed before it got here.
         before, now = _read_tally_file(database.folder), database.changes()
         catalogue.update(database, [t for t in catalogue.TABLES if before.get(t) != now[t]])
         with partial_file(folder / _TALLY) as partial:
@@ -205,7 +213,7 @@ def _update(database: Database, rows: int) -> None:
 
 
 def _copy(database: Database, file: Path) -> None:
-    """A copy is checked first, so that damage never takes the place of a sound backup."""
+    """Copy the database to `file`, checking the copy so that damage never replaces a backup."""
     with partial_file(file) as partial:
         if database.copy_to(partial).rows("PRAGMA quick_check(1)") != [("ok",)]:
             raise database.damaged()
@@ -217,6 +225,7 @@ def _copy(database: Database, file: Path) -> None:
 
 
 def _age(file: Path) -> float:
+    """Return the seconds since a file was modified, or infinity if it does not exist."""
     try:
         return abs(time.time() - file.lstat().st_mtime)
     except FileNotFoundError:

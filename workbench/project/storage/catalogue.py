@@ -1,6 +1,6 @@
-"""A copy of each recording's and model's row, outside the database.
+"""Keeps a JSON copy, or entry, of each attitude's, recording's and model's row in `backups/`.
 
-With its entry, a file that is newer than the backup that was put back can be adopted again.
+After an older backup is restored, the entries let newer files be added to the database again.
 """
 
 import json
@@ -26,14 +26,14 @@ _COLUMNS: dict[Topic, tuple[str, ...]] = {
     ),
     "models": ("id", "attitude", "name", "file", "info"),
 }  # fmt: skip
-"""By table. Each table's entries are in a folder of its name, and are named by their ids."""
+"""The columns that an entry has, by table. An entry is stored as `backups/TABLE/ID.json`."""
 TABLES = tuple(_COLUMNS)
 
-Row = dict[str, Any]
+_Entry = dict[str, Any]
 
 
 def update(database: Database, tables: Sequence[Topic]) -> None:
-    """Make the entries of these tables match their rows."""
+    """Write and delete entries so that they match the rows of these tables."""
     with database.reading() as connection:
         connection.row_factory = sqlite3.Row
         for table in tables:
@@ -53,7 +53,10 @@ def update(database: Database, tables: Sequence[Topic]) -> None:
 
 
 def has_newer_entries(database: Database) -> bool:
-    """Return whether the database is older than its files, as after it was put back by hand."""
+    """Return whether there are entries for recordings or models newer than the database.
+
+    That happens after an older database is put back by hand.
+    """
     with database.reading() as connection:
         return any(
             max(entry_ids(database.folder, table), default=0) > last_id(connection, table)
@@ -62,27 +65,28 @@ def has_newer_entries(database: Database) -> bool:
 
 
 def entry_files(project: Path) -> list[Path]:
+    """Return the files of all the entries."""
     return [file for table in TABLES for file in _entry_files(project, table)]
 
 
 def entry_ids(project: Path, table: str) -> set[int]:
+    """Return the ids of the rows of `table` that have entries."""
     return {int(file.stem) for file in _entry_files(project, table)}
 
 
-def adopt(project: Path, connection: sqlite3.Connection) -> dict[str, list[Row]]:
-    """Bring an older database up to the entries. Return the rows that it lacked, by table."""
+def adopt(project: Path, connection: sqlite3.Connection) -> dict[str, list[_Entry]]:
+    """Update an older database from the entries. Return the rows that it lacked, by table."""
     return {table: _adopt_table(project, connection, table) for table in _COLUMNS}
 
 
-def _adopt_table(project: Path, connection: sqlite3.Connection, table: Topic) -> list[Row]:
+def _adopt_table(project: Path, connection: sqlite3.Connection, table: Topic) -> list[_Entry]:
+    """Insert or update one table's rows from its entries, and return the inserted rows."""
     columns, entries = _COLUMNS[table], list(_entries(project, table))
     names = dict(connection.execute(f"SELECT id, name FROM {table}"))
-    shelf = FileStore(project, table)
     if table == "models":
+        files = FileStore(project, table)
         attitudes = {key for (key,) in connection.execute("SELECT id FROM attitudes")}
-        entries = [
-            row for row in entries if row["attitude"] in attitudes and shelf.has(row["file"])
-        ]
+        entries = [e for e in entries if e["attitude"] in attitudes and files.has(e["file"])]
     # Names are unique, and two rows may have swapped theirs, so all are freed first.
     free = f"UPDATE {table} SET name = char(10, 10) || id WHERE id = :id"
     connection.executemany(free, entries)
@@ -109,7 +113,8 @@ def raise_last_id(connection: sqlite3.Connection, table: str, key: int) -> None:
     connection.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", (table, key))
 
 
-def _entries(project: Path, table: Topic) -> Iterator[Row]:
+def _entries(project: Path, table: Topic) -> Iterator[_Entry]:
+    """Yield a table's entries, skipping any that cannot be read."""
     for file in _entry_files(project, table):
         with suppress(OSError, TypeError, ValueError, KeyError):
             row = {"source": None, "replaced": None} | json.loads(file.read_bytes())
@@ -117,10 +122,11 @@ def _entries(project: Path, table: Topic) -> Iterator[Row]:
 
 
 def _entry_files(project: Path, table: str) -> list[Path]:
-    found = files_in(project, f"{BACKUPS}/{table}", "*.json")
-    return [file for file in found if file.stem.isdecimal() and len(file.stem) < 16]
+    files = files_in(project, f"{BACKUPS}/{table}", "*.json")
+    return [file for file in files if file.stem.isdecimal() and len(file.stem) < 16]
 
 
 def last_id(connection: sqlite3.Connection, table: str) -> int:
+    """Return the highest id that a table has ever used, or 0."""
     query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = ?"
     return int(connection.execute(query, (table,)).fetchone()[0])

@@ -1,21 +1,33 @@
-"""Taught characters and their ratings. Choices are kept by name, so a vocabulary can grow."""
+"""Stores taught characters, their conversations and their ratings.
+
+States and actions are stored by name, so that a character's vocabulary can grow.
+"""
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from workbench.errors import InputError, StorageError
 from workbench.project.storage.database import Database, now
 
-_OWNER = "JOIN characters c ON character = c.id WHERE name = ?"
-_HERS = f"FROM ratings JOIN steps ON step = steps.id {_OWNER}"
+_OF_CHARACTER = "JOIN characters c ON character = c.id WHERE name = ?"
+_RATINGS_OF = f"FROM ratings JOIN steps ON step = steps.id {_OF_CHARACTER}"
 
 
 @dataclass(frozen=True)
 class Character:
+    """A taught character's name and how it learns, as stored in the database.
+
+    Attributes:
+        name: The character's name.
+        learner: The name of the learning algorithm.
+        settings: That algorithm's settings.
+        seed: The seed of the character's random choices.
+        vocabulary: The text of the character's vocabulary, in TOML.
+    """
+
     name: str
     learner: str
     settings: Mapping[str, Any]
@@ -24,8 +36,11 @@ class Character:
 
 
 @dataclass(frozen=True)
-class KeptStep:
-    """Steps of one `episode` follow from one another."""
+class StoredStep:
+    """One step of a conversation, with its state and action by name.
+
+    Steps that have the same `episode` follow on from one another.
+    """
 
     episode: str
     state: Mapping[str, str]
@@ -34,6 +49,16 @@ class KeptStep:
 
 @dataclass(frozen=True)
 class Rating:
+    """An annotator's rating of a step, from 1 to 5.
+
+    Attributes:
+        step: The id of the step.
+        part: The part of the action that was rated, or None for the whole action.
+        rating: The number that was given.
+        annotator: The person who gave it.
+        at: The time at which it was saved, in ISO 8601 form.
+    """
+
     step: int
     part: str | None
     rating: float
@@ -42,10 +67,13 @@ class Rating:
 
 
 class CharacterStore:
+    """The database rows of a project's taught characters."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def names(self) -> list[str]:
+        """Return the characters' names, oldest first."""
         return [name for (name,) in self._rows("SELECT name FROM characters ORDER BY id")]
 
     def last_taught(self) -> str | None:
@@ -57,89 +85,93 @@ class CharacterStore:
         return rows[0][0] if rows else None
 
     def find(self, name: str) -> Character | None:
+        """Return the character with this name, or None."""
         query = "SELECT learner, settings, seed, vocabulary FROM characters WHERE name = ?"
         for learner, settings, seed, vocabulary in self._rows(query, name):
-            return Character(name, learner, _table(settings), seed, vocabulary)
+            return Character(name, learner, _parse_dict(settings), seed, vocabulary)
         return None
 
     def version(self, name: str) -> tuple[int, int]:
-        """The ratings given and those undone. It changes with every one of either."""
-        rows = self._rows(f"SELECT count(*), total(undone) {_HERS}", name)
+        """Return how many ratings a character has ever had, and how many of them are undone.
+
+        The pair changes with every rating and every undo, so it shows when to refit a learner.
+        """
+        rows = self._rows(f"SELECT count(*), total(undone) {_RATINGS_OF}", name)
         return (rows[0][0], int(rows[0][1])) if rows else (0, 0)
 
-    def steps(self, name: str) -> dict[int, KeptStep]:
-        rows = self._rows(
-            f"SELECT steps.id, episode, state, action FROM steps {_OWNER} ORDER BY steps.id",
-            name,
-        )
-        return {key: KeptStep(episode, _table(a), _table(b)) for key, episode, a, b in rows}
+    def steps(self, name: str) -> dict[int, StoredStep]:
+        """Return a character's saved steps by their ids, oldest first."""
+        query = f"SELECT steps.id, episode, state, action FROM steps {_OF_CHARACTER} ORDER BY 1"
+        rows = self._rows(query, name)
+        return {key: StoredStep(episode, *map(_parse_dict, texts)) for key, episode, *texts in rows}
 
     def ratings(self, name: str) -> list[Rating]:
-        """Those in force. Someone's second rating of the same thing replaces their first."""
-        query = (
-            f"SELECT step, part, rating, annotator, at {_HERS} AND NOT undone ORDER BY ratings.id"
-        )
-        found = [Rating(*row) for row in self._rows(query, name)]
-        return list({(r.step, r.part, r.annotator): r for r in found}.values())
+        """Return a character's ratings in force, oldest first.
+
+        An annotator's second rating of the same step and part replaces their first.
+        """
+        query = f"SELECT step, part, rating, annotator, at {_RATINGS_OF} AND NOT undone"
+        ratings = [Rating(*row) for row in self._rows(f"{query} ORDER BY ratings.id", name)]
+        return list({(r.step, r.part, r.annotator): r for r in ratings}.values())
 
     def save(self, character: Character) -> None:
-        with self._writing(
-            character, "UPDATE SET (learner, settings, seed, vocabulary) = (?2, ?3, ?4, ?5)"
-        ):
-            pass
+        """Add a character, or update the one that has the same name."""
+        update = "UPDATE SET (learner, settings, seed, vocabulary) = (?2, ?3, ?4, ?5)"
+        with self._database.writing() as connection:
+            _insert(connection, character, on_conflict=update)
 
-    def add(self, character: Character, steps: Sequence[KeptStep], rating: Rating) -> list[int]:
-        """Gives the steps' keys. A rating's `step` is a key, or counts back among these from -1."""
-        with self._writing(character, "NOTHING") as (connection, owner):
-            keys = [
-                connection.execute(
-                    "INSERT INTO steps VALUES (NULL, ?, ?, ?, ?)",
-                    (owner, step.episode, json.dumps(step.state), json.dumps(step.action)),
-                ).lastrowid
-                or 0
-                for step in steps
-            ]
+    def add(self, character: Character, steps: Sequence[StoredStep], rating: Rating) -> list[int]:
+        """Save steps and one rating, adding the character if it is new. Return the steps' ids.
+
+        `rating.step` is either the id of a saved step or a negative index into `steps`.
+        """
+        with self._database.writing() as connection:
+            owner, keys = _insert(connection, character, on_conflict="NOTHING"), []
+            for step in steps:
+                row = owner, step.episode, json.dumps(step.state), json.dumps(step.action)
+                cursor = connection.execute("INSERT INTO steps VALUES (NULL, ?, ?, ?, ?)", row)
+                keys.append(cursor.lastrowid or 0)
             key = keys[rating.step] if rating.step < 0 else rating.step
-            connection.execute(
-                "INSERT INTO ratings VALUES (NULL, ?, ?, ?, ?, ?, 0)",
-                (key, *astuple(rating)[1:-1], now()),
-            )
+            values = key, rating.part, rating.rating, rating.annotator, now()
+            connection.execute("INSERT INTO ratings VALUES (NULL, ?, ?, ?, ?, ?, 0)", values)
         return keys
 
-    def undo(self, name: str, annotator: str) -> Rating | None:
-        query = f"SELECT ratings.id, step, part, rating {_HERS} AND annotator = ? AND NOT undone"
-        for key, *rating in self._rows(f"{query} ORDER BY ratings.id DESC", name, annotator)[:1]:
+    def undo(self, name: str, annotator: str) -> bool:
+        """Undo an annotator's latest rating of a character. Return whether there was one."""
+        query = f"SELECT ratings.id {_RATINGS_OF} AND annotator = ? AND NOT undone"
+        if rows := self._rows(f"{query} ORDER BY ratings.id DESC LIMIT 1", name, annotator):
             with self._database.writing() as connection:
-                connection.execute("UPDATE ratings SET undone = 1 WHERE id = ?", (key,))
-            return Rating(*rating, annotator)  # type: ignore[call-arg]
-        return None
+                connection.execute("UPDATE ratings SET undone = 1 WHERE id = ?", rows[0])
+        return bool(rows)
 
     def rename(self, name: str, new: str) -> None:
+        """Rename a character, unless another has the new name."""
         with self._database.writing() as connection:
             if new != name and new in self.names():
                 raise InputError(f"There already is a character called {new}.")
             connection.execute("UPDATE characters SET name = ? WHERE name = ?", (new, name))
 
     def remove(self, name: str) -> None:
+        """Delete a character with its steps and ratings."""
         with self._database.writing() as connection:
             connection.execute("DELETE FROM characters WHERE name = ?", (name,))
-
-    @contextmanager
-    def _writing(self, one: Character, if_known: str) -> Iterator[tuple[sqlite3.Connection, int]]:
-        with self._database.writing() as connection:
-            connection.execute(
-                "INSERT INTO characters VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "
-                f"ON CONFLICT (name) DO {if_known}",
-                (one.name, one.learner, json.dumps(one.settings), one.seed, one.vocabulary),
-            )
-            [(key,)] = connection.execute("SELECT id FROM characters WHERE name = ?", (one.name,))
-            yield connection, key
 
     def _rows(self, query: str, *parameters: Any) -> list[Any]:
         return self._database.rows_if_table("characters", query, *parameters)
 
 
-def _table(text: str) -> dict[str, Any]:
+def _insert(connection: sqlite3.Connection, one: Character, on_conflict: str) -> int:
+    """Insert a character and return its id. The SQL `on_conflict` applies if the name is taken."""
+    connection.execute(
+        "INSERT INTO characters VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "
+        f"ON CONFLICT (name) DO {on_conflict}",
+        (one.name, one.learner, json.dumps(one.settings), one.seed, one.vocabulary),
+    )
+    [(key,)] = connection.execute("SELECT id FROM characters WHERE name = ?", (one.name,))
+    return int(key)
+
+
+def _parse_dict(text: str) -> dict[str, Any]:
     try:
         return dict(json.loads(text))
     except (ValueError, TypeError) as error:

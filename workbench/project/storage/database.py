@@ -1,4 +1,4 @@
-"""The project's SQLite file: its transactions, and its faults in plain words."""
+"""Runs queries and transactions on the project's SQLite file, and explains its errors."""
 
 import json
 import os
@@ -21,7 +21,7 @@ from workbench.project.storage.schema import (
 
 FILE_NAME = "project.sqlite"
 _WAIT_SECONDS = 20
-_DESCRIPTIONS = """SELECT people FROM recordings UNION ALL SELECT metadata FROM recordings
+_JSON_COLUMNS = """SELECT people FROM recordings UNION ALL SELECT metadata FROM recordings
 UNION ALL SELECT value_names FROM attitudes UNION ALL SELECT info FROM models"""
 _IMPOSSIBLE_EDIT = """SELECT 1 FROM history LEFT JOIN attitudes ON attitudes.id = attitude
 WHERE revision > ? AND action = 'edit' AND (
@@ -29,7 +29,7 @@ WHERE revision > ? AND action = 'edit' AND (
     AND coalesce(value, 0) BETWEEN 0 AND json_array_length(value_names) - 1
 ) IS NOT TRUE LIMIT 1"""
 
-_FAULTS = {
+_ERROR_TEXTS = {
     "SQLITE_READONLY": "is read-only. Copy it to a folder that you can write to",
     "SQLITE_CANTOPEN": "cannot be opened. Check that it is still there, and may be written to",
     "SQLITE_FULL": "is on a full disk. Make some room and try again",
@@ -39,15 +39,21 @@ _FAULTS = {
 
 
 class Database:
-    """Connects anew for each use, so any thread may call it and nothing is left open.
+    """The project's SQLite file.
 
-    The rollback journal is kept, as a write-ahead log works neither on a network nor read-only.
-    `before_write` may refuse a write. `after_commit` is given the number of rows that it changed.
-    `backup_fault` is why the last write could not be backed up, if it could not.
+    Each use opens a new connection, so any thread may call it and nothing is left open. It uses a
+    rollback journal, because a write-ahead log works neither on a network drive nor read-only.
+
+    Attributes:
+        file: The absolute path of the SQLite file.
+        folder: The folder that holds the file.
+        before_write: A hook that runs before each write, and may raise an error to refuse it.
+        after_commit: A hook that runs after each write, and is given the number of changed rows.
+        backup_fault: The error that stopped the last write from being backed up, if any.
     """
 
     def __init__(self, file: Path, read_only: bool = False) -> None:
-        self._locked = read_only
+        self._opened_read_only = read_only
         self.file = file.absolute()
         self.folder = self.file.parent
         self.before_write: Callable[[], None] | None = None
@@ -55,15 +61,16 @@ class Database:
         self.backup_fault: Exception | None = None
 
     def create(self, rate: float) -> None:
+        """Create the file and its tables, for a project whose models run at `rate` Hz."""
         with self._connection("rwc") as connection:
             connection.executescript(FORMAT_1)
         with self.writing() as connection:
             connection.execute("INSERT INTO project (rate) VALUES (?)", (rate,))
 
     def check_format(self) -> None:
-        [(application,)], [(version,)] = map(
-            self.rows, ("PRAGMA application_id", "PRAGMA user_version")
-        )
+        """Raise an error unless this is a workbench database in a format that can be read."""
+        [(application,)] = self.rows("PRAGMA application_id")
+        [(version,)] = self.rows("PRAGMA user_version")
         if application != APPLICATION_ID:
             raise self.damaged("a database that is damaged, or is not the workbench's")
         if version > FORMAT_VERSION:
@@ -79,7 +86,7 @@ class Database:
             raise self.damaged()
         for table in ("project", "changes", "recordings", "attitudes", "history", "models"):
             self.rows(f"SELECT 1 FROM {table} LIMIT 1")
-        self.check_descriptions()
+        self.check_json()
         with self.reading() as connection:
             self.check_edits(connection)
             # Reading a row fails if its text is no longer UTF-8.
@@ -88,19 +95,23 @@ class Database:
                 raise self.damaged()
 
     def check_edits(self, connection: sqlite3.Connection, after: int = 0) -> None:
-        """Raise `DamagedDatabase` if an edit `after` that revision could never have been made."""
+        """Raise `DamagedDatabase` if an edit after revision `after` has impossible contents."""
         if connection.execute(_IMPOSSIBLE_EDIT, (after,)).fetchall():
             raise self.damaged()
 
-    def check_descriptions(self) -> None:
-        """SQLite has no checksums, but damage inside a row often shows in its JSON."""
+    def check_json(self) -> None:
+        """Raise `DamagedDatabase` if a column that should hold JSON cannot be parsed.
+
+        SQLite has no checksums, but damage inside a row often shows in its JSON.
+        """
         try:
-            for (text,) in self.rows(_DESCRIPTIONS):
+            for (text,) in self.rows(_JSON_COLUMNS):
                 json.loads(text)
         except (TypeError, ValueError) as error:
             raise self.damaged() from error
 
     def damaged(self, what: str = "a damaged database") -> DamagedDatabase:
+        """Return an error that says the project has `what`, and how to restore a backup."""
         return DamagedDatabase(
             f"The project at {self.folder} has {what}. "
             f"To put back its newest backup, run: workbench restore {quoted(self.folder)}"
@@ -108,31 +119,35 @@ class Database:
 
     @property
     def read_only(self) -> bool:
-        return self._locked or not self.may_be_written
+        """Whether changes are refused, either on request or by the file's permissions."""
+        return self._opened_read_only or not self.may_be_written
 
     @property
     def may_be_written(self) -> bool:
+        """Whether the permissions of the file and its folder allow writing."""
         return os.access(self.folder, os.W_OK) and os.access(self.file, os.W_OK)
 
     def check_writable(self) -> None:
-        if self._locked:
+        """Raise `StorageError` if the project is read-only."""
+        if self._opened_read_only:
             raise StorageError("The project is open read-only, so nothing can be changed.")
         if self.read_only and self.file.exists():
-            raise StorageError(f"The project at {self.folder} {_FAULTS['SQLITE_READONLY']}.")
+            raise StorageError(f"The project at {self.folder} {_ERROR_TEXTS['SQLITE_READONLY']}.")
 
     def rows(self, query: str, *parameters: Any) -> list[Any]:
+        """Run one query and return all of its rows."""
         with self._connection() as connection:
             return connection.execute(query, parameters).fetchall()
 
     def rows_if_table(self, table: str, query: str, *parameters: Any) -> list[Any]:
-        """Return `rows`, or none if the project's format is too old to have `table`."""
+        """Run one query, or return no rows if the project's format is too old to have `table`."""
         with self._connection() as connection:
             if not has_table(connection, table):
                 return []
             return connection.execute(query, parameters).fetchall()
 
     def copy_to(self, file: Path) -> "Database":
-        """Copy the database as it is at one moment. It does not wait for the disk."""
+        """Copy a consistent snapshot to `file` and return it, without syncing it to the disk."""
         copy = Database(file)
         with self._connection() as source, copy._connection("rwc") as target:
             target.execute("PRAGMA journal_mode = OFF")
@@ -141,17 +156,18 @@ class Database:
         return copy
 
     def compact(self) -> None:
-        """Rewrites the file, so that nothing deleted is left in its free pages."""
+        """Rewrite the file, so that nothing deleted is left in its free pages."""
         self.check_writable()
         self.rows("VACUUM")
 
     def changes(self) -> dict[Topic, int]:
+        """Return a count for each topic, which rises whenever any process changes that topic."""
         counts = dict(self.rows("SELECT topic, count FROM changes"))
         return {topic: counts.get(topic, 0) for topic in get_args(Topic)}
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        """Several queries that see the project as it was at one moment."""
+        """Yield a connection whose queries all see the same snapshot of the database."""
         with self._connection() as connection:
             connection.execute("BEGIN")
             yield connection
@@ -165,7 +181,11 @@ class Database:
 
     @contextmanager
     def writing(self, *topics: Topic) -> Iterator[sqlite3.Connection]:
-        """All or nothing, one writer at a time, and on disk by the time the block is left."""
+        """Yield a connection in a write transaction, and count a change to each of `topics`.
+
+        Only one writer runs at a time. When the block ends, all of its changes are on the disk. If
+        it raises an error, none of them are.
+        """
         self.check_writable()
         if self.before_write:
             self.before_write()
@@ -187,6 +207,7 @@ class Database:
 
     @contextmanager
     def _connection(self, mode: str = "rw") -> Iterator[sqlite3.Connection]:
+        """Yield a new connection, and turn SQLite's errors into messages that say what to do."""
         # An empty authority lets a Windows network path through.
         path = self.file.as_uri().removeprefix("file:")
         address = f"file:{path if path.startswith('///') else '//' + path}?mode={mode}"
@@ -195,7 +216,7 @@ class Database:
                 sqlite3.connect(address, timeout=_WAIT_SECONDS, isolation_level=None, uri=True)
             ) as connection:
                 connection.execute("PRAGMA trusted_schema = OFF")
-                if self._locked:
+                if self._opened_read_only:
                     connection.execute("PRAGMA query_only = ON")
                 yield connection
         except sqlite3.Error as error:
@@ -204,14 +225,18 @@ class Database:
                 raise self.damaged("lost its database") from error
             if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB") or _is_unreadable(error):
                 raise self.damaged() from error
-            fault = _FAULTS.get(code, f"could not be used ({error})")
-            raise StorageError(f"The project at {self.folder} {fault}.") from error
+            problem = _ERROR_TEXTS.get(code, f"could not be used ({error})")
+            raise StorageError(f"The project at {self.folder} {problem}.") from error
 
 
 def _is_unreadable(error: sqlite3.Error) -> bool:
-    """SQLite has no code of its own for a lost table, or for text that is no longer UTF-8."""
+    """Return whether an error's message shows damage, such as a lost table or invalid UTF-8.
+
+    SQLite has no error code of its own for these.
+    """
     return str(error).startswith(("no such table", "Could not decode", "unsupported file format"))
 
 
 def now() -> str:
+    """Return the current UTC time in ISO 8601 form, to the second."""
     return datetime.now(UTC).isoformat(timespec="seconds")

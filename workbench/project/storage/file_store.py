@@ -1,4 +1,4 @@
-"""A folder of files that the database points to. No user's text ever becomes a file's name."""
+"""Stores the files that database rows point to, such as poses and model weights."""
 
 import contextlib
 import re
@@ -14,17 +14,26 @@ _OWN_NAME = re.compile(r"\.?[0-9a-f]{32}(\.fold)?\.\w+")
 
 
 class FileStore:
-    """A file is written before its row and deleted after it, so a crash can only orphan one."""
+    """One of the project's folders of files, such as `recordings` or `models`.
+
+    Files get random names, so no user's text ever becomes a file's name. A file is written before
+    its row and deleted after it, so a crash can leave a file with no row, but never a row with no
+    file.
+    """
 
     def __init__(self, project: Path, folder: str) -> None:
         self._project, self._name = project, folder
         self._folder = project / folder
 
     def path(self, name: str) -> Path:
-        """Only the last part of `name` counts, whatever a stranger's database says."""
+        """Return the path of a stored file.
+
+        Only the last part of `name` is used, because it may come from a stranger's database.
+        """
         return project_path(self._project, self._name, Path(name).name)
 
     def has(self, name: str) -> bool:
+        """Return whether a file of this name exists and is inside the project."""
         try:
             return self.path(name).is_file()
         except (StorageError, ValueError):
@@ -34,9 +43,10 @@ class FileStore:
     def adding(
         self, in_use: Callable[[], Iterable[str | None]]
     ) -> Iterator[Callable[[bytes, str], str]]:
-        """Gives a way to store bytes under a new name with a suffix. A failure takes them back.
+        """Yield a function that stores bytes, given a suffix, and returns the new file's name.
 
-        Ctrl+C may come just after their rows are committed, so those `in_use` are spared.
+        If the block fails, the new files are deleted. Ctrl+C may come just after their rows were
+        committed, so in that case the files that `in_use` returns are kept.
         """
         added: list[str] = []
 
@@ -59,16 +69,18 @@ class FileStore:
             raise
 
     def own_files(self) -> list[Path]:
-        found = files_in(self._project, self._name)
-        return [file for file in found if _OWN_NAME.fullmatch(file.name)]
+        """Return the files that the workbench named, leaving out any that a user put there."""
+        files = files_in(self._project, self._name)
+        return [file for file in files if _OWN_NAME.fullmatch(file.name)]
 
     def clear(self) -> None:
-        """Remove our files, and then the folder unless someone has put others in it."""
+        """Delete the workbench's files, and then the folder if nothing else is in it."""
         self.remove(file.name for file in self.own_files())
         with contextlib.suppress(OSError):
             self._folder.rmdir()
 
     def remove(self, names: Iterable[str | None]) -> None:
+        """Delete the named files, skipping any that cannot be deleted."""
         for name in filter(None, names):
             with contextlib.suppress(OSError, ValueError, StorageError):
                 self.path(name).unlink()

@@ -1,4 +1,4 @@
-"""Finds a project's folder, or makes one so that a crash never leaves half a project."""
+"""Finds a project's folder, or makes one in a way that a crash never leaves half a project."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,14 +17,15 @@ _UNFINISHED = ".unfinished.sqlite"
 
 
 def open_database(folder: Path, read_only: bool = False) -> Database:
+    """Return a project's database, after quick checks of its format and for damage."""
     database = database_in(folder, read_only)
     database.check_format()
-    database.check_descriptions()
+    database.check_json()
     return database
 
 
 def is_project(folder: Path) -> bool:
-    """A folder that has lost its database is still a project if it has backups."""
+    """Return whether a folder has a project's database or, failing that, its backups."""
     return (folder / FILE_NAME).exists() or bool(backup_files(folder))
 
 
@@ -44,14 +45,19 @@ def database_in(folder: Path, read_only: bool = False) -> Database:
 
 @contextmanager
 def new_database(folder: Path, rate: float) -> Iterator[Database]:
-    """A database to fill. The folder becomes a project only once the block ends well."""
+    """Yield a new database to fill, for a project whose models run at `rate` Hz.
+
+    The folder becomes a project only if the block ends without an error.
+    """
     if not isinstance(rate, Real) or not 0.01 <= rate <= MAX_RATE:
         raise InputError(f"The rate must be 0.01 to {MAX_RATE} frames a second (found {rate!r}).")
     if is_project(folder):
         raise InputError(f"There already is a project at {folder}.")
     try:
         if (folder / _UNFINISHED).exists():
-            _clear_unfinished(folder)
+            FileStore(folder, "recordings").clear()
+            for leftover in folder.glob(f"{_UNFINISHED}*"):
+                leftover.unlink()
         folder.mkdir(parents=True, exist_ok=True)
         if any(not entry.name.startswith(".") for entry in folder.iterdir()):
             raise InputError(f"{folder} has other files in it. Give a project a folder of its own.")
@@ -61,9 +67,3 @@ def new_database(folder: Path, rate: float) -> Iterator[Database]:
         database.file.rename(folder / FILE_NAME)
     except OSError as error:
         raise StorageError(f"Could not make a project at {folder}: {error.strerror}.") from error
-
-
-def _clear_unfinished(folder: Path) -> None:
-    FileStore(folder, "recordings").clear()
-    for leftover in folder.glob(f"{_UNFINISHED}*"):
-        leftover.unlink()

@@ -1,4 +1,4 @@
-"""The label history on disk, and the copy in memory that keeps up with every other writer."""
+"""Stores the history of label edits."""
 
 import getpass
 import sqlite3
@@ -16,7 +16,7 @@ from workbench.project.storage.schema import later_columns
 
 
 def annotator_or_default(annotator: str | None) -> str:
-    """Where no name is given, edits go under the login name."""
+    """Return the annotator's checked name, or the login name if none is given."""
     if annotator is not None:
         return checked_name("annotator", annotator)
     try:
@@ -26,6 +26,8 @@ def annotator_or_default(annotator: str | None) -> str:
 
 
 class LabelStore:
+    """The label history on disk, with a copy in memory that follows every process's changes."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._history = History()
@@ -35,23 +37,25 @@ class LabelStore:
 
     @contextmanager
     def reading(self) -> Iterator[History]:
-        """The history as it is on disk now. It holds still until the block is left."""
+        """Yield the up-to-date history, which does not change until the block ends."""
         with self._lock:
-            rows = self._rows_since_last()
-            for revision, action, step, author, origin, mark, scope, *what in rows:
-                attitude, key, actor, start, end, value, annotator, correction = what
+            for revision, action, step, author, origin, mark, scope, *columns in self._new_rows():
+                attitude, key, actor, start, end, value, annotator, correction = columns
                 if origin in MARKS:
                     origin, mark = "edit", origin
                 edit = None
                 if key in self._names:
                     subject = Subject(self._names[key], actor)
-                    how: tuple[bool, str, Scope] = bool(correction), mark or "", scope or "all"
-                    edit = Edit(attitude, subject, start, end, value, annotator, *how)
+                    flags: tuple[bool, str, Scope] = bool(correction), mark or "", scope or "all"
+                    edit = Edit(attitude, subject, start, end, value, annotator, *flags)
                 self._history.add(Entry(revision, action, step, author, edit, origin))
             yield self._history
 
-    def _rows_since_last(self) -> list[Any]:
-        """The history starts afresh if a recording's name has changed, or rows have been lost."""
+    def _new_rows(self) -> list[Any]:
+        """Return the history rows that the copy in memory lacks.
+
+        That copy is emptied first if a recording's name has changed, or if rows have been lost.
+        """
         with self._database.reading() as connection:
             query = "SELECT * FROM changes WHERE topic IN ('recordings', 'erasures', 'restores')"
             counts, seen = dict(connection.execute(query)), self._counts_seen
@@ -75,7 +79,7 @@ class LabelStore:
             ).fetchall()
 
     def append(self, edits: Sequence[Edit], author: str, continues: int | None = None) -> int:
-        """Save edits as one step, and give its number."""
+        """Save edits as one step to undo, and return the step's number."""
         with self._database.writing("labels") as connection:
             return self.write(connection, edits, author, "edit", continues)
 
@@ -88,9 +92,15 @@ class LabelStore:
         continues: int | None = None,
         kept: Sequence[Edit] = (),
     ) -> int:
-        """`append`, inside a transaction. Only the author's latest step can be continued.
+        """Save edits as one step in the caller's transaction, and return the step's number.
 
-        The `kept` edits are made again after the others, so that they stay in force.
+        Args:
+            connection: The connection of a write transaction.
+            edits: The edits to save.
+            author: The person who can undo the step.
+            origin: What made the edits, such as an import.
+            continues: A step to add the edits to. It is ignored unless it is the author's latest.
+            kept: Earlier edits to save again after `edits`, so that they stay in force.
         """
         with self.reading() as history:
             step = history.revision + 1
@@ -100,20 +110,29 @@ class LabelStore:
                 raise InputError(
                     f"{min(gone)} has just been renamed or removed. Nothing was saved."
                 )
-        made = step, author, now()
+        shared = step, author, now()
         connection.executemany(
             "INSERT INTO history VALUES (NULL, 'edit', ?, ?, ?, ?, ?, "
             "(SELECT id FROM recordings WHERE name = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (*made, made_by, e.attitude, *e.subject, e.start, e.end, e.value, *_manner(e))
-                for made_by, some in ((origin, edits), ("kept", kept))
-                for e in some
+                (
+                    *shared,
+                    its_origin,
+                    e.attitude,
+                    *e.subject,
+                    e.start,
+                    e.end,
+                    e.value,
+                    *_last_columns(e),
+                )
+                for its_origin, group in ((origin, edits), ("kept", kept))
+                for e in group
             ],
         )
         return step
 
     def reverse(self, action: Literal["undo", "redo"], author: str) -> list[Edit]:
-        """Undo or redo the author's next step. Gives its edits, or none if there is no step."""
+        """Undo or redo the author's next step. Return its edits, or [] if there is no such step."""
         with self._database.writing("labels") as connection, self.reading() as history:
             step = history.next_step(action, author)
             if step is None:
@@ -125,5 +144,5 @@ class LabelStore:
             return history.edits_of(step)
 
 
-def _manner(edit: Edit) -> tuple[str, bool, str | None, str | None]:
+def _last_columns(edit: Edit) -> tuple[str, bool, str | None, str | None]:
     return edit.annotator, edit.correction, edit.mark or None, edit.scope

@@ -1,4 +1,4 @@
-"""A project's models: a row each in the database, and their weights as safetensors."""
+"""Stores a project's models, each as a database row and a safetensors file of weights."""
 
 import hashlib
 import json
@@ -19,9 +19,9 @@ from workbench.project.storage.database import Database, now
 from workbench.project.storage.file_store import FileStore
 
 DRAFTS_KEPT = 10
-"""For each attitude, not counting those with a star."""
+"""How many unnamed models are kept for each attitude, not counting those with a star."""
 _CHECKSUM = "weights_sha256"
-"""safetensors has none of its own. Older models lack it."""
+"""The key of the weights' checksum, since safetensors has none. Older models lack this key."""
 FOLD_SUFFIX = ".fold.safetensors"
 """A fold can be trained again, so a file with this ending and no row is safe to delete."""
 _JOINED = "models JOIN attitudes ON attitudes.id = attitude"
@@ -31,11 +31,14 @@ _SELECT = (
 
 
 class ModelStore(Mapping[str, Model]):
-    """By name, or as `draft-N`, oldest first. A model shows its attitude's present names."""
+    """A read-only mapping from a model's name, or `draft-N`, to the `Model`, oldest first.
+
+    Each model carries the current names of its attitude and values, even if they were renamed.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._shelf = FileStore(database.folder, "models")
+        self._files = FileStore(database.folder, "models")
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._ids())
@@ -54,33 +57,45 @@ class ModelStore(Mapping[str, Model]):
         rows = self._database.rows(_SELECT + "models.id = ?", ids.get(name))
         if not rows:
             raise not_found("model", name, reversed(ids))
-        return self._model(rows[0])
+        return self._from_row(rows[0])
 
     def latest(self, attitude: str, *, before: Model | None = None) -> Model | None:
-        """An attitude's newest model, or the one that came just `before` another."""
+        """Return an attitude's newest model.
+
+        Args:
+            attitude: The attitude's name.
+            before: If given, only models that are older than this one count.
+
+        Returns:
+            The model, or None if there is none.
+        """
         rows = self._database.rows(
             _SELECT + "attitudes.name = ? AND models.id < ? ORDER BY models.id DESC LIMIT 1",
             attitude,
             before.id if before else 2**62,
         )
-        return self._model(rows[0]) if rows else None
+        return self._from_row(rows[0]) if rows else None
 
     def present(self, model: Model | str) -> Model:
-        """A model, which may be given by name, with its present names if it is ours."""
+        """Return a model, given as itself or by name, with its current names.
+
+        A model from another project is returned unchanged.
+        """
         if isinstance(model, str):
             return self[model]
         if not isinstance(model, Model):
             raise not_found("model", model, self)
         rows = self._database.rows(_SELECT + "models.id = ?", model.id)
-        now = self._model(rows[0], model.weights) if rows else model
-        return now if now.uid == model.uid else model
+        stored = self._from_row(rows[0], model.weights) if rows else model
+        return stored if stored.uid == model.uid else model
 
     def described(self, attitude: str) -> list[Model]:
-        """An attitude's models, oldest first and without their weights."""
+        """Return an attitude's models without their weights, oldest first."""
         rows = self._database.rows(_SELECT + "attitudes.name = ? ORDER BY models.id", attitude)
-        return [self._model(row, {}) for row in rows]
+        return [self._from_row(row, {}) for row in rows]
 
     def rename(self, model: Model | str, name: str | None) -> None:
+        """Give a model a new name, or make it a draft if `name` is None."""
         with self._database.writing("models") as connection:
             key = self.key_of(model)
             if name is not None and self._ids().get(checked_name("model", name)) == key:
@@ -89,19 +104,19 @@ class ModelStore(Mapping[str, Model]):
             connection.execute("UPDATE models SET name = ? WHERE id = ?", (name, key))
 
     def star(self, model: Model | str, starred: bool) -> None:
+        """Add or remove a model's star. A draft with a star is never pruned."""
         with self._database.writing("models") as connection:
             key = self.key_of(model)
-            [(info,)] = connection.execute("SELECT info FROM models WHERE id = ?", (key,))
-            info = json.dumps(json.loads(info) | {"starred": bool(starred)})
-            connection.execute("UPDATE models SET info = ? WHERE id = ?", (info, key))
+            set_model_info(connection, key, self._info(key) | {"starred": bool(starred)})
 
     def delete(self, model: Model | str) -> None:
+        """Delete a model, its folds and their files."""
         with self._database.writing("models") as connection:
             files = _delete(connection, [self.key_of(model)])
-        self._shelf.remove(files)
+        self._files.remove(files)
 
     def restore(self, model: Model | str) -> Model:
-        """Save a copy, with its folds, as its attitude's newest draft."""
+        """Save and return a copy of a model, with its folds, as its attitude's newest draft."""
         key = self.key_of(model)
         old = self.present(model)
         [(attitude,)] = self._database.rows("SELECT id FROM attitudes WHERE name = ?", old.attitude)
@@ -112,7 +127,7 @@ class ModelStore(Mapping[str, Model]):
         return copy
 
     def free_name(self, name: str) -> str:
-        """`name`, if a new model may have it."""
+        """Return `name` trimmed, or raise `InputError` if a new model may not have it."""
         name = checked_name("model", name)
         if re.fullmatch(r"draft-\d+", name):
             raise InputError(f"Names like {name} are kept for drafts. Choose another.")
@@ -121,12 +136,12 @@ class ModelStore(Mapping[str, Model]):
         return name
 
     def add(self, model: Model, attitude: int, name: str | None) -> Model:
-        """Save a model, and prune its attitude's oldest drafts."""
+        """Save a model and prune its attitude's oldest drafts. Return the model with its id."""
         model = replace(model, created=now())
-        with self._shelf.adding(self._files) as shelve:
-            file, info = _shelved(model, shelve, ".safetensors")
+        with self._files.adding(self._used_files) as store_file:
+            file, info = _store_weights(model, store_file, ".safetensors")
             with self._database.writing("models") as connection:
-                if _saw_the_erased(connection, model):
+                if _saw_erased_recording(connection, model):
                     raise InputError("Someone was erased while it was training. Train again.")
                 name = None if name is None else self.free_name(name)
                 key = connection.execute(
@@ -134,60 +149,64 @@ class ModelStore(Mapping[str, Model]):
                     (attitude, name, file, info),
                 ).lastrowid
                 pruned = _prune(connection, attitude)
-        self._shelf.remove(pruned)
+        self._files.remove(pruned)
         return replace(model, id=key, name=name)
 
     def folds(self, model_id: int | None) -> list[Fold]:
-        """The models that score the model with this id on unseen people, if they can be read."""
+        """Return a model's cross-validation folds, or [] if any of them cannot be read."""
         rows = self._database.rows(
             "SELECT held_out, model, NULL, folds.file, folds.info, attitudes.name, value_names "
             f"FROM {_JOINED} JOIN folds ON model = models.id WHERE model = ? ORDER BY folds.rowid",
             model_id,
         )
         try:
-            return [Fold(tuple(json.loads(held_out)), self._model(row)) for held_out, *row in rows]
+            return [
+                Fold(tuple(json.loads(held_out)), self._from_row(row)) for held_out, *row in rows
+            ]
         except StorageError:
             return []
 
     def nearest_folds(self, model: Model) -> list[Fold]:
-        """The folds of the closest ancestor that has any."""
+        """Return the folds of the model's closest ancestor that has any, or []."""
         ancestor = model.parent
         while ancestor is not None:
             if folds := self.folds(ancestor):
                 return folds
-            rows = self._database.rows("SELECT info FROM models WHERE id = ?", ancestor)
-            parent = json.loads(rows[0][0])["parent"] if rows else None
+            parent = self._info(ancestor).get("parent")
             ancestor = parent if parent is not None and parent < ancestor else None
         return []
 
     def add_folds(self, model: Model, folds: Sequence[Fold], instead_of: Sequence[Fold]) -> None:
-        """Keep a model's folds, unless it was pruned or another process got there first."""
+        """Save a model's folds in the place of `instead_of`, the folds that it had before.
+
+        Nothing is saved if the project is read-only, the model has been pruned, another process has
+        saved folds first, or a fold saw a recording that has since been erased.
+        """
         if self._database.read_only:
             return
-        with self._shelf.adding(self._files) as shelve:
-            saved = [_shelved(fold.model, shelve, FOLD_SUFFIX) for fold in folds]
+        with self._files.adding(self._used_files) as store_file:
+            saved = [_store_weights(fold.model, store_file, FOLD_SUFFIX) for fold in folds]
             with self._database.writing() as connection:
                 present = [fold.model.uid for fold in self.folds(model.id)]
-                first = present == [fold.model.uid for fold in instead_of]
-                stale = any(_saw_the_erased(connection, fold.model) for fold in folds)
-                if first and self.holds(model) and not stale:
+                unchanged = present == [fold.model.uid for fold in instead_of]
+                stale = any(_saw_erased_recording(connection, fold.model) for fold in folds)
+                if unchanged and self.holds(model) and not stale:
                     clear = "DELETE FROM folds WHERE model = ? RETURNING file"
                     unused = [file for (file,) in connection.execute(clear, (model.id,))]
-                    rows = [
-                        (model.id, json.dumps(fold.held_out), *own)
-                        for own, fold in zip(saved, folds, strict=True)
-                    ]
-                    connection.executemany("INSERT INTO folds VALUES (?, ?, ?, ?)", rows)
+                    for fold, (file, info) in zip(folds, saved, strict=True):
+                        row = model.id, json.dumps(fold.held_out), file, info
+                        connection.execute("INSERT INTO folds VALUES (?, ?, ?, ?)", row)
                 else:
                     unused = [file for file, _ in saved]
-        self._shelf.remove(unused)
+        self._files.remove(unused)
 
     def holds(self, model: Model) -> bool:
-        """Whether this very model is saved here. Another project's may have the same id."""
-        rows = self._database.rows("SELECT info FROM models WHERE id = ?", model.id)
-        return any(json.loads(info)["uid"] == model.uid for (info,) in rows)
+        """Return whether this model is saved here. Another project's may have the same id."""
+        info = self._info(model.id)
+        return bool(info) and info["uid"] == model.uid
 
     def key_of(self, model: Model | str) -> int:
+        """Return the id of a model given as itself or by name. It must be saved in this project."""
         if isinstance(model, Model):
             if model.id is None or not self.holds(model):
                 raise InputError(
@@ -205,18 +224,23 @@ class ModelStore(Mapping[str, Model]):
         query = "SELECT file, info FROM models UNION SELECT file, info FROM folds"
         for file, info in self._database.rows(query):
             try:
-                self._weights(file, json.loads(info).get(_CHECKSUM))
+                self._read_weights(file, json.loads(info).get(_CHECKSUM))
             except (OSError, SafetensorError, StorageError):
                 damaged.add(file)
         return damaged
 
-    def _weights(self, file: str, checksum: str | None) -> Weights:
-        data = self._shelf.path(file).read_bytes()
+    def _read_weights(self, file: str, checksum: str | None) -> Weights:
+        data = self._files.path(file).read_bytes()
         if checksum not in (None, hashlib.sha256(data).hexdigest()):
             raise OSError("The checksum differs.")
         return load(data)
 
-    def _files(self) -> list[str]:
+    def _info(self, key: int | None) -> dict[str, Any]:
+        """Return the stored description of the model with this id, or {} if there is none."""
+        rows = self._database.rows("SELECT info FROM models WHERE id = ?", key)
+        return json.loads(rows[0][0]) if rows else {}
+
+    def _used_files(self) -> list[str]:
         rows = self._database.rows("SELECT file FROM models UNION SELECT file FROM folds")
         return [file for (file,) in rows]
 
@@ -224,15 +248,16 @@ class ModelStore(Mapping[str, Model]):
         rows = self._database.rows("SELECT id, name FROM models ORDER BY id")
         return {model_title(key, name): key for key, name in rows}
 
-    def _model(self, row: Any, weights: Weights | None = None) -> Model:
+    def _from_row(self, row: Any, weights: Weights | None = None) -> Model:
+        """Build a model from its row, reading its weights from disk unless they are given."""
         key, name, file, info, attitude, values = row
         info = json.loads(info)
         checksum = info.pop(_CHECKSUM, None)
         try:
-            weights = self._weights(file, checksum) if weights is None else weights
+            weights = self._read_weights(file, checksum) if weights is None else weights
         except (OSError, SafetensorError) as error:
             raise StorageError(
-                f"The weights of the model {model_title(key, name)} ({self._shelf.path(file)}) "
+                f"The weights of the model {model_title(key, name)} ({self._files.path(file)}) "
                 "are missing or damaged. Train again; the labels are safe."
             ) from error
         for part in weights.values():
@@ -242,21 +267,31 @@ class ModelStore(Mapping[str, Model]):
         return replace(model, id=key, name=name, attitude=attitude, values=values)
 
 
-def _shelved(model: Model, shelve: Callable[[bytes, str], str], suffix: str) -> tuple[str, str]:
-    """The name of its weights' new file, and its description for the database."""
+def set_model_info(connection: sqlite3.Connection, key: int, info: Mapping[str, Any]) -> None:
+    """Replace the stored description of the model whose id is `key`."""
+    connection.execute("UPDATE models SET info = ? WHERE id = ?", (json.dumps(info), key))
+
+
+def _store_weights(
+    model: Model, store: Callable[[bytes, str], str], suffix: str
+) -> tuple[str, str]:
+    """Store a model's weights. Return the file's name and the model's description as JSON."""
     data = save(dict(model.weights))
     info = model.info | {_CHECKSUM: hashlib.sha256(data).hexdigest()}
-    return shelve(data, suffix), json.dumps(info)
+    return store(data, suffix), json.dumps(info)
 
 
-def _saw_the_erased(connection: sqlite3.Connection, model: Model) -> bool:
-    """A recording that is only removed keeps its row."""
+def _saw_erased_recording(connection: sqlite3.Connection, model: Model) -> bool:
+    """Return whether a model was trained on a recording that has since been erased.
+
+    Only erasing deletes a recording's row. Removing a recording keeps it.
+    """
     keys = {key for (key,) in connection.execute("SELECT id FROM recordings")}
     return not keys >= {*model.keys, *(key for key, _, _ in model.used)}
 
 
 def _prune(connection: sqlite3.Connection, attitude: int) -> list[str]:
-    """Delete old drafts, and give the files that they leave behind."""
+    """Delete the rows of an attitude's oldest drafts, and return the names of their files."""
     rows = connection.execute(
         "SELECT id, info FROM models WHERE attitude = ? AND name IS NULL ORDER BY id", (attitude,)
     )
@@ -265,6 +300,7 @@ def _prune(connection: sqlite3.Connection, attitude: int) -> list[str]:
 
 
 def _delete(connection: sqlite3.Connection, keys: Sequence[int]) -> list[str]:
+    """Delete the rows of models and their folds, and return the names of their files."""
     deletions = "folds WHERE model", "models WHERE id"
     return [
         file

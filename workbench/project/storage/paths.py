@@ -1,4 +1,4 @@
-"""Keeps every path inside the project's folder, whatever links the folder has."""
+"""Keeps every path inside the project's folder, even if that folder has symbolic links."""
 
 import os
 from pathlib import Path
@@ -12,7 +12,11 @@ def is_inside(project: Path, path: Path) -> bool:
 
 
 def project_path(project: Path, *parts: str) -> Path:
-    """Return a path in the project's folder. It is refused if a link on the way leads outside."""
+    """Return a path in the project's folder.
+
+    Raises:
+        StorageError: A symbolic link on the way leads out of the folder.
+    """
     path = project
     for part in parts:
         path = path / part
@@ -25,8 +29,11 @@ def project_path(project: Path, *parts: str) -> Path:
 
 
 def files_in(project: Path, folder: str, pattern: str = "*") -> list[Path]:
-    """Return the matching files of one of the project's folders, less any that lead outside."""
+    """Return the sorted files that match `pattern` in one of the project's folders.
+
+    A file is left out if a symbolic link leads from it out of the project.
+    """
     if not is_inside(project, project / folder):
         return []
-    found = (project / folder).glob(pattern)
-    return sorted(file for file in found if file.is_file() and is_inside(project, file))
+    matches = (project / folder).glob(pattern)
+    return sorted(file for file in matches if file.is_file() and is_inside(project, file))

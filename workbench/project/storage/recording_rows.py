@@ -1,4 +1,4 @@
-"""A recording's row in the database, as a `Listing`: reading it, and changing it."""
+"""Reads and writes the database rows of recordings, as `Listing` objects."""
 
 import json
 import sqlite3
@@ -11,20 +11,30 @@ from workbench.motion.recording import Metadata
 from workbench.project.storage.schema import later_columns
 
 FIRST_NAME = "imported_as"
-"""The key in a renamed recording's metadata by which its file is known again."""
+"""The metadata key for a renamed recording's first name, by which a later import recognises it."""
 # A removed recording keeps its row, since the history refers to it. A line break and the row's id
 # are added to its name, which frees the name, as no name can have a line break.
 IS_PRESENT = "instr(name, char(10)) = 0"
-_MOTION = "file, audio_file, digest, duration, people, source"
+_MOTION_COLUMNS = "file, audio_file, digest, duration, people, source"
 
 
 @dataclass(frozen=True)
 class Listing:
-    """What is known of a recording without reading its file.
+    """What the database knows about a recording, without reading its file.
 
-    `source` is a checksum of the log that it was read from. A `removed` recording has no `file`
-    once it has been deleted for good. If it holds poses that were replaced, `replaced` is the key
-    of the recording that had them.
+    Attributes:
+        name: The recording's name.
+        file: The name of its Parquet file, or "" if it was removed and then purged.
+        audio_file: The name of its sound file, if it has one.
+        digest: A hash of its poses, context and sound.
+        duration: Its length in seconds.
+        people: The names of its actors, apart from the character.
+        metadata: Its participant, stage and other details.
+        key: The id of its row.
+        source: A checksum of the log that it was read from.
+        replaced: If this row keeps poses that an import replaced, the key of the recording that had
+            them.
+        removed: Whether it has been taken out of use.
     """
 
     name: str
@@ -41,47 +51,44 @@ class Listing:
 
     @property
     def first_name(self) -> str:
+        """The name under which the recording was first imported."""
         return str(self.metadata.get(FIRST_NAME, self.name))
 
     @property
     def participant(self) -> str:
-        """Who is held out together. A recording that names nobody stands for itself."""
+        """The participant, which is the recording's own name if its metadata names nobody.
+
+        Scoring holds out all of a participant's recordings together.
+        """
         return str(self.metadata.get("participant", self.name))
 
     @property
     def files(self) -> list[str]:
+        """The names of the recording's pose and sound files."""
         return [name for name in (self.file, self.audio_file) if name]
 
 
 def select_listings(connection: sqlite3.Connection, where: str = "1") -> list[Listing]:
-    """Read listings as part of a transaction, in order of name."""
+    """Return the listings that match an SQL condition, in order of name."""
     rows = connection.execute(
         "SELECT name, file, audio_file, digest, duration, people, metadata, id, "
         f"{later_columns(connection, 'recordings')} FROM recordings WHERE {where} ORDER BY name"
     )
-    return [
-        Listing(
-            name.partition("\n")[0],
-            file,
-            audio,
-            digest,
-            duration,
-            tuple(json.loads(people)),
-            json.loads(metadata),
-            key,
-            source,
-            replaced,
-            removed="\n" in name,
-        )
-        for name, file, audio, digest, duration, people, metadata, key, source, replaced in rows
-    ]
+    return [_as_listing(row) for row in rows]
+
+
+def _as_listing(row: tuple[Any, ...]) -> Listing:
+    stored_name, file, audio, digest, duration, people, metadata, key, source, replaced = row
+    name, line_break, _ = stored_name.partition("\n")
+    content = digest, duration, tuple(json.loads(people)), json.loads(metadata)
+    return Listing(name, file, audio, *content, key, source, replaced, removed=bool(line_break))
 
 
 def insert_listing(connection: sqlite3.Connection, new: Listing) -> int:
     """Add a row for a recording, and return its key."""
-    row = new.name, *_motion_of(new), metadata_json(new.metadata), new.replaced
+    row = new.name, *_motion_values(new), metadata_json(new.metadata), new.replaced
     [(key,)] = connection.execute(
-        f"INSERT INTO recordings (name, {_MOTION}, metadata, replaced) "
+        f"INSERT INTO recordings (name, {_MOTION_COLUMNS}, metadata, replaced) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
         row,
     )
@@ -91,6 +98,10 @@ def insert_listing(connection: sqlite3.Connection, new: Listing) -> int:
 def save_listing(
     connection: sqlite3.Connection, old: Listing | None, new: Listing, keep_old: bool
 ) -> None:
+    """Insert `new`, or write it over the row of `old` and merge their metadata.
+
+    With `keep_old`, poses that are replaced are kept as a removed recording.
+    """
     if old is None:
         insert_listing(connection, new)
         return
@@ -108,7 +119,10 @@ def save_listing(
 
 
 def correct_metadata(connection: sqlite3.Connection, old: Listing, metadata: Metadata) -> None:
-    """Earlier poses of the same participant are corrected too, so that an erasure finds them."""
+    """Set a recording's metadata, and pass a change of participant on to its replaced poses.
+
+    Only replaced poses of the same participant are changed. An erasure needs this to find them.
+    """
     set_metadata(connection, old.key, metadata)
     if (participant := metadata.get("participant")) == old.metadata.get("participant"):
         return
@@ -119,23 +133,25 @@ def correct_metadata(connection: sqlite3.Connection, old: Listing, metadata: Met
 
 
 def set_metadata(connection: sqlite3.Connection, key: int, metadata: Mapping[str, Any]) -> None:
-    connection.execute(
-        "UPDATE recordings SET metadata = ? WHERE id = ?", (metadata_json(metadata), key)
-    )
+    """Replace the metadata in one row."""
+    text = metadata_json(metadata)
+    connection.execute("UPDATE recordings SET metadata = ? WHERE id = ?", (text, key))
 
 
 def set_motion(connection: sqlite3.Connection, key: int, motion: Listing) -> None:
+    """Make one row point to the poses and sound of `motion`, keeping its name and metadata."""
     connection.execute(
-        f"UPDATE recordings SET ({_MOTION}) = (?, ?, ?, ?, ?, ?) WHERE id = ?",
-        (*_motion_of(motion), key),
+        f"UPDATE recordings SET ({_MOTION_COLUMNS}) = (?, ?, ?, ?, ?, ?) WHERE id = ?",
+        (*_motion_values(motion), key),
     )
 
 
-def _motion_of(one: Listing) -> tuple[object, ...]:
+def _motion_values(one: Listing) -> tuple[object, ...]:
     return one.file, one.audio_file, one.digest, one.duration, json.dumps(one.people), one.source
 
 
 def metadata_json(metadata: Mapping[str, Any]) -> str:
+    """Return metadata as JSON, or raise `InputError` if it is not text and plain numbers."""
     try:
         return json.dumps(metadata, allow_nan=False)
     except (TypeError, ValueError) as error:

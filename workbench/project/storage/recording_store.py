@@ -1,4 +1,4 @@
-"""A project's recordings: a mapping of name to `Recording`, read from disk when asked for."""
+"""Stores a project's recordings, each as a database row and a Parquet file."""
 
 import hashlib
 import json
@@ -23,6 +23,7 @@ from workbench.formats.files import read_bytes
 from workbench.formats.parquet import read_parquet, to_parquet
 from workbench.motion.context import AUDIO_TYPES, MAX_AUDIO_BYTES, Audio
 from workbench.motion.recording import Recording, height_problems
+from workbench.project.plurals import counted
 from workbench.project.storage.database import Database
 from workbench.project.storage.file_store import FileStore
 from workbench.project.storage.recording_rows import (
@@ -38,18 +39,20 @@ from workbench.project.storage.recording_rows import (
 )
 
 EARLIER_POSES = " (earlier poses)"
-"""The end of the title of poses that an import replaced."""
+"""What follows a recording's name in the title of the poses that an import replaced."""
 
 _REMOVE = f"UPDATE recordings SET name = name || char(10) || id WHERE id = ? AND {IS_PRESENT}"
 _REMOVED_WITH_LABELS = f"NOT {IS_PRESENT} AND id IN (SELECT recording FROM history)"
 
 
 class RecordingStore(Mapping[str, Recording]):
+    """A read-only mapping from name to `Recording`, which reads each from disk when asked."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self.folder = database.folder / "recordings"
-        self._shelf = FileStore(database.folder, "recordings")
-        self._known: tuple[int, dict[str, Listing]] = (-1, {})
+        self._files = FileStore(database.folder, "recordings")
+        self._cache: tuple[int, dict[str, Listing]] = (-1, {})
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.listings())
@@ -61,18 +64,22 @@ class RecordingStore(Mapping[str, Recording]):
         return name in self.listings()
 
     def __repr__(self) -> str:
-        return f"<{len(self)} recordings>"
+        return f"<{counted(len(self), 'recording')}>"
 
     def __getitem__(self, name: str) -> Recording:
         return self._with_audio(self.listing(name))
 
     def motion(self, listing: Listing) -> Recording:
-        """The recording without its audio."""
+        """Read a recording without its audio."""
         return read_parquet(self._path(listing.file), listing.name, dict(listing.metadata))
 
     def readable(self, listings: Iterable[Listing], *, audio: bool = False) -> Iterator[Recording]:
-        """Read recordings in turn, and warn of each damaged one. It fails if all are damaged."""
-        damage, read = None, False
+        """Yield each recording that can be read, and warn of each damaged one.
+
+        Raises:
+            DamagedRecording: All of them are damaged.
+        """
+        damage, any_read = None, False
         for listing in listings:
             try:
                 recording = self._with_audio(listing) if audio else self.motion(listing)
@@ -80,19 +87,20 @@ class RecordingStore(Mapping[str, Recording]):
                 damage = error
                 warn(f"{listing.name} was left out. {error}")
             else:
-                read = True
+                any_read = True
                 yield recording
-        if damage and not read:
+        if damage and not any_read:
             raise damage
 
     def listings(self) -> Mapping[str, Listing]:
-        """In order of name."""
+        """Return the listings of the recordings in use, by name and in order of name."""
         count = self._database.changes()["recordings"]
-        if count != self._known[0]:
-            self._known = (count, {found.name: found for found in self._select(IS_PRESENT)})
-        return self._known[1]
+        if count != self._cache[0]:
+            self._cache = (count, {row.name: row for row in self._select(IS_PRESENT)})
+        return self._cache[1]
 
     def listing(self, name: str) -> Listing:
+        """Return the listing of one recording in use, or raise `NotFoundError`."""
         listings = self.listings()
         if not isinstance(name, str) or name not in listings:
             raise not_found("recording", name, listings)
@@ -100,24 +108,25 @@ class RecordingStore(Mapping[str, Recording]):
 
     def participants(self) -> dict[str, str]:
         """Return each recording's participant, by the recording's name."""
-        return {name: found.participant for name, found in self.listings().items()}
+        return {name: listing.participant for name, listing in self.listings().items()}
 
     def with_removed(self) -> list[Listing]:
+        """Return every listing, including removed recordings and replaced poses."""
         return self._select("1")
 
     def removed(self) -> dict[str, Listing]:
         """Return the removed recordings and replaced poses that can be put back, by title."""
-        every, titled = {found.key: found for found in self.with_removed()}, dict[str, Listing]()
-        for found in sorted(every.values(), key=lambda listing: -listing.key):
-            if found.removed and found.file:
-                owner = every.get(found.replaced or 0)
-                title = owner.name + EARLIER_POSES if owner else found.name
-                titled[free_name(title, titled.__contains__)] = found
-        return titled
+        by_key, by_title = {row.key: row for row in self.with_removed()}, dict[str, Listing]()
+        for row in sorted(by_key.values(), key=lambda listing: -listing.key):
+            if row.removed and row.file:
+                owner = by_key.get(row.replaced or 0)
+                title = owner.name + EARLIER_POSES if owner else row.name
+                by_title[free_name(title, by_title.__contains__)] = row
+        return by_title
 
     def has_had(self, name: str) -> bool:
-        """Whether a recording of this name is here, or was and has left labels behind."""
-        return any(name in (found.name, found.first_name) for found in self.with_removed())
+        """Return whether any recording, even a removed one, has this name or was imported as it."""
+        return any(name in (row.name, row.first_name) for row in self.with_removed())
 
     def add(
         self,
@@ -127,17 +136,26 @@ class RecordingStore(Mapping[str, Recording]):
         growing: bool = False,
         sources: Mapping[str, str] | None = None,
     ) -> dict[str, bool]:
-        """Store all of them or none. Says of each whether its motion was new.
+        """Store all of the recordings or, if one fails, none of them.
 
-        One that is already there, with the same content, only has its metadata brought up to date.
-        Poses that are replaced are kept as a removed recording, unless the new ones are the same
-        take, `growing`. `sources` has the checksums of their logs, by the recordings' names.
+        A recording that is already there with the same content only has its metadata updated.
+
+        Args:
+            recordings: The recordings to store.
+            replacing: Whether a recording may replace different poses of the same name. The old
+                poses are kept as a removed recording.
+            growing: Whether each is a longer version of a live recording. Its old poses are then
+                replaced and are not kept.
+            sources: The checksums of the logs that they were read from, by recording name.
+
+        Returns:
+            Whether each recording's poses were new, by its name.
         """
         self._database.check_writable()
         before, removed = self.listings(), self._select(f"NOT {IS_PRESENT}")
-        labelled = {found.key for found in self._select(_REMOVED_WITH_LABELS)} if removed else set()
+        labelled = {row.key for row in self._select(_REMOVED_WITH_LABELS)} if removed else set()
         planned: dict[str, tuple[Listing | None, Listing]] = {}
-        with self._shelf.adding(self._files) as shelve:
+        with self._files.adding(self._used_files) as store_file:
             for recording in recordings:
                 if not isinstance(recording, Recording):
                     raise InputError(f"Only a Recording can be added (found {recording!r:.60}).")
@@ -145,56 +163,60 @@ class RecordingStore(Mapping[str, Recording]):
                 if name in planned:
                     raise InputError(f"Two of the recordings are called {name}. Rename one.")
                 new = listing_of(recording, source=sources.get(name) if sources else None)
-                old = before.get(name) or _removed_like(removed, labelled, new)
+                old = before.get(name) or _matching_removed(removed, labelled, new)
                 if old and old.digest != new.digest and not (replacing or growing):
-                    raise _differs(old, new)
-                removed = [found for found in removed if found is not old]
+                    raise _conflict_error(old, new)
+                removed = [row for row in removed if row is not old]
                 if old and old.digest == new.digest and self.is_whole(old):
                     file, sound = old.file, old.audio_file
                     new = replace(new, source=new.source or old.source)
                 else:
-                    sound = shelve(audio.data, _suffix(audio)) if audio else None
-                    file = shelve(to_parquet(recording), ".parquet")
+                    sound = store_file(audio.data, _audio_suffix(audio)) if audio else None
+                    file = store_file(to_parquet(recording), ".parquet")
                 planned[name] = old, replace(new, file=file, audio_file=sound)
             with self._database.writing("recordings") as connection:
-                now = {found.key: found for found in self.with_removed()}
+                now = {row.key: row for row in self.with_removed()}
                 for old, new in planned.values():
-                    save_listing(connection, _still_there(old, new, now), new, keep_old=not growing)
-        kept = set(self._files())
+                    save_listing(
+                        connection, _check_unchanged(old, new, now), new, keep_old=not growing
+                    )
+        kept = set(self._used_files())
         olds = [old for old, _ in planned.values() if old]
-        self._shelf.remove(file for old in olds for file in old.files if file not in kept)
+        self._files.remove(file for old in olds for file in old.files if file not in kept)
         return {
             name: not old or old.removed or old.file != new.file
             for name, (old, new) in planned.items()
         }
 
     def present_name(self, recording: Recording, source: str) -> str:
-        """What a recording is called here, if its file was imported before under another name.
+        """Return the name that a recording already has here, or else its own name.
 
-        It may have been renamed, or have taken on its folder's name as its study grew. Another
-        file of the same name is another recording: a game may give every log one name.
+        Its log, whose checksum is `source`, may have been imported before. The recording may since
+        have been renamed, or its name may now include its folder because the study has grown. A
+        different log of the same name is a different recording, as a game may give every log one
+        name.
         """
         listings, first = self.listings(), str(recording.metadata.get(FIRST_NAME, recording.name))
         if recording.name in listings:
             return recording.name
         alike = [
-            found
-            for found in listings.values()
-            if f"_{first}".endswith(f"_{found.first_name}")
-            or found.first_name.endswith(f"_{first}")
+            row
+            for row in listings.values()
+            if f"_{first}".endswith(f"_{row.first_name}") or row.first_name.endswith(f"_{first}")
         ]
         digest = alike and _digest(recording)
-        same = [found for found in alike if found.digest == digest]
-        # Before format 5 no checksum was kept, so there the length has to do.
+        same = [row for row in alike if row.digest == digest]
+        # Before format 5 no checksum was kept, so such rows are matched by their duration.
         same += [
-            found
-            for found in alike
-            if found.first_name == first
-            and (found.source == source if found.source else found.duration == recording.duration)
+            row
+            for row in alike
+            if row.first_name == first
+            and (row.source == source if row.source else row.duration == recording.duration)
         ]
         return same[0].name if same else recording.name
 
     def rename(self, old: str, new: str) -> None:
+        """Rename a recording, and keep its first name in its metadata."""
         new = checked_name("recording", new)
         with self._database.writing("recordings", "labels") as connection:
             metadata = metadata_json({FIRST_NAME: old, **self.listing(old).metadata})
@@ -205,6 +227,7 @@ class RecordingStore(Mapping[str, Recording]):
             )
 
     def describe(self, name: str, changes: Mapping[str, str | float | bool | None]) -> None:
+        """Change some of a recording's metadata. A value of None or "" deletes its key."""
         with self._database.writing("recordings") as connection:
             merged = {**(old := self.listing(name)).metadata, **changes}
             metadata = {key: value for key, value in merged.items() if value not in (None, "")}
@@ -213,25 +236,29 @@ class RecordingStore(Mapping[str, Recording]):
             correct_metadata(connection, old, metadata)
 
     def remove(self, names: Sequence[str]) -> None:
+        """Take recordings out of use, keeping their files and labels."""
         with self._database.writing("recordings", "labels") as connection:
             connection.executemany(_REMOVE, [(self.listing(name).key,) for name in names])
 
     def purge(self, titles: Sequence[str]) -> None:
+        """Delete the files of removed recordings. Their rows and labels stay."""
         with self._database.writing("recordings") as connection:
-            found = [self.removed_listing(title) for title in titles]
+            listings = [self.removed_listing(title) for title in titles]
             forget = "UPDATE recordings SET file = '', audio_file = NULL WHERE id = ?"
-            connection.executemany(forget, [(one.key,) for one in found])
-        self._shelf.remove(file for one in found for file in one.files)
+            connection.executemany(forget, [(listing.key,) for listing in listings])
+        self._files.remove(file for listing in listings for file in listing.files)
 
     def removed_listing(self, title: str) -> Listing:
+        """Return the listing for a title in `removed`, or raise `NotFoundError`."""
         if title not in (removed := self.removed()):
             raise not_found("removed recording", title, removed)
         return removed[title]
 
     def put_back(self, title: str) -> str:
-        """Earlier poses change places with the present ones, if their recording is in use.
+        """Put a removed recording or replaced poses back in use, and return the recording's name.
 
-        Their metadata goes with them, since the two may be of different participants.
+        Replaced poses are swapped with the current ones, if their recording is in use. Their
+        metadata goes with them, since the two may be of different participants.
         """
         with self._database.writing("recordings", "labels") as connection:
             old = self.removed_listing(title)
@@ -249,6 +276,7 @@ class RecordingStore(Mapping[str, Recording]):
         return name
 
     def is_whole(self, listing: Listing) -> bool:
+        """Return whether a recording's files can be read and still match its digest."""
         try:
             return _digest(self._with_audio(listing)) == listing.digest
         except WorkbenchError:
@@ -270,7 +298,7 @@ class RecordingStore(Mapping[str, Recording]):
 
     def _path(self, file: str) -> Path:
         try:
-            return self._shelf.path(file)
+            return self._files.path(file)
         except StorageError as error:
             raise DamagedRecording(str(error)) from error
 
@@ -278,12 +306,12 @@ class RecordingStore(Mapping[str, Recording]):
         with self._database.reading() as connection:
             return select_listings(connection, where)
 
-    def _files(self) -> list[str]:
-        return [name for found in self.with_removed() for name in found.files]
+    def _used_files(self) -> list[str]:
+        return [name for listing in self.with_removed() for name in listing.files]
 
 
 def listing_of(recording: Recording, file: str = "", source: str | None = None) -> Listing:
-    """Describe a recording that has no row yet."""
+    """Return a listing for a recording that has no row yet."""
     content = _digest(recording), recording.duration, recording.people, recording.metadata
     return Listing(recording.name, file, None, *content, source=source)
 
@@ -294,8 +322,14 @@ def free_name(name: str, is_taken: Callable[[str], bool]) -> str:
     return next(one for one in chain([name], numbered) if not is_taken(one))
 
 
-def _still_there(old: Listing | None, new: Listing, now: Mapping[int, Listing]) -> Listing | None:
-    """Return `old` as it is now. Only a change to this very recording stops an import."""
+def _check_unchanged(
+    old: Listing | None, new: Listing, now: Mapping[int, Listing]
+) -> Listing | None:
+    """Return the current listing of `old`, or refuse an import that clashes with another change.
+
+    The import is refused if `old` has changed in more than its metadata, or if another recording
+    has taken the new name. Changes to other recordings do not stop it.
+    """
     present = now.get(old.key) if old else None
     if old and (not present or replace(present, metadata=old.metadata) != old):
         raise InputError(f"{old.name} was changed during this import. Run the import again.")
@@ -306,14 +340,18 @@ def _still_there(old: Listing | None, new: Listing, now: Mapping[int, Listing]) 
     return present
 
 
-def _removed_like(removed: list[Listing], labelled: set[int], new: Listing) -> Listing | None:
-    """The removed recording that this one may be: by its poses or, if it has labels, its name."""
-    named = [found for found in removed if found.name == new.name and found.key in labelled]
+def _matching_removed(removed: list[Listing], labelled: set[int], new: Listing) -> Listing | None:
+    """Return the removed recording that `new` brings back, if there is one.
+
+    It must have the same poses, or else have the same name and be among the `labelled` keys.
+    """
+    named = [row for row in removed if row.name == new.name and row.key in labelled]
     same = [f for f in named or removed if f.digest == new.digest and f.replaced is None]
-    return max(same or named, key=lambda found: found.key, default=None)
+    return max(same or named, key=lambda row: row.key, default=None)
 
 
-def _differs(old: Listing, new: Listing) -> InputError:
+def _conflict_error(old: Listing, new: Listing) -> InputError:
+    """Return the error for a recording whose name belongs to different poses."""
     if old.removed:
         return InputError(
             f"The labels of a removed {old.name} are put aside, but its poses differ from these. "
@@ -331,7 +369,10 @@ def _differs(old: Listing, new: Listing) -> InputError:
 
 
 def _digest(recording: Recording) -> str:
-    """Of the content alone, and not its last bits, so that library versions do not change it."""
+    """Return a hash of a recording's content, without its name and metadata.
+
+    Numbers are rounded first, so that the hash is the same with other versions of the libraries.
+    """
     context, columns = recording.context, recording.columns()
     digest = hashlib.sha256(json.dumps([sorted(columns), describe_context(recording)]).encode())
     for data in [*(columns[c] for c in sorted(columns)), *(p.track.poses for p in context.props)]:
@@ -341,7 +382,7 @@ def _digest(recording: Recording) -> str:
     return digest.hexdigest()[:32]
 
 
-def _suffix(audio: Audio) -> str:
+def _audio_suffix(audio: Audio) -> str:
     suffixes = {media_type: suffix for suffix, media_type in AUDIO_TYPES.items()}
     if audio.media_type not in suffixes:
         raise not_found("type of audio", audio.media_type, suffixes)

@@ -1,4 +1,7 @@
-"""Each attitude's triggers and scores. They refer to a value by its place, so it can be renamed."""
+"""Stores each attitude's triggers and scores.
+
+A stored rule refers to a value by its index, so that the value can be renamed.
+"""
 
 import json
 from collections.abc import Sequence
@@ -9,6 +12,7 @@ from workbench.project.storage.database import Database
 
 
 def load_rules(database: Database, attitude: int, values: Sequence[str]) -> tuple[Rule, ...]:
+    """Return the rules of the attitude with this id, given the current names of its values."""
     rows = database.rows_if_table("rules", "SELECT rules FROM rules WHERE attitude = ?", attitude)
     try:
         return rules_from(
@@ -22,6 +26,7 @@ def load_rules(database: Database, attitude: int, values: Sequence[str]) -> tupl
 def save_rules(
     database: Database, attitude: int, values: Sequence[str], rules: Sequence[Rule]
 ) -> None:
+    """Replace all the rules of the attitude with this id."""
     stored = [
         rule | {"when": values.index(rule["when"])} if rule["when"] in values else rule
         for rule in described(rules)

@@ -4,11 +4,12 @@ import sqlite3
 from typing import Literal, get_args
 
 FORMAT_VERSION = 5
-"""An older project is read as it is. Its first change migrates it."""
+"""The current format. An older project is read as it is, and is migrated by its first change."""
 
 APPLICATION_ID = int.from_bytes(b"BLWB")
 
 Topic = Literal["recordings", "attitudes", "labels", "models", "choices", "erasures", "restores"]
+"""A kind of content whose changes are counted, so that other processes know what to read again."""
 
 FORMAT_1 = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -98,18 +99,19 @@ _LATER_TABLES = {
         name TEXT NOT NULL,
         value TEXT NOT NULL,
         PRIMARY KEY (attitude, name)""",
-    # It has rows only while an erasure is unfinished.
+    # This table has rows only while an erasure is unfinished.
     "erased_files": """
         folder TEXT NOT NULL,
         file TEXT NOT NULL""",
 }
 
-# They are NULL in older rows. Those keep a label's mark in `origin`, and their clears take all.
+# These columns are NULL in older rows. Such a row keeps its label's mark in `origin`, and if it is
+# a clear, it removes every annotator's labels.
 _LATER_COLUMNS = {"history": ("mark", "scope"), "recordings": ("source", "replaced")}
 
 
 def migrate(connection: sqlite3.Connection) -> None:
-    """Add whatever an older format lacks, as part of the transaction that is under way."""
+    """Add the tables and columns that an older format lacks, in the current transaction."""
     [(version,)] = connection.execute("PRAGMA user_version")
     if version >= FORMAT_VERSION:
         return
@@ -130,6 +132,9 @@ def has_table(connection: sqlite3.Connection, table: str) -> bool:
 
 
 def later_columns(connection: sqlite3.Connection, table: str, *names: str) -> str:
-    """Return what a query selects for columns that an older format lacks: by default, all."""
+    """Return the SQL that selects columns added in format 5, or NULLs in an older database.
+
+    With no `names`, it covers all of the table's added columns.
+    """
     [(version,)] = connection.execute("PRAGMA user_version")
     return ", ".join(name if version >= 5 else "NULL" for name in names or _LATER_COLUMNS[table])

@@ -1,4 +1,7 @@
-"""Temporary folders for dropped files. They are in the project, where erasing finds them."""
+"""Makes and deletes the temporary folders that hold uploaded files.
+
+The folders are inside the project, so that erasing a participant can find them.
+"""
 
 import shutil
 import uuid
@@ -19,7 +22,10 @@ _OWN_NAME = "[0-9a-f]" * 32
 
 
 class ScratchFolder:
-    """It lasts until `close`. If its process is killed first, `remove_abandoned` deletes it."""
+    """A temporary folder for uploads, which is deleted by `close`.
+
+    If its process is killed first, `remove_abandoned` deletes it.
+    """
 
     def __init__(self, project: Path) -> None:
         self.path = project_path(project, FOLDER) / uuid.uuid4().hex
@@ -33,7 +39,7 @@ class ScratchFolder:
 
 
 def remove_abandoned(project: Path) -> None:
-    """Delete the folders whose processes have ended."""
+    """Delete the temporary folders whose processes have ended."""
     for file in files_in(project, FOLDER, f"{_OWN_NAME}.lock"):
         with suppress(OSError):
             _remove(file.with_suffix(""), take_lock(file))

@@ -1,4 +1,4 @@
-"""Which of a project's files its database points to, and which it does not."""
+"""Works out which of a project's files its database points to, and which it does not."""
 
 import sqlite3
 import time
@@ -9,7 +9,8 @@ from workbench.project.storage.file_store import FileStore
 from workbench.project.storage.schema import has_table
 
 ABANDONED_SECONDS = 3600
-"""A younger file with no row may belong to an import or a training that is under way."""
+"""The age at which a file with no row is abandoned. A newer one may belong to a running import or
+training."""
 
 _FILES = """SELECT 'recordings', file FROM recordings
 UNION SELECT 'recordings', audio_file FROM recordings
@@ -32,13 +33,13 @@ def files_being_erased(connection: sqlite3.Connection) -> list[Path]:
     ]
 
 
-def stray_files(project: Path, connection: sqlite3.Connection, least_age: float) -> list[Path]:
-    """Return the workbench's own files that have no row, and are at least this many seconds old."""
+def stray_files(project: Path, connection: sqlite3.Connection, min_age: float) -> list[Path]:
+    """Return the workbench's own files that have no row and are `min_age` seconds old or more."""
     used, strays = {*used_files(connection), *files_being_erased(connection)}, []
     for folder in ("recordings", "models"):
         for file in FileStore(project, folder).own_files():
             with suppress(FileNotFoundError):
-                old = not least_age or time.time() - file.stat().st_mtime >= least_age
+                old = not min_age or time.time() - file.stat().st_mtime >= min_age
                 if old and file.relative_to(project) not in used:
                     strays.append(file)
     return strays

@@ -1,4 +1,4 @@
-"""Shows progress on standard error."""
+"""Prints commands' output, and shows their progress on standard error."""
 
 import sys
 from collections.abc import Iterator
@@ -9,9 +9,15 @@ from tqdm import tqdm
 from workbench.progress import Progress, Update
 
 
+def echo(text: str) -> None:
+    """Print a line at once, replacing any letters that the console cannot show."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(text.encode(encoding, "replace").decode(encoding), flush=True)
+
+
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """One bar at a time, for the task in hand. A log or a pipe gets none."""
+    """Yield a progress callback that shows a bar for the current task, but only in a terminal."""
     bar: tqdm | None = None
 
     def close() -> None:
