@@ -11,6 +11,7 @@ import pytest
 from tests.game_logs import assert_is_the_walk, unity_table
 from tests.recordings import EXAMPLES, contents, glancing, is_looking, small_project
 from workbench import Project
+from workbench.cli.arguments import parser
 
 
 @pytest.fixture(scope="module")
@@ -37,7 +38,13 @@ def test_new_makes_an_empty_project_at_the_given_rate(workbench):
     assert (project.rate, len(project.recordings)) == (30, 0)
 
 
-def test_new_can_fill_a_project_with_the_sample(workbench):
+def test_new_can_fill_a_project_with_the_sample(workbench, sample_original, monkeypatch):
+    def create(path, *, rate, sample, progress):
+        """Simulating is slow, and `sample_original` was made by this same call."""
+        assert (rate, sample) == (sample_original.rate, True)
+        return Project.open(shutil.copytree(sample_original.path, path))
+
+    monkeypatch.setattr(Project, "create", create)
     assert "38 simulated recordings" in workbench("new sample --sample").out
     assert set(Project.open("sample").labels().annotator) == {"simulator"}
 
@@ -50,6 +57,14 @@ def test_the_examples_go_in_and_the_labels_come_out_again(workbench, study):
     assert "2 were there already" in workbench("labels import study examples/labels.csv").out
     workbench("labels export study out.csv --recording greeting")
     assert pd.read_csv("out.csv").equals(pd.read_csv("examples/labels.csv", dtype={"end": float}))
+
+
+def test_counts_are_singular_only_for_one(workbench, study):
+    Path("one.csv").write_text("recording,attitude,start,end,value\nP1_S1,trust,1,2,low")
+    assert workbench("labels import study one.csv").out == "Imported 1 span.\n"
+    assert (
+        workbench("labels import study one.csv").out == "Imported 0 spans. 1 was there already.\n"
+    )
 
 
 def test_inspect_asks_for_axes_and_saves_a_mapping_that_import_takes(workbench, study):
@@ -142,7 +157,8 @@ def test_compare_takes_saved_models_and_feature_sets_and_writes_its_files(
     workbench, study, tmp_path
 ):
     workbench(
-        "train study --attitude engagement --name small --set units=4 --set learning_rate=1e-2"
+        "train study --attitude engagement --name small "
+        "--set units=4 --set steps=30 --set learning_rate=1e-2"
     )
     assert study.models["small"].settings["units"] == 4
     said = workbench(
@@ -208,6 +224,18 @@ def test_a_terminal_gets_a_progress_bar_on_standard_error(workbench, study, monk
     assert "Training" in said.err
     assert "%" in said.err
     assert "%" not in said.out
+
+
+def test_every_argument_of_every_command_has_help():
+    parsers = [parser()]
+    for command in parsers:
+        assert command.format_help()
+        for action in command._actions:
+            if isinstance(action.choices, dict):
+                parsers += action.choices.values()
+            else:
+                assert action.help, f"{command.prog} {action.dest}"
+    assert len(parsers) > 20
 
 
 def test_ctrl_c_stops_without_a_traceback(workbench, study, monkeypatch):

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from tests.game_logs import unity_table
-from tests.project.test_durability import sql
+from tests.project.test_durability import BRIEFLY, sql
 from tests.recordings import contents, glancing
 from tests.scenarios import write_scenario
 from workbench import Project, Server, WorkbenchError
@@ -197,7 +197,7 @@ def test_packing_names_a_damaged_recording_and_leaves_out_removed_ones(damaged, 
 
 
 def test_one_damaged_recording_is_left_out_by_name_and_the_rest_work(damaged, tmp_path, caplog):
-    model = damaged.train("engagement")
+    model = damaged.train("engagement", settings=BRIEFLY)
     assert model.labelled_seconds == 150 and "left out: P1_S1" in model.notes[-1]
     assert damaged.is_current(model) and "P1_S1" in damaged.score(model).notes[-1]
     assert damaged.predict(model).recording.nunique() == 5 and "P1_S1 was left out" in caplog.text

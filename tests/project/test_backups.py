@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.project.test_durability import BRIEFLY
 from tests.recordings import contents, glancing, label_glances
 from workbench import Project, Trigger, WorkbenchError
 from workbench.cli import main
@@ -100,9 +101,9 @@ def test_a_restore_counts_the_lost_edits_and_adopts_newer_recordings_and_models(
     large.label("newer", "wary", 5, 10, "high")
     label_glances(large, "newer")
     large.score(large.train("engagement", name="newer", recipe="head-angle"))
-    expected = large.predict(large.train("wary"))
-    pupil = large.teach()
-    pupil.rate(pupil.next(), 4)
+    expected = large.predict(large.train("wary", settings=BRIEFLY))
+    character = large.teach()
+    character.rate(character.next(), 4)
     (large.path / "project.sqlite").write_bytes(b"")
 
     done = Project.restore(large.path)
@@ -169,7 +170,7 @@ def test_damage_never_replaces_a_backup_and_is_reported_at_the_next_change(proje
 
 def test_copies_from_before_a_long_break_outlast_the_first_edits_after_it(project):
     make_older(backups.backup_files(project.path), 100_000)
-    before = backups.tally_of(project._database)
+    before = backups.tally_of(project._stores.database)
     for start in range(5):
         project.label("P1_S1", "engagement", start, start + 1, "low")
     assert min(map(backups.tally_of, backups.sound_backups(project.path))) <= before
@@ -205,7 +206,10 @@ def test_an_open_project_follows_an_older_database_that_another_process_accepted
     assert [span.start for span in project.spans(annotator="me")] == [4]
 
 
-def test_doctor_and_an_erasure_name_the_databases_that_were_set_aside(project, tmp_path, capsys):
+def test_doctor_and_an_erasure_name_the_databases_that_were_set_aside(
+    project, tmp_path, capsys, monkeypatch
+):
+    monkeypatch.setattr("workbench.cli.doctor._IMPORTS", "sys")
     shutil.copy(project.path / "project.sqlite", tmp_path)
     project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
     shutil.copy(tmp_path / "project.sqlite", project.path)
@@ -261,7 +265,7 @@ def test_a_database_that_is_older_than_its_backup_never_costs_the_backup(project
 
 
 def test_a_change_that_was_killed_before_its_backup_is_not_undone_by_a_restore(project):
-    project._database.after_commit = None
+    project._stores.database.after_commit = None
     project.describe_recording("P1_S1", participant="P9")
     Project.open(project.path).label("P1_S1", "engagement", 0, 1, "low")
     (project.path / "project.sqlite").unlink()

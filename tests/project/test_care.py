@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from tests.recordings import contents, glancing, label_glances, small_project
+from tests.project.test_durability import BRIEFLY
+from tests.recordings import contents, glancing, label_glances
 from workbench import Project, WorkbenchError
 from workbench.cli import main
 from workbench.errors import StorageError
@@ -12,16 +13,16 @@ WHO = "Zebedee"
 
 
 @pytest.fixture
-def project(tmp_path):
-    return small_project(tmp_path / "étude à deux")
+def project(small_original, tmp_path):
+    return Project.open(shutil.copytree(small_original.path, tmp_path / "étude à deux"))
 
 
 def test_an_erased_participant_leaves_no_trace_and_the_models_that_saw_them_are_listed(project):
-    project.train("engagement", name="before")
+    project.train("engagement", name="before", settings=BRIEFLY)
     project.add_recordings(glancing(f"{WHO}_{n}", 20 + n, participant=WHO) for n in range(2))
     for name in (f"{WHO}_0", f"{WHO}_1"):
         label_glances(project, name, annotator="only for them")
-    project.score(project.train("engagement", name="after"))
+    project.score(project.train("engagement", name="after", settings=BRIEFLY))
     project.rename_recording(f"{WHO}_0", f"{WHO}_renamed")
     project.remove_recordings(f"{WHO}_1")
     other, kept = Project.open(project.path), project.labels().query("annotator == 'example'")
@@ -37,7 +38,7 @@ def test_an_erased_participant_leaves_no_trace_and_the_models_that_saw_them_are_
     ]
     assert len(list(project.path.glob("recordings/*"))) == 6 and other.labels().equals(kept)
     assert other.models_to_retrain() == ["after"] and not other.is_current(other.models["after"])
-    again = other.train("engagement", start_from=other.models["after"])
+    again = other.train("engagement", start_from=other.models["after"], settings=BRIEFLY)
     assert again.parent is None and not again.saw_erased and other.undo("example")
     with pytest.raises(WorkbenchError, match="no participant called"):
         project.erase_participant(WHO)
@@ -52,7 +53,7 @@ def test_the_command_erases_nothing_unless_told_that_it_is_for_good(project, cap
 
 
 def test_a_packed_project_opens_elsewhere_without_its_notebooks(project, tmp_path):
-    model = project.train("engagement", name="first")
+    model = project.train("engagement", name="first", settings=BRIEFLY)
     (project.path / "private.ipynb").write_text("{}")
     assert main(["pack", str(project.path), str(tmp_path / "study.zip")]) == 0
     zipfile.ZipFile(tmp_path / "study.zip").extractall(tmp_path / "elsewhere")
@@ -123,10 +124,10 @@ def test_work_under_way_does_not_bring_back_someone_who_is_erased(project, scori
             other.erase_participant(WHO)
 
     if scoring:
-        project.score(project.train("engagement"), progress=erase_midway)
+        project.score(project.train("engagement", settings=BRIEFLY), progress=erase_midway)
     else:
         with pytest.raises(WorkbenchError, match="erased while it was training"):
-            project.train("engagement", progress=erase_midway)
+            project.train("engagement", settings=BRIEFLY, progress=erase_midway)
     assert "theirs" not in project.recordings
     assert not any(WHO.encode() in data for data in contents(project.path).values())
 
@@ -149,7 +150,7 @@ def test_erasing_tells_of_what_may_be_left(project, monkeypatch):
 
 
 def test_weights_that_are_damaged_but_readable_are_refused(project):
-    project.train("engagement", name="first")
+    project.train("engagement", name="first", settings=BRIEFLY)
     [file] = project.path.glob("models/*")
     file.write_bytes(file.read_bytes()[:-64] + b"\1" * 64)
     with pytest.raises(WorkbenchError, match="missing or damaged"):
@@ -157,10 +158,10 @@ def test_weights_that_are_damaged_but_readable_are_refused(project):
 
 
 def test_a_project_opened_read_only_refuses_every_change(project):
-    project.train("engagement", name="first")
-    project.teach("her", seed=1)
+    project.train("engagement", name="first", settings=BRIEFLY)
+    project.teach("shy", seed=1)
     before, shown = contents(project.path), Project.open(project.path, read_only=True)
-    pupil = shown.teach("her")
+    character = shown.teach("shy")
     for change in (
         lambda: shown.label("P1_S1", "engagement", 0, 1, "low"),
         lambda: shown.undo("example"),
@@ -169,7 +170,7 @@ def test_a_project_opened_read_only_refuses_every_change(project):
         lambda: shown.remove_recordings("P1_S1"),
         lambda: shown.erase_participant("P1"),
         lambda: shown.add_recordings(glancing("new")),
-        lambda: pupil.rate(pupil.next(), 5),
+        lambda: character.rate(character.next(), 5),
     ):
         with pytest.raises(WorkbenchError, match="read-only"):
             change()
@@ -179,11 +180,11 @@ def test_a_project_opened_read_only_refuses_every_change(project):
     )
 
 
-def test_the_doctor_names_each_bad_file_and_its_cure_and_changes_nothing(
+def test_the_doctor_names_each_bad_file_and_its_remedy_and_changes_nothing(
     project, capsys, monkeypatch
 ):
     monkeypatch.setattr("workbench.cli.doctor._IMPORTS", "numpy")
-    project.train("engagement", name="first")
+    project.train("engagement", name="first", settings=BRIEFLY)
     assert main(["doctor", str(project.path)]) == 0
     assert capsys.readouterr().out.count("all is well") == 2
     (project.path / "recordings" / project.recordings.listing("P2_S1").file).write_bytes(b"PAR1")

@@ -1,52 +1,56 @@
 """Nothing that was reported as saved is lost, and a project that cannot be used says why."""
 
+import multiprocessing
 import os
 import random
 import shutil
 import sqlite3
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
 
 from tests.recordings import EXAMPLES, contents, glancing
 from workbench import Cancelled, Project, WorkbenchError
+from workbench.simulation.study import Study
 
-LABELLER = """
-import sys
-from workbench import Project
+BRIEFLY = {"steps": 30, "warm_steps": 10}
+"""Settings for `quick`, for tests in which the model's quality is not the point."""
 
-folder, recording, annotator, first, last = sys.argv[1:]
-project = Project.open(folder)
-print("ready", flush=True)
-sys.stdin.readline()
-for step in range(int(first), int(last)):
-    start, middle, end = ((2 * step + half) / 1024 for half in range(3))
-    changes = [(start, middle, "low"), (middle, end, "high")]
-    project.edit(recording, "engagement", changes, annotator=annotator)
-    print(step, flush=True)
-"""
+
+def label_in_steps(folder, recording, annotator, steps, pipe):
+    """Wait for a message, and then send each step's number once it is saved."""
+    project = Project.open(folder)
+    pipe.send("ready")
+    pipe.recv()
+    for step in steps:
+        start, middle, end = ((2 * step + half) / 1024 for half in range(3))
+        changes = [(start, middle, "low"), (middle, end, "high")]
+        project.edit(recording, "engagement", changes, annotator=annotator)
+        pipe.send(step)
 
 
 @contextmanager
-def labeller(project, recording, annotator, first, last):
-    """A process that waits for `go`, then prints each step's number once it is saved."""
-    command = [sys.executable, "-c", LABELLER, project.path, recording, annotator, first, last]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(list(map(str, command)), text=True, **pipes) as child:
-        try:
-            assert child.stdout.readline() == "ready\n"
-            yield child
-        finally:
-            child.kill()
-
-
-def go(child):
-    print(file=child.stdin, flush=True)
+def labeller(project, recording, annotator, steps):
+    """Give a process that is ready to run `label_in_steps`, and the pipe to it."""
+    # A fork server imports the workbench once for all of these processes.
+    context = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+    context.set_forkserver_preload([__name__])
+    pipe, childs_end = context.Pipe()
+    arguments = project.path, recording, annotator, steps, childs_end
+    child = context.Process(target=label_in_steps, args=arguments)
+    child.start()
+    childs_end.close()
+    try:
+        assert pipe.recv() == "ready"
+        yield child, pipe
+    finally:
+        child.kill()
+        child.join()
+        pipe.close()
 
 
 def whole_steps(project, annotator):
@@ -66,13 +70,15 @@ def sql(project, statement):
 def test_killing_a_labelling_process_at_random_moments_loses_no_saved_edit(unlabelled):
     moments, saved = random.Random(0), 0
     for _ in range(10):
-        with labeller(unlabelled, "P1_S1", "ann", saved, 15_000) as child:
-            go(child)
-            first = child.stdout.readline()
+        with labeller(unlabelled, "P1_S1", "ann", range(saved, 15_000)) as (child, pipe):
+            pipe.send("go")
+            reported = pipe.recv() + 1
             time.sleep(moments.uniform(0, 0.08))
-            assert child.poll() is None
+            assert child.is_alive()
             child.kill()
-            reported = int((first + child.stdout.read()).split()[-1]) + 1
+            with suppress(EOFError):
+                while True:
+                    reported = pipe.recv() + 1
         saved = whole_steps(Project.open(unlabelled.path), "ann")
         assert saved in (reported, reported + 1)
     assert sql(unlabelled, "PRAGMA integrity_check") == [("ok",)]
@@ -81,12 +87,14 @@ def test_killing_a_labelling_process_at_random_moments_loses_no_saved_edit(unlab
 def test_two_processes_label_at_once_and_an_open_project_sees_both(unlabelled):
     assert unlabelled.labels().empty
     with (
-        labeller(unlabelled, "P1_S1", "ann", 0, 40) as ann,
-        labeller(unlabelled, "P1_S1", "bo", 0, 40) as bo,
+        labeller(unlabelled, "P1_S1", "ann", range(40)) as (ann, to_ann),
+        labeller(unlabelled, "P1_S1", "bo", range(40)) as (bo, to_bo),
     ):
-        go(ann)
-        go(bo)
-        assert (ann.wait(120), bo.wait(120)) == (0, 0)
+        to_ann.send("go")
+        to_bo.send("go")
+        ann.join(120)
+        bo.join(120)
+        assert (ann.exitcode, bo.exitcode) == (0, 0)
     assert whole_steps(unlabelled, None) == 40
     unlabelled.undo("ann")
     assert (whole_steps(unlabelled, "ann"), whole_steps(unlabelled, "bo")) == (39, 40)
@@ -102,7 +110,7 @@ def test_labelling_goes_on_while_another_thread_trains(project):
 
 
 def test_a_zipped_project_holds_no_pickle_and_works_elsewhere(project, tmp_path):
-    expected = project.predict(project.train("engagement", name="first"))
+    expected = project.predict(project.train("engagement", name="first", settings=BRIEFLY))
     assert {file.suffix for file in contents(project.path)} == {
         ".sqlite",
         ".json",
@@ -219,7 +227,10 @@ def test_a_new_project_never_goes_over_other_files(project, tmp_path):
         assert contents(folder) == before
 
 
-def test_making_a_project_after_an_interrupted_try_spares_the_users_files(tmp_path):
+def test_making_a_project_after_an_interrupted_try_spares_the_users_files(tmp_path, monkeypatch):
+    study = Study("small", {}, (glancing("first"), glancing("second", 1)), (), ())
+    monkeypatch.setattr("workbench.simulation.study.simulate_study", lambda *_: study)
+
     def interrupt(update):
         if update.task == "Saving" and update.fraction > 0.1:
             raise KeyboardInterrupt

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.project.test_durability import BRIEFLY
 from tests.recordings import contents, glancing, label_glances
 from workbench import Project, WorkbenchError
 from workbench.cli import main
@@ -16,7 +17,7 @@ import os, sys
 from workbench import Project
 
 project = Project.open(sys.argv[1])
-project._database.after_commit = lambda *_: os._exit(9)
+project._stores.database.after_commit = lambda *_: os._exit(9)
 project.erase_participant(sys.argv[2])
 """
 
@@ -36,7 +37,8 @@ def project(project):
 def test_earlier_names_removed_recordings_replaced_poses_and_backups_all_go(project):
     for old, new in (("oldest name", "middle name"), ("middle name", "newest name")):
         project.rename_recording(old, new)
-        project.train("engagement", start_from=project.models.latest("engagement"))
+        latest = project.models.latest("engagement")
+        project.train("engagement", start_from=latest, settings=BRIEFLY)
     project.add_recordings(glancing("newest name", 21), replace=True)
     project.rename_recording("newest name", "last name")
     project.remove_recordings("last name")

@@ -1,11 +1,12 @@
 """A full disk, and one bad file among many. test_durability.py has the other faults."""
 
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.recordings import small_project
+from tests.project.test_durability import BRIEFLY
 from workbench import Project, WorkbenchError
 from workbench.ui import Session
 
@@ -15,14 +16,14 @@ import resource, signal, sys
 from tests.recordings import glancing
 from workbench import Project, WorkbenchError
 project = Project.open(sys.argv[1])
-pupil = project.teach()
+character = project.teach()
 signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
 resource.setrlimit(resource.RLIMIT_FSIZE, (int(sys.argv[2]), -1))
 for change in (
     lambda: project.edit("P1_S1", "engagement", [(n / 99, 30, "low") for n in range(2000)]),
     lambda: project.add_recordings(glancing("new", seconds=600)),
     lambda: project.pack(project.path / "all.zip"),
-    lambda: pupil.rate(pupil.next(), 5),
+    lambda: character.rate(character.next(), 5),
 ):
     try:
         change()
@@ -33,8 +34,8 @@ for change in (
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit a file's size.")
 @pytest.mark.parametrize("room", ["none", "for the journal alone"])
-def test_a_full_disk_gives_a_plain_message_and_loses_nothing(tmp_path, room):
-    project = small_project(tmp_path / "mon étude")
+def test_a_full_disk_gives_a_plain_message_and_loses_nothing(small_original, tmp_path, room):
+    project = Project.open(shutil.copytree(small_original.path, tmp_path / "mon étude"))
     labels, files = project.labels(), sorted(project.path.rglob("*"))
     limit = 0 if room == "none" else (project.path / "project.sqlite").stat().st_size
     said = subprocess.check_output(
@@ -48,11 +49,10 @@ def test_a_full_disk_gives_a_plain_message_and_loses_nothing(tmp_path, room):
     again.label("P1_S1", "engagement", 0, 1, "low")
 
 
-def test_one_bad_recording_and_one_bad_model_stop_nothing_else(tmp_path):
-    project = small_project(tmp_path / "study")
-    project.train("engagement", name="good")
+def test_one_bad_recording_and_one_bad_model_stop_nothing_else(project):
+    project.train("engagement", name="good", settings=BRIEFLY)
     before = set(project.path.glob("models/*"))
-    project.train("engagement", name="bad")
+    project.train("engagement", name="bad", settings=BRIEFLY)
     [weights] = set(project.path.glob("models/*")) - before
     weights.write_bytes(b"\0" * 99)
     project.add_recordings(Project.open(project.path).teach().performance(6, name="A first"))

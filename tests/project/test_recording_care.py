@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from tests.game_logs import TIME, assert_is_the_walk, unity_table
+from tests.project.test_durability import BRIEFLY
 from tests.recordings import EXAMPLES, contents, glancing, label_glances, wandering
 from workbench import Actor, Project, WorkbenchError
 
@@ -40,7 +41,7 @@ def test_a_file_is_known_again_after_a_rename_and_a_copy_is_pointed_out(project,
 
 
 def test_labels_undo_and_models_follow_a_rename_in_every_open_project(project):
-    model, other = project.train("engagement"), Project.open(project.path)
+    model, other = project.train("engagement", settings=BRIEFLY), Project.open(project.path)
     spans, score = other.spans(recording="P1_S1"), project.score(model).to_frame().filter(like="F1")
     project.rename_recording("P1_S1", "first")
     assert other.spans(recording="first") == [replace(span, recording="first") for span in spans]
@@ -56,14 +57,14 @@ def test_a_removed_recordings_labels_count_for_nothing_until_it_returns(project)
     recording, spans = project.recordings["P1_S1"], project.spans()
     project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
     project.undo("me")
-    model = project.train("engagement")
+    model = project.train("engagement", settings=BRIEFLY)
     project.remove_recordings("P1_S1")
     assert project.spans() == [span for span in spans if span.recording != "P1_S1"]
     project.purge_recordings("P1_S1")
     assert len(list(project.path.rglob("*.parquet"))) == len(project.recordings) == 5
     assert not project.can("redo", "me")
     assert not project.is_current(model)
-    assert "P1_S1" not in project.train("engagement").recordings
+    assert "P1_S1" not in project.train("engagement", settings=BRIEFLY).recordings
     assert project.score(model).to_frame().notna().any(axis=None)
 
     with pytest.raises(WorkbenchError, match="labels of a removed P1_S1 are put aside"):
@@ -82,7 +83,7 @@ def test_no_fold_descends_from_one_that_saw_its_person_under_another_name(tmp_pa
     project.add_recordings(glancing(f"r{n}", n) for n in range(4))
     for name in project.recordings:
         label_glances(project, name)
-    model = project.train("engagement")
+    model = project.train("engagement", settings=BRIEFLY)
     project.score(model)
     for old, new in (("r0", "spare"), ("r1", "r0"), ("spare", "z")):
         project.rename_recording(old, new)

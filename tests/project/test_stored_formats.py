@@ -42,13 +42,13 @@ def test_saved_rules_ratings_and_the_test_set_are_all_there(tmp_path):
         Score("trust", "high"),
     )
     assert [span.annotator for span in project.spans() if span.mark == "test"] == ["third"]
-    pupil = project.teach("shy")
+    character = project.teach("shy")
     assert (
-        pupil.ratings().to_csv(index=False, lineterminator="\n")
+        character.ratings().to_csv(index=False, lineterminator="\n")
         == (saved / "ratings.csv").read_text()
     )
-    pupil.rate(pupil.next(), 4)
-    assert pupil.count == 6
+    character.rate(character.next(), 4)
+    assert character.rating_count == 6
 
 
 @pytest.mark.parametrize("migrated", [False, True], ids=["read-only", "migrated"])
@@ -83,4 +83,11 @@ def test_an_older_project_is_backed_up_when_opened_and_is_restored_whole(tmp_pat
     assert Project.restore(folder).lost_edits == 0
     project = Project.open(folder)
     assert project.labels().equals(labels) and list(project.models) == models
-    assert project.teach("shy").count == 5
+    assert project.teach("shy").rating_count == 5
+
+
+def test_count_is_still_another_name_for_rating_count(project):
+    character = project.teach()
+    character.rate(character.next(), 4)
+    assert character.count == character.rating_count == 1
+    assert repr(character) == "<TaughtCharacter My character: factored, with 1 rating>"

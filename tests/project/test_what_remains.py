@@ -33,7 +33,7 @@ class Step:
     undone: bool = False
 
 
-class Study(RuleBasedStateMachine):
+class ProjectMachine(RuleBasedStateMachine):
     """The model keeps each second's labels as a pile, of which the top one is in force."""
 
     def __init__(self, original, folder):
@@ -170,7 +170,7 @@ def test_whatever_people_do_just_what_must_remain_is_there(tmp_path):
     original.add_recordings(map(recording, OWNERS))
     original.add_attitude("mood")
     run_state_machine_as_test(
-        lambda: Study(original, tmp_path / "study"),
+        lambda: ProjectMachine(original, tmp_path / "study"),
         settings=settings(
             max_examples=20, stateful_step_count=20, suppress_health_check=[HealthCheck.too_slow]
         ),

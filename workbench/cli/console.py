@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from tqdm import tqdm
 
 from workbench.progress import Progress, Update
+
+_FORMAT = "{desc} {bar:30} {percentage:3.0f}% {elapsed}"
 
 
 def echo(text: str) -> None:
@@ -20,25 +22,18 @@ def progress_bar() -> Iterator[Progress]:
     """Yield a progress callback that shows a bar for the current task, but only in a terminal."""
     bar: tqdm | None = None
 
-    def close() -> None:
-        nonlocal bar
-        if bar is not None:
-            bar.close()
-        bar = None
-
     def show(update: Update) -> None:
         nonlocal bar
         if not sys.stderr.isatty():
             return
-        if bar is None or bar.desc != update.task:
-            close()
-            shape = "{desc} {bar:30} {percentage:3.0f}% {elapsed}"
-            bar = tqdm(total=1.0, desc=update.task, leave=False, bar_format=shape, miniters=0)
+        # Closing a bar disables it.
+        if bar is None or bar.disable or bar.desc != update.task:
+            shown.close()
+            bar = tqdm(total=1.0, desc=update.task, leave=False, bar_format=_FORMAT, miniters=0)
+            shown.callback(bar.close)
         bar.update(update.fraction - bar.n)
         if update.fraction >= 1:
-            close()
+            shown.close()
 
-    try:
+    with ExitStack() as shown:
         yield show
-    finally:
-        close()

@@ -36,9 +36,8 @@ def doctor(options: Namespace, progress: Progress) -> str:
     if options.project:
         title = f"The project at {options.project}"
         try:
-            sections[title] = list(
-                findings(Project.open(options.project, read_only=True), progress)
-            )
+            project = Project.open(options.project, read_only=True)
+            sections[title] = list(findings(project._stores, progress))
         except WorkbenchError as error:
             sections[title] = [Finding(str(error))]
     for title, section in sections.items():

@@ -149,10 +149,10 @@ class _TokenPrompt(web.RequestHandler):
     """A handler that answers with status 403 and a form for the token, before any body is read."""
 
     def check_xsrf_cookie(self) -> None:
-        pass
+        """Skip Tornado's XSRF check, so that a POST gets the same form as a GET."""
 
     def data_received(self, chunk: bytes) -> None:
-        pass
+        """Discard the request's body."""
 
     def prepare(self) -> None:
         self.set_status(403)

@@ -15,9 +15,10 @@ from workbench.live.journal import PROPS, Journal, read_motion, read_notes
 from workbench.motion.context import MAX_AUDIO_BYTES, Audio
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.resampling import untracked_seconds
-from workbench.project.labelling.labels import LabelCalls
+from workbench.project.labelling.labels import edit_labels
 from workbench.project.storage.paths import files_in, is_inside, project_path
 from workbench.project.storage.recording_store import free_name
+from workbench.project.storage.stores import Stores
 
 FOLDER = "captures"
 MAX_HOURS, MAX_CELLS = 2, 12_000_000
@@ -41,11 +42,11 @@ class JournalledRecording:
             more.
     """
 
-    def __init__(self, project: LabelCalls, name: str) -> None:
+    def __init__(self, stores: Stores, name: str) -> None:
         self.name = checked_name("recording", name)
         self.seconds, self.problem, self.gaps = 0.0, "", ""
-        self._project = project
-        self._stem = project_path(project.path, FOLDER) / uuid.uuid4().hex
+        self._stores = stores
+        self._stem = project_path(stores.path, FOLDER) / uuid.uuid4().hex
         self._saving, self._stopped = threading.Lock(), threading.Event()
         self._saved_name: str | None = None
         try:
@@ -54,7 +55,7 @@ class JournalledRecording:
             self._journal = Journal(self._stem)
             self._journal.note(name=self.name)
         except OSError as error:
-            raise StorageError(f"Could not record into {project.path}: {error}.") from error
+            raise StorageError(f"Could not record into {stores.path}: {error}.") from error
         threading.Thread(target=self._keep_synced, name="workbench-capture", daemon=True).start()
 
     def __enter__(self) -> Self:
@@ -110,9 +111,9 @@ class JournalledRecording:
             self.problem = f"Recording stopped at its limit of {limit}."
 
     def _save(self, partial: bool) -> str | None:
-        if recording := _save_journal(self._project, self._stem, partial):
+        if recording := _save_journal(self._stores, self._stem, partial):
             self.name = self._saved_name = recording.name
-            self.gaps = _describe_gaps(recording, self._project.rate)
+            self.gaps = _describe_gaps(recording, self._stores.rate)
         return self._saved_name
 
     def _keep_synced(self) -> None:
@@ -121,21 +122,21 @@ class JournalledRecording:
                 self._journal.sync()
 
 
-def recover(project: LabelCalls, failed: set[str] | None = None) -> None:
+def recover(stores: Stores, failed: set[str] | None = None) -> None:
     """Add to the project the recordings in journals whose processes have died.
 
     A journal that cannot be added is put in `failed`, and those in `failed` are not tried again.
     """
     failed = set() if failed is None else failed
-    for notes in files_in(project.path, FOLDER, "*.notes"):
+    for notes in files_in(stores.path, FOLDER, "*.notes"):
         if (stem := notes.with_suffix("")).name in failed:
             continue
         try:
             for suffix in _SUFFIXES:
-                project_path(project.path, FOLDER, stem.with_suffix(suffix).name)
+                project_path(stores.path, FOLDER, stem.with_suffix(suffix).name)
             lock = take_lock(stem.with_suffix(".lock"))
             try:
-                _save_journal(project, stem, partial=True)
+                _save_journal(stores, stem, partial=True)
                 notes.unlink()
             finally:
                 lock.release()
@@ -162,7 +163,7 @@ def unfinished(project: Path) -> str | None:
     )
 
 
-def _save_journal(project: LabelCalls, stem: Path, partial: bool) -> Recording | None:
+def _save_journal(stores: Stores, stem: Path, partial: bool) -> Recording | None:
     """Add or update a journal's recording and labels. Return it, or None if nobody is in it yet.
 
     An earlier save is found by the journal's key in its metadata, so it may have been renamed.
@@ -171,20 +172,20 @@ def _save_journal(project: LabelCalls, stem: Path, partial: bool) -> Recording |
     props = actors.pop(PROPS, Actor({}))
     if len(time) < 2 or not actors.keys() - {CHARACTER}:
         return None
-    listings = project.recordings.listings()
+    listings = stores.recordings.listings()
     name = next(
         (n for n, row in listings.items() if row.metadata.get(_JOURNAL_KEY) == stem.name), None
     )
     metadata: dict[str, Any] = {_JOURNAL_KEY: stem.name} | ({_PARTIAL: True} if partial else {})
     if name is None:
         wanted = next(note["name"] for note in notes if "name" in note)
-        name = free_name(wanted, project.recordings.has_had)
+        name = free_name(wanted, stores.recordings.has_had)
         metadata |= [note["metadata"] for note in notes if "metadata" in note][-1]
     recording = Recording(name, time - time[0], actors, metadata=metadata)
-    project.recordings.add([_with_context_notes(recording, props, stem, notes)], growing=True)
+    stores.recordings.add([_with_context_notes(recording, props, stem, notes)], growing=True)
     if not partial:
-        project.recordings.describe(name, {_PARTIAL: None})
-    _add_labels(project, stem, notes, recording)
+        stores.recordings.describe(name, {_PARTIAL: None})
+    _add_labels(stores, stem, notes, recording)
     return recording
 
 
@@ -221,7 +222,7 @@ def _with_context_notes(
 
 
 def _add_labels(
-    project: LabelCalls, stem: Path, notes: list[dict[str, Any]], recording: Recording
+    stores: Stores, stem: Path, notes: list[dict[str, Any]], recording: Recording
 ) -> None:
     """Save the labels that were held during a recording.
 
@@ -229,7 +230,7 @@ def _add_labels(
     """
     holds = [note for note in notes if "held" in note]
     done = {note["labelled"]: note["until"] for note in notes if "labelled" in note}
-    journal, attitudes = Journal(stem), project.attitudes.by_id()
+    journal, attitudes = Journal(stem), stores.attitudes.by_id()
     try:
         for number, note in enumerate(holds):
             key, actor, value, annotator = note["held"]
@@ -237,8 +238,9 @@ def _add_labels(
             start = done.get(number, note["since"])
             end = min(next(later, recording.duration), recording.duration)
             if value is not None and start < end and actor in recording.people:
-                span = attitudes[key].name, start, end, attitudes[key].values[value]
-                project.label(recording.name, *span, annotator=annotator, actor=actor)
+                subject, attitude = stores.subject(recording.name, actor), attitudes[key]
+                change = start, end, attitude.values[value]
+                edit_labels(stores, subject, attitude.name, [change], annotator)
                 journal.note(labelled=number, until=end)
     finally:
         journal.close()

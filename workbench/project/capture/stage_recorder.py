@@ -1,7 +1,7 @@
 """Records one stage of a scenario, from the batches of poses that a browser sends."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -16,7 +16,7 @@ from workbench.motion.axes import AXES
 from workbench.motion.context import AUDIO_TYPES, Subtitle
 from workbench.motion.recording import CHARACTER, Event, Metadata
 from workbench.project.capture.journalled_recording import JournalledRecording
-from workbench.project.labelling.labels import LabelCalls
+from workbench.project.storage.stores import Stores
 from workbench.simulation.scenarios.scenario import Scenario, Stage, recording_name
 
 USER = "user"
@@ -47,13 +47,13 @@ class StageRecorder(JournalledRecording):
 
     def __init__(
         self,
-        project: LabelCalls,
+        stores: Stores,
         scenario: Scenario,
         stage: Stage,
         metadata: Metadata,
         stream: Stream | None,
     ) -> None:
-        super().__init__(project, recording_name(str(metadata["participant"]), stage))
+        super().__init__(stores, recording_name(str(metadata["participant"]), stage))
         self._layout, self._stream = layout_of(scenario), stream
         self._height, self._latest = float(metadata["height"]), -1.0
         looks = ("name", "shape", "size", "colour")
@@ -102,7 +102,7 @@ class StageRecorder(JournalledRecording):
         given: dict[str, dict[str, Any]] = {CHARACTER: {}, USER: {}, PROPS: {}}
         for actor, name, size in self._layout:
             given[actor][name], numbers = numbers[:size], numbers[size:]
-        rows: Mapping[str, Any] = {actor: _MAKE_ROW(own) for actor, own in given.items()}
+        rows = {actor: _MAKE_ROW(own) for actor, own in given.items()}
         for actor, row in rows.items():
             self._journal.add(actor, time, row)
         self.seconds = self._latest = time

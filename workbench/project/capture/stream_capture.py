@@ -9,8 +9,8 @@ from workbench.live.server import Server
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER
 from workbench.project.capture.journalled_recording import JournalledRecording
-from workbench.project.labelling.labels import LabelCalls
 from workbench.project.storage.label_store import annotator_or_default
+from workbench.project.storage.stores import Stores
 
 _GRACE_SECONDS = 2
 """How long after the start a sender may still change the participant without ending the capture."""
@@ -35,9 +35,9 @@ class Capture(JournalledRecording):
     """
 
     def __init__(
-        self, project: LabelCalls, server: Server, name: str | None, metadata: dict[str, Any]
+        self, stores: Stores, server: Server, name: str | None, metadata: dict[str, Any]
     ) -> None:
-        super().__init__(project, name or f"live {datetime.now():%Y-%m-%d %H.%M.%S}")
+        super().__init__(stores, name or f"live {datetime.now():%Y-%m-%d %H.%M.%S}")
         self._server, self._metadata = server, metadata
         self._start: float | None = None
         self._about: dict[str, Any] | None = None
@@ -61,7 +61,7 @@ class Capture(JournalledRecording):
             time: When the label starts, in seconds on the stream's clock. The default is now.
             annotator: The person who gives the label. The default is the login name.
         """
-        key, described = self._project.attitudes.find(attitude)
+        key, described = self._stores.attitudes.find(attitude)
         self._note_hold(
             [key, actor, described.place_of(value), annotator_or_default(annotator)], time
         )

@@ -34,20 +34,20 @@ class Copy:
         lanes: The lanes that each annotator has ever labelled, by annotator.
     """
 
-    def __init__(self, project: Stores, home: Stores) -> None:
+    def __init__(self, stores: Stores, home: Stores) -> None:
         here = home.recordings.listings()
         by_digest = {listing.digest: name for name, listing in here.items()}
         names = {
             name: name
             if name in here and here[name].digest == listing.digest
             else by_digest.get(listing.digest)
-            for name, listing in project.recordings.listings().items()
+            for name, listing in stores.recordings.listings().items()
         }
-        self.attitudes = project.attitudes.by_id()
+        self.attitudes = stores.attitudes.by_id()
         self.left_out: set[str] = set()
         self.lanes: dict[str, list[Lane]] = {}
         self._subjects: dict[Lane, tuple[int, Subject]] = {}
-        with project._labels.reading() as self._history:
+        with stores.labels.reading() as self._history:
             for key, attitude in self.attitudes.items():
                 for subject in self._history.subjects(key):
                     if name := names[subject.recording]:

@@ -20,7 +20,7 @@ from workbench.project.storage.stray_files import used_files
 _TRIES = 3
 
 
-def pack(project: Stores, path: Path, progress: Progress) -> list[Path]:
+def pack(stores: Stores, path: Path, progress: Progress) -> list[Path]:
     """Write a project as a zip, and return the missing or damaged files that it lacks.
 
     Notebooks are never packed, because they are code. Nor are backups, or the poses of removed
@@ -28,9 +28,9 @@ def pack(project: Stores, path: Path, progress: Progress) -> list[Path]:
     """
     with output_file(path) as partial:
         for _ in range(_TRIES):
-            missing = _write_zip(project, partial, path.stem, progress)
+            missing = _write_zip(stores, partial, path.stem, progress)
             # A draft may have been pruned in the meantime.
-            with project._database.reading() as connection:
+            with stores.database.reading() as connection:
                 if set(missing) <= set(used_files(connection)):
                     break
         if missing and path.is_file():
@@ -38,37 +38,37 @@ def pack(project: Stores, path: Path, progress: Progress) -> list[Path]:
     return missing
 
 
-def describe_missing(project: Stores, missing: Sequence[Path]) -> str:
+def describe_missing(stores: Stores, missing: Sequence[Path]) -> str:
     """Return a sentence on what `pack` left out, or nothing if the zip is whole."""
     names = {
         file: f"the recording {one.name}"
-        for one in project.recordings.listings().values()
+        for one in stores.recordings.listings().values()
         for file in one.files
     }
-    for key, name, file in project._database.rows("SELECT id, name, file FROM models"):
+    for key, name, file in stores.database.rows("SELECT id, name, file FROM models"):
         names[file] = f"the model {model_title(key, name)}"
     lost = dict.fromkeys(names.get(file.name, str(file)) for file in missing)
     text = f"These are missing or damaged, so the zip lacks their files: {listing(lost, 40)}."
     return f"{text} It has all the labels." if missing else ""
 
 
-def _write_zip(project: Stores, path: Path, top: str, progress: Progress) -> list[Path]:
+def _write_zip(stores: Stores, path: Path, top: str, progress: Progress) -> list[Path]:
     """Write one snapshot of the project into the zip's folder `top`. Return the files left out."""
-    folder, missing = project.path, []
+    folder, missing = stores.path, []
     with (
         tempfile.TemporaryDirectory(prefix="workbench-") as scratch,
         zipfile.ZipFile(path, "w", strict_timestamps=False) as archive,
     ):
-        copy = project._database.copy_to(Path(scratch, FILE_NAME))
+        copy = stores.database.copy_to(Path(scratch, FILE_NAME))
         with copy.writing() as connection:
             connection.execute(
                 f"UPDATE recordings SET file = '', audio_file = NULL WHERE NOT {IS_PRESENT}"
             )
             files, listings = used_files(connection), select_listings(connection, IS_PRESENT)
         archive.write(copy.file, f"{top}/{FILE_NAME}", zipfile.ZIP_DEFLATED)
-        damaged = project.models.damaged_files()
+        damaged = stores.models.damaged_files()
         for row in each(listings, "Checking the recordings", progress):
-            damaged.update(() if project.recordings.is_whole(row) else row.files)
+            damaged.update(() if stores.recordings.is_whole(row) else row.files)
         files += [file.relative_to(folder) for file in files_in(folder, "scenarios")]
         for file in each(files, "Packing", progress):
             try:

@@ -126,7 +126,7 @@ def _restore_backup(database: Database) -> Restoration:
             f"copy of {FILE_NAME}, put it in that folder and run this again."
         )
     last = backups.last_tally(folder)
-    lost = last.minus(backups.tally_of(backup)) if last else (None, None)
+    lost_edits, lost_ratings = last.minus(backups.tally_of(backup)) if last else (None, None)
     made = datetime.fromtimestamp(backup.file.stat().st_mtime)
     with partial_file(project_path(folder, BACKUPS, FILE_NAME)) as partial:
         write_synced(partial, backup.file.read_bytes())
@@ -139,7 +139,7 @@ def _restore_backup(database: Database) -> Restoration:
     # This write backs up the restored database, and brings the entries up to it.
     with database.writing(*_TOPICS):
         pass
-    return Restoration(made, *lost, *adopted)
+    return Restoration(made, lost_edits, lost_ratings, *adopted)
 
 
 def _work_in(backup: Database) -> tuple[int, int]:
