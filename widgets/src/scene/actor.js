@@ -14,12 +14,11 @@ import {
   within,
 } from "./vectors.js";
 
-/** @import { Pose as BodyPose, Reach as LimbTarget } from "../kernel/messages.js" */
+/** @import { Pose as BodyPose, Reach as LimbTarget, Repertoire } from "../kernel/messages.js" */
 /** @import { Face } from "./figure.js" */
 /** @import { Joint, Limb, Skeleton } from "./skeleton.js" */
 
 /**
- * @typedef {import("../kernel/messages.js").Repertoire} Repertoire
  * @typedef {[pose: BodyPose, weight: number]} WeightedPose
  * @typedef {Record<"hips" | "chest" | "head" | "floor", Joint> & Record<LimbTarget["at"], Joint>} Frames The transforms that a limb's target can be relative to.
  */
@@ -244,7 +243,8 @@ function blend(targets, frames, side, wave) {
       }),
     );
     const out = radius + 0.3 * spread;
-    position = from(frames.chest, [side * out * Math.sin(angle), height, -out * Math.cos(angle)]);
+    const around = [side * out * Math.sin(angle), height, -out * Math.cos(angle)];
+    position = from(frames.chest, around);
   }
   const turns = aims.map(({ rotation }) =>
     dot(rotation, aims[0].rotation) < 0 ? rotation.map((v) => -v) : rotation,
@@ -273,7 +273,8 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
     const over = clamp((DESK_EDGE + 0.09 - position[2]) / 0.06, 0, 1);
     position = position.with(1, Math.max(position[1], desk + 0.028 - 0.2 * (1 - over)));
   }
-  let wrist = add(position, wayOut(from({ position, rotation }, PALM), frames) ?? [0, 0, 0]);
+  const palm = from({ position, rotation }, PALM);
+  let wrist = add(position, wayOut(palm, frames) ?? [0, 0, 0]);
   wrist = add(wrist, wayOut(wrist, frames) ?? [0, 0, 0]);
   let arm = solveLimb(shoulder, wrist, ARM, bend);
   for (let tries = 0; desk && tries < 6 && arm.middle[2] < DESK_EDGE + 0.04; tries++) {

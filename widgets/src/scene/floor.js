@@ -3,12 +3,6 @@
 import { add, turn, within } from "./vectors.js";
 
 /** @import { Furniture, Room } from "../kernel/messages.js" */
-/**
- * A message's type with arrays of any length in place of its triples, so that a page can build one.
- * @template T
- * @typedef {{[Field in keyof T]: T[Field] extends number[] ? number[] : T[Field]}} WithArrays
- */
-/** @typedef {WithArrays<Room>} Plan */
 
 /** The distance that a person keeps from walls and furniture, in metres. */
 const BODY_RADIUS = 0.18;
@@ -29,7 +23,7 @@ function covers({ position, size, turn: degrees }, point, margin) {
 
 /**
  * Return whether a person can stand at a point, clear of the walls and the furniture.
- * @param {Plan | null} room Without a room, every point is free.
+ * @param {Room | null} room Without a room, every point is free.
  * @param {number[]} point
  */
 export function isFree(room, point) {
@@ -60,7 +54,7 @@ export function allowedStep(free, start, [x, , z]) {
 /**
  * Return the height at which an object released at `point` comes to rest, in metres. An object
  * released a little inside a table lands on top of it.
- * @param {Plan} room
+ * @param {Room} room
  * @param {number[]} point
  */
 export function surfaceUnder(room, point) {

@@ -83,7 +83,7 @@ const KINDS = {
  * Build a piece of furniture under `parent`, and return its group. An unknown kind becomes a box.
  * @param {Shapes} shapes
  * @param {ThreeObject} parent
- * @param {import("./floor.js").WithArrays<Furniture>} piece
+ * @param {Furniture} piece
  */
 export function buildFurniture(shapes, parent, { kind, position, size, turn, colour }) {
   const group = shapes.group(parent);

@@ -2,7 +2,6 @@ import { buildFurniture } from "./furniture.js";
 import { place } from "./shapes.js";
 
 /** @import { Motion } from "../playback/motion.js" */
-/** @import { Plan, WithArrays } from "./floor.js" */
 /** @import { ShapeKind, Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
 
@@ -13,7 +12,7 @@ export class Room {
   /**
    * @param {Shapes} shapes
    * @param {ThreeObject} parent
-   * @param {{room: Plan | null, props: WithArrays<Motion["props"][number]>[], pose: Motion["pose"]}} motion
+   * @param {Pick<Motion, "room" | "props" | "pose">} motion
    * @param {number} radius The radius of the plain floor, in metres.
    */
   constructor(shapes, parent, motion, radius) {
