@@ -13,6 +13,24 @@ def project(copy_of, small_original):
     return copy_of(small_original)
 
 
+@pytest.fixture(scope="session")
+def unlabelled_original(tmp_path_factory):
+    return small_project(tmp_path_factory.mktemp("original") / "unlabelled", labelled=False)
+
+
 @pytest.fixture
-def unlabelled(tmp_path):
-    return small_project(tmp_path / "unlabelled", labelled=False)
+def unlabelled(copy_of, unlabelled_original):
+    return copy_of(unlabelled_original)
+
+
+@pytest.fixture(scope="session")
+def trained_original(copy_of, small_original):
+    project = copy_of(small_original)
+    project.train("engagement")
+    return project
+
+
+@pytest.fixture
+def trained(copy_of, trained_original):
+    """The small project with one model, `draft-1`, that was trained with the defaults."""
+    return copy_of(trained_original)

@@ -4,7 +4,6 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tests.live.conftest import Game
-from tests.recordings import small_project
 from workbench import LiveAudience, Project, VirtualAudience, WorkbenchError
 from workbench.cli import main
 from workbench.live.live_audience import POSTURE, TURN
@@ -47,8 +46,8 @@ def test_postures_and_turns_go_out_over_osc():
     ]
 
 
-def test_they_warm_to_a_speaker_who_faces_them_as_a_detector_says(tmp_path):
-    model = small_project(tmp_path / "study").train("engagement", recipe="head-angle")
+def test_the_audience_likes_a_speaker_whom_a_detector_sees_facing_them(project):
+    model = project.train("engagement", recipe="head-angle")
     interest = {}
     for yaw in (0, 120):
         audience, turn = VirtualAudience(), Rotation.from_euler("y", yaw, degrees=True).as_quat()

@@ -16,17 +16,17 @@ def labels(project, annotator=None):
 
 @pytest.mark.parametrize("mark", ["blind", "test"])
 def test_deleting_a_blind_label_leaves_the_unseen_one_in_training_and_export(
-    project, tmp_path, mark
+    trained, tmp_path, mark
 ):
-    before, seconds = project.labels(), project.train("engagement").labelled_seconds
-    project.label("P1_S1", "engagement", 2, 8, "low", annotator="bo", mark=mark)
-    project.label("P1_S1", "engagement", 0, 12, None, annotator="bo", mark=mark)
-    project.export_labels(tmp_path / "labels.csv")
+    before, seconds = trained.labels(), trained.models["draft-1"].labelled_seconds
+    trained.label("P1_S1", "engagement", 2, 8, "low", annotator="bo", mark=mark)
+    trained.label("P1_S1", "engagement", 0, 12, None, annotator="bo", mark=mark)
+    trained.export_labels(tmp_path / "labels.csv")
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "labels.csv"), before)
-    assert Project.open(project.path).train("engagement").labelled_seconds == seconds
-    assert labels(project, "bo") == []
-    project.undo("bo")
-    assert labels(project, "bo") == [(2, 8, "low", "bo")]
+    assert Project.open(trained.path).train("engagement").labelled_seconds == seconds
+    assert labels(trained, "bo") == []
+    trained.undo("bo")
+    assert labels(trained, "bo") == [(2, 8, "low", "bo")]
 
 
 def test_dragging_a_blind_labels_edge_uncovers_what_was_beneath(unlabelled):
@@ -38,7 +38,7 @@ def test_dragging_a_blind_labels_edge_uncovers_what_was_beneath(unlabelled):
     revision = unlabelled.label_history("engagement").revision[0]
     unlabelled.label("P1_S1", "engagement", 0, 30, None, annotator="cy")
     assert labels(unlabelled) == []
-    unlabelled.go_back("engagement", revision)
+    unlabelled.restore_labels("engagement", revision)
     assert labels(unlabelled) == after
 
 
@@ -55,7 +55,7 @@ def test_codes_are_the_same_in_a_copy_and_survive_renames_and_new_recordings(pro
 
 
 def test_names_that_differ_only_in_case_are_pointed_out(project, tmp_path, caplog):
-    project.describe_recording("P1_S2", participant="p1")
+    project.set_recording_metadata("P1_S2", participant="p1")
     project.label("P1_S1", "engagement", 0, 1, "low", annotator="Example")
     project.add_recordings(glancing("more", 9, participant="p2"))
     for pair in ("P1 and p1", "Example and example", "P2 and p2"):

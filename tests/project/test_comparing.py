@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
-from tests.recordings import glancing, label_glances, small_project, wandering
+from tests.recordings import glancing, label_glances, wandering
 from workbench import Contender, Fitted, Project, Recipe, WorkbenchError, register_recipe
 from workbench.detectors import registry
 from workbench.detectors.paper.recipes import CONFIGURATIONS
@@ -18,6 +18,9 @@ from workbench.evaluation.comparison_text import csv_table
 from workbench.evaluation.scoring import sections
 
 HOSTILE = '=1+1<img src=x onerror="alert(1)"></script>'
+BRIEF = {"steps": 10}
+"""Settings of `quick` for tests in which it does not matter what the model learns."""
+BRIEF_QUICK = Contender("quick", settings=BRIEF)
 
 
 @pytest.fixture(scope="module")
@@ -95,9 +98,9 @@ def test_a_cells_moments_are_its_seconds(comparison):
 def test_a_batch_or_a_stage_is_held_out_whole_and_sharing_people_is_marked(
     original, by, folds, shared
 ):
-    found = original.compare("engagement", by=by)
+    found = original.compare("engagement", recipes=[BRIEF_QUICK], by=by)
     assert (sorted(found.folds), found.shares_people) == (folds, shared)
-    assert ("both sides" in repr(found)) == shared
+    assert ("the training and the test data" in repr(found)) == shared
     assert csv_table(found)["same people on both sides"].tolist() == [shared] * 3
 
 
@@ -139,7 +142,9 @@ def test_models_whose_names_clash_keep_their_own_scores(project):
         "rule": "head-angle",
     }.items():
         project.train("engagement", recipe=recipe, name=name)
-    entries = project.compare("engagement", recipes=["quick"], models=list(project.models)).entries
+    entries = project.compare(
+        "engagement", recipes=[BRIEF_QUICK], models=list(project.models)
+    ).entries
     assert [entry.recipe for entry in entries.values()][:4] == [
         "quick",
         "majority",
@@ -150,17 +155,17 @@ def test_models_whose_names_clash_keep_their_own_scores(project):
 
 
 def test_people_whom_only_a_saved_models_old_labels_share_are_marked(project):
-    old = project.train("engagement")
+    old = project.train("engagement", settings=BRIEF)
     for person in range(1, 7):
         project.label(f"P{person}_S2", "engagement", 0, 30, None)
-    assert not project.compare("engagement", by="recording").shares_people
+    assert not project.compare("engagement", recipes=[BRIEF_QUICK], by="recording").shares_people
     assert project.compare("engagement", models=[old], by="recording").shares_people
 
 
 def test_a_held_out_person_moves_no_threshold_scaling_or_weight(project, monkeypatch):
     def fitted():
         models.clear()
-        recipes = ["quick", Contender("paper", "raw", {"cloning_steps": 5, "rounds": 2})]
+        recipes = [BRIEF_QUICK, Contender("paper", "raw", {"cloning_steps": 5, "rounds": 2})]
         project.compare("engagement", recipes=recipes, jobs=1)
         return [
             ("P1" in m.people, m.offsets, [part.tobytes() for part in m.weights.values()])
@@ -182,12 +187,12 @@ def test_a_held_out_person_moves_no_threshold_scaling_or_weight(project, monkeyp
     assert sum(moved) == 4
 
 
-def test_a_model_that_saw_one_person_is_noted_and_the_rest_go_on(tmp_path):
-    project = small_project(tmp_path / "project", labelled=False)
+def test_a_model_that_saw_one_person_is_noted_and_the_rest_go_on(unlabelled):
+    project = unlabelled
     label_glances(project, "P1_S1")
-    early = project.train("engagement", name="early")
+    early = project.train("engagement", name="early", settings=BRIEF)
     label_glances(project, "P2_S1")
-    found = project.compare("engagement", recipes=["quick"], models=[early])
+    found = project.compare("engagement", recipes=[BRIEF_QUICK], models=[early])
     assert list(found.scores) == ["quick", "head-angle", "majority"]
     assert "No score for early. It learned from too little (P1)" in found.notes[0]
     assert "needs labels for 5 participants, and there are 2" in repr(found)
@@ -222,7 +227,7 @@ def test_the_papers_tests_appear_when_their_contenders_do(original, comparison):
         ["accuracy", 1, 11],
         ["F1", 1, 11],
     ]
-    unlike = ["quick", Contender("quick", "derived", {"units": 2})]
+    unlike = [BRIEF_QUICK, Contender("quick", "derived", BRIEF | {"units": 2})]
     assert original.compare("engagement", recipes=unlike).statistics() == {}
 
 
@@ -231,7 +236,7 @@ def test_exports_keep_users_text_as_text(project, tmp_path):
     project.add_recordings(replace(odd, name=HOSTILE, metadata={**odd.metadata, "stage": HOSTILE}))
     label_glances(project, HOSTILE)
     project.change_attitude("engagement", name=HOSTILE, values=["low", HOSTILE])
-    found = project.compare(HOSTILE, recipes=[Contender("quick", name=HOSTILE)])
+    found = project.compare(HOSTILE, recipes=[Contender("quick", settings=BRIEF, name=HOSTILE)])
     found.to_html(tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     assert "<img src=x" not in page

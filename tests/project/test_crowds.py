@@ -35,11 +35,11 @@ def test_the_sample_has_three_to_seven_people_who_come_and_go(original):
     assert not original.models["fitted"].coefficients().weight.isna().any()
 
 
-def test_the_sample_joins_a_project_once_and_leaves_its_labels_alone(sample):
-    before = sample.spans("engagement")
-    assert len(sample.add_reception_sample()) == 5 and sample.spans("engagement") == before
+def test_the_sample_joins_a_project_once_and_leaves_its_labels_alone(project):
+    before = project.spans("engagement")
+    assert len(project.add_reception_sample()) == 5 and project.spans("engagement") == before
     with pytest.raises(WorkbenchError, match="reception_1 already"):
-        sample.add_reception_sample()
+        project.add_reception_sample()
 
 
 def test_the_controller_switches_half_as_often_and_keeps_to_engaged_people(original):
@@ -57,7 +57,7 @@ def test_weights_saved_as_a_model_need_no_labels_and_give_the_same_gaze(desk):
     assert not targets[0].equals(desk.gaze({"distance": -5}, "reception_4").target)
 
 
-def test_a_fit_that_never_saw_what_she_looks_for_says_so(desk):
+def test_a_fit_that_never_saw_what_the_character_looks_for_says_so(desk):
     desk.add_attitude("mood", ["away", "waiting", "keen"])
     desk.label("reception_1", "mood", 5, 15, "away", actor="person1")
     desk.label("reception_1", "mood", 15, 25, "waiting", actor="person1")
@@ -65,10 +65,10 @@ def test_a_fit_that_never_saw_what_she_looks_for_says_so(desk):
         desk.cue_weights(desk.train("mood", recipe="weighted-cues"))
 
 
-def test_moving_someone_away_or_turning_them_loses_her(original):
+def test_moving_someone_away_or_turning_them_lowers_their_score(original):
     row = original.gaze("fitted", "reception_1").iloc[150]
     moved = [
-        original.gaze_if({}, "reception_1", 15, {row.target: move})
+        original.gaze_if_moved({}, "reception_1", 15, {row.target: move})
         for move in ([0, 0, 0], [0, 2, 0], [0, 0, 120])
     ]
     here, far, turned = (found["cues"][row.target] for found in moved)
@@ -77,9 +77,9 @@ def test_moving_someone_away_or_turning_them_loses_her(original):
     scores = [found["scores"][row.target] for found in moved]
     assert moved[0]["target"] == row.target and scores[0] > 0.8 > 0.5 > max(scores[1:])
     with pytest.raises(WorkbenchError, match="no tracked person at 15 s called 'person3'"):
-        original.gaze_if({}, "reception_1", 15, {"person3": [0, 0, 0]})
+        original.gaze_if_moved({}, "reception_1", 15, {"person3": [0, 0, 0]})
     with pytest.raises(WorkbenchError, match="time must be from 0"):
-        original.gaze_if({}, "reception_1", np.nan, {})
+        original.gaze_if_moved({}, "reception_1", np.nan, {})
 
 
 def test_a_stream_hears_the_beam_and_looks_where_the_project_does(original):
@@ -95,7 +95,7 @@ def test_a_stream_hears_the_beam_and_looks_where_the_project_does(original):
     assert_allclose([g.head_yaw for g in gazes][30:], expected.head_yaw[30:] - 180, atol=1)
 
 
-def test_a_server_sends_her_target_once_a_frame_and_idles_when_people_stop_coming(original):
+def test_a_server_sends_the_gaze_target_once_a_frame_and_idles_when_people_stop_coming(original):
     game, rows = Game(), list(rows_of(original.recordings["reception_1"]))[140:170]
     with game.socket, Server(original.models["fitted"], port=0, gaze=GazeStyle()) as server:
         for n, (time, actors) in enumerate(rows):

@@ -7,14 +7,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from tests.recordings import glancing, is_looking, label_glances, small_project, track
-from workbench import Actor, Project, WorkbenchError
+from tests.recordings import glancing, is_looking, label_glances, track
+from workbench import Actor, Contender, Project, WorkbenchError
 from workbench.detectors.decision import fit_decision_beyond
 from workbench.evaluation.learning_curve import LearningCurve
 from workbench.evaluation.scoring import runs
 from workbench.features.registry import feature_set
 
 ATTITUDE = "engagement"
+BRIEF = {"steps": 10}
+"""Settings of `quick` for tests in which it does not matter what the model learns."""
+
+
+@pytest.fixture(scope="module")
+def sample(copy_of, sample_original):
+    """One copy for the whole module, so that its features are computed once."""
+    return copy_of(sample_original)
 
 
 def test_with_no_model_the_clips_vary_in_people_and_behaviour_and_are_unlabelled(unlabelled):
@@ -30,36 +38,37 @@ def test_with_no_model_the_clips_vary_in_people_and_behaviour_and_are_unlabelled
     assert not pd.concat([clips, rest]).duplicated(["recording", "start"]).any()
 
 
-def test_with_a_model_clips_hold_a_change_and_steady_ones_hold_a_doubt(project):
-    model, new = project.train(ATTITUDE), glancing("new", 9, seconds=120, participant="P9")
+def test_with_a_model_clips_hold_a_change_and_steady_ones_hold_a_doubt(trained):
+    model, new = trained.models["draft-1"], glancing("new", 9, seconds=120, participant="P9")
     sweep = np.clip(new.time - 40, 0, 80)
     head = track(len(sweep), (0, 1.6, 0), np.where(sweep > 0, sweep, 80 * ~is_looking(new.time)))
-    project.add_recordings(replace(new, actors={**new.actors, "user": Actor({"head": head})}))
-    [swinging] = project.suggest(ATTITUDE, model, count=1, seconds=2).itertuples()
+    trained.add_recordings(replace(new, actors={**new.actors, "user": Actor({"head": head})}))
+    [swinging] = trained.suggest(ATTITUDE, model, count=1, seconds=2).itertuples()
     assert is_looking(swinging.start) != is_looking(swinging.end) and swinging.end <= 40
-    [steady] = project.suggest(ATTITUDE, model, count=1, seconds=2, steady=True).itertuples()
+    [steady] = trained.suggest(ATTITUDE, model, count=1, seconds=2, steady=True).itertuples()
     assert 15 < steady.start - 40 < 65
 
 
-def test_a_rough_label_is_never_a_correction(project):
-    project.train(ATTITUDE)
-    project.label("P1_S1", ATTITUDE, 0, 4, "low", rough=True)
-    project.label("P2_S1", ATTITUDE, 0, 4, "low")
-    assert [edit.correction for edit in (*project.undo(), *project.undo())] == [True, False]
+def test_a_rough_label_is_never_a_correction(trained):
+    trained.label("P1_S1", ATTITUDE, 0, 4, "low", rough=True)
+    trained.label("P2_S1", ATTITUDE, 0, 4, "low")
+    assert [edit.correction for edit in (*trained.undo(), *trained.undo())] == [True, False]
 
 
-def test_the_cut_for_unlabelled_time_follows_that_time_and_not_only_the_clips():
-    def chances(odds):
+def test_the_threshold_for_unlabelled_time_follows_that_time_and_not_only_the_clips():
+    def probabilities(odds):
         return np.column_stack([1 - expit(odds), expit(odds)])
 
     random, values = np.random.default_rng(0), np.arange(2000) % 2
-    labelled = chances(random.normal(2 * values - 1, 1.2))
-    even, sparse = (chances(random.normal(mean, 1.2, 20_000)) for mean in (-0.5, -4))
+    labelled = probabilities(random.normal(2 * values - 1, 1.2))
+    even, sparse = (probabilities(random.normal(mean, 1.2, 20_000)) for mean in (-0.5, -4))
     cuts = [-fit_decision_beyond(labelled, values, every).offsets[1] for every in (even, sparse)]
     assert -1 < cuts[0] < 0.3 and cuts[1] < cuts[0]
 
 
-def test_accepted_guesses_cover_no_label_and_are_learned_from_but_never_scored(project, tmp_path):
+def test_accepted_guesses_cover_no_label_and_are_learned_from_but_never_scored(
+    project, unlabelled, tmp_path
+):
     project.add_recordings(glancing("new", 9, participant="P9"))
     model, before = project.train(ATTITUDE), project.compare(ATTITUDE).scores["quick"].pooled
     proposed = project.propose(model, "new")
@@ -73,29 +82,28 @@ def test_accepted_guesses_cover_no_label_and_are_learned_from_but_never_scored(p
     ]
     assert project.propose(model, "new").empty
     project.label("new", ATTITUDE, 1, 2, None)
-    assert "P9" in project.train(ATTITUDE).people
+    assert "P9" in project.train(ATTITUDE, settings=BRIEF).people
     assert (project.compare(ATTITUDE).scores["quick"].pooled == before).all()
 
     project.export_labels(tmp_path / "out.csv")
-    other = small_project(tmp_path / "other", labelled=False)
-    other.add_recordings(project.recordings["new"])
-    other.import_labels(tmp_path / "out.csv")
-    assert other.spans() == project.spans()
+    unlabelled.add_recordings(project.recordings["new"])
+    unlabelled.import_labels(tmp_path / "out.csv")
+    assert unlabelled.spans() == project.spans()
 
 
-def test_a_slip_is_found_with_its_look_alikes_and_the_labels_that_fight_it(project):
+def test_a_wrong_label_is_found_with_its_look_alikes_and_the_labels_that_contradict_it(project):
     project.label("P2_S1", ATTITUDE, 10, 15, "low")
     [found] = project.check_labels(ATTITUDE).itertuples()
     assert (found.recording, found.start, found.value, found.says) == ("P2_S1", 10, "low", "high")
     pair = project.look_alikes(ATTITUDE, 1)
     assert (pair.recording[0], pair.value.tolist()) == ("P2_S1", ["low", "high"])
     assert 10 <= pair.start[0] < 15
-    rivals = project.similar("P2_S1", 11, 14, 5, attitude=ATTITUDE, against="low")
+    rivals = project.similar_moments("P2_S1", 11, 14, 5, attitude=ATTITUDE, against="low")
     assert set(rivals.reason) == {"Labelled high"}
 
 
 def test_more_like_this_finds_the_same_behaviour_elsewhere(unlabelled):
-    found = unlabelled.similar("P1_S1", 16, 19, 8)
+    found = unlabelled.similar_moments("P1_S1", 16, 19, 8)
     assert not is_looking((found.start + found.end) / 2).any()
     assert found.distance.is_monotonic_increasing
     assert not ((found.recording == "P1_S1") & (found.start < 19) & (found.end > 16)).any()
@@ -105,49 +113,56 @@ def test_more_like_this_finds_the_same_behaviour_elsewhere(unlabelled):
     ("feature", "cue"),
     [("distance", "distance"), ("head angle", "facing her"), ("head pitch", "looking up or down")],
 )
-def test_why_ranks_first_the_one_cue_that_a_toy_attitude_depends_on(sample, feature, cue):
+def test_an_explanation_ranks_first_the_one_cue_that_a_toy_attitude_depends_on(
+    sample, feature, cue
+):
     column, names = feature_set("social").names.index(feature), list(sample.recordings)[:15]
     values = {name: sample.features(name)[:, column] for name in names}
     low, cut, high = np.percentile(np.concatenate(list(values.values())), [10, 50, 90])
-    sample.add_attitude("toy")
+    toy = f"toy {feature}"
+    sample.add_attitude(toy)
     for name, x in values.items():
         changes = [
             (a / 10, b / 10, v)
             for v, m in (("high", x > cut), ("low", x <= cut))
             for a, b in runs(m)
         ]
-        sample.edit(name, "toy", changes)
-    model = sample.train("toy")
+        sample.edit(name, toy, changes)
+    model = sample.train(toy)
     clear = [
         (name, int(f))
         for name, x in values.items()
         for f in np.flatnonzero((x < low) | (x > high))[::150]
     ]
-    firsts = [sample.why(model, name, frame / 10).iloc[0] for name, frame in clear]
+    firsts = [sample.explain_answer(model, name, frame / 10).iloc[0] for name, frame in clear]
     assert np.mean([first.cue == cue and first.push > 0 for first in firsts]) > 0.9
-    assert sample.what_matters(model).cue[0] == cue
-    without = sample.train("toy", without=cue)
-    assert cue not in set(sample.what_matters(Project.open(sample.path).models[without.title]).cue)
+    assert sample.cue_importance(model).cue[0] == cue
+    without = sample.train(toy, without=cue, settings=BRIEF)
+    assert cue not in set(
+        sample.cue_importance(Project.open(sample.path).models[without.title]).cue
+    )
 
 
 @pytest.mark.parametrize(("features", "leans"), [("raw", True), ("social", False)])
-def test_a_model_that_leans_on_the_room_is_warned_of(sample, features, leans):
-    check = sample.room_check(sample.train("engagement", features=features))
+def test_a_model_that_depends_on_the_room_is_warned_of(sample, features, leans):
+    check = sample.room_check(sample.train("engagement", features=features, settings={"steps": 50}))
     assert check.leans is leans
     assert ("leans on" in str(check)) is leans
 
 
 def test_the_curve_ends_at_all_the_labels_and_is_read_plainly(project):
-    model = project.train(ATTITUDE)
-    curve = project.learning_curve(model)
+    curve = project.learning_curve(project.train(ATTITUDE, settings=BRIEF))
+    comparison = project.compare(ATTITUDE, recipes=[Contender("quick", settings=BRIEF)])
     assert curve.minutes[-1] == 3
-    assert curve.scores[-1] == project.compare(ATTITUDE).scores["quick"].headline
+    assert curve.scores[-1] == comparison.scores["quick"].headline
     assert "Too early" in curve.reading
     assert "still rising." in LearningCurve([2, 4, 8], [0.5, 0.6, 0.7], "F1", 9).reading
     assert "levelled off" in LearningCurve([2, 4, 8], [0.7, 0.71, 0.7], "F1", 9).reading
 
 
-def test_no_training_touches_the_test_set_even_when_it_is_labelled_again(project, tmp_path):
+def test_no_training_touches_the_test_set_even_when_it_is_labelled_again(
+    project, unlabelled, tmp_path
+):
     project.add_recordings(glancing("new", 9, participant="P9"))
     for start in range(0, 30, 5):
         project.label("new", ATTITUDE, start, start + 5, ("high", "low")[start % 2], mark="test")
@@ -157,15 +172,14 @@ def test_no_training_touches_the_test_set_even_when_it_is_labelled_again(project
     assert (list(score.matrices), score.pooled.sum()) == (["new"], 30)
     assert score.headline > 0.9
     project.label("new", ATTITUDE, 0, 30, "high")
-    assert project.train(ATTITUDE).labelled_seconds == 6 * 30 - 5
+    assert project.train(ATTITUDE, settings=BRIEF).labelled_seconds == 6 * 30 - 5
     assert project.suggest(ATTITUDE).empty
     project.label("new", ATTITUDE, 0, 30, None, mark="test", annotator="another")
     project.label("new", ATTITUDE, 0, 30, "high")
     project.export_labels(tmp_path / "out.csv")
-    other = small_project(tmp_path / "other", labelled=False)
-    other.add_recordings(project.recordings["new"])
-    other.import_labels(tmp_path / "out.csv")
-    assert other.train(ATTITUDE).labelled_seconds == 6 * 30 - 5
+    unlabelled.add_recordings(project.recordings["new"])
+    unlabelled.import_labels(tmp_path / "out.csv")
+    assert unlabelled.train(ATTITUDE, settings=BRIEF).labelled_seconds == 6 * 30 - 5
 
 
 def test_a_test_set_of_people_whom_the_model_knows_is_kept_apart(project):
@@ -205,10 +219,10 @@ steps = st.tuples(
 
 @settings(max_examples=20)
 @given(steps=st.lists(steps, min_size=2, max_size=7), back=st.integers(0, 6))
-def test_going_back_restores_every_track_and_can_be_undone(tmp_path_factory, steps, back):
-    project = Project.create(tmp_path_factory.mktemp("back") / "p")
-    project.add_recordings(glancing("take"))
-    project.add_attitude(ATTITUDE)
+def test_restoring_labels_restores_every_track_and_can_be_undone(
+    copy_of, unlabelled_original, steps, back
+):
+    project = copy_of(unlabelled_original)
 
     def state():
         views = [project.spans(annotator=name) for name in (None, "ann", "bo")]
@@ -226,11 +240,11 @@ def test_going_back_restores_every_track_and_can_be_undone(tmp_path_factory, ste
             project.undo(annotator)
         else:
             project.label(
-                "take", ATTITUDE, start, start + length, value, annotator=annotator, mark=mark
+                "P1_S1", ATTITUDE, start, start + length, value, annotator=annotator, mark=mark
             )
         states.append((max(project.label_history(ATTITUDE).revision, default=0), state()))
     revision, then = states[back % len(states)]
-    project.go_back(ATTITUDE, revision, annotator="me")
+    project.restore_labels(ATTITUDE, revision, annotator="me")
     assert state() == then
     project.undo("me")
     assert state() == states[-1][1]
@@ -253,14 +267,14 @@ def test_the_history_says_who_did_what(project):
         (lambda p: p.suggest(ATTITUDE, count=0), "count must be"),
         (lambda p: p.suggest(ATTITUDE, seconds=float("nan")), "must last"),
         (lambda p: p.suggest(ATTITUDE, skip=["P1_S1"]), "rows of recording, actor"),
-        (lambda p: p.similar("P1_S1", 100, 105), "no frame"),
-        (lambda p: p.why(p.train(ATTITUDE), "P1_S1", 99), "from 0 to 29.9"),
+        (lambda p: p.similar_moments("P1_S1", 100, 105), "no frame"),
+        (lambda p: p.explain_answer("draft-1", "P1_S1", 99), "from 0 to 29.9"),
         (lambda p: p.train(ATTITUDE, without="distanse"), "Did you mean 'distance'"),
-        (lambda p: p.test_score(p.train(ATTITUDE)), "no test set"),
-        (lambda p: p.go_back(ATTITUDE, 10**6), "revision is from 0"),
+        (lambda p: p.test_score("draft-1"), "no test set"),
+        (lambda p: p.restore_labels(ATTITUDE, 10**6), "revision is from 0"),
         (lambda p: p.label("P1_S1", ATTITUDE, 0, 1, "low", mark="x"), "accepted, blind, test"),
     ],
 )
-def test_a_mistake_is_named(project, call, message):
+def test_a_mistake_is_named(trained_original, call, message):
     with pytest.raises(WorkbenchError, match=message):
-        call(project)
+        call(trained_original)

@@ -36,7 +36,7 @@ def test_undo_and_redo_are_ones_own_and_outlast_the_session(unlabelled):
     Project.open(unlabelled.path).undo("ann")
     assert unlabelled.undo("ann") == []
     assert rows(unlabelled) == [(5, 9, "low")]
-    assert [unlabelled.can("redo", name) for name in ("ann", "bo")] == [True, False]
+    assert [unlabelled.has_step_to("redo", name) for name in ("ann", "bo")] == [True, False]
     Project.open(unlabelled.path).redo("ann")
     assert rows(unlabelled) == [(0, 5, "high"), (5, 9, "low")]
 
@@ -61,10 +61,10 @@ def test_a_continued_step_is_undone_as_one(unlabelled):
     ],
 )
 def test_a_mistaken_label_is_refused_and_changes_nothing(project, arguments, message):
-    before = project.changes()
+    before = project.change_counts()
     with pytest.raises(WorkbenchError, match=message):
         project.label(*arguments)
-    assert project.changes() == before
+    assert project.change_counts() == before
 
 
 def test_labelling_low_or_high_makes_a_new_attitude(project):
@@ -104,11 +104,10 @@ def test_with_several_people_a_label_must_say_whose_it_is(unlabelled):
     assert table[["actor", "value"]].to_numpy().tolist() == [["ann", "high"], ["bo", "low"]]
 
 
-def test_the_history_records_which_edits_went_against_the_latest_model(project):
-    project.train("engagement")
+def test_the_history_records_which_edits_went_against_the_latest_model(trained):
     for value, correction in (("high", False), ("low", True)):
-        project.label(TAKE, "engagement", 1, 4, value)
-        assert [edit.correction for edit in Project.open(project.path).undo()] == [correction]
+        trained.label(TAKE, "engagement", 1, 4, value)
+        assert [edit.correction for edit in Project.open(trained.path).undo()] == [correction]
 
 
 @pytest.mark.parametrize(
@@ -130,17 +129,15 @@ def test_odd_names_stay_text(tmp_path, name):
     assert list(tmp_path.iterdir()) == [folder]
 
 
-def test_a_held_key_is_judged_as_a_whole_like_a_dragged_span(project):
-    project.train("engagement")
-    project.label("P1_S1", "engagement", 0, 10, None)
-    step = project.edit("P1_S1", "engagement", [(4.4, 5.5, "low")], annotator="me")
-    project.edit("P1_S1", "engagement", [(4.4, 10, "low")], annotator="me", continues=step)
-    assert [change.correction for change in project.undo("me")] == [True, False]
+def test_a_held_key_is_judged_as_a_whole_like_a_dragged_span(trained):
+    trained.label("P1_S1", "engagement", 0, 10, None)
+    step = trained.edit("P1_S1", "engagement", [(4.4, 5.5, "low")], annotator="me")
+    trained.edit("P1_S1", "engagement", [(4.4, 10, "low")], annotator="me", continues=step)
+    assert [change.correction for change in trained.undo("me")] == [True, False]
 
 
-def test_a_model_that_cannot_run_does_not_stop_labelling(project, monkeypatch):
-    project.train("engagement")
+def test_a_model_that_cannot_run_does_not_stop_labelling(trained, monkeypatch):
     broken = replace(registry.recipe_named("quick"), probabilities=lambda w, x: w["absent"])
     monkeypatch.setitem(registry._RECIPES, "quick", broken)
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
-    assert len(project.spans(annotator="me")) == 1
+    trained.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    assert len(trained.spans(annotator="me")) == 1

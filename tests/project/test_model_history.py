@@ -5,16 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.recordings import label_glances, small_project
+from tests.recordings import label_glances
 from workbench import Project, WorkbenchError
 from workbench.labels.differences import differences
 from workbench.labels.pieces import Piece, values_at
 from workbench.project.storage.model_store import DRAFTS_KEPT
-
-
-@pytest.fixture
-def project(tmp_path):
-    return small_project(tmp_path / "project")
 
 
 def train(project, **options):
@@ -52,7 +47,7 @@ def test_renaming_refuses_what_training_would(project):
 
 
 def test_restoring_makes_a_copy_the_latest_and_leaves_the_labels(project):
-    old = project.train("engagement", name="old")
+    old = project.train("engagement", name="old", settings={"steps": 30, "warm_steps": 30})
     score = project.score(old).scores["this model"].f1
     project.label("P1_S1", "engagement", 0, 5, "low")
     project.train("engagement", start_from=old)
@@ -81,9 +76,9 @@ def test_deleting_takes_its_files_and_works_when_they_are_damaged(project):
         project.delete_model("draft-1")
 
 
-def test_another_projects_model_of_the_same_number_is_never_touched(project, tmp_path):
+def test_another_projects_model_of_the_same_number_is_never_touched(project, copy_of):
+    theirs = train(copy_of(project))
     train(project)
-    theirs = train(small_project(tmp_path / "other"))
     for call in (project.delete_model, project.restore_model, project.label_changes):
         with pytest.raises(WorkbenchError, match="not one of this project's models"):
             call(theirs)
@@ -124,8 +119,8 @@ def test_the_differences_turn_one_track_into_the_other(old, new):
     assert track.tolist() == new
 
 
-def test_earlier_models_are_rescored_on_todays_labels(tmp_path):
-    project = small_project(tmp_path / "project", labelled=False)
+def test_earlier_models_are_rescored_on_todays_labels(unlabelled):
+    project = unlabelled
     label_glances(project, "P1_S1")
     train(project, name="one person")
     for name in project.recordings:

@@ -12,6 +12,17 @@ from tests.recordings import contents, glancing, is_looking, label_glances
 from workbench import Actor, Cancelled, Project, WorkbenchError
 from workbench.project.storage.model_store import DRAFTS_KEPT
 
+BRIEF = {"steps": 10, "warm_steps": 10}
+"""Settings of `quick` for tests in which it does not matter what the model learns."""
+
+
+@pytest.fixture(scope="module")
+def shared(copy_of, small_original):
+    project = copy_of(small_original)
+    project.add_attitude("trust")
+    project.train("engagement", recipe="majority", name="first")
+    return project
+
 
 def agreement(predictions, high):
     return ((predictions.value == "high") == high).mean()
@@ -36,7 +47,7 @@ def test_predictions_have_a_row_a_frame_and_are_right_about_a_stranger(project):
 def test_a_model_records_how_it_was_made_and_never_changes(project):
     project.edit("P3_S1", "engagement", [(0, 30, None)])
     project.edit("P3_S2", "engagement", [(0, 30, None)])
-    model = project.train("engagement", seed=7, name="first")
+    model = project.train("engagement", seed=7, name="first", settings=BRIEF)
     expected = {
         "attitude": "engagement",
         "values": ["low", "high"],
@@ -56,20 +67,20 @@ def test_a_model_records_how_it_was_made_and_never_changes(project):
 
 
 def test_a_saved_model_is_the_one_that_was_trained(project):
-    model = project.train("engagement", name="first")
+    model = project.train("engagement", name="first", settings=BRIEF)
     loaded = Project.open(project.path).models["first"]
     assert loaded.info == model.info
     assert_frame_equal(project.predict(loaded), project.predict(model), check_exact=True)
 
 
-def test_a_model_keeps_its_own_rate_in_another_project(project, tmp_path):
+def test_a_model_keeps_its_own_rate_in_another_project(trained, tmp_path):
     other = Project.create(tmp_path / "other", rate=30)
     other.add_recordings([glancing("stranger")])
-    assert len(other.predict(project.train("engagement"))) == 300
+    assert len(other.predict(trained.models["draft-1"])) == 300
 
 
 def test_starting_from_a_model_keeps_its_options_and_sees_the_new_labels(project):
-    first = project.train("engagement", features="derived", seed=5, settings={"units": 4})
+    first = project.train("engagement", features="derived", seed=5, settings=BRIEF | {"units": 4})
     project.label("P1_S1", "engagement", 0, 10, None)
     second = project.train("engagement", start_from=first)
     assert (second.features, second.seed, second.settings["units"]) == ("derived", 5, 4)
@@ -93,10 +104,10 @@ def test_each_of_several_people_is_learned_from_and_judged_apart(unlabelled):
     assert agreement(table, is_looking(table.time) == (table.actor == "ann")) > 0.95
 
 
-def test_disagreements_are_where_the_labels_part_from_the_model(project):
-    model = project.train("engagement")
-    project.label("P1_S1", "engagement", 11, 14, "low")
-    assert project.disagreements(model, "P1_S1") == [(11, 14)]
+def test_disagreements_are_where_the_labels_part_from_the_model(trained):
+    model = trained.models["draft-1"]
+    trained.label("P1_S1", "engagement", 11, 14, "low")
+    assert trained.disagreements(model, "P1_S1") == [(11, 14)]
 
 
 def test_old_drafts_are_pruned_with_their_files_and_named_models_are_kept(project):
@@ -116,7 +127,7 @@ def test_a_cancelled_training_saves_nothing(project):
 
     before = contents(project.path)
     with pytest.raises(Cancelled):
-        project.train("engagement", progress=cancel)
+        project.train("engagement", settings=BRIEF, progress=cancel)
     assert contents(project.path) == before
 
 
@@ -136,11 +147,9 @@ def test_a_cancelled_training_saves_nothing(project):
         (lambda p: p.recordings["P9"], "no recording called 'P9'"),
     ],
 )
-def test_a_mistake_raises_a_workbench_error(project, attempt, message):
-    project.add_attitude("trust")
-    project.train("engagement", recipe="majority", name="first")
+def test_a_mistake_raises_a_workbench_error(shared, attempt, message):
     with pytest.raises(WorkbenchError, match=message):
-        attempt(project)
+        attempt(shared)
 
 
 def test_a_score_stands_beside_the_last_models_and_the_baselines(project):
@@ -168,7 +177,7 @@ def test_scores_warn_until_an_index_says_who_is_who_and_then_hold_people_out(tmp
     project.add_recordings(takes)
     for take in takes:
         label_glances(project, take.name)
-    model = project.train("engagement")
+    model = project.train("engagement", settings=BRIEF)
     assert "no participant (6)" in " ".join(project.score(model).notes)
 
     project.add_recordings(
@@ -178,18 +187,18 @@ def test_scores_warn_until_an_index_says_who_is_who_and_then_hold_people_out(tmp
     assert (sorted(comparison.folds), comparison.notes) == ([("P0",), ("P1",)], ())
 
 
-def test_baselines_are_still_scored_after_a_new_person_is_labelled(project):
-    model = project.train("engagement")
-    project.score(model)
-    project.add_recordings(glancing("P4_S1", 9, participant="P4"))
-    label_glances(project, "P4_S1")
-    scores = project.score(model).scores
+def test_baselines_are_still_scored_after_a_new_person_is_labelled(trained):
+    model = trained.models["draft-1"]
+    trained.score(model)
+    trained.add_recordings(glancing("P4_S1", 9, participant="P4"))
+    label_glances(trained, "P4_S1")
+    scores = trained.score(model).scores
     assert list(scores) == ["this model", "head-angle", "majority"]
     assert all("P4_S1" in score.matrices for score in scores.values())
 
 
 def test_lost_folds_are_fitted_again(project):
-    model = project.train("engagement")
+    model = project.train("engagement", settings=BRIEF)
     own = set((project.path / "models").iterdir())
     before = project.score(model).scores["this model"].f1
     for file in set((project.path / "models").iterdir()) - own:
@@ -197,33 +206,33 @@ def test_lost_folds_are_fitted_again(project):
     assert project.score(model).scores["this model"].f1 == before
 
 
-def test_swapping_a_recording_outdates_the_model_and_its_scores(project):
-    model = project.train("engagement")
-    project.score(model)
-    assert project.is_current(model)
-    project.add_recordings(glancing("P1_S1", 77), replace=True)
-    assert not project.is_current(model)
+def test_swapping_a_recording_outdates_the_model_and_its_scores(trained):
+    model = trained.models["draft-1"]
+    trained.score(model)
+    assert trained.is_current(model)
+    trained.add_recordings(glancing("P1_S1", 77), replace=True)
+    assert not trained.is_current(model)
 
     def refuse(update):
         if update.task == "Scoring quick":
             raise Cancelled("It is fitting the folds again.")
 
     with pytest.raises(Cancelled):
-        project.score(model, progress=refuse)
+        trained.score(model, progress=refuse)
 
 
-def test_a_cue_that_first_appears_after_training_is_learned_by_the_train_button(project):
+def test_a_cue_that_first_appears_after_training_is_learned_by_the_train_button(trained):
     def pressing(name, seed):
         plain = glancing(name, seed, participant=name)
         trigger = np.where((plain.time >= 10) & (plain.time < 15), 1.0, 0.0)
         user = Actor(plain.actors["user"].parts, {"trigger": trigger})
         return replace(plain, actors={**plain.actors, "user": user})
 
-    model = project.train("engagement")
-    project.add_recordings(pressing("P4", 4))
-    label_glances(project, "P4")
-    project.label("P4", "engagement", 10, 15, "low")
-    model = project.train("engagement", start_from=model)
+    model = trained.models["draft-1"]
+    trained.add_recordings(pressing("P4", 4))
+    label_glances(trained, "P4")
+    trained.label("P4", "engagement", 10, 15, "low")
+    model = trained.train("engagement", start_from=model)
     assert (model.predict(pressing("P5", 5)).value[105:145] == "low").all()
 
 

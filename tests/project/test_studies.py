@@ -14,7 +14,7 @@ from workbench.simulation.study import simulate_study
 
 
 def piece(visit, start, end, rate=90):
-    """She stands at the origin, and the person turns slowly, 2 m from her."""
+    """Return rows in which the character is at the origin and the person turns slowly, 2 m away."""
     time = np.arange(start * rate, end * rate) / rate
     columns = [time[:, None]]
     for actor, name, size in layout_of(visit.scenario):

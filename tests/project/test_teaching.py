@@ -12,11 +12,11 @@ from workbench.characters.teaching.vocabulary import USUAL_FILE
 LOW = 2
 
 
-def rate_for_a_low_head(pupil, count):
+def rate_for_a_low_head(character, count):
     for n in range(count):
-        step = pupil.next()
+        step = character.next()
         if n % 5 != 3:
-            pupil.rate(step, 5 if step.action[2] == LOW else 2)
+            character.rate(step, 5 if step.action[2] == LOW else 2)
 
 
 @pytest.fixture(scope="module")
@@ -31,71 +31,77 @@ def studio(copy_of, original):
     return copy_of(original)
 
 
-def test_she_says_what_she_learned_and_performs_it(original):
-    pupil = original.teach("shy")
-    learned = pupil.learned()
+def test_a_character_says_what_it_learned_and_performs_it(original):
+    character = original.teach("shy")
+    learned = character.learned()
     assert learned.words[0] == "She likes to keep her head low (sure)."
     assert learned.ratings[0].sum() == 5 * 40 and 0 < learned.covered["situations"] <= 40 / 90
-    assert {step.action[2] for step in islice(pupil.perform(), 30)} == {LOW}
-    assert len({step.action[2] for step in islice(pupil.perform(stand_in="untrained"), 30)}) == 5
+    assert {step.action[2] for step in islice(character.perform(), 30)} == {LOW}
+    assert (
+        len({step.action[2] for step in islice(character.perform(stand_in="untrained"), 30)}) == 5
+    )
 
 
 def test_both_sides_of_a_comparison_get_the_same_script(original):
-    pupil = original.teach("shy")
-    hers, ruled = (list(islice(pupil.perform(4, stand_in=who), 300)) for who in (None, "rules"))
-    assert [step.state[:3] for step in hers] == [step.state[:3] for step in ruled]
+    character = original.teach("shy")
+    learned, ruled = (
+        list(islice(character.perform(4, stand_in=who), 300)) for who in (None, "rules")
+    )
+    assert [step.state[:3] for step in learned] == [step.state[:3] for step in ruled]
     assert len({step.state[:3] for step in ruled}) >= 14
-    for step, after in pairwise(hers):
+    for step, after in pairwise(learned):
         apart = step.places[1] - step.places[0]
-        assert apart == pytest.approx(pupil.vocabulary.metres[after.state[3]])
+        assert apart == pytest.approx(character.vocabulary.metres[after.state[3]])
         assert (step.his[2] == LOW) == (step.state[1] == 1)
 
 
 @pytest.mark.parametrize("learner", ["factored", "table", "sarsa"])
 def test_a_refit_is_what_the_lesson_made_and_undo_takes_a_rating_out_of_it(studio, learner):
-    pupil = studio.teach("new", learner=learner)
-    rate_for_a_low_head(pupil, 12)
-    pupil.hold()
-    before = pupil.learner.values().copy()
+    character = studio.teach("new", learner=learner)
+    rate_for_a_low_head(character, 12)
+    character.hold()
+    before = character.learner.values().copy()
     assert_allclose(Project.open(studio.path).teach("new").learner.values(), before, atol=1e-4)
-    pupil.rate(pupil.next(), 1, "head")
-    assert pupil.count == 11 and not np.allclose(pupil.learner.values(), before)
-    assert not pupil.undo("someone else") and pupil.undo() and len(pupil.ratings()) == 10
-    assert_allclose(pupil.learner.values(), before, atol=0.3 if learner == "sarsa" else 1e-2)
+    character.rate(character.next(), 1, "head")
+    assert character.count == 11 and not np.allclose(character.learner.values(), before)
+    assert (
+        not character.undo("someone else") and character.undo() and len(character.ratings()) == 10
+    )
+    assert_allclose(character.learner.values(), before, atol=0.3 if learner == "sarsa" else 1e-2)
 
 
 def test_a_late_rating_finds_its_step_and_a_second_takes_the_place_of_the_first(studio):
-    pupil = studio.teach("new")
+    character = studio.teach("new")
     assert studio.characters() == ["shy"]
-    first, _ = pupil.next(), pupil.next()
-    pupil.rate(first, 1)
-    pupil.rate(first, 4)
-    [row] = pupil.ratings().to_dict("records")
-    assert row["rating"] == 4 and pupil.count == 1
-    assert pupil.vocabulary.actions.named(first.action).items() <= row.items()
+    first, _ = character.next(), character.next()
+    character.rate(first, 1)
+    character.rate(first, 4)
+    [row] = character.ratings().to_dict("records")
+    assert row["rating"] == 4 and character.count == 1
+    assert character.vocabulary.actions.named(first.action).items() <= row.items()
 
 
 def test_two_tabs_teach_one_character(studio):
     one, other = studio.teach("shy"), Project.open(studio.path).teach("shy")
-    for pupil in (one, other, one):
-        pupil.rate(pupil.next(), 3)
+    for character in (one, other, one):
+        character.rate(character.next(), 3)
     assert one.count == other.count == 43
 
 
 def test_a_held_situation_stays(studio):
-    pupil = studio.teach("shy")
-    pupil.hold({"his mood": "he is unhappy", "distance": "he is far"})
-    states = {pupil.next().state for _ in range(25)}
+    character = studio.teach("shy")
+    character.hold({"his mood": "he is unhappy", "distance": "he is far"})
+    states = {character.next().state for _ in range(25)}
     assert {state[1::2] for state in states} == {(1, 3)} and len(states) > 1
     with pytest.raises(WorkbenchError, match="Did you mean 'he is far'"):
-        pupil.hold({"distance": "he is farr"})
+        character.hold({"distance": "he is farr"})
 
 
 def test_ratings_wait_unused_while_a_class_has_another_name(studio, tmp_path):
     text = USUAL_FILE.read_text("utf-8").replace('name = "head"\n', 'name = "neck"\n')
     (tmp_path / "neck.toml").write_text(text.replace('head = ["', 'neck = ["'), "utf-8")
-    pupil = studio.teach("shy", vocabulary=tmp_path / "neck.toml")
-    assert pupil.count == 0 and "unused" in pupil.learned().words[0]
+    character = studio.teach("shy", vocabulary=tmp_path / "neck.toml")
+    assert character.count == 0 and "unused" in character.learned().words[0]
     assert studio.teach("shy", vocabulary=USUAL_FILE).count == 40
 
 
@@ -108,10 +114,10 @@ def test_ratings_outlive_a_change_of_learner_name_and_vocabulary(studio, tmp_pat
     assert studio.teach("shy", learner="table").count == 40
     studio.teach("shy", learner="factored", vocabulary=tmp_path / "wider.toml")
     studio.rename_character("shy", "<b>'../x")
-    pupil = studio.teach("<b>'../x")
-    assert pupil.count == 40 and pupil.learner.best((0, 0, 0, 0, 1))[2] == LOW + 1
-    studio.remove_character(pupil.name)
-    assert studio.characters() == [] and studio.teach(pupil.name).count == 0
+    character = studio.teach("<b>'../x")
+    assert character.count == 40 and character.learner.best((0, 0, 0, 0, 1))[2] == LOW + 1
+    studio.remove_character(character.name)
+    assert studio.characters() == [] and studio.teach(character.name).count == 0
 
 
 @pytest.mark.parametrize(
@@ -131,40 +137,42 @@ def test_a_wrong_vocabulary_names_its_key_and_changes_nothing(studio, tmp_path, 
     assert studio.teach("shy").count == 40
 
 
-def test_her_policy_and_her_performance_show_the_low_head(studio, tmp_path):
-    pupil = studio.teach("shy")
-    pupil.export(tmp_path / "shy.json")
+def test_the_policy_and_the_performance_show_the_low_head(studio, tmp_path):
+    character = studio.teach("shy")
+    character.export(tmp_path / "shy.json")
     policy = json.loads((tmp_path / "shy.json").read_text())["policy"]
     assert len(policy) == 90 and {a["head"] for row in policy for a in row["actions"]} == {"low"}
-    studio.add_recordings(pupil.performance(30))
-    her, him = studio.recordings["shy performs"].actors.values()
-    ahead = Rotation.from_quat(her.parts["head"].rotation.copy()).apply([0, 0, -1])
+    studio.add_recordings(character.performance(30))
+    performer, partner = studio.recordings["shy performs"].actors.values()
+    ahead = Rotation.from_quat(performer.parts["head"].rotation.copy()).apply([0, 0, -1])
     # A nod lifts it, though never near level.
     assert ahead[:, 1].mean() < -0.45 and ahead[:, 1].max() < -0.25
-    assert (him.parts["head"].position[:, 2] < her.parts["head"].position[:, 2] - 0.15).all()
+    assert (
+        partner.parts["head"].position[:, 2] < performer.parts["head"].position[:, 2] - 0.15
+    ).all()
 
 
-def test_she_learns_opposite_tastes_in_two_held_situations_and_performs_in_each(tmp_path):
-    pupil = Project.create(tmp_path / "studio").teach()
-    states = pupil.vocabulary.states
+def test_a_character_learns_opposite_tastes_in_two_held_situations_and_performs_in_each(tmp_path):
+    character = Project.create(tmp_path / "studio").teach()
+    states = character.vocabulary.states
     wanted = {states.choices[1][0]: 1, states.choices[1][1]: LOW}
     for _ in range(2):
         for choice, head in wanted.items():
-            pupil.hold({states.names[1]: choice})
+            character.hold({states.names[1]: choice})
             for _ in range(20):
-                step = pupil.next()
-                pupil.rate(step, 5 if step.action[2] == head else 1)
+                step = character.next()
+                character.rate(step, 5 if step.action[2] == head else 1)
     for choice, head in wanted.items():
-        steps = list(islice(pupil.perform(situation={states.names[1]: choice}), 30))
+        steps = list(islice(character.perform(situation={states.names[1]: choice}), 30))
         assert np.mean([step.action[2] == head for step in steps]) > 0.9
 
 
-def test_a_rating_is_refused_for_anothers_step_and_once_she_is_renamed(studio):
-    pupil, other = studio.teach("shy"), studio.teach("other")
-    step = pupil.next()
+def test_a_rating_is_refused_for_anothers_step_and_once_the_character_is_renamed(studio):
+    character, other = studio.teach("shy"), studio.teach("other")
+    step = character.next()
     with pytest.raises(WorkbenchError, match="this pupil's next"):
-        pupil.rate(other.next(), 4)
+        character.rate(other.next(), 4)
     studio.rename_character("shy", "bold")
     with pytest.raises(WorkbenchError, match="renamed or deleted"):
-        pupil.rate(step, 4)
+        character.rate(step, 4)
     assert studio.characters() == ["bold"]

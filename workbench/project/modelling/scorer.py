@@ -178,7 +178,9 @@ class Scorer:
                     raise
                 self._notes.append(f"No score for {recipe.name}. {error}")
         if shared := shared or (by != "participant" and shares_people(data, held_out, by)):
-            self._notes.append("The same people are on both sides of these folds, which flatters.")
+            self._notes.append(
+                "The same people are in the training and the test data, so scores may be too high."
+            )
         names = {example.subject.recording for example in data.examples}
         if unnamed := [n for n in names if "participant" not in self._listings[n].metadata]:
             self._notes.append(
