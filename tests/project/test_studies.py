@@ -31,7 +31,7 @@ def test_a_take_is_answered_as_its_recording_later_is_and_keeps_its_context(proj
     (tmp_path / "voice.WAV").write_bytes(b"RIFF sound")
     project.add_scenario(write_scenario(tmp_path, before='audio = "voice.WAV"'))
     model = project.train("engagement", name="first")
-    visit = Visit(project, "brief", "door", "P7", "first")
+    visit = Visit(project._stores, "brief", "door", "P7", "first")
     assert "warms" in visit.warnings[0]
     take = visit.start(0, 1.5, "headset")
     said = [Subtitle(0, 9, "Good morning."), Subtitle(3, 20, "Oh.")]
@@ -53,7 +53,7 @@ def test_a_take_is_answered_as_its_recording_later_is_and_keeps_its_context(proj
     )
     assert not list((project.path / "captures").iterdir())
 
-    again = Visit(project, "brief", "door", "P7", None)
+    again = Visit(project._stores, "brief", "door", "P7", None)
     assert "recorded before" in again.warnings[0]
     with again.start(0, 1.5, "headset") as take:
         take.add(piece(again, 0, 1))
@@ -66,7 +66,7 @@ def test_a_take_outlives_its_process(tmp_path):
     script = f"""
 import os
 from tests.project.test_studies import *
-visit = Visit(Project.open({str(project.path)!r}), "brief", "door", "P7", None)
+visit = Visit(Project.open({str(project.path)!r})._stores, "brief", "door", "P7", None)
 visit.start(0, 1.5, "headset").add(piece(visit, 0, 2))
 os._exit(0)"""
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -77,7 +77,7 @@ os._exit(0)"""
 
 def test_a_bad_piece_is_refused_and_loses_nothing(project):
     add_scenario(project)
-    visit = Visit(project, "brief", "door", "P7", None)
+    visit = Visit(project._stores, "brief", "door", "P7", None)
     with visit.start(0, 1.5, "headset") as take:
         take.add(piece(visit, 0, 1))
         for data, said in ((piece(visit, 0, 1), "do not rise"), (b"12345678", "does not fit")):
@@ -147,7 +147,7 @@ def test_a_new_scenario_cannot_replace_another_ones_sound(tmp_path):
 
 def test_a_take_says_how_much_of_it_is_gaps(project, tmp_path):
     project.add_scenario(write_scenario(tmp_path))
-    visit = Visit(project, "brief", "door", "P7", None)
+    visit = Visit(project._stores, "brief", "door", "P7", None)
     with visit.start(0, 1.5, "desk") as take:
         take.add(piece(visit, 0, 10))
         take.save()
@@ -159,5 +159,6 @@ def test_a_take_says_how_much_of_it_is_gaps(project, tmp_path):
 def test_a_visit_warns_of_a_code_that_differs_from_a_known_one_only_in_case(project, tmp_path):
     project.add_scenario(write_scenario(tmp_path))
     assert (
-        "P1 and p1 differ only in case" in Visit(project, "brief", "door", "p1", None).warnings[0]
+        "P1 and p1 differ only in case"
+        in Visit(project._stores, "brief", "door", "p1", None).warnings[0]
     )

@@ -1185,8 +1185,8 @@ class Project:
             progress: Receives progress reports.
 
         Returns:
-            Its scores before and after the whole scene is moved and turned. `leans` says whether
-            that mattered.
+            Its scores before and after the whole scene is moved and turned. `depends_on_room` says
+            whether that mattered.
         """
         return explaining.room_check(self._stores, saved_model(self._stores, model), progress)
 

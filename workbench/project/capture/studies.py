@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Any
 
 from workbench.errors import InputError, case_warnings, checked_name, listing, not_found
 from workbench.labels.attitude import Attitude
@@ -29,9 +28,8 @@ class Visit:
     """
 
     def __init__(
-        self, stores: Stores | Any, scenario: str, spot: str, participant: str, model: str | None
+        self, stores: Stores, scenario: str, spot: str, participant: str, model: str | None
     ) -> None:
-        stores = getattr(stores, "_stores", stores)  # TRANSITIONAL: the page passes a Project.
         stores.database.check_writable()
         self._stores, self.scenario, self.spot = stores, load_scenario(stores, scenario), spot
         if spot not in self.scenario.spots:

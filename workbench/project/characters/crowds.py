@@ -123,7 +123,7 @@ def gaze_if_moved(
         raise not_found(f"tracked person at {time:g} s", min(absent), now)
     for name, move in moves.items():
         still = with_person_moved(stores.recordings.motion(listing), name, frame / rate, move)
-        probabilities = model.probabilities(model.parts()[0].of(still, rate))
+        probabilities = model.probabilities(model.features_and_recipe()[0].of(still, rate))
         now[name] = float(engagement(probabilities[-1:], model.offsets)[0])
         cues[name] = feature_set("cues").of(still, rate)[-1]
         offsets[name] = np.add(offsets[name], [move[0], 0, move[1]]).tolist()
@@ -149,7 +149,9 @@ def _scores(stores: Stores, model: Model, recording: str) -> np.ndarray:
     """Return engagement scores as [frames, people], with NaN while a person is not tracked."""
     listing, columns = stores.recordings.listing(recording), []
     for person in listing.people:
-        features, tracked = tracked_features(stores, listing, person, model.parts()[0])
+        features, tracked = tracked_features(
+            stores, listing, person, model.features_and_recipe()[0]
+        )
         score = engagement(model.probabilities(features), model.offsets)
         columns.append(np.where(tracked, score, np.nan))
     return np.column_stack(columns)

@@ -53,7 +53,7 @@ def suggest(
         raise InputError(
             f"{model.title} runs at {model.rate:g} Hz, and this project at {stores.rate:g}."
         )
-    features = model.parts()[0] if model else feature_set("social")
+    features = model.features_and_recipe()[0] if model else feature_set("social")
     data, _ = training_set(stores, attitude, features, progress, everyone=True)
     windows, skipped = Windows.of(data, seconds), _checked_rows(skip, Moment._fields[:4])
     return as_frame(suggestions(windows, model, count, skipped, seed, steady), Moment._fields)
@@ -65,7 +65,9 @@ def propose(stores: Stores, model: Model, subject: Subject) -> "pd.DataFrame":
     with stores.labels.reading() as history:
         pieces, test_set = history.pieces(key, subject), history.test_set(key, subject)
     recording = stores.recordings.listing(subject.recording)
-    example = make_example(stores, recording, subject, model.parts()[0], pieces, test_set)
+    example = make_example(
+        stores, recording, subject, model.features_and_recipe()[0], pieces, test_set
+    )
     free = example.tracked & (example.values == UNLABELLED)
     return as_frame(proposals(model, model.probabilities(example.features), free), Proposal._fields)
 

@@ -81,7 +81,7 @@ def _unusable_contents(stores: Stores, progress: Progress) -> Iterator[str]:
             )
     for name in each(list(stores.models), "Reading the models", progress):
         try:
-            stores.models[name].parts()
+            stores.models[name].features_and_recipe()
         except WorkbenchError as error:
             yield f"The model {name} cannot be used. {error}"
     for name in stores.characters.names():

@@ -29,7 +29,7 @@ def explain_answer(
 ) -> "pd.DataFrame":
     """Return how far each cue pushed a model's answer at `time`, the strongest first."""
     listings = stores.recordings.listings()
-    features = person_features(stores, recording, actor, model.parts()[0].name)
+    features = person_features(stores, recording, actor, model.features_and_recipe()[0].name)
     duration = listings[recording].duration
     if not (isinstance(time, Real) and 0 <= float(time) <= duration):
         raise InputError(f"The time must be from 0 to {duration:g} s (found {time!r}).")

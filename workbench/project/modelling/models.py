@@ -87,7 +87,7 @@ def train(
 
 def probabilities(stores: Stores, model: Model, recording: str, actor: str | None) -> np.ndarray:
     """Return a model's probabilities for one person, as [model frames, values]."""
-    features, _ = model.parts()
+    features, _ = model.features_and_recipe()
     if model.rate != stores.rate:
         return model.probabilities(features.of(stores.recordings[recording], model.rate, actor))
     return model.probabilities(person_features(stores, recording, actor, model.features))

@@ -46,7 +46,7 @@ class Scorer:
     @classmethod
     def for_model(cls, stores: Stores, model: Model, progress: Progress) -> Self:
         """Return a scorer for a model's attitude and annotator. Raise if the model cannot run."""
-        model.parts()
+        model.features_and_recipe()
         return cls(stores, model.attitude, model.annotator, progress)
 
     def compare(
@@ -69,12 +69,12 @@ class Scorer:
                 name += " (saved)"
             taken.add(name)
             with self._failure_as_note(f"No score for {name}."), self._blaming_old_labels(model):
-                training = Training(model.parts()[1], model.settings, model.seed)
+                training = Training(model.features_and_recipe()[1], model.settings, model.seed)
                 now, then = self.current_data(model.features), self._data_seen_by(model)
                 run.enter(name, training, now, learns_from=then)
         results = run.run(workers, self._progress)
         for name, result in results.items():
-            fits = [*result.models, *filter(None, [result.whole])]
+            fits = [*result.models, *filter(None, [result.overall_model])]
             for note, count in Counter(note for fit in fits for note in fit.notes).items():
                 if not note.startswith(DAMAGE_NOTE):
                     where = "" if count == len(fits) else f", in {count} of {len(fits)} fits"
@@ -97,7 +97,7 @@ class Scorer:
 
     def rescore(self, model: Model) -> ContenderResult:
         """Score the folds of an earlier model against the current labels."""
-        model.parts()
+        model.features_and_recipe()
         with self._blaming_old_labels(model):
             folds = self.folds(model)
         return self._result(folds, saved=True)

@@ -87,7 +87,7 @@ def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore
             for subject in history.subjects(key)
             if (pieces := history.test_set(key, subject))
         }
-    features, examples = model.parts()[0], []
+    features, examples = model.features_and_recipe()[0], []
     for subject, (pieces, learned) in test_set.items():
         listing = stores.recordings.listing(subject.recording)
         if (listing.participant in model.people or listing.key in model.keys) != seen:
