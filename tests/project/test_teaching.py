@@ -170,7 +170,7 @@ def test_a_character_learns_opposite_tastes_in_two_held_situations_and_performs_
 def test_a_rating_is_refused_for_anothers_step_and_once_the_character_is_renamed(studio):
     character, other = studio.teach("shy"), studio.teach("other")
     step = character.next()
-    with pytest.raises(WorkbenchError, match="this pupil's next"):
+    with pytest.raises(WorkbenchError, match="this character's next"):
         character.rate(other.next(), 4)
     studio.rename_character("shy", "bold")
     with pytest.raises(WorkbenchError, match="renamed or deleted"):

@@ -43,7 +43,8 @@ from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, packing, restoring, sharing
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
 from workbench.project.modelling.models import saved_model
-from workbench.project.modelling.triggers import attitude_rules, model_rules, preview_rules
+from workbench.project.modelling.triggers import attitude_rules, preview_rules
+from workbench.project.plurals import counted
 from workbench.project.storage import backups, choice_store, rule_store, scratch
 from workbench.project.storage.database import Database
 from workbench.project.storage.folder import DEFAULT_RATE, new_database, open_database
@@ -106,7 +107,8 @@ class Project:
         """What the pages say if opening the project found its database older than its backup."""
 
     def __repr__(self) -> str:
-        return f"<Project {self.title}: {len(self.recordings)} recordings, at {self.path}>"
+        recordings = counted(len(self.recordings), "recording")
+        return f"<Project {self.title}: {recordings}, at {self.path}>"
 
     @classmethod
     def open(cls, path: PathLike, *, read_only: bool = False) -> Self:
@@ -1612,23 +1614,17 @@ class Project:
     what_matters = cue_importance
     why = explain_answer
 
-    # ---- TRANSITIONAL: until ui/, benchmarks/ and tests/ use `_stores` ----
+    # ---- TRANSITIONAL: until benchmarks/ and tests/live use `_stores` ----
 
-    def __getattr__(self, name: str) -> Any:
+    def _import_spans(self, spans: Sequence[Span]) -> None:
+        imports.import_spans(self._stores, spans)
+
+    def _add_study(self, study: Any) -> None:
+        imports.import_study(self._stores, study)
+
+    @property
+    def _examples(self) -> Any:
         from functools import partial
         from types import SimpleNamespace
 
-        if name in ("_database", "_labels", "_name_warnings"):
-            return getattr(self._stores, name[1:])
-        if name == "_examples":
-            return SimpleNamespace(training_set=partial(examples.training_set, self._stores))
-        functions: dict[str, Any] = {
-            "_import_spans": imports.import_spans,
-            "_add_study": imports.import_study,
-            "_annotators_by_recording": annotators.annotators_by_recording,
-            "_scenario": scenario_files.load_scenario,
-            "_rules_of": model_rules,
-        }
-        if name not in functions:
-            raise AttributeError(name)
-        return partial(functions[name], self._stores)
+        return SimpleNamespace(training_set=partial(examples.training_set, self._stores))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -100,12 +100,3 @@ def _is_new_attitude(stores: Stores, name: str, changes: Sequence[editing.Change
     existing = [attitude.lower() for attitude in stores.attitudes]
     misspelt = get_close_matches(str(name).lower(), existing, cutoff=0.8)
     return not misspelt and all(change[-1] in DEFAULT_VALUES for change in changes)
-
-
-# TRANSITIONAL: for capture/journalled_recording.py, stage_recorder.py and stream_capture.py.
-def _label(stores, recording, attitude, *change, annotator, actor):  # type: ignore  # noqa
-    edit_labels(stores, stores.subject(recording, actor), attitude, [change], annotator)
-
-
-Stores.label = _label  # type: ignore
-LabelCalls = Any

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from workbench.errors import DamagedDatabase, StorageError, WorkbenchError, listing
 from workbench.progress import Progress, each
@@ -26,9 +26,8 @@ class Finding(NamedTuple):
     fault: bool = True
 
 
-def findings(stores: Stores | Any, progress: Progress) -> Iterator[Finding]:
+def findings(stores: Stores, progress: Progress) -> Iterator[Finding]:
     """Check a project's database, folder and contents, and yield each fault or piece of advice."""
-    stores = getattr(stores, "_stores", stores)  # TRANSITIONAL: the command passes a Project.
     try:
         stores.database.check_integrity()
     except DamagedDatabase as error:

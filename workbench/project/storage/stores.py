@@ -27,8 +27,6 @@ class Stores:
         self.labels = LabelStore(database)
         self.models = ModelStore(database)
         self.characters = CharacterStore(database)
-        # TRANSITIONAL: for packing.py and merging.py.
-        self._database, self._labels = database, self.labels
 
     def subject(self, recording: str, actor: str | None) -> Subject:
         """Return a person in a recording. `actor` may be None if the recording has only one."""
