@@ -19,7 +19,7 @@ from workbench.detectors.registry import recipe_named
 from workbench.detectors.training import fit_model
 
 BRIEF = {"cloning_steps": 40, "rounds": 5}
-HURRIED = {"rounds": 40, "learning_rate": 0.01}
+HURRIED = {"rounds": 55, "learning_rate": 0.007}
 """These learn the toy task that needs memory in fewer rounds than the defaults do."""
 
 
