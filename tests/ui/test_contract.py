@@ -65,8 +65,10 @@ def test_the_compare_page_keeps_to_its_types(project, opened):
 
 def test_the_guide_keeps_to_its_types(project, opened):
     project.train("engagement", recipe="head-angle")
+    project.label("P1_S1", "engagement", 10, 30, None)
     guide = opened(Session(project))._guide
-    for tool, times in {"finish": {}, "similar": {"start": 0, "end": 3}, "annotators": {}}.items():
+    tools = {"finish": {}, "similar": {"start": 0, "end": 3}, "why": {"time": 2}, "matters": {}}
+    for tool, times in tools.items():
         ask(guide, "open", tool=tool, ticket=1, **times)
         finished(guide, "working")
     guide._session.select(attitude="wary")

@@ -43,6 +43,13 @@ def test_what_train_takes_from_the_latest_model_is_shown_too(project, opened):
     assert opened(Session(project, attitude="wary"))._train_state.unusual == []
 
 
+def test_a_cue_is_shown_and_cleared_by_its_display_name(project, opened):
+    session = opened(Session(project, features="social without facing her"))
+    assert session._overview["displayNames"]["facing her"] == "facing the character"
+    ask(session, "clear choice", text="Without facing the character")
+    assert session._train_state.features == "social"
+
+
 def test_the_crowd_page_does_not_change_how_the_label_page_trains(project, opened):
     session = opened(Session(project))
     crowd = opened(Crowd(session))._crowd_state

@@ -96,7 +96,7 @@ export interface Widgets {
     "cancel": [NoDetails, null];
     "close": [NoDetails, null];
     "go back": [{ attitude: string; revision: number }, null];
-    "open": [{ tool: string; ticket: number; [key: string]: any }, null];
+    "open": [{ tool: string; ticket: number; time?: number; start?: number; end?: number }, null];
     "ping": [NoDetails, null];
     "queue": [{ seconds: number }, null]; } };
   Import: { traits: { _height: number | null; _labels: Reference<"LabelImportState">; _logs:
@@ -357,7 +357,7 @@ export interface MomentRow { recording: string; actor: string; start: number; en
 export interface Overview { title: string; path: string; readOnly: boolean; simulated: boolean;
         allSimulated: boolean; unnamed: number; toTry: string | null; attitudes: ListedAttitude[];
         recipes: ListedRecipe[]; featureSets: string[]; recordings: ListedRecording[]; nameWarnings:
-        string[] }
+        string[]; displayNames: Record<string, string> }
 export interface PackedActor { name: string; parts: string[] }
 export interface PackedAudio { data: DataView<ArrayBuffer>; type: string }
 export interface PackedCues { key: string; names: string[]; data: DataView<ArrayBuffer>; absent:
@@ -438,7 +438,8 @@ export interface TierPreview { title: string; attitude: string | null; actor: st
         annotator: string | null; recording: string | null; count: number; values: string[]; marks:
         [number, number, number][] }
 export interface ToolResult { ticket?: number; sections?: ReportSection[]; annotators?: string[];
-        steps?: TableData; proposals?: any[]; recording?: string; actor?: string | null }
+        steps?: TableData; proposals?: [number, number, string, number, boolean][]; recording?:
+        string; actor?: string | null }
 export interface TrainingChoice { recipe: string; features: string; settings: Record<string, any>;
         annotator: string | null }
 export interface TrainingStatus { busy: boolean; task?: string; fraction?: number; problem?: string;

@@ -318,6 +318,18 @@ export class Session extends Emitter {
   }
 
   /**
+   * Return what to call a feature, a cue or a feature set, as Python's `display_name` does.
+   * @param {string} name The stored name, which requests still need.
+   */
+  displayName(name) {
+    const names = new Map(Object.entries(this.overview.displayNames));
+    return name
+      .split(/(, | without )/)
+      .map((part) => names.get(part) ?? part)
+      .join("");
+  }
+
+  /**
    * Select the next or the previous person in the recording, wrapping round at the ends.
    * @param {number} direction 1 or -1.
    */

@@ -2,7 +2,7 @@
 
 import threading
 from contextlib import AbstractContextManager, suppress
-from typing import Any, Protocol
+from typing import Any, Protocol, Unpack
 
 import traitlets
 
@@ -13,7 +13,7 @@ from workbench.ui.bridge.background import IDLE, TaskStatus
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, synced
-from workbench.ui.state.guide_tools import TOOLS, Clip, ToolInput, ToolResult
+from workbench.ui.state.guide_tools import TOOLS, Clip, ToolInput, ToolResult, ToolTimes
 from workbench.ui.state.playback import PackedMotion, pack_motion
 
 _QUEUE_LENGTH, _KEPT_AHEAD = 8, 2
@@ -82,11 +82,8 @@ class GuideState(ErasableState):
         self._task.reset()
 
     @request("open")
-    def _open_tool(self, tool: str, ticket: int, **times: float) -> None:
-        """Start computing a tool, for a `time` or a `start` and `end` if it takes them.
-
-        The result carries `ticket`, so that the page can tell which request it answers.
-        """
+    def _open_tool(self, tool: str, ticket: int, **times: Unpack[ToolTimes]) -> None:
+        """Start computing a tool. Its result carries `ticket`, to show which request it answers."""
         if tool not in TOOLS:
             raise not_found("tool", tool, TOOLS)
         selection = self._session.attitude, self._session.recording, self._session.actor

@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.errors import InputError, TrainingError
+from workbench.features.cues import display_name
 from workbench.features.registry import split_name
 from workbench.progress import Progress
 from workbench.project.project import Project
@@ -26,6 +27,14 @@ _TEST_GROUPS = {
 }
 # A recording, an actor, a start and an end in seconds, and the reason to watch that stretch.
 Clip = tuple[str, str, float, float, str]
+
+
+class ToolTimes(TypedDict, total=False):
+    """The moment or the stretch, in seconds, that a tool is opened for if it takes one."""
+
+    time: float
+    start: float
+    end: float
 
 
 class CueSwitches(TypedDict):
@@ -66,7 +75,7 @@ class ToolResult(TypedDict, total=False):
     sections: list[ReportSection]
     annotators: Sequence[str]
     steps: TableData
-    proposals: list[Any]
+    proposals: list[tuple[float, float, str, float, bool]]
     recording: str
     actor: str | None
 
@@ -159,7 +168,7 @@ def _explain_prediction(tool: ToolInput, time: float) -> ToolResult:
     """Show the cues that count most for and against the model's answer at `time`."""
     cues = tool.project.explain_answer(tool.model, tool.recording, time, actor=tool.actor)
     strongest = cues[cues["push"].abs() > 0.005][:_CUES_SHOWN]
-    bars = [(f"{row.cue}: {row.words}", row.push, "") for row in strongest.itertuples()]
+    bars = [(f"{display_name(c.cue)}: {c.words}", c.push, "") for c in strongest.itertuples()]
     text = "A bar to the right supports that answer, and a bar to the left is against it."
     title = f"The model says {cues['answer'][0]}"
     return {"sections": [{"title": title, "bars": bars, "text": text}]}
@@ -170,12 +179,13 @@ def _rank_cues(tool: ToolInput) -> ToolResult:
     project, model = tool.project, tool.model
     losses = project.cue_importance(model, progress=tool.progress).to_numpy().tolist()
     room = project.room_check(model, progress=tool.progress)
+    depends = room.depends_on_room
     base, off = split_name(model.features)
     bars = [(cue, loss, f"{loss:.2f}") for cue, loss in losses] + [(cue, 0, "off") for cue in off]
     text = "The F1 that is lost on unseen people without each cue. Untick one to train without it."
     return {
         "sections": [
-            {"title": "Does it depend on the room?", "text": str(room), "warning": room.leans},
+            {"title": "Does it depend on the room?", "text": str(room), "warning": depends},
             {"title": "The cues that the model uses", "text": text},
             {"bars": bars, "switches": {"features": base, "off": off}},
         ]

@@ -6,6 +6,7 @@ from typing import TypedDict
 from workbench.detectors.recipe import Recipe
 from workbench.detectors.registry import BASELINES, all_recipes
 from workbench.detectors.settings import Setting
+from workbench.features.cues import STORED_NAMES
 from workbench.features.registry import feature_set_names
 from workbench.project.labelling.blind_codes import blind_codes
 from workbench.project.project import Project
@@ -61,6 +62,7 @@ class Overview(TypedDict):
         unnamed: The number of recordings that name no participant.
         toTry: An attitude of the sample that has no label yet.
         nameWarnings: Warnings about participants and annotators who are spelt in two ways.
+        displayNames: The name to show for each built-in feature and cue, by its stored name.
     """
 
     title: str
@@ -75,6 +77,7 @@ class Overview(TypedDict):
     featureSets: Sequence[str]
     recordings: list[ListedRecording]
     nameWarnings: list[str]
+    displayNames: dict[str, str]
 
 
 def overview(project: Project, blind: bool) -> Overview:
@@ -97,6 +100,7 @@ def overview(project: Project, blind: bool) -> Overview:
         "featureSets": feature_set_names(),
         "recordings": [_recording_row(one, codes[one.name], blind) for one in listings],
         "nameWarnings": [] if blind else project._stores.name_warnings(),
+        "displayNames": {stored: shown for shown, stored in STORED_NAMES.items()},
     }
 
 

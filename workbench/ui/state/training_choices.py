@@ -8,6 +8,7 @@ from typing import Any
 from workbench.detectors.model import Model
 from workbench.detectors.registry import DEFAULT_RECIPE, recipe_named
 from workbench.errors import InputError, WorkbenchError, checked_name
+from workbench.features.cues import display_name
 from workbench.features.registry import feature_set, name_without, split_name
 from workbench.labels.agreement import MAJORITY
 from workbench.project.project import Project
@@ -45,7 +46,7 @@ class TrainingChoice:
             yield f"Features: {base}", replace(self, features=recipe.features)
         for cue in off:
             rest = name_without(base, [other for other in off if other != cue])
-            yield f"Without {cue}", replace(self, features=rest)
+            yield f"Without {display_name(cue)}", replace(self, features=rest)
         for name, value in self.settings.items() if recipe.learns else ():
             if value != recipe.settings[name]:
                 usual = {**self.settings, name: recipe.settings[name]}
