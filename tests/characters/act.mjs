@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 
-import { Actor, wayOut } from "../../widgets/src/actor.js";
-import { add, from } from "../../widgets/src/vectors.js";
+import { Actor, wayOut } from "../../widgets/src/scene/actor.js";
+import { add, from } from "../../widgets/src/scene/vectors.js";
 
 const repertoire = JSON.parse(readFileSync(0, "utf8"));
 let seed = 1;

@@ -65,6 +65,11 @@ def test_a_head_that_turns_to_a_noise_stays_on_that_side_and_a_silence_is_logged
     assert len(lost) == lost.nunique() > 12
 
 
+def test_the_earlier_name_of_count_steps_still_works():
+    audience = VirtualAudience()
+    assert audience.check_room(1) == audience.count_steps(1) == 30
+
+
 def test_members_never_move_in_step():
     postures = VirtualAudience("bored").run(5).pivot(index="time", columns="member", values="head")
     assert (postures != postures.shift())[1:].mean(axis=1).max() <= 0.5

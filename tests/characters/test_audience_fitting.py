@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -16,9 +17,9 @@ from workbench.characters.audience.fitting import (
     fit_corpus,
     transitions_of,
 )
-from workbench.characters.audience.model import AudienceModel, usual_model
+from workbench.characters.audience.model import AudienceModel, default_model
 from workbench.cli import main
-from workbench.simulation.listeners import STYLES, simulate_listeners, suiting
+from workbench.simulation.listeners import STYLES, simulate_listeners, suitability
 
 
 def test_rescaling_matches_a_hand_worked_case():
@@ -76,22 +77,29 @@ def test_fitting_recovers_the_generating_model(fit):
     assert_allclose(staying, expected, atol=0.03)
     fresh = simulate_listeners(100, 0.1, seed=1)
     attributes = fresh.attributes_at(fresh.postures)
-    assert (order[model.category_of(attributes)] == suiting(attributes).argmax(axis=1)).mean() > 0.6
+    assert (
+        order[model.category_of(attributes)] == suitability(attributes).argmax(axis=1)
+    ).mean() > 0.6
     assert model.reacting[1 + len(ATTRIBUTES)] == pytest.approx(1.8, abs=0.4)
     paper, unseen = fit.accuracy[["paper's hold-out", "unseen members"]].mean()
     assert paper > unseen > 0.5
 
 
 def test_the_default_model_is_that_fit_and_says_that_it_is_simulated(fit):
-    assert usual_model().simulated and "simulated" in repr(fit)
-    assert_allclose(usual_model().transitions, fit.model.transitions, atol=1e-4)
-    assert_allclose(usual_model().choosing, fit.model.choosing, atol=0.2)
+    assert default_model().simulated and "simulated" in repr(fit)
+    assert_allclose(default_model().transitions, fit.model.transitions, atol=1e-4)
+    assert_allclose(default_model().choosing, fit.model.choosing, atol=0.2)
+
+
+@pytest.fixture(scope="module")
+def original_folder(tmp_path_factory):
+    simulate_listeners(24, 3, seed=2).write(folder := tmp_path_factory.mktemp("corpus"))
+    return folder
 
 
 @pytest.fixture
-def folder(tmp_path):
-    simulate_listeners(24, 3, seed=2).write(tmp_path / "corpus")
-    return tmp_path / "corpus"
+def folder(original_folder, tmp_path):
+    return shutil.copytree(original_folder, tmp_path / "corpus")
 
 
 def test_mood_goes_in_a_line_across_each_talk(folder):

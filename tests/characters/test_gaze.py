@@ -18,42 +18,46 @@ def looks(style=USUAL, **people):
     return looks_of(scores, list(people), 10, style)
 
 
-def story(found):
+def stretches(found):
     return [(*look, len(list(frames)) / 10) for look, frames in groupby(found)]
 
 
-def test_she_does_not_twitch_between_two_where_the_plain_rule_does():
+def test_the_gaze_does_not_twitch_between_two_where_the_plain_rule_does():
     a, b = np.random.default_rng(0).normal(0.6, 0.04, (2, 300))
     assert switches(looks(a=a, b=b)) == 0 and switches(looks(PLAIN, a=a, b=b)) > 100
 
 
-def test_a_clear_lead_wins_her_but_not_before_her_dwell_is_up():
+def test_a_clear_lead_takes_the_gaze_but_not_before_the_dwell_is_up():
     found = looks(GazeStyle(dwell=3), a=0.5, b=np.where(TIME < 1, 0.1, 0.9))
-    assert story(found) == [("a", "attending", 3), ("b", "attending", 27)]
+    assert stretches(found) == [("a", "attending", 3), ("b", "attending", 27)]
 
 
-def test_she_shares_her_attention_round_an_engaged_group():
-    found = story(looks(a=0.95, b=0.9, c=0.85, bored=0.3))
+def test_attention_is_shared_round_an_engaged_group():
+    found = stretches(looks(a=0.95, b=0.9, c=0.85, bored=0.3))
     assert [(who, seconds) for who, _, seconds in found] == [
         *zip("abca", (9, 9, 9, 3), strict=True)
     ]
 
 
-def test_she_glances_at_a_newcomer_and_goes_back():
+def test_the_character_glances_at_a_newcomer_and_goes_back():
     found = looks(GazeStyle(share=0), a=0.9, b=np.where(TIME < 5, np.nan, 0.6))
-    assert story(found) == [("a", "attending", 5), ("b", "glancing", 0.7), ("a", "attending", 24.3)]
+    assert stretches(found) == [
+        ("a", "attending", 5),
+        ("b", "glancing", 0.7),
+        ("a", "attending", 24.3),
+    ]
 
 
-def test_a_passer_by_gets_a_glance_only_while_she_is_free():
+def test_a_passer_by_gets_a_glance_only_while_the_character_is_free():
     passing = np.where((TIME >= 5) & (TIME < 9), 0.01, np.nan)
-    assert [reason for _, reason, _ in story(looks(b=passing))] == ["idle", "glancing", "idle"]
+    assert [reason for _, reason, _ in stretches(looks(b=passing))] == ["idle", "glancing", "idle"]
     assert switches(looks(a=0.9, b=passing)) == 0
 
 
-def test_she_holds_through_a_blink_of_tracking_and_idles_when_interest_is_gone():
+def test_the_gaze_holds_through_a_tracking_dropout_and_idles_when_interest_is_gone():
     score = np.where(TIME < 10, 0.9, 0.001)
     score[50:53] = np.nan
-    (_, _, kept), idle = story(looks(a=score))
+    (_, _, kept), idle = stretches(looks(a=score))
     assert 10 < kept < 14 and idle[:2] == (None, "idle")
     assert looks(PLAIN, a=score)[-1] == ("a", "attending")
 

@@ -1,3 +1,6 @@
+import re
+from itertools import chain
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -7,13 +10,16 @@ from joblib import Parallel, delayed
 from benchmarks.raters import Rater, stepped, time_far
 from workbench import WorkbenchError
 from workbench.characters.teaching import LEARNERS, make_learner
+from workbench.characters.teaching.conversation import Step
+from workbench.characters.teaching.report import learned_by
+from workbench.characters.teaching.vocabulary import DISPLAY_NAMES, USUAL_FILE, Vocabulary
 
 HERE, BESIDE, ELSEWHERE = (0, 0, 0, 0), (0, 0, 0, 1), (1, 0, 0, 1)
 ACT, ALIKE, UNLIKE = (0, 0, 0, 0, 0), (1, 1, 0, 0, 0), (1, 1, 1, 0, 0)
 
 
 def value(learner, state, action):
-    return learner.worth(state)[learner.actions.number(action)]
+    return learner.action_values(state)[learner.actions.number(action)]
 
 
 def test_table_matches_hand_worked_updates():
@@ -21,7 +27,7 @@ def test_table_matches_hand_worked_updates():
     table.rate(HERE, ACT, 5)
     pairs = [(HERE, ACT), (HERE, ALIKE), (BESIDE, ALIKE), (HERE, UNLIKE), (ELSEWHERE, ACT)]
     assert [value(table, *pair) for pair in pairs] == [5, 4, 3.5, 3, 3]
-    assert table.reached() == 299 * 10 / (90 * 4275)
+    assert table.coverage() == 299 * 10 / (90 * 4275)
     table.rate(HERE, ALIKE, 1)
     assert [value(table, *pair) for pair in pairs] == [3, 1, 2.875, 2, 3]
 
@@ -48,7 +54,7 @@ def test_table_never_repeats_a_pair_until_all_are_tried(exploring):
 
 @pytest.mark.parametrize("otherwise", [None, 3])
 @pytest.mark.parametrize("name", ["sarsa", "factored"])
-def test_she_learns_to_keep_far_when_only_being_far_is_rewarded(name, otherwise):
+def test_a_learner_keeps_far_when_only_being_far_is_rewarded(name, otherwise):
     if name == "factored":
         assert (
             time_far(make_learner(actions=(3, 3, 3), transition=stepped), 0, 300, otherwise) > 0.8
@@ -62,7 +68,7 @@ def test_factored_learns_in_a_joblib_worker_whose_large_arrays_are_read_only():
     assert share > 0.5
 
 
-def test_she_performs_what_was_rewarded_and_leaves_the_rest_of_her_body_at_rest():
+def test_the_favourite_action_is_what_was_rewarded_with_the_other_parts_at_rest():
     learner = make_learner()
     for n in range(60):
         action = learner.act(state := learner.states.choices(7 * n % 90))
@@ -84,7 +90,7 @@ def test_factored_is_well_ahead_of_table_after_sixty_ratings():
     assert ours > 0.7 and ours > theirs + 0.15
 
 
-def test_factored_learns_a_taste_that_turns_on_the_situation():
+def test_factored_learns_a_preference_that_depends_on_the_state():
     learner = make_learner(states=(2,), actions=(4, 3))
     for step in range(60):
         state = (step % 2,)
@@ -93,11 +99,46 @@ def test_factored_learns_a_taste_that_turns_on_the_situation():
     assert [learner.best((n,))[0] for n in (0, 1)] == [1, 3]
 
 
-def test_an_aimed_rating_moves_only_its_own_part():
+def test_a_rating_of_one_part_moves_only_that_part():
     learner = make_learner()
     learner.rate(HERE, (4, 2, 2, 1, 1), 5, part=2)
-    arms, _, head, *_ = np.split(learner.tastes()[0], learner.actions.starts[1:])
+    arms, _, head, *_ = np.split(learner.advantages()[0], learner.actions.starts[1:])
     assert head.argmax() == 2 and np.abs(arms).max() < 1e-6
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_the_earlier_names_of_a_learners_methods_still_work(name):
+    learner = make_learner(name, (2,), (3,))
+    learner.rate((0,), (1,), 5)
+    np.testing.assert_equal(
+        (learner.worth((0,)), learner.tastes(), learner.doubts(), learner.reached()),
+        (
+            learner.action_values((0,)),
+            learner.advantages(),
+            learner.standard_errors(),
+            learner.coverage(),
+        ),
+    )
+
+
+def test_what_was_learned_is_said_of_the_character_and_the_partner():
+    vocabulary = Vocabulary.parse(USUAL_FILE.read_text("utf-8"), USUAL_FILE)
+    learner, rated = make_learner(), []
+    for n in range(60):
+        state, action = (0, n % 2, 0, 0), (0, 0, n % 5, 0, 0)
+        learner.rate(state, action, 5 if action[2] == 1 + state[1] else 1, part=2)
+        rated.append((state, action, 2))
+    learned = learned_by(learner, vocabulary, rated)
+    assert re.search(r"When the partner is \w.*, the character would rather", repr(learned))
+    assert "he is unhappy" in learned.situations
+    names = [*vocabulary.states.names, *learned.situations, *chain(*vocabulary.words)]
+    shown = " ".join(DISPLAY_NAMES.get(name, name) for name in names)
+    assert not re.search(r"\b(he|him|his|she|her)\b", shown)
+
+
+def test_a_step_gives_the_partners_action_under_both_names():
+    step = Step(1, (0,), (0,), (2,), (0, 1), (False, True))
+    assert step.partner_action == step.his == (2,)
 
 
 @given(st.sampled_from(list(LEARNERS)), st.lists(st.none() | st.integers(1, 5), max_size=12))

@@ -32,7 +32,7 @@ def readings(stream, recording, frames=slice(None)):
     st.sampled_from([2, 10, 30]),
     st.floats(0, 0.9),
 )
-def test_a_feed_resamples_as_training_does(seed, own_rate, rate, lost):
+def test_a_pose_buffer_resamples_as_training_does(seed, own_rate, rate, lost):
     random = np.random.default_rng(seed)
     steps = random.uniform(0.9, 1.1, 149) / own_rate
     steps[random.integers(20, 149, 3)] = random.choice([0.3, 0.7, 5], 3)
@@ -47,11 +47,11 @@ def test_a_feed_resamples_as_training_does(seed, own_rate, rate, lost):
         [resampler.track(actor.parts["head"]).poses, resampler.channel(level[:, 0])]
     )
 
-    feed, make, found = PoseBuffer(), RowMaker(AXES["openxr"]), []
+    buffer, make, found = PoseBuffer(), RowMaker(AXES["openxr"]), []
     for moment, actors in rows_of(recording):
-        feed.add(moment, make(actors["user"]))
+        buffer.add(moment, make(actors["user"]))
         while len(found) < len(expected) and resampler.times[len(found)] <= moment + 1e-6:
-            at = feed.at(resampler.times[len(found)], rate, ["head", "trigger"])
+            at = buffer.at(resampler.times[len(found)], rate, ["head", "trigger"])
             found.append([*at.get("head", [0] * 7), *at.get("trigger", [0])])
     # Below 6 Hz the longest gap depends on the usual step, which a stream can only estimate.
     unlike = ~np.isclose(found, np.nan_to_num(expected), atol=1e-6).all(axis=1)
@@ -134,8 +134,8 @@ def test_a_file_that_is_no_model_is_refused(content, tmp_path):
 
 def events(rules, answers):
     """At 1 Hz nothing is smoothed. In `answers`, H is high, l is low and a dot is untracked."""
-    judge = TriggerEvaluator("user", ("low", "high"), 1, 5, rules)
-    said = [judge.read(n, [0.5, 0.5], int(a == "H"), a != ".") for n, a in enumerate(answers)]
+    evaluator = TriggerEvaluator("user", ("low", "high"), 1, 5, rules)
+    said = [evaluator.read(n, [0.5, 0.5], int(a == "H"), a != ".") for n, a in enumerate(answers)]
     return "".join("F" if r.fired else "r" if r.released else "=" if r.on else " " for r in said)
 
 

@@ -7,7 +7,7 @@ title = "A small room"
 
 [attitudes]
 warmth = ["cold", "mild", "warm"]
-engagement = ["away", "with her"]
+engagement = ["away", "attentive"]
 
 [simulation]
 engaged = { only = 0.4 }

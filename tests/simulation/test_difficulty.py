@@ -9,21 +9,21 @@ from sklearn.metrics import roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-CUES = ["angle", "distance", "facing_her", "head_speed", "hand_speed"]
+CUES = ["angle", "distance", "facing", "head_speed", "hand_speed"]
 
 
 def cues_of(recording, spans):
     parts = recording.actors["user"].parts
     head = parts["head"]
-    way = recording.actors["character"].parts["head"].position - head.position
+    offset = recording.actors["character"].parts["head"].position - head.position
     forward = Rotation.from_quat(head.rotation.copy()).apply([0, 0, -1])
-    angle = np.degrees(np.arccos((forward * way).sum(axis=1) / np.linalg.norm(way, axis=1)))
+    angle = np.degrees(np.arccos((forward * offset).sum(axis=1) / np.linalg.norm(offset, axis=1)))
     hand = parts["left_hand"].position - head.position
     table = pd.DataFrame(
         {
             "angle": angle,
-            "distance": np.hypot(way[:, 0], way[:, 2]),
-            "facing_her": (angle < 20).astype(float),
+            "distance": np.hypot(offset[:, 0], offset[:, 2]),
+            "facing": (angle < 20).astype(float),
             "head_speed": np.linalg.norm(np.gradient(head.position, axis=0), axis=1),
             "hand_speed": np.nan_to_num(np.linalg.norm(np.gradient(hand, axis=0), axis=1)),
         }

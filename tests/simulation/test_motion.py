@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from workbench.simulation.angles import rotation
+from workbench.simulation.geometry import rotation
 
 
-def turn_of(track):
+def rotation_of(track):
     return Rotation.from_quat(track.rotation.copy())
 
 
@@ -30,14 +30,14 @@ def test_the_fast_rotation_is_scipys():
     assert rotation(angles).approx_equal(Rotation.from_euler("YXZ", angles)).all()
 
 
-def test_nobody_passes_through_furniture_the_walls_or_her(study):
+def test_nobody_passes_through_furniture_the_walls_or_the_character(study):
     for recording in study.recordings:
         room, parts = recording.context.room, recording.actors["user"].parts
-        her = recording.actors["character"].parts["torso"].position
+        character = recording.actors["character"].parts["torso"].position
         for name, track in parts.items():
             points = track.position[track.tracked]
             assert (np.abs(points[:, ::2]) < np.array(room.size[::2]) / 2).all()
-            apart = np.hypot(*(points - her[track.tracked])[:, ::2].T)
+            apart = np.hypot(*(points - character[track.tracked])[:, ::2].T)
             assert apart.min() > (0.5 if name == "head" else 0.2)
             # A hand may pass over a table, but the feet under a head may not.
             axes = [0, 2] if name == "head" else [0, 1, 2]
@@ -51,7 +51,10 @@ def test_everyone_moves_at_human_speeds(study):
         for actor in recording.actors.values():
             head = actor.parts["head"]
             assert speed(head).max() < 1.6
-            assert np.degrees((turn_of(head)[1:] * turn_of(head)[:-1].inv()).magnitude()).max() < 50
+            assert (
+                np.degrees((rotation_of(head)[1:] * rotation_of(head)[:-1].inv()).magnitude()).max()
+                < 50
+            )
             assert all(np.nanmax(speed(track)) < 3 for track in actor.parts.values())
 
 
@@ -60,7 +63,7 @@ def test_people_mostly_look_the_way_they_walk(study):
     for recording in study.recordings:
         head = recording.actors["user"].parts["head"]
         step = np.diff(head.position, axis=0)
-        off = degrees_between(step, turn_of(head).apply([0, 0, -1])[1:])
+        off = degrees_between(step, rotation_of(head).apply([0, 0, -1])[1:])
         angles.append(off[speed(head) > 0.5])
     assert np.median(np.concatenate(angles)) < 45
 
@@ -110,23 +113,25 @@ def test_a_prop_follows_the_hand_that_holds_the_trigger_and_otherwise_rests(stud
 def test_props_end_upright_on_top_of_furniture(study):
     for recording in study.recordings:
         for prop in recording.context.props:
-            assert turn_of(prop.track)[-1].apply([0, 1, 0]) == pytest.approx([0, 1, 0], abs=1e-6)
+            assert rotation_of(prop.track)[-1].apply([0, 1, 0]) == pytest.approx(
+                [0, 1, 0], abs=1e-6
+            )
             base = prop.track.position[-1:] - (0, prop.size[1] / 2, 0)
             places = [from_middle(piece, base)[0] for piece in recording.context.room.furniture]
             assert any(x < 1 and z < 1 and y == pytest.approx(1) for x, y, z in places)
 
 
-def test_her_hands_stay_in_reach_and_outside_her_body(study):
+def test_the_characters_hands_stay_in_reach_and_outside_its_body(study):
     for recording in study.recordings:
         parts = recording.actors["character"].parts
-        back = turn_of(parts["torso"]).inv()
+        back = rotation_of(parts["torso"]).inv()
         for side, name in ((-1, "left_hand"), (1, "right_hand")):
             hand = back.apply(parts[name].position - parts["torso"].position)
             assert np.linalg.norm(hand - (0.18 * side, 0.13, 0), axis=1).max() < 0.56
             assert np.hypot(hand[:, 0], hand[:, 2]).min() > 0.18
 
 
-def test_she_looks_and_points_at_the_prop_that_she_names(study):
+def test_the_character_looks_and_points_at_the_prop_that_it_names(study):
     misses = []
     for recording in study.recordings:
         parts = recording.actors["character"].parts
@@ -146,7 +151,7 @@ def test_she_looks_and_points_at_the_prop_that_she_names(study):
     assert (np.percentile(misses, 90, axis=0) < 15).all()
 
 
-def test_she_speaks_while_a_subtitle_shows(study):
+def test_the_character_speaks_while_a_subtitle_shows(study):
     recording = study.recordings[0]
     time, shown = recording.time + 0.01, np.zeros(len(recording.time))
     for subtitle in recording.context.subtitles:

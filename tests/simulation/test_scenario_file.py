@@ -16,7 +16,7 @@ def test_a_users_own_file_sets_the_names_and_values(small_scenario):
     assert study.title == "A small room"
     assert [recording.name for recording in study.recordings] == ["P01_only", "P02_only"]
     assert list(study.attitudes) == ["engagement", "warmth"]
-    assert {span.value for span in study.spans} == {"away", "with her"}
+    assert {span.value for span in study.spans} == {"away", "attentive"}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ def test_the_study_has_the_shape_of_the_papers(study):
     assert all(r.metadata["simulated"] is True for r in recordings)
 
 
-def test_the_first_six_people_meet_her_in_another_place_than_the_last_seven(study):
+def test_the_first_six_people_meet_the_character_in_another_place_than_the_last_seven(study):
     places = {"1": [], "2": []}
     for recording in study.recordings:
         batch = recording.metadata["batch"]
@@ -72,7 +72,7 @@ def test_the_seed_decides_the_study(small_scenario):
 
 
 def test_a_negative_seed_is_refused():
-    with pytest.raises(InputError, match="0 or more"):
+    with pytest.raises(InputError, match="from 0 up"):
         simulate_study(seed=-1)
 
 

@@ -1,5 +1,6 @@
-"""Her gaze through a whole recording of several people."""
+"""Computes the character's gaze through a whole recording of several people."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,17 +10,27 @@ import numpy as np
 from workbench.characters.attention import Attention, GazeStyle
 from workbench.characters.turning import Turn, Turning
 from workbench.errors import InputError
+from workbench.motion.angles import quaternion_yaw
 from workbench.motion.recording import CHARACTER, Recording
 from workbench.motion.resampling import Resampler
 
 SMOOTH_RATE = 10.0
-"""She turns at this rate at least, even where the model is slower."""
+"""Turning is computed at this many frames a second or more, even if the model is slower."""
 Look = tuple[str | None, str]
+"""The person whom the character looks at, or None, and the reason."""
 
 
 @dataclass(frozen=True, eq=False)
 class Surroundings:
-    """`ways` [frames, people, 3] lead from her head to theirs, and `rest` is her own yaw."""
+    """Where the people of a recording are, as seen from the character.
+
+    Attributes:
+        rate: Frames a second.
+        people: The people's names.
+        ways: The vectors [frames, people, 3] from the character's head to theirs, in metres and the
+            room's axes.
+        rest: The character's recorded yaw [frames], in degrees.
+    """
 
     rate: float
     people: tuple[str, ...]
@@ -28,28 +39,29 @@ class Surroundings:
 
     @classmethod
     def of(cls, recording: Recording, rate: float) -> "Surroundings":
-        her = recording.actors.get(CHARACTER)
-        if her is None or "head" not in her.parts:
-            raise InputError(
-                f"{recording.name} has no character to do the looking. "
-                "Import it again, and place her."
-            )
+        """Measure a recording at `rate`, or at `SMOOTH_RATE` if that is higher."""
+        parts = recording.actors[CHARACTER].parts if CHARACTER in recording.actors else {}
+        if "head" not in parts:
+            raise InputError(f"{recording.name} has no character. Import it again, and place one.")
         rate = max(rate, SMOOTH_RATE)
-        at = Resampler(recording, rate)
-        heads = [at.track(recording.actors[name].parts["head"]) for name in recording.people]
-        head = at.track(her.parts["head"])
-        turn = at.track(her.parts["torso"]).rotation if "torso" in her.parts else head.rotation
-        turn = np.where(np.isnan(turn), head.rotation, turn)
-        rest = np.degrees(2 * np.arctan2(turn[:, 1], turn[:, 3]))
+        resampler = Resampler(recording, rate)
+        heads = [resampler.track(recording.actors[name].parts["head"]) for name in recording.people]
+        head = resampler.track(parts["head"])
+        torso = resampler.track(parts["torso"]) if "torso" in parts else head
+        rotation = np.where(np.isnan(torso.rotation), head.rotation, torso.rotation)
+        rest = np.degrees(quaternion_yaw(rotation))
         latest = np.maximum.accumulate(np.where(np.isnan(rest), 0, np.arange(len(rest))))
-        ways = np.stack([own.position - head.position for own in heads], axis=1)
+        ways = np.stack([other.position - head.position for other in heads], axis=1)
         return cls(rate, recording.people, ways, np.nan_to_num(rest[latest]))
 
 
 def looks_of(
     scores: np.ndarray, people: Sequence[str], rate: float, style: GazeStyle
 ) -> list[Look]:
-    """Her target and her reason in each frame. `scores` [frames, people] is NaN if untracked."""
+    """Return the character's gaze target and reason in each frame.
+
+    `scores` is [frames, people] at `rate`, and is NaN where a person is not tracked.
+    """
     attention = Attention(style)
     return [
         attention.step(n / rate, {name: s for name, s in zip(people, row, strict=True) if s == s})
@@ -57,31 +69,37 @@ def looks_of(
     ]
 
 
-def turns_of(looks: Sequence[Look], rate: float, around: Surroundings) -> np.ndarray:
-    """[frames at the rate of `around`, fields of `Turn`]."""
-    held = [looks[n] for n in frames_held(len(looks), rate, around)]
-    places = [around.people.index(target) if target else 0 for target, _ in held]
-    rows = around.ways[np.arange(len(held)), places].tolist()
-    ways = [
-        way if look[0] and way[0] == way[0] else None for look, way in zip(held, rows, strict=True)
-    ]
-    turning = Turning(settled(held[0], ways[0], around.rest[0]))
-    moments = enumerate(zip(held, ways, around.rest.tolist(), strict=True))
-    return np.array([turning.step(n / around.rate, *a, b, c) for n, (a, b, c) in moments])
+def turns_of(looks: Sequence[Look], rate: float, surroundings: Surroundings) -> np.ndarray:
+    """Return the angles [frames, fields of `Turn`] with which the character follows `looks`.
+
+    `looks` is at `rate`, and the result is at the rate of `surroundings`.
+    """
+    held = [looks[n] for n in frames_held(len(looks), rate, surroundings)]
+    turning, turns = None, []
+    for frame, (look, rest) in enumerate(zip(held, surroundings.rest.tolist(), strict=True)):
+        index = surroundings.people.index(look[0]) if look[0] else 0
+        offset = surroundings.ways[frame, index].tolist()
+        direction = offset if look[0] and not math.isnan(offset[0]) else None
+        turning = turning or Turning(settled(look, direction, rest))
+        turns.append(turning.step(frame / surroundings.rate, *look, direction, rest))
+    return np.array(turns)
 
 
-def frames_held(count: int, rate: float, around: Surroundings) -> list[int]:
-    """The model frame in force at each of the frames of `around`."""
-    frames = np.arange(len(around.rest)) * rate / around.rate + 1e-6
+def frames_held(count: int, rate: float, surroundings: Surroundings) -> list[int]:
+    """Return, for each frame of `surroundings`, the latest of `count` model frames at `rate`."""
+    frames = np.arange(len(surroundings.rest)) * rate / surroundings.rate + 1e-6
     return list(np.minimum(frames, count - 1).astype(int).tolist())
 
 
-def settled(look: Look, way: Sequence[float] | None, rest: float) -> Turn:
-    """How she stands once she has had time to turn."""
+def settled(look: Look, direction: Sequence[float] | None, rest: float) -> Turn:
+    """Return the character's angles once it has had time to finish turning to a target.
+
+    `direction` and `rest` are as for `Turning.step`.
+    """
     turning = Turning()
-    return [turning.step(n / 2, *look, way, rest) for n in range(14)][-1]
+    return [turning.step(n / 2, *look, direction, rest) for n in range(14)][-1]
 
 
 def switches(looks: Sequence[Look]) -> int:
-    """Every change of target counts, to and from a glance or idling too."""
+    """Count the changes of gaze target, including those to and from a glance or idling."""
     return sum(before[0] != after[0] for before, after in pairwise(looks))

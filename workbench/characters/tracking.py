@@ -1,4 +1,4 @@
-"""What a tracker would record of an actor who holds poses, so that a performance can be saved."""
+"""Converts a figure's poses to the tracks that a tracker would record, to save a performance."""
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -9,6 +9,7 @@ from workbench.motion.track import Track
 
 _BLEND_SECONDS, _DESK_EDGE = 0.17, -0.15
 Frame = tuple[np.ndarray, Rotation]
+"""A body part's positions [frames, 3] in metres, and its rotations."""
 
 
 def tracked(
@@ -19,22 +20,28 @@ def tracked(
     yaw: float,
     look: np.ndarray | None = None,
 ) -> dict[str, Track]:
-    """`choices` is [frames, classes], and `place` [3] or [frames, 3]. It has no idle motion.
+    """Return tracks for the head, torso, hips and hands of a figure, without idle motion.
 
-    `yaw` is the way that it faces, and `look` [frames] is added to the head's. Both are radians.
+    Args:
+        repertoire: The figure's poses.
+        choices: The index [frames, classes] of the pose held in each class.
+        rate: Frames a second.
+        place: The figure's position in the room, [3] or [frames, 3], in metres.
+        yaw: The direction that it faces, in radians.
+        look: Radians [frames] to add to the head's yaw.
     """
     time = np.arange(len(choices))[:, None] / rate
     body = np.tile(repertoire.rest.body, (len(choices), 1))
     for poses, chosen in zip(repertoire.classes, choices.T, strict=True):
-        body += eased(np.array([pose.body for pose in poses])[chosen], rate)
+        body += smooth_poses(np.array([pose.body for pose in poses])[chosen], rate)
         swing = np.array([(*pose.swing, pose.hertz) for pose in poses])[chosen]
         body[:, 9:12] += swing[:, :3] * np.sin(2 * np.pi * swing[:, 3:] * time)
-    body[:, 9] += 0 if look is None else eased(look, rate)
+    body[:, 9] += 0 if look is None else smooth_poses(look, rate)
     body[:, 2] += 0.5 * (body[:, 9] - np.clip(body[:, 9], -0.8, 0.8))
-    frames = frames_of(body)
+    frames = body_frames(body)
     parts = {"head": frames["head"], "torso": frames["chest"], "hips": frames["hips"]}
     for limb in (0, 1):
-        parts[LIMBS[limb]] = _hand(repertoire, choices, limb, frames, time, rate)
+        parts[LIMBS[limb]] = _hand_motion(repertoire, choices, limb, frames, time, rate)
     facing = Rotation.from_euler("y", yaw)
     return {
         name: Track(facing.apply(position) + place, (facing * rotation).as_quat())
@@ -42,17 +49,15 @@ def tracked(
     }
 
 
-def frames_of(body: np.ndarray) -> dict[str, Frame]:
-    """As `framesOf` in actor.js, which a test holds it to."""
+def body_frames(body: np.ndarray) -> dict[str, Frame]:
+    """Place the hips, chest, head and floor in the figure's axes, for rows of `Pose.body`.
+
+    This must match `framesOf` in actor.js, and a test checks that it does.
+    """
     lean, curl, twist, side, x, y, z, _, jut, yaw, pitch, roll, *_ = body.T
-    lower, upper, face = (
-        Rotation.from_euler("YXZ", np.column_stack(angles))
-        for angles in (
-            (0.4 * twist, -lean, side),
-            (twist, -lean - curl, 0.2 * side),
-            (yaw, pitch, roll),
-        )
-    )
+    lower = Rotation.from_euler("YXZ", np.column_stack([0.4 * twist, -lean, side]))
+    upper = Rotation.from_euler("YXZ", np.column_stack([twist, -lean - curl, 0.2 * side]))
+    face = Rotation.from_euler("YXZ", np.column_stack([yaw, pitch, roll]))
     hips = np.column_stack([x, 0.95 + y, z])
     chest = hips + lower.apply([0, 0.14, 0]) + upper.apply([0, 0.18, 0])
     neck = chest + upper.apply(np.column_stack([0 * jut, 0.22 + 0 * jut, -jut]))
@@ -64,7 +69,7 @@ def frames_of(body: np.ndarray) -> dict[str, Frame]:
     }
 
 
-def _hand(
+def _hand_motion(
     repertoire: Repertoire,
     choices: np.ndarray,
     limb: int,
@@ -72,6 +77,7 @@ def _hand(
     time: np.ndarray,
     rate: float,
 ) -> Frame:
+    """Return one hand's motion in the figure's axes. A later class overrides an earlier one."""
     position, rotation = np.zeros((len(choices), 3)), np.zeros((len(choices), 4))
     held = [(repertoire.rest, np.ones(len(choices), dtype=bool))] + [
         (poses[n], chosen == n)
@@ -90,8 +96,9 @@ def _hand(
         position[over, 1] = np.maximum(position[over, 1], repertoire.desk + 0.028)
     flips = np.cumprod(np.where(np.sum(rotation[1:] * rotation[:-1], axis=1) < 0, -1, 1))
     rotation[1:] *= flips[:, None]
-    return eased(position, rate) + moving, Rotation.from_quat(eased(rotation, rate))
+    return smooth_poses(position, rate) + moving, Rotation.from_quat(smooth_poses(rotation, rate))
 
 
-def eased(values: np.ndarray, rate: float) -> np.ndarray:
+def smooth_poses(values: np.ndarray, rate: float) -> np.ndarray:
+    """Smooth `values` [frames, ...] over time, so that one pose blends into the next."""
     return gaussian_filter1d(values.astype(float), _BLEND_SECONDS * rate, axis=0, mode="nearest")

@@ -1,4 +1,4 @@
-"""How she turns to a target: the eyes at once, then the head, and last the body.
+"""Turns the character towards a target: first the eyes, then the head, and last the body.
 
 Angles are degrees in the room. Yaw 0 faces -Z and rises to the left, and pitch rises upwards.
 """
@@ -8,20 +8,25 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from workbench.characters.attention import GLANCING
+from workbench.motion.angles import wrap_angle
 
 EYE_SPEED, HEAD_SPEED, BODY_SPEED = 400.0, 150.0, 60.0
-"""The most degrees a second."""
+"""These are the top speeds, in degrees a second."""
 EYE_REACH, NECK_REACH = 35.0, 70.0
 _HEAD_DELAY, _BODY_DELAY = 0.1, 0.7
 _HEAD_EASING, _BODY_EASING = 0.15, 0.4
-_COMFORT = 20.0
-"""The body comes round only to within this of the target."""
-_GLANCE_SHARE, _PITCH_SHARE, _STEEPEST = 0.6, 0.6, 45.0
+_BODY_TOLERANCE = 20.0
+"""The body turns only until it is within this many degrees of the target."""
+_GLANCE_SHARE, _PITCH_SHARE, _MAX_PITCH = 0.6, 0.6, 45.0
 _IDLE_SECONDS = 3.5
 _IDLE_LOOKS = ((0, -22), (14, -4), (-6, -20), (-18, -2), (3, -6))
 
+Direction = Sequence[float] | None
+
 
 class Turn(NamedTuple):
+    """The angles of the character's eyes, head and body, in degrees in the room."""
+
     eye_yaw: float
     eye_pitch: float
     head_yaw: float
@@ -29,16 +34,11 @@ class Turn(NamedTuple):
     body_yaw: float
 
 
-def yaw_of(rotation: Sequence[float]) -> float:
-    return math.degrees(2 * math.atan2(rotation[1], rotation[3]))
-
-
-def wrapped(degrees: float) -> float:
-    return math.remainder(degrees, 360)
-
-
 class Turning:
-    """It starts facing `rest`, or as `start` says."""
+    """Moves the eyes, head and body towards a target, within human speeds and ranges.
+
+    The character begins with the angles `start`, or else facing the first `rest` that it is given.
+    """
 
     def __init__(self, start: Turn | None = None) -> None:
         self._turn = start
@@ -47,41 +47,55 @@ class Turning:
         self._since = -math.inf
 
     def step(
-        self, time: float, target: str | None, reason: str, way: Sequence[float] | None, rest: float
+        self, time: float, target: str | None, reason: str, direction: Direction, rest: float
     ) -> Turn:
-        """`way` leads from her head to the target's, and `rest` is her yaw when left alone."""
+        """Advance the turn, and return the new angles.
+
+        Args:
+            time: The time in seconds.
+            target: The person looked at, or None while idling.
+            reason: One of `attention.REASONS`. The body does not follow a glance.
+            direction: The vector from the character's head to the target's, or None if it is
+                unknown.
+            rest: The character's yaw when it has no target.
+        """
         seconds, self._time = 0 if self._time is None else time - self._time, time
-        eye, eye_up, head, head_up, body = self._turn or (rest, 0.0, rest, 0.0, rest)
+        eye, eye_pitch, head, head_pitch, body = self._turn or (rest, 0.0, rest, 0.0, rest)
         if target != self._target:
             self._target, self._since = target, time
-        if way is not None:
-            yaw = math.degrees(math.atan2(-way[0], -way[2]))
-            pitch = _within(math.degrees(math.atan2(way[1], math.hypot(way[0], way[2]))), _STEEPEST)
+        if direction is not None:
+            yaw = math.degrees(math.atan2(-direction[0], -direction[2]))
+            distance = math.hypot(direction[0], direction[2])
+            pitch = _clamp(math.degrees(math.atan2(direction[1], distance)), _MAX_PITCH)
         elif target:
-            yaw, pitch = eye, eye_up
+            yaw, pitch = eye, eye_pitch
         else:
             aside, pitch = _IDLE_LOOKS[int(time / _IDLE_SECONDS) % len(_IDLE_LOOKS)]
             yaw = rest + aside
         age, glancing = time - self._since + 1e-6, reason == GLANCING
         if age >= _BODY_DELAY and not glancing:
-            goal = yaw - _within(wrapped(yaw - rest), _COMFORT) if target else rest
-            body += _eased(wrapped(goal - body), seconds, _BODY_EASING, BODY_SPEED)
+            goal = yaw - _clamp(wrap_angle(yaw - rest, 180), _BODY_TOLERANCE) if target else rest
+            body += _ease(wrap_angle(goal - body, 180), seconds, _BODY_EASING, BODY_SPEED)
         if age >= _HEAD_DELAY:
-            off = wrapped(yaw - body)
-            off -= _within((1 - _GLANCE_SHARE) * off, EYE_REACH) * glancing
-            goal = body + _within(off, NECK_REACH)
-            head += _eased(goal - head, seconds, _HEAD_EASING, HEAD_SPEED)
-            head_up += _eased(_PITCH_SHARE * pitch - head_up, seconds, _HEAD_EASING, HEAD_SPEED)
-        head = body + _within(head - body, NECK_REACH)
-        eye += _within(head + _within(wrapped(yaw - head), EYE_REACH) - eye, EYE_SPEED * seconds)
-        eye_up += _within(pitch - eye_up, EYE_SPEED * seconds)
-        self._turn = Turn(eye, eye_up, head, head_up, body)
+            offset = wrap_angle(yaw - body, 180)
+            offset -= _clamp((1 - _GLANCE_SHARE) * offset, EYE_REACH) * glancing
+            goal = body + _clamp(offset, NECK_REACH)
+            head += _ease(goal - head, seconds, _HEAD_EASING, HEAD_SPEED)
+            rise = _PITCH_SHARE * pitch - head_pitch
+            head_pitch += _ease(rise, seconds, _HEAD_EASING, HEAD_SPEED)
+        head = body + _clamp(head - body, NECK_REACH)
+        goal = head + _clamp(wrap_angle(yaw - head, 180), EYE_REACH)
+        eye += _clamp(goal - eye, EYE_SPEED * seconds)
+        eye_pitch += _clamp(pitch - eye_pitch, EYE_SPEED * seconds)
+        self._turn = Turn(eye, eye_pitch, head, head_pitch, body)
         return self._turn
 
 
-def _within(value: float, limit: float) -> float:
+def _clamp(value: float, limit: float) -> float:
+    """Clamp `value` to between `-limit` and `limit`."""
     return limit if value > limit else -limit if value < -limit else value
 
 
-def _eased(left: float, seconds: float, easing: float, speed: float) -> float:
-    return _within(left * (1 - math.exp(-seconds / easing)), speed * seconds)
+def _ease(remaining: float, seconds: float, easing: float, speed: float) -> float:
+    """Return how much of the `remaining` angle to turn in `seconds`, at no more than `speed`."""
+    return _clamp(remaining * (1 - math.exp(-seconds / easing)), speed * seconds)

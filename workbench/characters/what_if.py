@@ -1,4 +1,4 @@
-"""A moment of a recording held still, with one person somewhere else."""
+"""Freezes a moment of a recording with one person moved, to see how the character would react."""
 
 from collections.abc import Sequence
 
@@ -11,27 +11,31 @@ from workbench.motion.resampling import Resampler
 from workbench.motion.track import Track
 
 _HELD_SECONDS, _FRAMES = 6.0, 25
-_FURTHEST = 1000
+_MAX_MOVE = 1000
 
 
 def with_person_moved(
     recording: Recording, person: str, time: float, move: Sequence[float]
 ) -> Recording:
-    """Her and the `person` alone. `move` is metres along X and Z, and degrees to their left."""
+    """Return a motionless recording of the character and `person`, with `person` moved.
+
+    Both keep their poses at `time`. `move` is metres along X and Z, and degrees to the person's
+    left.
+    """
     from scipy.spatial.transform import Rotation
 
     try:
         x, z, degrees = map(float, move)
-        if not max(abs(x), abs(z), abs(degrees)) < _FURTHEST:
+        if not max(abs(x), abs(z), abs(degrees)) < _MAX_MOVE:
             raise ValueError
     except (TypeError, ValueError):
         raise InputError(f"Give a move as X, Z and degrees (found {move!r:.60}).") from None
-    at = Resampler.between(recording.time, np.array([time]))
-    pivot = at.track(recording.actors[person].parts["head"]).position
+    resampler = Resampler.between(recording.time, np.array([time]))
+    pivot = resampler.track(recording.actors[person].parts["head"]).position
     turn = Rotation.from_euler("y", degrees, degrees=True)
 
-    def held(track: Track, moved: bool) -> Track:
-        now = at.track(track)
+    def frozen(track: Track, moved: bool) -> Track:
+        now = resampler.track(track)
         position, rotation = now.position.copy(), now.rotation.copy()
         if moved:
             position = turn.apply(position - pivot) + pivot + (x, 0, z)
@@ -41,11 +45,10 @@ def with_person_moved(
 
     actors = {}
     for name in (CHARACTER, person):
-        actor, heard = recording.actors[name], speaking_of(recording).get(name)
-        channels = {**({} if heard is None else {SPEAKING: heard}), **actor.channels}
-        actors[name] = Actor(
-            {part: held(track, name == person) for part, track in actor.parts.items()},
-            {key: at.channel(data).repeat(_FRAMES) for key, data in channels.items()},
-        )
+        actor, speaking = recording.actors[name], speaking_of(recording).get(name)
+        channels = {**({} if speaking is None else {SPEAKING: speaking}), **actor.channels}
+        parts = {part: frozen(track, name == person) for part, track in actor.parts.items()}
+        levels = {key: resampler.channel(data).repeat(_FRAMES) for key, data in channels.items()}
+        actors[name] = Actor(parts, levels)
     times = np.linspace(0, _HELD_SECONDS, _FRAMES)
     return Recording(recording.name, times, actors, metadata={"height": recording.height(person)})

@@ -1,4 +1,4 @@
-"""UDP sockets and addresses, with their faults in plain words."""
+"""Opens UDP sockets and reads addresses, with errors that a user can act on."""
 
 import errno
 import socket
@@ -8,13 +8,13 @@ from workbench.errors import InputError
 
 LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 39539
-"""The VMC protocol's usual one."""
+"""This is the usual port of the Virtual Motion Capture (VMC) protocol."""
 _WAKE_SECONDS = 0.1
 _BUFFER_BYTES = 1 << 20
 
 
-def bound(host: str, port: int) -> socket.socket:
-    """Port 0 takes any free one."""
+def open_socket(host: str, port: int) -> socket.socket:
+    """Return a UDP socket that listens on `host` and `port`. Port 0 takes any free port."""
     _check_port(port, 0)
     listening = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     with suppress(OSError):
@@ -33,7 +33,7 @@ def bound(host: str, port: int) -> socket.socket:
 
 
 def destination(text: str | int) -> tuple[str, int]:
-    """From `HOST:PORT`, or a port on this machine."""
+    """Return the IP address and the port for `HOST:PORT`, or for a port on this machine."""
     host, _, port = str(text).rpartition(":")
     if not (port.isascii() and port.isdigit() and len(port) < 9):
         raise InputError(f"Give an address as HOST:PORT, or a port alone (found {text!r}).")
@@ -45,5 +45,6 @@ def destination(text: str | int) -> tuple[str, int]:
 
 
 def _check_port(port: object, least: int) -> None:
+    """Raise an `InputError` unless `port` is a whole number from `least` to 65535."""
     if not isinstance(port, int) or not least <= port <= 65535:
         raise InputError(f"A port is a whole number from 1 to 65535 (found {port!r}).")

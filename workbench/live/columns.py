@@ -1,4 +1,4 @@
-"""A row of plain-table columns, carried between an engine's axes and ours."""
+"""Converts rows of pose columns between a game engine's axes and OpenXR's."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,15 +8,16 @@ import numpy as np
 from workbench.motion.axes import Axes
 from workbench.motion.track import POSE_FIELDS, POSITION_FIELDS, ROTATION_FIELDS
 
-VELOCITIES = {
-    stem: [f"{stem}_{axis}" for axis in "xyz"] for stem in ("velocity", "angular_velocity")
-}
+VELOCITIES = {stem: [f"{stem}_{a}" for a in "xyz"] for stem in ("velocity", "angular_velocity")}
 LARGEST = 1e9
-"""A number beyond this, or one that is not a number, counts as unknown."""
+"""A number beyond this, or NaN, counts as unknown."""
 
 
-def whole_groups(columns: Sequence[str]) -> tuple[str, ...]:
-    """`columns`, then any more that it takes to turn a velocity into other axes."""
+def with_whole_velocities(columns: Sequence[str]) -> tuple[str, ...]:
+    """Return `columns`, followed by any missing components of the velocities among them.
+
+    A velocity can be converted to other axes only if all three of its components are there.
+    """
     more = [
         f"{actor}.{other}"
         for actor, name in (column.split(".", 1) for column in columns)
@@ -28,10 +29,13 @@ def whole_groups(columns: Sequence[str]) -> tuple[str, ...]:
 
 
 class Conversion:
-    """Zeros, which mean untracked, stay zeros both ways."""
+    """Converts rows with these `columns` between `axes` and OpenXR's axes.
+
+    Zeros mean that a part is not tracked, and stay zeros in both directions.
+    """
 
     def __init__(self, columns: Sequence[str], axes: Axes) -> None:
-        place = {column: number for number, column in enumerate(columns)}
+        index = {column: number for number, column in enumerate(columns)}
         groups: list[tuple[Sequence[str], Any]] = [
             (POSITION_FIELDS, axes.vector),
             (ROTATION_FIELDS, axes.rotation),
@@ -42,25 +46,31 @@ class Conversion:
         self._parts = []
         for stem, _, field in (column.rpartition(".") for column in columns):
             for fields, convert in groups:
-                if field == fields[0] and all(f"{stem}.{f}" in place for f in fields):
-                    own = [place[f"{stem}.{f}"] for f in fields]
-                    self._matrix[np.ix_(own, own)] = convert(np.eye(len(own)))
+                if field == fields[0] and all(f"{stem}.{f}" in index for f in fields):
+                    indices = [index[f"{stem}.{f}"] for f in fields]
+                    self._matrix[np.ix_(indices, indices)] = convert(np.eye(len(indices)))
             if field == POSE_FIELDS[0] and "." in stem:
-                self._parts.append([place[f"{stem}.{f}"] for f in POSE_FIELDS])
+                self._parts.append([index[f"{stem}.{f}"] for f in POSE_FIELDS])
         self._inverse = np.linalg.inv(self._matrix)
 
     def to_ours(self, rows: Any) -> Any:
-        """[frames, columns]. It can be traced, and a matrix would make the file far larger."""
-        ours: Any = 0
+        """Convert `rows` [frames, columns] to OpenXR's axes, in a way that export can trace.
+
+        A matrix product would do the same, but would make the exported file far larger.
+        """
+        converted: Any = 0
         for sources in np.argsort(self._matrix == 0, axis=0, kind="stable")[:2]:
-            ours = ours + rows[:, sources] * self._matrix[sources, np.arange(len(sources))]
-        return ours + self._lifted(rows) if self._lift else ours
+            factors = self._matrix[sources, np.arange(len(sources))]
+            converted = converted + rows[:, sources] * factors
+        return converted + self._height_offsets(rows) if self._lift else converted
 
     def to_source(self, rows: np.ndarray) -> np.ndarray:
-        return np.asarray((rows - self._lifted(rows) if self._lift else rows) @ self._inverse)
+        """Convert `rows` [frames, columns] from OpenXR's axes to the engine's."""
+        lowered = rows - self._height_offsets(rows) if self._lift else rows
+        return np.asarray(lowered @ self._inverse)
 
-    def _lifted(self, rows: Any) -> Any:
-        """The sensor's height, in the `py` of each part that is tracked."""
+    def _height_offsets(self, rows: Any) -> Any:
+        """Return [frames, columns] with the sensor's height in the `py` of each tracked part."""
         columns = [rows[:, :1] * 0] * rows.shape[1]
         for part in self._parts:
             tracked = np.abs(rows[:, part]).sum(axis=1, keepdims=True) > 0

@@ -1,8 +1,7 @@
-"""An exported model, loaded and ready to be called a frame at a time."""
+"""Loads an exported model, and runs it one frame at a time."""
 
 import json
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -19,7 +18,25 @@ _MOST_RATE = 1000
 
 
 class Detector:
-    """It holds no state, so any number of people and threads can share it."""
+    """An exported model, loaded in onnxruntime.
+
+    It holds no state, so any number of people and threads can share it.
+
+    Args:
+        graph: The bytes of the ONNX file.
+        name: What to call the file in error messages.
+
+    Attributes:
+        title: The model's title.
+        attitude: The attitude that it detects.
+        values: The attitude's values.
+        columns: The names of its inputs, in order.
+        rate: Its frames a second.
+        axes: The axes in which it takes poses.
+        conversion: Converts rows between those axes and OpenXR's.
+        decision: Turns its probabilities into the index of a value.
+        rules: The triggers and scores that were exported with it.
+    """
 
     def __init__(self, graph: bytes, name: str = "The file") -> None:
         import onnxruntime
@@ -32,31 +49,40 @@ class Detector:
         except Exception as error:
             raise InputError(f"{name} is not an ONNX model, or it is damaged.") from error
         try:
-            self._describe(self._session.get_modelmeta().custom_metadata_map)
+            self._read_metadata(self._session.get_modelmeta().custom_metadata_map)
         except Exception as error:
             raise InputError(
                 f"{name} was not made by `workbench export`, or it has been changed since."
             ) from error
 
-    def _describe(self, facts: dict[str, str]) -> None:
-        self.title, self.attitude = facts["model"], facts["attitude"]
-        self.columns: tuple[str, ...] = tuple(json.loads(facts["columns"]))
-        self.values: tuple[str, ...] = tuple(map(str, json.loads(facts["values"])))
-        self.rate = float(facts["rate"])
-        self.decision = Decision(tuple(map(float, json.loads(facts["offsets"]))))
-        self.axes = axes_named(facts["axes"], *json.loads(facts["sensor"]))
-        self.rules = checked_rules(rules_from(json.loads(facts["triggers"])), self.values)
-        self._feature_state = json.loads(facts["feature_state"])
+    def _read_metadata(self, metadata: dict[str, str]) -> None:
+        """Set the attributes from the file's metadata, and check them by running one frame."""
+        self.title, self.attitude = metadata["model"], metadata["attitude"]
+        self.columns: tuple[str, ...] = tuple(json.loads(metadata["columns"]))
+        self.values: tuple[str, ...] = tuple(map(str, json.loads(metadata["values"])))
+        self.rate = float(metadata["rate"])
+        self.decision = Decision(tuple(map(float, json.loads(metadata["offsets"]))))
+        self.axes = axes_named(metadata["axes"], *json.loads(metadata["sensor"]))
+        self.rules = checked_rules(rules_from(json.loads(metadata["triggers"])), self.values)
+        self._feature_state = json.loads(metadata["feature_state"])
         self._state_size = self._session.get_inputs()[1].shape[1]
         self.conversion = Conversion(self.columns, self.axes)
-        chances, _ = self.step(np.zeros((1, len(self.columns)), np.float32), self.fresh_state())
-        counts = {len(self.values), len(self.decision.offsets), chances.shape[1]}
+        probabilities = self.run(np.zeros((1, len(self.columns))))
+        counts = {len(self.values), len(self.decision.offsets), probabilities.shape[1]}
         if len(counts) > 1 or not 0 < self.rate <= _MOST_RATE:
             raise ValueError("Its metadata does not fit it.")
 
     @classmethod
-    def of(cls, source: "Model | PathLike | Detector") -> "Self | Detector":
-        """A model is exported in memory, in OpenXR's axes."""
+    def of(cls, source: "Model | PathLike | Detector") -> "Detector":
+        """Get a detector for a model or a file.
+
+        Args:
+            source: A model, which is exported in memory in OpenXR's axes; the path of an exported
+                file; or a detector, which is returned as it is.
+
+        Returns:
+            The detector.
+        """
         if isinstance(source, Detector):
             return source
         if isinstance(source, Model):
@@ -68,22 +94,50 @@ class Detector:
         return cls(read_bytes(source, MAX_BYTES), Path(source).name)
 
     def fresh_state(self) -> np.ndarray:
+        """Make the state with which each person starts.
+
+        Returns:
+            Zeros [1, state size], as float32.
+        """
         return np.zeros((1, self._state_size), dtype=np.float32)
 
     def state_after(self, other: "Detector", state: np.ndarray) -> np.ndarray:
-        """What can be kept of another's state: its features' memory, if they are the same."""
+        """Carry a person's state over from another detector.
+
+        Args:
+            other: The detector that was in use.
+            state: The person's state in that detector.
+
+        Returns:
+            A fresh state. It keeps the features' memory if both have the same features and rate.
+        """
         fresh = self.fresh_state()
         if (other._feature_state, other.rate) == (self._feature_state, self.rate):
             fresh[:, : self._feature_state[0]] = state[:, : self._feature_state[0]]
         return fresh
 
     def step(self, poses: np.ndarray, state: np.ndarray) -> list[np.ndarray]:
-        """Float32 `poses` [1, columns], in the file's axes, to probabilities and the next state."""
+        """Run one frame.
+
+        Args:
+            poses: The inputs [1, columns], as float32 in the detector's `axes`.
+            state: The state [1, state size] from the previous frame.
+
+        Returns:
+            The probabilities [1, values], and the next state.
+        """
         return list(self._session.run(None, {"poses": poses, "state_in": state}))
 
     def run(self, poses: np.ndarray) -> np.ndarray:
-        """[frames, columns] to [frames, values], from a fresh state."""
-        state, chances = self.fresh_state(), np.empty((len(poses), len(self.values)))
+        """Run many frames in order, from a fresh state.
+
+        Args:
+            poses: The inputs [frames, columns], in the detector's `axes`.
+
+        Returns:
+            The probabilities [frames, values].
+        """
+        state, probabilities = self.fresh_state(), np.empty((len(poses), len(self.values)))
         for frame, row in enumerate(np.ascontiguousarray(poses, dtype=np.float32)):
-            chances[frame : frame + 1], state = self.step(row[None], state)
-        return chances
+            probabilities[frame : frame + 1], state = self.step(row[None], state)
+        return probabilities

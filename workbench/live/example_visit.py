@@ -1,4 +1,4 @@
-"""A made-up visit, to test an integration with. Real motion could identify whoever made it."""
+"""A made-up recording to test a game's integration with, as real motion could identify someone."""
 
 import numpy as np
 
@@ -7,13 +7,14 @@ from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
 
 STORY = (
-    "A made-up person walks up to the character, looking at her and waving. At 3 s the left hand "
-    "is lost for a second. From 4 s they turn away."
+    "A made-up person walks up to the character, facing it and waving. At 3 s the left hand is "
+    "lost for a second. From 4 s the person turns away."
 )
 SECONDS = 6
 
 
 def example_visit(rate: float) -> Recording:
+    """Return the recording that `STORY` describes, at `rate` frames a second."""
     time = np.arange(max(round(SECONDS * rate), 2)) / rate
     level, away = 0 * time, np.clip(time - 4, 0, 1)
 
@@ -30,5 +31,5 @@ def example_visit(rate: float) -> Recording:
         "left_hand": track(left, yaw),
         "right_hand": track(head + np.array([0.25, -0.6, -0.2]) + wave, yaw, level + 30),
     }
-    hers = {"head": track(np.tile([0.1, 1.58, -0.1], (len(time), 1)), level + 175)}
-    return Recording("a made-up visit", time, {"user": Actor(user), CHARACTER: Actor(hers)})
+    character = Actor({"head": track(np.tile([0.1, 1.58, -0.1], (len(time), 1)), level + 175)})
+    return Recording("a made-up visit", time, {"user": Actor(user), CHARACTER: character})

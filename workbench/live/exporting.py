@@ -1,4 +1,4 @@
-"""Makes what a game's programmer is handed, once the file has been seen to match the model."""
+"""Exports a model for a game, after checking that the file gives the model's own answers."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -23,14 +23,21 @@ from workbench.motion.recording import Recording
 TOLERANCE = 1e-3
 _FRAMES_CHECKED = 6000
 _BEYOND_ROUNDING = 0.01
-"""A model that leans on a feature that hardly varies magnifies 32-bit rounding, up to this."""
+"""A model that relies on a nearly constant feature magnifies 32-bit rounding, up to this much."""
 _ROUNDING_SHARE = 0.002
-"""The share of frames on which a feature may sit so near a step that rounding decides it."""
+"""On this share of frames, a feature may be so near a threshold that rounding decides it."""
 
 
 @dataclass(frozen=True)
 class Checked:
-    """`worst` is the largest difference from the model's own probabilities, over `frames`."""
+    """An exported model that has been compared with the original.
+
+    Attributes:
+        graph: The bytes of the ONNX file.
+        detector: That file, loaded.
+        frames: The number of frames compared.
+        worst: The largest difference between the two's probabilities.
+    """
 
     graph: bytes
     detector: Detector
@@ -41,6 +48,11 @@ class Checked:
 def checked_export(
     model: Model, axes: Axes, rules: Sequence[Rule], recordings: Iterable[Recording]
 ) -> Checked:
+    """Export `model`, and compare the file's answers with the model's on `recordings`.
+
+    Raises:
+        NotExportable: The answers differ by more than rounding can explain.
+    """
     graph = model_graph(model, axes, rules)
     detector, features = Detector(graph), model.parts()[0]
     frames, worst = 0, 0.0
@@ -52,29 +64,30 @@ def checked_export(
         poses = pose_rows(recording, recording.people[0], detector.columns, model.rate)
         poses = poses[:_FRAMES_CHECKED]
         given = detector.conversion.to_source(poses).astype(np.float32)
-        said = detector.run(given)
-        gap = np.abs(said - expected(poses)).max(axis=1)
-        if not gap.max() <= TOLERANCE:
+        exported = detector.run(given)
+        error = np.abs(exported - expected(poses)).max(axis=1)
+        if not error.max() <= TOLERANCE:
             # Far from the origin, 32-bit numbers lose some of the poses before the file sees them.
             rounded = detector.conversion.to_ours(given.astype(float))
-            apart = np.abs(said - expected(rounded)).max(axis=1)
-            if np.isnan(apart).any() or np.mean(apart > _BEYOND_ROUNDING) > _ROUNDING_SHARE:
+            residual = np.abs(exported - expected(rounded)).max(axis=1)
+            if np.isnan(residual).any() or np.mean(residual > _BEYOND_ROUNDING) > _ROUNDING_SHARE:
                 raise NotExportable(
                     f"{model.title} was not exported: frame by frame, its answers on "
-                    f"{recording.name} differ from the project's by {apart.max():.2g}. "
-                    + _culprit(model, poses)
+                    f"{recording.name} differ from the project's by {residual.max():.2g}. "
+                    + _diagnosis(model, poses)
                 )
-        frames, worst = frames + len(gap), max(worst, float(gap.max()))
+        frames, worst = frames + len(error), max(worst, float(error.max()))
     return Checked(graph, detector, frames, worst)
 
 
 def caution_of(trace: bytes) -> str:
-    """What to tell whoever exported it, or nothing."""
+    """Return the warning about rounding for an export with this `trace`, or "" if none is due."""
     worst = json.loads(trace)["checked_within"]
     return rounding_caution(worst) if worst > TOLERANCE else ""
 
 
 def rounding_caution(worst: float) -> str:
+    """Return the warning for a file that differs from the project by up to `worst`."""
     return (
         f"On some frames the file differs from the project, by up to {worst:.2g}, as it works in "
         "32-bit numbers. That grows far from the origin, and if people hardly move."
@@ -82,11 +95,14 @@ def rounding_caution(worst: float) -> str:
 
 
 def trace_of(export: Checked) -> bytes:
-    """Inputs and outputs to replay. It repeats the metadata, which some engines cannot read."""
+    """Return JSON with inputs and expected outputs, against which to test an integration.
+
+    It repeats the file's metadata, which some engines cannot read.
+    """
     detector = export.detector
     poses = pose_rows(example_visit(detector.rate), "user", detector.columns, detector.rate)
     given = np.round(detector.conversion.to_source(poses), 6) + 0.0
-    facts: dict[str, Any] = {
+    metadata: dict[str, Any] = {
         "about": f"{STORY} Start from a state of zeros, and pass each frame's poses in turn.",
         "attitude": detector.attitude,
         "axes": detector.axes.name,
@@ -100,27 +116,25 @@ def trace_of(export: Checked) -> bytes:
         "tolerance": TOLERANCE,
         "checked_within": export.worst,
     }
-    frames = [
-        json.dumps({"poses": row, "probability": chances})
-        for row, chances in zip(given.tolist(), detector.run(given).round(6).tolist(), strict=True)
-    ]
-    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in facts.items()]
+    pairs = zip(given.tolist(), detector.run(given).round(6).tolist(), strict=True)
+    frames = [json.dumps({"poses": row, "probability": answer}) for row, answer in pairs]
+    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in metadata.items()]
     lines.append('"frames": [\n' + ",\n".join(frames) + "\n]")
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def _culprit(model: Model, poses: np.ndarray) -> str:
+def _diagnosis(model: Model, poses: np.ndarray) -> str:
+    """Return advice that names the features, or else the recipe, that export got wrong."""
     features = model.parts()[0]
     session = onnxruntime.InferenceSession(features_step(features, model.rate).SerializeToString())
     state, rows = np.zeros(session.get_inputs()[1].shape, np.float32), []
     for row in poses[:, : len(features.columns)].astype(np.float32):
         found, state = session.run(None, {"poses": np.array([row]), "state_in": state})
         rows.append(found[0])
-    whole = features.run(poses, None, model.rate)[0]
-    alike = np.isclose(rows, whole, rtol=0.01, atol=0.01 * whole.std(axis=0) + 1e-3).mean(axis=0)
-    if named := [repr(n) for n, share in zip(features.names, alike, strict=True) if share < 0.9]:
-        return (
-            f"Look at {listing(named)}: a feature may remember only through scene.average and "
-            "scene.change."
-        )
+    batch = features.run(poses, None, model.rate)[0]
+    close = np.isclose(rows, batch, rtol=0.01, atol=0.01 * batch.std(axis=0) + 1e-3)
+    shares = zip(features.names, close.mean(axis=0), strict=True)
+    if named := [repr(name) for name, share in shares if share < 0.9]:
+        advice = "a feature may remember only through scene.average and scene.change."
+        return f"Look at {listing(named)}: {advice}"
     return f"Look at the recipe {model.recipe!r}: one with a memory of its own needs a `step`."

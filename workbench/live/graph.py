@@ -1,4 +1,4 @@
-"""A model as one ONNX file: axes, features, scaling, the learner and their memory."""
+"""Builds a model's ONNX file: the change of axes, the features, the learner and their state."""
 
 import json
 from collections.abc import Sequence
@@ -12,14 +12,19 @@ from workbench.detectors.model import Model
 from workbench.features.circuit import Circuit
 from workbench.features.onnx_step import UNTRACEABLE, TracedMemory, traced_features, where_it_failed
 from workbench.features.tracing import NotExportable, Traced
-from workbench.live.columns import LARGEST, Conversion, whole_groups
+from workbench.live.columns import LARGEST, Conversion, with_whole_velocities
 from workbench.live.rules import Rule, described
 from workbench.motion.axes import Axes
 
 
 def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
+    """Return the ONNX file for `model`, which takes poses in `axes` and lists `rules`.
+
+    Raises:
+        NotExportable: A feature or the recipe does something that cannot be traced.
+    """
     features, recipe = model.parts()
-    columns, circuit = whole_groups(features.columns), Circuit()
+    columns, circuit = with_whole_velocities(features.columns), Circuit()
     memory = TracedMemory(circuit)
     given: Any = Traced.input(circuit, "poses", 0, len(columns))
     # One NaN would stay in the running averages for good.
@@ -29,12 +34,12 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
     refusal = f"The recipe {recipe.name!r} cannot be exported"
     try:
         if recipe.step:
-            chances, state = recipe.step(model.weights, x, memory.recall)
+            probabilities, state = recipe.step(model.weights, x, memory.recall)
             memory.next.append(state)
         else:
-            chances = recipe.probabilities(model.weights, x)
+            probabilities = recipe.probabilities(model.weights, x)
         # An answer that ignores the features comes back as a real array.
-        traced: Any = np.hstack([x[:, :0], chances])
+        traced: Any = np.hstack([x[:, :0], probabilities])
     except UNTRACEABLE as error:
         raise NotExportable(f"{refusal}: {where_it_failed(error)}.") from error
     if traced.faults:
@@ -43,7 +48,7 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
     graph = memory.graph(len(columns), {"probability": traced})
     graph.producer_name = "body-language-workbench"
     graph.producer_version = version(graph.producer_name)
-    facts = {
+    metadata = {
         "columns": columns,
         "rate": model.rate,
         "values": model.values,
@@ -54,5 +59,5 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
         "feature_state": [feature_state, round(features.fingerprint, 6)],
     }
     texts = {"axes": axes.name, "attitude": model.attitude, "model": model.title}
-    onnx.helper.set_model_props(graph, {k: json.dumps(v) for k, v in facts.items()} | texts)
+    onnx.helper.set_model_props(graph, {k: json.dumps(v) for k, v in metadata.items()} | texts)
     return bytes(graph.SerializeToString())

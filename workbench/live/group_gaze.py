@@ -1,4 +1,4 @@
-"""What in a stream depends on everyone at once: who is speaking, and whom she looks at."""
+"""The parts of a stream that depend on everyone at once: who speaks, and the character's gaze."""
 
 import math
 from collections.abc import Sequence
@@ -7,19 +7,34 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.characters.attention import Attention, GazeStyle, engagement
-from workbench.characters.turning import Turning, wrapped, yaw_of
+from workbench.characters.turning import Turning
 from workbench.features.speaker import BEAMS, SPEAKING, Speaker
 from workbench.live.detector import Detector
 from workbench.live.rows import Numbers, Row
 from workbench.live.trigger_evaluator import Reading
+from workbench.motion.angles import quaternion_yaw, wrap_angle
 from workbench.motion.recording import CHARACTER
 
 _STALE_SECONDS, _STALE_FRAMES = 0.5, 1.5
-_SAME = 1e-6
+_SAME_TIME = 1e-6
 
 
 class Gaze(NamedTuple):
-    """Angles are degrees to her left, or upwards, from the way that she was last said to face."""
+    """Where the character is looking at one model frame.
+
+    Angles are degrees from the direction in which the character was last reported to face. Yaw is
+    positive to its left, and pitch is positive upwards.
+
+    Attributes:
+        target: The person whom it looks at, or None while it idles.
+        time: The frame's time, in seconds.
+        reason: "idle", "attending", "sharing" or "glancing".
+        eye_yaw: The yaw of the eyes.
+        eye_pitch: The pitch of the eyes.
+        head_yaw: The yaw of the head.
+        head_pitch: The pitch of the head.
+        body_yaw: The yaw of the body.
+    """
 
     target: str | None
     time: float
@@ -32,21 +47,27 @@ class Gaze(NamedTuple):
 
 
 class GroupGaze:
-    """`gaze` is the latest, once there is a `style`, a character and a reading."""
+    """Follows everyone in a stream, to find who is speaking and to steer the character's gaze.
+
+    Attributes:
+        gaze: The latest gaze. It is None until there is a `style`, a character and a reading.
+    """
 
     def __init__(self, style: GazeStyle | None) -> None:
         self.gaze: Gaze | None = None
         self._attention, self._turning = style and Attention(style), Turning()
         self._speaker: Speaker | None = None
-        self._her = Row({}, {}, {})
+        self._character = Row({}, {}, {})
         self._heads: dict[str, tuple[float, Numbers]] = {}
         self._readings: dict[str, Reading] = {}
         self._due = self._decided = -math.inf
 
     def see(self, actor: str, time: float, row: Row) -> None:
+        """Note the character's pose and channels, or the position of a person's head."""
         if actor == CHARACTER:
-            # She stays where she was through a row that has only her channels.
-            self._her = row if row.positions else self._her._replace(channels=row.channels)
+            # A row that has only channels leaves the character's pose as it was.
+            held = self._character._replace(channels=row.channels)
+            self._character = row if row.positions else held
             if not self._speaker and not BEAMS.keys().isdisjoint(row.channels):
                 self._speaker = Speaker()
         elif "head" in row.positions:
@@ -55,60 +76,60 @@ class GroupGaze:
             self._heads.pop(actor, None)
 
     def forget(self, actor: str) -> None:
+        """Drop a person's head position and reading."""
         self._heads.pop(actor, None)
         self._readings.pop(actor, None)
 
     def with_speaking(self, actor: str, time: float, row: Row) -> Row:
-        """A person's own `speaking` channel wins over the beam."""
+        """Return `row` with a `speaking` channel from the sound beam, unless it has its own."""
         if not self._speaker or SPEAKING in row.channels:
             return row
         heads = {n: head for n, (at, head) in self._heads.items() if time - at <= _STALE_SECONDS}
-        her = self._her
-        who = self._speaker.at(time, her.channels, her.positions.get("head"), self._facing, heads)
+        channels, head = self._character.channels, self._character.positions.get("head")
+        who = self._speaker.at(time, channels, head, self._facing, heads)
         return row._replace(channels=row.channels | {SPEAKING: float(who == actor)})
 
     def decide(self, time: float, readings: Sequence[Reading], detector: Detector) -> None:
-        """A frame is decided as soon as everyone has had their reading, or the next one begins."""
+        """Take one person's new `readings`, and update `gaze` if a frame is complete.
+
+        A frame is complete when everyone has a reading for it, or when the next frame begins.
+        """
         if not self._attention:
             return
         stale = _STALE_FRAMES / detector.rate
         for reading in readings[-1:]:
-            if reading.time > self._due + _SAME:
-                self._look(stale, detector)
+            if reading.time > self._due + _SAME_TIME:
+                self._update_gaze(stale, detector)
                 self._due = reading.time
             self._readings[reading.actor] = reading
+        waiting = (_SAME_TIME < self._due - r.time < stale for r in self._readings.values())
         if self._readings and time - self._due > 2 * stale:
-            # Nobody is being sent any more, and she must not stare after the last of them.
+            # No poses are arriving, so the character must stop looking at the last person.
             self._due = time - stale
-            self._look(0, detector)
-        elif readings and not any(
-            _SAME < self._due - r.time < stale for r in self._readings.values()
-        ):
-            self._look(stale, detector)
+            self._update_gaze(0, detector)
+        elif readings and not any(waiting):
+            self._update_gaze(stale, detector)
 
     @property
     def _facing(self) -> Numbers | None:
-        return self._her.rotations.get("torso") or self._her.rotations.get("head")
+        """The quaternion of the character's torso, or else of its head, or None."""
+        return self._character.rotations.get("torso") or self._character.rotations.get("head")
 
-    def _look(self, stale: float, detector: Detector) -> None:
-        time, place = self._due, self._her.positions.get("head")
+    def _update_gaze(self, stale: float, detector: Detector) -> None:
+        """Set `gaze` for the frame that is due, from the readings of the last `stale` seconds."""
+        time, place = self._due, self._character.positions.get("head")
         if not self._attention or time <= self._decided or place is None:
             return
         self._decided = time
         count = len(detector.values)
-        here = [
-            r
-            for r in self._readings.values()
-            if r.value and time - r.time < stale and len(r.probabilities) == count
-        ]
-        chances = np.reshape([r.probabilities for r in here], (-1, count))
-        scores = engagement(chances, detector.decision.offsets).tolist()
-        target, reason = self._attention.step(
-            time, {r.actor: score for r, score in zip(here, scores, strict=True)}
-        )
+        recent = (r for r in self._readings.values() if r.value and time - r.time < stale)
+        present = {r.actor: r.probabilities for r in recent if len(r.probabilities) == count}
+        probabilities = np.reshape(list(present.values()), (-1, count))
+        scores = engagement(probabilities, detector.decision.offsets).tolist()
+        target, reason = self._attention.step(time, dict(zip(present, scores, strict=True)))
         head = self._heads.get(target or "")
-        way = [a - b for a, b in zip(head[1], place, strict=True)] if head else None
-        rest = yaw_of(self._facing or (0, 0, 0, 1))
-        eye, eye_up, face, face_up, body = self._turning.step(time, target, reason, way, rest)
-        eye, face, body = (wrapped(yaw - rest) for yaw in (eye, face, body))
-        self.gaze = Gaze(target, time, reason, eye, float(eye_up), face, float(face_up), body)
+        direction = [a - b for a, b in zip(head[1], place, strict=True)] if head else None
+        rest = math.degrees(quaternion_yaw(self._facing or (0, 0, 0, 1)))
+        turn = self._turning.step(time, target, reason, direction, rest)
+        eye, face, body = (wrap_angle(yaw - rest, 180) for yaw in turn[::2])
+        self.gaze = Gaze(target, time, reason, eye, turn.eye_pitch, face, turn.head_pitch, body)

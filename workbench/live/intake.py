@@ -1,4 +1,4 @@
-"""Turns packets into rows on one rising clock, and counts whatever it has to drop."""
+"""Turns OSC packets into rows on one rising clock, and counts the messages that it drops."""
 
 import math
 from collections import Counter
@@ -15,21 +15,29 @@ from workbench.motion.recording import CHARACTER
 
 DROPS = ("malformed", "late", "flooding")
 MESSAGES_A_SECOND = 4000
-"""From one sender. All senders together get twice as many."""
+"""This is the limit for one sender. All senders together may send twice as many."""
 MAX_NAMES = 128
-"""An actor's parts and channels."""
+"""One actor may have this many parts and channels."""
 GONE_SECONDS = 30
+"""An actor who has not been sent for this long is forgotten."""
 _PAUSE_SECONDS = 0.5
-"""A silence after which a time that is out of step means that the clock has started again."""
+"""After a silence this long, a time that jumps means that the sender's clock has restarted."""
 _BEHIND_SECONDS, _AHEAD_SECONDS = 1, 5
 _MOST_SENDERS = 256
 _BYTES_A_MESSAGE = 1000
 _FRAMES_A_SECOND = 10
-"""A pose that leaps ahead costs a message for each of these that a model must catch up on."""
+"""When a pose's time jumps ahead, each frame skipped at this rate counts as one message."""
 
 
 class Arrival(NamedTuple):
-    """`time` starts at 0 and never goes back. `restarted` is true on a new clock's first row."""
+    """One actor's row, as it was accepted from the network.
+
+    Attributes:
+        actor: The actor's name.
+        time: Seconds on the server's clock, which starts at 0 and never goes back.
+        row: The actor's poses and channels, in OpenXR's axes.
+        restarted: Whether this is the first row since the sender's clock started or restarted.
+    """
 
     actor: str
     time: float
@@ -38,12 +46,15 @@ class Arrival(NamedTuple):
 
 
 @dataclass
-class _Allowance:
+class _TokenBucket:
+    """A rate limit that refills at `rate` tokens a second, and holds half a second's worth."""
+
     rate: float
     left: float = math.inf
     at: float = 0.0
 
     def spend(self, cost: float, now: float) -> bool:
+        """Take `cost` tokens if there are enough at `now`, and return whether there were."""
         self.left, self.at = min(self.left + (now - self.at) * self.rate, self.rate / 2), now
         if self.left < cost:
             return False
@@ -52,16 +63,26 @@ class _Allowance:
 
 
 @dataclass
-class _Actor:
+class _KnownActor:
+    """The time of an actor's latest row, and the names of all its parts and channels so far."""
+
     latest: float = -math.inf
     names: set[str] = field(default_factory=set)
 
 
 class Intake:
-    """`counts` has the `poses` taken, other programs' messages `ignored`, and each of `DROPS`.
+    """Checks incoming packets, limits their rate, and puts their poses on one clock.
 
-    `complaint` says what was wrong with the last malformed packet, `about` what the sender has
-    said of its person, and `offset` is the sender's time less ours.
+    Args:
+        axes: The axes of poses whose address names none.
+
+    Attributes:
+        counts: The number of `poses` accepted, of other programs' messages `ignored`, and of
+            messages dropped for each reason in `DROPS`.
+        complaint: What was wrong with the last malformed packet.
+        about: The metadata that the sender has given about its person.
+        offset: The sender's time minus the server's, in seconds.
+        latest: The time of the latest row, on the server's clock.
     """
 
     def __init__(self, axes: Axes) -> None:
@@ -70,19 +91,28 @@ class Intake:
         self.about: dict[str, str | bool] = {}
         self.offset = 0.0
         self.latest = -math.inf
-        self._makers = {f"{osc.POSE}/{name}": RowMaker(its) for name, its in AXES.items()}
+        self._makers = {f"{osc.POSE}/{name}": RowMaker(named) for name, named in AXES.items()}
         self._makers[osc.POSE] = RowMaker(axes)
-        self._performer = vmc.Performer()
-        self._senders: dict[Hashable, _Allowance] = {}
-        self._everyone = _Allowance(2 * MESSAGES_A_SECOND)
-        self._actors: dict[str, _Actor] = {}
+        self._vmc = vmc.VmcReceiver()
+        self._senders: dict[Hashable, _TokenBucket] = {}
+        self._everyone = _TokenBucket(2 * MESSAGES_A_SECOND)
+        self._actors: dict[str, _KnownActor] = {}
         self._taken_at = self._timed_at = -math.inf
         self._untimed: tuple[float, float] | None = None
         self._described: tuple[Hashable, float] = (None, -math.inf)
-        self._leap = 0.0
+        self._jump = 0.0
 
     def take(self, packet: bytes, sender: Hashable, now: float) -> Iterator[Arrival]:
-        """`now` is the wall clock, in seconds."""
+        """Read one packet.
+
+        Args:
+            packet: An OSC message or bundle.
+            sender: The address that it came from.
+            now: The wall-clock time, in seconds.
+
+        Yields:
+            Each row that is accepted.
+        """
         try:
             for message in osc.messages_in(packet):
                 address = osc.address_of(message)
@@ -91,107 +121,109 @@ class Intake:
                 elif not self._allowed(sender, 1 + len(message) // _BYTES_A_MESSAGE, now):
                     self.counts["flooding"] += 1
                     return
-                elif arrival := self._message(address, message, sender, now):
+                elif arrival := self._handle_message(address, message, sender, now):
                     self.counts["poses"] += 1
-                    self._senders[sender].left -= max(self._leap * _FRAMES_A_SECOND - 1, 0)
+                    self._senders[sender].left -= max(self._jump * _FRAMES_A_SECOND - 1, 0)
                     if arrival.restarted:
-                        self._forget_others_word(sender, now)
+                        self._clear_stale_metadata(sender, now)
                     yield arrival
         except osc.Malformed as error:
-            self._complain(error)
+            self._count_malformed(error)
 
-    def _complain(self, error: Exception) -> None:
+    def _count_malformed(self, error: Exception) -> None:
+        """Count a malformed message, and keep the reason."""
         self.counts["malformed"] += 1
         self.complaint = str(error)
 
     def _allowed(self, sender: Hashable, cost: int, now: float) -> bool:
+        """Charge `cost` messages to the sender's and the shared limit, and say if both allow it."""
         if sender not in self._senders:
             if len(self._senders) >= _MOST_SENDERS:
                 del self._senders[next(iter(self._senders))]
-            self._senders[sender] = _Allowance(MESSAGES_A_SECOND)
+            self._senders[sender] = _TokenBucket(MESSAGES_A_SECOND)
         return self._senders[sender].spend(cost, now) and self._everyone.spend(cost, now)
 
-    def _message(
+    def _handle_message(
         self, address: str, message: bytes, sender: Hashable, now: float
     ) -> Arrival | None:
+        """Handle one message, and return the row that it completes, if any."""
         try:
             arguments = osc.arguments_of(message)
             if address in self._makers:
                 actor, time, given = osc.read_pose(arguments)
-                return self._timed(actor, time, self._makers[address](given), now)
+                return self._accept_timed(actor, time, self._makers[address](given), now)
             if address in vmc.ADDRESSES:
-                parts = self._performer.take(address, arguments, now)
-                return (
-                    self._on_arrival(self._makers[f"{osc.POSE}/unity"](parts), now)
-                    if parts
-                    else None
-                )
+                parts = self._vmc.take(address, arguments, now)
+                make_row = self._makers[f"{osc.POSE}/unity"]
+                return self._accept_untimed(make_row(parts), now) if parts else None
             if address != osc.ABOUT or len(arguments) != 2 or arguments[0] not in osc.ABOUT_KEYS:
                 raise osc.Malformed(f"{address!r:.70} is not a message that the workbench takes.")
-            self._forget_others_word(sender, now)
+            self._clear_stale_metadata(sender, now)
             self._described = sender, now
-            self._describe(arguments[0], str(arguments[1])[:200])
+            self._set_metadata(arguments[0], str(arguments[1])[:200])
         except (osc.Malformed, InputError) as error:
-            self._complain(error)
+            self._count_malformed(error)
         return None
 
-    def _forget_others_word(self, sender: Hashable, now: float) -> None:
-        """What another sender said a while ago was about someone else."""
+    def _clear_stale_metadata(self, sender: Hashable, now: float) -> None:
+        """Clear the metadata if another sender gave it a while ago, as it is of someone else."""
         if sender != self._described[0] and now - self._described[1] > _PAUSE_SECONDS:
             self.about = {}
 
-    def _describe(self, key: str, text: str) -> None:
+    def _set_metadata(self, key: str, text: str) -> None:
+        """Set one item of metadata, or remove it if `text` is empty or not printable."""
         self.about = {k: v for k, v in self.about.items() if k != key}
         if text and text.isprintable():
             self.about[key] = text.lower() == "true" if key == "simulated" else text
 
-    def _timed(self, actor: str, sent: float, row: Row, now: float) -> Arrival | None:
+    def _accept_timed(self, actor: str, sent: float, row: Row, now: float) -> Arrival | None:
+        """Accept a row with the sender's time `sent`, unless it is too far from the clock.
+
+        After a pause, such a time restarts the clock instead.
+        """
         lead, silence = sent - self.offset - self.latest, now - self._timed_at
         paused, fresh = silence > _PAUSE_SECONDS, math.isinf(silence)
         too_far = lead > (GONE_SECONDS if paused else _AHEAD_SECONDS)
         restarted = fresh or (paused and (too_far or lead < -_BEHIND_SECONDS))
         if restarted:
-            self.offset = sent - self._resumption(now)
+            self.offset = sent - self._restart_time(now)
         elif too_far or lead < -_AHEAD_SECONDS:
             self.counts["late"] += 1
             return None
-        arrival = self._accepted(actor, sent - self.offset, row, now, restarted)
+        arrival = self._accept(actor, sent - self.offset, row, now, restarted)
         if arrival:
             self._timed_at, self._untimed = now, None
         return arrival
 
-    def _on_arrival(self, row: Row, now: float) -> Arrival | None:
-        """VMC's poses have no time of their own."""
+    def _accept_untimed(self, row: Row, now: float) -> Arrival | None:
+        """Accept a VMC row. It carries no time, so the time of its arrival is used."""
         restarted = now - self._taken_at > GONE_SECONDS
         if restarted or self._untimed is None:
-            self._untimed = (
-                now,
-                self._resumption(now) if restarted else self.latest + now - self._taken_at,
-            )
-        return self._accepted(
-            "user", self._untimed[1] + now - self._untimed[0], row, now, restarted
-        )
+            start = self._restart_time(now) if restarted else self.latest + now - self._taken_at
+            self._untimed = now, start
+        began, start = self._untimed
+        return self._accept("user", start + now - began, row, now, restarted)
 
-    def _resumption(self, now: float) -> float:
-        """Where a new clock joins ours: after a gap that nothing is interpolated across."""
-        return (
-            0.0 if math.isinf(self.latest) else self.latest + min(max(now - self._taken_at, 1), 2)
-        )
+    def _restart_time(self, now: float) -> float:
+        """Return the time at which a restarted clock begins, after a gap too long to bridge."""
+        gap = min(max(now - self._taken_at, 1), 2)
+        return 0.0 if math.isinf(self.latest) else self.latest + gap
 
-    def _accepted(
+    def _accept(
         self, actor: str, time: float, row: Row, now: float, restarted: bool
     ) -> Arrival | None:
+        """Record a row as accepted, unless it is late or brings too many people or names."""
         if restarted or actor not in self._actors:
             recent = math.inf if restarted else time - GONE_SECONDS
             self._actors = {name: a for name, a in self._actors.items() if a.latest >= recent}
-        known = self._actors.get(actor) or _Actor()
+        known = self._actors.get(actor) or _KnownActor()
         names = known.names.union(row.positions, row.channels)
         is_new_person = actor not in self._actors and actor != CHARACTER
         crowded = is_new_person and len(self._actors.keys() - {CHARACTER}) >= MAX_PEOPLE
         if crowded or len(names) > MAX_NAMES or time <= known.latest:
             self.counts["late" if time <= known.latest else "flooding"] += 1
             return None
-        self._actors[actor] = _Actor(time, names)
-        self._leap = 0.0 if math.isinf(known.latest) else min(time - known.latest, GONE_SECONDS)
+        self._actors[actor] = _KnownActor(time, names)
+        self._jump = 0.0 if math.isinf(known.latest) else min(time - known.latest, GONE_SECONDS)
         self.latest, self._taken_at = max(self.latest, time), now
         return Arrival(actor, time, row, restarted)

@@ -1,7 +1,7 @@
-"""A stream on its way into a project, in two files that only grow, so a crash loses just the end.
+"""Saves a stream in two append-only files while it is captured, so a crash loses only the end.
 
-NAME.rows has a fixed-size record for each part and channel. NAME.notes has a line of JSON for each
-series that a record can belong to, and for whatever else its owner notes.
+NAME.rows has a fixed-size record for each part and channel of each row. NAME.notes has a line of
+JSON that names each series of records, and a line for each other note that its owner makes.
 """
 
 import json
@@ -23,13 +23,16 @@ _PACKED = struct.Struct("<Id7f")
 _RECORD = np.dtype([("series", "<u4"), ("time", "<f8"), ("numbers", "<f4", 7)])
 _UNKNOWN = (float("nan"),) * 7
 PROPS = ""
-"""The actor whose parts are the props. No real one can have this name."""
+"""Props are stored as the parts of an actor with this name, which no real actor can have."""
 _PRESENT = ""
-"""The name of a series that only says that its actor had a row."""
+"""The series with this name records only that its actor had a row at that time."""
 
 
 class Journal:
-    """Each write reaches the operating system before it returns, and `sync` puts it on the disk."""
+    """Appends rows and notes to the two files at `stem`. Threads may share it.
+
+    Each write reaches the operating system before it returns, and `sync` puts it on the disk.
+    """
 
     def __init__(self, stem: Path) -> None:
         self._rows, self._notes = (stem.with_suffix(s).open("ab", 0) for s in (".rows", ".notes"))
@@ -40,14 +43,16 @@ class Journal:
 
     @property
     def cells(self) -> int:
-        """About how many poses its table will have, empty ones included."""
+        """Roughly how many poses the recording's table will have, including empty ones."""
         return self._frames * len(self._series)
 
     def note(self, **facts: Any) -> None:
+        """Append the keyword arguments to the notes, as one line of JSON."""
         with self._lock:
             self._notes.write(json.dumps(facts).encode() + b"\n")
 
     def add(self, actor: str, time: float, row: Row) -> None:
+        """Append one actor's row at `time`, in seconds from the start of the recording."""
         records = []
         with self._lock:
             for name, numbers in [(_PRESENT, ()), *row.items()]:
@@ -61,16 +66,19 @@ class Journal:
             self._times = {time} if len(self._times) > 64 else self._times | {time}
 
     def sync(self) -> None:
+        """Force everything that has been written onto the disk."""
         for file in (self._notes, self._rows):
             os.fsync(file.fileno())
 
     def close(self) -> None:
+        """Close both files, once any write in progress has finished."""
         with self._lock:
             self._rows.close()
             self._notes.close()
 
 
 def read_notes(stem: Path) -> list[dict[str, Any]]:
+    """Return the notes of the journal at `stem`, skipping any line that was cut short."""
     notes = []
     for line in stem.with_suffix(".notes").read_bytes().splitlines():
         with suppress(ValueError):
@@ -79,7 +87,10 @@ def read_notes(stem: Path) -> list[dict[str, Any]]:
 
 
 def read_motion(stem: Path) -> tuple[np.ndarray, dict[str, Actor]]:
-    """The times, and the actors. The character keeps her pose until she is sent again."""
+    """Return the times [frames] and the actors of the journal at `stem`.
+
+    The character keeps its pose until its next row. A person who never had a head is left out.
+    """
     data = stem.with_suffix(".rows").read_bytes()
     series = [note["series"] for note in read_notes(stem) if "series" in note]
     records = np.frombuffer(data, _RECORD, len(data) // _RECORD.itemsize)

@@ -1,4 +1,4 @@
-"""An audience's links to the world: its postures out over OSC, and a detector in."""
+"""Connects a virtual audience to the outside: postures go out by OSC, and a detector comes in."""
 
 import socket
 from collections import deque
@@ -16,15 +16,32 @@ from workbench.live.addresses import destination
 from workbench.live.server import Server
 from workbench.live.stream import Stream
 from workbench.live.trigger_evaluator import Reading
-from workbench.motion.track import POSE_FIELDS
+from workbench.motion.angles import direction_yaw, yaw_quaternion
 
 POSTURE, TURN = "/workbench/audience/posture", "/workbench/audience/turn"
 
 
 class LiveAudience:
-    """Steps an `audience`, sending what it does to `send_to`, as in `"127.0.0.1:9000"`.
+    """Steps a virtual audience, sends what it does by OSC, and lets it respond to the speaker.
 
-    It warms to the speaker as the detector that it is told to `follow` says.
+    Once it is told to `follow` a detector, the audience becomes more positive while the detector
+    finds the speaker engaged. Use it in a `with` block, or call `close`.
+
+    Args:
+        audience: The audience to step.
+        send_to: Where to send postures and head turns, as "HOST:PORT" or a port on this machine. By
+            default nothing is sent.
+
+    Attributes:
+        audience: The audience.
+        engagement: The speaker's smoothed engagement from 0 to 1, or None if the last step had no
+            readings.
+
+    Example:
+        with LiveAudience(audience, send_to=9000) as live:
+            live.follow(model)
+            live.see(audience.time, {"head": [0, 1.6, 2, 0, 0, 0, 1]})
+            live.step()
     """
 
     def __init__(self, audience: VirtualAudience, send_to: str | int | None = None) -> None:
@@ -34,7 +51,7 @@ class LiveAudience:
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
         self._stream: Stream | None = None
         self._server: Server | None = None
-        self._heard: deque[float] = deque(maxlen=1000)
+        self._probabilities: deque[float] = deque(maxlen=1000)
         self._sent, self._latest = len(audience.turns), -1.0
 
     def __enter__(self) -> Self:
@@ -44,68 +61,95 @@ class LiveAudience:
         self.close()
 
     def send_to(self, address: str | int | None) -> None:
+        """Change where the OSC messages go.
+
+        Args:
+            address: "HOST:PORT", a port on this machine, or None to stop sending.
+        """
         self._address = destination(address) if address else None
 
     def follow(self, source: Any) -> None:
-        """A `Server` that is sent the speaker; a model, for the poses given to `see`; or None."""
-        stream = (
-            None if source is None or isinstance(source, Server) else Stream(source, axes="openxr")
-        )
+        """Choose the detector that the audience responds to.
+
+        Args:
+            source: A `Server` that receives the speaker's poses; a model or an exported file, which
+                is run on the poses given to `see`; or None to stop responding.
+        """
+        server = source if isinstance(source, Server) else None
+        stream = None if source is None or server else Stream(source, axes="openxr")
         if self._server:
-            self._server.listeners.remove(self._hear)
-        self._stream, self._server = stream, source if isinstance(source, Server) else None
+            self._server.listeners.remove(self._on_readings)
+        self._stream, self._server = stream, server
         if self._server:
-            self._server.listeners.append(self._hear)
+            self._server.listeners.append(self._on_readings)
 
     def see(self, time: float, parts: Mapping[str, Iterable[float]]) -> None:
-        """The speaker's `head`, and any hands. The detector's character is whoever is faced."""
+        """Log the speaker's pose, and pass it to the model that the audience follows.
+
+        For the model, the character is the member whom the speaker faces.
+
+        Args:
+            time: The time in seconds, on the audience's clock.
+            parts: The position and xyzw quaternion of the `head` and of any hands, in the room's
+                axes.
+        """
         poses = {part: list(pose) for part, pose in parts.items()}
         self.audience.see_speaker(time, poses["head"])
         if self._stream and time > self._latest:
             self._latest = time
             row = {f"user.{part}": pose for part, pose in poses.items()}
-            self._hear(
-                None, self._stream.push(time, row | {"character.head": self._faced(poses["head"])})
-            )
+            row["character.head"] = self._faced_head(poses["head"])
+            self._on_readings(None, self._stream.push(time, row))
 
     def step(self) -> np.ndarray:
+        """Apply the detector's latest readings, advance by 2 s, and send each member's posture.
+
+        Returns:
+            The postures, as from `VirtualAudience.step`.
+        """
         audience = self.audience
-        heard = [self._heard.popleft() for _ in range(len(self._heard))]
-        if heard or self.engagement is not None:
-            # Their warmth builds and fades over a few steps, as one glance wins nobody over.
+        recent = [self._probabilities.popleft() for _ in range(len(self._probabilities))]
+        if recent or self.engagement is not None:
+            # The response changes over several steps, so that one glance has little effect.
             before = 0.5 if self.engagement is None else self.engagement
-            self.engagement = before + 0.4 * (float(np.mean(heard)) - before) if heard else None
+            self.engagement = before + 0.4 * (float(np.mean(recent)) - before) if recent else None
             audience.warm(self.engagement)
         time, postures = audience.time, audience.step()
-        for member, own in enumerate(postures.tolist() if self._address else (), 1):
-            codes = (names[n] for names, n in zip(CODES.values(), own, strict=True))
+        for member, indices in enumerate(postures.tolist() if self._address else (), 1):
+            codes = (names[n] for names, n in zip(CODES.values(), indices, strict=True))
             self._send(osc.message(POSTURE, str(member), time, *codes))
         return postures
 
     def new_turns(self) -> list[HeadTurn]:
-        """Those since the last call, which are sent now."""
+        """Send the head turns that have happened since the last call.
+
+        Returns:
+            Those turns.
+        """
         turns, self._sent = self.audience.turns[self._sent :], len(self.audience.turns)
         for time, member, *rest in turns:
             self._send(osc.message(TURN, str(member + 1), time, *rest))
         return turns
 
     def close(self) -> None:
+        """Stop following the detector, and close the socket."""
         self.follow(None)
         self._socket.close()
 
-    def _hear(self, _: object, readings: list[Reading]) -> None:
-        self._heard.extend(reading.probability for reading in readings if reading.value)
+    def _on_readings(self, _: object, readings: list[Reading]) -> None:
+        """Queue the probabilities of the readings in which the speaker's head was tracked."""
+        self._probabilities.extend(reading.probability for reading in readings if reading.value)
 
-    def _faced(self, head: list[float]) -> list[float]:
-        """That member's head, turned to the speaker."""
-        x, y, z, w = head[3 : len(POSE_FIELDS)]
+    def _faced_head(self, head: list[float]) -> list[float]:
+        """Return the head pose of the member whom the speaker faces, turned to the speaker."""
+        x, y, z, w = head[3:]
         ahead = -np.array([2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y)])
-        ways = self.audience.seating.seats + np.array([0, SEATED_HEAD, 0]) - head[:3]
-        way = ways[(ways @ ahead / np.linalg.norm(ways, axis=1)).argmax()]
-        half = np.arctan2(way[0], way[2]) / 2
-        return [*(way + head[:3]).tolist(), 0, float(np.sin(half)), 0, float(np.cos(half))]
+        seating, eyes = self.audience.seating, np.array(head[:3])
+        position = seating.seats[seating.faced_from(eyes, ahead)[0]] + (0, SEATED_HEAD, 0)
+        return [*position.tolist(), *yaw_quaternion(direction_yaw(eyes - position))]
 
     def _send(self, message: bytes) -> None:
+        """Send a message if there is an address, ignoring network errors."""
         if self._address:
             with suppress(OSError):
                 self._socket.sendto(message, self._address)

@@ -1,4 +1,4 @@
-"""The model card: what an exported model learned from, how well it does, and where it stops."""
+"""Writes an exported model's card: what it learned from, how well it does, and its limits."""
 
 import re
 from collections.abc import Mapping
@@ -18,7 +18,15 @@ def model_card(
     scores: Comparison | str,
     cautions: list[str],
 ) -> str:
-    """Markdown. `labels` are further rows about them, and `scores` may be why there are none."""
+    """Return the model card as Markdown.
+
+    Args:
+        model: The model.
+        export: Its exported file, after checking.
+        labels: Further facts about the training labels, by their heading.
+        scores: Its scores on unseen people, or the reason that there are none.
+        cautions: Further limits to list.
+    """
     detector, minutes = export.detector, model.labelled_seconds / 60
     cut = "the largest of log(probability) + offsets"
     if model.threshold is not None:
@@ -42,29 +50,30 @@ def model_card(
     limits = [
         *cautions,
         *[rounding_caution(export.worst)] * (export.worst > TOLERANCE),
-        "It copies its labels. It does not know what anyone feels.",
+        "It imitates the labels that it was trained on. It does not know what anyone feels.",
         "Other people, scenes, characters and trackers may score lower. Test it on your own.",
         "Ignore its answer while the head is not tracked.",
         "The file was run in onnxruntime. It was not run in a game engine.",
     ]
     triggers = {rule.name: in_words(rule, model.values) for rule in detector.rules}
     sections = [
-        f"# {_text(model.title)}: a detector of {_text(model.attitude)}",
+        f"# {_escape(model.title)}: a detector of {_escape(model.attitude)}",
         "## What it learned from",
-        _items(learned),
+        _bullets(learned),
         "## On people it has not seen",
-        _text(f"It has no score. {scores}") if isinstance(scores, str) else _scores(scores),
+        _escape(f"It has no score. {scores}") if isinstance(scores, str) else _scores(scores),
         "## Limits",
-        "\n".join(f"- {_text(limit)}" for limit in limits),
+        "\n".join(f"- {_escape(limit)}" for limit in limits),
         "## Calling it",
-        _items(calling),
+        _bullets(calling),
         "The trace beside this card lists the columns in order, with frames to test against.",
-        *["## Triggers and scores", _items(triggers)] * bool(triggers),
+        *["## Triggers and scores", _bullets(triggers)] * bool(triggers),
     ]
     return "\n\n".join(sections) + "\n"
 
 
 def _people(model: Model) -> str:
+    """Return the number and the names of the people trained on, counting any since erased."""
     names = listing(model.people, 40)
     if not model.saw_erased:
         return f"{len(model.people)}: {names}"
@@ -74,6 +83,7 @@ def _people(model: Model) -> str:
 
 
 def _recordings(model: Model) -> str:
+    """Return the number of recordings trained on, in words, counting any since erased."""
     # After a rename, a model that was trained on lists one recording under both of its names.
     count = len(model.keys or model.recordings)
     if not model.saw_erased:
@@ -85,30 +95,32 @@ def _recordings(model: Model) -> str:
 
 
 def _scores(comparison: Comparison) -> str:
+    """Return the table of scores, with its explanation and verdict, as Markdown."""
     header = ["", *(f"F1 {value}" for value in comparison.values), "Accuracy"]
     rows = [
         [name, *(f"{x:.2f}" for x in (*score.f1.values(), score.accuracy))]
         for name, score in comparison.scores.items()
         if name != "last model"
     ]
-    table = [f"| {' | '.join(map(_text, row))} |" for row in (header, ["---"] * len(header), *rows)]
+    lines = header, ["---"] * len(header), *rows
+    table = [f"| {' | '.join(map(_escape, line))} |" for line in lines]
     how = (
         f"The same training was repeated in {len(comparison.folds)} folds, each without the people "
-        "whom it was scored on."
+        "whom it was scored on. The baseline head-angle uses only the head's direction, and "
+        "majority always gives the same answer."
     )
-    how += " head-angle goes only by the head's direction, and majority always answers the same."
     rules = [name for name, entry in comparison.entries.items() if entry.baseline]
     verdicts = [str(comparison.verdict("this model", name)) for name in rules[:1]]
     verdicts = [text[:1].upper() + text[1:] for text in verdicts]
-    return "\n\n".join(
-        ["\n".join(table), how, *map(_text, verdicts + comparison_text.notes(comparison))]
-    )
+    remarks = verdicts + comparison_text.notes(comparison)
+    return "\n\n".join(["\n".join(table), how, *map(_escape, remarks)])
 
 
-def _items(facts: Mapping[str, str]) -> str:
-    return "\n".join(f"- **{_text(name)}:** {_text(fact)}" for name, fact in facts.items())
+def _bullets(facts: Mapping[str, str]) -> str:
+    """Return `facts` as a Markdown list, with each name in bold."""
+    return "\n".join(f"- **{_escape(name)}:** {_escape(fact)}" for name, fact in facts.items())
 
 
-def _text(text: str) -> str:
-    """A user's name for something stays text."""
+def _escape(text: str) -> str:
+    """Escape `text` and put it on one line, so that a user's name is not read as Markdown."""
     return re.sub(r"[\\`*\[\]<>|&]|\b_|_\b", r"\\\g<0>", " ".join(text.split()))

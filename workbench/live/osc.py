@@ -1,4 +1,4 @@
-"""Our OSC messages, as bytes and back. docs/live.md describes them."""
+"""Encodes and decodes the workbench's OSC messages. docs/live.md describes them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -24,11 +24,14 @@ _PLAIN_TYPES = b",ihfdsTF"
 
 
 class Malformed(ValueError):
-    """A packet that is not OSC, or a message of ours with the wrong arguments."""
+    """A packet is not OSC, or one of the workbench's messages has the wrong arguments."""
 
 
 def messages_in(packet: bytes, depth: int = 0) -> Iterator[bytes]:
-    """Bundles are opened here, so that a message can be passed over without being parsed."""
+    """Yield each message of a packet or of its nested bundles, still as bytes.
+
+    The library would parse every message, whereas this lets other programs' be skipped cheaply.
+    """
     if packet.startswith(b"/"):
         yield packet
         return
@@ -44,10 +47,12 @@ def messages_in(packet: bytes, depth: int = 0) -> Iterator[bytes]:
 
 
 def address_of(message: bytes) -> str:
+    """Return a message's OSC address, without parsing its arguments."""
     return message.partition(b"\0")[0].decode("ascii", "replace")
 
 
 def arguments_of(message: bytes) -> list[Any]:
+    """Return a message's arguments, which may be only numbers, text and booleans."""
     tags = message[(message.find(b"\0") // 4 + 1) * 4 :].partition(b"\0")[0]
     # The library would log a warning for every argument of a type that it does not know.
     if tags.strip(_PLAIN_TYPES) or len(message) % 4:
@@ -59,7 +64,7 @@ def arguments_of(message: bytes) -> list[Any]:
 
 
 def read_pose(arguments: Sequence[Any]) -> tuple[str, float, dict[str, Numbers]]:
-    """The actor, the time, and the numbers that follow each name."""
+    """Return the actor, the time, and the numbers by part or channel, from a pose's arguments."""
     if len(arguments) < 2 or not isinstance(arguments[0], str) or isinstance(arguments[1], str):
         raise Malformed(f"{POSE} must start with the actor's name and the time.")
     actor, time, *rest = arguments
@@ -70,28 +75,32 @@ def read_pose(arguments: Sequence[Any]) -> tuple[str, float, dict[str, Numbers]]
     given: dict[str, Any] = {}
     for argument in rest:
         if isinstance(argument, str):
-            numbers = given[checked(argument)] = []
+            numbers = given[_checked_name(argument)] = []
         else:
             numbers.append(argument)
-    return checked(actor), float(time), given
+    return _checked_name(actor), float(time), given
 
 
 @lru_cache(1024)
-def checked(name: str) -> str:
+def _checked_name(name: str) -> str:
+    """Return the name of an actor, part or channel, or raise an error if it is not allowed."""
     if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()) or "." in name:
-        raise Malformed(
-            f"A name is up to {_LONGEST_NAME} letters, with no dot (found {name!r:.70})."
-        )
+        rule = f"A name is up to {_LONGEST_NAME} letters, with no dot"
+        raise Malformed(f"{rule} (found {name!r:.70}).")
     return checked_name("actor or part", name)
 
 
 def pose_message(actor: str, time: float, given: Mapping[str, Numbers], axes: str = "") -> bytes:
+    """Encode one actor's parts and channels. With `axes`, the address names their axes."""
     arguments = [item for name, numbers in given.items() for item in (name, *map(float, numbers))]
     return message(f"{POSE}/{axes}" if axes else POSE, actor, time, *arguments)
 
 
 def answers(reading: Reading, scores: Sequence[str], time: float) -> Iterator[bytes]:
-    """`time` is the reading's, on the sender's clock."""
+    """Yield the messages that report a reading: its value, `scores`, releases and triggers.
+
+    `time` is the reading's time on the sender's clock.
+    """
     who = reading.actor, time
     yield message(VALUE, *who, reading.probability, reading.value or "", reading.average)
     for name in scores:
@@ -102,12 +111,12 @@ def answers(reading: Reading, scores: Sequence[str], time: float) -> Iterator[by
 
 
 def gaze_message(gaze: Gaze, offset: float) -> bytes:
-    """`offset` leads to the sender's clock."""
+    """Encode a gaze, adding `offset` seconds to put its time on the sender's clock."""
     return message(GAZE, gaze.target or "", gaze.time + offset, *gaze[2:])
 
 
 def message(address: str, first: str, second: Any, *rest: Any) -> bytes:
-    """A number in second place is a time, which needs 64 bits."""
+    """Encode an OSC message. If `second` is a number it is a time, and is sent in 64 bits."""
     builder = OscMessageBuilder(address)
     builder.add_arg(first)
     builder.add_arg(second, None if isinstance(second, str) else "d")

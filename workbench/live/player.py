@@ -1,4 +1,4 @@
-"""Plays a recording out as OSC, as a game would send it."""
+"""Sends a recording as OSC, as a game would send its poses."""
 
 import select
 import socket
@@ -17,7 +17,7 @@ from workbench.motion.recording import Recording
 from workbench.progress import Progress, Update, silent
 
 _LAST_ANSWERS_SECONDS, _BETWEEN_LOOPS_SECONDS = 0.2, 1.0
-_LOOK_UP_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 
 def play(
@@ -29,14 +29,28 @@ def play(
     heard: Callable[[str, list[Any]], None] = lambda address, arguments: None,
     progress: Progress = silent,
 ) -> None:
-    """Send it `to` a port or `HOST:PORT`, in real time. `heard` is given each answer."""
+    """Send a recording's poses to a server in real time, and wait until they have all gone.
+
+    Args:
+        recording: The recording to send.
+        to: The server's address, as "HOST:PORT" or a port on this machine.
+        speed: How many times faster than real time to play. The limit depends on the recording's
+            rate and its number of actors.
+        loop: Whether to repeat the recording until `progress` raises `Cancelled`.
+        heard: A function that is called with the OSC address and the arguments of each answer.
+        progress: A function that is told how much has been played, and may raise `Cancelled`.
+
+    Example:
+        with Server(model, port=0) as server:
+            play(project.recordings["P01_S2"], server.port, speed=10, heard=print)
+    """
     if not isinstance(recording, Recording):
         raise InputError(f"Give a recording to play (found {recording!r:.60}).")
     fastest = 0.9 * MESSAGES_A_SECOND / (max(recording.rate, 10) * len(recording.actors))
     if not isinstance(speed, Real) or not 0.01 <= speed <= max(fastest, 1):
         raise InputError(
             f"The speed must be 0.01 to {max(int(fastest), 1)} for {recording.name}, or a server "
-            f"would take it for a flood (found {speed!r})."
+            f"would drop its messages (found {speed!r})."
         )
     address, metadata = destination(to), recording.metadata
     about = [osc.message(osc.ABOUT, k, str(metadata.get(k, ""))) for k in osc.ABOUT_KEYS]
@@ -46,7 +60,7 @@ def play(
         def wait(until: float, fraction: float) -> None:
             while True:
                 progress(Update("Playing", fraction))
-                left = min(max(until - time.perf_counter(), 0), _LOOK_UP_SECONDS)
+                left = min(max(until - time.perf_counter(), 0), _POLL_SECONDS)
                 if select.select([sending], [], [], left)[0]:
                     with suppress(ConnectionError, osc.Malformed):
                         answer = sending.recv(65_535)
@@ -57,11 +71,10 @@ def play(
         start = 0.0
         while True:
             began, described = time.perf_counter(), -1.0
-            for moment, actors in rows_of(recording):
+            for moment, rows in rows_of(recording):
                 wait(began + moment / speed, moment / recording.duration)
-                poses = [
-                    osc.pose_message(a, start + moment, g, "openxr") for a, g in actors.items()
-                ]
+                sent = start + moment
+                poses = [osc.pose_message(name, sent, row, "openxr") for name, row in rows.items()]
                 if moment - described >= 1:
                     poses, described = about + poses, moment
                 for message in poses:

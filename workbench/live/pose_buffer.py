@@ -1,4 +1,4 @@
-"""One actor's latest rows, read at a model frame by the rules of `motion/resampling.py`."""
+"""Resamples one actor's latest rows at model frames, by the rules of `motion/resampling.py`."""
 
 import math
 from collections import deque
@@ -11,12 +11,16 @@ from workbench.live.rows import Numbers, Row
 from workbench.motion.recording import SHORTEST, TALLEST
 from workbench.motion.resampling import MAX_GAP_FRAMES, MAX_GAP_SECONDS, TOLERANCE
 
-_ROWS_KEPT, _STEPS_JUDGED = 256, 16
+_ROWS_KEPT, _RECENT_ROWS = 256, 16
 _POSITIONS, _ROTATIONS, _CHANNELS = range(3)
 
 
 class PoseBuffer:
-    """`height` is the first that was given, or 0."""
+    """Keeps one actor's latest rows, and interpolates between them.
+
+    Attributes:
+        height: The first plausible height that was given, in metres, or 0.
+    """
 
     def __init__(self) -> None:
         self._rows: deque[tuple[float, Row]] = deque(maxlen=_ROWS_KEPT)
@@ -24,21 +28,27 @@ class PoseBuffer:
 
     @property
     def latest(self) -> float:
+        """The time of the newest row, or minus infinity if there is none."""
         return self._rows[0][0] if self._rows else -math.inf
 
     def add(self, time: float, row: Row) -> None:
+        """Add a row, whose time must be later than all before it."""
         self._rows.appendleft((time, row))
         if not self.height and SHORTEST <= row.channels.get("height", 0) <= TALLEST:
             self.height = row.channels["height"]
 
     def at(self, time: float, rate: float, names: list[str]) -> dict[str, Numbers]:
-        """Those of the parts and channels `names` that are known. Past the last row, that holds."""
+        """Return the parts and channels among `names` that are known at `time`.
+
+        A part has seven numbers and a channel has one. After the newest row, its values hold.
+        `rate` is the model's frames a second.
+        """
         if not self._rows:
             return {}
         time, after = min(time, self.latest), 0
         while after + 1 < len(self._rows) and self._rows[after + 1][0] >= time - TOLERANCE:
             after += 1
-        near = [row for _, row in islice(self._rows, after, after + _STEPS_JUDGED)]
+        near = [row for _, row in islice(self._rows, after, after + _RECENT_ROWS)]
         channels = {name for row in near for name in row.channels}
         found: dict[str, Numbers] = {}
         for name in names:
@@ -49,9 +59,8 @@ class PoseBuffer:
                     turn = self._around(_ROTATIONS, name, time, after, rate)
                     found[name] = [*position, *(_slerp(*turn) if turn else (0, 0, 0, 0))]
                 continue
-            given = (
-                self._around(_CHANNELS, c, time, after, rate) for c in channels if feeds(c, name)
-            )
+            matching = (channel for channel in channels if feeds(channel, name))
+            given = (self._around(_CHANNELS, channel, time, after, rate) for channel in matching)
             if values := [a + weight * (b - a) for a, b, weight in filter(None, given)]:
                 found[name] = [max(values)]
         return found
@@ -59,7 +68,11 @@ class PoseBuffer:
     def _around(
         self, kind: int, name: str, time: float, after: int, rate: float
     ) -> tuple[Any, Any, float] | None:
-        """Two values, and the second's weight."""
+        """Return the values before and after `time`, and the weight of the second.
+
+        `kind` is the index of a field of `Row`, and `after` is that of the first row at or after
+        `time`. The result is None if the value is not known at that time.
+        """
         end, row = self._rows[after]
         second = row[kind].get(name)
         if second is not None and end - time <= TOLERANCE:
@@ -70,19 +83,21 @@ class PoseBuffer:
             if (first := earlier[kind].get(name)) is None:
                 continue
             if second is None:
-                return (first, first, 0.0) if self._bridges(time - start) else None
+                return (first, first, 0.0) if self._can_bridge(time - start) else None
             weight = (time - start) / (end - start)
-            return (first, second, weight) if self._bridges(end - start) else None
+            return (first, second, weight) if self._can_bridge(end - start) else None
         return None
 
-    def _bridges(self, seconds: float) -> bool:
+    def _can_bridge(self, seconds: float) -> bool:
+        """Return whether a gap of `seconds` is short enough to interpolate across."""
         if seconds <= MAX_GAP_SECONDS + TOLERANCE:
             return True
-        steps = [a - b for (a, _), (b, _) in pairwise(islice(self._rows, _STEPS_JUDGED))]
+        steps = [a - b for (a, _), (b, _) in pairwise(islice(self._rows, _RECENT_ROWS))]
         return seconds <= MAX_GAP_FRAMES * median_low(steps) + TOLERANCE
 
 
 def _slerp(first: Numbers, second: Numbers, weight: float) -> list[float]:
+    """Interpolate between two unit quaternions along the shorter arc."""
     cosine = sum(a * b for a, b in zip(first, second, strict=True))
     angle = max(math.acos(min(abs(cosine), 1)), 1e-9)
     own, other = math.sin((1 - weight) * angle), math.copysign(math.sin(weight * angle), cosine)

@@ -1,8 +1,9 @@
-"""What is known of one actor at one moment, checked and in our axes."""
+"""Checks one actor's poses at one moment, and converts them to OpenXR's axes."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,13 +18,24 @@ Numbers = Sequence[float]
 
 
 class Row(NamedTuple):
-    """What is not tracked is left out. A part with no rotation has a position alone."""
+    """One actor's data at one moment, in OpenXR's axes. Whatever is not tracked is left out.
+
+    Attributes:
+        positions: Each part's position, in metres.
+        rotations: Each part's unit xyzw quaternion, if it has one.
+        channels: Each channel's value.
+    """
 
     positions: dict[str, Numbers]
     rotations: dict[str, Numbers]
     channels: dict[str, float]
 
     def items(self) -> Iterator[tuple[str, Numbers]]:
+        """List the parts and then the channels.
+
+        Yields:
+            Each one's name and its numbers: seven or three for a part, and one for a channel.
+        """
         for part, position in self.positions.items():
             yield part, [*position, *self.rotations.get(part, ())]
         for channel, value in self.channels.items():
@@ -31,17 +43,18 @@ class Row(NamedTuple):
 
 
 class RowMaker:
-    """In plain Python, which is quicker than NumPy on so few numbers."""
+    """Converts numbers in `axes` to a `Row`, in plain Python, as NumPy is slower on so few."""
 
     def __init__(self, axes: Axes) -> None:
         self._axes = axes
-        self._vector, self._spin, self._rotation = (
-            _sparse(convert(np.eye(size)))
-            for convert, size in ((axes.vector, 3), (axes.spin, 3), (axes.rotation, 4))
-        )
+        self._vector, self._spin = _sparse(axes.vector(np.eye(3))), _sparse(axes.spin(np.eye(3)))
+        self._rotation = _sparse(axes.rotation(np.eye(4)))
 
     def __call__(self, given: Mapping[str, Numbers]) -> Row:
-        """A part has 7 numbers or 3, and a channel 1. Zeros or NaN mean that a part is lost."""
+        """Return the row for `given`, in which a part has 7 or 3 numbers and a channel has 1.
+
+        A part that is all zeros, or whose position has a NaN, is not tracked.
+        """
         row = Row({}, {}, {})
         for name, numbers in given.items():
             if len(numbers) == 1:
@@ -53,45 +66,55 @@ class RowMaker:
                     "alone, and a channel takes 1."
                 )
             elif any(numbers) and math.hypot(*numbers[:3]) < LARGEST:
-                row.positions[name] = position = _times(numbers, self._vector)
+                row.positions[name] = position = _multiply(numbers, self._vector)
                 position[1] += self._axes.lift
                 if 1e-6 <= (size := math.hypot(*numbers[3:])) < LARGEST:
-                    row.rotations[name] = [x / size for x in _times(numbers[3:], self._rotation)]
+                    row.rotations[name] = [x / size for x in _multiply(numbers[3:], self._rotation)]
         for names, matrix in zip(VELOCITIES.values(), (self._vector, self._spin), strict=True):
             if names[0] in row.channels and all(name in row.channels for name in names):
-                turned = _times([row.channels[name] for name in names], matrix)
-                row.channels.update(zip(names, turned, strict=True))
+                rotate_yaw = _multiply([row.channels[name] for name in names], matrix)
+                row.channels.update(zip(names, rotate_yaw, strict=True))
         return row
 
 
-def by_actor(poses: Any) -> dict[str, dict[str, Numbers]]:
-    """From `{"user.head": seven numbers}` or a plain table's row. The character comes first."""
+def poses_by_actor(poses: Any) -> dict[str, dict[str, Numbers]]:
+    """Group `poses` by actor and then by part or channel, with the character first.
+
+    `poses` is like `{"user.head": seven numbers}`, or is a row of the plain table.
+    """
     if not hasattr(poses, "items"):
         raise InputError(f'Give poses like {{"user.head": seven numbers}} (found {poses!r:.60}).')
     actors: dict[str, dict[str, Any]] = defaultdict(dict)
     for key, value in poses.items():
         if key == "time":
             continue
-        actor, name, *field = [*str(key).split("."), ""][: max(str(key).count(".") + 1, 2)]
-        if not (actor and name) or len(field) > 1 or (field and field[0] not in POSE_FIELDS):
-            raise InputError(
-                f"{key!r} is not a name like user.head, user.head.px or user.trigger. "
-                "Rotations must be quaternions."
-            )
+        actor, name, field = _parse_key(key)
         try:
-            numbers = np.asarray(value, dtype=float).ravel().tolist()
-            if field:
-                pose = actors[actor].setdefault(name, [math.nan] * len(POSE_FIELDS))
-                [pose[POSE_FIELDS.index(field[0])]] = numbers
-            else:
+            # A table's row has many single floats, for which NumPy would take most of the time.
+            numbers = [value] if type(value) is float else np.asarray(value, float).ravel().tolist()
+            if field is None:
                 actors[actor][name] = numbers
+            else:
+                [actors[actor].setdefault(name, [math.nan] * len(POSE_FIELDS))[field]] = numbers
         except (TypeError, ValueError):
             raise InputError(f"{key} must be numbers (found {value!r:.60}).") from None
     return dict(sorted(actors.items(), key=lambda item: item[0] != CHARACTER))
 
 
+@lru_cache(4096)
+def _parse_key(key: object) -> tuple[str, str, int | None]:
+    """Split a key into its actor, its part or channel, and any index in `POSE_FIELDS`."""
+    actor, name, *field = [*str(key).split("."), ""][: max(str(key).count(".") + 1, 2)]
+    if not (actor and name) or len(field) > 1 or (field and field[0] not in POSE_FIELDS):
+        raise InputError(
+            f"{key!r} is not a name like user.head, user.head.px or user.trigger. "
+            "Rotations must be quaternions."
+        )
+    return actor, name, POSE_FIELDS.index(field[0]) if field else None
+
+
 def rows_of(recording: Recording) -> Iterator[tuple[float, dict[str, dict[str, Numbers]]]]:
-    """Each frame's time, and what is known of each actor. The character comes first."""
+    """Yield each frame's time and each actor's tracked numbers, with the character first."""
     series: dict[str, dict[str, np.ndarray]] = {}
     for name in sorted(recording.actors, key=lambda name: name != CHARACTER):
         actor = recording.actors[name]
@@ -101,21 +124,20 @@ def rows_of(recording: Recording) -> Iterator[tuple[float, dict[str, dict[str, N
             series[name]["height"] = np.full((len(recording.time), 1), recording.height(name))
     for frame, time in enumerate(recording.time.tolist()):
         known: dict[str, dict[str, Numbers]] = {}
-        for name, own in series.items():
-            rows = ((key, data[frame].tolist()) for key, data in own.items())
-            known[name] = {
-                key: row[:3] if math.isnan(row[-1]) else row
-                for key, row in rows
-                if not math.isnan(row[0])
-            }
+        for name, arrays in series.items():
+            rows = ((key, data[frame].tolist()) for key, data in arrays.items())
+            tracked = ((key, row) for key, row in rows if not math.isnan(row[0]))
+            known[name] = {key: row[:3] if math.isnan(row[-1]) else row for key, row in tracked}
         yield time, known
 
 
 def _sparse(matrix: np.ndarray) -> list[list[tuple[int, float]]]:
+    """Return the index and the value of the non-zero entries in each column of `matrix`."""
     return [[(n, x) for n, x in enumerate(column) if x] for column in matrix.T.tolist()]
 
 
-def _times(numbers: Numbers, matrix: list[list[tuple[int, float]]]) -> list[float]:
+def _multiply(numbers: Numbers, matrix: list[list[tuple[int, float]]]) -> list[float]:
+    """Multiply a row vector by a matrix that is in the form that `_sparse` gives."""
     return [
         numbers[terms[0][0]] * terms[0][1]
         if len(terms) == 1

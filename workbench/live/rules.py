@@ -1,6 +1,5 @@
-"""Triggers and scores: what a designer writes to turn a model's answers into a game's events."""
+"""Triggers and scores, which are the rules that turn a model's answers into a game's events."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from numbers import Real
@@ -9,14 +8,25 @@ from typing import Any
 from workbench.errors import InputError, checked_name, not_found
 
 MAX_RULES, MAX_SECONDS, _MOST_POINTS = 32, 600, 1_000_000
-_USUAL_RELEASE = 0.6
+_DEFAULT_RELEASE = 0.6
 
 
 @dataclass(frozen=True)
 class Score:
-    """Points that build up, such as trust, from `start`, and stay between 0 and `most`.
+    """Points, such as trust, that build up while the model gives one answer.
 
-    It rises by `gain` a second while the answer is `when`, and otherwise falls by `loss`.
+    The points stay between 0 and `most`, and stand still while the person's head is not tracked.
+
+    Attributes:
+        name: The score's name, by which a `Trigger` can follow it.
+        when: The value of the attitude that earns points.
+        gain: The points gained each second while the answer is `when`.
+        loss: The points lost each second at other times.
+        most: The highest possible score.
+        start: The points with which each person starts.
+
+    Example:
+        Score("trust", "high", gain=1, loss=0.5, most=100)
     """
 
     name: str
@@ -35,10 +45,22 @@ class Score:
 
 @dataclass(frozen=True)
 class Trigger:
-    """Fires when a value has filled the share `reaches` of the last `seconds`.
+    """An event that fires when a value has lasted long enough, or a score is high enough.
 
-    If `when` names a score instead, `reaches` is in points. It stays on until that falls to
-    `release`, by default 60% of `reaches`, and cannot fire again for `cooldown` seconds.
+    Its level is the share of the last `seconds` in which the answer was `when`. If `when` names a
+    score, the level is that score's points. After firing, the trigger stays on until it is
+    released.
+
+    Attributes:
+        name: The trigger's name, which is sent to the game.
+        when: A value of the attitude, or the name of a `Score`.
+        reaches: The level at which it fires: a share from 0 to 1, or points.
+        seconds: The length of time over which the share is measured.
+        release: The level at which it is released. The default is 60% of `reaches`.
+        cooldown: The seconds after firing in which it cannot fire again.
+
+    Example:
+        Trigger("opens_up", "high", 0.8, seconds=5, release=0.5, cooldown=10)
     """
 
     name: str
@@ -54,7 +76,7 @@ class Trigger:
         _check_number(self, "seconds", 0.01, MAX_SECONDS)
         _check_number(self, "cooldown", 0, 86_400)
         if self.release is None:
-            object.__setattr__(self, "release", round(_USUAL_RELEASE * self.reaches, 9))
+            object.__setattr__(self, "release", round(_DEFAULT_RELEASE * self.reaches, 9))
         _check_number(self, "release", 0, _MOST_POINTS)
         if float(self.release or 0) >= self.reaches:
             raise InputError(f"{self.name} must let go at less than it fires at.")
@@ -65,7 +87,7 @@ _KINDS: dict[str, Any] = {"trigger": Trigger, "score": Score}
 
 
 def checked_rules(rules: Iterable[Rule] | Rule, values: Sequence[str]) -> tuple[Rule, ...]:
-    """Provided that they fit one another, and an attitude with these `values`."""
+    """Return `rules` as a tuple, after checking them against one another and these `values`."""
     rules = tuple(rules) if isinstance(rules, Iterable) else (rules,)
     if not all(isinstance(rule, Rule) for rule in rules):
         raise InputError(f"Give a list of Trigger and Score (found {rules!r:.60}).")
@@ -90,11 +112,12 @@ def checked_rules(rules: Iterable[Rule] | Rule, values: Sequence[str]) -> tuple[
 
 
 def described(rules: Iterable[Rule]) -> list[dict[str, Any]]:
-    """Ready for JSON."""
+    """Convert rules to dicts for JSON, each with a `kind` of "trigger" or "score"."""
     return [{"kind": type(rule).__name__.lower(), **asdict(rule)} for rule in rules]
 
 
 def rules_from(descriptions: Iterable[Mapping[str, Any]]) -> tuple[Rule, ...]:
+    """Convert the dicts that `described` gives back to rules."""
     try:
         return tuple(
             _KINDS[one["kind"]](**{key: value for key, value in one.items() if key != "kind"})
@@ -105,6 +128,7 @@ def rules_from(descriptions: Iterable[Mapping[str, Any]]) -> tuple[Rule, ...]:
 
 
 def in_words(rule: Rule, values: Sequence[str]) -> str:
+    """Return a phrase that says what a rule does, for the model card."""
     if isinstance(rule, Score):
         return (
             f"starts at {rule.start:g}, gains {rule.gain:g} a second while {rule.when} and "
@@ -120,8 +144,9 @@ def in_words(rule: Rule, values: Sequence[str]) -> str:
 
 
 def _check_number(rule: Rule, field: str, least: float, most: float) -> None:
+    """Check that a rule's `field` is within a range, and store it as a float."""
     value = getattr(rule, field)
-    if not isinstance(value, Real) or math.isnan(value) or not least <= float(value) <= most:
+    if not isinstance(value, Real) or not least <= float(value) <= most:
         lowest = "above 0" if 0 < least < 0.01 else f"from {least:g}"
         raise InputError(
             f"{rule.name}: {field} must be a number {lowest}, up to {most:,g} (found {value!r})."

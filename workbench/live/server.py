@@ -1,39 +1,73 @@
-"""Takes poses over OSC, and answers with values, scores and triggers."""
+"""Receives poses by OSC, and answers with values, scores and triggers."""
 
 import logging
-import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any, Self
 
+import numpy as np
+
 from workbench.characters.attention import GazeStyle
 from workbench.errors import InputError
 from workbench.live import osc
-from workbench.live.addresses import DEFAULT_PORT, LOOPBACK, bound, destination
+from workbench.live.addresses import DEFAULT_PORT, LOOPBACK, destination, open_socket
 from workbench.live.detector import Detector
 from workbench.live.intake import GONE_SECONDS, Arrival, Intake
 from workbench.live.rows import Row, RowMaker
 from workbench.live.rules import Rule, Score
 from workbench.live.stream import Stream
 from workbench.live.trigger_evaluator import Reading
-from workbench.motion.axes import axes_named
+from workbench.motion.angles import direction_yaw, yaw_quaternion
+from workbench.motion.axes import Axes, axes_named
 from workbench.motion.recording import CHARACTER
 
 Listener = Callable[[Arrival, list[Reading]], None]
 _LARGEST_PACKET = 65_535
-_POSES_TO_JUDGE = 20
+_POSES_BEFORE_WARNING = 20
+_NO_CHARACTER = (
+    "The character is not in the stream, so the model cannot tell who faces it. "
+    "Send the character too, or place it with --character."
+)
+_NO_HEAD = "Nobody in the stream has a part called head, in lower case."
+_MOSTLY_LATE = (
+    "Most poses are dropped as late. Times must rise, be in seconds, and be sent as doubles if "
+    "they are large."
+)
 _log = logging.getLogger("workbench")
 
 
 class Server:
-    """Listens, on a thread of its own, until it is closed. With no `model` it only takes poses in.
+    """Receives poses by OSC over UDP, and answers with a model's values, scores and triggers.
 
-    Answers go to `send_to`, as in `"127.0.0.1:9000"`, or else back to the sender. `axes` are by
-    default the model's. `character` is where her head is, in those, if the stream lacks her.
-    Given a `gaze` style, it also says whom she looks at.
-    Each of `listeners` is called with every row and its readings, on the server's thread.
+    It listens on a thread of its own until it is closed. docs/live.md describes the messages.
+
+    Args:
+        model: A model, or the path of an exported file. With None, poses are received but not
+            answered, which is enough to record them.
+        host: The address to listen on. The default accepts only this machine.
+        port: The port to listen on. 0 takes any free port.
+        send_to: Where to send answers, as "HOST:PORT". By default they go back to the sender.
+        axes: The axes of the incoming poses, such as "unity". The default is the model's.
+        character: The position of the character's head in those axes, for a stream that does not
+            include the character.
+        window: The seconds over which each reading's `average` is taken.
+        gaze: A gaze style. With one, the server also says whom the character looks at.
+
+    Attributes:
+        host: The address that it listens on.
+        port: The port that it listens on.
+        stream: The `Stream` that runs the model, or None if there is no model.
+        character: The character's latest row, or None.
+        intake: The receiver of packets, which holds the sender's metadata.
+        listeners: Functions that are called with every row and its readings, on the server's
+            thread.
+
+    Example:
+        with Server("detector.onnx", port=0) as server:
+            play(recording, server.port)
+            print(server.counts)
     """
 
     def __init__(
@@ -52,16 +86,16 @@ class Server:
         self._window, self._gaze, self._head_seen = window, gaze, False
         self.stream: Stream | None = None
         self.character: Arrival | None = None
-        self._on: dict[str, tuple[Reading, float, Any]] = {}
+        self._active: dict[str, tuple[Reading, float, Any]] = {}
         self.use(model)
-        own = (
-            self.stream.detector.axes if self.stream and not axes else axes_named(axes or "openxr")
-        )
-        self.intake = Intake(own)
+        pose_axes = axes_named(axes or "openxr")
+        if self.stream and not axes:
+            pose_axes = self.stream.detector.axes
+        self.intake = Intake(pose_axes)
         self.listeners: list[Listener] = []
-        self._place = None if character is None else _place_of(character, RowMaker(own))
+        self._place = None if character is None else _character_position(character, pose_axes)
         self._send_to = None if send_to is None else destination(send_to)
-        self._socket = bound(host, port)
+        self._socket = open_socket(host, port)
         self.host, self.port = self._socket.getsockname()[:2]
         if self._send_to == self._socket.getsockname()[:2]:
             self._socket.close()
@@ -78,26 +112,35 @@ class Server:
 
     @property
     def counts(self) -> dict[str, int]:
-        """Poses taken; messages ignored; and those dropped as malformed, late or flooding."""
+        """The numbers of "poses" accepted, of messages "ignored", and of messages dropped.
+
+        The dropped ones are counted by reason: "malformed", "late" and "flooding".
+        """
         return dict(self.intake.counts)
 
     def warnings(self) -> list[str]:
-        """What is wrong with the stream, in words."""
+        """Describe what seems to be wrong with the incoming stream.
+
+        Returns:
+            A message for each problem, with advice on what to change.
+        """
         counts, complaint = self.intake.counts, self.intake.complaint
-        enough = counts["poses"] > _POSES_TO_JUDGE
-        found = {
-            "The character is not in the stream, so the model cannot tell who faces her. "
-            "Send her too, or place her with --character.": enough and not self.character,
-            "Nobody in the stream has a part called head, in lower case.": enough
-            and not self._head_seen,
-            "Most poses are dropped as late. Times must rise, be in seconds, and be sent as "
-            "doubles if they are large.": counts["late"] > max(counts["poses"], _POSES_TO_JUDGE),
+        enough = counts["poses"] > _POSES_BEFORE_WARNING
+        problems = {
+            _NO_CHARACTER: enough and not self.character,
+            _NO_HEAD: enough and not self._head_seen,
+            _MOSTLY_LATE: counts["late"] > max(counts["poses"], _POSES_BEFORE_WARNING),
             f"A malformed packet was dropped. {complaint}": complaint,
         }
-        return [text for text, holds in found.items() if holds]
+        return [text for text, applies in problems.items() if applies]
 
     def use(self, model: Any, triggers: Iterable[Rule] | None = None) -> None:
-        """Have another model, or None, take over between two packets."""
+        """Change the model, between two packets.
+
+        Args:
+            model: A model, the path of an exported file, or None to stop answering.
+            triggers: The triggers and scores to follow. The default is those in the exported file.
+        """
         detector = None if model is None else Detector.of(model)
         with self._lock:
             if detector is None:
@@ -107,24 +150,25 @@ class Server:
             else:
                 options = {"window": self._window, "forget_after": GONE_SECONDS, "gaze": self._gaze}
                 self.stream = Stream(detector, triggers=triggers, **options)  # type: ignore[arg-type]
-                if her := self.character:
-                    self.stream.take(CHARACTER, her.time, her.row)
+                if self.character:
+                    self.stream.take(CHARACTER, self.character.time, self.character.row)
 
     def close(self) -> None:
-        """Stop listening. The game is told that every trigger that was on has been released."""
+        """Stop listening, and tell the game that every trigger that was on is released."""
         self._closed.set()
         self._thread.join()
-        for actor, (last, _, _) in list(self._on.items()):
+        for actor, (last, _, _) in list(self._active.items()):
             self._release(actor, last.on)
         self._socket.close()
 
     def _listen(self) -> None:
+        """Receive and answer packets until closed. Only the first unexpected error is logged."""
         faults = 0
         while not self._closed.is_set():
             try:
                 packet, sender = self._socket.recvfrom(_LARGEST_PACKET)
             except OSError:
-                # A timeout, or on Windows the news that an answer found nobody listening.
+                # This is a timeout or, on Windows, a report that an answer had no listener.
                 continue
             try:
                 for arrival in self.intake.take(packet, sender, time.perf_counter()):
@@ -139,7 +183,10 @@ class Server:
                 faults += 1
 
     def _with_character(self, arrival: Arrival) -> list[Arrival]:
-        """If she is placed by hand, she faces wherever the first person was first seen."""
+        """Return `arrival`, preceded by a row for the character if that has yet to be placed.
+
+        A character that is placed by hand faces where the first person was first seen.
+        """
         if arrival.restarted:
             self.character = None
         if arrival.actor == CHARACTER:
@@ -148,14 +195,16 @@ class Server:
         self._head_seen |= head is not None and arrival.actor != CHARACTER
         if self.character or self._place is None or head is None:
             return [arrival]
-        x, _, z = self._place
-        half = math.atan2(x - head[0], z - head[2]) / 2
-        row = Row({"head": self._place}, {"head": (0, math.sin(half), 0, math.cos(half))}, {})
+        rotation = yaw_quaternion(direction_yaw(-np.subtract(self._place, head)))
+        row = Row({"head": self._place}, {"head": rotation}, {})
         self.character = arrival._replace(actor=CHARACTER, row=row)
         return [self.character, arrival._replace(restarted=False)]
 
     def _answer(self, arrival: Arrival, address: Any) -> None:
-        """A fault in the model must not keep a pose from being recorded."""
+        """Run the model on a row, send the results to `address`, and call the listeners.
+
+        The listeners are called even if the model fails, so that the pose is still recorded.
+        """
         readings: list[Reading] = []
         try:
             with self._lock:
@@ -166,41 +215,46 @@ class Server:
                         stream.reset()
                     readings = stream.take(arrival.actor, arrival.time, arrival.row)
                     scores = [rule.name for rule in stream.triggers if isinstance(rule, Score)]
-            for actor, (last, _, _) in list(self._on.items()):
+            for actor, (last, _, _) in list(self._active.items()):
                 if arrival.restarted or not stream or arrival.time - last.time > GONE_SECONDS:
                     self._release(actor, last.on)
             for reading in readings:
-                self._tell(reading, scores, address, reading is readings[-1])
+                self._send_reading(reading, scores, address, reading is readings[-1])
             if stream and stream.gaze and stream.gaze is not gaze:
                 self._send([osc.gaze_message(stream.gaze, self.intake.offset)], address)
         finally:
             for listener in self.listeners:
                 listener(arrival, readings)
 
-    def _tell(self, reading: Reading, scores: list[str], address: Any, latest: bool) -> None:
-        if reading.actor in self._on:
+    def _send_reading(
+        self, reading: Reading, scores: list[str], address: Any, latest: bool
+    ) -> None:
+        """Send a reading, after releasing any triggers that went off without being reported."""
+        if reading.actor in self._active:
             known = {*reading.on, *reading.released} - set(reading.fired)
-            self._release(reading.actor, set(self._on[reading.actor][0].on) - known)
+            self._release(reading.actor, set(self._active[reading.actor][0].on) - known)
         sent_at = reading.time + self.intake.offset
         if reading.on:
-            self._on[reading.actor] = reading, sent_at, address
-        # Of the frames in a gap, only the last and those with news are worth a packet.
+            self._active[reading.actor] = reading, sent_at, address
+        # In a gap in tracking, send only the last frame and those in which a trigger changed.
         if reading.value or reading.fired or reading.released or latest:
             self._send(osc.answers(reading, scores, sent_at), address)
 
     def _release(self, actor: str, names: Iterable[str]) -> None:
-        """The game hears of it if a trigger goes with its rule, its person or the clock."""
-        _, sent_at, address = self._on.pop(actor)
+        """Tell the game that these triggers are off, as their rule, person or clock has gone."""
+        _, sent_at, address = self._active.pop(actor)
         self._send((osc.message(osc.RELEASE, actor, sent_at, name) for name in names), address)
 
     def _send(self, messages: Iterable[bytes], address: Any) -> None:
+        """Send each message to `address`, ignoring network errors."""
         for message in messages:
             with suppress(OSError):
                 self._socket.sendto(message, address)
 
 
-def _place_of(character: Any, make: RowMaker) -> Sequence[float]:
+def _character_position(character: Any, axes: Axes) -> Sequence[float]:
+    """Check the character's position, and convert it to OpenXR's axes."""
     with suppress(TypeError, ValueError, KeyError):
         x, y, z = map(float, character)
-        return make({"head": (x, y, z, 0, 0, 0, 1)}).positions["head"]
+        return RowMaker(axes)({"head": (x, y, z, 0, 0, 0, 1)}).positions["head"]
     raise InputError(f"Give the character's place as three numbers (found {character!r:.60}).")

@@ -1,4 +1,4 @@
-"""Live detection: timestamped poses in, at any rate, and a reading out for each model frame."""
+"""Runs a detector live: poses go in at any rate, and a reading comes out for each model frame."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ from workbench.formats.files import PathLike
 from workbench.live.detector import Detector
 from workbench.live.group_gaze import Gaze, GroupGaze
 from workbench.live.pose_buffer import PoseBuffer
-from workbench.live.rows import Row, RowMaker, by_actor
+from workbench.live.rows import Row, RowMaker, poses_by_actor
 from workbench.live.rules import MAX_SECONDS, Rule, checked_rules
 from workbench.live.trigger_evaluator import Reading, TriggerEvaluator
 from workbench.motion.axes import axes_named
@@ -26,23 +26,42 @@ from workbench.motion.track import POSE_FIELDS
 
 MAX_PEOPLE = 32
 _LATEST_TIME = 1e10
-_CROWDED = f"A stream follows up to {MAX_PEOPLE} people. Call forget() when one leaves."
+_TOO_MANY = f"A stream follows up to {MAX_PEOPLE} people. Call forget() when one leaves."
 
 
 @dataclass
 class _Person:
-    judge: TriggerEvaluator
+    """One person's triggers, model state, next frame number and recent poses."""
+
+    evaluator: TriggerEvaluator
     state: np.ndarray
     frame: int
-    feed: PoseBuffer = field(default_factory=PoseBuffer)
+    buffer: PoseBuffer = field(default_factory=PoseBuffer)
 
 
 class Stream:
-    """`model` is a `Model`, or the path of an exported file, which brings its axes and triggers.
+    """Runs a detector on live poses, for up to 32 people. It needs no torch.
 
-    `axes` are those of the poses, and `window` is the seconds that `average` covers. Someone who is
-    not mentioned for `forget_after` seconds starts afresh. Frames count from the first time given.
-    Given a `gaze` style, `gaze` is where the character is looking.
+    Model frames are counted from the first time that is pushed.
+
+    Args:
+        model: A `Model`, or the path of an exported file, which brings its own axes and triggers.
+        axes: The axes of the poses, such as "unity". The default is the file's, or OpenXR's for a
+            `Model`.
+        window: The seconds over which each reading's `average` is taken.
+        triggers: The triggers and scores to follow, in place of the file's.
+        forget_after: The seconds after which a person who has not been mentioned starts afresh.
+        gaze: A gaze style. With one, the property `gaze` says where the character looks.
+
+    Attributes:
+        detector: The loaded model.
+        triggers: The triggers and scores in use.
+
+    Example:
+        stream = Stream("detector.onnx")
+        poses = {"character.head": [0, 1.6, 2, 0, 1, 0, 0], "user.head": [0, 1.6, 0, 0, 0, 0, 1]}
+        for reading in stream.push(0.0, poses):
+            print(reading.actor, reading.probability, reading.fired)
     """
 
     def __init__(
@@ -64,114 +83,144 @@ class Stream:
         self._style = gaze and checked_style(gaze)
         self.reset()
         self.use(model, triggers)
-        self._row = RowMaker(self.detector.axes if axes is None else axes_named(axes))
+        self._make_row = RowMaker(self.detector.axes if axes is None else axes_named(axes))
 
     @property
     def gaze(self) -> Gaze | None:
-        return self._onlookers.gaze
+        """Where the character is looking, or None until there is a style, a pose and a reading."""
+        return self._group_gaze.gaze
 
     def reset(self) -> None:
-        """Forget everyone, as when a game starts its clock again."""
+        """Forget everyone and restart the clock, as is needed when a game restarts its own."""
         self._people: dict[str, _Person] = {}
         self._character = PoseBuffer()
         self._origin: float | None = None
-        self._onlookers = GroupGaze(self._style)
+        self._group_gaze = GroupGaze(self._style)
 
     def forget(self, actor: str) -> None:
+        """Drop one person, who starts afresh if they appear again.
+
+        Args:
+            actor: The person's name.
+        """
         self._people.pop(actor, None)
-        self._onlookers.forget(actor)
+        self._group_gaze.forget(actor)
 
     def use(
         self, model: Model | PathLike | Detector, triggers: Iterable[Rule] | None = None
     ) -> None:
-        """Change model between two frames. Scores, triggers and the features' memory carry on."""
+        """Change the model between two frames. Scores, triggers and the features' memory carry on.
+
+        Args:
+            model: A `Model`, or the path of an exported file.
+            triggers: The triggers and scores to follow, in place of the file's.
+        """
         new = Detector.of(model)
         self.triggers = new.rules if triggers is None else checked_rules(triggers, new.values)
         old, self.detector = getattr(self, "detector", new), new
-        self._places: dict[str, dict[str, list[tuple[int, int]]]] = {USER: {}, CHARACTER: {}}
-        for place, column in enumerate(new.columns):
+        self._columns_of: dict[str, dict[str, list[tuple[int, int]]]] = {USER: {}, CHARACTER: {}}
+        for index, column in enumerate(new.columns):
             role, name, *fields = column.split(".")
             number = POSE_FIELDS.index(fields[0]) if fields else 0
-            self._places.setdefault(role, {}).setdefault(name, []).append((place, number))
+            self._columns_of.setdefault(role, {}).setdefault(name, []).append((index, number))
         for actor, person in self._people.items():
             if old is not new:
                 person.state = new.state_after(old, person.state)
-            person.judge.follow(new.values, self.triggers)
+            person.evaluator.follow(new.values, self.triggers)
             if (old.rate, old.attitude) != (new.rate, new.attitude):
-                person.judge, person.frame = self._judge(actor), self._frame(person.feed.latest) + 1
+                person.evaluator = self._new_evaluator(actor)
+                person.frame = self._frame(person.buffer.latest) + 1
 
     def push(self, time: float, poses: Mapping[str, Any]) -> list[Reading]:
-        """Take one moment, and give a reading for each model frame that it completes.
+        """Give the stream the poses of one moment.
 
-        `poses` is a plain table's row, or has seven numbers for each part such as `user.head` and
-        one for each channel. What is left out of an actor who is mentioned is not tracked.
+        Args:
+            time: The time in seconds. For each actor, it must be later than their last.
+            poses: Seven numbers (position and xyzw quaternion) for each part, such as `user.head`,
+                and one for each channel. A row of the plain table works too. If an actor is
+                mentioned, any of their parts that are left out count as not tracked.
+
+        Returns:
+            A reading for each person at each model frame that this moment completes.
         """
         if not isinstance(time, Real) or not abs(time) < _LATEST_TIME:
             raise InputError(f"The time must be a number of seconds (found {time!r}).")
-        rows = {actor: self._row(given) for actor, given in by_actor(poses).items()}
-        recent = {n for n, p in self._people.items() if time - p.feed.latest <= self._forget_after}
+        rows = {actor: self._make_row(given) for actor, given in poses_by_actor(poses).items()}
+        latest = {name: person.buffer.latest for name, person in self._people.items()}
+        recent = {name for name, last in latest.items() if time - last <= self._forget_after}
         if len((recent | rows.keys()) - {CHARACTER}) > MAX_PEOPLE:
-            raise InputError(_CROWDED)
+            raise InputError(_TOO_MANY)
+        latest[CHARACTER] = self._character.latest
         for actor in rows:
-            feed = self._character if actor == CHARACTER else None
-            feed = self._people[actor].feed if actor in self._people else feed
-            if feed and time <= feed.latest:
+            if time <= latest.get(actor, -math.inf):
                 raise InputError(
-                    f"{actor}'s time must rise, but {time:g} s came after {feed.latest:g} s. "
+                    f"{actor}'s time must rise, but {time:g} s came after {latest[actor]:g} s. "
                     "If the clock has started again, call reset()."
                 )
         for actor, row in rows.items():
-            self._onlookers.see(actor, time, row)
+            self._group_gaze.see(actor, time, row)
         return [r for actor, row in rows.items() for r in self.take(actor, float(time), row)]
 
     def take(self, actor: str, time: float, row: Row) -> list[Reading]:
-        """`push` for one actor's row, which is in our axes and later than their last."""
+        """Give the stream one actor's row that is already checked. Most callers want `push`.
+
+        Args:
+            actor: The actor's name.
+            time: The time in seconds, which must be later than the actor's last.
+            row: The actor's poses and channels, in OpenXR's axes.
+
+        Returns:
+            A reading for each of the actor's model frames that this row completes.
+        """
         self._origin = time if self._origin is None else self._origin
         if actor == CHARACTER:
             self._character.add(time, row)
-            self._onlookers.see(actor, time, row)
-            self._onlookers.decide(time, (), self.detector)
+            self._group_gaze.see(actor, time, row)
+            self._group_gaze.decide(time, (), self.detector)
             return []
         person = self._people.get(actor)
-        if person is None or time - person.feed.latest > self._forget_after:
+        if person is None or time - person.buffer.latest > self._forget_after:
             person = self._admit(actor, time)
-        self._onlookers.see(actor, time, row)
-        person.feed.add(time, self._onlookers.with_speaking(actor, time, row))
+        self._group_gaze.see(actor, time, row)
+        person.buffer.add(time, self._group_gaze.with_speaking(actor, time, row))
         first, person.frame = person.frame, max(self._frame(time) + 1, person.frame)
         rate = self.detector.rate
         readings = [self._read(person, self._origin + n / rate) for n in range(first, person.frame)]
-        self._onlookers.decide(time, readings, self.detector)
+        self._group_gaze.decide(time, readings, self.detector)
         return readings
 
     def _frame(self, time: float) -> int:
-        """The last model frame at or before `time`."""
+        """Return the number of the last model frame at or before `time`."""
         return math.floor((time - (self._origin or 0) + TOLERANCE) * self.detector.rate)
 
-    def _judge(self, actor: str) -> TriggerEvaluator:
-        return TriggerEvaluator(
-            actor, self.detector.values, self.detector.rate, self._window, self.triggers
-        )
+    def _new_evaluator(self, actor: str) -> TriggerEvaluator:
+        """Return a fresh evaluator of the current triggers for one person."""
+        values, rate = self.detector.values, self.detector.rate
+        return TriggerEvaluator(actor, values, rate, self._window, self.triggers)
 
     def _admit(self, actor: str, time: float) -> _Person:
+        """Start following a person, after forgetting those who have been absent too long."""
         recent = time - self._forget_after
-        for name in [name for name, p in self._people.items() if p.feed.latest < recent]:
+        for name in [name for name, p in self._people.items() if p.buffer.latest < recent]:
             self.forget(name)
         if len(self._people) >= MAX_PEOPLE:
-            raise InputError(_CROWDED)
+            raise InputError(_TOO_MANY)
         first = self._frame(time - 2 * TOLERANCE) + 1
-        self._people[actor] = _Person(self._judge(actor), self.detector.fresh_state(), first)
-        return self._people[actor]
+        person = _Person(self._new_evaluator(actor), self.detector.fresh_state(), first)
+        self._people[actor] = person
+        return person
 
     def _read(self, person: _Person, time: float) -> Reading:
+        """Run the detector on a person's poses at the frame `time`, and return the reading."""
         detector, poses = self.detector, [0.0] * len(self.detector.columns)
-        names = list({"head", *self._places[USER]})
-        own = person.feed.at(time, detector.rate, names) | {"height": [person.feed.height]}
-        hers = self._character.at(time, detector.rate, list(self._places[CHARACTER]))
-        for role, found in ((USER, own), (CHARACTER, hers)):
+        names = list({"head", *self._columns_of[USER]})
+        user = person.buffer.at(time, detector.rate, names) | {"height": [person.buffer.height]}
+        character = self._character.at(time, detector.rate, list(self._columns_of[CHARACTER]))
+        for role, found in ((USER, user), (CHARACTER, character)):
             for name, numbers in found.items():
-                for place, number in self._places[role].get(name, ()):
-                    poses[place] = numbers[number] if number < len(numbers) else 0.0
+                for index, number in self._columns_of[role].get(name, ()):
+                    poses[index] = numbers[number] if number < len(numbers) else 0.0
         source = detector.conversion.to_source(np.array([poses])).astype(np.float32)
-        chances, person.state = detector.step(source, person.state)
-        answer = int(detector.decision(chances)[0])
-        return person.judge.read(time, chances[0].tolist(), answer, "head" in own)
+        probabilities, person.state = detector.step(source, person.state)
+        answer = int(detector.decision(probabilities)[0])
+        return person.evaluator.read(time, probabilities[0].tolist(), answer, "head" in user)

@@ -1,4 +1,4 @@
-"""Follows one person's probabilities frame by frame: the smoothed value, scores and triggers."""
+"""Turns one person's probabilities, frame by frame, into a smoothed value, scores and triggers."""
 
 import math
 from collections import deque
@@ -12,12 +12,19 @@ _SLACK = 1e-9
 
 
 class Reading(NamedTuple):
-    """One person at one model frame.
+    """What the detector says about one person at one model frame.
 
-    `probability` is the last value's, and `average` its mean over the window's tracked frames.
-    `value` is the commonest answer of the last half second, or None if the head is not tracked.
-    `fired` and `released` name the triggers that came on and went off in this frame, `on` those
-    that are on, and `levels` has each score's points and each trigger's share or points.
+    Attributes:
+        actor: The person's name.
+        time: The frame's time, in seconds.
+        probability: The probability of the attitude's last value, such as "high".
+        probabilities: The probability of each value.
+        value: The commonest answer of the last half second, or None if the head is not tracked.
+        average: The mean of `probability` over the tracked frames of the stream's window.
+        fired: The names of the triggers that fired in this frame.
+        released: The names of the triggers that were released in this frame.
+        on: The names of the triggers that are on.
+        levels: Each score's points, and each trigger's share or points, by name.
     """
 
     actor: str
@@ -32,49 +39,71 @@ class Reading(NamedTuple):
     levels: dict[str, float]
 
 
-class _Window:
-    """The sum of the last `frames` numbers."""
+class _RunningSum:
+    """Keeps the sum of the last `frames` numbers."""
 
     def __init__(self, frames: int) -> None:
         self.numbers = deque([0.0] * frames, frames)
         self.total = 0.0
 
     def add(self, number: float) -> float:
+        """Add a number, drop the oldest, and return the new sum."""
         self.total += number - self.numbers[0]
         self.numbers.append(number)
         return self.total
 
 
 class TriggerEvaluator:
-    """While the head is not tracked, scores stand still and the time counts as no value."""
+    """Follows one person's scores and triggers, one model frame at a time.
+
+    While the head is not tracked, scores stand still and the time counts towards no value.
+
+    Args:
+        actor: The person's name.
+        values: The attitude's values.
+        rate: Model frames a second.
+        window: The seconds over which a reading's `average` is taken.
+        rules: The triggers and scores.
+    """
 
     def __init__(
         self, actor: str, values: Sequence[str], rate: float, window: float, rules: Sequence[Rule]
     ) -> None:
         self._actor, self._rate = actor, rate
         self._answers: deque[int] = deque(maxlen=2 * int(SMOOTHING_SECONDS * rate / 2) + 1)
-        self._sum, self._count = _Window(self._frames(window)), _Window(self._frames(window))
-        self._shares: dict[tuple[str, int], _Window] = {}
+        self._sum = _RunningSum(self._frames(window))
+        self._count = _RunningSum(self._frames(window))
+        self._shares: dict[tuple[str, int], _RunningSum] = {}
         self._levels: dict[str, float] = {}
         self._on: set[str] = set()
         self._fired_at: dict[str, float] = {}
         self.follow(values, rules)
 
     def follow(self, values: Sequence[str], rules: Sequence[Rule]) -> None:
-        """Rules that keep their names keep their state."""
+        """Change the values and the rules. A rule that keeps its name keeps its state."""
         self._values = values
         self._scores = [rule for rule in rules if isinstance(rule, Score)]
         self._triggers = [rule for rule in rules if isinstance(rule, Trigger)]
         windows = {(t.when, self._frames(t.seconds)) for t in self._triggers if t.when in values}
-        self._shares = {key: self._shares.get(key) or _Window(key[1]) for key in windows}
+        self._shares = {key: self._shares.get(key) or _RunningSum(key[1]) for key in windows}
         self._levels = {s.name: self._levels.get(s.name, s.start) for s in self._scores}
         self._on &= {trigger.name for trigger in self._triggers}
 
-    def read(self, time: float, chances: Sequence[float], answer: int, tracked: bool) -> Reading:
+    def read(
+        self, time: float, probabilities: Sequence[float], answer: int, tracked: bool
+    ) -> Reading:
+        """Advance one frame, and return its reading.
+
+        Args:
+            time: The frame's time, in seconds.
+            probabilities: The probability of each value.
+            answer: The index of the value that the model chose.
+            tracked: Whether the person's head is tracked.
+        """
         self._answers.append(answer)
-        commonest = max(range(len(chances)), key=self._answers.count)
+        commonest = max(range(len(probabilities)), key=self._answers.count)
         value = self._values[commonest] if tracked else None
-        total, count = self._sum.add(chances[-1] * tracked), self._count.add(tracked)
+        total, count = self._sum.add(probabilities[-1] * tracked), self._count.add(tracked)
         for score in self._scores if tracked else ():
             change = (score.gain if value == score.when else -score.loss) / self._rate
             self._levels[score.name] = min(max(self._levels[score.name] + change, 0), score.most)
@@ -84,19 +113,20 @@ class TriggerEvaluator:
         for trigger in self._triggers:
             name, key = trigger.name, (trigger.when, self._frames(trigger.seconds))
             level = levels[name] = shares.get(key, self._levels.get(trigger.when, 0.0))
-            rested = time - self._fired_at.get(name, -math.inf) >= trigger.cooldown - _SLACK
+            cooled = time - self._fired_at.get(name, -math.inf) >= trigger.cooldown - _SLACK
             if name in self._on:
                 if level <= (trigger.release or 0) + _SLACK:
                     self._on.remove(name)
                     released.append(name)
-            elif rested and level >= trigger.reaches - _SLACK:
+            elif cooled and level >= trigger.reaches - _SLACK:
                 self._on.add(name)
                 self._fired_at[name] = time
                 fired.append(name)
-        average = min(max(total / count, 0.0), 1.0) if count else chances[-1]
-        said = chances[-1], tuple(chances), value, average
+        average = min(max(total / count, 0.0), 1.0) if count else probabilities[-1]
+        result = probabilities[-1], tuple(probabilities), value, average
         changes = tuple(fired), tuple(released), tuple(sorted(self._on))
-        return Reading(self._actor, time, *said, *changes, levels)
+        return Reading(self._actor, time, *result, *changes, levels)
 
     def _frames(self, seconds: float) -> int:
+        """Return the number of frames in `seconds`, which is at least 1."""
         return max(round(seconds * self._rate), 1)

@@ -1,1 +1,1 @@
-"""The sample studies: simulated people, driven by scenario files."""
+"""Simulates the sample studies, and reads the scenario files that describe studies."""

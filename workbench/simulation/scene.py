@@ -1,23 +1,31 @@
-"""A scenario with the character on one spot, worked out once for everyone who meets her there."""
+"""Works out a scenario's layout for one spot of the character, once for all its visitors."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.motion.context import Furniture, Room
-from workbench.simulation.angles import turned
+from workbench.simulation.geometry import rotate_yaw
 from workbench.simulation.scenarios.floor import Floor, clearance
 from workbench.simulation.scenarios.scenario import Scenario, Spot, sight_of
 
 HER_HEAD_HEIGHT = 1.58
 REACH = 0.68
-"""Metres across the floor that a person can reach, leaning forward."""
+"""A person who leans forward can reach this many metres across the floor."""
 SURFACE_KINDS = ("table", "counter", "box")
 
 
 @dataclass(frozen=True, eq=False)
 class ScenarioLayout:
-    """`sights` [n, 3] are things to look at, and `ledges` [n, 3] places to put a prop down."""
+    """A scenario with the character on one spot. Positions are in metres, in the room's axes.
+
+    Attributes:
+        scenario: The scenario.
+        spot: Where the character stands.
+        floor: Where a visitor can stand and walk.
+        sights: Points [n, 3] that a visitor may look at.
+        ledges: Points [n, 3] on furniture at which a visitor can put a prop down.
+    """
 
     scenario: Scenario
     spot: Spot
@@ -26,12 +34,13 @@ class ScenarioLayout:
     ledges: np.ndarray
 
     @property
-    def her_head(self) -> np.ndarray:
-        """[3], where her head is when she stands still."""
+    def character_head(self) -> np.ndarray:
+        """The position [3] of the character's head when it stands still."""
         return np.array([self.spot.position[0], HER_HEAD_HEIGHT, self.spot.position[1]])
 
 
-def set_scene(scenario: Scenario, spot: Spot) -> ScenarioLayout:
+def lay_out(scenario: Scenario, spot: Spot) -> ScenarioLayout:
+    """Lay out `scenario` with the character on `spot`."""
     room = scenario.room
     floor = Floor(room, scenario.entrance, spot.position)
     sights = [sight_of(piece) for piece in room.furniture if piece.kind != "rug"]
@@ -44,29 +53,28 @@ def set_scene(scenario: Scenario, spot: Spot) -> ScenarioLayout:
         for point in _places_on(piece)
         if can_reach(floor, point) and not _covered(scenario, piece, point)
     ]
-    return ScenarioLayout(
-        scenario, spot, floor, np.array(sights or walls), np.reshape(ledges, (-1, 3))
-    )
+    points = np.array(sights or walls), np.reshape(ledges, (-1, 3))
+    return ScenarioLayout(scenario, spot, floor, *points)
 
 
 def can_reach(floor: Floor, point: np.ndarray) -> bool:
-    """Whether someone can stand near enough to `point` [3] to take a thing from it."""
+    """Return whether someone can stand near enough to `point` [3] to take a thing from it."""
     return bool(0.3 <= point[1] <= 1.7 and floor.distances(point[::2]).min() <= REACH)
 
 
 def _places_on(piece: Furniture) -> np.ndarray:
-    """[n, 3], spread over a piece's top and set in from its edges."""
+    """Return points [n, 3] that are spread over a piece's top, away from its edges."""
     width, height, depth = piece.size
     xs, zs = (
         np.linspace(-half, half, int(half / 0.09) + 1) if half >= 0.09 else np.zeros(1)
         for half in (width / 2 - 0.15, depth / 2 - 0.15)
     )
     local = np.array([(x, height, z) for x in xs for z in zs])
-    return turned(local, np.radians(piece.turn)) + piece.position
+    return rotate_yaw(local, np.radians(piece.turn)) + piece.position
 
 
 def _covered(scenario: Scenario, surface: Furniture, point: np.ndarray) -> bool:
-    """Whether other furniture, such as a lamp on a table, takes up the place."""
+    """Return whether other furniture, such as a lamp on a table, takes up `point` [3]."""
     above = tuple(
         piece
         for piece in scenario.furniture.values()

@@ -1,37 +1,36 @@
-"""A whole simulated study: every person in every stage, with their labels."""
+"""Simulates a whole study: every person in every stage, with their labels."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from pathlib import Path
 
 import numpy as np
 
-from workbench.errors import InputError
+from workbench.errors import InputError, check_seed
 from workbench.labels.spans import Span
 from workbench.motion.recording import Metadata, Recording
 from workbench.progress import Progress, each, silent
 from workbench.simulation.curves import RATE, frame, runs
 from workbench.simulation.participants.attitudes import draw_attitudes, engaged_shares
-from workbench.simulation.participants.traits import Person, draw_person
+from workbench.simulation.participants.traits import draw_person
 from workbench.simulation.participants.visit import USER, record_visit
-from workbench.simulation.scenarios.scenario import (
-    ENGAGEMENT,
-    RESTLESSNESS,
-    Simulation,
-    Stage,
-    recording_name,
-)
+from workbench.simulation.scenarios.scenario import ENGAGEMENT, RESTLESSNESS, recording_name
 from workbench.simulation.scenarios.scenario_file import read_scenario, sample_scenario
-from workbench.simulation.scene import set_scene
+from workbench.simulation.scene import lay_out
 
 ANNOTATOR = "simulator"
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`spans` label engagement throughout. The other `attitudes` are left for the user to label.
+    """A simulated study's recordings and labels.
 
-    `withheld` holds the true spans of restlessness, for checking that it can be learned.
+    Attributes:
+        title: The study's title.
+        attitudes: The values of each attitude, by its name.
+        recordings: The recordings.
+        spans: The labels, which cover all of every recording for one attitude. The other attitudes
+            are left for the user to label.
+        withheld: The true labels of restlessness, for checking that it can be learned.
     """
 
     title: str
@@ -44,30 +43,44 @@ class Study:
 def simulate_study(
     seed: int = 0, progress: Progress = silent, scenario: Path | None = None
 ) -> Study:
-    """Simulate a `scenario` file, by default the sample's. The same seed gives the same study."""
-    if not isinstance(seed, Integral) or seed < 0:
-        raise InputError(f"A seed must be a whole number, 0 or more (found {seed!r}).")
-    setting = read_scenario(sample_scenario() if scenario is None else scenario)
-    if setting.simulation is None:
+    """Simulate every participant of a scenario in each of its stages.
+
+    Args:
+        seed: A whole number from 0 up. The same seed gives the same study.
+        progress: A function that is told how much is done, and may raise `Cancelled`.
+        scenario: The path of a scenario file that has a `[simulation]` table. The default is the
+            sample study's.
+
+    Returns:
+        The recordings, with engagement labelled throughout.
+
+    Example:
+        study = simulate_study(seed=1)
+        project.add_recordings(study.recordings)
+    """
+    check_seed(seed)
+    design = read_scenario(sample_scenario() if scenario is None else scenario)
+    if design.simulation is None:
         raise InputError(f"{scenario}: simulation is missing. Add a table headed [simulation].")
     rng = np.random.default_rng(seed)
-    batches = setting.simulation.participants
+    batches = design.simulation.participants
     people = {code: draw_person(rng) for code in batches}
-    shares = _shares(rng, setting.stages, setting.simulation, people)
+    shares: dict[str, float] = {}
+    for stage in design.stages:
+        named = {recording_name(code, stage): person for code, person in people.items()}
+        present = {name: p for name, p in named.items() if name not in design.simulation.missing}
+        mean = design.simulation.engaged[stage.name]
+        shares |= zip(present, engaged_shares(rng, list(present.values()), mean), strict=True)
     spots = {batch.spot for batch in batches.values()}
-    scenes = {spot: set_scene(setting, setting.spots[spot]) for spot in spots}
-    visits = [
-        (name, code, stage)
-        for code in people
-        for stage in setting.stages
-        if (name := recording_name(code, stage)) in shares
-    ]
+    scenes = {spot: lay_out(design, design.spots[spot]) for spot in spots}
+    every = [(recording_name(code, s), code, s) for code in people for s in design.stages]
+    visits = [visit for visit in every if visit[0] in shares]
     recordings, spans, withheld = [], [], []
     for name, code, stage in each(visits, "Simulating the study", progress):
-        (own_rng,) = rng.spawn(1)
+        (visit_rng,) = rng.spawn(1)
         person, batch = people[code], batches[code]
-        frames = frame(stage.seconds * own_rng.uniform(0.99, 1.01)) + 1
-        hidden = draw_attitudes(own_rng, person, frames, shares[name])
+        frames = frame(stage.seconds * visit_rng.uniform(0.99, 1.01)) + 1
+        hidden = draw_attitudes(visit_rng, person, frames, shares[name])
         metadata: Metadata = {
             "participant": code,
             "stage": stage.name,
@@ -76,36 +89,16 @@ def simulate_study(
             "simulated": True,
         }
         scene = scenes[batch.spot]
-        recordings.append(record_visit(own_rng, name, metadata, scene, stage, person, hidden))
-        spans += _spans(name, ENGAGEMENT, setting.attitudes[ENGAGEMENT], hidden.engaged)
-        if values := setting.attitudes.get(RESTLESSNESS):
+        recordings.append(record_visit(visit_rng, name, metadata, scene, stage, person, hidden))
+        spans += _spans(name, ENGAGEMENT, design.attitudes[ENGAGEMENT], hidden.engaged)
+        if values := design.attitudes.get(RESTLESSNESS):
             withheld += _spans(name, RESTLESSNESS, values, hidden.restless)
-    return Study(
-        setting.title, dict(setting.attitudes), tuple(recordings), tuple(spans), tuple(withheld)
-    )
-
-
-def _shares(
-    rng: np.random.Generator,
-    stages: tuple[Stage, ...],
-    simulation: Simulation,
-    people: dict[str, Person],
-) -> dict[str, float]:
-    """The share of each recording, by name, for which its person is engaged."""
-    shares: dict[str, float] = {}
-    for stage in stages:
-        present = {
-            name: person
-            for code, person in people.items()
-            if (name := recording_name(code, stage)) not in simulation.missing
-        }
-        mean = simulation.engaged[stage.name]
-        shares |= zip(present, engaged_shares(rng, list(present.values()), mean), strict=True)
-    return shares
+    attitudes = dict(design.attitudes)
+    return Study(design.title, attitudes, tuple(recordings), tuple(spans), tuple(withheld))
 
 
 def _spans(recording: str, attitude: str, values: tuple[str, ...], on: np.ndarray) -> list[Span]:
-    """Spans of the last of `values` where `on` [frames] is true, and of the first elsewhere."""
+    """Return spans of the last of `values` where `on` [frames] is true, and else of the first."""
     return [
         Span(recording, USER, attitude, a / RATE, b / RATE, values[-1 if on[a] else 0], ANNOTATOR)
         for a, b in runs(on)

@@ -1,4 +1,4 @@
-"""A member's fourteen attributes, each from 0 to 10, and the paper's twelve presets."""
+"""A member's fourteen attributes, each from 0 to 10, and the twelve presets of Kang and others."""
 
 from collections.abc import Mapping
 from numbers import Real
@@ -7,23 +7,19 @@ import numpy as np
 
 from workbench.errors import InputError, not_found
 
+_TRAITS = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
 GROUPS = {
     "attitude": ("interest", "approval", "eagerness", "criticism", "impatience"),
-    "personality": (
-        "openness",
-        "conscientiousness",
-        "extraversion",
-        "agreeableness",
-        "neuroticism",
-    ),
+    "personality": _TRAITS,
     "mood": ("valence", "arousal", "dominance", "energy"),
 }
 ATTRIBUTES = tuple(name for names in GROUPS.values() for name in names)
-ATTITUDE, PERSONALITY, MOOD = slice(0, 5), slice(5, 10), slice(10, 14)
+ATTITUDE, MOOD = slice(0, 5), slice(10, 14)
 LOW, MIDDLE, HIGH = 1.0, 5.0, 9.0
 
 
 def _preset(high: str = "", low: str = "") -> dict[str, float]:
+    """Return a value for every attribute: high or low for those named, and otherwise 5."""
     chosen = dict.fromkeys(high.split(), HIGH) | dict.fromkeys(low.split(), LOW)
     return dict.fromkeys(ATTRIBUTES, MIDDLE) | chosen
 
@@ -43,11 +39,11 @@ PRESETS = {
     "low-arousal": _preset(low="arousal"),
 }
 Setting = str | Mapping[str, float]
-"""A preset's name, or values for some attributes."""
+"""A setting is the name of a preset, or values for some attributes."""
 
 
 def values_of(setting: Setting) -> dict[int, float]:
-    """By each attribute's place."""
+    """Check a setting, and return its values by the index of each attribute."""
     if not isinstance(setting, Mapping):
         if not isinstance(setting, str) or setting not in PRESETS:
             raise not_found("preset", setting, PRESETS, 12)
@@ -61,6 +57,6 @@ def values_of(setting: Setting) -> dict[int, float]:
 
 
 def rescaled(scores: np.ndarray) -> np.ndarray:
-    """Each column from its observed range to 0 to 10. One that never varies is 5."""
+    """Rescale each column from its observed range to 0 to 10. A constant column becomes 5."""
     low, span = scores.min(axis=0), np.ptp(scores, axis=0)
     return np.where(span > 0, 10 * (scores - low) / np.where(span > 0, span, 1), MIDDLE)

@@ -1,18 +1,15 @@
-"""The posture code. A posture is a row of numbers from 0, one for each part."""
+"""The posture codes of Kang and others. A posture is a row with each part's index, from 0."""
 
 import re
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from workbench.characters.poses import POSE_KEYS, Pose, Repertoire, read_pose, read_rest
 from workbench.errors import InputError
 from workbench.formats.section import Section
 from workbench.resources import resource_folder
-
-if TYPE_CHECKING:
-    from workbench.characters.poses import Pose, Repertoire
 
 STEP_SECONDS = 2.0
 CODES = {
@@ -25,17 +22,21 @@ CODES = {
 PARTS = tuple(CODES)
 HEAD, GAZE, ARMS, TORSO, LEGS = range(5)
 CLUSTERED = [HEAD, ARMS, TORSO, LEGS]
+"""These parts make up a posture when a model is fitted. The gaze is drawn separately."""
 TURNED, ASIDE = 1, 3
+"""These are the indices of the head code H2 and the gaze code G4."""
 FOLDER = resource_folder("sample_data") / "audience"
 DESK, SEATED_HEAD = 0.74, 1.18
+"""These are heights above the floor, in metres."""
 
 
 def name_of(posture: np.ndarray) -> str:
-    """Of the clustered parts, such as `H1A08T5L3`."""
+    """Return a name such as `H1A08T5L3` for the indices of the head, arms, torso and legs."""
     return "".join(CODES[PARTS[part]][n] for part, n in zip(CLUSTERED, posture, strict=True))
 
 
 def posture_named(name: str) -> list[int]:
+    """Return the indices of the head, arms, torso and legs in a name such as `H1A08T5L3`."""
     found = re.fullmatch(r"(H[1-6])(A0[1-9]|A1[0-7])(T[1-5])(L[1-3])", str(name))
     if not found:
         raise InputError(f"A posture is written like H1A08T5L3 (found {name!r:.40}).")
@@ -43,39 +44,42 @@ def posture_named(name: str) -> list[int]:
 
 
 def facing(postures: np.ndarray) -> np.ndarray:
-    """Where the gaze is on the speaker."""
+    """Return whether the gaze is on the speaker, for `postures` [..., parts]."""
     return np.asarray(postures[..., GAZE] == 0)
 
 
 def fidgeting(postures: np.ndarray) -> np.ndarray:
-    """Where a hand touches the face or neck or taps (A12 to A17), or a leg joggles (L3)."""
+    """Return whether a member is fidgeting, for `postures` [..., parts].
+
+    Fidgeting is touching the face or neck or tapping the desk (A12 to A17), or joggling a leg (L3).
+    """
     return np.asarray((postures[..., ARMS] >= 11) | (postures[..., LEGS] == 2))
 
 
 @cache
-def seated() -> "Repertoire":
-    """Head and gaze have each pose twice: to the left, and then mirrored."""
-    from workbench.characters.poses import POSE_KEYS, Repertoire, read_pose, read_rest
-
+def seated() -> Repertoire:
+    """Return the seated figure's poses. Those of the head and gaze come again, mirrored."""
     top, classes = Section.read(FOLDER / "postures.toml", ("rest", *PARTS)), []
     for part, codes in CODES.items():
-        sections = [top.section(part, codes).section(code, ("name", *POSE_KEYS)) for code in codes]
-        poses = [
-            read_pose(s, f"{c} {s.text('name')}") for c, s in zip(codes, sections, strict=True)
-        ]
+        poses = []
+        for code in codes:
+            section = top.section(part, codes).section(code, ("name", *POSE_KEYS))
+            poses.append(read_pose(section, f"{code} {section.text('name')}"))
         classes.append((*poses, *map(_mirrored, poses * (part in ("head", "gaze")))))
     return Repertoire(read_rest(top), tuple(classes), DESK)
 
 
-def poses_of(postures: np.ndarray, rightward: np.ndarray) -> np.ndarray:
-    """Places in the classes of `seated`."""
-    return np.asarray(
-        postures + rightward[..., None] * [len(CODES["head"]), len(CODES["gaze"]), 0, 0, 0]
-    )
+def poses_of(history: np.ndarray) -> np.ndarray:
+    """Convert postures to indices [..., parts] into the classes of `seated`.
+
+    `history` [..., parts + 1] has each part's code, and then whether the head is mirrored.
+    """
+    mirrored = [len(CODES["head"]), len(CODES["gaze"]), 0, 0, 0]
+    return np.asarray(history[..., :-1] + history[..., -1:] * mirrored)
 
 
-def _mirrored(pose: "Pose") -> "Pose":
+def _mirrored(pose: Pose) -> Pose:
+    """Return `pose` with the head and the eyes turned to the other side."""
     yaws_and_roll = (9, 11, 13)
-    return replace(
-        pose, body=tuple(-v if n in yaws_and_roll else v for n, v in enumerate(pose.body))
-    )
+    body = tuple(-value if n in yaws_and_roll else value for n, value in enumerate(pose.body))
+    return replace(pose, body=body)

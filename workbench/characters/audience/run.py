@@ -1,4 +1,4 @@
-"""One run of an audience: what the operator sets, what happens, and the record of both."""
+"""Runs a virtual audience, and keeps a record of its settings, events and postures."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from workbench.characters.audience.attributes import ATTRIBUTES, Setting, values_of
 from workbench.characters.audience.behaviour import Behaviour, HeadTurn
 from workbench.characters.audience.codes import CODES, PARTS, STEP_SECONDS, poses_of
-from workbench.characters.audience.model import AudienceModel, usual_model
+from workbench.characters.audience.model import AudienceModel, default_model
 from workbench.characters.audience.rooms import seating
 from workbench.errors import InputError, check_seed, not_found
 from workbench.formats.files import PathLike
@@ -21,14 +21,35 @@ if TYPE_CHECKING:
 
 MOST_MEMBERS, MOST_MINUTES, MOST_ROWS = 500, 720, 5_000_000
 EVENTS = {"door": ("door", 1.5), "phone": ("back", 5.0)}
-"""Where each usually happens, and its seconds."""
-_LOG = ("time", "kind", "name", "member", "value", "yaw", "pitch")
+"""Each event has a default place, and a default length in seconds."""
+_LOG_COLUMNS = ("time", "kind", "name", "member", "value", "yaw", "pitch")
 
 
 class VirtualAudience:
-    """Members are numbered from 1. The same `seed` and the same calls give the same run.
+    """A simulated audience whose postures show the attitude that you set.
 
-    `room` is `classroom`, `meeting` or `hall`. `model` is by default fitted on simulated listeners.
+    It takes a step every 2 s of its own time. Members are numbered from 1. The same seed and the
+    same calls give the same run.
+
+    Args:
+        preset: The name of a preset, such as "bored", or values from 0 to 10 for some attributes.
+        members: The number of members, from 1 to 500. The default depends on the room.
+        room: "classroom", "meeting" or "hall". The default is the classroom, or the hall for more
+            than 30 members.
+        seed: The seed for the members' differences and choices.
+        model: An audience model, or the path of one. The default is fitted on simulated listeners.
+
+    Attributes:
+        members: The number of members.
+        seating: The room, its seats, and the places at which events can happen.
+        model: The audience model.
+        seed: The seed.
+        turns: Every head turn so far.
+
+    Example:
+        audience = VirtualAudience("positive", 12)
+        audience.plan({60: "positive", 300: "bored"})
+        postures = audience.run(minutes=5)
     """
 
     def __init__(
@@ -41,22 +62,21 @@ class VirtualAudience:
         model: AudienceModel | PathLike | None = None,
     ) -> None:
         check_seed(seed)
-        if members is not None and not (
-            isinstance(members, Integral) and 1 <= members <= MOST_MEMBERS
-        ):
+        in_range = isinstance(members, Integral) and 1 <= members <= MOST_MEMBERS
+        if members is not None and not in_range:
             raise InputError(f"An audience has 1 to {MOST_MEMBERS} members (found {members!r}).")
         if not isinstance(model, AudienceModel):
-            model = usual_model() if model is None else AudienceModel.read(model)
+            model = default_model() if model is None else AudienceModel.read(model)
         self.seating, self.model, self.seed = seating(room, members), model, seed
         self.members = len(self.seating.seats)
         self.turns: list[HeadTurn] = []
         self._behaviour = Behaviour(model, self.seating, seed)
-        self._minds = self._behaviour.minds
+        self._states = self._behaviour.states
         self._history: list[np.ndarray] = []
         self._log: list[tuple[Any, ...]] = []
         self._speaker: list[tuple[float, ...]] = []
         self._silent_since: float | None = None
-        self._note("setting", "seed", value=seed)
+        self._add_to_log("setting", "seed", value=seed)
         self.set(preset)
 
     def __repr__(self) -> str:
@@ -64,70 +84,93 @@ class VirtualAudience:
 
     @property
     def time(self) -> float:
-        """Of the next step."""
+        """The time of the next step, in seconds from the start of the run."""
         return len(self._history) * STEP_SECONDS
 
     @property
     def settings(self) -> np.ndarray:
-        """[members, attributes], as they were set."""
-        return self._minds.settings.copy()
+        """The values [members, attributes] that have been set, from 0 to 10."""
+        return self._states.settings.copy()
 
     @property
     def attributes(self) -> np.ndarray:
-        """[members, attributes], as each has them now."""
-        return self._minds.attributes.copy()
+        """The values [members, attributes] that the members have now, from 0 to 10."""
+        return self._states.attributes.copy()
 
     def set(self, setting: Setting, members: int | Iterable[int] | None = None) -> None:
-        """A preset, or values such as `{"interest": 2}`: for everyone, or for some `members`."""
-        values, chosen = values_of(setting), None if members is None else self._places(members)
-        self._minds.set(values, chosen)
+        """Change the attributes of everyone, or of some members.
+
+        Args:
+            setting: The name of a preset, or values from 0 to 10 such as `{"interest": 2}`.
+            members: The numbers of the members to change, who take the values at once. By default
+                everyone changes, over several steps.
+        """
+        values, chosen = values_of(setting), None if members is None else self._indices(members)
+        self._states.set(values, chosen)
         for member in [None] if chosen is None else (chosen + 1).tolist():
             if isinstance(setting, str):
-                self._note("setting", "preset", member, setting)
+                self._add_to_log("setting", "preset", member, setting)
             else:
-                for place, value in values.items():
-                    self._note("setting", ATTRIBUTES[place], member, value)
+                for index, value in values.items():
+                    self._add_to_log("setting", ATTRIBUTES[index], member, value)
 
     def vary(self, *, variety: float | None = None, influence: float | None = None) -> None:
-        """How far members differ (usually 1), and follow their neighbours' attitude (0.15)."""
+        """Change how individual the members are. An argument that is left out stays as it is.
+
+        Args:
+            variety: How far members differ from their settings, from 0 to 3. It starts at 1.
+            influence: How far members follow their neighbours' attitude, from 0 to 0.9. It starts
+                at 0.15.
+        """
         for name, value, most in (("variety", variety, 3), ("influence", influence, 0.9)):
             if value is not None:
-                setattr(self._minds, name, _checked(name, value, 0, most))
-                self._note("setting", name, value=value)
+                setattr(self._states, name, _checked(name, value, 0, most))
+                self._add_to_log("setting", name, value=value)
 
     def plan(self, points: Mapping[float, Setting]) -> None:
-        """Settings by their second, such as `{0: "positive", 300: "bored"}`, with lines between.
+        """Plan how the settings change over time, replacing any earlier plan.
 
-        Setting an attribute for everyone takes it off the plan.
+        Values change linearly between the points. Setting an attribute for everyone takes it off
+        the plan.
+
+        Args:
+            points: Settings by their time in seconds, such as `{0: "positive", 300: "bored"}`.
         """
         if not isinstance(points, Mapping):
             raise InputError(f'Give a plan such as {{300: "bored"}} (found {points!r:.60}).')
-        known = sorted(
-            (_checked("time", time, 0, 60 * MOST_MINUTES), values_of(s))
-            for time, s in points.items()
-        )
+        latest = 60 * MOST_MINUTES
+        known = sorted((_checked("time", t, 0, latest), values_of(s)) for t, s in points.items())
         curves = {}
-        for place in {place for _, values in known for place in values}:
-            own = [(time, values[place]) for time, values in known if place in values]
-            start = [(self.time, self._minds.settings[:, place].mean())] * (own[0][0] > self.time)
-            times, values = np.transpose(start + own)
-            curves[place] = times, values
-        if curves or self._minds.curves:
-            self._note("setting", "plan", value=str(dict(points)))
-        self._minds.follow_curves(curves)
+        for index in {index for _, values in known for index in values}:
+            course = [(time, values[index]) for time, values in known if index in values]
+            if course[0][0] > self.time:
+                course.insert(0, (self.time, self._states.settings[:, index].mean()))
+            times, levels = np.transpose(course)
+            curves[index] = times, levels
+        if curves or self._states.curves:
+            self._add_to_log("setting", "plan", value=str(dict(points)))
+        self._states.follow_curves(curves)
 
     def warm(self, engagement: float | None) -> None:
-        """Follow a detector's probability: 1 warms everyone, 0 cools them, None does neither."""
-        self._minds.warmth = (
-            0 if engagement is None else 2 * _checked("engagement", engagement, 0, 1) - 1
-        )
-        self._note("speaker", "engagement", value=engagement and round(engagement, 3))
+        """Make the audience more or less positive, according to the speaker's engagement.
+
+        Args:
+            engagement: A detector's probability. 1 makes everyone more positive, and 0 less. None
+                removes the effect.
+        """
+        level = 0.5 if engagement is None else _checked("engagement", engagement, 0, 1)
+        self._states.warmth = 2 * level - 1
+        self._add_to_log("speaker", "engagement", value=engagement and round(engagement, 3))
 
     def silence(self, silent: bool) -> None:
-        """Say whether the speaker has stopped talking."""
+        """Tell the audience whether the speaker is silent. A long silence distracts members.
+
+        Args:
+            silent: True if the speaker has stopped talking, and False once they talk again.
+        """
         if bool(silent) != (self._silent_since is not None):
             self._silent_since = max(self.time - STEP_SECONDS, 0) if silent else None
-            self._note("event", "silence" if silent else "speech")
+            self._add_to_log("event", "silence" if silent else "speech")
 
     def happen(
         self,
@@ -137,143 +180,195 @@ class VirtualAudience:
         seconds: float | None = None,
         time: float | None = None,
     ) -> list[HeadTurn]:
-        """A `door` slams or a `phone` rings, at one of the room's places or at X and Z.
+        """Cause an event that members may turn their heads to.
 
-        It is at the next step, or at a `time` since the last one. Gives the heads that turn.
+        Args:
+            event: "door" for a door that slams, or "phone" for a phone that rings.
+            place: "door", "left", "right", "back" or "front", or X and Z in metres. The default
+                depends on the event.
+            seconds: How long the event lasts. The default depends on the event.
+            time: When it happens, between the last step and the next. The default is the next step.
+
+        Returns:
+            The head turns that it causes.
         """
         if not isinstance(event, str) or event not in EVENTS:
             raise not_found("event", event, EVENTS)
         place, places = EVENTS[event][0] if place is None else place, self.seating.places
-        if isinstance(place, str) and place not in places:
-            raise not_found("place", place, places)
-        if not isinstance(place, str) and not (isinstance(place, Sequence) and len(place) == 2):
+        if isinstance(place, str):
+            if place not in places:
+                raise not_found("place", place, places)
+            x, z = places[place]
+        elif isinstance(place, Sequence) and len(place) == 2:
+            x, z = (_checked("place", number, -99, 99) for number in place)
+        else:
             raise InputError(f"Give a place by its name, or as X and Z (found {place!r:.60}).")
-        x, z = (
-            places[place]
-            if isinstance(place, str)
-            else (_checked("place", n, -99, 99) for n in place)
-        )
         length = _checked("seconds", EVENTS[event][1] if seconds is None else seconds, 0, 600)
-        moment = (
-            self.time
-            if time is None
-            else _checked("time", time, self.time - STEP_SECONDS, self.time)
-        )
-        self._note("event", event, value=f"{length:g} s at {x:.2f} {z:.2f}", time=moment)
-        return self._turned(self._behaviour.notice(moment, event, (x, z), length))
+        now = self.time
+        moment = now if time is None else _checked("time", time, now - STEP_SECONDS, now)
+        description = f"{length:g} s at {x:.2f} {z:.2f}"
+        self._log.append((moment, "event", event, None, description, None, None))
+        return self._log_turns(self._behaviour.notice(moment, event, (x, z), length))
 
     def see_speaker(self, time: float, head: Sequence[float]) -> None:
-        """Log the speaker's head: its position and its quaternion, in the room."""
+        """Log a pose of the speaker's head. A pose that is not later than the last is ignored.
+
+        Args:
+            time: The time in seconds, up to one step after the audience's `time`.
+            head: The head's position in metres and its xyzw quaternion, in the room's axes.
+        """
         if not isinstance(head, Sequence | np.ndarray) or len(head) != 7:
             raise InputError(f"A head's pose is seven numbers (found {head!r:.60}).")
         pose = tuple(_checked("pose", number, -999, 999) for number in head)
         if not any(pose[3:]):
             raise InputError("A head's quaternion cannot be all zeros.")
-        if _checked("time", time, 0, self.time + STEP_SECONDS) > (
-            self._speaker[-1][0] if self._speaker else -1
-        ):
-            self._speaker.append((float(time), *pose))
+        time = _checked("time", time, 0, self.time + STEP_SECONDS)
+        if not self._speaker or time > self._speaker[-1][0]:
+            self._speaker.append((time, *pose))
 
     def step(self) -> np.ndarray:
-        """Two seconds on. Gives [members, parts]: head, gaze, arms, torso and legs, each from 0."""
-        self.check_room(STEP_SECONDS / 60)
+        """Advance by one step of 2 s.
+
+        Returns:
+            The postures [members, 5], as the index from 0 of the head, gaze, arms, torso and legs
+            codes.
+        """
+        self.count_steps(STEP_SECONDS / 60)
         behaviour, since = self._behaviour, self._silent_since
-        self._turned(behaviour.act(self.time, 0 if since is None else self.time - since))
+        self._log_turns(behaviour.act(self.time, 0 if since is None else self.time - since))
         for member in behaviour.newly_distracted:
-            self._note("reaction", "silence", member + 1)
-        self._history.append(
-            np.column_stack([behaviour.postures, behaviour.rightward]).astype(np.int8)
-        )
+            self._add_to_log("reaction", "silence", member + 1)
+        row = np.column_stack([behaviour.postures, behaviour.rightward])
+        self._history.append(row.astype(np.int8))
         return behaviour.postures.copy()
 
     def run(self, minutes: float) -> "pd.DataFrame":
-        """Go on for so long, and give `postures` of that stretch."""
+        """Advance by many steps, as fast as possible.
+
+        Args:
+            minutes: The length of the audience's time to run for.
+
+        Returns:
+            The table that `postures` gives, for these steps only.
+        """
         start = len(self._history)
-        for _ in range(self.check_room(minutes)):
+        for _ in range(self.count_steps(minutes)):
             self.step()
         return self.postures(start * STEP_SECONDS)
 
-    def check_room(self, minutes: float) -> int:
-        """Gives the steps in so many `minutes`, unless they would pass the limits."""
-        steps = math.ceil(
-            _checked("minutes", minutes, 0.01, MOST_MINUTES) * 60 / STEP_SECONDS - 1e-9
-        )
+    def count_steps(self, minutes: float) -> int:
+        """Count the steps in some minutes, and check that the run may grow by that much.
+
+        Args:
+            minutes: The length of time to add.
+
+        Returns:
+            The number of steps.
+
+        Raises:
+            InputError: The run would pass its limit, which is lower for a larger audience.
+        """
+        minutes = _checked("minutes", minutes, 0.01, MOST_MINUTES)
+        steps = math.ceil(minutes * 60 / STEP_SECONDS - 1e-9)
         most = min(MOST_ROWS // self.members, int(MOST_MINUTES * 60 / STEP_SECONDS))
         if len(self._history) + steps > most:
-            raise InputError(
-                f"With {self.members} members, the limit is {most * STEP_SECONDS // 60:g} minutes."
-            )
+            limit = most * STEP_SECONDS // 60
+            raise InputError(f"With {self.members} members, the limit is {limit:g} minutes.")
         return steps
 
+    check_room = count_steps
+
     def poses(self, since: float = 0) -> np.ndarray:
-        """[steps, members, parts], as places among the seated figure's poses."""
-        history = self._since(since)
-        return poses_of(history[..., :-1], history[..., -1])
+        """List the poses in which to draw the members.
+
+        Args:
+            since: The time in seconds of the first step to include.
+
+        Returns:
+            Indices [steps, members, parts] into the seated figure's classes of pose.
+        """
+        return poses_of(self._history_since(since))
 
     def postures(self, since: float = 0) -> "pd.DataFrame":
-        """A row for each member every 2 s, with codes such as `H1` and `A08`."""
+        """List the members' postures as codes, such as `H1` and `A08`.
+
+        Args:
+            since: The time in seconds of the first step to include.
+
+        Returns:
+            A row for each member every 2 s, with the columns time, member, head, gaze, arms, torso
+            and legs.
+        """
         import pandas as pd
 
-        history = self._since(since)
+        history = self._history_since(since)
         steps, members = np.indices(history.shape[:2]).reshape(2, -1)
         times = (steps + len(self._history) - len(history)) * int(STEP_SECONDS)
         codes = {p: pd.Index(CODES[p]).take(history[..., n].ravel()) for n, p in enumerate(PARTS)}
         return pd.DataFrame({"time": times, "member": members + 1, **codes})
 
     def log(self) -> "pd.DataFrame":
-        """Settings, events, reactions, and the speaker's head with the member whom it faces."""
+        """List the settings, the events, the reactions and the poses of the speaker's head.
+
+        Returns:
+            A table in order of time, with the columns time, kind, name, member, value, yaw and
+            pitch. In a row for the speaker's head, the member is the one whom the speaker faces.
+        """
         import pandas as pd
 
         from workbench.characters.audience.as_recording import glances
 
-        heads = [
-            (t, "speaker", "head", who, None, *angles)
-            for t, who, *angles in glances(self._speaker, self.seating)
-        ]
-        table = pd.DataFrame(self._log + heads, columns=_LOG).astype({"member": "Int64"})
+        looks = glances(self._speaker, self.seating)
+        heads = [(t, "speaker", "head", member, None, *angles) for t, member, *angles in looks]
+        table = pd.DataFrame(self._log + heads, columns=_LOG_COLUMNS).astype({"member": "Int64"})
         return table.sort_values("time", kind="stable", ignore_index=True)
 
     def recording(self, name: str) -> Recording:
-        """The members are people, with their codes as channels. The speaker is the character."""
+        """Convert the run so far to a recording, which `Project.add_recordings` takes.
+
+        Args:
+            name: The recording's name.
+
+        Returns:
+            A recording whose people are the members, with their codes as channels. The speaker is
+            its character.
+        """
         from workbench.characters.audience.as_recording import recording_of
 
         events = [(time, what) for time, kind, what, *_ in self._log if kind == "event"]
-        history = self._since(0)
+        history = self._history_since(0)
         return recording_of(name, self.seating, history, self.turns, self._speaker, events)
 
-    def _since(self, time: float) -> np.ndarray:
+    def _history_since(self, time: float) -> np.ndarray:
+        """Return the history [steps, members, parts + 1] from `time` onwards."""
         steps = self._history[math.ceil(_checked("time", time, 0, math.inf) / STEP_SECONDS) :]
         return np.array(steps, int).reshape(-1, self.members, len(PARTS) + 1)
 
-    def _places(self, members: int | Iterable[int]) -> np.ndarray:
+    def _indices(self, members: int | Iterable[int]) -> np.ndarray:
+        """Check members' numbers, which count from 1, and return their indices."""
         numbers = list(members) if isinstance(members, Iterable) else [members]
         for number in numbers:
             if not isinstance(number, Integral) or not 1 <= number <= self.members:
                 raise InputError(f"Members are numbered 1 to {self.members} (found {number!r}).")
         return np.array(numbers, int) - 1
 
-    def _turned(self, turns: list[HeadTurn]) -> list[HeadTurn]:
+    def _log_turns(self, turns: list[HeadTurn]) -> list[HeadTurn]:
+        """Add head turns to `turns` and to the log, and return them."""
         self.turns += turns
         for time, member, degrees, seconds, cause in turns:
-            self._log.append(
-                (time, "reaction", cause, member + 1, round(seconds, 2), round(degrees, 1), None)
-            )
+            size = round(seconds, 2), round(degrees, 1)
+            self._log.append((time, "reaction", cause, member + 1, *size, None))
         return turns
 
-    def _note(
-        self,
-        kind: str,
-        name: str,
-        member: int | None = None,
-        value: Any = None,
-        time: float | None = None,
+    def _add_to_log(
+        self, kind: str, name: str, member: int | None = None, value: Any = None
     ) -> None:
-        self._log.append(
-            (self.time if time is None else time, kind, name, member, value, None, None)
-        )
+        """Add a row to the log, at the time of the next step."""
+        self._log.append((self.time, kind, name, member, value, None, None))
 
 
 def _checked(name: str, value: object, least: float, most: float) -> float:
+    """Return `value` as a float, or raise an `InputError` if it is not within the range."""
     if not isinstance(value, Real) or not least <= float(value) <= most:
         raise InputError(
             f"The {name} must be a number from {least:g} to {most:g} (found {value!r})."

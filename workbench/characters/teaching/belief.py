@@ -1,4 +1,4 @@
-"""A Gaussian belief about many effects, of which each rating tells one sum."""
+"""Bayesian linear regression, for ratings that each measure a sum of some of the effects."""
 
 import math
 
@@ -6,77 +6,91 @@ import numpy as np
 from scipy.linalg.blas import sger
 from scipy.special import log_ndtr
 
-_DOUBT_OF_SIZE = 1.0
-"""The standard deviation of a group's log variance, about its usual one."""
-_FIRST_REVIEW, _LAST_REVIEW, _REVIEW_GROWTH, _REVIEW_STEPS = 12, 400, 1.15, 4
+_LOG_SCALE_SD = 1.0
+"""This is the prior standard deviation of the log of a group's variance scale."""
+_FIRST_REFIT, _LAST_REFIT, _REFIT_GROWTH, _REFIT_STEPS = 12, 400, 1.15, 4
 
 
 class Belief:
-    """The effects are `mean + root @ z`, with `z` standard normal.
+    """A Gaussian posterior over effects, stored as `mean + root @ z` with `z` standard normal.
 
-    They start from 0 with these `spreads`. Now and then, each of the `groups` has its spread
-    widened or narrowed to what best explains all that has been seen.
+    At growing intervals, each group's prior is rescaled to best explain the observations so far
+    (empirical Bayes).
+
+    Args:
+        prior_sds: The prior standard deviation [effects] of each effect. The prior mean is 0.
+        groups: The group [effects] of each effect.
+        noise: The standard deviation of an observation.
     """
 
-    def __init__(self, spreads: np.ndarray, groups: np.ndarray, noise: float) -> None:
-        self.mean = np.zeros(len(spreads))
-        self.root = np.asfortranarray(np.diag(spreads), np.float32)
-        self._spreads, self._groups, self._noise = spreads, groups, noise
-        self._log_sizes = np.zeros(groups.max() + 1)
-        self._seen: list[tuple[np.ndarray, float, float]] = []
-        self._review_at = _FIRST_REVIEW
+    def __init__(self, prior_sds: np.ndarray, groups: np.ndarray, noise: float) -> None:
+        self.mean = np.zeros(len(prior_sds))
+        self.root = np.asfortranarray(np.diag(prior_sds), np.float32)
+        self._prior_sds, self._groups, self._noise = prior_sds, groups, noise
+        self._log_scales = np.zeros(groups.max() + 1)
+        self._observations: list[tuple[np.ndarray, float, float]] = []
+        self._refit_at = _FIRST_REFIT
 
-    def see(self, touched: np.ndarray, gain: float, value: float, beyond: int) -> None:
-        """`gain` times the sum of those effects is `value`, or with `beyond` 1 or -1, past it.
+    def observe(self, active: np.ndarray, scale: float, value: float, censored: int) -> None:
+        """Update the posterior with one observation, by Potter's square-root update.
 
-        This is Potter's square-root update.
+        Args:
+            active: The indices of the effects whose sum is observed.
+            scale: The factor by which that sum is multiplied.
+            value: The observed value.
+            censored: 1 if the true value may be higher, -1 if it may be lower, and otherwise 0.
         """
-        reach = gain * self.root[touched].sum(axis=0)
-        own, expected = float(reach @ reach), gain * self.mean[touched].sum()
-        if own < 1e-12:
+        loading = scale * self.root[active].sum(axis=0)
+        prior_var, expected = float(loading @ loading), scale * self.mean[active].sum()
+        if prior_var < 1e-12:
             return
-        variance, off = own + self._noise**2, value - expected
-        pull, shrink = off / variance, 1 / variance
-        if beyond:
-            z = (0.5 - beyond * off) / math.sqrt(variance)
+        variance, residual = prior_var + self._noise**2, value - expected
+        mean_step, precision = residual / variance, 1 / variance
+        if censored:
+            z = (0.5 - censored * residual) / math.sqrt(variance)
             hazard = math.exp(-z * z / 2 - log_ndtr(z)) / math.sqrt(math.tau)
-            pull = beyond * hazard / math.sqrt(variance)
-            shrink = max(hazard * (hazard + z), 1e-9) / variance
-        moved = self.root @ reach
-        self.mean += pull * moved
-        step = (1 - math.sqrt(max(1 - shrink * own, 0))) / own
+            mean_step = censored * hazard / math.sqrt(variance)
+            precision = max(hazard * (hazard + z), 1e-9) / variance
+        covariance = self.root @ loading
+        self.mean += mean_step * covariance
+        step = (1 - math.sqrt(max(1 - precision * prior_var, 0))) / prior_var
         # joblib hands its workers read-only arrays, and BLAS would crash on writing to one.
-        self.root = sger(-step, moved, reach, a=self.root, overwrite_a=self.root.flags.writeable)
-        if self._review_at <= _LAST_REVIEW:
-            # It is kept as the plain measurement, in units of its error, that would do the same.
-            error = math.sqrt(max(1 / shrink - own, self._noise**2))
-            self._seen.append((touched, gain / error, (expected + pull / shrink) / error))
-            if len(self._seen) == self._review_at:
-                self._review_at = math.ceil(_REVIEW_GROWTH * self._review_at) + 1
-                self._review()
+        writeable = self.root.flags.writeable
+        self.root = sger(-step, covariance, loading, a=self.root, overwrite_a=writeable)
+        if self._refit_at <= _LAST_REFIT:
+            # Store the uncensored observation that would have the same effect, over its error.
+            error = math.sqrt(max(1 / precision - prior_var, self._noise**2))
+            target = (expected + mean_step / precision) / error
+            self._observations.append((active, scale / error, target))
+            if len(self._observations) == self._refit_at:
+                self._refit_at = math.ceil(_REFIT_GROWTH * self._refit_at) + 1
+                self._refit_prior()
 
-    def _review(self) -> None:
-        """Climbs the marginal likelihood in the groups' sizes, and then starts afresh from them."""
-        design = np.zeros((len(self._seen), len(self.mean)), np.float32)
-        for row, (touched, weight, _) in zip(design, self._seen, strict=True):
-            row[touched] = weight
-        values, one = np.array([value for *_, value in self._seen]), np.eye(len(design))
-        for _ in range(_REVIEW_STEPS):
-            scaled = design * self._present_spreads()
-            solved = np.linalg.inv(scaled @ scaled.T + one).astype(np.float32) @ scaled
-            found = np.bincount(self._groups, (values @ solved) ** 2)
+    def _refit_prior(self) -> None:
+        """Fit the groups' scales by marginal likelihood, and recompute the posterior from them."""
+        design = np.zeros((len(self._observations), len(self.mean)), np.float32)
+        for row, (active, weight, _) in zip(design, self._observations, strict=True):
+            row[active] = weight
+        values = np.array([value for *_, value in self._observations])
+        identity = np.eye(len(design))
+        for _ in range(_REFIT_STEPS):
+            scaled = design * self._scaled_prior_sds()
+            solved = np.linalg.inv(scaled @ scaled.T + identity).astype(np.float32) @ scaled
+            observed = np.bincount(self._groups, (values @ solved) ** 2)
             expected = np.bincount(self._groups, (scaled * solved).sum(axis=0))
-            slope = (found - expected) / 2 - self._log_sizes / _DOUBT_OF_SIZE**2
-            self._log_sizes += slope / (np.maximum(found, expected) / 2 + _DOUBT_OF_SIZE**-2)
-        spreads = self._present_spreads()
-        scaled = design * spreads
-        sizes, ways = np.linalg.eigh(scaled @ scaled.T + one)
-        turned = ways.T.astype(np.float32) @ scaled
-        self.mean = spreads * ((values @ ways / sizes) @ turned)
-        shrunk = (turned.T / (sizes + np.sqrt(sizes))).astype(np.float32)
-        self.root = (shrunk @ (turned * -spreads)).T
-        self.root[np.diag_indices(len(spreads))] += spreads
+            gradient = (observed - expected) / 2 - self._log_scales / _LOG_SCALE_SD**2
+            curvature = np.maximum(observed, expected) / 2 + _LOG_SCALE_SD**-2
+            self._log_scales += gradient / curvature
+        prior_sds = self._scaled_prior_sds()
+        scaled = design * prior_sds
+        eigenvalues, eigenvectors = np.linalg.eigh(scaled @ scaled.T + identity)
+        projected = eigenvectors.T.astype(np.float32) @ scaled
+        self.mean = prior_sds * ((values @ eigenvectors / eigenvalues) @ projected)
+        shrunk = (projected.T / (eigenvalues + np.sqrt(eigenvalues))).astype(np.float32)
+        self.root = (shrunk @ (projected * -prior_sds)).T
+        self.root[np.diag_indices(len(prior_sds))] += prior_sds
 
-    def _present_spreads(self) -> np.ndarray:
-        sizes = np.exp(self._log_sizes / 2)[self._groups]
-        return np.asarray(self._spreads * sizes, np.float32)
+    def _scaled_prior_sds(self) -> np.ndarray:
+        """Return each effect's prior standard deviation, with its group's fitted scale applied."""
+        scales = np.exp(self._log_scales / 2)[self._groups]
+        return np.asarray(self._prior_sds * scales, np.float32)

@@ -1,4 +1,4 @@
-"""The scripted partner: who speaks, how he feels and shows it, and where the two stand."""
+"""Simulates the scripted partner: who speaks, the partner's mood, and where the two stand."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -6,18 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.characters.teaching.learner import Choices, Learner
-from workbench.characters.teaching.vocabulary import (
-    DISTANCE,
-    HER_TURN,
-    HIS_TURN,
-    Vocabulary,
-    Wishes,
-)
+from workbench.characters.teaching.vocabulary import DISTANCE, TURNS, AllowedChoices, Vocabulary
 
 STEP_SECONDS = 3.0
 Policy = Callable[[Choices], Choices]
 _SPEAKS, _LISTENS, _NEITHER = range(3)
-_TURNS = {
+_, _CHARACTER_TURN = TURNS
+_ROLE_WEIGHTS = {
     (_SPEAKS, _LISTENS): 6,
     (_LISTENS, _SPEAKS): 6,
     (_NEITHER, _NEITHER): 2,
@@ -28,16 +23,23 @@ _TURNS = {
     (_NEITHER, _LISTENS): 0.5,
     (_LISTENS, _LISTENS): 0.5,
 }
-"""His part and hers, and how often a new turn is of that kind."""
-_NEW_TURN, _NEW_MOOD, _HE_STEPS = 0.5, 0.2, 0.3
-_USUAL_METRES, _STRIDE = 1.4, 0.35
+"""These are the relative frequencies of each pair of the partner's and the character's roles."""
+_NEW_TURN, _NEW_MOOD, _PARTNER_STEPS = 0.5, 0.2, 0.3
+_DEFAULT_METRES, _STRIDE = 1.4, 0.35
 
 
 @dataclass(frozen=True)
 class Step:
-    """What she does in a `state`, and what he does. The pairs are hers and then his.
+    """One step of a conversation between the character and the scripted partner.
 
-    `places` are where they end up, in metres along the line from her to him.
+    Attributes:
+        number: The step's number, counted from 1.
+        state: The situation, as the index of a choice in each class of state.
+        action: What the character does, as the index of a choice in each class of action.
+        his: The same as `partner_action`. The browser reads it under this name.
+        places: Where the character and the partner end up, in metres along the line from the
+            character to the partner.
+        speaking: Whether the character is speaking, and whether the partner is.
     """
 
     number: int
@@ -47,89 +49,115 @@ class Step:
     places: tuple[float, float]
     speaking: tuple[bool, bool]
 
+    @property
+    def partner_action(self) -> Choices:
+        """What the partner does, as the index of a choice in each class of action."""
+        return self.his
+
 
 class Conversation:
-    """With the same seed, his script is the same whatever she does. `held` choices stay put."""
+    """The environment in which a character is taught.
+
+    The same seed gives the partner the same script, whatever the character does.
+
+    Attributes:
+        held: The choices of state that are kept fixed, by the index of their class.
+    """
 
     def __init__(self, vocabulary: Vocabulary, seed: Sequence[int]) -> None:
         self.held: dict[int, int] = {}
-        self._vocabulary, self._count, self._her = vocabulary, 0, 0.0
-        self._script, self._manner = (np.random.default_rng([*seed, n]) for n in range(2))
+        self._vocabulary, self._count, self._position = vocabulary, 0, 0.0
+        self._script_random = np.random.default_rng([*seed, 0])
+        self._action_random = np.random.default_rng([*seed, 1])
         self._state = [0] * len(vocabulary.states.names)
-        self._set(HER_TURN, _LISTENS)
+        self._set(_CHARACTER_TURN, _LISTENS)
         self._set(DISTANCE, len(vocabulary.metres) // 2)
 
     def step(self, policy: Policy) -> Step:
+        """Let `policy` act in the current state, and move the conversation on."""
         vocabulary, movement = self._vocabulary, self._vocabulary.movement
         state = self._with_held(self._state)
         action = policy(state)
         after = self._with_held(movement(state, action) if movement else state)
-        moved = self._metres(after) - self._metres(state)
-        # Where her step cannot change the distance, he moves with her.
-        self._her -= moved or (_STRIDE * movement.steps[action[movement.by]] if movement else 0)
+        moved = self._distance(after) - self._distance(state)
+        # If the character's step cannot change the distance, the partner moves along with it.
+        stride = _STRIDE * movement.steps[action[movement.by]] if movement else 0
+        self._position -= moved or stride
         self._state = list(after)
-        self._go_on(he_may_step=after == state)
-        turns = (vocabulary.follows.get(turn) for turn in (HER_TURN, HIS_TURN))
-        she, he = (turn is not None and state[turn] == _SPEAKS for turn in turns)
-        places = self._her, self._her + self._metres(self._with_held(self._state))
-        his = granted(vocabulary, vocabulary.shows, state, self._manner)
+        self._advance(partner_may_step=after == state)
+        roles = {name: state[index] for name, index in vocabulary.follows.items()}
+        partner_speaks, speaks = (roles.get(turn) == _SPEAKS for turn in TURNS)
+        places = self._position, self._position + self._distance(self._with_held(self._state))
+        partner_action = _draw_action(vocabulary, vocabulary.shows, state, self._action_random)
         self._count += 1
-        return Step(self._count, state, action, his, places, (she, he))
+        return Step(self._count, state, action, partner_action, places, (speaks, partner_speaks))
 
-    def _go_on(self, he_may_step: bool) -> None:
+    def _advance(self, partner_may_step: bool) -> None:
+        """Draw the next state: a new turn, a step by the partner, and changes of mood."""
         follows, sizes = self._vocabulary.follows, self._vocabulary.states.sizes
-        chances, picks = self._script.random((2, len(sizes) + 1))
-        if chances[-1] < _NEW_TURN:
-            odds = np.cumsum(list(_TURNS.values()))
-            his, hers = list(_TURNS)[int(np.searchsorted(odds, picks[-1] * odds[-1]))]
-            self._set(HIS_TURN, his)
-            self._set(HER_TURN, hers)
-        for place, size in enumerate(sizes):
-            now = self._state[place]
-            if place == follows.get(DISTANCE) and he_may_step and chances[place] < _HE_STEPS:
-                way = 1 if picks[place] > (now + 0.5) / size else -1
-                self._state[place] = min(max(now + way, 0), size - 1)
-            elif place not in follows.values() and chances[place] < _NEW_MOOD:
-                self._state[place] = (now + 1 + int(picks[place] * (size - 1))) % size
+        draws, picks = self._script_random.random((2, len(sizes) + 1))
+        if draws[-1] < _NEW_TURN:
+            cumulative = np.cumsum(list(_ROLE_WEIGHTS.values()))
+            pick = int(np.searchsorted(cumulative, picks[-1] * cumulative[-1]))
+            for turn, role in zip(TURNS, list(_ROLE_WEIGHTS)[pick], strict=True):
+                self._set(turn, role)
+        distance = follows.get(DISTANCE) if partner_may_step else None
+        for index, size in enumerate(sizes):
+            now = self._state[index]
+            if index == distance and draws[index] < _PARTNER_STEPS:
+                direction = 1 if picks[index] > (now + 0.5) / size else -1
+                self._state[index] = min(max(now + direction, 0), size - 1)
+            elif index not in follows.values() and draws[index] < _NEW_MOOD:
+                self._state[index] = (now + 1 + int(picks[index] * (size - 1))) % size
 
     def _set(self, followed: str, choice: int) -> None:
-        if (place := self._vocabulary.follows.get(followed)) is not None:
-            self._state[place] = choice
+        """Set the class of state that follows `followed`, if the vocabulary has one."""
+        if (index := self._vocabulary.follows.get(followed)) is not None:
+            self._state[index] = choice
 
     def _with_held(self, state: Sequence[int]) -> Choices:
-        return tuple(self.held.get(place, choice) for place, choice in enumerate(state))
+        """Return `state` with the held choices in place of its own."""
+        return tuple(self.held.get(index, choice) for index, choice in enumerate(state))
 
-    def _metres(self, state: Choices) -> float:
-        place = self._vocabulary.follows.get(DISTANCE)
-        return _USUAL_METRES if place is None else self._vocabulary.metres[state[place]]
+    def _distance(self, state: Choices) -> float:
+        """Return the distance between the two in `state`, in metres."""
+        index = self._vocabulary.follows.get(DISTANCE)
+        return _DEFAULT_METRES if index is None else self._vocabulary.metres[state[index]]
 
     def performed(self, policy: Policy) -> Iterator[Step]:
+        """Yield steps of `policy` without end."""
         while True:
             yield self.step(policy)
 
 
-def granted(
+def _draw_action(
     vocabulary: Vocabulary,
-    wishes: Sequence[Sequence[Wishes]],
+    allowed: Sequence[Sequence[AllowedChoices]],
     state: Choices,
     random: np.random.Generator,
 ) -> Choices:
-    """An action that the state's choices wish for. A later class of state wins."""
-    wished: dict[int, Choices] = {}
-    for own, choice in zip(wishes, state, strict=True):
-        wished |= own[choice]
-    options = [wished.get(place, (0,)) for place in range(len(vocabulary.actions.names))]
-    return tuple(own[int(random.random() * len(own))] for own in options)
+    """Draw an action from the choices that `allowed` lists for a state.
+
+    A later class of state overrides an earlier one. A class of action that is not mentioned takes
+    its first choice.
+    """
+    merged: dict[int, Choices] = {}
+    for choices, choice in zip(allowed, state, strict=True):
+        merged |= choices[choice]
+    options = [merged.get(index, (0,)) for index in range(len(vocabulary.actions.names))]
+    return tuple(choices[int(random.random() * len(choices))] for choices in options)
 
 
 def learned(learner: Learner, random: np.random.Generator) -> Policy:
-    """She picks among her best actions, and never explores."""
+    """Return the policy that picks among a learner's best actions, and never explores."""
     return lambda state: (best := learner.favourites(state))[random.integers(len(best))]
 
 
 def untrained(vocabulary: Vocabulary, random: np.random.Generator) -> Policy:
+    """Return the policy that picks any action at random."""
     return lambda _: tuple(random.integers(vocabulary.actions.sizes).tolist())
 
 
 def by_rules(vocabulary: Vocabulary, random: np.random.Generator) -> Policy:
-    return lambda state: granted(vocabulary, vocabulary.rules, state, random)
+    """Return the policy that follows the vocabulary's hand-written rules."""
+    return lambda state: _draw_action(vocabulary, vocabulary.rules, state, random)

@@ -1,4 +1,4 @@
-"""What every learner is: it acts in a state, takes ratings, and knows what each action is worth."""
+"""The interface that all learners share, and their spaces of states and actions."""
 
 import math
 from abc import ABC, abstractmethod
@@ -10,33 +10,68 @@ import numpy as np
 from workbench.errors import InputError
 
 Choices = tuple[int, ...]
-"""A state or an action: a choice from each of its classes."""
+"""A state or an action, as the index of one choice in each of its classes."""
 NEUTRAL = 3
 _FAVOURITES, _NEARLY_BEST = 8, 0.08
-_IDLE = 0.25
-"""A class that matters less than this share of the weightiest is left at its first choice."""
+_NEGLIGIBLE = 0.25
+"""A class whose effect is below this share of the largest is left at its first choice."""
 
 
 class Space:
-    """Every combination of one choice from each class, by number."""
+    """A discrete space of states or actions: every combination of one choice from each class.
+
+    Args:
+        kind: "state" or "action", for use in messages.
+        sizes: The number of choices in each class.
+
+    Attributes:
+        sizes: The number of choices in each class.
+        count: The number of combinations.
+        starts: The index of each class's first choice, if all choices are listed in one row.
+    """
 
     def __init__(self, kind: str, sizes: Sequence[int]) -> None:
-        try:
-            self.sizes = tuple(sizes)
-            if not self.sizes or not all(isinstance(n, Integral) and n > 0 for n in self.sizes):
-                raise TypeError
-        except TypeError:
-            raise InputError(
-                f"Give the size of each class of {kind} (found {sizes!r:.60})."
-            ) from None
+        self.sizes = tuple(sizes) if np.iterable(sizes) else ()
+        if not self.sizes or not all(isinstance(n, Integral) and n > 0 for n in self.sizes):
+            raise InputError(f"Give the size of each class of {kind} (found {sizes!r:.60}).")
         self._kind, self.count = kind, math.prod(map(int, self.sizes))
         self.starts = np.cumsum([0, *self.sizes[:-1]])
 
     def all(self) -> np.ndarray:
-        """[count, classes]."""
+        """List every combination.
+
+        Returns:
+            The choices [count, classes], in the order of their numbers.
+        """
         return np.indices(self.sizes).reshape(len(self.sizes), -1).T
 
+    def grid_indices(self) -> np.ndarray:
+        """List the columns of `indicators` that each combination sets.
+
+        Returns:
+            The indices [count, 1 + classes]. The first is always 0.
+        """
+        return np.column_stack([np.zeros(self.count, int), 1 + self.all() + self.starts])
+
+    def indicators(self) -> np.ndarray:
+        """Encode every combination as a row of a design matrix.
+
+        Returns:
+            An array [count, 1 + choices] with a column of ones, and then each class one-hot.
+        """
+        indicators = np.zeros((self.count, 1 + sum(self.sizes)))
+        np.put_along_axis(indicators, self.grid_indices(), 1, axis=1)
+        return indicators
+
     def number(self, choices: Sequence[int]) -> int:
+        """Convert a combination to its number.
+
+        Args:
+            choices: The index of a choice in each class.
+
+        Returns:
+            Its number, from 0 to `count - 1`.
+        """
         try:
             return int(np.ravel_multi_index(tuple(choices), self.sizes))
         except (TypeError, ValueError):
@@ -46,25 +81,59 @@ class Space:
             ) from None
 
     def choices(self, number: int | np.integer) -> Choices:
+        """Convert a number to its combination.
+
+        Args:
+            number: A number from 0 to `count - 1`.
+
+        Returns:
+            The index of its choice in each class.
+        """
         return tuple(map(int, np.unravel_index(number, self.sizes)))
 
 
 class Learner(ABC):
+    """Learns from ratings which action to take in each state. Get one from `make_learner`.
+
+    A state or an action is a tuple with the index of one choice in each of its classes.
+
+    Args:
+        states: The space of states.
+        actions: The space of actions.
+        seed: The seed for exploration and for breaking ties.
+
+    Attributes:
+        states: The space of states.
+        actions: The space of actions.
+    """
+
     def __init__(self, states: Space, actions: Space, seed: int) -> None:
         self.states, self.actions = states, actions
         self._random = np.random.default_rng(seed)
-        # Ties always fall the same way, so that asking what is best changes nothing.
-        self._leaning = np.random.default_rng([seed, 1]).random(actions.count) * 1e-9
+        # Ties always break the same way, so that asking for the best action draws no numbers.
+        self._tie_break = np.random.default_rng([seed, 1]).random(actions.count) * 1e-9
 
     def act(self, state: Sequence[int]) -> Choices:
-        """What to try next. `state` is taken to follow from the last action."""
+        """Choose the next action to try, which may be an exploratory one.
+
+        Args:
+            state: The current state. It is taken to result from the previous action.
+
+        Returns:
+            The action.
+        """
         number = self.states.number(state)
         action = self._choose(number)
         self._follow(number, action)
         return self.actions.choices(action)
 
     def follow(self, state: Sequence[int], action: Sequence[int]) -> None:
-        """As `act`, for a step that was taken before."""
+        """Replay a step that was taken earlier, as if `act` had chosen it.
+
+        Args:
+            state: The state of that step.
+            action: The action that was taken.
+        """
         self._follow(self.states.number(state), self.actions.number(action))
 
     def rate(
@@ -74,7 +143,14 @@ class Learner(ABC):
         rating: float | None,
         part: int | None = None,
     ) -> None:
-        """From 1 to 5, or None. With a `part`, it is of that class of the action alone."""
+        """Learn from a rating of an action.
+
+        Args:
+            state: The state in which the action was taken.
+            action: The action.
+            rating: A number from 1 to 5, or None if the step was not rated.
+            part: The index of a class of action, if the rating applies to that class alone.
+        """
         numbers = self.states.number(state), self.actions.number(action)
         if part not in (None, *range(len(self.actions.sizes))):
             raise InputError(f"There is no class of action numbered {part!r}.")
@@ -82,66 +158,111 @@ class Learner(ABC):
             self._learn(*numbers, checked_rating(rating), part)
 
     def end_episode(self) -> None:  # noqa: B027
-        """What follows does not result from the last action."""
+        """End the episode, so that the next state is not taken to result from the last action."""
 
     def best(self, state: Sequence[int]) -> Choices:
-        return self.actions.choices(int((self.worth(state) + self._leaning).argmax()))
+        """Find the greedy action.
+
+        Args:
+            state: The state to act in.
+
+        Returns:
+            The action with the highest value.
+        """
+        return self.actions.choices((self.action_values(state) + self._tie_break).argmax())
 
     def favourites(self, state: Sequence[int]) -> list[Choices]:
-        """The best few actions, with the parts that the ratings say little about at rest."""
-        worth, every = self.worth(state), self.actions.all()
-        stakes = np.array([np.ptp(np.bincount(own, worth) / np.bincount(own)) for own in every.T])
-        slack = _NEARLY_BEST * (worth.max() - worth.mean()) + 1e-9
-        worth = np.where(every[:, stakes < _IDLE * stakes.max() - 1e-9].any(axis=1), -np.inf, worth)
-        order, least = np.argsort(-worth - self._leaning)[:_FAVOURITES], worth.max() - slack
-        return [self.actions.choices(n) for n in order if worth[n] >= least]
+        """Find the actions that are best or nearly best.
 
-    def worth(self, state: Sequence[int]) -> np.ndarray:
-        """[actions]: what each is thought to be worth in this state."""
+        A class of action that the ratings say little about is left at its first, resting choice.
+
+        Args:
+            state: The state to act in.
+
+        Returns:
+            Up to eight actions, best first.
+        """
+        q, every = self.action_values(state), self.actions.all()
+        effects = np.array([np.ptp(np.bincount(part, q) / np.bincount(part)) for part in every.T])
+        slack = _NEARLY_BEST * (q.max() - q.mean()) + 1e-9
+        q = np.where(every[:, effects < _NEGLIGIBLE * effects.max() - 1e-9].any(axis=1), -np.inf, q)
+        order = np.argsort(-q - self._tie_break)[:_FAVOURITES]
+        return [self.actions.choices(n) for n in order if q[n] >= q.max() - slack]
+
+    def action_values(self, state: Sequence[int]) -> np.ndarray:
+        """Estimate the value of every action in one state.
+
+        Args:
+            state: The state.
+
+        Returns:
+            The values [actions], in the order of the actions' numbers.
+        """
         return np.asarray(self.values()[self.states.number(state)])
 
-    def doubts(self) -> np.ndarray | None:
-        """The standard error of each cell of `tastes`, if it keeps one."""
-        return None
+    def standard_errors(self) -> np.ndarray | None:
+        """Estimate how uncertain the `advantages` are.
 
-    def reached(self) -> float | None:
-        """The share of all pairs of state and action that a rating has moved, if that applies."""
-        return None
-
-    def tastes(self) -> np.ndarray:
-        """[1 + choices of state, choices of action]: each one's lead over the rest of its class.
-
-        The first row is over all states, and each other row over those that have that choice.
+        Returns:
+            The standard error of each cell, or None if this learner does not keep one.
         """
-        return self._leads(self.values())
+        return None
 
-    def _leads(self, values: np.ndarray) -> np.ndarray:
+    def coverage(self) -> float | None:
+        """Measure how much of a tabular learner's table the ratings have changed.
+
+        Returns:
+            The share of all state-action pairs, or None if this learner has no table.
+        """
+        return None
+
+    def advantages(self) -> np.ndarray:
+        """Estimate how far each choice of action is above the mean of its class.
+
+        Returns:
+            An array [1 + choices of state, choices of action]. The first row averages over all
+            states, and each later row over the states that have that choice.
+        """
+        return self._advantages(self.values())
+
+    # The earlier names still work. A subclass that overrides a method repeats its alias.
+    worth, doubts, reached, tastes = action_values, standard_errors, coverage, advantages
+
+    def _advantages(self, values: np.ndarray) -> np.ndarray:
+        """Reduce `values` [states, actions] to the table that `advantages` describes."""
         states, actions = (_averaging(space) for space in (self.states, self.actions))
         means = np.vstack([values.mean(axis=0), states.T @ values])
         return np.asarray(means @ actions - means.mean(axis=1, keepdims=True))
 
     @abstractmethod
     def values(self) -> np.ndarray:
-        """[states, actions]."""
+        """Estimate the value of every action in every state.
+
+        Returns:
+            The Q-values [states, actions].
+        """
 
     @abstractmethod
-    def _choose(self, state: int) -> int: ...
+    def _choose(self, state: int) -> int:
+        """Return the number of the action to try in the state with this number."""
 
     @abstractmethod
-    def _learn(self, state: int, action: int, rating: float, part: int | None) -> None: ...
+    def _learn(self, state: int, action: int, rating: float, part: int | None) -> None:
+        """Update the values with a checked rating of a numbered state and action."""
 
-    def _follow(self, state: int, action: int) -> None:  # noqa: B027
-        pass
+    @abstractmethod
+    def _follow(self, state: int, action: int) -> None:
+        """Record that a numbered action was taken in a numbered state."""
 
 
 def checked_rating(rating: object) -> float:
+    """Return `rating` as a float, or raise an `InputError` if it is not from 1 to 5."""
     if isinstance(rating, bool) or not isinstance(rating, Real) or not 1 <= float(rating) <= 5:
         raise InputError(f"A rating is a number from 1 to 5 (found {rating!r}).")
     return float(rating)
 
 
 def _averaging(space: Space) -> np.ndarray:
-    """[count, choices]: multiplying by it averages over all that have each choice."""
-    having = np.zeros((space.count, sum(space.sizes)))
-    np.put_along_axis(having, space.all() + space.starts, 1, axis=1)
-    return np.asarray(having / having.sum(axis=0))
+    """Return the matrix [count, choices] that averages over the combinations with each choice."""
+    indicators = space.indicators()[:, 1:]
+    return np.asarray(indicators / indicators.sum(axis=0))

@@ -1,4 +1,4 @@
-"""The learners by name, with their settings."""
+"""Makes a learner by name, and checks its settings."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -32,7 +32,7 @@ LEARNERS: dict[str, dict[str, Any]] = {
         **_EXPLORING,
     },
 }
-"""Each one's usual settings. docs/teaching.md says what they mean."""
+"""These are each learner's default settings. docs/teaching.md says what they mean."""
 MOST_PAIRS = 2_000_000
 _LIMITS = {
     "exploring": Setting(choices=("epsilon-greedy", "boltzmann")),
@@ -54,10 +54,24 @@ def make_learner(
     transition: Transition | None = None,
     **settings: Any,
 ) -> Learner:
-    """`states` and `actions` are the sizes of their classes.
+    """Make a learner that has had no ratings yet.
 
-    `transition(state, action)` gives the next state, or a dict of states to their chances. With it,
-    `factored` plans ahead. The others have no use for it.
+    Args:
+        name: "factored", "table" or "sarsa".
+        states: The number of choices in each class of state.
+        actions: The number of choices in each class of action.
+        seed: The seed for exploration. The same seed and ratings give the same actions.
+        transition: A function from a state and an action to the next state, or to a dict of states
+            and their probabilities. With it, "factored" plans ahead. The other learners ignore it.
+        **settings: Values that replace the learner's defaults in `LEARNERS`.
+
+    Returns:
+        The learner.
+
+    Example:
+        learner = make_learner("factored", states=(3, 2), actions=(4, 3))
+        action = learner.act((0, 1))
+        learner.rate((0, 1), action, 4)
     """
     if not isinstance(name, str) or name not in LEARNERS:
         raise not_found("learner", name, LEARNERS)

@@ -1,4 +1,4 @@
-"""What a character has learned: in words, and as a map of situations by behaviours."""
+"""Describes what a character has learned, in sentences and as a table of preferences."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,23 +6,31 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.characters.teaching.learner import Choices, Learner
-from workbench.characters.teaching.vocabulary import Vocabulary
+from workbench.characters.teaching.vocabulary import DISPLAY_NAMES, Vocabulary
 
 Rated = tuple[Choices, Choices, int | None]
-"""A state, an action, and the class of it that the rating was aimed at."""
+"""A state, an action, and the index of the class of action that was rated, or None for all."""
 _SURE, _FAIRLY_SURE, _A_GUESS = 2.4, 1.5, 0.6
-"""In standard errors, less an allowance for the luck of the best among many choices."""
+"""These are in standard errors, after an allowance for picking the best of many choices."""
 _MOST_EXCEPTIONS = 4
-_SPREAD = 1.2
-"""Of one rating about a choice's mean, for learners that keep no doubt of their own."""
+_RATING_SD = 1.2
+"""This is the assumed standard deviation of a rating, for learners with no standard errors."""
 
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    """The arrays are [situations, behaviours], and the first situation is `always`.
+    """What a character has learned from its ratings.
 
-    `liking` is a behaviour's lead over the rest of its class, in points; `doubt` its standard
-    error; and `ratings` how many have touched it. `covered` has shares from 0 to 1.
+    Attributes:
+        words: Sentences that describe its clearest preferences.
+        situations: The names of the arrays' rows: "always", and then each choice of state.
+        behaviours: The class and the choice of action for each of the arrays' columns.
+        liking: How far a behaviour is above the mean of its class, in rating points, as
+            [situations, behaviours].
+        doubt: The standard error of each cell of `liking`.
+        ratings: The number of ratings that apply to each cell.
+        covered: The share, from 0 to 1, of the "behaviours", the "situations" and the "map" that
+            have been rated. A tabular learner adds the share of its "table".
     """
 
     words: tuple[str, ...]
@@ -34,40 +42,35 @@ class Learned:
     covered: dict[str, float]
 
     def __repr__(self) -> str:
-        return "\n".join(self.words) or "She has learned nothing yet."
+        return "\n".join(self.words) or "The character has learned nothing yet."
 
 
 def learned_by(learner: Learner, vocabulary: Vocabulary, rated: Sequence[Rated]) -> Learned:
-    states, actions, liking = vocabulary.states, vocabulary.actions, learner.tastes()
+    """Summarise what `learner` has learned from the steps that were `rated`."""
+    states, actions, liking = vocabulary.states, vocabulary.actions, learner.advantages()
     counts = np.zeros(liking.shape, dtype=int)
     for state, action, part in rated:
         columns = (learner.actions.starts + action)[slice(None) if part is None else [part]]
         counts[np.ix_(np.r_[0, 1 + learner.states.starts + state], columns)] += 1
-    if (doubt := learner.doubts()) is None:
-        # A table moves only a little of each row, so its values are put on the ratings' scale.
-        liking = liking / max(learner.reached() or 0, 0.05) ** 0.5
-        doubt = _SPREAD / np.sqrt(1 + 3 * counts)
-    situations = ("always", *(choice for own in states.choices for choice in own))
+    if (doubt := learner.standard_errors()) is None:
+        # A rating changes only a little of a table's row, so rescale to the ratings' range.
+        liking = liking / max(learner.coverage() or 0, 0.05) ** 0.5
+        doubt = _RATING_SD / np.sqrt(1 + 3 * counts)
+    situations = ("always", *(choice for group in states.choices for choice in group))
     covered = {
         "behaviours": float((counts[0] > 0).mean()),
         "situations": len({state for state, _, _ in rated}) / learner.states.count,
         "map": float((counts[1:] > 0).mean()),
     }
-    if (reached := learner.reached()) is not None:
-        covered["table"] = reached
+    if (coverage := learner.coverage()) is not None:
+        covered["table"] = coverage
     groups = np.split(np.arange(liking.shape[1]), learner.actions.starts[1:])
-    words = [word for own in vocabulary.words for word in own]
-    return Learned(
-        tuple(_sentences(liking, doubt, counts, groups, words, situations)),
-        situations,
-        tuple(
-            (name, c) for name, own in zip(actions.names, actions.choices, strict=True) for c in own
-        ),
-        liking,
-        doubt,
-        counts,
-        covered,
-    )
+    words = [DISPLAY_NAMES.get(word, word) for group in vocabulary.words for word in group]
+    shown = [DISPLAY_NAMES.get(name, name) for name in situations]
+    sentences = tuple(_sentences(liking, doubt, counts, groups, words, shown))
+    classes = zip(actions.names, actions.choices, strict=True)
+    behaviours = tuple((name, choice) for name, choices in classes for choice in choices)
+    return Learned(sentences, situations, behaviours, liking, doubt, counts, covered)
 
 
 def _sentences(
@@ -78,26 +81,33 @@ def _sentences(
     words: Sequence[str],
     situations: Sequence[str],
 ) -> Iterator[str]:
-    luck = np.concatenate([np.full(len(own), 0.25 * np.log(len(own))) for own in groups])
-    errors = np.abs(liking) / np.maximum(doubt, 1e-9)
-    evidence = np.sign(liking) * np.maximum(errors - luck, 0) * (counts > 0)
-    usual = [int(own[liking[0, own].argmax()]) for own in groups]
+    """Yield sentences on the preferred behaviours, their exceptions, and those avoided.
+
+    `groups` has the columns of each class of action, and `words` a phrase for each column.
+    """
+    allowance = np.concatenate([np.full(len(group), 0.25 * np.log(len(group))) for group in groups])
+    z_scores = np.abs(liking) / np.maximum(doubt, 1e-9)
+    evidence = np.sign(liking) * np.maximum(z_scores - allowance, 0) * (counts > 0)
+    usual = [int(group[liking[0, group].argmax()]) for group in groups]
     for best in sorted(usual, key=lambda n: -evidence[0, n]):
         if evidence[0, best] >= _A_GUESS:
-            yield f"She likes to {words[best]} ({_sureness(evidence[0, best])})."
+            yield f"The character likes to {words[best]} ({_confidence(evidence[0, best])})."
     exceptions = []
     for row in range(1, len(situations)):
-        for own, best in zip(groups, usual, strict=True):
-            here = int(own[liking[row, own].argmax()])
+        for group, best in zip(groups, usual, strict=True):
+            here = int(group[liking[row, group].argmax()])
             lead = (liking[row, here] - liking[row, best]) / np.hypot(*doubt[row, [here, best]])
             if here != best and lead >= _A_GUESS / 2 and evidence[row, here] >= _A_GUESS:
                 exceptions.append((lead, row, here))
     for lead, row, here in sorted(exceptions, reverse=True)[:_MOST_EXCEPTIONS]:
-        yield f"When {situations[row]}, she would rather {words[here]} ({_sureness(lead)})."
+        preference = f"the character would rather {words[here]}"
+        yield f"When {situations[row]}, {preference} ({_confidence(lead)})."
     for worst in np.argsort(evidence[0])[:3]:
         if evidence[0, worst] <= -_FAIRLY_SURE:
-            yield f"She tries not to {words[worst]} ({_sureness(-evidence[0, worst])})."
+            confidence = _confidence(-evidence[0, worst])
+            yield f"The character tries not to {words[worst]} ({confidence})."
 
 
-def _sureness(evidence: float) -> str:
+def _confidence(evidence: float) -> str:
+    """Put the strength of some evidence, in standard errors, into words."""
     return "sure" if evidence >= _SURE else "fairly sure" if evidence >= _FAIRLY_SURE else "a guess"

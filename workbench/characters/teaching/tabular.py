@@ -1,4 +1,4 @@
-"""The paper's two learners, which keep a value for every pair of state and action."""
+"""Friedman and Gillies's two learners, which keep a Q-value for every state-action pair."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,35 +11,44 @@ _SIMILAR_ACTIONS, _SIMILAR_STATES = 2, 1
 
 
 class _Tabular(Learner):
+    """A Q-table that starts at `start`, and in which an update also moves similar pairs."""
+
     def __init__(
         self, states: Space, actions: Space, seed: int, settings: Mapping[str, Any], start: float
     ) -> None:
         super().__init__(states, actions, seed)
         self._settings, self._steps = settings, 0
         self._q = np.full((states.count, actions.count), float(start))
-        self._moved = np.zeros(self._q.shape, dtype=bool)
+        self._updated = np.zeros(self._q.shape, dtype=bool)
         self._every_state, self._every_action = states.all(), actions.all()
 
     def values(self) -> np.ndarray:
+        """Return the Q-table [states, actions]."""
         return self._q
 
-    def reached(self) -> float:
-        return float(self._moved.mean())
+    def coverage(self) -> float:
+        """Return the share of the Q-table that ratings have changed."""
+        return float(self._updated.mean())
 
-    def _pick(self, worth: np.ndarray) -> int:
-        """Actions whose `worth` is minus infinity are never picked."""
+    reached = coverage
+
+    def _pick(self, q: np.ndarray) -> int:
+        """Pick an action by epsilon-greedy or Boltzmann exploration, but none whose `q` is -inf."""
         settings, random = self._settings, self._random
         if settings["exploring"] == "boltzmann":
-            return int((worth / settings["temperature"] + random.gumbel(size=len(worth))).argmax())
+            return int((q / settings["temperature"] + random.gumbel(size=len(q))).argmax())
         epsilon = settings["epsilon"] / (1 + self._steps / settings["halving"])
-        allowed = worth > -np.inf if random.random() < epsilon else worth >= worth.max() - 1e-12
+        allowed = q > -np.inf if random.random() < epsilon else q >= q.max() - 1e-12
         return int(random.choice(np.flatnonzero(allowed)))
 
     def _similar(self, state: int, action: int, part: int | None = None) -> tuple[Any, ...]:
-        """An index of the similar pairs, itself among them, and each row's `alpha` as a column."""
-        states = np.flatnonzero(
-            (self._every_state != self._every_state[state]).sum(1) <= _SIMILAR_STATES
-        )
+        """Return an index of this pair and those similar to it, and each row's learning rate.
+
+        The learning rates are a column. With a `part`, similar actions are those that have the same
+        choice in that class.
+        """
+        distances = (self._every_state != self._every_state[state]).sum(axis=1)
+        states = np.flatnonzero(distances <= _SIMILAR_STATES)
         differs = self._every_action != self._every_action[action]
         actions = differs.sum(axis=1) <= _SIMILAR_ACTIONS if part is None else ~differs[:, part]
         alpha = np.where(states == state, self._settings["alpha"], self._settings["state_alpha"])
@@ -47,7 +56,7 @@ class _Tabular(Learner):
 
 
 class TabularLearner(_Tabular):
-    """Exploration with generalisation. It heeds only the rating that comes at once."""
+    """The paper's exploration with generalisation, which learns from immediate ratings only."""
 
     def __init__(
         self, states: Space, actions: Space, seed: int, settings: Mapping[str, Any]
@@ -67,13 +76,16 @@ class TabularLearner(_Tabular):
     def _learn(self, state: int, action: int, rating: float, part: int | None) -> None:
         pairs, alpha = self._similar(state, action, part)
         self._q[pairs] += alpha * (rating - self._q[pairs])
-        self._moved[pairs] = True
+        self._updated[pairs] = True
         if part is None:
             self._q[state, action] = rating
 
 
 class Sarsa(_Tabular):
-    """A step is learned from once the next is chosen. Similar pairs get a `k`th of its reward."""
+    """SARSA with generalisation: similar pairs get the reward divided by the setting `k`.
+
+    A step is learned from once the next action has been chosen.
+    """
 
     def __init__(
         self, states: Space, actions: Space, seed: int, settings: Mapping[str, Any]
@@ -83,6 +95,7 @@ class Sarsa(_Tabular):
         self._reward = 0.0
 
     def end_episode(self) -> None:
+        """Learn from the last step as a terminal one."""
         self._back_up(0)
         self._last = None
 
@@ -96,23 +109,22 @@ class Sarsa(_Tabular):
 
     def _learn(self, state: int, action: int, rating: float, part: int | None) -> None:
         pairs, alpha = self._similar(state, action, part)
-        self._moved[pairs] = True
+        self._updated[pairs] = True
         if (state, action) == self._last and part is None:
             self._reward += rating - NEUTRAL
         else:
             # The update is linear in the reward, so one that comes late is simply added.
             self._q[pairs] += alpha * self._rewards(pairs, state, action, rating - NEUTRAL)
 
-    def _back_up(self, following: float) -> None:
+    def _back_up(self, next_q: float) -> None:
+        """Apply the SARSA update to the last step, given the Q-value of the step after it."""
         if self._last:
             pairs, alpha = self._similar(*self._last)
-            target = (
-                self._rewards(pairs, *self._last, self._reward)
-                + self._settings["gamma"] * following
-            )
-            self._q[pairs] += alpha * (target - self._q[pairs])
+            rewards = self._rewards(pairs, *self._last, self._reward)
+            self._q[pairs] += alpha * (rewards + self._settings["gamma"] * next_q - self._q[pairs])
         self._reward = 0.0
 
     def _rewards(self, pairs: Any, state: int, action: int, reward: float) -> np.ndarray:
-        own = (pairs[0] == state) & (pairs[1] == action)
-        return np.where(own, reward, reward / self._settings["k"])
+        """Return the reward for each of `pairs`, which is divided by `k` for all but the rated."""
+        rated = (pairs[0] == state) & (pairs[1] == action)
+        return np.where(rated, reward, reward / self._settings["k"])

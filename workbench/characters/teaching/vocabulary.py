@@ -1,4 +1,4 @@
-"""The situations that a character can be in and what she can do, as an author wrote them."""
+"""Reads a vocabulary: the states that a character can be in, and the actions that it can take."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,85 +13,156 @@ from workbench.formats.section import Section
 from workbench.resources import resource_folder
 
 USUAL_FILE = resource_folder("sample_data") / "characters" / "conversation.toml"
-HIS_TURN, HER_TURN, DISTANCE = _FOLLOWED = ("his turn", "her turn", "distance")
+TURNS, DISTANCE = ("his turn", "her turn"), "distance"
+"""A class of state may follow the partner's turn, the character's turn, or their distance."""
+_ROLES = ("speaks", "listens", "does neither")
+_CONDITIONS = ("at ease", "unhappy", "very near", "near", "a little way off", "far", "very far")
+DISPLAY_NAMES = {
+    "his turn": "the partner's turn",
+    "his mood": "the partner's mood",
+    "her turn": "the character's turn",
+    "point at him": "point at the partner",
+    "hold him off": "hold the partner off",
+    **{f"he {role}": f"the partner {role}" for role in _ROLES},
+    **{f"she {role}": f"the character {role}" for role in _ROLES},
+    **{f"he is {condition}": f"the partner is {condition}" for condition in _CONDITIONS},
+}
+"""The text to show for the default vocabulary's names, which stay as keys in projects and games."""
 _MOST_CLASSES, _MOST_CHOICES = 8, 60
-Wishes = Mapping[int, Choices]
-"""For some classes of action, the choices that will do."""
+AllowedChoices = Mapping[int, Choices]
+"""The choices that are allowed in some classes of action, by the index of the class."""
 
 
 @dataclass(frozen=True)
 class Classes:
-    """`choices[n]` are the names in the class called `names[n]`."""
+    """The named classes that make up a state or an action.
+
+    Attributes:
+        names: The name of each class.
+        choices: The names of the choices in each class.
+    """
 
     names: tuple[str, ...]
     choices: tuple[tuple[str, ...], ...]
 
     @property
     def sizes(self) -> Choices:
+        """The number of choices in each class."""
         return tuple(map(len, self.choices))
 
     def named(self, chosen: Sequence[int]) -> dict[str, str]:
-        return {n: own[c] for n, own, c in zip(self.names, self.choices, chosen, strict=True)}
+        """Convert a state or an action from indices to names.
+
+        Args:
+            chosen: The index of a choice in each class.
+
+        Returns:
+            The name of each choice, by the name of its class.
+        """
+        return {n: row[c] for n, row, c in zip(self.names, self.choices, chosen, strict=True)}
 
     def place_of(self, name: str) -> int:
+        """Find a class by its name.
+
+        Args:
+            name: The name of the class.
+
+        Returns:
+            Its index.
+        """
         if name not in self.names:
             raise not_found("class", name, self.names)
         return self.names.index(name)
 
     def numbered(self, named: Mapping[str, str]) -> dict[int, int]:
+        """Convert some choices from names to indices.
+
+        Args:
+            named: The name of a choice, by the name of its class.
+
+        Returns:
+            The index of each choice, by the index of its class.
+        """
         if not isinstance(named, Mapping):
             raise InputError(f"Give choices by their class, as a dict (found {named!r:.60}).")
         found = {}
         for name, choice in named.items():
-            own = self.choices[place := self.place_of(name)]
-            if choice not in own:
-                raise not_found(f"choice of {name}", choice, own)
-            found[place] = own.index(choice)
+            row = self.choices[index := self.place_of(name)]
+            if choice not in row:
+                raise not_found(f"choice of {name}", choice, row)
+            found[index] = row.index(choice)
         return found
 
     def recalled(self, named: Mapping[str, str]) -> Choices | None:
-        """A class that was added since has its first choice. None if a choice is gone.
+        """Convert a stored state or action to indices, although the vocabulary may have changed.
 
-        None too if one class has gone and another has come, as that may be the same one renamed.
+        Args:
+            named: The name of each choice, by the name of its class.
+
+        Returns:
+            The index of a choice in each class. A class that was added since gets its first choice.
+            The result is None if a choice no longer exists, or if one class has gone and another
+            has come, since that may be a renamed class.
         """
         if not (set(named) <= set(self.names) or set(named) >= set(self.names)):
             return None
-        pairs = [
-            (own, named.get(n, own[0])) for n, own in zip(self.names, self.choices, strict=True)
-        ]
-        known = all(choice in own for own, choice in pairs)
-        return tuple(own.index(choice) for own, choice in pairs) if known else None
+        pairs = zip(self.names, self.choices, strict=True)
+        try:
+            return tuple(choices.index(named.get(name, choices[0])) for name, choices in pairs)
+        except ValueError:
+            return None
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """`shows` and `rules` have an entry for each choice of state, and `words` of action."""
+    """The states and actions of a taught character, as read from a TOML file.
+
+    Attributes:
+        text: The file's text.
+        states: The classes of state.
+        actions: The classes of action.
+        repertoire: The pose for each choice of action.
+        words: The phrase that describes each choice of action, by class.
+        shows: What the partner may do in each choice of state, by class.
+        rules: What the hand-written rules let the character do in each choice of state, by class.
+        follows: The index of the class of state that follows each turn, and the distance.
+        metres: The distance that each choice of distance stands for.
+        movement: How stepping changes the distance, or None if no action is a step.
+    """
 
     text: str
     states: Classes
     actions: Classes
     repertoire: Repertoire
     words: tuple[tuple[str, ...], ...]
-    shows: tuple[tuple[Wishes, ...], ...]
-    rules: tuple[tuple[Wishes, ...], ...]
+    shows: tuple[tuple[AllowedChoices, ...], ...]
+    rules: tuple[tuple[AllowedChoices, ...], ...]
     follows: Mapping[str, int]
     metres: tuple[float, ...]
     movement: Movement | None
 
     @classmethod
     def parse(cls, text: str, file: Path) -> "Vocabulary":
-        """`file` names it in messages."""
+        """Read and check a vocabulary.
+
+        Args:
+            text: The vocabulary as TOML. docs/teaching.md lists the keys.
+            file: The path to name in error messages.
+
+        Returns:
+            The vocabulary.
+        """
         top = Section.parse(text, file, ("rest", "states", "actions"))
-        states, state_groups, situations = _classes(
-            top, "states", ("follows",), ("shows", "rule", "metres")
-        )
-        actions, _, moves = _classes(top, "actions", (), ("words", "step", *POSE_KEYS))
+        state_keys = ("shows", "rule", "metres")
+        states, state_groups, situations = _read_classes(top, "states", ("follows",), state_keys)
+        actions, _, moves = _read_classes(top, "actions", (), ("words", "step", *POSE_KEYS))
         follows: dict[str, int] = {}
-        for place, group in enumerate(state_groups):
+        for index, group in enumerate(state_groups):
             if "follows" in group.content:
-                if follows.setdefault(what := group.choice("follows", _FOLLOWED), place) != place:
+                what = group.choice("follows", (*TURNS, DISTANCE))
+                if follows.setdefault(what, index) != index:
                     raise group.error("follows", f"is {what!r}, as an earlier class's is.")
-                if what != DISTANCE and len(situations[place]) != 3:
+                if what != DISTANCE and len(situations[index]) != 3:
                     raise group.error("choices", "must be three: speaking, listening and neither.")
         spots = situations[follows[DISTANCE]] if DISTANCE in follows else []
         metres = tuple(spot.number("metres", 0.5, 4) for spot in spots)
@@ -99,60 +170,63 @@ class Vocabulary:
             if further <= nearer:
                 raise spot.error("metres", "must be more than the one before.")
         shows, rules = (
-            tuple(tuple(_wishes(one, key, actions) for one in own) for own in situations)
+            tuple(tuple(_read_allowed(one, key, actions) for one in row) for row in situations)
             for key in ("shows", "rule")
         )
-        poses = tuple(tuple(read_pose(one, one.text("name")) for one in own) for own in moves)
+        poses = tuple(tuple(read_pose(one, one.text("name")) for one in row) for row in moves)
         words = tuple(
-            tuple(one.text("words", one.text("name"), 80) for one in own) for own in moves
+            tuple(one.text("words", one.text("name"), 80) for one in row) for row in moves
         )
         repertoire = Repertoire(read_rest(top), poses)
-        movement = _movement(moves, follows.get(DISTANCE), len(metres))
+        movement = _read_movement(moves, follows.get(DISTANCE), len(metres))
         return cls(
             text, states, actions, repertoire, words, shows, rules, follows, metres, movement
         )
 
 
-def _classes(
+def _read_classes(
     top: Section, key: str, class_keys: Sequence[str], choice_keys: Sequence[str]
 ) -> tuple[Classes, list[Section], list[list[Section]]]:
+    """Read the classes under `key`, and return them with the classes' and the choices' tables."""
     groups = top.sections(key, ("name", "choices", *class_keys), needed=True, most=_MOST_CLASSES)
-    choices = [
-        group.sections("choices", ("name", *choice_keys), needed=True, most=_MOST_CHOICES)
-        for group in groups
-    ]
-    return Classes(_names(groups), tuple(map(_names, choices))), groups, choices
+    keys = ("name", *choice_keys)
+    choices = [group.sections("choices", keys, needed=True, most=_MOST_CHOICES) for group in groups]
+    return Classes(_read_names(groups), tuple(map(_read_names, choices))), groups, choices
 
 
-def _names(sections: Sequence[Section]) -> tuple[str, ...]:
+def _read_names(sections: Sequence[Section]) -> tuple[str, ...]:
+    """Return the name in each table, and refuse a name that is used twice."""
     names = tuple(section.text("name", most=60) for section in sections)
-    for place, section in enumerate(sections):
-        if names[place] in names[:place]:
-            raise section.error("name", f"is {names[place]!r}, as an earlier one is. Change one.")
+    for index, section in enumerate(sections):
+        if names[index] in names[:index]:
+            raise section.error("name", f"is {names[index]!r}, as an earlier one is. Change one.")
     return names
 
 
-def _wishes(choice: Section, key: str, actions: Classes) -> Wishes:
+def _read_allowed(choice: Section, key: str, actions: Classes) -> AllowedChoices:
+    """Read the choices of action that a choice of state allows under `key`."""
     if key not in choice.content:
         return {}
-    section, wishes = choice.section(key, actions.names), {}
+    section, allowed = choice.section(key, actions.names), {}
     for name in section.content:
-        known = actions.choices[place := actions.place_of(name)]
+        known = actions.choices[index := actions.place_of(name)]
         if not (wanted := section.texts(name)) or not set(wanted) <= set(known):
             raise section.error(name, f"must list some of: {', '.join(known)}.")
-        wishes[place] = tuple(map(known.index, wanted))
-    return wishes
+        allowed[index] = tuple(map(known.index, wanted))
+    return allowed
 
 
-def _movement(moves: list[list[Section]], along: int | None, count: int) -> Movement | None:
+def _read_movement(moves: list[list[Section]], along: int | None, count: int) -> Movement | None:
+    """Return the transition that the actions' `step` keys describe, or None if there are none.
+
+    `along` is the index of the class of state that holds the distance, and `count` is its size.
+    """
     found = None
-    for place, own in enumerate(moves):
-        steps = tuple(round(one.number("step", -1, 1, 0)) for one in own)
-        if stepping := next((one for one, step in zip(own, steps, strict=True) if step), None):
+    for index, row in enumerate(moves):
+        steps = tuple(round(one.number("step", -1, 1, 0)) for one in row)
+        if stepping := next((one for one, step in zip(row, steps, strict=True) if step), None):
             if found or along is None:
-                raise stepping.error(
-                    "step",
-                    "can be in one class only, and needs a state that follows the distance.",
-                )
-            found = Movement(along, count - 1, place, steps)
+                problem = "can be in one class only, and needs a state that follows the distance."
+                raise stepping.error("step", problem)
+            found = Movement(along, count - 1, index, steps)
     return found

@@ -1,12 +1,13 @@
-"""What a person chooses to do next: listen, look round, pick something up, pace."""
+"""Chooses what a simulated person does next, such as listen, browse, pick something up or pace."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.simulation.angles import turned, wrap, yaw_of
+from workbench.motion.angles import direction_yaw, wrap_angle
 from workbench.simulation.curves import RATE, frame
+from workbench.simulation.geometry import rotate_yaw
 from workbench.simulation.participants.attitudes import Attitudes
 from workbench.simulation.participants.traits import Person
 from workbench.simulation.participants.walker import Course, Walker
@@ -14,14 +15,20 @@ from workbench.simulation.scenarios.scenario import RestingProp
 from workbench.simulation.scene import ScenarioLayout, can_reach
 
 REACHING = 1.0
-"""Seconds that a hand takes to go out to a prop, and to come back."""
+"""A hand takes this many seconds to reach a prop, and as many to come back."""
 
 
 @dataclass(frozen=True, eq=False)
 class Handling:
-    """A hand (`side` -1 left, 1 right) holds `prop` from frame `grasp` to frame `release`.
+    """One occasion on which a person picks up a prop and puts it down.
 
-    `origin` and `destination` [3] are where the prop's centre rests before and after.
+    Attributes:
+        prop: The prop.
+        side: The hand that holds it: -1 for the left, and 1 for the right.
+        grasp: The frame at which it is picked up.
+        release: The frame at which it is put down.
+        origin: The position [3] of its centre before.
+        destination: The position [3] of its centre afterwards.
     """
 
     prop: RestingProp
@@ -35,15 +42,17 @@ class Handling:
 def plan_visit(
     rng: np.random.Generator, scene: ScenarioLayout, person: Person, attitudes: Attitudes
 ) -> tuple[Course, list[Handling]]:
-    """Where a person goes during a stage, and what they pick up."""
+    """Return where a person goes during a stage, and which props they pick up."""
     visitor = _Visitor(rng, scene, person, attitudes)
-    visitor.walker.stand(rng.uniform(1, 2.5), scene.her_head, turn=rng.normal(0, 0.3))
+    visitor.walker.stand(rng.uniform(1, 2.5), scene.character_head, turn=rng.normal(0, 0.3))
     while visitor.walker.now < visitor.frames:
         visitor.next_activity()()
     return visitor.walker.course(visitor.frames), visitor.handlings
 
 
 class _Visitor:
+    """Plans one person's visit. Each activity is a method that moves the `walker` on in time."""
+
     def __init__(
         self, rng: np.random.Generator, scene: ScenarioLayout, person: Person, attitudes: Attitudes
     ) -> None:
@@ -58,25 +67,28 @@ class _Visitor:
         self.changes = np.append(changed, self.frames)
 
     def next_activity(self) -> Callable[[], None]:
-        """Both attitudes allow being near her or far off, and facing her or not."""
+        """Draw the next activity, with weights that depend on the person's attitudes.
+
+        Engaged or not, a person may be near the character or far off, and facing it or not.
+        """
         now, staring = self.walker.now, self.person.staring
         restless = self.attitudes.restless[now]
         to_prop = self.prop_distances().min(initial=np.inf)
         can_fetch = bool(self.movable) and self.frames - now > frame(25)
-        to_her = np.hypot(*(self.scene.her_head[::2] - self.walker.position))
+        to_character = np.hypot(*(self.scene.character_head[::2] - self.walker.position))
         weights: dict[Callable[[], None], float]
         if self.attitudes.engaged[now]:
             weights = {
                 self.listen: 5,
-                self.listen_from_here: 2 if to_her < 3.2 else 0.7,
-                # Crossing the room with one's back to her would not look engaged to anyone.
-                self.show_her: 1.2 * can_fetch * (to_prop < 2) * (self.left() > 18),
+                self.listen_from_here: 2 if to_character < 3.2 else 0.7,
+                # Only a near prop will do, as walking away would not look engaged.
+                self.show_prop: 1.2 * can_fetch * (to_prop < 2) * (self.seconds_left() > 18),
                 self.shift_about: 4 * restless,
             }
         else:
             weights = {
                 self.browse: 3.5,
-                self.examine: 2.2 * can_fetch * (self.left() > 6),
+                self.examine: 2.2 * can_fetch * (self.seconds_left() > 6),
                 self.idle: 1,
                 self.stare: 0.4 + 0.8 * staring,
                 self.loiter: 0.8 + 1.2 * staring,
@@ -85,85 +97,97 @@ class _Visitor:
         edges = np.cumsum(list(weights.values()))
         return list(weights)[np.searchsorted(edges, self.rng.uniform(0, edges[-1]), "right")]
 
-    def left(self) -> float:
-        """Seconds until either attitude changes."""
+    def seconds_left(self) -> float:
+        """Return the seconds until either attitude changes."""
         now = min(self.walker.now, self.frames - 1)
         return float(self.changes[np.searchsorted(self.changes, now, "right")] - now) / RATE
 
     def stay(
         self, least: float, most: float, focus: np.ndarray, turn: float = 0, stoop: float = 0
     ) -> None:
-        """Stand for a while, but not for long after a change of attitude."""
-        seconds = min(self.rng.uniform(least, most), self.left() + self.rng.uniform(0.2, 1))
+        """Stand for `least` to `most` seconds, but not for long after a change of attitude."""
+        seconds = min(self.rng.uniform(least, most), self.seconds_left() + self.rng.uniform(0.2, 1))
         self.walker.stand(seconds, focus, turn, stoop)
 
     def go(self, cell: int, focus: np.ndarray) -> bool:
-        """Walk to `cell`. Returns whether they still feel the same about her on arriving."""
+        """Walk to `cell`, and return whether the person's engagement is unchanged on arrival."""
         before = self.walker.now
         self.walker.walk(cell, self.person.speed * self.rng.uniform(0.85, 1.15), focus)
         first, last = self.attitudes.engaged.take([before, self.walker.now], mode="clip")
         return bool(first == last)
 
     def cell_near(self, point: np.ndarray, distance: float) -> int:
-        """A cell about `distance` from floor `point`, on the side that the person is on."""
+        """Return a cell about `distance` from the floor `point`, on the person's side of it."""
         miss = np.abs(self.floor.distances(point) - distance)
         detour = self.floor.distances(self.walker.position)
         return int((miss + 0.1 * detour + self.rng.uniform(0, 0.15, len(miss))).argmin())
 
-    def cell_before_her(self, spread: float) -> int:
-        """A cell near their favourite distance, about `spread` radians off her centre line."""
-        her = self.scene.her_head[::2]
+    def cell_in_front(self, spread: float) -> int:
+        """Return a cell in front of the character, near the person's preferred distance.
+
+        Its bearing varies at random, with a standard deviation of `spread` radians.
+        """
+        character = self.scene.character_head[::2]
         ahead = np.radians(self.scene.spot.turn)
-        bearing = 0.6 * np.clip(wrap(yaw_of(self.walker.position - her) - ahead), -1, 1)
+        yaw = direction_yaw(self.walker.position - character)
+        bearing = 0.6 * np.clip(wrap_angle(yaw - ahead), -1, 1)
         distance = self.person.distance * self.rng.lognormal(0, 0.16)
-        way = turned(np.array([0, 0, -distance]), ahead + bearing + self.rng.normal(0, spread))
-        return self.floor.nearest(her + way[::2])
+        yaw = ahead + bearing + self.rng.normal(0, spread)
+        return self.floor.nearest(character + rotate_yaw(np.array([0, 0, -distance]), yaw)[::2])
 
     def prop_distances(self) -> np.ndarray:
-        """[movable], metres across the floor to each prop that can be picked up."""
+        """Return the metres [movable] across the floor to each prop that can be picked up."""
         here = self.walker.position
         return np.array([np.hypot(*(self.centres[name][::2] - here)) for name in self.movable])
 
     def any_sight(self) -> np.ndarray:
+        """Return a point [3] near a random one of the room's sights."""
         sight = self.scene.sights[self.rng.integers(len(self.scene.sights))]
         return sight + self.rng.normal(0, 0.12, 3)
 
     def listen(self) -> None:
-        if self.go(self.cell_before_her(0.22), self.scene.her_head):
-            self.stay(10, 30, self.scene.her_head, self.rng.normal(0, 0.2))
+        """Walk to a place in front of the character, and stand facing it."""
+        if self.go(self.cell_in_front(0.22), self.scene.character_head):
+            self.stay(10, 30, self.scene.character_head, self.rng.normal(0, 0.2))
 
     def listen_from_here(self) -> None:
-        self.stay(6, 18, self.scene.her_head, self.rng.normal(0, 0.4))
+        """Face the character without walking."""
+        self.stay(6, 18, self.scene.character_head, self.rng.normal(0, 0.4))
 
     def shift_about(self) -> None:
+        """Take two small steps with pauses, while facing the character."""
         for _ in range(2):
             cell = self.cell_near(self.walker.position, self.rng.uniform(0.3, 0.6))
-            if not self.go(cell, self.scene.her_head):
+            if not self.go(cell, self.scene.character_head):
                 return
-            self.stay(1, 3, self.scene.her_head, self.rng.normal(0, 0.3))
+            self.stay(1, 3, self.scene.character_head, self.rng.normal(0, 0.3))
 
     def browse(self) -> None:
+        """Walk to something in the room and look at it, stooping at times if it is low."""
         sight = self.any_sight()
         if self.go(self.cell_near(sight[::2], self.rng.uniform(0.8, 1.4)), sight):
             stoop = self.rng.uniform(0.1, 0.35) * (sight[1] < 1 and self.rng.random() < 0.4)
             self.stay(3, 9, sight, self.rng.normal(0, 0.2), stoop)
 
     def idle(self) -> None:
+        """Look at something in the room without walking."""
         self.stay(3, 8, self.any_sight())
 
     def stare(self) -> None:
-        self.stay(3, 7, self.scene.her_head, self.rng.normal(0, 0.4))
+        """Face the character for a few seconds, although not engaged."""
+        self.stay(3, 7, self.scene.character_head, self.rng.normal(0, 0.4))
 
     def loiter(self) -> None:
-        """Stand where a listener would, but look her over or past her, and never settle."""
-        arrived = self.go(self.cell_before_her(0.5), self.scene.her_head)
+        """Stand where a listener would, but keep looking past the character or at its body."""
+        arrived = self.go(self.cell_in_front(0.5), self.scene.character_head)
         for _ in range(self.rng.integers(2, 5) if arrived else 0):
-            focus = self.scene.her_head + self.rng.normal((0, -0.4, 0), (0.7, 0.4, 0.7))
+            focus = self.scene.character_head + self.rng.normal((0, -0.4, 0), (0.7, 0.4, 0.7))
             self.stay(2, 5, focus, self.rng.normal(0, 0.45))
             if self.attitudes.engaged.take(self.walker.now, mode="clip"):
                 return
 
     def pace(self) -> None:
+        """Walk back and forth for as long as the person is restless, up to four times."""
         ends = (self.cell_near(self.walker.position, self.rng.uniform(1.2, 2)), self.walker.cell)
         for leg in range(self.rng.integers(2, 5)):
             goal = self.floor.cells[ends[leg % 2]]
@@ -175,26 +199,30 @@ class _Visitor:
                 return
 
     def examine(self) -> None:
+        """Pick up a prop, look at it, and sometimes put it down somewhere else."""
+
         def turn_it_over(origin: np.ndarray) -> None:
-            way = origin - np.insert(self.walker.position, 1, 0)
+            offset = origin - np.insert(self.walker.position, 1, 0)
             held = np.insert(self.walker.position, 1, 0.8 * self.person.height)
-            self.stay(3, 9, held + turned(np.array([0, 0, -0.4]), yaw_of(way)))
+            self.stay(3, 9, held + rotate_yaw(np.array([0, 0, -0.4]), direction_yaw(offset)))
 
         self.fetch(turn_it_over, roam=5, carry_off=self.rng.random() < 0.35)
 
-    def show_her(self) -> None:
+    def show_prop(self) -> None:
+        """Pick up a nearby prop, hold it up to the character, and put it back."""
+
         def hold_it_up(_: np.ndarray) -> None:
-            self.walker.stand(1.5, self.scene.her_head)
+            self.walker.stand(1.5, self.scene.character_head)
             if self.rng.random() < 0.6:
-                self.go(self.cell_before_her(0.25), self.scene.her_head)
-            self.stay(5, 14, self.scene.her_head)
+                self.go(self.cell_in_front(0.25), self.scene.character_head)
+            self.stay(5, 14, self.scene.character_head)
 
         self.fetch(hold_it_up, roam=0.5, carry_off=False)
 
     def fetch(self, use: Callable[[np.ndarray], None], *, roam: float, carry_off: bool) -> None:
-        """Pick up a prop, `use` it, and put it back or somewhere else.
+        """Pick up a prop, `use` it, and put it back, or elsewhere if `carry_off` is true.
 
-        They go for one that is at most `roam` metres further off than the nearest.
+        The prop is at most `roam` metres further away than the nearest one.
         """
         far = self.prop_distances()
         name = self.movable[np.argmin(far + self.rng.uniform(0, roam, len(far)))]
@@ -212,7 +240,7 @@ class _Visitor:
             self.centres[name] = destination
 
     def reach(self, point: np.ndarray) -> int:
-        """Bend towards `point` [3] and straighten up. Returns the frame at which they touch it."""
+        """Bend towards `point` [3] and straighten up, and return the frame of touching it."""
         stoop = float(np.clip(self.person.height - 0.68 - point[1], 0.03, 0.6))
         self.walker.stand(0.6, point)
         self.walker.stand(0.7, point, stoop=stoop)
@@ -222,7 +250,7 @@ class _Visitor:
         return touch
 
     def free_ledge(self, prop: RestingProp, otherwise: np.ndarray) -> np.ndarray:
-        """[3], where a prop's centre could rest clear of the other props."""
+        """Return a position [3] for a prop's centre clear of other props, or else `otherwise`."""
         ledges = self.scene.ledges
         free = np.ones(len(ledges), dtype=bool)
         for name, other in self.scene.scenario.props.items():

@@ -1,4 +1,4 @@
-"""The hidden attitudes, which drive a person's behaviour and become the labels."""
+"""Draws the hidden attitudes that drive a simulated person's behaviour and become the labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,30 +15,31 @@ SHORTEST_BOUT = 6.0
 
 @dataclass(frozen=True, eq=False)
 class Attitudes:
-    """Whether a person is `engaged` and whether they are `restless`, each [frames]."""
+    """Whether a person is `engaged` and whether they are `restless`, each as [frames]."""
 
     engaged: np.ndarray
     restless: np.ndarray
 
 
 def engaged_shares(rng: np.random.Generator, people: Sequence[Person], mean: float) -> np.ndarray:
-    """[people], the share of a stage for which each is engaged. They vary, and average `mean`."""
+    """Draw the share [people] of a stage for which each is engaged. The shares average `mean`."""
     if not people or mean in (0, 1):
         return np.full(len(people), mean)
-    leaning = np.array([3 * person.interest + rng.normal(0, 0.7) for person in people])
-    shift = brentq(lambda shift: expit(leaning + shift).mean() - mean, -1000, 1000)
-    return expit(leaning + shift)
+    log_odds = np.array([3 * person.interest + rng.normal(0, 0.7) for person in people])
+    shift = brentq(lambda shift: expit(log_odds + shift).mean() - mean, -1000, 1000)
+    return expit(log_odds + shift)
 
 
 def draw_attitudes(
     rng: np.random.Generator, person: Person, frames: int, share: float
 ) -> Attitudes:
+    """Draw a person's attitudes over `frames`, engaged for about `share` of them."""
     engaged = _engagement(rng, frames, share)
     return Attitudes(engaged, _restlessness(rng, person, engaged))
 
 
 def _engagement(rng: np.random.Generator, frames: int, share: float) -> np.ndarray:
-    """Bouts of the rarer value, scattered through the commoner one, that add up to `share`."""
+    """Return a mask [frames] that is true for `share` of them, in bouts of the rarer value."""
     shortest = frame(SHORTEST_BOUT)
     rare = round(frames * min(share, 1 - share))
     if rare < shortest / 2:
@@ -56,14 +57,14 @@ def _engagement(rng: np.random.Generator, frames: int, share: float) -> np.ndarr
 
 
 def _split(rng: np.random.Generator, total: int, parts: int, shortest: int) -> list[int]:
-    """Random lengths that add up to `total`, none under `shortest` if there is room."""
+    """Return random lengths that add up to `total`, none under `shortest` if there is room."""
     shortest = min(shortest, total // parts)
     spare = rng.multinomial(total - parts * shortest, rng.dirichlet(np.full(parts, 2.0)))
     return (shortest + spare).tolist()
 
 
 def _restlessness(rng: np.random.Generator, person: Person, engaged: np.ndarray) -> np.ndarray:
-    """Bouts that start more readily in someone who is not engaged, but come in both states."""
+    """Return a mask [frames] of restless bouts, which start more often when not engaged."""
     restless = np.zeros(len(engaged), dtype=bool)
     time = rng.uniform(0, 25)
     while frame(time) < len(engaged):

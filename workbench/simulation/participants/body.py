@@ -1,12 +1,13 @@
-"""A person's trunk and head: turning, gait, sway, leaning and shifting weight."""
+"""Simulates a person's trunk and head: turning, gait, sway, leaning and shifting weight."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.motion.angles import wrap_angle
 from workbench.motion.track import Track
-from workbench.simulation.angles import track, turned, wrap
 from workbench.simulation.curves import RATE, drift, smooth, wave
+from workbench.simulation.geometry import rotate_yaw, track
 from workbench.simulation.participants.traits import Person
 from workbench.simulation.participants.walker import Course
 
@@ -16,16 +17,22 @@ NECK_TO_HEADSET = 0.07
 
 @dataclass(frozen=True, eq=False)
 class BodyMotion:
-    """What the hands hang from, and the head that goes with it."""
+    """The motion of a person's trunk and head, in the room's axes.
+
+    Attributes:
+        root: The point [frames, 3] under the shoulders, in metres. It is on the floor, or below it
+            in a stoop.
+        yaw: The shoulders' yaw [frames] in radians, with no jumps.
+        walking: A level [frames] from 0 when standing to 1 at a full walk.
+        stride: A signal [frames] that swings between -1 and 1 once every two steps, and is 0 at
+            rest.
+        head: The headset's track.
+    """
 
     root: np.ndarray
-    """[frames, 3], the point under the shoulders: on the floor, or below it in a stoop."""
     yaw: np.ndarray
-    """[frames], of the shoulders, with no jumps."""
     walking: np.ndarray
-    """[frames], from 0 standing to 1 at a full walk."""
     stride: np.ndarray
-    """[frames], swinging between -1 and 1 once every two steps, and 0 at rest."""
     head: Track
 
 
@@ -37,7 +44,11 @@ def move_body(
     gaze: np.ndarray,
     nods: np.ndarray,
 ) -> BodyMotion:
-    """`gaze` [frames, 2] is the yaw and pitch wanted, and `nods` [frames] is added to the pitch."""
+    """Simulate the trunk and head of a person who follows `course`.
+
+    `restless` is a mask [frames]. `gaze` [frames, 2] is the yaw and pitch to look towards, and
+    `nods` [frames] is added to the pitch. Both are in radians.
+    """
     frames = len(gaze)
     speed = np.hypot(*np.gradient(course.position, axis=0).T) * RATE
     walking = np.clip(smooth(speed, 0.2) / 0.7, 0, 1)
@@ -46,16 +57,15 @@ def move_body(
     stride = walking * np.sin(phase)
 
     facing = smooth(np.unwrap(course.facing), 0.45)
-    wanted = wrap(gaze[:, 0] - facing)
+    wanted = wrap_angle(gaze[:, 0] - facing)
     # Nobody tries to see what is right behind them, which would whip the head from side to side.
     wanted *= np.clip((2.9 - np.abs(wanted)) / 0.6, 0, 1)
     shifting = smooth(restless, 0.5) * (1 - walking) * (0.7 + 0.5 * person.fidgeting)
     shift = shifting * np.tanh(1.5 * wave(rng, frames, rng.uniform(0.25, 0.4)))
     yaw = facing + smooth(0.35 * wanted * (1 - 0.7 * walking), 0.55) + 0.06 * stride + 0.1 * shift
     neck = np.clip(facing + wanted - yaw, -NECK_TURN, NECK_TURN)
-    angles = np.column_stack(
-        [smooth(yaw + neck, 0.22), smooth(gaze[:, 1], 0.22) + nods, -0.06 * shift - 0.015 * stride]
-    )
+    roll = -0.06 * shift - 0.015 * stride
+    angles = np.column_stack([smooth(yaw + neck, 0.22), smooth(gaze[:, 1], 0.22) + nods, roll])
     angles += drift(rng, (frames, 3), 0.35) * 0.01 + drift(rng, (frames, 3), 2) * (0.02, 0.02, 0.05)
 
     stoop = smooth(course.stoop, 0.3)
@@ -63,10 +73,10 @@ def move_body(
     offset[:, 0] += 0.02 * stride + 0.075 * shift
     offset[:, 1] += 0.016 * walking * (np.cos(2 * phase) - 1) - 0.012 * shift**2 - stoop
     offset[:, 2] -= 0.15 * np.tanh(stoop / 0.15)
-    root = np.insert(course.position, 1, 0, axis=1) + turned(offset, yaw)
+    root = np.insert(course.position, 1, 0, axis=1) + rotate_yaw(offset, yaw)
 
     # The headset sits in front of the neck, so it swings out as the head turns and dips as it nods.
     pitch = angles[:, 1]
     lever = np.column_stack([np.zeros(frames), np.sin(pitch), -np.cos(pitch)]) * NECK_TO_HEADSET
-    head = root + np.array([0, person.height, 0]) + turned(lever, angles[:, 0])
+    head = root + np.array([0, person.height, 0]) + rotate_yaw(lever, angles[:, 0])
     return BodyMotion(root, yaw, walking, stride, track(head, angles))

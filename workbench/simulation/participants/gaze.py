@@ -1,10 +1,12 @@
-"""Where a person wants to look, and when they nod."""
+"""Plans where a simulated person looks, and when they nod."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from workbench.simulation.angles import aim
+from workbench.motion.angles import direction_angles
 from workbench.simulation.curves import RATE, between, frame
 from workbench.simulation.participants.activities import REACHING, Handling
 from workbench.simulation.participants.attitudes import Attitudes
@@ -22,18 +24,22 @@ def plan_gaze(
     course: Course,
     handlings: Sequence[Handling],
 ) -> np.ndarray:
-    """Yaw and pitch [frames, 2] that the head is turning to, in the room's axes. They jump."""
+    """Return the yaw and pitch [frames, 2] that the head turns towards, before smoothing.
+
+    They are radians in the room's axes.
+    """
     eyes = np.insert(course.position, 1, person.height - course.stoop, axis=1)
-    at_focus = aim(course.focus - eyes)
-    gaze = _glances(rng, person, attitudes, course, aim(scene.her_head - eyes), at_focus)
+    at_focus = direction_angles(course.focus - eyes)
+    at_character = direction_angles(scene.character_head - eyes)
+    gaze = _glances(rng, person, attitudes, course, at_character, at_focus)
     for line in scene.scenario.script:
         if line.thing and frame(line.start) < len(gaze):
-            chance = 0.85 if attitudes.engaged[frame(line.start)] else 0.2
-            if rng.random() < chance * (1 if line.points else 0.5):
+            probability = 0.85 if attitudes.engaged[frame(line.start)] else 0.2
+            if rng.random() < probability * (1 if line.points else 0.5):
                 start = line.start + rng.uniform(0.7, 1.4)
                 where = between(start, start + rng.uniform(1.8, 4.5))
-                thing = _whereabouts(scene, line.thing, handlings, where.start)
-                gaze[where] = aim(thing - eyes[where])
+                thing = _position_of(scene, line.thing, handlings, where.start)
+                gaze[where] = direction_angles(thing - eyes[where])
     for handling in handlings:
         for touch in (handling.grasp, handling.release):
             where = between(touch / RATE - 1.2 * REACHING, touch / RATE + 0.3)
@@ -46,15 +52,18 @@ def plan_gaze(
 def nods(
     rng: np.random.Generator, person: Person, engaged: np.ndarray, script: Sequence[Line]
 ) -> np.ndarray:
-    """[frames], radians of pitch. Listeners nod as she ends a line; others rarely, to be polite."""
+    """Return the radians of pitch [frames] that nodding adds.
+
+    Engaged people nod as the character ends a line. Others do so rarely, to be polite.
+    """
     pitch = np.zeros(len(engaged))
-    keenness = 0.15 + 0.65 * person.nodding
+    nod_probability = 0.15 + 0.65 * person.nodding
     for line in script:
         for time, weight in ((line.end, 1), ((line.start + line.end) / 2, 0.3)):
             start = frame(time + rng.normal(0, 0.4))
             if start >= len(pitch):
                 continue
-            if rng.random() < weight * keenness * (1 if engaged[start] else 0.12):
+            if rng.random() < weight * nod_probability * (1 if engaged[start] else 0.12):
                 hertz, dips = rng.uniform(1.4, 2.2), rng.integers(1, 4)
                 cycles = np.arange(frame(dips / hertz))[: len(pitch) - start] * hertz / RATE
                 depth = np.radians(rng.uniform(6, 10) + 4 * person.nodding) * 0.8**cycles
@@ -67,22 +76,23 @@ def _glances(
     person: Person,
     attitudes: Attitudes,
     course: Course,
-    at_her: np.ndarray,
+    at_character: np.ndarray,
     at_focus: np.ndarray,
 ) -> np.ndarray:
-    """One look after another. The attitudes share their targets, and differ in how they mix."""
-    frames = len(at_her)
+    """Return the yaw and pitch [frames, 2] of a series of random looks.
+
+    Engaged people and others look at the same targets, but in different proportions.
+    """
+    frames = len(at_character)
     ahead = np.column_stack([course.facing, np.full(frames, -0.2)])
-    walking = np.gradient(course.position, axis=0).any(axis=1)
-    targets: Mapping[str, np.ndarray] = {
-        "her": at_her, "focus": at_focus, "ahead": ahead, "aside": ahead
-    }  # fmt: skip
+    walking = np.gradient(course.position, axis=0).any(axis=1).tolist()
+    targets = {"character": at_character, "focus": at_focus, "ahead": ahead, "aside": ahead}
     gaze = np.empty((frames, 2))
     now = 0
     while now < frames:
-        looks = _looks(person, engaged=attitudes.engaged[now], walking=walking[now])
-        edges = np.cumsum([weight for _, weight, _ in looks])
-        target, _, seconds = looks[np.searchsorted(edges, rng.uniform(0, edges[-1]))]
+        looks = _look_options(person, engaged=attitudes.engaged[now], walking=walking[now])
+        edges = list(accumulate(weight for _, weight, _ in looks))
+        target, _, seconds = looks[bisect_left(edges, rng.uniform(0, edges[-1]))]
         seconds *= rng.lognormal(0, 0.45) * (0.7 if attitudes.restless[now] else 1)
         where = slice(now, now + frame(max(seconds, 0.7)))
         # The eyes finish each turn, so the head never points quite at its target.
@@ -94,20 +104,22 @@ def _glances(
     return gaze
 
 
-def _looks(person: Person, *, engaged: bool, walking: bool) -> list[tuple[str, float, float]]:
-    """Each thing to look at, with its weight and the usual seconds of a look."""
-    way = ("ahead", 1.2 * walking, 1.2)
+def _look_options(
+    person: Person, *, engaged: bool, walking: bool
+) -> list[tuple[str, float, float]]:
+    """Return each possible target, with its weight and the typical seconds of a look at it."""
+    ahead = ("ahead", 1.2 * walking, 1.2)
     if engaged:
-        away = person.looking_away
-        return [("her", 1, 3.4), ("aside", 0.25 + 0.7 * away, 1.5 + away), ("focus", 0.2, 1.5), way]
-    stare = ("her", 0.04 + 0.14 * person.staring, 3.5)
-    return [("focus", 1, 2.4), ("aside", 0.7, 1.5), ("her", 0.15, 1.0), stare, way]
+        aside = ("aside", 0.25 + 0.7 * person.looking_away, 1.5 + person.looking_away)
+        return [("character", 1, 3.4), aside, ("focus", 0.2, 1.5), ahead]
+    stare = ("character", 0.04 + 0.14 * person.staring, 3.5)
+    return [("focus", 1, 2.4), ("aside", 0.7, 1.5), ("character", 0.15, 1.0), stare, ahead]
 
 
-def _whereabouts(
+def _position_of(
     scene: ScenarioLayout, thing: str, handlings: Sequence[Handling], now: int
 ) -> np.ndarray:
-    """[3], where a piece of furniture is, or where a prop last rested."""
+    """Return the position [3] of a piece of furniture, or where a prop last rested by `now`."""
     scenario = scene.scenario
     if thing in scenario.furniture:
         return np.array(sight_of(scenario.furniture[thing]))

@@ -1,4 +1,4 @@
-"""A person's hands: resting, swinging, gesturing, fidgeting and holding things."""
+"""Simulates a person's hands: resting, swinging, gesturing, fidgeting and holding things."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,8 @@ import numpy as np
 
 from workbench.motion.context import Room
 from workbench.motion.track import Track
-from workbench.simulation.angles import hand_pose, mirror, track, turned
 from workbench.simulation.curves import blend, bouts, drift, frame, runs, smooth, wave
+from workbench.simulation.geometry import hand_pose, mirror, rotate_yaw, track
 from workbench.simulation.participants.activities import REACHING, Handling
 from workbench.simulation.participants.attitudes import Attitudes
 from workbench.simulation.participants.body import BodyMotion
@@ -26,7 +26,7 @@ RUBBING = hand_pose(0.055, 1.1, -0.27, 25, 10, -90)
 SCRATCHING = hand_pose(0.17, 1.55, -0.08, 20, 75, -90)
 HOLDING = hand_pose(0.13, 1.22, -0.34, 15, 0, 0)
 
-# Each way of fidgeting: where the hand is, how far it swings, and how many times a second.
+# Each way of fidgeting has the hand's pose, the size of its swing, and the swings a second.
 FIDGETS = (
     (RUBBING, hand_pose(0.01, 0.02, 0.045, 0, 15, 15), 1.7),
     (HANGING, hand_pose(0.035, 0.03, 0.02, 0, 25, 0), 2.1),
@@ -44,7 +44,7 @@ def move_hands(
     body: BodyMotion,
     handlings: Sequence[Handling],
 ) -> dict[int, Track]:
-    """Each hand's track by side (-1 left, 1 right), with no gaps."""
+    """Return each hand's track by its side (-1 left, 1 right), with no gaps in tracking."""
     frames = len(body.yaw)
     resting = _resting(rng, frames)
     resting += body.walking[:, None] * 0.85 * (HANGING - resting)
@@ -60,26 +60,26 @@ def move_hands(
         pose += side * body.stride[:, None] * hand_pose(0, 0, -0.13, 0, 14, 0)
         pose += drift(rng, (frames, 6), 0.7) * hand_pose(0.007, 0.008, 0.008, 4, 4, 5)
         pose[:, :3] *= person.height / POSED_HEIGHT
-        own = [handling for handling in handlings if handling.side == side]
-        hands[side] = _placed(rng, room, body, pose * mirror(side), own, person.height)
+        held_by_hand = [handling for handling in handlings if handling.side == side]
+        hands[side] = _hand_track(rng, room, body, pose * mirror(side), held_by_hand, person.height)
     return hands
 
 
 def trigger(rng: np.random.Generator, restless: np.ndarray, holding: np.ndarray) -> np.ndarray:
-    """[frames] from 0 to 1: held down while `holding`, and now and then squeezed for nothing."""
+    """Return a trigger's level [frames]: 1 while `holding`, with occasional idle squeezes."""
     frames = len(holding)
     idle = bouts(rng, frames, 70, 0.5) | (restless & bouts(rng, frames, 7, 0.4))
     return np.where(holding, 1.0, np.round(smooth(idle, 0.08) * rng.uniform(0.4, 0.9), 2))
 
 
 def with_dropouts(rng: np.random.Generator, hand: Track, holding: np.ndarray) -> Track:
-    """The hand as a headset sees it: lost for a moment now and then, unless it holds a prop."""
+    """Return `hand` with its tracking lost now and then, except while it holds a prop."""
     lost = bouts(rng, len(hand), 90, 0.8) & ~holding
     return Track(np.where(lost[:, None], np.nan, hand.position), hand.rotation)
 
 
 def _resting(rng: np.random.Generator, frames: int) -> np.ndarray:
-    """[frames, 6]. How the hands rest is a habit that says nothing about either attitude."""
+    """Return the hands' resting pose [frames, 6], a habit that depends on neither attitude."""
     poses = np.array([HANGING, READY, CLASPED, FOLDED])
     changes = np.cumsum(rng.random(frames) < 1 / frame(30))
     chosen = rng.choice(len(poses), changes[-1] + 1, p=rng.dirichlet([3, 2, 1.5, 0.7]))
@@ -89,7 +89,7 @@ def _resting(rng: np.random.Generator, frames: int) -> np.ndarray:
 def _fidgets(
     rng: np.random.Generator, person: Person, restless: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The pose [frames, 6] that a restless hand would hold, and its swing [frames, 6] about it."""
+    """Return the pose [frames, 6] that a restless hand would hold, and its swing [frames, 6]."""
     frames = len(restless)
     changes = np.cumsum(rng.random(frames) < 1 / frame(9))
     chosen = rng.choice(len(FIDGETS), changes[-1] + 1, p=rng.dirichlet([3] * len(FIDGETS)))[changes]
@@ -102,7 +102,7 @@ def _fidgets(
 def _gesture(
     rng: np.random.Generator, pose: np.ndarray, person: Person, engaged: np.ndarray, side: int
 ) -> None:
-    """Open a hand towards her now and then, mostly while engaged."""
+    """Blend open-hand gestures into `pose` [frames, 6] in place, mostly while engaged."""
     gap = (70 - 52 * person.gesturing) * (1 if side == person.hand else 2.5)
     moments = bouts(rng, len(pose), gap, 1.4)
     moving = OFFERING + drift(rng, (len(pose), 6), 0.25) * hand_pose(0.03, 0.035, 0.02, 8, 8, 10)
@@ -112,6 +112,7 @@ def _gesture(
 
 
 def _scratch(rng: np.random.Generator, pose: np.ndarray, restless: np.ndarray) -> None:
+    """Blend scratches of the head into `pose` [frames, 6] in place, mostly while restless."""
     moments = bouts(rng, len(pose), 16, 1.5)
     moving = SCRATCHING + wave(rng, len(pose), 2.3)[:, None] * hand_pose(0, 0.015, 0.01, 0, 8, 0)
     for start, end in runs(moments):
@@ -119,7 +120,7 @@ def _scratch(rng: np.random.Generator, pose: np.ndarray, restless: np.ndarray) -
             blend(pose, moving, start, end, 0.9)
 
 
-def _placed(
+def _hand_track(
     rng: np.random.Generator,
     room: Room,
     body: BodyMotion,
@@ -127,7 +128,7 @@ def _placed(
     handlings: Sequence[Handling],
     height: float,
 ) -> Track:
-    """Take `pose` [frames, 6] from the body's axes to the room's, and reach for the props."""
+    """Return a hand's track in the room from its `pose` [frames, 6], with reaches for props."""
     wobble = drift(rng, (len(pose), 6), 0.6) * hand_pose(0.02, 0.03, 0.02, 18, 12, 22)
     for handling in handlings:
         grip = np.concatenate([np.zeros(3), grip_angles(handling)])
@@ -136,7 +137,7 @@ def _placed(
         blend(pose, held + wobble, handling.grasp, handling.release, REACHING)
         for touch in (handling.grasp, handling.release):
             blend(pose[:, 3:], grip[3:], touch, touch, REACHING)
-    position = body.root + turned(pose[:, :3], body.yaw)
+    position = body.root + rotate_yaw(pose[:, :3], body.yaw)
     # In a stoop the arms bend, and do not sink as far as the head.
     position[:, 1] -= 0.4 * body.root[:, 1]
     for handling in handlings:

@@ -1,4 +1,4 @@
-"""One person's visit to the room, put together as a recording."""
+"""Puts one simulated person's visit to the room together as a recording."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,9 +7,9 @@ import numpy as np
 
 from workbench.motion.context import Context, Subtitle
 from workbench.motion.recording import CHARACTER, Actor, Event, Metadata, Recording
-from workbench.simulation.angles import HANDS
 from workbench.simulation.character import perform
 from workbench.simulation.curves import RATE
+from workbench.simulation.geometry import HANDS
 from workbench.simulation.participants.activities import Handling, plan_visit
 from workbench.simulation.participants.attitudes import Attitudes
 from workbench.simulation.participants.body import move_body
@@ -32,7 +32,7 @@ def record_visit(
     person: Person,
     attitudes: Attitudes,
 ) -> Recording:
-    """Act out `attitudes`, which also set the recording's length."""
+    """Simulate a recording of `person` acting out `attitudes`, which also set its length."""
     scenario = replace(scene.scenario, script=stage.script)
     scene, room = replace(scene, scenario=scenario), scenario.room
     time = np.arange(len(attitudes.engaged)) / RATE
@@ -54,26 +54,20 @@ def record_visit(
         parts[f"{word}_hand"] = with_dropouts(rng, hands[side], holding)
         channels[f"{word}_trigger"] = trigger(rng, attitudes.restless, holding)
 
-    things = {prop.name: prop.track.position for prop in props} | {
-        thing: np.broadcast_to(sight_of(piece), (len(time), 3))
-        for thing, piece in scenario.furniture.items()
-    }
+    things = {prop.name: prop.track.position for prop in props}
+    for thing, piece in scenario.furniture.items():
+        things[thing] = np.broadcast_to(sight_of(piece), (len(time), 3))
     character = perform(rng, scene, script, body.head.position, things)
     subtitles = tuple(Subtitle(line.start, min(line.end, duration), line.text) for line in script)
-    return Recording(
-        name=name,
-        time=time,
-        actors={USER: Actor(parts, channels), CHARACTER: character},
-        events=_events(script, handlings),
-        metadata=metadata,
-        context=Context(room, props, subtitles),
-    )
+    actors = {USER: Actor(parts, channels), CHARACTER: character}
+    context = Context(room, props, subtitles)
+    return Recording(name, time, actors, _events(script, handlings), metadata, context)
 
 
 def _events(script: Sequence[Line], handlings: Sequence[Handling]) -> tuple[Event, ...]:
-    events = [
-        Event(line.start, f"points at {line.thing}", CHARACTER) for line in script if line.points
-    ]
+    """Return the character's pointing and the person's handling of props as events, in order."""
+    pointing = (line for line in script if line.points)
+    events = [Event(line.start, f"points at {line.thing}", CHARACTER) for line in pointing]
     for handling in handlings:
         events.append(Event(handling.grasp / RATE, f"picked up {handling.prop.name}", USER))
         events.append(Event(handling.release / RATE, f"put down {handling.prop.name}", USER))

@@ -1,6 +1,6 @@
-"""The second sample: a reception desk, as a Kinect beside the character would track it.
+"""Simulates the reception sample: guests at a desk, tracked by a Kinect beside the character.
 
-Whether someone wants to talk is the hidden state that drives them. docs/crowds.md has the rules.
+Whether a guest wants to talk is the hidden state that drives them. docs/crowds.md has the rules.
 """
 
 from collections.abc import Iterator
@@ -11,10 +11,10 @@ from workbench.errors import check_seed
 from workbench.labels.spans import Span
 from workbench.motion.context import Context, Furniture, Room
 from workbench.motion.recording import CHARACTER, Actor, Recording
-from workbench.simulation.angles import track
 from workbench.simulation.curves import RATE, runs
-from workbench.simulation.reception.kinect import beam, sensed
-from workbench.simulation.reception.lobby import DOORS, HER, Guest, Lobby
+from workbench.simulation.geometry import track
+from workbench.simulation.reception.kinect import beam, sense_guest
+from workbench.simulation.reception.lobby import CHARACTER_HEAD, DOORS, Guest, Lobby
 from workbench.simulation.scenarios.floor import Floor
 from workbench.simulation.study import ANNOTATOR, Study
 
@@ -31,7 +31,7 @@ _ROOM = Room(
         Furniture("window", (0, 0.8, 3.47), (4.0, 1.6, 0.06), 0, "#bfdcec"),
     ),
 )
-# Each party: what it comes for, how many are in it, and the second at which it comes in.
+# Each row is a recording. A party has a purpose, a size, and the second at which it enters.
 _PARTIES = (
     (("ask", 1, 1), ("pass", 1, 14), ("ask", 1, 24)),
     (("ask", 2, 1), ("phone", 1, 10), ("pass", 1, 40)),
@@ -42,9 +42,9 @@ _PARTIES = (
 
 
 def simulate_reception(seed: int = 0) -> Study:
-    """Five recordings of three to seven people. The same seed gives the same ones."""
+    """Simulate five labelled recordings of three to seven people, the same for the same seed."""
     check_seed(seed)
-    floor, recordings = Floor(_ROOM, DOORS[0], HER[::2].tolist()), []
+    floor, recordings = Floor(_ROOM, DOORS[0], CHARACTER_HEAD[::2].tolist()), []
     spans: list[Span] = []
     for number, rng in enumerate(np.random.default_rng(seed).spawn(len(_PARTIES)), 1):
         name, lobby = f"reception_{number}", Lobby(rng, floor)
@@ -52,14 +52,10 @@ def simulate_reception(seed: int = 0) -> Study:
             lobby.admit(purpose, size, second)
         frames = max(guest.walker.now for guest in lobby.guests) + RATE
         guests = {f"person{n}": guest for n, guest in enumerate(lobby.guests, 1)}
-        actors = {who: sensed(rng, guest, frames) for who, guest in guests.items()}
-        her = {
-            part: track(
-                np.tile([HER[0], y, HER[2]], (frames, 1)), np.tile([np.pi, 0, 0], (frames, 1))
-            )
-            for part, y in (("head", HER[1]), ("torso", HER[1] - 0.31))
-        }
-        actors[CHARACTER] = Actor(her, {"beam_degrees": beam(rng, lobby.guests, frames)})
+        actors = {who: sense_guest(rng, guest, frames) for who, guest in guests.items()}
+        head, angles = np.tile(CHARACTER_HEAD, (frames, 1)), np.tile([np.pi, 0, 0], (frames, 1))
+        parts = {"head": track(head, angles), "torso": track(head - (0, 0.31, 0), angles)}
+        actors[CHARACTER] = Actor(parts, {"beam_degrees": beam(rng, lobby.guests, frames)})
         metadata = {"participant": name, "stage": "reception", "simulated": True}
         time = np.arange(frames) / RATE
         recordings.append(Recording(name, time, actors, (), metadata, Context(room=_ROOM)))  # type: ignore[arg-type]
@@ -70,9 +66,9 @@ def simulate_reception(seed: int = 0) -> Study:
 
 
 def _spans(recording: str, actor: str, guest: Guest, tracked: np.ndarray) -> Iterator[Span]:
-    """From when they are first tracked until they last are."""
+    """Yield a guest's labels, from the first frame in which they are tracked to the last."""
     first, last = np.flatnonzero(tracked)[[0, -1]].tolist()
-    keen = guest.states(len(tracked)).keen[first : last + 1]
-    for a, b in runs(keen):
+    engaged = guest.states(len(tracked)).engaged[first : last + 1]
+    for a, b in runs(engaged):
         times = (first + a) / RATE, (first + b) / RATE
-        yield Span(recording, actor, ATTITUDE, *times, VALUES[int(keen[a])], ANNOTATOR)
+        yield Span(recording, actor, ATTITUDE, *times, VALUES[int(engaged[a])], ANNOTATOR)

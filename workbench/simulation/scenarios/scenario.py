@@ -1,4 +1,4 @@
-"""A scene as data: the room, its props, the stages, and what the character says and does."""
+"""A scenario as data: the room, its props, the stages, and what the character says and does."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.motion.context import Furniture, Room, Vector
 
 Point = tuple[float, float]
-"""x and z on the floor, in metres."""
+"""A point on the floor is its X and Z, in metres."""
 
 ENGAGEMENT = "engagement"
 RESTLESSNESS = "restlessness"
@@ -15,7 +15,7 @@ RESTLESSNESS = "restlessness"
 
 @dataclass(frozen=True)
 class RestingProp:
-    """A thing to pick up, as a stage begins. `position` is the middle of its base."""
+    """A thing to pick up, as it lies when a stage begins. `position` is the middle of its base."""
 
     name: str
     shape: str
@@ -25,13 +25,14 @@ class RestingProp:
 
     @property
     def centre(self) -> Vector:
+        """The position of the prop's centre, in metres."""
         x, y, z = self.position
         return (x, y + self.size[1] / 2, z)
 
 
 @dataclass(frozen=True)
 class Spot:
-    """Where the character stands. She faces -Z, turned by `turn` degrees anticlockwise."""
+    """A place for the character to stand, facing `turn` degrees anticlockwise from -Z."""
 
     position: Point
     turn: float
@@ -39,7 +40,16 @@ class Spot:
 
 @dataclass(frozen=True)
 class Line:
-    """A line of her script. She looks at `thing` if there is one, and else at the user."""
+    """One line of the character's script.
+
+    Attributes:
+        start: When it begins, in seconds.
+        end: When it ends, in seconds.
+        text: The subtitle.
+        thing: The furniture or prop that the character looks at, or None to look at the user.
+        points: Whether the character also points at `thing`.
+        gesture: The name of one of `gestures.GESTURES`, or None.
+    """
 
     start: float
     end: float
@@ -51,7 +61,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Reaction:
-    """A line that takes the script's place when a trigger fires. Its times count from then."""
+    """A line that replaces the script when a trigger fires. Its times count from the firing."""
 
     trigger: str
     line: Line
@@ -59,7 +69,7 @@ class Reaction:
 
 @dataclass(frozen=True)
 class SurveyQuestion:
-    """The answer is kept in the recording's metadata, under `name`."""
+    """A question after a stage. Its answer is kept in the recording's metadata under `name`."""
 
     name: str
     text: str
@@ -68,6 +78,17 @@ class SurveyQuestion:
 
 @dataclass(frozen=True)
 class Stage:
+    """One part of a study, which gives one recording for each participant.
+
+    Attributes:
+        name: The stage's name, which goes into its recordings' names.
+        instruction: What the participant is told before it begins.
+        seconds: Its length.
+        script: What the character says and does.
+        audio: The sound file that goes with the script, if any.
+        questions: What the participant is asked afterwards.
+    """
+
     name: str
     instruction: str
     seconds: float
@@ -78,7 +99,7 @@ class Stage:
 
 @dataclass(frozen=True)
 class Batch:
-    """A number of people who all meet the character on the same spot."""
+    """A number of simulated people who all meet the character on the same spot."""
 
     name: str
     people: int
@@ -87,7 +108,13 @@ class Batch:
 
 @dataclass(frozen=True)
 class Simulation:
-    """What only the simulator needs. `engaged` is each stage's share of time spent engaged."""
+    """The part of a scenario that only the simulator uses.
+
+    Attributes:
+        batches: The groups of people to simulate.
+        engaged: The mean share of time for which people are engaged, by the stage's name.
+        missing: The names of recordings to leave out.
+    """
 
     batches: tuple[Batch, ...]
     engaged: Mapping[str, float]
@@ -95,13 +122,30 @@ class Simulation:
 
     @property
     def participants(self) -> dict[str, Batch]:
-        """Each person's batch, by their code: P01, P02 and so on."""
+        """Each person's batch, by the person's code: P01, P02 and so on."""
         batches = [batch for batch in self.batches for _ in range(batch.people)]
         return {f"P{number:02}": batch for number, batch in enumerate(batches, start=1)}
 
 
 @dataclass(frozen=True)
 class Scenario:
+    """A study as its scenario file describes it. Lengths are in metres, in OpenXR's axes.
+
+    Attributes:
+        title: The study's title.
+        attitudes: The values of each attitude to label, by its name.
+        room_size: The room's width, height and depth.
+        entrance: The X and Z at which a participant starts.
+        furniture: The furniture, by name.
+        props: The things to pick up, by name.
+        spots: The places at which the character can stand, by name.
+        stages: The stages, in order.
+        script: The script of every stage that has none of its own.
+        simulation: The simulator's settings, or None if the file has none.
+        consent: The text that a participant agrees to.
+        reactions: The lines that triggers can start.
+    """
+
     title: str
     attitudes: Mapping[str, tuple[str, ...]]
     room_size: Vector
@@ -117,14 +161,16 @@ class Scenario:
 
     @property
     def room(self) -> Room:
+        """The room with its furniture, in the form that a recording stores."""
         return Room(self.room_size, tuple(self.furniture.values()))
 
 
 def recording_name(participant: str, stage: Stage) -> str:
+    """Return the name of a participant's recording of a stage, such as `P01_S2`."""
     return f"{participant}_{stage.name}"
 
 
 def sight_of(piece: Furniture) -> Vector:
-    """The point that someone looks at when they look at a piece of furniture."""
+    """Return the point that someone looks at when they look at a piece of furniture."""
     x, y, z = piece.position
     return (x, y + piece.size[1] * (0.5 if y > 0 else 0.8), z)

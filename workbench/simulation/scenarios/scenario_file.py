@@ -9,7 +9,8 @@ import numpy as np
 from workbench.formats.section import Section, suggestion
 from workbench.motion.context import COLOUR, FURNITURE_KINDS, PROP_SHAPES, Furniture, Room, Vector
 from workbench.resources import resource_folder
-from workbench.simulation.scenarios.floor import BODY_ROOM, HER_ROOM, clearance
+from workbench.simulation.scenarios import script_file
+from workbench.simulation.scenarios.floor import BODY_CLEARANCE, CHARACTER_CLEARANCE, clearance
 from workbench.simulation.scenarios.scenario import (
     ENGAGEMENT,
     Batch,
@@ -21,13 +22,7 @@ from workbench.simulation.scenarios.scenario import (
     Stage,
     recording_name,
 )
-from workbench.simulation.scenarios.script_file import (
-    LONGEST_STAGE,
-    read_audio,
-    read_questions,
-    read_reactions,
-    read_script,
-)
+from workbench.simulation.scenarios.script_file import by_name, read_audio, read_script
 
 TOP_KEYS = (
     "title", "consent", "attitudes", "room", "furniture", "props", "spots", "stages", "script",
@@ -37,7 +32,7 @@ FURNITURE_KEYS = ("name", "kind", "position", "size", "turn", "colour")
 PROP_KEYS = ("name", "shape", "position", "size", "colour")
 STAGE_KEYS = ("name", "instruction", "seconds", "script", "audio", "questions")
 MOST_PROPS, MOST_FURNITURE = 32, 200
-USUAL_CONSENT = (
+DEFAULT_CONSENT = (
     "You will meet a virtual character. The movements of your head and hands, and your answers to "
     "any questions, will be saved under a code and used to train models of body language. No "
     "sound or picture of you is taken, but people can be recognised by how they move.\n\n"
@@ -46,27 +41,31 @@ USUAL_CONSENT = (
 
 
 def sample_scenario() -> Path:
-    """The file that drives the sample study."""
+    """Return the path of the scenario file that describes the sample study."""
     return resource_folder("sample_data") / "study" / "lost-property.toml"
 
 
 def read_scenario(file: Path) -> Scenario:
-    """Raises an `InputError` that names the file and the key of the first mistake."""
+    """Read and check a scenario file.
+
+    Raises:
+        InputError: The file has a mistake. The message names the file and the first wrong key.
+    """
     top = Section.read(Path(file), TOP_KEYS)
     walls = top.section("room", ("size", "entrance"))
     size = _size(walls, least=2, most=20)
-    pieces = _named(top.sections("furniture", FURNITURE_KEYS, needed=False, most=MOST_FURNITURE))
+    pieces = by_name(top.sections("furniture", FURNITURE_KEYS, needed=False, most=MOST_FURNITURE))
     furniture = {name: _furniture(section, size) for name, section in pieces.items()}
-    things = _named(top.sections("props", PROP_KEYS, needed=False, most=MOST_PROPS), furniture)
+    things = by_name(top.sections("props", PROP_KEYS, needed=False, most=MOST_PROPS), furniture)
     props = {name: _prop(section, size) for name, section in things.items()}
     room = Room(size, tuple(furniture.values()))
     entrance = _standing_place(walls, "entrance", room)
-    places = _named(top.sections("spots", ("name", "position", "turn"), needed=True))
+    places = by_name(top.sections("spots", ("name", "position", "turn"), needed=True))
     spots = {name: _spot(section, room, entrance) for name, section in places.items()}
-    parts = _named(top.sections("stages", STAGE_KEYS, needed=True))
-    sights = [*furniture, *props]
-    shared = Stage("", "", 0, read_script(top, sights), read_audio(top))
-    stages = tuple(_stage(section, shared, sights) for section in parts.values())
+    parts = by_name(top.sections("stages", STAGE_KEYS, needed=True))
+    targets = [*furniture, *props]
+    shared = Stage("", "", 0, read_script(top, targets), read_audio(top))
+    stages = tuple(_stage(section, shared, targets) for section in parts.values())
     simulated = "simulation" in top.content
     return Scenario(
         title=top.text("title"),
@@ -79,22 +78,13 @@ def read_scenario(file: Path) -> Scenario:
         stages=stages,
         script=shared.script,
         simulation=_simulation(top, stages, spots) if simulated else None,
-        consent=top.text("consent", USUAL_CONSENT, most=6000),
-        reactions=read_reactions(top, sights),
+        consent=top.text("consent", DEFAULT_CONSENT, most=6000),
+        reactions=script_file.read_reactions(top, targets),
     )
 
 
-def _named(sections: list[Section], taken: Collection[str] = ()) -> dict[str, Section]:
-    named: dict[str, Section] = {}
-    for section in sections:
-        name = section.text("name")
-        if name in named or name in taken:
-            raise section.error("name", f"is {name!r}, which is already in use. Choose another.")
-        named[name] = section
-    return named
-
-
 def _attitudes(top: Section, simulated: bool) -> dict[str, tuple[str, ...]]:
+    """Read the attitudes. A simulated study must have engagement, with two values."""
     if not simulated and "attitudes" not in top.content:
         return {}
     section, needed = top.section("attitudes", None), [ENGAGEMENT] * simulated
@@ -108,6 +98,7 @@ def _attitudes(top: Section, simulated: bool) -> dict[str, tuple[str, ...]]:
 
 
 def _size(section: Section, least: float, most: float) -> Vector:
+    """Read a width, height and depth, each from `least` to `most` metres."""
     width, height, depth = size = section.metres("size", "width", "height", "depth")
     if min(size) < least or max(size) > most:
         problem = f"must be from {least:g} to {most:g} m each way (found {list(size)})."
@@ -116,18 +107,17 @@ def _size(section: Section, least: float, most: float) -> Vector:
 
 
 def _position(section: Section, room_size: Vector) -> Vector:
+    """Read a position, which must be inside the room."""
     x, y, z = section.metres("position", "x", "y", "z")
     width, height, depth = room_size
     if abs(x) > width / 2 or abs(z) > depth / 2 or not 0 <= y <= height:
-        raise section.error(
-            "position",
-            f"is outside the room. Keep x within {width / 2:g} of 0, z within {depth / 2:g} of 0, "
-            f"and y from 0 to {height:g}.",
-        )
+        limits = f"x within {width / 2:g} of 0, z within {depth / 2:g} of 0, and y from 0 to"
+        raise section.error("position", f"is outside the room. Keep {limits} {height:g}.")
     return (x, y, z)
 
 
 def _colour(section: Section) -> str:
+    """Read a colour such as "#a0785a", or return the default one."""
     colour = section.text("colour", Furniture.colour)
     if not COLOUR.fullmatch(colour):
         raise section.error("colour", f'must look like "#a0785a" (found {colour!r}).')
@@ -135,6 +125,7 @@ def _colour(section: Section) -> str:
 
 
 def _furniture(section: Section, room_size: Vector) -> Furniture:
+    """Read one piece of furniture."""
     return Furniture(
         kind=section.choice("kind", FURNITURE_KINDS),
         position=_position(section, room_size),
@@ -145,6 +136,7 @@ def _furniture(section: Section, room_size: Vector) -> Furniture:
 
 
 def _prop(section: Section, room_size: Vector) -> RestingProp:
+    """Read one prop, which may be up to 0.5 m each way."""
     return RestingProp(
         name=section.text("name"),
         shape=section.choice("shape", PROP_SHAPES),
@@ -155,52 +147,52 @@ def _prop(section: Section, room_size: Vector) -> RestingProp:
 
 
 def _standing_place(section: Section, key: str, room: Room) -> Point:
+    """Read a floor point at which there is room for someone to stand."""
     x, z = section.metres(key, "x", "z")
-    if clearance(room, np.array([[x, z]]))[0] < BODY_ROOM:
-        raise section.error(
-            key,
-            f"leaves no room to stand. Move it inside the room, {BODY_ROOM:g} m or more from the "
-            "walls and the furniture.",
-        )
+    if clearance(room, np.array([[x, z]]))[0] < BODY_CLEARANCE:
+        clear = f"{BODY_CLEARANCE:g} m or more from the walls and the furniture"
+        raise section.error(key, f"leaves no room to stand. Move it inside the room, {clear}.")
     return (x, z)
 
 
 def _spot(section: Section, room: Room, entrance: Point) -> Spot:
+    """Read a spot for the character, which must be clear of the entrance."""
     position = _standing_place(section, "position", room)
-    if np.hypot(*np.subtract(position, entrance)) < HER_ROOM:
-        raise section.error("position", f"must be {HER_ROOM:g} m or more from room.entrance.")
+    if np.hypot(*np.subtract(position, entrance)) < CHARACTER_CLEARANCE:
+        raise section.error(
+            "position", f"must be {CHARACTER_CLEARANCE:g} m or more from room.entrance."
+        )
     return Spot(position, section.number("turn", -360, 360, default=0))
 
 
-def _stage(section: Section, shared: Stage, sights: Collection[str]) -> Stage:
-    """Without a script of its own, it has the `shared` one, and the sound that goes with that."""
+def _stage(section: Section, shared: Stage, targets: Collection[str]) -> Stage:
+    """Read a stage. One with no script of its own takes the script and sound of `shared`."""
     name = section.text("name")
     if not re.fullmatch(r"[\w -]{1,40}", name):
         problem = f"must be up to 40 letters, digits, spaces or dashes (found {name!r})."
         raise section.error("name", problem)
-    own = "script" in section.content
+    has_script = "script" in section.content
     return Stage(
         name,
         section.text("instruction", "", most=2000),
-        section.number("seconds", 10, LONGEST_STAGE),
-        read_script(section, sights) if own else shared.script,
-        read_audio(section) or (None if own else shared.audio),
-        read_questions(section),
+        section.number("seconds", 10, script_file.LONGEST_STAGE),
+        read_script(section, targets) if has_script else shared.script,
+        read_audio(section) or (None if has_script else shared.audio),
+        script_file.read_questions(section),
     )
 
 
 def _simulation(top: Section, stages: tuple[Stage, ...], spots: Collection[str]) -> Simulation:
+    """Read the simulator's settings, and check them against the stages and the spots."""
     section = top.section("simulation", ("batches", "engaged", "missing"))
-    batches = _named(section.sections("batches", ("name", "people", "spot"), needed=True))
+    batches = by_name(section.sections("batches", ("name", "people", "spot"), needed=True))
     shares = section.section("engaged", [stage.name for stage in stages])
-    simulation = Simulation(
-        batches=tuple(
-            Batch(name, batch.count("people", 500), batch.choice("spot", spots))
-            for name, batch in batches.items()
-        ),
-        engaged={stage.name: shares.number(stage.name, 0, 1) for stage in stages},
-        missing=section.texts("missing", []),
+    groups = tuple(
+        Batch(name, batch.count("people", 500), batch.choice("spot", spots))
+        for name, batch in batches.items()
     )
+    engaged = {stage.name: shares.number(stage.name, 0, 1) for stage in stages}
+    simulation = Simulation(groups, engaged, section.texts("missing", []))
     names = [recording_name(code, stage) for code in simulation.participants for stage in stages]
     for name in simulation.missing:
         if name not in names:

@@ -1,4 +1,4 @@
-"""The parts of a scenario file that are performed or asked: lines, sound and questions."""
+"""Reads the parts of a scenario file that are performed or asked: lines, sound and questions."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -14,7 +14,19 @@ _ACTS = ("look", "point", "gesture")
 _MOST_ANSWERS, _LONGEST_ANSWER = 11, 40
 
 
-def read_script(owner: Section, sights: Collection[str]) -> tuple[Line, ...]:
+def by_name(sections: list[Section], taken: Collection[str] = ()) -> dict[str, Section]:
+    """Return tables by their `name` key, and refuse a name that is repeated or `taken`."""
+    named: dict[str, Section] = {}
+    for section in sections:
+        name = section.text("name")
+        if name in named or name in taken:
+            raise section.error("name", f"is {name!r}, which is already in use. Choose another.")
+        named[name] = section
+    return named
+
+
+def read_script(owner: Section, targets: Collection[str]) -> tuple[Line, ...]:
+    """Read the script of a file or a stage. Lines may look or point at any of `targets`."""
     lines: list[Line] = []
     for section in owner.sections("script", ("start", "end", "text", *_ACTS), needed=False):
         start = section.number("start", 0, LONGEST_STAGE)
@@ -24,19 +36,23 @@ def read_script(owner: Section, sights: Collection[str]) -> tuple[Line, ...]:
             raise section.error("start", problem)
         if end <= start:
             raise section.error("end", f"must be later than the line's start, {start:g}.")
-        lines.append(_line(section, start, end, sights))
+        lines.append(_line(section, start, end, targets))
     return tuple(lines)
 
 
-def read_reactions(top: Section, sights: Collection[str]) -> tuple[Reaction, ...]:
+def read_reactions(top: Section, targets: Collection[str]) -> tuple[Reaction, ...]:
+    """Read the lines that triggers can start. They may look or point at any of `targets`."""
     return tuple(
-        Reaction(one.text("trigger"), _line(one, 0, one.number("seconds", 0.5, 60, 4), sights))
+        Reaction(one.text("trigger"), _line(one, 0, one.number("seconds", 0.5, 60, 4), targets))
         for one in top.sections("reactions", ("trigger", "seconds", "text", *_ACTS), needed=False)
     )
 
 
 def read_audio(owner: Section) -> Path | None:
-    """A bare name, so that a stranger's scenario cannot reach a file elsewhere."""
+    """Return the path of the sound file that a file or a stage names, or None.
+
+    Only a bare file name is accepted, so that a stranger's scenario cannot reach other folders.
+    """
     if not (name := owner.text("audio", "", most=100)):
         return None
     file = owner.file.parent / name
@@ -51,25 +67,26 @@ def read_audio(owner: Section) -> Path | None:
 
 
 def read_questions(stage: Section) -> tuple[SurveyQuestion, ...]:
-    questions: dict[str, SurveyQuestion] = {}
-    for section in stage.sections("questions", ("name", "text", "answers"), needed=False, most=20):
+    """Read the questions that are asked after a stage."""
+    sections = stage.sections("questions", ("name", "text", "answers"), needed=False, most=20)
+    questions = []
+    for section in by_name(sections).values():
         name, answers = section.text("name", most=40), section.texts("answers")
-        if name in questions:
-            raise section.error("name", f"is {name!r}, which is already in use. Choose another.")
         if not 2 <= len(answers) <= _MOST_ANSWERS or max(map(len, answers)) > _LONGEST_ANSWER:
             limits = f"2 to {_MOST_ANSWERS} answers, of up to {_LONGEST_ANSWER} characters each"
             raise section.error("answers", f"must have {limits}.")
-        questions[name] = SurveyQuestion(name, section.text("text", most=500), answers)
-    return tuple(questions.values())
+        questions.append(SurveyQuestion(name, section.text("text", most=500), answers))
+    return tuple(questions)
 
 
-def _line(section: Section, start: float, end: float, sights: Collection[str]) -> Line:
+def _line(section: Section, start: float, end: float, targets: Collection[str]) -> Line:
+    """Read one line's text, and what the character does while saying it."""
     look, point, gesture = (
         section.choice(key, choices) if key in section.content else None
-        for key, choices in zip(_ACTS, (sights, sights, GESTURES), strict=True)
+        for key, choices in zip(_ACTS, (targets, targets, GESTURES), strict=True)
     )
     if look and point:
-        raise section.error("look", "cannot go with point, as she looks there too. Remove one.")
+        raise section.error("look", "cannot go with point, which includes looking. Remove one.")
     if gesture and point:
         raise section.error("gesture", "cannot go with point. Remove one.")
     return Line(start, end, section.text("text"), look or point, bool(point), gesture)
