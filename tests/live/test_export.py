@@ -17,6 +17,7 @@ from tests.recordings import glancing, wandering
 from workbench import (
     Actor,
     Fitted,
+    Project,
     Recipe,
     Stream,
     Track,
@@ -26,9 +27,14 @@ from workbench import (
     register_features,
     register_recipe,
 )
-from workbench.detectors.registry import _BUILT_IN
+from workbench.detectors.registry import _BUILT_IN, recipe_named
+from workbench.live.graph import model_graph
+from workbench.motion.axes import AXES
+from workbench.motion.resampling import Resampler
 
 ROOT = Path(__file__).parents[2]
+# How well a model has learned is not the point here, and export trains it again for each fold.
+BRIEF = {"steps": 60, "warm_steps": 30}
 # Those that we use, of the list in the manual of Unity's inference engine 2.4.
 UNITY = {"Abs", "Add", "Atan", "Concat", "Cos", "Div", "Exp", "GatherElements", "Greater",
          "GreaterOrEqual", "Identity", "Log", "MatMul", "Max", "Min", "Mul", "Pow",
@@ -37,14 +43,17 @@ UNITY = {"Abs", "Add", "Atan", "Concat", "Cos", "Div", "Exp", "GatherElements", 
 
 def as_a_game_would(file, table):
     """Knows only the documented contract. `table` has a row for each model frame."""
-    session = onnxruntime.InferenceSession(file)
+    # By default its idle threads spin, which takes far longer than the model does.
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(file, options)
     columns = json.loads(session.get_modelmeta().custom_metadata_map["columns"])
     state, said = np.zeros(session.get_inputs()[1].shape, np.float32), []
     for row in table.reindex(columns=columns).fillna(0).to_numpy(np.float32):
-        chances, state = session.run(
+        probabilities, state = session.run(
             ["probability", "state_out"], {"poses": row[None].copy(), "state_in": state}
         )
-        said.append(chances[0, -1])
+        said.append(probabilities[0, -1])
     return np.array(said)
 
 
@@ -57,7 +66,6 @@ def streamed(stream, table):
 @pytest.fixture(scope="module")
 def few_real(tmp_path_factory, cafe_original):
     """Eight café recordings with lost hands, from two people or more."""
-    from workbench import Project
 
     def lost(name):
         return np.mean(~cafe_original.recordings[name].actors["user"].parts["left_hand"].tracked)
@@ -70,16 +78,36 @@ def few_real(tmp_path_factory, cafe_original):
     return project
 
 
+@pytest.fixture(scope="module")
+def real_tables(few_real):
+    """Two of those recordings, each with its plain table and its model frames in Unity's axes."""
+    found = []
+    for name in list(few_real.recordings)[:2]:
+        recording = few_real.recordings[name]
+        # Read as OpenXR, the file's own numbers stay in Unity's axes.
+        raw = read_recording(CAFE / "recordings" / f"{name}.csv", axes="openxr")
+        resampler, table = Resampler(raw, 10), {}
+        for actor, its in raw.actors.items():
+            for part, track in its.parts.items():
+                fields = [f"{actor}.{part}.{f}" for f in ("px", "py", "pz", "qx", "qy", "qz", "qw")]
+                table |= dict(zip(fields, resampler.track(track).poses.T, strict=True))
+            table |= {f"{actor}.{k}": resampler.channel(v) for k, v in its.channels.items()}
+        table["user.height"] = recording.height("user")
+        found.append((recording, recording.to_frame(), pd.DataFrame(table)))
+    return found
+
+
 @pytest.mark.parametrize(
     ("recipe", "features"),
     [*((recipe.name, None) for recipe in _BUILT_IN), ("quick", "raw"), ("paper", "social")],
 )
-def test_batch_stream_and_file_agree_on_real_recordings(few_real, recipe, features, tmp_path):
-    from workbench.live.graph import model_graph
-    from workbench.motion.axes import AXES
-    from workbench.motion.resampling import Resampler
-
-    settings = {"rounds": 6} if recipe.startswith("paper") else None
+def test_batch_stream_and_file_agree_on_real_recordings(
+    few_real, real_tables, recipe, features, tmp_path
+):
+    settings = {"quick": BRIEF}.get(recipe)
+    if recipe.startswith("paper"):
+        cloning_steps = min(recipe_named(recipe).settings["cloning_steps"], 40)
+        settings = {"rounds": 6, "cloning_steps": cloning_steps}
     model = few_real.train(ATTITUDE, recipe=recipe, features=features, settings=settings)
     graph = model_graph(model, AXES["unity"])
     (file := tmp_path / "model.onnx").write_bytes(graph)
@@ -87,22 +115,13 @@ def test_batch_stream_and_file_agree_on_real_recordings(few_real, recipe, featur
     assert [entry.version for entry in loaded.opset_import] == [15]
     assert {node.op_type for node in loaded.graph.node} <= UNITY
     assert len(graph) < 200_000
-    for name in list(few_real.recordings)[:2]:
-        recording = few_real.recordings[name]
+    stream = Stream(model)
+    for recording, plain_table, unity_table in real_tables:
         expected = model.predict(recording).probability
         assert recipe == "majority" or expected.std() > 0.001
-        assert_allclose(streamed(Stream(model), recording.to_frame()), expected, atol=1e-3)
-
-        # Read as OpenXR, the file's own numbers stay in Unity's axes.
-        raw, own = read_recording(CAFE / "recordings" / f"{name}.csv", axes="openxr"), recording
-        resampler, table = Resampler(raw, 10), {}
-        for actor, its in raw.actors.items():
-            for part, track in its.parts.items():
-                fields = [f"{actor}.{part}.{f}" for f in ("px", "py", "pz", "qx", "qy", "qz", "qw")]
-                table |= dict(zip(fields, resampler.track(track).poses.T, strict=True))
-            table |= {f"{actor}.{k}": resampler.channel(v) for k, v in its.channels.items()}
-        table["user.height"] = own.height("user")
-        assert_allclose(as_a_game_would(file, pd.DataFrame(table)), expected, atol=1e-3)
+        stream.reset()
+        assert_allclose(streamed(stream, plain_table), expected, atol=1e-3)
+        assert_allclose(as_a_game_would(file, unity_table), expected, atol=1e-3)
 
 
 @pytest.mark.parametrize("axes", ["openxr", "unity", "unreal", "godot", "kinect"])
@@ -117,7 +136,7 @@ def test_the_file_reads_an_engines_numbers_as_an_import_does(project, axes, tmp_
     recording = read_recording(tmp_path / "log.csv", axes=axes, **sensor)
     project.add_recordings(recording)
     project.edit("log", "engagement", [(0, 6, "low"), (6, 11, "high")])
-    model = project.train("engagement", features="raw")
+    model = project.train("engagement", features="raw", settings=BRIEF)
     [file, *_] = project.export_model(model, tmp_path / "a.onnx", axes=axes, **sensor)
     expected = model.predict(recording).probability
     assert expected.std() > 0.02
@@ -128,9 +147,9 @@ def test_the_file_reads_an_engines_numbers_as_an_import_does(project, axes, tmp_
 def test_corrections_three_values_and_triggers_go_into_the_file(project, tmp_path):
     project.change_attitude("engagement", values=["low", "high", "rapt"])
     project.label("P1_S1", "engagement", 0, 5, "rapt")
-    project.train("engagement")
+    project.train("engagement", settings=BRIEF)
     project.label("P2_S1", "engagement", 10, 12, "low")
-    model = project.train("engagement", name="<b>*odd*</b>")
+    model = project.train("engagement", name="<b>*odd*</b>", settings=BRIEF)
     assert "corrections.units" in model.weights
     project.set_triggers("engagement", [Trigger("swoons", "rapt", 0.5, 2)])
     file, card, _ = project.export_model(model, tmp_path / "a.onnx")
@@ -171,7 +190,9 @@ def test_the_manuals_javascript_gives_the_trace_in_onnxruntime_web(project, tmp_
     """
     (script_file := ROOT / "widgets/node_modules" / f".{tmp_path.name}.mjs").write_text(script)
     try:
-        said = subprocess.run(["node", script_file], capture_output=True, check=True, timeout=120)
+        # Optimising onnxruntime's WebAssembly would take longer than running it.
+        command = ["node", "--liftoff-only", script_file]
+        said = subprocess.run(command, capture_output=True, check=True, timeout=120)
     finally:
         script_file.unlink()
     expected = [frame["probability"][-1] for frame in json.loads(trace.read_text())["frames"]]
@@ -208,7 +229,7 @@ def test_a_feature_that_cannot_be_exported_is_named_and_nothing_is_written(
     project, compute, message, tmp_path
 ):
     register_features("mine", compute, extends="derived")
-    model = project.train("engagement", features="mine")
+    model = project.train("engagement", features="mine", settings=BRIEF)
     with pytest.raises(WorkbenchError, match=message):
         project.export_model(model, tmp_path / "a.onnx")
     assert not list(tmp_path.iterdir())
