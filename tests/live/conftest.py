@@ -11,6 +11,8 @@ from workbench.live import osc
 def trained(tmp_path_factory):
     project = small_project(tmp_path_factory.mktemp("live") / "study")
     project.train("engagement", name="first")
+    # Export scores a model by training it again in folds. The copies inherit those folds.
+    project.score("first")
     return project
 
 

@@ -80,12 +80,11 @@ def few_real(tmp_path_factory, cafe_original):
 
 @pytest.fixture(scope="module")
 def real_tables(few_real):
-    """Two of those recordings, each with its plain table and its model frames in Unity's axes."""
+    """The two shortest of those, each with its plain table and its frames in Unity's axes."""
     found = []
-    for name in list(few_real.recordings)[:2]:
-        recording = few_real.recordings[name]
+    for recording in sorted(few_real.recordings.values(), key=lambda one: one.duration)[:2]:
         # Read as OpenXR, the file's own numbers stay in Unity's axes.
-        raw = read_recording(CAFE / "recordings" / f"{name}.csv", axes="openxr")
+        raw = read_recording(CAFE / "recordings" / f"{recording.name}.csv", axes="openxr")
         resampler, table = Resampler(raw, 10), {}
         for actor, its in raw.actors.items():
             for part, track in its.parts.items():
