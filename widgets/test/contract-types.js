@@ -38,4 +38,6 @@ export async function useState(view, signal) {
   remote.get("report").notes.join();
   // @ts-expect-error There is no such field.
   remote.get("reading").isBusy;
+  // @ts-expect-error A model must have a type.
+  remoteOf(/** @type {any} */ (view)).get("logs");
 }

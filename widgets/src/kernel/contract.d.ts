@@ -4,18 +4,17 @@ import type { Widgets } from "./messages.js";
 
 export type WidgetName = keyof Widgets;
 
-/** A widget's traits by name. With `any` for `W`, nothing is checked. */
-export type Traits<W extends WidgetName> = unknown extends W ? Unchecked : Widgets[W]["traits"];
+/** A widget's traits by name. An untyped model has no traits or requests, so that its use fails. */
+export type Traits<W extends WidgetName> = unknown extends W ? {} : Widgets[W]["traits"];
 export type TraitName<W extends WidgetName> = keyof Traits<W> & string;
 
-type Unchecked = Record<string, any>;
-type Requests<W extends WidgetName> = unknown extends W ? Unchecked : Widgets[W]["requests"];
+type Requests<W extends WidgetName> = unknown extends W ? {} : Widgets[W]["requests"];
 export type RequestName<W extends WidgetName> = keyof Requests<W> & string;
 
 /** The arguments of the request `R`, and its result. */
 export type Details<W extends WidgetName, R extends RequestName<W>> = Item<Requests<W>[R], 0>;
 export type Result<W extends WidgetName, R extends RequestName<W>> = Item<Requests<W>[R], 1>;
-type Item<Pair, Index extends 0 | 1> = unknown extends Pair ? any : (Pair & unknown[])[Index];
+type Item<Pair, Index extends 0 | 1> = (Pair & unknown[])[Index];
 
 /** What follows a request's name: its arguments, unless all are optional, and any bytes. */
 export type Arguments<W extends WidgetName, R extends RequestName<W>> =
@@ -44,14 +43,11 @@ export type OrEmpty<T> = T | { [Field in keyof T]?: undefined };
 export type Reference<W extends WidgetName = any> = string & { readonly to?: W };
 
 /** The name of the widget that the trait `T` refers to. */
-export type Linked<W extends WidgetName, T extends TraitName<W>> = unknown extends W
-  ? any
-  : Traits<W>[T] extends Reference<infer To>
-    ? To
-    : never;
+export type Linked<W extends WidgetName, T extends TraitName<W>> =
+  Traits<W>[T] extends Reference<infer To> ? To : never;
 
 /** The parts of an ipywidgets model that are used here. */
-export interface WidgetModel<W extends WidgetName = any> {
+export interface WidgetModel<W extends WidgetName> {
   /** This is never set. It lets tsc infer `W` from a model. */
   readonly pythonClass?: W;
   get<T extends TraitName<W>>(trait: T): Traits<W>[T];

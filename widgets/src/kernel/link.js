@@ -10,7 +10,7 @@ const ENDED_STATUSES = ["dead", "restarting", "autorestarting", "terminating"];
  *
  * Its `state` is "waiting" while the kernel is busy or out of reach, and "lost" once the kernel has
  * gone for good. It emits "state" when that changes.
- * @template {WidgetName} [W=any] The widget's Python class.
+ * @template {WidgetName} W The widget's Python class.
  * @extends {Emitter<"state">}
  */
 export class Link extends Emitter {
@@ -18,7 +18,7 @@ export class Link extends Emitter {
   state = "up";
   /** @type {Map<string, {resolve: (result: any) => void, reject: (error: Error) => void, timer: number}>} */
   #pending = new Map();
-  /** @type {WidgetModel} */
+  /** @type {WidgetModel<any>} */
   #model;
 
   /** @param {WidgetModel<W>} model */
@@ -40,7 +40,10 @@ export class Link extends Emitter {
     kernel?.connectionStatusChanged.connect(() => {
       if (kernel.connectionStatus !== "connected") this.#setState("waiting");
       // Only an answer shows that this is still the same kernel.
-      else /** @type {Link} */ (this).ask("ping").catch(() => {});
+      else
+        /** @type {Link<"SharedState">} */ (/** @type {unknown} */ (this))
+          .ask("ping")
+          .catch(() => {});
     });
   }
 

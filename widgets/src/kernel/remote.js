@@ -8,7 +8,7 @@ import { onePerModel } from "./widget-models.js";
 
 /**
  * A Python widget's traits, and a link for its requests. Each trait has an event of the same name.
- * @template {WidgetName} [W=any] The widget's Python class.
+ * @template {WidgetName} W The widget's Python class.
  * @template {string} [Extra=never] The names of any further events that a page emits on it.
  * @extends {Emitter<TraitName<W> | Extra>}
  */
@@ -38,6 +38,6 @@ export class Remote extends Emitter {
 
 /**
  * Return the one `Remote` of a widget's model.
- * @type {<W extends WidgetName = any>(model: WidgetModel<W>) => Remote<W>}
+ * @type {<W extends WidgetName>(model: WidgetModel<W>) => Remote<W>}
  */
 export const remoteOf = onePerModel((model) => new Remote(model));

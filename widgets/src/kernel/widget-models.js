@@ -14,8 +14,8 @@ export function lookUp(model, reference) {
 
 /**
  * Return the model of the widget that a trait refers to.
- * @template {WidgetName} [W=any]
- * @template {TraitName<W>} [T=TraitName<W>]
+ * @template {WidgetName} W
+ * @template {TraitName<W>} T
  * @param {WidgetModel<W>} model
  * @param {T} trait
  * @returns {Promise<WidgetModel<Linked<W, T>>>}

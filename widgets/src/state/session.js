@@ -2,13 +2,13 @@
 
 import { Emitter } from "../kernel/emitter.js";
 import { Link } from "../kernel/link.js";
-import { linked, onePerModel } from "../kernel/widget-models.js";
+import { linked, lookUp, onePerModel } from "../kernel/widget-models.js";
 import { bufferOf } from "../playback/motion.js";
 import { playbackOf } from "../playback/playback.js";
 import { Labelling } from "../timeline/labelling.js";
 import { runsOf } from "../timeline/spans.js";
 
-/** @import { Arguments, Details, RequestName, Result, Traits, WidgetModel, WidgetName } from "../kernel/contract.js" */
+/** @import { Arguments, Details, Reference, RequestName, Result, Traits, WidgetModel, WidgetName } from "../kernel/contract.js" */
 /** @import { ListedRecipe, ListedRecording, PackedPredictions, ShownLabels, ShownModel } from "../kernel/messages.js" */
 /** @import { Playback } from "../playback/playback.js" */
 /** @import { Range, Span } from "../timeline/spans.js" */
@@ -181,10 +181,7 @@ export class Session extends Emitter {
     this.#widget.save_changes();
   }
 
-  /**
-   * Return the model of Python's `GuideState`.
-   * @returns {Promise<WidgetModel>}
-   */
+  /** Return the model of Python's `GuideState`. */
   guide() {
     return linked(this.#widget, "_guide");
   }
@@ -395,10 +392,10 @@ const sessionFor = onePerModel(async (/** @type {WidgetModel<"Session">} */ widg
 
 /**
  * Return the session that a view shows.
- * @param {WidgetModel} view A view's model.
+ * @param {{get(trait: "session"): Reference<"Session">, widget_manager: unknown}} view A view's model.
  */
 export async function sessionOf(view) {
-  return sessionFor(await linked(view, "session"));
+  return sessionFor(await lookUp(view, view.get("session")));
 }
 
 /**
