@@ -231,5 +231,5 @@ def test_the_page_says_when_an_older_database_has_taken_the_projects_place(
     until(lambda: session._damaged and "replaced by an older one" in session._problem)
 
     reloaded = opened(Session(Project.open(project.path)))
-    assert "1 more label edits" in reloaded._problem and not reloaded._damaged
+    assert "1 more label edit and" in reloaded._problem and not reloaded._damaged
     until(lambda: not session._damaged)

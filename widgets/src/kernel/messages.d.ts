@@ -273,7 +273,7 @@ export interface AudienceUpdate { since: number; poses: number[][][]; turns: [nu
         number, number, string][]; settings: number[][]; engagement: number | null }
 export interface CharacterBuild { heights: Record<string, number>; shoulder: number[]; arm: number;
         looking: number; swings: number; resting: number[][]; explaining: number[]; gestures:
-        Record<string, PlannedGesture> }
+        Record<string, PlannedGesture>; gaze: ScriptedGaze }
 export interface Classes { names: string[]; choices: string[][] }
 export interface ComparisonResults { attitude: string; title: string; values: string[]; classes:
         string[]; rate: number; sharesPeople: boolean; notes: string[]; verdicts: VerdictText[];
@@ -406,6 +406,10 @@ export interface ScoringStatus { busy: boolean; task?: string; fraction?: number
         cancelled?: boolean; attitude?: string; rows?: ([string, (number | null)[]])[]; notes?:
         string[]; changes?: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" |
         "erasures" | "restores", number> }
+export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_share: number;
+        max_body_yaw: number; max_thing_yaw: number; hips_share: number; max_neck_yaw: number;
+        pitch_share: number; pointing_yaw: [number, number]; pointing_pitch: [number, number];
+        pointing_roll: number }
 export interface ShownCharacter { name: string; learner: string; steps: number[][]; opened: number;
         states: Classes; actions: Classes; repertoire: Repertoire }
 export interface ShownLabels { recording: string | null; actor: string | null; attitude: string |

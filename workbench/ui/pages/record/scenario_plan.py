@@ -1,6 +1,6 @@
 """A scenario as the browser plays it on the Record page."""
 
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from workbench.motion.context import AUDIO_TYPES, Room, Vector
 from workbench.project.capture.stage_recorder import layout_of
@@ -13,6 +13,9 @@ from workbench.simulation.scenarios.scenario import (
 )
 from workbench.ui.bridge.traits import to_plain
 from workbench.ui.state.playback import PackedProp
+
+if TYPE_CHECKING:
+    from workbench.simulation.gestures import ScriptedGaze
 
 
 class PlannedProp(PackedProp):
@@ -49,7 +52,7 @@ class PlannedGesture(TypedDict):
 
 
 class CharacterBuild(TypedDict):
-    """The character's dimensions and hand poses, from `simulation/gestures.py`."""
+    """The character's dimensions, hand poses and limits of gaze, from `simulation/gestures.py`."""
 
     heights: dict[str, float]
     shoulder: list[float]
@@ -59,6 +62,7 @@ class CharacterBuild(TypedDict):
     resting: list[list[float]]
     explaining: list[float]
     gestures: dict[str, PlannedGesture]
+    gaze: "ScriptedGaze"
 
 
 class ScenarioPlan(TypedDict):
@@ -116,5 +120,6 @@ def scenario_plan(scenario: Scenario) -> ScenarioPlan:
             "resting": [gestures.HANGING.tolist(), gestures.CLASPED.tolist()],
             "explaining": gestures.EXPLAINING.tolist(),
             "gestures": {name: to_plain(one._asdict()) for name, one in gestures.GESTURES.items()},
+            "gaze": gestures.GAZE,
         },
     }
