@@ -1,8 +1,17 @@
-"""The default engine.
+"""The default engine, which must run PPO and GAIL at least 15 times as fast as the stock one.
 
 A detector's action never changes the next observation, so a rollout needs no environment: it is one
-pass of the policy over a whole window. That pass also serves as the first epoch of PPO. Autograd
-is kept for the policy itself, and the small steps around it are in NumPy.
+pass of the policy over a whole window. That pass also serves as the first epoch of PPO.
+
+The policy's layers and the discriminator use autograd. The gradients of the PPO and cloning losses
+are derived by hand, and the optimiser is `FlatAdam`, because the engine misses its target without
+them. These are the median speeds as multiples of the stock engine's, in CPU time on one thread:
+
+- 18 with all gradients derived by hand.
+- 16 to 17 with autograd for the discriminator, as here.
+- 13 to 15.5 with autograd for the PPO and cloning losses as well.
+- 13.5 with torch's fused Adam on top of that. Making a process's first torch optimiser also takes
+  over 2 seconds.
 """
 
 from collections.abc import Iterator, Mapping
