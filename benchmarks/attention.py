@@ -14,6 +14,8 @@ from workbench import Model, Project, WorkbenchError
 from workbench.evaluation.folds import split
 from workbench.evaluation.scoring import confusion, f1_of_each
 from workbench.features.registry import feature_set
+from workbench.project.importing.label_import import import_spans
+from workbench.project.modelling.examples import training_set
 
 SEEDS = 5
 WAYS = ("suggested clips", "suggested clips, one key each", "random clips", "whole recordings")
@@ -54,7 +56,7 @@ def fold_curves(
     Only the training people are in the project that suggests, and it starts with no labels.
     """
     cafe = Project.open(path)
-    data = cafe._examples.training_set(ATTITUDE, feature_set("social"))[0]
+    data = training_set(cafe._stores, ATTITUDE, feature_set("social"))[0]
     held_out = split(data, seed=seed)[fold]
     unseen = [example for example in data.examples if example.participant in held_out]
     names = [e.subject.recording for e in data.examples if e.participant not in held_out]
@@ -68,7 +70,7 @@ def fold_curves(
 
     project = Project.create(scratch / f"{seed}-{fold}")
     project.add_recordings(cafe.recordings[name] for name in names)
-    project._import_spans([span for span in cafe.spans() if span.recording in names])
+    import_spans(project._stores, [span for span in cafe.spans() if span.recording in names])
     curves: dict = {"all": f1(project.train(ATTITUDE, seed=seed))}
     for way in ways:
         project.add_attitude(way)

@@ -64,8 +64,8 @@ def measure_speed(scratch: Path) -> Iterator[Figure]:
 
 # For each frame: the milliseconds of posing and stepping, and how many members were posed.
 _TIME_FRAMES = """(count) => new Promise((done) => {
-  const { theatre } = document.querySelector(".wb-audience .wb-tags");
-  const [{ show }, rows] = [theatre, []];
+  const { actorView } = document.querySelector(".wb-audience .wb-tags");
+  const [{ content: show }, rows] = [actorView, []];
   let spent = 0;
   for (const name of ["advance", "pose"]) {
     const call = show[name].bind(show);

@@ -14,7 +14,7 @@ from workbench import Project
 _FRAMES = 200
 # For each frame: its milliseconds in all, those inside three.js, and the messages that it sent.
 _TIME_FRAMES = """(count) => new Promise((done) => {
-  const { session, eyes: { renderer } } = wearer.headset;
+  const { session, stereo: { renderer } } = wearer.headset;
   const [request, render] = [session.requestAnimationFrame, renderer.render];
   const [send, rows] = [WebSocket.prototype.send, []];
   let row = [];

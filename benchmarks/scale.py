@@ -15,6 +15,7 @@ from tests.browser.designer import Designer, until
 from tests.browser.launching import launched_browser, served
 from tests.recordings import glancing, small_project
 from workbench import Project
+from workbench.project.importing.imports import import_study
 from workbench.simulation.study import simulate_study
 
 _ATTITUDE, _TABS, _TOGETHER_SECONDS = "engagement", 8, 300
@@ -41,7 +42,9 @@ def studies(folder: Path, count: int) -> Project:
             for r in study.recordings
         ]
         spans = [replace(span, recording=f"{seed}{span.recording}") for span in study.spans]
-        project._add_study(replace(study, recordings=tuple(recordings), spans=tuple(spans)))
+        import_study(
+            project._stores, replace(study, recordings=tuple(recordings), spans=tuple(spans))
+        )
     return project
 
 

@@ -93,10 +93,10 @@ def measure_speed(scratch: Path) -> Iterator[Figure]:
     """Measure how long each learner takes to choose an action and to take a rating."""
     project = Project.create(scratch / "studio")
     for name in LEARNERS:
-        pupil, took = project.teach(name, learner=name), []
+        character, took = project.teach(name, learner=name), []
         for n in range(200):
-            began, step, chosen = time.perf_counter(), pupil.next(), time.perf_counter()
-            pupil.rate(step, 1 + n % 5)
+            began, step, chosen = time.perf_counter(), character.next(), time.perf_counter()
+            character.rate(step, 1 + n % 5)
             took.append((chosen - began, time.perf_counter() - chosen))
         choosing, rating = 1000 * np.quantile(took, 0.95, axis=0)
         yield Figure(f"{name}: choosing, 95th percentile in ms", choosing, at_most=20)

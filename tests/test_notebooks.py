@@ -49,7 +49,13 @@ def test_the_papers_experiment_runs_on_any_project(tmp_path, monkeypatch, build,
     notebook.cells.insert(0, nbformat.v4.new_code_cell(BRIEFLY))
     NotebookClient(notebook, timeout=300).execute()
     shown = str([cell.get("outputs") for cell in notebook.cells])
-    for text in (said, "printed, on other data", "0.834", "LSTM by pre-training", "both sides"):
+    for text in (
+        said,
+        "printed, on other data",
+        "0.834",
+        "LSTM by pre-training",
+        "the training and the test data",
+    ):
         assert text in shown
 
 

@@ -59,16 +59,16 @@
     pulse: (side) => device.controllers[side].inputSource.gamepad.hapticActuators[0][IWER.P_GAMEPAD].lastPulse?.value ?? 0,
     where: () => Headset.current.head,
     /** Puts a hand at a point of the room. */
-    reach: (side, point) => wearer.put(side, v.within(Headset.current.rig, point)),
-    text: () => shown().flatMap((panel) => painted.get(panel.pen) ?? []).join(" "),
+    reach: (side, point) => wearer.put(side, v.toLocal(Headset.current.rig, point)),
+    text: () => shown().flatMap((panel) => painted.get(panel.ctx) ?? []).join(" "),
     offers: (name) => shown().some((panel) => panel.targets.some((target) => target.name === name)),
     async choose(name, across) {
       const panel = shown().find(({ targets }) => targets.some((target) => target.name === name));
       const [x, y, width, height] = panel.targets.find((target) => target.name === name).box;
-      const point = v.from(panel.pose, panel.offsetOf(x + across * width, y + height / 2));
+      const point = v.toWorld(panel.pose, panel.offsetOf(x + across * width, y + height / 2));
       const hand = [device.position.x + 0.15, device.position.y - 0.3, device.position.z - 0.1];
-      const way = v.add(v.within(Headset.current.rig, point), hand, -1);
-      wearer.put("right", hand, v.turn(...v.anglesOf(way)));
+      const way = v.add(v.toLocal(Headset.current.rig, point), hand, -1);
+      wearer.put("right", hand, v.fromAngles(...v.anglesOf(way)));
       await wearer.frames(1);
       await wearer.press("right", "trigger");
     },
@@ -86,7 +86,7 @@
     pixels: (ofLayer) =>
       new Promise((done) =>
         Headset.current.session.requestAnimationFrame(() => {
-          const { layer } = Headset.current.eyes;
+          const { layer } = Headset.current.stereo;
           const { context: gl, framebufferWidth: width, framebufferHeight: height } = layer;
           const [bytes, before] = [new Uint8Array(4 * width * height), gl.getParameter(gl.FRAMEBUFFER_BINDING)];
           gl.bindFramebuffer(gl.FRAMEBUFFER, ofLayer ? layer.framebuffer : null);

@@ -8,7 +8,7 @@ from workbench import Project
 SMALL = {"width": 760, "height": 480}
 # Each head's furthest turn either way, in degrees to its left, as it is drawn from now on.
 WATCH_HEADS = """() => {
-  const { show } = document.querySelector(".wb-audience .wb-tags").theatre;
+  const { content: show } = document.querySelector(".wb-audience .wb-tags").actorView;
   const yaws = () => show.members.map(({ yaw }) => yaw * 57.3);
   Object.assign(window, { most: yaws(), least: yaws() });
   const watch = () => {
@@ -89,7 +89,7 @@ def test_a_speaker_in_a_headset_is_logged_and_the_microphone_tells_of_silence(
 
     designer = visit(serve(Project.create(tmp_path / "talks").path), prepare, "Audience")
     designer.page.set_viewport_size(SMALL)
-    designer.page.get_by_label("Tell from the microphone").check()
+    designer.page.get_by_label("Detect silence by microphone").check()
     expect(designer.button("S The speaker is silent")).to_have_attribute("aria-pressed", "true")
     designer.find(".wb-audience").get_by_text("Save", exact=True).click()
     designer.button("New run…").click()

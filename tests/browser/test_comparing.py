@@ -85,7 +85,7 @@ def test_cancel_warnings_and_downloads_with_odd_names(tmp_path, browser, serve, 
     page.get_by_label("Hold out").select_option("recording")
     page.get_by_label(HOSTILE).check()
     compare(page)
-    expect(page.locator(".wb-warning").first).to_have_text("Same people on both sides")
+    expect(page.locator(".wb-warning").first).to_have_text("Same people in training and test")
     expect(page.locator(".xtick").nth(1)).to_have_text(HOSTILE)
 
     for name in ("comparison.csv", "comparison.html"):
@@ -96,7 +96,7 @@ def test_cancel_warnings_and_downloads_with_odd_names(tmp_path, browser, serve, 
     reader = Designer(browser, "")
     reader.page.goto((tmp_path / "comparison.html").as_uri())
     expect(reader.page.locator(".xtick").nth(1)).to_have_text(HOSTILE)
-    expect(reader.find(".note")).to_contain_text("both sides")
+    expect(reader.find(".note")).to_contain_text("the training and the test data")
     assert not reader.page.locator("img").count()
     assert not reader.complaints
     reader.leave()

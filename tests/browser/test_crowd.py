@@ -4,7 +4,7 @@ from tests.browser.launching import write_notebook
 from workbench import Project
 
 
-def test_a_designer_labels_one_of_several_people_fits_the_weights_and_her_gaze_changes(
+def test_a_designer_labels_one_of_several_people_fits_the_weights_and_the_gaze_changes(
     tmp_path, front_end, serve, visit
 ):
     project = Project.create(tmp_path / "desk", sample="reception")
@@ -42,7 +42,7 @@ def test_a_designer_labels_one_of_several_people_fits_the_weights_and_her_gaze_c
     expect(gaze).to_contain_text("person")
     assert gaze.inner_text()[-1] in "12"
     designer.button("Fit from my labels").click()
-    expect(gaze).to_have_text("She looks at person3")
+    expect(gaze).to_have_text("The character looks at person3")
     designer.button("Coefficients and significance").click()
     expect(page.get_by_role("dialog")).to_contain_text("field of view")
     designer.button("Close").click()
@@ -50,7 +50,7 @@ def test_a_designer_labels_one_of_several_people_fits_the_weights_and_her_gaze_c
     page.get_by_label("Scores from").select_option("published")
     expect(gaze).not_to_contain_text("person3")
     page.get_by_label("needed").fill("20")
-    expect(gaze).to_have_text("She is idle")
+    expect(gaze).to_have_text("The character is idle")
     for cue, weight in (("distance", "10"), ("needed", "11"), ("body rotation", "0")):
         page.get_by_label(cue, exact=True).fill(weight)
     expect(gaze).to_contain_text("person")

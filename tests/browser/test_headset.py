@@ -64,7 +64,7 @@ def test_headset_labels_with_x_and_y_toggles_both_views_and_trains(tmp_path, ser
     for side, x in (("left", -0.2), ("right", 0.2)):
         wearer.do("put", side, [x, 1.1, -0.4])
     plain = wearer.sight()
-    for key, title in (("A", "User's view"), ("B", "Her view")):
+    for key, title in (("A", "User's view"), ("B", "Character's view")):
         wearer.press(key)
         wearer.reads(title)
         assert (np.abs(wearer.sight() - plain).max(axis=2) > 10).mean() > 0.005
@@ -187,7 +187,8 @@ def test_headset_records_scripted_motion_within_a_millimetre(tmp_path, serve, we
 
     recording = project.recordings["P7_hello"]
     user = recording.actors["user"]
-    # The emulated head began over its origin, facing -Z. It was stood at the entrance, facing her.
+    # The emulated head began over its origin, facing -Z. It was stood at the entrance, facing
+    # the character.
     facing, entrance = Rotation.from_euler("y", 90, degrees=True), np.array([1.5, 0, 1])
     for number, part in enumerate(("head", "left_hand", "right_hand")):
         track = user.parts[part]
@@ -216,7 +217,7 @@ def test_headset_taken_off_keeps_a_partial_recording(tmp_path, serve, wear):
     start_stage(wearer)
     wearer.page.wait_for_timeout(1500)
     wearer.page.evaluate("wearer.device.updateVisibilityState('hidden')")
-    expect(wearer.designer.find(".wb-takes")).to_contain_text("Saved P7_hello (partial)")
+    expect(wearer.designer.find(".wb-saved-recordings")).to_contain_text("Saved P7_hello (partial)")
     recording = project.recordings["P7_hello"]
     assert recording.metadata["partial"] is True and 1 < recording.duration < 30
 

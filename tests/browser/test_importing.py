@@ -31,7 +31,7 @@ def press(page, name):
 
 
 def drop(page, name, text):
-    page.locator(".wb-scores-tab:visible").evaluate(_DROP, [name, text])
+    page.locator(".wb-tab-body:visible").evaluate(_DROP, [name, text])
 
 
 def fetch(designer, button):
@@ -64,7 +64,7 @@ def test_from_a_folder_of_logs_to_a_correct_recording(tmp_path, front_end, serve
     page.get_by_label("Right hand rotation", exact=True).select_option(label="Glove/_rot_x y z w")
     expect(page.get_by_label("Right hand order")).to_be_visible()
     page.locator(".wb-plan").click(position={"x": 40, "y": 85})
-    expect(page.get_by_label("Her head's Y")).to_have_value("160")
+    expect(page.get_by_label("Character's head Y")).to_have_value("160")
     press(page, "Fill from names")
     press(page.locator(".wb-logs"), "Import")
     expect(page.locator(".wb-outcome")).to_contain_text("Imported 1 recording.")
@@ -72,8 +72,8 @@ def test_from_a_folder_of_logs_to_a_correct_recording(tmp_path, front_end, serve
     recording = project.recordings["P07_S2"]
     assert_is_the_walk(recording)
     assert recording.metadata == {"participant": "P07", "stage": "S2"}
-    hers, theirs = (recording.actors[a].parts["head"].position for a in ("character", "user"))
-    assert hers[0, 0] < np.median(theirs[:, 0]) - 2
+    character, user = (recording.actors[a].parts["head"].position for a in ("character", "user"))
+    assert character[0, 0] < np.median(user[:, 0]) - 2
     mapping = tomllib.loads(fetch(designer, page.get_by_role("button", name="Save")).read_text())
     assert (mapping["axes"], mapping["unit"], len(mapping["parts"])) == ("unity", "cm", 3)
 

@@ -39,7 +39,7 @@ def test_a_played_recording_fires_a_trigger_is_labelled_retrained_on_and_capture
     ):
         page.get_by_label(f"{label} of trigger 1").fill(text)
         designer.press("Enter")
-        problem = designer.find(".wb-triggers .wb-live-panel > .wb-problem")
+        problem = designer.find(".wb-triggers .wb-side-panel > .wb-problem")
         expect(problem).to_contain_text(said) if said else expect(problem).to_be_empty()
     expect(lanes).to_contain_text("fires 2 times")
     designer.button("Remove trigger 1").click()
@@ -81,7 +81,7 @@ def test_a_played_recording_fires_a_trigger_is_labelled_retrained_on_and_capture
             expect(designer.find(".wb-stream .wb-toolbar")).to_contain_text("Saved as live")
         finally:
             player.kill()
-    assert project.can("undo") and not project.can("redo")
+    assert project.has_step_to("undo") and not project.has_step_to("redo")
     assert project.triggers("engagement")[0].cooldown == 15
     [name] = [name for name in project.recordings if name.startswith("live")]
     saved = project.recordings[name]

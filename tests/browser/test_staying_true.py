@@ -108,12 +108,12 @@ def test_back_a_reload_and_a_damaged_database_lose_nothing(tmp_path, serve, visi
     designer.button("History").click()
     # The table is rebuilt when the scores come, and moves up when their progress bar goes.
     expect(designer.find(".wb-history")).to_contain_text("1.000")
-    expect(page.locator(".wb-errand:visible")).to_have_count(0)
+    expect(page.locator(".wb-task-status:visible")).to_have_count(0)
     page.get_by_title("Put draft-1 back in use").dblclick(delay=150)
     expect(designer.find(".wb-history")).to_contain_text("restored from draft-1")
 
     go_to(designer, "Crowd")
-    page.get_by_text("How she looks").click()
+    page.get_by_text("How the character looks at people").click()
     page.get_by_label("dwell, s").fill("4.2")
     page.get_by_label("Plain rule").check()
     until(
@@ -131,7 +131,7 @@ def test_back_a_reload_and_a_damaged_database_lose_nothing(tmp_path, serve, visi
     designer.button("Restore the backup").click()
     expect(page.get_by_role("dialog")).to_contain_text("Label edits lost: 0")
     designer.button("Continue").click()
-    page.get_by_text("How she looks (changed)").click()
+    page.get_by_text("How the character looks at people (changed)").click()
     expect(page.get_by_label("dwell, s")).to_have_value("4.2")
     expect(page.get_by_label("Plain rule")).to_be_checked()
 

@@ -8,8 +8,8 @@ from tests.browser.launching import write_notebook
 from workbench import Project
 
 HEAD_DRAWN_LOW = """() => {
-  const { show } = document.querySelector(".wb-teach .wb-tags").theatre;
-  const { x, y, z, w } = show.duets[0].pair[0].figure.head.quaternion;
+  const { content: show } = document.querySelector(".wb-teach .wb-tags").actorView;
+  const { x, y, z, w } = show.conversations[0].pair[0].figure.head.quaternion;
   return 2 * (w * x - y * z) < -0.35;
 }"""
 
@@ -21,7 +21,9 @@ def next_action(designer: Designer) -> None:
     expect(caption).not_to_have_attribute("data-step", before)
 
 
-def test_rated_for_a_lowered_head_she_keeps_it_lowered_in_perform_mode(tmp_path, serve, visit):
+def test_rated_for_a_lowered_head_the_character_keeps_it_lowered_in_perform_mode(
+    tmp_path, serve, visit
+):
     project = Project.create(tmp_path / "studio")
     designer = visit(serve(project.path), page="Teach")
     head, caption = (
@@ -34,10 +36,10 @@ def test_rated_for_a_lowered_head_she_keeps_it_lowered_in_perform_mode(tmp_path,
         designer.press("5" if head.inner_text() == "low" else "1")
         expect(designer.find(".wb-covered")).to_contain_text(f"{count} rating")
         next_action(designer)
-    expect(designer.find(".wb-learned")).to_contain_text("She likes to keep her head low")
+    expect(designer.find(".wb-learned")).to_contain_text("The character likes to keep its head low")
     designer.press("Control+z")
     expect(designer.find(".wb-covered")).to_contain_text("17 ratings")
-    assert project.teach().count == 17
+    assert project.teach().rating_count == 17
 
     designer.button("Perform").click()
     expect(caption).to_have_attribute("data-step", "1")

@@ -12,7 +12,7 @@ def test_training_shows_predictions_then_scores_and_auto_follows_a_correction(
     designer.watch("P02_S3")
     designer.find(".wb-train").click()
     expect(designer.find(".wb-lane-model")).to_contain_text("trained on this recording")
-    expect(designer.find(SCORED)).to_contain_text(re.compile("This model.*Simple rule.*Same"))
+    expect(designer.find(SCORED)).to_contain_text(re.compile("This model.*Simple rule.*Always"))
     designer.reads(0.23, "says low", lane="model")
 
     designer.page.get_by_label("Auto").check()

@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 
-import { Actor, wayOut } from "../../widgets/src/scene/actor.js";
-import { add, from } from "../../widgets/src/scene/vectors.js";
+import { Actor, offsetOutOfBody } from "../../widgets/src/scene/actor.js";
+import { add, toWorld } from "../../widgets/src/scene/vectors.js";
 
 const repertoire = JSON.parse(readFileSync(0, "utf8"));
 let seed = 1;
@@ -13,14 +13,14 @@ const found = { changes: 0, deepest: 0, where: "", held: [] };
 const actor = new Actor(repertoire);
 for (let before = any(); found.changes < 1500; found.changes++) {
   const choices = any();
-  actor.adopt(choices);
+  actor.setPoses(choices);
   for (let frame = 0; frame < 10; frame++) {
     actor.advance(0.08);
     const [{ arms, ...body }] = actor.pose();
     for (const { middle, end, rotation } of arms) {
-      const palm = from({ position: end, rotation }, [0, 0, -0.05]);
+      const palm = toWorld({ position: end, rotation }, [0, 0, -0.05]);
       for (const point of [palm, end, add(middle, add(end, middle, -1), 0.5)]) {
-        const depth = Math.hypot(...(wayOut(point, body, 0) ?? []));
+        const depth = Math.hypot(...(offsetOutOfBody(point, body, 0) ?? []));
         if (depth > found.deepest) Object.assign(found, { deepest: depth, where: `${before} to ${choices}` });
       }
     }
@@ -29,7 +29,7 @@ for (let before = any(); found.changes < 1500; found.changes++) {
 }
 while (found.held.length < 60) {
   const [still, choices] = [new Actor(repertoire), any()];
-  still.adopt(choices, true);
+  still.setPoses(choices, true);
   const [{ head, chest, arms }] = still.pose();
   const parts = { head: head.position, torso: chest.position, left_hand: arms[0].end, right_hand: arms[1].end };
   found.held.push([choices, parts]);

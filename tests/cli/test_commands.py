@@ -150,7 +150,7 @@ def test_compare_by_recording_admits_that_it_flatters(workbench, study):
     summary = json.loads(said.out)
     assert sorted(name for fold in summary["folds"] for name in fold) == list(study.recordings)
     assert summary["shares_people"]
-    assert "flatters" in summary["notes"][0]
+    assert "may be too high" in summary["notes"][0]
 
 
 def test_compare_takes_saved_models_and_feature_sets_and_writes_its_files(

@@ -31,6 +31,7 @@ from workbench.detectors.registry import _BUILT_IN, recipe_named
 from workbench.live.graph import model_graph
 from workbench.motion.axes import AXES
 from workbench.motion.resampling import Resampler
+from workbench.project.importing.label_import import import_spans
 
 ROOT = Path(__file__).parents[2]
 # How well a model has learned is not the point here, and export trains it again for each fold.
@@ -73,7 +74,9 @@ def few_real(tmp_path_factory, cafe_original):
     names = [name for name in cafe_original.recordings if 0.005 < lost(name) < 0.95][:8]
     project = Project.create(tmp_path_factory.mktemp("few") / "cafe")
     project.add_recordings(cafe_original.recordings[name] for name in names)
-    project._import_spans([span for span in cafe_original.spans() if span.recording in names])
+    import_spans(
+        project._stores, [span for span in cafe_original.spans() if span.recording in names]
+    )
     assert len(names) == 8
     return project
 

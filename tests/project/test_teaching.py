@@ -34,7 +34,7 @@ def studio(copy_of, original):
 def test_a_character_says_what_it_learned_and_performs_it(original):
     character = original.teach("shy")
     learned = character.learned()
-    assert learned.words[0] == "She likes to keep her head low (sure)."
+    assert learned.words[0] == "The character likes to keep its head low (sure)."
     assert learned.ratings[0].sum() == 5 * 40 and 0 < learned.covered["situations"] <= 40 / 90
     assert {step.action[2] for step in islice(character.perform(), 30)} == {LOW}
     assert (

@@ -1613,18 +1613,3 @@ class Project:
     similar = similar_moments
     what_matters = cue_importance
     why = explain_answer
-
-    # ---- TRANSITIONAL: until benchmarks/ and tests/live use `_stores` ----
-
-    def _import_spans(self, spans: Sequence[Span]) -> None:
-        imports.import_spans(self._stores, spans)
-
-    def _add_study(self, study: Any) -> None:
-        imports.import_study(self._stores, study)
-
-    @property
-    def _examples(self) -> Any:
-        from functools import partial
-        from types import SimpleNamespace
-
-        return SimpleNamespace(training_set=partial(examples.training_set, self._stores))

@@ -2,7 +2,7 @@
 // page, when the first chart needs it.
 
 import { onThemeChange, themeOf } from "./canvas.js";
-import { make, onResize, say } from "./dom.js";
+import { make, onResize, setText } from "./dom.js";
 
 /** @import { Result } from "../kernel/contract.js" */
 /** @import { Link } from "../kernel/link.js" */
@@ -35,13 +35,13 @@ function plotly(link) {
 
 /**
  * Create a chart that follows its element's width and the page's theme.
- * @param {{comparer: {link: Link<"CompareState">}, signal: AbortSignal}} page
+ * @param {{compareState: {link: Link<"CompareState">}, signal: AbortSignal}} page
  * @param {(about: PlotlyObject) => void} [clicked] Called with the `customdata` of the point that was
  *   clicked.
  * @returns {[HTMLElement, (figure: PlotlyFigure | null) => void]} The element, and a function that shows a figure
  *   in it.
  */
-export function chart({ comparer, signal }, clicked) {
+export function chart({ compareState, signal }, clicked) {
   /** @type {PlotlyObject} plotly.js adds methods such as `on` to it. */
   const element = make("div", clicked ? "wb-chart wb-clickable" : "wb-chart");
   /** @type {PlotlyFigure | null} */
@@ -49,7 +49,9 @@ export function chart({ comparer, signal }, clicked) {
 
   async function draw() {
     if (!figure || !element.clientWidth) return;
-    const library = await plotly(comparer.link).catch((error) => say(element, error.message));
+    const library = await plotly(compareState.link).catch((error) =>
+      setText(element, error.message),
+    );
     if (!library || !element.clientWidth) return;
     const { soft, line } = themeOf(element);
     const { data, layout } = structuredClone(figure);

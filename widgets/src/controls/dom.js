@@ -36,7 +36,7 @@ export function fill(element, ...children) {
  * @param {Element} element
  * @param {string} text
  */
-export function say(element, text) {
+export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
@@ -73,7 +73,7 @@ export function button(content, title, onclick, classes = "") {
  * @param {HTMLElement} element
  * @param {boolean} on
  */
-export function press(element, on) {
+export function setPressed(element, on) {
   element.setAttribute("aria-pressed", String(on));
 }
 
@@ -86,7 +86,7 @@ export function press(element, on) {
  */
 export function tabs(title, names, first, chosen) {
   /** @param {string} name */
-  const mark = (name) => buttons.forEach((tab, i) => press(tab, names[i] === name));
+  const mark = (name) => buttons.forEach((tab, i) => setPressed(tab, names[i] === name));
   const buttons = names.map((name) => button(name, "", () => void (mark(name), chosen(name))));
   mark(first);
   return make("nav", "wb-tabs", { "aria-label": title }, ...buttons);
@@ -111,7 +111,7 @@ export function dropdown(name, chosen) {
  * @param {string} current
  * @param {(value: string) => string} [label]
  */
-export function offer(select, values, current, label = (value) => value) {
+export function setOptions(select, values, current, label = (value) => value) {
   const old = [...select.options].map((option) => option.value);
   if (JSON.stringify(old) !== JSON.stringify(values)) {
     fill(select, ...values.map((value) => make("option", "", { value }, label(value))));

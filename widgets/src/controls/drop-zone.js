@@ -1,16 +1,16 @@
 // Lets the user choose or drop files and folders, and uploads them to the kernel.
 
-import { button, icon, make, say } from "./dom.js";
+import { button, icon, make, setText } from "./dom.js";
 import { sizeText } from "./formatting.js";
 
 /** @import { Answers } from "../kernel/contract.js" */
 /** @typedef {Answers<"UploadState", "begin"> & Answers<"UploadState", "slice">} UploadLink */
-/** @typedef {{path: string, file: File}} Dropped */
+/** @typedef {{path: string, file: File}} DroppedFile */
 /**
  * @typedef {object} UploadHandlers
- * @property {(files: Dropped[]) => Promise<Dropped[]> | Dropped[]} sift Return the files to upload.
- * @property {() => void} arrived Called when every file has reached the kernel.
- * @property {(problem: string) => void} failed Called with the reason if the upload fails.
+ * @property {(files: DroppedFile[]) => Promise<DroppedFile[]> | DroppedFile[]} filter Return the files to upload.
+ * @property {() => void} onUploaded Called when every file has reached the kernel.
+ * @property {(problem: string) => void} onError Called with the reason if the upload fails.
  */
 
 // The server silently drops a message of over 10 MB.
@@ -19,7 +19,7 @@ const SLICE_BYTES = 4_000_000;
 /**
  * Upload files to the kernel in slices, waiting for each slice to be acknowledged.
  * @param {UploadLink} link
- * @param {Dropped[]} files
+ * @param {DroppedFile[]} files
  * @param {(sent: number, total: number) => void} progress
  * @param {AbortSignal} signal
  */
@@ -41,7 +41,7 @@ export async function upload(link, files, progress, signal) {
 /**
  * Return every file in a dropped file or folder, each with its path inside the drop.
  * @param {FileSystemEntry} entry
- * @returns {Promise<Dropped[]>}
+ * @returns {Promise<DroppedFile[]>}
  */
 async function filesUnder(entry) {
   if (entry.isFile) {
@@ -67,31 +67,31 @@ async function filesUnder(entry) {
  * @param {UploadLink} link
  * @param {UploadHandlers} handlers
  */
-export function dropZone(area, link, { sift, arrived, failed }) {
+export function dropZone(area, link, { filter, onUploaded, onError }) {
   let sending = new AbortController();
   const [bar, amount] = [make("progress", "wb-grow", { "aria-label": "Sent" }), make("small", "")];
   const cancel = button("Cancel", "Cancel", () => sending.abort(), "wb-quiet wb-small");
   const status = make("div", "wb-row", { hidden: true }, bar, amount, cancel);
 
-  /** @param {Dropped[] | Promise<Dropped[]>} given */
+  /** @param {DroppedFile[] | Promise<DroppedFile[]>} given */
   async function uploadAll(given) {
     sending.abort();
     const { signal } = (sending = new AbortController());
     try {
       const visible = (await given).filter(({ path }) => !/(^|\/)(\.|~\$)/.test(path));
-      const files = await sift(visible);
+      const files = await filter(visible);
       if (!files.length) return;
       Object.assign(bar, { value: 0, max: 1 });
       status.hidden = false;
       /** @type {(sent: number, total: number) => void} */
       const show = (sent, total) => {
         bar.value = sent / (total || 1);
-        say(amount, `of ${sizeText(total)}`);
+        setText(amount, `of ${sizeText(total)}`);
       };
       await upload(link, files, show, signal);
-      arrived();
+      onUploaded();
     } catch (error) {
-      if (!signal.aborted) failed(/** @type {Error} */ (error).message);
+      if (!signal.aborted) onError(/** @type {Error} */ (error).message);
     } finally {
       if (signal === sending.signal) status.hidden = true;
     }

@@ -1,6 +1,6 @@
 // The labelled controls that forms are made of.
 
-import { button, dropdown, make, say } from "./dom.js";
+import { button, dropdown, make, setText } from "./dom.js";
 import { setValueColours } from "./palette.js";
 
 /** @import { Child } from "./dom.js" */
@@ -129,7 +129,7 @@ export function slider(name, [min, max], step, changed, hint = "") {
     if (value < Number(input.min)) input.min = String(Math.floor(value));
     if (value > Number(input.max)) input.max = String(Math.ceil(value));
     input.valueAsNumber = value;
-    say(shown, value.toFixed(step < 0.1 ? 2 : 1));
+    setText(shown, value.toFixed(step < 0.1 ? 2 : 1));
   };
   const label = make("span", "", {}, name);
   return { element: make("label", "wb-slider", { title: hint }, label, input, shown), show };

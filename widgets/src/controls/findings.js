@@ -24,7 +24,7 @@ const CONTROLS = {
  * Reword a message from Python so that it names the page's controls, not command-line options.
  * @param {string} text
  */
-export function onPage(text) {
+export function withControlNames(text) {
   return text
     .replace(/( Place \D+?) on the Import page.*/, "$1 on the plan.")
     .replace(/ on the Import page, or name them in a --mapping/, " under Parts")
@@ -43,7 +43,7 @@ export function onPage(text) {
 export function remarks(kind, texts) {
   const role = kind === "problem" ? "alert" : "note";
   return (texts ?? []).flatMap((text) =>
-    text ? [make("p", "wb-remark", { "data-kind": kind, role }, onPage(text))] : [],
+    text ? [make("p", "wb-remark", { "data-kind": kind, role }, withControlNames(text))] : [],
   );
 }
 

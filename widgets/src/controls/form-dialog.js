@@ -1,7 +1,7 @@
 // A dialog with a form in it, which stays open and shows the reason if the kernel refuses it.
 
 import { openDialog } from "./dialog.js";
-import { make, say } from "./dom.js";
+import { make, setText } from "./dom.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -21,7 +21,7 @@ export function openForm(root, title, verb, submit, ...content) {
   const dialog = openDialog(root, title, form);
   /** @param {Promise<unknown>} request */
   const finish = (request) =>
-    request.then(() => dialog.close()).catch(({ message }) => say(problem, message));
+    request.then(() => dialog.close()).catch(({ message }) => setText(problem, message));
   form.onsubmit = (event) => {
     event.preventDefault();
     finish(submit());

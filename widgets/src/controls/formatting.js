@@ -34,7 +34,7 @@ export function lengthText(seconds) {
  * @param {number | null | undefined} number
  * @param {number} decimals
  */
-export function figure(number, decimals) {
+export function numberText(number, decimals) {
   return number?.toFixed(decimals) ?? "–";
 }
 

@@ -20,7 +20,7 @@ export function colourOf(value) {
  * Return a text colour that is readable on `colourOf(value)`.
  * @param {number | null} value
  */
-export function inkOn(value) {
+export function textColourOn(value) {
   return DARK.has(colourOf(value)) ? "#ffffff" : "#15181d";
 }
 
@@ -31,5 +31,5 @@ export function inkOn(value) {
  */
 export function setValueColours({ style }, value) {
   style.setProperty("--value", colourOf(value));
-  style.setProperty("--on-value", inkOn(value));
+  style.setProperty("--on-value", textColourOn(value));
 }

@@ -50,7 +50,7 @@ export function card(title, tools, ...content) {
  * @param {string} title
  * @param {string} advice
  */
-export function nothingYet(title, advice) {
+export function emptyPlaceholder(title, advice) {
   const content = [make("h2", "", {}, title), make("p", "wb-soft", {}, advice)];
   return make("div", "wb-nothing wb-stack", {}, ...content);
 }

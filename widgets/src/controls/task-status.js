@@ -1,7 +1,7 @@
 // Shows the state of a background task in the kernel.
 
-import { button, make, say } from "./dom.js";
-import { onPage } from "./findings.js";
+import { button, make, setText } from "./dom.js";
+import { withControlNames } from "./findings.js";
 
 /** @import { TraitName, WidgetName } from "../kernel/contract.js" */
 /** @import { TaskStatus } from "../kernel/messages.js" */
@@ -23,7 +23,7 @@ export function taskStatus(remote, name, stop, signal, session) {
   const cancel = button("Cancel", "Cancel", stop, "wb-quiet wb-small");
   const bar = make("div", "wb-row", {}, progress, cancel);
   const status = make("p", "", { role: "status" });
-  const element = make("div", "wb-stack wb-tight wb-errand", {}, bar, status);
+  const element = make("div", "wb-stack wb-tight wb-task-status", {}, bar, status);
   const inputs = () => JSON.stringify([session?.dataVersion, session?.labels.attitude]);
   let inputsAtEnd = "";
   function show() {
@@ -31,7 +31,7 @@ export function taskStatus(remote, name, stop, signal, session) {
     const { problem = "", cancelled } = inputsAtEnd === inputs() ? ended : {};
     bar.hidden = !busy;
     progress.value = fraction;
-    say(status, busy ? `${task}…` : cancelled ? "Cancelled." : onPage(problem));
+    setText(status, busy ? `${task}…` : cancelled ? "Cancelled." : withControlNames(problem));
     status.className = problem ? "wb-problem" : "wb-soft";
     element.hidden = !status.textContent;
   }

@@ -6,7 +6,7 @@ import { linked, lookUp } from "../kernel/widget-models.js";
 import { rememberChoices } from "../state/remembered-choices.js";
 import { sessionOf } from "../state/session.js";
 import { makeFrame } from "../views/frame.js";
-import { header, attachToWindow } from "../views/page-header.js";
+import { attachToWindow, header } from "../views/page-header.js";
 import { fillStudio } from "./label/page.js";
 
 /** @import { View } from "../views/frame.js" */

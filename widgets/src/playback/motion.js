@@ -52,7 +52,7 @@ export class Motion {
    * @param {number} time
    * @param {Float32Array} poses
    */
-  glideTo(time, poses) {
+  pushLivePoses(time, poses) {
     const size = this.tracks * POSE_SIZE;
     if (poses.length !== size) return;
     this.times.set([Math.min(this.times[1], time - 1e-3), time]);

@@ -89,9 +89,9 @@ export class Playback extends Emitter {
    * @param {AbortSignal} signal
    */
   inHeadsetUntil(signal) {
-    this.inHeadset = this.sound.immersed = true;
+    this.inHeadset = this.sound.inHeadset = true;
     signal.addEventListener("abort", () => {
-      this.inHeadset = this.sound.immersed = false;
+      this.inHeadset = this.sound.inHeadset = false;
       this.clock.emit("state");
     });
   }

@@ -17,7 +17,7 @@ export class Sound extends Emitter {
   muted = false;
   failed = false;
   /** Whether to keep playing in a hidden tab, since a headset's browser may hide the tab in VR. */
-  immersed = false;
+  inHeadset = false;
 
   /** @param {Clock} clock */
   constructor(clock) {
@@ -57,7 +57,7 @@ export class Sound extends Emitter {
   #sync() {
     const { audio, clock } = this;
     if (!audio || this.failed) return;
-    const hidden = document.hidden && !this.immersed;
+    const hidden = document.hidden && !this.inHeadset;
     if (!clock.playing || this.muted || hidden || clock.time >= audio.duration)
       return audio.pause();
     if (audio.playbackRate !== clock.speed) audio.playbackRate = clock.speed;

@@ -1,6 +1,15 @@
 // The playback controls.
 
-import { button, dropdown, fill, icon, make, offer, press, say } from "../controls/dom.js";
+import {
+  button,
+  dropdown,
+  fill,
+  icon,
+  make,
+  setOptions,
+  setPressed,
+  setText,
+} from "../controls/dom.js";
 import { clockText } from "../controls/formatting.js";
 import { SPEEDS } from "./clock.js";
 
@@ -18,18 +27,18 @@ export function transport({ playback, commands, signal }) {
   const loop = button(icon("loop"), "Loop (L)", () => commands.loop(), "wb-quiet");
   const audible = button(icon("sound"), "Sound", () => sound.toggle(), "wb-quiet");
 
-  clock.watch("time", () => say(time, clockText(clock.time)), signal);
+  clock.watch("time", () => setText(time, clockText(clock.time)), signal);
   function showClock() {
     fill(play, icon(clock.playing ? "pause" : "play"));
-    say(total, ` / ${clockText(clock.duration, 0)}`);
-    offer(speed, SPEEDS.map(String), String(clock.speed), (value) => `${value}×`);
-    press(loop, !!clock.loop);
+    setText(total, ` / ${clockText(clock.duration, 0)}`);
+    setOptions(speed, SPEEDS.map(String), String(clock.speed), (value) => `${value}×`);
+    setPressed(loop, !!clock.loop);
   }
   function showSound() {
     audible.hidden = !sound.audio;
     audible.disabled = sound.failed;
     audible.title = sound.failed ? "This browser cannot play the recording's audio" : "Sound";
-    press(audible, !sound.muted && !sound.failed);
+    setPressed(audible, !sound.muted && !sound.failed);
   }
   clock.watch("state", showClock, signal);
   sound.watch("state", showSound, signal);

@@ -3,7 +3,7 @@
 import { failureMessage, make, onResize } from "../controls/dom.js";
 import { Emitter } from "../kernel/emitter.js";
 import { lookUp } from "../kernel/widget-models.js";
-import { light } from "./cameras.js";
+import { fitShadows } from "./cameras.js";
 import { ShapeBatch } from "./shape-batch.js";
 import { Shapes } from "./shapes.js";
 import { openBridge } from "./three-bridge.js";
@@ -26,9 +26,9 @@ const LONGEST_FRAME = 0.5;
  */
 export class ActorView extends Emitter {
   /** @type {SceneContent | null} */
-  show = null;
+  content = null;
   /** Whether a headset is showing the content. If so, the headset calls `tick`. */
-  immersed = false;
+  inHeadset = false;
   tags = make("div", "wb-tags");
   size = [0, 0];
   /** @type {[HTMLElement, number[]][]} */
@@ -63,30 +63,30 @@ export class ActorView extends Emitter {
     this.bridge = bridge;
     this.signal = signal;
     this.shapes = new Shapes(bridge.three);
-    this.root = this.shapes.group(bridge.cast);
-    this.batch = new ShapeBatch(bridge.three, bridge.cast);
-    bridge.on("beforeRender", () => this.immersed || this.show?.pose());
+    this.root = this.shapes.group(bridge.root);
+    this.batch = new ShapeBatch(bridge.three, bridge.root);
+    bridge.on("beforeRender", () => this.inHeadset || this.content?.pose());
     bridge.on("afterRender", () => this.#placeLabels());
     const resized = () => {
       const [before, now] = [this.size, (this.size = [element.clientWidth, element.clientHeight])];
-      if (this.inSight) bridge.resize(now[0], now[1]);
-      if (this.inSight && (!before[0] || this.show?.fitted)) this.show?.aim();
+      if (this.visible) bridge.resize(now[0], now[1]);
+      if (this.visible && (!before[0] || this.content?.fitted)) this.content?.aim();
       this.emit("sight");
-      this.wake();
+      this.animate();
     };
     onResize(element, resized, signal);
     signal.addEventListener("abort", () => {
-      bridge.cast.remove(this.root);
+      bridge.root.remove(this.root);
       this.batch.dispose();
       this.shapes.dispose();
     });
     // A canvas has no child elements to inspect, so this lets tests and tools ask what is drawn.
-    Object.assign(this.tags, { theatre: this });
+    Object.assign(this.tags, { actorView: this });
     element.prepend(bridge.element, this.tags);
   }
 
   /** Whether the view is open and visible. */
-  get inSight() {
+  get visible() {
     return Math.min(...this.size) > 0 && !this.signal.aborted;
   }
 
@@ -95,16 +95,16 @@ export class ActorView extends Emitter {
    * @template {SceneContent} T
    * @param {() => T} build It adds its objects to `root` or to `batch.root`.
    */
-  stage(build) {
+  setContent(build) {
     this.root.remove(...this.root.children);
     this.batch.clear();
     this.tags.replaceChildren();
     this.#labels = [];
     const content = build();
-    this.show = content;
+    this.content = content;
     this.batch.update();
     content.aim();
-    this.wake();
+    this.animate();
     return content;
   }
 
@@ -113,7 +113,7 @@ export class ActorView extends Emitter {
    * @param {string} text
    * @param {number[]} point The caller may change it in place, to move the label.
    */
-  pin(text, point) {
+  addLabel(text, point) {
     const tag = this.tags.appendChild(make("span", "", {}, text));
     this.#labels.push([tag, point]);
     return tag;
@@ -125,13 +125,13 @@ export class ActorView extends Emitter {
    * @param {number[]} target
    * @param {number} reach The radius around the origin within which shadows are drawn, in metres.
    */
-  look(eye, target, reach, fov = 38) {
+  setCamera(eye, target, reach, fov = 38) {
     const { camera, controls } = this.bridge;
     Object.assign(camera, { fov }).updateProjectionMatrix();
     camera.position.fromArray(eye);
     controls.target.fromArray(target);
     controls.update();
-    light(this.bridge, reach);
+    fitShadows(this.bridge, reach);
     this.bridge.redraw();
   }
 
@@ -146,12 +146,12 @@ export class ActorView extends Emitter {
   }
 
   /** Draw animation frames until the content stops moving. */
-  wake() {
+  animate() {
     if (this.#running) return;
     [this.#running, this.#last] = [true, performance.now()];
     const frame = () => {
-      this.#running = this.inSight && !this.immersed && this.tick();
-      if (this.inSight && !this.immersed) this.bridge.redraw();
+      this.#running = this.visible && !this.inHeadset && this.tick();
+      if (this.visible && !this.inHeadset) this.bridge.redraw();
       if (this.#running) requestAnimationFrame(frame);
     };
     requestAnimationFrame(frame);
@@ -163,7 +163,7 @@ export class ActorView extends Emitter {
    */
   tick() {
     const [last, now] = [this.#last, (this.#last = performance.now())];
-    return this.show?.advance(Math.min((now - last) / 1000, LONGEST_FRAME)) ?? false;
+    return this.content?.advance(Math.min((now - last) / 1000, LONGEST_FRAME)) ?? false;
   }
 
   /** Move each text label to where its point appears on the screen. */

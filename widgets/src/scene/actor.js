@@ -6,21 +6,21 @@ import {
   clamp,
   distance,
   dot,
-  from,
+  fromAngles,
   multiply,
   rotate,
-  turn,
+  toLocal,
+  toWorld,
   unit,
-  within,
 } from "./vectors.js";
 
 /** @import { Pose as BodyPose, Reach as LimbTarget, Repertoire } from "../kernel/messages.js" */
 /** @import { Face } from "./figure.js" */
-/** @import { Joint, Limb, Skeleton } from "./skeleton.js" */
+/** @import { Limb, Skeleton, Transform } from "./skeleton.js" */
 
 /**
  * @typedef {[pose: BodyPose, weight: number]} WeightedPose
- * @typedef {Record<"hips" | "chest" | "head" | "floor", Joint> & Record<LimbTarget["at"], Joint>} Frames The transforms that a limb's target can be relative to.
+ * @typedef {Record<"hips" | "chest" | "head" | "floor", Transform> & Record<LimbTarget["at"], Transform>} Frames The transforms that a limb's target can be relative to.
  */
 /**
  * @typedef {object} ExtraMovement Movements that are added to the poses for one frame.
@@ -76,7 +76,7 @@ export class Actor {
    * @param {ArrayLike<number>} choices The index of a pose in each class.
    * @param {boolean} [atOnce]
    */
-  adopt(choices, atOnce = false) {
+  setPoses(choices, atOnce = false) {
     this.#layers = this.#layers.map((layer, n) => {
       const pose = this.classes[n][choices[n]];
       if (atOnce) return { before: [], pose, age: Infinity };
@@ -128,10 +128,10 @@ export class Actor {
       const [side, targets] = [limb % 2 ? 1 : -1, this.#limbTargets(layers, limb)];
       const aim = blend(targets, frames, limb < 2 ? side : 0, wave);
       if (limb < 2) {
-        const shoulder = from(frames.chest, [side * 0.18, 0.13 + body[7], 0]);
+        const shoulder = toWorld(frames.chest, [side * 0.18, 0.13 + body[7], 0]);
         return armOf(aim, shoulder, frames, side, this.desk);
       }
-      const hip = from(frames.hips, [side * 0.08, -0.05, 0]);
+      const hip = toWorld(frames.hips, [side * 0.08, -0.05, 0]);
       const foot = feet ? add(aim.position, feet[limb - 2]) : aim.position;
       return { ...solveLimb(hip, foot, LEG, aim.bend), rotation: aim.rotation };
     });
@@ -196,15 +196,15 @@ export function ease(share) {
  * @returns {Frames}
  */
 function framesOf([lean, curl, twist, side, x, y, z, , jut, yaw, pitch, roll]) {
-  const hips = { position: [x, 0.95 + y, z], rotation: turn(0.4 * twist, -lean, side) };
-  const upper = turn(twist, -lean - curl, 0.2 * side);
+  const hips = { position: [x, 0.95 + y, z], rotation: fromAngles(0.4 * twist, -lean, side) };
+  const upper = fromAngles(twist, -lean - curl, 0.2 * side);
   const chest = {
-    position: add(from(hips, [0, 0.14, 0]), rotate(upper, [0, 0.18, 0])),
+    position: add(toWorld(hips, [0, 0.14, 0]), rotate(upper, [0, 0.18, 0])),
     rotation: upper,
   };
-  const face = turn(yaw, pitch, roll);
+  const face = fromAngles(yaw, pitch, roll);
   const head = {
-    position: add(from(chest, [0, 0.22, -jut]), rotate(face, [0, 0.09, -0.02])),
+    position: add(toWorld(chest, [0, 0.22, -jut]), rotate(face, [0, 0.09, -0.02])),
     rotation: face,
   };
   return { hips, chest, head, floor: FLOOR };
@@ -220,7 +220,7 @@ function framesOf([lean, curl, twist, side, x, y, z, , jut, yaw, pitch, roll]) {
  */
 function blend(targets, frames, side, wave) {
   const aims = targets.map(([{ at, place, rotation, bend, grip, move, hertz }]) => ({
-    position: from(frames[at], hertz ? add(place, move, wave(hertz)) : place),
+    position: toWorld(frames[at], hertz ? add(place, move, wave(hertz)) : place),
     rotation: multiply(frames[at].rotation, rotation),
     bend: side ? rotate(frames.chest.rotation, bend) : bend,
     grip,
@@ -237,14 +237,14 @@ function blend(targets, frames, side, wave) {
     const [spread] = mean(aims.map((aim) => [distance(aim.position, position)]));
     const [angle, radius, height] = mean(
       aims.map((aim) => {
-        const [x, y, z] = within(frames.chest, aim.position);
+        const [x, y, z] = toLocal(frames.chest, aim.position);
         const round = Math.atan2(side * x, -z);
         return [round < -2 ? round + 2 * Math.PI : round, Math.hypot(x, z), y];
       }),
     );
     const out = radius + 0.3 * spread;
     const around = [side * out * Math.sin(angle), height, -out * Math.cos(angle)];
-    position = from(frames.chest, around);
+    position = toWorld(frames.chest, around);
   }
   const turns = aims.map(({ rotation }) =>
     dot(rotation, aims[0].rotation) < 0 ? rotation.map((v) => -v) : rotation,
@@ -273,9 +273,9 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
     const over = clamp((DESK_EDGE + 0.09 - position[2]) / 0.06, 0, 1);
     position = position.with(1, Math.max(position[1], desk + 0.028 - 0.2 * (1 - over)));
   }
-  const palm = from({ position, rotation }, PALM);
-  let wrist = add(position, wayOut(palm, frames) ?? [0, 0, 0]);
-  wrist = add(wrist, wayOut(wrist, frames) ?? [0, 0, 0]);
+  const palm = toWorld({ position, rotation }, PALM);
+  let wrist = add(position, offsetOutOfBody(palm, frames) ?? [0, 0, 0]);
+  wrist = add(wrist, offsetOutOfBody(wrist, frames) ?? [0, 0, 0]);
   let arm = solveLimb(shoulder, wrist, ARM, bend);
   for (let tries = 0; desk && tries < 6 && arm.middle[2] < DESK_EDGE + 0.04; tries++) {
     const sunk = desk + 0.03 - arm.middle[1];
@@ -284,7 +284,7 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
     arm = solveLimb(shoulder, wrist, ARM, bend);
   }
   for (let tries = 0; tries < 4; tries++) {
-    const inside = wayOut(add(arm.middle, add(arm.end, arm.middle, -1), 0.45), frames);
+    const inside = offsetOutOfBody(add(arm.middle, add(arm.end, arm.middle, -1), 0.45), frames);
     if (!inside) break;
     const wide = add(unit(inside), rotate(frames.chest.rotation, [side * 0.5, 0, -0.5 * tries]));
     bend = add(unit(bend), wide, 30 * Math.hypot(...inside));
@@ -296,13 +296,13 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
 /**
  * Return the offset that moves a point out of the body, or null if it is outside already.
  * @param {number[]} point
- * @param {Record<string, Joint>} frames
+ * @param {Record<string, Transform>} frames
  */
-export function wayOut(point, frames, clearance = CLEARANCE) {
+export function offsetOutOfBody(point, frames, clearance = CLEARANCE) {
   for (const [name, [a, b, c]] of SOLIDS) {
     const offset = add(point, frames[name].position, -1);
     if (dot(offset, offset) > 0.05) continue;
-    const [x, y, z] = within(frames[name], point);
+    const [x, y, z] = toLocal(frames[name], point);
     const depth = Math.hypot(x / (a + clearance), y / (b + clearance), z / (c + clearance));
     if (depth < 1) return add([0, 0, 0], offset, 1 / Math.max(depth, 0.1) - 1);
   }

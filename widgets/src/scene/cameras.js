@@ -1,7 +1,7 @@
 // Positions the replay's camera and the light that casts its shadows.
 
 import { CHARACTER } from "../playback/motion.js";
-import { add, anglesOf, distance, level, rotate, turn } from "./vectors.js";
+import { add, anglesOf, distance, fromAngles, rotate, yawOnly } from "./vectors.js";
 
 /** @import { Motion } from "../playback/motion.js" */
 /** @import { Bridge } from "./three-bridge.js" */
@@ -54,7 +54,7 @@ export function framingOf(motion, person, range) {
  * @param {string} mode
  * @param {Framing} framing
  */
-export function aim({ camera, controls }, mode, { centre, radius, bearing }) {
+export function resetCamera({ camera, controls }, mode, { centre, radius, bearing }) {
   controls.enableRotate = mode === "Orbit";
   controls.enablePan = controls.enableZoom = mode !== "Follow";
   if (mode === "Top") {
@@ -86,9 +86,9 @@ export function followPerson({ camera, controls }, motion, person, time) {
   let ahead = [0, 0, 0];
   for (const { position, rotation } of poses) {
     head = add(head, position, 1 / poses.length);
-    ahead = add(ahead, rotate(level(rotation ?? [0, 0, 0, 1]), [0, 0, -1]));
+    ahead = add(ahead, rotate(yawOnly(rotation ?? [0, 0, 0, 1]), [0, 0, -1]));
   }
-  const facing = turn(anglesOf(ahead)[0]);
+  const facing = fromAngles(anglesOf(ahead)[0]);
   camera.position.fromArray(add(head, rotate(facing, [0.7, 0.6, 2.1])));
   controls.target.fromArray(add(head, rotate(facing, [0.2, -0.35, -1])));
   camera.lookAt(controls.target);
@@ -99,7 +99,7 @@ export function followPerson({ camera, controls }, motion, person, time) {
  * @param {Bridge} bridge
  * @param {number} reach
  */
-export function light({ sun }, reach) {
+export function fitShadows({ sun }, reach) {
   sun.position.set(0.8 * reach, 3 * reach, 1.1 * reach);
   const sides = { left: -reach, right: reach, top: reach, bottom: -reach };
   Object.assign(sun.shadow.camera, sides, { near: reach, far: 6 * reach }).updateProjectionMatrix();

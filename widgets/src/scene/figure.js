@@ -1,24 +1,24 @@
 // A jointed mannequin, posed from a skeleton.
 
 import { place } from "./shapes.js";
-import { add, clamp, dot, from, unit } from "./vectors.js";
+import { add, clamp, dot, toWorld, unit } from "./vectors.js";
 
 /** @import { Shapes } from "./shapes.js" */
 /** @import { Limb, Skeleton } from "./skeleton.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
-/** @typedef {{skin: string, top: string, legs: string, hair: string, cut: string}} Look Colours, and the name of a haircut. */
+/** @typedef {{skin: string, top: string, legs: string, hair: string, cut: string}} Appearance Colours, and the name of a haircut. */
 /** @typedef {{eyes?: number[], mouth?: number, brows?: number, blink?: boolean}} Face `eyes` are yaw and pitch in the head, in radians. `brows` are sad below 0 and stern above. */
 
-/** @type {Look} The character's default appearance. */
-export const HER_LOOK = {
+/** @type {Appearance} The character's default appearance. */
+export const CHARACTER_APPEARANCE = {
   skin: "#fbd3b4",
   top: "#b8506b",
   legs: "#474b63",
   hair: "#4a3229",
   cut: "bun",
 };
-/** @type {Look} The appearance of the character's conversation partner. */
-export const HIS_LOOK = {
+/** @type {Appearance} The appearance of the character's conversation partner. */
+export const PARTNER_APPEARANCE = {
   skin: "#b9855f",
   top: "#12a594",
   legs: "#5a5f66",
@@ -32,7 +32,7 @@ const SIDES = [-1, 1];
  * The ellipsoids of each haircut: a size and a centre, in metres.
  * @type {Record<string, number[][]>}
  */
-export const CUTS = {
+export const HAIRCUTS = {
   short: [[0.203, 0.185, 0.215, 0, 0.043, 0.014]],
   bun: [
     [0.208, 0.22, 0.215, 0, 0.027, 0.02],
@@ -50,9 +50,9 @@ export class Figure {
   /**
    * @param {Shapes} shapes
    * @param {ThreeObject} parent
-   * @param {Look} [appearance]
+   * @param {Appearance} [appearance]
    */
-  constructor(shapes, parent, appearance = HER_LOOK) {
+  constructor(shapes, parent, appearance = CHARACTER_APPEARANCE) {
     const { skin, top, legs } = appearance;
     this.shapes = shapes;
     this.root = shapes.group(parent);
@@ -82,24 +82,24 @@ export class Figure {
     this.root.visible = !!skeleton;
     if (!skeleton) return;
     const { head, chest, hips, arms, legs } = skeleton;
-    const nape = from(chest, [0, 0.12, 0.005]);
+    const nape = toWorld(chest, [0, 0.12, 0.005]);
     place(this.head, head);
     place(this.chest, chest);
     place(this.hips, hips);
     this.face(face);
-    this.shapes.stretch(this.neck, nape, from(head, [0, -0.04, 0.02]));
+    this.shapes.stretch(this.neck, nape, toWorld(head, [0, -0.04, 0.02]));
     // `stretch` would lose the direction that the body faces, so the waist is placed by hand.
     const sign = Math.sign(dot(hips.rotation, chest.rotation));
     const rotation = unit(add(hips.rotation, chest.rotation, sign), hips.rotation);
     place(this.waist, {
-      position: from({ position: from(hips, [0, 0.04, 0]), rotation }, [0, 0.11, 0]),
+      position: toWorld({ position: toWorld(hips, [0, 0.04, 0]), rotation }, [0, 0.11, 0]),
       rotation,
     });
     this.waist.scale.y = 0.24;
     arms.forEach((limb, side) => {
       const [index = 0.2, rest = 0.2] = limb.grip ?? [];
       this.arms[side](limb);
-      this.shapes.stretch(this.collars[side], from(chest, [0, 0.135, 0.005]), limb.root);
+      this.shapes.stretch(this.collars[side], toWorld(chest, [0, 0.135, 0.005]), limb.root);
       this.hands[side].index.rotation.x = -2.2 * index;
       this.hands[side].rest.rotation.x = -2.2 * rest;
     });
@@ -136,7 +136,7 @@ export class Figure {
  * its direction from across the room.
  * @param {Shapes} shapes
  * @param {ThreeObject} head
- * @param {Look} look
+ * @param {Appearance} look
  * @returns {(face: Face) => void}
  */
 function buildHead(shapes, head, { skin, hair, cut }) {
@@ -144,7 +144,7 @@ function buildHead(shapes, head, { skin, hair, cut }) {
   const feature = (colour, size, centre) =>
     Object.assign(shapes.solid(head, "ball", colour, size, centre), { castShadow: false });
   shapes.solid(head, "ball", skin, [0.19, 0.24, 0.21]);
-  for (const ball of CUTS[cut] ?? [])
+  for (const ball of HAIRCUTS[cut] ?? [])
     shapes.solid(head, "ball", hair, ball.slice(0, 3), ball.slice(3));
   feature(skin, [0.026, 0.038, 0.04], [0, -0.022, -0.101]);
   const lips = feature(LIPS, [0.044, 0.01, 0.02], [0, -0.063, -0.083]);

@@ -1,7 +1,7 @@
 // Draws what the person and the character see, in small insets on the replay's own canvas. A
 // renderer for each inset would compile every shader again, and a page may have only eight.
 
-import { make, say } from "../controls/dom.js";
+import { make, setText } from "../controls/dom.js";
 import { SKY } from "../controls/palette.js";
 import { CHARACTER } from "../playback/motion.js";
 
@@ -52,7 +52,7 @@ export class Insets {
         if (width) renderer.render(scene, this.camera);
       });
       frame.classList.toggle("wb-blank", !tracked);
-      say(frame.children[0], viewTitle(actor, tracked));
+      setText(frame.children[0], viewTitle(actor, tracked));
     });
     renderer.setClearColor("#000000", 0);
     renderer.setScissorTest(false);

@@ -2,12 +2,12 @@
 
 import { place } from "./shapes.js";
 
-/** @import { TrackedActor, Pose } from "../playback/motion.js" */
+/** @import { Pose, TrackedActor } from "../playback/motion.js" */
 /** @import { Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
 
 /** The colour of the person who is being labelled. */
-export const FOLLOWED = "#12a594";
+export const SELECTED_COLOUR = "#12a594";
 /** The colour of every other person. */
 export const OTHER_COLOUR = "#8d97a5";
 const LIMBS = ["torso shoulder elbow wrist hand", "hips hip knee ankle foot"];
@@ -36,7 +36,7 @@ export class Person {
    * @param {boolean} selected Whether this is the person being labelled.
    */
   constructor(shapes, parent, actor, selected) {
-    const colour = selected ? FOLLOWED : OTHER_COLOUR;
+    const colour = selected ? SELECTED_COLOUR : OTHER_COLOUR;
     this.parts = [...actor.parts].map(([name, track]) => ({
       name,
       track,

@@ -58,9 +58,9 @@ export class PoseSheet {
       stand.position.set(x - (furnish ? 0.18 : 0), y, 0);
       stand.rotation.y = Math.PI + (step || leans ? 1.1 : 0.55);
       furnish?.(stand);
-      actor.adopt(choices, true);
+      actor.setPoses(choices, true);
       actor.time = hertz && 0.25 / hertz;
-      view.pin(name, [x, y - 0.06, 0]).className = "wb-beneath";
+      view.addLabel(name, [x, y - 0.06, 0]).className = "wb-beneath";
       return { actor, step, figure: new Figure(shapes, stand) };
     });
   }
@@ -87,6 +87,6 @@ export class PoseSheet {
     const pixels = this.view.size[1] / (2 * away * Math.tan((FOV * Math.PI) / 360));
     this.view.tags.style.setProperty("--cell", `${this.cellWidth * pixels}px`);
     const lift = 0.04 * this.size[1];
-    this.view.look([0, lift + 0.08 * away, away], [0, lift, 0], 1, FOV);
+    this.view.setCamera([0, lift + 0.08 * away, away], [0, lift, 0], 1, FOV);
   }
 }

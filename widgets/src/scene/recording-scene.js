@@ -2,7 +2,7 @@
 
 import { CHARACTER } from "../playback/motion.js";
 import { Figure } from "./figure.js";
-import { FOLLOWED, OTHER_COLOUR, Person } from "./person.js";
+import { OTHER_COLOUR, Person, SELECTED_COLOUR } from "./person.js";
 import { Room } from "./room.js";
 import { ShapeBatch } from "./shape-batch.js";
 import { place } from "./shapes.js";
@@ -15,9 +15,9 @@ import { skeletonOf } from "./skeleton.js";
 /** @typedef {{context: boolean, gaze: boolean, rings: boolean, views: boolean}} Options */
 /**
  * Changes to the recorded poses, for one frame.
- * @typedef {object} Direction
+ * @typedef {object} PoseOverrides
  * @property {(person: string, pose: Pose | null) => Pose | null} move Return the pose to draw in place of a recorded one.
- * @property {Record<string, Pose>} [her] Poses that replace all of the character's parts.
+ * @property {Record<string, Pose>} [character] Poses that replace all of the character's parts.
  * @property {number[]} [eyes] The yaw and pitch of the character's eyes within the head, in radians.
  */
 /**
@@ -25,15 +25,15 @@ import { skeletonOf } from "./skeleton.js";
  * @typedef {object} SceneModifier
  * @property {HTMLElement} element It is laid over the picture.
  * @property {Emitter} events The replay redraws when this emits "change".
- * @property {(scene: RecordingScene, shapes: Shapes) => void} dress Add objects to a new scene.
- * @property {(motion: Motion, time: number) => Direction} direct Return the changes to the poses at a time.
- * @property {(scene: RecordingScene, bridge: import("./three-bridge.js").Bridge, width: number, height: number) => void} overlay Update `element` after a frame is drawn.
+ * @property {(scene: RecordingScene, shapes: Shapes) => void} attach Add objects to a new scene.
+ * @property {(motion: Motion, time: number) => PoseOverrides} overridesAt Return the changes to the poses at a time.
+ * @property {(scene: RecordingScene, bridge: import("./three-bridge.js").Bridge, width: number, height: number) => void} updateOverlay Update `element` after a frame is drawn.
  */
 
 /** The outer edges of Hall's intimate, personal and social zones, in metres. */
 export const ZONES = [0.45, 1.2, 3.6];
 /** The colour of the character's gaze ray and distance rings. */
-export const HERS = "#b8506b";
+export const CHARACTER_COLOUR = "#b8506b";
 const RAY_LENGTH = 4;
 
 /**
@@ -41,7 +41,7 @@ const RAY_LENGTH = 4;
  * rings.
  */
 export class RecordingScene {
-  /** @type {Direction | undefined} */
+  /** @type {PoseOverrides | undefined} */
   #overrides;
 
   /**
@@ -70,7 +70,8 @@ export class RecordingScene {
 
     this.gaze = shapes.group(this.root);
     this.rays = motion.actors.map(({ name }) => {
-      const colour = name === CHARACTER ? HERS : name === selected ? FOLLOWED : OTHER_COLOUR;
+      const colour =
+        name === CHARACTER ? CHARACTER_COLOUR : name === selected ? SELECTED_COLOUR : OTHER_COLOUR;
       const ray = shapes.group(this.gaze);
       shapes.mark(
         ray,
@@ -84,10 +85,10 @@ export class RecordingScene {
     });
     this.rings = shapes.group(this.root);
     for (const edge of ZONES) {
-      shapes.ring(this.rings, HERS, edge - 0.025, edge, 0.8);
-      shapes.ring(this.rings, HERS, 0.001, edge, 0.07);
+      shapes.ring(this.rings, CHARACTER_COLOUR, edge - 0.025, edge, 0.8);
+      shapes.ring(this.rings, CHARACTER_COLOUR, 0.001, edge, 0.07);
     }
-    modifier?.dress(this, shapes);
+    modifier?.attach(this, shapes);
   }
 
   /**
@@ -98,7 +99,7 @@ export class RecordingScene {
   show(time, options) {
     const { motion } = this;
     this.room.show(time, options.context);
-    this.#overrides = this.modifier?.direct(motion, time);
+    this.#overrides = this.modifier?.overridesAt(motion, time);
     const skeleton = skeletonOf((part) => this.#poseOf(CHARACTER, part, time));
     this.figure.pose(skeleton, { eyes: this.#overrides?.eyes });
     for (const [name, person] of this.people)
@@ -143,11 +144,11 @@ export class RecordingScene {
 
   /** @type {(actor: string, part: string, time: number) => Pose | null} */
   #poseOf = (actor, part, time) => {
-    const replaced = actor === CHARACTER && this.#overrides?.her;
+    const replaced = actor === CHARACTER && this.#overrides?.character;
     if (replaced) return replaced[part] ?? null;
     return this.#moved(actor, this.motion.pose(this.motion.trackOf(actor, part), time));
   };
 
-  /** @type {Direction["move"]} */
+  /** @type {PoseOverrides["move"]} */
   #moved = (actor, pose) => (this.#overrides ? this.#overrides.move(actor, pose) : pose);
 }

@@ -1,11 +1,11 @@
 // Estimates all of the character's joints from the parts that were tracked.
 
-import { add, clamp, distance, dot, from, level, rotate, unit } from "./vectors.js";
+import { add, clamp, distance, dot, rotate, toWorld, unit, yawOnly } from "./vectors.js";
 
 /** @import { Pose } from "../playback/motion.js" */
-/** @typedef {{position: number[], rotation: number[]}} Joint Metres, and a quaternion xyzw. */
+/** @typedef {{position: number[], rotation: number[]}} Transform Metres, and a quaternion xyzw. */
 /** @typedef {{root: number[], middle: number[], end: number[], rotation: number[], grip?: number[]}} Limb `grip` is how far the index finger and the other fingers are curled, from 0 to 1. */
-/** @typedef {{head: Joint, chest: Joint, hips: Joint, arms: Limb[], legs: Limb[]}} Skeleton Limbs are left, then right. */
+/** @typedef {{head: Transform, chest: Transform, hips: Transform, arms: Limb[], legs: Limb[]}} Skeleton Limbs are left, then right. */
 
 /** The lengths of the upper arm and the forearm, in metres. */
 export const ARM = [0.29, 0.27];
@@ -39,31 +39,34 @@ export function skeletonOf(poseOf) {
   const [trackedHead, torso] = [poseOf("head"), poseOf("torso")];
   const anchor = torso ?? trackedHead;
   if (!anchor) return null;
-  const facing = torso?.rotation ?? level(trackedHead?.rotation ?? UPRIGHT);
-  /** @type {(pose: Pose | null, position: number[], rotation: number[]) => Joint} */
+  const facing = torso?.rotation ?? yawOnly(trackedHead?.rotation ?? UPRIGHT);
+  /** @type {(pose: Pose | null, position: number[], rotation: number[]) => Transform} */
   const joint = (pose, position, rotation) => ({
     position: pose?.position ?? position,
     rotation: pose?.rotation ?? rotation,
   });
 
-  const chest = joint(torso, from({ ...anchor, rotation: facing }, [0, -0.31, 0.02]), facing);
-  const head = joint(trackedHead, from(chest, [0, 0.31, -0.02]), facing);
-  const hips = joint(poseOf("hips"), from(chest, [0, -0.32, 0]), level(facing));
+  const chest = joint(torso, toWorld({ ...anchor, rotation: facing }, [0, -0.31, 0.02]), facing);
+  const head = joint(trackedHead, toWorld(chest, [0, 0.31, -0.02]), facing);
+  const hips = joint(poseOf("hips"), toWorld(chest, [0, -0.32, 0]), yawOnly(facing));
   const stance = {
     position: [hips.position[0], ANKLE, hips.position[2]],
-    rotation: level(hips.rotation),
+    rotation: yawOnly(hips.rotation),
   };
 
   const arms = [-1, 1].map((side) => {
     const hand = poseOf(side < 0 ? "left_hand" : "right_hand");
-    const target = hand?.position ?? from(chest, [side * 0.24, -0.41, -0.05]);
+    const target = hand?.position ?? toWorld(chest, [side * 0.24, -0.41, -0.05]);
     const bend = rotate(chest.rotation, [side * 0.5, -0.6, 0.6]);
-    const arm = solveLimb(from(chest, [side * 0.18, 0.13, 0]), target, ARM, bend);
+    const arm = solveLimb(toWorld(chest, [side * 0.18, 0.13, 0]), target, ARM, bend);
     return { ...arm, rotation: hand?.rotation ?? hanging(stance.rotation, side) };
   });
   const legs = [-1, 1].map((side) => {
     const bone = clamp((hips.position[1] - 0.05 - ANKLE) * 0.505, 0.36, 0.56);
-    const [hip, foot] = [from(hips, [side * 0.08, -0.05, 0]), from(stance, [side * 0.1, 0, 0])];
+    const [hip, foot] = [
+      toWorld(hips, [side * 0.08, -0.05, 0]),
+      toWorld(stance, [side * 0.1, 0, 0]),
+    ];
     const bend = rotate(stance.rotation, [0, 0, -1]);
     return { ...solveLimb(hip, foot, [bone, bone], bend), rotation: stance.rotation };
   });

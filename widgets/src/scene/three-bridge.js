@@ -27,7 +27,7 @@ import { lookUp } from "../kernel/widget-models.js";
  * @property {Three} three
  * @property {() => Record<"Renderer" | "Scene" | "Target" | "Texture", ThreeObject>} xrConstructors Return the further constructors that VR needs.
  * @property {ThreeObject} scene
- * @property {ThreeObject} cast The group to which a view adds its objects.
+ * @property {ThreeObject} root The group to which a view adds its objects.
  * @property {ThreeObject} camera
  * @property {ThreeObject} controls
  * @property {ThreeObject} sun
@@ -81,7 +81,7 @@ export async function openBridge(viewport, signal) {
       return { Renderer, Scene, Target, Texture };
     },
     scene: scene.obj,
-    cast: root.obj,
+    root: root.obj,
     camera: camera.obj,
     controls: controls.obj,
     sun: sun.obj,

@@ -57,7 +57,7 @@ export const rotate = (q, v) => {
  * Return only the part of a rotation that is about the vertical.
  * @type {(rotation: number[]) => number[]}
  */
-export const level = (rotation) => turn(yawOf(rotation));
+export const yawOnly = (rotation) => fromAngles(yawOf(rotation));
 
 /**
  * Return the rotation that applies `b` and then `a`.
@@ -81,7 +81,7 @@ export const inverse = ([x, y, z, w]) => [-x, -y, -z, w];
  * seen from above. Pitch increases upwards.
  * @type {(yaw: number, pitch?: number, roll?: number) => number[]}
  */
-export const turn = (yaw, pitch = 0, roll = 0) => {
+export const fromAngles = (yaw, pitch = 0, roll = 0) => {
   const [y, p, r] = [yaw / 2, pitch / 2, roll / 2];
   const facing = multiply([0, Math.sin(y), 0, Math.cos(y)], [Math.sin(p), 0, 0, Math.cos(p)]);
   return multiply(facing, [0, 0, Math.sin(r), Math.cos(r)]);
@@ -103,7 +103,7 @@ export const yawOf = ([, y, , w]) => 2 * Math.atan2(y, w);
  * Return the same angle between -π and π.
  * @type {(angle: number) => number}
  */
-export const wrap = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
+export const wrapAngle = (angle) => Math.atan2(Math.sin(angle), Math.cos(angle));
 
 /**
  * Return `value` limited to a range.
@@ -115,11 +115,11 @@ export const clamp = (value, least, most) => Math.min(Math.max(value, least), mo
  * Convert a point from a pose's own axes to the world's.
  * @type {(pose: {position: number[], rotation: number[]}, offset: number[]) => number[]}
  */
-export const from = ({ position, rotation }, offset) => add(position, rotate(rotation, offset));
+export const toWorld = ({ position, rotation }, offset) => add(position, rotate(rotation, offset));
 
 /**
  * Convert a point from the world's axes to a pose's own.
  * @type {(pose: {position: number[], rotation: number[]}, point: number[]) => number[]}
  */
-export const within = ({ position, rotation }, point) =>
+export const toLocal = ({ position, rotation }, point) =>
   rotate(inverse(rotation), add(point, position, -1));

@@ -348,7 +348,7 @@ export class Session extends Emitter {
 
   /** End any label that a held key is making, and start training. */
   train() {
-    this.labelling.pen.lift();
+    this.labelling.live.release();
     this.request("train");
   }
 

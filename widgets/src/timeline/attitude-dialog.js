@@ -1,7 +1,7 @@
 // The dialog for creating or editing an attitude.
 
 import { openDialog } from "../controls/dialog.js";
-import { button, icon, make, say } from "../controls/dom.js";
+import { button, icon, make, setText } from "../controls/dom.js";
 import { colourOf } from "../controls/palette.js";
 
 /** @import { Session } from "../state/session.js" */
@@ -52,7 +52,7 @@ export function editAttitude(root, session, old) {
     const wanted = typed.filter((text, index) => text.trim() || index < kept.length);
     session.link.ask("attitude", { old, name: name.value, values: wanted }).then(
       () => dialog.close(),
-      (error) => say(problem, error.message),
+      (error) => setText(problem, error.message),
     );
   };
 }

@@ -38,15 +38,17 @@ export class Labelling extends Emitter {
     this.#session = session;
     this.#clock = session.playback.clock;
     this.#subject = subjectOf(session);
-    this.pen = new LiveLabeller(this.#clock);
-    this.pen.on("change", () => this.emit("change"));
-    this.pen.on("stroke", (change, stroke, unfinished) => {
+    this.live = new LiveLabeller(this.#clock);
+    this.live.on("change", () => this.emit("change"));
+    this.live.on("stroke", (change, stroke, unfinished) => {
       const save = () => this.#save([change], { stroke, unfinished });
       // A partial save waits for the frame to end, and is skipped if the stroke has ended by then.
-      if (unfinished) setTimeout(() => this.pen.stroke?.start === change.start && save());
+      if (unfinished) setTimeout(() => this.live.stroke?.start === change.start && save());
       else save();
     });
-    session.link.on("state", () => (this.blockedReason ? this.pen.lift() : this.emit("change")));
+    session.link.on("state", () =>
+      this.blockedReason ? this.live.release() : this.emit("change"),
+    );
     session.on("labels", () => {
       if (isSame(this.#subject, session.labels)) return;
       // A stroke under way belongs to what was on show when it was drawn.
@@ -74,7 +76,7 @@ export class Labelling extends Emitter {
   /** The changes to draw as not yet saved: unconfirmed edits, and the stroke under way. */
   get unsaved() {
     const here = [...this.#unconfirmed].filter((edit) => isSame(edit, this.#subject));
-    return here.flatMap(({ changes }) => changes).concat(this.pen.stroke ?? []);
+    return here.flatMap(({ changes }) => changes).concat(this.live.stroke ?? []);
   }
 
   /**
@@ -82,7 +84,7 @@ export class Labelling extends Emitter {
    * @param {Range | null} range
    */
   select(range) {
-    if (range) this.pen.lift();
+    if (range) this.live.release();
     this.selection = range && { start: range.start, end: range.end };
     if (this.#clock.loop) this.#clock.setLoop(this.selection);
     this.emit("change");
@@ -90,7 +92,7 @@ export class Labelling extends Emitter {
 
   /** Release the held value and drop the selection. */
   stop() {
-    this.pen.lift();
+    this.live.release();
     this.select(null);
   }
 
@@ -108,7 +110,7 @@ export class Labelling extends Emitter {
       this.edit([{ ...selection, value }]);
     } else {
       this.select(null);
-      this.pen.hold(value);
+      this.live.hold(value);
     }
   }
 
@@ -198,7 +200,7 @@ export class Labelling extends Emitter {
       const why = /** @type {Error} */ (error).message;
       const where = `${rangeText(changes[0])} in ${this.#session.shownName(edit.recording)}`;
       this.#session.showError(`The edit from ${where} was not saved. ${why}`, "edit");
-      this.pen.lift();
+      this.live.release();
     }
     this.#unconfirmed.delete(edit);
     this.emit("change");

@@ -1,14 +1,14 @@
 // Draws the contents of timeline lanes on a canvas.
 
 import { clockText } from "../controls/formatting.js";
-import { colourOf, inkOn } from "../controls/palette.js";
+import { colourOf, textColourOn } from "../controls/palette.js";
 
 /** @import { Theme } from "../controls/canvas.js" */
 /** @import { Change, Range, Span } from "./spans.js" */
 /** @import { Zoom } from "./zoom.js" */
 
 /** Draws in one horizontal band of the timeline. Times are in seconds, and sizes in CSS pixels. */
-export class Painter {
+export class LanePainter {
   /**
    * @param {CanvasRenderingContext2D} ctx
    * @param {Theme} theme
@@ -32,7 +32,7 @@ export class Painter {
    * @param {number} height
    */
   part(offset, height) {
-    return new Painter(this.ctx, this.theme, this.zoom, this.top + offset, height);
+    return new LanePainter(this.ctx, this.theme, this.zoom, this.top + offset, height);
   }
 
   /**
@@ -78,7 +78,7 @@ export class Painter {
       const place = this.#block(span, colourOf(span.value), names ? 1 : 0);
       const name = names?.[span.value];
       if (place && name && this.ctx.measureText(name).width + 12 < place.width) {
-        this.#text(name, place.left + 6, inkOn(span.value));
+        this.#text(name, place.left + 6, textColourOn(span.value));
       }
     }
   }

@@ -3,7 +3,7 @@
 import { clockText, rangeText } from "../controls/formatting.js";
 import { spanAt } from "./spans.js";
 
-/** @import { Painter } from "./lane-painter.js" */
+/** @import { LanePainter } from "./lane-painter.js" */
 /** @import { Session } from "../state/session.js" */
 
 /**
@@ -13,7 +13,7 @@ import { spanAt } from "./spans.js";
  * @property {string} [actor] Clicking the lane selects this person.
  * @property {string} [note]
  * @property {number} height
- * @property {(painter: Painter) => void} paint
+ * @property {(painter: LanePainter) => void} paint
  * @property {(time: number, reach: number) => string} describe Return the tooltip at `time`, give or take `reach` seconds.
  */
 
@@ -30,7 +30,7 @@ const MARKS = { accepted: "a guess accepted ", blind: "made blind ", test: "set 
 /**
  * The model lane's note, by what the model was trained on: this recording, this person or neither.
  */
-export const SEEN = new Map([
+export const TRAINED_ON_NOTES = new Map([
   ["recording", "trained on this recording"],
   ["person", "trained on this person"],
   ["", "has not seen this person"],
@@ -136,7 +136,7 @@ function modelLanes({ model, values, overview }) {
     {
       kind: "model",
       name: "Model",
-      note: now ? SEEN.get(now.seen) : "",
+      note: now ? TRAINED_ON_NOTES.get(now.seen) : "",
       height: 58,
       paint(painter) {
         if (!now) return painter.note(overview.readOnly ? "There is no model." : hint);

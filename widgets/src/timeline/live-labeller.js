@@ -38,7 +38,7 @@ export class LiveLabeller extends Emitter {
     super();
     clock.on("played", (from, to) => this.#extend(from, to, clock.speed));
     clock.on("break", () => this.#finish());
-    clock.on("end", () => this.lift());
+    clock.on("end", () => this.release());
   }
 
   /**
@@ -53,7 +53,7 @@ export class LiveLabeller extends Emitter {
   }
 
   /** End any stroke under way, and stop labelling. */
-  lift() {
+  release() {
     if (!this.held) return;
     this.#finish();
     this.held = null;

@@ -1,6 +1,15 @@
 // The row of controls above the timeline.
 
-import { button, dropdown, fill, icon, make, offer, press, say } from "../controls/dom.js";
+import {
+  button,
+  dropdown,
+  fill,
+  icon,
+  make,
+  setOptions,
+  setPressed,
+  setText,
+} from "../controls/dom.js";
 import { valueButton } from "../controls/fields.js";
 import { rangeText } from "../controls/formatting.js";
 import { transport } from "../playback/transport.js";
@@ -64,8 +73,8 @@ function attitudePicker({ root, signal }, session) {
     const { overview, labels } = session;
     const people = overview.recordings.find(({ name }) => name === labels.recording)?.people ?? [];
     const names = overview.attitudes.map(({ name }) => name);
-    offer(attitude, names, labels.attitude);
-    offer(person, people, labels.actor);
+    setOptions(attitude, names, labels.attitude);
+    setOptions(person, people, labels.actor);
     person.hidden = people.length < 2;
     attitude.hidden = edit.hidden = !labels.attitude;
     edit.disabled = add.disabled = overview.readOnly;
@@ -99,7 +108,7 @@ function valueButtons({ signal }, session) {
       fill(row, ...buttons.map(([, element]) => element));
     }
     for (const [value, element] of buttons) {
-      press(element, labelling.pen.held?.value === value);
+      setPressed(element, labelling.live.held?.value === value);
       element.disabled = session.link.state !== "up" || session.overview.readOnly;
     }
   }
@@ -120,18 +129,18 @@ function status({ playback: { clock }, signal }, session) {
   const saved = make("span", "wb-saved", { role: "status" });
 
   function show() {
-    const { selection, pen: live, outcome, saving } = labelling;
+    const { selection, live, outcome, saving } = labelling;
     if (live.held) {
       const doing = heldText(live.held, session.values);
-      say(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
+      setText(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
     } else {
       const span = selection && spanAt(session.labels.spans, selection.start);
       const whole = span && span.start === selection.start && span.end === selection.end;
       const next = whole ? `is ${session.values[span.value]}` : "selected. Choose a value";
-      say(hint, selection ? `${rangeText(selection)} ${next}` : "");
+      setText(hint, selection ? `${rangeText(selection)} ${next}` : "");
     }
     const state = saving ? "saving" : live.held && clock.playing ? "none" : outcome;
-    say(saved, { none: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[state]);
+    setText(saved, { none: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[state]);
     saved.dataset.state = state;
   }
   labelling.watch("change", show, signal);

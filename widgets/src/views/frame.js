@@ -11,11 +11,11 @@ import { restoreButton } from "./restore.js";
 /** @import { Session } from "../state/session.js" */
 /** @typedef {Record<string, (argument?: any) => void>} Commands What keys and buttons run, by the names in keys.js. */
 /** @typedef {{root: HTMLElement, playback: Playback, commands: Commands, signal: AbortSignal}} Frame What the parts of a view share. A part may add its own commands. */
-/** @typedef {{el: HTMLElement, signal: AbortSignal}} Place The element that holds a view, and a signal that aborts when the view closes. */
+/** @typedef {{el: HTMLElement, signal: AbortSignal}} ViewContainer The element that holds a view, and a signal that aborts when the view closes. */
 /**
  * What loader.js passes to a module's `render`. `mount` shows another view inside this one.
  * @template {WidgetName} [W=any] The view's Python class.
- * @typedef {Place & {model: WidgetModel<W>, mount: (model: WidgetModel<"Page">, el: HTMLElement) => Promise<void>}} View
+ * @typedef {ViewContainer & {model: WidgetModel<W>, mount: (model: WidgetModel<"Page">, el: HTMLElement) => Promise<void>}} View
  */
 
 const SETTLING_MS = 1000;
@@ -31,7 +31,7 @@ const CONNECTION_PROBLEMS = {
 /**
  * Create the root of a view that shows a recording, with the keys for playback and, if there is a
  * session, for labelling.
- * @param {Place} place
+ * @param {ViewContainer} place
  * @param {Playback} playback
  * @param {Session | null} session
  * @param {string} classes
@@ -50,7 +50,7 @@ export function makeFrame({ el, signal }, playback, session, classes) {
     help: () => showHelp(root),
     ...(session && sessionCommands(session)),
   };
-  takeKeys(root, commands, session);
+  handleKeys(root, commands, session);
   if (session) reportVisibility(session, signal);
   playback.shownUntil(signal);
   return { root, playback, commands, signal };
@@ -59,7 +59,7 @@ export function makeFrame({ el, signal }, playback, session, classes) {
 /**
  * Create the root of a view, with its messages but no keys. A page that shows no recording uses
  * this.
- * @param {Place} place
+ * @param {ViewContainer} place
  * @param {Session | null} session
  * @param {string} classes
  */
@@ -143,7 +143,7 @@ function sessionCommands(session) {
  * @param {Session | null} session
  * @param {import("../controls/keys.js").KeyTable} [table]
  */
-export function takeKeys(root, commands, session, table) {
+export function handleKeys(root, commands, session, table) {
   const focus = () => root.focus({ preventScroll: true });
   /** @type {(event: Event, selector: string) => boolean} */
   const isInside = ({ target }, selector) =>

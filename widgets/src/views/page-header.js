@@ -1,7 +1,7 @@
 // The header of a page, and the handling of the browser window when a page fills it.
 
 import { isDialogOpen } from "../controls/dialog.js";
-import { button, fill, make, say } from "../controls/dom.js";
+import { button, fill, make, setText } from "../controls/dom.js";
 
 /** @import { Child } from "../controls/dom.js" */
 /** @import { Session } from "../state/session.js" */
@@ -55,7 +55,7 @@ export function header(shell, session, pages) {
   function showName() {
     const guest = session.isGuest;
     name.value = session.labels.annotator;
-    say(asking, guest ? "Your name, please" : "Labelling as");
+    setText(asking, guest ? "Your name, please" : "Labelling as");
     asking.className = guest ? "wb-needed" : "";
   }
   name.onfocus = () => session.isGuest && name.select();
@@ -71,7 +71,7 @@ export function header(shell, session, pages) {
     const { overview } = session;
     const simulated = overview.allSimulated ? "Simulated" : "Partly simulated";
     const meaning = "This project has simulated people and labels";
-    say(title, overview.title);
+    setText(title, overview.title);
     title.title = overview.path;
     fill(
       badges,

@@ -1,6 +1,6 @@
 // The Train panel's controls for choosing a recipe, its features and its settings.
 
-import { button, dropdown, fill, make, offer, say } from "../controls/dom.js";
+import { button, dropdown, fill, make, setOptions, setText } from "../controls/dom.js";
 
 /** @import { Frame } from "./frame.js" */
 /** @import { Recipe, Session } from "../state/session.js" */
@@ -20,8 +20,8 @@ export function recipePicker({ signal }, session) {
   /** @param {Parameters<Session["chooseTraining"]>[0]} change */
   const choose = (change) =>
     session.chooseTraining(change).then(
-      () => say(problem, ""),
-      (error) => (say(problem, error.message), show()),
+      () => setText(problem, ""),
+      (error) => (setText(problem, error.message), show()),
     );
   const recipes = dropdown("Recipe", (recipe) => choose({ recipe, features: null, settings: {} }));
   const features = dropdown("Features", (features) => choose({ features }));
@@ -41,7 +41,7 @@ export function recipePicker({ signal }, session) {
     };
     fields.push(() => {
       const value = session.choice.settings[name] ?? usual;
-      if (control instanceof HTMLSelectElement) offer(control, choices, value);
+      if (control instanceof HTMLSelectElement) setOptions(control, choices, value);
       else Object.assign(input, { value, checked: value === true });
       control.classList.toggle("wb-changed", value !== usual);
     });
@@ -54,8 +54,8 @@ export function recipePicker({ signal }, session) {
     const recipe = overview.recipes.find(({ name }) => name === choice.recipe);
     if (!recipe) return;
     const names = overview.recipes.map(({ name }) => name);
-    offer(recipes, names, recipe.name);
-    offer(features, [...new Set([...overview.featureSets, choice.features])], choice.features);
+    setOptions(recipes, names, recipe.name);
+    setOptions(features, [...new Set([...overview.featureSets, choice.features])], choice.features);
     recipes.title = recipe.about;
     if (built !== recipe.name) {
       [built, fields] = [recipe.name, []];
@@ -74,11 +74,11 @@ export function recipePicker({ signal }, session) {
   session.watch("overview choice", show, signal);
   let { attitude } = session.labels;
   function clearOnNewAttitude() {
-    if (attitude !== session.labels.attitude) say(problem, "");
+    if (attitude !== session.labels.attitude) setText(problem, "");
     attitude = session.labels.attitude;
   }
   session.on("labels", clearOnNewAttitude, signal);
-  session.on("choice", () => say(problem, ""), signal);
+  session.on("choice", () => setText(problem, ""), signal);
 
   const details = make("details", "", {}, make("summary", "", {}, "Settings"), form);
   let busy = false;

@@ -1,6 +1,6 @@
 // The searchable list of recordings.
 
-import { button, fill, make, say } from "../controls/dom.js";
+import { button, fill, make, setText } from "../controls/dom.js";
 import { clockText } from "../controls/formatting.js";
 import { colourOf } from "../controls/palette.js";
 
@@ -47,7 +47,7 @@ export function recordingList({ signal }, session, wanted = () => true) {
     const { coverage, annotators, labels } = session;
     if (search.value !== session.search) search.value = session.search;
     for (const { name, shown, about, row, strip, times } of rows) {
-      say(times, timesLabelled(annotators.get(name), !!session.blind));
+      setText(times, timesLabelled(annotators.get(name), !!session.blind));
       times.hidden = !times.textContent;
       const [current, cells] = [name === labels.recording, coverage.get(name) ?? ""];
       row.hidden = !session.isFound({ shown, about });
@@ -60,7 +60,7 @@ export function recordingList({ signal }, session, wanted = () => true) {
     revealed = labels.recording;
     const found = rows.filter(({ row }) => !row.hidden).length;
     const all = rows.length === 1 ? "1 recording" : `${rows.length} recordings`;
-    say(heading, found < rows.length ? `${found} of ${rows.length}` : all);
+    setText(heading, found < rows.length ? `${found} of ${rows.length}` : all);
   }
 
   search.oninput = () => (session.search = search.value);

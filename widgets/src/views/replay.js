@@ -1,11 +1,17 @@
 // The 3D replay of a recording, with its cameras, switches and Enter VR button.
 
-import { button, failureMessage, make, onResize, press, say } from "../controls/dom.js";
+import { button, failureMessage, make, onResize, setPressed, setText } from "../controls/dom.js";
 import { setValueColours } from "../controls/palette.js";
 import { linked, lookUp } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
 import { scrubber, transport } from "../playback/transport.js";
-import { aim, followPerson, framingOf, light, CAMERA_MODES } from "../scene/cameras.js";
+import {
+  CAMERA_MODES,
+  fitShadows,
+  followPerson,
+  framingOf,
+  resetCamera,
+} from "../scene/cameras.js";
 import { Insets } from "../scene/insets.js";
 import { RecordingScene, ZONES } from "../scene/recording-scene.js";
 import { Shapes } from "../scene/shapes.js";
@@ -16,7 +22,7 @@ import { entryButton } from "../xr/entry-button.js";
 import { makeFrame } from "./frame.js";
 import { labelInHeadset } from "./vr-labelling.js";
 
-/** @import { SceneModifier, Options } from "../scene/recording-scene.js" */
+/** @import { Options, SceneModifier } from "../scene/recording-scene.js" */
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Bridge, HasViewport } from "../scene/three-bridge.js" */
@@ -53,14 +59,14 @@ export async function render(view) {
  * @param {object} [options]
  * @param {boolean} [options.views] Whether it starts with the insets on.
  * @param {T} [options.stage] The trait that holds the viewport, if it is not `_viewport`.
- * @param {SceneModifier} [options.director]
+ * @param {SceneModifier} [options.modifier]
  */
-export async function replay(frame, model, session, { views = true, stage, director } = {}) {
+export async function replay(frame, model, session, { views = true, stage, modifier } = {}) {
   const element = make("div", "wb-replay");
   const trait = stage ?? /** @type {T} */ ("_viewport");
   try {
     const bridge = await openBridge(await lookUp(model, model.get(trait)), frame.signal);
-    const handle = show(frame, bridge, element, views, director);
+    const handle = show(frame, bridge, element, views, modifier);
     if (session) {
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>
         labelInHeadset(headset, frame, session, handle),
@@ -72,8 +78,8 @@ export async function replay(frame, model, session, { views = true, stage, direc
     element.append(failureMessage(text));
   }
   if (!session) return element;
-  const [border, hold] = heldFrame();
-  const showHeld = () => hold(session.labelling.pen.held, session.values);
+  const [border, hold] = heldValueBorder();
+  const showHeld = () => hold(session.labelling.live.held, session.values);
   session.labelling.watch("change", showHeld, frame.signal);
   element.append(border);
   return element;
@@ -85,10 +91,10 @@ export async function replay(frame, model, session, { views = true, stage, direc
  * @param {Bridge} bridge
  * @param {HTMLElement} element
  * @param {boolean} views
- * @param {SceneModifier} [director]
+ * @param {SceneModifier} [modifier]
  * @returns {ReplayHandle}
  */
-function show({ playback, commands, signal }, bridge, element, views, director) {
+function show({ playback, commands, signal }, bridge, element, views, modifier) {
   const { clock } = playback;
   const shapes = new Shapes(bridge.three);
   const insets = new Insets(bridge.three);
@@ -113,8 +119,8 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
 
   function refresh() {
     const { motion } = playback;
-    modes.forEach((control, i) => press(control, CAMERA_MODES[i] === mode));
-    switches.forEach((control, i) => press(control, options[SWITCHES[i][0]]));
+    modes.forEach((control, i) => setPressed(control, CAMERA_MODES[i] === mode));
+    switches.forEach((control, i) => setPressed(control, options[SWITCHES[i][0]]));
     switches[3].hidden = !(motion?.room || motion?.props.length || motion?.subtitles.length);
     tools.hidden = !motion;
     insets.element.hidden = !options.views || !motion;
@@ -130,7 +136,8 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
 
   /** @param {{start: number, end: number}} [range] */
   function aimAt(range) {
-    if (playback.motion) aim(bridge, mode, framingOf(playback.motion, playback.person, range));
+    if (playback.motion)
+      resetCamera(bridge, mode, framingOf(playback.motion, playback.person, range));
   }
 
   function rebuild() {
@@ -140,15 +147,15 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
     if (motion) {
       const room = motion.room && Math.hypot(motion.room.size[0], motion.room.size[2]) / 2;
       const reach = room ?? Math.max(framingOf(motion, person).reach, motion.floor);
-      recordingScene = new RecordingScene(shapes, bridge.cast, motion, person, reach, director);
-      light(bridge, reach);
+      recordingScene = new RecordingScene(shapes, bridge.root, motion, person, reach, modifier);
+      fitShadows(bridge, reach);
     }
     refresh();
   }
 
   // Posing waits for the draw, so a frame is posed once however often the clock moves.
   bridge.on("beforeRender", () => {
-    say(
+    setText(
       subtitle,
       options.context && recordingScene ? recordingScene.motion.subtitleAt(clock.time) : "",
     );
@@ -160,7 +167,7 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
   bridge.on("afterRender", (scene, renderer) => {
     if (recordingScene && options.views)
       insets.draw(scene, renderer, recordingScene, playback.person, clock.time);
-    if (recordingScene) director?.overlay(recordingScene, bridge, ...size);
+    if (recordingScene) modifier?.updateOverlay(recordingScene, bridge, ...size);
     element.dataset.recording = recordingScene?.motion.name ?? "";
   });
 
@@ -170,7 +177,7 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
   let visible = false;
   const redraw = () => visible && !playback.inHeadset && bridge.redraw();
   clock.on("time state", redraw, signal);
-  director?.events.on("change", redraw, signal);
+  modifier?.events.on("change", redraw, signal);
   commands.camera = () =>
     setMode(CAMERA_MODES[(CAMERA_MODES.indexOf(mode) + 1) % CAMERA_MODES.length]);
   function resize() {
@@ -183,7 +190,7 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
     recordingScene?.remove();
     shapes.dispose();
   });
-  element.append(bridge.element, director?.element ?? "", insets.element, tools, subtitle);
+  element.append(bridge.element, modifier?.element ?? "", insets.element, tools, subtitle);
   return { currentScene: () => recordingScene, options, tools };
 }
 
@@ -193,7 +200,7 @@ function show({ playback, commands, signal }, bridge, element, views, director) 
  * @returns {[HTMLElement, (held: {value: number | null} | null, values: string[]) => void]} The
  *   border, and a function that updates it.
  */
-export function heldFrame() {
+export function heldValueBorder() {
   const name = make("span", "");
   const element = make("div", "wb-held", {}, name);
   return [
@@ -201,7 +208,7 @@ export function heldFrame() {
     (held, values) => {
       element.hidden = !held;
       if (!held) return;
-      say(name, heldText(held, values));
+      setText(name, heldText(held, values));
       setValueColours(element, held.value);
     },
   ];

@@ -1,10 +1,10 @@
 // The timeline: its toolbar, its lanes and the playhead.
 
 import { keepDrawn } from "../controls/canvas.js";
-import { button, dropdown, fill, icon, make, offer, say } from "../controls/dom.js";
+import { button, dropdown, fill, icon, make, setOptions, setText } from "../controls/dom.js";
 import { sessionOf } from "../state/session.js";
 import { handlePointer, handleScrollBar, handleWheel } from "../timeline/gestures.js";
-import { Painter } from "../timeline/lane-painter.js";
+import { LanePainter } from "../timeline/lane-painter.js";
 import { lanesOf } from "../timeline/lanes.js";
 import { timelineToolbar } from "../timeline/toolbar.js";
 import { Zoom } from "../timeline/zoom.js";
@@ -59,7 +59,7 @@ export function timeline(frame, session, compared) {
   const paintLanes = (ctx, width, _, theme) => {
     zoom.width = width;
     for (const lane of playback.motion ? lanes : []) {
-      const painter = new Painter(ctx, theme, zoom, lane.top, lane.height);
+      const painter = new LanePainter(ctx, theme, zoom, lane.top, lane.height);
       if (lane.kind !== "ruler") painter.background();
       lane.paint(painter);
     }
@@ -68,7 +68,7 @@ export function timeline(frame, session, compared) {
   const paintOverlay = (ctx, width, height, theme) => {
     if (!playback.motion) return;
     zoom.width = width;
-    const whole = new Painter(ctx, theme, zoom, 0, height);
+    const whole = new LanePainter(ctx, theme, zoom, 0, height);
     const own = lanes.find(({ kind }) => kind === "labels") ?? lanes[1];
     whole.part(own.top, own.height).unsaved([...labelling.unsaved, ...dragged]);
     if (labelling.selection) whole.selection(labelling.selection);
@@ -129,7 +129,7 @@ export function timeline(frame, session, compared) {
       drawOverlay();
     },
     tip(text, x, y) {
-      say(tip, text);
+      setText(tip, text);
       tip.style.left = `${Math.max(Math.min(x + 12, zoom.width - tip.offsetWidth), 0)}px`;
       tip.style.top = `${Math.max(y - 32, 0)}px`;
     },
@@ -169,7 +169,7 @@ function featurePicker({ signal }, session) {
   );
   function show() {
     const hidden = session.featureNames.filter((name) => !shown().includes(name));
-    offer(picker, ["", ...hidden], "", (name) => name || "Show a feature…");
+    setOptions(picker, ["", ...hidden], "", (name) => name || "Show a feature…");
   }
   session.watch("lanes", show, signal);
   return picker;

@@ -1,7 +1,7 @@
 // The Train panel: the Train button, the recipe, the progress and the scores.
 
-import { button, fill, icon, make, say } from "../controls/dom.js";
-import { figure, lengthText } from "../controls/formatting.js";
+import { button, fill, icon, make, setText } from "../controls/dom.js";
+import { lengthText, numberText } from "../controls/formatting.js";
 import { isOutdated, sessionOf } from "../state/session.js";
 import { makeFrame } from "./frame.js";
 import { recipePicker } from "./recipe-picker.js";
@@ -58,7 +58,7 @@ export function trainPanel(frame, session) {
     auto.checked = session.auto;
     progress.value = training.busy ? (training.fraction ?? 0) : 0;
     cancel.disabled = !training.busy && !scoring.busy;
-    say(status, problem || statusText(session));
+    setText(status, problem || statusText(session));
     status.classList.toggle("wb-problem", !!problem);
   }
   session.watch("training scoring model labels overview auto blind choice", show, signal);
@@ -110,7 +110,7 @@ export function unusualChoices({ signal }, session) {
 export function choicesNotUsed(session, signal) {
   const note = make("small", "wb-remark");
   function show() {
-    say(note, `Train’s own choices do not apply here: ${session.unusual.join("; ")}.`);
+    setText(note, `Train’s own choices do not apply here: ${session.unusual.join("; ")}.`);
     note.hidden = !session.unusual.length;
   }
   session.watch("unusual", show, signal);
@@ -161,7 +161,7 @@ function scores({ signal }, session) {
     const each = rows && session.values.length > 2 ? [eachValue(rows[0][1], session.values)] : [];
     const old = rows && isOutdated(session.scoring.changes, session.changes);
     const age = old ? ["These scores are from before the latest changes."] : [];
-    say(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
+    setText(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
   }
   session.watch("scoring overview labels model changes", show, signal);
   const heading = make("h3", "", {}, "On people it has not seen");
@@ -195,7 +195,7 @@ function scoreRows(rows, values) {
     const title = `${meaning}\n${eachValue(f1, values)}`;
     const bar = make("div", "wb-bar");
     bar.style.setProperty("--share", `${100 * (shown.at(-1) ?? 0)}%`);
-    const cells = shown.map((score) => make("td", "", {}, figure(score, 2)));
+    const cells = shown.map((score) => make("td", "", {}, numberText(score, 2)));
     const classes = name === "this model" ? "wb-current" : "";
     return make("tr", classes, { title }, make("th", "", {}, label, bar), ...cells);
   });

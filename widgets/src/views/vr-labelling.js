@@ -1,11 +1,11 @@
 // Labelling in VR, from inside the replay. Each button runs the same command as its key does.
 
-import { colourOf, inkOn } from "../controls/palette.js";
+import { colourOf, textColourOn } from "../controls/palette.js";
 import { framingOf } from "../scene/cameras.js";
 import { isFree } from "../scene/floor.js";
-import { add, from, rotate, turn } from "../scene/vectors.js";
+import { add, fromAngles, rotate, toWorld } from "../scene/vectors.js";
 import { heldText } from "../timeline/live-labeller.js";
-import { Board, Captions } from "../xr/boards.js";
+import { Captions, CardPanel } from "../xr/boards.js";
 import { COLOURS, facing, Panel } from "../xr/panel.js";
 import { ViewScreens } from "./vr-views.js";
 import { WristPanel } from "./vr-wrist.js";
@@ -13,7 +13,7 @@ import { WristPanel } from "./vr-wrist.js";
 /** @import { Frame } from "./frame.js" */
 /** @import { ReplayHandle } from "./replay.js" */
 /** @import { Session } from "../state/session.js" */
-/** @import { Card, Caption } from "../xr/boards.js" */
+/** @import { Caption, Card } from "../xr/boards.js" */
 /** @import { Controller } from "../xr/controller.js" */
 /** @import { Headset } from "../xr/headset.js" */
 
@@ -34,7 +34,7 @@ export function labelInHeadset(headset, { commands }, session, replay) {
   const { left, right, signal } = headset;
   const { playback, labelling } = session;
   const { clock } = playback;
-  const cardPanel = new Board(headset);
+  const cardPanel = new CardPanel(headset);
   const views = new ViewScreens(headset);
   const captions = new Captions(headset);
   const notices = new Captions(headset, 0.1);
@@ -51,7 +51,7 @@ export function labelInHeadset(headset, { commands }, session, replay) {
       commands.value(value);
       if (labelling.blockedReason) return;
       badge.light(value === null ? "Clear" : session.values[value], value, hand);
-      hand.tick();
+      hand.vibrate();
     });
   const showHelp = () => (help = helpCard(session.values, () => (help = null)));
   const wrist = new WristPanel(headset, session, commands, { applyValue, help: showHelp });
@@ -81,7 +81,7 @@ export function labelInHeadset(headset, { commands }, session, replay) {
     scene?.show(clock.time, replay.options);
     views.show(scene, playback.person, clock.time, seconds);
     scene?.room.seenFrom(headset.head.position);
-    const { held } = labelling.pen;
+    const { held } = labelling.live;
     notice.left -= seconds;
     captions.show(
       [
@@ -89,7 +89,7 @@ export function labelInHeadset(headset, { commands }, session, replay) {
         held && {
           text: `${heldText(held, session.values)}${clock.playing ? "" : ", once it plays"}`,
           colour: colourOf(held.value),
-          ink: inkOn(held.value),
+          ink: textColourOn(held.value),
         },
       ],
       seconds,
@@ -110,12 +110,12 @@ export function labelInHeadset(headset, { commands }, session, replay) {
   const moveToPeople = (range) => {
     if (!playback.motion) return;
     const { centre, radius, bearing } = framingOf(playback.motion, playback.person, range);
-    headset.standAt(...placeToWatch(centre, radius, bearing, headset.moving.isFree));
+    headset.standAt(...placeToWatch(centre, radius, bearing, headset.locomotion.isFree));
   };
-  const pause = () => (labelling.pen.lift(), clock.pause());
+  const pause = () => (labelling.live.release(), clock.pause());
 
-  headset.moving.isFree = (point) => isFree(playback.motion?.room ?? null, point);
-  headset.moving.isStickReserved = () => right.holds("grip");
+  headset.locomotion.isFree = (point) => isFree(playback.motion?.room ?? null, point);
+  headset.locomotion.isStickReserved = () => right.holds("grip");
   headset.pointers[0].enabled = false;
   headset.on("frame", frame);
   headset.on("away menu", pause);
@@ -144,7 +144,7 @@ function placeToWatch(centre, radius, bearing, free) {
   /** @type {[number[], number][]} */
   const places = [1, 0.7, 0.4].flatMap((share) =>
     [0, 0.4, -0.4, -1.9, 0.8, -1.5, -2.3].map((off) => {
-      const away = rotate(turn(bearing + off), [0, 0, share * Math.min(radius + 1, 5)]);
+      const away = rotate(fromAngles(bearing + off), [0, 0, share * Math.min(radius + 1, 5)]);
       return /** @type {[number[], number]} */ ([add(centre, away), bearing + off]);
     }),
   );
@@ -191,7 +191,7 @@ class ValueBadge {
     [this.#left, this.#hand] = [BADGE_SECONDS, hand];
     panel.paint(`${value} ${name}`, () => {
       panel.fill([0, 0, 256, 112], colourOf(value), 40);
-      const colour = inkOn(value);
+      const colour = textColourOn(value);
       panel.write(name, [14, 0, 228, 112], 64, { colour, align: "center", bold: true });
     });
   };
@@ -200,7 +200,7 @@ class ValueBadge {
   show(seconds) {
     const [pose, { head }] = [this.#hand?.pose, this.headset];
     const inward = this.#hand?.side === "left" ? 0.13 : -0.13;
-    const beside = pose && from(facing(pose.position, head.position), [inward, 0.01, 0.04]);
+    const beside = pose && toWorld(facing(pose.position, head.position), [inward, 0.01, 0.04]);
     this.panel.setPose(beside && this.#left > 0 ? facing(beside, head.position) : null);
     this.#left -= seconds;
   }

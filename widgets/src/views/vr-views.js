@@ -16,12 +16,12 @@ export class ViewScreens {
 
   /** @param {Headset} headset */
   constructor(headset) {
-    const { shapes, eyes, signal } = (this.headset = headset);
+    const { shapes, stereo, signal } = (this.headset = headset);
     this.camera = new shapes.three.Camera(62, WIDTH / HEIGHT, 0.08, 100);
     this.follower = new HeadFollower(headset, 0.6);
     this.screens = [-1, 1].map((side) => {
       const panel = new Panel(headset, [512, 512], METRES);
-      const target = new eyes.constructors.Target(WIDTH, HEIGHT);
+      const target = new stereo.constructors.Target(WIDTH, HEIGHT);
       const size = [METRES - 16 * panel.scale, (HEIGHT - 10) * panel.scale];
       const picture = shapes.screen(panel.root, target.texture, size);
       picture.position.fromArray(panel.offsetOf(256, 56 + (HEIGHT - 10) / 2));
@@ -50,7 +50,7 @@ export class ViewScreens {
    * @param {number} seconds
    */
   show(recordingScene, person, time, seconds) {
-    const { renderer, scene } = this.headset.eyes;
+    const { renderer, scene } = this.headset.stereo;
     this.follower.update(seconds);
     this.#frames += 1;
     [person, CHARACTER].forEach((actor, side) => {

@@ -2,8 +2,8 @@
 // train.
 
 import { clockText } from "../controls/formatting.js";
-import { colourOf, inkOn } from "../controls/palette.js";
-import { add, from } from "../scene/vectors.js";
+import { colourOf, textColourOn } from "../controls/palette.js";
+import { add, toWorld } from "../scene/vectors.js";
 import { HeadFollower } from "../xr/follower.js";
 import { COLOURS, facing, Panel } from "../xr/panel.js";
 import { statusText } from "./train-panel.js";
@@ -69,7 +69,7 @@ export class WristPanel {
       ? facing(add(hand.position, [0, 0.04 + tall / 2, 0]), headset.head.position, tall / 2)
       : this.follower.at([0, -0.42, -0.42], tall / 2);
     panel.setPose(pose);
-    status.setPose({ ...pose, position: from(pose, [0, 70 * panel.scale, 0]) });
+    status.setPose({ ...pose, position: toWorld(pose, [0, 70 * panel.scale, 0]) });
     panel.paint(`${this.#version} ${!!this.commands.skip}`, () => this.#paint());
 
     const { time, duration } = session.playback.clock;
@@ -80,7 +80,7 @@ export class WristPanel {
       status.write(clock, [16, 0, 220, 64], 32, { bold: true });
       status.write(line, [244, 0, 764, 64], 30, { colour: COLOURS.soft, align: "right" });
     });
-    const { stroke } = session.labelling.pen;
+    const { stroke } = session.labelling.live;
     this.#lay(this.playhead, [this.#x(time) - 2, LABELS - 6, 4, 2 * LANE + 34], 0.002);
     this.stroke.visible = !!stroke;
     if (!stroke) return;
@@ -131,7 +131,7 @@ export class WristPanel {
         panel.fill(box, span.value === null ? COLOURS.lane : colourOf(span.value), 0);
         const name = values[span.value ?? -1];
         if (height === LANE && name && panel.measure(name, 28) < box[2] - 8)
-          panel.write(name, box, 28, { colour: inkOn(span.value), align: "center" });
+          panel.write(name, box, 28, { colour: textColourOn(span.value), align: "center" });
       }
     };
     for (const [name, top] of Object.entries({ Labels: LABELS, Model: MODEL })) {
@@ -139,23 +139,23 @@ export class WristPanel {
       panel.write(name, [16, top, 116, LANE], 32, { colour: COLOURS.soft });
       panel.fill([LEFT, top, WIDTH, LANE], COLOURS.lane, 0);
     }
-    const waiting = labelling.unsaved.filter((change) => change !== labelling.pen.stroke);
+    const waiting = labelling.unsaved.filter((change) => change !== labelling.live.stroke);
     band([...labels.spans, ...waiting], LABELS, LANE);
     if (model?.now && !blind) {
       const { runs, probability } = model.now;
       band(runs, MODEL + LANE - 20, 20);
       for (const range of model.disagreements)
         panel.fill(this.#box(range, MODEL + LANE + 6, 14), COLOURS.alert, 0);
-      panel.pen.beginPath();
+      panel.ctx.beginPath();
       for (let x = 0; x < WIDTH; x += 2) {
         const frame = Math.floor((x / WIDTH) * probability.length);
-        panel.pen.lineTo(LEFT + x, MODEL + 38 - 35 * probability[frame]);
+        panel.ctx.lineTo(LEFT + x, MODEL + 38 - 35 * probability[frame]);
       }
-      Object.assign(panel.pen, { strokeStyle: COLOURS.text, lineWidth: 2 }).stroke();
+      Object.assign(panel.ctx, { strokeStyle: COLOURS.text, lineWidth: 2 }).stroke();
     }
     if (labelling.selection) {
       const box = this.#box(labelling.selection, LABELS - 3, LANE + 6);
-      Object.assign(panel.pen, { strokeStyle: COLOURS.accent, lineWidth: 5 }).strokeRect(...box);
+      Object.assign(panel.ctx, { strokeStyle: COLOURS.accent, lineWidth: 5 }).strokeRect(...box);
     }
     const drag = (/** @type {number} */ share) => {
       playback.clock.pause();
@@ -191,13 +191,13 @@ export class WristPanel {
     /** @type {WristButton[]} */
     const valueButtons = values.map((name, value) => {
       const press = (/** @type {Controller} */ hand) => actions.applyValue(value, hand);
-      return [name, press, colourOf(value), inkOn(value)];
+      return [name, press, colourOf(value), textColourOn(value)];
     });
     return [
       [
         ...valueButtons,
         ["Clear", commands.skip ? null : (hand) => actions.applyValue(null, hand)],
-        ["Stop", labelling.pen.held ? run("stop") : null],
+        ["Stop", labelling.live.held ? run("stop") : null],
       ],
       [
         [clock.playing ? "Pause" : "Play", run("play")],

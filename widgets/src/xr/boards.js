@@ -4,7 +4,7 @@ import { wrapText } from "../controls/formatting.js";
 import { HeadFollower } from "./follower.js";
 import { COLOURS, Panel } from "./panel.js";
 
-/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Transform } from "../scene/skeleton.js" */
 /** @import { Headset } from "./headset.js" */
 
 /**
@@ -14,14 +14,14 @@ import { COLOURS, Panel } from "./panel.js";
  * @property {{name: string, press: () => void}[]} buttons
  * @property {boolean} [even] Whether all buttons look alike. Otherwise the first is highlighted.
  * @property {number} [from] The value of `performance.now()` from which the buttons work.
- * @property {Joint} [fixed] Its pose in the room. Without one, it follows the wearer.
+ * @property {Transform} [fixed] Its pose in the room. Without one, it follows the wearer.
  */
 /** @typedef {{text: string, colour?: string, ink?: string}} Caption */
 
 const [MARGIN, TITLE, LINE, BUTTON, GAP] = [48, 76, 50, 80, 16];
 
 /** Shows one card at a time. Long text is split into pages, with the card's buttons on the last. */
-export class Board {
+export class CardPanel {
   /** @type {Card | null} */
   #card = null;
   #page = 0;

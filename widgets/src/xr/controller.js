@@ -1,6 +1,6 @@
 // Reads the pose, buttons and stick of a VR controller.
 
-/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Transform } from "../scene/skeleton.js" */
 
 // Indices in WebXR's standard gamepad. "lower" is X or A, and "upper" is Y or B.
 const BUTTONS = { trigger: 0, grip: 1, lower: 4, upper: 5 };
@@ -11,7 +11,7 @@ const DEAD_ZONE = 0.15;
 /**
  * Convert a WebXR transform to plain arrays.
  * @param {XRRigidTransform} transform
- * @returns {Joint}
+ * @returns {Transform}
  */
 export function poseOf({ position: p, orientation: q }) {
   return { position: [p.x, p.y, p.z], rotation: [q.x, q.y, q.z, q.w] };
@@ -19,9 +19,9 @@ export function poseOf({ position: p, orientation: q }) {
 
 /** The state of one hand's controller, which is read once a frame. */
 export class Controller {
-  /** @type {Joint | null} The pose of its pointing ray, in the headset's tracking space. */
+  /** @type {Transform | null} The pose of its pointing ray, in the headset's tracking space. */
   local = null;
-  /** @type {Joint | null} The same pose, in the room's axes. */
+  /** @type {Transform | null} The same pose, in the room's axes. */
   pose = null;
   /**
    * Whether the position is measured and not estimated. A controller whose position has only ever
@@ -80,7 +80,7 @@ export class Controller {
   }
 
   /** Vibrate the controller, if it can. `strength` runs from 0 to 1. */
-  tick(strength = 0.6, milliseconds = 40) {
+  vibrate(strength = 0.6, milliseconds = 40) {
     Promise.resolve(this.#pad?.hapticActuators?.[0]?.pulse(strength, milliseconds)).catch(() => {});
   }
 }

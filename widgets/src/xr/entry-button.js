@@ -1,7 +1,7 @@
 // The Enter VR button, which explains why when VR is not available.
 
 import { openDialog } from "../controls/dialog.js";
-import { button, make, say } from "../controls/dom.js";
+import { button, make, setText } from "../controls/dom.js";
 import { Headset } from "./headset.js";
 
 /** @import { Bridge } from "../scene/three-bridge.js" */
@@ -46,9 +46,12 @@ export function entryButton(root, bridge, signal, entered, refusal = () => "") {
     if (Headset.current) return explain("Another view on this page is using the headset.");
     try {
       const headset = (current = await Headset.enter(bridge));
-      headset.signal.addEventListener("abort", () => ((current = null), say(element, "Enter VR")));
+      headset.signal.addEventListener(
+        "abort",
+        () => ((current = null), setText(element, "Enter VR")),
+      );
       if (signal.aborted) return headset.leave();
-      say(element, "Leave VR");
+      setText(element, "Leave VR");
       entered(headset);
     } catch (error) {
       current?.leave();

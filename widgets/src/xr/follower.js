@@ -1,4 +1,4 @@
-import { add, distance, from, turn, wrap, yawOf } from "../scene/vectors.js";
+import { add, distance, fromAngles, toWorld, wrapAngle, yawOf } from "../scene/vectors.js";
 import { facing } from "./panel.js";
 
 /** @import { Headset } from "./headset.js" */
@@ -36,7 +36,10 @@ export class HeadFollower {
   update(seconds) {
     const { position, rotation } = this.headset.local;
     if (!this.#position) [this.#position, this.#yaw] = [position, yawOf(rotation)];
-    const [off, away] = [wrap(yawOf(rotation) - this.#yaw), distance(position, this.#position)];
+    const [off, away] = [
+      wrapAngle(yawOf(rotation) - this.#yaw),
+      distance(position, this.#position),
+    ];
     this.#catchingUp = this.#catchingUp
       ? Math.abs(off) + away > SETTLED
       : Math.abs(off) > this.slack || away > STRAYED;
@@ -52,7 +55,7 @@ export class HeadFollower {
    */
   at(offset, lift = 0) {
     const position = this.#position ?? this.headset.local.position;
-    const eye = this.headset.rig.inRoom({ position, rotation: turn(this.#yaw) });
-    return facing(from(eye, offset), eye.position, lift);
+    const eye = this.headset.rig.inRoom({ position, rotation: fromAngles(this.#yaw) });
+    return facing(toWorld(eye, offset), eye.position, lift);
   }
 }

@@ -1,7 +1,7 @@
 // Runs a WebXR session: in each frame it reads the head and the hands, and draws the scene.
 
 import { Emitter } from "../kernel/emitter.js";
-import { buildHand, FOLLOWED } from "../scene/person.js";
+import { buildHand, SELECTED_COLOUR } from "../scene/person.js";
 import { place, Shapes } from "../scene/shapes.js";
 import { yawOf } from "../scene/vectors.js";
 import { Controller, poseOf } from "./controller.js";
@@ -10,7 +10,7 @@ import { Pointer } from "./pointer.js";
 import { Rig } from "./rig.js";
 import { StereoRenderer } from "./stereo-renderer.js";
 
-/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Transform } from "../scene/skeleton.js" */
 /** @import { Bridge } from "../scene/three-bridge.js" */
 /** @import { Panel } from "./panel.js" */
 
@@ -30,7 +30,7 @@ export class Headset extends Emitter {
   rig = new Rig();
   left = new Controller("left");
   right = new Controller("right");
-  /** @type {Joint} The head's pose in the room's axes. */
+  /** @type {Transform} The head's pose in the room's axes. */
   head = { position: [0, 1.6, 0], rotation: [0, 0, 0, 1] };
   /** The head's pose in the headset's tracking space. */
   local = this.head;
@@ -67,12 +67,12 @@ export class Headset extends Emitter {
     this.session = session;
     this.space = space;
     this.signal = ending.signal;
-    this.eyes = new StereoRenderer(session, bridge);
-    this.overlay = this.eyes.overlay;
+    this.stereo = new StereoRenderer(session, bridge);
+    this.overlay = this.stereo.overlay;
     // The overlay has its own materials: one that two scenes share is set up again for each's lights.
     this.shapes = new Shapes(bridge.three);
-    this.hands = [-1, 1].map((side) => buildHand(this.shapes, this.overlay, FOLLOWED, side));
-    this.moving = new Locomotion(this);
+    this.hands = [-1, 1].map((side) => buildHand(this.shapes, this.overlay, SELECTED_COLOUR, side));
+    this.locomotion = new Locomotion(this);
     this.pointers = [this.left, this.right].map((hand) => new Pointer(this, hand));
     space.addEventListener("reset", () => {
       // The headset's own origin has moved, but the person is where they were in the room.
@@ -88,7 +88,7 @@ export class Headset extends Emitter {
       this.emit("away");
       ending.abort();
       this.shapes.dispose();
-      this.eyes.dispose();
+      this.stereo.dispose();
     });
     Headset.current = this;
     session.requestAnimationFrame(this.#frame);
@@ -122,17 +122,17 @@ export class Headset extends Emitter {
       this.local = poseOf(viewer.transform);
       if (this.#placing) this.rig.stand(this.local, ...this.#placing);
       this.#placing = null;
-      this.moving.update(this.local, seconds);
+      this.locomotion.update(this.local, seconds);
     }
     this.head = this.rig.inRoom(this.local);
     hands.forEach((hand, side) => {
       hand.pose = hand.local && this.rig.inRoom(hand.local);
       place(this.hands[side], hand.pose);
     });
-    this.eyes.begin();
+    this.stereo.begin();
     this.emit("frame", time, seconds);
     for (const pointer of this.pointers) pointer.update();
     if (this.signal.aborted) return;
-    if (viewer) this.eyes.draw(viewer, this.rig);
+    if (viewer) this.stereo.draw(viewer, this.rig);
   };
 }

@@ -1,10 +1,10 @@
 // Moves the wearer through the room with the controllers' sticks.
 
 import { allowedStep } from "../scene/floor.js";
-import { add, level, rotate } from "../scene/vectors.js";
+import { add, rotate, yawOnly } from "../scene/vectors.js";
 
 /** @import { Headset } from "./headset.js" */
-/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Transform } from "../scene/skeleton.js" */
 
 const [WALK_SPEED, SNAP_ANGLE] = [1.3, Math.PI / 6];
 const [PUSHED, RELEASED] = [0.7, 0.3];
@@ -13,7 +13,7 @@ const [THROW_SPEED, GRAVITY, DOTS] = [7.5, 9.8, 14];
 /**
  * Return points on the teleport arc, which is the path of an object thrown along the controller's
  * ray until it reaches the floor.
- * @param {Joint} aim
+ * @param {Transform} aim
  */
 function teleportArc({ position, rotation }) {
   const speed = rotate(rotation, [0, 0, -THROW_SPEED]);
@@ -54,7 +54,7 @@ export class Locomotion {
 
   /**
    * Apply the sticks for one frame of this many seconds.
-   * @param {Joint} head The head's pose in the headset's tracking space.
+   * @param {Transform} head The head's pose in the headset's tracking space.
    * @param {number} seconds
    */
   update(head, seconds) {
@@ -62,7 +62,7 @@ export class Locomotion {
     const { position, rotation } = rig.inRoom(head);
     if (left.stick.some(Boolean)) {
       const step = [left.stick[0], 0, -left.stick[1]].map((push) => push * WALK_SPEED * seconds);
-      const allowed = allowedStep(this.isFree, position, rotate(level(rotation), step));
+      const allowed = allowedStep(this.isFree, position, rotate(yawOnly(rotation), step));
       rig.position = add(rig.position, allowed);
     }
     const [across, ahead] = right.stick;

@@ -1,9 +1,9 @@
 // Flat panels in VR, on which text and buttons are painted.
 
 import { place } from "../scene/shapes.js";
-import { add, anglesOf, from, inverse, rotate, turn, within } from "../scene/vectors.js";
+import { add, anglesOf, fromAngles, inverse, rotate, toLocal, toWorld } from "../scene/vectors.js";
 
-/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Transform } from "../scene/skeleton.js" */
 /** @import { Controller } from "./controller.js" */
 /** @import { Headset } from "./headset.js" */
 
@@ -35,7 +35,7 @@ const FONT = 'system-ui, Roboto, "Liberation Sans", sans-serif';
 export class Panel {
   /** @type {Target[]} */
   targets = [];
-  /** @type {Joint | null} */
+  /** @type {Transform | null} */
   pose = null;
   /** The height of the part that is painted, in pixels from the top. */
   used;
@@ -49,14 +49,14 @@ export class Panel {
    * @param {boolean} [throughWalls] Whether it is visible even behind objects in the room.
    */
   constructor(headset, [width, height], metres, throughWalls = true) {
-    const { shapes, eyes } = headset;
+    const { shapes, stereo } = headset;
     const canvas = Object.assign(document.createElement("canvas"), { width, height });
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.ctx = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.width = width;
     this.height = height;
     this.used = height;
     this.scale = metres / width;
-    this.texture = Object.assign(new eyes.constructors.Texture(canvas), { anisotropy: 8 });
+    this.texture = Object.assign(new stereo.constructors.Texture(canvas), { anisotropy: 8 });
     this.root = shapes.group(headset.overlay);
     const screen = shapes.screen(this.root, this.texture, [metres, height * this.scale]);
     screen.position.y = (-height * this.scale) / 2;
@@ -69,7 +69,7 @@ export class Panel {
 
   /**
    * Move the panel, or hide it if `pose` is null.
-   * @param {Joint | null} pose The pose of the middle of its top edge. The panel faces +Z.
+   * @param {Transform | null} pose The pose of the middle of its top edge. The panel faces +Z.
    */
   setPose(pose) {
     place(this.root, (this.pose = pose));
@@ -83,7 +83,7 @@ export class Panel {
   paint(content, draw) {
     if (content === this.#shown) return;
     [this.#shown, this.targets] = [content, []];
-    this.pen.clearRect(0, 0, this.width, this.height);
+    this.ctx.clearRect(0, 0, this.width, this.height);
     draw();
     this.texture.needsUpdate = true;
   }
@@ -94,10 +94,10 @@ export class Panel {
    * @param {string} colour
    */
   fill(box, colour, radius = 14) {
-    this.pen.fillStyle = colour;
-    this.pen.beginPath();
-    this.pen.roundRect(...box, radius);
-    this.pen.fill();
+    this.ctx.fillStyle = colour;
+    this.ctx.beginPath();
+    this.ctx.roundRect(...box, radius);
+    this.ctx.fill();
   }
 
   /**
@@ -108,7 +108,7 @@ export class Panel {
    * @param {{colour?: string, align?: "left" | "center" | "right", bold?: boolean}} [style]
    */
   write(text, [x, y, width, height], size, { colour = COLOURS.text, align = "left", bold } = {}) {
-    const { pen: ctx } = this;
+    const { ctx } = this;
     const over = this.measure(text, size, bold) / width;
     const shown = over > 1.2 ? `${text.slice(0, Math.floor((text.length * 1.15) / over))}…` : text;
     Object.assign(ctx, { fillStyle: colour, textAlign: align, textBaseline: "middle" });
@@ -122,8 +122,8 @@ export class Panel {
    * @param {number} size
    */
   measure(text, size, bold = false) {
-    this.pen.font = `${bold ? 700 : 500} ${size}px ${FONT}`;
-    return this.pen.measureText(text).width;
+    this.ctx.font = `${bold ? 700 : 500} ${size}px ${FONT}`;
+    return this.ctx.measureText(text).width;
   }
 
   /**
@@ -151,11 +151,11 @@ export class Panel {
   /**
    * Return where a controller's ray meets the panel: its length, the pixel's x and any target
    * there. Return null if the ray misses, or if the panel has no targets.
-   * @param {Joint} aim
+   * @param {Transform} aim
    */
   hit(aim) {
     if (!this.pose || !this.targets.length) return null;
-    const start = within(this.pose, aim.position);
+    const start = toLocal(this.pose, aim.position);
     const direction = rotate(inverse(this.pose.rotation), rotate(aim.rotation, [0, 0, -1]));
     const length = -start[2] / direction[2];
     const [across, up] = add(start, direction, length);
@@ -173,9 +173,9 @@ export class Panel {
  * Return a pose at `position` that faces `eye`, moved `lift` metres along its own up axis.
  * @param {number[]} position
  * @param {number[]} eye
- * @returns {Joint}
+ * @returns {Transform}
  */
 export function facing(position, eye, lift = 0) {
-  const rotation = turn(...anglesOf(add(position, eye, -1)));
-  return { position: from({ position, rotation }, [0, lift, 0]), rotation };
+  const rotation = fromAngles(...anglesOf(add(position, eye, -1)));
+  return { position: toWorld({ position, rotation }, [0, lift, 0]), rotation };
 }

@@ -1,5 +1,5 @@
 import { place } from "../scene/shapes.js";
-import { clamp, from } from "../scene/vectors.js";
+import { clamp, toWorld } from "../scene/vectors.js";
 
 /** @import { Controller } from "./controller.js" */
 /** @import { Headset } from "./headset.js" */
@@ -41,15 +41,15 @@ export class Pointer {
     this.dot.scale.setScalar(14 * panel.scale);
     if (target?.press && panel.pose) {
       const [left, top, width, height] = target.box;
-      const centre = from(panel.pose, panel.offsetOf(left + width / 2, top + height / 2));
+      const centre = toWorld(panel.pose, panel.offsetOf(left + width / 2, top + height / 2));
       place(this.glow, { position: centre, rotation: panel.pose.rotation });
       this.glow.scale.set(width * panel.scale, height * panel.scale, 1e-4);
-      if (this.#over !== target.name) hand.tick(0.1, 10);
+      if (this.#over !== target.name) hand.vibrate(0.1, 10);
     }
     this.#over = target?.name ?? "";
     if (target && hand.pressed("trigger")) {
       this.#dragging = target.name;
-      hand.tick(0.3, 20);
+      hand.vibrate(0.3, 20);
       target.press?.(hand);
     }
     const held = panel.targets.find(({ name }) => name === this.#dragging);

@@ -1,6 +1,6 @@
-import { add, from, multiply, rotate, turn, yawOf } from "../scene/vectors.js";
+import { add, fromAngles, multiply, rotate, toWorld, yawOf } from "../scene/vectors.js";
 
-/** @import { Joint } from "../scene/skeleton.js" */
+/** @import { Transform } from "../scene/skeleton.js" */
 
 /**
  * The pose of the headset's tracking space in the room. Walking, turning and teleporting move it.
@@ -11,28 +11,28 @@ export class Rig {
 
   /**
    * Convert a pose from the headset's tracking space to the room's axes.
-   * @param {Joint} pose
-   * @returns {Joint}
+   * @param {Transform} pose
+   * @returns {Transform}
    */
   inRoom({ position, rotation }) {
-    return { position: from(this, position), rotation: multiply(this.rotation, rotation) };
+    return { position: toWorld(this, position), rotation: multiply(this.rotation, rotation) };
   }
 
   /**
    * Move the rig so that the head is above `point` and, if `yaw` is given, faces that way.
-   * @param {Joint} head The head's pose in the headset's tracking space.
+   * @param {Transform} head The head's pose in the headset's tracking space.
    * @param {number[]} point
    * @param {number} [yaw]
    */
   stand(head, point, yaw) {
-    if (yaw !== undefined) this.rotation = turn(yaw - yawOf(head.rotation));
+    if (yaw !== undefined) this.rotation = fromAngles(yaw - yawOf(head.rotation));
     const [x, , z] = add(point, rotate(this.rotation, head.position), -1);
     this.position = [x, 0, z];
   }
 
   /**
    * Turn the rig by `angle` radians about the head, which stays where it is.
-   * @param {Joint} head
+   * @param {Transform} head
    * @param {number} angle
    */
   turn(head, angle) {

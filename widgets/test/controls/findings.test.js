@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { onPage } from "../../src/controls/findings.js";
+import { withControlNames } from "../../src/controls/findings.js";
 
 test("a message names the page's control instead of the command's option", () => {
-  assert.equal(onPage("Name one with --recording."), "Name one with “Recording”.");
-  assert.equal(onPage("The file a--b.csv is empty."), "The file a--b.csv is empty.");
+  assert.equal(withControlNames("Name one with --recording."), "Name one with “Recording”.");
+  assert.equal(withControlNames("The file a--b.csv is empty."), "The file a--b.csv is empty.");
 });
 
 test("advice to use the Import page points to the plan instead", () => {
   const advice =
     "It is missing. Place the character on the Import page, or with --character X Y Z.";
-  assert.equal(onPage(advice), "It is missing. Place the character on the plan.");
+  assert.equal(withControlNames(advice), "It is missing. Place the character on the plan.");
 });

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
+  clockText,
   delayText,
-  figure,
+  lengthText,
+  numberText,
   percent,
   sizeText,
-  clockText,
-  lengthText,
   stepText,
   wrapText,
 } from "../../src/controls/formatting.js";
@@ -25,7 +25,7 @@ test("short lengths are in seconds and long ones in minutes", () => {
 test("a delay is in words, and a missing figure is a dash", () => {
   assert.deepEqual([1.25, 0, null].map(delayText), ["1.3 s late", "on time", "–"]);
   assert.deepEqual(
-    [percent(0), percent(null), figure(0, 2), figure(null, 2)],
+    [percent(0), percent(null), numberText(0, 2), numberText(null, 2)],
     ["0%", "–", "0.00", "–"],
   );
   assert.deepEqual([8, 22_400, 3_260_000].map(sizeText), ["< 1 kB", "22 kB", "3.3 MB"]);

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ARM, solveLimb, skeletonOf } from "../../src/scene/skeleton.js";
+import { ARM, skeletonOf, solveLimb } from "../../src/scene/skeleton.js";
 import { distance } from "../../src/scene/vectors.js";
 
 const close = (a, b) => assert.ok(Math.abs(a - b) < 1e-6, `${a} is not ${b}`);

@@ -22,7 +22,7 @@ test("a value holds until the next key, with no gap between them", () => {
   clock.advance(2);
   labeller.hold(1);
   clock.advance(1);
-  labeller.lift();
+  labeller.release();
   clock.advance(1);
   assert.deepEqual(spans(), [
     [1, 3, 0],
@@ -47,7 +47,7 @@ test("a long stroke is sent as it grows, under one id", () => {
   const { clock, labeller, sent } = setUp();
   labeller.hold(1);
   for (let i = 0; i < 12; i++) clock.advance(1);
-  labeller.lift();
+  labeller.release();
   assert.deepEqual(
     sent.map(({ span, growing }) => [span[1], growing]),
     [

@@ -1,6 +1,6 @@
 """Runs the imports that `Project` offers: of recordings, of labels, and of a simulated study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -57,7 +57,7 @@ def import_recordings(
         report = job.run(sources, index, progress)
     if not job.spans:
         return report
-    labels = import_spans(stores, job.spans, add_values=add_values)
+    labels = label_import.import_spans(stores, job.spans, add_values=add_values)
     notes = *report.notes, f"Spans taken from label columns: {labels.added:,}.", *labels.notes
     return replace(report, notes=notes, attitudes=labels.attitudes)
 
@@ -68,7 +68,7 @@ def import_labels(
     """Read files of labels, and save their spans as one step. See `Project.import_labels`."""
     reading = _label_reading(stores, options)
     spans = reading.spans([Path(path) for path in path_list(paths)])
-    report = import_spans(stores, spans, annotator, add_values)
+    report = label_import.import_spans(stores, spans, annotator, add_values)
     return replace(report, notes=(*reading.notes, *report.notes), warnings=tuple(reading.warnings))
 
 
@@ -91,20 +91,6 @@ def preview_labels(
     return LabelPreview(spans, problem, reading.notes, warnings, reading.tiers, sources)
 
 
-def import_spans(
-    stores: Stores,
-    spans: Sequence[Span],
-    annotator: str | None = None,
-    add_values: bool = False,
-    merge: label_import.Merge | None = None,
-) -> ImportReport:
-    """Save spans as one step, and create the attitudes that they name."""
-    parts = stores.database, stores.recordings, stores.attitudes, stores.labels
-    return label_import.import_spans(
-        *parts, spans, annotator=annotator, add_values=add_values, merge=merge
-    )
-
-
 def import_study(stores: Stores, study: "Study", progress: Progress = silent) -> None:
     """Add a simulated study's attitudes, recordings and labels."""
     for name, values in study.attitudes.items():
@@ -114,7 +100,7 @@ def import_study(stores: Stores, study: "Study", progress: Progress = silent) ->
             raise InputError(f"This project's {name} has other values. Rename it first.")
     added = stores.recordings.add(each(study.recordings, "Saving", progress))
     stores.warn_of_participant_case(added)
-    import_spans(stores, study.spans)
+    label_import.import_spans(stores, study.spans)
 
 
 def import_reception_sample(stores: Stores) -> list[str]:

@@ -14,10 +14,9 @@ from workbench.labels.spans import Span
 from workbench.motion.recording import choose_person
 from workbench.project.importing.import_report import ImportReport
 from workbench.project.storage.attitude_store import AttitudeStore
-from workbench.project.storage.database import Database
 from workbench.project.storage.label_store import LabelStore, annotator_or_default
 from workbench.project.storage.recording_rows import Listing
-from workbench.project.storage.recording_store import RecordingStore
+from workbench.project.storage.stores import Stores
 
 _OVERRUN_SECONDS = 3
 """How far a span may pass its recording's end without a note, to allow for a long last frame."""
@@ -79,14 +78,10 @@ def checked_spans(
 
 
 def import_spans(
-    database: Database,
-    recordings: RecordingStore,
-    attitudes: AttitudeStore,
-    labels: LabelStore,
+    stores: Stores,
     spans: Sequence[Span],
-    *,
-    annotator: str | None,
-    add_values: bool,
+    annotator: str | None = None,
+    add_values: bool = False,
     merge: Merge | None = None,
 ) -> ImportReport:
     """Save spans as one step to undo, adding any attitudes that are new.
@@ -94,7 +89,8 @@ def import_spans(
     Where spans overlap, the later one is in force. `annotator` is used for spans that name none.
     """
     default = annotator_or_default(annotator)
-    with database.writing("attitudes", "labels") as connection:
+    recordings, attitudes, labels = stores.recordings, stores.attitudes, stores.labels
+    with stores.database.writing("attitudes", "labels") as connection:
         spans, wanted, notes = checked_spans(spans, recordings.listings(), attitudes, add_values)
         before = _by_name(attitudes)
         keys = {name: key for name, (key, _) in before.items()}

@@ -8,8 +8,7 @@ from workbench.errors import listing
 from workbench.progress import Progress, each
 from workbench.project.conversions import path_list
 from workbench.project.importing.import_report import ImportReport
-from workbench.project.importing.imports import import_spans
-from workbench.project.importing.label_import import Merge
+from workbench.project.importing.label_import import Merge, import_spans
 from workbench.project.labelling.merging import Copy, changes, corrections_to_keep, titles
 from workbench.project.maintenance.packing import project_folder
 from workbench.project.storage.folder import open_database

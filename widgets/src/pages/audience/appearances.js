@@ -1,12 +1,12 @@
 // The skin, hair and clothes of the audience's members.
 
-import { CUTS } from "../../scene/figure.js";
+import { HAIRCUTS } from "../../scene/figure.js";
 
-/** @import { Look } from "../../scene/figure.js" */
+/** @import { Appearance } from "../../scene/figure.js" */
 
 /**
  * The options for each feature of a look, by name.
- * @type {Record<keyof Look, Record<string, string>>}
+ * @type {Record<keyof Appearance, Record<string, string>>}
  */
 export const LOOK_OPTIONS = {
   skin: { pale: "#fbdcc4", fair: "#f0c29e", tan: "#d6a074", brown: "#ab7650", dark: "#7d5338" },
@@ -17,7 +17,7 @@ export const LOOK_OPTIONS = {
     blond: "#c9a35c",
     grey: "#a9a7a4",
   },
-  cut: Object.fromEntries(Object.keys(CUTS).map((cut) => [cut, cut])),
+  cut: Object.fromEntries(Object.keys(HAIRCUTS).map((cut) => [cut, cut])),
   top: {
     red: "#b8506b",
     teal: "#2f9c8f",
@@ -35,7 +35,7 @@ export const LOOK_OPTIONS = {
  * Return `count` random looks, in which each option appears about as often as any other.
  * @param {number} count
  * @param {number} seed
- * @returns {Look[]}
+ * @returns {Appearance[]}
  */
 export function randomLooks(count, seed) {
   let state = (seed % 1e6) * 7919 + 104729;

@@ -1,7 +1,7 @@
 // The Audience page's timeline: each member's postures over time, with the events above them.
 
 import { keepDrawn } from "../../controls/canvas.js";
-import { fill, make, say } from "../../controls/dom.js";
+import { fill, make, setText } from "../../controls/dom.js";
 import { choice } from "../../controls/fields.js";
 import { clockText } from "../../controls/formatting.js";
 import { colourOf } from "../../controls/palette.js";
@@ -124,9 +124,9 @@ export function audienceLanes(audienceState, signal) {
     const poses = audienceState.poses[step]?.[member];
     const names = poses && parts.map((_, part) => repertoire.classes[part][poses[part]].name);
     const time = clockText(step * STEP_SECONDS, 0);
-    say(tip, names ? `Member ${member + 1} at ${time}: ${names.join(", ")}` : "");
+    setText(tip, names ? `Member ${member + 1} at ${time}: ${names.join(", ")}` : "");
   };
-  canvas.onpointerleave = () => say(tip, "");
+  canvas.onpointerleave = () => setText(tip, "");
   canvas.onclick = (event) => {
     const [, member] = cellAt(event);
     if (audienceState.settings[member])

@@ -1,22 +1,22 @@
 // The 3D scene of the Audience page: the room, and the members who sit in it.
 
 import { Actor, ease } from "../../scene/actor.js";
-import { Figure, HER_LOOK } from "../../scene/figure.js";
+import { CHARACTER_APPEARANCE, Figure } from "../../scene/figure.js";
 import { buildFurniture } from "../../scene/furniture.js";
 import {
   add,
   anglesOf,
   clamp,
   distance,
+  fromAngles,
   rotate,
-  turn,
   unit,
-  wrap,
+  wrapAngle,
   yawOf,
 } from "../../scene/vectors.js";
 
 /** @import { ActorView } from "../../scene/actor-view.js" */
-/** @import { Look } from "../../scene/figure.js" */
+/** @import { Appearance } from "../../scene/figure.js" */
 /** @import { AudienceState, Turn } from "./audience-state.js" */
 
 /** The cameras: from the speaker's eyes, or orbiting the room. */
@@ -92,7 +92,7 @@ class Member {
       ((this.gaze ? AVERTED_SHARE : 1) - this.#facingShare) * Math.min(4 * seconds, 1);
     const { x, y, z } = figure.root.position;
     const [bearing, pitch] = anglesOf(add(speaker, [x, y + HEAD_HEIGHT, z], -1));
-    const yaw = clamp(wrap(bearing - figure.root.rotation.y), -MAX_HEAD_YAW, MAX_HEAD_YAW);
+    const yaw = clamp(wrapAngle(bearing - figure.root.rotation.y), -MAX_HEAD_YAW, MAX_HEAD_YAW);
     const sinceTurn = turn ? time - turn[0] - 0.2 * this.lag : 0;
     const turnShare = turn
       ? ease(sinceTurn / TURNING_SECONDS) * ease((turn[3] - sinceTurn) / (2 * TURNING_SECONDS) + 1)
@@ -102,7 +102,7 @@ class Member {
       startled: [(turn?.[2] ?? 0) * RADIANS, turnShare],
     });
     figure.pose(skeleton, face);
-    this.yaw = wrap(yawOf(skeleton.head.rotation));
+    this.yaw = wrapAngle(yawOf(skeleton.head.rotation));
   }
 
   /**
@@ -110,7 +110,7 @@ class Member {
    * @param {boolean} atOnce
    */
   #adopt(poses, atOnce) {
-    this.actor.adopt(poses, atOnce);
+    this.actor.setPoses(poses, atOnce);
     [this.gaze, this.#pending] = [poses[1] % 4, null];
   }
 }
@@ -124,7 +124,7 @@ export class AudienceScene {
   /**
    * @param {ActorView} actorView
    * @param {AudienceState} audienceState
-   * @param {Look[]} looks
+   * @param {Appearance[]} looks
    * @param {() => string} view Returns the name of the current camera, which is one of `VIEWS`.
    */
   constructor(actorView, audienceState, looks, view) {
@@ -153,19 +153,19 @@ export class AudienceScene {
     });
     // A chosen member's mark is on the desk, since above the head it seems to be in the row behind.
     this.marks = scene.seats.map((seat, n) => {
-      const place = add(seat, rotate(turn(scene.yaws[n] * RADIANS), [0, 0.79, -0.64]));
+      const place = add(seat, rotate(fromAngles(scene.yaws[n] * RADIANS), [0, 0.79, -0.64]));
       return shapes.mark(root, "ball", "#4f46d6", [0.1, 0.1, 0.1], place);
     });
     const speakerSpot = shapes.group(root);
     speakerSpot.position.set(scene.speaker[0], 0, scene.speaker[2]);
-    shapes.ring(speakerSpot, HER_LOOK.top, 0.25, 0.32, 0.8);
+    shapes.ring(speakerSpot, CHARACTER_APPEARANCE.top, 0.25, 0.32, 0.8);
     this.markChosen();
   }
 
   /** Show a mark at each chosen member, unless the scene is in a headset. */
   markChosen() {
     const { chosen } = this.audienceState;
-    this.marks.forEach((mark, n) => (mark.visible = chosen.has(n) && !this.actorView.immersed));
+    this.marks.forEach((mark, n) => (mark.visible = chosen.has(n) && !this.actorView.inHeadset));
   }
 
   /** Start every member moving into the poses of the newest step. */
@@ -215,7 +215,8 @@ export class AudienceScene {
       rotateSpeed: asSpeaker ? -0.25 : 1,
       maxPolarAngle: asSpeaker ? 3 : 1.54,
     });
-    if (!asSpeaker) return this.actorView.look(add(middle, [0.9, 0.75, 1.3], reach), middle, reach);
+    if (!asSpeaker)
+      return this.actorView.setCamera(add(middle, [0.9, 0.75, 1.3], reach), middle, reach);
     // The controls can only orbit. Orbiting a point just ahead of the eye acts as looking around.
     const ahead = add(speaker, unit(add(middle, speaker, -1)), 0.01);
     const halfWidthSlope = Math.max(
@@ -224,6 +225,6 @@ export class AudienceScene {
     const fov =
       (2 * Math.atan(Math.max(halfWidthSlope / camera.aspect, 1.1 / distance(middle, speaker)))) /
       RADIANS;
-    this.actorView.look(speaker, ahead, reach, clamp(fov, 25, 75));
+    this.actorView.setCamera(speaker, ahead, reach, clamp(fov, 25, 75));
   }
 }

@@ -1,6 +1,15 @@
 // The Audience page: a room of virtual listeners, and the controls for their attitude.
 
-import { button, dropdown, fill, icon, make, offer, press, say } from "../../controls/dom.js";
+import {
+  button,
+  dropdown,
+  fill,
+  icon,
+  make,
+  setOptions,
+  setPressed,
+  setText,
+} from "../../controls/dom.js";
 import { clockText } from "../../controls/formatting.js";
 import { showHelp } from "../../controls/help.js";
 import { remoteOf } from "../../kernel/remote.js";
@@ -10,7 +19,7 @@ import { isFree } from "../../scene/floor.js";
 import { buildFurniture } from "../../scene/furniture.js";
 import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
-import { makeRoot, takeKeys } from "../../views/frame.js";
+import { handleKeys, makeRoot } from "../../views/frame.js";
 import { setPageHeight } from "../../views/page-layout.js";
 import { entryButton } from "../../xr/entry-button.js";
 import { randomLooks } from "./appearances.js";
@@ -21,7 +30,7 @@ import { roomPanel } from "./room-panel.js";
 import { settingsPanel } from "./settings-panel.js";
 
 /** @import { Furniture } from "../../kernel/messages.js" */
-/** @import { Look } from "../../scene/figure.js" */
+/** @import { Appearance } from "../../scene/figure.js" */
 /** @import { ThreeObject } from "../../scene/three-bridge.js" */
 /** @import { Commands, View } from "../../views/frame.js" */
 /** @import { Headset } from "../../xr/headset.js" */
@@ -72,7 +81,7 @@ export async function render(view) {
     stop: () => audienceState.choose([]),
     help: () => showHelp(root, KEYS),
   };
-  takeKeys(root, commands, null, KEYS);
+  handleKeys(root, commands, null, KEYS);
   session.on("leaving", (ask) => audienceState.unsaved && ask(), signal);
 
   const scene = make("div", "wb-replay");
@@ -107,8 +116,8 @@ function transport(audienceState, commands, signal) {
     if (shown !== (shown = playing ? "Pause" : "Play"))
       fill(play, icon(playing ? "pause" : "play"), shown);
     play.classList.toggle("wb-primary", !playing);
-    say(time, clockText(audienceState.time, 0));
-    say(note, scene.simulated ? SIMULATED_NOTE : "");
+    setText(time, clockText(audienceState.time, 0));
+    setText(note, scene.simulated ? SIMULATED_NOTE : "");
   }
   audienceState.watch("change", show, signal);
   const help = button("?", "Keys", () => commands.help(null), "wb-square");
@@ -127,13 +136,13 @@ function viewControls(actorView, audienceState, commands, signal) {
   const [views, parts] = [[...VIEWS, POSES], dropdown("Part", buildScene)];
   const buttons = views.map((name) => button(name, "", () => showView(name)));
   let [view, shuffles] = [VIEWS[0], 0];
-  /** @type {Look[]} */
+  /** @type {Appearance[]} */
   let looks = [];
-  const roomScene = () => (actorView.show instanceof AudienceScene ? actorView.show : null);
+  const roomScene = () => (actorView.content instanceof AudienceScene ? actorView.content : null);
 
   function buildScene() {
     if (view !== POSES)
-      return void actorView.stage(
+      return void actorView.setContent(
         () => new AudienceScene(actorView, audienceState, looks, () => view),
       );
     const part = Object.keys(codes).indexOf(parts.value);
@@ -143,19 +152,19 @@ function viewControls(actorView, audienceState, commands, signal) {
       SEAT.forEach((piece) => buildFurniture(actorView.shapes, parent, piece));
     const isPlaying = () => audienceState.advance(0);
     const layout = { cell: [1.35, 1.7], furnish };
-    actorView.stage(() => new PoseSheet(actorView, repertoire, entries, isPlaying, layout));
+    actorView.setContent(() => new PoseSheet(actorView, repertoire, entries, isPlaying, layout));
   }
   /** @param {string} name */
   function showView(name) {
     view = name;
-    buttons.forEach((one, n) => press(one, views[n] === view));
+    buttons.forEach((one, n) => setPressed(one, views[n] === view));
     parts.hidden = view !== POSES;
     if (view !== POSES && roomScene()) roomScene()?.aim();
     else if (looks.length) buildScene();
   }
   /**
    * Change the looks of the chosen members, or shuffle everyone's if `change` is null.
-   * @param {Partial<Look> | null} change
+   * @param {Partial<Appearance> | null} change
    */
   function changeLooks(change) {
     if (change) for (const member of audienceState.members) Object.assign(looks[member], change);
@@ -163,7 +172,7 @@ function viewControls(actorView, audienceState, commands, signal) {
       looks = randomLooks(audienceState.scene.seats.length, audienceState.scene.seed + shuffles++);
     buildScene();
   }
-  offer(parts, Object.keys(codes), "arms");
+  setOptions(parts, Object.keys(codes), "arms");
   showView(view);
   commands.camera = () => showView(VIEWS[(VIEWS.indexOf(view) + 1) % VIEWS.length]);
   audienceState.speaker = () => {
@@ -175,10 +184,10 @@ function viewControls(actorView, audienceState, commands, signal) {
   audienceState.on("headset", () => showView(VIEWS[0]), signal);
   audienceState.on("step", () => roomScene()?.step(), signal);
   audienceState.on("turns", (turns) => roomScene()?.startle(turns), signal);
-  audienceState.on("change", () => (roomScene()?.markChosen(), actorView.wake()), signal);
+  audienceState.on("change", () => (roomScene()?.markChosen(), actorView.animate()), signal);
   actorView.on(
     "sight",
-    () => actorView.inSight || actorView.immersed || audienceState.toggle(false),
+    () => actorView.visible || actorView.inHeadset || audienceState.toggle(false),
     signal,
   );
   return [make("div", "wb-segments", {}, ...buttons), parts];
@@ -193,11 +202,11 @@ function viewControls(actorView, audienceState, commands, signal) {
 function speakInHeadset(headset, actorView, audienceState) {
   const [desktopSpeaker, { left, right, signal }] = [audienceState.speaker, headset];
   const stand = () => headset.standAt(audienceState.scene.speaker.with(1, 0), 0);
-  actorView.immersed = true;
+  actorView.inHeadset = true;
   audienceState.emit("headset");
   stand();
   audienceState.on("run", stand, signal);
-  headset.moving.isFree = (point) => isFree(audienceState.scene.room, point);
+  headset.locomotion.isFree = (point) => isFree(audienceState.scene.room, point);
   audienceState.speaker = () => {
     const parts = { head: headset.head, left_hand: left.pose, right_hand: right.pose };
     const entries = Object.entries(parts).flatMap(([name, pose]) =>
@@ -207,16 +216,17 @@ function speakInHeadset(headset, actorView, audienceState) {
   };
   headset.on("frame", () => {
     if (right.pressed("trigger")) audienceState.toggle();
-    if (actorView.show instanceof AudienceScene) actorView.show.speaker = headset.head.position;
+    if (actorView.content instanceof AudienceScene)
+      actorView.content.speaker = headset.head.position;
     actorView.tick();
-    actorView.show?.pose();
+    actorView.content?.pose();
   });
   headset.on("away", () => audienceState.toggle(false));
   signal.addEventListener("abort", () => {
-    [actorView.immersed, audienceState.speaker] = [false, desktopSpeaker];
-    if (actorView.show instanceof AudienceScene)
-      actorView.show.speaker = audienceState.scene.speaker;
-    actorView.wake();
+    [actorView.inHeadset, audienceState.speaker] = [false, desktopSpeaker];
+    if (actorView.content instanceof AudienceScene)
+      actorView.content.speaker = audienceState.scene.speaker;
+    actorView.animate();
   });
   audienceState.toggle(true);
 }

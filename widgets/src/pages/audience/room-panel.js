@@ -7,9 +7,9 @@ import {
   fill,
   icon,
   make,
-  offer,
-  press,
-  say,
+  setOptions,
+  setPressed,
+  setText,
 } from "../../controls/dom.js";
 import { choice, field, numberBox, slider, textBox, tickBox } from "../../controls/fields.js";
 import { openForm, readChosenFile } from "../../controls/form-dialog.js";
@@ -38,7 +38,7 @@ export function roomPanel(root, audienceState, signal) {
   });
   function showPlace() {
     const now = Array.isArray(audienceState.place) ? MARKED : audienceState.place || USUAL;
-    offer(place, [...new Set([USUAL, ...Object.keys(audienceState.scene.places), now])], now);
+    setOptions(place, [...new Set([USUAL, ...Object.keys(audienceState.scene.places), now])], now);
   }
   audienceState.on("change", showPlace, signal);
   /** @type {(key: string, name: string, event: string) => HTMLElement} */
@@ -105,7 +105,7 @@ function seatPlan(audienceState, signal) {
   function show() {
     const { place, scene, chosen } = audienceState;
     const [x, z] = Array.isArray(place) ? place : (scene.places[place] ?? []);
-    seats.forEach((seat, n) => press(seat, chosen.has(n)));
+    seats.forEach((seat, n) => setPressed(seat, chosen.has(n)));
     position(mark, x, z).hidden = x === undefined;
   }
   plan.onclick = ({ target, offsetX, offsetY }) => {
@@ -156,7 +156,7 @@ function silenceControls(audienceState, signal) {
   microphone.title = "Only the loudness is measured. No sound is stored or sent.";
   threshold.show(minLevel);
   signal.addEventListener("abort", () => listening.abort());
-  audienceState.on("change", () => press(key, silent.key || silent.microphone), signal);
+  audienceState.on("change", () => setPressed(key, silent.key || silent.microphone), signal);
   return [key, microphone, meter];
 }
 
@@ -177,7 +177,7 @@ function connectionControls(audienceState, signal) {
   async function list() {
     if (modelsVersion === (modelsVersion = audienceState.session.changes.models)) return;
     const titles = new Set(["", ...((await audienceState.ask("models")) ?? []), model.value]);
-    offer(model, [...titles], model.value, (title) =>
+    setOptions(model, [...titles], model.value, (title) =>
       title ? `Follow ${title}` : "Follow no detector",
     );
   }
@@ -185,7 +185,10 @@ function connectionControls(audienceState, signal) {
     const { engagement } = audienceState;
     const hint =
       "The audience becomes more positive when the model detects that you are engaged. The model sees how your head moves in the Speaker view or in the headset.";
-    say(status, engagement === null ? hint : `The speaker seems ${percent(engagement)} engaged.`);
+    setText(
+      status,
+      engagement === null ? hint : `The speaker seems ${percent(engagement)} engaged.`,
+    );
   }
   function reconnect() {
     if (model.value) audienceState.ask("follow", { model: model.value });

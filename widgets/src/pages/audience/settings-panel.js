@@ -1,6 +1,6 @@
 // The panel that sets the audience's attitude: who it applies to, presets, sliders and a plan.
 
-import { button, dropdown, fill, icon, make, offer, press } from "../../controls/dom.js";
+import { button, dropdown, fill, icon, make, setOptions, setPressed } from "../../controls/dom.js";
 import { choice, numberBox, rebuild, slider } from "../../controls/fields.js";
 
 /** @import { AudienceState, Setting } from "./audience-state.js" */
@@ -55,12 +55,12 @@ export function settingsPanel(audienceState, signal) {
     const one = `Member ${[...chosen][0] + 1}`;
     const members = settings.map((_, n) => `Member ${n + 1}`);
     const all = [EVERYONE, ...(chosen.size > 1 ? [SEVERAL] : []), ...members];
-    offer(who, all, chosen.size > 1 ? SEVERAL : chosen.size ? one : EVERYONE);
+    setOptions(who, all, chosen.size > 1 ? SEVERAL : chosen.size ? one : EVERYONE);
     for (const { name, show } of sliders) show(setting[name]);
     names.forEach((name, n) => {
       const preset = Object.entries(audienceState.attributesOfPreset(name));
       const matches = preset.every(([key, value]) => setting[key] === value);
-      press(buttons[n], matches);
+      setPressed(buttons[n], matches);
     });
   }
   audienceState.on("change", show, signal);

@@ -1,6 +1,6 @@
 // Confusion matrices. Clicking a cell opens the moments that it counts.
 
-import { button, dropdown, fill, make, offer } from "../../controls/dom.js";
+import { button, dropdown, fill, make, setOptions } from "../../controls/dom.js";
 import { card, table } from "../../controls/tables.js";
 
 /** @import { Details } from "../../kernel/contract.js" */
@@ -16,7 +16,7 @@ export function confusionMatrices({ ask, open }, { classes, groups }) {
   const container = make("div", "wb-matrices");
   const filters = Object.keys(groups).flatMap((key) => groups[key].map((name) => [key, name]));
   const filter = dropdown("Recordings", show);
-  offer(filter, ["", ...filters.map((_, i) => String(i))], "", (i) =>
+  setOptions(filter, ["", ...filters.map((_, i) => String(i))], "", (i) =>
     i ? filters[Number(i)].join(" ") : "all recordings",
   );
   filter.hidden = !filters.length;

@@ -1,6 +1,6 @@
 // The Compare page's side panel: which recipes and models to compare, and what to test them on.
 
-import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js";
+import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
 
@@ -34,7 +34,7 @@ const FEATURES_HINT =
  * @param {Page} page
  */
 export function contenderPicker(page) {
-  const { session, comparer, signal } = page;
+  const { session, compareState, signal } = page;
   /** The ticked pairs of a recipe and its features, as JSON. */
   const pairs = new Set(['["quick","social"]', '["paper","derived"]']);
   /** @type {Set<number>} The ids of the ticked saved models. */
@@ -45,9 +45,9 @@ export function contenderPicker(page) {
   const grid = make("table", "wb-grid");
   const models = make("div", "wb-stack wb-tight wb-saved-models");
   const splitHint = make("small", "");
-  const showSplitHint = () => say(splitHint, SPLITS[by.value][1]);
+  const showSplitHint = () => setText(splitHint, SPLITS[by.value][1]);
   const by = dropdown("Hold out", showSplitHint);
-  offer(by, Object.keys(SPLITS), "participant", (key) => SPLITS[key][0]);
+  setOptions(by, Object.keys(SPLITS), "participant", (key) => SPLITS[key][0]);
   showSplitHint();
 
   function showRecipes() {
@@ -96,8 +96,9 @@ export function contenderPicker(page) {
     });
   }
   const run = button("Compare", "Train and score each of these", start, "wb-primary wb-train");
-  const enable = () => (run.disabled = comparer.get("running").busy || !session.labels.attitude);
-  comparer.watch("running", enable, signal);
+  const enable = () =>
+    (run.disabled = compareState.get("running").busy || !session.labels.attitude);
+  compareState.watch("running", enable, signal);
   session.on("labels", enable, signal);
 
   const papersHint = "Tick the paper's four configurations, and the best of them on raw features";
@@ -108,7 +109,7 @@ export function contenderPicker(page) {
     { "aria-label": "What to compare" },
     run,
     choicesNotUsed(session, signal),
-    taskStatus(comparer, "running", () => page.ask("cancel"), signal, session),
+    taskStatus(compareState, "running", () => page.ask("cancel"), signal, session),
     make("label", "wb-row", {}, make("h3", "wb-grow", {}, "Hold out"), by),
     splitHint,
     make("div", "wb-row", {}, make("h3", "wb-grow", {}, "Recipes, by features"), papers),

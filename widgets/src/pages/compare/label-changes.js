@@ -1,6 +1,6 @@
 // The History tab's card that shows how the labels changed between two models.
 
-import { button, dropdown, fill, make, offer } from "../../controls/dom.js";
+import { button, dropdown, fill, make, setOptions } from "../../controls/dom.js";
 import { lengthText } from "../../controls/formatting.js";
 import { card, table } from "../../controls/tables.js";
 
@@ -46,8 +46,8 @@ export function labelChanges({ ask, open }) {
       const stillListed = titles.includes(from.value) && (!to.value || titles.includes(to.value));
       const defaults = titles.length > 1 ? [titles[1], titles[0]] : [titles[0], ""];
       const [old, recent] = stillListed ? [from.value, to.value] : defaults;
-      offer(from, titles, old);
-      offer(to, ["", ...titles], recent, (title) => title || "today");
+      setOptions(from, titles, old);
+      setOptions(to, ["", ...titles], recent, (title) => title || "today");
       show();
     },
   ];

@@ -1,9 +1,9 @@
 // The Labels tab: how much time has each label, by stage and by person.
 
 import { chart } from "../../controls/chart.js";
-import { fill, make, say } from "../../controls/dom.js";
-import { figure, percent } from "../../controls/formatting.js";
-import { card, nothingYet, recordTable } from "../../controls/tables.js";
+import { fill, make, setText } from "../../controls/dom.js";
+import { numberText, percent } from "../../controls/formatting.js";
+import { card, emptyPlaceholder, recordTable } from "../../controls/tables.js";
 
 /** @import { Cell } from "../../controls/tables.js" */
 /** @import { Page } from "./page.js" */
@@ -24,7 +24,7 @@ export function labelOverview(page) {
     card("By person", [], byPerson, hint(), people),
   ];
   const advice = "Label a few stretches, and a summary will appear here.";
-  const nothing = nothingYet("Nothing is labelled yet", advice);
+  const nothing = emptyPlaceholder("Nothing is labelled yet", advice);
   const element = make("div", "wb-sheet", {}, nothing, ...cards);
   for (const part of [nothing, ...cards]) part.hidden = true;
 
@@ -41,7 +41,7 @@ export function labelOverview(page) {
     );
     fill(people, tables.pop());
     const heading = /** @type {Element} */ (cards[0].querySelector("h2"));
-    say(heading, tables.length ? `By ${groups[0].columns[0]}` : "In all");
+    setText(heading, tables.length ? `By ${groups[0].columns[0]}` : "In all");
     fill(stages, ...tables, !tables.length && recordTable(total, cellText));
     drawStages(overview.charts[0]);
     drawPeople(overview.charts[1]);
@@ -56,5 +56,5 @@ export function labelOverview(page) {
  */
 function cellText(cell, column) {
   if (column.startsWith("share ")) return percent(cell);
-  return column === "minutes" ? figure(cell, 1) : String(cell) || "none";
+  return column === "minutes" ? numberText(cell, 1) : String(cell) || "none";
 }

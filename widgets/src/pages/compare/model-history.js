@@ -2,11 +2,11 @@
 
 import { chart } from "../../controls/chart.js";
 
-import { button, fill, icon, make, press } from "../../controls/dom.js";
+import { button, fill, icon, make, setPressed } from "../../controls/dom.js";
 import { textBox } from "../../controls/fields.js";
 import { openForm } from "../../controls/form-dialog.js";
-import { figure, lengthText } from "../../controls/formatting.js";
-import { card, nothingYet, table } from "../../controls/tables.js";
+import { lengthText, numberText } from "../../controls/formatting.js";
+import { card, emptyPlaceholder, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { isOutdated } from "../../state/session.js";
 import { labelChanges } from "./label-changes.js";
@@ -22,7 +22,7 @@ const NO_PARTICIPANT =
  * @param {Page} page
  */
 export function modelHistory(page) {
-  const { session, comparer, signal, ask } = page;
+  const { session, compareState, signal, ask } = page;
   /** @type {ModelRow[]} */
   let models = [];
   const [plot, draw] = chart(page);
@@ -40,7 +40,7 @@ export function modelHistory(page) {
   const scoresHint =
     "Each model is scored on people it was not trained on, using the current labels.";
   const participantNote = make("p", "wb-note", {}, NO_PARTICIPANT);
-  const status = taskStatus(comparer, "rescoring", () => ask("stop rescoring"), signal);
+  const status = taskStatus(compareState, "rescoring", () => ask("stop rescoring"), signal);
   const cards = [
     card(
       "Models",
@@ -53,11 +53,14 @@ export function modelHistory(page) {
     card("Scores over time", [], plot, make("small", "", {}, scoresHint)),
     changes,
   ];
-  const nothing = nothingYet("No models yet", "Each model that you train will be listed here.");
+  const nothing = emptyPlaceholder(
+    "No models yet",
+    "Each model that you train will be listed here.",
+  );
   const element = make("div", "wb-sheet", {}, nothing, ...cards);
 
   function currentScores() {
-    const { attitude, changes, rows = [] } = comparer.get("scores");
+    const { attitude, changes, rows = [] } = compareState.get("scores");
     const current = attitude === session.labels.attitude && !isOutdated(changes, session.changes);
     return new Map(current ? rows.map(([id, f1, note]) => [id, { f1, note }]) : []);
   }
@@ -80,7 +83,7 @@ export function modelHistory(page) {
     showRescoreButton();
   }
   function showRescoreButton() {
-    rescoreButton.hidden = isScored() || comparer.get("rescoring").busy;
+    rescoreButton.hidden = isScored() || compareState.get("rescoring").busy;
   }
 
   page.keepFresh(element, async () => {
@@ -89,8 +92,8 @@ export function modelHistory(page) {
     offerModels(models);
     if (!isScored()) rescore();
   });
-  comparer.watch("scores", show, signal);
-  comparer.on("rescoring", showRescoreButton, signal);
+  compareState.watch("scores", show, signal);
+  compareState.on("rescoring", showRescoreButton, signal);
   return element;
 }
 
@@ -106,7 +109,7 @@ function row(page, model, latest, score) {
   const { title, starred, recipe, features } = model;
   const toggleStar = () => ask("star", { model: title, starred: !starred });
   const star = button(icon("star"), `Star ${title}`, toggleStar, "wb-quiet wb-star");
-  press(star, starred);
+  setPressed(star, starred);
 
   async function restore() {
     const copy = await ask("restore", { model: title });
@@ -139,7 +142,7 @@ function row(page, model, latest, score) {
     ],
     new Date(model.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
     lengthText(model.labelled_seconds),
-    ...session.values.map((_, i) => figure(score?.f1[i], 3)),
+    ...session.values.map((_, i) => numberText(score?.f1[i], 3)),
     make("div", "wb-row wb-tight", {}, ...actions),
   ];
 }
@@ -149,11 +152,11 @@ function row(page, model, latest, score) {
  * @param {Page} page
  * @param {ModelRow} model
  */
-function askName({ root, comparer }, { title, name }) {
+function askName({ root, compareState }, { title, name }) {
   const input = textBox("Name", name ?? "", () => {});
   const hint = make("small", "", {}, "Leave it empty to make the model a draft.");
   const save = () =>
-    comparer.link.ask("rename", { model: title, name: input.value.trim() || null });
+    compareState.link.ask("rename", { model: title, name: input.value.trim() || null });
   openForm(root, `Name ${title}`, "Save", save, input, hint);
   input.select();
 }
@@ -163,8 +166,8 @@ function askName({ root, comparer }, { title, name }) {
  * @param {Page} page
  * @param {string} model
  */
-function askToDelete({ root, comparer }, model) {
+function askToDelete({ root, compareState }, model) {
   const warning = make("p", "", {}, "This cannot be undone. The labels stay as they are.");
-  const remove = () => comparer.link.ask("delete", { model });
+  const remove = () => compareState.link.ask("delete", { model });
   openForm(root, `Delete ${model}?`, "Delete it", remove, warning);
 }

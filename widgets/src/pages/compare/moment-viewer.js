@@ -1,7 +1,7 @@
 // The replay that opens over the Compare page, with a list of moments and a lane for each
 // contender.
 
-import { button, fill, icon, make, say } from "../../controls/dom.js";
+import { button, fill, icon, make, setText } from "../../controls/dom.js";
 import { clockText, lengthText } from "../../controls/formatting.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf } from "../../playback/motion.js";
@@ -45,8 +45,8 @@ class ComparedLanes extends Emitter {
    * @param {string | undefined} compared
    */
   async follow(compared) {
-    const { session, comparer, ask } = this.#page;
-    const [{ recording, actor, attitude }, results] = [session.labels, comparer.results];
+    const { session, compareState, ask } = this.#page;
+    const [{ recording, actor, attitude }, results] = [session.labels, compareState.results];
     const wanted = JSON.stringify([recording, actor, attitude, compared]);
     if (wanted === this.#shown) return;
     this.#shown = wanted;
@@ -116,7 +116,7 @@ export function momentViewer(page, el, model) {
  * @param {WidgetModel<"Compare">} model
  */
 function build(page, el, model) {
-  const { session, comparer, signal } = page;
+  const { session, compareState, signal } = page;
   const classes = "wb-moments wb-column wb-fill";
   const frame = makeFrame({ el, signal }, session.playback, session, classes);
   const [compared, { clock }] = [new ComparedLanes(page), session.playback];
@@ -171,7 +171,7 @@ function build(page, el, model) {
     follow();
   }
   session.on("labels", onLabels, signal);
-  comparer.on("results", () => (compared.invalidate(), follow()), signal);
+  compareState.on("results", () => (compared.invalidate(), follow()), signal);
   session.on("erasure", () => (fill(list), frame.root.hidden || close()), signal);
 
   const back = button([icon("left"), "Back"], "Back to the comparison", close);
@@ -185,11 +185,12 @@ function build(page, el, model) {
 
   return (/** @type {ViewerContent} */ next) => {
     viewerContent = next;
-    attitude = (viewerContent.compared && comparer.results?.attitude) || session.labels.attitude;
-    say(title, viewerContent.title);
+    attitude =
+      (viewerContent.compared && compareState.results?.attitude) || session.labels.attitude;
+    setText(title, viewerContent.title);
     const [all, listed] = [viewerContent.count, viewerContent.moments.length];
     const total = `${all || "No"} moment${all === 1 ? "" : "s"}`;
-    say(count, all > listed ? `The longest ${listed} of ${all}` : total);
+    setText(count, all > listed ? `The longest ${listed} of ${all}` : total);
     fill(
       list,
       ...viewerContent.moments.map((moment, i) => momentButton(moment, () => goToMoment(i))),

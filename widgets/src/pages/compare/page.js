@@ -1,6 +1,6 @@
 // The Compare page: its three tabs, and the replay that any of them can open.
 
-import { dropdown, make, offer, tabs } from "../../controls/dom.js";
+import { dropdown, make, setOptions, tabs } from "../../controls/dom.js";
 import { sessionOf } from "../../state/session.js";
 import { makeRoot } from "../../views/frame.js";
 import { refreshWhileVisible, setPageHeight } from "../../views/page-layout.js";
@@ -25,7 +25,7 @@ const LONG_COMPARISON_SECONDS = 20;
  * @typedef {object} Page
  * @property {HTMLElement} root
  * @property {Session} session
- * @property {CompareState} comparer
+ * @property {CompareState} compareState
  * @property {AbortSignal} signal
  * @property {Ask<"CompareState", undefined>} ask Sends a request. If it fails, shows the error and returns undefined.
  * @property {(viewerContent: ViewerContent) => void} open Opens the replay on a list of moments.
@@ -38,7 +38,7 @@ const LONG_COMPARISON_SECONDS = 20;
  */
 export async function render(view) {
   const { model, signal } = view;
-  const [session, comparer] = await Promise.all([sessionOf(model), compareStateOf(model)]);
+  const [session, compareState] = await Promise.all([sessionOf(model), compareStateOf(model)]);
   const outer = makeRoot(view, null, "");
   setPageHeight(outer, model.get("_height"));
   const root = makeRoot({ el: outer, signal }, session, "wb-compare wb-column wb-fill");
@@ -47,9 +47,9 @@ export async function render(view) {
   const page = {
     root,
     session,
-    comparer,
+    compareState,
     signal,
-    ask: (action, ...rest) => session.attempt(comparer.link, action, ...rest),
+    ask: (action, ...rest) => session.attempt(compareState.link, action, ...rest),
     open: (viewerContent) => viewer(viewerContent),
     keepFresh(element, refresh) {
       refreshWhileVisible(element, page, () => [session.changes, session.labels.attitude], refresh);
@@ -57,7 +57,7 @@ export async function render(view) {
   };
   const viewer = momentViewer(page, outer, model);
   // Only this browser tab's kernel has the comparison, and the kernel ends when the tab is closed.
-  const tookLong = () => (comparer.results?.seconds ?? 0) > LONG_COMPARISON_SECONDS;
+  const tookLong = () => (compareState.results?.seconds ?? 0) > LONG_COMPARISON_SECONDS;
   session.on("leaving", (ask) => tookLong() && ask(), signal);
 
   /** @type {Record<string, HTMLElement>} */
@@ -74,7 +74,7 @@ export async function render(view) {
   const attitude = dropdown("Attitude", (attitude) => session.select({ attitude }));
   function showAttitudes() {
     const names = session.overview.attitudes.map(({ name }) => name);
-    offer(attitude, names, session.labels.attitude);
+    setOptions(attitude, names, session.labels.attitude);
     attitude.hidden = !session.labels.attitude;
   }
   session.watch("overview labels", showAttitudes, signal);

@@ -1,9 +1,18 @@
 // The results of a comparison: verdicts, scores, their spread, confusion matrices and statistics.
 
 import { chart } from "../../controls/chart.js";
-import { button, download, dropdown, fill, icon, make, offer, say } from "../../controls/dom.js";
-import { delayText, figure, percent, sizeText } from "../../controls/formatting.js";
-import { card, nothingYet, recordTable, table } from "../../controls/tables.js";
+import {
+  button,
+  download,
+  dropdown,
+  fill,
+  icon,
+  make,
+  setOptions,
+  setText,
+} from "../../controls/dom.js";
+import { delayText, numberText, percent, sizeText } from "../../controls/formatting.js";
+import { card, emptyPlaceholder, recordTable, table } from "../../controls/tables.js";
 import { isOutdated } from "../../state/session.js";
 import { confusionMatrices } from "./confusion-matrices.js";
 
@@ -26,20 +35,20 @@ const EXPORTS = [
  * @param {Page} page
  */
 export function results(page) {
-  const { comparer, session, signal } = page;
+  const { compareState, session, signal } = page;
   const element = make("div", "wb-sheet");
   const outdated = "The labels or recordings have changed. Compare again to include the changes.";
   const stale = make("p", "wb-note", { role: "status" });
   const [spreadCard, showSpread] = spread(page);
 
   function show() {
-    const comparison = comparer.results;
+    const comparison = compareState.results;
     if (!comparison) {
       const advice =
         "Tick some recipes or saved models, then press Compare. The people are split into groups, " +
         "called folds. For each fold, a model is trained on the other folds and scored on that one. " +
         "Two simple rules are scored in the same way, for comparison.";
-      return fill(element, nothingYet("Which detector is better?", advice));
+      return fill(element, emptyPlaceholder("Which detector is better?", advice));
     }
     const notes = comparison.notes.map((note) => make("p", "wb-note", {}, note));
     const weights = comparison.weights.map((one) => {
@@ -60,15 +69,16 @@ export function results(page) {
     showStaleness();
   }
   function showStaleness() {
-    const [comparison, { attitude }] = [comparer.results, session.labels];
+    const [comparison, { attitude }] = [compareState.results, session.labels];
     const other = comparison?.attitude !== attitude;
     const ofOther = `These are for ${comparison?.attitude}. Press Compare for ${attitude}.`;
-    say(stale, other ? ofOther : outdated);
+    setText(stale, other ? ofOther : outdated);
     stale.hidden = !other && !isOutdated(comparison?.changes, session.changes);
   }
-  const showBusy = () => element.setAttribute("aria-busy", String(comparer.get("running").busy));
-  comparer.watch("results", show, signal);
-  comparer.watch("running", showBusy, signal);
+  const showBusy = () =>
+    element.setAttribute("aria-busy", String(compareState.get("running").busy));
+  compareState.watch("results", show, signal);
+  compareState.watch("running", showBusy, signal);
   session.on("changes labels", showStaleness, signal);
   return element;
 }
@@ -93,7 +103,7 @@ function verdicts({ ask }, comparison) {
   }
   const [first, second] = ["This one", "Against"].map((title) => dropdown(title, comparePair));
   const names = ["", ...comparison.rows.map(({ name }) => name)];
-  for (const select of [first, second]) offer(select, names, "", (name) => name || "choose…");
+  for (const select of [first, second]) setOptions(select, names, "", (name) => name || "choose…");
   const [anyTwo, against] = ["Any two:", "against"].map((text) =>
     make("span", "wb-soft", {}, text),
   );
@@ -129,16 +139,16 @@ function scores({ ask }, comparison) {
         make("small", "", {}, row.baseline ? BASELINES.get(row.name) : description),
       ],
       ...best.map((top, i) =>
-        make(top && row.f1[i] === top ? "strong" : "span", "", {}, figure(row.f1[i], 3)),
+        make(top && row.f1[i] === top ? "strong" : "span", "", {}, numberText(row.f1[i], 3)),
       ),
-      figure(row.accuracy, 3),
-      figure(row.paper_accuracy, 3),
-      figure(row.paper_f1, 3),
-      figure(row.correlation, 3),
-      figure(row.flicker_per_minute, 1),
+      numberText(row.accuracy, 3),
+      numberText(row.paper_accuracy, 3),
+      numberText(row.paper_f1, 3),
+      numberText(row.correlation, 3),
+      numberText(row.flicker_per_minute, 1),
       percent(row.changes_noticed),
       delayText(row.delay_seconds),
-      `${figure(row.training_seconds, 1)} s`,
+      `${numberText(row.training_seconds, 1)} s`,
       sizeText(row.size_bytes),
     ];
   });
@@ -166,7 +176,7 @@ function scores({ ask }, comparison) {
     const save = () => ask("export", { kind }).then((bytes) => download(file, bytes));
     return button([icon("download"), label], `Download ${file}`, save, "wb-small");
   });
-  const key = `Higher F1 is better. Flicker is how many times a minute the answer changes. The labels change ${figure(comparison.labelFlicker, 1)} times a minute.`;
+  const key = `Higher F1 is better. Flicker is how many times a minute the answer changes. The labels change ${numberText(comparison.labelFlicker, 1)} times a minute.`;
   // Where the table is too wide to fit, CSS shows its last five columns as a second table.
   const lastColumns = rows.map((cells, i) => [comparison.rows[i].name, ...cells.slice(-5)]);
   return card(
@@ -194,13 +204,13 @@ function spread(page) {
       .ask("spread", { split: split.value || null, measure: measure.value })
       .then((plotted) => draw(plotted ?? null));
   const [measure, split] = ["Measure", "Split"].map((name) => dropdown(name, redraw));
-  offer(measure, ["F1", "accuracy"], "F1", (name) => `paper's ${name}`);
+  setOptions(measure, ["F1", "accuracy"], "F1", (name) => `paper's ${name}`);
   const hint = "Each point is a recording. Click one to watch where the model was wrong.";
   return [
     card("Spread over recordings", [measure, split], plot, make("small", "", {}, hint)),
     ({ groups }) => {
       const chosen = split.value in groups ? split.value : "";
-      offer(split, ["", ...Object.keys(groups)], chosen, (key) =>
+      setOptions(split, ["", ...Object.keys(groups)], chosen, (key) =>
         key ? `by ${key}` : "all together",
       );
       split.hidden = split.length < 2;
@@ -217,7 +227,7 @@ function statistics({ statistics, statisticsNote }) {
   /** @type {(cell: Cell, column: string) => string} */
   const text = (cell, column) => {
     if (typeof cell === "string" || column.endsWith("df")) return String(cell);
-    return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : figure(cell, 3);
+    return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : numberText(cell, 3);
   };
   return make(
     "details",

@@ -2,7 +2,7 @@
 // them.
 
 import { Emitter } from "../../kernel/emitter.js";
-import { HERS } from "../../scene/recording-scene.js";
+import { CHARACTER_COLOUR } from "../../scene/recording-scene.js";
 import { labelLane } from "../../timeline/lanes.js";
 import { spanAt } from "../../timeline/spans.js";
 import { ENGAGED_SCORE } from "./crowd-state.js";
@@ -49,7 +49,7 @@ export class CrowdLanes extends Emitter {
           painter.blocks(tracked, painter.theme.line);
           painter.part(0, height - 8).spans(spans, session.values);
           painter.part(height - 7, 2).blocks(engaged, painter.theme.ink);
-          painter.part(height - 4, 4).blocks(looked, HERS);
+          painter.part(height - 4, 4).blocks(looked, CHARACTER_COLOUR);
         },
         describe(time, reach) {
           const facts = [

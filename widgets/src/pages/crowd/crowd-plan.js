@@ -1,13 +1,13 @@
 // The crowd seen from above. Dragging people shows what the character would do if they stood there.
 
 import { keepDrawn } from "../../controls/canvas.js";
-import { button, make, say } from "../../controls/dom.js";
+import { button, make, setText } from "../../controls/dom.js";
 import { colourOf } from "../../controls/palette.js";
 import { CHARACTER } from "../../playback/motion.js";
 import { framingOf } from "../../scene/cameras.js";
-import { FOLLOWED } from "../../scene/person.js";
-import { HERS, ZONES } from "../../scene/recording-scene.js";
-import { anglesOf, wrap, yawOf } from "../../scene/vectors.js";
+import { SELECTED_COLOUR } from "../../scene/person.js";
+import { CHARACTER_COLOUR, ZONES } from "../../scene/recording-scene.js";
+import { anglesOf, wrapAngle, yawOf } from "../../scene/vectors.js";
 import { moved } from "./crowd-scene.js";
 import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 
@@ -89,13 +89,13 @@ export function crowdPlan(crowdState, signal) {
     // The person keeps their angle to the character, so that only their position changes.
     const bearingChange = character ? bearing({ x, z }, character) - bearing(now, character) : 0;
     const turned = (crowdState.moves.get(name)?.[2] ?? 0) / DEGREES + bearingChange;
-    crowdState.move(name, [x - recorded.x, z - recorded.z, wrap(turned) * DEGREES]);
+    crowdState.move(name, [x - recorded.x, z - recorded.z, wrapAngle(turned) * DEGREES]);
   };
   /** @type {(spot: Spot, x: number, z: number) => void} */
   const turnTowards = (spot, x, z) => {
     const [across = 0, along = 0] = crowdState.moves.get(spot.name) ?? [];
     const turned = bearing(spot, { x, z }) - (spotOf(spot.name, [0, 0, 0])?.yaw ?? 0);
-    crowdState.move(spot.name, [across, along, wrap(turned) * DEGREES]);
+    crowdState.move(spot.name, [across, along, wrapAngle(turned) * DEGREES]);
   };
   /** @param {PointerEvent} event */
   const hitTest = ({ offsetX, offsetY }) => {
@@ -137,7 +137,7 @@ export function crowdPlan(crowdState, signal) {
   }
   function show() {
     back.hidden = !crowdState.moves.size;
-    say(hint, back.hidden ? DRAG_HINT : MOVED_HINT);
+    setText(hint, back.hidden ? DRAG_HINT : MOVED_HINT);
     redraw();
   }
   playback.watch("motion", fitToRecording, signal);
@@ -191,7 +191,12 @@ class PlanPainter {
     const { ctx, scale } = this;
     const [x, y] = [character.x * scale, character.z * scale];
     const ahead = -Math.PI / 2 - (character.yaw ?? 0);
-    Object.assign(ctx, { fillStyle: HERS, strokeStyle: HERS, globalAlpha: 0.1, lineWidth: 1 });
+    Object.assign(ctx, {
+      fillStyle: CHARACTER_COLOUR,
+      strokeStyle: CHARACTER_COLOUR,
+      globalAlpha: 0.1,
+      lineWidth: 1,
+    });
     ctx.beginPath();
     ctx.moveTo(x, y);
     ctx.arc(x, y, VIEW_METRES * scale, ahead - HALF_VIEW, ahead + HALF_VIEW);
@@ -222,7 +227,7 @@ class PlanPainter {
   person(spot, name, score, chosen) {
     const { ctx, theme, scale } = this;
     const engaged = score >= ENGAGED_SCORE;
-    ctx.strokeStyle = chosen ? FOLLOWED : theme.soft;
+    ctx.strokeStyle = chosen ? SELECTED_COLOUR : theme.soft;
     ctx.lineWidth = chosen ? 3 : 1.5;
     if (spot.yaw !== null) ctx.stroke(this.#ray(spot, spot.yaw, FACING_LINE));
     ctx.fillStyle = engaged ? colourOf(1) : theme.paper;

@@ -1,14 +1,14 @@
 // Changes the 3D replay for the Crowd page: the character turns as its gaze says, people stand
 // where they were dragged, and each person has a tag with their score.
 
-import { make, say } from "../../controls/dom.js";
+import { make, setText } from "../../controls/dom.js";
 import { CHARACTER } from "../../playback/motion.js";
-import { HERS } from "../../scene/recording-scene.js";
-import { add, distance, from, multiply, rotate, turn } from "../../scene/vectors.js";
+import { CHARACTER_COLOUR } from "../../scene/recording-scene.js";
+import { add, distance, fromAngles, multiply, rotate, toWorld } from "../../scene/vectors.js";
 import { ENGAGED_SCORE, gazeText, shortNames } from "./crowd-state.js";
 
 /** @import { Motion, Pose } from "../../playback/motion.js" */
-/** @import { Direction, RecordingScene } from "../../scene/recording-scene.js" */
+/** @import { PoseOverrides, RecordingScene } from "../../scene/recording-scene.js" */
 /** @import { Shapes } from "../../scene/shapes.js" */
 /** @import { Bridge } from "../../scene/three-bridge.js" */
 /** @import { CrowdState } from "./crowd-state.js" */
@@ -24,10 +24,10 @@ const RADIANS = Math.PI / 180;
  */
 export function moved(pose, head, move) {
   if (!pose || !head || !move) return pose;
-  const by = turn(move[2] * RADIANS);
+  const by = fromAngles(move[2] * RADIANS);
   const pivot = { position: add(head.position, [move[0], 0, move[1]]), rotation: by };
   return {
-    position: from(pivot, add(pose.position, head.position, -1)),
+    position: toWorld(pivot, add(pose.position, head.position, -1)),
     rotation: pose.rotation && multiply(by, pose.rotation),
   };
 }
@@ -50,8 +50,15 @@ export class CrowdScene {
    * @param {RecordingScene} scene
    * @param {Shapes} shapes
    */
-  dress(scene, shapes) {
-    const beam = shapes.mark(scene.root, "cylinder", HERS, [0.02, 1, 0.02], [0, 0, 0], 0.75);
+  attach(scene, shapes) {
+    const beam = shapes.mark(
+      scene.root,
+      "cylinder",
+      CHARACTER_COLOUR,
+      [0.02, 1, 0.02],
+      [0, 0, 0],
+      0.75,
+    );
     this.gazeLine = { shapes, beam };
     const names = shortNames([...scene.people.keys()]);
     this.#tags = new Map(
@@ -64,14 +71,14 @@ export class CrowdScene {
    * Return the poses that replace the recorded ones at `time`, and aim the line of gaze.
    * @param {Motion} motion
    * @param {number} time
-   * @returns {Direction}
+   * @returns {PoseOverrides}
    */
-  direct(motion, time) {
+  overridesAt(motion, time) {
     const { moves } = this.crowdState;
     const { turn: angles, target } = (this.moment = this.crowdState.at(time));
     /** @type {(actor: string, part: string) => Pose | null} */
     const recorded = (actor, part) => motion.pose(motion.trackOf(actor, part), time);
-    /** @type {Direction["move"]} */
+    /** @type {PoseOverrides["move"]} */
     const move = (name, pose) =>
       moves.has(name) ? moved(pose, recorded(name, "head"), moves.get(name)) : pose;
     const position = recorded(CHARACTER, "head")?.position;
@@ -81,15 +88,15 @@ export class CrowdScene {
     const [eyeYaw, eyePitch, yaw, pitch, body] = angles.map((angle) => angle * RADIANS);
     const targetHead = target && move(target, recorded(target, "head"));
     if (targetHead && this.gazeLine) {
-      const direction = rotate(turn(eyeYaw, eyePitch), [0, 0, -1]);
+      const direction = rotate(fromAngles(eyeYaw, eyePitch), [0, 0, -1]);
       const length = Math.max(distance(position, targetHead.position) - 0.15, 0.2);
       const { shapes, beam } = this.gazeLine;
       shapes.stretch(beam, add(position, direction, 0.14), add(position, direction, length));
       beam.visible = true;
     }
-    const head = { position, rotation: turn(yaw, pitch) };
-    const torso = { position: add(position, [0, -0.31, 0]), rotation: turn(body) };
-    return { move, her: { head, torso }, eyes: [eyeYaw - yaw, eyePitch - pitch] };
+    const head = { position, rotation: fromAngles(yaw, pitch) };
+    const torso = { position: add(position, [0, -0.31, 0]), rotation: fromAngles(body) };
+    return { move, character: { head, torso }, eyes: [eyeYaw - yaw, eyePitch - pitch] };
   }
 
   /**
@@ -100,11 +107,11 @@ export class CrowdScene {
    * @param {number} width
    * @param {number} height
    */
-  overlay(scene, { camera, three }, width, height) {
+  updateOverlay(scene, { camera, three }, width, height) {
     if (!this.moment) return;
     const scores = new Map(this.moment.people.map(({ name, score }) => [name, score]));
     const point = new three.Vector();
-    say(this.caption, gazeText(this.moment));
+    setText(this.caption, gazeText(this.moment));
     /** @type {(name: string) => number} */
     const rank = (name) => (name === this.moment?.target ? 2 : (scores.get(name) ?? -1));
     /** @type {number[][]} */
@@ -118,7 +125,7 @@ export class CrowdScene {
       tag.hidden = score === undefined || !head.visible || Math.abs(z) > 1 || covered;
       if (score === undefined || tag.hidden) continue;
       placed.push([left, top]);
-      say(tag, `${tag.title}: ${score.toFixed(2)}`);
+      setText(tag, `${tag.title}: ${score.toFixed(2)}`);
       tag.className = `${score >= ENGAGED_SCORE ? "wb-engaged" : ""} ${name === this.moment.target ? "wb-target" : ""}`;
       tag.style.transform = `translate(${left}px, ${top}px)`;
     }

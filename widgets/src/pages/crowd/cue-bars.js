@@ -3,7 +3,7 @@
 import { keepDrawn } from "../../controls/canvas.js";
 import { make } from "../../controls/dom.js";
 import { colourOf } from "../../controls/palette.js";
-import { HERS } from "../../scene/recording-scene.js";
+import { CHARACTER_COLOUR } from "../../scene/recording-scene.js";
 import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 
 /** @import { Draw } from "../../controls/canvas.js" */
@@ -53,7 +53,7 @@ export function cueBars(crowdState, signal) {
         ctx.fillStyle = colour;
         ctx.fillRect(x, top + 2, length, rowHeight - 4);
       };
-      if (name === target) bar(0, 3, HERS);
+      if (name === target) bar(0, 3, CHARACTER_COLOUR);
       cues.forEach((cue, n) => {
         bar(NAME_WIDTH + n * columnWidth, columnWidth - 3, theme.line);
         bar(NAME_WIDTH + n * columnWidth, cue * (columnWidth - 3), theme.accent);

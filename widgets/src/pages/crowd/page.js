@@ -43,7 +43,7 @@ export async function render(view) {
   list.append(sampleOffer(crowdState, signal));
   const weights = weightsPanel(root, crowdState, signal);
   root.append(make("div", "wb-studio wb-crowd", {}, list, middle, above, weights, lanes));
-  commands.train = () => (session.labelling.pen.lift(), crowdState.ask("fit"));
+  commands.train = () => (session.labelling.live.release(), crowdState.ask("fit"));
 
   function inputs() {
     const { changes, labels: selected, blind } = session;
@@ -51,7 +51,7 @@ export async function render(view) {
     return [labels, recordings, attitudes, selected.recording, selected.attitude, blind];
   }
   refreshWhileVisible(root, { session, signal }, inputs, crowdState.refresh);
-  const options = { views: false, director: new CrowdScene(crowdState) };
+  const options = { views: false, modifier: new CrowdScene(crowdState) };
   middle.append(await replay(frame, model, session, options));
 }
 

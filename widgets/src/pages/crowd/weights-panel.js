@@ -1,10 +1,10 @@
 // The sliders that set who counts as engaged, and how the character looks at them.
 
 import { openDialog } from "../../controls/dialog.js";
-import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js";
+import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { slider, textBox, tickBox } from "../../controls/fields.js";
 import { openForm } from "../../controls/form-dialog.js";
-import { figure } from "../../controls/formatting.js";
+import { numberText } from "../../controls/formatting.js";
 import { recordTable } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
@@ -76,7 +76,7 @@ export function weightsPanel(root, crowdState, signal) {
       (cue) => !crowdState.model && Math.abs(crowdState.weights[cue]) >= 0.5,
     );
     const lacking = missing.length ? ` This recording lacks ${missing.join(" and ")}.` : "";
-    say(
+    setText(
       about,
       `The character looks for people who are “${session.values.at(-1) ?? "high"}”.${lacking}`,
     );
@@ -139,7 +139,7 @@ function sourcePicker(crowdState, signal) {
     /** @param {string} source */
     const text = (source) =>
       SOURCES[source] ?? `${models.get(source)?.title} (${models.get(source)?.recipe})`;
-    offer(picker, sources, crowdState.source, text);
+    setOptions(picker, sources, crowdState.source, text);
   }
   /** Load the attitude's models, and the choice that any browser tab has saved for it. */
   const read = oneAtATime(async () => {
@@ -201,10 +201,10 @@ function stylePanel(crowdState, signal) {
     const defaults = crowdState.remote.get("presets").style;
     const changed = STYLE_SLIDERS.some(([key]) => defaults[key] !== crowdState.style[key]);
     reset.hidden = !changed && defaults.plain === crowdState.style.plain;
-    say(summary, `How the character looks at people${reset.hidden ? "" : " (changed)"}`);
+    setText(summary, `How the character looks at people${reset.hidden ? "" : " (changed)"}`);
     const { tally: rows, problem = "", labels = [] } = crowdState.recordingGaze ?? {};
     tally.classList.toggle("wb-problem", !!problem);
-    if (!rows) return say(tally, problem);
+    if (!rows) return setText(tally, problem);
     const value = crowdState.session.values.at(-1);
     const [chosenStyle, plainRule] = rows.map(([count, seconds]) => [
       count,
@@ -214,7 +214,7 @@ function stylePanel(crowdState, signal) {
     const other = (n) => (crowdState.style.plain ? "" : ` (plain rule: ${plainRule[n]})`);
     const time = `, and spends ${chosenStyle[1]} on people labelled ${value}${other(1)}`;
     const switches = `Here the character switches ${chosenStyle[0]} times${other(0)}`;
-    say(tally, `${switches}${labels.flat().length ? time : ""}.`);
+    setText(tally, `${switches}${labels.flat().length ? time : ""}.`);
   }
   crowdState.watch("choice gaze", show, signal);
   return [tally, make("details", "", {}, summary, group, plain, reset)];
@@ -228,7 +228,7 @@ function fitTable(table) {
   /** @type {(cell: Cell, column: string) => string} */
   const text = (cell, column) => {
     if (column === "cue") return cell;
-    return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : figure(cell, 3);
+    return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : numberText(cell, 3);
   };
   const key =
     "A p under 0.05 is usually called significant. The sliders have the same proportions as these coefficients, scaled to fit your labels best.";

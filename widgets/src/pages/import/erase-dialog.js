@@ -1,7 +1,7 @@
 // The dialog that permanently erases a participant from the project.
 
 import { openDialog } from "../../controls/dialog.js";
-import { button, fill, make, say } from "../../controls/dom.js";
+import { button, fill, make, setText } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
 
@@ -33,7 +33,7 @@ export async function openEraseDialog(root, ask) {
       ? ` These models were trained on this person, so train again and then delete them: ${report.models.join(", ")}.`
       : "";
     const done = `Erased ${what}.${models} The project's own backups were made again, without this person. Exports and other copies are not changed.`;
-    say(status, dryRun ? `This will erase ${what}, and cannot be undone.${models}` : done);
+    setText(status, dryRun ? `This will erase ${what}, and cannot be undone.${models}` : done);
     fill(notes, ...remarks("warning", report.notes));
     [confirm.disabled, confirm.hidden, picker.disabled] = [false, !dryRun, !dryRun];
   }

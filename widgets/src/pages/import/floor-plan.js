@@ -1,9 +1,9 @@
 // The room seen from above, on which the user places a character that the log lacks.
 
 import { keepDrawn } from "../../controls/canvas.js";
-import { make, say } from "../../controls/dom.js";
-import { FOLLOWED } from "../../scene/person.js";
-import { HERS } from "../../scene/recording-scene.js";
+import { make, setText } from "../../controls/dom.js";
+import { SELECTED_COLOUR } from "../../scene/person.js";
+import { CHARACTER_COLOUR } from "../../scene/recording-scene.js";
 
 /** @import { Draw } from "../../controls/canvas.js" */
 /** @import { Details } from "../../kernel/contract.js" */
@@ -52,14 +52,14 @@ export function floorPlan({ remote, ask, signal }, change) {
       line([metre, -reach], [0, 2 * reach], theme.line, 1);
       line([-reach, metre], [2 * reach, 0], theme.line, 1);
     }
-    for (const [x, z, dx, dz] of people) line([x, z], [3 * dx, 3 * dz], FOLLOWED, 0.06);
-    for (const point of people) dot(point, 1.5, FOLLOWED);
+    for (const [x, z, dx, dz] of people) line([x, z], [3 * dx, 3 * dz], SELECTED_COLOUR, 0.06);
+    for (const point of people) dot(point, 1.5, SELECTED_COLOUR);
     const spot = placing?.at ?? character;
     if (!spot) return;
     const aim = placing ? (placing.towards ?? spot).map((n, i) => n - spot[i]) : spot.slice(2);
     ctx.lineWidth = 2;
-    line(spot, aim, HERS, 1);
-    dot(spot, 6, HERS);
+    line(spot, aim, CHARACTER_COLOUR, 1);
+    dot(spot, 6, CHARACTER_COLOUR);
     ctx.lineWidth = 1;
   }
 
@@ -90,7 +90,7 @@ export function floorPlan({ remote, ask, signal }, change) {
     const click = plan?.character
       ? "Click to move the character"
       : "The log has no character. Click to place one";
-    say(
+    setText(
       hint,
       `${click}, or drag to turn it too. Lines show where the person looked. A square is 1 m.`,
     );

@@ -6,10 +6,10 @@ import { choice, field, numberBox, rebuild, textBox, tickBox } from "../../contr
 import { importedText, remarks } from "../../controls/findings.js";
 import { clockText } from "../../controls/formatting.js";
 import { colourOf } from "../../controls/palette.js";
-import { card, nothingYet, table } from "../../controls/tables.js";
+import { card, emptyPlaceholder, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 
-/** @import { Dropped } from "../../controls/drop-zone.js" */
+/** @import { DroppedFile } from "../../controls/drop-zone.js" */
 /** @import { Details } from "../../kernel/contract.js" */
 /** @import { TierPreview } from "../../kernel/messages.js" */
 /** @import { Tab } from "./page.js" */
@@ -35,7 +35,7 @@ const GAPS = [
  * @param {Tab<"LabelImportState">} tab
  */
 export function labelImport(tab) {
-  const { element, remote, session, signal, ask, failed } = tab;
+  const { element, remote, session, signal, ask, failed: onError } = tab;
   /** @type {Options} */
   let options = {};
   /** @type {Map<string, Record<string, string> | null>} The user's changes to each tier. Null leaves the tier out. */
@@ -65,13 +65,14 @@ export function labelImport(tab) {
     for (const { title } of remote.get("shown").tiers ?? []) edits.set(title, null);
     ask("show", request());
   };
-  const arrived = () => ((options = {}), change({ recording: null }));
+  const onUploaded = () => ((options = {}), change({ recording: null }));
   const start = () => ask("import", { ...request(), annotator: session.labels.annotator });
 
-  /** @param {Dropped[]} files */
-  const sift = (files) => files.filter(({ path }) => files.length === 1 || LABEL_FILES.test(path));
+  /** @param {DroppedFile[]} files */
+  const filter = (files) =>
+    files.filter(({ path }) => files.length === 1 || LABEL_FILES.test(path));
   const [form, sheet] = [make("div", "wb-stack"), make("div", "wb-sheet")];
-  const drop = dropZone(element, remote.link, { sift, arrived, failed });
+  const drop = dropZone(element, remote.link, { filter, onUploaded, onError });
   const status = taskStatus(remote, "reading", () => ask("cancel"), signal);
   element.append(make("div", "wb-picker wb-stack", {}, drop, form, status), sheet);
 
@@ -81,7 +82,7 @@ export function labelImport(tab) {
       const advice =
         "Use files from ELAN, BORIS, Praat or Audacity, or a table with start and end times.";
       fill(form);
-      return fill(sheet, nothingYet("Drop files of labels here", advice));
+      return fill(sheet, emptyPlaceholder("Drop files of labels here", advice));
     }
     const text = shown.spans ? `Import ${shown.spans} span${shown.spans > 1 ? "s" : ""}` : "Import";
     const importButton = button(text, "", start, "wb-primary");

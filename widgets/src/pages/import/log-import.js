@@ -14,7 +14,7 @@ import { replay } from "../../views/replay.js";
 import { logList } from "./log-list.js";
 import { mappingForm } from "./mapping-form.js";
 
-/** @import { Dropped } from "../../controls/drop-zone.js" */
+/** @import { DroppedFile } from "../../controls/drop-zone.js" */
 /** @import { Details, WidgetModel } from "../../kernel/contract.js" */
 /** @import { Emitter } from "../../kernel/emitter.js" */
 /** @import { Guess, PreviewedRecording } from "../../kernel/messages.js" */
@@ -28,7 +28,7 @@ import { mappingForm } from "./mapping-form.js";
  * @param {WidgetModel<"Import">} model
  */
 export async function logImport(tab, model) {
-  const { element, remote, ask, signal, failed } = tab;
+  const { element, remote, ask, signal, failed: onError } = tab;
   /** @type {Mapping} The keys that the user has chosen. The rest are guessed for each log. */
   let given = {};
   /** Whether `given` came from a mapping file, and so stays when more logs are dropped. */
@@ -48,8 +48,8 @@ export async function logImport(tab, model) {
   const isWanted = (path) =>
     remote.get("endings").includes(path.toLowerCase().match(/\.\w+$/)?.[0] ?? "");
 
-  /** @param {Dropped[]} files */
-  async function sift(files) {
+  /** @param {DroppedFile[]} files */
+  async function filter(files) {
     const logs = files.filter(({ path }) => isWanted(path) || files.length === 1);
     const toml = files.find(({ path }) => /\.toml$/i.test(path));
     if (toml) {
@@ -60,13 +60,13 @@ export async function logImport(tab, model) {
       if (files.length === 1)
         return (show(), tab.session.emit("notice", `Using ${name}.`, false), []);
     } else if (!fromFile) given = {};
-    if (!logs.length) failed("There are no logs among those files.");
+    if (!logs.length) onError("There are no logs among those files.");
     return logs;
   }
 
-  const arrived = () => ask("arrived", { mapping: given });
+  const onUploaded = () => ask("arrived", { mapping: given });
   const list = logList(tab, show);
-  const drop = dropZone(element, remote.link, { sift, arrived, failed });
+  const drop = dropZone(element, remote.link, { filter, onUploaded, onError });
   const settings = () => ({ mapping: given, details: list.details(), skip: list.skipped() });
   const left = make("div", "wb-picker wb-stack wb-logs", {}, drop, list.element);
   left.append(importButton(tab, settings, list.events));

@@ -2,7 +2,7 @@
 
 import { button, fill, make } from "../../controls/dom.js";
 import { textBox } from "../../controls/fields.js";
-import { onPage } from "../../controls/findings.js";
+import { withControlNames } from "../../controls/findings.js";
 import { Emitter } from "../../kernel/emitter.js";
 
 /** @import { DroppedLog } from "../../kernel/messages.js" */
@@ -85,7 +85,7 @@ export function logList({ remote, session, signal }, show) {
         !remote.get("report").first && session.overview.recordings.some((r) => r.name === wanted);
       const [kind, text] = remote.get("survey")[log] ?? [];
       const remark = /** @type {HTMLElement} */ (element.lastElementChild);
-      const message = onPage(
+      const message = withControlNames(
         text || (clash ? "The project already has a recording with this name." : ""),
       );
       const textContent = message.replace(`${log} has`, "Has");

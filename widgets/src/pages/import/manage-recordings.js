@@ -5,7 +5,7 @@ import { button, download, fill, icon, make } from "../../controls/dom.js";
 import { rebuild, textBox } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
 import { clockText } from "../../controls/formatting.js";
-import { card, nothingYet, table } from "../../controls/tables.js";
+import { card, emptyPlaceholder, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { openEraseDialog } from "./erase-dialog.js";
 
@@ -120,7 +120,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
       removed.length > 0 &&
       card("Removed", [], make("small", "", {}, removedHint), ...removed.map(removedRow));
     if (!recordings.length) {
-      const none = nothingYet("No recordings yet", "Drop some on the Recordings tab.");
+      const none = emptyPlaceholder("No recordings yet", "Drop some on the Recordings tab.");
       return fill(sheet, removedCard, none, make("div", "wb-row", {}, erase));
     }
     const tools = [

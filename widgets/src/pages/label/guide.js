@@ -1,6 +1,6 @@
 // The left side of the Label page: the list of recordings, or the guide tool that is open.
 
-import { button, fill, icon, make, say } from "../../controls/dom.js";
+import { button, fill, icon, make, setText } from "../../controls/dom.js";
 import { choice, tickBox } from "../../controls/fields.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { remoteOf } from "../../kernel/remote.js";
@@ -88,7 +88,7 @@ export function guidedList(frame, session) {
     const body = make("div", "wb-stack wb-guide-body", { "data-tool": (current = name) });
     const back = button(icon("left"), "Back to the recordings", close, "wb-quiet");
     const status = name !== "blind" && taskStatus(remote, "working", () => ask("cancel"), signal);
-    say(title, TITLES[name]);
+    setText(title, TITLES[name]);
     fill(panel, make("div", "wb-row wb-tight", {}, back, title), body, status);
     [list.hidden, panel.hidden] = [true, false];
     element.classList.add("wb-guiding");
@@ -132,7 +132,7 @@ export function guidedList(frame, session) {
     onward.hidden = leave.hidden = aside.hidden = !session.blind;
     onward.disabled = !session.nextToLabel;
     const isTest = session.blind === "test";
-    say(aside, isTest ? "New labels go to the test set." : "New labels can be trained on.");
+    setText(aside, isTest ? "New labels go to the test set." : "New labels can be trained on.");
     tools.hidden = !session.overview.recordings.length;
     if (session.blind && current) close();
     else if (current && attitude !== session.labels.attitude) open(current);

@@ -4,7 +4,7 @@ import { button, fill, make } from "../../controls/dom.js";
 import { rememberChoices } from "../../state/remembered-choices.js";
 import { sessionOf } from "../../state/session.js";
 import { goToPage, makeFrame } from "../../views/frame.js";
-import { header, attachToWindow } from "../../views/page-header.js";
+import { attachToWindow, header } from "../../views/page-header.js";
 import { replay } from "../../views/replay.js";
 import { timeline } from "../../views/timeline.js";
 import { trainPanel } from "../../views/train-panel.js";

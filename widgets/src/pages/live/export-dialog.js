@@ -1,7 +1,7 @@
 // The dialog that exports a model for a game engine.
 
 import { openDialog } from "../../controls/dialog.js";
-import { button, download, icon, make, say } from "../../controls/dom.js";
+import { button, download, icon, make, setText } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 import { taskStatus } from "../../controls/task-status.js";
 
@@ -60,7 +60,7 @@ export function openExport(root, exportState) {
   remote.on("exporting", showBusy, closed.signal);
   const ready = () => {
     const checked = remote.get("caution") || "It gives the same answers as the project.";
-    say(verdict, `${checked} Give these files to the game’s programmer.`);
+    setText(verdict, `${checked} Give these files to the game’s programmer.`);
     result.hidden = false;
     fetchFile(0);
   };

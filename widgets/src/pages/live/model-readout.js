@@ -1,8 +1,8 @@
 // The model's current answer for the followed person, and the button that trains a new model.
 
-import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js";
+import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { clockText, percent } from "../../controls/formatting.js";
-import { colourOf, inkOn } from "../../controls/palette.js";
+import { colourOf, textColourOn } from "../../controls/palette.js";
 import { statusText, unusualChoices } from "../../views/train-panel.js";
 import { levelText, maxLevel } from "./readings.js";
 
@@ -26,16 +26,16 @@ export function modelReadout(streamState) {
   function show() {
     const { title: model, values = [], problem } = remote.get("detecting");
     const [now, { names, firings }] = [streamState.readings?.now, streamState];
-    offer(person, names, playback.person);
+    setOptions(person, names, playback.person);
     person.hidden = names.length < 2;
-    say(title, model ? `${model} says` : "The model says");
+    setText(title, model ? `${model} says` : "The model says");
     const hasValue = now && now.value >= 0;
     const placeholder =
       problem ?? (now ? "Not tracked" : session.model ? "Nothing yet" : "No model yet");
-    say(answer, hasValue ? values[now.value] : placeholder);
+    setText(answer, hasValue ? values[now.value] : placeholder);
     answer.classList.toggle("wb-known", !!hasValue);
     answer.style.setProperty("--value", colourOf(hasValue ? now.value : null));
-    answer.style.setProperty("--on-value", inkOn(hasValue ? now.value : null));
+    answer.style.setProperty("--on-value", textColourOn(hasValue ? now.value : null));
     const allRules = now?.rules.map(({ rule }) => rule) ?? [];
     const rows = now && [
       meter(`Chance of ${values.at(-1)}`, now.probability, percent(now.probability)),
@@ -64,7 +64,7 @@ export function modelReadout(streamState) {
     const saving = remote.get("saving");
     const problem = saving.problem || (training.attitude === labels.attitude && training.problem);
     train.disabled = overview.readOnly;
-    say(status, problem || (saving.busy ? "Saving…" : statusText(session)));
+    setText(status, problem || (saving.busy ? "Saving…" : statusText(session)));
     status.classList.toggle("wb-problem", !!problem);
     show();
   }

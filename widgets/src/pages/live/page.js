@@ -1,6 +1,6 @@
 // The Live page: the stream, the triggers, and the export of a model.
 
-import { button, dropdown, fill, icon, make, offer, tabs } from "../../controls/dom.js";
+import { button, dropdown, fill, icon, make, setOptions, tabs } from "../../controls/dom.js";
 import { remoteOf } from "../../kernel/remote.js";
 import { linked } from "../../kernel/widget-models.js";
 import { sessionOf } from "../../state/session.js";
@@ -74,7 +74,7 @@ function modelPickers(exportState, signal) {
   function show() {
     const { facts } = exportState;
     const names = session.overview.attitudes.map(({ name }) => name);
-    offer(attitude, names, facts.attitude ?? "");
+    setOptions(attitude, names, facts.attitude ?? "");
     const options = [["", "The latest model"], ...facts.models];
     fill(model, ...options.map(([value, title]) => make("option", "", { value }, title)));
     model.value = String(facts.chosen ?? "");

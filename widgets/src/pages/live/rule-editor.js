@@ -1,6 +1,6 @@
 // Edits triggers and scores as sentences with gaps to fill in. Each change is saved at once.
 
-import { button, fill, icon, make, say } from "../../controls/dom.js";
+import { button, fill, icon, make, setText } from "../../controls/dom.js";
 import { choice, numberBox, rebuild, textBox } from "../../controls/fields.js";
 import { scoreOf } from "./readings.js";
 
@@ -46,9 +46,9 @@ export function ruleEditor(exportState, { commands, signal }) {
     saving += 1;
     try {
       await exportState.remote.link.ask("triggers", { attitude: attitude ?? "", rules });
-      say(problem, "");
+      setText(problem, "");
     } catch (error) {
-      say(problem, `Not saved yet. ${/** @type {Error} */ (error).message}`);
+      setText(problem, `Not saved yet. ${/** @type {Error} */ (error).message}`);
     }
     saving -= 1;
     exportState.refresh();
@@ -155,7 +155,7 @@ export function ruleEditor(exportState, { commands, signal }) {
     if (same && list.firstChild && JSON.stringify(facts.rules) === JSON.stringify(rules)) return;
     [attitude, rules] = [facts.attitude, structuredClone(facts.rules)];
     history = [JSON.stringify(rules)];
-    say(problem, "");
+    setText(problem, "");
     draw();
   }
   exportState.watch("facts", showSaved, signal);

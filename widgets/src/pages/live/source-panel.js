@@ -1,6 +1,6 @@
 // Chooses where the stream comes from: a game, or a recording that the workbench plays as a stream.
 
-import { button, dropdown, fill, make, offer, say } from "../../controls/dom.js";
+import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { choice, field, numberBox, textBox, tickBox } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
 import { ENGINES } from "./export-dialog.js";
@@ -71,7 +71,7 @@ export function sourcePanel(streamState) {
   function showRecordings() {
     const names = session.overview.recordings.map(({ name }) => name);
     const current = names.includes(recording.value) ? recording.value : session.labels.recording;
-    offer(recording, names, current);
+    setOptions(recording, names, current);
     playSection.hidden = !names.length;
   }
   session.watch("overview", showRecordings, signal);
@@ -79,12 +79,12 @@ export function sourcePanel(streamState) {
   function showStatus() {
     const { listening, arriving, host, port, dropped = {}, warnings = [] } = remote.get("status");
     const { busy, problem } = remote.get("playing");
-    say(toggle, listening ? "Stop listening" : "Listen");
+    setText(toggle, listening ? "Stop listening" : "Listen");
     toggle.classList.toggle("wb-primary", !listening);
     form.disabled = !!listening;
-    say(play, busy ? "Stop playing" : "Play it out");
+    setText(play, busy ? "Stop playing" : "Play it out");
     const activity = arriving ? "Receiving" : "Waiting";
-    say(state, listening ? `${activity} on ${host}:${port}` : "Not listening");
+    setText(state, listening ? `${activity} on ${host}:${port}` : "Not listening");
     state.dataset.state = !listening ? "off" : arriving ? "on" : "waiting";
     const counts = Object.entries(dropped).map(([why, count]) => `${count} ${why}`);
     fill(

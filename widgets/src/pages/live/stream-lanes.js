@@ -1,13 +1,13 @@
 // The Stream tab's scrolling timeline, with the buttons that label and record the stream.
 
 import { keepDrawn } from "../../controls/canvas.js";
-import { button, fill, make, press, say } from "../../controls/dom.js";
+import { button, fill, make, setPressed, setText } from "../../controls/dom.js";
 import { textBox, valueButton } from "../../controls/fields.js";
 import { clockText } from "../../controls/formatting.js";
-import { Painter } from "../../timeline/lane-painter.js";
+import { LanePainter } from "../../timeline/lane-painter.js";
 import { Zoom } from "../../timeline/zoom.js";
 import { goToLabel } from "../../views/frame.js";
-import { laneName, LANE_GAP } from "../../views/timeline.js";
+import { LANE_GAP, laneName } from "../../views/timeline.js";
 import { SECONDS_IN_VIEW } from "./stream-state.js";
 
 /** @import { Draw } from "../../controls/canvas.js" */
@@ -54,11 +54,11 @@ export function streamLanes(streamState) {
     /** @param {number} from */
     const view = (from) =>
       Object.assign(new Zoom(), { width, length: SECONDS_IN_VIEW, start: start - from });
-    new Painter(ctx, theme, view(0), 0, RULER_HEIGHT).ruler();
+    new LanePainter(ctx, theme, view(0), 0, RULER_HEIGHT).ruler();
     let top = RULER_HEIGHT + LANE_GAP;
     for (const lane of lanes) {
       const from = lane === labels ? 0 : (streamState.readings?.start ?? 0);
-      const painter = new Painter(ctx, theme, view(from), top, lane.height);
+      const painter = new LanePainter(ctx, theme, view(from), top, lane.height);
       painter.background();
       lane.paint(painter);
       top += lane.height + LANE_GAP;
@@ -108,7 +108,7 @@ function toolbar(streamState) {
     const values = session.values.map((name, value) =>
       valueButton(value, name, `Label ${name} from now on`, () => streamState.hold(value)),
     );
-    values.forEach((element, value) => press(element, streamState.held?.value === value));
+    values.forEach((element, value) => setPressed(element, streamState.held?.value === value));
     const stop = valueButton(null, "stop", "Stop labelling", () => streamState.hold(null));
     fill(keys, ...values, values.length > 0 && stop);
   }
@@ -116,12 +116,12 @@ function toolbar(streamState) {
   remote.on("holds", showKeys, signal);
   function showStatus() {
     const { listening, recording, outcome: ended = "", saved } = remote.get("status");
-    say(record, recording ? "Stop recording" : "Record");
-    press(record, !!recording);
+    setText(record, recording ? "Stop recording" : "Record");
+    setPressed(record, !!recording);
     record.disabled = !listening || session.overview.readOnly;
     participant.disabled = !!recording;
     const length = clockText(remote.get("tick").recorded ?? 0, 0);
-    say(outcome, recording ? `${recording}, ${length}` : ended);
+    setText(outcome, recording ? `${recording}, ${length}` : ended);
     outcome.title = ended;
     open.hidden = !saved;
   }

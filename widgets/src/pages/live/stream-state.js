@@ -1,6 +1,6 @@
 // The browser's side of a stream of poses: the readings so far, and the movement between ticks.
 
-import { onPage } from "../../controls/findings.js";
+import { withControlNames } from "../../controls/findings.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf, CHARACTER } from "../../playback/motion.js";
 import { Readings } from "./readings.js";
@@ -88,7 +88,7 @@ export class StreamState extends Emitter {
     this.session.clearError("stream");
     return this.remote.link.ask(action, ...rest).then(
       () => true,
-      (error) => (this.session.showError(onPage(error.message), "stream"), false),
+      (error) => (this.session.showError(withControlNames(error.message), "stream"), false),
     );
   }
 
@@ -148,7 +148,7 @@ export class StreamState extends Emitter {
       this.follow(present[0]);
     }
     [this.time, this.#tickedAt] = [time, performance.now()];
-    this.playback.motion?.glideTo(time, new Float32Array(bufferOf(poses)));
+    this.playback.motion?.pushLivePoses(time, new Float32Array(bufferOf(poses)));
     this.emit("change");
     if (!this.#gliding) this.#glide();
   }

@@ -4,7 +4,7 @@ import { make } from "../../controls/dom.js";
 import { linked } from "../../kernel/widget-models.js";
 import { playbackOf } from "../../playback/playback.js";
 import { makeFrame } from "../../views/frame.js";
-import { heldFrame, replay } from "../../views/replay.js";
+import { heldValueBorder, replay } from "../../views/replay.js";
 import { modelReadout } from "./model-readout.js";
 import { sourcePanel } from "./source-panel.js";
 import { streamLanes } from "./stream-lanes.js";
@@ -13,11 +13,11 @@ import { StreamState } from "./stream-state.js";
 /** @import { WidgetModel } from "../../kernel/contract.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
-/** @import { Place } from "../../views/frame.js" */
+/** @import { ViewContainer } from "../../views/frame.js" */
 
 /**
  * Build the tab inside `place`.
- * @param {Place} place
+ * @param {ViewContainer} place
  * @param {WidgetModel<"Live">} model
  * @param {Session} session
  * @param {Remote<"StreamState">} remote
@@ -46,7 +46,7 @@ export async function streamTab(place, model, session, remote) {
   ];
   frame.root.append(make("div", "wb-studio wb-stream", {}, ...parts));
   const scene = await replay(frame, model, null, { views: false, stage: "_stream_viewport" });
-  const [border, showHeld] = heldFrame();
+  const [border, showHeld] = heldValueBorder();
   remote.watch("holds", () => showHeld(streamState.held, session.values), signal);
   scene.append(border);
   middle.append(scene, empty);

@@ -3,7 +3,7 @@
 
 import { make } from "../../controls/dom.js";
 import { Emitter } from "../../kernel/emitter.js";
-import { SEEN } from "../../timeline/lanes.js";
+import { TRAINED_ON_NOTES } from "../../timeline/lanes.js";
 import { makeFrame } from "../../views/frame.js";
 import { recordingList } from "../../views/recording-list.js";
 import { replay } from "../../views/replay.js";
@@ -13,12 +13,12 @@ import { ruleEditor } from "./rule-editor.js";
 
 /** @import { WidgetModel } from "../../kernel/contract.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
-/** @import { Place } from "../../views/frame.js" */
+/** @import { ViewContainer } from "../../views/frame.js" */
 /** @import { ExportState } from "./export-state.js" */
 
 /**
  * Build the tab inside `place`, and make N go to the next firing.
- * @param {Place} place
+ * @param {ViewContainer} place
  * @param {WidgetModel<"Live">} model
  * @param {ExportState} exportState
  */
@@ -43,7 +43,7 @@ export async function triggersTab(place, model, exportState) {
     if (bytes && facts.model) {
       const readings = new Readings(facts.model.rate, facts.rules);
       readings.add(bytes);
-      const note = SEEN.get(facts.seen ?? "") ?? "";
+      const note = TRAINED_ON_NOTES.get(facts.seen ?? "") ?? "";
       preview.lanes = readings.lanes(session.values, facts.model.threshold, note);
       firings = readings.firings;
     }

@@ -1,7 +1,7 @@
 // A participant at a desk: the keys walk, the mouse looks, and a hand appears to carry props.
 
 import { allowedStep } from "../../scene/floor.js";
-import { add, clamp, distance, from, rotate, turn, within } from "../../scene/vectors.js";
+import { add, clamp, distance, fromAngles, rotate, toLocal, toWorld } from "../../scene/vectors.js";
 
 /** @import { MovingProp } from "./props.js" */
 /** @import { ScenarioScene } from "./scenario-scene.js" */
@@ -52,7 +52,7 @@ export class FirstPerson {
 
   /** The head's pose in the room. */
   get head() {
-    return { position: this.position, rotation: turn(this.#yaw, this.#pitch) };
+    return { position: this.position, rotation: fromAngles(this.#yaw, this.#pitch) };
   }
 
   /**
@@ -113,7 +113,7 @@ export class FirstPerson {
     const wanted = [right * pace, TURN_SPEED * turning, back * pace];
     this.#speed = add(this.#speed, add(wanted, this.#speed, -1), 1 - Math.exp(-10 * seconds));
     this.#yaw += this.#speed[1] * seconds;
-    const step = rotate(turn(this.#yaw), add([0, 0, 0], this.#speed, seconds));
+    const step = rotate(fromAngles(this.#yaw), add([0, 0, 0], this.#speed, seconds));
     this.position = add(this.position, allowedStep(scene.isFree, this.position, step));
     const none = { pose: null, trigger: 0, grip: 0 };
     return { head: this.head, eye: this.position, hands: [none, this.#hand(seconds) ?? none] };
@@ -132,12 +132,12 @@ export class FirstPerson {
     this.#taking.age = reaching ? Math.min(age + seconds, REACH_SECONDS) : age + seconds;
     const share = Math.min(this.#taking.age / REACH_SECONDS - (reaching ? 0 : 1), 1);
     const [start, end] = reaching
-      ? [from(head, RESTING), add(prop.pose.position, [0, prop.size[1] / 2, 0])]
-      : [this.#grasped, from(head, CARRYING)];
+      ? [toWorld(head, RESTING), add(prop.pose.position, [0, prop.size[1] / 2, 0])]
+      : [this.#grasped, toWorld(head, CARRYING)];
     const position = add(start, add(end, start, -1), share);
     if (reaching) this.#grasped = position;
     const trigger = this.#taking.age >= REACH_SECONDS ? 1 : 0;
-    return { pose: { position, rotation: turn(this.#yaw) }, trigger, grip: 0 };
+    return { pose: { position, rotation: fromAngles(this.#yaw) }, trigger, grip: 0 };
   }
 
   /**
@@ -148,7 +148,7 @@ export class FirstPerson {
     const { head } = this;
     /** @param {MovingProp} prop */
     const angleTo = ({ pose }) => {
-      const [x, y, z] = within(head, pose.position);
+      const [x, y, z] = toLocal(head, pose.position);
       return Math.atan2(Math.hypot(x, y), -z);
     };
     const near = props.all.filter(

@@ -4,7 +4,7 @@ import { button, failureMessage, fill, make, onResize } from "../../controls/dom
 import { remarks } from "../../controls/findings.js";
 import { Link } from "../../kernel/link.js";
 import { linked, onePerModel } from "../../kernel/widget-models.js";
-import { aim, light } from "../../scene/cameras.js";
+import { fitShadows, resetCamera } from "../../scene/cameras.js";
 import { Shapes } from "../../scene/shapes.js";
 import { openBridge } from "../../scene/three-bridge.js";
 import { sessionOf } from "../../state/session.js";
@@ -75,7 +75,7 @@ export async function render(view) {
  * @param {Bridge} bridge
  */
 function runControls({ root, element, signal }, form, session, bridge) {
-  const view = new ScenarioView(new Shapes(bridge.three), bridge.cast);
+  const view = new ScenarioView(new Shapes(bridge.three), bridge.root);
   const notes = make("div", "wb-stack wb-tight");
   const saved = make("div", "wb-stack wb-tight wb-saved-recordings");
   /** @type {StudyRun | null} */
@@ -93,9 +93,9 @@ function runControls({ root, element, signal }, form, session, bridge) {
     const scene = new ScenarioScene(plan, { build: plan.figure, spot, script: [] });
     scene.characterParts = scene.character?.pose(0, 0, scene.entrance.with(1, 1.6)) ?? {};
     const reach = Math.hypot(plan.room.size[0], plan.room.size[2]) / 2;
-    light(bridge, Math.max(reach, 4));
+    fitShadows(bridge, Math.max(reach, 4));
     const bearing = scene.yaw + 0.4;
-    aim(bridge, "Orbit", { centre: [0, 0, 0], radius: 0.9 * reach, reach, bearing });
+    resetCamera(bridge, "Orbit", { centre: [0, 0, 0], radius: 0.9 * reach, reach, bearing });
     previewed = scene;
     bridge.redraw();
   }

@@ -1,13 +1,21 @@
 // The props of a live scene, which a trigger or a grip picks up, and which fall when released.
 
 import { surfaceUnder } from "../../scene/floor.js";
-import { clamp, distance, from, inverse, level, multiply, within } from "../../scene/vectors.js";
+import {
+  clamp,
+  distance,
+  inverse,
+  multiply,
+  toLocal,
+  toWorld,
+  yawOnly,
+} from "../../scene/vectors.js";
 
 /** @import { PlannedProp, Room } from "../../kernel/messages.js" */
-/** @import { Joint } from "../../scene/skeleton.js" */
+/** @import { Transform } from "../../scene/skeleton.js" */
 
-/** @typedef {{pose: Joint | null, trigger: number, grip: number}} Hand */
-/** @typedef {PlannedProp & {pose: Joint, speed: number | null, held: {side: number, grasp: Joint} | null}} MovingProp A prop as it moves. `speed` is how fast it is falling, or null if it is not. */
+/** @typedef {{pose: Transform | null, trigger: number, grip: number}} Hand */
+/** @typedef {PlannedProp & {pose: Transform, speed: number | null, held: {side: number, grasp: Transform} | null}} MovingProp A prop as it moves. `speed` is how fast it is falling, or null if it is not. */
 
 /** A hand grabs within `REACH`, and a prop snaps back to its start within `HOME`, in metres. */
 const [REACH, HOME, GRAVITY] = [0.12, 0.15, 9.8];
@@ -64,7 +72,7 @@ export class Props {
     if (carried?.held) {
       const { position, rotation } = carried.held.grasp;
       carried.pose = {
-        position: from(pose, position),
+        position: toWorld(pose, position),
         rotation: multiply(pose.rotation, rotation),
       };
     }
@@ -73,7 +81,7 @@ export class Props {
     const gap = (prop) => distance(prop.pose.position, pose.position) - Math.max(...prop.size) / 2;
     const [nearest] = this.all.filter((prop) => gap(prop) < REACH).sort((a, b) => gap(a) - gap(b));
     if (!nearest) return "";
-    const position = within(pose, nearest.pose.position);
+    const position = toLocal(pose, nearest.pose.position);
     const rotation = multiply(inverse(pose.rotation), nearest.pose.rotation);
     Object.assign(nearest, { held: { side, grasp: { position, rotation } }, speed: null });
     return `picked up ${nearest.name}`;
@@ -95,7 +103,7 @@ export class Props {
     if (lower <= rest) prop.speed = null;
     prop.pose = {
       position: [x, Math.max(lower, rest), z],
-      rotation: lower > rest ? rotation : level(rotation),
+      rotation: lower > rest ? rotation : yawOnly(rotation),
     };
   }
 }

@@ -1,6 +1,6 @@
 // The form that sets up a run: the scenario, the character's spot, the participant and a model.
 
-import { dropdown, fill, make, offer, say } from "../../controls/dom.js";
+import { dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
 import { field, textBox } from "../../controls/fields.js";
 import { lengthText } from "../../controls/formatting.js";
@@ -33,11 +33,11 @@ export class RecordForm extends Emitter {
     super();
     this.link = link;
     /** @param {string} text */
-    const failed = (text) => this.emit("problem", text);
-    const arrived = () =>
+    const onError = (text) => this.emit("problem", text);
+    const onUploaded = () =>
       link.ask("add").then(
         (name) => this.refresh(name),
-        ({ message }) => failed(message),
+        ({ message }) => onError(message),
       );
     const adding = make(
       "details",
@@ -45,7 +45,7 @@ export class RecordForm extends Emitter {
       {},
       make("summary", "wb-soft", {}, "Add a scenario"),
       make("p", "wb-soft", {}, "Choose or drop its .toml file, with any sounds."),
-      dropZone(area, link, { sift: (files) => files, arrived, failed }),
+      dropZone(area, link, { filter: (files) => files, onUploaded, onError }),
     );
     const modelHint = "The scene shows the model's value and triggers, and the character can react";
     this.element = make(
@@ -80,7 +80,7 @@ export class RecordForm extends Emitter {
     try {
       const { scenarios, models } = await this.link.ask("offer");
       const [scenario, model] = [chosen ?? this.scenario.value, this.model.value];
-      offer(this.scenario, scenarios, scenarios.includes(scenario) ? scenario : scenarios[0]);
+      setOptions(this.scenario, scenarios, scenarios.includes(scenario) ? scenario : scenarios[0]);
       const options = [["", "None"], ...models].map(([value, text]) =>
         make("option", "", { value, selected: value === model }, text),
       );
@@ -101,11 +101,14 @@ export class RecordForm extends Emitter {
       .catch(({ message }) => (this.emit("problem", message), null)));
     const { title = "", stages = [], spots = [] } = plan ?? {};
     const names = spots.map(({ name }) => name);
-    offer(this.spot, names, names.includes(this.spot.value) ? this.spot.value : names[0]);
+    setOptions(this.spot, names, names.includes(this.spot.value) ? this.spot.value : names[0]);
     /** @type {HTMLElement} */ (this.spot.parentElement).hidden = names.length < 2;
     const length = lengthText(stages.reduce((sum, { seconds }) => sum + seconds, 0));
     const parts = `${stages.length} ${stages.length === 1 ? "part" : "parts"}`;
-    say(this.#about, plan ? `${title}: ${parts}, ${length.replace(" ", "\u00a0")} in all.` : "");
+    setText(
+      this.#about,
+      plan ? `${title}: ${parts}, ${length.replace(" ", "\u00a0")} in all.` : "",
+    );
     if (before !== JSON.stringify(plan)) this.emit("plan");
   }
 }

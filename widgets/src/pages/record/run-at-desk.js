@@ -1,7 +1,7 @@
 // Shows a run on the page, and lets the mouse and keyboard control it while no headset does.
 
-import { button, fill, make, say } from "../../controls/dom.js";
-import { buildHand, FOLLOWED } from "../../scene/person.js";
+import { button, fill, make, setText } from "../../controls/dom.js";
+import { buildHand, SELECTED_COLOUR } from "../../scene/person.js";
 import { place } from "../../scene/shapes.js";
 import { FirstPerson } from "./first-person.js";
 
@@ -23,7 +23,7 @@ const [FIELD_OF_VIEW, MAX_FRAME_SECONDS] = [62, 0.25];
 export function runAtDesk(run, element, bridge, view, isInControl, signal) {
   const person = new FirstPerson();
   const { camera, controls } = bridge;
-  const hand = buildHand(view.shapes, bridge.cast, FOLLOWED, 1);
+  const hand = buildHand(view.shapes, bridge.root, SELECTED_COLOUR, 1);
   const [card, subtitle, hint] = ["wb-run-card wb-stack", "wb-subtitle", "wb-run-hint"].map((c) =>
     make("div", c),
   );
@@ -41,13 +41,13 @@ export function runAtDesk(run, element, bridge, view, isInControl, signal) {
     last = now;
     overlay.classList.toggle("wb-run-away", !isInControl());
     if (!element.clientWidth) return run.recorder?.stop("The page was left.");
-    say(subtitle, run.subtitle);
+    setText(subtitle, run.subtitle);
     const captions = run.readouts.filter(({ text }) => text);
     if (shown !== (shown = JSON.stringify(captions))) fill(readouts, ...captions.map(captionChip));
     if (!isInControl()) return;
     const body = person.step(run.scene, seconds);
     run.step(now, seconds, body);
-    say(hint, person.hint(run.scene));
+    setText(hint, person.hint(run.scene));
     place(camera, body.head);
     place(hand, body.hands[1].pose);
     view.show(run.scene, body.eye);
@@ -98,7 +98,7 @@ export function runAtDesk(run, element, bridge, view, isInControl, signal) {
   element.append(overlay);
   run.watch("card", showCard, signal);
   run.watch("scene", () => (person.enter(run.scene), place(hand, null)), signal);
-  const cleanUp = () => (setCamera(fov, false), overlay.remove(), bridge.cast.remove(hand));
+  const cleanUp = () => (setCamera(fov, false), overlay.remove(), bridge.root.remove(hand));
   signal.addEventListener("abort", cleanUp);
   requestAnimationFrame(frame);
 }

@@ -1,6 +1,6 @@
 // Lets a headset and its controllers control a run.
 
-import { Board, Captions } from "../../xr/boards.js";
+import { Captions, CardPanel } from "../../xr/boards.js";
 
 /** @import { Controller } from "../../xr/controller.js" */
 /** @import { Headset } from "../../xr/headset.js" */
@@ -25,7 +25,7 @@ const [STOPPING_SECONDS, MENU_SECONDS] = [1, 2];
 export function runInHeadset(run, headset, view) {
   const { signal } = headset;
   const hands = [headset.left, headset.right];
-  const board = new Board(headset);
+  const board = new CardPanel(headset);
   const [subtitles, readouts] = [new Captions(headset), new Captions(headset, 0.5)];
   let [stopping, blurred] = [0, 0];
   /** @param {Controller} hand */
@@ -51,8 +51,8 @@ export function runInHeadset(run, headset, view) {
   headset.on("jump", (how) => run.recorder?.note(how));
   headset.on("menu", () => run.recorder?.note("opened the headset's menu"));
   headset.on("away", () => run.stopStage("The headset came off."));
-  headset.moving.isFree = (point) => run.scene.isFree(point);
-  run.on("handled", (side) => hands[side].tick(0.4, 30), signal);
+  headset.locomotion.isFree = (point) => run.scene.isFree(point);
+  run.on("handled", (side) => hands[side].vibrate(0.4, 30), signal);
   run.on("scene", () => headset.standAt(run.scene.entrance, run.scene.yaw), signal);
   run.on("over", () => headset.leave(), signal);
   run.use(IN_A_HEADSET);

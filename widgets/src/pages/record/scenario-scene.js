@@ -10,7 +10,7 @@ import { ScriptedCharacter } from "./scripted-character.js";
 
 /** @import { CharacterBuild, Line, PlannedSpot, ScenarioPlan } from "../../kernel/messages.js" */
 /** @import { Shapes } from "../../scene/shapes.js" */
-/** @import { Joint } from "../../scene/skeleton.js" */
+/** @import { Transform } from "../../scene/skeleton.js" */
 /** @import { ThreeObject } from "../../scene/three-bridge.js" */
 /** @typedef {Pick<ScenarioPlan, "room" | "entrance" | "props" | "sights">} Setting */
 
@@ -60,7 +60,7 @@ export const PRACTICE = {
 
 /** The state of a room that is being played, apart from its drawing. */
 export class ScenarioScene {
-  /** @type {Record<string, Joint>} The current pose of each of the character's body parts. */
+  /** @type {Record<string, Transform>} The current pose of each of the character's body parts. */
   characterParts = {};
 
   /**

@@ -4,16 +4,16 @@ import {
   add,
   anglesOf,
   clamp,
-  from,
+  fromAngles,
   rotate,
-  turn,
+  toLocal,
+  toWorld,
   unit,
-  within,
-  wrap,
+  wrapAngle,
 } from "../../scene/vectors.js";
 
 /** @import { CharacterBuild, Line, PlannedSpot } from "../../kernel/messages.js" */
-/** @import { Joint } from "../../scene/skeleton.js" */
+/** @import { Transform } from "../../scene/skeleton.js" */
 
 const SIDES = [-1, 1];
 
@@ -64,7 +64,10 @@ export class ScriptedCharacter {
     this.script = script;
     this.placeOf = placeOf;
     this.ahead = (spot.turn * Math.PI) / 180;
-    this.stance = { position: [spot.position[0], 0, spot.position[1]], rotation: turn(this.ahead) };
+    this.stance = {
+      position: [spot.position[0], 0, spot.position[1]],
+      rotation: fromAngles(this.ahead),
+    };
   }
 
   /**
@@ -82,7 +85,7 @@ export class ScriptedCharacter {
    * @param {number} time
    * @param {number} seconds The time since the last call.
    * @param {number[]} person The position of the participant's head.
-   * @returns {Record<string, Joint>}
+   * @returns {Record<string, Transform>}
    */
   pose(time, seconds, person) {
     const { heights, looking } = this.build;
@@ -94,13 +97,15 @@ export class ScriptedCharacter {
     const wave = (hertz) => Math.sin(2 * Math.PI * hertz * time);
     const sway = [0.012 * wave(0.11) + 0.006 * wave(0.23), 0, 0.006 * wave(0.17)];
     /** @type {(height: number, share?: number) => number[]} */
-    const at = (height, share = 1) => from(this.stance, add([0, height, 0], sway, share));
+    const at = (height, share = 1) => toWorld(this.stance, add([0, height, 0], sway, share));
 
     const shown = line?.thing && time < line.start + looking ? this.placeOf(line.thing) : null;
     const [targetYaw, targetPitch] = anglesOf(add(shown ?? person, at(heights.head), -1));
     // When the person goes behind the character, it stops following them and speaks to the room.
-    const attention = shown ? 1 : clamp((2.4 - Math.abs(wrap(targetYaw - this.ahead))) / 0.5, 0, 1);
-    const towards = attention * wrap(targetYaw - this.ahead);
+    const attention = shown
+      ? 1
+      : clamp((2.4 - Math.abs(wrapAngle(targetYaw - this.ahead))) / 0.5, 0, 1);
+    const towards = attention * wrapAngle(targetYaw - this.ahead);
     const [gaze, pitch] = this.#gaze.towards(
       [towards, attention * clamp(targetPitch, -0.9, 0.9)],
       seconds,
@@ -110,19 +115,22 @@ export class ScriptedCharacter {
     const [talk] = this.#talk.towards([line ? 1 : 0], seconds);
 
     const yaw = this.ahead + facing;
-    const torso = { position: at(heights.torso), rotation: turn(yaw, 0.012 * wave(0.25)) };
+    const torso = { position: at(heights.torso), rotation: fromAngles(yaw, 0.012 * wave(0.25)) };
     const nod = talk * (0.02 * wave(1.3) + 0.015 * wave(2.1));
     const neck = clamp(gaze - facing, -1.2, 1.2);
     if (shown && line !== before) this.#pointing = towards < facing ? 1 : -1;
     const [left_hand, right_hand] = SIDES.map((side, i) => {
-      const target = this.#handPose(side, time, wave, shown && within(torso, shown));
+      const target = this.#handPose(side, time, wave, shown && toLocal(torso, shown));
       const [x, y, z, ...angles] = this.#hands[i].towards(target, seconds);
-      const rotation = turn(yaw + side * angles[0], angles[1], side * angles[2]);
-      return { position: from(torso, [side * x, y, z]), rotation };
+      const rotation = fromAngles(yaw + side * angles[0], angles[1], side * angles[2]);
+      return { position: toWorld(torso, [side * x, y, z]), rotation };
     });
-    const headRotation = turn(yaw + neck, 0.8 * pitch + nod, 0.04 * wave(0.13));
+    const headRotation = fromAngles(yaw + neck, 0.8 * pitch + nod, 0.04 * wave(0.13));
     const head = { position: at(heights.head), rotation: headRotation };
-    const hips = { position: at(heights.hips, 0.4), rotation: turn(this.ahead + 0.9 * facing) };
+    const hips = {
+      position: at(heights.hips, 0.4),
+      rotation: fromAngles(this.ahead + 0.9 * facing),
+    };
     return { head, torso, hips, left_hand, right_hand };
   }
 
@@ -142,7 +150,7 @@ export class ScriptedCharacter {
       const offset = add([side * shown[0], shown[1], shown[2]], build.shoulder, -1);
       const [yaw, pitch] = anglesOf(unit(offset));
       const angles = [clamp(yaw, -1.4, 0.4), clamp(pitch, -0.9, 0.9), -0.7];
-      const arm = rotate(turn(angles[0], angles[1]), [0, 0, -build.arm]);
+      const arm = rotate(fromAngles(angles[0], angles[1]), [0, 0, -build.arm]);
       return [...add(build.shoulder, arm), ...angles];
     }
     if (line.gesture) {

@@ -6,7 +6,7 @@ import { RecordingSender } from "./recording-sender.js";
 /** @import { Link } from "../../kernel/link.js" */
 /** @import { LatestReading, Line, StudyPlan } from "../../kernel/messages.js" */
 /** @import { Clock } from "../../playback/clock.js" */
-/** @import { Joint } from "../../scene/skeleton.js" */
+/** @import { Transform } from "../../scene/skeleton.js" */
 /** @import { ScenarioScene } from "./scenario-scene.js" */
 /** @import { Body } from "./study-run.js" */
 
@@ -94,7 +94,7 @@ export class StageRecorder {
    * @param {Body} body
    */
   #row(time, { head, hands: [left, right] }) {
-    /** @type {Record<string, Record<string, Joint | number | null>>} */
+    /** @type {Record<string, Record<string, Transform | number | null>>} */
     const values = {
       [CHARACTER]: { ...this.scene.characterParts, speaking: this.#lastLine ? 1 : 0 },
       [USER]: {

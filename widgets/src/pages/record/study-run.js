@@ -1,25 +1,25 @@
 // Takes one participant through a scenario: consent, practice, and each stage with its questions.
 
 import { clockText } from "../../controls/formatting.js";
-import { colourOf, inkOn } from "../../controls/palette.js";
+import { colourOf, textColourOn } from "../../controls/palette.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { Clock } from "../../playback/clock.js";
 import { Sound } from "../../playback/sound.js";
-import { turn } from "../../scene/vectors.js";
+import { fromAngles } from "../../scene/vectors.js";
 import { askWithRetries } from "./recording-sender.js";
-import { ScenarioScene, PRACTICE } from "./scenario-scene.js";
+import { PRACTICE, ScenarioScene } from "./scenario-scene.js";
 import { StageRecorder } from "./stage-recorder.js";
 
 /** @import { Link } from "../../kernel/link.js" */
 /** @import { PlannedSpot, PlannedStage, StudyPlan } from "../../kernel/messages.js" */
-/** @import { Joint } from "../../scene/skeleton.js" */
+/** @import { Transform } from "../../scene/skeleton.js" */
 /** @import { Caption, Card } from "../../xr/boards.js" */
 /** @import { Hand } from "./props.js" */
 
-/** @typedef {{head: Joint | null, eye: number[], hands: Hand[]}} Body `head` is null while it is not tracked. */
+/** @typedef {{head: Transform | null, eye: number[], hands: Hand[]}} Body `head` is null while it is not tracked. */
 /** @typedef {{name: string, controls: string}} Device */
 
-const PRACTICE_CARD = { position: [0, 2.05, -1.1], rotation: turn(0) };
+const PRACTICE_CARD = { position: [0, 2.05, -1.1], rotation: fromAngles(0) };
 const NO_SOUND = "The scenario's sound could not be played. Is the file damaged?";
 const DEFAULT_HEIGHT = 1.65;
 /** A card ignores presses for this long, since they were probably meant for the card before. */
@@ -154,7 +154,10 @@ export class StudyRun extends Emitter {
     const value = answer.value === null ? null : detects.values.indexOf(answer.value);
     const probability = `${10 * Math.round(10 * answer.probability)}% ${detects.values.at(-1)}`;
     const text = `${detects.attitude}: ${answer.value === null ? "not tracked" : `${answer.value} (${probability})`}`;
-    return [{ text, colour: colourOf(value), ink: inkOn(value) }, { text: answer.on.join(", ") }];
+    return [
+      { text, colour: colourOf(value), ink: textColourOn(value) },
+      { text: answer.on.join(", ") },
+    ];
   }
 
   /** Whether anything recorded has still to reach the kernel. */
@@ -221,7 +224,7 @@ export class StudyRun extends Emitter {
     const height = heights[Math.floor(0.75 * heights.length)] ?? DEFAULT_HEIGHT;
     await askWithRetries(link, "start", { stage: number, height, device: device.name });
     this.#sound.load(data && stage.audio ? { data, type: stage.audio } : null);
-    this.#sound.immersed = true;
+    this.#sound.inHeadset = true;
     this.#clock.reset(stage.seconds);
     this.#clock.play();
     const scene = new ScenarioScene(plan, { build: plan.figure, spot, script: stage.script });

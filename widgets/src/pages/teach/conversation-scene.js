@@ -2,7 +2,7 @@
 // conversation.
 
 import { Actor, ease, stride, STRIDE_SECONDS } from "../../scene/actor.js";
-import { Figure, HER_LOOK, HIS_LOOK } from "../../scene/figure.js";
+import { CHARACTER_APPEARANCE, Figure, PARTNER_APPEARANCE } from "../../scene/figure.js";
 
 /** @import { Repertoire, Step } from "../../kernel/messages.js" */
 /** @import { ActorView } from "../../scene/actor-view.js" */
@@ -28,7 +28,7 @@ class Conversation {
    */
   constructor(shapes, parent, repertoire) {
     this.root = shapes.group(parent);
-    this.pair = [HER_LOOK, HIS_LOOK].map((look, n) => {
+    this.pair = [CHARACTER_APPEARANCE, PARTNER_APPEARANCE].map((look, n) => {
       const [actor, figure] = [new Actor(repertoire, n), new Figure(shapes, this.root, look)];
       figure.root.rotation.y = (n ? 1 : -1) * (Math.PI / 2 + CAMERA_TURN);
       return { actor, figure };
@@ -44,8 +44,8 @@ class Conversation {
   begin(step, before, again) {
     this.#from = (before ?? step).places;
     this.pair.forEach(({ actor }, n) => {
-      if (again && before) actor.adopt(n ? before.his : before.action, true);
-      actor.adopt(n ? step.his : step.action);
+      if (again && before) actor.setPoses(n ? before.his : before.action, true);
+      actor.setPoses(n ? step.his : step.action);
     });
     this.#step = step;
   }
@@ -90,7 +90,7 @@ export class ConversationScene {
       conversation.root.position.x = x;
       conversation.root.rotation.y = two ? -0.3 - 0.3 * n : -0.3;
       shapes.ground(root, "disc", "#c2ab8d", [width, 0.08, width], [x, -0.04, 0]);
-      if (two) actorView.pin(n ? "Right" : "Left", [x, 2.15, 0]);
+      if (two) actorView.addLabel(n ? "Right" : "Left", [x, 2.15, 0]);
       return conversation;
     });
   }
@@ -102,7 +102,7 @@ export class ConversationScene {
   begin(again) {
     const { steps, before } = this.clock;
     steps?.forEach((step, n) => this.conversations[n]?.begin(step, before?.[n], again));
-    this.actorView.wake();
+    this.actorView.animate();
   }
 
   /**
@@ -127,6 +127,6 @@ export class ConversationScene {
       2.6,
       28,
     );
-    this.actorView.look([0, 1 + 0.13 * cameraDistance, cameraDistance], [0, 0.95, 0], 3.4, 28);
+    this.actorView.setCamera([0, 1 + 0.13 * cameraDistance, cameraDistance], [0, 0.95, 0], 3.4, 28);
   }
 }

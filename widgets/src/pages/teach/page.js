@@ -1,13 +1,13 @@
 // The Teach page: watch the character in conversation, and rate what it does.
 
-import { button, dropdown, make, offer, press, say } from "../../controls/dom.js";
+import { button, dropdown, make, setOptions, setPressed, setText } from "../../controls/dom.js";
 import { showHelp } from "../../controls/help.js";
 import { remoteOf } from "../../kernel/remote.js";
 import { linked } from "../../kernel/widget-models.js";
 import { ActorView } from "../../scene/actor-view.js";
 import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
-import { makeRoot, takeKeys } from "../../views/frame.js";
+import { handleKeys, makeRoot } from "../../views/frame.js";
 import { setPageHeight } from "../../views/page-layout.js";
 import { ConversationScene } from "./conversation-scene.js";
 import { learnedMap } from "./learned-map.js";
@@ -45,7 +45,7 @@ export async function render(view) {
   const root = makeRoot(view, session, "wb-teach");
   setPageHeight(root, model.get("_height"));
   const commands = commandsOf(teachState, root);
-  takeKeys(root, commands, null, KEYS);
+  handleKeys(root, commands, null, KEYS);
 
   const scene = make("div", "wb-replay");
   const middle = make("div", "wb-middle", {}, scene, teachControls(teachState, commands, signal));
@@ -56,7 +56,7 @@ export async function render(view) {
   root.append(make("div", "wb-three-columns", {}, middle, make("div", "wb-sides", {}, ...sides)));
   const actorView = await ActorView.open(model, scene, signal);
   if (!actorView) return;
-  commands.camera = () => actorView.show?.aim();
+  commands.camera = () => actorView.content?.aim();
   scene.append(...sceneControls(actorView, teachState, signal));
   await (teachState.character.name ? teachState.begin(teachState.mode) : teachState.ask("open"));
 }
@@ -102,25 +102,25 @@ function sceneControls(actorView, teachState, signal) {
   function buildScene() {
     const { mode, character, repertoires } = teachState;
     const { names } = character.actions;
-    modes.forEach((one, n) => press(one, MODES[n] === mode));
-    offer(classes, names, names.includes(classes.value) ? classes.value : names[0]);
+    modes.forEach((one, n) => setPressed(one, MODES[n] === mode));
+    setOptions(classes, names, names.includes(classes.value) ? classes.value : names[0]);
     classes.hidden = mode !== "Poses";
-    say(caption, "");
+    setText(caption, "");
     if (mode !== "Poses")
-      return void actorView.stage(() => new ConversationScene(actorView, clock, repertoires));
+      return void actorView.setContent(() => new ConversationScene(actorView, clock, repertoires));
     const part = names.indexOf(classes.value);
     const entries = entriesOf(character.repertoire, part).map((entry, n) => ({
       ...entry,
       step: character.steps[part][n],
     }));
-    actorView.stage(
+    actorView.setContent(
       () => new PoseSheet(actorView, character.repertoire, entries, () => clock.playing),
     );
   }
   /** @param {boolean} again */
   function showStep(again) {
-    if (!(actorView.show instanceof ConversationScene) || !clock.steps) return;
-    actorView.show.begin(again);
+    if (!(actorView.content instanceof ConversationScene) || !clock.steps) return;
+    actorView.content.begin(again);
     const { choices } = teachState.character.states;
     const [first, ...others] = clock.steps.map(({ state }) =>
       state.map((choice, n) => choices[n]?.[choice]),
@@ -129,13 +129,13 @@ function sceneControls(actorView, teachState, signal) {
     const shared = first.filter(
       (choiceName, n) => choiceName && others.every((situation) => situation[n] === choiceName),
     );
-    say(caption, shared.join(" · "));
+    setText(caption, shared.join(" · "));
     caption.dataset.step = String(clock.steps[0].number);
   }
   teachState.on("scene", buildScene, signal);
   clock.on("step", showStep, signal);
-  clock.on("state", () => actorView.wake(), signal);
-  actorView.on("sight", () => actorView.inSight || clock.toggle(false), signal);
+  clock.on("state", () => actorView.animate(), signal);
+  actorView.on("sight", () => actorView.visible || clock.toggle(false), signal);
   const segments = make("div", "wb-segments", {}, ...modes);
   return [make("div", "wb-replay-tools", {}, segments, classes), caption];
 }

@@ -1,6 +1,15 @@
 // The controls under the Teach page's scene: playback, the current action, ratings and comparison.
 
-import { button, dropdown, fill, icon, make, offer, press, say } from "../../controls/dom.js";
+import {
+  button,
+  dropdown,
+  fill,
+  icon,
+  make,
+  setOptions,
+  setPressed,
+  setText,
+} from "../../controls/dom.js";
 import { choice } from "../../controls/fields.js";
 import { SPEEDS } from "./step-clock.js";
 
@@ -59,8 +68,8 @@ export function teachControls(teachState, commands, signal) {
   }
   clock.on("state", show, signal);
   teachState.watch("change", show, signal);
-  teachState.on("status", (text) => say(status, text), signal);
-  teachState.watch("scene", () => say(status, hints[teachState.mode]), signal);
+  teachState.on("status", (text) => setText(status, text), signal);
+  teachState.watch("scene", () => setText(status, hints[teachState.mode]), signal);
   const transport = make("div", "wb-row", {}, play, stepping, status, help);
   return make(
     "div",
@@ -93,8 +102,11 @@ function actionChips(teachState, signal) {
   function show() {
     const step = teachState.clock.seen;
     chips.forEach((chip, n) => {
-      say(chip.children[1], step ? teachState.character.actions.choices[n][step.action[n]] : "");
-      press(chip, teachState.canRate && teachState.ratedPart === n);
+      setText(
+        chip.children[1],
+        step ? teachState.character.actions.choices[n][step.action[n]] : "",
+      );
+      setPressed(chip, teachState.canRate && teachState.ratedPart === n);
       chip.inert = !teachState.canRate;
     });
   }
@@ -123,7 +135,7 @@ function ratingButtons(teachState, signal) {
   function show() {
     const step = teachState.clock.seen;
     const given = step && teachState.given.get(step)?.get(teachState.ratedPart);
-    buttons.forEach((one, n) => press(one, given === n + 1));
+    buttons.forEach((one, n) => setPressed(one, given === n + 1));
     for (const one of [...buttons, undo]) one.disabled = !teachState.canRate;
   }
   teachState.on("change", show, signal);
@@ -169,7 +181,7 @@ function comparisonControls(teachState, signal) {
       ...others.map((character) => ({ character })),
     ].map((rival) => JSON.stringify(rival));
     if (!all.includes(JSON.stringify(teachState.rival))) teachState.rival = JSON.parse(all[0]);
-    offer(rivals, all, JSON.stringify(teachState.rival), rivalName);
+    setOptions(rivals, all, JSON.stringify(teachState.rival), rivalName);
   }
   teachState.watch("change", show, signal);
   teachState.remote.on("names", show, signal);

@@ -7,9 +7,9 @@ import {
   fill,
   icon,
   make,
-  offer,
-  press,
-  say,
+  setOptions,
+  setPressed,
+  setText,
 } from "../../controls/dom.js";
 import { choice, field, textBox } from "../../controls/fields.js";
 import { openForm, readChosenFile } from "../../controls/form-dialog.js";
@@ -51,7 +51,7 @@ export function teachPanel(root, teachState, signal) {
 
   function show() {
     const [{ name }, learned] = [teachState.character, remote.get("learned")];
-    offer(picker, [...new Set([...remote.get("names"), name ?? []].flat())], name);
+    setOptions(picker, [...new Set([...remote.get("names"), name ?? []].flat())], name);
     for (const one of [edit, add, record]) one.disabled = session.overview.readOnly;
     if (!learned.words) return;
     const nothing = learned.count
@@ -64,7 +64,7 @@ export function teachPanel(root, teachState, signal) {
       table === undefined ? "" : ` They have reached ${percent(table)} of the table.`;
     const count = `${learned.count} ${learned.count === 1 ? "rating covers" : "ratings cover"}`;
     const shares = `${percent(behaviours)} of the behaviours, ${percent(situations)} of the situations`;
-    say(covered, `${count} ${shares} and ${percent(map)} of the map.${tableShare}`);
+    setText(covered, `${count} ${shares} and ${percent(map)} of the map.${tableShare}`);
   }
   remote.watch("pupil names learned", show, signal);
   return make(
@@ -107,7 +107,7 @@ function situationPanel(teachState, signal) {
       (list, n) => (list.value = teachState.held[teachState.character.states.names[n]] ?? ""),
     );
     for (const control of [...all, hold]) control.disabled = !teachState.canHold;
-    press(hold, Object.keys(teachState.held).length > 0);
+    setPressed(hold, Object.keys(teachState.held).length > 0);
   }
   teachState.remote.watch("pupil", build, signal);
   teachState.on("change", show, signal);
@@ -147,7 +147,7 @@ function characterDialog(root, teachState, fresh) {
 
   const remove = button("Delete this character…", "", askToConfirm, "wb-quiet");
   function askToConfirm() {
-    say(remove, `Delete the character and ${remote.get("learned").count} ratings, for good`);
+    setText(remove, `Delete the character and ${remote.get("learned").count} ratings, for good`);
     remove.classList.add("wb-problem");
     // The second click of a double click confirms nothing.
     remove.onclick = ({ detail }) => detail > 1 || finish(remote.link.ask("remove"));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Props } from "../../../src/pages/record/props.js";
-import { distance, turn } from "../../../src/scene/vectors.js";
+import { distance, fromAngles } from "../../../src/scene/vectors.js";
 
 const room = {
   size: [4, 3, 4],
@@ -12,7 +12,7 @@ const near = (a, b, within = 1e-9) => assert.ok(distance(a, b) < within, `${a} i
 test("a prop follows the hand that closed on it, and falls on what is beneath", () => {
   const props = new Props(room, [{ name: "cup", size: [0.1, 0.1, 0.1], centre: [0, 1.5, 0] }]);
   const hand = (position, trigger, yaw = 0) =>
-    props.update([{ pose: { position, rotation: turn(yaw) }, trigger, grip: 0 }], 0.1);
+    props.update([{ pose: { position, rotation: fromAngles(yaw) }, trigger, grip: 0 }], 0.1);
   assert.deepEqual([...hand([1, 1, 1], 1), ...hand([0, 1.5, 0.1], 1)], []);
   hand([0, 1.5, 0.1], 0);
   assert.deepEqual(hand([0, 1.5, 0.1], 1), [{ side: 0, text: "picked up cup" }]);
