@@ -84,7 +84,7 @@ def undocumented(thing):
 
 def test_every_public_call_documents_its_arguments_and_its_result():
     callables = public_callables()
-    assert {"Project.train", "Comparison.verdict", "Studio"} <= set(callables.values())
+    assert {"Project.train", "Comparison.to_html", "Studio"} <= set(callables.values())
     gaps = {name: undocumented(thing) for thing, name in callables.items()}
     assert not {name: missing for name, missing in gaps.items() if missing}
 

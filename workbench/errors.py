@@ -54,7 +54,7 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     return ", ".join(texts[:most]) + rest
 
 
-def quoted(path: object) -> str:
+def quote_path(path: object) -> str:
     """Return a path as it would be typed in a command: in quotation marks if it has a space."""
     return f'"{path}"' if " " in str(path) else str(path)
 

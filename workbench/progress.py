@@ -30,7 +30,7 @@ def silent(update: Update) -> None:
     """Ignore a progress report. This is the default callback."""
 
 
-def each(items: Sequence[T], task: str, progress: Progress) -> Iterator[T]:
+def with_progress(items: Sequence[T], task: str, progress: Progress) -> Iterator[T]:
     """Yield `items`, and report to `progress` what fraction of them is done."""
     for done, item in enumerate(items):
         progress(Update(task, done / len(items)))
@@ -38,7 +38,7 @@ def each(items: Sequence[T], task: str, progress: Progress) -> Iterator[T]:
     progress(Update(task, 1.0))
 
 
-def share(progress: Progress, task: str, part: int, parts: int) -> Progress:
+def subtask_progress(progress: Progress, task: str, part: int, parts: int) -> Progress:
     """Return a callback that reports its work as `part` (from 0) of `parts` equal subtasks."""
     return lambda update: progress(
         replace(update, task=task, fraction=(part + update.fraction) / parts, measures={})

@@ -76,8 +76,10 @@ def test_in_a_notebook_a_new_character_is_held_in_a_situation_and_rated_on_one_p
     designer.page.get_by_label("Vocabulary", exact=True).set_input_files([])
     designer.button("Save").click()
     expect(designer.page.get_by_label("Character", exact=True).last).to_have_value("<img src=x>")
-    designer.page.get_by_label("Hold his mood").select_option("he is unhappy")
-    expect(designer.find(".wb-subtitle")).to_contain_text("he is unhappy")
+    designer.page.get_by_label("Hold the partner's mood").select_option(
+        label="the partner is unhappy"
+    )
+    expect(designer.find(".wb-subtitle")).to_contain_text("the partner is unhappy")
     designer.find(".wb-doing button").click()
     designer.press("4")
     expect(designer.find(".wb-news")).to_contain_text("Saved 4 for arms")

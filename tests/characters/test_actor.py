@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from workbench.characters.audience.codes import seated
-from workbench.characters.teaching.vocabulary import USUAL_FILE, Vocabulary
+from workbench.characters.audience.codes import seated_repertoire
+from workbench.characters.teaching.vocabulary import DEFAULT_FILE, Vocabulary
 from workbench.characters.tracking import tracked
 
-STANDING = Vocabulary.parse(USUAL_FILE.read_text("utf-8"), USUAL_FILE).repertoire
+STANDING = Vocabulary.parse(DEFAULT_FILE.read_text("utf-8"), DEFAULT_FILE).repertoire
 
 
-@pytest.fixture(scope="module", params=[STANDING, seated()], ids=["standing", "seated"])
+@pytest.fixture(scope="module", params=[STANDING, seated_repertoire()], ids=["standing", "seated"])
 def acted(request, unavailable):
     if not shutil.which("node"):
         unavailable("Node is needed to run the browser's actor.")

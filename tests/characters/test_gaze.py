@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from workbench import GazeStyle, WorkbenchError
 from workbench.characters import turning
-from workbench.characters.gaze import looks_of, switches
+from workbench.characters.gaze import count_switches, looks_of
 
 TIME = np.arange(300) / 10
 USUAL, PLAIN = GazeStyle(), GazeStyle(plain=True)
@@ -24,7 +24,7 @@ def stretches(found):
 
 def test_the_gaze_does_not_twitch_between_two_where_the_plain_rule_does():
     a, b = np.random.default_rng(0).normal(0.6, 0.04, (2, 300))
-    assert switches(looks(a=a, b=b)) == 0 and switches(looks(PLAIN, a=a, b=b)) > 100
+    assert count_switches(looks(a=a, b=b)) == 0 and count_switches(looks(PLAIN, a=a, b=b)) > 100
 
 
 def test_a_clear_lead_takes_the_gaze_but_not_before_the_dwell_is_up():
@@ -51,7 +51,7 @@ def test_the_character_glances_at_a_newcomer_and_goes_back():
 def test_a_passer_by_gets_a_glance_only_while_the_character_is_free():
     passing = np.where((TIME >= 5) & (TIME < 9), 0.01, np.nan)
     assert [reason for _, reason, _ in stretches(looks(b=passing))] == ["idle", "glancing", "idle"]
-    assert switches(looks(a=0.9, b=passing)) == 0
+    assert count_switches(looks(a=0.9, b=passing)) == 0
 
 
 def test_the_gaze_holds_through_a_tracking_dropout_and_idles_when_interest_is_gone():

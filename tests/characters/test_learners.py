@@ -11,8 +11,8 @@ from benchmarks.raters import Rater, stepped, time_far
 from workbench import WorkbenchError
 from workbench.characters.teaching import LEARNERS, make_learner
 from workbench.characters.teaching.conversation import Step
-from workbench.characters.teaching.report import learned_by
-from workbench.characters.teaching.vocabulary import DISPLAY_NAMES, USUAL_FILE, Vocabulary
+from workbench.characters.teaching.report import summarise_learning
+from workbench.characters.teaching.vocabulary import DEFAULT_FILE, DISPLAY_NAMES, Vocabulary
 
 HERE, BESIDE, ELSEWHERE = (0, 0, 0, 0), (0, 0, 0, 1), (1, 0, 0, 1)
 ACT, ALIKE, UNLIKE = (0, 0, 0, 0, 0), (1, 1, 0, 0, 0), (1, 1, 1, 0, 0)
@@ -122,13 +122,13 @@ def test_the_earlier_names_of_a_learners_methods_still_work(name):
 
 
 def test_what_was_learned_is_said_of_the_character_and_the_partner():
-    vocabulary = Vocabulary.parse(USUAL_FILE.read_text("utf-8"), USUAL_FILE)
+    vocabulary = Vocabulary.parse(DEFAULT_FILE.read_text("utf-8"), DEFAULT_FILE)
     learner, rated = make_learner(), []
     for n in range(60):
         state, action = (0, n % 2, 0, 0), (0, 0, n % 5, 0, 0)
         learner.rate(state, action, 5 if action[2] == 1 + state[1] else 1, part=2)
         rated.append((state, action, 2))
-    learned = learned_by(learner, vocabulary, rated)
+    learned = summarise_learning(learner, vocabulary, rated)
     assert re.search(r"When the partner is \w.*, the character would rather", repr(learned))
     assert "he is unhappy" in learned.situations
     names = [*vocabulary.states.names, *learned.situations, *chain(*vocabulary.words)]

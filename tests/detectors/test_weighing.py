@@ -11,7 +11,7 @@ from tests.recordings import toy_task
 from workbench import WorkbenchError, feature_set
 from workbench.detectors.registry import recipe_named
 from workbench.detectors.training import fit_model
-from workbench.detectors.weighted_cues import as_chosen
+from workbench.detectors.weighted_cues import as_chosen_settings
 from workbench.features.yumak import NAMES, PUBLISHED
 
 TRUE = np.array([4.0, 2, 1.5, 1, 0, -1, 0.5, 0])
@@ -54,7 +54,7 @@ def test_equal_is_the_mean_and_published_keeps_the_papers_weights():
     data = labelled(people=3)
     equal, published = (fit_model(data, recipe_named(n)) for n in ("equal-cues", "published-cues"))
     assert_allclose(equal.probabilities(data.features)[:, 1], data.features.mean(axis=1), rtol=1e-5)
-    chosen = as_chosen(published.weights, published.decision, NAMES)
+    chosen = as_chosen_settings(published.weights, published.decision, NAMES)
     assert_allclose(list(chosen.values())[:8], list(PUBLISHED.values()), rtol=1e-6)
     assert published.probabilities(data.features)[:, 1].mean() == pytest.approx(
         data.values.mean(), abs=1e-3

@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.labels.history import Edit, Entry, History, Subject
+from workbench.labels.history import Edit, History, HistoryEntry, Subject
 from workbench.labels.pieces import UNLABELLED, Piece, values_at
 
 SECONDS = 12
@@ -57,12 +57,12 @@ def act(history, author, action):
     if action in ("undo", "redo"):
         step = history.next_step(action, author)
         if step is not None:
-            history.add(Entry(history.revision + 1, action, step, author))
+            history.add(HistoryEntry(history.revision + 1, action, step, author))
         return step is not None
     step = history.revision + 1
     for subject, (start, end), value in action:
         edit = Edit(ATTITUDE, subject, start, end, value, author)
-        history.add(Entry(history.revision + 1, "edit", step, author, edit))
+        history.add(HistoryEntry(history.revision + 1, "edit", step, author, edit))
     return True
 
 

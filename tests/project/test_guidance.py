@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from tests.recordings import glancing, is_looking, label_glances, track
 from workbench import Actor, Contender, Project, WorkbenchError
-from workbench.detectors.decision import fit_decision_beyond
+from workbench.detectors.decision import fit_decision_for_all_frames
 from workbench.evaluation.learning_curve import LearningCurve
 from workbench.evaluation.scoring import runs
 from workbench.features.registry import feature_set
@@ -62,7 +62,9 @@ def test_the_threshold_for_unlabelled_time_follows_that_time_and_not_only_the_cl
     random, values = np.random.default_rng(0), np.arange(2000) % 2
     labelled = probabilities(random.normal(2 * values - 1, 1.2))
     even, sparse = (probabilities(random.normal(mean, 1.2, 20_000)) for mean in (-0.5, -4))
-    cuts = [-fit_decision_beyond(labelled, values, every).offsets[1] for every in (even, sparse)]
+    cuts = [
+        -fit_decision_for_all_frames(labelled, values, every).offsets[1] for every in (even, sparse)
+    ]
     assert -1 < cuts[0] < 0.3 and cuts[1] < cuts[0]
 
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from tests.scenarios import add_scenario, write_scenario
 from workbench import Event, Project, WorkbenchError
 from workbench.motion.context import Subtitle
-from workbench.project.capture.stage_recorder import layout_of
+from workbench.project.capture.stage_recorder import row_layout
 from workbench.project.capture.studies import Visit
 from workbench.simulation.study import simulate_study
 
@@ -17,7 +17,7 @@ def piece(visit, start, end, rate=90):
     """Return rows in which the character is at the origin and the person turns slowly, 2 m away."""
     time = np.arange(start * rate, end * rate) / rate
     columns = [time[:, None]]
-    for actor, name, size in layout_of(visit.scenario):
+    for actor, name, size in row_layout(visit.scenario):
         numbers = np.tile([0.0, 1.5, 0, 0, 0, 0, 1][:size], (len(time), 1))
         if (actor, name) == ("user", "head"):
             numbers[:, [2, 4, 6]] = np.column_stack(

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
 
 from workbench import Project, WorkbenchError
-from workbench.characters.teaching.vocabulary import USUAL_FILE
+from workbench.characters.teaching.vocabulary import DEFAULT_FILE
 
 LOW = 2
 
@@ -98,15 +98,15 @@ def test_a_held_situation_stays(studio):
 
 
 def test_ratings_wait_unused_while_a_class_has_another_name(studio, tmp_path):
-    text = USUAL_FILE.read_text("utf-8").replace('name = "head"\n', 'name = "neck"\n')
+    text = DEFAULT_FILE.read_text("utf-8").replace('name = "head"\n', 'name = "neck"\n')
     (tmp_path / "neck.toml").write_text(text.replace('head = ["', 'neck = ["'), "utf-8")
     character = studio.teach("shy", vocabulary=tmp_path / "neck.toml")
     assert character.count == 0 and "unused" in character.learned().words[0]
-    assert studio.teach("shy", vocabulary=USUAL_FILE).count == 40
+    assert studio.teach("shy", vocabulary=DEFAULT_FILE).count == 40
 
 
 def test_ratings_outlive_a_change_of_learner_name_and_vocabulary(studio, tmp_path):
-    wider = USUAL_FILE.read_text("utf-8").replace(
+    wider = DEFAULT_FILE.read_text("utf-8").replace(
         '{ name = "high"', '{ name = "aside" },\n{ name = "high"'
     )
     wider += '\n[[states]]\nname = "light"\nchoices = [{ name = "day" }, { name = "night" }]\n'
@@ -131,7 +131,7 @@ def test_ratings_outlive_a_change_of_learner_name_and_vocabulary(studio, tmp_pat
     ],
 )
 def test_a_wrong_vocabulary_names_its_key_and_changes_nothing(studio, tmp_path, old, new, message):
-    (tmp_path / "mine.toml").write_text(USUAL_FILE.read_text("utf-8").replace(old, new), "utf-8")
+    (tmp_path / "mine.toml").write_text(DEFAULT_FILE.read_text("utf-8").replace(old, new), "utf-8")
     with pytest.raises(WorkbenchError, match=f"mine.toml.*{message}"):
         studio.teach("shy", vocabulary=tmp_path / "mine.toml")
     assert studio.teach("shy").count == 40

@@ -92,7 +92,7 @@ def test_the_import_page_keeps_to_its_types(project, opened):
 def test_the_record_and_live_pages_keep_to_their_types(project, opened):
     title = project.train("engagement", recipe="head-angle").title
     state = opened(Record(project))._record_state
-    scenario = ask(state, "offer")["scenarios"][0]
+    scenario = ask(state, "options")["scenarios"][0]
     spot = ask(state, "plan", scenario=scenario)["spots"][0]["name"]
     assert ask(state, "open", scenario=scenario, spot=spot, participant="P9", model=title)[
         "detects"
@@ -105,12 +105,16 @@ def test_the_record_and_live_pages_keep_to_their_types(project, opened):
 
 def test_the_characters_pages_keep_to_their_types(project, opened):
     crowd = opened(Crowd(project))._crowd_state
-    choice = {"recording": "P1_S1", "judge": crowd.presets["equal"], "style": {}}
-    ask(crowd, "watch", **choice)
-    assert crowd.gaze["looks"] and ask(crowd, "suppose", time=2, moves={}, **choice)["scores"]
+    choice = {"recording": "P1_S1", "scorer": crowd.presets["equal"], "style": {}}
+    ask(crowd, "gaze", **choice)
+    assert crowd.gaze["looks"] and ask(crowd, "what if", time=2, moves={}, **choice)["scores"]
     teach = opened(Teach(project))._teach_state
     ask(teach, "open")
-    assert ask(teach, "next") and ask(teach, "stage", rival=None, held={}) and ask(teach, "perform")
+    assert (
+        ask(teach, "next")
+        and ask(teach, "start performance", rival=None, held={})
+        and ask(teach, "perform")
+    )
     audience = opened(Audience(project))._audience_state
     assert ask(audience, "step", silent=False, speaker=[])["poses"]
     assert ask(audience, "happen", event="door", place=None, time=0)

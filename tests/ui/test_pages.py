@@ -61,9 +61,9 @@ def test_undo_tells_what_kind_of_step_it_took_back_and_all_of_its_spans(project,
     session = opened(Session(project, annotator="me"))
     project.accept("P1_S1", "wary", [(12, 14, "low"), (20, 25, "high")], annotator="me")
     project.restore_labels("wary", 0, annotator="me")
-    step = ask(session, "reverse", action="undo")
+    step = ask(session, "undo or redo", action="undo")
     assert (step["origin"], len(step["recordings"])) == ("restore", 6)
-    step = ask(session, "reverse", action="undo")
+    step = ask(session, "undo or redo", action="undo")
     assert [step[key] for key in ("origin", "spans", "start", "end")] == ["accepted", 2, 12, 25]
 
 
@@ -205,7 +205,7 @@ def test_teach_reopens_the_character_who_was_taught_last(project, opened):
         character.rate(character.next(), 3)
     state = opened(Teach(project))._teach_state
     ask(state, "open")
-    assert state.pupil["name"] == "first"
+    assert state.character["name"] == "first"
 
 
 def test_an_open_page_and_a_new_one_both_offer_to_restore(project, opened, monkeypatch):

@@ -64,7 +64,7 @@ def checked_style(style: object) -> GazeStyle:
     return style
 
 
-def engagement(probabilities: np.ndarray, offsets: Sequence[float]) -> np.ndarray:
+def engagement_scores(probabilities: np.ndarray, offsets: Sequence[float]) -> np.ndarray:
     """Convert a model's probabilities [frames, values] to engagement scores [frames].
 
     A score runs from 0 to 1. It is above 0.5 exactly where the model, with its decision `offsets`,

@@ -74,24 +74,24 @@ def turns_of(looks: Sequence[Look], rate: float, surroundings: Surroundings) -> 
 
     `looks` is at `rate`, and the result is at the rate of `surroundings`.
     """
-    held = [looks[n] for n in frames_held(len(looks), rate, surroundings)]
+    held = [looks[n] for n in model_frames(len(looks), rate, surroundings)]
     turning, turns = None, []
     for frame, (look, rest) in enumerate(zip(held, surroundings.rest.tolist(), strict=True)):
         index = surroundings.people.index(look[0]) if look[0] else 0
         offset = surroundings.ways[frame, index].tolist()
         direction = offset if look[0] and not math.isnan(offset[0]) else None
-        turning = turning or Turning(settled(look, direction, rest))
+        turning = turning or Turning(settled_turn(look, direction, rest))
         turns.append(turning.step(frame / surroundings.rate, *look, direction, rest))
     return np.array(turns)
 
 
-def frames_held(count: int, rate: float, surroundings: Surroundings) -> list[int]:
+def model_frames(count: int, rate: float, surroundings: Surroundings) -> list[int]:
     """Return, for each frame of `surroundings`, the latest of `count` model frames at `rate`."""
     frames = np.arange(len(surroundings.rest)) * rate / surroundings.rate + 1e-6
     return list(np.minimum(frames, count - 1).astype(int).tolist())
 
 
-def settled(look: Look, direction: Sequence[float] | None, rest: float) -> Turn:
+def settled_turn(look: Look, direction: Sequence[float] | None, rest: float) -> Turn:
     """Return the character's angles once it has had time to finish turning to a target.
 
     `direction` and `rest` are as for `Turning.step`.
@@ -100,6 +100,6 @@ def settled(look: Look, direction: Sequence[float] | None, rest: float) -> Turn:
     return [turning.step(n / 2, *look, direction, rest) for n in range(14)][-1]
 
 
-def switches(looks: Sequence[Look]) -> int:
+def count_switches(looks: Sequence[Look]) -> int:
     """Count the changes of gaze target, including those to and from a glance or idling."""
     return sum(before[0] != after[0] for before, after in pairwise(looks))

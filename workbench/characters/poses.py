@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.formats.section import Section
+from workbench.formats.section import TomlSection
 
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
 _PAIR_KEYS = ("hands", "hands", "feet", "feet")
@@ -75,7 +75,7 @@ class Repertoire:
     desk: float | None = None
 
 
-def read_rest(top: Section) -> Pose:
+def read_rest(top: TomlSection) -> Pose:
     """Read a file's `rest` pose, which must place all four limbs."""
     section = top.section("rest", POSE_KEYS)
     pose = read_pose(section, "rest")
@@ -85,7 +85,7 @@ def read_rest(top: Section) -> Pose:
     return pose
 
 
-def read_pose(section: Section, name: str) -> Pose:
+def read_pose(section: TomlSection, name: str) -> Pose:
     """Read one pose from its table, converting degrees to radians."""
     body = (
         *(math.radians(section.number(key, -90, 90, 0)) for key in _ANGLES),
@@ -103,7 +103,7 @@ def read_pose(section: Section, name: str) -> Pose:
     return Pose(name, body, swing, section.number("hertz", 0, 6, 0), tuple(limbs))
 
 
-def _read_reach(section: Section, limb: str) -> Reach:
+def _read_reach(section: TomlSection, limb: str) -> Reach:
     """Read a limb's target. Files give a left limb as if it were a right one, so mirror it."""
     from scipy.spatial.transform import Rotation
 
@@ -125,7 +125,7 @@ def _read_reach(section: Section, limb: str) -> Reach:
     return Reach(at, tuple(place), tuple(rotation), tuple(bend), grips, tuple(move), hertz)
 
 
-def _read_vector(section: Section, key: str, default: Numbers | None, limit: float) -> Numbers:
+def _read_vector(section: TomlSection, key: str, default: Numbers | None, limit: float) -> Numbers:
     """Read three numbers within `limit` of 0. With no `default`, the key is required."""
     if default is not None and key not in section.content:
         return default

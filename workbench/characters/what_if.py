@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.errors import InputError
-from workbench.features.speaker import SPEAKING, speaking_of
+from workbench.features.speaker import SPEAKING, speaking_channels
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.resampling import Resampler
 from workbench.motion.track import Track
@@ -45,7 +45,7 @@ def with_person_moved(
 
     actors = {}
     for name in (CHARACTER, person):
-        actor, speaking = recording.actors[name], speaking_of(recording).get(name)
+        actor, speaking = recording.actors[name], speaking_channels(recording).get(name)
         channels = {**({} if speaking is None else {SPEAKING: speaking}), **actor.channels}
         parts = {part: frozen(track, name == person) for part, track in actor.parts.items()}
         levels = {key: resampler.channel(data).repeat(_FRAMES) for key, data in channels.items()}

@@ -9,10 +9,10 @@ from workbench.characters.audience.run import VirtualAudience
 from workbench.cli.console import echo
 from workbench.errors import InputError
 from workbench.formats.delimited import check_destination, write_table
-from workbench.formats.files import check_place
+from workbench.formats.files import check_output_path
 from workbench.live.live_audience import LiveAudience
 from workbench.live.server import Server
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 from workbench.project.plurals import counted
 from workbench.project.project import Project
 
@@ -27,7 +27,7 @@ def run(options: Namespace, progress: Progress) -> str:
         raise InputError("--out and --log name the same file.")
     chosen = {key: getattr(options, key) for key in ("members", "room", "seed", "model")}
     audience = VirtualAudience(options.preset, **chosen)
-    steps = audience.check_room(options.minutes)
+    steps = audience.count_steps(options.minutes)
     events = sorted(map(_parse_event, options.event), reverse=True)
     for second, event in events:
         if second > (steps - 1) * STEP_SECONDS:
@@ -43,7 +43,7 @@ def run(options: Namespace, progress: Progress) -> str:
             live.follow(server := stack.enter_context(Server(options.follow, port=options.port)))
             echo(f"Listening for the speaker's poses on {server.host}:{server.port} (UDP).")
         began = time.perf_counter()
-        for _ in each(range(steps), "Running", progress):
+        for _ in with_progress(range(steps), "Running", progress):
             if in_real_time:
                 time.sleep(max(began + audience.time - time.perf_counter(), 0))
             while events and events[-1][0] <= audience.time:
@@ -66,7 +66,7 @@ def fit(options: Namespace, progress: Progress) -> str:
     from workbench.characters.audience.corpus import Corpus
     from workbench.characters.audience.fitting import fit_corpus
 
-    check_place(options.out, [".json"])
+    check_output_path(options.out, [".json"])
     result = fit_corpus(Corpus.read(options.corpus), options.seed, progress)
     result.model.save(options.out)
     result.to_html(report := options.out.with_suffix(".html"))

@@ -4,11 +4,11 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
-from workbench.errors import InputError, checked_name, quoted
-from workbench.formats.files import check_place
+from workbench.errors import InputError, checked_name, quote_path
+from workbench.formats.files import check_output_path
 from workbench.formats.outputs import write_output
 from workbench.logs.mapping import LogMapping
-from workbench.logs.readers.sources import found_sources
+from workbench.logs.readers.sources import open_sources
 from workbench.logs.reading import inspect_logs
 from workbench.progress import Progress
 from workbench.project.importing.import_report import ImportReport
@@ -36,7 +36,7 @@ def import_recordings(options: Namespace, progress: Progress) -> str:
 def inspect(options: Namespace, progress: Progress) -> str:
     """Show how logs would be read, without importing them."""
     if options.save_mapping:
-        check_place(options.save_mapping, [".toml"])
+        check_output_path(options.save_mapping, [".toml"])
     logs = inspect_logs(options.path, mapping=_mapping(options), progress=progress)
     if options.save_mapping:
         write_output(Path(options.save_mapping), logs[0].mapping.to_toml().encode())
@@ -68,8 +68,9 @@ def remove_recordings(options: Namespace, progress: Progress) -> str:
     """Take recordings out of use, and say how to undo that."""
     Project.open(options.project).remove_recordings(options.names)
     removed = counted(len(set(options.names)), "recording")
-    command = f"workbench recordings restore {quoted(options.project)}"
-    return f"Removed {removed}. To undo that, run: {command} {' '.join(map(quoted, options.names))}"
+    command = f"workbench recordings restore {quote_path(options.project)}"
+    names = " ".join(map(quote_path, options.names))
+    return f"Removed {removed}. To undo that, run: {command} {names}"
 
 
 def purge_recordings(options: Namespace, progress: Progress) -> str:
@@ -113,7 +114,7 @@ def export_labels(options: Namespace, progress: Progress) -> str:
 
 def _name_details(paths: list[str], name: str) -> dict[str, dict[str, str]]:
     """Return the `details` that give the only log among `paths` a name."""
-    with found_sources(paths) as sources:
+    with open_sources(paths) as sources:
         if len(sources) != 1:
             raise InputError(f"--name names one log, and there are {len(sources)}.")
         return {sources[0].name: {"name": checked_name("recording", name)}}

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from workbench.errors import StorageError
-from workbench.formats.files import write_whole
+from workbench.formats.files import write_atomically
 from workbench.progress import Progress
 from workbench.project.plurals import counted
 from workbench.project.storage.label_store import annotator_or_default
@@ -37,5 +37,5 @@ def copy_new(notebooks: list[Path], folder: Path) -> int:
         raise StorageError(f"Could not make {folder}: {error.strerror}.") from error
     new = [file for file in notebooks if not (folder / file.name).exists()]
     for file in new:
-        write_whole(folder / file.name, file.read_bytes())
+        write_atomically(folder / file.name, file.read_bytes())
     return len(new)

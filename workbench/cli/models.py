@@ -7,7 +7,7 @@ from contextlib import suppress
 from workbench.errors import InputError
 from workbench.evaluation.comparison_text import REPORT_ENDINGS, statistics_note
 from workbench.formats.delimited import check_destination, write_table
-from workbench.formats.files import check_place
+from workbench.formats.files import check_output_path
 from workbench.progress import Progress
 from workbench.project.plurals import counted
 from workbench.project.project import Project
@@ -28,7 +28,7 @@ def train(options: Namespace, progress: Progress) -> str:
     people = counted(len(model.people), "participant")
     source = f", from {model.labelled_seconds / 60:.1f} minutes of {people}" * bool(model.people)
     lines = [f"Trained {model.title}: {model.recipe} on {model.features} features{source}."]
-    if model.parts()[1].coefficients:
+    if model.features_and_recipe()[1].coefficients:
         table = model.coefficients()
         lines.append(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
     if project.saved_choices(model.attitude).keys() & {"training", "annotator"}:
@@ -53,7 +53,7 @@ def compare(options: Namespace, progress: Progress) -> str:
     if options.csv and options.csv == options.recordings_csv:
         raise InputError(f"Both tables would be written to {options.csv}. Give each its own file.")
     if options.report:
-        check_place(options.report, REPORT_ENDINGS)
+        check_output_path(options.report, REPORT_ENDINGS)
     comparison = Project.open(options.project).compare(
         options.attitude,
         recipes=options.recipes,

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from workbench.errors import InputError, listing, quoted
+from workbench.errors import InputError, listing, quote_path
 from workbench.progress import Progress
 from workbench.project.plurals import counted
 from workbench.project.project import RECEPTION, Project
@@ -14,7 +14,7 @@ def new(options: Namespace, progress: Progress) -> str:
     project = Project.create(options.project, rate=options.rate, sample=sample, progress=progress)
     if sample:
         return f"Made {project.path}, with {len(project.recordings)} simulated recordings."
-    command = f"workbench import {quoted(options.project)} PATH"
+    command = f"workbench import {quote_path(options.project)} PATH"
     return f"Made {project.path}. Add recordings with: {command}"
 
 

@@ -83,7 +83,9 @@ def _log(probabilities: np.ndarray) -> np.ndarray:
     return np.log(np.maximum(probabilities, _MIN_PROBABILITY), dtype=float)
 
 
-def fit_decision_beyond(labelled: np.ndarray, values: np.ndarray, every: np.ndarray) -> Decision:
+def fit_decision_for_all_frames(
+    labelled: np.ndarray, values: np.ndarray, every: np.ndarray
+) -> Decision:
     """Return the two-value decision with the best expected F1 of the rarer value, on all frames.
 
     A few chosen clips are not a fair sample, so the best threshold for them is not the best for the

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from workbench.detectors.corrections import Frames, correction_logits, fit_corrections
-from workbench.detectors.decision import Decision, fit_decision, fit_decision_beyond
+from workbench.detectors.decision import Decision, fit_decision, fit_decision_for_all_frames
 from workbench.detectors.network import Adam, Network, schedule, softmax
 from workbench.detectors.recipe import Fitted, Recipe, Run, Weights
 from workbench.detectors.scaling import scaled, scaling_for
@@ -98,7 +98,7 @@ def _fit_threshold(data: TrainingSet, weights: Weights, pooled: Frames) -> Decis
         return fit_decision(labelled, pooled.values)
     stride = 1 + tracked // (_MAX_FRAMES // 2)
     rows = np.concatenate([e.features[np.flatnonzero(e.tracked)[::stride]] for e in data.examples])
-    return fit_decision_beyond(labelled, pooled.values, probabilities(weights, rows))
+    return fit_decision_for_all_frames(labelled, pooled.values, probabilities(weights, rows))
 
 
 def _sampling_weights(data: TrainingSet, pool: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 NEEDED = "needed"
 """The name of the setting that holds the weighted sum from which the last value is predicted."""
-USUAL_WEIGHTS = {**PUBLISHED, NEEDED: 10.0}
+DEFAULT_WEIGHTS = {**PUBLISHED, NEEDED: 10.0}
 """The default weights of `chosen-cues`.
 
 The paper gives no intercept. With ours, someone who stands facing the character counts from about 3
@@ -111,7 +111,9 @@ def coefficients(weights: Weights, features: tuple[str, ...]) -> "pd.DataFrame":
     )
 
 
-def as_chosen(weights: Weights, decision: Decision, features: tuple[str, ...]) -> dict[str, float]:
+def as_chosen_settings(
+    weights: Weights, decision: Decision, features: tuple[str, ...]
+) -> dict[str, float]:
     """Return the `chosen-cues` settings that tell the last value from the first as `weights` do."""
     slope, bias = (weights[k][..., -1] - weights[k][..., 0] for k in ("slope", "bias"))
     chosen = {cue: float(slope[features.index(n)]) for cue, n in zip(CUES, NAMES, strict=True)}
@@ -190,7 +192,7 @@ CHOSEN_CUES = Recipe(
     _fit_chosen,
     logistic,
     features="cues",
-    settings=USUAL_WEIGHTS,
+    settings=DEFAULT_WEIGHTS,
     about="Weighs the cues as you set them, here or on the Crowd page, and needs no labels",
     guide={cue: Setting(f"The weight of {cue}", -MAX_WEIGHT, MAX_WEIGHT) for cue in CUES}
     | {NEEDED: Setting("The sum needed to detect the last value", -MAX_WEIGHT, MAX_WEIGHT)},

@@ -8,7 +8,7 @@ from typing import Any
 from workbench.evaluation import comparison_text
 from workbench.evaluation.comparison_results import ComparisonResults
 from workbench.formats.delimited import write_table
-from workbench.formats.files import check_place
+from workbench.formats.files import check_output_path
 from workbench.formats.outputs import write_output
 
 
@@ -49,7 +49,7 @@ class Comparison(ComparisonResults):
         """
         from workbench.evaluation.report import report
 
-        check_place(path, comparison_text.REPORT_ENDINGS)
+        check_output_path(path, comparison_text.REPORT_ENDINGS)
         write_output(Path(path), report(self).encode())
 
     def summary(self) -> dict[str, Any]:

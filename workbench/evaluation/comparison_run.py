@@ -16,7 +16,7 @@ from workbench.progress import Progress
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingOptions:
     """The recipe, settings and seed with which a contender is trained."""
 
     recipe: Recipe
@@ -49,7 +49,7 @@ class ComparisonRun:
     def enter(
         self,
         name: str,
-        training: Training,
+        training: TrainingOptions,
         scored_on: TrainingSet,
         *,
         learns_from: TrainingSet | None = None,
@@ -85,7 +85,7 @@ class ComparisonRun:
 
 
 def _fit_and_predict(
-    training: Training, data: TrainingSet, unseen: Sequence[Example], progress: Progress
+    training: TrainingOptions, data: TrainingSet, unseen: Sequence[Example], progress: Progress
 ) -> tuple[Model, Answers]:
     """Train a model on `data`, and return it with its answers for the `unseen` examples.
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 REPORT_ENDINGS = [".html"]
-STARS = "* p < 0.05, ** p < 0.01, *** p < 0.001. A dash is a cue that was dropped."
+SIGNIFICANCE_LEGEND = "* p < 0.05, ** p < 0.01, *** p < 0.001. A dash is a cue that was dropped."
 
 
 def csv_table(comparison: ComparisonResults, by_recording: bool = False) -> "pd.DataFrame":
@@ -74,7 +74,8 @@ def text(comparison: ComparisonResults) -> str:
         table.iloc[:, first:].to_string(float_format="{:.2f}".format, na_rep="-"),
         "",
         *(
-            f"The weights of {name}\n{weights_table(coefficients).to_string()}\n{STARS}\n"
+            f"The weights of {name}\n{weights_table(coefficients).to_string()}\n"
+            f"{SIGNIFICANCE_LEGEND}\n"
             for name, coefficients in comparison.coefficients().items()
         ),
         *map(str, comparison.verdicts),

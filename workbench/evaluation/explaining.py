@@ -14,14 +14,14 @@ from workbench.features.cues import cues_of, describe_cue
 from workbench.features.geometry import compose
 from workbench.motion.recording import Actor, Recording
 from workbench.motion.track import Track
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 
 _MEMORY_SECONDS = 10
 _TURN_DEGREES, _SHIFT = 137, np.array([3.0, 0, -4.0])
 _MAX_CHANGED_SHARE = 0.02
 
 
-class Push(NamedTuple):
+class CueEffect(NamedTuple):
     """One cue's effect on the model's answer at one moment.
 
     Attributes:
@@ -66,9 +66,9 @@ class RoomCheck:
         )
 
 
-def pushes(
+def cue_effects(
     model: Model, features: np.ndarray, frame: int, usual: np.ndarray
-) -> tuple[int, list[Push]]:
+) -> tuple[int, list[CueEffect]]:
     """Return the index of the answer at `frame`, and each cue's effect on it, strongest first.
 
     The effect is the margin that the answer loses when the cue's features are set to their `usual`
@@ -85,11 +85,13 @@ def pushes(
     for cue, columns in cues_of(model.feature_names).items():
         neutral = recent.copy()
         neutral[:, columns] = usual[columns]
-        found.append(Push(cue, describe_cue(cue, current), margin(recent) - margin(neutral)))
+        found.append(CueEffect(cue, describe_cue(cue, current), margin(recent) - margin(neutral)))
     return answer, sorted(found, key=lambda push: -abs(push.push))
 
 
-def losses(data: TrainingSet, folds: Sequence[Fold], progress: Progress) -> dict[str, float]:
+def cue_importances(
+    data: TrainingSet, folds: Sequence[Fold], progress: Progress
+) -> dict[str, float]:
     """Return how far the score on unseen people falls without each cue, largest first.
 
     A cue is removed by taking its features from some other moment.
@@ -102,7 +104,7 @@ def losses(data: TrainingSet, folds: Sequence[Fold], progress: Progress) -> dict
     stacked, ends = np.concatenate(originals), np.cumsum([len(x) for x in originals])
     others = np.split(np.roll(stacked, round(0.382 * len(stacked)), axis=0), ends[:-1])
     full_score, drops, cues = score(originals), {}, cues_of(data.feature_set.names)
-    for cue, columns in each(list(cues.items()), "Trying each cue", progress):
+    for cue, columns in with_progress(list(cues.items()), "Trying each cue", progress):
         if np.ptp(stacked[:, columns], axis=0).any():
             swapped = np.isin(np.arange(stacked.shape[1]), columns)
             mixed = [np.where(swapped, b, a) for a, b in zip(originals, others, strict=True)]

@@ -14,7 +14,7 @@ from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import TrainingError, check_seed, listing, not_found
 from workbench.evaluation.scoring import DetectorScore, confusion
 from workbench.labels.history import Subject
-from workbench.progress import Progress, each, share, silent
+from workbench.progress import Progress, silent, subtask_progress, with_progress
 
 EACH_RECORDING = "each-recording"
 GROUPINGS = {
@@ -139,7 +139,7 @@ def fit_folds(
             settings=settings,
             seed=seed,
             start_from=next(unexposed, None),
-            progress=share(progress, f"Scoring {recipe.name}", number, len(held_out)),
+            progress=subtask_progress(progress, f"Scoring {recipe.name}", number, len(held_out)),
         )
         folds.append(Fold(group, model))
     return folds
@@ -150,7 +150,7 @@ def answers_of(
 ) -> Answers:
     """Answer each example with the first fold whose model never saw it."""
     answers, has_seen = {}, _exposure_test(data, by)
-    for example in each(data.examples, "Scoring", progress):
+    for example in with_progress(data.examples, "Scoring", progress):
         group = group_of(example, by)
         ranked = sorted(folds, key=lambda fold: group not in fold.held_out)
         model = next((f.model for f in ranked if not has_seen(f.model, [group])), None)

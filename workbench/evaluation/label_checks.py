@@ -19,7 +19,7 @@ _EVIDENCE_SECONDS = 3.0
 _MAX_WINDOWS = 6000
 
 
-class Suspect(NamedTuple):
+class SuspectLabel(NamedTuple):
     """A labelled span that may be a mistake.
 
     Attributes:
@@ -43,9 +43,9 @@ class Suspect(NamedTuple):
     reason: str
 
 
-def contradicted(
+def contradicted_labels(
     data: TrainingSet, pieces: Mapping[Subject, Sequence[Piece]], progress: Progress
-) -> list[Suspect]:
+) -> list[SuspectLabel]:
     """Return the labelled spans that a model disagrees with, the likeliest mistake first.
 
     Each is judged by a model that saw nothing of its person, or nothing of its recording if there
@@ -72,7 +72,7 @@ def contradicted(
             label, answer = values[piece.value], values[says]
             sure = f"{confidence:.0%} sure of {answer}"
             reason = f"Labelled {label}, but a model that never saw it is {sure}."
-            suspect = Suspect(*example.subject, *piece[:2], label, answer, confidence, reason)
+            suspect = SuspectLabel(*example.subject, *piece[:2], label, answer, confidence, reason)
             ranked.append(((confidence - 0.5) * seconds / (seconds + _EVIDENCE_SECONDS), suspect))
     return [suspect for _, suspect in sorted(ranked, reverse=True)]
 

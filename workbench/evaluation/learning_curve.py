@@ -12,7 +12,7 @@ from workbench.detectors.training_set import TrainingSet
 from workbench.errors import TrainingError
 from workbench.evaluation.folds import answers_of, fit_folds, score_answers, split
 from workbench.labels.pieces import UNLABELLED
-from workbench.progress import Progress, share
+from workbench.progress import Progress, subtask_progress
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -94,7 +94,9 @@ def learning_curve(data: TrainingSet, model: Model, progress: Progress) -> Learn
         part = replace(data, examples=examples)
         # A small share may hold too little to train on, but the whole must not.
         with suppress(*[TrainingError] * (kept < 1)):
-            step_progress = share(progress, "Training on fewer labels", number, len(_SHARES))
+            step_progress = subtask_progress(
+                progress, "Training on fewer labels", number, len(_SHARES)
+            )
             folds = fit(part, model.features_and_recipe()[1], held_out, progress=step_progress)
             score = score_answers(data, answers_of(data, folds))
             minutes.append(len(part.values) / data.rate / 60)

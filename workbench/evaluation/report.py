@@ -7,7 +7,12 @@ from html import escape
 import pandas as pd
 
 from workbench.evaluation.comparison_results import ComparisonResults
-from workbench.evaluation.comparison_text import STARS, notes, statistics_note, weights_table
+from workbench.evaluation.comparison_text import (
+    SIGNIFICANCE_LEGEND,
+    notes,
+    statistics_note,
+    weights_table,
+)
 from workbench.evaluation.folds import GROUPINGS
 from workbench.features.cues import display_name
 
@@ -67,7 +72,7 @@ def _sections(comparison: ComparisonResults) -> Iterator[str]:
 
     for name, coefficients in comparison.coefficients().items():
         yield tag("h2", f"The weights of {name}") + html_table(weights_table(coefficients))
-        yield tag("small", STARS)
+        yield tag("small", SIGNIFICANCE_LEGEND)
 
     yield tag("h2", "Spread over recordings")
     for number, split in enumerate([None, *comparison.splits]):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.features.scene import USER
-from workbench.features.speaker import SPEAKING, speaking_of
+from workbench.features.speaker import SPEAKING, speaking_channels
 from workbench.motion.recording import Recording
 from workbench.motion.resampling import Resampler
 from workbench.motion.track import POSE_FIELDS
@@ -32,15 +32,17 @@ def pose_rows(recording: Recording, person: str, columns: Sequence[str], rate: f
             rows[:, index] = parts[role, name][:, POSE_FIELDS.index(field[0])]
         elif column == f"{USER}.height":
             rows[:, index] = recording.height(person)
-        elif not field and (channels := [v for k, v in actor.channels.items() if feeds(k, name)]):
+        elif not field and (
+            channels := [v for k, v in actor.channels.items() if supplies_channel(k, name)]
+        ):
             rows[:, index] = np.fmax.reduce([resampler.channel(data) for data in channels])
-        elif column == f"{USER}.{SPEAKING}" and (speaking := speaking_of(recording)):
+        elif column == f"{USER}.{SPEAKING}" and (speaking := speaking_channels(recording)):
             rows[:, index] = resampler.channel(speaking[person])
     rows[np.isnan(rows)] = 0
     return rows
 
 
-def feeds(given: str, name: str) -> bool:
+def supplies_channel(given: str, name: str) -> bool:
     """Return whether a recording's channel called `given` supplies the features' channel `name`.
 
     Case is ignored, and any trigger but `left_trigger` and `right_trigger` supplies `trigger`.

@@ -21,7 +21,7 @@ _CACHE: WeakKeyDictionary[Recording, dict[str, np.ndarray]] = WeakKeyDictionary(
 Numbers = Sequence[float]
 
 
-class Speaker:
+class SpeakerTracker:
     """Tracks who is speaking, one moment at a time.
 
     That is the person nearest in angle to the beam, until another is or a second of silence passes.
@@ -62,14 +62,14 @@ class Speaker:
         return self._speaker if time - self._last_heard < _SILENCE_SECONDS - 1e-6 else None
 
 
-def speaking_of(recording: Recording) -> dict[str, np.ndarray]:
+def speaking_channels(recording: Recording) -> dict[str, np.ndarray]:
     """Return a 0 or 1 `speaking` channel [samples] for each person, or none if there is no beam."""
     character = recording.actors.get(CHARACTER)
     channels, parts = (character.channels, character.parts) if character else ({}, {})
     if BEAMS.keys().isdisjoint(channels) or "head" not in parts:
         return {}
     if recording not in _CACHE:
-        speaker, beams = Speaker(), [key for key in (*BEAMS, CONFIDENCE) if key in channels]
+        speaker, beams = SpeakerTracker(), [key for key in (*BEAMS, CONFIDENCE) if key in channels]
         heads = {name: recording.actors[name].parts["head"].position for name in recording.people}
         rotations = [parts[part].rotation for part in ("torso", "head") if part in parts]
         speaking = {name: np.zeros(len(recording.time)) for name in heads}

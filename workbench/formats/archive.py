@@ -45,13 +45,13 @@ def unpack(path: Path, folder: Path) -> None:
     with opened_zip(path) as archive:
         for entry in archive.infolist():
             if not entry.filename.endswith(("/", "\\")):
-                target = inside(folder, entry.filename)
+                target = path_inside(folder, entry.filename)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with archive.open(entry) as source, target.open("wb") as file:
                     shutil.copyfileobj(source, file)
 
 
-def inside(folder: Path, name: str) -> Path:
+def path_inside(folder: Path, name: str) -> Path:
     """Return the place in `folder` for an untrusted relative path. Refuse one that leaves it."""
     path = PureWindowsPath(name)
     if path.anchor or ".." in path.parts or not path.parts or "\0" in name:
@@ -84,6 +84,6 @@ def _check_entries(path: Path, entries: list[zipfile.ZipInfo]) -> None:
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{path.name} is compressed in an unusual way. Unpack it first.")
         try:
-            inside(Path(), (entry.filename.lstrip("./") and entry.filename) or "top")
+            path_inside(Path(), (entry.filename.lstrip("./") and entry.filename) or "top")
         except InputError as error:
             raise InputError(f"{path.name}: {error}") from None

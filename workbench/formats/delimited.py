@@ -16,7 +16,7 @@ import pyarrow.csv
 
 from workbench.errors import InputError, listing
 from workbench.formats import spreadsheet
-from workbench.formats.files import PathLike, check_place
+from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 from workbench.formats.table import FORMULA, MAX_TABLE_BYTES, Table, check_size
 from workbench.formats.text import read_utf8
@@ -102,7 +102,7 @@ def read_texts(path: PathLike, limit: int = MAX_TABLE_BYTES) -> list[Text]:
     return [Text(path.name, read_utf8(path, limit))]
 
 
-def table_under(
+def find_table(
     text: Text, normalise: Callable[[str], str], score: Callable[[list[str]], int]
 ) -> Table:
     """Find the header among the first lines of `text`, and return the table under it.
@@ -238,7 +238,7 @@ def _split_by_arrow(
 
 def check_destination(path: PathLike) -> None:
     """Refuse a path that `write_table` cannot write to, before slow work is done for it."""
-    check_place(path, list(_SEPARATOR_BY_SUFFIX))
+    check_output_path(path, list(_SEPARATOR_BY_SUFFIX))
 
 
 def write_table(table: "pd.DataFrame", path: PathLike) -> None:

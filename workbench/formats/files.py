@@ -34,7 +34,7 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
         raise StorageError(f"Could not read {path}: {error.strerror}.") from error
 
 
-def check_place(path: PathLike, endings: Sequence[str]) -> None:
+def check_output_path(path: PathLike, endings: Sequence[str]) -> None:
     """Refuse an output path that has none of the suffixes `endings`, or whose folder is missing."""
     path = Path(path)
     if path.suffix.lower() not in endings:
@@ -70,7 +70,7 @@ def write_synced(path: Path, data: bytes) -> None:
         os.fsync(file.fileno())
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes) -> None:
     """Write `data` to `path` atomically, so that a crash leaves the old file or the new one.
 
     It is for the workbench's own files. Where the user names the path, use `write_output`.

@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.errors import InputError, listing
-from workbench.formats.delimited import read_texts, table_under
+from workbench.formats.delimited import find_table, read_texts
 from workbench.formats.files import PathLike
 from workbench.motion.recording import Metadata, is_height
 
@@ -17,7 +17,7 @@ def read_index(path: PathLike) -> dict[str, Metadata]:
     are left out.
     """
     texts = read_texts(path)
-    tables = [table_under(text, _normalise_name, lambda row: "recording" in row) for text in texts]
+    tables = [find_table(text, _normalise_name, lambda row: "recording" in row) for text in texts]
     table = next((table for table in tables if "recording" in table), tables[0])
     if "recording" not in table:
         raise InputError(

@@ -13,7 +13,7 @@ _MAX_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
-class Section:
+class TomlSection:
     """One table of a TOML file, whose methods read and check its values.
 
     A key is required unless the method is given a `default`.
@@ -29,12 +29,12 @@ class Section:
     content: Mapping[str, Any]
 
     @classmethod
-    def read(cls, file: Path, keys: Collection[str]) -> "Section":
+    def read(cls, file: Path, keys: Collection[str]) -> "TomlSection":
         """Read a TOML file and return its top table, which may have only `keys`."""
         return cls.parse(read_toml_text(file), file, keys)
 
     @classmethod
-    def parse(cls, text: str, file: Path, keys: Collection[str]) -> "Section":
+    def parse(cls, text: str, file: Path, keys: Collection[str]) -> "TomlSection":
         """Parse the `text` of `file` and return its top table, which may have only `keys`."""
         try:
             content = tomllib.loads(text)
@@ -97,18 +97,18 @@ class Section:
             raise self._wrong_value(key, wanted)
         return tuple(map(float, value))
 
-    def section(self, key: str, keys: Collection[str] | None) -> "Section":
+    def section(self, key: str, keys: Collection[str] | None) -> "TomlSection":
         """Return the table under `key`, which may have only `keys`, or any if that is None."""
         wanted = f"a table, headed [{self.prefix}{key}]"
         value = self._value(key, wanted)
         if not isinstance(value, dict):
             raise self._wrong_value(key, wanted)
-        section = Section(self.file, f"{self.prefix}{key}.", value)
+        section = TomlSection(self.file, f"{self.prefix}{key}.", value)
         return section if keys is None else section._check_keys(keys)
 
     def sections(
         self, key: str, keys: Collection[str], *, needed: bool, most: int = 2000
-    ) -> list["Section"]:
+    ) -> list["TomlSection"]:
         """Return up to `most` tables listed under `key`, each of which may have only `keys`.
 
         If they are `needed`, there must be at least one.
@@ -121,11 +121,11 @@ class Section:
         if len(value) > most:
             raise self.error(key, f"has {len(value):,} tables, and the limit is {most:,}.")
         return [
-            Section(self.file, f"{self.prefix}{key}[{number}].", item)._check_keys(keys)
+            TomlSection(self.file, f"{self.prefix}{key}[{number}].", item)._check_keys(keys)
             for number, item in enumerate(value, start=1)
         ]
 
-    def _check_keys(self, keys: Collection[str]) -> "Section":
+    def _check_keys(self, keys: Collection[str]) -> "TomlSection":
         for key in self.content:
             if key not in keys:
                 raise self.error(key, f"is not a known key. {suggestion(key, keys)}")

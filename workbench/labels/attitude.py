@@ -54,7 +54,7 @@ class Attitude:
         return folded.index(str(value).strip().casefold())
 
 
-def distinct(values: Iterable[str]) -> list[str]:
+def distinct_values(values: Iterable[str]) -> list[str]:
     """Return the first spelling of each value, ignoring case, in order of appearance."""
     first: dict[str, str] = {}
     for value in values:
@@ -68,7 +68,7 @@ def attitude_from_labels(name: str, labelled: Iterable[str]) -> Attitude:
     Values keep their order of appearance, except that a negative one (`low`, `no`, `disengaged`)
     comes before its positive one. A single value gets an opposite.
     """
-    values = distinct(labelled)
+    values = distinct_values(labelled)
     said = [value.casefold() for value in values]
     negated = [(no + value, value) for value in said for no in _NEGATIONS if no + value in said]
     for low, high in (*ORDERED_PAIRS, *negated):

@@ -52,7 +52,7 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     """One line of the history: an edit, an undo or a redo.
 
     Attributes:
@@ -93,14 +93,16 @@ class History:
         self.annotators: set[str] = set()
         self._steps: dict[int, list[Edit]] = defaultdict(list)
         self._origins: dict[int, Origin] = {}
-        self._edits: dict[int, dict[Subject, list[Entry]]] = defaultdict(lambda: defaultdict(list))
-        self._undos: dict[int, list[Entry]] = defaultdict(list)
+        self._edits: dict[int, dict[Subject, list[HistoryEntry]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        self._undos: dict[int, list[HistoryEntry]] = defaultdict(list)
         self._stacks: dict[str, _Stacks] = defaultdict(_Stacks)
         self._changed: dict[int, dict[Subject, int]] = defaultdict(dict)
         self._in_force: dict[tuple[int, Subject], list[Piece]] = {}
         self._tracks: dict[tuple[int, Subject], dict[str, list[Piece]]] = {}
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: HistoryEntry) -> None:
         """Append an entry. Entries must be added in order of revision."""
         stacks, touched = self._stacks[entry.author], []
         if entry.edit is not None:
@@ -186,11 +188,11 @@ class History:
         judged = {name: [p for p in pieces if p.mark != ACCEPTED] for name, pieces in own.items()}
         return {name: pieces for name, pieces in judged.items() if pieces}
 
-    def entries(self, attitude: int, subject: Subject) -> list[Entry]:
+    def entries(self, attitude: int, subject: Subject) -> list[HistoryEntry]:
         """Return every edit that was ever made, undone ones included."""
         return list(self._edits[attitude].get(subject, []))
 
-    def deciding_entries(self, attitude: int, subject: Subject) -> list[tuple[Piece, Entry]]:
+    def deciding_entries(self, attitude: int, subject: Subject) -> list[tuple[Piece, HistoryEntry]]:
         """Return the labels in force and the cleared stretches, each with the entry that made it.
 
         A cleared stretch has the value `UNLABELLED`.
@@ -228,7 +230,7 @@ class History:
         ]
         return _apply_edits(sorted(kept, key=lambda found: found[0]))
 
-    def open_edits(self, attitude: int, subject: Subject, revision: int) -> list[Edit]:
+    def learnable_edits(self, attitude: int, subject: Subject, revision: int) -> list[Edit]:
         """Return every label up to `revision` that a model may have learned, even if undone."""
         return [
             entry.edit
@@ -237,7 +239,7 @@ class History:
             if entry.edit.mark != TEST and entry.edit.value is not None
         ]
 
-    def way_back(self, attitude: int, revision: int) -> list[Edit]:
+    def edits_to_restore(self, attitude: int, revision: int) -> list[Edit]:
         """Return the edits that restore every track, and the labels in force, to `revision`.
 
         They clear whatever has changed since, and then repeat the edits that applied there.

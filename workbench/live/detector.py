@@ -10,7 +10,7 @@ from workbench.detectors.model import Model
 from workbench.errors import InputError
 from workbench.formats.files import PathLike, read_bytes
 from workbench.live.columns import Conversion
-from workbench.live.rules import checked_rules, rules_from
+from workbench.live.rules import checked_rules, rules_from_json
 from workbench.motion.axes import AXES, axes_named
 
 MAX_BYTES = 50_000_000
@@ -63,7 +63,7 @@ class Detector:
         self.rate = float(metadata["rate"])
         self.decision = Decision(tuple(map(float, json.loads(metadata["offsets"]))))
         self.axes = axes_named(metadata["axes"], *json.loads(metadata["sensor"]))
-        self.rules = checked_rules(rules_from(json.loads(metadata["triggers"])), self.values)
+        self.rules = checked_rules(rules_from_json(json.loads(metadata["triggers"])), self.values)
         self._feature_state = json.loads(metadata["feature_state"])
         self._state_size = self._session.get_inputs()[1].shape[1]
         self.conversion = Conversion(self.columns, self.axes)

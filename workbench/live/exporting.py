@@ -10,13 +10,14 @@ import onnxruntime
 
 from workbench.detectors.model import Model
 from workbench.errors import listing
+from workbench.features.cues import display_name
 from workbench.features.onnx_step import features_step
 from workbench.features.poses import pose_rows
 from workbench.features.tracing import NotExportable
 from workbench.live.detector import Detector
 from workbench.live.example_visit import STORY, example_visit
 from workbench.live.graph import model_graph
-from workbench.live.rules import Rule, described
+from workbench.live.rules import Rule, rules_to_json
 from workbench.motion.axes import Axes
 from workbench.motion.recording import Recording
 
@@ -29,7 +30,7 @@ _ROUNDING_SHARE = 0.002
 
 
 @dataclass(frozen=True)
-class Checked:
+class CheckedExport:
     """An exported model that has been compared with the original.
 
     Attributes:
@@ -47,14 +48,14 @@ class Checked:
 
 def checked_export(
     model: Model, axes: Axes, rules: Sequence[Rule], recordings: Iterable[Recording]
-) -> Checked:
+) -> CheckedExport:
     """Export `model`, and compare the file's answers with the model's on `recordings`.
 
     Raises:
         NotExportable: The answers differ by more than rounding can explain.
     """
     graph = model_graph(model, axes, rules)
-    detector, features = Detector(graph), model.parts()[0]
+    detector, features = Detector(graph), model.features_and_recipe()[0]
     frames, worst = 0, 0.0
 
     def expected(poses: np.ndarray) -> np.ndarray:
@@ -77,7 +78,7 @@ def checked_export(
                     + _diagnosis(model, poses)
                 )
         frames, worst = frames + len(error), max(worst, float(error.max()))
-    return Checked(graph, detector, frames, worst)
+    return CheckedExport(graph, detector, frames, worst)
 
 
 def caution_of(trace: bytes) -> str:
@@ -94,7 +95,7 @@ def rounding_caution(worst: float) -> str:
     )
 
 
-def trace_of(export: Checked) -> bytes:
+def trace_of(export: CheckedExport) -> bytes:
     """Return JSON with inputs and expected outputs, against which to test an integration.
 
     It repeats the file's metadata, which some engines cannot read.
@@ -110,7 +111,7 @@ def trace_of(export: Checked) -> bytes:
         "values": detector.values,
         "threshold": detector.decision.threshold,
         "offsets": detector.decision.offsets,
-        "triggers": described(detector.rules),
+        "triggers": rules_to_json(detector.rules),
         "columns": detector.columns,
         "state_size": detector.fresh_state().shape[1],
         "tolerance": TOLERANCE,
@@ -125,7 +126,7 @@ def trace_of(export: Checked) -> bytes:
 
 def _diagnosis(model: Model, poses: np.ndarray) -> str:
     """Return advice that names the features, or else the recipe, that export got wrong."""
-    features = model.parts()[0]
+    features = model.features_and_recipe()[0]
     session = onnxruntime.InferenceSession(features_step(features, model.rate).SerializeToString())
     state, rows = np.zeros(session.get_inputs()[1].shape, np.float32), []
     for row in poses[:, : len(features.columns)].astype(np.float32):
@@ -136,5 +137,5 @@ def _diagnosis(model: Model, poses: np.ndarray) -> str:
     shares = zip(features.names, close.mean(axis=0), strict=True)
     if named := [repr(name) for name, share in shares if share < 0.9]:
         advice = "a feature may remember only through scene.average and scene.change."
-        return f"Look at {listing(named)}: {advice}"
+        return f"Look at {listing(map(display_name, named))}: {advice}"
     return f"Look at the recipe {model.recipe!r}: one with a memory of its own needs a `step`."

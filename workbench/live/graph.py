@@ -13,7 +13,7 @@ from workbench.features.circuit import Circuit
 from workbench.features.onnx_step import UNTRACEABLE, TracedMemory, traced_features, where_it_failed
 from workbench.features.tracing import NotExportable, Traced
 from workbench.live.columns import LARGEST, Conversion, with_whole_velocities
-from workbench.live.rules import Rule, described
+from workbench.live.rules import Rule, rules_to_json
 from workbench.motion.axes import Axes
 
 
@@ -23,7 +23,7 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
     Raises:
         NotExportable: A feature or the recipe does something that cannot be traced.
     """
-    features, recipe = model.parts()
+    features, recipe = model.features_and_recipe()
     columns, circuit = with_whole_velocities(features.columns), Circuit()
     memory = TracedMemory(circuit)
     given: Any = Traced.input(circuit, "poses", 0, len(columns))
@@ -55,7 +55,7 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
         "threshold": model.threshold,
         "offsets": model.offsets,
         "sensor": [axes.lift, axes.tilt],
-        "triggers": described(rules),
+        "triggers": rules_to_json(rules),
         "feature_state": [feature_state, round(features.fingerprint, 6)],
     }
     texts = {"axes": axes.name, "attitude": model.attitude, "model": model.title}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.characters.attention import Attention, GazeStyle, engagement
+from workbench.characters.attention import Attention, GazeStyle, engagement_scores
 from workbench.characters.turning import Turning
-from workbench.features.speaker import BEAMS, SPEAKING, Speaker
+from workbench.features.speaker import BEAMS, SPEAKING, SpeakerTracker
 from workbench.live.detector import Detector
 from workbench.live.rows import Numbers, Row
 from workbench.live.trigger_evaluator import Reading
@@ -56,7 +56,7 @@ class GroupGaze:
     def __init__(self, style: GazeStyle | None) -> None:
         self.gaze: Gaze | None = None
         self._attention, self._turning = style and Attention(style), Turning()
-        self._speaker: Speaker | None = None
+        self._speaker: SpeakerTracker | None = None
         self._character = Row({}, {}, {})
         self._heads: dict[str, tuple[float, Numbers]] = {}
         self._readings: dict[str, Reading] = {}
@@ -69,7 +69,7 @@ class GroupGaze:
             held = self._character._replace(channels=row.channels)
             self._character = row if row.positions else held
             if not self._speaker and not BEAMS.keys().isdisjoint(row.channels):
-                self._speaker = Speaker()
+                self._speaker = SpeakerTracker()
         elif "head" in row.positions:
             self._heads[actor] = time, row.positions["head"]
         else:
@@ -125,7 +125,7 @@ class GroupGaze:
         recent = (r for r in self._readings.values() if r.value and time - r.time < stale)
         present = {r.actor: r.probabilities for r in recent if len(r.probabilities) == count}
         probabilities = np.reshape(list(present.values()), (-1, count))
-        scores = engagement(probabilities, detector.decision.offsets).tolist()
+        scores = engagement_scores(probabilities, detector.decision.offsets).tolist()
         target, reason = self._attention.step(time, dict(zip(present, scores, strict=True)))
         head = self._heads.get(target or "")
         direction = [a - b for a, b in zip(head[1], place, strict=True)] if head else None

@@ -7,13 +7,14 @@ from workbench.detectors.model import Model
 from workbench.errors import listing
 from workbench.evaluation import comparison_text
 from workbench.evaluation.comparison import Comparison
-from workbench.live.exporting import TOLERANCE, Checked, rounding_caution
+from workbench.features.cues import display_name
+from workbench.live.exporting import TOLERANCE, CheckedExport, rounding_caution
 from workbench.live.rules import in_words
 
 
 def model_card(
     model: Model,
-    export: Checked,
+    export: CheckedExport,
     labels: Mapping[str, str],
     scores: Comparison | str,
     cautions: list[str],
@@ -32,7 +33,8 @@ def model_card(
     if model.threshold is not None:
         cut = f"{model.values[1]} from a probability of {model.threshold:.3f}"
     learned = {
-        "Made": f"{model.recipe} on {model.features} features, seed {model.seed}, {model.created}",
+        "Made": f"{model.recipe} on {display_name(model.features)} features, "
+        f"seed {model.seed}, {model.created}",
         "Labels": f"{minutes:.1f} minutes of {_recordings(model)}",
         **labels,
         "People": _people(model),

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from statistics import median_low
 from typing import Any
 
-from workbench.features.poses import feeds
+from workbench.features.poses import supplies_channel
 from workbench.live.rows import Numbers, Row
 from workbench.motion.recording import SHORTEST, TALLEST
 from workbench.motion.resampling import MAX_GAP_FRAMES, MAX_GAP_SECONDS, TOLERANCE
@@ -59,7 +59,7 @@ class PoseBuffer:
                     turn = self._around(_ROTATIONS, name, time, after, rate)
                     found[name] = [*position, *(_slerp(*turn) if turn else (0, 0, 0, 0))]
                 continue
-            matching = (channel for channel in channels if feeds(channel, name))
+            matching = (channel for channel in channels if supplies_channel(channel, name))
             given = (self._around(_CHANNELS, channel, time, after, rate) for channel in matching)
             if values := [a + weight * (b - a) for a, b, weight in filter(None, given)]:
                 found[name] = [max(values)]

@@ -111,13 +111,13 @@ def checked_rules(rules: Iterable[Rule] | Rule, values: Sequence[str]) -> tuple[
     return rules
 
 
-def described(rules: Iterable[Rule]) -> list[dict[str, Any]]:
+def rules_to_json(rules: Iterable[Rule]) -> list[dict[str, Any]]:
     """Convert rules to dicts for JSON, each with a `kind` of "trigger" or "score"."""
     return [{"kind": type(rule).__name__.lower(), **asdict(rule)} for rule in rules]
 
 
-def rules_from(descriptions: Iterable[Mapping[str, Any]]) -> tuple[Rule, ...]:
-    """Convert the dicts that `described` gives back to rules."""
+def rules_from_json(descriptions: Iterable[Mapping[str, Any]]) -> tuple[Rule, ...]:
+    """Convert the dicts that `rules_to_json` gives back to rules."""
     try:
         return tuple(
             _KINDS[one["kind"]](**{key: value for key, value in one.items() if key != "kind"})

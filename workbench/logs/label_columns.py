@@ -13,11 +13,11 @@ from workbench.logs.columns.clocks import infer_clock, row_seconds
 from workbench.logs.columns.vectors import find_vectors
 from workbench.logs.findings import Findings
 from workbench.logs.mapping import LogMapping
-from workbench.logs.readers.parsing import parse
+from workbench.logs.readers.parsing import parse_source
 from workbench.logs.readers.sources import Source
 
 
-def tiers_in_log(
+def read_label_columns(
     path: Path, columns: Sequence[str], clock: LogMapping, notes: list[str]
 ) -> list[Tier]:
     """Return a tier for each of a log's label `columns`.
@@ -25,7 +25,7 @@ def tiers_in_log(
     Times count from the first row, as the recording's do. `clock` holds what the user said about
     the time column, and `notes` gets the guesses and warnings.
     """
-    log, findings, tiers = parse(Source(path.stem, path, {"": path})), Findings(), []
+    log, findings, tiers = parse_source(Source(path.stem, path, {"": path})), Findings(), []
     for stream, column in map(log.find, columns):
         table = log.streams[stream]
         mapping = LogMapping.of(log.defaults, **clock.as_dict())

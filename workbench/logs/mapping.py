@@ -103,7 +103,7 @@ class LogMapping:
         if isinstance(given, LogMapping):
             given = given.as_dict()
         if isinstance(given, str | os.PathLike):
-            given = mapping_in(Path(given).name, read_utf8(given, MAX_MAPPING_BYTES)).as_dict()
+            given = parse_mapping(Path(given).name, read_utf8(given, MAX_MAPPING_BYTES)).as_dict()
         return cls(**_check_keys({**_table("a mapping", given or {}), **more}, _KEYS, "key"))
 
     def as_dict(self) -> dict[str, Any]:
@@ -136,7 +136,7 @@ _Check = Callable[[str, Any], Any]
 """A function that takes a key and its value, and returns the value checked and converted."""
 
 
-def mapping_in(name: str, toml: bytes) -> LogMapping:
+def parse_mapping(name: str, toml: bytes) -> LogMapping:
     """Parse and check the mapping in the UTF-8 content of a TOML file called `name`."""
     try:
         return LogMapping.of(tomllib.loads(toml.decode("utf-8-sig")))

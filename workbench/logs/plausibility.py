@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.errors import listing
 from workbench.logs.assembly.placeholders import out_of_reach
-from workbench.logs.columns.rotations import rotated
+from workbench.logs.columns.rotations import rotate_vectors
 from workbench.logs.inference.space import finite_percentile
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
@@ -82,7 +82,7 @@ def hand_placement(actor: Actor) -> tuple[float, float]:
     head = actor.parts["head"]
     rows = _sample_rows(len(head))
     hands = [actor.parts[p].position[rows] for p in ("left_hand", "right_hand") if p in actor.parts]
-    right = rotated(head.rotation[rows], np.array([1.0, 0, 0]))
+    right = rotate_vectors(head.rotation[rows], np.array([1.0, 0, 0]))
     forward = np.cross([0, 1, 0], right)
     ahead = [((hand - head.position[rows]) * forward).sum(axis=1) + 0.12 for hand in hands]
     apart = [((hands[1] - hands[0]) * right).sum(axis=1)] if len(hands) == 2 else []
@@ -110,11 +110,15 @@ def _person_warnings(
         if (speed := _fast_speed(recording, position)) > fastest:
             title, question = part.replace("_", " "), "Are its units of length and time right?"
             yield "speed", f"has a {title} that often moves at {speed:,.0f} m/s. {question}"
-    if finite_percentile(rotated(head.rotation[rows], np.array([0.0, 1, 0]))[:, 1]) < 0.3:
+    if finite_percentile(rotate_vectors(head.rotation[rows], np.array([0.0, 1, 0]))[:, 1]) < 0.3:
         yield "upright", "has a head that is mostly not upright. Are its axes and rotations right?"
         return
     if (
-        abs(lean := finite_percentile(rotated(head.rotation[rows], np.array([1.0, 0, 0]))[:, 1]))
+        abs(
+            lean := finite_percentile(
+                rotate_vectors(head.rotation[rows], np.array([1.0, 0, 0]))[:, 1]
+            )
+        )
         > 1 / 3
     ):
         degrees = abs(np.degrees(np.arcsin(np.clip(lean, -1, 1))))

@@ -9,10 +9,10 @@ from workbench.logs.findings import Question
 from workbench.logs.inspection import Inspection, inspect
 from workbench.logs.log import Log, NotALog
 from workbench.logs.mapping import LogMapping, MappingLike
-from workbench.logs.readers.parsing import parse
-from workbench.logs.readers.sources import Source, found_sources
+from workbench.logs.readers.parsing import parse_source
+from workbench.logs.readers.sources import Source, open_sources
 from workbench.motion.recording import Recording
-from workbench.progress import Progress, Update, each, share, silent
+from workbench.progress import Progress, Update, silent, subtask_progress, with_progress
 
 _MAX_PROBLEMS = 5
 Note = Callable[[str], None]
@@ -86,14 +86,14 @@ def inspect_logs(
         ...     print(log.name, log.warnings)
     """
     skipped: list[str] = []
-    with found_sources([path]) as sources:
+    with open_sources([path]) as sources:
         given = LogMapping.of(mapping, axes=axes)
-        found = list(inspect_each(sources, given, skipped.append, progress, settled=False))
+        found = list(inspect_each(sources, given, skipped.append, progress, require_answers=False))
     found[0].notes.extend(skipped)
     return found
 
 
-def inspect_found(source: Source, log: Log, given: LogMapping) -> Inspection:
+def inspect_source(source: Source, log: Log, given: LogMapping) -> Inspection:
     """Inspect the parsed `log` of a source.
 
     It raises `NotALog` for a table that was only found in a folder and has nothing like a position.
@@ -105,21 +105,26 @@ def inspect_found(source: Source, log: Log, given: LogMapping) -> Inspection:
 
 
 def inspect_each(
-    sources: Sequence[Source], given: LogMapping, note: Note, progress: Progress, *, settled: bool
+    sources: Sequence[Source],
+    given: LogMapping,
+    note: Note,
+    progress: Progress,
+    *,
+    require_answers: bool,
 ) -> Iterator[Inspection]:
     """Yield an inspection of each source, one at a time to save memory.
 
     Errors are raised together at the end, after the readable logs have been yielded. With
-    `settled`, an unanswered question is an error too. `note` is told about skipped files.
+    `require_answers`, an unanswered question is an error too. `note` is told about skipped files.
     """
     problems, skipped, read = list[str](), list[str](), 0
-    for number, source in enumerate(each(sources, "Reading", progress)):
-        report = share(progress, "Reading", number, len(sources))
+    for number, source in enumerate(with_progress(sources, "Reading", progress)):
+        report = subtask_progress(progress, "Reading", number, len(sources))
         try:
-            log = parse(source)
+            log = parse_source(source)
             report(Update("", 0.4))
-            inspection = inspect_found(source, log, given)
-            if settled:
+            inspection = inspect_source(source, log, given)
+            if require_answers:
                 inspection.checked_recordings()
             report(Update("", 0.7))
         except Cancelled:

@@ -20,7 +20,7 @@ from workbench.evaluation.explaining import RoomCheck
 from workbench.evaluation.learning_curve import LearningCurve
 from workbench.evaluation.parallel import Workers
 from workbench.evaluation.scoring import DetectorScore
-from workbench.formats.files import PathLike, check_place
+from workbench.formats.files import PathLike, check_output_path
 from workbench.labels.attitude import DEFAULT_VALUES, Attitude
 from workbench.labels.spans import Span
 from workbench.live.rules import Rule, checked_rules
@@ -33,7 +33,7 @@ from workbench.progress import Progress, silent
 from workbench.project.capture import journalled_recording, scenario_files
 from workbench.project.capture.stream_capture import Capture
 from workbench.project.characters import crowds, posture_coding, teaching
-from workbench.project.characters.crowds import Judge
+from workbench.project.characters.crowds import ModelOrWeights
 from workbench.project.conversions import as_list
 from workbench.project.importing import exports, imports
 from workbench.project.importing.import_report import ImportReport
@@ -182,7 +182,7 @@ class Project:
             warn(" ".join([erasing.CUT_SHORT, *notes]))
             self._finished_an_erasure = True
         scratch.remove_abandoned(self.path)
-        journalled_recording.recover(self._stores)
+        journalled_recording.recover_recordings(self._stores)
 
     @property
     def read_only(self) -> bool:
@@ -461,7 +461,7 @@ class Project:
             stores, who, attitude, changes, annotator, continues, mark, rough, keep_sighted
         )
 
-    def undo(self, annotator: str | None = None) -> list[editing.Reversed]:
+    def undo(self, annotator: str | None = None) -> list[editing.ReversedChange]:
         """Undo an annotator's latest step.
 
         Args:
@@ -473,7 +473,7 @@ class Project:
         edits = self._stores.labels.reverse("undo", annotator_or_default(annotator))
         return editing.as_reversed(edits, self.attitudes.by_id())
 
-    def redo(self, annotator: str | None = None) -> list[editing.Reversed]:
+    def redo(self, annotator: str | None = None) -> list[editing.ReversedChange]:
         """Redo the step that an annotator last undid.
 
         Args:
@@ -778,7 +778,10 @@ class Project:
             A row for each span: `start`, `end`, `value`, the model's `confidence` from 0.5 to 1,
             and whether the span is `doubtful`.
         """
-        model, subject = self.models.present(model), self._stores.subject(recording, actor)
+        model, subject = (
+            self.models.with_current_names(model),
+            self._stores.subject(recording, actor),
+        )
         return guidance.propose(self._stores, model, subject)
 
     def accept(
@@ -955,7 +958,7 @@ class Project:
         Returns:
             An array [frames, values], at the model's `rate`.
         """
-        model = model if isinstance(model, Model) else self.models.present(model)
+        model = model if isinstance(model, Model) else self.models.with_current_names(model)
         return models.probabilities(self._stores, model, recording, actor)
 
     def disagreements(
@@ -971,7 +974,10 @@ class Project:
         Returns:
             The start and the end of each stretch, in seconds.
         """
-        model, subject = self.models.present(model), self._stores.subject(recording, actor)
+        model, subject = (
+            self.models.with_current_names(model),
+            self._stores.subject(recording, actor),
+        )
         return models.disagreements(self._stores, model, subject)
 
     def environment(
@@ -1001,7 +1007,7 @@ class Project:
         Returns:
             Whether its attitude's labels, and their recordings, are still as the model saw them.
         """
-        return models.is_current(self._stores, self.models.present(model))
+        return models.is_current(self._stores, self.models.with_current_names(model))
 
     def label_changes(self, old: Model | str, new: Model | str | None = None) -> "pd.DataFrame":
         """List how the labels changed between the training of two models.
@@ -1251,7 +1257,10 @@ class Project:
         Returns:
             A row for each model frame, with the reading that a `Stream` would give.
         """
-        model, subject = self.models.present(model), self._stores.subject(recording, actor)
+        model, subject = (
+            self.models.with_current_names(model),
+            self._stores.subject(recording, actor),
+        )
         return preview_rules(self._stores, model, subject, triggers)
 
     def export_model(
@@ -1285,7 +1294,7 @@ class Project:
             >>> project.export_model(model, "detector.onnx", axes="unity")
         """
         model = saved_model(self._stores, model)
-        check_place(Path(path), [".onnx"])
+        check_output_path(Path(path), [".onnx"])
         game_axes = axes_named(axes, sensor_height, sensor_tilt)
         return exporting.export_model(self._stores, model, Path(path), game_axes, progress)
 
@@ -1352,7 +1361,7 @@ class Project:
         """
         return crowds.cue_weights(self._stores, model)
 
-    def crowd_scores(self, model: Judge, recording: str) -> "pd.DataFrame":
+    def crowd_scores(self, model: ModelOrWeights, recording: str) -> "pd.DataFrame":
         """Score how engaged each person in a recording is, over time.
 
         Args:
@@ -1367,7 +1376,7 @@ class Project:
         return crowds.crowd_scores(self._stores, model, recording)
 
     def gaze(
-        self, model: Judge, recording: str, style: GazeStyle = _DEFAULT_GAZE
+        self, model: ModelOrWeights, recording: str, style: GazeStyle = _DEFAULT_GAZE
     ) -> "pd.DataFrame":
         """Work out where the character would look throughout a recording.
 
@@ -1387,7 +1396,7 @@ class Project:
 
     def compare_gaze(
         self,
-        model: Judge,
+        model: ModelOrWeights,
         attitude: str | None,
         style: GazeStyle = _DEFAULT_GAZE,
         *,
@@ -1411,7 +1420,7 @@ class Project:
 
     def gaze_if_moved(
         self,
-        model: Judge,
+        model: ModelOrWeights,
         recording: str,
         time: float,
         moves: Mapping[str, Sequence[float]],
@@ -1531,7 +1540,7 @@ class Project:
         Returns:
             The files that were left out because they are missing or damaged. A warning names them.
         """
-        check_place(path, [".zip"])
+        check_output_path(path, [".zip"])
         if missing := packing.pack(self._stores, Path(path), progress):
             warn(packing.describe_missing(self._stores, missing))
         return missing
@@ -1560,7 +1569,7 @@ class Project:
         Returns:
             The participants' names, sorted.
         """
-        return sorted({listing.participant for listing in self.recordings.with_removed()})
+        return sorted({listing.participant for listing in self.recordings.all_listings()})
 
     def erase_participant(self, participant: str, *, dry_run: bool = False) -> erasing.Erasure:
         """Delete a participant's recordings, labels and label history. This cannot be undone.

@@ -12,7 +12,7 @@ from workbench.simulation.curves import between, blend, drift, frame, smooth, wa
 from workbench.simulation.geometry import HANDS, hand_pose, mirror, rotate_yaw, rotation, track
 from workbench.simulation.gestures import ARM, GAZE, SHOULDER
 from workbench.simulation.scenarios.scenario import Line
-from workbench.simulation.scene import HER_HEAD_HEIGHT, ScenarioLayout
+from workbench.simulation.scene import CHARACTER_HEAD_HEIGHT, ScenarioLayout
 
 
 def perform(
@@ -51,7 +51,7 @@ def perform(
     head_angles[:, 2] += 0.05 * drift(rng, frames, 1.5)
 
     parts = {
-        "head": track(root + np.array([0, HER_HEAD_HEIGHT, 0]), head_angles),
+        "head": track(root + np.array([0, CHARACTER_HEAD_HEIGHT, 0]), head_angles),
         "torso": track(torso, torso_angles),
         "hips": track(hips, hips_angles),
     }

@@ -7,9 +7,9 @@ import numpy as np
 from workbench.motion.context import Furniture, Room
 from workbench.simulation.geometry import rotate_yaw
 from workbench.simulation.scenarios.floor import Floor, clearance
-from workbench.simulation.scenarios.scenario import Scenario, Spot, sight_of
+from workbench.simulation.scenarios.scenario import Scenario, Spot, look_point
 
-HER_HEAD_HEIGHT = 1.58
+CHARACTER_HEAD_HEIGHT = 1.58
 REACH = 0.68
 """A person who leans forward can reach this many metres across the floor."""
 SURFACE_KINDS = ("table", "counter", "box")
@@ -36,14 +36,14 @@ class ScenarioLayout:
     @property
     def character_head(self) -> np.ndarray:
         """The position [3] of the character's head when it stands still."""
-        return np.array([self.spot.position[0], HER_HEAD_HEIGHT, self.spot.position[1]])
+        return np.array([self.spot.position[0], CHARACTER_HEAD_HEIGHT, self.spot.position[1]])
 
 
 def lay_out(scenario: Scenario, spot: Spot) -> ScenarioLayout:
     """Lay out `scenario` with the character on `spot`."""
     room = scenario.room
     floor = Floor(room, scenario.entrance, spot.position)
-    sights = [sight_of(piece) for piece in room.furniture if piece.kind != "rug"]
+    sights = [look_point(piece) for piece in room.furniture if piece.kind != "rug"]
     width, _, depth = room.size
     walls = [(width / 2, 1.5, 0), (-width / 2, 1.5, 0), (0, 1.5, depth / 2), (0, 1.5, -depth / 2)]
     ledges = [

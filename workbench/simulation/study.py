@@ -8,7 +8,7 @@ import numpy as np
 from workbench.errors import InputError, check_seed
 from workbench.labels.spans import Span
 from workbench.motion.recording import Metadata, Recording
-from workbench.progress import Progress, each, silent
+from workbench.progress import Progress, silent, with_progress
 from workbench.simulation.curves import RATE, frame, runs
 from workbench.simulation.participants.attitudes import draw_attitudes, engaged_shares
 from workbench.simulation.participants.traits import draw_person
@@ -76,7 +76,7 @@ def simulate_study(
     every = [(recording_name(code, s), code, s) for code in people for s in design.stages]
     visits = [visit for visit in every if visit[0] in shares]
     recordings, spans, withheld = [], [], []
-    for name, code, stage in each(visits, "Simulating the study", progress):
+    for name, code, stage in with_progress(visits, "Simulating the study", progress):
         (visit_rng,) = rng.spawn(1)
         person, batch = people[code], batches[code]
         frames = frame(stage.seconds * visit_rng.uniform(0.99, 1.01)) + 1

@@ -6,9 +6,9 @@ export interface Widgets {
         _module: string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
         Reference<"Session"> }; requests: { } };
   AudienceState: { traits: { facts: AudienceFacts; scene: AudienceSetup }; requests: {
+    "add posture attitudes": [NoDetails, null];
     "begin": [{ preset: string | Record<string, number>; room: string; members: number | null; seed:
         number }, null];
-    "coding": [NoDetails, null];
     "follow": [{ model: string | null }, null];
     "happen": [{ event: string; place: string | number[] | null; time: number }, [number, number,
         number, number, string][]];
@@ -26,7 +26,7 @@ export interface Widgets {
   Compare: { traits: { _compare_state: Reference<"CompareState">; _height: number | null; _module:
         string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
         Reference<"Session"> }; requests: { } };
-  CompareState: { traits: { rescoring: TaskStatus; results: OrEmpty<ComparisonResults>; running:
+  CompareState: { traits: { rescoring: TaskStatus; results: OrEmpty<ShownComparison>; running:
         TaskStatus; scores: OrEmpty<HistoryScores> }; requests: {
     "answers": [{ recording: string; actor: string }, DataView<ArrayBuffer>];
     "cancel": [NoDetails, null];
@@ -56,16 +56,16 @@ export interface Widgets {
         TaskStatus; gaze: OrEmpty<CrowdGaze>; presets: CrowdPresets }; requests: {
     "cancel": [NoDetails, null];
     "fit": [NoDetails, null];
+    "gaze": [{ recording: string; scorer: string | Record<string, number>; style: Record<string,
+        any> }, null];
     "models": [NoDetails, CrowdModel[]];
     "ping": [NoDetails, null];
     "sample": [NoDetails, null];
     "save": [{ name: string; weights: Record<string, number> }, string];
     "save choice": [{ attitude: string; [key: string]: any }, null];
     "saved choice": [{ attitude: string }, Record<string, any> | null];
-    "suppose": [{ recording: string; time: number; moves: Record<string, number[]>; judge: string |
-        Record<string, number>; style: Record<string, any> }, WhatIfGaze];
-    "watch": [{ recording: string; judge: string | Record<string, number>; style: Record<string,
-        any> }, null]; } };
+    "what if": [{ recording: string; time: number; moves: Record<string, number[]>; scorer: string |
+        Record<string, number>; style: Record<string, any> }, WhatIfGaze]; } };
   Dashboard: { traits: { _later_pages: string[]; _module: string; _requests:
         Reference<"DashboardState">; _sources: Reference<"Sources">; _viewport:
         Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
@@ -95,10 +95,10 @@ export interface Widgets {
         null; following: [string, string, number, number, string] | null }, null];
     "cancel": [NoDetails, null];
     "close": [NoDetails, null];
-    "go back": [{ attitude: string; revision: number }, null];
     "open": [{ tool: string; ticket: number; time?: number; start?: number; end?: number }, null];
     "ping": [NoDetails, null];
-    "queue": [{ seconds: number }, null]; } };
+    "queue": [{ seconds: number }, null];
+    "restore labels": [{ attitude: string; revision: number }, null]; } };
   Import: { traits: { _height: number | null; _labels: Reference<"LabelImportState">; _logs:
         Reference<"LogImportState">; _module: string; _recording_list_state:
         Reference<"RecordingListState">; _sources: Reference<"Sources">; _viewport:
@@ -147,19 +147,19 @@ export interface Widgets {
         Reference<"RecordState">; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
         session: Reference<"Session"> }; requests: { } };
   RecordState: { traits: {  }; requests: {
-    "about take": [NoDetails, StageReport];
     "add": [NoDetails, string];
     "answer": [{ recording: string; answers: Record<string, string> }, null];
     "audio": [{ stage: number }, DataView<ArrayBuffer> | null];
     "begin": [{ sizes: number[] }, null];
     "finish": [{ partial: boolean }, string | null];
-    "offer": [NoDetails, StudyOptions];
     "open": [{ scenario: string; spot: string; participant: string; model: string }, StudyPlan];
+    "options": [NoDetails, StudyOptions];
     "piece": [{ number: number; events: [number, string, string][]; subtitles: [number, number,
         string][] }, LatestReading | null];
     "ping": [NoDetails, null];
     "plan": [{ scenario: string }, ScenarioPlan];
     "slice": [{ path: string; offset: number }, null];
+    "stage report": [NoDetails, StageReport];
     "start": [{ stage: number; height: number; device: string }, null]; } };
   RecordingListState: { traits: { caution: string; exporting: TaskStatus; ready: number }; requests:
         {
@@ -201,11 +201,11 @@ export interface Widgets {
     "restore": [NoDetails, string];
     "resume": [{ blind: string; annotator: string | null; recording: string | null; actor?: string |
         null; attitude?: string | null }, null];
-    "reverse": [{ action: "undo" | "redo" }, ReversedStep | null];
     "select": [{ recording?: string; attitude?: string; actor?: string; annotator?: string; lanes?:
         string[] }, string | null];
     "shown": [NoDetails, null];
-    "train": [NoDetails, null]; } };
+    "train": [NoDetails, null];
+    "undo or redo": [{ action: "undo" | "redo" }, ReversedStep | null]; } };
   SessionView: { traits: { _module: string; _sources: Reference<"Sources">; session:
         Reference<"Session"> }; requests: { } };
   SharedState: { traits: {  }; requests: {
@@ -230,8 +230,8 @@ export interface Widgets {
   Teach: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _teach_state: Reference<"TeachState">; _viewport: Reference<"Viewport">; session:
         Reference<"Session"> }; requests: { } };
-  TeachState: { traits: { learned: OrEmpty<LearnedMap>; names: string[]; pupil:
-        OrEmpty<ShownCharacter> }; requests: {
+  TeachState: { traits: { character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>; names:
+        string[] }; requests: {
     "hold": [{ situation: Record<string, string> }, null];
     "next": [NoDetails, Step[]];
     "open": [{ name?: string | null }, null];
@@ -243,7 +243,8 @@ export interface Widgets {
     "remove": [NoDetails, null];
     "reveal": [NoDetails, number];
     "save": [{ name: string; learner: string; fresh: boolean }, null];
-    "stage": [{ rival: Record<string, string> | null; held: Record<string, string> }, Repertoire[]];
+    "start performance": [{ rival: Record<string, string> | null; held: Record<string, string> },
+        Repertoire[]];
     "undo": [NoDetails, boolean];
     "vocabulary": [NoDetails, DataView<ArrayBuffer>]; } };
   Timeline: { traits: { _module: string; _sources: Reference<"Sources">; session:
@@ -258,7 +259,7 @@ export interface Widgets {
     "ping": [NoDetails, null];
     "slice": [{ path: string; offset: number }, null]; } };
   View: { traits: { _module: string; _sources: Reference<"Sources"> }; requests: { } };
-  Viewport: { traits: { cast: Reference; renderer: Reference; samples: Record<string, Reference>;
+  Viewport: { traits: { figures: Reference; renderer: Reference; samples: Record<string, Reference>;
         sun: Reference }; requests: {
     "ping": [NoDetails, null]; } };
 }
@@ -275,12 +276,6 @@ export interface CharacterBuild { heights: Record<string, number>; shoulder: num
         looking: number; swings: number; resting: number[][]; explaining: number[]; gestures:
         Record<string, PlannedGesture>; gaze: ScriptedGaze }
 export interface Classes { names: string[]; choices: string[][] }
-export interface ComparisonResults { attitude: string; title: string; values: string[]; classes:
-        string[]; rate: number; sharesPeople: boolean; notes: string[]; verdicts: VerdictText[];
-        labelFlicker: number; rows: ContenderRow[]; groups: Record<string, string[]>; weights:
-        WeightsTable[]; statistics: StatisticsTable[]; statisticsNote: string; changes:
-        Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" |
-        "restores", number>; seconds: number }
 export interface ContenderRow { name: string; saved: boolean; recipe: string; features: string;
         baseline: boolean; f1: number[]; accuracy: number; paper_accuracy: number; paper_f1: number;
         correlation: number | null; flicker_per_minute: number | null; changes_noticed: number |
@@ -411,7 +406,14 @@ export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_
         pitch_share: number; pointing_yaw: [number, number]; pointing_pitch: [number, number];
         pointing_roll: number }
 export interface ShownCharacter { name: string; learner: string; steps: number[][]; opened: number;
-        states: Classes; actions: Classes; repertoire: Repertoire }
+        displayNames: Record<string, string>; states: Classes; actions: Classes; repertoire:
+        Repertoire }
+export interface ShownComparison { attitude: string; title: string; values: string[]; classes:
+        string[]; rate: number; sharesPeople: boolean; notes: string[]; verdicts: VerdictText[];
+        labelFlicker: number; rows: ContenderRow[]; groups: Record<string, string[]>; weights:
+        WeightsTable[]; statistics: StatisticsTable[]; statisticsNote: string; changes:
+        Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" |
+        "restores", number>; seconds: number }
 export interface ShownLabels { recording: string | null; actor: string | null; attitude: string |
         null; annotator: string; spans: LabelRow[]; tracks: [string, LabelRow[]][]; canUndo:
         boolean; canRedo: boolean }

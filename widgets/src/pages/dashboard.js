@@ -38,7 +38,7 @@ export async function render({ model, el, signal, mount }) {
   async function visit(name) {
     session.labelling.stop();
     session.playback.clock.pause();
-    session.leaveErrorBehind();
+    session.dismissError();
     // Each page is a step in the browser's history, or Back would leave the app and end its kernel.
     const address = name === FIRST ? location.href.split("#")[0] : `#${name}`;
     if (name !== addressed()) history.pushState(null, "", address);

@@ -52,7 +52,7 @@ export async function openBridge(viewport, signal) {
     return model;
   };
   const [renderer, root, sun] = await Promise.all(
-    [viewport.get("renderer"), viewport.get("cast"), viewport.get("sun")].map(ready),
+    [viewport.get("renderer"), viewport.get("figures"), viewport.get("sun")].map(ready),
   );
   const [scene, camera, [controls]] = ["scene", "camera", "controls"].map((t) => renderer.get(t));
   await Promise.all([camera.initPromise, controls.initPromise]);

@@ -82,7 +82,7 @@ export class Session extends Emitter {
     });
     const shown = () => JSON.stringify([this.labels.recording, this.labels.attitude, this.blind]);
     let last = shown();
-    this.on("labels blind", () => last !== (last = shown()) && this.leaveErrorBehind());
+    this.on("labels blind", () => last !== (last = shown()) && this.dismissError());
   }
 
   /** The project's recordings, attitudes and recipes. */
@@ -243,7 +243,7 @@ export class Session extends Emitter {
   }
 
   /** Clear the error on show because the user has moved on, unless it is about a lost edit. */
-  leaveErrorBehind() {
+  dismissError() {
     if (this.#errorCause && this.#errorCause !== "edit") this.clearError(this.#errorCause);
   }
 
@@ -266,9 +266,9 @@ export class Session extends Emitter {
    * recording, person or attitude is meant for the new one.
    * @param {() => void} act
    */
-  onceSwitched(act) {
+  afterSelection(act) {
     if (this.#switching && this.link.state === "up") {
-      this.#switching.then(() => this.onceSwitched(act));
+      this.#switching.then(() => this.afterSelection(act));
     } else act();
   }
 
@@ -276,7 +276,7 @@ export class Session extends Emitter {
    * Return whether a recording matches the search.
    * @param {Pick<ListedRecording, "shown" | "about">} recording
    */
-  isFound({ shown, about }) {
+  matchesSearch({ shown, about }) {
     return `${shown} ${about}`.toLowerCase().includes(this.search.trim().toLowerCase());
   }
 
@@ -286,7 +286,9 @@ export class Session extends Emitter {
    */
   nextRecording(direction) {
     const { recording } = this.labels;
-    const listed = this.overview.recordings.filter((r) => r.name === recording || this.isFound(r));
+    const listed = this.overview.recordings.filter(
+      (r) => r.name === recording || this.matchesSearch(r),
+    );
     const next = listed[listed.findIndex(({ name }) => name === recording) + direction];
     if (next) this.select({ recording: next.name });
   }
@@ -310,7 +312,7 @@ export class Session extends Emitter {
    * Return what to call a recording: its name, or its code in blind mode.
    * @param {string} recording
    */
-  shownName(recording) {
+  recordingLabel(recording) {
     return this.overview.recordings.find(({ name }) => name === recording)?.shown ?? "a recording";
   }
 

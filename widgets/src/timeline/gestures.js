@@ -86,11 +86,11 @@ export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) 
   function onceChosen(start) {
     /** @type {Gesture} */
     let gesture;
-    session.onceSwitched(() => (gesture = start()));
+    session.afterSelection(() => (gesture = start()));
     return {
-      move: (time) => session.onceSwitched(() => gesture.move(time)),
-      drop: () => session.onceSwitched(() => gesture.drop?.()),
-      click: () => session.onceSwitched(() => gesture.click?.()),
+      move: (time) => session.afterSelection(() => gesture.move(time)),
+      drop: () => session.afterSelection(() => gesture.drop?.()),
+      click: () => session.afterSelection(() => gesture.click?.()),
     };
   }
 

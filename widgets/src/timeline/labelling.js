@@ -135,7 +135,7 @@ export class Labelling extends Emitter {
   async undoOrRedo(action) {
     if (this.#session.link.state !== "up") return;
     this.stop();
-    const done = await this.#session.request("reverse", { action });
+    const done = await this.#session.request("undo or redo", { action });
     if (done === null) this.#notify(`There is nothing of yours to ${action}.`);
     else if (done) this.#notify(`${action === "undo" ? "Undid" : "Redid"} ${stepText(done)}.`);
     return done;
@@ -198,7 +198,7 @@ export class Labelling extends Emitter {
     } catch (error) {
       this.outcome = "failed";
       const why = /** @type {Error} */ (error).message;
-      const where = `${rangeText(changes[0])} in ${this.#session.shownName(edit.recording)}`;
+      const where = `${rangeText(changes[0])} in ${this.#session.recordingLabel(edit.recording)}`;
       this.#session.showError(`The edit from ${where} was not saved. ${why}`, "edit");
       this.live.release();
     }

@@ -192,10 +192,10 @@ function eventLanes({ playback }) {
  * @param {Session} session
  * @returns {Lane[]}
  */
-function featureLanes({ featureLanes }) {
+function featureLanes(session) {
   /** @param {number} number */
   const short = (number) => String(Number(number.toPrecision(3)));
-  return featureLanes.map(({ name, data, rate }) => {
+  return session.featureLanes.map(({ name, data, rate }) => {
     const low = data.reduce((a, b) => Math.min(a, b));
     const high = data.reduce((a, b) => Math.max(a, b));
     return {
@@ -205,7 +205,7 @@ function featureLanes({ featureLanes }) {
       height: 34,
       paint: (painter) => painter.curve(data, rate, low, high, null),
       describe: (time) =>
-        `${name}: ${short(data[Math.min(Math.round(time * rate), data.length - 1)])}`,
+        `${session.displayName(name)}: ${short(data[Math.min(Math.round(time * rate), data.length - 1)])}`,
     };
   });
 }

@@ -178,7 +178,7 @@ export function handleKeys(root, commands, session, table) {
     event.preventDefault();
     event.stopPropagation();
     if (event.repeat && !REPEATING.includes(name)) return;
-    if (session) session.onceSwitched(() => commands[name](argument));
+    if (session) session.afterSelection(() => commands[name](argument));
     else commands[name](argument);
   });
 }

@@ -55,7 +55,8 @@ export function recipePicker({ signal }, session) {
     if (!recipe) return;
     const names = overview.recipes.map(({ name }) => name);
     setOptions(recipes, names, recipe.name);
-    setOptions(features, [...new Set([...overview.featureSets, choice.features])], choice.features);
+    const featureSets = [...new Set([...overview.featureSets, choice.features])];
+    setOptions(features, featureSets, choice.features, (name) => session.displayName(name));
     recipes.title = recipe.about;
     if (built !== recipe.name) {
       [built, fields] = [recipe.name, []];

@@ -50,7 +50,7 @@ export function recordingList({ signal }, session, wanted = () => true) {
       setText(times, timesLabelled(annotators.get(name), !!session.blind));
       times.hidden = !times.textContent;
       const [current, cells] = [name === labels.recording, coverage.get(name) ?? ""];
-      row.hidden = !session.isFound({ shown, about });
+      row.hidden = !session.matchesSearch({ shown, about });
       row.tabIndex = current ? 0 : -1;
       row.setAttribute("aria-current", String(current));
       if (strip.dataset.cells !== cells) strip.style.backgroundImage = gradient(cells);

@@ -148,9 +148,10 @@ export function timeline(frame, session, compared) {
 export function laneName({ kind, name, note, height, actor }, session) {
   const others = () => session.featureLanes.map((lane) => lane.name).filter((n) => n !== name);
   const hide = () => session.select({ lanes: others() });
-  const lines = [make("div", "", {}, name), note && make("small", "", {}, note)];
-  const text = make("div", "wb-grow", { title: name }, ...lines);
-  const close = kind === "feature" && button(icon("close"), `Hide ${name}`, hide, "wb-quiet");
+  const title = kind === "feature" ? session.displayName(name) : name;
+  const lines = [make("div", "", {}, title), note && make("small", "", {}, note)];
+  const text = make("div", "wb-grow", { title }, ...lines);
+  const close = kind === "feature" && button(icon("close"), `Hide ${title}`, hide, "wb-quiet");
   const element = make("div", `wb-row wb-lane-${kind}`, {}, text, close);
   element.style.height = `${height}px`;
   if (actor) element.onclick = () => session.select({ actor });
@@ -169,7 +170,12 @@ function featurePicker({ signal }, session) {
   );
   function show() {
     const hidden = session.featureNames.filter((name) => !shown().includes(name));
-    setOptions(picker, ["", ...hidden], "", (name) => name || "Show a feature…");
+    setOptions(
+      picker,
+      ["", ...hidden],
+      "",
+      (name) => session.displayName(name) || "Show a feature…",
+    );
   }
   session.watch("lanes", show, signal);
   return picker;

@@ -46,7 +46,7 @@ export function labelInHeadset(headset, { commands }, session, replay) {
 
   /** @type {(value: number | null, hand: Controller) => void} */
   const applyValue = (value, hand) =>
-    session.onceSwitched(() => {
+    session.afterSelection(() => {
       help = null;
       commands.value(value);
       if (labelling.blockedReason) return;
@@ -62,7 +62,7 @@ export function labelInHeadset(headset, { commands }, session, replay) {
     if (left.pressed("grip") && !commands.skip) commands.stop();
     if (left.pressed("trigger")) {
       help = null;
-      session.onceSwitched(() => commands.play());
+      session.afterSelection(() => commands.play());
     }
     if (right.pressed("lower")) views.toggle(0);
     if (right.pressed("upper")) views.toggle(1);

@@ -175,7 +175,7 @@ export class WristPanel {
     const { labelling, blind, values, model } = session;
     const { clock } = session.playback;
     /** @type {(name: string, argument?: number) => () => void} */
-    const run = (name, argument) => () => session.onceSwitched(() => commands[name]?.(argument));
+    const run = (name, argument) => () => session.afterSelection(() => commands[name]?.(argument));
     /** @type {WristButton[]} */
     const moves = commands.skip
       ? [

@@ -67,7 +67,7 @@ def recording_of(
             "between them. The postures and the log can still be exported."
         )
     frames = np.repeat(np.arange(steps), round(STEP_SECONDS * _RATE))
-    time, repertoire = np.arange(len(frames)) / _RATE, codes.seated()
+    time, repertoire = np.arange(len(frames)) / _RATE, codes.seated_repertoire()
     rows = np.array(speaker or [(0, *seating.speaker, 0, 0, 0, 1)])
     head = rows[np.maximum(np.searchsorted(rows[:, 0], time, "right") - 1, 0), 1:]
     actors = {CHARACTER: Actor({"head": Track(head[:, :3], head[:, 3:])})}

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.characters.poses import POSE_KEYS, Pose, Repertoire, read_pose, read_rest
 from workbench.errors import InputError
-from workbench.formats.section import Section
+from workbench.formats.section import TomlSection
 from workbench.resources import resource_folder
 
 STEP_SECONDS = 2.0
@@ -57,9 +57,9 @@ def fidgeting(postures: np.ndarray) -> np.ndarray:
 
 
 @cache
-def seated() -> Repertoire:
+def seated_repertoire() -> Repertoire:
     """Return the seated figure's poses. Those of the head and gaze come again, mirrored."""
-    top, classes = Section.read(FOLDER / "postures.toml", ("rest", *PARTS)), []
+    top, classes = TomlSection.read(FOLDER / "postures.toml", ("rest", *PARTS)), []
     for part, codes in CODES.items():
         poses = []
         for code in codes:
@@ -70,7 +70,7 @@ def seated() -> Repertoire:
 
 
 def poses_of(history: np.ndarray) -> np.ndarray:
-    """Convert postures to indices [..., parts] into the classes of `seated`.
+    """Convert postures to indices [..., parts] into the classes of `seated_repertoire`.
 
     `history` [..., parts + 1] has each part's code, and then whether the head is mirrored.
     """

@@ -10,7 +10,7 @@ import pandas as pd
 from workbench.characters.audience.attributes import ATTRIBUTES, MOOD, rescaled
 from workbench.characters.audience.codes import CODES
 from workbench.errors import InputError, StorageError, listing
-from workbench.formats.delimited import read_texts, table_under, write_table
+from workbench.formats.delimited import find_table, read_texts, write_table
 from workbench.formats.files import PathLike
 from workbench.formats.table import Table
 
@@ -75,7 +75,7 @@ class Corpus:
     def write(self, folder: PathLike) -> None:
         """Write the three tables into `folder`, unless one of them is there already."""
         scores = self.scores.assign(source="simulated") if self.simulated else self.scores
-        tables = {"postures": coded(self.postures), "scores": scores, "events": self.events}
+        tables = {"postures": with_codes(self.postures), "scores": scores, "events": self.events}
         paths = [Path(folder) / f"{name}.csv" for name in tables]
         if taken := [path.name for path in paths if path.exists()]:
             raise InputError(f"{folder} has {taken[0]} in it already. Give another folder.")
@@ -100,7 +100,7 @@ class Corpus:
         return np.asarray(before[index] + done[:, None] * (after - before)[index])
 
 
-def coded(postures: pd.DataFrame) -> pd.DataFrame:
+def with_codes(postures: pd.DataFrame) -> pd.DataFrame:
     """Return `postures` with codes such as `H1` in place of indices."""
     columns = {p: np.array([*codes, ""])[postures[p].to_numpy(int)] for p, codes in CODES.items()}
     return postures.assign(**columns)
@@ -119,7 +119,7 @@ def _normalised(heading: str) -> str:
 def _read_table(path: Path, needed: Sequence[str]) -> Table:
     """Read a CSV file that must have the `needed` columns."""
     [text] = read_texts(path, _MOST_BYTES)
-    table = table_under(text, _normalised, lambda names: len(set(needed) & set(names)))
+    table = find_table(text, _normalised, lambda names: len(set(needed) & set(names)))
     if missing := [name for name in needed if name not in table]:
         raise InputError(f"{path.name} lacks the columns {listing(missing, 16)}.")
     return table

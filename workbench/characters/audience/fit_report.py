@@ -12,7 +12,7 @@ from workbench.characters.audience.attributes import ATTRIBUTES
 from workbench.characters.audience.codes import name_of
 from workbench.characters.audience.model import AudienceModel
 from workbench.evaluation.report import html_page, html_table, tag
-from workbench.formats.files import PathLike, check_place
+from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 
 CUT, SCALE = 20, 25
@@ -61,7 +61,7 @@ class AudienceFit:
 
     def to_html(self, path: PathLike) -> None:
         """Write the report to `path`, as one file that needs no network."""
-        check_place(path, [".html"])
+        check_output_path(path, [".html"])
         write_output(Path(path), _report(self).encode())
 
 

@@ -22,7 +22,7 @@ from workbench.characters.audience.model import (
 )
 from workbench.errors import TrainingError, check_seed
 from workbench.labels.agreement import cohens_kappa
-from workbench.progress import Progress, Update, each, silent
+from workbench.progress import Progress, Update, silent, with_progress
 
 LEAST_ENTRIES = 6
 _HELD_OUT, _FOLDS, _MOST_SAMPLES, _LEAST_REACTIONS = 0.2, 5, 1000, 5
@@ -177,7 +177,7 @@ def _accuracy(
     paper, unseen = recall_score(y[held], predict(~held, held), average=None), np.nan
     if people > 1:
         predicted, folds = np.zeros_like(y), GroupKFold(min(_FOLDS, people)).split(x, y, members)
-        for train, test in each(list(folds), "Testing on unseen members", progress):
+        for train, test in with_progress(list(folds), "Testing on unseen members", progress):
             predicted[test] = predict(train, test)
         unseen = recall_score(y, predicted, average=None)
     columns = {"samples": np.bincount(y), "paper's hold-out": paper, "unseen members": unseen}

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.characters.audience.attributes import ATTRIBUTES, MIDDLE
 from workbench.characters.audience.codes import CODES, FOLDER, name_of, posture_named
 from workbench.errors import InputError
-from workbench.formats.files import PathLike, check_place, read_bytes
+from workbench.formats.files import PathLike, check_output_path, read_bytes
 from workbench.formats.outputs import write_output
 
 MOST_POSTURES, MOST_BYTES = 600, 5_000_000
@@ -105,7 +105,7 @@ class AudienceModel:
         Args:
             path: The file to write, which must end in .json.
         """
-        check_place(path, [".json"])
+        check_output_path(path, [".json"])
         saved = {"audience_format": _FORMAT, "simulated": self.simulated, "attributes": ATTRIBUTES}
         arrays = {f.name: getattr(self, f.name) for f in fields(self) if f.type is np.ndarray}
         saved |= {key: array.round(4).tolist() for key, array in arrays.items()}

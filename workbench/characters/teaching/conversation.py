@@ -124,7 +124,7 @@ class Conversation:
         index = self._vocabulary.follows.get(DISTANCE)
         return _DEFAULT_METRES if index is None else self._vocabulary.metres[state[index]]
 
-    def performed(self, policy: Policy) -> Iterator[Step]:
+    def rollout(self, policy: Policy) -> Iterator[Step]:
         """Yield steps of `policy` without end."""
         while True:
             yield self.step(policy)
@@ -148,16 +148,16 @@ def _draw_action(
     return tuple(choices[int(random.random() * len(choices))] for choices in options)
 
 
-def learned(learner: Learner, random: np.random.Generator) -> Policy:
+def best_action_policy(learner: Learner, random: np.random.Generator) -> Policy:
     """Return the policy that picks among a learner's best actions, and never explores."""
     return lambda state: (best := learner.favourites(state))[random.integers(len(best))]
 
 
-def untrained(vocabulary: Vocabulary, random: np.random.Generator) -> Policy:
+def random_policy(vocabulary: Vocabulary, random: np.random.Generator) -> Policy:
     """Return the policy that picks any action at random."""
     return lambda _: tuple(random.integers(vocabulary.actions.sizes).tolist())
 
 
-def by_rules(vocabulary: Vocabulary, random: np.random.Generator) -> Policy:
+def rule_policy(vocabulary: Vocabulary, random: np.random.Generator) -> Policy:
     """Return the policy that follows the vocabulary's hand-written rules."""
     return lambda state: _draw_action(vocabulary, vocabulary.rules, state, random)

@@ -45,7 +45,7 @@ class Learned:
         return "\n".join(self.words) or "The character has learned nothing yet."
 
 
-def learned_by(learner: Learner, vocabulary: Vocabulary, rated: Sequence[Rated]) -> Learned:
+def summarise_learning(learner: Learner, vocabulary: Vocabulary, rated: Sequence[Rated]) -> Learned:
     """Summarise what `learner` has learned from the steps that were `rated`."""
     states, actions, liking = vocabulary.states, vocabulary.actions, learner.advantages()
     counts = np.zeros(liking.shape, dtype=int)

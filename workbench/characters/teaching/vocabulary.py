@@ -9,10 +9,10 @@ from workbench.characters.poses import POSE_KEYS, Repertoire, read_pose, read_re
 from workbench.characters.teaching.learner import Choices
 from workbench.characters.teaching.planning import Movement
 from workbench.errors import InputError, not_found
-from workbench.formats.section import Section
+from workbench.formats.section import TomlSection
 from workbench.resources import resource_folder
 
-USUAL_FILE = resource_folder("sample_data") / "characters" / "conversation.toml"
+DEFAULT_FILE = resource_folder("sample_data") / "characters" / "conversation.toml"
 TURNS, DISTANCE = ("his turn", "her turn"), "distance"
 """A class of state may follow the partner's turn, the character's turn, or their distance."""
 _ROLES = ("speaks", "listens", "does neither")
@@ -141,6 +141,8 @@ class Vocabulary:
     metres: tuple[float, ...]
     movement: Movement | None
 
+    display_names = DISPLAY_NAMES
+
     @classmethod
     def parse(cls, text: str, file: Path) -> "Vocabulary":
         """Read and check a vocabulary.
@@ -152,7 +154,7 @@ class Vocabulary:
         Returns:
             The vocabulary.
         """
-        top = Section.parse(text, file, ("rest", "states", "actions"))
+        top = TomlSection.parse(text, file, ("rest", "states", "actions"))
         state_keys = ("shows", "rule", "metres")
         states, state_groups, situations = _read_classes(top, "states", ("follows",), state_keys)
         actions, _, moves = _read_classes(top, "actions", (), ("words", "step", *POSE_KEYS))
@@ -185,8 +187,8 @@ class Vocabulary:
 
 
 def _read_classes(
-    top: Section, key: str, class_keys: Sequence[str], choice_keys: Sequence[str]
-) -> tuple[Classes, list[Section], list[list[Section]]]:
+    top: TomlSection, key: str, class_keys: Sequence[str], choice_keys: Sequence[str]
+) -> tuple[Classes, list[TomlSection], list[list[TomlSection]]]:
     """Read the classes under `key`, and return them with the classes' and the choices' tables."""
     groups = top.sections(key, ("name", "choices", *class_keys), needed=True, most=_MOST_CLASSES)
     keys = ("name", *choice_keys)
@@ -194,7 +196,7 @@ def _read_classes(
     return Classes(_read_names(groups), tuple(map(_read_names, choices))), groups, choices
 
 
-def _read_names(sections: Sequence[Section]) -> tuple[str, ...]:
+def _read_names(sections: Sequence[TomlSection]) -> tuple[str, ...]:
     """Return the name in each table, and refuse a name that is used twice."""
     names = tuple(section.text("name", most=60) for section in sections)
     for index, section in enumerate(sections):
@@ -203,7 +205,7 @@ def _read_names(sections: Sequence[Section]) -> tuple[str, ...]:
     return names
 
 
-def _read_allowed(choice: Section, key: str, actions: Classes) -> AllowedChoices:
+def _read_allowed(choice: TomlSection, key: str, actions: Classes) -> AllowedChoices:
     """Read the choices of action that a choice of state allows under `key`."""
     if key not in choice.content:
         return {}
@@ -216,7 +218,9 @@ def _read_allowed(choice: Section, key: str, actions: Classes) -> AllowedChoices
     return allowed
 
 
-def _read_movement(moves: list[list[Section]], along: int | None, count: int) -> Movement | None:
+def _read_movement(
+    moves: list[list[TomlSection]], along: int | None, count: int
+) -> Movement | None:
     """Return the transition that the actions' `step` keys describe, or None if there are none.
 
     `along` is the index of the class of state that holds the distance, and `count` is its size.

@@ -15,7 +15,7 @@ from workbench.errors import InputError, listing
 from workbench.formats.annotations.headerless import headerless_table
 from workbench.formats.annotations.tier import MAX_SPANS, Mark, Tier
 from workbench.formats.clock_text import clock_seconds, is_clock
-from workbench.formats.delimited import Text, table_under
+from workbench.formats.delimited import Text, find_table
 from workbench.formats.table import Table
 from workbench.labels.pieces import MARKS
 from workbench.labels.spans import check_times
@@ -58,7 +58,7 @@ def read_span_table(text: Text, time_unit: str | None, notes: list[str]) -> list
     `time_unit` is `s` or `ms`, or None to take it from the header. `notes` gets a message for rows
     that were left out.
     """
-    table = table_under(text, lambda name: name, _header_score)
+    table = find_table(text, lambda name: name, _header_score)
     roles = _assign_roles(table) if len(table) or _header_score(list(table.columns)) else {}
     if not _header_score(list(roles.values())):
         if not (found := headerless_table(text)):

@@ -6,7 +6,7 @@ Tracks are keyed by `ACTOR.PART`.
 import numpy as np
 
 from workbench.logs.assembly import placeholders
-from workbench.logs.columns.rotations import look_rotation, multiply_quaternions, rotated
+from workbench.logs.columns.rotations import look_rotation, multiply_quaternions, rotate_vectors
 from workbench.logs.findings import Findings
 from workbench.logs.mapping import LogMapping
 from workbench.motion.axes import Axes
@@ -59,7 +59,7 @@ def _to_room_frame(tracks: dict[str, Track], mapping: LogMapping) -> dict[str, T
             return track
         root = in_room(parent)
         rotation = root.rotation if any((mapping.parts or {})[parent].rotation) else _IDENTITY[None]
-        position = root.position + rotated(rotation, track.position)
+        position = root.position + rotate_vectors(rotation, track.position)
         return Track(position, multiply_quaternions(rotation, track.rotation))
 
     return {key: in_room(key) for key in tracks}

@@ -93,7 +93,7 @@ def look_rotation(forward: np.ndarray) -> np.ndarray:
     return np.column_stack([cy * sp, sy * cp, -sy * sp, cy * cp])
 
 
-def rotated(rotation: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+def rotate_vectors(rotation: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """Rotate `vectors` ([3] or [frames, 3]) by the xyzw quaternions `rotation` [frames, 4].
 
     SciPy's `Rotation` does not accept missing rows.
@@ -121,7 +121,7 @@ def _has_w_first(log: Log, vector: LogVector, axes: Axes, findings: Findings) ->
 
     def upright(order: list[int]) -> float:
         rotation = axes.track(np.zeros((len(data), 3)), data[:, order]).rotation
-        return float(np.mean(rotated(rotation, _UP)[:, 1] > 0.5))
+        return float(np.mean(rotate_vectors(rotation, _UP)[:, 1] > 0.5))
 
     starts, ends = upright([1, 2, 3, 0]), upright([0, 1, 2, 3])
     worse, better = sorted([starts, ends])

@@ -15,7 +15,7 @@ from workbench.logs.readers.kinect import read_kinect
 from workbench.logs.readers.sources import Source
 
 
-def parse(source: Source) -> Log:
+def parse_source(source: Source) -> Log:
     """Return the log in a source's files. A companion that cannot be read is skipped."""
     findings = Findings()
     streams: dict[str, Table] = {}

@@ -46,13 +46,13 @@ class Source:
 
 
 @contextmanager
-def found_sources(paths: Sequence[PathLike]) -> Iterator[list[Source]]:
+def open_sources(paths: Sequence[PathLike]) -> Iterator[list[Source]]:
     """Yield the logs in `paths`. Zips stay unpacked in a temporary folder until the block ends."""
     with tempfile.TemporaryDirectory(prefix="workbench-") as scratch:
-        yield sources_in(paths, Path(scratch))
+        yield find_sources(paths, Path(scratch))
 
 
-def sources_in(paths: Sequence[PathLike], scratch: Path) -> list[Source]:
+def find_sources(paths: Sequence[PathLike], scratch: Path) -> list[Source]:
     """Return the logs in the files, folders and zips at `paths`. Zips are unpacked in `scratch`."""
     by_folder: dict[Path, dict[Path, bool]] = defaultdict(dict)
     for number, path in enumerate(map(Path, paths)):

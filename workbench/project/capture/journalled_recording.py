@@ -32,7 +32,7 @@ class JournalledRecording:
     """A recording in progress, which is written to a journal as it arrives.
 
     `save` copies the journal into the project, and `stop` also ends the recording. If the process
-    dies first, `recover` adds what had arrived. Leaving a `with` block stops it.
+    dies first, `recover_recordings` adds what had arrived. Leaving a `with` block stops it.
 
     Attributes:
         name: The recording's name. Saving adds a number to it if the name is taken.
@@ -122,7 +122,7 @@ class JournalledRecording:
                 self._journal.sync()
 
 
-def recover(stores: Stores, failed: set[str] | None = None) -> None:
+def recover_recordings(stores: Stores, failed: set[str] | None = None) -> None:
     """Add to the project the recordings in journals whose processes have died.
 
     A journal that cannot be added is put in `failed`, and those in `failed` are not tried again.
@@ -148,7 +148,7 @@ def recover(stores: Stores, failed: set[str] | None = None) -> None:
             warn(f"The unfinished recording {notes} could not be added: {error}")
 
 
-def unfinished(project: Path) -> str | None:
+def describe_unfinished(project: Path) -> str | None:
     """Return a message if the project has a journal that is in use or left over, or else None."""
     if not (notes := min(files_in(project, FOLDER, "*.notes"), default=None)):
         return None
@@ -179,7 +179,7 @@ def _save_journal(stores: Stores, stem: Path, partial: bool) -> Recording | None
     metadata: dict[str, Any] = {_JOURNAL_KEY: stem.name} | ({_PARTIAL: True} if partial else {})
     if name is None:
         wanted = next(note["name"] for note in notes if "name" in note)
-        name = free_name(wanted, stores.recordings.has_had)
+        name = free_name(wanted, stores.recordings.name_was_used)
         metadata |= [note["metadata"] for note in notes if "metadata" in note][-1]
     recording = Recording(name, time - time[0], actors, metadata=metadata)
     stores.recordings.add([_with_context_notes(recording, props, stem, notes)], growing=True)

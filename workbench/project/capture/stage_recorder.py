@@ -24,7 +24,7 @@ _HANDS = ("left_hand", "right_hand")
 _MAKE_ROW = RowMaker(AXES["openxr"])
 
 
-def layout_of(scenario: Scenario) -> list[tuple[str, str, int]]:
+def row_layout(scenario: Scenario) -> list[tuple[str, str, int]]:
     """Return the columns that follow the time in each row that the browser sends.
 
     Each is an actor, the name of a part or channel, and its count of numbers. A part has 7: a
@@ -54,7 +54,7 @@ class StageRecorder(JournalledRecording):
         stream: Stream | None,
     ) -> None:
         super().__init__(stores, recording_name(str(metadata["participant"]), stage))
-        self._layout, self._stream = layout_of(scenario), stream
+        self._layout, self._stream = row_layout(scenario), stream
         self._height, self._latest = float(metadata["height"]), -1.0
         looks = ("name", "shape", "size", "colour")
         props = [{key: getattr(prop, key) for key in looks} for prop in scenario.props.values()]
@@ -73,7 +73,7 @@ class StageRecorder(JournalledRecording):
         """Record a batch of rows, with its events and subtitles. Return the stream's readings.
 
         `data` is little-endian float64, shape [rows, 1 + layout]: the time in seconds, and then the
-        columns of `layout_of`. NaN means not tracked.
+        columns of `row_layout`. NaN means not tracked.
         """
         if self.problem or self._stopped.is_set():
             raise InputError(self.problem or f"{self.name} is no longer being recorded.")

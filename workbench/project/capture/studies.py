@@ -81,7 +81,7 @@ class Visit:
         warnings, recordings = [], self._stores.recordings
         names = [recording_name(self._participant, stage) for stage in self.scenario.stages]
         recorded = {one.metadata.get("participant") for one in recordings.listings().values()}
-        if self._participant in recorded or any(map(recordings.has_had, names)):
+        if self._participant in recorded or any(map(recordings.name_was_used, names)):
             warnings.append(
                 f"{self._participant} has been recorded before. Nothing will be replaced. "
                 "If this is someone else, stop and give another code."

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.characters.attention import Attention, GazeStyle, checked_style, engagement
+from workbench.characters.attention import Attention, GazeStyle, checked_style, engagement_scores
 from workbench.characters.gaze import (
     Look,
     Surroundings,
-    frames_held,
+    count_switches,
     looks_of,
-    settled,
-    switches,
+    model_frames,
+    settled_turn,
     turns_of,
 )
 from workbench.characters.turning import Turn
@@ -22,7 +22,7 @@ from workbench.characters.what_if import with_person_moved
 from workbench.detectors.model import Model
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import TrainingSet
-from workbench.detectors.weighted_cues import CHOSEN_CUES, as_chosen
+from workbench.detectors.weighted_cues import CHOSEN_CUES, as_chosen_settings
 from workbench.errors import DamagedRecording, InputError, not_found, warn
 from workbench.features.registry import feature_set
 from workbench.features.yumak import CUES, NAMES
@@ -37,7 +37,7 @@ from workbench.project.storage.stores import Stores
 if TYPE_CHECKING:
     import pandas as pd
 
-Judge = Model | str | Mapping[str, float]
+ModelOrWeights = Model | str | Mapping[str, float]
 """A model, its name, or a dict of weights for some of the cues and the sum that is `needed`.
 
 Whatever the dict leaves out has its published value.
@@ -54,29 +54,33 @@ def cue_weights(stores: Stores, model: Model | str) -> dict[str, float]:
             f"{model.title} has seen nobody labelled {model.values[-1]}, which is what the "
             "character looks for. Label some, and fit again."
         )
-    return as_chosen(model.weights, model.decision, model.feature_names)
+    return as_chosen_settings(model.weights, model.decision, model.feature_names)
 
 
-def crowd_scores(stores: Stores, model: Judge, recording: str) -> "pd.DataFrame":
+def crowd_scores(stores: Stores, model: ModelOrWeights, recording: str) -> "pd.DataFrame":
     """Return each person's engagement score, with a column for each person and a row each frame."""
     scores = _scores(stores, _as_model(stores, model), recording)
     people = list(stores.recordings.listing(recording).people)
     return as_frame(scores, people, np.arange(len(scores)) / stores.rate).rename_axis("time")
 
 
-def gaze(stores: Stores, model: Judge, recording: str, style: GazeStyle) -> "pd.DataFrame":
+def gaze(stores: Stores, model: ModelOrWeights, recording: str, style: GazeStyle) -> "pd.DataFrame":
     """Return the character's gaze target, the reason for it, and the angles, over time."""
     model, scene = _as_model(stores, model), _surroundings(stores, recording)
     looks = _looks(stores, _scores(stores, model, recording), recording, style)
     turns = as_frame(turns_of(looks, stores.rate, scene), Turn._fields)
-    held = [looks[frame] for frame in frames_held(len(looks), stores.rate, scene)]
+    held = [looks[frame] for frame in model_frames(len(looks), stores.rate, scene)]
     table = as_frame(held, ["target", "reason"]).join(turns)
     table.insert(0, "time", np.arange(len(table)) / scene.rate)
     return table
 
 
 def compare_gaze(
-    stores: Stores, model: Judge, attitude: str | None, style: GazeStyle, recordings: list[str]
+    stores: Stores,
+    model: ModelOrWeights,
+    attitude: str | None,
+    style: GazeStyle,
+    recordings: list[str],
 ) -> "pd.DataFrame":
     """Return the gaze's switches and its seconds on engaged people, for `style` and the plain rule.
 
@@ -95,14 +99,18 @@ def compare_gaze(
         for row, one in enumerate((style, GazeStyle(plain=True))):
             looks = _looks(stores, scores, name, one)
             hits = [bool(engaged[target][n]) for n, (target, _) in enumerate(looks) if target]
-            totals[row] += switches(looks), sum(hits) / stores.rate, hits.count(False) / stores.rate
+            totals[row] += (
+                count_switches(looks),
+                sum(hits) / stores.rate,
+                hits.count(False) / stores.rate,
+            )
     columns = ["switches", "seconds on engaged people", "seconds on others"]
     return as_frame(totals, columns, ["controller", "plain rule"]).astype({"switches": int})
 
 
 def gaze_if_moved(
     stores: Stores,
-    model: Judge,
+    model: ModelOrWeights,
     recording: str,
     time: float,
     moves: Mapping[str, Sequence[float]],
@@ -124,22 +132,22 @@ def gaze_if_moved(
     for name, move in moves.items():
         still = with_person_moved(stores.recordings.motion(listing), name, frame / rate, move)
         probabilities = model.probabilities(model.features_and_recipe()[0].of(still, rate))
-        now[name] = float(engagement(probabilities[-1:], model.offsets)[0])
+        now[name] = float(engagement_scores(probabilities[-1:], model.offsets)[0])
         cues[name] = feature_set("cues").of(still, rate)[-1]
         offsets[name] = np.add(offsets[name], [move[0], 0, move[1]]).tolist()
     before = _looks(stores, scores[: frame + 1], recording, replace(style, glance=0))[-1][0]
     target, reason = look = Attention(style, before).step(0, now)
-    turn = settled(look, offsets.get(target or ""), float(scene.rest[scene_frame]))
+    turn = settled_turn(look, offsets.get(target or ""), float(scene.rest[scene_frame]))
     named = {name: dict(zip(CUES, own.tolist(), strict=True)) for name, own in cues.items()}
     return {"cues": named, "scores": now, "target": target, "reason": reason, **turn._asdict()}
 
 
-def _as_model(stores: Stores, model: Judge) -> Model:
+def _as_model(stores: Stores, model: ModelOrWeights) -> Model:
     """Return a model that runs at the project's rate, from a model, a name or cue weights."""
     if isinstance(model, Mapping):
         no_data = TrainingSet(Attitude("engagement"), feature_set("cues"), stores.rate, ())
         return fit_model(no_data, CHOSEN_CUES, settings=model)
-    model = stores.models.present(model)
+    model = stores.models.with_current_names(model)
     if model.rate != stores.rate:
         raise InputError(f"{model.title} runs at {model.rate:g} Hz, not at {stores.rate:g}.")
     return model
@@ -152,7 +160,7 @@ def _scores(stores: Stores, model: Model, recording: str) -> np.ndarray:
         features, tracked = tracked_features(
             stores, listing, person, model.features_and_recipe()[0]
         )
-        score = engagement(model.probabilities(features), model.offsets)
+        score = engagement_scores(model.probabilities(features), model.offsets)
         columns.append(np.where(tracked, score, np.nan))
     return np.column_stack(columns)
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.characters.audience.codes import CODES, STEP_SECONDS, seated
+from workbench.characters.audience.codes import CODES, STEP_SECONDS, seated_repertoire
 from workbench.errors import InputError
 from workbench.labels.attitude import Attitude
 from workbench.labels.history import Subject
@@ -20,7 +20,7 @@ ATTITUDES = {part: f"posture: {part}" for part in CODES}
 
 def add_posture_attitudes(stores: Stores) -> None:
     """Add an attitude for each part of the posture code, unless the project has it already."""
-    for (part, name), poses in zip(ATTITUDES.items(), seated().classes, strict=True):
+    for (part, name), poses in zip(ATTITUDES.items(), seated_repertoire().classes, strict=True):
         if name not in stores.attitudes:
             stores.attitudes.save(Attitude(name, [pose.name for pose in poses[: len(CODES[part])]]))
 
@@ -29,7 +29,7 @@ def coded_postures(stores: Stores) -> "pd.DataFrame":
     """Return a row for every 2 s in which one annotator labelled head, arms, torso and legs."""
     import pandas as pd
 
-    from workbench.characters.audience.corpus import coded
+    from workbench.characters.audience.corpus import with_codes
 
     listings, tables = stores.recordings.listings(), []
     ready = all(name in stores.attitudes for name in ATTITUDES.values())
@@ -52,4 +52,4 @@ def coded_postures(stores: Stores) -> "pd.DataFrame":
             "No moment is labelled for head, arms, torso and legs by one annotator. "
             "Add the posture attitudes, and label those four."
         )
-    return coded(pd.concat(tables, ignore_index=True))
+    return with_codes(pd.concat(tables, ignore_index=True))

@@ -16,27 +16,32 @@ from workbench.characters.teaching.conversation import (
     STEP_SECONDS,
     Conversation,
     Step,
-    by_rules,
-    learned,
-    untrained,
+    best_action_policy,
+    random_policy,
+    rule_policy,
 )
 from workbench.characters.teaching.learner import Learner, checked_rating
 from workbench.characters.teaching.learners import make_learner
-from workbench.characters.teaching.report import Learned, Rated, learned_by
+from workbench.characters.teaching.report import Learned, Rated, summarise_learning
 from workbench.characters.teaching.showing import policy_of, recording_of
 from workbench.characters.teaching.vocabulary import Vocabulary
 from workbench.errors import InputError, check_seed, not_found
-from workbench.formats.files import PathLike, check_place
+from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 from workbench.motion.recording import Recording
 from workbench.project.plurals import counted
-from workbench.project.storage.character_store import Character, CharacterStore, Rating, StoredStep
+from workbench.project.storage.character_store import (
+    CharacterStore,
+    Rating,
+    StoredCharacter,
+    StoredStep,
+)
 from workbench.project.storage.label_store import annotator_or_default
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_STAND_INS = {"untrained": untrained, "rules": by_rules}
+_STAND_INS = {"untrained": random_policy, "rules": rule_policy}
 _MAX_SECONDS, _MAX_UNRATED_STEPS = 3600, 200
 
 
@@ -53,7 +58,9 @@ class TaughtCharacter:
         >>> character.export("shy.json")
     """
 
-    def __init__(self, store: CharacterStore, character: Character, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, store: CharacterStore, character: StoredCharacter, vocabulary: Vocabulary
+    ) -> None:
         self._store, self._character, self.vocabulary = store, character, vocabulary
         self._unsaved: dict[int, StoredStep] = {}
         self._saved_ids: dict[int, int] = {}
@@ -163,7 +170,7 @@ class TaughtCharacter:
         Returns:
             The summary, whose `words` describe it in sentences.
         """
-        summary = learned_by(self.learner, self.vocabulary, self._rated)
+        summary = summarise_learning(self.learner, self.vocabulary, self._rated)
         unused = f"Ratings unused, since this vocabulary lacks their choices: {self._unused}."
         return replace(summary, words=(unused, *summary.words)) if self._unused else summary
 
@@ -208,10 +215,10 @@ class TaughtCharacter:
         if stand_in:
             policy = _STAND_INS[stand_in](self.vocabulary, random)
         else:
-            policy = learned(self.learner, random)
+            policy = best_action_policy(self.learner, random)
         conversation = Conversation(self.vocabulary, (seed,))
         conversation.held = self.vocabulary.states.numbered(situation or {})
-        return conversation.performed(policy)
+        return conversation.rollout(policy)
 
     def performance(
         self, seconds: float = 60, *, name: str | None = None, seed: int = 0
@@ -248,7 +255,7 @@ class TaughtCharacter:
         Args:
             path: The file to write, whose name must end in `.json`.
         """
-        check_place(path, [".json"])
+        check_output_path(path, [".json"])
         write_output(Path(path), json.dumps(self.policy(), indent=1).encode())
 
     def _refit_if_changed(self) -> None:
@@ -295,7 +302,7 @@ class TaughtCharacter:
         self._unused = sum(map(len, given.values())) - len(rated)
 
 
-def _new_learner(character: Character, vocabulary: Vocabulary, seed: int) -> Learner:
+def _new_learner(character: StoredCharacter, vocabulary: Vocabulary, seed: int) -> Learner:
     sizes = vocabulary.states.sizes, vocabulary.actions.sizes
     for key in {"name", "states", "actions", "seed", "transition"} & character.settings.keys():
         raise InputError(f"{key} is not one of a learner's settings.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from workbench.errors import InputError, check_seed, checked_name, not_found
 from workbench.formats.files import PathLike
 from workbench.formats.section import read_toml_text
-from workbench.project.storage.character_store import Character
+from workbench.project.storage.character_store import StoredCharacter
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -23,16 +23,16 @@ def open_character(
     seed: int | None = None,
 ) -> "TaughtCharacter":
     """Return a new or saved character, and save the options that are given. See `Project.teach`."""
-    from workbench.characters.teaching.vocabulary import USUAL_FILE, Vocabulary
+    from workbench.characters.teaching.vocabulary import DEFAULT_FILE, Vocabulary
     from workbench.project.characters.taught_character import TaughtCharacter
 
     store, name = stores.characters, checked_name("character", name)
     check_seed(seed or 0)
     if not isinstance(settings or {}, Mapping):
         raise InputError(f"Give the settings as a dict (found {settings!r:.60}).")
-    old = store.find(name) or Character(name, "factored", {}, 0, read_toml_text(USUAL_FILE))
+    old = store.find(name) or StoredCharacter(name, "factored", {}, 0, read_toml_text(DEFAULT_FILE))
     old_settings = old.settings if learner in (None, old.learner) else {}
-    character = Character(
+    character = StoredCharacter(
         name,
         learner or old.learner,
         dict(old_settings if settings is None else settings),

@@ -7,12 +7,12 @@ from workbench.errors import InputError, StorageError, listing
 from workbench.formats.annotations.elan import eaf_bytes
 from workbench.formats.archive import zip_bytes
 from workbench.formats.delimited import write_table
-from workbench.formats.files import PathLike, check_place, write_whole
+from workbench.formats.files import PathLike, check_output_path, write_atomically
 from workbench.formats.outputs import write_output
 from workbench.formats.recording_files import plain_files
 from workbench.labels.spans import Span
 from workbench.motion.recording import Recording
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 from workbench.project.labelling.labels import as_span, current_spans, labels_table
 from workbench.project.storage.stores import Stores
 
@@ -25,13 +25,15 @@ def export_recordings(stores: Stores, path: Path, names: list[str], progress: Pr
 
     def readable() -> Iterator[Recording]:
         """Yield the recordings that are not damaged, one at a time, and note their names."""
-        for one in stores.recordings.readable(each(listings, "Exporting", progress), audio=True):
+        for one in stores.recordings.readable(
+            with_progress(listings, "Exporting", progress), audio=True
+        ):
             written.append(one.name)
             yield one
 
     files = plain_files(readable())
     if path.suffix.lower() == ".zip":
-        check_place(path, [".zip"])
+        check_output_path(path, [".zip"])
         write_output(path, zip_bytes(files))
         return len(written)
     occupied = any(path.iterdir()) if path.is_dir() else path.exists()
@@ -44,13 +46,13 @@ def export_recordings(stores: Stores, path: Path, names: list[str], progress: Pr
     except OSError as error:
         raise StorageError(f"Could not make {path}: {error.strerror}.") from error
     for name, data in files:
-        write_whole(path / name, data)
+        write_atomically(path / name, data)
     return len(written)
 
 
 def export_labels(stores: Stores, path: PathLike, recording: str | None) -> int:
     """Write the current labels as a table or an ELAN file, and return the number of spans."""
-    check_place(path, [".csv", ".tsv", ".eaf"])
+    check_output_path(path, [".csv", ".tsv", ".eaf"])
     spans = current_spans(stores, None, recording, None)
     if Path(path).suffix.lower() != ".eaf":
         table = labels_table(stores, [*_covered_test_spans(stores, recording), *spans])

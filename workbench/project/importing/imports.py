@@ -10,9 +10,9 @@ from workbench.formats.files import PathLike
 from workbench.labels.attitude import Attitude
 from workbench.labels.spans import Span
 from workbench.logs.mapping import LogMapping
-from workbench.logs.readers.sources import Source, found_sources
+from workbench.logs.readers.sources import Source, open_sources
 from workbench.motion.recording import Metadata
-from workbench.progress import Progress, each, silent
+from workbench.progress import Progress, silent, with_progress
 from workbench.project.conversions import path_list
 from workbench.project.importing import label_import
 from workbench.project.importing.import_report import ImportReport
@@ -52,7 +52,7 @@ def import_recordings(
     job = RecordingImport(
         stores.recordings, mapping, details, replacing, stores.attitudes, is_labelled, add_values
     )
-    with found_sources([path for path in listed if not isinstance(path, Source)]) as sources:
+    with open_sources([path for path in listed if not isinstance(path, Source)]) as sources:
         sources += [source for source in listed if isinstance(source, Source)]
         report = job.run(sources, index, progress)
     if not job.spans:
@@ -98,7 +98,7 @@ def import_study(stores: Stores, study: "Study", progress: Progress = silent) ->
             stores.attitudes.save(Attitude(name, values))
         elif tuple(stores.attitudes[name].values) != values:
             raise InputError(f"This project's {name} has other values. Rename it first.")
-    added = stores.recordings.add(each(study.recordings, "Saving", progress))
+    added = stores.recordings.add(with_progress(study.recordings, "Saving", progress))
     stores.warn_of_participant_case(added)
     label_import.import_spans(stores, study.spans)
 

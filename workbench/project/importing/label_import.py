@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from workbench.errors import InputError, case_warnings, listing
-from workbench.labels.attitude import Attitude, attitude_from_labels, distinct
+from workbench.labels.attitude import Attitude, attitude_from_labels, distinct_values
 from workbench.labels.history import Edit, History, Subject
 from workbench.labels.pieces import pieces_between
 from workbench.labels.spans import Span
@@ -150,7 +150,9 @@ def _with_known_spelling(spans: Sequence[Span], existing: list[str]) -> list[Spa
 
     The project's own spelling is used, or else the first one among the spans.
     """
-    first = {name.casefold(): name for name in distinct([*existing, *(s.attitude for s in spans)])}
+    first = {
+        name.casefold(): name for name in distinct_values([*existing, *(s.attitude for s in spans)])
+    }
     return [
         span
         if span.attitude in existing
@@ -171,7 +173,7 @@ def _misspelling_notes(named: list[str], existing: list[str]) -> Iterator[str]:
 
 def _with_new_values(attitude: Attitude, labelled: list[str], allowed: bool) -> Attitude:
     """Return the attitude with the `labelled` values added. New values must be `allowed`."""
-    values = distinct([*attitude.values, *labelled])
+    values = distinct_values([*attitude.values, *labelled])
     if len(values) > len(attitude.values) and not allowed:
         raise InputError(
             f"The values of {attitude.name} are {listing(attitude.values)}, but the labels also "

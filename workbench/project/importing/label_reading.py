@@ -14,7 +14,7 @@ from workbench.formats.annotations.tier import Mark, Tier
 from workbench.labels.attitude import Attitude
 from workbench.labels.gaps import GAPS, with_gaps_low
 from workbench.labels.spans import Span
-from workbench.logs.label_columns import tiers_in_log
+from workbench.logs.label_columns import read_label_columns
 from workbench.logs.mapping import LogMapping
 from workbench.project.importing.tier_attitudes import as_attitudes, values_for
 from workbench.project.importing.tier_people import with_people
@@ -109,7 +109,7 @@ class LabelReading:
         options = self.options
         if options.label_columns:
             clock = LogMapping.of(None, time_unit=options.time_unit, rate=options.rate)
-            tiers = tiers_in_log(file, options.label_columns, clock, self.notes)
+            tiers = read_label_columns(file, options.label_columns, clock, self.notes)
         else:
             tiers = read_tiers(file, options.time_unit, self.notes)
         tiers = self._without_points(file, [tier for tier in tiers if tier.marks])

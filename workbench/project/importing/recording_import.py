@@ -110,7 +110,9 @@ class RecordingImport:
     ) -> Iterator[Recording]:
         """Yield the logs' recordings, and finally check `details` and the collected labels."""
         listings = {}
-        for log in inspect_each(sources, self.mapping, self._notes.append, progress, settled=True):
+        for log in inspect_each(
+            sources, self.mapping, self._notes.append, progress, require_answers=True
+        ):
             self._warnings += log.warnings
             self._notes += log.notes
             for guess in log.guesses:
@@ -151,7 +153,7 @@ class RecordingImport:
         if name != recording.name:
             given.setdefault(FIRST_NAME, recording.name)
         described = replace(recording, name=name, metadata=given)
-        name = name if typed else self.store.present_name(described, checksum)
+        name = name if typed else self.store.existing_name(described, checksum)
         # What was only guessed from the log must not undo what a person has set since.
         earlier = self.store.listings()[name].metadata if name in self.store else {}
         guessed = {

@@ -8,7 +8,7 @@ from dataclasses import replace
 from workbench.errors import InputError, listing
 from workbench.formats.annotations.span_table import is_behaviours
 from workbench.formats.annotations.tier import Mark, Tier
-from workbench.labels.attitude import MAX_VALUES, ORDERED_PAIRS, Attitude, distinct
+from workbench.labels.attitude import MAX_VALUES, ORDERED_PAIRS, Attitude, distinct_values
 
 _PRESENT = "yes"
 """The value for a span that only says that something happened."""
@@ -39,7 +39,7 @@ def as_attitudes(
     unnamed = [tier for tier in tiers if tier.attitude is None]
     if given is not None:
         if not unnamed and len({tier.attitude for tier in tiers}) > 1:
-            names = distinct(tier.name for tier in tiers)
+            names = distinct_values(tier.name for tier in tiers)
             raise InputError(
                 f"{file} has several tiers ({listing(names)}). Pick one with --tier TIER {given}."
             )
@@ -49,7 +49,7 @@ def as_attitudes(
     fitting, paired = attitudes_that_fit(unnamed, known)
     if len(fitting) != 1 and not paired and (is_behaviours(unnamed[0]) or _labels_overlap(unnamed)):
         split = [part for tier in unnamed for part in _split_by_label(tier)]
-        if len(names := distinct(tier.name for tier in split)) > _MAX_ATTITUDES:
+        if len(names := distinct_values(tier.name for tier in split)) > _MAX_ATTITUDES:
             raise InputError(f"{file} has {len(names):,} labels. The limit is {_MAX_ATTITUDES}.")
         notes.append(
             f"The labels in {file} can apply at the same time, so each is an attitude of its own. "

@@ -19,7 +19,7 @@ Change = tuple[float, float, str | None]
 """A start and an end in seconds, and a value. A value of None clears the labels there."""
 
 
-class Reversed(NamedTuple):
+class ReversedChange(NamedTuple):
     """A change to the labels that was undone or redone.
 
     Attributes:
@@ -41,13 +41,15 @@ class Reversed(NamedTuple):
     correction: bool
 
 
-def as_reversed(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> list[Reversed]:
+def as_reversed(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> list[ReversedChange]:
     """Return edits with the names of their attitudes and values, for an undo or redo to report."""
 
-    def named(edit: Edit) -> Reversed:
+    def named(edit: Edit) -> ReversedChange:
         attitude = attitudes[edit.attitude]
         value = None if edit.value is None else attitude.values[edit.value]
-        return Reversed(*edit.subject, attitude.name, edit.start, edit.end, value, edit.correction)
+        return ReversedChange(
+            *edit.subject, attitude.name, edit.start, edit.end, value, edit.correction
+        )
 
     return list(map(named, edits))
 

@@ -99,8 +99,8 @@ def check_labels(stores: Stores, attitude: str, count: int, progress: Progress) 
     subjects = [example.subject for example in data.examples]
     with stores.labels.reading() as history:
         pieces = {subject: history.pieces(key, subject, revision=revision) for subject in subjects}
-    suspects = label_checks.contradicted(data, pieces, progress)
-    return as_frame(suspects[:count], label_checks.Suspect._fields)
+    suspects = label_checks.contradicted_labels(data, pieces, progress)
+    return as_frame(suspects[:count], label_checks.SuspectLabel._fields)
 
 
 def look_alikes(stores: Stores, attitude: str, count: int, progress: Progress) -> "pd.DataFrame":

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from workbench.errors import InputError
-from workbench.labels.history import Edit, Entry, Subject
+from workbench.labels.history import Edit, HistoryEntry, Subject
 from workbench.labels.pieces import BLIND, TEST, Piece
 from workbench.labels.spans import Span
 from workbench.project.storage.stores import Stores
@@ -22,7 +22,7 @@ It is `diverged` if both have changed, and `new` if there is nothing to compare.
 """
 
 
-class Copy:
+class ProjectCopy:
     """Every annotator's current and past labels in one copy of a project.
 
     `home` is the project that receives the merge, to whose recordings the copy's are matched by
@@ -71,7 +71,7 @@ class Copy:
             for pieces in self._history.past_tracks(*self._subjects[lane], who):
                 yield [self._span(lane, piece) for piece in pieces]
 
-    def deciding_entries(self, lane: Lane) -> list[tuple[Piece, Entry]]:
+    def deciding_entries(self, lane: Lane) -> list[tuple[Piece, HistoryEntry]]:
         """Return a lane's labels in force and cleared stretches, each with its history entry."""
         return (
             self._history.deciding_entries(*self._subjects[lane]) if lane in self._subjects else []
@@ -108,7 +108,7 @@ class Copy:
         return Span(recording, actor, attitude, piece.start, piece.end, value, None, piece.mark)
 
 
-class Changes(NamedTuple):
+class MergeChanges(NamedTuple):
     """The spans that a merge adds and withdraws.
 
     Attributes:
@@ -119,16 +119,16 @@ class Changes(NamedTuple):
 
     added: list[Span]
     withdrawn: list[Span]
-    sources: dict[tuple[Copy, Lane], list[Span]]
+    sources: dict[tuple[ProjectCopy, Lane], list[Span]]
 
 
-def changes(ours: Copy, copies: Mapping[str, Copy]) -> Changes:
+def find_changes(ours: ProjectCopy, copies: Mapping[str, ProjectCopy]) -> MergeChanges:
     """Return what the copies, given by title, would add to and withdraw from `ours`.
 
     An annotator keeps their name, unless that would mix their labels with those of someone else who
     used the same name. In that case the copy's title is added to it.
     """
-    result = Changes([], [], defaultdict(list))
+    result = MergeChanges([], [], defaultdict(list))
     for who in dict.fromkeys(who for copy in copies.values() for who in copy.lanes):
         statuses = {
             title: {lane: _track_status(ours, copy, lane, who) for lane in copy.lanes.get(who, ())}
@@ -150,7 +150,7 @@ def changes(ours: Copy, copies: Mapping[str, Copy]) -> Changes:
     return result
 
 
-def corrections_to_keep(ours: Copy, merged: Changes) -> list[Edit]:
+def corrections_to_keep(ours: ProjectCopy, merged: MergeChanges) -> list[Edit]:
     """Return the project's own edits that the new labels would cover with another value.
 
     An edit gives way only to a copy that had it and then changed it. Labels from earlier merges
@@ -174,7 +174,7 @@ def corrections_to_keep(ours: Copy, merged: Changes) -> list[Edit]:
     return list(kept)
 
 
-def titles(paths: list[Path]) -> list[str]:
+def copy_titles(paths: list[Path]) -> list[str]:
     """Return a title for each copy: the last part of its path that differs among all the copies."""
     parts = [[path.stem, *(parent.name for parent in path.parents)] for path in paths]
     for names in zip(*parts, strict=False):
@@ -183,7 +183,7 @@ def titles(paths: list[Path]) -> list[str]:
     raise InputError("Give the copies different names, so that their annotators can be told apart.")
 
 
-def _track_status(ours: Copy, copy: Copy, lane: Lane, who: str) -> TrackStatus:
+def _track_status(ours: ProjectCopy, copy: ProjectCopy, lane: Lane, who: str) -> TrackStatus:
     if lane not in ours.lanes.get(who, ()):
         return "new"
     mine, theirs = ours.track(lane, who), copy.track(lane, who)
@@ -200,7 +200,7 @@ def _has_changes(status: TrackStatus) -> bool:
     return status not in ("same", "behind")
 
 
-def _is_same_annotator(ours: Copy, who: str, statuses: Mapping[Lane, TrackStatus]) -> bool:
+def _is_same_annotator(ours: ProjectCopy, who: str, statuses: Mapping[Lane, TrackStatus]) -> bool:
     """Return whether a copy's changes by `who` can keep that name in the project.
 
     They can if `who` is new to the project or shares history with it, and no track has diverged.

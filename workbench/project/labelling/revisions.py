@@ -50,6 +50,6 @@ def restore_labels(stores: Stores, attitude: str, revision: int, annotator: str 
             latest = history.revision
             if not (isinstance(revision, Integral) and 0 <= revision <= latest):
                 raise InputError(f"A revision is from 0 to {latest} (found {revision!r}).")
-            edits = history.way_back(key, revision)
+            edits = history.edits_to_restore(key, revision)
         stores.labels.write(connection, edits, annotator_or_default(annotator), "restore")
     return len(edits)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from workbench.errors import DamagedDatabase, StorageError, WorkbenchError, listing
-from workbench.progress import Progress, each
-from workbench.project.capture.journalled_recording import unfinished
+from workbench.progress import Progress, with_progress
+from workbench.project.capture.journalled_recording import describe_unfinished
 from workbench.project.capture.scenario_files import list_scenarios, load_scenario
 from workbench.project.characters.teaching import open_character
 from workbench.project.storage.backups import backup_files, set_aside_files, sound_backups
@@ -40,7 +40,7 @@ def findings(stores: Stores, progress: Progress) -> Iterator[Finding]:
 
 def models_to_retrain(stores: Stores) -> list[str]:
     """Return the names of the models that learned from someone who has since been erased."""
-    models = (model for name in stores.attitudes for model in stores.models.described(name))
+    models = (model for name in stores.attitudes for model in stores.models.without_weights(name))
     return [model.title for model in models if model.saw_erased]
 
 
@@ -72,13 +72,13 @@ def _folder_findings(stores: Stores) -> Iterator[Finding]:
 
 def _unusable_contents(stores: Stores, progress: Progress) -> Iterator[str]:
     """Yield a message for each recording, model, character or scenario that cannot be loaded."""
-    for name in each(list(stores.recordings), "Reading the recordings", progress):
-        if not stores.recordings.is_whole(stores.recordings.listing(name)):
+    for name in with_progress(list(stores.recordings), "Reading the recordings", progress):
+        if not stores.recordings.is_intact(stores.recordings.listing(name)):
             yield (
                 f"The recording {name} is missing or damaged. Import it again, or remove it with "
                 "`workbench recordings remove`. Its labels are safe either way."
             )
-    for name in each(list(stores.models), "Reading the models", progress):
+    for name in with_progress(list(stores.models), "Reading the models", progress):
         try:
             stores.models[name].features_and_recipe()
         except WorkbenchError as error:
@@ -108,7 +108,7 @@ def _advice(stores: Stores) -> Iterator[str]:
             f"These name no participant, so scores may be too high: {listing(unnamed)}. "
             "Name them on the Import page."
         )
-    if message := unfinished(stores.path):
+    if message := describe_unfinished(stores.path):
         yield message
     yield from stores.name_warnings()
     if has_newer_entries(stores.database):

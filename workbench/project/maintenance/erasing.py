@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from workbench.errors import InputError, NotFoundError, StorageError, listing
-from workbench.project.capture.journalled_recording import unfinished
+from workbench.project.capture.journalled_recording import describe_unfinished
 from workbench.project.maintenance.erased_models import forget_in_models, models_that_saw
 from workbench.project.maintenance.restoring import adopt_newer_files
 from workbench.project.maintenance.similar_names import near_misses
@@ -82,7 +82,7 @@ def erase(database: Database, participant: str, really: bool, just_finished: boo
             "recover them first."
         )
         return replace(erasure, notes=(*erasure.notes, warning)) if set_aside else erasure
-    if problem := unfinished(database.folder):
+    if problem := describe_unfinished(database.folder):
         raise InputError(f"Nothing was erased, as one more recording may be of them. {problem}")
     with database.writing("recordings", "labels", "models", "erasures") as connection:
         erasure = _preview(connection, participant)

@@ -10,7 +10,7 @@ from workbench.detectors.model import model_title
 from workbench.errors import InputError, listing
 from workbench.formats.archive import unpack
 from workbench.formats.outputs import keep_file, output_file
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 from workbench.project.storage.database import FILE_NAME
 from workbench.project.storage.paths import files_in, is_inside
 from workbench.project.storage.recording_rows import IS_PRESENT, select_listings
@@ -67,10 +67,10 @@ def _write_zip(stores: Stores, path: Path, top: str, progress: Progress) -> list
             files, listings = used_files(connection), select_listings(connection, IS_PRESENT)
         archive.write(copy.file, f"{top}/{FILE_NAME}", zipfile.ZIP_DEFLATED)
         damaged = stores.models.damaged_files()
-        for row in each(listings, "Checking the recordings", progress):
-            damaged.update(() if stores.recordings.is_whole(row) else row.files)
+        for row in with_progress(listings, "Checking the recordings", progress):
+            damaged.update(() if stores.recordings.is_intact(row) else row.files)
         files += [file.relative_to(folder) for file in files_in(folder, "scenarios")]
-        for file in each(files, "Packing", progress):
+        for file in with_progress(files, "Packing", progress):
             try:
                 if file.name in damaged or not is_inside(folder, folder / file):
                     raise FileNotFoundError

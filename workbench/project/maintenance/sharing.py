@@ -5,11 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import listing
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 from workbench.project.conversions import path_list
 from workbench.project.importing.import_report import ImportReport
 from workbench.project.importing.label_import import Merge, import_spans
-from workbench.project.labelling.merging import Copy, changes, corrections_to_keep, titles
+from workbench.project.labelling.merging import (
+    ProjectCopy,
+    copy_titles,
+    corrections_to_keep,
+    find_changes,
+)
 from workbench.project.maintenance.packing import project_folder
 from workbench.project.storage.folder import open_database
 from workbench.project.storage.stores import Stores
@@ -20,19 +25,21 @@ def merge_labels(stores: Stores, projects: Any, progress: Progress) -> ImportRep
     stores.database.check_writable()
     paths = list(dict.fromkeys(Path(path).resolve() for path in path_list(projects)))
     copies, notes = {}, []
-    for path, title in each(list(zip(paths, titles(paths), strict=True)), "Reading", progress):
+    for path, title in with_progress(
+        list(zip(paths, copy_titles(paths), strict=True)), "Reading", progress
+    ):
         with project_folder(path) as folder:
-            copies[title] = Copy(Stores(open_database(folder, read_only=True)), stores)
+            copies[title] = ProjectCopy(Stores(open_database(folder, read_only=True)), stores)
         if left_out := sorted(copies[title].left_out):
             notes.append(f"{title}: left out recordings that are not here: {listing(left_out)}.")
     for attitude in (one for copy in copies.values() for one in copy.attitudes.values()):
         if attitude.name.casefold() not in map(str.casefold, stores.attitudes):
             stores.attitudes.save(attitude)
-    found = changes(Copy(stores, stores), copies)
+    found = find_changes(ProjectCopy(stores, stores), copies)
     added, withdrawn = found.added, found.withdrawn
     if not added and not withdrawn:
         return ImportReport(0, 0, (*notes, "They have no labels that this project lacks."))
-    merge = Merge(withdrawn, lambda: corrections_to_keep(Copy(stores, stores), found))
+    merge = Merge(withdrawn, lambda: corrections_to_keep(ProjectCopy(stores, stores), found))
     report = import_spans(stores, added, add_values=True, merge=merge)
     annotators = listing(dict.fromkeys(span.annotator for span in added + withdrawn), 40)
     return replace(report, notes=(f"Annotators: {annotators}.", *notes, *report.notes))

@@ -14,7 +14,7 @@ from workbench.labels.history import Subject
 from workbench.labels.pieces import ACCEPTED, TEST, UNLABELLED, Piece, frames_between, values_at
 from workbench.motion.recording import Recording
 from workbench.motion.resampling import Resampler
-from workbench.progress import Progress, each, silent
+from workbench.progress import Progress, silent, with_progress
 from workbench.project.modelling.feature_cache import TrackedFeatures, cached_features
 from workbench.project.storage.recording_rows import Listing
 from workbench.project.storage.stores import Stores
@@ -87,7 +87,7 @@ def training_set(
     if everyone:
         subjects = [Subject(name, actor) for name in listings for actor in listings[name].people]
     examples, damaged = [], {}
-    for subject in each(subjects, "Reading the recordings", progress):
+    for subject in with_progress(subjects, "Reading the recordings", progress):
         listing, pieces = listings[subject.recording], labels.get(subject, [])
         hidden = test_set.get(subject, [])
         try:

@@ -11,7 +11,7 @@ from workbench.detectors.model import Model
 from workbench.errors import DamagedRecording, InputError
 from workbench.evaluation import explaining
 from workbench.evaluation.learning_curve import LearningCurve, learning_curve
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.examples import person_features
 from workbench.project.modelling.scorer import Scorer
@@ -39,15 +39,15 @@ def explain_answer(
             sampled.append(person_features(stores, listing.name, listing.people[0], model.features))
     mean = np.mean([one.mean(axis=0) for one in sampled or [features]], axis=0)
     frame = min(round(time * stores.rate), len(features) - 1)
-    answer, pushes = explaining.pushes(model, features, frame, mean)
-    return as_frame(pushes, explaining.Push._fields).assign(answer=model.values[answer])
+    answer, pushes = explaining.cue_effects(model, features, frame, mean)
+    return as_frame(pushes, explaining.CueEffect._fields).assign(answer=model.values[answer])
 
 
 def cue_importance(stores: Stores, model: Model, progress: Progress) -> "pd.DataFrame":
     """Return each cue's permutation importance: the cross-validated F1 that is lost without it."""
     scorer = Scorer.for_model(stores, model, progress)
     folds, data = scorer.folds(model), scorer.current_data(model.features)
-    return as_frame(explaining.losses(data, folds, progress).items(), ["cue", "loss"])
+    return as_frame(explaining.cue_importances(data, folds, progress).items(), ["cue", "loss"])
 
 
 def room_check(stores: Stores, model: Model, progress: Progress) -> explaining.RoomCheck:
@@ -55,7 +55,7 @@ def room_check(stores: Stores, model: Model, progress: Progress) -> explaining.R
     scorer = Scorer.for_model(stores, model, progress)
     folds, data = scorer.folds(model), scorer.current_data(model.features)
     moved = []
-    for example in each(data.examples, "Moving the room", progress):
+    for example in with_progress(data.examples, "Moving the room", progress):
         recording = stores.recordings.motion(stores.recordings.listing(example.subject.recording))
         turned = explaining.moved_and_turned(recording)
         moved.append(data.feature_set.of(turned, stores.rate, example.subject.actor))

@@ -12,7 +12,7 @@ from workbench.formats.outputs import write_output
 from workbench.labels.pieces import ACCEPTED, Piece
 from workbench.motion.axes import Axes
 from workbench.motion.recording import Recording
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 from workbench.project.modelling.examples import training_labels
 from workbench.project.modelling.models import is_current
 from workbench.project.modelling.scoring import score
@@ -54,9 +54,9 @@ def export_model(
 def _recordings_to_check(stores: Stores, progress: Progress) -> Iterator[Recording]:
     """Return the few longest recordings that can be read, the shortest of them first."""
     listings = sorted(stores.recordings.listings().values(), key=lambda one: one.duration)
-    intact = islice(filter(stores.recordings.is_whole, reversed(listings)), _RECORDINGS_CHECKED)
+    intact = islice(filter(stores.recordings.is_intact, reversed(listings)), _RECORDINGS_CHECKED)
     chosen = list(intact)[::-1] or listings[-1:]
-    return map(stores.recordings.motion, each(chosen, "Checking", progress))
+    return map(stores.recordings.motion, with_progress(chosen, "Checking", progress))
 
 
 def _label_facts(stores: Stores, model: Model) -> dict[str, str]:
@@ -87,7 +87,7 @@ def _cautions(stores: Stores, model: Model) -> list[str]:
             "on their data. The shares of values and the scores leave them out. "
             "Train a new model to ship."
         )
-    elif not is_current(stores, stores.models.present(model)):
+    elif not is_current(stores, stores.models.with_current_names(model)):
         cautions.append("The project's labels or recordings have changed since it was trained.")
     cautions += [note for note in model.notes if note.startswith(DAMAGE_NOTE)]
     if model.features.startswith("raw"):

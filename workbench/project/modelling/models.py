@@ -15,7 +15,7 @@ from workbench.features.registry import feature_set, name_without
 from workbench.labels.differences import differences
 from workbench.labels.history import Subject
 from workbench.labels.pieces import Piece, values_at
-from workbench.progress import Progress, each
+from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.examples import person_features, training_labels, training_set
 from workbench.project.storage.stores import Stores
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 def find_model(stores: Stores, model: Model | str, attitude: str | None) -> Model:
     """Return a model with its current names, and refuse it if it is not a model of `attitude`."""
-    model = stores.models.present(model)
+    model = stores.models.with_current_names(model)
     if attitude not in (None, model.attitude):
         raise InputError(f"{model.title} is a model of {model.attitude}, not of {attitude}.")
     return model
@@ -40,7 +40,7 @@ def saved_model(stores: Stores, model: Model | str, attitude: str | None = None)
     Only the project's own models have a revision in its label history.
     """
     model = find_model(stores, model, attitude)
-    stores.models.key_of(model)
+    stores.models.id_of(model)
     return model
 
 
@@ -100,8 +100,8 @@ def predict(stores: Stores, model: Model, progress: Progress) -> "pd.DataFrame":
     listings = list(stores.recordings.listings().values())
     if not listings:
         raise InputError(f"The project at {stores.path} has no recordings to predict on.")
-    model = stores.models.present(model)
-    recordings = stores.recordings.readable(each(listings, "Predicting", progress))
+    model = stores.models.with_current_names(model)
+    recordings = stores.recordings.readable(with_progress(listings, "Predicting", progress))
     return pd.concat(map(model.predict, recordings), ignore_index=True)
 
 
@@ -131,7 +131,7 @@ def is_current(stores: Stores, model: Model) -> bool:
     labelled = {name for name, _ in training_labels(stores, key, model.annotator, None)}
     unseen = (one for one in listings if one.name in labelled and one.digest not in model.digests)
     # A recording that is still damaged would be left out of a new model too.
-    return not any(map(stores.recordings.is_whole, unseen))
+    return not any(map(stores.recordings.is_intact, unseen))
 
 
 def label_changes(stores: Stores, old: Model | str, new: Model | str | None) -> "pd.DataFrame":

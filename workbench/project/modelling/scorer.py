@@ -11,7 +11,7 @@ from workbench.detectors.registry import BASELINES, recipe_named
 from workbench.detectors.training_set import DAMAGE_NOTE, TrainingSet
 from workbench.errors import Cancelled, TrainingError, WorkbenchError, case_warnings, listing
 from workbench.evaluation.comparison import Comparison
-from workbench.evaluation.comparison_run import ComparisonRun, Training
+from workbench.evaluation.comparison_run import ComparisonRun, TrainingOptions
 from workbench.evaluation.contender import Contender
 from workbench.evaluation.contender_result import ContenderResult
 from workbench.evaluation.folds import Fold, answers_of, fit_folds, shares_people, split
@@ -61,7 +61,7 @@ class Scorer:
         held_out = split(self.current_data("social"), by, seed)
         run, taken = ComparisonRun(held_out, by), {*recipes, *BASELINES}
         for name, contender in recipes.items():
-            training = Training(recipe_named(contender.recipe), contender.settings, seed)
+            training = TrainingOptions(recipe_named(contender.recipe), contender.settings, seed)
             run.enter(name, training, self.current_data(str(contender.features)))
         for model in models:
             name = model.title
@@ -69,7 +69,9 @@ class Scorer:
                 name += " (saved)"
             taken.add(name)
             with self._failure_as_note(f"No score for {name}."), self._blaming_old_labels(model):
-                training = Training(model.features_and_recipe()[1], model.settings, model.seed)
+                training = TrainingOptions(
+                    model.features_and_recipe()[1], model.settings, model.seed
+                )
                 now, then = self.current_data(model.features), self._data_seen_by(model)
                 run.enter(name, training, now, learns_from=then)
         results = run.run(workers, self._progress)

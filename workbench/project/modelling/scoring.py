@@ -54,7 +54,7 @@ def compare(
 
 def model_history(stores: Stores, attitude: str, progress: Progress) -> "pd.DataFrame":
     """Return a row for each of an attitude's models, with its F1 on the current labels."""
-    values, models = stores.attitudes[attitude].values, stores.models.described(attitude)
+    values, models = stores.attitudes[attitude].values, stores.models.without_weights(attitude)
     rows: list[list[Any]] = []
 
     def report_overall(update: Update) -> None:
@@ -83,7 +83,7 @@ def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore
     key, attitude = stores.attitudes.find(model.attitude)
     with stores.labels.reading() as history:
         test_set = {
-            subject: (pieces, history.open_edits(key, subject, model.revision))
+            subject: (pieces, history.learnable_edits(key, subject, model.revision))
             for subject in history.subjects(key)
             if (pieces := history.test_set(key, subject))
         }

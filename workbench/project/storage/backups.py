@@ -58,11 +58,11 @@ def keep_backups(database: Database) -> None:
         # The change is saved, so it must not be reported as having failed.
         try:
             _update(database, rows)
-            database.backup_fault = None
+            database.backup_error = None
         except (StorageError, OSError) as error:
-            if database.backup_fault is None:
+            if database.backup_error is None:
                 warn(f"{NO_BACKUP} {error}")
-            database.backup_fault = error
+            database.backup_error = error
 
     database.before_write = lambda: check_not_replaced(database)
     database.after_commit = after_commit

@@ -17,7 +17,7 @@ _RATINGS_OF = f"FROM ratings JOIN steps ON step = steps.id {_OF_CHARACTER}"
 
 
 @dataclass(frozen=True)
-class Character:
+class StoredCharacter:
     """A taught character's name and how it learns, as stored in the database.
 
     Attributes:
@@ -84,11 +84,11 @@ class CharacterStore:
         )
         return rows[0][0] if rows else None
 
-    def find(self, name: str) -> Character | None:
+    def find(self, name: str) -> StoredCharacter | None:
         """Return the character with this name, or None."""
         query = "SELECT learner, settings, seed, vocabulary FROM characters WHERE name = ?"
         for learner, settings, seed, vocabulary in self._rows(query, name):
-            return Character(name, learner, _parse_dict(settings), seed, vocabulary)
+            return StoredCharacter(name, learner, _parse_dict(settings), seed, vocabulary)
         return None
 
     def version(self, name: str) -> tuple[int, int]:
@@ -114,13 +114,15 @@ class CharacterStore:
         ratings = [Rating(*row) for row in self._rows(f"{query} ORDER BY ratings.id", name)]
         return list({(r.step, r.part, r.annotator): r for r in ratings}.values())
 
-    def save(self, character: Character) -> None:
+    def save(self, character: StoredCharacter) -> None:
         """Add a character, or update the one that has the same name."""
         update = "UPDATE SET (learner, settings, seed, vocabulary) = (?2, ?3, ?4, ?5)"
         with self._database.writing() as connection:
             _insert(connection, character, on_conflict=update)
 
-    def add(self, character: Character, steps: Sequence[StoredStep], rating: Rating) -> list[int]:
+    def add(
+        self, character: StoredCharacter, steps: Sequence[StoredStep], rating: Rating
+    ) -> list[int]:
         """Save steps and one rating, adding the character if it is new. Return the steps' ids.
 
         `rating.step` is either the id of a saved step or a negative index into `steps`.
@@ -160,7 +162,7 @@ class CharacterStore:
         return self._database.rows_if_table("characters", query, *parameters)
 
 
-def _insert(connection: sqlite3.Connection, one: Character, on_conflict: str) -> int:
+def _insert(connection: sqlite3.Connection, one: StoredCharacter, on_conflict: str) -> int:
     """Insert a character and return its id. The SQL `on_conflict` applies if the name is taken."""
     connection.execute(
         "INSERT INTO characters VALUES (NULL, ?1, ?2, ?3, ?4, ?5) "

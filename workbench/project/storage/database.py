@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, get_args
 
-from workbench.errors import DamagedDatabase, StorageError, quoted
+from workbench.errors import DamagedDatabase, StorageError, quote_path
 from workbench.project.storage.schema import (
     APPLICATION_ID,
     FORMAT_1,
@@ -58,7 +58,7 @@ class Database:
         self.folder = self.file.parent
         self.before_write: Callable[[], None] | None = None
         self.after_commit: Callable[[int], None] | None = None
-        self.backup_fault: Exception | None = None
+        self.backup_error: Exception | None = None
 
     def create(self, rate: float) -> None:
         """Create the file and its tables, for a project whose models run at `rate` Hz."""
@@ -114,7 +114,7 @@ class Database:
         """Return an error that says the project has `what`, and how to restore a backup."""
         return DamagedDatabase(
             f"The project at {self.folder} has {what}. "
-            f"To put back its newest backup, run: workbench restore {quoted(self.folder)}"
+            f"To put back its newest backup, run: workbench restore {quote_path(self.folder)}"
         )
 
     @property

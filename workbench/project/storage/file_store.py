@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from workbench.errors import StorageError
-from workbench.formats.files import write_whole
+from workbench.formats.files import write_atomically
 from workbench.project.storage.paths import files_in, project_path
 
 _OWN_NAME = re.compile(r"\.?[0-9a-f]{32}(\.fold)?\.\w+")
@@ -56,7 +56,7 @@ class FileStore:
             except OSError as error:
                 raise StorageError(f"Could not make {self._folder}: {error.strerror}.") from error
             added.append(uuid.uuid4().hex + suffix)
-            write_whole(self.path(added[-1]), data)
+            write_atomically(self.path(added[-1]), data)
             return added[-1]
 
         try:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from numbers import Real
 from pathlib import Path
 
-from workbench.errors import InputError, StorageError, quoted
+from workbench.errors import InputError, StorageError, quote_path
 from workbench.project.storage.backups import backup_files
 from workbench.project.storage.database import FILE_NAME, Database
 from workbench.project.storage.file_store import FileStore
@@ -36,7 +36,7 @@ def database_in(folder: Path, read_only: bool = False) -> Database:
         raise StorageError(f"{folder} is a file. {first} the project's folder.")
     if not is_project(folder):
         raise StorageError(
-            f"There is no project at {folder}. Make one with: workbench new {quoted(folder)}"
+            f"There is no project at {folder}. Make one with: workbench new {quote_path(folder)}"
         )
     for ending in ("-journal", "-wal", "-shm"):
         project_path(folder, FILE_NAME + ending)

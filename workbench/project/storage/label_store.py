@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any, Literal
 
 from workbench.errors import InputError, checked_name
-from workbench.labels.history import Edit, Entry, History, Origin, Scope, Subject
+from workbench.labels.history import Edit, History, HistoryEntry, Origin, Scope, Subject
 from workbench.labels.pieces import MARKS
 from workbench.project.storage.database import Database, now
 from workbench.project.storage.recording_rows import IS_PRESENT
@@ -48,7 +48,7 @@ class LabelStore:
                     subject = Subject(self._names[key], actor)
                     flags: tuple[bool, str, Scope] = bool(correction), mark or "", scope or "all"
                     edit = Edit(attitude, subject, start, end, value, annotator, *flags)
-                self._history.add(Entry(revision, action, step, author, edit, origin))
+                self._history.add(HistoryEntry(revision, action, step, author, edit, origin))
             yield self._history
 
     def _new_rows(self) -> list[Any]:

@@ -76,7 +76,7 @@ class ModelStore(Mapping[str, Model]):
         )
         return self._from_row(rows[0]) if rows else None
 
-    def present(self, model: Model | str) -> Model:
+    def with_current_names(self, model: Model | str) -> Model:
         """Return a model, given as itself or by name, with its current names.
 
         A model from another project is returned unchanged.
@@ -89,7 +89,7 @@ class ModelStore(Mapping[str, Model]):
         stored = self._from_row(rows[0], model.weights) if rows else model
         return stored if stored.uid == model.uid else model
 
-    def described(self, attitude: str) -> list[Model]:
+    def without_weights(self, attitude: str) -> list[Model]:
         """Return an attitude's models without their weights, oldest first."""
         rows = self._database.rows(_SELECT + "attitudes.name = ? ORDER BY models.id", attitude)
         return [self._from_row(row, {}) for row in rows]
@@ -97,7 +97,7 @@ class ModelStore(Mapping[str, Model]):
     def rename(self, model: Model | str, name: str | None) -> None:
         """Give a model a new name, or make it a draft if `name` is None."""
         with self._database.writing("models") as connection:
-            key = self.key_of(model)
+            key = self.id_of(model)
             if name is not None and self._ids().get(checked_name("model", name)) == key:
                 return
             name = None if name is None else self.free_name(name)
@@ -106,19 +106,19 @@ class ModelStore(Mapping[str, Model]):
     def star(self, model: Model | str, starred: bool) -> None:
         """Add or remove a model's star. A draft with a star is never pruned."""
         with self._database.writing("models") as connection:
-            key = self.key_of(model)
+            key = self.id_of(model)
             set_model_info(connection, key, self._info(key) | {"starred": bool(starred)})
 
     def delete(self, model: Model | str) -> None:
         """Delete a model, its folds and their files."""
         with self._database.writing("models") as connection:
-            files = _delete(connection, [self.key_of(model)])
+            files = _delete(connection, [self.id_of(model)])
         self._files.remove(files)
 
     def restore(self, model: Model | str) -> Model:
         """Save and return a copy of a model, with its folds, as its attitude's newest draft."""
-        key = self.key_of(model)
-        old = self.present(model)
+        key = self.id_of(model)
+        old = self.with_current_names(model)
         [(attitude,)] = self._database.rows("SELECT id FROM attitudes WHERE name = ?", old.attitude)
         folds = self.folds(key)
         copy = replace(old, uid=new_uid(), starred=False, parent=key, restored_from=old.title)
@@ -205,7 +205,7 @@ class ModelStore(Mapping[str, Model]):
         info = self._info(model.id)
         return bool(info) and info["uid"] == model.uid
 
-    def key_of(self, model: Model | str) -> int:
+    def id_of(self, model: Model | str) -> int:
         """Return the id of a model given as itself or by name. It must be saved in this project."""
         if isinstance(model, Model):
             if model.id is None or not self.holds(model):

@@ -110,13 +110,13 @@ class RecordingStore(Mapping[str, Recording]):
         """Return each recording's participant, by the recording's name."""
         return {name: listing.participant for name, listing in self.listings().items()}
 
-    def with_removed(self) -> list[Listing]:
+    def all_listings(self) -> list[Listing]:
         """Return every listing, including removed recordings and replaced poses."""
         return self._select("1")
 
     def removed(self) -> dict[str, Listing]:
         """Return the removed recordings and replaced poses that can be put back, by title."""
-        by_key, by_title = {row.key: row for row in self.with_removed()}, dict[str, Listing]()
+        by_key, by_title = {row.key: row for row in self.all_listings()}, dict[str, Listing]()
         for row in sorted(by_key.values(), key=lambda listing: -listing.key):
             if row.removed and row.file:
                 owner = by_key.get(row.replaced or 0)
@@ -124,9 +124,9 @@ class RecordingStore(Mapping[str, Recording]):
                 by_title[free_name(title, by_title.__contains__)] = row
         return by_title
 
-    def has_had(self, name: str) -> bool:
+    def name_was_used(self, name: str) -> bool:
         """Return whether any recording, even a removed one, has this name or was imported as it."""
-        return any(name in (row.name, row.first_name) for row in self.with_removed())
+        return any(name in (row.name, row.first_name) for row in self.all_listings())
 
     def add(
         self,
@@ -167,7 +167,7 @@ class RecordingStore(Mapping[str, Recording]):
                 if old and old.digest != new.digest and not (replacing or growing):
                     raise _conflict_error(old, new)
                 removed = [row for row in removed if row is not old]
-                if old and old.digest == new.digest and self.is_whole(old):
+                if old and old.digest == new.digest and self.is_intact(old):
                     file, sound = old.file, old.audio_file
                     new = replace(new, source=new.source or old.source)
                 else:
@@ -175,7 +175,7 @@ class RecordingStore(Mapping[str, Recording]):
                     file = store_file(to_parquet(recording), ".parquet")
                 planned[name] = old, replace(new, file=file, audio_file=sound)
             with self._database.writing("recordings") as connection:
-                now = {row.key: row for row in self.with_removed()}
+                now = {row.key: row for row in self.all_listings()}
                 for old, new in planned.values():
                     save_listing(
                         connection, _check_unchanged(old, new, now), new, keep_old=not growing
@@ -188,7 +188,7 @@ class RecordingStore(Mapping[str, Recording]):
             for name, (old, new) in planned.items()
         }
 
-    def present_name(self, recording: Recording, source: str) -> str:
+    def existing_name(self, recording: Recording, source: str) -> str:
         """Return the name that a recording already has here, or else its own name.
 
         Its log, whose checksum is `source`, may have been imported before. The recording may since
@@ -275,7 +275,7 @@ class RecordingStore(Mapping[str, Recording]):
             )
         return name
 
-    def is_whole(self, listing: Listing) -> bool:
+    def is_intact(self, listing: Listing) -> bool:
         """Return whether a recording's files can be read and still match its digest."""
         try:
             return _digest(self._with_audio(listing)) == listing.digest
@@ -307,7 +307,7 @@ class RecordingStore(Mapping[str, Recording]):
             return select_listings(connection, where)
 
     def _used_files(self) -> list[str]:
-        return [name for listing in self.with_removed() for name in listing.files]
+        return [name for listing in self.all_listings() for name in listing.files]
 
 
 def listing_of(recording: Recording, file: str = "", source: str | None = None) -> Listing:

@@ -12,7 +12,7 @@ from workbench.simulation.participants.activities import REACHING, Handling
 from workbench.simulation.participants.attitudes import Attitudes
 from workbench.simulation.participants.traits import Person
 from workbench.simulation.participants.walker import Course
-from workbench.simulation.scenarios.scenario import Line, sight_of
+from workbench.simulation.scenarios.scenario import Line, look_point
 from workbench.simulation.scene import ScenarioLayout
 
 
@@ -122,6 +122,6 @@ def _position_of(
     """Return the position [3] of a piece of furniture, or where a prop last rested by `now`."""
     scenario = scene.scenario
     if thing in scenario.furniture:
-        return np.array(sight_of(scenario.furniture[thing]))
+        return np.array(look_point(scenario.furniture[thing]))
     moves = [h.destination for h in handlings if h.prop.name == thing and h.release <= now]
     return moves[-1] if moves else np.array(scenario.props[thing].centre)

@@ -17,7 +17,7 @@ from workbench.simulation.participants.gaze import nods, plan_gaze
 from workbench.simulation.participants.hands import move_hands, trigger, with_dropouts
 from workbench.simulation.participants.props import move_prop
 from workbench.simulation.participants.traits import Person
-from workbench.simulation.scenarios.scenario import Line, Stage, sight_of
+from workbench.simulation.scenarios.scenario import Line, Stage, look_point
 from workbench.simulation.scene import ScenarioLayout
 
 USER = "user"
@@ -56,7 +56,7 @@ def record_visit(
 
     things = {prop.name: prop.track.position for prop in props}
     for thing, piece in scenario.furniture.items():
-        things[thing] = np.broadcast_to(sight_of(piece), (len(time), 3))
+        things[thing] = np.broadcast_to(look_point(piece), (len(time), 3))
     character = perform(rng, scene, script, body.head.position, things)
     subtitles = tuple(Subtitle(line.start, min(line.end, duration), line.text) for line in script)
     actors = {USER: Actor(parts, channels), CHARACTER: character}

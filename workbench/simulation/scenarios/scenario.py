@@ -170,7 +170,7 @@ def recording_name(participant: str, stage: Stage) -> str:
     return f"{participant}_{stage.name}"
 
 
-def sight_of(piece: Furniture) -> Vector:
+def look_point(piece: Furniture) -> Vector:
     """Return the point that someone looks at when they look at a piece of furniture."""
     x, y, z = piece.position
     return (x, y + piece.size[1] * (0.5 if y > 0 else 0.8), z)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.formats.section import Section, suggestion
+from workbench.formats.section import TomlSection, suggestion
 from workbench.motion.context import COLOUR, FURNITURE_KINDS, PROP_SHAPES, Furniture, Room, Vector
 from workbench.resources import resource_folder
 from workbench.simulation.scenarios import script_file
@@ -51,7 +51,7 @@ def read_scenario(file: Path) -> Scenario:
     Raises:
         InputError: The file has a mistake. The message names the file and the first wrong key.
     """
-    top = Section.read(Path(file), TOP_KEYS)
+    top = TomlSection.read(Path(file), TOP_KEYS)
     walls = top.section("room", ("size", "entrance"))
     size = _size(walls, least=2, most=20)
     pieces = by_name(top.sections("furniture", FURNITURE_KEYS, needed=False, most=MOST_FURNITURE))
@@ -83,7 +83,7 @@ def read_scenario(file: Path) -> Scenario:
     )
 
 
-def _attitudes(top: Section, simulated: bool) -> dict[str, tuple[str, ...]]:
+def _attitudes(top: TomlSection, simulated: bool) -> dict[str, tuple[str, ...]]:
     """Read the attitudes. A simulated study must have engagement, with two values."""
     if not simulated and "attitudes" not in top.content:
         return {}
@@ -97,7 +97,7 @@ def _attitudes(top: Section, simulated: bool) -> dict[str, tuple[str, ...]]:
     return attitudes
 
 
-def _size(section: Section, least: float, most: float) -> Vector:
+def _size(section: TomlSection, least: float, most: float) -> Vector:
     """Read a width, height and depth, each from `least` to `most` metres."""
     width, height, depth = size = section.metres("size", "width", "height", "depth")
     if min(size) < least or max(size) > most:
@@ -106,7 +106,7 @@ def _size(section: Section, least: float, most: float) -> Vector:
     return (width, height, depth)
 
 
-def _position(section: Section, room_size: Vector) -> Vector:
+def _position(section: TomlSection, room_size: Vector) -> Vector:
     """Read a position, which must be inside the room."""
     x, y, z = section.metres("position", "x", "y", "z")
     width, height, depth = room_size
@@ -116,7 +116,7 @@ def _position(section: Section, room_size: Vector) -> Vector:
     return (x, y, z)
 
 
-def _colour(section: Section) -> str:
+def _colour(section: TomlSection) -> str:
     """Read a colour such as "#a0785a", or return the default one."""
     colour = section.text("colour", Furniture.colour)
     if not COLOUR.fullmatch(colour):
@@ -124,7 +124,7 @@ def _colour(section: Section) -> str:
     return colour
 
 
-def _furniture(section: Section, room_size: Vector) -> Furniture:
+def _furniture(section: TomlSection, room_size: Vector) -> Furniture:
     """Read one piece of furniture."""
     return Furniture(
         kind=section.choice("kind", FURNITURE_KINDS),
@@ -135,7 +135,7 @@ def _furniture(section: Section, room_size: Vector) -> Furniture:
     )
 
 
-def _prop(section: Section, room_size: Vector) -> RestingProp:
+def _prop(section: TomlSection, room_size: Vector) -> RestingProp:
     """Read one prop, which may be up to 0.5 m each way."""
     return RestingProp(
         name=section.text("name"),
@@ -146,7 +146,7 @@ def _prop(section: Section, room_size: Vector) -> RestingProp:
     )
 
 
-def _standing_place(section: Section, key: str, room: Room) -> Point:
+def _standing_place(section: TomlSection, key: str, room: Room) -> Point:
     """Read a floor point at which there is room for someone to stand."""
     x, z = section.metres(key, "x", "z")
     if clearance(room, np.array([[x, z]]))[0] < BODY_CLEARANCE:
@@ -155,7 +155,7 @@ def _standing_place(section: Section, key: str, room: Room) -> Point:
     return (x, z)
 
 
-def _spot(section: Section, room: Room, entrance: Point) -> Spot:
+def _spot(section: TomlSection, room: Room, entrance: Point) -> Spot:
     """Read a spot for the character, which must be clear of the entrance."""
     position = _standing_place(section, "position", room)
     if np.hypot(*np.subtract(position, entrance)) < CHARACTER_CLEARANCE:
@@ -165,7 +165,7 @@ def _spot(section: Section, room: Room, entrance: Point) -> Spot:
     return Spot(position, section.number("turn", -360, 360, default=0))
 
 
-def _stage(section: Section, shared: Stage, targets: Collection[str]) -> Stage:
+def _stage(section: TomlSection, shared: Stage, targets: Collection[str]) -> Stage:
     """Read a stage. One with no script of its own takes the script and sound of `shared`."""
     name = section.text("name")
     if not re.fullmatch(r"[\w -]{1,40}", name):
@@ -182,7 +182,7 @@ def _stage(section: Section, shared: Stage, targets: Collection[str]) -> Stage:
     )
 
 
-def _simulation(top: Section, stages: tuple[Stage, ...], spots: Collection[str]) -> Simulation:
+def _simulation(top: TomlSection, stages: tuple[Stage, ...], spots: Collection[str]) -> Simulation:
     """Read the simulator's settings, and check them against the stages and the spots."""
     section = top.section("simulation", ("batches", "engaged", "missing"))
     batches = by_name(section.sections("batches", ("name", "people", "spot"), needed=True))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from workbench.errors import listing
-from workbench.formats.section import Section
+from workbench.formats.section import TomlSection
 from workbench.motion.context import AUDIO_TYPES, MAX_AUDIO_BYTES
 from workbench.simulation.gestures import GESTURES
 from workbench.simulation.scenarios.scenario import Line, Reaction, SurveyQuestion
@@ -14,9 +14,9 @@ _ACTS = ("look", "point", "gesture")
 _MOST_ANSWERS, _LONGEST_ANSWER = 11, 40
 
 
-def by_name(sections: list[Section], taken: Collection[str] = ()) -> dict[str, Section]:
+def by_name(sections: list[TomlSection], taken: Collection[str] = ()) -> dict[str, TomlSection]:
     """Return tables by their `name` key, and refuse a name that is repeated or `taken`."""
-    named: dict[str, Section] = {}
+    named: dict[str, TomlSection] = {}
     for section in sections:
         name = section.text("name")
         if name in named or name in taken:
@@ -25,7 +25,7 @@ def by_name(sections: list[Section], taken: Collection[str] = ()) -> dict[str, S
     return named
 
 
-def read_script(owner: Section, targets: Collection[str]) -> tuple[Line, ...]:
+def read_script(owner: TomlSection, targets: Collection[str]) -> tuple[Line, ...]:
     """Read the script of a file or a stage. Lines may look or point at any of `targets`."""
     lines: list[Line] = []
     for section in owner.sections("script", ("start", "end", "text", *_ACTS), needed=False):
@@ -40,7 +40,7 @@ def read_script(owner: Section, targets: Collection[str]) -> tuple[Line, ...]:
     return tuple(lines)
 
 
-def read_reactions(top: Section, targets: Collection[str]) -> tuple[Reaction, ...]:
+def read_reactions(top: TomlSection, targets: Collection[str]) -> tuple[Reaction, ...]:
     """Read the lines that triggers can start. They may look or point at any of `targets`."""
     return tuple(
         Reaction(one.text("trigger"), _line(one, 0, one.number("seconds", 0.5, 60, 4), targets))
@@ -48,7 +48,7 @@ def read_reactions(top: Section, targets: Collection[str]) -> tuple[Reaction, ..
     )
 
 
-def read_audio(owner: Section) -> Path | None:
+def read_audio(owner: TomlSection) -> Path | None:
     """Return the path of the sound file that a file or a stage names, or None.
 
     Only a bare file name is accepted, so that a stranger's scenario cannot reach other folders.
@@ -66,7 +66,7 @@ def read_audio(owner: Section) -> Path | None:
     return file
 
 
-def read_questions(stage: Section) -> tuple[SurveyQuestion, ...]:
+def read_questions(stage: TomlSection) -> tuple[SurveyQuestion, ...]:
     """Read the questions that are asked after a stage."""
     sections = stage.sections("questions", ("name", "text", "answers"), needed=False, most=20)
     questions = []
@@ -79,7 +79,7 @@ def read_questions(stage: Section) -> tuple[SurveyQuestion, ...]:
     return tuple(questions)
 
 
-def _line(section: Section, start: float, end: float, targets: Collection[str]) -> Line:
+def _line(section: TomlSection, start: float, end: float, targets: Collection[str]) -> Line:
     """Read one line's text, and what the character does while saying it."""
     look, point, gesture = (
         section.choice(key, choices) if key in section.content else None

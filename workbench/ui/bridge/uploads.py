@@ -6,7 +6,7 @@ from typing import Any
 from IPython import get_ipython
 
 from workbench.errors import InputError, StorageError
-from workbench.formats.archive import MAX_FILES, MAX_UNPACKED_BYTES, inside
+from workbench.formats.archive import MAX_FILES, MAX_UNPACKED_BYTES, path_inside
 from workbench.project.project import Project
 from workbench.project.storage.scratch import ScratchFolder
 from workbench.ui.bridge.background import BackgroundTask
@@ -45,7 +45,7 @@ class Uploads:
 
     def receive(self, path: str, offset: int, data: bytes) -> None:
         """Append a slice to the file at the relative `path`, which must have `offset` bytes."""
-        file = inside(self.folder, path)
+        file = path_inside(self.folder, path)
         if (
             not self._temporary
             or offset != self.files.get(file, 0)

@@ -104,7 +104,7 @@ class GuideState(ErasableState):
             annotator = self._session.annotator
             self._project.accept(recording, attitude, proposed, actor=actor, annotator=annotator)
 
-    @request("go back")
+    @request("restore labels")
     def _revert_labels(self, attitude: str, revision: int) -> None:
         with self._session.changing_labels(retrain=True):
             self._project.restore_labels(attitude, revision, annotator=self._session.annotator)

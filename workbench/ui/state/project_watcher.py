@@ -6,7 +6,7 @@ from typing import Any
 import traitlets
 
 from workbench.errors import DamagedDatabase
-from workbench.project.capture.journalled_recording import recover
+from workbench.project.capture.journalled_recording import recover_recordings
 from workbench.project.project import Project
 from workbench.project.storage.backups import NO_BACKUP, check_not_replaced
 from workbench.project.storage.database import Topic
@@ -49,9 +49,9 @@ class ProjectWatcher(SharedState):
                 check_not_replaced(database)
             if self._damaged:
                 database.check_integrity()
-                self._damaged, database.backup_fault = False, None
+                self._damaged, database.backup_error = False, None
             if not project.read_only:
-                recover(project._stores, self._unrecoverable)
+                recover_recordings(project._stores, self._unrecoverable)
             if project.change_counts() != self._changes_shown:
                 self.refresh()
         except Exception as error:
@@ -61,7 +61,7 @@ class ProjectWatcher(SharedState):
 
     def _check_storage(self) -> str:
         """Return any warning about backups or from opening the project, and note any damage."""
-        if fault := self.project._stores.database.backup_fault:
+        if fault := self.project._stores.database.backup_error:
             self._damaged |= isinstance(fault, DamagedDatabase)
             return f"{NO_BACKUP} {fault}"
         return self.project._opening_warning

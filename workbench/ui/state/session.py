@@ -451,7 +451,7 @@ class Session(ProjectWatcher):
         others = [s for s in before if s.actor == actor and s.annotator != self.annotator]
         return label_edits.covered_annotators(others, named)
 
-    @request("reverse")
+    @request("undo or redo")
     def _undo_or_redo(self, action: UndoOrRedo) -> ReversedStep | None:
         """Undo or redo a step, and select where it was, so that nothing changes out of sight."""
         if not self.project.has_step_to(action, self.annotator, mark=self.blind):

@@ -10,7 +10,7 @@ from typing import NotRequired
 from workbench.detectors.model import Model
 from workbench.errors import DamagedRecording, NotFoundError, StorageError
 from workbench.evaluation.scoring import DetectorScore
-from workbench.progress import Progress, Update, each, silent
+from workbench.progress import Progress, Update, silent, with_progress
 from workbench.project.project import Project
 from workbench.ui.bridge.background import Job, TaskStatus, Worker, final_status, throttled
 from workbench.ui.bridge.erasable import ErasableState
@@ -142,7 +142,7 @@ class TrainState(ErasableState):
 
         def work(progress: Progress) -> None:
             labelled = sorted({(s.recording, s.actor) for s in self._project.spans(attitude)})
-            for recording, actor in each(labelled, "Reading the recordings", progress):
+            for recording, actor in with_progress(labelled, "Reading the recordings", progress):
                 with suppress(DamagedRecording):
                     self._project.features(recording, self.features, actor=actor)
 

@@ -71,7 +71,7 @@ class TrainingChoices:
         # The keys are attitudes' ids, which a rename keeps. A read-only project saves no choice.
         self._unsaved: dict[int, TrainingChoice] = {}
         self._chosen_since: set[int] = set()
-        described = (m for name in project.attitudes for m in project.models.described(name))
+        described = (m for name in project.attitudes for m in project.models.without_weights(name))
         self._newest_model = max((m.id or 0 for m in described), default=0) if self._is_given else 0
 
     def current(self, attitude: str | None) -> TrainingChoice:
@@ -89,7 +89,7 @@ class TrainingChoices:
 
     def starting_model(self, attitude: str) -> Model | None:
         """Return the latest model that learned from labels, without its weights."""
-        models = reversed(self._project.models.described(attitude))
+        models = reversed(self._project.models.without_weights(attitude))
         return next((model for model in models if model.labelled_seconds), None)
 
     def choose(
@@ -134,7 +134,7 @@ class TrainingChoices:
         if not (self._is_given or self._unsaved):
             return None
         key, _ = self._project.attitudes.find(attitude)
-        models = self._project.models.described(attitude)
+        models = self._project.models.without_weights(attitude)
         restored = any(m.restored_from and (m.id or 0) > self._newest_model for m in models)
         still_given = self._is_given and not restored and key not in self._chosen_since
         return self._unsaved.get(key, self._default if still_given else None)

@@ -13,13 +13,13 @@ class Viewport(SharedState):
 
     Attributes:
         scene: The scene, to which users may add objects of their own.
-        cast: The group that the browser fills and animates, so that playing sends no messages.
+        figures: The group that the browser fills and animates, so that playing sends no messages.
         samples: One object of each kind that the browser builds with. The browser takes their
             constructors, because pythreejs does not expose three.js itself.
     """
 
     renderer = linked(three.Renderer)
-    cast = linked(three.Group)
+    figures = linked(three.Group)
     sun = linked(three.DirectionalLight)
     samples = traitlets.Dict().tag(sync=True, **widget_serialization)
 
@@ -50,6 +50,6 @@ class Viewport(SharedState):
             "Depth": three.MeshDepthMaterial(),
             "Mesh": three.Mesh(box, lit),
         }
-        super().__init__(renderer=renderer, cast=group, sun=sun, samples=samples)
+        super().__init__(renderer=renderer, figures=group, sun=sun, samples=samples)
         parts = [renderer, controls, self.scene, camera, sky, sun, shadow, target, group]
         self._cleanups += tuple(part.close for part in reversed([*parts, *samples.values()]))

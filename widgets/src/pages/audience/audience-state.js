@@ -70,7 +70,7 @@ export class AudienceState extends Emitter {
     this.session = session;
     /** @type {string[]} */
     this.attributes = Object.values(this.facts.groups).flat();
-    remote.on("scene", () => (session.leaveErrorBehind(), this.load()), signal);
+    remote.on("scene", () => (session.dismissError(), this.load()), signal);
   }
 
   /** The room, the seats and whatever else stays the same during a run. */

@@ -218,7 +218,8 @@ function saveButtons(audienceState) {
   }
   async function addAttitudes() {
     const notice = "The Label page now has an attitude for each part of a posture.";
-    if ((await audienceState.ask("coding")) !== undefined) session.emit("notice", notice, false);
+    if ((await audienceState.ask("add posture attitudes")) !== undefined)
+      session.emit("notice", notice, false);
   }
   const recordHint = "Add this run to the project, so that you can label it";
   const record = button("Save as a recording", recordHint, saveRecording);

@@ -4,13 +4,13 @@ import { button, dropdown, fill, make, setOptions } from "../../controls/dom.js"
 import { card, table } from "../../controls/tables.js";
 
 /** @import { Details } from "../../kernel/contract.js" */
-/** @import { ComparisonResults } from "../../kernel/messages.js" */
+/** @import { ShownComparison } from "../../kernel/messages.js" */
 /** @import { Page } from "./page.js" */
 
 /**
  * Build the card that has a confusion matrix for each contender.
  * @param {Page} page
- * @param {ComparisonResults} results
+ * @param {ShownComparison} results
  */
 export function confusionMatrices({ ask, open }, { classes, groups }) {
   const container = make("div", "wb-matrices");

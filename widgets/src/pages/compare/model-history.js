@@ -126,7 +126,7 @@ function row(page, model, latest, score) {
 
   const { annotator, restored_from: original } = model;
   const about = [
-    `${recipe} on ${features}`,
+    `${recipe} on ${session.displayName(features)}`,
     annotator && `labels of ${annotator === "majority" ? "the majority" : annotator}`,
     original && `restored from ${original}`,
   ];

@@ -17,7 +17,7 @@ import { isOutdated } from "../../state/session.js";
 import { confusionMatrices } from "./confusion-matrices.js";
 
 /** @import { Cell } from "../../controls/tables.js" */
-/** @import { ComparisonResults, VerdictText } from "../../kernel/messages.js" */
+/** @import { ShownComparison, VerdictText } from "../../kernel/messages.js" */
 /** @import { Page } from "./page.js" */
 
 const BASELINES = new Map([
@@ -86,7 +86,7 @@ export function results(page) {
 /**
  * Build the card that says which contender is better, and compares any two on request.
  * @param {Page} page
- * @param {ComparisonResults} comparison
+ * @param {ShownComparison} comparison
  */
 function verdicts({ ask }, comparison) {
   /** @param {VerdictText} verdict */
@@ -113,7 +113,7 @@ function verdicts({ ask }, comparison) {
 
 /**
  * Return a warning badge if the training and test data share people, or else false.
- * @param {ComparisonResults} comparison
+ * @param {ShownComparison} comparison
  */
 function samePeopleBadge({ sharesPeople }) {
   return (
@@ -124,15 +124,15 @@ function samePeopleBadge({ sharesPeople }) {
 /**
  * Build the card that has the table of scores, and the buttons that download it.
  * @param {Page} page
- * @param {ComparisonResults} comparison
+ * @param {ShownComparison} comparison
  */
-function scores({ ask }, comparison) {
+function scores({ ask, session }, comparison) {
   const f1Hint = "From 0 to 1: how well the model finds this value, without false alarms";
   const best = comparison.values.map((_, i) =>
     Math.max(...comparison.rows.map((row) => row.f1[i])),
   );
   const rows = comparison.rows.map((row) => {
-    const description = `${row.saved ? `saved ${row.recipe}, ` : ""}${row.features} features`;
+    const description = `${row.saved ? `saved ${row.recipe}, ` : ""}${session.displayName(row.features)} features`;
     return [
       [
         make("strong", "", {}, row.name),
@@ -191,7 +191,7 @@ function scores({ ask }, comparison) {
 /**
  * Build the card that charts each recording's score, and return it with a function to update it.
  * @param {Page} page
- * @returns {[HTMLElement, (comparison: ComparisonResults) => void]}
+ * @returns {[HTMLElement, (comparison: ShownComparison) => void]}
  */
 function spread(page) {
   const [plot, draw] = chart(page, async ([recording, name]) => {
@@ -221,7 +221,7 @@ function spread(page) {
 
 /**
  * Build the folded section that has the statistical tests.
- * @param {ComparisonResults} comparison
+ * @param {ShownComparison} comparison
  */
 function statistics({ statistics, statisticsNote }) {
   /** @type {(cell: Cell, column: string) => string} */

@@ -72,14 +72,14 @@ export class CrowdState extends Emitter {
     /** Ask for the scores and gaze of the whole recording. */
     this.refresh = oneAtATime(async () => {
       const { recording } = session.labels;
-      if (recording) await this.ask("watch", { recording, ...this.#choice });
+      if (recording) await this.ask("gaze", { recording, ...this.#choice });
       if (this.moves.size) this.askWhatIf();
     });
     /** Ask what the character would do at the playhead, with the dragged people. */
     this.askWhatIf = oneAtATime(async () => {
       const moment = { recording: session.labels.recording, time: playback.clock.time };
       const moves = Object.fromEntries(this.moves);
-      const found = await this.ask("suppose", { ...moment, moves, ...this.#choice });
+      const found = await this.ask("what if", { ...moment, moves, ...this.#choice });
       if (!found || !this.moves.size) return;
       const cues = new Map(found.cues);
       const people = found.scores.map(([name, score]) => ({
@@ -213,7 +213,7 @@ export class CrowdState extends Emitter {
     const fitted = this.source.startsWith(MODEL_PREFIX)
       ? this.source.slice(MODEL_PREFIX.length)
       : null;
-    return { judge: fitted ?? this.weights, style: this.style };
+    return { scorer: fitted ?? this.weights, style: this.style };
   }
 
   /** Decode the binary arrays that the kernel sent. */

@@ -226,7 +226,7 @@ function reportCard({ remote, session, label }) {
   // After any later change to the labels, Undo would take back that change and not this import.
   const changedSince = session.changes.labels > report.changes;
   const undo = async () => {
-    await session.request("reverse", { action: "undo" });
+    await session.request("undo or redo", { action: "undo" });
     remote.link.ask("forget");
   };
   const tools = [

@@ -180,7 +180,7 @@ function barsOf({ session, signal }, bars, switches) {
   const failed = ({ message }) => (session.showError(message, "train"), session.emit("choice"));
   /** @param {string} cue */
   function tick(cue) {
-    const box = tickBox(cue, true, (on) => train(cue, on));
+    const box = tickBox(session.displayName(cue), true, (on) => train(cue, on));
     const state = () => ({ checked: !off().includes(cue), disabled: session.overview.readOnly });
     session.watch("choice", () => Object.assign(box.children[0], state()), signal);
     return box;
@@ -260,7 +260,7 @@ function steps({ session, ask }, { rows }) {
   /** @param {number} revision */
   const goBack = (revision) => async () => {
     const { attitude } = session.labels;
-    if ((await ask("go back", { attitude, revision })) === undefined) return;
+    if ((await ask("restore labels", { attitude, revision })) === undefined) return;
     session.emit("notice", "The labels are as they were then. Ctrl+Z undoes this.", false);
   };
   const listed = rows.map(

@@ -58,7 +58,7 @@ export function guidedList(frame, session) {
 
   function close() {
     opened.abort();
-    session.leaveErrorBehind();
+    session.dismissError();
     current = "";
     [list.hidden, panel.hidden] = [false, true];
     element.classList.remove("wb-guiding");

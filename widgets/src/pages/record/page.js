@@ -116,7 +116,7 @@ function runControls({ root, element, signal }, form, session, bridge) {
       current.use(AT_A_DESK);
       current.on("saved", (name, partial) => {
         session
-          .attempt(link, "about take")
+          .attempt(link, "stage report")
           .then((about) => saved.prepend(savedRow(root, session, { name, partial, ...about })));
         // Clear the code, or the next participant would be recorded under it.
         current.on("over", () => (form.participant.value = ""));

@@ -78,7 +78,7 @@ export class RecordForm extends Emitter {
    */
   async refresh(chosen) {
     try {
-      const { scenarios, models } = await this.link.ask("offer");
+      const { scenarios, models } = await this.link.ask("options");
       const [scenario, model] = [chosen ?? this.scenario.value, this.model.value];
       setOptions(this.scenario, scenarios, scenarios.includes(scenario) ? scenario : scenarios[0]);
       const options = [["", "None"], ...models].map(([value, text]) =>

@@ -17,6 +17,9 @@ import {
 
 const SIDES = [-1, 1];
 
+/** @type {(angle: number, most: number) => number} Keep an angle within `most` either way. */
+const limit = (angle, most) => clamp(angle, -most, most);
+
 /** Smooths a vector towards a moving target, with gentle starts and stops, at any frame rate. */
 class Smoother {
   /** @type {number[][] | null} */
@@ -88,7 +91,7 @@ export class ScriptedCharacter {
    * @returns {Record<string, Transform>}
    */
   pose(time, seconds, person) {
-    const { heights, looking } = this.build;
+    const { heights, looking, gaze: limits } = this.build;
     const before = this.line;
     const line = (this.line =
       [this.#reaction, ...this.script].find((one) => one && one.start <= time && time < one.end) ??
@@ -104,20 +107,26 @@ export class ScriptedCharacter {
     // When the person goes behind the character, it stops following them and speaks to the room.
     const attention = shown
       ? 1
-      : clamp((2.4 - Math.abs(wrapAngle(targetYaw - this.ahead))) / 0.5, 0, 1);
+      : clamp(
+          (limits.ignore_beyond - Math.abs(wrapAngle(targetYaw - this.ahead))) / limits.fade_width,
+          0,
+          1,
+        );
     const towards = attention * wrapAngle(targetYaw - this.ahead);
     const [gaze, pitch] = this.#gaze.towards(
-      [towards, attention * clamp(targetPitch, -0.9, 0.9)],
+      [towards, attention * limit(targetPitch, 0.9)],
       seconds,
     );
-    const bodyYaw = shown ? towards - clamp(towards, -0.6, 0.6) : clamp(0.6 * towards, -0.9, 0.9);
+    const bodyYaw = shown
+      ? towards - limit(towards, limits.max_thing_yaw)
+      : limit(limits.body_share * towards, limits.max_body_yaw);
     const [facing] = this.#facing.towards([bodyYaw], seconds);
     const [talk] = this.#talk.towards([line ? 1 : 0], seconds);
 
     const yaw = this.ahead + facing;
     const torso = { position: at(heights.torso), rotation: fromAngles(yaw, 0.012 * wave(0.25)) };
     const nod = talk * (0.02 * wave(1.3) + 0.015 * wave(2.1));
-    const neck = clamp(gaze - facing, -1.2, 1.2);
+    const neck = limit(gaze - facing, limits.max_neck_yaw);
     if (shown && line !== before) this.#pointing = towards < facing ? 1 : -1;
     const [left_hand, right_hand] = SIDES.map((side, i) => {
       const target = this.#handPose(side, time, wave, shown && toLocal(torso, shown));
@@ -125,11 +134,15 @@ export class ScriptedCharacter {
       const rotation = fromAngles(yaw + side * angles[0], angles[1], side * angles[2]);
       return { position: toWorld(torso, [side * x, y, z]), rotation };
     });
-    const headRotation = fromAngles(yaw + neck, 0.8 * pitch + nod, 0.04 * wave(0.13));
+    const headRotation = fromAngles(
+      yaw + neck,
+      limits.pitch_share * pitch + nod,
+      0.04 * wave(0.13),
+    );
     const head = { position: at(heights.head), rotation: headRotation };
     const hips = {
       position: at(heights.hips, 0.4),
-      rotation: fromAngles(this.ahead + 0.9 * facing),
+      rotation: fromAngles(this.ahead + limits.hips_share * facing),
     };
     return { head, torso, hips, left_hand, right_hand };
   }
@@ -149,7 +162,8 @@ export class ScriptedCharacter {
       if (!shown || side !== this.#pointing) return rest;
       const offset = add([side * shown[0], shown[1], shown[2]], build.shoulder, -1);
       const [yaw, pitch] = anglesOf(unit(offset));
-      const angles = [clamp(yaw, -1.4, 0.4), clamp(pitch, -0.9, 0.9), -0.7];
+      const { pointing_yaw, pointing_pitch, pointing_roll } = build.gaze;
+      const angles = [clamp(yaw, ...pointing_yaw), clamp(pitch, ...pointing_pitch), pointing_roll];
       const arm = rotate(fromAngles(angles[0], angles[1]), [0, 0, -build.arm]);
       return [...add(build.shoulder, arm), ...angles];
     }

@@ -18,6 +18,7 @@ export function learnedMap(teachState, signal) {
   const table = make("table", "wb-map");
   /** @type {HTMLElement[][]} */
   let dots = [];
+  const shown = teachState.displayName;
 
   function build() {
     const { states, actions } = teachState.character;
@@ -26,7 +27,12 @@ export function learnedMap(teachState, signal) {
       choices.map((choice) => [states.names[n], choice]),
     );
     const headings = situations.map(([name, choice]) =>
-      button(choice, "Hold this situation", () => teachState.hold({ [name]: choice }), "wb-quiet"),
+      button(
+        shown(choice),
+        "Hold this situation",
+        () => teachState.hold({ [name]: choice }),
+        "wb-quiet",
+      ),
     );
     const top = [make("span", "", {}, "always"), ...headings].map((head) =>
       make("th", "", { scope: "col" }, head),
@@ -35,8 +41,8 @@ export function learnedMap(teachState, signal) {
     const rows = actions.choices.flatMap((choices, part) =>
       choices.map((choice, n) => {
         dots.push(top.map(() => make("i", "")));
-        const text = n ? choice : `${actions.names[part]}: ${choice}`;
-        const name = make("th", "", { scope: "row", title: choice }, text);
+        const text = n ? shown(choice) : `${actions.names[part]}: ${shown(choice)}`;
+        const name = make("th", "", { scope: "row", title: shown(choice) }, text);
         const cells = dots[dots.length - 1].map((dot) => make("td", "", {}, dot));
         return make("tr", n ? "" : "wb-first", {}, name, ...cells);
       }),
@@ -56,13 +62,13 @@ export function learnedMap(teachState, signal) {
         dot.style.background = `color-mix(in srgb, ${colourOf(Number(preference > 0))} ${strength}%, var(--wb-line))`;
         const zScore = Math.abs(preference) / Math.max(error, 1e-3);
         dot.style.scale = String(count ? clamp(0.4 + 0.22 * zScore, 0.4, 1) : 0.15);
-        const when = s ? `when ${situations[s]}` : "always";
+        const when = s ? `when ${shown(situations[s])}` : "always";
         /** @type {HTMLElement} */ (dot.parentElement).title =
-          `${behaviours[b].join(": ")}, ${when}. ${preference > 0 ? "+" : ""}${preference.toFixed(2)} ± ${error.toFixed(2)} points. Ratings: ${count}`;
+          `${behaviours[b].map(shown).join(": ")}, ${when}. ${preference > 0 ? "+" : ""}${preference.toFixed(2)} ± ${error.toFixed(2)} points. Ratings: ${count}`;
       }),
     );
   }
-  teachState.remote.watch("pupil", build, signal);
+  teachState.remote.watch("character", build, signal);
   teachState.remote.on("learned", show, signal);
   const key =
     "Orange is liked and blue is disliked. A larger dot is more certain. A tiny dot has no ratings yet.";

@@ -94,7 +94,7 @@ function commandsOf(teachState, root) {
  * @param {AbortSignal} signal
  */
 function sceneControls(actorView, teachState, signal) {
-  const { clock } = teachState;
+  const { clock, displayName } = teachState;
   const modes = MODES.map((mode) => button(mode, "", () => teachState.begin(mode)));
   const classes = Object.assign(dropdown("Class of poses", buildScene), { hidden: true });
   const caption = make("div", "wb-subtitle");
@@ -111,6 +111,7 @@ function sceneControls(actorView, teachState, signal) {
     const part = names.indexOf(classes.value);
     const entries = entriesOf(character.repertoire, part).map((entry, n) => ({
       ...entry,
+      name: displayName(entry.name),
       step: character.steps[part][n],
     }));
     actorView.setContent(
@@ -129,7 +130,7 @@ function sceneControls(actorView, teachState, signal) {
     const shared = first.filter(
       (choiceName, n) => choiceName && others.every((situation) => situation[n] === choiceName),
     );
-    setText(caption, shared.join(" · "));
+    setText(caption, shared.map(displayName).join(" · "));
     caption.dataset.step = String(clock.steps[0].number);
   }
   teachState.on("scene", buildScene, signal);

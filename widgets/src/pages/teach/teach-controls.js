@@ -102,10 +102,8 @@ function actionChips(teachState, signal) {
   function show() {
     const step = teachState.clock.seen;
     chips.forEach((chip, n) => {
-      setText(
-        chip.children[1],
-        step ? teachState.character.actions.choices[n][step.action[n]] : "",
-      );
+      const action = step ? teachState.character.actions.choices[n][step.action[n]] : "";
+      setText(chip.children[1], teachState.displayName(action));
       setPressed(chip, teachState.canRate && teachState.ratedPart === n);
       chip.inert = !teachState.canRate;
     });

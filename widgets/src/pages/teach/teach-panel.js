@@ -66,7 +66,7 @@ export function teachPanel(root, teachState, signal) {
     const shares = `${percent(behaviours)} of the behaviours, ${percent(situations)} of the situations`;
     setText(covered, `${count} ${shares} and ${percent(map)} of the map.${tableShare}`);
   }
-  remote.watch("pupil names learned", show, signal);
+  remote.watch("character names learned", show, signal);
   return make(
     "section",
     "wb-stack wb-left-panel",
@@ -90,11 +90,12 @@ function situationPanel(teachState, signal) {
   const toggle = () => teachState.toggleHold();
   const hold = button("Hold", "Stay in this situation (H)", toggle, "wb-small");
   const lists = make("div", "wb-holds");
+  const shown = teachState.displayName;
   function build() {
     const { names = [], choices = [] } = teachState.character.states ?? {};
     const selects = names.map((name, n) => {
-      const options = [["", `${name}: any`], ...choices[n].map((one) => [one])];
-      return choice(`Hold ${name}`, options, "", (one) => {
+      const options = [["", `${shown(name)}: any`], ...choices[n].map((one) => [one, shown(one)])];
+      return choice(`Hold ${shown(name)}`, options, "", (one) => {
         const held = Object.entries({ ...teachState.held, [name]: one });
         teachState.hold(Object.fromEntries(held.filter(([, chosen]) => chosen)));
       });
@@ -109,7 +110,7 @@ function situationPanel(teachState, signal) {
     for (const control of [...all, hold]) control.disabled = !teachState.canHold;
     setPressed(hold, Object.keys(teachState.held).length > 0);
   }
-  teachState.remote.watch("pupil", build, signal);
+  teachState.remote.watch("character", build, signal);
   teachState.on("change", show, signal);
   const heading = make("h3", "wb-grow", {}, "Work on one situation");
   return make("div", "wb-stack wb-tight", {}, make("div", "wb-row", {}, heading, hold), lists);

@@ -47,7 +47,7 @@ export class TeachState extends Emitter {
     this.session = session;
     this.clock = new StepClock(() => this.ask(this.mode === "Teach" ? "next" : "perform"));
     remote.on(
-      "pupil",
+      "character",
       () => ((this.held = {}), (this.ratedPart = null), this.begin(this.mode)),
       signal,
     );
@@ -55,8 +55,15 @@ export class TeachState extends Emitter {
 
   /** The character that is being taught. It has no fields until the page has opened one. */
   get character() {
-    return /** @type {ShownCharacter} */ (this.remote.get("pupil"));
+    return /** @type {ShownCharacter} */ (this.remote.get("character"));
   }
+
+  /**
+   * Return the text to show for a class or a choice of the vocabulary.
+   * @param {string} name The stored name, which requests still need.
+   */
+  displayName = (name) =>
+    new Map(Object.entries(this.character.displayNames ?? {})).get(name) ?? name;
 
   /** Whether a situation can be held in the current mode. */
   get canHold() {
@@ -84,7 +91,7 @@ export class TeachState extends Emitter {
     const rival = mode === "Compare" ? this.rival : null;
     const repertoires = alone
       ? [this.character.repertoire]
-      : await this.ask("stage", { rival, held: this.held });
+      : await this.ask("start performance", { rival, held: this.held });
     if (!repertoires) return this.emit("change");
     if (mode !== this.mode) this.clock.toggle(!alone);
     Object.assign(this, { mode, repertoires });
@@ -139,7 +146,7 @@ export class TeachState extends Emitter {
     this.given.set(step, new Map(earlier).set(ratedPart, rating));
     const done = step.action.flatMap((choice, n) =>
       (ratedPart ?? n) === n && (choice || ratedPart !== null)
-        ? `${names[n]}: ${choices[n][choice]}`
+        ? `${names[n]}: ${this.displayName(choices[n][choice])}`
         : [],
     );
     this.emit("status", `Saved ${rating} for ${done.join(", ") || "standing at rest"}.`);

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.characters.audience.attributes import GROUPS, PRESETS, Setting
 from workbench.characters.audience.behaviour import HeadTurn
-from workbench.characters.audience.codes import CODES, STEP_SECONDS, seated
+from workbench.characters.audience.codes import CODES, STEP_SECONDS, seated_repertoire
 from workbench.characters.audience.model import AudienceModel
 from workbench.characters.audience.rooms import ROOMS
 from workbench.characters.audience.run import VirtualAudience
@@ -66,7 +66,11 @@ class AudienceState(ProjectState):
 
     def __init__(self, project: Project, run: VirtualAudience) -> None:
         facts = AudienceFacts(
-            groups=GROUPS, presets=PRESETS, codes=CODES, rooms=list(ROOMS), repertoire=seated()
+            groups=GROUPS,
+            presets=PRESETS,
+            codes=CODES,
+            rooms=list(ROOMS),
+            repertoire=seated_repertoire(),
         )
         super().__init__(project, facts=facts)
         self._run_numbers = count(1)
@@ -161,10 +165,10 @@ class AudienceState(ProjectState):
     def _save_recording(self) -> str:
         """Add the run to the project as a recording, and return its name."""
         names = (f"audience {number}" for number in count(1))
-        name = next(name for name in names if not self._project.recordings.has_had(name))
+        name = next(name for name in names if not self._project.recordings.name_was_used(name))
         self._project.add_recordings(self._run.recording(name))
         return name
 
-    @request("coding")
+    @request("add posture attitudes")
     def _add_posture_attitudes(self) -> None:
         self._project.add_posture_attitudes()

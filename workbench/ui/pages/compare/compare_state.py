@@ -20,8 +20,8 @@ from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.tables import TableData, figure_data, table_data
 from workbench.ui.bridge.traits import Synced, from_attributes
 from workbench.ui.pages.compare.results import (
-    ComparisonResults,
     MomentList,
+    ShownComparison,
     VerdictText,
     comparison_results,
     longest_moments,
@@ -87,7 +87,7 @@ class CompareState(ErasableState):
     """
 
     running = Synced[TaskStatus](IDLE)
-    results = Synced[ComparisonResults | None]()
+    results = Synced[ShownComparison | None]()
     rescoring = Synced[TaskStatus](IDLE)
     scores = Synced[HistoryScores | None]()
 
@@ -186,7 +186,8 @@ class CompareState(ErasableState):
     @request("models")
     def _list_models(self, attitude: str) -> list[ModelRow]:
         return [
-            from_attributes(ModelRow, m) for m in self._project.models.described(attitude)[::-1]
+            from_attributes(ModelRow, m)
+            for m in self._project.models.without_weights(attitude)[::-1]
         ]
 
     @request("rename")
@@ -229,7 +230,7 @@ class CompareState(ErasableState):
 
         if self._history is None or not self.scores or self.scores["attitude"] != attitude:
             return None
-        titles = {model.id: model.title for model in self._project.models.described(attitude)}
+        titles = {model.id: model.title for model in self._project.models.without_weights(attitude)}
         history = self._history.assign(model=self._history.index.map(titles))
         return figure_data(history_chart(history.dropna(subset="model")))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
 from workbench.evaluation.comparison import Comparison
-from workbench.evaluation.comparison_text import STARS, statistics_note, weights_table
+from workbench.evaluation.comparison_text import SIGNIFICANCE_LEGEND, statistics_note, weights_table
 from workbench.ui.bridge.tables import TableData, table_data
 from workbench.ui.bridge.traits import from_attributes, to_plain
 from workbench.ui.state.project_watcher import ChangeCounts
@@ -56,7 +56,7 @@ class StatisticsTable(TableData):
     title: str
 
 
-class ComparisonResults(TypedDict):
+class ShownComparison(TypedDict):
     """The results of a comparison.
 
     Attributes:
@@ -104,7 +104,7 @@ class MomentList(TypedDict):
 
 def comparison_results(
     comparison: Comparison, changes: ChangeCounts, seconds: float
-) -> ComparisonResults:
+) -> ShownComparison:
     """Convert a comparison into what the page shows, running its statistical tests."""
     examples, statistics = comparison.data.examples, comparison.statistics()
     return {
@@ -127,7 +127,11 @@ def comparison_results(
             for key in comparison.splits
         },
         "weights": [
-            {"name": name, "key": STARS, **table_data(weights_table(t).reset_index(names="fit"))}
+            {
+                "name": name,
+                "key": SIGNIFICANCE_LEGEND,
+                **table_data(weights_table(t).reset_index(names="fit")),
+            }
             for name, t in comparison.coefficients().items()
         ],
         "statistics": [{"title": title, **table_data(t)} for title, t in statistics.items()],

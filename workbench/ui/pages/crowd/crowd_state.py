@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.characters.attention import REASONS, GazeStyle
 from workbench.characters.turning import Turn
-from workbench.detectors.weighted_cues import CHOSEN_CUES, NEEDED, USUAL_WEIGHTS, WEIGHTED_CUES
+from workbench.detectors.weighted_cues import CHOSEN_CUES, DEFAULT_WEIGHTS, NEEDED, WEIGHTED_CUES
 from workbench.errors import InputError, WorkbenchError
 from workbench.features.yumak import CUES
 from workbench.progress import Progress
@@ -106,11 +106,11 @@ class FittedWeights(TypedDict):
 class CrowdState(ErasableState):
     """The Crowd page's state. `cues` and `gaze` cover a whole recording, so playing sends nothing.
 
-    In requests, `judge` is what scores the people: a model's title, or weights for the cues.
+    In requests, `scorer` is what scores the people: a model's title, or weights for the cues.
     """
 
     presets = Synced[CrowdPresets](
-        {"published": USUAL_WEIGHTS, "equal": _EQUAL_WEIGHTS, "style": GazeStyle()}
+        {"published": DEFAULT_WEIGHTS, "equal": _EQUAL_WEIGHTS, "style": GazeStyle()}
     )
     cues = Synced[PackedCues | None]()
     gaze = Synced[CrowdGaze | None]()
@@ -140,8 +140,8 @@ class CrowdState(ErasableState):
             raise InputError("Make an attitude first, under the replay.")
         return attitude
 
-    @request("watch")
-    def _show_gaze(self, recording: str, judge: str | CueWeights, style: dict[str, Any]) -> None:
+    @request("gaze")
+    def _show_gaze(self, recording: str, scorer: str | CueWeights, style: dict[str, Any]) -> None:
         """Compute the cues, scores and gaze of a whole recording, and send them as traits."""
         project, attitude, gaze_style = self._project, self._session.attitude, GazeStyle(**style)
         if self._session.blind:
@@ -159,28 +159,28 @@ class CrowdState(ErasableState):
             "recording": recording,
             "people": people,
             "rate": project.rate,
-            "scores": project.crowd_scores(judge, recording).to_numpy(np.float32).tobytes(),
+            "scores": project.crowd_scores(scorer, recording).to_numpy(np.float32).tobytes(),
             "labels": [label_rows(project, attitude, own) if attitude else [] for own in by_person],
         }
         try:
-            gaze["looks"] = _pack_gaze(project.gaze(judge, recording, gaze_style), people)
-            tally = project.compare_gaze(judge, attitude, gaze_style, recordings=[recording])
+            gaze["looks"] = _pack_gaze(project.gaze(scorer, recording, gaze_style), people)
+            tally = project.compare_gaze(scorer, attitude, gaze_style, recordings=[recording])
             gaze["tally"] = tally.to_numpy().tolist()
         except WorkbenchError as error:
             gaze["problem"] = str(error)
         self.gaze = gaze
 
-    @request("suppose")
+    @request("what if")
     def _what_if(
         self,
         recording: str,
         time: float,
         moves: dict[str, list[float]],
-        judge: str | CueWeights,
+        scorer: str | CueWeights,
         style: dict[str, Any],
     ) -> WhatIfGaze:
         """Return where the character would look at `time` if some people stood elsewhere."""
-        result = self._project.gaze_if_moved(judge, recording, time, moves, GazeStyle(**style))
+        result = self._project.gaze_if_moved(scorer, recording, time, moves, GazeStyle(**style))
         return {
             "scores": list(result["scores"].items()),
             "cues": [(name, list(cues.values())) for name, cues in result["cues"].items()],
@@ -193,7 +193,7 @@ class CrowdState(ErasableState):
     def _list_models(self) -> list[CrowdModel]:
         """Return the selected attitude's models, the newest first."""
         attitude, rows = self._session.attitude, list[CrowdModel]()
-        for model in self._project.models.described(attitude)[::-1] if attitude else ():
+        for model in self._project.models.without_weights(attitude)[::-1] if attitude else ():
             rows.append({"title": model.title, "recipe": model.recipe, "weights": None})
             if model.features == "cues":
                 with suppress(WorkbenchError):

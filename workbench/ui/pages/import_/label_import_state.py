@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any, TypedDict
 
 from workbench.formats.annotations.tier import Tier
-from workbench.labels.attitude import distinct
+from workbench.labels.attitude import distinct_values
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
 from workbench.ui.bridge.background import IDLE, TaskStatus
@@ -112,7 +112,7 @@ class LabelImportState(ErasableState, UploadState):
 
 
 def _tier_preview(title: str, tier: Tier) -> TierPreview:
-    values = distinct(mark.text for mark in tier.marks)
+    values = distinct_values(mark.text for mark in tier.marks)
     return {
         "title": title,
         "attitude": tier.attitude,

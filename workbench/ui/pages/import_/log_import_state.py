@@ -12,11 +12,11 @@ from workbench.formats.index_table import read_index
 from workbench.formats.recording_files import INDEX_NAME
 from workbench.logs.inspection import Inspection, inspect
 from workbench.logs.log import Log
-from workbench.logs.mapping import LogMapping, mapping_in
-from workbench.logs.readers.parsing import parse
-from workbench.logs.readers.sources import ENDINGS, Source, sources_in
+from workbench.logs.mapping import LogMapping, parse_mapping
+from workbench.logs.readers.parsing import parse_source
+from workbench.logs.readers.sources import ENDINGS, Source, find_sources
 from workbench.motion.context import AUDIO_TYPES
-from workbench.progress import Progress, Update, each
+from workbench.progress import Progress, Update, with_progress
 from workbench.project.project import Project
 from workbench.ui.bridge.background import IDLE, TaskStatus
 from workbench.ui.bridge.erasable import ErasableState
@@ -94,7 +94,7 @@ class LogImportState(ErasableState, UploadState):
             zips = [path for path in dropped if path.suffix.lower() == ".zip"]
             # Loose files are looked through as a folder is, so that a stray one is passed over.
             others = [uploads.folder] if len(dropped) - len(zips) > 1 else dropped
-            sources = sources_in(list(dict.fromkeys([*zips, *others])), uploads.scratch)
+            sources = find_sources(list(dict.fromkeys([*zips, *others])), uploads.scratch)
             progress(Update("Looking through the files", 0.2))
             self._sources = sources
             logs = [s for s in sources if s.path.name.lower() != INDEX_NAME] or sources
@@ -132,7 +132,9 @@ class LogImportState(ErasableState, UploadState):
             self.survey, self._surveyed_with = {}, mapping
         listed = {log["name"] for log in self.logs} - self.survey.keys()
         untried = [source for source in self._sources if source.name in listed]
-        for source in each(untried, "Checking the others", progress) if len(self.logs) > 1 else ():
+        for source in (
+            with_progress(untried, "Checking the others", progress) if len(self.logs) > 1 else ()
+        ):
             remark = worst_remark(source, LogMapping.of(mapping))
             if source in self._sources:
                 self.survey = self.survey | {source.name: remark}
@@ -144,7 +146,7 @@ class LogImportState(ErasableState, UploadState):
         try:
             if not self._parsed or self._parsed[0] is not source:
                 self._parsed, self._inspection = None, None
-                self._parsed = source, parse(source)
+                self._parsed = source, parse_source(source)
             progress(Update(f"Reading {name}", 0.7))
             found = inspect(self._parsed[1], LogMapping.of(mapping))
         except WorkbenchError as error:
@@ -184,7 +186,7 @@ class LogImportState(ErasableState, UploadState):
 
     @request("load mapping")
     def _parse_mapping(self, name: str, data: bytes = b"") -> dict[str, Any]:
-        return mapping_in(name, data).as_dict()
+        return parse_mapping(name, data).as_dict()
 
     @request("save mapping")
     def _mapping_toml(self) -> bytes:

@@ -5,14 +5,14 @@ from typing import Any, Literal, Required, TypedDict
 import numpy as np
 
 from workbench.errors import WorkbenchError
-from workbench.logs.columns.rotations import rotated
+from workbench.logs.columns.rotations import rotate_vectors
 from workbench.logs.findings import Guess
 from workbench.logs.inspection import Inspection
 from workbench.logs.log import NotALog
 from workbench.logs.mapping import LogMapping
-from workbench.logs.readers.parsing import parse
+from workbench.logs.readers.parsing import parse_source
 from workbench.logs.readers.sources import Source
-from workbench.logs.reading import inspect_found
+from workbench.logs.reading import inspect_source
 from workbench.motion.recording import CHARACTER, Recording
 from workbench.ui.bridge.traits import to_plain
 from workbench.ui.state.playback import replay_origin
@@ -91,7 +91,7 @@ def worst_remark(source: Source, mapping: LogMapping) -> LogRemark:
     A question about axes is left out, because the page asks it once for all the logs.
     """
     try:
-        found = inspect_found(source, parse(source), mapping)
+        found = inspect_source(source, parse_source(source), mapping)
     except WorkbenchError as error:
         return "other" if isinstance(error, NotALog) else "problem", str(error)
     if questions := [question for question in found.questions if question.topic != "axes"]:
@@ -109,7 +109,7 @@ def _floor_plan(recording: Recording) -> FloorPlan:
             return []
         rows = np.flatnonzero(head.tracked)
         rows = rows[:: max(len(rows) // count, 1)]
-        facing = np.nan_to_num(rotated(head.rotation[rows], np.array([0.0, 0, -1])))
+        facing = np.nan_to_num(rotate_vectors(head.rotation[rows], np.array([0.0, 0, -1])))
         return np.hstack([head.position[rows] - origin, facing])[:, [0, 2, 3, 5]].round(3).tolist()
 
     per_person = _PLAN_POINTS // len(recording.people) + 1

@@ -6,7 +6,7 @@ from typing import Literal, Required, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.errors import InputError
-from workbench.live.rules import described, rules_from
+from workbench.live.rules import rules_from_json, rules_to_json
 from workbench.progress import Progress
 from workbench.ui.bridge.downloads import DownloadState
 from workbench.ui.bridge.shared_state import request
@@ -72,7 +72,7 @@ class ExportState(DownloadState):
     def chosen_model(self) -> Model | None:
         """Return the chosen model, or else the attitude's latest, without its weights."""
         attitude = self._session.attitude
-        models = self._project.models.described(attitude) if attitude else []
+        models = self._project.models.without_weights(attitude) if attitude else []
         return next((m for m in models if m.id == self._chosen_id), models[-1] if models else None)
 
     def _model_with_weights(self) -> Model:
@@ -84,14 +84,14 @@ class ExportState(DownloadState):
     def _describe(self) -> ModelChoice:
         project, model = self._project, self.chosen_model()
         attitude, recording = self._session.attitude, self._session.recording
-        models = project.models.described(attitude) if attitude else []
+        models = project.models.without_weights(attitude) if attitude else []
         return {
             "attitude": attitude,
             "models": [(m.id or 0, m.title) for m in reversed(models)],
             "chosen": self._chosen_id if model and model.id == self._chosen_id else None,
             "model": from_attributes(LiveModel, model) if model else None,
             "seen": seen_in_training(project, model, recording) if model and recording else None,
-            "rules": to_plain(described(project.triggers(attitude))) if attitude else [],
+            "rules": to_plain(rules_to_json(project.triggers(attitude))) if attitude else [],
         }
 
     @request("choose")
@@ -100,12 +100,12 @@ class ExportState(DownloadState):
 
     @request("triggers")
     def _save_rules(self, attitude: str, rules: list[RuleFields]) -> None:
-        self._project.set_triggers(attitude, rules_from(rules))
+        self._project.set_triggers(attitude, rules_from_json(rules))
 
     @request("preview")
     def _preview_rules(self, recording: str, actor: str, rules: list[RuleFields]) -> bytes:
         """Run the model and `rules` over a recording, and return the result of `pack_readings`."""
-        model, triggers = self._model_with_weights(), rules_from(rules)
+        model, triggers = self._model_with_weights(), rules_from_json(rules)
         table = self._project.preview_triggers(model, recording, actor=actor, triggers=triggers)
         return pack_readings(table.itertuples(), model.values, triggers)
 

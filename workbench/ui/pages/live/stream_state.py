@@ -11,7 +11,7 @@ from workbench.detectors.model import Model
 from workbench.errors import InputError
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK
 from workbench.live.player import play
-from workbench.live.rules import Rule, described
+from workbench.live.rules import Rule, rules_to_json
 from workbench.live.server import Server
 from workbench.progress import Progress
 from workbench.project.capture.stream_capture import Capture
@@ -315,4 +315,4 @@ class StreamState(ErasableState):
 
 
 def _running_model(model: Model, rules: Sequence[Rule]) -> RunningModel:
-    return {**from_attributes(LiveModel, model), "rules": to_plain(described(rules))}
+    return {**from_attributes(LiveModel, model), "rules": to_plain(rules_to_json(rules))}

@@ -90,10 +90,12 @@ class RecordState(UploadState):
             raise InputError("No study is running. Start it again.")
         return self._visit
 
-    @request("offer")
+    @request("options")
     def _study_options(self) -> StudyOptions:
         project = self._project
-        models = [m for name in project.attitudes for m in project.models.described(name)[::-1]]
+        models = [
+            m for name in project.attitudes for m in project.models.without_weights(name)[::-1]
+        ]
         return {
             "scenarios": list(project.scenarios()),
             "models": [(model.title, f"{model.attitude}: {model.title}") for model in models],
@@ -166,7 +168,7 @@ class RecordState(UploadState):
             self._last_piece_time = None
             return self._recorder.stop(partial) if self._recorder else None
 
-    @request("about take")
+    @request("stage report")
     def _stage_report(self) -> StageReport:
         gaps = self._recorder.gaps if self._recorder else ""
         return {"gaps": gaps, "attitudes": self._require_visit().attitudes()}

@@ -3,13 +3,13 @@
 from typing import TYPE_CHECKING, TypedDict
 
 from workbench.motion.context import AUDIO_TYPES, Room, Vector
-from workbench.project.capture.stage_recorder import layout_of
+from workbench.project.capture.stage_recorder import row_layout
 from workbench.simulation.scenarios.scenario import (
     Line,
     Reaction,
     Scenario,
     SurveyQuestion,
-    sight_of,
+    look_point,
 )
 from workbench.ui.bridge.traits import to_plain
 from workbench.ui.state.playback import PackedProp
@@ -90,10 +90,10 @@ class ScenarioPlan(TypedDict):
 def scenario_plan(scenario: Scenario) -> ScenarioPlan:
     """Convert a scenario into the plan that the browser plays."""
     from workbench.simulation import gestures
-    from workbench.simulation.scene import HER_HEAD_HEIGHT
+    from workbench.simulation.scene import CHARACTER_HEAD_HEIGHT
 
     heights = {
-        "head": HER_HEAD_HEIGHT,
+        "head": CHARACTER_HEAD_HEIGHT,
         "torso": gestures.TORSO_HEIGHT,
         "hips": gestures.HIPS_HEIGHT,
     }
@@ -103,14 +103,14 @@ def scenario_plan(scenario: Scenario) -> ScenarioPlan:
         "room": scenario.room,
         "entrance": scenario.entrance,
         "props": [to_plain(prop) | {"centre": prop.centre} for prop in scenario.props.values()],
-        "sights": [(name, sight_of(piece)) for name, piece in scenario.furniture.items()],
+        "sights": [(name, look_point(piece)) for name, piece in scenario.furniture.items()],
         "spots": [to_plain(spot) | {"name": name} for name, spot in scenario.spots.items()],
         "stages": [
             to_plain(stage) | {"audio": stage.audio and AUDIO_TYPES[stage.audio.suffix.lower()]}
             for stage in scenario.stages
         ],
         "reactions": scenario.reactions,
-        "layout": layout_of(scenario),
+        "layout": row_layout(scenario),
         "figure": {
             "heights": heights,
             "shoulder": gestures.SHOULDER.tolist(),

@@ -28,12 +28,14 @@ class ShownCharacter(TypedDict):
     Attributes:
         steps: How many steps each choice of each class of actions moves the character.
         opened: A count that rises whenever a character is opened, even the same one.
+        displayNames: The text to show for some classes and choices, by their stored names.
     """
 
     name: str
     learner: str
     steps: list[list[int]]
     opened: int
+    displayNames: dict[str, str]
     states: "Classes"
     actions: "Classes"
     repertoire: "Repertoire"
@@ -56,7 +58,7 @@ class TeachState(ProjectState):
     """The Teach page's state. The page has the clock, and asks for each step."""
 
     names = Synced[list[str]]([])
-    pupil = Synced[ShownCharacter | None]()
+    character = Synced[ShownCharacter | None]()
     learned = Synced[LearnedMap | None]()
 
     def __init__(self, session: Session) -> None:
@@ -79,11 +81,12 @@ class TeachState(ProjectState):
             steps[vocabulary.movement.by] = list(vocabulary.movement.steps)
         with self.hold_sync():
             self._show_learned()
-            self.pupil = {
+            self.character = {
                 "name": character.name,
                 "learner": character.learner_name,
                 "steps": steps,
                 "opened": next(self._times_opened),
+                "displayNames": vocabulary.display_names,
                 "states": vocabulary.states,
                 "actions": vocabulary.actions,
                 "repertoire": vocabulary.repertoire,
@@ -150,7 +153,7 @@ class TeachState(ProjectState):
         self._show_learned()
         return undone
 
-    @request("stage")
+    @request("start performance")
     def _start_performance(
         self, rival: dict[str, str] | None, held: dict[str, str]
     ) -> "list[Repertoire]":
@@ -190,7 +193,7 @@ class TeachState(ProjectState):
     def _save_recording(self) -> str:
         """Add a new performance to the project as a recording, and return its name."""
         recordings, stem = self._project.recordings, self._character.name[:180]
-        seed = next(n for n in count(1) if not recordings.has_had(f"{stem} performs {n}"))
+        seed = next(n for n in count(1) if not recordings.name_was_used(f"{stem} performs {n}"))
         recording = self._character.performance(name=f"{stem} performs {seed}", seed=seed)
         self._project.add_recordings(recording)
         return recording.name
