@@ -25,7 +25,7 @@ _MAX_FRAMES = 60_000
 _OUTLIER_PROBABILITY = 0.2
 _RARE_CORRECTIONS_SHARE = 0.1
 _RECORDING_BALANCE = 0.4
-"""At 0 all frames of a value are drawn alike, and at 1 all recordings that have it are."""
+"""At 0, all frames of a value are drawn equally often. At 1, all recordings that have it are."""
 _CHANGE_SECONDS = 0.4
 _SLOW_SECONDS = 4.0
 _PLENTY_SECONDS, _FEW_SECONDS = 3600, 780

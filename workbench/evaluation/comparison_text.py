@@ -1,4 +1,4 @@
-"""A comparison as text, as JSON and as a table for a spreadsheet."""
+"""Renders a comparison as text, as JSON and as a table for a spreadsheet."""
 
 import json
 from collections.abc import Mapping

@@ -15,7 +15,7 @@ from workbench.labels.pieces import Piece, frames_between
 from workbench.progress import Progress
 
 _EVIDENCE_SECONDS = 3.0
-"""A span this long counts half as much as a very long one: short ones are often just missed."""
+"""A span this long ranks half as high as a very long one, as models often miss short ones."""
 _MAX_WINDOWS = 6000
 
 

@@ -1,4 +1,4 @@
-"""How often a detector changes its answer, and how soon it follows a change in the labels."""
+"""Measures how often a detector changes its answer, and how soon it follows a change of label."""
 
 import math
 from collections.abc import Iterable

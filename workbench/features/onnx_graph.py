@@ -17,7 +17,7 @@ from workbench.features.circuit import Circuit
 OPSET = 15
 _IR_VERSION = 8
 _SMALL_MATRIX = 64
-"""Matrices of up to this many numbers share a product, as blocks along its diagonal."""
+"""Matrices of up to this many numbers share one MatMul, as blocks on a larger one's diagonal."""
 
 
 def to_onnx(

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from workbench.motion.angles import quaternion_yaw
 from workbench.motion.recording import CHARACTER, Recording
 
 SPEAKING = "speaking"
@@ -35,8 +36,8 @@ class SpeakerTracker:
         self,
         time: float,
         channels: Mapping[str, float],
-        place: Numbers | None,
-        turn: Numbers | None,
+        position: Numbers | None,
+        rotation: Numbers | None,
         heads: Mapping[str, Numbers],
     ) -> str | None:
         """Take the next moment, and return the name of whoever is speaking, or None.
@@ -44,17 +45,16 @@ class SpeakerTracker:
         Args:
             time: The moment's time, in seconds.
             channels: The character's channels, without any that are unknown.
-            place: The position of the character's head in the room, or None if unknown.
-            turn: The quaternion of the character's torso or head, or None if unknown.
+            position: The position of the character's head in the room, or None if unknown.
+            rotation: The quaternion of the character's torso or head, or None if unknown.
             heads: The position of each tracked person's head, by name.
         """
         beam = next((channels[key] * BEAMS[key] for key in BEAMS if key in channels), math.inf)
         confident = channels.get(CONFIDENCE, 1) >= _MIN_CONFIDENCE
-        if place and turn and confident and abs(beam) <= _RANGE_DEGREES + 1e-3:
-            ahead = 2 * math.atan2(turn[1], turn[3])
-            bearings = {}
+        if position and rotation and confident and abs(beam) <= _RANGE_DEGREES + 1e-3:
+            ahead, bearings = quaternion_yaw(rotation), {}
             for name, (x, _, z) in heads.items():
-                bearing = math.atan2(place[0] - x, place[2] - z) - ahead
+                bearing = math.atan2(position[0] - x, position[2] - z) - ahead
                 bearings[name] = math.degrees(math.remainder(bearing, math.tau))
             if near := [name for name in bearings if abs(bearings[name]) <= _RANGE_DEGREES]:
                 self._speaker = min(near, key=lambda name: (abs(bearings[name] - beam), name))

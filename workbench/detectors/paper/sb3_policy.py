@@ -1,4 +1,4 @@
-"""A trained model as a stable-baselines3 policy."""
+"""Converts a trained model to a stable-baselines3 policy."""
 
 import numpy as np
 import torch

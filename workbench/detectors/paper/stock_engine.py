@@ -1,4 +1,4 @@
-"""The reference engine: the libraries' own PPO, BC and GAIL, stepping through `ReplayEnv`."""
+"""The reference engine, which runs the libraries' own PPO, BC and GAIL on `ReplayEnv`."""
 
 import warnings
 from collections.abc import Iterator, Mapping
