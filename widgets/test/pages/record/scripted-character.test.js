@@ -13,6 +13,19 @@ test("the character faces the person and points at a thing, alike at any frame r
     arm: 0.54,
     looking: 3,
     resting: [[0.24, -0.38, 0, 0, 0, 0]],
+    gaze: {
+      ignore_beyond: 2.4,
+      fade_width: 0.5,
+      body_share: 0.6,
+      max_body_yaw: 0.9,
+      max_thing_yaw: 0.6,
+      hips_share: 0.9,
+      max_neck_yaw: 1.2,
+      pitch_share: 0.8,
+      pointing_yaw: [-1.4, 0.4],
+      pointing_pitch: [-0.9, 0.9],
+      pointing_roll: -0.7,
+    },
   };
   const [person, lamp] = [
     [1.5, 1.6, -2],
