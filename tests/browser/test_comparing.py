@@ -58,7 +58,7 @@ def test_comparing_then_watching_and_mending_a_mistake(sample, front_end, serve,
     spans = sample.spans("engagement", recording=second.recording)
     assert any((s.start, s.end, s.value) == (second.start, second.end, "high") for s in spans)
     designer.button("Back").click()
-    expect(page.get_by_text("have changed since")).to_be_visible()
+    expect(page.get_by_text("have changed. Compare again")).to_be_visible()
 
     scores = found.by_recording().query("name == 'quick'").reset_index()
     click_point(designer, page.locator(".wb-chart .point").nth(0))

@@ -85,7 +85,9 @@ def test_headset_labels_with_x_and_y_toggles_both_views_and_trains(tmp_path, ser
     until(lambda: [s.end - s.start for s in project.spans() if s != high] == [5])
     wearer.choose("Leave VR")
     expect(wearer.designer.button("Enter VR")).to_be_visible()
-    visit(server).reads(0.03, "high")
+    at_a_desk = visit(server)
+    at_a_desk.watch("P1_S1")
+    at_a_desk.reads(0.03, "high")
 
 
 def test_headset_walks_turns_teleports_and_scrubs_and_blind_mode_holds(tmp_path, serve, wear):

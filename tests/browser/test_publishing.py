@@ -125,6 +125,8 @@ def test_read_only_mode_refuses_writes_sent_straight_to_the_kernel_which_ends_wi
         expect(designer.page.get_by_label(label)).to_be_disabled()
     assert designer.page.request.get(f"{server.address}voila/files/dashboard.ipynb").status == 403
     assert contents(project.path) == before and server.kernels()
+    # The server looks for tabs every five seconds, and waits longer for one that it has never seen.
+    designer.page.wait_for_timeout(6000)
     designer.leave()
     until(lambda: not server.kernels())
 
