@@ -3,15 +3,10 @@
 A detector's action never changes the next observation, so a rollout needs no environment: it is one
 pass of the policy over a whole window. That pass also serves as the first epoch of PPO.
 
-The policy's layers and the discriminator use autograd. The gradients of the PPO and cloning losses
-are derived by hand, and the optimiser is `FlatAdam`, because the engine misses its target without
-them. These are the median speeds as multiples of the stock engine's, in CPU time on one thread:
-
-- 18 with all gradients derived by hand.
-- 16 to 17 with autograd for the discriminator, as here.
-- 13 to 15.5 with autograd for the PPO and cloning losses as well.
-- 13.5 with torch's fused Adam on top of that. Making a process's first torch optimiser also takes
-  over 2 seconds.
+The policy's layers use autograd. The gradients of the losses and of the discriminator are derived
+by hand, and the optimiser is `FlatAdam`, because the networks are so small that torch's overhead
+for each operation outweighs the arithmetic. With autograd and fused Adam throughout, the engine is
+too slow. docs/figures.md has the measurements.
 """
 
 from collections.abc import Iterator, Mapping
