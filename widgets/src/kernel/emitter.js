@@ -36,6 +36,19 @@ export class Emitter {
   }
 
   /**
+   * Call `listener` on those of the named events after which `read` returns something different.
+   * @template {string} Names
+   * @param {EventNames<Names, Event>} names
+   * @param {() => unknown} read Its results are compared as JSON.
+   * @param {() => void} listener
+   * @param {AbortSignal} [signal]
+   */
+  onChange(names, read, listener, signal) {
+    let last = JSON.stringify(read());
+    this.on(names, () => last !== (last = JSON.stringify(read())) && listener(), signal);
+  }
+
+  /**
    * Call the listeners of an event with `details`.
    * @param {Event} name
    * @param {...unknown} details

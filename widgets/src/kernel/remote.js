@@ -2,7 +2,7 @@
 
 import { Emitter } from "./emitter.js";
 import { Link } from "./link.js";
-import { onePerModel } from "./widget-models.js";
+import { linked, onePerModel } from "./widget-models.js";
 
 /** @import { TraitName, Traits, WidgetModel, WidgetName } from "./contract.js" */
 
@@ -40,4 +40,15 @@ export class Remote extends Emitter {
  * Return the one `Remote` of a widget's model.
  * @type {<W extends WidgetName>(model: WidgetModel<W>) => Remote<W>}
  */
-export const remoteOf = onePerModel((model) => new Remote(model));
+const remoteOf = onePerModel((model) => new Remote(model));
+
+/**
+ * Return the `Remote` of the widget that a trait refers to.
+ * @template {WidgetName} W
+ * @template {TraitName<W>} T
+ * @param {WidgetModel<W>} model
+ * @param {T} trait
+ */
+export async function linkedRemote(model, trait) {
+  return remoteOf(await linked(model, trait));
+}

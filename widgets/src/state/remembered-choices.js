@@ -25,7 +25,7 @@ export async function rememberChoices(session, signal) {
   /** @param {boolean} open */
   function save(open) {
     const { annotator, recording, actor, attitude } = session.labels;
-    const { code } = session.overview.recordings.find(({ name }) => name === recording) ?? {};
+    const code = session.listed(recording)?.code;
     const choices = { annotator, code, actor, attitude, blind: session.blind };
     sessionStorage.setItem(key, JSON.stringify({ ...choices, open }));
     // New tabs open blind until a tab leaves blind mode, whatever other tabs do meanwhile.

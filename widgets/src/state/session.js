@@ -2,6 +2,7 @@
 
 import { Emitter } from "../kernel/emitter.js";
 import { Link } from "../kernel/link.js";
+import { linkedRemote } from "../kernel/remote.js";
 import { linked, lookUp, onePerModel } from "../kernel/widget-models.js";
 import { bufferOf } from "../playback/motion.js";
 import { playbackOf } from "../playback/playback.js";
@@ -74,15 +75,10 @@ export class Session extends Emitter {
     this.on("blind", () => (this.search = ""));
     this.on("damaged", () => this.damaged || this.clearError(this.#errorCause));
     // Either trait's event may come first, and "erasure" must come before other listeners hear it.
-    let { erasures } = this.changes;
-    this.on("changes overview", () => {
-      if (erasures === this.changes.erasures) return;
-      ({ erasures } = this.changes);
-      this.emit("erasure");
-    });
-    const shown = () => JSON.stringify([this.labels.recording, this.labels.attitude, this.blind]);
-    let last = shown();
-    this.on("labels blind", () => last !== (last = shown()) && this.dismissError());
+    const erasures = () => this.changes.erasures;
+    this.onChange("changes overview", erasures, () => this.emit("erasure"));
+    const shown = () => [this.labels.recording, this.labels.attitude, this.blind];
+    this.onChange("labels blind", shown, () => this.dismissError());
   }
 
   /** The project's recordings, attitudes and recipes. */
@@ -146,6 +142,11 @@ export class Session extends Emitter {
     return this.overview.attitudes.find(({ name }) => name === this.labels.attitude)?.values ?? [];
   }
 
+  /** The people in the selected recording. */
+  get people() {
+    return this.listed(this.labels.recording)?.people ?? [];
+  }
+
   /** A string for each labelled recording, with a letter for the value in each slice of time. */
   get coverage() {
     return new Map(Object.entries(this.#widget.get("_coverage")));
@@ -166,6 +167,11 @@ export class Session extends Emitter {
     return this.#trainState.get("training");
   }
 
+  /** Why the latest training failed, if it did and was of the selected attitude. */
+  get trainingProblem() {
+    return this.training.attitude === this.labels.attitude && this.training.problem;
+  }
+
   /** The latest model's scores on unseen people, or the progress towards them. */
   get scoring() {
     return this.#trainState.get("scoring");
@@ -181,9 +187,9 @@ export class Session extends Emitter {
     this.#widget.save_changes();
   }
 
-  /** Return the model of Python's `GuideState`. */
+  /** Return the `Remote` of Python's `GuideState`. */
   guide() {
-    return linked(this.#widget, "_guide");
+    return linkedRemote(this.#widget, "_guide");
   }
 
   /** Whether to train again after each edit. */
@@ -220,6 +226,14 @@ export class Session extends Emitter {
       (result) => (this.clearError(action), result),
       (error) => void this.showError(error.message, action),
     );
+  }
+
+  /**
+   * Show a message on the page for a few seconds.
+   * @param {string} text
+   */
+  notify(text) {
+    this.emit("notice", text, false);
   }
 
   /**
@@ -309,11 +323,11 @@ export class Session extends Emitter {
   }
 
   /**
-   * Return what to call a recording: its name, or its code in blind mode.
-   * @param {string} recording
+   * Return a recording's entry in the overview, or undefined if the project no longer has it.
+   * @param {string | null} recording
    */
-  recordingLabel(recording) {
-    return this.overview.recordings.find(({ name }) => name === recording)?.shown ?? "a recording";
+  listed(recording) {
+    return this.overview.recordings.find(({ name }) => name === recording);
   }
 
   /**
@@ -333,10 +347,9 @@ export class Session extends Emitter {
    * @param {number} direction 1 or -1.
    */
   nextPerson(direction) {
-    const { recording, actor } = this.labels;
-    const people = this.overview.recordings.find(({ name }) => name === recording)?.people ?? [];
+    const { people, labels } = this;
     if (people.length > 1)
-      this.select({ actor: people.at((people.indexOf(actor) + direction) % people.length) });
+      this.select({ actor: people.at((people.indexOf(labels.actor) + direction) % people.length) });
   }
 
   /**

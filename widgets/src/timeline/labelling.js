@@ -136,8 +136,9 @@ export class Labelling extends Emitter {
     if (this.#session.link.state !== "up") return;
     this.stop();
     const done = await this.#session.request("undo or redo", { action });
-    if (done === null) this.#notify(`There is nothing of yours to ${action}.`);
-    else if (done) this.#notify(`${action === "undo" ? "Undid" : "Redid"} ${stepText(done)}.`);
+    if (done === null) this.#session.notify(`There is nothing of yours to ${action}.`);
+    else if (done)
+      this.#session.notify(`${action === "undo" ? "Undid" : "Redid"} ${stepText(done)}.`);
     return done;
   }
 
@@ -146,7 +147,8 @@ export class Labelling extends Emitter {
     const clock = this.#clock;
     if (clock.loop) return clock.setLoop(null);
     this.select(this.selection ?? spanAt(this.#session.labels.spans, clock.time));
-    if (!this.selection) return this.#notify("Drag out a stretch on the timeline to loop it.");
+    if (!this.selection)
+      return this.#session.notify("Drag out a stretch on the timeline to loop it.");
     clock.setLoop(this.selection);
     clock.play();
   }
@@ -162,7 +164,7 @@ export class Labelling extends Emitter {
     const range = nextRange(model?.disagreements ?? [], from, direction);
     if (!range) {
       const agrees = "There are no disagreements here. Press ↓ for the next recording.";
-      return this.#notify(model ? agrees : "Train a model first.");
+      return this.#session.notify(model ? agrees : "Train a model first.");
     }
     this.select(range);
     this.#clock.seek(range.start);
@@ -170,13 +172,8 @@ export class Labelling extends Emitter {
 
   /** Return whether labelling is possible. If it is not, tell the user why. */
   #allowed() {
-    if (this.blockedReason) this.#notify(this.blockedReason);
+    if (this.blockedReason) this.#session.notify(this.blockedReason);
     return !this.blockedReason;
-  }
-
-  /** @param {string} text */
-  #notify(text) {
-    this.#session.emit("notice", text, false);
   }
 
   /**
@@ -194,11 +191,12 @@ export class Labelling extends Emitter {
       this.#session.clearError("edit");
       const whose = `This covers labels by ${covered.join(" and ")}`;
       if (covered.length)
-        this.#notify(`${whose}, which stay in their own track. Ctrl+Z undoes it.`);
+        this.#session.notify(`${whose}, which stay in their own track. Ctrl+Z undoes it.`);
     } catch (error) {
       this.outcome = "failed";
       const why = /** @type {Error} */ (error).message;
-      const where = `${rangeText(changes[0])} in ${this.#session.recordingLabel(edit.recording)}`;
+      const shown = this.#session.listed(edit.recording)?.shown ?? "a recording";
+      const where = `${rangeText(changes[0])} in ${shown}`;
       this.#session.showError(`The edit from ${where} was not saved. ${why}`, "edit");
       this.live.release();
     }

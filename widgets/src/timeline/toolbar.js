@@ -70,8 +70,7 @@ function attitudePicker({ root, signal }, session) {
   const edit = button(icon("pencil"), "Edit the attitude", editCurrent, "wb-quiet");
   const add = button(icon("plus"), "New attitude", () => editAttitude(root, session, null));
   function show() {
-    const { overview, labels } = session;
-    const people = overview.recordings.find(({ name }) => name === labels.recording)?.people ?? [];
+    const { overview, labels, people } = session;
     const names = overview.attitudes.map(({ name }) => name);
     setOptions(attitude, names, labels.attitude);
     setOptions(person, people, labels.actor);

@@ -12,6 +12,7 @@ import { button, dropdown, fill, make, setOptions, setText } from "../controls/d
  */
 export function recipePicker({ signal }, session) {
   const problem = make("p", "wb-problem", { role: "alert" });
+  const clearProblem = () => setText(problem, "");
   const form = make("div", "wb-settings");
   /** @type {(() => void)[]} */
   let fields = [];
@@ -19,10 +20,9 @@ export function recipePicker({ signal }, session) {
 
   /** @param {Parameters<Session["chooseTraining"]>[0]} change */
   const choose = (change) =>
-    session.chooseTraining(change).then(
-      () => setText(problem, ""),
-      (error) => (setText(problem, error.message), show()),
-    );
+    session
+      .chooseTraining(change)
+      .then(clearProblem, (error) => (setText(problem, error.message), show()));
   const recipes = dropdown("Recipe", (recipe) => choose({ recipe, features: null, settings: {} }));
   const features = dropdown("Features", (features) => choose({ features }));
 
@@ -73,21 +73,12 @@ export function recipePicker({ signal }, session) {
     for (const showField of fields) showField();
   }
   session.watch("overview choice", show, signal);
-  let { attitude } = session.labels;
-  function clearOnNewAttitude() {
-    if (attitude !== session.labels.attitude) setText(problem, "");
-    attitude = session.labels.attitude;
-  }
-  session.on("labels", clearOnNewAttitude, signal);
-  session.on("choice", () => setText(problem, ""), signal);
+  session.onChange("labels", () => session.labels.attitude, clearProblem, signal);
+  session.on("choice", clearProblem, signal);
 
   const details = make("details", "", {}, make("summary", "", {}, "Settings"), form);
-  let busy = false;
-  /** Fold the settings when training starts, or they would push its progress out of sight. */
-  function foldOnTraining() {
-    if (session.training.busy && !busy) details.open = false;
-    busy = session.training.busy;
-  }
-  session.on("training", foldOnTraining, signal);
+  // The settings fold when training starts, or they would push its progress out of sight.
+  const isBusy = () => session.training.busy;
+  session.onChange("training", isBusy, () => isBusy() && (details.open = false), signal);
   return make("div", "wb-recipe", {}, recipes, problem, details);
 }

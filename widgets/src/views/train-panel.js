@@ -51,8 +51,7 @@ export function trainPanel(frame, session) {
   const status = make("p", "wb-status", { role: "status" });
 
   function show() {
-    const { training, scoring, link, overview } = session;
-    const problem = training.attitude === session.labels.attitude && training.problem;
+    const { training, scoring, link, overview, trainingProblem: problem } = session;
     train.disabled = link.state !== "up" || overview.readOnly;
     auto.disabled = train.disabled;
     auto.checked = session.auto;

@@ -90,11 +90,11 @@ export class WristPanel {
 
   /** Return the text of the status line. */
   #statusLine() {
-    const { training, scoring, labelling, model, blind, labels } = this.session;
+    const { training, scoring, labelling, model, blind, trainingProblem } = this.session;
     if (labelling.blockedReason) return labelling.blockedReason;
     if (blind) return "Labelling blind";
     if (training.busy) return "Training…";
-    if (training.problem && training.attitude === labels.attitude) return "Training failed";
+    if (trainingProblem) return "Training failed";
     if (!model) return "No model yet. Label each value, then Train";
     if (!model.current) return `${model.title} is older than the labels`;
     const f1 = scoring.rows?.[0][1].at(-1);
@@ -106,10 +106,9 @@ export class WristPanel {
   #paint() {
     const { panel, session } = this;
     const { recording, actor, attitude } = session.labels;
-    const listed = session.overview.recordings.find(({ name }) => name === recording);
-    const people = listed?.people ?? [];
+    const { people } = session;
     panel.fill([0, 0, 1024, 512], COLOURS.paper, 20);
-    const title = `${listed?.shown ?? ""}${people.length > 1 ? `, ${actor}` : ""}`;
+    const title = `${session.listed(recording)?.shown ?? ""}${people.length > 1 ? `, ${actor}` : ""}`;
     panel.write(title, [16, 6, 600, 56], 36, { bold: true });
     panel.write(attitude ?? "", [630, 6, 378, 56], 32, { colour: COLOURS.soft, align: "right" });
     this.#paintLanes();

@@ -1,9 +1,9 @@
 // The browser's side of an audience's run: the clock, the postures so far, and the controls'
 // values.
 
-import { Emitter } from "../../kernel/emitter.js";
+import { PageState } from "../../state/page-state.js";
 
-/** @import { Ask, Details } from "../../kernel/contract.js" */
+/** @import { Details } from "../../kernel/contract.js" */
 /** @import { AudienceUpdate } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
@@ -22,9 +22,9 @@ const MAX_UNSAVED_SECONDS = 60;
  * Events: "run" when a new run has loaded; "step" after each step; "turns" with new head turns;
  * "planEnded" when a setting for everyone ends the plan; "looks" with a change of looks, or null to
  * shuffle them; "headset" when a headset is put on; and "change" for anything else.
- * @extends {Emitter<"run" | "step" | "turns" | "planEnded" | "looks" | "headset" | "change">}
+ * @extends {PageState<"AudienceState", "run" | "step" | "turns" | "planEnded" | "looks" | "headset" | "change">}
  */
-export class AudienceState extends Emitter {
+export class AudienceState extends PageState {
   playing = false;
   time = 0;
   /** @type {number[][][]} The index of each pose, by step, member and body part. */
@@ -65,9 +65,7 @@ export class AudienceState extends Emitter {
    * @param {AbortSignal} signal
    */
   constructor(remote, session, signal) {
-    super();
-    this.remote = remote;
-    this.session = session;
+    super(remote, session);
     /** @type {string[]} */
     this.attributes = Object.values(this.facts.groups).flat();
     remote.on("scene", () => (session.dismissError(), this.load()), signal);
@@ -119,16 +117,17 @@ export class AudienceState extends Emitter {
   }
 
   /**
-   * Send a request. If it fails, show the error and return undefined.
-   * @type {Ask<"AudienceState", undefined>}
+   * Download the run as a table or save it as a recording, after which it no longer counts as
+   * unsaved. If that fails, show the error and return undefined.
+   * @template {"postures" | "log" | "record"} R
+   * @param {R} action
    */
-  ask = (action, ...rest) => {
+  async save(action) {
     const { time } = this;
-    const answer = this.session.attempt(this.remote.link, action, ...rest);
-    if (["postures", "log", "record"].includes(action))
-      answer.then((saved) => saved && (this.#savedAt = time));
-    return answer;
-  };
+    const saved = await this.ask(action);
+    if (saved) this.#savedAt = time;
+    return saved;
+  }
 
   /** Fetch the run so far from the kernel, and pause at its end. */
   async load() {

@@ -12,8 +12,7 @@ import {
 } from "../../controls/dom.js";
 import { clockText } from "../../controls/formatting.js";
 import { showHelp } from "../../controls/help.js";
-import { remoteOf } from "../../kernel/remote.js";
-import { linked } from "../../kernel/widget-models.js";
+import { linkedRemote } from "../../kernel/remote.js";
 import { ActorView } from "../../scene/actor-view.js";
 import { isFree } from "../../scene/floor.js";
 import { buildFurniture } from "../../scene/furniture.js";
@@ -66,7 +65,7 @@ const SEAT = [
 export async function render(view) {
   const { model, signal } = view;
   const session = await sessionOf(model);
-  const remote = remoteOf(await linked(model, "_audience_state"));
+  const remote = await linkedRemote(model, "_audience_state");
   const audienceState = new AudienceState(remote, session, signal);
   const root = makeRoot(view, session, "wb-audience");
   setPageHeight(root, model.get("_height"));

@@ -209,17 +209,16 @@ function saveButtons(audienceState) {
   /** @type {(what: "postures" | "log", text: string) => HTMLElement} */
   const table = (what, text) =>
     button([icon("download"), text], "", async () =>
-      download(`audience-${what}.csv`, await audienceState.ask(what)),
+      download(`audience-${what}.csv`, await audienceState.save(what)),
     );
   async function saveRecording() {
     audienceState.toggle(false);
-    const name = await audienceState.ask("record");
-    if (name) session.emit("notice", `Saved “${name}”, which is on the Label page.`, false);
+    const name = await audienceState.save("record");
+    if (name) session.notify(`Saved “${name}”, which is on the Label page.`);
   }
   async function addAttitudes() {
     const notice = "The Label page now has an attitude for each part of a posture.";
-    if ((await audienceState.ask("add posture attitudes")) !== undefined)
-      session.emit("notice", notice, false);
+    if ((await audienceState.ask("add posture attitudes")) !== undefined) session.notify(notice);
   }
   const recordHint = "Add this run to the project, so that you can label it";
   const record = button("Save as a recording", recordHint, saveRecording);

@@ -1,7 +1,6 @@
 // The History tab: every saved model of an attitude, with its scores on the current labels.
 
 import { chart } from "../../controls/chart.js";
-
 import { button, fill, icon, make, setPressed } from "../../controls/dom.js";
 import { textBox } from "../../controls/fields.js";
 import { openForm } from "../../controls/form-dialog.js";
@@ -114,7 +113,7 @@ function row(page, model, latest, score) {
   async function restore() {
     const copy = await ask("restore", { model: title });
     const notice = `${title} is in use again, as ${copy}. Train now uses its recipe and cues. The labels are unchanged.`;
-    if (copy) session.emit("notice", notice, false);
+    if (copy) session.notify(notice);
   }
   const actions = [
     button("Name", `Name ${title}`, () => askName(page, model), "wb-small"),

@@ -1,10 +1,9 @@
 // The Crowd page's state: the chosen weights and gaze style, and the scores and gaze that result.
 
-import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf } from "../../playback/motion.js";
+import { PageState } from "../../state/page-state.js";
 import { runsOf } from "../../timeline/spans.js";
 
-/** @import { Ask } from "../../kernel/contract.js" */
 /** @import { CrowdGaze, CrowdPresets, GazeStyle, PackedGaze, WhatIfGaze } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
@@ -27,9 +26,9 @@ const ANGLES = 5;
  *
  * Events: "choice" when the weights, model or style change; "gaze" when a recording's scores and
  * gaze arrive; and "change" whenever the page must be redrawn.
- * @extends {Emitter<"choice" | "gaze" | "change">}
+ * @extends {PageState<"CrowdState", "choice" | "gaze" | "change">}
  */
-export class CrowdState extends Emitter {
+export class CrowdState extends PageState {
   /** @type {Weights} */
   weights;
   /** @type {GazeStyle} */
@@ -63,9 +62,7 @@ export class CrowdState extends Emitter {
    * @param {AbortSignal} signal
    */
   constructor(remote, session, signal) {
-    super();
-    this.remote = remote;
-    this.session = session;
+    super(remote, session);
     this.weights = { ...remote.get("presets").published };
     this.style = { ...remote.get("presets").style };
     const { playback } = session;
@@ -112,12 +109,6 @@ export class CrowdState extends Emitter {
   get cueNames() {
     return Object.keys(this.weights).filter((name) => name !== "needed");
   }
-
-  /**
-   * Send a request. If it fails, show the error and return undefined.
-   * @type {Ask<"CrowdState", undefined>}
-   */
-  ask = (action, ...rest) => this.session.attempt(this.remote.link, action, ...rest);
 
   /**
    * Load the saved choice for the selected attitude, for which later choices are then saved.

@@ -1,8 +1,7 @@
 // The Crowd page: who wants to talk, and where the character looks.
 
 import { button, make } from "../../controls/dom.js";
-import { remoteOf } from "../../kernel/remote.js";
-import { linked } from "../../kernel/widget-models.js";
+import { linkedRemote } from "../../kernel/remote.js";
 import { sessionOf } from "../../state/session.js";
 import { makeFrame } from "../../views/frame.js";
 import { refreshWhileVisible, setPageHeight } from "../../views/page-layout.js";
@@ -28,7 +27,7 @@ const LANE_KEY =
 export async function render(view) {
   const { model, signal } = view;
   const session = await sessionOf(model);
-  const remote = remoteOf(await linked(model, "_crowd_state"));
+  const remote = await linkedRemote(model, "_crowd_state");
   const crowdState = new CrowdState(remote, session, signal);
   const frame = makeFrame(view, session.playback, session, "wb-column wb-crowd-page");
   const { root, commands } = frame;
@@ -46,9 +45,8 @@ export async function render(view) {
   commands.train = () => (session.labelling.live.release(), crowdState.ask("fit"));
 
   function inputs() {
-    const { changes, labels: selected, blind } = session;
-    const { labels, recordings, attitudes } = changes;
-    return [labels, recordings, attitudes, selected.recording, selected.attitude, blind];
+    const { dataVersion, labels, blind } = session;
+    return [dataVersion, labels.recording, labels.attitude, blind];
   }
   refreshWhileVisible(root, { session, signal }, inputs, crowdState.refresh);
   const options = { views: false, modifier: new CrowdScene(crowdState) };

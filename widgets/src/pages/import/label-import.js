@@ -170,7 +170,7 @@ function optionFields({ remote, session }, options, change) {
 function tierTable({ remote, session }, offset, edits, edit) {
   /** @param {TierPreview} tier */
   function row({ title, attitude, actor, annotator, recording, count, values, marks }) {
-    const found = session.overview.recordings.find(({ name }) => name === recording);
+    const found = session.listed(recording);
     const people = (found?.people ?? []).map((person) => [person]);
     const { duration = 0 } = found ?? {};
     const end = Math.max(duration, ...marks.map(([, to]) => to + offset));

@@ -57,8 +57,7 @@ export async function logImport(tab, model) {
       const bytes = await toml.file.slice(0, 1e6).arrayBuffer();
       given = await remote.link.ask("load mapping", { name }, bytes);
       fromFile = true;
-      if (files.length === 1)
-        return (show(), tab.session.emit("notice", `Using ${name}.`, false), []);
+      if (files.length === 1) return (show(), tab.session.notify(`Using ${name}.`), []);
     } else if (!fromFile) given = {};
     if (!logs.length) onError("There are no logs among those files.");
     return logs;

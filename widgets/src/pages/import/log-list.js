@@ -81,8 +81,7 @@ export function logList({ remote, session, signal }, show) {
       element.setAttribute("aria-current", String(current));
       const log = element.dataset.log ?? "";
       const wanted = details.get(log)?.name || log;
-      const clash =
-        !remote.get("report").first && session.overview.recordings.some((r) => r.name === wanted);
+      const clash = !remote.get("report").first && session.listed(wanted);
       const [kind, text] = remote.get("survey")[log] ?? [];
       const remark = /** @type {HTMLElement} */ (element.lastElementChild);
       const message = withControlNames(

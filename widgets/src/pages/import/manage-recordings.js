@@ -50,7 +50,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
   async function remove(name) {
     if ((await ask("remove", { recordings: [name] })) === undefined) return;
     const notice = `Removed ${name}. You can put it back under “Removed”, below the list.`;
-    session.emit("notice", notice, false);
+    session.notify(notice);
   }
 
   /** @param {string} name */
@@ -73,7 +73,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
   function removedRow(recording) {
     const restore = async () => {
       const name = await ask("restore", { recording });
-      if (name) session.emit("notice", `Put back ${name}.`, false);
+      if (name) session.notify(`Put back ${name}.`);
     };
     const purge = () => confirmPurge(recording);
     const buttons = [

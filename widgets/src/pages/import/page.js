@@ -1,8 +1,7 @@
 // The Import page: logs, labels, and the recordings that the project has.
 
 import { make, tabs } from "../../controls/dom.js";
-import { remoteOf } from "../../kernel/remote.js";
-import { linked } from "../../kernel/widget-models.js";
+import { linkedRemote } from "../../kernel/remote.js";
 import { sessionOf } from "../../state/session.js";
 import { goToLabel, makeRoot } from "../../views/frame.js";
 import { setPageHeight } from "../../views/page-layout.js";
@@ -10,7 +9,7 @@ import { labelImport } from "./label-import.js";
 import { logImport } from "./log-import.js";
 import { recordingManager } from "./manage-recordings.js";
 
-/** @import { Ask, WidgetModel, WidgetName } from "../../kernel/contract.js" */
+/** @import { Ask, WidgetName } from "../../kernel/contract.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
 /** @import { View } from "../../views/frame.js" */
@@ -45,11 +44,10 @@ export async function render(view) {
     problem ? session.showError(problem, "import") : session.clearError("import");
   /**
    * @template {WidgetName} W
-   * @param {WidgetModel<W>} state
+   * @param {Remote<W>} remote
    * @returns {Tab<W>}
    */
-  function tabFor(state) {
-    const remote = remoteOf(state);
+  function tabFor(remote) {
     return {
       element: make("div", "wb-tab-body"),
       session,
@@ -63,9 +61,9 @@ export async function render(view) {
       label: (recording, attitudes) => goToLabel(root, session, recording, attitudes),
     };
   }
-  const logs = tabFor(await linked(model, "_logs"));
-  const labels = tabFor(await linked(model, "_labels"));
-  const recordings = tabFor(await linked(model, "_recording_list_state"));
+  const logs = tabFor(await linkedRemote(model, "_logs"));
+  const labels = tabFor(await linkedRemote(model, "_labels"));
+  const recordings = tabFor(await linkedRemote(model, "_recording_list_state"));
   const bodies = [logs, labels, recordings].map(({ element }) => element);
   /** @param {string} name */
   function show(name) {

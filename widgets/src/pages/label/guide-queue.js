@@ -86,7 +86,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     const last = clip;
     if (!last || session.link.state !== "up") return;
     if (!isLooping() && !(isShown() && inClip())) {
-      session.emit("notice", "Nothing was labelled, as the clip was not playing.", false);
+      session.notify("Nothing was labelled, as the clip was not playing.");
       return void fetchClip();
     }
     if (performance.now() - shownAt < DOUBLE_TAP_MS) return;
@@ -195,9 +195,8 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
 
   remote.on("clips", start, signal);
   remote.on("working", () => clip || draw(), signal);
-  const subject = () => JSON.stringify([session.labels.recording, session.labels.actor]);
-  let shown = subject();
-  session.on("labels", () => shown !== (shown = subject()) && keepLooping(), signal);
+  const subject = () => [session.labels.recording, session.labels.actor];
+  session.onChange("labels", subject, keepLooping, signal);
   // The clock is reset just after new poses are announced.
   playback.on("motion person", () => queueMicrotask(keepLooping), signal);
   labelling.interceptValue = (value) => {

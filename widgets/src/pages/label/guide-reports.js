@@ -261,7 +261,7 @@ function steps({ session, ask }, { rows }) {
   const goBack = (revision) => async () => {
     const { attitude } = session.labels;
     if ((await ask("restore labels", { attitude, revision })) === undefined) return;
-    session.emit("notice", "The labels are as they were then. Ctrl+Z undoes this.", false);
+    session.notify("The labels are as they were then. Ctrl+Z undoes this.");
   };
   const listed = rows.map(
     ([revision, at, author, action, recording, , start, end, value, spans], i) => {

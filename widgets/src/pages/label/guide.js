@@ -3,7 +3,6 @@
 import { button, fill, icon, make, setText } from "../../controls/dom.js";
 import { choice, tickBox } from "../../controls/fields.js";
 import { taskStatus } from "../../controls/task-status.js";
-import { remoteOf } from "../../kernel/remote.js";
 import { recordingList } from "../../views/recording-list.js";
 import { finishTool } from "./guide-finish.js";
 import { queueTool } from "./guide-queue.js";
@@ -69,7 +68,7 @@ export function guidedList(frame, session) {
     if (session.blind) return;
     close();
     const signal = AbortSignal.any([(opened = new AbortController()).signal, frame.signal]);
-    const remote = remoteOf(await session.guide());
+    const remote = await session.guide();
     if (signal.aborted) return;
     /** @type {Tool["ask"]} */
     const ask = (action, ...rest) => session.attempt(remote.link, action, ...rest);
@@ -108,7 +107,7 @@ export function guidedList(frame, session) {
   function goOn() {
     const recording = session.nextToLabel?.name;
     if (recording !== session.labels.recording) return session.select({ recording });
-    session.emit("notice", "This is the one to label next. Press ↓ to pass over it.", false);
+    session.notify("This is the one to label next. Press ↓ to pass over it.");
   }
   const onward = button("Next to label", why, goOn);
   const aside = make("small", "wb-whole-width");

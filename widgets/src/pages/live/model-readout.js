@@ -60,10 +60,9 @@ export function modelReadout(streamState) {
   streamState.watch("change", show, signal);
 
   function showTraining() {
-    const { training, labels, overview } = session;
     const saving = remote.get("saving");
-    const problem = saving.problem || (training.attitude === labels.attitude && training.problem);
-    train.disabled = overview.readOnly;
+    const problem = saving.problem || session.trainingProblem;
+    train.disabled = session.overview.readOnly;
     setText(status, problem || (saving.busy ? "Saving…" : statusText(session)));
     status.classList.toggle("wb-problem", !!problem);
     show();

@@ -1,8 +1,7 @@
 // The Live page: the stream, the triggers, and the export of a model.
 
 import { button, dropdown, fill, icon, make, setOptions, tabs } from "../../controls/dom.js";
-import { remoteOf } from "../../kernel/remote.js";
-import { linked } from "../../kernel/widget-models.js";
+import { linkedRemote } from "../../kernel/remote.js";
 import { sessionOf } from "../../state/session.js";
 import { makeRoot } from "../../views/frame.js";
 import { refreshWhileVisible, setPageHeight } from "../../views/page-layout.js";
@@ -22,8 +21,8 @@ export async function render(view) {
   const session = await sessionOf(model);
   const root = makeRoot(view, session, "wb-live wb-column");
   setPageHeight(root, model.get("_height"));
-  const exportState = new ExportState(remoteOf(await linked(model, "_export_state")), session);
-  const streamRemote = remoteOf(await linked(model, "_stream_state"));
+  const exportState = new ExportState(await linkedRemote(model, "_export_state"), session);
+  const streamRemote = await linkedRemote(model, "_stream_state");
 
   function inputs() {
     const { attitude, recording, actor } = session.labels;

@@ -50,14 +50,11 @@ export class StreamState extends Emitter {
     remote.on("tick", () => this.#onTick(remote.get("tick")), signal);
     remote.on("holds detecting status", () => this.emit("change"), signal);
     playback.on("person motion", () => this.emit("change"), signal);
-    let { attitude } = session.labels;
-    const onLabels = () => {
-      if (attitude === session.labels.attitude) return;
-      attitude = session.labels.attitude;
+    const onNewAttitude = () => {
       this.hold(null);
       this.firings = [];
     };
-    session.on("labels", onLabels, signal);
+    session.onChange("labels", () => session.labels.attitude, onNewAttitude, signal);
   }
 
   /** The followed person's readings, or undefined if no model is running. */
@@ -144,7 +141,7 @@ export class StreamState extends Emitter {
       if (!this.names.includes(actor)) this.people.delete(actor);
     if (present.length && !present.includes(this.playback.person)) {
       const notice = `${this.playback.person} has left the stream, so labelling has stopped.`;
-      if (this.held) this.session.emit("notice", notice, false);
+      if (this.held) this.session.notify(notice);
       this.follow(present[0]);
     }
     [this.time, this.#tickedAt] = [time, performance.now()];

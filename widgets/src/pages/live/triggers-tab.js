@@ -58,8 +58,7 @@ export async function triggersTab(place, model, exportState) {
         ? firings.find(({ time }) => time > clock.time + 1e-3)
         : firings.findLast(({ time }) => time < clock.time - 1e-3);
     if (next) clock.seek(next.time);
-    else
-      session.emit("notice", "No more triggers fire in that direction in this recording.", false);
+    else session.notify("No more triggers fire in that direction in this recording.");
   };
 
   const middle = make("div", "wb-middle");

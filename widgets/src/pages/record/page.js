@@ -2,8 +2,8 @@
 
 import { button, failureMessage, fill, make, onResize } from "../../controls/dom.js";
 import { remarks } from "../../controls/findings.js";
-import { Link } from "../../kernel/link.js";
-import { linked, onePerModel } from "../../kernel/widget-models.js";
+import { linkedRemote } from "../../kernel/remote.js";
+import { linked } from "../../kernel/widget-models.js";
 import { fitShadows, resetCamera } from "../../scene/cameras.js";
 import { Shapes } from "../../scene/shapes.js";
 import { openBridge } from "../../scene/three-bridge.js";
@@ -18,15 +18,11 @@ import { runInHeadset } from "./run-in-headset.js";
 import { ScenarioScene, ScenarioView } from "./scenario-scene.js";
 import { StudyRun } from "./study-run.js";
 
-/** @import { WidgetModel } from "../../kernel/contract.js" */
 /** @import { StageReport } from "../../kernel/messages.js" */
 /** @import { Bridge } from "../../scene/three-bridge.js" */
 /** @import { Session } from "../../state/session.js" */
 /** @import { View } from "../../views/frame.js" */
 /** @import { Headset } from "../../xr/headset.js" */
-
-/** @type {(model: WidgetModel<"RecordState">) => Link<"RecordState">} */
-const linkOf = onePerModel((widget) => new Link(widget));
 
 /**
  * Draw the Record page.
@@ -40,7 +36,8 @@ export async function render(view) {
   const panel = make("section", "wb-side-panel wb-source wb-stack");
   const element = make("div", "wb-replay");
   root.append(panel, element);
-  const form = new RecordForm(linkOf(await linked(model, "_record_state")), panel);
+  const { link } = await linkedRemote(model, "_record_state");
+  const form = new RecordForm(link, panel);
   try {
     const bridge = await openBridge(await linked(model, "_viewport"), signal);
     element.append(bridge.element);
@@ -53,9 +50,8 @@ export async function render(view) {
     const text = `The scene could not start. Is WebGL switched off in this browser? (${error})`;
     element.append(failureMessage(text));
   }
-  let models = session.changes.models;
-  const onChanges = () => models !== (models = session.changes.models) && form.refresh();
-  session.on("changes", onChanges, signal);
+  const modelsVersion = () => session.changes.models;
+  session.onChange("changes", modelsVersion, () => form.refresh(), signal);
   let visible = false;
   const refreshWhenShown = () => {
     const wasVisible = visible;

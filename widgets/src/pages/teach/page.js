@@ -2,8 +2,7 @@
 
 import { button, dropdown, make, setOptions, setPressed, setText } from "../../controls/dom.js";
 import { showHelp } from "../../controls/help.js";
-import { remoteOf } from "../../kernel/remote.js";
-import { linked } from "../../kernel/widget-models.js";
+import { linkedRemote } from "../../kernel/remote.js";
 import { ActorView } from "../../scene/actor-view.js";
 import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
@@ -40,7 +39,7 @@ const KEYS = [
 export async function render(view) {
   const { model, signal } = view;
   const session = await sessionOf(model);
-  const remote = remoteOf(await linked(model, "_teach_state"));
+  const remote = await linkedRemote(model, "_teach_state");
   const teachState = new TeachState(remote, session, signal);
   const root = makeRoot(view, session, "wb-teach");
   setPageHeight(root, model.get("_height"));

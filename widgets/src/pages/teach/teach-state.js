@@ -1,9 +1,8 @@
 // The Teach page's state: its mode, what is held and rated, and its requests to the kernel.
 
-import { Emitter } from "../../kernel/emitter.js";
+import { PageState } from "../../state/page-state.js";
 import { StepClock } from "./step-clock.js";
 
-/** @import { Ask } from "../../kernel/contract.js" */
 /** @import { Repertoire, ShownCharacter, Step } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
@@ -16,9 +15,9 @@ export const MODES = ["Teach", "Perform", "Compare", "Poses"];
  *
  * Events: "scene" when the 3D scene must be built again; "status" with a message for the user; and
  * "change" for anything else.
- * @extends {Emitter<"scene" | "status" | "change">}
+ * @extends {PageState<"TeachState", "scene" | "status" | "change">}
  */
-export class TeachState extends Emitter {
+export class TeachState extends PageState {
   mode = MODES[0];
   /** @type {number | null} The index of the body part that ratings apply to, or null for all. */
   ratedPart = null;
@@ -42,9 +41,7 @@ export class TeachState extends Emitter {
    * @param {AbortSignal} signal
    */
   constructor(remote, session, signal) {
-    super();
-    this.remote = remote;
-    this.session = session;
+    super(remote, session);
     this.clock = new StepClock(() => this.ask(this.mode === "Teach" ? "next" : "perform"));
     remote.on(
       "character",
@@ -74,12 +71,6 @@ export class TeachState extends Emitter {
   get canRate() {
     return this.mode === "Teach" && !this.session.overview.readOnly;
   }
-
-  /**
-   * Send a request. If it fails, show the error and return undefined.
-   * @type {Ask<"TeachState", undefined>}
-   */
-  ask = (action, ...rest) => this.session.attempt(this.remote.link, action, ...rest);
 
   /**
    * Start a new conversation in one of `MODES`.
