@@ -30,3 +30,13 @@ export function openDialog(root, title, ...content) {
 export function isDialogOpen() {
   return !!document.querySelector(".wb-dialog[open]");
 }
+
+/**
+ * Open a dialog whose content is stacked in one narrow column.
+ * @param {HTMLElement} root
+ * @param {string} title
+ * @param {...Child} content
+ */
+export function openNarrowDialog(root, title, ...content) {
+  return openDialog(root, title, make("div", "wb-form wb-stack", {}, ...content));
+}

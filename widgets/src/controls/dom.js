@@ -78,6 +78,19 @@ export function setPressed(element, on) {
 }
 
 /**
+ * Create a button for each name, and a `mark` function that shows one of them as pressed.
+ * @param {string[]} names
+ * @param {(name: string) => unknown} chosen
+ * @param {(name: string) => string} [tooltip]
+ */
+export function buttonGroup(names, chosen, tooltip = () => "") {
+  const buttons = names.map((name) => button(name, tooltip(name), () => chosen(name)));
+  /** @param {string} name */
+  const mark = (name) => buttons.forEach((one, i) => setPressed(one, names[i] === name));
+  return { buttons, mark };
+}
+
+/**
  * Create a row of tabs with `first` selected, and call `chosen` when one is clicked.
  * @param {string} title
  * @param {string[]} names
@@ -85,21 +98,33 @@ export function setPressed(element, on) {
  * @param {(name: string) => void} chosen
  */
 export function tabs(title, names, first, chosen) {
-  /** @param {string} name */
-  const mark = (name) => buttons.forEach((tab, i) => setPressed(tab, names[i] === name));
-  const buttons = names.map((name) => button(name, "", () => void (mark(name), chosen(name))));
+  const { buttons, mark } = buttonGroup(names, (name) => void (mark(name), chosen(name)));
   mark(first);
   return make("nav", "wb-tabs", { "aria-label": title }, ...buttons);
 }
 
 /**
+ * Create a row of tabs that shows one of `panels` at a time, starting with the first.
+ * @param {string} title
+ * @param {Record<string, HTMLElement>} panels By the name of their tab.
+ * @param {() => void} [switched] Called after a tab is clicked.
+ */
+export function panelTabs(title, panels, switched) {
+  const names = Object.keys(panels);
+  /** @param {string} shown */
+  const show = (shown) => names.forEach((name) => (panels[name].hidden = name !== shown));
+  show(names[0]);
+  return tabs(title, names, names[0], (name) => (show(name), switched?.()));
+}
+
+/**
  * Create an empty drop-down list that calls `chosen` when the user picks an option.
  * @param {string} name
- * @param {(value: string) => void} chosen
+ * @param {(value: string) => void} [chosen]
  */
 export function dropdown(name, chosen) {
   const select = make("select", "wb-select", { title: name, "aria-label": name });
-  select.onchange = () => chosen(select.value);
+  select.onchange = () => chosen?.(select.value);
   return select;
 }
 

@@ -19,7 +19,7 @@ export function field(name, control, hint = "") {
  * @param {string} name
  * @param {string[][]} options Pairs of a value and its text. The text defaults to the value.
  * @param {string} current
- * @param {(value: string) => void} chosen
+ * @param {(value: string) => void} [chosen]
  */
 export function choice(name, options, current, chosen) {
   const select = dropdown(name, chosen);
@@ -32,11 +32,11 @@ export function choice(name, options, current, chosen) {
  * Create a text box that calls `changed` with the trimmed text after each completed edit.
  * @param {string} name
  * @param {string} value
- * @param {(value: string) => void} changed
+ * @param {(value: string) => void} [changed]
  */
 export function textBox(name, value, changed, placeholder = "") {
   const input = make("input", "wb-input", { type: "text", value, placeholder, "aria-label": name });
-  input.onchange = () => changed(input.value.trim());
+  input.onchange = () => changed?.(input.value.trim());
   return input;
 }
 
@@ -54,7 +54,7 @@ export function numberBox(name, value, changed, placeholder = "") {
 }
 
 /**
- * Create a tick box with its label.
+ * Create a tick box with its label. The box itself is the result's `input`.
  * @param {string} text
  * @param {boolean} checked
  * @param {(on: boolean) => void} changed
@@ -62,7 +62,7 @@ export function numberBox(name, value, changed, placeholder = "") {
 export function tickBox(text, checked, changed) {
   const input = make("input", "", { type: "checkbox", checked });
   input.onchange = () => changed(input.checked);
-  return make("label", "wb-check", {}, input, text);
+  return Object.assign(make("label", "wb-check", {}, input, text), { input });
 }
 
 /**

@@ -1,6 +1,7 @@
 // Shows the problems, warnings and notes that the importers report.
 
 import { make } from "./dom.js";
+import { countText } from "./formatting.js";
 
 /** @type {Record<string, string>} The page's control for each command-line option. */
 const CONTROLS = {
@@ -54,5 +55,5 @@ export function remarks(kind, texts) {
  */
 export function importedText({ added, already }, noun) {
   const before = already ? ` ${already} ${already === 1 ? "was" : "were"} there already.` : "";
-  return `Imported ${added} ${noun}${added === 1 ? "" : "s"}.${before}`;
+  return `Imported ${countText(added, noun)}.${before}`;
 }

@@ -47,6 +47,24 @@ export function percent(share) {
 }
 
 /**
+ * Format a count of things, such as "1 span" or "3 spans".
+ * @param {number} count
+ * @param {string} noun Its plural must end in an added "s".
+ */
+export function countText(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * Format a number in a table of statistics, in which the column "p" holds p-values.
+ * @param {number | null} number
+ * @param {string} column
+ */
+export function statisticText(number, column) {
+  return column === "p" && number !== null && number < 0.001 ? "< 0.001" : numberText(number, 3);
+}
+
+/**
  * Format a file size in kB or MB.
  * @param {number} bytes
  */
@@ -91,7 +109,7 @@ export function wrapText(text, fits) {
  */
 export function stepText(step) {
   const { origin, spans, recordings } = step;
-  const some = `${spans} ${spans === 1 ? "span" : "spans"}`;
+  const some = countText(spans, "span");
   const several = recordings.length > 1 ? `${recordings.length} recordings` : "";
   const where = several ? `in ${several}` : `from ${rangeText(step)}`;
   if (origin === "restore") return `“Go back to here”, which changed labels ${where}`;

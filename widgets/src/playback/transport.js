@@ -60,3 +60,19 @@ export function scrubber({ playback: { clock }, signal }) {
   clock.watch("time", show, signal);
   return slider;
 }
+
+/**
+ * Create the large Play button of a page that has its own clock, and a function that updates it.
+ * @param {{playing: boolean, toggle: () => void}} clock
+ * @returns {[HTMLElement, () => void]}
+ */
+export function playButton(clock) {
+  const element = button("", "", () => clock.toggle(), "wb-play-button");
+  function show() {
+    const { playing } = clock;
+    const text = playing ? "Pause" : "Play";
+    if (element.textContent !== text) fill(element, icon(playing ? "pause" : "play"), text);
+    element.classList.toggle("wb-primary", !playing);
+  }
+  return [element, show];
+}

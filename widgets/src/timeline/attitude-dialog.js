@@ -1,7 +1,7 @@
 // The dialog for creating or editing an attitude.
 
-import { openDialog } from "../controls/dialog.js";
-import { button, icon, make, setText } from "../controls/dom.js";
+import { button, icon, make } from "../controls/dom.js";
+import { openForm } from "../controls/form-dialog.js";
 import { colourOf } from "../controls/palette.js";
 
 /** @import { Session } from "../state/session.js" */
@@ -16,7 +16,6 @@ export function editAttitude(root, session, old) {
   session.labelling.stop();
   const name = textInput("Name", old ?? "", "Such as interest, or shyness");
   const values = make("div", "wb-stack");
-  const problem = make("p", "wb-problem", { role: "alert" });
 
   /** @param {string} text */
   function addValue(text) {
@@ -30,31 +29,25 @@ export function editAttitude(root, session, old) {
   const kept = old ? session.values : ["low", "high"];
   kept.forEach(addValue);
 
-  const form = make(
-    "form",
-    "wb-stack wb-form",
-    {},
+  function save() {
+    const typed = [...values.querySelectorAll("input")].map((input) => input.value);
+    const wanted = typed.filter((text, index) => text.trim() || index < kept.length);
+    return session.link.ask("attitude", { old, name: name.value, values: wanted });
+  }
+  const [title, verb] = old ? ["Edit the attitude", "Save"] : ["New attitude", "Create"];
+  openForm(
+    root,
+    title,
+    verb,
+    save,
     make("h3", "", {}, "What are you judging?"),
     name,
     make("h3", "", {}, "Its values. Put the one that you want to detect last."),
     values,
     button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
     make("small", "", {}, "Values can be renamed later, but not removed or reordered."),
-    problem,
-    make("button", "wb-button wb-primary", { type: "submit" }, old ? "Save" : "Create"),
   );
-  const dialog = openDialog(root, old ? "Edit the attitude" : "New attitude", form);
   name.focus();
-
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const typed = [...values.querySelectorAll("input")].map((input) => input.value);
-    const wanted = typed.filter((text, index) => text.trim() || index < kept.length);
-    session.link.ask("attitude", { old, name: name.value, values: wanted }).then(
-      () => dialog.close(),
-      (error) => setText(problem, error.message),
-    );
-  };
 }
 
 /**

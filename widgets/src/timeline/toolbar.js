@@ -59,23 +59,37 @@ export function timelineToolbar(frame, session) {
 }
 
 /**
+ * Create the list that selects the attitude. It is hidden while the project has none.
+ * @param {Session} session
+ * @param {AbortSignal} signal
+ */
+export function attitudeDropdown(session, signal) {
+  const select = dropdown("Attitude", (attitude) => session.select({ attitude }));
+  function show() {
+    const names = session.overview.attitudes.map(({ name }) => name);
+    setOptions(select, names, session.labels.attitude);
+    select.hidden = !session.labels.attitude;
+  }
+  session.watch("overview labels", show, signal);
+  return select;
+}
+
+/**
  * Create the lists that choose the person and the attitude, and the buttons that edit attitudes.
  * @param {Frame} frame
  * @param {Session} session
  */
 function attitudePicker({ root, signal }, session) {
-  const attitude = dropdown("Attitude", (attitude) => session.select({ attitude }));
+  const attitude = attitudeDropdown(session, signal);
   const person = dropdown("Person", (actor) => session.select({ actor }));
   const editCurrent = () => editAttitude(root, session, session.labels.attitude);
   const edit = button(icon("pencil"), "Edit the attitude", editCurrent, "wb-quiet");
   const add = button(icon("plus"), "New attitude", () => editAttitude(root, session, null));
   function show() {
     const { overview, labels, people } = session;
-    const names = overview.attitudes.map(({ name }) => name);
-    setOptions(attitude, names, labels.attitude);
     setOptions(person, people, labels.actor);
     person.hidden = people.length < 2;
-    attitude.hidden = edit.hidden = !labels.attitude;
+    edit.hidden = !labels.attitude;
     edit.disabled = add.disabled = overview.readOnly;
     add.className = `wb-button ${labels.attitude ? "wb-quiet" : "wb-primary"}`;
     fill(add, icon("plus"), !labels.attitude && "New attitude");

@@ -1,7 +1,9 @@
 // What the pages share about their place on screen: their height, and whether they are visible.
 
 import { onResize } from "../controls/dom.js";
+import { makeRoot } from "./frame.js";
 
+/** @import { View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 
 /**
@@ -12,6 +14,18 @@ import { onResize } from "../controls/dom.js";
 export function setPageHeight(root, height) {
   root.classList.add(height ? "wb-alone" : "wb-fill");
   if (height) root.style.height = `${height}px`;
+}
+
+/**
+ * Create the root of a page that has no playback keys, at the height that its widget asks for.
+ * @param {View<"Page">} view
+ * @param {Session | null} session
+ * @param {string} classes
+ */
+export function pageRoot(view, session, classes) {
+  const root = makeRoot(view, session, classes);
+  setPageHeight(root, view.model.get("_height"));
+  return root;
 }
 
 /**

@@ -1,7 +1,7 @@
 // The searchable list of recordings.
 
 import { button, fill, make, setText } from "../controls/dom.js";
-import { clockText } from "../controls/formatting.js";
+import { clockText, countText } from "../controls/formatting.js";
 import { colourOf } from "../controls/palette.js";
 
 /** @import { AnnotatorCount, ListedRecording } from "../kernel/messages.js" */
@@ -59,7 +59,7 @@ export function recordingList({ signal }, session, wanted = () => true) {
     }
     revealed = labels.recording;
     const found = rows.filter(({ row }) => !row.hidden).length;
-    const all = rows.length === 1 ? "1 recording" : `${rows.length} recordings`;
+    const all = countText(rows.length, "recording");
     setText(heading, found < rows.length ? `${found} of ${rows.length}` : all);
   }
 
@@ -101,4 +101,20 @@ function gradient(cells) {
 function reveal(list, row) {
   const lowest = row.offsetTop + row.offsetHeight - list.clientHeight;
   list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), row.offsetTop);
+}
+
+/**
+ * Create a button for a list of moments, in the style of the list of recordings.
+ * @param {string[]} texts The name, a short text beside it, and a line beneath them.
+ * @param {string} title
+ * @param {() => unknown} chosen
+ * @param {string} [lineClasses] Further classes for the line beneath.
+ */
+export function momentButton([name, aside, line], title, chosen, lineClasses = "") {
+  const content = [
+    make("span", "", {}, name),
+    make("small", "", {}, aside),
+    make("small", `wb-whole-row ${lineClasses}`, {}, line),
+  ];
+  return button(content, title, chosen, "wb-recording");
 }

@@ -1,6 +1,14 @@
 // The 3D replay of a recording, with its cameras, switches and Enter VR button.
 
-import { button, failureMessage, make, onResize, setPressed, setText } from "../controls/dom.js";
+import {
+  button,
+  buttonGroup,
+  failureMessage,
+  make,
+  onResize,
+  setPressed,
+  setText,
+} from "../controls/dom.js";
 import { setValueColours } from "../controls/palette.js";
 import { linked, lookUp } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
@@ -107,19 +115,19 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
   /** @type {[number, number]} */
   let size = [0, 0];
 
-  const modes = CAMERA_MODES.map((name) => button(name, `${name} camera (C)`, () => setMode(name)));
+  const modes = buttonGroup(CAMERA_MODES, setMode, (name) => `${name} camera (C)`);
   const switches = SWITCHES.map(([option, name, title]) =>
     button(name, title, () => {
       options[option] = !options[option];
       refresh();
     }),
   );
-  const groups = [modes, switches].map((group) => make("div", "wb-segments", {}, ...group));
+  const groups = [modes.buttons, switches].map((group) => make("div", "wb-segments", {}, ...group));
   const tools = make("div", "wb-replay-tools", {}, ...groups);
 
   function refresh() {
     const { motion } = playback;
-    modes.forEach((control, i) => setPressed(control, CAMERA_MODES[i] === mode));
+    modes.mark(mode);
     switches.forEach((control, i) => setPressed(control, options[SWITCHES[i][0]]));
     switches[3].hidden = !(motion?.room || motion?.props.length || motion?.subtitles.length);
     tools.hidden = !motion;

@@ -1,6 +1,6 @@
 // Offers to restore a project's damaged database from a backup.
 
-import { openDialog } from "../controls/dialog.js";
+import { openNarrowDialog } from "../controls/dialog.js";
 import { button, make } from "../controls/dom.js";
 import { Link } from "../kernel/link.js";
 import { linked } from "../kernel/widget-models.js";
@@ -40,7 +40,7 @@ export function restoreButton(link, root, restored = () => {}) {
   const tell = (title, text) => {
     const lines = text.split("\n").map((line) => make("p", "", {}, line));
     const done = button("Continue", "", () => dialog.close(), "wb-primary");
-    const dialog = openDialog(root, title, make("div", "wb-form wb-stack", {}, ...lines, done));
+    const dialog = openNarrowDialog(root, title, ...lines, done);
     return dialog;
   };
   const restore = () =>

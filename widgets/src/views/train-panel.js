@@ -1,6 +1,7 @@
 // The Train panel: the Train button, the recipe, the progress and the scores.
 
 import { button, fill, icon, make, setText } from "../controls/dom.js";
+import { tickBox } from "../controls/fields.js";
 import { lengthText, numberText } from "../controls/formatting.js";
 import { isOutdated, sessionOf } from "../state/session.js";
 import { makeFrame } from "./frame.js";
@@ -38,23 +39,16 @@ export function trainPanel(frame, session) {
   const start = () => session.train();
   const train = button("Train", "Train on the labels (T)", start, "wb-primary wb-grow wb-train");
   const cancel = button("Cancel", "Cancel", () => session.request("cancel"), "wb-quiet wb-small");
-  const auto = make("input", "", { type: "checkbox" });
-  auto.onchange = () => (session.auto = auto.checked);
-  const autoLabel = make(
-    "label",
-    "wb-check",
-    { title: "Train again after each edit" },
-    auto,
-    "Auto",
-  );
+  const auto = tickBox("Auto", session.auto, (on) => (session.auto = on));
+  auto.title = "Train again after each edit";
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Training" });
   const status = make("p", "wb-status", { role: "status" });
 
   function show() {
     const { training, scoring, link, overview, trainingProblem: problem } = session;
     train.disabled = link.state !== "up" || overview.readOnly;
-    auto.disabled = train.disabled;
-    auto.checked = session.auto;
+    auto.input.disabled = train.disabled;
+    auto.input.checked = session.auto;
     progress.value = training.busy ? (training.fraction ?? 0) : 0;
     cancel.disabled = !training.busy && !scoring.busy;
     setText(status, problem || statusText(session));
@@ -67,7 +61,7 @@ export function trainPanel(frame, session) {
     "section",
     "wb-train-panel wb-stack",
     { "aria-label": "Train" },
-    make("div", "wb-row", {}, train, autoLabel),
+    make("div", "wb-row", {}, train, auto),
     unusualChoices(frame, session),
     recipePicker(frame, session),
     make("div", "wb-row", {}, progress, cancel),

@@ -1,6 +1,6 @@
 // The Enter VR button, which explains why when VR is not available.
 
-import { openDialog } from "../controls/dialog.js";
+import { openNarrowDialog } from "../controls/dialog.js";
 import { button, make, setText } from "../controls/dom.js";
 import { Headset } from "./headset.js";
 
@@ -36,7 +36,7 @@ export function entryButton(root, bridge, signal, entered, refusal = () => "") {
   /** @param {string[]} texts */
   function explain(...texts) {
     const lines = texts.map((text) => make("p", "", {}, text));
-    openDialog(root, "VR is not available", make("div", "wb-form wb-stack", {}, ...lines));
+    openNarrowDialog(root, "VR is not available", ...lines);
   }
 
   async function enter() {

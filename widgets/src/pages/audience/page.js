@@ -1,25 +1,17 @@
 // The Audience page: a room of virtual listeners, and the controls for their attitude.
 
-import {
-  button,
-  dropdown,
-  fill,
-  icon,
-  make,
-  setOptions,
-  setPressed,
-  setText,
-} from "../../controls/dom.js";
+import { button, buttonGroup, dropdown, make, setOptions, setText } from "../../controls/dom.js";
 import { clockText } from "../../controls/formatting.js";
 import { showHelp } from "../../controls/help.js";
 import { linkedRemote } from "../../kernel/remote.js";
+import { playButton } from "../../playback/transport.js";
 import { ActorView } from "../../scene/actor-view.js";
 import { isFree } from "../../scene/floor.js";
 import { buildFurniture } from "../../scene/furniture.js";
 import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
-import { handleKeys, makeRoot } from "../../views/frame.js";
-import { setPageHeight } from "../../views/page-layout.js";
+import { handleKeys } from "../../views/frame.js";
+import { pageRoot } from "../../views/page-layout.js";
 import { entryButton } from "../../xr/entry-button.js";
 import { randomLooks } from "./appearances.js";
 import { audienceLanes } from "./audience-lanes.js";
@@ -67,8 +59,7 @@ export async function render(view) {
   const session = await sessionOf(model);
   const remote = await linkedRemote(model, "_audience_state");
   const audienceState = new AudienceState(remote, session, signal);
-  const root = makeRoot(view, session, "wb-audience");
-  setPageHeight(root, model.get("_height"));
+  const root = pageRoot(view, session, "wb-audience");
   const presets = Object.keys(audienceState.facts.presets);
   /** @type {Commands} */
   const commands = {
@@ -107,16 +98,12 @@ export async function render(view) {
  * @param {AbortSignal} signal
  */
 function transport(audienceState, commands, signal) {
-  const play = button("", "", () => audienceState.toggle(), "wb-play-button");
+  const [play, showPlay] = playButton(audienceState);
   const [time, note] = [make("span", "wb-elapsed"), make("small", "wb-grow")];
-  let shown = "";
   function show() {
-    const { playing, scene } = audienceState;
-    if (shown !== (shown = playing ? "Pause" : "Play"))
-      fill(play, icon(playing ? "pause" : "play"), shown);
-    play.classList.toggle("wb-primary", !playing);
+    showPlay();
     setText(time, clockText(audienceState.time, 0));
-    setText(note, scene.simulated ? SIMULATED_NOTE : "");
+    setText(note, audienceState.scene.simulated ? SIMULATED_NOTE : "");
   }
   audienceState.watch("change", show, signal);
   const help = button("?", "Keys", () => commands.help(null), "wb-square");
@@ -132,8 +119,8 @@ function transport(audienceState, commands, signal) {
  */
 function viewControls(actorView, audienceState, commands, signal) {
   const { codes, repertoire } = audienceState.facts;
-  const [views, parts] = [[...VIEWS, POSES], dropdown("Part", buildScene)];
-  const buttons = views.map((name) => button(name, "", () => showView(name)));
+  const parts = dropdown("Part", buildScene);
+  const { buttons, mark } = buttonGroup([...VIEWS, POSES], showView);
   let [view, shuffles] = [VIEWS[0], 0];
   /** @type {Appearance[]} */
   let looks = [];
@@ -156,7 +143,7 @@ function viewControls(actorView, audienceState, commands, signal) {
   /** @param {string} name */
   function showView(name) {
     view = name;
-    buttons.forEach((one, n) => setPressed(one, views[n] === view));
+    mark(view);
     parts.hidden = view !== POSES;
     if (view !== POSES && roomScene()) roomScene()?.aim();
     else if (looks.length) buildScene();

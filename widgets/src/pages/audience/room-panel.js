@@ -236,7 +236,7 @@ function saveButtons(audienceState) {
 function openNewRun(root, audienceState) {
   const { scene, facts } = audienceState;
   const rooms = facts.rooms.map((name) => [name]);
-  const room = choice("Room", rooms, scene.name, () => {});
+  const room = choice("Room", rooms, scene.name);
   const members = numberBox("Members", null, () => {}, "as usual for the room");
   const seed = numberBox("Seed", scene.seed, () => {});
   const file = make("input", "", { type: "file", accept: ".json", "aria-label": "Model" });

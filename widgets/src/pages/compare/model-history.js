@@ -152,7 +152,7 @@ function row(page, model, latest, score) {
  * @param {ModelRow} model
  */
 function askName({ root, compareState }, { title, name }) {
-  const input = textBox("Name", name ?? "", () => {});
+  const input = textBox("Name", name ?? "");
   const hint = make("small", "", {}, "Leave it empty to make the model a draft.");
   const save = () =>
     compareState.link.ask("rename", { model: title, name: input.value.trim() || null });

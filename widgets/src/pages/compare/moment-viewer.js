@@ -7,6 +7,7 @@ import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf } from "../../playback/motion.js";
 import { runsOf, spanAt } from "../../timeline/spans.js";
 import { makeFrame } from "../../views/frame.js";
+import { momentButton } from "../../views/recording-list.js";
 import { replay } from "../../views/replay.js";
 import { timeline } from "../../views/timeline.js";
 
@@ -97,25 +98,12 @@ function contenderLane(name, runs, chosen, values) {
 }
 
 /**
- * Return a function that opens the viewer. The viewer is built when it is first opened.
- * @param {Page} page
- * @param {HTMLElement} el
- * @param {WidgetModel<"Compare">} model
- * @returns {(viewerContent: ViewerContent) => void}
- */
-export function momentViewer(page, el, model) {
-  /** @type {((viewerContent: ViewerContent) => void) | undefined} */
-  let open;
-  return (viewerContent) => (open ??= build(page, el, model))(viewerContent);
-}
-
-/**
  * Build the viewer, and return the function that opens it.
  * @param {Page} page
  * @param {HTMLElement} el
  * @param {WidgetModel<"Compare">} model
  */
-function build(page, el, model) {
+export function momentViewer(page, el, model) {
   const { session, compareState, signal } = page;
   const classes = "wb-moments wb-column wb-fill";
   const frame = makeFrame({ el, signal }, session.playback, session, classes);
@@ -132,9 +120,7 @@ function build(page, el, model) {
     const moment = viewerContent.moments[next];
     if (!moment) return;
     index = next;
-    [...list.children].forEach((momentButton, i) =>
-      momentButton.setAttribute("aria-current", String(i === index)),
-    );
+    [...list.children].forEach((row, i) => row.setAttribute("aria-current", String(i === index)));
     list.children[index].scrollIntoView({ block: "nearest" });
     await session.select({ attitude, recording: moment.recording, actor: moment.actor });
     if (viewerContent.moments[index] !== moment || session.labels.recording !== moment.recording)
@@ -191,10 +177,7 @@ function build(page, el, model) {
     const [all, listed] = [viewerContent.count, viewerContent.moments.length];
     const total = `${all || "No"} moment${all === 1 ? "" : "s"}`;
     setText(count, all > listed ? `The longest ${listed} of ${all}` : total);
-    fill(
-      list,
-      ...viewerContent.moments.map((moment, i) => momentButton(moment, () => goToMoment(i))),
-    );
+    fill(list, ...viewerContent.moments.map((moment, i) => momentRow(moment, () => goToMoment(i))));
     [frame.root.hidden, page.root.hidden] = [false, true];
     if (inHistory && !history.state?.moments) history.pushState({ moments: true }, "");
     frame.root.focus({ preventScroll: true });
@@ -209,12 +192,8 @@ function build(page, el, model) {
  * @param {Moment} moment
  * @param {() => void} chosen
  */
-function momentButton({ recording, actor, start, end, about }, chosen) {
+function momentRow({ recording, actor, start, end, about }, chosen) {
   const when = `${actor === "user" ? "" : `${actor}, `}from ${clockText(start, 0)}`;
-  const content = [
-    make("span", "", {}, recording),
-    make("small", "", {}, lengthText(end - start)),
-    make("small", "wb-whole-row", {}, about ? `${when}: ${about}` : when),
-  ];
-  return button(content, `${recording}, ${when}`, chosen, "wb-recording");
+  const texts = [recording, lengthText(end - start), about ? `${when}: ${about}` : when];
+  return momentButton(texts, `${recording}, ${when}`, chosen);
 }

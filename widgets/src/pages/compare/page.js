@@ -1,9 +1,10 @@
 // The Compare page: its three tabs, and the replay that any of them can open.
 
-import { dropdown, make, setOptions, tabs } from "../../controls/dom.js";
+import { make, panelTabs } from "../../controls/dom.js";
 import { sessionOf } from "../../state/session.js";
+import { attitudeDropdown } from "../../timeline/toolbar.js";
 import { makeRoot } from "../../views/frame.js";
-import { refreshWhileVisible, setPageHeight } from "../../views/page-layout.js";
+import { pageRoot, refreshWhileVisible } from "../../views/page-layout.js";
 import { compareStateOf } from "./compare-state.js";
 import { contenderPicker } from "./contender-picker.js";
 import { labelOverview } from "./label-overview.js";
@@ -39,10 +40,11 @@ const LONG_COMPARISON_SECONDS = 20;
 export async function render(view) {
   const { model, signal } = view;
   const [session, compareState] = await Promise.all([sessionOf(model), compareStateOf(model)]);
-  const outer = makeRoot(view, null, "");
-  setPageHeight(outer, model.get("_height"));
+  const outer = pageRoot(view, null, "");
   const root = makeRoot({ el: outer, signal }, session, "wb-compare wb-column wb-fill");
 
+  /** @type {Page["open"] | undefined} The viewer is built when it is first opened. */
+  let openViewer;
   /** @type {Page} */
   const page = {
     root,
@@ -50,34 +52,21 @@ export async function render(view) {
     compareState,
     signal,
     ask: (action, ...rest) => session.attempt(compareState.link, action, ...rest),
-    open: (viewerContent) => viewer(viewerContent),
+    open: (content) => (openViewer ??= momentViewer(page, outer, model))(content),
     keepFresh(element, refresh) {
       refreshWhileVisible(element, page, () => [session.changes, session.labels.attitude], refresh);
     },
   };
-  const viewer = momentViewer(page, outer, model);
   // Only this browser tab's kernel has the comparison, and the kernel ends when the tab is closed.
   const tookLong = () => (compareState.results?.seconds ?? 0) > LONG_COMPARISON_SECONDS;
   session.on("leaving", (ask) => tookLong() && ask(), signal);
 
-  /** @type {Record<string, HTMLElement>} */
   const panels = {
     Scores: make("div", "wb-tab-body", {}, contenderPicker(page), results(page)),
     History: modelHistory(page),
     Labels: labelOverview(page),
   };
-  /** @param {string} name */
-  const show = (name) =>
-    Object.entries(panels).forEach(([panelName, panel]) => (panel.hidden = panelName !== name));
-  show("Scores");
 
-  const attitude = dropdown("Attitude", (attitude) => session.select({ attitude }));
-  function showAttitudes() {
-    const names = session.overview.attitudes.map(({ name }) => name);
-    setOptions(attitude, names, session.labels.attitude);
-    attitude.hidden = !session.labels.attitude;
-  }
-  session.watch("overview labels", showAttitudes, signal);
-  const bar = [attitude, tabs("What to compare", Object.keys(panels), "Scores", show)];
+  const bar = [attitudeDropdown(session, signal), panelTabs("What to compare", panels)];
   root.append(make("div", "wb-row wb-page-bar", {}, ...bar), ...Object.values(panels));
 }

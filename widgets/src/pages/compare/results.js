@@ -11,7 +11,13 @@ import {
   setOptions,
   setText,
 } from "../../controls/dom.js";
-import { delayText, numberText, percent, sizeText } from "../../controls/formatting.js";
+import {
+  delayText,
+  numberText,
+  percent,
+  sizeText,
+  statisticText,
+} from "../../controls/formatting.js";
 import { card, emptyPlaceholder, recordTable, table } from "../../controls/tables.js";
 import { isOutdated } from "../../state/session.js";
 import { confusionMatrices } from "./confusion-matrices.js";
@@ -227,7 +233,7 @@ function statistics({ statistics, statisticsNote }) {
   /** @type {(cell: Cell, column: string) => string} */
   const text = (cell, column) => {
     if (typeof cell === "string" || column.endsWith("df")) return String(cell);
-    return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : numberText(cell, 3);
+    return statisticText(cell, column);
   };
   return make(
     "details",

@@ -4,7 +4,7 @@ import { openDialog } from "../../controls/dialog.js";
 import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { slider, textBox, tickBox } from "../../controls/fields.js";
 import { openForm } from "../../controls/form-dialog.js";
-import { numberText } from "../../controls/formatting.js";
+import { statisticText } from "../../controls/formatting.js";
 import { recordTable } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
@@ -197,7 +197,7 @@ function stylePanel(crowdState, signal) {
   function show() {
     for (const { key, show } of sliders) show(crowdState.style[key]);
     group.classList.toggle("wb-unused", crowdState.style.plain);
-    Object.assign(plain.children[0], { checked: crowdState.style.plain });
+    plain.input.checked = crowdState.style.plain;
     const defaults = crowdState.remote.get("presets").style;
     const changed = STYLE_SLIDERS.some(([key]) => defaults[key] !== crowdState.style[key]);
     reset.hidden = !changed && defaults.plain === crowdState.style.plain;
@@ -226,10 +226,7 @@ function stylePanel(crowdState, signal) {
  */
 function fitTable(table) {
   /** @type {(cell: Cell, column: string) => string} */
-  const text = (cell, column) => {
-    if (column === "cue") return cell;
-    return column === "p" && cell !== null && cell < 0.001 ? "< 0.001" : numberText(cell, 3);
-  };
+  const text = (cell, column) => (column === "cue" ? cell : statisticText(cell, column));
   const key =
     "A p under 0.05 is usually called significant. The sliders have the same proportions as these coefficients, scaled to fit your labels best.";
   return make("div", "wb-stack wb-fit", {}, recordTable(table, text), make("small", "", {}, key));

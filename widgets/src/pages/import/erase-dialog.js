@@ -1,6 +1,6 @@
 // The dialog that permanently erases a participant from the project.
 
-import { openDialog } from "../../controls/dialog.js";
+import { openNarrowDialog } from "../../controls/dialog.js";
 import { button, fill, make, setText } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
@@ -37,6 +37,12 @@ export async function openEraseDialog(root, ask) {
     fill(notes, ...remarks("warning", report.notes));
     [confirm.disabled, confirm.hidden, picker.disabled] = [false, !dryRun, !dryRun];
   }
-  const content = [field("Participant", picker), status, notes, confirm];
-  openDialog(root, "Erase a participant", make("div", "wb-form wb-stack", {}, ...content));
+  openNarrowDialog(
+    root,
+    "Erase a participant",
+    field("Participant", picker),
+    status,
+    notes,
+    confirm,
+  );
 }

@@ -4,7 +4,7 @@ import { button, fill, make } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
 import { choice, field, numberBox, rebuild, textBox, tickBox } from "../../controls/fields.js";
 import { importedText, remarks } from "../../controls/findings.js";
-import { clockText } from "../../controls/formatting.js";
+import { clockText, countText } from "../../controls/formatting.js";
 import { colourOf } from "../../controls/palette.js";
 import { card, emptyPlaceholder, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
@@ -84,7 +84,7 @@ export function labelImport(tab) {
       fill(form);
       return fill(sheet, emptyPlaceholder("Drop files of labels here", advice));
     }
-    const text = shown.spans ? `Import ${shown.spans} span${shown.spans > 1 ? "s" : ""}` : "Import";
+    const text = shown.spans ? `Import ${countText(shown.spans, "span")}` : "Import";
     const importButton = button(text, "", start, "wb-primary");
     importButton.disabled =
       !shown.spans || session.overview.readOnly || "added" in remote.get("report");
@@ -186,8 +186,8 @@ function tierTable({ remote, session }, offset, edits, edit) {
     );
     const where = `${recording} lasts ${clockText(duration, 0)}, which is the shaded part`;
     const name = tickBox(title, edits.get(title) !== null, (on) => edit(title, on ? {} : null));
-    name.firstElementChild?.setAttribute("aria-label", `Take ${title}`);
-    const summary = [`${count} span${count > 1 ? "s" : ""}`, values.filter(Boolean).join(", ")];
+    name.input.setAttribute("aria-label", `Take ${title}`);
+    const summary = [countText(count, "span"), values.filter(Boolean).join(", ")];
     const person = actor ?? (people.length === 1 ? people[0][0] : "");
     /** @type {(key: string) => (value: string) => void} */
     const setter = (key) => (value) => edit(title, { [key]: value });

@@ -164,8 +164,7 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
   const send = () => ask("import", { ...settings(), replacing });
   const start = button("Import", "Import", send, "wb-primary");
   const replace = tickBox("Replace any of the same name", false, (on) => (replacing = on));
-  const untick = () => Object.assign(replace.children[0], { checked: (replacing = false) });
-  remote.on("logs", untick, signal);
+  remote.on("logs", () => (replace.input.checked = replacing = false), signal);
   const status = taskStatus(remote, "importing", () => ask("cancel"), signal);
   const outcome = make("div", "wb-stack wb-tight wb-outcome", { role: "status" });
   const element = make("div", "wb-stack", {}, replace, start, status, outcome);

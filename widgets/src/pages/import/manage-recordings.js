@@ -1,10 +1,10 @@
 // The Import page's “In the project” tab, which renames, describes, exports and removes recordings.
 
-import { openDialog } from "../../controls/dialog.js";
+import { openNarrowDialog } from "../../controls/dialog.js";
 import { button, download, fill, icon, make } from "../../controls/dom.js";
 import { rebuild, textBox } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
-import { clockText } from "../../controls/formatting.js";
+import { clockText, countText } from "../../controls/formatting.js";
 import { card, emptyPlaceholder, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { openEraseDialog } from "./erase-dialog.js";
@@ -58,15 +58,13 @@ export function recordingManager({ element, remote, session, signal, ask }) {
     const text =
       "Its poses are deleted, and this cannot be undone. Its labels return only if you import the same file again.";
     const purge = () => (dialog.close(), ask("purge", { recordings: [name] }));
-    const content = make(
-      "div",
-      "wb-form wb-stack",
-      {},
+    const dialog = openNarrowDialog(
+      element,
+      `Delete ${name} for good?`,
       make("p", "", {}, text),
       button("Delete it", "", purge, "wb-primary"),
       button("Keep it", "", () => dialog.close()),
     );
-    const dialog = openDialog(element, `Delete ${name} for good?`, content);
   }
 
   /** @param {string} recording */
@@ -136,7 +134,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
     const advice =
       "Name every participant. Otherwise one person's recordings count as different people's, so scores may be too high.";
     const rows = table(HEADINGS, recordings.map(row), "wb-library");
-    const title = `${recordings.length} recording${recordings.length > 1 ? "s" : ""}`;
+    const title = countText(recordings.length, "recording");
     const notes = [...(unnamed ? [advice] : []), ...nameWarnings].map((text) =>
       make("p", "wb-note", {}, text),
     );

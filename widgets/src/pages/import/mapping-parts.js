@@ -1,6 +1,6 @@
 // The parts of the mapping form that say which columns are which body part, and what else to keep.
 
-import { openDialog } from "../../controls/dialog.js";
+import { openNarrowDialog } from "../../controls/dialog.js";
 import { button, icon, make } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 
@@ -140,8 +140,8 @@ function pickColumns(root, name, axes, columns, current, chosen) {
   const hint = "For a quaternion pick all four. For angles, pick those about x, y and z.";
   const rows = selects.map((select, i) => field(axes[i], select));
   const note = axes.length > 3 && make("small", "", {}, hint);
-  const content = [...rows, note, button("Use these", "", use, "wb-primary")];
-  const dialog = openDialog(root, name, make("div", "wb-form wb-stack", {}, ...content));
+  const confirm = button("Use these", "", use, "wb-primary");
+  const dialog = openNarrowDialog(root, name, ...rows, note, confirm);
 }
 
 /**

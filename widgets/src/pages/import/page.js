@@ -1,10 +1,10 @@
 // The Import page: logs, labels, and the recordings that the project has.
 
-import { make, tabs } from "../../controls/dom.js";
+import { make, panelTabs } from "../../controls/dom.js";
 import { linkedRemote } from "../../kernel/remote.js";
 import { sessionOf } from "../../state/session.js";
-import { goToLabel, makeRoot } from "../../views/frame.js";
-import { setPageHeight } from "../../views/page-layout.js";
+import { goToLabel } from "../../views/frame.js";
+import { pageRoot } from "../../views/page-layout.js";
 import { labelImport } from "./label-import.js";
 import { logImport } from "./log-import.js";
 import { recordingManager } from "./manage-recordings.js";
@@ -27,8 +27,6 @@ import { recordingManager } from "./manage-recordings.js";
  * @property {(recording: string, attitudes: string[]) => Promise<void>} label Opens a recording on the Label page.
  */
 
-const TAB_NAMES = ["Recordings", "Labels", "In the project"];
-
 /**
  * Draw the Import page.
  * @param {View<"Import">} view
@@ -36,8 +34,7 @@ const TAB_NAMES = ["Recordings", "Labels", "In the project"];
 export async function render(view) {
   const { model, signal } = view;
   const session = await sessionOf(model);
-  const root = makeRoot(view, session, "wb-import wb-column");
-  setPageHeight(root, model.get("_height"));
+  const root = pageRoot(view, session, "wb-import wb-column");
 
   /** @param {string} problem */
   const failed = (problem) =>
@@ -64,15 +61,13 @@ export async function render(view) {
   const logs = tabFor(await linkedRemote(model, "_logs"));
   const labels = tabFor(await linkedRemote(model, "_labels"));
   const recordings = tabFor(await linkedRemote(model, "_recording_list_state"));
-  const bodies = [logs, labels, recordings].map(({ element }) => element);
-  /** @param {string} name */
-  function show(name) {
-    failed("");
-    bodies.forEach((body, i) => (body.hidden = TAB_NAMES[i] !== name));
-  }
-  show(TAB_NAMES[0]);
-  const nav = tabs("What to import", TAB_NAMES, TAB_NAMES[0], show);
-  root.append(make("div", "wb-row wb-page-bar", {}, nav), ...bodies);
+  const panels = {
+    Recordings: logs.element,
+    Labels: labels.element,
+    "In the project": recordings.element,
+  };
+  const nav = panelTabs("What to import", panels, () => failed(""));
+  root.append(make("div", "wb-row wb-page-bar", {}, nav), ...Object.values(panels));
   labelImport(labels);
   recordingManager(recordings);
   await logImport(logs, model);

@@ -5,6 +5,7 @@ import { button, fill, make } from "../../controls/dom.js";
 import { rebuild } from "../../controls/fields.js";
 import { percent, rangeText } from "../../controls/formatting.js";
 import { spanAt } from "../../timeline/spans.js";
+import { momentButton } from "../../views/recording-list.js";
 
 /** @import { Tool } from "./guide.js" */
 /** @typedef {{start: number, end: number, value: number, confidence: number, doubtful: boolean}} Proposal */
@@ -78,12 +79,9 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     const rows = open.map((proposal) => {
       const { value, confidence, doubtful } = proposal;
       const sureness = `${percent(confidence)} sure${doubtful ? ": doubtful" : ""}`;
-      const cells = [
-        make("span", "", {}, rangeText(proposal)),
-        make("small", "", {}, session.values[value]),
-        make("small", `wb-whole-row ${doubtful ? "wb-problem" : ""}`, {}, sureness),
-      ];
-      const row = button(cells, rangeText(proposal), () => visit(proposal), "wb-recording");
+      const range = rangeText(proposal);
+      const texts = [range, session.values[value], sureness];
+      const row = momentButton(texts, range, () => visit(proposal), doubtful ? "wb-problem" : "");
       row.setAttribute("aria-current", String(proposal === chosen()));
       return row;
     });

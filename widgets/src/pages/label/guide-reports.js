@@ -4,6 +4,7 @@ import { keepDrawn } from "../../controls/canvas.js";
 import { button, fill, make } from "../../controls/dom.js";
 import { choice, field, rebuild, tickBox } from "../../controls/fields.js";
 import { rangeText } from "../../controls/formatting.js";
+import { momentButton } from "../../views/recording-list.js";
 
 /** @import { CueSwitches, ReportSection, ToolResult } from "../../kernel/messages.js" */
 /** @import { Tool, ToolDetails } from "./guide.js" */
@@ -147,12 +148,8 @@ function momentRow({ body, session }, [recording, actor, start, end, reason]) {
     session.labelling.select({ start, end });
     session.playback.clock.seek(start);
   }
-  const content = [
-    make("span", "", {}, actor === "user" ? recording : `${recording}, ${actor}`),
-    make("small", "", {}, rangeText({ start, end })),
-    make("small", "wb-whole-row", {}, reason),
-  ];
-  const row = button(content, `Go to ${recording}`, go, "wb-recording");
+  const name = actor === "user" ? recording : `${recording}, ${actor}`;
+  const row = momentButton([name, rangeText({ start, end }), reason], `Go to ${recording}`, go);
   return row;
 }
 
@@ -181,8 +178,8 @@ function barsOf({ session, signal }, bars, switches) {
   /** @param {string} cue */
   function tick(cue) {
     const box = tickBox(session.displayName(cue), true, (on) => train(cue, on));
-    const state = () => ({ checked: !off().includes(cue), disabled: session.overview.readOnly });
-    session.watch("choice", () => Object.assign(box.children[0], state()), signal);
+    box.input.disabled = session.overview.readOnly;
+    session.watch("choice", () => (box.input.checked = !off().includes(cue)), signal);
     return box;
   }
   return bars.map(([name, size, amountText]) => {

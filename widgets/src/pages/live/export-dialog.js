@@ -1,6 +1,6 @@
 // The dialog that exports a model for a game engine.
 
-import { openDialog } from "../../controls/dialog.js";
+import { openNarrowDialog } from "../../controls/dialog.js";
 import { button, download, icon, make, setText } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 import { taskStatus } from "../../controls/task-status.js";
@@ -53,8 +53,7 @@ export function openExport(root, exportState) {
   const about = `This makes one ONNX file that takes poses in your engine’s axes. ${facts.rules.length ? "Your triggers are listed in it." : ""}`;
   const status = taskStatus(remote, "exporting", () => exportState.ask("cancel"), closed.signal);
   const form = [make("p", "wb-soft", {}, about), field("Engine", engine), start, status, result];
-  const content = make("div", "wb-form wb-stack", {}, ...form);
-  const dialog = openDialog(root, `Export ${facts.model?.title}`, content);
+  const dialog = openNarrowDialog(root, `Export ${facts.model?.title}`, ...form);
 
   const showBusy = () => (start.disabled = engine.disabled = remote.get("exporting").busy);
   remote.on("exporting", showBusy, closed.signal);

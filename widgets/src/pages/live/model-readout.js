@@ -2,7 +2,7 @@
 
 import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { clockText, percent } from "../../controls/formatting.js";
-import { colourOf, textColourOn } from "../../controls/palette.js";
+import { setValueColours } from "../../controls/palette.js";
 import { statusText, unusualChoices } from "../../views/train-panel.js";
 import { levelText, maxLevel } from "./readings.js";
 
@@ -34,8 +34,7 @@ export function modelReadout(streamState) {
       problem ?? (now ? "Not tracked" : session.model ? "Nothing yet" : "No model yet");
     setText(answer, hasValue ? values[now.value] : placeholder);
     answer.classList.toggle("wb-known", !!hasValue);
-    answer.style.setProperty("--value", colourOf(hasValue ? now.value : null));
-    answer.style.setProperty("--on-value", textColourOn(hasValue ? now.value : null));
+    setValueColours(answer, hasValue ? now.value : null);
     const allRules = now?.rules.map(({ rule }) => rule) ?? [];
     const rows = now && [
       meter(`Chance of ${values.at(-1)}`, now.probability, percent(now.probability)),

@@ -1,10 +1,9 @@
 // The Live page: the stream, the triggers, and the export of a model.
 
-import { button, dropdown, fill, icon, make, setOptions, tabs } from "../../controls/dom.js";
+import { button, dropdown, fill, icon, make, panelTabs, setOptions } from "../../controls/dom.js";
 import { linkedRemote } from "../../kernel/remote.js";
 import { sessionOf } from "../../state/session.js";
-import { makeRoot } from "../../views/frame.js";
-import { refreshWhileVisible, setPageHeight } from "../../views/page-layout.js";
+import { pageRoot, refreshWhileVisible } from "../../views/page-layout.js";
 import { openExport } from "./export-dialog.js";
 import { ExportState } from "./export-state.js";
 import { streamTab } from "./stream-tab.js";
@@ -19,8 +18,7 @@ import { triggersTab } from "./triggers-tab.js";
 export async function render(view) {
   const { model, signal } = view;
   const session = await sessionOf(model);
-  const root = makeRoot(view, session, "wb-live wb-column");
-  setPageHeight(root, model.get("_height"));
+  const root = pageRoot(view, session, "wb-live wb-column");
   const exportState = new ExportState(await linkedRemote(model, "_export_state"), session);
   const streamRemote = await linkedRemote(model, "_stream_state");
 
@@ -39,9 +37,7 @@ export async function render(view) {
 
   const [stream, triggers] = [0, 1].map(() => make("div", "wb-pages"));
   let built = false;
-  /** @param {string} name */
-  function show(name) {
-    [stream.hidden, triggers.hidden] = [name !== "Stream", name === "Stream"];
+  function switched() {
     session.labelling.stop();
     session.playback.clock.pause();
     if (!triggers.hidden && !built) triggersTab({ el: triggers, signal }, model, exportState);
@@ -54,10 +50,10 @@ export async function render(view) {
     openExport(root, exportState),
   );
   exportState.watch("facts", () => (exportButton.disabled = !exportState.facts.model), signal);
-  const bar = [tabs("Live", ["Stream", "Triggers"], "Stream", show), make("span", "wb-grow")];
+  const nav = panelTabs("Live", { Stream: stream, Triggers: triggers }, switched);
+  const bar = [nav, make("span", "wb-grow")];
   const header = make("div", "wb-row wb-page-bar", {}, ...bar, ...pickers, exportButton);
   root.append(header, stream, triggers);
-  triggers.hidden = true;
   await streamTab({ el: stream, signal }, model, session, streamRemote);
 }
 

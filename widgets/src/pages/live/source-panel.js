@@ -51,9 +51,9 @@ export function sourcePanel(streamState) {
     tickBox("Let other machines send", false, (on) => (settings.open_ = on)),
   );
 
-  const recording = dropdown("Recording to play", () => {});
+  const recording = dropdown("Recording to play");
   const speeds = ["1", "2", "4"].map((n) => [n, `${n}×`]);
-  const speed = choice("Speed of playing", speeds, "1", () => {});
+  const speed = choice("Speed of playing", speeds, "1");
   async function togglePlaying() {
     if (remote.get("playing").busy) return void streamState.ask("stop playing");
     if (isListening() || (await listen()))

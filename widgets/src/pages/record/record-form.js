@@ -3,7 +3,7 @@
 import { dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
 import { field, textBox } from "../../controls/fields.js";
-import { lengthText } from "../../controls/formatting.js";
+import { countText, lengthText } from "../../controls/formatting.js";
 import { Emitter } from "../../kernel/emitter.js";
 
 /** @import { Link } from "../../kernel/link.js" */
@@ -21,7 +21,7 @@ export class RecordForm extends Emitter {
   plan = null;
   scenario = dropdown("Scenario", () => this.#load());
   spot = dropdown("Character is at", () => this.emit("plan"));
-  model = dropdown("Live model", () => {});
+  model = dropdown("Live model");
   participant = textBox("Participant", "", () => {}, "a code, not a name");
   #about = make("p", "wb-soft");
 
@@ -104,7 +104,7 @@ export class RecordForm extends Emitter {
     setOptions(this.spot, names, names.includes(this.spot.value) ? this.spot.value : names[0]);
     /** @type {HTMLElement} */ (this.spot.parentElement).hidden = names.length < 2;
     const length = lengthText(stages.reduce((sum, { seconds }) => sum + seconds, 0));
-    const parts = `${stages.length} ${stages.length === 1 ? "part" : "parts"}`;
+    const parts = countText(stages.length, "part");
     setText(
       this.#about,
       plan ? `${title}: ${parts}, ${length.replace(" ", "\u00a0")} in all.` : "",

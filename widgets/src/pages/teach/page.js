@@ -1,13 +1,13 @@
 // The Teach page: watch the character in conversation, and rate what it does.
 
-import { button, dropdown, make, setOptions, setPressed, setText } from "../../controls/dom.js";
+import { buttonGroup, dropdown, make, setOptions, setText } from "../../controls/dom.js";
 import { showHelp } from "../../controls/help.js";
 import { linkedRemote } from "../../kernel/remote.js";
 import { ActorView } from "../../scene/actor-view.js";
 import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
-import { handleKeys, makeRoot } from "../../views/frame.js";
-import { setPageHeight } from "../../views/page-layout.js";
+import { handleKeys } from "../../views/frame.js";
+import { pageRoot } from "../../views/page-layout.js";
 import { ConversationScene } from "./conversation-scene.js";
 import { learnedMap } from "./learned-map.js";
 import { SPEEDS } from "./step-clock.js";
@@ -41,8 +41,7 @@ export async function render(view) {
   const session = await sessionOf(model);
   const remote = await linkedRemote(model, "_teach_state");
   const teachState = new TeachState(remote, session, signal);
-  const root = makeRoot(view, session, "wb-teach");
-  setPageHeight(root, model.get("_height"));
+  const root = pageRoot(view, session, "wb-teach");
   const commands = commandsOf(teachState, root);
   handleKeys(root, commands, null, KEYS);
 
@@ -94,14 +93,14 @@ function commandsOf(teachState, root) {
  */
 function sceneControls(actorView, teachState, signal) {
   const { clock, displayName } = teachState;
-  const modes = MODES.map((mode) => button(mode, "", () => teachState.begin(mode)));
+  const modes = buttonGroup(MODES, (mode) => teachState.begin(mode));
   const classes = Object.assign(dropdown("Class of poses", buildScene), { hidden: true });
   const caption = make("div", "wb-subtitle");
 
   function buildScene() {
     const { mode, character, repertoires } = teachState;
     const { names } = character.actions;
-    modes.forEach((one, n) => setPressed(one, MODES[n] === mode));
+    modes.mark(mode);
     setOptions(classes, names, names.includes(classes.value) ? classes.value : names[0]);
     classes.hidden = mode !== "Poses";
     setText(caption, "");
@@ -136,6 +135,6 @@ function sceneControls(actorView, teachState, signal) {
   clock.on("step", showStep, signal);
   clock.on("state", () => actorView.animate(), signal);
   actorView.on("sight", () => actorView.visible || clock.toggle(false), signal);
-  const segments = make("div", "wb-segments", {}, ...modes);
+  const segments = make("div", "wb-segments", {}, ...modes.buttons);
   return [make("div", "wb-replay-tools", {}, segments, classes), caption];
 }

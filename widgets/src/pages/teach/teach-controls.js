@@ -11,6 +11,7 @@ import {
   setText,
 } from "../../controls/dom.js";
 import { choice } from "../../controls/fields.js";
+import { playButton } from "../../playback/transport.js";
 import { SPEEDS } from "./step-clock.js";
 
 /** @import { Commands } from "../../views/frame.js" */
@@ -27,7 +28,7 @@ const STAND_INS = { untrained: "An untrained character", rules: "The hand-writte
  */
 export function teachControls(teachState, commands, signal) {
   const { clock } = teachState;
-  const play = button("", "", () => clock.toggle(), "wb-play-button");
+  const [play, showPlay] = playButton(clock);
   const speeds = SPEEDS.map((n) => [String(n), `${n}×`]);
   const speedPicker = choice("Speed", speeds, "1", (n) => clock.setSpeed(Number(n)));
   const stepping = make(
@@ -55,12 +56,9 @@ export function teachControls(teachState, commands, signal) {
     Compare: "Choose the better side. You will then see which side was your character.",
     Poses: "Press Play to see the gestures move.",
   };
-  let playing = /** @type {boolean | null} */ (null);
 
   function show() {
-    if (playing !== (playing = clock.playing))
-      fill(play, icon(playing ? "pause" : "play"), playing ? "Pause" : "Play");
-    play.classList.toggle("wb-primary", !playing);
+    showPlay();
     speedPicker.value = String(clock.speed);
     stepping.hidden = teachState.mode === "Poses";
     currentAction.hidden = !["Teach", "Perform"].includes(teachState.mode);

@@ -124,9 +124,9 @@ function situationPanel(teachState, signal) {
  */
 function characterDialog(root, teachState, fresh) {
   const { character, remote } = teachState;
-  const name = textBox("Name", fresh ? "" : character.name, () => {});
+  const name = textBox("Name", fresh ? "" : character.name);
   name.autofocus = true;
-  const learner = choice("Learner", LEARNERS, fresh ? "factored" : character.learner, () => {});
+  const learner = choice("Learner", LEARNERS, fresh ? "factored" : character.learner);
   const file = make("input", "", { type: "file", accept: ".toml", "aria-label": "Vocabulary" });
   const fetchVocabulary = async () =>
     download("vocabulary.toml", await teachState.ask("vocabulary"));
