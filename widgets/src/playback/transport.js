@@ -50,15 +50,16 @@ export function transport({ playback, commands, signal }) {
 }
 
 /**
- * Create a time slider, for a replay that has no timeline beside it.
+ * Create the playback controls with a time slider, for a replay that has no timeline beside it.
  * @param {Frame} frame
  */
-export function scrubber({ playback: { clock }, signal }) {
+export function transportBar(frame) {
+  const { clock } = frame.playback;
   const slider = make("input", "wb-grow", { type: "range", step: "any", "aria-label": "Time" });
   slider.oninput = () => clock.seek(slider.valueAsNumber);
   const show = () => Object.assign(slider, { max: clock.duration, value: clock.time });
-  clock.watch("time", show, signal);
-  return slider;
+  clock.watch("time", show, frame.signal);
+  return make("div", "wb-row wb-toolbar", {}, transport(frame), slider);
 }
 
 /**

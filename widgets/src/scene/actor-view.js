@@ -2,7 +2,6 @@
 
 import { failureMessage, make, onResize } from "../controls/dom.js";
 import { Emitter } from "../kernel/emitter.js";
-import { lookUp } from "../kernel/widget-models.js";
 import { fitShadows } from "./cameras.js";
 import { ShapeBatch } from "./shape-batch.js";
 import { Shapes } from "./shapes.js";
@@ -44,7 +43,7 @@ export class ActorView extends Emitter {
    */
   static async open(model, element, signal) {
     try {
-      const bridge = await openBridge(await lookUp(model, model.get("_viewport")), signal);
+      const bridge = await openBridge(model, "_viewport", signal);
       return new ActorView(bridge, element, signal);
     } catch (error) {
       const text = `The 3D view could not start. Is WebGL switched off in this browser? (${error})`;

@@ -63,14 +63,6 @@ export class Actor {
     this.#layers = classes.map(([pose]) => ({ before: [], pose, age: Infinity }));
   }
 
-  /** Whether the actor is blending or gesturing, as opposed to only breathing. */
-  get busy() {
-    return this.#layers.some(
-      ({ age, pose }) =>
-        age < BLEND_SECONDS + 0.2 || pose.hertz || pose.limbs.some((l) => l?.hertz),
-    );
-  }
-
   /**
    * Start blending into new poses, or with `atOnce` jump to them.
    * @param {ArrayLike<number>} choices The index of a pose in each class.
@@ -298,12 +290,12 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
  * @param {number[]} point
  * @param {Record<string, Transform>} frames
  */
-export function offsetOutOfBody(point, frames, clearance = CLEARANCE) {
+function offsetOutOfBody(point, frames) {
   for (const [name, [a, b, c]] of SOLIDS) {
     const offset = add(point, frames[name].position, -1);
     if (dot(offset, offset) > 0.05) continue;
     const [x, y, z] = toLocal(frames[name], point);
-    const depth = Math.hypot(x / (a + clearance), y / (b + clearance), z / (c + clearance));
+    const depth = Math.hypot(x / (a + CLEARANCE), y / (b + CLEARANCE), z / (c + CLEARANCE));
     if (depth < 1) return add([0, 0, 0], offset, 1 / Math.max(depth, 0.1) - 1);
   }
   return null;

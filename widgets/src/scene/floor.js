@@ -1,6 +1,6 @@
 // Works out where in a room a person can stand, and where a dropped object lands.
 
-import { add, fromAngles, toLocal } from "./vectors.js";
+import { add, DEGREE, fromAngles, toLocal } from "./vectors.js";
 
 /** @import { Furniture, Room } from "../kernel/messages.js" */
 
@@ -17,7 +17,7 @@ const SNAP_HEIGHT = 0.35;
  * @type {(piece: Furniture, point: number[], margin: number) => boolean}
  */
 function covers({ position, size, turn: degrees }, point, margin) {
-  const [x, , z] = toLocal({ position, rotation: fromAngles((degrees * Math.PI) / 180) }, point);
+  const [x, , z] = toLocal({ position, rotation: fromAngles(degrees * DEGREE) }, point);
   return Math.abs(x) < size[0] / 2 + margin && Math.abs(z) < size[2] / 2 + margin;
 }
 

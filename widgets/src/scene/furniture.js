@@ -1,5 +1,7 @@
 // Builds each kind of furniture from simple shapes, scaled to its size. Its front faces -Z.
 
+import { DEGREE } from "./vectors.js";
+
 /** @import { Furniture } from "../kernel/messages.js" */
 /** @import { ShapeKind, Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
@@ -88,7 +90,7 @@ const KINDS = {
 export function buildFurniture(shapes, parent, { kind, position, size, turn, colour }) {
   const group = shapes.group(parent);
   group.position.fromArray(position);
-  group.rotation.y = (turn * Math.PI) / 180;
+  group.rotation.y = turn * DEGREE;
   /** @param {number[]} shares */
   const metres = (shares) => shares.map((share, axis) => share * size[axis]);
   /** @type {(how: "solid" | "mark" | "ground") => Add} */

@@ -23,19 +23,7 @@ export class Room {
       track,
       mesh: shapes.solid(this.furnished, /** @type {ShapeKind} */ (shape), colour, size),
     }));
-    /** @type {ThreeObject[]} */
-    this.hanging = [];
-    if (!motion.room) return;
-    const [width, height, depth] = motion.room.size;
-    shapes.ground(this.furnished, "box", "#c2ab8d", [width, 0.12, depth], [0, -0.06, 0]);
-    const centre = [0, height / 2 - 0.01, 0];
-    shapes.walls(this.furnished, "#e4e0d8", [width, height + 0.02, depth], centre);
-    for (const piece of motion.room.furniture) {
-      const group = buildFurniture(shapes, this.furnished, piece);
-      if (!HANGING.includes(piece.kind)) continue;
-      this.hanging.push(group);
-      for (const mesh of group.children) mesh.castShadow = false;
-    }
+    this.hanging = motion.room ? buildRoom(shapes, this.furnished, motion.room, "#c2ab8d") : [];
   }
 
   /**
@@ -61,6 +49,27 @@ export class Room {
       group.visible = behind < 0;
     }
   }
+}
+
+/**
+ * Build a room's floor, walls and furniture, and return the groups of what hangs on its walls.
+ * @param {Shapes} shapes
+ * @param {ThreeObject} parent
+ * @param {NonNullable<Motion["room"]>} room
+ * @param {string} floorColour
+ * @param {ThreeObject} [furnitureParent]
+ * @returns {ThreeObject[]}
+ */
+export function buildRoom(shapes, parent, room, floorColour, furnitureParent = parent) {
+  const [width, height, depth] = room.size;
+  shapes.ground(parent, "box", floorColour, [width, 0.12, depth], [0, -0.06, 0]);
+  shapes.walls(parent, "#e4e0d8", [width, height + 0.02, depth], [0, height / 2 - 0.01, 0]);
+  return room.furniture.flatMap((piece) => {
+    const group = buildFurniture(shapes, furnitureParent, piece);
+    if (!HANGING.includes(piece.kind)) return [];
+    for (const mesh of group.children) mesh.castShadow = false;
+    return [group];
+  });
 }
 
 /**

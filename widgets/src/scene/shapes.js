@@ -4,7 +4,7 @@ import { add, distance, unit } from "./vectors.js";
 
 /** @import { Pose } from "../playback/motion.js" */
 /** @import { Three, ThreeObject } from "./three-bridge.js" */
-/** @typedef {"box" | "ball" | "cylinder" | "cone" | "taper" | "disc"} ShapeKind */
+/** @typedef {"box" | "ball" | "cylinder" | "taper" | "disc"} ShapeKind */
 
 const BACK_SIDE = 1;
 
@@ -156,7 +156,6 @@ export class Shapes {
       ball: () => new Sphere(0.5, 18 * this.detail, 12 * this.detail),
       cylinder: () => new Cylinder(0.5, 0.5, 1, 16 * this.detail),
       taper: () => new Cylinder(0.36, 0.5, 1, 16 * this.detail),
-      cone: () => new Cylinder(0, 0.5, 1, 12),
       disc: () => new Cylinder(0.5, 0.5, 1, 64),
     };
     return this.#cached(kind, builders[kind]);

@@ -18,7 +18,7 @@ import { lookUp } from "../kernel/widget-models.js";
 
 /**
  * three.js's constructors, under the short names that Python's `Viewport` gives them.
- * @typedef {Record<"Box" | "Sphere" | "Cylinder" | "Plane" | "Ring" | "Lit" | "Ground" | "Flat" | "Depth" | "Mesh" | "Group" | "Camera" | "Vector" | "Quaternion", ThreeObject>} Three
+ * @typedef {Record<"Box" | "Sphere" | "Cylinder" | "Plane" | "Ring" | "Lit" | "Ground" | "Flat" | "Depth" | "Mesh" | "Group" | "Camera" | "Vector", ThreeObject>} Three
  */
 
 /**
@@ -40,11 +40,15 @@ import { lookUp } from "../kernel/widget-models.js";
 /**
  * Create a pythreejs view, and return access to its three.js objects. The view is removed when
  * `signal` aborts.
- * @param {WidgetModel<"Viewport">} viewport
+ * @template {string} T
+ * @param {HasViewport<T>} owner
+ * @param {T} trait The trait of `owner` that holds the `Viewport`.
  * @param {AbortSignal} signal
  * @returns {Promise<Bridge>}
  */
-export async function openBridge(viewport, signal) {
+export async function openBridge(owner, trait, signal) {
+  /** @type {WidgetModel<"Viewport">} */
+  const viewport = await lookUp(owner, owner.get(trait));
   /** @param {string} reference */
   const ready = async (reference) => {
     const model = await lookUp(viewport, reference);
@@ -62,7 +66,6 @@ export async function openBridge(viewport, signal) {
     Group: root.obj.constructor,
     Camera: camera.obj.constructor,
     Vector: root.obj.position.constructor,
-    Quaternion: root.obj.quaternion.constructor,
   };
   for (const [name, reference] of Object.entries(viewport.get("samples"))) {
     three[name] = (await ready(reference)).obj.constructor;

@@ -1,6 +1,9 @@
 // Arithmetic on plain arrays: vectors are [x, y, z] and rotations are quaternions [x, y, z, w].
 // Angles are in radians, +Y is up and -Z is forward.
 
+/** One degree, in radians. */
+export const DEGREE = Math.PI / 180;
+
 /**
  * Return `a + b * times`. Three elements are the usual case, and are written out for speed.
  * @type {(a: number[], b: number[], times?: number) => number[]}

@@ -10,9 +10,9 @@ import {
   setText,
 } from "../controls/dom.js";
 import { setValueColours } from "../controls/palette.js";
-import { linked, lookUp } from "../kernel/widget-models.js";
+import { linked } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
-import { scrubber, transport } from "../playback/transport.js";
+import { transportBar } from "../playback/transport.js";
 import {
   CAMERA_MODES,
   fitShadows,
@@ -54,8 +54,7 @@ export async function render(view) {
   const playback = session?.playback ?? playbackOf(await linked(model, "_playback"));
   const frame = makeFrame(view, playback, session, "wb-alone wb-replay-alone");
   frame.root.style.height = `${model.get("_height")}px`;
-  const controls = make("div", "wb-row wb-toolbar", {}, transport(frame), scrubber(frame));
-  frame.root.append(await replay(frame, model, session), controls);
+  frame.root.append(await replay(frame, model, session), transportBar(frame));
 }
 
 /**
@@ -73,7 +72,7 @@ export async function replay(frame, model, session, { views = true, stage, modif
   const element = make("div", "wb-replay");
   const trait = stage ?? /** @type {T} */ ("_viewport");
   try {
-    const bridge = await openBridge(await lookUp(model, model.get(trait)), frame.signal);
+    const bridge = await openBridge(model, trait, frame.signal);
     const handle = show(frame, bridge, element, views, modifier);
     if (session) {
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>

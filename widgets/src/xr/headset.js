@@ -69,7 +69,8 @@ export class Headset extends Emitter {
     this.signal = ending.signal;
     this.stereo = new StereoRenderer(session, bridge);
     this.overlay = this.stereo.overlay;
-    // The overlay has its own materials: one that two scenes share is set up again for each's lights.
+    // The overlay has its own materials, since a material that two scenes share is set up again for
+    // the lights of each.
     this.shapes = new Shapes(bridge.three);
     this.hands = [-1, 1].map((side) => buildHand(this.shapes, this.overlay, SELECTED_COLOUR, side));
     this.locomotion = new Locomotion(this);

@@ -5,6 +5,7 @@ import { fill, make, setText } from "../../controls/dom.js";
 import { choice } from "../../controls/fields.js";
 import { clockText } from "../../controls/formatting.js";
 import { colourOf } from "../../controls/palette.js";
+import { runsOf } from "../../timeline/spans.js";
 import { STEP_SECONDS } from "./audience-state.js";
 
 /** @import { Draw } from "../../controls/canvas.js" */
@@ -60,9 +61,8 @@ export function audienceLanes(audienceState, signal) {
     audienceState.settings.forEach((_, member) => {
       const top = TOP + member * rowHeight;
       ctx.globalAlpha = audienceState.chosen.size && !audienceState.chosen.has(member) ? 0.35 : 1;
-      for (let start = 0, end = 1; start < poses.length; start = end++) {
-        const value = valueOf(poses[start][member]);
-        while (end < poses.length && valueOf(poses[end][member]) === value) end++;
+      const values = poses.map((step) => valueOf(step[member]));
+      for (const { start, end, value } of runsOf(values, 1)) {
         ctx.fillStyle = colourOf(value);
         const gap = rowHeight > 4 ? 1 : 0;
         ctx.fillRect(GUTTER + start * stepWidth, top, (end - start) * stepWidth, rowHeight - gap);

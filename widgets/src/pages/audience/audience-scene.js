@@ -2,11 +2,12 @@
 
 import { Actor, ease } from "../../scene/actor.js";
 import { CHARACTER_APPEARANCE, Figure } from "../../scene/figure.js";
-import { buildFurniture } from "../../scene/furniture.js";
+import { buildRoom } from "../../scene/room.js";
 import {
   add,
   anglesOf,
   clamp,
+  DEGREE,
   distance,
   fromAngles,
   rotate,
@@ -21,9 +22,8 @@ import {
 
 /** The cameras: from the speaker's eyes, or orbiting the room. */
 export const VIEWS = ["Speaker", "Free"];
-const RADIANS = Math.PI / 180;
 // These match the values that Python uses when it saves a run as a recording.
-const [MAX_HEAD_YAW, AVERTED_SHARE, HEAD_HEIGHT] = [75 * RADIANS, 0.4, 1.18];
+const [MAX_HEAD_YAW, AVERTED_SHARE, HEAD_HEIGHT] = [75 * DEGREE, 0.4, 1.18];
 const TURNING_SECONDS = 0.3;
 // Posing a large audience would slow the frames, so each frame poses only as many as time allows.
 const [POSING_MS, MIN_POSED] = [2, 12];
@@ -99,7 +99,7 @@ class Member {
       : 0;
     const [skeleton, face] = actor.pose({
       look: [yaw * this.#facingShare, 0.5 * pitch * this.#facingShare],
-      startled: [(turn?.[2] ?? 0) * RADIANS, turnShare],
+      startled: [(turn?.[2] ?? 0) * DEGREE, turnShare],
     });
     figure.pose(skeleton, face);
     this.yaw = wrapAngle(yawOf(skeleton.head.rotation));
@@ -130,30 +130,23 @@ export class AudienceScene {
   constructor(actorView, audienceState, looks, view) {
     const { shapes, batch, root } = (this.actorView = actorView);
     const { scene, facts, poses, time } = (this.audienceState = audienceState);
-    const [width, height, depth] = scene.room.size;
     this.view = view;
     /** The position of the speaker's head, which members look at. A headset moves it. */
     this.speaker = scene.speaker;
-    shapes.ground(root, "box", "#b9a486", [width, 0.12, depth], [0, -0.06, 0]);
-    shapes.walls(root, "#e4e0d8", [width, height + 0.02, depth], [0, height / 2 - 0.01, 0]);
-    for (const piece of scene.room.furniture) {
-      const hanging = ["picture", "window"].includes(piece.kind);
-      const group = buildFurniture(shapes, batch.root, piece);
-      for (const mesh of hanging ? group.children : []) mesh.castShadow = false;
-    }
+    buildRoom(shapes, root, scene.room, "#b9a486", batch.root);
     const figureShapes = scene.seats.length > MAX_DETAILED_MEMBERS ? shapes.coarse : shapes;
     this.members = scene.seats.map((seat, n) => {
       const figure = new Figure(figureShapes, batch.root, looks[n]);
       const member = new Member(new Actor(facts.repertoire, n + 1), figure, (n * 0.618) % 1);
       figure.root.position.fromArray(seat);
-      figure.root.rotation.y = scene.yaws[n] * RADIANS;
+      figure.root.rotation.y = scene.yaws[n] * DEGREE;
       member.start(poses[poses.length - 1][n], time);
       member.pose(time, this.speaker);
       return member;
     });
     // A chosen member's mark is on the desk, since above the head it seems to be in the row behind.
     this.marks = scene.seats.map((seat, n) => {
-      const place = add(seat, rotate(fromAngles(scene.yaws[n] * RADIANS), [0, 0.79, -0.64]));
+      const place = add(seat, rotate(fromAngles(scene.yaws[n] * DEGREE), [0, 0.79, -0.64]));
       return shapes.mark(root, "ball", "#4f46d6", [0.1, 0.1, 0.1], place);
     });
     const speakerSpot = shapes.group(root);
@@ -224,7 +217,7 @@ export class AudienceScene {
     );
     const fov =
       (2 * Math.atan(Math.max(halfWidthSlope / camera.aspect, 1.1 / distance(middle, speaker)))) /
-      RADIANS;
+      DEGREE;
     this.actorView.setCamera(speaker, ahead, reach, clamp(fov, 25, 75));
   }
 }

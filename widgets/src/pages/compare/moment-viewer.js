@@ -32,21 +32,14 @@ import { timeline } from "../../views/timeline.js";
 class ComparedLanes extends Emitter {
   /** @type {Lane[] | undefined} */
   lanes = undefined;
-  #page;
   #shown = "";
-
-  /** @param {Page} page */
-  constructor(page) {
-    super();
-    this.#page = page;
-  }
 
   /**
    * Load the lanes for the selected person, and highlight the contender called `compared`.
+   * @param {Page} page
    * @param {string | undefined} compared
    */
-  async follow(compared) {
-    const { session, compareState, ask } = this.#page;
+  async follow({ session, compareState, ask }, compared) {
     const [{ recording, actor, attitude }, results] = [session.labels, compareState.results];
     const wanted = JSON.stringify([recording, actor, attitude, compared]);
     if (wanted === this.#shown) return;
@@ -107,7 +100,7 @@ export function momentViewer(page, el, model) {
   const { session, compareState, signal } = page;
   const classes = "wb-moments wb-column wb-fill";
   const frame = makeFrame({ el, signal }, session.playback, session, classes);
-  const [compared, { clock }] = [new ComparedLanes(page), session.playback];
+  const [compared, { clock }] = [new ComparedLanes(), session.playback];
   /** @type {ViewerContent} */
   let viewerContent = { title: "", moments: [], count: 0 };
   let [index, attitude] = [0, ""];
@@ -148,7 +141,7 @@ export function momentViewer(page, el, model) {
 
   frame.commands.disagreement = frame.commands.recording = (way) => goToMoment(index + way);
   delete frame.commands.train;
-  const follow = () => frame.root.hidden || compared.follow(viewerContent.compared);
+  const follow = () => frame.root.hidden || compared.follow(page, viewerContent.compared);
   let lastAttitude = session.labels.attitude;
   function onLabels() {
     const leftAttitude = lastAttitude === attitude && session.labels.attitude !== attitude;

@@ -4,7 +4,7 @@
 import { Emitter } from "../../kernel/emitter.js";
 import { CHARACTER_COLOUR } from "../../scene/recording-scene.js";
 import { labelLane } from "../../timeline/lanes.js";
-import { spanAt } from "../../timeline/spans.js";
+import { runsOf, spanAt } from "../../timeline/spans.js";
 import { ENGAGED_SCORE } from "./crowd-state.js";
 
 /** @import { Lane } from "../../timeline/lanes.js" */
@@ -71,18 +71,14 @@ export class CrowdLanes extends Emitter {
  * @param {number} index
  */
 function spansOfPerson({ scores, people, rate }, index) {
+  const length = scores.length / people.length;
+  const own = Float32Array.from({ length }, (_, frame) => scores[frame * people.length + index]);
   /** @param {(score: number) => boolean} test */
-  const spansWhere = (test) => {
-    /** @type {{start: number, end: number, value: number}[]} */
-    const spans = [];
-    for (let frame = 0, on = false; frame * people.length < scores.length; frame++) {
-      const before = on;
-      on = test(scores[frame * people.length + index]);
-      if (on && !before) spans.push({ start: frame / rate, end: 0, value: 0 });
-      if (on) spans[spans.length - 1].end = (frame + 1) / rate;
-    }
-    return spans;
-  };
+  const spansWhere = (test) =>
+    runsOf(
+      own.map((score) => Number(test(score))),
+      rate,
+    ).filter(({ value }) => value);
   return {
     tracked: spansWhere((score) => score >= 0),
     engaged: spansWhere((score) => score >= ENGAGED_SCORE),

@@ -7,7 +7,7 @@ import { CHARACTER } from "../../playback/motion.js";
 import { framingOf } from "../../scene/cameras.js";
 import { SELECTED_COLOUR } from "../../scene/person.js";
 import { CHARACTER_COLOUR, ZONES } from "../../scene/recording-scene.js";
-import { anglesOf, wrapAngle, yawOf } from "../../scene/vectors.js";
+import { anglesOf, DEGREE, wrapAngle, yawOf } from "../../scene/vectors.js";
 import { moved } from "./crowd-scene.js";
 import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 
@@ -15,10 +15,9 @@ import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 /** @import { CrowdState } from "./crowd-state.js" */
 /** @typedef {{name: string, x: number, z: number, yaw: number | null}} Spot A place on the floor in metres, with a yaw in radians. */
 
-const [HALF_VIEW, VIEW_METRES] = [(35 * Math.PI) / 180, 4.5];
+const [HALF_VIEW, VIEW_METRES] = [35 * DEGREE, 4.5];
 /** The radius of a person's circle, and the length of the line that they face along, in pixels. */
 const [BODY_RADIUS, FACING_LINE] = [9, 19];
-const DEGREES = 180 / Math.PI;
 const DRAG_HINT = "Drag a person to move them, or drag their line to turn them.";
 const MOVED_HINT = "This is what the character would do. Nothing is saved.";
 /** @type {Record<string, number[]>} */
@@ -88,14 +87,14 @@ export function crowdPlan(crowdState, signal) {
     if (!recorded || !now) return;
     // The person keeps their angle to the character, so that only their position changes.
     const bearingChange = character ? bearing({ x, z }, character) - bearing(now, character) : 0;
-    const turned = (crowdState.moves.get(name)?.[2] ?? 0) / DEGREES + bearingChange;
-    crowdState.move(name, [x - recorded.x, z - recorded.z, wrapAngle(turned) * DEGREES]);
+    const turned = (crowdState.moves.get(name)?.[2] ?? 0) * DEGREE + bearingChange;
+    crowdState.move(name, [x - recorded.x, z - recorded.z, wrapAngle(turned) / DEGREE]);
   };
   /** @type {(spot: Spot, x: number, z: number) => void} */
   const turnTowards = (spot, x, z) => {
     const [across = 0, along = 0] = crowdState.moves.get(spot.name) ?? [];
     const turned = bearing(spot, { x, z }) - (spotOf(spot.name, [0, 0, 0])?.yaw ?? 0);
-    crowdState.move(spot.name, [across, along, wrapAngle(turned) * DEGREES]);
+    crowdState.move(spot.name, [across, along, wrapAngle(turned) / DEGREE]);
   };
   /** @param {PointerEvent} event */
   const hitTest = ({ offsetX, offsetY }) => {
@@ -175,7 +174,7 @@ class PlanPainter {
     const { ctx, scale } = this;
     ctx.save();
     ctx.translate(position[0] * scale, position[2] * scale);
-    ctx.rotate(-turn / DEGREES);
+    ctx.rotate(-turn * DEGREE);
     ctx.fillStyle = this.theme.line;
     ctx.fillRect((-size[0] * scale) / 2, (-size[2] * scale) / 2, size[0] * scale, size[2] * scale);
     ctx.restore();
@@ -213,7 +212,7 @@ class PlanPainter {
     const reach = target
       ? Math.hypot(target.x - character.x, target.z - character.z) * scale
       : FACING_LINE;
-    ctx.stroke(this.#ray(character, angles ? angles[0] / DEGREES : (character.yaw ?? 0), reach));
+    ctx.stroke(this.#ray(character, angles ? angles[0] * DEGREE : (character.yaw ?? 0), reach));
     ctx.fill(this.#circle(character, BODY_RADIUS - 1));
   }
 

@@ -4,7 +4,15 @@
 import { make, setText } from "../../controls/dom.js";
 import { CHARACTER } from "../../playback/motion.js";
 import { CHARACTER_COLOUR } from "../../scene/recording-scene.js";
-import { add, distance, fromAngles, multiply, rotate, toWorld } from "../../scene/vectors.js";
+import {
+  add,
+  DEGREE,
+  distance,
+  fromAngles,
+  multiply,
+  rotate,
+  toWorld,
+} from "../../scene/vectors.js";
 import { ENGAGED_SCORE, gazeText, shortNames } from "./crowd-state.js";
 
 /** @import { Motion, Pose } from "../../playback/motion.js" */
@@ -12,8 +20,6 @@ import { ENGAGED_SCORE, gazeText, shortNames } from "./crowd-state.js";
 /** @import { Shapes } from "../../scene/shapes.js" */
 /** @import { Bridge } from "../../scene/three-bridge.js" */
 /** @import { CrowdState } from "./crowd-state.js" */
-
-const RADIANS = Math.PI / 180;
 
 /**
  * Return a body part's pose after its owner has been moved along the floor and turned.
@@ -24,7 +30,7 @@ const RADIANS = Math.PI / 180;
  */
 export function moved(pose, head, move) {
   if (!pose || !head || !move) return pose;
-  const by = fromAngles(move[2] * RADIANS);
+  const by = fromAngles(move[2] * DEGREE);
   const pivot = { position: add(head.position, [move[0], 0, move[1]]), rotation: by };
   return {
     position: toWorld(pivot, add(pose.position, head.position, -1)),
@@ -85,7 +91,7 @@ export class CrowdScene {
     if (this.gazeLine) this.gazeLine.beam.visible = false;
     if (!angles || !position) return { move };
 
-    const [eyeYaw, eyePitch, yaw, pitch, body] = angles.map((angle) => angle * RADIANS);
+    const [eyeYaw, eyePitch, yaw, pitch, body] = angles.map((angle) => angle * DEGREE);
     const targetHead = target && move(target, recorded(target, "head"));
     if (targetHead && this.gazeLine) {
       const direction = rotate(fromAngles(eyeYaw, eyePitch), [0, 0, -1]);

@@ -8,7 +8,7 @@ import { clockText } from "../../controls/formatting.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { lookUp } from "../../kernel/widget-models.js";
 import { playbackOf } from "../../playback/playback.js";
-import { scrubber, transport } from "../../playback/transport.js";
+import { transportBar } from "../../playback/transport.js";
 import { makeFrame } from "../../views/frame.js";
 import { replay } from "../../views/replay.js";
 import { logList } from "./log-list.js";
@@ -77,12 +77,11 @@ export async function logImport(tab, model) {
 
   const playback = playbackOf(await lookUp(model, remote.get("playback")));
   const frame = makeFrame({ el: middle, signal }, playback, null, "wb-replay-alone wb-grow");
-  const controls = make("div", "wb-row wb-toolbar", {}, transport(frame), scrubber(frame));
   const reading = taskStatus(remote, "reading", () => ask("stop reading"), signal);
   middle.append(findings(tab));
   const view = await replay(frame, model, null, { views: false });
   view.append(emptyState(tab), reading);
-  frame.root.append(view, controls);
+  frame.root.append(view, transportBar(frame));
   keepPlayhead(tab, playback.clock);
   onResize(element, () => element.clientWidth || playback.clock.pause(), signal);
 }

@@ -3,7 +3,6 @@
 import { button, failureMessage, fill, make, onResize } from "../../controls/dom.js";
 import { remarks } from "../../controls/findings.js";
 import { linkedRemote } from "../../kernel/remote.js";
-import { linked } from "../../kernel/widget-models.js";
 import { fitShadows, resetCamera } from "../../scene/cameras.js";
 import { Shapes } from "../../scene/shapes.js";
 import { openBridge } from "../../scene/three-bridge.js";
@@ -38,7 +37,7 @@ export async function render(view) {
   const { link } = await linkedRemote(model, "_record_state");
   const form = new RecordForm(link, panel);
   try {
-    const bridge = await openBridge(await linked(model, "_viewport"), signal);
+    const bridge = await openBridge(model, "_viewport", signal);
     element.append(bridge.element);
     const resize = () =>
       element.clientWidth && bridge.resize(element.clientWidth, element.clientHeight);

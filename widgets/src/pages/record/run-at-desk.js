@@ -12,7 +12,7 @@ import { FirstPerson } from "./first-person.js";
 const [FIELD_OF_VIEW, MAX_FRAME_SECONDS] = [62, 0.25];
 
 /**
- * Draw a run and its cards over `scene`, in every frame until `signal` aborts.
+ * Draw a run and its cards over `element`, in every frame until `signal` aborts.
  * @param {StudyRun} run
  * @param {HTMLElement} element
  * @param {Bridge} bridge

@@ -8,7 +8,7 @@ import { Captions, CardPanel } from "../../xr/boards.js";
 /** @import { StudyRun } from "./study-run.js" */
 
 /** A headset as a device, with the instructions that the participant is shown. */
-export const IN_A_HEADSET = {
+const IN_A_HEADSET = {
   name: "headset",
   controls:
     "Pick things up with a trigger or a grip. Walk with the left stick. Turn with the right stick, or push it forwards to teleport. Hold B to stop a part early.",

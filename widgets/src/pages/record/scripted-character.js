@@ -4,6 +4,7 @@ import {
   add,
   anglesOf,
   clamp,
+  DEGREE,
   fromAngles,
   rotate,
   toLocal,
@@ -66,7 +67,7 @@ export class ScriptedCharacter {
     this.build = build;
     this.script = script;
     this.placeOf = placeOf;
-    this.ahead = (spot.turn * Math.PI) / 180;
+    this.ahead = spot.turn * DEGREE;
     this.stance = {
       position: [spot.position[0], 0, spot.position[1]],
       rotation: fromAngles(this.ahead),

@@ -44,8 +44,8 @@ export class StageRecorder {
   }
 
   /**
-   * End the stage. `cut` is the reason if it ends early, and otherwise "".
-   * @param {string} stopReason
+   * End the stage.
+   * @param {string} stopReason Why it ends early, or "" if it has run to its end.
    */
   stop(stopReason) {
     if (this.over) return;

@@ -182,16 +182,16 @@ export class StudyRun extends Emitter {
     const text = `${stage.instruction || "Do as you like."}\n\nIt lasts ${clockText(stage.seconds, 0)}, and is recorded.`;
     await this.#askParticipant(title, text, ["Start"]);
     if (this.over) return true;
-    const [name, stopStage] = await this.#record(number, stage);
-    if (name) this.emit("saved", name, !!stopStage);
-    if (stopStage) {
+    const [name, stopReason] = await this.#record(number, stage);
+    if (name) this.emit("saved", name, !!stopReason);
+    if (stopReason) {
       const kept = name
         ? "What was recorded is kept, and marked as partial."
         : "Nothing was recorded.";
       const choices = ["Do it again", "Go on", "Stop here"];
       const next = await this.#askParticipant(
         "This part was cut short",
-        `${stopStage} ${kept}`,
+        `${stopReason} ${kept}`,
         choices,
       );
       if (next === 2) this.quit();
@@ -240,8 +240,8 @@ export class StudyRun extends Emitter {
     const waiting = "Keep this page open until the recording has been saved.";
     this.#enter(new ScenarioScene(PRACTICE), { title: "Saving", text: waiting, buttons: [] });
     const failure = await this.#unlessGivenUp(recorder.sender.done.catch((error) => error.message));
-    const stopStage = recorder.stopReason || failure || "";
-    return [await askWithRetries(link, "finish", { partial: !!stopStage }), stopStage];
+    const stopReason = recorder.stopReason || failure || "";
+    return [await askWithRetries(link, "finish", { partial: !!stopReason }), stopReason];
   }
 
   /**
