@@ -12,7 +12,7 @@ import { button, icon, make } from "./dom.js";
  */
 export function openDialog(root, title, ...content) {
   const close = button(icon("close"), "Close", () => dialog.close(), "wb-quiet");
-  const heading = make("header", "wb-row", {}, make("h2", "wb-grow", {}, title), close);
+  const heading = make("header", "wb-row", make("h2", "wb-grow", title), close);
   const dialog = make("dialog", "wb-dialog", { "aria-label": title }, heading, ...content);
   dialog.onclose = () => {
     dialog.remove();
@@ -38,5 +38,5 @@ export function isDialogOpen() {
  * @param {...Child} content
  */
 export function openNarrowDialog(root, title, ...content) {
-  return openDialog(root, title, make("div", "wb-form wb-stack", {}, ...content));
+  return openDialog(root, title, make("div", "wb-form wb-stack", ...content));
 }

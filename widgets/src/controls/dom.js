@@ -6,19 +6,20 @@
  * Create an element. `role` and properties with a hyphen in their name are set as attributes.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
- * @param {string} classes
- * @param {Record<string, unknown>} [properties]
- * @param {...Child} children
+ * @param {string} [classes]
+ * @param {[properties: Record<string, unknown>, ...children: Child[]] | Child[]} content Its
+ *   children, after a plain object of its properties if it has any.
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export function make(tag, classes, properties = {}, ...children) {
+export function make(tag, classes, ...content) {
+  const properties = content[0]?.constructor === Object ? content.shift() : null;
   const element = document.createElement(tag);
   if (classes) element.className = classes;
-  for (const [name, value] of Object.entries(properties)) {
+  for (const [name, value] of Object.entries(properties ?? {})) {
     if (name.includes("-") || name === "role") element.setAttribute(name, String(value));
     else Object.assign(element, { [name]: value });
   }
-  fill(element, ...children);
+  fill(element, .../** @type {Child[]} */ (content));
   return element;
 }
 

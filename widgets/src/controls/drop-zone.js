@@ -69,7 +69,7 @@ async function filesUnder(entry) {
  */
 export function dropZone(area, link, { filter, onUploaded, onError }) {
   let sending = new AbortController();
-  const [bar, amount] = [make("progress", "wb-grow", { "aria-label": "Sent" }), make("small", "")];
+  const [bar, amount] = [make("progress", "wb-grow", { "aria-label": "Sent" }), make("small")];
   const cancel = button("Cancel", "Cancel", () => sending.abort(), "wb-quiet wb-small");
   const status = make("div", "wb-row", { hidden: true }, bar, amount, cancel);
 
@@ -124,6 +124,6 @@ export function dropZone(area, link, { filter, onUploaded, onError }) {
     });
     uploadAll(Promise.all(found).then((lists) => lists.flat()));
   });
-  const buttons = make("div", "wb-row", {}, ...chooser("Files", false), ...chooser("Folder", true));
-  return make("div", "wb-stack", {}, buttons, status);
+  const buttons = make("div", "wb-row", ...chooser("Files", false), ...chooser("Folder", true));
+  return make("div", "wb-stack", buttons, status);
 }

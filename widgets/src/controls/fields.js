@@ -11,7 +11,7 @@ import { setValueColours } from "./palette.js";
  * @param {Child} control
  */
 export function field(name, control, hint = "") {
-  return make("label", "wb-field", { title: hint }, make("span", "", {}, name), control);
+  return make("label", "wb-field", { title: hint }, make("span", "", name), control);
 }
 
 /**
@@ -62,7 +62,7 @@ export function numberBox(name, value, changed, placeholder = "") {
 export function tickBox(text, checked, changed) {
   const input = make("input", "", { type: "checkbox", checked });
   input.onchange = () => changed(input.checked);
-  return Object.assign(make("label", "wb-check", {}, input, text), { input });
+  return Object.assign(make("label", "wb-check", input, text), { input });
 }
 
 /**
@@ -74,7 +74,7 @@ export function tickBox(text, checked, changed) {
  */
 export function valueButton(value, name, title, pressed) {
   const key = value === null ? 0 : value + 1;
-  const content = [key < 10 && make("kbd", "", {}, String(key)), make("span", "", {}, name)];
+  const content = [key < 10 && make("kbd", "", String(key)), make("span", "", name)];
   const element = button(content, title, pressed, "wb-value");
   setValueColours(element, value);
   return element;
@@ -122,7 +122,7 @@ export function rebuild(element, build) {
  */
 export function slider(name, [min, max], step, changed, hint = "") {
   const input = make("input", "", { type: "range", min, max, step, "aria-label": name });
-  const shown = make("span", "");
+  const shown = make("span");
   input.oninput = () => changed(input.valueAsNumber);
   /** @param {number} value */
   const show = (value) => {
@@ -131,6 +131,6 @@ export function slider(name, [min, max], step, changed, hint = "") {
     input.valueAsNumber = value;
     setText(shown, value.toFixed(step < 0.1 ? 2 : 1));
   };
-  const label = make("span", "", {}, name);
+  const label = make("span", "", name);
   return { element: make("label", "wb-slider", { title: hint }, label, input, shown), show };
 }

@@ -17,7 +17,7 @@ import { make, setText } from "./dom.js";
 export function openForm(root, title, verb, submit, ...content) {
   const problem = make("p", "wb-problem", { role: "alert" });
   const submitButton = make("button", "wb-button wb-primary", { type: "submit" }, verb);
-  const form = make("form", "wb-form wb-stack", {}, ...content, problem, submitButton);
+  const form = make("form", "wb-form wb-stack", ...content, problem, submitButton);
   const dialog = openDialog(root, title, form);
   /** @param {Promise<unknown>} request */
   const finish = (request) =>

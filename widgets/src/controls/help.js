@@ -23,14 +23,14 @@ export function showHelp(root, table = KEYS) {
   /** @type {(title: string, rows: [Node[] | string, string][]) => HTMLElement} */
   const section = (title, rows) => {
     const cells = rows.flatMap(([keys, text]) => [
-      make("dt", "", {}, ...[keys].flat()),
-      make("dd", "", {}, text),
+      make("dt", "", ...[keys].flat()),
+      make("dd", "", text),
     ]);
-    return make("section", "", {}, make("h3", "", {}, title), make("dl", "", {}, ...cells));
+    return make("section", "", make("h3", "", title), make("dl", "", ...cells));
   };
   /** @param {string} shown */
   const caps = (shown) =>
-    shown.split(" ").map((key) => make(key === "…" ? "span" : "kbd", "", {}, key));
+    shown.split(" ").map((key) => make(key === "…" ? "span" : "kbd", "", key));
   const sections = [...new Set(table.map(([group]) => group))].map((title) => {
     const rows = table.filter(([group]) => group === title);
     return section(
@@ -39,6 +39,6 @@ export function showHelp(root, table = KEYS) {
     );
   });
   const mouse = table === KEYS && section("Mouse", MOUSE);
-  const dialog = openDialog(root, "Keys", make("div", "wb-keys", {}, ...sections, mouse));
+  const dialog = openDialog(root, "Keys", make("div", "wb-keys", ...sections, mouse));
   dialog.addEventListener("keydown", ({ key }) => key === "?" && dialog.close());
 }

@@ -18,10 +18,10 @@ export function table(headings, rows, classes = "") {
     return make("th", "", { title, scope: "col" }, name);
   });
   const body = rows.map((cells) =>
-    make("tr", "", {}, ...cells.map((cell) => make("td", "", {}, ...[cell].flat()))),
+    make("tr", "", ...cells.map((cell) => make("td", "", ...[cell].flat()))),
   );
-  const element = make("table", `wb-table ${classes}`, {}, make("tr", "", {}, ...top), ...body);
-  return make("div", "wb-table-room", {}, element);
+  const element = make("table", `wb-table ${classes}`, make("tr", "", ...top), ...body);
+  return make("div", "wb-table-room", element);
 }
 
 /**
@@ -41,7 +41,7 @@ export function recordTable({ columns, rows }, text) {
  * @param {...Child} content
  */
 export function card(title, tools, ...content) {
-  const top = make("div", "wb-row wb-wrap", {}, make("h2", "wb-grow", {}, title), ...tools);
+  const top = make("div", "wb-row wb-wrap", make("h2", "wb-grow", title), ...tools);
   return make("section", "wb-card wb-stack", { "aria-label": title }, top, ...content);
 }
 
@@ -51,6 +51,6 @@ export function card(title, tools, ...content) {
  * @param {string} advice
  */
 export function emptyPlaceholder(title, advice) {
-  const content = [make("h2", "", {}, title), make("p", "wb-soft", {}, advice)];
-  return make("div", "wb-nothing wb-stack", {}, ...content);
+  const content = [make("h2", "", title), make("p", "wb-soft", advice)];
+  return make("div", "wb-nothing wb-stack", ...content);
 }

@@ -21,9 +21,9 @@ import { withControlNames } from "./findings.js";
 export function taskStatus(remote, name, stop, signal, session) {
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Progress" });
   const cancel = button("Cancel", "Cancel", stop, "wb-quiet wb-small");
-  const bar = make("div", "wb-row", {}, progress, cancel);
+  const bar = make("div", "wb-row", progress, cancel);
   const status = make("p", "", { role: "status" });
-  const element = make("div", "wb-stack wb-tight wb-task-status", {}, bar, status);
+  const element = make("div", "wb-stack wb-tight wb-task-status", bar, status);
   const inputs = () => JSON.stringify([session?.dataVersion, session?.labels.attitude]);
   let inputsAtEnd = "";
   function show() {

@@ -20,7 +20,7 @@ const FIRST = "Label";
 export async function render({ model, el, signal, mount }) {
   const [session, link] = [await sessionOf(model), new Link(await linked(model, "_requests"))];
   await rememberChoices(session, signal);
-  const [pages, first] = [make("div", "wb-pages"), make("div", "")];
+  const [pages, first] = [make("div", "wb-pages"), make("div")];
   const built = new Map([[FIRST, first]]);
   const frame = makeFrame({ el: first, signal }, session.playback, session, "wb-column wb-fill");
   const shell = {
@@ -43,7 +43,7 @@ export async function render({ model, el, signal, mount }) {
     const address = name === FIRST ? location.href.split("#")[0] : `#${name}`;
     if (name !== addressed()) history.pushState(null, "", address);
     top.classList.toggle("wb-elsewhere", name !== FIRST);
-    const page = built.get(name) ?? make("div", "");
+    const page = built.get(name) ?? make("div");
     for (const other of built.values()) other.hidden = other !== page;
     if (!built.has(name)) {
       built.set(name, pages.appendChild(page));
@@ -75,7 +75,7 @@ export async function render({ model, el, signal, mount }) {
   );
   addEventListener("popstate", () => pressTab(addressed()), { signal });
   pages.append(first);
-  const app = el.appendChild(make("div", "wb wb-page wb-column", {}, top, pages));
+  const app = el.appendChild(make("div", "wb wb-page wb-column", top, pages));
   signal.addEventListener("abort", () => app.remove());
   session.watch("blind", () => app.classList.toggle("wb-blind", !!session.blind), signal);
   attachToWindow(shell, session);

@@ -45,8 +45,8 @@ export function transport({ playback, commands, signal }) {
 
   const back = button(icon("back"), "Back a frame (←)", () => playback.step(-1), "wb-quiet");
   const forward = button(icon("forward"), "On a frame (→)", () => playback.step(1), "wb-quiet");
-  const readout = make("span", "wb-clock", {}, time, total);
-  return make("div", "wb-row wb-tight", {}, back, play, forward, readout, speed, loop, audible);
+  const readout = make("span", "wb-clock", time, total);
+  return make("div", "wb-row wb-tight", back, play, forward, readout, speed, loop, audible);
 }
 
 /**
@@ -59,7 +59,7 @@ export function transportBar(frame) {
   slider.oninput = () => clock.seek(slider.valueAsNumber);
   const show = () => Object.assign(slider, { max: clock.duration, value: clock.time });
   clock.watch("time", show, frame.signal);
-  return make("div", "wb-row wb-toolbar", {}, transport(frame), slider);
+  return make("div", "wb-row wb-toolbar", transport(frame), slider);
 }
 
 /**

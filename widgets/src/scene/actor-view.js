@@ -113,7 +113,7 @@ export class ActorView extends Emitter {
    * @param {number[]} point The caller may change it in place, to move the label.
    */
   addLabel(text, point) {
-    const tag = this.tags.appendChild(make("span", "", {}, text));
+    const tag = this.tags.appendChild(make("span", "", text));
     this.#labels.push([tag, point]);
     return tag;
   }

@@ -24,8 +24,8 @@ export class Insets {
   /** @param {Three} three */
   constructor(three) {
     this.camera = new three.Camera(62, 1.5, 0.08, 100);
-    this.frames = [0, 1].map(() => make("div", "wb-inset", {}, make("span", "")));
-    this.element = make("div", "wb-insets", {}, ...this.frames);
+    this.frames = [0, 1].map(() => make("div", "wb-inset", make("span")));
+    this.element = make("div", "wb-insets", ...this.frames);
   }
 
   /**

@@ -23,7 +23,7 @@ export function editAttitude(root, session, old) {
     const swatch = make("span", "wb-swatch");
     swatch.style.background = colourOf(index);
     const input = textInput(`Value ${index + 1}`, text, "");
-    values.append(make("div", "wb-row", {}, swatch, input));
+    values.append(make("div", "wb-row", swatch, input));
     return input;
   }
   const kept = old ? session.values : ["low", "high"];
@@ -40,12 +40,12 @@ export function editAttitude(root, session, old) {
     title,
     verb,
     save,
-    make("h3", "", {}, "What are you judging?"),
+    make("h3", "", "What are you judging?"),
     name,
-    make("h3", "", {}, "Its values. Put the one that you want to detect last."),
+    make("h3", "", "Its values. Put the one that you want to detect last."),
     values,
     button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
-    make("small", "", {}, "Values can be renamed later, but not removed or reordered."),
+    make("small", "", "Values can be renamed later, but not removed or reordered."),
   );
   name.focus();
 }

@@ -49,12 +49,11 @@ export function timelineToolbar(frame, session) {
   return make(
     "div",
     "wb-row wb-toolbar",
-    {},
     transport(frame),
     attitudePicker(frame, session),
     valueButtons(frame, session),
     ...status(frame, session),
-    make("div", "wb-row wb-tight", {}, ...tools),
+    make("div", "wb-row wb-tight", ...tools),
   );
 }
 
@@ -95,7 +94,7 @@ function attitudePicker({ root, signal }, session) {
     fill(add, icon("plus"), !labels.attitude && "New attitude");
   }
   session.watch("overview labels", show, signal);
-  return make("div", "wb-row wb-tight wb-divided", {}, person, attitude, edit, add);
+  return make("div", "wb-row wb-tight wb-divided", person, attitude, edit, add);
 }
 
 /**

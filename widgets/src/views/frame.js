@@ -223,5 +223,5 @@ function messages(session, root, signal) {
     timer = setTimeout(() => fill(news), Math.max(3000, READING_MS_A_LETTER * text.length));
   };
   session.on("notice", notice, signal);
-  return make("div", "wb-messages", {}, lasting, error, news);
+  return make("div", "wb-messages", lasting, error, news);
 }

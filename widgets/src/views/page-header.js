@@ -51,7 +51,7 @@ export function header(shell, session, pages) {
   const { signal } = shell;
   const [title, badges] = [make("span", "wb-title"), make("span", "wb-row wb-grow")];
   const name = make("input", "wb-input", { type: "text", size: 14 });
-  const asking = make("span", "");
+  const asking = make("span");
   function showName() {
     const guest = session.isGuest;
     name.value = session.labels.annotator;
@@ -76,7 +76,7 @@ export function header(shell, session, pages) {
     fill(
       badges,
       overview.simulated && make("span", "wb-badge", { title: meaning }, simulated),
-      overview.readOnly && make("span", "wb-badge", {}, "Read-only"),
+      overview.readOnly && make("span", "wb-badge", "Read-only"),
       tryAttitudeButton(session),
     );
   }
@@ -84,12 +84,11 @@ export function header(shell, session, pages) {
   return make(
     "header",
     "wb-header wb-row",
-    {},
-    make("h1", "", {}, make("span", "", {}, "Body Language "), "Workbench"),
+    make("h1", "", make("span", "", "Body Language "), "Workbench"),
     pages,
     title,
     badges,
-    !session.overview.readOnly && make("label", "wb-row wb-soft", {}, asking, name),
+    !session.overview.readOnly && make("label", "wb-row wb-soft", asking, name),
   );
 }
 

@@ -46,7 +46,7 @@ export function recipePicker({ signal }, session) {
       control.classList.toggle("wb-changed", value !== usual);
     });
     const title = `${about} (usually ${usual})`;
-    return make("label", "", {}, make("span", "", { title }, name.replaceAll("_", " ")), control);
+    return make("label", "", make("span", "", { title }, name.replaceAll("_", " ")), control);
   }
 
   function show() {
@@ -64,8 +64,8 @@ export function recipePicker({ signal }, session) {
       const reset = () => choose({ features: null, settings });
       fill(
         form,
-        make("small", "", {}, recipe.about),
-        make("label", "", {}, "features", features),
+        make("small", "", recipe.about),
+        make("label", "", "features", features),
         ...recipe.settings.map(field),
         button("Reset", "Go back to the usual settings", reset, "wb-small"),
       );
@@ -76,9 +76,9 @@ export function recipePicker({ signal }, session) {
   session.onChange("labels", () => session.labels.attitude, clearProblem, signal);
   session.on("choice", clearProblem, signal);
 
-  const details = make("details", "", {}, make("summary", "", {}, "Settings"), form);
+  const details = make("details", "", make("summary", "", "Settings"), form);
   // The settings fold when training starts, or they would push its progress out of sight.
   const isBusy = () => session.training.busy;
   session.onChange("training", isBusy, () => isBusy() && (details.open = false), signal);
-  return make("div", "wb-recipe", {}, recipes, problem, details);
+  return make("div", "wb-recipe", recipes, problem, details);
 }

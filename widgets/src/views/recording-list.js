@@ -15,7 +15,7 @@ import { colourOf } from "../controls/palette.js";
  * @param {(recording: ListedRecording) => boolean} [wanted] Return whether to list a recording.
  */
 export function recordingList({ signal }, session, wanted = () => true) {
-  const [heading, list] = [make("h3", ""), make("div", "wb-recordings")];
+  const [heading, list] = [make("h3"), make("div", "wb-recordings")];
   const search = make("input", "wb-input", {
     type: "search",
     placeholder: "Find",
@@ -30,8 +30,8 @@ export function recordingList({ signal }, session, wanted = () => true) {
     rows = recordings.map(({ name, shown, duration, about, partial }) => {
       const [strip, times] = [make("span", "wb-strip"), make("small", "wb-whole-row")];
       const content = [
-        make("span", "", {}, shown),
-        make("small", "", {}, `${partial ? "partial, " : ""}${clockText(duration, 0)}`),
+        make("span", "", shown),
+        make("small", "", `${partial ? "partial, " : ""}${clockText(duration, 0)}`),
         times,
         strip,
       ];
@@ -112,9 +112,9 @@ function reveal(list, row) {
  */
 export function momentButton([name, aside, line], title, chosen, lineClasses = "") {
   const content = [
-    make("span", "", {}, name),
-    make("small", "", {}, aside),
-    make("small", `wb-whole-row ${lineClasses}`, {}, line),
+    make("span", "", name),
+    make("small", "", aside),
+    make("small", `wb-whole-row ${lineClasses}`, line),
   ];
   return button(content, title, chosen, "wb-recording");
 }

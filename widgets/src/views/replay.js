@@ -78,7 +78,7 @@ export async function replay(frame, model, session, { views = true, stage, modif
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>
         labelInHeadset(headset, frame, session, handle),
       );
-      handle.tools.append(make("div", "wb-segments", {}, enter));
+      handle.tools.append(make("div", "wb-segments", enter));
     }
   } catch (error) {
     const text = `The 3D replay could not start. Is WebGL switched off in this browser? (${error})`;
@@ -121,8 +121,8 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
       refresh();
     }),
   );
-  const groups = [modes.buttons, switches].map((group) => make("div", "wb-segments", {}, ...group));
-  const tools = make("div", "wb-replay-tools", {}, ...groups);
+  const groups = [modes.buttons, switches].map((group) => make("div", "wb-segments", ...group));
+  const tools = make("div", "wb-replay-tools", ...groups);
 
   function refresh() {
     const { motion } = playback;
@@ -208,8 +208,8 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
  *   border, and a function that updates it.
  */
 export function heldValueBorder() {
-  const name = make("span", "");
-  const element = make("div", "wb-held", {}, name);
+  const name = make("span");
+  const element = make("div", "wb-held", name);
   return [
     element,
     (held, values) => {

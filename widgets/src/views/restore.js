@@ -19,10 +19,9 @@ export async function render({ model, el }) {
     make(
       "div",
       "wb-empty wb-stack wb-restore",
-      {},
-      make("h2", "", {}, "The project could not be opened"),
+      make("h2", "", "The project could not be opened"),
       make("p", "", { role: "alert" }, model.get("_problem")),
-      make("p", "wb-soft", {}, `You can also do that here. ${kept}`),
+      make("p", "wb-soft", `You can also do that here. ${kept}`),
       restoreButton(link, root, () => location.reload()),
     ),
   );
@@ -38,7 +37,7 @@ export async function render({ model, el }) {
 export function restoreButton(link, root, restored = () => {}) {
   /** @type {(title: string, text: string) => HTMLDialogElement} */
   const tell = (title, text) => {
-    const lines = text.split("\n").map((line) => make("p", "", {}, line));
+    const lines = text.split("\n").map((line) => make("p", "", line));
     const done = button("Continue", "", () => dialog.close(), "wb-primary");
     const dialog = openNarrowDialog(root, title, ...lines, done);
     return dialog;

@@ -49,11 +49,11 @@ export function timeline(frame, session, compared) {
   /** @type {Change[]} */
   let dragged = [];
 
-  const [base, overlay] = [make("canvas", ""), make("canvas", "")];
+  const [base, overlay] = [make("canvas"), make("canvas")];
   const [names, tip, thumb] = ["wb-lane-names", "wb-tip", "wb-thumb"].map((c) => make("div", c));
   const surface = make("div", "wb-lanes", { role: "img", "aria-label": "Timeline" });
   surface.append(base, overlay, tip);
-  const bar = make("div", "wb-scroll", {}, thumb);
+  const bar = make("div", "wb-scroll", thumb);
 
   /** @type {Draw} */
   const paintLanes = (ctx, width, _, theme) => {
@@ -135,9 +135,9 @@ export function timeline(frame, session, compared) {
     },
   });
 
-  const gutter = make("div", "wb-gutter", {}, featurePicker(frame, session), names);
-  const body = make("div", "wb-timeline-body", {}, gutter, surface);
-  return make("section", "wb-timeline", {}, timelineToolbar(frame, session), body, bar);
+  const gutter = make("div", "wb-gutter", featurePicker(frame, session), names);
+  const body = make("div", "wb-timeline-body", gutter, surface);
+  return make("section", "wb-timeline", timelineToolbar(frame, session), body, bar);
 }
 
 /**
@@ -149,10 +149,10 @@ export function laneName({ kind, name, note, height, actor }, session) {
   const others = () => session.featureLanes.map((lane) => lane.name).filter((n) => n !== name);
   const hide = () => session.select({ lanes: others() });
   const title = kind === "feature" ? session.displayName(name) : name;
-  const lines = [make("div", "", {}, title), note && make("small", "", {}, note)];
+  const lines = [make("div", "", title), note && make("small", "", note)];
   const text = make("div", "wb-grow", { title }, ...lines);
   const close = kind === "feature" && button(icon("close"), `Hide ${title}`, hide, "wb-quiet");
-  const element = make("div", `wb-row wb-lane-${kind}`, {}, text, close);
+  const element = make("div", `wb-row wb-lane-${kind}`, text, close);
   element.style.height = `${height}px`;
   if (actor) element.onclick = () => session.select({ actor });
   return element;

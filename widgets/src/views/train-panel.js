@@ -61,10 +61,10 @@ export function trainPanel(frame, session) {
     "section",
     "wb-train-panel wb-stack",
     { "aria-label": "Train" },
-    make("div", "wb-row", {}, train, auto),
+    make("div", "wb-row", train, auto),
     unusualChoices(frame, session),
     recipePicker(frame, session),
-    make("div", "wb-row", {}, progress, cancel),
+    make("div", "wb-row", progress, cancel),
     status,
     learningCurves(frame, session),
     scores(frame, session),
@@ -83,8 +83,8 @@ export function unusualChoices({ signal }, session) {
   function item(text) {
     const clear = () => session.request("clear choice", { text });
     const cross = button(icon("close"), `Clear “${text}”`, clear, "wb-quiet");
-    const label = make("span", "wb-grow", {}, text);
-    return make("li", "wb-row", {}, label, !session.overview.readOnly && cross);
+    const label = make("span", "wb-grow", text);
+    return make("li", "wb-row", label, !session.overview.readOnly && cross);
   }
   function show() {
     fill(list, ...session.unusual.map(item));
@@ -157,8 +157,8 @@ function scores({ signal }, session) {
     setText(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
   }
   session.watch("scoring overview labels model changes", show, signal);
-  const heading = make("h3", "", {}, "On people it has not seen");
-  return make("div", "wb-stack wb-tight", {}, heading, table, notes);
+  const heading = make("h3", "", "On people it has not seen");
+  return make("div", "wb-stack wb-tight", heading, table, notes);
 }
 
 /**
@@ -188,9 +188,9 @@ function scoreRows(rows, values) {
     const title = `${meaning}\n${eachValue(f1, values)}`;
     const bar = make("div", "wb-bar");
     bar.style.setProperty("--share", `${100 * (shown.at(-1) ?? 0)}%`);
-    const cells = shown.map((score) => make("td", "", {}, numberText(score, 2)));
+    const cells = shown.map((score) => make("td", "", numberText(score, 2)));
     const classes = name === "this model" ? "wb-current" : "";
-    return make("tr", classes, { title }, make("th", "", {}, label, bar), ...cells);
+    return make("tr", classes, { title }, make("th", "", label, bar), ...cells);
   });
-  return [make("tr", "wb-soft", {}, make("th", "", {}, "F1"), ...headings), ...body];
+  return [make("tr", "wb-soft", make("th", "", "F1"), ...headings), ...body];
 }

@@ -35,7 +35,7 @@ export function entryButton(root, bridge, signal, entered, refusal = () => "") {
   let entering = false;
   /** @param {string[]} texts */
   function explain(...texts) {
-    const lines = texts.map((text) => make("p", "", {}, text));
+    const lines = texts.map((text) => make("p", "", text));
     openNarrowDialog(root, "VR is not available", ...lines);
   }
 

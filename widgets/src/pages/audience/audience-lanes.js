@@ -107,7 +107,7 @@ export function audienceLanes(audienceState, signal) {
     const entries = names.map((name, n) => {
       const swatch = make("i", "wb-swatch");
       swatch.style.background = colourOf(n);
-      return make("small", "wb-row wb-tight", {}, swatch, name);
+      return make("small", "wb-row wb-tight", swatch, name);
     });
     fill(legend, ...entries);
   }
@@ -134,6 +134,6 @@ export function audienceLanes(audienceState, signal) {
   };
   showLegend();
   audienceState.on("change turns", redraw, signal);
-  const header = make("div", "wb-row", {}, colourBy, legend, tip);
+  const header = make("div", "wb-row", colourBy, legend, tip);
   return make("section", "wb-postures", { "aria-label": "Postures" }, header, canvas);
 }

@@ -76,17 +76,17 @@ export async function render(view) {
 
   const scene = make("div", "wb-replay");
   const below = [transport(audienceState, commands, signal), audienceLanes(audienceState, signal)];
-  const middle = make("div", "wb-middle", {}, scene, ...below);
+  const middle = make("div", "wb-middle", scene, ...below);
   const sides = [roomPanel(root, audienceState, signal), settingsPanel(audienceState, signal)];
-  root.append(make("div", "wb-three-columns", {}, middle, make("div", "wb-sides", {}, ...sides)));
+  root.append(make("div", "wb-three-columns", middle, make("div", "wb-sides", ...sides)));
   const actorView = await ActorView.open(model, scene, signal);
   if (actorView) {
     const enter = entryButton(root, actorView.bridge, signal, (headset) =>
       speakInHeadset(headset, actorView, audienceState),
     );
     const tools = viewControls(actorView, audienceState, commands, signal);
-    tools.push(make("div", "wb-segments", {}, enter));
-    scene.append(make("div", "wb-replay-tools", {}, ...tools));
+    tools.push(make("div", "wb-segments", enter));
+    scene.append(make("div", "wb-replay-tools", ...tools));
   }
   await audienceState.load();
 }
@@ -107,7 +107,7 @@ function transport(audienceState, commands, signal) {
   }
   audienceState.watch("change", show, signal);
   const help = button("?", "Keys", () => commands.help(null), "wb-square");
-  return make("div", "wb-row wb-scene-controls", {}, play, time, note, help);
+  return make("div", "wb-row wb-scene-controls", play, time, note, help);
 }
 
 /**
@@ -176,7 +176,7 @@ function viewControls(actorView, audienceState, commands, signal) {
     () => actorView.visible || actorView.inHeadset || audienceState.toggle(false),
     signal,
   );
-  return [make("div", "wb-segments", {}, ...buttons), parts];
+  return [make("div", "wb-segments", ...buttons), parts];
 }
 
 /**

@@ -43,7 +43,7 @@ export function roomPanel(root, audienceState, signal) {
   audienceState.on("change", showPlace, signal);
   /** @type {(key: string, name: string, event: string) => HTMLElement} */
   const event = (key, name, event) =>
-    button([make("kbd", "", {}, key), name], "", () => audienceState.startEvent(event), "wb-grow");
+    button([make("kbd", "", key), name], "", () => audienceState.startEvent(event), "wb-grow");
   const looks = Object.entries(LOOK_OPTIONS).map(([key, choices]) => {
     const options = Object.entries(choices).map(([name, value]) => [value, name]);
     const list = choice(`Their ${key}`, [["", `${key}…`], ...options], "", (value) => {
@@ -59,11 +59,11 @@ export function roomPanel(root, audienceState, signal) {
     { "aria-label": "Room" },
     button("New run…", "Choose a room, a seed or a model", () => openNewRun(root, audienceState)),
     seatPlan(audienceState, signal),
-    make("small", "", {}, "Click members to choose them, or the floor to mark a place."),
-    make("div", "wb-row wb-tight", {}, event("D", "Door", "door"), event("P", "Phone", "phone")),
-    make("label", "wb-row", {}, "At", place),
+    make("small", "", "Click members to choose them, or the floor to mark a place."),
+    make("div", "wb-row wb-tight", event("D", "Door", "door"), event("P", "Phone", "phone")),
+    make("label", "wb-row", "At", place),
     ...silenceControls(audienceState, signal),
-    fold("Looks", make("div", "wb-presets", {}, ...looks, shuffle)),
+    fold("Looks", make("div", "wb-presets", ...looks, shuffle)),
     fold("Detector and engine", ...connectionControls(audienceState, signal)),
     fold("Save", ...saveButtons(audienceState)),
   );
@@ -75,7 +75,7 @@ export function roomPanel(root, audienceState, signal) {
  * @param {AbortSignal} signal
  */
 function seatPlan(audienceState, signal) {
-  const [plan, mark] = [make("div", "wb-seats"), make("b", "wb-problem", {}, "×")];
+  const [plan, mark] = [make("div", "wb-seats"), make("b", "wb-problem", "×")];
   /** @type {HTMLElement[]} */
   let seats = [];
   /** @type {(element: HTMLElement, x: number, z: number) => HTMLElement} */
@@ -98,8 +98,8 @@ function seatPlan(audienceState, signal) {
     });
     plan.classList.toggle("wb-many", many);
     const [doorX, doorZ] = scene.places.door;
-    const speaker = position(make("small", "", {}, "speaker"), 0, scene.speaker[2]);
-    const door = position(make("small", "", {}, "door"), 0.82 * doorX, doorZ);
+    const speaker = position(make("small", "", "speaker"), 0, scene.speaker[2]);
+    const door = position(make("small", "", "door"), 0.82 * doorX, doorZ);
     fill(plan, speaker, door, ...seats, mark);
   }
   function show() {
@@ -128,7 +128,7 @@ function seatPlan(audienceState, signal) {
  */
 function silenceControls(audienceState, signal) {
   const { silent } = audienceState;
-  const key = button([make("kbd", "", {}, "S"), "The speaker is silent"], "", () =>
+  const key = button([make("kbd", "", "S"), "The speaker is silent"], "", () =>
     audienceState.toggleSilence(),
   );
   const level = make("progress", "", { max: 1, "aria-label": "Microphone level" });
@@ -136,7 +136,7 @@ function silenceControls(audienceState, signal) {
   const threshold = slider("silent below", [0, 1], 0.01, (value) =>
     threshold.show((minLevel = value)),
   );
-  const meter = make("div", "wb-stack wb-tight wb-loudness", {}, level, threshold.element);
+  const meter = make("div", "wb-stack wb-tight wb-loudness", level, threshold.element);
   meter.hidden = true;
   /** @type {(loudness: number, quiet: boolean) => void} */
   const onLevel = (loudness, quiet) => {
@@ -259,7 +259,7 @@ function openNewRun(root, audienceState) {
     field("Members", members),
     field("Seed", seed),
     field("Your own model", file),
-    audienceState.poses.length > 1 && make("small", "", {}, warning),
+    audienceState.poses.length > 1 && make("small", "", warning),
   ];
   openForm(root, "New run", "Begin", begin, ...content).form.classList.add("wb-wide-form");
 }

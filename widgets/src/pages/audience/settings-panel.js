@@ -21,8 +21,8 @@ const EXAMPLE_PLAN = [
  * @param {...(Node | string)} content
  */
 export function fold(title, ...content) {
-  const body = make("div", "wb-stack wb-tight", {}, ...content);
-  return make("details", "wb-fold", {}, make("summary", "", {}, title), body);
+  const body = make("div", "wb-stack wb-tight", ...content);
+  return make("details", "wb-fold", make("summary", "", title), body);
 }
 
 /**
@@ -48,7 +48,7 @@ export function settingsPanel(audienceState, signal) {
   const slidersOf = (group) =>
     sliders.filter(({ name }) => groups[group].includes(name)).map(({ element }) => element);
   /** @param {HTMLElement[]} children */
-  const grid = (children) => make("div", "wb-presets", {}, ...children);
+  const grid = (children) => make("div", "wb-presets", ...children);
 
   function show() {
     const { chosen, setting, settings } = audienceState;
@@ -68,9 +68,9 @@ export function settingsPanel(audienceState, signal) {
     "section",
     "wb-side-panel wb-stack wb-audience-settings",
     { "aria-label": "Attitude" },
-    make("label", "wb-row", {}, "For", who),
+    make("label", "wb-row", "For", who),
     grid(buttons.slice(0, 6)),
-    make("div", "", {}, ...slidersOf("attitude")),
+    make("div", "", ...slidersOf("attitude")),
     fold("Mood and energy", grid(buttons.slice(8)), ...slidersOf("mood")),
     fold("Personality", grid(buttons.slice(6, 8)), ...slidersOf("personality")),
     fold("Over time", ...planEditor(audienceState, signal)),
@@ -128,7 +128,7 @@ function planEditor(audienceState, signal) {
     );
     const remove = () => save(points.toSpliced(n, 1));
     const removeButton = button(icon("close"), `Remove ${name}`, remove, "wb-quiet");
-    return make("div", "wb-row wb-tight wb-point", {}, minute, "min", preset, removeButton);
+    return make("div", "wb-row wb-tight wb-point", minute, "min", preset, removeButton);
   }
   const draw = () => rebuild(list, () => fill(list, ...points.map(row)));
   const now = () => Math.ceil(audienceState.time / 6) * 6;
@@ -143,5 +143,5 @@ function planEditor(audienceState, signal) {
   audienceState.on("planEnded", () => ((points = []), draw()), signal);
   const about =
     "The whole audience changes gradually from one point to the next, which replaces each member's own settings. Using a preset or a slider for everyone ends the plan. A new run repeats it.";
-  return [make("small", "", {}, about), list, add, example];
+  return [make("small", "", about), list, add, example];
 }

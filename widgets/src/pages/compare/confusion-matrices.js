@@ -54,11 +54,11 @@ export function confusionMatrices({ ask, open }, { classes, groups }) {
       ...classes.map((_, answer) => cell(label, answer)),
     ]);
     const grid = table(["answer\u00a0→ label\u00a0↓", ...classes], rows, "wb-matrix");
-    return make("div", "", {}, make("h3", "", { title: name }, name), grid);
+    return make("div", "", make("h3", "", { title: name }, name), grid);
   }
 
   show();
   const hint =
     "The numbers are seconds. “Mix” is a second that is partly one value and partly another. Click a cell to watch those moments.";
-  return card("Where they go wrong", [filter], container, make("small", "", {}, hint));
+  return card("Where they go wrong", [filter], container, make("small", "", hint));
 }

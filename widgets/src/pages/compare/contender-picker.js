@@ -44,7 +44,7 @@ export function contenderPicker(page) {
 
   const grid = make("table", "wb-grid");
   const models = make("div", "wb-stack wb-tight wb-saved-models");
-  const splitHint = make("small", "");
+  const splitHint = make("small");
   const showSplitHint = () => setText(splitHint, SPLITS[by.value][1]);
   const by = dropdown("Hold out", showSplitHint);
   setOptions(by, Object.keys(SPLITS), "participant", (key) => SPLITS[key][0]);
@@ -57,12 +57,12 @@ export function contenderPicker(page) {
       .map(({ name, about }) => {
         const boxes = featureSets.map((features) => {
           const box = checkbox(pairs, JSON.stringify([name, features]), `${name} on ${features}`);
-          return make("td", "", {}, box);
+          return make("td", "", box);
         });
-        return make("tr", "", {}, make("th", "", { title: about }, name), ...boxes);
+        return make("tr", "", make("th", "", { title: about }, name), ...boxes);
       });
     const headings = ["", ...featureSets].map((name) => make("th", "", { title: name }, name));
-    fill(grid, make("tr", "wb-soft", {}, ...headings), ...rows);
+    fill(grid, make("tr", "wb-soft", ...headings), ...rows);
   }
   session.watch("overview", showRecipes, signal);
 
@@ -79,10 +79,10 @@ export function contenderPicker(page) {
     saved = (await page.ask("models", { attitude: session.labels.attitude })) ?? [];
     const rows = saved.map(({ id, title, recipe, starred }) => {
       const name = make("span", "wb-grow", { title }, starred ? `★ ${title}` : title);
-      const note = make("small", "", {}, recipe);
-      return make("label", "wb-check", {}, checkbox(modelIds, id, title), name, note);
+      const note = make("small", "", recipe);
+      return make("label", "wb-check", checkbox(modelIds, id, title), name, note);
     });
-    fill(models, ...rows, !rows.length && make("small", "", {}, "No model has been trained yet."));
+    fill(models, ...rows, !rows.length && make("small", "", "No model has been trained yet."));
   });
 
   function start() {
@@ -110,12 +110,12 @@ export function contenderPicker(page) {
     run,
     choicesNotUsed(session, signal),
     taskStatus(compareState, "running", () => page.ask("cancel"), signal, session),
-    make("label", "wb-row", {}, make("h3", "wb-grow", {}, "Hold out"), by),
+    make("label", "wb-row", make("h3", "wb-grow", "Hold out"), by),
     splitHint,
-    make("div", "wb-row", {}, make("h3", "wb-grow", {}, "Recipes, by features"), papers),
+    make("div", "wb-row", make("h3", "wb-grow", "Recipes, by features"), papers),
     grid,
-    make("small", "", {}, FEATURES_HINT),
-    make("h3", "", {}, "Saved models"),
+    make("small", "", FEATURES_HINT),
+    make("h3", "", "Saved models"),
     models,
   );
 }

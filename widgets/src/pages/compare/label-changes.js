@@ -22,7 +22,7 @@ export function labelChanges({ ask, open }) {
     const changes =
       from.value && (await ask("changes", { old: from.value, new: to.value || null }));
     if (!changes) return fill(body);
-    if (!changes.count) return fill(body, make("p", "wb-soft", {}, "The labels are the same."));
+    if (!changes.count) return fill(body, make("p", "wb-soft", "The labels are the same."));
     const rows = changes.kinds.map(([before, after, seconds]) => [
       valueText(before),
       valueText(after),
@@ -38,7 +38,7 @@ export function labelChanges({ ask, open }) {
     fill(body, table(["Was", "Became", "How much"], rows), watch);
   }
 
-  const tools = [make("span", "wb-soft", {}, "from"), from, make("span", "wb-soft", {}, "to"), to];
+  const tools = [make("span", "wb-soft", "from"), from, make("span", "wb-soft", "to"), to];
   return [
     card("What changed in the labels", tools, body),
     (models) => {

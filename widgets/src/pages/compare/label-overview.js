@@ -17,15 +17,15 @@ export function labelOverview(page) {
   const watch = (/** @type {string[]} */ [recording]) =>
     page.open({ title: recording, recording, moments: [], count: 0 });
   const [[byStage, drawStages], [byPerson, drawPeople]] = [0, 1].map(() => chart(page, watch));
-  const [stages, people] = [make("div", "wb-stack"), make("div", "")];
-  const hint = () => make("small", "", {}, "Each point is a recording. Click one to watch it.");
+  const [stages, people] = [make("div", "wb-stack"), make("div")];
+  const hint = () => make("small", "", "Each point is a recording. Click one to watch it.");
   const cards = [
-    card("By stage", [], make("div", "wb-halves", {}, stages, byStage), hint()),
+    card("By stage", [], make("div", "wb-halves", stages, byStage), hint()),
     card("By person", [], byPerson, hint(), people),
   ];
   const advice = "Label a few stretches, and a summary will appear here.";
   const nothing = emptyPlaceholder("Nothing is labelled yet", advice);
-  const element = make("div", "wb-sheet", {}, nothing, ...cards);
+  const element = make("div", "wb-sheet", nothing, ...cards);
   for (const part of [nothing, ...cards]) part.hidden = true;
 
   page.keepFresh(element, async () => {

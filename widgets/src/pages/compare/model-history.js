@@ -26,7 +26,7 @@ export function modelHistory(page) {
   let models = [];
   const [plot, draw] = chart(page);
   const [changes, offerModels] = labelChanges(page);
-  const list = make("div", "");
+  const list = make("div");
   const rescore = () => ask("rescore", { attitude: session.labels.attitude });
   const rescoreButton = button(
     "Score them",
@@ -38,25 +38,18 @@ export function modelHistory(page) {
     "Only the ten newest drafts are kept. Name or star a model to keep it permanently.";
   const scoresHint =
     "Each model is scored on people it was not trained on, using the current labels.";
-  const participantNote = make("p", "wb-note", {}, NO_PARTICIPANT);
+  const participantNote = make("p", "wb-note", NO_PARTICIPANT);
   const status = taskStatus(compareState, "rescoring", () => ask("stop rescoring"), signal);
   const cards = [
-    card(
-      "Models",
-      [rescoreButton],
-      status,
-      list,
-      participantNote,
-      make("small", "", {}, draftsHint),
-    ),
-    card("Scores over time", [], plot, make("small", "", {}, scoresHint)),
+    card("Models", [rescoreButton], status, list, participantNote, make("small", "", draftsHint)),
+    card("Scores over time", [], plot, make("small", "", scoresHint)),
     changes,
   ];
   const nothing = emptyPlaceholder(
     "No models yet",
     "Each model that you train will be listed here.",
   );
-  const element = make("div", "wb-sheet", {}, nothing, ...cards);
+  const element = make("div", "wb-sheet", nothing, ...cards);
 
   function currentScores() {
     const { attitude, changes, rows = [] } = compareState.get("scores");
@@ -133,16 +126,16 @@ function row(page, model, latest, score) {
   return [
     star,
     [
-      make("strong", "", {}, title),
-      latest && make("span", "wb-badge", {}, "in use"),
-      make("small", "", {}, about.filter(Boolean).join(", ")),
-      model.saw_erased && make("small", "wb-problem", {}, erased),
-      !!score?.note && make("small", "", {}, `No score. ${score.note}`),
+      make("strong", "", title),
+      latest && make("span", "wb-badge", "in use"),
+      make("small", "", about.filter(Boolean).join(", ")),
+      model.saw_erased && make("small", "wb-problem", erased),
+      !!score?.note && make("small", "", `No score. ${score.note}`),
     ],
     new Date(model.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
     lengthText(model.labelled_seconds),
     ...session.values.map((_, i) => numberText(score?.f1[i], 3)),
-    make("div", "wb-row wb-tight", {}, ...actions),
+    make("div", "wb-row wb-tight", ...actions),
   ];
 }
 
@@ -153,7 +146,7 @@ function row(page, model, latest, score) {
  */
 function askName({ root, compareState }, { title, name }) {
   const input = textBox("Name", name ?? "");
-  const hint = make("small", "", {}, "Leave it empty to make the model a draft.");
+  const hint = make("small", "", "Leave it empty to make the model a draft.");
   const save = () =>
     compareState.link.ask("rename", { model: title, name: input.value.trim() || null });
   openForm(root, `Name ${title}`, "Save", save, input, hint);
@@ -166,7 +159,7 @@ function askName({ root, compareState }, { title, name }) {
  * @param {string} model
  */
 function askToDelete({ root, compareState }, model) {
-  const warning = make("p", "", {}, "This cannot be undone. The labels stay as they are.");
+  const warning = make("p", "", "This cannot be undone. The labels stay as they are.");
   const remove = () => compareState.link.ask("delete", { model });
   openForm(root, `Delete ${model}?`, "Delete it", remove, warning);
 }

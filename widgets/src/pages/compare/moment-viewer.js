@@ -105,7 +105,7 @@ export function momentViewer(page, el, model) {
   let viewerContent = { title: "", moments: [], count: 0 };
   let [index, attitude] = [0, ""];
 
-  const [title, count] = [make("h2", "wb-grow"), make("h3", "")];
+  const [title, count] = [make("h2", "wb-grow"), make("h3")];
   const [list, middle] = [make("div", "wb-recordings"), make("div", "wb-middle")];
 
   /** @param {number} next */
@@ -154,11 +154,11 @@ export function momentViewer(page, el, model) {
   session.on("erasure", () => (fill(list), frame.root.hidden || close()), signal);
 
   const back = button([icon("left"), "Back"], "Back to the comparison", close);
-  const hint = make("small", "", {}, "Press N for the next moment. You can edit labels here too.");
+  const hint = make("small", "", "Press N for the next moment. You can edit labels here too.");
   const side = make("nav", "wb-list", { "aria-label": "Moments" }, count, list);
   frame.root.append(
-    make("div", "wb-row wb-page-bar", {}, back, title, hint),
-    make("div", "wb-studio", {}, side, middle, timeline(frame, session, compared)),
+    make("div", "wb-row wb-page-bar", back, title, hint),
+    make("div", "wb-studio", side, middle, timeline(frame, session, compared)),
   );
   replay(frame, model, session).then((element) => middle.append(element));
 

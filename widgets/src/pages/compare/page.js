@@ -62,11 +62,11 @@ export async function render(view) {
   session.on("leaving", (ask) => tookLong() && ask(), signal);
 
   const panels = {
-    Scores: make("div", "wb-tab-body", {}, contenderPicker(page), results(page)),
+    Scores: make("div", "wb-tab-body", contenderPicker(page), results(page)),
     History: modelHistory(page),
     Labels: labelOverview(page),
   };
 
   const bar = [attitudeDropdown(session, signal), panelTabs("What to compare", panels)];
-  root.append(make("div", "wb-row wb-page-bar", {}, ...bar), ...Object.values(panels));
+  root.append(make("div", "wb-row wb-page-bar", ...bar), ...Object.values(panels));
 }

@@ -56,9 +56,9 @@ export function results(page) {
         "Two simple rules are scored in the same way, for comparison.";
       return fill(element, emptyPlaceholder("Which detector is better?", advice));
     }
-    const notes = comparison.notes.map((note) => make("p", "wb-note", {}, note));
+    const notes = comparison.notes.map((note) => make("p", "wb-note", note));
     const weights = comparison.weights.map((one) => {
-      const key = make("small", "", {}, one.key);
+      const key = make("small", "", one.key);
       return card(`The weights of ${one.name}`, [], recordTable(one, String), key);
     });
     const cards = [verdicts(page, comparison), scores(page, comparison), ...weights, spreadCard];
@@ -97,7 +97,7 @@ export function results(page) {
 function verdicts({ ask }, comparison) {
   /** @param {VerdictText} verdict */
   function line({ call, claim, grounds }) {
-    const parts = [make("strong", "", {}, claim), " ", make("span", "wb-soft", {}, grounds)];
+    const parts = [make("strong", "", claim), " ", make("span", "wb-soft", grounds)];
     return make("p", "wb-verdict", { "data-call": call }, ...parts);
   }
   const pairVerdict = make("div", "", { role: "status" });
@@ -110,9 +110,7 @@ function verdicts({ ask }, comparison) {
   const [first, second] = ["This one", "Against"].map((title) => dropdown(title, comparePair));
   const names = ["", ...comparison.rows.map(({ name }) => name)];
   for (const select of [first, second]) setOptions(select, names, "", (name) => name || "choose…");
-  const [anyTwo, against] = ["Any two:", "against"].map((text) =>
-    make("span", "wb-soft", {}, text),
-  );
+  const [anyTwo, against] = ["Any two:", "against"].map((text) => make("span", "wb-soft", text));
   const tools = [samePeopleBadge(comparison), anyTwo, first, against, second];
   return card("Verdict", tools, ...comparison.verdicts.map(line), pairVerdict);
 }
@@ -122,9 +120,7 @@ function verdicts({ ask }, comparison) {
  * @param {ShownComparison} comparison
  */
 function samePeopleBadge({ sharesPeople }) {
-  return (
-    sharesPeople && make("span", "wb-badge wb-warning", {}, "Same people in training and test")
-  );
+  return sharesPeople && make("span", "wb-badge wb-warning", "Same people in training and test");
 }
 
 /**
@@ -141,11 +137,11 @@ function scores({ ask, session }, comparison) {
     const description = `${row.saved ? `saved ${row.recipe}, ` : ""}${session.displayName(row.features)} features`;
     return [
       [
-        make("strong", "", {}, row.name),
-        make("small", "", {}, row.baseline ? BASELINES.get(row.name) : description),
+        make("strong", "", row.name),
+        make("small", "", row.baseline ? BASELINES.get(row.name) : description),
       ],
       ...best.map((top, i) =>
-        make(top && row.f1[i] === top ? "strong" : "span", "", {}, numberText(row.f1[i], 3)),
+        make(top && row.f1[i] === top ? "strong" : "span", "", numberText(row.f1[i], 3)),
       ),
       numberText(row.accuracy, 3),
       numberText(row.paper_accuracy, 3),
@@ -190,7 +186,7 @@ function scores({ ask, session }, comparison) {
     [samePeopleBadge(comparison), ...exports],
     table(headings, rows, "wb-ranking"),
     table([headings[0], ...headings.slice(-5)], lastColumns, "wb-overflow"),
-    make("small", "", {}, key),
+    make("small", "", key),
   );
 }
 
@@ -213,7 +209,7 @@ function spread(page) {
   setOptions(measure, ["F1", "accuracy"], "F1", (name) => `paper's ${name}`);
   const hint = "Each point is a recording. Click one to watch where the model was wrong.";
   return [
-    card("Spread over recordings", [measure, split], plot, make("small", "", {}, hint)),
+    card("Spread over recordings", [measure, split], plot, make("small", "", hint)),
     ({ groups }) => {
       const chosen = split.value in groups ? split.value : "";
       setOptions(split, ["", ...Object.keys(groups)], chosen, (key) =>
@@ -238,9 +234,8 @@ function statistics({ statistics, statisticsNote }) {
   return make(
     "details",
     "wb-card wb-statistics",
-    {},
-    make("summary", "", {}, "For researchers: the paper's ANOVAs and Tukey test"),
-    ...statistics.flatMap((test) => [make("h3", "", {}, test.title), recordTable(test, text)]),
-    make("p", "wb-soft", {}, statisticsNote),
+    make("summary", "", "For researchers: the paper's ANOVAs and Tukey test"),
+    ...statistics.flatMap((test) => [make("h3", "", test.title), recordTable(test, text)]),
+    make("p", "wb-soft", statisticsNote),
   );
 }

@@ -143,7 +143,7 @@ export function crowdPlan(crowdState, signal) {
   playback.clock.on("time", redraw, signal);
   session.on("labels", redraw, signal);
   crowdState.watch("change", show, signal);
-  return [canvas, make("div", "wb-row wb-plan-hint", {}, hint, back)];
+  return [canvas, make("div", "wb-row wb-plan-hint", hint, back)];
 }
 
 /**

@@ -41,7 +41,7 @@ export function moved(pose, head, move) {
 /** The hooks through which the replay shows the crowd's gaze, moves and scores. */
 export class CrowdScene {
   caption = make("div", "wb-gaze-caption", { role: "status", "aria-live": "off" });
-  element = make("div", "wb-tags", {}, this.caption);
+  element = make("div", "wb-tags", this.caption);
   /** @type {Map<string, HTMLElement>} */
   #tags = new Map();
 

@@ -38,10 +38,10 @@ export async function render(view) {
   const charts = [...crowdPlan(crowdState, signal), cueBars(crowdState, signal)];
   const above = make("section", "wb-above", { "aria-label": "From above" }, ...charts);
   const lanes = timeline(frame, session, new CrowdLanes(crowdState, signal));
-  lanes.append(make("small", "wb-lane-key", {}, LANE_KEY));
+  lanes.append(make("small", "wb-lane-key", LANE_KEY));
   list.append(sampleOffer(crowdState, signal));
   const weights = weightsPanel(root, crowdState, signal);
-  root.append(make("div", "wb-studio wb-crowd", {}, list, middle, above, weights, lanes));
+  root.append(make("div", "wb-studio wb-crowd", list, middle, above, weights, lanes));
   commands.train = () => (session.labelling.live.release(), crowdState.ask("fit"));
 
   function inputs() {
@@ -68,8 +68,8 @@ function sampleOffer(crowdState, signal) {
   }
   const text =
     "No recording in this project has several people, so only one person is shown. Import recordings of groups, or add a simulated reception desk.";
-  const none = make("p", "wb-soft", {}, text);
-  const element = make("div", "wb-stack wb-invitation", {}, none, add);
+  const none = make("p", "wb-soft", text);
+  const element = make("div", "wb-stack wb-invitation", none, add);
   const show = () => {
     const { recordings, readOnly } = session.overview;
     none.hidden = recordings.some(({ people }) => people.length > 1);

@@ -55,7 +55,7 @@ export function weightsPanel(root, crowdState, signal) {
     const range = cue === "needed" ? [0, 20] : [-5, 10];
     return { cue, ...slider(cue, range, 0.1, set, CUE_HINTS[cue]) };
   });
-  const weights = make("div", "wb-sliders", {}, ...sliders.map(({ element }) => element));
+  const weights = make("div", "wb-sliders", ...sliders.map(({ element }) => element));
   const fitHint = "Fit the weights to your labels, as the paper does";
   const fit = button(
     "Fit from my labels",
@@ -68,7 +68,7 @@ export function weightsPanel(root, crowdState, signal) {
   );
   const fitted = make("div", "wb-stack wb-tight");
 
-  const about = make("small", "");
+  const about = make("small");
 
   function show() {
     const absent = remote.get("cues").absent ?? [];
@@ -92,7 +92,7 @@ export function weightsPanel(root, crowdState, signal) {
     const { title, weights, notes, table } = remote.get("fitted");
     if (!table) return;
     const details = () => openDialog(root, `The fit of ${title}`, fitTable(table));
-    const lines = notes.map((note) => make("small", "", {}, note));
+    const lines = notes.map((note) => make("small", "", note));
     fill(fitted, ...lines, button("Coefficients and significance", "", details, "wb-small"));
     crowdState.choose({ weights, source: MODEL_PREFIX + title, model: null });
   }
@@ -104,7 +104,7 @@ export function weightsPanel(root, crowdState, signal) {
     sourcePicker(crowdState, signal),
     about,
     weights,
-    make("div", "wb-row", {}, fit, save),
+    make("div", "wb-row", fit, save),
     choicesNotUsed(session, signal),
     taskStatus(remote, "fitting", () => crowdState.ask("cancel"), signal, session),
     fitted,
@@ -186,14 +186,14 @@ function stylePanel(crowdState, signal) {
     key,
     ...slider(name, [0, max], max > 1 ? 0.1 : 0.01, (value) => set(key, value), hint),
   }));
-  const group = make("div", "wb-sliders", {}, ...sliders.map(({ element }) => element));
+  const group = make("div", "wb-sliders", ...sliders.map(({ element }) => element));
   const tally = make("p", "wb-soft wb-tally");
   const plain = tickBox("Plain rule: always look at the top score", false, (on) =>
     set("plain", on),
   );
   const resetStyle = () => crowdState.choose({ style: crowdState.remote.get("presets").style });
   const reset = button("Reset", "Go back to the default gaze", resetStyle, "wb-small");
-  const summary = make("summary", "");
+  const summary = make("summary");
   function show() {
     for (const { key, show } of sliders) show(crowdState.style[key]);
     group.classList.toggle("wb-unused", crowdState.style.plain);
@@ -217,7 +217,7 @@ function stylePanel(crowdState, signal) {
     setText(tally, `${switches}${labels.flat().length ? time : ""}.`);
   }
   crowdState.watch("choice gaze", show, signal);
-  return [tally, make("details", "", {}, summary, group, plain, reset)];
+  return [tally, make("details", "", summary, group, plain, reset)];
 }
 
 /**
@@ -229,7 +229,7 @@ function fitTable(table) {
   const text = (cell, column) => (column === "cue" ? cell : statisticText(cell, column));
   const key =
     "A p under 0.05 is usually called significant. The sliders have the same proportions as these coefficients, scaled to fit your labels best.";
-  return make("div", "wb-stack wb-fit", {}, recordTable(table, text), make("small", "", {}, key));
+  return make("div", "wb-stack wb-fit", recordTable(table, text), make("small", "", key));
 }
 
 /**
@@ -248,6 +248,6 @@ function openSaveDialog(root, crowdState) {
       source: MODEL_PREFIX + (await crowdState.remote.link.ask("save", details)),
     });
   }
-  const content = [make("p", "wb-soft", {}, about), name];
+  const content = [make("p", "wb-soft", about), name];
   openForm(root, "Save these weights as a model", "Save", save, ...content);
 }

@@ -20,8 +20,8 @@ const DRAG_METRES = 0.25;
  */
 export function floorPlan({ remote, ask, signal }, change) {
   const canvas = make("canvas", "wb-plan", { "aria-label": "The room from above", role: "img" });
-  const hint = make("small", "");
-  const element = make("div", "wb-stack wb-tight", {}, canvas, hint);
+  const hint = make("small");
+  const element = make("div", "wb-stack wb-tight", canvas, hint);
   /** @type {Details<"LogImportState", "place"> | null} */
   let placing = null;
   let scale = 1;

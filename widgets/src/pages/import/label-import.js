@@ -74,7 +74,7 @@ export function labelImport(tab) {
   const [form, sheet] = [make("div", "wb-stack"), make("div", "wb-sheet")];
   const drop = dropZone(element, remote.link, { filter, onUploaded, onError });
   const status = taskStatus(remote, "reading", () => ask("cancel"), signal);
-  element.append(make("div", "wb-picker wb-stack", {}, drop, form, status), sheet);
+  element.append(make("div", "wb-picker wb-stack", drop, form, status), sheet);
 
   function build() {
     const shown = remote.get("shown");
@@ -176,7 +176,7 @@ function tierTable({ remote, session }, offset, edits, edit) {
     const end = Math.max(duration, ...marks.map(([, to]) => to + offset));
     /** @type {(from: number, to: number, background: string) => HTMLElement} */
     const bar = (from, to, background) => {
-      const piece = make("span", "");
+      const piece = make("span");
       const [left, width] = [from, to - from].map((seconds) => `${(100 * seconds) / end}%`);
       Object.assign(piece.style, { left, width, background });
       return piece;
@@ -193,7 +193,7 @@ function tierTable({ remote, session }, offset, edits, edit) {
     const setter = (key) => (value) => edit(title, { [key]: value });
     const defaultAnnotator = session.labels.annotator;
     return [
-      [name, make("small", "", {}, summary.filter(Boolean).join(": "))],
+      [name, make("small", "", summary.filter(Boolean).join(": "))],
       textBox(`Attitude of ${title}`, attitude ?? "", setter("attitude")),
       choice(`Person of ${title}`, people, person, setter("actor")),
       textBox(`Annotator of ${title}`, annotator ?? "", setter("annotator"), defaultAnnotator),
@@ -212,8 +212,8 @@ function destinations(recordings) {
   const some = recordings.slice(0, 12).map(([name, spans]) => `${name} (${spans})`);
   const rest =
     recordings.length > some.length ? ` and ${recordings.length - some.length} more` : "";
-  const names = make("strong", "", {}, some.join(", ") + rest);
-  return some.length > 0 && make("p", "", {}, "The spans go to ", names, ".");
+  const names = make("strong", "", some.join(", ") + rest);
+  return some.length > 0 && make("p", "", "The spans go to ", names, ".");
 }
 
 /**

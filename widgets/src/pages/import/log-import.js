@@ -67,7 +67,7 @@ export async function logImport(tab, model) {
   const list = logList(tab, show);
   const drop = dropZone(element, remote.link, { filter, onUploaded, onError });
   const settings = () => ({ mapping: given, details: list.details(), skip: list.skipped() });
-  const left = make("div", "wb-picker wb-stack wb-logs", {}, drop, list.element);
+  const left = make("div", "wb-picker wb-stack wb-logs", drop, list.element);
   left.append(importButton(tab, settings, list.events));
   const save = async () => download("mapping.toml", await ask("save mapping"));
   const reset = () => ((fromFile = false), change(null));
@@ -111,9 +111,9 @@ function emptyState({ remote, signal }) {
   const lines = [
     "Drop files, a folder or a zip. They can be CSV or other text, Excel, JSON, Parquet, Kinect or BVH.",
     "You will see a preview before anything is imported. You can drop a saved mapping too.",
-  ].map((text) => make("p", "wb-soft", {}, text));
-  const heading = make("h2", "", {}, "Drop your game's logs here");
-  const element = make("div", "wb-empty wb-stack", {}, heading, ...lines);
+  ].map((text) => make("p", "wb-soft", text));
+  const heading = make("h2", "", "Drop your game's logs here");
+  const element = make("div", "wb-empty wb-stack", heading, ...lines);
   remote.watch("logs", () => (element.hidden = remote.get("logs").length > 0), signal);
   return element;
 }
@@ -135,16 +135,16 @@ function findings({ remote, signal }) {
       `${name}: ${clockText(duration)} at ${+rate.toPrecision(3)} Hz`;
     /** @param {Guess} guess */
     const guessed = ({ what, evidence }) =>
-      make("p", "wb-guess", {}, `${what} `, make("span", "wb-soft", {}, `(${evidence})`));
+      make("p", "wb-guess", `${what} `, make("span", "wb-soft", `(${evidence})`));
     const guesses = shown.guesses?.map(guessed) ?? [];
     const questions = shown.questions?.map(({ text }) => text);
     fill(
       element,
-      make("h2", "", {}, shown.recordings.map(facts).join("; ") || shown.name),
+      make("h2", "", shown.recordings.map(facts).join("; ") || shown.name),
       ...remarks("question", questions),
       ...remarks("warning", shown.warnings),
       ...remarks("note", shown.notes),
-      guesses.length > 0 && make("h3", "", {}, "Guessed"),
+      guesses.length > 0 && make("h3", "", "Guessed"),
       ...guesses,
     );
   }
@@ -166,7 +166,7 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
   remote.on("logs", () => (replace.input.checked = replacing = false), signal);
   const status = taskStatus(remote, "importing", () => ask("cancel"), signal);
   const outcome = make("div", "wb-stack wb-tight wb-outcome", { role: "status" });
-  const element = make("div", "wb-stack", {}, replace, start, status, outcome);
+  const element = make("div", "wb-stack", replace, start, status, outcome);
 
   function reportLines() {
     const [logs, shown, report] = [remote.get("logs"), remote.get("shown"), remote.get("report")];
@@ -177,7 +177,7 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
       (text) => !/^Left out|no character|^Passed over/.test(text) && !shown.notes?.includes(text),
     );
     return [
-      make("strong", "", {}, importedText(report, "recording")),
+      make("strong", "", importedText(report, "recording")),
       button("Label it now", `Open ${report.first}`, () => label(report.first, report.attitudes)),
       ...remarks("warning", warnings),
       ...remarks("note", notes),

@@ -57,7 +57,7 @@ export function logList({ remote, session, signal }, show) {
       "div",
       "wb-log",
       { "data-log": name, title: files > 1 ? `${files} files, one for each tracker` : "" },
-      make("div", "wb-row", {}, tick, title),
+      make("div", "wb-row", tick, title),
       box("participant", "Participant"),
       box("stage", "Stage"),
       make("small", "wb-remark"),
@@ -104,14 +104,14 @@ export function logList({ remote, session, signal }, show) {
 
   const hint = "Take each participant and stage from the first two parts of its name";
   const fromNames = button("Fill from names", hint, fillFromNames, "wb-small");
-  const top = make("div", "wb-row", {}, make("h3", "wb-grow", {}, "Found"), fromNames);
+  const top = make("div", "wb-row", make("h3", "wb-grow", "Found"), fromNames);
   remote.watch("logs", () => (details.clear(), ticks.clear(), build()), signal);
   remote.on("shown survey report", updateRows, signal);
   /** @param {LogDetails} logDetails */
   const filled = (logDetails) =>
     Object.fromEntries(Object.entries(logDetails).filter(([, value]) => value));
   return {
-    element: make("div", "wb-stack wb-found", {}, top, rows),
+    element: make("div", "wb-stack wb-found", top, rows),
     events,
     skipped: () => [...details.keys()].filter((name) => !isTicked(name)),
     details: () =>

@@ -22,7 +22,7 @@ const HEADINGS = ["Name", "Participant", "Stage", CODE, "People", "Length", ""];
  */
 export function recordingManager({ element, remote, session, signal, ask }) {
   const sheet = element.appendChild(make("div", "wb-sheet"));
-  const cautions = make("div", "");
+  const cautions = make("div");
   const status = taskStatus(remote, "exporting", () => ask("cancel"), signal);
   /** The file name of the export that this view asked for, until it is downloaded. */
   let pendingFile = "";
@@ -61,7 +61,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
     const dialog = openNarrowDialog(
       element,
       `Delete ${name} for good?`,
-      make("p", "", {}, text),
+      make("p", "", text),
       button("Delete it", "", purge, "wb-primary"),
       button("Keep it", "", () => dialog.close()),
     );
@@ -78,7 +78,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
       button("Put back", `Put back ${recording}`, restore, "wb-small"),
       button("Delete for good…", `Delete ${recording} for good`, purge, "wb-small"),
     ];
-    return make("div", "wb-row", {}, make("span", "wb-grow", {}, recording), ...buttons);
+    return make("div", "wb-row", make("span", "wb-grow", recording), ...buttons);
   }
 
   /** @param {ListedRecording} recording */
@@ -103,7 +103,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
       code,
       String(people.length),
       clockText(duration, 0),
-      make("div", "wb-row", {}, ...tools),
+      make("div", "wb-row", ...tools),
     ];
   }
 
@@ -116,10 +116,10 @@ export function recordingManager({ element, remote, session, signal, ask }) {
       "These are kept in the project's folder, with their labels, but nothing uses them.";
     const removedCard =
       removed.length > 0 &&
-      card("Removed", [], make("small", "", {}, removedHint), ...removed.map(removedRow));
+      card("Removed", [], make("small", "", removedHint), ...removed.map(removedRow));
     if (!recordings.length) {
       const none = emptyPlaceholder("No recordings yet", "Drop some on the Recordings tab.");
-      return fill(sheet, removedCard, none, make("div", "wb-row", {}, erase));
+      return fill(sheet, removedCard, none, make("div", "wb-row", erase));
     }
     const tools = [
       exportButton("All recordings", "Export every recording as a plain table", "zip"),
@@ -136,7 +136,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
     const rows = table(HEADINGS, recordings.map(row), "wb-library");
     const title = countText(recordings.length, "recording");
     const notes = [...(unnamed ? [advice] : []), ...nameWarnings].map((text) =>
-      make("p", "wb-note", {}, text),
+      make("p", "wb-note", text),
     );
     fill(sheet, card(title, tools, status, cautions, ...notes, rows), removedCard);
   }

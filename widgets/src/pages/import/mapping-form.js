@@ -51,7 +51,7 @@ export function mappingForm(tab, given, change, { save, reset }) {
     button("Reset", "Guess everything again", reset, "wb-small"),
     button([icon("download"), "Save"], "Save this mapping, to use again", save, "wb-small"),
   ];
-  const header = make("div", "wb-row", {}, make("h2", "wb-grow", {}, "Mapping"), ...buttons);
+  const header = make("div", "wb-row", make("h2", "wb-grow", "Mapping"), ...buttons);
 
   function build() {
     // A preview that has a mapping has every field that the form reads.
@@ -108,12 +108,12 @@ export function mappingForm(tab, given, change, { save, reset }) {
       tickBox("Take placeholder poses as untracked", !keep, (on) =>
         change({ placeholders: on ? "untracked" : "keep" }),
       ),
-      make("h3", "", {}, "The character"),
+      make("h3", "", "The character"),
       plan,
       characterPosition(mapping.character, change),
-      markIfAsked("parts", make("h3", "", {}, "Parts")),
+      markIfAsked("parts", make("h3", "", "Parts")),
       ...partRows(parts),
-      make("h3", "", {}, "Other columns"),
+      make("h3", "", "Other columns"),
       ...otherColumns(parts),
     );
   }

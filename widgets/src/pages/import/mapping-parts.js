@@ -72,12 +72,12 @@ export function partRows(form) {
     const order = choice(`${name} order`, orders, "", (end) =>
       set({ rotation: end === "first" ? [y, z, w, x] : [w, x, y, z] }),
     );
-    const source = make("span", "wb-soft", {}, part ? position.selectedOptions[0].text : "none");
+    const source = make("span", "wb-soft", part ? position.selectedOptions[0].text : "none");
     const element = make(
       "details",
       "wb-part",
       { open: unfolded.has(key) || (key === "user.head" && !form.shown.recordings.length) },
-      make("summary", "", {}, make("span", "", {}, name), source),
+      make("summary", "", make("span", "", name), source),
       field("Position", position),
       part && field("Rotation", rotation),
       part?.rotation?.length === 3 && field("Which is", kind),
@@ -139,7 +139,7 @@ function pickColumns(root, name, axes, columns, current, chosen) {
   };
   const hint = "For a quaternion pick all four. For angles, pick those about x, y and z.";
   const rows = selects.map((select, i) => field(axes[i], select));
-  const note = axes.length > 3 && make("small", "", {}, hint);
+  const note = axes.length > 3 && make("small", "", hint);
   const confirm = button("Use these", "", use, "wb-primary");
   const dialog = openNarrowDialog(root, name, ...rows, note, confirm);
 }
@@ -188,7 +188,7 @@ export function otherColumns({ shown, mapping, change }) {
       set([...others, { ...row, use }]),
     );
     const remove = button(icon("close"), `Leave out ${row.column}`, () => set(others), "wb-quiet");
-    return make("div", "wb-row wb-tight", {}, field(row.column, select, row.column), remove);
+    return make("div", "wb-row wb-tight", field(row.column, select, row.column), remove);
   });
   const allColumns = shown.columns.map((column) => [column]);
   /** @param {string} column */

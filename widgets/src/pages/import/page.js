@@ -67,7 +67,7 @@ export async function render(view) {
     "In the project": recordings.element,
   };
   const nav = panelTabs("What to import", panels, () => failed(""));
-  root.append(make("div", "wb-row wb-page-bar", {}, nav), ...Object.values(panels));
+  root.append(make("div", "wb-row wb-page-bar", nav), ...Object.values(panels));
   labelImport(labels);
   recordingManager(recordings);
   await logImport(logs, model);

@@ -93,21 +93,16 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     ];
     /** @type {(key: string, name: string, act: typeof reject) => HTMLElement} */
     const forChosen = (key, name, act) =>
-      button(
-        [make("kbd", "", {}, key), name],
-        `${name} this one`,
-        () => act([chosen()]),
-        "wb-grow",
-      );
+      button([make("kbd", "", key), name], `${name} this one`, () => act([chosen()]), "wb-grow");
     const single = [forChosen("A", "Accept", accept), forChosen("S", "Reject", reject)];
     const content = open.length
       ? [
-          make("div", "wb-row", {}, ...single),
-          make("div", "wb-row wb-wrap wb-tight", {}, ...together),
-          make("small", "", {}, HINT),
+          make("div", "wb-row", ...single),
+          make("div", "wb-row wb-wrap wb-tight", ...together),
+          make("small", "", HINT),
           ...rows,
         ]
-      : [make("p", "", {}, NOTHING_LEFT)];
+      : [make("p", "", NOTHING_LEFT)];
     rebuild(body, () => fill(body, ...content));
   }
 

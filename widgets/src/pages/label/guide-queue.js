@@ -166,10 +166,10 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     const { busy, problem } = remote.get("working");
     const done =
       labelled.size > 0 &&
-      make("small", "", {}, `${labelled.size} labelled so far. It trains as you go.`);
+      make("small", "", `${labelled.size} labelled so far. It trains as you go.`);
     if (!clip) {
       const none = started && !busy && !problem;
-      return fill(body, none && make("p", "", {}, NOTHING_LEFT), done);
+      return fill(body, none && make("p", "", NOTHING_LEFT), done);
     }
     const values = session.values.map((name, value) =>
       valueButton(value, name, `This clip is ${name}`, () => answer(value)),
@@ -178,10 +178,10 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     const title = `${recording}${actor === "user" ? "" : `, ${actor}`}, ${rangeText({ start, end })}`;
     fill(
       body,
-      make("strong", "wb-clip", {}, title),
-      make("p", "wb-soft wb-reason", {}, reason),
+      make("strong", "wb-clip", title),
+      make("p", "wb-soft wb-reason", reason),
       ...values,
-      button([make("kbd", "", {}, "S"), "Skip"], "Skip this clip", () => answer(null)),
+      button([make("kbd", "", "S"), "Skip"], "Skip this clip", () => answer(null)),
       length,
       done,
     );

@@ -70,7 +70,7 @@ export function reportTool(tool) {
     () => details && request(details),
     "wb-small",
   );
-  const text = make("span", "wb-grow", {}, "This is out of date, as the project has changed.");
+  const text = make("span", "wb-grow", "This is out of date, as the project has changed.");
   const stale = make("div", "wb-remark wb-row", { "data-kind": "warning", role: "status" });
   stale.append(text, update);
   function showAge() {
@@ -90,7 +90,7 @@ export function reportTool(tool) {
 
     const again = button("Use the selection", "Search from what is selected now", look, "wb-small");
     body.before(again);
-    fill(body, make("p", "wb-soft", {}, SELECTION_HINT));
+    fill(body, make("p", "wb-soft", SELECTION_HINT));
     // There is no Update: the user may have left the recording that the search started from.
     update.remove();
     look();
@@ -126,7 +126,7 @@ export function reportTool(tool) {
 function section(tool, { title, text, warning, moments = [], bars, switches, curve }) {
   const classes = warning ? "wb-remark" : bars ? "wb-soft" : "";
   return [
-    title && make("h3", "", {}, title),
+    title && make("h3", "", title),
     curve && curveOf(curve, tool.signal),
     ...(bars ? barsOf(tool, bars, switches) : []),
     text && make("p", classes, warning ? { "data-kind": "warning" } : {}, text),
@@ -187,10 +187,10 @@ function barsOf({ session, signal }, bars, switches) {
     const width = ((switches ? 100 : 50) * Math.abs(switches ? Math.max(size, 0) : size)) / most;
     bar.style.width = `${width}%`;
     bar.style.left = `${switches ? 0 : 50 - (size < 0 ? width : 0)}%`;
-    const label = make("span", "wb-grow", {}, switches ? tick(name) : name);
-    const amount = make("small", "", {}, amountText.replace("-0.00", "0.00"));
-    const top = make("div", "wb-row", {}, label, amount);
-    return make("div", "wb-cue", {}, top, make("div", "wb-push", {}, bar));
+    const label = make("span", "wb-grow", switches ? tick(name) : name);
+    const amount = make("small", "", amountText.replace("-0.00", "0.00"));
+    const top = make("div", "wb-row", label, amount);
+    return make("div", "wb-cue", top, make("div", "wb-push", bar));
   });
 }
 
@@ -273,9 +273,9 @@ function steps({ session, ask }, { rows }) {
       const hint = "Put the labels back as they were after this step";
       const canGoBack = i > 0 && !session.overview.readOnly;
       const back = canGoBack && button("Go back to here", hint, goBack(revision), "wb-small");
-      const footer = make("div", "wb-row", {}, make("small", "wb-grow", {}, date), back);
-      return make("div", "wb-step", {}, make("p", "", {}, text), footer);
+      const footer = make("div", "wb-row", make("small", "wb-grow", date), back);
+      return make("div", "wb-step", make("p", "", text), footer);
     },
   );
-  return listed.length ? listed : [make("p", "", {}, "Nothing has been labelled yet.")];
+  return listed.length ? listed : [make("p", "", "Nothing has been labelled yet.")];
 }

@@ -88,7 +88,7 @@ export function guidedList(frame, session) {
     const back = button(icon("left"), "Back to the recordings", close, "wb-quiet");
     const status = name !== "blind" && taskStatus(remote, "working", () => ask("cancel"), signal);
     setText(title, TITLES[name]);
-    fill(panel, make("div", "wb-row wb-tight", {}, back, title), body, status);
+    fill(panel, make("div", "wb-row wb-tight", back, title), body, status);
     [list.hidden, panel.hidden] = [true, false];
     element.classList.add("wb-guiding");
     const build = { queue: queueTool, finish: finishTool, blind: blindTool }[name] ?? reportTool;
@@ -111,9 +111,9 @@ export function guidedList(frame, session) {
   }
   const onward = button("Next to label", why, goOn);
   const aside = make("small", "wb-whole-width");
-  const tools = make("div", "wb-guide-tools", {}, next, more, onward, aside, leave);
+  const tools = make("div", "wb-guide-tools", next, more, onward, aside, leave);
   list.append(tools);
-  const element = make("div", "wb-side", {}, list, panel);
+  const element = make("div", "wb-side", list, panel);
   close();
 
   let { attitude } = session.labels;
@@ -159,8 +159,8 @@ function blindTool({ body, session }) {
   const offer = "Set the new labels aside as a test set, which no training touches";
   fill(
     body,
-    make("p", "", {}, about),
-    make("p", "wb-soft", {}, "Check that the name at the top is yours."),
+    make("p", "", about),
+    make("p", "wb-soft", "Check that the name at the top is yours."),
     tickBox(offer, false, (on) => (aside = on)),
     button("Start", "Start labelling blind", start, "wb-primary"),
   );

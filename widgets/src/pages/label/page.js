@@ -38,7 +38,7 @@ export async function render(view) {
 export async function fillStudio(frame, model, session) {
   const middle = make("div", "wb-middle");
   const parts = [guidedList(frame, session), middle, trainPanel(frame, session)];
-  frame.root.append(make("div", "wb-studio", {}, ...parts, timeline(frame, session)));
+  frame.root.append(make("div", "wb-studio", ...parts, timeline(frame, session)));
   middle.append(await replay(frame, model, session), emptyState(frame, session));
 }
 
@@ -54,8 +54,8 @@ function emptyState({ root, signal }, session) {
     element.hidden = session.overview.recordings.length > 0;
     const next = root.closest(".wb-pages")
       ? button("Import recordings", "", () => goToPage(root, "Import"), "wb-primary")
-      : make("p", "wb-soft", {}, advice);
-    fill(element, make("h2", "", {}, "No recordings yet"), next);
+      : make("p", "wb-soft", advice);
+    fill(element, make("h2", "", "No recordings yet"), next);
   }
   session.watch("overview", show, signal);
   return element;

@@ -42,7 +42,7 @@ export function openExport(root, exportState) {
     return button([icon("download"), name], title, () => fetchFile(file), "wb-grow");
   });
   const verdict = make("p", "", { role: "status" });
-  const fileRow = make("div", "wb-row wb-tight", {}, ...files);
+  const fileRow = make("div", "wb-row wb-tight", ...files);
   const result = make("div", "wb-stack", { hidden: true }, verdict, fileRow);
   const engine = choice("Engine", ENGINES, axes, (chosen) => {
     axes = chosen;
@@ -52,7 +52,7 @@ export function openExport(root, exportState) {
   const start = button("Export", "", send, "wb-primary");
   const about = `This makes one ONNX file that takes poses in your engine’s axes. ${facts.rules.length ? "Your triggers are listed in it." : ""}`;
   const status = taskStatus(remote, "exporting", () => exportState.ask("cancel"), closed.signal);
-  const form = [make("p", "wb-soft", {}, about), field("Engine", engine), start, status, result];
+  const form = [make("p", "wb-soft", about), field("Engine", engine), start, status, result];
   const dialog = openNarrowDialog(root, `Export ${facts.model?.title}`, ...form);
 
   const showBusy = () => (start.disabled = engine.disabled = remote.get("exporting").busy);

@@ -52,9 +52,9 @@ export function modelReadout(streamState) {
     if (newestFiring === firings[0]) return;
     newestFiring = firings[0];
     const lines = firings.map(({ actor, name, time }) =>
-      make("div", "", {}, `${clockText(time)} ${names.length > 1 ? `${actor}: ` : ""}${name}`),
+      make("div", "", `${clockText(time)} ${names.length > 1 ? `${actor}: ` : ""}${name}`),
     );
-    fill(fired, lines.length > 0 && make("h3", "", {}, "Fired"), ...lines);
+    fill(fired, lines.length > 0 && make("h3", "", "Fired"), ...lines);
   }
   streamState.watch("change", show, signal);
 
@@ -68,7 +68,7 @@ export function modelReadout(streamState) {
   }
   session.watch("training model labels overview", showTraining, signal);
   remote.on("saving", showTraining, signal);
-  const header = make("div", "wb-row", {}, title, person);
+  const header = make("div", "wb-row", title, person);
   const parts = [
     header,
     answer,
@@ -90,6 +90,6 @@ export function modelReadout(streamState) {
 function meter(name, share, text, on = false) {
   const bar = make("div", "wb-bar");
   bar.style.setProperty("--share", `${100 * share}%`);
-  const labels = [name, text].map((label) => make("span", "", {}, label));
-  return make("div", `wb-meter ${on ? "wb-on" : ""}`, {}, ...labels, bar);
+  const labels = [name, text].map((label) => make("span", "", label));
+  return make("div", `wb-meter ${on ? "wb-on" : ""}`, ...labels, bar);
 }

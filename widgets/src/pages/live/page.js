@@ -52,7 +52,7 @@ export async function render(view) {
   exportState.watch("facts", () => (exportButton.disabled = !exportState.facts.model), signal);
   const nav = panelTabs("Live", { Stream: stream, Triggers: triggers }, switched);
   const bar = [nav, make("span", "wb-grow")];
-  const header = make("div", "wb-row wb-page-bar", {}, ...bar, ...pickers, exportButton);
+  const header = make("div", "wb-row wb-page-bar", ...bar, ...pickers, exportButton);
   root.append(header, stream, triggers);
   await streamTab({ el: stream, signal }, model, session, streamRemote);
 }

@@ -126,10 +126,10 @@ export function ruleEditor(exportState, { commands, signal }) {
       return [["When", when, "for", ...share], release, cooldown];
     }
     const removeButton = button(icon("close"), `Remove ${id}`, remove, "wb-quiet");
-    const badge = make("span", "wb-badge", {}, rule.kind);
-    const header = make("div", "wb-row", {}, badge, name, removeButton);
-    const lines = sentences().map((line) => make("div", "wb-row wb-tight", {}, ...line));
-    return make("div", "wb-rule wb-stack wb-tight", {}, header, ...lines);
+    const badge = make("span", "wb-badge", rule.kind);
+    const header = make("div", "wb-row", badge, name, removeButton);
+    const lines = sentences().map((line) => make("div", "wb-row wb-tight", ...line));
+    return make("div", "wb-rule wb-stack wb-tight", header, ...lines);
   }
 
   const scoreHint = "Add a score that builds up, such as trust";
@@ -143,7 +143,7 @@ export function ruleEditor(exportState, { commands, signal }) {
       ? "A trigger fires again only after it has reset. Press N to go to the next firing, and Ctrl+Z to undo a change."
       : "A trigger sends your game a named event once an attitude has lasted long enough. Add one to see where it would fire.";
     const text = attitude ? hint : "Make an attitude on the Label page first.";
-    rebuild(list, () => fill(list, make("p", "wb-soft", {}, text), ...rules.map(card)));
+    rebuild(list, () => fill(list, make("p", "wb-soft", text), ...rules.map(card)));
     for (const adder of addButtons) adder.disabled = !attitude || session.overview.readOnly;
   }
 
@@ -159,7 +159,7 @@ export function ruleEditor(exportState, { commands, signal }) {
     draw();
   }
   exportState.watch("facts", showSaved, signal);
-  const title = make("h3", "wb-grow", {}, "Triggers and scores");
-  const parts = [make("div", "wb-row wb-tight", {}, title, ...addButtons), problem, list];
+  const title = make("h3", "wb-grow", "Triggers and scores");
+  const parts = [make("div", "wb-row wb-tight", title, ...addButtons), problem, list];
   return make("section", "wb-side-panel wb-stack", { "aria-label": "Triggers" }, ...parts);
 }

@@ -39,7 +39,6 @@ export function sourcePanel(streamState) {
   const form = make(
     "fieldset",
     "wb-stack wb-tight",
-    {},
     field("Engine", engine, "The engine whose axes the poses use"),
     field("Port", port),
     field("Answer to", answerTo, "Where to send the model's answers: a port, or HOST:PORT"),
@@ -63,10 +62,9 @@ export function sourcePanel(streamState) {
   const playSection = make(
     "div",
     "wb-stack wb-tight",
-    {},
-    make("h3", "", {}, "Or try it with a recording"),
+    make("h3", "", "Or try it with a recording"),
     recording,
-    make("div", "wb-row wb-tight", {}, play, speed),
+    make("div", "wb-row wb-tight", play, speed),
   );
   function showRecordings() {
     const names = session.overview.recordings.map(({ name }) => name);
@@ -89,14 +87,14 @@ export function sourcePanel(streamState) {
     const counts = Object.entries(dropped).map(([why, count]) => `${count} ${why}`);
     fill(
       notes,
-      counts.length > 0 && make("small", "", {}, `Dropped: ${counts.join(", ")}`),
+      counts.length > 0 && make("small", "", `Dropped: ${counts.join(", ")}`),
       ...remarks("problem", [problem]),
       ...remarks("warning", warnings),
     );
   }
   remote.watch("status playing", showStatus, signal);
-  const connection = make("details", "", {}, make("summary", "wb-soft", {}, "Connection"), form);
-  const heading = make("h3", "", {}, "Poses from a game, over OSC");
+  const connection = make("details", "", make("summary", "wb-soft", "Connection"), form);
+  const heading = make("h3", "", "Poses from a game, over OSC");
   const parts = [heading, toggle, state, notes, connection, playSection];
   return make("section", "wb-side-panel wb-source wb-stack", { "aria-label": "Source" }, ...parts);
 }

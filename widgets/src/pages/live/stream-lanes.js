@@ -22,7 +22,7 @@ const RULER_HEIGHT = 22;
  */
 export function streamLanes(streamState) {
   const { remote, session, playback, signal } = streamState;
-  const [canvas, names] = [make("canvas", ""), make("div", "wb-lane-names")];
+  const [canvas, names] = [make("canvas"), make("div", "wb-lane-names")];
   const label = "The last moments";
   const surface = make("div", "wb-lanes", { role: "img", "aria-label": label }, canvas);
   /** @type {Lane[]} */
@@ -76,8 +76,8 @@ export function streamLanes(streamState) {
     redraw();
   }
   streamState.watch("change", show, signal);
-  const body = make("div", "wb-timeline-body", {}, make("div", "wb-gutter", {}, names), surface);
-  return make("section", "wb-timeline", {}, toolbar(streamState), body);
+  const body = make("div", "wb-timeline-body", make("div", "wb-gutter", names), surface);
+  return make("section", "wb-timeline", toolbar(streamState), body);
 }
 
 /**
@@ -126,6 +126,6 @@ function toolbar(streamState) {
     open.hidden = !saved;
   }
   remote.watch("status tick", showStatus, signal);
-  const recorder = make("div", "wb-row wb-divided", {}, participant, record);
-  return make("div", "wb-row wb-toolbar", {}, keys, recorder, outcome, open);
+  const recorder = make("div", "wb-row wb-divided", participant, record);
+  return make("div", "wb-row wb-toolbar", keys, recorder, outcome, open);
 }

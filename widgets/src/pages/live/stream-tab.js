@@ -34,8 +34,8 @@ export async function streamTab(place, model, session, remote) {
   commands.train = () => streamState.ask("train");
 
   const advice = "Press Listen and send poses from your game, or try it with a recording.";
-  const lines = [make("h2", "", {}, "No poses yet"), make("p", "wb-soft", {}, advice)];
-  const empty = make("div", "wb-empty wb-stack", {}, ...lines);
+  const lines = [make("h2", "", "No poses yet"), make("p", "wb-soft", advice)];
+  const empty = make("div", "wb-empty wb-stack", ...lines);
   playback.watch("motion", () => (empty.hidden = !!playback.motion), signal);
   const middle = make("div", "wb-middle");
   const parts = [
@@ -44,7 +44,7 @@ export async function streamTab(place, model, session, remote) {
     modelReadout(streamState),
     streamLanes(streamState),
   ];
-  frame.root.append(make("div", "wb-studio wb-stream", {}, ...parts));
+  frame.root.append(make("div", "wb-studio wb-stream", ...parts));
   const scene = await replay(frame, model, null, { views: false, stage: "_stream_viewport" });
   const [border, showHeld] = heldValueBorder();
   remote.watch("holds", () => showHeld(streamState.held, session.values), signal);

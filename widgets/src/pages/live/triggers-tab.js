@@ -64,6 +64,6 @@ export async function triggersTab(place, model, exportState) {
   const middle = make("div", "wb-middle");
   const parts = [recordingList(frame, session), middle, ruleEditor(exportState, frame)];
   const lanes = timeline(frame, session, preview);
-  frame.root.append(make("div", "wb-studio wb-triggers", {}, ...parts, lanes));
+  frame.root.append(make("div", "wb-studio wb-triggers", ...parts, lanes));
   middle.append(await replay(frame, model, session, { views: false }));
 }

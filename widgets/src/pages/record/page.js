@@ -42,7 +42,7 @@ export async function render(view) {
     const resize = () =>
       element.clientWidth && bridge.resize(element.clientWidth, element.clientHeight);
     onResize(element, resize, signal);
-    fill(panel, make("h3", "", {}, "Record someone meeting the character"), form.element);
+    fill(panel, make("h3", "", "Record someone meeting the character"), form.element);
     panel.append(...runControls({ root, element, signal }, form, session, bridge));
   } catch (error) {
     const text = `The scene could not start. Is WebGL switched off in this browser? (${error})`;
@@ -163,8 +163,8 @@ function runControls({ root, element, signal }, form, session, bridge) {
  */
 function savedRow(root, session, { name, partial, gaps, attitudes }) {
   const label = () => goToLabel(root, session, name, attitudes);
-  const text = make("span", "wb-grow", {}, `Saved ${name}${partial ? " (partial)" : ""}`);
+  const text = make("span", "wb-grow", `Saved ${name}${partial ? " (partial)" : ""}`);
   const open = root.closest(".wb-pages") && button("Label it", `Label ${name}`, label, "wb-small");
-  const row = make("div", "wb-row", {}, text, open);
-  return make("div", "wb-stack wb-tight", {}, row, ...remarks("warning", [gaps]));
+  const row = make("div", "wb-row", text, open);
+  return make("div", "wb-stack wb-tight", row, ...remarks("warning", [gaps]));
 }

@@ -42,16 +42,14 @@ export class RecordForm extends Emitter {
     const adding = make(
       "details",
       "",
-      {},
-      make("summary", "wb-soft", {}, "Add a scenario"),
-      make("p", "wb-soft", {}, "Choose or drop its .toml file, with any sounds."),
+      make("summary", "wb-soft", "Add a scenario"),
+      make("p", "wb-soft", "Choose or drop its .toml file, with any sounds."),
       dropZone(area, link, { filter: (files) => files, onUploaded, onError }),
     );
     const modelHint = "The scene shows the model's value and triggers, and the character can react";
     this.element = make(
       "fieldset",
       "wb-stack",
-      {},
       field("Scenario", this.scenario),
       this.#about,
       adding,

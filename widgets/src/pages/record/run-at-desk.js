@@ -61,8 +61,8 @@ export function runAtDesk(run, element, bridge, view, isInControl, signal) {
     );
     for (const one of row) one.disabled = true;
     setTimeout(() => row.forEach((one) => (one.disabled = false)), from + 20 - performance.now());
-    const lines = [make("h2", "", {}, title), make("p", "", {}, text)];
-    fill(card, ...lines, make("div", "wb-row", {}, ...row));
+    const lines = [make("h2", "", title), make("p", "", text)];
+    fill(card, ...lines, make("div", "wb-row", ...row));
     card.hidden = !run.card;
     card.classList.toggle("wb-run-aside", !!fixed);
     overlay.focus({ preventScroll: true });
@@ -108,7 +108,7 @@ export function runAtDesk(run, element, bridge, view, isInControl, signal) {
  * @param {import("../../xr/boards.js").Caption} caption
  */
 function captionChip({ text, colour = "#15181d", ink = "#ffffff" }) {
-  const element = make("span", "", {}, text);
+  const element = make("span", "", text);
   Object.assign(element.style, { background: colour, color: ink });
   return element;
 }

@@ -34,20 +34,20 @@ export function learnedMap(teachState, signal) {
         "wb-quiet",
       ),
     );
-    const top = [make("span", "", {}, "always"), ...headings].map((head) =>
+    const top = [make("span", "", "always"), ...headings].map((head) =>
       make("th", "", { scope: "col" }, head),
     );
     dots = [];
     const rows = actions.choices.flatMap((choices, part) =>
       choices.map((choice, n) => {
-        dots.push(top.map(() => make("i", "")));
+        dots.push(top.map(() => make("i")));
         const text = n ? shown(choice) : `${actions.names[part]}: ${shown(choice)}`;
         const name = make("th", "", { scope: "row", title: shown(choice) }, text);
-        const cells = dots[dots.length - 1].map((dot) => make("td", "", {}, dot));
-        return make("tr", n ? "" : "wb-first", {}, name, ...cells);
+        const cells = dots[dots.length - 1].map((dot) => make("td", "", dot));
+        return make("tr", n ? "" : "wb-first", name, ...cells);
       }),
     );
-    fill(table, make("tr", "", {}, make("td", ""), ...top), ...rows);
+    fill(table, make("tr", "", make("td"), ...top), ...rows);
     show();
   }
 
@@ -74,5 +74,5 @@ export function learnedMap(teachState, signal) {
     "Orange is liked and blue is disliked. A larger dot is more certain. A tiny dot has no ratings yet.";
   const properties = { "aria-label": "Map of what the character has learned" };
   const classes = "wb-side-panel wb-stack wb-tight wb-map-room";
-  return make("section", classes, properties, table, make("small", "", {}, key));
+  return make("section", classes, properties, table, make("small", "", key));
 }

@@ -46,12 +46,12 @@ export async function render(view) {
   handleKeys(root, commands, null, KEYS);
 
   const scene = make("div", "wb-replay");
-  const middle = make("div", "wb-middle", {}, scene, teachControls(teachState, commands, signal));
+  const middle = make("div", "wb-middle", scene, teachControls(teachState, commands, signal));
   const sides = [teachPanel(root, teachState, signal), learnedMap(teachState, signal)];
   const hideLearning = () =>
     root.classList.toggle("wb-judging-blind", teachState.mode === "Compare");
   teachState.on("scene", hideLearning, signal);
-  root.append(make("div", "wb-three-columns", {}, middle, make("div", "wb-sides", {}, ...sides)));
+  root.append(make("div", "wb-three-columns", middle, make("div", "wb-sides", ...sides)));
   const actorView = await ActorView.open(model, scene, signal);
   if (!actorView) return;
   commands.camera = () => actorView.content?.aim();
@@ -135,6 +135,6 @@ function sceneControls(actorView, teachState, signal) {
   clock.on("step", showStep, signal);
   clock.on("state", () => actorView.animate(), signal);
   actorView.on("sight", () => actorView.visible || clock.toggle(false), signal);
-  const segments = make("div", "wb-segments", {}, ...modes.buttons);
-  return [make("div", "wb-replay-tools", {}, segments, classes), caption];
+  const segments = make("div", "wb-segments", ...modes.buttons);
+  return [make("div", "wb-replay-tools", segments, classes), caption];
 }

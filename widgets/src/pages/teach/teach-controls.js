@@ -34,7 +34,6 @@ export function teachControls(teachState, commands, signal) {
   const stepping = make(
     "span",
     "wb-row",
-    {},
     button(icon("back"), "The action before (←)", () => void commands.step(-1)),
     button(icon("loop"), "Replay the last action (R)", () => commands.again(null)),
     button(icon("forward"), "The next action (→)", () => void commands.step(1)),
@@ -68,11 +67,10 @@ export function teachControls(teachState, commands, signal) {
   teachState.watch("change", show, signal);
   teachState.on("status", (text) => setText(status, text), signal);
   teachState.watch("scene", () => setText(status, hints[teachState.mode]), signal);
-  const transport = make("div", "wb-row", {}, play, stepping, status, help);
+  const transport = make("div", "wb-row", play, stepping, status, help);
   return make(
     "div",
     "wb-stack wb-scene-controls",
-    {},
     transport,
     currentAction,
     ...Object.values(panels),
@@ -91,7 +89,7 @@ function actionChips(teachState, signal) {
   let chips = [];
   function build() {
     chips = (teachState.character.actions?.names ?? []).map((name, n) => {
-      const content = [make("small", "", {}, name), make("span", "")];
+      const content = [make("small", "", name), make("span")];
       const toggle = () => teachState.ratePart(teachState.ratedPart === n ? null : n);
       return button(content, `Rate only the character's ${name} (A)`, toggle);
     });
@@ -119,7 +117,7 @@ function actionChips(teachState, signal) {
  */
 function ratingButtons(teachState, signal) {
   const buttons = RATINGS.map((word, n) => {
-    const content = [make("kbd", "", {}, String(n + 1)), word];
+    const content = [make("kbd", "", String(n + 1)), word];
     return button(
       content,
       "",
@@ -186,6 +184,6 @@ function comparisonControls(teachState, signal) {
     button("No difference", "", () => choose(null), "wb-grow"),
     button("Right is better", "", () => choose(1), "wb-grow"),
   ];
-  const against = make("label", "wb-row", {}, "Against", rivals);
-  return make("div", "wb-row wb-judging", {}, against, ...answers);
+  const against = make("label", "wb-row", "Against", rivals);
+  return make("div", "wb-row wb-judging", against, ...answers);
 }

@@ -58,7 +58,7 @@ export function teachPanel(root, teachState, signal) {
       ? "Nothing stands out yet. Keep rating."
       : "Nothing yet. A few dozen ratings are enough to start.";
     const lines = learned.words.length ? learned.words : [nothing];
-    fill(words, ...lines.map((text) => make("li", "", {}, text)));
+    fill(words, ...lines.map((text) => make("li", "", text)));
     const { behaviours, situations, map, table } = learned.covered;
     const tableShare =
       table === undefined ? "" : ` They have reached ${percent(table)} of the table.`;
@@ -71,9 +71,9 @@ export function teachPanel(root, teachState, signal) {
     "section",
     "wb-stack wb-left-panel",
     { "aria-label": "Character" },
-    make("div", "wb-row wb-tight", {}, picker, edit, add),
+    make("div", "wb-row wb-tight", picker, edit, add),
     situationPanel(teachState, signal),
-    make("h3", "", {}, "What the character has learned"),
+    make("h3", "", "What the character has learned"),
     covered,
     words,
     policy,
@@ -112,8 +112,8 @@ function situationPanel(teachState, signal) {
   }
   teachState.remote.watch("character", build, signal);
   teachState.on("change", show, signal);
-  const heading = make("h3", "wb-grow", {}, "Work on one situation");
-  return make("div", "wb-stack wb-tight", {}, make("div", "wb-row", {}, heading, hold), lists);
+  const heading = make("h3", "wb-grow", "Work on one situation");
+  return make("div", "wb-stack wb-tight", make("div", "wb-row", heading, hold), lists);
 }
 
 /**
@@ -140,7 +140,7 @@ function characterDialog(root, teachState, fresh) {
     field("Learner", learner),
     field("Your own vocabulary", file),
     button("Download the situations and poses, to extend", "", fetchVocabulary, "wb-small"),
-    !fresh && make("small", "", {}, note),
+    !fresh && make("small", "", note),
   ];
   const title = fresh ? "New character" : "Change this character";
   const { form, finish } = openForm(root, title, "Save", save, ...content);
