@@ -40,7 +40,7 @@ export class Remote extends Emitter {
  * Return the one `Remote` of a widget's model.
  * @type {<W extends WidgetName>(model: WidgetModel<W>) => Remote<W>}
  */
-const remoteOf = onePerModel((model) => new Remote(model));
+export const remoteOf = onePerModel((model) => new Remote(model));
 
 /**
  * Return the `Remote` of the widget that a trait refers to.

@@ -183,7 +183,7 @@ export function ease(share) {
 
 /**
  * Return the transforms of the hips, chest and head for a vector of body parameters. Python's
- * `frames_of` does the same, to save a performance as a recording.
+ * `body_frames` does the same, to save a performance as a recording.
  * @param {number[]} body
  * @returns {Frames}
  */
@@ -290,12 +290,12 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
  * @param {number[]} point
  * @param {Record<string, Transform>} frames
  */
-function offsetOutOfBody(point, frames) {
+export function offsetOutOfBody(point, frames, clearance = CLEARANCE) {
   for (const [name, [a, b, c]] of SOLIDS) {
     const offset = add(point, frames[name].position, -1);
     if (dot(offset, offset) > 0.05) continue;
     const [x, y, z] = toLocal(frames[name], point);
-    const depth = Math.hypot(x / (a + CLEARANCE), y / (b + CLEARANCE), z / (c + CLEARANCE));
+    const depth = Math.hypot(x / (a + clearance), y / (b + clearance), z / (c + clearance));
     if (depth < 1) return add([0, 0, 0], offset, 1 / Math.max(depth, 0.1) - 1);
   }
   return null;

@@ -71,14 +71,13 @@ export class CrowdLanes extends Emitter {
  * @param {number} index
  */
 function spansOfPerson({ scores, people, rate }, index) {
-  const length = scores.length / people.length;
-  const own = Float32Array.from({ length }, (_, frame) => scores[frame * people.length + index]);
   /** @param {(score: number) => boolean} test */
-  const spansWhere = (test) =>
-    runsOf(
-      own.map((score) => Number(test(score))),
-      rate,
-    ).filter(({ value }) => value);
+  const spansWhere = (test) => {
+    const passed = new Uint8Array(scores.length / people.length).map((_, frame) =>
+      Number(test(scores[frame * people.length + index])),
+    );
+    return runsOf(passed, rate).filter(({ value }) => value);
+  };
   return {
     tracked: spansWhere((score) => score >= 0),
     engaged: spansWhere((score) => score >= ENGAGED_SCORE),

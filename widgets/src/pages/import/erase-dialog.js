@@ -37,12 +37,6 @@ export async function openEraseDialog(root, ask) {
     fill(notes, ...remarks("warning", report.notes));
     [confirm.disabled, confirm.hidden, picker.disabled] = [false, !dryRun, !dryRun];
   }
-  openNarrowDialog(
-    root,
-    "Erase a participant",
-    field("Participant", picker),
-    status,
-    notes,
-    confirm,
-  );
+  const content = [field("Participant", picker), status, notes, confirm];
+  openNarrowDialog(root, "Erase a participant", ...content);
 }
