@@ -23,6 +23,9 @@ export interface Widgets {
     "so far": [{ since?: number }, AudienceUpdate];
     "step": [{ silent: boolean; speaker: [number, Record<string, number[]>][] }, AudienceUpdate];
     "vary": [{ variety?: number | null; influence?: number | null }, null]; } };
+  CancellableState: { traits: {  }; requests: {
+    "cancel": [NoDetails, null];
+    "ping": [NoDetails, null]; } };
   Compare: { traits: { _compare_state: Reference<"CompareState">; _height: number | null; _module:
         string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
         Reference<"Session"> }; requests: { } };
@@ -264,6 +267,7 @@ export interface Widgets {
     "ping": [NoDetails, null]; } };
 }
 export interface AnnotatorCount { count: number; mine: boolean; others: boolean }
+export interface Attitude { name: string; values: string[] }
 export interface AudienceFacts { groups: Record<string, string[]>; presets: Record<string,
         Record<string, number>>; codes: Record<string, string[]>; rooms: string[]; repertoire:
         Repertoire }
@@ -326,7 +330,6 @@ export interface LearnedMap { words: string[]; situations: string[]; behaviours:
         count: number }
 export interface Line { start: number; end: number; text: string; thing: string | null; points:
         boolean; gesture: string | null }
-export interface ListedAttitude { name: string; values: string[] }
 export interface ListedRecipe { name: string; about: string; features: string; baseline: boolean;
         settings: ListedSetting[] }
 export interface ListedRecording { name: string; code: string; shown: string; duration: number;
@@ -350,7 +353,7 @@ export interface MomentList { count: number; moments: MomentRow[] }
 export interface MomentRow { recording: string; actor: string; start: number; end: number; before?:
         string; after?: string }
 export interface Overview { title: string; path: string; readOnly: boolean; simulated: boolean;
-        allSimulated: boolean; unnamed: number; toTry: string | null; attitudes: ListedAttitude[];
+        allSimulated: boolean; unnamed: number; toTry: string | null; attitudes: Attitude[];
         recipes: ListedRecipe[]; featureSets: string[]; recordings: ListedRecording[]; nameWarnings:
         string[]; displayNames: Record<string, string> }
 export interface PackedActor { name: string; parts: string[] }

@@ -3,7 +3,7 @@
 import { onResize } from "../controls/dom.js";
 import { makeRoot } from "./frame.js";
 
-/** @import { View } from "./frame.js" */
+/** @import { ViewContainer } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 
 /**
@@ -18,7 +18,7 @@ export function setPageHeight(root, height) {
 
 /**
  * Create the root of a page that has no playback keys, at the height that its widget asks for.
- * @param {View<"Page">} view
+ * @param {ViewContainer & {model: {get(trait: "_height"): number | null}}} view
  * @param {Session | null} session
  * @param {string} classes
  */

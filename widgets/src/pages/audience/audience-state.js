@@ -3,7 +3,7 @@
 
 import { PageState } from "../../state/page-state.js";
 
-/** @import { Details } from "../../kernel/contract.js" */
+/** @import { Arguments, Details } from "../../kernel/contract.js" */
 /** @import { AudienceUpdate } from "../../kernel/messages.js" */
 /** @import { Remote } from "../../kernel/remote.js" */
 /** @import { Session } from "../../state/session.js" */
@@ -121,10 +121,11 @@ export class AudienceState extends PageState {
    * unsaved. If that fails, show the error and return undefined.
    * @template {"postures" | "log" | "record"} R
    * @param {R} action
+   * @param {Arguments<"AudienceState", R>} rest
    */
-  async save(action) {
+  async save(action, ...rest) {
     const { time } = this;
-    const saved = await this.ask(action);
+    const saved = await this.ask(action, ...rest);
     if (saved) this.#savedAt = time;
     return saved;
   }
