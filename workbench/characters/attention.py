@@ -71,7 +71,7 @@ def engagement_scores(probabilities: np.ndarray, offsets: Sequence[float]) -> np
     answers with its last value.
     """
     weighted = np.maximum(probabilities, 1e-30, dtype=float) * np.exp(offsets)
-    return np.asarray(weighted[:, -1] / (weighted[:, -1] + weighted[:, :-1].max(axis=1)))
+    return weighted[:, -1] / (weighted[:, -1] + weighted[:, :-1].max(axis=1))
 
 
 class Attention:

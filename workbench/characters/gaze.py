@@ -88,7 +88,7 @@ def turns_of(looks: Sequence[Look], rate: float, surroundings: Surroundings) -> 
 def model_frames(count: int, rate: float, surroundings: Surroundings) -> list[int]:
     """Return, for each frame of `surroundings`, the latest of `count` model frames at `rate`."""
     frames = np.arange(len(surroundings.rest)) * rate / surroundings.rate + 1e-6
-    return list(np.minimum(frames, count - 1).astype(int).tolist())
+    return np.minimum(frames, count - 1).astype(int).tolist()
 
 
 def settled_turn(look: Look, direction: Sequence[float] | None, rest: float) -> Turn:

@@ -12,6 +12,7 @@ from workbench.evaluation.folds import Fold, answers_of, score_answers
 from workbench.evaluation.windows import margins
 from workbench.features.cues import cues_of, describe_cue
 from workbench.features.geometry import compose
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 from workbench.motion.recording import Actor, Recording
 from workbench.motion.track import Track
 from workbench.progress import Progress, with_progress
@@ -86,7 +87,7 @@ def cue_effects(
         neutral = recent.copy()
         neutral[:, columns] = usual[columns]
         found.append(CueEffect(cue, describe_cue(cue, current), margin(recent) - margin(neutral)))
-    return answer, sorted(found, key=lambda push: -abs(push.push))
+    return answer, sorted(found, key=lambda effect: -abs(effect.push))
 
 
 def cue_importances(
@@ -135,7 +136,7 @@ def moved_and_turned(recording: Recording) -> Recording:
 
     def actor(old: Actor) -> Actor:
         channels = dict(old.channels)
-        for names in ([f"{stem}_{a}" for a in "xyz"] for stem in ("velocity", "angular_velocity")):
+        for names in (VELOCITY, ANGULAR_VELOCITY):
             if channels.keys() >= set(names):
                 channels |= dict(zip(names, matrix @ [channels[n] for n in names], strict=True))
         return Actor({name: track(part) for name, part in old.parts.items()}, channels)

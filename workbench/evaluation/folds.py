@@ -63,14 +63,16 @@ class Fold:
 
 def group_of(example: Example, by: str) -> str:
     """Return the name of the example's participant, recording, stage or batch, as `by` says."""
-    groups = dict.fromkeys(("recording", EACH_RECORDING), example.subject.recording)
-    groups["participant"] = example.participant
-    if by not in groups and by not in example.metadata:
+    if by == "participant":
+        return example.participant
+    if by in ("recording", EACH_RECORDING):
+        return example.subject.recording
+    if by not in example.metadata:
         raise TrainingError(
             f"The recording {example.subject.recording} has no {by}. "
             f"Import an index with a {by} column that covers every labelled recording."
         )
-    return groups[by] if by in groups else str(example.metadata[by])
+    return str(example.metadata[by])
 
 
 def split(data: TrainingSet, by: str = "participant", seed: int = 0) -> list[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""Plots the score on unseen people against the minutes labelled, to see if more would help."""
+"""Measures the score on unseen people against the minutes labelled, to see if more would help."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace

@@ -116,4 +116,4 @@ def html_table(table: pd.DataFrame, index: bool = True) -> str:
         "p": lambda p: "< 0.001" if p < 0.001 else f"{p:.3f}",
     }
     options = {"border": 0, "na_rep": "-", "float_format": "{:.3f}".format, "formatters": formats}
-    return str(table.to_html(index=index, **options))
+    return table.to_html(index=index, **options)

@@ -103,9 +103,9 @@ class Windows:
 def window_means(values: np.ndarray, first: np.ndarray, frames: int) -> np.ndarray:
     """Return the mean of `values` over each window of `frames` rows that starts at `first`."""
     if len(first) * frames <= 4 * len(values):
-        return np.asarray(values[first[:, None] + np.arange(frames)].mean(axis=1))
+        return values[first[:, None] + np.arange(frames)].mean(axis=1)
     sums = np.concatenate([np.zeros_like(values[:1], float), values.cumsum(axis=0, dtype=float)])
-    return np.asarray((sums[first + frames] - sums[first]) / frames)
+    return (sums[first + frames] - sums[first]) / frames
 
 
 def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:

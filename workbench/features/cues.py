@@ -7,6 +7,8 @@ so they stay as they are, and `display_name` gives what to show instead.
 import re
 from collections.abc import Mapping, Sequence
 
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
+
 _MEMBERS = {
     "facing her": (
         "head angle", "head sideways", "looking at her", "looking near her", "turning to her",
@@ -17,11 +19,8 @@ _MEMBERS = {
     "head height": ("height over her",),
     "looking up or down": ("head pitch", "head up-down"),
     "her attention": ("angle in her view", "her head angle", "she is there"),
-    "head movement": ("head speed", "velocity_x", "velocity_y", "velocity_z"),
-    "head turning": (
-        "head turning", "angle change",
-        "angular_velocity_x", "angular_velocity_y", "angular_velocity_z",
-    ),
+    "head movement": ("head speed", *VELOCITY),
+    "head turning": ("head turning", "angle change", *ANGULAR_VELOCITY),
     "hand movement": ("hand motion",),
     "hand position": ("hands tracked", "hand height", "hand reach", "hands near her"),
     "trigger": ("trigger", "left_trigger", "right_trigger"),
@@ -88,4 +87,4 @@ def describe_cue(cue: str, values: Mapping[str, float]) -> str:
     """Return a cue's state in words, such as "1.2 m away", given one moment's features by name."""
     own = {name: value for name, value in values.items() if cue_of(name) == cue}
     name = next((name for name in _DESCRIPTIONS if name in own), None)
-    return str(_DESCRIPTIONS[name](own[name])) if name else f"{next(iter(own.values())):.3g}"
+    return _DESCRIPTIONS[name](own[name]) if name else f"{next(iter(own.values())):.3g}"

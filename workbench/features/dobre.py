@@ -10,6 +10,7 @@ from workbench.features import geometry as g
 from workbench.features.feature_set import Features
 from workbench.features.memory import Array
 from workbench.features.scene import Part, Scene
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 from workbench.motion.track import POSE_FIELDS
 
 
@@ -67,10 +68,8 @@ def _relative(part: Part, root: Array) -> Array:
 def _velocities(scene: Scene) -> Features:
     """Return the head's linear and angular velocity, as logged or else by backward difference."""
     head = scene.user.head
-    computed = {"velocity": head.velocity, "angular_velocity": head.angular_velocity}
     features: dict[str | tuple[str, ...], Array] = {}
-    for stem in computed:
-        names = tuple(f"{stem}_{axis}" for axis in "xyz")
+    for names, computed in ((VELOCITY, head.velocity), (ANGULAR_VELOCITY, head.angular_velocity)):
         logged = scene.user.channel(*names)
-        features[names] = np.where(g.length(logged) > 0, logged, computed[stem])
+        features[names] = np.where(g.length(logged) > 0, logged, computed)
     return features

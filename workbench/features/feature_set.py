@@ -12,7 +12,7 @@ from workbench.errors import InputError
 from workbench.features.cues import display_name
 from workbench.features.memory import Array, ArrayMemory, Memory
 from workbench.features.poses import pose_rows
-from workbench.features.scene import Reader, Scene
+from workbench.features.scene import Scene
 from workbench.motion.recording import Recording, choose_person
 
 Features = Mapping[str | tuple[str, ...], Array]
@@ -112,7 +112,10 @@ class FeatureSet:
 
     @cached_property
     def _layout(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
-        """The names, columns and state size, found by running `compute` on two empty frames."""
+        """The names, columns and state size, found by running `compute` on two empty frames.
+
+        The shapes of its arrays are checked too.
+        """
         columns: dict[str, None] = {}
 
         def note(names: Sequence[str]) -> Array:
@@ -120,12 +123,8 @@ class FeatureSet:
             return np.zeros((2, len(names)))
 
         memory = ArrayMemory()
-        return self._checked_names(note, memory), tuple(columns), len(memory.state)
-
-    def _checked_names(self, read: Reader, memory: Memory) -> tuple[str, ...]:
-        """Run `compute` on two frames, check the shapes of its arrays, and return their names."""
         with np.errstate(all="ignore"):
-            features = self.compute(Scene(read, memory, 10.0))
+            features = self.compute(Scene(note, memory, 10.0))
         if not isinstance(features, Mapping) or not features:
             raise InputError(f"The features {self.name!r} must return a dict of name to array.")
         for key, values in features.items():
@@ -134,7 +133,8 @@ class FeatureSet:
                     f"The feature {key!r} must have the shape [frames, {len(names_in(key))}], "
                     f"but for 2 frames it has {list(np.shape(values))}."
                 )
-        return tuple(name for key in features for name in names_in(key))
+        names = tuple(name for key in features for name in names_in(key))
+        return names, tuple(columns), len(memory.state)
 
 
 def names_in(key: str | tuple[str, ...]) -> tuple[str, ...]:

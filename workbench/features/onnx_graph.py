@@ -179,4 +179,4 @@ class _GraphWriter:
         if key not in self.constants:
             self.constants[key] = numpy_helper.from_array(value, f"c{len(self.constants)}")
             self._widths[self.constants[key].name] = value.shape[-1]
-        return str(self.constants[key].name)
+        return self.constants[key].name

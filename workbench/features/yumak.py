@@ -1,4 +1,4 @@
-"""The eight cues of Yumak, van den Brink and Egges to who wants to talk. Each runs from 0 to 1."""
+"""The eight cues by which Yumak, van den Brink and Egges tell who wants to talk, from 0 to 1."""
 
 import numpy as np
 

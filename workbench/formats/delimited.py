@@ -253,4 +253,4 @@ def table_bytes(table: "pd.DataFrame", separator: str = ",") -> bytes:
     for column in safe.select_dtypes(exclude=["number", "bool"]):
         cells = safe[column].fillna("").astype(str)
         safe[column] = cells.mask(cells.str.match(FORMULA), "'" + cells)
-    return str(safe.to_csv(sep=separator, index=False, lineterminator="\n")).encode()
+    return safe.to_csv(sep=separator, index=False, lineterminator="\n").encode()

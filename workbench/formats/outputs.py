@@ -40,7 +40,8 @@ def output_file(path: Path) -> Iterator[Path]:
 
 def keep_file(path: Path, reason: str) -> None:
     """Rename a file that an output is about to replace, and warn the user with the `reason`."""
-    kept = path.rename(_free_name(path))
+    names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
+    kept = path.rename(next(name for name in names if not os.path.lexists(name)))
     warn(f"{path} was there already, and {reason}. It is kept as {kept.name}.")
 
 
@@ -63,9 +64,3 @@ def _read_checksum(record: Path) -> str | None:
         return record.read_text(errors="replace")
     except OSError:
         return None
-
-
-def _free_name(path: Path) -> Path:
-    """Return the first path like `NAME.kept-1.csv` that does not exist yet."""
-    names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
-    return next(name for name in names if not os.path.lexists(name))

@@ -79,7 +79,7 @@ class Table:
     def texts(self, column: str) -> list[str]:
         """Return a column's trimmed cells as a list, without apostrophes that escape formulas."""
         cells = pc.replace_substring_regex(self.text(column), f"^'({FORMULA})", r"\1")
-        return list(cells.to_pylist())
+        return cells.to_pylist()
 
     def sample(self, column: str) -> list[str]:
         """Return up to about 240 cells from all along a column, none of them missing."""

@@ -49,9 +49,9 @@ class Attitude:
             The value's index.
         """
         folded = [known.casefold() for known in self.values]
-        if str(value).strip().casefold() not in folded:
+        if (wanted := str(value).strip().casefold()) not in folded:
             raise not_found(f"value of {self.name}", value, self.values)
-        return folded.index(str(value).strip().casefold())
+        return folded.index(wanted)
 
 
 def distinct_values(values: Iterable[str]) -> list[str]:

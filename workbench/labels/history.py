@@ -163,8 +163,7 @@ class History:
         were then.
         """
         if annotator == MAJORITY and MAJORITY not in self.annotators:
-            tracks = self.tracks(attitude, subject, revision).values()
-            return majority(list(tracks))
+            return majority(list(self.tracks(attitude, subject, revision).values()))
         now = revision is None or revision >= self._changed[attitude].get(subject, 0)
         cached = now and annotator is None
         if cached and (attitude, subject) in self._in_force:
@@ -206,11 +205,11 @@ class History:
 
     def annotators_of(self, attitude: int, subject: Subject) -> list[str]:
         """Return the sorted names of all who have ever labelled a subject for an attitude."""
-        return sorted({e.edit.annotator for e in self._edits[attitude].get(subject, []) if e.edit})
+        return sorted({e.edit.annotator for e in self.entries(attitude, subject) if e.edit})
 
     def past_tracks(self, attitude: int, subject: Subject, annotator: str) -> Iterator[list[Piece]]:
         """Yield an annotator's track after each step that changed it, the latest first."""
-        entries = self._edits[attitude].get(subject, [])
+        entries = self.entries(attitude, subject)
         steps = {e.step: e.revision for e in entries if e.edit and e.edit.annotator == annotator}
         reversals = [entry.revision for step in steps for entry in self._undos.get(step, ())]
         for revision in sorted([*steps.values(), *reversals], reverse=True):
@@ -234,7 +233,7 @@ class History:
         """Return every label up to `revision` that a model may have learned, even if undone."""
         return [
             entry.edit
-            for entry in self._edits[attitude].get(subject, [])
+            for entry in self.entries(attitude, subject)
             if entry.edit and entry.revision <= revision
             if entry.edit.mark != TEST and entry.edit.value is not None
         ]
@@ -270,7 +269,7 @@ class History:
         until = self.revision if revision is None else revision
         return [
             (entry.revision, entry.edit)
-            for entry in self._edits[attitude].get(subject, [])
+            for entry in self.entries(attitude, subject)
             if entry.edit and entry.revision <= until and not self._is_undone(entry.step, until)
         ]
 

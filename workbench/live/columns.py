@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.motion.axes import Axes
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY, Axes
 from workbench.motion.track import POSE_FIELDS, POSITION_FIELDS, ROTATION_FIELDS
 
-VELOCITIES = {stem: [f"{stem}_{a}" for a in "xyz"] for stem in ("velocity", "angular_velocity")}
 LARGEST = 1e9
 """A number beyond this, or NaN, counts as unknown."""
 
@@ -21,7 +20,7 @@ def with_whole_velocities(columns: Sequence[str]) -> tuple[str, ...]:
     more = [
         f"{actor}.{other}"
         for actor, name in (column.split(".", 1) for column in columns)
-        for names in VELOCITIES.values()
+        for names in (VELOCITY, ANGULAR_VELOCITY)
         if name in names
         for other in names
     ]
@@ -39,8 +38,8 @@ class Conversion:
         groups: list[tuple[Sequence[str], Any]] = [
             (POSITION_FIELDS, axes.vector),
             (ROTATION_FIELDS, axes.rotation),
-            (VELOCITIES["velocity"], axes.vector),
-            (VELOCITIES["angular_velocity"], axes.spin),
+            (VELOCITY, axes.vector),
+            (ANGULAR_VELOCITY, axes.spin),
         ]
         self._matrix, self._lift = np.eye(len(columns)), axes.lift
         self._parts = []

@@ -126,7 +126,7 @@ class Detector:
         Returns:
             The probabilities [1, values], and the next state.
         """
-        return list(self._session.run(None, {"poses": poses, "state_in": state}))
+        return self._session.run(None, {"poses": poses, "state_in": state})
 
     def run(self, poses: np.ndarray) -> np.ndarray:
         """Run many frames in order, from a fresh state.

@@ -37,7 +37,7 @@ class CheckedExport:
         graph: The bytes of the ONNX file.
         detector: That file, loaded.
         frames: The number of frames compared.
-        worst: The largest difference between the two's probabilities.
+        worst: The largest difference between the file's and the model's probabilities.
     """
 
     graph: bytes

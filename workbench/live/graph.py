@@ -60,4 +60,4 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
     }
     texts = {"axes": axes.name, "attitude": model.attitude, "model": model.title}
     onnx.helper.set_model_props(graph, {k: json.dumps(v) for k, v in metadata.items()} | texts)
-    return bytes(graph.SerializeToString())
+    return graph.SerializeToString()

@@ -86,7 +86,7 @@ def _people(model: Model) -> str:
 
 def _recordings(model: Model) -> str:
     """Return the number of recordings trained on, in words, counting any since erased."""
-    # After a rename, a model that was trained on lists one recording under both of its names.
+    # A model that continues from an earlier one lists a renamed recording under both its names.
     count = len(model.keys or model.recordings)
     if not model.saw_erased:
         return f"{count} recordings"

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbench.errors import InputError
-from workbench.live.columns import LARGEST, VELOCITIES
-from workbench.motion.axes import Axes
+from workbench.live.columns import LARGEST
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY, Axes
 from workbench.motion.recording import CHARACTER, Recording
 from workbench.motion.track import POSE_FIELDS
 
@@ -70,10 +70,10 @@ class RowMaker:
                 position[1] += self._axes.lift
                 if 1e-6 <= (size := math.hypot(*numbers[3:])) < LARGEST:
                     row.rotations[name] = [x / size for x in _multiply(numbers[3:], self._rotation)]
-        for names, matrix in zip(VELOCITIES.values(), (self._vector, self._spin), strict=True):
+        for names, matrix in ((VELOCITY, self._vector), (ANGULAR_VELOCITY, self._spin)):
             if names[0] in row.channels and all(name in row.channels for name in names):
-                rotate_yaw = _multiply([row.channels[name] for name in names], matrix)
-                row.channels.update(zip(names, rotate_yaw, strict=True))
+                converted = _multiply([row.channels[name] for name in names], matrix)
+                row.channels.update(zip(names, converted, strict=True))
         return row
 
 

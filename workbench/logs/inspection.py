@@ -18,7 +18,7 @@ from workbench.logs.columns.rotations import rotation_columns
 from workbench.logs.columns.vectors import LogVector, find_vectors
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings, Guess, Question
-from workbench.logs.inference.infer_mapping import infer_mapping, mapping_axes, with_format_defaults
+from workbench.logs.inference.infer_mapping import infer_mapping, mapping_axes
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping
 from workbench.motion.axes import AXES, Axes
@@ -115,8 +115,9 @@ class Inspection:
 
 def inspect(log: Log, given: LogMapping) -> Inspection:
     """Infer what the `given` mapping leaves out, build the log's recordings and check them."""
-    findings = Findings(list(log.findings.guesses), [], [], list(log.findings.notes))
-    mapping = with_format_defaults(log, given)
+    findings = Findings(list(log.findings.guesses), notes=list(log.findings.notes))
+    # The log's format supplies the keys that the user left out.
+    mapping = replace(log.defaults, **{k: v for k, v in vars(given).items() if v is not None})
     log, split_by = split_streams(log, mapping.split_by, findings)
     mapping, vectors = replace(mapping, split_by=split_by), find_vectors(log)
     axes_unknown = mapping.axes is None and not log.plain
@@ -140,7 +141,11 @@ def inspect(log: Log, given: LogMapping) -> Inspection:
     except Question as question:
         findings.questions.append(question)
     if axes_unknown:
-        findings.questions.append(_axes_question(log, evidence))
+        text = (
+            f"{log.path.name} does not say which engine wrote it, and a wrong guess would mirror "
+            f"every turn. Give --axes: {listing(AXES)}. {evidence}"
+        )
+        findings.questions.append(Question("axes", text.strip()))
     recordings = [found.recording for found in built]
     if len(recordings) == 1 and log.path.is_file():
         recordings = [with_context_files(recordings[0], log.path)]
@@ -171,14 +176,6 @@ def _pose_choices(
         "position": [(vector.title, vector.xyz) for vector in vectors if vector.is_position],
         "rotation": [(vector.title, columns) for vector, columns in rotations],
     }
-
-
-def _axes_question(log: Log, evidence: str) -> Question:
-    return Question(
-        "axes",
-        f"{log.path.name} does not say which engine wrote it, and a wrong guess would mirror every "
-        f"turn. Give --axes: {listing(AXES)}. {evidence}".strip(),
-    )
 
 
 def _likely_axes(log: Log, vectors: list[LogVector], mapping: LogMapping) -> tuple[str, str]:

@@ -110,17 +110,14 @@ def _person_warnings(
         if (speed := _fast_speed(recording, position)) > fastest:
             title, question = part.replace("_", " "), "Are its units of length and time right?"
             yield "speed", f"has a {title} that often moves at {speed:,.0f} m/s. {question}"
-    if finite_percentile(rotate_vectors(head.rotation[rows], np.array([0.0, 1, 0]))[:, 1]) < 0.3:
+    # These are the usual heights of the head's own X axis (right) and Y axis (up).
+    lean, upright = (
+        finite_percentile(rotate_vectors(head.rotation[rows], axis)[:, 1]) for axis in np.eye(2, 3)
+    )
+    if upright < 0.3:
         yield "upright", "has a head that is mostly not upright. Are its axes and rotations right?"
         return
-    if (
-        abs(
-            lean := finite_percentile(
-                rotate_vectors(head.rotation[rows], np.array([1.0, 0, 0]))[:, 1]
-            )
-        )
-        > 1 / 3
-    ):
+    if abs(lean) > 1 / 3:
         degrees = abs(np.degrees(np.arcsin(np.clip(lean, -1, 1))))
         question = "Are its rotations right?"
         yield "lean", f"has a head that mostly leans {degrees:.0f}° sideways. {question}"

@@ -11,6 +11,10 @@ import numpy as np
 from workbench.errors import InputError, not_found
 from workbench.motion.track import Track
 
+VELOCITY = ("velocity_x", "velocity_y", "velocity_z")
+ANGULAR_VELOCITY = ("angular_velocity_x", "angular_velocity_y", "angular_velocity_z")
+"""The two velocities are the only channels that have a direction, and so change with the axes."""
+
 
 @dataclass(frozen=True, eq=False)
 class Axes:

@@ -129,7 +129,7 @@ def suitability(attributes: np.ndarray) -> np.ndarray:
     ideals = np.array([list(PRESETS[style.preset].values())[ATTITUDE] for style in STYLES])
     apart = ((attributes[..., None, ATTITUDE] - ideals) ** 2).sum(axis=-1)
     deviations = attributes[..., [ATTRIBUTES.index(style.attribute) for style in STYLES]] - 5
-    return np.asarray(_ATTRIBUTE_WEIGHT * deviations * [style.sign for style in STYLES] - apart)
+    return _ATTRIBUTE_WEIGHT * deviations * [style.sign for style in STYLES] - apart
 
 
 def _simulate_postures(history: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -75,7 +75,7 @@ def poses_of(history: np.ndarray) -> np.ndarray:
     `history` [..., parts + 1] has each part's code, and then whether the head is mirrored.
     """
     mirrored = [len(CODES["head"]), len(CODES["gaze"]), 0, 0, 0]
-    return np.asarray(history[..., :-1] + history[..., -1:] * mirrored)
+    return history[..., :-1] + history[..., -1:] * mirrored
 
 
 def _mirrored(pose: Pose) -> Pose:

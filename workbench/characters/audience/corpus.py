@@ -97,7 +97,7 @@ class Corpus:
         start, end = (rows.talk.map(edge).to_numpy(float) for edge in (times.min(), times.max()))
         elapsed = (rows.time.to_numpy(float) - start) / np.maximum(end - start, 1e-9)
         done = np.nan_to_num(np.clip(elapsed, 0, 1))
-        return np.asarray(before[index] + done[:, None] * (after - before)[index])
+        return before[index] + done[:, None] * (after - before)[index]
 
 
 def with_codes(postures: pd.DataFrame) -> pd.DataFrame:

@@ -100,7 +100,7 @@ def transitions_of(numbers: np.ndarray, follows: np.ndarray, count: int) -> np.n
     counts = np.zeros((count, count))
     np.add.at(counts, (numbers[:-1][pairs], numbers[1:][pairs]), 1)
     counts += np.diag(counts.sum(axis=1) == 0)
-    return np.asarray(counts / counts.sum(axis=1, keepdims=True))
+    return counts / counts.sum(axis=1, keepdims=True)
 
 
 def clustered(transitions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -126,12 +126,17 @@ def coder_agreement(postures: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(found, columns=["coders", "samples", *PARTS]).set_index("coders")
 
 
+def _shuffled_classes(y: np.ndarray, random: np.random.Generator) -> list[np.ndarray]:
+    """Return the indices of the samples of each class of `y`, in random order."""
+    return [random.permutation(np.flatnonzero(y == n)) for n in np.unique(y)]
+
+
 def _balanced(y: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Return sample indices with equal counts of each class of `y`.
 
     The count is the median class's size, up to `_MOST_SAMPLES`. A smaller class is repeated.
     """
-    groups = [random.permutation(np.flatnonzero(y == n)) for n in np.unique(y)]
+    groups = _shuffled_classes(y, random)
     size = min(int(np.median([len(group) for group in groups])), _MOST_SAMPLES)
     return np.concatenate([np.resize(group, size) for group in groups])
 
@@ -168,12 +173,11 @@ def _accuracy(
 
     def predict(train: np.ndarray, test: np.ndarray) -> np.ndarray:
         weights = _fit_categories(x[train], y[train], count, random)
-        return np.asarray((with_intercept(x[test]) @ weights.T).argmax(axis=1))
+        return (with_intercept(x[test]) @ weights.T).argmax(axis=1)
 
     held = np.zeros(len(y), dtype=bool)
-    for n in range(count):
-        rows_of_class = random.permutation(np.flatnonzero(y == n))
-        held[rows_of_class[: round(_HELD_OUT * len(rows_of_class))]] = True
+    for group in _shuffled_classes(y, random):
+        held[group[: round(_HELD_OUT * len(group))]] = True
     paper, unseen = recall_score(y[held], predict(~held, held), average=None), np.nan
     if people > 1:
         predicted, folds = np.zeros_like(y), GroupKFold(min(_FOLDS, people)).split(x, y, members)
@@ -192,15 +196,15 @@ def _fit_gaze(coded: np.ndarray, attributes: np.ndarray, notes: list[str]) -> np
     heads, gazes = coded[:, 0], coded[:, 1]
     weights, borrowed = np.zeros((len(CODES["head"]), len(CODES["gaze"]), 1 + len(ATTRIBUTES))), []
     for head, code in enumerate(CODES["head"]):
-        rows_of_class = (heads == head) & (gazes >= 0)
-        if not len(seen := np.unique(gazes[rows_of_class])):
+        samples = (heads == head) & (gazes >= 0)
+        if not len(seen := np.unique(gazes[samples])):
             weights[head] = default_model().gazing[head]
             borrowed += [code] * bool((heads == head).any())
             continue
         weights[head, :, 0] = _NEVER
         weights[head, seen] = 0
         if len(seen) > 1:
-            rows = _fit_logistic(attributes[rows_of_class] - MIDDLE, gazes[rows_of_class])
+            rows = _fit_logistic(attributes[samples] - MIDDLE, gazes[samples])
             weights[head, seen[-len(rows) :]] = rows
     if borrowed:
         heads_named = ", ".join(borrowed)
@@ -222,10 +226,10 @@ def _fit_reactions(corpus: Corpus, random: np.random.Generator, notes: list[str]
         )
         return default_model().reacting
     x = event_rows(corpus.attributes_at(events), events.duration, events.direction)
-    groups = [random.permutation(np.flatnonzero(y == n)) for n in (0, 1)]
+    groups = _shuffled_classes(y, random)
     sample = np.column_stack([group[: min(map(len, groups))] for group in groups])
     test, train = (part.ravel() for part in np.split(sample, [round(_HELD_OUT * len(sample))]))
     right = (with_intercept(x[test], 0) @ _fit_logistic(x[train], y[train])[0] >= 0) == y[test]
     share = right.mean()
     notes.append(f"Reactions are right for {share:.0%} of {len(test)} balanced, held-out events.")
-    return np.asarray(_fit_logistic(x[sample.ravel()], y[sample.ravel()])[0])
+    return _fit_logistic(x[sample.ravel()], y[sample.ravel()])[0]

@@ -80,4 +80,4 @@ class MemberStates:
         moves[:, ATTITUDE] *= rates
         moves[:, MOOD] *= rates
         self.attributes, self._at_once = self.attributes + moves, np.zeros_like(self._at_once)
-        return np.asarray(np.abs(moves).max(axis=1))
+        return np.abs(moves).max(axis=1)

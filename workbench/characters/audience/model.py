@@ -122,7 +122,7 @@ class AudienceModel:
         Returns:
             The index [members] of each category.
         """
-        return np.asarray((with_intercept(attributes) @ self.choosing.T).argmax(axis=1))
+        return (with_intercept(attributes) @ self.choosing.T).argmax(axis=1)
 
     def next_postures(
         self, now: np.ndarray | None, wanted: np.ndarray, draws: np.ndarray
@@ -156,7 +156,7 @@ class AudienceModel:
             Weights [members, gaze codes] that are proportional to the probabilities.
         """
         scores = np.einsum("mgk,mk->mg", self.gazing[heads], with_intercept(attributes))
-        return np.asarray(np.exp(scores - scores.max(axis=1, keepdims=True)))
+        return np.exp(scores - scores.max(axis=1, keepdims=True))
 
     def reacts(self, attributes: np.ndarray, seconds: Any, degrees: Any) -> np.ndarray:
         """Decide which members react to an event.
@@ -170,12 +170,12 @@ class AudienceModel:
             Whether each member reacts, as [members].
         """
         rows = with_intercept(event_rows(attributes, seconds, degrees), 0)
-        return np.asarray(rows @ self.reacting >= 0)
+        return rows @ self.reacting >= 0
 
     @cached_property
     def _entering(self) -> np.ndarray:
         """The weights [categories, postures] for drawing a posture on entering a category."""
-        return np.asarray(self.counts * (self.categories == np.arange(len(self.choosing))[:, None]))
+        return self.counts * (self.categories == np.arange(len(self.choosing))[:, None])
 
     @cached_property
     def _staying(self) -> np.ndarray:
@@ -214,4 +214,4 @@ def event_rows(attributes: np.ndarray, seconds: Any, degrees: Any) -> np.ndarray
 def draw_indices(weights: np.ndarray, draws: np.ndarray) -> np.ndarray:
     """Draw an index from each row in proportion to its `weights`, given uniform `draws` [rows]."""
     sums = weights.cumsum(axis=1)
-    return np.asarray((sums <= draws[:, None] * sums[:, -1:]).sum(axis=1))
+    return (sums <= draws[:, None] * sums[:, -1:]).sum(axis=1)

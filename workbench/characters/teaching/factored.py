@@ -81,7 +81,7 @@ class Factored(Learner):
         if self._planner:
             return super().action_values(state)
         [rewards] = self._rewards(self._belief.mean, [self.states.number(state)])
-        return np.asarray(NEUTRAL + rewards)
+        return NEUTRAL + rewards
 
     @_THREADS.wrap(limits=1)
     def standard_errors(self) -> np.ndarray:
@@ -95,7 +95,7 @@ class Factored(Learner):
         each = (columns[1:] - columns[0]).astype(np.float32) @ grid
         rated = np.linalg.norm(np.tensordot(rows.astype(np.float32), each, 1), axis=2)
         planned = self._advantages(self.values() - self._rewards(self._belief.mean))
-        return np.asarray(np.hypot(rated, planned / 2))
+        return np.hypot(rated, planned / 2)
 
     worth, doubts = action_values, standard_errors
 
@@ -136,7 +136,7 @@ class Factored(Learner):
         """Return the rewards [samples, actions] in `state`, for `effects` [effects, samples]."""
         grid = effects[: math.prod(self._shape)].reshape(*self._shape, -1)
         terms = np.vstack([grid[self._rows[state]].sum(axis=0), effects[math.prod(self._shape) :]])
-        return np.asarray((self._sums @ terms).T)
+        return (self._sums @ terms).T
 
     @_THREADS.wrap(limits=1)
     def _learn(self, state: int, action: int, rating: float, part: int | None) -> None:
@@ -171,7 +171,7 @@ class Factored(Learner):
         for start, size in zip(1 + self.actions.starts, self.actions.sizes, strict=True):
             total = total[:, :, None] + by_state[:, None, start : start + size]
             total = total.reshape(len(total), -1)
-        return np.asarray(total + effects[self._pairs].sum(axis=1))
+        return total + effects[self._pairs].sum(axis=1)
 
     def _groups(self, count: int) -> np.ndarray:
         """Return each effect's group. Effects that join the same classes share a group."""
@@ -201,4 +201,4 @@ class Factored(Learner):
 def _cooccurrence(space: Space) -> np.ndarray:
     """Return the matrix whose row n is the mean of the `indicators` rows that have column n set."""
     indicators = space.indicators()
-    return np.asarray(indicators.T @ indicators / indicators.sum(axis=0)[:, None])
+    return indicators.T @ indicators / indicators.sum(axis=0)[:, None]

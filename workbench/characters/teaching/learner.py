@@ -232,7 +232,7 @@ class Learner(ABC):
         """Reduce `values` [states, actions] to the table that `advantages` describes."""
         states, actions = (_averaging(space) for space in (self.states, self.actions))
         means = np.vstack([values.mean(axis=0), states.T @ values])
-        return np.asarray(means @ actions - means.mean(axis=1, keepdims=True))
+        return means @ actions - means.mean(axis=1, keepdims=True)
 
     @abstractmethod
     def values(self) -> np.ndarray:
@@ -265,4 +265,4 @@ def checked_rating(rating: object) -> float:
 def _averaging(space: Space) -> np.ndarray:
     """Return the matrix [count, choices] that averages over the combinations with each choice."""
     indicators = space.indicators()[:, 1:]
-    return np.asarray(indicators / indicators.sum(axis=0))
+    return indicators / indicators.sum(axis=0)

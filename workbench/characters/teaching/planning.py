@@ -92,7 +92,7 @@ class Planner:
             # Only the differences between states matter, and they converge much sooner.
             if np.ptp(values - before) < _TOLERANCE:
                 break
-        return np.asarray((future_values - future_values.mean())[self._outcomes[state]])
+        return (future_values - future_values.mean())[self._outcomes[state]]
 
 
 class RatingRate:
@@ -125,7 +125,7 @@ class RatingRate:
         yes, no = 1 + self._ratings, 1 + self._visits - self._ratings
         together = betaln(yes.sum() - len(yes) + 1, no.sum() - len(no) + 1)
         differ = expit(betaln(yes, no).sum() - together - _LOG_ODDS_AGAINST)
-        return np.asarray((1 - differ + differ * yes / (yes + no))[self._places])
+        return (1 - differ + differ * yes / (yes + no))[self._places]
 
 
 def planner_for(

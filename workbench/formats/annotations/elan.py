@@ -86,7 +86,7 @@ def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequen
         SubElement(order, "TIME_SLOT", TIME_SLOT_ID=f"ts{number}", TIME_VALUE=str(time))
     _add_vocabularies(root, values)
     ElementTree.indent(root)
-    return bytes(ElementTree.tostring(root, "UTF-8", xml_declaration=True))
+    return ElementTree.tostring(root, "UTF-8", xml_declaration=True)
 
 
 def _add_vocabularies(root: Element, values: Mapping[str, Sequence[str]]) -> None:

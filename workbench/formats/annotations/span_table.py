@@ -21,7 +21,7 @@ from workbench.labels.pieces import MARKS
 from workbench.labels.spans import check_times
 
 _UNITS = {
-    "s": "ssmsec",
+    "s": "ssmsec",  # ELAN's `ss.msec` is in seconds, although it ends in `msec`.
     "ms": "ms|msec|millis|milliseconds",
     "min": "(?<=...)min|mins|minutes",
     "frames": "frames?",
@@ -186,8 +186,8 @@ def _unit_of(table: Table, column: str) -> str | None:
     if any(map(is_clock, table.sample(column))):
         return "clock"
     name = re.sub(r"[\W_]+", "", column.lower())
-    found = [unit for unit, ending in _UNITS.items() if re.search(f"({ending})$", name)]
-    return next(iter(found), "s" if re.search("(s|sec)$", name) else None)
+    found = (unit for unit, ending in _UNITS.items() if re.search(f"({ending})$", name))
+    return next(found, "s" if re.search("(s|sec)$", name) else None)
 
 
 def _column_seconds(

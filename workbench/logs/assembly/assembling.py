@@ -22,7 +22,7 @@ from workbench.logs.findings import Findings
 from workbench.logs.inference.infer_mapping import main_head, mapping_axes
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping
-from workbench.motion.axes import Axes
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY, Axes
 from workbench.motion.recording import CHARACTER, Actor, Event, Recording
 from workbench.motion.resampling import Resampler
 from workbench.motion.track import Track
@@ -211,17 +211,14 @@ def _by_actor(series: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """Group values whose keys are `ACTOR.NAME` by the actor, and then by the name."""
     grouped: dict[str, dict[str, Any]] = defaultdict(dict)
     for key, values in series.items():
-        grouped[key.split(".")[0]][key.split(".")[1]] = values
+        actor, name = key.split(".")[:2]
+        grouped[actor][name] = values
     return grouped
 
 
 def _convert_velocities(channels: dict[str, np.ndarray], axes: Axes) -> dict[str, np.ndarray]:
-    """Return the channels with linear and angular velocities converted to the workbench's axes.
-
-    No other channel has a direction.
-    """
-    for stem, convert in (("velocity", axes.vector), ("angular_velocity", axes.spin)):
-        names = [f"{stem}_{axis}" for axis in "xyz"]
+    """Return the channels with linear and angular velocities converted to the workbench's axes."""
+    for names, convert in ((VELOCITY, axes.vector), (ANGULAR_VELOCITY, axes.spin)):
         if all(name in channels for name in names):
             converted = convert(np.column_stack([channels[name] for name in names]))
             channels = channels | dict(zip(names, converted.T, strict=True))

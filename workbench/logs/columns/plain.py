@@ -8,6 +8,7 @@ from dataclasses import replace
 from workbench.errors import InputError, listing
 from workbench.formats.table import FORMULA, Table
 from workbench.logs.mapping import LogMapping, PartMapping
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 from workbench.motion.recording import CHARACTER
 from workbench.motion.track import POSE_FIELDS, POSITION_FIELDS, ROTATION_FIELDS
 
@@ -16,8 +17,7 @@ _USUAL_NAMES = {
     name.replace("_", ""): name
     for name in (
         "head", "torso", "hips", "left_hand", "right_hand",
-        "trigger", "left_trigger", "right_trigger", "speaking",
-        *(f"{stem}_{axis}" for stem in ("velocity", "angular_velocity") for axis in "xyz"),
+        "trigger", "left_trigger", "right_trigger", "speaking", *VELOCITY, *ANGULAR_VELOCITY,
     )
 }  # fmt: skip
 

@@ -7,6 +7,7 @@ from workbench.logs.columns.vectors import LogVector
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
 from workbench.logs.mapping import EULER_ORDERS
+from workbench.motion.angles import direction_angles
 from workbench.motion.axes import Axes
 
 KIND_NAMES = {
@@ -87,9 +88,8 @@ def look_rotation(forward: np.ndarray) -> np.ndarray:
 
     Both are in the workbench's axes. A zero vector gives NaN.
     """
-    x, y, z = np.where(forward.any(axis=1, keepdims=True), forward, np.nan).T
-    yaw, pitch = np.arctan2(-x, -z) / 2, np.arctan2(y, np.hypot(x, z)) / 2
-    sy, cy, sp, cp = np.sin(yaw), np.cos(yaw), np.sin(pitch), np.cos(pitch)
+    half = direction_angles(np.where(forward.any(axis=1, keepdims=True), forward, np.nan)).T / 2
+    (sy, sp), (cy, cp) = np.sin(half), np.cos(half)
     return np.column_stack([cy * sp, sy * cp, -sy * sp, cy * cp])
 
 

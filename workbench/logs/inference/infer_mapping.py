@@ -16,11 +16,6 @@ from workbench.motion.axes import AXES, Axes, axes_named
 from workbench.motion.recording import CHARACTER
 
 
-def with_format_defaults(log: Log, given: LogMapping) -> LogMapping:
-    """Return the `given` mapping, with the keys that it leaves out taken from the log's format."""
-    return replace(log.defaults, **{k: v for k, v in vars(given).items() if v is not None})
-
-
 def infer_mapping(
     log: Log, vectors: list[LogVector], mapping: LogMapping, findings: Findings
 ) -> Iterator[LogMapping]:

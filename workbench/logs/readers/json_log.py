@@ -83,10 +83,8 @@ def _find_streams(
 
     Single values that lie outside those lists are added to `metadata`.
     """
-    if isinstance(value, dict) and (
-        records := _records_by_time(value) or _records_by_column(value)
-    ):
-        value = records
+    if isinstance(value, dict):
+        value = _records_by_time(value) or _records_by_column(value) or value
     if isinstance(value, list) and value and all(isinstance(i, dict | list) for i in value):
         if isinstance(value[0], dict) and len(value) < 100 and _holds_records(value[0]):
             value = {_item_name(item, place): item for place, item in enumerate(value)}

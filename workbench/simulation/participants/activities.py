@@ -57,7 +57,7 @@ class _Visitor:
         self, rng: np.random.Generator, scene: ScenarioLayout, person: Person, attitudes: Attitudes
     ) -> None:
         self.rng, self.scene, self.person, self.attitudes = rng, scene, person, attitudes
-        self.floor = scene.floor
+        self.floor, self.character = scene.floor, scene.character_head
         self.frames = len(attitudes.engaged)
         self.walker = Walker(self.floor, self.floor.nearest(scene.scenario.entrance))
         self.handlings: list[Handling] = []
@@ -75,7 +75,7 @@ class _Visitor:
         restless = self.attitudes.restless[now]
         to_prop = self.prop_distances().min(initial=np.inf)
         can_fetch = bool(self.movable) and self.frames - now > frame(25)
-        to_character = np.hypot(*(self.scene.character_head[::2] - self.walker.position))
+        to_character = np.hypot(*(self.character[::2] - self.walker.position))
         weights: dict[Callable[[], None], float]
         if self.attitudes.engaged[now]:
             weights = {
@@ -127,7 +127,7 @@ class _Visitor:
 
         Its bearing varies at random, with a standard deviation of `spread` radians.
         """
-        character = self.scene.character_head[::2]
+        character = self.character[::2]
         ahead = np.radians(self.scene.spot.turn)
         yaw = direction_yaw(self.walker.position - character)
         bearing = 0.6 * np.clip(wrap_angle(yaw - ahead), -1, 1)
@@ -147,20 +147,20 @@ class _Visitor:
 
     def listen(self) -> None:
         """Walk to a place in front of the character, and stand facing it."""
-        if self.go(self.cell_in_front(0.22), self.scene.character_head):
-            self.stay(10, 30, self.scene.character_head, self.rng.normal(0, 0.2))
+        if self.go(self.cell_in_front(0.22), self.character):
+            self.stay(10, 30, self.character, self.rng.normal(0, 0.2))
 
     def listen_from_here(self) -> None:
         """Face the character without walking."""
-        self.stay(6, 18, self.scene.character_head, self.rng.normal(0, 0.4))
+        self.stay(6, 18, self.character, self.rng.normal(0, 0.4))
 
     def shift_about(self) -> None:
         """Take two small steps with pauses, while facing the character."""
         for _ in range(2):
             cell = self.cell_near(self.walker.position, self.rng.uniform(0.3, 0.6))
-            if not self.go(cell, self.scene.character_head):
+            if not self.go(cell, self.character):
                 return
-            self.stay(1, 3, self.scene.character_head, self.rng.normal(0, 0.3))
+            self.stay(1, 3, self.character, self.rng.normal(0, 0.3))
 
     def browse(self) -> None:
         """Walk to something in the room and look at it, stooping at times if it is low."""
@@ -175,13 +175,13 @@ class _Visitor:
 
     def stare(self) -> None:
         """Face the character for a few seconds, although not engaged."""
-        self.stay(3, 7, self.scene.character_head, self.rng.normal(0, 0.4))
+        self.stay(3, 7, self.character, self.rng.normal(0, 0.4))
 
     def loiter(self) -> None:
         """Stand where a listener would, but keep looking past the character or at its body."""
-        arrived = self.go(self.cell_in_front(0.5), self.scene.character_head)
+        arrived = self.go(self.cell_in_front(0.5), self.character)
         for _ in range(self.rng.integers(2, 5) if arrived else 0):
-            focus = self.scene.character_head + self.rng.normal((0, -0.4, 0), (0.7, 0.4, 0.7))
+            focus = self.character + self.rng.normal((0, -0.4, 0), (0.7, 0.4, 0.7))
             self.stay(2, 5, focus, self.rng.normal(0, 0.45))
             if self.attitudes.engaged.take(self.walker.now, mode="clip"):
                 return
@@ -212,10 +212,10 @@ class _Visitor:
         """Pick up a nearby prop, hold it up to the character, and put it back."""
 
         def hold_it_up(_: np.ndarray) -> None:
-            self.walker.stand(1.5, self.scene.character_head)
+            self.walker.stand(1.5, self.character)
             if self.rng.random() < 0.6:
-                self.go(self.cell_in_front(0.25), self.scene.character_head)
-            self.stay(5, 14, self.scene.character_head)
+                self.go(self.cell_in_front(0.25), self.character)
+            self.stay(5, 14, self.character)
 
         self.fetch(hold_it_up, roam=0.5, carry_off=False)
 
