@@ -24,6 +24,11 @@ def process_of():
     return lambda number, progress: (number, os.getpid())
 
 
+def cancel(update):
+    if update.fraction:
+        raise Cancelled
+
+
 @pytest.fixture(scope="module")
 def cluster():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
@@ -70,10 +75,6 @@ def test_cancelling_one_run_leaves_another_to_finish():
             time.sleep(0.05)
         return number
 
-    def cancel(update):
-        if update.fraction:
-            raise Cancelled
-
     with ThreadPoolExecutor() as threads:
         doomed, other = (
             threads.submit(Workers(2).run, tasks(nap), "", p) for p in (cancel, silent)
@@ -103,9 +104,6 @@ def test_processes_and_a_dask_cluster_give_the_scores_of_one_process(tmp_path, c
 
 
 def test_a_cluster_does_the_work_can_be_cancelled_and_is_left_running(cluster, tmp_path):
-    def cancel(update):
-        if update.fraction:
-            raise Cancelled
 
     def note(number, progress):
         (tmp_path / str(number)).touch()

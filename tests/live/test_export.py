@@ -58,6 +58,11 @@ def as_a_game_would(file, table):
     return np.array(said)
 
 
+def assert_answers_as_the_model(file, model, recording):
+    expected = model.predict(recording).probability
+    assert_allclose(as_a_game_would(file, recording.to_frame()), expected, atol=1e-3)
+
+
 def streamed(stream, table):
     return [
         r.probability for row in table.to_dict("records") for r in stream.push(row["time"], row)
@@ -155,10 +160,7 @@ def test_corrections_three_values_and_triggers_go_into_the_file(project, tmp_pat
     assert "corrections.units" in model.weights
     project.set_triggers("engagement", [Trigger("swoons", "rapt", 0.5, 2)])
     file, card, _ = project.export_model(model, tmp_path / "a.onnx")
-    recording = project.recordings["P2_S1"]
-    assert_allclose(
-        as_a_game_would(file, recording.to_frame()), model.predict(recording).probability, atol=1e-3
-    )
+    assert_answers_as_the_model(file, model, project.recordings["P2_S1"])
     facts = {entry.key: entry.value for entry in onnx.load(file).metadata_props}
     assert (json.loads(facts["values"]), float(facts["rate"])) == (["low", "high", "rapt"], 10)
     assert Stream(file).triggers == project.triggers("engagement")
@@ -258,11 +260,9 @@ def test_a_users_feature_and_recipe_are_exported(project, tmp_path):
             "line", lambda run: Fitted({"slope": np.array([-2.0, 1, 0.5])}), probabilities, "mine"
         )
     )
-    model, recording = project.train("engagement", recipe="line"), project.recordings["P1_S1"]
+    model = project.train("engagement", recipe="line")
     [file, *_] = project.export_model(model, tmp_path / "a.onnx")
-    assert_allclose(
-        as_a_game_would(file, recording.to_frame()), model.predict(recording).probability, atol=1e-3
-    )
+    assert_answers_as_the_model(file, model, project.recordings["P1_S1"])
 
 
 def test_a_trigger_on_a_value_that_a_model_lacks_is_left_out(project, model, tmp_path):

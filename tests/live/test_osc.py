@@ -32,6 +32,11 @@ def vmc(address, serial, x, y=1.0):
     return build_msg(f"/VMC/Ext/{address}", [serial, x, y, 1.0, 0.0, 0.0, 0.0, 1.0]).dgram
 
 
+@pytest.fixture
+def intake():
+    return Intake(AXES["openxr"])
+
+
 def taken(intake, packet, now, sender="game"):
     return list(intake.take(packet, sender, now))
 
@@ -46,8 +51,7 @@ def taken(intake, packet, now, sender="game"):
         build_msg("/workbench/poze", ["user", 0.0]).dgram, build_msg("/VMC/Ext/Hmd/Pos", []).dgram,
     ],
 )  # fmt: skip
-def test_a_malformed_packet_is_counted_and_explained(packet):
-    intake = Intake(AXES["openxr"])
+def test_a_malformed_packet_is_counted_and_explained(intake, packet):
     assert not taken(intake, packet, 0)
     assert intake.counts["malformed"] == 1 and intake.complaint
     assert taken(intake, bundle(bundle(pose(0))), 0)
@@ -65,8 +69,7 @@ def test_no_damage_to_a_packet_raises(changes, cut):
         assert all(np.isfinite(numbers).all() for _, numbers in arrival.row.items())
 
 
-def test_late_and_stray_times_are_dropped_and_a_new_clock_is_followed():
-    intake = Intake(AXES["openxr"])
+def test_late_and_stray_times_are_dropped_and_a_new_clock_is_followed(intake):
     sent = [(100, 0), (100.2, 0.2), (100.1, 0.21), (100.2, 0.22), (9e8, 0.23),
             (0, 0.24), (100.3, 0.3), (0, 5), (0.1, 5.1)]  # fmt: skip
     arrivals = [a for time, now in sent for a in taken(intake, pose(time), now)]
@@ -75,8 +78,7 @@ def test_late_and_stray_times_are_dropped_and_a_new_clock_is_followed():
     assert intake.counts["late"] == 4
 
 
-def test_a_flood_is_dropped_and_leaves_room_for_others():
-    intake = Intake(AXES["openxr"])
+def test_a_flood_is_dropped_and_leaves_room_for_others(intake):
     for n in range(3 * MESSAGES_A_SECOND):
         taken(intake, pose(n / 1e5, "noise"), n / 1e5, "flood")
     assert intake.counts["flooding"] > 2 * MESSAGES_A_SECOND
@@ -85,8 +87,7 @@ def test_a_flood_is_dropped_and_leaves_room_for_others():
     assert sum(map(len, crowd)) == 30
 
 
-def test_vmc_hands_go_by_side_and_true_scale_wins():
-    intake = Intake(AXES["openxr"])
+def test_vmc_hands_go_by_side_and_true_scale_wins(intake):
     scaled = [vmc("Con/Pos", "b", 0.3), vmc("Con/Pos", "a", -0.3), vmc("Hmd/Pos", "h", 0.0, 1.2)]
     [first] = taken(intake, bundle(vmc("Bone/Pos", "Hips", 0.0), *scaled), 7)
     assert_allclose(first.row.positions["left_hand"], [-0.3, 1, -1])
@@ -169,14 +170,12 @@ def test_a_misnamed_head_and_a_clock_in_milliseconds_are_explained(game):
     assert "part called head" in said and "in seconds" in said
 
 
-def test_poses_that_leap_ahead_count_as_a_flood():
-    intake = Intake(AXES["openxr"])
+def test_poses_that_leap_ahead_count_as_a_flood(intake):
     assert len(taken(intake, bundle(*(pose(4.9 * n) for n in range(900))), 0)) < 50
     assert intake.counts["flooding"] == 1
 
 
-def test_one_participants_name_is_never_given_to_the_next(project):
-    intake = Intake(AXES["openxr"])
+def test_one_participants_name_is_never_given_to_the_next(intake, project):
     taken(intake, bundle(osc.message(osc.ABOUT, "participant", "P9"), pose(50)), 0)
     assert intake.about == {"participant": "P9"}
     assert taken(intake, pose(0), 5, "another") and intake.about == {}

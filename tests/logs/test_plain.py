@@ -12,11 +12,9 @@ HEAD = "time,user.head.px,user.head.py,user.head.pz"
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(save):
     def read(content, axes="unity", **options):
-        file = tmp_path / "walk.csv"
-        file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_recording(file, axes, **options)
+        return read_recording(save(content, "walk.csv"), axes, **options)
 
     return read
 

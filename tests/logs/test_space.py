@@ -8,6 +8,7 @@ from tests.game_logs import PARTS, TIME, assert_is_the_walk, cells, in_unity, un
 from workbench import WorkbenchError
 
 TABLE = unity_table()
+ROOT = np.array([1.0, 0, -1]), Rotation.from_euler("y", 70, degrees=True)
 
 
 @pytest.mark.parametrize("scale", [1, 100, 1000])
@@ -76,12 +77,11 @@ def relative_to(root_position, root_rotation, prefix, name="{part}_{kind}_{axis}
 
 
 def test_parts_that_are_called_local_are_put_on_their_root(read):
-    root = np.array([1.0, 0, -1]), Rotation.from_euler("y", 70, degrees=True)
-    assert_is_the_walk(read(relative_to(*root, "XROrigin", "{part}_local_{kind}_{axis}")))
+    assert_is_the_walk(read(relative_to(*ROOT, "XROrigin", "{part}_local_{kind}_{axis}")))
 
 
 def test_parts_that_stay_by_the_origin_while_their_root_is_away_are_put_on_it(read):
-    table = relative_to(np.array([1.0, 0, -1]), Rotation.from_euler("y", 70, degrees=True), "rig")
+    table = relative_to(*ROOT, "rig")
     table["rig_pos_x"] += 40
     assert_is_the_walk(read(table), shift=np.array([40, 0, 0]))
 
@@ -146,17 +146,15 @@ def test_a_flag_says_when_a_part_is_tracked(read):
 
 
 def test_a_character_is_placed_in_the_logs_own_axes_and_faces_the_person(read):
-    table = unity_table(scale=100)
-    character = read(table, character=[180, 150, 300]).actors["character"].parts["head"]
-    assert_allclose(character.position[-1], [1.8, 1.5, -3])
-    assert_allclose(
-        Rotation.from_quat(character.rotation[0].copy()).apply([0, 0, -1]), [0, 0, 1], atol=0.01
-    )
-    character = read(table, character=[0, 150, 0], character_looks_at=[100, 0, 0]).actors[
-        "character"
-    ]
-    turn = Rotation.from_quat(character.parts["head"].rotation[0].copy())
-    assert_allclose(turn.apply([0, 0, -1]), [1, 0, 0], atol=1e-9)
+    def placed(**mapping):
+        head = read(unity_table(scale=100), **mapping).actors["character"].parts["head"]
+        return head.position[-1], Rotation.from_quat(head.rotation[0].copy()).apply([0, 0, -1])
+
+    position, facing = placed(character=[180, 150, 300])
+    assert_allclose(position, [1.8, 1.5, -3])
+    assert_allclose(facing, [0, 0, 1], atol=0.01)
+    _, facing = placed(character=[0, 150, 0], character_looks_at=[100, 0, 0])
+    assert_allclose(facing, [1, 0, 0], atol=1e-9)
 
 
 def test_a_character_logged_at_floor_level_gets_a_head(read):

@@ -68,11 +68,9 @@ def test_a_real_clock_beats_a_frame_count_a_stuck_clock_and_a_frames_length(read
 
 
 def test_a_unit_that_could_be_another_is_warned_of(inspect):
-    found = inspect(unity_table(time=TIME * 6).assign(time=integer_ticks(6e6)))
-    assert "microseconds, but could be ticks" in found.warnings[0]
-    assert not inspect(
-        unity_table(time=TIME * 6).assign(time=integer_ticks(6e6)), time_unit="us"
-    ).warnings
+    table = unity_table(time=TIME * 6).assign(time=integer_ticks(6e6))
+    assert "microseconds, but could be ticks" in inspect(table).warnings[0]
+    assert not inspect(table, time_unit="us").warnings
 
 
 def test_repeated_outlying_and_swapped_times_are_repaired_and_reported(inspect):

@@ -51,10 +51,8 @@ def test_everyone_moves_at_human_speeds(study):
         for actor in recording.actors.values():
             head = actor.parts["head"]
             assert speed(head).max() < 1.6
-            assert (
-                np.degrees((rotation_of(head)[1:] * rotation_of(head)[:-1].inv()).magnitude()).max()
-                < 50
-            )
+            turn = rotation_of(head)
+            assert np.degrees((turn[1:] * turn[:-1].inv()).magnitude()).max() < 50
             assert all(np.nanmax(speed(track)) < 3 for track in actor.parts.values())
 
 
@@ -142,7 +140,7 @@ def test_the_character_looks_and_points_at_the_prop_that_it_names(study):
                 thing = props[event.name].track.position[now]
                 head, left, right = (
                     degrees_between(
-                        Rotation.from_quat(parts[name].rotation[now].copy()).apply([0, 0, -1]),
+                        rotation_of(parts[name])[now].apply([0, 0, -1]),
                         thing - parts[name].position[now],
                     )
                     for name in ("head", "left_hand", "right_hand")
