@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 
 from workbench.characters.audience.codes import STEP_SECONDS
 from workbench.characters.audience.run import VirtualAudience
-from workbench.cli.console import echo
+from workbench.cli.console import echo, pick
 from workbench.errors import InputError
 from workbench.formats.delimited import check_destination, write_table
 from workbench.formats.files import check_output_path
@@ -25,7 +25,7 @@ def run(options: Namespace, progress: Progress) -> str:
         check_destination(path)
     if options.out and options.log and options.out.resolve() == options.log.resolve():
         raise InputError("--out and --log name the same file.")
-    chosen = {key: getattr(options, key) for key in ("members", "room", "seed", "model")}
+    chosen = pick(options, "members", "room", "seed", "model")
     audience = VirtualAudience(options.preset, **chosen)
     steps = audience.count_steps(options.minutes)
     events = sorted(map(_parse_event, options.event), reverse=True)

@@ -1,14 +1,21 @@
-"""Prints commands' output, and shows their progress on standard error."""
+"""Passes on commands' options, prints their output, and shows progress on standard error."""
 
 import sys
+from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from tqdm import tqdm
 
 from workbench.progress import Progress, Update
 
 _FORMAT = "{desc} {bar:30} {percentage:3.0f}% {elapsed}"
+
+
+def pick(options: Namespace, *names: str) -> dict[str, Any]:
+    """Return some options, to pass on as keyword arguments of the same names."""
+    return {name: getattr(options, name) for name in names}
 
 
 def echo(text: str) -> None:

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from pathlib import Path
 
+from workbench.cli.console import pick
 from workbench.errors import InputError, checked_name, quote_path
 from workbench.formats.files import check_output_path
 from workbench.formats.outputs import write_output
@@ -24,10 +25,8 @@ def import_recordings(options: Namespace, progress: Progress) -> str:
     report = project.import_recordings(
         options.paths,
         mapping=_mapping(options),
-        index=options.index,
         details=None if options.name is None else _name_details(options.paths, options.name),
-        replace=options.replace,
-        add_values=options.add_values,
+        **pick(options, "index", "replace", "add_values"),
         progress=progress,
     )
     return _format_report(report, "recording")
@@ -101,7 +100,7 @@ def import_labels(options: Namespace, progress: Progress) -> str:
         options.files,
         tiers=options.tier and dict(map(_parse_tier, options.tier)),
         label_columns=options.label_column or (),
-        **{key: getattr(options, key) for key in keys.split()},
+        **pick(options, *keys.split()),
     )
     return _format_report(report, "span")
 
@@ -124,8 +123,7 @@ def _mapping(options: Namespace) -> LogMapping:
     """Return the mapping file's settings, overridden by the other options."""
     keys = "axes unit time_unit rate sensor_height sensor_tilt floor character placeholders"
     labels = options.label_column and {column: column for column in options.label_column}
-    given = {key: getattr(options, key) for key in keys.split()}
-    return LogMapping.of(options.mapping, labels=labels, **given)
+    return LogMapping.of(options.mapping, labels=labels, **pick(options, *keys.split()))
 
 
 def _parse_tier(given: list[str]) -> tuple[str, dict[str, str]]:

@@ -4,12 +4,11 @@ import re
 from argparse import Namespace
 from pathlib import Path
 
-from workbench.errors import StorageError
 from workbench.formats.files import write_atomically
 from workbench.progress import Progress
 from workbench.project.plurals import counted
 from workbench.project.storage.label_store import annotator_or_default
-from workbench.project.storage.paths import project_path
+from workbench.project.storage.paths import project_path, trying_to
 from workbench.resources import resource_folder
 
 
@@ -31,10 +30,8 @@ def copy_lessons(folder: Path) -> int:
 
 def copy_new(notebooks: list[Path], folder: Path) -> int:
     """Copy the notebooks that `folder` lacks, and return how many. Nothing is overwritten."""
-    try:
+    with trying_to(f"make {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(f"Could not make {folder}: {error.strerror}.") from error
     new = [file for file in notebooks if not (folder / file.name).exists()]
     for file in new:
         write_atomically(folder / file.name, file.read_bytes())

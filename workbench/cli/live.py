@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.characters.attention import GazeStyle
-from workbench.cli.console import echo
+from workbench.cli.console import echo, pick
 from workbench.errors import InputError
 from workbench.live import osc
 from workbench.live.intake import DROPS
@@ -31,9 +31,7 @@ def export(options: Namespace, progress: Progress) -> str:
     graph, card, trace = Project.open(options.project).export_model(
         options.model,
         options.out,
-        axes=options.axes,
-        sensor_height=options.sensor_height,
-        sensor_tilt=options.sensor_tilt,
+        **pick(options, "axes", "sensor_height", "sensor_tilt"),
         progress=progress,
     )
     return (
@@ -48,8 +46,7 @@ def serve(options: Namespace, progress: Progress) -> str:
     project = Project.open(options.record) if options.record else None
     if options.participant and not project:
         raise InputError("--participant names whom a recording is of. Give --record PROJECT too.")
-    keys = "host", "port", "send_to", "axes", "character", "window"
-    given = {key: getattr(options, key) for key in keys}
+    given = pick(options, "host", "port", "send_to", "axes", "character", "window")
     with Server(options.model, gaze=_gaze_style(options), **given) as server, ExitStack() as stack:
         capture = project and project.capture(server, participant=options.participant)
         assert server.stream

@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from contextlib import suppress
 
+from workbench.cli.console import pick
 from workbench.errors import InputError
 from workbench.evaluation.comparison_text import REPORT_ENDINGS, statistics_note
 from workbench.formats.delimited import check_destination, write_table
@@ -18,11 +19,8 @@ def train(options: Namespace, progress: Progress) -> str:
     project = Project.open(options.project)
     model = project.train(
         options.attitude,
-        recipe=options.recipe,
-        features=options.features,
-        name=options.name,
+        **pick(options, "recipe", "features", "name", "seed"),
         settings=_parse_settings(options.set),
-        seed=options.seed,
         progress=progress,
     )
     people = counted(len(model.people), "participant")
@@ -56,13 +54,7 @@ def compare(options: Namespace, progress: Progress) -> str:
         check_output_path(options.report, REPORT_ENDINGS)
     comparison = Project.open(options.project).compare(
         options.attitude,
-        recipes=options.recipes,
-        features=options.features,
-        models=options.models,
-        by=options.by,
-        seed=options.seed,
-        jobs=options.jobs,
-        scheduler=options.scheduler,
+        **pick(options, "recipes", "features", "models", "by", "seed", "jobs", "scheduler"),
         progress=progress,
     )
     if options.csv:

@@ -16,6 +16,11 @@ def as_list(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
+def optional_list(given: Any) -> list[Any]:
+    """Return what `as_list` does, or an empty list for None."""
+    return [] if given is None else as_list(given)
+
+
 def path_list(paths: Any) -> list[Any]:
     """Return one path, or several, as a list. Raise `InputError` if given anything else."""
     if hasattr(paths, "to_csv"):

@@ -13,9 +13,10 @@ import numpy as np
 
 from workbench.characters.attention import GazeStyle
 from workbench.detectors.model import Model
-from workbench.errors import InputError, StorageError, checked_name, not_found, warn
+from workbench.detectors.registry import DEFAULT_RECIPE
+from workbench.errors import InputError, StorageError, not_found, warn
 from workbench.evaluation.comparison import Comparison
-from workbench.evaluation.contender import Contender
+from workbench.evaluation.contender import Contender, contenders
 from workbench.evaluation.explaining import RoomCheck
 from workbench.evaluation.learning_curve import LearningCurve
 from workbench.evaluation.parallel import Workers
@@ -23,7 +24,7 @@ from workbench.evaluation.scoring import DetectorScore
 from workbench.formats.files import PathLike, check_output_path
 from workbench.labels.attitude import DEFAULT_VALUES, Attitude
 from workbench.labels.spans import Span
-from workbench.live.rules import Rule, checked_rules
+from workbench.live.rules import Rule
 from workbench.live.server import Server
 from workbench.logs.mapping import LogMapping, MappingLike
 from workbench.logs.readers.sources import Source
@@ -34,16 +35,18 @@ from workbench.project.capture import journalled_recording, scenario_files
 from workbench.project.capture.stream_capture import Capture
 from workbench.project.characters import crowds, posture_coding, teaching
 from workbench.project.characters.crowds import ModelOrWeights
-from workbench.project.conversions import as_list
+from workbench.project.conversions import as_list, optional_list
 from workbench.project.importing import exports, imports
 from workbench.project.importing.import_report import ImportReport
 from workbench.project.importing.label_reading import LabelPreview
+from workbench.project.importing.recording_import import RecordingImport
 from workbench.project.labelling import annotators, editing, guidance, labels, overview, revisions
 from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, packing, restoring, sharing
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
 from workbench.project.modelling.models import saved_model
-from workbench.project.modelling.triggers import attitude_rules, preview_rules
+from workbench.project.modelling.scorer import Scorer
+from workbench.project.modelling.triggers import preview_rules
 from workbench.project.plurals import counted
 from workbench.project.storage import backups, choice_store, rule_store, scratch
 from workbench.project.storage.database import Database
@@ -238,9 +241,8 @@ class Project:
         given = LogMapping.of(
             mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt
         )
-        return imports.import_recordings(
-            self._stores, paths, given, index, details or {}, replace, add_values, progress
-        )
+        job = RecordingImport(self._stores, given, details or {}, replace, add_values)
+        return job.run(paths, index, progress)
 
     def add_recordings(
         self, recordings: Recording | Iterable[Recording], *, replace: bool = False
@@ -778,11 +780,8 @@ class Project:
             A row for each span: `start`, `end`, `value`, the model's `confidence` from 0.5 to 1,
             and whether the span is `doubtful`.
         """
-        model, subject = (
-            self.models.with_current_names(model),
-            self._stores.subject(recording, actor),
-        )
-        return guidance.propose(self._stores, model, subject)
+        model = self.models.with_current_names(model)
+        return guidance.propose(self._stores, model, self._stores.subject(recording, actor))
 
     def accept(
         self,
@@ -974,11 +973,8 @@ class Project:
         Returns:
             The start and the end of each stretch, in seconds.
         """
-        model, subject = (
-            self.models.with_current_names(model),
-            self._stores.subject(recording, actor),
-        )
-        return models.disagreements(self._stores, model, subject)
+        model = self.models.with_current_names(model)
+        return models.disagreements(self._stores, model, self._stores.subject(recording, actor))
 
     def environment(
         self, attitude: str, features: str = "derived", *, annotator: str | None = None
@@ -1080,7 +1076,8 @@ class Project:
         Example:
             >>> project.score(model).scores["this model"].f1
         """
-        return scoring.score(self._stores, saved_model(self._stores, model), progress)
+        model = saved_model(self._stores, model)
+        return Scorer.for_model(self._stores, model, progress).score(model)
 
     def compare(
         self,
@@ -1118,10 +1115,13 @@ class Project:
         Example:
             >>> project.compare("engagement", recipes=["quick"], models=["first"]).to_frame()
         """
-        entered, workers = (recipes, features, models), Workers(jobs, scheduler)
-        return scoring.compare(
-            self._stores, attitude, *entered, by, seed, annotator, workers, progress
-        )
+        stores, workers = self._stores, Workers(jobs, scheduler)
+        self.attitudes.find(attitude)
+        saved = {m.id: m for m in (saved_model(stores, m, attitude) for m in optional_list(models))}
+        recipes = [DEFAULT_RECIPE] if recipes is None and not saved else optional_list(recipes)
+        entered = contenders(recipes, optional_list(features))
+        scorer = Scorer(stores, attitude, annotator, progress)
+        return scorer.compare(entered, saved.values(), by, seed, workers)
 
     def model_history(self, attitude: str, *, progress: Progress = silent) -> "pd.DataFrame":
         """Score every saved model of an attitude on the current labels of unseen people.
@@ -1222,7 +1222,7 @@ class Project:
         Returns:
             The saved `Trigger` and `Score` objects.
         """
-        return attitude_rules(self._stores, attitude)
+        return rule_store.load_rules(self._stores, attitude)
 
     def set_triggers(self, attitude: str, triggers: Iterable[Rule]) -> None:
         """Replace all of an attitude's triggers and scores.
@@ -1234,9 +1234,7 @@ class Project:
         Example:
             >>> project.set_triggers("engagement", [Trigger("opens_up", "high", 0.8, seconds=5)])
         """
-        key, definition = self.attitudes.find(attitude)
-        rules = checked_rules(triggers, definition.values)
-        rule_store.save_rules(self._stores.database, key, definition.values, rules)
+        rule_store.save_rules(self._stores, attitude, triggers)
 
     def preview_triggers(
         self,
@@ -1257,11 +1255,8 @@ class Project:
         Returns:
             A row for each model frame, with the reading that a `Stream` would give.
         """
-        model, subject = (
-            self.models.with_current_names(model),
-            self._stores.subject(recording, actor),
-        )
-        return preview_rules(self._stores, model, subject, triggers)
+        model = self.models.with_current_names(model)
+        return preview_rules(self._stores, model, self._stores.subject(recording, actor), triggers)
 
     def export_model(
         self,
@@ -1415,8 +1410,7 @@ class Project:
             A row for the style (`controller`) and one for the `plain rule`: how often the gaze
             `switches`, and its seconds on engaged people and on others.
         """
-        names = [] if recordings is None else as_list(recordings)
-        return crowds.compare_gaze(self._stores, model, attitude, style, names)
+        return crowds.compare_gaze(self._stores, model, attitude, style, optional_list(recordings))
 
     def gaze_if_moved(
         self,
@@ -1501,8 +1495,7 @@ class Project:
             character: The character's current name.
             name: The new name.
         """
-        teaching.check_character(self._stores, character)
-        self._stores.characters.rename(character, checked_name("character", name))
+        self._stores.characters.rename(character, name)
 
     def remove_character(self, character: str) -> None:
         """Delete a taught character and all its ratings permanently.
@@ -1510,7 +1503,6 @@ class Project:
         Args:
             character: The character's name.
         """
-        teaching.check_character(self._stores, character)
         self._stores.characters.remove(character)
 
     # ---- Coding an audience's postures ----

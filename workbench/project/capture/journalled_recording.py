@@ -179,7 +179,7 @@ def _save_journal(stores: Stores, stem: Path, partial: bool) -> Recording | None
     metadata: dict[str, Any] = {_JOURNAL_KEY: stem.name} | ({_PARTIAL: True} if partial else {})
     if name is None:
         wanted = next(note["name"] for note in notes if "name" in note)
-        name = free_name(wanted, stores.recordings.name_was_used)
+        name = free_name(wanted, stores.recordings.used_names())
         metadata |= [note["metadata"] for note in notes if "metadata" in note][-1]
     recording = Recording(name, time - time[0], actors, metadata=metadata)
     stores.recordings.add([_with_context_notes(recording, props, stem, notes)], growing=True)

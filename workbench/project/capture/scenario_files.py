@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from workbench.errors import InputError, StorageError, not_found
+from workbench.errors import InputError, not_found
 from workbench.formats.outputs import is_kept_copy, write_output
-from workbench.project.storage.paths import files_in, project_path
+from workbench.project.storage.paths import files_in, project_path, trying_to
 from workbench.project.storage.stores import Stores
 from workbench.simulation.scenarios.scenario import Scenario
 
@@ -40,14 +40,12 @@ def add_scenario(stores: Stores, file: Path) -> str:
     if file.suffix != ".toml":
         raise InputError(f"{file.name} is not a scenario: its name must end in .toml.")
     sounds = {stage.audio for stage in read_scenario(file).stages if stage.audio}
-    try:
+    with trying_to(f"copy {file.name}"):
         project_path(stores.path, FOLDER).mkdir(exist_ok=True)
         for sound in sounds:
             _check_sound_name_free(stores, sound, file.name)
         for one in (*sounds, file):
             write_output(project_path(stores.path, FOLDER, one.name), one.read_bytes())
-    except OSError as error:
-        raise StorageError(f"Could not copy {file.name}: {error.strerror}.") from error
     return file.stem
 
 

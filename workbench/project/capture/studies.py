@@ -21,7 +21,7 @@ class Visit:
 
     Attributes:
         scenario: The scenario that is run.
-        spot: The name of the place in the scenario where the participant starts.
+        spot: The name of the place in the scenario where the character stands.
         model: The model that the character reacts to, if there is one.
         stream: Runs `model` on the participant's poses, if there is a model.
         warnings: What the person who runs the study should know before it starts.
@@ -81,7 +81,7 @@ class Visit:
         warnings, recordings = [], self._stores.recordings
         names = [recording_name(self._participant, stage) for stage in self.scenario.stages]
         recorded = {one.metadata.get("participant") for one in recordings.listings().values()}
-        if self._participant in recorded or any(map(recordings.name_was_used, names)):
+        if self._participant in recorded or recordings.used_names().intersection(names):
             warnings.append(
                 f"{self._participant} has been recorded before. Nothing will be replaced. "
                 "If this is someone else, stop and give another code."

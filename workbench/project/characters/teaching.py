@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from workbench.errors import InputError, check_seed, checked_name, not_found
+from workbench.errors import InputError, check_seed, checked_name
 from workbench.formats.files import PathLike
 from workbench.formats.section import read_toml_text
 from workbench.project.storage.character_store import StoredCharacter
@@ -44,9 +44,3 @@ def open_character(
     if any(given is not None for given in (learner, settings, vocabulary, seed)):
         store.save(character)
     return taught
-
-
-def check_character(stores: Stores, name: str) -> None:
-    """Raise `NotFoundError` unless the project has a character with this name."""
-    if name not in (names := stores.characters.names()):
-        raise not_found("character", name, names)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from workbench.errors import InputError, StorageError, listing
+from workbench.errors import InputError, listing
 from workbench.formats.annotations.elan import eaf_bytes
 from workbench.formats.archive import zip_bytes
 from workbench.formats.delimited import write_table
@@ -14,6 +14,7 @@ from workbench.labels.spans import Span
 from workbench.motion.recording import Recording
 from workbench.progress import Progress, with_progress
 from workbench.project.labelling.labels import as_span, current_spans, labels_table
+from workbench.project.storage.paths import trying_to
 from workbench.project.storage.stores import Stores
 
 
@@ -41,10 +42,8 @@ def export_recordings(stores: Stores, path: Path, names: list[str], progress: Pr
         raise InputError(
             f"Recordings go to a .zip, or to a new or empty folder. {path} is neither."
         )
-    try:
+    with trying_to(f"make {path}"):
         path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise StorageError(f"Could not make {path}: {error.strerror}.") from error
     for name, data in files:
         write_atomically(path / name, data)
     return len(written)

@@ -13,8 +13,7 @@ from workbench.labels.pieces import pieces_between
 from workbench.labels.spans import Span
 from workbench.motion.recording import choose_person
 from workbench.project.importing.import_report import ImportReport
-from workbench.project.storage.attitude_store import AttitudeStore
-from workbench.project.storage.label_store import LabelStore, annotator_or_default
+from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.recording_rows import Listing
 from workbench.project.storage.stores import Stores
 
@@ -92,7 +91,7 @@ def import_spans(
     recordings, attitudes, labels = stores.recordings, stores.attitudes, stores.labels
     with stores.database.writing("attitudes", "labels") as connection:
         spans, wanted, notes = checked_spans(spans, recordings.listings(), attitudes, add_values)
-        before = _by_name(attitudes)
+        before = _by_name(stores)
         keys = {name: key for name, (key, _) in before.items()}
         known = {a.name: (attitudes.write(connection, a, keys.get(a.name)), a) for a in wanted}
         edits = [_as_edit(span, *known[span.attitude], default) for span in spans]
@@ -128,21 +127,21 @@ def import_spans(
     return ImportReport(*counts, tuple(notes), recordings=touched, attitudes=tuple(known))
 
 
-def seconds_covered(spans: Sequence[Span], attitudes: AttitudeStore, labels: LabelStore) -> float:
+def seconds_covered(stores: Stores, spans: Sequence[Span]) -> float:
     """Return how many seconds of existing labels these checked spans would change."""
-    known = _by_name(attitudes)
+    known = _by_name(stores)
     edits = [
         _as_edit(span, *known[span.attitude], "anyone")
         for span in spans
         if span.attitude in known
         and span.value.lower() in map(str.lower, known[span.attitude][1].values)
     ]
-    with labels.reading() as history:
+    with stores.labels.reading() as history:
         return sum(_seconds_changed(history, edit) for edit in edits)
 
 
-def _by_name(attitudes: AttitudeStore) -> dict[str, tuple[int, Attitude]]:
-    return {attitude.name: (key, attitude) for key, attitude in attitudes.by_id().items()}
+def _by_name(stores: Stores) -> dict[str, tuple[int, Attitude]]:
+    return {attitude.name: (key, attitude) for key, attitude in stores.attitudes.by_id().items()}
 
 
 def _with_known_spelling(spans: Sequence[Span], existing: list[str]) -> list[Span]:

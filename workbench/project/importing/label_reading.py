@@ -4,21 +4,22 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from workbench.errors import InputError, listing, not_found
 from workbench.formats.annotations.reading import read_tiers
 from workbench.formats.annotations.tier import Mark, Tier
-from workbench.labels.attitude import Attitude
 from workbench.labels.gaps import GAPS, with_gaps_low
 from workbench.labels.spans import Span
 from workbench.logs.label_columns import read_label_columns
 from workbench.logs.mapping import LogMapping
+from workbench.project.conversions import path_list
 from workbench.project.importing.tier_attitudes import as_attitudes, values_for
 from workbench.project.importing.tier_people import with_people
-from workbench.project.storage.recording_rows import Listing
+from workbench.project.storage.stores import Stores
 
 TierChoice = str | Mapping[str, str | None]
 """Where a tier's labels go: an attitude's name, or a dict with any of `_CHOICE_KEYS`."""
@@ -75,7 +76,6 @@ class LabelPreview:
     sources: list[str]
 
 
-@dataclass
 class LabelReading:
     """One reading of label files, against a project's recordings and attitudes.
 
@@ -83,16 +83,22 @@ class LabelReading:
     show them even if the reading fails.
     """
 
-    listings: Mapping[str, Listing]
-    attitudes: Mapping[str, Attitude]
-    options: LabelOptions
-    notes: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    tiers: dict[str, Tier] = field(default_factory=dict)
-    sources: dict[str, None] = field(default_factory=dict)
+    def __init__(self, stores: Stores, options: Mapping[str, Any]) -> None:
+        allowed = [field.name for field in fields(LabelOptions)]
+        if unknown := [name for name in options if name not in allowed]:
+            raise not_found("option", unknown[0], allowed, most=len(allowed))
+        if options.get("recording") is not None:
+            stores.recordings.listing(options["recording"])
+        self.listings, self.attitudes = stores.recordings.listings(), dict(stores.attitudes)
+        self.options = LabelOptions(**options)
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self.tiers: dict[str, Tier] = {}
+        self.sources: dict[str, None] = {}
 
-    def spans(self, files: Sequence[Path]) -> list[Span]:
-        """Read the files, and return their spans with any gaps filled as the options ask."""
+    def spans(self, paths: Any) -> list[Span]:
+        """Read one or more files, and return their spans with gaps filled as the options ask."""
+        files = [Path(path) for path in path_list(paths)]
         spans = [span for file in files for span in self._spans_of(file)]
         known = {name.casefold() for title, t in self.tiers.items() for name in (title, t.name)}
         for name in self.options.tiers or ():

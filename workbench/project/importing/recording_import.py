@@ -1,27 +1,29 @@
 """Imports logs as recordings. If one log fails, none is imported."""
 
 import zlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from workbench.errors import InputError, WorkbenchError, case_warnings, listing, not_found
+from workbench.errors import InputError, WorkbenchError, listing, not_found
 from workbench.formats.files import PathLike
 from workbench.formats.index_table import read_index
 from workbench.formats.recording_files import INDEX_NAME, TRUE_NAME
-from workbench.labels.attitude import Attitude
 from workbench.labels.spans import Span
 from workbench.logs.findings import Guess
 from workbench.logs.inspection import Inspection
 from workbench.logs.mapping import LogMapping
-from workbench.logs.readers.sources import Source
+from workbench.logs.readers.sources import Source, open_sources
 from workbench.logs.reading import inspect_each
 from workbench.motion.recording import Metadata, Recording, choose_person
 from workbench.progress import Progress
+from workbench.project.conversions import path_list
 from workbench.project.importing.import_report import ImportReport
-from workbench.project.importing.label_import import checked_spans
+from workbench.project.importing.label_import import checked_spans, import_spans
+from workbench.project.labelling.labels import current_spans
 from workbench.project.storage.recording_rows import FIRST_NAME, Listing
-from workbench.project.storage.recording_store import RecordingStore
+from workbench.project.storage.stores import Stores
 
 
 @dataclass
@@ -29,49 +31,59 @@ class RecordingImport:
     """One import of logs into a project.
 
     Attributes:
-        store: The project's recordings.
+        stores: The project's stores.
         mapping: How to read the logs.
         details: Metadata by the name of a log or a recording. Its key `name` renames the recording.
         replacing: Whether a log may replace different poses of the same name.
-        attitudes: The project's attitudes, against which the logs' label columns are checked.
-        labelled: A function that says whether a recording has labels for an attitude already. If it
-            has, that label column is not read.
         add_values: Whether a label column may add values to an attitude.
-        spans: After `run`, the labels from the label columns. The caller saves them.
     """
 
-    store: RecordingStore
+    stores: Stores
     mapping: LogMapping
     details: Mapping[str, Metadata]
     replacing: bool
-    attitudes: Mapping[str, Attitude]
-    labelled: Callable[[str, str], bool]
     add_values: bool
-    spans: list[Span] = field(default_factory=list)
+    _spans: list[Span] = field(default_factory=list)
     _notes: list[str] = field(default_factory=list)
     _warnings: list[str] = field(default_factory=list)
     _guesses: dict[tuple[str, str], Guess] = field(default_factory=dict)
     _in_index: dict[str, bool] = field(default_factory=dict)
     _checksums: dict[str, str] = field(default_factory=dict)
 
-    def run(
+    def run(self, paths: Any, index: PathLike | None, progress: Progress) -> ImportReport:
+        """Import logs, and then their label columns. See `Project.import_recordings`."""
+        self.stores.database.check_writable()
+        if not all(isinstance(metadata, Mapping) for metadata in self.details.values()):
+            raise InputError('Give details like {"walk": {"participant": "P01"}}.')
+        listed = path_list(paths)
+        with open_sources([path for path in listed if not isinstance(path, Source)]) as sources:
+            sources += [source for source in listed if isinstance(source, Source)]
+            report = self._add_recordings(sources, index, progress)
+        if not self._spans:
+            return report
+        labels = import_spans(self.stores, self._spans, add_values=self.add_values)
+        notes = *report.notes, f"Spans taken from label columns: {labels.added:,}.", *labels.notes
+        return replace(report, notes=notes, attitudes=labels.attitudes)
+
+    def _add_recordings(
         self, sources: Sequence[Source], index: PathLike | None, progress: Progress
     ) -> ImportReport:
         """Read the logs and store their recordings, with metadata from the `index` table."""
         index = index or self._find_index(sources)
         rows = read_index(index) if index is not None else {}
         logs = [s for s in sources if not (index and s.found and s.path.samefile(index))]
-        before = self.store.listings()
+        store = self.stores.recordings
+        before = store.listings()
         try:
             read = self._read(logs, rows, progress)
-            new = self.store.add(read, replacing=self.replacing, sources=self._checksums)
+            new = store.add(read, replacing=self.replacing, sources=self._checksums)
         except InputError as error:
             problem = str(error).removesuffix(" Nothing was imported.")
             raise InputError(f"{problem}\nNothing was imported.") from None
         if index is not None:
             if unlisted := [name for name in new if not self._in_index[name]]:
                 self._notes.append(f"{Path(index).name} has no row for {listing(unlisted)}.")
-            if unused := sorted(rows.keys() - self.store.listings().keys() - self._in_index.keys()):
+            if unused := sorted(rows.keys() - store.listings().keys() - self._in_index.keys()):
                 self._notes.append(
                     f"{Path(index).name} also lists {listing(unused)}, but no such log was given."
                 )
@@ -80,10 +92,7 @@ class RecordingImport:
                 f"Replaced {listing(swapped)}. Labels and participants were kept. "
                 "The old poses are kept as a removed recording, which can be put back."
             )
-        participants = self.store.participants()
-        self._warnings += case_warnings(
-            "participant", participants.values(), [participants[name] for name in new]
-        )
+        self._warnings += self.stores.participant_warnings(new)
         self._note_duplicates([name for name in new if new[name]])
         return ImportReport(
             sum(new.values()),
@@ -126,7 +135,7 @@ class RecordingImport:
                 yield new
         if unknown := [key for key in self.details if key not in self._in_index]:
             raise not_found("log", unknown[0], self._in_index)
-        checked_spans(self.spans, listings, self.attitudes, self.add_values)
+        checked_spans(self._spans, listings, self.stores.attitudes, self.add_values)
 
     def _with_details(
         self, recording: Recording, log: Inspection, rows: Mapping[str, Metadata], checksum: str
@@ -153,9 +162,10 @@ class RecordingImport:
         if name != recording.name:
             given.setdefault(FIRST_NAME, recording.name)
         described = replace(recording, name=name, metadata=given)
-        name = name if typed else self.store.existing_name(described, checksum)
+        store = self.stores.recordings
+        name = name if typed else store.existing_name(described, checksum)
         # What was only guessed from the log must not undo what a person has set since.
-        earlier = self.store.listings()[name].metadata if name in self.store else {}
+        earlier = store.listings()[name].metadata if name in store else {}
         guessed = {
             k: v for k, v in recording.metadata.items() if k != "participant" or k not in earlier
         }
@@ -164,15 +174,17 @@ class RecordingImport:
         return described
 
     def _collect_labels(self, recording: Recording, log: Inspection, read_as: str) -> None:
-        """Add a recording's label columns to `spans`. `read_as` is its name within the log."""
+        """Add a recording's label columns to `_spans`. `read_as` is its name within the log."""
+        stores = self.stores
         for tier in log.tiers[read_as]:
-            if self.labelled(recording.name, tier.name):
+            known = recording.name in stores.recordings and tier.name in stores.attitudes
+            if known and current_spans(stores, tier.name, recording.name, None):
                 self._notes.append(
                     f"{recording.name} has labels for {tier.name}, so its column was not read."
                 )
                 continue
             person = choose_person(recording.name, recording.people, None)
-            self.spans += [
+            self._spans += [
                 Span(recording.name, person, tier.name, start, mark.end, mark.text, None)
                 for mark in tier.marks
                 if mark.end > (start := max(mark.start, 0))
@@ -180,7 +192,7 @@ class RecordingImport:
 
     def _note_duplicates(self, names: list[str]) -> None:
         """Add a note for each named recording whose poses are the same as another's."""
-        listings, first = self.store.listings(), dict[str, str]()
+        listings, first = self.stores.recordings.listings(), dict[str, str]()
         for name in [*(name for name in listings if name not in names), *names]:
             original = first.setdefault(listings[name].digest, name)
             if original != name and name in names:

@@ -1,4 +1,4 @@
-"""Turns a person's changes into edits for the history, marking those that correct the model."""
+"""Checks a person's changes to labels, marks those that correct the model, and reports undos."""
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
@@ -10,7 +10,7 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.labels.attitude import Attitude
 from workbench.labels.corrections import is_correction
-from workbench.labels.history import Edit, Subject
+from workbench.labels.history import Edit
 from workbench.labels.pieces import BLIND, TEST, Piece
 from workbench.labels.spans import check_times
 from workbench.project.storage.recording_rows import Listing
@@ -70,17 +70,6 @@ def check_changes(changes: Sequence[Change], attitude: Attitude, recording: List
                     f"{recording.name} ends at {recording.duration:g} s, "
                     f"so a span cannot start at {start:g} s."
                 )
-
-
-def as_edits(
-    changes: Sequence[Change], key: int, attitude: Attitude, subject: Subject, annotator: str
-) -> list[Edit]:
-    """Return checked changes as edits for the history. `key` is the attitude's id."""
-    edits = []
-    for start, end, value in changes:
-        index = None if value is None else attitude.place_of(value)
-        edits.append(Edit(key, subject, float(start), float(end), index, annotator))
-    return edits
 
 
 def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.errors import case_warnings, not_found, warn
 from workbench.formats.label_table import labels_frame
 from workbench.labels.attitude import DEFAULT_VALUES, Attitude
-from workbench.labels.history import Subject
+from workbench.labels.history import Edit, Subject
 from workbench.labels.pieces import MARKS, Piece
 from workbench.labels.spans import Span
 from workbench.project.labelling import editing
@@ -54,7 +54,10 @@ def edit_labels(
         if annotator not in history.annotators:
             for text in case_warnings("annotator", [*history.annotators, annotator], [annotator]):
                 warn(text)
-    edits = editing.as_edits(changes, key, definition, subject, annotator)
+    edits = []
+    for start, end, value in changes:
+        index = None if value is None else definition.place_of(value)
+        edits.append(Edit(key, subject, float(start), float(end), index, annotator))
     if mark:
         edits = [editing.with_mark(edit, mark, keep_sighted) for edit in edits]
     elif not rough:

@@ -73,9 +73,8 @@ class ProjectCopy:
 
     def deciding_entries(self, lane: Lane) -> list[tuple[Piece, HistoryEntry]]:
         """Return a lane's labels in force and cleared stretches, each with its history entry."""
-        return (
-            self._history.deciding_entries(*self._subjects[lane]) if lane in self._subjects else []
-        )
+        subject = self._subjects.get(lane)
+        return self._history.deciding_entries(*subject) if subject else []
 
     def has_overruled(self, lane: Lane, edit: Edit) -> bool:
         """Return whether this copy had `edit`, and a later edit there has changed some of it.

@@ -172,7 +172,7 @@ def _adopt_strays(project: Path, connection: sqlite3.Connection, min_age: float)
 
 def _adopt_entries(project: Path, connection: sqlite3.Connection) -> tuple[Names, Names]:
     """Update the database from the catalogue. Return the added recordings' and models' names."""
-    rows = catalogue.adopt(project, connection)
+    rows = {table: catalogue.adopt(project, connection, table) for table in catalogue.TABLES}
     _drop_deleted_models(project, connection)
     recordings = [row["name"] for row in rows["recordings"] if "\n" not in row["name"]]
     _mark_lost_edits(project, connection)
@@ -216,7 +216,7 @@ def _drop_deleted_models(project: Path, connection: sqlite3.Connection) -> None:
 def _adopt_unnamed(connection: sqlite3.Connection, file: Path) -> list[str]:
     """Add a recording that has no entry, unless it is damaged or the project has its poses."""
     known = select_listings(connection)
-    name = free_name("recovered", {row.name for row in known}.__contains__)
+    name = free_name("recovered", {row.name for row in known})
     try:
         new = listing_of(read_parquet(file, name, {}), file.name)
     except DamagedRecording:

@@ -15,7 +15,7 @@ from workbench.motion.recording import Recording
 from workbench.progress import Progress, with_progress
 from workbench.project.modelling.examples import training_labels
 from workbench.project.modelling.models import is_current
-from workbench.project.modelling.scoring import score
+from workbench.project.modelling.scorer import Scorer
 from workbench.project.modelling.triggers import model_rules
 from workbench.project.storage.stores import Stores
 
@@ -33,7 +33,7 @@ def export_model(
     export = checked_export(model, axes, rules, _recordings_to_check(stores, progress))
     scores: Comparison | str
     try:
-        scores = score(stores, model, progress)
+        scores = Scorer.for_model(stores, model, progress).score(model)
     except Cancelled:
         raise
     except WorkbenchError as error:

@@ -1,7 +1,7 @@
 """Cross-validates recipes and saved models on a project's labels."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Self
@@ -52,7 +52,7 @@ class Scorer:
     def compare(
         self,
         recipes: Mapping[str, Contender],
-        models: Sequence[Model],
+        models: Iterable[Model],
         by: str,
         seed: int,
         workers: Workers,

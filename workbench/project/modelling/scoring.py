@@ -1,55 +1,23 @@
-"""Scores a project's models: one model, a comparison, the model history, and the test set."""
+"""Scores all of an attitude's models on the current labels, and one model on the test set."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from workbench.detectors.model import Model
-from workbench.detectors.registry import DEFAULT_RECIPE
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import Cancelled, DamagedRecording, TrainingError, WorkbenchError, warn
-from workbench.evaluation.comparison import Comparison
-from workbench.evaluation.contender import Contender, contenders
 from workbench.evaluation.folds import Answer, score_answers
-from workbench.evaluation.parallel import Workers
 from workbench.evaluation.scoring import DetectorScore
 from workbench.labels.pieces import UNLABELLED, frames_between
 from workbench.progress import Progress, Update
-from workbench.project.conversions import as_frame, as_list
+from workbench.project.conversions import as_frame
 from workbench.project.modelling.examples import make_example
-from workbench.project.modelling.models import saved_model
 from workbench.project.modelling.scorer import Scorer
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
     import pandas as pd
-
-
-def score(stores: Stores, model: Model, progress: Progress) -> Comparison:
-    """Cross-validate a saved model, beside the previous model and the baselines."""
-    return Scorer.for_model(stores, model, progress).score(model)
-
-
-def compare(
-    stores: Stores,
-    attitude: str,
-    recipes: Sequence[str | Contender] | None,
-    features: str | Sequence[str] | None,
-    models: Sequence[Model | str],
-    by: str,
-    seed: int,
-    annotator: str | None,
-    workers: Workers,
-    progress: Progress,
-) -> Comparison:
-    """Score recipes, saved models and the baselines on the same folds. See `Project.compare`."""
-    stores.attitudes.find(attitude)
-    saved = {m.id: m for m in (saved_model(stores, one, attitude) for one in _listed(models))}
-    recipes = [DEFAULT_RECIPE] if recipes is None and not saved else _listed(recipes)
-    scorer = Scorer(stores, attitude, annotator, progress)
-    entered = contenders(recipes, _listed(features))
-    return scorer.compare(entered, list(saved.values()), by, seed, workers)
 
 
 def model_history(stores: Stores, attitude: str, progress: Progress) -> "pd.DataFrame":
@@ -108,8 +76,3 @@ def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore
         )
     answers = {e.subject: Answer.of(model, model.probabilities(e.features)) for e in examples}
     return score_answers(TrainingSet(attitude, features, stores.rate, examples), answers)
-
-
-def _listed(given: Any) -> list[Any]:
-    """Return one item or several as a list, and None as an empty list."""
-    return [] if given is None else as_list(given)

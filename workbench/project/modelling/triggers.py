@@ -1,4 +1,4 @@
-"""Reads an attitude's triggers and scores, and previews them on a recording."""
+"""Finds the triggers and scores that apply to a model, and previews them on a recording."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -19,19 +19,13 @@ if TYPE_CHECKING:
 _WINDOW_SECONDS = 5
 
 
-def attitude_rules(stores: Stores, attitude: str) -> tuple[Rule, ...]:
-    """Return an attitude's saved triggers and scores."""
-    key, definition = stores.attitudes.find(attitude)
-    return load_rules(stores.database, key, definition.values)
-
-
 def model_rules(stores: Stores, model: Model) -> tuple[Rule, ...]:
     """Return the saved triggers and scores that apply to a model.
 
     A model that was trained before a value was added never gives that value, so the rules that
     depend on the value are left out.
     """
-    rules = attitude_rules(stores, model.attitude) if model.attitude in stores.attitudes else ()
+    rules = load_rules(stores, model.attitude) if model.attitude in stores.attitudes else ()
     inputs = {*model.values, *(rule.name for rule in rules if rule.when in model.values)}
     return checked_rules([rule for rule in rules if rule.when in inputs], model.values)
 

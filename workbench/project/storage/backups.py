@@ -77,7 +77,8 @@ def delete_all(database: Database) -> list[Path]:
     """
     project = database.folder
     with database.without_writers():
-        own = [*backup_files(project), *catalogue.entry_files(project)]
+        own = backup_files(project)
+        own += [file for t in catalogue.TABLES for file in catalogue.entry_files(project, t)]
         for pattern in (_TALLY, _SET_ASIDE, _PARTIAL, f"*/{_PARTIAL}"):
             own += files_in(project, BACKUPS, pattern)
         for file in own:

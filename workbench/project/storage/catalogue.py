@@ -39,7 +39,7 @@ def update(database: Database, tables: Sequence[Topic]) -> None:
         for table in tables:
             folder = project_path(database.folder, BACKUPS, table)
             folder.mkdir(exist_ok=True)
-            old = {file.stem: file for file in _entry_files(database.folder, table)}
+            old = {file.stem: file for file in entry_files(database.folder, table)}
             for row in connection.execute(f"SELECT * FROM {table}"):
                 data, file = json.dumps(dict(row)).encode(), old.pop(str(row["id"]), None)
                 if file is None or file.read_bytes() != data:
@@ -64,23 +64,13 @@ def has_newer_entries(database: Database) -> bool:
         )
 
 
-def entry_files(project: Path) -> list[Path]:
-    """Return the files of all the entries."""
-    return [file for table in TABLES for file in _entry_files(project, table)]
-
-
 def entry_ids(project: Path, table: str) -> set[int]:
     """Return the ids of the rows of `table` that have entries."""
-    return {int(file.stem) for file in _entry_files(project, table)}
+    return {int(file.stem) for file in entry_files(project, table)}
 
 
-def adopt(project: Path, connection: sqlite3.Connection) -> dict[str, list[_Entry]]:
-    """Update an older database from the entries. Return the rows that it lacked, by table."""
-    return {table: _adopt_table(project, connection, table) for table in _COLUMNS}
-
-
-def _adopt_table(project: Path, connection: sqlite3.Connection, table: Topic) -> list[_Entry]:
-    """Insert or update one table's rows from its entries, and return the inserted rows."""
+def adopt(project: Path, connection: sqlite3.Connection, table: Topic) -> list[_Entry]:
+    """Update one table of an older database from its entries. Return the rows that it lacked."""
     columns, entries = _COLUMNS[table], list(_entries(project, table))
     names = dict(connection.execute(f"SELECT id, name FROM {table}"))
     if table == "models":
@@ -93,7 +83,7 @@ def _adopt_table(project: Path, connection: sqlite3.Connection, table: Topic) ->
     keys = {row["id"] for row in entries}
     taken = {name for key, name in names.items() if key not in keys and name is not None}
     for row in entries:
-        row["name"] = row["name"] and free_name(row["name"], taken.__contains__)
+        row["name"] = row["name"] and free_name(row["name"], taken)
         taken.add(row["name"])
     listed, values = ", ".join(columns), ", ".join(f":{name}" for name in columns)
     connection.executemany(
@@ -115,13 +105,14 @@ def raise_last_id(connection: sqlite3.Connection, table: str, key: int) -> None:
 
 def _entries(project: Path, table: Topic) -> Iterator[_Entry]:
     """Yield a table's entries, skipping any that cannot be read."""
-    for file in _entry_files(project, table):
+    for file in entry_files(project, table):
         with suppress(OSError, TypeError, ValueError, KeyError):
             row = {"source": None, "replaced": None} | json.loads(file.read_bytes())
             yield {name: row[name] for name in _COLUMNS[table]}
 
 
-def _entry_files(project: Path, table: str) -> list[Path]:
+def entry_files(project: Path, table: str) -> list[Path]:
+    """Return the files of a table's entries."""
     files = files_in(project, f"{BACKUPS}/{table}", "*.json")
     return [file for file in files if file.stem.isdecimal() and len(file.stem) < 16]
 

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.errors import InputError, StorageError
+from workbench.errors import InputError, StorageError, checked_name, not_found
 from workbench.project.storage.database import Database, now
 
 _OF_CHARACTER = "JOIN characters c ON character = c.id WHERE name = ?"
@@ -148,6 +148,8 @@ class CharacterStore:
 
     def rename(self, name: str, new: str) -> None:
         """Rename a character, unless another has the new name."""
+        self._check_exists(name)
+        new = checked_name("character", new)
         with self._database.writing() as connection:
             if new != name and new in self.names():
                 raise InputError(f"There already is a character called {new}.")
@@ -155,8 +157,13 @@ class CharacterStore:
 
     def remove(self, name: str) -> None:
         """Delete a character with its steps and ratings."""
+        self._check_exists(name)
         with self._database.writing() as connection:
             connection.execute("DELETE FROM characters WHERE name = ?", (name,))
+
+    def _check_exists(self, name: str) -> None:
+        if name not in (names := self.names()):
+            raise not_found("character", name, names)
 
     def _rows(self, query: str, *parameters: Any) -> list[Any]:
         return self._database.rows_if_table("characters", query, *parameters)

@@ -49,7 +49,7 @@ class Database:
         folder: The folder that holds the file.
         before_write: A hook that runs before each write, and may raise an error to refuse it.
         after_commit: A hook that runs after each write, and is given the number of changed rows.
-        backup_fault: The error that stopped the last write from being backed up, if any.
+        backup_error: The error that stopped the last write from being backed up, if any.
     """
 
     def __init__(self, file: Path, read_only: bool = False) -> None:

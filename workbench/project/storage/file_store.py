@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.errors import StorageError
 from workbench.formats.files import write_atomically
-from workbench.project.storage.paths import files_in, project_path
+from workbench.project.storage.paths import files_in, project_path, trying_to
 
 _OWN_NAME = re.compile(r"\.?[0-9a-f]{32}(\.fold)?\.\w+")
 
@@ -51,10 +51,8 @@ class FileStore:
         added: list[str] = []
 
         def add(data: bytes, suffix: str) -> str:
-            try:
+            with trying_to(f"make {self._folder}"):
                 project_path(self._project, self._name).mkdir(exist_ok=True)
-            except OSError as error:
-                raise StorageError(f"Could not make {self._folder}: {error.strerror}.") from error
             added.append(uuid.uuid4().hex + suffix)
             write_atomically(self.path(added[-1]), data)
             return added[-1]

@@ -9,7 +9,7 @@ from workbench.errors import InputError, StorageError, quote_path
 from workbench.project.storage.backups import backup_files
 from workbench.project.storage.database import FILE_NAME, Database
 from workbench.project.storage.file_store import FileStore
-from workbench.project.storage.paths import project_path
+from workbench.project.storage.paths import project_path, trying_to
 
 DEFAULT_RATE = 10.0
 MAX_RATE = 120
@@ -53,7 +53,7 @@ def new_database(folder: Path, rate: float) -> Iterator[Database]:
         raise InputError(f"The rate must be 0.01 to {MAX_RATE} frames a second (found {rate!r}).")
     if is_project(folder):
         raise InputError(f"There already is a project at {folder}.")
-    try:
+    with trying_to(f"make a project at {folder}"):
         if (folder / _UNFINISHED).exists():
             FileStore(folder, "recordings").clear()
             for leftover in folder.glob(f"{_UNFINISHED}*"):
@@ -65,5 +65,3 @@ def new_database(folder: Path, rate: float) -> Iterator[Database]:
         database.create(float(rate))
         yield database
         database.file.rename(folder / FILE_NAME)
-    except OSError as error:
-        raise StorageError(f"Could not make a project at {folder}: {error.strerror}.") from error

@@ -115,18 +115,9 @@ class LabelStore:
             "INSERT INTO history VALUES (NULL, 'edit', ?, ?, ?, ?, ?, "
             "(SELECT id FROM recordings WHERE name = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (
-                    *shared,
-                    its_origin,
-                    e.attitude,
-                    *e.subject,
-                    e.start,
-                    e.end,
-                    e.value,
-                    *_last_columns(e),
-                )
+                (*shared, its_origin, *_edit_columns(edit))
                 for its_origin, group in ((origin, edits), ("kept", kept))
-                for e in group
+                for edit in group
             ],
         )
         return step
@@ -144,5 +135,7 @@ class LabelStore:
             return history.edits_of(step)
 
 
-def _last_columns(edit: Edit) -> tuple[str, bool, str | None, str | None]:
-    return edit.annotator, edit.correction, edit.mark or None, edit.scope
+def _edit_columns(edit: Edit) -> tuple[object, ...]:
+    """Return an edit's values for the history's columns from `attitude` on."""
+    label = edit.attitude, *edit.subject, edit.start, edit.end, edit.value
+    return *label, edit.annotator, edit.correction, edit.mark or None, edit.scope

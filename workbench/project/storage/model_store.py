@@ -89,8 +89,8 @@ class ModelStore(Mapping[str, Model]):
         stored = self._from_row(rows[0], model.weights) if rows else model
         return stored if stored.uid == model.uid else model
 
-    def without_weights(self, attitude: str) -> list[Model]:
-        """Return an attitude's models without their weights, oldest first."""
+    def without_weights(self, attitude: str | None) -> list[Model]:
+        """Return an attitude's models without their weights, oldest first. None has no models."""
         rows = self._database.rows(_SELECT + "attitudes.name = ? ORDER BY models.id", attitude)
         return [self._from_row(row, {}) for row in rows]
 

@@ -1,6 +1,8 @@
-"""Keeps every path inside the project's folder, even if that folder has symbolic links."""
+"""Keeps paths inside the project's folder despite symbolic links, and explains file errors."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from workbench.errors import StorageError
@@ -37,3 +39,12 @@ def files_in(project: Path, folder: str, pattern: str = "*") -> list[Path]:
         return []
     matches = (project / folder).glob(pattern)
     return sorted(file for file in matches if file.is_file() and is_inside(project, file))
+
+
+@contextmanager
+def trying_to(action: str) -> Iterator[None]:
+    """Turn an `OSError` in the block into a `StorageError`: "Could not `action`", and why."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"Could not {action}: {error.strerror}.") from error

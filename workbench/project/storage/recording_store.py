@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
@@ -121,12 +121,12 @@ class RecordingStore(Mapping[str, Recording]):
             if row.removed and row.file:
                 owner = by_key.get(row.replaced or 0)
                 title = owner.name + EARLIER_POSES if owner else row.name
-                by_title[free_name(title, by_title.__contains__)] = row
+                by_title[free_name(title, by_title)] = row
         return by_title
 
-    def name_was_used(self, name: str) -> bool:
-        """Return whether any recording, even a removed one, has this name or was imported as it."""
-        return any(name in (row.name, row.first_name) for row in self.all_listings())
+    def used_names(self) -> set[str]:
+        """Return the names that recordings, even removed ones, have or were imported under."""
+        return {name for row in self.all_listings() for name in (row.name, row.first_name)}
 
     def add(
         self,
@@ -269,7 +269,7 @@ class RecordingStore(Mapping[str, Recording]):
                 set_metadata(connection, owner.key, {**details, **old.metadata})
                 set_metadata(connection, old.key, owner.metadata)
                 return owner.name
-            name = free_name(old.name, self.__contains__)
+            name = free_name(old.name, self)
             connection.execute(
                 "UPDATE recordings SET name = ?, replaced = NULL WHERE id = ?", (name, old.key)
             )
@@ -316,10 +316,10 @@ def listing_of(recording: Recording, file: str = "", source: str | None = None) 
     return Listing(recording.name, file, None, *content, source=source)
 
 
-def free_name(name: str, is_taken: Callable[[str], bool]) -> str:
+def free_name(name: str, taken: Container[str]) -> str:
     """Return `name`, or else the first of `name (2)`, `name (3)` and so on that is free."""
     numbered = (f"{name[:190]} ({number})" for number in count(2))
-    return next(one for one in chain([name], numbered) if not is_taken(one))
+    return next(one for one in chain([name], numbered) if one not in taken)
 
 
 def _check_unchanged(

@@ -4,16 +4,18 @@ A stored rule refers to a value by its index, so that the value can be renamed.
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from workbench.errors import StorageError
-from workbench.live.rules import Rule, rules_from_json, rules_to_json
-from workbench.project.storage.database import Database
+from workbench.live.rules import Rule, checked_rules, rules_from_json, rules_to_json
+from workbench.project.storage.stores import Stores
 
 
-def load_rules(database: Database, attitude: int, values: Sequence[str]) -> tuple[Rule, ...]:
-    """Return the rules of the attitude with this id, given the current names of its values."""
-    rows = database.rows_if_table("rules", "SELECT rules FROM rules WHERE attitude = ?", attitude)
+def load_rules(stores: Stores, attitude: str) -> tuple[Rule, ...]:
+    """Return an attitude's saved triggers and scores."""
+    key, definition = stores.attitudes.find(attitude)
+    values = definition.values
+    rows = stores.database.rows_if_table("rules", "SELECT rules FROM rules WHERE attitude = ?", key)
     try:
         return rules_from_json(
             rule | {"when": values[rule["when"]]} if isinstance(rule["when"], int) else rule
@@ -23,13 +25,13 @@ def load_rules(database: Database, attitude: int, values: Sequence[str]) -> tupl
         raise StorageError(f"The saved triggers are damaged. Set them again. {error}") from error
 
 
-def save_rules(
-    database: Database, attitude: int, values: Sequence[str], rules: Sequence[Rule]
-) -> None:
-    """Replace all the rules of the attitude with this id."""
+def save_rules(stores: Stores, attitude: str, rules: Iterable[Rule]) -> None:
+    """Check triggers and scores, and save them in the place of all of an attitude's."""
+    key, definition = stores.attitudes.find(attitude)
+    values = definition.values
     stored = [
         rule | {"when": values.index(rule["when"])} if rule["when"] in values else rule
-        for rule in rules_to_json(rules)
+        for rule in rules_to_json(checked_rules(rules, values))
     ]
-    with database.writing("attitudes") as connection:
-        connection.execute("REPLACE INTO rules VALUES (?, ?)", (attitude, json.dumps(stored)))
+    with stores.database.writing("attitudes") as connection:
+        connection.execute("REPLACE INTO rules VALUES (?, ?)", (key, json.dumps(stored)))

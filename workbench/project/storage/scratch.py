@@ -10,9 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.errors import StorageError
 from workbench.formats.files import take_lock
-from workbench.project.storage.paths import files_in, is_inside, project_path
+from workbench.project.storage.paths import files_in, is_inside, project_path, trying_to
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -29,13 +28,11 @@ class ScratchFolder:
 
     def __init__(self, project: Path) -> None:
         self.path = project_path(project, FOLDER) / uuid.uuid4().hex
-        try:
+        with trying_to(f"make {self.path}"):
             self.path.parent.mkdir(exist_ok=True)
             lock = take_lock(self.path.with_suffix(".lock"))
             self.close = weakref.finalize(self, _remove, self.path, lock)
             self.path.mkdir()
-        except OSError as error:
-            raise StorageError(f"Could not make {self.path}: {error.strerror}.") from error
 
 
 def remove_abandoned(project: Path) -> None:

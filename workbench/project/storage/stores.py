@@ -39,9 +39,13 @@ class Stores:
             annotators = case_warnings("annotator", history.annotators)
         return case_warnings("participant", self.recordings.participants().values()) + annotators
 
-    def warn_of_participant_case(self, recordings: Iterable[str]) -> None:
-        """Warn if a participant of these recordings differs from another only in letter case."""
+    def participant_warnings(self, recordings: Iterable[str]) -> list[str]:
+        """Return warnings if these recordings' participants differ from others only in case."""
         participants = self.recordings.participants()
         changed = [participants[name] for name in recordings if name in participants]
-        for text in case_warnings("participant", participants.values(), changed):
+        return case_warnings("participant", participants.values(), changed)
+
+    def warn_of_participant_case(self, recordings: Iterable[str]) -> None:
+        """Log each of the `participant_warnings`."""
+        for text in self.participant_warnings(recordings):
             warn(text)

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
 from workbench.errors import Cancelled, WorkbenchError
@@ -36,23 +37,21 @@ def error_message(error: Exception) -> str:
     return f"Something went wrong ({type(error).__name__}: {error}). Saved labels are safe."
 
 
+@dataclass(eq=False)
 class Job:
     """One piece of work for a `Worker`, which can be cancelled.
 
-    Args:
+    Attributes:
         work: The function to run. It is given a progress callback, which raises `Cancelled` once
             the job has been cancelled.
         progress: Receives the work's progress reports.
         ended: Is always called at the end: with None, with `Cancelled`, or with the work's error.
     """
 
-    def __init__(
-        self, work: Work, progress: Progress, ended: Callable[[Exception | None], None]
-    ) -> None:
-        self._work = work
-        self._progress = progress
-        self._ended = ended
-        self._cancelled = threading.Event()
+    work: Work
+    progress: Progress
+    ended: Callable[[Exception | None], None]
+    _cancelled: threading.Event = field(default_factory=threading.Event)
 
     def cancel(self) -> None:
         """Make the work stop at its next progress report, or not start at all."""
@@ -62,11 +61,11 @@ class Job:
         """Do the work on the calling thread, and report how it ended."""
         try:
             self._raise_if_cancelled()
-            self._work(self._report)
+            self.work(self._report)
         except Exception as error:
-            self._ended(error)
+            self.ended(error)
         else:
-            self._ended(None)
+            self.ended(None)
 
     def _raise_if_cancelled(self) -> None:
         if self._cancelled.is_set():
@@ -74,7 +73,7 @@ class Job:
 
     def _report(self, update: Update) -> None:
         self._raise_if_cancelled()
-        self._progress(update)
+        self.progress(update)
 
 
 def final_status(error: Exception | None) -> TaskStatus:

@@ -9,13 +9,12 @@ import traitlets
 from workbench.errors import InputError
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
-from workbench.ui.bridge.background import IDLE, TaskStatus
-from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import Synced, synced
+from workbench.ui.bridge.traits import synced, task_status
 
 
-class DownloadState(ErasableState):
+class DownloadState(CancellableState):
     """State that keeps the files of its latest export in memory, for the page to fetch.
 
     Attributes:
@@ -24,19 +23,18 @@ class DownloadState(ErasableState):
         caution: A warning about the latest export, such as what it lacks.
     """
 
-    exporting = Synced[TaskStatus](IDLE)
+    exporting = task_status()
     ready = synced(traitlets.Int())
     caution = synced(traitlets.Unicode())
     _no_files_message = "That export is no longer kept. Export it again."
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
+        super().__init__(project, DownloadState.exporting)
         self._files: list[bytes] = []
-        self._export_task = self._background_task(DownloadState.exporting)
 
     def discard(self) -> None:
         """Cancel any export, and drop the files of the latest one."""
-        self._export_task.reset()
+        self._task.reset()
         self._files = []
 
     def _start_export(self, write: Callable[[Path, Progress], tuple[list[Path], str]]) -> None:
@@ -52,7 +50,7 @@ class DownloadState(ErasableState):
                 self._files, self.caution = [file.read_bytes() for file in files], caution
             self.ready += 1
 
-        self._export_task.start(work)
+        self._task.start(work)
 
     @request("fetch")
     def _fetch(self, file: int = 0) -> bytes:
@@ -60,7 +58,3 @@ class DownloadState(ErasableState):
         if not self._files:
             raise InputError(self._no_files_message)
         return self._files[file]
-
-    @request("cancel")
-    def _cancel(self) -> None:
-        self._export_task.cancel()

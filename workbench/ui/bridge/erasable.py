@@ -3,7 +3,9 @@
 from typing import Any
 
 from workbench.project.project import Project
-from workbench.ui.bridge.shared_state import ProjectState
+from workbench.ui.bridge.background import TaskStatus
+from workbench.ui.bridge.shared_state import ProjectState, request
+from workbench.ui.bridge.traits import Synced
 
 
 class ErasableState(ProjectState):
@@ -29,3 +31,18 @@ class ErasableState(ProjectState):
 
     def _before_request(self, name: str) -> None:
         self.check_for_erasure()
+
+
+class CancellableState(ErasableState):
+    """Erasable state with a main background task, which the page's Cancel button stops.
+
+    The task shows its progress in the trait `status`.
+    """
+
+    def __init__(self, project: Project, status: Synced[TaskStatus], **traits: Any) -> None:
+        super().__init__(project, **traits)
+        self._task = self._background_task(status)
+
+    @request("cancel")
+    def _cancel(self) -> None:
+        self._task.cancel()

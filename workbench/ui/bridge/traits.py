@@ -8,6 +8,8 @@ import numpy as np
 from ipywidgets import Widget, widget_serialization
 from traitlets import Instance, TraitType
 
+from workbench.ui.bridge.background import IDLE, TaskStatus
+
 T = TypeVar("T")
 W = TypeVar("W", bound=Widget)
 Trait = TypeVar("Trait", bound=TraitType[Any, Any])
@@ -30,6 +32,11 @@ def synced(trait: Trait) -> Trait:
     return trait.tag(sync=True)
 
 
+def task_status() -> Synced[TaskStatus]:
+    """Return a trait for the progress of a background task, which is idle at first."""
+    return Synced[TaskStatus](IDLE)
+
+
 def linked(kind: type[W]) -> TraitType[W, W]:
     """Return a trait that holds another widget, or None, for the browser to look up."""
     trait: TraitType[Any, Any] = Instance(kind, allow_none=True)
@@ -47,6 +54,7 @@ def to_plain(value: Any) -> Any:
     return value.tolist() if isinstance(value, np.ndarray) else value
 
 
-def from_attributes(shape: type[T], source: object) -> T:
-    """Return a TypedDict of class `shape`, filled from the same-named attributes of `source`."""
-    return shape(**{name: getattr(source, name) for name in shape.__annotations__})
+def from_attributes(shape: type[T], source: object, /, **given: Any) -> T:
+    """Return a TypedDict of class `shape`. A field that is not `given` is copied from `source`."""
+    copied = {name: getattr(source, name) for name in shape.__annotations__ if name not in given}
+    return shape(**copied, **given)

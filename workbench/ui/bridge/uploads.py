@@ -5,9 +5,10 @@ from typing import Any
 
 from IPython import get_ipython
 
-from workbench.errors import InputError, StorageError
+from workbench.errors import InputError
 from workbench.formats.archive import MAX_FILES, MAX_UNPACKED_BYTES, path_inside
 from workbench.project.project import Project
+from workbench.project.storage.paths import trying_to
 from workbench.project.storage.scratch import ScratchFolder
 from workbench.ui.bridge.background import BackgroundTask
 from workbench.ui.bridge.shared_state import ProjectState, request
@@ -52,12 +53,10 @@ class Uploads:
             or len(data) > self._bytes_to_come
         ):
             raise InputError(f"{path} did not arrive in order. Drop it again.")
-        try:
+        with trying_to(f"save {path}"):
             file.parent.mkdir(parents=True, exist_ok=True)
             with file.open("ab") as opened:
                 opened.write(data)
-        except OSError as error:
-            raise StorageError(f"Could not save {path}: {error.strerror}.") from error
         self.files[file] = offset + len(data)
         self._bytes_to_come -= len(data)
 

@@ -22,11 +22,6 @@ def check_may_use_osc() -> None:
         )
 
 
-def guest_name() -> str | None:
-    """Return a new guest name if the dashboard is shared, so that nobody labels as its host."""
-    return new_guest_name() if is_shared() else None
-
-
 def new_guest_name() -> str:
     """Return a name such as "guest 4821". The page asks such an annotator for a real name."""
     return f"guest {secrets.randbelow(9000) + 1000}"

@@ -9,10 +9,9 @@ import traitlets
 from workbench.errors import InputError, WorkbenchError, not_found
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
-from workbench.ui.bridge.background import IDLE, TaskStatus
-from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import Synced, synced
+from workbench.ui.bridge.traits import Synced, synced, task_status
 from workbench.ui.state.guide_tools import TOOLS, Clip, ToolInput, ToolResult, ToolTimes
 from workbench.ui.state.playback import PackedMotion, pack_motion
 
@@ -20,7 +19,7 @@ _QUEUE_LENGTH, _KEPT_AHEAD = 8, 2
 
 
 class GuidedSession(Protocol):
-    """The part of `Session` that the guide uses. `Session` owns the guide, and so imports this."""
+    """The part of `Session` that the guide uses. It cannot import `Session`, which owns it."""
 
     project: Project
     recording: str | None
@@ -36,7 +35,7 @@ class GuidedSession(Protocol):
         """Wrap a block that changes labels, so that the views show the change."""
 
 
-class GuideState(ErasableState):
+class GuideState(CancellableState):
     """The guide's state. One tool is open at a time, and it is computed in the background.
 
     Attributes:
@@ -48,18 +47,17 @@ class GuideState(ErasableState):
         seconds: The length of the clips.
     """
 
-    working = Synced[TaskStatus](IDLE)
+    working = task_status()
     result = Synced[ToolResult]({})
     clips = Synced[list[Clip]]([])
     upcoming = Synced[PackedMotion | None]()
     seconds = synced(traitlets.Int(5))
 
     def __init__(self, session: GuidedSession) -> None:
-        super().__init__(session.project)
+        super().__init__(session.project, GuideState.working)
         self._session = session
         # The queue is changed by the page's answers and by the work that refills it.
         self._queue_lock = threading.RLock()
-        self._task = self._background_task(GuideState.working)
         self._answered: list[Clip] = []
 
     def discard(self) -> None:
@@ -72,10 +70,6 @@ class GuideState(ErasableState):
         super()._before_request(name)
         if self._session.blind and name not in ("ping", "cancel", "close"):
             raise InputError("Leave blind mode first. This tool would show what blind mode hides.")
-
-    @request("cancel")
-    def _cancel(self) -> None:
-        self._task.cancel()
 
     @request("close")
     def _close_tool(self) -> None:

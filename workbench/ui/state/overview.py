@@ -8,17 +8,11 @@ from workbench.detectors.registry import BASELINES, all_recipes
 from workbench.detectors.settings import Setting
 from workbench.features.cues import STORED_NAMES
 from workbench.features.registry import feature_set_names
+from workbench.labels.attitude import Attitude
 from workbench.project.labelling.blind_codes import blind_codes
 from workbench.project.project import Project
 from workbench.project.storage.recording_rows import Listing
 from workbench.ui.bridge.visitors import is_shared
-
-
-class ListedAttitude(TypedDict):
-    """An attitude's name and its values."""
-
-    name: str
-    values: Sequence[str]
 
 
 class ListedSetting(TypedDict):
@@ -72,7 +66,7 @@ class Overview(TypedDict):
     allSimulated: bool
     unnamed: int
     toTry: str | None
-    attitudes: list[ListedAttitude]
+    attitudes: list[Attitude]
     recipes: list[ListedRecipe]
     featureSets: Sequence[str]
     recordings: list[ListedRecording]
@@ -95,7 +89,7 @@ def overview(project: Project, blind: bool) -> Overview:
         "allSimulated": all(simulated),
         "unnamed": sum("participant" not in listing.metadata for listing in listings),
         "toTry": next(unlabelled, None) if any(simulated) else None,
-        "attitudes": [{"name": a.name, "values": a.values} for a in project.attitudes.values()],
+        "attitudes": list(project.attitudes.values()),
         "recipes": [_recipe_row(recipe) for recipe in all_recipes()],
         "featureSets": feature_set_names(),
         "recordings": [_recording_row(one, codes[one.name], blind) for one in listings],

@@ -9,7 +9,7 @@ from workbench.errors import DamagedDatabase
 from workbench.project.capture.journalled_recording import recover_recordings
 from workbench.project.project import Project
 from workbench.project.storage.backups import NO_BACKUP, check_not_replaced
-from workbench.project.storage.database import Topic
+from workbench.project.storage.schema import Topic
 from workbench.ui.bridge.background import error_message, repeat
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, synced

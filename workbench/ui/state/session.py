@@ -18,7 +18,7 @@ from workbench.ui.bridge.background import error_message
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, linked, synced
-from workbench.ui.bridge.visitors import guest_name, new_guest_name
+from workbench.ui.bridge.visitors import is_shared, new_guest_name
 from workbench.ui.state import blind_mode, label_edits, shown_labels
 from workbench.ui.state.guide_state import GuideState
 from workbench.ui.state.label_edits import ReversedStep, SpanEdit, UndoOrRedo
@@ -115,7 +115,8 @@ class Session(ProjectWatcher):
         self.recording: str | None = None
         self.actor: str | None = None
         self.attitude: str | None = None
-        self.annotator = annotator_or_default(guest_name())
+        # Nobody on a shared dashboard may label under its host's name.
+        self.annotator = annotator_or_default(new_guest_name() if is_shared() else None)
         self._erasable: WeakSet[ErasableState] = WeakSet()
         self._lock = threading.RLock()
         self._resuming = False

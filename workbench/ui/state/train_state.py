@@ -122,12 +122,13 @@ class TrainState(ErasableState):
                 ).id
 
             def show(update: Update) -> None:
-                status: TaskStatus = {
+                self.training = {
                     "busy": True,
                     "task": update.task,
                     "fraction": update.fraction,
+                    "curves": curves.points(),
+                    "attitude": attitude,
                 }
-                self.training = {**status, "curves": curves.points(), "attitude": attitude}
 
             def report(update: Update) -> None:
                 curves.add(update)

@@ -164,8 +164,8 @@ class AudienceState(ProjectState):
     @request("record")
     def _save_recording(self) -> str:
         """Add the run to the project as a recording, and return its name."""
-        names = (f"audience {number}" for number in count(1))
-        name = next(name for name in names if not self._project.recordings.name_was_used(name))
+        used = self._project.recordings.used_names()
+        name = next(f"audience {n}" for n in count(1) if f"audience {n}" not in used)
         self._project.add_recordings(self._run.recording(name))
         return name
 

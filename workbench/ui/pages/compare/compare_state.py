@@ -14,18 +14,16 @@ from workbench.formats.delimited import table_bytes
 from workbench.labels.history import Subject
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
-from workbench.ui.bridge.background import IDLE, TaskStatus
-from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.tables import TableData, figure_data, table_data
-from workbench.ui.bridge.traits import Synced, from_attributes
+from workbench.ui.bridge.traits import Synced, from_attributes, task_status
 from workbench.ui.pages.compare.results import (
     MomentList,
     ShownComparison,
     VerdictText,
     comparison_results,
     longest_moments,
-    verdict_text,
 )
 from workbench.ui.state.project_watcher import ChangeCounts
 
@@ -78,7 +76,7 @@ class LabelTotals(TypedDict):
     charts: list[dict[str, Any]]
 
 
-class CompareState(ErasableState):
+class CompareState(CancellableState):
     """The Compare page's state. Slow results arrive as traits, and the page asks for the rest.
 
     Attributes:
@@ -86,23 +84,22 @@ class CompareState(ErasableState):
         rescoring: The progress of scoring every saved model again, which ends in `scores`.
     """
 
-    running = Synced[TaskStatus](IDLE)
+    running = task_status()
     results = Synced[ShownComparison | None]()
-    rescoring = Synced[TaskStatus](IDLE)
+    rescoring = task_status()
     scores = Synced[HistoryScores | None]()
 
     def __init__(self, project: Project, workers: Workers) -> None:
-        super().__init__(project)
+        super().__init__(project, CompareState.running)
         self.comparison: Comparison | None = None
         self._workers = workers
         self._history: pd.DataFrame | None = None
-        self._compare_task = self._background_task(CompareState.running)
         self._rescore_task = self._background_task(CompareState.rescoring)
 
     def discard(self) -> None:
         """Drop the comparison and the models' scores, and tell the page why."""
         message = "A participant was erased, so the comparison was dropped. Compare again."
-        self._compare_task.reset(message if self.comparison or self.running["busy"] else "")
+        self._task.reset(message if self.comparison or self.running["busy"] else "")
         self._rescore_task.reset()
         self.comparison = self._history = self.results = self.scores = None
 
@@ -134,15 +131,11 @@ class CompareState(ErasableState):
             progress(Update("Preparing the results", 1))
             self.comparison, self.results = comparison, results
 
-        self._compare_task.start(work)
-
-    @request("cancel")
-    def _cancel(self) -> None:
-        self._compare_task.cancel()
+        self._task.start(work)
 
     @request("verdict")
     def _verdict(self, name: str, other: str) -> VerdictText:
-        return verdict_text(self._require_comparison(), name, other)
+        return from_attributes(VerdictText, self._require_comparison().verdict(name, other))
 
     @request("spread")
     def _spread_chart(self, split: str | None, measure: str) -> dict[str, Any]:

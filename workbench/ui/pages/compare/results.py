@@ -115,7 +115,7 @@ def comparison_results(
         "rate": comparison.data.rate,
         "sharesPeople": comparison.shares_people,
         "notes": comparison.notes,
-        "verdicts": [verdict_text(comparison, v.name, v.other) for v in comparison.verdicts],
+        "verdicts": [from_attributes(VerdictText, verdict) for verdict in comparison.verdicts],
         "labelFlicker": next(iter(comparison.entries.values())).timing.label_flicker,
         "rows": [
             to_plain(entry.summary())
@@ -139,11 +139,6 @@ def comparison_results(
         "changes": changes,
         "seconds": seconds,
     }
-
-
-def verdict_text(comparison: Comparison, name: str, other: str) -> VerdictText:
-    """Return in words whether the contender `name` is better than `other`."""
-    return from_attributes(VerdictText, comparison.verdict(name, other))
 
 
 def longest_moments(moments: "pd.DataFrame") -> MomentList:

@@ -12,11 +12,10 @@ from workbench.detectors.weighted_cues import CHOSEN_CUES, DEFAULT_WEIGHTS, NEED
 from workbench.errors import InputError, WorkbenchError
 from workbench.features.yumak import CUES
 from workbench.progress import Progress
-from workbench.ui.bridge.background import IDLE, TaskStatus
-from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.tables import TableData, table_data
-from workbench.ui.bridge.traits import Synced
+from workbench.ui.bridge.traits import Synced, task_status
 from workbench.ui.state.session import Session
 from workbench.ui.state.shown_labels import LabelRow, label_rows
 
@@ -103,7 +102,7 @@ class FittedWeights(TypedDict):
     table: TableData
 
 
-class CrowdState(ErasableState):
+class CrowdState(CancellableState):
     """The Crowd page's state. `cues` and `gaze` cover a whole recording, so playing sends nothing.
 
     In requests, `scorer` is what scores the people: a model's title, or weights for the cues.
@@ -114,13 +113,12 @@ class CrowdState(ErasableState):
     )
     cues = Synced[PackedCues | None]()
     gaze = Synced[CrowdGaze | None]()
-    fitting = Synced[TaskStatus](IDLE)
+    fitting = task_status()
     fitted = Synced[FittedWeights | None]()
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session.project)
+        super().__init__(session.project, CrowdState.fitting)
         self._session = session
-        self._fit_task = self._background_task(CrowdState.fitting)
 
     def select_a_crowd(self) -> None:
         """Select a recording of several people, and an attitude that it is labelled for."""
@@ -192,8 +190,8 @@ class CrowdState(ErasableState):
     @request("models")
     def _list_models(self) -> list[CrowdModel]:
         """Return the selected attitude's models, the newest first."""
-        attitude, rows = self._session.attitude, list[CrowdModel]()
-        for model in self._project.models.without_weights(attitude)[::-1] if attitude else ():
+        rows: list[CrowdModel] = []
+        for model in self._project.models.without_weights(self._session.attitude)[::-1]:
             rows.append({"title": model.title, "recipe": model.recipe, "weights": None})
             if model.features == "cues":
                 with suppress(WorkbenchError):
@@ -224,11 +222,7 @@ class CrowdState(ErasableState):
                 "table": table_data(model.coefficients()),
             }
 
-        self._fit_task.start(work)
-
-    @request("cancel")
-    def _cancel(self) -> None:
-        self._fit_task.cancel()
+        self._task.start(work)
 
     @request("save")
     def _save_weights(self, name: str, weights: CueWeights) -> str:

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from workbench.project.importing.import_report import ImportReport
-
 
 class ImportSummary(TypedDict):
     """The fields of an `ImportReport` that the page shows, and the `first` of its recordings."""
@@ -15,15 +13,3 @@ class ImportSummary(TypedDict):
     warnings: Sequence[str]
     attitudes: Sequence[str]
     first: str
-
-
-def import_summary(report: ImportReport) -> ImportSummary:
-    """Convert an import's report into what the page shows."""
-    return {
-        "added": report.added,
-        "already": report.already,
-        "notes": report.notes,
-        "warnings": report.warnings,
-        "attitudes": report.attitudes,
-        "first": report.recordings[0],
-    }

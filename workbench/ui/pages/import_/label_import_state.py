@@ -7,12 +7,11 @@ from workbench.formats.annotations.tier import Tier
 from workbench.labels.attitude import distinct_values
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
-from workbench.ui.bridge.background import IDLE, TaskStatus
-from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import Synced
+from workbench.ui.bridge.traits import Synced, from_attributes, task_status
 from workbench.ui.bridge.uploads import UploadState
-from workbench.ui.pages.import_.import_summary import ImportSummary, import_summary
+from workbench.ui.pages.import_.import_summary import ImportSummary
 
 _MOST_MARKS = 400
 _MOST_TIERS = 200
@@ -50,7 +49,7 @@ class LabelImportReport(ImportSummary):
     changes: int
 
 
-class LabelImportState(ErasableState, UploadState):
+class LabelImportState(CancellableState, UploadState):
     """State that previews dropped files of labels in `shown`, and imports them.
 
     The options of its requests are those of `Project.import_labels`, which refuses unknown ones.
@@ -58,11 +57,10 @@ class LabelImportState(ErasableState, UploadState):
 
     shown = Synced[LabelFilesPreview | None]()
     report = Synced[LabelImportReport | None]()
-    reading = Synced[TaskStatus](IDLE)
+    reading = task_status()
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project)
-        self._task = self._background_task(LabelImportState.reading)
+        super().__init__(project, LabelImportState.reading)
 
     def discard(self) -> None:
         """Delete the dropped files, and drop their preview."""
@@ -80,16 +78,14 @@ class LabelImportState(ErasableState, UploadState):
             preview = self._project.preview_labels(files, **options)
             progress(Update("Reading the labels", 1))
             self.report = None
-            self.shown = {
-                "files": [file.name for file in files],
-                "spans": len(preview.spans),
-                "recordings": list(Counter(span.recording for span in preview.spans).items()),
-                "problem": preview.problem,
-                "notes": preview.notes,
-                "warnings": preview.warnings,
-                "sources": preview.sources,
-                "tiers": [_tier_preview(*one) for one in list(preview.tiers.items())[:_MOST_TIERS]],
-            }
+            self.shown = from_attributes(
+                LabelFilesPreview,
+                preview,
+                files=[file.name for file in files],
+                spans=len(preview.spans),
+                recordings=list(Counter(span.recording for span in preview.spans).items()),
+                tiers=[_tier_preview(*one) for one in list(preview.tiers.items())[:_MOST_TIERS]],
+            )
 
         self._task.start(work)
 
@@ -97,18 +93,14 @@ class LabelImportState(ErasableState, UploadState):
     def _import(self, **options: Any) -> None:
         def work(progress: Progress) -> None:
             report = self._project.import_labels(sorted(self._uploads.files), **options)
-            changes = self._project.change_counts()["labels"]
-            self.report = {**import_summary(report), "changes": changes}
+            first, changes = report.recordings[0], self._project.change_counts()["labels"]
+            self.report = from_attributes(LabelImportReport, report, first=first, changes=changes)
 
         self._task.start(work)
 
     @request("forget")
     def _clear_report(self) -> None:
         self.report = None
-
-    @request("cancel")
-    def _cancel(self) -> None:
-        self._task.cancel()
 
 
 def _tier_preview(title: str, tier: Tier) -> TierPreview:

@@ -18,12 +18,12 @@ from workbench.logs.readers.sources import ENDINGS, Source, find_sources
 from workbench.motion.context import AUDIO_TYPES
 from workbench.progress import Progress, Update, with_progress
 from workbench.project.project import Project
-from workbench.ui.bridge.background import IDLE, TaskStatus
-from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.background import IDLE
+from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import Synced, linked
+from workbench.ui.bridge.traits import Synced, from_attributes, linked, task_status
 from workbench.ui.bridge.uploads import UploadState
-from workbench.ui.pages.import_.import_summary import ImportSummary, import_summary
+from workbench.ui.pages.import_.import_summary import ImportSummary
 from workbench.ui.pages.import_.log_preview import LogPreview, LogRemark, log_preview, worst_remark
 from workbench.ui.state.playback import Playback, replay_origin
 
@@ -38,7 +38,7 @@ class DroppedLog(TypedDict):
     index: Mapping[str, Any]
 
 
-class LogImportState(ErasableState, UploadState):
+class LogImportState(CancellableState, UploadState):
     """State that previews dropped logs and imports them.
 
     In requests, `mapping` has the keys of a mapping's TOML file.
@@ -54,24 +54,23 @@ class LogImportState(ErasableState, UploadState):
     shown = Synced[LogPreview | None]()
     survey = Synced[dict[str, LogRemark]]({})
     report = Synced[ImportSummary | None]()
-    reading = Synced[TaskStatus](IDLE)
-    importing = Synced[TaskStatus](IDLE)
+    reading = task_status()
+    importing = task_status()
     endings = Synced[list[str]]([*ENDINGS, *AUDIO_TYPES, ".zip"])
     playback = linked(Playback)
 
     def __init__(self, project: Project) -> None:
-        super().__init__(project, playback=Playback())
+        super().__init__(project, LogImportState.importing, playback=Playback())
         self._cleanups += (self.playback.close,)
         self._sources: list[Source] = []
         self._parsed: tuple[Source, Log] | None = None
         self._inspection: Inspection | None = None
         self._surveyed_with: dict[str, Any] = {}
         self._read_task = self._background_task(LogImportState.reading)
-        self._import_task = self._background_task(LogImportState.importing)
 
     def discard(self) -> None:
         """Cancel any import, delete the dropped files, and drop their previews."""
-        self._import_task.reset()
+        self._task.reset()
         self._discard_uploads(self._read_task)
 
     def _begin_upload(self, sizes: list[int]) -> None:
@@ -208,14 +207,10 @@ class LogImportState(ErasableState, UploadState):
                 progress=progress,
             )
             if uploads is self._uploads:
-                self.report = import_summary(report)
+                self.report = from_attributes(ImportSummary, report, first=report.recordings[0])
 
         self.report = None
-        self._import_task.start(work)
-
-    @request("cancel")
-    def _cancel(self) -> None:
-        self._import_task.cancel()
+        self._task.start(work)
 
 
 def _checked_mapping(mapping: object) -> dict[str, Any]:

@@ -71,8 +71,7 @@ class ExportState(DownloadState):
 
     def chosen_model(self) -> Model | None:
         """Return the chosen model, or else the attitude's latest, without its weights."""
-        attitude = self._session.attitude
-        models = self._project.models.without_weights(attitude) if attitude else []
+        models = self._project.models.without_weights(self._session.attitude)
         return next((m for m in models if m.id == self._chosen_id), models[-1] if models else None)
 
     def _model_with_weights(self) -> Model:
@@ -84,7 +83,7 @@ class ExportState(DownloadState):
     def _describe(self) -> ModelChoice:
         project, model = self._project, self.chosen_model()
         attitude, recording = self._session.attitude, self._session.recording
-        models = project.models.without_weights(attitude) if attitude else []
+        models = project.models.without_weights(attitude)
         return {
             "attitude": attitude,
             "models": [(m.id or 0, m.title) for m in reversed(models)],

@@ -120,11 +120,8 @@ class StreamFeed:
 
         actors = {n: Actor(dict(zip(parts[n], map(still, poses[n]), strict=True))) for n in parts}
         recording = Recording("the stream", np.arange(2.0), actors)
-        self._parts_shown, self._restarts_shown, self._origin = (
-            parts,
-            self.restarts,
-            replay_origin(recording),
-        )
+        self._parts_shown, self._restarts_shown = parts, self.restarts
+        self._origin = replay_origin(recording)
         with self._playback.hold_sync():
             self._playback.person = recording.people[0]
             self._playback.motion = pack_motion(recording, "") | {"floor": _FLOOR_METRES}

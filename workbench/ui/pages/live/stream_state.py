@@ -16,10 +16,10 @@ from workbench.live.server import Server
 from workbench.progress import Progress
 from workbench.project.capture.stream_capture import Capture
 from workbench.project.modelling.triggers import model_rules
-from workbench.ui.bridge.background import IDLE, BackgroundTask, TaskStatus, error_message, repeat
+from workbench.ui.bridge.background import BackgroundTask, TaskStatus, error_message, repeat
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import Synced, from_attributes, linked, to_plain
+from workbench.ui.bridge.traits import Synced, from_attributes, linked, task_status, to_plain
 from workbench.ui.bridge.visitors import check_may_use_osc
 from workbench.ui.pages.live.export_state import LiveModel, RuleFields
 from workbench.ui.pages.live.stream_feed import StreamFeed, StreamTick
@@ -88,8 +88,8 @@ class StreamState(ErasableState):
     detecting = Synced[RunningModel]({})
     tick = Synced[StreamTick | None]()
     holds = Synced[list[HeldLabel]]([])
-    playing = Synced[TaskStatus](IDLE)
-    saving = Synced[TaskStatus](IDLE)
+    playing = task_status()
+    saving = task_status()
     playback = linked(Playback)
     _instances: ClassVar["weakref.WeakSet[StreamState]"] = weakref.WeakSet()
 

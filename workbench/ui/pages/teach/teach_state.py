@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from workbench.errors import InputError, checked_name
 from workbench.ui.bridge.shared_state import ProjectState, request
-from workbench.ui.bridge.traits import Synced
+from workbench.ui.bridge.traits import Synced, from_attributes
 from workbench.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from workbench.project.characters.taught_character import TaughtCharacter
 
 _RATEABLE_STEPS = 100
+_LEARNED_ARRAYS = ("liking", "doubt", "ratings")
 
 
 class ShownCharacter(TypedDict):
@@ -94,16 +95,8 @@ class TeachState(ProjectState):
 
     def _show_learned(self) -> None:
         learned = self._character.learned()
-        self.learned = {
-            "words": learned.words,
-            "situations": learned.situations,
-            "behaviours": learned.behaviours,
-            "liking": learned.liking.round(2).tolist(),
-            "doubt": learned.doubt.round(2).tolist(),
-            "ratings": learned.ratings.round(2).tolist(),
-            "covered": learned.covered,
-            "count": self._character.count,
-        }
+        rounded = {key: getattr(learned, key).round(2).tolist() for key in _LEARNED_ARRAYS}
+        self.learned = from_attributes(LearnedMap, learned, **rounded, count=self._character.count)
         self.names = self._project.characters()
 
     @request("save")
@@ -192,8 +185,8 @@ class TeachState(ProjectState):
     @request("record")
     def _save_recording(self) -> str:
         """Add a new performance to the project as a recording, and return its name."""
-        recordings, stem = self._project.recordings, self._character.name[:180]
-        seed = next(n for n in count(1) if not recordings.name_was_used(f"{stem} performs {n}"))
+        used, stem = self._project.recordings.used_names(), self._character.name[:180]
+        seed = next(n for n in count(1) if f"{stem} performs {n}" not in used)
         recording = self._character.performance(name=f"{stem} performs {seed}", seed=seed)
         self._project.add_recordings(recording)
         return recording.name
