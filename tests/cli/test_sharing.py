@@ -10,7 +10,6 @@ import segno
 
 from tests.browser.launching import served
 from tests.recordings import small_project
-from workbench.cli import main
 from workbench.cli.certificate import own_certificate
 
 KERNEL = "/api/kernels/00000000-0000-0000-0000-000000000000"
@@ -79,9 +78,8 @@ def test_without_the_token_nothing_is_served_and_with_it_all_is(home, front):
         (["--share", "--host", "127.0.0.1", "--cert", __file__], "must be PEM files"),
     ],
 )
-def test_mistakes_are_refused_before_anything_is_served(home, capsys, options, said):
-    assert main(["open", str(home), "--no-browser", *options]) == 1
-    assert said in capsys.readouterr().err
+def test_mistakes_are_refused_before_anything_is_served(home, options, said, workbench):
+    assert said in workbench("open --no-browser", home, *options, status=1).err
 
 
 def test_the_certificate_is_kept_and_only_its_owner_can_read_it(home):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.cli.conftest import workbench  # noqa: F401 (Commands are run here too.)
 from tests.recordings import small_project
 
 

@@ -6,11 +6,11 @@ import zipfile
 import pytest
 
 from tests.game_logs import unity_table
-from tests.project.test_durability import BRIEFLY, sql
+from tests.project.folders import database, pose_file, sql
+from tests.project.shortcuts import BRIEFLY
 from tests.recordings import contents, glancing
 from tests.scenarios import write_scenario
 from workbench import Project, Server, WorkbenchError
-from workbench.cli import main
 from workbench.project.modelling.feature_cache import clear_cached_features
 
 
@@ -43,20 +43,19 @@ def test_the_name_that_was_typed_wins_over_the_files(project, tmp_path, replace,
     assert poses(project, "P05").equals(first) and not poses(project, "P06").equals(first)
 
 
-def test_another_file_of_the_same_name_never_replaces_a_renamed_recording(project, tmp_path):
-    command = ["import", str(project.path), str(tmp_path / "tracking.csv"), "--axes", "unity"]
-    game_log(tmp_path, 1)
-    assert main([*command, "--name", "P05"]) == 0
+def test_another_file_of_the_same_name_never_replaces_a_renamed_recording(
+    project, tmp_path, workbench
+):
+    workbench("import --axes unity --name P05", project.path, game_log(tmp_path, 1))
     first = poses(project, "P05")
-    game_log(tmp_path, 1.1)
-    assert main([*command, "--replace"]) == 0
+    workbench("import --axes unity --replace", project.path, game_log(tmp_path, 1.1))
     assert poses(project, "P05").equals(first) and "tracking" in project.recordings
 
 
 def test_a_file_from_before_checksums_were_kept_still_replaces_its_recording(project, tmp_path):
     project.import_recordings(game_log(tmp_path, 1), axes="openxr")
     project.rename_recording("tracking", "P05")
-    sql(project, "UPDATE recordings SET source = NULL")
+    sql(database(project), "UPDATE recordings SET source = NULL")
     again = Project.open(project.path)
     assert again.import_recordings(
         game_log(tmp_path, 1), axes="unity", replace=True
@@ -72,11 +71,11 @@ def test_a_scenario_that_was_edited_in_the_project_is_kept_but_not_offered(proje
     assert offered["brief"].with_stem("brief.kept-1").read_text() == "# my own changes"
 
 
-def test_a_removal_is_undone_with_its_labels_even_if_its_name_has_been_taken(project, capsys):
+def test_a_removal_is_undone_with_its_labels_even_if_its_name_has_been_taken(project, workbench):
     motion, spans = poses(project, "P1_S1"), project.spans()
-    assert main(["recordings", "remove", str(project.path), "P1_S1"]) == 0
-    assert "recordings restore" in capsys.readouterr().out and "P1_S1" not in project.recordings
-    assert main(["recordings", "restore", str(project.path), "P1_S1"]) == 0
+    assert "recordings restore" in workbench("recordings remove", project.path, "P1_S1").out
+    assert "P1_S1" not in project.recordings
+    workbench("recordings restore", project.path, "P1_S1")
     assert poses(project, "P1_S1").equals(motion) and project.spans() == spans
 
     project.remove_recordings("P1_S1")
@@ -131,7 +130,7 @@ def test_nothing_is_written_deleted_or_packed_through_a_link_to_another_folder(
     (project.path / folder).mkdir(exist_ok=True)
     outside = (project.path / folder).rename(tmp_path / "outside")
     (project.path / folder).symlink_to(outside)
-    before, refused = contents(outside), []
+    before, refusals = contents(outside), []
     project = Project.open(project.path)
     project.pack(tmp_path / "packed.zip")
     with Server(port=0) as server:
@@ -146,13 +145,13 @@ def test_nothing_is_written_deleted_or_packed_through_a_link_to_another_folder(
             try:
                 change()
             except WorkbenchError as error:
-                refused.append(str(error))
+                refusals.append(str(error))
     assert contents(outside) == before
     assert not [
         n for n in zipfile.ZipFile(tmp_path / "packed.zip").namelist() if f"/{folder}/" in n
     ]
-    assert all("leads out of the project" in text for text in refused)
-    assert bool(refused) == (folder != "backups")
+    assert all("leads out of the project" in text for text in refusals)
+    assert bool(refusals) == (folder != "backups")
 
 
 def test_no_linked_file_or_path_in_the_database_leads_outside(project, tmp_path):
@@ -162,7 +161,7 @@ def test_no_linked_file_or_path_in_the_database_leads_outside(project, tmp_path)
     weights.symlink_to(outside)
     with pytest.raises(WorkbenchError, match="leads out of the project"):
         project.models[model.title]
-    sql(project, f"UPDATE models SET file = '{outside}'")
+    sql(database(project), f"UPDATE models SET file = '{outside}'")
     project.delete_model(model.title)
 
     (project.path / "captures").mkdir()
@@ -172,24 +171,26 @@ def test_no_linked_file_or_path_in_the_database_leads_outside(project, tmp_path)
     Project.open(project.path)
     assert outside.read_bytes() == before != b""
 
-    (project.path / "project.sqlite").rename(tmp_path / "other.sqlite")
-    (project.path / "project.sqlite").symlink_to(tmp_path / "other.sqlite")
+    database(project).rename(tmp_path / "other.sqlite")
+    database(project).symlink_to(tmp_path / "other.sqlite")
     with pytest.raises(WorkbenchError, match="leads out of the project"):
         Project.open(project.path)
 
 
 @pytest.fixture
 def damaged(project):
-    file = project.path / "recordings" / project.recordings.listing("P1_S1").file
+    file = pose_file(project, "P1_S1")
     file.write_bytes(file.read_bytes()[:999])
     clear_cached_features()
     return project
 
 
-def test_packing_names_a_damaged_recording_and_leaves_out_removed_ones(damaged, tmp_path, capsys):
+def test_packing_names_a_damaged_recording_and_leaves_out_removed_ones(
+    damaged, tmp_path, workbench
+):
     damaged.remove_recordings("P3_S2")
-    assert main(["pack", str(damaged.path), str(tmp_path / "study.zip")]) == 0
-    assert "damaged, so the zip lacks their files: the recording P1_S1." in capsys.readouterr().err
+    said = workbench("pack", damaged.path, "study.zip")
+    assert "damaged, so the zip lacks their files: the recording P1_S1." in said.err
     shutil.unpack_archive(tmp_path / "study.zip", tmp_path)
     copy = Project.open(tmp_path / "study")
     assert len(list(copy.path.glob("recordings/*"))) == 4 and not copy.removed_recordings()
@@ -216,8 +217,8 @@ def in_force(project, second):
 
 
 @pytest.mark.parametrize("annotator", ["example", "ann"])
-def test_a_merge_keeps_the_leaders_corrections_in_force_and_says_so(project, tmp_path, annotator):
-    copy = Project.open(shutil.copytree(project.path, tmp_path / "seat"))
+def test_a_merge_keeps_the_leaders_corrections_in_force_and_says_so(project, annotator, copy_of):
+    copy = copy_of(project)
     project.label("P1_S1", "engagement", 1, 3, "low", annotator="leader")
     project.label("P1_S1", "engagement", 3, 4, None, annotator="leader")
     for end in (8, 9):
@@ -229,19 +230,17 @@ def test_a_merge_keeps_the_leaders_corrections_in_force_and_says_so(project, tmp
         assert (first.start, first.end) == (0, end)
 
 
-def test_a_blind_label_in_a_copy_does_not_overrule_a_correction_that_it_never_saw(
-    project, tmp_path
-):
+def test_a_blind_label_in_a_copy_does_not_overrule_a_correction_that_it_never_saw(project, copy_of):
     project.label("P1_S1", "engagement", 1, 3, "low", annotator="leader")
-    copy = Project.open(shutil.copytree(project.path, tmp_path / "seat"))
+    copy = copy_of(project)
     copy.label("P1_S1", "engagement", 0, 4, "high", annotator="ann", mark="blind")
     assert "P1_S1 1 to 3 s" in " ".join(project.merge_labels(copy.path).notes)
     assert in_force(project, 2) == "low"
 
 
-def test_a_copy_that_had_a_correction_may_change_it_and_withdraws_only_its_own(project, tmp_path):
+def test_a_copy_that_had_a_correction_may_change_it_and_withdraws_only_its_own(project, copy_of):
     project.label("P1_S1", "engagement", 1, 3, "low", annotator="leader")
-    copy = Project.open(shutil.copytree(project.path, tmp_path / "seat"))
+    copy = copy_of(project)
     copy.label("P1_S1", "engagement", 0, 8, "high", annotator="ann")
     project.merge_labels(copy.path)
     assert in_force(project, 2) == "high"
@@ -253,7 +252,7 @@ def test_a_copy_that_had_a_correction_may_change_it_and_withdraws_only_its_own(p
 def test_a_zip_that_lacks_a_damaged_recording_does_not_replace_a_whole_one(project, tmp_path):
     project.pack(tmp_path / "study.zip")
     whole = (tmp_path / "study.zip").read_bytes()
-    (project.path / "recordings" / project.recordings.listing("P1_S1").file).write_bytes(b"PAR1")
+    pose_file(project, "P1_S1").write_bytes(b"PAR1")
     assert project.pack(tmp_path / "study.zip")
     assert (tmp_path / "study.kept-1.zip").read_bytes() == whole
 

@@ -5,26 +5,21 @@ from scipy.spatial.transform import Rotation
 
 from tests.live.conftest import Game
 from workbench import LiveAudience, Project, VirtualAudience, WorkbenchError
-from workbench.cli import main
 from workbench.live.live_audience import POSTURE, TURN
 
 
-def test_the_command_writes_a_row_for_each_member_every_two_seconds(tmp_path, capsys):
-    out, log = tmp_path / "out.csv", tmp_path / "log.csv"
-    words = (
-        f"audience --preset extremely-bored --members 3 --minutes 1 --seed 4 --out {out}".split()
-    )
-    assert main(words) == 0 and "simulated" in capsys.readouterr().out
+def test_the_command_writes_a_row_for_each_member_every_two_seconds(workbench):
+    out, log = "out.csv", "log.csv"
+    words = f"audience --preset extremely-bored --members 3 --minutes 1 --seed 4 --out {out}"
+    assert "simulated" in workbench(words).out
     table = pd.read_csv(out)
     assert ",".join(table) == "time,member,head,gaze,arms,torso,legs"
     assert table.equals(VirtualAudience("extremely-bored", 3, seed=4).run(1))
     assert table.time.unique().tolist() == list(range(0, 60, 2))
-    assert (
-        main([*words, "--event", "phone:left@10", "--then", "positive@40", "--log", str(log)]) == 0
-    )
+    workbench(f"{words} --event phone:left@10 --then positive@40 --log {log}")
     assert pd.read_csv(out).query("time == 10")["head"].tolist() == ["H2"] * 3
     assert pd.read_csv(log).query("name == 'phone'").kind.tolist() == ["event", *["reaction"] * 3]
-    assert main([*words, "--event", "bomb@3"]) == 1 and "no event called" in capsys.readouterr().err
+    assert "no event called" in workbench(f"{words} --event bomb@3", status=1).err
 
 
 def test_postures_and_turns_go_out_over_osc():

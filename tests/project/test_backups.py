@@ -1,22 +1,19 @@
 import os
 import shutil
-import sqlite3
 import time
-from contextlib import closing
 
 import pytest
 
-from tests.project.test_durability import BRIEFLY
-from tests.recordings import contents, glancing, label_glances
+from tests.project.folders import database, refused, snapshot, sql
+from tests.project.shortcuts import BRIEFLY, label_a_second
+from tests.recordings import glancing, label_glances
 from workbench import Project, Trigger, WorkbenchError
-from workbench.cli import main
 from workbench.project.storage import backups
 
 
 def overwrite_the_history(file):
     """The header stays sound, so the project still opens."""
-    with closing(sqlite3.connect(file)) as connection:
-        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_master WHERE name = 'history'")
+    [(page,)] = sql(file, "SELECT rootpage FROM sqlite_master WHERE name = 'history'")
     with file.open("r+b") as opened:
         opened.seek((page - 1) * 4096)
         opened.write(b"\xff" * 4096)
@@ -24,15 +21,10 @@ def overwrite_the_history(file):
 
 def change_the_index_of_names(file):
     query = "SELECT rootpage FROM sqlite_master WHERE name = 'sqlite_autoindex_recordings_1'"
-    [(page,)] = execute(file, query)
+    [(page,)] = sql(file, query)
     data = file.read_bytes()
     place = data.index(b"P3_S2", (page - 1) * 4096)
     file.write_bytes(data[:place] + b"P3_S3" + data[place + 5 :])
-
-
-def execute(file, statement):
-    with closing(sqlite3.connect(file, isolation_level=None)) as connection:
-        return connection.execute(statement).fetchall()
 
 
 DAMAGE = {
@@ -47,10 +39,10 @@ DAMAGE = {
     "one byte of an annotator": lambda file: file.write_bytes(
         file.read_bytes().replace(b"example", b"\xe5xample", 1)
     ),
-    "a span that ends before it starts": lambda file: execute(
+    "a span that ends before it starts": lambda file: sql(
         file, 'UPDATE history SET start = "end" + 3 WHERE revision = 2'
     ),
-    "a value that the attitude lacks": lambda file: execute(
+    "a value that the attitude lacks": lambda file: sql(
         file, "UPDATE history SET value = 64 WHERE revision = 2"
     ),
 }
@@ -70,17 +62,18 @@ def make_older(files, seconds):
 
 
 @pytest.mark.parametrize("how", DAMAGE)
-def test_the_message_offers_a_restore_which_loses_nothing_of_a_small_project(project, how, capsys):
+def test_the_message_offers_a_restore_which_loses_nothing_of_a_small_project(
+    project, how, workbench
+):
     project.train("engagement", name="first", recipe="head-angle")
     project.set_triggers("engagement", [Trigger("opens", "high")])
-    project.label("P1_S1", "engagement", 0, 1, "low")
+    label_a_second(project)
     labels = project.labels()
-    DAMAGE[how](project.path / "project.sqlite")
-    assert main(["labels", "export", str(project.path), str(project.path.parent / "a.csv")]) == 1
-    assert f"workbench restore {project.path}" in capsys.readouterr().err
+    DAMAGE[how](database(project))
+    said = workbench("labels export", project.path, "a.csv", status=1)
+    assert f"workbench restore {project.path}" in said.err
 
-    assert main(["restore", str(project.path)]) == 0
-    assert "Label edits lost: 0." in capsys.readouterr().out
+    assert "Label edits lost: 0." in workbench("restore", project.path).out
     for opened in (project, Project.open(project.path)):
         assert opened.labels().equals(labels) and list(opened.models) == ["first"]
         assert opened.triggers("engagement") and opened.is_current(opened.models["first"]) is False
@@ -104,7 +97,7 @@ def test_a_restore_counts_the_lost_edits_and_adopts_newer_recordings_and_models(
     expected = large.predict(large.train("wary", settings=BRIEFLY))
     character = large.teach()
     character.rate(character.next(), 4)
-    (large.path / "project.sqlite").write_bytes(b"")
+    database(large).write_bytes(b"")
 
     done = Project.restore(large.path)
     assert (done.lost_edits, done.lost_ratings, done.recordings) == (8, 1, ("newer",))
@@ -122,10 +115,10 @@ def test_a_restore_counts_the_lost_edits_and_adopts_newer_recordings_and_models(
 
 def test_a_large_project_is_copied_after_a_minute_or_a_large_change_and_keeps_few_copies(large):
     def lost():
-        (large.path / "project.sqlite").unlink()
+        database(large).unlink()
         return Project.restore(large.path).lost_edits
 
-    large.label("P1_S1", "engagement", 0, 1, "low")
+    label_a_second(large)
     make_older(large.path.glob("backups/latest.sqlite"), 61)
     large.label("P1_S1", "engagement", 1, 2, "low")
     assert lost() == 0
@@ -149,10 +142,8 @@ def test_a_damaged_backup_is_passed_over_and_with_none_sound_nothing_changes(pro
 
     for file in project.path.rglob("*.sqlite"):
         file.write_bytes(b"?")
-    before = contents(project.path)
-    with pytest.raises(WorkbenchError, match="no sound backup"):
+    with refused(project.path, "no sound backup"):
         Project.restore(project.path)
-    assert contents(project.path) == before
 
 
 @pytest.mark.parametrize(
@@ -161,7 +152,7 @@ def test_a_damaged_backup_is_passed_over_and_with_none_sound_nothing_changes(pro
 def test_damage_never_replaces_a_backup_and_is_reported_at_the_next_change(project, damage, caplog):
     labels = project.labels()
     make_older(backups.backup_files(project.path), 100_000)
-    damage(project.path / "project.sqlite")
+    damage(database(project))
     project.add_attitude("unrelated")
     assert "no backup could be made" in caplog.text and "workbench restore" in caplog.text
     Project.restore(project.path)
@@ -177,16 +168,14 @@ def test_copies_from_before_a_long_break_outlast_the_first_edits_after_it(projec
 
 
 @pytest.mark.parametrize("newer", ["label", "recording"])
-def test_an_older_database_that_arrives_in_an_open_project_takes_no_change(
-    project, tmp_path, newer
-):
-    shutil.copy(project.path / "project.sqlite", tmp_path)
+def test_an_older_database_that_arrives_in_an_open_project_takes_no_change(project, newer):
+    roll_back = snapshot(project)
     if newer == "label":
-        project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+        label_a_second(project, annotator="me")
     else:
         project.add_recordings(glancing("newer", 20, participant="P9"))
     expected = project.spans(annotator="me"), list(project.recordings)
-    shutil.copy(tmp_path / "project.sqlite", project.path)
+    roll_back()
     assert not project.spans(annotator="me")
     with pytest.raises(WorkbenchError, match=r"replaced by an older one.*workbench restore"):
         project.label("P1_S1", "engagement", 5, 6, "low", annotator="me")
@@ -197,45 +186,43 @@ def test_an_older_database_that_arrives_in_an_open_project_takes_no_change(
     project.label("P1_S1", "engagement", 5, 6, "low", annotator="me")
 
 
-def test_an_open_project_follows_an_older_database_that_another_process_accepted(project, tmp_path):
-    shutil.copy(project.path / "project.sqlite", tmp_path)
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+def test_an_open_project_follows_an_older_database_that_another_process_accepted(project):
+    roll_back = snapshot(project)
+    label_a_second(project, annotator="me")
     assert project.spans(annotator="me")
-    shutil.copy(tmp_path / "project.sqlite", project.path)
+    roll_back()
     Project.open(project.path).edit("P1_S1", "engagement", [(4, 5, "low")], annotator="me")
     assert [span.start for span in project.spans(annotator="me")] == [4]
 
 
 def test_doctor_and_an_erasure_name_the_databases_that_were_set_aside(
-    project, tmp_path, capsys, monkeypatch
+    project, monkeypatch, workbench
 ):
     monkeypatch.setattr("workbench.cli.doctor._IMPORTS", "sys")
-    shutil.copy(project.path / "project.sqlite", tmp_path)
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
-    shutil.copy(tmp_path / "project.sqlite", project.path)
+    roll_back = snapshot(project)
+    label_a_second(project, annotator="me")
+    roll_back()
     project = Project.open(project.path)
     [kept] = backups.set_aside_files(project.path)
-    main(["doctor", str(project.path)])
-    assert kept.name in capsys.readouterr().out
+    assert kept.name in workbench("doctor", project.path).out
     for dry_run in (True, False):
         [note] = project.erase_participant("P3", dry_run=dry_run).notes
         assert kept.name in note and kept.exists() == dry_run
 
 
-def test_a_sound_database_is_never_replaced(large, capsys):
-    large.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
-    assert main(["restore", str(large.path)]) == 0
-    assert "is sound" in capsys.readouterr().out and large.spans(annotator="me")
+def test_a_sound_database_is_never_replaced(large, workbench):
+    label_a_second(large, annotator="me")
+    assert "is sound" in workbench("restore", large.path).out and large.spans(annotator="me")
 
 
 @pytest.mark.parametrize("with_backups", [True, False])
 def test_files_newer_than_a_database_put_back_by_hand_survive_an_unrelated_erasure(
-    project, tmp_path, with_backups
+    project, with_backups
 ):
-    shutil.copy(project.path / "project.sqlite", tmp_path)
+    roll_back = snapshot(project)
     project.add_recordings(glancing("newer", 20, participant="P9"))
     project.train("engagement", name="newer", recipe="majority")
-    shutil.copy(tmp_path / "project.sqlite", project.path)
+    roll_back()
     make_older(project.path.glob("*/*.*"), 7200)
     if not with_backups:
         shutil.rmtree(project.path / "backups")
@@ -251,16 +238,16 @@ def test_files_newer_than_a_database_put_back_by_hand_survive_an_unrelated_erasu
         assert project.recordings["recovered"].to_frame().equals(glancing("a", 20).to_frame())
 
 
-def test_a_database_that_is_older_than_its_backup_never_costs_the_backup(project, tmp_path, caplog):
-    shutil.copy(project.path / "project.sqlite", tmp_path)
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
-    shutil.copy(tmp_path / "project.sqlite", project.path)
+def test_a_database_that_is_older_than_its_backup_never_costs_the_backup(project, caplog):
+    roll_back = snapshot(project)
+    label_a_second(project, annotator="me")
+    roll_back()
     assert Project.restore(project.path).lost_edits == 0 and project.spans(annotator="me")
 
-    shutil.copy(tmp_path / "project.sqlite", project.path)
+    roll_back()
     Project.open(project.path).add_attitude("more work")
     assert "has 1 more label edit and 0 more ratings" in caplog.text
-    shutil.copy(max(project.path.glob("backups/set-aside-*")), project.path / "project.sqlite")
+    shutil.copy(max(project.path.glob("backups/set-aside-*")), database(project))
     assert Project.open(project.path).spans(annotator="me")
 
 
@@ -268,13 +255,13 @@ def test_a_change_that_was_killed_before_its_backup_is_not_undone_by_a_restore(p
     project._stores.database.after_commit = None
     project.describe_recording("P1_S1", participant="P9")
     Project.open(project.path).label("P1_S1", "engagement", 0, 1, "low")
-    (project.path / "project.sqlite").unlink()
+    database(project).unlink()
     Project.restore(project.path)
     assert project.recordings["P1_S1"].metadata == {"participant": "P9"}
 
 
 def test_a_damaged_project_must_be_restored_before_an_erasure_takes_its_backups(project):
-    overwrite_the_history(project.path / "project.sqlite")
+    overwrite_the_history(database(project))
     with pytest.raises(WorkbenchError, match="workbench restore"):
         project.erase_participant("P1")
     assert Project.restore(project.path).lost_edits == 0 and len(project.spans()) == 36

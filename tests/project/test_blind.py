@@ -1,10 +1,9 @@
 """Several annotators, some of whom cannot see the others' labels."""
 
-import shutil
-
 import pandas as pd
 import pytest
 
+from tests.project.shortcuts import label_a_second
 from tests.recordings import glancing
 from workbench import Project
 
@@ -42,8 +41,8 @@ def test_dragging_a_blind_labels_edge_uncovers_what_was_beneath(unlabelled):
     assert labels(unlabelled) == after
 
 
-def test_codes_are_the_same_in_a_copy_and_survive_renames_and_new_recordings(project, tmp_path):
-    copy = Project.open(shutil.copytree(project.path, tmp_path / "copy"))
+def test_codes_are_the_same_in_a_copy_and_survive_renames_and_new_recordings(project, copy_of):
+    copy = copy_of(project)
     copy.rename_recording("P1_S1", "renamed")
     copy.add_recordings([glancing("A new one", 50), glancing("twin", 3)])
     copy.label("P2_S1", "engagement", 0, 1, "low", annotator="bo", mark="blind")
@@ -56,7 +55,7 @@ def test_codes_are_the_same_in_a_copy_and_survive_renames_and_new_recordings(pro
 
 def test_names_that_differ_only_in_case_are_pointed_out(project, tmp_path, caplog):
     project.set_recording_metadata("P1_S2", participant="p1")
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="Example")
+    label_a_second(project, annotator="Example")
     project.add_recordings(glancing("more", 9, participant="p2"))
     for pair in ("P1 and p1", "Example and example", "P2 and p2"):
         assert f"{pair} differ only in case" in caplog.text

@@ -3,10 +3,10 @@ import zipfile
 
 import pytest
 
-from tests.project.test_durability import BRIEFLY
+from tests.project.folders import pose_file, traces
+from tests.project.shortcuts import BRIEFLY, label_a_second
 from tests.recordings import contents, glancing, label_glances
 from workbench import Project, WorkbenchError
-from workbench.cli import main
 from workbench.errors import StorageError
 
 WHO = "Zebedee"
@@ -32,10 +32,7 @@ def test_an_erased_participant_leaves_no_trace_and_the_models_that_saw_them_are_
 
     erased = project.erase_participant(WHO)
     assert (len(erased.recordings), erased.edits, erased.models) == (2, 12, ("after",))
-    files = contents(project.path)
-    assert not [
-        file for file, data in files.items() if WHO.encode() in data or b"only for them" in data
-    ]
+    assert not traces(project, WHO, "only for them")
     assert len(list(project.path.glob("recordings/*"))) == 6 and other.labels().equals(kept)
     assert other.models_to_retrain() == ["after"] and not other.is_current(other.models["after"])
     again = other.train("engagement", start_from=other.models["after"], settings=BRIEFLY)
@@ -44,18 +41,17 @@ def test_an_erased_participant_leaves_no_trace_and_the_models_that_saw_them_are_
         project.erase_participant(WHO)
 
 
-def test_the_command_erases_nothing_unless_told_that_it_is_for_good(project, capsys):
-    assert main(["erase", str(project.path), "P1"]) == 1 and len(project.recordings) == 6
-    assert "P1_S1, P1_S2, and 12 label edits" in capsys.readouterr().err
-    assert (
-        main(["erase", str(project.path), "P1", "--for-good"]) == 0 and len(project.recordings) == 4
-    )
+def test_the_command_erases_nothing_unless_told_that_it_is_for_good(project, workbench):
+    said = workbench("erase", project.path, "P1", status=1)
+    assert "P1_S1, P1_S2, and 12 label edits" in said.err and len(project.recordings) == 6
+    workbench("erase --for-good", project.path, "P1")
+    assert len(project.recordings) == 4
 
 
-def test_a_packed_project_opens_elsewhere_without_its_notebooks(project, tmp_path):
+def test_a_packed_project_opens_elsewhere_without_its_notebooks(project, tmp_path, workbench):
     model = project.train("engagement", name="first", settings=BRIEFLY)
     (project.path / "private.ipynb").write_text("{}")
-    assert main(["pack", str(project.path), str(tmp_path / "study.zip")]) == 0
+    workbench("pack", project.path, "study.zip")
     zipfile.ZipFile(tmp_path / "study.zip").extractall(tmp_path / "elsewhere")
     copy = Project.open(tmp_path / "elsewhere" / "study")
     assert copy.labels().equals(project.labels()) and not list(copy.path.glob("*.ipynb"))
@@ -85,8 +81,8 @@ def test_a_rooms_labels_are_merged_under_names_that_tell_them_apart(project, tmp
     assert project.merge_labels([*copies[:2], zipped]).added == 0
 
 
-def test_merging_again_follows_the_same_annotator_through_additions_and_clears(project, tmp_path):
-    copy = Project.open(shutil.copytree(project.path, tmp_path / "seat"))
+def test_merging_again_follows_the_same_annotator_through_additions_and_clears(project, copy_of):
+    copy = copy_of(project)
     edits = [("P1_S1", 0, 10, "low"), ("P1_S1", 5, 15, "high"), ("P2_S1", 0, 5, "high")]
     for recording, *edit in [*edits, ("P1_S1", 2, 7, None), ("P2_S1", 0, 5, None)]:
         copy.label(recording, "wary", *edit, annotator="ann")
@@ -129,11 +125,11 @@ def test_work_under_way_does_not_bring_back_someone_who_is_erased(project, scori
         with pytest.raises(WorkbenchError, match="erased while it was training"):
             project.train("engagement", settings=BRIEFLY, progress=erase_midway)
     assert "theirs" not in project.recordings
-    assert not any(WHO.encode() in data for data in contents(project.path).values())
+    assert not traces(project, WHO)
 
 
 def test_erasing_tells_of_what_may_be_left(project, monkeypatch):
-    def full(database):
+    def full(_):
         raise StorageError("The disk is full.")
 
     project.add_recordings(glancing("group", people=("P1", "ann"), participant="G1"))
@@ -144,8 +140,8 @@ def test_erasing_tells_of_what_may_be_left(project, monkeypatch):
         project.erase_participant("P1")
     journal.unlink()
     monkeypatch.setattr("workbench.project.storage.database.Database.compact", full)
-    group, files, database = project.erase_participant("P1").notes
-    assert "erase G1 too" in group and stray.name in files and "disk is full" in database
+    group, files, rewriting = project.erase_participant("P1").notes
+    assert "erase G1 too" in group and stray.name in files and "disk is full" in rewriting
     assert "group" in project.recordings and "P1_S1" not in project.recordings
 
 
@@ -163,7 +159,7 @@ def test_a_project_opened_read_only_refuses_every_change(project):
     before, shown = contents(project.path), Project.open(project.path, read_only=True)
     character = shown.teach("shy")
     for change in (
-        lambda: shown.label("P1_S1", "engagement", 0, 1, "low"),
+        lambda: label_a_second(shown),
         lambda: shown.undo("example"),
         lambda: shown.train("engagement"),
         lambda: shown.delete_model("first"),
@@ -181,19 +177,18 @@ def test_a_project_opened_read_only_refuses_every_change(project):
 
 
 def test_the_doctor_names_each_bad_file_and_its_remedy_and_changes_nothing(
-    project, capsys, monkeypatch
+    project, monkeypatch, workbench
 ):
     monkeypatch.setattr("workbench.cli.doctor._IMPORTS", "numpy")
     project.train("engagement", name="first", settings=BRIEFLY)
-    assert main(["doctor", str(project.path)]) == 0
-    assert capsys.readouterr().out.count("all is well") == 2
-    (project.path / "recordings" / project.recordings.listing("P2_S1").file).write_bytes(b"PAR1")
+    assert workbench("doctor", project.path).out.count("all is well") == 2
+    pose_file(project, "P2_S1").write_bytes(b"PAR1")
     next(project.path.glob("models/*")).unlink()
     monkeypatch.setattr("workbench.cli.doctor._IMPORTS", "no_such_library")
     monkeypatch.setattr("importlib.metadata.requires", lambda name: ["numpy<1", "absent"])
     before = contents(project.path)
-    assert main(["doctor", str(project.path)]) == 1 and contents(project.path) == before
-    said = capsys.readouterr()
+    said = workbench("doctor", project.path, status=1)
+    assert contents(project.path) == before
     for text in (
         "P2_S1 is missing or damaged. Import it again",
         "model first cannot be used",
@@ -205,10 +200,10 @@ def test_the_doctor_names_each_bad_file_and_its_remedy_and_changes_nothing(
     assert "5 faults" in said.err
 
 
-def test_lessons_are_copied_and_never_overwritten(tmp_path):
-    assert main(["lessons", str(tmp_path)]) == 0
+def test_lessons_are_copied_and_never_overwritten(tmp_path, workbench):
+    workbench("lessons", tmp_path)
     first, second, *_ = sorted(tmp_path.glob("*.ipynb"))
     first.write_text("my work")
     second.unlink()
-    assert main(["lessons", str(tmp_path)]) == 0
+    workbench("lessons", tmp_path)
     assert first.read_text() == "my work" and len(list(tmp_path.iterdir())) == 9

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
+from tests.project.shortcuts import BRIEF
 from tests.recordings import glancing, label_glances, wandering
 from workbench import Contender, Fitted, Project, Recipe, WorkbenchError, register_recipe
 from workbench.detectors import registry
@@ -18,8 +19,6 @@ from workbench.evaluation.comparison_text import csv_table
 from workbench.evaluation.scoring import sections
 
 HOSTILE = '=1+1<img src=x onerror="alert(1)"></script>'
-BRIEF = {"steps": 10}
-"""Settings of `quick` for tests in which it does not matter what the model learns."""
 BRIEF_QUICK = Contender("quick", settings=BRIEF)
 
 

@@ -4,21 +4,19 @@ import multiprocessing
 import os
 import random
 import shutil
-import sqlite3
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
 
+from tests.project.folders import database, pose_file, refused, sql
+from tests.project.shortcuts import BRIEFLY, label_a_second
 from tests.recordings import EXAMPLES, contents, glancing
 from workbench import Cancelled, Project, WorkbenchError
 from workbench.simulation.study import Study
-
-BRIEFLY = {"steps": 30, "warm_steps": 10}
-"""Settings for `quick`, for tests in which the model's quality is not the point."""
 
 
 def label_in_steps(folder, recording, annotator, steps, pipe):
@@ -62,11 +60,6 @@ def whole_steps(project, annotator):
     return steps
 
 
-def sql(project, statement):
-    with closing(sqlite3.connect(project.path / "project.sqlite")) as connection, connection:
-        return connection.execute(statement).fetchall()
-
-
 def test_killing_a_labelling_process_at_random_moments_loses_no_saved_edit(unlabelled):
     moments, saved = random.Random(0), 0
     for _ in range(10):
@@ -81,7 +74,7 @@ def test_killing_a_labelling_process_at_random_moments_loses_no_saved_edit(unlab
                     reported = pipe.recv() + 1
         saved = whole_steps(Project.open(unlabelled.path), "ann")
         assert saved in (reported, reported + 1)
-    assert sql(unlabelled, "PRAGMA integrity_check") == [("ok",)]
+    assert sql(database(unlabelled), "PRAGMA integrity_check") == [("ok",)]
 
 
 def test_two_processes_label_at_once_and_an_open_project_sees_both(unlabelled):
@@ -117,7 +110,7 @@ def test_a_zipped_project_holds_no_pickle_and_works_elsewhere(project, tmp_path)
         ".parquet",
         ".safetensors",
     }
-    assert sql(project, "PRAGMA journal_mode") == [("delete",)]
+    assert sql(database(project), "PRAGMA journal_mode") == [("delete",)]
     shutil.unpack_archive(
         shutil.make_archive(tmp_path / "sent", "zip", project.path), tmp_path / "in"
     )
@@ -132,7 +125,7 @@ def test_a_read_only_project_can_be_studied_and_refuses_changes(project, monkeyp
     modes = {path: path.stat().st_mode for path in paths}
     for path in paths:
         path.chmod(modes[path] & ~0o222)
-    if os.access(project.path / "project.sqlite", os.W_OK):
+    if os.access(database(project), os.W_OK):
         # Root may write anywhere, so give the answer that anyone else would get.
         monkeypatch.setattr(
             os, "access", lambda path, mode: bool(Path(path).stat().st_mode & 0o200)
@@ -143,7 +136,7 @@ def test_a_read_only_project_can_be_studied_and_refuses_changes(project, monkeyp
         assert (len(opened.labels()), len(opened.predict(model))) == (36, 1800)
         assert opened.score(model).scores["head-angle"].accuracy == 1
         for change in (
-            lambda: opened.label("P1_S1", "engagement", 0, 1, "low"),
+            lambda: label_a_second(opened),
             lambda: opened.undo("example"),
             lambda: opened.add_attitude("trust"),
             lambda: opened.train("engagement"),
@@ -158,11 +151,9 @@ def test_a_read_only_project_can_be_studied_and_refuses_changes(project, monkeyp
 
 
 def test_a_project_from_a_newer_workbench_is_refused_untouched(project):
-    sql(project, "PRAGMA user_version = 99")
-    before = contents(project.path)
-    with pytest.raises(WorkbenchError, match=r"newer workbench.*Upgrade"):
+    sql(database(project), "PRAGMA user_version = 99")
+    with refused(project.path, r"newer workbench.*Upgrade"):
         Project.open(project.path)
-    assert contents(project.path) == before
 
 
 DAMAGE = {
@@ -179,7 +170,7 @@ def flip_a_bit(data):
 
 @pytest.mark.parametrize("how", DAMAGE)
 def test_a_damaged_database_is_reported(project, how):
-    file = project.path / "project.sqlite"
+    file = database(project)
     file.write_bytes(DAMAGE[how](file.read_bytes()))
     with pytest.raises(WorkbenchError, match="damaged"):
         Project.open(project.path).labels()
@@ -187,7 +178,7 @@ def test_a_damaged_database_is_reported(project, how):
 
 @pytest.mark.parametrize("how", [*DAMAGE, "one bit flipped"])
 def test_a_damaged_recording_is_named_and_importing_it_again_mends_it(project, how):
-    file = project.path / "recordings" / project.recordings.listing("P1_S1").file
+    file = pose_file(project, "P1_S1")
     file.write_bytes(DAMAGE.get(how, flip_a_bit)(file.read_bytes()))
     with pytest.raises(WorkbenchError, match=r"recording P1_S1 .* damaged"):
         project.recordings["P1_S1"]
@@ -202,7 +193,7 @@ def test_damaged_weights_stop_neither_labelling_nor_training(project, how):
     file.write_bytes(DAMAGE[how](file.read_bytes()))
     with pytest.raises(WorkbenchError, match=r"model first .* damaged"):
         project.models["first"]
-    project.label("P1_S1", "engagement", 0, 1, "low")
+    label_a_second(project)
     assert "this model" in project.score(project.train("engagement", recipe="majority")).scores
 
 
@@ -221,10 +212,8 @@ def test_an_interrupted_creation_leaves_no_project_and_can_be_tried_again(tmp_pa
 def test_a_new_project_never_goes_over_other_files(project, tmp_path):
     (tmp_path / "thesis.txt").write_text("years of work")
     for folder, message in ((project.path, "already is a project"), (tmp_path, "other files")):
-        before = contents(folder)
-        with pytest.raises(WorkbenchError, match=message):
+        with refused(folder, message):
             Project.create(folder)
-        assert contents(folder) == before
 
 
 def test_making_a_project_after_an_interrupted_try_spares_the_users_files(tmp_path, monkeypatch):

@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from tests.project.test_durability import BRIEFLY
+from tests.project.folders import database, pose_file, traces
+from tests.project.shortcuts import BRIEFLY, label_a_second
 from tests.recordings import contents, glancing, label_glances
 from workbench import Project, WorkbenchError
-from workbench.cli import main
 from workbench.project.modelling.feature_cache import clear_cached_features
 
 WHO = "Zebedee"
@@ -20,11 +20,6 @@ project = Project.open(sys.argv[1])
 project._stores.database.after_commit = lambda *_: os._exit(9)
 project.erase_participant(sys.argv[2])
 """
-
-
-def traces(project, *texts):
-    found = contents(project.path).items()
-    return [file for file, data in found if any(text.encode() in data for text in texts)]
 
 
 @pytest.fixture
@@ -42,22 +37,20 @@ def test_earlier_names_removed_recordings_replaced_poses_and_backups_all_go(proj
     project.add_recordings(glancing("newest name", 21), replace=True)
     project.rename_recording("newest name", "last name")
     project.remove_recordings("last name")
-    (project.path / "project.sqlite").write_bytes(
-        b"?" + (project.path / "project.sqlite").read_bytes()
-    )
+    database(project).write_bytes(b"?" + database(project).read_bytes())
     Project.restore(project.path)
     assert WHO in project.participants() and len(traces(project, WHO)) > 5
 
     assert project.erase_participant(WHO).models == ("draft-1", "draft-2")
     assert not traces(project, WHO, "oldest name", "middle name", "newest name", "last name")
     assert len(list(project.path.glob("recordings/*"))) == 6 and not project.removed_recordings()
-    (project.path / "project.sqlite").unlink()
+    database(project).unlink()
     assert Project.restore(project.path).lost_edits == 0
     assert project.participants() == ["P1", "P2", "P3"] and len(project.spans()) == 36
 
 
 def test_a_model_that_left_out_their_damaged_recording_no_longer_names_it(project):
-    (project.path / "recordings" / project.recordings.listing("oldest name").file).write_text("?")
+    pose_file(project, "oldest name").write_text("?")
     clear_cached_features()
     project.train("engagement", recipe="majority")
     assert project.erase_participant(WHO).models == () and not traces(project, "oldest name")
@@ -65,14 +58,14 @@ def test_a_model_that_left_out_their_damaged_recording_no_longer_names_it(projec
 
 @pytest.mark.parametrize("second_try", [False, True])
 def test_an_erasure_that_was_killed_is_finished_and_nobody_else_is_suggested(
-    project, capsys, second_try
+    project, second_try, workbench
 ):
-    file = project.path / "recordings" / project.recordings.listing("oldest name").file
+    file = pose_file(project, "oldest name")
     killed = subprocess.run([sys.executable, "-c", KILLED_AFTER_THE_COMMIT, project.path, WHO])
     assert killed.returncode == 9 and file.exists()
     if second_try:
-        assert main(["erase", str(project.path), WHO, "--for-good"]) == 0
-        assert "cut short. It is finished now" in capsys.readouterr().out
+        said = workbench("erase --for-good", project.path, WHO)
+        assert "cut short. It is finished now" in said.out
     else:
         Project.open(project.path)
     assert not file.exists() and not traces(project, WHO)
@@ -87,7 +80,7 @@ def test_a_restore_does_not_adopt_the_files_of_an_unfinished_erasure(project, mo
             "workbench.project.maintenance.erasing.finish_erasure", lambda database: None
         )
         project.erase_participant(WHO)
-    (project.path / "project.sqlite").unlink()
+    database(project).unlink()
     assert Project.restore(project.path).recordings == ()
     assert len(Project.open(project.path).recordings) == 6 and not traces(project, WHO)
     assert len(list(project.path.glob("recordings/*"))) == 6
@@ -144,7 +137,7 @@ def test_near_misses_are_pointed_out_and_left_alone(project):
             glancing("P070_a", 34, participant="P070"),
         ]
     )
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="p07")
+    label_a_second(project, annotator="p07")
     project.train("engagement", recipe="majority", name="without P07")
     notes = project.erase_participant("P07", dry_run=True).notes
     assert notes == project.erase_participant("P07").notes and len(notes) == 6

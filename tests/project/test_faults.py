@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from tests.project.test_durability import BRIEFLY
+from tests.project.folders import database, pose_file
+from tests.project.shortcuts import BRIEFLY, label_a_second
 from workbench import Project, WorkbenchError
 from workbench.ui import Session
 
@@ -37,7 +38,7 @@ for change in (
 def test_a_full_disk_gives_a_plain_message_and_loses_nothing(small_original, tmp_path, room):
     project = Project.open(shutil.copytree(small_original.path, tmp_path / "mon étude"))
     labels, files = project.labels(), sorted(project.path.rglob("*"))
-    limit = 0 if room == "none" else (project.path / "project.sqlite").stat().st_size
+    limit = 0 if room == "none" else database(project).stat().st_size
     said = subprocess.check_output(
         [sys.executable, "-B", "-c", FULL_DISK, project.path, str(limit)], text=True
     )
@@ -46,7 +47,7 @@ def test_a_full_disk_gives_a_plain_message_and_loses_nothing(small_original, tmp
     )
     again = Project.open(project.path)
     assert again.labels().equals(labels) and sorted(project.path.rglob("*")) == files
-    again.label("P1_S1", "engagement", 0, 1, "low")
+    label_a_second(again)
 
 
 def test_one_bad_recording_and_one_bad_model_stop_nothing_else(project):
@@ -56,7 +57,7 @@ def test_one_bad_recording_and_one_bad_model_stop_nothing_else(project):
     [weights] = set(project.path.glob("models/*")) - before
     weights.write_bytes(b"\0" * 99)
     project.add_recordings(Project.open(project.path).teach().performance(6, name="A first"))
-    (project.path / "recordings" / project.recordings.listing("A first").file).write_bytes(b"?")
+    pose_file(project, "A first").write_bytes(b"?")
 
     session = Session(Project.open(project.path))
     assert "A first" in session._problem and "damaged" in session._problem

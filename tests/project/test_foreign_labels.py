@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.game_logs import TIME, unity_table
-from tests.recordings import contents, glancing
+from tests.project.folders import refused
+from tests.recordings import glancing
 from workbench import Project, WorkbenchError
 from workbench.formats.annotations.elan import eaf_bytes, read_eaf
 from workbench.labels.spans import Span
@@ -248,10 +249,8 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY b "ha"><!ENTITY c "&b;&b;">]><a>&c;</a>'
     ids=lambda value: repr(value)[-20:],
 )
 def test_a_faulty_file_is_refused_with_the_cause(bring, unlabelled, content, options, message):
-    before = contents(unlabelled.path)
-    with pytest.raises(WorkbenchError, match=message):
+    with refused(unlabelled.path, message):
         bring(content, **options)
-    assert contents(unlabelled.path) == before
 
 
 names = st.text("a1 <&\"'=@:é語", min_size=1, max_size=5).filter(lambda text: text == text.strip())

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
+from tests.project.shortcuts import BRIEF
 from tests.recordings import glancing, is_looking, label_glances, track
 from workbench import Actor, Contender, Project, WorkbenchError
 from workbench.detectors.decision import fit_decision_for_all_frames
@@ -15,8 +16,6 @@ from workbench.evaluation.scoring import runs
 from workbench.features.registry import feature_set
 
 ATTITUDE = "engagement"
-BRIEF = {"steps": 10}
-"""Settings of `quick` for tests in which it does not matter what the model learns."""
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,8 @@ import shutil
 import pytest
 from pandas.testing import assert_frame_equal
 
-from tests.recordings import EXAMPLES, contents, glancing
+from tests.project.folders import refused
+from tests.recordings import EXAMPLES, glancing
 from workbench import Cancelled, Project, WorkbenchError, read_recording
 
 HEADER = "recording,attitude,start,end,value,annotator\n"
@@ -71,10 +72,8 @@ def test_audio_goes_with_the_project(project, tables):
 def test_a_failed_import_reports_each_bad_file_and_changes_nothing(project, tables):
     (tables / "x.csv").write_text("")
     (tables / "y.csv").write_text("head_x,head_y,head_z\n1,2,3\n1,2,4")
-    before = contents(project.path)
-    with pytest.raises(WorkbenchError, match=r"(?s)x\.csv is empty.*y\.csv has no time.*Nothing"):
+    with refused(project.path, r"(?s)x\.csv is empty.*y\.csv has no time.*Nothing"):
         project.import_recordings(tables)
-    assert contents(project.path) == before
 
 
 def test_a_cancelled_import_changes_nothing(project, tables):
@@ -82,10 +81,8 @@ def test_a_cancelled_import_changes_nothing(project, tables):
         if update.fraction == 1:
             raise Cancelled
 
-    before = contents(project.path)
-    with pytest.raises(Cancelled):
+    with refused(project.path, error=Cancelled):
         project.import_recordings(tables, progress=cancel)
-    assert contents(project.path) == before
 
 
 def test_importing_again_adds_nothing_but_can_bring_an_index(project, tables):
@@ -154,10 +151,8 @@ def test_a_new_attitude_that_looks_like_a_misspelling_is_reported(unlabelled, la
 )
 def test_a_failed_label_import_changes_nothing(project, labels, row, message):
     project.add_recordings([glancing("pair", people=("ann", "bo"))])
-    before = contents(project.path)
-    with pytest.raises(WorkbenchError, match=message):
+    with refused(project.path, message):
         project.import_labels([labels("P1_S1,trust,0,1,low,ann", name="good.csv"), labels(row)])
-    assert contents(project.path) == before
     assert list(project.attitudes) == ["engagement"]
 
 

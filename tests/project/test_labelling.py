@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.project.shortcuts import label_a_second
 from tests.recordings import glancing
 from workbench import Project, WorkbenchError
 from workbench.detectors import registry
@@ -139,5 +140,5 @@ def test_a_held_key_is_judged_as_a_whole_like_a_dragged_span(trained):
 def test_a_model_that_cannot_run_does_not_stop_labelling(trained, monkeypatch):
     broken = replace(registry.recipe_named("quick"), probabilities=lambda w, x: w["absent"])
     monkeypatch.setitem(registry._RECIPES, "quick", broken)
-    trained.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    label_a_second(trained, annotator="me")
     assert len(trained.spans(annotator="me")) == 1

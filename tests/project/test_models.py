@@ -8,7 +8,8 @@ import pytest
 from numpy.testing import assert_allclose
 from pandas.testing import assert_frame_equal
 
-from tests.recordings import contents, glancing, is_looking, label_glances
+from tests.project.folders import refused
+from tests.recordings import glancing, is_looking, label_glances
 from workbench import Actor, Cancelled, Project, WorkbenchError
 from workbench.project.storage.model_store import DRAFTS_KEPT
 
@@ -125,10 +126,8 @@ def test_a_cancelled_training_saves_nothing(project):
         if update.task == "Training" and update.fraction == 1:
             raise Cancelled
 
-    before = contents(project.path)
-    with pytest.raises(Cancelled):
+    with refused(project.path, error=Cancelled):
         project.train("engagement", settings=BRIEF, progress=cancel)
-    assert contents(project.path) == before
 
 
 @pytest.mark.parametrize(

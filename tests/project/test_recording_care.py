@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from tests.game_logs import TIME, assert_is_the_walk, unity_table
-from tests.project.test_durability import BRIEFLY
-from tests.recordings import EXAMPLES, contents, glancing, label_glances, wandering
+from tests.project.folders import refused
+from tests.project.shortcuts import BRIEFLY, label_a_second
+from tests.recordings import EXAMPLES, glancing, label_glances, wandering
 from workbench import Actor, Project, WorkbenchError
 
 
@@ -21,10 +22,8 @@ def log(tmp_path):
 
 
 def test_a_log_needs_its_axes_and_comes_with_its_guesses(project, log):
-    before = contents(project.path)
-    with pytest.raises(WorkbenchError, match=r"(?s)--axes.*Nothing was imported"):
+    with refused(project.path, r"(?s)--axes.*Nothing was imported"):
         project.import_recordings(log)
-    assert contents(project.path) == before
     report = project.import_recordings(log, axes="unity", details={"walk": {"participant": "P9"}})
     assert "Time is in seconds" in [guess.what for guess in report.guesses]
     assert_is_the_walk(project.recordings["walk"])
@@ -55,7 +54,7 @@ def test_labels_undo_and_models_follow_a_rename_in_every_open_project(project):
 
 def test_a_removed_recordings_labels_count_for_nothing_until_it_returns(project):
     recording, spans = project.recordings["P1_S1"], project.spans()
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    label_a_second(project, annotator="me")
     project.undo("me")
     model = project.train("engagement", settings=BRIEFLY)
     project.remove_recordings("P1_S1")
@@ -113,10 +112,8 @@ def test_importing_again_undoes_nothing_that_a_person_did(project, log):
 
 def test_a_label_column_that_is_refused_keeps_its_log_out_too(project, log):
     unity_table().assign(mood="hihg").to_csv(log, index=False)
-    before = contents(project.path)
-    with pytest.raises(WorkbenchError, match="also use hihg"):
+    with refused(project.path, "also use hihg"):
         project.import_recordings(log, axes="unity", mapping={"labels": {"engagement": "mood"}})
-    assert contents(project.path) == before
 
 
 def test_a_renamed_recording_is_the_one_that_its_file_replaces(project, log):
@@ -207,10 +204,8 @@ def test_a_hostile_archive_is_refused(project, tmp_path, name, entries, message)
     with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
         for path, data in entries.items():
             archive.writestr(path, data)
-    before = contents(tmp_path)
-    with pytest.raises(WorkbenchError, match=message):
+    with refused(tmp_path, message):
         project.import_recordings(tmp_path / name, axes="unity")
-    assert contents(tmp_path) == before
 
 
 @pytest.mark.parametrize("ending", ["zip", "xlsx", "xls", "parquet", "json", "bvh"])

@@ -13,6 +13,10 @@ from workbench.project.capture.studies import Visit
 from workbench.simulation.study import simulate_study
 
 
+def visit_of(project, participant="P7", model=None):
+    return Visit(project._stores, "brief", "door", participant, model)
+
+
 def piece(visit, start, end, rate=90):
     """Return rows in which the character is at the origin and the person turns slowly, 2 m away."""
     time = np.arange(start * rate, end * rate) / rate
@@ -31,7 +35,7 @@ def test_a_take_is_answered_as_its_recording_later_is_and_keeps_its_context(proj
     (tmp_path / "voice.WAV").write_bytes(b"RIFF sound")
     project.add_scenario(write_scenario(tmp_path, before='audio = "voice.WAV"'))
     model = project.train("engagement", name="first")
-    visit = Visit(project._stores, "brief", "door", "P7", "first")
+    visit = visit_of(project, model="first")
     assert "warms" in visit.warnings[0]
     take = visit.start(0, 1.5, "headset")
     said = [Subtitle(0, 9, "Good morning."), Subtitle(3, 20, "Oh.")]
@@ -53,7 +57,7 @@ def test_a_take_is_answered_as_its_recording_later_is_and_keeps_its_context(proj
     )
     assert not list((project.path / "captures").iterdir())
 
-    again = Visit(project._stores, "brief", "door", "P7", None)
+    again = visit_of(project)
     assert "recorded before" in again.warnings[0]
     with again.start(0, 1.5, "headset") as take:
         take.add(piece(again, 0, 1))
@@ -66,7 +70,7 @@ def test_a_take_outlives_its_process(tmp_path):
     script = f"""
 import os
 from tests.project.test_studies import *
-visit = Visit(Project.open({str(project.path)!r})._stores, "brief", "door", "P7", None)
+visit = visit_of(Project.open({str(project.path)!r}))
 visit.start(0, 1.5, "headset").add(piece(visit, 0, 2))
 os._exit(0)"""
     subprocess.run([sys.executable, "-c", script], check=True)
@@ -77,7 +81,7 @@ os._exit(0)"""
 
 def test_a_bad_piece_is_refused_and_loses_nothing(project):
     add_scenario(project)
-    visit = Visit(project._stores, "brief", "door", "P7", None)
+    visit = visit_of(project)
     with visit.start(0, 1.5, "headset") as take:
         take.add(piece(visit, 0, 1))
         for data, said in ((piece(visit, 0, 1), "do not rise"), (b"12345678", "does not fit")):
@@ -145,9 +149,9 @@ def test_a_new_scenario_cannot_replace_another_ones_sound(tmp_path):
     assert (project.path / "scenarios/voice.wav").read_bytes() == b"edited"
 
 
-def test_a_take_says_how_much_of_it_is_gaps(project, tmp_path):
-    project.add_scenario(write_scenario(tmp_path))
-    visit = Visit(project._stores, "brief", "door", "P7", None)
+def test_a_take_says_how_much_of_it_is_gaps(project):
+    add_scenario(project)
+    visit = visit_of(project)
     with visit.start(0, 1.5, "desk") as take:
         take.add(piece(visit, 0, 10))
         take.save()
@@ -156,9 +160,6 @@ def test_a_take_says_how_much_of_it_is_gaps(project, tmp_path):
     assert take.gaps.startswith("17 of its 45 s are gaps")
 
 
-def test_a_visit_warns_of_a_code_that_differs_from_a_known_one_only_in_case(project, tmp_path):
-    project.add_scenario(write_scenario(tmp_path))
-    assert (
-        "P1 and p1 differ only in case"
-        in Visit(project._stores, "brief", "door", "p1", None).warnings[0]
-    )
+def test_a_visit_warns_of_a_code_that_differs_from_a_known_one_only_in_case(project):
+    add_scenario(project)
+    assert "P1 and p1 differ only in case" in visit_of(project, "p1").warnings[0]

@@ -13,6 +13,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from tests.project.folders import database
 from tests.recordings import contents, glancing
 from workbench import Project
 
@@ -116,7 +117,7 @@ class ProjectMachine(RuleBasedStateMachine):
     @precondition(lambda self: self.steps)
     @rule(deleted=st.booleans())
     def damage_and_restore(self, deleted):
-        file = self.project.path / "project.sqlite"
+        file = database(self.project)
         file.unlink() if deleted else file.write_bytes(file.read_bytes()[:5000])
         assert Project.restore(self.project.path).lost_edits == 0
         self.project = Project.open(self.project.path)

@@ -32,3 +32,10 @@ def until(condition):
     while not condition():
         assert time.monotonic() < deadline, "It never happened."
         time.sleep(0.02)
+
+
+def press_train(session):
+    """Train as the button does, and return the new model."""
+    session.train()
+    assert session.wait(60) and "problem" not in session._train_state.training
+    return session.project.models.latest(session.attitude)

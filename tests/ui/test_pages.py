@@ -8,8 +8,9 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from tests.game_logs import unity_table
-from tests.project.test_foreign_labels import eaf
-from tests.recordings import contents
+from tests.project.folders import database, traces
+from tests.project.shortcuts import label_a_second
+from tests.project.test_foreign_labels import annotation, eaf, tier
 from tests.ui.asking import Refused, ask, drop, until
 from workbench import Project
 from workbench.ui import Compare, Import, Live, Session, Teach
@@ -70,54 +71,31 @@ def test_undo_tells_what_kind_of_step_it_took_back_and_all_of_its_spans(project,
 def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, opened):
     project.train("engagement", recipe="head-angle")
     session = opened(Session(project))
-    importing, comparing, live = (opened(page(session)) for page in (Import, Compare, Live))
-    logs, recording_list, compare_state = (
-        importing._logs,
-        importing._recording_list_state,
-        comparing._compare_state,
-    )
+    importing = opened(Import(session))
+    logs, recording_list = importing._logs, importing._recording_list_state
+    comparing, live = opened(Compare(session))._compare_state, opened(Live(session))._export_state
     drop(logs, "walk.csv", LOG)
     ask(logs, "arrived", mapping={"axes": "unity"})
     ask(recording_list, "export", ending="zip", recording=None)
-    ask(
-        compare_state,
-        "run",
-        attitude="engagement",
-        recipes=[],
-        models=["draft-1"],
-        by="participant",
-    )
-    ask(live._export_state, "export", axes="unity")
+    ask(comparing, "run", attitude="engagement", recipes=[], models=["draft-1"], by="participant")
+    ask(live, "export", axes="unity")
     ask(session._guide, "open", tool="history", ticket=1)
-    until(
-        lambda: (
-            logs.shown
-            and recording_list.ready
-            and compare_state.results
-            and live._export_state.ready
-        )
-    )
+    until(lambda: logs.shown and recording_list.ready and comparing.results and live.ready)
     until(lambda: session._guide.result)
-    assert session.recording == "P1_S1" and any(
-        b"Zebedee" in d for d in contents(project.path).values()
-    )
+    assert session.recording == "P1_S1" and traces(project, "Zebedee")
 
     Project.open(project.path).erase_participant("P1")
-    assert not any(b"Zebedee" in data for data in contents(project.path).values())
+    assert not traces(project, "Zebedee")
     for state, action, details in (
         (recording_list, "fetch", {}),
-        (compare_state, "export", {"kind": "recordings"}),
-        (live._export_state, "fetch", {"file": 2}),
+        (comparing, "export", {"kind": "recordings"}),
+        (live, "fetch", {"file": 2}),
     ):
         with pytest.raises(Refused):
             ask(state, action, **details)
     until(lambda: (session._playback.motion or {}).get("name") == "P2_S1")
-    assert not (
-        logs.shown or logs.playback.motion or compare_state.results or session._guide.result
-    )
-    assert (
-        "was erased" in logs.reading["problem"] and "was erased" in compare_state.running["problem"]
-    )
+    assert not (logs.shown or logs.playback.motion or comparing.results or session._guide.result)
+    assert "was erased" in logs.reading["problem"] and "was erased" in comparing.running["problem"]
 
 
 def test_a_drop_that_a_killed_kernel_left_is_deleted_when_the_project_is_next_opened(
@@ -175,13 +153,9 @@ def test_the_label_preview_says_where_spans_go_and_if_the_files_names_disagree(
     project, opened, name, media, goes_to, warns
 ):
     header = f'<HEADER><MEDIA_DESCRIPTOR MEDIA_URL="file:///videos/{media}.mp4"/></HEADER>'
-    tier = (
-        '<TIER TIER_ID="trust"><ANNOTATION><ALIGNABLE_ANNOTATION ANNOTATION_ID="a1" '
-        'TIME_SLOT_REF1="t0" TIME_SLOT_REF2="t1"><ANNOTATION_VALUE>high</ANNOTATION_VALUE>'
-        "</ALIGNABLE_ANNOTATION></ANNOTATION></TIER>"
-    )
+    trust = tier("trust", annotation("a1", "high", 0, 1))
     labels = opened(Import(project))._labels
-    drop(labels, f"{name}.eaf", eaf([0, 1000], tier, header).encode())
+    drop(labels, f"{name}.eaf", eaf([0, 1000], trust, header).encode())
     ask(labels, "show")
     until(lambda: labels.shown)
     assert labels.shown["recordings"] == [(goes_to, 1)]
@@ -211,7 +185,7 @@ def test_teach_reopens_the_character_who_was_taught_last(project, opened):
 def test_an_open_page_and_a_new_one_both_offer_to_restore(project, opened, monkeypatch):
     monkeypatch.setenv("WORKBENCH_PROJECT", str(project.path))
     session = opened(Session(project))
-    (project.path / "project.sqlite").write_bytes(b"damaged" * 999)
+    database(project).write_bytes(b"damaged" * 999)
     until(lambda: session._damaged and "workbench restore" in session._problem)
     page = opened(dashboard())
     assert isinstance(page, RestorePage)
@@ -223,11 +197,11 @@ def test_an_open_page_and_a_new_one_both_offer_to_restore(project, opened, monke
 def test_the_page_says_when_an_older_database_has_taken_the_projects_place(
     project, opened, tmp_path
 ):
-    shutil.copy(project.path / "project.sqlite", tmp_path)
-    project.label("P1_S1", "engagement", 0, 1, "low", annotator="me")
+    shutil.copy(database(project), tmp_path)
+    label_a_second(project, annotator="me")
     session = opened(Session(project))
     shutil.copy(tmp_path / "project.sqlite", tmp_path / "arriving")
-    (tmp_path / "arriving").replace(project.path / "project.sqlite")
+    (tmp_path / "arriving").replace(database(project))
     until(lambda: session._damaged and "replaced by an older one" in session._problem)
 
     reloaded = opened(Session(Project.open(project.path)))

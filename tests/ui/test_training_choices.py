@@ -1,17 +1,11 @@
 import pytest
 
-from tests.ui.asking import Refused, ask, until
+from tests.ui.asking import Refused, ask, press_train, until
 from workbench import Project
 from workbench.ui import Crowd, Session
 
 pytestmark = pytest.mark.usefixtures("unscored")
 USUAL = {"recipe": "quick", "features": None, "settings": {}}
-
-
-def press_train(session):
-    session.train()
-    assert session.wait(60) and "problem" not in session._train_state.training
-    return session.project.models.latest(session.attitude)
 
 
 def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(project, opened):

@@ -5,6 +5,7 @@ import pytest
 from ipywidgets import HTML
 from ipywidgets.widgets.widget import _instances
 
+from tests.ui.asking import press_train
 from workbench import WorkbenchError
 from workbench.ui import Compare, Replay, Session, Studio, Timeline, TrainPanel
 from workbench.ui.dashboard import dashboard
@@ -18,11 +19,10 @@ def test_each_view_takes_a_project_and_options(project, view):
     assert shown.session.comm is None
 
 
-def test_closing_a_view_leaves_a_shared_session_open(project):
-    session = Session(project)
+def test_closing_a_view_leaves_a_shared_session_open(project, opened):
+    session = opened(Session(project))
     Timeline(session).close()
     assert session.comm is not None
-    session.close()
 
 
 @pytest.mark.parametrize(
@@ -67,19 +67,17 @@ def test_the_dashboard_opens_without_the_slow_libraries(sample, monkeypatch):
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
 
 
-def test_train_carries_on_from_the_latest_model_unless_a_recipe_was_chosen(project, unscored):
-    def press_train(session):
+def test_train_carries_on_from_the_latest_model_unless_a_recipe_was_chosen(
+    project, unscored, opened
+):
+    def retrained(session):
         session.refresh()
-        session.train()
-        assert session.wait(60)
-        model = project.models.latest("engagement")
+        model = press_train(session)
         return model.recipe, model.features, model.parent
 
     raw = project.train("engagement", features="raw")
-    following, chosen = Session(project), Session(project, recipe="head-angle")
-    assert press_train(following) == ("quick", "raw", raw.id)
-    assert press_train(chosen) == ("head-angle", "social", None)
+    following, chosen = opened(Session(project)), opened(Session(project, recipe="head-angle"))
+    assert retrained(following) == ("quick", "raw", raw.id)
+    assert retrained(chosen) == ("head-angle", "social", None)
     restored = project.restore_model(raw)
-    assert press_train(chosen) == ("quick", "raw", restored.id)
-    following.close()
-    chosen.close()
+    assert retrained(chosen) == ("quick", "raw", restored.id)
