@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, confusion_matrix, f1_score
 
-from workbench.evaluation.scoring import DetectorScore, confusion, disagreements, sections, smoothed
+from workbench.detectors.decision import smoothed
+from workbench.evaluation.scoring import DetectorScore, confusion, disagreements, sections
 from workbench.labels.pieces import UNLABELLED
 
 LOW, HIGH, MIX = 0, 1, 2

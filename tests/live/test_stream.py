@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from tests.recordings import glancing, wandering
 from workbench import Actor, Recording, Score, Stream, Track, Trigger, WorkbenchError
-from workbench.evaluation.scoring import smoothed
+from workbench.detectors.decision import smoothed
 from workbench.live.detector import Detector
 from workbench.live.pose_buffer import PoseBuffer
 from workbench.live.rows import RowMaker, rows_of

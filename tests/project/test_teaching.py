@@ -88,13 +88,16 @@ def test_two_tabs_teach_one_character(studio):
     assert one.count == other.count == 43
 
 
-def test_a_held_situation_stays(studio):
+@pytest.mark.parametrize(
+    "mood", [{"his mood": "he is unhappy"}, {"the partner's mood": "the partner is unhappy"}]
+)
+def test_a_held_situation_stays(studio, mood):
     character = studio.teach("shy")
-    character.hold({"his mood": "he is unhappy", "distance": "he is far"})
+    character.hold({**mood, "distance": "he is far"})
     states = {character.next().state for _ in range(25)}
     assert {state[1::2] for state in states} == {(1, 3)} and len(states) > 1
-    with pytest.raises(WorkbenchError, match="Did you mean 'he is far'"):
-        character.hold({"distance": "he is farr"})
+    with pytest.raises(WorkbenchError, match="Did you mean 'the partner is far'"):
+        character.hold({"distance": "the partner is farr"})
 
 
 def test_ratings_wait_unused_while_a_class_has_another_name(studio, tmp_path):

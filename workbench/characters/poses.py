@@ -104,7 +104,7 @@ def read_pose(section: TomlSection, name: str) -> Pose:
 
 
 def _read_reach(section: TomlSection, limb: str) -> Reach:
-    """Read a limb's target. Files give a left limb as if it were a right one, so mirror it."""
+    """Read a limb's target. Files use right-side coordinates, so X is negated on the left."""
     from scipy.spatial.transform import Rotation
 
     mirror = np.array([-1 if limb.startswith("left") else 1, 1, 1])

@@ -1,9 +1,10 @@
-"""Turns probabilities into a value, by a threshold that is fitted on the training people."""
+"""Turns probabilities into values: a threshold, fitted on the training people, and smoothing."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+SMOOTHING_SECONDS = 0.5
 _MIN_PROBABILITY = 1e-7
 _CANDIDATES = 256
 _STEEPNESS_PENALTY = 0.001
@@ -33,6 +34,16 @@ class Decision:
         if self.threshold is not None:
             return (probabilities[:, 1].astype(float) >= self.threshold).astype(np.int8)
         return (_log(probabilities) + self.offsets).argmax(axis=1).astype(np.int8)
+
+
+def smoothed(values: np.ndarray, count: int, rate: float) -> np.ndarray:
+    """Return each frame's most common value in the half second around it.
+
+    `values` [frames] holds indices below `count`, and a tie goes to the lower index.
+    """
+    half = int(SMOOTHING_SECONDS * rate / 2)
+    votes = [np.convolve(values == value, np.ones(2 * half + 1)) for value in range(count)]
+    return np.argmax(votes, axis=0)[half : half + len(values)]
 
 
 def fit_decision(probabilities: np.ndarray, values: np.ndarray) -> Decision:

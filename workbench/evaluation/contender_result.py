@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from workbench.detectors.decision import smoothed
 from workbench.detectors.model import Model
 from workbench.detectors.registry import BASELINES
 from workbench.detectors.training_set import TrainingSet
 from workbench.evaluation.folds import Answers, correlation, score_answers
-from workbench.evaluation.scoring import smoothed
 from workbench.evaluation.timing import Timing, timing
 from workbench.labels.history import Subject
 

@@ -9,17 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from workbench.detectors.decision import SMOOTHING_SECONDS, smoothed
 from workbench.labels.pieces import UNLABELLED
 
-SMOOTHING_SECONDS = 0.5
 _CLEAR_SHARE = 0.745
-
-
-def smoothed(values: np.ndarray, count: int, rate: float) -> np.ndarray:
-    """Return each frame's most common value in the half second around it. Ties go to the lower."""
-    half = int(SMOOTHING_SECONDS * rate / 2)
-    votes = [np.convolve(values == value, np.ones(2 * half + 1)) for value in range(count)]
-    return np.argmax(votes, axis=0)[half : half + len(values)]
 
 
 def sections(values: np.ndarray, count: int, rate: float) -> np.ndarray:

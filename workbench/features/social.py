@@ -153,5 +153,8 @@ def _bell(values: Array, width: float) -> Array:
 
 
 def _log_speed(speed: Array, slow: float) -> Array:
-    """Return speed on a log scale, so that a jump in tracking does not swamp the averages."""
+    """Return speed on a log scale, so that a jump in tracking does not swamp the averages.
+
+    The scale is nearly linear below the speed `slow`.
+    """
     return np.log(1 + speed / slow)

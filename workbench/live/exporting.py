@@ -135,7 +135,7 @@ def _diagnosis(model: Model, poses: np.ndarray) -> str:
     batch = features.run(poses, None, model.rate)[0]
     close = np.isclose(rows, batch, rtol=0.01, atol=0.01 * batch.std(axis=0) + 1e-3)
     shares = zip(features.names, close.mean(axis=0), strict=True)
-    if named := [repr(name) for name, share in shares if share < 0.9]:
+    if named := [repr(display_name(name)) for name, share in shares if share < 0.9]:
         advice = "a feature may remember only through scene.average and scene.change."
-        return f"Look at {listing(map(display_name, named))}: {advice}"
+        return f"Look at {listing(named)}: {advice}"
     return f"Look at the recipe {model.recipe!r}: one with a memory of its own needs a `step`."

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from workbench.evaluation.scoring import SMOOTHING_SECONDS
+from workbench.detectors.decision import SMOOTHING_SECONDS
 from workbench.live.rules import Rule, Score, Trigger
 
 _SLACK = 1e-9

@@ -125,6 +125,6 @@ class Sarsa(_Tabular):
         self._reward = 0.0
 
     def _rewards(self, pairs: Any, state: int, action: int, reward: float) -> np.ndarray:
-        """Return the reward for each of `pairs`. All but the rated pair get it divided by `k`."""
+        """Return `reward` for the pair (state, action), and `reward / k` for the other `pairs`."""
         rated = (pairs[0] == state) & (pairs[1] == action)
         return np.where(rated, reward, reward / self._settings["k"])

@@ -33,6 +33,14 @@ AllowedChoices = Mapping[int, Choices]
 """The choices that are allowed in some classes of action, by the index of the class."""
 
 
+def _index(kind: str, name: str, names: Sequence[str]) -> int:
+    """Return the index of `name` in `names`, or else among the names that are shown for them."""
+    shown = [DISPLAY_NAMES.get(stored, stored) for stored in names]
+    if name not in (*names, *shown):
+        raise not_found(kind, name, shown)
+    return names.index(name) if name in names else shown.index(name)
+
+
 @dataclass(frozen=True)
 class Classes:
     """The named classes that make up a state or an action.
@@ -65,14 +73,12 @@ class Classes:
         """Find a class by its name.
 
         Args:
-            name: The name of the class.
+            name: The name of the class, as it is stored or as the page shows it.
 
         Returns:
             Its index.
         """
-        if name not in self.names:
-            raise not_found("class", name, self.names)
-        return self.names.index(name)
+        return _index("class", name, self.names)
 
     def numbered(self, named: Mapping[str, str]) -> dict[int, int]:
         """Convert some choices from names to indices.
@@ -87,10 +93,8 @@ class Classes:
             raise InputError(f"Give choices by their class, as a dict (found {named!r:.60}).")
         found = {}
         for name, choice in named.items():
-            row = self.choices[index := self.place_of(name)]
-            if choice not in row:
-                raise not_found(f"choice of {name}", choice, row)
-            found[index] = row.index(choice)
+            index = self.place_of(name)
+            found[index] = _index(f"choice of {name}", choice, self.choices[index])
         return found
 
     def recalled(self, named: Mapping[str, str]) -> Choices | None:

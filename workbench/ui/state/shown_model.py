@@ -5,8 +5,8 @@ from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
+from workbench.detectors.decision import smoothed
 from workbench.detectors.model import Model
-from workbench.evaluation.scoring import smoothed
 from workbench.project.project import Project
 
 # Whether a model was trained on a recording itself, on its participant, or on neither.
