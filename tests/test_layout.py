@@ -26,6 +26,11 @@ def test_no_two_classes_have_the_same_name(language):
     assert counts and not [name for name, count in counts.items() if count > 1]
 
 
+def test_each_browser_file_begins_with_a_comment():
+    texts = {file.name: file.read_text("utf-8") for file in SOURCES["JavaScript"]}
+    assert [name for name, text in texts.items() if not text.startswith(("//", "/*"))] == []
+
+
 def test_the_files_that_the_architecture_names_exist():
     text = (ROOT / "docs/architecture.md").read_text("utf-8")
     paths = [file.as_posix() for files in SOURCES.values() for file in files]

@@ -31,6 +31,8 @@ def test_rated_for_a_lowered_head_the_character_keeps_it_lowered_in_perform_mode
         designer.find(".wb-teach .wb-subtitle"),
     )
     expect(caption).to_have_attribute("data-step", "1")
+    headings = designer.page.locator(".wb-map th[scope=col] > button")
+    assert headings.evaluate_all("all => all.map(h => h.scrollHeight - h.clientHeight)") == [0] * 13
     designer.page.set_viewport_size({"width": 760, "height": 400})
     for count in range(1, 19):
         designer.press("5" if head.inner_text() == "low" else "1")

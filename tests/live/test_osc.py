@@ -14,7 +14,7 @@ from tests.recordings import glancing
 from workbench import Project, Server, Trigger, WorkbenchError, play
 from workbench.cli import main
 from workbench.live import osc
-from workbench.live.intake import MESSAGES_A_SECOND, Intake
+from workbench.live.packet_receiver import MESSAGES_A_SECOND, PacketReceiver
 from workbench.motion.axes import AXES
 
 HEAD = [0.0, 1.6, 0.0, 0.0, 0.0, 0.0, 1.0]
@@ -33,12 +33,12 @@ def vmc(address, serial, x, y=1.0):
 
 
 @pytest.fixture
-def intake():
-    return Intake(AXES["openxr"])
+def receiver():
+    return PacketReceiver(AXES["openxr"])
 
 
-def taken(intake, packet, now, sender="game"):
-    return list(intake.take(packet, sender, now))
+def taken(receiver, packet, now, sender="game"):
+    return list(receiver.take(packet, sender, now))
 
 
 @pytest.mark.parametrize(
@@ -51,10 +51,10 @@ def taken(intake, packet, now, sender="game"):
         build_msg("/workbench/poze", ["user", 0.0]).dgram, build_msg("/VMC/Ext/Hmd/Pos", []).dgram,
     ],
 )  # fmt: skip
-def test_a_malformed_packet_is_counted_and_explained(intake, packet):
-    assert not taken(intake, packet, 0)
-    assert intake.counts["malformed"] == 1 and intake.complaint
-    assert taken(intake, bundle(bundle(pose(0))), 0)
+def test_a_malformed_packet_is_counted_and_explained(receiver, packet):
+    assert not taken(receiver, packet, 0)
+    assert receiver.counts["malformed"] == 1 and receiver.complaint
+    assert taken(receiver, bundle(bundle(pose(0))), 0)
 
 
 @settings(max_examples=300)
@@ -65,37 +65,37 @@ def test_no_damage_to_a_packet_raises(changes, cut):
     packet = bytearray(bundle(pose(1), vmc("Con/Pos", "c", 0.2), vmc("Hmd/Pos", "h", 0.0)))
     for place, byte in changes:
         packet[place % len(packet)] = byte
-    for arrival in taken(Intake(AXES["unity"]), bytes(packet[: len(packet) - cut]), 0):
+    for arrival in taken(PacketReceiver(AXES["unity"]), bytes(packet[: len(packet) - cut]), 0):
         assert all(np.isfinite(numbers).all() for _, numbers in arrival.row.items())
 
 
-def test_late_and_stray_times_are_dropped_and_a_new_clock_is_followed(intake):
+def test_late_and_stray_times_are_dropped_and_a_new_clock_is_followed(receiver):
     sent = [(100, 0), (100.2, 0.2), (100.1, 0.21), (100.2, 0.22), (9e8, 0.23),
             (0, 0.24), (100.3, 0.3), (0, 5), (0.1, 5.1)]  # fmt: skip
-    arrivals = [a for time, now in sent for a in taken(intake, pose(time), now)]
+    arrivals = [a for time, now in sent for a in taken(receiver, pose(time), now)]
     assert_allclose([a.time for a in arrivals], [0, 0.2, 0.3, 2.3, 2.4])
     assert [a.restarted for a in arrivals] == [True, False, False, True, False]
-    assert intake.counts["late"] == 4
+    assert receiver.counts["late"] == 4
 
 
-def test_a_flood_is_dropped_and_leaves_room_for_others(intake):
+def test_a_flood_is_dropped_and_leaves_room_for_others(receiver):
     for n in range(3 * MESSAGES_A_SECOND):
-        taken(intake, pose(n / 1e5, "noise"), n / 1e5, "flood")
-    assert intake.counts["flooding"] > 2 * MESSAGES_A_SECOND
-    assert taken(intake, pose(0.12), 0.12)
-    crowd = [taken(intake, pose(0.2, f"p{n}"), 0.2) for n in range(100)]
+        taken(receiver, pose(n / 1e5, "noise"), n / 1e5, "flood")
+    assert receiver.counts["flooding"] > 2 * MESSAGES_A_SECOND
+    assert taken(receiver, pose(0.12), 0.12)
+    crowd = [taken(receiver, pose(0.2, f"p{n}"), 0.2) for n in range(100)]
     assert sum(map(len, crowd)) == 30
 
 
-def test_vmc_hands_go_by_side_and_true_scale_wins(intake):
+def test_vmc_hands_go_by_side_and_true_scale_wins(receiver):
     scaled = [vmc("Con/Pos", "b", 0.3), vmc("Con/Pos", "a", -0.3), vmc("Hmd/Pos", "h", 0.0, 1.2)]
-    [first] = taken(intake, bundle(vmc("Bone/Pos", "Hips", 0.0), *scaled), 7)
+    [first] = taken(receiver, bundle(vmc("Bone/Pos", "Hips", 0.0), *scaled), 7)
     assert_allclose(first.row.positions["left_hand"], [-0.3, 1, -1])
     assert_allclose(first.row.positions["right_hand"], [0.3, 1, -1])
-    [second] = taken(intake, bundle(vmc("Hmd/Pos/Local", "h", 0.0, 1.7), *scaled), 7.5)
+    [second] = taken(receiver, bundle(vmc("Hmd/Pos/Local", "h", 0.0, 1.7), *scaled), 7.5)
     assert second.time == 0.5 and list(second.row.positions) == ["head"]
     assert_allclose(second.row.positions["head"][1], 1.7)
-    assert intake.counts["ignored"] == 1
+    assert receiver.counts["ignored"] == 1
 
 
 def test_a_played_recording_is_answered_as_predicted_and_captured(project, model):
@@ -170,15 +170,15 @@ def test_a_misnamed_head_and_a_clock_in_milliseconds_are_explained(game):
     assert "part called head" in said and "in seconds" in said
 
 
-def test_poses_that_leap_ahead_count_as_a_flood(intake):
-    assert len(taken(intake, bundle(*(pose(4.9 * n) for n in range(900))), 0)) < 50
-    assert intake.counts["flooding"] == 1
+def test_poses_that_leap_ahead_count_as_a_flood(receiver):
+    assert len(taken(receiver, bundle(*(pose(4.9 * n) for n in range(900))), 0)) < 50
+    assert receiver.counts["flooding"] == 1
 
 
-def test_one_participants_name_is_never_given_to_the_next(intake, project):
-    taken(intake, bundle(osc.message(osc.ABOUT, "participant", "P9"), pose(50)), 0)
-    assert intake.about == {"participant": "P9"}
-    assert taken(intake, pose(0), 5, "another") and intake.about == {}
+def test_one_participants_name_is_never_given_to_the_next(receiver, project):
+    taken(receiver, bundle(osc.message(osc.ABOUT, "participant", "P9"), pose(50)), 0)
+    assert receiver.about == {"participant": "P9"}
+    assert taken(receiver, pose(0), 5, "another") and receiver.about == {}
 
     with Server(port=0) as server, project.capture(server, "take") as capture:
         for code in ("A", "B"):
@@ -241,8 +241,8 @@ def test_a_killed_server_leaves_what_had_arrived(project, game, tmp_path, capsys
 
 def test_as_many_people_as_a_stream_takes_are_let_in_beside_the_character():
     for order in (["character", *range(33)], [*range(33), "character"]):
-        intake = Intake(AXES["openxr"])
-        arrivals = [one for actor in order for one in taken(intake, pose(0, f"{actor}"), 0)]
+        receiver = PacketReceiver(AXES["openxr"])
+        arrivals = [one for actor in order for one in taken(receiver, pose(0, f"{actor}"), 0)]
         assert {one.actor for one in arrivals} == {"character", *map(str, range(32))}
 
 

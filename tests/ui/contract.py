@@ -8,6 +8,7 @@ import ast
 import dataclasses
 import inspect
 import json
+import re
 import sys
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -210,8 +211,12 @@ def declarations():
         "}",
         *(text for _, text in sorted(writer.interfaces.items())),
     ]
-    wrapper = textwrap.TextWrapper(100, subsequent_indent=" " * 8, break_on_hyphens=False)
-    return "".join(wrapper.fill(line) + "\n" for line in lines)
+    # No-break spaces make a long line wrap only between its fields.
+    lines = [re.sub(r"(?<![;{]) ", "\xa0", line) for line in lines]
+    wrapper = textwrap.TextWrapper(
+        100, subsequent_indent=" " * 8, break_on_hyphens=False, break_long_words=False
+    )
+    return "".join(wrapper.fill(line) + "\n" for line in lines).replace("\xa0", " ")
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def test_the_guide_keeps_to_its_types(project, opened):
 def test_the_import_page_keeps_to_its_types(project, opened):
     page = opened(Import(project))
     drop(page._logs, "walk.csv", unity_table().to_csv(index=False).encode())
-    ask(page._logs, "arrived", mapping={})
+    ask(page._logs, "find logs", mapping={})
     finished(page._logs, "reading")
     assert page._logs.shown["questions"] and page._logs.shown["guesses"]
     ask(page._logs, "import", mapping={"axes": "unity"}, details={}, skip=[], replacing=False)
@@ -117,4 +117,4 @@ def test_the_characters_pages_keep_to_their_types(project, opened):
     )
     audience = opened(Audience(project))._audience_state
     assert ask(audience, "step", silent=False, speaker=[])["poses"]
-    assert ask(audience, "happen", event="door", place=None, time=0)
+    assert ask(audience, "cause event", event="door", place=None, time=0)

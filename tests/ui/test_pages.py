@@ -75,7 +75,7 @@ def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, 
     logs, recording_list = importing._logs, importing._recording_list_state
     comparing, live = opened(Compare(session))._compare_state, opened(Live(session))._export_state
     drop(logs, "walk.csv", LOG)
-    ask(logs, "arrived", mapping={"axes": "unity"})
+    ask(logs, "find logs", mapping={"axes": "unity"})
     ask(recording_list, "export", ending="zip", recording=None)
     ask(comparing, "run", attitude="engagement", recipes=[], models=["draft-1"], by="participant")
     ask(live, "export", axes="unity")

@@ -11,7 +11,7 @@ from workbench.characters.attention import GazeStyle
 from workbench.cli.console import echo, pick
 from workbench.errors import InputError
 from workbench.live import osc
-from workbench.live.intake import DROPS
+from workbench.live.packet_receiver import DROPS
 from workbench.live.player import play as play_out
 from workbench.live.server import Server
 from workbench.logs.reading import read_recording

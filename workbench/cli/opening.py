@@ -20,9 +20,9 @@ def open_project(options: Namespace, progress: Progress) -> str:
 
     share, browser = None, not options.no_browser
     if options.share:
-        from workbench.cli.sharing import Share
+        from workbench.cli.sharing import SharingSettings
 
-        share = Share.set_up(options.host, options.cert, options.key)
+        share = SharingSettings.set_up(options.host, options.cert, options.key)
     elif given := [name for name in ("host", "cert", "key") if getattr(options, name)]:
         raise InputError(f"--{given[0]} goes with --share.")
     if options.lab and (options.read_only or options.notebook):

@@ -25,14 +25,14 @@ from workbench.project.storage.scratch import remove_abandoned
 from workbench.resources import resource_folder
 
 if TYPE_CHECKING:
-    from workbench.cli.sharing import Share
+    from workbench.cli.sharing import SharingSettings
 
 _HOST = "127.0.0.1"
 _FIRST_PORT = 8866
 _NOTEBOOK = "workbench.ipynb"
 
 
-def choose_port(wanted: int | None, share: "Share | None" = None) -> int:
+def choose_port(wanted: int | None, share: "SharingSettings | None" = None) -> int:
     """Return the `wanted` port if it is free. If none is wanted, return the first free one."""
     host = share.host if share else _HOST
     if wanted is not None and not 0 < wanted < 65536:
@@ -54,7 +54,7 @@ def serve_dashboard(
     *,
     browser: bool,
     theme: str,
-    share: "Share | None" = None,
+    share: "SharingSettings | None" = None,
     notebook: Path | None = None,
 ) -> None:
     """Serve the dashboard, or the user's own `notebook`, with Voila until Ctrl+C."""
@@ -107,7 +107,7 @@ def serve_dashboard(
 
 
 def serve_lab(
-    project: Project, folder: Path, port: int, *, browser: bool, share: "Share | None"
+    project: Project, folder: Path, port: int, *, browser: bool, share: "SharingSettings | None"
 ) -> None:
     """Serve JupyterLab in `folder` until Ctrl+C, copying the notebooks there first.
 
@@ -178,7 +178,7 @@ def _base_config() -> Config:
     return config
 
 
-def _prepare_and_announce(project: Project, address: str, share: "Share | None") -> None:
+def _prepare_and_announce(project: Project, address: str, share: "SharingSettings | None") -> None:
     """Tell future kernels which project to open, and print the server's address."""
     os.environ["WORKBENCH_PROJECT"] = str(project.path)
     # Otherwise a "python3" kernel of the user's own, without the workbench in it, would win.

@@ -32,7 +32,7 @@ _TOKEN_PAGE = """<!doctype html><meta name="viewport" content="width=device-widt
 
 
 @dataclass(frozen=True)
-class Share:
+class SharingSettings:
     """The settings of a server that is shared with the local network.
 
     Attributes:
@@ -52,7 +52,9 @@ class Share:
     generated: bool
 
     @classmethod
-    def set_up(cls, host: str | None, certificate: str | None, key: str | None) -> "Share":
+    def set_up(
+        cls, host: str | None, certificate: str | None, key: str | None
+    ) -> "SharingSettings":
         """Return the settings for these options, refusing any mistake before a server starts."""
         host = host or _ALL_ADDRESSES
         try:

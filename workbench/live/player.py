@@ -11,7 +11,7 @@ from typing import Any
 from workbench.errors import InputError
 from workbench.live import osc
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK, destination
-from workbench.live.intake import MESSAGES_A_SECOND
+from workbench.live.packet_receiver import MESSAGES_A_SECOND
 from workbench.live.rows import rows_of
 from workbench.motion.recording import Recording
 from workbench.progress import Progress, Update, silent

@@ -14,7 +14,7 @@ from workbench.errors import InputError
 from workbench.live import osc
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK, destination, open_socket
 from workbench.live.detector import Detector
-from workbench.live.intake import GONE_SECONDS, Arrival, Intake
+from workbench.live.packet_receiver import GONE_SECONDS, Arrival, PacketReceiver
 from workbench.live.rows import Row, RowMaker
 from workbench.live.rules import Rule, Score
 from workbench.live.stream import Stream
@@ -91,7 +91,7 @@ class Server:
         pose_axes = axes_named(axes or "openxr")
         if self.stream and not axes:
             pose_axes = self.stream.detector.axes
-        self.intake = Intake(pose_axes)
+        self.intake = PacketReceiver(pose_axes)
         self.listeners: list[Listener] = []
         self._place = None if character is None else _character_position(character, pose_axes)
         self._send_to = None if send_to is None else destination(send_to)

@@ -42,10 +42,10 @@ from workbench.project.importing.label_reading import LabelPreview
 from workbench.project.importing.recording_import import RecordingImport
 from workbench.project.labelling import annotators, editing, guidance, labels, overview, revisions
 from workbench.project.labelling.annotators import Agreement
-from workbench.project.maintenance import checkup, erasing, packing, restoring, sharing
+from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
+from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.models import saved_model
-from workbench.project.modelling.scorer import Scorer
 from workbench.project.modelling.triggers import preview_rules
 from workbench.project.plurals import counted
 from workbench.project.storage import backups, choice_store, rule_store, scratch
@@ -1553,7 +1553,7 @@ class Project:
         Returns:
             How many spans were added, with notes on whose they are and what was left out.
         """
-        return sharing.merge_labels(self._stores, projects, progress)
+        return merging_copies.merge_labels(self._stores, projects, progress)
 
     def participants(self) -> list[str]:
         """List everyone who can be erased, including those whose recordings were removed.

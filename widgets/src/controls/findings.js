@@ -33,6 +33,7 @@ export function withControlNames(text) {
     .replace(/--placeholders untracked/, "Ticking “Take placeholder poses as untracked”")
     .replace(/A mapping can keep/, "“Other columns” can keep")
     .replace(/ --tier picks among them\.| Pick one with --tier .*/, " Tick those that you want.")
+    .replace(/Name the person with --actor.*/, "Choose each tier's “Person”.")
     .replace(/--([a-z-]+)/g, (flag, name) => (CONTROLS[name] ? `“${CONTROLS[name]}”` : flag));
 }
 

@@ -1,3 +1,5 @@
+// The base class for objects that emit events.
+
 /** @import { EventNames } from "./contract.js" */
 
 /**

@@ -1,3 +1,5 @@
+// Sends requests to a Python widget, and notices when the kernel is busy or gone.
+
 import { Emitter } from "./emitter.js";
 
 /** @import { Arguments, RequestName, Result, WidgetModel, WidgetName } from "./contract.js" */

@@ -3,15 +3,15 @@
 import type { NoDetails, OrEmpty, Reference } from "./contract.js";
 export interface Widgets {
   Audience: { traits: { _audience_state: Reference<"AudienceState">; _height: number | null;
-        _module: string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
-        Reference<"Session"> }; requests: { } };
+        _module: string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
+        session: Reference<"Session"> }; requests: { } };
   AudienceState: { traits: { facts: AudienceFacts; scene: AudienceSetup }; requests: {
     "add posture attitudes": [NoDetails, null];
-    "begin": [{ preset: string | Record<string, number>; room: string; members: number | null; seed:
-        number }, null];
+    "begin": [{ preset: string | Record<string, number>; room: string; members: number | null;
+        seed: number }, null];
+    "cause event": [{ event: string; place: string | number[] | null;
+        time: number }, [number, number, number, number, string][]];
     "follow": [{ model: string | null }, null];
-    "happen": [{ event: string; place: string | number[] | null; time: number }, [number, number,
-        number, number, string][]];
     "log": [NoDetails, DataView<ArrayBuffer>];
     "models": [NoDetails, string[]];
     "ping": [NoDetails, null];
@@ -20,17 +20,17 @@ export interface Widgets {
     "record": [NoDetails, string];
     "send to": [{ address: string }, null];
     "set": [{ setting: string | Record<string, number>; members: number[] | null }, null];
-    "so far": [{ since?: number }, AudienceUpdate];
     "step": [{ silent: boolean; speaker: [number, Record<string, number[]>][] }, AudienceUpdate];
+    "update so far": [{ since?: number }, AudienceUpdate];
     "vary": [{ variety?: number | null; influence?: number | null }, null]; } };
   CancellableState: { traits: {  }; requests: {
     "cancel": [NoDetails, null];
     "ping": [NoDetails, null]; } };
-  Compare: { traits: { _compare_state: Reference<"CompareState">; _height: number | null; _module:
-        string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
-        Reference<"Session"> }; requests: { } };
-  CompareState: { traits: { rescoring: TaskStatus; results: OrEmpty<ShownComparison>; running:
-        TaskStatus; scores: OrEmpty<HistoryScores> }; requests: {
+  Compare: { traits: { _compare_state: Reference<"CompareState">; _height: number | null;
+        _module: string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
+        session: Reference<"Session"> }; requests: { } };
+  CompareState: { traits: { rescoring: TaskStatus; results: OrEmpty<ShownComparison>;
+        running: TaskStatus; scores: OrEmpty<HistoryScores> }; requests: {
     "answers": [{ recording: string; actor: string }, DataView<ArrayBuffer>];
     "cancel": [NoDetails, null];
     "changes": [{ old: string; new: string | null }, LabelChangeList];
@@ -53,25 +53,25 @@ export interface Widgets {
     "stop rescoring": [NoDetails, null];
     "verdict": [{ name: string; other: string }, VerdictText]; } };
   Crowd: { traits: { _crowd_state: Reference<"CrowdState">; _height: number | null; _module: string;
-        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; session:
-        Reference<"Session"> }; requests: { } };
-  CrowdState: { traits: { cues: OrEmpty<PackedCues>; fitted: OrEmpty<FittedWeights>; fitting:
-        TaskStatus; gaze: OrEmpty<CrowdGaze>; presets: CrowdPresets }; requests: {
+        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
+        session: Reference<"Session"> }; requests: { } };
+  CrowdState: { traits: { cues: OrEmpty<PackedCues>; fitted: OrEmpty<FittedWeights>;
+        fitting: TaskStatus; gaze: OrEmpty<CrowdGaze>; presets: CrowdPresets }; requests: {
     "cancel": [NoDetails, null];
     "fit": [NoDetails, null];
-    "gaze": [{ recording: string; scorer: string | Record<string, number>; style: Record<string,
-        any> }, null];
+    "gaze": [{ recording: string; scorer: string | Record<string, number>;
+        style: Record<string, any> }, null];
     "models": [NoDetails, CrowdModel[]];
     "ping": [NoDetails, null];
     "sample": [NoDetails, null];
     "save": [{ name: string; weights: Record<string, number> }, string];
     "save choice": [{ attitude: string; [key: string]: any }, null];
     "saved choice": [{ attitude: string }, Record<string, any> | null];
-    "what if": [{ recording: string; time: number; moves: Record<string, number[]>; scorer: string |
-        Record<string, number>; style: Record<string, any> }, WhatIfGaze]; } };
-  Dashboard: { traits: { _later_pages: string[]; _module: string; _requests:
-        Reference<"DashboardState">; _sources: Reference<"Sources">; _viewport:
-        Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+    "what if": [{ recording: string; time: number; moves: Record<string, number[]>;
+        scorer: string | Record<string, number>; style: Record<string, any> }, WhatIfGaze]; } };
+  Dashboard: { traits: { _later_pages: string[]; _module: string;
+        _requests: Reference<"DashboardState">; _sources: Reference<"Sources">;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   DashboardState: { traits: {  }; requests: {
     "page": [{ name: string }, string];
     "ping": [NoDetails, null]; } };
@@ -92,40 +92,45 @@ export interface Widgets {
     "triggers": [{ attitude: string; rules: RuleFields[] }, null]; } };
   GuideState: { traits: { clips: [string, string, number, number, string][]; result: ToolResult;
         seconds: number; upcoming: OrEmpty<PackedMotion>; working: TaskStatus }; requests: {
-    "accept": [{ recording: string; actor: string; attitude: string; proposed: [number, number,
-        string][] }, null];
-    "answer": [{ attitude: string; clip: [string, string, number, number, string]; value: number |
-        null; following: [string, string, number, number, string] | null }, null];
+    "accept": [{ recording: string; actor: string; attitude: string;
+        proposed: [number, number, string][] }, null];
+    "answer": [{ attitude: string; clip: [string, string, number, number, string];
+        value: number | null; following: [string, string, number, number, string] | null }, null];
     "cancel": [NoDetails, null];
     "close": [NoDetails, null];
     "open": [{ tool: string; ticket: number; time?: number; start?: number; end?: number }, null];
     "ping": [NoDetails, null];
     "queue": [{ seconds: number }, null];
     "restore labels": [{ attitude: string; revision: number }, null]; } };
-  Import: { traits: { _height: number | null; _labels: Reference<"LabelImportState">; _logs:
-        Reference<"LogImportState">; _module: string; _recording_list_state:
-        Reference<"RecordingListState">; _sources: Reference<"Sources">; _viewport:
-        Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
-  LabelImportState: { traits: { reading: TaskStatus; report: OrEmpty<LabelImportReport>; shown:
-        OrEmpty<LabelFilesPreview> }; requests: {
+  Import: { traits: { _height: number | null; _labels: Reference<"LabelImportState">;
+        _logs: Reference<"LogImportState">; _module: string;
+        _recording_list_state: Reference<"RecordingListState">; _sources: Reference<"Sources">;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+  LabelImportState: { traits: { reading: TaskStatus; report: OrEmpty<LabelImportReport>;
+        shown: OrEmpty<LabelFilesPreview> }; requests: {
     "begin": [{ sizes: number[] }, null];
     "cancel": [NoDetails, null];
-    "forget": [NoDetails, null];
-    "import": [{ [key: string]: any }, null];
+    "clear report": [NoDetails, null];
+    "import": [{ recording?: string | null; annotator?: string; add_values?: boolean;
+        source?: string; attitude?: string; tiers?: Record<string, Record<string, string>>;
+        offset?: number | null; gaps?: string; time_unit?: string;
+        label_columns?: string[] }, null];
     "ping": [NoDetails, null];
-    "show": [{ [key: string]: any }, null];
+    "show": [{ recording?: string | null; annotator?: string; add_values?: boolean; source?: string;
+        attitude?: string; tiers?: Record<string, Record<string, string>>; offset?: number | null;
+        gaps?: string; time_unit?: string; label_columns?: string[] }, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  Live: { traits: { _export_state: Reference<"ExportState">; _height: number | null; _module:
-        string; _sources: Reference<"Sources">; _stream_state: Reference<"StreamState">;
-        _stream_viewport: Reference<"Viewport">; _viewport: Reference<"Viewport">; session:
-        Reference<"Session"> }; requests: { } };
+  Live: { traits: { _export_state: Reference<"ExportState">; _height: number | null;
+        _module: string; _sources: Reference<"Sources">; _stream_state: Reference<"StreamState">;
+        _stream_viewport: Reference<"Viewport">; _viewport: Reference<"Viewport">;
+        session: Reference<"Session"> }; requests: { } };
   LogImportState: { traits: { endings: string[]; importing: TaskStatus; logs: DroppedLog[];
-        playback: Reference<"Playback">; reading: TaskStatus; report: OrEmpty<ImportSummary>; shown:
-        OrEmpty<LogPreview>; survey: Record<string, ["problem" | "warning" | "other" | "", string]>
-        }; requests: {
-    "arrived": [{ mapping: Record<string, any> }, null];
+        playback: Reference<"Playback">; reading: TaskStatus; report: OrEmpty<ImportSummary>;
+        shown: OrEmpty<LogPreview>;
+        survey: Record<string, ["problem" | "warning" | "other" | "", string]> }; requests: {
     "begin": [{ sizes: number[] }, null];
     "cancel": [NoDetails, null];
+    "find logs": [{ mapping: Record<string, any> }, null];
     "import": [{ mapping: Record<string, any>; details: Record<string, any>; skip: string[];
         replacing: boolean }, null];
     "load mapping": [{ name: string }, Record<string, any>];
@@ -141,31 +146,31 @@ export interface Widgets {
     "ping": [NoDetails, null]; } };
   ProjectState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
-  ProjectWatcher: { traits: { _changes: Record<"recordings" | "attitudes" | "labels" | "models" |
-        "choices" | "erasures" | "restores", number>; _damaged: boolean; _problem: string };
-        requests: {
+  ProjectWatcher: { traits: {
+        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        _damaged: boolean; _problem: string }; requests: {
     "ping": [NoDetails, null];
     "restore": [NoDetails, string]; } };
-  Record: { traits: { _height: number | null; _module: string; _record_state:
-        Reference<"RecordState">; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
-        session: Reference<"Session"> }; requests: { } };
+  Record: { traits: { _height: number | null; _module: string;
+        _record_state: Reference<"RecordState">; _sources: Reference<"Sources">;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   RecordState: { traits: {  }; requests: {
     "add": [NoDetails, string];
+    "add piece": [{ number: number; events: [number, string, string][];
+        subtitles: [number, number, string][] }, LatestReading | null];
     "answer": [{ recording: string; answers: Record<string, string> }, null];
     "audio": [{ stage: number }, DataView<ArrayBuffer> | null];
     "begin": [{ sizes: number[] }, null];
     "finish": [{ partial: boolean }, string | null];
     "open": [{ scenario: string; spot: string; participant: string; model: string }, StudyPlan];
     "options": [NoDetails, StudyOptions];
-    "piece": [{ number: number; events: [number, string, string][]; subtitles: [number, number,
-        string][] }, LatestReading | null];
     "ping": [NoDetails, null];
     "plan": [{ scenario: string }, ScenarioPlan];
     "slice": [{ path: string; offset: number }, null];
     "stage report": [NoDetails, StageReport];
     "start": [{ stage: number; height: number; device: string }, null]; } };
-  RecordingListState: { traits: { caution: string; exporting: TaskStatus; ready: number }; requests:
-        {
+  RecordingListState: { traits: { caution: string; exporting: TaskStatus; ready: number };
+        requests: {
     "cancel": [NoDetails, null];
     "describe": [{ recording: string; metadata: Record<string, string | null> }, null];
     "erase": [{ participant: string; dry_run: boolean }, Erasure];
@@ -178,49 +183,50 @@ export interface Widgets {
     "removed": [NoDetails, string[]];
     "rename": [{ recording: string; name: string }, null];
     "restore": [{ recording: string }, string]; } };
-  Replay: { traits: { _height: number; _module: string; _playback: Reference<"Playback">; _sources:
-        Reference<"Sources">; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
-        requests: { } };
+  Replay: { traits: { _height: number; _module: string; _playback: Reference<"Playback">;
+        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
+        session: Reference<"Session"> }; requests: { } };
   RestorePage: { traits: { _module: string; _problem: string; _requests: Reference<"RestoreState">;
         _sources: Reference<"Sources"> }; requests: { } };
   RestoreState: { traits: {  }; requests: {
     "ping": [NoDetails, null];
     "restore": [NoDetails, string]; } };
-  Session: { traits: { _annotators: Record<string, AnnotatorCount>; _changes: Record<"recordings" |
-        "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>; _coverage:
-        Record<string, string>; _damaged: boolean; _guide: Reference<"GuideState">; _labels:
-        ShownLabels; _lanes: OrEmpty<FeatureLanes>; _model: OrEmpty<ShownModel>; _overview:
-        Overview; _playback: Reference<"Playback">; _problem: string; _train_state:
-        Reference<"TrainState">; auto: boolean; blind: "" | "blind" | "test" }; requests: {
-    "attitude": [{ old: string | null; name: string; values: string[] }, null];
+  Session: { traits: { _annotators: Record<string, AnnotatorCount>;
+        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        _coverage: Record<string, string>; _damaged: boolean; _guide: Reference<"GuideState">;
+        _labels: ShownLabels; _lanes: OrEmpty<FeatureLanes>; _model: OrEmpty<ShownModel>;
+        _overview: Overview; _playback: Reference<"Playback">; _problem: string;
+        _train_state: Reference<"TrainState">; auto: boolean; blind: "" | "blind" | "test" };
+        requests: {
     "cancel": [NoDetails, null];
     "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
     "clear choice": [{ text: string }, null];
-    "edit": [{ recording: string; actor: string; attitude: string; changes: SpanEdit[]; stroke?:
-        string | null; unfinished?: boolean }, string[]];
-    "hidden": [NoDetails, null];
+    "edit": [{ recording: string; actor: string; attitude: string; changes: SpanEdit[];
+        stroke?: string | null; unfinished?: boolean }, string[]];
     "learn from": [{ annotator: string | null }, null];
     "ping": [NoDetails, null];
     "restore": [NoDetails, string];
-    "resume": [{ blind: string; annotator: string | null; recording: string | null; actor?: string |
-        null; attitude?: string | null }, null];
-    "select": [{ recording?: string; attitude?: string; actor?: string; annotator?: string; lanes?:
-        string[] }, string | null];
-    "shown": [NoDetails, null];
+    "resume": [{ blind: string; annotator: string | null; recording: string | null;
+        actor?: string | null; attitude?: string | null }, null];
+    "save attitude": [{ old: string | null; name: string; values: string[] }, null];
+    "select": [{ recording?: string; attitude?: string; actor?: string; annotator?: string;
+        lanes?: string[] }, string | null];
     "train": [NoDetails, null];
-    "undo or redo": [{ action: "undo" | "redo" }, ReversedStep | null]; } };
-  SessionView: { traits: { _module: string; _sources: Reference<"Sources">; session:
-        Reference<"Session"> }; requests: { } };
+    "undo or redo": [{ action: "undo" | "redo" }, ReversedStep | null];
+    "view closed": [NoDetails, null];
+    "view opened": [NoDetails, null]; } };
+  SessionView: { traits: { _module: string; _sources: Reference<"Sources">;
+        session: Reference<"Session"> }; requests: { } };
   SharedState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
   Sources: { traits: { digest: string; files: Record<string, string> }; requests: {
     "ping": [NoDetails, null]; } };
-  StreamState: { traits: { detecting: RunningModel; holds: HeldLabel[]; playback:
-        Reference<"Playback">; playing: TaskStatus; saving: TaskStatus; status: StreamStatus; tick:
-        OrEmpty<StreamTick> }; requests: {
+  StreamState: { traits: { detecting: RunningModel; holds: HeldLabel[];
+        playback: Reference<"Playback">; playing: TaskStatus; saving: TaskStatus;
+        status: StreamStatus; tick: OrEmpty<StreamTick> }; requests: {
     "hold": [{ actor: string; value: number | null; time: number; participant: string }, null];
-    "listen": [{ port: number; axes: string; open_: boolean; send_to?: string | null; character?:
-        number[] | null }, null];
+    "listen": [{ port: number; axes: string; open_: boolean; send_to?: string | null;
+        character?: number[] | null }, null];
     "ping": [NoDetails, null];
     "play": [{ recording: string; speed: number }, null];
     "record": [{ participant?: string }, null];
@@ -231,10 +237,10 @@ export interface Widgets {
   Studio: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   Teach: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
-        _teach_state: Reference<"TeachState">; _viewport: Reference<"Viewport">; session:
-        Reference<"Session"> }; requests: { } };
-  TeachState: { traits: { character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>; names:
-        string[] }; requests: {
+        _teach_state: Reference<"TeachState">; _viewport: Reference<"Viewport">;
+        session: Reference<"Session"> }; requests: { } };
+  TeachState: { traits: { character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>;
+        names: string[] }; requests: {
     "hold": [{ situation: Record<string, string> }, null];
     "next": [NoDetails, Step[]];
     "open": [{ name?: string | null }, null];
@@ -246,14 +252,14 @@ export interface Widgets {
     "remove": [NoDetails, null];
     "reveal": [NoDetails, number];
     "save": [{ name: string; learner: string; fresh: boolean }, null];
-    "start performance": [{ rival: Record<string, string> | null; held: Record<string, string> },
-        Repertoire[]];
+    "start performance": [{ rival: Record<string, string> | null;
+        held: Record<string, string> }, Repertoire[]];
     "undo": [NoDetails, boolean];
     "vocabulary": [NoDetails, DataView<ArrayBuffer>]; } };
-  Timeline: { traits: { _module: string; _sources: Reference<"Sources">; session:
-        Reference<"Session"> }; requests: { } };
-  TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">; session:
-        Reference<"Session"> }; requests: { } };
+  Timeline: { traits: { _module: string; _sources: Reference<"Sources">;
+        session: Reference<"Session"> }; requests: { } };
+  TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">;
+        session: Reference<"Session"> }; requests: { } };
   TrainState: { traits: { choice: TrainingChoice; scoring: ScoringStatus; training: TrainingStatus;
         unusual: string[] }; requests: {
     "ping": [NoDetails, null]; } };
@@ -268,27 +274,29 @@ export interface Widgets {
 }
 export interface AnnotatorCount { count: number; mine: boolean; others: boolean }
 export interface Attitude { name: string; values: string[] }
-export interface AudienceFacts { groups: Record<string, string[]>; presets: Record<string,
-        Record<string, number>>; codes: Record<string, string[]>; rooms: string[]; repertoire:
-        Repertoire }
+export interface AudienceFacts { groups: Record<string, string[]>;
+        presets: Record<string, Record<string, number>>; codes: Record<string, string[]>;
+        rooms: string[]; repertoire: Repertoire }
 export interface AudienceSetup { name: string; room: Room; seats: number[][]; yaws: number[];
-        speaker: number[]; places: Record<string, number[]>; seed: number; simulated: boolean; run:
-        number }
-export interface AudienceUpdate { since: number; poses: number[][][]; turns: [number, number,
-        number, number, string][]; settings: number[][]; engagement: number | null }
+        speaker: number[]; places: Record<string, number[]>; seed: number; simulated: boolean;
+        run: number }
+export interface AudienceUpdate { since: number; poses: number[][][];
+        turns: [number, number, number, number, string][]; settings: number[][];
+        engagement: number | null }
 export interface CharacterBuild { heights: Record<string, number>; shoulder: number[]; arm: number;
-        looking: number; swings: number; resting: number[][]; explaining: number[]; gestures:
-        Record<string, PlannedGesture>; gaze: ScriptedGaze }
+        looking: number; swings: number; resting: number[][]; explaining: number[];
+        gestures: Record<string, PlannedGesture>; gaze: ScriptedGaze }
 export interface Classes { names: string[]; choices: string[][] }
 export interface ContenderRow { name: string; saved: boolean; recipe: string; features: string;
         baseline: boolean; f1: number[]; accuracy: number; paper_accuracy: number; paper_f1: number;
-        correlation: number | null; flicker_per_minute: number | null; changes_noticed: number |
-        null; delay_seconds: number | null; training_seconds: number; size_bytes: number }
-export interface CrowdGaze { recording: string; people: string[]; rate: number; scores:
-        DataView<ArrayBuffer>; labels: LabelRow[][]; looks?: PackedGaze; tally?: number[][];
+        correlation: number | null; flicker_per_minute: number | null;
+        changes_noticed: number | null; delay_seconds: number | null; training_seconds: number;
+        size_bytes: number }
+export interface CrowdGaze { recording: string; people: string[]; rate: number;
+        scores: DataView<ArrayBuffer>; labels: LabelRow[][]; looks?: PackedGaze; tally?: number[][];
         problem?: string }
-export interface CrowdModel { title: string; recipe: string; weights: Record<string, number> | null
-        }
+export interface CrowdModel { title: string; recipe: string;
+        weights: Record<string, number> | null }
 export interface CrowdPresets { published: Record<string, number>; equal: Record<string, number>;
         style: GazeStyle }
 export interface CueSwitches { features: string; off: string[] }
@@ -301,159 +309,160 @@ export interface FeatureLanes { names: string[]; rate: number; shown: FeatureLan
 export interface FittedWeights { title: string; weights: Record<string, number>; notes: string[];
         table: TableData }
 export interface FloorPlan { start: number; people: number[][]; character: number[] | null }
-export interface Furniture { kind: string; position: [number, number, number]; size: [number,
-        number, number]; turn: number; colour: string }
-export interface GazeStyle { margin: number; dwell: number; share: number; glance: number; interest:
-        number; plain: boolean }
+export interface Furniture { kind: string; position: [number, number, number];
+        size: [number, number, number]; turn: number; colour: string }
+export interface GazeStyle { margin: number; dwell: number; share: number; glance: number;
+        interest: number; plain: boolean }
 export interface Guess { topic: string; what: string; evidence: string }
-export interface HeldLabel { actor: string; attitude: string; value: number; start: number; end?:
-        number }
-export interface HistoryScores { attitude: string; changes: Record<"recordings" | "attitudes" |
-        "labels" | "models" | "choices" | "erasures" | "restores", number>; rows: ([number, (number
-        | null)[], string])[] }
-export interface ImportSummary { added: number; already: number; notes: string[]; warnings:
-        string[]; attitudes: string[]; first: string }
-export interface LabelChangeList { count: number; moments: MomentRow[]; kinds: [string, string,
-        number][] }
+export interface HeldLabel { actor: string; attitude: string; value: number; start: number;
+        end?: number }
+export interface HistoryScores { attitude: string;
+        changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        rows: ([number, (number | null)[], string])[] }
+export interface ImportSummary { added: number; already: number; notes: string[];
+        warnings: string[]; attitudes: string[]; first: string }
+export interface LabelChangeList { count: number; moments: MomentRow[];
+        kinds: [string, string, number][] }
 export interface LabelFilesPreview { files: string[]; spans: number; recordings: [string, number][];
-        problem: string; notes: string[]; warnings: string[]; sources: string[]; tiers:
-        TierPreview[] }
-export interface LabelImportReport { added: number; already: number; notes: string[]; warnings:
-        string[]; attitudes: string[]; first: string; changes: number }
+        problem: string; notes: string[]; warnings: string[]; sources: string[];
+        tiers: TierPreview[] }
+export interface LabelImportReport { added: number; already: number; notes: string[];
+        warnings: string[]; attitudes: string[]; first: string; changes: number }
 export interface LabelRow { start: number; end: number; value: number; annotator: string | null;
         mark: string }
 export interface LabelTotals { tables: TableData[]; charts: Record<string, any>[] }
-export interface LatestReading { value: string | null; probability: number; on: string[]; fired:
-        string[] }
+export interface LatestReading { value: string | null; probability: number; on: string[];
+        fired: string[] }
 export interface LearnedMap { words: string[]; situations: string[]; behaviours: [string, string][];
         liking: number[][]; doubt: number[][]; ratings: number[][]; covered: Record<string, number>;
         count: number }
-export interface Line { start: number; end: number; text: string; thing: string | null; points:
-        boolean; gesture: string | null }
+export interface Line { start: number; end: number; text: string; thing: string | null;
+        points: boolean; gesture: string | null }
 export interface ListedRecipe { name: string; about: string; features: string; baseline: boolean;
         settings: ListedSetting[] }
 export interface ListedRecording { name: string; code: string; shown: string; duration: number;
         people: string[]; partial: boolean; participant: string; stage: string; about: string }
 export interface ListedSetting { name: string; value: string | number | boolean; about: string;
         choices: string[] }
-export interface LiveModel { title: string; rate: number; threshold: number | null; values:
-        string[]; attitude: string }
-export interface LogPreview { name: string; recordings: PreviewedRecording[]; plan: FloorPlan |
-        null; problem?: string; guesses?: Guess[]; questions?: MappingQuestion[]; warnings?:
-        string[]; notes?: string[]; mapping?: Record<string, any>; columns?: string[]; texts?:
-        string[]; choices?: Record<string, [string, string[]][]> }
+export interface LiveModel { title: string; rate: number; threshold: number | null;
+        values: string[]; attitude: string }
+export interface LogPreview { name: string; recordings: PreviewedRecording[];
+        plan: FloorPlan | null; problem?: string; guesses?: Guess[]; questions?: MappingQuestion[];
+        warnings?: string[]; notes?: string[]; mapping?: Record<string, any>; columns?: string[];
+        texts?: string[]; choices?: Record<string, [string, string[]][]> }
 export interface MappingQuestion { topic: string; text: string }
-export interface ModelChoice { attitude: string | null; models: [number, string][]; chosen: number |
-        null; model: LiveModel | null; seen: "recording" | "person" | "" | null; rules: RuleFields[]
-        }
+export interface ModelChoice { attitude: string | null; models: [number, string][];
+        chosen: number | null; model: LiveModel | null; seen: "recording" | "person" | "" | null;
+        rules: RuleFields[] }
 export interface ModelRow { id: number; title: string; name: string | null; recipe: string;
         features: string; created: string; starred: boolean; labelled_seconds: number;
         restored_from: string | null; annotator: string | null; saw_erased: boolean }
 export interface MomentList { count: number; moments: MomentRow[] }
-export interface MomentRow { recording: string; actor: string; start: number; end: number; before?:
-        string; after?: string }
+export interface MomentRow { recording: string; actor: string; start: number; end: number;
+        before?: string; after?: string }
 export interface Overview { title: string; path: string; readOnly: boolean; simulated: boolean;
         allSimulated: boolean; unnamed: number; toTry: string | null; attitudes: Attitude[];
-        recipes: ListedRecipe[]; featureSets: string[]; recordings: ListedRecording[]; nameWarnings:
-        string[]; displayNames: Record<string, string> }
+        recipes: ListedRecipe[]; featureSets: string[]; recordings: ListedRecording[];
+        nameWarnings: string[]; displayNames: Record<string, string> }
 export interface PackedActor { name: string; parts: string[] }
 export interface PackedAudio { data: DataView<ArrayBuffer>; type: string }
-export interface PackedCues { key: string; names: string[]; data: DataView<ArrayBuffer>; absent:
-        string[] }
-export interface PackedGaze { rate: number; targets: DataView<ArrayBuffer>; reasons:
-        DataView<ArrayBuffer>; reasonNames: string[]; turns: DataView<ArrayBuffer> }
-export interface PackedMotion { name: string; key: string; duration: number; rate: number; gap:
-        number; times: DataView<ArrayBuffer>; poses: DataView<ArrayBuffer>; actors: PackedActor[];
-        audio: PackedAudio | null; room: Room | null; props: PackedProp[]; subtitles: Subtitle[];
-        events: Event[]; floor?: number }
-export interface PackedPredictions { title: string; rate: number; probability:
-        DataView<ArrayBuffer>; decision: DataView<ArrayBuffer>; threshold: number | null; seen:
-        "recording" | "person" | "" }
-export interface PackedProp { name: string; shape: string; size: [number, number, number]; colour:
-        string }
+export interface PackedCues { key: string; names: string[]; data: DataView<ArrayBuffer>;
+        absent: string[] }
+export interface PackedGaze { rate: number; targets: DataView<ArrayBuffer>;
+        reasons: DataView<ArrayBuffer>; reasonNames: string[]; turns: DataView<ArrayBuffer> }
+export interface PackedMotion { name: string; key: string; duration: number; rate: number;
+        gap: number; times: DataView<ArrayBuffer>; poses: DataView<ArrayBuffer>;
+        actors: PackedActor[]; audio: PackedAudio | null; room: Room | null; props: PackedProp[];
+        subtitles: Subtitle[]; events: Event[]; floor?: number }
+export interface PackedPredictions { title: string; rate: number;
+        probability: DataView<ArrayBuffer>; decision: DataView<ArrayBuffer>;
+        threshold: number | null; seen: "recording" | "person" | "" }
+export interface PackedProp { name: string; shape: string; size: [number, number, number];
+        colour: string }
 export interface PlannedGesture { sides: number[]; pose: number[]; swing: number }
-export interface PlannedProp { name: string; shape: string; size: [number, number, number]; colour:
-        string; centre: number[] }
+export interface PlannedProp { name: string; shape: string; size: [number, number, number];
+        colour: string; centre: number[] }
 export interface PlannedSpot { name: string; position: number[]; turn: number }
 export interface PlannedStage { name: string; instruction: string; seconds: number; script: Line[];
         audio: string | null; questions: SurveyQuestion[] }
-export interface Pose { name: string; body: number[]; swing: number[]; hertz: number; limbs: (Reach
-        | null)[] }
-export interface PreviewedRecording { name: string; duration: number; rate: number; people:
-        string[]; tracked: Record<string, number>; metadata: Record<string, any> }
-export interface Reach { at: string; place: number[]; rotation: number[]; bend: number[]; grip:
-        number[]; move: number[]; hertz: number }
+export interface Pose { name: string; body: number[]; swing: number[]; hertz: number;
+        limbs: (Reach | null)[] }
+export interface PreviewedRecording { name: string; duration: number; rate: number;
+        people: string[]; tracked: Record<string, number>; metadata: Record<string, any> }
+export interface Reach { at: string; place: number[]; rotation: number[]; bend: number[];
+        grip: number[]; move: number[]; hertz: number }
 export interface Reaction { trigger: string; line: Line }
 export interface Repertoire { rest: Pose; classes: Pose[][]; desk: number | null }
-export interface ReportSection { title?: string; text?: string; warning?: boolean; moments?:
-        [string, string, number, number, string][]; bars?: [string, number, string][]; switches?:
-        CueSwitches; curve?: [number, number][] }
+export interface ReportSection { title?: string; text?: string; warning?: boolean;
+        moments?: [string, string, number, number, string][]; bars?: [string, number, string][];
+        switches?: CueSwitches; curve?: [number, number][] }
 export interface ReversedStep { origin: string; spans: number; recordings: string[]; actor: string;
         start: number; end: number }
 export interface Room { size: [number, number, number]; furniture: Furniture[] }
-export interface RuleFields { kind: "trigger" | "score"; name: string; when: string; reaches?:
-        number; seconds?: number; release?: number | null; cooldown?: number; gain?: number; loss?:
-        number; most?: number; start?: number }
-export interface RunningModel { title?: string; rate?: number; threshold?: number | null; values?:
-        string[]; attitude?: string; rules?: RuleFields[]; problem?: string }
-export interface ScenarioPlan { title: string; consent: string; room: Room; entrance: [number,
-        number]; props: PlannedProp[]; sights: [string, [number, number, number]][]; spots:
-        PlannedSpot[]; stages: PlannedStage[]; reactions: Reaction[]; layout: [string, string,
-        number][]; figure: CharacterBuild }
+export interface RuleFields { kind: "trigger" | "score"; name: string; when: string;
+        reaches?: number; seconds?: number; release?: number | null; cooldown?: number;
+        gain?: number; loss?: number; most?: number; start?: number }
+export interface RunningModel { title?: string; rate?: number; threshold?: number | null;
+        values?: string[]; attitude?: string; rules?: RuleFields[]; problem?: string }
+export interface ScenarioPlan { title: string; consent: string; room: Room;
+        entrance: [number, number]; props: PlannedProp[];
+        sights: [string, [number, number, number]][]; spots: PlannedSpot[]; stages: PlannedStage[];
+        reactions: Reaction[]; layout: [string, string, number][]; figure: CharacterBuild }
 export interface ScoringStatus { busy: boolean; task?: string; fraction?: number; problem?: string;
-        cancelled?: boolean; attitude?: string; rows?: ([string, (number | null)[]])[]; notes?:
-        string[]; changes?: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" |
-        "erasures" | "restores", number> }
+        cancelled?: boolean; attitude?: string; rows?: ([string, (number | null)[]])[];
+        notes?: string[];
+        changes?: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number> }
 export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_share: number;
         max_body_yaw: number; max_thing_yaw: number; hips_share: number; max_neck_yaw: number;
         pitch_share: number; pointing_yaw: [number, number]; pointing_pitch: [number, number];
         pointing_roll: number }
 export interface ShownCharacter { name: string; learner: string; steps: number[][]; opened: number;
-        displayNames: Record<string, string>; states: Classes; actions: Classes; repertoire:
-        Repertoire }
-export interface ShownComparison { attitude: string; title: string; values: string[]; classes:
-        string[]; rate: number; sharesPeople: boolean; notes: string[]; verdicts: VerdictText[];
-        labelFlicker: number; rows: ContenderRow[]; groups: Record<string, string[]>; weights:
-        WeightsTable[]; statistics: StatisticsTable[]; statisticsNote: string; changes:
-        Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" |
-        "restores", number>; seconds: number }
-export interface ShownLabels { recording: string | null; actor: string | null; attitude: string |
-        null; annotator: string; spans: LabelRow[]; tracks: [string, LabelRow[]][]; canUndo:
-        boolean; canRedo: boolean }
+        displayNames: Record<string, string>; states: Classes; actions: Classes;
+        repertoire: Repertoire }
+export interface ShownComparison { attitude: string; title: string; values: string[];
+        classes: string[]; rate: number; sharesPeople: boolean; notes: string[];
+        verdicts: VerdictText[]; labelFlicker: number; rows: ContenderRow[];
+        groups: Record<string, string[]>; weights: WeightsTable[]; statistics: StatisticsTable[];
+        statisticsNote: string;
+        changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        seconds: number }
+export interface ShownLabels { recording: string | null; actor: string | null;
+        attitude: string | null; annotator: string; spans: LabelRow[];
+        tracks: [string, LabelRow[]][]; canUndo: boolean; canRedo: boolean }
 export interface ShownModel { title: string; recipe: string; people: number; groups: boolean;
-        annotator: string | null; labelledSeconds: number; notes: string[]; current: boolean; now?:
-        PackedPredictions; last?: PackedPredictions; disagreements?: [number, number][] }
+        annotator: string | null; labelledSeconds: number; notes: string[]; current: boolean;
+        now?: PackedPredictions; last?: PackedPredictions; disagreements?: [number, number][] }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }
 export interface StatisticsTable { columns: string[]; rows: any[]; title: string }
-export interface Step { number: number; state: number[]; action: number[]; his: number[]; places:
-        [number, number]; speaking: [boolean, boolean] }
-export interface StreamStatus { listening?: boolean; host?: string; port?: number; arriving?:
-        boolean; dropped?: Record<string, number>; warnings?: string[]; recording?: string | null;
-        outcome?: string; saved?: string | null }
+export interface Step { number: number; state: number[]; action: number[]; his: number[];
+        places: [number, number]; speaking: [boolean, boolean] }
+export interface StreamStatus { listening?: boolean; host?: string; port?: number;
+        arriving?: boolean; dropped?: Record<string, number>; warnings?: string[];
+        recording?: string | null; outcome?: string; saved?: string | null }
 export interface StreamTick { time: number; present: string[]; poses: DataView<ArrayBuffer>;
         readings: [string, DataView<ArrayBuffer>][]; recorded?: number | null }
 export interface StudyOptions { scenarios: string[]; models: [string, string][] }
 export interface StudyPlan { title: string; consent: string; room: Room; entrance: [number, number];
         props: PlannedProp[]; sights: [string, [number, number, number]][]; spots: PlannedSpot[];
-        stages: PlannedStage[]; reactions: Reaction[]; layout: [string, string, number][]; figure:
-        CharacterBuild; warnings: string[]; detects: DetectedAttitude | null }
+        stages: PlannedStage[]; reactions: Reaction[]; layout: [string, string, number][];
+        figure: CharacterBuild; warnings: string[]; detects: DetectedAttitude | null }
 export interface Subtitle { start: number; end: number; text: string }
 export interface SurveyQuestion { name: string; text: string; answers: string[] }
 export interface TableData { columns: string[]; rows: any[] }
 export interface TaskStatus { busy: boolean; task?: string; fraction?: number; problem?: string;
         cancelled?: boolean }
 export interface TierPreview { title: string; attitude: string | null; actor: string | null;
-        annotator: string | null; recording: string | null; count: number; values: string[]; marks:
-        [number, number, number][] }
+        annotator: string | null; recording: string | null; count: number; values: string[];
+        marks: [number, number, number][] }
 export interface ToolResult { ticket?: number; sections?: ReportSection[]; annotators?: string[];
-        steps?: TableData; proposals?: [number, number, string, number, boolean][]; recording?:
-        string; actor?: string | null }
+        steps?: TableData; proposals?: [number, number, string, number, boolean][];
+        recording?: string; actor?: string | null }
 export interface TrainingChoice { recipe: string; features: string; settings: Record<string, any>;
         annotator: string | null }
 export interface TrainingStatus { busy: boolean; task?: string; fraction?: number; problem?: string;
         cancelled?: boolean; curves: [string, [number, number][]][]; attitude?: string }
 export interface VerdictText { call: string; claim: string; grounds: string }
 export interface WeightsTable { columns: string[]; rows: any[]; name: string; key: string }
-export interface WhatIfGaze { scores: [string, number][]; cues: [string, number[]][]; target: string
-        | null; reason: string; turn: number[] }
+export interface WhatIfGaze { scores: [string, number][]; cues: [string, number[]][];
+        target: string | null; reason: string; turn: number[] }

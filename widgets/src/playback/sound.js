@@ -1,3 +1,5 @@
+// Plays a recording's audio.
+
 import { Emitter } from "../kernel/emitter.js";
 
 /** @import { PackedAudio } from "../kernel/messages.js" */

@@ -169,7 +169,8 @@ function buildHead(shapes, head, { skin, hair, cut }) {
  * @param {Shapes} shapes
  * @param {ThreeObject} parent
  * @param {string} skin
- * @param {number} side
+ * @param {number} side -1 for the left hand, and 1 for the right.
+ * @returns The hand, and the knuckles that curl its `index` finger and the `rest`.
  */
 function buildHand(shapes, parent, skin, side) {
   const hand = shapes.group(parent);

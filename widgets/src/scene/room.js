@@ -1,3 +1,5 @@
+// Draws the room, or a plain floor, in the 3D view.
+
 import { buildFurniture } from "./furniture.js";
 import { place } from "./shapes.js";
 

@@ -55,8 +55,8 @@ export class ShapeBatch {
   }
 
   /**
-   * Send the shapes of one group only. This is quicker than `update`, but is right only if nothing
-   * else has moved and nothing was shown or hidden.
+   * Update only one group's shapes on the graphics card. This is quicker than `update`, but is
+   * right only if nothing else has moved and nothing was shown or hidden.
    * @param {ThreeObject} group
    */
   refresh(group) {

@@ -32,7 +32,7 @@ export function editAttitude(root, session, old) {
   function save() {
     const typed = [...values.querySelectorAll("input")].map((input) => input.value);
     const wanted = typed.filter((text, index) => text.trim() || index < kept.length);
-    return session.link.ask("attitude", { old, name: name.value, values: wanted });
+    return session.link.ask("save attitude", { old, name: name.value, values: wanted });
   }
   const [title, verb] = old ? ["Edit the attitude", "Save"] : ["New attitude", "Create"];
   openForm(

@@ -110,8 +110,8 @@ export function goToPage(root, name) {
 function reportVisibility({ link }, signal) {
   setTimeout(() => {
     if (signal.aborted) return;
-    link.tell("shown");
-    signal.addEventListener("abort", () => link.tell("hidden"));
+    link.tell("view opened");
+    signal.addEventListener("abort", () => link.tell("view closed"));
   }, SETTLING_MS);
 }
 

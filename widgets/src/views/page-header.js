@@ -72,7 +72,7 @@ export function header(shell, session, pages) {
     const simulated = overview.allSimulated ? "Simulated" : "Partly simulated";
     const meaning = "This project has simulated people and labels";
     setText(title, overview.title);
-    title.title = overview.path;
+    title.title = `${overview.title}\n${overview.path}`;
     fill(
       badges,
       overview.simulated && make("span", "wb-badge", { title: meaning }, simulated),

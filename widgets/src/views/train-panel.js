@@ -16,7 +16,7 @@ const ROWS = new Map([
   ["this model", ["This model", "Trained in the same way as the latest model"]],
   ["last model", ["Last model", "The model before it, scored on the same labels"]],
   ["head-angle", ["Simple rule", "Uses only how far the head is turned from the character"]],
-  ["majority", ["Always the same", "Always guesses the most common value"]],
+  ["majority", ["Most common", "Always guesses the most common value"]],
 ]);
 
 /**
@@ -182,7 +182,10 @@ function scoreRows(rows, values) {
     make("th", "", { title: `F1 of ${name}` }, name),
   );
   const body = rows.map(([name, f1]) => {
-    const [label, meaning] = ROWS.get(name) ?? [name, name];
+    const [usualLabel, meaning] = ROWS.get(name) ?? [name, name];
+    // The most common value can differ from fold to fold, and then there is no one value to name.
+    const guessed = name === "majority" ? values.filter((_, index) => f1[index]) : [];
+    const label = guessed.length === 1 ? `Always “${guessed[0]}”` : usualLabel;
     const known = f1.filter((score) => score !== null);
     const shown = each ? f1 : [known.reduce((a, b) => a + b, 0) / (known.length || 1)];
     const title = `${meaning}\n${eachValue(f1, values)}`;

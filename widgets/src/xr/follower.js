@@ -1,3 +1,5 @@
+// Keeps a headset's panels in view as the head moves.
+
 import { add, distance, fromAngles, toWorld, wrapAngle, yawOf } from "../scene/vectors.js";
 import { facing } from "./panel.js";
 

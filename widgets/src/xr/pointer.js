@@ -1,3 +1,5 @@
+// The beam with which a headset's controller points at panels.
+
 import { place } from "../scene/shapes.js";
 import { clamp, toWorld } from "../scene/vectors.js";
 

@@ -1,3 +1,5 @@
+// Places a headset's wearer in the room.
+
 import { add, fromAngles, multiply, rotate, toWorld, yawOf } from "../scene/vectors.js";
 
 /** @import { Transform } from "../scene/skeleton.js" */

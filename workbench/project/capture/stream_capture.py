@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from workbench.errors import InputError
-from workbench.live.intake import Arrival
+from workbench.live.packet_receiver import Arrival
 from workbench.live.server import Server
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER

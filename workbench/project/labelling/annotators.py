@@ -21,7 +21,7 @@ from workbench.progress import Progress
 from workbench.project.conversions import as_frame
 from workbench.project.labelling.blind_codes import blind_codes
 from workbench.project.labelling.labels import as_span
-from workbench.project.modelling.scorer import Scorer
+from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:

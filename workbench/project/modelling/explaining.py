@@ -13,8 +13,8 @@ from workbench.evaluation import explaining
 from workbench.evaluation.learning_curve import LearningCurve, learning_curve
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
+from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.examples import person_features
-from workbench.project.modelling.scorer import Scorer
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:

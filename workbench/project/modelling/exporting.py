@@ -13,9 +13,9 @@ from workbench.labels.pieces import ACCEPTED, Piece
 from workbench.motion.axes import Axes
 from workbench.motion.recording import Recording
 from workbench.progress import Progress, with_progress
+from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.examples import training_labels
 from workbench.project.modelling.models import is_current
-from workbench.project.modelling.scorer import Scorer
 from workbench.project.modelling.triggers import model_rules
 from workbench.project.storage.stores import Stores
 

@@ -12,8 +12,8 @@ from workbench.evaluation.scoring import DetectorScore
 from workbench.labels.pieces import UNLABELLED, frames_between
 from workbench.progress import Progress, Update
 from workbench.project.conversions import as_frame
+from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.examples import make_example
-from workbench.project.modelling.scorer import Scorer
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from workbench.simulation.curves import RATE, frame
 from workbench.simulation.geometry import rotate_yaw
 from workbench.simulation.participants.attitudes import Attitudes
 from workbench.simulation.participants.traits import Person
-from workbench.simulation.participants.walker import Course, Walker
+from workbench.simulation.participants.walker import Walker, WalkPath
 from workbench.simulation.scenarios.scenario import RestingProp
 from workbench.simulation.scene import ScenarioLayout, can_reach
 
@@ -41,13 +41,13 @@ class Handling:
 
 def plan_visit(
     rng: np.random.Generator, scene: ScenarioLayout, person: Person, attitudes: Attitudes
-) -> tuple[Course, list[Handling]]:
+) -> tuple[WalkPath, list[Handling]]:
     """Return where a person goes during a stage, and which props they pick up."""
     visitor = _Visitor(rng, scene, person, attitudes)
     visitor.walker.stand(rng.uniform(1, 2.5), scene.character_head, turn=rng.normal(0, 0.3))
     while visitor.walker.now < visitor.frames:
         visitor.next_activity()()
-    return visitor.walker.course(visitor.frames), visitor.handlings
+    return visitor.walker.walk_path(visitor.frames), visitor.handlings
 
 
 class _Visitor:

@@ -9,7 +9,7 @@ from workbench.motion.track import Track
 from workbench.simulation.curves import RATE, drift, smooth, wave
 from workbench.simulation.geometry import rotate_yaw, track
 from workbench.simulation.participants.traits import Person
-from workbench.simulation.participants.walker import Course
+from workbench.simulation.participants.walker import WalkPath
 
 NECK_TURN = np.radians(75)
 NECK_TO_HEADSET = 0.07
@@ -39,24 +39,24 @@ class BodyMotion:
 def move_body(
     rng: np.random.Generator,
     person: Person,
-    course: Course,
+    walk_path: WalkPath,
     restless: np.ndarray,
     gaze: np.ndarray,
     nods: np.ndarray,
 ) -> BodyMotion:
-    """Simulate the trunk and head of a person who follows `course`.
+    """Simulate the trunk and head of a person who follows `walk_path`.
 
     `restless` is a mask [frames]. `gaze` [frames, 2] is the yaw and pitch to look towards, and
     `nods` [frames] is added to the pitch. Both are in radians.
     """
     frames = len(gaze)
-    speed = np.hypot(*np.gradient(course.position, axis=0).T) * RATE
+    speed = np.hypot(*np.gradient(walk_path.position, axis=0).T) * RATE
     walking = np.clip(smooth(speed, 0.2) / 0.7, 0, 1)
     step_length = person.height * (0.2 + 0.15 * speed)
     phase = np.pi * np.cumsum(speed / step_length) / RATE
     stride = walking * np.sin(phase)
 
-    facing = smooth(np.unwrap(course.facing), 0.45)
+    facing = smooth(np.unwrap(walk_path.facing), 0.45)
     wanted = wrap_angle(gaze[:, 0] - facing)
     # Nobody tries to see what is right behind them, which would whip the head from side to side.
     wanted *= np.clip((2.9 - np.abs(wanted)) / 0.6, 0, 1)
@@ -68,12 +68,12 @@ def move_body(
     angles = np.column_stack([smooth(yaw + neck, 0.22), smooth(gaze[:, 1], 0.22) + nods, roll])
     angles += drift(rng, (frames, 3), 0.35) * 0.01 + drift(rng, (frames, 3), 2) * (0.02, 0.02, 0.05)
 
-    stoop = smooth(course.stoop, 0.3)
+    stoop = smooth(walk_path.stoop, 0.3)
     offset = drift(rng, (frames, 3), 1.2) * (0.012, 0.003, 0.012)
     offset[:, 0] += 0.02 * stride + 0.075 * shift
     offset[:, 1] += 0.016 * walking * (np.cos(2 * phase) - 1) - 0.012 * shift**2 - stoop
     offset[:, 2] -= 0.15 * np.tanh(stoop / 0.15)
-    root = np.insert(course.position, 1, 0, axis=1) + rotate_yaw(offset, yaw)
+    root = np.insert(walk_path.position, 1, 0, axis=1) + rotate_yaw(offset, yaw)
 
     # The headset sits in front of the neck, so it swings out as the head turns and dips as it nods.
     pitch = angles[:, 1]

@@ -11,7 +11,7 @@ from workbench.simulation.curves import RATE, between, frame
 from workbench.simulation.participants.activities import REACHING, Handling
 from workbench.simulation.participants.attitudes import Attitudes
 from workbench.simulation.participants.traits import Person
-from workbench.simulation.participants.walker import Course
+from workbench.simulation.participants.walker import WalkPath
 from workbench.simulation.scenarios.scenario import Line, look_point
 from workbench.simulation.scene import ScenarioLayout
 
@@ -21,17 +21,17 @@ def plan_gaze(
     scene: ScenarioLayout,
     person: Person,
     attitudes: Attitudes,
-    course: Course,
+    walk_path: WalkPath,
     handlings: Sequence[Handling],
 ) -> np.ndarray:
     """Return the yaw and pitch [frames, 2] that the head turns towards, before smoothing.
 
     They are radians in the room's axes.
     """
-    eyes = np.insert(course.position, 1, person.height - course.stoop, axis=1)
-    at_focus = direction_angles(course.focus - eyes)
+    eyes = np.insert(walk_path.position, 1, person.height - walk_path.stoop, axis=1)
+    at_focus = direction_angles(walk_path.focus - eyes)
     at_character = direction_angles(scene.character_head - eyes)
-    gaze = _glances(rng, person, attitudes, course, at_character, at_focus)
+    gaze = _glances(rng, person, attitudes, walk_path, at_character, at_focus)
     for line in scene.scenario.script:
         if line.thing and frame(line.start) < len(gaze):
             probability = 0.85 if attitudes.engaged[frame(line.start)] else 0.2
@@ -75,7 +75,7 @@ def _glances(
     rng: np.random.Generator,
     person: Person,
     attitudes: Attitudes,
-    course: Course,
+    walk_path: WalkPath,
     at_character: np.ndarray,
     at_focus: np.ndarray,
 ) -> np.ndarray:
@@ -84,8 +84,8 @@ def _glances(
     Engaged people and others look at the same targets, but in different proportions.
     """
     frames = len(at_character)
-    ahead = np.column_stack([course.facing, np.full(frames, -0.2)])
-    walking = np.gradient(course.position, axis=0).any(axis=1).tolist()
+    ahead = np.column_stack([walk_path.facing, np.full(frames, -0.2)])
+    walking = np.gradient(walk_path.position, axis=0).any(axis=1).tolist()
     targets = {"character": at_character, "focus": at_focus, "ahead": ahead, "aside": ahead}
     gaze = np.empty((frames, 2))
     now = 0

@@ -39,10 +39,10 @@ def record_visit(
     duration = float(time[-1])
     script = [line for line in stage.script if line.start < duration]
 
-    course, handlings = plan_visit(rng, scene, person, attitudes)
-    gaze = plan_gaze(rng, scene, person, attitudes, course, handlings)
+    walk_path, handlings = plan_visit(rng, scene, person, attitudes)
+    gaze = plan_gaze(rng, scene, person, attitudes, walk_path, handlings)
     nodding = nods(rng, person, attitudes.engaged, script)
-    body = move_body(rng, person, course, attitudes.restless, gaze, nodding)
+    body = move_body(rng, person, walk_path, attitudes.restless, gaze, nodding)
     hands = move_hands(rng, room, person, attitudes, body, handlings)
     props = tuple(move_prop(prop, handlings, hands) for prop in scenario.props.values())
 

@@ -14,7 +14,7 @@ EASING = np.hanning(11)[1:-1]
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class WalkPath:
     """A person's path through the room, frame by frame and before smoothing.
 
     Attributes:
@@ -31,7 +31,7 @@ class Course:
 
 
 class Walker:
-    """Builds a `Course` from walks and pauses.
+    """Builds a `WalkPath` from walks and pauses.
 
     Attributes:
         floor: The floor to walk on.
@@ -73,10 +73,10 @@ class Walker:
         self._add(position, facing, focus, 0)
         self.cell = cell
 
-    def course(self, frames: int) -> Course:
+    def walk_path(self, frames: int) -> WalkPath:
         """Return the first `frames` frames of the path."""
         rows = np.concatenate(self._rows)[:frames]
-        return Course(rows[:, :2], rows[:, 2], rows[:, 3:6], rows[:, 6])
+        return WalkPath(rows[:, :2], rows[:, 2], rows[:, 3:6], rows[:, 6])
 
     def _add(
         self, position: np.ndarray, facing: np.ndarray, focus: np.ndarray, stoop: float

@@ -23,15 +23,15 @@ def sense_guest(rng: np.random.Generator, guest: Guest, frames: int) -> Actor:
     Tracking is also lost for a moment now and then.
     """
     guest.stand_until(frames, CHARACTER_HEAD)
-    person, course, states = guest.person, guest.walker.course(frames), guest.states(frames)
-    eye = np.insert(course.position, 1, person.height, axis=1)
+    person, path, states = guest.person, guest.walker.walk_path(frames), guest.states(frames)
+    eye = np.insert(path.position, 1, person.height, axis=1)
     gaze = direction_angles(states.look - eye)
-    gaze = np.where(np.isnan(gaze), np.column_stack([course.facing, np.full(frames, -0.1)]), gaze)
+    gaze = np.where(np.isnan(gaze), np.column_stack([path.facing, np.full(frames, -0.1)]), gaze)
     # Even guests who want to talk look away at times.
     away = bouts(rng, frames, 14 - 9 * person.looking_away, 1.2)
     gaze += away[:, None] * drift(rng, (frames, 2), 2) * (0.5, 0.15) + (0, person.tilt)
-    gaze[states.phoning] = np.column_stack([course.facing, np.full(frames, -0.65)])[states.phoning]
-    body = move_body(rng, person, course, bouts(rng, frames, 20, 6), gaze, np.zeros(frames))
+    gaze[states.phoning] = np.column_stack([path.facing, np.full(frames, -0.65)])[states.phoning]
+    body = move_body(rng, person, path, bouts(rng, frames, 20, 6), gaze, np.zeros(frames))
 
     offset = body.head.position - CHARACTER_HEAD
     near = np.hypot(offset[:, 0], offset[:, 2]) <= RANGE
@@ -62,7 +62,7 @@ def beam(rng: np.random.Generator, guests: Sequence[Guest], frames: int) -> np.n
     """
     angle, nearest = np.full(frames, np.nan), np.full(frames, np.inf)
     for guest in guests:
-        offset = np.insert(guest.walker.course(frames).position, 1, 0, axis=1) - CHARACTER_HEAD
+        offset = np.insert(guest.walker.walk_path(frames).position, 1, 0, axis=1) - CHARACTER_HEAD
         distance = np.hypot(offset[:, 0], offset[:, 2])
         heard = guest.states(frames).talking & ~bouts(rng, frames, 2, 0.4) & (distance < nearest)
         angle[heard], nearest[heard] = _bearing(offset)[heard], distance[heard]

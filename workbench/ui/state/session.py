@@ -370,7 +370,7 @@ class Session(ProjectWatcher):
             names = [*history.annotators, self.annotator]
         return next(iter(case_warnings("annotator", names, [self.annotator])), None)
 
-    @request("shown")
+    @request("view opened")
     def _view_opened(self) -> None:
         """Start the work that was put off so that the page could load quickly, such as scoring."""
         self._open_views += 1
@@ -381,7 +381,7 @@ class Session(ProjectWatcher):
             if self.attitude and not self._model:
                 self._train_state.prepare(self.attitude)
 
-    @request("hidden")
+    @request("view closed")
     def _view_closed(self) -> None:
         """Stop polling when the last view closes, as it does when its cell is run again."""
         self._open_views -= 1
@@ -407,7 +407,7 @@ class Session(ProjectWatcher):
             self._train_state.choices.clear(self.attitude, text)
             self.refresh()
 
-    @request("attitude")
+    @request("save attitude")
     def _save_attitude(self, old: str | None, name: str, values: list[str]) -> None:
         """Change the attitude called `old`, or add one if that is None, and select it."""
         if old is None:

@@ -133,7 +133,7 @@ export class AudienceState extends PageState {
   /** Fetch the run so far from the kernel, and pause at its end. */
   async load() {
     [this.playing, this.#waiting, this.#speakerSamples, this.#wasSilent] = [false, true, [], false];
-    const update = await this.ask("so far");
+    const update = await this.ask("update so far");
     if (!update) return;
     const { poses, settings } = update;
     Object.assign(this, { poses, settings, events: [], place: "", engagement: null });
@@ -193,7 +193,11 @@ export class AudienceState extends PageState {
    */
   async startEvent(event) {
     this.toggle(true);
-    const turns = await this.ask("happen", { event, place: this.place || null, time: this.time });
+    const turns = await this.ask("cause event", {
+      event,
+      place: this.place || null,
+      time: this.time,
+    });
     if (!turns) return;
     this.events.push({ time: this.time, name: event });
     // The turns start now, so that they are shown in full however long the answer took.

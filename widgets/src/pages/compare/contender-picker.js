@@ -102,7 +102,7 @@ export function contenderPicker(page) {
   session.on("labels", enable, signal);
 
   const papersHint = "Tick the paper's four configurations, and the best of them on raw features";
-  const papers = button("The paper's", papersHint, tickPaperRecipes, "wb-small");
+  const papers = button("As in the paper", papersHint, tickPaperRecipes, "wb-small");
   return make(
     "section",
     "wb-picker wb-stack",

@@ -54,7 +54,7 @@ export function results(page) {
         "Tick some recipes or saved models, then press Compare. The people are split into groups, " +
         "called folds. For each fold, a model is trained on the other folds and scored on that one. " +
         "Two simple rules are scored in the same way, for comparison.";
-      return fill(element, emptyPlaceholder("Which detector is better?", advice));
+      return fill(element, emptyPlaceholder("Which model is better?", advice));
     }
     const notes = comparison.notes.map((note) => make("p", "wb-note", note));
     const weights = comparison.weights.map((one) => {

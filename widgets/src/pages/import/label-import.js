@@ -118,7 +118,7 @@ export function labelImport(tab) {
  * @param {(changes: Options) => void} change
  */
 function optionFields({ remote, session }, options, change) {
-  /** @type {(name: string, key: string, choices: string[][]) => HTMLElement} */
+  /** @type {(name: string, key: "recording" | "source" | "time_unit" | "gaps", choices: string[][]) => HTMLElement} */
   const pick = (name, key, choices) => {
     const current = options[key] ?? choices[0][0];
     const select = choice(name, choices, current, (value) => change({ [key]: value }));
@@ -139,7 +139,7 @@ function optionFields({ remote, session }, options, change) {
     "seconds to add",
   );
   /** @param {string} name */
-  const setColumn = (name) => change({ label_columns: name && [name] });
+  const setColumn = (name) => change({ label_columns: name ? [name] : undefined });
   const column = textBox(
     "Label column",
     options.label_columns?.[0] ?? "",
@@ -227,7 +227,7 @@ function reportCard({ remote, session, label }) {
   const changedSince = session.changes.labels > report.changes;
   const undo = async () => {
     await session.request("undo or redo", { action: "undo" });
-    remote.link.ask("forget");
+    remote.link.ask("clear report");
   };
   const tools = [
     report.added > 0 && !changedSince && button("Undo", "Take the whole import back", undo),

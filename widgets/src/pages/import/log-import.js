@@ -63,7 +63,7 @@ export async function logImport(tab, model) {
     return logs;
   }
 
-  const onUploaded = () => ask("arrived", { mapping: given });
+  const onUploaded = () => ask("find logs", { mapping: given });
   const list = logList(tab, show);
   const drop = dropZone(element, remote.link, { filter, onUploaded, onError });
   const settings = () => ({ mapping: given, details: list.details(), skip: list.skipped() });

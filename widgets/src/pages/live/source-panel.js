@@ -58,7 +58,7 @@ export function sourcePanel(streamState) {
     if (isListening() || (await listen()))
       streamState.ask("play", { recording: recording.value, speed: Number(speed.value) });
   }
-  const play = button("Play it out", "", togglePlaying, "wb-grow");
+  const play = button("Play as a stream", "", togglePlaying, "wb-grow");
   const playSection = make(
     "div",
     "wb-stack wb-tight",
@@ -80,7 +80,7 @@ export function sourcePanel(streamState) {
     setText(toggle, listening ? "Stop listening" : "Listen");
     toggle.classList.toggle("wb-primary", !listening);
     form.disabled = !!listening;
-    setText(play, busy ? "Stop playing" : "Play it out");
+    setText(play, busy ? "Stop playing" : "Play as a stream");
     const activity = arriving ? "Receiving" : "Waiting";
     setText(state, listening ? `${activity} on ${host}:${port}` : "Not listening");
     state.dataset.state = !listening ? "off" : arriving ? "on" : "waiting";

@@ -3,7 +3,7 @@
 /** @import { Arguments, Details, RequestName } from "../../kernel/contract.js" */
 /** @import { Link } from "../../kernel/link.js" */
 /** @import { LatestReading } from "../../kernel/messages.js" */
-/** @typedef {Details<"RecordState", "piece">} Piece */
+/** @typedef {Details<"RecordState", "add piece">} Piece */
 
 const PAUSE_MS = 100;
 const MAX_NUMBERS_PER_PIECE = 250_000;
@@ -65,7 +65,7 @@ export class RecordingSender {
       const notes = { number, events: this.events.splice(0), subtitles: this.subtitles.splice(0) };
       const answer = await askWithRetries(
         link,
-        "piece",
+        "add piece",
         notes,
         Float64Array.from(rows.flat()).buffer,
       );

@@ -28,8 +28,8 @@ export function learnedMap(teachState, signal) {
     );
     const headings = situations.map(([name, choice]) =>
       button(
-        shown(choice),
-        "Hold this situation",
+        shown(choice).replace(/^the /, ""),
+        `Hold this situation: ${shown(choice)}`,
         () => teachState.hold({ [name]: choice }),
         "wb-quiet",
       ),

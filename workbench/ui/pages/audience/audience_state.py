@@ -97,7 +97,7 @@ class AudienceState(ProjectState):
         self.live.close()
         self._show_run(run)
 
-    @request("so far")
+    @request("update so far")
     def _update_since(self, since: float = 0) -> AudienceUpdate:
         return {
             "since": since,
@@ -130,7 +130,7 @@ class AudienceState(ProjectState):
     def _plan(self, points: list[tuple[float, Setting]]) -> None:
         self._run.plan(dict(points))
 
-    @request("happen")
+    @request("cause event")
     def _cause_event(
         self, event: str, place: str | list[float] | None, time: float
     ) -> list[HeadTurn]:

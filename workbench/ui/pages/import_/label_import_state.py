@@ -1,7 +1,7 @@
 """The state behind the Import page's labels tab: dropped files, and what they would add."""
 
 from collections import Counter
-from typing import Any, TypedDict
+from typing import TypedDict, Unpack
 
 from workbench.formats.annotations.tier import Tier
 from workbench.labels.attitude import distinct_values
@@ -49,11 +49,23 @@ class LabelImportReport(ImportSummary):
     changes: int
 
 
-class LabelImportState(CancellableState, UploadState):
-    """State that previews dropped files of labels in `shown`, and imports them.
+class LabelImportOptions(TypedDict, total=False):
+    """The options of `Project.import_labels` that the page sets."""
 
-    The options of its requests are those of `Project.import_labels`, which refuses unknown ones.
-    """
+    recording: str | None
+    annotator: str
+    add_values: bool
+    source: str
+    attitude: str
+    tiers: dict[str, dict[str, str]]
+    offset: float | None
+    gaps: str
+    time_unit: str
+    label_columns: list[str]
+
+
+class LabelImportState(CancellableState, UploadState):
+    """State that previews dropped files of labels in `shown`, and imports them."""
 
     shown = Synced[LabelFilesPreview | None]()
     report = Synced[LabelImportReport | None]()
@@ -72,7 +84,7 @@ class LabelImportState(CancellableState, UploadState):
         self.shown = self.report = None
 
     @request("show")
-    def _preview(self, **options: Any) -> None:
+    def _preview(self, **options: Unpack[LabelImportOptions]) -> None:
         def work(progress: Progress) -> None:
             files = sorted(self._uploads.files)
             preview = self._project.preview_labels(files, **options)
@@ -90,7 +102,7 @@ class LabelImportState(CancellableState, UploadState):
         self._task.start(work)
 
     @request("import")
-    def _import(self, **options: Any) -> None:
+    def _import(self, **options: Unpack[LabelImportOptions]) -> None:
         def work(progress: Progress) -> None:
             report = self._project.import_labels(sorted(self._uploads.files), **options)
             first, changes = report.recordings[0], self._project.change_counts()["labels"]
@@ -98,7 +110,7 @@ class LabelImportState(CancellableState, UploadState):
 
         self._task.start(work)
 
-    @request("forget")
+    @request("clear report")
     def _clear_report(self) -> None:
         self.report = None
 

@@ -82,7 +82,7 @@ class LogImportState(CancellableState, UploadState):
         self.logs, self.shown, self.report, self.importing, self.survey = [], None, None, IDLE, {}
         self.playback.show(None)
 
-    @request("arrived")
+    @request("find logs")
     def _find_logs(self, mapping: dict[str, Any]) -> None:
         """Start listing the logs among the files that were uploaded, and show the first."""
         uploads, mapping = self._uploads, _checked_mapping(mapping)

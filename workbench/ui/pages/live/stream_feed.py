@@ -7,7 +7,7 @@ from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
-from workbench.live.intake import GONE_SECONDS, Arrival
+from workbench.live.packet_receiver import GONE_SECONDS, Arrival
 from workbench.live.rules import Rule
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER, Actor, Recording

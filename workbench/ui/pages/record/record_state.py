@@ -135,7 +135,7 @@ class RecordState(UploadState):
             self._last_piece = (-1, None)
             self._stop_watching = repeat(self._save_if_silent, _SILENCE_SECONDS / 6)
 
-    @request("piece")
+    @request("add piece")
     def _add_piece(
         self,
         number: int,

@@ -70,7 +70,7 @@ class _KnownActor:
     names: set[str] = field(default_factory=set)
 
 
-class Intake:
+class PacketReceiver:
     """Checks incoming packets, limits their rate, and puts their poses on one clock.
 
     Args:
