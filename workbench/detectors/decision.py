@@ -24,7 +24,10 @@ class Decision:
 
     @property
     def threshold(self) -> float | None:
-        """The probability from which the second of two values is chosen, or None with more."""
+        """The probability at or above which the attitude's second value is chosen.
+
+        It is None unless the attitude has exactly two values.
+        """
         if len(self.offsets) != 2:
             return None
         return float(1 / (1 + np.exp(self.offsets[1] - self.offsets[0])))

@@ -127,7 +127,10 @@ class Model:
 
     @property
     def threshold(self) -> float | None:
-        """The probability from which it answers the second of two values, or None with more."""
+        """The probability at or above which the attitude's second value is chosen.
+
+        It is None unless the attitude has exactly two values.
+        """
         return self.decision.threshold
 
     @property

@@ -179,7 +179,10 @@ class Part:
 
     @cached_property
     def forward(self) -> Array:
-        """The unit vector in the room along which the part points, which is its -Z, [frames, 3]."""
+        """The direction in the room along which the part points, which is its -Z, [frames, 3].
+
+        It is a unit vector, or zeros until the part's rotation has first been tracked.
+        """
         return geometry.forward(self.rotation)
 
     @cached_property

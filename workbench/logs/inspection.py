@@ -179,9 +179,10 @@ def _pose_choices(
 
 
 def _likely_axes(log: Log, vectors: list[LogVector], mapping: LogMapping) -> tuple[str, str]:
-    """Return the axes that give the most plausible body, and a sentence if they clearly win.
+    """Return the axes that give the most plausible body, and a hint for the user.
 
-    They are used only for the preview. The user must still choose the axes.
+    The hint is empty unless those axes clearly beat the others. The axes are used only for the
+    preview, and the user must still choose them.
     """
     start = {name: t.rows(np.arange(min(len(t), _TRIAL_ROWS))) for name, t in log.streams.items()}
     trial, penalties = replace(log, streams=start), {}

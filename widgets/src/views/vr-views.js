@@ -42,12 +42,12 @@ export class ViewScreens {
   }
 
   /**
-   * Update the screens for this frame. They are drawn in alternate frames, because each costs as
-   * much as drawing one eye.
+   * Redraw the two screens that show what the person and the character see. The screens take
+   * turns, one in each frame, because each costs as much as drawing one eye.
    * @param {RecordingScene | null} recordingScene
    * @param {string} person
-   * @param {number} time
-   * @param {number} seconds
+   * @param {number} time The playhead, in seconds.
+   * @param {number} seconds The time since the last frame.
    */
   show(recordingScene, person, time, seconds) {
     const { renderer, scene } = this.headset.stereo;

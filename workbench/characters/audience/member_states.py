@@ -45,10 +45,13 @@ class MemberStates:
         self.attributes = self.settings.copy()
 
     def set(self, values: dict[int, float], members: np.ndarray | None) -> None:
-        """Set attributes, by index, for some `members` or for everyone.
+        """Set attributes for some members or for everyone.
 
-        Members who are named take the values at once and stop following those attributes' curves.
-        Setting an attribute for everyone removes its curve.
+        Args:
+            values: The new value of each attribute, by the attribute's index.
+            members: The indices of the members, who take the values at once and from then on ignore
+                those attributes' curves and their own random offsets. None means everyone, and
+                removes those attributes' curves.
         """
         chosen = slice(None) if members is None else members
         for index, value in values.items():

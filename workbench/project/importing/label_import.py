@@ -85,7 +85,13 @@ def import_spans(
 ) -> ImportReport:
     """Save spans as one step to undo, adding any attitudes that are new.
 
-    Where spans overlap, the later one is in force. `annotator` is used for spans that name none.
+    Args:
+        stores: The project's stores.
+        spans: The spans to save. Where two overlap, the later one is in force.
+        annotator: The annotator of the spans that name none.
+        add_values: Whether a value that an existing attitude lacks is added to it, or refused.
+        merge: Given when the spans come from a copy of the project. The spans that the copy has
+            withdrawn are then cleared, and this project's own corrections stay in force.
     """
     default = annotator_or_default(annotator)
     recordings, attitudes, labels = stores.recordings, stores.attitudes, stores.labels
