@@ -3,10 +3,9 @@
 A detector's action never changes the next observation, so a rollout needs no environment: it is one
 pass of the policy over a whole window. That pass also serves as the first epoch of PPO.
 
-The policy's layers use autograd. The gradients of the losses and of the discriminator are derived
-by hand, and the optimiser is `FlatAdam`, because the networks are so small that torch's overhead
-for each operation outweighs the arithmetic. With autograd and fused Adam throughout, the engine is
-too slow. docs/figures.md has the measurements.
+The policy's layers and the discriminator use autograd. The gradients of the PPO and cloning losses
+are derived by hand, and the optimiser is `FlatAdam`, because the networks are so small that torch's
+overhead for each operation outweighs the arithmetic. docs/figures.md has the measurements.
 """
 
 from collections.abc import Iterator, Mapping
