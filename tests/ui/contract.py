@@ -194,7 +194,9 @@ def widget_classes():
     """Return every class of view and of shared state, by name."""
     found = [SharedState, View]
     for widget_class in found:
-        found += filter(_is_ours, widget_class.__subclasses__())
+        # anywidget gives each instance a subclass of its own, which has its class's name.
+        subclasses = filter(_is_ours, widget_class.__subclasses__())
+        found += [one for one in subclasses if one.__name__ != widget_class.__name__]
     return dict(sorted((widget_class.__name__, widget_class) for widget_class in set(found)))
 
 

@@ -8,11 +8,12 @@ import json
 from tests.game_logs import unity_table
 from tests.ui.asking import ask, drop, until
 from tests.ui.contract import COMMAND, DECLARATIONS, declarations, mismatches
-from workbench.ui import Audience, Compare, Crowd, Import, Live, Record, Session, Teach
+from workbench.ui import Audience, Compare, Crowd, Import, Live, Record, Replay, Session, Teach
 from workbench.ui.state.shown_labels import AnnotatorCount
 
 
-def test_the_browsers_declarations_are_current():
+def test_the_browsers_declarations_are_current(project, opened):
+    opened(Replay(opened(Session(project))))  # A view that is open must not change them.
     is_current = DECLARATIONS.read_text(encoding="utf-8") == declarations()
     assert is_current, f"messages.d.ts is stale. Run `{COMMAND}`, then `npm run types` in widgets/."
 
