@@ -69,6 +69,23 @@ def test_real_recordings_are_replayed_relabelled_and_retrained(cafe, serve, visi
     expect(designer.find(SCORED)).to_contain_text("Last model")
 
 
+def test_settings_that_are_typed_faster_than_the_kernel_answers_are_all_kept(sample, serve, visit):
+    designer = visit(serve(sample.path))
+    designer.page.get_by_label("Recipe", exact=True).select_option("paper")
+    designer.page.get_by_text("Settings").click()
+    designer.page.get_by_label("epochs").fill("7")
+    # One script changes two boxes, so that no answer can arrive between them.
+    designer.find(".wb-settings").evaluate("""(form) => {
+      for (const box of [...form.querySelectorAll("input")].slice(0, 2)) {
+        box.value = "20";
+        box.dispatchEvent(new Event("change"));
+      }
+    }""")
+    expect(designer.find(".wb-train-panel")).to_contain_text("Cloning steps: 20")
+    expect(designer.page.get_by_role("spinbutton", name="units")).to_have_value("20")
+    expect(designer.page.get_by_role("spinbutton", name="epochs")).to_have_value("7")
+
+
 def test_the_papers_recipe_takes_settings_and_draws_its_curves_as_it_goes(sample, serve, visit):
     designer = visit(serve(sample.path))
     designer.page.get_by_label("Recipe", exact=True).select_option("paper")

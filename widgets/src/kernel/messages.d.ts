@@ -198,6 +198,7 @@ export interface Widgets {
         _overview: Overview; _playback: Reference<"Playback">; _problem: string;
         _train_state: Reference<"TrainState">; auto: boolean; blind: "" | "blind" | "test" };
         requests: {
+    "adjust choice": [{ features?: string | null; settings?: Record<string, any> | null }, null];
     "cancel": [NoDetails, null];
     "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
     "clear choice": [{ text: string }, null];

@@ -353,12 +353,22 @@ export class Session extends Emitter {
   }
 
   /**
-   * Change how this attitude is trained. The promise is rejected if the kernel refuses.
-   * @param {Partial<Details<"Session", "choose">>} change
+   * Train this attitude with a recipe and its usual features. The promise is rejected if the kernel
+   * refuses.
+   * @param {string} recipe
+   * @param {Record<string, unknown>} [settings]
    */
-  chooseTraining(change) {
-    const { recipe, features, settings } = this.choice;
-    return this.link.ask("choose", { recipe, features, settings, ...change });
+  chooseRecipe(recipe, settings = {}) {
+    return this.link.ask("choose", { recipe, features: null, settings });
+  }
+
+  /**
+   * Change the features or some settings. Only the change is sent, since `choice` lags behind
+   * changes that the kernel has not answered yet. The promise is rejected if the kernel refuses.
+   * @param {Details<"Session", "adjust choice">} change
+   */
+  adjustTraining(change) {
+    return this.link.ask("adjust choice", change);
   }
 
   /** End any label that a held key is making, and start training. */

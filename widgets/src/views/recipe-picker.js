@@ -18,13 +18,11 @@ export function recipePicker({ signal }, session) {
   let fields = [];
   let built = "";
 
-  /** @param {Parameters<Session["chooseTraining"]>[0]} change */
-  const choose = (change) =>
-    session
-      .chooseTraining(change)
-      .then(clearProblem, (error) => (setText(problem, error.message), show()));
-  const recipes = dropdown("Recipe", (recipe) => choose({ recipe, features: null, settings: {} }));
-  const features = dropdown("Features", (features) => choose({ features }));
+  /** @param {Promise<unknown>} request */
+  const report = (request) =>
+    request.then(clearProblem, (error) => (setText(problem, error.message), show()));
+  const recipes = dropdown("Recipe", (recipe) => report(session.chooseRecipe(recipe)));
+  const features = dropdown("Features", (features) => report(session.adjustTraining({ features })));
 
   /**
    * Create the control for one setting, and register the function that updates it.
@@ -34,15 +32,19 @@ export function recipePicker({ signal }, session) {
     const kind = { number: "number", boolean: "checkbox" }[String(typeof usual)] ?? "text";
     const input = make("input", "wb-input", { type: kind, step: "any" });
     const control = choices.length ? make("select", "wb-select") : input;
+    let isBeingTyped = false;
+    input.oninput = () => (isBeingTyped = true);
+    input.onblur = () => (isBeingTyped = false);
     control.onchange = () => {
+      isBeingTyped = false;
       const typed = kind === "number" && input.value ? Number(input.value) : control.value;
       const value = kind === "checkbox" ? input.checked : typed;
-      choose({ settings: { ...session.choice.settings, [name]: value } });
+      report(session.adjustTraining({ settings: { [name]: value } }));
     };
     fields.push(() => {
       const value = session.choice.settings[name] ?? usual;
       if (control instanceof HTMLSelectElement) setOptions(control, choices, value);
-      else Object.assign(input, { value, checked: value === true });
+      else if (!isBeingTyped) Object.assign(input, { value, checked: value === true });
       control.classList.toggle("wb-changed", value !== usual);
     });
     const title = `${about} (usually ${usual})`;
@@ -61,7 +63,7 @@ export function recipePicker({ signal }, session) {
     if (built !== recipe.name) {
       [built, fields] = [recipe.name, []];
       const settings = Object.fromEntries(recipe.settings.map(({ name, value }) => [name, value]));
-      const reset = () => choose({ features: null, settings });
+      const reset = () => report(session.chooseRecipe(recipe.name, settings));
       fill(
         form,
         make("small", "", recipe.about),

@@ -395,6 +395,14 @@ class Session(ProjectWatcher):
             self._train_state.choices.choose(self.attitude, recipe, features, settings)
             self.refresh()
 
+    @request("adjust choice")
+    def _adjust_training_choice(
+        self, features: str | None = None, settings: dict[str, Any] | None = None
+    ) -> None:
+        with self._lock:
+            self._train_state.choices.adjust(self.attitude, features, settings or {})
+            self.refresh()
+
     @request("learn from")
     def _choose_training_annotator(self, annotator: str | None) -> None:
         with self._lock:

@@ -109,6 +109,13 @@ class TrainingChoices:
         self._project.save_choices(attitude, training=training)
         self._chosen_since.add(key)
 
+    def adjust(
+        self, attitude: str | None, features: str | None, settings: Mapping[str, Any]
+    ) -> None:
+        """Change the features, if given, and the given settings. Keep the rest of the choice."""
+        now = self.current(attitude)
+        self.choose(attitude, now.recipe, features or now.features, {**now.settings, **settings})
+
     def learn_from(self, attitude: str | None, annotator: str | None) -> None:
         """Choose one annotator's labels, the `majority`, or with None the labels in force."""
         name = None if annotator is None else checked_name("annotator", annotator)

@@ -171,7 +171,7 @@ function barsOf({ session, signal }, bars, switches) {
   async function train(cue, on) {
     const cues = on ? off().filter((other) => other !== cue) : [...off(), cue].sort();
     const features = [switches?.features, cues.join(", ")].filter(Boolean).join(" without ");
-    if ((await session.chooseTraining({ features }).catch(failed)) !== undefined) session.train();
+    if ((await session.adjustTraining({ features }).catch(failed)) !== undefined) session.train();
   }
   /** @param {Error} error */
   const failed = ({ message }) => (session.showError(message, "train"), session.emit("choice"));
