@@ -353,8 +353,8 @@ export class Session extends Emitter {
   }
 
   /**
-   * Train this attitude with a recipe and its usual features. The promise is rejected if the kernel
-   * refuses.
+   * Choose the recipe that Train will use for this attitude, with that recipe's usual features. The
+   * promise is rejected if the kernel refuses.
    * @param {string} recipe
    * @param {Record<string, unknown>} [settings]
    */

@@ -19,10 +19,12 @@ export function recipePicker({ signal }, session) {
   let built = "";
 
   /** @param {Promise<unknown>} request */
-  const report = (request) =>
+  const showOutcome = (request) =>
     request.then(clearProblem, (error) => (setText(problem, error.message), show()));
-  const recipes = dropdown("Recipe", (recipe) => report(session.chooseRecipe(recipe)));
-  const features = dropdown("Features", (features) => report(session.adjustTraining({ features })));
+  const recipes = dropdown("Recipe", (recipe) => showOutcome(session.chooseRecipe(recipe)));
+  const features = dropdown("Features", (features) =>
+    showOutcome(session.adjustTraining({ features })),
+  );
 
   /**
    * Create the control for one setting, and register the function that updates it.
@@ -39,7 +41,7 @@ export function recipePicker({ signal }, session) {
       isBeingTyped = false;
       const typed = kind === "number" && input.value ? Number(input.value) : control.value;
       const value = kind === "checkbox" ? input.checked : typed;
-      report(session.adjustTraining({ settings: { [name]: value } }));
+      showOutcome(session.adjustTraining({ settings: { [name]: value } }));
     };
     fields.push(() => {
       const value = session.choice.settings[name] ?? usual;
@@ -63,7 +65,7 @@ export function recipePicker({ signal }, session) {
     if (built !== recipe.name) {
       [built, fields] = [recipe.name, []];
       const settings = Object.fromEntries(recipe.settings.map(({ name, value }) => [name, value]));
-      const reset = () => report(session.chooseRecipe(recipe.name, settings));
+      const reset = () => showOutcome(session.chooseRecipe(recipe.name, settings));
       fill(
         form,
         make("small", "", recipe.about),
