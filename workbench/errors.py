@@ -1,6 +1,7 @@
 """The errors that a user's mistake can raise. Each message says what was found and what to do."""
 
 import logging
+import traceback
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -45,6 +46,20 @@ class Cancelled(WorkbenchError):
 def warn(text: str) -> None:
     """Tell the user about something that did not stop the work, through the `workbench` logger."""
     logging.getLogger("workbench").warning("%s", text)
+
+
+def users_line(error: Exception) -> str:
+    """Return a phrase such as ", in crouch() at line 3" for the user's code that led to an error.
+
+    It is empty if the error came only through the workbench and its libraries.
+    """
+    libraries = ("workbench.", "numpy", "scipy", "sklearn", "pandas", "contextlib")
+    lines = [
+        f", in {frame.f_code.co_name}() at line {line}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not frame.f_globals.get("__name__", "").startswith(libraries)
+    ]
+    return lines[-1] if lines else ""
 
 
 def listing(names: Iterable[object], most: int = 8) -> str:

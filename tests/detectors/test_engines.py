@@ -15,6 +15,7 @@ from workbench.detectors.paper.episodes import LANES, STEPS, Episodes, windows
 from workbench.detectors.paper.stock_engine import StockEngine
 from workbench.detectors.paper.tuned_engine import TunedEngine
 from workbench.detectors.registry import recipe_named
+from workbench.detectors.torch_globals import one_thread, seeded
 
 RATE = 0.05
 """Large enough that PPO's clipping comes into play within one round."""
@@ -31,7 +32,7 @@ def both_engines(episodes, memory, **changes):
     """Return a tuned and a stock engine with the same weights, and the tuned one's reward net."""
     random = np.random.default_rng(1)
     settings = recipe_named("paper").settings_with({"units": 8, **changes})
-    with networks.seeded(random):
+    with seeded(random):
         policy = networks.make_policy(episodes, memory, 8)
         net = networks.make_discriminator(episodes)
     stock = StockEngine(policy, copy.deepcopy(net), episodes, settings, random)
@@ -68,7 +69,7 @@ class Twins:
 
     def train_round(self):
         self.stock._learning_rate = RATE
-        with networks.seeded(np.random.default_rng(2)):
+        with seeded(np.random.default_rng(2)):
             self.stock.gail.train_gen()
         self.tuned.train_round(RATE)
 
@@ -152,7 +153,7 @@ def test_a_lane_plays_every_frame_in_order_and_starts_afresh_with_each_episode(l
 def test_training_leaves_the_users_random_numbers_and_threads_alone():
     torch.manual_seed(5)
     before = torch.get_rng_state(), np.random.mtrand._rand.get_state()[1], torch.get_num_threads()
-    with networks.one_thread():
+    with one_thread():
         engines(memory=True)[1].train_round(RATE)
     assert torch.equal(torch.get_rng_state(), before[0])
     assert (np.random.mtrand._rand.get_state()[1] == before[1]).all()

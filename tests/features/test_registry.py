@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import onnxruntime
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -110,3 +111,71 @@ def test_a_model_refuses_a_feature_whose_formula_has_changed_but_not_a_cell_run_
     del registry._SETS["mine"]
     with pytest.raises(WorkbenchError, match="registered in a notebook"):
         project.predict(model)
+
+
+def rolling_height(scene):
+    height = pd.DataFrame(scene.user.head.position[:, 1:2])
+    return {
+        "fine": scene.user.trigger * 2,
+        "rolled": height.rolling(5, min_periods=1).mean().values,
+    }
+
+
+def test_a_feature_with_a_memory_of_its_own_is_named_at_every_step(tmp_path, caplog):
+    project = small_project(tmp_path / "project")
+    register_features("mine", rolling_height, extends="derived")
+    model = project.train("engagement", features="mine")
+    with pytest.raises(WorkbenchError, match="cannot be exported") as refusal:
+        project.export_model(model, tmp_path / "a.onnx")
+    for text in (caplog.text, " ".join(model.notes), str(refusal.value)):
+        assert re.search(r"read other frames directly.*does: 'rolled'\.", text)
+
+
+@pytest.mark.parametrize("name", ["social", "derived", "raw", "cues"])
+def test_no_built_in_feature_is_suspected_of_that(name):
+    assert feature_set(name).notes == ()
+
+
+@pytest.mark.parametrize(
+    ("compute", "message"),
+    [
+        (lambda s: {"x": s.user.channel("heart_rat")}, "'heart_rat'. Did you mean 'heart_rate'"),
+        (lambda s: {"x": s.character.channel("heart_rate")}, "no channel of the character"),
+        (lambda s: {"x": s.user.part("haed").tracked}, "'haed'. Did you mean 'head'"),
+    ],
+)
+def test_a_channel_or_part_that_no_recording_has_is_named(tmp_path, compute, message):
+    project = small_project(tmp_path)
+    project.add_recordings(meeting(track(20), channels={"heart_rate": np.full(20, 70.0)}))
+    register_features("mine", compute, extends="derived")
+    for use in (
+        lambda: project.train("engagement", features="mine"),
+        lambda: project.compare("engagement", features="mine"),
+        lambda: project.features("P1_S1", "mine"),
+        lambda: project.feature_table(features="mine"),
+    ):
+        with pytest.raises(WorkbenchError, match=message):
+            use()
+    register_features("mine", lambda s: {"x": s.user.channel("Heart_Rate")})
+    assert project.feature_table(features="mine").x.max() == 70
+
+
+def test_a_change_needs_only_the_values():
+    features = register_features("mine", lambda s: {"x": s.change(s.user.head.position[:, :1])})
+    walking = meeting(track(5, [(0.2 * n + 1, 1.6, 0) for n in range(5)]))
+    assert_allclose(features.of(walking, 10)[:, 0], [0, 2, 2, 2, 2], atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("compute", "message"),
+    [
+        (lambda s: {"x": s.user.haed}, r"'mine' failed, in <lambda>\(\) at line \d+.*'haed'"),
+        (
+            lambda s: {"x": s.average(s.user.head.position[:, 1], 2)},
+            r"Pick a column with x\[:, 1:2",
+        ),
+    ],
+)
+def test_an_error_in_a_features_code_says_where_it_is(compute, message):
+    with pytest.raises(WorkbenchError, match=message):
+        register_features("mine", compute)

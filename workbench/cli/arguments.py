@@ -189,6 +189,7 @@ def _model_commands(group: Any) -> None:
     add = _command(group, "predict", models.predict, "write a model's predictions")
     add("model", metavar="MODEL", help=_MODEL)
     add("--on", metavar="OTHER_PROJECT", help="predict on that project's recordings")
+    add("--all-values", action="store_true", help="add a column for each value's probability")
     add("--out", required=True, metavar="CSV", help="the table to write")
 
     add = _command(group, "compare", models.compare, "score recipes or models on unseen people")

@@ -39,7 +39,8 @@ def predict(options: Namespace, progress: Progress) -> str:
     project = Project.open(options.project)
     model = project.models[options.model]
     check_destination(options.out)
-    table = (Project.open(options.on) if options.on else project).predict(model, progress=progress)
+    target = Project.open(options.on) if options.on else project
+    table = target.predict(model, all_values=options.all_values, progress=progress)
     write_table(table, options.out)
     return f"Wrote {counted(len(table), 'prediction')} to {options.out}."
 

@@ -11,7 +11,7 @@ import numpy as np
 from workbench.detectors.decision import Decision
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.recipe import Recipe, Weights
-from workbench.detectors.registry import recipe_named
+from workbench.detectors.registry import recipe_to_run, recipe_to_train
 from workbench.errors import InputError, NotFoundError, listing
 from workbench.features.cues import display_name
 from workbench.features.feature_set import FeatureSet
@@ -72,6 +72,8 @@ class Model:
         erased_recordings: How many of its recordings were erased, counted likewise.
         saw_lost_edits: Whether it was trained after label edits that a restore could not bring
             back.
+        learner: If its recipe was a classifier or a module, a description of that. Its `text` is
+            the object as Python prints it.
 
     Example:
         model = project.train("engagement")
@@ -111,6 +113,7 @@ class Model:
     erased_people: int = 0
     erased_recordings: int = 0
     saw_lost_edits: bool = False
+    learner: Mapping[str, Any] | None = None
 
     def __repr__(self) -> str:
         return f"<Model {self.title}: {self.recipe} for {self.attitude}>"
@@ -180,7 +183,7 @@ class Model:
             WorkbenchError: If either is not registered, or the features have changed.
         """
         try:
-            features, recipe = feature_set(self.features), recipe_named(self.recipe)
+            features, recipe = feature_set(self.features), recipe_to_run(self.recipe, self.learner)
         except NotFoundError:
             raise NotFoundError(
                 f"The model {self.title} ({self.recipe} on {self.features}) needs code that was "
@@ -234,11 +237,13 @@ class Model:
         same = abs(features.fingerprint - self.feature_fingerprint) < 1e-6
         return same and features.names == self.feature_names
 
-    def predict(self, recording: Recording) -> "pd.DataFrame":
+    def predict(self, recording: Recording, *, all_values: bool = False) -> "pd.DataFrame":
         """Run the model over everyone in a recording.
 
         Args:
             recording: A recording, such as `project.recordings[NAME]`.
+            all_values: Whether to add a column for each value's probability, such as
+                `probability high`.
 
         Returns:
             The Predictions table, before smoothing. It has a row for each person and model frame,
@@ -261,8 +266,17 @@ class Model:
                 "probability": probabilities[:, -1].astype(float),
                 "value": np.array(self.values)[self.decision(probabilities)],
             }
+            if all_values:
+                names = (f"probability {value}" for value in self.values)
+                columns.update(zip(names, probabilities.T.astype(float), strict=True))
             tables.append(pd.DataFrame(columns))
         return pd.concat(tables, ignore_index=True)
+
+
+def training_recipe(model: Model) -> Recipe:
+    """Return the recipe that trains as `model` was trained, or raise if its code is missing."""
+    model.features_and_recipe()
+    return recipe_to_train(model.recipe, model.learner)
 
 
 def model_title(key: int | None, name: str | None) -> str:

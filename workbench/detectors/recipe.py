@@ -75,6 +75,7 @@ class Recipe:
         learns: False for a recipe that needs no labels.
         coefficients: A function that takes the weights and the features' names, and returns a table
             of coefficients. It is None if the recipe has none to show.
+        learner: For a recipe that was made from a classifier or a module, a description of that.
 
     Example:
         register_recipe(Recipe("mine", fit, probabilities, features="derived"))
@@ -92,6 +93,7 @@ class Recipe:
     step: Step | None = None
     learns: bool = True
     coefficients: Callable[[Weights, tuple[str, ...]], Any] | None = None
+    learner: Mapping[str, Any] | None = None
 
     def settings_with(
         self, changes: Mapping[str, Any] | None, base: Mapping[str, Any] | None = None

@@ -1,11 +1,19 @@
-"""The recipes by name: the built-in ones, and any that a user registers."""
+"""The recipes by name: the built-in ones, and any that a user registers or gives as an object."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
 
 from workbench.detectors.baselines import HEAD_ANGLE_RULE, MAJORITY
+from workbench.detectors.external.recipes import needs_code_error, recipe_for, stored_recipe
 from workbench.detectors.paper.recipes import PAPER_RECIPES
 from workbench.detectors.quick import QUICK
 from workbench.detectors.recipe import Recipe
 from workbench.detectors.weighted_cues import CUE_RECIPES
 from workbench.errors import InputError, checked_name, not_found
+
+RecipeLike = Any
+"""A recipe's name, a `Recipe`, a scikit-learn classifier or pipeline, or a torch module."""
 
 DEFAULT_RECIPE = QUICK.name
 BASELINES = (HEAD_ANGLE_RULE.name, MAJORITY.name)
@@ -20,24 +28,71 @@ def recipe_named(name: str) -> Recipe:
     return _RECIPES[name]
 
 
+def as_recipe(given: RecipeLike) -> Recipe:
+    """Return the recipe that a user means. An object is registered, so that the pages offer it."""
+    if isinstance(given, str):
+        return recipe_named(given)
+    if isinstance(given, Recipe):
+        return given if _RECIPES.get(given.name) is given else register_recipe(given)
+    made = recipe_for(given)
+    return _registered_for(made.learner or {}) or register_recipe(made)
+
+
 def all_recipes() -> list[Recipe]:
     """Return the built-in recipes, followed by the registered ones."""
     return list(_RECIPES.values())
 
 
-def register_recipe(recipe: Recipe) -> None:
-    """Add a recipe for this Python session.
+def register_recipe(recipe: RecipeLike, name: str | None = None) -> Recipe:
+    """Add a recipe for this Python session, so that the pages offer it and a name finds it.
 
-    A project stores no code, so the recipe's models work only where it is registered again.
+    A project stores no code, so the models of your own `Recipe` work only where it is registered
+    again. Those of a classifier or a module work everywhere.
 
     Args:
-        recipe: The recipe. It replaces any of the same name, unless that one is built in.
+        recipe: A `Recipe`, a scikit-learn classifier or pipeline, or a torch module. It replaces
+            any recipe of the same name, unless that one is built in.
+        name: Its name, in place of the `Recipe`'s own or one that is made from the object.
+
+    Returns:
+        The registered recipe.
 
     Example:
-        register_recipe(Recipe("mine", fit, probabilities))
-        project.train("engagement", recipe="mine")
+        register_recipe(RandomForestClassifier(max_depth=8), "forest")
+        project.train("engagement", recipe="forest")
     """
-    name = checked_name("recipe", recipe.name)
+    made = recipe if isinstance(recipe, Recipe) else recipe_for(recipe)
+    name = checked_name("recipe", made.name if name is None else name)
     if any(name == built_in.name for built_in in _BUILT_IN):
         raise InputError(f"The recipe {name!r} is built in. Choose another name.")
-    _RECIPES[name] = recipe
+    _RECIPES[name] = made if name == made.name else replace(made, name=name)
+    return _RECIPES[name]
+
+
+def recipe_to_run(name: str, learner: Mapping[str, Any] | None) -> Recipe:
+    """Return the recipe that runs a saved model, which has this `recipe` and `learner`."""
+    return stored_recipe(name, learner) if learner else recipe_named(name)
+
+
+def recipe_to_train(name: str, learner: Mapping[str, Any] | None) -> Recipe:
+    """Return the recipe that trains as a saved model was trained, whatever has its name now."""
+    if not learner:
+        if (recipe := recipe_named(name)).learner:
+            raise InputError(f"The name {name!r} now stands for another recipe. Train a new model.")
+        return recipe
+    if registered := _registered_for(learner):
+        return replace(registered, name=name)
+    if not learner.get("estimator"):
+        raise needs_code_error(learner)
+    return stored_recipe(name, learner)
+
+
+def offer_stored_recipe(name: str, learner: Mapping[str, Any] | None) -> None:
+    """Register a saved model's classifier, if it can be made again and its name is free."""
+    if learner and learner.get("estimator") and name not in _RECIPES:
+        register_recipe(stored_recipe(name, learner))
+
+
+def _registered_for(learner: Mapping[str, Any]) -> Recipe | None:
+    """Return the latest registered recipe that was made from this learner, or None."""
+    return next((r for r in reversed(all_recipes()) if r.learner == learner), None)

@@ -80,9 +80,10 @@ def fit_model(
         labelled_seconds=sum(len(e.usable) for e in data.examples) / data.rate,
         training_seconds=time.perf_counter() - began,
         effort=dict(fitted.effort),
-        notes=(*fitted.notes, *data.notes),
+        notes=(*fitted.notes, *data.feature_set.notes, *data.notes),
         parent=parent.id if parent else None,
         weights=weights,
+        learner=recipe.learner,
     )
 
 
@@ -120,9 +121,13 @@ _SINGLE_THREADED = _SingleThreadedBlas()
 def _is_compatible(
     model: Model, data: TrainingSet, recipe: Recipe, settings: Mapping[str, Any]
 ) -> bool:
-    """Return whether `model` has this recipe, settings, rate, features and number of values."""
+    """Return whether `model` has this recipe, settings, rate, features and number of values.
+
+    Another library's learner always starts from scratch.
+    """
     return (
-        model.recipe == recipe.name
+        not recipe.learner
+        and model.recipe == recipe.name
         and model.settings == settings
         and model.rate == data.rate
         and len(model.values) == len(data.attitude.values)

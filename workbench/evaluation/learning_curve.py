@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from workbench.detectors.model import Model
+from workbench.detectors.model import Model, training_recipe
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import TrainingError
 from workbench.evaluation.folds import answers_of, fit_folds, score_answers, split
@@ -97,7 +97,7 @@ def learning_curve(data: TrainingSet, model: Model, progress: Progress) -> Learn
             step_progress = subtask_progress(
                 progress, "Training on fewer labels", number, len(_SHARES)
             )
-            folds = fit(part, model.features_and_recipe()[1], held_out, progress=step_progress)
+            folds = fit(part, training_recipe(model), held_out, progress=step_progress)
             score = score_answers(data, answers_of(data, folds))
             minutes.append(len(part.values) / data.rate / 60)
             scores.append(score.headline)

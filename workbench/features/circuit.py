@@ -13,11 +13,13 @@ class Cell(NamedTuple):
     """One operation in a `Circuit`.
 
     Attributes:
-        operator: The name of an ONNX operator, or `Input`, `Constant`, `Column` or `Fault`.
+        operator: The name of an ONNX operator, or `Input`, `Constant`, `Graph`, `Column` or
+            `Fault`.
         inputs: The indices of the cells that it takes.
         detail: For `Input`, a tensor's name and column. For `Constant`, its value. For `MatMul`,
-            the index of its matrix. For `Column`, which column it takes of the `MatMul` that is its
-            input. For `Fault`, why the number cannot be computed in ONNX.
+            the index of its matrix. For `Graph`, a whole ONNX model's bytes and its output's width.
+            For `Column`, which column it takes of the `MatMul` or `Graph` that is its input. For
+            `Fault`, why the number cannot be computed in ONNX.
     """
 
     operator: str
@@ -91,6 +93,11 @@ class Circuit:
             self.matrices.append(matrix)
         matmul = self.cell("MatMul", tuple(self.number(row[n]) for n in used), index)
         return [self.cell("Column", (matmul,), column) for column in range(matrix.shape[1])]
+
+    def graph(self, row: list[int], model: bytes, width: int) -> list[int]:
+        """Return the cells of the `width` numbers that an ONNX model gives for `row`."""
+        whole = self.cell("Graph", tuple(map(self.number, row)), (model, width))
+        return [self.cell("Column", (whole,), column) for column in range(width)]
 
     def is_boolean(self, index: int) -> bool:
         """Return whether a cell holds the result of a comparison."""

@@ -1,14 +1,15 @@
 """A named set of features as a recurrence: `(poses, state) -> (features, state)`."""
 
 import zlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from workbench.errors import InputError
+from workbench.errors import InputError, WorkbenchError, listing, users_line
 from workbench.features.cues import display_name
 from workbench.features.memory import Array, ArrayMemory, Memory
 from workbench.features.poses import pose_rows
@@ -52,11 +53,28 @@ class FeatureSet:
     @cached_property
     def fingerprint(self) -> float:
         """A checksum of the features of some made-up poses, which changes if a formula does."""
-        phases = np.array([zlib.crc32(column.encode()) % 997 for column in self.columns])
-        poses = 0.6 + np.sin(phases + np.outer(np.arange(24), 0.05 + phases % 7 / 10))
-        with np.errstate(all="ignore"):
-            features = np.nan_to_num(self.apply(poses, ArrayMemory(), 10.0))
+        with np.errstate(all="ignore"), self._naming_mistakes():
+            features = np.nan_to_num(self.apply(self._made_up_poses(), ArrayMemory(), 10.0))
         return float(np.arcsinh(features).mean(axis=0) @ (2 + np.sin(np.arange(len(self.names)))))
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """A warning about any features that differ between a whole recording and a live stream."""
+        poses, state, rows = self._made_up_poses(), None, []
+        with np.errstate(all="ignore"):
+            whole = self.run(poses, None, 10.0)[0]
+            for pair in np.split(poses, len(poses) // 2):
+                values, state = self.run(pair, state, 10.0)
+                rows.append(values)
+        same = np.isclose(np.vstack(rows), whole, 1e-3, 1e-4, equal_nan=True).all(axis=0)
+        if same.all():
+            return ()
+        names = listing(repr(name) for name, ok in zip(self.names, same, strict=True) if not ok)
+        return (
+            f"These features read other frames directly, as rolling, shift or a mean over time "
+            f"does: {names}. Their model cannot run live or be exported, and if they read later "
+            "frames its scores are too high. Use scene.average and scene.change instead.",
+        )
 
     def of(self, recording: Recording, rate: float, actor: str | None = None) -> np.ndarray:
         """Compute one person's features over a whole recording.
@@ -76,6 +94,7 @@ class FeatureSet:
             raise InputError(
                 f"The feature {display_name(name)!r} is not a number everywhere in "
                 f"{recording.name}. It must cope with untracked parts, which are zeros."
+                + "".join(f" {note}" for note in self.notes)
             )
         return features
 
@@ -93,7 +112,8 @@ class FeatureSet:
             The features as float32 [frames, features], and the state for the next call.
         """
         memory = ArrayMemory(state)
-        return self.apply(poses, memory, rate).astype(np.float32, order="C"), memory.state
+        with self._naming_mistakes():
+            return self.apply(poses, memory, rate).astype(np.float32, order="C"), memory.state
 
     def apply(self, poses: Array, memory: Memory, rate: float) -> Array:
         """Compute the features with a given memory, which may be one that traces for export.
@@ -110,6 +130,23 @@ class FeatureSet:
         scene = Scene(lambda names: poses[:, [index[name] for name in names]], memory, rate)
         return np.hstack(list(self.compute(scene).values()))
 
+    def _made_up_poses(self) -> np.ndarray:
+        phases = np.array([zlib.crc32(column.encode()) % 997 for column in self.columns])
+        return 0.6 + np.sin(phases + np.outer(np.arange(24), 0.05 + phases % 7 / 10))
+
+    @contextmanager
+    def _naming_mistakes(self) -> Iterator[None]:
+        """Raise an error in `compute` again, with the set's name and the user's line of code."""
+        try:
+            yield
+        except MemoryError:
+            raise
+        except Exception as error:
+            kind = "" if isinstance(error, WorkbenchError) else f"{type(error).__name__}: "
+            raise InputError(
+                f"The features {self.name!r} failed{users_line(error)}. {kind}{error}"
+            ) from error
+
     @cached_property
     def _layout(self) -> tuple[tuple[str, ...], tuple[str, ...], int]:
         """The names, columns and state size, found by running `compute` on two empty frames.
@@ -123,7 +160,7 @@ class FeatureSet:
             return np.zeros((2, len(names)))
 
         memory = ArrayMemory()
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), self._naming_mistakes():
             features = self.compute(Scene(note, memory, 10.0))
         if not isinstance(features, Mapping) or not features:
             raise InputError(f"The features {self.name!r} must return a dict of name to array.")
@@ -131,7 +168,8 @@ class FeatureSet:
             if np.shape(values) != (2, len(names_in(key))):
                 raise InputError(
                     f"The feature {key!r} must have the shape [frames, {len(names_in(key))}], "
-                    f"but for 2 frames it has {list(np.shape(values))}."
+                    f"but for 2 frames it has {list(np.shape(values))}. "
+                    "Pick a column with x[:, 1:2], and sum with keepdims=True."
                 )
         names = tuple(name for key in features for name in names_in(key))
         return names, tuple(columns), len(memory.state)

@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import helper, numpy_helper
+from onnx import compose, helper, numpy_helper
 
 from workbench.features.circuit import Circuit
 
-OPSET = 15
+OPSET, ML_OPSET = 15, 3
+_ML_DOMAIN = "ai.onnx.ml"
 _IR_VERSION = 8
 _SMALL_MATRIX = 64
 """Matrices of up to this many numbers share one MatMul, as blocks on a larger one's diagonal."""
@@ -44,9 +45,11 @@ def to_onnx(
         "step",
         [declared(*tensor) for tensor in inputs.items()],
         [declared(name, len(cells)) for name, cells in outputs.items()],
-        list(writer.constants.values()),
+        [*writer.constants.values(), *writer.inlined_constants],
     )
     opsets = [helper.make_opsetid("", OPSET)]
+    if any(node.domain == _ML_DOMAIN for node in writer.nodes):
+        opsets.append(helper.make_opsetid(_ML_DOMAIN, ML_OPSET))
     return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
 
 
@@ -76,7 +79,7 @@ def _batches(circuit: Circuit, needed: list[int]) -> list[list[int]]:
                 release(user)
             elif not waiting[user]:
                 alone = operator == "MatMul" and circuit.matrices[detail].size > _SMALL_MATRIX
-                ready[user if alone else operator].append(user)
+                ready[user if alone or operator == "Graph" else operator].append(user)
 
     def urgency(kind: Any) -> tuple[int, int]:
         return max(depth[index] for index in ready[kind]), len(ready[kind])
@@ -98,6 +101,7 @@ class _GraphWriter:
     def __init__(self, circuit: Circuit, inputs: Mapping[str, int]) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: dict[tuple[Any, ...], onnx.TensorProto] = {}
+        self.inlined_constants: list[onnx.TensorProto] = []
         self._circuit = circuit
         self._widths = dict(inputs)
         self._locations: dict[int, tuple[str, int]] = {}
@@ -108,6 +112,10 @@ class _GraphWriter:
         batch = sorted(batch, key=lambda n: self._location(self._circuit.cells[n].inputs[0]))
         cells = [self._circuit.cells[index] for index in batch]
         operator, widths = cells[0].operator, [1] * len(batch)
+        if operator == "Graph":
+            [row] = self._operands([cells[0].inputs])
+            self._locations[batch[0]] = self._inline(row, *cells[0].detail), 0
+            return
         if operator == "MatMul":
             from scipy.linalg import block_diag
 
@@ -127,6 +135,15 @@ class _GraphWriter:
     def output(self, name: str, cells: Sequence[int]) -> None:
         """Add an output tensor that holds `cells`."""
         self.nodes.append(helper.make_node("Identity", self._operands([cells]), [name]))
+
+    def _inline(self, row: str, model: bytes, width: int) -> str:
+        """Add the nodes of a whole ONNX model that takes `row`, and return its output's name."""
+        loaded = onnx.load_model_from_string(model)
+        graph = compose.add_prefix_graph(loaded.graph, f"g{len(self.nodes)}_", inplace=True)
+        self.nodes += [helper.make_node("Identity", [row], [graph.input[0].name]), *graph.node]
+        self.inlined_constants += graph.initializer
+        self._widths[graph.output[0].name] = width
+        return str(graph.output[0].name)
 
     def _operands(self, wanted: Sequence[Sequence[int]]) -> list[str]:
         """Return a tensor's name for each list of cells. Scattered cells share one Concat node."""

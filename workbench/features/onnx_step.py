@@ -1,21 +1,17 @@
 """Exports one step of a feature set to ONNX, by tracing the same arithmetic that training runs."""
 
-import traceback
 from typing import Any
 
 import numpy as np
 import onnx
 
-from workbench.errors import listing
+from workbench.errors import listing, users_line
 from workbench.features.circuit import Circuit
 from workbench.features.feature_set import FeatureSet
 from workbench.features.memory import Array
 from workbench.features.onnx_graph import to_onnx
 from workbench.features.registry import user_feature_names
 from workbench.features.tracing import NotExportable, Traced
-
-UNTRACEABLE = (NotExportable, AttributeError, TypeError, ValueError, IndexError)
-"""The errors that code raises when it does something that a `Traced` does not support."""
 
 
 class TracedMemory:
@@ -62,9 +58,12 @@ def traced_features(features: FeatureSet, poses: Any, memory: TracedMemory, rate
     refusal = f"The features {features.name!r} cannot be exported"
     try:
         traced: Any = np.hstack([poses[:, :0], features.apply(poses, memory, rate)])
-    except UNTRACEABLE as error:
+    except Exception as error:
         suspects = listing(map(repr, user_feature_names(features)))
-        raise NotExportable(f"{refusal}: {where_it_failed(error)}. Look at {suspects}.") from error
+        advice = "".join(f" {note}" for note in features.notes)
+        raise NotExportable(
+            f"{refusal}: {where_it_failed(error)}. Look at {suspects}.{advice}"
+        ) from error
     if faults := np.hstack([traced, *memory.next]).faults:  # type: ignore[attr-defined]
         named = [repr(name) for n, name in enumerate(features.names) if traced[:, n].faults]
         suspects = listing(named or map(repr, user_feature_names(features)))
@@ -74,14 +73,8 @@ def traced_features(features: FeatureSet, poses: Any, memory: TracedMemory, rate
 
 def where_it_failed(error: Exception) -> str:
     """Return why tracing failed, with the last line of the user's own code that led to it."""
-    ours = ("workbench.", "numpy", "scipy", "sklearn")
-    lines = [
-        f", in {frame.f_code.co_name}() at line {line}"
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if not frame.f_globals.get("__name__", "").startswith(ours)
-    ]
     reason = error if isinstance(error, NotExportable) else f"it needs a real array ({error})"
-    return f"{reason}{lines[-1] if lines else ''}"
+    return f"{reason}{users_line(error)}"
 
 
 def features_step(features: FeatureSet, rate: float) -> onnx.ModelProto:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.errors import InputError, checked_name, not_found
+from workbench.errors import InputError, checked_name, not_found, warn
 from workbench.features.cues import STORED_NAMES, cue_of, cues_of, display_name
 from workbench.features.dobre import derived, raw
 from workbench.features.feature_set import Features, FeatureSet, names_in
@@ -85,6 +85,12 @@ def user_feature_names(features: FeatureSet) -> list[str]:
     return [name for name in features.names if name not in built_in_names] or list(features.names)
 
 
+def user_columns(features: FeatureSet) -> list[str]:
+    """Return the plain-table columns that the set reads and that no built-in set does."""
+    built_in_columns = {column for built_in in _BUILT_IN for column in built_in.columns}
+    return [column for column in features.columns if column not in built_in_columns]
+
+
 def feature_set_names() -> list[str]:
     """Return the names of the built-in feature sets, followed by the registered ones."""
     return list(_SETS)
@@ -112,8 +118,12 @@ def register_features(
     name = checked_name("feature set", name)
     if any(name == features.name for features in _BUILT_IN):
         raise InputError(f"The feature set {name!r} is built in. Choose another name.")
+    if not callable(compute):
+        raise InputError(f"Give a function that takes a scene (found {compute!r:.60}).")
     features = FeatureSet(name, compute)
     names = features.names
+    for note in features.notes:
+        warn(note)
     if extends is not None:
         base = feature_set(extends)
         if clash := set(names) & set(base.names):

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.errors import InputError
 from workbench.features import geometry
 from workbench.features.memory import Array, Memory
 from workbench.motion.recording import CHARACTER, DEFAULT_HEIGHT
@@ -38,16 +39,19 @@ class Scene:
         self.user = Body(self, USER)
         self.character = Body(self, CHARACTER)
 
-    def change(self, values: Array, known: Array) -> Array:
+    def change(self, values: Array, known: Array | None = None) -> Array:
         """Compute how fast values change, from one frame to the next.
 
         Args:
             values: An array [frames, columns].
-            known: 1 on the frames whose values are valid and otherwise 0, [frames, 1].
+            known: 1 on the frames whose values are valid and otherwise 0, [frames, 1], such as a
+                part's `tracked`. By default they are valid while the user's head is tracked.
 
         Returns:
             The change a second, which is 0 unless this frame and the one before are both valid.
         """
+        known = self.user.head.tracked if known is None else known
+        _require_columns("change", values, known)
         both = known * self.memory.previous(known)
         return (values - self.memory.previous(values)) * (both * self.rate)
 
@@ -61,10 +65,19 @@ class Scene:
         Returns:
             The average up to each frame, [frames, columns].
         """
+        _require_columns("average", values)
         seen = self.user.head.tracked
         keep = math.exp(-1 / max(seconds * self.rate, 1))
         faded = self.memory.fade(np.hstack([values * seen, seen]), keep)
         return faded[:, :-1] / (faded[:, -1:] + geometry.TINY)
+
+
+def _require_columns(method: str, *arrays: Array) -> None:
+    if any(getattr(array, "ndim", None) != 2 for array in arrays):
+        raise InputError(
+            f"scene.{method} takes arrays [frames, columns]. "
+            "Pick a column with x[:, 1:2], and not x[:, 1]."
+        )
 
 
 class Body:

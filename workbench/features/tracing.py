@@ -88,6 +88,10 @@ class Traced(NDArrayOperatorsMixin):
         """Return the minimum along `axis`, which must not be the frames' axis."""
         return self._reduce(lambda x: reduce(np.minimum, x._columns()), axis, keepdims)
 
+    def through_graph(self, model: bytes, width: int) -> "Traced":
+        """Return the output [1, width] of an ONNX model whose one input is this row."""
+        return Traced(self.circuit, [self.circuit.graph(self.cells[0].tolist(), model, width)])
+
     def __len__(self) -> int:
         return len(self.cells)
 

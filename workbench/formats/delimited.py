@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,7 @@ import pyarrow.csv
 
 from workbench.errors import InputError, listing
 from workbench.formats import spreadsheet
+from workbench.formats.data_frames import NamedFrame
 from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 from workbench.formats.table import FORMULA, MAX_TABLE_BYTES, Table, check_size
@@ -39,11 +40,13 @@ class Text:
         name: The file's name, for messages.
         data: The content, in UTF-8.
         title: The sheet's title, or empty for a text file.
+        is_frame: Whether it was made from a DataFrame, whose rows count from 0 below the header.
     """
 
     name: str
     data: bytes
     title: str = ""
+    is_frame: bool = False
 
     @cached_property
     def top(self) -> list[str]:
@@ -71,7 +74,8 @@ class Text:
         body = self.data[self._offset(start) :]
         check_size(self.name, body.count(b"\n"), max(usual, len(header)))
         cells = _split_cells(self.name, body, separator, max(usual, 1), len(header))
-        numbered = Table(self.name, {}, np.arange(len(cells[0])) + start + 1)
+        first, word = (start - 1, "row") if self.is_frame else (start + 1, "line")
+        numbered = Table(self.name, {}, np.arange(len(cells[0])) + first, line_word=word)
         for place, column in enumerate(cells):
             # An unnamed first column is a row number, as pandas and R write one.
             unnamed = place and not any(header[place : place + 1])
@@ -82,7 +86,9 @@ class Text:
                     f"Look for an extra {separator!r}, or a decimal comma.",
                 )
         named = {name: column for name, column in zip(header, cells, strict=False) if name}
-        table = Table(self.name, named, numbered.lines, separator, "\n".join(self.top[:above]))
+        table = replace(
+            numbered, columns=named, separator=separator, preamble="\n".join(self.top[:above])
+        )
         return drop_rows(table, _blank_rows(list(named.values())))
 
     def _offset(self, line: int) -> int:
@@ -93,8 +99,10 @@ class Text:
         return offset
 
 
-def read_texts(path: PathLike, limit: int = MAX_TABLE_BYTES) -> list[Text]:
-    """Return the content of a text file, or of each sheet of a workbook."""
+def read_texts(path: PathLike | NamedFrame, limit: int = MAX_TABLE_BYTES) -> list[Text]:
+    """Return the content of a text file or a DataFrame, or of each sheet of a workbook."""
+    if isinstance(path, NamedFrame):
+        return [Text(path.name, path.csv(), is_frame=True)]
     path = Path(path)
     if path.suffix.lower() in spreadsheet.ENDINGS + spreadsheet.OLD_ENDINGS:
         sheets = spreadsheet.read_sheets(path)

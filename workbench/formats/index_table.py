@@ -3,6 +3,7 @@
 import numpy as np
 
 from workbench.errors import InputError, listing
+from workbench.formats.data_frames import NamedFrame
 from workbench.formats.delimited import find_table, read_texts
 from workbench.formats.files import PathLike
 from workbench.motion.recording import Metadata, is_height
@@ -10,7 +11,7 @@ from workbench.motion.recording import Metadata, is_height
 _KNOWN_COLUMNS = ("recording", "participant", "stage", "batch", "height", "simulated")
 
 
-def read_index(path: PathLike) -> dict[str, Metadata]:
+def read_index(path: PathLike | NamedFrame) -> dict[str, Metadata]:
     """Return the metadata in an index file, by the recording's name.
 
     Heights and `source_start` are numbers, `simulated` is a bool, and all else is text. Empty cells

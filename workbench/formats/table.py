@@ -40,6 +40,7 @@ class Table:
         separator: The character between cells, if the file is delimited text.
         preamble: The lines above the header.
         has_header: Whether the file names its columns.
+        line_word: What messages call one of `lines`. A DataFrame has rows, counted from 0.
         parsed_clocks: A cache of the seconds in columns of written times, which are slow to parse.
     """
 
@@ -49,6 +50,7 @@ class Table:
     separator: str = ""
     preamble: str = ""
     has_header: bool = True
+    line_word: str = "line"
     parsed_clocks: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
     _numbers: dict[str, np.ndarray] = field(default_factory=dict, init=False, repr=False)
     _samples: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False)
@@ -61,7 +63,7 @@ class Table:
 
     def error(self, row: int, problem: str) -> InputError:
         """Return an error that names the file and the line of `row`, followed by `problem`."""
-        return InputError(f"{self.name}, line {self.lines[row]}: {problem}")
+        return InputError(f"{self.name}, {self.line_word} {self.lines[row]}: {problem}")
 
     def rows(self, chosen: np.ndarray) -> Self:
         """Return a table of the rows at the indices `chosen`."""

@@ -1,20 +1,22 @@
 """Exports a model for a game, after checking that the file gives the model's own answers."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import onnxruntime
 
+from workbench.detectors.external.stored_graph import MEAN_TOLERANCE
 from workbench.detectors.model import Model
 from workbench.errors import listing
 from workbench.features.cues import display_name
 from workbench.features.onnx_step import features_step
 from workbench.features.poses import pose_rows
 from workbench.features.tracing import NotExportable
-from workbench.live.detector import Detector
+from workbench.live.detector import MAX_BYTES, Detector
+from workbench.live.engine_operators import operators_unity_lacks
 from workbench.live.example_visit import STORY, example_visit
 from workbench.live.graph import model_graph
 from workbench.live.rules import Rule, rules_to_json
@@ -38,12 +40,14 @@ class CheckedExport:
         detector: That file, loaded.
         frames: The number of frames compared.
         worst: The largest difference between the file's and the model's probabilities.
+        unity_lacks: The file's operators that Unity's inference engine does not have.
     """
 
     graph: bytes
     detector: Detector
     frames: int
     worst: float
+    unity_lacks: list[str]
 
 
 def checked_export(
@@ -55,6 +59,11 @@ def checked_export(
         NotExportable: The answers differ by more than rounding can explain.
     """
     graph = model_graph(model, axes, rules)
+    if len(graph) > MAX_BYTES:
+        raise NotExportable(
+            f"{model.title} was not exported: its file would take {len(graph) / 1e6:.0f} MB, and "
+            f"the limit is {MAX_BYTES / 1e6:.0f} MB. Train a smaller model."
+        )
     detector, features = Detector(graph), model.features_and_recipe()[0]
     frames, worst = 0, 0.0
 
@@ -71,28 +80,43 @@ def checked_export(
             # Far from the origin, 32-bit numbers lose some of the poses before the file sees them.
             rounded = detector.conversion.to_ours(given.astype(float))
             residual = np.abs(exported - expected(rounded)).max(axis=1)
-            if np.isnan(residual).any() or np.mean(residual > _BEYOND_ROUNDING) > _ROUNDING_SHARE:
+            if not _is_rounding(model, residual):
                 raise NotExportable(
                     f"{model.title} was not exported: frame by frame, its answers on "
                     f"{recording.name} differ from the project's by {residual.max():.2g}. "
                     + _diagnosis(model, poses)
                 )
         frames, worst = frames + len(error), max(worst, float(error.max()))
-    return CheckedExport(graph, detector, frames, worst)
+    return CheckedExport(graph, detector, frames, worst, operators_unity_lacks(graph))
+
+
+def _is_rounding(model: Model, differences: np.ndarray) -> bool:
+    """Return whether 32-bit rounding can explain each frame's difference in probability."""
+    if model.learner:
+        return bool(differences.mean() <= MEAN_TOLERANCE)
+    beyond = np.mean(differences > _BEYOND_ROUNDING)
+    return bool(beyond <= _ROUNDING_SHARE and not np.isnan(differences).any())
 
 
 def caution_of(trace: bytes) -> str:
-    """Return the warning about rounding for an export with this `trace`, or "" if none is due."""
-    worst = json.loads(trace)["checked_within"]
-    return rounding_caution(worst) if worst > TOLERANCE else ""
+    """Return the warnings for an export with this `trace`, or "" if none is due."""
+    facts = json.loads(trace)
+    return " ".join(export_cautions(facts["checked_within"], facts.get("unity_lacks", ())))
 
 
-def rounding_caution(worst: float) -> str:
-    """Return the warning for a file that differs from the project by up to `worst`."""
-    return (
-        f"On some frames the file differs from the project, by up to {worst:.2g}, as it works in "
-        "32-bit numbers. That grows far from the origin, and if people hardly move."
-    )
+def export_cautions(worst: float, unity_lacks: Sequence[str]) -> Iterator[str]:
+    """Yield the warnings for a file with these attributes of a `CheckedExport`."""
+    if unity_lacks:
+        yield (
+            f"Unity's inference engine cannot run this file, as it lacks {listing(unity_lacks)}. "
+            "The file runs in ONNX Runtime, and `workbench serve` runs it for any game engine."
+        )
+    if worst > TOLERANCE:
+        yield (
+            f"On some frames the file differs from the project, by up to {worst:.2g}, as it works "
+            "in 32-bit numbers. That grows far from the origin, if people hardly move, and with "
+            "decision trees."
+        )
 
 
 def trace_of(export: CheckedExport) -> bytes:
@@ -116,6 +140,7 @@ def trace_of(export: CheckedExport) -> bytes:
         "state_size": detector.fresh_state().shape[1],
         "tolerance": TOLERANCE,
         "checked_within": export.worst,
+        "unity_lacks": export.unity_lacks,
     }
     pairs = zip(given.tolist(), detector.run(given).round(6).tolist(), strict=True)
     frames = [json.dumps({"poses": row, "probability": answer}) for row, answer in pairs]
@@ -138,4 +163,6 @@ def _diagnosis(model: Model, poses: np.ndarray) -> str:
     if named := [repr(display_name(name)) for name, share in shares if share < 0.9]:
         advice = "a feature may remember only through scene.average and scene.change."
         return f"Look at {listing(named)}: {advice}"
+    if model.learner:
+        return "It depends on differences that 32-bit numbers lose. Try a simpler model."
     return f"Look at the recipe {model.recipe!r}: one with a memory of its own needs a `step`."

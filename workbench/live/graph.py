@@ -10,7 +10,7 @@ import onnx
 
 from workbench.detectors.model import Model
 from workbench.features.circuit import Circuit
-from workbench.features.onnx_step import UNTRACEABLE, TracedMemory, traced_features, where_it_failed
+from workbench.features.onnx_step import TracedMemory, traced_features, where_it_failed
 from workbench.features.tracing import NotExportable, Traced
 from workbench.live.columns import LARGEST, Conversion, with_whole_velocities
 from workbench.live.rules import Rule, rules_to_json
@@ -40,7 +40,7 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
             probabilities = recipe.probabilities(model.weights, x)
         # An answer that ignores the features comes back as a real array.
         traced: Any = np.hstack([x[:, :0], probabilities])
-    except UNTRACEABLE as error:
+    except Exception as error:
         raise NotExportable(f"{refusal}: {where_it_failed(error)}.") from error
     if traced.faults:
         raise NotExportable(f"{refusal}: {traced.faults[0]}.")

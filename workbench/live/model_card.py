@@ -8,7 +8,7 @@ from workbench.errors import listing
 from workbench.evaluation import comparison_text
 from workbench.evaluation.comparison import Comparison
 from workbench.features.cues import display_name
-from workbench.live.exporting import TOLERANCE, CheckedExport, rounding_caution
+from workbench.live.exporting import CheckedExport, export_cautions
 from workbench.live.rules import in_words
 
 
@@ -35,6 +35,7 @@ def model_card(
     learned = {
         "Made": f"{model.recipe} on {display_name(model.features)} features, "
         f"seed {model.seed}, {model.created}",
+        **({"Learner": model.learner["text"]} if model.learner else {}),
         "Labels": f"{minutes:.1f} minutes of {_recordings(model)}",
         **labels,
         "People": _people(model),
@@ -51,7 +52,7 @@ def model_card(
     }
     limits = [
         *cautions,
-        *[rounding_caution(export.worst)] * (export.worst > TOLERANCE),
+        *export_cautions(export.worst, export.unity_lacks),
         "It imitates the labels that it was trained on. It does not know what anyone feels.",
         "Other people, scenes, characters and trackers may score lower. Test it on your own.",
         "Ignore its answer while the head is not tracked.",

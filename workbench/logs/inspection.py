@@ -21,6 +21,7 @@ from workbench.logs.findings import Findings, Guess, Question
 from workbench.logs.inference.infer_mapping import infer_mapping, mapping_axes
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping
+from workbench.logs.readers.sources import Source
 from workbench.motion.axes import AXES, Axes
 from workbench.motion.recording import Recording
 
@@ -47,6 +48,7 @@ class Inspection:
         columns: Whether each column is numeric, by its key.
         choices: The titles and columns that the Import page offers as a `position` or a `rotation`.
         files: The files that the log was read from.
+        source: Those files, or the DataFrame, as the importer found them.
     """
 
     name: str
@@ -62,6 +64,7 @@ class Inspection:
     columns: dict[str, bool] = field(default_factory=dict)
     choices: dict[str, list[tuple[str, tuple[str, ...]]]] = field(default_factory=dict)
     files: tuple[Path, ...] = ()
+    source: Source | None = None
 
     def __repr__(self) -> str:
         lines = [str(self.path)]

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.formats.annotations.label_column import tier_from_frames
 from workbench.formats.annotations.tier import Tier
+from workbench.formats.data_frames import NamedFrame
 from workbench.logs.assembly.takes import split_takes
 from workbench.logs.columns.clocks import infer_clock, row_seconds
 from workbench.logs.columns.vectors import find_vectors
@@ -18,14 +19,17 @@ from workbench.logs.readers.sources import Source
 
 
 def read_label_columns(
-    path: Path, columns: Sequence[str], clock: LogMapping, notes: list[str]
+    path: Path | NamedFrame, columns: Sequence[str], clock: LogMapping, notes: list[str]
 ) -> list[Tier]:
     """Return a tier for each of a log's label `columns`.
 
     Times count from the first row, as the recording's do. `clock` holds what the user said about
     the time column, and `notes` gets the guesses and warnings.
     """
-    log, findings, tiers = parse_source(Source(path.stem, path, {"": path})), Findings(), []
+    source = (
+        Source(path.stem, path, {"": path}) if isinstance(path, Path) else Source.of_frame(path)
+    )
+    log, findings, tiers = parse_source(source), Findings(), []
     for stream, column in map(log.find, columns):
         table = log.streams[stream]
         mapping = LogMapping.of(log.defaults, **clock.as_dict())

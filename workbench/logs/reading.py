@@ -1,18 +1,24 @@
 """The functions that read logs without a project."""
 
-from collections.abc import Callable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from workbench.errors import Cancelled, InputError, WorkbenchError, listing
+from workbench.formats.data_frames import is_data_frame
 from workbench.formats.files import PathLike
 from workbench.logs.findings import Question
 from workbench.logs.inspection import Inspection, inspect
 from workbench.logs.log import Log, NotALog
 from workbench.logs.mapping import LogMapping, MappingLike
 from workbench.logs.readers.parsing import parse_source
-from workbench.logs.readers.sources import Source, open_sources
+from workbench.logs.readers.sources import Source, frame_sources, open_sources
 from workbench.motion.recording import Recording
 from workbench.progress import Progress, Update, silent, subtask_progress, with_progress
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MAX_PROBLEMS = 5
 Note = Callable[[str], None]
@@ -20,9 +26,10 @@ Note = Callable[[str], None]
 
 
 def read_recording(
-    path: PathLike,
+    path: "PathLike | pd.DataFrame",
     axes: str | None = None,
     *,
+    name: str | None = None,
     mapping: MappingLike = None,
     sensor_height: float | None = None,
     sensor_tilt: float | None = None,
@@ -31,9 +38,10 @@ def read_recording(
     """Read one recording from a plain table or a game's log.
 
     Args:
-        path: A file, or a folder with a file for each tracker.
+        path: A file, a folder with a file for each tracker, or a DataFrame.
         axes: The source's convention: `openxr`, `unity`, `unreal`, `godot` or `kinect`. Only a
             plain table (read as `openxr`), BVH and a Kinect's skeleton do not need it.
+        name: The recording's name. By default it is the file's, or `recording` for a DataFrame.
         mapping: How to read the log, as a TOML file or a dict of its keys. Whatever it leaves out
             is guessed.
         sensor_height: A Kinect's height above the floor, in metres.
@@ -48,20 +56,23 @@ def read_recording(
         >>> table = recording.to_frame()
     """
     given = LogMapping.of(mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt)
-    found = inspect_logs(path, mapping=given)
+    is_frame = is_data_frame(path)
+    name = "recording" if is_frame and name is None else name
+    found = inspect_logs({name: path} if is_frame else path, mapping=given)
     recordings = [r for inspection in found for r in inspection.checked_recordings()]
     if len(recordings) > 1:
         raise InputError(
-            f"{path} holds several recordings ({listing(r.name for r in recordings)}), as its "
-            "clock starts again or it has several logs. inspect_logs gives them all."
+            f"{name if is_frame else path} holds several recordings "
+            f"({listing(r.name for r in recordings)}), as its clock starts again or it has several "
+            "logs. inspect_logs gives them all."
         )
     for text in (*found[0].warnings, *found[0].notes):
         note(text)
-    return recordings[0]
+    return recordings[0] if name is None else replace(recordings[0], name=name)
 
 
 def inspect_logs(
-    path: PathLike,
+    path: "PathLike | pd.DataFrame | Mapping[Any, pd.DataFrame]",
     axes: str | None = None,
     *,
     mapping: MappingLike = None,
@@ -70,7 +81,7 @@ def inspect_logs(
     """Read every log in a file, a folder or a zip, and report how each one was read.
 
     Args:
-        path: The file, folder or zip.
+        path: The file, folder or zip. It may also be a DataFrame, or a dict of them by name.
         axes: The source's convention, such as `unity`. If a log needs it and it is not given, that
             is one of the log's `questions`.
         mapping: How to read the logs, as a TOML file or a dict of its keys. Whatever it leaves out
@@ -86,7 +97,10 @@ def inspect_logs(
         ...     print(log.name, log.warnings)
     """
     skipped: list[str] = []
-    with open_sources([path]) as sources:
+    path = {"recording": path} if is_data_frame(path) else path
+    if not (path and isinstance(path, str | os.PathLike | Mapping)):
+        raise InputError(f"Give the path of a log, or a DataFrame (found {path!r:.60}).")
+    with open_sources(frame_sources(path) if isinstance(path, Mapping) else [path]) as sources:
         given = LogMapping.of(mapping, axes=axes)
         found = list(inspect_each(sources, given, skipped.append, progress, require_answers=False))
     found[0].notes.extend(skipped)
@@ -101,7 +115,7 @@ def inspect_source(source: Source, log: Log, given: LogMapping) -> Inspection:
     inspection = inspect(log, given)
     if source.found and not inspection.choices["position"] and not inspection.mapping.parts:
         raise NotALog(f"{source.path.name} has no poses in it.")
-    return replace(inspection, files=tuple(source.files.values()))
+    return replace(inspection, files=tuple(source.files.values()), source=source)
 
 
 def inspect_each(

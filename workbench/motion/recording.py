@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -118,6 +118,34 @@ class Recording:
         logged = np.asarray(self.actors[person].channels.get("height", ()))
         usual = next(iter(logged[(logged >= SHORTEST) & (logged <= TALLEST)]), DEFAULT_HEIGHT)
         return float(self.metadata.get(f"{person}.height", self.metadata.get("height", usual)))
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: "pd.DataFrame",
+        name: str = "recording",
+        axes: str | None = None,
+        **options: Any,
+    ) -> "Recording":
+        """Read a DataFrame as a file with the same table would be read.
+
+        Args:
+            frame: A plain table, as `to_frame` gives, or a game's log. Its time may be its index.
+            name: The recording's name.
+            axes: The convention of its poses, such as `unity`. A plain table's default is `openxr`.
+            **options: The other options of `read_recording`, such as `mapping`.
+
+        Returns:
+            The recording, in OpenXR's axes.
+
+        Example:
+            >>> Recording.from_frame(frame, name="walk", axes="unity")
+        """
+        from workbench.logs.reading import read_recording
+
+        if not hasattr(frame, "columns"):
+            raise InputError(f"Give a pandas DataFrame (found {frame!r:.60}).")
+        return read_recording(frame, axes, name=name, **options)
 
     def to_frame(self) -> "pd.DataFrame":
         """Convert the recording to the plain table.

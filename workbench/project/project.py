@@ -7,13 +7,13 @@ more than a few lines calls a function in one of the subpackages, and passes it 
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 import numpy as np
 
 from workbench.characters.attention import GazeStyle
 from workbench.detectors.model import Model
-from workbench.detectors.registry import DEFAULT_RECIPE
+from workbench.detectors.registry import DEFAULT_RECIPE, RecipeLike
 from workbench.errors import InputError, StorageError, not_found, warn
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.contender import Contender, contenders
@@ -21,6 +21,7 @@ from workbench.evaluation.explaining import RoomCheck
 from workbench.evaluation.learning_curve import LearningCurve
 from workbench.evaluation.parallel import Workers
 from workbench.evaluation.scoring import DetectorScore
+from workbench.features.registry import feature_set
 from workbench.formats.files import PathLike, check_output_path
 from workbench.labels.attitude import DEFAULT_VALUES, Attitude
 from workbench.labels.spans import Span
@@ -45,6 +46,8 @@ from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
 from workbench.project.modelling.cross_validation import Scorer
+from workbench.project.modelling.feature_inputs import check_inputs
+from workbench.project.modelling.feature_table import feature_table
 from workbench.project.modelling.models import saved_model
 from workbench.project.modelling.triggers import preview_rules
 from workbench.project.plurals import counted
@@ -60,6 +63,8 @@ if TYPE_CHECKING:
 
     from workbench.detectors.paper.environment import ReplayEnv
     from workbench.project.characters.taught_character import TaughtCharacter
+
+    LabelFiles: TypeAlias = PathLike | pd.DataFrame | Iterable[PathLike | pd.DataFrame]
 
 RECEPTION = "reception"
 READ_ONLY = "WORKBENCH_READ_ONLY"
@@ -205,11 +210,11 @@ class Project:
 
     def import_recordings(
         self,
-        paths: PathLike | Source | Iterable[PathLike | Source],
+        paths: "PathLike | Source | Iterable[PathLike | Source] | Mapping[str, pd.DataFrame]",
         *,
         axes: str | None = None,
         mapping: MappingLike = None,
-        index: PathLike | None = None,
+        index: "PathLike | pd.DataFrame | None" = None,
         details: Mapping[str, Metadata] | None = None,
         sensor_height: float | None = None,
         sensor_tilt: float | None = None,
@@ -220,11 +225,12 @@ class Project:
         """Add recordings from plain tables or games' logs. If one fails, none is added.
 
         Args:
-            paths: One or more files, folders or zips.
+            paths: One or more files, folders or zips, or a dict of DataFrames by recording name.
             axes: The logs' coordinate system: `openxr`, `unity`, `unreal`, `godot` or `kinect`.
                 Only plain tables, BVH and a Kinect's skeleton can do without it.
             mapping: How to read the logs' columns, as a TOML file or a dict of its keys.
-            index: A table of metadata, such as the participant, with a row for each recording.
+            index: A file or DataFrame of metadata, such as the participant, with a row for each
+                recording.
             details: Metadata by a log's name. The key `name` gives the recording another name.
             sensor_height: A Kinect's height above the floor, in metres.
             sensor_tilt: A Kinect's upward tilt, in degrees.
@@ -237,6 +243,7 @@ class Project:
 
         Example:
             >>> project.import_recordings("logs/", axes="unity", index="participants.csv")
+            >>> project.import_recordings({"walk": frame}, axes="unity")
         """
         given = LogMapping.of(
             mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt
@@ -592,7 +599,7 @@ class Project:
 
     def import_labels(
         self,
-        paths: PathLike | Iterable[PathLike],
+        paths: "LabelFiles",
         *,
         recording: str | None = None,
         annotator: str | None = None,
@@ -604,7 +611,7 @@ class Project:
         Attitudes that the project does not have yet are created.
 
         Args:
-            paths: One or more files.
+            paths: One or more files or DataFrames.
             recording: The recording for labels that name none. Other recordings' rows are left out.
             annotator: The annotator for labels that name none.
             add_values: Whether the files may add values to an existing attitude.
@@ -631,12 +638,12 @@ class Project:
         return imports.import_labels(self._stores, paths, annotator, add_values, options)
 
     def preview_labels(
-        self, paths: PathLike | Iterable[PathLike], *, add_values: bool = False, **options: Any
+        self, paths: "LabelFiles", *, add_values: bool = False, **options: Any
     ) -> LabelPreview:
         """Show what `import_labels` would add, without changing the project.
 
         Args:
-            paths: One or more files.
+            paths: One or more files or DataFrames.
             add_values: Whether the files may add values to an existing attitude.
             **options: `recording`, and any of the options of `import_labels`.
 
@@ -879,7 +886,7 @@ class Project:
         self,
         attitude: str,
         *,
-        recipe: str | None = None,
+        recipe: RecipeLike = None,
         features: str | None = None,
         name: str | None = None,
         seed: int | None = None,
@@ -893,7 +900,8 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            recipe: The name of the training method. By default, `quick`.
+            recipe: The name of the training method, or a scikit-learn classifier or pipeline, or a
+                torch module. The object is copied, and not changed. By default, `quick`.
             features: The name of the feature set. By default, the recipe's own.
             name: The model's name. Without one it is a draft, and old drafts are deleted.
             seed: The seed of the random choices. By default, 0.
@@ -912,22 +920,27 @@ class Project:
             >>> model = project.train("engagement", name="first")
             >>> project.label("P02_S3", "engagement", 60, 75, "high")
             >>> model = project.train("engagement", start_from=model)
+            >>> forest = project.train("engagement", recipe=RandomForestClassifier(max_depth=8))
         """
         options = recipe, features, name, seed, start_from, annotator, settings, without
         return models.train(self._stores, attitude, *options, progress)
 
-    def predict(self, model: Model, *, progress: Progress = silent) -> "pd.DataFrame":
+    def predict(
+        self, model: Model, *, all_values: bool = False, progress: Progress = silent
+    ) -> "pd.DataFrame":
         """Run a model on every recording. A damaged recording is left out, with a warning.
 
         Args:
             model: A model, which may be another project's.
+            all_values: Whether to add a column for each value's probability, such as
+                `probability high`.
             progress: Receives progress reports.
 
         Returns:
             The Predictions table, with a row for each person and model frame: `recording`,
             `actor`, `time`, `probability` and `value`.
         """
-        return models.predict(self._stores, model, progress)
+        return models.predict(self._stores, model, all_values, progress)
 
     def features(
         self, recording: str, features: str = "social", *, actor: str | None = None
@@ -942,7 +955,34 @@ class Project:
         Returns:
             A read-only array [frames, features], at the project's `rate`.
         """
+        check_inputs(self._stores, feature_set(features))
         return examples.person_features(self._stores, recording, actor, features)
+
+    def feature_table(
+        self,
+        attitude: str | None = None,
+        features: str = "social",
+        *,
+        recordings: str | Sequence[str] | None = None,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """Tabulate the features that a model sees, with the labels, for your own analysis.
+
+        Args:
+            attitude: The attitude whose labels to give. Without one, there is no `label`.
+            features: The name of the feature set.
+            recordings: One or more recordings' names. By default, all that can be read.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each person and model frame: `recording`, `actor`, `time`, `participant`,
+            `label` (missing where there is none), whether the head is `tracked`, and the features.
+
+        Example:
+            >>> project.feature_table("engagement").groupby("label")["distance"].mean()
+        """
+        names = None if recordings is None else as_list(recordings)
+        return feature_table(self._stores, attitude, feature_set(features), names, progress)
 
     def probabilities(
         self, model: Model, recording: str, *, actor: str | None = None
@@ -1083,7 +1123,7 @@ class Project:
         self,
         attitude: str,
         *,
-        recipes: Sequence[str | Contender] | None = None,
+        recipes: Sequence[RecipeLike | Contender] | None = None,
         features: str | Sequence[str] | None = None,
         models: Sequence[Model | str] = (),
         by: str = "participant",
@@ -1097,7 +1137,8 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            recipes: Recipes' names, or `Contender` objects. With no models, the default is `quick`.
+            recipes: Recipes as `train` takes them, or `Contender` objects. With no models, the
+                default is `quick`.
             features: One or more feature sets to try each recipe on. By default, the recipe's own.
             models: Saved models, or their names. Each is trained again for each fold, on the
                 labels that it saw.

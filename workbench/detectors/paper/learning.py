@@ -16,6 +16,7 @@ from workbench.detectors.paper.episodes import LANES, STEPS, Episodes
 from workbench.detectors.paper.tuned_engine import TunedEngine
 from workbench.detectors.recipe import Fitted, Run, Weights
 from workbench.detectors.scaling import fit_scaling, scaled
+from workbench.detectors.torch_globals import one_thread, seeded
 from workbench.errors import TrainingError
 from workbench.progress import Update
 
@@ -35,7 +36,7 @@ def fit(run: Run, memory: bool) -> Fitted:
     # The share of the progress bar that cloning takes.
     split = steps / (steps + _COST_OF_ROUND * rounds)
     episodes = Episodes.of(run.data, scaling, run.random)
-    with networks.one_thread(), torch.enable_grad():
+    with one_thread(), torch.enable_grad():
         engine = _make_engine(episodes, memory, run)
         _run_phase(engine.clone_step, steps, settings["cloning_rate"], "Cloning", (0, split), run)
         began, learning_rate = time.perf_counter(), settings["learning_rate"]
@@ -47,7 +48,7 @@ def fit(run: Run, memory: bool) -> Fitted:
 
 def _make_engine(episodes: Episodes, memory: bool, run: Run) -> Engine:
     """Return the engine that the settings name, with newly initialised networks."""
-    with networks.seeded(run.random):
+    with seeded(run.random):
         policy = networks.make_policy(episodes, memory, run.settings["units"])
         discriminator = networks.make_discriminator(episodes)
     if run.settings["engine"] == "stock":

@@ -12,6 +12,7 @@ from workbench.detectors.paper.environment import observation_space
 from workbench.detectors.paper.inference import has_memory
 from workbench.detectors.recipe import Weights
 from workbench.detectors.scaling import LIMIT
+from workbench.detectors.torch_globals import seeded
 
 
 class ScalingExtractor(BaseFeaturesExtractor):
@@ -40,7 +41,7 @@ def as_policy(weights: Weights, decision: Decision) -> ActorCriticPolicy:
         "features_extractor_class": ScalingExtractor
     }
     observations, actions = observation_space(len(weights["scale"])), spaces.Discrete(values)
-    with networks.seeded(np.random.default_rng(0)):
+    with seeded(np.random.default_rng(0)):
         policy = networks.policy_class(memory)(observations, actions, lambda _: 3e-4, **options)
     bias = weights["action_net.bias"] + decision.offsets
     networks.load_weights(policy, {**weights, "action_net.bias": bias})

@@ -24,6 +24,7 @@ from stable_baselines3.common.vec_env import DummyVecEnv
 from workbench.detectors.paper import engine, networks
 from workbench.detectors.paper.environment import ReplayEnv
 from workbench.detectors.paper.episodes import LANES, STEPS, Episodes, windows
+from workbench.detectors.torch_globals import seeded
 from workbench.labels.pieces import UNLABELLED
 
 
@@ -42,7 +43,7 @@ class StockEngine:
         self._random = random
         self._learning_rate = 0.0
         self._log = _MemoryLogger()
-        with networks.seeded(random):
+        with seeded(random):
             self.ppo = self._make_ppo(episodes, isinstance(policy, RecurrentActorCriticPolicy))
         self.policy = self.ppo.policy
         networks.load_weights(self.policy, networks.weights_of(policy))
@@ -82,7 +83,7 @@ class StockEngine:
         As in ML-Agents, cloning happens between PPO's updates and not inside them.
         """
         self._learning_rate = learning_rate
-        with networks.seeded(self._random):
+        with seeded(self._random):
             self.gail.train_gen()
             for _ in range(engine.DISCRIMINATOR_UPDATES):
                 accuracy = self.gail.train_disc()["disc_acc"]

@@ -7,19 +7,20 @@ from workbench.formats.annotations.elan import read_eaf
 from workbench.formats.annotations.praat import is_textgrid, read_textgrid
 from workbench.formats.annotations.span_table import NoSpanTable, read_span_table
 from workbench.formats.annotations.tier import MAX_LABEL_BYTES, MAX_SPANS, Tier
+from workbench.formats.data_frames import NamedFrame
 from workbench.formats.delimited import read_texts
 from workbench.formats.files import read_bytes
 
 
-def read_tiers(path: Path, time_unit: str | None, notes: list[str]) -> list[Tier]:
+def read_tiers(path: Path | NamedFrame, time_unit: str | None, notes: list[str]) -> list[Tier]:
     """Return the tiers in a label file of any supported format.
 
     Args:
-        path: An ELAN file, a TextGrid, a text table or an Excel workbook.
+        path: An ELAN file, a TextGrid, a text table, an Excel workbook or a DataFrame.
         time_unit: `s` or `ms`, for tables that do not name their unit, or None.
         notes: A list that gets a message for anything that was left out.
     """
-    if path.suffix.lower() in (".eaf", ".xml"):
+    if isinstance(path, Path) and path.suffix.lower() in (".eaf", ".xml"):
         tiers = read_eaf(path.name, read_bytes(path, MAX_LABEL_BYTES))
     else:
         tiers, problems = [], []

@@ -253,5 +253,6 @@ def _pair_starts_and_stops(
     if unpaired := sorted([*unpaired, *started.values()]):
         lines = listing(table.lines[unpaired])
         notes.append(
-            f"{table.name} has a START or a STOP without its partner, left out: line {lines}."
+            f"{table.name} has a START or a STOP without its partner, left out: "
+            f"{table.line_word} {lines}."
         )

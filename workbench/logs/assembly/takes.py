@@ -65,7 +65,9 @@ def split_takes(
     outliers = 1 + np.flatnonzero((np.abs(steps[:-1]) > jitter) & (across >= 0) & (across < jitter))
     if len(outliers):
         lines = listing(table.lines[rows[outliers]])
-        findings.note(f"Rows of {table.name} with an outlying time were left out: line {lines}.")
+        findings.note(
+            f"Rows of {table.name} with an outlying time were left out: {table.line_word} {lines}."
+        )
         rows = np.delete(rows, outliers)
 
     times = seconds[rows]
@@ -75,7 +77,8 @@ def split_takes(
     if len(breaks):
         lines = listing(table.lines[rows[breaks]])
         findings.note(
-            f"The clock of {table.name} starts again at line {lines}, so it is split there."
+            f"The clock of {table.name} starts again at {table.line_word} {lines}, "
+            "so it is split there."
         )
     runs = np.split(rows, breaks)
     return [_order_rows(table.name, run, seconds, poses, findings) for run in runs]

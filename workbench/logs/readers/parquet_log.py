@@ -1,4 +1,4 @@
-"""Reads logs in Parquet. A struct or a list of numbers becomes a column for each member."""
+"""Reads Parquet files and DataFrames. A struct or a list becomes a column for each member."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +10,8 @@ import pyarrow.parquet as pq
 
 from workbench.errors import InputError
 from workbench.formats.archive import MAX_UNPACKED_BYTES
+from workbench.formats.data_frames import NamedFrame
+from workbench.formats.delimited import drop_rows
 from workbench.formats.files import read_bytes
 from workbench.formats.table import MAX_TABLE_BYTES, Table, check_size
 from workbench.logs.columns.cell_vectors import split_vectors
@@ -27,14 +29,28 @@ def read_parquet_table(path: Path) -> Table:
         if sum(group.total_byte_size for group in groups) > MAX_UNPACKED_BYTES:
             raise InputError(f"{path.name} unpacks to over {MAX_UNPACKED_BYTES / 1e9:.0f} GB.")
         read = file.read()
-        columns = {
-            key: flat
-            for name, cells in zip(read.column_names, read.columns, strict=True)
-            for key, flat in _flatten_column(name, cells.combine_chunks())
-        }
+        columns = _flat_columns(read)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{path.name} cannot be read as Parquet ({error}).") from None
     return split_vectors(Table(path.name, columns, np.arange(len(read)) + 1))
+
+
+def read_frame_table(frame: NamedFrame) -> Table:
+    """Return a DataFrame as a flat table."""
+    try:
+        columns = _flat_columns(frame.arrow())
+    except pa.ArrowException as error:
+        raise InputError(f"{frame.name} cannot be read as a table ({error}).") from None
+    table = Table(frame.name, columns, np.arange(len(frame.flat)), line_word="row")
+    return split_vectors(drop_rows(table, frame.flat.isna().all(axis=1).to_numpy()))
+
+
+def _flat_columns(table: pa.Table) -> dict[str, pa.Array]:
+    return {
+        key: flat
+        for name, cells in zip(table.column_names, table.columns, strict=True)
+        for key, flat in _flatten_column(name, cells.combine_chunks())
+    }
 
 
 def _flatten_column(name: str, cells: pa.Array) -> Iterator[tuple[str, pa.Array]]:

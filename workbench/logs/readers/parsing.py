@@ -19,6 +19,8 @@ def parse_source(source: Source) -> Log:
     """Return the log in a source's files. A companion that cannot be read is skipped."""
     findings = Findings()
     streams: dict[str, Table] = {}
+    if source.frame:
+        streams[""] = parquet_log.read_frame_table(source.frame)
     for stream, file in {**source.files, **source.companions}.items():
         try:
             parsed = _parse_file(file, findings)

@@ -3,15 +3,18 @@
 import os
 import re
 import tempfile
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from workbench.errors import InputError
+from workbench.errors import InputError, checked_name
 from workbench.formats import spreadsheet
 from workbench.formats.archive import MAX_FILES, unpack
+from workbench.formats.data_frames import NamedFrame, is_data_frame
 from workbench.formats.files import PathLike
 from workbench.logs.columns.names import parse_name
 from workbench.logs.columns.words import split_name, words
@@ -36,6 +39,7 @@ class Source:
         companions: Other files beside them, which may hold events or may not be logs at all.
         found: Whether the file was only found in a folder, and not named by the user. It is then
             skipped if it has no poses.
+        frame: The DataFrame that holds the log, if it has no files.
     """
 
     name: str
@@ -43,13 +47,38 @@ class Source:
     files: Mapping[str, Path]
     companions: Mapping[str, Path] = field(default_factory=dict)
     found: bool = False
+    frame: NamedFrame | None = None
+
+    @classmethod
+    def of_frame(cls, frame: NamedFrame) -> "Source":
+        """Return the source for a DataFrame. Its path names no file, so none is read beside it."""
+        return cls(
+            frame.name, Path(os.devnull, re.sub(r"[/\\:]", " ", frame.name)), {}, frame=frame
+        )
+
+    def checksum(self) -> str:
+        """Return each file's size and CRC. That tells logs apart, and is quicker than a hash."""
+        if self.frame:
+            return self.frame.checksum()
+        contents = (file.read_bytes() for file in self.files.values())
+        return " ".join(sorted(f"{len(data)}-{zlib.crc32(data):08x}" for data in contents))
 
 
 @contextmanager
-def open_sources(paths: Sequence[PathLike]) -> Iterator[list[Source]]:
-    """Yield the logs in `paths`. Zips stay unpacked in a temporary folder until the block ends."""
+def open_sources(given: Sequence[PathLike | Source]) -> Iterator[list[Source]]:
+    """Yield the logs in `given`. Zips stay unpacked in a temporary folder until the block ends."""
+    paths = [path for path in given if not isinstance(path, Source)]
     with tempfile.TemporaryDirectory(prefix="workbench-") as scratch:
-        yield find_sources(paths, Path(scratch))
+        yield find_sources(paths, Path(scratch)) + [s for s in given if isinstance(s, Source)]
+
+
+def frame_sources(frames: Mapping[Any, Any]) -> list[Source]:
+    """Return a source for each DataFrame in a mapping from the recordings' names."""
+    for name, frame in frames.items():
+        if not is_data_frame(frame):
+            raise InputError(f"Give a DataFrame for {name!r} (found {frame!r:.60}).")
+    named = (NamedFrame(checked_name("recording", name), frame) for name, frame in frames.items())
+    return [Source.of_frame(frame) for frame in named]
 
 
 def find_sources(paths: Sequence[PathLike], scratch: Path) -> list[Source]:

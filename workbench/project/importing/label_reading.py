@@ -12,15 +12,17 @@ from typing import Any
 from workbench.errors import InputError, listing, not_found
 from workbench.formats.annotations.reading import read_tiers
 from workbench.formats.annotations.tier import Mark, Tier
+from workbench.formats.data_frames import NamedFrame
 from workbench.labels.gaps import GAPS, with_gaps_low
 from workbench.labels.spans import Span
 from workbench.logs.label_columns import read_label_columns
 from workbench.logs.mapping import LogMapping
-from workbench.project.conversions import path_list
+from workbench.project.conversions import as_file, as_list
 from workbench.project.importing.tier_attitudes import as_attitudes, values_for
 from workbench.project.importing.tier_people import with_people
 from workbench.project.storage.stores import Stores
 
+LabelFile = Path | NamedFrame
 TierChoice = str | Mapping[str, str | None]
 """Where a tier's labels go: an attitude's name, or a dict with any of `_CHOICE_KEYS`."""
 _CHOICE_KEYS = ("attitude", "actor", "annotator")
@@ -98,7 +100,7 @@ class LabelReading:
 
     def spans(self, paths: Any) -> list[Span]:
         """Read one or more files, and return their spans with gaps filled as the options ask."""
-        files = [Path(path) for path in path_list(paths)]
+        files = [as_file(given, "The table") for given in as_list(paths) or [paths]]
         spans = [span for file in files for span in self._spans_of(file)]
         known = {name.casefold() for title, t in self.tiers.items() for name in (title, t.name)}
         for name in self.options.tiers or ():
@@ -111,7 +113,7 @@ class LabelReading:
         durations = {name: recording.duration for name, recording in self.listings.items()}
         return with_gaps_low(spans, self.options.gaps, self.attitudes, durations)
 
-    def _spans_of(self, file: Path) -> list[Span]:
+    def _spans_of(self, file: LabelFile) -> list[Span]:
         options = self.options
         if options.label_columns:
             clock = LogMapping.of(None, time_unit=options.time_unit, rate=options.rate)
@@ -132,7 +134,7 @@ class LabelReading:
             )
         return [span for mark, tier in marks if (span := self._as_span(mark, tier))]
 
-    def _people_of_groups(self, file: Path, tiers: list[Tier]) -> set[str]:
+    def _people_of_groups(self, file: LabelFile, tiers: list[Tier]) -> set[str]:
         """Return the people in those recordings that the file may be of and that have several."""
         target = self.options.recording
         names = [target] if target else {file.stem, *(tier.recording or "" for tier in tiers)}
@@ -149,7 +151,7 @@ class LabelReading:
         subject = tier.recording or "", tier.person, tier.attitude or ""
         return Span(*subject, max(start, 0), end, mark.text, tier.annotator, mark.mark)
 
-    def _without_points(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+    def _without_points(self, file: LabelFile, tiers: list[Tier]) -> list[Tier]:
         """Return the tiers without marks that have no length, and note how many were left out."""
         kept = [replace(t, marks=tuple(m for m in t.marks if m.end > m.start)) for t in tiers]
         if lost := sum(len(a.marks) - len(b.marks) for a, b in zip(tiers, kept, strict=True)):
@@ -158,7 +160,7 @@ class LabelReading:
             )
         return [tier for tier in kept if tier.marks]
 
-    def _with_recordings(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+    def _with_recordings(self, file: LabelFile, tiers: list[Tier]) -> list[Tier]:
         """Return the tiers of the wanted recordings, each with the project's name for its own."""
         target, source = self.options.recording, self.options.source
         named = list(dict.fromkeys(tier.recording for tier in tiers if tier.recording))
@@ -192,7 +194,7 @@ class LabelReading:
             self._check_names_agree(file, named[0], placed[0].recording or "")
         return [tier for tier in placed if target in (None, tier.recording)]
 
-    def _check_names_agree(self, file: Path, media: str, chosen: str) -> None:
+    def _check_names_agree(self, file: LabelFile, media: str, chosen: str) -> None:
         """Warn if the file's name, its video's name and the `chosen` recording disagree.
 
         An ELAN file is often copied from the previous participant's, and then keeps their video.
@@ -225,7 +227,7 @@ class LabelReading:
         alike = [known for known in self.listings if known.lower() in (stem, name.lower())]
         return alike[0] if len(alike) == 1 else None
 
-    def _in_seconds(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+    def _in_seconds(self, file: LabelFile, tiers: list[Tier]) -> list[Tier]:
         """Return the tiers in seconds, converting times that fit only as milliseconds."""
         marks = [
             (mark, self.listings[tier.recording or ""].duration)
@@ -244,7 +246,7 @@ class LabelReading:
         self.notes.append(f"The times in {file.name} are milliseconds, as seconds do not fit.")
         return [replace(tier, marks=tuple(map(_ms_to_seconds, tier.marks))) for tier in tiers]
 
-    def _chosen_tiers(self, file: Path, tiers: list[Tier]) -> list[Tier]:
+    def _chosen_tiers(self, file: LabelFile, tiers: list[Tier]) -> list[Tier]:
         """Return the tiers that the user chose, each with its attitude, actor and annotator.
 
         Tiers that were not chosen are still added to `tiers`, for a preview to list.

@@ -1,29 +1,30 @@
 """Imports logs as recordings. If one log fails, none is imported."""
 
-import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError, WorkbenchError, listing, not_found
-from workbench.formats.files import PathLike
+from workbench.formats.data_frames import NamedFrame, is_data_frame
 from workbench.formats.index_table import read_index
 from workbench.formats.recording_files import INDEX_NAME, TRUE_NAME
 from workbench.labels.spans import Span
 from workbench.logs.findings import Guess
 from workbench.logs.inspection import Inspection
 from workbench.logs.mapping import LogMapping
-from workbench.logs.readers.sources import Source, open_sources
+from workbench.logs.readers.sources import Source, frame_sources, open_sources
 from workbench.logs.reading import inspect_each
 from workbench.motion.recording import Metadata, Recording, choose_person
 from workbench.progress import Progress
-from workbench.project.conversions import path_list
+from workbench.project.conversions import as_file, path_list
 from workbench.project.importing.import_report import ImportReport
 from workbench.project.importing.label_import import checked_spans, import_spans
 from workbench.project.labelling.labels import current_spans
 from workbench.project.storage.recording_rows import FIRST_NAME, Listing
 from workbench.project.storage.stores import Stores
+
+_NAME_THE_FRAMES = 'Give each DataFrame a name for its recording, as in {"walk": frame}.'
 
 
 @dataclass
@@ -50,15 +51,17 @@ class RecordingImport:
     _in_index: dict[str, bool] = field(default_factory=dict)
     _checksums: dict[str, str] = field(default_factory=dict)
 
-    def run(self, paths: Any, index: PathLike | None, progress: Progress) -> ImportReport:
+    def run(self, paths: Any, index: Any, progress: Progress) -> ImportReport:
         """Import logs, and then their label columns. See `Project.import_recordings`."""
         self.stores.database.check_writable()
         if not all(isinstance(metadata, Mapping) for metadata in self.details.values()):
             raise InputError('Give details like {"walk": {"participant": "P01"}}.')
-        listed = path_list(paths)
-        with open_sources([path for path in listed if not isinstance(path, Source)]) as sources:
-            sources += [source for source in listed if isinstance(source, Source)]
-            report = self._add_recordings(sources, index, progress)
+        named = isinstance(paths, Mapping) and any(map(is_data_frame, paths.values()))
+        listed = frame_sources(paths) if named else path_list(paths, _NAME_THE_FRAMES)
+        with open_sources(listed) as sources:
+            report = self._add_recordings(
+                sources, None if index is None else as_file(index, "The index"), progress
+            )
         if not self._spans:
             return report
         labels = import_spans(self.stores, self._spans, add_values=self.add_values)
@@ -66,12 +69,16 @@ class RecordingImport:
         return replace(report, notes=notes, attitudes=labels.attitudes)
 
     def _add_recordings(
-        self, sources: Sequence[Source], index: PathLike | None, progress: Progress
+        self, sources: Sequence[Source], index: Path | NamedFrame | None, progress: Progress
     ) -> ImportReport:
         """Read the logs and store their recordings, with metadata from the `index` table."""
         index = index or self._find_index(sources)
         rows = read_index(index) if index is not None else {}
-        logs = [s for s in sources if not (index and s.found and s.path.samefile(index))]
+        logs = [
+            s
+            for s in sources
+            if not (isinstance(index, Path) and s.found and s.path.samefile(index))
+        ]
         store = self.stores.recordings
         before = store.listings()
         try:
@@ -82,10 +89,10 @@ class RecordingImport:
             raise InputError(f"{problem}\nNothing was imported.") from None
         if index is not None:
             if unlisted := [name for name in new if not self._in_index[name]]:
-                self._notes.append(f"{Path(index).name} has no row for {listing(unlisted)}.")
+                self._notes.append(f"{index.name} has no row for {listing(unlisted)}.")
             if unused := sorted(rows.keys() - store.listings().keys() - self._in_index.keys()):
                 self._notes.append(
-                    f"{Path(index).name} also lists {listing(unused)}, but no such log was given."
+                    f"{index.name} also lists {listing(unused)}, but no such log was given."
                 )
         if swapped := [name for name in new if new[name] and name in before]:
             self._notes.append(
@@ -126,7 +133,7 @@ class RecordingImport:
             self._notes += log.notes
             for guess in log.guesses:
                 self._guesses.setdefault((guess.topic, guess.what), guess)
-            checksum = _checksum_of(log.files)
+            checksum = log.source.checksum() if log.source else ""
             for recording in log.recordings:
                 new = self._with_details(recording, log, rows, checksum)
                 self._checksums[new.name] = checksum
@@ -197,9 +204,3 @@ class RecordingImport:
             original = first.setdefault(listings[name].digest, name)
             if original != name and name in names:
                 self._notes.append(f"{name} has exactly the poses of {original}. Is it a copy?")
-
-
-def _checksum_of(files: Sequence[Path]) -> str:
-    """Return each file's size and CRC. That tells logs apart, and is quicker than a hash."""
-    contents = (file.read_bytes() for file in files)
-    return " ".join(sorted(f"{len(data)}-{zlib.crc32(data):08x}" for data in contents))

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Self
 
-from workbench.detectors.model import Model
+from workbench.detectors.model import Model, training_recipe
 from workbench.detectors.registry import BASELINES, recipe_named
 from workbench.detectors.training_set import DAMAGE_NOTE, TrainingSet
 from workbench.errors import Cancelled, TrainingError, WorkbenchError, case_warnings, listing
@@ -20,6 +20,7 @@ from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.progress import Progress
 from workbench.project.modelling.examples import training_set
+from workbench.project.modelling.feature_inputs import check_inputs
 from workbench.project.storage.stores import Stores
 
 THIS_MODEL, LAST_MODEL = "this model", "last model"
@@ -35,6 +36,7 @@ class Scorer:
         self, stores: Stores, attitude: str, annotator: str | None, progress: Progress
     ) -> None:
         self._read = partial(training_set, stores, attitude, progress=progress, accepted=False)
+        self._check_inputs = partial(check_inputs, stores)
         self._listings = stores.recordings.listings()
         self._models = stores.models
         self._annotator = annotator
@@ -61,6 +63,7 @@ class Scorer:
         held_out = split(self.current_data("social"), by, seed)
         run, taken = ComparisonRun(held_out, by), {*recipes, *BASELINES}
         for name, contender in recipes.items():
+            self._check_inputs(feature_set(str(contender.features)))
             training = TrainingOptions(recipe_named(contender.recipe), contender.settings, seed)
             run.enter(name, training, self.current_data(str(contender.features)))
         for model in models:
@@ -69,9 +72,7 @@ class Scorer:
                 name += " (saved)"
             taken.add(name)
             with self._failure_as_note(f"No score for {name}."), self._blaming_old_labels(model):
-                training = TrainingOptions(
-                    model.features_and_recipe()[1], model.settings, model.seed
-                )
+                training = TrainingOptions(training_recipe(model), model.settings, model.seed)
                 now, then = self.current_data(model.features), self._data_seen_by(model)
                 run.enter(name, training, now, learns_from=then)
         results = run.run(workers, self._progress)
@@ -115,7 +116,7 @@ class Scorer:
         data = self._data_seen_by(model)
         folds = fit_folds(
             data,
-            recipe_named(model.recipe),
+            training_recipe(model),
             split(data),
             settings=model.settings,
             seed=model.seed,

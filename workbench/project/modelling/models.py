@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.detectors.model import Model
-from workbench.detectors.registry import DEFAULT_RECIPE, recipe_named
+from workbench.detectors.registry import DEFAULT_RECIPE, RecipeLike, as_recipe, recipe_to_train
 from workbench.detectors.training import fit_model
 from workbench.errors import InputError, TrainingError
 from workbench.evaluation import scoring
@@ -18,6 +18,7 @@ from workbench.labels.pieces import Piece, values_at
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.examples import person_features, training_labels, training_set
+from workbench.project.modelling.feature_inputs import check_inputs
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def saved_model(stores: Stores, model: Model | str, attitude: str | None = None)
 def train(
     stores: Stores,
     attitude: str,
-    recipe: str | None,
+    recipe: RecipeLike,
     features: str | None,
     name: str | None,
     seed: int | None,
@@ -61,15 +62,19 @@ def train(
     key, _ = stores.attitudes.find(attitude)
     stores.database.check_writable()
     name = None if name is None else stores.models.free_name(name)
+    chosen = as_recipe(DEFAULT_RECIPE if recipe in (None, "") else recipe)
     if start_from is not None:
         start_from = find_model(stores, start_from, attitude)
         seed = start_from.seed if seed is None else seed
         annotator = annotator or start_from.annotator
-        if recipe in (None, start_from.recipe):
-            recipe, features = start_from.recipe, features or start_from.features
-            settings = recipe_named(recipe).settings_with(settings, start_from.settings)
-    chosen = recipe_named(recipe or DEFAULT_RECIPE)
+        chosen = (
+            recipe_to_train(start_from.recipe, start_from.learner) if recipe is None else chosen
+        )
+        if (chosen.name, chosen.learner) == (start_from.recipe, start_from.learner):
+            features = features or start_from.features
+            settings = chosen.settings_with(settings, start_from.settings)
     inputs = feature_set(name_without(features or chosen.features, without))
+    check_inputs(stores, inputs)
     data, revision = training_set(stores, attitude, inputs, progress, annotator=annotator)
     if annotator is not None and chosen.learns and not data.examples:
         raise TrainingError(
@@ -93,7 +98,7 @@ def probabilities(stores: Stores, model: Model, recording: str, actor: str | Non
     return model.probabilities(person_features(stores, recording, actor, model.features))
 
 
-def predict(stores: Stores, model: Model, progress: Progress) -> "pd.DataFrame":
+def predict(stores: Stores, model: Model, all_values: bool, progress: Progress) -> "pd.DataFrame":
     """Return the Predictions table for every recording that can be read."""
     import pandas as pd
 
@@ -102,7 +107,9 @@ def predict(stores: Stores, model: Model, progress: Progress) -> "pd.DataFrame":
         raise InputError(f"The project at {stores.path} has no recordings to predict on.")
     model = stores.models.with_current_names(model)
     recordings = stores.recordings.readable(with_progress(listings, "Predicting", progress))
-    return pd.concat(map(model.predict, recordings), ignore_index=True)
+    return pd.concat(
+        [model.predict(r, all_values=all_values) for r in recordings], ignore_index=True
+    )
 
 
 def disagreements(stores: Stores, model: Model, subject: Subject) -> list[tuple[float, float]]:

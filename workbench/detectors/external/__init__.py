@@ -1,0 +1,1 @@
+"""Recipes made from other libraries' learners: scikit-learn classifiers and torch modules."""

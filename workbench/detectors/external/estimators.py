@@ -1,0 +1,176 @@
+"""Trains a scikit-learn classifier or pipeline, and converts it to ONNX with skl2onnx."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import onnx
+import skl2onnx
+from skl2onnx.algebra.onnx_ops import OnnxAdd, OnnxArgMax, OnnxMatMul, OnnxSoftmax
+from skl2onnx.common.data_types import FloatTensorType
+from sklearn.base import clone, is_classifier
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.compose import ColumnTransformer
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import FeatureUnion, Pipeline
+
+from workbench.detectors.external.refusals import failing_as, storing
+from workbench.detectors.external.stored_graph import checked_graph
+from workbench.detectors.recipe import Fitted, Run
+from workbench.detectors.training_set import TrainingSet
+from workbench.errors import InputError
+from workbench.features.onnx_graph import ML_OPSET, OPSET
+from workbench.progress import Update
+
+_TRIAL_FRAMES = 200
+_CHECKED_FRAMES = 200
+_SPLIT_MARGIN = 2e-6
+
+
+def short_name(estimator: Any) -> str:
+    """Return an estimator's class name, or the names of a pipeline's steps joined with plus."""
+    return " + ".join(type(step).__name__ for step in _steps(estimator))
+
+
+def checked_copy(estimator: Any) -> Any:
+    """Return an unfitted copy of a classifier, or raise `InputError` if it is something else."""
+    name = short_name(estimator)
+    with failing_as(InputError, f"{name} cannot be copied, as each fold needs"):
+        copy = clone(estimator)
+    with suppress(AttributeError):
+        if is_classifier(copy):
+            return copy
+    raise InputError(f"{name} is not a classifier. Give one, or a pipeline that ends with one.")
+
+
+def fit(estimator: Any, run: Run) -> Fitted:
+    """Train a copy of `estimator` on the unscaled features, after a trial of storing it."""
+    data, name = run.data, short_name(estimator)
+    run.progress(Update("Checking that it can be stored", 0))
+    prepared = _prepared(estimator, run.random)
+    _try_storing(prepared, name, data)
+    run.progress(Update("Training", 0.1))
+    x, values = _sample(data, run.settings["max_frames"])
+    with failing_as(InputError, f"{name} could not be trained"):
+        trained = clone(prepared).fit(x, values)
+    run.progress(Update("Storing", 0.8))
+    columns = np.eye(len(data.attitude.values), dtype=np.float32)[trained.classes_]
+    thinned = (
+        f"It learned from {len(x):,} of the {len(data.values):,} labelled frames, evenly spaced. "
+        "The setting max_frames changes that."
+    )
+    notes = (thinned,) if len(x) < len(data.values) else ()
+    return Fitted({"graph": _stored(trained, name, x), "columns": columns}, notes=notes)
+
+
+def _steps(estimator: Any) -> Iterator[Any]:
+    if not isinstance(estimator, Pipeline):
+        yield estimator
+        return
+    for _, step in estimator.steps:
+        if step not in (None, "passthrough"):
+            yield from _steps(step)
+
+
+def _prepared(estimator: Any, random: np.random.Generator) -> Any:
+    """Return a copy that is seeded, gives probabilities, and has options that skl2onnx takes."""
+    estimator = clone(estimator)
+    for name, value in estimator.get_params().items():
+        if name.endswith("random_state") and value is None:
+            estimator.set_params(**{name: int(random.integers(2**31))})
+        elif name.endswith("flatten_transform"):
+            estimator.set_params(**{name: False})
+    if hasattr(estimator, "predict_proba") or not hasattr(estimator, "decision_function"):
+        return estimator
+    if isinstance(estimator, Pipeline):
+        *first, (name, last) = estimator.steps
+        return Pipeline([*first, (name, _prepared(last, random))])
+    return CalibratedClassifierCV(estimator, cv=3, ensemble=False)
+
+
+def _sample(data: TrainingSet, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return about `most` evenly spaced frames' features and labels, with some of every value."""
+    frames = len(data.values)
+    rows = np.linspace(0, frames - 1, min(frames, most)).astype(np.intp)
+    for value in np.unique(data.values):
+        if np.count_nonzero(data.values[rows] == value) < 10:
+            rows = np.union1d(rows, np.flatnonzero(data.values == value)[:10])
+    return data.rows(rows), data.values[rows]
+
+
+def _try_storing(estimator: Any, name: str, data: TrainingSet) -> None:
+    """Refuse an estimator that cannot be stored, before the time of a real training is spent."""
+    for step in _steps(estimator):
+        with storing(name):
+            _check_convertible(type(step))
+    x, values = _sample(data, _TRIAL_FRAMES)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            trial = clone(estimator).fit(x, values)
+    except Exception:
+        # So few frames may be the cause. If they are not, the real training reports it.
+        return
+    _stored(trial, name, x)
+
+
+def _check_convertible(kind: type) -> None:
+    """Raise unless skl2onnx converts this class. The trial finds any that is nested deeper."""
+    if kind not in (ColumnTransformer, FeatureUnion):
+        try:
+            skl2onnx.get_model_alias(kind)
+        except RuntimeError:
+            raise ValueError(f"skl2onnx has no converter for {kind.__name__}") from None
+
+
+def _stored(trained: Any, name: str, x: np.ndarray) -> np.ndarray:
+    """Return the bytes of a trained estimator's graph, checked on some of its frames `x`."""
+    frames = x[:: 1 + len(x) // _CHECKED_FRAMES]
+    if not hasattr(trained, "predict_proba"):
+        raise InputError(f"{name} gives neither probabilities nor scores, so it has no threshold.")
+    with storing(name):
+        model = skl2onnx.convert_sklearn(
+            trained,
+            "classifier",
+            initial_types=[("features", FloatTensorType([None, x.shape[1]]))],
+            target_opset={"": OPSET, "ai.onnx.ml": ML_OPSET},
+            options={"zipmap": False},
+            # Game engines lack this operator, and plain arithmetic does the same.
+            black_op={"Scaler"},
+            custom_conversion_functions=dict.fromkeys(
+                (LogisticRegression, LinearDiscriminantAnalysis), _convert_linear
+            ),
+        )
+        probability = model.graph.output[1].name
+        model = onnx.utils.Extractor(model).extract_model(["features"], [probability])
+        _widen_splits(model)
+        return checked_graph(model, frames, trained.predict_proba(frames))
+
+
+def _widen_splits(model: onnx.ModelProto) -> None:
+    """Raise the trees' thresholds a little, so that rounding cannot change a common value's branch.
+
+    Binning can put a threshold exactly on a value that a feature often has.
+    """
+    for node in model.graph.node:
+        for attribute in node.attribute:
+            if attribute.name == "nodes_values":
+                thresholds = np.array(attribute.floats)
+                attribute.floats[:] = thresholds + _SPLIT_MARGIN * (np.abs(thresholds) + 0.05)
+
+
+def _convert_linear(scope: Any, operator: Any, container: Any) -> None:
+    """Write a linear classifier in operators that game engines have.
+
+    skl2onnx's own converter uses LinearClassifier, and gives a two-value discriminant analysis the
+    wrong probabilities.
+    """
+    trained, (label, probability) = operator.raw_operator, operator.outputs
+    rows = np.column_stack([trained.coef_, trained.intercept_]).astype(np.float32)
+    rows = np.vstack([np.zeros_like(rows), rows]) if len(rows) == 1 else rows
+    opset = {"op_version": container.target_opset}
+    logits = OnnxAdd(OnnxMatMul(operator.inputs[0], rows[:, :-1].T, **opset), rows[:, -1], **opset)
+    OnnxSoftmax(logits, axis=1, output_names=[probability], **opset).add_to(scope, container)
+    OnnxArgMax(logits, axis=1, keepdims=0, output_names=[label], **opset).add_to(scope, container)
