@@ -123,3 +123,25 @@ def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(tmp_pa
     for answer, cell, verdict in checks:
         assert cell.outputs[0].text.startswith(verdict), answer
         assert "Error" not in cell.outputs[0].text or answer.endswith("starts"), answer
+
+
+def test_the_example_goes_from_data_frames_to_widgets_and_models_in_short_cells(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    notebook = nbformat.read(resource_folder("notebooks") / "own-data.ipynb", 4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert not any(cell.outputs for cell in code)
+    assert max(len([*filter(None, cell.source.splitlines())]) for cell in code) < 10
+    facts = (
+        "print(timeline.lanes, timeline.time, session.model.title, session.selection is not None)\n"
+        "print({name: score.f1['high'] > 0.6 for name, score in comparison.scores.items()})"
+    )
+    notebook.cells.append(nbformat.v4.new_code_cell(facts))
+    NotebookClient(notebook, timeout=300, store_widget_state=False).execute()
+    said = notebook.cells[-1].outputs[0].text
+    assert "('distance', 'bobbing', 'engagement') 60.0 forest True" in said
+    assert "'quick': True, 'RandomForestClassifier': True, 'Sequential': True" in said
+    assert not [
+        output for cell in code for output in cell.outputs if output.get("name") == "stderr"
+    ]

@@ -87,6 +87,14 @@ class Designer:
             assert time.monotonic() < deadline, f"Playback never reached {seconds} s."
             self.page.wait_for_timeout(50)
 
+    def wait_for_silence(self) -> None:
+        """Returns with `messages` at 0, once none has crossed for half a second."""
+        deadline, self.messages = time.monotonic() + PATIENCE_MS / 1000, 1
+        while self.messages:
+            assert time.monotonic() < deadline, "The kernel's messages never stopped."
+            self.messages = 0
+            self.page.wait_for_timeout(500)
+
     def click(self, share: float, lane: str = "labels") -> None:
         """`share` is how far along the timeline."""
         self.page.mouse.click(*self._spot(share, lane))

@@ -56,11 +56,11 @@ def test_playing_shows_subtitles_and_sends_the_kernel_nothing(sample, serve, vis
     designer.page.wait_for_timeout(1500)
     assert designer.messages > 0
 
-    designer.messages = 0
     designer.press(" ")
     expect(designer.find(".wb-subtitle")).to_have_text(line.text)
     designer.press("]", "]", "]")
-    designer.wait_until_past(line.end + 10)
+    designer.wait_for_silence()
+    designer.wait_until_past(designer.playhead() + 10)
     assert designer.messages == 0
 
 

@@ -21,6 +21,7 @@ import traitlets
 
 import workbench.ui.dashboard  # noqa: F401 (This defines every widget class.)
 from workbench.ui.bridge.browser import View
+from workbench.ui.bridge.observable import Observable
 from workbench.ui.bridge.shared_state import SharedState, handler_names
 from workbench.ui.bridge.traits import Synced
 
@@ -165,6 +166,8 @@ class TypeScriptWriter:
         return name
 
     def trait(self, trait):
+        if isinstance(trait, Observable):
+            return self.type(trait_type(trait))
         if isinstance(trait, Synced):
             text = self.type(trait_type(trait))
             return f"OrEmpty<{text.removesuffix(' | null')}>" if text.endswith("| null") else text

@@ -34,11 +34,13 @@ def finished(state, trait):
 
 def test_training_and_scoring_keep_to_their_types(project, opened):
     session = opened(Session(project, recipe="head-angle"))
-    session.select(lanes=session._lanes["names"][0])
+    session.select(lanes="distance")
     ask(session, "train")
     assert session.wait(60)
     assert (
-        session._model["now"] and session._lanes["shown"] and session._train_state.scoring["rows"]
+        session._model["now"]
+        and session._playback.lanes["shown"]
+        and session._train_state.scoring["rows"]
     )
 
 

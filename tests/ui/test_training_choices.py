@@ -10,8 +10,14 @@ USUAL = {"recipe": "quick", "features": None, "settings": {}}
 
 def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(project, opened):
     session = opened(Session(project, attitude="engagement"))
-    ask(session, "learn from", annotator="example")
-    ask(session, "choose", recipe="quick", features="social without trigger", settings={"units": 4})
+    ask(session._train_state, "learn from", annotator="example")
+    ask(
+        session._train_state,
+        "choose",
+        recipe="quick",
+        features="social without trigger",
+        settings={"units": 4},
+    )
     unusual = ["Trains on only example's labels", "Without trigger", "Units: 4"]
     assert session._train_state.unusual == unusual
     model = press_train(session)
@@ -25,7 +31,7 @@ def test_choices_belong_to_one_attitude_are_saved_and_can_each_be_cleared(projec
     reloaded = opened(Session(Project.open(project.path), attitude="interest"))
     for number, text in enumerate(unusual):
         assert reloaded._train_state.unusual == unusual[number:]
-        ask(reloaded, "clear choice", text=text)
+        ask(reloaded._train_state, "clear choice", text=text)
     model = press_train(reloaded)
     assert (model.annotator, model.features) == (None, "social")
     assert model.settings == project.models.latest("wary").settings
@@ -40,7 +46,7 @@ def test_what_train_takes_from_the_latest_model_is_shown_too(project, opened):
 def test_a_cue_is_shown_and_cleared_by_its_display_name(project, opened):
     session = opened(Session(project, features="social without facing her"))
     assert session._overview["displayNames"]["facing her"] == "facing the character"
-    ask(session, "clear choice", text="Without facing the character")
+    ask(session._train_state, "clear choice", text="Without facing the character")
     assert session._train_state.features == "social"
 
 
@@ -58,14 +64,14 @@ def test_the_crowd_page_does_not_change_how_the_label_page_trains(project, opene
 
 def test_training_on_someone_without_labels_says_so_until_the_choice_is_cleared(project, opened):
     session = opened(Session(project))
-    ask(session, "learn from", annotator="wren")
+    ask(session._train_state, "learn from", annotator="wren")
     session.train()
     session.wait(60)
     assert "labels of wren, who has none for engagement" in session._train_state.training["problem"]
-    ask(session, "clear choice", text=session._train_state.unusual[0])
+    ask(session._train_state, "clear choice", text=session._train_state.unusual[0])
     assert "problem" not in session._train_state.training
     with pytest.raises(Refused, match="no recipe called"):
-        ask(session, "choose", **USUAL | {"recipe": "slow"})
+        ask(session._train_state, "choose", **USUAL | {"recipe": "slow"})
 
 
 @pytest.mark.parametrize("annotator", [None, "example", "majority"])

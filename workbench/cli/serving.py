@@ -116,7 +116,7 @@ def serve_lab(
     _skip_iri_grammar()
     from jupyterlab.labapp import LabApp
 
-    names = (_NOTEBOOK, "paper-experiment.ipynb", "own-dashboard.ipynb")
+    names = (_NOTEBOOK, "own-data.ipynb", "paper-experiment.ipynb", "own-dashboard.ipynb")
     copy_new([resource_folder("notebooks") / name for name in names], folder)
     copy_lessons(own_folder(folder))
     config, path = _base_config(), f"lab/tree/{_NOTEBOOK}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from workbench import notebook_html
 from workbench.detectors.decision import Decision
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.recipe import Recipe, Weights
@@ -117,6 +118,20 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.title}: {self.recipe} for {self.attitude}>"
+
+    def _repr_html_(self) -> str:
+        facts = {
+            "Detects": f"{self.attitude}: {listing(self.values)}",
+            "Recipe": self.learner["text"] if self.learner else self.recipe,
+            "Features": f"{display_name(self.features)} ({len(self.feature_names)})",
+            "Settings": listing((f"{name} {value}" for name, value in self.settings.items()), 20),
+            "Learned from": f"{self.labelled_seconds / 60:.1f} minutes of labels",
+            "People": listing(self.people),
+            "Threshold": "" if self.threshold is None else f"{self.threshold:.3f}",
+            "Trained": f"{self.created or ''} in {self.training_seconds:.1f} s, seed {self.seed}",
+        }
+        parts = notebook_html.facts(facts), notebook_html.paragraphs(self.notes)
+        return notebook_html.card(f"Model {self.title}", *parts)
 
     @property
     def title(self) -> str:

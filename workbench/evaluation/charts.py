@@ -1,4 +1,4 @@
-"""The Compare page's plotly figures.
+"""The plotly figures of scores and labels.
 
 A point's `customdata` names its recording, so that a page can open that when it is clicked.
 """
@@ -11,9 +11,9 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.labels.colours import value_colour
+
 _COLOURS = ("#5b54e0", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b08900", "#0072b2")
-_VALUE_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#d55e00")
-"""The colours of an attitude's values, which are the same as on the timeline."""
 _LONGEST_TICK = 36
 _GREYS = ("#7d8594", "#b39b7d")
 
@@ -34,7 +34,10 @@ def spread_chart(
             x=_group_labels(rows, split) if split else _escape_all(rows["name"]),
             y=rows[measure].tolist(),
             customdata=[[recording, name] for recording in rows["recording"]],
-            text=[_escape(f"{name} on {recording}: {score:.2f}") for recording, score in tips],
+            text=[
+                escape_for_plotly(f"{name} on {recording}: {score:.2f}")
+                for recording, score in tips
+            ],
             marker_color=next(greys if name in baselines else colours),
         )
         figure.add_trace(box)
@@ -66,7 +69,11 @@ def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
             figure.add_trace(_box(name, boxmean=True, **points))
         else:
             figure.add_scatter(
-                name=_escape(name), mode="markers", marker_size=9, hoverinfo="text", **points
+                name=escape_for_plotly(name),
+                mode="markers",
+                marker_size=9,
+                hoverinfo="text",
+                **points,
             )
     figure.add_hline(0.5, line={"dash": "dot", "width": 1, "color": _GREYS[0]})
     return figure.update_layout(
@@ -80,22 +87,53 @@ def history_chart(history: pd.DataFrame) -> go.Figure:
     """Plot each value's F1 on today's labels, from the oldest model to the newest."""
     figure = _figure("F1 on today's labels")
     values = [name.removeprefix("F1 ") for name in history if name.startswith("F1 ")]
-    for value, colour in zip(values, cycle(_VALUE_COLOURS)):
+    for index, value in enumerate(values):
         scores = history[f"F1 {value}"]
         tips = zip(history["model"], scores, strict=True)
         figure.add_scatter(
-            name=_escape(value),
+            name=escape_for_plotly(value),
             x=_escape_all(history["model"]),
             y=[None if pd.isna(score) else score for score in scores],
-            text=[_escape(f"{model}: F1 of {value} {score:.3f}") for model, score in tips],
+            text=[
+                escape_for_plotly(f"{model}: F1 of {value} {score:.3f}") for model, score in tips
+            ],
             hoverinfo="text",
             mode="lines+markers",
-            marker={"color": colour, "size": 8},
+            marker={"color": value_colour(index), "size": 8},
         )
     _shorten_ticks(figure, history["model"])
     scored = history[[f"F1 {value}" for value in values]].stack().dropna()
     y_range = [scored.min() - 0.05, min(scored.max() + 0.05, 1.03)] if len(scored) else [0, 1]
     return figure.update_layout(yaxis_range=y_range)
+
+
+def confusion_chart(name: str, seconds: pd.DataFrame) -> go.Figure:
+    """Plot a confusion matrix of labels (rows) and answers, coloured by the share of each row."""
+    figure = _figure(
+        "label", title={"text": escape_for_plotly(name), "font_size": 14}, width=440, height=380
+    )
+    figure.add_heatmap(
+        x=_escape_all(seconds.columns),
+        y=_escape_all(seconds.index),
+        z=seconds.div(seconds.sum(axis=1).clip(lower=1), axis=0).to_numpy().tolist(),
+        text=seconds.to_numpy().tolist(),
+        texttemplate="%{text:,} s",
+        hovertemplate="%{z:.0%} of %{y} was called %{x}<extra></extra>",
+        colorscale=["#f4f4fd", _COLOURS[0]],
+        zmin=0,
+        zmax=1,
+        showscale=False,
+    )
+    labels = {"type": "category", "autorange": "reversed", "range": None, "automargin": True}
+    return figure.update_layout(xaxis_title="answer", yaxis=labels, margin_t=40)
+
+
+def learning_curve_chart(minutes: list[float], scores: list[float], measure: str) -> go.Figure:
+    """Plot the score on unseen people against the minutes of labels, on a logarithmic axis."""
+    figure = _figure(f"{measure} on unseen people")
+    figure.add_scatter(x=minutes, y=scores, mode="lines+markers", marker_color=_COLOURS[0])
+    ticks = {"tickvals": minutes, "ticktext": [f"{number:.3g}" for number in minutes]}
+    return figure.update_xaxes(type="log", title="minutes labelled", **ticks)
 
 
 def _figure(axis: str, **layout: Any) -> go.Figure:
@@ -108,7 +146,11 @@ def _figure(axis: str, **layout: Any) -> go.Figure:
             "hovermode": "closest",
             "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
             "xaxis": {"type": "category", "automargin": True, "showgrid": False},
-            "yaxis": {"title": {"text": _escape(axis)}, "range": [-0.03, 1.03], "zeroline": False},
+            "yaxis": {
+                "title": {"text": escape_for_plotly(axis)},
+                "range": [-0.03, 1.03],
+                "zeroline": False,
+            },
             **layout,
         }
     )
@@ -117,7 +159,7 @@ def _figure(axis: str, **layout: Any) -> go.Figure:
 def _box(name: str, **points: Any) -> go.Box:
     """Return a box plot that shows all its points."""
     return go.Box(
-        name=_escape(name),
+        name=escape_for_plotly(name),
         boxpoints="all",
         pointpos=0,
         jitter=0.6,
@@ -142,10 +184,10 @@ def _group_labels(table: pd.DataFrame, key: str) -> list[str]:
     return _escape_all(f"{prefix}{group}" if group else f"no {key}" for group in table[key])
 
 
-def _escape(text: str) -> str:
+def escape_for_plotly(text: str) -> str:
     """Return text that plotly shows as it is. Otherwise it would read tags and TeX in it."""
     return html.escape(text, quote=False).replace("$", "&#36;")
 
 
 def _escape_all(texts: Iterable[str]) -> list[str]:
-    return [_escape(text) for text in texts]
+    return [escape_for_plotly(text) for text in texts]

@@ -3,13 +3,17 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from workbench import notebook_html
 from workbench.evaluation import comparison_text
 from workbench.evaluation.comparison_results import ComparisonResults
 from workbench.formats.delimited import write_table
 from workbench.formats.files import check_output_path
 from workbench.formats.outputs import write_output
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +63,26 @@ class Comparison(ComparisonResults):
             A dict that is ready for JSON.
         """
         return comparison_text.summary(self)
+
+    def confusion_figure(self, name: str, **where: object) -> "Figure":
+        """Draw a contender's confusion matrix.
+
+        Args:
+            name: The contender.
+            **where: `stage=`, `batch=` or `recording=`, as in `confusion`.
+
+        Returns:
+            A plotly heatmap of seconds, coloured by each cell's share of its label.
+        """
+        from workbench.evaluation.charts import confusion_chart
+
+        return confusion_chart(name, self.confusion(name, **where))
+
+    def _repr_html_(self) -> str:
+        from workbench.evaluation.report import html_table
+
+        remarks = notebook_html.paragraphs([*self.verdicts, *comparison_text.notes(self)])
+        return notebook_html.card(self.title, html_table(self.to_frame()), remarks)
 
     def __repr__(self) -> str:
         return comparison_text.text(self)

@@ -16,6 +16,7 @@ from workbench.progress import Progress, subtask_progress
 
 if TYPE_CHECKING:
     import pandas as pd
+    from plotly.graph_objects import Figure
 
 _SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
 _BLOCK_SECONDS = 5
@@ -61,6 +62,16 @@ class LearningCurve:
 
     def __str__(self) -> str:
         return self.reading
+
+    def to_figure(self) -> "Figure":
+        """Draw the curve.
+
+        Returns:
+            A plotly figure of the score against the minutes labelled.
+        """
+        from workbench.evaluation.charts import learning_curve_chart
+
+        return learning_curve_chart(self.minutes, self.scores, self.measure)
 
     def to_frame(self) -> "pd.DataFrame":
         """Tabulate the curve.

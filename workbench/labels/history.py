@@ -90,6 +90,7 @@ class History:
 
     def __init__(self) -> None:
         self.revision = 0
+        self.last_entry: HistoryEntry | None = None
         self.annotators: set[str] = set()
         self._steps: dict[int, list[Edit]] = defaultdict(list)
         self._origins: dict[int, Origin] = {}
@@ -129,7 +130,7 @@ class History:
             self._changed[edit.attitude][edit.subject] = entry.revision
             self._in_force.pop((edit.attitude, edit.subject), None)
             self._tracks.pop((edit.attitude, edit.subject), None)
-        self.revision = entry.revision
+        self.revision, self.last_entry = entry.revision, entry
 
     def next_step(self, action: Literal["undo", "redo"], author: str) -> int | None:
         """Return the step that `author` would undo or redo next, or None."""

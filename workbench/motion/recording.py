@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbench import notebook_html
 from workbench.errors import InputError, checked_name, listing, not_found
 from workbench.motion.context import Context
 from workbench.motion.track import POSE_FIELDS, Track
@@ -88,6 +89,23 @@ class Recording:
         return (
             f"<Recording {self.name}: {self.duration:.1f} s at {self.rate:.3g} Hz, "
             f"with {listing(self.actors)}>"
+        )
+
+    def _repr_html_(self) -> str:
+        actors = [
+            [
+                name,
+                listing((f"{n} ({t.tracked.mean():.0%})" for n, t in actor.parts.items()), 12),
+                listing(actor.channels, 12),
+            ]
+            for name, actor in self.actors.items()
+        ]
+        length = f"{self.duration:.1f} s, in {len(self.time):,} frames at {self.rate:.3g} Hz"
+        events = listing(dict.fromkeys(event.name for event in self.events))
+        return notebook_html.card(
+            f"Recording {self.name}",
+            notebook_html.facts({"Length": length, "Events": events, **self.metadata}),
+            notebook_html.table(["Actor", "Parts (share tracked)", "Channels"], actors),
         )
 
     @property

@@ -57,6 +57,7 @@ from workbench.project.storage.folder import DEFAULT_RATE, new_database, open_da
 from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.schema import Topic
 from workbench.project.storage.stores import Stores
+from workbench.project.summary import project_html
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -117,6 +118,9 @@ class Project:
     def __repr__(self) -> str:
         recordings = counted(len(self.recordings), "recording")
         return f"<Project {self.title}: {recordings}, at {self.path}>"
+
+    def _repr_html_(self) -> str:
+        return project_html(self._stores)
 
     @classmethod
     def open(cls, path: PathLike, *, read_only: bool = False) -> Self:

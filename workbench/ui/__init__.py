@@ -9,6 +9,9 @@ from workbench.ui.pages.live.page import Live
 from workbench.ui.pages.record.page import Record
 from workbench.ui.pages.teach.page import Teach
 from workbench.ui.state.session import Session
+from workbench.ui.views.dashboard_parts import RecordingList, Scores, SuggestionQueue
+from workbench.ui.views.playback_view import link_playback
+from workbench.ui.views.plot import Plot
 from workbench.ui.views.replay import Replay
 from workbench.ui.views.timeline import Timeline
 from workbench.ui.views.train_panel import TrainPanel
@@ -19,11 +22,16 @@ __all__ = [
     "Crowd",
     "Import",
     "Live",
+    "Plot",
     "Record",
+    "RecordingList",
     "Replay",
+    "Scores",
     "Session",
     "Studio",
+    "SuggestionQueue",
     "Teach",
     "Timeline",
     "TrainPanel",
+    "link_playback",
 ]

@@ -4,8 +4,8 @@
 import { onThemeChange, themeOf } from "./canvas.js";
 import { make, onResize, setText } from "./dom.js";
 
-/** @import { Result } from "../kernel/contract.js" */
-/** @import { Link } from "../kernel/link.js" */
+/** @import { Answers, Result } from "../kernel/contract.js" */
+/** @typedef {Answers<"CompareState", "plotly">} PlotlyLink A link to a widget that can send plotly.js. */
 /** @typedef {Result<"CompareState", "spread">} PlotlyFigure A figure's `data` and `layout`. */
 /** @typedef {any} PlotlyObject An object of plotly.js, for which there are no type declarations. */
 
@@ -14,10 +14,10 @@ let loading = null;
 
 /**
  * Return the plotly.js library, fetching it from the kernel the first time.
- * @param {Link<"CompareState">} link
+ * @param {PlotlyLink} link
  */
 function plotly(link) {
-  loading ??= link.ask("plotly").then(
+  loading ??= link.ask("plotly", {}).then(
     (bytes) => {
       // `define` is hidden so that plotly.js does not register itself with Voila's require.js.
       const module = { exports: {} };
@@ -35,13 +35,16 @@ function plotly(link) {
 
 /**
  * Create a chart that follows its element's width and the page's theme.
- * @param {{compareState: {link: Link<"CompareState">}, signal: AbortSignal}} page
- * @param {(about: PlotlyObject) => void} [clicked] Called with the `customdata` of the point that was
- *   clicked.
+ * @param {PlotlyLink} link
+ * @param {AbortSignal} signal
+ * @param {object} [options]
+ * @param {(point: PlotlyObject) => void} [options.clicked] Called with the point that was clicked.
+ * @param {() => void} [options.drawn] Called after each drawing, zoom or pan.
+ * @param {boolean} [options.zooms] Whether it has plotly's tools for zooming.
  * @returns {[HTMLElement, (figure: PlotlyFigure | null) => void]} The element, and a function that shows a figure
  *   in it.
  */
-export function chart({ compareState, signal }, clicked) {
+export function chart(link, signal, { clicked, drawn, zooms = false } = {}) {
   /** @type {PlotlyObject} plotly.js adds methods such as `on` to it. */
   const element = make("div", clicked ? "wb-chart wb-clickable" : "wb-chart");
   /** @type {PlotlyFigure | null} */
@@ -49,23 +52,35 @@ export function chart({ compareState, signal }, clicked) {
 
   async function draw() {
     if (!figure || !element.clientWidth) return;
-    const library = await plotly(compareState.link).catch((error) =>
-      setText(element, error.message),
-    );
+    const library = await plotly(link).catch((error) => setText(element, error.message));
     if (!library || !element.clientWidth) return;
+    if (signal.aborted) return;
     const { soft, line } = themeOf(element);
     const { data, layout } = structuredClone(figure);
     const font = { color: soft, size: 12, family: getComputedStyle(element).fontFamily };
-    Object.assign(layout, { font, width: element.clientWidth, dragmode: false });
-    layout.paper_bgcolor = layout.plot_bgcolor = "rgba(0,0,0,0)";
-    layout.yaxis.gridcolor = line;
-    await library.react(element, data, layout, { displayModeBar: false, typesetMath: false });
-    element.removeAllListeners("plotly_click");
-    element.on("plotly_click", (/** @type {PlotlyObject} */ { points }) =>
-      clicked?.(points[0].customdata),
-    );
+    const grid = { gridcolor: line, zerolinecolor: line };
+    const [paper_bgcolor, plot_bgcolor] = Array(2).fill("rgba(0,0,0,0)");
+    // The theme goes in the template, so that whatever a figure sets itself comes first.
+    const template = (layout.template ??= {});
+    const base = (template.layout ??= {});
+    const axes = { xaxis: { ...base.xaxis, ...grid }, yaxis: { ...base.yaxis, ...grid } };
+    Object.assign(base, { font, paper_bgcolor, plot_bgcolor, ...axes });
+    Object.assign(layout, { width: element.clientWidth }, zooms || { dragmode: false });
+    layout.uirevision ??= zooms;
+    const config = { displayModeBar: zooms && "hover", displaylogo: false, typesetMath: false };
+    await library.react(element, data, layout, config);
+    for (const event of ["plotly_click", "plotly_afterplot"]) element.removeAllListeners(event);
+    element.on("plotly_click", (/** @type {PlotlyObject} */ { points }) => clicked?.(points[0]));
+    element.on("plotly_afterplot", () => drawn?.());
+    drawn?.();
   }
 
+  signal.addEventListener("abort", () =>
+    loading?.then(
+      (library) => library.purge(element),
+      () => {},
+    ),
+  );
   onResize(element, draw, signal);
   onThemeChange(draw, signal);
   return [

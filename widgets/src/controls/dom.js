@@ -149,7 +149,7 @@ export function setOptions(select, values, current, label = (value) => value) {
  * Save bytes as a file in the user's downloads. Do nothing if there are none, as after a failed
  * request.
  * @param {string} name
- * @param {DataView | undefined | void} bytes
+ * @param {DataView | Blob | null | undefined | void} bytes
  */
 export function download(name, bytes) {
   if (!bytes) return;

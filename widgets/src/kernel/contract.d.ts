@@ -56,6 +56,7 @@ export interface WidgetModel<W extends WidgetName> {
     names: EventNames<Names, `change:${TraitName<W>}` | "msg:custom" | "comm:close">,
     listener: (...details: any[]) => void,
   ): void;
+  hasChanged(trait: TraitName<W>): boolean;
   save_changes(): void;
   send(message: object, callbacks: object, buffers?: ArrayBuffer[]): void;
   attributes: object;

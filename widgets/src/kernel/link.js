@@ -33,19 +33,26 @@ export class Link extends Emitter {
         this.#settle({ result: buffers?.[0], ...reply }),
       ),
     );
-    this.#model.on("comm:close", () => this.#setState("lost"));
     const { kernel } = model.widget_manager;
-    kernel?.disposed.connect(() => this.#setState("lost"));
-    kernel?.statusChanged.connect(
-      () => ENDED_STATUSES.includes(kernel.status) && this.#setState("lost"),
-    );
-    kernel?.connectionStatusChanged.connect(() => {
+    const lose = () => this.#setState("lost");
+    const checkConnection = () => {
       if (kernel.connectionStatus !== "connected") this.#setState("waiting");
       // Only an answer shows that this is still the same kernel.
       else
         /** @type {Link<"SharedState">} */ (/** @type {unknown} */ (this))
           .ask("ping")
           .catch(() => {});
+    };
+    const slots = Object.entries({
+      disposed: lose,
+      statusChanged: () => ENDED_STATUSES.includes(kernel.status) && lose(),
+      connectionStatusChanged: checkConnection,
+    });
+    for (const [name, slot] of slots) kernel?.[name].connect(slot);
+    this.#model.on("comm:close", () => {
+      lose();
+      // The kernel outlives the widget, and would keep all of its data in memory.
+      for (const [name, slot] of slots) kernel?.[name].disconnect(slot);
     });
   }
 

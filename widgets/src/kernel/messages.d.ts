@@ -142,8 +142,23 @@ export interface Widgets {
     "stop reading": [NoDetails, null]; } };
   Page: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
-  Playback: { traits: { motion: OrEmpty<PackedMotion>; person: string }; requests: {
-    "ping": [NoDetails, null]; } };
+  Playback: { traits: { followers: string[]; lanes: ShownLanes; motion: OrEmpty<PackedMotion>;
+        person: string; playhead: SharedPlayhead }; requests: {
+    "add lane": [{ signal: any; name?: string | null }, null];
+    "ping": [NoDetails, null];
+    "remove lane": [{ name: string }, null];
+    "report": [{ key: string; revision: number; values: Playhead }, null]; } };
+  PlaybackView: { traits: { _module: string; _playback: Reference<"Playback">;
+        _sources: Reference<"Sources">; playing: boolean; selection: [number, number] | null;
+        session: Reference<"Session">; speed: number; time: number }; requests: { } };
+  Plot: { traits: { _module: string; _playback: Reference<"Playback">;
+        _plot_state: Reference<"PlotState">; _sources: Reference<"Sources">; playing: boolean;
+        selection: [number, number] | null; session: Reference<"Session">; speed: number;
+        time: number }; requests: { } };
+  PlotState: { traits: { columns: string[]; figure: Record<string, any> }; requests: {
+    "ping": [NoDetails, null];
+    "plotly": [NoDetails, DataView<ArrayBuffer>];
+    "show": [{ row: Record<string, any> }, null]; } };
   ProjectState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
   ProjectWatcher: { traits: {
@@ -169,6 +184,8 @@ export interface Widgets {
     "slice": [{ path: string; offset: number }, null];
     "stage report": [NoDetails, StageReport];
     "start": [{ stage: number; height: number; device: string }, null]; } };
+  RecordingList: { traits: { _height: number; _module: string; _sources: Reference<"Sources">;
+        session: Reference<"Session"> }; requests: { } };
   RecordingListState: { traits: { caution: string; exporting: TaskStatus; ready: number };
         requests: {
     "cancel": [NoDetails, null];
@@ -184,34 +201,34 @@ export interface Widgets {
     "rename": [{ recording: string; name: string }, null];
     "restore": [{ recording: string }, string]; } };
   Replay: { traits: { _height: number; _module: string; _playback: Reference<"Playback">;
-        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
-        session: Reference<"Session"> }; requests: { } };
+        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; playing: boolean;
+        selection: [number, number] | null; session: Reference<"Session">; speed: number;
+        time: number }; requests: { } };
   RestorePage: { traits: { _module: string; _problem: string; _requests: Reference<"RestoreState">;
         _sources: Reference<"Sources"> }; requests: { } };
   RestoreState: { traits: {  }; requests: {
     "ping": [NoDetails, null];
     "restore": [NoDetails, string]; } };
+  Scores: { traits: { _module: string; _sources: Reference<"Sources">;
+        session: Reference<"Session"> }; requests: { } };
   Session: { traits: { _annotators: Record<string, AnnotatorCount>;
         _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
         _coverage: Record<string, string>; _damaged: boolean; _guide: Reference<"GuideState">;
-        _labels: ShownLabels; _lanes: OrEmpty<FeatureLanes>; _model: OrEmpty<ShownModel>;
-        _overview: Overview; _playback: Reference<"Playback">; _problem: string;
-        _train_state: Reference<"TrainState">; auto: boolean; blind: "" | "blind" | "test" };
-        requests: {
-    "adjust choice": [{ features?: string | null; settings?: Record<string, any> | null }, null];
+        _labels: ShownLabels; _model: OrEmpty<ShownModel>; _overview: Overview;
+        _playback: Reference<"Playback">; _problem: string; _train_state: Reference<"TrainState">;
+        actor: string | null; annotator: string; attitude: string | null; auto: boolean;
+        blind: "" | "blind" | "test"; playing: boolean; recording: string | null;
+        selection: [number, number] | null; speed: number; time: number }; requests: {
     "cancel": [NoDetails, null];
-    "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
-    "clear choice": [{ text: string }, null];
     "edit": [{ recording: string; actor: string; attitude: string; changes: SpanEdit[];
         stroke?: string | null; unfinished?: boolean }, string[]];
-    "learn from": [{ annotator: string | null }, null];
     "ping": [NoDetails, null];
     "restore": [NoDetails, string];
     "resume": [{ blind: string; annotator: string | null; recording: string | null;
         actor?: string | null; attitude?: string | null }, null];
     "save attitude": [{ old: string | null; name: string; values: string[] }, null];
-    "select": [{ recording?: string; attitude?: string; actor?: string; annotator?: string;
-        lanes?: string[] }, string | null];
+    "select": [{ recording?: string; attitude?: string; actor?: string;
+        annotator?: string }, string | null];
     "train": [NoDetails, null];
     "undo or redo": [{ action: "undo" | "redo" }, ReversedStep | null];
     "view closed": [NoDetails, null];
@@ -237,6 +254,8 @@ export interface Widgets {
     "train": [NoDetails, null]; } };
   Studio: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+  SuggestionQueue: { traits: { _module: string; _sources: Reference<"Sources">;
+        session: Reference<"Session"> }; requests: { } };
   Teach: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _teach_state: Reference<"TeachState">; _viewport: Reference<"Viewport">;
         session: Reference<"Session"> }; requests: { } };
@@ -257,12 +276,17 @@ export interface Widgets {
         held: Record<string, string> }, Repertoire[]];
     "undo": [NoDetails, boolean];
     "vocabulary": [NoDetails, DataView<ArrayBuffer>]; } };
-  Timeline: { traits: { _module: string; _sources: Reference<"Sources">;
-        session: Reference<"Session"> }; requests: { } };
+  Timeline: { traits: { _module: string; _playback: Reference<"Playback">;
+        _sources: Reference<"Sources">; playing: boolean; selection: [number, number] | null;
+        session: Reference<"Session">; speed: number; time: number }; requests: { } };
   TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">;
         session: Reference<"Session"> }; requests: { } };
   TrainState: { traits: { choice: TrainingChoice; scoring: ScoringStatus; training: TrainingStatus;
         unusual: string[] }; requests: {
+    "adjust choice": [{ features?: string | null; settings?: Record<string, any> | null }, null];
+    "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
+    "clear choice": [{ text: string }, null];
+    "learn from": [{ annotator: string | null }, null];
     "ping": [NoDetails, null]; } };
   UploadState: { traits: {  }; requests: {
     "begin": [{ sizes: number[] }, null];
@@ -305,8 +329,6 @@ export interface DetectedAttitude { attitude: string; values: string[] }
 export interface DroppedLog { name: string; files: number; index: Record<string, any> }
 export interface Erasure { recordings: string[]; edits: number; models: string[]; notes: string[] }
 export interface Event { time: number; name: string; actor: string | null }
-export interface FeatureLane { name: string; data: DataView<ArrayBuffer> }
-export interface FeatureLanes { names: string[]; rate: number; shown: FeatureLane[] }
 export interface FittedWeights { title: string; weights: Record<string, number>; notes: string[];
         table: TableData }
 export interface FloorPlan { start: number; people: number[][]; character: number[] | null }
@@ -371,6 +393,9 @@ export interface PackedCues { key: string; names: string[]; data: DataView<Array
         absent: string[] }
 export interface PackedGaze { rate: number; targets: DataView<ArrayBuffer>;
         reasons: DataView<ArrayBuffer>; reasonNames: string[]; turns: DataView<ArrayBuffer> }
+export interface PackedLane { name: string; title: string; note?: string;
+        curve?: DataView<ArrayBuffer>; rate?: number; spans?: [number, number, number][];
+        values?: string[] }
 export interface PackedMotion { name: string; key: string; duration: number; rate: number;
         gap: number; times: DataView<ArrayBuffer>; poses: DataView<ArrayBuffer>;
         actors: PackedActor[]; audio: PackedAudio | null; room: Room | null; props: PackedProp[];
@@ -386,6 +411,8 @@ export interface PlannedProp { name: string; shape: string; size: [number, numbe
 export interface PlannedSpot { name: string; position: number[]; turn: number }
 export interface PlannedStage { name: string; instruction: string; seconds: number; script: Line[];
         audio: string | null; questions: SurveyQuestion[] }
+export interface Playhead { time: number; playing: boolean; speed: number;
+        selection: [number, number] | null; report_rate: number }
 export interface Pose { name: string; body: number[]; swing: number[]; hertz: number;
         limbs: (Reach | null)[] }
 export interface PreviewedRecording { name: string; duration: number; rate: number;
@@ -397,8 +424,8 @@ export interface Repertoire { rest: Pose; classes: Pose[][]; desk: number | null
 export interface ReportSection { title?: string; text?: string; warning?: boolean;
         moments?: [string, string, number, number, string][]; bars?: [string, number, string][];
         switches?: CueSwitches; curve?: [number, number][] }
-export interface ReversedStep { origin: string; spans: number; recordings: string[]; actor: string;
-        start: number; end: number }
+export interface ReversedStep { origin: string; spans: number; recordings: string[];
+        recording: string; actor: string; attitude: string; start: number; end: number }
 export interface Room { size: [number, number, number]; furniture: Furniture[] }
 export interface RuleFields { kind: "trigger" | "score"; name: string; when: string;
         reaches?: number; seconds?: number; release?: number | null; cooldown?: number;
@@ -417,6 +444,7 @@ export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_
         max_body_yaw: number; max_thing_yaw: number; hips_share: number; max_neck_yaw: number;
         pitch_share: number; pointing_yaw: [number, number]; pointing_pitch: [number, number];
         pointing_roll: number }
+export interface SharedPlayhead { values: Playhead; revisions: Record<string, number> }
 export interface ShownCharacter { name: string; learner: string; steps: number[][]; opened: number;
         displayNames: Record<string, string>; states: Classes; actions: Classes;
         repertoire: Repertoire }
@@ -430,9 +458,11 @@ export interface ShownComparison { attitude: string; title: string; values: stri
 export interface ShownLabels { recording: string | null; actor: string | null;
         attitude: string | null; annotator: string; spans: LabelRow[];
         tracks: [string, LabelRow[]][]; canUndo: boolean; canRedo: boolean }
+export interface ShownLanes { shown: PackedLane[]; offered: [string, string][] }
 export interface ShownModel { title: string; recipe: string; people: number; groups: boolean;
         annotator: string | null; labelledSeconds: number; notes: string[]; current: boolean;
-        now?: PackedPredictions; last?: PackedPredictions; disagreements?: [number, number][] }
+        isEarlier: boolean; now?: PackedPredictions; last?: PackedPredictions;
+        disagreements?: [number, number][] }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }
 export interface StatisticsTable { columns: string[]; rows: any[]; title: string }

@@ -10,8 +10,8 @@ export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
  *
  * Events: "time" when the playhead moves; "state" when playing, speed or loop changes; "played"
  * with the start and end of the stretch just played; "break" when playback stops or the playhead
- * jumps; and "end" when playback reaches the end.
- * @extends {Emitter<"time" | "state" | "played" | "break" | "end">}
+ * jumps; "seek" when it is moved other than by playing; and "end" when playback reaches the end.
+ * @extends {Emitter<"time" | "state" | "played" | "break" | "seek" | "end">}
  */
 export class Clock extends Emitter {
   time = 0;
@@ -53,9 +53,19 @@ export class Clock extends Emitter {
 
   /** @param {number} time */
   seek(time) {
-    this.time = Math.min(Math.max(time, 0), this.duration);
-    this.emit("break");
-    this.emit("time");
+    this.#jump(time);
+    this.emit("seek");
+  }
+
+  /**
+   * Move to where another clock has just played to. A short step forward counts as playing.
+   * @param {number} time
+   * @param {number} longest The most seconds of real time that such a step can take.
+   */
+  follow(time, longest) {
+    const seconds = (time - this.time) / this.speed;
+    if (this.playing && seconds >= 0 && seconds <= longest) this.advance(seconds);
+    else this.#jump(time);
   }
 
   /** @param {number} speed */
@@ -69,7 +79,8 @@ export class Clock extends Emitter {
    * @param {1 | -1} direction
    */
   changeSpeed(direction) {
-    this.setSpeed(SPEEDS[SPEEDS.indexOf(this.speed) + direction] ?? this.speed);
+    const beyond = SPEEDS.filter((speed) => (speed - this.speed) * direction > 0);
+    this.setSpeed(beyond.at(direction > 0 ? 0 : -1) ?? this.speed);
   }
 
   /**
@@ -89,7 +100,7 @@ export class Clock extends Emitter {
   advance(seconds) {
     if (!this.playing) return;
     const { loop } = this;
-    if (loop && (this.time < loop.start || this.time >= loop.end)) this.seek(loop.start);
+    if (loop && (this.time < loop.start || this.time >= loop.end)) this.#jump(loop.start);
     const from = this.time;
     this.time = Math.min(from + seconds * this.speed, loop?.end ?? this.duration);
     if (this.time > from) this.emit("played", from, this.time);
@@ -98,5 +109,12 @@ export class Clock extends Emitter {
       this.pause();
       this.emit("end");
     }
+  }
+
+  /** @param {number} time */
+  #jump(time) {
+    this.time = Math.min(Math.max(time, 0), this.duration);
+    this.emit("break");
+    this.emit("time");
   }
 }

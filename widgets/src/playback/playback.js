@@ -1,34 +1,46 @@
 // Holds the recording that is being shown, and runs its clock and sound.
 
 import { Emitter } from "../kernel/emitter.js";
+import { remoteOf } from "../kernel/remote.js";
 import { onePerModel } from "../kernel/widget-models.js";
 import { Clock } from "./clock.js";
 import { Motion } from "./motion.js";
+import { PlayheadReporter } from "./playhead-reporter.js";
+import { showPlayheadInTraits } from "./playhead-traits.js";
 import { Sound } from "./sound.js";
 
 /** @import { Traits, WidgetModel } from "../kernel/contract.js" */
+/** @import { Playhead } from "../kernel/messages.js" */
+/** @typedef {{start: number, end: number}} Range */
 
 // A tab that was hidden or stalled must not leap ahead: a held key would label unseen frames.
 const LONGEST_FRAME = 0.5;
+const [SLOWEST, FASTEST] = [0.1, 8];
+// This is true while any clock on the page advances, and so while `jslink` passes its time on.
+let isTicking = false;
 
 /**
  * The recording being shown and its clock, which all the views of a session share.
  *
  * Events: "motion" when the recording changes; "person" when the selected person does; "focus" with
  * a time range for the camera to show; and "frame" with a range to centre in the timeline and the
- * seconds to show around it.
- * @extends {Emitter<"motion" | "person" | "focus" | "frame">}
+ * seconds to show around it. "selection" says that the selection has changed, and "followed" that
+ * the playhead was moved by another's playing.
+ * @extends {Emitter<"motion" | "person" | "focus" | "frame" | "selection" | "followed">}
  */
 export class Playback extends Emitter {
+  #closing = new AbortController();
   clock = new Clock();
-  sound = new Sound(this.clock);
+  sound = new Sound(this.clock, this.#closing.signal);
+  /** @type {Range | null} */
+  selection = null;
   /** @type {Motion | null} */
   motion = null;
   person = "";
   /** Whether a headset is showing the recording. If so, the headset calls `tick`. */
   inHeadset = false;
-  /** @type {string | undefined} */
-  #key;
+  /** Identifies the poses on show. */
+  key = "";
   #views = 0;
   #running = false;
   #last = 0;
@@ -39,13 +51,58 @@ export class Playback extends Emitter {
     const load = () => this.load(model.get("motion"), model.get("person"));
     /** Show the kernel's recording again, in place of one that was loaded ahead of it. */
     this.showKernelRecording = load;
+    /** Python's `Playback`, which has the lanes that were added to the timeline. */
+    this.remote = remoteOf(model);
     load();
-    model.on("change:motion", load);
+    this.clock.on("state", () => this.#run());
+    const reporter = new PlayheadReporter(model, this);
+    showPlayheadInTraits(model, this);
+    model.on("change:motion", () => (load(), reporter.followKernel(true)));
+    // A change that comes with new poses is meant for those.
+    model.on("change:playhead", () => model.hasChanged("motion") || reporter.followKernel(false));
+    model.on("comm:close", () => (this.load({}, ""), this.#closing.abort()));
     model.on("change:person", () => {
       this.person = model.get("person");
       this.emit("person");
     });
-    this.clock.on("state", () => this.#run());
+  }
+
+  /** The playhead, as the traits of a session or a view have it. */
+  get playhead() {
+    const { clock, selection } = this;
+    /** @type {Playhead["selection"]} */
+    const range = selection && [selection.start, selection.end];
+    return { time: clock.time, playing: clock.playing, speed: clock.speed, selection: range };
+  }
+
+  /**
+   * Make changes to the playhead that came from Python or from `jslink`. One that makes no sense is
+   * ignored.
+   * @param {Partial<Playhead>} changes
+   */
+  setPlayhead({ time, playing, speed, selection }) {
+    const { clock } = this;
+    if (playing === false) clock.pause();
+    if (selection !== undefined && String(selection) !== String(this.playhead.selection)) {
+      const [start, end] = Array.isArray(selection) ? selection : [0, 0];
+      const range = { start: Math.max(start, 0), end: Math.min(end, clock.duration) };
+      this.select(range.end > range.start ? range : null);
+    }
+    if (speed && speed !== clock.speed && speed >= SLOWEST && speed <= FASTEST)
+      clock.setSpeed(speed);
+    if (typeof time === "number" && Number.isFinite(time) && time !== clock.time)
+      this.#moveTo(time);
+    if (playing) clock.play();
+  }
+
+  /**
+   * Select a time range, or nothing. A loop that is playing moves to the new selection.
+   * @param {Range | null} range
+   */
+  select(range) {
+    this.selection = range && { start: range.start, end: range.end };
+    if (this.clock.loop) this.clock.setLoop(this.selection);
+    this.emit("selection");
   }
 
   /**
@@ -55,9 +112,10 @@ export class Playback extends Emitter {
    * @param {string} person
    */
   load(packed, person) {
-    if (packed.key && packed.key === this.#key) return;
-    this.#key = packed.key;
+    if (packed.key && packed.key === this.key) return;
+    this.key = packed.key ?? "";
     this.clock.pause();
+    this.select(null);
     this.person = person;
     this.motion = packed.name ? new Motion(packed) : null;
     this.sound.load(this.motion?.audio ?? null);
@@ -99,7 +157,23 @@ export class Playback extends Emitter {
   /** Advance the clock by the real time since the last call. */
   tick() {
     const [last, now] = [this.#last, (this.#last = performance.now())];
-    this.clock.advance(Math.min((now - last) / 1000, LONGEST_FRAME));
+    isTicking = true;
+    try {
+      this.clock.advance(Math.min((now - last) / 1000, LONGEST_FRAME));
+    } finally {
+      isTicking = false;
+    }
+  }
+
+  /** @param {number} time */
+  #moveTo(time) {
+    const { clock } = this;
+    if (clock.loop && (time < clock.loop.start || time > clock.loop.end)) clock.setLoop(null);
+    if (!isTicking) return clock.seek(time);
+    // If both clocks are playing, this one must not add the same real time again.
+    this.#last = performance.now();
+    clock.follow(time, LONGEST_FRAME);
+    this.emit("followed");
   }
 
   /** Start ticking in every animation frame, for as long as the clock is playing. */

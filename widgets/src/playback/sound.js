@@ -21,13 +21,16 @@ export class Sound extends Emitter {
   /** Whether to keep playing in a hidden tab, since a headset's browser may hide the tab in VR. */
   inHeadset = false;
 
-  /** @param {Clock} clock */
-  constructor(clock) {
+  /**
+   * @param {Clock} clock
+   * @param {AbortSignal} [signal] Aborts when the sound is no longer needed.
+   */
+  constructor(clock, signal) {
     super();
     this.clock = clock;
     clock.on("time state", () => this.#sync());
     // The clock stands still in a hidden tab, so the sound must too.
-    document.addEventListener("visibilitychange", () => this.#sync());
+    document.addEventListener("visibilitychange", () => this.#sync(), { signal });
   }
 
   /**

@@ -31,7 +31,8 @@ export function transport({ playback, commands, signal }) {
   function showClock() {
     fill(play, icon(clock.playing ? "pause" : "play"));
     setText(total, ` / ${clockText(clock.duration, 0)}`);
-    setOptions(speed, SPEEDS.map(String), String(clock.speed), (value) => `${value}×`);
+    const speeds = [...new Set([...SPEEDS, clock.speed])].sort((a, b) => a - b);
+    setOptions(speed, speeds.map(String), String(clock.speed), (value) => `${value}×`);
     setPressed(loop, !!clock.loop);
   }
   function showSound() {

@@ -33,6 +33,7 @@ import { lookUp } from "../kernel/widget-models.js";
  * @property {ThreeObject} sun
  * @property {HTMLElement} element
  * @property {() => void} redraw
+ * @property {() => HTMLCanvasElement} drawNow Draw at once, and return the canvas, which holds the picture until the next frame.
  * @property {(width: number, height: number) => void} resize
  * @property {(when: "beforeRender" | "afterRender", call: (scene: ThreeObject, renderer: ThreeObject) => void) => void} on
  */
@@ -90,6 +91,10 @@ export async function openBridge(owner, trait, signal) {
     sun: sun.obj,
     element: view.el,
     redraw: () => signal.aborted || view.tick(),
+    drawNow() {
+      view.renderScene();
+      return view.renderer.domElement;
+    },
     resize(width, height) {
       // The attributes are set directly, so that neither the kernel nor other views hear of it.
       Object.assign(renderer.attributes, { _width: width, _height: height });

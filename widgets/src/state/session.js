@@ -39,8 +39,6 @@ import { runsOf } from "../timeline/spans.js";
 export class Session extends Emitter {
   /** @type {Model | null} */
   model = null;
-  /** @type {{name: string, data: Float32Array, rate: number}[]} */
-  featureLanes = [];
   /** @type {(Span & {doubtful: boolean})[]} The spans that the model proposes. Event: "proposals". */
   proposals = [];
   #search = "";
@@ -62,8 +60,10 @@ export class Session extends Emitter {
     this.#trainState = trainState;
     this.playback = playback;
     this.link = new Link(widget);
+    /** The link for choosing how to train. */
+    this.trainLink = new Link(trainState);
     this.#unpack();
-    widget.on("change:_model change:_lanes", () => this.#unpack());
+    widget.on("change:_model", () => this.#unpack());
     for (const model of /** @type {any[]} */ ([widget, trainState])) {
       for (const trait of Object.keys(model.attributes)) {
         const event = /** @type {SessionEvent} */ (trait.replace(/^_/, ""));
@@ -150,11 +150,6 @@ export class Session extends Emitter {
   /** A string for each labelled recording, with a letter for the value in each slice of time. */
   get coverage() {
     return new Map(Object.entries(this.#widget.get("_coverage")));
-  }
-
-  /** The names of the features that the timeline can draw. */
-  get featureNames() {
-    return this.#widget.get("_lanes").names ?? [];
   }
 
   /** A lasting problem with the project, or an empty string. */
@@ -262,11 +257,10 @@ export class Session extends Emitter {
   }
 
   /**
-   * Change what is selected, or the feature lanes on show.
+   * Change what is selected.
    * @param {Details<"Session", "select">} choice
    */
   select(choice) {
-    if (choice.lanes) return this.request("select", choice);
     this.labelling.stop();
     if (choice.recording) this.playback.clock.pause();
     const switching = this.request("select", choice).finally(() => {
@@ -359,16 +353,16 @@ export class Session extends Emitter {
    * @param {Record<string, unknown>} [settings]
    */
   chooseRecipe(recipe, settings = {}) {
-    return this.link.ask("choose", { recipe, features: null, settings });
+    return this.trainLink.ask("choose", { recipe, features: null, settings });
   }
 
   /**
    * Change the features or some settings. Only the change is sent, since `choice` lags behind
    * changes that the kernel has not answered yet. The promise is rejected if the kernel refuses.
-   * @param {Details<"Session", "adjust choice">} change
+   * @param {Details<"TrainState", "adjust choice">} change
    */
   adjustTraining(change) {
-    return this.link.ask("adjust choice", change);
+    return this.trainLink.ask("adjust choice", change);
   }
 
   /** End any label that a held key is making, and start training. */
@@ -377,9 +371,9 @@ export class Session extends Emitter {
     this.request("train");
   }
 
-  /** Decode the binary data in the model's and the feature lanes' traits. */
+  /** Decode the binary data in the model's trait. */
   #unpack() {
-    const [model, lanes] = [this.#widget.get("_model"), this.#widget.get("_lanes")];
+    const model = this.#widget.get("_model");
     this.model = model.title
       ? {
           ...model,
@@ -388,11 +382,6 @@ export class Session extends Emitter {
           disagreements: (model.disagreements ?? []).map(([start, end]) => ({ start, end })),
         }
       : null;
-    this.featureLanes = (lanes.shown ?? []).map(({ name, data }) => ({
-      name,
-      rate: lanes.rate ?? 0,
-      data: new Float32Array(bufferOf(data)),
-    }));
   }
 }
 

@@ -3,6 +3,7 @@
 import { edgeNear, moveEdge, spanAt } from "./spans.js";
 
 /** @import { Lane } from "./lanes.js" */
+/** @import { Playback } from "../playback/playback.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Change } from "./spans.js" */
 /** @import { Zoom } from "./zoom.js" */
@@ -14,16 +15,16 @@ const DRAG_PIXELS = 3;
 /**
  * Handle clicks, drags and hovering on the timeline's lanes.
  * @param {HTMLElement} surface
- * @param {Session} session
+ * @param {Playback} playback
+ * @param {Session | null} session Without one, there are no labels to edit.
  * @param {Zoom} zoom
  * @param {object} timeline
  * @param {(y: number) => Lane | undefined} timeline.laneAt Return the lane at a height in pixels.
  * @param {(changes: Change[]) => void} timeline.preview Draw the changes of a drag under way.
  * @param {(text: string, x: number, y: number) => void} timeline.tip Show a tooltip.
  */
-export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) {
-  const { labelling } = session;
-  const { clock } = session.playback;
+export function handlePointer(surface, playback, session, zoom, { laneAt, preview, tip }) {
+  const { clock } = playback;
   /** @type {{gesture: Gesture, x: number, moved: boolean} | null} */
   let active = null;
 
@@ -36,7 +37,7 @@ export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) 
     const [x, y] = [event.clientX - box.left, event.clientY - box.top];
     const [time, lane] = [Math.round(zoom.time(x) * 1000) / 1000, laneAt(y)];
     const reach = (REACH_PIXELS * zoom.length) / zoom.width;
-    const editable = lane?.kind === "labels" && !labelling.blockedReason;
+    const editable = session && lane?.kind === "labels" && !session.labelling.blockedReason;
     const edge = editable ? edgeNear(session.labels.spans, time, reach) : null;
     return { x, y, time, lane, reach, edge };
   }
@@ -48,15 +49,14 @@ export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) 
    */
   function begin({ time: from, lane, edge }) {
     if (lane?.kind === "ruler") {
-      if (!clock.loop) labelling.select(null);
+      if (!clock.loop) playback.select(null);
       clock.seek(from);
       return { move: (time) => clock.seek(time) };
     }
-    const { spans } = session.labels;
+    const spans = session?.labels.spans ?? [];
     const click = () => {
-      const disagreements = lane?.kind === "disagree" ? (session.model?.disagreements ?? []) : [];
       const showsLabels = lane?.actor || lane?.kind === "labels";
-      labelling.select(spanAt(showsLabels ? spans : disagreements, from));
+      playback.select(spanAt(showsLabels ? spans : (lane?.ranges ?? []), from));
       clock.seek(from);
     };
     /** @type {Change[]} */
@@ -66,15 +66,15 @@ export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) 
       if (edge) {
         const result = moveEdge(spans, edge, time);
         preview((changes = result.changes));
-        labelling.select(result.moved);
+        playback.select(result.moved);
         clock.seek(result.moved[edge.side]);
       } else {
         const [start, end] = [Math.min(from, time), Math.max(from, time)];
-        labelling.select(end > start ? { start, end } : null);
+        playback.select(end > start ? { start, end } : null);
         clock.seek(time);
       }
     };
-    return { click, move, drop: () => labelling.edit(changes) };
+    return { click, move, drop: () => session?.labelling.edit(changes) };
   }
 
   /**
@@ -84,6 +84,7 @@ export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) 
    * @returns {Gesture}
    */
   function onceChosen(start) {
+    if (!session) return start();
     /** @type {Gesture} */
     let gesture;
     session.afterSelection(() => (gesture = start()));
@@ -95,10 +96,10 @@ export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) 
   }
 
   surface.onpointerdown = (event) => {
-    if (event.button !== 0 || !session.playback.motion) return;
+    if (event.button !== 0 || !playback.motion) return;
     const place = under(event);
     const actor = place.lane?.actor;
-    if (actor && actor !== session.labels.actor) session.select({ actor });
+    if (session && actor && actor !== session.labels.actor) session.select({ actor });
     active = { gesture: onceChosen(() => begin(place)), x: place.x, moved: false };
     surface.setPointerCapture(event.pointerId);
     tip("", 0, 0);
@@ -111,7 +112,7 @@ export function handlePointer(surface, session, zoom, { laneAt, preview, tip }) 
       return;
     }
     surface.style.cursor = edge ? "ew-resize" : lane?.kind === "ruler" ? "pointer" : "crosshair";
-    tip(session.playback.motion ? (lane?.describe(time, reach) ?? "") : "", x, y);
+    tip(playback.motion ? (lane?.describe(time, reach) ?? "") : "", x, y);
   };
   surface.onpointerup = () => (active?.moved ? active.gesture.drop : active?.gesture.click)?.();
   surface.onlostpointercapture = () => {

@@ -7,7 +7,7 @@ import { nextRange, spanAt } from "./spans.js";
 
 /** @import { Details } from "../kernel/contract.js" */
 /** @import { Session } from "../state/session.js" */
-/** @import { Change, Range } from "./spans.js" */
+/** @import { Change } from "./spans.js" */
 /** @typedef {{recording: string, actor: string, attitude: string}} Subject What a label belongs to. */
 
 /**
@@ -16,8 +16,6 @@ import { nextRange, spanAt } from "./spans.js";
  * @extends {Emitter<"change">}
  */
 export class Labelling extends Emitter {
-  /** @type {Range | null} */
-  selection = null;
   /** @type {"none" | "saved" | "failed"} How the last edit ended. */
   outcome = "none";
   /** @type {Set<Subject & {changes: Change[]}>} */
@@ -49,12 +47,21 @@ export class Labelling extends Emitter {
     session.link.on("state", () =>
       this.blockedReason ? this.live.release() : this.emit("change"),
     );
+    session.playback.on("selection", () => {
+      if (this.selection) this.live.release();
+      this.emit("change");
+    });
     session.on("labels", () => {
       if (isSame(this.#subject, session.labels)) return;
       // A stroke under way belongs to what was on show when it was drawn.
-      this.stop();
+      this.live.release();
       this.#subject = subjectOf(session);
     });
+  }
+
+  /** The selected time range, or null. */
+  get selection() {
+    return this.#session.playback.selection;
   }
 
   /** The reason why labelling is not possible just now, or an empty string if it is. */
@@ -79,21 +86,10 @@ export class Labelling extends Emitter {
     return here.flatMap(({ changes }) => changes).concat(this.live.stroke ?? []);
   }
 
-  /**
-   * Select a time range, or nothing. A loop that is playing moves to the new selection.
-   * @param {Range | null} range
-   */
-  select(range) {
-    if (range) this.live.release();
-    this.selection = range && { start: range.start, end: range.end };
-    if (this.#clock.loop) this.#clock.setLoop(this.selection);
-    this.emit("change");
-  }
-
   /** Release the held value and drop the selection. */
   stop() {
     this.live.release();
-    this.select(null);
+    this.#session.playback.select(null);
   }
 
   /**
@@ -109,7 +105,7 @@ export class Labelling extends Emitter {
     if (selection && !(playing && (time < selection.start || time > selection.end))) {
       this.edit([{ ...selection, value }]);
     } else {
-      this.select(null);
+      this.#session.playback.select(null);
       this.live.hold(value);
     }
   }
@@ -146,7 +142,7 @@ export class Labelling extends Emitter {
   toggleLoop() {
     const clock = this.#clock;
     if (clock.loop) return clock.setLoop(null);
-    this.select(this.selection ?? spanAt(this.#session.labels.spans, clock.time));
+    this.#session.playback.select(this.selection ?? spanAt(this.#session.labels.spans, clock.time));
     if (!this.selection)
       return this.#session.notify("Drag out a stretch on the timeline to loop it.");
     clock.setLoop(this.selection);
@@ -166,7 +162,7 @@ export class Labelling extends Emitter {
       const agrees = "There are no disagreements here. Press ↓ for the next recording.";
       return this.#session.notify(model ? agrees : "Train a model first.");
     }
-    this.select(range);
+    this.#session.playback.select(range);
     this.#clock.seek(range.start);
   }
 

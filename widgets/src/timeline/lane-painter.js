@@ -154,7 +154,7 @@ export class LanePainter {
   /**
    * Draw a value for each frame as a curve from `low` to `high`, with a dashed line at `threshold`.
    * Where frames outnumber pixels, each pixel shows their extremes, so that no spike is lost.
-   * @param {Float32Array} data
+   * @param {Float32Array} data NaN leaves a gap.
    * @param {number} rate Frames a second.
    * @param {number} low
    * @param {number} high
@@ -169,18 +169,28 @@ export class LanePainter {
     const last = Math.min(Math.ceil(zoom.end * rate), data.length - 1);
     if (last < first) return;
     const stride = Math.max(Math.floor((last - first) / zoom.width), 1);
-    const line = new Path2D();
+    const [line, area] = [new Path2D(), new Path2D()];
+    /** @type {number | null} Where the last point was, or null after a gap. */
+    let lastX = null;
     for (let frame = first; frame <= last; frame += stride) {
-      const values = data.subarray(frame, frame + stride);
-      line.lineTo(zoom.x(frame / rate), y(Math.min(...values)));
-      if (stride > 1) line.lineTo(zoom.x(frame / rate), y(Math.max(...values)));
+      const values = data.subarray(frame, frame + stride).filter((value) => !Number.isNaN(value));
+      const x = zoom.x(frame / rate);
+      if (!values.length) {
+        if (lastX !== null) area.lineTo(lastX, bottom);
+        lastX = null;
+        continue;
+      }
+      const heights = [y(Math.min(...values)), y(Math.max(...values))];
+      if (lastX === null) (line.moveTo(x - 0.5, heights[0]), area.moveTo(x, bottom));
+      for (const height of stride > 1 ? heights : heights.slice(1))
+        (line.lineTo(x, height), area.lineTo(x, height));
+      lastX = x;
     }
+    if (lastX !== null) area.lineTo(lastX, bottom);
     ctx.strokeStyle = ctx.fillStyle = theme.ink;
     Object.assign(ctx, { lineWidth: 1, lineJoin: "round" });
     this.faded(() => ctx.stroke(line), 0.75);
-    line.lineTo(zoom.x(last / rate), bottom);
-    line.lineTo(zoom.x(first / rate), bottom);
-    this.faded(() => ctx.fill(line), 0.1);
+    this.faded(() => ctx.fill(area), 0.1);
     if (threshold === null) return;
     ctx.fillStyle = theme.soft;
     for (let x = 0; x < zoom.width; x += 7) ctx.fillRect(x, Math.round(y(threshold)), 3, 1);

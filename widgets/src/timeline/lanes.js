@@ -1,9 +1,11 @@
 // Decides which lanes the timeline has, and what each one shows. The drawing is in lane-painter.js.
 
 import { clockText, rangeText } from "../controls/formatting.js";
+import { addedLanes } from "./added-lanes.js";
 import { spanAt } from "./spans.js";
 
 /** @import { LanePainter } from "./lane-painter.js" */
+/** @import { Playback } from "../playback/playback.js" */
 /** @import { Session } from "../state/session.js" */
 
 /**
@@ -12,6 +14,8 @@ import { spanAt } from "./spans.js";
  * @property {string} name
  * @property {string} [actor] Clicking the lane selects this person.
  * @property {string} [note]
+ * @property {import("./spans.js").Range[]} [ranges] Clicking in one of these selects it.
+ * @property {() => unknown} [remove] Takes the lane off the timeline.
  * @property {number} height
  * @property {(painter: LanePainter) => void} paint
  * @property {(time: number, reach: number) => string} describe Return the tooltip at `time`, give or take `reach` seconds.
@@ -24,6 +28,14 @@ const RULER = {
   height: 22,
   paint: (painter) => painter.ruler(),
   describe: (time) => clockText(time),
+};
+/** @type {Lane} */
+const NOTHING_ADDED = {
+  kind: "compared",
+  name: "",
+  height: 34,
+  paint: (painter) => painter.note("Choose a signal on the left, or add your own with add_lane."),
+  describe: () => "",
 };
 /** @type {Record<string, string>} */
 const MARKS = { accepted: "a guess accepted ", blind: "made blind ", test: "set aside " };
@@ -38,25 +50,23 @@ export const TRAINED_ON_NOTES = new Map([
 
 /**
  * Return the timeline's lanes, from top to bottom.
- * @param {Session} session
+ * @param {Playback} playback
+ * @param {Session | null} session
  * @param {Lane[]} [models] Lanes to show in place of the latest model's.
  * @param {boolean} [replaceAll] Whether `models` replace all the other lanes except the ruler.
  * @returns {Lane[]}
  */
-export function lanesOf(
-  session,
-  models = session.blind ? [] : modelLanes(session),
-  replaceAll = false,
-) {
-  if (replaceAll) return [RULER, ...models];
+export function lanesOf(playback, session, models, replaceAll = false) {
+  if (replaceAll) return [RULER, ...(models ?? [])];
+  const last = [...eventLanes(playback), ...addedLanes(playback)];
+  if (!session) return [RULER, ...(last.length ? last : [NOTHING_ADDED])];
   return [
     RULER,
     labelLane(session),
     ...proposedLanes(session),
-    ...models,
+    ...(models ?? (session.blind ? [] : modelLanes(session))),
     ...annotatorLanes(session),
-    ...eventLanes(session),
-    ...featureLanes(session),
+    ...last,
   ];
 }
 
@@ -135,7 +145,7 @@ function modelLanes({ model, values, overview }) {
   return [
     {
       kind: "model",
-      name: "Model",
+      name: model?.isEarlier ? `Earlier model: ${model.title}` : "Model",
       note: now ? TRAINED_ON_NOTES.get(now.seen) : "",
       height: 58,
       paint(painter) {
@@ -165,6 +175,7 @@ function modelLanes({ model, values, overview }) {
       kind: "disagree",
       name: now ? `Disagreements (${disagreements.length})` : "Disagreements",
       height: 14,
+      ranges: disagreements,
       paint: (painter) => painter.alerts(disagreements),
       describe: () => (disagreements.length ? "Press N for the next disagreement" : ""),
     },
@@ -173,10 +184,10 @@ function modelLanes({ model, values, overview }) {
 
 /**
  * Return the lane of the recording's events, if it has any.
- * @param {Session} session
+ * @param {Playback} playback
  * @returns {Lane[]}
  */
-function eventLanes({ playback }) {
+function eventLanes(playback) {
   const events = playback.motion?.events ?? [];
   if (!events.length) return [];
   const describe = (/** @type {number} */ time, /** @type {number} */ reach) =>
@@ -185,27 +196,4 @@ function eventLanes({ playback }) {
       .map(({ actor, name }) => (actor ? `${actor}: ${name}` : name))
       .join("; ");
   return [{ kind: "events", name: "Events", height: 16, paint: (p) => p.events(events), describe }];
-}
-
-/**
- * Return a lane for each feature that the user has chosen to show.
- * @param {Session} session
- * @returns {Lane[]}
- */
-function featureLanes(session) {
-  /** @param {number} number */
-  const short = (number) => String(Number(number.toPrecision(3)));
-  return session.featureLanes.map(({ name, data, rate }) => {
-    const low = data.reduce((a, b) => Math.min(a, b));
-    const high = data.reduce((a, b) => Math.max(a, b));
-    return {
-      kind: "feature",
-      name,
-      note: `${short(low)} to ${short(high)}`,
-      height: 34,
-      paint: (painter) => painter.curve(data, rate, low, high, null),
-      describe: (time) =>
-        `${session.displayName(name)}: ${short(data[Math.min(Math.round(time * rate), data.length - 1)])}`,
-    };
-  });
 }

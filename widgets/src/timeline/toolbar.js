@@ -38,14 +38,8 @@ export function timelineToolbar(frame, session) {
     redo.disabled = !session.labels.canRedo;
   }
   session.watch("labels", show, signal);
-  const tools = [
-    undo,
-    redo,
-    button(icon("minus"), "Zoom out (-)", () => commands.zoom(0.5), "wb-quiet wb-zoom"),
-    button(icon("plus"), "Zoom in (+)", () => commands.zoom(2), "wb-quiet wb-zoom"),
-    button(icon("fit"), "Fit the recording (F)", () => commands.zoom(0), "wb-quiet wb-zoom"),
-    button("?", "Keys (?)", () => commands.help(), "wb-quiet wb-square"),
-  ];
+  const help = button("?", "Keys (?)", () => commands.help(), "wb-quiet wb-square");
+  const tools = [undo, redo, ...zoomButtons(frame, "wb-quiet wb-zoom"), help];
   return make(
     "div",
     "wb-row wb-toolbar",
@@ -55,6 +49,34 @@ export function timelineToolbar(frame, session) {
     ...status(frame, session),
     make("div", "wb-row wb-tight", ...tools),
   );
+}
+
+/**
+ * Create the toolbar for a recording that is in no project: playback, the selection and zoom.
+ * @param {Frame} frame
+ */
+export function plainToolbar(frame) {
+  const { playback, signal } = frame;
+  const text = make("span", "wb-grow wb-soft");
+  function show() {
+    const { selection, motion } = playback;
+    setText(text, `${motion?.name ?? ""}${selection ? `, ${rangeText(selection)}` : ""}`);
+  }
+  playback.watch("selection motion", show, signal);
+  const zoom = make("div", "wb-row wb-tight", ...zoomButtons(frame, "wb-quiet"));
+  return make("div", "wb-row wb-toolbar", transport(frame), text, zoom);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {string} classes
+ */
+function zoomButtons({ commands }, classes) {
+  return [
+    button(icon("minus"), "Zoom out (-)", () => commands.zoom(0.5), classes),
+    button(icon("plus"), "Zoom in (+)", () => commands.zoom(2), classes),
+    button(icon("fit"), "Fit the recording (F)", () => commands.zoom(0), classes),
+  ];
 }
 
 /**

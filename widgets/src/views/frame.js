@@ -4,6 +4,9 @@ import { isDialogOpen } from "../controls/dialog.js";
 import { button, fill, icon, make } from "../controls/dom.js";
 import { showHelp } from "../controls/help.js";
 import { commandFor } from "../controls/keys.js";
+import { linked } from "../kernel/widget-models.js";
+import { playbackOf } from "../playback/playback.js";
+import { sessionOf } from "../state/session.js";
 import { restoreButton } from "./restore.js";
 
 /** @import { WidgetModel, WidgetName } from "../kernel/contract.js" */
@@ -46,7 +49,9 @@ export function makeFrame({ el, signal }, playback, session, classes) {
     step: (direction) => playback.step(direction),
     jump: (seconds) => clock.seek(clock.time + seconds),
     speed: (direction) => clock.changeSpeed(direction),
-    loop: () => clock.setLoop(clock.loop ? null : { start: 0, end: clock.duration }),
+    loop: () =>
+      clock.setLoop(clock.loop ? null : (playback.selection ?? { start: 0, end: clock.duration })),
+    stop: () => playback.select(null),
     help: () => showHelp(root),
     ...(session && sessionCommands(session)),
   };
@@ -54,6 +59,19 @@ export function makeFrame({ el, signal }, playback, session, classes) {
   if (session) reportVisibility(session, signal);
   playback.shownUntil(signal);
   return { root, playback, commands, signal };
+}
+
+/**
+ * Create the frame of a widget that shows a session's recording or one of its own.
+ * @param {View<"Replay"> | View<"Timeline"> | View<"Plot">} view
+ * @param {string} classes
+ * @returns {Promise<[Frame, Session | null]>}
+ */
+export async function playbackFrame(view, classes) {
+  const model = /** @type {WidgetModel<"PlaybackView">} */ (/** @type {unknown} */ (view.model));
+  const session = model.get("session") ? await sessionOf(model) : null;
+  const playback = playbackOf(await linked(model, "_playback"));
+  return [makeFrame(view, playback, session, classes), session];
 }
 
 /**

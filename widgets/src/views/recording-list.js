@@ -3,10 +3,23 @@
 import { button, fill, make, setText } from "../controls/dom.js";
 import { clockText, countText } from "../controls/formatting.js";
 import { colourOf } from "../controls/palette.js";
+import { sessionOf } from "../state/session.js";
+import { makeFrame } from "./frame.js";
 
 /** @import { AnnotatorCount, ListedRecording } from "../kernel/messages.js" */
-/** @import { Frame } from "./frame.js" */
+/** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
+
+/**
+ * Render the `RecordingList` widget.
+ * @param {View<"RecordingList">} view
+ */
+export async function render(view) {
+  const session = await sessionOf(view.model);
+  const frame = makeFrame(view, session.playback, session, "wb-alone wb-part");
+  frame.root.style.height = `${view.model.get("_height")}px`;
+  frame.root.append(recordingList(frame, session));
+}
 
 /**
  * Create the list of recordings, each with a coloured strip that shows how it is labelled.

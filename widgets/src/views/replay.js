@@ -3,15 +3,15 @@
 import {
   button,
   buttonGroup,
+  download,
   failureMessage,
+  icon,
   make,
   onResize,
   setPressed,
   setText,
 } from "../controls/dom.js";
-import { setValueColours } from "../controls/palette.js";
-import { linked } from "../kernel/widget-models.js";
-import { playbackOf } from "../playback/playback.js";
+import { SKY, setValueColours } from "../controls/palette.js";
 import { transportBar } from "../playback/transport.js";
 import {
   CAMERA_MODES,
@@ -24,10 +24,9 @@ import { Insets } from "../scene/insets.js";
 import { RecordingScene, ZONES } from "../scene/recording-scene.js";
 import { Shapes } from "../scene/shapes.js";
 import { openBridge } from "../scene/three-bridge.js";
-import { sessionOf } from "../state/session.js";
 import { heldText } from "../timeline/live-labeller.js";
 import { entryButton } from "../xr/entry-button.js";
-import { makeFrame } from "./frame.js";
+import { playbackFrame } from "./frame.js";
 import { labelInHeadset } from "./vr-labelling.js";
 
 /** @import { Options, SceneModifier } from "../scene/recording-scene.js" */
@@ -50,11 +49,12 @@ const SWITCHES = [
  */
 export async function render(view) {
   const { model } = view;
-  const session = model.get("session") ? await sessionOf(model) : null;
-  const playback = session?.playback ?? playbackOf(await linked(model, "_playback"));
-  const frame = makeFrame(view, playback, session, "wb-alone wb-replay-alone");
+  const [frame, session] = await playbackFrame(view, "wb-alone wb-replay-alone");
+  const save = () => frame.commands.picture?.();
+  const bar = transportBar(frame);
+  bar.append(button(icon("download"), "Save this view as a PNG", save, "wb-quiet"));
   frame.root.style.height = `${model.get("_height")}px`;
-  frame.root.append(await replay(frame, model, session), transportBar(frame));
+  frame.root.append(await replay(frame, model, session), bar);
 }
 
 /**
@@ -187,6 +187,18 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
   modifier?.events.on("change", redraw, signal);
   commands.camera = () =>
     setMode(CAMERA_MODES[(CAMERA_MODES.indexOf(mode) + 1) % CAMERA_MODES.length]);
+  commands.picture = () => {
+    const picture = document.createElement("canvas");
+    const drawn = bridge.drawNow();
+    const context = Object.assign(picture, { width: drawn.width, height: drawn.height }).getContext(
+      "2d",
+    );
+    if (!context) return;
+    context.fillStyle = SKY;
+    context.fillRect(0, 0, drawn.width, drawn.height);
+    context.drawImage(drawn, 0, 0);
+    picture.toBlob((file) => download(`replay at ${clock.time.toFixed(1)} s.png`, file));
+  };
   function resize() {
     size = [element.clientWidth, element.clientHeight];
     visible = Math.min(...size) > 0;

@@ -2,13 +2,12 @@
 
 import { keepDrawn } from "../controls/canvas.js";
 import { button, dropdown, fill, icon, make, setOptions, setText } from "../controls/dom.js";
-import { sessionOf } from "../state/session.js";
 import { handlePointer, handleScrollBar, handleWheel } from "../timeline/gestures.js";
 import { LanePainter } from "../timeline/lane-painter.js";
 import { lanesOf } from "../timeline/lanes.js";
-import { timelineToolbar } from "../timeline/toolbar.js";
+import { plainToolbar, timelineToolbar } from "../timeline/toolbar.js";
 import { Zoom } from "../timeline/zoom.js";
-import { makeFrame } from "./frame.js";
+import { playbackFrame } from "./frame.js";
 
 /** @import { Draw } from "../controls/canvas.js" */
 /** @import { Emitter } from "../kernel/emitter.js" */
@@ -25,8 +24,7 @@ export const LANE_GAP = 4;
  * @param {View<"Timeline">} view
  */
 export async function render(view) {
-  const session = await sessionOf(view.model);
-  const frame = makeFrame(view, session.playback, session, "wb-alone");
+  const [frame, session] = await playbackFrame(view, "wb-alone");
   frame.root.append(timeline(frame, session));
 }
 
@@ -34,7 +32,7 @@ export async function render(view) {
  * Create the timeline. The lanes are drawn only when they change, so the playhead and the selection
  * have a canvas of their own above them.
  * @param {Frame} frame
- * @param {Session} session
+ * @param {Session | null} session Without one, there are no labels and no model.
  * @param {Emitter & {lanes: Lane[] | undefined, whole?: boolean}} [compared] Lanes to show in
  *   place of the model's, or with `whole` in place of all others. It emits "lanes" when they
  *   change.
@@ -42,7 +40,6 @@ export async function render(view) {
 export function timeline(frame, session, compared) {
   const { playback, signal, commands } = frame;
   const { clock } = playback;
-  const { labelling } = session;
   const zoom = new Zoom();
   /** @type {(Lane & {top: number})[]} */
   let lanes = [];
@@ -70,8 +67,8 @@ export function timeline(frame, session, compared) {
     zoom.width = width;
     const whole = new LanePainter(ctx, theme, zoom, 0, height);
     const own = lanes.find(({ kind }) => kind === "labels") ?? lanes[1];
-    whole.part(own.top, own.height).unsaved([...labelling.unsaved, ...dragged]);
-    if (labelling.selection) whole.selection(labelling.selection);
+    whole.part(own.top, own.height).unsaved([...(session?.labelling.unsaved ?? []), ...dragged]);
+    if (playback.selection) whole.selection(playback.selection);
     whole.playhead(clock.time);
   };
   const drawLanes = keepDrawn(base, paintLanes, signal);
@@ -87,7 +84,7 @@ export function timeline(frame, session, compared) {
 
   function layOut() {
     let top = 0;
-    lanes = lanesOf(session, compared?.lanes, compared?.whole).map((lane) => {
+    lanes = lanesOf(playback, session, compared?.lanes, compared?.whole).map((lane) => {
       top += lane.height + LANE_GAP;
       return { ...lane, top: top - lane.height - LANE_GAP };
     });
@@ -102,9 +99,11 @@ export function timeline(frame, session, compared) {
   }
 
   playback.watch("motion", showRecording, signal);
-  session.on("overview labels model lanes proposals blind", layOut, signal);
+  playback.remote.on("lanes", layOut, signal);
+  playback.on("selection", drawOverlay, signal);
+  session?.on("overview labels model proposals blind", layOut, signal);
   compared?.on("lanes", layOut, signal);
-  labelling.on("change", drawOverlay, signal);
+  session?.labelling.on("change", drawOverlay, signal);
   clock.on("time", () => (zoom.reveal(clock.time) ? drawAll() : drawOverlay()), signal);
   commands.zoom = (factor) => {
     if (factor) zoom.scale(factor, clock.time);
@@ -122,7 +121,7 @@ export function timeline(frame, session, compared) {
 
   handleWheel(surface, frame.root, zoom, drawAll);
   handleScrollBar(bar, zoom, drawAll);
-  handlePointer(surface, session, zoom, {
+  handlePointer(surface, playback, session, zoom, {
     laneAt: (y) => lanes.find(({ top, height }) => y < top + height + LANE_GAP / 2),
     preview(changes) {
       dragged = changes;
@@ -135,48 +134,44 @@ export function timeline(frame, session, compared) {
     },
   });
 
-  const gutter = make("div", "wb-gutter", featurePicker(frame, session), names);
+  const gutter = make("div", "wb-gutter", signalPicker(frame, session), names);
   const body = make("div", "wb-timeline-body", gutter, surface);
-  return make("section", "wb-timeline", timelineToolbar(frame, session), body, bar);
+  const toolbar = session ? timelineToolbar(frame, session) : plainToolbar(frame);
+  return make("section", "wb-timeline", toolbar, body, bar);
 }
 
 /**
- * Create the label to the left of a lane. A feature's lane also gets a button that hides it.
+ * Create the label to the left of a lane. An added lane also gets a button that hides it.
  * @param {Lane} lane
- * @param {Session} session
+ * @param {Session | null} session
  */
-export function laneName({ kind, name, note, height, actor }, session) {
-  const others = () => session.featureLanes.map((lane) => lane.name).filter((n) => n !== name);
-  const hide = () => session.select({ lanes: others() });
-  const title = kind === "feature" ? session.displayName(name) : name;
-  const lines = [make("div", "", title), note && make("small", "", note)];
-  const text = make("div", "wb-grow", { title }, ...lines);
-  const close = kind === "feature" && button(icon("close"), `Hide ${title}`, hide, "wb-quiet");
+export function laneName({ kind, name, note, height, actor, remove }, session) {
+  const lines = [make("div", "", name), note && make("small", "", note)];
+  const text = make("div", "wb-grow", { title: name }, ...lines);
+  const close = remove && button(icon("close"), `Hide ${name}`, remove, "wb-quiet");
   const element = make("div", `wb-row wb-lane-${kind}`, text, close);
   element.style.height = `${height}px`;
-  if (actor) element.onclick = () => session.select({ actor });
+  if (actor) element.onclick = () => session?.select({ actor });
   return element;
 }
 
 /**
- * Create the drop-down list that adds a feature's lane to the timeline.
+ * Create the drop-down list that adds the lane of a feature or a channel to the timeline.
  * @param {Frame} frame
- * @param {Session} session
+ * @param {Session | null} session
  */
-function featurePicker({ signal }, session) {
-  const shown = () => session.featureLanes.map(({ name }) => name);
-  const picker = dropdown("Show a feature", (name) =>
-    session.select({ lanes: [...shown(), name] }),
+function signalPicker({ playback: { remote }, signal }, session) {
+  /** @param {Error} error */
+  const failed = ({ message }) => (session?.showError(message, "add lane"), show());
+  const picker = dropdown("Show a signal", (name) =>
+    remote.link.ask("add lane", { signal: name }).catch(failed),
   );
   function show() {
-    const hidden = session.featureNames.filter((name) => !shown().includes(name));
-    setOptions(
-      picker,
-      ["", ...hidden],
-      "",
-      (name) => session.displayName(name) || "Show a feature…",
-    );
+    const { shown, offered } = remote.get("lanes");
+    const titles = new Map([["", "Show a signal…"], ...offered]);
+    for (const { name } of shown) titles.delete(name);
+    setOptions(picker, [...titles.keys()], "", (name) => titles.get(name) ?? name);
   }
-  session.watch("lanes", show, signal);
+  remote.watch("lanes", show, signal);
   return picker;
 }

@@ -158,7 +158,7 @@ export class WristPanel {
     }
     const drag = (/** @type {number} */ share) => {
       playback.clock.pause();
-      labelling.select(null);
+      playback.select(null);
       playback.clock.seek(share * playback.clock.duration);
     };
     panel.targets.push({ name: "timeline", box: [LEFT, LABELS - 8, WIDTH, 2 * LANE + 44], drag });

@@ -56,6 +56,7 @@ class SharedState(DOMWidget):
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
         self.on_msg(self._reply)
+        self._cleanups += (self.layout.close,)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: pass it to a Replay, a Timeline or a TrainPanel>"
@@ -87,6 +88,7 @@ class SharedState(DOMWidget):
         """Call a request's handler, and send its result or error message to the page.
 
         The reply is sent last, so any traits that the handler changes reach the page before it.
+        A request without an id gets none.
         """
         reply: dict[str, Any] = {"id": message.get("id")}
         try:
@@ -96,6 +98,8 @@ class SharedState(DOMWidget):
             reply["result"] = to_plain(handler(**details))
         except Exception as error:
             reply["error"] = error_message(error)
+        if reply["id"] is None:
+            return
         is_binary = isinstance(reply.get("result"), bytes)
         self.send(reply, [reply.pop("result")] if is_binary else None)
 

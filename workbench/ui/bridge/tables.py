@@ -1,6 +1,7 @@
 """Conversion of pandas tables and plotly figures into JSON data for the browser."""
 
 import json
+from importlib.resources import files
 from typing import TYPE_CHECKING, Any, TypedDict
 
 if TYPE_CHECKING:
@@ -19,6 +20,11 @@ def table_data(table: "pd.DataFrame") -> TableData:
     """Return a table as JSON data. JSON has no NaN, so a missing number becomes None."""
     rows = json.loads(table.to_json(orient="values", double_precision=15))
     return {"columns": list(table.columns), "rows": rows}
+
+
+def plotly_source() -> bytes:
+    """Return plotly.js, which a page asks for when it draws its first chart."""
+    return files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
 
 
 def figure_data(figure: "Figure") -> dict[str, Any]:

@@ -13,7 +13,7 @@ from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, synced, task_status
 from workbench.ui.state.guide_tools import TOOLS, Clip, ToolInput, ToolResult, ToolTimes
-from workbench.ui.state.playback import PackedMotion, pack_motion
+from workbench.ui.state.packed_motion import PackedMotion, pack_motion
 
 _QUEUE_LENGTH, _KEPT_AHEAD = 8, 2
 
@@ -22,11 +22,16 @@ class GuidedSession(Protocol):
     """The part of `Session` that the guide uses. It cannot import `Session`, which owns it."""
 
     project: Project
-    recording: str | None
-    actor: str | None
-    attitude: str | None
-    annotator: str
+    # These are traits, which mypy does not match with plain attributes.
+    recording: Any
+    actor: Any
+    attitude: Any
+    annotator: Any
+    model: Any
     blind: Any
+
+    def select(self, *, recording: str | None = None, actor: str | None = None) -> None:
+        """Show another recording or person."""
 
     def train(self) -> None:
         """Start training a model in the background."""
@@ -80,7 +85,8 @@ class GuideState(CancellableState):
         """Start computing a tool. Its result carries `ticket`, to show which request it answers."""
         if tool not in TOOLS:
             raise not_found("tool", tool, TOOLS)
-        selection = self._session.attitude, self._session.recording, self._session.actor
+        session = self._session
+        selection = session.attitude, session.recording, session.actor, session.model
 
         def work(progress: Progress) -> None:
             result = TOOLS[tool](ToolInput(self._project, *selection, progress), **times)
@@ -122,8 +128,10 @@ class GuideState(CancellableState):
                 who: dict[str, Any] = {"actor": actor, "annotator": session.annotator}
                 self._project.label(recording, attitude, start, end, name, **who, rough=True)
             self._answered.append(clip)
-            if following:
-                session.recording, session.actor = following[:2]
+            # The label is saved, even if the next clip's recording has gone meanwhile.
+            with suppress(WorkbenchError):
+                if following:
+                    session.select(recording=following[0], actor=following[1])
         with self._queue_lock:
             self._show_queue([other for other in self.clips if other[:4] != clip[:4]])
         if value is not None and len({s.value for s in self._project.spans(attitude)}) > 1:
@@ -135,7 +143,7 @@ class GuideState(CancellableState):
         selected = self._session.attitude
 
         def work(progress: Progress) -> None:
-            attitude = ToolInput(self._project, selected, None, None, progress).attitude
+            attitude = ToolInput(self._project, selected, None, None, None, progress).attitude
             suggested = self._project.suggest(
                 attitude,
                 self._project.models.latest(attitude),

@@ -88,6 +88,7 @@ class ToolInput:
     _attitude: str | None
     _recording: str | None
     actor: str | None
+    _model: Model | None
     progress: Progress
 
     @property
@@ -106,11 +107,10 @@ class ToolInput:
 
     @property
     def model(self) -> Model:
-        """The latest model of the selected attitude."""
-        model = self.project.models.latest(self.attitude)
-        if model is None:
+        """The model on show, which is usually the selected attitude's latest."""
+        if self._model is None:
             raise InputError("Train a model first.")
-        return model
+        return self._model
 
 
 def _clips_section(

@@ -1,61 +1,82 @@
 """`Session`: the selected recording, person and attitude, which the views of one page share."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any, TypedDict, Unpack
 from weakref import WeakSet
 
 import traitlets
 
-from workbench.errors import DamagedDatabase, InputError, WorkbenchError, case_warnings, not_found
-from workbench.features.registry import feature_set
+from workbench.detectors.model import Model
+from workbench.detectors.registry import RecipeLike
+from workbench.errors import DamagedDatabase, InputError, WorkbenchError, case_warnings
+from workbench.labels.history import Subject
 from workbench.labels.pieces import BLIND, TEST
-from workbench.motion.recording import choose_person
 from workbench.project.project import Project
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.ui.bridge.background import error_message
 from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.observable import Observable
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, linked, synced
-from workbench.ui.bridge.visitors import is_shared, new_guest_name
-from workbench.ui.state import blind_mode, label_edits, shown_labels
+from workbench.ui.bridge.visitors import new_guest_name
+from workbench.ui.state import blind_mode, shown_labels
 from workbench.ui.state.guide_state import GuideState
-from workbench.ui.state.label_edits import ReversedStep, SpanEdit, UndoOrRedo
+from workbench.ui.state.label_edits import (
+    LabelEditor,
+    LabelStep,
+    ReversedStep,
+    SpanEdit,
+    UndoOrRedo,
+)
+from workbench.ui.state.lanes import LaneMethods
 from workbench.ui.state.overview import Overview, overview
-from workbench.ui.state.playback import Playback
+from workbench.ui.state.playback import Playback, PlayheadTraits
+from workbench.ui.state.playhead import Place, Playhead, checked_playhead
 from workbench.ui.state.project_watcher import ProjectWatcher
 from workbench.ui.state.shown_labels import AnnotatorCount, ShownLabels
-from workbench.ui.state.shown_model import ShownModel, model_summary, pack_predictions
+from workbench.ui.state.shown_model import ShownModel, add_predictions, model_summary
+from workbench.ui.state.subject import SessionSubject
 from workbench.ui.state.train_state import TrainState
+
+_SUBJECT_TRAITS = (
+    "recording",
+    "attitude",
+    "actor",
+    "annotator",
+    "model",
+    "last_edit",
+    "last_trained",
+)
 
 
 class SelectOptions(TypedDict, total=False):
-    """The arguments of `Session.select`."""
+    """The arguments of `Session.select` that a page gives."""
 
     recording: str
     attitude: str
     actor: str
     annotator: str
-    lanes: list[str]
 
 
-class FeatureLane(TypedDict):
-    """One feature of the selected person. `data` is float32 [frames]."""
-
-    name: str
-    data: bytes
+def _reader(name: str) -> Any:
+    return lambda session: getattr(session._subject, name)
 
 
-class FeatureLanes(TypedDict):
-    """The names of all features, their frame rate, and those that the timeline draws."""
+def _selector(name: str) -> Any:
+    """Return the function that sets the trait `name`, which takes only a name."""
 
-    names: Sequence[str]
-    rate: float
-    shown: list[FeatureLane]
+    def select(session: "Session", value: object) -> None:
+        if value != getattr(session, name):
+            if not (value and isinstance(value, str)):
+                raise InputError(f"Give the {name}'s name (found {value!r:.60}).")
+            session.select(**{name: value})
+
+    return select
 
 
-class Session(ProjectWatcher):
+class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
     """The state that views share. Views with the same session play, select and label together.
 
     Args:
@@ -65,36 +86,56 @@ class Session(ProjectWatcher):
         actor: The person to label, in a recording of several people.
         annotator: The name under which labels are saved. By default it is your login, or a guest's
             name on a shared dashboard.
-        recipe: The recipe that the Train button uses. By default it is what was last chosen for the
-            attitude, or else the latest model's.
+        recipe: The recipe that the Train button uses, as `Project.train` takes it. By default it is
+            what was last chosen for the attitude, or else the latest model's.
         features: The feature set that the Train button uses, with the same default as `recipe`.
+        report_rate: The first value of that trait.
 
     Attributes:
-        project: The project on show.
-        recording: The name of the recording on show. `select` changes it, and the next three.
+        project: The project on show. The other attributes are traits, which you can set, `observe`
+            and `link`.
+        recording: The name of the recording on show. Changing it rewinds and pauses.
         actor: The name of the person who is being labelled.
         attitude: The name of the attitude on show.
         annotator: The name under which labels are saved.
-        auto: Whether to train again after each edit. You can set it.
+        model: The `Model` on show, or None. Set it to a saved model or its name to show that one,
+            until the attitude changes or another is trained.
+        time: The playhead, in seconds. A time outside the recording goes to its start or end.
+        playing: Whether the replay is playing.
+        speed: The speed of playback as a multiple of real time, from 0.1 to 8.
+        selection: The selected stretch, as (start, end) in seconds, or None.
+        report_rate: How many times a second Python hears the `time` while playing, up to 30. With
+            0, it hears only of a seek or a pause. `jslink` follows every frame either way.
+        last_edit: The latest change to the project's labels since the session began, from any
+            process, or None. It is read-only, and has `action`, `author` and `changes`.
+        last_trained: The latest `Model` trained since the session began, or None. It is read-only.
+        auto: Whether to train again after each edit.
         blind: Set it to "blind" to hide names, predictions and other labels, to "test" to also keep
             the new labels out of training as a test set, or to "" to leave blind mode.
 
     Example:
         session = Session(project, attitude="engagement")
         display(Replay(session), Timeline(session), TrainPanel(session))
+        session.observe(lambda change: print(change.new), "selection")
+        session.recording, session.time = "P01_S2", 30
     """
 
+    recording = synced(Observable[str | None](_reader("recording"), _selector("recording")))
+    attitude = synced(Observable[str | None](_reader("attitude"), _selector("attitude")))
+    actor = synced(Observable[str | None](_reader("actor"), _selector("actor")))
+    annotator = synced(Observable[str](_reader("annotator"), _selector("annotator")))
+    model = Observable[Model | None](_reader("model"), lambda self, one: self._select_model(one))
+    last_edit = Observable[LabelStep | None](_reader("last_edit"))
+    last_trained = Observable[Model | None](_reader("last_trained"))
     auto = synced(traitlets.Bool(False))
     blind = synced(traitlets.Enum(["", BLIND, TEST], ""))
     _guide = linked(GuideState)
-    _playback = linked(Playback)
     _train_state = linked(TrainState)
     _overview = Synced[Overview]()
     _labels = Synced[ShownLabels]()
     _coverage = Synced[dict[str, str]]({})
     _annotators = Synced[dict[str, AnnotatorCount]]({})
     _model = Synced[ShownModel | None]()
-    _lanes = Synced[FeatureLanes | None]()
 
     def __init__(
         self,
@@ -104,35 +145,39 @@ class Session(ProjectWatcher):
         attitude: str | None = None,
         actor: str | None = None,
         annotator: str | None = None,
-        recipe: str | None = None,
+        recipe: RecipeLike = None,
         features: str | None = None,
+        report_rate: float = 0,
     ) -> None:
         if not isinstance(project, Project):
             raise InputError(f"Give a project, as in Project.open(path) (found {project!r}).")
+        self._subject = SessionSubject(project)
+        self._subject.choose(recording, attitude, actor, annotator)
+        checked_playhead({"report_rate": report_rate}, 0)
         train_state = TrainState(project, recipe, features, self.refresh)
         super().__init__(project, _playback=Playback(), _train_state=train_state)
         self._cleanups += (self._playback.close, train_state.close)
-        self.recording: str | None = None
-        self.actor: str | None = None
-        self.attitude: str | None = None
-        # Nobody on a shared dashboard may label under its host's name.
-        self.annotator = annotator_or_default(new_guest_name() if is_shared() else None)
+        self._editor = LabelEditor(project)
         self._erasable: WeakSet[ErasableState] = WeakSet()
+        self._erasures = project.change_counts()["erasures"]
         self._lock = threading.RLock()
+        self._changing_thread: int | None = None
+        self._announced = self._trait_values_now()
         self._resuming = False
-        self._attitude_id: int | None = None
-        self._features_shown: list[str] = []
-        self._file_shown: str | None = None
-        # The id of the latest held key's stroke, and the undo step that it is saved in.
-        self._stroke: tuple[str, int] | None = None
+        self._poses_shown: tuple[str, str] | None = None
         self._in_use = False
         self._open_views = 0
-        self.select(recording=recording, attitude=attitude, actor=actor, annotator=annotator)
+        self._playback.add_follower(self)
+        self.report_rate = report_rate
+        self.refresh()
         self._guide = GuideState(self)
         self._erasable.update([self._guide, train_state])
         self.observe(self._on_blind_change, "blind")
         self._start_watching()
         self._cleanups += (self._guide.close, lambda: self._stop_watching())
+
+    def __repr__(self) -> str:
+        return f"<Session of {self.project.title}: pass it to a Replay, a Timeline or a TrainPanel>"
 
     def select(
         self,
@@ -150,26 +195,32 @@ class Session(ProjectWatcher):
             attitude: The name of the attitude to label.
             actor: The person to label.
             annotator: The name under which labels are saved from now on.
-            lanes: The name or names of the features that the timeline draws.
+            lanes: The name or names of the features, channels and added lanes to draw, in place of
+                those that are drawn now.
         """
-        lanes = [lanes] if isinstance(lanes, str) else lanes
-        with self._lock:
-            if not recording:
-                self._repair_selection()
-            name = recording or self.recording
-            if name is not None:
-                people = self.project.recordings.listing(name).people
-                choose_person(name, people, actor or people[0])
-            key = self.project.attitudes.find(attitude)[0] if attitude else self._attitude_id
-            known = feature_set(self._train_state.features).names
-            if unknown := [lane for lane in lanes or () if lane not in known]:
-                raise not_found("feature", unknown[0], known)
-            self.annotator = annotator_or_default(
-                self.annotator if annotator is None else annotator
-            )
-            self.recording, self.actor, self._attitude_id = name, actor or self.actor, key
-            self._features_shown = self._features_shown if lanes is None else list(lanes)
+        with self._changing():
+            self._subject.choose(recording, attitude, actor, annotator)
             self.refresh()
+            if lanes is not None:
+                self._playback.replace_lanes([lanes] if isinstance(lanes, str) else lanes)
+
+    def show(self, row: Any, *, play: bool = False) -> None:
+        """Go to the recording, person and moment that a table's row names, and select its span.
+
+        Args:
+            row: A Series, a dict, a named tuple or a table of one row, with `time` or with `start`
+                and `end`. Any `recording`, `actor` and `attitude` in it are shown too.
+            play: Whether to play from there, instead of pausing.
+
+        Example:
+            session.show(project.suggest("engagement").iloc[0])
+        """
+        place = Place.of_row(row)
+        with self._changing():
+            listing = self.project.recordings.listing(place.recording or self.recording or "")
+            changes = place.playhead(listing.name, listing.duration)
+            self.select(recording=listing.name, actor=place.actor, attitude=place.attitude)
+            self._playback.move(**changes, playing=play)
 
     @request("train")
     def train(self) -> None:
@@ -197,18 +248,17 @@ class Session(ProjectWatcher):
 
     def refresh(self) -> None:
         """Show the project as it is now. This happens by itself when any process changes it."""
-        with self._lock, self.hold_sync():
+        if self.comm is None:
+            return
+        with self._changing():
             super().refresh()
-            for state in list(self._erasable):
-                state.check_for_erasure()
-            self._repair_selection()
+            self._discard_erased()
+            self._subject.repair()
+            self._train_state.show(self.attitude)
             self._overview = overview(self.project, blind=bool(self.blind))
             self._show_labels()
-            self._train_state.show(self.attitude)
-            known = feature_set(self._train_state.features).names
-            self._features_shown = [name for name in self._features_shown if name in known]
             problems: list[str] = []
-            for show in (self._show_recording, self._show_model):
+            for show in (self._show_recording, self._show_model, self._subject.note_changes):
                 try:
                     show()
                 except Exception as error:
@@ -228,7 +278,7 @@ class Session(ProjectWatcher):
         Returns:
             A context manager, which keeps other threads from changing the session meanwhile.
         """
-        with self._lock:
+        with self._changing():
             try:
                 yield
             except DamagedDatabase:
@@ -242,22 +292,55 @@ class Session(ProjectWatcher):
             if retrain and self.auto and not self.blind:
                 self.train()
 
-    def _repair_selection(self) -> None:
-        """Follow any rename, and select the first item in place of one that is removed or unset."""
-        attitudes = self.project.attitudes.by_id()
-        self._attitude_id = self._attitude_id or next(iter(attitudes), None)
-        self.attitude = attitudes[self._attitude_id].name if self._attitude_id else None
-        listings = self.project.recordings.listings()
-        if self.recording not in listings:
-            renamed = (name for name, one in listings.items() if one.file == self._file_shown)
-            self.recording, self._file_shown = next(renamed, next(iter(listings), None)), None
-            self._playback.show(None)
-        if self.recording and self.actor not in (people := listings[self.recording].people):
-            spans = self.project.spans(self.attitude, recording=self.recording)
-            self.actor = next((span.actor for span in spans if span.actor in people), people[0])
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """Wrap a block that changes the session, and call the observers when all of it is done.
+
+        They are called without the lock, and each sees the whole of the new state.
+        """
+        if self._changing_thread == threading.get_ident():
+            yield
+            return
+        old = new = self._announced
+        try:
+            with self._lock, self.hold_sync():
+                self._changing_thread = threading.get_ident()
+                try:
+                    yield
+                finally:
+                    self._changing_thread = None
+                    old, new = self._announced, self._trait_values_now()
+                    self._announced = new
+        finally:
+            self._announce(old, new, raising=False)
+
+    def _trait_values_now(self) -> dict[str, Any]:
+        subject = {name: getattr(self._subject, name) for name in _SUBJECT_TRAITS}
+        return subject | dict(self._playback.playhead["values"])
+
+    def _playhead_changed(self, old: Playhead, new: Playhead, raising: bool) -> None:
+        if self._changing_thread != threading.get_ident():
+            self._announced = self._announced | dict(new)
+            self._announce(old, new, raising)
+
+    def _show_refusal(self, message: str) -> None:
+        self._problem = message
+
+    def _select_model(self, model: Model | str | None) -> None:
+        with self._changing():
+            self._subject.choose_model(model)
+            self.refresh()
+
+    def _discard_erased(self) -> None:
+        """Drop whatever may hold the data of a participant who has been erased since."""
+        for state in list(self._erasable):
+            state.check_for_erasure()
+        if self._changes["erasures"] != self._erasures:
+            self._erasures, self._subject.last_edit = self._changes["erasures"], None
+            self._playback.added_lanes.drop_tables()
 
     def _show_labels(self) -> None:
-        project, attitude, rows, tracks = self.project, self.attitude, [], []
+        project, attitude, spans = self.project, self.attitude, []
         if attitude:
             if self.blind:
                 spans = blind_mode.own_blind_spans(project, attitude, self.annotator)
@@ -265,62 +348,46 @@ class Session(ProjectWatcher):
                 spans = project.spans(attitude)
             self._coverage = shown_labels.coverage_strips(project, attitude, spans)
             self._annotators = shown_labels.annotator_counts(project, attitude, self.annotator)
-            selected = [s for s in spans if (s.recording, s.actor) == (self.recording, self.actor)]
-            rows = shown_labels.label_rows(project, attitude, selected)
-        if attitude and self.recording and not self.blind:
-            tracks = shown_labels.annotator_tracks(project, attitude, self.recording, self.actor)
-        self._labels = {
-            "recording": self.recording,
-            "actor": self.actor,
-            "attitude": attitude,
-            "annotator": self.annotator,
-            "spans": rows,
-            "tracks": tracks,
-            "canUndo": project.has_step_to("undo", self.annotator, mark=self.blind),
-            "canRedo": project.has_step_to("redo", self.annotator, mark=self.blind),
-        }
+        self._labels = shown_labels.selected_labels(project, self._subject, spans, self.blind)
 
     def _show_recording(self) -> None:
-        """Send the selected recording's poses, unless they are on show, and its feature lanes."""
-        if self.recording is None or self.actor is None:
-            return
-        features = self._train_state.features
-        names = feature_set(features).names
-        file = self.project.recordings.listing(self.recording).file
-        lanes: list[FeatureLane] = []
-        try:
-            with self._playback.hold_sync():
-                self._playback.person = self.actor
-                if file != self._file_shown:
+        """Send the selected recording's poses, unless they are on show, and its added lanes."""
+        playback, name = self._playback, self.recording
+        listing = self.project.recordings.listing(name) if name else None
+        poses = (listing.name, listing.file) if listing else None
+        with playback.hold_sync():
+            try:
+                playback.person = self.actor or ""
+                if poses != self._poses_shown:
                     # If the new recording cannot be read, the old one must not stay on show.
-                    self._file_shown = None
-                    self._playback.show(None)
-                    self._playback.show(self.project.recordings[self.recording], file)
-                    self._file_shown = file
-            for name in self._features_shown:
-                values = self.project.features(self.recording, features, actor=self.actor)
-                lanes.append({"name": name, "data": values[:, names.index(name)].tobytes()})
-        finally:
-            self._lanes = {"names": names, "rate": self.project.rate, "shown": lanes}
+                    self._poses_shown = None
+                    playback.show(None)
+                    if poses:
+                        playback.show(self.project.recordings[poses[0]], poses[1])
+                    self._poses_shown = poses
+                if (
+                    listing
+                    and playback.recording
+                    and playback.recording.metadata != listing.metadata
+                ):
+                    # A person's height is metadata, and their features depend on it.
+                    playback.recording = replace(playback.recording, metadata=listing.metadata)
+            finally:
+                features, rate = self._train_state.features, self.project.rate
+                playback.show_lanes(features, rate, tables=not self.blind)
 
     def _show_model(self) -> None:
-        """Send as much of the latest model as can be read, and have it scored if it is new."""
-        project, recording, actor = self.project, self.recording, self.actor
-        model, shown = None, None
+        """Send as much of the model as can be read, and have it scored if it is new."""
+        project, recording, actor, shown = self.project, self.recording, self.actor, None
         try:
-            if self.attitude and not self.blind:
-                model = project.models.latest(self.attitude)
-            if model and recording and actor:
-                shown = model_summary(project, model)
-                shown["now"] = pack_predictions(project, model, recording, actor)
-                shown["disagreements"] = project.disagreements(model, recording, actor=actor)
-                with suppress(WorkbenchError):
-                    if previous := project.models.latest(model.attitude, before=model):
-                        shown["last"] = pack_predictions(project, previous, recording, actor)
+            self._subject.load_model(hidden=bool(self.blind))
+            if self.model and recording and actor:
+                shown = model_summary(project, self.model)
+                add_predictions(shown, project, self.model, recording, actor)
         finally:
             self._model = shown
             if self._in_use:
-                self._train_state.score(model)
+                self._train_state.score(self.model)
 
     def _starting_recording(self) -> str | None:
         """Return where blind labelling starts, or None outside blind mode.
@@ -330,7 +397,7 @@ class Session(ProjectWatcher):
         return blind_mode.first_blind_recording(self.project) if self.blind else None
 
     def _on_blind_change(self, _: object) -> None:
-        with self._lock:
+        with self._changing():
             if not self._resuming:
                 self.select(recording=self._starting_recording())
 
@@ -344,7 +411,7 @@ class Session(ProjectWatcher):
         attitude: str | None = None,
     ) -> None:
         """Apply a browser tab's remembered choices in one step. No `annotator` means a guest."""
-        with self._lock, self.hold_sync():
+        with self._changing():
             self._resuming = True
             try:
                 self.blind = blind
@@ -389,32 +456,6 @@ class Session(ProjectWatcher):
             self._in_use = False
             self._stop_watching()
 
-    @request("choose")
-    def _choose_training(self, recipe: str, features: str | None, settings: dict[str, Any]) -> None:
-        with self._lock:
-            self._train_state.choices.choose(self.attitude, recipe, features, settings)
-            self.refresh()
-
-    @request("adjust choice")
-    def _adjust_training_choice(
-        self, features: str | None = None, settings: dict[str, Any] | None = None
-    ) -> None:
-        with self._lock:
-            self._train_state.choices.adjust(self.attitude, features, settings or {})
-            self.refresh()
-
-    @request("learn from")
-    def _choose_training_annotator(self, annotator: str | None) -> None:
-        with self._lock:
-            self._train_state.choices.learn_from(self.attitude, annotator)
-            self.refresh()
-
-    @request("clear choice")
-    def _clear_training_choice(self, text: str) -> None:
-        with self._lock:
-            self._train_state.choices.clear(self.attitude, text)
-            self.refresh()
-
     @request("save attitude")
     def _save_attitude(self, old: str | None, name: str, values: list[str]) -> None:
         """Change the attitude called `old`, or add one if that is None, and select it."""
@@ -434,31 +475,14 @@ class Session(ProjectWatcher):
         stroke: str | None = None,
         unfinished: bool = False,
     ) -> list[str]:
-        """Save an edit, and return the other annotators whose labels it covers, unless it is blind.
+        """Save an edit, and return the other annotators whose labels it covers.
 
         A held key sends its growing span again with the same `stroke`, and with `unfinished` until
-        the key is released. All edits of one stroke are one step to undo.
+        the key is released.
         """
         with self.changing_labels(retrain=not unfinished):
-            values = self.project.attitudes[attitude].values
-            named = [
-                (c["start"], c["end"], None if c["value"] is None else values[c["value"]])
-                for c in changes
-            ]
-            before = [] if self.blind else self.project.spans(attitude, recording=recording)
-            step = self.project.edit(
-                recording,
-                attitude,
-                named,
-                keep_sighted=True,
-                annotator=self.annotator,
-                actor=actor,
-                mark=self.blind,
-                continues=self._stroke[1] if self._stroke and self._stroke[0] == stroke else None,
-            )
-            self._stroke = (stroke, step) if stroke else None
-        others = [s for s in before if s.actor == actor and s.annotator != self.annotator]
-        return label_edits.covered_annotators(others, named)
+            subject = Subject(recording, actor)
+            return self._editor.save(subject, attitude, changes, self.annotator, self.blind, stroke)
 
     @request("undo or redo")
     def _undo_or_redo(self, action: UndoOrRedo) -> ReversedStep | None:
@@ -466,18 +490,7 @@ class Session(ProjectWatcher):
         if not self.project.has_step_to(action, self.annotator, mark=self.blind):
             return None
         with self.changing_labels(retrain=True):
-            origin = label_edits.next_step_origin(self.project, action, self.annotator)
-            edits = (self.project.undo if action == "undo" else self.project.redo)(self.annotator)
-            if not edits:
-                return None
-            last = edits[-1]
-            self.recording, self.actor = last.recording, last.actor
-            self._attitude_id = self.project.attitudes.find(last.attitude)[0]
-        return {
-            "origin": origin,
-            "spans": len(edits),
-            "recordings": sorted({edit.recording for edit in edits}),
-            "actor": last.actor,
-            "start": min(edit.start for edit in edits),
-            "end": max(edit.end for edit in edits),
-        }
+            if step := self._editor.reverse(action, self.annotator):
+                with suppress(WorkbenchError):
+                    self._subject.choose(step["recording"], step["attitude"], step["actor"], None)
+            return step

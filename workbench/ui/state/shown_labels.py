@@ -7,6 +7,7 @@ from typing import TypedDict
 from workbench.labels.spans import Span
 from workbench.project.labelling.annotators import annotators_by_recording
 from workbench.project.project import Project
+from workbench.ui.state.subject import SessionSubject
 
 _STRIP_CELLS = 48
 
@@ -22,7 +23,7 @@ class LabelRow(TypedDict):
 
 
 class ShownLabels(TypedDict):
-    """What is selected, and its labels. `tracks` has each annotator's, if there are several."""
+    """Labels, and whose they are. `tracks` has each annotator's, if there are several."""
 
     recording: str | None
     actor: str | None
@@ -40,6 +41,27 @@ class AnnotatorCount(TypedDict):
     count: int
     mine: bool
     others: bool
+
+
+def selected_labels(
+    project: Project, subject: SessionSubject, spans: Sequence[Span], blind: str
+) -> ShownLabels:
+    """Return those of an attitude's `spans` that are of the person on show."""
+    recording, actor, attitude = subject.recording, subject.actor, subject.attitude
+    selected = [span for span in spans if (span.recording, span.actor) == (recording, actor)]
+    tracks = []
+    if attitude and recording and not blind:
+        tracks = annotator_tracks(project, attitude, recording, actor)
+    return {
+        "recording": recording,
+        "actor": actor,
+        "attitude": attitude,
+        "annotator": subject.annotator,
+        "spans": label_rows(project, attitude, selected) if attitude else [],
+        "tracks": tracks,
+        "canUndo": project.has_step_to("undo", subject.annotator, mark=blind),
+        "canRedo": project.has_step_to("redo", subject.annotator, mark=blind),
+    }
 
 
 def label_rows(project: Project, attitude: str, spans: Sequence[Span]) -> list[LabelRow]:

@@ -1,12 +1,14 @@
 """A model and its predictions, as the Train panel and the timeline show them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
 from workbench.detectors.decision import smoothed
 from workbench.detectors.model import Model
+from workbench.errors import WorkbenchError
 from workbench.project.project import Project
 
 # Whether a model was trained on a recording itself, on its participant, or on neither.
@@ -35,7 +37,7 @@ class PackedPredictions(TypedDict):
 
 
 class ShownModel(TypedDict):
-    """The latest model of the selected attitude.
+    """The model on show, which is the selected attitude's latest unless `isEarlier`.
 
     Attributes:
         people: The number of people that it was trained on.
@@ -54,6 +56,7 @@ class ShownModel(TypedDict):
     labelledSeconds: float
     notes: Sequence[str]
     current: bool
+    isEarlier: bool
     now: NotRequired[PackedPredictions]
     last: NotRequired[PackedPredictions]
     disagreements: NotRequired[Sequence[tuple[float, float]]]
@@ -71,7 +74,19 @@ def model_summary(project: Project, model: Model) -> ShownModel:
         "labelledSeconds": model.labelled_seconds,
         "notes": (*model.notes, _ERASED) if model.saw_erased else model.notes,
         "current": project.is_current(model),
+        "isEarlier": model.id != project.models.without_weights(model.attitude)[-1].id,
     }
+
+
+def add_predictions(
+    shown: ShownModel, project: Project, model: Model, recording: str, actor: str
+) -> None:
+    """Add one person's predictions to a model's summary, and those of the model before it."""
+    shown["now"] = pack_predictions(project, model, recording, actor)
+    shown["disagreements"] = project.disagreements(model, recording, actor=actor)
+    with suppress(WorkbenchError):
+        if previous := project.models.latest(model.attitude, before=model):
+            shown["last"] = pack_predictions(project, previous, recording, actor)
 
 
 def seen_in_training(project: Project, model: Model, recording: str) -> Seen:

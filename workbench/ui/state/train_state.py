@@ -5,15 +5,17 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from typing import NotRequired
+from typing import Any, NotRequired
 
 from workbench.detectors.model import Model
+from workbench.detectors.registry import RecipeLike
 from workbench.errors import DamagedRecording, NotFoundError, StorageError
 from workbench.evaluation.scoring import DetectorScore
 from workbench.progress import Progress, Update, silent, with_progress
 from workbench.project.project import Project
 from workbench.ui.bridge.background import Job, TaskStatus, Worker, final_status, throttled
 from workbench.ui.bridge.erasable import ErasableState
+from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced
 from workbench.ui.state.project_watcher import ChangeCounts
 from workbench.ui.state.training_choices import TrainingChoice, TrainingChoices
@@ -49,7 +51,8 @@ class ScoringStatus(TaskStatus, total=False):
 class TrainState(ErasableState):
     """State that trains a model and then scores it, one job at a time.
 
-    `on_trained` is called on the worker's thread when a training ends, and its model is saved.
+    `on_change` is called when a choice has been made, and on the worker's thread when a training
+    ends and its model is saved.
 
     Attributes:
         choice: How the selected attitude is trained.
@@ -64,14 +67,15 @@ class TrainState(ErasableState):
     def __init__(
         self,
         project: Project,
-        recipe: str | None,
+        recipe: RecipeLike,
         features: str | None,
-        on_trained: Callable[[], None],
+        on_change: Callable[[], None],
     ) -> None:
         choices = TrainingChoices(project, recipe, features)
         super().__init__(project, choice=choices.current(None))
         self.choices = choices
-        self._on_trained = on_trained
+        self._on_change = on_change
+        self._attitude: str | None = None
         self._worker = Worker()
         self._lock = threading.RLock()
         self._inputs_at_end: object = None
@@ -90,6 +94,7 @@ class TrainState(ErasableState):
         """Show an attitude's choice, and drop a training's error once its inputs have changed."""
         choice = self.choices.current(attitude)
         with self._lock:
+            self._attitude = attitude
             self.choice, self.unusual = choice, [text for text, _ in choice.unusual()]
             if self._inputs_at_end != self._input_changes():
                 status = self.training.copy()
@@ -200,6 +205,28 @@ class TrainState(ErasableState):
         """Block until no work is left. Return False if that takes longer than `seconds`."""
         return self._worker.wait(seconds)
 
+    @request("choose")
+    def _choose(self, recipe: str, features: str | None, settings: dict[str, Any]) -> None:
+        self.choices.choose(self._attitude, recipe, features, settings)
+        self._on_change()
+
+    @request("adjust choice")
+    def _adjust_choice(
+        self, features: str | None = None, settings: dict[str, Any] | None = None
+    ) -> None:
+        self.choices.adjust(self._attitude, features, settings or {})
+        self._on_change()
+
+    @request("learn from")
+    def _choose_annotator(self, annotator: str | None) -> None:
+        self.choices.learn_from(self._attitude, annotator)
+        self._on_change()
+
+    @request("clear choice")
+    def _clear_choice(self, text: str) -> None:
+        self.choices.clear(self._attitude, text)
+        self._on_change()
+
     def _input_changes(self) -> dict[str, int]:
         """Return the counts of changes to all that a training depends on."""
         return {topic: n for topic, n in self._project.change_counts().items() if topic != "models"}
@@ -214,7 +241,7 @@ class TrainState(ErasableState):
             queued, self._queued_attitude = self._queued_attitude, None
             if queued is not None:
                 self.train(queued)
-        self._on_trained()
+        self._on_change()
 
     def _stop_scoring(self) -> None:
         if self._scoring_job and self.scoring["busy"]:

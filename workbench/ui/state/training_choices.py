@@ -6,7 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from workbench.detectors.model import Model
-from workbench.detectors.registry import DEFAULT_RECIPE, recipe_named
+from workbench.detectors.registry import (
+    DEFAULT_RECIPE,
+    RecipeLike,
+    as_recipe,
+    offer_stored_recipe,
+    recipe_named,
+)
 from workbench.errors import InputError, WorkbenchError, checked_name
 from workbench.features.cues import display_name
 from workbench.features.registry import feature_set, name_without, split_name
@@ -64,10 +70,11 @@ class TrainingChoices:
     restored. Restoring a model also chooses the annotator that it learned from.
     """
 
-    def __init__(self, project: Project, recipe: str | None, features: str | None) -> None:
+    def __init__(self, project: Project, recipe: RecipeLike, features: str | None) -> None:
         self._project = project
-        self._default = TrainingChoice.checked(recipe or DEFAULT_RECIPE, features)
-        self._is_given = bool(recipe or features)
+        name = None if recipe in (None, "") else as_recipe(recipe).name
+        self._default = TrainingChoice.checked(name or DEFAULT_RECIPE, features)
+        self._is_given = bool(name or features)
         # The keys are attitudes' ids, which a rename keeps. A read-only project saves no choice.
         self._unsaved: dict[int, TrainingChoice] = {}
         self._chosen_since: set[int] = set()
@@ -88,8 +95,13 @@ class TrainingChoices:
         return replace(choice, annotator=saved.get("annotator"))
 
     def starting_model(self, attitude: str) -> Model | None:
-        """Return the latest model that learned from labels, without its weights."""
-        models = reversed(self._project.models.without_weights(attitude))
+        """Return the latest model that learned from labels, without its weights.
+
+        The classifiers that the attitude's models were made from become recipes to choose from.
+        """
+        models = self._project.models.without_weights(attitude)[::-1]
+        for model in models:
+            offer_stored_recipe(model.recipe, model.learner)
         return next((model for model in models if model.labelled_seconds), None)
 
     def choose(

@@ -52,4 +52,5 @@ class Viewport(SharedState):
         }
         super().__init__(renderer=renderer, figures=group, sun=sun, samples=samples)
         parts = [renderer, controls, self.scene, camera, sky, sun, shadow, target, group]
+        parts += [renderer.layout, renderer.shadowMap]
         self._cleanups += tuple(part.close for part in reversed([*parts, *samples.values()]))

@@ -1,28 +1,34 @@
 """The 3D replay, as a widget of its own."""
 
+from base64 import b64encode
+from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import traitlets
 
-from workbench.errors import InputError, not_found
-from workbench.motion.recording import Recording, choose_person
-from workbench.project.project import Project
+from workbench.errors import InputError
+from workbench.formats.files import PathLike, check_output_path
+from workbench.formats.outputs import write_output
 from workbench.ui.bridge.traits import linked, synced
-from workbench.ui.state.playback import Playback
-from workbench.ui.state.session import Session
+from workbench.ui.state.playhead import seconds
 from workbench.ui.state.viewport import Viewport
-from workbench.ui.views.session_view import SessionView
+from workbench.ui.views.playback_view import PlaybackSource, PlaybackView
+
+_FEWEST_PIXELS, _MOST_PIXELS = 100, 4000
 
 
-class Replay(SessionView):
+class Replay(PlaybackView):
     """A 3D replay of a recording, with controls to play it.
 
+    It has the traits `time`, `playing`, `speed`, `selection` and `report_rate`, as `Session` does.
+
     Args:
-        source: A project, a `Session` to share with other views, or a `Recording`, which need not
-            be in any project.
+        source: A project; a `Recording`, which need not be in any project; or a `Session` or
+            another view to play together with.
         height: The height in pixels.
-        **options: The options of `Session` if `source` is a project. With a recording, the only
-            option is `actor`, the person whom the cameras follow.
+        **options: The options of `Session` if `source` is a project. With a recording, they are
+            `actor`, the person whom the cameras follow, and `report_rate`.
 
     Attributes:
         scene: The pythreejs scene of the replay, to which you can add objects of your own.
@@ -32,24 +38,47 @@ class Replay(SessionView):
     """
 
     _viewport = linked(Viewport)
-    _playback = linked(Playback)
     _height = synced(traitlets.Int())
 
-    def __init__(
-        self, source: Project | Session | Recording, *, height: int = 440, **options: Any
-    ) -> None:
-        session, playback = None, None
-        if isinstance(source, Recording):
-            actor = options.pop("actor", source.people[0])
-            if options:
-                raise not_found("option for a recording", min(options), ["actor", "height"])
-            playback = Playback(person=choose_person(source.name, source.people, actor))
-            playback.show(source)
-        elif isinstance(source, str):
-            raise InputError(f"Give a recording itself, as in project.recordings[{source!r}].")
-        else:
-            session = self._use_session(source, options)
-        super().__init__(
-            "views/replay.js", session, _viewport=Viewport(), _playback=playback, _height=height
-        )
+    def __init__(self, source: PlaybackSource, *, height: int = 440, **options: Any) -> None:
+        session = self._use_source(source, options)
+        super().__init__("views/replay.js", session, _viewport=Viewport(), _height=height)
         self.scene = self._viewport.scene
+
+    def to_png(
+        self,
+        path: PathLike | None = None,
+        *,
+        time: float | None = None,
+        size: tuple[int, int] = (720, 400),
+    ) -> bytes:
+        """Draw one moment as a simple picture, which needs no browser.
+
+        The button beside the replay's slider saves the 3D view itself.
+
+        Args:
+            path: A `.png` file to write, if one is wanted.
+            time: The moment, in seconds. By default it is the playhead's.
+            size: The width and the height in pixels, each from 100 to 4,000.
+
+        Returns:
+            The bytes of the PNG file. `IPython.display.Image` shows them.
+        """
+        from workbench.ui.pictures.replay_image import replay_png
+
+        sides = size if isinstance(size, tuple | list) else ()
+        fitting = [isinstance(n, Integral) and _FEWEST_PIXELS <= n <= _MOST_PIXELS for n in sides]
+        if fitting != [True, True]:
+            raise InputError(
+                f"A size is (width, height), from {_FEWEST_PIXELS} to {_MOST_PIXELS} pixels "
+                f"(found {size!r:.60})."
+            )
+        moment = self.time if time is None else seconds(time, "time")
+        png = replay_png(self._recording(), self._playback.person, moment, self._title(), *size)
+        if path is not None:
+            check_output_path(path, [".png"])
+            write_output(Path(path), png)
+        return png
+
+    def _static_output(self) -> dict[str, Any]:
+        return {"image/png": b64encode(self.to_png()).decode()} if self._playback.recording else {}

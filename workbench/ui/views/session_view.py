@@ -4,6 +4,7 @@ import inspect
 from typing import Any
 
 import traitlets
+from ipywidgets import Layout
 
 from workbench.errors import InputError, not_found
 from workbench.project.project import Project
@@ -26,10 +27,12 @@ class SessionView(View):
 
     session = linked(Session)
     _owned: tuple[SharedState, ...] = ()
+    _own_layout: Layout | None = None
 
     def __init__(self, module: str, session: Session | None, **traits: Any) -> None:
         self._owned += tuple(value for value in traits.values() if isinstance(value, SharedState))
         super().__init__(module, session=session, **traits)
+        self._own_layout = self.layout
         if session:
             session._erasable.update(s for s in self._owned if isinstance(s, ErasableState))
 
@@ -37,18 +40,40 @@ class SessionView(View):
         """Close the view, and its session too unless that was passed to it."""
         for state in reversed(self._owned):
             state.close()
+        if self._own_layout:
+            self._own_layout.close()
         super().close()
 
-    def _use_session(self, source: Project | Session, options: dict[str, Any]) -> Session:
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """Display the widget, and beside it something for a notebook that has no kernel."""
+        if (bundle := super()._repr_mimebundle_(**options)) is None:
+            return None
+        data, metadata = bundle
+        return data | {"text/plain": repr(self)} | self._static_output(), metadata
+
+    def _static_output(self) -> dict[str, Any]:
+        """Return what stands in for the widget in a saved notebook, by media type."""
+        return {} if self.session.blind else {"text/html": self.session.project._repr_html_()}
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: run this cell in Jupyter to use it>"
+
+    def _use_session(
+        self, source: "Project | Session | SessionView", options: dict[str, Any]
+    ) -> Session:
         """Return `source` if it is a session, or else a new session that closes with this view."""
         for name in options:
             if name not in _OPTIONS:
                 raise not_found("option", name, _OPTIONS)
+        if isinstance(source, SessionView) and source.session:
+            source = source.session
         if not isinstance(source, Session):
             source = Session(source, **options)
             self._owned += (source,)
+        elif source.comm is None:
+            raise InputError("This session has been closed. Make a new one.")
         elif options:
-            raise InputError("A session has its options already. Change them with its select().")
+            raise InputError("A session has its options already. Change them through its traits.")
         return source
 
 

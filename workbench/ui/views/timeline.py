@@ -1,22 +1,52 @@
 """The timeline, as a widget of its own."""
 
-from typing import Any
+from base64 import b64encode
+from typing import TYPE_CHECKING, Any
 
-from workbench.project.project import Project
-from workbench.ui.state.session import Session
-from workbench.ui.views.session_view import SessionView
+from workbench.ui.pictures.timeline_lanes import timeline_lanes
+from workbench.ui.state.lanes import LaneMethods
+from workbench.ui.views.playback_view import PlaybackSource, PlaybackView
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 
-class Timeline(SessionView):
-    """A timeline of labels, predictions, disagreements, events and features, with the label keys.
+class Timeline(PlaybackView, LaneMethods):
+    """A timeline of labels, predictions, events and added lanes, with the label keys.
+
+    It has the traits `time`, `playing`, `speed`, `selection` and `report_rate`, as `Session` does.
 
     Args:
-        source: A project, or a `Session` to share with other views.
-        **options: The options of `Session`, such as `recording`, if `source` is a project.
+        source: A project; a `Recording`, which has no labels and needs no project; or a `Session`
+            or another view to play together with.
+        **options: The options of `Session`, such as `recording`, if `source` is a project. With a
+            recording, they are `actor`, the person whose lanes are drawn, and `report_rate`.
 
     Example:
-        Timeline(project, attitude="engagement")
+        replay = Replay(recording)
+        timeline = Timeline(replay)
+        timeline.add_lane("distance")
     """
 
-    def __init__(self, source: Project | Session, **options: Any) -> None:
-        super().__init__("views/timeline.js", self._use_session(source, options))
+    def __init__(self, source: PlaybackSource, **options: Any) -> None:
+        super().__init__("views/timeline.js", self._use_source(source, options))
+
+    def to_figure(self) -> "Figure":
+        """Draw the lanes as they are now.
+
+        Returns:
+            A plotly figure with a row for each lane, against the time in seconds.
+        """
+        from workbench.ui.pictures.timeline_figure import timeline_figure
+
+        lanes = timeline_lanes(self._playback, self.session)
+        return timeline_figure(self._title(), self._playback.duration, lanes)
+
+    def _static_output(self) -> dict[str, Any]:
+        from workbench.ui.pictures.timeline_image import timeline_png
+
+        if self._playback.recording is None:
+            return {}
+        lanes = timeline_lanes(self._playback, self.session)
+        png = timeline_png(self._title(), self._playback.duration, lanes)
+        return {"image/png": b64encode(png).decode()}

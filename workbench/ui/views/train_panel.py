@@ -20,3 +20,6 @@ class TrainPanel(SessionView):
 
     def __init__(self, source: Project | Session, **options: Any) -> None:
         super().__init__("views/train-panel.js", self._use_session(source, options))
+
+    def _static_output(self) -> dict[str, Any]:
+        return {"text/html": self.session.model._repr_html_()} if self.session.model else {}

@@ -16,7 +16,9 @@ export function labelOverview(page) {
   const { session } = page;
   const watch = (/** @type {string[]} */ [recording]) =>
     page.open({ title: recording, recording, moments: [], count: 0 });
-  const [[byStage, drawStages], [byPerson, drawPeople]] = [0, 1].map(() => chart(page, watch));
+  const [[byStage, drawStages], [byPerson, drawPeople]] = [0, 1].map(() =>
+    chart(page.compareState.link, page.signal, { clicked: (point) => watch(point.customdata) }),
+  );
   const [stages, people] = [make("div", "wb-stack"), make("div")];
   const hint = () => make("small", "", "Each point is a recording. Click one to watch it.");
   const cards = [

@@ -24,7 +24,7 @@ export function modelHistory(page) {
   const { session, compareState, signal, ask } = page;
   /** @type {ModelRow[]} */
   let models = [];
-  const [plot, draw] = chart(page);
+  const [plot, draw] = chart(page.compareState.link, page.signal);
   const [changes, offerModels] = labelChanges(page);
   const list = make("div");
   const rescore = () => ask("rescore", { attitude: session.labels.attitude });

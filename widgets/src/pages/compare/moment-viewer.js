@@ -118,7 +118,7 @@ export function momentViewer(page, el, model) {
     await session.select({ attitude, recording: moment.recording, actor: moment.actor });
     if (viewerContent.moments[index] !== moment || session.labels.recording !== moment.recording)
       return;
-    session.labelling.select(moment);
+    session.playback.select(moment);
     clock.seek(moment.start);
   }
 

@@ -196,10 +196,12 @@ function scores({ ask, session }, comparison) {
  * @returns {[HTMLElement, (comparison: ShownComparison) => void]}
  */
 function spread(page) {
-  const [plot, draw] = chart(page, async ([recording, name]) => {
-    const wrong = await page.ask("moments", { name, recording });
-    const title = `Where ${name} is wrong in ${recording}`;
-    if (wrong) page.open({ ...wrong, title, recording, compared: name });
+  const [plot, draw] = chart(page.compareState.link, page.signal, {
+    async clicked({ customdata: [recording, name] }) {
+      const wrong = await page.ask("moments", { name, recording });
+      const title = `Where ${name} is wrong in ${recording}`;
+      if (wrong) page.open({ ...wrong, title, recording, compared: name });
+    },
   });
   const redraw = () =>
     page

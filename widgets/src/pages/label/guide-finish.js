@@ -7,7 +7,7 @@ import { percent, rangeText } from "../../controls/formatting.js";
 import { spanAt } from "../../timeline/spans.js";
 import { momentButton } from "../../views/recording-list.js";
 
-/** @import { Tool } from "./guide.js" */
+/** @import { Tool } from "./guide-tool.js" */
 /** @typedef {{start: number, end: number, value: number, confidence: number, doubtful: boolean}} Proposal */
 
 const HINT =
@@ -35,7 +35,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
    * @param {Proposal | undefined} proposal
    */
   function visit(proposal) {
-    labelling.select(proposal ?? null);
+    session.playback.select(proposal ?? null);
     if (proposal) playback.clock.seek(proposal.start);
     draw();
   }

@@ -6,7 +6,7 @@ import { choice, valueButton } from "../../controls/fields.js";
 import { rangeText } from "../../controls/formatting.js";
 
 /** @import { Traits } from "../../kernel/contract.js" */
-/** @import { Tool } from "./guide.js" */
+/** @import { Tool } from "./guide-tool.js" */
 /** @typedef {Traits<"GuideState">["clips"][number]} Clip A recording, an actor, a start, an end and the reason for choosing it. */
 
 const DOUBLE_TAP_MS = 300;
@@ -47,7 +47,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   function loop() {
     if (!clip || !isShown() || signal.aborted) return;
     const range = { start: clip[2], end: clip[3] };
-    labelling.select(range);
+    playback.select(range);
     playback.clock.setLoop(range);
     playback.emit("focus", range);
     playback.clock.seek(range.start);
@@ -57,8 +57,8 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   }
 
   /**
-   * Restore the loop after the kernel switches to a clip that is already playing, since that drops
-   * the selection or loads the poses again. The kernel's updates may arrive in any order, before or
+   * Restore the loop after the kernel switches to a clip that is already playing, since that may
+   * load the poses again. The kernel's updates may arrive in any order, before or
    * after its answer.
    */
   function keepLooping() {
@@ -215,7 +215,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   signal.addEventListener("abort", () => {
     labelling.interceptValue = null;
     Object.assign(frame.commands, { undo, redo });
-    frame.commands.zoom(0);
+    playback.emit("frame", { start: 0, end: playback.clock.duration }, Infinity);
     delete frame.commands.skip;
     labelling.stop();
     playback.clock.pause();

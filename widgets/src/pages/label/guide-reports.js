@@ -7,7 +7,7 @@ import { rangeText } from "../../controls/formatting.js";
 import { momentButton } from "../../views/recording-list.js";
 
 /** @import { CueSwitches, ReportSection, ToolResult } from "../../kernel/messages.js" */
-/** @import { Tool, ToolDetails } from "./guide.js" */
+/** @import { Tool, ToolDetails } from "./guide-tool.js" */
 
 const WHY_EVERY_MS = 400;
 const SELECTION_HINT =
@@ -145,7 +145,7 @@ function momentRow({ body, session }, [recording, actor, start, end, reason]) {
       other.removeAttribute("aria-current");
     row.setAttribute("aria-current", "true");
     await session.select({ recording, actor });
-    session.labelling.select({ start, end });
+    session.playback.select({ start, end });
     session.playback.clock.seek(start);
   }
   const name = actor === "user" ? recording : `${recording}, ${actor}`;
@@ -241,7 +241,8 @@ function learnFrom({ session, signal }, annotators) {
     ...annotators.map((a) => [a]),
   ];
   /** @param {string} name */
-  const chosen = (name) => session.request("learn from", { annotator: name || null });
+  const chosen = (name) =>
+    session.attempt(session.trainLink, "learn from", { annotator: name || null });
   const list = choice("Train on", options, "", chosen);
   list.disabled = session.overview.readOnly;
   session.watch("choice", () => (list.value = session.choice.annotator ?? ""), signal);

@@ -2,31 +2,15 @@
 
 import { button, fill, icon, make, setText } from "../../controls/dom.js";
 import { choice, tickBox } from "../../controls/fields.js";
-import { taskStatus } from "../../controls/task-status.js";
 import { recordingList } from "../../views/recording-list.js";
 import { finishTool } from "./guide-finish.js";
 import { queueTool } from "./guide-queue.js";
 import { reportTool } from "./guide-reports.js";
+import { onStaleQueue, openTool, toolStatus } from "./guide-tool.js";
 
-/** @import { Ask } from "../../kernel/contract.js" */
-/** @import { ToolResult } from "../../kernel/messages.js" */
-/** @import { Remote } from "../../kernel/remote.js" */
+/** @import { Tool } from "./guide-tool.js" */
 /** @import { Frame } from "../../views/frame.js" */
 /** @import { Session } from "../../state/session.js" */
-
-/** @typedef {{start?: number, end?: number, time?: number}} ToolDetails The stretch or the time that a tool is asked about. */
-/**
- * What an open tool is given. Its `signal` aborts when the tool closes.
- * @typedef {object} Tool
- * @property {string} name
- * @property {HTMLElement} body
- * @property {Frame} frame
- * @property {Session} session
- * @property {Remote<"GuideState">} remote
- * @property {AbortSignal} signal
- * @property {Ask<"GuideState", undefined>} ask Make a request. If it fails, show the error and return undefined.
- * @property {(details: ToolDetails, shown: (result: ToolResult) => void) => void} run Ask the kernel for the tool's result, and pass it to `shown` unless a later call replaces this one.
- */
 
 /** @type {Record<string, string>} */
 const TITLES = {
@@ -42,7 +26,6 @@ const TITLES = {
   history: "Label history",
   blind: "Blind mode",
 };
-let tickets = 0;
 
 /**
  * Create the list of recordings with the guide's buttons, and the panel in which a tool opens.
@@ -68,31 +51,17 @@ export function guidedList(frame, session) {
     if (session.blind) return;
     close();
     const signal = AbortSignal.any([(opened = new AbortController()).signal, frame.signal]);
-    const remote = await session.guide();
-    if (signal.aborted) return;
-    /** @type {Tool["ask"]} */
-    const ask = (action, ...rest) => session.attempt(remote.link, action, ...rest);
-    /** @type {[number, (result: ToolResult) => void]} */
-    let waiting = [0, () => {}];
-    /** @type {Tool["run"]} */
-    const run = (details, shown) => {
-      waiting = [++tickets, shown];
-      ask("open", { tool: name, ticket: tickets, ...details });
-    };
-    const deliver = () =>
-      remote.get("result").ticket === waiting[0] && waiting[1](remote.get("result"));
-    remote.on("result", deliver, signal);
-    signal.addEventListener("abort", () => remote.link.tell("close"));
-
-    const body = make("div", "wb-stack wb-guide-body", { "data-tool": (current = name) });
+    const tool = await openTool(name, frame, session, signal);
+    if (!tool) return;
+    current = name;
     const back = button(icon("left"), "Back to the recordings", close, "wb-quiet");
-    const status = name !== "blind" && taskStatus(remote, "working", () => ask("cancel"), signal);
+    const status = name !== "blind" && toolStatus(tool);
     setText(title, TITLES[name]);
-    fill(panel, make("div", "wb-row wb-tight", back, title), body, status);
+    fill(panel, make("div", "wb-row wb-tight", back, title), tool.body, status);
     [list.hidden, panel.hidden] = [true, false];
     element.classList.add("wb-guiding");
     const build = { queue: queueTool, finish: finishTool, blind: blindTool }[name] ?? reportTool;
-    build({ name, body, frame, session, remote, signal, ask, run });
+    build(tool);
   }
 
   const others = [["", "More…"], ...Object.entries(TITLES).slice(1)];
@@ -117,15 +86,7 @@ export function guidedList(frame, session) {
   close();
 
   let { attitude } = session.labels;
-  let { recordings } = session.overview;
   session.on("erasure", close, frame.signal);
-  function restartStaleQueue() {
-    const names = new Set(session.overview.recordings.map(({ name }) => name));
-    // The queue's clips may be of a recording that has gone, or that has another name now.
-    const gone = recordings.some(({ name }) => !names.has(name));
-    ({ recordings } = session.overview);
-    if (gone && current === "queue") open(current);
-  }
   function show() {
     next.hidden = more.hidden = !!session.blind;
     onward.hidden = leave.hidden = aside.hidden = !session.blind;
@@ -137,7 +98,7 @@ export function guidedList(frame, session) {
     else if (current && attitude !== session.labels.attitude) open(current);
     attitude = session.labels.attitude;
   }
-  session.on("overview", restartStaleQueue, frame.signal);
+  onStaleQueue(session, () => current === "queue" && open(current), frame.signal);
   session.watch("blind labels overview annotators", show, frame.signal);
   Object.assign(frame.commands, {
     queue: () => open("queue"),

@@ -1,7 +1,6 @@
 """The state behind the Compare page."""
 
 import time
-from importlib.resources import files
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 from workbench.errors import InputError
@@ -16,7 +15,7 @@ from workbench.progress import Progress, Update
 from workbench.project.project import Project
 from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.tables import TableData, figure_data, table_data
+from workbench.ui.bridge.tables import TableData, figure_data, plotly_source, table_data
 from workbench.ui.bridge.traits import Synced, from_attributes, task_status
 from workbench.ui.pages.compare.results import (
     MomentList,
@@ -174,7 +173,7 @@ class CompareState(CancellableState):
 
     @request("plotly")
     def _plotly_source(self) -> bytes:
-        return files("plotly").joinpath("package_data", "plotly.min.js").read_bytes()
+        return plotly_source()
 
     @request("models")
     def _list_models(self, attitude: str) -> list[ModelRow]:

@@ -25,7 +25,8 @@ from workbench.ui.bridge.traits import Synced, from_attributes, linked, task_sta
 from workbench.ui.bridge.uploads import UploadState
 from workbench.ui.pages.import_.import_summary import ImportSummary
 from workbench.ui.pages.import_.log_preview import LogPreview, LogRemark, log_preview, worst_remark
-from workbench.ui.state.playback import Playback, replay_origin
+from workbench.ui.state.packed_motion import replay_origin
+from workbench.ui.state.playback import Playback
 
 _CHARACTER_HEAD_HEIGHT = 1.6
 

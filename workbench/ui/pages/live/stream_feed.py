@@ -12,7 +12,8 @@ from workbench.live.rules import Rule
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
-from workbench.ui.state.playback import Playback, pack_motion, replay_origin
+from workbench.ui.state.packed_motion import pack_motion, replay_origin
+from workbench.ui.state.playback import Playback
 
 _STALE_SECONDS, _FLOOR_METRES = 1.5, 9
 

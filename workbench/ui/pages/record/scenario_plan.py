@@ -12,7 +12,7 @@ from workbench.simulation.scenarios.scenario import (
     look_point,
 )
 from workbench.ui.bridge.traits import to_plain
-from workbench.ui.state.playback import PackedProp
+from workbench.ui.state.packed_motion import PackedProp
 
 if TYPE_CHECKING:
     from workbench.simulation.gestures import ScriptedGaze

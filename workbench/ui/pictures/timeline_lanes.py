@@ -1,0 +1,42 @@
+"""Lists what a timeline shows, as lanes that a figure or an image can draw."""
+
+import numpy as np
+
+from workbench.ui.state.lane_data import PackedLane
+from workbench.ui.state.playback import Playback
+from workbench.ui.state.session import Session
+
+
+def timeline_lanes(playback: Playback, session: Session | None) -> list[PackedLane]:
+    """Return the lanes of the labels, the model, the events and whatever was added."""
+    lanes = _session_lanes(session) if session and session.attitude else []
+    if events := playback.recording.events if playback.recording else ():
+        names = sorted({event.name for event in events})
+        moments = [(event.time, event.time, names.index(event.name)) for event in events]
+        lanes.append({"name": "Events", "title": "Events", "spans": moments, "values": names})
+    return [*lanes, *playback.lanes["shown"]]
+
+
+def curve_of(lane: PackedLane) -> tuple[np.ndarray, np.ndarray]:
+    """Return the times in seconds and the values of a lane's curve, each [frames]."""
+    values = np.frombuffer(lane["curve"], np.float32)
+    return np.arange(len(values)) / lane["rate"], values
+
+
+def _session_lanes(session: Session) -> list[PackedLane]:
+    values = session.project.attitudes[str(session.attitude)].values
+
+    def spans_lane(title: str, spans: list[tuple[float, float, int]]) -> PackedLane:
+        return {"name": title, "title": title, "spans": spans, "values": values}
+
+    labels = [(row["start"], row["end"], row["value"]) for row in session._labels["spans"]]
+    lanes = [spans_lane("Labels", labels)]
+    if session._model and (now := session._model.get("now")):
+        decisions, rate = np.frombuffer(now["decision"], np.int8), now["rate"]
+        starts = np.flatnonzero(np.diff(decisions, prepend=-1)).tolist()
+        ends = [*starts[1:], len(decisions)]
+        runs = [(a / rate, b / rate, int(decisions[a])) for a, b in zip(starts, ends, strict=True)]
+        title = f"Probability of {values[1] if len(values) == 2 else 'the answer'}"
+        lanes.append(spans_lane(f"Model {now['title']}", runs))
+        lanes.append({"name": title, "title": title, "curve": now["probability"], "rate": rate})
+    return lanes

@@ -1,0 +1,145 @@
+"""The lanes that a user has added to a timeline, which follow the recording and person on show."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypedDict
+
+from workbench.errors import InputError, NotFoundError, WorkbenchError, checked_name, not_found
+from workbench.features.cues import display_name
+from workbench.ui.state.lane_data import LaneSubject, PackedLane, lane_table, table_lane
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_LANES = 40
+
+
+class ShownLanes(TypedDict):
+    """The added lanes, and the name and title of each feature or channel that could be added."""
+
+    shown: list[PackedLane]
+    offered: list[tuple[str, str]]
+
+
+class Lanes:
+    """The added lanes by name. Each draws a feature or a channel, or a table of the user's."""
+
+    def __init__(self) -> None:
+        self.subject: LaneSubject | None = None
+        self._sources: dict[str, str | pd.DataFrame] = {}
+        self._packed: dict[str, PackedLane] = {}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The lanes' names, from top to bottom."""
+        return tuple(self._sources)
+
+    def follow(self, subject: LaneSubject | None) -> None:
+        """Draw the lanes for another recording, person or feature set from now on."""
+        if subject != self.subject:
+            self.subject, self._packed = subject, {}
+
+    def add(self, data: Any, name: str | None) -> None:
+        """Add a lane, or replace the one of the same name. See `Timeline.add_lane`."""
+        subject = self.subject
+        if subject is None:
+            raise InputError("There is no recording to add a lane to.")
+        name = None if name is None else checked_name("lane", name)
+        if isinstance(data, str):
+            name, source, lane = name or data, data, _signal(subject, data, name or data)
+        else:
+            name, source = lane_table(data, name, subject)
+            lane = table_lane(name, source, subject)
+        if name not in self._sources and len(self._sources) == MOST_LANES:
+            raise InputError(f"A timeline has room for {MOST_LANES} added lanes. Remove one first.")
+        self._sources[name], self._packed[name] = source, lane
+
+    def remove(self, name: str) -> None:
+        """Remove the lane that has this name."""
+        if name not in self._sources:
+            raise not_found("lane", name, self._sources)
+        del self._sources[name]
+        self._packed.pop(name, None)
+
+    def replace(self, names: Sequence[str]) -> None:
+        """Show these lanes and no others. A new name is that of a feature or a channel."""
+        before = self.names
+        try:
+            for name in names:
+                if name not in self._sources:
+                    self.add(name, None)
+        except WorkbenchError:
+            self._keep_only(before)
+            raise
+        self._keep_only(names)
+
+    def drop_tables(self) -> None:
+        """Remove the lanes that hold the user's own data."""
+        self._keep_only([name for name, source in self._sources.items() if isinstance(source, str)])
+
+    def shown(self, with_tables: bool) -> ShownLanes:
+        """Return the lanes for the browser. Blind mode leaves out the user's own tables."""
+        if self.subject is None:
+            return {"shown": [], "offered": []}
+        names = [n for n, source in self._sources.items() if with_tables or isinstance(source, str)]
+        for name in names:
+            self._packed[name] = self._packed.get(name) or self._pack(name, self.subject)
+        offered = [(name, display_name(name)) for name in self.subject.offered()]
+        return {"shown": [self._packed[name] for name in names], "offered": offered}
+
+    def _keep_only(self, names: Sequence[str]) -> None:
+        self._sources = {name: self._sources[name] for name in names}
+        self._packed = {name: lane for name, lane in self._packed.items() if name in names}
+
+    def _pack(self, name: str, subject: LaneSubject) -> PackedLane:
+        source = self._sources[name]
+        if not isinstance(source, str):
+            return table_lane(name, source, subject)
+        try:
+            return _signal(subject, source, name)
+        except WorkbenchError as error:
+            note = "This recording does not have it." if isinstance(error, NotFoundError) else error
+            return {"name": name, "title": name, "note": str(note)}
+
+
+def _signal(subject: LaneSubject, signal: str, name: str) -> PackedLane:
+    lane = subject.signal(signal)
+    return lane if name == signal else lane | {"name": name, "title": name}
+
+
+class LaneMethods:
+    """The methods of a session and of a timeline that add and remove lanes."""
+
+    _playback: Any
+
+    def add_lane(self, data: Any, name: str | None = None) -> None:
+        """Draw a signal or spans as a lane of the timeline. No model ever sees it.
+
+        Args:
+            data: One of these. Names, and tables that have a `recording` column, follow the
+                recording on show. Other data belongs to the recording that is on show now.
+
+                - The name of a channel, of a feature, or of a column such as `user.head.py`.
+                - A Series whose index is seconds, or that has a value for each frame.
+                - A table with `start` and `end`, whose `value` or `label` names each span.
+                - A table with `time`, and a column to draw. Without one, each row is a moment.
+            name: The lane's name, which also picks a table's column. A lane of the same name is
+                replaced.
+
+        Example:
+            timeline.add_lane("heart_rate")
+            timeline.add_lane(frame.set_index("time")["speed"].rolling(30).mean())
+        """
+        self._playback.add_lane(data, name)
+
+    def remove_lane(self, name: str) -> None:
+        """Remove a lane that was added.
+
+        Args:
+            name: One of `lanes`.
+        """
+        self._playback.remove_lane(name)
+
+    @property
+    def lanes(self) -> tuple[str, ...]:
+        """The names of the lanes that were added, from top to bottom."""
+        return tuple(self._playback.added_lanes.names)

@@ -1,0 +1,62 @@
+"""The smaller parts of the Label page, as widgets from which to build another dashboard."""
+
+from typing import Any
+
+import traitlets
+
+from workbench.project.project import Project
+from workbench.ui.bridge.traits import synced
+from workbench.ui.state.session import Session
+from workbench.ui.views.session_view import SessionView
+
+
+class RecordingList(SessionView):
+    """The searchable list of recordings, with a strip that shows how each is labelled.
+
+    Args:
+        source: A project, or a `Session` to share with other views.
+        height: The height in pixels.
+        **options: The options of `Session`, such as `recording`, if `source` is a project.
+
+    Example:
+        HBox([RecordingList(session), Replay(session)])
+    """
+
+    _height = synced(traitlets.Int())
+
+    def __init__(self, source: Project | Session, *, height: int = 440, **options: Any) -> None:
+        session = self._use_session(source, options)
+        super().__init__("views/recording-list.js", session, _height=height)
+
+
+class SuggestionQueue(SessionView):
+    """The "Label next" queue, which loops one suggested clip at a time for a key to label.
+
+    Args:
+        source: A `Session` that a `Replay` shows too, or a project.
+        **options: The options of `Session`, such as `attitude`, if `source` is a project.
+
+    Example:
+        HBox([SuggestionQueue(session), Replay(session)])
+    """
+
+    def __init__(self, source: Project | Session, **options: Any) -> None:
+        super().__init__("pages/label/suggestion-queue.js", self._use_session(source, options))
+
+
+class Scores(SessionView):
+    """The scores of the model on show on unseen people, beside the last model's and the baselines'.
+
+    Args:
+        source: A project, or a `Session` to share with other views.
+        **options: The options of `Session`, such as `attitude`, if `source` is a project.
+
+    Example:
+        Scores(project, attitude="engagement")
+    """
+
+    def __init__(self, source: Project | Session, **options: Any) -> None:
+        super().__init__("views/scores.js", self._use_session(source, options))
+
+    def _static_output(self) -> dict[str, Any]:
+        return {"text/html": self.session.model._repr_html_()} if self.session.model else {}
