@@ -26,7 +26,7 @@ from tests.project.conftest import project, small_original  # noqa: F401
 from tests.recordings import toy_task
 from workbench import Contender, Stream, WorkbenchError, register_recipe
 from workbench.detectors import registry
-from workbench.detectors.external import estimator_description, stored_graph
+from workbench.detectors.external import estimator_description, estimators, stored_graph
 from workbench.detectors.registry import as_recipe
 from workbench.detectors.training import fit_model
 from workbench.live.exporting import caution_of
@@ -298,3 +298,11 @@ def test_a_strangers_graph_cannot_read_another_file():
     graph.graph.initializer[0].external_data.add(key="location", value="other.bin")
     with pytest.raises(WorkbenchError, match="data in another file"):
         stored_graph.run_graph(graph.SerializeToString(), np.zeros((1, 3)))
+
+
+def test_a_forest_that_splits_on_tiny_differences_is_stored_exactly(sample_original):
+    data = sample_original.feature_table("engagement", recordings=["P01_S2", "P02_S2"]).dropna()
+    x, values = data.iloc[:, 6:].to_numpy("f"), data.label.cat.codes.to_numpy()
+    trained = forest(random_state=0).fit(x, values)
+    found = stored_graph.run_graph(estimators._stored(trained, "forest", x).tobytes(), x)
+    assert_allclose(found, trained.predict_proba(x), atol=1e-6)

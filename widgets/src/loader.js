@@ -48,6 +48,11 @@ export default {
     const page = globalThis;
     const installed = (page.workbenchModules ??= {});
     const urlOf = (installed[sources.get("digest")] ??= install(sources.get("files")));
+    if (model.get("_still_class")) {
+      const hiding = document.createElement("style");
+      hiding.textContent = `.${model.get("_still_class")} { display: none !important; }`;
+      document.head.append(hiding);
+    }
     const closing = new AbortController();
     /** @type {(model: WidgetModel<"View">, el: HTMLElement) => Promise<void>} */
     const mount = async (model, el) => {

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from workbench.detectors.external.stored_graph import MEAN_TOLERANCE
 from workbench.detectors.model import Model
 from workbench.errors import listing
 from workbench.features.cues import display_name
@@ -29,6 +28,8 @@ _BEYOND_ROUNDING = 0.01
 """A model that relies on a nearly constant feature magnifies 32-bit rounding, up to this much."""
 _ROUNDING_SHARE = 0.002
 """On this share of frames, a feature may be so near a threshold that rounding decides it."""
+_LEARNER_MEAN = 0.02
+"""A user's learner may jump at a threshold, as a tree does, so only its mean difference counts."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def checked_export(
 def _is_rounding(model: Model, differences: np.ndarray) -> bool:
     """Return whether 32-bit rounding can explain each frame's difference in probability."""
     if model.learner:
-        return bool(differences.mean() <= MEAN_TOLERANCE)
+        return bool(differences.mean() <= _LEARNER_MEAN)
     beyond = np.mean(differences > _BEYOND_ROUNDING)
     return bool(beyond <= _ROUNDING_SHARE and not np.isnan(differences).any())
 

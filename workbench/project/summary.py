@@ -14,7 +14,7 @@ def project_html(stores: Stores) -> str:
     people = counted(len({one.participant for one in listings}), "participant")
     totals = [f"It has {counted(len(listings), 'recording')} of {people}, {minutes:,.1f} minutes."]
     if any(one.metadata.get("simulated") is True for one in listings):
-        totals.append("It has simulated people.")
+        totals.append("Some or all of the people are simulated.")
     attitudes = []
     for name, attitude in stores.attitudes.items():
         labelled = sum(span.end - span.start for span in current_spans(stores, name, None, None))

@@ -3,7 +3,6 @@
 import html
 import os
 from collections.abc import Callable
-from typing import Any
 
 import traitlets
 from ipywidgets import HTML, Widget
@@ -70,9 +69,6 @@ class Dashboard(SessionView):
             _requests=DashboardState(session),
             _later_pages=[name for name in _LATER_PAGES if name not in hidden],
         )
-
-    def _static_output(self) -> dict[str, Any]:
-        return {}
 
 
 class RestoreState(SharedState):

@@ -3,8 +3,8 @@
 import type { NoDetails, OrEmpty, Reference } from "./contract.js";
 export interface Widgets {
   Audience: { traits: { _audience_state: Reference<"AudienceState">; _height: number | null;
-        _module: string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
-        session: Reference<"Session"> }; requests: { } };
+        _module: string; _sources: Reference<"Sources">; _still_class: string;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   AudienceState: { traits: { facts: AudienceFacts; scene: AudienceSetup }; requests: {
     "add posture attitudes": [NoDetails, null];
     "begin": [{ preset: string | Record<string, number>; room: string; members: number | null;
@@ -27,8 +27,8 @@ export interface Widgets {
     "cancel": [NoDetails, null];
     "ping": [NoDetails, null]; } };
   Compare: { traits: { _compare_state: Reference<"CompareState">; _height: number | null;
-        _module: string; _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
-        session: Reference<"Session"> }; requests: { } };
+        _module: string; _sources: Reference<"Sources">; _still_class: string;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   CompareState: { traits: { rescoring: TaskStatus; results: OrEmpty<ShownComparison>;
         running: TaskStatus; scores: OrEmpty<HistoryScores> }; requests: {
     "answers": [{ recording: string; actor: string }, DataView<ArrayBuffer>];
@@ -53,7 +53,7 @@ export interface Widgets {
     "stop rescoring": [NoDetails, null];
     "verdict": [{ name: string; other: string }, VerdictText]; } };
   Crowd: { traits: { _crowd_state: Reference<"CrowdState">; _height: number | null; _module: string;
-        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">;
+        _sources: Reference<"Sources">; _still_class: string; _viewport: Reference<"Viewport">;
         session: Reference<"Session"> }; requests: { } };
   CrowdState: { traits: { cues: OrEmpty<PackedCues>; fitted: OrEmpty<FittedWeights>;
         fitting: TaskStatus; gaze: OrEmpty<CrowdGaze>; presets: CrowdPresets }; requests: {
@@ -71,7 +71,8 @@ export interface Widgets {
         scorer: string | Record<string, number>; style: Record<string, any> }, WhatIfGaze]; } };
   Dashboard: { traits: { _later_pages: string[]; _module: string;
         _requests: Reference<"DashboardState">; _sources: Reference<"Sources">;
-        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+        _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
+        requests: { } };
   DashboardState: { traits: {  }; requests: {
     "page": [{ name: string }, string];
     "ping": [NoDetails, null]; } };
@@ -105,7 +106,8 @@ export interface Widgets {
   Import: { traits: { _height: number | null; _labels: Reference<"LabelImportState">;
         _logs: Reference<"LogImportState">; _module: string;
         _recording_list_state: Reference<"RecordingListState">; _sources: Reference<"Sources">;
-        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+        _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
+        requests: { } };
   LabelImportState: { traits: { reading: TaskStatus; report: OrEmpty<LabelImportReport>;
         shown: OrEmpty<LabelFilesPreview> }; requests: {
     "begin": [{ sizes: number[] }, null];
@@ -121,9 +123,9 @@ export interface Widgets {
         gaps?: string; time_unit?: string; label_columns?: string[] }, null];
     "slice": [{ path: string; offset: number }, null]; } };
   Live: { traits: { _export_state: Reference<"ExportState">; _height: number | null;
-        _module: string; _sources: Reference<"Sources">; _stream_state: Reference<"StreamState">;
-        _stream_viewport: Reference<"Viewport">; _viewport: Reference<"Viewport">;
-        session: Reference<"Session"> }; requests: { } };
+        _module: string; _sources: Reference<"Sources">; _still_class: string;
+        _stream_state: Reference<"StreamState">; _stream_viewport: Reference<"Viewport">;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   LogImportState: { traits: { endings: string[]; importing: TaskStatus; logs: DroppedLog[];
         playback: Reference<"Playback">; reading: TaskStatus; report: OrEmpty<ImportSummary>;
         shown: OrEmpty<LogPreview>;
@@ -141,7 +143,8 @@ export interface Widgets {
     "slice": [{ path: string; offset: number }, null];
     "stop reading": [NoDetails, null]; } };
   Page: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
-        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+        _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
+        requests: { } };
   Playback: { traits: { followers: string[]; lanes: ShownLanes; motion: OrEmpty<PackedMotion>;
         person: string; playhead: SharedPlayhead }; requests: {
     "add lane": [{ signal: any; name?: string | null }, null];
@@ -149,12 +152,13 @@ export interface Widgets {
     "remove lane": [{ name: string }, null];
     "report": [{ key: string; revision: number; values: Playhead }, null]; } };
   PlaybackView: { traits: { _module: string; _playback: Reference<"Playback">;
-        _sources: Reference<"Sources">; playing: boolean; selection: [number, number] | null;
-        session: Reference<"Session">; speed: number; time: number }; requests: { } };
-  Plot: { traits: { _module: string; _playback: Reference<"Playback">;
-        _plot_state: Reference<"PlotState">; _sources: Reference<"Sources">; playing: boolean;
+        _sources: Reference<"Sources">; _still_class: string; playing: boolean;
         selection: [number, number] | null; session: Reference<"Session">; speed: number;
         time: number }; requests: { } };
+  Plot: { traits: { _module: string; _playback: Reference<"Playback">;
+        _plot_state: Reference<"PlotState">; _sources: Reference<"Sources">; _still_class: string;
+        playing: boolean; selection: [number, number] | null; session: Reference<"Session">;
+        speed: number; time: number }; requests: { } };
   PlotState: { traits: { columns: string[]; figure: Record<string, any> }; requests: {
     "ping": [NoDetails, null];
     "plotly": [NoDetails, DataView<ArrayBuffer>];
@@ -168,7 +172,8 @@ export interface Widgets {
     "restore": [NoDetails, string]; } };
   Record: { traits: { _height: number | null; _module: string;
         _record_state: Reference<"RecordState">; _sources: Reference<"Sources">;
-        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+        _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
+        requests: { } };
   RecordState: { traits: {  }; requests: {
     "add": [NoDetails, string];
     "add piece": [{ number: number; events: [number, string, string][];
@@ -185,7 +190,7 @@ export interface Widgets {
     "stage report": [NoDetails, StageReport];
     "start": [{ stage: number; height: number; device: string }, null]; } };
   RecordingList: { traits: { _height: number; _module: string; _sources: Reference<"Sources">;
-        session: Reference<"Session"> }; requests: { } };
+        _still_class: string; session: Reference<"Session"> }; requests: { } };
   RecordingListState: { traits: { caution: string; exporting: TaskStatus; ready: number };
         requests: {
     "cancel": [NoDetails, null];
@@ -201,15 +206,15 @@ export interface Widgets {
     "rename": [{ recording: string; name: string }, null];
     "restore": [{ recording: string }, string]; } };
   Replay: { traits: { _height: number; _module: string; _playback: Reference<"Playback">;
-        _sources: Reference<"Sources">; _viewport: Reference<"Viewport">; playing: boolean;
-        selection: [number, number] | null; session: Reference<"Session">; speed: number;
-        time: number }; requests: { } };
+        _sources: Reference<"Sources">; _still_class: string; _viewport: Reference<"Viewport">;
+        playing: boolean; selection: [number, number] | null; session: Reference<"Session">;
+        speed: number; time: number }; requests: { } };
   RestorePage: { traits: { _module: string; _problem: string; _requests: Reference<"RestoreState">;
-        _sources: Reference<"Sources"> }; requests: { } };
+        _sources: Reference<"Sources">; _still_class: string }; requests: { } };
   RestoreState: { traits: {  }; requests: {
     "ping": [NoDetails, null];
     "restore": [NoDetails, string]; } };
-  Scores: { traits: { _module: string; _sources: Reference<"Sources">;
+  Scores: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string;
         session: Reference<"Session"> }; requests: { } };
   Session: { traits: { _annotators: Record<string, AnnotatorCount>;
         _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
@@ -233,7 +238,7 @@ export interface Widgets {
     "undo or redo": [{ action: "undo" | "redo" }, ReversedStep | null];
     "view closed": [NoDetails, null];
     "view opened": [NoDetails, null]; } };
-  SessionView: { traits: { _module: string; _sources: Reference<"Sources">;
+  SessionView: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string;
         session: Reference<"Session"> }; requests: { } };
   SharedState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
@@ -253,12 +258,13 @@ export interface Widgets {
     "stop recording": [NoDetails, null];
     "train": [NoDetails, null]; } };
   Studio: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
-        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
+        _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
+        requests: { } };
   SuggestionQueue: { traits: { _module: string; _sources: Reference<"Sources">;
-        session: Reference<"Session"> }; requests: { } };
+        _still_class: string; session: Reference<"Session"> }; requests: { } };
   Teach: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
-        _teach_state: Reference<"TeachState">; _viewport: Reference<"Viewport">;
-        session: Reference<"Session"> }; requests: { } };
+        _still_class: string; _teach_state: Reference<"TeachState">;
+        _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   TeachState: { traits: { character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>;
         names: string[] }; requests: {
     "hold": [{ situation: Record<string, string> }, null];
@@ -277,9 +283,10 @@ export interface Widgets {
     "undo": [NoDetails, boolean];
     "vocabulary": [NoDetails, DataView<ArrayBuffer>]; } };
   Timeline: { traits: { _module: string; _playback: Reference<"Playback">;
-        _sources: Reference<"Sources">; playing: boolean; selection: [number, number] | null;
-        session: Reference<"Session">; speed: number; time: number }; requests: { } };
-  TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">;
+        _sources: Reference<"Sources">; _still_class: string; playing: boolean;
+        selection: [number, number] | null; session: Reference<"Session">; speed: number;
+        time: number }; requests: { } };
+  TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string;
         session: Reference<"Session"> }; requests: { } };
   TrainState: { traits: { choice: TrainingChoice; scoring: ScoringStatus; training: TrainingStatus;
         unusual: string[] }; requests: {
@@ -292,7 +299,8 @@ export interface Widgets {
     "begin": [{ sizes: number[] }, null];
     "ping": [NoDetails, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  View: { traits: { _module: string; _sources: Reference<"Sources"> }; requests: { } };
+  View: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string };
+        requests: { } };
   Viewport: { traits: { figures: Reference; renderer: Reference; samples: Record<string, Reference>;
         sun: Reference }; requests: {
     "ping": [NoDetails, null]; } };

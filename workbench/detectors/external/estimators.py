@@ -27,7 +27,7 @@ from workbench.progress import Update
 
 _TRIAL_FRAMES = 200
 _CHECKED_FRAMES = 200
-_SPLIT_MARGIN = 2e-6
+_COMMON_SHARE, _SPLIT_MARGIN = 0.01, 1e-5
 
 
 def short_name(estimator: Any) -> str:
@@ -59,7 +59,7 @@ def fit(estimator: Any, run: Run) -> Fitted:
     run.progress(Update("Storing", 0.8))
     columns = np.eye(len(data.attitude.values), dtype=np.float32)[trained.classes_]
     thinned = (
-        f"It learned from {len(x):,} of the {len(data.values):,} labelled frames, evenly spaced. "
+        f"It learned from {run.settings['max_frames']:,} of the labelled frames, evenly spaced. "
         "The setting max_frames changes that."
     )
     notes = (thinned,) if len(x) < len(data.values) else ()
@@ -145,20 +145,28 @@ def _stored(trained: Any, name: str, x: np.ndarray) -> np.ndarray:
         )
         probability = model.graph.output[1].name
         model = onnx.utils.Extractor(model).extract_model(["features"], [probability])
-        _widen_splits(model)
+        for node in model.graph.node:
+            if node.op_type.startswith("TreeEnsemble") and node.input == ["features"]:
+                _move_splits_off_common_values(node, x)
         return checked_graph(model, frames, trained.predict_proba(frames))
 
 
-def _widen_splits(model: onnx.ModelProto) -> None:
-    """Raise the trees' thresholds a little, so that rounding cannot change a common value's branch.
+def _move_splits_off_common_values(node: onnx.NodeProto, x: np.ndarray) -> None:
+    """Raise each threshold of some trees that lies exactly on a common value of their inputs `x`.
 
-    Binning can put a threshold exactly on a value that a feature often has.
+    Binning can put one there, and then a game's rounding would decide the branch. No threshold
+    moves past another value in `x`.
     """
-    for node in model.graph.node:
-        for attribute in node.attribute:
-            if attribute.name == "nodes_values":
-                thresholds = np.array(attribute.floats)
-                attribute.floats[:] = thresholds + _SPLIT_MARGIN * (np.abs(thresholds) + 0.05)
+    attributes = {attribute.name: attribute for attribute in node.attribute}
+    thresholds = np.array(attributes["nodes_values"].floats, np.float32)
+    columns = np.array(attributes["nodes_featureids"].ints)
+    for column in np.unique(columns):
+        values, counts = np.unique(x[:, column], return_counts=True)
+        for at in np.flatnonzero(counts[:-1] > max(1, _COMMON_SHARE * len(x))):
+            room = min((values[at + 1] - values[at]) / 2, _SPLIT_MARGIN * (1 + abs(values[at])))
+            moved = min(values[at] + room, np.nextafter(values[at + 1], -np.inf))
+            thresholds[(columns == column) & (thresholds == values[at])] = moved
+    attributes["nodes_values"].floats[:] = thresholds
 
 
 def _convert_linear(scope: Any, operator: Any, container: Any) -> None:

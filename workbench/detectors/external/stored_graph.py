@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 MAX_BYTES = 250_000_000
 _DOMAINS = ("", "ai.onnx", "ai.onnx.ml")
 _ROWS_AT_ONCE = 1024
-MEAN_TOLERANCE = 0.005
-"""Rounding can send a few frames down another branch of a tree, so only the mean is limited."""
+_MEAN_TOLERANCE = 0.005
+"""Rounding can change the branch or the neighbours of a few frames, so only the mean is limited."""
 
 
 def probabilities(weights: Weights, features: np.ndarray) -> np.ndarray:
@@ -71,7 +71,7 @@ def checked_graph(model: "onnx.ModelProto", frames: np.ndarray, expected: np.nda
     graph = model.SerializeToString()
     # A graph may have been made for one size of batch, and streaming gives it one frame.
     found = np.vstack([run_graph(graph, frames[:1]), run_graph(graph, frames[1:])])
-    if found.shape != expected.shape or not np.abs(found - expected).mean() <= MEAN_TOLERANCE:
+    if found.shape != expected.shape or not np.abs(found - expected).mean() <= _MEAN_TOLERANCE:
         raise TrainingError("its conversion gives other answers than it does itself")
     return np.frombuffer(graph, np.uint8)
 

@@ -41,6 +41,8 @@ class View(AnyWidget):
     _esm = (_FOLDER / "loader.js").read_text(encoding="utf-8")
     _module = synced(traitlets.Unicode())
     _sources = linked(Sources)
+    # The CSS class of an output that stands in for the view, and that the view hides.
+    _still_class = synced(traitlets.Unicode())
 
     def __init__(self, module: str, **traits: Any) -> None:
         super().__init__(_module=module, _sources=Sources.shared(), **traits)

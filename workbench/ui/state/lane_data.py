@@ -10,8 +10,10 @@ from workbench.errors import InputError, listing, not_found
 from workbench.features.cues import STORED_NAMES, display_name
 from workbench.features.registry import feature_set, feature_set_names
 from workbench.formats.data_frames import NamedFrame, is_data_frame
+from workbench.labels.attitude import DEFAULT_VALUES
 from workbench.motion.recording import CHARACTER, Recording
 from workbench.motion.resampling import frame_times
+from workbench.project.storage.folder import DEFAULT_RATE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,12 +45,16 @@ class PackedLane(TypedDict):
 
 @dataclass(frozen=True)
 class LaneSubject:
-    """The person whose lanes are drawn, and the feature set and rate that models see them with."""
+    """The person whose lanes are drawn, and the feature set and rate that models see them with.
+
+    Spans that have the attitude's `values` get those values' colours.
+    """
 
     recording: Recording
     person: str
-    features: str
-    rate: float
+    features: str = "social"
+    rate: float = DEFAULT_RATE
+    values: tuple[str, ...] = DEFAULT_VALUES
 
     def offered(self) -> list[str]:
         """Return the names of the features and channels that the timeline's list offers."""
@@ -125,6 +131,8 @@ def table_lane(name: str, table: "pd.DataFrame", subject: LaneSubject) -> Packed
     # A value keeps its colour from one recording to the next.
     texts = table.value.astype("string").fillna("").astype(str)
     names = sorted(texts.unique())
+    if not set(names).isdisjoint(subject.values):
+        names = [*subject.values, *(text for text in names if text not in subject.values)]
     codes = texts[rows.index].map({text: index for index, text in enumerate(names)})
     spans = list(zip(rows.start.tolist(), rows.end.tolist(), codes.tolist(), strict=True))
     return {"name": name, "title": name, "spans": spans, "values": names}

@@ -13,7 +13,6 @@ from typing import Any, TypedDict, cast
 import traitlets
 
 from workbench.motion.recording import Recording
-from workbench.project.storage.folder import DEFAULT_RATE
 from workbench.ui.bridge.observable import Observable, ObservableWidget
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, linked, synced
@@ -72,15 +71,14 @@ class Playback(SharedState):
         """The length of the recording on show in seconds, or 0."""
         return self.recording.duration if self.recording else 0.0
 
-    def show_lanes(
-        self, features: str = "social", rate: float = DEFAULT_RATE, *, tables: bool = True
-    ) -> None:
-        """Draw the added lanes for the person on show, with the user's own `tables` or without."""
+    def show_lanes(self, tables: bool = True, **context: Any) -> None:
+        """Draw the added lanes for the person on show, with the user's own `tables` or without.
+
+        `context` has any further fields of `LaneSubject`.
+        """
         with self._lock:
             shown = self.recording
-            self.added_lanes.follow(
-                LaneSubject(shown, self.person, features, rate) if shown else None
-            )
+            self.added_lanes.follow(LaneSubject(shown, self.person, **context) if shown else None)
             self._shows_tables = tables
             self._send_lanes()
 

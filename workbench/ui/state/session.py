@@ -374,7 +374,10 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
                     playback.recording = replace(playback.recording, metadata=listing.metadata)
             finally:
                 features, rate = self._train_state.features, self.project.rate
-                playback.show_lanes(features, rate, tables=not self.blind)
+                values = (
+                    tuple(self.project.attitudes[self.attitude].values) if self.attitude else ()
+                )
+                playback.show_lanes(not self.blind, features=features, rate=rate, values=values)
 
     def _show_model(self) -> None:
         """Send as much of the model as can be read, and have it scored if it is new."""

@@ -6,6 +6,7 @@ import traitlets
 
 from workbench.project.project import Project
 from workbench.ui.bridge.traits import synced
+from workbench.ui.pictures.stills import model_still
 from workbench.ui.state.session import Session
 from workbench.ui.views.session_view import SessionView
 
@@ -27,6 +28,9 @@ class RecordingList(SessionView):
     def __init__(self, source: Project | Session, *, height: int = 440, **options: Any) -> None:
         session = self._use_session(source, options)
         super().__init__("views/recording-list.js", session, _height=height)
+
+    def _still(self) -> dict[str, str]:
+        return {} if self.session.blind else {"text/html": self.session.project._repr_html_()}
 
 
 class SuggestionQueue(SessionView):
@@ -58,5 +62,5 @@ class Scores(SessionView):
     def __init__(self, source: Project | Session, **options: Any) -> None:
         super().__init__("views/scores.js", self._use_session(source, options))
 
-    def _static_output(self) -> dict[str, Any]:
-        return {"text/html": self.session.model._repr_html_()} if self.session.model else {}
+    def _still(self) -> dict[str, str]:
+        return model_still(self.session)

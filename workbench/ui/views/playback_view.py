@@ -6,7 +6,6 @@ from ipywidgets import Widget, jslink
 
 from workbench.errors import InputError, not_found
 from workbench.motion.recording import Recording, choose_person
-from workbench.project.labelling.blind_codes import blind_codes
 from workbench.project.project import Project
 from workbench.ui.state.playback import Playback, PlayheadTraits
 from workbench.ui.state.playhead import Place, checked_playhead
@@ -49,13 +48,6 @@ class PlaybackView(PlayheadTraits, SessionView):
         if self._playback.recording is None:
             raise InputError("There is no recording on show.")
         return self._playback.recording
-
-    def _title(self) -> str:
-        """Return the recording's name, or its code in blind mode."""
-        name = self._recording().name
-        if self.session and self.session.blind:
-            return blind_codes(self.session.project.recordings.listings().values())[name]
-        return name
 
     def _use_source(self, source: Any, options: dict[str, Any]) -> Session | None:
         """Set `_playback` to show `source`, and return the session that it belongs to, if any."""

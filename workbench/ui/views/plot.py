@@ -78,8 +78,11 @@ class Plot(PlaybackView):
         old, self._figure = self._figure, figure
         self._announce({"figure": old}, {"figure": figure}, raising=True)
 
-    def _static_output(self) -> dict[str, Any]:
-        return {"application/vnd.plotly.v1+json": self._plot_state.figure}
+    def _widget_bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Add the figure itself, for viewers of a saved notebook that can draw plotly's."""
+        data, metadata = super()._widget_bundle()
+        figure = self._plot_state.figure
+        return data | ({"application/vnd.plotly.v1+json": figure} if figure else {}), metadata
 
 
 def _checked_data(figure: Any, columns: list[str]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The 3D replay, as a widget of its own."""
 
-from base64 import b64encode
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,7 @@ from workbench.errors import InputError
 from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 from workbench.ui.bridge.traits import linked, synced
+from workbench.ui.pictures.stills import image_still, recording_title
 from workbench.ui.state.playhead import seconds
 from workbench.ui.state.viewport import Viewport
 from workbench.ui.views.playback_view import PlaybackSource, PlaybackView
@@ -74,11 +74,15 @@ class Replay(PlaybackView):
                 f"(found {size!r:.60})."
             )
         moment = self.time if time is None else seconds(time, "time")
-        png = replay_png(self._recording(), self._playback.person, moment, self._title(), *size)
+        title = recording_title(self._playback, self.session)
+        png = replay_png(self._recording(), self._playback.person, moment, title, *size)
         if path is not None:
             check_output_path(path, [".png"])
             write_output(Path(path), png)
         return png
 
-    def _static_output(self) -> dict[str, Any]:
-        return {"image/png": b64encode(self.to_png()).decode()} if self._playback.recording else {}
+    def _still(self) -> dict[str, str]:
+        if self._playback.recording is None:
+            return {}
+        title = recording_title(self._playback, self.session)
+        return image_still(self.to_png(), f"The replay of {title}")

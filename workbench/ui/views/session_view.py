@@ -1,9 +1,11 @@
 """The base classes of all views and pages that show a `Session`."""
 
 import inspect
+import uuid
 from typing import Any
 
 import traitlets
+from IPython.display import display
 from ipywidgets import Layout
 
 from workbench.errors import InputError, not_found
@@ -31,7 +33,8 @@ class SessionView(View):
 
     def __init__(self, module: str, session: Session | None, **traits: Any) -> None:
         self._owned += tuple(value for value in traits.values() if isinstance(value, SharedState))
-        super().__init__(module, session=session, **traits)
+        still_class = f"wb-still-{uuid.uuid4().hex}"
+        super().__init__(module, session=session, _still_class=still_class, **traits)
         self._own_layout = self.layout
         if session:
             session._erasable.update(s for s in self._owned if isinstance(s, ErasableState))
@@ -44,16 +47,30 @@ class SessionView(View):
             self._own_layout.close()
         super().close()
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        """Display the widget, and beside it something for a notebook that has no kernel."""
-        if (bundle := super()._repr_mimebundle_(**options)) is None:
-            return None
-        data, metadata = bundle
-        return data | {"text/plain": repr(self)} | self._static_output(), metadata
+    def _ipython_display_(self) -> None:
+        """Display the stand-in for a notebook without a kernel, and then the widget, which hides it.
 
-    def _static_output(self) -> dict[str, Any]:
-        """Return what stands in for the widget in a saved notebook, by media type."""
-        return {} if self.session.blind else {"text/html": self.session.project._repr_html_()}
+        They are two outputs, since JupyterLab shows only an error for a widget that has gone.
+        """
+        if self.comm is not None and (still := self._still()):
+            html = f'<div class="{self._still_class}">{still["text/html"]}</div>'
+            display(still | {"text/html": html, "text/plain": repr(self)}, raw=True)
+        data, metadata = self._widget_bundle()
+        display(data, metadata=metadata, raw=True)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        data, metadata = self._widget_bundle()
+        return (self._still() if self.comm else {}) | data, metadata
+
+    def _widget_bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Return the data by media type, and the metadata, of the widget's own output."""
+        if self.comm is None:
+            return {"text/plain": f"<{type(self).__name__}: closed>"}, {}
+        return super()._repr_mimebundle_() or ({}, {})
+
+    def _still(self) -> dict[str, str]:
+        """Return the stand-in for the widget by media type, with `text/html` among them, or {}."""
+        return {}
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in Jupyter to use it>"

@@ -1,8 +1,8 @@
 """The timeline, as a widget of its own."""
 
-from base64 import b64encode
 from typing import TYPE_CHECKING, Any
 
+from workbench.ui.pictures.stills import recording_title, timeline_still
 from workbench.ui.pictures.timeline_lanes import timeline_lanes
 from workbench.ui.state.lanes import LaneMethods
 from workbench.ui.views.playback_view import PlaybackSource, PlaybackView
@@ -40,13 +40,8 @@ class Timeline(PlaybackView, LaneMethods):
         from workbench.ui.pictures.timeline_figure import timeline_figure
 
         lanes = timeline_lanes(self._playback, self.session)
-        return timeline_figure(self._title(), self._playback.duration, lanes)
+        title = recording_title(self._playback, self.session)
+        return timeline_figure(title, self._recording().duration, lanes)
 
-    def _static_output(self) -> dict[str, Any]:
-        from workbench.ui.pictures.timeline_image import timeline_png
-
-        if self._playback.recording is None:
-            return {}
-        lanes = timeline_lanes(self._playback, self.session)
-        png = timeline_png(self._title(), self._playback.duration, lanes)
-        return {"image/png": b64encode(png).decode()}
+    def _still(self) -> dict[str, str]:
+        return timeline_still(self._playback, self.session)

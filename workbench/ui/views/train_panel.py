@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.project.project import Project
+from workbench.ui.pictures.stills import model_still
 from workbench.ui.state.session import Session
 from workbench.ui.views.session_view import SessionView
 
@@ -21,5 +22,5 @@ class TrainPanel(SessionView):
     def __init__(self, source: Project | Session, **options: Any) -> None:
         super().__init__("views/train-panel.js", self._use_session(source, options))
 
-    def _static_output(self) -> dict[str, Any]:
-        return {"text/html": self.session.model._repr_html_()} if self.session.model else {}
+    def _still(self) -> dict[str, str]:
+        return model_still(self.session)

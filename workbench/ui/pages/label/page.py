@@ -3,6 +3,7 @@
 from typing import Any
 
 from workbench.project.project import Project
+from workbench.ui.pictures.stills import timeline_still
 from workbench.ui.state.session import Session
 from workbench.ui.views.session_view import Page
 
@@ -27,3 +28,7 @@ class Studio(Page):
     ) -> None:
         super().__init__("pages/label/page.js", self._use_session(source, options), height)
         self.scene = self._viewport.scene
+
+    def _still(self) -> dict[str, str]:
+        # A page that fills the window may start in blind mode, so it shows nothing beforehand.
+        return timeline_still(self.session._playback, self.session) if self._height else {}
