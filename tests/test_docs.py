@@ -25,6 +25,12 @@ def test_the_python_examples_run(tmp_path):
     assert Project.open(tmp_path / "my-sample").models["first"].recipe == "quick"
 
 
+def test_the_notebook_examples_run(tmp_path):
+    script = "\n".join(blocks("docs/notebooks.md", "python"))
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert (tmp_path / "moment.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_the_readmes_commands_make_predictions(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for line in "".join(blocks("README.md", "sh")).splitlines():

@@ -224,7 +224,7 @@ def test_lanes_show_a_users_data_and_channels(notebook):
     designer.button("Hide spans").click()
     designer.reads(0.2, "pulse: 7", "feature")
     designer.button("Hide pulse").click()
-    designer.page.get_by_label("Show a signal").select_option("distance")
+    designer.page.get_by_label("Show a feature").select_option("distance")
     designer.reads(0.5, "distance: ", "feature")
 
 
@@ -292,7 +292,10 @@ def test_the_3d_view_is_saved_as_a_png(notebook):
 
 
 def test_a_saved_notebook_shows_pictures_only_once_its_kernel_has_gone(notebook):
-    designer = notebook("session = Session(project)\ndisplay(Replay(session), Timeline(session))")
+    designer = notebook("""
+        session = Session(project, recording="long")
+        display(Replay(session), Timeline(session))
+    """)
     pictures = [
         designer.page.get_by_alt_text(f"The {view} of long") for view in ("replay", "timeline")
     ]

@@ -34,7 +34,7 @@ const NOTHING_ADDED = {
   kind: "compared",
   name: "",
   height: 34,
-  paint: (painter) => painter.note("Choose a signal on the left, or add your own with add_lane."),
+  paint: (painter) => painter.note("Choose a feature on the left, or add your own with add_lane."),
   describe: () => "",
 };
 /** @type {Record<string, string>} */

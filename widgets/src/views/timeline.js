@@ -163,12 +163,12 @@ export function laneName({ kind, name, note, height, actor, remove }, session) {
 function signalPicker({ playback: { remote }, signal }, session) {
   /** @param {Error} error */
   const failed = ({ message }) => (session?.showError(message, "add lane"), show());
-  const picker = dropdown("Show a signal", (name) =>
+  const picker = dropdown("Show a feature", (name) =>
     remote.link.ask("add lane", { signal: name }).catch(failed),
   );
   function show() {
     const { shown, offered } = remote.get("lanes");
-    const titles = new Map([["", "Show a signal…"], ...offered]);
+    const titles = new Map([["", "Show a feature…"], ...offered]);
     for (const { name } of shown) titles.delete(name);
     setOptions(picker, [...titles.keys()], "", (name) => titles.get(name) ?? name);
   }

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setImmediate as settled } from "node:timers/promises";
+import { Emitter } from "../../src/kernel/emitter.js";
 import { Clock } from "../../src/playback/clock.js";
 import { PlayheadReporter } from "../../src/playback/playhead-reporter.js";
-import { Emitter } from "../../src/kernel/emitter.js";
 import { nearestPoint, pointsOf } from "../../src/views/plot-points.js";
 
 function setUp() {

@@ -81,7 +81,7 @@ class LabelEditor:
         mark: str,
         stroke: str | None,
     ) -> list[str]:
-        """Save an edit, and return the other annotators whose labels it covers, or none if blind."""
+        """Save an edit, and return the other annotators whose labels it covers, unless blind."""
         project, values = self._project, self._project.attitudes[attitude].values
         named = [
             (c["start"], c["end"], None if c["value"] is None else values[c["value"]])

@@ -48,7 +48,7 @@ class SessionView(View):
         super().close()
 
     def _ipython_display_(self) -> None:
-        """Display the stand-in for a notebook without a kernel, and then the widget, which hides it.
+        """Display a stand-in for a notebook without a kernel, and the widget, which hides it.
 
         They are two outputs, since JupyterLab shows only an error for a widget that has gone.
         """
