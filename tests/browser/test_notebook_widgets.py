@@ -88,7 +88,7 @@ def test_python_hears_a_seek_a_selection_and_a_pause_and_nothing_while_playing(n
     expect(heard).to_contain_text("playing=False")
     assert number(designer, "time") == pytest.approx(designer.playhead(), abs=0.11)
 
-    designer.drag(0.2, 0.204)
+    designer.drag(0.2, 0.208)
     designer.press("]", "]", "l")
     expect(heard).to_contain_text("playing=True")
     designer.wait_for_silence()
@@ -164,7 +164,7 @@ def test_two_linked_pairs_play_in_step_at_real_speed_without_the_kernel(notebook
         long = project.recordings["long"]
         left, right = (Replay(r, height=240) for r in (long, replace(long, name="other")))
         link_playback(left, right)
-        pairs = [VBox([r, Timeline(r)], layout={"width": "50%"}) for r in (left, right)]
+        pairs = [VBox([r, Timeline(r)]) for r in (left, right)]
         VBox([HBox(pairs), heard(right, "time", "playing", "selection")])
     """)
     expect(designer.page.locator(".wb-time")).to_have_count(4)
@@ -182,6 +182,23 @@ def test_two_linked_pairs_play_in_step_at_real_speed_without_the_kernel(notebook
     designer.press(" ")
     expect(designer.find(".heard")).to_contain_text("playing=False")
     assert number(designer, "time") == pytest.approx(times(designer)[0], abs=0.11)
+
+
+def test_a_longer_recording_plays_on_past_the_end_of_a_linked_one(notebook):
+    designer = notebook("""
+        long, short = (Replay(project.recordings[name], height=200) for name in ("long", "P1_S1"))
+        long.time = 29
+        link_playback(long, short)
+        HBox([long, short, Plot(long, px.line(x=[0, 1], y=[0, 1]))])
+    """)
+    expect(designer.page.locator(".wb-time")).to_have_text(["0:29.0"] * 2)
+    widths = [view.bounding_box()["width"] for view in designer.page.locator(".wb").all()]
+    assert len(widths) == 3 and min(widths) > 250
+    for past in (31, 33):
+        designer.find(".wb-play").click()
+        designer.wait_until_past(past)
+        designer.find(".wb-play").click()
+        assert times(designer)[0] < past + 2 and times(designer)[1] == 29.9
 
 
 def test_two_sessions_keep_to_themselves_and_one_outlives_the_other(notebook, project):
@@ -257,6 +274,7 @@ def test_plots_follow_the_playhead_and_a_click_moves_it(notebook):
     designer.sees("P3_S2")
     expect(designer.find(".wb-time")).to_have_text("0:07.0")
     assert middle(".wb-plot-ring") == pytest.approx(middle(".point", 5), abs=2)
+    expect(designer.find(".wb-plot")).to_contain_text("This figure is of another recording.")
     click_point(6)
     expect(designer.page.locator(".wb-plot").last).to_contain_text("no recording called 'gone'")
 
@@ -265,7 +283,7 @@ def test_a_dashboard_of_parts_lists_labels_trains_and_scores(notebook, project):
     designer = notebook("""
         from sklearn.linear_model import LogisticRegression
         session = Session(project, recipe=LogisticRegression())
-        replay = VBox([Replay(session, height=300)], layout={"flex": "1"})
+        replay = Replay(session, height=300)
         top = HBox([RecordingList(session, height=300), SuggestionQueue(session), replay])
         VBox([top, Scores(session), heard(session, "last_edit", "last_trained")])
     """)

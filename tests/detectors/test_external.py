@@ -11,6 +11,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
@@ -291,13 +292,17 @@ def test_a_strangers_description_cannot_name_other_code_or_a_folder(project, res
     assert not (tmp_path / "cache").exists()
 
 
-def test_a_strangers_graph_cannot_read_another_file():
-    weights = fit_model(threshold_task(), as_recipe(LogisticRegression())).weights
+def test_a_strangers_graph_cannot_read_another_file(project):
+    model = project.train("engagement", recipe=LogisticRegression())
+    weights = dict(model.weights)
     graph = onnx.load_model_from_string(weights["graph"].tobytes())
     graph.graph.initializer[0].data_location = onnx.TensorProto.EXTERNAL
     graph.graph.initializer[0].external_data.add(key="location", value="other.bin")
     with pytest.raises(WorkbenchError, match="data in another file"):
         stored_graph.run_graph(graph.SerializeToString(), np.zeros((1, 3)))
+    tampered = weights | {"graph": np.frombuffer(graph.SerializeToString(), np.uint8)}
+    with pytest.raises(WorkbenchError, match="data in another file"):
+        Stream(replace(model, weights=tampered))
 
 
 def test_a_forest_that_splits_on_tiny_differences_is_stored_exactly(sample_original):
@@ -306,3 +311,50 @@ def test_a_forest_that_splits_on_tiny_differences_is_stored_exactly(sample_origi
     trained = forest(random_state=0).fit(x, values)
     found = stored_graph.run_graph(estimators._stored(trained, "forest", x).tobytes(), x)
     assert_allclose(found, trained.predict_proba(x), atol=1e-6)
+
+
+class Picky(nn.Module):
+    def __init__(self, columns, activation=torch.relu):
+        super().__init__()
+        self.columns, self.activation = columns, activation
+        self.weights = nn.Parameter(torch.randn(len(columns), 2))
+
+    def forward(self, x):
+        return self.activation(x[:, self.columns]) @ self.weights
+
+
+def test_modules_that_differ_in_any_option_are_different_recipes():
+    modules = [
+        Picky([0]),
+        Picky([1]),
+        Picky([0], torch.tanh),
+        Picky([0], lambda x: x + 1),
+        Picky([0], lambda x: x + 2),
+    ]
+    assert len({as_recipe(module).name for module in modules}) == len(modules)
+    for make in (lambda: Picky([0]), network, lambda: Recurrent(3)):
+        assert as_recipe(make()).name == as_recipe(make()).name
+
+
+def test_a_parameter_that_no_layer_initialises_forgets_what_it_learned():
+    data = toy_task(lambda x: (x[:, 7] > 0).astype(int), names=tuple("abcdefghijklmnopqrst"))
+    learned = Picky(list(range(20)), nn.Identity())
+    with torch.no_grad():
+        learned.weights.zero_()[7, 1] = 50
+    scores = [accuracy(as_recipe(learned), data, settings={"steps": 1}, seed=n) for n in range(3)]
+    assert np.median(scores) < 0.7
+
+
+def test_a_pipeline_may_name_its_features_and_values():
+    data = threshold_task()
+    picked = make_column_transformer(("passthrough", ["a"]))
+    pipeline = make_pipeline(picked, LogisticRegression(class_weight={"low": 1, "high": 2}))
+    assert accuracy(as_recipe(pipeline), data) > 0.95
+    assert picked.transformers[0][2] == ["a"]
+
+
+def test_a_model_that_keeps_frames_says_so():
+    notes = [
+        fit_model(threshold_task(), as_recipe(e)).notes for e in (KNeighborsClassifier(), forest())
+    ]
+    assert ["people's data" in " ".join(texts) for texts in notes] == [True, False]

@@ -144,18 +144,18 @@ def test_no_built_in_feature_is_suspected_of_that(name):
         (lambda s: {"x": s.user.part("haed").tracked}, "'haed'. Did you mean 'head'"),
     ],
 )
-def test_a_channel_or_part_that_no_recording_has_is_named(tmp_path, compute, message):
+def test_a_channel_or_part_that_no_recording_has_is_named(tmp_path, compute, message, caplog):
     project = small_project(tmp_path)
     project.add_recordings(meeting(track(20), channels={"heart_rate": np.full(20, 70.0)}))
     register_features("mine", compute, extends="derived")
     for use in (
         lambda: project.train("engagement", features="mine"),
         lambda: project.compare("engagement", features="mine"),
-        lambda: project.features("P1_S1", "mine"),
         lambda: project.feature_table(features="mine"),
     ):
         with pytest.raises(WorkbenchError, match=message):
             use()
+    assert not project.features("P1_S1", "mine")[:, -1].any() and re.search(message, caplog.text)
     register_features("mine", lambda s: {"x": s.user.channel("Heart_Rate")})
     assert project.feature_table(features="mine").x.max() == 70
 

@@ -137,3 +137,17 @@ def test_predictions_can_give_every_values_probability(project):
     assert list(table)[5:] == [f"probability {value}" for value in "abcde"]
     first = table[table.recording == "P1_S1"].iloc[:, 5:]
     assert_allclose(first, project.probabilities(model, "P1_S1"))
+
+
+def test_a_blank_cell_does_not_rename_a_numbered_participant(frame, empty):
+    index = pd.DataFrame({"recording": ["a", "b"], "participant": [1, None]})
+    empty.import_recordings({"a": frame}, index=index)
+    assert empty.recordings["a"].metadata["participant"] == "1"
+
+
+def test_a_frames_advice_names_options_and_what_is_left_out_is_logged(frame, caplog):
+    timeless = frame.drop(columns="time").assign(hr=70.0)
+    with pytest.raises(WorkbenchError, match="rate="):
+        Recording.from_frame(timeless)
+    assert Recording.from_frame(timeless, axes="openxr", rate=20).rate == pytest.approx(20)
+    assert "hr" in caplog.text

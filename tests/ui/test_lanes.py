@@ -13,7 +13,7 @@ from PIL import Image
 
 from tests.recordings import glancing, meeting, track
 from tests.ui.asking import press_train
-from workbench import WorkbenchError
+from workbench import Recording, WorkbenchError
 from workbench.ui import Plot, Replay, Session, Timeline
 
 TIMES = np.arange(300) / 30
@@ -48,6 +48,7 @@ def value_at(view, time):
         (pd.Series([20, 0], pd.to_timedelta([10, 0], "s")), "series", 10),
         (pd.Series([0, 20], pd.Index([0, 10], name="time"), dtype="Int64"), "series", 10),
         (pd.Series(TIMES * 2), "series", 10),
+        (pd.Series(TIMES * 2)[::-1], "series", 10),
         (np.arange(100), "series", 50),
         (pd.DataFrame({"Time": [0, 10], "pitch": [0, 2]}), "pitch", 1),
         (pd.DataFrame({"time": [0, 10], "value": "x", "probability": [0, 1]}), "probability", 0.5),
@@ -58,6 +59,21 @@ def test_a_signal_is_drawn_at_its_own_times(timeline, data, name, expected):
     timeline.add_lane(data)
     assert timeline.lanes == (name,)
     assert value_at(timeline, 5) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_series_from_a_trimmed_log_lines_up_with_its_recording(opened):
+    frame = with_pulse().to_frame()[90:]
+    timeline = opened(Timeline(Recording.from_frame(frame)))
+    timeline.add_lane(frame.set_index("time")["user.pulse"])
+    assert value_at(timeline, 2) == pytest.approx(65, abs=1e-3)
+
+
+def test_a_lane_follows_its_recordings_new_name(project, opened):
+    session = opened(Session(project))
+    session.add_lane([(1, 2)])
+    project.rename_recording("P1_S1", "first")
+    session.refresh()
+    assert last_lane(session)["spans"] == [(1, 2, 0)]
 
 
 def test_a_curve_has_gaps_where_its_series_does(timeline):
@@ -121,10 +137,10 @@ def test_lanes_follow_the_recording_and_never_reach_a_model(project, opened, uns
 
     session.blind = "blind"
     assert [lane["name"] for lane in session._playback.lanes["shown"]] == ["pulse"]
-    session.select(lanes=["own", "distance"])
+    session.select(recording="P2_S1", lanes=["own", "distance"])
     with pytest.raises(WorkbenchError, match="no feature or channel called 'nope'"):
-        session.select(lanes=["head angle", "nope"])
-    assert session.lanes == ("own", "distance")
+        session.select(recording="P1_S2", lanes=["head angle", "nope"])
+    assert session.lanes == ("own", "distance") and session.recording != "P1_S2"
     project.erase_participant("P3")
     session.refresh()
     assert session.lanes == ("distance",)
@@ -170,6 +186,7 @@ def test_a_plot_takes_only_a_figure_that_it_can_follow(timeline, opened):
     assert plot._plot_state.figure["layout"]["title"]["text"] == "again"
     for given, names, message in [
         ("figure", (), "Give a plotly figure"),
+        (px.line(x=pd.to_datetime(["2026-01-01"]), y=[1]), (), "must be numbers of seconds"),
         (figure, ["recording"], "must name time"),
         (figure, ["time"], "have no customdata"),
     ]:

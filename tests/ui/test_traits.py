@@ -8,14 +8,14 @@ from datetime import timedelta
 import numpy as np
 import pandas as pd
 import pytest
-from ipywidgets import Dropdown, FloatSlider, link
+from ipywidgets import Dropdown, FloatSlider, dlink, link
 from ipywidgets.widgets.widget import _instances
 from sklearn.tree import DecisionTreeClassifier
 from traitlets import TraitError
 
 from tests.recordings import glancing
 from tests.ui.asking import ask, press_train, until
-from workbench import Project, WorkbenchError, ui
+from workbench import Project, WorkbenchError, register_recipe, ui
 from workbench.detectors import registry
 from workbench.ui import Replay, Session, Timeline, link_playback
 from workbench.ui.bridge.browser import Sources
@@ -35,7 +35,6 @@ def observed(widget, *names):
 def report(widget, revision=99, key=None, **values):
     """Does what the browser's clock does after a seek or a pause."""
     playback = widget._playback
-    values = playback.playhead["values"] | values
     ask(playback, "report", key=key or playback.motion["key"], revision=revision, values=values)
 
 
@@ -62,21 +61,24 @@ def test_the_page_and_a_rename_change_the_same_traits(session, project):
 
 
 def test_an_observer_sees_the_whole_new_state_and_may_change_it(session):
-    session.time, seen = 9, []
+    session.time, seen, slider = 9, [], FloatSlider()
+    dlink((session, "time"), (slider, "value"))
     session.observe(lambda _: seen.append((session.recording, session.attitude)), "time")
     session.observe(lambda _: setattr(session, "time", 3), "attitude")
     session.select(recording="P2_S1", attitude="wary")
-    assert set(seen) == {("P2_S1", "wary")} and session.time == 3
+    assert set(seen) == {("P2_S1", "wary")} and session.time == slider.value == 3
 
 
 @pytest.mark.parametrize(
     ("name", "value", "message"),
     [
         ("recording", "P1_S9", "Did you mean 'P1_S"),
-        ("recording", None, "Give the recording's name"),
+        ("recording", 3, "Give the recording's name"),
         ("attitude", "engagment", "Did you mean 'engagement'"),
         ("actor", "character", "no person in P1_S1"),
         ("model", "best", "no model called 'best'"),
+        ("recipe", "slow", "no recipe called 'slow'"),
+        ("features", "socail", "Did you mean 'social'"),
         ("time", "1:30", "number of seconds"),
         ("time", np.nan, "number of seconds"),
         ("playing", "yes", "True or False"),
@@ -132,6 +134,62 @@ def test_a_report_that_was_already_on_its_way_does_not_undo_pythons_change(sessi
     session.recording = "P2_S1"
     report(session, key=old_key, time=7)
     assert session.time == 0
+
+
+def test_a_late_report_does_not_survive_leaving_a_recording_and_coming_back(session):
+    known = max(session._playback.playhead["revisions"].values())
+    session.recording = "P2_S1"
+    session.recording = "P1_S1"
+    report(session, known, time=7, playing=True)
+    assert (session.time, session.playing) == (0, False)
+
+
+def test_a_views_observers_wait_for_the_whole_switch_and_all_hear_despite_an_error(session, opened):
+    replay, seen = opened(Replay(session)), []
+    replay.observe(lambda change: seen.append((change.new, replay._recording().name)), "time")
+    session.observe(lambda change: 1 / (change.new - 3), "time")
+    with pytest.raises(ZeroDivisionError):
+        session.time = 3
+    session.recording = "P2_S1"
+    assert seen == [(3, "P1_S1"), (0, "P2_S1")]
+    with pytest.raises(WorkbenchError, match=r"Set view\.session\.recording"):
+        replay.recording = "P1_S1"
+
+
+def test_an_observed_session_notices_changes_after_its_last_view_has_gone(session, project):
+    steps = observed(session, "last_edit")
+    ask(session, "view opened")
+    ask(session, "view closed")
+    project.label("P1_S1", "wary", 1, 2, "high")
+    until(lambda: steps)
+
+
+def test_the_train_buttons_recipe_and_features_are_traits(session, unscored):
+    changes = observed(session, "recipe", "features")
+    session.features = "derived"
+    session.recipe = "head-angle"
+    assert changes == [("features", "derived"), ("recipe", "head-angle"), ("features", "social")]
+    assert press_train(session).recipe == "head-angle"
+    session.actor = None
+    assert session.actor == "user"
+
+
+def test_two_projects_whose_classifiers_share_a_name_each_train_their_own(
+    project, copy_of, opened, unscored, monkeypatch
+):
+    monkeypatch.setattr(registry, "_RECIPES", dict(registry._RECIPES))
+    projects = {1: project, 2: copy_of(project)}
+    for depth, one in projects.items():
+        register_recipe(DecisionTreeClassifier(max_depth=depth), "mine")
+        one.train("engagement", recipe="mine", features="derived")
+        one.save_choices("engagement", training={"recipe": "mine", "features": "derived"})
+    monkeypatch.setattr(registry, "_RECIPES", {r.name: r for r in registry._BUILT_IN})
+    for depth, session in [(depth, opened(Session(one))) for depth, one in projects.items()]:
+        model = press_train(session)
+        assert (model.learner["text"], model.features) == (
+            f"DecisionTreeClassifier(max_depth={depth})",
+            "derived",
+        )
 
 
 def test_a_value_from_jslink_is_taken_or_refused_on_the_page(session):

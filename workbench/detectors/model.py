@@ -294,6 +294,11 @@ def training_recipe(model: Model) -> Recipe:
     return recipe_to_train(model.recipe, model.learner)
 
 
+def has_recipe(model: Model, recipe: Recipe) -> bool:
+    """Return whether `model` was trained with `recipe`. A learner may have had another name."""
+    return model.learner == recipe.learner and (bool(model.learner) or model.recipe == recipe.name)
+
+
 def model_title(key: int | None, name: str | None) -> str:
     """Return what a model is called: its name or, if it has none, `draft-` and its id."""
     return name or f"draft-{key}"

@@ -5,7 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.detectors.baselines import HEAD_ANGLE_RULE, MAJORITY
-from workbench.detectors.external.recipes import needs_code_error, recipe_for, stored_recipe
+from workbench.detectors.external.recipes import (
+    needs_code_error,
+    recipe_for,
+    stored_recipe,
+    unique_name,
+)
 from workbench.detectors.paper.recipes import PAPER_RECIPES
 from workbench.detectors.quick import QUICK
 from workbench.detectors.recipe import Recipe
@@ -35,7 +40,7 @@ def as_recipe(given: RecipeLike) -> Recipe:
     if isinstance(given, Recipe):
         return given if _RECIPES.get(given.name) is given else register_recipe(given)
     made = recipe_for(given)
-    return _registered_for(made.learner or {}) or register_recipe(made)
+    return register_recipe(made, (_registered_for(made.learner or {}) or made).name)
 
 
 def all_recipes() -> list[Recipe]:
@@ -87,10 +92,19 @@ def recipe_to_train(name: str, learner: Mapping[str, Any] | None) -> Recipe:
     return stored_recipe(name, learner)
 
 
-def offer_stored_recipe(name: str, learner: Mapping[str, Any] | None) -> None:
-    """Register a saved model's classifier, if it can be made again and its name is free."""
-    if learner and learner.get("estimator") and name not in _RECIPES:
-        register_recipe(stored_recipe(name, learner))
+def offer_stored_recipe(name: str, learner: Mapping[str, Any] | None) -> str:
+    """Return the name under which a saved model's recipe can be chosen, if it can be.
+
+    A classifier that has a description is registered, under a name that no other one can have.
+    """
+    if not learner:
+        return name
+    if registered := _registered_for(learner):
+        return registered.name
+    unique = unique_name(name, learner)
+    if learner.get("estimator") and unique not in _RECIPES:
+        register_recipe(stored_recipe(unique, learner))
+    return unique
 
 
 def _registered_for(learner: Mapping[str, Any]) -> Recipe | None:

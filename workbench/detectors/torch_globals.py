@@ -14,17 +14,24 @@ _SAVED_THREAD_COUNTS: list[int] = []
 
 
 @contextmanager
+def torch_seeded(seed: int) -> Iterator[None]:
+    """Seed torch's global random generator, and restore its state afterwards."""
+    with _GENERATOR_LOCK, torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(seed)
+        yield
+
+
+@contextmanager
 def seeded(generator: np.random.Generator) -> Iterator[None]:
     """Seed the global random generators from `generator`, and restore their states afterwards.
 
     The libraries draw from those of Python, NumPy and torch, which the user may be relying on.
     """
     legacy, seed = np.random.mtrand._rand, int(generator.integers(2**32))
-    with _GENERATOR_LOCK, torch.random.fork_rng(devices=[]):
+    with torch_seeded(seed):
         states = random.getstate(), legacy.get_state()
         random.seed(seed)
         legacy.seed(seed)
-        torch.default_generator.manual_seed(seed)
         try:
             yield
         finally:

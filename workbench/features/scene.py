@@ -73,7 +73,7 @@ class Scene:
 
 
 def _require_columns(method: str, *arrays: Array) -> None:
-    if any(getattr(array, "ndim", None) != 2 for array in arrays):
+    if any(getattr(array, "ndim", 0) == 1 for array in arrays):
         raise InputError(
             f"scene.{method} takes arrays [frames, columns]. "
             "Pick a column with x[:, 1:2], and not x[:, 1]."

@@ -55,14 +55,17 @@ class NamedFrame:
         """Return the table as CSV in UTF-8, with durations in seconds."""
         durations = self.flat.select_dtypes("timedelta").items()
         frame = self.flat.assign(**{name: cells.dt.total_seconds() for name, cells in durations})
+        # One empty cell makes pandas' column float, and participant 1 must not become 1.0.
+        frame = frame.convert_dtypes(convert_string=False)
         return str(frame.to_csv(index=False, lineterminator="\n")).encode(errors="replace")
 
     def checksum(self) -> str:
         """Return a text that tells this table's content from another's."""
         import pandas as pd
 
-        numbers = self.flat.select_dtypes("number")
-        return f"{len(numbers)}-{zlib.crc32(pd.util.hash_pandas_object(numbers, False).values):08x}"
+        texts = dict.fromkeys(self.flat.select_dtypes("object", "str").columns, "string")
+        rows = pd.util.hash_pandas_object(self.flat.astype(texts), index=False)
+        return f"{len(rows)}-{zlib.crc32(rows.to_numpy()):08x}"
 
 
 def _arrow_column(cells: Any) -> pa.Array:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
+from workbench.detectors.external.recipes import SCIKIT_LEARN
 from workbench.detectors.model import Model
 from workbench.errors import listing
 from workbench.features.cues import display_name
@@ -29,7 +30,7 @@ _BEYOND_ROUNDING = 0.01
 _ROUNDING_SHARE = 0.002
 """On this share of frames, a feature may be so near a threshold that rounding decides it."""
 _LEARNER_MEAN = 0.02
-"""A user's learner may jump at a threshold, as a tree does, so only its mean difference counts."""
+"""A user's classifier may jump at a threshold, as a tree does, so only its mean difference counts."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def checked_export(
 
 def _is_rounding(model: Model, differences: np.ndarray) -> bool:
     """Return whether 32-bit rounding can explain each frame's difference in probability."""
-    if model.learner:
+    if model.learner and model.learner["library"] == SCIKIT_LEARN:
         return bool(differences.mean() <= _LEARNER_MEAN)
     beyond = np.mean(differences > _BEYOND_ROUNDING)
     return bool(beyond <= _ROUNDING_SHARE and not np.isnan(differences).any())

@@ -47,8 +47,7 @@ class Inspection:
         tiers: The labels from the log's label columns, by the recording's name.
         columns: Whether each column is numeric, by its key.
         choices: The titles and columns that the Import page offers as a `position` or a `rotation`.
-        files: The files that the log was read from.
-        source: Those files, or the DataFrame, as the importer found them.
+        source: The files or the DataFrame that the log was read from.
     """
 
     name: str
@@ -63,7 +62,6 @@ class Inspection:
     tiers: dict[str, tuple[Tier, ...]] = field(default_factory=dict)
     columns: dict[str, bool] = field(default_factory=dict)
     choices: dict[str, list[tuple[str, tuple[str, ...]]]] = field(default_factory=dict)
-    files: tuple[Path, ...] = ()
     source: Source | None = None
 
     def __repr__(self) -> str:

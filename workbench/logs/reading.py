@@ -1,11 +1,12 @@
 """The functions that read logs without a project."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from workbench.errors import Cancelled, InputError, WorkbenchError, listing
+from workbench.errors import Cancelled, InputError, WorkbenchError, listing, warn
 from workbench.formats.data_frames import is_data_frame
 from workbench.formats.files import PathLike
 from workbench.logs.findings import Question
@@ -64,11 +65,27 @@ def read_recording(
         raise InputError(
             f"{name if is_frame else path} holds several recordings "
             f"({listing(r.name for r in recordings)}), as its clock starts again or it has several "
-            "logs. inspect_logs gives them all."
+            f"logs. inspect_logs gives them all.{' Or sort its rows by time.' * is_frame}"
         )
     for text in (*found[0].warnings, *found[0].notes):
         note(text)
     return recordings[0] if name is None else replace(recordings[0], name=name)
+
+
+def read_frame(frame: Any, name: str, axes: str | None, options: dict[str, Any]) -> Recording:
+    """Read a DataFrame as `Recording.from_frame` does, whose advice names options, not flags."""
+    if not is_data_frame(frame):
+        raise InputError(f"Give a pandas DataFrame (found {frame!r:.60}).")
+    note, mapping = options.pop("note", warn), options.pop("mapping", None)
+    try:
+        return read_recording(
+            frame, axes, name=name, mapping=LogMapping.of(mapping, **options), note=note
+        )
+    except InputError as error:
+        advice = re.sub(
+            r"--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_") + "=", str(error)
+        )
+        raise InputError(advice) from None
 
 
 def inspect_logs(
@@ -115,7 +132,7 @@ def inspect_source(source: Source, log: Log, given: LogMapping) -> Inspection:
     inspection = inspect(log, given)
     if source.found and not inspection.choices["position"] and not inspection.mapping.parts:
         raise NotALog(f"{source.path.name} has no poses in it.")
-    return replace(inspection, files=tuple(source.files.values()), source=source)
+    return replace(inspection, source=source)
 
 
 def inspect_each(

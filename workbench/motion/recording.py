@@ -151,7 +151,8 @@ class Recording:
             frame: A plain table, as `to_frame` gives, or a game's log. Its time may be its index.
             name: The recording's name.
             axes: The convention of its poses, such as `unity`. A plain table's default is `openxr`.
-            **options: The other options of `read_recording`, such as `mapping`.
+            **options: A `mapping` or any of its keys, such as `rate`, and `note` as in
+                `read_recording`. By default, what was left out or assumed is logged as a warning.
 
         Returns:
             The recording, in OpenXR's axes.
@@ -159,11 +160,9 @@ class Recording:
         Example:
             >>> Recording.from_frame(frame, name="walk", axes="unity")
         """
-        from workbench.logs.reading import read_recording
+        from workbench.logs.reading import read_frame
 
-        if not hasattr(frame, "columns"):
-            raise InputError(f"Give a pandas DataFrame (found {frame!r:.60}).")
-        return read_recording(frame, axes, name=name, **options)
+        return read_frame(frame, name, axes, options)
 
     def to_frame(self) -> "pd.DataFrame":
         """Convert the recording to the plain table.

@@ -46,7 +46,7 @@ from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
 from workbench.project.modelling.cross_validation import Scorer
-from workbench.project.modelling.feature_inputs import check_inputs
+from workbench.project.modelling.feature_inputs import missing_input
 from workbench.project.modelling.feature_table import feature_table
 from workbench.project.modelling.models import saved_model
 from workbench.project.modelling.triggers import preview_rules
@@ -474,7 +474,7 @@ class Project:
             stores, who, attitude, changes, annotator, continues, mark, rough, keep_sighted
         )
 
-    def undo(self, annotator: str | None = None) -> list[editing.ReversedChange]:
+    def undo(self, annotator: str | None = None) -> list[editing.LabelChange]:
         """Undo an annotator's latest step.
 
         Args:
@@ -484,9 +484,9 @@ class Project:
             The changes that were undone. The list is empty if there was no step.
         """
         edits = self._stores.labels.reverse("undo", annotator_or_default(annotator))
-        return editing.as_reversed(edits, self.attitudes.by_id())
+        return editing.as_label_changes(edits, self.attitudes.by_id())
 
-    def redo(self, annotator: str | None = None) -> list[editing.ReversedChange]:
+    def redo(self, annotator: str | None = None) -> list[editing.LabelChange]:
         """Redo the step that an annotator last undid.
 
         Args:
@@ -496,7 +496,7 @@ class Project:
             The changes that were made again. The list is empty if there was no step.
         """
         edits = self._stores.labels.reverse("redo", annotator_or_default(annotator))
-        return editing.as_reversed(edits, self.attitudes.by_id())
+        return editing.as_label_changes(edits, self.attitudes.by_id())
 
     def has_step_to(
         self, action: Literal["undo", "redo"], annotator: str | None = None, *, mark: str = ""
@@ -959,7 +959,8 @@ class Project:
         Returns:
             A read-only array [frames, features], at the project's `rate`.
         """
-        check_inputs(self._stores, feature_set(features))
+        if problem := missing_input(self._stores, feature_set(features)):
+            warn(problem)
         return examples.person_features(self._stores, recording, actor, features)
 
     def feature_table(
@@ -1127,7 +1128,7 @@ class Project:
         self,
         attitude: str,
         *,
-        recipes: Sequence[RecipeLike | Contender] | None = None,
+        recipes: Sequence[RecipeLike | Contender] | Mapping[str, RecipeLike] | None = None,
         features: str | Sequence[str] | None = None,
         models: Sequence[Model | str] = (),
         by: str = "participant",
@@ -1141,8 +1142,8 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            recipes: Recipes as `train` takes them, or `Contender` objects. With no models, the
-                default is `quick`.
+            recipes: Recipes as `train` takes them, a dict of those by the names to show, or
+                `Contender` objects. With no models, the default is `quick`.
             features: One or more feature sets to try each recipe on. By default, the recipe's own.
             models: Saved models, or their names. Each is trained again for each fold, on the
                 labels that it saw.
@@ -1163,6 +1164,8 @@ class Project:
         stores, workers = self._stores, Workers(jobs, scheduler)
         self.attitudes.find(attitude)
         saved = {m.id: m for m in (saved_model(stores, m, attitude) for m in optional_list(models))}
+        if isinstance(recipes, Mapping):
+            recipes = [Contender(recipe, name=name) for name, recipe in recipes.items()]
         recipes = [DEFAULT_RECIPE] if recipes is None and not saved else optional_list(recipes)
         entered = contenders(recipes, optional_list(features))
         scorer = Scorer(stores, attitude, annotator, progress)

@@ -58,13 +58,14 @@ export function chart(link, signal, { clicked, drawn, zooms = false } = {}) {
     const { soft, line } = themeOf(element);
     const { data, layout } = structuredClone(figure);
     const font = { color: soft, size: 12, family: getComputedStyle(element).fontFamily };
-    const grid = { gridcolor: line, zerolinecolor: line };
-    const [paper_bgcolor, plot_bgcolor] = Array(2).fill("rgba(0,0,0,0)");
-    // The theme goes in the template, so that whatever a figure sets itself comes first.
-    const template = (layout.template ??= {});
-    const base = (template.layout ??= {});
-    const axes = { xaxis: { ...base.xaxis, ...grid }, yaxis: { ...base.yaxis, ...grid } };
-    Object.assign(base, { font, paper_bgcolor, plot_bgcolor, ...axes });
+    // Whatever a figure sets itself comes before the theme.
+    layout.font = { ...font, ...layout.font };
+    layout.paper_bgcolor ??= "rgba(0,0,0,0)";
+    layout.plot_bgcolor ??= "rgba(0,0,0,0)";
+    for (const axis of new Set(["xaxis", "yaxis", ...Object.keys(layout)])) {
+      if (/^[xy]axis\d*$/.test(axis))
+        layout[axis] = { gridcolor: line, zerolinecolor: line, ...layout[axis] };
+    }
     Object.assign(layout, { width: element.clientWidth }, zooms || { dragmode: false });
     layout.uirevision ??= zooms;
     const config = { displayModeBar: zooms && "hover", displaylogo: false, typesetMath: false };

@@ -150,7 +150,7 @@ export interface Widgets {
     "add lane": [{ signal: any; name?: string | null }, null];
     "ping": [NoDetails, null];
     "remove lane": [{ name: string }, null];
-    "report": [{ key: string; revision: number; values: Playhead }, null]; } };
+    "report": [{ key: string; revision: number; values: Record<string, any> }, null]; } };
   PlaybackView: { traits: { _module: string; _playback: Reference<"Playback">;
         _sources: Reference<"Sources">; _still_class: string; playing: boolean;
         selection: [number, number] | null; session: Reference<"Session">; speed: number;
@@ -159,7 +159,8 @@ export interface Widgets {
         _plot_state: Reference<"PlotState">; _sources: Reference<"Sources">; _still_class: string;
         playing: boolean; selection: [number, number] | null; session: Reference<"Session">;
         speed: number; time: number }; requests: { } };
-  PlotState: { traits: { columns: string[]; figure: Record<string, any> }; requests: {
+  PlotState: { traits: { columns: string[]; figure: Record<string, any>; recording: string };
+        requests: {
     "ping": [NoDetails, null];
     "plotly": [NoDetails, DataView<ArrayBuffer>];
     "show": [{ row: Record<string, any> }, null]; } };

@@ -20,6 +20,8 @@ export class Clock extends Emitter {
   playing = false;
   /** @type {{start: number, end: number} | null} */
   loop = null;
+  /** Whether to keep playing at the end, since a longer recording that is linked to it goes on. */
+  waitsAtEnd = false;
 
   /**
    * Stop and go back to the start, for a recording of this duration.
@@ -34,14 +36,14 @@ export class Clock extends Emitter {
 
   play() {
     if (this.playing || !this.duration) return;
-    if (this.time >= this.duration) this.seek(0);
+    if (this.time >= this.duration && !this.waitsAtEnd) this.seek(0);
     this.playing = true;
     this.emit("state");
   }
 
   pause() {
     if (!this.playing) return;
-    this.playing = false;
+    this.playing = this.waitsAtEnd = false;
     this.emit("break");
     this.emit("state");
   }
@@ -105,7 +107,7 @@ export class Clock extends Emitter {
     this.time = Math.min(from + seconds * this.speed, loop?.end ?? this.duration);
     if (this.time > from) this.emit("played", from, this.time);
     this.emit("time");
-    if (!loop && this.time >= this.duration) {
+    if (!loop && this.time >= this.duration && !this.waitsAtEnd) {
       this.pause();
       this.emit("end");
     }

@@ -44,6 +44,10 @@ export class Playback extends Emitter {
   #views = 0;
   #running = false;
   #last = 0;
+  /** When another playhead's playing last moved this one, in milliseconds. */
+  #followedAt = -Infinity;
+  /** Whether the time that was last asked for is past the end of this recording. */
+  #isPastEnd = false;
 
   /** @param {WidgetModel<"Playback">} model */
   constructor(model) {
@@ -92,7 +96,10 @@ export class Playback extends Emitter {
       clock.setSpeed(speed);
     if (typeof time === "number" && Number.isFinite(time) && time !== clock.time)
       this.#moveTo(time);
-    if (playing) clock.play();
+    if (!playing || clock.playing) return;
+    clock.waitsAtEnd = this.#isPastEnd && clock.time >= clock.duration;
+    if (clock.waitsAtEnd) this.#followedAt = performance.now();
+    clock.play();
   }
 
   /**
@@ -157,6 +164,7 @@ export class Playback extends Emitter {
   /** Advance the clock by the real time since the last call. */
   tick() {
     const [last, now] = [this.#last, (this.#last = performance.now())];
+    this.clock.waitsAtEnd = now - this.#followedAt < 1000 * LONGEST_FRAME;
     isTicking = true;
     try {
       this.clock.advance(Math.min((now - last) / 1000, LONGEST_FRAME));
@@ -169,9 +177,11 @@ export class Playback extends Emitter {
   #moveTo(time) {
     const { clock } = this;
     if (clock.loop && (time < clock.loop.start || time > clock.loop.end)) clock.setLoop(null);
+    this.#isPastEnd = time > clock.duration;
     if (!isTicking) return clock.seek(time);
     // If both clocks are playing, this one must not add the same real time again.
-    this.#last = performance.now();
+    this.#last = this.#followedAt = performance.now();
+    clock.waitsAtEnd = clock.playing;
     clock.follow(time, LONGEST_FRAME);
     this.emit("followed");
   }

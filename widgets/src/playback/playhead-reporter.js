@@ -71,10 +71,14 @@ export class PlayheadReporter {
     if (this.#state !== "idle") return void (this.#state = "behind");
     this.#state = "sending";
     await null;
-    const values = { ...this.#known, ...this.#playback.playhead };
+    const { playhead } = this.#playback;
+    const known = new Map(Object.entries(this.#known));
+    // Another tab of the notebook has a clock of its own, and may have changed the rest.
+    const changes = Object.entries(playhead).filter(([n, v]) => String(v) !== String(known.get(n)));
     this.#state = "sending";
-    if (JSON.stringify(values) !== JSON.stringify(this.#known)) {
-      [this.#known, this.#sentAt] = [values, performance.now()];
+    if (changes.length) {
+      [this.#known, this.#sentAt] = [{ ...this.#known, ...playhead }, performance.now()];
+      const values = Object.fromEntries(changes);
       const details = { key: this.#playback.key, revision: this.#revision, values };
       // The views say so themselves if the kernel has gone.
       await this.#link.ask("report", details).catch(() => {});

@@ -27,10 +27,14 @@ export async function render(view) {
   /** @type {Point[]} */
   let points = [];
 
+  const isOfRecordingOnShow = () => remote.get("recording") === playback.motion?.name;
+
   /** @param {PlotlyObject} point */
   function clicked({ x, customdata }) {
-    const row = columns.length ? rowOf(customdata, columns) : { time: x };
-    if (!columns.length && typeof x === "number") return clock.seek(x);
+    const row = columns.length
+      ? rowOf(customdata, columns)
+      : { recording: remote.get("recording"), time: x };
+    if (!columns.length && isOfRecordingOnShow() && typeof x === "number") return clock.seek(x);
     session?.labelling.live.release();
     remote.link.ask("show", { row }).then(
       () => problem.replaceChildren(),
@@ -46,6 +50,8 @@ export async function render(view) {
   function mark() {
     const subplots = figure._fullLayout?._plots;
     if (!subplots) return;
+    if (!columns.length && !isOfRecordingOnShow())
+      return marks.replaceChildren(make("small", "", "This figure is of another recording."));
     const nearest = nearestPoint(points, playback.motion?.name, playback.person, clock.time);
     const rings = nearest && subplots[nearest.subplot] ? [ring(subplots, nearest)] : [];
     const shown = columns.length ? rings : Object.values(subplots).map((s) => line(s, clock.time));
@@ -67,6 +73,7 @@ export async function render(view) {
     );
   }
   remote.watch("figure", show, signal);
+  remote.on("recording", mark, signal);
   clock.on("time", mark, signal);
   playback.on("motion person", mark, signal);
   root.append(element, marks, problem);

@@ -48,7 +48,7 @@ test("playing and looping are reported only when they start and stop", async () 
   clock.pause();
   await settled();
   await answer();
-  assert.deepEqual(times(), [0, 0.5]);
+  assert.deepEqual(times(), [undefined, 0.5]);
 });
 
 test("a change from Python is followed once, and is not reported back", async () => {

@@ -1,7 +1,7 @@
 """Trains a scikit-learn classifier or pipeline, and converts it to ONNX with skl2onnx."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -21,11 +21,13 @@ from workbench.detectors.external.refusals import failing_as, storing
 from workbench.detectors.external.stored_graph import checked_graph
 from workbench.detectors.recipe import Fitted, Run
 from workbench.detectors.training_set import TrainingSet
-from workbench.errors import InputError
+from workbench.errors import InputError, not_found
 from workbench.features.onnx_graph import ML_OPSET, OPSET
 from workbench.progress import Update
 
 _TRIAL_FRAMES = 200
+# These are how skl2onnx writes nearest neighbours and support vectors.
+_OPERATORS_WITH_FRAMES = {"Scan", "SVMClassifier"}
 _CHECKED_FRAMES = 200
 _COMMON_SHARE, _SPLIT_MARGIN = 0.01, 1e-5
 
@@ -50,7 +52,7 @@ def fit(estimator: Any, run: Run) -> Fitted:
     """Train a copy of `estimator` on the unscaled features, after a trial of storing it."""
     data, name = run.data, short_name(estimator)
     run.progress(Update("Checking that it can be stored", 0))
-    prepared = _prepared(estimator, run.random)
+    prepared = _prepared(_with_indices(estimator, data), run.random)
     _try_storing(prepared, name, data)
     run.progress(Update("Training", 0.1))
     x, values = _sample(data, run.settings["max_frames"])
@@ -62,8 +64,14 @@ def fit(estimator: Any, run: Run) -> Fitted:
         f"It learned from {run.settings['max_frames']:,} of the labelled frames, evenly spaced. "
         "The setting max_frames changes that."
     )
-    notes = (thinned,) if len(x) < len(data.values) else ()
-    return Fitted({"graph": _stored(trained, name, x), "columns": columns}, notes=notes)
+    graph = _stored(trained, name, x)
+    operators = {node.op_type for node in onnx.load_model_from_string(graph.tobytes()).graph.node}
+    notes = [thinned] if len(x) < len(data.values) else []
+    if operators & _OPERATORS_WITH_FRAMES:
+        notes.append(
+            "It holds the features of frames that it learned from, which is people's data."
+        )
+    return Fitted({"graph": graph, "columns": columns}, notes=tuple(notes))
 
 
 def _steps(estimator: Any) -> Iterator[Any]:
@@ -73,6 +81,32 @@ def _steps(estimator: Any) -> Iterator[Any]:
     for _, step in estimator.steps:
         if step not in (None, "passthrough"):
             yield from _steps(step)
+
+
+def _with_indices(estimator: Any, data: TrainingSet) -> Any:
+    """Return a copy whose class weights and column transformers have indices in place of names."""
+
+    def index(kind: str, key: Any, names: Sequence[str]) -> Any:
+        if isinstance(key, str) and key not in names:
+            raise not_found(kind, key, names)
+        return names.index(key) if isinstance(key, str) else key
+
+    estimator, values, features = clone(estimator), data.attitude.values, data.feature_set.names
+    for name, given in estimator.get_params().items():
+        if name.endswith("class_weight") and isinstance(given, dict):
+            estimator.set_params(**{name: {index("value", k, values): v for k, v in given.items()}})
+        elif isinstance(given, ColumnTransformer):
+            given.transformers = [
+                (
+                    title,
+                    step,
+                    [index("feature", c, features) for c in columns]
+                    if isinstance(columns, list)
+                    else columns,
+                )
+                for title, step, columns in given.transformers
+            ]
+    return estimator
 
 
 def _prepared(estimator: Any, random: np.random.Generator) -> Any:

@@ -1,8 +1,6 @@
 """Trains a user's torch module by cross-entropy, and converts it to ONNX."""
 
 import copy
-import hashlib
-import inspect
 import io
 import threading
 
@@ -16,7 +14,7 @@ from workbench.detectors.external.stored_graph import checked_graph, with_histor
 from workbench.detectors.network import schedule
 from workbench.detectors.recipe import Fitted, Run
 from workbench.detectors.scaling import fit_scaling, scaled
-from workbench.detectors.torch_globals import one_thread, seeded
+from workbench.detectors.torch_globals import one_thread, torch_seeded
 from workbench.errors import InputError, TrainingError
 from workbench.features.onnx_graph import OPSET
 from workbench.progress import Update
@@ -41,20 +39,6 @@ def checked_copy(module: nn.Module) -> nn.Module:
 def takes_sequences(module: nn.Module) -> bool:
     """Return whether a module has a layer that works along time."""
     return any(isinstance(layer, _SEQUENCE_LAYERS) for layer in module.modules())
-
-
-def checksum(module: nn.Module) -> str:
-    """Return a checksum of what decides a module's training: layers, code and frozen weights."""
-    parts: list[object] = [repr(module)]
-    for layer in module.modules():
-        if not type(layer).__module__.startswith("torch."):
-            methods = [m.__code__ for m in vars(type(layer)).values() if inspect.isfunction(m)]
-            constants = [c for m in methods for c in m.co_consts if not inspect.iscode(c)]
-            options = {k: v for k, v in vars(layer).items() if isinstance(v, str | float | int)}
-            del options["training"]
-            parts += [[(m.co_code, m.co_names) for m in methods], constants, options]
-    parts += [p.numpy().tobytes() for p in module.parameters() if not p.requires_grad]
-    return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
 class _Classifier(nn.Module):
@@ -93,7 +77,7 @@ def fit(module: nn.Module, run: Run) -> Fitted:
     windows = with_history(x, max(window, 1))
     sample = _rows(windows[run.random.choice(usable, _CHECKED_FRAMES)])
     shape = (window, x.shape[1]) if window else (x.shape[1],)
-    with one_thread(), seeded(run.random), torch.enable_grad():
+    with one_thread(), torch_seeded(int(run.random.integers(2**32))), torch.enable_grad():
         classifier = _Classifier(_with_new_weights(module), shape, count)
         run.progress(Update("Checking that it can be stored", 0))
         _check_output(classifier, name, sample)
@@ -111,10 +95,12 @@ def _rows(windows: np.ndarray) -> torch.Tensor:
     return torch.from_numpy(windows.reshape(len(windows), -1))
 
 
+@torch.no_grad()
 def _with_new_weights(module: nn.Module) -> nn.Module:
-    """Return a copy whose layers are initialised again, unless they are frozen.
+    """Return a copy whose weights are new, unless they are frozen.
 
-    Its weights may have learned from the people whom a fold is to be scored on.
+    They may have learned from the people whom a fold is to be scored on. A parameter that no layer
+    initialises is shuffled, which keeps the spread that its author gave it.
     """
     fresh = copy.deepcopy(module)
     for layer in fresh.modules():
@@ -123,6 +109,9 @@ def _with_new_weights(module: nn.Module) -> nn.Module:
         )
         if reset and all(parameter.requires_grad for parameter in layer.parameters()):
             reset()
+    for new, old in zip(fresh.parameters(), module.parameters(), strict=True):
+        if new.requires_grad and not nn.parameter.is_lazy(new) and torch.equal(new, old):
+            new.copy_(old.flatten()[torch.randperm(old.numel())].view_as(old))
     return fresh
 
 

@@ -65,6 +65,12 @@ def stored_recipe(name: str, learner: Mapping[str, Any]) -> Recipe:
     return _recipe(name, learner, partial(_fit_described, learner))
 
 
+def unique_name(name: str, learner: Mapping[str, Any]) -> str:
+    """Return a recipe's name, made unique to its learner if a user chose it."""
+    ending = f" #{learner['checksum'][:6]}"
+    return name if name == learner["text"] or name.endswith(ending) else name[:190] + ending
+
+
 def needs_code_error(learner: Mapping[str, Any]) -> NotFoundError:
     """Return the error for training a saved model's learner again without its object."""
     return NotFoundError(
@@ -90,10 +96,10 @@ def _estimator_recipe(given: Any) -> Recipe:
 
 
 def _module_recipe(given: Any) -> Recipe:
-    from workbench.detectors.external import modules
+    from workbench.detectors.external import module_checksum, modules
 
     module = modules.checked_copy(given)
-    learner = _learner(TORCH, type(module).__name__, repr(module), modules.checksum(module))
+    learner = _learner(TORCH, type(module).__name__, repr(module), module_checksum.checksum(module))
     recipe = _recipe(_numbered(learner), learner, partial(modules.fit, module))
     window = _SEQUENCE_FRAMES if modules.takes_sequences(module) else 0
     return replace(recipe, settings={**recipe.settings, "window": window})

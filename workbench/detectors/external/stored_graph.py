@@ -42,7 +42,9 @@ def step(weights: Weights, features: Any, recall: Callable[[int], Any]) -> tuple
     x: Traced = _inputs(weights, features)
     count = x.shape[1]
     row: Any = np.hstack([recall(count * (_window(weights) - 1)), x])
-    answer = row.through_graph(weights["graph"].tobytes(), len(weights["columns"]))
+    graph = weights["graph"].tobytes()
+    _session(graph)  # This refuses a graph that may not be run.
+    answer = row.through_graph(graph, len(weights["columns"]))
     return answer @ weights["columns"], row[:, count:]
 
 
@@ -74,6 +76,11 @@ def checked_graph(model: "onnx.ModelProto", frames: np.ndarray, expected: np.nda
     if found.shape != expected.shape or not np.abs(found - expected).mean() <= _MEAN_TOLERANCE:
         raise TrainingError("its conversion gives other answers than it does itself")
     return np.frombuffer(graph, np.uint8)
+
+
+def clear_loaded_graphs() -> None:
+    """Drop every graph from memory, since some hold the frames that they learned from."""
+    _session.cache_clear()
 
 
 def _inputs(weights: Weights, features: Any) -> Any:

@@ -85,7 +85,7 @@ class _Assembly:
         if start and self.log.plain:
             self.findings.note(
                 f"{self.log.path.name} starts at {start:g} s. "
-                "That moment is now 0, for its labels too."
+                "That moment is now 0, so count the times of its labels from there."
             )
         metadata = {"source_start": start} if start else {}
         recording = Recording(

@@ -60,7 +60,9 @@ class RecordingImport:
         listed = frame_sources(paths) if named else path_list(paths, _NAME_THE_FRAMES)
         with open_sources(listed) as sources:
             report = self._add_recordings(
-                sources, None if index is None else as_file(index, "The index"), progress
+                sources,
+                as_file(index, "The index") if is_data_frame(index) or index else None,
+                progress,
             )
         if not self._spans:
             return report

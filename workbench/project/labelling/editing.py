@@ -19,8 +19,8 @@ Change = tuple[float, float, str | None]
 """A start and an end in seconds, and a value. A value of None clears the labels there."""
 
 
-class ReversedChange(NamedTuple):
-    """A change to the labels that was undone or redone.
+class LabelChange(NamedTuple):
+    """One change to the labels, as it was made, undone or redone.
 
     Attributes:
         recording: The recording's name.
@@ -41,13 +41,13 @@ class ReversedChange(NamedTuple):
     correction: bool
 
 
-def as_reversed(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> list[ReversedChange]:
-    """Return edits with the names of their attitudes and values, for an undo or redo to report."""
+def as_label_changes(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -> list[LabelChange]:
+    """Return edits with the names of their attitudes and values."""
 
-    def named(edit: Edit) -> ReversedChange:
+    def named(edit: Edit) -> LabelChange:
         attitude = attitudes[edit.attitude]
         value = None if edit.value is None else attitude.values[edit.value]
-        return ReversedChange(
+        return LabelChange(
             *edit.subject, attitude.name, edit.start, edit.end, value, edit.correction
         )
 

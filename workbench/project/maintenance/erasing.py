@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from workbench.detectors.external.stored_graph import clear_loaded_graphs
 from workbench.errors import InputError, NotFoundError, StorageError, listing
 from workbench.project.capture.journalled_recording import describe_unfinished
 from workbench.project.maintenance.erased_models import forget_in_models, models_that_saw
@@ -105,6 +106,7 @@ def finish_erasure(database: Database) -> list[str] | None:
     database.check_integrity()
     project = database.folder
     clear_cached_features()
+    clear_loaded_graphs()
     left = backups.delete_all(database) + scratch.remove_all(project)
     for file in files:
         FileStore(project, file.parent.name).remove([file.name])

@@ -89,7 +89,7 @@ def _cautions(stores: Stores, model: Model) -> list[str]:
         )
     elif not is_current(stores, stores.models.with_current_names(model)):
         cautions.append("The project's labels or recordings have changed since it was trained.")
-    cautions += [note for note in model.notes if note.startswith(DAMAGE_NOTE)]
+    cautions += [note for note in model.notes if model.learner or note.startswith(DAMAGE_NOTE)]
     if model.features.startswith("raw"):
         cautions.append("It sees where people are in the room, and may fail in another room.")
     seen = [one for one in stores.recordings.listings().values() if one.key in model.keys]

@@ -11,7 +11,13 @@ from workbench.project.storage.stores import Stores
 
 
 def check_inputs(stores: Stores, features: FeatureSet) -> None:
-    """Raise an error that names a channel or part that no recording has, as it would be zeros."""
+    """Refuse features that read a channel or a part which no recording has."""
+    if problem := missing_input(stores, features):
+        raise InputError(problem)
+
+
+def missing_input(stores: Stores, features: FeatureSet) -> str:
+    """Return a message that names a channel or part which would be zeros everywhere, or ""."""
     # Each is a role, such as `user`, whether it is a `part` or a `channel`, and its name.
     missing = {
         (role, "part" if field else "channel", name): set[str]()
@@ -20,7 +26,7 @@ def check_inputs(stores: Stores, features: FeatureSet) -> None:
     is_any_read = False
     for listing in stores.recordings.listings().values():
         if not missing:
-            return
+            return ""
         with suppress(DamagedRecording):
             recording, is_any_read = stores.recordings.motion(listing), True
             for role, kind, name in list(missing):
@@ -31,9 +37,8 @@ def check_inputs(stores: Stores, features: FeatureSet) -> None:
                 supplied = kind == "channel" and any(supplies_channel(n, name) for n in present)
                 if supplied or name in present:
                     del missing[role, kind, name]
-    if missing and is_any_read:
-        (role, kind, name), present = next(iter(missing.items()))
-        advice = not_found(f"{kind} of the {role}", name, sorted(present), most=20)
-        raise InputError(
-            f"The features {features.name!r} read something that no recording has. {advice}"
-        )
+    if not (missing and is_any_read):
+        return ""
+    (role, kind, name), present = next(iter(missing.items()))
+    advice = not_found(f"{kind} of the {role}", name, sorted(present), most=20)
+    return f"The features {features.name!r} read something that no recording has. {advice}"

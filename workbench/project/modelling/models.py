@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbench.detectors.model import Model
+from workbench.detectors.model import Model, has_recipe
 from workbench.detectors.registry import DEFAULT_RECIPE, RecipeLike, as_recipe, recipe_to_train
 from workbench.detectors.training import fit_model
 from workbench.errors import InputError, TrainingError
@@ -70,7 +70,7 @@ def train(
         chosen = (
             recipe_to_train(start_from.recipe, start_from.learner) if recipe is None else chosen
         )
-        if (chosen.name, chosen.learner) == (start_from.recipe, start_from.learner):
+        if has_recipe(start_from, chosen):
             features = features or start_from.features
             settings = chosen.settings_with(settings, start_from.settings)
     inputs = feature_set(name_without(features or chosen.features, without))

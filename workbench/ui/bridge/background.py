@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
-from workbench.errors import Cancelled, WorkbenchError
+from workbench.errors import Cancelled, InputError, WorkbenchError
 from workbench.progress import Progress, Update
 
 Work = Callable[[Progress], None]
@@ -121,13 +121,17 @@ class Worker:
     def __init__(self) -> None:
         self._jobs: deque[Job] = deque()
         self._changed = threading.Condition()
+        self._thread: threading.Thread | None = None
 
     def add(self, job: Job) -> None:
         """Queue a job, and start the thread if it is not running."""
         with self._changed:
             self._jobs.append(job)
             if len(self._jobs) == 1:
-                threading.Thread(target=self._run_jobs, name="workbench-work", daemon=True).start()
+                self._thread = threading.Thread(
+                    target=self._run_jobs, name="workbench-work", daemon=True
+                )
+                self._thread.start()
 
     def cancel_all(self) -> None:
         """Cancel the running job and all that are waiting."""
@@ -137,6 +141,8 @@ class Worker:
 
     def wait(self, seconds: float | None = None) -> bool:
         """Block until no job is left. Return False if that takes longer than `seconds`."""
+        if threading.current_thread() is self._thread:
+            raise InputError("An observer cannot wait for training, since training waits for it.")
         with self._changed:
             return self._changed.wait_for(lambda: not self._jobs, seconds)
 

@@ -1,7 +1,8 @@
 """Public traits that work like properties, so that several widgets can show one state."""
 
 import logging
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 from ipywidgets import DOMWidget
@@ -10,7 +11,7 @@ from traitlets import Bunch, TraitError, TraitType
 from workbench.errors import InputError, WorkbenchError, warn
 
 T = TypeVar("T")
-_log = logging.getLogger("workbench")
+_ANNOUNCED_LOCK = threading.Lock()
 
 
 class InvalidTrait(InputError, TraitError):
@@ -50,21 +51,32 @@ class Observable(TraitType[T, T], Generic[T]):
 class ObservableWidget(DOMWidget):
     """A widget with `Observable` traits."""
 
-    def _announce(self, old: Mapping[str, Any], new: Mapping[str, Any], raising: bool) -> None:
-        """Call the observers of each trait whose value differs between `old` and `new`.
+    def __init__(self, *args: Any, **traits: Any) -> None:
+        self._announced: dict[str, Any] = {}
+        super().__init__(*args, **traits)
 
-        An observer's error is raised only if `raising`. Otherwise it is logged, since a user's
-        mistake must not make a saved edit look lost.
+    def _start_announcing(self, names: Iterable[str]) -> None:
+        """Note the traits' present values, from which `_announce` finds what has changed."""
+        self._announced |= {name: getattr(self, name) for name in names}
+
+    def _announce(self, names: Iterable[str]) -> list[Exception]:
+        """Call the observers of each trait that has changed, and return any errors that they raise.
+
+        Each value is read just before it is announced, since an observer may change another.
         """
-        for name, value in new.items():
-            if value != old[name]:
-                change = Bunch(name=name, old=old[name], new=value, owner=self, type="change")
+        errors = []
+        for name in names:
+            with _ANNOUNCED_LOCK:
+                new = getattr(self, name)
+                old, self._announced[name] = self._announced.get(name, new), new
+            if new is not old and new != old:
                 try:
-                    self.notify_change(change)
+                    self.notify_change(
+                        Bunch(name=name, old=old, new=new, owner=self, type="change")
+                    )
                 except Exception as error:
-                    if raising:
-                        raise
-                    _log.error("An observer of %r failed.", name, exc_info=error)
+                    errors.append(error)
+        return errors
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         """Apply changes from the browser, such as those that `jslink` makes.
@@ -83,3 +95,9 @@ class ObservableWidget(DOMWidget):
     def _show_refusal(self, message: str) -> None:
         """Tell the user why a value from the browser was refused."""
         warn(message)
+
+
+def log_observer_errors(errors: Iterable[Exception]) -> None:
+    """Log the errors of a user's observers, which must not make a saved edit look lost."""
+    for error in errors:
+        logging.getLogger("workbench").error("An observer of a trait failed.", exc_info=error)

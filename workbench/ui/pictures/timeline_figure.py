@@ -10,7 +10,8 @@ from workbench.ui.pictures.timeline_lanes import curve_of
 from workbench.ui.state.lane_data import PackedLane
 
 _CURVE_PIXELS, _SPANS_PIXELS, _GAP_PIXELS, _MARGIN_PIXELS = 80, 30, 12, 50
-_INK = "#3c4454"
+# This can be seen on a light page and on a dark one.
+_INK = "#737c8c"
 
 
 def timeline_figure(title: str, duration: float, lanes: Sequence[PackedLane]) -> go.Figure:

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 from workbench.labels.history import Subject
 from workbench.labels.pieces import ACCEPTED
 from workbench.labels.spans import Span
-from workbench.project.labelling.editing import Change, ReversedChange, as_reversed
+from workbench.project.labelling.editing import Change, LabelChange, as_label_changes
 from workbench.project.project import Project
 
 UndoOrRedo = Literal["undo", "redo"]
@@ -52,7 +52,7 @@ class LabelStep:
     revision: int
     action: str
     author: str
-    changes: tuple[ReversedChange, ...]
+    changes: tuple[LabelChange, ...]
 
 
 def latest_step(project: Project, after: int) -> LabelStep | None:
@@ -60,7 +60,7 @@ def latest_step(project: Project, after: int) -> LabelStep | None:
     with project._stores.labels.reading() as history:
         if (entry := history.last_entry) is None or entry.revision <= after:
             return None
-        changes = as_reversed(history.edits_of(entry.step), project.attitudes.by_id())
+        changes = as_label_changes(history.edits_of(entry.step), project.attitudes.by_id())
     return LabelStep(entry.revision, entry.action, entry.author, tuple(changes))
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 import numpy as np
 
-from workbench.errors import InputError, listing, not_found
+from workbench.errors import InputError, listing, not_found, warn
 from workbench.features.cues import STORED_NAMES, display_name
 from workbench.features.registry import feature_set, feature_set_names
 from workbench.formats.data_frames import NamedFrame, is_data_frame
@@ -114,6 +114,7 @@ def lane_table(data: Any, name: str | None, subject: LaneSubject) -> tuple[str, 
         table = _as_runs_or_moments(table, is_runs=column is not None and _is_regular(table))
     if len(table) > MOST_SPANS and not is_curve:
         raise InputError(f"The lane has {len(table):,} spans, and the limit is {MOST_SPANS:,}.")
+    table = _on_recordings_clock(table, subject.recording)
     usual = "spans" if is_spans else "moments"
     title = column if column and not is_spans else usual
     return name or title, table.sort_values("start", kind="stable")
@@ -171,7 +172,7 @@ def _as_table(data: Any, subject: LaneSubject) -> "pd.DataFrame":
     if series.index.nlevels > 1:
         return series.reset_index()
     if series.index.name is None and series.index.dtype.kind in "iu":
-        series = series.set_axis(_frame_times_for(len(series), subject))
+        series = series.sort_index().set_axis(_frame_times_for(len(series), subject))
     return series.rename_axis("time").reset_index()
 
 
@@ -182,9 +183,28 @@ def _frame_times_for(count: int, subject: LaneSubject) -> np.ndarray:
         raise InputError(
             f"These {count:,} values have no times. {subject.recording.name} has {len(own):,} "
             f"frames, and {len(model):,} as a model sees it. Give one value for each, or a Series "
-            "whose index is named time."
+            "whose index is seconds, with rename_axis('time')."
         )
     return own if count == len(own) else model
+
+
+def _on_recordings_clock(table: "pd.DataFrame", recording: Recording) -> "pd.DataFrame":
+    """Count a table's times from the recording's start, if they fit only the clock of its log."""
+    if table.empty or (table.recording != recording.name).any():
+        return table
+    began, margin = float(recording.metadata.get("source_start", 0)), 0.5
+    first, last = table.start.min(), table.start.max()
+    if last > recording.duration + margin or first < -margin:
+        if began - margin <= first and last <= began + recording.duration + margin:
+            return table.assign(
+                **{side: table[side] - began for side in ("start", "end") if side in table}
+            )
+        if last > 2 * recording.duration:
+            warn(
+                f"The lane's times reach {last:,.0f}, and {recording.name} lasts "
+                f"{recording.duration:,.0f} s. Are they seconds from its start?"
+            )
+    return table
 
 
 def _value_column(frame: "pd.DataFrame", name: str | None) -> str | None:

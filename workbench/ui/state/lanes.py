@@ -72,6 +72,12 @@ class Lanes:
             raise
         self._keep_only(names)
 
+    def rename_recording(self, old: str, new: str) -> None:
+        """Give the rows of a recording that has been renamed its new name."""
+        for source in self._sources.values():
+            if not isinstance(source, str):
+                source.loc[source.recording == old, "recording"] = new
+
     def drop_tables(self) -> None:
         """Remove the lanes that hold the user's own data."""
         self._keep_only([name for name, source in self._sources.items() if isinstance(source, str)])
@@ -119,7 +125,8 @@ class LaneMethods:
                 recording on show. Other data belongs to the recording that is on show now.
 
                 - The name of a channel, of a feature, or of a column such as `user.head.py`.
-                - A Series whose index is seconds, or that has a value for each frame.
+                - A Series with a value for each frame, or whose index is seconds. Whole numbers are
+                  seconds only if the index is named `time`.
                 - A table with `start` and `end`, whose `value` or `label` names each span.
                 - A table with `time`, and a column to draw. Without one, each row is a moment.
             name: The lane's name, which also picks a table's column. A lane of the same name is

@@ -7,19 +7,24 @@ undo it.
 
 import threading
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, TypedDict, cast
 
 import traitlets
 
+from workbench.errors import InputError
 from workbench.motion.recording import Recording
-from workbench.ui.bridge.observable import Observable, ObservableWidget
+from workbench.ui.bridge.observable import Observable, ObservableWidget, log_observer_errors
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, linked, synced
 from workbench.ui.state.lane_data import LaneSubject
 from workbench.ui.state.lanes import Lanes, ShownLanes
 from workbench.ui.state.packed_motion import PackedMotion, pack_motion
 from workbench.ui.state.playhead import AT_START, Playhead, Selection, checked_playhead
+
+# The key in `revisions` of the latest change of recording, which outdates every earlier report.
+_RESET = "reset"
 
 
 class SharedPlayhead(TypedDict):
@@ -51,6 +56,7 @@ class Playback(SharedState):
         self.added_lanes = Lanes()
         self._shows_tables = True
         self._followers: list[PlayheadTraits] = []
+        self._quiet_threads: set[int] = set()
         self._lock = threading.RLock()
         self._cleanups += (self._release,)
 
@@ -60,11 +66,26 @@ class Playback(SharedState):
             self.recording = recording
             self.motion = pack_motion(recording, key or uuid.uuid4().hex) if recording else None
             # The browser does the same by itself, unless it is already playing this recording.
-            self._change({"time": 0.0, "playing": False, "selection": None}, is_command=False)
+            self._store({"time": 0.0, "playing": False, "selection": None}, [_RESET])
+        log_observer_errors(self._announce())
 
     def move(self, **changes: Any) -> None:
         """Check changes to the playhead, and make them here and in the browser."""
-        self._change(checked_playhead(changes, self.duration), is_command=True)
+        if self.comm is None:
+            raise InputError("This has been closed. Make a new one.")
+        self._store(checked_playhead(changes, self.duration), list(changes))
+        if errors := self._announce():
+            raise errors[0]
+
+    @contextmanager
+    def announcing_afterwards(self) -> Iterator[None]:
+        """Put off calling the followers' observers until the end of the block."""
+        self._quiet_threads.add(threading.get_ident())
+        try:
+            yield
+        finally:
+            self._quiet_threads.remove(threading.get_ident())
+            log_observer_errors(self._announce())
 
     @property
     def duration(self) -> float:
@@ -104,6 +125,7 @@ class Playback(SharedState):
 
     def add_follower(self, widget: "PlayheadTraits") -> None:
         """Tell a widget's observers of each change to the playhead from now on."""
+        widget._start_announcing(AT_START)
         self._set_followers([*self._followers, widget])
 
     def remove_follower(self, widget: "PlayheadTraits") -> None:
@@ -113,25 +135,29 @@ class Playback(SharedState):
             self.close()
 
     @request("report")
-    def _report(self, key: str, revision: int, values: Playhead) -> None:
-        """Take the browser's playhead, which is in the poses `key` and knows of `revision`."""
+    def _report(self, key: str, revision: int, values: dict[str, Any]) -> None:
+        """Take changes from a browser that shows the poses `key` and knows of `revision`."""
         self.is_in_browser = True
-        if key == (self.motion["key"] if self.motion else ""):
-            self._change(checked_playhead(values, self.duration), False, unless_after=revision)
-
-    def _change(
-        self, changes: Mapping[str, Any], is_command: bool, unless_after: float = float("inf")
-    ) -> None:
-        """Store changes and call the observers. A command is one that the browser must follow."""
         with self._lock:
-            old, revisions = self.playhead["values"], self.playhead["revisions"]
-            changes = {k: v for k, v in changes.items() if revisions.get(k, 0) <= unless_after}
-            if is_command:
-                revisions = revisions | dict.fromkeys(changes, max([0, *revisions.values()]) + 1)
-            new = cast(Playhead, old | changes)
-            self.playhead = {"values": new, "revisions": revisions}
-        for follower in self._followers:
-            follower._playhead_changed(old, new, raising=is_command)
+            revisions = self.playhead["revisions"]
+            if not self.motion or key != self.motion["key"] or revisions.get(_RESET, 0) > revision:
+                return
+            current = {k: v for k, v in values.items() if revisions.get(k, 0) <= revision}
+            self._store(checked_playhead(current, self.duration), [])
+        log_observer_errors(self._announce())
+
+    def _store(self, changes: Mapping[str, Any], revised: Sequence[str]) -> None:
+        """Change the playhead, and give a new revision to each name in `revised`."""
+        with self._lock:
+            values, revisions = self.playhead["values"], self.playhead["revisions"]
+            revisions = revisions | dict.fromkeys(revised, max([0, *revisions.values()]) + 1)
+            self.playhead = {"values": cast(Playhead, values | changes), "revisions": revisions}
+
+    def _announce(self) -> list[Exception]:
+        """Call the followers' observers unless this thread has put that off, and return errors."""
+        if threading.get_ident() in self._quiet_threads:
+            return []
+        return [error for follower in self._followers for error in follower._announce(AT_START)]
 
     def _send_lanes(self) -> None:
         self.lanes = self.added_lanes.shown(self._shows_tables)
@@ -163,9 +189,6 @@ class PlayheadTraits(ObservableWidget):
     selection = synced(Observable[Selection](_reader("selection"), _writer("selection")))
     report_rate = Observable[float](_reader("report_rate"), _writer("report_rate"))
     _playback = linked(Playback)
-
-    def _playhead_changed(self, old: Playhead, new: Playhead, raising: bool) -> None:
-        self._announce(old, new, raising)
 
     def _should_send_property(self, key: str, value: Any) -> bool:
         """Leave the playhead's traits to the browser's clock, which is ahead of Python."""

@@ -10,14 +10,15 @@ from weakref import WeakSet
 import traitlets
 
 from workbench.detectors.model import Model
-from workbench.detectors.registry import RecipeLike
+from workbench.detectors.registry import RecipeLike, as_recipe
 from workbench.errors import DamagedDatabase, InputError, WorkbenchError, case_warnings
+from workbench.features.registry import feature_set
 from workbench.labels.history import Subject
 from workbench.labels.pieces import BLIND, TEST
 from workbench.project.project import Project
 from workbench.ui.bridge.background import error_message
 from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.bridge.observable import Observable
+from workbench.ui.bridge.observable import Observable, log_observer_errors
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, linked, synced
 from workbench.ui.bridge.visitors import new_guest_name
@@ -30,10 +31,11 @@ from workbench.ui.state.label_edits import (
     SpanEdit,
     UndoOrRedo,
 )
+from workbench.ui.state.lane_data import LaneSubject
 from workbench.ui.state.lanes import LaneMethods
 from workbench.ui.state.overview import Overview, overview
 from workbench.ui.state.playback import Playback, PlayheadTraits
-from workbench.ui.state.playhead import Place, Playhead, checked_playhead
+from workbench.ui.state.playhead import Place, checked_playhead
 from workbench.ui.state.project_watcher import ProjectWatcher
 from workbench.ui.state.shown_labels import AnnotatorCount, ShownLabels
 from workbench.ui.state.shown_model import ShownModel, add_predictions, model_summary
@@ -46,6 +48,8 @@ _SUBJECT_TRAITS = (
     "actor",
     "annotator",
     "model",
+    "recipe",
+    "features",
     "last_edit",
     "last_trained",
 )
@@ -65,10 +69,14 @@ def _reader(name: str) -> Any:
 
 
 def _selector(name: str) -> Any:
-    """Return the function that sets the trait `name`, which takes only a name."""
+    """Return the function that sets the trait `name`, which takes a name, or None for the first."""
 
     def select(session: "Session", value: object) -> None:
-        if value != getattr(session, name):
+        if value is None and name != "annotator":
+            with session._changing():
+                session._subject.unset(name)
+                session.refresh()
+        elif value != getattr(session, name):
             if not (value and isinstance(value, str)):
                 raise InputError(f"Give the {name}'s name (found {value!r:.60}).")
             session.select(**{name: value})
@@ -100,6 +108,9 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         annotator: The name under which labels are saved.
         model: The `Model` on show, or None. Set it to a saved model or its name to show that one,
             until the attitude changes or another is trained.
+        recipe: The name of the Train button's recipe. Setting it, as `Project.train` takes it, saves
+            the choice for the attitude, as the page does.
+        features: The name of the Train button's feature set, which is saved likewise.
         time: The playhead, in seconds. A time outside the recording goes to its start or end.
         playing: Whether the replay is playing.
         speed: The speed of playback as a multiple of real time, from 0.1 to 8.
@@ -125,10 +136,17 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
     actor = synced(Observable[str | None](_reader("actor"), _selector("actor")))
     annotator = synced(Observable[str](_reader("annotator"), _selector("annotator")))
     model = Observable[Model | None](_reader("model"), lambda self, one: self._select_model(one))
+    recipe = Observable[str](
+        lambda self: self._train_state.choice.recipe, lambda self, new: self._choose(new, None)
+    )
+    features = Observable[str](
+        lambda self: self._train_state.features, lambda self, new: self._choose(None, new)
+    )
     last_edit = Observable[LabelStep | None](_reader("last_edit"))
     last_trained = Observable[Model | None](_reader("last_trained"))
     auto = synced(traitlets.Bool(False))
     blind = synced(traitlets.Enum(["", BLIND, TEST], ""))
+    _is_observed = False
     _guide = linked(GuideState)
     _train_state = linked(TrainState)
     _overview = Synced[Overview]()
@@ -162,7 +180,6 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         self._erasures = project.change_counts()["erasures"]
         self._lock = threading.RLock()
         self._changing_thread: int | None = None
-        self._announced = self._trait_values_now()
         self._resuming = False
         self._poses_shown: tuple[str, str] | None = None
         self._in_use = False
@@ -170,6 +187,7 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         self._playback.add_follower(self)
         self.report_rate = report_rate
         self.refresh()
+        self._start_announcing(_SUBJECT_TRAITS)
         self._guide = GuideState(self)
         self._erasable.update([self._guide, train_state])
         self.observe(self._on_blind_change, "blind")
@@ -198,11 +216,28 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
             lanes: The name or names of the features, channels and added lanes to draw, in place of
                 those that are drawn now.
         """
+        lanes = [lanes] if isinstance(lanes, str) else lanes
         with self._changing():
+            if new := [name for name in lanes or () if name not in self.lanes]:
+                self._check_signals(new, recording or self.recording or "", actor)
             self._subject.choose(recording, attitude, actor, annotator)
             self.refresh()
             if lanes is not None:
-                self._playback.replace_lanes([lanes] if isinstance(lanes, str) else lanes)
+                self._playback.replace_lanes(lanes)
+
+    def observe(self, handler: Any, names: Any = traitlets.All, type: Any = "change") -> None:
+        """Call a function whenever a trait changes, as with any widget.
+
+        Args:
+            handler: The function, which is given the change with its `name`, `old` and `new`.
+            names: The name or names of the traits. By default, all of them.
+            type: The kind of notification, as in traitlets.
+        """
+        super().observe(handler, names, type)
+        watched = [names] if isinstance(names, str) or names is traitlets.All else names
+        if self.comm is not None and any(n in (traitlets.All, *_SUBJECT_TRAITS) for n in watched):
+            self._is_observed = True
+            self._start_watching()
 
     def show(self, row: Any, *, play: bool = False) -> None:
         """Go to the recording, person and moment that a table's row names, and select its span.
@@ -301,30 +336,36 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         if self._changing_thread == threading.get_ident():
             yield
             return
-        old = new = self._announced
-        try:
-            with self._lock, self.hold_sync():
-                self._changing_thread = threading.get_ident()
-                try:
-                    yield
-                finally:
-                    self._changing_thread = None
-                    old, new = self._announced, self._trait_values_now()
-                    self._announced = new
-        finally:
-            self._announce(old, new, raising=False)
-
-    def _trait_values_now(self) -> dict[str, Any]:
-        subject = {name: getattr(self._subject, name) for name in _SUBJECT_TRAITS}
-        return subject | dict(self._playback.playhead["values"])
-
-    def _playhead_changed(self, old: Playhead, new: Playhead, raising: bool) -> None:
-        if self._changing_thread != threading.get_ident():
-            self._announced = self._announced | dict(new)
-            self._announce(old, new, raising)
+        with self._playback.announcing_afterwards():
+            try:
+                with self._lock, self.hold_sync():
+                    self._changing_thread = threading.get_ident()
+                    try:
+                        yield
+                    finally:
+                        self._changing_thread = None
+            finally:
+                log_observer_errors(self._announce(_SUBJECT_TRAITS))
 
     def _show_refusal(self, message: str) -> None:
         self._problem = message
+
+    def _check_signals(self, names: list[str], recording: str, actor: str | None) -> None:
+        """Raise unless each name is that of a feature, or of a channel in this recording."""
+        if unknown := [n for n in names if n not in feature_set(self.features).names]:
+            read = self.project.recordings[recording]
+            person = next(n for n in (actor, self.actor, read.people[0]) if n in read.people)
+            for name in unknown:
+                LaneSubject(read, str(person), self.features).signal(name)
+
+    def _choose(self, recipe: RecipeLike, features: str | None) -> None:
+        """Choose the Train button's recipe, or else its features."""
+        choices = self._train_state.choices
+        if recipe is None:
+            choices.adjust(self.attitude, features, {})
+        elif (name := as_recipe(recipe).name) != self.recipe:
+            choices.choose(self.attitude, name, None, {})
+        self.refresh()
 
     def _select_model(self, model: Model | str | None) -> None:
         with self._changing():
@@ -359,6 +400,8 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
             try:
                 playback.person = self.actor or ""
                 if poses != self._poses_shown:
+                    if poses and self._poses_shown and poses[1] == self._poses_shown[1]:
+                        playback.added_lanes.rename_recording(self._poses_shown[0], poses[0])
                     # If the new recording cannot be read, the old one must not stay on show.
                     self._poses_shown = None
                     playback.show(None)
@@ -453,11 +496,12 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
 
     @request("view closed")
     def _view_closed(self) -> None:
-        """Stop polling when the last view closes, as it does when its cell is run again."""
+        """Stop polling when the last view closes, as when its cell is run again, unless observed."""
         self._open_views -= 1
         if self._open_views <= 0:
             self._in_use = False
-            self._stop_watching()
+            if not self._is_observed:
+                self._stop_watching()
 
     @request("save attitude")
     def _save_attitude(self, old: str | None, name: str, values: list[str]) -> None:

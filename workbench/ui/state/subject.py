@@ -48,6 +48,12 @@ class SessionSubject:
         self.recording, self.actor, self._attitude_id = name, actor or self.actor, key
         self.repair()
 
+    def unset(self, name: str) -> None:
+        """Go back to the first `recording`, `attitude` or `actor`."""
+        setattr(self, {"attitude": "_attitude_id"}.get(name, name), None)
+        self._file = None
+        self.repair()
+
     def choose_model(self, model: Model | str | None) -> None:
         """Show a saved model and its attitude until another is trained, or with None the latest."""
         if model is None:
@@ -82,16 +88,12 @@ class SessionSubject:
 
     def load_model(self, hidden: bool) -> None:
         """Read the chosen or the latest model. If that fails, or it is `hidden`, there is none."""
-        shown, self.model = self.model, None
-        described = [] if hidden else self._project.models.without_weights(self.attitude)
-        by_id = {model.id: model for model in described}
-        if not by_id:
-            return
-        chosen, latest_then = self._chosen_model or (None, None)
-        if chosen not in by_id or latest_then != described[-1].id:
-            chosen, self._chosen_model = described[-1].id, None
-        loaded = self._project.models[by_id[chosen].title]
-        self.model = shown if shown and shown.info == loaded.info else loaded
+        loaded = None
+        try:
+            loaded = None if hidden else self._read_model()
+        finally:
+            if not (loaded and self.model and loaded.info == self.model.info):
+                self.model = loaded
 
     def note_changes(self) -> None:
         """Update `last_edit` and `last_trained`, if any process has edited or trained since."""
@@ -101,6 +103,16 @@ class SessionSubject:
         if self._newest_model > known:
             newest = self._project.models[list(self._project.models)[-1]]
             self.last_trained = self.last_trained if newest.restored_from else newest
+
+    def _read_model(self) -> Model | None:
+        described = self._project.models.without_weights(self.attitude)
+        if not described:
+            return None
+        by_id = {model.id: model for model in described}
+        chosen, latest_then = self._chosen_model or (None, None)
+        if chosen not in by_id or latest_then != described[-1].id:
+            chosen, self._chosen_model = described[-1].id, None
+        return self._project.models[by_id[chosen].title]
 
     def _newest_model_id(self) -> int:
         titles = list(self._project.models)

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from workbench.detectors.model import Model
+from workbench.detectors.model import Model, has_recipe
 from workbench.detectors.registry import (
     DEFAULT_RECIPE,
     RecipeLike,
+    all_recipes,
     as_recipe,
     offer_stored_recipe,
     recipe_named,
@@ -86,22 +87,22 @@ class TrainingChoices:
         if attitude is None:
             return self._default
         saved, start = self._project.saved_choices(attitude), self.starting_model(attitude)
-        choice = self._session_choice(attitude) or _saved_or_inherited(saved.get("training"), start)
+        # This also makes recipes to choose from of the classifiers that trained its models.
+        models = self._project.models.without_weights(attitude)
+        names = {model.recipe: offer_stored_recipe(model.recipe, model.learner) for model in models}
+        choice = self._session_choice(attitude) or _saved_or_inherited(
+            saved.get("training"), start, names
+        )
         choice = choice or TrainingChoice.checked(DEFAULT_RECIPE)
-        if start and start.recipe == choice.recipe:
+        if start and has_recipe(start, recipe_named(choice.recipe)):
             usual = recipe_named(choice.recipe).settings
             inherited = {k: v for k, v in start.settings.items() if v != usual.get(k, v)}
             choice = replace(choice, settings={**inherited, **choice.settings})
         return replace(choice, annotator=saved.get("annotator"))
 
     def starting_model(self, attitude: str) -> Model | None:
-        """Return the latest model that learned from labels, without its weights.
-
-        The classifiers that the attitude's models were made from become recipes to choose from.
-        """
-        models = self._project.models.without_weights(attitude)[::-1]
-        for model in models:
-            offer_stored_recipe(model.recipe, model.learner)
+        """Return the latest model that learned from labels, without its weights."""
+        models = reversed(self._project.models.without_weights(attitude))
         return next((model for model in models if model.labelled_seconds), None)
 
     def choose(
@@ -166,16 +167,19 @@ def _require_attitude(attitude: str | None) -> str:
 
 
 def _saved_or_inherited(
-    saved: Mapping[str, Any] | None, start: Model | None
+    saved: Mapping[str, Any] | None, start: Model | None, names: Mapping[str, str]
 ) -> TrainingChoice | None:
     """Return the saved choice, or else that of the model `start`, or None if neither can be used.
 
-    Either may name a recipe or features that only another notebook has registered.
+    Either may name a recipe or features that only another notebook has registered. `names` has the
+    present name of each recipe that the attitude's models were trained with.
     """
     with suppress(WorkbenchError, TypeError):
         if saved:
-            return TrainingChoice.checked(**saved)
+            is_known = any(recipe.name == saved.get("recipe") for recipe in all_recipes())
+            renamed = {} if is_known else {"recipe": names.get(saved.get("recipe", ""))}
+            return TrainingChoice.checked(**{**saved, **renamed})
     with suppress(WorkbenchError):
         if start:
-            return TrainingChoice.checked(start.recipe, start.features)
+            return TrainingChoice.checked(names[start.recipe], start.features)
     return None

@@ -5,6 +5,7 @@ from typing import Any
 from ipywidgets import Widget, jslink
 
 from workbench.errors import InputError, not_found
+from workbench.formats.data_frames import is_data_frame
 from workbench.motion.recording import Recording, choose_person
 from workbench.project.project import Project
 from workbench.ui.state.playback import Playback, PlayheadTraits
@@ -51,6 +52,9 @@ class PlaybackView(PlayheadTraits, SessionView):
 
     def _use_source(self, source: Any, options: dict[str, Any]) -> Session | None:
         """Set `_playback` to show `source`, and return the session that it belongs to, if any."""
+        self._use_layout(options)
+        if is_data_frame(source):
+            raise InputError("Make a recording of the table first, with Recording.from_frame.")
         if isinstance(source, str):
             raise InputError(f"Give a recording itself, as in project.recordings[{source!r}].")
         if isinstance(source, Recording):

@@ -1,10 +1,13 @@
 """A user's own plotly figure, joined to the playhead."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from workbench.errors import InputError
-from workbench.ui.bridge.observable import Observable
+import numpy as np
+
+from workbench.errors import InputError, warn
+from workbench.ui.bridge.observable import Observable, log_observer_errors
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.tables import figure_data, plotly_source
 from workbench.ui.bridge.traits import Synced, linked
@@ -14,13 +17,18 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 MOST_BYTES = 30_000_000
+_TIME_TITLE = re.compile(r"time|sec|start|index|^[stx]$|\(s\)", re.IGNORECASE)
 
 
 class PlotState(SharedState):
-    """A figure for the browser, with the names of the columns in its points' `customdata`."""
+    """A figure for the browser, with the names of the columns in its points' `customdata`.
+
+    Without any, its x axis is the time in `recording`.
+    """
 
     figure = Synced[dict[str, Any]]({})
     columns = Synced[list[str]]([])
+    recording = Synced[str]("")
 
     def __init__(self, show: Callable[[Any], None], **traits: Any) -> None:
         super().__init__(**traits)
@@ -41,12 +49,13 @@ class Plot(PlaybackView):
 
     Args:
         source: A `Session`, or a replay or a timeline, to play together with.
-        figure: The figure. Without `custom_data`, its x axis is the time in seconds, and a line
-            marks the playhead.
+        figure: The figure. Without `custom_data`, its x axis is the time in seconds of the
+            recording that is on show now, and a line marks the playhead.
         custom_data: For a figure whose points are moments or spans anywhere, the names of the first
             columns of their `customdata`, as Plotly Express was given them. They include `time`, or
             `start` and `end`, and may include `recording` and `actor`. A ring marks the point that
             is nearest to the playhead.
+        **options: The widget's `layout`, and the options of `Session` if `source` is a project.
 
     Attributes:
         figure: The figure, as a trait. Set it again to show a change.
@@ -62,21 +71,30 @@ class Plot(PlaybackView):
     _plot_state = linked(PlotState)
 
     def __init__(
-        self, source: PlaybackSource, figure: "Figure", *, custom_data: Sequence[str] = ()
+        self,
+        source: PlaybackSource,
+        figure: "Figure",
+        *,
+        custom_data: Sequence[str] = (),
+        **options: Any,
     ) -> None:
         given = [custom_data] if isinstance(custom_data, str) else custom_data
         columns = [str(name).lower() for name in given]
         if columns and not {"time", "start"} & set(columns):
             raise InputError(f"custom_data must name time, or start and end (found {columns}).")
         data, self._figure = _checked_data(figure, columns), figure
-        session = self._use_source(source, {})
-        state = PlotState(self.show, figure=data, columns=columns)
+        session = self._use_source(source, options)
+        state = PlotState(self.show, figure=data, columns=columns, recording=self._name_on_show())
         super().__init__("views/plot.js", session, _plot_state=state)
+        self._start_announcing(["figure"])
 
     def _draw(self, figure: "Figure") -> None:
         self._plot_state.figure = _checked_data(figure, self._plot_state.columns)
-        old, self._figure = self._figure, figure
-        self._announce({"figure": old}, {"figure": figure}, raising=True)
+        self._figure, self._plot_state.recording = figure, self._name_on_show()
+        log_observer_errors(self._announce(["figure"]))
+
+    def _name_on_show(self) -> str:
+        return self._playback.recording.name if self._playback.recording else ""
 
     def _widget_bundle(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """Add the figure itself, for viewers of a saved notebook that can draw plotly's."""
@@ -91,6 +109,8 @@ def _checked_data(figure: Any, columns: list[str]) -> dict[str, Any]:
         raise InputError(f"Give a plotly figure after the session (found {figure!r:.60}).")
     if columns and all(getattr(trace, "customdata", None) is None for trace in figure.data):
         raise InputError("The figure's points have no customdata. Give custom_data to plotly too.")
+    if not columns:
+        _check_time_axis(figure)
     data = figure_data(figure)
     if (size := len(str(data))) > MOST_BYTES:
         raise InputError(
@@ -98,3 +118,19 @@ def _checked_data(figure: Any, columns: list[str]) -> dict[str, Any]:
             "Plot a sample of the rows."
         )
     return data
+
+
+def _check_time_axis(figure: Any) -> None:
+    """Refuse an x axis that is not numbers, and warn of one that is named as something else."""
+    advice = "If its points are moments, give Plot the same custom_data= as plotly."
+    columns = [
+        np.asarray(x) for trace in figure.data if (x := getattr(trace, "x", None)) is not None
+    ]
+    if any(
+        x.dtype.kind in "MmU" or (x.dtype.kind == "O" and isinstance(x[0], str))
+        for x in columns
+        if len(x)
+    ):
+        raise InputError(f"The figure's x axis must be numbers of seconds. {advice}")
+    if (title := figure.layout.xaxis.title.text) and not _TIME_TITLE.search(title):
+        warn(f"The figure's x axis, {title}, is taken as the time in seconds. {advice}")

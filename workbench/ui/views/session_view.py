@@ -18,6 +18,7 @@ from workbench.ui.state.session import Session
 from workbench.ui.state.viewport import Viewport
 
 _OPTIONS = list(inspect.signature(Session.__init__).parameters)[2:]
+_SESSION_TRAITS = ("recording", "attitude", "actor", "annotator", "model", "recipe", "features")
 
 
 class SessionView(View):
@@ -30,12 +31,13 @@ class SessionView(View):
     session = linked(Session)
     _owned: tuple[SharedState, ...] = ()
     _own_layout: Layout | None = None
+    _has_users_layout = False
 
     def __init__(self, module: str, session: Session | None, **traits: Any) -> None:
         self._owned += tuple(value for value in traits.values() if isinstance(value, SharedState))
         still_class = f"wb-still-{uuid.uuid4().hex}"
         super().__init__(module, session=session, _still_class=still_class, **traits)
-        self._own_layout = self.layout
+        self._own_layout = None if self._has_users_layout else self.layout
         if session:
             session._erasable.update(s for s in self._owned if isinstance(s, ErasableState))
 
@@ -75,13 +77,25 @@ class SessionView(View):
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in Jupyter to use it>"
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in _SESSION_TRAITS:
+            raise InputError(f"{name} is a trait of a session. Set view.session.{name} instead.")
+        super().__setattr__(name, value)
+
+    def _use_layout(self, options: dict[str, Any]) -> None:
+        """Take any `layout` out of the options, and make it this widget's, as in ipywidgets."""
+        if "layout" in options:
+            self._has_users_layout = isinstance(options["layout"], Layout)
+            self.layout = options.pop("layout")
+
     def _use_session(
         self, source: "Project | Session | SessionView", options: dict[str, Any]
     ) -> Session:
         """Return `source` if it is a session, or else a new session that closes with this view."""
+        self._use_layout(options)
         for name in options:
             if name not in _OPTIONS:
-                raise not_found("option", name, _OPTIONS)
+                raise not_found("option", name, [*_OPTIONS, "layout"])
         if isinstance(source, SessionView) and source.session:
             source = source.session
         if not isinstance(source, Session):
