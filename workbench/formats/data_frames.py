@@ -56,7 +56,7 @@ class NamedFrame:
         durations = self.flat.select_dtypes("timedelta").items()
         frame = self.flat.assign(**{name: cells.dt.total_seconds() for name, cells in durations})
         # One empty cell makes pandas' column float, and participant 1 must not become 1.0.
-        frame = frame.convert_dtypes(convert_string=False)
+        frame = frame.convert_dtypes()
         return str(frame.to_csv(index=False, lineterminator="\n")).encode(errors="replace")
 
     def checksum(self) -> str:

@@ -30,7 +30,7 @@ _BEYOND_ROUNDING = 0.01
 _ROUNDING_SHARE = 0.002
 """On this share of frames, a feature may be so near a threshold that rounding decides it."""
 _LEARNER_MEAN = 0.02
-"""A user's classifier may jump at a threshold, as a tree does, so only its mean difference counts."""
+"""A user's classifier may jump at a threshold, as a tree does, so only the mean counts."""
 
 
 @dataclass(frozen=True)

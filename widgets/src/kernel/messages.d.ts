@@ -243,6 +243,15 @@ export interface Widgets {
         session: Reference<"Session"> }; requests: { } };
   SharedState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
+  ShownProject: { traits: { _annotators: Record<string, AnnotatorCount>;
+        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        _coverage: Record<string, string>; _damaged: boolean; _labels: ShownLabels;
+        _model: OrEmpty<ShownModel>; _overview: Overview; _playback: Reference<"Playback">;
+        _problem: string; _train_state: Reference<"TrainState">; blind: "" | "blind" | "test";
+        playing: boolean; selection: [number, number] | null; speed: number; time: number };
+        requests: {
+    "ping": [NoDetails, null];
+    "restore": [NoDetails, string]; } };
   Sources: { traits: { digest: string; files: Record<string, string> }; requests: {
     "ping": [NoDetails, null]; } };
   StreamState: { traits: { detecting: RunningModel; holds: HeldLabel[];

@@ -151,7 +151,10 @@ class Playback(SharedState):
         with self._lock:
             values, revisions = self.playhead["values"], self.playhead["revisions"]
             revisions = revisions | dict.fromkeys(revised, max([0, *revisions.values()]) + 1)
-            self.playhead = {"values": cast(Playhead, values | changes), "revisions": revisions}
+            self.playhead = {
+                "values": cast(Playhead, {**values, **changes}),
+                "revisions": revisions,
+            }
 
     def _announce(self) -> list[Exception]:
         """Call the followers' observers unless this thread has put that off, and return errors."""

@@ -1,11 +1,8 @@
-"""`Session`: the selected recording, person and attitude, which the views of one page share."""
+"""`Session`: the traits and methods that a notebook uses, and the requests that a page makes."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any, TypedDict, Unpack
-from weakref import WeakSet
 
 import traitlets
 
@@ -14,15 +11,12 @@ from workbench.detectors.registry import RecipeLike, as_recipe
 from workbench.errors import DamagedDatabase, InputError, WorkbenchError, case_warnings
 from workbench.features.registry import feature_set
 from workbench.labels.history import Subject
-from workbench.labels.pieces import BLIND, TEST
 from workbench.project.project import Project
-from workbench.ui.bridge.background import error_message
-from workbench.ui.bridge.erasable import ErasableState
-from workbench.ui.bridge.observable import Observable, log_observer_errors
+from workbench.ui.bridge.observable import Observable
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import Synced, linked, synced
+from workbench.ui.bridge.traits import linked, synced
 from workbench.ui.bridge.visitors import new_guest_name
-from workbench.ui.state import blind_mode, shown_labels
+from workbench.ui.state import blind_mode
 from workbench.ui.state.guide_state import GuideState
 from workbench.ui.state.label_edits import (
     LabelEditor,
@@ -33,26 +27,10 @@ from workbench.ui.state.label_edits import (
 )
 from workbench.ui.state.lane_data import LaneSubject
 from workbench.ui.state.lanes import LaneMethods
-from workbench.ui.state.overview import Overview, overview
-from workbench.ui.state.playback import Playback, PlayheadTraits
 from workbench.ui.state.playhead import Place, checked_playhead
-from workbench.ui.state.project_watcher import ProjectWatcher
-from workbench.ui.state.shown_labels import AnnotatorCount, ShownLabels
-from workbench.ui.state.shown_model import ShownModel, add_predictions, model_summary
+from workbench.ui.state.shown_project import SUBJECT_TRAITS, ShownProject
 from workbench.ui.state.subject import SessionSubject
 from workbench.ui.state.train_state import TrainState
-
-_SUBJECT_TRAITS = (
-    "recording",
-    "attitude",
-    "actor",
-    "annotator",
-    "model",
-    "recipe",
-    "features",
-    "last_edit",
-    "last_trained",
-)
 
 
 class SelectOptions(TypedDict, total=False):
@@ -84,7 +62,7 @@ def _selector(name: str) -> Any:
     return select
 
 
-class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
+class Session(ShownProject, LaneMethods):
     """The state that views share. Views with the same session play, select and label together.
 
     Args:
@@ -108,8 +86,8 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         annotator: The name under which labels are saved.
         model: The `Model` on show, or None. Set it to a saved model or its name to show that one,
             until the attitude changes or another is trained.
-        recipe: The name of the Train button's recipe. Setting it, as `Project.train` takes it, saves
-            the choice for the attitude, as the page does.
+        recipe: The name of the Train button's recipe. Set it to any that `Project.train` takes,
+            which saves the choice for the attitude, as the page does.
         features: The name of the Train button's feature set, which is saved likewise.
         time: The playhead, in seconds. A time outside the recording goes to its start or end.
         playing: Whether the replay is playing.
@@ -127,7 +105,6 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
     Example:
         session = Session(project, attitude="engagement")
         display(Replay(session), Timeline(session), TrainPanel(session))
-        session.observe(lambda change: print(change.new), "selection")
         session.recording, session.time = "P01_S2", 30
     """
 
@@ -145,15 +122,8 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
     last_edit = Observable[LabelStep | None](_reader("last_edit"))
     last_trained = Observable[Model | None](_reader("last_trained"))
     auto = synced(traitlets.Bool(False))
-    blind = synced(traitlets.Enum(["", BLIND, TEST], ""))
     _is_observed = False
     _guide = linked(GuideState)
-    _train_state = linked(TrainState)
-    _overview = Synced[Overview]()
-    _labels = Synced[ShownLabels]()
-    _coverage = Synced[dict[str, str]]({})
-    _annotators = Synced[dict[str, AnnotatorCount]]({})
-    _model = Synced[ShownModel | None]()
 
     def __init__(
         self,
@@ -169,27 +139,19 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
     ) -> None:
         if not isinstance(project, Project):
             raise InputError(f"Give a project, as in Project.open(path) (found {project!r}).")
-        self._subject = SessionSubject(project)
-        self._subject.choose(recording, attitude, actor, annotator)
+        subject = SessionSubject(project)
+        subject.choose(recording, attitude, actor, annotator)
         checked_playhead({"report_rate": report_rate}, 0)
         train_state = TrainState(project, recipe, features, self.refresh)
-        super().__init__(project, _playback=Playback(), _train_state=train_state)
-        self._cleanups += (self._playback.close, train_state.close)
+        super().__init__(project, subject, train_state)
         self._editor = LabelEditor(project)
-        self._erasable: WeakSet[ErasableState] = WeakSet()
-        self._erasures = project.change_counts()["erasures"]
-        self._lock = threading.RLock()
-        self._changing_thread: int | None = None
         self._resuming = False
-        self._poses_shown: tuple[str, str] | None = None
-        self._in_use = False
         self._open_views = 0
-        self._playback.add_follower(self)
         self.report_rate = report_rate
         self.refresh()
-        self._start_announcing(_SUBJECT_TRAITS)
+        self._start_announcing(SUBJECT_TRAITS)
         self._guide = GuideState(self)
-        self._erasable.update([self._guide, train_state])
+        self._erasable.add(self._guide)
         self.observe(self._on_blind_change, "blind")
         self._start_watching()
         self._cleanups += (self._guide.close, lambda: self._stop_watching())
@@ -235,7 +197,7 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         """
         super().observe(handler, names, type)
         watched = [names] if isinstance(names, str) or names is traitlets.All else names
-        if self.comm is not None and any(n in (traitlets.All, *_SUBJECT_TRAITS) for n in watched):
+        if self.comm is not None and any(n in (traitlets.All, *SUBJECT_TRAITS) for n in watched):
             self._is_observed = True
             self._start_watching()
 
@@ -281,28 +243,6 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         """
         return self._train_state.wait(seconds)
 
-    def refresh(self) -> None:
-        """Show the project as it is now. This happens by itself when any process changes it."""
-        if self.comm is None:
-            return
-        with self._changing():
-            super().refresh()
-            self._discard_erased()
-            self._subject.repair()
-            self._train_state.show(self.attitude)
-            self._overview = overview(self.project, blind=bool(self.blind))
-            self._show_labels()
-            problems: list[str] = []
-            for show in (self._show_recording, self._show_model, self._subject.note_changes):
-                try:
-                    show()
-                except Exception as error:
-                    problems.append(error_message(error))
-            problem, *_ = *problems, self._check_storage()
-            if problem and self.blind and self.recording:
-                problem = blind_mode.hide_recording_name(self.project, problem, self.recording)
-            self._problem = problem
-
     @contextmanager
     def changing_labels(self, retrain: bool) -> Iterator[None]:
         """Wrap a block that changes labels, so that the views show the change as soon as it ends.
@@ -327,29 +267,6 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
             if retrain and self.auto and not self.blind:
                 self.train()
 
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        """Wrap a block that changes the session, and call the observers when all of it is done.
-
-        They are called without the lock, and each sees the whole of the new state.
-        """
-        if self._changing_thread == threading.get_ident():
-            yield
-            return
-        with self._playback.announcing_afterwards():
-            try:
-                with self._lock, self.hold_sync():
-                    self._changing_thread = threading.get_ident()
-                    try:
-                        yield
-                    finally:
-                        self._changing_thread = None
-            finally:
-                log_observer_errors(self._announce(_SUBJECT_TRAITS))
-
-    def _show_refusal(self, message: str) -> None:
-        self._problem = message
-
     def _check_signals(self, names: list[str], recording: str, actor: str | None) -> None:
         """Raise unless each name is that of a feature, or of a channel in this recording."""
         if unknown := [n for n in names if n not in feature_set(self.features).names]:
@@ -371,69 +288,6 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
         with self._changing():
             self._subject.choose_model(model)
             self.refresh()
-
-    def _discard_erased(self) -> None:
-        """Drop whatever may hold the data of a participant who has been erased since."""
-        for state in list(self._erasable):
-            state.check_for_erasure()
-        if self._changes["erasures"] != self._erasures:
-            self._erasures, self._subject.last_edit = self._changes["erasures"], None
-            self._playback.added_lanes.drop_tables()
-
-    def _show_labels(self) -> None:
-        project, attitude, spans = self.project, self.attitude, []
-        if attitude:
-            if self.blind:
-                spans = blind_mode.own_blind_spans(project, attitude, self.annotator)
-            else:
-                spans = project.spans(attitude)
-            self._coverage = shown_labels.coverage_strips(project, attitude, spans)
-            self._annotators = shown_labels.annotator_counts(project, attitude, self.annotator)
-        self._labels = shown_labels.selected_labels(project, self._subject, spans, self.blind)
-
-    def _show_recording(self) -> None:
-        """Send the selected recording's poses, unless they are on show, and its added lanes."""
-        playback, name = self._playback, self.recording
-        listing = self.project.recordings.listing(name) if name else None
-        poses = (listing.name, listing.file) if listing else None
-        with playback.hold_sync():
-            try:
-                playback.person = self.actor or ""
-                if poses != self._poses_shown:
-                    if poses and self._poses_shown and poses[1] == self._poses_shown[1]:
-                        playback.added_lanes.rename_recording(self._poses_shown[0], poses[0])
-                    # If the new recording cannot be read, the old one must not stay on show.
-                    self._poses_shown = None
-                    playback.show(None)
-                    if poses:
-                        playback.show(self.project.recordings[poses[0]], poses[1])
-                    self._poses_shown = poses
-                if (
-                    listing
-                    and playback.recording
-                    and playback.recording.metadata != listing.metadata
-                ):
-                    # A person's height is metadata, and their features depend on it.
-                    playback.recording = replace(playback.recording, metadata=listing.metadata)
-            finally:
-                features, rate = self._train_state.features, self.project.rate
-                values = (
-                    tuple(self.project.attitudes[self.attitude].values) if self.attitude else ()
-                )
-                playback.show_lanes(not self.blind, features=features, rate=rate, values=values)
-
-    def _show_model(self) -> None:
-        """Send as much of the model as can be read, and have it scored if it is new."""
-        project, recording, actor, shown = self.project, self.recording, self.actor, None
-        try:
-            self._subject.load_model(hidden=bool(self.blind))
-            if self.model and recording and actor:
-                shown = model_summary(project, self.model)
-                add_predictions(shown, project, self.model, recording, actor)
-        finally:
-            self._model = shown
-            if self._in_use:
-                self._train_state.score(self.model)
 
     def _starting_recording(self) -> str | None:
         """Return where blind labelling starts, or None outside blind mode.
@@ -496,7 +350,7 @@ class Session(PlayheadTraits, LaneMethods, ProjectWatcher):
 
     @request("view closed")
     def _view_closed(self) -> None:
-        """Stop polling when the last view closes, as when its cell is run again, unless observed."""
+        """Stop polling when the last view closes, unless a trait is being observed."""
         self._open_views -= 1
         if self._open_views <= 0:
             self._in_use = False
