@@ -77,15 +77,18 @@ def read_frame(frame: Any, name: str, axes: str | None, options: dict[str, Any])
     if not is_data_frame(frame):
         raise InputError(f"Give a pandas DataFrame (found {frame!r:.60}).")
     note, mapping = options.pop("note", warn), options.pop("mapping", None)
+
+    def with_options(text: str) -> str:
+        text = text.replace(" and --replace", "")
+        return re.sub(r"--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_") + "=", text)
+
     try:
+        given = LogMapping.of(mapping, **options)
         return read_recording(
-            frame, axes, name=name, mapping=LogMapping.of(mapping, **options), note=note
+            frame, axes, name=name, mapping=given, note=lambda text: note(with_options(text))
         )
     except InputError as error:
-        advice = re.sub(
-            r"--([a-z][a-z-]*)", lambda flag: flag[1].replace("-", "_") + "=", str(error)
-        )
-        raise InputError(advice) from None
+        raise InputError(with_options(str(error))) from None
 
 
 def inspect_logs(
