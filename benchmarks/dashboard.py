@@ -117,9 +117,10 @@ def _working(designer: Designer, yardstick: float) -> Iterator[Figure]:
 
     designer.find(_SCORED).wait_for()
     designer.page.wait_for_timeout(1000)
-    designer.messages = 0
     designer.press("Escape", "Home", " ")
-    designer.wait_until_past(10)
+    # Python is told that playing has begun.
+    designer.wait_for_silence()
+    designer.wait_until_past(designer.playhead() + 10)
     yield Figure("kernel messages in 10 s of playing", designer.messages, at_most=0)
 
 

@@ -67,7 +67,7 @@ def model_summary(project: Project, model: Model) -> ShownModel:
     listings = project.recordings.listings().values()
     return {
         "title": model.title,
-        "recipe": model.recipe,
+        "recipe": model.learner["title"] if model.learner else model.recipe,
         "people": len(model.people) + max(model.erased_people, model.saw_erased),
         "groups": any(len(one.people) > 1 and one.key in model.keys for one in listings),
         "annotator": model.annotator,

@@ -79,7 +79,7 @@ export function contenderPicker(page) {
     saved = (await page.ask("models", { attitude: session.labels.attitude })) ?? [];
     const rows = saved.map(({ id, title, recipe, starred }) => {
       const name = make("span", "wb-grow", { title }, starred ? `★ ${title}` : title);
-      const note = make("small", "", recipe);
+      const note = make("small", "", { title: recipe }, recipe);
       return make("label", "wb-check", checkbox(modelIds, id, title), name, note);
     });
     fill(models, ...rows, !rows.length && make("small", "", "No model has been trained yet."));
