@@ -15,6 +15,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import f1_score
 from sklearn.model_selection import GridSearchCV
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -27,6 +28,7 @@ from tests.project.conftest import project, small_original  # noqa: F401
 from tests.recordings import toy_task
 from workbench import Contender, Stream, WorkbenchError, register_recipe
 from workbench.detectors import registry
+from workbench.detectors.decision import fit_decision
 from workbench.detectors.external import estimator_description, estimators, stored_graph
 from workbench.detectors.registry import as_recipe
 from workbench.detectors.training import fit_model
@@ -358,3 +360,21 @@ def test_a_model_that_keeps_frames_says_so():
         fit_model(threshold_task(), as_recipe(e)).notes for e in (KNeighborsClassifier(), forest())
     ]
     assert ["people's data" in " ".join(texts) for texts in notes] == [True, False]
+
+
+def test_a_forests_threshold_finds_a_rare_value_in_new_people():
+    noise = np.random.default_rng(0)
+    data = toy_task(
+        lambda x: (x[:, 0] + noise.normal(size=len(x)) > 2).astype(int),
+        names=tuple("abcdefghijklmnopqrst"),
+        people=8,
+    )
+    seen, unseen = (replace(data, examples=part) for part in (data.examples[:4], data.examples[4:]))
+    recipe = as_recipe(RandomForestClassifier(30))
+    model = fit_model(seen, recipe)
+    on_own_frames = fit_decision(recipe.probabilities(model.weights, seen.features), seen.values)
+    found = recipe.probabilities(model.weights, unseen.features)
+    f1, plain = (
+        f1_score(unseen.values, decide(found)) for decide in (model.decision, on_own_frames)
+    )
+    assert f1 > plain + 0.03

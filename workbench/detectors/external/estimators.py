@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import FeatureUnion, Pipeline
 
+from workbench.detectors.decision import Decision, fit_decision
 from workbench.detectors.external.refusals import failing_as, storing
 from workbench.detectors.external.stored_graph import checked_graph
 from workbench.detectors.recipe import Fitted, Run
@@ -25,6 +27,7 @@ from workbench.errors import InputError, not_found
 from workbench.features.onnx_graph import ML_OPSET, OPSET
 from workbench.progress import Update
 
+_FEWEST_PEOPLE = 4
 _TRIAL_FRAMES = 200
 # These are how skl2onnx writes nearest neighbours and support vectors.
 _OPERATORS_WITH_FRAMES = {"Scan", "SVMClassifier"}
@@ -58,7 +61,9 @@ def fit(estimator: Any, run: Run) -> Fitted:
     x, values = _sample(data, run.settings["max_frames"])
     with failing_as(InputError, f"{name} could not be trained"):
         trained = clone(prepared).fit(x, values)
-    run.progress(Update("Storing", 0.8))
+    run.progress(Update("Fitting the threshold", 0.6))
+    decision = _held_out_decision(prepared, data, run.settings["max_frames"] // 2)
+    run.progress(Update("Storing", 0.9))
     columns = np.eye(len(data.attitude.values), dtype=np.float32)[trained.classes_]
     thinned = (
         f"It learned from {run.settings['max_frames']:,} of the labelled frames, evenly spaced. "
@@ -71,7 +76,7 @@ def fit(estimator: Any, run: Run) -> Fitted:
         notes.append(
             "It holds the features of frames that it learned from, which is people's data."
         )
-    return Fitted({"graph": graph, "columns": columns}, notes=tuple(notes))
+    return Fitted({"graph": graph, "columns": columns}, decision, notes=tuple(notes))
 
 
 def _steps(estimator: Any) -> Iterator[Any]:
@@ -125,6 +130,39 @@ def _prepared(estimator: Any, random: np.random.Generator) -> Any:
     return CalibratedClassifierCV(estimator, cv=3, ensemble=False)
 
 
+def _held_out_decision(estimator: Any, data: TrainingSet, most: int) -> Decision | None:
+    """Fit the threshold on each half of the people, as answered by a copy that saw the other half.
+
+    Trees are nearly certain of their own training frames, so a threshold that is fitted on those
+    misses a rare value in other people. With too little to divide, this returns None.
+    """
+    people = sorted(data.participants)
+    if len(people) < _FEWEST_PEOPLE:
+        return None
+    halves = [
+        replace(data, examples=[e for e in data.examples if e.participant in half])
+        for half in (people[::2], people[1::2])
+    ]
+    labelled = np.unique(data.values)
+    if not all(np.array_equal(np.unique(half.values), labelled) for half in halves):
+        return None
+    samples, found = [_sample(half, most // 2) for half in halves], []
+    for (x, _), other in zip(samples, samples[::-1], strict=True):
+        if (trained := _fitted_or_none(estimator, *other)) is None:
+            return None
+        found.append(trained.predict_proba(x) @ np.eye(len(data.attitude.values))[labelled])
+    return fit_decision(np.concatenate(found), np.concatenate([values for _, values in samples]))
+
+
+def _fitted_or_none(estimator: Any, x: np.ndarray, values: np.ndarray) -> Any:
+    """Fit a copy on a small sample. If that fails, its size may be the cause, so return None."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return clone(estimator).fit(x, values)
+    except Exception:
+        return None
+
+
 def _sample(data: TrainingSet, most: int) -> tuple[np.ndarray, np.ndarray]:
     """Return about `most` evenly spaced frames' features and labels, with some of every value."""
     frames = len(data.values)
@@ -141,13 +179,8 @@ def _try_storing(estimator: Any, name: str, data: TrainingSet) -> None:
         with storing(name):
             _check_convertible(type(step))
     x, values = _sample(data, _TRIAL_FRAMES)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            trial = clone(estimator).fit(x, values)
-    except Exception:
-        # So few frames may be the cause. If they are not, the real training reports it.
-        return
-    _stored(trial, name, x)
+    if (trial := _fitted_or_none(estimator, x, values)) is not None:
+        _stored(trial, name, x)
 
 
 def _check_convertible(kind: type) -> None:
