@@ -4,6 +4,7 @@ import zipfile
 import numpy as np
 from playwright.sync_api import expect
 
+from tests.browser.designer import until
 from tests.game_logs import PARTS, assert_is_the_walk, unity_table
 from tests.recordings import small_project
 from workbench import Project
@@ -116,7 +117,13 @@ def test_labels_come_in_and_are_undone_and_recordings_are_looked_after(tmp_path,
     expect(page.locator("[data-kind=problem]:visible")).to_contain_text("with “Recording”")
     page.get_by_label("Recording", exact=True).select_option("P1_S1")
     page.get_by_label("Take spare").uncheck()
-    page.get_by_label(f"Attitude of {HOSTILE}").fill("engagement")
+    # The table is built again when the project changes, and must keep the text that is selected.
+    attitude = page.get_by_label(f"Attitude of {HOSTILE}")
+    attitude.select_text()
+    box = attitude.element_handle()
+    project.add_attitude("another")
+    until(lambda: not box.evaluate("box => box.isConnected"))
+    designer.page.keyboard.insert_text("engagement")
     page.get_by_label("Offset").fill("10")
     designer.press("Enter")
     press(page, "Import 1 span")

@@ -81,8 +81,8 @@ export function valueButton(value, name, title, pressed) {
 }
 
 /**
- * Run `build` to replace an element's content, while keeping the scroll position, the focus and any
- * half-typed text. Controls are matched by their aria-label.
+ * Run `build` to replace an element's content, while keeping the scroll position, the focus, and any
+ * half-typed text with its selection. Controls are matched by their aria-label.
  * @param {HTMLElement} element
  * @param {() => void} build
  */
@@ -90,6 +90,7 @@ export function rebuild(element, build) {
   const active = /** @type {HTMLInputElement} */ (document.activeElement);
   const name = element.contains(active) && active.getAttribute("aria-label");
   const typed = active instanceof HTMLInputElement && !active.checked ? active.value : null;
+  const { selectionStart, selectionEnd } = active;
   const { scrollTop } = element;
   // Removing a focused control fires its change event, which would interrupt this rebuild.
   if (name) active.onchange = null;
@@ -110,6 +111,8 @@ export function rebuild(element, build) {
     replacement.addEventListener("blur", report, { once: true });
     replacement.addEventListener("keydown", ({ key }) => key === "Enter" && report());
   }
+  if (replacement instanceof HTMLInputElement && typeof selectionStart === "number")
+    replacement.setSelectionRange(selectionStart, selectionEnd);
 }
 
 /**
