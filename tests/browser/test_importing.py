@@ -119,7 +119,8 @@ def test_labels_come_in_and_are_undone_and_recordings_are_looked_after(tmp_path,
     page.get_by_label("Take spare").uncheck()
     # The table is built again when the project changes, and must keep the text that is selected.
     attitude = page.get_by_label(f"Attitude of {HOSTILE}")
-    attitude.select_text()
+    expect(designer.button("Import 1 span")).to_be_visible()
+    attitude.press("Control+a")
     box = attitude.element_handle()
     project.add_attitude("another")
     until(lambda: not box.evaluate("box => box.isConnected"))
