@@ -60,7 +60,10 @@ def forked_python():
         Path(folder, "kernels/python3").mkdir(parents=True)
         Path(folder, "kernels/python3/kernel.json").write_text(json.dumps(kernel))
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        with subprocess.Popen([sys.executable, script, "serve", command[-1]], **pipes) as server:
+        # JupyterLab finds its folders when it is imported, and two workers must not share them.
+        environment = os.environ | {"JUPYTER_CONFIG_DIR": folder}
+        serving = [sys.executable, script, "serve", command[-1]]
+        with subprocess.Popen(serving, env=environment, **pipes) as server:
             server.stdout.readline()
             yield SimpleNamespace(command=command, environment={"JUPYTER_PATH": folder})
             server.kill()
