@@ -15,7 +15,7 @@ from onnx import compose, helper, numpy_helper
 from workbench.features.circuit import Circuit
 
 OPSET, ML_OPSET = 15, 3
-_ML_DOMAIN = "ai.onnx.ml"
+ML_DOMAIN = "ai.onnx.ml"
 _IR_VERSION = 8
 _SMALL_MATRIX = 64
 """Matrices of up to this many numbers share one MatMul, as blocks on a larger one's diagonal."""
@@ -48,8 +48,8 @@ def to_onnx(
         [*writer.constants.values(), *writer.inlined_constants],
     )
     opsets = [helper.make_opsetid("", OPSET)]
-    if any(node.domain == _ML_DOMAIN for node in writer.nodes):
-        opsets.append(helper.make_opsetid(_ML_DOMAIN, ML_OPSET))
+    if any(node.domain == ML_DOMAIN for node in writer.nodes):
+        opsets.append(helper.make_opsetid(ML_DOMAIN, ML_OPSET))
     return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
 
 

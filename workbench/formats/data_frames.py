@@ -63,7 +63,8 @@ class NamedFrame:
         """Return a text that tells this table's content from another's."""
         import pandas as pd
 
-        texts = dict.fromkeys(self.flat.select_dtypes("object", "str").columns, "string")
+        mixed = self.flat.select_dtypes(include="object", exclude="str").columns
+        texts = dict.fromkeys(mixed, "string")
         rows = pd.util.hash_pandas_object(self.flat.astype(texts), index=False)
         return f"{len(rows)}-{zlib.crc32(rows.to_numpy()):08x}"
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.detectors.decision import Decision
 from workbench.detectors.model import Model
+from workbench.detectors.runtime_session import runtime_session
 from workbench.errors import InputError
 from workbench.formats.files import PathLike, read_bytes
 from workbench.live.columns import Conversion
@@ -39,13 +40,8 @@ class Detector:
     """
 
     def __init__(self, graph: bytes, name: str = "The file") -> None:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
         try:
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+            self._session = runtime_session(graph)
         except Exception as error:
             raise InputError(f"{name} is not an ONNX model, or it is damaged.") from error
         try:

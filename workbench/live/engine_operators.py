@@ -2,6 +2,8 @@
 
 import onnx
 
+from workbench.features.onnx_graph import ML_DOMAIN
+
 # These are the standard operators, up to opset 15, that the manual of Unity's inference engine
 # lists as unsupported. It has none of the operators for classical machine learning either.
 _UNITY_LACKS = {
@@ -19,6 +21,4 @@ _UNITY_LACKS = {
 def operators_unity_lacks(graph: bytes) -> list[str]:
     """Return the names of an ONNX file's operators that Unity's inference engine does not have."""
     nodes = onnx.load_model_from_string(graph).graph.node
-    return sorted(
-        {n.op_type for n in nodes if n.domain == "ai.onnx.ml" or n.op_type in _UNITY_LACKS}
-    )
+    return sorted({n.op_type for n in nodes if n.domain == ML_DOMAIN or n.op_type in _UNITY_LACKS})

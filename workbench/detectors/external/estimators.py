@@ -24,7 +24,7 @@ from workbench.detectors.external.stored_graph import checked_graph
 from workbench.detectors.recipe import Fitted, Run
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import InputError, not_found
-from workbench.features.onnx_graph import ML_OPSET, OPSET
+from workbench.features.onnx_graph import ML_DOMAIN, ML_OPSET, OPSET
 from workbench.progress import Update
 
 _FEWEST_PEOPLE = 4
@@ -202,7 +202,7 @@ def _stored(trained: Any, name: str, x: np.ndarray) -> np.ndarray:
             trained,
             "classifier",
             initial_types=[("features", FloatTensorType([None, x.shape[1]]))],
-            target_opset={"": OPSET, "ai.onnx.ml": ML_OPSET},
+            target_opset={"": OPSET, ML_DOMAIN: ML_OPSET},
             options={"zipmap": False},
             # Game engines lack this operator, and plain arithmetic does the same.
             black_op={"Scaler"},

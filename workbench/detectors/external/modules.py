@@ -166,7 +166,7 @@ def _stored(classifier: _Classifier, name: str, sample: torch.Tensor) -> np.ndar
     """Return the bytes of a classifier's graph, checked on `sample`."""
     whole, file = nn.Sequential(classifier, nn.Softmax(1)).eval(), io.BytesIO()
     with storing(name), _EXPORT_LOCK:
-        # The newer exporter takes seconds, and cannot write an opset that Unity reads.
+        # The newer exporter takes seconds for each module.
         torch.onnx.export(
             whole,
             (sample[:2],),

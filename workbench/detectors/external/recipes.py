@@ -67,7 +67,7 @@ def stored_recipe(name: str, learner: Mapping[str, Any]) -> Recipe:
 
 def unique_name(name: str, learner: Mapping[str, Any]) -> str:
     """Return a recipe's name, made unique to its learner if a user chose it."""
-    ending = f" #{learner['checksum'][:6]}"
+    ending = _checksum_ending(learner)
     return name if name == learner["text"] or name.endswith(ending) else name[:190] + ending
 
 
@@ -111,7 +111,11 @@ def _learner(library: str, title: str, text: str, checksum: str) -> dict[str, An
 
 
 def _numbered(learner: Mapping[str, Any]) -> str:
-    return f"{learner['title']} #{learner['checksum'][:6]}"
+    return f"{learner['title']}{_checksum_ending(learner)}"
+
+
+def _checksum_ending(learner: Mapping[str, Any]) -> str:
+    return f" #{learner['checksum'][:6]}"
 
 
 def _recipe(name: str, learner: Mapping[str, Any], fit: Callable[[Run], Fitted]) -> Recipe:

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench.detectors.recipe import Weights
+from workbench.detectors.runtime_session import runtime_session
 from workbench.detectors.scaling import scaled
 from workbench.errors import InputError, TrainingError, listing
 from workbench.features.tracing import Traced
@@ -95,15 +96,11 @@ def _window(weights: Weights) -> int:
 def _session(graph: bytes) -> "onnxruntime.InferenceSession":
     """Load a graph, unless it could read a file or run for ever, as a stranger's might."""
     import onnx
-    import onnxruntime
 
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.log_severity_level = 4
     try:
         if refused := sorted(set(_refused_parts(onnx.load_model_from_string(graph)))):
             raise ValueError(f"it has {listing(refused)}")
-        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        return runtime_session(graph)
     except Exception as error:
         raise InputError(f"The model's ONNX graph cannot be run ({error}).") from error
 

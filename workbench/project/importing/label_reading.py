@@ -184,9 +184,9 @@ class LabelReading:
                 return own or tier.recording
             if name := target or own or self._recording_like(file.stem):
                 return name
-            named = f" It names {tier.recording!r}, which is not one." * bool(tier.recording)
+            hint = f" It names {tier.recording!r}, which is not one." * bool(tier.recording)
             raise InputError(
-                f"{file.name} does not say which of the project's recordings it belongs to.{named} "
+                f"{file.name} does not say which of the project's recordings it belongs to.{hint} "
                 "Name one with --recording."
             )
 

@@ -86,9 +86,9 @@ class TrainingChoices:
         """Return how the Train button would train an attitude now."""
         if attitude is None:
             return self._default
-        saved, start = self._project.saved_choices(attitude), self.starting_model(attitude)
-        # This also makes recipes to choose from of the classifiers that trained its models.
         models = self._project.models.without_weights(attitude)
+        saved, start = self._project.saved_choices(attitude), _latest_with_labels(models)
+        # This also adds the classifiers that trained these models to the recipes on offer.
         names = {model.recipe: offer_stored_recipe(model.recipe, model.learner) for model in models}
         choice = self._session_choice(attitude) or _saved_or_inherited(
             saved.get("training"), start, names
@@ -102,8 +102,7 @@ class TrainingChoices:
 
     def starting_model(self, attitude: str) -> Model | None:
         """Return the latest model that learned from labels, without its weights."""
-        models = reversed(self._project.models.without_weights(attitude))
-        return next((model for model in models if model.labelled_seconds), None)
+        return _latest_with_labels(self._project.models.without_weights(attitude))
 
     def choose(
         self, attitude: str | None, recipe: str, features: str | None, settings: Mapping[str, Any]
@@ -158,6 +157,10 @@ class TrainingChoices:
         restored = any(m.restored_from and (m.id or 0) > self._newest_model for m in models)
         still_given = self._is_given and not restored and key not in self._chosen_since
         return self._unsaved.get(key, self._default if still_given else None)
+
+
+def _latest_with_labels(models: list[Model]) -> Model | None:
+    return next((model for model in reversed(models) if model.labelled_seconds), None)
 
 
 def _require_attitude(attitude: str | None) -> str:
