@@ -18,6 +18,7 @@ from workbench.ui.bridge.tables import TableData, table_data
 if TYPE_CHECKING:
     import pandas as pd
 
+_NO_ATTITUDE = "Make an attitude first."
 _MOST_ROWS = 200
 _MOST_PAIRS = 3
 _CUES_SHOWN = 6
@@ -95,7 +96,7 @@ class ToolInput:
     def attitude(self) -> str:
         """The name of the selected attitude."""
         if self._attitude is None:
-            raise InputError("Make an attitude first.")
+            raise InputError(_NO_ATTITUDE)
         return self._attitude
 
     @property
@@ -109,7 +110,7 @@ class ToolInput:
     def model(self) -> Model:
         """The model on show, which is usually the selected attitude's latest."""
         if self._model is None:
-            raise InputError("Train a model first.")
+            raise InputError("Train a model first." if self._attitude else _NO_ATTITUDE)
         return self._model
 
 
