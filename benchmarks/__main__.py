@@ -14,6 +14,7 @@ from benchmarks import (
     corrections,
     crowds,
     dashboard,
+    gestures,
     headset,
     importing,
     live,
@@ -27,6 +28,10 @@ from benchmarks.cafe import CAFE
 BENCHMARKS = {
     "accuracy": accuracy.measure,
     "training": training.measure,
+    "gestures": gestures.measure,
+    "simulated-gestures": gestures.measure_simulated,
+    "phases": gestures.measure_phases,
+    "gesture-speed": gestures.measure_speed,
     "paper-speed": paper.measure_speed,
     "paper-holding": paper.measure_holding,
     "corrections": corrections.measure,

@@ -31,7 +31,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yardstick = yardstick_seconds()
     yield Figure("yardstick: 100 boosted trees on 177,000 by 60, s", yardstick)
 
-    cold, whole = np.median([_cold(project) for _ in range(_REPEATS)], axis=0)
+    cold, whole = np.median([cold_seconds(project, ATTITUDE) for _ in range(_REPEATS)], axis=0)
     yield Figure("cold training, with reading and features, median, s", cold, at_most=3)
     yield Figure("the same with starting Python and importing, s", whole)
     yield Figure("cold training: times sooner than the yardstick", yardstick / cold)
@@ -60,9 +60,10 @@ def yardstick_seconds() -> float:
     return float(np.median(times))
 
 
-def _cold(project: Project) -> tuple[float, float]:
+def cold_seconds(project: Project, attitude: str) -> tuple[float, float]:
+    """Time a training in a new process: the call itself, and the whole process."""
     began = time.perf_counter()
-    printed = subprocess.check_output([sys.executable, "-c", _COLD, project.path, ATTITUDE])
+    printed = subprocess.check_output([sys.executable, "-c", _COLD, project.path, attitude])
     return float(printed), time.perf_counter() - began
 
 

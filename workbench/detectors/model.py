@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench import notebook_html
 from workbench.detectors.decision import Decision
+from workbench.detectors.event_picker import EventPicker
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.recipe import Recipe, Weights
 from workbench.detectors.registry import recipe_to_run, recipe_to_train
@@ -17,12 +18,19 @@ from workbench.errors import InputError, NotFoundError, listing
 from workbench.features.cues import display_name
 from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
+from workbench.labels.attitude import SCALE, STATE, scale_levels
 from workbench.motion.recording import Recording
-from workbench.motion.resampling import frame_times
+from workbench.motion.resampling import TOLERANCE, frame_times
 
 if TYPE_CHECKING:
     import pandas as pd
     from stable_baselines3.common.policies import ActorCriticPolicy
+
+
+EVENT_COLUMNS = {
+    "recording": str, "actor": str, "time": float, "value": str, "probability": float,
+    "reported": float,
+}  # fmt: skip
 
 
 def new_uid() -> str:
@@ -75,6 +83,9 @@ class Model:
             back.
         learner: If its recipe was a classifier or a module, a description of that. Its `text` is
             the object as Python prints it.
+        kind: The kind of its attitude: `state`, `event` or `scale`.
+        mirrored: Whether it also learned from the mirror image of each example.
+        picking: For a model of events, how its peaks of probability become events.
 
     Example:
         model = project.train("engagement")
@@ -115,6 +126,9 @@ class Model:
     erased_recordings: int = 0
     saw_lost_edits: bool = False
     learner: Mapping[str, Any] | None = None
+    kind: str = STATE
+    mirrored: bool = False
+    picking: Mapping[str, Any] | None = None
 
     def __repr__(self) -> str:
         return f"<Model {self.title}: {self.recipe} for {self.attitude}>"
@@ -147,9 +161,15 @@ class Model:
     def threshold(self) -> float | None:
         """The probability at or above which the attitude's second value is chosen.
 
-        It is None unless the attitude has exactly two values.
+        For a model of events, it is the lowest peak that counts as one. Otherwise it is None unless
+        the attitude has exactly two values.
         """
-        return self.decision.threshold
+        return self.picker.threshold if self.picker else self.decision.threshold
+
+    @property
+    def picker(self) -> EventPicker | None:
+        """The rule that turns the probabilities into events, or None if the model has no events."""
+        return EventPicker(**self.picking) if self.picking else None
 
     @property
     def info(self) -> dict[str, Any]:
@@ -263,17 +283,12 @@ class Model:
         Returns:
             The Predictions table, before smoothing. It has a row for each person and model frame,
             with `recording`, `actor`, `time` in seconds, the last value's `probability`, and the
-            predicted `value`.
+            predicted `value`. A model of a scale adds the graded `level`.
         """
         import pandas as pd
 
-        if not isinstance(recording, Recording):
-            raise InputError(
-                f"Give predict a recording, as in project.recordings[NAME] (found {recording!r})."
-            )
-        (features, _), tables = self.features_and_recipe(), []
-        for person in recording.people:
-            probabilities = self.probabilities(features.of(recording, self.rate, person))
+        tables = []
+        for person, probabilities in self._of_everyone("predict", recording).items():
             columns = {
                 "recording": recording.name,
                 "actor": person,
@@ -281,11 +296,55 @@ class Model:
                 "probability": probabilities[:, -1].astype(float),
                 "value": np.array(self.values)[self.decision(probabilities)],
             }
+            if self.kind == SCALE:
+                columns["level"] = probabilities @ np.array(scale_levels(self.values))
             if all_values:
                 names = (f"probability {value}" for value in self.values)
                 columns.update(zip(names, probabilities.T.astype(float), strict=True))
             tables.append(pd.DataFrame(columns))
         return pd.concat(tables, ignore_index=True)
+
+    def events(self, recording: Recording) -> "pd.DataFrame":
+        """Find the events of everyone in a recording, as a live stream would.
+
+        Args:
+            recording: A recording, such as `project.recordings[NAME]`.
+
+        Returns:
+            A row for each event, with `recording`, `actor`, `time`, `value`, `probability` and
+            `reported`. `time` is when it happened, in seconds. `reported` is the time of the pose
+            with which a stream announces it, and no later pose affects it.
+
+        Example:
+            project.train("gesture").events(project.recordings["P01_S2"])
+        """
+        import pandas as pd
+
+        if not (picker := self.picker):
+            raise InputError(
+                f"{self.attitude} is a {self.kind}, so its model has no events. Use predict, or "
+                'add an attitude with kind="event".'
+            )
+        rows = []
+        for person, probabilities in self._of_everyone("events", recording).items():
+            for time, value, height, frame in picker.detections(probabilities, self.rate):
+                reported = recording.time[
+                    recording.time.searchsorted(frame / self.rate - TOLERANCE)
+                ]
+                rows.append((recording.name, person, time, self.values[value], height, reported))
+        return pd.DataFrame(rows, columns=list(EVENT_COLUMNS)).astype(EVENT_COLUMNS)
+
+    def _of_everyone(self, method: str, recording: Recording) -> dict[str, np.ndarray]:
+        """Return each person's probabilities [frames, values], by name."""
+        if not isinstance(recording, Recording):
+            raise InputError(
+                f"Give {method} a recording, as in project.recordings[NAME] (found {recording!r})."
+            )
+        features, _ = self.features_and_recipe()
+        return {
+            person: self.probabilities(features.of(recording, self.rate, person))
+            for person in recording.people
+        }
 
 
 def training_recipe(model: Model) -> Recipe:

@@ -10,6 +10,7 @@ from workbench.detectors.decision import Decision
 from workbench.detectors.settings import Setting
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import InputError, not_found
+from workbench.labels.attitude import KINDS
 from workbench.progress import Progress
 
 Weights = Mapping[str, np.ndarray]
@@ -45,12 +46,14 @@ class Fitted:
             training frames.
         effort: Counts of the work done, which go into the model's `info`.
         notes: What the model's user must know, such as that the fit did not converge.
+        threshold: For an event attitude, the lowest peak of probability that may count as an event.
     """
 
     weights: Weights
     decision: Decision | None = None
     effort: Mapping[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    threshold: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +66,8 @@ class Recipe:
         probabilities: A function that takes the weights and a recording's features [frames,
             features], and returns probabilities [frames, values]. Export traces it on one frame,
             unless there is a `step`.
-        features: The name of the default feature set.
+        features: The name of the default feature set. For `social`, training picks one that suits
+            the attitude and the recordings.
         settings: The default settings, by name.
         about: A description of the recipe, for the page.
         guide: The description and limits of each setting, by name.
@@ -76,6 +80,8 @@ class Recipe:
         coefficients: A function that takes the weights and the features' names, and returns a table
             of coefficients. It is None if the recipe has none to show.
         learner: For a recipe that was made from a classifier or a module, a description of that.
+        kinds: The kinds of attitude that it can learn. A recipe that is only for events gets their
+            marks as they are. Any other gets them as frames, a little after each mark.
 
     Example:
         register_recipe(Recipe("mine", fit, probabilities, features="derived"))
@@ -94,6 +100,7 @@ class Recipe:
     learns: bool = True
     coefficients: Callable[[Weights, tuple[str, ...]], Any] | None = None
     learner: Mapping[str, Any] | None = None
+    kinds: tuple[str, ...] = KINDS
 
     def settings_with(
         self, changes: Mapping[str, Any] | None, base: Mapping[str, Any] | None = None

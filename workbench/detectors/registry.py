@@ -13,16 +13,18 @@ from workbench.detectors.external.recipes import (
 )
 from workbench.detectors.paper.recipes import PAPER_RECIPES
 from workbench.detectors.quick import QUICK
+from workbench.detectors.quick_events import QUICK_EVENTS
 from workbench.detectors.recipe import Recipe
 from workbench.detectors.weighted_cues import CUE_RECIPES
 from workbench.errors import InputError, checked_name, not_found
+from workbench.labels.attitude import EVENT, Attitude
 
 RecipeLike = Any
 """A recipe's name, a `Recipe`, a scikit-learn classifier or pipeline, or a torch module."""
 
 DEFAULT_RECIPE = QUICK.name
 BASELINES = (HEAD_ANGLE_RULE.name, MAJORITY.name)
-_BUILT_IN = (QUICK, *PAPER_RECIPES, *CUE_RECIPES, HEAD_ANGLE_RULE, MAJORITY)
+_BUILT_IN = (QUICK, QUICK_EVENTS, *PAPER_RECIPES, *CUE_RECIPES, HEAD_ANGLE_RULE, MAJORITY)
 _RECIPES = {recipe.name: recipe for recipe in _BUILT_IN}
 
 
@@ -41,6 +43,18 @@ def as_recipe(given: RecipeLike) -> Recipe:
         return given if _RECIPES.get(given.name) is given else register_recipe(given)
     made = recipe_for(given)
     return register_recipe(made, (_registered_for(made.learner or {}) or made).name)
+
+
+def recipe_for_attitude(recipe: Recipe, attitude: Attitude) -> Recipe:
+    """Return the recipe to train an attitude with, where `quick` stands for `quick-events` too."""
+    if recipe is QUICK and attitude.kind == EVENT:
+        return QUICK_EVENTS
+    if attitude.kind not in recipe.kinds:
+        raise InputError(
+            f"{recipe.name} cannot learn {attitude.name}, which is of the kind {attitude.kind}. "
+            f"Use {QUICK.name}."
+        )
+    return recipe
 
 
 def all_recipes() -> list[Recipe]:

@@ -36,13 +36,20 @@ def fit_scaling(data: TrainingSet) -> dict[str, np.ndarray]:
     """
     if data.feature_set.scaling == "range":
         low, high = data.features.min(axis=0), data.features.max(axis=0)
-        centre, spread = (low + high) / 2, (high - low) / 2
-    else:
-        frames = len(data.values)
-        sample = data.rows(np.arange(0, frames, 1 + frames // _MAX_FRAMES))
-        centre = sample.mean(axis=0, dtype=float)
-        sample -= centre
-        spread = np.sqrt(np.einsum("ij,ij->j", sample, sample) / len(sample))
+        return _scaling((low + high) / 2, (high - low) / 2)
+    frames = len(data.values)
+    return spread_scaling(data.rows(np.arange(0, frames, 1 + frames // _MAX_FRAMES)))
+
+
+def spread_scaling(features: np.ndarray) -> dict[str, np.ndarray]:
+    """Return the scaling that gives `features` [frames, features] a standard deviation of 1."""
+    sample = features[:: 1 + (len(features) - 1) // _MAX_FRAMES].copy()
+    centre = sample.mean(axis=0, dtype=float)
+    sample -= centre
+    return _scaling(centre, np.sqrt(np.einsum("ij,ij->j", sample, sample) / len(sample)))
+
+
+def _scaling(centre: np.ndarray, spread: np.ndarray) -> dict[str, np.ndarray]:
     scale = np.where(spread > _MIN_SPREAD, 1 / np.maximum(spread, _MIN_SPREAD), 0)
     return {"centre": centre.astype(np.float32), "scale": scale.astype(np.float32)}
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import cached_property
 from importlib import import_module
 from typing import Any
@@ -12,10 +12,14 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from workbench.detectors.decision import Decision, fit_decision
+from workbench.detectors.event_matching import with_fitted_threshold
+from workbench.detectors.event_picker import EventPicker
 from workbench.detectors.model import Model
 from workbench.detectors.recipe import Recipe, Run, Weights
 from workbench.detectors.training_set import TrainingSet
+from workbench.detectors.training_warnings import training_warnings
 from workbench.errors import TrainingError, check_seed
+from workbench.labels.attitude import EVENT
 from workbench.progress import Progress, Update, silent
 
 
@@ -47,13 +51,20 @@ def fit_model(
     elif start_from and _is_compatible(start_from, data, recipe, settings):
         parent = start_from
     start = parent.weights if parent else None
-    run = Run(data, settings, np.random.default_rng(seed), start, progress)
+    picker = EventPicker.at_rate(data.rate) if data.attitude.kind == EVENT else None
+    shown = data if recipe.kinds == (EVENT,) else _as_frames(data, picker.lag if picker else 0)
+    run = Run(shown, settings, np.random.default_rng(seed), start, progress)
     with _SINGLE_THREADED:
         fitted = recipe.fit(run)
         weights = {name: np.array(part, order="C") for name, part in fitted.weights.items()}
         if not all(np.isfinite(part).all() for part in weights.values()):
             raise TrainingError(f"Training {recipe.name} broke down. Try its default settings.")
-        decision = fitted.decision or _fit_threshold(data, recipe, weights)
+        if picker:
+            picker = replace(picker, threshold=fitted.threshold or picker.threshold)
+            picker = with_fitted_threshold(picker, data, recipe, weights)
+            decision = Decision((0.0,) * len(data.attitude.values))
+        else:
+            decision = fitted.decision or _fit_threshold(data, recipe, weights)
     for part in weights.values():
         part.flags.writeable = False
     progress(Update("Training", 1.0))
@@ -80,11 +91,25 @@ def fit_model(
         labelled_seconds=sum(len(e.usable) for e in data.examples) / data.rate,
         training_seconds=time.perf_counter() - began,
         effort=dict(fitted.effort),
-        notes=(*fitted.notes, *data.feature_set.notes, *data.notes),
+        notes=(*fitted.notes, *training_warnings(data), *data.feature_set.notes, *data.notes),
         parent=parent.id if parent else None,
         weights=weights,
         learner=recipe.learner,
+        kind=data.attitude.kind,
+        mirrored=data.mirror is not None,
+        picking=asdict(picker) if picker else None,
     )
+
+
+def _as_frames(data: TrainingSet, lag: int) -> TrainingSet:
+    """Return the examples with their mirror images, and with their labels `lag` frames later."""
+    examples = list(data.examples)
+    if lag:
+        delayed = (e.values[np.maximum(np.arange(len(e.values)) - lag, 0)] for e in examples)
+        examples = [replace(e, values=late) for e, late in zip(examples, delayed, strict=True)]
+    if mirror := data.mirror:
+        examples += [replace(e, features=mirror(e.features)) for e in examples]
+    return replace(data, examples=examples) if lag or mirror else data
 
 
 class _SingleThreadedBlas:
@@ -130,6 +155,7 @@ def _is_compatible(
         and model.recipe == recipe.name
         and model.settings == settings
         and model.rate == data.rate
+        and model.kind == data.attitude.kind
         and len(model.values) == len(data.attitude.values)
         and model.was_trained_on(data.feature_set)
     )

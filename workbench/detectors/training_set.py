@@ -9,9 +9,11 @@ import numpy as np
 
 from workbench.errors import TrainingError, listing
 from workbench.features.feature_set import FeatureSet
-from workbench.labels.attitude import Attitude
+from workbench.features.mirroring import Mirror
+from workbench.labels.attitude import EVENT, NONE, Attitude
+from workbench.labels.events import MarkedEvent
 from workbench.labels.history import Subject
-from workbench.labels.pieces import UNLABELLED
+from workbench.labels.pieces import UNLABELLED, WATCHED
 
 DAMAGE_NOTE = "These recordings are damaged, and were left out:"
 
@@ -30,6 +32,8 @@ class Example:
         digest: A checksum of the recording's content.
         metadata: The recording's metadata.
         key: The recording's number in the project, which no rename or swap changes.
+        events: For an event attitude, the marked events in order of time. `values` then has 0 on
+            watched frames, and an event's value on those around it.
     """
 
     subject: Subject
@@ -41,6 +45,7 @@ class Example:
     digest: str = ""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     key: int = 0
+    events: Sequence[MarkedEvent] = ()
 
     @cached_property
     def usable(self) -> np.ndarray:
@@ -70,6 +75,11 @@ class TrainingSet:
     def notes(self) -> list[str]:
         """The messages that a model or a score from this set must pass on to the user."""
         return [f"{DAMAGE_NOTE} {listing(self.damaged, 40)}."] if self.damaged else []
+
+    @property
+    def mirror(self) -> Mirror | None:
+        """What gives the features of a mirror image, or None if mirrored examples do not count."""
+        return None if self.attitude.sided else self.feature_set.mirror
 
     @cached_property
     def features(self) -> np.ndarray:
@@ -116,6 +126,8 @@ class TrainingSet:
     def _problem(self) -> str:
         """Return why there is too little to train on, or an empty string if there is enough."""
         name, values = self.attitude.name, self.attitude.values
+        if self.attitude.kind == EVENT:
+            return self._problem_of_events()
         if not self.examples:
             return (
                 f"Nothing is labelled for {name} yet. "
@@ -132,5 +144,19 @@ class TrainingSet:
             return (
                 f"Only {values[min(labelled)]} is labelled for {name} so far. "
                 f"Label a few seconds of {listing(missing)} too, then train."
+            )
+        return ""
+
+    def _problem_of_events(self) -> str:
+        name, values = self.attitude.name, self.attitude.values
+        if not any(example.events for example in self.examples):
+            return (
+                f"No moment is marked for {name} yet, where the person can be seen. "
+                f"Mark a few of {listing(values[1:])}, then train."
+            )
+        if WATCHED not in self.values:
+            return (
+                f"No time is marked as watched for {name}, so the model cannot learn when nothing "
+                f"happens. Play the time around your moments with Watched on, or label it {NONE}."
             )
         return ""

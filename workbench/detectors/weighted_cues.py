@@ -14,6 +14,7 @@ from workbench.detectors.training_set import TrainingSet
 from workbench.errors import TrainingError, listing
 from workbench.features.cues import display_name
 from workbench.features.yumak import CUES, NAMES, PUBLISHED
+from workbench.labels.attitude import SCALE, STATE
 from workbench.progress import Update
 
 if TYPE_CHECKING:
@@ -197,6 +198,7 @@ CHOSEN_CUES = Recipe(
     guide={cue: Setting(f"The weight of {cue}", -MAX_WEIGHT, MAX_WEIGHT) for cue in CUES}
     | {NEEDED: Setting("The sum needed to detect the last value", -MAX_WEIGHT, MAX_WEIGHT)},
     learns=False,
+    kinds=(STATE, SCALE),
 )
 CUE_RECIPES = (
     Recipe(

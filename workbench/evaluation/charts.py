@@ -107,7 +107,7 @@ def history_chart(history: pd.DataFrame) -> go.Figure:
     return figure.update_layout(yaxis_range=y_range)
 
 
-def confusion_chart(name: str, seconds: pd.DataFrame) -> go.Figure:
+def confusion_chart(name: str, seconds: pd.DataFrame, unit: str = "seconds") -> go.Figure:
     """Plot a confusion matrix of labels (rows) and answers, coloured by the share of each row."""
     figure = _figure(
         "label", title={"text": escape_for_plotly(name), "font_size": 14}, width=440, height=380
@@ -117,7 +117,7 @@ def confusion_chart(name: str, seconds: pd.DataFrame) -> go.Figure:
         y=_escape_all(seconds.index),
         z=seconds.div(seconds.sum(axis=1).clip(lower=1), axis=0).to_numpy().tolist(),
         text=seconds.to_numpy().tolist(),
-        texttemplate="%{text:,} s",
+        texttemplate="%{text:,} s" if unit == "seconds" else "%{text:,}",
         hovertemplate="%{z:.0%} of %{y} was called %{x}<extra></extra>",
         colorscale=["#f4f4fd", _COLOURS[0]],
         zmin=0,
@@ -133,6 +133,7 @@ def learning_curve_chart(minutes: list[float], scores: list[float], measure: str
     figure = _figure(f"{measure} on unseen people")
     figure.add_scatter(x=minutes, y=scores, mode="lines+markers", marker_color=_COLOURS[0])
     ticks = {"tickvals": minutes, "ticktext": [f"{number:.3g}" for number in minutes]}
+    figure.update_yaxes(range=[-0.03, max(1, *scores) * 1.03])
     return figure.update_xaxes(type="log", title="minutes labelled", **ticks)
 
 

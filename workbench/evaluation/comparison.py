@@ -76,7 +76,7 @@ class Comparison(ComparisonResults):
         """
         from workbench.evaluation.charts import confusion_chart
 
-        return confusion_chart(name, self.confusion(name, **where))
+        return confusion_chart(name, self.confusion(name, **where), self.unit)
 
     def _repr_html_(self) -> str:
         from workbench.evaluation.report import html_table

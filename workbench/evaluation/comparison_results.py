@@ -12,9 +12,11 @@ import numpy as np
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import listing, not_found
 from workbench.evaluation.contender_result import ContenderResult
+from workbench.evaluation.event_scoring import confusion_cells, overall_f1
 from workbench.evaluation.folds import GROUPINGS, SPLITS
 from workbench.evaluation.scoring import DetectorScore, accuracy, runs, sections, weighted_f1
 from workbench.evaluation.verdicts import Verdict, paired_interval
+from workbench.labels.attitude import EVENT
 from workbench.labels.pieces import UNLABELLED
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 MIX = "Mix"
+_AROUND_EVENT_SECONDS = 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,8 +49,18 @@ class ComparisonResults:
         return tuple(self.data.attitude.values)
 
     @property
+    def kind(self) -> str:
+        """The attitude's kind: `state`, `event` or `scale`."""
+        return self.data.attitude.kind
+
+    @property
+    def unit(self) -> str:
+        """What a confusion matrix counts: `seconds` or `events`."""
+        return "events" if self.kind == EVENT else "seconds"
+
+    @property
     def classes(self) -> list[str]:
-        """The names of a confusion matrix's rows and columns: the values, and Mix."""
+        """The names of a confusion matrix's rows and columns: the values, and Mix for states."""
         mix = f"{MIX} of values" if MIX in self.values else MIX
         return [(*self.values, mix)[index] for index in self._order]
 
@@ -86,13 +99,14 @@ class ComparisonResults:
         first, second = self._entry(name).score, self._entry(other).score
         by_person = self._by_person(first), self._by_person(second)
         gap, measure = first.headline - second.headline, first.headline_name
-        low, high = paired_interval(*by_person, first.headline_values)
-        return Verdict(name, other, measure, gap, low, high, len(by_person[0]))
+        low, high = paired_interval(*by_person, first.headline_of)
+        people = len(by_person[0])
+        return Verdict(name, other, measure, gap, low, high, people, first.lower_is_better)
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
         """The verdicts on the best contender against each other one, then the best baseline."""
-        ranked = sorted(self.entries, key=lambda name: -self.entries[name].score.headline)
+        ranked = sorted(self.entries, key=lambda name: -self.entries[name].score.merit)
         baselines = [name for name in ranked if self.entries[name].baseline]
         best, *others = [name for name in ranked if name not in baselines] + baselines[:1]
         return [self.verdict(best, other) for other in others or baselines[1:]]
@@ -102,25 +116,12 @@ class ComparisonResults:
 
         Returns:
             A row for each contender, with its F1 of each value, accuracy, the paper's scores,
-            correlation, timing, training time and size.
+            correlation, timing, training time and size. Events have precision, recall, false
+            alarms and delay instead, and a scale has its mean error and correlation.
         """
         import pandas as pd
 
-        rows = {
-            name: {f"F1 {value}": f1 for value, f1 in entry.score.f1.items()}
-            | {
-                "accuracy": entry.score.accuracy,
-                "paper accuracy": entry.score.paper_accuracy,
-                "paper F1": entry.score.paper_f1,
-                "correlation": entry.correlation,
-                "flicker a minute": entry.timing.flicker,
-                "changes noticed": entry.timing.noticed,
-                "delay s": entry.timing.delay,
-                "training s": entry.training_seconds,
-                "size kB": entry.size / 1000,
-            }
-            for name, entry in self.entries.items()
-        }
+        rows = {name: entry.measures for name, entry in self.entries.items()}
         return pd.DataFrame.from_dict(rows, orient="index")
 
     def by_recording(self) -> "pd.DataFrame":
@@ -128,18 +129,20 @@ class ComparisonResults:
 
         Returns:
             A row for each contender and recording, with `name`, `recording`, `participant`,
-            `stage`, `batch`, the `seconds` scored, `accuracy` and `F1`.
+            `stage`, `batch`, the `seconds` or `events` scored, `accuracy` and `F1`.
         """
         import pandas as pd
 
         return pd.DataFrame(
             {"name": name, "recording": recording, "participant": example.participant}
             | {key: str(example.metadata.get(key, "")) for key in SPLITS}
-            | {"seconds": int(matrix.sum())}
-            | {"accuracy": accuracy(matrix), "F1": weighted_f1(matrix)}
+            | {self.unit: int(matrix.sum())}
+            | {"accuracy": accuracy(matrix)}
+            | {"F1": overall_f1(matrix) if self.kind == EVENT else weighted_f1(matrix)}
             for name, entry in self.entries.items()
             for recording, matrix in entry.score.matrices.items()
             for example in [self._examples[recording]]
+            if matrix.any()
         )
 
     def confusion(self, name: str, **where: object) -> "pd.DataFrame":
@@ -150,7 +153,7 @@ class ComparisonResults:
             **where: `stage=`, `batch=` or `recording=`, to count only those recordings.
 
         Returns:
-            The seconds for each label (rows) and answer (columns).
+            The seconds, or the events, for each label (rows) and answer (columns).
         """
         import pandas as pd
 
@@ -182,14 +185,27 @@ class ComparisonResults:
         """
         import pandas as pd
 
-        predicted, rate, rows = self._entry(name).answers, self.data.rate, []
+        entry, rate, rows = self._entry(name), self.data.rate, []
         cell, length = (self._class_index(label), self._class_index(answer)), max(1, 1 / rate)
         picked = self._matching_recordings(where)
         for example in self.data.examples:
-            if example.subject.recording in picked:
+            if example.subject.recording not in picked:
+                continue
+            if self.kind == EVENT:
+                rows += [
+                    (
+                        *example.subject,
+                        max(time - _AROUND_EVENT_SECONDS, 0),
+                        time + _AROUND_EVENT_SECONDS,
+                    )
+                    for *pair, time in confusion_cells(entry.outcomes[example.subject])
+                    if pair[0] != pair[1] or cell != (None, None)
+                    if all(index in (None, found) for index, found in zip(cell, pair, strict=True))
+                ]
+            else:
                 truth, answers = (
                     sections(values, len(self.values), rate)
-                    for values in (example.values, predicted[example.subject])
+                    for values in (example.values, entry.answers[example.subject])
                 )
                 selected = (truth != UNLABELLED) & ((truth != answers) | (cell != (None, None)))
                 for found, index in zip((truth, answers), cell, strict=True):
@@ -246,6 +262,8 @@ class ComparisonResults:
     @property
     def _order(self) -> list[int]:
         """The value indices in display order. As in the paper, Mix is between two, or else last."""
+        if self.kind == EVENT:
+            return list(range(len(self.values)))
         return [0, 2, 1] if len(self.values) == 2 else list(range(len(self.values) + 1))
 
     @cached_property
@@ -274,10 +292,10 @@ class ComparisonResults:
         return picked
 
     def _by_person(self, score: DetectorScore) -> np.ndarray:
-        """Return each participant's summed confusion matrix, as [people, labels, answers]."""
+        """Return each participant's summed tallies, with people along the first axis."""
         totals: dict[str, Any] = defaultdict(int)
-        for recording, matrix in score.matrices.items():
-            totals[self._examples[recording].participant] += matrix
+        for recording, tally in score.tallies.items():
+            totals[self._examples[recording].participant] += tally
         return np.array([totals[person] for person in sorted(totals)])
 
     def _class_index(self, value: str | int | None) -> int | None:

@@ -10,6 +10,7 @@ from workbench.evaluation.comparison_results import ComparisonResults
 from workbench.evaluation.contender_result import finite_or_none
 from workbench.evaluation.verdicts import Verdict
 from workbench.features.cues import display_name
+from workbench.labels.attitude import STATE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +41,7 @@ def summary(comparison: ComparisonResults) -> dict[str, Any]:
     """Return the whole comparison as a dict that is ready for JSON."""
     return {
         "attitude": comparison.attitude,
+        "kind": comparison.kind,
         "by": comparison.by,
         "folds": [list(fold) for fold in comparison.folds],
         "shares_people": comparison.shares_people,
@@ -66,10 +68,18 @@ def _verdict_summary(verdict: Verdict) -> dict[str, Any]:
 def text(comparison: ComparisonResults) -> str:
     """Return the scores, weights, verdicts and notes as plain text, for a terminal."""
     table, first = comparison.to_frame(), len(comparison.values) + 4
+    explained = [
+        "F1 and accuracy count all seconds together. The paper's are means over recordings."
+    ]
+    if comparison.kind != STATE:
+        first, explained = (
+            len(next(iter(comparison.scores.values())).measures),
+            in_words(comparison),
+        )
     lines = [
         comparison.title,
         table.iloc[:, :first].to_string(float_format="{:.3f}".format, na_rep="-"),
-        "F1 and accuracy count all seconds together. The paper's are means over recordings.",
+        *explained,
         "",
         table.iloc[:, first:].to_string(float_format="{:.2f}".format, na_rep="-"),
         "",
@@ -82,6 +92,12 @@ def text(comparison: ComparisonResults) -> str:
         *notes(comparison),
     ]
     return "\n".join(lines)
+
+
+def in_words(comparison: ComparisonResults) -> list[str]:
+    """Return what each contender's scores mean, apart from the baselines'."""
+    entries = comparison.entries.items()
+    return [f"{name}: {entry.score.in_words()}" for name, entry in entries if not entry.baseline]
 
 
 def weights_table(coefficients: "pd.DataFrame") -> "pd.DataFrame":

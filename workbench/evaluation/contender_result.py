@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 
 from workbench.detectors.decision import smoothed
+from workbench.detectors.event_matching import Outcome, outcomes_of
 from workbench.detectors.model import Model
 from workbench.detectors.registry import BASELINES
 from workbench.detectors.training_set import TrainingSet
 from workbench.evaluation.folds import Answers, correlation, score_answers
+from workbench.evaluation.scale_scoring import ScaleScore
 from workbench.evaluation.timing import Timing, timing
+from workbench.labels.attitude import EVENT, STATE
 from workbench.labels.history import Subject
 
 
@@ -69,8 +72,36 @@ class ContenderResult:
         }
 
     @cached_property
+    def outcomes(self) -> dict[Subject, list[Outcome]]:
+        """Each person's hits, misses and false alarms, if the attitude is one of events."""
+        return {
+            e.subject: outcomes_of(e, self._answers[e.subject].detections, self._data.rate)
+            for e in self._data.examples
+        }
+
+    @property
+    def measures(self) -> dict[str, float]:
+        """The figures of a row in a table of scores, by their headings."""
+        figures = {f"F1 {value}": f1 for value, f1 in self.score.f1.items()}
+        if self._data.attitude.kind != STATE:
+            figures = self.score.measures | (figures if self._data.attitude.kind == EVENT else {})
+        else:
+            figures |= self.score.measures | {
+                "correlation": self.correlation,
+                "flicker a minute": self.timing.flicker,
+                "changes noticed": self.timing.noticed,
+                "delay s": self.timing.delay,
+            }
+        return figures | {"training s": self.training_seconds, "size kB": self.size / 1000}
+
+    @cached_property
     def correlation(self) -> float:
-        """The correlation of the last value's probability with its label, or NaN if undefined."""
+        """The correlation of the last value's probability with its label, or NaN if undefined.
+
+        For a scale it is that of the level.
+        """
+        if isinstance(self.score, ScaleScore):
+            return self.score.correlation
         return correlation(self._data, self._answers)
 
     @cached_property
@@ -85,15 +116,20 @@ class ContenderResult:
         Returns:
             A dict that is ready for JSON.
         """
-        return self.score.summary() | {
+        figures = self.score.summary()
+        if self._data.attitude.kind != EVENT:
+            figures |= {
+                "correlation": self.correlation,
+                "flicker_per_minute": self.timing.flicker,
+                "changes_noticed": self.timing.noticed,
+                "delay_seconds": self.timing.delay,
+            }
+        return {k: finite_or_none(x) if isinstance(x, float) else x for k, x in figures.items()} | {
+            "in_words": self.score.in_words(),
             "recipe": self.recipe,
             "features": self.features,
             "settings": dict(self.settings),
             "baseline": self.baseline,
-            "correlation": finite_or_none(self.correlation),
-            "flicker_per_minute": finite_or_none(self.timing.flicker),
-            "changes_noticed": finite_or_none(self.timing.noticed),
-            "delay_seconds": finite_or_none(self.timing.delay),
             "training_seconds": self.training_seconds,
             "size_bytes": self.size,
         }

@@ -99,7 +99,7 @@ def cue_importances(
     """
 
     def score(features: Sequence[np.ndarray]) -> float:
-        return score_answers(data, answers_of(_with_features(data, features), folds)).headline
+        return score_answers(data, answers_of(_with_features(data, features), folds)).merit
 
     originals = [example.features for example in data.examples]
     stacked, ends = np.concatenate(originals), np.cumsum([len(x) for x in originals])

@@ -7,12 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.detectors.event_matching import outcomes_of
+from workbench.detectors.event_picker import Detection
 from workbench.detectors.model import Model
 from workbench.detectors.recipe import Recipe
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import TrainingError, check_seed, listing, not_found
+from workbench.evaluation.event_scoring import EventScore, event_confusion
+from workbench.evaluation.scale_scoring import ScaleScore, level_sums
 from workbench.evaluation.scoring import DetectorScore, confusion
+from workbench.labels.attitude import EVENT, SCALE, scale_levels
 from workbench.labels.history import Subject
 from workbench.progress import Progress, silent, subtask_progress, with_progress
 
@@ -39,15 +44,22 @@ class Answer(NamedTuple):
     Attributes:
         values: The index of the predicted value, [frames].
         probability: The probability of the attitude's last value, [frames].
+        levels: The graded level that the probabilities give if the values are a scale, [frames].
+        detections: The events that a model of events found.
     """
 
     values: np.ndarray
     probability: np.ndarray
+    levels: np.ndarray
+    detections: Sequence[Detection] = ()
 
     @classmethod
     def of(cls, model: Model, probabilities: np.ndarray) -> "Answer":
         """Return the answer that `model` gives for its `probabilities` [frames, values]."""
-        return cls(model.decision(probabilities), probabilities[:, -1].astype(np.float32))
+        levels = probabilities @ np.array(scale_levels(model.values), np.float32)
+        detections = model.picker.detections(probabilities, model.rate) if model.picker else ()
+        last = probabilities[:, -1].astype(np.float32)
+        return cls(model.decision(probabilities), last, levels, detections)
 
 
 Answers = Mapping[Subject, Answer]
@@ -109,6 +121,11 @@ def training_set_without(data: TrainingSet, group: Sequence[str], by: str) -> Tr
     try:
         rest.check()
     except TrainingError:
+        if data.attitude.kind == EVENT:
+            raise TrainingError(
+                f"Without {listing(group, 3)}, no marked events with watched time are left to learn "
+                f"from. Mark some for more {GROUPINGS[by]}, to get a score."
+            ) from None
         raise TrainingError(
             f"Without {listing(group, 3)}, fewer than two values are left to learn from. "
             f"Label each value for more {GROUPINGS[by]}, to get a score on "
@@ -163,7 +180,9 @@ def answers_of(
 
 
 def score_answers(data: TrainingSet, answers: Answers) -> DetectorScore:
-    """Score `answers` against the labels in `data`, or raise if no whole second is labelled."""
+    """Score `answers` against the labels in `data`, as suits its kind of attitude."""
+    if data.attitude.kind == EVENT:
+        return _score_events(data, answers)
     matrices: dict[str, np.ndarray] = {}
     for example in data.examples:
         recording, predicted = example.subject.recording, answers[example.subject].values
@@ -172,7 +191,27 @@ def score_answers(data: TrainingSet, answers: Answers) -> DetectorScore:
             matrices[recording] = matrices.get(recording, 0) + matrix
     if not matrices:
         raise TrainingError("Scores count whole seconds. Label stretches of two seconds or more.")
-    return DetectorScore(tuple(data.attitude.values), matrices)
+    if data.attitude.kind != SCALE:
+        return DetectorScore(tuple(data.attitude.values), matrices)
+    levels, sums = np.array(scale_levels(data.attitude.values)), dict[str, np.ndarray]()
+    for e in (example for example in data.examples if len(example.usable)):
+        own = level_sums(levels[e.values[e.usable]], answers[e.subject].levels[e.usable])
+        sums[e.subject.recording] = sums.get(e.subject.recording, 0) + own
+    return ScaleScore(tuple(data.attitude.values), matrices, sums)
+
+
+def _score_events(data: TrainingSet, answers: Answers) -> EventScore:
+    """Score the detections in `answers`, or raise if no event is marked."""
+    matrices, delays = dict[str, np.ndarray](), list[float]()
+    for example in data.examples:
+        found = outcomes_of(example, answers[example.subject].detections, data.rate)
+        matrix, recording = event_confusion(found, len(data.attitude.values)), example.subject[0]
+        matrices[recording] = matrices.get(recording, 0) + matrix
+        delays += [hit.frame / data.rate - mark.time for hit, mark in found if hit and mark]
+    if not any(example.events for example in data.examples):
+        raise TrainingError("Scores count marked events, and there are none to score on.")
+    minutes = sum(len(example.usable) for example in data.examples) / data.rate / 60
+    return EventScore(tuple(data.attitude.values), matrices, minutes, tuple(delays))
 
 
 def correlation(data: TrainingSet, answers: Answers) -> float:

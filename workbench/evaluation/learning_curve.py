@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.detectors.model import Model, training_recipe
-from workbench.detectors.training_set import TrainingSet
+from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import TrainingError
 from workbench.evaluation.folds import answers_of, fit_folds, score_answers, split
 from workbench.labels.pieces import UNLABELLED
@@ -33,12 +33,14 @@ class LearningCurve:
         scores: The score on unseen people at each point.
         measure: The name of the score, such as "F1 of high".
         people: The number of labelled participants.
+        lower_is_better: Whether the score is an error.
     """
 
     minutes: list[float]
     scores: list[float]
     measure: str
     people: int
+    lower_is_better: bool = False
 
     @property
     def reading(self) -> str:
@@ -50,14 +52,19 @@ class LearningCurve:
                 f"{_ENOUGH_PEOPLE} people or more."
             )
         rise = (self.scores[-1] - self.scores[-3]) / np.log2(self.minutes[-1] / self.minutes[-3])
-        if rise >= _USEFUL_RISE:
+        if self.lower_is_better and -rise >= _USEFUL_RISE:
+            return (
+                f"The error is still falling. Labelling {self.minutes[-1]:.0f} more minutes might "
+                f"take {-rise:.2f} off it at most."
+            )
+        if not self.lower_is_better and rise >= _USEFUL_RISE:
             return (
                 f"It is still rising{', slowly' * bool(rise < 2 * _USEFUL_RISE)}. Labelling "
                 f"{self.minutes[-1]:.0f} more minutes might add {rise:.2f} at most."
             )
         return (
             f"It has levelled off at {self.scores[-1]:.2f}, so more of the same will add little. "
-            "If that is too low, check the labels, or record what the model cannot see."
+            "If that is not good enough, check the labels, or record what the model cannot see."
         )
 
     def __str__(self) -> str:
@@ -99,8 +106,8 @@ def learning_curve(data: TrainingSet, model: Model, progress: Progress) -> Learn
     minutes, scores, measure = [], [], ""
     for number, kept in enumerate(_SHARES):
         examples = [
-            replace(e, values=np.where(draw < kept, e.values, UNLABELLED).astype(np.int8))
-            for e, draw in zip(data.examples, draws, strict=True)
+            _part_of(example, draw < kept, data.rate)
+            for example, draw in zip(data.examples, draws, strict=True)
         ]
         part = replace(data, examples=examples)
         # A small share may hold too little to train on, but the whole must not.
@@ -113,4 +120,12 @@ def learning_curve(data: TrainingSet, model: Model, progress: Progress) -> Learn
             minutes.append(len(part.values) / data.rate / 60)
             scores.append(score.headline)
             measure = score.headline_name
-    return LearningCurve(minutes, scores, measure, len(data.participants))
+    return LearningCurve(minutes, scores, measure, len(data.participants), score.lower_is_better)
+
+
+def _part_of(example: Example, kept: np.ndarray, rate: float) -> Example:
+    """Return the example with only the labels and events on the frames that are `kept`."""
+    last = len(kept) - 1
+    events = [event for event in example.events if kept[min(round(event.time * rate), last)]]
+    values = np.where(kept, example.values, UNLABELLED).astype(np.int8)
+    return replace(example, values=values, events=events)

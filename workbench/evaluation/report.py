@@ -9,12 +9,14 @@ import pandas as pd
 from workbench.evaluation.comparison_results import ComparisonResults
 from workbench.evaluation.comparison_text import (
     SIGNIFICANCE_LEGEND,
+    in_words,
     notes,
     statistics_note,
     weights_table,
 )
 from workbench.evaluation.folds import GROUPINGS
 from workbench.features.cues import display_name
+from workbench.labels.attitude import STATE
 
 _STYLE = """
 body { font: 14px/1.45 system-ui, sans-serif; color: #1c2230; max-width: 1080px;
@@ -68,7 +70,10 @@ def _sections(comparison: ComparisonResults) -> Iterator[str]:
     features = {name: display_name(entry.features) for name, entry in entries.items()}
     scores.insert(0, "features", ["" if entries[n].baseline else features[n] for n in entries])
     yield html_table(scores)
-    yield tag("small", _TERMS.format(next(iter(entries.values())).timing.label_flicker))
+    if comparison.kind == STATE:
+        yield tag("small", _TERMS.format(next(iter(entries.values())).timing.label_flicker))
+    else:
+        yield from (tag("p", text) for text in in_words(comparison))
 
     for name, coefficients in comparison.coefficients().items():
         yield tag("h2", f"The weights of {name}") + html_table(weights_table(coefficients))
@@ -80,7 +85,7 @@ def _sections(comparison: ComparisonResults) -> Iterator[str]:
         figure = comparison.spread(split)
         yield figure.to_html(options, include_plotlyjs=not number, full_html=False)
 
-    yield tag("h2", "Seconds by label and answer")
+    yield tag("h2", f"{comparison.unit.capitalize()} by label and answer")
     matrices = (f"<div>{tag('h3', n)}{_matrix(comparison.confusion(n))}</div>" for n in entries)
     yield f'<div class="matrices">{"".join(matrices)}</div>'
 

@@ -3,9 +3,10 @@
 Labels and predictions are arrays [frames] of value indices, and `count` is the number of values.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def runs(flags: np.ndarray) -> list[list[int]]:
 
 def accuracy(matrix: np.ndarray) -> float:
     """Return the share of a confusion matrix that is on its diagonal."""
-    return float(np.trace(matrix) / matrix.sum())
+    return float(np.trace(matrix) / matrix.sum()) if matrix.any() else math.nan
 
 
 def f1_of_each(matrix: np.ndarray) -> np.ndarray:
@@ -68,7 +69,7 @@ def f1_of_each(matrix: np.ndarray) -> np.ndarray:
 
 def weighted_f1(matrix: np.ndarray) -> float:
     """Return a confusion matrix's mean F1, weighted by how often each class is the label."""
-    return float(f1_of_each(matrix) @ matrix.sum(axis=1) / matrix.sum())
+    return float(f1_of_each(matrix) @ matrix.sum(axis=1) / max(matrix.sum(), 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +85,7 @@ class DetectorScore:
 
     values: tuple[str, ...]
     matrices: Mapping[str, np.ndarray]
+    lower_is_better: ClassVar[bool] = False
 
     @property
     def pooled(self) -> np.ndarray:
@@ -108,8 +110,29 @@ class DetectorScore:
 
     @property
     def headline(self) -> float:
-        """The one number to rank by, which is the mean F1 of `headline_values`."""
-        return float(f1_of_each(self.pooled)[self.headline_values].mean())
+        """The one number to rank by: the mean F1 of `headline_values`, or a scale's mean error."""
+        return float(self.headline_of(np.sum(list(self.tallies.values()), axis=0)))
+
+    @property
+    def merit(self) -> float:
+        """The `headline`, negated if lower is better, so that more is always better."""
+        return -self.headline if self.lower_is_better else self.headline
+
+    @property
+    def tallies(self) -> Mapping[str, np.ndarray]:
+        """What each recording adds to `headline`, by name."""
+        return self.matrices
+
+    def headline_of(self, tallies: np.ndarray) -> np.ndarray:
+        """Compute `headline` for some of the recordings.
+
+        Args:
+            tallies: Their summed `tallies`, or a stack of such sums.
+
+        Returns:
+            The headline for each sum.
+        """
+        return f1_of_each(tallies)[..., self.headline_values].mean(axis=-1)
 
     @property
     def headline_name(self) -> str:
@@ -131,6 +154,20 @@ class DetectorScore:
     def paper_f1(self) -> float:
         """The mean of the recordings' F1, each weighted by support, as the paper reports it."""
         return float(np.mean([weighted_f1(matrix) for matrix in self.matrices.values()]))
+
+    @property
+    def measures(self) -> dict[str, float]:
+        """The main figures besides each value's F1, by the names that tables give them."""
+        paper = {"paper accuracy": self.paper_accuracy, "paper F1": self.paper_f1}
+        return {"accuracy": self.accuracy, **paper}
+
+    def in_words(self) -> str:
+        """Say what the scores mean.
+
+        Returns:
+            A sentence for someone who does not know the measures.
+        """
+        return f"It gives the right answer for {self.accuracy:.0%} of the seconds."
 
     def summary(self) -> dict[str, Any]:
         """Collect the scores and the number of sections scored.

@@ -1,12 +1,11 @@
 """Judges whether one detector is really better than another, by a paired bootstrap over people."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-
-from workbench.evaluation.scoring import f1_of_each
 
 FEWEST_PEOPLE = 5
 """With fewer people, chance alone too often makes one detector better for all of them."""
@@ -26,6 +25,7 @@ class Verdict:
         low: The lower end of the difference's 95% interval, or NaN with too few people.
         high: The upper end of that interval, or NaN with too few people.
         people: The number of participants that were scored.
+        lower_is_better: Whether the measure is an error.
     """
 
     name: str
@@ -35,13 +35,14 @@ class Verdict:
     low: float
     high: float
     people: int
+    lower_is_better: bool = False
 
     @property
     def call(self) -> Literal["better", "worse", "too close to call"]:
         """Whether `name` is "better" or "worse" than `other`, or it is "too close to call"."""
-        if self.low > 0:
-            return "better"
-        return "worse" if self.high < 0 else "too close to call"
+        if not (self.low > 0 or self.high < 0):
+            return "too close to call"
+        return "better" if (self.low > 0) != self.lower_is_better else "worse"
 
     @property
     def claim(self) -> str:
@@ -71,12 +72,13 @@ class Verdict:
 
 
 def paired_interval(
-    first: np.ndarray, second: np.ndarray, values: list[int]
+    first: np.ndarray, second: np.ndarray, measure: Callable[[np.ndarray], np.ndarray]
 ) -> tuple[float, float]:
-    """Return the 95% interval of the difference in mean F1 over `values`, first minus second.
+    """Return the 95% interval of the difference in a `measure`, first minus second.
 
-    `first` and `second` are confusion matrices, [people, labels, answers]. Plain percentiles are
-    overconfident with few people, so they are widened to match a t interval.
+    `first` and `second` have a tally for each person, and `measure` scores each of a stack of summed
+    tallies. Plain percentiles are overconfident with few people, so they are widened to match a t
+    interval.
     """
     from scipy import stats
 
@@ -86,6 +88,6 @@ def paired_interval(
     critical = math.sqrt(people / (people - 1)) * stats.t.ppf((1 + _CONFIDENCE) / 2, people - 1)
     tail = stats.norm.sf(critical)
     draws = np.random.default_rng(0).multinomial(people, np.full(people, 1 / people), _RESAMPLES)
-    f1 = [f1_of_each(np.tensordot(draws, side, 1))[:, values] for side in (first, second)]
-    low, high = np.quantile(f1[0].mean(axis=1) - f1[1].mean(axis=1), [tail, 1 - tail])
+    scores = [measure(np.tensordot(draws, side, 1)) for side in (first, second)]
+    low, high = np.quantile(scores[0] - scores[1], [tail, 1 - tail])
     return float(low), float(high)

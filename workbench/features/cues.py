@@ -7,6 +7,7 @@ so they stay as they are, and `display_name` gives what to show instead.
 import re
 from collections.abc import Mapping, Sequence
 
+from workbench.features.naming import FeatureName
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 
 _MEMBERS = {
@@ -62,7 +63,7 @@ def display_name(name: str) -> str:
     For example, "social without facing her" becomes "social without facing the character". Only
     built-in features and cues are reworded.
     """
-    parts = re.split(r"(, | without )", name)
+    parts = re.split(r"(, | without )", FeatureName.read(name).in_words())
     return "".join(_DISPLAY_NAMES.get(part, part) for part in parts)
 
 
@@ -87,4 +88,7 @@ def describe_cue(cue: str, values: Mapping[str, float]) -> str:
     """Return a cue's state in words, such as "1.2 m away", given one moment's features by name."""
     own = {name: value for name, value in values.items() if cue_of(name) == cue}
     name = next((name for name in _DESCRIPTIONS if name in own), None)
-    return _DESCRIPTIONS[name](own[name]) if name else f"{next(iter(own.values())):.3g}"
+    if name:
+        return _DESCRIPTIONS[name](own[name])
+    # No single number stands for the path of a body part.
+    return f"{next(iter(own.values())):.3g}" if any("," not in name for name in own) else ""

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.features import geometry as g
 from workbench.features.feature_set import Features
 from workbench.features.memory import Array
-from workbench.features.scene import Part, Scene
+from workbench.features.scene import TRIGGERS, Part, Scene
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 from workbench.motion.track import POSE_FIELDS
 
@@ -45,10 +45,9 @@ def raw(scene: Scene) -> Features:
     poses["character.root"] = root
     for name in ("head", "torso", "left_hand", "right_hand"):
         poses[f"character.{name}"] = _relative(character.part(name), root)
-    triggers = ("trigger", "left_trigger", "right_trigger")
     return {
         **{tuple(f"{name}.{f}" for f in POSE_FIELDS): pose for name, pose in poses.items()},
-        triggers: user.channel(*triggers),
+        TRIGGERS: user.channel(*TRIGGERS),
         **_velocities(scene),
     }
 

@@ -12,6 +12,7 @@ import numpy as np
 from workbench.errors import InputError, WorkbenchError, listing, users_line
 from workbench.features.cues import display_name
 from workbench.features.memory import Array, ArrayMemory, Memory
+from workbench.features.mirroring import Mirror, find_mirror
 from workbench.features.poses import pose_rows
 from workbench.features.scene import Scene
 from workbench.motion.recording import Recording, choose_person
@@ -29,11 +30,17 @@ class FeatureSet:
         compute: The function that takes a `Scene` and returns the feature arrays by name.
         scaling: How a recipe should scale the features: by their standard deviation (`spread`), or
             to run from -1 to 1 (`range`).
+        partner: The name of the actor whom the `partner` columns describe, or `nearest`.
+        signals: The channels that keep their last value while they have none.
+        mirrors: Whether a mirror image of each example may be learned from too.
     """
 
     name: str
     compute: Callable[[Scene], Features]
     scaling: Literal["spread", "range"] = "spread"
+    partner: str = ""
+    signals: tuple[str, ...] = ()
+    mirrors: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -76,6 +83,13 @@ class FeatureSet:
             "frames its scores are too high. Use scene.average and scene.change instead.",
         )
 
+    @cached_property
+    def mirror(self) -> Mirror | None:
+        """What turns features into those of the movement's mirror image, or None if nothing may."""
+        if not self.mirrors:
+            return None
+        return find_mirror(self.columns, lambda poses: self.run(poses, None, 10.0)[0])
+
     def of(self, recording: Recording, rate: float, actor: str | None = None) -> np.ndarray:
         """Compute one person's features over a whole recording.
 
@@ -88,7 +102,8 @@ class FeatureSet:
             The features as float32, [model frames, features].
         """
         person = choose_person(recording.name, recording.people, actor)
-        features, _ = self.run(pose_rows(recording, person, self.columns, rate), None, rate)
+        poses = pose_rows(recording, person, self.columns, rate, self.partner, self.signals)
+        features, _ = self.run(poses, None, rate)
         if not np.isfinite(features).all():
             name = self.names[int(np.argmin(np.isfinite(features).all(axis=0)))]
             raise InputError(
@@ -126,9 +141,13 @@ class FeatureSet:
         Returns:
             The features, [frames, features].
         """
-        index = {column: number for number, column in enumerate(self.columns)}
+        index = self._column_numbers
         scene = Scene(lambda names: poses[:, [index[name] for name in names]], memory, rate)
         return np.hstack(list(self.compute(scene).values()))
+
+    @cached_property
+    def _column_numbers(self) -> dict[str, int]:
+        return {column: number for number, column in enumerate(self.columns)}
 
     def _made_up_poses(self) -> np.ndarray:
         phases = np.array([zlib.crc32(column.encode()) % 997 for column in self.columns])

@@ -117,3 +117,17 @@ def rotation_vector(rotation: Array) -> Array:
     axis, w = rotation[:, :3], rotation[:, 3:]
     scale = np.radians(rotation_angle(rotation)) / (length(axis) + TINY**2)
     return axis * np.where(w < 0, -scale, scale)
+
+
+def bell(values: Array, width: float) -> Array:
+    """Return a bell curve of `values`, which is 1 at zero and about a third at `width`."""
+    scaled = values / width
+    return np.exp(-np.minimum(scaled * scaled, 30))
+
+
+def log_speed(speed: Array, slow: float) -> Array:
+    """Return speed on a log scale, so that a jump in tracking does not swamp the averages.
+
+    The scale is nearly linear below the speed `slow`.
+    """
+    return np.log(1 + speed / slow)

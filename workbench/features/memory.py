@@ -1,11 +1,13 @@
 """The only operations by which a feature can remember. Each uses a fixed part of one state."""
 
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
 
 Array = np.ndarray
 """An array [frames, columns]. During export it is a `Traced`, which records what is done to it."""
+_BLOCK_FRAMES = 32
 
 
 class Memory(Protocol):
@@ -41,6 +43,29 @@ class Memory(Protocol):
 
         Returns:
             `keep` times the previous result plus `1 - keep` times the values.
+        """
+
+    def peak(self, values: Array, keep: float) -> Array:
+        """Take a running maximum that slowly forgets.
+
+        Args:
+            values: An array [frames, columns], with no negative number.
+            keep: The share of the previous result that each frame keeps, from 0 to 1.
+
+        Returns:
+            The larger of the values and `keep` times the previous result.
+        """
+
+    def linear(self, values: Array, transition: np.ndarray, gain: np.ndarray) -> Array:
+        """Run the same linear recurrence on each column, starting from 0.
+
+        Args:
+            values: An array [frames, columns].
+            transition: The matrix [terms, terms] by which each frame multiplies a column's state.
+            gain: What a value of 1 then adds to that state, [terms].
+
+        Returns:
+            The states [frames, terms * columns], with every column's first term first.
         """
 
 
@@ -84,7 +109,49 @@ class ArrayMemory:
         self._next.append(faded[-1])
         return faded
 
-    def _take(self, values: Array) -> np.ndarray:
-        """Return the next unused part of the starting state, with a number for each column."""
-        first, self._used = self._used, self._used + values.shape[1]
-        return np.zeros(values.shape[1]) if self._state is None else self._state[first : self._used]
+    def peak(self, values: Array, keep: float) -> Array:
+        """Return the running maximum of `values`, which shrinks by `keep` on each frame."""
+        logs = np.log(np.maximum(np.vstack([self._take(values), values]), 1e-30))
+        decay = np.arange(len(logs))[:, None] * np.log(keep)
+        peaks = np.exp(np.maximum.accumulate(logs - decay) + decay)[1:]
+        self._next.append(peaks[-1])
+        return peaks
+
+    def linear(self, values: Array, transition: np.ndarray, gain: np.ndarray) -> Array:
+        """Return the states of a linear recurrence on each column of `values`."""
+        terms, (frames, columns) = len(gain), values.shape
+        from_state, from_values = _block_matrices(transition.tobytes(), gain.tobytes())
+        state = self._take(values, terms).reshape(terms, columns)
+        states = np.empty((frames * terms, columns))
+        for first in range(0, frames, _BLOCK_FRAMES):
+            block = values[first : first + _BLOCK_FRAMES]
+            own = states[first * terms : (first + _BLOCK_FRAMES) * terms]
+            np.matmul(from_values[: len(own), : len(block)], block, out=own)
+            own += from_state[: len(own)] @ state
+            state = own[-terms:]
+        self._next.append(state.flatten())
+        return states.reshape(frames, -1)
+
+    def _take(self, values: Array, each: int = 1) -> np.ndarray:
+        """Return the next unused part of the starting state, with `each` numbers for a column."""
+        size = each * values.shape[1]
+        first, self._used = self._used, self._used + size
+        return np.zeros(size) if self._state is None else self._state[first : self._used]
+
+
+@lru_cache(64)
+def _block_matrices(transition: bytes, gain: bytes) -> tuple[np.ndarray, np.ndarray]:
+    """Return the matrices that advance a linear recurrence by a whole block of frames.
+
+    Both give the block's states [frames * terms]. One takes the state before it, and the other its
+    values. The arguments are the bytes of `linear`'s, so that the result can be cached.
+    """
+    response = np.frombuffer(gain)
+    terms = len(response)
+    step = np.frombuffer(transition).reshape(terms, terms)
+    powers = [np.linalg.matrix_power(step, n) for n in range(_BLOCK_FRAMES + 1)]
+    impulse = np.concatenate([power @ response for power in powers[:-1]])
+    from_values = np.zeros((len(impulse), _BLOCK_FRAMES))
+    for frame in range(_BLOCK_FRAMES):
+        from_values[frame * terms :, frame] = impulse[: len(impulse) - frame * terms]
+    return np.vstack(powers[1:]), from_values

@@ -37,6 +37,21 @@ class TracedMemory:
         self.next.append(values * (1 - keep) + keep * self.recall(values.shape[1]))
         return self.next[-1].copy()
 
+    def peak(self, values: Array, keep: float) -> Array:
+        """Return the running maximum of `values`, which shrinks by `keep` on each frame."""
+        self.next.append(np.maximum(values, keep * self.recall(values.shape[1])))
+        return self.next[-1].copy()
+
+    def linear(self, values: Array, transition: np.ndarray, gain: np.ndarray) -> Array:
+        """Return the states of a linear recurrence on each column of `values`."""
+        terms = [self.recall(values.shape[1]) for _ in gain]
+        advanced = [
+            sum((term * factor for term, factor in zip(terms, row, strict=True)), values * added)
+            for row, added in zip(transition, gain, strict=True)
+        ]
+        self.next.append(np.hstack(advanced))
+        return self.next[-1].copy()
+
     def recall(self, count: int) -> Any:
         """Return the state's next `count` numbers. Their new values must be appended to `next`."""
         self.size += count

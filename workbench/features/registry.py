@@ -1,25 +1,39 @@
 """The feature sets by name: the built-in ones, and any that a user registers."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
 
 from workbench.errors import InputError, checked_name, not_found, warn
+from workbench.features.body_frame import HEAD_AND_HANDS
 from workbench.features.cues import STORED_NAMES, cue_of, cues_of, display_name
 from workbench.features.dobre import derived, raw
 from workbench.features.feature_set import Features, FeatureSet, names_in
-from workbench.features.scene import Scene
+from workbench.features.movement import movement
+from workbench.features.naming import FeatureName
+from workbench.features.posture import posture
+from workbench.features.scene import PARTNER, Scene
+from workbench.features.signals import signal_features
 from workbench.features.social import social
+from workbench.features.synchrony import synchrony
 from workbench.features.yumak import cues as yumak_cues
+from workbench.motion.recording import CHARACTER
 
+_OF_PARTS = {"movement": movement, "posture": posture}
+_FOR_ANY_PARTS = {
+    name: FeatureSet(name, partial(compute, parts=HEAD_AND_HANDS), mirrors=True)
+    for name, compute in _OF_PARTS.items()
+}
+"""A program may register a set of its own under one of these names, as they were once free."""
 _BUILT_IN = (
     FeatureSet("social", social),
     FeatureSet("derived", derived),
     FeatureSet("raw", raw, scaling="range"),
     FeatureSet("cues", yumak_cues),
+    *_FOR_ANY_PARTS.values(),
 )
-_WITHOUT = " without "
 _SETS = {features.name: features for features in _BUILT_IN}
 
 
@@ -27,7 +41,8 @@ def feature_set(name: str) -> FeatureSet:
     """Look up a feature set.
 
     Args:
-        name: `social`, `derived`, `raw`, `cues`, or the name of a registered set. It may go on to
+        name: `social`, `movement`, `posture`, `derived`, `raw`, `cues`, the name of a registered
+            set, or a model's `features`. It may join sets, as in `social + movement`, and go on to
             switch off cues, as in `social without trigger, speech`.
 
     Returns:
@@ -38,23 +53,64 @@ def feature_set(name: str) -> FeatureSet:
     """
     if isinstance(name, str) and name in _SETS:
         return _SETS[name]
-    base, off = split_name(str(name))
-    if base not in _SETS or not off:
+    parsed = read_name(str(name))
+    names = [parsed.base] if parsed.base in _SETS else parsed.bases
+    if not set(names) <= _SETS.keys():
         raise not_found("feature set", name, _SETS)
-    return _switched_off(_SETS[base], tuple(off))
+    sets = _SETS | _FOR_ANY_PARTS if parsed.parts else _SETS
+    whole = _joined(tuple(sets[base] for base in names), replace(parsed, off=()))
+    return _switched_off(whole, parsed.off) if parsed.off else whole
+
+
+def read_name(features: str) -> FeatureName:
+    """Return the parts of a feature set's name, with the stored names of the cues that are off."""
+    if features in _SETS:
+        return FeatureName(features)
+    name = FeatureName.read(features)
+    return replace(name, off=tuple(STORED_NAMES.get(cue, cue) for cue in name.off))
 
 
 def split_name(features: str) -> tuple[str, list[str]]:
     """Split a feature set's name into its base set and the stored names of cues that are off."""
-    base, _, off = features.partition(_WITHOUT)
-    return base, [STORED_NAMES.get(cue, cue) for cue in off.split(", ")] if off else []
+    name = read_name(features)
+    return str(replace(name, off=())), list(name.off)
 
 
 def name_without(features: str, cues: str | Sequence[str]) -> str:
     """Return the name of the feature set `features` with one or more further cues switched off."""
-    base, off = split_name(features)
-    off += [STORED_NAMES.get(cue, cue) for cue in ([cues] if isinstance(cues, str) else cues)]
-    return base + _WITHOUT + ", ".join(sorted(set(off))) if cues else features
+    name = read_name(features)
+    more = [STORED_NAMES.get(cue, cue) for cue in ([cues] if isinstance(cues, str) else cues)]
+    return str(replace(name, off=tuple(sorted({*name.off, *more})))) if cues else features
+
+
+def reads_parts(name: FeatureName) -> bool:
+    """Return whether a set describes whichever body parts its name lists."""
+    names = [name.base] if name.base in _SETS else name.bases
+    return any(_SETS.get(base) in _FOR_ANY_PARTS.values() for base in names)
+
+
+@lru_cache(64)
+def _joined(bases: tuple[FeatureSet, ...], name: FeatureName) -> FeatureSet:
+    """Return the features of `bases`, with the parts, partner, signals and grips in `name`."""
+    if name == FeatureName(bases[0].name):
+        return bases[0]
+    computes: list[Callable[[Scene], Features]] = [
+        partial(_OF_PARTS[base.name], parts=name.parts)
+        if base.name in _OF_PARTS and name.parts
+        else base.compute
+        for base in bases
+    ]
+    if name.partner and "social" in name.bases:
+        computes.append(synchrony)
+    computes.append(partial(signal_features, signals=name.signals))
+
+    def compute(plain: Scene) -> Features:
+        other = PARTNER if name.partner else CHARACTER
+        scene = Scene(plain.read, plain.memory, plain.rate, other, name.grips)
+        return {key: values for part in computes for key, values in part(scene).items()}
+
+    mirrors = any(base.mirrors for base in bases)
+    return FeatureSet(str(name), compute, bases[0].scaling, name.partner, name.signals, mirrors)
 
 
 @lru_cache(32)
@@ -66,7 +122,9 @@ def _switched_off(base: FeatureSet, cues: tuple[str, ...]) -> FeatureSet:
     known = cues_of(base.names)
     for cue in cues:
         if cue not in known:
-            raise not_found(f"cue of {base.name}", cue, map(display_name, known), most=20)
+            raise not_found(
+                f"cue of {display_name(base.name)}", cue, map(display_name, known), most=20
+            )
     if known.keys() <= set(cues):
         raise InputError("At least one cue must stay on.")
 
@@ -76,7 +134,7 @@ def _switched_off(base: FeatureSet, cues: tuple[str, ...]) -> FeatureSet:
             for key, values in base.compute(scene).items()
         }
 
-    return FeatureSet(base.name + _WITHOUT + ", ".join(cues), compute, base.scaling)
+    return replace(base, name=str(replace(read_name(base.name), off=cues)), compute=compute)
 
 
 def user_feature_names(features: FeatureSet) -> list[str]:
@@ -86,9 +144,10 @@ def user_feature_names(features: FeatureSet) -> list[str]:
 
 
 def user_columns(features: FeatureSet) -> list[str]:
-    """Return the plain-table columns that the set reads and that no built-in set does."""
+    """Return the plain-table columns that a registered set reads and that no built-in set does."""
     built_in_columns = {column for built_in in _BUILT_IN for column in built_in.columns}
-    return [column for column in features.columns if column not in built_in_columns]
+    own = _SETS.get(read_name(features.name).base)
+    return [column for column in (own.columns if own else ()) if column not in built_in_columns]
 
 
 def feature_set_names() -> list[str]:
@@ -116,7 +175,7 @@ def register_features(
         register_features("social and height", head_height, extends="social")
     """
     name = checked_name("feature set", name)
-    if any(name == features.name for features in _BUILT_IN):
+    if name not in _OF_PARTS and any(name == features.name for features in _BUILT_IN):
         raise InputError(f"The feature set {name!r} is built in. Choose another name.")
     if not callable(compute):
         raise InputError(f"Give a function that takes a scene (found {compute!r:.60}).")
@@ -128,6 +187,6 @@ def register_features(
         base = feature_set(extends)
         if clash := set(names) & set(base.names):
             raise InputError(f"{extends} already has a feature called {min(clash)!r}.")
-        features = FeatureSet(name, lambda s: {**base.compute(s), **compute(s)}, base.scaling)
+        features = replace(base, name=name, compute=lambda s: {**base.compute(s), **compute(s)})
     _SETS[name] = features
     return features

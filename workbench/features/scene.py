@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from workbench.features.memory import Array, Memory
 from workbench.motion.recording import CHARACTER, DEFAULT_HEIGHT
 from workbench.motion.track import POSE_FIELDS
 
-USER = "user"
+USER, PARTNER = "user", "partner"
+SHAPE_SECONDS = 1.7
+TRIGGERS = ("trigger", "left_trigger", "right_trigger")
 Reader = Callable[[Sequence[str]], Array]
 
 
@@ -26,18 +28,23 @@ class Scene:
         read: A function from plain-table column names to their values [frames, columns].
         memory: Where the features keep their state.
         rate: The frames a second.
+        other: Whom `character` stands for: `character`, or `partner` for another person.
+        grips: Whether a controller's grip counts as its trigger.
 
     Attributes:
         user: The person whose attitude is detected, whatever their name in the recording.
-        character: The character.
+        character: The character, or the partner if the model was trained with one.
     """
 
-    def __init__(self, read: Reader, memory: Memory, rate: float) -> None:
+    def __init__(
+        self, read: Reader, memory: Memory, rate: float, other: str = CHARACTER, grips: bool = False
+    ) -> None:
         self.rate = rate
+        self.grips = grips
         self.read = read
         self.memory = memory
         self.user = Body(self, USER)
-        self.character = Body(self, CHARACTER)
+        self.character = Body(self, other)
 
     def change(self, values: Array, known: Array | None = None) -> Array:
         """Compute how fast values change, from one frame to the next.
@@ -71,6 +78,54 @@ class Scene:
         faded = self.memory.fade(np.hstack([values * seen, seen]), keep)
         return faded[:, :-1] / (faded[:, -1:] + geometry.TINY)
 
+    def earlier(self, values: Array, seconds: float) -> Array:
+        """Look back by a short time. The state grows with it, so keep it to a second or so.
+
+        Args:
+            values: An array [frames, columns].
+            seconds: How far to look back. It is rounded to whole frames, and is at least one.
+
+        Returns:
+            The values at that time, which are 0 before the start.
+        """
+        _require_columns("earlier", values)
+        for _ in range(max(round(seconds * self.rate), 1)):
+            values = self.memory.previous(values)
+        return values
+
+    def shape(self, values: Array, terms: int, known: Array | None = None) -> Array:
+        """Describe how values went over the last 1.7 seconds, by Legendre polynomials.
+
+        See Voelker, Kajić and Eliasmith, "Legendre Memory Units: continuous-time representation in
+        recurrent neural networks". The memory is fed with changes, so neither the start of a
+        recording nor the return of a lost part looks like a movement.
+
+        Args:
+            values: An array [frames, columns].
+            terms: The number of polynomials. The first gives the mean, the second the slope, the
+                third the bend, and so on.
+            known: 1 where the values are valid, as in `change`. It may have a column for each.
+
+        Returns:
+            The coefficients [frames, terms * columns], with every column's first term first.
+        """
+        transition = _legendre_transition(terms, self.rate)
+        gain = -transition[:, 0] / self.rate
+        offsets = self.memory.linear(self.change(values, known), transition, gain)
+        count = values.shape[1]
+        return np.hstack([offsets[:, :count] + values, offsets[:, count:]])
+
+
+@lru_cache(64)
+def _legendre_transition(terms: int, rate: float) -> np.ndarray:
+    """Return the matrix [terms, terms] that advances a Legendre memory by one frame."""
+    row, column = np.indices((terms, terms))
+    signs = np.where(row < column, -1.0, (-1.0) ** (row - column + 1))
+    slope = signs * (2 * row + 1) / (SHAPE_SECONDS * rate)
+    # Many small steps give the matrix exponential, without the slow import of SciPy.
+    steps = 2**16
+    return np.linalg.matrix_power(np.eye(terms) + slope / steps, steps)
+
 
 def _require_columns(method: str, *arrays: Array) -> None:
     if any(getattr(array, "ndim", 0) == 1 for array in arrays):
@@ -85,7 +140,7 @@ class Body:
 
     Args:
         scene: The scene that the actor is in.
-        name: `user` or `character`.
+        name: `user`, `character` or `partner`.
     """
 
     def __init__(self, scene: Scene, name: str) -> None:
@@ -115,7 +170,10 @@ class Body:
         Returns:
             A column for each name, [frames, names], with 0 where the channel is unknown.
         """
-        return self._scene.read([f"{self._name}.{name}" for name in names])
+        values = self._scene.read([f"{self._name}.{name}" for name in names])
+        if self._scene.grips and all(name in TRIGGERS for name in names):
+            return np.maximum(values, self.channel(*(n.replace("trigger", "grip") for n in names)))
+        return values
 
     @property
     def head(self) -> "Part":

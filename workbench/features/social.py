@@ -75,7 +75,7 @@ def _relation_features(scene: Scene) -> dict[str, Array]:
     def eyes_on_character(seconds: float, lead: float) -> Array:
         # The eyes get there first and go further, so extrapolate the head's recent turn.
         eyes = gaze + lead * (gaze - scene.average(gaze, seconds))
-        return _bell(g.angle_between(eyes, level), 14) * has_direction
+        return g.bell(g.angle_between(eyes, level), 14) * has_direction
 
     return {
         "she is there": both,
@@ -86,8 +86,8 @@ def _relation_features(scene: Scene) -> dict[str, Array]:
         "head sideways": g.angle_between(gaze, level),
         "she is to the left": np.tanh(2 * side),
         "head up-down": up_down,
-        "looking at her": _bell(angle, 12) * has_direction,
-        "looking near her": _bell(angle, 30) * has_direction,
+        "looking at her": g.bell(angle, 12) * has_direction,
+        "looking near her": g.bell(angle, 30) * has_direction,
         "turning to her": eyes_on_character(0.2, 4),
         "turned to her": eyes_on_character(3, 0.7),
         "torso angle": g.angle_between(scene.user.facing, level),
@@ -107,9 +107,9 @@ def _head_features(scene: Scene) -> dict[str, Array]:
     yawing = np.degrees(np.abs(head.angular_velocity[:, 1:2]))
     return {
         "head pitch": pitch,
-        "head speed": _log_speed(g.length(head.velocity), 0.05),
-        "head turning": _log_speed(np.degrees(g.length(head.angular_velocity)), 5),
-        "nodding": _log_speed(np.maximum(pitching - yawing, 0), 5),
+        "head speed": g.log_speed(g.length(head.velocity), 0.05),
+        "head turning": g.log_speed(np.degrees(g.length(head.angular_velocity)), 5),
+        "nodding": g.log_speed(np.maximum(pitching - yawing, 0), 5),
     }
 
 
@@ -123,10 +123,10 @@ def _hand_features(scene: Scene) -> dict[str, Array]:
         distance = g.length(part.position - character.position)
         return {
             "hands tracked": known,
-            "hand motion": _log_speed(g.length(scene.change(offset, known)), 0.05),
+            "hand motion": g.log_speed(g.length(scene.change(offset, known)), 0.05),
             "hand height": np.clip(1 + offset[:, 1:2], 0, 1.5) * known,
             "hand reach": np.minimum(g.length(offset * g.FLOOR), 1) * known,
-            "hands near her": _bell(distance, 1) * known * character.seen,
+            "hands near her": g.bell(distance, 1) * known * character.seen,
         }
 
     left, right = map(of, scene.user.hands)
@@ -142,19 +142,5 @@ def _following_pointing(scene: Scene) -> Array:
         stretched = np.clip(g.length(arm * g.FLOOR) / 0.15 - 2.5, 0, 1) * hand.tracked
         target = hand.position + 2.5 * hand.forward
         angle = g.angle_between(head.forward, target - head.position)
-        by_hand.append(stretched * _bell(angle, 35))
+        by_hand.append(stretched * g.bell(angle, 35))
     return np.maximum(by_hand[0], by_hand[1])
-
-
-def _bell(values: Array, width: float) -> Array:
-    """Return a bell curve of `values`, which is 1 at zero and about a third at `width`."""
-    scaled = values / width
-    return np.exp(-np.minimum(scaled * scaled, 30))
-
-
-def _log_speed(speed: Array, slow: float) -> Array:
-    """Return speed on a log scale, so that a jump in tracking does not swamp the averages.
-
-    The scale is nearly linear below the speed `slow`.
-    """
-    return np.log(1 + speed / slow)

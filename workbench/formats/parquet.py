@@ -57,9 +57,11 @@ def read_parquet(path: Path, name: str, metadata: Metadata) -> Recording:
 
 
 def _build_recording(table: pa.Table, name: str, metadata: Metadata) -> Recording:
+    columns = dict(zip(table.column_names, table.columns, strict=True))
+
     def column(column_name: str) -> np.ndarray:
         # `to_numpy` would import pandas, which the dashboard starts sooner without.
-        return np.concatenate([np.from_dlpack(chunk) for chunk in table[column_name].chunks])
+        return np.concatenate([np.from_dlpack(chunk) for chunk in columns[column_name].chunks])
 
     def track(prefix: str) -> Track:
         poses = np.column_stack([column(f"{prefix}.{field}") for field in POSE_FIELDS])

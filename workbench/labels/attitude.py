@@ -1,12 +1,17 @@
 """Attitudes: the things that are labelled, such as engagement, and the values that they take."""
 
+import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from workbench.errors import InputError, checked_name, listing, not_found
 
 DEFAULT_VALUES = ("low", "high")
 MAX_VALUES = 32
+STATE, EVENT, SCALE = KINDS = "state", "event", "scale"
+NONE = "none"
+"""The first value of every event attitude, which marks the time that was watched."""
 ORDERED_PAIRS = (DEFAULT_VALUES, ("no", "yes"), ("0", "1"), ("false", "true"))
 _NEGATIONS = ("not ", "non-", "un", "dis", "in")
 
@@ -19,18 +24,31 @@ class Attitude:
 
     Attributes:
         name: The attitude's name.
-        values: The names of its 2 to 32 values, which must differ by more than case.
+        values: The names of its 2 to 32 values, which must differ by more than case. Those of an
+            event attitude start with `none`, which is added if it is left out.
+        kind: `state` for something that lasts, `event` for gestures that happen at a moment, or
+            `scale` for a state whose values are in order.
+        sided: Whether left and right differ. If not, mirrored examples count too.
     """
 
     name: str
     values: Sequence[str] = DEFAULT_VALUES
+    kind: str = STATE
+    sided: bool = False
 
     def __post_init__(self) -> None:
         if isinstance(self.values, str):
             raise InputError(f"Give an attitude's values as a list (found {self.values!r}).")
         values = tuple(checked_name("value", value) for value in self.values)
+        if self.kind not in KINDS:
+            raise not_found("kind of attitude", self.kind, KINDS)
+        if self.kind == EVENT:
+            values = (NONE, *(value for value in values if value.casefold() != NONE))
+        object.__setattr__(self, "sided", bool(self.sided))
         object.__setattr__(self, "name", checked_name("attitude", self.name))
         object.__setattr__(self, "values", values)
+        if self.kind == EVENT and len(values) == 1:
+            raise InputError(f"Name at least one gesture or other event for {self.name}.")
         if not 2 <= len(values) <= MAX_VALUES:
             raise InputError(
                 f"An attitude has 2 to {MAX_VALUES} values, and {self.name} would have "
@@ -52,6 +70,15 @@ class Attitude:
         if (wanted := str(value).strip().casefold()) not in folded:
             raise not_found(f"value of {self.name}", value, self.values)
         return folded.index(wanted)
+
+
+def scale_levels(values: Sequence[str]) -> tuple[float, ...]:
+    """Return the number that each value of a scale stands for: its own, or else 1, 2, 3 and on."""
+    with suppress(ValueError):
+        levels = tuple(float(value.replace(",", ".")) for value in values)
+        if all(map(math.isfinite, levels)) and len(set(levels)) == len(levels):
+            return levels
+    return tuple(float(number) for number in range(1, len(values) + 1))
 
 
 def distinct_values(values: Iterable[str]) -> list[str]:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from workbench.labels.attitude import ORDERED_PAIRS, Attitude
-from workbench.labels.spans import Span
+from workbench.labels.attitude import NONE, ORDERED_PAIRS, Attitude
+from workbench.labels.spans import Span, event_attitudes
 
 GAPS = ("unlabelled", "low", "low-throughout")
 """The ways to read gaps. `low-throughout` also fills before the first span and after the last."""
@@ -19,7 +19,8 @@ def with_gaps_low(
 ) -> list[Span]:
     """Return `spans` with the gaps in each annotator's track filled by the low value.
 
-    The new spans come first, so that they never cover a span that an annotator made.
+    The new spans come first, so that they never cover a span that an annotator made. For an event
+    attitude, the gaps count as watched.
 
     Args:
         spans: The imported spans.
@@ -36,10 +37,15 @@ def with_gaps_low(
         values[span.attitude].append(span.value)
     lows = {name: _low_value(attitudes.get(name), used) for name, used in values.items()}
     filled = []
+    events = event_attitudes(spans, attitudes)
     for track in tracks.values():
         track.sort(key=lambda span: span.start)
         first, throughout = track[0], gaps == "low-throughout"
         reached, last = (0.0, durations.get(first.recording, 0)) if throughout else (first.start, 0)
+        if first.attitude in events:
+            if (last := max(last, *(span.end for span in track))) > reached:
+                filled.append(replace(first, start=reached, end=last, value=NONE))
+            continue
         for start, end in [*((span.start, span.end) for span in track), (last, last)]:
             if start > reached:
                 filled.append(replace(first, start=reached, end=start, value=lows[first.attitude]))

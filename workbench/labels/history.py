@@ -7,10 +7,24 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from workbench.labels.agreement import MAJORITY, majority
-from workbench.labels.pieces import ACCEPTED, BLIND, TEST, UNLABELLED, Piece, pieces_between
+from workbench.labels.events import majority_events
+from workbench.labels.pieces import (
+    ACCEPTED,
+    BLIND,
+    MOMENT_SECONDS,
+    TEST,
+    UNLABELLED,
+    WATCHED,
+    Piece,
+    pieces_between,
+)
 
-Scope = Literal["all", "own", "blind"]
-"""Which labels a clear removes: everyone's, its annotator's, or its annotator's blind labels."""
+Scope = Literal["all", "own", "blind", "watched"]
+"""Which labels an edit replaces.
+
+A clear removes everyone's, its annotator's, or its annotator's blind labels. Time that is labelled
+as watched replaces only other watched time, and so leaves the marked events.
+"""
 
 Origin = Literal["edit", "import", "restore", "merge", "kept"]
 """What made an edit. A `kept` edit repeats a correction, so that a merge does not cover it."""
@@ -31,12 +45,12 @@ class Edit:
         attitude: The attitude's id.
         subject: The person and the recording.
         start: The start, in seconds.
-        end: The end, in seconds, which is excluded.
+        end: The end, in seconds, which is excluded. A moment lasts `MOMENT_SECONDS`.
         value: The value's index in the attitude, or None to clear the stretch.
         annotator: Whose label it is.
         correction: Whether it corrects a model's prediction.
         mark: One of `MARKS`, or empty.
-        scope: Whose labels a clear removes. A scope narrower than `all` uncovers the labels
+        scope: Which labels it replaces. A clear that is narrower than `all` uncovers the labels
             beneath.
     """
 
@@ -93,6 +107,7 @@ class History:
         self.last_entry: HistoryEntry | None = None
         self.annotators: set[str] = set()
         self._steps: dict[int, list[Edit]] = defaultdict(list)
+        self._of_events: set[int] = set()
         self._origins: dict[int, Origin] = {}
         self._edits: dict[int, dict[Subject, list[HistoryEntry]]] = defaultdict(
             lambda: defaultdict(list)
@@ -114,6 +129,8 @@ class History:
                 self._origins[entry.step] = entry.origin
             self._steps[entry.step].append(entry.edit)
             self.annotators.add(entry.edit.annotator)
+            if entry.edit.scope == "watched":
+                self._of_events.add(entry.edit.attitude)
             self._edits[entry.edit.attitude][entry.edit.subject].append(entry)
         elif entry.action != "edit" and entry.step in self._steps:
             touched = self._steps[entry.step]
@@ -164,7 +181,10 @@ class History:
         were then.
         """
         if annotator == MAJORITY and MAJORITY not in self.annotators:
-            return majority(list(self.tracks(attitude, subject, revision).values()))
+            tracks = self.tracks(attitude, subject, revision)
+            if attitude in self._of_events:
+                return _event_majority(attitude, subject, tracks)
+            return majority(list(tracks.values()))
         now = revision is None or revision >= self._changed[attitude].get(subject, 0)
         cached = now and annotator is None
         if cached and (attitude, subject) in self._in_force:
@@ -294,18 +314,35 @@ def _apply_edits(edits: Iterable[tuple[int, Edit]]) -> list[Piece]:
     """Return the pieces that result from applying (revision, edit) pairs in order."""
     pieces: list[Piece] = []
     for revision, edit in _apply_narrow_clears(list(edits)):
-        _apply_edit(pieces, edit, revision)
+        for part in _parts_between_events(pieces, edit) if edit.scope == "watched" else [edit]:
+            _apply_edit(pieces, part, revision)
     return pieces
+
+
+def _parts_between_events(pieces: list[Piece], watched: Edit) -> list[Edit]:
+    """Return what is left of a watched stretch without the events that are marked in it."""
+    covered = pieces[pieces_between(pieces, watched.start, watched.end)]
+    parts = _parts_outside(watched, [(p.start, p.end) for p in covered if p.value > WATCHED])
+    return [part for part in parts if part.end - part.start > 2 * MOMENT_SECONDS]
+
+
+def _event_majority(attitude: int, subject: Subject, tracks: dict[str, list[Piece]]) -> list[Piece]:
+    """Return the time that anyone watched, with the events that most of its watchers marked."""
+    watched = [piece for track in tracks.values() for piece in track if piece.value == WATCHED]
+    return _apply_edits(
+        (p.revision, Edit(attitude, subject, p.start, p.end, p.value, MAJORITY, mark=p.mark))
+        for p in (*watched, *majority_events(tracks))
+    )
 
 
 def _apply_narrow_clears(edits: list[tuple[int, Edit]]) -> list[tuple[int, Edit]]:
     """Cut each clear of limited scope out of its annotator's earlier labels, and drop the clear."""
-    if all(edit.scope == "all" for _, edit in edits):
+    if not any(edit.scope in ("own", "blind") for _, edit in edits):
         return edits
     cleared: dict[tuple[str, bool], list[tuple[float, float]]] = defaultdict(list)
     remaining: list[tuple[int, Edit]] = []
     for revision, edit in reversed(edits):
-        if edit.scope != "all":
+        if edit.scope in ("own", "blind"):
             for blind in (True, False) if edit.scope == "own" else (True,):
                 key = edit.annotator, blind
                 cleared[key] = _merge_intervals([*cleared[key], (edit.start, edit.end)])

@@ -7,6 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 UNLABELLED = -1
+WATCHED = 0
+"""The index of an event attitude's value `none`, which says that a stretch was watched."""
+MOMENT_SECONDS = 1e-6
+"""In memory a moment lasts this long, so that edits cover and clear it as they do any span."""
 ACCEPTED, BLIND, TEST = MARKS = "accepted", "blind", "test"
 """How a label was made, if not in the usual way.
 
@@ -29,6 +33,16 @@ class Piece(NamedTuple):
     correction: bool
     revision: int
     mark: str = ""
+
+
+def held_end(start: float, end: float) -> float:
+    """Return a label's end as it is held in memory, where a moment has a length."""
+    return start + MOMENT_SECONDS if end == start else end
+
+
+def shown_end(start: float, end: float) -> float:
+    """Return a label's end as it is shown and stored, where a moment ends as it starts."""
+    return start if end == start + MOMENT_SECONDS else end
 
 
 def pieces_between(pieces: Sequence[Piece], start: float, end: float) -> slice:

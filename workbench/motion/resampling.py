@@ -60,6 +60,7 @@ class Resampler:
         """
         self.times = times
         self._source = source
+        self._found: dict[bytes, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
         self._gap = gap + TOLERANCE
         self._hold = min(hold, self._gap)
         self._after = np.minimum(np.searchsorted(source, times - TOLERANCE), len(source) - 1)
@@ -72,15 +73,26 @@ class Resampler:
     def track(self, track: Track) -> Track:
         """Resample a track, with positions along straight lines and rotations along arcs."""
         first, second, weight = self._neighbours(track.position)
-        return Track(first + weight * (second - first), _slerp(*self._neighbours(track.rotation)))
+        position = first + weight * (second - first)
+        if np.isnan(track.rotation[:, 0]).all():
+            return Track(position, np.full((len(position), 4), np.nan))
+        return Track(position, _slerp(*self._neighbours(track.rotation)))
 
     def _neighbours(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the two rows of `values` around each model frame, and the second one's weight.
 
         The weight [model frames, 1] is NaN where the value is unknown.
         """
-        source, after = self._source, self._after
         valid = np.isfinite(values[:, 0])
+        # The parts of a skeleton are mostly tracked on the same rows.
+        if (key := valid.tobytes()) not in self._found:
+            self._found[key] = self._rows_around(valid)
+        first, second, weight = self._found[key]
+        return values.take(first, axis=0), values.take(second, axis=0), weight
+
+    def _rows_around(self, valid: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the indices of the rows that `_neighbours` picks, given which rows are `valid`."""
+        source, after = self._source, self._after
         latest_valid = np.maximum.accumulate(np.where(valid, np.arange(len(valid)), 0))
         before = latest_valid[np.maximum(after - 1, 0)]
         age, span = self.times - source[before], source[after] - source[before]
@@ -89,11 +101,9 @@ class Resampler:
         between = ~exact & valid[before] & valid[after] & (span <= self._gap)
         # Trackers on different ticks leave cells empty, so a very recent sample still counts.
         held = ~exact & valid[before] & ~valid[after] & (age < self._hold)
-
         weight = np.where(exact | held, 0.0, np.nan)
         weight[between] = age[between] / span[between]
-        first, second = np.where(exact, after, before), np.where(held, before, after)
-        return values[first], values[second], weight[:, None]
+        return np.where(exact, after, before), np.where(held, before, after), weight[:, None]
 
 
 def _slerp(first: np.ndarray, second: np.ndarray, weight: np.ndarray) -> np.ndarray:

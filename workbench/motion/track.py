@@ -34,7 +34,8 @@ class Track:
                 "A track needs positions of shape [frames, 3] and rotations of shape [frames, 4] "
                 f"(found {list(position.shape)} and {list(rotation.shape)})."
             )
-        position[~np.isfinite(position).all(axis=1)] = np.nan
+        if not (finite := np.isfinite(position)).all():
+            position[~finite.all(axis=1)] = np.nan
         length = np.sqrt(np.einsum("ij,ij->i", rotation, rotation))
         length[~np.isfinite(length) | (length < 1e-6) | np.isnan(position[:, 0])] = np.nan
         # Leaving unit quaternions alone keeps saving and loading exact.

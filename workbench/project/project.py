@@ -6,6 +6,8 @@ more than a few lines calls a function in one of the subpackages, and passes it 
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
@@ -23,7 +25,7 @@ from workbench.evaluation.parallel import Workers
 from workbench.evaluation.scoring import DetectorScore
 from workbench.features.registry import feature_set
 from workbench.formats.files import PathLike, check_output_path
-from workbench.labels.attitude import DEFAULT_VALUES, Attitude
+from workbench.labels.attitude import DEFAULT_VALUES, STATE, Attitude
 from workbench.labels.spans import Span
 from workbench.live.rules import Rule
 from workbench.live.server import Server
@@ -46,8 +48,10 @@ from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
 from workbench.project.modelling.cross_validation import Scorer
+from workbench.project.modelling.feature_choice import chosen_features, signal_choices
 from workbench.project.modelling.feature_inputs import missing_input
 from workbench.project.modelling.feature_table import feature_table
+from workbench.project.modelling.inventory import combined, inventories
 from workbench.project.modelling.models import saved_model
 from workbench.project.modelling.triggers import preview_rules
 from workbench.project.plurals import counted
@@ -351,20 +355,38 @@ class Project:
 
     # ---- Attitudes ----
 
-    def add_attitude(self, name: str, values: Sequence[str] = DEFAULT_VALUES) -> None:
+    def add_attitude(
+        self,
+        name: str,
+        values: Sequence[str] = DEFAULT_VALUES,
+        *,
+        kind: str = STATE,
+        sided: bool = False,
+    ) -> None:
         """Add an attitude, which is something to label and detect, such as engagement.
 
         Args:
             name: The attitude's name.
             values: The values that its labels can have. A model's `probability` is of the last.
+            kind: `state` for something that lasts, `scale` for a state whose values are in order,
+                or `event` for gestures. An event attitude also gets the first value `none`.
+            sided: Whether left and right differ, as between "swipe left" and "swipe right".
+                Otherwise a model of movement also learns from each example's mirror image.
 
         Example:
             >>> project.add_attitude("mood", ["sad", "neutral", "happy"])
+            >>> project.add_attitude("gesture", ["nod", "shake", "wave"], kind="event")
         """
-        self.attitudes.save(Attitude(name, values))
+        self.attitudes.save(Attitude(name, values, kind, sided))
 
     def change_attitude(
-        self, attitude: str, *, name: str | None = None, values: Sequence[str] | None = None
+        self,
+        attitude: str,
+        *,
+        name: str | None = None,
+        values: Sequence[str] | None = None,
+        kind: str | None = None,
+        sided: bool | None = None,
     ) -> None:
         """Rename an attitude, rename its values, or add values. Its labels and models follow.
 
@@ -373,10 +395,13 @@ class Project:
             name: Its new name, if that changes.
             values: All its values, if any change. A value can be renamed in its position or added
                 at the end, but not moved or removed.
+            kind: `state` or `scale`, to change from one to the other.
+            sided: Whether left and right differ, if that changes.
         """
         key, old = self.attitudes.find(attitude)
-        new = Attitude(old.name if name is None else name, old.values if values is None else values)
-        self.attitudes.save(new, key)
+        changes: dict[str, Any] = {"name": name, "values": values, "kind": kind, "sided": sided}
+        given = {field: value for field, value in changes.items() if value is not None}
+        self.attitudes.save(replace(old, **given), key)
 
     def saved_choices(self, attitude: str) -> dict[str, Any]:
         """Return what the pages remember for an attitude, such as how the Train button trains it.
@@ -422,8 +447,10 @@ class Project:
             attitude: The attitude's name. Labelling `low` or `high` creates a new attitude, unless
                 its name looks like a misspelling of another.
             start: The start of the stretch, in seconds.
-            end: The end of the stretch, in seconds. The end itself is not included.
-            value: One of the attitude's values, or None to clear.
+            end: The end of the stretch, in seconds. The end itself is not included. For an event
+                attitude it may be the same as `start`, which makes a moment.
+            value: One of the attitude's values, or None to clear. An event attitude's `none` says
+                that the stretch was watched, and leaves the events that are marked in it.
             annotator: Who is labelling. By default, the login name.
             actor: The person who is labelled, if the recording has several.
             mark: `blind` to change only the annotator's own labels, or `test` to also keep the
@@ -433,6 +460,8 @@ class Project:
 
         Example:
             >>> project.label("P01_S2", "engagement", 12.0, 30.5, "high", annotator="me")
+            >>> project.label("P02_S1", "gesture", 0, 60, "none")
+            >>> project.label("P02_S1", "gesture", 12.4, 12.4, "nod")
         """
         changes = [(start, end, value)]
         self.edit(
@@ -898,6 +927,8 @@ class Project:
         annotator: str | None = None,
         settings: Mapping[str, Any] | None = None,
         without: str | Sequence[str] = (),
+        signals: str | Sequence[str] | None = None,
+        partner: str | None = None,
         progress: Progress = silent,
     ) -> Model:
         """Train a model on an attitude's current labels, and save it.
@@ -905,8 +936,10 @@ class Project:
         Args:
             attitude: The attitude's name.
             recipe: The name of the training method, or a scikit-learn classifier or pipeline, or a
-                torch module. The object is copied, and not changed. By default, `quick`.
-            features: The name of the feature set. By default, the recipe's own.
+                torch module. The object is copied, and not changed. By default, `quick`, which
+                for an event attitude is `quick-events`.
+            features: The name of the feature set. By default, or with `auto`, it is one that suits
+                the recipe, the attitude and the recordings. The model's `features` says which.
             name: The model's name. Without one it is a draft, and old drafts are deleted.
             seed: The seed of the random choices. By default, 0.
             start_from: A model to continue training from. It also supplies the seed and the
@@ -915,6 +948,9 @@ class Project:
             annotator: Train only on this annotator's labels, or on those of the `majority`.
             settings: Values for some of the recipe's settings.
             without: One or more cues to leave out, as `cue_importance` names them.
+            signals: One or more of the person's `signals`, as further inputs.
+            partner: The actor whom relations are to, in place of the character, or `nearest` for
+                the nearest other person. This adds features of mirroring and synchrony.
             progress: Receives progress reports.
 
         Returns:
@@ -927,7 +963,44 @@ class Project:
             >>> forest = project.train("engagement", recipe=RandomForestClassifier(max_depth=8))
         """
         options = recipe, features, name, seed, start_from, annotator, settings, without
-        return models.train(self._stores, attitude, *options, progress)
+        inputs = None if signals is None else as_list(signals), partner
+        return models.train(self._stores, attitude, *options, *inputs, progress)
+
+    def choose_features(
+        self,
+        attitude: str,
+        features: str | None = None,
+        *,
+        signals: str | Sequence[str] | None = None,
+        partner: str | None = None,
+    ) -> str:
+        """Name the features that `train` would use, without training.
+
+        Args:
+            attitude: The attitude's name.
+            features: A feature set to start from. By default, one that suits is chosen.
+            signals: Further inputs, as in `train`.
+            partner: The actor whom relations are to, as in `train`.
+
+        Returns:
+            The feature set's whole name, which `train`, `compare` and `feature_table` accept.
+
+        Example:
+            >>> with_pulse = project.choose_features("stress", signals=["heart_rate"])
+            >>> project.compare("stress", features=["auto", with_pulse])
+        """
+        inputs = None if signals is None else as_list(signals)
+        return chosen_features(self._stores, attitude, features, signals=inputs, partner=partner)
+
+    def signals(self) -> list[str]:
+        """List what `train` can take as `signals`.
+
+        Returns:
+            The names of the people's numeric and text channels, `gaze` if their eyes were tracked,
+            and `event:NAME` for each kind of game event.
+        """
+        listings = self.recordings.listings().values()
+        return signal_choices(combined(inventories(self._stores, listings)).signals)
 
     def predict(
         self, model: Model, *, all_values: bool = False, progress: Progress = silent
@@ -945,6 +1018,18 @@ class Project:
             `actor`, `time`, `probability` and `value`.
         """
         return models.predict(self._stores, model, all_values, progress)
+
+    def events(self, model: Model | str, *, progress: Progress = silent) -> "pd.DataFrame":
+        """Find a model's events in every recording. A damaged one is left out, with a warning.
+
+        Args:
+            model: A model of an event attitude, or its name.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each event, as `Model.events` gives.
+        """
+        return models.events(self._stores, self.models.with_current_names(model), progress)
 
     def features(
         self, recording: str, features: str = "social", *, actor: str | None = None
@@ -1016,7 +1101,8 @@ class Project:
             actor: The person, if the recording has several.
 
         Returns:
-            The start and the end of each stretch, in seconds.
+            The start and the end of each stretch, in seconds. For a model of events these are its
+            misses and false alarms, each of which ends as it starts.
         """
         model = self.models.with_current_names(model)
         return models.disagreements(self._stores, model, self._stores.subject(recording, actor))
@@ -1144,7 +1230,7 @@ class Project:
             attitude: The attitude's name.
             recipes: Recipes as `train` takes them, a dict of those by the names to show, or
                 `Contender` objects. With no models, the default is `quick`.
-            features: One or more feature sets to try each recipe on. By default, the recipe's own.
+            features: One or more feature sets to try each recipe on. By default, as in `train`.
             models: Saved models, or their names. Each is trained again for each fold, on the
                 labels that it saw.
             by: What the folds hold out: `participant`, `recording`, `batch` or `stage`, or
@@ -1162,12 +1248,13 @@ class Project:
             >>> project.compare("engagement", recipes=["quick"], models=["first"]).to_frame()
         """
         stores, workers = self._stores, Workers(jobs, scheduler)
-        self.attitudes.find(attitude)
+        definition = self.attitudes[attitude]
         saved = {m.id: m for m in (saved_model(stores, m, attitude) for m in optional_list(models))}
         if isinstance(recipes, Mapping):
             recipes = [Contender(recipe, name=name) for name, recipe in recipes.items()]
         recipes = [DEFAULT_RECIPE] if recipes is None and not saved else optional_list(recipes)
-        entered = contenders(recipes, optional_list(features))
+        choose = partial(chosen_features, stores, attitude)
+        entered = contenders(recipes, optional_list(features), definition, choose)
         scorer = Scorer(stores, attitude, annotator, progress)
         return scorer.compare(entered, saved.values(), by, seed, workers)
 

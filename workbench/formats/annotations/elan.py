@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import PureWindowsPath
 from urllib.parse import unquote
@@ -45,6 +46,22 @@ def read_eaf(name: str, data: bytes) -> list[Tier]:
         raise InputError(f"{name} lacks {error}, which another part of it needs.") from None
     except ValueError as error:
         raise InputError(f"{name} has a time that cannot be read ({error}).") from None
+
+
+def in_milliseconds(spans: Sequence[Span]) -> list[Span]:
+    """Return ordered spans as ELAN can hold them, in whole milliseconds and never of no length.
+
+    A moment gets one millisecond, which the span after it gives up.
+    """
+    fitted, reached = [], dict[tuple[str, str | None], int]()
+    for span in spans:
+        track = span.attitude, span.actor
+        start = max(round(span.start * 1000), reached.get(track, 0))
+        end = start + 1 if span.start == span.end else round(span.end * 1000)
+        if end > start:
+            fitted.append(replace(span, start=start / 1000, end=end / 1000))
+            reached[track] = end
+    return fitted
 
 
 def eaf_bytes(recording: str, spans: Sequence[Span], values: Mapping[str, Sequence[str]]) -> bytes:
@@ -109,6 +126,8 @@ def _read_tiers(root: Element) -> list[Tier]:
             Mark(*times[a.attrib["ANNOTATION_ID"]], a.findtext("ANNOTATION_VALUE", "").strip())
             for a in tier.iterfind("ANNOTATION/*")
         ]
+        # ELAN has no points, so people and programs give them its shortest length.
+        marks = [m._replace(end=m.start) if m.end - m.start < 0.0015 else m for m in marks]
         title, kind = tier.attrib["TIER_ID"].strip(), tier.get("LINGUISTIC_TYPE_REF", "")
         person, annotator = (
             tier.get(key, "").strip() or None for key in ("PARTICIPANT", "ANNOTATOR")

@@ -39,7 +39,8 @@ def read_textgrid(name: str, data: bytes) -> list[Tier]:
         kind, title, _, _, size = take(str, str, float, float, float)
         times = (float, float) if kind.lower() == "intervaltier" else (float,)
         entries = [take(*times, str) for _ in range(int(size))]
-        marks = [Mark(e[0], e[-2], " ".join(e[-1].split())) for e in entries if e[-1].strip()]
+        entries = [entry for entry in entries if entry[-1].strip() or len(times) == 1]
+        marks = [Mark(entry[0], entry[-2], " ".join(entry[-1].split())) for entry in entries]
         title = title.strip() or f"tier {len(tiers) + 1}"
         tiers.append(Tier(title, tuple(marks), title))
     return tiers

@@ -176,7 +176,7 @@ def _check_span(
         raise table.error(row, f"this span has no {' or '.join(empty)}.")
     try:
         if exact or end < start or math.isinf(end - start):
-            check_times(start, end)
+            check_times(start, end, moments=True)
     except InputError as error:
         raise table.error(row, str(error)) from None
 

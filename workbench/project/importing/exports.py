@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.errors import InputError, listing
-from workbench.formats.annotations.elan import eaf_bytes
+from workbench.formats.annotations.elan import eaf_bytes, in_milliseconds
 from workbench.formats.archive import zip_bytes
 from workbench.formats.delimited import write_table
 from workbench.formats.files import PathLike, check_output_path, write_atomically
@@ -13,7 +13,7 @@ from workbench.formats.recording_files import plain_files
 from workbench.labels.spans import Span
 from workbench.motion.recording import Recording
 from workbench.progress import Progress, with_progress
-from workbench.project.labelling.labels import as_span, current_spans, labels_table
+from workbench.project.labelling.labels import as_spans, current_spans, labels_table
 from workbench.project.storage.paths import trying_to
 from workbench.project.storage.stores import Stores
 
@@ -52,8 +52,10 @@ def export_recordings(stores: Stores, path: Path, names: list[str], progress: Pr
 def export_labels(stores: Stores, path: PathLike, recording: str | None) -> int:
     """Write the current labels as a table or an ELAN file, and return the number of spans."""
     check_output_path(path, [".csv", ".tsv", ".eaf"])
-    spans = current_spans(stores, None, recording, None)
-    if Path(path).suffix.lower() != ".eaf":
+    # The spans on an ELAN tier may not overlap.
+    for_elan = Path(path).suffix.lower() == ".eaf"
+    spans = current_spans(stores, None, recording, None, whole=not for_elan)
+    if not for_elan:
         table = labels_table(stores, [*_covered_test_spans(stores, recording), *spans])
         write_table(table, path)
         return len(table)
@@ -64,8 +66,7 @@ def export_labels(stores: Stores, path: PathLike, recording: str | None) -> int:
             f"An ELAN file holds one recording, and {have}. Name one with --recording."
         )
     values = {attitude.name: attitude.values for attitude in stores.attitudes.values()}
-    # ELAN counts in whole milliseconds, and allows no span of zero length.
-    spans = [span for span in spans if round(span.end * 1000) > round(span.start * 1000)]
+    spans = in_milliseconds(spans)
     write_output(Path(path), eaf_bytes(names[0], spans, values))
     return len(spans)
 
@@ -77,10 +78,11 @@ def _covered_test_spans(stores: Stores, recording: str | None) -> list[Span]:
     """
     with stores.labels.reading() as history:
         return [
-            as_span(subject, attitude, piece)
+            span
             for key, attitude in stores.attitudes.by_id().items()
             for subject in sorted(history.subjects(key))
             if recording in (None, subject.recording)
             for piece in history.test_set(key, subject)
             if piece not in history.pieces(key, subject)
+            for span in as_spans(subject, attitude, [piece])
         ]

@@ -7,12 +7,14 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from workbench.errors import InputError, case_warnings, listing
-from workbench.labels.attitude import Attitude, attitude_from_labels, distinct_values
+from workbench.labels.attitude import EVENT, NONE, Attitude, attitude_from_labels, distinct_values
+from workbench.labels.events import with_whole_watched
 from workbench.labels.history import Edit, History, Subject
-from workbench.labels.pieces import pieces_between
-from workbench.labels.spans import Span
+from workbench.labels.pieces import WATCHED, pieces_between, shown_end
+from workbench.labels.spans import Span, event_attitudes
 from workbench.motion.recording import choose_person
 from workbench.project.importing.import_report import ImportReport
+from workbench.project.labelling.editing import as_edit, check_moment
 from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.recording_rows import Listing
 from workbench.project.storage.stores import Stores
@@ -66,14 +68,26 @@ def checked_spans(
     values: dict[str, list[str]] = defaultdict(list)
     for span in spans:
         values[span.attitude].append(span.value)
-    attitudes = [
-        _with_new_values(existing[name], labelled, add_values)
-        if name in existing
-        else attitude_from_labels(name, labelled)
-        for name, labelled in values.items()
-    ]
-    notes = [*_misspelling_notes(list(values), list(existing)), *_timing_notes(spans, listings)]
-    return spans, attitudes, notes
+    of_events, attitudes = event_attitudes(spans, existing), {}
+    for name, labelled in values.items():
+        if name in existing:
+            attitudes[name] = _with_new_values(existing[name], labelled, add_values)
+        elif name in of_events:
+            attitudes[name] = Attitude(name, distinct_values(labelled), EVENT)
+        else:
+            attitudes[name] = attitude_from_labels(name, labelled)
+    for span in spans:
+        if span.start == span.end:
+            check_moment(attitudes[span.attitude], span.value)
+    notes = [*_misspelling_notes(list(values), list(existing))]
+    notes += _timing_notes(spans, listings, of_events)
+    if unwatched := [n for n in sorted(of_events) if NONE not in map(str.casefold, values[n])]:
+        notes.append(
+            f"These labels do not say which time was watched for {listing(unwatched)}, and only "
+            "watched time counts as having no event. If every event was marked, import them with "
+            "--gaps low-throughout."
+        )
+    return spans, list(attitudes.values()), notes
 
 
 def import_spans(
@@ -108,6 +122,8 @@ def import_spans(
         kept = merge.corrections() if merge else []
         with labels.reading() as history:
             new_edits = _not_in_force(history, edits)
+            if not clears:
+                new_edits = [edit for edit in new_edits if not _is_watched(history, edit)]
             changed = sum(_seconds_changed(history, edit, kept) for edit in new_edits)
             named = {edit.annotator for edit in edits}
             notes += case_warnings("annotator", history.annotators | named, named)
@@ -185,14 +201,13 @@ def _with_new_values(attitude: Attitude, labelled: list[str], allowed: bool) -> 
             f"use {listing(values[len(attitude.values) :])}. Correct them, or use --add-values. "
             "Nothing was imported."
         )
-    return Attitude(attitude.name, tuple(values))
+    return replace(attitude, values=tuple(values))
 
 
 def _as_edit(span: Span, key: int, attitude: Attitude, default: str) -> Edit:
     subject = Subject(span.recording, span.actor or "")
     annotator = annotator_or_default(span.annotator or default)
-    value = attitude.place_of(span.value)
-    return Edit(key, subject, span.start, span.end, value, annotator, mark=span.mark)
+    return as_edit(key, attitude, subject, (span.start, span.end, span.value), annotator, span.mark)
 
 
 def _not_in_force(history: History, edits: Sequence[Edit]) -> list[Edit]:
@@ -207,13 +222,23 @@ def _not_in_force(history: History, edits: Sequence[Edit]) -> list[Edit]:
         for p in history.pieces(attitude, subject)
     }
     furthest: dict[tuple[int, Subject], Edit] = {}
-    for edit in sorted(set(edits), key=lambda edit: edit.start):
+    for edit in sorted({edit for edit in edits if edit.scope == "all"}, key=lambda e: e.start):
         last = furthest.setdefault((edit.attitude, edit.subject), edit)
         if last is not edit and edit.start < last.end:
             in_force -= {last, edit}
         if edit.end > last.end:
             furthest[edit.attitude, edit.subject] = edit
     return [edit for edit in edits if edit not in in_force]
+
+
+def _is_watched(history: History, edit: Edit) -> bool:
+    """Return whether an edit only says again that its annotator watched a stretch."""
+    return edit.scope == "watched" and any(
+        piece.value == WATCHED and piece.mark == edit.mark
+        for piece in with_whole_watched(history.pieces(edit.attitude, edit.subject))
+        if piece.annotator == edit.annotator
+        if piece.start <= edit.start and edit.end <= piece.end
+    )
 
 
 def _seconds_changed(history: History, edit: Edit, kept: Sequence[Edit] = ()) -> float:
@@ -226,10 +251,13 @@ def _seconds_changed(history: History, edit: Edit, kept: Sequence[Edit] = ()) ->
         min(piece.end, edit.end) - max(piece.start, edit.start)
         for piece in pieces[pieces_between(pieces, edit.start, edit.end)]
         if piece.value != edit.value and (piece.start, piece.end) not in staying
+        if edit.scope != "watched" and shown_end(edit.start, edit.end) > edit.start
     )
 
 
-def _timing_notes(spans: Sequence[Span], listings: Mapping[str, Listing]) -> Iterator[str]:
+def _timing_notes(
+    spans: Sequence[Span], listings: Mapping[str, Listing], of_events: set[str]
+) -> Iterator[str]:
     """Yield notes on spans that lie outside their recordings, or that overlap one another."""
     ends = {name: recording.duration for name, recording in listings.items()}
     late = [span for span in spans if span.start > ends[span.recording]]
@@ -247,6 +275,8 @@ def _timing_notes(spans: Sequence[Span], listings: Mapping[str, Listing]) -> Ite
     reached: dict[tuple[str | None, ...], float] = {}
     overlapping = []
     for span in sorted(spans, key=lambda span: span.start):
+        if span.attitude in of_events and span.value.casefold() == NONE:
+            continue
         track = span.recording, span.actor, span.attitude, span.annotator
         if span.start < reached.get(track, 0):
             overlapping.append(span.recording)

@@ -18,7 +18,7 @@ from workbench.labels.spans import Span
 from workbench.logs.label_columns import read_label_columns
 from workbench.logs.mapping import LogMapping
 from workbench.project.conversions import as_file, as_list
-from workbench.project.importing.tier_attitudes import as_attitudes, values_for
+from workbench.project.importing.tier_attitudes import as_attitudes, values_for, with_moments
 from workbench.project.importing.tier_people import with_people
 from workbench.project.storage.stores import Stores
 
@@ -120,13 +120,14 @@ class LabelReading:
             tiers = read_label_columns(file, options.label_columns, clock, self.notes)
         else:
             tiers = read_tiers(file, options.time_unit, self.notes)
-        tiers = self._without_points(file, [tier for tier in tiers if tier.marks])
+        tiers = self._with_times(file, [tier for tier in tiers if tier.marks])
         self.sources |= dict.fromkeys(tier.recording for tier in tiers if tier.recording)
         people = self._people_of_groups(file, tiers)
         tiers = with_people(tiers, people, options.attitude, self.attitudes, self.notes)
         tiers = as_attitudes(file.name, tiers, options.attitude, self.attitudes, self.notes)
         tiers = self._in_seconds(file, self._with_recordings(file, tiers))
-        tiers = values_for(self._chosen_tiers(file, tiers), self.attitudes, self.notes)
+        tiers = with_moments(file.name, self._chosen_tiers(file, tiers), self.attitudes, self.notes)
+        tiers = values_for(tiers, self.attitudes, self.notes)
         marks = sorted(((m, t) for t in tiers for m in t.marks), key=lambda pair: pair[0].row)
         if early := sum(mark.start + options.offset < 0 for mark, _ in marks):
             self.notes.append(
@@ -146,18 +147,16 @@ class LabelReading:
         start, end = mark.start, mark.end
         if offset := self.options.offset:
             start, end = round(start + offset, 9), round(end + offset, 9)
-        if end <= max(start, 0):
+        if end < 0 or start < end == 0:
             return None
         subject = tier.recording or "", tier.person, tier.attitude or ""
         return Span(*subject, max(start, 0), end, mark.text, tier.annotator, mark.mark)
 
-    def _without_points(self, file: LabelFile, tiers: list[Tier]) -> list[Tier]:
-        """Return the tiers without marks that have no length, and note how many were left out."""
-        kept = [replace(t, marks=tuple(m for m in t.marks if m.end > m.start)) for t in tiers]
+    def _with_times(self, file: LabelFile, tiers: list[Tier]) -> list[Tier]:
+        """Return the tiers without marks that have no time, and note how many were left out."""
+        kept = [replace(t, marks=tuple(m for m in t.marks if m.end >= m.start)) for t in tiers]
         if lost := sum(len(a.marks) - len(b.marks) for a, b in zip(tiers, kept, strict=True)):
-            self.notes.append(
-                f"Entries of {file.name} that are points, or have no time, were left out: {lost}."
-            )
+            self.notes.append(f"Entries of {file.name} that have no time were left out: {lost}.")
         return [tier for tier in kept if tier.marks]
 
     def _with_recordings(self, file: LabelFile, tiers: list[Tier]) -> list[Tier]:
@@ -237,7 +236,8 @@ class LabelReading:
             for mark in tier.marks
         ]
         late = sum(mark.end > 3 * duration for mark, duration in marks)
-        if not marks or 2 * late <= len(marks) or median(m.end - m.start for m, _ in marks) < 100:
+        lengths = [mark.end - mark.start for mark, _ in marks if mark.end > mark.start]
+        if 2 * late <= len(marks) or (lengths and median(lengths) < 100):
             return tiers
         if any(mark.start / 1000 + self.options.offset > duration for mark, duration in marks):
             raise InputError(

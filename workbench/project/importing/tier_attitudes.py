@@ -8,7 +8,14 @@ from dataclasses import replace
 from workbench.errors import InputError, listing
 from workbench.formats.annotations.span_table import is_behaviours
 from workbench.formats.annotations.tier import Mark, Tier
-from workbench.labels.attitude import MAX_VALUES, ORDERED_PAIRS, Attitude, distinct_values
+from workbench.labels.attitude import (
+    EVENT,
+    MAX_VALUES,
+    NONE,
+    ORDERED_PAIRS,
+    Attitude,
+    distinct_values,
+)
 
 _PRESENT = "yes"
 """The value for a span that only says that something happened."""
@@ -64,11 +71,53 @@ def as_attitudes(
     return [replace(tier, attitude=tier.attitude or name) for tier in tiers]
 
 
+def with_moments(
+    file: str, tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str]
+) -> list[Tier]:
+    """Return the tiers with points only where they can be moments, and note what became of others.
+
+    A new attitude keeps its points, and so is one of events, unless it is mostly spans with none
+    that says `none`. There, points with a text of their own go to a second attitude, and the rest
+    are taken as slips.
+    """
+    marks: dict[str, list[Mark]] = defaultdict(list)
+    for tier in tiers:
+        marks[(tier.attitude or "").casefold()] += tier.marks
+    kinds = {name.casefold(): attitude.kind for name, attitude in known.items()}
+    spans = {
+        name: [m.text.casefold() for m in own if m.end > m.start] for name, own in marks.items()
+    }
+    for name, own in marks.items():
+        of_events = NONE in spans[name] or 2 * len(spans[name]) <= len(own)
+        kinds.setdefault(name, EVENT if of_events else "")
+    result, lost = [], 0
+    for tier in tiers:
+        name = (tier.attitude or "").casefold()
+        points = [mark for mark in tier.marks if mark.end == mark.start]
+        if kinds[name] == EVENT or not points:
+            result.append(tier)
+            continue
+        apart = tuple(m for m in points if not kinds[name] and m.text.casefold() not in spans[name])
+        lost += len(points) - len(apart)
+        result.append(replace(tier, marks=tuple(m for m in tier.marks if m.end > m.start)))
+        if apart:
+            result.append(replace(tier, attitude=f"{tier.attitude} moments", marks=apart))
+            notes.append(
+                f"The points among the spans of {tier.attitude} go to {result[-1].attitude}."
+            )
+    if lost:
+        notes.append(
+            f"Entries of {file} that are points were left out, as their attitude is not one of "
+            f"events: {lost}."
+        )
+    return [tier for tier in result if tier.marks]
+
+
 def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str]) -> list[Tier]:
     """Return the tiers with each mark's text made into a value, and add to `notes` what was lost.
 
     If a tier has no text, or has free text such as a transcript, only its times are kept. Its marks
-    then get the attitude's last value, or "yes" for a new attitude.
+    then get the attitude's last value or, for a new attitude, `_value_without_text`.
     """
     texts: dict[str, set[str]] = defaultdict(set)
     for tier in tiers:
@@ -87,7 +136,7 @@ def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str
         if tier.exact:
             marks = tier.marks
         elif free or not own:
-            value = attitude.values[-1] if attitude else _PRESENT
+            value = attitude.values[-1] if attitude else _value_without_text(tier)
             marks = tuple(mark._replace(text=value) for mark in tier.marks)
             with_free_text += [tier.attitude] * free
         else:
@@ -106,6 +155,12 @@ def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str
     if blank:
         notes.append(f"Spans with no value were left out: {blank}.")
     return result
+
+
+def _value_without_text(tier: Tier) -> str:
+    """Return the value for marks that only say that something happened. A moment is named for it."""
+    has_moments = any(mark.start == mark.end for mark in tier.marks)
+    return tier.attitude if has_moments and tier.attitude else _PRESENT
 
 
 def _labels_overlap(tiers: list[Tier]) -> bool:

@@ -20,7 +20,7 @@ from workbench.motion.resampling import frame_times
 from workbench.progress import Progress
 from workbench.project.conversions import as_frame
 from workbench.project.labelling.blind_codes import blind_codes
-from workbench.project.labelling.labels import as_span
+from workbench.project.labelling.labels import as_spans
 from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.storage.stores import Stores
 
@@ -59,7 +59,7 @@ def annotator_spans(stores: Stores, attitude: str, subject: Subject) -> dict[str
     key, definition = stores.attitudes.find(attitude)
     with stores.labels.reading() as history:
         return {
-            name: [replace(as_span(subject, definition, piece), annotator=name) for piece in pieces]
+            name: [replace(span, annotator=name) for span in as_spans(subject, definition, pieces)]
             for name, pieces in history.tracks(key, subject).items()
         }
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.errors import InputError
-from workbench.labels.attitude import Attitude
+from workbench.labels.attitude import EVENT, NONE, Attitude
 from workbench.labels.corrections import is_correction
-from workbench.labels.history import Edit
-from workbench.labels.pieces import BLIND, TEST, Piece
+from workbench.labels.history import Edit, Scope, Subject
+from workbench.labels.pieces import BLIND, TEST, WATCHED, Piece, held_end, shown_end
 from workbench.labels.spans import check_times
 from workbench.project.storage.recording_rows import Listing
 
@@ -47,9 +47,8 @@ def as_label_changes(edits: Sequence[Edit], attitudes: Mapping[int, Attitude]) -
     def named(edit: Edit) -> LabelChange:
         attitude = attitudes[edit.attitude]
         value = None if edit.value is None else attitude.values[edit.value]
-        return LabelChange(
-            *edit.subject, attitude.name, edit.start, edit.end, value, edit.correction
-        )
+        times = edit.start, shown_end(edit.start, edit.end)
+        return LabelChange(*edit.subject, attitude.name, *times, value, edit.correction)
 
     return list(map(named, edits))
 
@@ -62,7 +61,9 @@ def check_changes(changes: Sequence[Change], attitude: Attitude, recording: List
         if not isinstance(change, Sequence) or len(change) != 3:
             raise InputError(f"A change is a start, an end and a value (found {change!r}).")
         start, end, value = change
-        check_times(start, end)
+        check_times(start, end, moments=True)
+        if start == end:
+            check_moment(attitude, value)
         if value is not None:
             attitude.place_of(value)
             if start > recording.duration:
@@ -70,6 +71,27 @@ def check_changes(changes: Sequence[Change], attitude: Attitude, recording: List
                     f"{recording.name} ends at {recording.duration:g} s, "
                     f"so a span cannot start at {start:g} s."
                 )
+
+
+def check_moment(attitude: Attitude, value: str | None) -> None:
+    """Raise an error unless a moment of `attitude` can have this value."""
+    if attitude.kind != EVENT:
+        raise InputError(
+            f"A span must end after it starts. {attitude.name} is a {attitude.kind}, and only an "
+            "attitude of the kind event has moments."
+        )
+    if value is not None and attitude.place_of(value) == WATCHED:
+        raise InputError(f"{NONE} marks a stretch as watched, so it must end after it starts.")
+
+
+def as_edit(
+    key: int, attitude: Attitude, subject: Subject, change: Change, annotator: str, mark: str = ""
+) -> Edit:
+    """Return a checked change to the attitude whose id is `key`, as the history holds it."""
+    start, end = map(float, change[:2])
+    index = None if change[2] is None else attitude.place_of(change[2])
+    scope: Scope = "watched" if attitude.kind == EVENT and index == WATCHED else "all"
+    return Edit(key, subject, start, held_end(start, end), index, annotator, mark=mark, scope=scope)
 
 
 def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:

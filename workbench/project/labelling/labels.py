@@ -8,9 +8,10 @@ import numpy as np
 
 from workbench.errors import case_warnings, not_found, warn
 from workbench.formats.label_table import labels_frame
-from workbench.labels.attitude import DEFAULT_VALUES, Attitude
-from workbench.labels.history import Edit, Subject
-from workbench.labels.pieces import MARKS, Piece
+from workbench.labels.attitude import DEFAULT_VALUES, EVENT, Attitude
+from workbench.labels.events import with_whole_watched
+from workbench.labels.history import Subject
+from workbench.labels.pieces import MARKS, Piece, shown_end
 from workbench.labels.spans import Span
 from workbench.project.labelling import editing
 from workbench.project.modelling.models import probabilities
@@ -54,23 +55,25 @@ def edit_labels(
         if annotator not in history.annotators:
             for text in case_warnings("annotator", [*history.annotators, annotator], [annotator]):
                 warn(text)
-    edits = []
-    for start, end, value in changes:
-        index = None if value is None else definition.place_of(value)
-        edits.append(Edit(key, subject, float(start), float(end), index, annotator))
+    edits = [editing.as_edit(key, definition, subject, change, annotator) for change in changes]
     if mark:
         edits = [editing.with_mark(edit, mark, keep_sighted) for edit in edits]
-    elif not rough:
+    elif not rough and definition.kind != EVENT:
         edits = editing.with_corrections_marked(edits, before, stores.rate, predict)
     return stores.labels.append(edits, annotator, continues)
 
 
 def current_spans(
-    stores: Stores, attitude: str | None, recording: str | None, annotator: str | None
+    stores: Stores,
+    attitude: str | None,
+    recording: str | None,
+    annotator: str | None,
+    whole: bool = True,
 ) -> list[Span]:
     """Return the current labels, sorted by attitude, recording, person and time.
 
     Each argument that is not None narrows the result. With `annotator`, it is their own labels.
+    `whole` is as in `as_spans`.
     """
     if recording is not None:
         stores.recordings.listing(recording)
@@ -78,18 +81,29 @@ def current_spans(
         store = stores.attitudes
         attitudes = store.by_id().items() if attitude is None else [store.find(attitude)]
         return [
-            as_span(subject, definition, piece)
+            span
             for key, definition in attitudes
             for subject in sorted(history.subjects(key))
             if recording in (None, subject.recording)
-            for piece in history.pieces(key, subject, annotator=annotator)
+            for pieces in [history.pieces(key, subject, annotator=annotator)]
+            for span in as_spans(subject, definition, pieces, whole=whole)
         ]
 
 
-def as_span(subject: Subject, attitude: Attitude, piece: Piece) -> Span:
-    """Return a piece of a person's labels as a span, which names its attitude and its value."""
-    value = attitude.values[piece.value]
-    return Span(*subject, attitude.name, piece.start, piece.end, value, piece.annotator, piece.mark)
+def as_spans(
+    subject: Subject, attitude: Attitude, pieces: Sequence[Piece], *, whole: bool = True
+) -> list[Span]:
+    """Return a person's pieces as spans, which name their attitude and their values.
+
+    With `whole`, a watched stretch is one span that overlaps its events, and is not cut by them.
+    """
+    if attitude.kind == EVENT:
+        pieces = with_whole_watched(pieces) if whole else pieces
+        pieces = [piece._replace(end=shown_end(piece.start, piece.end)) for piece in pieces]
+    return [
+        Span(*subject, attitude.name, p.start, p.end, attitude.values[p.value], p.annotator, p.mark)
+        for p in pieces
+    ]
 
 
 def labels_table(stores: Stores, spans: list[Span]) -> "pd.DataFrame":

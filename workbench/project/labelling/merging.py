@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from workbench.errors import InputError
+from workbench.labels.attitude import EVENT, NONE, Attitude
 from workbench.labels.history import Edit, HistoryEntry, Subject
-from workbench.labels.pieces import BLIND, TEST, Piece
+from workbench.labels.pieces import BLIND, TEST, Piece, held_end
 from workbench.labels.spans import Span
+from workbench.project.labelling.labels import as_spans
 from workbench.project.storage.stores import Stores
 
 Lane = tuple[str, str, str]
@@ -98,13 +100,16 @@ class ProjectCopy:
 
     def value_name(self, lane: Lane, index: int | None) -> str | None:
         """Return the lower-case name of the value with this index, or None for no value."""
-        values = self.attitudes[self._subjects[lane][0]].values
-        return None if index is None else values[index].casefold()
+        return None if index is None else self.attitude(lane).values[index].casefold()
+
+    def attitude(self, lane: Lane) -> Attitude:
+        """Return a lane's attitude, as this copy has it."""
+        return self.attitudes[self._subjects[lane][0]]
 
     def _span(self, lane: Lane, piece: Piece) -> Span:
         attitude, recording, actor = lane
-        value = self.attitudes[self._subjects[lane][0]].values[piece.value]
-        return Span(recording, actor, attitude, piece.start, piece.end, value, None, piece.mark)
+        [span] = as_spans(Subject(recording, actor), self.attitude(lane), [piece])
+        return replace(span, attitude=attitude, annotator=None)
 
 
 class MergeChanges(NamedTuple):
@@ -156,14 +161,16 @@ def corrections_to_keep(ours: ProjectCopy, merged: MergeChanges) -> list[Edit]:
     are not the project's own.
     """
     kept: dict[Edit, None] = {}
-    for (copy, lane), spans in merged.sources.items():
+    for (copy, lane), added in merged.sources.items():
+        of_events = copy.attitude(lane).kind == EVENT
+        spans = [span for span in added if not (of_events and span.value == NONE)]
         for piece, entry in ours.deciding_entries(lane):
-            if entry.edit is None or entry.origin == "merge":
+            if entry.edit is None or entry.origin == "merge" or entry.edit.scope == "watched":
                 continue
             edit = replace(entry.edit, start=piece.start, end=piece.end)
             covered = any(
                 span.start < edit.end
-                and edit.start < span.end
+                and edit.start < held_end(span.start, span.end)
                 and span.annotator != edit.annotator
                 and span.value.casefold() != ours.value_name(lane, edit.value)
                 for span in spans

@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import listing
+from workbench.errors import InputError, listing
+from workbench.labels.attitude import EVENT
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import path_list
 from workbench.project.importing.import_report import ImportReport
@@ -33,8 +34,14 @@ def merge_labels(stores: Stores, projects: Any, progress: Progress) -> ImportRep
         if left_out := sorted(copies[title].left_out):
             notes.append(f"{title}: left out recordings that are not here: {listing(left_out)}.")
     for attitude in (one for copy in copies.values() for one in copy.attitudes.values()):
-        if attitude.name.casefold() not in map(str.casefold, stores.attitudes):
+        own = {name.casefold(): known for name, known in stores.attitudes.items()}
+        if (same := own.get(attitude.name.casefold())) is None:
             stores.attitudes.save(attitude)
+        elif (same.kind == EVENT) != (attitude.kind == EVENT):
+            raise InputError(
+                f"{same.name} is of the kind {same.kind} here, and {attitude.kind} in a copy. "
+                "Rename one of them, and merge again."
+            )
     found = find_changes(ProjectCopy(stores, stores), copies)
     added, withdrawn = found.added, found.withdrawn
     if not added and not withdrawn:

@@ -18,6 +18,7 @@ from workbench.evaluation.folds import Fold, answers_of, fit_folds, shares_peopl
 from workbench.evaluation.parallel import Workers
 from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
+from workbench.labels.attitude import EVENT
 from workbench.progress import Progress
 from workbench.project.modelling.examples import training_set
 from workbench.project.modelling.feature_inputs import check_inputs
@@ -60,7 +61,8 @@ class Scorer:
         workers: Workers,
     ) -> Comparison:
         """Score recipes, saved models and the baselines on the same folds, split `by` a field."""
-        held_out = split(self.current_data("social"), by, seed)
+        first = [*(str(contender.features) for contender in recipes.values()), "social"][0]
+        held_out = split(self.current_data(first), by, seed)
         run, taken = ComparisonRun(held_out, by), {*recipes, *BASELINES}
         for name, contender in recipes.items():
             self._check_inputs(feature_set(str(contender.features)))
@@ -171,7 +173,9 @@ class Scorer:
 
         `shared` says that some people are already known to be in both training and test data.
         """
-        for recipe in map(recipe_named, BASELINES):
+        data = next(iter(self._sets.values()))
+        # For events, neither rule ever gives one, so there is nothing to beat.
+        for recipe in map(recipe_named, () if data.attitude.kind == EVENT else BASELINES):
             data = self.current_data(recipe.features)
             try:
                 folds = fit_folds(data, recipe, held_out, by=by, progress=self._progress)
@@ -180,6 +184,8 @@ class Scorer:
                 if recipe.name == BASELINES[-1] and not results:
                     raise
                 self._notes.append(f"No score for {recipe.name}. {error}")
+        if not results:
+            raise TrainingError(" ".join(self._notes) or "There is nothing to compare.")
         if shared := shared or (by != "participant" and shares_people(data, held_out, by)):
             self._notes.append(
                 "The same people are in the training and the test data, so scores may be too high."

@@ -9,7 +9,8 @@ from workbench.errors import DamagedRecording, not_found
 from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.labels.agreement import MAJORITY
-from workbench.labels.attitude import Attitude
+from workbench.labels.attitude import EVENT, STATE, Attitude
+from workbench.labels.events import event_values, marked_events
 from workbench.labels.history import Subject
 from workbench.labels.pieces import ACCEPTED, TEST, UNLABELLED, Piece, frames_between, values_at
 from workbench.motion.recording import Recording
@@ -91,7 +92,10 @@ def training_set(
         listing, pieces = listings[subject.recording], labels.get(subject, [])
         hidden = test_set.get(subject, [])
         try:
-            examples.append(make_example(stores, listing, subject, features, pieces, hidden))
+            example = make_example(
+                stores, listing, subject, features, pieces, hidden, definition.kind
+            )
+            examples.append(example)
         except DamagedRecording as error:
             damaged[subject.recording] = error
     if damaged and not examples:
@@ -124,10 +128,12 @@ def make_example(
     features: FeatureSet,
     pieces: list[Piece],
     hidden: Sequence[Piece] = (),
+    kind: str = STATE,
 ) -> Example:
     """Return a person's features with the label that `pieces` give to each frame.
 
-    The frames within the `hidden` pieces count as neither labelled nor tracked.
+    The frames within the `hidden` pieces count as neither labelled nor tracked. `kind` is the
+    attitude's.
     """
     computed, tracked = tracked_features(stores, listing, subject.actor, features)
     times = np.arange(len(computed)) / stores.rate
@@ -135,9 +141,12 @@ def make_example(
     for piece in pieces:
         if piece.correction:
             corrections[frames_between(times, piece.start, piece.end)] = piece.revision
-    values = values_at(pieces, times)
+    events = marked_events(pieces) if kind == EVENT else []
+    values = event_values(pieces, events, times) if events else values_at(pieces, times)
     if hidden:
         is_hidden = values_at(hidden, times) != UNLABELLED
         values[is_hidden], corrections[is_hidden], tracked = UNLABELLED, 0, tracked & ~is_hidden
-    origin = listing.digest, listing.metadata, listing.key
-    return Example(subject, listing.participant, computed, tracked, values, corrections, *origin)
+    # An event where the head is lost can be neither learned nor found.
+    events = [e for e in events if tracked[min(round(e.time * stores.rate), len(times) - 1)]]
+    fields = subject, listing.participant, computed, tracked, values, corrections
+    return Example(*fields, listing.digest, listing.metadata, listing.key, events)

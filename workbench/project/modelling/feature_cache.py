@@ -9,7 +9,7 @@ from collections.abc import Callable, Hashable
 
 import numpy as np
 
-_MAX_BYTES = 500_000_000
+_MAX_BYTES = 1_000_000_000
 TrackedFeatures = tuple[np.ndarray, np.ndarray]
 """A person's features [frames, features], and whether their head is tracked [frames]."""
 

@@ -1,23 +1,36 @@
 """Trains a project's models, runs them on its recordings, and compares them with its labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbench.detectors.event_matching import Outcome, outcomes
+from workbench.detectors.event_picker import Detection
 from workbench.detectors.model import Model, has_recipe
-from workbench.detectors.registry import DEFAULT_RECIPE, RecipeLike, as_recipe, recipe_to_train
+from workbench.detectors.registry import (
+    DEFAULT_RECIPE,
+    RecipeLike,
+    as_recipe,
+    recipe_for_attitude,
+    recipe_to_train,
+)
 from workbench.detectors.training import fit_model
-from workbench.errors import InputError, TrainingError
+from workbench.errors import InputError, NotFoundError, TrainingError
 from workbench.evaluation import scoring
 from workbench.features.registry import feature_set, name_without
 from workbench.labels.differences import differences
+from workbench.labels.events import event_values, marked_events
 from workbench.labels.history import Subject
-from workbench.labels.pieces import Piece, values_at
+from workbench.labels.pieces import Piece, shown_end, values_at
+from workbench.motion.recording import Recording
+from workbench.motion.resampling import frame_times
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.examples import person_features, training_labels, training_set
+from workbench.project.modelling.feature_choice import chosen_features
 from workbench.project.modelling.feature_inputs import check_inputs
 from workbench.project.storage.stores import Stores
 
@@ -56,13 +69,16 @@ def train(
     annotator: str | None,
     settings: Mapping[str, Any] | None,
     without: str | Sequence[str],
+    signals: Sequence[str] | None,
+    partner: str | None,
     progress: Progress,
 ) -> Model:
     """Train a model on the current labels, save it and return it. See `Project.train`."""
-    key, _ = stores.attitudes.find(attitude)
+    key, definition = stores.attitudes.find(attitude)
     stores.database.check_writable()
     name = None if name is None else stores.models.free_name(name)
     chosen = as_recipe(DEFAULT_RECIPE if recipe in (None, "") else recipe)
+    chosen = recipe_for_attitude(chosen, definition)
     if start_from is not None:
         start_from = find_model(stores, start_from, attitude)
         seed = start_from.seed if seed is None else seed
@@ -73,7 +89,8 @@ def train(
         if has_recipe(start_from, chosen):
             features = features or start_from.features
             settings = chosen.settings_with(settings, start_from.settings)
-    inputs = feature_set(name_without(features or chosen.features, without))
+    features = chosen_features(stores, attitude, features, chosen, signals, partner)
+    inputs = feature_set(name_without(features, without))
     check_inputs(stores, inputs)
     data, revision = training_set(stores, attitude, inputs, progress, annotator=annotator)
     if annotator is not None and chosen.learns and not data.examples:
@@ -100,6 +117,22 @@ def probabilities(stores: Stores, model: Model, recording: str, actor: str | Non
 
 def predict(stores: Stores, model: Model, all_values: bool, progress: Progress) -> "pd.DataFrame":
     """Return the Predictions table for every recording that can be read."""
+    return _of_each_recording(
+        stores, model, partial(Model.predict, all_values=all_values), progress
+    )
+
+
+def events(stores: Stores, model: Model, progress: Progress) -> "pd.DataFrame":
+    """Return the events that a model finds in every recording that can be read."""
+    return _of_each_recording(stores, model, Model.events, progress)
+
+
+def _of_each_recording(
+    stores: Stores,
+    model: Model,
+    table: Callable[[Model, Recording], "pd.DataFrame"],
+    progress: Progress,
+) -> "pd.DataFrame":
     import pandas as pd
 
     listings = list(stores.recordings.listings().values())
@@ -107,13 +140,27 @@ def predict(stores: Stores, model: Model, all_values: bool, progress: Progress) 
         raise InputError(f"The project at {stores.path} has no recordings to predict on.")
     model = stores.models.with_current_names(model)
     recordings = stores.recordings.readable(with_progress(listings, "Predicting", progress))
-    return pd.concat(
-        [model.predict(r, all_values=all_values) for r in recordings], ignore_index=True
-    )
+    return pd.concat([table(model, recording) for recording in recordings], ignore_index=True)
+
+
+def event_outcomes(
+    stores: Stores, model: Model, subject: Subject, detections: Sequence[Detection]
+) -> list[Outcome]:
+    """Return the hits, misses and false alarms of a model's `detections`, against the labels."""
+    key, _ = stores.attitudes.find(model.attitude)
+    with stores.labels.reading() as history:
+        pieces = history.pieces(key, subject)
+    times = frame_times(stores.recordings.listing(subject.recording).duration, model.rate)
+    marks = marked_events(pieces)
+    return outcomes(detections, marks, event_values(pieces, marks, times) >= 0, model.rate)
 
 
 def disagreements(stores: Stores, model: Model, subject: Subject) -> list[tuple[float, float]]:
     """Return the start and end of each stretch where a model's answer differs from the label."""
+    if model.picker:
+        detections = model.picker.detections(probabilities(stores, model, *subject), model.rate)
+        found = event_outcomes(stores, model, subject, detections)
+        return [(one.time, one.time) for one in found if not all(one)]
     answers = model.decision(probabilities(stores, model, *subject))
     key, _ = stores.attitudes.find(model.attitude)
     with stores.labels.reading() as history:
@@ -123,8 +170,10 @@ def disagreements(stores: Stores, model: Model, subject: Subject) -> list[tuple[
 
 def is_current(stores: Stores, model: Model) -> bool:
     """Return whether the labels and the labelled recordings are still as `model` saw them."""
-    key, _ = stores.attitudes.find(model.attitude)
-    if model.saw_erased or model.saw_lost_edits:
+    key, definition = stores.attitudes.find(model.attitude)
+    if model.saw_erased or model.saw_lost_edits or model.kind != definition.kind:
+        return False
+    if model.mirrored == definition.sided and (model.mirrored or _could_mirror(model)):
         return False
     if not model.labelled_seconds:
         # Its weights were set by hand, so no label can make it out of date.
@@ -141,6 +190,13 @@ def is_current(stores: Stores, model: Model) -> bool:
     return not any(map(stores.recordings.is_intact, unseen))
 
 
+def _could_mirror(model: Model) -> bool:
+    try:
+        return feature_set(model.features).mirror is not None
+    except NotFoundError:
+        return False
+
+
 def label_changes(stores: Stores, old: Model | str, new: Model | str | None) -> "pd.DataFrame":
     """Return where the labels that `new` saw, or the current ones, differ from those `old` saw."""
     first = saved_model(stores, old)
@@ -155,7 +211,7 @@ def label_changes(stores: Stores, old: Model | str, new: Model | str | None) -> 
             return history.pieces(key, subject, annotator=annotator, revision=revision)
 
         rows = [
-            (*who, start, end, names.get(before), names.get(after))
+            (*who, start, shown_end(start, end), names.get(before), names.get(after))
             for who in sorted(history.subjects(key))
             for start, end, before, after in differences(seen_by(first, who), seen_by(second, who))
         ]

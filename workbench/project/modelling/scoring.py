@@ -1,5 +1,7 @@
 """Scores all of an attitude's models on the current labels, and one model on the test set."""
 
+from dataclasses import replace
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +11,7 @@ from workbench.detectors.training_set import TrainingSet
 from workbench.errors import Cancelled, DamagedRecording, TrainingError, WorkbenchError, warn
 from workbench.evaluation.folds import Answer, score_answers
 from workbench.evaluation.scoring import DetectorScore
+from workbench.labels.attitude import EVENT, SCALE
 from workbench.labels.pieces import UNLABELLED, frames_between
 from workbench.progress import Progress, Update
 from workbench.project.conversions import as_frame
@@ -22,8 +25,9 @@ if TYPE_CHECKING:
 
 def model_history(stores: Stores, attitude: str, progress: Progress) -> "pd.DataFrame":
     """Return a row for each of an attitude's models, with its F1 on the current labels."""
-    values, models = stores.attitudes[attitude].values, stores.models.without_weights(attitude)
-    rows: list[list[Any]] = []
+    definition, models = stores.attitudes[attitude], stores.models.without_weights(attitude)
+    values = definition.values[definition.kind == EVENT :]
+    is_scale, rows = definition.kind == SCALE, list[list[Any]]()
 
     def report_overall(update: Update) -> None:
         """Report the share of the models that is done, instead of one model's progress."""
@@ -32,15 +36,17 @@ def model_history(stores: Stores, attitude: str, progress: Progress) -> "pd.Data
     scorer = Scorer(stores, attitude, None, report_overall)
     for model in models:
         try:
-            f1, note = list(scorer.rescore(model).score.f1.values()), ""
+            score = scorer.rescore(model).score
+            f1, note = [*score.f1.values(), *[score.headline] * is_scale], ""
         except Cancelled:
             raise
         except WorkbenchError as error:
-            f1, note = [np.nan] * len(values), str(error)
+            f1, note = [np.nan] * (len(values) + is_scale), str(error)
         details = model.title, model.recipe, model.features, model.created, model.starred
         rows.append([model.id, *details, model.labelled_seconds / 60, *f1, note])
     columns = ["id", "model", "recipe", "features", "created", "starred", "minutes labelled"]
-    return as_frame(rows, [*columns, *(f"F1 {value}" for value in values), "note"]).set_index("id")
+    columns += [*(f"F1 {value}" for value in values), *["mean error"] * is_scale, "note"]
+    return as_frame(rows, columns).set_index("id")
 
 
 def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore:
@@ -61,13 +67,18 @@ def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore
         if (listing.participant in model.people or listing.key in model.keys) != seen:
             continue
         try:
-            examples.append(example := make_example(stores, listing, subject, features, pieces))
+            example = make_example(stores, listing, subject, features, pieces, (), attitude.kind)
         except DamagedRecording as error:
             warn(f"{listing.name} was left out. {error}")
             continue
         times = np.arange(len(example.values)) / stores.rate
         for edit in learned:
             example.values[frames_between(times, edit.start, edit.end)] = UNLABELLED
+        is_unseen = example.values != UNLABELLED
+        frames = times.searchsorted([event.time for event in example.events]).clip(
+            max=len(times) - 1
+        )
+        examples.append(replace(example, events=list(compress(example.events, is_unseen[frames]))))
     if not any(len(example.usable) for example in examples):
         raise TrainingError(
             f"{model.attitude} has no test set of people that the model has "

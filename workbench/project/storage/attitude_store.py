@@ -5,8 +5,9 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 
 from workbench.errors import InputError, not_found
-from workbench.labels.attitude import Attitude
+from workbench.labels.attitude import EVENT, STATE, Attitude
 from workbench.project.storage.database import Database
+from workbench.project.storage.schema import later_columns
 
 
 class AttitudeStore(Mapping[str, Attitude]):
@@ -32,8 +33,14 @@ class AttitudeStore(Mapping[str, Attitude]):
 
     def by_id(self) -> dict[int, Attitude]:
         """Return the attitudes by their ids, oldest first."""
-        rows = self._database.rows("SELECT id, name, value_names FROM attitudes ORDER BY id")
-        return {key: Attitude(name, tuple(json.loads(values))) for key, name, values in rows}
+        with self._database.reading() as connection:
+            later = later_columns(connection, "attitudes")
+            query = f"SELECT id, name, value_names, {later} FROM attitudes ORDER BY id"
+            rows = connection.execute(query).fetchall()
+        return {
+            key: Attitude(name, tuple(json.loads(values)), kind or STATE, sided)
+            for key, name, values, kind, sided in rows
+        }
 
     def find(self, name: str) -> tuple[int, Attitude]:
         """Return the id and the attitude for a name, or raise `NotFoundError`."""
@@ -56,14 +63,25 @@ class AttitudeStore(Mapping[str, Attitude]):
             if other.name.casefold() == attitude.name.casefold():
                 raise InputError(f"There already is an attitude called {other.name}.")
         if old:
+            _check_kind(old, attitude)
             _check_value_order(old, attitude)
-        row = (key, attitude.name, json.dumps(attitude.values))
+        row = (key, attitude.name, json.dumps(attitude.values), attitude.kind, attitude.sided)
         [(saved,)] = connection.execute(
-            "INSERT INTO attitudes VALUES (?, ?, ?) ON CONFLICT (id) DO UPDATE "
-            "SET name = excluded.name, value_names = excluded.value_names RETURNING id",
+            "INSERT INTO attitudes VALUES (?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE "
+            "SET name = excluded.name, value_names = excluded.value_names, kind = excluded.kind, "
+            "sided = excluded.sided RETURNING id",
             row,
         )
         return int(saved)
+
+
+def _check_kind(old: Attitude, new: Attitude) -> None:
+    """Refuse a change to or from events, whose labels mean something else."""
+    if (old.kind == EVENT) != (new.kind == EVENT):
+        raise InputError(
+            f"{old.name} cannot change from {old.kind} to {new.kind}, as its labels would change "
+            "their meaning. Add a new attitude of that kind."
+        )
 
 
 def _check_value_order(old: Attitude, new: Attitude) -> None:

@@ -19,7 +19,7 @@ from workbench.project.storage.schema import Topic
 
 BACKUPS = "backups"
 _COLUMNS: dict[Topic, tuple[str, ...]] = {
-    "attitudes": ("id", "name", "value_names"),
+    "attitudes": ("id", "name", "value_names", "kind", "sided"),
     "recordings": (
         "id", "name", "file", "audio_file", "digest", "duration", "people", "metadata", "source",
         "replaced",
@@ -107,7 +107,9 @@ def _entries(project: Path, table: Topic) -> Iterator[_Entry]:
     """Yield a table's entries, skipping any that cannot be read."""
     for file in entry_files(project, table):
         with suppress(OSError, TypeError, ValueError, KeyError):
-            row = {"source": None, "replaced": None} | json.loads(file.read_bytes())
+            row = dict.fromkeys(("source", "replaced", "kind", "sided")) | json.loads(
+                file.read_bytes()
+            )
             yield {name: row[name] for name in _COLUMNS[table]}
 
 

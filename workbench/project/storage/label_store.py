@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from workbench.errors import InputError, checked_name
 from workbench.labels.history import Edit, History, HistoryEntry, Origin, Scope, Subject
-from workbench.labels.pieces import MARKS
+from workbench.labels.pieces import MARKS, held_end, shown_end
 from workbench.project.storage.database import Database, now
 from workbench.project.storage.recording_rows import IS_PRESENT
 from workbench.project.storage.schema import later_columns
@@ -47,7 +47,9 @@ class LabelStore:
                 if key in self._names:
                     subject = Subject(self._names[key], actor)
                     flags: tuple[bool, str, Scope] = bool(correction), mark or "", scope or "all"
-                    edit = Edit(attitude, subject, start, end, value, annotator, *flags)
+                    edit = Edit(
+                        attitude, subject, start, held_end(start, end), value, annotator, *flags
+                    )
                 self._history.add(HistoryEntry(revision, action, step, author, edit, origin))
             yield self._history
 
@@ -137,5 +139,5 @@ class LabelStore:
 
 def _edit_columns(edit: Edit) -> tuple[object, ...]:
     """Return an edit's values for the history's columns from `attitude` on."""
-    label = edit.attitude, *edit.subject, edit.start, edit.end, edit.value
+    label = edit.attitude, *edit.subject, edit.start, shown_end(edit.start, edit.end), edit.value
     return *label, edit.annotator, edit.correction, edit.mark or None, edit.scope

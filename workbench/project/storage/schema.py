@@ -3,7 +3,7 @@
 import sqlite3
 from typing import Literal, get_args
 
-FORMAT_VERSION = 5
+FORMAT_VERSION = 6
 """The current format. An older project is read as it is, and is migrated by its first change."""
 
 APPLICATION_ID = int.from_bytes(b"BLWB")
@@ -105,9 +105,14 @@ _LATER_TABLES = {
         file TEXT NOT NULL""",
 }
 
-# These columns are NULL in older rows. Such a row keeps its label's mark in `origin`, and if it is
-# a clear, it removes every annotator's labels.
-_LATER_COLUMNS = {"history": ("mark", "scope"), "recordings": ("source", "replaced")}
+# Each table's added columns, with the format that added them. They are NULL in older rows. Such a
+# row of the history keeps its label's mark in `origin`, and if it is a clear, it removes every
+# annotator's labels. Such an attitude is a state.
+_LATER_COLUMNS = {
+    "history": (5, ("mark", "scope")),
+    "recordings": (5, ("source", "replaced")),
+    "attitudes": (6, ("kind", "sided")),
+}
 
 
 def migrate(connection: sqlite3.Connection) -> None:
@@ -117,8 +122,8 @@ def migrate(connection: sqlite3.Connection) -> None:
         return
     for table, columns in _LATER_TABLES.items():
         connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
-    for table, names in _LATER_COLUMNS.items():
-        for name in names:
+    for table, (since, names) in _LATER_COLUMNS.items():
+        for name in names if version < since else ():
             connection.execute(f"ALTER TABLE {table} ADD COLUMN {name}")
     topics = [(topic,) for topic in get_args(Topic)]
     connection.executemany("INSERT OR IGNORE INTO changes (topic) VALUES (?)", topics)
@@ -132,9 +137,10 @@ def has_table(connection: sqlite3.Connection, table: str) -> bool:
 
 
 def later_columns(connection: sqlite3.Connection, table: str, *names: str) -> str:
-    """Return the SQL that selects columns added in format 5, or NULLs in an older database.
+    """Return the SQL that selects columns of a later format, or NULLs in an older database.
 
     With no `names`, it covers all of the table's added columns.
     """
     [(version,)] = connection.execute("PRAGMA user_version")
-    return ", ".join(name if version >= 5 else "NULL" for name in names or _LATER_COLUMNS[table])
+    since, added = _LATER_COLUMNS[table]
+    return ", ".join(name if version >= since else "NULL" for name in names or added)

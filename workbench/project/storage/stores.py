@@ -1,6 +1,7 @@
 """`Stores`: an open project's database and stores, which the functions behind `Project` take."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from workbench.errors import case_warnings, warn
 from workbench.labels.history import Subject
@@ -27,6 +28,8 @@ class Stores:
         self.labels = LabelStore(database)
         self.models = ModelStore(database)
         self.characters = CharacterStore(database)
+        self.inventories: dict[str, Any] = {}
+        """What each recording was found to hold, by its digest."""
 
     def subject(self, recording: str, actor: str | None) -> Subject:
         """Return a person in a recording. `actor` may be None if the recording has only one."""

@@ -1,0 +1,112 @@
+"""Turns a model's probabilities into events: each is a peak, dated back to when it happened."""
+
+import math
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from workbench.errors import TrainingError
+from workbench.features.memory import Array, ArrayMemory, Memory
+
+_LAG_SECONDS = 0.5
+"""A model learns to peak this long after a moment, when it has seen how the gesture goes on."""
+_SMOOTHING_SECONDS, _WAIT_SECONDS, _GAP_SECONDS = 0.3, 0.2, 0.6
+LOWEST_RATE = 3
+"""With fewer frames a second, an event could not be reported within a second."""
+DEFAULT_THRESHOLD = 0.3
+_TIE = 1e-4
+"""Probabilities this close count as equal, so that rounding does not choose between them."""
+
+
+class Detection(NamedTuple):
+    """One event that a model found.
+
+    Attributes:
+        time: When it happened, in seconds.
+        value: The index of its value.
+        probability: The height of its peak.
+        frame: The model frame on which it is reported.
+    """
+
+    time: float
+    value: int
+    probability: float
+    frame: int
+
+
+@dataclass(frozen=True)
+class EventPicker:
+    """Finds the peaks of the likeliest event's probability. All lengths are in model frames.
+
+    Attributes:
+        lag: How long after a moment the probability peaks.
+        smoothing: The length of the mean that is taken first.
+        wait: How long a peak must stay unbeaten before it is reported.
+        gap: How long before a peak there must be none as high.
+        threshold: The lowest peak that counts.
+    """
+
+    lag: int
+    smoothing: int
+    wait: int
+    gap: int
+    threshold: float = DEFAULT_THRESHOLD
+
+    @classmethod
+    def at_rate(cls, rate: float) -> Self:
+        """Return the picker for a model of `rate` frames a second."""
+        if rate < LOWEST_RATE:
+            raise TrainingError(
+                f"Events need at least {LOWEST_RATE} frames a second, and this project runs at "
+                f"{rate:.3g}. Make a project with a higher --rate."
+            )
+        lag, smoothing, wait, gap = (
+            max(math.floor(seconds * rate + 1e-6), 1)
+            for seconds in (_LAG_SECONDS, _SMOOTHING_SECONDS, _WAIT_SECONDS, _GAP_SECONDS)
+        )
+        return cls(lag, smoothing, wait, gap)
+
+    @property
+    def delay(self) -> float:
+        """The frames from an event to its report."""
+        return self.lag + (self.smoothing - 1) / 2 + self.wait
+
+    def peaks(self, probabilities: Array, memory: Memory) -> Array:
+        """Return the probability of the event that each frame reports, and 0 for all else.
+
+        Export traces this, so a game gets the same events. Both arrays are [frames, values].
+        """
+        recent = _delays(probabilities[:, 1:], self.smoothing, memory)
+        smooth = reduce(np.add, recent) / self.smoothing
+        heights = _delays(smooth.max(axis=1, keepdims=True), self.wait + 1 + self.gap, memory)
+        height = heights[self.wait]
+        later, earlier = (reduce(np.maximum, part) for part in _around(heights, self.wait))
+        is_peak = (height > earlier + _TIE) & (height + _TIE >= later) & (height >= self.threshold)
+        then = _delays(smooth, self.wait + 1, memory)[-1]
+        return np.hstack([0 * height, np.where(is_peak & (then >= height), then, 0)])
+
+    def detections(self, probabilities: np.ndarray, rate: float) -> list[Detection]:
+        """Return the events in one person's probabilities [frames, values], in order of time."""
+        peaks = self.peaks(probabilities, ArrayMemory())
+        frames = np.flatnonzero(peaks.any(axis=1))
+        rows = zip(frames.tolist(), peaks[frames].tolist(), strict=True)
+        return [self.detection(frame, row, rate) for frame, row in rows]
+
+    def detection(self, frame: int, peaks: list[float], rate: float) -> Detection:
+        """Return the event in one frame's row of `peaks`, which must have one."""
+        time = max(frame - self.delay, 0) / rate
+        return Detection(time, peaks.index(max(peaks)), max(peaks), frame)
+
+
+def _delays(values: Array, count: int, memory: Memory) -> list[Array]:
+    """Return `values` as they are now, a frame ago, and so on, `count` times in all."""
+    delayed = [values]
+    while len(delayed) < count:
+        delayed.append(memory.previous(delayed[-1]))
+    return delayed
+
+
+def _around(items: list[Array], index: int) -> tuple[list[Array], list[Array]]:
+    return items[:index], items[index + 1 :]

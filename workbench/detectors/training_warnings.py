@@ -1,0 +1,44 @@
+"""Warns of labels and features that a model can be trained on, but will learn little from."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbench.detectors.training_set import TrainingSet
+from workbench.errors import listing
+from workbench.features.cues import cue_of, display_name
+from workbench.features.registry import read_name
+from workbench.labels.attitude import SCALE
+
+_SAMPLED_FRAMES = 2000
+_LEAST_CHANGE = 1e-4
+
+
+def training_warnings(data: TrainingSet) -> Iterator[str]:
+    """Yield a warning if a value has no labels, and one if a signal or most features never vary."""
+    if not data.examples:
+        return
+    values, counts = (
+        data.attitude.values,
+        np.bincount(data.values, minlength=len(data.attitude.values)),
+    )
+    if missing := [value for value, count in zip(values, counts, strict=True) if not count]:
+        effect = "is unlikely to" if data.attitude.kind == SCALE else "cannot"
+        yield f"Nothing is labelled {listing(missing)}, so the model {effect} give that answer."
+
+    rows = data.rows(np.arange(0, len(data.values), 1 + len(data.values) // _SAMPLED_FRAMES))
+    off, cues = read_name(data.feature_set.name).off, map(cue_of, data.feature_set.names)
+    varies = zip(cues, np.ptp(rows, axis=0) > _LEAST_CHANGE, strict=True)
+    features = [(cue, is_varying) for cue, is_varying in varies if cue not in off]
+    constant = [cue for cue, is_varying in features if not is_varying]
+    varying = {cue for cue, is_varying in features if is_varying}
+    idle = [display_name(cue) for cue in dict.fromkeys(constant) if cue not in varying]
+    if 2 * len(constant) > len(features):
+        yield (
+            f"{len(constant)} of the {len(features)} features are constant in what is labelled"
+            + f", including all of {listing(idle, 4)}" * bool(idle)
+            + ". They read something that these recordings lack, such as a character or hands. "
+            "Choose other features, or a partner."
+        )
+    elif signals := [cue for cue in idle if cue.endswith(" signal") or cue == "eye gaze"]:
+        yield f"These never change in what is labelled, so they do not help: {listing(signals)}."

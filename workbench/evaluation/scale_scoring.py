@@ -1,0 +1,93 @@
+"""Scores a detector of a scale, by how far its graded level is from the label. See docs/methods.md."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from workbench.evaluation.scoring import DetectorScore
+
+
+def level_sums(labelled: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """Return the sums over frames from which the error and the correlation follow, as [7]."""
+    x, y = labelled.astype(float), predicted.astype(float)
+    return np.array([len(x), np.abs(x - y).sum(), x.sum(), y.sum(), x @ x, y @ y, x @ y])
+
+
+@dataclass(frozen=True, eq=False)
+class ScaleScore(DetectorScore):
+    """How close a detector's graded level is to the labels, frame by frame.
+
+    Attributes:
+        values: The attitude's values.
+        matrices: The confusion matrix of seconds for each recording, as for a state.
+        sums: What each recording adds to the error and the correlation, by name.
+    """
+
+    sums: Mapping[str, np.ndarray]
+    lower_is_better: ClassVar[bool] = True
+
+    @property
+    def error(self) -> float:
+        """The mean distance between the level and the label, in the scale's own steps."""
+        return self.headline
+
+    @property
+    def correlation(self) -> float:
+        """Pearson's correlation of the level with the label, or NaN if either never varies."""
+        count, _, x, y, xx, yy, xy = np.sum(list(self.sums.values()), axis=0)
+        spreads = (xx - x * x / count) * (yy - y * y / count)
+        # A constant answer would otherwise get a score from the differences between its folds.
+        varies = any(own[5] - own[3] ** 2 / own[0] > 1e-6 * own[0] for own in self.sums.values())
+        return (
+            float((xy - x * y / count) / math.sqrt(spreads)) if varies and spreads > 0 else math.nan
+        )
+
+    @property
+    def tallies(self) -> Mapping[str, np.ndarray]:
+        """The `sums`, from which `headline_of` computes the error."""
+        return self.sums
+
+    def headline_of(self, tallies: np.ndarray) -> np.ndarray:
+        """Compute the error of some recordings.
+
+        Args:
+            tallies: Their summed `tallies`, or a stack of such sums.
+
+        Returns:
+            The error for each sum.
+        """
+        return tallies[..., 1] / np.maximum(tallies[..., 0], 1)
+
+    @property
+    def headline_name(self) -> str:
+        """What to call `headline`."""
+        return "mean error"
+
+    @property
+    def measures(self) -> dict[str, float]:
+        """The main figures, by the names that tables give them."""
+        return {"mean error": self.error, "correlation": self.correlation}
+
+    def in_words(self) -> str:
+        """Say what the scores mean.
+
+        Returns:
+            A sentence or two for someone who does not know the measures.
+        """
+        text = f"Its level is off by {self.error:.2f} on average."
+        if math.isnan(self.correlation):
+            return text
+        return (
+            f"{text} Its correlation with the labels is {self.correlation:.2f}, where 1 is perfect."
+        )
+
+    def summary(self) -> dict[str, Any]:
+        """Collect the scores.
+
+        Returns:
+            A dict that is ready for JSON, once NaN is replaced.
+        """
+        return super().summary() | {"error": self.error, "correlation": self.correlation}

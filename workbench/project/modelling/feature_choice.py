@@ -1,0 +1,180 @@
+"""Chooses the features that suit an attitude and its recordings, and fills in what they read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.detectors.external.recipes import SCIKIT_LEARN
+from workbench.detectors.quick import QUICK
+from workbench.detectors.recipe import Recipe
+from workbench.errors import InputError, not_found
+from workbench.features.body_frame import HANDS, ROTATION, TURNING_PARTS
+from workbench.features.mirroring import other_side
+from workbench.features.naming import FeatureName
+from workbench.features.poses import NEAREST, supplies_channel
+from workbench.features.registry import feature_set, feature_set_names, read_name, reads_parts
+from workbench.labels.attitude import EVENT, STATE
+from workbench.labels.pieces import Piece
+from workbench.motion.recording import CHARACTER
+from workbench.motion.signals import EVENT_PREFIX, split_text_channel
+from workbench.project.modelling.examples import NO_ATTITUDE, training_labels
+from workbench.project.modelling.inventory import (
+    Inventory,
+    combined,
+    inventories,
+    sampled_inventories,
+)
+from workbench.project.storage.stores import Stores
+
+AUTOMATIC = "auto"
+MAX_PARTS, MAX_SIGNALS = 100, 128
+_BRIEF_SECONDS, _FEWEST_BOUTS = 2.5, 3
+_GRIPS = ("grip", *(hand.replace("hand", "grip") for hand in HANDS))
+
+
+def chosen_features(
+    stores: Stores,
+    attitude: str | None,
+    features: str | None = None,
+    recipe: Recipe = QUICK,
+    signals: Sequence[str] | None = None,
+    partner: str | None = None,
+) -> str:
+    """Return the whole name of the feature set to train with. See `Project.train`."""
+    key, definition = NO_ATTITUDE if attitude is None else stores.attitudes.find(attitude)
+    labels = training_labels(stores, key, None, None)
+    listings, labelled = stores.recordings.listings(), {who.recording for who in labels}
+    sample = sampled_inventories(stores, [listings[n] for n in sorted(labelled or listings)])
+    held = combined(sample)
+
+    if not features or (features == AUTOMATIC and AUTOMATIC not in feature_set_names()):
+        name = read_name(recipe.features)
+        if _may_choose(recipe, definition.kind):
+            name = _suited(definition.kind, sample, labels.values(), partner)
+    else:
+        name = read_name(feature_set(features).name)
+    if partner is not None:
+        name = replace(name, partner=_checked_partner(stores, partner))
+    if signals is not None:
+        name = replace(name, signals=_checked_signals(stores, signals))
+    if reads_parts(name) and not name.parts:
+        name = replace(name, parts=_parts(held))
+    has_grips = any(supplies_channel(own, grip) for own in held.signals for grip in _GRIPS)
+    if has_grips and _reads_triggers(name):
+        name = replace(name, grips=True)
+    if name.partner and not any(c.startswith("partner.") for c in feature_set(str(name)).columns):
+        raise InputError(
+            f"The {name.base} features read no partner. Use {name.base} + social, or leave it out."
+        )
+    return str(name)
+
+
+def signal_choices(signals: Iterable[str]) -> list[str]:
+    """Return the names by which signals are chosen, where one stands for a whole text channel."""
+    return sorted({split_text_channel(signal)[0] for signal in signals}, key=str.casefold)
+
+
+def _may_choose(recipe: Recipe, kind: str) -> bool:
+    """Return whether a recipe copes with any features. Others may need `social` by position."""
+    is_classifier = recipe.learner is not None and recipe.learner["library"] == SCIKIT_LEARN
+    is_general = recipe is QUICK or is_classifier or kind == EVENT
+    return is_general and recipe.features in ("social", "movement")
+
+
+def _suited(
+    kind: str, sample: Sequence[Inventory], labels: Iterable[list[Piece]], partner: str | None
+) -> FeatureName:
+    """Return the sets that suit an attitude, by the rules in docs/features.md."""
+    if kind == EVENT:
+        return FeatureName("movement + social" if partner else "movement")
+    with_character = 2 * sum(CHARACTER in one.actors for one in sample) >= len(sample)
+    with_others = 2 * sum(len(one.actors - {CHARACTER}) > 1 for one in sample) >= len(sample)
+    if not (partner or with_character or with_others):
+        return FeatureName("posture + movement")
+    has_limbs = any(p.removesuffix(ROTATION) not in TURNING_PARTS for p in combined(sample).parts)
+    is_brief = kind == STATE and _has_brief_value(labels)
+    bases = ["social", *["posture"] * has_limbs, *["movement"] * is_brief]
+    return FeatureName(" + ".join(bases), partner="" if with_character else NEAREST)
+
+
+def _has_brief_value(labels: Iterable[list[Piece]]) -> bool:
+    """Return whether some value comes only in bouts as short as gestures, between longer ones."""
+    bouts: dict[int, list[float]] = defaultdict(list)
+    totals: dict[int, float] = defaultdict(float)
+    for pieces in labels:
+        start, follows_other = 0.0, False
+        for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
+            totals[piece.value] += piece.end - piece.start
+            touches = before is not None and piece.start - before.end < 0.1
+            if not (before and touches and before.value == piece.value):
+                start, follows_other = piece.start, touches
+            if (
+                follows_other
+                and after
+                and after.start - piece.end < 0.1
+                and after.value != piece.value
+            ):
+                bouts[piece.value].append(piece.end - start)
+    return any(
+        len(lengths) >= _FEWEST_BOUTS
+        and np.percentile(lengths, 90) <= _BRIEF_SECONDS
+        and sum(lengths) > 0.7 * totals[value]
+        for value, lengths in bouts.items()
+    )
+
+
+def _parts(held: Inventory) -> tuple[str, ...]:
+    """Return the parts to read, with the twin of each, so that mirrored examples can count."""
+    parts = sorted({"head", *held.parts, *map(other_side, held.parts)})
+    if (count := sum(not part.endswith(ROTATION) for part in parts)) > MAX_PARTS:
+        raise InputError(
+            f"These recordings have {count} parts, and features read up to {MAX_PARTS}. Name the "
+            'ones that matter, as in features="movement [parts: head, left_hand, right_hand]".'
+        )
+    return tuple(parts)
+
+
+def _reads_triggers(name: FeatureName) -> bool:
+    """Return whether a set is a built-in one that reads triggers."""
+    is_registered = name.base in feature_set_names() and len(name.bases) > 1
+    return not is_registered and not {"social", "derived", "raw"}.isdisjoint(name.bases)
+
+
+def _checked_partner(stores: Stores, partner: str) -> str:
+    """Return a partner as a feature set's name has it, or raise if no recording has that actor."""
+    people = [listing.people for listing in stores.recordings.listings().values()]
+    known = [CHARACTER, *sorted({name for names in people if len(names) > 1 for name in names})]
+    known += [NEAREST] * (len(known) > 1)
+    if partner not in ("", *known):
+        raise not_found("partner", partner, known)
+    return "" if partner == CHARACTER else partner
+
+
+def _checked_signals(stores: Stores, wanted: Sequence[str]) -> tuple[str, ...]:
+    """Return the signals that these names stand for, or raise if no recording has one of them."""
+    if not wanted:
+        return ()
+    held = combined(inventories(stores, stores.recordings.listings().values())).signals
+    found: set[str] = set()
+    for name in wanted:
+        spellings = [f"{prefix}{name}".strip().casefold() for prefix in ("", EVENT_PREFIX)]
+        for spelling in (*spellings, spellings[0].partition(".")[2]):
+            if own := {s for s in held if spelling in (s.casefold(), _channel_of(s))}:
+                found |= own
+                break
+        else:
+            raise not_found("signal", name, signal_choices(held), most=20)
+    # Channels are read whatever their case, so one spelling of each is enough.
+    signals = tuple({signal.casefold(): signal for signal in sorted(found)}.values())
+    if len(signals) > MAX_SIGNALS:
+        raise InputError(
+            f"These are {len(signals)} signals, counting each text of a text channel, and a model "
+            f"takes up to {MAX_SIGNALS}. Choose fewer."
+        )
+    return signals
+
+
+def _channel_of(signal: str) -> str:
+    return split_text_channel(signal)[0].casefold()
