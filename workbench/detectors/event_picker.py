@@ -15,7 +15,7 @@ _LAG_SECONDS = 0.5
 _SMOOTHING_SECONDS, _WAIT_SECONDS, _GAP_SECONDS = 0.3, 0.2, 0.6
 LOWEST_RATE = 3
 """With fewer frames a second, an event could not be reported within a second."""
-DEFAULT_THRESHOLD = 0.3
+DEFAULT_THRESHOLD = 0.32
 _TIE = 1e-4
 """Probabilities this close count as equal, so that rounding does not choose between them."""
 

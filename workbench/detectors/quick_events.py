@@ -1,7 +1,8 @@
 """The `quick-events` recipe, which learns gestures from a few examples of each.
 
-The network of `quick` learns to peak a little after each marked moment. Noise on its inputs makes
-up for how few examples there are, and the features that tell gestures apart get less of it.
+The network of `quick` learns to peak a little after each marked moment. To make up for how few
+examples there are, each is varied in size, laid over other watched movement, and given noise. The
+features that tell gestures apart get less of that noise.
 """
 
 from dataclasses import dataclass
@@ -127,12 +128,14 @@ def _train(network: Network, frames: _Frames, steps: int, noise: float, run: Run
     jitter = noise * random.standard_normal((_NOISE_ROWS + _BATCH_SIZE, frames.x.shape[1]), "f")
     adam, loss = Adam(network.parts, {}), 0.0
     cumulative = _sampling(near, np.ones(len(near)))
+    others = np.flatnonzero(~near) if not near.all() else np.flatnonzero(near)
     for step in range(steps):
         if step == steps // 2:
             cumulative = _sampling(near, 1.01 - softmax(network(frames.x))[:, 0])
         batch = cumulative.searchsorted(random.random(_BATCH_SIZE) * cumulative[-1])
         x = frames.x[batch]
         x *= np.exp(_SIZE_SPREAD * random.standard_normal((_BATCH_SIZE, 1), "f"))
+        x += random.random((_BATCH_SIZE, 1), "f") * frames.x[random.choice(others, _BATCH_SIZE)]
         x += jitter[random.integers(_NOISE_ROWS) :][:_BATCH_SIZE]
         activations, logits = network.forward(x)
         predicted = softmax(logits)
@@ -166,7 +169,7 @@ QUICK_EVENTS = Recipe(
         "units": 160,
         "steps": 450,
         "learning_rate": 0.003,
-        "noise": 0.8,
+        "noise": 0.55,
         "threshold": DEFAULT_THRESHOLD,
     },
     about="Learns gestures from a few examples of each, in under a second",

@@ -125,17 +125,24 @@ def _add_speeds(scene: Scene, frame: BodyFrame, curves: _Curves) -> None:
         turning = frame.local(frame.body.head.angular_velocity) / 2
         velocities[_cue("head"), ("pitch", "yaw", "roll")] = turning
     velocity = np.clip(np.hstack(list(velocities.values())), -_FASTEST, _FASTEST)
-    # A swing moves one way now, and moved the other way half a swing ago. One turn does not.
-    reversals = [
-        np.maximum(np.maximum(np.minimum(velocity, -before), np.minimum(-velocity, before)), 0)
-        for before in (scene.earlier(velocity, seconds) for seconds in _HALF_SWING_SECONDS)
-    ]
-    amounts = {"speed": np.abs(velocity), "swinging": (reversals[0] + reversals[1]) / 2}
+    swinging = np.add(*(_swinging(scene, velocity, half) for half in _HALF_SWING_SECONDS))
+    amounts = {"speed": np.abs(velocity), "swinging": swinging}
     for what, amount in amounts.items():
         scaled = g.log_speed(amount, _SLOW)
         for number, (cue, axes) in enumerate(velocities):
             names, own = tuple(f"{axis} {what}" for axis in axes), scaled[:, 3 * number :][:, :3]
             curves.add(cue, names, own, frame.body.head.tracked, _SPEED_TERMS)
+
+
+def _swinging(scene: Scene, velocity: Array, half: float) -> Array:
+    """Return how fast each column swings to and fro, with a turn every `half` seconds.
+
+    A swing moves one way now, and moved the other way half a swing ago. A single turn of the head
+    does not. One that did so twice running counts for much more.
+    """
+    before = scene.earlier(velocity, half)
+    once = np.maximum(np.maximum(np.minimum(velocity, -before), np.minimum(-velocity, before)), 0)
+    return once / 4 + np.minimum(once, scene.earlier(once, half))
 
 
 def _cue(part: str) -> str:
