@@ -26,7 +26,7 @@ _Add = Callable[..., Any]
 """A command's `add_argument`."""
 
 _RECIPES = f"{', '.join(recipe.name for recipe in all_recipes())} (default: quick)"
-_FEATURES = "social, derived, raw or cues (default: the recipe's own)"
+_FEATURES = "social, movement, posture, derived, raw or cues (default: chosen to suit)"
 _MODEL = "the model's name, or draft-N"
 _HEIGHT = "a Kinect's height above the floor, in metres"
 _TILT = "a Kinect's upward tilt"
@@ -149,6 +149,7 @@ def _mapping_options(add: _Add) -> None:
     add("--sensor-height", type=float, metavar="M", help=f"{_HEIGHT} (default: guessed)")
     add("--sensor-tilt", type=float, metavar="DEGREES", help=_TILT)
     add("--label-column", action="append", metavar="COLUMN", help="read this column as labels")
+    add("--keep", action="append", metavar="COLUMN", help="keep this column as a signal, or `all`")
 
 
 def _label_commands(top: Any) -> None:
@@ -182,6 +183,8 @@ def _model_commands(group: Any) -> None:
     add("--attitude", required=True, metavar="A", help="the attitude to detect")
     add("--recipe", metavar="R", help=_RECIPES)
     add("--features", metavar="F", help=_FEATURES)
+    add("--signals", nargs="+", metavar="S", help="channels, game events or gaze as further inputs")
+    add("--partner", metavar="ACTOR", help="relate to this actor, or `nearest`, not the character")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
     add("--name", metavar="N", help="keep the model under this name (default: a draft)")
     add("--seed", **_SEED)
@@ -189,6 +192,7 @@ def _model_commands(group: Any) -> None:
     add = _command(group, "predict", models.predict, "write a model's predictions")
     add("model", metavar="MODEL", help=_MODEL)
     add("--on", metavar="OTHER_PROJECT", help="predict on that project's recordings")
+    add("--events", action="store_true", help="write a row for each event, not for each frame")
     add("--all-values", action="store_true", help="add a column for each value's probability")
     add("--out", required=True, metavar="CSV", help="the table to write")
 

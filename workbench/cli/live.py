@@ -78,7 +78,7 @@ def serve(options: Namespace, progress: Progress) -> str:
 
 
 def play(options: Namespace, progress: Progress) -> str:
-    """Send a recording over OSC as a game would, and print the triggers that come back."""
+    """Send a recording over OSC as a game would, and print the triggers and events that come back."""
     if options.recording:
         recording = Project.open(options.source).recordings[options.recording]
     elif (options.source / FILE_NAME).exists():
@@ -93,6 +93,8 @@ def play(options: Namespace, progress: Progress) -> str:
         answers += address == osc.VALUE
         if address == osc.TRIGGER and len(arguments) == 3:
             echo("{1:7.1f} s  {0}: {2}".format(*arguments))
+        if address == osc.EVENT and len(arguments) == 4:
+            echo("{1:7.1f} s  {0}: {2} ({3:.0%})".format(*arguments))
         if address == osc.GAZE and len(recording.people) > 1 and arguments[0] != target:
             target, moment = arguments[:2]
             echo(f"{moment:7.1f} s  the character looks at {target or 'nobody'}")

@@ -7,6 +7,7 @@ from contextlib import suppress
 from workbench.cli.console import pick
 from workbench.errors import InputError
 from workbench.evaluation.comparison_text import REPORT_ENDINGS, statistics_note
+from workbench.features.cues import display_name
 from workbench.formats.delimited import check_destination, write_table
 from workbench.formats.files import check_output_path
 from workbench.progress import Progress
@@ -19,13 +20,15 @@ def train(options: Namespace, progress: Progress) -> str:
     project = Project.open(options.project)
     model = project.train(
         options.attitude,
-        **pick(options, "recipe", "features", "name", "seed"),
+        **pick(options, "recipe", "features", "name", "seed", "signals", "partner"),
         settings=_parse_settings(options.set),
         progress=progress,
     )
     people = counted(len(model.people), "participant")
     source = f", from {model.labelled_seconds / 60:.1f} minutes of {people}" * bool(model.people)
-    lines = [f"Trained {model.title}: {model.recipe} on {model.features} features{source}."]
+    lines = [
+        f"Trained {model.title}: {model.recipe} on {display_name(model.features)} features{source}."
+    ]
     if model.features_and_recipe()[1].coefficients:
         table = model.coefficients()
         lines.append(table.to_string(index=False, float_format="{:.3f}".format, na_rep="-"))
@@ -40,6 +43,10 @@ def predict(options: Namespace, progress: Progress) -> str:
     model = project.models[options.model]
     check_destination(options.out)
     target = Project.open(options.on) if options.on else project
+    if options.events:
+        table = target.events(model, progress=progress)
+        write_table(table, options.out)
+        return f"Wrote {counted(len(table), 'event')} to {options.out}."
     table = target.predict(model, all_values=options.all_values, progress=progress)
     write_table(table, options.out)
     return f"Wrote {counted(len(table), 'prediction')} to {options.out}."

@@ -86,6 +86,7 @@ class Model:
         kind: The kind of its attitude: `state`, `event` or `scale`.
         mirrored: Whether it also learned from the mirror image of each example.
         picking: For a model of events, how its peaks of probability become events.
+        asked_features: If training chose the features, what it was asked for, such as `auto`.
 
     Example:
         model = project.train("engagement")
@@ -129,6 +130,7 @@ class Model:
     kind: str = STATE
     mirrored: bool = False
     picking: Mapping[str, Any] | None = None
+    asked_features: str = ""
 
     def __repr__(self) -> str:
         return f"<Model {self.title}: {self.recipe} for {self.attitude}>"

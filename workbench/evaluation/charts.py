@@ -50,18 +50,21 @@ def spread_chart(
 def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
     """Plot the share of each recording that is labelled `value`, by stage or by participant.
 
-    This is the paper's Figure 3C.
+    This is the paper's Figure 3C. For events, it plots how many of any kind are marked.
     """
-    figure = _figure(f"share labelled {value}", scattermode="group", scattergap=0.5)
+    counts = overview.filter(regex="^count ")
+    axis = f"share labelled {value}" if counts.empty else "events marked"
+    figure = _figure(axis, scattermode="group", scattergap=0.5)
     stages = overview.groupby("stage")
     for (stage, rows), colour in zip(stages, cycle(_COLOURS)):
-        shares = rows[f"share {value}"].tolist()
-        tips = zip(rows["recording"], shares, strict=True)
+        own = rows[f"share {value}"] if counts.empty else counts.loc[rows.index].sum(axis=1)
+        texts = [f"{x:.0%} {value}" if counts.empty else f"{x} events" for x in own]
+        tips = zip(rows["recording"], texts, strict=True)
         points = {
             "x": _group_labels(rows, by),
-            "y": shares,
+            "y": own.tolist(),
             "customdata": [[recording] for recording in rows["recording"]],
-            "text": _escape_all(f"{recording}: {share:.0%} {value}" for recording, share in tips),
+            "text": _escape_all(f"{recording}: {text}" for recording, text in tips),
             "marker_color": colour,
         }
         name = f"stage {stage}" if stage else "no stage"
@@ -75,11 +78,14 @@ def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
                 hoverinfo="text",
                 **points,
             )
-    figure.add_hline(0.5, line={"dash": "dot", "width": 1, "color": _GREYS[0]})
+    if counts.empty:
+        figure.add_hline(0.5, line={"dash": "dot", "width": 1, "color": _GREYS[0]})
+    else:
+        figure.update_yaxes(autorange=True, rangemode="tozero")
     return figure.update_layout(
         showlegend=by != "stage" and len(stages) > 1,
         xaxis_categoryorder="category ascending",
-        yaxis_tickformat=".0%",
+        yaxis_tickformat=".0%" if counts.empty else "",
     )
 
 

@@ -1,14 +1,18 @@
 """Finds labels that may be mistakes: ones that a model contradicts, and look-alike pairs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from workbench.detectors.event_matching import outcomes_of
+from workbench.detectors.model import Model
 from workbench.detectors.quick import QUICK
-from workbench.detectors.training_set import TrainingSet
-from workbench.evaluation.folds import fit_folds, group_of, split
+from workbench.detectors.registry import recipe_for_attitude
+from workbench.detectors.training_set import Example, TrainingSet
+from workbench.evaluation.event_scoring import confusion_cells
+from workbench.evaluation.folds import Answer, fit_folds, group_of, split
 from workbench.evaluation.windows import Moment, Windows, margins, squared_distances
 from workbench.labels.history import Subject
 from workbench.labels.pieces import Piece, frames_between
@@ -57,10 +61,14 @@ def contradicted_labels(
     # A mistake that was made as a correction would otherwise be memorised.
     plain = [replace(example, corrections=0 * example.corrections) for example in data.examples]
     data = replace(data, examples=plain)
-    folds = fit_folds(data, QUICK, split(data, by), by=by, progress=progress)
+    recipe = recipe_for_attitude(QUICK, data.attitude)
+    folds = fit_folds(data, recipe, split(data, by), by=by, progress=progress)
     values, ranked = data.attitude.values, []
     for example in data.examples:
         model = next(fold.model for fold in folds if group_of(example, by) in fold.held_out)
+        if model.picker:
+            ranked += [(one.confidence, one) for one in _contradicted_marks(model, example)]
+            continue
         margin = margins(model.probabilities(example.features), model.offsets)
         times = np.arange(len(margin)) / data.rate
         for piece in pieces[example.subject]:
@@ -75,6 +83,22 @@ def contradicted_labels(
             suspect = SuspectLabel(*example.subject, *piece[:2], label, answer, confidence, reason)
             ranked.append(((confidence - 0.5) * seconds / (seconds + _EVIDENCE_SECONDS), suspect))
     return [suspect for _, suspect in sorted(ranked, reverse=True)]
+
+
+def _contradicted_marks(model: Model, example: Example) -> Iterator[SuspectLabel]:
+    """Yield the marks that a model of events does not find, and what it finds where none is."""
+    probabilities = model.probabilities(example.features)
+    found = outcomes_of(example, Answer.of(model, probabilities).detections, model.rate)
+    for label, answer, time in confusion_cells(found):
+        if label != answer:
+            after = probabilities[min(round(time * model.rate), len(probabilities) - 1) :]
+            second = after[: round(model.rate)]
+            confidence = float(second[:, answer].max() if answer else 1 - second[:, label].max())
+            value, says = model.values[label], model.values[answer]
+            marked = f"Marked {value}" if label else "Nothing is marked"
+            reason = f"{marked}, but a model that never saw it finds {says if answer else 'none'}."
+            times = max(time - 1, 0), time + 1
+            yield SuspectLabel(*example.subject, *times, value, says, confidence, reason)
 
 
 def look_alikes(windows: Windows, count: int) -> list[tuple[Moment, Moment]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from workbench.detectors.training_set import TrainingSet
+from workbench.features.registry import read_name
 from workbench.labels.pieces import UNLABELLED
 
 MIXED = -2
@@ -72,10 +73,22 @@ class Windows:
         """The indices of the windows that have no label at all."""
         return np.flatnonzero(self.value == UNLABELLED)
 
+    def highest_value(self, row: int) -> int:
+        """Return the highest label in a window, which for events is any that is marked there."""
+        values = self.data.examples[self.example[row]].values
+        return int(values[self.first[row] :][: self.frames].max())
+
     def distances(self, features: np.ndarray) -> np.ndarray:
-        """Return each window's distance from a stretch with these `features` [frames, features]."""
+        """Return each window's distance from a stretch with these `features` [frames, features].
+
+        A gesture shows in few of the movement features, so there each counts by how unusual it is
+        in the stretch. Otherwise whatever else the body did would decide.
+        """
         standardised = np.clip((features.mean(axis=0) - self.centre) / self.spread, -4, 4)
-        return np.sqrt(((self.standardised - standardised) ** 2).mean(axis=1))
+        weights = np.ones(len(standardised))
+        if "movement" in read_name(self.data.feature_set.name).bases:
+            weights = standardised**2 + 1e-3
+        return np.sqrt((self.standardised - standardised) ** 2 @ (weights / weights.sum()))
 
     def moment(self, row: int, reason: str) -> Moment:
         """Return the window at index `row` as a `Moment`."""

@@ -57,14 +57,14 @@ class TracedMemory:
         self.size += count
         return Traced.input(self._circuit, "state_in", self.size - count, count)
 
-    def graph(self, columns: int, outputs: dict[str, Any]) -> onnx.ModelProto:
-        """Return an ONNX model from `poses` and `state_in` to `outputs` and `state_out`.
+    def graph(self, columns: int, outputs: dict[str, Any], **further: Any) -> onnx.ModelProto:
+        """Return an ONNX model from `poses` and `state_in` to `outputs`, `state_out` and `further`.
 
         `columns` is the width of `poses`. If nothing is remembered, the state gets one unused
         number, so that no tensor is empty.
         """
         state: Any = np.hstack([self.recall(0 if self.size else 1), *self.next])
-        cells = {name: x.cells[0] for name, x in (outputs | {"state_out": state}).items()}
+        cells = {name: x.cells[0] for name, x in (outputs | {"state_out": state} | further).items()}
         return to_onnx(self._circuit, {"poses": columns, "state_in": self.size}, cells)
 
 

@@ -89,9 +89,14 @@ def _actor_rows(
         elif given := [data for key, data in channels.items() if supplies_channel(key, name)]:
             if name not in signals:
                 rows[:, index] = np.fmax.reduce([resampler.channel(data) for data in given])
+            elif name.startswith(EVENT_PREFIX):
+                rows[:, index] = _happened(recording.time, np.fmax.reduce(given), resampler.times)
             else:
-                read = _happened if name.startswith(EVENT_PREFIX) else _latest
-                rows[:, index] = read(recording.time, np.fmax.reduce(given), resampler.times)
+                # A text lasts until its channel has another.
+                stem = name.partition("=")[0] + "="
+                others = [0 * data for key, data in channels.items() if key.startswith(stem)]
+                values = np.fmax.reduce([*given, *others])
+                rows[:, index] = _latest(recording.time, values, resampler.times)
         elif name == SPEAKING and is_person and (speaking := speaking_channels(recording)):
             rows[:, index] = resampler.channel(speaking[who])
     return rows

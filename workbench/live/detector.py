@@ -6,13 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from workbench.detectors.decision import Decision
+from workbench.detectors.event_picker import EventPicker
 from workbench.detectors.model import Model
 from workbench.detectors.runtime_session import runtime_session
 from workbench.errors import InputError
+from workbench.features.poses import pose_rows
 from workbench.formats.files import PathLike, read_bytes
+from workbench.labels.attitude import EVENT, STATE
 from workbench.live.columns import Conversion
 from workbench.live.rules import checked_rules, rules_from_json
 from workbench.motion.axes import AXES, axes_named
+from workbench.motion.recording import Recording
 
 MAX_BYTES = 50_000_000
 _MOST_RATE = 1000
@@ -37,6 +41,10 @@ class Detector:
         conversion: Converts rows between those axes and OpenXR's.
         decision: Turns its probabilities into the index of a value.
         rules: The triggers and scores that were exported with it.
+        kind: The attitude's kind: `state`, `event` or `scale`.
+        picker: For a model of events, the timing of its `event` output. Otherwise None.
+        signals: The channels that must keep their last value while they have none.
+        partner: The actor whom the `partner` columns describe, or `nearest`, or "".
     """
 
     def __init__(self, graph: bytes, name: str = "The file") -> None:
@@ -59,7 +67,13 @@ class Detector:
         self.rate = float(metadata["rate"])
         self.decision = Decision(tuple(map(float, json.loads(metadata["offsets"]))))
         self.axes = axes_named(metadata["axes"], *json.loads(metadata["sensor"]))
-        self.rules = checked_rules(rules_from_json(json.loads(metadata["triggers"])), self.values)
+        self.kind, self.partner = metadata.get("kind", STATE), metadata.get("partner", "")
+        self.signals: tuple[str, ...] = tuple(json.loads(metadata.get("signals", "[]")))
+        self.picker = None
+        if self.kind == EVENT:
+            self.picker = EventPicker(**json.loads(metadata["picking"]))
+        rules = rules_from_json(json.loads(metadata["triggers"]))
+        self.rules = checked_rules(rules, self.values, self.kind)
         self._feature_state = json.loads(metadata["feature_state"])
         self._state_size = self._session.get_inputs()[1].shape[1]
         self.conversion = Conversion(self.columns, self.axes)
@@ -120,7 +134,8 @@ class Detector:
             state: The state [1, state size] from the previous frame.
 
         Returns:
-            The probabilities [1, values], and the next state.
+            The probabilities [1, values], and the next state. A model of events then gives its
+            `event` [1, values], and one of a scale its `level` [1, 1].
         """
         return self._session.run(None, {"poses": poses, "state_in": state})
 
@@ -133,7 +148,34 @@ class Detector:
         Returns:
             The probabilities [frames, values].
         """
-        state, probabilities = self.fresh_state(), np.empty((len(poses), len(self.values)))
+        return self.outputs(poses)["probability"]
+
+    def outputs(self, poses: np.ndarray) -> dict[str, np.ndarray]:
+        """Run many frames as `run` does, and keep all that the file gives.
+
+        Args:
+            poses: The inputs [frames, columns], in the detector's `axes`.
+
+        Returns:
+            Each output but the state, by name, as [frames, numbers].
+        """
+        first, _, *further = self._session.get_outputs()
+        found = {one.name: np.empty((len(poses), one.shape[1])) for one in (first, *further)}
+        state = self.fresh_state()
         for frame, row in enumerate(np.ascontiguousarray(poses, dtype=np.float32)):
-            probabilities[frame : frame + 1], state = self.step(row[None], state)
-        return probabilities
+            probabilities, state, *others = self.step(row[None], state)
+            for table, values in zip(found.values(), (probabilities, *others), strict=True):
+                table[frame] = values[0]
+        return found
+
+    def poses_of(self, recording: Recording, person: str) -> np.ndarray:
+        """Resample a recording into the detector's inputs.
+
+        Args:
+            recording: The recording.
+            person: The actor whom the columns call `user`.
+
+        Returns:
+            The inputs [frames, columns], in OpenXR's axes.
+        """
+        return pose_rows(recording, person, self.columns, self.rate, self.partner, self.signals)

@@ -13,7 +13,6 @@ from workbench.detectors.model import Model
 from workbench.errors import listing
 from workbench.features.cues import display_name
 from workbench.features.onnx_step import features_step
-from workbench.features.poses import pose_rows
 from workbench.features.tracing import NotExportable
 from workbench.live.detector import MAX_BYTES, Detector
 from workbench.live.engine_operators import operators_unity_lacks
@@ -73,8 +72,7 @@ def checked_export(
         return model.probabilities(features.run(poses, None, model.rate)[0])
 
     for recording in [*recordings, example_visit(model.rate)]:
-        poses = pose_rows(recording, recording.people[0], detector.columns, model.rate)
-        poses = poses[:_FRAMES_CHECKED]
+        poses = detector.poses_of(recording, recording.people[0])[:_FRAMES_CHECKED]
         given = detector.conversion.to_source(poses).astype(np.float32)
         exported = detector.run(given)
         error = np.abs(exported - expected(poses)).max(axis=1)
@@ -127,7 +125,7 @@ def trace_of(export: CheckedExport) -> bytes:
     It repeats the file's metadata, which some engines cannot read.
     """
     detector = export.detector
-    poses = pose_rows(example_visit(detector.rate), "user", detector.columns, detector.rate)
+    poses = detector.poses_of(example_visit(detector.rate), "user")
     given = np.round(detector.conversion.to_source(poses), 6) + 0.0
     metadata: dict[str, Any] = {
         "about": f"{STORY} Start from a state of zeros, and pass each frame's poses in turn.",
@@ -135,7 +133,9 @@ def trace_of(export: CheckedExport) -> bytes:
         "axes": detector.axes.name,
         "rate": detector.rate,
         "values": detector.values,
-        "threshold": detector.decision.threshold,
+        "kind": detector.kind,
+        "threshold": (detector.picker or detector.decision).threshold,
+        **({"event_delay": detector.picker.delay / detector.rate} if detector.picker else {}),
         "offsets": detector.decision.offsets,
         "triggers": rules_to_json(detector.rules),
         "columns": detector.columns,
@@ -144,8 +144,8 @@ def trace_of(export: CheckedExport) -> bytes:
         "checked_within": export.worst,
         "unity_lacks": export.unity_lacks,
     }
-    pairs = zip(given.tolist(), detector.run(given).round(6).tolist(), strict=True)
-    frames = [json.dumps({"poses": row, "probability": answer}) for row, answer in pairs]
+    tables = {"poses": given} | {name: x.round(6) for name, x in detector.outputs(given).items()}
+    frames = [json.dumps({k: x[n].tolist() for k, x in tables.items()}) for n in range(len(given))]
     lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in metadata.items()]
     lines.append('"frames": [\n' + ",\n".join(frames) + "\n]")
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()

@@ -12,6 +12,7 @@ from workbench.detectors.model import Model
 from workbench.features.circuit import Circuit
 from workbench.features.onnx_step import TracedMemory, traced_features, where_it_failed
 from workbench.features.tracing import NotExportable, Traced
+from workbench.labels.attitude import SCALE, scale_levels
 from workbench.live.columns import LARGEST, Conversion, with_whole_velocities
 from workbench.live.rules import Rule, rules_to_json
 from workbench.motion.axes import Axes
@@ -45,7 +46,12 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
     if traced.faults:
         raise NotExportable(f"{refusal}: {traced.faults[0]}.")
 
-    graph = memory.graph(len(columns), {"probability": traced})
+    further = {}
+    if model.picker:
+        further["event"] = model.picker.peaks(traced, memory)
+    elif model.kind == SCALE:
+        further["level"] = traced @ np.array(scale_levels(model.values))[:, None]
+    graph = memory.graph(len(columns), {"probability": traced}, **further)
     graph.producer_name = "body-language-workbench"
     graph.producer_version = version(graph.producer_name)
     metadata = {
@@ -58,6 +64,8 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
         "triggers": rules_to_json(rules),
         "feature_state": [feature_state, round(features.fingerprint, 6)],
     }
+    metadata |= {"picking": model.picking, "signals": features.signals}
     texts = {"axes": axes.name, "attitude": model.attitude, "model": model.title}
+    texts |= {"kind": model.kind, "partner": features.partner}
     onnx.helper.set_model_props(graph, {k: json.dumps(v) for k, v in metadata.items()} | texts)
     return graph.SerializeToString()

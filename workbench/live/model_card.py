@@ -8,8 +8,16 @@ from workbench.errors import listing
 from workbench.evaluation import comparison_text
 from workbench.evaluation.comparison import Comparison
 from workbench.features.cues import display_name
+from workbench.features.poses import NEAREST
+from workbench.labels.attitude import EVENT, SCALE, STATE, scale_levels
+from workbench.live.detector import Detector
 from workbench.live.exporting import CheckedExport, export_cautions
 from workbench.live.rules import in_words
+
+_BASELINES = (
+    "The baseline head-angle uses only the head's direction, and majority always gives the same "
+    "answer."
+)
 
 
 def model_card(
@@ -47,7 +55,8 @@ def model_card(
         "poses": f"{len(detector.columns)} numbers, zeros where unknown: {', '.join(inputs)}",
         "state_in": f"{detector.fresh_state().shape[1]} numbers: zeros, then the last state_out",
         "probability": ", ".join(model.values),
-        "Answer": cut,
+        "Answer": "the output event, below" if model.picker else cut,
+        **_further_calling(model, detector),
         "Checked": f"within {export.worst:.1e} of the project, on {export.frames:,} frames",
     }
     limits = [
@@ -58,7 +67,7 @@ def model_card(
         "Ignore its answer while the head is not tracked.",
         "The file was run in onnxruntime. It was not run in a game engine.",
     ]
-    triggers = {rule.name: in_words(rule, model.values) for rule in detector.rules}
+    triggers = {rule.name: in_words(rule, model.values, model.kind) for rule in detector.rules}
     sections = [
         f"# {_escape(model.title)}: a detector of {_escape(model.attitude)}",
         "## What it learned from",
@@ -73,6 +82,28 @@ def model_card(
         *["## Triggers and scores", _bullets(triggers)] * bool(triggers),
     ]
     return "\n\n".join(sections) + "\n"
+
+
+def _further_calling(model: Model, detector: Detector) -> dict[str, str]:
+    """Return what a caller must know of events, a scale, signals and a partner, by heading."""
+    facts = {}
+    if model.picker:
+        facts["event"] = (
+            "a number for each value, all 0 except on a frame that reports an event. That event's "
+            f"is then its probability, and it happened {model.picker.delay / model.rate:.2f} s ago"
+        )
+    if model.kind == SCALE:
+        levels = scale_levels(model.values)
+        facts["level"] = f"the graded level, from {min(levels):g} to {max(levels):g}"
+    if detector.signals:
+        facts["Signals"] = (
+            "give each channel's last value. A text's column is 1 while its channel has that text, "
+            "and a game event's is 1 on the first call after it"
+        )
+    if detector.partner:
+        whose = "the nearest other person" if detector.partner == NEAREST else detector.partner
+        facts["Partner"] = f"the partner columns take the poses of {whose}"
+    return facts
 
 
 def _people(model: Model) -> str:
@@ -99,19 +130,21 @@ def _recordings(model: Model) -> str:
 
 def _scores(comparison: Comparison) -> str:
     """Return the table of scores, with its explanation and verdict, as Markdown."""
-    header = ["", *(f"F1 {value}" for value in comparison.values), "Accuracy"]
-    rows = [
-        [name, *(f"{x:.2f}" for x in (*score.f1.values(), score.accuracy))]
+    figures = {
+        name: {f"F1 {value}": f1 for value, f1 in score.f1.items()} | {"Accuracy": score.accuracy}
+        if comparison.kind == STATE
+        else score.measures
         for name, score in comparison.scores.items()
         if name != "last model"
-    ]
+    }
+    header = ["", *figures["this model"]]
+    rows = [[name, *(f"{x:.2f}" for x in own.values())] for name, own in figures.items()]
     lines = header, ["---"] * len(header), *rows
     table = [f"| {' | '.join(map(_escape, line))} |" for line in lines]
     how = (
         f"The same training was repeated in {len(comparison.folds)} folds, each without the people "
-        "whom it was scored on. The baseline head-angle uses only the head's direction, and "
-        "majority always gives the same answer."
-    )
+        "whom it was scored on. "
+    ) + (comparison.scores["this model"].in_words() if comparison.kind == EVENT else _BASELINES)
     rules = [name for name, entry in comparison.entries.items() if entry.baseline]
     verdicts = [str(comparison.verdict("this model", name)) for name in rules[:1]]
     verdicts = [text[:1].upper() + text[1:] for text in verdicts]

@@ -15,7 +15,7 @@ from workbench.live.trigger_evaluator import Reading
 POSE, ABOUT = "/workbench/pose", "/workbench/about"
 VALUE, SCORE = "/workbench/value", "/workbench/score"
 TRIGGER, RELEASE = "/workbench/trigger", "/workbench/release"
-GAZE = "/workbench/gaze"
+EVENT, LEVEL, GAZE = "/workbench/event", "/workbench/level", "/workbench/gaze"
 ABOUT_KEYS = ("participant", "stage", "simulated")
 _BUNDLE, _BUNDLE_HEADER, _DEEPEST = b"#bundle\0", 16, 4
 _LATEST_TIME = 1e10
@@ -97,12 +97,17 @@ def pose_message(actor: str, time: float, given: Mapping[str, Numbers], axes: st
 
 
 def answers(reading: Reading, scores: Sequence[str], time: float) -> Iterator[bytes]:
-    """Yield the messages that report a reading: its value, `scores`, releases and triggers.
+    """Yield the messages that report a reading: its value, event or level, `scores`, releases and triggers.
 
     `time` is the reading's time on the sender's clock.
     """
     who = reading.actor, time
     yield message(VALUE, *who, reading.probability, reading.value or "", reading.average)
+    if event := reading.event:
+        happened = time - (reading.time - event.time)
+        yield message(EVENT, reading.actor, happened, event.value, event.probability)
+    if reading.level is not None:
+        yield message(LEVEL, *who, reading.level)
     for name in scores:
         yield message(SCORE, *who, name, float(reading.levels[name]))
     for address, names in ((RELEASE, reading.released), (TRIGGER, reading.fired)):

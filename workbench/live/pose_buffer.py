@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 from statistics import median_low
 from typing import Any
 
@@ -10,8 +10,9 @@ from workbench.features.poses import supplies_channel
 from workbench.live.rows import Numbers, Row
 from workbench.motion.recording import SHORTEST, TALLEST
 from workbench.motion.resampling import MAX_GAP_FRAMES, MAX_GAP_SECONDS, TOLERANCE
+from workbench.motion.signals import EVENT_PREFIX
 
-_ROWS_KEPT, _RECENT_ROWS = 256, 16
+_ROWS_KEPT, _RECENT_ROWS, _MOST_HELD = 256, 16, 1024
 _POSITIONS, _ROTATIONS, _CHANNELS = range(3)
 
 
@@ -25,6 +26,8 @@ class PoseBuffer:
     def __init__(self) -> None:
         self._rows: deque[tuple[float, Row]] = deque(maxlen=_ROWS_KEPT)
         self.height = 0.0
+        # Each channel's last value, without and with the newest row.
+        self._held: tuple[dict[str, float], dict[str, float]] = {}, {}
 
     @property
     def latest(self) -> float:
@@ -34,6 +37,9 @@ class PoseBuffer:
     def add(self, time: float, row: Row) -> None:
         """Add a row, whose time must be later than all before it."""
         self._rows.appendleft((time, row))
+        before, texts = self._held[1], {name.partition("=")[0] for name in row.channels}
+        kept = {name: x for name, x in before.items() if name.partition("=")[0] not in texts}
+        self._held = before, kept | row.channels if len(kept) < _MOST_HELD else row.channels
         if not self.height and SHORTEST <= row.channels.get("height", 0) <= TALLEST:
             self.height = row.channels["height"]
 
@@ -64,6 +70,24 @@ class PoseBuffer:
             if values := [a + weight * (b - a) for a, b, weight in filter(None, given)]:
                 found[name] = [max(values)]
         return found
+
+    def signal(self, time: float, rate: float, name: str) -> float:
+        """Return a signal at a model frame that the newest row completes, or 0 if it is unknown.
+
+        A channel keeps its last value. A game event is 1 if it came since the frame before.
+        """
+        if not name.startswith(EVENT_PREFIX):
+            held = self._held[self.latest <= time + TOLERANCE]
+            return max((x for own, x in held.items() if supplies_channel(own, name)), default=0.0)
+        since = takewhile(lambda found: found[0] > time - 1 / rate + TOLERANCE, self._rows)
+        return float(
+            any(
+                x > 0 and supplies_channel(own, name)
+                for then, row in since
+                if then <= time + TOLERANCE
+                for own, x in row.channels.items()
+            )
+        )
 
     def _around(
         self, kind: int, name: str, time: float, after: int, rate: float

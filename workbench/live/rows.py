@@ -12,6 +12,7 @@ from workbench.errors import InputError
 from workbench.live.columns import LARGEST
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY, Axes
 from workbench.motion.recording import CHARACTER, Recording
+from workbench.motion.signals import event_channels
 from workbench.motion.track import POSE_FIELDS
 
 Numbers = Sequence[float]
@@ -119,7 +120,8 @@ def rows_of(recording: Recording) -> Iterator[tuple[float, dict[str, dict[str, N
     for name in sorted(recording.actors, key=lambda name: name != CHARACTER):
         actor = recording.actors[name]
         series[name] = {part: track.poses for part, track in actor.parts.items()}
-        series[name] |= {key: np.asarray(data)[:, None] for key, data in actor.channels.items()}
+        events = {} if name == CHARACTER else event_channels(recording, name)
+        series[name] |= {k: np.asarray(x)[:, None] for k, x in {**events, **actor.channels}.items()}
         if name != CHARACTER:
             series[name]["height"] = np.full((len(recording.time), 1), recording.height(name))
     for frame, time in enumerate(recording.time.tolist()):

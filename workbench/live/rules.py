@@ -1,11 +1,13 @@
 """Triggers and scores, which are the rules that turn a model's answers into a game's events."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from numbers import Real
 from typing import Any
 
 from workbench.errors import InputError, checked_name, not_found
+from workbench.labels.attitude import EVENT, STATE
 
 MAX_RULES, MAX_SECONDS, _MOST_POINTS = 32, 600, 1_000_000
 _DEFAULT_RELEASE = 0.6
@@ -20,7 +22,7 @@ class Score:
     Attributes:
         name: The score's name, by which a `Trigger` can follow it.
         when: The value of the attitude that earns points.
-        gain: The points gained each second while the answer is `when`.
+        gain: The points gained each second while the answer is `when`, or at each such event.
         loss: The points lost each second at other times.
         most: The highest possible score.
         start: The points with which each person starts.
@@ -50,6 +52,9 @@ class Trigger:
     Its level is the share of the last `seconds` in which the answer was `when`. If `when` names a
     score, the level is that score's points. After firing, the trigger stays on until it is
     released.
+
+    If `when` is an event such as a nod, the level is how many came in the last `seconds`. So by
+    default it fires at each, and with `reaches=2` at a double nod. It is released on the next frame.
 
     Attributes:
         name: The trigger's name, which is sent to the game.
@@ -86,7 +91,14 @@ Rule = Trigger | Score
 _KINDS: dict[str, Any] = {"trigger": Trigger, "score": Score}
 
 
-def checked_rules(rules: Iterable[Rule] | Rule, values: Sequence[str]) -> tuple[Rule, ...]:
+def counted_values(values: Sequence[str], kind: str) -> Sequence[str]:
+    """Return the values that rules count as events, instead of measuring how long they last."""
+    return values[1:] if kind == EVENT else ()
+
+
+def checked_rules(
+    rules: Iterable[Rule] | Rule, values: Sequence[str], kind: str = STATE
+) -> tuple[Rule, ...]:
     """Return `rules` as a tuple, after checking them against one another and these `values`."""
     rules = tuple(rules) if isinstance(rules, Iterable) else (rules,)
     if not all(isinstance(rule, Rule) for rule in rules):
@@ -102,7 +114,7 @@ def checked_rules(rules: Iterable[Rule] | Rule, values: Sequence[str]) -> tuple[
         known = [*values, *scores] if isinstance(rule, Trigger) else values
         if rule.when not in known:
             raise not_found(f"value or score for {rule.name} to follow", rule.when, known)
-        if isinstance(rule, Trigger):
+        if isinstance(rule, Trigger) and rule.when not in counted_values(values, kind):
             most = 1 if rule.when in values else scores[rule.when].most
             if rule.reaches > most:
                 limit = "a share of the time is at most 1 (100%)"
@@ -127,14 +139,20 @@ def rules_from_json(descriptions: Iterable[Mapping[str, Any]]) -> tuple[Rule, ..
         raise InputError(f"The triggers could not be read ({error}).") from error
 
 
-def in_words(rule: Rule, values: Sequence[str]) -> str:
+def in_words(rule: Rule, values: Sequence[str], kind: str = STATE) -> str:
     """Return a phrase that says what a rule does, for the model card."""
+    is_counted = rule.when in counted_values(values, kind)
     if isinstance(rule, Score):
+        when = f"at each {rule.when}" if is_counted else f"a second while {rule.when}"
         return (
-            f"starts at {rule.start:g}, gains {rule.gain:g} a second while {rule.when} and "
+            f"starts at {rule.start:g}, gains {rule.gain:g} {when} and "
             f"otherwise loses {rule.loss:g}, between 0 and {rule.most:g}"
         )
     rest = f", and at most every {rule.cooldown:g} s" if rule.cooldown else ""
+    if is_counted and rule.reaches <= 1:
+        return f"fires at each {rule.when}{rest}"
+    if is_counted:
+        return f"fires at {math.ceil(rule.reaches)} of {rule.when} within {rule.seconds:g} s{rest}"
     if rule.when not in values:
         return f"fires when {rule.when} reaches {rule.reaches:g}, lets go at {rule.release:g}{rest}"
     return (

@@ -126,8 +126,10 @@ class Server:
         """
         counts, complaint = self.intake.counts, self.intake.complaint
         enough = counts["poses"] > _POSES_BEFORE_WARNING
+        columns = self.stream.detector.columns if self.stream else [f"{CHARACTER}."]
+        reads_character = any(column.startswith(f"{CHARACTER}.") for column in columns)
         problems = {
-            _NO_CHARACTER: enough and not self.character,
+            _NO_CHARACTER: enough and reads_character and not self.character,
             _NO_HEAD: enough and not self._head_seen,
             _MOSTLY_LATE: counts["late"] > max(counts["poses"], _POSES_BEFORE_WARNING),
             f"A malformed packet was dropped. {complaint}": complaint,

@@ -11,17 +11,19 @@ import numpy as np
 from workbench.characters.attention import GazeStyle, checked_style
 from workbench.detectors.model import Model
 from workbench.errors import InputError
-from workbench.features.scene import USER
+from workbench.features.poses import possible_partners
+from workbench.features.scene import PARTNER, USER
 from workbench.formats.files import PathLike
 from workbench.live.detector import Detector
 from workbench.live.group_gaze import Gaze, GroupGaze
 from workbench.live.pose_buffer import PoseBuffer
-from workbench.live.rows import Row, RowMaker, poses_by_actor
+from workbench.live.rows import Numbers, Row, RowMaker, poses_by_actor
 from workbench.live.rules import MAX_SECONDS, Rule, checked_rules
-from workbench.live.trigger_evaluator import Reading, TriggerEvaluator
+from workbench.live.trigger_evaluator import Reading, StreamEvent, TriggerEvaluator
 from workbench.motion.axes import axes_named
 from workbench.motion.recording import CHARACTER
-from workbench.motion.resampling import TOLERANCE
+from workbench.motion.resampling import MAX_GAP_SECONDS, TOLERANCE
+from workbench.motion.signals import GAZE, split_text_channel, text_channel
 from workbench.motion.track import POSE_FIELDS
 
 MAX_PEOPLE = 32
@@ -116,9 +118,15 @@ class Stream:
             triggers: The triggers and scores to follow, in place of the file's.
         """
         new = Detector.of(model)
-        self.triggers = new.rules if triggers is None else checked_rules(triggers, new.values)
+        self.triggers = (
+            new.rules if triggers is None else checked_rules(triggers, new.values, new.kind)
+        )
         old, self.detector = getattr(self, "detector", new), new
-        self._columns_of: dict[str, dict[str, list[tuple[int, int]]]] = {USER: {}, CHARACTER: {}}
+        self._columns_of: dict[str, dict[str, list[tuple[int, int]]]] = {
+            USER: {},
+            CHARACTER: {},
+            PARTNER: {},
+        }
         for index, column in enumerate(new.columns):
             role, name, *fields = column.split(".")
             number = POSE_FIELDS.index(fields[0]) if fields else 0
@@ -127,7 +135,7 @@ class Stream:
             if old is not new:
                 person.state = new.state_after(old, person.state)
             person.evaluator.follow(new.values, self.triggers)
-            if (old.rate, old.attitude) != (new.rate, new.attitude):
+            if (old.rate, old.attitude, old.kind) != (new.rate, new.attitude, new.kind):
                 person.evaluator = self._new_evaluator(actor)
                 person.frame = self._frame(person.buffer.latest) + 1
 
@@ -138,14 +146,17 @@ class Stream:
             time: The time in seconds. For each actor, it must be later than their last.
             poses: Seven numbers (position and xyzw quaternion) for each part, such as `user.head`,
                 and one for each channel. A row of the plain table works too. If an actor is
-                mentioned, any of their parts that are left out count as not tracked.
+                mentioned, any of their parts that are left out count as not tracked. A text
+                channel of the model's takes its text, and a game event such as
+                `user.event:door opened` takes 1 at the moment that it happens.
 
         Returns:
             A reading for each person at each model frame that this moment completes.
         """
         if not isinstance(time, Real) or not abs(time) < _LATEST_TIME:
             raise InputError(f"The time must be a number of seconds (found {time!r}).")
-        rows = {actor: self._make_row(given) for actor, given in poses_by_actor(poses).items()}
+        given = poses_by_actor(self._with_texts_as_channels(poses))
+        rows = {actor: self._make_row(own) for actor, own in given.items()}
         latest = {name: person.buffer.latest for name, person in self._people.items()}
         recent = {name for name, last in latest.items() if time - last <= self._forget_after}
         if len((recent | rows.keys()) - {CHARACTER}) > MAX_PEOPLE:
@@ -159,7 +170,10 @@ class Stream:
                 )
         for actor, row in rows.items():
             self._group_gaze.see(actor, time, row)
-        return [r for actor, row in rows.items() for r in self.take(actor, float(time), row)]
+        # A person's reading may need their partner's pose of the same moment.
+        for actor, row in rows.items():
+            self._add(actor, float(time), row)
+        return [reading for actor in rows for reading in self._advance(actor, float(time))]
 
     def take(self, actor: str, time: float, row: Row) -> list[Reading]:
         """Give the stream one actor's row that is already checked. Most callers want `push`.
@@ -172,20 +186,42 @@ class Stream:
         Returns:
             A reading for each of the actor's model frames that this row completes.
         """
+        self._add(actor, time, row)
+        return self._advance(actor, time)
+
+    def _with_texts_as_channels(self, poses: Any) -> Any:
+        """Return `poses` with the text of each of the model's text channels as a channel of 1."""
+        texts = {name for name, text in map(split_text_channel, self.detector.signals) if text}
+        if not (texts and hasattr(poses, "items")):
+            return poses
+        converted = {}
+        for key, value in poses.items():
+            actor, _, name = str(key).partition(".")
+            if name in texts:
+                text = value if isinstance(value, str) else ""
+                key, value = f"{actor}.{text_channel(name, text.strip())}", 1.0
+            converted[key] = value
+        return converted
+
+    def _add(self, actor: str, time: float, row: Row) -> None:
+        """Keep an actor's row, without running the model on it yet."""
         self._origin = time if self._origin is None else self._origin
         if actor == CHARACTER:
             self._character.add(time, row)
             self._group_gaze.see(actor, time, row)
-            self._group_gaze.decide(time, (), self.detector)
-            return []
+            return
         person = self._people.get(actor)
         if person is None or time - person.buffer.latest > self._forget_after:
             person = self._admit(actor, time)
         self._group_gaze.see(actor, time, row)
         person.buffer.add(time, self._group_gaze.with_speaking(actor, time, row))
-        first, person.frame = person.frame, max(self._frame(time) + 1, person.frame)
-        rate = self.detector.rate
-        readings = [self._read(person, self._origin + n / rate) for n in range(first, person.frame)]
+
+    def _advance(self, actor: str, time: float) -> list[Reading]:
+        """Return a reading for each of an actor's model frames that their newest row completes."""
+        readings = []
+        if person := self._people.get(actor):
+            first, person.frame = person.frame, max(self._frame(time) + 1, person.frame)
+            readings = [self._read(actor, frame) for frame in range(first, person.frame)]
         self._group_gaze.decide(time, readings, self.detector)
         return readings
 
@@ -196,7 +232,9 @@ class Stream:
     def _new_evaluator(self, actor: str) -> TriggerEvaluator:
         """Return a fresh evaluator of the current triggers for one person."""
         values, rate = self.detector.values, self.detector.rate
-        return TriggerEvaluator(actor, values, rate, self._window, self.triggers)
+        return TriggerEvaluator(
+            actor, values, rate, self._window, self.triggers, self.detector.kind
+        )
 
     def _admit(self, actor: str, time: float) -> _Person:
         """Start following a person, after forgetting those who have been absent too long."""
@@ -210,17 +248,46 @@ class Stream:
         self._people[actor] = person
         return person
 
-    def _read(self, person: _Person, time: float) -> Reading:
-        """Run the detector on a person's poses at the frame `time`, and return the reading."""
+    def _read(self, actor: str, frame: int) -> Reading:
+        """Run the detector on a person's poses at one model frame, and return the reading."""
         detector, poses = self.detector, [0.0] * len(self.detector.columns)
-        names = list({"head", *self._columns_of[USER]})
+        person, origin = self._people[actor], self._origin or 0
+        time, names = origin + frame / detector.rate, list({"head", *self._columns_of[USER]})
         user = person.buffer.at(time, detector.rate, names) | {"height": [person.buffer.height]}
         character = self._character.at(time, detector.rate, list(self._columns_of[CHARACTER]))
-        for role, found in ((USER, user), (CHARACTER, character)):
+        for name in detector.signals:
+            if name != GAZE:
+                user[name] = [person.buffer.signal(time, detector.rate, name)]
+        partner = self._partner_at(actor, time, user.get("head")) if detector.partner else {}
+        for role, found in ((USER, user), (CHARACTER, character), (PARTNER, partner)):
             for name, numbers in found.items():
                 for index, number in self._columns_of[role].get(name, ()):
                     poses[index] = numbers[number] if number < len(numbers) else 0.0
         source = detector.conversion.to_source(np.array([poses])).astype(np.float32)
-        probabilities, person.state = detector.step(source, person.state)
-        answer = int(detector.decision(probabilities)[0])
-        return person.evaluator.read(time, probabilities[0].tolist(), answer, "head" in user)
+        probabilities, person.state, *further = detector.step(source, person.state)
+        answer, event = int(detector.decision(probabilities)[0]), None
+        if detector.picker and further[0].any():
+            since, value, height, _ = detector.picker.detection(
+                frame, further[0][0].tolist(), detector.rate
+            )
+            event = StreamEvent(
+                origin + since, detector.values[value], height, person.buffer.latest
+            )
+        return person.evaluator.read(time, probabilities[0].tolist(), answer, "head" in user, event)
+
+    def _partner_at(self, actor: str, time: float, head: Numbers | None) -> dict[str, Numbers]:
+        """Return the parts and channels of the partner of a person whose head is at `head`."""
+        rate, names = self.detector.rate, list({"head", *self._columns_of[PARTNER]})
+        possible = possible_partners(self.detector.partner, actor, self._people)
+        buffers = [self._people[name].buffer for name in possible if name in self._people]
+        found = [
+            buffer.at(time, rate, names) | {"height": [buffer.height]}
+            for buffer in buffers
+            if time - buffer.latest <= MAX_GAP_SECONDS
+        ]
+        if len(possible) < 2:
+            return found[0] if found else {}
+        seen = [other for other in found if head and "head" in other]
+        return min(
+            seen, key=lambda other: math.dist(other["head"][:3:2], (head or ())[:3:2]), default={}
+        )

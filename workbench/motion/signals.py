@@ -6,10 +6,11 @@ channel such as `looked_at` is kept as a channel for each value, such as `looked
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.motion.recording import Recording
+from workbench.motion.recording import Actor, Event, Recording
 
 GAZE = "gaze"
 """The name of the part whose rotation is the direction in which the eyes look."""
@@ -31,13 +32,13 @@ def text_channel(channel: str, text: str) -> str:
 def split_text_channel(signal: str) -> tuple[str, str]:
     """Return a signal's channel and its text, which is empty unless the channel holds text."""
     channel, _, text = signal.partition("=")
-    return (channel, text) if text and not signal.startswith(EVENT_PREFIX) else (signal, "")
+    return (signal, "") if signal.startswith(EVENT_PREFIX) else (channel, text)
 
 
 def signals_of(recording: Recording, person: str) -> list[str]:
     """Return the names of a person's signals."""
     actor = recording.actors[person]
-    names = [name for name in actor.channels if name != "height"]
+    names = [name for name in actor.channels if name != "height" and not name.endswith("=")]
     names += [GAZE] * (GAZE in actor.parts)
     return list(dict.fromkeys([*names, *(name for name, _ in _events_of(recording, person))]))
 
@@ -54,6 +55,18 @@ def event_channels(recording: Recording, person: str) -> dict[str, np.ndarray]:
             channels[name] = np.full(len(recording.time), np.nan)
         channels[name][recording.time.searchsorted(time - 1e-6) :][:1] = 1
     return channels
+
+
+def with_events_from_channels(recording: Recording) -> Recording:
+    """Return a recorded stream with the game events that came as channels among its events."""
+    events, actors = list(recording.events), {}
+    for who, actor in recording.actors.items():
+        sent = {name: x for name, x in actor.channels.items() if name.startswith(EVENT_PREFIX)}
+        for name, data in sent.items():
+            times = recording.time[data > 0].tolist()
+            events += [Event(time, name.removeprefix(EVENT_PREFIX), who) for time in times]
+        actors[who] = Actor(actor.parts, {n: x for n, x in actor.channels.items() if n not in sent})
+    return replace(recording, actors=actors, events=tuple(sorted(events, key=lambda e: e.time)))
 
 
 def _events_of(recording: Recording, person: str) -> Iterator[tuple[str, float]]:

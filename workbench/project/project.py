@@ -15,7 +15,7 @@ import numpy as np
 
 from workbench.characters.attention import GazeStyle
 from workbench.detectors.model import Model
-from workbench.detectors.registry import DEFAULT_RECIPE, RecipeLike
+from workbench.detectors.registry import DEFAULT_RECIPE, RecipeLike, as_recipe
 from workbench.errors import InputError, StorageError, not_found, warn
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.contender import Contender, contenders
@@ -48,7 +48,12 @@ from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
 from workbench.project.modelling.cross_validation import Scorer
-from workbench.project.modelling.feature_choice import chosen_features, signal_choices
+from workbench.project.modelling.feature_choice import (
+    asked_features,
+    chosen_features,
+    signal_choices,
+    with_tracked_parts,
+)
 from workbench.project.modelling.feature_inputs import missing_input
 from workbench.project.modelling.feature_table import feature_table
 from workbench.project.modelling.inventory import combined, inventories
@@ -627,8 +632,8 @@ class Project:
         Returns:
             A row for each group, with its labelled `minutes` and each value's share of them.
         """
-        values, listings = self.attitudes[attitude].values, self.recordings.listings()
-        return overview.label_overview(self.spans(attitude), values, listings, by)
+        definition, listings = self.attitudes[attitude], self.recordings.listings()
+        return overview.label_overview(self.spans(attitude), definition, listings, by)
 
     def import_labels(
         self,
@@ -990,7 +995,8 @@ class Project:
             >>> project.compare("stress", features=["auto", with_pulse])
         """
         inputs = None if signals is None else as_list(signals)
-        return chosen_features(self._stores, attitude, features, signals=inputs, partner=partner)
+        asked = asked_features(features, as_recipe(DEFAULT_RECIPE), inputs, partner)
+        return chosen_features(self._stores, attitude, str(asked))
 
     def signals(self) -> list[str]:
         """List what `train` can take as `signals`.
@@ -1044,6 +1050,7 @@ class Project:
         Returns:
             A read-only array [frames, features], at the project's `rate`.
         """
+        features = with_tracked_parts(self._stores, features)
         if problem := missing_input(self._stores, feature_set(features)):
             warn(problem)
         return examples.person_features(self._stores, recording, actor, features)
@@ -1072,7 +1079,8 @@ class Project:
             >>> project.feature_table("engagement").groupby("label")["distance"].mean()
         """
         names = None if recordings is None else as_list(recordings)
-        return feature_table(self._stores, attitude, feature_set(features), names, progress)
+        chosen = feature_set(with_tracked_parts(self._stores, features, attitude))
+        return feature_table(self._stores, attitude, chosen, names, progress)
 
     def probabilities(
         self, model: Model, recording: str, *, actor: str | None = None

@@ -11,10 +11,12 @@ from typing import Any, Self
 from workbench.errors import StorageError, WorkbenchError, checked_name, warn
 from workbench.formats.context_file import with_context
 from workbench.formats.files import read_bytes, take_lock
+from workbench.labels.history import Subject
 from workbench.live.journal import PROPS, Journal, read_motion, read_notes
 from workbench.motion.context import MAX_AUDIO_BYTES, Audio
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.resampling import untracked_seconds
+from workbench.motion.signals import with_events_from_channels
 from workbench.project.labelling.labels import edit_labels
 from workbench.project.storage.paths import files_in, is_inside, project_path
 from workbench.project.storage.recording_store import free_name
@@ -182,7 +184,8 @@ def _save_journal(stores: Stores, stem: Path, partial: bool) -> Recording | None
         name = free_name(wanted, stores.recordings.used_names())
         metadata |= [note["metadata"] for note in notes if "metadata" in note][-1]
     recording = Recording(name, time - time[0], actors, metadata=metadata)
-    stores.recordings.add([_with_context_notes(recording, props, stem, notes)], growing=True)
+    whole = with_events_from_channels(_with_context_notes(recording, props, stem, notes))
+    stores.recordings.add([whole], growing=True)
     if not partial:
         stores.recordings.describe(name, {_PARTIAL: None})
     _add_labels(stores, stem, notes, recording)
@@ -224,11 +227,13 @@ def _with_context_notes(
 def _add_labels(
     stores: Stores, stem: Path, notes: list[dict[str, Any]], recording: Recording
 ) -> None:
-    """Save the labels that were held during a recording.
+    """Save the labels that were held, and the moments that were marked, during a recording.
 
     Each stretch is saved only once, so that it does not cover corrections that were made since.
     """
     holds = [note for note in notes if "held" in note]
+    moments = [note for note in notes if "marked" in note]
+    saved = {note["saved_moment"] for note in notes if "saved_moment" in note}
     done = {note["labelled"]: note["until"] for note in notes if "labelled" in note}
     journal, attitudes = Journal(stem), stores.attitudes.by_id()
     try:
@@ -242,6 +247,16 @@ def _add_labels(
                 change = start, end, attitude.values[value]
                 edit_labels(stores, subject, attitude.name, [change], annotator)
                 journal.note(labelled=number, until=end)
+        for number, note in enumerate(moments):
+            key, actor, value, annotator = note["marked"]
+            if number not in saved and actor in recording.people:
+                time, attitude = min(note["since"], recording.duration), attitudes[key]
+                subject, change = (
+                    Subject(recording.name, actor),
+                    (time, time, attitude.values[value]),
+                )
+                edit_labels(stores, subject, attitude.name, [change], annotator)
+                journal.note(saved_moment=number)
     finally:
         journal.close()
 

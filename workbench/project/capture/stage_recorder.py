@@ -15,6 +15,7 @@ from workbench.live.trigger_evaluator import Reading
 from workbench.motion.axes import AXES
 from workbench.motion.context import AUDIO_TYPES, Subtitle
 from workbench.motion.recording import CHARACTER, Event, Metadata
+from workbench.motion.signals import EVENT_PREFIX, channel_name
 from workbench.project.capture.journalled_recording import JournalledRecording
 from workbench.project.storage.stores import Stores
 from workbench.simulation.scenarios.scenario import Scenario, Stage, recording_name
@@ -80,7 +81,8 @@ class StageRecorder(JournalledRecording):
         rows, readings = self._parse_rows(data), []
         with self._writing():
             for time, *numbers in rows.tolist():
-                readings += self._add_row(time, numbers)
+                happened = [event.name for event in events if self._latest < event.time <= time]
+                readings += self._add_row(time, numbers, happened)
             fired = [Event(r.time, f"trigger {name}", USER) for r in readings for name in r.fired]
             for event in (*events, *fired):
                 self._journal.note(event=asdict(event))
@@ -98,7 +100,7 @@ class StageRecorder(JournalledRecording):
             raise InputError("The times in a piece of the recording do not rise from 0.")
         return rows
 
-    def _add_row(self, time: float, numbers: list[float]) -> list[Reading]:
+    def _add_row(self, time: float, numbers: list[float], events: list[str]) -> list[Reading]:
         given: dict[str, dict[str, Any]] = {CHARACTER: {}, USER: {}, PROPS: {}}
         for actor, name, size in self._layout:
             given[actor][name], numbers = numbers[:size], numbers[size:]
@@ -109,5 +111,6 @@ class StageRecorder(JournalledRecording):
         if self._stream is None:
             return []
         rows[USER].channels["height"] = self._height
+        rows[USER].channels.update({channel_name(EVENT_PREFIX + name): 1.0 for name in events})
         self._stream.take(CHARACTER, time, rows[CHARACTER])
         return self._stream.take(USER, time, rows[USER])

@@ -9,6 +9,7 @@ from workbench.live.server import Server
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER
 from workbench.project.capture.journalled_recording import JournalledRecording
+from workbench.project.labelling.editing import check_moment
 from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.stores import Stores
 
@@ -62,9 +63,32 @@ class Capture(JournalledRecording):
             annotator: The person who gives the label. The default is the login name.
         """
         key, described = self._stores.attitudes.find(attitude)
-        self._note_hold(
+        self._note_label(
             [key, actor, described.place_of(value), annotator_or_default(annotator)], time
         )
+
+    def mark(
+        self,
+        attitude: str,
+        value: str,
+        *,
+        actor: str = "user",
+        time: float | None = None,
+        annotator: str | None = None,
+    ) -> None:
+        """Mark a moment of an event attitude. To count the time around it as watched, hold `none`.
+
+        Args:
+            attitude: The attitude's name.
+            value: The event, such as `nod`.
+            actor: The person who did it.
+            time: When it happened, in seconds on the stream's clock. The default is now.
+            annotator: The person who gives the label. The default is the login name.
+        """
+        key, described = self._stores.attitudes.find(attitude)
+        check_moment(described, value)
+        label = [key, actor, described.place_of(value), annotator_or_default(annotator)]
+        self._note_label(label, time, "marked")
 
     def release(self, *, actor: str = "user", time: float | None = None) -> None:
         """End the label that `hold` started.
@@ -73,7 +97,7 @@ class Capture(JournalledRecording):
             actor: The person whose label ends.
             time: When the label ends, in seconds on the stream's clock. The default is now.
         """
-        self._note_hold([None, actor, None, None], time)
+        self._note_label([None, actor, None, None], time)
 
     def stop(self, partial: bool = False) -> str | None:
         """Stop listening and save the recording. Calling it again does nothing more.
@@ -87,13 +111,13 @@ class Capture(JournalledRecording):
         self._server.listeners = [one for one in self._server.listeners if one != self._on_arrival]
         return super().stop(partial)
 
-    def _note_hold(self, held: list[Any], time: float | None) -> None:
-        """Write a hold or release to the journal, as [attitude id, actor, value, annotator]."""
+    def _note_label(self, label: list[Any], time: float | None, how: str = "held") -> None:
+        """Write a hold, release or moment to the journal, as [attitude id, actor, value, annotator]."""
         if self._stopped.is_set():
             raise InputError(f"{self.name} is no longer being recorded.")
         since = self.seconds if time is None or self._start is None else time - self._start
         with self._writing():
-            self._journal.note(held=held, since=max(since, 0.0))
+            self._journal.note(**{how: label}, since=max(since, 0.0))
 
     def _on_arrival(self, arrival: Arrival, readings: list[Reading]) -> None:
         """Write one pose to the journal, unless the stream has moved to another participant."""

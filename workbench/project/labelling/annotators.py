@@ -1,6 +1,7 @@
 """Reads each annotator's own labels, and measures how far the annotators agree."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING
@@ -8,13 +9,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.detectors.quick import QUICK
+from workbench.detectors.registry import recipe_for_attitude
 from workbench.errors import InputError
 from workbench.evaluation.folds import answers_of, fit_folds, score_answers, split
 from workbench.evaluation.windows import Moment
 from workbench.labels.agreement import cohens_kappa, krippendorffs_alpha
+from workbench.labels.attitude import EVENT
 from workbench.labels.differences import differences
+from workbench.labels.events import MarkedEvent, aligned_events, with_whole_watched
 from workbench.labels.history import Subject
-from workbench.labels.pieces import BLIND, TEST, UNLABELLED, Piece, values_at
+from workbench.labels.pieces import BLIND, TEST, UNLABELLED, WATCHED, Piece, values_at
 from workbench.labels.spans import Span
 from workbench.motion.resampling import frame_times
 from workbench.progress import Progress
@@ -22,15 +26,22 @@ from workbench.project.conversions import as_frame
 from workbench.project.labelling.blind_codes import blind_codes
 from workbench.project.labelling.labels import as_spans
 from workbench.project.modelling.cross_validation import Scorer
+from workbench.project.modelling.feature_choice import chosen_features
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
+_PAIR_COLUMNS = ("first", "second", "minutes", "same", "kappa")
+
+
 @dataclass(frozen=True)
 class Agreement:
     """How far an attitude's annotators agree, on the frames that at least two of them labelled.
+
+    For events, marks within half a second are matched first. `same` is then the share of the marked
+    events on which two agree, and kappa and alpha also count the watched seconds without any.
 
     Attributes:
         annotators: Everyone who has labels of their own, in order of name.
@@ -83,10 +94,12 @@ def blind_list(stores: Stores, attitude: str) -> "pd.DataFrame":
 
 
 def agreement(stores: Stores, attitude: str) -> Agreement:
-    """Measure the annotators' agreement frame by frame, where at least two have labelled."""
+    """Measure the annotators' agreement, by frame or by event, where at least two have labelled."""
     tracks, values = annotator_tracks(stores, attitude), stores.attitudes[attitude].values
     names = sorted({name for own in tracks.values() for name in own})
     shared = {subject: own for subject, own in tracks.items() if len(own) > 1}
+    if stores.attitudes[attitude].kind == EVENT:
+        return _agreement_on_events(shared, names, values)
     frames = [np.full((len(names), 0), UNLABELLED)]
     for subject, own in shared.items():
         times = frame_times(stores.recordings.listing(subject.recording).duration, stores.rate)
@@ -106,9 +119,44 @@ def agreement(stores: Stores, attitude: str) -> Agreement:
     return Agreement(
         names,
         krippendorffs_alpha(table),
-        as_frame(pairs, ["first", "second", "minutes", "same", "kappa"]),
+        as_frame(pairs, _PAIR_COLUMNS),
         as_frame(sorted(moments, key=lambda moment: moment.start - moment.end), Moment._fields),
     )
+
+
+def _agreement_on_events(
+    shared: dict[Subject, dict[str, list[Piece]]], names: list[str], values: Sequence[str]
+) -> Agreement:
+    """Measure agreement on units, which are the events and the watched seconds that have none."""
+    units, moments = [np.full((len(names), 0), UNLABELLED)], []
+    for subject, own in shared.items():
+        aligned = [(MarkedEvent.of(first).time, said) for first, said in aligned_events(own)]
+        units.append(
+            np.array([[said.get(n, UNLABELLED) for _, said in aligned] for n in names], int)
+        )
+        starts = np.arange(max(pieces[-1].end for pieces in own.values()))
+        middles = np.setdiff1d(starts, [int(time) for time, _ in aligned]) + 0.5
+        watched = [values_at(with_whole_watched(own.get(name, [])), middles) for name in names]
+        units.append(np.minimum(watched, WATCHED))
+        moments += [
+            Moment(
+                *subject,
+                max(time - 1, 0),
+                time + 1,
+                f"{a}: {values[said[a]]}; {b}: {values[said[b]]}",
+            )
+            for time, said in aligned
+            for a, b in combinations(own, 2)
+            if said[a] != said[b] and UNLABELLED not in (said[a], said[b])
+        ]
+    table, pairs = np.hstack(units), []
+    for (a, of_a), (b, of_b) in combinations(zip(names, table, strict=True), 2):
+        if (both := (of_a != UNLABELLED) & (of_b != UNLABELLED)).any():
+            marked = both & (np.maximum(of_a, of_b) > WATCHED)
+            same = np.mean((of_a == of_b)[marked]) if marked.any() else 1.0
+            pairs.append((a, b, both.sum() / 60, same, cohens_kappa(of_a, of_b)))
+    differing = as_frame(moments, Moment._fields)
+    return Agreement(names, krippendorffs_alpha(table), as_frame(pairs, _PAIR_COLUMNS), differing)
 
 
 def compare_annotators(
@@ -118,8 +166,10 @@ def compare_annotators(
     if first == second:
         raise InputError("Name two different annotators.")
     names = [first, second]
-    data = {name: Scorer(stores, attitude, name, progress).current_data("social") for name in names}
-    folds = {by: fit_folds(data[by], QUICK, split(data[by]), progress=progress) for by in names}
+    features = chosen_features(stores, attitude)
+    recipe = recipe_for_attitude(QUICK, stores.attitudes[attitude])
+    data = {name: Scorer(stores, attitude, name, progress).current_data(features) for name in names}
+    folds = {by: fit_folds(data[by], recipe, split(data[by]), progress=progress) for by in names}
     answers = {(by, on): answers_of(data[on], folds[by]) for by in names for on in names}
     scores = [[score_answers(data[on], answers[by, on]).headline for on in names] for by in names]
     same = {

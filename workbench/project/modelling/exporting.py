@@ -1,5 +1,6 @@
 """Exports a project's model for a game, with its model card and a trace to test the game by."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,7 @@ from workbench.detectors.training_set import DAMAGE_NOTE
 from workbench.errors import Cancelled, StorageError, WorkbenchError, listing
 from workbench.evaluation.comparison import Comparison
 from workbench.formats.outputs import write_output
+from workbench.labels.events import marked_events
 from workbench.labels.pieces import ACCEPTED, Piece
 from workbench.motion.axes import Axes
 from workbench.motion.recording import Recording
@@ -71,6 +73,9 @@ def _label_facts(stores: Stores, model: Model) -> dict[str, str]:
         return f"{sum(piece.end - piece.start for piece in chosen) / total:.0%}"
 
     shares = [f"{v} {share(p for p in pieces if p.value == n)}" for n, v in enumerate(model.values)]
+    if model.picker:
+        counts = Counter(event.value for track in labels.values() for event in marked_events(track))
+        shares = [f"{value} {counts[n]} times" for n, value in enumerate(model.values) if n]
     facts = {"Values": ", ".join(shares)}
     facts["Labelled by"] = listing(sorted({piece.annotator for piece in pieces}))
     if guesses := [piece for piece in pieces if piece.mark == ACCEPTED]:

@@ -11,10 +11,12 @@ from workbench.detectors.quick import QUICK
 from workbench.detectors.recipe import Recipe
 from workbench.errors import InputError, not_found
 from workbench.features.body_frame import HANDS, ROTATION, TURNING_PARTS
+from workbench.features.cues import cues_of
 from workbench.features.mirroring import other_side
 from workbench.features.naming import FeatureName
 from workbench.features.poses import NEAREST, supplies_channel
 from workbench.features.registry import feature_set, feature_set_names, read_name, reads_parts
+from workbench.features.scene import PARTNER
 from workbench.labels.attitude import EVENT, STATE
 from workbench.labels.pieces import Piece
 from workbench.motion.recording import CHARACTER
@@ -34,41 +36,68 @@ _BRIEF_SECONDS, _FEWEST_BOUTS = 2.5, 3
 _GRIPS = ("grip", *(hand.replace("hand", "grip") for hand in HANDS))
 
 
-def chosen_features(
-    stores: Stores,
-    attitude: str | None,
-    features: str | None = None,
-    recipe: Recipe = QUICK,
+def asked_features(
+    features: str | None,
+    recipe: Recipe,
     signals: Sequence[str] | None = None,
     partner: str | None = None,
+) -> FeatureName:
+    """Return the features that were asked for, whose base is `auto` if training is to choose it."""
+    name = read_name(str(features or usual_features(recipe)))
+    if not is_automatic(name):
+        name = read_name(feature_set(features or recipe.features).name)
+    name = name if signals is None else replace(name, signals=tuple(map(str, signals)))
+    return name if partner is None else replace(name, partner=str(partner))
+
+
+def usual_features(recipe: Recipe) -> str:
+    """Return a recipe's default features, which are `auto` unless it names a set of its own."""
+    return AUTOMATIC if recipe.features in ("social", "movement") else recipe.features
+
+
+def is_automatic(name: FeatureName) -> bool:
+    """Return whether a name leaves the choice of features to training."""
+    return name.base == AUTOMATIC and AUTOMATIC not in feature_set_names()
+
+
+def chosen_features(
+    stores: Stores, attitude: str | None, features: str | None = None, recipe: Recipe = QUICK
 ) -> str:
-    """Return the whole name of the feature set to train with. See `Project.train`."""
+    """Return the whole name of the feature set to train with, given what was asked for."""
     key, definition = NO_ATTITUDE if attitude is None else stores.attitudes.find(attitude)
     labels = training_labels(stores, key, None, None)
     listings, labelled = stores.recordings.listings(), {who.recording for who in labels}
     sample = sampled_inventories(stores, [listings[n] for n in sorted(labelled or listings)])
-    held = combined(sample)
+    held, asked = combined(sample), asked_features(features, recipe)
 
-    if not features or (features == AUTOMATIC and AUTOMATIC not in feature_set_names()):
-        name = read_name(recipe.features)
+    name = replace(asked, signals=_checked_signals(stores, asked.signals), off=())
+    if is_automatic(asked):
+        suited = read_name(recipe.features)
         if _may_choose(recipe, definition.kind):
-            name = _suited(definition.kind, sample, labels.values(), partner)
-    else:
-        name = read_name(feature_set(features).name)
-    if partner is not None:
-        name = replace(name, partner=_checked_partner(stores, partner))
-    if signals is not None:
-        name = replace(name, signals=_checked_signals(stores, signals))
+            suited = _suited(definition.kind, sample, labels.values(), asked.partner)
+        name = replace(name, base=suited.base, partner=asked.partner or suited.partner)
+    name = replace(name, partner=_checked_partner(stores, name.partner))
     if reads_parts(name) and not name.parts:
         name = replace(name, parts=_parts(held))
     has_grips = any(supplies_channel(own, grip) for own in held.signals for grip in _GRIPS)
     if has_grips and _reads_triggers(name):
         name = replace(name, grips=True)
-    if name.partner and not any(c.startswith("partner.") for c in feature_set(str(name)).columns):
+
+    chosen = feature_set(str(name))
+    if name.partner and not any(column.startswith(PARTNER) for column in chosen.columns):
         raise InputError(
             f"The {name.base} features read no partner. Use {name.base} + social, or leave it out."
         )
-    return str(name)
+    # A cue that was switched off may have gone with an earlier choice.
+    known = cues_of(chosen.names) if is_automatic(asked) else asked.off
+    return str(replace(name, off=tuple(cue for cue in asked.off if cue in known)))
+
+
+def with_tracked_parts(stores: Stores, features: str, attitude: str | None = None) -> str:
+    """Return a name as training would complete it, unless it is a whole name already."""
+    name = read_name(str(features))
+    is_open = is_automatic(name) or (reads_parts(name) and not name.parts)
+    return chosen_features(stores, attitude, features) if is_open else features
 
 
 def signal_choices(signals: Iterable[str]) -> list[str]:
@@ -76,15 +105,22 @@ def signal_choices(signals: Iterable[str]) -> list[str]:
     return sorted({split_text_channel(signal)[0] for signal in signals}, key=str.casefold)
 
 
+def partner_choices(stores: Stores) -> list[str]:
+    """Return `nearest` and the people who share a recording with another, if there are any."""
+    people = [listing.people for listing in stores.recordings.listings().values()]
+    names = sorted({name for names in people if len(names) > 1 for name in names})
+    return list(dict.fromkeys([NEAREST, *names])) if names else []
+
+
 def _may_choose(recipe: Recipe, kind: str) -> bool:
     """Return whether a recipe copes with any features. Others may need `social` by position."""
     is_classifier = recipe.learner is not None and recipe.learner["library"] == SCIKIT_LEARN
     is_general = recipe is QUICK or is_classifier or kind == EVENT
-    return is_general and recipe.features in ("social", "movement")
+    return is_general and usual_features(recipe) == AUTOMATIC
 
 
 def _suited(
-    kind: str, sample: Sequence[Inventory], labels: Iterable[list[Piece]], partner: str | None
+    kind: str, sample: Sequence[Inventory], labels: Iterable[list[Piece]], partner: str
 ) -> FeatureName:
     """Return the sets that suit an attitude, by the rules in docs/features.md."""
     if kind == EVENT:
@@ -144,10 +180,7 @@ def _reads_triggers(name: FeatureName) -> bool:
 
 def _checked_partner(stores: Stores, partner: str) -> str:
     """Return a partner as a feature set's name has it, or raise if no recording has that actor."""
-    people = [listing.people for listing in stores.recordings.listings().values()]
-    known = [CHARACTER, *sorted({name for names in people if len(names) > 1 for name in names})]
-    known += [NEAREST] * (len(known) > 1)
-    if partner not in ("", *known):
+    if partner and partner not in (known := [CHARACTER, *partner_choices(stores)]):
         raise not_found("partner", partner, known)
     return "" if partner == CHARACTER else partner
 

@@ -30,7 +30,7 @@ from workbench.motion.resampling import frame_times
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.examples import person_features, training_labels, training_set
-from workbench.project.modelling.feature_choice import chosen_features
+from workbench.project.modelling.feature_choice import asked_features, chosen_features, is_automatic
 from workbench.project.modelling.feature_inputs import check_inputs
 from workbench.project.storage.stores import Stores
 
@@ -87,10 +87,12 @@ def train(
             recipe_to_train(start_from.recipe, start_from.learner) if recipe is None else chosen
         )
         if has_recipe(start_from, chosen):
-            features = features or start_from.features
+            features = features or start_from.asked_features or start_from.features
             settings = chosen.settings_with(settings, start_from.settings)
-    features = chosen_features(stores, attitude, features, chosen, signals, partner)
-    inputs = feature_set(name_without(features, without))
+    asked = asked_features(features, chosen, signals, partner)
+    inputs = feature_set(
+        name_without(chosen_features(stores, attitude, str(asked), chosen), without)
+    )
     check_inputs(stores, inputs)
     data, revision = training_set(stores, attitude, inputs, progress, annotator=annotator)
     if annotator is not None and chosen.learns and not data.examples:
@@ -104,6 +106,8 @@ def train(
     )
     parent = model.parent if start_from and stores.models.holds(start_from) else None
     model = replace(model, revision=revision, annotator=annotator, parent=parent)
+    if is_automatic(asked):
+        model = replace(model, asked_features=name_without(str(asked), without))
     return stores.models.add(model, key, name)
 
 

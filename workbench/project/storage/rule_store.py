@@ -31,7 +31,7 @@ def save_rules(stores: Stores, attitude: str, rules: Iterable[Rule]) -> None:
     values = definition.values
     stored = [
         rule | {"when": values.index(rule["when"])} if rule["when"] in values else rule
-        for rule in rules_to_json(checked_rules(rules, values))
+        for rule in rules_to_json(checked_rules(rules, values, definition.kind))
     ]
     with stores.database.writing("attitudes") as connection:
         connection.execute("REPLACE INTO rules VALUES (?, ?)", (key, json.dumps(stored)))
