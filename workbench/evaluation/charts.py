@@ -90,26 +90,25 @@ def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
 
 
 def history_chart(history: pd.DataFrame) -> go.Figure:
-    """Plot each value's F1 on today's labels, from the oldest model to the newest."""
-    figure = _figure("F1 on today's labels")
-    values = [name.removeprefix("F1 ") for name in history if name.startswith("F1 ")]
-    for index, value in enumerate(values):
-        scores = history[f"F1 {value}"]
-        tips = zip(history["model"], scores, strict=True)
+    """Plot each value's F1, or a scale's error, on today's labels, from the oldest model on."""
+    is_scale = "mean error" in history
+    figure = _figure(f"{'mean error' if is_scale else 'F1'} on today's labels")
+    shown = history[["mean error"]] if is_scale else history.filter(regex="^F1 ")
+    for index, (column, scores) in enumerate(shown.items()):
+        tips, measure = zip(history["model"], scores, strict=True), str(column)
+        words = measure.replace("F1 ", "F1 of ", 1)
         figure.add_scatter(
-            name=escape_for_plotly(value),
+            name=escape_for_plotly(measure.removeprefix("F1 ")),
             x=_escape_all(history["model"]),
             y=[None if pd.isna(score) else score for score in scores],
-            text=[
-                escape_for_plotly(f"{model}: F1 of {value} {score:.3f}") for model, score in tips
-            ],
+            text=_escape_all(f"{model}: {words} {score:.3f}" for model, score in tips),
             hoverinfo="text",
             mode="lines+markers",
             marker={"color": value_colour(index), "size": 8},
         )
     _shorten_ticks(figure, history["model"])
-    scored = history[[f"F1 {value}" for value in values]].stack().dropna()
-    y_range = [scored.min() - 0.05, min(scored.max() + 0.05, 1.03)] if len(scored) else [0, 1]
+    scored = shown.stack().dropna()
+    y_range = [scored.min() - 0.05, scored.max() + 0.03] if len(scored) else [0, 1]
     return figure.update_layout(yaxis_range=y_range)
 
 

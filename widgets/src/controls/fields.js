@@ -1,6 +1,7 @@
 // The labelled controls that forms are made of.
 
 import { button, dropdown, make, setText } from "./dom.js";
+import { keyOfValue } from "./keys.js";
 import { setValueColours } from "./palette.js";
 
 /** @import { Child } from "./dom.js" */
@@ -71,10 +72,11 @@ export function tickBox(text, checked, changed) {
  * @param {string} name
  * @param {string} title
  * @param {() => void} pressed
+ * @param {string} [kind] The attitude's kind, on which the keys depend.
  */
-export function valueButton(value, name, title, pressed) {
-  const key = value === null ? 0 : value + 1;
-  const content = [key < 10 && make("kbd", "", String(key)), make("span", "", name)];
+export function valueButton(value, name, title, pressed, kind = "state") {
+  const key = keyOfValue(value, kind);
+  const content = [key && make("kbd", "", key), make("span", "", name)];
   const element = button(content, title, pressed, "wb-value");
   setValueColours(element, value);
   return element;

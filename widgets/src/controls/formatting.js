@@ -14,11 +14,19 @@ export function clockText(seconds, decimals = 1) {
 }
 
 /**
- * Format a time range, such as "0:02.0 to 0:05.0".
+ * Format a time range, such as "0:02.0 to 0:05.0", or only its time if it is a moment.
  * @param {{start: number, end: number}} range
  */
 export function rangeText({ start, end }) {
-  return `${clockText(start)} to ${clockText(end)}`;
+  return start === end ? clockText(start) : `${clockText(start)} to ${clockText(end)}`;
+}
+
+/**
+ * Say where a range is, such as "from 0:02.0 to 0:05.0", or "at 0:02.0" for a moment.
+ * @param {{start: number, end: number}} range
+ */
+export function placeText(range) {
+  return `${range.start === range.end ? "at" : "from"} ${rangeText(range)}`;
 }
 
 /**
@@ -44,6 +52,15 @@ export function numberText(number, decimals) {
  */
 export function percent(share) {
   return typeof share === "number" ? `${Math.round(100 * share)}%` : "–";
+}
+
+/**
+ * Format the level that is `share` of the way up a scale.
+ * @param {number} share
+ * @param {number[]} levels The scale's lowest and highest level.
+ */
+export function levelAt(share, [low, high]) {
+  return (low + share * (high - low)).toFixed(1);
 }
 
 /**
@@ -111,7 +128,7 @@ export function stepText(step) {
   const { origin, spans, recordings } = step;
   const some = countText(spans, "span");
   const several = recordings.length > 1 ? `${recordings.length} recordings` : "";
-  const where = several ? `in ${several}` : `from ${rangeText(step)}`;
+  const where = several ? `in ${several}` : placeText(step);
   if (origin === "restore") return `“Go back to here”, which changed labels ${where}`;
   if (origin === "accepted") return `accepting ${some} ${where}`;
   if (origin === "edit") return `the edit ${where}`;

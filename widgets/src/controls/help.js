@@ -10,6 +10,7 @@ const MOUSE = [
   ["Drag a lane", "Select a stretch"],
   ["Click a span", "Select it"],
   ["Drag its edge", "Move the edge"],
+  ["Drag a moment", "Move it"],
   ["Wheel", "Zoom; with Shift, pan"],
 ];
 

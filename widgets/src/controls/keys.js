@@ -36,15 +36,20 @@ export const KEYS = [
   ["Label", "Delete", "Clear the selection", { delete: ["erase"], backspace: ["erase"] }],
   ["Label", "Ctrl+Z", "Undo", { "ctrl+z": ["undo"] }],
   ["Label", "Ctrl+Shift+Z", "Redo", { "ctrl+shift+z": ["redo"], "ctrl+y": ["redo"] }],
+  ["Events", "1 … 9", "Mark that event at the playhead", {}],
+  ["Events", "V", "Count the selection, or what is played, as watched", { v: ["watched"] }],
+  ["Events", ", .", "Nudge the moment at the playhead", { ",": ["nudge", -1], ".": ["nudge", 1] }],
+  ["Events", "Delete", "Remove the moment at the playhead", {}],
   ["Guide", "Q", "Label next", { q: ["queue"] }],
   ["Guide", "S", "Skip the clip, or reject the proposal", { s: ["skip"] }],
   ["Guide", "A", "Accept the proposal", { a: ["accept"] }],
+  ["Guide", "R", "Reject the proposal", { r: ["reject"] }],
   ["Guide", "W", "Why did it say that?", { w: ["why"] }],
   ["Train", "T", "Train", { t: ["train"] }],
   [
     "Train",
     "N Shift+N",
-    "Next or previous disagreement",
+    "Next or previous disagreement, miss or false alarm",
     { n: ["disagreement", 1], "shift+n": ["disagreement", -1] },
   ],
   ["View", "+ -", "Zoom the timeline", { "+": ["zoom", 2], "=": ["zoom", 2], "-": ["zoom", 0.5] }],
@@ -72,4 +77,24 @@ export function commandFor({ key, code = "", shiftKey, ctrlKey, metaKey, altKey 
   // On a French keyboard the digit keys give other characters unless Shift is down.
   const digit = /^\d$/.exec(name)?.[0] ?? (shiftKey ? undefined : /^Digit(\d)$/.exec(code)?.[1]);
   return digit ? ["value", digit === "0" ? null : Number(digit) - 1] : null;
+}
+
+/**
+ * Return the index of the value that a digit stands for. Events start at 1, as watched time has V.
+ * @param {number | null} place The argument of the "value" command.
+ * @param {string} kind The attitude's kind.
+ */
+export function valueOfKey(place, kind) {
+  return place !== null && kind === "event" ? place + 1 : place;
+}
+
+/**
+ * Return the key for a value, or "" if it has none.
+ * @param {number | null} value The value's index, or null for clearing.
+ * @param {string} kind The attitude's kind.
+ */
+export function keyOfValue(value, kind) {
+  if (value === null) return "0";
+  const digit = kind === "event" ? value : value + 1;
+  return digit > 9 ? "" : String(digit || "V");
 }

@@ -91,12 +91,16 @@ export interface Widgets {
     "ping": [NoDetails, null];
     "preview": [{ recording: string; actor: string; rules: RuleFields[] }, DataView<ArrayBuffer>];
     "triggers": [{ attitude: string; rules: RuleFields[] }, null]; } };
-  GuideState: { traits: { clips: [string, string, number, number, string][]; result: ToolResult;
-        seconds: number; upcoming: OrEmpty<PackedMotion>; working: TaskStatus }; requests: {
+  GuideState: { traits: {
+        clips: ([string, string, number, number, string] | [string, string, number, number, string, number, string, number])[];
+        result: ToolResult; seconds: number; upcoming: OrEmpty<PackedMotion>; working: TaskStatus };
+        requests: {
     "accept": [{ recording: string; actor: string; attitude: string;
         proposed: [number, number, string][] }, null];
-    "answer": [{ attitude: string; clip: [string, string, number, number, string];
-        value: number | null; following: [string, string, number, number, string] | null }, null];
+    "answer": [{ attitude: string;
+        clip: [string, string, number, number, string] | [string, string, number, number, string, number, string, number];
+        value: number | null;
+        following: [string, string, number, number, string] | [string, string, number, number, string, number, string, number] | null }, null];
     "cancel": [NoDetails, null];
     "close": [NoDetails, null];
     "open": [{ tool: string; ticket: number; time?: number; start?: number; end?: number }, null];
@@ -148,6 +152,7 @@ export interface Widgets {
   Playback: { traits: { followers: string[]; lanes: ShownLanes; motion: OrEmpty<PackedMotion>;
         person: string; playhead: SharedPlayhead }; requests: {
     "add lane": [{ signal: any; name?: string | null }, null];
+    "offered lanes": [NoDetails, LaneGroup[]];
     "ping": [NoDetails, null];
     "remove lane": [{ name: string }, null];
     "report": [{ key: string; revision: number; values: Record<string, any> }, null]; } };
@@ -232,7 +237,8 @@ export interface Widgets {
     "restore": [NoDetails, string];
     "resume": [{ blind: string; annotator: string | null; recording: string | null;
         actor?: string | null; attitude?: string | null }, null];
-    "save attitude": [{ old: string | null; name: string; values: string[] }, null];
+    "save attitude": [{ old: string | null; name: string; values: string[]; kind?: string;
+        sided?: boolean }, null];
     "select": [{ recording?: string; attitude?: string; actor?: string;
         annotator?: string }, string | null];
     "train": [NoDetails, null];
@@ -254,12 +260,13 @@ export interface Widgets {
     "restore": [NoDetails, string]; } };
   Sources: { traits: { digest: string; files: Record<string, string> }; requests: {
     "ping": [NoDetails, null]; } };
-  StreamState: { traits: { detecting: RunningModel; holds: HeldLabel[];
+  StreamState: { traits: { detecting: RunningModel; holds: HeldLabel[]; moments: HeldLabel[];
         playback: Reference<"Playback">; playing: TaskStatus; saving: TaskStatus;
         status: StreamStatus; tick: OrEmpty<StreamTick> }; requests: {
     "hold": [{ actor: string; value: number | null; time: number; participant: string }, null];
     "listen": [{ port: number; axes: string; open_: boolean; send_to?: string | null;
         character?: number[] | null }, null];
+    "mark": [{ actor: string; value: number; time: number }, null];
     "ping": [NoDetails, null];
     "play": [{ recording: string; speed: number }, null];
     "record": [{ participant?: string }, null];
@@ -298,12 +305,15 @@ export interface Widgets {
         time: number }; requests: { } };
   TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string;
         session: Reference<"Session"> }; requests: { } };
-  TrainState: { traits: { choice: TrainingChoice; scoring: ScoringStatus; training: TrainingStatus;
-        unusual: string[] }; requests: {
+  TrainState: { traits: { choice: TrainingChoice; inputs: ChosenInputs; scoring: ScoringStatus;
+        training: TrainingStatus; unusual: string[] }; requests: {
     "adjust choice": [{ features?: string | null; settings?: Record<string, any> | null }, null];
     "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
+    "choose input": [{ base?: string | null; signal?: [string, boolean] | null;
+        partner?: string | null }, null];
     "clear choice": [{ text: string }, null];
     "learn from": [{ annotator: string | null }, null];
+    "offered inputs": [NoDetails, OfferedInputs];
     "ping": [NoDetails, null]; } };
   UploadState: { traits: {  }; requests: {
     "begin": [{ sizes: number[] }, null];
@@ -316,7 +326,7 @@ export interface Widgets {
     "ping": [NoDetails, null]; } };
 }
 export interface AnnotatorCount { count: number; mine: boolean; others: boolean }
-export interface Attitude { name: string; values: string[] }
+export interface Attitude { name: string; values: string[]; kind: string; sided: boolean }
 export interface AudienceFacts { groups: Record<string, string[]>;
         presets: Record<string, Record<string, number>>; codes: Record<string, string[]>;
         rooms: string[]; repertoire: Repertoire }
@@ -329,12 +339,10 @@ export interface AudienceUpdate { since: number; poses: number[][][];
 export interface CharacterBuild { heights: Record<string, number>; shoulder: number[]; arm: number;
         looking: number; swings: number; resting: number[][]; explaining: number[];
         gestures: Record<string, PlannedGesture>; gaze: ScriptedGaze }
+export interface ChosenInputs { base: string; signals: string[]; partner: string }
 export interface Classes { names: string[]; choices: string[][] }
 export interface ContenderRow { name: string; saved: boolean; recipe: string; features: string;
-        baseline: boolean; f1: number[]; accuracy: number; paper_accuracy: number; paper_f1: number;
-        correlation: number | null; flicker_per_minute: number | null;
-        changes_noticed: number | null; delay_seconds: number | null; training_seconds: number;
-        size_bytes: number }
+        baseline: boolean; measures: Record<string, number | null>; words: string }
 export interface CrowdGaze { recording: string; people: string[]; rate: number;
         scores: DataView<ArrayBuffer>; labels: LabelRow[][]; looks?: PackedGaze; tally?: number[][];
         problem?: string }
@@ -357,13 +365,13 @@ export interface GazeStyle { margin: number; dwell: number; share: number; glanc
 export interface Guess { topic: string; what: string; evidence: string }
 export interface HeldLabel { actor: string; attitude: string; value: number; start: number;
         end?: number }
-export interface HistoryScores { attitude: string;
+export interface HistoryScores { attitude: string; headings: string[];
         changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
         rows: ([number, (number | null)[], string])[] }
 export interface ImportSummary { added: number; already: number; notes: string[];
         warnings: string[]; attitudes: string[]; first: string }
 export interface LabelChangeList { count: number; moments: MomentRow[];
-        kinds: [string, string, number][] }
+        kinds: [string, string, number, number][] }
 export interface LabelFilesPreview { files: string[]; spans: number; recordings: [string, number][];
         problem: string; notes: string[]; warnings: string[]; sources: string[];
         tiers: TierPreview[] }
@@ -372,6 +380,7 @@ export interface LabelImportReport { added: number; already: number; notes: stri
 export interface LabelRow { start: number; end: number; value: number; annotator: string | null;
         mark: string }
 export interface LabelTotals { tables: TableData[]; charts: Record<string, any>[] }
+export interface LaneGroup { title: string; lanes: [string, string][] }
 export interface LatestReading { value: string | null; probability: number; on: string[];
         fired: string[] }
 export interface LearnedMap { words: string[]; situations: string[]; behaviours: [string, string][];
@@ -379,14 +388,15 @@ export interface LearnedMap { words: string[]; situations: string[]; behaviours:
         count: number }
 export interface Line { start: number; end: number; text: string; thing: string | null;
         points: boolean; gesture: string | null }
-export interface ListedRecipe { name: string; about: string; features: string; baseline: boolean;
-        settings: ListedSetting[] }
+export interface ListedRecipe { name: string; about: string; features: string; kinds: string[];
+        baseline: boolean; settings: ListedSetting[] }
 export interface ListedRecording { name: string; code: string; shown: string; duration: number;
         people: string[]; partial: boolean; participant: string; stage: string; about: string }
 export interface ListedSetting { name: string; value: string | number | boolean; about: string;
         choices: string[] }
 export interface LiveModel { title: string; rate: number; threshold: number | null;
-        values: string[]; attitude: string }
+        values: string[]; attitude: string; kind: string; delay: number;
+        levels: [number, number] | null }
 export interface LogPreview { name: string; recordings: PreviewedRecording[];
         plan: FloorPlan | null; problem?: string; guesses?: Guess[]; questions?: MappingQuestion[];
         warnings?: string[]; notes?: string[]; mapping?: Record<string, any>; columns?: string[];
@@ -401,6 +411,7 @@ export interface ModelRow { id: number; title: string; name: string | null; reci
 export interface MomentList { count: number; moments: MomentRow[] }
 export interface MomentRow { recording: string; actor: string; start: number; end: number;
         before?: string; after?: string }
+export interface OfferedInputs { signals: string[]; partners: string[] }
 export interface Overview { title: string; path: string; readOnly: boolean; simulated: boolean;
         allSimulated: boolean; unnamed: number; toTry: string | null; attitudes: Attitude[];
         recipes: ListedRecipe[]; featureSets: string[]; recordings: ListedRecording[];
@@ -420,7 +431,8 @@ export interface PackedMotion { name: string; key: string; duration: number; rat
         subtitles: Subtitle[]; events: Event[]; floor?: number }
 export interface PackedPredictions { title: string; rate: number;
         probability: DataView<ArrayBuffer>; decision: DataView<ArrayBuffer>;
-        threshold: number | null; seen: "recording" | "person" | "" }
+        threshold: number | null; seen: "recording" | "person" | ""; events: ShownEvent[] | null;
+        levels: [number, number] | null }
 export interface PackedProp { name: string; shape: string; size: [number, number, number];
         colour: string }
 export interface PlannedGesture { sides: number[]; pose: number[]; swing: number }
@@ -448,15 +460,14 @@ export interface Room { size: [number, number, number]; furniture: Furniture[] }
 export interface RuleFields { kind: "trigger" | "score"; name: string; when: string;
         reaches?: number; seconds?: number; release?: number | null; cooldown?: number;
         gain?: number; loss?: number; most?: number; start?: number }
-export interface RunningModel { title?: string; rate?: number; threshold?: number | null;
-        values?: string[]; attitude?: string; rules?: RuleFields[]; problem?: string }
+export interface RunningModel { model?: LiveModel; rules?: RuleFields[]; problem?: string }
 export interface ScenarioPlan { title: string; consent: string; room: Room;
         entrance: [number, number]; props: PlannedProp[];
         sights: [string, [number, number, number]][]; spots: PlannedSpot[]; stages: PlannedStage[];
         reactions: Reaction[]; layout: [string, string, number][]; figure: CharacterBuild }
 export interface ScoringStatus { busy: boolean; task?: string; fraction?: number; problem?: string;
         cancelled?: boolean; attitude?: string; rows?: ([string, (number | null)[]])[];
-        notes?: string[];
+        measures?: ([string, Record<string, number | null>])[]; words?: string; notes?: string[];
         changes?: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number> }
 export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_share: number;
         max_body_yaw: number; max_thing_yaw: number; hips_share: number; max_neck_yaw: number;
@@ -466,20 +477,22 @@ export interface SharedPlayhead { values: Playhead; revisions: Record<string, nu
 export interface ShownCharacter { name: string; learner: string; steps: number[][]; opened: number;
         displayNames: Record<string, string>; states: Classes; actions: Classes;
         repertoire: Repertoire }
-export interface ShownComparison { attitude: string; title: string; values: string[];
+export interface ShownComparison { attitude: string; kind: string; title: string; values: string[];
         classes: string[]; rate: number; sharesPeople: boolean; notes: string[];
         verdicts: VerdictText[]; labelFlicker: number; rows: ContenderRow[];
         groups: Record<string, string[]>; weights: WeightsTable[]; statistics: StatisticsTable[];
         statisticsNote: string;
         changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
         seconds: number }
+export interface ShownEvent { time: number; value: number; probability: number | null;
+        outcome: "found" | "missed" | "false alarm" | "unchecked" }
 export interface ShownLabels { recording: string | null; actor: string | null;
         attitude: string | null; annotator: string; spans: LabelRow[];
         tracks: [string, LabelRow[]][]; canUndo: boolean; canRedo: boolean }
-export interface ShownLanes { shown: PackedLane[]; offered: [string, string][] }
-export interface ShownModel { title: string; recipe: string; people: number; groups: boolean;
-        annotator: string | null; labelledSeconds: number; notes: string[]; current: boolean;
-        isEarlier: boolean; now?: PackedPredictions; last?: PackedPredictions;
+export interface ShownLanes { shown: PackedLane[] }
+export interface ShownModel { title: string; recipe: string; features: string; people: number;
+        groups: boolean; annotator: string | null; labelledSeconds: number; notes: string[];
+        current: boolean; isEarlier: boolean; now?: PackedPredictions; last?: PackedPredictions;
         disagreements?: [number, number][] }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }

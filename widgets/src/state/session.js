@@ -6,6 +6,7 @@ import { linkedRemote } from "../kernel/remote.js";
 import { linked, lookUp, onePerModel } from "../kernel/widget-models.js";
 import { bufferOf } from "../playback/motion.js";
 import { playbackOf } from "../playback/playback.js";
+import { WATCHED, WATCHED_NAME } from "../timeline/events.js";
 import { Labelling } from "../timeline/labelling.js";
 import { runsOf } from "../timeline/spans.js";
 
@@ -107,6 +108,11 @@ export class Session extends Emitter {
     return this.#trainState.get("choice");
   }
 
+  /** The feature set, the signals and the partner in `choice`. */
+  get inputs() {
+    return this.#trainState.get("inputs");
+  }
+
   /** A description of each part of `choice` that is not the default. */
   get unusual() {
     return this.#trainState.get("unusual");
@@ -137,9 +143,20 @@ export class Session extends Emitter {
     this.emit("search");
   }
 
-  /** The values of the attitude on show. */
+  /** The attitude on show, or undefined if the project has none. */
+  get attitude() {
+    return this.overview.attitudes.find(({ name }) => name === this.labels.attitude);
+  }
+
+  /** The kind of the attitude on show: "state", "event" or "scale". */
+  get kind() {
+    return this.attitude?.kind ?? "state";
+  }
+
+  /** The names to show for the values of the attitude on show. */
   get values() {
-    return this.overview.attitudes.find(({ name }) => name === this.labels.attitude)?.values ?? [];
+    const values = this.attitude?.values ?? [];
+    return this.kind === "event" ? values.with(WATCHED, WATCHED_NAME) : values;
   }
 
   /** The people in the selected recording. */
@@ -325,15 +342,11 @@ export class Session extends Emitter {
   }
 
   /**
-   * Return what to call a feature, a cue or a feature set, as Python's `display_name` does.
+   * Return what to call a cue, as Python's `display_name` does.
    * @param {string} name The stored name, which requests still need.
    */
   displayName(name) {
-    const names = new Map(Object.entries(this.overview.displayNames));
-    return name
-      .split(/(, | without )/)
-      .map((part) => names.get(part) ?? part)
-      .join("");
+    return new Map(Object.entries(this.overview.displayNames)).get(name) ?? name;
   }
 
   /**
@@ -393,7 +406,8 @@ export class Session extends Emitter {
 function unpackPredictions(packed) {
   if (!packed) return null;
   const runs = runsOf(new Int8Array(bufferOf(packed.decision)), packed.rate);
-  return { ...packed, runs, probability: new Float32Array(bufferOf(packed.probability)) };
+  const shown = packed.events ? runs.filter(({ value }) => value !== WATCHED) : runs;
+  return { ...packed, runs: shown, probability: new Float32Array(bufferOf(packed.probability)) };
 }
 
 const sessionFor = onePerModel(async (/** @type {WidgetModel<"Session">} */ widget) => {

@@ -1,5 +1,6 @@
 // Handles the mouse on the timeline: seeking, selecting, dragging edges, zooming and scrolling.
 
+import { eventEdgeNear, isMoment, marksAndWatched, moveEventEdge } from "./events.js";
 import { edgeNear, moveEdge, spanAt } from "./spans.js";
 
 /** @import { Lane } from "./lanes.js" */
@@ -38,7 +39,8 @@ export function handlePointer(surface, playback, session, zoom, { laneAt, previe
     const [time, lane] = [Math.round(zoom.time(x) * 1000) / 1000, laneAt(y)];
     const reach = (REACH_PIXELS * zoom.length) / zoom.width;
     const editable = session && lane?.kind === "labels" && !session.labelling.blockedReason;
-    const edge = editable ? edgeNear(session.labels.spans, time, reach) : null;
+    const find = session?.kind === "event" ? eventEdgeNear : edgeNear;
+    const edge = editable ? find(session.labels.spans, time, reach) : null;
     return { x, y, time, lane, reach, edge };
   }
 
@@ -54,19 +56,23 @@ export function handlePointer(surface, playback, session, zoom, { laneAt, previe
       return { move: (time) => clock.seek(time) };
     }
     const spans = session?.labels.spans ?? [];
+    const ofEvents = session?.kind === "event";
+    const moment = edge && isMoment(edge.span) ? edge.span : null;
     const click = () => {
       const showsLabels = lane?.actor || lane?.kind === "labels";
-      playback.select(spanAt(showsLabels ? spans : (lane?.ranges ?? []), from));
-      clock.seek(from);
+      // If watched time were selected, the next key would make all of it one event.
+      const labels = ofEvents ? marksAndWatched(spans).marks : spans;
+      playback.select(moment ? null : spanAt(showsLabels ? labels : (lane?.ranges ?? []), from));
+      clock.seek(moment?.start ?? from);
     };
     /** @type {Change[]} */
     let changes = [];
     const move = (/** @type {number} */ time) => {
       clock.pause();
       if (edge) {
-        const result = moveEdge(spans, edge, time);
+        const result = (ofEvents ? moveEventEdge : moveEdge)(spans, edge, time);
         preview((changes = result.changes));
-        playback.select(result.moved);
+        playback.select(ofEvents ? null : result.moved);
         clock.seek(result.moved[edge.side]);
       } else {
         const [start, end] = [Math.min(from, time), Math.max(from, time)];

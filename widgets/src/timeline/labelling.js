@@ -1,7 +1,8 @@
 // Turns the user's labelling commands into edits, and sends them to the kernel.
 
-import { rangeText, stepText } from "../controls/formatting.js";
+import { placeText, stepText } from "../controls/formatting.js";
 import { Emitter } from "../kernel/emitter.js";
+import { MOMENT_REACH, momentNear, momentsAfter, moveMoment, WATCHED } from "./events.js";
 import { LiveLabeller } from "./live-labeller.js";
 import { nextRange, spanAt } from "./spans.js";
 
@@ -9,6 +10,10 @@ import { nextRange, spanAt } from "./spans.js";
 /** @import { Session } from "../state/session.js" */
 /** @import { Change } from "./spans.js" */
 /** @typedef {{recording: string, actor: string, attitude: string}} Subject What a label belongs to. */
+
+const NUDGE_SECONDS = 0.05;
+/** While paused, a key changes the moment that is this close instead of marking another. */
+const SAME_MOMENT_SECONDS = 0.15;
 
 /**
  * The state of labelling: the selection, the held value, and the edits that the kernel has not yet
@@ -86,6 +91,12 @@ export class Labelling extends Emitter {
     return here.flatMap(({ changes }) => changes).concat(this.live.stroke ?? []);
   }
 
+  /** The marked moment at the playhead, allowing for edits that are not yet saved, or null. */
+  get moment() {
+    const moments = momentsAfter(this.#session.labels.spans, this.unsaved);
+    return momentNear(moments, this.#clock.time, MOMENT_REACH);
+  }
+
   /** Release the held value and drop the selection. */
   stop() {
     this.live.release();
@@ -94,7 +105,8 @@ export class Labelling extends Emitter {
 
   /**
    * Handle a value's key or button. Label the selection if there is one, unless playback has moved
-   * outside it. Otherwise hold the value, so that it labels whatever is played next.
+   * outside it. Otherwise hold the value, so that it labels whatever is played next, or mark it
+   * at the playhead if it is an event.
    * @param {number | null} value The value's index, or null to clear labels.
    */
   applyValue(value) {
@@ -104,15 +116,34 @@ export class Labelling extends Emitter {
     const { playing, time } = this.#clock;
     if (selection && !(playing && (time < selection.start || time > selection.end))) {
       this.edit([{ ...selection, value }]);
-    } else {
-      this.#session.playback.select(null);
-      this.live.hold(value);
+      return;
     }
+    this.#session.playback.select(null);
+    if (this.#session.kind !== "event" || value === null) this.live.hold(value);
+    else if (value !== WATCHED) this.#mark(value);
+    else if (this.live.held?.value === WATCHED) this.live.release();
+    else this.live.hold(WATCHED);
   }
 
-  /** Clear the labels in the selection. */
+  /** Clear the labels in the selection, or else remove the moment at the playhead. */
   erase() {
-    if (this.selection) this.edit([{ ...this.selection, value: null }]);
+    const range = this.selection ?? this.moment;
+    if (range) this.edit([{ start: range.start, end: range.end, value: null }]);
+  }
+
+  /**
+   * Move the moment at the playhead a little earlier (-1) or later (1), and the playhead with it.
+   * @param {number} direction
+   */
+  nudge(direction) {
+    if (this.#session.kind !== "event" || !this.#allowed()) return;
+    const [{ moment }, clock] = [this, this.#clock];
+    if (!moment) return this.#session.notify("Click a moment first, then nudge it.");
+    const wanted = Math.round(1000 * (moment.start + direction * NUDGE_SECONDS)) / 1000;
+    const time = Math.min(Math.max(wanted, 0), clock.duration);
+    clock.pause();
+    this.edit(moveMoment(moment, time));
+    clock.seek(time);
   }
 
   /**
@@ -142,7 +173,9 @@ export class Labelling extends Emitter {
   toggleLoop() {
     const clock = this.#clock;
     if (clock.loop) return clock.setLoop(null);
-    this.#session.playback.select(this.selection ?? spanAt(this.#session.labels.spans, clock.time));
+    const { kind, labels, playback } = this.#session;
+    // If watched time were selected, the next key would make all of it one event.
+    if (kind !== "event") playback.select(this.selection ?? spanAt(labels.spans, clock.time));
     if (!this.selection)
       return this.#session.notify("Drag out a stretch on the timeline to loop it.");
     clock.setLoop(this.selection);
@@ -156,14 +189,31 @@ export class Labelling extends Emitter {
   toDisagreement(direction) {
     const { model } = this.#session;
     // A disagreement that starts exactly at the playhead is skipped only once it has been selected.
-    const from = this.#clock.time - (this.selection ? 0 : direction * 1e-3);
+    const isEvent = this.#session.kind === "event";
+    const from = this.#clock.time - (this.selection || isEvent ? 0 : direction * 1e-3);
     const range = nextRange(model?.disagreements ?? [], from, direction);
     if (!range) {
       const agrees = "There are no disagreements here. Press ↓ for the next recording.";
       return this.#session.notify(model ? agrees : "Train a model first.");
     }
-    this.#session.playback.select(range);
+    this.#session.playback.select(isEvent ? null : range);
+    if (isEvent) this.live.release();
     this.#clock.seek(range.start);
+    if (isEvent) this.#session.notify(mistakeText(this.#session, range.start));
+  }
+
+  /**
+   * Mark an event at the playhead. Undo takes it back with any time that is watched after it.
+   * @param {number} value
+   */
+  #mark(value) {
+    const [{ moment }, { playing, time: now }] = [this, this.#clock];
+    const isThere = moment && !playing && Math.abs(moment.start - now) < SAME_MOMENT_SECONDS;
+    const time = isThere ? moment.start : now;
+    if (this.live.held?.value === null) this.live.release();
+    this.#save([{ start: time, end: time, value }], { stroke: this.live.split() });
+    if (!this.live.held && !spanAt(this.#session.labels.spans, time))
+      this.#session.notify("Marked. Press V as well, so that the time you play counts as watched.");
   }
 
   /** Return whether labelling is possible. If it is not, tell the user why. */
@@ -192,13 +242,27 @@ export class Labelling extends Emitter {
       this.outcome = "failed";
       const why = /** @type {Error} */ (error).message;
       const shown = this.#session.listed(edit.recording)?.shown ?? "a recording";
-      const where = `${rangeText(changes[0])} in ${shown}`;
-      this.#session.showError(`The edit from ${where} was not saved. ${why}`, "edit");
+      const where = `${placeText(changes[0])} in ${shown}`;
+      this.#session.showError(`The edit ${where} was not saved. ${why}`, "edit");
       this.live.release();
     }
     this.#unconfirmed.delete(edit);
     this.emit("change");
   }
+}
+
+/**
+ * Return a sentence about the model's miss or false alarm at `time`, which says how to correct it.
+ * @param {Session} session
+ * @param {number} time
+ */
+function mistakeText({ model, values }, time) {
+  const event = model?.now?.events?.find((one) => one.time === time && one.outcome !== "found");
+  if (!event) return "";
+  const name = values[event.value];
+  return event.outcome === "missed"
+    ? `The model missed this ${name}. If it is not one, press Delete.`
+    : `False alarm: the model finds ${name} here. If it is right, press ${event.value}.`;
 }
 
 /**

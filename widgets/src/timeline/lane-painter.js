@@ -2,6 +2,7 @@
 
 import { clockText } from "../controls/formatting.js";
 import { colourOf, textColourOn } from "../controls/palette.js";
+import { isMoment, marksAndWatched } from "./events.js";
 
 /** @import { Theme } from "../controls/canvas.js" */
 /** @import { Change, Range, Span } from "./spans.js" */
@@ -40,9 +41,10 @@ export class LanePainter {
    * @param {() => void} paint
    */
   faded(paint, opacity = 0.5) {
-    this.ctx.globalAlpha = opacity;
+    const before = this.ctx.globalAlpha;
+    this.ctx.globalAlpha = before * opacity;
     paint();
-    this.ctx.globalAlpha = 1;
+    this.ctx.globalAlpha = before;
   }
 
   background() {
@@ -84,12 +86,59 @@ export class LanePainter {
   }
 
   /**
+   * Draw the labels of an event attitude: a wash where time was watched, and the marks on top.
+   * @param {Span[]} spans
+   * @param {string[]} [names]
+   */
+  eventLabels(spans, names) {
+    const { marks, watched } = marksAndWatched(spans);
+    this.faded(() => this.spans(watched), 0.22);
+    this.spans(
+      marks.filter((mark) => !isMoment(mark)),
+      names,
+    );
+    this.moments(marks.filter(isMoment), names);
+  }
+
+  /**
+   * Draw moments as diamonds in the colours of their values.
+   * @param {{start: number, value: number | null, hollow?: boolean}[]} moments In order of time.
+   * @param {string[]} [names] The values' names, which are written where there is room.
+   */
+  moments(moments, names) {
+    const { ctx, zoom, theme } = this;
+    const [middle, radius] = [this.top + this.height / 2, Math.min(this.height / 2, 7)];
+    moments.forEach(({ start, value, hollow }, index) => {
+      const x = zoom.x(start);
+      if (x < -radius || x > zoom.width + radius) return;
+      const diamond = new Path2D(
+        `M${x} ${middle - radius}l${radius} ${radius}l${-radius} ${radius}l${-radius} ${-radius}z`,
+      );
+      ctx.fillStyle = colourOf(value);
+      ctx.fillRect(x - 1, this.top, 2, this.height);
+      ctx.fillStyle = hollow ? theme.paper : colourOf(value);
+      ctx.fill(diamond);
+      Object.assign(ctx, {
+        strokeStyle: hollow ? colourOf(value) : theme.ink,
+        lineWidth: hollow ? 2 : 0.75,
+      });
+      ctx.stroke(diamond);
+      const [name, room] = [
+        names?.[value ?? -1],
+        zoom.x(moments[index + 1]?.start ?? zoom.end) - x,
+      ];
+      if (name && ctx.measureText(name).width + 20 < room) this.#text(name, x + 10, theme.ink);
+    });
+  }
+
+  /**
    * Draw changes with stripes, so that they do not look saved.
    * @param {Change[]} changes
    */
   unsaved(changes) {
     const { ctx, top, height } = this;
-    for (const change of changes) {
+    this.faded(() => this.moments(changes.filter((one) => isMoment(one) && one.value !== null)));
+    for (const change of changes.filter((one) => !isMoment(one))) {
       const place = this.#block(change, colourOf(change.value));
       if (!place) continue;
       ctx.save();
@@ -139,15 +188,16 @@ export class LanePainter {
 
   /**
    * Draw a mark for each event, with its name if there is room before the next.
-   * @param {import("../kernel/messages.js").Event[]} events
+   * @param {{time: number, name: string}[]} events
+   * @param {string} [colour]
    */
-  events(events) {
+  events(events, colour = this.theme.soft) {
     events.forEach(({ time, name }, index) => {
       const x = this.zoom.x(time);
-      this.ctx.fillStyle = this.theme.soft;
+      this.ctx.fillStyle = colour;
       this.ctx.fillRect(x - 1, this.top + 3, 2, this.height - 6);
       const room = this.zoom.x(events[index + 1]?.time ?? this.zoom.duration) - x;
-      if (this.ctx.measureText(name).width + 12 < room) this.#text(name, x + 5, this.theme.soft);
+      if (this.ctx.measureText(name).width + 12 < room) this.#text(name, x + 5, colour);
     });
   }
 
@@ -194,6 +244,15 @@ export class LanePainter {
     if (threshold === null) return;
     ctx.fillStyle = theme.soft;
     for (let x = 0; x < zoom.width; x += 7) ctx.fillRect(x, Math.round(y(threshold)), 3, 1);
+  }
+
+  /**
+   * Write the lowest and the highest value of a curve at the left of the band.
+   * @param {number[]} range
+   */
+  axis([low, high]) {
+    this.part(0, 12).#text(String(high), 3, this.theme.soft);
+    this.part(this.height - 12, 12).#text(String(low), 3, this.theme.soft);
   }
 
   /**

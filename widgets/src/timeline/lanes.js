@@ -1,7 +1,8 @@
 // Decides which lanes the timeline has, and what each one shows. The drawing is in lane-painter.js.
 
-import { clockText, rangeText } from "../controls/formatting.js";
+import { clockText, levelAt, rangeText } from "../controls/formatting.js";
 import { addedLanes } from "./added-lanes.js";
+import { detectionContent, markedContent, mistakesLane } from "./event-lanes.js";
 import { spanAt } from "./spans.js";
 
 /** @import { LanePainter } from "./lane-painter.js" */
@@ -72,10 +73,11 @@ export function lanesOf(playback, session, models, replaceAll = false) {
 
 /**
  * Return the lane of the labels in force. Accepted guesses are drawn fainter than the rest.
- * @param {{labels: {spans: import("./spans.js").Span[]}, values: string[]}} session
+ * @param {{labels: {spans: import("./spans.js").Span[]}, values: string[], kind?: string}} session
  * @returns {Lane}
  */
-export function labelLane({ labels: { spans }, values }) {
+export function labelLane({ labels: { spans }, values, kind }) {
+  if (kind === "event") return markedLane(spans, values);
   const direct = spans.filter(({ mark }) => mark !== "accepted");
   const accepted = spans.filter(({ mark }) => mark === "accepted");
   const hint = `Play, then press 1 for ${values[0]} or 2 for ${values[1]}. Or drag out a stretch here.`;
@@ -94,6 +96,26 @@ export function labelLane({ labels: { spans }, values }) {
         ? `${values[span.value]}, ${rangeText(span)}, ${MARKS[span.mark ?? ""] ?? ""}by ${span.annotator}`
         : "";
     },
+  };
+}
+
+/**
+ * Return the lane of an event attitude's labels.
+ * @param {import("./spans.js").Span[]} spans
+ * @param {string[]} values
+ * @returns {Lane}
+ */
+function markedLane(spans, values) {
+  const hint = `Press V and play, so that the time counts as watched. Press 1 at each ${values[1]}.`;
+  const { paint, describe } = markedContent(spans, values);
+  const orHint = (/** @type {LanePainter} */ p) => (spans.length ? paint(p) : p.note(hint));
+  return {
+    kind: "labels",
+    name: "Labels",
+    note: "shaded is watched",
+    height: 36,
+    paint: orHint,
+    describe,
   };
 }
 
@@ -124,13 +146,14 @@ function proposedLanes({ proposals, values }) {
  * @param {Session} session
  * @returns {Lane[]}
  */
-function annotatorLanes({ labels: { tracks }, values }) {
+function annotatorLanes({ labels: { tracks }, values, kind }) {
   return tracks.map(([name, spans]) => ({
     kind: "compared",
     name,
     height: 14,
     paint: (painter) => painter.spans(spans),
     describe: (time) => values[spanAt(spans, time)?.value ?? -1] ?? "",
+    ...(kind === "event" && markedContent(spans, values)),
   }));
 }
 
@@ -150,35 +173,45 @@ function modelLanes({ model, values, overview }) {
       height: 58,
       paint(painter) {
         if (!now) return painter.note(overview.readOnly ? "There is no model." : hint);
-        painter.part(0, 44).curve(now.probability, now.rate, 0, 1, now.threshold);
+        painter
+          .part(0, 44)
+          .curve(now.probability, now.rate, 0, 1, now.levels ? null : now.threshold);
+        if (now.levels) painter.part(0, 44).axis(now.levels);
         painter.part(46, 12).spans(now.runs);
       },
       describe(time) {
         const run = now && spanAt(now.runs, time);
         if (!now || !run) return "";
-        const percentage = Math.round(100 * now.probability[Math.floor(time * now.rate)]);
+        const height = now.probability[Math.floor(time * now.rate)];
+        if (now.levels)
+          return `level ${levelAt(height, now.levels)}, nearest to ${values[run.value]}`;
+        const percentage = Math.round(100 * height);
         const of = now.threshold === null ? values[run.value] : values[1];
         return `says ${values[run.value]} (${percentage}% for ${of})`;
       },
+      ...(now?.events && detectionContent(now, values)),
     },
     {
       kind: "previous",
       name: "Last model",
       height: 14,
-      paint: (painter) => painter.faded(() => painter.spans(last?.runs ?? [])),
+      paint: (painter) =>
+        painter.faded(() => painter[last?.events ? "moments" : "spans"](last?.runs ?? [])),
       describe(time) {
         const run = last && spanAt(last.runs, time);
         return run ? `said ${values[run.value]}` : "";
       },
     },
-    {
-      kind: "disagree",
-      name: now ? `Disagreements (${disagreements.length})` : "Disagreements",
-      height: 14,
-      ranges: disagreements,
-      paint: (painter) => painter.alerts(disagreements),
-      describe: () => (disagreements.length ? "Press N for the next disagreement" : ""),
-    },
+    now?.events
+      ? mistakesLane(now.events, values)
+      : {
+          kind: "disagree",
+          name: now ? `Disagreements (${disagreements.length})` : "Disagreements",
+          height: 14,
+          ranges: disagreements,
+          paint: (painter) => painter.alerts(disagreements),
+          describe: () => (disagreements.length ? "Press N for the next disagreement" : ""),
+        },
   ];
 }
 

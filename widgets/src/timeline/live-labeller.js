@@ -1,19 +1,23 @@
 // Labels a recording while it plays.
 
 import { Emitter } from "../kernel/emitter.js";
+import { WATCHED_NAME } from "./events.js";
 
 /** @import { Clock } from "../playback/clock.js" */
 /** @import { Change } from "./spans.js" */
 
 const CHECKPOINT_SECONDS = 5;
 
+const newId = () => Math.random().toString(36);
+
 /**
- * Describe a held value, as "Labelling high" or "Clearing".
+ * Describe a held value, as "Labelling high", "Counting as watched" or "Clearing".
  * @param {{value: number | null}} held
  * @param {string[]} names The names of the attitude's values.
  */
 export function heldText({ value }, names) {
-  return value === null ? "Clearing" : `Labelling ${names[value]}`;
+  if (value === null) return "Clearing";
+  return `${!value && names[0] === WATCHED_NAME ? "Counting as" : "Labelling"} ${names[value]}`;
 }
 
 /**
@@ -30,7 +34,7 @@ export class LiveLabeller extends Emitter {
   held = null;
   /** @type {Change | null} */
   stroke = null;
-  #id = "";
+  #id = newId();
   #sent = 0;
 
   /** @param {Clock} clock */
@@ -52,6 +56,15 @@ export class LiveLabeller extends Emitter {
     this.emit("change");
   }
 
+  /**
+   * End any stroke under way, and return the id that the next one will have. An edit with that id
+   * is undone together with it.
+   */
+  split() {
+    this.#finish();
+    return this.#id;
+  }
+
   /** End any stroke under way, and stop labelling. */
   release() {
     if (!this.held) return;
@@ -68,7 +81,7 @@ export class LiveLabeller extends Emitter {
    */
   #extend(from, to, speed) {
     if (!this.held) return;
-    if (!this.stroke) [this.#id, this.#sent] = [Math.random().toString(36), from];
+    if (!this.stroke) this.#sent = from;
     this.stroke = { start: this.stroke?.start ?? from, end: to, value: this.held.value };
     if (to - this.#sent >= CHECKPOINT_SECONDS * speed) {
       this.#sent = to;
@@ -80,5 +93,6 @@ export class LiveLabeller extends Emitter {
     const { stroke } = this;
     this.stroke = null;
     if (stroke) this.emit("stroke", stroke, this.#id, false);
+    this.#id = newId();
   }
 }

@@ -14,11 +14,15 @@ import { valueButton } from "../controls/fields.js";
 import { rangeText } from "../controls/formatting.js";
 import { transport } from "../playback/transport.js";
 import { editAttitude } from "./attitude-dialog.js";
+import { WATCHED } from "./events.js";
 import { heldText } from "./live-labeller.js";
 import { spanAt } from "./spans.js";
 
 /** @import { Frame } from "../views/frame.js" */
 /** @import { Session } from "../state/session.js" */
+
+const WATCHED_HINT =
+  "Count the time that you play as watched. The model learns that it has no events but those you mark";
 
 /**
  * Create the toolbar: playback, attitude, value buttons, save status, undo, zoom and help.
@@ -132,12 +136,13 @@ function valueButtons({ signal }, session) {
   let built = "";
 
   function show() {
-    const { values } = session;
-    if (built !== JSON.stringify(values)) {
-      built = JSON.stringify(values);
+    const { values, kind } = session;
+    if (built !== JSON.stringify([values, kind])) {
+      built = JSON.stringify([values, kind]);
       buttons = [...values.keys(), ...(values.length ? [null] : [])].map((value) => {
         const name = value === null ? "clear" : values[value];
-        return [value, valueButton(value, name, name, () => labelling.applyValue(value))];
+        const title = kind === "event" && value === WATCHED ? WATCHED_HINT : name;
+        return [value, valueButton(value, name, title, () => labelling.applyValue(value), kind)];
       });
       fill(row, ...buttons.map(([, element]) => element));
     }
@@ -164,9 +169,15 @@ function status({ playback: { clock }, signal }, session) {
 
   function show() {
     const { selection, live, outcome, saving } = labelling;
+    const moment = !selection && !clock.playing && labelling.moment;
     if (live.held) {
       const doing = heldText(live.held, session.values);
       setText(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
+    } else if (moment) {
+      setText(
+        hint,
+        `${session.values[moment.value]} at ${rangeText(moment)}. Drag, nudge (, .) or Delete.`,
+      );
     } else {
       const span = selection && spanAt(session.labels.spans, selection.start);
       const whole = span && span.start === selection.start && span.end === selection.end;
@@ -179,5 +190,7 @@ function status({ playback: { clock }, signal }, session) {
   }
   labelling.watch("change", show, signal);
   clock.on("state", show, signal);
+  clock.on("time", () => session.kind === "event" && !clock.playing && show(), signal);
+  session.on("labels", show, signal);
   return [hint, saved];
 }

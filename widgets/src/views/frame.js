@@ -3,10 +3,11 @@
 import { isDialogOpen } from "../controls/dialog.js";
 import { button, fill, icon, make } from "../controls/dom.js";
 import { showHelp } from "../controls/help.js";
-import { commandFor } from "../controls/keys.js";
+import { commandFor, valueOfKey } from "../controls/keys.js";
 import { linked } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
 import { sessionOf } from "../state/session.js";
+import { WATCHED } from "../timeline/events.js";
 import { restoreButton } from "./restore.js";
 
 /** @import { WidgetModel, WidgetName } from "../kernel/contract.js" */
@@ -23,7 +24,7 @@ import { restoreButton } from "./restore.js";
 
 const SETTLING_MS = 1000;
 const READING_MS_A_LETTER = 60;
-const REPEATING = ["step", "jump", "zoom"];
+const REPEATING = ["step", "jump", "zoom", "nudge"];
 const CONNECTION_PROBLEMS = {
   up: "",
   waiting:
@@ -141,7 +142,9 @@ function reportVisibility({ link }, signal) {
 function sessionCommands(session) {
   const { labelling } = session;
   return {
-    value: (value) => labelling.applyValue(value),
+    value: (place) => labelling.applyValue(valueOfKey(place, session.kind)),
+    watched: () => session.kind === "event" && labelling.applyValue(WATCHED),
+    nudge: (direction) => labelling.nudge(direction),
     stop: () => labelling.stop(),
     erase: () => labelling.erase(),
     undo: () => labelling.undoOrRedo("undo"),

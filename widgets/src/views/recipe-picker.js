@@ -22,8 +22,8 @@ export function recipePicker({ signal }, session) {
   const showOutcome = (request) =>
     request.then(clearProblem, (error) => (setText(problem, error.message), show()));
   const recipes = dropdown("Recipe", (recipe) => showOutcome(session.chooseRecipe(recipe)));
-  const features = dropdown("Features", (features) =>
-    showOutcome(session.adjustTraining({ features })),
+  const features = dropdown("Features", (base) =>
+    showOutcome(session.trainLink.ask("choose input", { base })),
   );
 
   /**
@@ -54,13 +54,16 @@ export function recipePicker({ signal }, session) {
   }
 
   function show() {
-    const { overview, choice } = session;
+    const { overview, choice, inputs, kind } = session;
     const recipe = overview.recipes.find(({ name }) => name === choice.recipe);
     if (!recipe) return;
-    const names = overview.recipes.map(({ name }) => name);
-    setOptions(recipes, names, recipe.name);
-    const featureSets = [...new Set([...overview.featureSets, choice.features])];
-    setOptions(features, featureSets, choice.features, (name) => session.displayName(name));
+    const suited = overview.recipes.filter((one) => one === recipe || one.kinds.includes(kind));
+    setOptions(
+      recipes,
+      suited.map(({ name }) => name),
+      recipe.name,
+    );
+    setOptions(features, [...new Set([...overview.featureSets, inputs.base])], inputs.base);
     recipes.title = recipe.about;
     if (built !== recipe.name) {
       [built, fields] = [recipe.name, []];
@@ -76,7 +79,7 @@ export function recipePicker({ signal }, session) {
     }
     for (const showField of fields) showField();
   }
-  session.watch("overview choice", show, signal);
+  session.watch("overview choice inputs labels", show, signal);
   session.onChange("labels", () => session.labels.attitude, clearProblem, signal);
   session.on("choice", clearProblem, signal);
 

@@ -1,7 +1,7 @@
 // The scores of the model on show, on people that it has not seen.
 
 import { fill, make, setText } from "../controls/dom.js";
-import { numberText } from "../controls/formatting.js";
+import { numberText, percent } from "../controls/formatting.js";
 import { isOutdated, sessionOf } from "../state/session.js";
 import { makeFrame } from "./frame.js";
 
@@ -15,6 +15,30 @@ const ROWS = new Map([
   ["head-angle", ["Simple rule", "Uses only how far the head is turned from the character"]],
   ["majority", ["Most common", "Always guesses the most common value"]],
 ]);
+
+/**
+ * The rows of the scores of events: the measure, its label, its tooltip and its format.
+ * @type {[string, string, string, (score: number | null) => string][]}
+ */
+const EVENT_ROWS = [
+  ["recall", "Events found", "Recall: the share of the marked events that it finds", percent],
+  ["precision", "Reports right", "Precision: the share of its reports that are right", percent],
+  [
+    "mean F1",
+    "F1",
+    "Both together, from 0 to 1, as a mean over the events",
+    (x) => numberText(x, 2),
+  ],
+  [
+    "false alarms a minute",
+    "False alarms/min",
+    "In a minute of watched time",
+    (x) => numberText(x, 1),
+  ],
+  ["delay s", "Delay, s", "The time from an event to its report", (x) => numberText(x, 1)],
+];
+
+/** @typedef {NonNullable<import("../kernel/messages.js").ScoringStatus["measures"]>} Measures */
 
 /**
  * Render the `Scores` widget.
@@ -40,16 +64,22 @@ export async function render(view) {
 export function scoreTable({ signal }, session) {
   const [table, notes] = [make("table", "wb-scores"), make("p", "wb-soft wb-notes")];
   function show() {
-    const { rows, busy, problem, cancelled, notes: remarks = [] } = session.scoring;
+    const { scoring, values, kind } = session;
+    const { rows, measures = [], words, busy, problem, cancelled, notes: remarks = [] } = scoring;
     table.setAttribute("aria-busy", String(busy));
-    fill(table, ...(rows ? scoreRows(rows, session.values) : []));
-    const meaning = rows
-      ? "F1 runs from 0 to 1, and higher is better."
-      : "Scores come after training.";
+    table.classList.toggle("wb-measures", kind === "event");
+    const measured = () => (kind === "event" ? eventRows(measures) : scaleRows(measures));
+    fill(table, ...(measures.length ? measured() : rows ? scoreRows(rows, values) : []));
+    const ofStates = "F1 runs from 0 to 1, and higher is better.";
+    const meaning = measures.length ? words : rows ? ofStates : "Scores come after training.";
     // If the labels have changed since, the problem may no longer apply.
     const advice = problem && (session.model?.current ? problem : "Train again to get scores.");
     const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || advice;
-    const each = rows && session.values.length > 2 ? [eachValue(rows[0][1], session.values)] : [];
+    const first = kind === "event" ? 1 : 0;
+    const hasEach = rows && values.length > 2 && kind !== "scale";
+    const each = hasEach
+      ? [`${first ? "F1 of " : ""}${eachValue(rows[0][1].slice(first), values.slice(first))}`]
+      : [];
     const old = rows && isOutdated(session.scoring.changes, session.changes);
     const age = old ? ["These scores are from before the latest changes."] : [];
     setText(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
@@ -57,6 +87,49 @@ export function scoreTable({ signal }, session) {
   session.watch("scoring overview labels model changes", show, signal);
   const heading = make("h3", "", "On people it has not seen");
   return make("div", "wb-stack wb-tight", heading, table, notes);
+}
+
+/**
+ * Create the rows of a table with a column for this model's scores of events, and the last one's.
+ * @param {Measures} measures
+ */
+function eventRows(measures) {
+  const headings = measures.map(([name]) =>
+    make("th", "", { title: ROWS.get(name)?.[1] }, name.split(" ")[0]),
+  );
+  const body = EVENT_ROWS.map(([measure, label, title, text]) => {
+    const cells = measures.map(([, own], i) =>
+      make("td", i ? "" : "wb-current", text(own[measure])),
+    );
+    return make("tr", "", { title }, make("th", "", label), ...cells);
+  });
+  return [make("tr", "wb-soft", make("th"), ...headings), ...body];
+}
+
+/**
+ * Create the rows of a table of each model's error and correlation on a scale.
+ * @param {Measures} measures
+ */
+function scaleRows(measures) {
+  const error = make(
+    "th",
+    "",
+    { title: "How far the level is from the label, on average" },
+    "error",
+  );
+  const correlation = make("th", "", { title: "Correlation with the labels" }, "corr.");
+  const body = measures.map(([name, own]) => {
+    const [label, title] = ROWS.get(name) ?? [name, name];
+    const cells = [own["mean error"], own.correlation].map((x) => make("td", "", numberText(x, 2)));
+    return make(
+      "tr",
+      name === "this model" ? "wb-current" : "",
+      { title },
+      make("th", "", label),
+      ...cells,
+    );
+  });
+  return [make("tr", "wb-soft", make("th"), error, correlation), ...body];
 }
 
 /**

@@ -1,9 +1,10 @@
 // The timeline: its toolbar, its lanes and the playhead.
 
 import { keepDrawn } from "../controls/canvas.js";
-import { button, dropdown, fill, icon, make, setOptions, setText } from "../controls/dom.js";
+import { button, fill, icon, make, setText } from "../controls/dom.js";
 import { handlePointer, handleScrollBar, handleWheel } from "../timeline/gestures.js";
 import { LanePainter } from "../timeline/lane-painter.js";
+import { lanePickerButton } from "../timeline/lane-picker.js";
 import { lanesOf } from "../timeline/lanes.js";
 import { plainToolbar, timelineToolbar } from "../timeline/toolbar.js";
 import { Zoom } from "../timeline/zoom.js";
@@ -134,7 +135,7 @@ export function timeline(frame, session, compared) {
     },
   });
 
-  const gutter = make("div", "wb-gutter", signalPicker(frame, session), names);
+  const gutter = make("div", "wb-gutter", lanePickerButton(frame.root, playback), names);
   const body = make("div", "wb-timeline-body", gutter, surface);
   const toolbar = session ? timelineToolbar(frame, session) : plainToolbar(frame);
   return make("section", "wb-timeline", toolbar, body, bar);
@@ -153,25 +154,4 @@ export function laneName({ kind, name, note, height, actor, remove }, session) {
   element.style.height = `${height}px`;
   if (actor) element.onclick = () => session?.select({ actor });
   return element;
-}
-
-/**
- * Create the drop-down list that adds the lane of a feature or a channel to the timeline.
- * @param {Frame} frame
- * @param {Session | null} session
- */
-function signalPicker({ playback: { remote }, signal }, session) {
-  /** @param {Error} error */
-  const failed = ({ message }) => (session?.showError(message, "add lane"), show());
-  const picker = dropdown("Show a feature", (name) =>
-    remote.link.ask("add lane", { signal: name }).catch(failed),
-  );
-  function show() {
-    const { shown, offered } = remote.get("lanes");
-    const titles = new Map([["", "Show a feature…"], ...offered]);
-    for (const { name } of shown) titles.delete(name);
-    setOptions(picker, [...titles.keys()], "", (name) => titles.get(name) ?? name);
-  }
-  remote.watch("lanes", show, signal);
-  return picker;
 }

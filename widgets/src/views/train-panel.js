@@ -5,6 +5,7 @@ import { tickBox } from "../controls/fields.js";
 import { lengthText } from "../controls/formatting.js";
 import { sessionOf } from "../state/session.js";
 import { makeFrame } from "./frame.js";
+import { inputPicker } from "./input-picker.js";
 import { recipePicker } from "./recipe-picker.js";
 import { scoreTable } from "./scores.js";
 import { learningCurves } from "./training-curves.js";
@@ -57,6 +58,7 @@ export function trainPanel(frame, session) {
     make("div", "wb-row", train, auto),
     unusualChoices(frame, session),
     recipePicker(frame, session),
+    inputPicker(frame, session),
     make("div", "wb-row", progress, cancel),
     status,
     learningCurves(frame, session),
@@ -107,22 +109,28 @@ export function choicesNotUsed(session, signal) {
  * Return the sentences that describe the training under way, or else the current model.
  * @param {Session} session
  */
-export function statusText({ training, model, labels, overview, blind, choice }) {
+export function statusText({ training, model, labels, overview, blind, choice, kind }) {
   if (blind) return "The model is hidden while you label blind.";
   if (training.busy) return `${training.task}…`;
   if (training.cancelled && training.attitude === labels.attitude) {
     return model ? "Cancelled. The model is as it was." : "Cancelled.";
   }
   if (!model && overview.readOnly) return "No model has been trained.";
+  if (!model && kind === "event")
+    return "No model yet. Press V, play, and mark about five of each event. Then press Train.";
   if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
   const [one, many] = model.groups ? ["group", "groups"] : ["person", "people"];
   const people = `${model.people} ${model.people === 1 ? one : many}`;
-  const name = model.recipe === "quick" ? model.title : `${model.title}, ${model.recipe}`;
+  const name = ["quick", "quick-events"].includes(model.recipe)
+    ? model.title
+    : `${model.title}, ${model.recipe}`;
   if (!model.people) return `The model (${name}) has the weights that were set for it.`;
   const learned = `${model.isEarlier ? "An earlier model is on show. " : ""}The model (${name}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
   const who =
     model.annotator === "majority" ? "the majority" : model.annotator && `only ${model.annotator}`;
   const whose = who || choice.annotator ? [`It used ${who ?? "everyone"}'s labels.`] : [];
   const stale = model.current ? [] : ["The labels or recordings have changed since."];
-  return [learned, ...whose, ...model.notes, ...stale].join(" ");
+  return [learned, `Its features: ${model.features}.`, ...whose, ...model.notes, ...stale].join(
+    " ",
+  );
 }

@@ -48,17 +48,17 @@ export function labelInHeadset(headset, { commands }, session, replay) {
   const applyValue = (value, hand) =>
     session.afterSelection(() => {
       help = null;
-      commands.value(value);
+      labelling.applyValue(value);
       if (labelling.blockedReason) return;
       badge.light(value === null ? "Clear" : session.values[value], value, hand);
       hand.vibrate();
     });
-  const showHelp = () => (help = helpCard(session.values, () => (help = null)));
+  const showHelp = () => (help = helpCard(session, () => (help = null)));
   const wrist = new WristPanel(headset, session, commands, { applyValue, help: showHelp });
 
   function readButtons(/** @type {number} */ seconds) {
     if (left.pressed("lower")) applyValue(0, left);
-    if (left.pressed("upper")) applyValue(session.values.length - 1, left);
+    if (left.pressed("upper")) applyValue(upperValue(session), left);
     if (left.pressed("grip") && !commands.skip) commands.stop();
     if (left.pressed("trigger")) {
       help = null;
@@ -152,15 +152,26 @@ function placeToWatch(centre, radius, bearing, free) {
 }
 
 /**
+ * Return the value that the Y button gives: the first event, or else the last value.
+ * @param {Session} session
+ */
+function upperValue({ kind, values }) {
+  return kind === "event" ? 1 : values.length - 1;
+}
+
+/**
  * Return the card that explains the controllers.
- * @param {string[]} values
+ * @param {Session} session
  * @param {() => void} close
  * @returns {Card}
  */
-function helpCard(values, close) {
+function helpCard(session, close) {
+  const [lower = "low", upper = "high"] = [0, upperValue(session)].map((n) => session.values[n]);
   const lines = [
     "Left trigger: play or pause.",
-    `X marks ${values[0] ?? "low"} and Y marks ${values.at(-1) ?? "high"}, from then on. Left grip stops.`,
+    session.kind === "event"
+      ? `X counts what you play as watched, and Y marks ${upper}. Left grip stops.`
+      : `X marks ${lower} and Y marks ${upper}, from then on. Left grip stops.`,
     "A shows the user's view, and B shows the character's.",
     "Left stick: walk. Right stick: turn, or push to teleport.",
     "Right grip and stick: scrub.",

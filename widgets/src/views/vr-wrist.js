@@ -97,7 +97,8 @@ export class WristPanel {
     if (trainingProblem) return "Training failed";
     if (!model) return "No model yet. Label each value, then Train";
     if (!model.current) return `${model.title} is older than the labels`;
-    const f1 = scoring.rows?.[0][1].at(-1);
+    if (this.session.kind === "scale") return (!scoring.busy && scoring.words) || model.title;
+    const f1 = scoring.measures?.[0]?.[1]["mean F1"] ?? scoring.rows?.[0][1].at(-1);
     return typeof f1 === "number" && !scoring.busy
       ? `${model.title}: F1 ${f1.toFixed(2)} on people it has not seen`
       : statusText(this.session).replace(/^The model \((.*?)\)/, "$1");
@@ -221,7 +222,7 @@ export class WristPanel {
   #box = ({ start, end }, top, height) => [
     this.#x(start),
     top,
-    Math.max(this.#x(end) - this.#x(start), 1),
+    Math.max(this.#x(end) - this.#x(start), end - start < 0.5 ? 5 : 1),
     height,
   ];
 

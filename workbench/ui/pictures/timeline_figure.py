@@ -82,7 +82,12 @@ def _traces(lane: PackedLane) -> list[go.Scatter | go.Bar]:
             y=[0] * len(moments),
             text=[names[value] for *_, value in moments],
             mode="markers",
-            marker={"symbol": "line-ns-open", "size": 16, "color": _INK},
+            marker={
+                "symbol": "line-ns-open",
+                "size": 16,
+                "color": [value_colour(value) for *_, value in moments],
+                "line_width": 2,
+            },
             hoverinfo="x+text",
             showlegend=False,
         )

@@ -42,9 +42,9 @@ def _draw_curve(canvas: Canvas, lane: PackedLane, top: float, duration: float) -
 
 
 def _draw_spans(canvas: Canvas, lane: PackedLane, top: float, duration: float) -> None:
-    for start, end, value in lane.get("spans", ()):
+    for start, end, value in sorted(lane.get("spans", ()), key=lambda span: span[0] == span[1]):
         left, right = _GUTTER + np.clip([start, end], 0, duration) / duration * _TRACK
-        colour, name = value_colour(value) if end > start else SOFT_INK, lane["values"][value]
-        canvas.box(left, top, max(right - 1, left + 1), top + _LANE, colour)
+        name, least = lane["values"][value], 1 if end > start else 3
+        canvas.box(left, top, max(right - 1, left + least), top + _LANE, value_colour(value))
         if canvas.text_width(name) + 10 < right - left:
             canvas.text(left + 5, top + _LANE / 2, name, INK if value else "#ffffff")

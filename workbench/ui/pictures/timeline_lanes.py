@@ -37,6 +37,12 @@ def _session_lanes(session: Session) -> list[PackedLane]:
         ends = [*starts[1:], len(decisions)]
         runs = [(a / rate, b / rate, int(decisions[a])) for a, b in zip(starts, ends, strict=True)]
         title = f"Probability of {values[1] if len(values) == 2 else 'the answer'}"
+        curve = np.frombuffer(now["probability"], np.float32)
+        if (events := now["events"]) is not None:
+            title = "Probability of any event"
+            runs = [(e["time"], e["time"], e["value"]) for e in events if e["outcome"] != "missed"]
+        if levels := now["levels"]:
+            title, curve = "Level", np.interp(curve, (0, 1), levels).astype(np.float32)
         lanes.append(spans_lane(f"Model {now['title']}", runs))
-        lanes.append({"name": title, "title": title, "curve": now["probability"], "rate": rate})
+        lanes.append({"name": title, "title": title, "curve": curve.tobytes(), "rate": rate})
     return lanes

@@ -7,12 +7,14 @@ from typing import Any, Protocol, Unpack
 import traitlets
 
 from workbench.errors import InputError, WorkbenchError, not_found
+from workbench.labels.attitude import NONE
+from workbench.labels.pieces import WATCHED
 from workbench.progress import Progress, Update
 from workbench.project.project import Project
 from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, synced, task_status
-from workbench.ui.state.guide_tools import TOOLS, Clip, ToolInput, ToolResult, ToolTimes
+from workbench.ui.state.guide_tools import TOOLS, Clip, EventClip, ToolInput, ToolResult, ToolTimes
 from workbench.ui.state.packed_motion import PackedMotion, pack_motion
 
 _QUEUE_LENGTH, _KEPT_AHEAD = 8, 2
@@ -54,7 +56,7 @@ class GuideState(CancellableState):
 
     working = task_status()
     result = Synced[ToolResult]({})
-    clips = Synced[list[Clip]]([])
+    clips = Synced[list[Clip | EventClip]]([])
     upcoming = Synced[PackedMotion | None]()
     seconds = synced(traitlets.Int(5))
 
@@ -63,7 +65,7 @@ class GuideState(CancellableState):
         self._session = session
         # The queue is changed by the page's answers and by the work that refills it.
         self._queue_lock = threading.RLock()
-        self._answered: list[Clip] = []
+        self._answered: list[Clip | EventClip] = []
 
     def discard(self) -> None:
         """Drop the open tool's result and the queue."""
@@ -118,15 +120,17 @@ class GuideState(CancellableState):
 
     @request("answer")
     def _answer_clip(
-        self, attitude: str, clip: Clip, value: int | None, following: Clip | None
+        self,
+        attitude: str,
+        clip: Clip | EventClip,
+        value: int | None,
+        following: Clip | EventClip | None,
     ) -> None:
         """Label a clip, or skip it if `value` is None. The page now shows `following`."""
-        session, (recording, actor, start, end, *_) = self._session, clip
+        session = self._session
         with session.changing_labels(retrain=False):
             if value is not None:
-                name = self._project.attitudes[attitude].values[value]
-                who: dict[str, Any] = {"actor": actor, "annotator": session.annotator}
-                self._project.label(recording, attitude, start, end, name, **who, rough=True)
+                self._label_clip(attitude, clip, value)
             self._answered.append(clip)
             # The label is saved, even if the next clip's recording has gone meanwhile.
             with suppress(WorkbenchError):
@@ -137,6 +141,19 @@ class GuideState(CancellableState):
         if value is not None and len({s.value for s in self._project.spans(attitude)}) > 1:
             session.train()
         self._refill_queue()
+
+    def _label_clip(self, attitude: str, clip: Clip | EventClip, value: int) -> None:
+        """Label a whole clip. An event is marked where the model found it, as an accepted guess."""
+        (recording, actor, start, end), name = (
+            clip[:4],
+            self._project.attitudes[attitude].values[value],
+        )
+        who: dict[str, Any] = {"actor": actor, "annotator": self._session.annotator}
+        if len(clip) == 8 and value != WATCHED:
+            rows = [(start, end, NONE), (clip[5], clip[5], name)]
+            self._project.accept(recording, attitude, rows, **who)
+        else:
+            self._project.label(recording, attitude, start, end, name, **who, rough=True)
 
     def _refill_queue(self) -> None:
         """Choose the queue's clips again with the latest model, keeping the first two."""
@@ -162,7 +179,7 @@ class GuideState(CancellableState):
 
         self._task.start(work)
 
-    def _show_queue(self, clips: list[Clip]) -> None:
+    def _show_queue(self, clips: list[Clip | EventClip]) -> None:
         """Send the queue, with the poses of its second clip unless the page has them already."""
         with self.hold_sync():
             self.clips = clips

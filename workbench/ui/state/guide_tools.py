@@ -11,6 +11,7 @@ from workbench.detectors.model import Model
 from workbench.errors import InputError, TrainingError
 from workbench.features.cues import display_name
 from workbench.features.registry import split_name
+from workbench.labels.attitude import EVENT, SCALE
 from workbench.progress import Progress
 from workbench.project.project import Project
 from workbench.ui.bridge.tables import TableData, table_data
@@ -28,6 +29,8 @@ _TEST_GROUPS = {
 }
 # A recording, an actor, a start and an end in seconds, and the reason to watch that stretch.
 Clip = tuple[str, str, float, float, str]
+# A clip in which a model finds an event, followed by the event's time, value and probability.
+EventClip = tuple[str, str, float, float, str, float, str, float]
 
 
 class ToolTimes(TypedDict, total=False):
@@ -169,7 +172,10 @@ def _explain_prediction(tool: ToolInput, time: float) -> ToolResult:
     """Show the cues that count most for and against the model's answer at `time`."""
     cues = tool.project.explain_answer(tool.model, tool.recording, time, actor=tool.actor)
     strongest = cues[cues["push"].abs() > 0.005][:_CUES_SHOWN]
-    bars = [(f"{display_name(c.cue)}: {c.words}", c.push, "") for c in strongest.itertuples()]
+    bars = [
+        (display_name(row.cue) + f": {row.words}" * bool(row.words), row.push, "")
+        for row in strongest.itertuples()
+    ]
     text = "A bar to the right supports that answer, and a bar to the left is against it."
     title = f"The model says {cues['answer'][0]}"
     return {"sections": [{"title": title, "bars": bars, "text": text}]}
@@ -181,9 +187,10 @@ def _rank_cues(tool: ToolInput) -> ToolResult:
     losses = project.cue_importance(model, progress=tool.progress).to_numpy().tolist()
     room = project.room_check(model, progress=tool.progress)
     depends = room.depends_on_room
-    base, off = split_name(model.features)
+    base, off = split_name(model.asked_features or model.features)
     bars = [(cue, loss, f"{loss:.2f}") for cue, loss in losses] + [(cue, 0, "off") for cue in off]
-    text = "The F1 that is lost on unseen people without each cue. Untick one to train without it."
+    lost = "error that is added" if model.kind == SCALE else "F1 that is lost"
+    text = f"The {lost} on unseen people without each cue. Untick one to train without it."
     return {
         "sections": [
             {"title": "Does it depend on the room?", "text": str(room), "warning": depends},
@@ -203,7 +210,8 @@ def _show_learning_curve(tool: ToolInput) -> ToolResult:
     for seen, whom in _TEST_GROUPS.items():
         with suppress(TrainingError):
             test = tool.project.test_score(tool.model, seen=seen)
-            text = f"{test.headline_name} is {test.headline:.2f}, on {test.pooled.sum():,} seconds."
+            unit = "events" if tool.model.kind == EVENT else "seconds"
+            text = f"{test.headline_name} is {test.headline:.2f}, on {test.pooled.sum():,} {unit}."
             sections.append({"title": f"Test set: {whom}", "text": text})
     return {"sections": sections}
 
@@ -217,8 +225,9 @@ def _compare_annotators(tool: ToolInput) -> ToolResult:
         )
         return {"sections": [{"text": text}], "annotators": agreement.annotators}
     lines = [f"Krippendorff's alpha is {agreement.alpha:.2f}, where 0 is chance and 0.8 is good."]
+    of = "of the events in" if project.attitudes[tool.attitude].kind == EVENT else "of"
     lines += [
-        f"{row.first} and {row.second} agree on {row.same:.0%} of {row.minutes:.1f} min: "
+        f"{row.first} and {row.second} agree on {row.same:.0%} {of} {row.minutes:.1f} min: "
         f"Cohen's kappa {row.kappa:.2f}."
         for row in agreement.pairs.itertuples()
     ]

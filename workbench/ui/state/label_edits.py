@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypedDict
 
+from workbench.labels.attitude import EVENT, NONE
 from workbench.labels.history import Subject
-from workbench.labels.pieces import ACCEPTED
+from workbench.labels.pieces import ACCEPTED, held_end
 from workbench.labels.spans import Span
 from workbench.project.labelling.editing import Change, LabelChange, as_label_changes
 from workbench.project.project import Project
@@ -100,6 +101,10 @@ class LabelEditor:
         )
         self._stroke = (stroke, step) if stroke else None
         others = [s for s in before if s.actor == subject.actor and s.annotator != annotator]
+        if project.attitudes[attitude].kind == EVENT:
+            # Watched time and the events in it lie side by side, so neither covers the other.
+            others = [span for span in others if span.value != NONE]
+            named = [change for change in named if change[2] != NONE]
         return _covered_annotators(others, named)
 
     def reverse(self, action: UndoOrRedo, annotator: str) -> ReversedStep | None:
@@ -126,7 +131,8 @@ def _covered_annotators(spans: Sequence[Span], changes: Sequence[Change]) -> lis
         str(span.annotator)
         for start, end, value in changes
         for span in spans
-        if span.start < end and start < span.end and span.value != value
+        if span.start < held_end(start, end) and start < held_end(span.start, span.end)
+        if span.value != value
     }
     return sorted(covered)
 

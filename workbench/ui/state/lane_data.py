@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 import numpy as np
 
 from workbench.errors import InputError, listing, not_found, warn
-from workbench.features.cues import STORED_NAMES, display_name
+from workbench.evaluation.scoring import runs
+from workbench.features.cues import STORED_NAMES, cue_of, cues_of, display_name
+from workbench.features.naming import FeatureName
 from workbench.features.registry import feature_set, feature_set_names
 from workbench.formats.data_frames import NamedFrame, is_data_frame
 from workbench.labels.attitude import DEFAULT_VALUES
 from workbench.motion.recording import CHARACTER, Recording
 from workbench.motion.resampling import frame_times
+from workbench.motion.signals import GAZE, split_text_channel
 from workbench.project.storage.folder import DEFAULT_RATE
 
 if TYPE_CHECKING:
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 
 MOST_POINTS, MOST_SPANS = 1_000_000, 50_000
 _LEAST_RATE = 10
+_WITH_GAZE = str(FeatureName("social", signals=(GAZE,)))
 _PLACE_COLUMNS = ("recording", "actor", "time", "start", "end")
 _TEXT_COLUMNS = ("value", "label", "name", "text", "reason")
 
@@ -43,6 +47,13 @@ class PackedLane(TypedDict):
     values: NotRequired[Sequence[str]]
 
 
+class LaneGroup(TypedDict):
+    """Related lanes that could be added, each with the name to ask for and the one to show."""
+
+    title: str
+    lanes: list[tuple[str, str]]
+
+
 @dataclass(frozen=True)
 class LaneSubject:
     """The person whose lanes are drawn, and the feature set and rate that models see them with.
@@ -56,18 +67,32 @@ class LaneSubject:
     rate: float = DEFAULT_RATE
     values: tuple[str, ...] = DEFAULT_VALUES
 
-    def offered(self) -> list[str]:
-        """Return the names of the features and channels that the timeline's list offers."""
+    def offered(self) -> list[LaneGroup]:
+        """Return the signals, and then each cue's features, that the timeline's list offers."""
         features, actors = feature_set(self.features).names, self.recording.actors
-        own = [f"{self.person}.{n}" if n in features else n for n in actors[self.person].channels]
-        others = actors[CHARACTER].channels if CHARACTER in actors else ()
-        return [*features, *own, *(f"{CHARACTER}.{name}" for name in others)]
+        channels = dict.fromkeys(split_text_channel(n)[0] for n in actors[self.person].channels)
+        signals = [f"{self.person}.{name}" if name in features else name for name in channels]
+        if CHARACTER in actors:
+            signals += [f"{CHARACTER}.{name}" for name in actors[CHARACTER].channels]
+        has_gaze = GAZE in actors[self.person].parts
+        gaze = [name for name in feature_set(_WITH_GAZE).names if cue_of(name) == "eye gaze"]
+        names = list(dict.fromkeys([*gaze * has_gaze, *features]))
+        groups = {"signals": signals} | {
+            cue: [names[column] for column in columns] for cue, columns in cues_of(names).items()
+        }
+        return [
+            {"title": display_name(title), "lanes": [(name, display_name(name)) for name in own]}
+            for title, own in groups.items()
+            if own
+        ]
 
     def signal(self, name: str) -> PackedLane:
         """Return the lane of a feature, a channel or a plain-table column, or raise if unknown."""
         stored, columns = STORED_NAMES.get(name, name), self.recording.columns()
         column = next((c for c in (f"{self.person}.{name}", name) if c in columns), None)
-        sets = [self.features, *([] if column else feature_set_names())]
+        if column is None and (lane := self._text_lane(name)):
+            return lane
+        sets = [self.features, *([] if column else [*feature_set_names(), _WITH_GAZE])]
         for features in map(feature_set, sets):
             if stored in features.names:
                 values = features.of(self.recording, self.rate, self.person)
@@ -79,8 +104,38 @@ class LaneSubject:
                     "rate": self.rate,
                 }
         if column is None:
-            raise not_found("feature or channel", name, [*self.offered(), *columns])
-        return curve_lane(name, self.recording.time, columns[column], self.recording.duration)
+            offered = [name for group in self.offered() for name, _ in group["lanes"]]
+            raise not_found("feature or channel", name, [*offered, *columns])
+        times, values = self.recording.time, columns[column]
+        # A sensor that is slower than the tracker leaves most rows empty.
+        if 1 < np.count_nonzero(known := np.isfinite(values)) < len(values) / 2:
+            times, values = times[known], values[known]
+        return curve_lane(name, times, values, self.recording.duration)
+
+    def _text_lane(self, name: str) -> PackedLane | None:
+        """Return a text channel as a span for each stretch of one text, or None if there is none."""
+        texts = {
+            text: values
+            for signal, values in self.recording.actors[self.person].channels.items()
+            for channel, text in [split_text_channel(signal)]
+            if channel == name and text
+        }
+        if not texts:
+            return None
+        table = np.array(list(texts.values()))
+        known = np.isfinite(table).any(axis=0)
+        times = np.r_[self.recording.time[known], self.recording.duration].tolist()
+        spans = [
+            (times[first], times[last], index)
+            for index, row in enumerate(table[:, known] > 0)
+            for first, last in runs(row)
+        ]
+        return {
+            "name": name,
+            "title": name,
+            "spans": sorted(spans)[:MOST_SPANS],
+            "values": [*texts],
+        }
 
 
 def lane_table(data: Any, name: str | None, subject: LaneSubject) -> tuple[str, "pd.DataFrame"]:

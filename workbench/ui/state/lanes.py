@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from workbench.errors import InputError, NotFoundError, WorkbenchError, checked_name, not_found
-from workbench.features.cues import display_name
 from workbench.ui.state.lane_data import LaneSubject, PackedLane, lane_table, table_lane
 
 if TYPE_CHECKING:
@@ -14,10 +13,9 @@ MOST_LANES = 40
 
 
 class ShownLanes(TypedDict):
-    """The added lanes, and the name and title of each feature or channel that could be added."""
+    """The added lanes."""
 
     shown: list[PackedLane]
-    offered: list[tuple[str, str]]
 
 
 class Lanes:
@@ -85,12 +83,11 @@ class Lanes:
     def shown(self, with_tables: bool) -> ShownLanes:
         """Return the lanes for the browser. Blind mode leaves out the user's own tables."""
         if self.subject is None:
-            return {"shown": [], "offered": []}
+            return {"shown": []}
         names = [n for n, source in self._sources.items() if with_tables or isinstance(source, str)]
         for name in names:
             self._packed[name] = self._packed.get(name) or self._pack(name, self.subject)
-        offered = [(name, display_name(name)) for name in self.subject.offered()]
-        return {"shown": [self._packed[name] for name in names], "offered": offered}
+        return {"shown": [self._packed[name] for name in names]}
 
     def _keep_only(self, names: Sequence[str]) -> None:
         self._sources = {name: self._sources[name] for name in names}

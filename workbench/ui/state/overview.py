@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from workbench.detectors.recipe import Recipe
-from workbench.detectors.registry import BASELINES, all_recipes
+from workbench.detectors.registry import BASELINES, DEFAULT_RECIPE, all_recipes
 from workbench.detectors.settings import Setting
 from workbench.features.cues import STORED_NAMES
 from workbench.features.registry import feature_set_names
-from workbench.labels.attitude import Attitude
+from workbench.labels.attitude import EVENT, Attitude
 from workbench.project.labelling.blind_codes import blind_codes
+from workbench.project.modelling.feature_choice import AUTOMATIC, usual_features
 from workbench.project.project import Project
 from workbench.project.storage.recording_rows import Listing
 from workbench.ui.bridge.visitors import is_shared
@@ -25,11 +26,12 @@ class ListedSetting(TypedDict):
 
 
 class ListedRecipe(TypedDict):
-    """A recipe, with its default feature set and the settings that a form can show."""
+    """A recipe, with its default features, the kinds that it is for, and the settings that a form can show."""
 
     name: str
     about: str
     features: str
+    kinds: list[str]
     baseline: bool
     settings: list[ListedSetting]
 
@@ -91,7 +93,7 @@ def overview(project: Project, blind: bool) -> Overview:
         "toTry": next(unlabelled, None) if any(simulated) else None,
         "attitudes": list(project.attitudes.values()),
         "recipes": [_recipe_row(recipe) for recipe in all_recipes()],
-        "featureSets": feature_set_names(),
+        "featureSets": list(dict.fromkeys([AUTOMATIC, *feature_set_names()])),
         "recordings": [_recording_row(one, codes[one.name], blind) for one in listings],
         "nameWarnings": [] if blind else project._stores.name_warnings(),
         "displayNames": {stored: shown for shown, stored in STORED_NAMES.items()},
@@ -118,7 +120,8 @@ def _recipe_row(recipe: Recipe) -> ListedRecipe:
     return {
         "name": recipe.name,
         "about": recipe.about,
-        "features": recipe.features,
+        "features": usual_features(recipe),
+        "kinds": [kind for kind in recipe.kinds if (recipe.name, kind) != (DEFAULT_RECIPE, EVENT)],
         "baseline": recipe.name in BASELINES,
         "settings": [
             {"name": key, "value": value, "about": guide[key].about, "choices": guide[key].choices}

@@ -18,7 +18,7 @@ from workbench.motion.recording import Recording
 from workbench.ui.bridge.observable import Observable, ObservableWidget, log_observer_errors
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, linked, synced
-from workbench.ui.state.lane_data import LaneSubject
+from workbench.ui.state.lane_data import LaneGroup, LaneSubject
 from workbench.ui.state.lanes import Lanes, ShownLanes
 from workbench.ui.state.packed_motion import PackedMotion, pack_motion
 from workbench.ui.state.playhead import AT_START, Playhead, Selection, checked_playhead
@@ -46,7 +46,7 @@ class Playback(SharedState):
     motion = Synced[PackedMotion | None]()
     person = synced(traitlets.Unicode())
     playhead = Synced[SharedPlayhead]({"values": AT_START, "revisions": {}})
-    lanes = Synced[ShownLanes]({"shown": [], "offered": []})
+    lanes = Synced[ShownLanes]({"shown": []})
     followers = Synced[list[str]]([])
 
     def __init__(self) -> None:
@@ -102,6 +102,11 @@ class Playback(SharedState):
             self.added_lanes.follow(LaneSubject(shown, self.person, **context) if shown else None)
             self._shows_tables = tables
             self._send_lanes()
+
+    @request("offered lanes")
+    def _offered_lanes(self) -> list[LaneGroup]:
+        subject = self.added_lanes.subject
+        return subject.offered() if subject else []
 
     @request("add lane")
     def add_lane(self, signal: Any, name: str | None = None) -> None:

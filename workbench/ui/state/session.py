@@ -10,6 +10,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.registry import RecipeLike, as_recipe
 from workbench.errors import DamagedDatabase, InputError, WorkbenchError, case_warnings
 from workbench.features.registry import feature_set
+from workbench.labels.attitude import STATE
 from workbench.labels.history import Subject
 from workbench.project.project import Project
 from workbench.ui.bridge.observable import Observable
@@ -88,7 +89,8 @@ class Session(ShownProject, LaneMethods):
             until the attitude changes or another is trained.
         recipe: The name of the Train button's recipe. Set it to any that `Project.train` takes,
             which saves the choice for the attitude, as the page does.
-        features: The name of the Train button's feature set, which is saved likewise.
+        features: The name of the feature set that the Train button would use. Set it to one, or to
+            `auto` to let training choose, and that is saved likewise.
         time: The playhead, in seconds. A time outside the recording goes to its start or end.
         playing: Whether the replay is playing.
         speed: The speed of playback as a multiple of real time, from 0.1 to 8.
@@ -281,7 +283,7 @@ class Session(ShownProject, LaneMethods):
         if recipe is None:
             choices.adjust(self.attitude, features, {})
         elif (name := as_recipe(recipe).name) != self.recipe:
-            choices.choose(self.attitude, name, None, {})
+            choices.change_recipe(self.attitude, name, {})
         self.refresh()
 
     def _select_model(self, model: Model | str | None) -> None:
@@ -358,12 +360,14 @@ class Session(ShownProject, LaneMethods):
                 self._stop_watching()
 
     @request("save attitude")
-    def _save_attitude(self, old: str | None, name: str, values: list[str]) -> None:
+    def _save_attitude(
+        self, old: str | None, name: str, values: list[str], kind: str = STATE, sided: bool = False
+    ) -> None:
         """Change the attitude called `old`, or add one if that is None, and select it."""
         if old is None:
-            self.project.add_attitude(name, values)
+            self.project.add_attitude(name, values, kind=kind, sided=sided)
         else:
-            self.project.change_attitude(old, name=name, values=values)
+            self.project.change_attitude(old, name=name, values=values, kind=kind, sided=sided)
         self.select(attitude=name.strip())
 
     @request("edit")

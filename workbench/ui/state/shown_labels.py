@@ -107,6 +107,7 @@ def coverage_strips(project: Project, attitude: str, spans: Sequence[Span]) -> d
         strip, letter = cells[span.recording], chr(ord("A") + values.index(span.value))
         first, last = (min(round(time * scale), _STRIP_CELLS) for time in (span.start, span.end))
         strip[first:last] = [max(cell, letter) for cell in strip[first:last]]
-        if first == last and strip[cell := min(first, _STRIP_CELLS - 1)] == " ":
+        cell = min(first, _STRIP_CELLS - 1)
+        if first == last and (strip[cell] == " " or span.start == span.end):
             strip[cell] = letter
     return {name: "".join(strip) for name, strip in cells.items()}

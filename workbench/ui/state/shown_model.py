@@ -7,8 +7,14 @@ from typing import Literal, NotRequired, TypedDict
 import numpy as np
 
 from workbench.detectors.decision import smoothed
+from workbench.detectors.event_matching import Outcome
+from workbench.detectors.event_picker import Detection
 from workbench.detectors.model import Model
 from workbench.errors import WorkbenchError
+from workbench.features.cues import display_name
+from workbench.labels.attitude import EVENT, SCALE, scale_levels
+from workbench.labels.history import Subject
+from workbench.project.modelling.models import event_outcomes
 from workbench.project.project import Project
 
 # Whether a model was trained on a recording itself, on its participant, or on neither.
@@ -19,13 +25,29 @@ _ERASED = (
 )
 
 
+class ShownEvent(TypedDict):
+    """A model's detection, or a marked event that it missed, which has no `probability`.
+
+    Attributes:
+        value: An index into the attitude's values.
+        outcome: How it compares with the labels. It is `unchecked` in time that was not watched.
+    """
+
+    time: float
+    value: int
+    probability: float | None
+    outcome: Literal["found", "missed", "false alarm", "unchecked"]
+
+
 class PackedPredictions(TypedDict):
     """A model's output for one person, at `rate` frames a second.
 
     Attributes:
         probability: float32 [frames]. With two values it is the second's probability, and with
-            more it is that of the decision.
+            more it is that of the decision. For events or a scale, it is `curve_heights`.
         decision: int8 [frames], the index of the predicted value after smoothing.
+        events: For a model of events, its detections and misses in order of time.
+        levels: For a model of a scale, the levels at the bottom and the top of the curve.
     """
 
     title: str
@@ -34,12 +56,15 @@ class PackedPredictions(TypedDict):
     decision: bytes
     threshold: float | None
     seen: Seen
+    events: list[ShownEvent] | None
+    levels: tuple[float, float] | None
 
 
 class ShownModel(TypedDict):
     """The model on show, which is the selected attitude's latest unless `isEarlier`.
 
     Attributes:
+        features: Its features, in words.
         people: The number of people that it was trained on.
         groups: Whether it was trained on any recording of several people.
         current: Whether it was trained on the labels as they are now.
@@ -50,6 +75,7 @@ class ShownModel(TypedDict):
 
     title: str
     recipe: str
+    features: str
     people: int
     groups: bool
     annotator: str | None
@@ -68,6 +94,7 @@ def model_summary(project: Project, model: Model) -> ShownModel:
     return {
         "title": model.title,
         "recipe": model.learner["title"] if model.learner else model.recipe,
+        "features": display_name(model.features),
         "people": len(model.people) + max(model.erased_people, model.saw_erased),
         "groups": any(len(one.people) > 1 and one.key in model.keys for one in listings),
         "annotator": model.annotator,
@@ -104,7 +131,16 @@ def pack_predictions(
     probabilities = project.probabilities(model, recording, actor=actor)
     decisions = smoothed(model.decision(probabilities), len(model.values), model.rate)
     columns = 1 if len(model.values) == 2 else decisions
-    curve = probabilities[np.arange(len(decisions)), columns]
+    curve, events = probabilities[np.arange(len(decisions)), columns], None
+    if model.kind in (EVENT, SCALE):
+        curve = curve_heights(probabilities, model.values, model.kind)
+    if model.picker:
+        detections = model.picker.detections(probabilities, model.rate)
+        found = event_outcomes(project._stores, model, Subject(recording, actor), detections)
+        events = _shown_events(detections, found)
+        decisions = event_frames(detections, len(decisions), model.rate)
+        # The curve is moved back, so that each peak stands over the moment that it is about.
+        curve = np.pad(curve, (0, model.picker.lag))[model.picker.lag :]
     return {
         "title": model.title,
         "rate": model.rate,
@@ -112,4 +148,54 @@ def pack_predictions(
         "decision": decisions.astype(np.int8).tobytes(),
         "threshold": model.threshold,
         "seen": seen_in_training(project, model, recording),
+        "events": events,
+        "levels": level_range(model),
     }
+
+
+def curve_heights(probabilities: np.ndarray, values: Sequence[str], kind: str) -> np.ndarray:
+    """Return the number from 0 to 1 to draw for each row of `probabilities` [frames, values].
+
+    It is the probability of any event, or a scale's level, or else the last value's probability.
+    """
+    if kind == SCALE:
+        levels = np.array(scale_levels(values))
+        return probabilities @ ((levels - levels.min()) / np.ptp(levels))
+    return 1 - probabilities[:, 0] if kind == EVENT else probabilities[:, -1]
+
+
+def level_range(model: Model) -> tuple[float, float] | None:
+    """Return a scale's lowest and highest level, or None for a model of another kind."""
+    levels = scale_levels(model.values)
+    return (min(levels), max(levels)) if model.kind == SCALE else None
+
+
+def event_frames(detections: Sequence[Detection], frames: int, rate: float) -> np.ndarray:
+    """Return int8 [frames], with each detection's value on the frame of its moment, and else 0."""
+    values = np.zeros(frames, np.int8)
+    for one in detections:
+        values[round(one.time * rate)] = one.value
+    return values
+
+
+def _shown_events(detections: Sequence[Detection], outcomes: Sequence[Outcome]) -> list[ShownEvent]:
+    marks = {detection: mark for detection, mark in outcomes if detection}
+    events: list[ShownEvent] = [
+        {
+            "time": one.time,
+            "value": one.value,
+            "probability": one.probability,
+            "outcome": "unchecked"
+            if one not in marks
+            else "found"
+            if marks[one]
+            else "false alarm",
+        }
+        for one in detections
+    ]
+    events += [
+        {"time": one.time, "value": one.value, "probability": None, "outcome": "missed"}
+        for one in outcomes
+        if one.detection is None
+    ]
+    return sorted(events, key=lambda event: event["time"])

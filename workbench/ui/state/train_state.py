@@ -5,20 +5,23 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any, NotRequired
+from typing import Any, NotRequired, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.detectors.registry import RecipeLike
 from workbench.errors import DamagedRecording, NotFoundError, StorageError
+from workbench.evaluation.contender_result import finite_or_none
 from workbench.evaluation.scoring import DetectorScore
+from workbench.labels.attitude import STATE
 from workbench.progress import Progress, Update, silent, with_progress
+from workbench.project.modelling.feature_choice import partner_choices
 from workbench.project.project import Project
 from workbench.ui.bridge.background import Job, TaskStatus, Worker, final_status, throttled
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced
 from workbench.ui.state.project_watcher import ChangeCounts
-from workbench.ui.state.training_choices import TrainingChoice, TrainingChoices
+from workbench.ui.state.training_choices import ChosenInputs, TrainingChoice, TrainingChoices
 from workbench.ui.state.training_curves import TrainingCurve, TrainingCurves
 
 _WAIT_STEPS, _WAIT_STEP_SECONDS = 25, 0.08
@@ -39,13 +42,24 @@ class ScoringStatus(TaskStatus, total=False):
     Attributes:
         rows: The name of the model and of each baseline, with its F1 for each value. The F1 is None
             for a value that has no labels.
+        measures: For events or a scale, the same names, each with its figures by their headings.
+        words: What the model's figures mean.
         changes: The project's counts of changes when scoring began.
     """
 
     attitude: str
     rows: list[tuple[str, list[float | None]]]
+    measures: list[tuple[str, dict[str, float | None]]]
+    words: str
     notes: Sequence[str]
     changes: ChangeCounts
+
+
+class OfferedInputs(TypedDict):
+    """The signals and the partners that the project's recordings have."""
+
+    signals: list[str]
+    partners: list[str]
 
 
 class TrainState(ErasableState):
@@ -56,10 +70,13 @@ class TrainState(ErasableState):
 
     Attributes:
         choice: How the selected attitude is trained.
+        inputs: The feature set, signals and partner in `choice`.
+        features: The whole name of the feature set that `choice` would train on now.
         unusual: A description of each part of `choice` that is not the default.
     """
 
     choice = Synced[TrainingChoice]()
+    inputs = Synced[ChosenInputs]()
     unusual = Synced[list[str]]([])
     training = Synced[TrainingStatus]({"busy": False, "curves": []})
     scoring = Synced[ScoringStatus]({"busy": False})
@@ -72,8 +89,9 @@ class TrainState(ErasableState):
         on_change: Callable[[], None],
     ) -> None:
         choices = TrainingChoices(project, recipe, features)
-        super().__init__(project, choice=choices.current(None))
-        self.choices = choices
+        choice = choices.current(None)
+        super().__init__(project, choice=choice, inputs=choice.inputs)
+        self.choices, self.features = choices, choice.features
         self._on_change = on_change
         self._attitude: str | None = None
         self._worker = Worker()
@@ -85,17 +103,16 @@ class TrainState(ErasableState):
         self._trained_id: int | None = None
         self._cleanups += (self.cancel,)
 
-    @property
-    def features(self) -> str:
-        """The name of the feature set that the selected attitude is trained on."""
-        return self.choice.features
-
     def show(self, attitude: str | None) -> None:
         """Show an attitude's choice, and drop a training's error once its inputs have changed."""
         choice = self.choices.current(attitude)
-        with self._lock:
-            self._attitude = attitude
-            self.choice, self.unusual = choice, [text for text, _ in choice.unusual()]
+        features, unusual = (
+            self.choices.features(attitude, choice),
+            self.choices.unusual(attitude, choice),
+        )
+        with self._lock, self.hold_sync():
+            self._attitude, self.features = attitude, features
+            self.choice, self.inputs, self.unusual = choice, choice.inputs, list(unusual)
             if self._inputs_at_end != self._input_changes():
                 status = self.training.copy()
                 status.pop("problem", None)
@@ -178,6 +195,7 @@ class TrainState(ErasableState):
                     "busy": True,
                     "attitude": model.attitude,
                     "rows": self.scoring["rows"],
+                    "measures": self.scoring["measures"],
                 }
             else:
                 self.scoring = {"busy": True}
@@ -191,6 +209,12 @@ class TrainState(ErasableState):
                 result["changes"] = self._project.change_counts()
                 comparison = self._project.score(model, progress=progress)
                 result["rows"] = [(n, _f1_where_labelled(s)) for n, s in comparison.scores.items()]
+                result["measures"] = [
+                    (name, {heading: finite_or_none(x) for heading, x in score.measures.items()})
+                    for name, score in comparison.scores.items()
+                    if model.kind != STATE
+                ]
+                result["words"] = next(iter(comparison.scores.values())).in_words()
                 result["notes"] = comparison.notes
 
             def ended(error: Exception | None) -> None:
@@ -207,7 +231,10 @@ class TrainState(ErasableState):
 
     @request("choose")
     def _choose(self, recipe: str, features: str | None, settings: dict[str, Any]) -> None:
-        self.choices.choose(self._attitude, recipe, features, settings)
+        if features is None:
+            self.choices.change_recipe(self._attitude, recipe, settings)
+        else:
+            self.choices.choose(self._attitude, recipe, features, settings)
         self._on_change()
 
     @request("adjust choice")
@@ -216,6 +243,25 @@ class TrainState(ErasableState):
     ) -> None:
         self.choices.adjust(self._attitude, features, settings or {})
         self._on_change()
+
+    @request("offered inputs")
+    def _offered_inputs(self) -> OfferedInputs:
+        partners = partner_choices(self._project._stores)
+        return {"signals": self._project.signals(), "partners": partners}
+
+    @request("choose input")
+    def _choose_input(
+        self,
+        base: str | None = None,
+        signal: tuple[str, bool] | None = None,
+        partner: str | None = None,
+    ) -> None:
+        """Change the feature set, or switch one signal on or off, or change the partner."""
+        choice = self.choices.current(self._attitude)
+        choice = choice if base is None else choice.with_base(base)
+        choice = choice if signal is None else choice.with_signal(*signal)
+        choice = choice if partner is None else choice.with_features(partner=partner)
+        self._adjust_choice(choice.features)
 
     @request("learn from")
     def _choose_annotator(self, annotator: str | None) -> None:
@@ -260,5 +306,5 @@ def _with_weights(project: Project, model: Model | None) -> Model | None:
 
 def _f1_where_labelled(score: DetectorScore) -> list[float | None]:
     """Return the F1 of each value, or None for a value that has no labels."""
-    labelled = score.pooled.sum(axis=1) > 0
-    return [f1 if labelled[index] else None for index, f1 in enumerate(score.f1.values())]
+    labelled, f1 = score.pooled.sum(axis=1) > 0, score.f1
+    return [f1.get(value) if labelled[index] else None for index, value in enumerate(score.values)]

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, TypedDict
 
 from workbench.detectors.model import Model, has_recipe
+from workbench.detectors.quick_events import QUICK_EVENTS
 from workbench.detectors.registry import (
     DEFAULT_RECIPE,
     RecipeLike,
@@ -16,9 +17,26 @@ from workbench.detectors.registry import (
 )
 from workbench.errors import InputError, WorkbenchError, checked_name
 from workbench.features.cues import display_name
-from workbench.features.registry import feature_set, name_without, split_name
+from workbench.features.registry import read_name
 from workbench.labels.agreement import MAJORITY
+from workbench.labels.attitude import EVENT
+from workbench.motion.signals import split_text_channel
+from workbench.project.modelling.feature_choice import (
+    asked_features,
+    chosen_features,
+    is_automatic,
+    signal_choices,
+    usual_features,
+)
 from workbench.project.project import Project
+
+
+class ChosenInputs(TypedDict):
+    """The parts of a choice's `features` that have a control of their own."""
+
+    base: str
+    signals: list[str]
+    partner: str
 
 
 @dataclass(frozen=True)
@@ -38,29 +56,56 @@ class TrainingChoice:
         chosen = recipe_named(recipe)
         validated = chosen.settings_with(settings)
         given = {name: validated[name] for name in settings or ()}
-        return cls(chosen.name, feature_set(features or chosen.features).name, given)
+        return cls(chosen.name, str(asked_features(features, chosen)), given)
 
-    def unusual(self) -> Iterator[tuple[str, "TrainingChoice"]]:
-        """Yield a description of each part that is not the default, and the choice without it."""
-        recipe, (base, off) = recipe_named(self.recipe), split_name(self.features)
+    @property
+    def inputs(self) -> ChosenInputs:
+        """The feature set, signals and partner, as the Train panel's controls show them."""
+        name = read_name(self.features)
+        return {"base": name.base, "signals": signal_choices(name.signals), "partner": name.partner}
+
+    def with_features(self, **changes: Any) -> "TrainingChoice":
+        """Return the choice with some fields of its `FeatureName` changed."""
+        return replace(self, features=str(replace(read_name(self.features), **changes)))
+
+    def with_base(self, features: str) -> "TrainingChoice":
+        """Return the choice with another feature set, and the same signals and partner."""
+        old = read_name(self.features)
+        return replace(self, features=features).with_features(
+            signals=old.signals, partner=old.partner
+        )
+
+    def with_signal(self, signal: str, on: bool) -> "TrainingChoice":
+        """Return the choice with one signal as an input, or without it."""
+        others = [s for s in read_name(self.features).signals if split_text_channel(s)[0] != signal]
+        return self.with_features(signals=tuple(sorted([*others, *[signal] * on])))
+
+    def unusual(self, suited: str) -> Iterator[tuple[str, "TrainingChoice"]]:
+        """Yield a description of each part that is not the default, and the choice without it.
+
+        `suited` is the feature set that training would choose by itself.
+        """
+        recipe, name = recipe_named(self.recipe), read_name(self.features)
         if self.annotator is not None:
             whose = "the majority's" if self.annotator == MAJORITY else f"only {self.annotator}'s"
             yield f"Trains on {whose} labels", replace(self, annotator=None)
-        if self.recipe != DEFAULT_RECIPE:
+        if self.recipe not in (DEFAULT_RECIPE, QUICK_EVENTS.name):
             text = f"Recipe {self.recipe}{'' if recipe.learns else ', which ignores labels'}"
-            yield text, replace(self.checked(DEFAULT_RECIPE), annotator=self.annotator)
-        if base != recipe.features:
-            yield f"Features: {base}", replace(self, features=recipe.features)
-        for cue in off:
-            rest = name_without(base, [other for other in off if other != cue])
-            yield f"Without {display_name(cue)}", replace(self, features=rest)
-        for name, value in self.settings.items() if recipe.learns else ():
-            if value != recipe.settings[name]:
-                usual = {**self.settings, name: recipe.settings[name]}
-                yield (
-                    f"{name.replace('_', ' ').capitalize()}: {value}",
-                    replace(self, settings=usual),
-                )
+            usual = self.with_base(usual_features(recipe_named(DEFAULT_RECIPE)))
+            yield text, replace(usual, recipe=DEFAULT_RECIPE, settings={})
+        if name.base not in (suited, usual_features(recipe)):
+            yield f"Features: {name.base}", self.with_base(usual_features(recipe))
+        for signal in signal_choices(name.signals):
+            yield f"Input: {signal}", self.with_signal(signal, on=False)
+        if name.partner:
+            yield f"Partner: {name.partner}", self.with_features(partner="")
+        for cue in name.off:
+            rest = tuple(other for other in name.off if other != cue)
+            yield f"Without {display_name(cue)}", self.with_features(off=rest)
+        for key, value in self.settings.items() if recipe.learns else ():
+            if value != recipe.settings[key]:
+                reset = replace(self, settings={**self.settings, key: recipe.settings[key]})
+                yield f"{key.replace('_', ' ').capitalize()}: {value}", reset
 
 
 class TrainingChoices:
@@ -94,11 +139,28 @@ class TrainingChoices:
             saved.get("training"), start, names
         )
         choice = choice or TrainingChoice.checked(DEFAULT_RECIPE)
+        if choice.recipe == DEFAULT_RECIPE and self._project.attitudes[attitude].kind == EVENT:
+            choice = TrainingChoice(QUICK_EVENTS.name, choice.features)
         if start and has_recipe(start, recipe_named(choice.recipe)):
             usual = recipe_named(choice.recipe).settings
             inherited = {k: v for k, v in start.settings.items() if v != usual.get(k, v)}
             choice = replace(choice, settings={**inherited, **choice.settings})
         return replace(choice, annotator=saved.get("annotator"))
+
+    def features(self, attitude: str | None, choice: TrainingChoice) -> str:
+        """Return the whole name of the features that a choice would train on now."""
+        recipe = recipe_named(choice.recipe)
+        # Training reports whatever is wrong with the choice.
+        with suppress(WorkbenchError):
+            return chosen_features(self._project._stores, attitude, choice.features, recipe)
+        return recipe.features if is_automatic(read_name(choice.features)) else choice.features
+
+    def unusual(self, attitude: str | None, choice: TrainingChoice) -> dict[str, TrainingChoice]:
+        """Describe each part of a choice that is not the default, with the choice without it."""
+        usual = usual_features(recipe_named(choice.recipe))
+        if read_name(choice.features).base != usual:
+            usual = read_name(self.features(attitude, replace(choice, features=usual))).base
+        return dict(choice.unusual(usual))
 
     def starting_model(self, attitude: str) -> Model | None:
         """Return the latest model that learned from labels, without its weights."""
@@ -128,6 +190,11 @@ class TrainingChoices:
         now = self.current(attitude)
         self.choose(attitude, now.recipe, features or now.features, {**now.settings, **settings})
 
+    def change_recipe(self, attitude: str | None, recipe: str, settings: Mapping[str, Any]) -> None:
+        """Choose a recipe with its usual features. The signals and the partner stay."""
+        usual = usual_features(recipe_named(recipe))
+        self.choose(attitude, recipe, self.current(attitude).with_base(usual).features, settings)
+
     def learn_from(self, attitude: str | None, annotator: str | None) -> None:
         """Choose one annotator's labels, the `majority`, or with None the labels in force."""
         name = None if annotator is None else checked_name("annotator", annotator)
@@ -136,7 +203,7 @@ class TrainingChoices:
     def clear(self, attitude: str | None, text: str) -> None:
         """Reset the unusual choice that has this description, if it is still in force."""
         now = self.current(attitude)
-        cleared = dict(now.unusual()).get(text, now)
+        cleared = self.unusual(attitude, now).get(text, now)
         if cleared.annotator != now.annotator:
             self.learn_from(attitude, None)
         elif cleared != now:
@@ -184,5 +251,7 @@ def _saved_or_inherited(
             return TrainingChoice.checked(**{**saved, **renamed})
     with suppress(WorkbenchError):
         if start:
-            return TrainingChoice.checked(names[start.recipe], start.features)
+            return TrainingChoice.checked(
+                names[start.recipe], start.asked_features or start.features
+            )
     return None

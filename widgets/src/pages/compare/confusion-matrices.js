@@ -12,7 +12,7 @@ import { card, table } from "../../controls/tables.js";
  * @param {Page} page
  * @param {ShownComparison} results
  */
-export function confusionMatrices({ ask, open }, { classes, groups }) {
+export function confusionMatrices({ ask, open }, { classes, groups, kind }) {
   const container = make("div", "wb-matrices");
   const filters = Object.keys(groups).flatMap((key) => groups[key].map((name) => [key, name]));
   const filter = dropdown("Recordings", show);
@@ -42,8 +42,8 @@ export function confusionMatrices({ ask, open }, { classes, groups }) {
         const moments = await ask("moments", { name, label, answer, ...where });
         if (moments) open({ ...moments, title, compared: name });
       };
-      const kind = label === answer ? "wb-cell wb-correct" : "wb-cell";
-      const element = button(count.toLocaleString(), title, watch, kind);
+      const style = label === answer ? "wb-cell wb-correct" : "wb-cell";
+      const element = button(count.toLocaleString(), title, watch, style);
       const share = Math.sqrt(count / Math.max(...seconds.flat()));
       element.style.setProperty("--share", `${45 * share}%`);
       element.disabled = !count;
@@ -58,7 +58,10 @@ export function confusionMatrices({ ask, open }, { classes, groups }) {
   }
 
   show();
-  const hint =
-    "The numbers are seconds. “Mix” is a second that is partly one value and partly another. Click a cell to watch those moments.";
+  const meaning =
+    kind === "event"
+      ? "The numbers are events. The row “none” has the false alarms, and the column has the misses."
+      : "The numbers are seconds. “Mix” is a second that is partly one value and partly another.";
+  const hint = `${meaning} Click a cell to watch those moments.`;
   return card("Where they go wrong", [filter], container, make("small", "", hint));
 }

@@ -25,7 +25,8 @@ const SPLITS = {
 };
 
 const FEATURES_HINT =
-  "Features are what a model sees. Social: where a person looks and how they move, relative to " +
+  "Features are what a model sees. Auto: those that Train would choose. Movement: the shape of " +
+  "the last two seconds. Posture: how the body is held. Social: where a person looks and how they move, relative to " +
   "the character. Derived: the paper's nine measures. Raw: poses in the room. " +
   "Cues: the Crowd page's eight cues.";
 
@@ -36,7 +37,9 @@ const FEATURES_HINT =
 export function contenderPicker(page) {
   const { session, compareState, signal } = page;
   /** The ticked pairs of a recipe and its features, as JSON. */
-  const pairs = new Set(['["quick","social"]', '["paper","derived"]']);
+  const forStates = new Set(['["quick","auto"]', '["paper","derived"]']);
+  const forEvents = new Set(['["quick-events","auto"]']);
+  const ticked = () => (session.kind === "event" ? forEvents : forStates);
   /** @type {Set<number>} The ids of the ticked saved models. */
   const modelIds = new Set();
   /** @type {ModelRow[]} */
@@ -53,10 +56,14 @@ export function contenderPicker(page) {
   function showRecipes() {
     const { recipes, featureSets } = session.overview;
     const rows = recipes
-      .filter(({ baseline }) => !baseline)
+      .filter(({ baseline, kinds }) => !baseline && kinds.includes(session.kind))
       .map(({ name, about }) => {
         const boxes = featureSets.map((features) => {
-          const box = checkbox(pairs, JSON.stringify([name, features]), `${name} on ${features}`);
+          const box = checkbox(
+            ticked(),
+            JSON.stringify([name, features]),
+            `${name} on ${features}`,
+          );
           return make("td", "", box);
         });
         return make("tr", "", make("th", "", { title: about }, name), ...boxes);
@@ -65,8 +72,10 @@ export function contenderPicker(page) {
     fill(grid, make("tr", "wb-soft", ...headings), ...rows);
   }
   session.watch("overview", showRecipes, signal);
+  session.onChange("labels", () => session.kind, showRecipes, signal);
 
   function tickPaperRecipes() {
+    const pairs = ticked();
     pairs.clear();
     for (const { name } of session.overview.recipes) {
       if (/^paper(-|$)/.test(name)) pairs.add(JSON.stringify([name, "derived"]));

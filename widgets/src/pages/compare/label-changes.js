@@ -1,7 +1,7 @@
 // The History tab's card that shows how the labels changed between two models.
 
 import { button, dropdown, fill, make, setOptions } from "../../controls/dom.js";
-import { lengthText } from "../../controls/formatting.js";
+import { countText, lengthText } from "../../controls/formatting.js";
 import { card, table } from "../../controls/tables.js";
 
 /** @import { ModelRow } from "../../kernel/messages.js" */
@@ -23,10 +23,10 @@ export function labelChanges({ ask, open }) {
       from.value && (await ask("changes", { old: from.value, new: to.value || null }));
     if (!changes) return fill(body);
     if (!changes.count) return fill(body, make("p", "wb-soft", "The labels are the same."));
-    const rows = changes.kinds.map(([before, after, seconds]) => [
+    const rows = changes.kinds.map(([before, after, seconds, count]) => [
       valueText(before),
       valueText(after),
-      lengthText(seconds),
+      seconds ? lengthText(seconds) : countText(count, "moment"),
     ]);
     const moments = changes.moments.map((moment) => ({
       ...moment,

@@ -63,9 +63,10 @@ export function modelHistory(page) {
     nothing.hidden = models.length > 0;
     participantNote.hidden = !session.overview.unnamed;
     for (const part of cards) part.hidden = !models.length;
-    const f1 = session.values.map((value) => `F1 ${value}`);
-    const headings = ["", "Model", "Made", "Learned from", ...f1, ""];
-    const rows = models.map((model, i) => row(page, model, !i, scores.get(model.id)));
+    const measures = scores.size ? (compareState.get("scores").headings ?? []) : [];
+    const headings = ["", "Model", "Made", "Learned from", ...measures, ""];
+    const unscored = { f1: measures.map(() => null), note: "" };
+    const rows = models.map((model, i) => row(page, model, !i, scores.get(model.id) ?? unscored));
     fill(list, table(headings, rows, "wb-history"));
     cards[1].hidden = !scores.size;
     if (scores.size)
@@ -94,7 +95,7 @@ export function modelHistory(page) {
  * @param {Page} page
  * @param {ModelRow} model
  * @param {boolean} latest Whether this is the model in use.
- * @param {{f1: (number | null)[], note: string} | undefined} score
+ * @param {{f1: (number | null)[], note: string}} score
  */
 function row(page, model, latest, score) {
   const { session, ask } = page;
@@ -118,7 +119,7 @@ function row(page, model, latest, score) {
 
   const { annotator, restored_from: original } = model;
   const about = [
-    `${recipe} on ${session.displayName(features)}`,
+    `${recipe} on ${features}`,
     annotator && `labels of ${annotator === "majority" ? "the majority" : annotator}`,
     original && `restored from ${original}`,
   ];
@@ -130,11 +131,11 @@ function row(page, model, latest, score) {
       latest && make("span", "wb-badge", "in use"),
       make("small", "", about.filter(Boolean).join(", ")),
       model.saw_erased && make("small", "wb-problem", erased),
-      !!score?.note && make("small", "", `No score. ${score.note}`),
+      !!score.note && make("small", "", `No score. ${score.note}`),
     ],
     new Date(model.created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }),
     lengthText(model.labelled_seconds),
-    ...session.values.map((_, i) => numberText(score?.f1[i], 3)),
+    ...score.f1.map((f1) => numberText(f1, 3)),
     make("div", "wb-row wb-tight", ...actions),
   ];
 }

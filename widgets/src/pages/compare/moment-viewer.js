@@ -5,6 +5,7 @@ import { button, fill, icon, make, setText } from "../../controls/dom.js";
 import { clockText, lengthText } from "../../controls/formatting.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf } from "../../playback/motion.js";
+import { isMoment, marksAndWatched } from "../../timeline/events.js";
 import { runsOf, spanAt } from "../../timeline/spans.js";
 import { makeFrame } from "../../views/frame.js";
 import { momentButton } from "../../views/recording-list.js";
@@ -13,6 +14,7 @@ import { timeline } from "../../views/timeline.js";
 
 /** @import { WidgetModel } from "../../kernel/contract.js" */
 /** @import { MomentRow } from "../../kernel/messages.js" */
+/** @import { LanePainter } from "../../timeline/lane-painter.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
 /** @import { Page } from "./page.js" */
 /** @typedef {MomentRow & {about?: string}} Moment */
@@ -52,7 +54,10 @@ class ComparedLanes extends Emitter {
     const frames = answers.length / results.rows.length;
     const lanes = results.rows.map(({ name }, i) => {
       const runs = runsOf(answers.subarray(i * frames, (i + 1) * frames), results.rate);
-      return contenderLane(name, runs, name === compared, results.values);
+      const lane = contenderLane(name, runs, name === compared, results.values);
+      if (results.kind !== "event") return lane;
+      const { marks } = marksAndWatched(runs);
+      return { ...lane, paint: (/** @type {LanePainter} */ p) => p.moments(marks, results.values) };
     });
     this.#show(lanes);
   }
@@ -118,7 +123,7 @@ export function momentViewer(page, el, model) {
     await session.select({ attitude, recording: moment.recording, actor: moment.actor });
     if (viewerContent.moments[index] !== moment || session.labels.recording !== moment.recording)
       return;
-    session.playback.select(moment);
+    session.playback.select(isMoment(moment) ? null : moment);
     clock.seek(moment.start);
   }
 

@@ -30,6 +30,67 @@ const BASELINES = new Map([
   ["head-angle", "Simple rule: uses only the angle of the head"],
   ["majority", "Always guesses the most common value"],
 ]);
+const F1_HINT = "From 0 to 1: how well the model finds this value, without false alarms";
+/** @typedef {(score: number | null) => string} Format */
+/** @type {Format[]} */
+const [onePlace, threePlaces] = [(x) => numberText(x, 1), (x) => numberText(x, 3)];
+/** @type {Map<string, [name: string, hint: string, text: Format]>} By Python's heading. */
+const MEASURES = new Map([
+  [
+    "accuracy",
+    [
+      "Accuracy",
+      "The share of seconds with the right answer. It looks too good if a value is rare",
+      threePlaces,
+    ],
+  ],
+  [
+    "paper accuracy",
+    ["Paper's accuracy", "The accuracy in each recording, averaged over recordings", threePlaces],
+  ],
+  [
+    "paper F1",
+    [
+      "Paper's F1",
+      "F1 weighted by how common each value is, averaged over recordings",
+      threePlaces,
+    ],
+  ],
+  [
+    "correlation",
+    [
+      "Correlation",
+      "How closely the last value's probability, or a scale's level, follows the labels",
+      threePlaces,
+    ],
+  ],
+  ["flicker a minute", ["Flicker", "How many times a minute the model's answer changes", onePlace]],
+  [
+    "changes noticed",
+    [
+      "Changes noticed",
+      "The share of changes in the labels that the model's answer follows",
+      percent,
+    ],
+  ],
+  ["delay s", ["Delay", "How long the model typically takes to follow the labels", delayText]],
+  ["mean F1", ["Mean F1", "The mean of each event's F1", threePlaces]],
+  ["precision", ["Reports right", "Precision: the share of its reports that are right", percent]],
+  ["recall", ["Events found", "Recall: the share of the marked events that it finds", percent]],
+  [
+    "false alarms a minute",
+    ["False alarms", "In a minute of watched time", (x) => numberText(x, 2)],
+  ],
+  [
+    "mean error",
+    ["Mean error", "How far the level is from the label. Lower is better", threePlaces],
+  ],
+  [
+    "training s",
+    ["Training", "The time that it takes to train on one fold", (x) => `${onePlace(x)} s`],
+  ],
+  ["size kB", ["Size", "The size of the model's weights", (x) => sizeText(1000 * (x ?? 0))]],
+]);
 const EXPORTS = [
   ["scores", "Scores", "comparison.csv"],
   ["recordings", "By recording", "comparison-by-recording.csv"],
@@ -128,65 +189,41 @@ function samePeopleBadge({ sharesPeople }) {
  * @param {Page} page
  * @param {ShownComparison} comparison
  */
-function scores({ ask, session }, comparison) {
-  const f1Hint = "From 0 to 1: how well the model finds this value, without false alarms";
-  const best = comparison.values.map((_, i) =>
-    Math.max(...comparison.rows.map((row) => row.f1[i])),
-  );
+function scores({ ask }, comparison) {
+  const columns = Object.keys(comparison.rows[0].measures).map((key) => {
+    const [name, hint, text] = MEASURES.get(key) ?? [key, F1_HINT, threePlaces];
+    const best = Math.max(...comparison.rows.map(({ measures }) => measures[key] ?? 0));
+    return { key, name, hint, text, best: key.includes("F1 ") && best };
+  });
   const rows = comparison.rows.map((row) => {
-    const description = `${row.saved ? `saved ${row.recipe}, ` : ""}${session.displayName(row.features)} features`;
-    return [
-      [
-        make("strong", "", row.name),
-        make("small", "", row.baseline ? BASELINES.get(row.name) : description),
-      ],
-      ...best.map((top, i) =>
-        make(top && row.f1[i] === top ? "strong" : "span", "", numberText(row.f1[i], 3)),
-      ),
-      numberText(row.accuracy, 3),
-      numberText(row.paper_accuracy, 3),
-      numberText(row.paper_f1, 3),
-      numberText(row.correlation, 3),
-      numberText(row.flicker_per_minute, 1),
-      percent(row.changes_noticed),
-      delayText(row.delay_seconds),
-      `${numberText(row.training_seconds, 1)} s`,
-      sizeText(row.size_bytes),
-    ];
+    const description = `${row.saved ? `saved ${row.recipe}, ` : ""}features: ${row.features}`;
+    const about = make("small", "", row.baseline ? BASELINES.get(row.name) : description);
+    const cells = columns.map(({ key, text, best }) =>
+      make(best && row.measures[key] === best ? "strong" : "span", "", text(row.measures[key])),
+    );
+    return [[make("strong", "", row.name), about], ...cells];
   });
   /** @type {[string, string][]} */
-  const headings = [
-    ["", ""],
-    ...comparison.values.map((value) => /** @type {[string, string]} */ ([`F1 ${value}`, f1Hint])),
-    [
-      "Accuracy",
-      "The share of seconds with the right answer. It looks too good if a value is rare",
-    ],
-    ["Paper's accuracy", "The accuracy in each recording, averaged over recordings"],
-    ["Paper's F1", "F1 weighted by how common each value is, averaged over recordings"],
-    [
-      "Correlation",
-      `How closely the probability of ${comparison.values.at(-1)} follows the labels`,
-    ],
-    ["Flicker", "How many times a minute the model's answer changes"],
-    ["Changes noticed", "The share of changes in the labels that the model's answer follows"],
-    ["Delay", "How long the model typically takes to follow a change in the labels"],
-    ["Training", "The time that it takes to train on one fold"],
-    ["Size", "The size of the model's weights"],
-  ];
+  const headings = [["", ""]];
+  for (const { name, hint } of columns) headings.push([name, hint]);
   const exports = EXPORTS.map(([kind, label, file]) => {
     const save = () => ask("export", { kind }).then((bytes) => download(file, bytes));
     return button([icon("download"), label], `Download ${file}`, save, "wb-small");
   });
-  const key = `Higher F1 is better. Flicker is how many times a minute the answer changes. The labels change ${numberText(comparison.labelFlicker, 1)} times a minute.`;
+  const ofStates = `Higher F1 is better. Flicker is how many times a minute the answer changes. The labels change ${numberText(comparison.labelFlicker, 1)} times a minute.`;
+  const inWords = comparison.rows
+    .filter(({ baseline }) => !baseline)
+    .map(({ name, words }) => `${name}: ${words}`);
+  const keys = comparison.kind === "state" ? [ofStates] : inWords;
+  const isWide = columns.length > 7;
   // Where the table is too wide to fit, CSS shows its last five columns as a second table.
   const lastColumns = rows.map((cells, i) => [comparison.rows[i].name, ...cells.slice(-5)]);
   return card(
     comparison.title,
     [samePeopleBadge(comparison), ...exports],
-    table(headings, rows, "wb-ranking"),
-    table([headings[0], ...headings.slice(-5)], lastColumns, "wb-overflow"),
-    make("small", "", key),
+    table(headings, rows, isWide ? "wb-ranking wb-wide-ranking" : "wb-ranking"),
+    isWide && table([headings[0], ...headings.slice(-5)], lastColumns, "wb-overflow"),
+    ...keys.map((text) => make("small", "", text)),
   );
 }
 
@@ -212,7 +249,9 @@ function spread(page) {
   const hint = "Each point is a recording. Click one to watch where the model was wrong.";
   return [
     card("Spread over recordings", [measure, split], plot, make("small", "", hint)),
-    ({ groups }) => {
+    ({ groups, kind }) => {
+      measure.hidden = kind === "event";
+      if (measure.hidden) measure.value = "F1";
       const chosen = split.value in groups ? split.value : "";
       setOptions(split, ["", ...Object.keys(groups)], chosen, (key) =>
         key ? `by ${key}` : "all together",

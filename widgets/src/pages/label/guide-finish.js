@@ -144,11 +144,12 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
   Object.assign(frame.commands, {
     accept: () => accept([chosen()]),
     skip: () => reject([chosen()]),
+    reject: () => reject([chosen()]),
   });
   session.watch("labels model", refresh, signal);
   signal.addEventListener("abort", () => {
     labelling.interceptValue = null;
-    for (const name of ["accept", "skip"]) delete frame.commands[name];
+    for (const name of ["accept", "skip", "reject"]) delete frame.commands[name];
     showOnTimeline([]);
   });
 }

@@ -4,24 +4,27 @@
 import { button, fill, make } from "../../controls/dom.js";
 import { choice, valueButton } from "../../controls/fields.js";
 import { rangeText } from "../../controls/formatting.js";
+import { WATCHED } from "../../timeline/events.js";
 
 /** @import { Traits } from "../../kernel/contract.js" */
 /** @import { Tool } from "./guide-tool.js" */
-/** @typedef {Traits<"GuideState">["clips"][number]} Clip A recording, an actor, a start, an end and the reason for choosing it. */
+/** @typedef {Traits<"GuideState">["clips"][number]} Clip A recording, an actor, a start, an end and the reason for choosing it. For events, the time and the value of the model's guess follow. */
 
 const DOUBLE_TAP_MS = 300;
 const SECONDS_IN_VIEW = 40;
 const NOTHING_LEFT = "Nothing is left to label for this attitude. Try “Check these labels”.";
+const NO_MORE_EVENTS = "The model finds no more events in the time that has not been watched.";
 
 /** @param {Clip} clip */
 const keyOf = (clip) => JSON.stringify(clip.slice(0, 4));
 
 /**
- * Open the tool, and take over the value keys, S, undo and redo until it closes.
+ * Open the tool, and take over the value keys, S, A, R, undo and redo until it closes.
  * @param {Tool} tool
  */
 export function queueTool({ body, frame, session, remote, signal, ask }) {
   const { labelling, playback } = session;
+  const ofEvents = session.kind === "event";
   const passed = new Set();
   /** @type {Clip | undefined} */
   let clip;
@@ -51,7 +54,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     playback.clock.setLoop(range);
     playback.emit("focus", range);
     playback.clock.seek(range.start);
-    playback.emit("frame", range, SECONDS_IN_VIEW);
+    playback.emit("frame", range, ofEvents ? SECONDS_IN_VIEW / 2 : SECONDS_IN_VIEW);
     playback.clock.play();
     [looped, shownAt] = [clip, performance.now()];
   }
@@ -112,6 +115,10 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     });
   }
 
+  /** Return the index of the event that the model finds in the clip. */
+  const guess = () => session.values.indexOf(clip?.[6] ?? "", 1);
+  const [accept, reject] = [() => answer(guess()), () => answer(WATCHED)];
+
   /** @param {Clip} earlier */
   function showAgain(earlier) {
     passed.delete(keyOf(earlier));
@@ -169,20 +176,25 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
       make("small", "", `${labelled.size} labelled so far. It trains as you go.`);
     if (!clip) {
       const none = started && !busy && !problem;
-      return fill(body, none && make("p", "", NOTHING_LEFT), done);
+      return fill(body, none && make("p", "", ofEvents ? NO_MORE_EVENTS : NOTHING_LEFT), done);
     }
     const values = session.values.map((name, value) =>
-      valueButton(value, name, `This clip is ${name}`, () => answer(value)),
+      valueButton(value, name, `This clip is ${name}`, () => answer(value), session.kind),
     );
+    const verdicts = [
+      button([make("kbd", "", "A"), `Accept ${clip[6]}`], "Mark it", accept, "wb-primary"),
+      button([make("kbd", "", "R"), "Reject"], "Nothing happens in this clip", reject),
+    ];
+    const others = values.filter((_, value) => value !== WATCHED && value !== guess());
     const [recording, actor, start, end, reason] = clip;
     const title = `${recording}${actor === "user" ? "" : `, ${actor}`}, ${rangeText({ start, end })}`;
     fill(
       body,
       make("strong", "wb-clip", title),
       make("p", "wb-soft wb-reason", reason),
-      ...values,
+      ...(ofEvents ? [...verdicts, ...others] : values),
       button([make("kbd", "", "S"), "Skip"], "Skip this clip", () => answer(null)),
-      length,
+      !ofEvents && length,
       done,
     );
   }
@@ -212,11 +224,12 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
   };
   const { undo, redo } = frame.commands;
   Object.assign(frame.commands, { skip: () => answer(null), undo: undoAnswer, redo: redoAnswer });
+  if (ofEvents) Object.assign(frame.commands, { accept, reject });
   signal.addEventListener("abort", () => {
     labelling.interceptValue = null;
     Object.assign(frame.commands, { undo, redo });
     playback.emit("frame", { start: 0, end: playback.clock.duration }, Infinity);
-    delete frame.commands.skip;
+    for (const name of ["skip", "accept", "reject"]) delete frame.commands[name];
     labelling.stop();
     playback.clock.pause();
     playback.showKernelRecording();

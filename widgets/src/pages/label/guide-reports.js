@@ -11,7 +11,7 @@ import { momentButton } from "../../views/recording-list.js";
 
 const WHY_EVERY_MS = 400;
 const SELECTION_HINT =
-  "Drag out a stretch on the timeline, or click a span. Then press “Use the selection”.";
+  "Drag out a stretch on the timeline, or click a span or a moment. Then press “Use the selection”.";
 /** @type {Record<string, string>} */
 const ACTIONS = {
   edit: "labelled",
@@ -86,7 +86,10 @@ export function reportTool(tool) {
   session.on("changes", showAge, signal);
 
   if (name === "similar" || name === "rivals") {
-    const look = () => labelling.selection && request(labelling.selection);
+    const look = () => {
+      const range = labelling.selection ?? labelling.moment;
+      if (range) request({ start: range.start, end: range.end });
+    };
 
     const again = button("Use the selection", "Search from what is selected now", look, "wb-small");
     body.before(again);

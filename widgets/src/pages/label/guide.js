@@ -1,7 +1,7 @@
 // The left side of the Label page: the list of recordings, or the guide tool that is open.
 
-import { button, fill, icon, make, setText } from "../../controls/dom.js";
-import { choice, tickBox } from "../../controls/fields.js";
+import { button, dropdown, fill, icon, make, setOptions, setText } from "../../controls/dom.js";
+import { tickBox } from "../../controls/fields.js";
 import { recordingList } from "../../views/recording-list.js";
 import { finishTool } from "./guide-finish.js";
 import { queueTool } from "./guide-queue.js";
@@ -26,6 +26,7 @@ const TITLES = {
   history: "Label history",
   blind: "Blind mode",
 };
+const ONLY_FOR_SPANS = ["finish", "rivals"];
 
 /**
  * Create the list of recordings with the guide's buttons, and the panel in which a tool opens.
@@ -64,8 +65,9 @@ export function guidedList(frame, session) {
     build(tool);
   }
 
-  const others = [["", "More…"], ...Object.entries(TITLES).slice(1)];
-  const more = choice("More tools", others, "", (name) => (open(name), (more.value = "")));
+  const more = dropdown("More tools", (name) => (open(name), (more.value = "")));
+  const suits = (/** @type {string} */ name) =>
+    session.kind !== "event" || !ONLY_FOR_SPANS.includes(name);
   const next = button("Label next", "Label the clips that the model will learn most from (Q)", () =>
     open("queue"),
   );
@@ -88,13 +90,19 @@ export function guidedList(frame, session) {
   let { attitude } = session.labels;
   session.on("erasure", close, frame.signal);
   function show() {
+    setOptions(
+      more,
+      ["", ...Object.keys(TITLES).slice(1).filter(suits)],
+      "",
+      (name) => TITLES[name] ?? "More…",
+    );
     next.hidden = more.hidden = !!session.blind;
     onward.hidden = leave.hidden = aside.hidden = !session.blind;
     onward.disabled = !session.nextToLabel;
     const isTest = session.blind === "test";
     setText(aside, isTest ? "New labels go to the test set." : "New labels can be trained on.");
     tools.hidden = !session.overview.recordings.length;
-    if (session.blind && current) close();
+    if (current && (session.blind || !suits(current))) close();
     else if (current && attitude !== session.labels.attitude) open(current);
     attitude = session.labels.attitude;
   }

@@ -1,12 +1,14 @@
 // The model's current answer for the followed person, and the button that trains a new model.
 
 import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
-import { clockText, percent } from "../../controls/formatting.js";
+import { clockText, levelAt, percent } from "../../controls/formatting.js";
 import { setValueColours } from "../../controls/palette.js";
 import { statusText, unusualChoices } from "../../views/train-panel.js";
-import { levelText, maxLevel } from "./readings.js";
 
+/** @import { Readings } from "./readings.js" */
 /** @import { StreamState } from "./stream-state.js" */
+
+const EVENT_SHOWN_SECONDS = 1.5;
 
 /**
  * Build the panel at the right of the Stream tab.
@@ -24,37 +26,28 @@ export function modelReadout(streamState) {
   let newestFiring = /** @type {unknown} */ (null);
 
   function show() {
-    const { title: model, values = [], problem } = remote.get("detecting");
-    const [now, { names, firings }] = [streamState.readings?.now, streamState];
+    const { model, problem } = remote.get("detecting");
+    const { readings, names, firings, time } = streamState;
     setOptions(person, names, playback.person);
     person.hidden = names.length < 2;
-    setText(title, model ? `${model} says` : "The model says");
-    const hasValue = now && now.value >= 0;
-    const placeholder =
-      problem ?? (now ? "Not tracked" : session.model ? "Nothing yet" : "No model yet");
-    setText(answer, hasValue ? values[now.value] : placeholder);
-    answer.classList.toggle("wb-known", !!hasValue);
-    setValueColours(answer, hasValue ? now.value : null);
-    const allRules = now?.rules.map(({ rule }) => rule) ?? [];
-    const rows = now && [
-      meter(`Chance of ${values.at(-1)}`, now.probability, percent(now.probability)),
-      meter("Over the last 5 s", now.average, percent(now.average)),
-      ...now.rules.map(({ rule, level, on }) =>
-        meter(
-          rule.name,
-          level / maxLevel(rule, allRules),
-          on ? "on" : levelText(rule, allRules, level),
-          on,
-        ),
-      ),
-    ];
-    fill(meters, ...(rows ?? []));
+    setText(title, model ? `${model.title} says` : "The model says");
+    const value = readings ? shownValue(readings, time) : -1;
+    const waiting = readings?.now && (readings.now.value < 0 ? "Not tracked" : "No event");
+    const placeholder = problem ?? waiting ?? (session.model ? "Nothing yet" : "No model yet");
+    setText(answer, readings?.model.values[value] ?? placeholder);
+    answer.classList.toggle("wb-known", value >= 0);
+    setValueColours(answer, value >= 0 ? value : null);
+    fill(meters, ...(readings ? metersOf(readings) : []));
     if (newestFiring === firings[0]) return;
     newestFiring = firings[0];
     const lines = firings.map(({ actor, name, time }) =>
       make("div", "", `${clockText(time)} ${names.length > 1 ? `${actor}: ` : ""}${name}`),
     );
-    fill(fired, lines.length > 0 && make("h3", "", "Fired"), ...lines);
+    fill(
+      fired,
+      lines.length > 0 && make("h3", "", model?.kind === "event" ? "Events and triggers" : "Fired"),
+      ...lines,
+    );
   }
   streamState.watch("change", show, signal);
 
@@ -79,6 +72,41 @@ export function modelReadout(streamState) {
     status,
   ];
   return make("section", "wb-side-panel wb-stack", { "aria-label": "Now" }, ...parts);
+}
+
+/**
+ * Return the index of the value to show, or -1 for none. An event stays long enough to be read.
+ * @param {Readings} readings
+ * @param {number} time
+ */
+function shownValue({ model, now, events }, time) {
+  if (model.kind !== "event") return now?.value ?? -1;
+  return events.findLast((one) => time - one.time < model.delay + EVENT_SHOWN_SECONDS)?.value ?? -1;
+}
+
+/**
+ * Build a bar for the model's latest answer, and one for each rule.
+ * @param {Readings} readings
+ */
+function metersOf(readings) {
+  const { now, model } = readings;
+  if (!now) return [];
+  const { probability: share, average } = now;
+  const chance = `Chance of ${model.kind === "event" ? "an event" : model.values.at(-1)}`;
+  return [
+    model.levels
+      ? meter("Level", share, levelAt(share, model.levels))
+      : meter(chance, share, percent(share)),
+    model.kind === "state" && meter("Over the last 5 s", average, percent(average)),
+    ...now.rules.map(({ rule, level, on }) =>
+      meter(
+        rule.name,
+        level / readings.maxLevel(rule),
+        on ? "on" : readings.levelText(rule, level),
+        on,
+      ),
+    ),
+  ];
 }
 
 /**

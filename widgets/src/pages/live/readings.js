@@ -2,9 +2,10 @@
 
 import { clockText, percent } from "../../controls/formatting.js";
 import { bufferOf } from "../../playback/motion.js";
+import { WATCHED } from "../../timeline/events.js";
 import { runsOf, spanAt } from "../../timeline/spans.js";
 
-/** @import { RuleFields } from "../../kernel/messages.js" */
+/** @import { LiveModel, RuleFields } from "../../kernel/messages.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
 
 /** The columns of a row. Each rule then has two: its level, and its state. */
@@ -17,11 +18,12 @@ export class Readings {
   #rows = new Float32Array(0);
 
   /**
-   * @param {number} rate Frames per second.
+   * @param {LiveModel} model
    * @param {RuleFields[]} rules
    */
-  constructor(rate, rules) {
-    this.rate = rate;
+  constructor(model, rules) {
+    this.model = model;
+    this.rate = model.rate;
     this.rules = rules;
     this.width = FIRST_RULE + 2 * rules.length;
   }
@@ -73,6 +75,32 @@ export class Readings {
     return { probability: row[PROBABILITY], value: row[VALUE], average: row[AVERAGE], rules };
   }
 
+  /** The value and the time of each event that a model of events found, oldest first. */
+  get events() {
+    const { kind, delay } = this.model;
+    return [...(kind === "event" ? this.column(VALUE).entries() : [])]
+      .filter(([, value]) => value > WATCHED)
+      .map(([frame, value]) => ({ value, time: this.start + frame / this.rate - delay }));
+  }
+
+  /**
+   * Return the highest level that a rule can have, or that it needs if it counts events.
+   * @param {RuleFields} rule
+   */
+  maxLevel(rule) {
+    return scoreOf(rule, this.rules)?.most ?? Math.max(rule.reaches ?? 1, 1);
+  }
+
+  /**
+   * Format a rule's level: as a number for a score or a count, and otherwise as a percentage.
+   * @param {RuleFields} rule
+   * @param {number} level
+   */
+  levelText(rule, level) {
+    if (scoreOf(rule, this.rules)) return level.toFixed(this.maxLevel(rule) > 20 ? 0 : 1);
+    return countsEvents(rule, this.model) ? String(level) : percent(level);
+  }
+
   /** The name and time of each firing of a trigger, oldest first. */
   get firings() {
     const firings = this.rules.flatMap(({ name }, i) =>
@@ -85,13 +113,12 @@ export class Readings {
 
   /**
    * Return a timeline lane for the model, followed by one for each rule.
-   * @param {string[]} values
-   * @param {number | null} threshold
    * @param {string} note The text under the name of the model's lane.
    * @returns {Lane[]}
    */
-  lanes(values, threshold, note) {
-    const { rate } = this;
+  lanes(note) {
+    const { rate, values, threshold, kind, levels } = this.model;
+    const events = this.events.map(({ time, value }) => ({ start: time - this.start, value }));
     const probability = this.column(PROBABILITY);
     const answers = runsOf(Int8Array.from(this.column(VALUE)), rate).filter(
       (run) => run.value >= 0,
@@ -103,8 +130,10 @@ export class Readings {
       note,
       height: 50,
       paint(painter) {
-        painter.part(0, 37).curve(probability, rate, 0, 1, threshold);
-        painter.part(39, 11).spans(answers);
+        painter.part(0, 37).curve(probability, rate, 0, 1, levels ? null : threshold);
+        if (levels) painter.part(0, 37).axis(levels);
+        if (kind === "event") painter.part(38, 12).moments(events, values);
+        else painter.part(39, 11).spans(answers);
       },
       describe: (time) => values[spanAt(answers, time)?.value ?? -1] ?? "",
     };
@@ -117,7 +146,7 @@ export class Readings {
    * @returns {Lane}
    */
   #ruleLane(rule, index) {
-    const { rate, rules } = this;
+    const { rate } = this;
     const [levels, states] = [0, 1].map((n) => this.column(FIRST_RULE + 2 * index + n));
     const switched = Int8Array.from(states, (state) => Math.sign(state));
     const on = runsOf(switched, rate).filter((run) => run.value);
@@ -128,13 +157,13 @@ export class Readings {
       name: rule.name,
       note: rule.kind === "score" ? `0 to ${rule.most}` : times,
       height: 32,
-      paint(painter) {
+      paint: (painter) => {
         painter.fired(on);
-        painter.curve(levels, rate, 0, maxLevel(rule, rules), rule.reaches ?? null);
+        painter.curve(levels, rate, 0, this.maxLevel(rule), rule.reaches ?? null);
       },
-      describe(time) {
+      describe: (time) => {
         const run = spanAt(on, time);
-        const level = levelText(rule, rules, levels[Math.floor(time * rate)] ?? 0);
+        const level = this.levelText(rule, levels[Math.floor(time * rate)] ?? 0);
         return `${rule.name}: ${level}${run ? `, fired at ${clockText(run.start)}` : ""}`;
       },
     };
@@ -152,21 +181,10 @@ export function scoreOf(rule, rules) {
 }
 
 /**
- * Return the highest level that a rule can have.
+ * Return whether a rule follows one of an attitude's events, which it then counts.
  * @param {RuleFields} rule
- * @param {RuleFields[]} rules
- * @returns {number}
+ * @param {{kind: string, values: string[]}} attitude
  */
-export function maxLevel(rule, rules) {
-  return scoreOf(rule, rules)?.most ?? 1;
-}
-
-/**
- * Format a rule's level: as a number for a score, and otherwise as a percentage.
- * @param {RuleFields} rule
- * @param {RuleFields[]} rules
- * @param {number} level
- */
-export function levelText(rule, rules, level) {
-  return scoreOf(rule, rules) ? level.toFixed(maxLevel(rule, rules) > 20 ? 0 : 1) : percent(level);
+export function countsEvents({ when }, { kind, values }) {
+  return kind === "event" && values.indexOf(when) > WATCHED;
 }

@@ -2,7 +2,7 @@
 
 import { button, fill, icon, make, setText } from "../../controls/dom.js";
 import { choice, numberBox, rebuild, textBox } from "../../controls/fields.js";
-import { scoreOf } from "./readings.js";
+import { countsEvents, scoreOf } from "./readings.js";
 
 /** @import { RuleFields } from "../../kernel/messages.js" */
 /** @import { Frame } from "../../views/frame.js" */
@@ -59,14 +59,18 @@ export function ruleEditor(exportState, { commands, signal }) {
    * @param {RuleFields["kind"]} kind
    */
   function add(kind) {
-    const stem = kind === "score" ? "trust" : "she_opens_up";
+    const ofEvents = session.kind === "event";
+    const when = session.values.at(ofEvents ? 1 : -1) ?? "";
+    const stem = kind === "score" ? "trust" : ofEvents ? `on_${when}` : "she_opens_up";
     let name = stem;
     for (let n = 2; rules.some((rule) => rule.name === name); n++) name = `${stem}_${n}`;
     const defaults =
       kind === "score"
         ? { gain: 1, loss: 0.5, most: 100, start: 0 }
-        : { reaches: 0.8, seconds: 5, release: 0.5, cooldown: 10 };
-    rules.push({ kind, name, when: session.values.at(-1) ?? "", ...defaults });
+        : ofEvents
+          ? { reaches: 1, seconds: 3, release: 0, cooldown: 0 }
+          : { reaches: 0.8, seconds: 5, release: 0.5, cooldown: 10 };
+    rules.push({ kind, name, when, ...defaults });
     return save().then(() => list.lastElementChild?.scrollIntoView({ block: "nearest" }));
   }
 
@@ -93,13 +97,18 @@ export function ruleEditor(exportState, { commands, signal }) {
       save();
     });
     const scores = rule.kind === "trigger" ? rules.filter(({ kind }) => kind === "score") : [];
-    const options = [...session.values, ...scores.map(({ name }) => name)].map((text) => [text]);
+    const values = session.values.slice(session.kind === "event" ? 1 : 0);
+    const options = [...values, ...scores.map(({ name }) => name)].map((text) => [text]);
     const when = choice(`What ${id} follows`, options, rule.when, (chosen) => {
       const before = scoreOf(rule, rules);
       rule.when = chosen;
       const max = scoreOf(rule, rules)?.most;
       if (before !== scoreOf(rule, rules))
-        [rule.reaches, rule.release] = max ? [max / 2, max / 4] : [0.8, 0.5];
+        [rule.reaches, rule.release] = max
+          ? [max / 2, max / 4]
+          : countsEvents(rule, session)
+            ? [1, 0]
+            : [0.8, 0.5];
       save();
     });
     function remove() {
@@ -112,7 +121,12 @@ export function ruleEditor(exportState, { commands, signal }) {
     function sentences() {
       if (rule.kind === "score")
         return [
-          ["Gains", number("gain", "Gain"), "a second while", when],
+          [
+            "Gains",
+            number("gain", "Gain"),
+            countsEvents(rule, session) ? "at each" : "a second while",
+            when,
+          ],
           ["Else loses", number("loss", "Loss"), "a second"],
           ["Starts at", number("start", "Start"), "and stops at", number("most", "Most")],
         ];
@@ -120,6 +134,10 @@ export function ruleEditor(exportState, { commands, signal }) {
       if (scoreOf(rule, rules)) {
         const reaches = ["When", when, "reaches", number("reaches", "Level")];
         return [reaches, ["Resets at", number("release", "Release")], cooldown];
+      }
+      if (countsEvents(rule, session)) {
+        const count = [number("reaches", "Count"), "× in", number("seconds", "Window"), "s"];
+        return [["When", when, "comes", ...count], cooldown];
       }
       const share = [number("reaches", "Share", 100), "% of", number("seconds", "Window"), "s"];
       const release = ["Resets at", number("release", "Release", 100), "%"];
@@ -141,7 +159,7 @@ export function ruleEditor(exportState, { commands, signal }) {
   function draw() {
     const hint = rules.length
       ? "A trigger fires again only after it has reset. Press N to go to the next firing, and Ctrl+Z to undo a change."
-      : "A trigger sends your game a named event once an attitude has lasted long enough. Add one to see where it would fire.";
+      : "A trigger sends your game a named event at a gesture, or once an attitude has lasted long enough. Add one to see where it would fire.";
     const text = attitude ? hint : "Make an attitude on the Label page first.";
     rebuild(list, () => fill(list, make("p", "wb-soft", text), ...rules.map(card)));
     for (const adder of addButtons) adder.disabled = !attitude || session.overview.readOnly;

@@ -15,6 +15,9 @@ import { SECONDS_IN_VIEW } from "./stream-state.js";
 /** @import { StreamState } from "./stream-state.js" */
 
 const RULER_HEIGHT = 22;
+const STATE_HINT = "Press a value’s key to label from now on. This also records the stream.";
+const EVENT_HINT =
+  "Press V to record, and an event’s key as you make it. After about five of each, press T to train and try it.";
 
 /**
  * Build the timeline, which shows the last `SECONDS_IN_VIEW` seconds.
@@ -35,15 +38,14 @@ export function streamLanes(streamState) {
     height: 30,
     describe: () => "",
     paint(painter) {
-      const spans = remote
-        .get("holds")
+      const spans = [...remote.get("holds"), ...remote.get("moments")]
         .filter(
           (held) => held.actor === playback.person && held.attitude === session.labels.attitude,
         )
         .map((held) => ({ end: streamState.time, ...held }));
-      painter.spans(spans, session.values);
-      if (!spans.length && session.values.length)
-        painter.note("Press a value’s key to label from now on. This also records the stream.");
+      const ofEvents = session.kind === "event";
+      painter[ofEvents ? "eventLabels" : "spans"](spans, session.values);
+      if (!spans.length && session.values.length) painter.note(ofEvents ? EVENT_HINT : STATE_HINT);
     },
   };
 
@@ -66,9 +68,8 @@ export function streamLanes(streamState) {
   }
 
   function show() {
-    const { values = [], threshold = null } = remote.get("detecting");
     const before = lanes.map(({ name }) => name).join();
-    lanes = [labels, ...(streamState.readings?.lanes(values, threshold, "") ?? [])];
+    lanes = [labels, ...(streamState.readings?.lanes("") ?? [])];
     if (before !== lanes.map(({ name }) => name).join()) {
       fill(names, ...lanes.map((lane) => laneName({ ...lane, note: "" }, session)));
       surface.style.height = `${lanes.reduce((sum, { height }) => sum + height + LANE_GAP, RULER_HEIGHT)}px`;
@@ -105,9 +106,11 @@ function toolbar(streamState) {
   const open = button("Open it", "Go to it on the Label page", openSaved, "wb-small");
 
   function showKeys() {
-    const values = session.values.map((name, value) =>
-      valueButton(value, name, `Label ${name} from now on`, () => streamState.hold(value)),
-    );
+    const { kind } = session;
+    const values = session.values.map((name, value) => {
+      const title = kind === "event" && value ? `Mark ${name} now` : `Label ${name} from now on`;
+      return valueButton(value, name, title, () => streamState.applyValue(value), kind);
+    });
     values.forEach((element, value) => setPressed(element, streamState.held?.value === value));
     const stop = valueButton(null, "stop", "Stop labelling", () => streamState.hold(null));
     fill(keys, ...values, values.length > 0 && stop);

@@ -3,6 +3,7 @@
 import { withControlNames } from "../../controls/findings.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf, CHARACTER } from "../../playback/motion.js";
+import { WATCHED } from "../../timeline/events.js";
 import { Readings } from "./readings.js";
 
 /** @import { Arguments, RequestName, Traits } from "../../kernel/contract.js" */
@@ -28,7 +29,7 @@ export class StreamState extends Emitter {
   /** @type {Map<string, Readings>} Each person's readings, by name. */
   people = new Map();
   /**
-   * The latest firings of triggers, newest first.
+   * The latest events and firings of triggers, newest first.
    * @type {{actor: string, name: string, time: number}[]}
    */
   firings = [];
@@ -48,7 +49,7 @@ export class StreamState extends Emitter {
     this.session = session;
     this.signal = signal;
     remote.on("tick", () => this.#onTick(remote.get("tick")), signal);
-    remote.on("holds detecting status", () => this.emit("change"), signal);
+    remote.on("holds moments detecting status", () => this.emit("change"), signal);
     playback.on("person motion", () => this.emit("change"), signal);
     const onNewAttitude = () => {
       this.hold(null);
@@ -59,7 +60,7 @@ export class StreamState extends Emitter {
 
   /** The followed person's readings, or undefined if no model is running. */
   get readings() {
-    const live = this.remote.get("detecting").title && this.remote.get("status").listening;
+    const live = this.remote.get("detecting").model && this.remote.get("status").listening;
     return live ? this.people.get(this.playback.person) : undefined;
   }
 
@@ -100,6 +101,22 @@ export class StreamState extends Emitter {
   }
 
   /**
+   * Handle a value's key or button. An event is marked at once, and any other value is held.
+   * @param {number | null} value The value's index, or null to stop labelling.
+   */
+  applyValue(value) {
+    const { session, playback, time } = this;
+    if (session.kind !== "event" || value === null) return this.hold(value);
+    if (value === WATCHED) return this.hold(this.held ? null : WATCHED);
+    if (value >= session.values.length) return;
+    if (this.remote.get("status").recording)
+      return void this.ask("mark", { actor: playback.person, value, time });
+    // The start of this gesture was not recorded, so it cannot be learned from.
+    this.hold(WATCHED);
+    session.notify("Recording has started. Now press the key in the middle of each gesture.");
+  }
+
+  /**
    * Stop labelling, and follow another person.
    * @param {string} person
    */
@@ -119,23 +136,7 @@ export class StreamState extends Emitter {
       this.people.clear();
       return this.emit("change");
     }
-    const { rate = 0, rules = [] } = this.remote.get("detecting");
-    for (const [actor, bytes] of readings) {
-      let personReadings = this.people.get(actor);
-      if (
-        !personReadings ||
-        personReadings.rate !== rate ||
-        JSON.stringify(personReadings.rules) !== JSON.stringify(rules)
-      ) {
-        this.people.set(actor, (personReadings = new Readings(rate, rules)));
-      }
-      personReadings.add(bytes, SECONDS_IN_VIEW);
-      const newReadings = new Readings(rate, rules);
-      newReadings.add(bytes);
-      this.firings.unshift(
-        ...newReadings.firings.map((firing) => ({ actor, ...firing })).reverse(),
-      );
-    }
+    for (const [actor, bytes] of readings) this.#addReadings(actor, bytes);
     this.firings.splice(FIRINGS_LISTED);
     for (const actor of this.people.keys())
       if (!this.names.includes(actor)) this.people.delete(actor);
@@ -148,6 +149,27 @@ export class StreamState extends Emitter {
     this.playback.motion?.pushLivePoses(time, new Float32Array(bufferOf(poses)));
     this.emit("change");
     if (!this.#gliding) this.#glide();
+  }
+
+  /**
+   * Add one person's new readings, and list the events and the triggers in them.
+   * @param {string} actor
+   * @param {DataView} bytes
+   */
+  #addReadings(actor, bytes) {
+    const { model, rules = [] } = this.remote.get("detecting");
+    if (!model) return;
+    const [old, added] = [this.people.get(actor), new Readings(model, rules)];
+    /** @param {Readings} readings */
+    const layout = ({ model, rules }) => JSON.stringify([model.rate, model.attitude, rules]);
+    const all = old && layout(old) === layout(added) ? old : new Readings(model, rules);
+    this.people.set(actor, Object.assign(all, { model }));
+    all.add(bytes, SECONDS_IN_VIEW);
+    added.add(bytes);
+    const events = added.events.map(({ value, time }) => ({ name: model.values[value], time }));
+    this.firings.unshift(
+      ...[...events, ...added.firings].map((one) => ({ actor, ...one })).reverse(),
+    );
   }
 
   /** Move the playhead towards the newest poses, once in each frame, until it arrives. */

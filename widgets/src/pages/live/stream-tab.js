@@ -1,8 +1,10 @@
 // The Stream tab: incoming poses in 3D, the model's answer, and the keys that label the stream.
 
 import { make } from "../../controls/dom.js";
+import { valueOfKey } from "../../controls/keys.js";
 import { linked } from "../../kernel/widget-models.js";
 import { playbackOf } from "../../playback/playback.js";
+import { WATCHED } from "../../timeline/events.js";
 import { makeFrame } from "../../views/frame.js";
 import { heldValueBorder, replay } from "../../views/replay.js";
 import { modelReadout } from "./model-readout.js";
@@ -29,7 +31,8 @@ export async function streamTab(place, model, session, remote) {
   const streamState = new StreamState(remote, playback, session, signal);
   // The usual keys do not apply, as a stream cannot be paused or rewound.
   for (const name of Object.keys(commands)) delete commands[name];
-  commands.value = (value) => streamState.hold(value);
+  commands.value = (place) => streamState.applyValue(valueOfKey(place, session.kind));
+  commands.watched = () => session.kind === "event" && streamState.applyValue(WATCHED);
   commands.stop = () => streamState.hold(null);
   commands.train = () => streamState.ask("train");
 

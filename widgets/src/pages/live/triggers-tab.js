@@ -41,10 +41,10 @@ export async function triggersTab(place, model, exportState) {
     if (facts !== exportState.facts) return;
     [preview.lanes, firings] = [undefined, []];
     if (bytes && facts.model) {
-      const readings = new Readings(facts.model.rate, facts.rules);
+      const readings = new Readings(facts.model, facts.rules);
       readings.add(bytes);
       const note = TRAINED_ON_NOTES.get(facts.seen ?? "") ?? "";
-      preview.lanes = readings.lanes(session.values, facts.model.threshold, note);
+      preview.lanes = readings.lanes(note);
       firings = readings.firings;
     }
     preview.emit("lanes");

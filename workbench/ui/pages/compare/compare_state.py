@@ -9,6 +9,7 @@ from workbench.evaluation.comparison_text import csv_table
 from workbench.evaluation.contender import Contender
 from workbench.evaluation.folds import SPLITS
 from workbench.evaluation.parallel import Workers
+from workbench.features.cues import display_name
 from workbench.formats.delimited import table_bytes
 from workbench.labels.history import Subject
 from workbench.progress import Progress, Update
@@ -23,6 +24,7 @@ from workbench.ui.pages.compare.results import (
     VerdictText,
     comparison_results,
     longest_moments,
+    shown_answers,
 )
 from workbench.ui.state.project_watcher import ChangeCounts
 
@@ -55,17 +57,18 @@ class ModelRow(TypedDict):
 
 
 class HistoryScores(TypedDict):
-    """Each saved model's id, F1 for each value and note, on the labels as of `changes`."""
+    """Each saved model's id, scores under `headings` and note, on the labels as of `changes`."""
 
     attitude: str
+    headings: list[str]
     changes: ChangeCounts
     rows: list[tuple[int, list[float | None], str]]
 
 
 class LabelChangeList(MomentList):
-    """The labels that changed. `kinds` has each old value, new value and total of seconds."""
+    """The labels that changed. `kinds` has each old value, new value, seconds and count."""
 
-    kinds: list[tuple[str, str, float]]
+    kinds: list[tuple[str, str, float, int]]
 
 
 class LabelTotals(TypedDict):
@@ -159,8 +162,12 @@ class CompareState(CancellableState):
     @request("answers")
     def _answers(self, recording: str, actor: str) -> bytes:
         """Return each contender's answers in turn, or nothing for a person who was not scored."""
-        entries, who = self._require_comparison().entries.values(), Subject(recording, actor)
-        return b"".join(entry.answers[who].tobytes() for entry in entries if who in entry.answers)
+        comparison, who = self._require_comparison(), Subject(recording, actor)
+        return b"".join(
+            shown_answers(comparison, entry, who).tobytes()
+            for entry in comparison.entries.values()
+            if who in entry.answers
+        )
 
     @request("export")
     def _export(self, kind: str) -> bytes:
@@ -178,7 +185,7 @@ class CompareState(CancellableState):
     @request("models")
     def _list_models(self, attitude: str) -> list[ModelRow]:
         return [
-            from_attributes(ModelRow, m)
+            from_attributes(ModelRow, m) | {"features": display_name(m.features)}
             for m in self._project.models.without_weights(attitude)[::-1]
         ]
 
@@ -205,9 +212,16 @@ class CompareState(CancellableState):
         def work(progress: Progress) -> None:
             changes = self._project.change_counts()
             history = self._history = self._project.model_history(attitude, progress=progress)
-            f1 = table_data(history.filter(regex="^F1 "))["rows"]
-            rows = zip(history.index.tolist(), f1, history["note"], strict=True)
-            self.scores = {"attitude": attitude, "changes": changes, "rows": list(rows)}
+            shown = history.filter(regex="^mean error$" if "mean error" in history else "^F1 ")
+            rows = zip(
+                history.index.tolist(), table_data(shown)["rows"], history["note"], strict=True
+            )
+            self.scores = {
+                "attitude": attitude,
+                "headings": list(shown),
+                "changes": changes,
+                "rows": list(rows),
+            }
 
         self._rescore_task.start(work)
 
@@ -230,8 +244,9 @@ class CompareState(CancellableState):
     def _label_changes(self, old: str, new: str | None) -> LabelChangeList:
         """Return how the labels changed between two models, or since `old` if `new` is None."""
         table = self._project.label_changes(old, new).fillna("")
-        seconds = (table["end"] - table["start"]).groupby([table["before"], table["after"]]).sum()
-        return {**longest_moments(table), "kinds": [(*kind, n) for kind, n in seconds.items()]}
+        groups = (table["end"] - table["start"]).groupby([table["before"], table["after"]])
+        kinds = [(*kind, float(seconds.sum()), len(seconds)) for kind, seconds in groups]
+        return {**longest_moments(table), "kinds": kinds}
 
     @request("overview")
     def _label_totals(self, attitude: str) -> LabelTotals | None:

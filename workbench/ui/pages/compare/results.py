@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NotRequired, TypedDict
 
+import numpy as np
+
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.comparison_text import SIGNIFICANCE_LEGEND, statistics_note, weights_table
+from workbench.evaluation.contender_result import ContenderResult, finite_or_none
+from workbench.features.cues import display_name
+from workbench.labels.attitude import EVENT
+from workbench.labels.history import Subject
 from workbench.ui.bridge.tables import TableData, table_data
-from workbench.ui.bridge.traits import from_attributes, to_plain
+from workbench.ui.bridge.traits import from_attributes
 from workbench.ui.state.project_watcher import ChangeCounts
+from workbench.ui.state.shown_model import event_frames
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -24,23 +31,21 @@ class VerdictText(TypedDict):
 
 
 class ContenderRow(TypedDict):
-    """The fields of `ContenderResult.summary()` that the page reads, with an F1 for each value."""
+    """A contender's row in the table of scores.
+
+    Attributes:
+        features: Its features, in words.
+        measures: Its figures, by the headings of `Comparison.to_frame`.
+        words: What those figures mean.
+    """
 
     name: str
     saved: bool
     recipe: str
     features: str
     baseline: bool
-    f1: list[float]
-    accuracy: float
-    paper_accuracy: float
-    paper_f1: float
-    correlation: float | None
-    flicker_per_minute: float | None
-    changes_noticed: float | None
-    delay_seconds: float | None
-    training_seconds: float
-    size_bytes: int
+    measures: dict[str, float | None]
+    words: str
 
 
 class WeightsTable(TableData):
@@ -67,6 +72,7 @@ class ShownComparison(TypedDict):
     """
 
     attitude: str
+    kind: str
     title: str
     values: Sequence[str]
     classes: Sequence[str]
@@ -109,6 +115,7 @@ def comparison_results(
     examples, statistics = comparison.data.examples, comparison.statistics()
     return {
         "attitude": comparison.attitude,
+        "kind": comparison.kind,
         "title": comparison.title,
         "values": comparison.values,
         "classes": comparison.classes,
@@ -118,8 +125,15 @@ def comparison_results(
         "verdicts": [from_attributes(VerdictText, verdict) for verdict in comparison.verdicts],
         "labelFlicker": next(iter(comparison.entries.values())).timing.label_flicker,
         "rows": [
-            to_plain(entry.summary())
-            | {"name": name, "saved": entry.saved, "f1": list(entry.score.f1.values())}
+            {
+                "name": name,
+                "saved": entry.saved,
+                "recipe": entry.recipe,
+                "features": display_name(entry.features),
+                "baseline": entry.baseline,
+                "measures": {heading: finite_or_none(x) for heading, x in entry.measures.items()},
+                "words": entry.score.in_words(),
+            }
             for name, entry in comparison.entries.items()
         ],
         "groups": {
@@ -139,6 +153,15 @@ def comparison_results(
         "changes": changes,
         "seconds": seconds,
     }
+
+
+def shown_answers(comparison: Comparison, entry: ContenderResult, who: Subject) -> np.ndarray:
+    """Return a contender's answer for each of a person's frames, as int8 [frames]."""
+    if comparison.kind != EVENT:
+        return entry.answers[who]
+    return event_frames(
+        entry._answers[who].detections, len(entry.answers[who]), comparison.data.rate
+    )
 
 
 def longest_moments(moments: "pd.DataFrame") -> MomentList:

@@ -10,10 +10,10 @@ from workbench.live.rules import rules_from_json, rules_to_json
 from workbench.progress import Progress
 from workbench.ui.bridge.downloads import DownloadState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import from_attributes, to_plain
+from workbench.ui.bridge.traits import to_plain
 from workbench.ui.pages.live.stream_feed import pack_readings
 from workbench.ui.state.session import Session
-from workbench.ui.state.shown_model import Seen, seen_in_training
+from workbench.ui.state.shown_model import Seen, level_range, seen_in_training
 
 
 class RuleFields(TypedDict, total=False):
@@ -33,13 +33,35 @@ class RuleFields(TypedDict, total=False):
 
 
 class LiveModel(TypedDict):
-    """The attributes of a `Model` that the Live page shows."""
+    """What the Live page shows of a `Model`.
+
+    Attributes:
+        delay: The seconds from an event to its report, or 0 for a model of another kind.
+        levels: A scale's lowest and highest level.
+    """
 
     title: str
     rate: float
     threshold: float | None
     values: Sequence[str]
     attitude: str
+    kind: str
+    delay: float
+    levels: tuple[float, float] | None
+
+
+def live_model(model: Model) -> LiveModel:
+    """Return what the Live page shows of a model."""
+    return {
+        "title": model.title,
+        "rate": model.rate,
+        "threshold": model.threshold,
+        "values": model.values,
+        "attitude": model.attitude,
+        "kind": model.kind,
+        "delay": model.picker.delay / model.rate if model.picker else 0,
+        "levels": level_range(model),
+    }
 
 
 class ModelChoice(TypedDict):
@@ -88,7 +110,7 @@ class ExportState(DownloadState):
             "attitude": attitude,
             "models": [(m.id or 0, m.title) for m in reversed(models)],
             "chosen": self._chosen_id if model and model.id == self._chosen_id else None,
-            "model": from_attributes(LiveModel, model) if model else None,
+            "model": live_model(model) if model else None,
             "seen": seen_in_training(project, model, recording) if model and recording else None,
             "rules": to_plain(rules_to_json(project.triggers(attitude))) if attitude else [],
         }
@@ -106,7 +128,7 @@ class ExportState(DownloadState):
         """Run the model and `rules` over a recording, and return the result of `pack_readings`."""
         model, triggers = self._model_with_weights(), rules_from_json(rules)
         table = self._project.preview_triggers(model, recording, actor=actor, triggers=triggers)
-        return pack_readings(table.itertuples(), model.values, triggers)
+        return pack_readings(table.itertuples(), model.values, model.kind, triggers)
 
     @request("export")
     def _export(self, axes: str, title: str | None = None) -> None:

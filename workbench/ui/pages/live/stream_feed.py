@@ -14,6 +14,7 @@ from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
 from workbench.ui.state.packed_motion import pack_motion, replay_origin
 from workbench.ui.state.playback import Playback
+from workbench.ui.state.shown_model import curve_heights
 
 _STALE_SECONDS, _FLOOR_METRES = 1.5, 9
 
@@ -35,16 +36,21 @@ class StreamTick(TypedDict):
     recorded: NotRequired[float | None]
 
 
-def pack_readings(readings: Iterable[Any], values: Sequence[str], rules: Sequence[Rule]) -> bytes:
+def pack_readings(
+    readings: Iterable[Any], values: Sequence[str], kind: str, rules: Sequence[Rule]
+) -> bytes:
     """Pack readings as float32 [readings, 4 + 2 * rules].
 
-    A row has the time, the probability, the value's index or -1, and the average. Then each rule
+    A row has the time, its `curve_heights`, the value's index or -1, and the average. Then each rule
     has its level, and 0 if it is off, 1 if it is on, or 2 if it has just fired.
     """
     rows = []
     for r in readings:
         index = values.index(r.value) if r.value in values else -1
-        rows += [r.time, r.probability, index, r.average]
+        # Just after a change of model, a reading may be of the one before.
+        fits = len(r.probabilities) == len(values)
+        height = curve_heights(np.array([r.probabilities]), values, kind)[0] if fits else 0
+        rows += [r.time, height, index, r.average]
         for rule in rules:
             rows += [r.levels.get(rule.name, 0), (rule.name in r.on) + (rule.name in r.fired)]
     return np.array(rows, dtype=np.float32).tobytes()
@@ -80,7 +86,7 @@ class StreamFeed:
         with self._lock:
             self._latest, self._parts_shown = {}, {}
 
-    def tick(self, values: Sequence[str], rules: Sequence[Rule]) -> StreamTick | None:
+    def tick(self, values: Sequence[str], kind: str, rules: Sequence[Rule]) -> StreamTick | None:
         """Return what has arrived since the last tick, or None if no person is in the stream."""
         with self._lock:
             now = max((one.time for one in self._latest.values()), default=0.0)
@@ -109,7 +115,7 @@ class StreamFeed:
             ],
             "poses": row.astype(np.float32).tobytes(),
             "readings": [
-                (name, pack_readings(r, values, rules)) for name, r in readings.items() if r
+                (name, pack_readings(r, values, kind, rules)) for name, r in readings.items() if r
             ],
         }
 

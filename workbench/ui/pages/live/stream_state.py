@@ -9,6 +9,7 @@ from typing import ClassVar, NotRequired, TypedDict, Unpack
 from workbench.characters.attention import GazeStyle
 from workbench.detectors.model import Model
 from workbench.errors import InputError
+from workbench.labels.attitude import EVENT, STATE
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK
 from workbench.live.player import play
 from workbench.live.rules import Rule, rules_to_json
@@ -19,9 +20,9 @@ from workbench.project.modelling.triggers import model_rules
 from workbench.ui.bridge.background import BackgroundTask, TaskStatus, error_message, repeat
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
-from workbench.ui.bridge.traits import Synced, from_attributes, linked, task_status, to_plain
+from workbench.ui.bridge.traits import Synced, linked, task_status, to_plain
 from workbench.ui.bridge.visitors import check_may_use_osc
-from workbench.ui.pages.live.export_state import LiveModel, RuleFields
+from workbench.ui.pages.live.export_state import LiveModel, RuleFields, live_model
 from workbench.ui.pages.live.stream_feed import StreamFeed, StreamTick
 from workbench.ui.state.playback import Playback
 from workbench.ui.state.session import Session
@@ -56,11 +57,7 @@ class StreamStatus(TypedDict, total=False):
 class RunningModel(TypedDict, total=False):
     """The model that the server runs and its rules, or the `problem` that prevents it."""
 
-    title: str
-    rate: float
-    threshold: float | None
-    values: Sequence[str]
-    attitude: str
+    model: LiveModel
     rules: list[RuleFields]
     problem: str
 
@@ -80,6 +77,7 @@ class StreamState(ErasableState):
 
     Attributes:
         tick: The latest poses and readings. It changes many times a second.
+        moments: The latest events that were marked by key, each of which ends as it starts.
         playing: Whether a recording is being played to the server.
         saving: The progress of saving what has been recorded, before a training.
     """
@@ -88,6 +86,7 @@ class StreamState(ErasableState):
     detecting = Synced[RunningModel]({})
     tick = Synced[StreamTick | None]()
     holds = Synced[list[HeldLabel]]([])
+    moments = Synced[list[HeldLabel]]([])
     playing = task_status()
     saving = task_status()
     playback = linked(Playback)
@@ -148,7 +147,7 @@ class StreamState(ErasableState):
             if server.character:
                 self._feed.receive(server.character, [])
             self.status = {"listening": True, "host": server.host, "port": server.port}
-            self.holds, self.tick = [], None
+            self.holds, self.moments, self.tick = [], [], None
         self._update_model()
         self._timer_stops = [
             repeat(self._send_tick, _TICK_SECONDS),
@@ -221,7 +220,9 @@ class StreamState(ErasableState):
                 self._release(None)
             if counts["poses"] != self._pose_count:
                 self._pose_count, self._last_pose_time = counts["poses"], now
-                if tick := self._feed.tick(self.detecting.get("values", ()), self._rules):
+                model = self.detecting.get("model")
+                values, kind = (model["values"], model["kind"]) if model else ((), STATE)
+                if tick := self._feed.tick(values, kind, self._rules):
                     self.tick = tick | {"recorded": capture.seconds if capture else None}
             if capture and capture.problem:
                 self._stop_recording()
@@ -280,15 +281,31 @@ class StreamState(ErasableState):
             self._release(time)
             if value is None or attitude is None:
                 return
-            if not self.status.get("arriving"):
-                raise InputError("No poses are arriving, so there is nothing to label.")
-            if not self.tick or actor not in self.tick["present"]:
-                raise InputError(f"{actor} is not in the stream just now, so cannot be labelled.")
+            self._check_present(actor)
             name = self._project.attitudes[attitude].values[value]
             capture = self._start_capture(participant)
             capture.hold(attitude, name, actor=actor, time=time, annotator=annotator)
             held = HeldLabel(actor=actor, attitude=attitude, value=value, start=time)
             self.holds = [*self.holds[-_HOLDS_SHOWN:], held]
+
+    @request("mark")
+    def _mark(self, actor: str, value: int, time: float) -> None:
+        """Mark a moment of the selected attitude in the recording that is being made."""
+        attitude, annotator = str(self._session.attitude), self._session.annotator
+        with self._lock:
+            self._check_present(actor)
+            if self._capture is None:
+                raise InputError("Press Record first, so that the whole gesture is recorded.")
+            name = self._project.attitudes[attitude].values[value]
+            self._capture.mark(attitude, name, actor=actor, time=time, annotator=annotator)
+            moment = HeldLabel(actor=actor, attitude=attitude, value=value, start=time, end=time)
+            self.moments = [*self.moments[-_HOLDS_SHOWN:], moment]
+
+    def _check_present(self, actor: str) -> None:
+        if not self.status.get("arriving"):
+            raise InputError("No poses are arriving, so there is nothing to label.")
+        if not self.tick or actor not in self.tick["present"]:
+            raise InputError(f"{actor} is not in the stream just now, so cannot be labelled.")
 
     def _release(self, time: float | None) -> None:
         """End the held label, if there is one, at `time` or else at the latest tick."""
@@ -302,6 +319,10 @@ class StreamState(ErasableState):
     def _train(self) -> None:
         """Save what has been recorded and labelled so far, and then train."""
         capture, session = self._capture, self._session
+        if session.attitude and self._project.attitudes[session.attitude].kind == EVENT:
+            # Gestures that are made to try the model are not marked, so they must not be watched.
+            with self._lock:
+                self._release(None)
 
         def work(progress: Progress) -> None:
             while self._save_threads:
@@ -315,4 +336,4 @@ class StreamState(ErasableState):
 
 
 def _running_model(model: Model, rules: Sequence[Rule]) -> RunningModel:
-    return {**from_attributes(LiveModel, model), "rules": to_plain(rules_to_json(rules))}
+    return {"model": live_model(model), "rules": to_plain(rules_to_json(rules))}

@@ -1,0 +1,84 @@
+// The Train panel's controls for further inputs: the signals to use, and whom relations are to.
+
+import { dropdown, fill, make, setOptions, setText } from "../controls/dom.js";
+import { field, rebuild, tickBox } from "../controls/fields.js";
+
+/** @import { Details } from "../kernel/contract.js" */
+/** @import { OfferedInputs } from "../kernel/messages.js" */
+/** @import { Session } from "../state/session.js" */
+/** @import { Frame } from "./frame.js" */
+
+const PARTNERS = new Map([
+  ["", "Automatic"],
+  ["character", "The character"],
+  ["nearest", "The nearest person"],
+]);
+const NO_SIGNALS =
+  "These recordings have no signals. The Import page can keep a log's other columns.";
+
+/**
+ * Create a section that unfolds. It asks what is on offer only then, as that reads every recording.
+ * @param {Frame} frame
+ * @param {Session} session
+ */
+export function inputPicker({ signal }, session) {
+  const [body, problem] = [make("fieldset", "wb-stack wb-tight"), make("p", "wb-problem")];
+  const element = make(
+    "details",
+    "wb-inputs",
+    make("summary", "wb-soft", "Signals and partner"),
+    problem,
+    body,
+  );
+  /** @type {OfferedInputs | null} */
+  let offered = null;
+  /** @param {Error} error */
+  const failed = ({ message }) => (setText(problem, message), show());
+  /** @param {Details<"TrainState", "choose input">} change */
+  const choose = (change) =>
+    session.trainLink.ask("choose input", change).then(() => setText(problem, ""), failed);
+  const partner = dropdown("Partner", (partner) => choose({ partner }));
+  const partnerField = field(
+    "Partner",
+    partner,
+    "Whom distance, facing, mirroring and synchrony are measured to",
+  );
+
+  /** @param {string} name */
+  function signalBox(name) {
+    const text = name === "gaze" ? "eye gaze" : name.replace(/^event:/, "event: ");
+    const box = tickBox(text, session.inputs.signals.includes(name), (on) =>
+      choose({ signal: [name, on] }),
+    );
+    box.input.setAttribute("aria-label", text);
+    return box;
+  }
+
+  function show() {
+    if (!offered) return fill(body, make("small", "", "Reading the recordings…"));
+    const { inputs, overview } = session;
+    const partners = [...new Set(["", "character", ...offered.partners, inputs.partner])];
+    setOptions(partner, partners, inputs.partner, (name) => PARTNERS.get(name) ?? name);
+    const boxes = [...new Set([...offered.signals, ...inputs.signals])].map(signalBox);
+    const hint = make(
+      "small",
+      "",
+      boxes.length ? "Tick the signals to use as inputs." : NO_SIGNALS,
+    );
+    rebuild(body, () => fill(body, partners.length > 2 && partnerField, hint, ...boxes));
+    body.disabled = overview.readOnly;
+  }
+
+  async function refresh() {
+    if (!element.open) return;
+    show();
+    offered = (await session.trainLink.ask("offered inputs").catch(failed)) ?? offered;
+    show();
+  }
+  element.ontoggle = refresh;
+  session.onChange("changes", () => session.changes.recordings, refresh, signal);
+  session.on("inputs", show, signal);
+  const isBusy = () => session.training.busy;
+  session.onChange("training", isBusy, () => isBusy() && (element.open = false), signal);
+  return element;
+}
