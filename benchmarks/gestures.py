@@ -34,7 +34,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     every = _cross_validated(whole, labels)
     yield Figure("gestures: mean F1, all labels", _mean_f1(every), at_least=0.82)
     few = [_mean_f1(_cross_validated(whole, labels, draw)) for draw in range(DRAWS)]
-    yield Figure(f"gestures: five examples, mean of {DRAWS} draws", np.mean(few), at_least=0.72)
+    yield Figure(
+        f"gestures: five examples, mean of {DRAWS} draws", float(np.mean(few)), at_least=0.72
+    )
     yield Figure("gestures: five examples, the worst draw", min(few))
     spans = _mean_f1(_cross_validated(whole, labels, 0, span_seconds=1))
     yield Figure("gestures: five examples, each marked as a span of 1 s, first draw", spans)
@@ -58,7 +60,7 @@ def measure_simulated(scratch: Path) -> Iterator[Figure]:
         project.add_recordings(
             [replace(recording, actors={**recording.actors, "user": Actor(moved)})]
         )
-        rows.append((recording.name, ATTITUDE, 0, recording.duration, "none"))
+        rows.append((recording.name, ATTITUDE, 0.0, recording.duration, "none"))
         rows += [(recording.name, ATTITUDE, one.time, one.time, one.name) for one in performances]
     labels = pd.DataFrame(rows, columns=["recording", "attitude", "start", "end", "value"])
     counts = sum(
@@ -111,11 +113,12 @@ def measure_speed(scratch: Path) -> Iterator[Figure]:
         model = project.train("few", start_from=model)
         model.events(project.recordings[row.recording])
         times.append(time.perf_counter() - began)
-    yield Figure("from a mark to fresh detections, with 60 examples, median, s", np.median(times))
-    yield Figure("the same, 95th percentile, s", np.percentile(times, 95), at_most=1)
     yield Figure(
-        "that percentile, in boosted-tree yardsticks", np.percentile(times, 95) / yardstick
+        "from a mark to fresh detections, with 60 examples, median, s", float(np.median(times))
     )
+    slow = float(np.percentile(times, 95))
+    yield Figure("the same, 95th percentile, s", slow, at_most=1)
+    yield Figure("that percentile, in boosted-tree yardsticks", slow / yardstick)
 
 
 def _real_project(folder: Path, name: str) -> Project:
@@ -178,7 +181,7 @@ def _few_examples(labels: pd.DataFrame, random: np.random.Generator) -> pd.DataF
 
     Each comes with the watched time halfway to its neighbours.
     """
-    moments, rows = labels[labels.value != "none"], []
+    moments, rows = labels[labels.value != "none"], list[tuple]()
     for value, own in moments.groupby("value"):
         free = sorted(set(own.recording) - {row[0] for row in rows})
         for recording in random.choice(free, EXAMPLES, replace=False):

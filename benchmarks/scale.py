@@ -43,7 +43,8 @@ def studies(folder: Path, count: int) -> Project:
         ]
         spans = [replace(span, recording=f"{seed}{span.recording}") for span in study.spans]
         import_study(
-            project._stores, replace(study, recordings=tuple(recordings), spans=tuple(spans))
+            project._stores,
+            replace(study, recordings=tuple(recordings), spans=tuple(spans), gestures=()),
         )
     return project
 

@@ -59,7 +59,10 @@ def test_the_papers_experiment_runs_on_any_project(tmp_path, monkeypatch, build,
         assert text in shown
 
 
-LESSONS = sorted((resource_folder("notebooks") / "lessons").glob("*.ipynb"))
+LESSONS = sorted(
+    (resource_folder("notebooks") / "lessons").glob("*.ipynb"),
+    key=lambda file: int(file.name.split("-")[0]),
+)
 
 # By lesson. Each is tried after the exercise's starting point, and before its solution.
 LAZY_ANSWERS = {
@@ -96,6 +99,11 @@ LAZY_ANSWERS = {
     "7": ["style = GazeStyle(interest=1)"],
     "8": ["rater = lambda unhappy, low: 3", "rater = lambda unhappy, low: 5 if unhappy else 1"],
     "9": ['plan = {0: "extremely-positive"}'],
+    "10": [
+        'better = project.train("gesture")',
+        'project.label("P07_S1", "gesture", 0, 200, "none")\nbetter = project.train("gesture")\n'
+        "project.undo()",
+    ],
 }
 
 
@@ -111,7 +119,9 @@ def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(tmp_pa
         sources = [cell.source for cell in cells if cell.cell_type == "code"]
         course.cells += map(nbformat.v4.new_code_cell, sources)
         checks.append((f"{file.name} as it starts", course.cells[-1], "Not yet"))
-        answers = dict.fromkeys(LAZY_ANSWERS[file.name[0]], "Not yet") | {solution: "That is right"}
+        answers = dict.fromkeys(LAZY_ANSWERS[file.name.split("-")[0]], "Not yet") | {
+            solution: "That is right"
+        }
         for answer, verdict in answers.items():
             course.cells += map(nbformat.v4.new_code_cell, [answer, check.source])
             checks.append((answer, course.cells[-1], verdict))
@@ -119,7 +129,7 @@ def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(tmp_pa
     NotebookClient(
         course, timeout=300, resources={"metadata": {"path": tmp_path}}, store_widget_state=False
     ).execute()
-    assert len(LESSONS) == 9
+    assert len(LESSONS) == 10
     for answer, cell, verdict in checks:
         assert cell.outputs[0].text.startswith(verdict), answer
         assert "Error" not in cell.outputs[0].text or answer.endswith("starts"), answer

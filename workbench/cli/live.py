@@ -78,7 +78,7 @@ def serve(options: Namespace, progress: Progress) -> str:
 
 
 def play(options: Namespace, progress: Progress) -> str:
-    """Send a recording over OSC as a game would, and print the triggers and events that come back."""
+    """Send a recording over OSC as a game would, and print its triggers and events."""
     if options.recording:
         recording = Project.open(options.source).recordings[options.recording]
     elif (options.source / FILE_NAME).exists():

@@ -20,7 +20,7 @@ _MAX_FRAMES = 60_000
 
 
 class Outcome(NamedTuple):
-    """A detection with the mark that it found. A false alarm has no mark, and a miss no detection."""
+    """A detection with its mark. A false alarm has no mark, and a miss has no detection."""
 
     detection: Detection | None
     mark: MarkedEvent | None

@@ -32,7 +32,7 @@ def confusion_cells(outcomes: Sequence[Outcome]) -> list[tuple[int, int, float]]
 
 
 def event_confusion(outcomes: Sequence[Outcome], count: int) -> np.ndarray:
-    """Count events by label (rows) and answer (columns). As for states, there is a last row, Mix."""
+    """Count events by label (rows) and answer (columns). As for states, the last row is Mix."""
     matrix = np.zeros((count + 1, count + 1), dtype=int)
     for label, answer, _ in confusion_cells(outcomes):
         matrix[label, answer] += 1

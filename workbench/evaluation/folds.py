@@ -123,8 +123,8 @@ def training_set_without(data: TrainingSet, group: Sequence[str], by: str) -> Tr
     except TrainingError:
         if data.attitude.kind == EVENT:
             raise TrainingError(
-                f"Without {listing(group, 3)}, no marked events with watched time are left to learn "
-                f"from. Mark some for more {GROUPINGS[by]}, to get a score."
+                f"Without {listing(group, 3)}, no marked events with watched time are left to "
+                f"learn from. Mark some for more {GROUPINGS[by]}, to get a score."
             ) from None
         raise TrainingError(
             f"Without {listing(group, 3)}, fewer than two values are left to learn from. "

@@ -1,4 +1,4 @@
-"""Suggests further examples of an event attitude: what a model finds in time that nobody watched."""
+"""Suggests further examples of events, which a model finds in time that nobody watched."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

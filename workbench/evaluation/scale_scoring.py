@@ -1,4 +1,4 @@
-"""Scores a detector of a scale, by how far its graded level is from the label. See docs/methods.md."""
+"""Scores a detector of a scale, by how far its level is from the label. See docs/methods.md."""
 
 import math
 from collections.abc import Mapping

@@ -76,9 +76,9 @@ def paired_interval(
 ) -> tuple[float, float]:
     """Return the 95% interval of the difference in a `measure`, first minus second.
 
-    `first` and `second` have a tally for each person, and `measure` scores each of a stack of summed
-    tallies. Plain percentiles are overconfident with few people, so they are widened to match a t
-    interval.
+    `first` and `second` have a tally for each person, and `measure` scores each of a stack of
+    summed tallies. Plain percentiles are overconfident with few people, so they are widened to
+    match a t interval.
     """
     from scipy import stats
 

@@ -1,4 +1,4 @@
-"""Features of how far two people hold themselves alike (mirroring) and move together (synchrony)."""
+"""Features of how two people hold themselves alike (mirroring) and move together (synchrony)."""
 
 import numpy as np
 

@@ -88,6 +88,12 @@ class TomlSection:
             raise self._wrong_value(key, wanted)
         return value
 
+    def flag(self, key: str) -> bool:
+        """Return whether `key` is true. It is false if it is left out."""
+        if not isinstance(value := self._value(key, "true or false", False), bool):
+            raise self._wrong_value(key, "true or false")
+        return value
+
     def metres(self, key: str, *names: str) -> tuple[float, ...]:
         """Return the list of lengths under `key`, which has one for each of `names`."""
         wanted = f"[{', '.join(names)}] in metres"

@@ -1,6 +1,6 @@
 """The labels of an event attitude: which gestures are marked, and which time was watched.
 
-Watched time has the attitude's first value. It lies beneath the marked events, and never covers one.
+Watched time has the attitude's first value. It lies beneath the marks, and never covers one.
 """
 
 from collections import Counter
@@ -68,7 +68,7 @@ def marked_events(pieces: Sequence[Piece]) -> list[MarkedEvent]:
 def event_values(
     pieces: Sequence[Piece], events: Sequence[MarkedEvent], times: np.ndarray
 ) -> np.ndarray:
-    """Return `WATCHED` or `UNLABELLED` at each of `times`, or an event's value close to its middle."""
+    """Return `WATCHED` or `UNLABELLED` at each of `times`, or an event's value near its middle."""
     values = np.minimum(values_at(with_whole_watched(pieces), times), WATCHED)
     reach = max(_EVENT_SECONDS, *np.diff(times[:2])) / 2
     for event in events:

@@ -97,7 +97,7 @@ def pose_message(actor: str, time: float, given: Mapping[str, Numbers], axes: st
 
 
 def answers(reading: Reading, scores: Sequence[str], time: float) -> Iterator[bytes]:
-    """Yield the messages that report a reading: its value, event or level, `scores`, releases and triggers.
+    """Yield the messages for a reading: its value, event, level, `scores`, releases and triggers.
 
     `time` is the reading's time on the sender's clock.
     """

@@ -54,7 +54,7 @@ class Trigger:
     released.
 
     If `when` is an event such as a nod, the level is how many came in the last `seconds`. So by
-    default it fires at each, and with `reaches=2` at a double nod. It is released on the next frame.
+    default it fires at each, and with `reaches=2` at a double nod. The next frame releases it.
 
     Attributes:
         name: The trigger's name, which is sent to the game.

@@ -185,7 +185,7 @@ class TriggerEvaluator:
         return reading
 
     def _count_events(self, trigger: Trigger, time: float, value: str | None) -> int:
-        """Return how many of a trigger's events came within its seconds, and since it last fired."""
+        """Count a trigger's events that came within its seconds, and since it last fired."""
         times = self._event_times[trigger.name]
         times[:] = [then for then in times if time - then <= trigger.seconds + _SLACK]
         times += [time] * (value == trigger.when)

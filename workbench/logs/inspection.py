@@ -19,6 +19,7 @@ from workbench.logs.columns.vectors import LogVector, find_vectors
 from workbench.logs.columns.words import words
 from workbench.logs.findings import Findings, Guess, Question
 from workbench.logs.inference.infer_mapping import infer_mapping, mapping_axes
+from workbench.logs.inference.signals import unused_columns
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping
 from workbench.logs.readers.sources import Source
@@ -48,6 +49,7 @@ class Inspection:
         columns: Whether each column is numeric, by its key.
         choices: The titles and columns that the Import page offers as a `position` or a `rotation`.
         source: The files or the DataFrame that the log was read from.
+        unused: The keys of the columns that were left out.
     """
 
     name: str
@@ -63,6 +65,7 @@ class Inspection:
     columns: dict[str, bool] = field(default_factory=dict)
     choices: dict[str, list[tuple[str, tuple[str, ...]]]] = field(default_factory=dict)
     source: Source | None = None
+    unused: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
         lines = [str(self.path)]
@@ -165,6 +168,7 @@ def inspect(log: Log, given: LogMapping) -> Inspection:
         {found.recording.name: found.tiers for found in built},
         {key: log.streams[s].is_numeric(column) for key, (s, column) in log.keys.items()},
         _pose_choices(log, vectors, AXES[mapping.axes or "openxr"]),
+        unused=unused_columns(log, mapping),
     )
 
 
@@ -216,22 +220,9 @@ def _report_problems(
             f"{log.path.name} was read as a head, but its name suggests a hand. "
             "Is the head's file beside it, and named alike?"
         )
-    used = {mapping.time, *(mapping.events or ())}
-    used |= {*(mapping.channels or {}).values(), *(mapping.labels or {}).values()}
-    for part in (mapping.parts or {}).values():
-        used |= {*part.position, *part.rotation, part.tracked}
-    folded = {key.casefold() for key in used if key}
-    unused = [
-        k
-        for k, (_, column) in log.keys.items()
-        if folded.isdisjoint([k.casefold(), column.casefold()])
-    ]
-    if unused:
-        advice = (
-            "Columns are named ACTOR.PART.px and so on, or ACTOR.CHANNEL."
-            if log.plain
-            else "A mapping can keep any of them as a channel or as labels."
-        )
+    if unused := unused_columns(log, mapping):
+        advice = "Columns are named ACTOR.PART.px and so on, or ACTOR.CHANNEL. " * log.plain
+        advice += "To use any as signals, give --keep with their names, or with all."
         findings.note(f"Left out of {log.path.name}: {listing(unused)}. {advice}")
 
 

@@ -47,6 +47,21 @@ class PartMapping:
 
 
 @dataclass(frozen=True)
+class GazeMapping:
+    """The columns that hold the direction in which one person's eyes look.
+
+    Attributes:
+        rotation: The columns for x, y, z and perhaps w.
+        rotation_as: The kind of rotation, as for a body part.
+        relative_to: `head` or `room`.
+    """
+
+    rotation: tuple[str, ...]
+    rotation_as: str | None = None
+    relative_to: str | None = None
+
+
+@dataclass(frozen=True)
 class LogMapping:
     """How to read a log. A field that is None is guessed. docs/importing.md has examples.
 
@@ -66,8 +81,11 @@ class LogMapping:
         character_looks_at: A point that the character faces, instead of the person.
         events: The columns of text that mark moments.
         parts: The columns of each `ACTOR.PART`.
-        channels: The column of each `ACTOR.CHANNEL`.
+        channels: The column of each `ACTOR.CHANNEL`, which may hold numbers or text.
         labels: The column of labels for each attitude.
+        keep: Further columns to keep as signals under their own names. `gaze` stands for the
+            columns of eye gaze, and `all` for every column that has no other use.
+        gaze: The columns of each actor's eye gaze.
     """
 
     axes: str | None = None
@@ -87,6 +105,8 @@ class LogMapping:
     parts: Mapping[str, PartMapping] | None = None
     channels: Mapping[str, str] | None = None
     labels: Mapping[str, str] | None = None
+    keep: tuple[str, ...] | None = None
+    gaze: Mapping[str, GazeMapping] | None = None
 
     @classmethod
     def of(cls, given: "MappingLike", **overriding: Any) -> Self:
@@ -247,6 +267,24 @@ def _part(name: str, value: Any) -> PartMapping:
     return PartMapping(**part)
 
 
+def _gaze(actor: str, value: Any) -> GazeMapping:
+    """Check the table that describes an actor's eye gaze, and return it as a `GazeMapping`."""
+    gaze = _check_keys(_table(f"The gaze of {actor}", value), _GAZE_KEYS, "key of a gaze")
+    kind, count = gaze.get("rotation_as"), len(gaze.get("rotation", ()))
+    if count != ROTATIONS.get(str(kind), count or 3):
+        raise InputError(f"The gaze of {actor} has {count} columns, which do not make a rotation.")
+    return GazeMapping(**gaze)
+
+
+def _names(key: str, value: Any) -> tuple[str, ...]:
+    return _list(_text)(key, [value] if isinstance(value, str) else value)
+
+
+_GAZE_KEYS: dict[str, _Check] = {
+    "rotation": _list(_text, 3, 4),
+    "rotation_as": _choice("kind of rotation", ROTATIONS),
+    "relative_to": _choice("frame of a gaze", ("head", "room")),
+}
 _PART_KEYS: dict[str, _Check] = {
     "position": _list(_text, 3),
     "rotation": _list(_text, 0, 3, 4),
@@ -272,4 +310,6 @@ _KEYS: dict[str, _Check] = {
     "parts": _named(_part, "user.head"),
     "channels": _named(_text, "user.trigger"),
     "labels": _named(_text, None),
+    "keep": _names,
+    "gaze": _named(_gaze, None),
 }

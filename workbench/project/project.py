@@ -233,6 +233,7 @@ class Project:
         sensor_tilt: float | None = None,
         replace: bool = False,
         add_values: bool = False,
+        keep: str | Sequence[str] | None = None,
         progress: Progress = silent,
     ) -> ImportReport:
         """Add recordings from plain tables or games' logs. If one fails, none is added.
@@ -249,6 +250,7 @@ class Project:
             sensor_tilt: A Kinect's upward tilt, in degrees.
             replace: Whether to replace a different recording of the same name. Its labels stay.
             add_values: Whether a mapping's label columns may add values to an attitude.
+            keep: Further columns to keep as signals, such as `heart_rate`, or `gaze`, or `all`.
             progress: Receives progress reports.
 
         Returns:
@@ -259,7 +261,7 @@ class Project:
             >>> project.import_recordings({"walk": frame}, axes="unity")
         """
         given = LogMapping.of(
-            mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt
+            mapping, axes=axes, sensor_height=sensor_height, sensor_tilt=sensor_tilt, keep=keep
         )
         job = RecordingImport(self._stores, given, details or {}, replace, add_values)
         return job.run(paths, index, progress)
@@ -790,6 +792,8 @@ class Project:
     ) -> "pd.DataFrame":
         """Suggest unlabelled clips to label next, which differ from those that are labelled.
 
+        For an event attitude, they are instead the likeliest events in time that nobody watched.
+
         Args:
             attitude: The attitude's name.
             model: A model or its name. If given, clips that it is unsure of are preferred.
@@ -802,7 +806,8 @@ class Project:
             progress: Receives progress reports.
 
         Returns:
-            A row for each clip: `recording`, `actor`, `start`, `end` and `reason`.
+            A row for each clip: `recording`, `actor`, `start`, `end` and `reason`. Events also
+            have their `time`, `value` and `probability`.
 
         Example:
             >>> project.suggest("engagement", model, count=6, seconds=5)
@@ -823,7 +828,8 @@ class Project:
 
         Returns:
             A row for each span: `start`, `end`, `value`, the model's `confidence` from 0.5 to 1,
-            and whether the span is `doubtful`.
+            and whether the span is `doubtful`. A model of events proposes moments, whose
+            confidence may be lower.
         """
         model = self.models.with_current_names(model)
         return guidance.propose(self._stores, model, self._stores.subject(recording, actor))
@@ -901,9 +907,10 @@ class Project:
         Args:
             recording: The recording's name.
             start: The start of the stretch, in seconds.
-            end: The end of the stretch, in seconds.
+            end: The end of the stretch, in seconds. For a moment, it is the same as `start`.
             count: The most moments to return.
-            attitude: If given, each moment's `reason` says how it is labelled for this attitude.
+            attitude: If given, moments are compared by this attitude's features, and each one's
+                `reason` says how it is labelled.
             against: A value of `attitude`. If given, only moments with another value are returned.
                 Their labels work against a correction of the stretch to this value.
             actor: The person, if the recording has several.

@@ -1,11 +1,12 @@
 """Simulates a whole study: every person in every stage, with their labels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from workbench.errors import InputError, check_seed
+from workbench.labels.attitude import NONE
 from workbench.labels.spans import Span
 from workbench.motion.recording import Metadata, Recording
 from workbench.progress import Progress, silent, with_progress
@@ -13,11 +14,17 @@ from workbench.simulation.curves import RATE, frame, runs
 from workbench.simulation.participants.attitudes import draw_attitudes, engaged_shares
 from workbench.simulation.participants.traits import draw_person
 from workbench.simulation.participants.visit import USER, record_visit
-from workbench.simulation.scenarios.scenario import ENGAGEMENT, RESTLESSNESS, recording_name
+from workbench.simulation.scenarios.scenario import (
+    ENGAGEMENT,
+    GESTURE,
+    RESTLESSNESS,
+    recording_name,
+)
 from workbench.simulation.scenarios.scenario_file import read_scenario, sample_scenario
 from workbench.simulation.scene import lay_out
 
 ANNOTATOR = "simulator"
+_EXAMPLE_PEOPLE, _EXAMPLE_SECONDS = 6, 120.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +38,8 @@ class Study:
         spans: The labels, which cover all of every recording for one attitude. The other attitudes
             are left for the user to label.
         withheld: The true labels of restlessness, for checking that it can be learned.
+        gestures: Every nod, shake and wave as a moment, with each whole recording as watched. It is
+            empty unless the scenario asks for gestures.
     """
 
     title: str
@@ -38,6 +47,18 @@ class Study:
     recordings: tuple[Recording, ...]
     spans: tuple[Span, ...]
     withheld: tuple[Span, ...]
+    gestures: tuple[Span, ...] = ()
+
+    @property
+    def gesture_examples(self) -> list[Span]:
+        """Those of `gestures` that a sample project has: the start of six people's first visits."""
+        visits = {one.metadata["participant"]: one.name for one in self.recordings[::-1]}
+        names = sorted(visits.values())[:_EXAMPLE_PEOPLE]
+        return [
+            replace(span, end=min(span.end, _EXAMPLE_SECONDS))
+            for span in self.gestures
+            if span.recording in names and span.start < _EXAMPLE_SECONDS
+        ]
 
 
 def simulate_study(
@@ -75,7 +96,7 @@ def simulate_study(
     scenes = {spot: lay_out(design, design.spots[spot]) for spot in spots}
     every = [(recording_name(code, s), code, s) for code in people for s in design.stages]
     visits = [visit for visit in every if visit[0] in shares]
-    recordings, spans, withheld = [], [], []
+    recordings, spans, withheld, gestures = [], [], [], []
     for name, code, stage in with_progress(visits, "Simulating the study", progress):
         (visit_rng,) = rng.spawn(1)
         person, batch = people[code], batches[code]
@@ -89,12 +110,26 @@ def simulate_study(
             "simulated": True,
         }
         scene = scenes[batch.spot]
-        recordings.append(record_visit(visit_rng, name, metadata, scene, stage, person, hidden))
+        recording, moments = record_visit(visit_rng, name, metadata, scene, stage, person, hidden)
+        recordings.append(recording)
+        if design.simulation.gestures:
+            gestures += _gesture_spans(recording, moments)
         spans += _spans(name, ENGAGEMENT, design.attitudes[ENGAGEMENT], hidden.engaged)
         if values := design.attitudes.get(RESTLESSNESS):
             withheld += _spans(name, RESTLESSNESS, values, hidden.restless)
-    attitudes = dict(design.attitudes)
-    return Study(design.title, attitudes, tuple(recordings), tuple(spans), tuple(withheld))
+    labels = tuple(spans), tuple(withheld), tuple(gestures)
+    return Study(design.title, dict(design.attitudes), tuple(recordings), *labels)
+
+
+def _gesture_spans(recording: Recording, moments: list[tuple[float, str]]) -> list[Span]:
+    """Return a span that says that the whole recording was watched, and then its gestures."""
+    rows = [(0.0, recording.duration, NONE)]
+    rows += [
+        (round(time, 2), round(time, 2), name)
+        for time, name in moments
+        if time < recording.duration
+    ]
+    return [Span(recording.name, USER, GESTURE, *row, ANNOTATOR) for row in rows]
 
 
 def _spans(recording: str, attitude: str, values: tuple[str, ...], on: np.ndarray) -> list[Span]:

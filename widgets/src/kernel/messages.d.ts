@@ -351,7 +351,7 @@ export interface CrowdModel { title: string; recipe: string;
 export interface CrowdPresets { published: Record<string, number>; equal: Record<string, number>;
         style: GazeStyle }
 export interface CueSwitches { features: string; off: string[] }
-export interface DetectedAttitude { attitude: string; values: string[] }
+export interface DetectedAttitude { attitude: string; values: string[]; kind: string }
 export interface DroppedLog { name: string; files: number; index: Record<string, any> }
 export interface Erasure { recordings: string[]; edits: number; models: string[]; notes: string[] }
 export interface Event { time: number; name: string; actor: string | null }
@@ -381,8 +381,8 @@ export interface LabelRow { start: number; end: number; value: number; annotator
         mark: string }
 export interface LabelTotals { tables: TableData[]; charts: Record<string, any>[] }
 export interface LaneGroup { title: string; lanes: [string, string][] }
-export interface LatestReading { value: string | null; probability: number; on: string[];
-        fired: string[] }
+export interface LatestReading { value: string | null; event: string | null; level: number | null;
+        probability: number; on: string[]; fired: string[] }
 export interface LearnedMap { words: string[]; situations: string[]; behaviours: [string, string][];
         liking: number[][]; doubt: number[][]; ratings: number[][]; covered: Record<string, number>;
         count: number }
@@ -400,7 +400,7 @@ export interface LiveModel { title: string; rate: number; threshold: number | nu
 export interface LogPreview { name: string; recordings: PreviewedRecording[];
         plan: FloorPlan | null; problem?: string; guesses?: Guess[]; questions?: MappingQuestion[];
         warnings?: string[]; notes?: string[]; mapping?: Record<string, any>; columns?: string[];
-        texts?: string[]; choices?: Record<string, [string, string[]][]> }
+        unused?: string[]; choices?: Record<string, [string, string[]][]> }
 export interface MappingQuestion { topic: string; text: string }
 export interface ModelChoice { attitude: string | null; models: [number, string][];
         chosen: number | null; model: LiveModel | null; seen: "recording" | "person" | "" | null;

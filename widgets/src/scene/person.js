@@ -37,11 +37,13 @@ export class Person {
    */
   constructor(shapes, parent, actor, selected) {
     const colour = selected ? SELECTED_COLOUR : OTHER_COLOUR;
-    this.parts = [...actor.parts].map(([name, track]) => ({
-      name,
-      track,
-      ...buildPart(shapes, parent, name, colour),
-    }));
+    this.parts = [...actor.parts]
+      .filter(([name]) => name !== "gaze")
+      .map(([name, track]) => ({
+        name,
+        track,
+        ...buildPart(shapes, parent, name, colour),
+      }));
     this.head = this.parts.find(({ name }) => name === "head")?.object;
     this.shapes = shapes;
     this.bones = bonesAmong([...actor.parts.keys()]).map((ends) => ({

@@ -14,10 +14,11 @@ import numpy as np
 from workbench.errors import InputError
 from workbench.formats.annotations.label_column import tier_from_frames
 from workbench.formats.annotations.tier import Tier
-from workbench.logs.assembly import body
+from workbench.logs.assembly import body, signals
 from workbench.logs.assembly.takes import TakeRows, match_takes, split_takes
 from workbench.logs.assembly.tracks import build_tracks
 from workbench.logs.columns.clocks import row_seconds
+from workbench.logs.columns.rotations import to_quaternions
 from workbench.logs.findings import Findings
 from workbench.logs.inference.infer_mapping import main_head, mapping_axes
 from workbench.logs.log import Log
@@ -25,6 +26,7 @@ from workbench.logs.mapping import LogMapping
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY, Axes
 from workbench.motion.recording import CHARACTER, Actor, Event, Recording
 from workbench.motion.resampling import Resampler
+from workbench.motion.signals import GAZE
 from workbench.motion.track import Track
 
 _PARTICIPANT = r"participant|subject|ppid"
@@ -79,7 +81,10 @@ class _Assembly:
         lone = self.log.plain and len(self.main) == 1
         if len(times) < 2 or not (lone or any(head.tracked.sum() > 1 for head in heads)):
             return None
-        channels = {n: self._channel_at(times, number, key) for n, key in self.channels.items()}
+        tracks |= self._gaze_at(times, number, tracks)
+        channels: dict[str, np.ndarray] = {}
+        for name, key in self.channels.items():
+            channels |= self._channels_at(times, number, name, key)
         start = float(times[0])
         time = times - start if self.log.plain else np.round(times - start, 7)
         if start and self.log.plain:
@@ -148,6 +153,35 @@ class _Assembly:
             )
         return found
 
+    def _gaze_at(
+        self, times: np.ndarray, number: int, tracks: dict[str, Track]
+    ) -> dict[str, Track]:
+        """Return the eye gaze in take `number` of each actor who has a head among `tracks`."""
+        found = {}
+        for actor, gaze in (self.mapping.gaze or {}).items():
+            take = self._matching_take(max(gaze.rotation), number)
+            if take and (head := tracks.get(f"{actor}.head")):
+                rows = take.select(self.log.stacked(gaze.rotation))
+                turns = to_quaternions(rows, str(gaze.rotation_as), self.axes)
+                logged = self.axes.track(np.zeros((len(rows), 3)), turns)
+                rotation = Resampler.between(take.times, times).track(logged).rotation
+                found[f"{actor}.{GAZE}"] = signals.gaze_in_room(
+                    actor, rotation, head, gaze.relative_to, self.findings
+                )
+        return found
+
+    def _channels_at(
+        self, times: np.ndarray, number: int, name: str, key: str
+    ) -> dict[str, np.ndarray]:
+        """Return the channel `name` from column `key`, or a channel for each of its texts."""
+        try:
+            return {name: self._channel_at(times, number, key)}
+        except InputError:
+            logged, cells = self._texts(key, number)
+            if not signals.is_text(cells):
+                raise
+            return signals.text_channels(name, logged, cells, times, self.findings)
+
     def _channel_at(self, times: np.ndarray, number: int, key: str) -> np.ndarray:
         """Return the values [frames] of column `key` in take `number`, resampled at `times`."""
         take = self._matching_take(key, number)
@@ -155,8 +189,15 @@ class _Assembly:
             return np.full(len(times), np.nan)
         values = take.select(self.log.numbers(key))
         values = np.where(np.isfinite(values), values, np.nan)
-        same = np.array_equal(take.times, times)
-        return values if same else Resampler.between(take.times, times).channel(values)
+        if np.array_equal(take.times, times):
+            return values
+        resampled = Resampler.between(take.times, times).channel(values)
+        # A slow sensor's samples are too far apart to interpolate, so each goes to the next frame.
+        frames = times.searchsorted(take.times)
+        inside = (frames < len(times)) & (take.times >= times[0]) & np.isfinite(values)
+        unfilled = inside & np.isnan(resampled[np.minimum(frames, len(times) - 1)])
+        resampled[frames[unfilled]] = values[unfilled]
+        return resampled
 
     def _texts(self, key: str, number: int) -> tuple[np.ndarray, list[str]]:
         """Return the time in seconds and the text of column `key` for every row of a take."""

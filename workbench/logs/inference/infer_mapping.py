@@ -10,6 +10,7 @@ from workbench.logs.columns.vectors import LogVector
 from workbench.logs.findings import Findings, Question
 from workbench.logs.inference import space
 from workbench.logs.inference.parts import guess_channels, guess_events, guess_parts
+from workbench.logs.inference.signals import with_kept_signals
 from workbench.logs.log import Log, NotALog
 from workbench.logs.mapping import LogMapping, PartMapping
 from workbench.motion.axes import AXES, Axes, axes_named
@@ -53,6 +54,7 @@ def infer_mapping(
         mapping = replace(mapping, channels=guess_channels(log, parts, vectors))
     if mapping.events is None:
         mapping = replace(mapping, events=guess_events(log, len(table), findings))
+    mapping = with_kept_signals(log, vectors, mapping, findings)
     yield replace(mapping, placeholders=mapping.placeholders or "untracked")
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from workbench.errors import InputError, not_found
 from workbench.formats.outputs import is_kept_copy, write_output
+from workbench.project.capture.performances import performable, performance_scenario
 from workbench.project.storage.paths import files_in, project_path, trying_to
 from workbench.project.storage.stores import Stores
 from workbench.simulation.scenarios.scenario import Scenario
@@ -24,9 +25,12 @@ def list_scenarios(stores: Stores) -> dict[str, Path]:
 
 
 def load_scenario(stores: Stores, name: str) -> Scenario:
-    """Read and check the scenario that `list_scenarios` gives under this name."""
-    from workbench.simulation.scenarios.scenario_file import read_scenario
+    """Read the scenario that `list_scenarios` gives under this name, or a performance."""
+    from workbench.simulation.scenarios.scenario_file import read_scenario, sample_scenario
 
+    if attitude := performable(stores).get(name):
+        room = read_scenario(sample_scenario().with_name("first-meeting.toml"))
+        return performance_scenario(attitude, room)
     if name not in (files := list_scenarios(stores)):
         raise not_found("scenario", name, files)
     return read_scenario(files[name])

@@ -112,7 +112,7 @@ class Capture(JournalledRecording):
         return super().stop(partial)
 
     def _note_label(self, label: list[Any], time: float | None, how: str = "held") -> None:
-        """Write a hold, release or moment to the journal, as [attitude id, actor, value, annotator]."""
+        """Journal a hold, a release or a moment, as [attitude id, actor, value, annotator]."""
         if self._stopped.is_set():
             raise InputError(f"{self.name} is no longer being recorded.")
         since = self.seconds if time is None or self._start is None else time - self._start

@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from datetime import date
 
+from workbench.detectors.model import Model
 from workbench.errors import InputError, case_warnings, checked_name, listing, not_found
 from workbench.labels.attitude import Attitude
 from workbench.live.stream import Stream
 from workbench.motion.recording import SHORTEST, TALLEST
+from workbench.project.capture.performances import performable
 from workbench.project.capture.scenario_files import load_scenario
 from workbench.project.capture.stage_recorder import StageRecorder
 from workbench.project.modelling.triggers import model_rules
@@ -22,6 +24,7 @@ class Visit:
     Attributes:
         scenario: The scenario that is run.
         spot: The name of the place in the scenario where the character stands.
+        performed: The attitude whose gestures are performed on cue, in a scenario of that kind.
         model: The model that the character reacts to, if there is one.
         stream: Runs `model` on the participant's poses, if there is a model.
         warnings: What the person who runs the study should know before it starts.
@@ -39,11 +42,14 @@ class Visit:
         self._participant = checked_name("participant", participant)
         if len(self._participant) > _MAX_CODE_LENGTH:
             raise InputError(f"A participant's code can have up to {_MAX_CODE_LENGTH} characters.")
-        self.model = stores.models[model] if model else None
-        self.stream: Stream | None = None
-        if self.model:
-            self.stream = Stream(self.model, triggers=model_rules(stores, self.model))
+        self.performed = performable(stores).get(scenario)
+        self.use(stores.models[model] if model and not self.performed else None)
         self.warnings = self._warnings()
+
+    def use(self, model: Model | None) -> None:
+        """Run this model, or none, in the stages that start from now on."""
+        self.model = model
+        self.stream = Stream(model, triggers=model_rules(self._stores, model)) if model else None
 
     def start(self, stage: int, height: float, device: str) -> StageRecorder:
         """Start recording the stage at this index, for a participant of `height` metres.
@@ -68,6 +74,8 @@ class Visit:
 
     def attitudes(self) -> list[str]:
         """Return the scenario's attitudes, as the project spells them."""
+        if self.performed:
+            return [self.performed.name]
         spellings = {name.casefold(): name for name in self._stores.attitudes}
         return [spellings.get(name.casefold(), name) for name in self.scenario.attitudes]
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from workbench.errors import InputError, WorkbenchError
-from workbench.labels.attitude import Attitude
+from workbench.labels.attitude import EVENT, Attitude
 from workbench.labels.spans import Span
 from workbench.progress import Progress, silent, with_progress
 from workbench.project.importing import label_import
@@ -47,14 +47,19 @@ def preview_labels(
 
 def import_study(stores: Stores, study: "Study", progress: Progress = silent) -> None:
     """Add a simulated study's attitudes, recordings and labels."""
+    from workbench.simulation.participants.gestures import GESTURE_NAMES
+    from workbench.simulation.scenarios.scenario import GESTURE
+
     for name, values in study.attitudes.items():
         if name not in stores.attitudes:
             stores.attitudes.save(Attitude(name, values))
         elif tuple(stores.attitudes[name].values) != values:
             raise InputError(f"This project's {name} has other values. Rename it first.")
+    if study.gestures and GESTURE not in stores.attitudes:
+        stores.attitudes.save(Attitude(GESTURE, GESTURE_NAMES, EVENT))
     added = stores.recordings.add(with_progress(study.recordings, "Saving", progress))
     stores.warn_of_participant_case(added)
-    label_import.import_spans(stores, study.spans)
+    label_import.import_spans(stores, [*study.spans, *study.gesture_examples])
 
 
 def import_reception_sample(stores: Stores) -> list[str]:

@@ -158,7 +158,7 @@ def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str
 
 
 def _value_without_text(tier: Tier) -> str:
-    """Return the value for marks that only say that something happened. A moment is named for it."""
+    """Return the value for marks with no text of their own. A moment takes its attitude's name."""
     has_moments = any(mark.start == mark.end for mark in tier.marks)
     return tier.attitude if has_moments and tier.attitude else _PRESENT
 

@@ -51,12 +51,12 @@ def plan_gaze(
 
 def nods(
     rng: np.random.Generator, person: Person, engaged: np.ndarray, script: Sequence[Line]
-) -> np.ndarray:
-    """Return the radians of pitch [frames] that nodding adds.
+) -> tuple[np.ndarray, list[float]]:
+    """Return the radians of pitch [frames] that nodding adds, and each nod's middle in seconds.
 
     Engaged people nod as the character ends a line. Others do so rarely, to be polite.
     """
-    pitch = np.zeros(len(engaged))
+    pitch, middles = np.zeros(len(engaged)), []
     nod_probability = 0.15 + 0.65 * person.nodding
     for line in script:
         for time, weight in ((line.end, 1), ((line.start + line.end) / 2, 0.3)):
@@ -68,7 +68,8 @@ def nods(
                 cycles = np.arange(frame(dips / hertz))[: len(pitch) - start] * hertz / RATE
                 depth = np.radians(rng.uniform(6, 10) + 4 * person.nodding) * 0.8**cycles
                 pitch[start : start + len(cycles)] -= depth * np.sin(np.pi * cycles) ** 2
-    return pitch
+                middles.append((start + len(cycles) / 2) / RATE)
+    return pitch, middles
 
 
 def _glances(

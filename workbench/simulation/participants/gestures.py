@@ -12,7 +12,7 @@ from workbench.simulation.geometry import HANDS, rotate_yaw, rotation
 NOD, SHAKE, WAVE = GESTURE_NAMES = "nod", "shake", "wave"
 _NECK_TO_HEADSET = np.array([[0, 0.1, -0.09]])
 _RESTING_HAND = np.array([0.22, -0.65, -0.1])
-_RAISING_SECONDS = 0.4
+_RAISING_SECONDS, _CLEAR_SECONDS = 0.4, 2.5
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,20 @@ def draw_performance(rng: np.random.Generator, name: str, time: float) -> Perfor
     """Draw the pace, length, size and side of a gesture."""
     side = 1 if rng.random() < (0.8 if name == WAVE else 0.5) else -1
     return Performance(name, time, rng.uniform(1.5, 2.7), rng.uniform(2, 3), rng.random(), side)
+
+
+def draw_shakes_and_waves(
+    rng: np.random.Generator, duration: float, busy: Sequence[tuple[float, float]]
+) -> list[Performance]:
+    """Draw a shake or a wave every half minute or so, away from the `busy` starts and ends."""
+    performances, time = [], rng.uniform(3, 25)
+    while time < duration - _CLEAR_SECONDS:
+        if any(start - _CLEAR_SECONDS < time < end + _CLEAR_SECONDS for start, end in busy):
+            time += 1
+        else:
+            performances.append(draw_performance(rng, str(rng.choice([SHAKE, WAVE])), time))
+            time += rng.uniform(15, 45)
+    return performances
 
 
 def with_gestures(

@@ -14,6 +14,7 @@ from workbench.simulation.participants.activities import Handling, plan_visit
 from workbench.simulation.participants.attitudes import Attitudes
 from workbench.simulation.participants.body import move_body
 from workbench.simulation.participants.gaze import nods, plan_gaze
+from workbench.simulation.participants.gestures import NOD, draw_shakes_and_waves, with_gestures
 from workbench.simulation.participants.hands import move_hands, trigger, with_dropouts
 from workbench.simulation.participants.props import move_prop
 from workbench.simulation.participants.traits import Person
@@ -31,8 +32,11 @@ def record_visit(
     stage: Stage,
     person: Person,
     attitudes: Attitudes,
-) -> Recording:
-    """Simulate a recording of `person` acting out `attitudes`, which also set its length."""
+) -> tuple[Recording, list[tuple[float, str]]]:
+    """Simulate a recording of `person` acting out `attitudes`, which also set its length.
+
+    It comes with the time and the name of each of the person's gestures.
+    """
     scenario = replace(scene.scenario, script=stage.script)
     scene, room = replace(scene, scenario=scenario), scenario.room
     time = np.arange(len(attitudes.engaged)) / RATE
@@ -41,7 +45,7 @@ def record_visit(
 
     walk_path, handlings = plan_visit(rng, scene, person, attitudes)
     gaze = plan_gaze(rng, scene, person, attitudes, walk_path, handlings)
-    nodding = nods(rng, person, attitudes.engaged, script)
+    nodding, nod_times = nods(rng, person, attitudes.engaged, script)
     body = move_body(rng, person, walk_path, attitudes.restless, gaze, nodding)
     hands = move_hands(rng, room, person, attitudes, body, handlings)
     props = tuple(move_prop(prop, handlings, hands) for prop in scenario.props.values())
@@ -58,10 +62,17 @@ def record_visit(
     for thing, piece in scenario.furniture.items():
         things[thing] = np.broadcast_to(look_point(piece), (len(time), 3))
     character = perform(rng, scene, script, body.head.position, things)
+    gestures = [(middle, NOD) for middle in nod_times]
+    if scenario.simulation and scenario.simulation.gestures:
+        busy = [(one.grasp / RATE, one.release / RATE) for one in handlings]
+        more = draw_shakes_and_waves(rng, duration, [*busy, *((t, t) for t in nod_times)])
+        parts = with_gestures(parts, time, more)
+        gestures += [(one.time, one.name) for one in more]
     subtitles = tuple(Subtitle(line.start, min(line.end, duration), line.text) for line in script)
     actors = {USER: Actor(parts, channels), CHARACTER: character}
     context = Context(room, props, subtitles)
-    return Recording(name, time, actors, _events(script, handlings), metadata, context)
+    recording = Recording(name, time, actors, _events(script, handlings), metadata, context)
+    return recording, sorted(gestures)
 
 
 def _events(script: Sequence[Line], handlings: Sequence[Handling]) -> tuple[Event, ...]:

@@ -11,6 +11,7 @@ Point = tuple[float, float]
 
 ENGAGEMENT = "engagement"
 RESTLESSNESS = "restlessness"
+GESTURE = "gesture"
 
 
 @dataclass(frozen=True)
@@ -114,11 +115,13 @@ class Simulation:
         batches: The groups of people to simulate.
         engaged: The mean share of time for which people are engaged, by the stage's name.
         missing: The names of recordings to leave out.
+        gestures: Whether people also shake their heads and wave.
     """
 
     batches: tuple[Batch, ...]
     engaged: Mapping[str, float]
     missing: tuple[str, ...]
+    gestures: bool = False
 
     @property
     def participants(self) -> dict[str, Batch]:

@@ -184,7 +184,7 @@ def _stage(section: TomlSection, shared: Stage, targets: Collection[str]) -> Sta
 
 def _simulation(top: TomlSection, stages: tuple[Stage, ...], spots: Collection[str]) -> Simulation:
     """Read the simulator's settings, and check them against the stages and the spots."""
-    section = top.section("simulation", ("batches", "engaged", "missing"))
+    section = top.section("simulation", ("batches", "engaged", "missing", "gestures"))
     batches = by_name(section.sections("batches", ("name", "people", "spot"), needed=True))
     shares = section.section("engaged", [stage.name for stage in stages])
     groups = tuple(
@@ -192,7 +192,7 @@ def _simulation(top: TomlSection, stages: tuple[Stage, ...], spots: Collection[s
         for name, batch in batches.items()
     )
     engaged = {stage.name: shares.number(stage.name, 0, 1) for stage in stages}
-    simulation = Simulation(groups, engaged, section.texts("missing", []))
+    simulation = Simulation(groups, engaged, section.texts("missing", []), section.flag("gestures"))
     names = [recording_name(code, stage) for code in simulation.participants for stage in stages]
     for name in simulation.missing:
         if name not in names:

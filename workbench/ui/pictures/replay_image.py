@@ -12,6 +12,7 @@ from PIL import ImageColor
 from workbench.features.geometry import forward
 from workbench.motion.context import Furniture
 from workbench.motion.recording import CHARACTER, Actor, Recording
+from workbench.motion.signals import GAZE
 from workbench.ui.pictures.canvas import INK, SOFT_INK, Canvas
 from workbench.ui.state.packed_motion import replay_origin
 
@@ -113,7 +114,7 @@ def _body(
         canvas.polygon(camera.pixels(ring), _SHADOW)
         canvas.line(camera.pixels(np.array([head, foot])), colour + "55", 0.1 * camera.scale)
         for part, track in actor.parts.items():
-            if not np.isnan((position := track.position[frame])[0]):
+            if part != GAZE and not np.isnan((position := track.position[frame])[0]):
                 if part.endswith("_hand"):
                     arm = camera.pixels(np.array([head - 0.25 * _UP, position]))
                     canvas.line(arm, colour + "55", 0.05 * camera.scale)

@@ -113,7 +113,7 @@ class LaneSubject:
         return curve_lane(name, times, values, self.recording.duration)
 
     def _text_lane(self, name: str) -> PackedLane | None:
-        """Return a text channel as a span for each stretch of one text, or None if there is none."""
+        """Return a text channel as a span for each stretch of one text, or None if unknown."""
         texts = {
             text: values
             for signal, values in self.recording.actors[self.person].channels.items()

@@ -26,7 +26,7 @@ class ListedSetting(TypedDict):
 
 
 class ListedRecipe(TypedDict):
-    """A recipe, with its default features, the kinds that it is for, and the settings that a form can show."""
+    """A recipe, with its default features, the kinds that it learns, and its simple settings."""
 
     name: str
     about: str

@@ -3,6 +3,7 @@
 import { openNarrowDialog } from "../../controls/dialog.js";
 import { button, icon, make } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
+import { countText } from "../../controls/formatting.js";
 
 /** @import { LogPreview } from "../../kernel/messages.js" */
 /** @import { Mapping } from "./log-import.js" */
@@ -150,16 +151,18 @@ function pickColumns(root, name, axes, columns, current, chosen) {
  */
 export function otherColumns({ shown, mapping, change }) {
   const labels = Object.entries(mapping.labels ?? {});
+  // With `keep`, only the kernel knows which channels that comes to.
+  const { channels: chosen, gaze } = mapping.keep ? shown.mapping : mapping;
   /** @type {{column: string, use: string}[]} */
   const kept = [
-    ...Object.entries(mapping.channels ?? {}).map(([use, column]) => ({ column, use })),
+    ...Object.entries(chosen ?? {}).map(([use, column]) => ({ column, use })),
     ...(mapping.events ?? []).map((/** @type {string} */ column) => ({ column, use: "events" })),
     ...labels.map(([name, column]) => ({ column, use: `labels:${name}` })),
   ];
   /** @param {string} column */
   const short = (column) => column.replace(/.*\//, "").replaceAll(".", "_");
   /** @param {{column: string, use: string}[]} rows */
-  const set = (rows) => {
+  const set = (rows, keptGaze = gaze ?? null) => {
     const isLabels = (/** @type {{use: string}} */ { use }) => use.startsWith("labels:");
     const channels = rows.filter((row) => row.use !== "events" && !isLabels(row));
     const labels = rows.filter(isLabels).map(({ use, column }) => [use.slice(7), column]);
@@ -167,6 +170,8 @@ export function otherColumns({ shown, mapping, change }) {
       channels: Object.fromEntries(channels.map(({ use, column }) => [use, column])),
       events: rows.filter(({ use }) => use === "events").map(({ column }) => column),
       labels: Object.fromEntries(labels),
+      gaze: keptGaze,
+      keep: null,
     });
   };
   /** @param {string} column */
@@ -176,7 +181,7 @@ export function otherColumns({ shown, mapping, change }) {
     ["user.trigger", "trigger"],
     ["user.speaking", "is speaking"],
     ["character.speaking", "the character is speaking"],
-    [`user.${short(column)}`, "a number to keep"],
+    [`user.${short(column)}`, "a signal"],
   ];
   const rows = kept.slice(0, 2 * MAX_PARTS).map((row) => {
     const others = kept.filter((other) => other !== row);
@@ -192,9 +197,18 @@ export function otherColumns({ shown, mapping, change }) {
   });
   const allColumns = shown.columns.map((column) => [column]);
   /** @param {string} column */
-  function add(column) {
-    const use = shown.texts.includes(column) ? "events" : `user.${short(column)}`;
-    set([...kept, { column, use }]);
-  }
-  return [...rows, choice("Keep another column", [["", "Keep another…"], ...allColumns], "", add)];
+  const add = (column) => set([...kept, { column, use: `user.${short(column)}` }]);
+  const leaveGaze = button(icon("close"), "Leave out eye gaze", () => set(kept, null), "wb-quiet");
+  const keepAll = button(
+    `Keep the other ${countText(shown.unused.length, "column")} as signals`,
+    `Each can then be a lane, or an input to a model: ${shown.unused.slice(0, 20).join(", ")}`,
+    () => change({ keep: ["all"] }),
+    "wb-small",
+  );
+  return [
+    ...rows,
+    gaze && make("div", "wb-row wb-tight", make("span", "wb-grow", "Eye gaze is kept"), leaveGaze),
+    choice("Keep another column", [["", "Keep another…"], ...allColumns], "", add),
+    shown.unused.length > 0 && !mapping.keep && keepAll,
+  ];
 }

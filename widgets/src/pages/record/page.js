@@ -48,7 +48,7 @@ export async function render(view) {
     const text = `The scene could not start. Is WebGL switched off in this browser? (${error})`;
     element.append(failureMessage(text));
   }
-  const modelsVersion = () => session.changes.models;
+  const modelsVersion = () => [session.changes.models, session.changes.attitudes];
   session.onChange("changes", modelsVersion, () => form.refresh(), signal);
   let visible = false;
   const refreshWhenShown = () => {

@@ -11,12 +11,15 @@ import { RecordingSender } from "./recording-sender.js";
 /** @import { Body } from "./study-run.js" */
 
 const USER = "user";
+const EVENT_SHOWN_SECONDS = 1.5;
 const UNTRACKED = Array(7).fill(NaN);
 
 /** Plays one stage of a scenario, and sends its frames to Python's `StageRecorder`. */
 export class StageRecorder {
   /** @type {LatestReading | null} The live model's latest answer. */
   answer = null;
+  /** @type {{name: string, time: number} | null} The live model's latest event, and when it came. */
+  #event = null;
   /** The reason why the stage ended early, or "" if it did not. */
   stopReason = "";
   over = false;
@@ -41,6 +44,12 @@ export class StageRecorder {
     /** Settles when the last frame has been taken. */
     this.ended = new Promise((resolve) => (this.#end = resolve));
     this.sender.done.catch((error) => this.stop(error.message));
+  }
+
+  /** The name of the event that the live model has just found, or null. */
+  get recentEvent() {
+    const event = this.#event;
+    return event && this.clock.time - event.time < EVENT_SHOWN_SECONDS ? event.name : null;
   }
 
   /**
@@ -123,6 +132,7 @@ export class StageRecorder {
    */
   #onAnswer(answer) {
     this.answer = answer;
+    if (answer.event) this.#event = { name: answer.event, time: this.clock.time };
     const reaction = this.plan.reactions.find(({ trigger }) => answer.fired.includes(trigger));
     // The character does not react to a delayed answer, which is about a moment that has passed.
     if (!reaction || this.over || this.sender.rows[0]?.[0] < this.clock.time - 2) return;

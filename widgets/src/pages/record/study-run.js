@@ -151,9 +151,14 @@ export class StudyRun extends Emitter {
         { text: "The link is down. Recording continues, and is sent when the link is back." },
       ];
     if (!answer || !detects) return [];
-    const value = answer.value === null ? null : detects.values.indexOf(answer.value);
+    const ofEvents = detects.kind === "event";
+    const name = ofEvents ? this.recorder?.recentEvent : answer.value;
+    const value = name ? detects.values.indexOf(name) : null;
     const probability = `${10 * Math.round(10 * answer.probability)}% ${detects.values.at(-1)}`;
-    const text = `${detects.attitude}: ${answer.value === null ? "not tracked" : `${answer.value} (${probability})`}`;
+    const said = ofEvents
+      ? (name ?? "nothing")
+      : (answer.level?.toFixed(1) ?? `${name} (${probability})`);
+    const text = `${detects.attitude}: ${answer.value === null ? "not tracked" : said}`;
     return [
       { text, colour: colourOf(value), ink: textColourOn(value) },
       { text: answer.on.join(", ") },

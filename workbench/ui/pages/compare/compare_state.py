@@ -245,7 +245,7 @@ class CompareState(CancellableState):
         """Return how the labels changed between two models, or since `old` if `new` is None."""
         table = self._project.label_changes(old, new).fillna("")
         groups = (table["end"] - table["start"]).groupby([table["before"], table["after"]])
-        kinds = [(*kind, float(seconds.sum()), len(seconds)) for kind, seconds in groups]
+        kinds = [(was, now, float(own.sum()), len(own)) for (was, now), own in groups]
         return {**longest_moments(table), "kinds": kinds}
 
     @request("overview")

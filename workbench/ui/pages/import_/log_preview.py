@@ -57,7 +57,7 @@ class LogPreview(TypedDict, total=False):
 
     Attributes:
         problem: Why the log cannot be read. The other fields may then be missing.
-        texts: The columns that are not numeric.
+        unused: The columns that are left out.
         choices: The title and columns of each candidate for a `position` and a `rotation`.
     """
 
@@ -71,7 +71,7 @@ class LogPreview(TypedDict, total=False):
     notes: list[str]
     mapping: dict[str, Any]
     columns: list[str]
-    texts: list[str]
+    unused: list[str]
     choices: dict[str, list[tuple[str, tuple[str, ...]]]]
 
 
@@ -79,7 +79,7 @@ def log_preview(inspection: Inspection, shown: Recording | None) -> LogPreview:
     """Convert an inspection for the page, with a floor plan of the recording `shown`."""
     return to_plain(inspection.summary()) | {
         "columns": list(inspection.columns),
-        "texts": [key for key, numeric in inspection.columns.items() if not numeric],
+        "unused": inspection.unused,
         "choices": inspection.choices,
         "plan": _floor_plan(shown) if shown else None,
     }

@@ -41,8 +41,8 @@ def pack_readings(
 ) -> bytes:
     """Pack readings as float32 [readings, 4 + 2 * rules].
 
-    A row has the time, its `curve_heights`, the value's index or -1, and the average. Then each rule
-    has its level, and 0 if it is off, 1 if it is on, or 2 if it has just fired.
+    A row has the time, its `curve_heights`, the value's index or -1, and the average. Then each
+    rule has its level, and 0 if it is off, 1 if it is on, or 2 if it has just fired.
     """
     rows = []
     for r in readings:

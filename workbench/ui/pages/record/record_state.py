@@ -7,9 +7,11 @@ from contextlib import suppress
 from typing import TypedDict
 
 from workbench.errors import InputError, WorkbenchError
+from workbench.labels.attitude import Attitude
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.context import Subtitle
 from workbench.motion.recording import Event
+from workbench.project.capture import performances
 from workbench.project.capture.scenario_files import load_scenario
 from workbench.project.capture.stage_recorder import StageRecorder
 from workbench.project.capture.studies import Visit
@@ -35,6 +37,7 @@ class DetectedAttitude(TypedDict):
 
     attitude: str
     values: Sequence[str]
+    kind: str
 
 
 class StudyPlan(ScenarioPlan):
@@ -45,9 +48,16 @@ class StudyPlan(ScenarioPlan):
 
 
 class LatestReading(TypedDict):
-    """The model's latest answer, the triggers that are on, and those that fired in this piece."""
+    """The model's latest answer, the triggers that are on, and those that fired in this piece.
+
+    Attributes:
+        event: The last event that a model of events reported in this piece.
+        level: The level that a model of a scale gives.
+    """
 
     value: str | None
+    event: str | None
+    level: float | None
     probability: float
     on: Sequence[str]
     fired: list[str]
@@ -72,6 +82,7 @@ class RecordState(UploadState):
         self._lock = threading.RLock()
         self._visit: Visit | None = None
         self._recorder: StageRecorder | None = None
+        self._to_label: Attitude | None = None
         self._last_piece: tuple[int, LatestReading | None] = (-1, None)
         self._last_piece_time: float | None = None
         self._stop_watching: Callable[[], None] = lambda: None
@@ -97,7 +108,7 @@ class RecordState(UploadState):
             m for name in project.attitudes for m in project.models.without_weights(name)[::-1]
         ]
         return {
-            "scenarios": list(project.scenarios()),
+            "scenarios": [*project.scenarios(), *performances.performable(project._stores)],
             "models": [(model.title, f"{model.attitude}: {model.title}") for model in models],
         }
 
@@ -120,6 +131,8 @@ class RecordState(UploadState):
     def _open_visit(self, scenario: str, spot: str, participant: str, model: str) -> StudyPlan:
         self._visit = visit = Visit(self._project._stores, scenario, spot, participant, model)
         detects = from_attributes(DetectedAttitude, visit.model) if visit.model else None
+        if own := visit.performed:
+            detects = DetectedAttitude(attitude=own.name, values=own.values, kind=own.kind)
         return {**scenario_plan(visit.scenario), "warnings": visit.warnings, "detects": detects}
 
     @request("audio")
@@ -131,7 +144,12 @@ class RecordState(UploadState):
     def _start_stage(self, stage: int, height: float, device: str) -> None:
         with self._lock:
             self._finish_stage(partial=True)
-            self._recorder = self._require_visit().start(stage, height, device)
+            visit = self._require_visit()
+            if visit.performed and stage == performances.TRYING:
+                latest = self._project.models.latest(visit.performed.name)
+                visit.use(self._project.train(visit.performed.name, start_from=latest))
+            self._recorder = visit.start(stage, height, device)
+            self._to_label = visit.performed if stage == performances.EXAMPLES else None
             self._last_piece = (-1, None)
             self._stop_watching = repeat(self._save_if_silent, _SILENCE_SECONDS / 6)
 
@@ -166,7 +184,11 @@ class RecordState(UploadState):
         with self._lock:
             self._stop_watching()
             self._last_piece_time = None
-            return self._recorder.stop(partial) if self._recorder else None
+            name = self._recorder.stop(partial) if self._recorder else None
+            if name and self._to_label:
+                performances.label_performance(self._project._stores, self._to_label, name)
+                self._to_label = None
+            return name
 
     @request("stage report")
     def _stage_report(self) -> StageReport:
@@ -190,4 +212,12 @@ class RecordState(UploadState):
 def _latest_reading(readings: list[Reading]) -> LatestReading:
     last = readings[-1]
     fired = [name for reading in readings for name in reading.fired]
-    return {"value": last.value, "probability": last.probability, "on": last.on, "fired": fired}
+    event = next((reading.event.value for reading in readings[::-1] if reading.event), None)
+    return {
+        "value": last.value,
+        "event": event,
+        "level": last.level,
+        "probability": last.probability,
+        "on": last.on,
+        "fired": fired,
+    }
