@@ -89,7 +89,7 @@ def measure_phases(scratch: Path) -> Iterator[Figure]:
                 _frames(model, project.recordings[r], own) for r in set(own.recording[unseen])
             ]
             pairs.append(pd.concat(frames))
-        together, each = _frame_f1(pd.concat(pairs)), np.mean([_frame_f1(one) for one in pairs])
+        together, each = _frame_f1(pd.concat(pairs)), sum(map(_frame_f1, pairs)) / len(pairs)
         yield Figure(f"phases: {attitude}, all frames together", together, at_least=target)
         yield Figure(f"phases: {attitude}, mean of the three people", each, at_least=target)
 

@@ -13,6 +13,7 @@ from ipykernel.kernelspec import get_kernel_dict
 from threadpoolctl import threadpool_limits
 
 from benchmarks.cafe import CAFE, REAL_DATA, cafe_project
+from tests.gestures import gesture_project
 from workbench import Project
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -95,6 +96,18 @@ def sample_original(tmp_path_factory):
 @pytest.fixture(scope="session")
 def cafe_original(tmp_path_factory, real_data):
     return cafe_project(tmp_path_factory.mktemp("original") / "cafe")
+
+
+@pytest.fixture(scope="session")
+def gestures_original(tmp_path_factory):
+    project = gesture_project(tmp_path_factory.mktemp("original") / "gestures")
+    project.train("gesture", name="first")
+    return project
+
+
+@pytest.fixture
+def gestures(copy_of, gestures_original):
+    return copy_of(gestures_original)
 
 
 @pytest.fixture

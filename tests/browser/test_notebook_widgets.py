@@ -241,7 +241,10 @@ def test_lanes_show_a_users_data_and_channels(notebook):
     designer.button("Hide spans").click()
     designer.reads(0.2, "pulse: 7", "feature")
     designer.button("Hide pulse").click()
-    designer.page.get_by_label("Show a feature").select_option("distance")
+    designer.button("Show a feature…").click()
+    designer.page.get_by_label("Find a feature").fill("dist")
+    designer.page.get_by_label("distance", exact=True).check()
+    designer.button("Close").click()
     designer.reads(0.5, "distance: ", "feature")
 
 

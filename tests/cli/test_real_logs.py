@@ -187,7 +187,9 @@ def test_boris_tabular(labelled):
 
 def test_boris_aggregated(labelled):
     spans = labelled("boris/test_export_aggregated_events_test_full_1.tsv")
-    assert (len(spans), spans[0]) == (10, ("s", 1.8, 8.125, "yes"))
+    states = [span for span in spans if span[1] < span[2]]
+    assert (len(states), states[0]) == (10, ("s", 1.8, 8.125, "yes"))
+    assert len(spans) - len(states) == 8
     assert ("s (subject2)", 286.215, 292.065, "yes") in spans
 
 

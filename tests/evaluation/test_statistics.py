@@ -9,7 +9,7 @@ from sklearn.metrics import f1_score
 
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.evaluation.anova import mixed_anova, repeated_anova, tukey
-from workbench.evaluation.scoring import DetectorScore
+from workbench.evaluation.scoring import DetectorScore, f1_of_each
 from workbench.evaluation.verdicts import Verdict, paired_interval
 
 
@@ -22,8 +22,12 @@ def people(skills, random):
     return matrices
 
 
+def f1_of_high(matrices):
+    return f1_of_each(matrices)[..., 1]
+
+
 def call(first, second):
-    return Verdict("a", "b", "F1", 0, *paired_interval(first, second, [1]), len(first)).call
+    return Verdict("a", "b", "F1", 0, *paired_interval(first, second, f1_of_high), len(first)).call
 
 
 def test_the_interval_is_scipys_paired_bootstrap_at_the_widened_level():
@@ -41,7 +45,7 @@ def test_the_interval_is_scipys_paired_bootstrap_at_the_widened_level():
     theirs = stats.bootstrap(
         [np.arange(12)], gap, confidence_level=0.9785, method="percentile", rng=random
     ).confidence_interval
-    assert paired_interval(first, second, [1]) == pytest.approx(theirs, abs=0.006)
+    assert paired_interval(first, second, f1_of_high) == pytest.approx(theirs, abs=0.006)
 
 
 def test_a_small_steady_lead_is_called_though_people_differ_far_more():
@@ -65,7 +69,7 @@ def test_equals_are_seldom_told_apart(count):
 def test_four_people_are_too_few_whatever_the_gap():
     random = np.random.default_rng(0)
     first, second = people([0.99] * 4, random), people([0.5] * 4, random)
-    verdict = Verdict("a", "b", "F1 of high", 0.6, *paired_interval(first, second, [1]), 4)
+    verdict = Verdict("a", "b", "F1 of high", 0.6, *paired_interval(first, second, f1_of_high), 4)
     assert verdict.call == "too close to call"
     assert "needs labels for 5 participants, and there are 4" in str(verdict)
 

@@ -106,7 +106,11 @@ def real_tables(few_real):
 
 @pytest.mark.parametrize(
     ("recipe", "features"),
-    [*((recipe.name, None) for recipe in _BUILT_IN), ("quick", "raw"), ("paper", "social")],
+    [
+        *((recipe.name, None) for recipe in _BUILT_IN if "state" in recipe.kinds),
+        ("quick", "raw"),
+        ("paper", "social"),
+    ],
 )
 def test_batch_stream_and_file_agree_on_real_recordings(
     few_real, real_tables, recipe, features, tmp_path

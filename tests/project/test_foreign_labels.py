@@ -116,7 +116,8 @@ def bring(unlabelled, tmp_path):
 
 @pytest.mark.parametrize("way", AS_KEPT)
 def test_each_tools_file_gives_the_same_spans_as_one_step(bring, unlabelled, way):
-    assert bring(AS_KEPT[way], annotator="me") == TWO_SPANS
+    point = [("beeps", 2, 2, 'a "loud" one')] if way.startswith("Praat") else []
+    assert bring(AS_KEPT[way], annotator="me") == TWO_SPANS + point
     unlabelled.undo("me")
     assert not unlabelled.spans()
 

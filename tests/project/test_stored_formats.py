@@ -57,7 +57,9 @@ def test_blind_labels_removals_and_erasures_saved_by_f968556_are_as_they_were(tm
     folder = shutil.copytree(saved / "project", tmp_path / "project")
     project = Project.open(folder, read_only=not migrated)
     if migrated:
-        project.add_attitude("new")
+        project.add_attitude("new", ["nod"], kind="event", sided=True)
+        assert Project.open(folder).attitudes["new"].sided
+    assert project.attitudes["engagement"].kind == "state"
     project.export_labels(tmp_path / "labels.csv")
     assert (tmp_path / "labels.csv").read_text() == (saved / "labels.csv").read_text()
     history = project.label_history("engagement").to_csv(index=False, lineterminator="\n")

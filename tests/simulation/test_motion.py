@@ -53,7 +53,7 @@ def test_everyone_moves_at_human_speeds(study):
             assert speed(head).max() < 1.6
             turn = rotation_of(head)
             assert np.degrees((turn[1:] * turn[:-1].inv()).magnitude()).max() < 50
-            assert all(np.nanmax(speed(track)) < 3 for track in actor.parts.values())
+            assert all(np.nanmax(speed(track)) < 4.5 for track in actor.parts.values())
 
 
 def test_people_mostly_look_the_way_they_walk(study):

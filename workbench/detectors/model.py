@@ -166,10 +166,10 @@ class Model:
         For a model of events, it is the lowest peak that counts as one. Otherwise it is None unless
         the attitude has exactly two values.
         """
-        return self.picker.threshold if self.picker else self.decision.threshold
+        return self._picker.threshold if self._picker else self.decision.threshold
 
     @property
-    def picker(self) -> EventPicker | None:
+    def _picker(self) -> EventPicker | None:
         """The rule that turns the probabilities into events, or None if the model has no events."""
         return EventPicker(**self.picking) if self.picking else None
 
@@ -322,7 +322,7 @@ class Model:
         """
         import pandas as pd
 
-        if not (picker := self.picker):
+        if not (picker := self._picker):
             raise InputError(
                 f"{self.attitude} is a {self.kind}, so its model has no events. Use predict, or "
                 'add an attitude with kind="event".'

@@ -4,7 +4,7 @@ A point's `customdata` names its recording, so that a page can open that when it
 """
 
 import html
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -89,22 +89,29 @@ def labels_chart(overview: pd.DataFrame, value: str, by: str) -> go.Figure:
     )
 
 
-def history_chart(history: pd.DataFrame) -> go.Figure:
-    """Plot each value's F1, or a scale's error, on today's labels, from the oldest model on."""
+def history_chart(history: pd.DataFrame, values: Sequence[str] = ()) -> go.Figure:
+    """Plot each value's F1, or a scale's error, on today's labels, from the oldest model on.
+
+    A line that is named after one of the attitude's `values` has that value's colour.
+    """
     is_scale = "mean error" in history
     figure = _figure(f"{'mean error' if is_scale else 'F1'} on today's labels")
     shown = history[["mean error"]] if is_scale else history.filter(regex="^F1 ")
     for index, (column, scores) in enumerate(shown.items()):
         tips, measure = zip(history["model"], scores, strict=True), str(column)
         words = measure.replace("F1 ", "F1 of ", 1)
+        name = measure.removeprefix("F1 ")
         figure.add_scatter(
-            name=escape_for_plotly(measure.removeprefix("F1 ")),
+            name=escape_for_plotly(name),
             x=_escape_all(history["model"]),
             y=[None if pd.isna(score) else score for score in scores],
             text=_escape_all(f"{model}: {words} {score:.3f}" for model, score in tips),
             hoverinfo="text",
             mode="lines+markers",
-            marker={"color": value_colour(index), "size": 8},
+            marker={
+                "color": value_colour(values.index(name) if name in values else index),
+                "size": 8,
+            },
         )
     _shorten_ticks(figure, history["model"])
     scored = shown.stack().dropna()

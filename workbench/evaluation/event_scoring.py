@@ -118,7 +118,7 @@ class EventScore(DetectorScore):
         text = f"It finds {found} of the {marked} marked events ({self.recall:.0%})"
         if found + false:
             text += f", and is right {self.precision:.0%} of the times that it reports one"
-        alarms = f"{self.false_alarms_per_minute:.2g} false alarms a minute"
+        alarms = f"{self.false_alarms_per_minute:.2f} false alarms a minute"
         text += f". It gives {alarms if false else 'no false alarm'}"
         return text + (f", and reports an event {self.delay:.1f} s after it." if found else ".")
 

@@ -102,7 +102,8 @@ def with_tracked_parts(stores: Stores, features: str, attitude: str | None = Non
 
 def signal_choices(signals: Iterable[str]) -> list[str]:
     """Return the names by which signals are chosen, where one stands for a whole text channel."""
-    return sorted({split_text_channel(signal)[0] for signal in signals}, key=str.casefold)
+    names = {split_text_channel(signal)[0] for signal in signals}
+    return sorted(names, key=lambda name: (name.startswith(EVENT_PREFIX), name.casefold()))
 
 
 def partner_choices(stores: Stores) -> list[str]:

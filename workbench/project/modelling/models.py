@@ -161,8 +161,8 @@ def event_outcomes(
 
 def disagreements(stores: Stores, model: Model, subject: Subject) -> list[tuple[float, float]]:
     """Return the start and end of each stretch where a model's answer differs from the label."""
-    if model.picker:
-        detections = model.picker.detections(probabilities(stores, model, *subject), model.rate)
+    if model._picker:
+        detections = model._picker.detections(probabilities(stores, model, *subject), model.rate)
         found = event_outcomes(stores, model, subject, detections)
         return [(one.time, one.time) for one in found if not all(one)]
     answers = model.decision(probabilities(stores, model, *subject))

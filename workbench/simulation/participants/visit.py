@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.motion.angles import wrap_angle
 from workbench.motion.context import Context, Subtitle
 from workbench.motion.recording import CHARACTER, Actor, Event, Metadata, Recording
 from workbench.simulation.character import perform
@@ -22,6 +23,8 @@ from workbench.simulation.scenarios.scenario import Line, Stage, look_point
 from workbench.simulation.scene import ScenarioLayout
 
 USER = "user"
+_WIDE_TURN = 1.3
+"""Nobody gestures while their gaze jumps by this many radians."""
 
 
 def record_visit(
@@ -65,7 +68,9 @@ def record_visit(
     gestures = [(middle, NOD) for middle in nod_times]
     if scenario.simulation and scenario.simulation.gestures:
         busy = [(one.grasp / RATE, one.release / RATE) for one in handlings]
-        more = draw_shakes_and_waves(rng, duration, [*busy, *((t, t) for t in nod_times)])
+        turning = time[1:][np.abs(wrap_angle(np.diff(gaze[:, 0]))) > _WIDE_TURN].tolist()
+        busy += [(moment, moment) for moment in (*nod_times, *turning)]
+        more = draw_shakes_and_waves(rng, duration, busy)
         parts = with_gestures(parts, time, more)
         gestures += [(one.time, one.name) for one in more]
     subtitles = tuple(Subtitle(line.start, min(line.end, duration), line.text) for line in script)

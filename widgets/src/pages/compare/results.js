@@ -122,7 +122,12 @@ export function results(page) {
       const key = make("small", "", one.key);
       return card(`The weights of ${one.name}`, [], recordTable(one, String), key);
     });
-    const cards = [verdicts(page, comparison), scores(page, comparison), ...weights, spreadCard];
+    const cards = [
+      comparison.rows.length > 1 && verdicts(page, comparison),
+      scores(page, comparison),
+      ...weights,
+      spreadCard,
+    ];
     fill(
       element,
       stale,

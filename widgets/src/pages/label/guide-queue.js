@@ -182,7 +182,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
       valueButton(value, name, `This clip is ${name}`, () => answer(value), session.kind),
     );
     const verdicts = [
-      button([make("kbd", "", "A"), `Accept ${clip[6]}`], "Mark it", accept, "wb-primary"),
+      button([make("kbd", "", "A"), `Accept ${clip[6]}`], "Mark it", accept),
       button([make("kbd", "", "R"), "Reject"], "Nothing happens in this clip", reject),
     ];
     const others = values.filter((_, value) => value !== WATCHED && value !== guess());

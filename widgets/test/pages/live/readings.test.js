@@ -10,7 +10,7 @@ const rows = (...frames) =>
   );
 
 test("firings keep their times across a gap, and old rows are dropped", () => {
-  const readings = new Readings(2, RULES);
+  const readings = new Readings({ rate: 2 }, RULES);
   readings.add(rows([10, 2], [10.5, 1]), 4);
   readings.add(rows([13, 2]), 4);
   assert.deepEqual(
@@ -24,7 +24,7 @@ test("firings keep their times across a gap, and old rows are dropped", () => {
 });
 
 test("rows of another width, as just after a rule is added, are left out", () => {
-  const readings = new Readings(2, []);
+  const readings = new Readings({ rate: 2 }, []);
   readings.add(rows([0, 0]));
   assert.equal(readings.now, null);
 });

@@ -238,7 +238,8 @@ class CompareState(CancellableState):
             return None
         titles = {model.id: model.title for model in self._project.models.without_weights(attitude)}
         history = self._history.assign(model=self._history.index.map(titles))
-        return figure_data(history_chart(history.dropna(subset="model")))
+        values = self._project.attitudes[attitude].values
+        return figure_data(history_chart(history.dropna(subset="model"), values))
 
     @request("changes")
     def _label_changes(self, old: str, new: str | None) -> LabelChangeList:
