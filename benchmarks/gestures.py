@@ -72,6 +72,22 @@ def measure_simulated(scratch: Path) -> Iterator[Figure]:
     yield Figure(f"simulated gestures over {CAFE.name}: precision", found / (found + false), 0.9)
     for name, (found, _, missed) in counts.iterrows():
         yield Figure(f"recall of {name}", found / (found + missed))
+    yield Figure("shakes among the 50 moments most like five shakes", _like_shakes(project, labels))
+
+
+def _like_shakes(project: Project, labels: pd.DataFrame) -> int:
+    """Count the shakes among the ten moments that are most like each of five shakes."""
+    project.add_attitude("unlabelled", GESTURE_NAMES, kind="event")
+    shakes, count = labels[labels.value == "shake"], 0
+    for one in shakes.sample(5, random_state=0).itertuples():
+        similar = project.similar_moments(
+            one.recording, one.start, one.start, attitude="unlabelled"
+        )
+        for row in similar.itertuples():
+            count += (
+                shakes.start[shakes.recording == row.recording].between(row.start, row.end).any()
+            )
+    return int(count)
 
 
 def measure_phases(scratch: Path) -> Iterator[Figure]:

@@ -171,6 +171,6 @@ def test_signals_are_kept_shown_and_ticked_as_inputs_and_a_scale_is_drawn(tmp_pa
     expect(designer.find(".wb-mapping")).to_contain_text("Eye gaze is kept")
     designer.button("Leave out Heart Rate").click()
     expect(designer.button("Keep the other 1 column as signals")).to_be_visible()
-    page.get_by_role("button", name=re.compile("^Import 1")).click()
+    page.get_by_title("Import", exact=True).last.click()
     user = until(lambda: project.recordings.get("visit")).actors["user"]
     assert "gaze" in user.parts and sorted(user.channels)[-1] == "LookedAt=Menu"

@@ -67,14 +67,16 @@ def test_gaze_is_found_in_the_rooms_axes_or_the_heads(logged):
     assert np.allclose((head.inv() * gaze).as_euler("YXZ", degrees=True)[:, 0], -GLANCE, atol=0.1)
 
 
-def test_a_slow_sensor_in_its_own_file_keeps_every_sample(tmp_path):
+def test_a_slow_sensor_in_its_own_file_is_put_on_the_heads_clock(tmp_path):
     (folder := tmp_path / "visit").mkdir()
     log().iloc[:, :8].to_csv(folder / "head.csv", index=False)
+    hand = {f"pos_{axis}": 1 + TIME / 10 for axis in "xyz"}
+    pd.DataFrame({"time": TIME, **hand}).to_csv(folder / "right_hand.csv", index=False)
     pd.DataFrame({"time": [0.01, 1.01, 2.01], "bpm": [60, 70, 80]}).to_csv(
         folder / "pulse.csv", index=False
     )
     [pulse] = read(folder, keep="all").channels.values()
-    assert pulse[np.isfinite(pulse)].tolist() == [60, 70, 80]
+    assert pulse[[1, 30, 60]] == pytest.approx([60, 70, 80], abs=0.3)
 
 
 def test_a_column_that_is_not_there_or_is_nobodys_gets_a_warning():

@@ -114,7 +114,9 @@ def test_the_guides_reports_work_on_events(gestures):
 
 
 def test_a_users_classifier_learns_events_too(gestures):
-    model = gestures.train("gesture", recipe=LogisticRegression(C=0.1, max_iter=300))
+    model = gestures.train(
+        "gesture", recipe=LogisticRegression(class_weight="balanced", max_iter=300)
+    )
     assert_finds_the_gestures(model, gestures.recordings["P4"], within=0.5)
 
 

@@ -5,12 +5,12 @@ takes a fraction of a second. A heavily regularised network learns what holds ac
 local units (see corrections.py) learn the corrections that it cannot follow.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from workbench.detectors import ordinal
 from workbench.detectors.corrections import Frames, correction_logits, fit_corrections
 from workbench.detectors.decision import Decision, fit_decision, fit_decision_for_all_frames
 from workbench.detectors.network import Adam, Network, schedule, softmax
@@ -18,7 +18,7 @@ from workbench.detectors.recipe import Fitted, Recipe, Run, Weights
 from workbench.detectors.scaling import scaled, scaling_for
 from workbench.detectors.settings import Setting
 from workbench.detectors.training_set import TrainingSet
-from workbench.labels.attitude import SCALE, scale_levels
+from workbench.labels.attitude import SCALE
 from workbench.progress import Update
 
 _BATCH_SIZE = 512
@@ -66,6 +66,8 @@ def fit(run: Run) -> Fitted:
         network = Network.initialised(x.shape[1], settings["units"], shares, run.random)
         quiet = replace(run, progress=lambda update: run.progress(Update("Training", 0.9)))
         train(network, settings["steps"], settings["learning_rate"], 0, quiet)
+    if data.attitude.kind == SCALE:
+        ordinal.calibrate(network, data.attitude.values, x, values)
     pooled = Frames(x, values, network(x))
     weights |= network.parts
     decision = _fit_threshold(data, weights, pooled)
@@ -226,23 +228,11 @@ def _clone(
         gradient = (predicted - one_hot[labels]) * weights[:, None]
         adam.step(network.gradients(inputs, activations, gradient), peak * schedule(step, steps))
         if run.data.attitude.kind == SCALE:
-            _keep_in_order(network, run.data.attitude.values)
+            ordinal.keep_in_order(network, run.data.attitude.values)
         loss -= float(np.log(likelihood).mean())
         if step % 10 == 9:
             run.progress(Update("Training", 0.9 * (step + 1) / steps, {"cloning loss": loss / 10}))
             loss = 0.0
-
-
-def _keep_in_order(network: Network, values: Sequence[str]) -> None:
-    """Make each logit a multiple of one score, by its value's level, apart from its bias.
-
-    This is the adjacent-categories model of ordinal regression. Every label then teaches the same
-    score, and the answer rises through the values in order.
-    """
-    levels = np.array(scale_levels(values), np.float32)
-    direction = (levels - levels.mean()) / np.linalg.norm(levels - levels.mean())
-    for name in ("output", "direct"):
-        network.parts[name][:] = np.outer(network.parts[name] @ direction, direction)
 
 
 QUICK = Recipe(

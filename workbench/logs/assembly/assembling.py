@@ -189,15 +189,8 @@ class _Assembly:
             return np.full(len(times), np.nan)
         values = take.select(self.log.numbers(key))
         values = np.where(np.isfinite(values), values, np.nan)
-        if np.array_equal(take.times, times):
-            return values
-        resampled = Resampler.between(take.times, times).channel(values)
-        # A slow sensor's samples are too far apart to interpolate, so each goes to the next frame.
-        frames = times.searchsorted(take.times)
-        inside = (frames < len(times)) & (take.times >= times[0]) & np.isfinite(values)
-        unfilled = inside & np.isnan(resampled[np.minimum(frames, len(times) - 1)])
-        resampled[frames[unfilled]] = values[unfilled]
-        return resampled
+        same = np.array_equal(take.times, times)
+        return values if same else Resampler.between(take.times, times).channel(values)
 
     def _texts(self, key: str, number: int) -> tuple[np.ndarray, list[str]]:
         """Return the time in seconds and the text of column `key` for every row of a take."""

@@ -48,15 +48,22 @@ def draw_performance(rng: np.random.Generator, name: str, time: float) -> Perfor
 
 
 def draw_shakes_and_waves(
-    rng: np.random.Generator, duration: float, busy: Sequence[tuple[float, float]]
+    rng: np.random.Generator,
+    duration: float,
+    busy: Sequence[tuple[float, float]],
+    cramped: np.ndarray,
 ) -> list[Performance]:
-    """Draw a shake or a wave every half minute or so, away from the `busy` starts and ends."""
+    """Draw a shake or a wave every half minute or so, away from the `busy` starts and ends.
+
+    There is no room to wave at the `cramped` times.
+    """
     performances, time = [], rng.uniform(3, 25)
     while time < duration - _CLEAR_SECONDS:
         if any(start - _CLEAR_SECONDS < time < end + _CLEAR_SECONDS for start, end in busy):
             time += 1
         else:
-            performances.append(draw_performance(rng, str(rng.choice([SHAKE, WAVE])), time))
+            waves = rng.random() < 0.7 and not (np.abs(cramped - time) < _CLEAR_SECONDS / 2).any()
+            performances.append(draw_performance(rng, WAVE if waves else SHAKE, time))
             time += rng.uniform(15, 45)
     return performances
 

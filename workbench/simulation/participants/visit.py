@@ -19,10 +19,12 @@ from workbench.simulation.participants.gestures import NOD, draw_shakes_and_wave
 from workbench.simulation.participants.hands import move_hands, trigger, with_dropouts
 from workbench.simulation.participants.props import move_prop
 from workbench.simulation.participants.traits import Person
+from workbench.simulation.scenarios.floor import clearance
 from workbench.simulation.scenarios.scenario import Line, Stage, look_point
 from workbench.simulation.scene import ScenarioLayout
 
 USER = "user"
+_WAVING_METRES = 0.55
 _WIDE_TURN = 1.3
 """Nobody gestures while their gaze jumps by this many radians."""
 
@@ -70,7 +72,10 @@ def record_visit(
         busy = [(one.grasp / RATE, one.release / RATE) for one in handlings]
         turning = time[1:][np.abs(wrap_angle(np.diff(gaze[:, 0]))) > _WIDE_TURN].tolist()
         busy += [(moment, moment) for moment in (*nod_times, *turning)]
-        more = draw_shakes_and_waves(rng, duration, busy)
+        head = body.head.position[:, ::2]
+        nearest = np.linalg.norm(head - character.parts["head"].position[:, ::2], axis=1)
+        cramped = time[np.minimum(clearance(room, head), nearest - 0.3) < _WAVING_METRES]
+        more = draw_shakes_and_waves(rng, duration, busy, cramped)
         parts = with_gestures(parts, time, more)
         gestures += [(one.time, one.name) for one in more]
     subtitles = tuple(Subtitle(line.start, min(line.end, duration), line.text) for line in script)
