@@ -147,3 +147,15 @@ def test_a_model_of_a_state_has_no_events(gestures):
     gestures.edit("P1", "mood", [(0, 10, "low"), (10, 20, "high")])
     with pytest.raises(InputError, match="has no events"):
         gestures.train("mood").events(gestures.recordings["P1"])
+
+
+def test_a_state_that_is_marked_in_short_spans_gets_the_features_of_movement(gestures):
+    for name in ("P1", "P2", "P3"):
+        nods = [(time - 0.6, time + 0.6, "high") for time, value in MOMENTS if value == "nod"]
+        gestures.edit(name, "nodding", [(0, SECONDS, "low"), *nods])
+        gestures.edit(name, "mood", [(0, 15, "low"), (15, SECONDS, "high")])
+    assert gestures.choose_features("mood").startswith("posture [")
+    model = gestures.train("nodding")
+    table = model.predict(gestures.recordings["P4"])
+    assert model.features.startswith("posture + movement [")
+    assert set((table.time[table.value == "high"] / 4).round()) == {1, 4}

@@ -10,12 +10,12 @@ import numpy as np
 from workbench.errors import TrainingError
 from workbench.features.memory import Array, ArrayMemory, Memory
 
-_LAG_SECONDS = 0.5
+_LAG_SECONDS = 0.6
 """A model learns to peak this long after a moment, when it has seen how the gesture goes on."""
-_SMOOTHING_SECONDS, _WAIT_SECONDS, _GAP_SECONDS = 0.3, 0.2, 0.6
+_SMOOTHING_SECONDS, _WAIT_SECONDS, _GAP_SECONDS = 0.4, 0.14, 0.6
 LOWEST_RATE = 3
 """With fewer frames a second, an event could not be reported within a second."""
-DEFAULT_THRESHOLD = 0.32
+DEFAULT_THRESHOLD = 0.3
 _TIE = 1e-4
 """Probabilities this close count as equal, so that rounding does not choose between them."""
 

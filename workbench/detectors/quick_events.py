@@ -23,9 +23,9 @@ from workbench.progress import Update
 _BATCH_SIZE = 128
 _WIDTH_SECONDS = 0.25
 """The standard deviation of the peak that is learned, which allows for marks being a little off."""
-_MAX_FRAMES = 50_000
+_MAX_FRAMES = 30_000
 _FEW_EVENTS, _MANY_EVENTS = 100, 3000
-_MORE_STEPS = 4
+_MORE_STEPS = 3
 """With many events there are this many times the steps, and half the noise."""
 _SIZE_SPREAD = 0.15
 _DECAY = 0.5

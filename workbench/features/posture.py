@@ -34,6 +34,10 @@ def posture(scene: Scene, parts: Sequence[str]) -> Features:
         f"{in_words(part)} movement, activity": _activity(frame, part)
         for part in (frame.root, *frame.main)
     }
+    if "head" in frame.turning:
+        turning = g.log_speed(np.abs(frame.local(frame.body.head.angular_velocity)), 2 * _STILL)
+        for number, axis in enumerate(("pitch", "yaw", "roll")):
+            speeds[f"head movement, {axis} activity"] = turning[:, number : number + 1]
     features = with_averages(scene, held, 0.5, now=False)
     features |= with_averages(scene, speeds, 1, 5, now=False)
     return features | _hand_summary(scene, frame) if frame.has_hands else features

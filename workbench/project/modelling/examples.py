@@ -1,6 +1,8 @@
 """Computes the features of a project's recordings, and joins them to labels as training sets."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from workbench.labels.pieces import ACCEPTED, TEST, UNLABELLED, Piece, frames_be
 from workbench.motion.recording import Recording
 from workbench.motion.resampling import Resampler
 from workbench.progress import Progress, silent, with_progress
-from workbench.project.modelling.feature_cache import TrackedFeatures, cached_features
+from workbench.project.modelling.feature_cache import TrackedFeatures, cached_features, is_cached
 from workbench.project.storage.recording_rows import Listing
 from workbench.project.storage.stores import Stores
 
@@ -31,18 +33,45 @@ def head_tracked(recording: Recording, actor: str, rate: float) -> np.ndarray:
 
 
 def tracked_features(
-    stores: Stores, listing: Listing, actor: str, features: FeatureSet
+    stores: Stores,
+    listing: Listing,
+    actor: str,
+    features: FeatureSet,
+    read: Future[Recording] | None = None,
 ) -> TrackedFeatures:
-    """Return a person's features [frames, features] and whether their head is tracked [frames]."""
+    """Return a person's features [frames, features] and whether their head is tracked [frames].
+
+    `read` gives the recording, if another thread has started to read it.
+    """
 
     def compute() -> TrackedFeatures:
-        recording = stores.recordings.motion(listing)
+        recording = read.result() if read else stores.recordings.motion(listing)
         computed = features.of(recording, stores.rate, actor)
         computed.flags.writeable = False
         return computed, head_tracked(recording, actor, stores.rate)
 
-    key = listing.digest, repr(listing.metadata), actor, features, stores.rate
-    return cached_features((stores.path, key), compute)
+    return cached_features(_cache_key(stores, listing, actor, features), compute)
+
+
+def _cache_key(stores: Stores, listing: Listing, actor: str, features: FeatureSet) -> Hashable:
+    return stores.path, (listing.digest, repr(listing.metadata), actor, features, stores.rate)
+
+
+def _reads_ahead(
+    reader: ThreadPoolExecutor, stores: Stores, subjects: Sequence[Subject], features: FeatureSet
+) -> Iterator[Future[Recording] | None]:
+    """Yield the reading of each subject's recording, or None if its features are cached.
+
+    The next one has then been started, so that it is read while this one's features are computed.
+    """
+    listings = stores.recordings.listings()
+    reads = (
+        None
+        if is_cached(_cache_key(stores, listings[name], actor, features))
+        else reader.submit(stores.recordings.motion, listings[name])
+        for name, actor in subjects
+    )
+    return (read for read, _ in pairwise(chain(reads, [None])))
 
 
 def person_features(stores: Stores, recording: str, actor: str | None, features: str) -> np.ndarray:
@@ -88,16 +117,20 @@ def training_set(
     if everyone:
         subjects = [Subject(name, actor) for name in listings for actor in listings[name].people]
     examples, damaged = [], {}
-    for subject in with_progress(subjects, "Reading the recordings", progress):
-        listing, pieces = listings[subject.recording], labels.get(subject, [])
-        hidden = test_set.get(subject, [])
-        try:
-            example = make_example(
-                stores, listing, subject, features, pieces, hidden, definition.kind
-            )
-            examples.append(example)
-        except DamagedRecording as error:
-            damaged[subject.recording] = error
+    with ThreadPoolExecutor(1) as reader:
+        reads = _reads_ahead(reader, stores, subjects, features)
+        for subject in with_progress(subjects, "Reading the recordings", progress):
+            read = next(reads)
+            listing, pieces = listings[subject.recording], labels.get(subject, [])
+            hidden = test_set.get(subject, [])
+            try:
+                tracked_features(stores, listing, subject.actor, features, read)
+                example = make_example(
+                    stores, listing, subject, features, pieces, hidden, definition.kind
+                )
+                examples.append(example)
+            except DamagedRecording as error:
+                damaged[subject.recording] = error
     if damaged and not examples:
         raise next(iter(damaged.values()))
     return TrainingSet(definition, features, stores.rate, examples, list(damaged)), revision

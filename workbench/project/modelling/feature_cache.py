@@ -35,6 +35,11 @@ def cached_features(key: Hashable, compute: Callable[[], TrackedFeatures]) -> Tr
     return entry
 
 
+def is_cached(key: Hashable) -> bool:
+    """Return whether features are kept under `key` just now."""
+    return key in _entries
+
+
 def clear_cached_features() -> None:
     """Drop the features of every project from memory."""
     with _lock:

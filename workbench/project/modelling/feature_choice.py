@@ -32,7 +32,7 @@ from workbench.project.storage.stores import Stores
 
 AUTOMATIC = "auto"
 MAX_PARTS, MAX_SIGNALS = 100, 128
-_BRIEF_SECONDS, _FEWEST_BOUTS = 2.5, 3
+_BRIEF_SECONDS, _FEWEST_BOUTS, _BACKGROUND_SHARE = 2.5, 3, 0.6
 _GRIPS = ("grip", *(hand.replace("hand", "grip") for hand in HANDS))
 
 
@@ -128,38 +128,51 @@ def _suited(
         return FeatureName("movement + social" if partner else "movement")
     with_character = 2 * sum(CHARACTER in one.actors for one in sample) >= len(sample)
     with_others = 2 * sum(len(one.actors - {CHARACTER}) > 1 for one in sample) >= len(sample)
+    gestures = ["movement"] * (kind == STATE and _has_brief_value(labels))
     if not (partner or with_character or with_others):
-        return FeatureName("posture + movement")
+        return FeatureName(" + ".join(["posture", *gestures]))
     has_limbs = any(p.removesuffix(ROTATION) not in TURNING_PARTS for p in combined(sample).parts)
-    is_brief = kind == STATE and _has_brief_value(labels)
-    bases = ["social", *["posture"] * has_limbs, *["movement"] * is_brief]
+    bases = ["social", *["posture"] * has_limbs, *gestures]
     return FeatureName(" + ".join(bases), partner="" if with_character else NEAREST)
 
 
 def _has_brief_value(labels: Iterable[list[Piece]]) -> bool:
-    """Return whether some value comes only in bouts as short as gestures, between longer ones."""
-    bouts: dict[int, list[float]] = defaultdict(list)
+    """Return whether one value fills most of the time, and another comes only in short bouts.
+
+    The first value is never the one to detect, so short pauses in it do not count.
+    """
+    enclosed: dict[int, list[float]] = defaultdict(list)
     totals: dict[int, float] = defaultdict(float)
     for pieces in labels:
-        start, follows_other = 0.0, False
-        for before, piece, after in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
-            totals[piece.value] += piece.end - piece.start
-            touches = before is not None and piece.start - before.end < 0.1
-            if not (before and touches and before.value == piece.value):
-                start, follows_other = piece.start, touches
-            if (
-                follows_other
-                and after
-                and after.start - piece.end < 0.1
-                and after.value != piece.value
-            ):
-                bouts[piece.value].append(piece.end - start)
-    return any(
+        bouts = _bouts(pieces)
+        for bout in bouts:
+            totals[bout.value] += bout.end - bout.start
+        for before, bout, after in zip(bouts, bouts[1:], bouts[2:], strict=False):
+            if _touch(before, bout) and _touch(bout, after):
+                enclosed[bout.value].append(bout.end - bout.start)
+    background = max(totals.values(), default=0)
+    return background > _BACKGROUND_SHARE * sum(totals.values()) and any(
         len(lengths) >= _FEWEST_BOUTS
         and np.percentile(lengths, 90) <= _BRIEF_SECONDS
         and sum(lengths) > 0.7 * totals[value]
-        for value, lengths in bouts.items()
+        for value, lengths in enclosed.items()
+        if value > 0 and totals[value] < background
     )
+
+
+def _bouts(pieces: Sequence[Piece]) -> list[Piece]:
+    """Return ordered pieces with those that touch and have one value joined."""
+    bouts: list[Piece] = []
+    for piece in pieces:
+        if bouts and bouts[-1].value == piece.value and _touch(bouts[-1], piece):
+            bouts[-1] = bouts[-1]._replace(end=piece.end)
+        else:
+            bouts.append(piece)
+    return bouts
+
+
+def _touch(first: Piece, second: Piece) -> bool:
+    return second.start - first.end < 0.1
 
 
 def _parts(held: Inventory) -> tuple[str, ...]:
