@@ -11,7 +11,7 @@ from workbench.features.feature_set import Features
 from workbench.features.memory import Array
 from workbench.features.scene import Scene
 
-_STILL = 0.05
+_STILL = 0.1
 """Speeds below this many standing heights a second are mostly the tracker's noise."""
 _RESTING_SECONDS = (15, 100)
 
@@ -35,7 +35,7 @@ def posture(scene: Scene, parts: Sequence[str]) -> Features:
         for part in (frame.root, *frame.main)
     }
     if "head" in frame.turning:
-        turning = g.log_speed(np.abs(frame.local(frame.body.head.angular_velocity)), 2 * _STILL)
+        turning = g.log_speed(np.abs(frame.local(frame.body.head.angular_velocity)), _STILL)
         for number, axis in enumerate(("pitch", "yaw", "roll")):
             speeds[f"head movement, {axis} activity"] = turning[:, number : number + 1]
     features = with_averages(scene, held, 0.5, now=False)
@@ -64,13 +64,15 @@ def _hand_summary(scene: Scene, frame: BodyFrame) -> dict[str | tuple[str, ...],
     left, right = map(frame.offset, HANDS)
     speeds = [_activity(frame, hand) for hand in HANDS]
     higher = np.maximum(left, right)[:, 1:2]
+    apart, both = g.length(left - right), frame.known(HANDS[0]) * frame.known(HANDS[1])
     summary = {
         "hand position, higher": higher,
         "hand position, lower": np.minimum(left, right)[:, 1:2],
         "hand position, further": np.maximum(left, right)[:, 2:],
-        "hand position, apart": g.length(left - right),
+        "hand position, apart": apart,
         "hand movement, faster": np.maximum(*speeds),
         "hand movement, slower": np.minimum(*speeds),
+        "hand movement, spreading": np.tanh(3 * scene.change(apart, both)),
         "hand movement, rising": np.tanh(3 * np.add(*map(frame.velocity, HANDS))[:, 1:2]),
     }
     # People rest their hands at different heights, so measure from the lowest they lately were.
@@ -79,6 +81,6 @@ def _hand_summary(scene: Scene, frame: BodyFrame) -> dict[str | tuple[str, ...],
     for seconds in _RESTING_SECONDS:
         lowest = scene.memory.peak(depth, math.exp(-1 / (seconds * scene.rate)))
         lifts[f"hand position, above rest in {seconds} s"] = g.log_speed(
-            np.maximum(lowest - depth, 0), 0.02
+            np.maximum(lowest - depth, 0), 0.008
         )
     return with_averages(scene, summary, 0.15, 0.5, 1.5) | with_averages(scene, lifts, 0.2, 0.7)
