@@ -7,6 +7,7 @@ import onnxruntime
 import pytest
 from pythonosc.osc_message import OscMessage
 
+from tests.gestures import gesturing
 from workbench import Score, Stream, Trigger
 from workbench.live import osc
 
@@ -58,3 +59,16 @@ def test_an_event_goes_out_over_osc_with_the_time_at_which_it_happened(gestures)
     messages = [OscMessage(data) for r in readings for data in osc.answers(r, [], r.time + 100)]
     [first, *others] = [one.params for one in messages if one.address == "/workbench/event"]
     assert first[:3] == ["user", pytest.approx(104, abs=0.35), "nod"] and len(others) == 5
+
+
+def test_sparse_poses_never_put_a_report_more_than_a_second_after_its_event(gestures):
+    model, recording = gestures.models["first"], gesturing("slow", 7, rate=4)
+    events = model.events(recording)
+    assert 0.99 < (events.reported - events.time).max() <= 1
+    live = [r.event.time for r in readings_of(Stream(model), recording) if r.event]
+    assert live == pytest.approx(events.time.tolist())
+
+
+def test_text_that_the_model_does_not_read_and_any_game_event_can_be_pushed(gestures):
+    poses = {"user.head": [0, 1.6, 0], "user.looked_at": "menu", "user.event:Shut. Now": 1}
+    assert len(Stream(gestures.models["first"]).push(0, poses)) == 1

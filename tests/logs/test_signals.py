@@ -87,3 +87,8 @@ def test_a_column_that_is_not_there_or_is_nobodys_gets_a_warning():
     [found] = inspect_logs(table, mapping={"keep": ["all"]})
     assert "whose pulse is" in found.warnings[0]
     assert list(found.recordings[0].actors["bo"].channels) == ["bo pulse"]
+
+
+def test_columns_that_differ_only_in_case_stay_apart():
+    channels = read(log().assign(Mood=1.0, mood=2.0), keep="mood").channels
+    assert {name: values[0] for name, values in channels.items()} == {"Mood": 1, "mood 2": 2}

@@ -109,3 +109,53 @@ def test_a_table_of_moments_makes_an_event_attitude(gestures):
     )
     assert marks(gestures, "P4", "bows") == [(0, 20, "none"), (3, 3, "bow")]
     assert gestures.label_overview("bows").loc[0, "count bow"] == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "kind"),
+    [
+        ("0 10 none, 10 15 some, 15 20 lots, 20 20 lots, 20 30 none", "state"),
+        ("0 20 high, 20 20 low", "state"),
+        ("1 2 rest, 2 3 stroke, 3 3 stroke, 3 4 rest", "state"),
+        ("1 2 nod, 5 6 nod, 20 20 nod", "event"),
+        ("0 30 none, 1 9 bow, 20 20 bow", "event"),
+        ("0 30 none, 0 0 nod", "event"),
+    ],
+)
+def test_a_slip_among_a_states_spans_is_no_moment(gestures, tmp_path, rows, kind):
+    (tmp_path / "P4.txt").write_text(rows.replace(", ", "\n").replace(" ", "\t"))
+    report = gestures.import_labels(tmp_path / "P4.txt", attitude="new")
+    assert gestures.attitudes["new"].kind == kind
+    said = " ".join([*report.notes, *report.warnings])
+    assert (kind == "state") == ("points" in said)
+
+
+def test_points_that_do_not_say_which_event_they_are_are_refused(gestures, tmp_path):
+    (file := tmp_path / "P4.txt").write_text("4\t4\t\n8\t8\t\n")
+    with pytest.raises(InputError, match="do not say which event of gesture"):
+        gestures.import_labels(file, attitude="gesture")
+    gestures.add_attitude("bow", kind="event")
+    gestures.import_labels(file, attitude="bow")
+    assert marks(gestures, "P4", "bow") == [(4, 4, "bow"), (8, 8, "bow")]
+
+
+def test_two_events_at_one_time_are_reported_as_an_overlap(gestures, tmp_path):
+    (file := tmp_path / "P4.txt").write_text("4\t4\tnod\n4\t4\twave\n")
+    assert "overlap: 1" in " ".join(gestures.import_labels(file, attitude="gesture").notes)
+
+
+def test_the_majority_has_one_event_though_nobody_said_what_they_watched(gestures):
+    gestures.add_attitude("bow", kind="event")
+    for annotator, time in zip("abc", (5, 5.1, 5.2), strict=True):
+        gestures.label("P4", "bow", time, time, "bow", annotator=annotator)
+    assert gestures.labels("bow", annotator="majority").start.tolist() == [5]
+
+
+def test_an_event_counts_once_with_another_between_its_marks_or_within_its_span(gestures):
+    gestures.label("P4", "gesture", 0, 30, "none")
+    for annotator, time, value in (("a", 10, "nod"), ("b", 10.1, "shake"), ("c", 10.2, "nod")):
+        gestures.label("P4", "gesture", time, time, value, annotator=annotator)
+    gestures.edit("P4", "gesture", [(4, 6, "nod"), (5, 5, "wave")])
+    assert marks(gestures, "P4")[:3] == [(0, 30, "none"), (4, 6, "nod"), (5, 5, "wave")]
+    score = gestures.compare("gesture").scores["quick"]
+    assert score.counts["marked"] == 3 * len(MOMENTS) + 4

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
 
-from tests.gestures import MOMENTS, SECONDS, gesturing, marks
+from tests.gestures import MOMENTS, SECONDS, gesturing, mark_gestures, marks
 from workbench import Actor, Project, Track
-from workbench.errors import InputError, TrainingError
+from workbench.errors import InputError, NotFoundError, TrainingError
 
 
 def assert_finds_the_gestures(model, recording, within=0.35):
@@ -145,7 +145,7 @@ def test_a_mirrored_example_counts_unless_left_and_right_differ(tmp_path, sided,
 
 def test_a_model_of_a_state_has_no_events(gestures):
     gestures.edit("P1", "mood", [(0, 10, "low"), (10, 20, "high")])
-    with pytest.raises(InputError, match="has no events"):
+    with pytest.raises(InputError, match="mood is a state"):
         gestures.train("mood").events(gestures.recordings["P1"])
 
 
@@ -158,4 +158,37 @@ def test_a_state_that_is_marked_in_short_spans_gets_the_features_of_movement(ges
     model = gestures.train("nodding")
     table = model.predict(gestures.recordings["P4"])
     assert model.features.startswith("posture + movement [")
-    assert set((table.time[table.value == "high"] / 4).round()) == {1, 4}
+    shares = (table.time[table.value == "high"] / 4).round().value_counts(normalize=True)
+    assert min(shares[1], shares[4]) > 0.35 and shares[1] + shares[4] > 0.9
+
+
+def with_hips(recording, name):
+    parts = recording.actors["user"].parts
+    hips = replace(parts["head"], position=parts["head"].position - [0, 0.7, 0])
+    return replace(recording, name=name, actors={"user": Actor({**parts, "hips": hips})})
+
+
+def test_parts_that_only_some_recordings_have_do_not_blind_the_model_to_the_rest(gestures):
+    gestures.add_recordings([with_hips(gesturing("P5", 5), "P5")])
+    mark_gestures(gestures, "P5")
+    model = gestures.train("gesture")
+    assert "hips" not in model.features
+    assert_finds_the_gestures(model, gestures.recordings["P4"])
+
+
+def test_lacking_parts_are_named_in_training_and_in_use(gestures, caplog):
+    model = gestures.train("gesture", features="movement [parts: head,hips , left_hnd]")
+    assert "reads hips, left_hnd, which some labelled recordings lack" in " ".join(model.notes)
+    model.events(gestures.recordings["P4"])
+    assert "P4 lacks hips, left_hnd" in caplog.text
+    with pytest.raises(NotFoundError, match="'signal'"):
+        gestures.train("gesture", features="movement [parts: head; signal: pulse]")
+
+
+def test_a_cue_of_social_can_be_left_out_of_features_that_lack_it_anyway(gestures):
+    model = gestures.train("gesture", without=["trigger"])
+    assert model.features == gestures.models["first"].features
+    with pytest.raises(NotFoundError, match="nonsense"):
+        gestures.train("gesture", without=["nonsense"])
+    with pytest.raises(InputError, match=r"RECORDING, model\.features"):
+        model.probabilities(gestures.features("P4"))

@@ -9,6 +9,7 @@ from tests.gestures import swaying_parts
 from tests.recordings import glancing, is_looking, label_glances, track
 from workbench import Actor, Project, Recording, Stream
 from workbench.errors import InputError, NotFoundError
+from workbench.labels.attitude import scale_levels
 from workbench.live.rows import rows_of
 from workbench.motion.recording import Event
 
@@ -136,3 +137,17 @@ def test_a_scale_gives_a_graded_level_and_is_scored_by_its_error(tmp_path):
     assert scores["majority"].error > 1
     row = new.to_frame().iloc[0]
     assert Stream(model).push(0, row.drop("time"))[0].level == pytest.approx(level[0], abs=1e-3)
+
+
+def test_training_names_the_labelled_recordings_that_lack_a_signal(tmp_path):
+    project = labelled(tmp_path, with_signals)
+    assert not project.train("engagement", signals="heart_rate").notes
+    project.add_recordings([glancing("bare")])
+    label_glances(project, "bare")
+    [note] = project.train("engagement", signals=["heart_rate", "hit"]).notes
+    assert "reads heart_rate, which some labelled recordings lack (bare)" in note
+
+
+def test_a_scales_values_can_be_put_in_order_by_numbers_at_their_start():
+    assert scale_levels(["2 mid", "1: low", "3,5 high"]) == (2, 1, 3.5)
+    assert scale_levels(["mid", "1 low", "high"]) == (1, 2, 3)

@@ -43,6 +43,8 @@ def predict(options: Namespace, progress: Progress) -> str:
     model = project.models[options.model]
     check_destination(options.out)
     target = Project.open(options.on) if options.on else project
+    if options.events and options.all_values:
+        raise InputError("--all-values is for frames, so it cannot go with --events.")
     if options.events:
         table = target.events(model, progress=progress)
         write_table(table, options.out)

@@ -13,6 +13,7 @@ from workbench.features.memory import Array, ArrayMemory, Memory
 _LAG_SECONDS = 0.6
 """A model learns to peak this long after a moment, when it has seen how the gesture goes on."""
 _SMOOTHING_SECONDS, _WAIT_SECONDS, _GAP_SECONDS = 0.4, 0.14, 0.6
+_LATEST_REPORT_SECONDS = 0.999
 LOWEST_RATE = 3
 """With fewer frames a second, an event could not be reported within a second."""
 DEFAULT_THRESHOLD = 0.3
@@ -98,6 +99,11 @@ class EventPicker:
         """Return the event in one frame's row of `peaks`, which must have one."""
         time = max(frame - self.delay, 0) / rate
         return Detection(time, peaks.index(max(peaks)), max(peaks), frame)
+
+
+def time_as_reported(time: float, reported: float) -> float:
+    """Return an event's time, moved later if sparse poses held its report up beyond a second."""
+    return max(time, reported - _LATEST_REPORT_SECONDS)
 
 
 def _delays(values: Array, count: int, memory: Memory) -> list[Array]:

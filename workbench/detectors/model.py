@@ -10,14 +10,15 @@ import numpy as np
 
 from workbench import notebook_html
 from workbench.detectors.decision import Decision
-from workbench.detectors.event_picker import EventPicker
+from workbench.detectors.event_picker import EventPicker, time_as_reported
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.recipe import Recipe, Weights
 from workbench.detectors.registry import recipe_to_run, recipe_to_train
-from workbench.errors import InputError, NotFoundError, listing
+from workbench.errors import InputError, NotFoundError, listing, warn
 from workbench.features.cues import display_name
 from workbench.features.feature_set import FeatureSet
-from workbench.features.registry import feature_set
+from workbench.features.inventory import inventory_of, lacked_inputs
+from workbench.features.registry import feature_set, read_name
 from workbench.labels.attitude import SCALE, STATE, scale_levels
 from workbench.motion.recording import Recording
 from workbench.motion.resampling import TOLERANCE, frame_times
@@ -166,10 +167,10 @@ class Model:
         For a model of events, it is the lowest peak that counts as one. Otherwise it is None unless
         the attitude has exactly two values.
         """
-        return self._picker.threshold if self._picker else self.decision.threshold
+        return self.picker.threshold if self.picker else self.decision.threshold
 
     @property
-    def _picker(self) -> EventPicker | None:
+    def picker(self) -> EventPicker | None:
         """The rule that turns the probabilities into events, or None if the model has no events."""
         return EventPicker(**self.picking) if self.picking else None
 
@@ -208,6 +209,11 @@ class Model:
         Returns:
             The probabilities, [frames, values].
         """
+        if np.ndim(features) == 2 and (found := np.shape(features)[1]) != len(self.feature_names):
+            raise InputError(
+                f"{self.title} reads {len(self.feature_names)} features, and was given {found}. "
+                "Compute its own, as in project.features(RECORDING, model.features)."
+            )
         return self.features_and_recipe()[1].probabilities(self.weights, features)
 
     def features_and_recipe(self) -> tuple[FeatureSet, Recipe]:
@@ -322,10 +328,10 @@ class Model:
         """
         import pandas as pd
 
-        if not (picker := self._picker):
+        if not (picker := self.picker):
             raise InputError(
-                f"{self.attitude} is a {self.kind}, so its model has no events. Use predict, or "
-                'add an attitude with kind="event".'
+                f"{self.attitude} is a {self.kind}, so its model gives a prediction for each "
+                "frame. Only the model of an event attitude has events."
             )
         rows = []
         for person, probabilities in self._of_everyone("events", recording).items():
@@ -333,7 +339,8 @@ class Model:
                 reported = recording.time[
                     recording.time.searchsorted(frame / self.rate - TOLERANCE)
                 ]
-                rows.append((recording.name, person, time, self.values[value], height, reported))
+                when = time_as_reported(time, reported)
+                rows.append((recording.name, person, when, self.values[value], height, reported))
         return pd.DataFrame(rows, columns=list(EVENT_COLUMNS)).astype(EVENT_COLUMNS)
 
     def _of_everyone(self, method: str, recording: Recording) -> dict[str, np.ndarray]:
@@ -343,6 +350,10 @@ class Model:
                 f"Give {method} a recording, as in project.recordings[NAME] (found {recording!r})."
             )
         features, _ = self.features_and_recipe()
+        if lacked := lacked_inputs(read_name(self.features), inventory_of(recording)):
+            warn(
+                f"{recording.name} lacks {listing(lacked, 6)}, so {self.title} may do badly on it."
+            )
         return {
             person: self.probabilities(features.of(recording, self.rate, person))
             for person in recording.people

@@ -120,7 +120,7 @@ class EventScore(DetectorScore):
             text += f", and is right {self.precision:.0%} of the times that it reports one"
         alarms = f"{self.false_alarms_per_minute:.2f} false alarms a minute"
         text += f". It gives {alarms if false else 'no false alarm'}"
-        return text + (f", and reports an event {self.delay:.1f} s after it." if found else ".")
+        return text + (f", and reports events {self.delay:.1f} s late." if found else ".")
 
     def summary(self) -> dict[str, Any]:
         """Collect the scores and the numbers of events.

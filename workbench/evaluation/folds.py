@@ -57,7 +57,7 @@ class Answer(NamedTuple):
     def of(cls, model: Model, probabilities: np.ndarray) -> "Answer":
         """Return the answer that `model` gives for its `probabilities` [frames, values]."""
         levels = probabilities @ np.array(scale_levels(model.values), np.float32)
-        detections = model._picker.detections(probabilities, model.rate) if model._picker else ()
+        detections = model.picker.detections(probabilities, model.rate) if model.picker else ()
         last = probabilities[:, -1].astype(np.float32)
         return cls(model.decision(probabilities), last, levels, detections)
 

@@ -66,7 +66,7 @@ def contradicted_labels(
     values, ranked = data.attitude.values, []
     for example in data.examples:
         model = next(fold.model for fold in folds if group_of(example, by) in fold.held_out)
-        if model._picker:
+        if model.picker:
             ranked += [(one.confidence, one) for one in _contradicted_marks(model, example)]
             continue
         margin = margins(model.probabilities(example.features), model.offsets)

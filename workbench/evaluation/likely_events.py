@@ -60,7 +60,7 @@ def likely_events(
 
     `skip` has rows that start with a recording, an actor, a start and an end, to leave out.
     """
-    picker = replace(model._picker or EventPicker.at_rate(model.rate), threshold=_LOWEST_PEAK)
+    picker = replace(model.picker or EventPicker.at_rate(model.rate), threshold=_LOWEST_PEAK)
     examples = Counter((e.participant, mark.value) for e in data.examples for mark in e.events)
     candidates: dict[int, list[tuple[Example, Detection]]] = defaultdict(list)
     for example in with_progress(data.examples, "Looking for examples", progress):

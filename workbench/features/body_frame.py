@@ -16,6 +16,7 @@ from workbench.motion.recording import SHORTEST, TALLEST
 ROTATION = " rotation"
 """A list of parts has `head rotation` beside `head` if the head's rotation is tracked too."""
 HANDS = ("left_hand", "right_hand")
+TRUNK = ("hips", "torso")
 TURNING_PARTS = ("head", "torso", "hips", *HANDS)
 """The parts whose rotation is read. That of any other shows in the position of the next part."""
 HEAD_AND_HANDS = tuple(name for part in ("head", *HANDS) for name in (part, part + ROTATION))
@@ -49,7 +50,7 @@ class BodyFrame:
         self._offsets: dict[str, Array] = {}
         self.parts = [part for part in dict.fromkeys(("head", *parts)) if ROTATION not in part]
         self.turning = [part for part in TURNING_PARTS if part + ROTATION in parts]
-        self.root = next(part for part in ("hips", "torso", "head") if part in self.parts)
+        self.root = next(part for part in (*TRUNK, "head") if part in self.parts)
         self.fingers = {
             part: hand
             for part in self.parts

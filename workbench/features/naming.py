@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import unquote
 
-from workbench.errors import listing
+from workbench.errors import listing, not_found
 
 _WITHOUT = " without "
 _LISTS = ("parts", "signals", "partner", "buttons")
-_OPTIONS = re.compile(rf"(.+?) \[((?:{'|'.join(_LISTS)}): [^\[\]]*)\]")
+_OPTIONS = re.compile(rf"(.+?) \[((?:{'|'.join(_LISTS)}):[^\[\]]*)\]")
 _RESERVED = re.compile(r"[%,;\[\]]| (?=without\b)")
 
 
@@ -43,9 +43,11 @@ class FeatureName:
         lists: dict[str, tuple[str, ...]] = {}
         if found := _OPTIONS.fullmatch(base):
             base = found[1]
-            for key, _, items in (option.partition(": ") for option in found[2].split("; ")):
-                lists[key] = tuple(map(unquote, items.split(", ")))
-        [partner, *_] = lists.get("partner", [""])
+            for key, _, items in (option.strip().partition(":") for option in found[2].split(";")):
+                if key not in _LISTS:
+                    raise not_found("list in a feature set's name", key, _LISTS)
+                lists[key] = tuple(unquote(x.strip()) for x in items.split(",") if x.strip())
+        [partner, *_] = lists.get("partner") or [""]
         inputs = lists.get("parts", ()), lists.get("signals", ()), partner, "buttons" in lists
         return cls(base, *inputs, tuple(off.split(", ")) if off else ())
 

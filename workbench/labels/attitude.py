@@ -1,6 +1,7 @@
 """Attitudes: the things that are labelled, such as engagement, and the values that they take."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -39,7 +40,9 @@ class Attitude:
     def __post_init__(self) -> None:
         if isinstance(self.values, str):
             raise InputError(f"Give an attitude's values as a list (found {self.values!r}).")
-        values = tuple(checked_name("value", value) for value in self.values)
+        is_own_event = self.kind == EVENT and self.values is DEFAULT_VALUES
+        given = [self.name] if is_own_event else self.values
+        values = tuple(checked_name("value", value) for value in given)
         if self.kind not in KINDS:
             raise not_found("kind of attitude", self.kind, KINDS)
         if self.kind == EVENT:
@@ -73,9 +76,12 @@ class Attitude:
 
 
 def scale_levels(values: Sequence[str]) -> tuple[float, ...]:
-    """Return the number that each value of a scale stands for: its own, or else 1, 2, 3 and on."""
+    """Return the number that each value of a scale stands for.
+
+    That is the number that it starts with if each has its own, or else 1, 2, 3 and so on.
+    """
     with suppress(ValueError):
-        levels = tuple(float(value.replace(",", ".")) for value in values)
+        levels = tuple(float(re.split(r"[\s:=]", value)[0].replace(",", ".")) for value in values)
         if all(map(math.isfinite, levels)) and len(set(levels)) == len(levels):
             return levels
     return tuple(float(number) for number in range(1, len(values) + 1))

@@ -55,14 +55,15 @@ class MarkedEvent(NamedTuple):
 def marked_events(pieces: Sequence[Piece]) -> list[MarkedEvent]:
     """Return the events among ordered pieces. One that two annotators marked counts once."""
     kept: list[Piece] = []
-    for piece in (piece for piece in pieces if piece.value != WATCHED):
-        last = kept[-1] if kept else piece
-        is_repeat = last.value == piece.value and last.annotator != piece.annotator
-        if is_repeat and piece.start - last.end <= TOLERANCE_SECONDS:
-            kept[-1] = max(last, piece, key=lambda one: one.revision)
+    latest: dict[int, int] = {}
+    for piece in (piece for piece in _with_whole_spans(pieces) if piece.value != WATCHED):
+        last = kept[latest[piece.value]] if piece.value in latest else piece
+        if last.annotator != piece.annotator and piece.start - last.end <= TOLERANCE_SECONDS:
+            kept[latest[piece.value]] = max(last, piece, key=lambda one: one.revision)
         else:
+            latest[piece.value] = len(kept)
             kept.append(piece)
-    return [MarkedEvent.of(piece) for piece in kept]
+    return sorted(map(MarkedEvent.of, kept))
 
 
 def event_values(
@@ -80,10 +81,10 @@ def with_whole_watched(pieces: Sequence[Piece]) -> list[Piece]:
     """Return ordered pieces with each watched stretch as one, which then overlaps its events."""
     found: list[Piece] = []
     open_at, reached = None, 0.0
-    for piece in pieces:
+    for piece in _with_whole_spans(pieces):
         if piece.start - reached > _SEAM_SECONDS:
             open_at = None
-        reached = piece.end
+        reached = max(reached, piece.end)
         if piece.value != WATCHED:
             found.append(piece)
         elif open_at is not None and _is_alike(found[open_at], piece):
@@ -137,6 +138,20 @@ def majority_events(tracks: Mapping[str, Sequence[Piece]]) -> list[Piece]:
         if value != WATCHED and not (others and others[0][1] == most):
             found.append(first._replace(value=value))
     return found
+
+
+def _with_whole_spans(pieces: Sequence[Piece]) -> list[Piece]:
+    """Return ordered pieces with each marked span as one, though a moment was marked within it."""
+    whole: list[Piece] = []
+    places: dict[tuple[int, int], int] = {}
+    for piece in pieces:
+        place = places.get((piece.revision, piece.value)) if piece.value != WATCHED else None
+        if place is not None and piece.start - whole[place].end < 2 * MOMENT_SECONDS:
+            whole[place] = whole[place]._replace(end=piece.end)
+        else:
+            places[piece.revision, piece.value] = len(whole)
+            whole.append(piece)
+    return whole
 
 
 def _is_alike(first: Piece, second: Piece) -> bool:

@@ -17,6 +17,7 @@ from workbench.labels.pieces import (
     WATCHED,
     Piece,
     pieces_between,
+    shown_end,
 )
 
 Scope = Literal["all", "own", "blind", "watched"]
@@ -129,7 +130,8 @@ class History:
                 self._origins[entry.step] = entry.origin
             self._steps[entry.step].append(entry.edit)
             self.annotators.add(entry.edit.annotator)
-            if entry.edit.scope == "watched":
+            is_moment = shown_end(entry.edit.start, entry.edit.end) == entry.edit.start
+            if is_moment or entry.edit.scope == "watched":
                 self._of_events.add(entry.edit.attitude)
             self._edits[entry.edit.attitude][entry.edit.subject].append(entry)
         elif entry.action != "edit" and entry.step in self._steps:

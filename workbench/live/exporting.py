@@ -13,6 +13,7 @@ from workbench.detectors.model import Model
 from workbench.errors import listing
 from workbench.features.cues import display_name
 from workbench.features.onnx_step import features_step
+from workbench.features.scene import USER
 from workbench.features.tracing import NotExportable
 from workbench.live.detector import MAX_BYTES, Detector
 from workbench.live.engine_operators import operators_unity_lacks
@@ -23,7 +24,7 @@ from workbench.motion.axes import Axes
 from workbench.motion.recording import Recording
 
 TOLERANCE = 1e-3
-_FRAMES_CHECKED = 6000
+_FRAMES_CHECKED, _LARGE = 6000, 1e5
 _BEYOND_ROUNDING = 0.01
 """A model that relies on a nearly constant feature magnifies 32-bit rounding, up to this much."""
 _ROUNDING_SHARE = 0.002
@@ -154,6 +155,9 @@ def trace_of(export: CheckedExport) -> bytes:
 def _diagnosis(model: Model, poses: np.ndarray) -> str:
     """Return advice that names the features, or else the recipe, that export got wrong."""
     features = model.features_and_recipe()[0]
+    largest = dict(zip(features.columns, np.abs(poses).max(axis=0), strict=False))
+    if large := [name for name in features.signals if largest.get(f"{USER}.{name}", 0) > _LARGE]:
+        return f"The values of {listing(large)} are too large for 32-bit numbers. Scale them down."
     session = onnxruntime.InferenceSession(features_step(features, model.rate).SerializeToString())
     state, rows = np.zeros(session.get_inputs()[1].shape, np.float32), []
     for row in poses[:, : len(features.columns)].astype(np.float32):
@@ -163,7 +167,7 @@ def _diagnosis(model: Model, poses: np.ndarray) -> str:
     close = np.isclose(rows, batch, rtol=0.01, atol=0.01 * batch.std(axis=0) + 1e-3)
     shares = zip(features.names, close.mean(axis=0), strict=True)
     if named := [repr(display_name(name)) for name, share in shares if share < 0.9]:
-        advice = "a feature may remember only through scene.average and scene.change."
+        advice = "a feature may remember only through the scene's methods, such as scene.average."
         return f"Look at {listing(named)}: {advice}"
     if model.learner:
         return "It depends on differences that 32-bit numbers lose. Try a simpler model."

@@ -47,8 +47,8 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
         raise NotExportable(f"{refusal}: {traced.faults[0]}.")
 
     further = {}
-    if model._picker:
-        further["event"] = model._picker.peaks(traced, memory)
+    if model.picker:
+        further["event"] = model.picker.peaks(traced, memory)
     elif model.kind == SCALE:
         further["level"] = traced @ np.array(scale_levels(model.values))[:, None]
     graph = memory.graph(len(columns), {"probability": traced}, **further)

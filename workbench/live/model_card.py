@@ -55,7 +55,7 @@ def model_card(
         "poses": f"{len(detector.columns)} numbers, zeros where unknown: {', '.join(inputs)}",
         "state_in": f"{detector.fresh_state().shape[1]} numbers: zeros, then the last state_out",
         "probability": ", ".join(model.values),
-        "Answer": "the output event, below" if model._picker else cut,
+        "Answer": "the output event, below" if model.picker else cut,
         **_further_calling(model, detector),
         "Checked": f"within {export.worst:.1e} of the project, on {export.frames:,} frames",
     }
@@ -87,10 +87,11 @@ def model_card(
 def _further_calling(model: Model, detector: Detector) -> dict[str, str]:
     """Return what a caller must know of events, a scale, signals and a partner, by heading."""
     facts = {}
-    if model._picker:
+    if model.picker:
         facts["event"] = (
-            "a number for each value, all 0 except on a frame that reports an event. That event's "
-            f"is then its probability, and it happened {model._picker.delay / model.rate:.2f} s ago"
+            "a number for each value, all 0 except on a frame that reports an event. There the "
+            "event's number is its probability, and it happened "
+            f"{model.picker.delay / model.rate:.2f} s ago"
         )
     if model.kind == SCALE:
         levels = scale_levels(model.values)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbench.characters.attention import GazeStyle, checked_style
+from workbench.detectors.event_picker import time_as_reported
 from workbench.detectors.model import Model
 from workbench.errors import InputError
 from workbench.features.poses import possible_partners
@@ -23,7 +24,13 @@ from workbench.live.trigger_evaluator import Reading, StreamEvent, TriggerEvalua
 from workbench.motion.axes import axes_named
 from workbench.motion.recording import CHARACTER
 from workbench.motion.resampling import MAX_GAP_SECONDS, TOLERANCE
-from workbench.motion.signals import GAZE, split_text_channel, text_channel
+from workbench.motion.signals import (
+    EVENT_PREFIX,
+    GAZE,
+    channel_name,
+    split_text_channel,
+    text_channel,
+)
 from workbench.motion.track import POSE_FIELDS
 
 MAX_PEOPLE = 32
@@ -190,9 +197,12 @@ class Stream:
         return self._advance(actor, time)
 
     def _with_texts_as_channels(self, poses: Any) -> Any:
-        """Return `poses` with the text of each of the model's text channels as a channel of 1."""
+        """Return `poses` with each text as a channel of 1, and events under their channels' names.
+
+        Text that the model does not read is left out.
+        """
         texts = {name for name, text in map(split_text_channel, self.detector.signals) if text}
-        if not (texts and hasattr(poses, "items")):
+        if not hasattr(poses, "items"):
             return poses
         converted = {}
         for key, value in poses.items():
@@ -200,8 +210,15 @@ class Stream:
             if name in texts:
                 text = value if isinstance(value, str) else ""
                 key, value = f"{actor}.{text_channel(name, text.strip())}", 1.0
+            elif name.startswith(EVENT_PREFIX):
+                key = f"{actor}.{channel_name(name)}"
+            elif isinstance(value, str) and self._is_unread_channel(name):
+                continue
             converted[key] = value
         return converted
+
+    def _is_unread_channel(self, name: str) -> bool:
+        return bool(name) and "." not in name and name not in self._columns_of[USER]
 
     def _add(self, actor: str, time: float, row: Row) -> None:
         """Keep an actor's row, without running the model on it yet."""
@@ -270,9 +287,9 @@ class Stream:
             since, value, height, _ = detector.picker.detection(
                 frame, further[0][0].tolist(), detector.rate
             )
-            event = StreamEvent(
-                origin + since, detector.values[value], height, person.buffer.latest
-            )
+            reported = person.buffer.latest
+            when = time_as_reported(origin + since, reported)
+            event = StreamEvent(when, detector.values[value], height, reported)
         return person.evaluator.read(time, probabilities[0].tolist(), answer, "head" in user, event)
 
     def _partner_at(self, actor: str, time: float, head: Numbers | None) -> dict[str, Numbers]:

@@ -222,7 +222,8 @@ def _report_problems(
         )
     if unused := unused_columns(log, mapping):
         advice = "Columns are named ACTOR.PART.px and so on, or ACTOR.CHANNEL. " * log.plain
-        advice += "To use any as signals, give --keep with their names, or with all."
+        advice += "To use any as signals, give --keep with their names"
+        advice += "." if "all" in (mapping.keep or ()) else ", or with all."
         findings.note(f"Left out of {log.path.name}: {listing(unused)}. {advice}")
 
 

@@ -23,6 +23,7 @@ from workbench.evaluation.explaining import RoomCheck
 from workbench.evaluation.learning_curve import LearningCurve
 from workbench.evaluation.parallel import Workers
 from workbench.evaluation.scoring import DetectorScore
+from workbench.features.inventory import combined
 from workbench.features.registry import feature_set
 from workbench.formats.files import PathLike, check_output_path
 from workbench.labels.attitude import DEFAULT_VALUES, STATE, Attitude
@@ -51,12 +52,11 @@ from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.feature_choice import (
     asked_features,
     chosen_features,
-    signal_choices,
     with_tracked_parts,
 )
-from workbench.project.modelling.feature_inputs import missing_input
+from workbench.project.modelling.feature_inputs import missing_input, signal_choices
 from workbench.project.modelling.feature_table import feature_table
-from workbench.project.modelling.inventory import combined, inventories
+from workbench.project.modelling.inventory import inventories
 from workbench.project.modelling.models import saved_model
 from workbench.project.modelling.triggers import preview_rules
 from workbench.project.plurals import counted
@@ -376,7 +376,8 @@ class Project:
             name: The attitude's name.
             values: The values that its labels can have. A model's `probability` is of the last.
             kind: `state` for something that lasts, `scale` for a state whose values are in order,
-                or `event` for gestures. An event attitude also gets the first value `none`.
+                or `event` for gestures. An event attitude also gets the first value `none`. With no
+                `values`, its one event has the attitude's name.
             sided: Whether left and right differ, as between "swipe left" and "swipe right".
                 Otherwise a model of movement also learns from each example's mirror image.
 
@@ -402,8 +403,9 @@ class Project:
             name: Its new name, if that changes.
             values: All its values, if any change. A value can be renamed in its position or added
                 at the end, but not moved or removed.
-            kind: `state` or `scale`, to change from one to the other.
-            sided: Whether left and right differ, if that changes.
+            kind: `state` or `scale`, to change from one to the other. A scale's order is that of
+                its values, unless each starts with a number, as in `2 mid`.
+            sided: Whether left and right differ, if that changes. See `add_attitude`.
         """
         key, old = self.attitudes.find(attitude)
         changes: dict[str, Any] = {"name": name, "values": values, "kind": kind, "sided": sided}
@@ -1047,11 +1049,11 @@ class Project:
     def features(
         self, recording: str, features: str = "social", *, actor: str | None = None
     ) -> np.ndarray:
-        """Return the features that a model sees of one person.
+        """Return one person's features.
 
         Args:
             recording: The recording's name.
-            features: The name of the feature set.
+            features: The name of the feature set. Give a model's `features` for what it sees.
             actor: The person, if the recording has several.
 
         Returns:
@@ -1070,11 +1072,11 @@ class Project:
         recordings: str | Sequence[str] | None = None,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """Tabulate the features that a model sees, with the labels, for your own analysis.
+        """Tabulate features with the labels, for your own analysis.
 
         Args:
             attitude: The attitude whose labels to give. Without one, there is no `label`.
-            features: The name of the feature set.
+            features: The name of the feature set, or `auto` for the one that `train` would choose.
             recordings: One or more recordings' names. By default, all that can be read.
             progress: Receives progress reports.
 

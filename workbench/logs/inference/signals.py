@@ -1,6 +1,8 @@
 """Turns a mapping's `keep` into the channels and the eye gaze that it stands for."""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain, count
 
 import numpy as np
 
@@ -70,12 +72,7 @@ def with_kept_signals(
     channels, unowned = dict(mapping.channels or {}), []
     for key in keys[:MAX_KEPT]:
         if who := _owner(log, mapping, key):
-            names = (
-                f"{who}.{channel_name(text.replace('=', ' '))}" for text in (log.keys[key][1], key)
-            )
-            channels[
-                next((name for name in names if name not in channels), f"{who}.{len(channels)}")
-            ] = key
+            channels[_free_name(who, (log.keys[key][1], key), channels)] = key
         else:
             unowned.append(key)
     if unowned:
@@ -84,6 +81,14 @@ def with_kept_signals(
             "In a mapping, name it under channels as PERSON.NAME."
         )
     return replace(mapping, channels=channels)
+
+
+def _free_name(who: str, wanted: tuple[str, str], taken: Iterable[str]) -> str:
+    """Return `ACTOR.CHANNEL` for the first wanted name that is not taken, in any case."""
+    folded = {name.casefold() for name in taken}
+    texts = chain(wanted, (f"{wanted[0][:50]} {number}" for number in count(2)))
+    names = (f"{who}.{channel_name(text.replace('=', ' '))}" for text in texts)
+    return next(name for name in names if name.casefold() not in folded)
 
 
 def _as_gaze(log: Log, vector: LogVector, mapping: LogMapping) -> GazeMapping | None:

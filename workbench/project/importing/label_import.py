@@ -10,7 +10,7 @@ from workbench.errors import InputError, case_warnings, listing
 from workbench.labels.attitude import EVENT, NONE, Attitude, attitude_from_labels, distinct_values
 from workbench.labels.events import with_whole_watched
 from workbench.labels.history import Edit, History, Subject
-from workbench.labels.pieces import WATCHED, pieces_between, shown_end
+from workbench.labels.pieces import WATCHED, held_end, pieces_between, shown_end
 from workbench.labels.spans import Span, event_attitudes
 from workbench.motion.recording import choose_person
 from workbench.project.importing.import_report import ImportReport
@@ -78,7 +78,10 @@ def checked_spans(
             attitudes[name] = attitude_from_labels(name, labelled)
     for span in spans:
         if span.start == span.end:
-            check_moment(attitudes[span.attitude], span.value)
+            try:
+                check_moment(attitudes[span.attitude], span.value)
+            except InputError as error:
+                raise InputError(f"At {span.start:g} s of {span.recording}: {error}") from None
     notes = [*_misspelling_notes(list(values), list(existing))]
     notes += _timing_notes(spans, listings, of_events)
     if unwatched := [n for n in sorted(of_events) if NONE not in map(str.casefold, values[n])]:
@@ -280,9 +283,14 @@ def _timing_notes(
         track = span.recording, span.actor, span.attitude, span.annotator
         if span.start < reached.get(track, 0):
             overlapping.append(span.recording)
-        reached[track] = max(reached.get(track, 0), span.end)
+        reached[track] = max(reached.get(track, 0), held_end(span.start, span.end))
     if overlapping:
         yield (
             f"Spans that overlap: {len(overlapping)}, in {listing(sorted(set(overlapping)))}. "
             "The later row is in force."
         )
+        if any(span.value.casefold() == NONE and span.attitude not in of_events for span in spans):
+            yield (
+                "If these are gestures in watched time, undo the import, add an attitude of the "
+                "kind event, and import them into that."
+            )

@@ -1,9 +1,11 @@
 """Decides which attitudes and values a file's tiers stand for, where it does not say."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from statistics import median
 
 from workbench.errors import InputError, listing
 from workbench.formats.annotations.span_table import is_behaviours
@@ -21,6 +23,7 @@ _PRESENT = "yes"
 """The value for a span that only says that something happened."""
 _MAX_VALUE_LENGTH = 60
 _MAX_ATTITUDES = 200
+_LONGEST_GESTURE_SECONDS = 3
 
 
 def attitudes_that_fit(tiers: list[Tier], known: Mapping[str, Attitude]) -> tuple[list[str], bool]:
@@ -76,9 +79,8 @@ def with_moments(
 ) -> list[Tier]:
     """Return the tiers with points only where they can be moments, and note what became of others.
 
-    A new attitude keeps its points, and so is one of events, unless it is mostly spans with none
-    that says `none`. There, points with a text of their own go to a second attitude, and the rest
-    are taken as slips.
+    A new attitude keeps its points, and so is one of events, unless its spans are those of a state.
+    There, points with a text of their own go to a second attitude, and the rest are taken as slips.
     """
     marks: dict[str, list[Mark]] = defaultdict(list)
     for tier in tiers:
@@ -88,8 +90,7 @@ def with_moments(
         name: [m.text.casefold() for m in own if m.end > m.start] for name, own in marks.items()
     }
     for name, own in marks.items():
-        of_events = NONE in spans[name] or 2 * len(spans[name]) <= len(own)
-        kinds.setdefault(name, EVENT if of_events else "")
+        kinds.setdefault(name, "" if _is_of_a_state(own) else EVENT)
     result, lost = [], 0
     for tier in tiers:
         name = (tier.attitude or "").casefold()
@@ -111,6 +112,25 @@ def with_moments(
             f"events: {lost}."
         )
     return [tier for tier in result if tier.marks]
+
+
+def _is_of_a_state(marks: list[Mark]) -> bool:
+    """Return whether marks are mostly spans, and those are long or follow one another closely.
+
+    A point within a span of `none` is a moment in watched time, so such marks are never a state's.
+    """
+    points = sorted(mark.start for mark in marks if mark.end == mark.start)
+    spans = [mark for mark in marks if mark.end > mark.start]
+    watched = [span for span in spans if span.text.casefold() == NONE]
+    if any(bisect_right(points, span.start) < bisect_left(points, span.end) for span in watched):
+        return False
+    valued = [span for span in spans if span.text.casefold() != NONE]
+    if len(valued) < max(len(points), 1):
+        return False
+    ends = {span.end for span in spans}
+    return median(span.end - span.start for span in valued) > _LONGEST_GESTURE_SECONDS or (
+        2 * sum(span.start in ends for span in valued) >= len(valued)
+    )
 
 
 def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str]) -> list[Tier]:
@@ -136,6 +156,11 @@ def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str
         if tier.exact:
             marks = tier.marks
         elif free or not own:
+            if attitude and attitude.kind == EVENT and len(attitude.values) > 2:
+                raise InputError(
+                    f"The labels in {tier.name} do not say which event of {attitude.name} each is "
+                    f"({listing(attitude.values[1:])}). Give each its event's name as its text."
+                )
             value = attitude.values[-1] if attitude else _value_without_text(tier)
             marks = tuple(mark._replace(text=value) for mark in tier.marks)
             with_free_text += [tier.attitude] * free

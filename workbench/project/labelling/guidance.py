@@ -91,8 +91,8 @@ def propose(stores: Stores, model: Model, subject: Subject) -> "pd.DataFrame":
     example = make_example(
         stores, recording, subject, model.features_and_recipe()[0], pieces, test_set, model.kind
     )
-    if model._picker:
-        found = unwatched_detections(model, model._picker, example)
+    if model.picker:
+        found = unwatched_detections(model, model.picker, example)
         rows = [(t, t, model.values[value], p, p < _DOUBTFUL_PEAK) for t, value, p, _ in found]
         return as_frame(rows, Proposal._fields)
     free = example.tracked & (example.values == UNLABELLED)

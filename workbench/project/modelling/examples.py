@@ -9,6 +9,7 @@ import numpy as np
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.errors import DamagedRecording, not_found
 from workbench.features.feature_set import FeatureSet
+from workbench.features.inventory import inventory_of
 from workbench.features.registry import feature_set
 from workbench.labels.agreement import MAJORITY
 from workbench.labels.attitude import EVENT, STATE, Attitude
@@ -46,6 +47,7 @@ def tracked_features(
 
     def compute() -> TrackedFeatures:
         recording = read.result() if read else stores.recordings.motion(listing)
+        stores.inventories[listing.digest] = inventory_of(recording)
         computed = features.of(recording, stores.rate, actor)
         computed.flags.writeable = False
         return computed, head_tracked(recording, actor, stores.rate)
@@ -124,9 +126,8 @@ def training_set(
             listing, pieces = listings[subject.recording], labels.get(subject, [])
             hidden = test_set.get(subject, [])
             try:
-                tracked_features(stores, listing, subject.actor, features, read)
                 example = make_example(
-                    stores, listing, subject, features, pieces, hidden, definition.kind
+                    stores, listing, subject, features, pieces, hidden, definition.kind, read
                 )
                 examples.append(example)
             except DamagedRecording as error:
@@ -162,13 +163,14 @@ def make_example(
     pieces: list[Piece],
     hidden: Sequence[Piece] = (),
     kind: str = STATE,
+    read: Future[Recording] | None = None,
 ) -> Example:
     """Return a person's features with the label that `pieces` give to each frame.
 
     The frames within the `hidden` pieces count as neither labelled nor tracked. `kind` is the
-    attitude's.
+    attitude's, and `read` is as in `tracked_features`.
     """
-    computed, tracked = tracked_features(stores, listing, subject.actor, features)
+    computed, tracked = tracked_features(stores, listing, subject.actor, features, read)
     times = np.arange(len(computed)) / stores.rate
     corrections = np.zeros(len(times), dtype=np.int32)
     for piece in pieces:

@@ -38,7 +38,7 @@ def explain_answer(
         with suppress(DamagedRecording):
             sampled.append(person_features(stores, listing.name, listing.people[0], model.features))
     mean = np.mean([one.mean(axis=0) for one in sampled or [features]], axis=0)
-    lag = model._picker.lag if model._picker else 0
+    lag = model.picker.lag if model.picker else 0
     frame = min(round(time * stores.rate) + lag, len(features) - 1)
     answer, pushes = explaining.cue_effects(model, features, frame, mean)
     return as_frame(pushes, explaining.CueEffect._fields).assign(answer=model.values[answer])

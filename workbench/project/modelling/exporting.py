@@ -73,7 +73,7 @@ def _label_facts(stores: Stores, model: Model) -> dict[str, str]:
         return f"{sum(piece.end - piece.start for piece in chosen) / total:.0%}"
 
     shares = [f"{v} {share(p for p in pieces if p.value == n)}" for n, v in enumerate(model.values)]
-    if model._picker:
+    if model.picker:
         counts = Counter(event.value for track in labels.values() for event in marked_events(track))
         shares = [f"{value} {counts[n]} times" for n, value in enumerate(model.values) if n]
     facts = {"Values": ", ".join(shares)}

@@ -1,38 +1,38 @@
 """Chooses the features that suit an attitude and its recordings, and fills in what they read."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from workbench.detectors.external.recipes import SCIKIT_LEARN
 from workbench.detectors.quick import QUICK
 from workbench.detectors.recipe import Recipe
-from workbench.errors import InputError, not_found
-from workbench.features.body_frame import HANDS, ROTATION, TURNING_PARTS
+from workbench.errors import InputError
+from workbench.features.body_frame import HANDS, ROTATION, TRUNK, TURNING_PARTS
 from workbench.features.cues import cues_of
+from workbench.features.inventory import Inventory, combined
 from workbench.features.mirroring import other_side
 from workbench.features.naming import FeatureName
 from workbench.features.poses import NEAREST, supplies_channel
-from workbench.features.registry import feature_set, feature_set_names, read_name, reads_parts
+from workbench.features.registry import (
+    feature_set,
+    feature_set_names,
+    name_without,
+    read_name,
+    reads_parts,
+)
 from workbench.features.scene import PARTNER
 from workbench.labels.attitude import EVENT, STATE
+from workbench.labels.bouts import has_brief_value
 from workbench.labels.pieces import Piece
 from workbench.motion.recording import CHARACTER
-from workbench.motion.signals import EVENT_PREFIX, split_text_channel
 from workbench.project.modelling.examples import NO_ATTITUDE, training_labels
-from workbench.project.modelling.inventory import (
-    Inventory,
-    combined,
-    inventories,
-    sampled_inventories,
-)
+from workbench.project.modelling.feature_inputs import checked_partner, checked_signals
+from workbench.project.modelling.inventory import sampled_inventories
 from workbench.project.storage.stores import Stores
 
 AUTOMATIC = "auto"
-MAX_PARTS, MAX_SIGNALS = 100, 128
-_BRIEF_SECONDS, _FEWEST_BOUTS, _BACKGROUND_SHARE = 2.5, 3, 0.6
+MAX_PARTS = 100
 _GRIPS = ("grip", *(hand.replace("hand", "grip") for hand in HANDS))
 
 
@@ -70,15 +70,15 @@ def chosen_features(
     sample = sampled_inventories(stores, [listings[n] for n in sorted(labelled or listings)])
     held, asked = combined(sample), asked_features(features, recipe)
 
-    name = replace(asked, signals=_checked_signals(stores, asked.signals), off=())
+    name = replace(asked, signals=checked_signals(stores, asked.signals), off=())
     if is_automatic(asked):
         suited = read_name(recipe.features)
         if _may_choose(recipe, definition.kind):
             suited = _suited(definition.kind, sample, labels.values(), asked.partner)
         name = replace(name, base=suited.base, partner=asked.partner or suited.partner)
-    name = replace(name, partner=_checked_partner(stores, name.partner))
+    name = replace(name, partner=checked_partner(stores, name.partner))
     if reads_parts(name) and not name.parts:
-        name = replace(name, parts=_parts(held))
+        name = replace(name, parts=_parts(sample))
     has_grips = any(supplies_channel(own, grip) for own in held.signals for grip in _GRIPS)
     if has_grips and _reads_triggers(name):
         name = replace(name, grips=True)
@@ -93,24 +93,20 @@ def chosen_features(
     return str(replace(name, off=tuple(cue for cue in asked.off if cue in known)))
 
 
+def cues_to_switch_off(asked: FeatureName, chosen: str, without: str | Sequence[str]) -> list[str]:
+    """Return the cues in `without`, less any of `social` that training chose not to read anyway."""
+    cues = list(read_name(name_without(AUTOMATIC, without)).off)
+    if not (cues and is_automatic(asked)):
+        return cues
+    unread = cues_of(feature_set("social").names).keys() - cues_of(feature_set(chosen).names).keys()
+    return [cue for cue in cues if cue not in unread]
+
+
 def with_tracked_parts(stores: Stores, features: str, attitude: str | None = None) -> str:
     """Return a name as training would complete it, unless it is a whole name already."""
     name = read_name(str(features))
     is_open = is_automatic(name) or (reads_parts(name) and not name.parts)
     return chosen_features(stores, attitude, features) if is_open else features
-
-
-def signal_choices(signals: Iterable[str]) -> list[str]:
-    """Return the names by which signals are chosen, where one stands for a whole text channel."""
-    names = {split_text_channel(signal)[0] for signal in signals}
-    return sorted(names, key=lambda name: (name.startswith(EVENT_PREFIX), name.casefold()))
-
-
-def partner_choices(stores: Stores) -> list[str]:
-    """Return `nearest` and the people who share a recording with another, if there are any."""
-    people = [listing.people for listing in stores.recordings.listings().values()]
-    names = sorted({name for names in people if len(names) > 1 for name in names})
-    return list(dict.fromkeys([NEAREST, *names])) if names else []
 
 
 def _may_choose(recipe: Recipe, kind: str) -> bool:
@@ -128,56 +124,30 @@ def _suited(
         return FeatureName("movement + social" if partner else "movement")
     with_character = 2 * sum(CHARACTER in one.actors for one in sample) >= len(sample)
     with_others = 2 * sum(len(one.actors - {CHARACTER}) > 1 for one in sample) >= len(sample)
-    gestures = ["movement"] * (kind == STATE and _has_brief_value(labels))
+    gestures = ["movement"] * (kind == STATE and has_brief_value(labels))
     if not (partner or with_character or with_others):
         return FeatureName(" + ".join(["posture", *gestures]))
-    has_limbs = any(p.removesuffix(ROTATION) not in TURNING_PARTS for p in combined(sample).parts)
+    has_limbs = any(p.removesuffix(ROTATION) not in TURNING_PARTS for p in _usual_parts(sample))
     bases = ["social", *["posture"] * has_limbs, *gestures]
     return FeatureName(" + ".join(bases), partner="" if with_character else NEAREST)
 
 
-def _has_brief_value(labels: Iterable[list[Piece]]) -> bool:
-    """Return whether one value fills most of the time, and another comes only in short bouts.
+def _usual_parts(sample: Sequence[Inventory]) -> set[str]:
+    """Return the parts that most recordings have, with their twins, so that mirror images count.
 
-    The first value is never the one to detect, so short pauses in it do not count.
+    All other parts are measured from the trunk, so that is read only if every recording has it.
     """
-    enclosed: dict[int, list[float]] = defaultdict(list)
-    totals: dict[int, float] = defaultdict(float)
-    for pieces in labels:
-        bouts = _bouts(pieces)
-        for bout in bouts:
-            totals[bout.value] += bout.end - bout.start
-        for before, bout, after in zip(bouts, bouts[1:], bouts[2:], strict=False):
-            if _touch(before, bout) and _touch(bout, after):
-                enclosed[bout.value].append(bout.end - bout.start)
-    background = max(totals.values(), default=0)
-    return background > _BACKGROUND_SHARE * sum(totals.values()) and any(
-        len(lengths) >= _FEWEST_BOUTS
-        and np.percentile(lengths, 90) <= _BRIEF_SECONDS
-        and sum(lengths) > 0.7 * totals[value]
-        for value, lengths in enclosed.items()
-        if value > 0 and totals[value] < background
-    )
+    counts = Counter(part for one in sample for part in {*one.parts, *map(other_side, one.parts)})
+    return {"head"} | {
+        part
+        for part, count in counts.items()
+        if count >= len(sample) * (1 if part.removesuffix(ROTATION) in TRUNK else 0.5)
+    }
 
 
-def _bouts(pieces: Sequence[Piece]) -> list[Piece]:
-    """Return ordered pieces with those that touch and have one value joined."""
-    bouts: list[Piece] = []
-    for piece in pieces:
-        if bouts and bouts[-1].value == piece.value and _touch(bouts[-1], piece):
-            bouts[-1] = bouts[-1]._replace(end=piece.end)
-        else:
-            bouts.append(piece)
-    return bouts
-
-
-def _touch(first: Piece, second: Piece) -> bool:
-    return second.start - first.end < 0.1
-
-
-def _parts(held: Inventory) -> tuple[str, ...]:
-    """Return the parts to read, with the twin of each, so that mirrored examples can count."""
-    parts = sorted({"head", *held.parts, *map(other_side, held.parts)})
+def _parts(sample: Sequence[Inventory]) -> tuple[str, ...]:
+    """Return the parts to read, or raise if they are too many."""
+    parts = sorted(_usual_parts(sample))
     if (count := sum(not part.endswith(ROTATION) for part in parts)) > MAX_PARTS:
         raise InputError(
             f"These recordings have {count} parts, and features read up to {MAX_PARTS}. Name the "
@@ -190,38 +160,3 @@ def _reads_triggers(name: FeatureName) -> bool:
     """Return whether a set is a built-in one that reads triggers."""
     is_registered = name.base in feature_set_names() and len(name.bases) > 1
     return not is_registered and not {"social", "derived", "raw"}.isdisjoint(name.bases)
-
-
-def _checked_partner(stores: Stores, partner: str) -> str:
-    """Return a partner as a feature set's name has it, or raise if no recording has that actor."""
-    if partner and partner not in (known := [CHARACTER, *partner_choices(stores)]):
-        raise not_found("partner", partner, known)
-    return "" if partner == CHARACTER else partner
-
-
-def _checked_signals(stores: Stores, wanted: Sequence[str]) -> tuple[str, ...]:
-    """Return the signals that these names stand for, or raise if no recording has one of them."""
-    if not wanted:
-        return ()
-    held = combined(inventories(stores, stores.recordings.listings().values())).signals
-    found: set[str] = set()
-    for name in wanted:
-        spellings = [f"{prefix}{name}".strip().casefold() for prefix in ("", EVENT_PREFIX)]
-        for spelling in (*spellings, spellings[0].partition(".")[2]):
-            if own := {s for s in held if spelling in (s.casefold(), _channel_of(s))}:
-                found |= own
-                break
-        else:
-            raise not_found("signal", name, signal_choices(held), most=20)
-    # Channels are read whatever their case, so one spelling of each is enough.
-    signals = tuple({signal.casefold(): signal for signal in sorted(found)}.values())
-    if len(signals) > MAX_SIGNALS:
-        raise InputError(
-            f"These are {len(signals)} signals, counting each text of a text channel, and a model "
-            f"takes up to {MAX_SIGNALS}. Choose fewer."
-        )
-    return signals
-
-
-def _channel_of(signal: str) -> str:
-    return split_text_channel(signal)[0].casefold()

@@ -1,13 +1,20 @@
-"""Checks that the channels and body parts which a user's features read are in some recording."""
+"""Lists the signals and partners that features can read, and checks that recordings have them."""
 
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from workbench.errors import DamagedRecording, InputError, not_found
+from workbench.errors import DamagedRecording, InputError, listing, not_found
 from workbench.features.feature_set import FeatureSet
-from workbench.features.poses import supplies_channel
-from workbench.features.registry import user_columns
+from workbench.features.inventory import combined, lacked_inputs
+from workbench.features.poses import NEAREST, supplies_channel
+from workbench.features.registry import read_name, user_columns
 from workbench.features.scene import USER
+from workbench.motion.recording import CHARACTER
+from workbench.motion.signals import EVENT_PREFIX, channel_name, split_text_channel
+from workbench.project.modelling.inventory import inventories
 from workbench.project.storage.stores import Stores
+
+MAX_SIGNALS = 128
 
 
 def check_inputs(stores: Stores, features: FeatureSet) -> None:
@@ -24,11 +31,11 @@ def missing_input(stores: Stores, features: FeatureSet) -> str:
         for role, name, *field in (column.split(".") for column in user_columns(features))
     }
     is_any_read = False
-    for listing in stores.recordings.listings().values():
+    for listed in stores.recordings.listings().values():
         if not missing:
             return ""
         with suppress(DamagedRecording):
-            recording, is_any_read = stores.recordings.motion(listing), True
+            recording, is_any_read = stores.recordings.motion(listed), True
             for role, kind, name in list(missing):
                 names = recording.people if role == USER else {role} & recording.actors.keys()
                 actors = [recording.actors[actor] for actor in names]
@@ -42,3 +49,75 @@ def missing_input(stores: Stores, features: FeatureSet) -> str:
     (role, kind, name), present = next(iter(missing.items()))
     advice = not_found(f"{kind} of the {role}", name, sorted(present), most=20)
     return f"The features {features.name!r} read something that no recording has. {advice}"
+
+
+def signal_choices(signals: Iterable[str]) -> list[str]:
+    """Return the names by which signals are chosen, where one stands for a whole text channel."""
+    names = {split_text_channel(signal)[0] for signal in signals}
+    return sorted(names, key=lambda name: (name.startswith(EVENT_PREFIX), name.casefold()))
+
+
+def partner_choices(stores: Stores) -> list[str]:
+    """Return `nearest` and the people who share a recording with another, if there are any."""
+    people = [listed.people for listed in stores.recordings.listings().values()]
+    names = sorted({name for names in people if len(names) > 1 for name in names})
+    return list(dict.fromkeys([NEAREST, *names])) if names else []
+
+
+def checked_partner(stores: Stores, partner: str) -> str:
+    """Return a partner as a feature set's name has it, or raise if no recording has that actor."""
+    if partner and partner not in (known := [CHARACTER, *partner_choices(stores)]):
+        if partner == NEAREST:
+            raise InputError("No recording has two people, so nobody has a nearest partner.")
+        raise not_found("partner", partner, known)
+    return "" if partner == CHARACTER else partner
+
+
+def checked_signals(stores: Stores, wanted: Sequence[str]) -> tuple[str, ...]:
+    """Return the signals that these names stand for, or raise if no recording has one of them."""
+    if not wanted:
+        return ()
+    each = list(inventories(stores, stores.recordings.listings().values()))
+    held = combined(each).signals
+    found: set[str] = set()
+    for name in wanted:
+        for typed in (name, EVENT_PREFIX + name, name.partition(".")[2]):
+            spelling = channel_name(typed).casefold()
+            if own := {s for s in held if spelling in (s.casefold(), _channel_of(s))}:
+                found |= own
+                break
+        else:
+            raise not_found("signal", name, signal_choices(held), most=20)
+    # Channels are read whatever their case, so one spelling of each is enough.
+    for both in (found & one.signals for one in each):
+        if alike := sorted(s for s in both if sum(s.lower() == t.lower() for t in both) > 1):
+            raise InputError(f"The signals {listing(alike)} differ only in case. Rename one.")
+    signals = tuple({signal.casefold(): signal for signal in sorted(found)}.values())
+    if len(signals) > MAX_SIGNALS:
+        raise InputError(
+            f"These are {len(signals)} signals, counting each text of a text channel, and a model "
+            f"takes up to {MAX_SIGNALS}. Choose fewer."
+        )
+    return signals
+
+
+def _channel_of(signal: str) -> str:
+    return split_text_channel(signal)[0].casefold()
+
+
+def notes_on_lacking(stores: Stores, features: FeatureSet, recordings: Iterable[str]) -> list[str]:
+    """Return a note if some of the named recordings lack parts or signals that a model reads."""
+    name, listings = read_name(features.name), stores.recordings.listings()
+    lacking = {
+        recording: lacked
+        for recording in (recordings if name.parts or name.signals else ())
+        for held in inventories(stores, [listings[recording]])
+        if (lacked := lacked_inputs(name, held))
+    }
+    if not lacking:
+        return []
+    what = listing(dict.fromkeys(one for lacked in lacking.values() for one in lacked), 6)
+    return [
+        f"The model reads {what}, which some labelled recordings lack ({listing(lacking, 4)}). "
+        "What is lacking counts as 0, which may mislead it."
+    ]

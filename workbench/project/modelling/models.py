@@ -30,8 +30,13 @@ from workbench.motion.resampling import frame_times
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.examples import person_features, training_labels, training_set
-from workbench.project.modelling.feature_choice import asked_features, chosen_features, is_automatic
-from workbench.project.modelling.feature_inputs import check_inputs
+from workbench.project.modelling.feature_choice import (
+    asked_features,
+    chosen_features,
+    cues_to_switch_off,
+    is_automatic,
+)
+from workbench.project.modelling.feature_inputs import check_inputs, notes_on_lacking
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -90,9 +95,8 @@ def train(
             features = features or start_from.asked_features or start_from.features
             settings = chosen.settings_with(settings, start_from.settings)
     asked = asked_features(features, chosen, signals, partner)
-    inputs = feature_set(
-        name_without(chosen_features(stores, attitude, str(asked), chosen), without)
-    )
+    whole = chosen_features(stores, attitude, str(asked), chosen)
+    inputs = feature_set(name_without(whole, cues_to_switch_off(asked, whole, without)))
     check_inputs(stores, inputs)
     data, revision = training_set(stores, attitude, inputs, progress, annotator=annotator)
     if annotator is not None and chosen.learns and not data.examples:
@@ -105,7 +109,9 @@ def train(
         data, chosen, settings=settings, seed=seed or 0, start_from=initial, progress=progress
     )
     parent = model.parent if start_from and stores.models.holds(start_from) else None
-    model = replace(model, revision=revision, annotator=annotator, parent=parent)
+    labelled = dict.fromkeys(example.subject.recording for example in data.examples)
+    notes = (*model.notes, *notes_on_lacking(stores, inputs, labelled))
+    model = replace(model, revision=revision, annotator=annotator, parent=parent, notes=notes)
     if is_automatic(asked):
         model = replace(model, asked_features=name_without(str(asked), without))
     return stores.models.add(model, key, name)
@@ -161,8 +167,8 @@ def event_outcomes(
 
 def disagreements(stores: Stores, model: Model, subject: Subject) -> list[tuple[float, float]]:
     """Return the start and end of each stretch where a model's answer differs from the label."""
-    if model._picker:
-        detections = model._picker.detections(probabilities(stores, model, *subject), model.rate)
+    if model.picker:
+        detections = model.picker.detections(probabilities(stores, model, *subject), model.rate)
         found = event_outcomes(stores, model, subject, detections)
         return [(one.time, one.time) for one in found if not all(one)]
     answers = model.decision(probabilities(stores, model, *subject))

@@ -48,7 +48,7 @@ def preview_rules(
     events = {
         frame: StreamEvent(time, model.values[value], height, frame / model.rate)
         for time, value, height, frame in (
-            model._picker.detections(predicted, model.rate) if model._picker else ()
+            model.picker.detections(predicted, model.rate) if model.picker else ()
         )
     }
     frames = zip(predicted.tolist(), model.decision(predicted).tolist(), tracked, strict=True)

@@ -134,13 +134,13 @@ def pack_predictions(
     curve, events = probabilities[np.arange(len(decisions)), columns], None
     if model.kind in (EVENT, SCALE):
         curve = curve_heights(probabilities, model.values, model.kind)
-    if model._picker:
-        detections = model._picker.detections(probabilities, model.rate)
+    if model.picker:
+        detections = model.picker.detections(probabilities, model.rate)
         found = event_outcomes(project._stores, model, Subject(recording, actor), detections)
         events = _shown_events(detections, found)
         decisions = event_frames(detections, len(decisions), model.rate)
         # The curve is moved back, so that each peak stands over the moment that it is about.
-        curve = np.pad(curve, (0, model._picker.lag))[model._picker.lag :]
+        curve = np.pad(curve, (0, model.picker.lag))[model.picker.lag :]
     return {
         "title": model.title,
         "rate": model.rate,

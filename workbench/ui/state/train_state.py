@@ -14,7 +14,7 @@ from workbench.evaluation.contender_result import finite_or_none
 from workbench.evaluation.scoring import DetectorScore
 from workbench.labels.attitude import STATE
 from workbench.progress import Progress, Update, silent, with_progress
-from workbench.project.modelling.feature_choice import partner_choices
+from workbench.project.modelling.feature_inputs import partner_choices
 from workbench.project.project import Project
 from workbench.ui.bridge.background import Job, TaskStatus, Worker, final_status, throttled
 from workbench.ui.bridge.erasable import ErasableState

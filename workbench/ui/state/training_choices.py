@@ -25,9 +25,9 @@ from workbench.project.modelling.feature_choice import (
     asked_features,
     chosen_features,
     is_automatic,
-    signal_choices,
     usual_features,
 )
+from workbench.project.modelling.feature_inputs import signal_choices
 from workbench.project.project import Project
 
 

@@ -59,7 +59,7 @@ def live_model(model: Model) -> LiveModel:
         "values": model.values,
         "attitude": model.attitude,
         "kind": model.kind,
-        "delay": model._picker.delay / model.rate if model._picker else 0,
+        "delay": model.picker.delay / model.rate if model.picker else 0,
         "levels": level_range(model),
     }
 
