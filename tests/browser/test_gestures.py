@@ -61,7 +61,8 @@ def test_gestures_are_marked_moved_trained_on_stepped_through_and_suggested(
         designer.press(key)
         expect(designer.find(".wb-clip")).not_to_have_text(before)
     spans = until(lambda: len(found := gestures.spans("gesture", recording="P4")) > 5 and found)
-    assert [span.start == span.end for span in spans if span.mark == "accepted"] == [False, True]
+    suggested = [span.start == span.end for span in spans if span.mark == "accepted"]
+    assert sorted(suggested) == [False, False, True]
 
 
 def test_a_streamed_gesture_is_shown_fires_a_trigger_and_is_marked_and_trained_on(
@@ -84,6 +85,8 @@ def test_a_streamed_gesture_is_shown_fires_a_trigger_and_is_marked_and_trained_o
     designer.press("v")
     expect(designer.button("Stop recording")).to_be_visible()
     page.wait_for_timeout(1500)
+    designer.press("2", "Control+z")
+    page.wait_for_timeout(1000)
     designer.press("3")
     page.wait_for_timeout(1000)
     designer.press("t")

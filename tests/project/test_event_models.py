@@ -8,6 +8,7 @@ from sklearn.linear_model import LogisticRegression
 
 from tests.gestures import MOMENTS, SECONDS, gesturing, mark_gestures, marks
 from workbench import Actor, Project, Track
+from workbench.detectors.event_picker import EventPicker
 from workbench.errors import InputError, NotFoundError, TrainingError
 
 
@@ -192,3 +193,15 @@ def test_a_cue_of_social_can_be_left_out_of_features_that_lack_it_anyway(gesture
         gestures.train("gesture", without=["nonsense"])
     with pytest.raises(InputError, match=r"RECORDING, model\.features"):
         model.probabilities(gestures.features("P4"))
+
+
+def test_a_gesture_that_peaks_twice_is_reported_once():
+    nod = np.r_[np.zeros(10), [0.6] * 4, 0.5, 0.5, [0.9] * 4, np.zeros(10)]
+    found = EventPicker.at_rate(10).detections(np.c_[1 - nod, nod], 10)
+    assert len(found) == 1
+
+
+@pytest.mark.parametrize("recipe", ["weighted-cues", "head-angle", "majority"])
+def test_recipes_that_can_find_no_events_are_refused(gestures, recipe):
+    with pytest.raises(InputError, match="cannot learn gesture"):
+        gestures.train("gesture", recipe)

@@ -9,6 +9,7 @@ from tests.gestures import swaying_parts
 from tests.recordings import glancing, is_looking, label_glances, track
 from workbench import Actor, Project, Recording, Stream
 from workbench.errors import InputError, NotFoundError
+from workbench.features.cues import display_name
 from workbench.labels.attitude import scale_levels
 from workbench.live.rows import rows_of
 from workbench.motion.recording import Event
@@ -151,3 +152,12 @@ def test_training_names_the_labelled_recordings_that_lack_a_signal(tmp_path):
 def test_a_scales_values_can_be_put_in_order_by_numbers_at_their_start():
     assert scale_levels(["2 mid", "1: low", "3,5 high"]) == (2, 1, 3.5)
     assert scale_levels(["mid", "1 low", "high"]) == (1, 2, 3)
+
+
+def test_a_partner_is_named_as_one_and_missed_where_absent(tmp_path):
+    project = labelled(tmp_path, talking, actor="guest")
+    project.add_recordings([glancing("alone")])
+    label_glances(project, "alone")
+    model = project.train("engagement", partner="host", without="facing the character")
+    assert "the partner (host), which some labelled recordings lack (alone)" in model.notes[-1]
+    assert display_name(model.features) == "social (partner: host) without facing the partner"

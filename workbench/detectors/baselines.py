@@ -8,6 +8,7 @@ from workbench.detectors.recipe import Fitted, Recipe, Run, Weights
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import TrainingError
 from workbench.features.social import HEAD_ANGLE
+from workbench.labels.attitude import SCALE, STATE
 
 _MAX_FRAMES = 20_000
 
@@ -81,10 +82,17 @@ def logistic(weights: Weights, features: np.ndarray) -> np.ndarray:
     return softmax(features @ weights["slope"] + weights["bias"])
 
 
-MAJORITY = Recipe("majority", _fit_majority, _shares, about="Always guesses the most common value")
+MAJORITY = Recipe(
+    "majority",
+    _fit_majority,
+    _shares,
+    about="Always guesses the most common value",
+    kinds=(STATE, SCALE),
+)
 HEAD_ANGLE_RULE = Recipe(
     "head-angle",
     _fit_head_angle,
     logistic,
     about="Uses only how far the head is turned from the character",
+    kinds=(STATE, SCALE),
 )

@@ -45,7 +45,7 @@ class EventPicker:
         lag: How long after a moment the probability peaks.
         smoothing: The length of the mean that is taken first.
         wait: How long a peak must stay unbeaten before it is reported.
-        gap: How long before a peak there must be none as high.
+        gap: How long before a peak there must be none as high, and no report of the same event.
         threshold: The lowest peak that counts.
     """
 
@@ -86,7 +86,10 @@ class EventPicker:
         later, earlier = (reduce(np.maximum, part) for part in _around(heights, self.wait))
         is_peak = (height > earlier + _TIE) & (height + _TIE >= later) & (height >= self.threshold)
         then = _delays(smooth, self.wait + 1, memory)[-1]
-        return np.hstack([0 * height, np.where(is_peak & (then >= height), then, 0)])
+        found = np.where(is_peak & (then >= height), then, 0)
+        # A slow gesture can peak twice, the second time higher, after the first was reported.
+        lately = reduce(np.maximum, _delays(found, self.gap + 1, memory)[1:])
+        return np.hstack([0 * height, np.where(lately > 0, 0, found)])
 
     def detections(self, probabilities: np.ndarray, rate: float) -> list[Detection]:
         """Return the events in one person's probabilities [frames, values], in order of time."""

@@ -157,6 +157,6 @@ class TrainingSet:
         if WATCHED not in self.values:
             return (
                 f"No time is marked as watched for {name}, so the model cannot learn when nothing "
-                f"happens. Play the time around your moments with Watched on, or label it {NONE}."
+                f"happens. Press V and play around your moments. In Python, label that time {NONE}."
             )
         return ""

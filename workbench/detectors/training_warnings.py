@@ -24,7 +24,8 @@ def training_warnings(data: TrainingSet) -> Iterator[str]:
     )
     if missing := [value for value, count in zip(values, counts, strict=True) if not count]:
         effect = "is unlikely to" if data.attitude.kind == SCALE else "cannot"
-        yield f"Nothing is labelled {listing(missing)}, so the model {effect} give that answer."
+        answers = "that answer" if len(missing) == 1 else "those answers"
+        yield f"Nothing is labelled {listing(missing)}, so the model {effect} give {answers}."
 
     rows = data.rows(np.arange(0, len(data.values), 1 + len(data.values) // _SAMPLED_FRAMES))
     off, cues = read_name(data.feature_set.name).off, map(cue_of, data.feature_set.names)

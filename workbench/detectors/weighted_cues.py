@@ -187,6 +187,7 @@ WEIGHTED_CUES = Recipe(
     about="Fits a weight for each cue to your labels, as the gaze paper does",
     needs=("statsmodels.genmod.generalized_estimating_equations",),
     coefficients=coefficients,
+    kinds=(STATE, SCALE),
 )
 CHOSEN_CUES = Recipe(
     "chosen-cues",
@@ -202,7 +203,12 @@ CHOSEN_CUES = Recipe(
 )
 CUE_RECIPES = (
     Recipe(
-        "equal-cues", _fit_equal, _equal_probabilities, "cues", about="Counts all the cues alike"
+        "equal-cues",
+        _fit_equal,
+        _equal_probabilities,
+        "cues",
+        about="Counts all the cues alike",
+        kinds=(STATE, SCALE),
     ),
     Recipe(
         "published-cues",
@@ -210,6 +216,7 @@ CUE_RECIPES = (
         logistic,
         "cues",
         about="Weighs the cues as the gaze paper found on its own data",
+        kinds=(STATE, SCALE),
     ),
     WEIGHTED_CUES,
     CHOSEN_CUES,

@@ -96,7 +96,9 @@ def _contradicted_marks(model: Model, example: Example) -> Iterator[SuspectLabel
             confidence = float(second[:, answer].max() if answer else 1 - second[:, label].max())
             value, says = model.values[label], model.values[answer]
             marked = f"Marked {value}" if label else "Nothing is marked"
-            reason = f"{marked}, but a model that never saw it finds {says if answer else 'none'}."
+            reason = (
+                f"{marked}, but a model that never saw it finds {says if answer else 'nothing'}."
+            )
             times = max(time - 1, 0), time + 1
             yield SuspectLabel(*example.subject, *times, value, says, confidence, reason)
 

@@ -79,9 +79,10 @@ def likely_events(
         own = candidates[value]
         example, (time, _, height, _) = own.pop(max(range(len(own)), key=lambda n: worth(own[n])))
         examples[example.participant, value] += 1
+        is_rarest = totals[value] + 1 < max(totals.values(), default=0)
         totals[value] += 1
         name, last = model.values[value], (len(example.values) - 1) / model.rate
         times = round(max(time - _CLIP_SECONDS, 0), 3), round(min(time + _CLIP_SECONDS, last), 3)
-        reason = f"This looks like {name} ({height:.0%})."
+        reason = f"This looks like {name} ({height:.0%})." + " It is short of examples." * is_rarest
         clips.append(LikelyEvent(*example.subject, *times, reason, round(time, 3), name, height))
     return clips

@@ -64,7 +64,13 @@ def display_name(name: str) -> str:
     built-in features and cues are reworded.
     """
     parts = re.split(r"(, | without )", FeatureName.read(name).in_words())
-    return "".join(_DISPLAY_NAMES.get(part, part) for part in parts)
+    return about_partner("".join(_DISPLAY_NAMES.get(part, part) for part in parts), name)
+
+
+def about_partner(text: str, features: str) -> str:
+    """Return shown text with the partner in place of the character, if `features` have one."""
+    has_partner = FeatureName.read(features).partner
+    return text.replace("the character", "the partner") if has_partner else text
 
 
 def cue_of(feature: str) -> str:

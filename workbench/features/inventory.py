@@ -8,7 +8,8 @@ import numpy as np
 from workbench.features.body_frame import ROTATION, TURNING_PARTS
 from workbench.features.mirroring import other_side
 from workbench.features.naming import FeatureName
-from workbench.motion.recording import Recording
+from workbench.features.poses import NEAREST
+from workbench.motion.recording import CHARACTER, Recording
 from workbench.motion.signals import EVENT_PREFIX, GAZE, signals_of, split_text_channel
 
 _NOT_OF_THE_BODY = (GAZE, "root", "left_eye", "right_eye")
@@ -48,14 +49,17 @@ def inventory_of(recording: Recording) -> Inventory:
 
 
 def lacked_inputs(name: FeatureName, held: Inventory) -> list[str]:
-    """Return the parts and signals in a feature set's name that an inventory lacks.
+    """Return the partner, parts and signals in a feature set's name that an inventory lacks.
 
     It is no lack if a game event never happened, or if a part was tracked on one side only.
     """
     parts = [part for part in name.parts if held.parts.isdisjoint([part, other_side(part)])]
     present = {split_text_channel(signal)[0].casefold() for signal in held.signals}
     wanted = dict.fromkeys(split_text_channel(signal)[0] for signal in name.signals)
+    others = held.actors - {CHARACTER}
+    has_partner = name.partner in {"", *others} or (name.partner == NEAREST and len(others) > 1)
     return [
+        *([] if has_partner else [f"the partner ({name.partner})"]),
         *(part for part in parts if part.removesuffix(ROTATION) not in {*parts} - {part}),
         *(s for s in wanted if s.casefold() not in present and not s.startswith(EVENT_PREFIX)),
     ]

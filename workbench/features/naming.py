@@ -73,7 +73,7 @@ class FeatureName:
             text += f" of {listing(parts) if len(parts) < 4 else f'{len(parts)} parts'}"
         if self.partner:
             text += (
-                f" towards {'the nearest person' if self.partner == 'nearest' else self.partner}"
+                f" (partner: {'the nearest person' if self.partner == 'nearest' else self.partner})"
             )
         if more := [*dict.fromkeys(s.split("=")[0] for s in self.signals), *["grips"] * self.grips]:
             text += f" with {listing(more, 4)}"

@@ -55,7 +55,7 @@ def model_card(
         "poses": f"{len(detector.columns)} numbers, zeros where unknown: {', '.join(inputs)}",
         "state_in": f"{detector.fresh_state().shape[1]} numbers: zeros, then the last state_out",
         "probability": ", ".join(model.values),
-        "Answer": "the output event, below" if model.picker else cut,
+        "Answer": "read the output that is called event" if model.picker else cut,
         **_further_calling(model, detector),
         "Checked": f"within {export.worst:.1e} of the project, on {export.frames:,} frames",
     }

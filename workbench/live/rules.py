@@ -146,7 +146,7 @@ def in_words(rule: Rule, values: Sequence[str], kind: str = STATE) -> str:
         when = f"at each {rule.when}" if is_counted else f"a second while {rule.when}"
         return (
             f"starts at {rule.start:g}, gains {rule.gain:g} {when} and "
-            f"otherwise loses {rule.loss:g}, between 0 and {rule.most:g}"
+            f"otherwise loses {rule.loss:g} a second, between 0 and {rule.most:g}"
         )
     rest = f", and at most every {rule.cooldown:g} s" if rule.cooldown else ""
     if is_counted and rule.reaches <= 1:

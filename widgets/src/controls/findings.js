@@ -31,7 +31,11 @@ export function withControlNames(text) {
     .replace(/ on the Import page, or name them in a --mapping/, " under Parts")
     .replace(/Give --axes: [a-z, ]+\./, "Choose its “Engine”.")
     .replace(/--placeholders untracked/, "Ticking “Take placeholder poses as untracked”")
-    .replace(/give --keep with their names, or with all/, "keep them under “Other columns”")
+    .replace(
+      /import them with --gaps low-throughout/,
+      "have the gaps be “low or watched, throughout”",
+    )
+    .replace(/give --keep with their names(, or with all)?/, "keep them under “Other columns”")
     .replace(/ --tier picks among them\.| Pick one with --tier .*/, " Tick those that you want.")
     .replace(/Name the person with --actor.*/, "Choose each tier's “Person”.")
     .replace(/--([a-z-]+)/g, (flag, name) => (CONTROLS[name] ? `“${CONTROLS[name]}”` : flag));

@@ -26,7 +26,8 @@ export function rangeText({ start, end }) {
  * @param {{start: number, end: number}} range
  */
 export function placeText(range) {
-  return `${range.start === range.end ? "at" : "from"} ${rangeText(range)}`;
+  const start = clockText(range.start);
+  return start === clockText(range.end) ? `at ${start}` : `from ${rangeText(range)}`;
 }
 
 /**
@@ -130,7 +131,7 @@ export function stepText(step) {
   const several = recordings.length > 1 ? `${recordings.length} recordings` : "";
   const where = several ? `in ${several}` : placeText(step);
   if (origin === "restore") return `“Go back to here”, which changed labels ${where}`;
-  if (origin === "accepted") return `accepting ${some} ${where}`;
+  if (origin === "accepted") return `accepting ${spans > 2 ? some : "what was suggested"} ${where}`;
   if (origin === "edit") return `the edit ${where}`;
   return `${origin === "merge" ? "a merge" : "an import"} of ${some} ${where}`;
 }

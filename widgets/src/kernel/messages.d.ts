@@ -273,7 +273,8 @@ export interface Widgets {
     "stop": [NoDetails, null];
     "stop playing": [NoDetails, null];
     "stop recording": [NoDetails, null];
-    "train": [NoDetails, null]; } };
+    "train": [NoDetails, null];
+    "unmark": [NoDetails, null]; } };
   Studio: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
         requests: { } };
@@ -490,10 +491,10 @@ export interface ShownLabels { recording: string | null; actor: string | null;
         attitude: string | null; annotator: string; spans: LabelRow[];
         tracks: [string, LabelRow[]][]; canUndo: boolean; canRedo: boolean }
 export interface ShownLanes { shown: PackedLane[] }
-export interface ShownModel { title: string; recipe: string; features: string; people: number;
-        groups: boolean; annotator: string | null; labelledSeconds: number; notes: string[];
-        current: boolean; isEarlier: boolean; now?: PackedPredictions; last?: PackedPredictions;
-        disagreements?: [number, number][] }
+export interface ShownModel { title: string; recipe: string; features: string; hasPartner: boolean;
+        people: number; groups: boolean; annotator: string | null; labelledSeconds: number;
+        notes: string[]; current: boolean; isEarlier: boolean; now?: PackedPredictions;
+        last?: PackedPredictions; disagreements?: [number, number][] }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }
 export interface StatisticsTable { columns: string[]; rows: any[]; title: string }

@@ -346,7 +346,8 @@ export class Session extends Emitter {
    * @param {string} name The stored name, which requests still need.
    */
   displayName(name) {
-    return new Map(Object.entries(this.overview.displayNames)).get(name) ?? name;
+    const shown = new Map(Object.entries(this.overview.displayNames)).get(name) ?? name;
+    return this.model?.hasPartner ? shown.replace("the character", "the partner") : shown;
   }
 
   /**

@@ -17,7 +17,7 @@ const KINDS = {
   event: {
     name: "Gestures or other events, such as a nod",
     heading: "The events to detect",
-    values: ["nod", "wave"],
+    values: ["nod", "shake"],
   },
   scale: {
     name: "A scale, such as 1 to 5",

@@ -38,7 +38,7 @@ export function markedContent(spans, values) {
     describe(time, reach) {
       const span = momentNear(marks, time, reach) ?? spanAt(marks, time) ?? spanAt(watched, time);
       if (!span) return "not watched";
-      const how = isAccepted(span) ? "a guess accepted " : "";
+      const how = isAccepted(span) ? "a suggestion, answered " : "";
       return `${values[span.value]}, ${rangeText(span)}, ${how}by ${span.annotator}`;
     },
   };
@@ -84,9 +84,10 @@ export function mistakesLane(events, values) {
     .filter(({ outcome }) => outcome === "missed" || outcome === "false alarm")
     .map((one) => ({ ...one, name: one.outcome, start: one.time, end: one.time }));
   const missed = mistakes.filter(({ outcome }) => outcome === "missed").length;
+  const isChecked = events.some(({ outcome }) => outcome !== "unchecked");
   return {
     kind: "disagree",
-    name: `${missed} missed, ${mistakes.length - missed} false`,
+    name: isChecked ? `${missed} missed, ${mistakes.length - missed} false` : "Mistakes",
     height: 16,
     paint: (painter) => painter.events(mistakes, painter.theme.alert),
     describe(time, reach) {

@@ -12,8 +12,11 @@ import { nextRange, spanAt } from "./spans.js";
 /** @typedef {{recording: string, actor: string, attitude: string}} Subject What a label belongs to. */
 
 const NUDGE_SECONDS = 0.05;
+const LONGEST_EVENT_SECONDS = 5;
 /** While paused, a key changes the moment that is this close instead of marking another. */
 const SAME_MOMENT_SECONDS = 0.15;
+/** While playing, the same key within this time is taken as a slip of the finger. */
+const DOUBLE_PRESS_SECONDS = 0.3;
 
 /**
  * The state of labelling: the selection, the held value, and the edits that the kernel has not yet
@@ -116,6 +119,9 @@ export class Labelling extends Emitter {
     const { playing, time } = this.#clock;
     if (selection && !(playing && (time < selection.start || time > selection.end))) {
       this.edit([{ ...selection, value }]);
+      const isLong = selection.end - selection.start > LONGEST_EVENT_SECONDS;
+      if (this.#session.kind === "event" && value && isLong)
+        this.#session.notify("That is one long event, timed at its middle. Ctrl+Z undoes it.");
       return;
     }
     this.#session.playback.select(null);
@@ -194,7 +200,8 @@ export class Labelling extends Emitter {
     const range = nextRange(model?.disagreements ?? [], from, direction);
     if (!range) {
       const agrees = "There are no disagreements here. Press ↓ for the next recording.";
-      return this.#session.notify(model ? agrees : "Train a model first.");
+      const lacking = this.#session.blind ? "Blind mode hides the model." : "Train a model first.";
+      return this.#session.notify(model ? agrees : lacking);
     }
     this.#session.playback.select(isEvent ? null : range);
     if (isEvent) this.live.release();
@@ -209,6 +216,8 @@ export class Labelling extends Emitter {
   #mark(value) {
     const [{ moment }, { playing, time: now }] = [this, this.#clock];
     const isThere = moment && !playing && Math.abs(moment.start - now) < SAME_MOMENT_SECONDS;
+    const isRepeat = moment?.value === value && Math.abs(moment.start - now) < DOUBLE_PRESS_SECONDS;
+    if (playing && isRepeat) return;
     const time = isThere ? moment.start : now;
     if (this.live.held?.value === null) this.live.release();
     this.#save([{ start: time, end: time, value }], { stroke: this.live.split() });

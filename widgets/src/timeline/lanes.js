@@ -106,7 +106,7 @@ export function labelLane({ labels: { spans }, values, kind }) {
  * @returns {Lane}
  */
 function markedLane(spans, values) {
-  const hint = `Press V and play, so that the time counts as watched. Press 1 at each ${values[1]}.`;
+  const hint = `Nothing here is watched. To mark it by hand, press V, play, and press 1 at each ${values[1]}.`;
   const { paint, describe } = markedContent(spans, values);
   const orHint = (/** @type {LanePainter} */ p) => (spans.length ? paint(p) : p.note(hint));
   return {

@@ -174,10 +174,7 @@ function status({ playback: { clock }, signal }, session) {
       const doing = heldText(live.held, session.values);
       setText(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
     } else if (moment) {
-      setText(
-        hint,
-        `${session.values[moment.value]} at ${rangeText(moment)}. Drag, nudge (, .) or Delete.`,
-      );
+      setText(hint, `${session.values[moment.value]}: drag, nudge (, .) or Delete`);
     } else {
       const span = selection && spanAt(session.labels.spans, selection.start);
       const whole = span && span.start === selection.start && span.end === selection.end;

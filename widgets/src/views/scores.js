@@ -25,7 +25,7 @@ const EVENT_ROWS = [
   ["precision", "Reports right", "Precision: the share of its reports that are right", percent],
   [
     "mean F1",
-    "F1",
+    "Mean F1",
     "Both together, from 0 to 1, as a mean over the events",
     (x) => numberText(x, 2),
   ],

@@ -251,11 +251,9 @@ def _add_labels(
             key, actor, value, annotator = note["marked"]
             if number not in saved and actor in recording.people:
                 time, attitude = min(note["since"], recording.duration), attitudes[key]
-                subject, change = (
-                    Subject(recording.name, actor),
-                    (time, time, attitude.values[value]),
-                )
-                edit_labels(stores, subject, attitude.name, [change], annotator)
+                subject = Subject(recording.name, actor)
+                moment = time, time, None if value is None else attitude.values[value]
+                edit_labels(stores, subject, attitude.name, [moment], annotator)
                 journal.note(saved_moment=number)
     finally:
         journal.close()

@@ -1,9 +1,11 @@
 """The scenario in which someone performs gestures on cue, and then tries the model of them."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
+from workbench.errors import listing
 from workbench.labels.attitude import EVENT, NONE, Attitude
 from workbench.labels.history import Subject
 from workbench.motion.recording import Recording
@@ -46,14 +48,18 @@ def performance_scenario(attitude: Attitude, room: Scenario) -> Scenario:
     return replace(room, title=title, attitudes={}, stages=stages, script=(), reactions=())
 
 
-def label_performance(stores: Stores, attitude: Attitude, name: str) -> None:
+def label_performance(stores: Stores, attitude: Attitude, name: str) -> str:
     """Mark each cued gesture in a recording at the middle of its movement, and the rest as watched.
 
     The time of a cue that nothing followed stays unwatched, as its gesture may have been too small.
+
+    Returns:
+        A warning that counts those cues, or "" if there are none.
     """
     recording = stores.recordings[name]
     times, speed = _speed(recording)
     changes: list[Change] = [(0, recording.duration, NONE)]
+    missed = Counter[str]()
     for start, value in _cues(attitude):
         during = (times >= start) & (times < start + _CUE_SECONDS)
         if start + _CUE_SECONDS <= recording.duration and speed[during].max() >= _LEAST_SPEED:
@@ -61,7 +67,10 @@ def label_performance(stores: Stores, attitude: Attitude, name: str) -> None:
             changes.append((middle, middle, value))
         elif start < recording.duration:
             changes.append((start, start + _CUE_SECONDS, None))
+            missed[value] += 1
     edit_labels(stores, Subject(name, recording.people[0]), attitude.name, changes, ANNOTATOR)
+    counts = listing(f"{value} ({count} of {_REPEATS})" for value, count in missed.items())
+    return f"No movement followed some cues, so they gave no examples: {counts}." * bool(missed)
 
 
 def _cues(attitude: Attitude) -> list[tuple[float, str]]:

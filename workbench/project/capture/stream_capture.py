@@ -70,7 +70,7 @@ class Capture(JournalledRecording):
     def mark(
         self,
         attitude: str,
-        value: str,
+        value: str | None,
         *,
         actor: str = "user",
         time: float | None = None,
@@ -80,15 +80,15 @@ class Capture(JournalledRecording):
 
         Args:
             attitude: The attitude's name.
-            value: The event, such as `nod`.
+            value: The event, such as `nod`, or None to remove the one that was marked at `time`.
             actor: The person who did it.
             time: When it happened, in seconds on the stream's clock. The default is now.
             annotator: The person who gives the label. The default is the login name.
         """
         key, described = self._stores.attitudes.find(attitude)
         check_moment(described, value)
-        label = [key, actor, described.place_of(value), annotator_or_default(annotator)]
-        self._note_label(label, time, "marked")
+        index = None if value is None else described.place_of(value)
+        self._note_label([key, actor, index, annotator_or_default(annotator)], time, "marked")
 
     def release(self, *, actor: str = "user", time: float | None = None) -> None:
         """End the label that `hold` started.

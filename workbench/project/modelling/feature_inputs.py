@@ -106,11 +106,11 @@ def _channel_of(signal: str) -> str:
 
 
 def notes_on_lacking(stores: Stores, features: FeatureSet, recordings: Iterable[str]) -> list[str]:
-    """Return a note if some of the named recordings lack parts or signals that a model reads."""
+    """Return a note if some of the named recordings lack something that a model reads."""
     name, listings = read_name(features.name), stores.recordings.listings()
     lacking = {
         recording: lacked
-        for recording in (recordings if name.parts or name.signals else ())
+        for recording in (recordings if name.parts or name.signals or name.partner else ())
         for held in inventories(stores, [listings[recording]])
         if (lacked := lacked_inputs(name, held))
     }

@@ -143,14 +143,17 @@ class GuideState(CancellableState):
         self._refill_queue()
 
     def _label_clip(self, attitude: str, clip: Clip | EventClip, value: int) -> None:
-        """Label a whole clip. An event is marked where the model found it, as an accepted guess."""
+        """Label a whole clip. An event is marked where the model found it, as an accepted guess.
+
+        A rejected event is saved in that way too, or the scores would gain only false alarms.
+        """
         (recording, actor, start, end), name = (
             clip[:4],
             self._project.attitudes[attitude].values[value],
         )
         who: dict[str, Any] = {"actor": actor, "annotator": self._session.annotator}
-        if len(clip) == 8 and value != WATCHED:
-            rows = [(start, end, NONE), (clip[5], clip[5], name)]
+        if len(clip) == 8:
+            rows = [(start, end, NONE), *[(clip[5], clip[5], name)] * (value != WATCHED)]
             self._project.accept(recording, attitude, rows, **who)
         else:
             self._project.label(recording, attitude, start, end, name, **who, rough=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.errors import InputError, TrainingError
-from workbench.features.cues import display_name
+from workbench.features.cues import about_partner, display_name
 from workbench.features.registry import split_name
 from workbench.labels.attitude import EVENT, SCALE
 from workbench.progress import Progress
@@ -173,8 +173,9 @@ def _explain_prediction(tool: ToolInput, time: float) -> ToolResult:
     cues = tool.project.explain_answer(tool.model, tool.recording, time, actor=tool.actor)
     strongest = cues[cues["push"].abs() > 0.005][:_CUES_SHOWN]
     bars = [
-        (display_name(row.cue) + f": {row.words}" * bool(row.words), row.push, "")
+        (about_partner(words, tool.model.features), row.push, "")
         for row in strongest.itertuples()
+        for words in [display_name(row.cue) + f": {row.words}" * bool(row.words)]
     ]
     text = "A bar to the right supports that answer, and a bar to the left is against it."
     title = f"The model says {cues['answer'][0]}"

@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.errors import InputError, listing, not_found, warn
 from workbench.evaluation.scoring import runs
-from workbench.features.cues import STORED_NAMES, cue_of, cues_of, display_name
+from workbench.features.cues import STORED_NAMES, about_partner, cue_of, cues_of, display_name
 from workbench.features.naming import FeatureName
 from workbench.features.registry import feature_set, feature_set_names
 from workbench.formats.data_frames import NamedFrame, is_data_frame
@@ -81,7 +81,7 @@ class LaneSubject:
             cue: [names[column] for column in columns] for cue, columns in cues_of(names).items()
         }
         return [
-            {"title": display_name(title), "lanes": [(name, display_name(name)) for name in own]}
+            {"title": self._title(title), "lanes": [(name, self._title(name)) for name in own]}
             for title, own in groups.items()
             if own
         ]
@@ -99,7 +99,7 @@ class LaneSubject:
                 curve = values[:, features.names.index(stored)].tobytes()
                 return {
                     "name": name,
-                    "title": display_name(stored),
+                    "title": self._title(stored),
                     "curve": curve,
                     "rate": self.rate,
                 }
@@ -111,6 +111,9 @@ class LaneSubject:
         if 1 < np.count_nonzero(known := np.isfinite(values)) < len(values) / 2:
             times, values = times[known], values[known]
         return curve_lane(name, times, values, self.recording.duration)
+
+    def _title(self, name: str) -> str:
+        return about_partner(display_name(name), self.features)
 
     def _text_lane(self, name: str) -> PackedLane | None:
         """Return a text channel as a span for each stretch of one text, or None if unknown."""

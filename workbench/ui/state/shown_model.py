@@ -12,6 +12,7 @@ from workbench.detectors.event_picker import Detection
 from workbench.detectors.model import Model
 from workbench.errors import WorkbenchError
 from workbench.features.cues import display_name
+from workbench.features.naming import FeatureName
 from workbench.labels.attitude import EVENT, SCALE, scale_levels
 from workbench.labels.history import Subject
 from workbench.project.modelling.models import event_outcomes
@@ -65,6 +66,7 @@ class ShownModel(TypedDict):
 
     Attributes:
         features: Its features, in words.
+        hasPartner: Whether they relate to a partner in place of the character.
         people: The number of people that it was trained on.
         groups: Whether it was trained on any recording of several people.
         current: Whether it was trained on the labels as they are now.
@@ -76,6 +78,7 @@ class ShownModel(TypedDict):
     title: str
     recipe: str
     features: str
+    hasPartner: bool
     people: int
     groups: bool
     annotator: str | None
@@ -95,6 +98,7 @@ def model_summary(project: Project, model: Model) -> ShownModel:
         "title": model.title,
         "recipe": model.learner["title"] if model.learner else model.recipe,
         "features": display_name(model.features),
+        "hasPartner": bool(FeatureName.read(model.features).partner),
         "people": len(model.people) + max(model.erased_people, model.saw_erased),
         "groups": any(len(one.people) > 1 and one.key in model.keys for one in listings),
         "annotator": model.annotator,

@@ -26,8 +26,8 @@ const TIME_UNITS = [
 ];
 const GAPS = [
   ["unlabelled", "stay unlabelled"],
-  ["low", "are low, between spans"],
-  ["low-throughout", "are low, from start to end"],
+  ["low", "are low or watched, between labels"],
+  ["low-throughout", "are low or watched, throughout"],
 ];
 
 /**

@@ -4,6 +4,7 @@ import { keepDrawn } from "../../controls/canvas.js";
 import { button, fill, make } from "../../controls/dom.js";
 import { choice, field, rebuild, tickBox } from "../../controls/fields.js";
 import { rangeText } from "../../controls/formatting.js";
+import { WATCHED, WATCHED_NAME } from "../../timeline/events.js";
 import { momentButton } from "../../views/recording-list.js";
 
 /** @import { CueSwitches, ReportSection, ToolResult } from "../../kernel/messages.js" */
@@ -266,8 +267,9 @@ function steps({ session, ask }, { rows }) {
   };
   const listed = rows.map(
     ([revision, at, author, action, recording, , start, end, value, spans], i) => {
-      const what =
-        spans > 1 ? `${spans} spans` : `${rangeText({ start, end })} ${value ?? "cleared"}`;
+      const isWatched = session.kind === "event" && value === session.values[WATCHED];
+      const name = isWatched ? WATCHED_NAME : (value ?? "cleared");
+      const what = spans > 1 ? `${spans} spans` : `${rangeText({ start, end })} ${name}`;
       const cleared = spans === 1 && value === null && ["edit", "blind", "test"].includes(action);
       const description = cleared
         ? `cleared ${action === "edit" ? "" : "their own labels from "}${rangeText({ start, end })}`

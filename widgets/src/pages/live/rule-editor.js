@@ -61,12 +61,13 @@ export function ruleEditor(exportState, { commands, signal }) {
   function add(kind) {
     const ofEvents = session.kind === "event";
     const when = session.values.at(ofEvents ? 1 : -1) ?? "";
-    const stem = kind === "score" ? "trust" : ofEvents ? `on_${when}` : "she_opens_up";
+    const stem =
+      kind === "score" ? "trust" : session.kind === "state" ? "she_opens_up" : `on_${when}`;
     let name = stem;
     for (let n = 2; rules.some((rule) => rule.name === name); n++) name = `${stem}_${n}`;
     const defaults =
       kind === "score"
-        ? { gain: 1, loss: 0.5, most: 100, start: 0 }
+        ? { gain: ofEvents ? 10 : 1, loss: 0.5, most: 100, start: 0 }
         : ofEvents
           ? { reaches: 1, seconds: 3, release: 0, cooldown: 0 }
           : { reaches: 0.8, seconds: 5, release: 0.5, cooldown: 10 };

@@ -33,6 +33,7 @@ export async function streamTab(place, model, session, remote) {
   for (const name of Object.keys(commands)) delete commands[name];
   commands.value = (place) => streamState.applyValue(valueOfKey(place, session.kind));
   commands.watched = () => session.kind === "event" && streamState.applyValue(WATCHED);
+  commands.undo = () => session.kind === "event" && streamState.ask("unmark");
   commands.stop = () => streamState.hold(null);
   commands.train = () => streamState.ask("train");
 

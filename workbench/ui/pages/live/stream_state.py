@@ -246,6 +246,7 @@ class StreamState(ErasableState):
             if self._capture is None:
                 server = self._require_server()
                 self._capture = self._project.capture(server, participant=participant)
+                self.moments = []
                 self._update_status(recording=self._capture.name, outcome="", saved=None)
             return self._capture
 
@@ -300,6 +301,23 @@ class StreamState(ErasableState):
             self._capture.mark(attitude, name, actor=actor, time=time, annotator=annotator)
             moment = HeldLabel(actor=actor, attitude=attitude, value=value, start=time, end=time)
             self.moments = [*self.moments[-_HOLDS_SHOWN:], moment]
+
+    @request("unmark")
+    def _unmark(self) -> None:
+        """Remove the last moment that was marked in the recording that is being made."""
+        with self._lock:
+            if self._capture is None or not self.moments:
+                raise InputError(
+                    "There is no mark to take back. Edit saved ones on the Label page."
+                )
+            *self.moments, last = self.moments
+            self._capture.mark(
+                last["attitude"],
+                None,
+                actor=last["actor"],
+                time=last["start"],
+                annotator=self._session.annotator,
+            )
 
     def _check_present(self, actor: str) -> None:
         if not self.status.get("arriving"):

@@ -64,7 +64,7 @@ class LatestReading(TypedDict):
 
 
 class StageReport(TypedDict):
-    """A warning about gaps in the last stage's tracking, and the attitudes it was recorded for."""
+    """A warning about gaps in the last stage's tracking or examples, and its attitudes."""
 
     gaps: str
     attitudes: Sequence[str]
@@ -83,6 +83,7 @@ class RecordState(UploadState):
         self._visit: Visit | None = None
         self._recorder: StageRecorder | None = None
         self._to_label: Attitude | None = None
+        self._missed_cues = ""
         self._last_piece: tuple[int, LatestReading | None] = (-1, None)
         self._last_piece_time: float | None = None
         self._stop_watching: Callable[[], None] = lambda: None
@@ -150,7 +151,7 @@ class RecordState(UploadState):
                 visit.use(self._project.train(visit.performed.name, start_from=latest))
             self._recorder = visit.start(stage, height, device)
             self._to_label = visit.performed if stage == performances.EXAMPLES else None
-            self._last_piece = (-1, None)
+            self._last_piece, self._missed_cues = (-1, None), ""
             self._stop_watching = repeat(self._save_if_silent, _SILENCE_SECONDS / 6)
 
     @request("add piece")
@@ -186,13 +187,15 @@ class RecordState(UploadState):
             self._last_piece_time = None
             name = self._recorder.stop(partial) if self._recorder else None
             if name and self._to_label:
-                performances.label_performance(self._project._stores, self._to_label, name)
+                stores = self._project._stores
+                self._missed_cues = performances.label_performance(stores, self._to_label, name)
                 self._to_label = None
             return name
 
     @request("stage report")
     def _stage_report(self) -> StageReport:
         gaps = self._recorder.gaps if self._recorder else ""
+        gaps = f"{gaps} {self._missed_cues}".strip()
         return {"gaps": gaps, "attitudes": self._require_visit().attitudes()}
 
     @request("answer")
