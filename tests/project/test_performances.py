@@ -13,7 +13,8 @@ def test_each_followed_cue_is_marked_at_its_gesture_and_an_ignored_one_is_not_wa
     assert [value for _, value in cues] == ["nod", "shake", "wave"] * 5
     made = [(start + 1.4 + n % 3 * 0.4, value) for n, (start, value) in enumerate(cues) if n != 4]
     gestures.add_recordings([gesturing("me", moments=made, seconds=int(examples.seconds))])
-    label_performance(gestures._stores, gestures.attitudes["gesture"], "me")
+    warning = label_performance(gestures._stores, gestures.attitudes["gesture"], "me")
+    assert warning.endswith("no examples: shake (1 of 5).")
     found = marks(gestures, "me")
     assert [value for start, end, value in found if start == end] == [value for _, value in made]
     times = [start for start, end, _ in found if start == end]
