@@ -200,13 +200,15 @@ function scores({ ask }, comparison) {
     const best = Math.max(...comparison.rows.map(({ measures }) => measures[key] ?? 0));
     return { key, name, hint, text, best: key.includes("F1 ") && best };
   });
+  /** @param {ShownComparison["rows"][number]} row */
+  const cellsOf = ({ measures }) =>
+    columns.map(({ key, text, best }) =>
+      make(best && measures[key] === best ? "strong" : "span", "", text(measures[key])),
+    );
   const rows = comparison.rows.map((row) => {
     const description = `${row.saved ? `saved ${row.recipe}, ` : ""}features: ${row.features}`;
     const about = make("small", "", row.baseline ? BASELINES.get(row.name) : description);
-    const cells = columns.map(({ key, text, best }) =>
-      make(best && row.measures[key] === best ? "strong" : "span", "", text(row.measures[key])),
-    );
-    return [[make("strong", "", row.name), about], ...cells];
+    return [[make("strong", "", row.name), about], ...cellsOf(row)];
   });
   /** @type {[string, string][]} */
   const headings = [["", ""]];
@@ -222,7 +224,7 @@ function scores({ ask }, comparison) {
   const keys = comparison.kind === "state" ? [ofStates] : inWords;
   const isWide = columns.length > 7;
   // Where the table is too wide to fit, CSS shows its last five columns as a second table.
-  const lastColumns = rows.map((cells, i) => [comparison.rows[i].name, ...cells.slice(-5)]);
+  const lastColumns = comparison.rows.map((row) => [row.name, ...cellsOf(row).slice(-5)]);
   return card(
     comparison.title,
     [samePeopleBadge(comparison), ...exports],
