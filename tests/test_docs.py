@@ -54,4 +54,4 @@ def test_links_lead_somewhere(page):
         assert target.is_file()
         if heading:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
-            assert heading in [title.replace(" ", "-").replace("'", "") for title in headings]
+            assert heading in [re.sub("[',]", "", title).replace(" ", "-") for title in headings]

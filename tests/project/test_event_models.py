@@ -204,4 +204,4 @@ def test_a_gesture_that_peaks_twice_is_reported_once():
 @pytest.mark.parametrize("recipe", ["weighted-cues", "head-angle", "majority"])
 def test_recipes_that_can_find_no_events_are_refused(gestures, recipe):
     with pytest.raises(InputError, match="cannot learn gesture"):
-        gestures.train("gesture", recipe)
+        gestures.train("gesture", recipe=recipe)

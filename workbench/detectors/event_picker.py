@@ -57,7 +57,14 @@ class EventPicker:
 
     @classmethod
     def at_rate(cls, rate: float) -> Self:
-        """Return the picker for a model of `rate` frames a second."""
+        """Make the picker with the default lengths.
+
+        Args:
+            rate: The model's frames a second.
+
+        Returns:
+            A picker with the default threshold.
+        """
         if rate < LOWEST_RATE:
             raise TrainingError(
                 f"Events need at least {LOWEST_RATE} frames a second, and this project runs at "
@@ -75,9 +82,15 @@ class EventPicker:
         return self.lag + (self.smoothing - 1) / 2 + self.wait
 
     def peaks(self, probabilities: Array, memory: Memory) -> Array:
-        """Return the probability of the event that each frame reports, and 0 for all else.
+        """Find the frames that report an event. Export traces this, so a game gets the same events.
 
-        Export traces this, so a game gets the same events. Both arrays are [frames, values].
+        Args:
+            probabilities: One person's probabilities, [frames, values].
+            memory: What holds the earlier frames.
+
+        Returns:
+            The probability of the event that each frame reports, and 0 for all else, in the
+            same shape.
         """
         recent = _delays(probabilities[:, 1:], self.smoothing, memory)
         smooth = reduce(np.add, recent) / self.smoothing
@@ -92,14 +105,31 @@ class EventPicker:
         return np.hstack([0 * height, np.where(lately > 0, 0, found)])
 
     def detections(self, probabilities: np.ndarray, rate: float) -> list[Detection]:
-        """Return the events in one person's probabilities [frames, values], in order of time."""
+        """Find the events of a whole recording.
+
+        Args:
+            probabilities: One person's probabilities, [frames, values].
+            rate: The model's frames a second.
+
+        Returns:
+            The events, in order of time.
+        """
         peaks = self.peaks(probabilities, ArrayMemory())
         frames = np.flatnonzero(peaks.any(axis=1))
         rows = zip(frames.tolist(), peaks[frames].tolist(), strict=True)
         return [self.detection(frame, row, rate) for frame, row in rows]
 
     def detection(self, frame: int, peaks: list[float], rate: float) -> Detection:
-        """Return the event in one frame's row of `peaks`, which must have one."""
+        """Read the event that one frame reports.
+
+        Args:
+            frame: The model frame, which must report an event.
+            peaks: That frame's row of what the method `peaks` returns.
+            rate: The model's frames a second.
+
+        Returns:
+            The event, dated back to when it happened.
+        """
         time = max(frame - self.delay, 0) / rate
         return Detection(time, peaks.index(max(peaks)), max(peaks), frame)
 
