@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.designer import until
 from tests.browser.launching import write_notebook
+from tests.browser.test_comparing import compare, open_compare
 from tests.browser.test_live import free_port
 from tests.gestures import SECONDS, gesturing, marks
 from tests.logs.test_signals import log
@@ -166,6 +167,10 @@ def test_signals_are_kept_shown_and_ticked_as_inputs_and_a_scale_is_drawn(tmp_pa
     expect(visit(server).find(".wb-unusual")).to_have_text("Input: heart_rate")
 
     page.bring_to_front()
+    compare(comparing := open_compare(designer))
+    expect(comparing.locator(".wb-ranking")).to_contain_text("Mean error")
+    expect(comparing).to_contain_text("mean error of each recording")
+
     log().to_csv(file := tmp_path / "visit.csv", index=False)
     designer.button("Import").click()
     page.locator("[data-chooses=Files]").first.set_input_files(file)

@@ -136,6 +136,13 @@ def test_a_scale_gives_a_graded_level_and_is_scored_by_its_error(tmp_path):
     scores = project.score(model).scores
     assert scores["this model"].error < 0.4 and scores["this model"].correlation > 0.95
     assert scores["majority"].error > 1
+    comparison = project.compare("boredom")
+    chart = comparison.spread(measure="mean error")
+    errors = {box.name: box.y for box in chart.data}
+    assert np.mean(errors["quick"]) == pytest.approx(comparison.entries["quick"].score.error)
+    assert 1 < max(errors["majority"]) < chart.layout.yaxis.range[1]
+    comparison.to_html(report := tmp_path / "report.html")
+    assert "mean error of each recording" in report.read_text("utf-8")
     row = new.to_frame().iloc[0]
     assert Stream(model).push(0, row.drop("time"))[0].level == pytest.approx(level[0], abs=1e-3)
 

@@ -43,6 +43,7 @@ def spread_chart(
         figure.add_trace(box)
     if not split:
         _shorten_ticks(figure, scores["name"].unique())
+    figure.update_yaxes(range=[-0.03, max([1, *scores[measure]]) * 1.03])
     order = "category ascending" if split else "trace"
     return figure.update_layout(showlegend=bool(split), xaxis_categoryorder=order)
 

@@ -16,7 +16,7 @@ from workbench.evaluation.event_scoring import confusion_cells, overall_f1
 from workbench.evaluation.folds import GROUPINGS, SPLITS
 from workbench.evaluation.scoring import DetectorScore, accuracy, runs, sections, weighted_f1
 from workbench.evaluation.verdicts import Verdict, paired_interval
-from workbench.labels.attitude import EVENT
+from workbench.labels.attitude import EVENT, SCALE
 from workbench.labels.pieces import UNLABELLED
 
 if TYPE_CHECKING:
@@ -129,7 +129,8 @@ class ComparisonResults:
 
         Returns:
             A row for each contender and recording, with `name`, `recording`, `participant`,
-            `stage`, `batch`, the `seconds` or `events` scored, `accuracy` and `F1`.
+            `stage`, `batch`, the `seconds` or `events` scored, `accuracy` and `F1`. A scale
+            also has its `mean error`.
         """
         import pandas as pd
 
@@ -139,6 +140,11 @@ class ComparisonResults:
             | {self.unit: int(matrix.sum())}
             | {"accuracy": accuracy(matrix)}
             | {"F1": overall_f1(matrix) if self.kind == EVENT else weighted_f1(matrix)}
+            | (
+                {"mean error": float(entry.score.headline_of(entry.score.tallies[recording]))}
+                if self.kind == SCALE
+                else {}
+            )
             for name, entry in self.entries.items()
             for recording, matrix in entry.score.matrices.items()
             for example in [self._examples[recording]]
@@ -245,7 +251,7 @@ class ComparisonResults:
 
         Args:
             split: `stage` or `batch` to group the recordings by, or None.
-            measure: `F1` or `accuracy`.
+            measure: `F1` or `accuracy`, or for a scale `mean error`.
 
         Returns:
             A plotly figure of box plots, with a point for each recording.
@@ -254,8 +260,9 @@ class ComparisonResults:
 
         if split not in (None, *SPLITS):
             raise not_found("split", split, SPLITS)
-        if measure not in ("F1", "accuracy"):
-            raise not_found("measure", measure, ["F1", "accuracy"])
+        measures = ["F1", "accuracy", *(["mean error"] if self.kind == SCALE else [])]
+        if measure not in measures:
+            raise not_found("measure", measure, measures)
         baselines = [name for name, entry in self.entries.items() if entry.baseline]
         return spread_chart(self.by_recording(), baselines, split, measure)
 

@@ -16,7 +16,7 @@ from workbench.evaluation.comparison_text import (
 )
 from workbench.evaluation.folds import GROUPINGS
 from workbench.features.cues import display_name
-from workbench.labels.attitude import STATE
+from workbench.labels.attitude import SCALE, STATE
 
 _STYLE = """
 body { font: 14px/1.45 system-ui, sans-serif; color: #1c2230; max-width: 1080px;
@@ -82,7 +82,7 @@ def _sections(comparison: ComparisonResults) -> Iterator[str]:
     yield tag("h2", "Spread over recordings")
     for number, split in enumerate([None, *comparison.splits]):
         options = {"displayModeBar": False, "responsive": True}
-        figure = comparison.spread(split)
+        figure = comparison.spread(split, "mean error" if comparison.kind == SCALE else "F1")
         yield figure.to_html(options, include_plotlyjs=not number, full_html=False)
 
     yield tag("h2", f"{comparison.unit.capitalize()} by label and answer")

@@ -234,6 +234,9 @@ function scores({ ask }, comparison) {
   );
 }
 
+/** @type {Record<string, string[]>} */
+const SPREAD_MEASURES = { state: ["F1", "accuracy"], event: ["F1"], scale: ["mean error"] };
+
 /**
  * Build the card that charts each recording's score, and return it with a function to update it.
  * @param {Page} page
@@ -252,13 +255,14 @@ function spread(page) {
       .ask("spread", { split: split.value || null, measure: measure.value })
       .then((plotted) => draw(plotted ?? null));
   const [measure, split] = ["Measure", "Split"].map((name) => dropdown(name, redraw));
-  setOptions(measure, ["F1", "accuracy"], "F1", (name) => `paper's ${name}`);
   const hint = "Each point is a recording. Click one to watch where the model was wrong.";
   return [
     card("Spread over recordings", [measure, split], plot, make("small", "", hint)),
     ({ groups, kind }) => {
-      measure.hidden = kind === "event";
-      if (measure.hidden) measure.value = "F1";
+      const measures = SPREAD_MEASURES[kind];
+      const measured = measures.includes(measure.value) ? measure.value : measures[0];
+      setOptions(measure, measures, measured, (name) => `paper's ${name}`);
+      measure.hidden = measures.length < 2;
       const chosen = split.value in groups ? split.value : "";
       setOptions(split, ["", ...Object.keys(groups)], chosen, (key) =>
         key ? `by ${key}` : "all together",
