@@ -33,8 +33,9 @@ def test_gestures_are_marked_moved_trained_on_stepped_through_and_suggested(
     designer.press("3")
     designer.wait_until_past(designer.playhead() + 0.5)
     designer.press("2", "Control+z", " ")
-    until(lambda: [value for _, value in moments(gestures, "P4")] == ["wave"])
-    [(time, _)] = moments(gestures, "P4")
+    expect(designer.find(".wb-messages")).to_contain_text("Undid")
+    [(time, value)] = moments(gestures, "P4")
+    assert value == "wave"
     assert marks(gestures, "P4")[0][0] == 0 and marks(gestures, "P4")[0][1] > time
 
     designer.reads(time / SECONDS, "wave")
@@ -44,15 +45,19 @@ def test_gestures_are_marked_moved_trained_on_stepped_through_and_suggested(
     designer.press(".", ".", ".", ",", "1")
     until(lambda: moments(gestures, "P4") == [(pytest.approx(time + 0.1), "nod")])
     designer.drag(0.1, 5 / SECONDS)
-    designer.press("v", "Escape", "Home", "t")
-    expect(designer.find(".wb-status")).to_contain_text("Its features: movement of head")
-    expect(designer.find(".wb-notes")).to_contain_text(re.compile(r"It finds \d+ of the 19 marked"))
+    designer.press("v", "Escape", "Home")
+    expect(designer.find(".wb-lane-disagree")).to_have_text("1 missed, 1 false")
     designer.press("Shift+N")
     expect(designer.find(".wb-messages")).to_contain_text("The model missed this nod")
     designer.press("Delete", "n")
     expect(designer.find(".wb-messages")).to_contain_text("False alarm: the model finds nod")
     designer.press("1")
     expect(designer.find(".wb-lane-disagree")).to_have_text("0 missed, 0 false")
+
+    designer.press("t")
+    expect(designer.find(".wb-status")).to_contain_text("The model (draft-2) learned")
+    expect(designer.find(".wb-status")).to_contain_text("Its features: movement of head")
+    expect(designer.find(".wb-notes")).to_contain_text(re.compile(r"It finds \d+ of the 19 marked"))
 
     designer.press("q")
     for key in "ar":
