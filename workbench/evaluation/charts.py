@@ -25,7 +25,8 @@ def spread_chart(
 
     `scores` has a row for each contender and recording. The `baselines` are drawn in grey.
     """
-    figure = _figure(f"{measure} of each recording", boxmode="group" if split else "overlay")
+    boxmode = "group" if split else "overlay"
+    figure = _figure(f"{measure} of each recording", scores[measure], boxmode=boxmode)
     colours, greys = cycle(_COLOURS), cycle(_GREYS)
     for name, rows in scores.groupby("name", sort=False):
         tips = zip(rows["recording"], rows[measure], strict=True)
@@ -43,7 +44,6 @@ def spread_chart(
         figure.add_trace(box)
     if not split:
         _shorten_ticks(figure, scores["name"].unique())
-    figure.update_yaxes(range=[-0.03, max([1, *scores[measure]]) * 1.03])
     order = "category ascending" if split else "trace"
     return figure.update_layout(showlegend=bool(split), xaxis_categoryorder=order)
 
@@ -143,15 +143,17 @@ def confusion_chart(name: str, seconds: pd.DataFrame, unit: str = "seconds") -> 
 
 def learning_curve_chart(minutes: list[float], scores: list[float], measure: str) -> go.Figure:
     """Plot the score on unseen people against the minutes of labels, on a logarithmic axis."""
-    figure = _figure(f"{measure} on unseen people")
+    figure = _figure(f"{measure} on unseen people", scores)
     figure.add_scatter(x=minutes, y=scores, mode="lines+markers", marker_color=_COLOURS[0])
     ticks = {"tickvals": minutes, "ticktext": [f"{number:.3g}" for number in minutes]}
-    figure.update_yaxes(range=[-0.03, max(1, *scores) * 1.03])
     return figure.update_xaxes(type="log", title="minutes labelled", **ticks)
 
 
-def _figure(axis: str, **layout: Any) -> go.Figure:
-    """Return an empty figure in the shared style, with `axis` as the title of its y axis."""
+def _figure(axis: str, scores: Iterable[float] = (), **layout: Any) -> go.Figure:
+    """Return an empty figure in the shared style, with `axis` as the title of its y axis.
+
+    That axis runs from 0 to 1, or to the highest of `scores` if that is higher.
+    """
     return go.Figure(
         layout={
             "template": "none",
@@ -162,7 +164,7 @@ def _figure(axis: str, **layout: Any) -> go.Figure:
             "xaxis": {"type": "category", "automargin": True, "showgrid": False},
             "yaxis": {
                 "title": {"text": escape_for_plotly(axis)},
-                "range": [-0.03, 1.03],
+                "range": [-0.03, max([1, *scores]) * 1.03],
                 "zeroline": False,
             },
             **layout,
