@@ -30,7 +30,7 @@ _MARKING_ERROR = 0.08
 
 def measure(scratch: Path) -> Iterator[Figure]:
     """Measure the mean F1 over the twelve real gestures."""
-    whole, labels = _real_project(scratch / "whole", "gestures"), _real_labels("gestures")
+    whole, labels = real_project(scratch / "whole", "gestures"), real_labels("gestures")
     every = _cross_validated(whole, labels)
     yield Figure("gestures: mean F1, all labels", _mean_f1(every), at_least=0.82)
     few = [_mean_f1(_cross_validated(whole, labels, draw)) for draw in range(DRAWS)]
@@ -92,7 +92,7 @@ def _like_shakes(project: Project, labels: pd.DataFrame) -> int:
 
 def measure_phases(scratch: Path) -> Iterator[Figure]:
     """Measure the mean F1 over values, frame by frame, with each person held out in turn."""
-    project, labels = _real_project(scratch / "phases", "phases"), _real_labels("phases")
+    project, labels = real_project(scratch / "phases", "phases"), real_labels("phases")
     people = project.recordings.participants()
     for attitude, target in (("gesturing", 0.8), ("phase", 0.52)):
         own, pairs = labels[labels.attitude == attitude], []
@@ -112,14 +112,14 @@ def measure_phases(scratch: Path) -> Iterator[Figure]:
 
 def measure_speed(scratch: Path) -> Iterator[Figure]:
     """Time training on all the gestures, and marking one more of 60 examples."""
-    project, labels = _real_project(scratch / "whole", "gestures"), _real_labels("gestures")
+    project, labels = real_project(scratch / "whole", "gestures"), real_labels("gestures")
     project.import_labels(labels)
     yardstick = yardstick_seconds()
     cold = float(np.median([cold_seconds(project, ATTITUDE)[0] for _ in range(3)]))
     yield Figure("training on all the gestures, with reading and features, s", cold)
     yield Figure("the same, in boosted-tree yardsticks", cold / yardstick, at_most=3)
 
-    few = _few_examples(labels, np.random.default_rng(0))
+    few = few_examples(labels, np.random.default_rng(0))
     project.import_labels(few.assign(attitude="few"))
     model, times = project.train("few"), []
     moments = labels[labels.value != "none"].sample(20, random_state=0)
@@ -137,13 +137,15 @@ def measure_speed(scratch: Path) -> Iterator[Figure]:
     yield Figure("that percentile, in boosted-tree yardsticks", slow / yardstick)
 
 
-def _real_project(folder: Path, name: str) -> Project:
+def real_project(folder: Path, name: str) -> Project:
+    """Create a project with the recordings of `gestures` or `phases`, and no labels."""
     project = Project.create(folder, rate=RATE)
     project.import_recordings(REAL_DATA / name / "recordings", index=REAL_DATA / name / "index.csv")
     return project
 
 
-def _real_labels(name: str) -> pd.DataFrame:
+def real_labels(name: str) -> pd.DataFrame:
+    """Return the Labels table of `gestures` or `phases`."""
     return pd.read_csv(REAL_DATA / name / "labels.csv")
 
 
@@ -172,7 +174,7 @@ def _cross_validated(
         shown, name = labels[~unseen], f"{ATTITUDE} {len(project.attitudes)}"
         if draw is not None:
             random = np.random.default_rng([draw, fold])
-            shown = _few_examples(shown, random)
+            shown = few_examples(shown, random)
             marked = shown.value != "none"
             moved = marked * random.normal(0, error, len(shown))
             half = marked * span_seconds / 2
@@ -192,15 +194,17 @@ def _cross_validated(
     return table.reindex(columns=["found", "false", "missed"], fill_value=0)
 
 
-def _few_examples(labels: pd.DataFrame, random: np.random.Generator) -> pd.DataFrame:
-    """Return five moments of each gesture, from different recordings, and no other.
+def few_examples(
+    labels: pd.DataFrame, random: np.random.Generator, count: int = EXAMPLES
+) -> pd.DataFrame:
+    """Return `count` moments of each gesture, from different recordings, and no other.
 
     Each comes with the watched time halfway to its neighbours.
     """
     moments, rows = labels[labels.value != "none"], list[tuple]()
     for value, own in moments.groupby("value"):
         free = sorted(set(own.recording) - {row[0] for row in rows})
-        for recording in random.choice(free, EXAMPLES, replace=False):
+        for recording in random.choice(free, count, replace=False):
             moment = random.choice(own.start[own.recording == recording])
             others = moments.start[moments.recording == recording]
             start = max([0, *(others[others < moment] + moment) / 2])
