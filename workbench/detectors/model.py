@@ -15,6 +15,7 @@ from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.recipe import Recipe, Weights
 from workbench.detectors.registry import recipe_to_run, recipe_to_train
 from workbench.errors import InputError, NotFoundError, listing, warn
+from workbench.features.compact import FeatureSource
 from workbench.features.cues import display_name
 from workbench.features.feature_set import FeatureSet
 from workbench.features.inventory import inventory_of, lacked_inputs
@@ -216,6 +217,17 @@ class Model:
             )
         return self.features_and_recipe()[1].probabilities(self.weights, features)
 
+    def run(self, source: FeatureSource) -> np.ndarray:
+        """Compute the same as `probabilities`, without the cost of the long gaps in a recording.
+
+        Args:
+            source: One person's features, such as an example's `source`.
+
+        Returns:
+            The probabilities, [frames, values].
+        """
+        return self.features_and_recipe()[1].run(self.weights, source)
+
     def features_and_recipe(self) -> tuple[FeatureSet, Recipe]:
         """Look up the code that the model needs in order to run.
 
@@ -355,7 +367,7 @@ class Model:
                 f"{recording.name} lacks {listing(lacked, 6)}, so {self.title} may do badly on it."
             )
         return {
-            person: self.probabilities(features.of(recording, self.rate, person))
+            person: self.run(features.compact(recording, self.rate, person))
             for person in recording.people
         }
 

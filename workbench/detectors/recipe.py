@@ -10,6 +10,7 @@ from workbench.detectors.decision import Decision
 from workbench.detectors.settings import Setting
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import InputError, not_found
+from workbench.features.compact import FeatureSource
 from workbench.labels.attitude import KINDS
 from workbench.progress import Progress
 
@@ -101,6 +102,22 @@ class Recipe:
     coefficients: Callable[[Weights, tuple[str, ...]], Any] | None = None
     learner: Mapping[str, Any] | None = None
     kinds: tuple[str, ...] = KINDS
+
+    def run(self, weights: Weights, source: FeatureSource) -> np.ndarray:
+        """Compute one person's probabilities, without the cost of the long gaps in a recording.
+
+        Args:
+            weights: The fitted arrays, by name.
+            source: The person's features, such as an example's `source`.
+
+        Returns:
+            The probabilities, [frames, values].
+        """
+        features = source.compact()
+        if self.step:
+            # The recipe's own memory may still be changing where the features no longer do.
+            return self.probabilities(weights, features.whole())
+        return features.on_every_frame(self.probabilities(weights, features.stored))
 
     def settings_with(
         self, changes: Mapping[str, Any] | None, base: Mapping[str, Any] | None = None

@@ -16,7 +16,7 @@ from workbench.detectors.event_matching import with_fitted_threshold
 from workbench.detectors.event_picker import EventPicker
 from workbench.detectors.model import Model
 from workbench.detectors.recipe import Recipe, Run, Weights
-from workbench.detectors.training_set import TrainingSet
+from workbench.detectors.training_set import TrainingSet, delayed, mirrored
 from workbench.detectors.training_warnings import training_warnings
 from workbench.errors import TrainingError, check_seed
 from workbench.labels.attitude import EVENT
@@ -88,7 +88,7 @@ def fit_model(
         digests=tuple(sorted(digests.union(parent.digests if parent else ()))),
         keys=tuple(sorted({key for key, *_ in used}.union(parent.keys if parent else ()))),
         used=tuple(sorted(used)),
-        labelled_seconds=sum(len(e.usable) for e in data.examples) / data.rate,
+        labelled_seconds=int(data.counts.sum()) / data.rate,
         training_seconds=time.perf_counter() - began,
         effort=dict(fitted.effort),
         notes=(*fitted.notes, *training_warnings(data), *data.feature_set.notes, *data.notes),
@@ -105,10 +105,9 @@ def _as_frames(data: TrainingSet, lag: int) -> TrainingSet:
     """Return the examples with their mirror images, and with their labels `lag` frames later."""
     examples = list(data.examples)
     if lag:
-        delayed = (e.values[np.maximum(np.arange(len(e.values)) - lag, 0)] for e in examples)
-        examples = [replace(e, values=late) for e, late in zip(examples, delayed, strict=True)]
+        examples = [example.derived(delayed, lag) for example in examples]
     if mirror := data.mirror:
-        examples += [replace(e, features=mirror(e.features)) for e in examples]
+        examples += [example.derived(mirrored, mirror) for example in examples]
     return replace(data, examples=examples) if lag or mirror else data
 
 
@@ -163,5 +162,5 @@ def _is_compatible(
 
 def _fit_threshold(data: TrainingSet, recipe: Recipe, weights: Weights) -> Decision:
     """Fit a decision on the training frames, for a recipe that did not give one."""
-    by_example = [recipe.probabilities(weights, e.features)[e.usable] for e in data.examples]
+    by_example = [recipe.run(weights, e.source)[e.usable] for e in data.examples]
     return fit_decision(np.concatenate(by_example), data.values)

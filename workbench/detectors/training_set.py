@@ -1,13 +1,15 @@
 """The features and labels that a recipe is trained on, frame by frame."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 import numpy as np
 
 from workbench.errors import TrainingError, listing
+from workbench.features.compact import CompactFeatures, FeatureSource, MirroredFeatures
 from workbench.features.feature_set import FeatureSet
 from workbench.features.mirroring import Mirror
 from workbench.labels.attitude import EVENT, NONE, Attitude
@@ -15,17 +17,22 @@ from workbench.labels.events import MarkedEvent
 from workbench.labels.history import Subject
 from workbench.labels.pieces import UNLABELLED, WATCHED
 
+T = TypeVar("T")
+
 DAMAGE_NOTE = "These recordings are damaged, and were left out:"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, init=False)
 class Example:
     """One person through one whole recording, at the model's rate.
+
+    A project gives the same example to each training until its labels or its recording change, so
+    its arrays are read-only. Make a changed copy with `dataclasses.replace`.
 
     Attributes:
         subject: The names of the recording and of the actor.
         participant: The name of the participant.
-        features: The person's features, [frames, features].
+        source: Where `features` and `rows` come from. An array given as `features` replaces it.
         tracked: Whether the person's head was tracked, [frames].
         values: The index of each frame's label, or -1 where there is none, [frames].
         corrections: The revision of the correction in force, or 0, [frames].
@@ -38,19 +45,113 @@ class Example:
 
     subject: Subject
     participant: str
-    features: np.ndarray
+    source: FeatureSource
     tracked: np.ndarray
     values: np.ndarray
     corrections: np.ndarray
-    digest: str = ""
-    metadata: Mapping[str, Any] = field(default_factory=dict)
-    key: int = 0
-    events: Sequence[MarkedEvent] = ()
+    digest: str
+    metadata: Mapping[str, Any]
+    key: int
+    events: Sequence[MarkedEvent]
+
+    def __init__(
+        self,
+        subject: Subject,
+        participant: str,
+        features: np.ndarray | None = None,
+        tracked: np.ndarray | None = None,
+        values: np.ndarray | None = None,
+        corrections: np.ndarray | None = None,
+        digest: str = "",
+        metadata: Mapping[str, Any] | None = None,
+        key: int = 0,
+        events: Sequence[MarkedEvent] = (),
+        *,
+        source: FeatureSource | None = None,
+    ) -> None:
+        # `features` is not a field, or `dataclasses.replace` would load them for every copy.
+        source = source if features is None else CompactFeatures(features)
+        if source is None or tracked is None or values is None or corrections is None:
+            raise TypeError("An Example needs features, tracked, values and corrections.")
+        vars(self).update(
+            subject=subject,
+            participant=participant,
+            source=source,
+            tracked=tracked,
+            values=values,
+            corrections=corrections,
+            digest=digest,
+            metadata=metadata or {},
+            key=key,
+            events=events,
+        )
+
+    @property
+    def features(self) -> np.ndarray:
+        """The person's features, [frames, features]. Each use may read them from the disk."""
+        return self.source.compact().whole()
+
+    def rows(self, frames: np.ndarray) -> np.ndarray:
+        """Pick rows of `features` without loading all the rest.
+
+        A project's examples keep their recent answers, so asking for the same frames again is fast.
+
+        Args:
+            frames: Frame indices, in rising order.
+
+        Returns:
+            The same as `features[frames]`, as float32. It may be read-only.
+        """
+        return self.source.rows(np.asarray(frames, np.intp)).astype(np.float32, copy=False)
 
     @cached_property
     def usable(self) -> np.ndarray:
         """The indices of the frames to learn from, which are labelled and have a tracked head."""
-        return np.flatnonzero(self.tracked & (self.values != UNLABELLED))
+        usable = np.flatnonzero(self.tracked & (self.values != UNLABELLED))
+        usable.flags.writeable = False
+        return usable
+
+    @cached_property
+    def counts(self) -> tuple[int, ...]:
+        """How many usable frames have each value, up to the highest value that any has."""
+        return tuple(np.bincount(self.values[self.usable]).tolist())
+
+    def derived(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """Compute something from this example once, and keep it for as long as the example.
+
+        Args:
+            compute: A module's function that takes the example and `arguments`. Its result should
+                be small, and must not be changed.
+            *arguments: Its further arguments.
+
+        Returns:
+            `compute(example, *arguments)`.
+        """
+        key = compute, arguments
+        if key not in self._derived:
+            self._derived[key] = compute(self, *arguments)
+        result: T = self._derived[key]
+        return result
+
+    @cached_property
+    def _derived(self) -> dict[Hashable, Any]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what was derived when the example is sent to another process."""
+        return {name: value for name, value in vars(self).items() if name != "_derived"}
+
+
+def mirrored(example: Example, mirror: Mirror) -> Example:
+    """Return an example's mirror image, whose features are mirrored only when they are read."""
+    return replace(example, source=MirroredFeatures(example.source, mirror))
+
+
+def delayed(example: Example, lag: int) -> Example:
+    """Return an example with its labels `lag` frames later."""
+    values = example.values[np.maximum(np.arange(len(example.values)) - lag, 0)]
+    values.flags.writeable = False
+    return replace(example, values=values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +185,7 @@ class TrainingSet:
     @cached_property
     def features(self) -> np.ndarray:
         """The features of all the examples' usable frames, stacked as [frames, features]."""
-        return np.concatenate([e.features[e.usable] for e in self.examples])
+        return np.concatenate([e.source.compact().rows(e.usable) for e in self.examples])
 
     def rows(self, frames: np.ndarray) -> np.ndarray:
         """Pick rows of `features` without stacking all the rest.
@@ -95,13 +196,21 @@ class TrainingSet:
         Returns:
             The same as `features[frames]`, as float32.
         """
-        rows = np.empty((len(frames), self.examples[0].features.shape[1]), dtype=np.float32)
-        first = 0
-        for example in self.examples:
-            part = slice(*frames.searchsorted([first, first + len(example.usable)]))
-            rows[part] = example.features[example.usable[frames[part] - first]]
-            first += len(example.usable)
-        return rows
+        starts = np.cumsum([0, *(len(example.usable) for example in self.examples)])
+        parts = np.split(frames, frames.searchsorted(starts[1:-1]))
+        rows = [
+            example.source.compact().rows(example.usable[part - first])
+            for example, part, first in zip(self.examples, parts, starts, strict=False)
+            if len(part) or example is self.examples[0]
+        ]
+        return np.concatenate(rows, dtype=np.float32)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many usable frames have each of the attitude's values, [values]."""
+        none = [0] * len(self.attitude.values)
+        by_value = zip_longest(none, *(example.counts for example in self.examples), fillvalue=0)
+        return np.array([sum(counts) for counts in by_value])
 
     @cached_property
     def values(self) -> np.ndarray:
@@ -133,7 +242,7 @@ class TrainingSet:
                 f"Nothing is labelled for {name} yet. "
                 f"Label a few seconds of {values[0]} and a few of {values[-1]}, then train."
             )
-        labelled = np.bincount(self.values).nonzero()[0].tolist()
+        labelled = self.counts.nonzero()[0].tolist()
         if not labelled:
             return (
                 f"The labels for {name} cover no frame with a tracked head. "
@@ -154,7 +263,7 @@ class TrainingSet:
                 f"No moment is marked for {name} yet, where the person can be seen. "
                 f"Mark a few of {listing(values[1:])}, then train."
             )
-        if WATCHED not in self.values:
+        if not self.counts[WATCHED]:
             return (
                 f"No time is marked as watched for {name}, so the model cannot learn when nothing "
                 f"happens. Press V and play around your moments. In Python, label that time {NONE}."

@@ -18,16 +18,15 @@ def training_warnings(data: TrainingSet) -> Iterator[str]:
     """Yield a warning if a value has no labels, and one if a signal or most features never vary."""
     if not data.examples:
         return
-    values, counts = (
-        data.attitude.values,
-        np.bincount(data.values, minlength=len(data.attitude.values)),
-    )
+    values, counts = data.attitude.values, data.counts
     if missing := [value for value, count in zip(values, counts, strict=True) if not count]:
         effect = "is unlikely to" if data.attitude.kind == SCALE else "cannot"
         answers = "that answer" if len(missing) == 1 else "those answers"
         yield f"Nothing is labelled {listing(missing)}, so the model {effect} give {answers}."
 
-    rows = data.rows(np.arange(0, len(data.values), 1 + len(data.values) // _SAMPLED_FRAMES))
+    # A power of two seldom changes with an edit, so the examples have these rows from last time.
+    stride = 1 << int(counts.sum() // _SAMPLED_FRAMES).bit_length()
+    rows = np.concatenate([e.rows(e.usable[::stride]) for e in data.examples])
     off, cues = read_name(data.feature_set.name).off, map(cue_of, data.feature_set.names)
     varies = zip(cues, np.ptp(rows, axis=0) > _LEAST_CHANGE, strict=True)
     features = [(cue, is_varying) for cue, is_varying in varies if cue not in off]

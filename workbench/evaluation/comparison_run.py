@@ -95,6 +95,4 @@ def _fit_and_predict(
     model = fit_model(
         data, recipe, settings=training.settings, seed=training.seed, progress=progress
     )
-    return model, {
-        e.subject: Answer.of(model, recipe.probabilities(model.weights, e.features)) for e in unseen
-    }
+    return model, {e.subject: Answer.of(model, recipe.run(model.weights, e.source)) for e in unseen}

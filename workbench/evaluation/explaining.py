@@ -10,6 +10,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.training_set import TrainingSet
 from workbench.evaluation.folds import Fold, answers_of, score_answers
 from workbench.evaluation.windows import margins
+from workbench.features.compact import CompactFeatures
 from workbench.features.cues import cues_of, describe_cue
 from workbench.features.geometry import compose
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
@@ -146,5 +147,7 @@ def moved_and_turned(recording: Recording) -> Recording:
 
 def _with_features(data: TrainingSet, features: Sequence[np.ndarray]) -> TrainingSet:
     """Return `data` with each example's features replaced."""
-    examples = [replace(e, features=x) for e, x in zip(data.examples, features, strict=True)]
+    examples = [
+        replace(e, source=CompactFeatures(x)) for e, x in zip(data.examples, features, strict=True)
+    ]
     return replace(data, examples=examples)

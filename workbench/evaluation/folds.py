@@ -175,7 +175,7 @@ def answers_of(
         model = next((f.model for f in ranked if not has_seen(f.model, [group])), None)
         if model is None:
             raise TrainingError(f"Every fold has learned from {group}, so none can score them.")
-        answers[example.subject] = Answer.of(model, model.probabilities(example.features))
+        answers[example.subject] = Answer.of(model, model.run(example.source))
     return answers
 
 

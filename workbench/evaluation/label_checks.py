@@ -69,7 +69,7 @@ def contradicted_labels(
         if model.picker:
             ranked += [(one.confidence, one) for one in _contradicted_marks(model, example)]
             continue
-        margin = margins(model.probabilities(example.features), model.offsets)
+        margin = margins(model.run(example.source), model.offsets)
         times = np.arange(len(margin)) / data.rate
         for piece in pieces[example.subject]:
             frames = frames_between(times, piece.start, piece.end)
@@ -87,7 +87,7 @@ def contradicted_labels(
 
 def _contradicted_marks(model: Model, example: Example) -> Iterator[SuspectLabel]:
     """Yield the marks that a model of events does not find, and what it finds where none is."""
-    probabilities = model.probabilities(example.features)
+    probabilities = model.run(example.source)
     found = outcomes_of(example, Answer.of(model, probabilities).detections, model.rate)
     for label, answer, time in confusion_cells(found):
         if label != answer:

@@ -46,7 +46,7 @@ def unwatched_detections(model: Model, picker: EventPicker, example: Example) ->
     """Return the detections that are neither in watched time nor beside a marked event."""
     return [
         one
-        for one in picker.detections(model.probabilities(example.features), model.rate)
+        for one in picker.detections(model.run(example.source), model.rate)
         for frame in [round(one.time * model.rate)]
         if example.tracked[frame] and example.values[frame] == UNLABELLED
         if not any(mark.is_near(one.time, _CLIP_SECONDS) for mark in example.events)

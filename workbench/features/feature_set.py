@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.errors import InputError, WorkbenchError, listing, users_line
+from workbench.features.compact import CompactFeatures
 from workbench.features.cues import display_name
 from workbench.features.memory import Array, ArrayMemory, Memory
 from workbench.features.mirroring import Mirror, find_mirror
@@ -101,6 +102,21 @@ class FeatureSet:
         Returns:
             The features as float32, [model frames, features].
         """
+        return self.compact(recording, rate, actor).whole()
+
+    def compact(
+        self, recording: Recording, rate: float, actor: str | None = None
+    ) -> CompactFeatures:
+        """Compute the same as `of`, but leave out the frames of long gaps that repeat another.
+
+        Args:
+            recording: The recording.
+            rate: The model's frames a second.
+            actor: The person's name. It can be left out if the recording has only one person.
+
+        Returns:
+            The features, from which `rows` picks any frames.
+        """
         person = choose_person(recording.name, recording.people, actor)
         poses = pose_rows(recording, person, self.columns, rate, self.partner, self.signals)
         features, _ = self.run(poses, None, rate)
@@ -111,7 +127,7 @@ class FeatureSet:
                 f"{recording.name}. It must cope with untracked parts, which are zeros."
                 + "".join(f" {note}" for note in self.notes)
             )
-        return features
+        return CompactFeatures(features)
 
     def run(
         self, poses: np.ndarray, state: np.ndarray | None, rate: float

@@ -116,7 +116,8 @@ class History:
         self._undos: dict[int, list[HistoryEntry]] = defaultdict(list)
         self._stacks: dict[str, _Stacks] = defaultdict(_Stacks)
         self._changed: dict[int, dict[Subject, int]] = defaultdict(dict)
-        self._in_force: dict[tuple[int, Subject], list[Piece]] = {}
+        self._in_force: dict[tuple[int, Subject], dict[str | None, list[Piece]]] = defaultdict(dict)
+        self._test_sets: dict[tuple[int, Subject], list[Piece]] = {}
         self._tracks: dict[tuple[int, Subject], dict[str, list[Piece]]] = {}
 
     def add(self, entry: HistoryEntry) -> None:
@@ -129,10 +130,13 @@ class History:
                 stacks.undone.clear()
                 self._origins[entry.step] = entry.origin
             self._steps[entry.step].append(entry.edit)
+            meaning_of_majority = MAJORITY in self.annotators, len(self._of_events)
             self.annotators.add(entry.edit.annotator)
             is_moment = shown_end(entry.edit.start, entry.edit.end) == entry.edit.start
             if is_moment or entry.edit.scope == "watched":
                 self._of_events.add(entry.edit.attitude)
+            if meaning_of_majority != (MAJORITY in self.annotators, len(self._of_events)):
+                self._in_force.clear()
             self._edits[entry.edit.attitude][entry.edit.subject].append(entry)
         elif entry.action != "edit" and entry.step in self._steps:
             touched = self._steps[entry.step]
@@ -148,6 +152,7 @@ class History:
         for edit in touched:
             self._changed[edit.attitude][edit.subject] = entry.revision
             self._in_force.pop((edit.attitude, edit.subject), None)
+            self._test_sets.pop((edit.attitude, edit.subject), None)
             self._tracks.pop((edit.attitude, edit.subject), None)
         self.revision, self.last_entry = entry.revision, entry
 
@@ -182,20 +187,23 @@ class History:
         With `annotator`, only that person's edits count. With `revision`, the labels are as they
         were then.
         """
+        if revision is not None and revision < self._changed[attitude].get(subject, 0):
+            return self._pieces_at(attitude, subject, annotator, revision)
+        in_force = self._in_force[attitude, subject]
+        if annotator not in in_force:
+            in_force[annotator] = self._pieces_at(attitude, subject, annotator, None)
+        return in_force[annotator]
+
+    def _pieces_at(
+        self, attitude: int, subject: Subject, annotator: str | None, revision: int | None
+    ) -> list[Piece]:
         if annotator == MAJORITY and MAJORITY not in self.annotators:
             tracks = self.tracks(attitude, subject, revision)
             if attitude in self._of_events:
                 return _event_majority(attitude, subject, tracks)
             return majority(list(tracks.values()))
-        now = revision is None or revision >= self._changed[attitude].get(subject, 0)
-        cached = now and annotator is None
-        if cached and (attitude, subject) in self._in_force:
-            return self._in_force[attitude, subject]
         entries = self._active_edits(attitude, subject, revision)
-        pieces = _apply_edits((r, e) for r, e in entries if annotator in (None, e.annotator))
-        if cached:
-            self._in_force[attitude, subject] = pieces
-        return pieces
+        return _apply_edits((r, e) for r, e in entries if annotator in (None, e.annotator))
 
     def tracks(
         self, attitude: int, subject: Subject, revision: int | None = None
@@ -244,13 +252,16 @@ class History:
 
         A label leaves the test set only when its own annotator clears it.
         """
+        if (known := self._test_sets.get((attitude, subject))) is not None:
+            return known
         edits = [found for found in self._active_edits(attitude, subject) if found[1].mark == TEST]
         kept = [
             (p.revision, Edit(attitude, subject, p.start, p.end, p.value, name, mark=TEST))
             for name in {edit.annotator for _, edit in edits}
             for p in _apply_edits(found for found in edits if found[1].annotator == name)
         ]
-        return _apply_edits(sorted(kept, key=lambda found: found[0]))
+        pieces = self._test_sets[attitude, subject] = _apply_edits(sorted(kept, key=lambda k: k[0]))
+        return pieces
 
     def learnable_edits(self, attitude: int, subject: Subject, revision: int) -> list[Edit]:
         """Return every label up to `revision` that a model may have learned, even if undone."""

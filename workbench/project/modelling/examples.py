@@ -1,8 +1,10 @@
 """Computes the features of a project's recordings, and joins them to labels as training sets."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,15 +18,27 @@ from workbench.labels.attitude import EVENT, STATE, Attitude
 from workbench.labels.events import event_values, marked_events
 from workbench.labels.history import Subject
 from workbench.labels.pieces import ACCEPTED, TEST, UNLABELLED, Piece, frames_between, values_at
-from workbench.motion.recording import Recording
+from workbench.motion.recording import Recording, choose_person
 from workbench.motion.resampling import Resampler
 from workbench.progress import Progress, silent, with_progress
-from workbench.project.modelling.feature_cache import TrackedFeatures, cached_features, is_cached
+from workbench.project.modelling.feature_cache import CachedFeatures, example_table
+from workbench.project.modelling.feature_file import TrackedFeatures
 from workbench.project.storage.recording_rows import Listing
 from workbench.project.storage.stores import Stores
 
 NO_ATTITUDE = 0, Attitude("none")
 """An id and an attitude that have no labels, for calls in which the attitude is optional."""
+_VERSIONS_KEPT = 3
+"""How many examples are kept of one person, since scoring reads their earlier labels too."""
+
+
+class _Inputs(NamedTuple):
+    """All that a person's example depends on, given its features. See `make_example`."""
+
+    listing: Listing
+    pieces: list[Piece]
+    hidden: Sequence[Piece]
+    kind: str
 
 
 def head_tracked(recording: Recording, actor: str, rate: float) -> np.ndarray:
@@ -33,53 +47,48 @@ def head_tracked(recording: Recording, actor: str, rate: float) -> np.ndarray:
     return ~np.isnan(Resampler(recording, rate).channel(head))
 
 
-def tracked_features(
+def cached_features(
+    stores: Stores, listing: Listing, actor: str, features: FeatureSet
+) -> CachedFeatures:
+    """Return a person's features, which are computed when they are first used."""
+    key = str(stores.path), listing.digest, repr(listing.metadata), actor, features, stores.rate
+    return CachedFeatures(key, partial(_compute, stores, listing, actor, features))
+
+
+def _compute(
     stores: Stores,
     listing: Listing,
     actor: str,
     features: FeatureSet,
     read: Future[Recording] | None = None,
 ) -> TrackedFeatures:
-    """Return a person's features [frames, features] and whether their head is tracked [frames].
-
-    `read` gives the recording, if another thread has started to read it.
-    """
-
-    def compute() -> TrackedFeatures:
-        recording = read.result() if read else stores.recordings.motion(listing)
-        stores.inventories[listing.digest] = inventory_of(recording)
-        computed = features.of(recording, stores.rate, actor)
-        computed.flags.writeable = False
-        return computed, head_tracked(recording, actor, stores.rate)
-
-    return cached_features(_cache_key(stores, listing, actor, features), compute)
+    """Compute a person's features. `read` gives the recording, if another thread is reading it."""
+    recording = read.result() if read else stores.recordings.motion(listing)
+    stores.inventories[listing.digest] = inventory_of(recording)
+    computed = features.compact(recording, stores.rate, actor)
+    return computed, head_tracked(recording, actor, stores.rate)
 
 
-def _cache_key(stores: Stores, listing: Listing, actor: str, features: FeatureSet) -> Hashable:
-    return stores.path, (listing.digest, repr(listing.metadata), actor, features, stores.rate)
+def tracked_features(
+    stores: Stores, listing: Listing, actor: str, features: FeatureSet
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return a person's features [frames, features] and whether their head is tracked [frames]."""
+    computed, tracked = cached_features(stores, listing, actor, features).with_tracked()
+    return computed.whole(), tracked
 
 
-def _reads_ahead(
-    reader: ThreadPoolExecutor, stores: Stores, subjects: Sequence[Subject], features: FeatureSet
-) -> Iterator[Future[Recording] | None]:
-    """Yield the reading of each subject's recording, or None if its features are cached.
-
-    The next one has then been started, so that it is read while this one's features are computed.
-    """
-    listings = stores.recordings.listings()
-    reads = (
-        None
-        if is_cached(_cache_key(stores, listings[name], actor, features))
-        else reader.submit(stores.recordings.motion, listings[name])
-        for name, actor in subjects
-    )
-    return (read for read, _ in pairwise(chain(reads, [None])))
+def person_source(
+    stores: Stores, recording: str, actor: str | None, features: str
+) -> CachedFeatures:
+    """Return the source of a person's features, from the feature set with that name."""
+    listing = stores.recordings.listing(recording)
+    person = choose_person(recording, listing.people, actor)
+    return cached_features(stores, listing, person, feature_set(features))
 
 
 def person_features(stores: Stores, recording: str, actor: str | None, features: str) -> np.ndarray:
     """Return a person's features, as [frames, features], from the feature set with that name."""
-    listing, subject = stores.recordings.listing(recording), stores.subject(recording, actor)
-    return tracked_features(stores, listing, subject.actor, feature_set(features))[0]
+    return person_source(stores, recording, actor, features).compact().whole()
 
 
 def training_set(
@@ -118,23 +127,70 @@ def training_set(
     subjects = [subject for subject in labels if subject.recording in listings]
     if everyone:
         subjects = [Subject(name, actor) for name in listings for actor in listings[name].people]
-    examples, damaged = [], {}
-    with ThreadPoolExecutor(1) as reader:
-        reads = _reads_ahead(reader, stores, subjects, features)
-        for subject in with_progress(subjects, "Reading the recordings", progress):
-            read = next(reads)
-            listing, pieces = listings[subject.recording], labels.get(subject, [])
-            hidden = test_set.get(subject, [])
-            try:
-                example = make_example(
-                    stores, listing, subject, features, pieces, hidden, definition.kind, read
-                )
-                examples.append(example)
-            except DamagedRecording as error:
-                damaged[subject.recording] = error
+    inputs = {
+        who: _Inputs(
+            listings[who.recording], labels.get(who, []), test_set.get(who, ()), definition.kind
+        )
+        for who in subjects
+    }
+    examples, damaged = _examples(stores, key, features, inputs, progress)
     if damaged and not examples:
         raise next(iter(damaged.values()))
     return TrainingSet(definition, features, stores.rate, examples, list(damaged)), revision
+
+
+def _examples(
+    stores: Stores,
+    attitude: int,
+    features: FeatureSet,
+    inputs: Mapping[Subject, _Inputs],
+    progress: Progress,
+) -> tuple[list[Example], dict[str, DamagedRecording]]:
+    """Return the examples in order, and the error of each damaged recording by its name.
+
+    An example is made only if none is kept that was made from equal inputs.
+    """
+    kept: dict[Subject, list[tuple[_Inputs, Example]]]
+    kept, found = example_table((stores.path, stores.rate, attitude, features)), {}
+    for subject, wanted in inputs.items():
+        for made_from, example in kept.get(subject, ()):
+            if made_from == wanted:
+                found[subject] = example
+                break
+    new, damaged = [subject for subject in inputs if subject not in found], {}
+    with ThreadPoolExecutor(1) as reader:
+        reads = _reads_ahead(reader, stores, [(inputs[s].listing, s.actor) for s in new], features)
+        for subject in with_progress(new, "Reading the recordings", progress):
+            listing, pieces, hidden, kind = wanted = inputs[subject]
+            try:
+                example = make_example(
+                    stores, listing, subject, features, pieces, hidden, kind, next(reads)
+                )
+            except DamagedRecording as error:
+                damaged[subject.recording] = error
+            else:
+                found[subject] = example
+                kept[subject] = [(wanted, example), *kept.get(subject, ())][:_VERSIONS_KEPT]
+    return [found[subject] for subject in inputs if subject in found], damaged
+
+
+def _reads_ahead(
+    reader: ThreadPoolExecutor,
+    stores: Stores,
+    people: Sequence[tuple[Listing, str]],
+    features: FeatureSet,
+) -> Iterator[Future[Recording] | None]:
+    """Yield the reading of each person's recording, or None if their features are cached.
+
+    The next one has then been started, so that it is read while this one's features are computed.
+    """
+    reads = (
+        None
+        if cached_features(stores, listing, actor, features).is_cached
+        else reader.submit(stores.recordings.motion, listing)
+        for listing, actor in people
+    )
+    return (read for read, _ in pairwise(chain(reads, [None])))
 
 
 def training_labels(
@@ -168,10 +224,12 @@ def make_example(
     """Return a person's features with the label that `pieces` give to each frame.
 
     The frames within the `hidden` pieces count as neither labelled nor tracked. `kind` is the
-    attitude's, and `read` is as in `tracked_features`.
+    attitude's, and `read` is as in `_compute`.
     """
-    computed, tracked = tracked_features(stores, listing, subject.actor, features, read)
-    times = np.arange(len(computed)) / stores.rate
+    source = cached_features(stores, listing, subject.actor, features)
+    compute = partial(_compute, stores, listing, subject.actor, features, read)
+    _, tracked = CachedFeatures(source.key, compute).with_tracked()
+    times = np.arange(len(tracked)) / stores.rate
     corrections = np.zeros(len(times), dtype=np.int32)
     for piece in pieces:
         if piece.correction:
@@ -183,5 +241,9 @@ def make_example(
         values[is_hidden], corrections[is_hidden], tracked = UNLABELLED, 0, tracked & ~is_hidden
     # An event where the head is lost can be neither learned nor found.
     events = [e for e in events if tracked[min(round(e.time * stores.rate), len(times) - 1)]]
-    fields = subject, listing.participant, computed, tracked, values, corrections
-    return Example(*fields, listing.digest, listing.metadata, listing.key, events)
+    for array in (tracked, values, corrections):
+        array.flags.writeable = False
+    details = listing.digest, listing.metadata, listing.key, events
+    return Example(
+        subject, listing.participant, None, tracked, values, corrections, *details, source=source
+    )

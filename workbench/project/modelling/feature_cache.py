@@ -1,46 +1,154 @@
-"""Keeps computed features in memory, so that they are computed only once.
+"""Keeps computed features, and the examples made from them, so that each is made only once.
 
-The whole process shares one cache, because running a notebook's cell again opens its project again.
+The features that were used last stay in memory, and the others move to a temporary file. The whole
+process shares one cache, because running a notebook's cell again opens its project again.
 """
 
+import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-_MAX_BYTES = 1_000_000_000
-TrackedFeatures = tuple[np.ndarray, np.ndarray]
-"""A person's features [frames, features], and whether their head is tracked [frames]."""
+from workbench.features.compact import CompactFeatures
+from workbench.features.mirroring import Mirror
+from workbench.project.modelling.feature_file import FeatureFile, TrackedFeatures
 
-_entries: OrderedDict[Hashable, TrackedFeatures] = OrderedDict()
-_lock = threading.Lock()
+T = TypeVar("T")
 
-
-def cached_features(key: Hashable, compute: Callable[[], TrackedFeatures]) -> TrackedFeatures:
-    """Return the features kept under `key`, or compute and keep them.
-
-    When the cache is over its size, the features that were used least recently are dropped.
-    """
-    with _lock:
-        if key in _entries:
-            _entries.move_to_end(key)
-            return _entries[key]
-    entry = compute()
-    with _lock:
-        _entries[key] = entry
-        size = sum(features.nbytes for features, _ in _entries.values())
-        while size > _MAX_BYTES:
-            size -= _entries.popitem(last=False)[1][0].nbytes
-    return entry
+FEATURE_BYTES = 150_000_000
+SAMPLE_BYTES = 150_000_000
+"""The memory for the rows that trainings picked. A retraining picks mostly the same ones."""
+EXAMPLE_TABLES = 6
+"""Examples are kept for this many pairs of an attitude and a feature set."""
+_SAMPLE_OVERHEAD_BYTES = 400
 
 
-def is_cached(key: Hashable) -> bool:
-    """Return whether features are kept under `key` just now."""
-    return key in _entries
+class _RecentlyUsed(Generic[T]):
+    """Values by key, of which those that were used least recently are dropped to make room."""
+
+    def __init__(self) -> None:
+        self._items: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+        self._size = 0
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._items
+
+    def get(self, key: Hashable) -> T | None:
+        """Return the value under `key`, or None."""
+        if (item := self._items.get(key)) is None:
+            return None
+        self._items.move_to_end(key)
+        return item[0]
+
+    def add(self, key: Hashable, value: T, size: int, limit: int) -> list[tuple[Hashable, T]]:
+        """Keep a value. Drop others until the sizes sum to at most `limit`, and return those."""
+        self._size += size - self._items.pop(key, (value, 0))[1]
+        self._items[key], dropped = (value, size), []
+        while self._size > limit and len(self._items) > 1:
+            oldest, (its_value, its_size) = self._items.popitem(last=False)
+            self._size -= its_size
+            dropped.append((oldest, its_value))
+        return dropped
+
+
+class _Cache:
+    """Everything that is kept. Clearing replaces it, so work that is under way adds nothing."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.features = _RecentlyUsed[TrackedFeatures]()
+        self.samples = _RecentlyUsed[np.ndarray]()
+        self.tables = _RecentlyUsed[dict[Any, Any]]()
+        self.file = FeatureFile()
+
+
+_cache = _Cache()
+
+
+@dataclass(frozen=True, eq=False)
+class CachedFeatures:
+    """A `FeatureSource` that reads from the cache, and calls `compute` if the cache lacks `key`."""
+
+    key: Hashable
+    compute: Callable[[], TrackedFeatures]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Send another process the features themselves, as it may not have the project."""
+        features = self.compact()
+        return CompactFeatures, (features.stored, features.skipped)
+
+    @property
+    def is_cached(self) -> bool:
+        """Whether the features are in memory or on disk just now."""
+        return self.key in _cache.features or self.key in _cache.file
+
+    def with_tracked(self) -> TrackedFeatures:
+        """Return the features, and whether the head is tracked [frames]. Both are read-only."""
+        cache = _cache
+        with cache.lock:
+            if entry := cache.features.get(self.key):
+                return entry
+            entry = cache.file.entry(self.key)
+        features, tracked = entry = entry or self.compute()
+        features.stored.flags.writeable = tracked.flags.writeable = False
+        size = features.stored.nbytes + tracked.nbytes
+        with cache.lock:
+            dropped = cache.features.add(self.key, entry, size, FEATURE_BYTES)
+            for key, older in dropped if cache is _cache else ():
+                cache.file.add(key, older)
+        return entry
+
+    def compact(self) -> CompactFeatures:
+        """Return the features of the whole recording."""
+        return self.with_tracked()[0]
+
+    def rows(self, frames: np.ndarray, mirror: Mirror | None = None) -> np.ndarray:
+        """Return the features of `frames`, or their mirror image, as read-only [frames, features].
+
+        The answer is kept. If the features are on disk, only the blocks with these frames are read.
+        """
+        cache, asked = _cache, frames.tobytes()
+        sample = self.key, mirror, asked
+        with cache.lock:
+            if (rows := cache.samples.get(sample)) is not None:
+                return rows
+            if self.key not in cache.features:
+                rows = cache.file.rows(self.key, frames)
+        rows = self.compact().rows(frames) if rows is None else rows
+        rows = mirror(rows) if mirror else rows
+        rows.flags.writeable = False
+        with cache.lock:
+            size = rows.nbytes + len(asked) + _SAMPLE_OVERHEAD_BYTES
+            cache.samples.add(sample, rows, size, SAMPLE_BYTES)
+        return rows
+
+
+def example_table(key: Hashable) -> dict[Any, Any]:
+    """Return the dict in which to keep examples under `key`. It is empty at first."""
+    cache = _cache
+    with cache.lock:
+        if (table := cache.tables.get(key)) is None:
+            cache.tables.add(key, table := {}, 1, EXAMPLE_TABLES)
+    return table
 
 
 def clear_cached_features() -> None:
-    """Drop the features of every project from memory."""
-    with _lock:
-        _entries.clear()
+    """Drop the features and examples of every project, from memory and from the disk."""
+    global _cache
+    old, _cache = _cache, _Cache()
+    with old.lock:
+        old.file.clear()
+
+
+def _leave_file_to_parent() -> None:
+    """Give a forked process a file of its own, since two that wrote to one would corrupt it."""
+    _cache.lock = threading.Lock()
+    _cache.file.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leave_file_to_parent)

@@ -29,7 +29,7 @@ from workbench.motion.recording import Recording
 from workbench.motion.resampling import frame_times
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import as_frame
-from workbench.project.modelling.examples import person_features, training_labels, training_set
+from workbench.project.modelling.examples import person_source, training_labels, training_set
 from workbench.project.modelling.feature_choice import (
     asked_features,
     chosen_features,
@@ -121,8 +121,8 @@ def probabilities(stores: Stores, model: Model, recording: str, actor: str | Non
     """Return a model's probabilities for one person, as [model frames, values]."""
     features, _ = model.features_and_recipe()
     if model.rate != stores.rate:
-        return model.probabilities(features.of(stores.recordings[recording], model.rate, actor))
-    return model.probabilities(person_features(stores, recording, actor, model.features))
+        return model.run(features.compact(stores.recordings[recording], model.rate, actor))
+    return model.run(person_source(stores, recording, actor, model.features))
 
 
 def predict(stores: Stores, model: Model, all_values: bool, progress: Progress) -> "pd.DataFrame":

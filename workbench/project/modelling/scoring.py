@@ -72,18 +72,20 @@ def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore
             warn(f"{listing.name} was left out. {error}")
             continue
         times = np.arange(len(example.values)) / stores.rate
+        values = example.values.copy()
         for edit in learned:
-            example.values[frames_between(times, edit.start, edit.end)] = UNLABELLED
-        is_unseen = example.values != UNLABELLED
+            values[frames_between(times, edit.start, edit.end)] = UNLABELLED
+        is_unseen = values != UNLABELLED
         frames = times.searchsorted([event.time for event in example.events]).clip(
             max=len(times) - 1
         )
-        examples.append(replace(example, events=list(compress(example.events, is_unseen[frames]))))
+        events = list(compress(example.events, is_unseen[frames]))
+        examples.append(replace(example, values=values, events=events))
     if not any(len(example.usable) for example in examples):
         raise TrainingError(
             f"{model.attitude} has no test set of people that the model has "
             f"{'seen' if seen else 'not seen'}. In blind mode, set aside labels of moments "
             "that had none."
         )
-    answers = {e.subject: Answer.of(model, model.probabilities(e.features)) for e in examples}
+    answers = {e.subject: Answer.of(model, model.run(e.source)) for e in examples}
     return score_answers(TrainingSet(attitude, features, stores.rate, examples), answers)
