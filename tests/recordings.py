@@ -1,5 +1,6 @@
 """Small made-up recordings, projects and training sets, whose right answers are known."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -94,6 +95,16 @@ def glancing(name, seed=0, *, people=("user",), seconds=30, **metadata):
         yaw = 80 * away + random.normal(0, 3, len(time))
         actors[person] = Actor({"head": track(len(time), position, yaw)})
     return Recording(name, time, actors, metadata=metadata)
+
+
+def bursts(name="bursts", *, count=13, apart=3580, source=None):
+    """Return a recording that is cut into `count` equal bursts, with `apart` seconds of no rows.
+
+    It is `source`, or else ten seconds of `glancing` for each burst.
+    """
+    source = source or glancing(name, seconds=10 * count)
+    burst = np.arange(len(source.time)) * count // len(source.time)
+    return replace(source, name=name, time=source.time + apart * burst)
 
 
 def label_glances(project, recording, *, actor=None, values=("high", "low"), annotator="example"):

@@ -36,7 +36,7 @@ def _fit_head_angle(run: Run) -> Fitted:
             f"The {data.feature_set.name} features have no head angle. Use the social features."
         )
     column = data.feature_set.names.index(HEAD_ANGLE)
-    angles = np.concatenate([e.features[e.usable, column] for e in data.examples])
+    angles = np.concatenate([e.source.compact().column(column)[e.usable] for e in data.examples])
     if not angles.any():
         raise TrainingError(
             "The head-angle rule needs the person's head rotation and character.head, "

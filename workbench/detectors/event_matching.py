@@ -80,12 +80,11 @@ def with_fitted_threshold(
     """
     lead, hits, alarms, marks = 3 * round(data.rate), list[float](), list[float](), 0
     examples = [example for example in data.examples if len(example.usable)]
-    for example in examples[:: 1 + len(data.values) // _MAX_FRAMES]:
+    for example in examples[:: 1 + int(data.counts.sum()) // _MAX_FRAMES]:
         # The picker's memory is short, so only the labelled part of the recording is needed.
         first = 0 if recipe.step else max(example.usable[0] - lead, 0)
-        probabilities = recipe.probabilities(
-            weights, example.features[first:][: example.usable[-1] + lead - first]
-        )
+        part = example.source.compact().between(first, example.usable[-1] + lead)
+        probabilities = recipe.run(weights, part)
         shifted = [
             one._replace(time=one.time + first / data.rate)
             for one in picker.detections(probabilities, data.rate)

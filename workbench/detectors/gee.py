@@ -75,7 +75,7 @@ def _samples(
         values = example.values[example.usable]
         slots = np.floor(example.usable / (SPACING_SECONDS * data.rate) + 1e-9)
         kept = (np.diff(slots, prepend=-1) != 0) | (np.diff(values, prepend=-1) != 0)
-        rows.append(example.features[example.usable[kept]][:, columns])
+        rows.append(example.source.compact().rows(example.usable[kept])[:, columns])
         targets.append(values[kept] == value)
         groups.append(np.full(kept.sum(), number))
     return np.vstack(rows).astype(float), np.hstack(targets).astype(float), np.hstack(groups)

@@ -87,7 +87,7 @@ def _frames(data: TrainingSet) -> _Frames:
         zip(data.examples, targets, strict=True)
     ):
         kept = (rows + number) % np.where(heights > 0.01, near_stride, far_stride) == 0
-        parts.append((example.features[rows[kept]], values[kept], heights[kept]))
+        parts.append((example.rows(rows[kept]), values[kept], heights[kept]))
     return _Frames(*map(np.concatenate, zip(*parts, strict=True)))
 
 

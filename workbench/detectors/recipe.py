@@ -115,7 +115,7 @@ class Recipe:
         """
         features = source.compact()
         if self.step:
-            # The recipe's own memory may still be changing where the features no longer do.
+            # The recipe's own memory depends on how many frames have passed.
             return self.probabilities(weights, features.whole())
         return features.on_every_frame(self.probabilities(weights, features.stored))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from workbench.detectors.training_set import TrainingSet
+from workbench.features.compact import CompactFeatures, stored_rows
 from workbench.features.registry import read_name
 from workbench.labels.pieces import UNLABELLED
 
@@ -58,14 +59,16 @@ class Windows:
             first = first[window_means(e.tracked, first, frames) >= _MIN_TRACKED_SHARE]
             values = e.values[first[:, None] + np.arange(frames)]
             value = np.where((values == values[:, :1]).all(axis=1), values[:, 0], MIXED)
-            means = window_means(e.features, first, frames)
+            means = _mean_features(e.source.compact(), first, frames)
             parts.append((np.full(len(first), index), first, value, means))
         empty = (np.empty(0, int),) * 3 + (np.empty((0, len(data.feature_set.names))),)
         example, first, value, means = map(np.concatenate, zip(empty, *parts, strict=True))
         sample = means if len(means) else np.zeros((1, 1))
         centre, spread = sample.mean(axis=0), sample.std(axis=0)
         spread = np.where(spread > 1e-6, spread, np.inf)
-        standardised = np.clip((means - centre) / spread, -4, 4).astype(np.float32)
+        means -= centre
+        means /= spread
+        standardised = np.clip(means, -4, 4, out=means).astype(np.float32)
         return cls(data, frames, example, first, value, standardised, centre, spread)
 
     @property
@@ -119,6 +122,14 @@ def window_means(values: np.ndarray, first: np.ndarray, frames: int) -> np.ndarr
         return values[first[:, None] + np.arange(frames)].mean(axis=1)
     sums = np.concatenate([np.zeros_like(values[:1], float), values.cumsum(axis=0, dtype=float)])
     return (sums[first + frames] - sums[first]) / frames
+
+
+def _mean_features(features: CompactFeatures, first: np.ndarray, frames: int) -> np.ndarray:
+    """Return the `window_means` of features. Skipped frames are filled in only if one has any."""
+    start, last = (stored_rows(features.skipped, first + offset) for offset in (0, frames - 1))
+    if (last - start == frames - 1).all():
+        return window_means(features.stored, start, frames)
+    return window_means(features.whole(), first, frames)
 
 
 def squared_distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:

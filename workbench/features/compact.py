@@ -20,7 +20,7 @@ class FeatureSource(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class CompactFeatures:
-    """One person's features, without the frames of long gaps in which they no longer change.
+    """One person's features, without the frames in the middle of long gaps in the log.
 
     Attributes:
         stored: The features of the frames that are not skipped, [stored frames, features].
@@ -62,6 +62,32 @@ class CompactFeatures:
             The features of every frame, [frames, features].
         """
         return self.on_every_frame(self.stored)
+
+    def between(self, first: int, stop: int) -> "CompactFeatures":
+        """Cut out a part of the recording, without copying it.
+
+        Args:
+            first: The part's first frame.
+            stop: The frame after its last. It may be beyond the end.
+
+        Returns:
+            The part's features, in which `first` is frame 0.
+        """
+        stop = min(stop, len(self))
+        start, last = stored_rows(self.skipped, np.array([first, stop - 1]))
+        skipped = self.skipped.clip(first + 1, stop) - first
+        return CompactFeatures(self.stored[start : last + 1], skipped[np.diff(skipped)[:, 0] > 0])
+
+    def column(self, index: int) -> np.ndarray:
+        """Pick one feature.
+
+        Args:
+            index: The feature's column.
+
+        Returns:
+            Its value on every frame, [frames].
+        """
+        return self.on_every_frame(self.stored[:, index])
 
     def on_every_frame(self, values: np.ndarray) -> np.ndarray:
         """Fill in the skipped frames of something that was computed from `stored`.

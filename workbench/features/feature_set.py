@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
@@ -12,11 +12,13 @@ import numpy as np
 from workbench.errors import InputError, WorkbenchError, listing, users_line
 from workbench.features.compact import CompactFeatures
 from workbench.features.cues import display_name
+from workbench.features.gaps import LONG_GAP_SECONDS, PIECE_FRAMES, features_across_gaps
 from workbench.features.memory import Array, ArrayMemory, Memory
 from workbench.features.mirroring import Mirror, find_mirror
 from workbench.features.poses import pose_rows
 from workbench.features.scene import Scene
 from workbench.motion.recording import Recording, choose_person
+from workbench.motion.resampling import long_gaps
 
 Features = Mapping[str | tuple[str, ...], Array]
 """Feature arrays by name. An array of several columns has a tuple of names as its key."""
@@ -94,6 +96,9 @@ class FeatureSet:
     def of(self, recording: Recording, rate: float, actor: str | None = None) -> np.ndarray:
         """Compute one person's features over a whole recording.
 
+        If nothing was logged for over ten minutes, the frames in the middle of that gap all repeat
+        the features of the frame before them.
+
         Args:
             recording: The recording.
             rate: The model's frames a second.
@@ -107,7 +112,7 @@ class FeatureSet:
     def compact(
         self, recording: Recording, rate: float, actor: str | None = None
     ) -> CompactFeatures:
-        """Compute the same as `of`, but leave out the frames of long gaps that repeat another.
+        """Compute the same as `of`, but without storing the middle of each long gap.
 
         Args:
             recording: The recording.
@@ -118,16 +123,24 @@ class FeatureSet:
             The features, from which `rows` picks any frames.
         """
         person = choose_person(recording.name, recording.people, actor)
-        poses = pose_rows(recording, person, self.columns, rate, self.partner, self.signals)
-        features, _ = self.run(poses, None, rate)
-        if not np.isfinite(features).all():
-            name = self.names[int(np.argmin(np.isfinite(features).all(axis=0)))]
+        gaps = long_gaps(recording, rate, LONG_GAP_SECONDS)
+        # Features that have `notes` may read any frame, so they need all the frames at once.
+        in_pieces = (len(gaps) or recording.duration * rate > PIECE_FRAMES) and not self.notes
+        inputs = self.columns, rate, self.partner, self.signals
+        poses = pose_rows(recording, person, *inputs, gaps if in_pieces else None)
+        if in_pieces:
+            with self._naming_mistakes():
+                features = features_across_gaps(partial(self.apply, rate=rate), poses, gaps)
+        else:
+            features = CompactFeatures(self.run(poses, None, rate)[0])
+        if not np.isfinite(features.stored).all():
+            name = self.names[int(np.argmin(np.isfinite(features.stored).all(axis=0)))]
             raise InputError(
                 f"The feature {display_name(name)!r} is not a number everywhere in "
                 f"{recording.name}. It must cope with untracked parts, which are zeros."
                 + "".join(f" {note}" for note in self.notes)
             )
-        return CompactFeatures(features)
+        return features
 
     def run(
         self, poses: np.ndarray, state: np.ndarray | None, rate: float

@@ -23,13 +23,14 @@ def pose_rows(
     rate: float,
     partner: str = "",
     signals: Collection[str] = (),
+    without: np.ndarray | None = None,
 ) -> np.ndarray:
     """Return the plain-table `columns` at the model's rate, as [model frames, columns].
 
     `person` is the actor whom the columns call `user`. `partner` and `signals` are as in
-    `FeatureSet`. Whatever is unknown is 0.
+    `FeatureSet`, and `without` is as in `Resampler`. Whatever is unknown is 0.
     """
-    resampler = Resampler(recording, rate)
+    resampler = Resampler(recording, rate, without)
     rows = np.zeros((len(resampler.times), len(columns)), order="F")
     by_role: dict[str, list[int]] = {}
     for index, column in enumerate(columns):

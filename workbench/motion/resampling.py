@@ -28,15 +28,33 @@ def longest_gap(recording: Recording) -> float:
     return max(MAX_GAP_SECONDS, MAX_GAP_FRAMES / recording.rate)
 
 
+def long_gaps(recording: Recording, rate: float, seconds: float) -> np.ndarray:
+    """Return the model frames of each stretch of more than `seconds` in which nothing was logged.
+
+    Each is its first frame and the frame after its last, [gaps, 2]. They leave a margin at either
+    end, so that every frame of one resamples to the same values as the frame before it.
+    """
+    time = recording.time
+    rows = np.flatnonzero(np.diff(time) > max(seconds, longest_gap(recording)) + TOLERANCE)
+    gaps = np.column_stack([np.floor(time[rows] * rate) + 3, np.floor(time[rows + 1] * rate) - 1])
+    return gaps[gaps[:, 0] < gaps[:, 1]].astype(np.intp)
+
+
 class Resampler:
     """Interpolates one recording's tracks and channels at `rate` frames a second.
+
+    The frames in `without`, which are some of the recording's `long_gaps`, are left out.
 
     Attributes:
         times: The times of the resampled frames [frames], in seconds.
     """
 
-    def __init__(self, recording: Recording, rate: float) -> None:
+    def __init__(
+        self, recording: Recording, rate: float, without: np.ndarray | None = None
+    ) -> None:
         times = frame_times(recording.duration, rate)
+        if without is not None:
+            times = np.concatenate(np.split(times, without.ravel())[::2])
         self._prepare(recording.time, times, longest_gap(recording), 0.5 / rate)
 
     @classmethod

@@ -47,8 +47,10 @@ class Episodes:
         lead_in = math.ceil(_LEAD_IN_SECONDS * data.rate)
         observations, labels, ordinary, corrected, rows = [], [], [], [], 0
         for example in data.examples:
+            features = example.source.compact()
             for frames in _covering_slices(example.usable, lead_in):
-                x, tracked = scaled(scaling, example.features[frames]), example.tracked[frames]
+                x = scaled(scaling, features.between(frames.start, frames.stop).whole())
+                tracked = example.tracked[frames]
                 observations.append(_with_running_averages(x, data.rate))
                 labels.append(np.where(tracked, example.values[frames], UNLABELLED))
                 corrections = np.flatnonzero((example.corrections[frames] > 0) & tracked)

@@ -95,8 +95,8 @@ class LaneSubject:
         sets = [self.features, *([] if column else [*feature_set_names(), _WITH_GAZE])]
         for features in map(feature_set, sets):
             if stored in features.names:
-                values = features.of(self.recording, self.rate, self.person)
-                curve = values[:, features.names.index(stored)].tobytes()
+                computed = features.compact(self.recording, self.rate, self.person)
+                curve = computed.column(features.names.index(stored)).tobytes()
                 return {
                     "name": name,
                     "title": self._title(stored),
