@@ -1,8 +1,8 @@
 """Cross-validation: trains on some people and scores on the others, holding each out once."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,6 +63,20 @@ class Answer(NamedTuple):
 
 
 Answers = Mapping[Subject, Answer]
+
+
+class ExampleScore(NamedTuple):
+    """What one example adds to a score.
+
+    Attributes:
+        matrix: Its confusion matrix.
+        level_sums: For a scale, the sums from which the error in its levels is computed.
+        delays: For events, the seconds that it took to report each one that was found.
+    """
+
+    matrix: np.ndarray
+    level_sums: np.ndarray | None = None
+    delays: Sequence[float] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,50 +182,68 @@ def answers_of(
     data: TrainingSet, folds: Sequence[Fold], by: str = "participant", progress: Progress = silent
 ) -> Answers:
     """Answer each example with the first fold whose model never saw it."""
-    answers, has_seen = {}, _exposure_test(data, by)
-    for example in with_progress(data.examples, "Scoring", progress):
-        group = group_of(example, by)
+    pairs = list(zip(data.examples, scoring_models(data, folds, by), strict=True))
+    return {
+        example.subject: Answer.of(model, model.run(example.source))
+        for example, model in with_progress(pairs, "Scoring", progress)
+    }
+
+
+def scoring_models(
+    data: TrainingSet, folds: Sequence[Fold], by: str = "participant"
+) -> list[Model]:
+    """Return for each example the model of the first fold that never saw it."""
+    groups, has_seen, models = (
+        [group_of(e, by) for e in data.examples],
+        _exposure_test(data, by),
+        {},
+    )
+    for group in dict.fromkeys(groups):
         ranked = sorted(folds, key=lambda fold: group not in fold.held_out)
         model = next((f.model for f in ranked if not has_seen(f.model, [group])), None)
         if model is None:
             raise TrainingError(f"Every fold has learned from {group}, so none can score them.")
-        answers[example.subject] = Answer.of(model, model.run(example.source))
-    return answers
+        models[group] = model
+    return [models[group] for group in groups]
 
 
 def score_answers(data: TrainingSet, answers: Answers) -> DetectorScore:
     """Score `answers` against the labels in `data`, as suits its kind of attitude."""
+    return score_of(data, [example_score(data, e, answers[e.subject]) for e in data.examples])
+
+
+def example_score(data: TrainingSet, example: Example, answer: Answer) -> ExampleScore:
+    """Compare the answer for one of the examples in `data` with its labels."""
+    count, usable = len(data.attitude.values), example.usable
     if data.attitude.kind == EVENT:
-        return _score_events(data, answers)
-    matrices: dict[str, np.ndarray] = {}
-    for example in data.examples:
-        recording, predicted = example.subject.recording, answers[example.subject].values
-        matrix = confusion(example.values, predicted, len(data.attitude.values), data.rate)
-        if matrix.any():
-            matrices[recording] = matrices.get(recording, 0) + matrix
+        found = outcomes_of(example, answer.detections, data.rate)
+        delays = [hit.frame / data.rate - mark.time for hit, mark in found if hit and mark]
+        return ExampleScore(event_confusion(found, count), delays=delays)
+    matrix = confusion(example.values, answer.values, count, data.rate)
+    if data.attitude.kind != SCALE or not len(usable):
+        return ExampleScore(matrix)
+    levels = np.array(scale_levels(data.attitude.values))
+    return ExampleScore(matrix, level_sums(levels[example.values[usable]], answer.levels[usable]))
+
+
+def score_of(data: TrainingSet, parts: Sequence[ExampleScore]) -> DetectorScore:
+    """Add up the `example_score` of each example in `data`. Raise if nothing could be scored."""
+    values, kind = tuple(data.attitude.values), data.attitude.kind
+    matrices, sums = dict[str, np.ndarray](), dict[str, np.ndarray]()
+    for example, part in zip(data.examples, parts, strict=True):
+        recording = example.subject.recording
+        if kind == EVENT or part.matrix.any():
+            matrices[recording] = matrices.get(recording, 0) + part.matrix
+        if part.level_sums is not None:
+            sums[recording] = sums.get(recording, 0) + part.level_sums
+    if kind == EVENT:
+        if not any(example.events for example in data.examples):
+            raise TrainingError("Scores count marked events, and there are none to score on.")
+        minutes = int(data.counts.sum()) / data.rate / 60
+        return EventScore(values, matrices, minutes, tuple(d for one in parts for d in one.delays))
     if not matrices:
         raise TrainingError("Scores count whole seconds. Label stretches of two seconds or more.")
-    if data.attitude.kind != SCALE:
-        return DetectorScore(tuple(data.attitude.values), matrices)
-    levels, sums = np.array(scale_levels(data.attitude.values)), dict[str, np.ndarray]()
-    for e in (example for example in data.examples if len(example.usable)):
-        own = level_sums(levels[e.values[e.usable]], answers[e.subject].levels[e.usable])
-        sums[e.subject.recording] = sums.get(e.subject.recording, 0) + own
-    return ScaleScore(tuple(data.attitude.values), matrices, sums)
-
-
-def _score_events(data: TrainingSet, answers: Answers) -> EventScore:
-    """Score the detections in `answers`, or raise if no event is marked."""
-    matrices, delays = dict[str, np.ndarray](), list[float]()
-    for example in data.examples:
-        found = outcomes_of(example, answers[example.subject].detections, data.rate)
-        matrix, recording = event_confusion(found, len(data.attitude.values)), example.subject[0]
-        matrices[recording] = matrices.get(recording, 0) + matrix
-        delays += [hit.frame / data.rate - mark.time for hit, mark in found if hit and mark]
-    if not any(example.events for example in data.examples):
-        raise TrainingError("Scores count marked events, and there are none to score on.")
-    minutes = sum(len(example.usable) for example in data.examples) / data.rate / 60
-    return EventScore(tuple(data.attitude.values), matrices, minutes, tuple(delays))
+    return ScaleScore(values, matrices, sums) if kind == SCALE else DetectorScore(values, matrices)
 
 
 def correlation(data: TrainingSet, answers: Answers) -> float:
@@ -239,21 +271,17 @@ def _exposure_test(data: TrainingSet, by: str) -> Callable[[Model, Sequence[str]
 
     It checks their recordings too, as those may since have been given to another participant.
     """
-    members: dict[str, list[Example]] = defaultdict(list)
-    for example in data.examples:
-        members[group_of(example, by)].append(example)
 
-    def has_seen(model: Model, group: Sequence[str]) -> bool:
-        named = by == "participant" and not set(group).isdisjoint(model.people)
-        examples = [example for name in group for example in members[name]]
+    @cache
+    def groups_seen(model: Model) -> set[str]:
+        keys, digests = set(model.keys), set(model.digests)
         # A recording that was removed and imported again has a new key, so compare its content.
-        moved = set(model.digests) - {e.digest for e in data.examples if e.key in model.keys} - {""}
-        by_name = not model.keys or len(model.keys) < len(set(model.digests))
-        return named or any(
-            e.key in model.keys
-            or e.digest in moved
-            or (by_name and e.subject.recording in model.recordings)
-            for e in examples
-        )
+        moved = digests - {e.digest for e in data.examples if e.key in keys} - {""}
+        names = set(model.recordings if not keys or len(keys) < len(digests) else ())
+        return set(model.people if by == "participant" else ()) | {
+            group_of(e, by)
+            for e in data.examples
+            if e.key in keys or e.digest in moved or e.subject.recording in names
+        }
 
-    return has_seen
+    return lambda model, group: not groups_seen(model).isdisjoint(group)

@@ -14,13 +14,25 @@ from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.comparison_run import ComparisonRun, TrainingOptions
 from workbench.evaluation.contender import Contender
 from workbench.evaluation.contender_result import ContenderResult
-from workbench.evaluation.folds import Fold, answers_of, fit_folds, shares_people, split
+from workbench.evaluation.folds import (
+    Answer,
+    Fold,
+    answers_of,
+    example_score,
+    fit_folds,
+    score_of,
+    scoring_models,
+    shares_people,
+    split,
+)
 from workbench.evaluation.parallel import Workers
+from workbench.evaluation.scoring import DetectorScore
 from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import feature_set
 from workbench.labels.attitude import EVENT
-from workbench.progress import Progress
+from workbench.progress import Progress, with_progress
 from workbench.project.modelling.examples import training_set
+from workbench.project.modelling.feature_cache import score_table
 from workbench.project.modelling.feature_inputs import check_inputs
 from workbench.project.storage.stores import Stores
 
@@ -39,6 +51,7 @@ class Scorer:
         self._read = partial(training_set, stores, attitude, progress=progress, accepted=False)
         self._check_inputs = partial(check_inputs, stores)
         self._listings = stores.recordings.listings()
+        self._present = {(one.key, one.digest, one.participant) for one in self._listings.values()}
         self._models = stores.models
         self._annotator = annotator
         self._progress = progress
@@ -93,19 +106,35 @@ class Scorer:
         note = "The last model cannot be scored on people it has not seen."
         with self._failure_as_note(note, with_reason=False):
             if last := self._models.latest(model.attitude, before=model):
-                results[LAST_MODEL] = self.rescore(last)
+                results[LAST_MODEL] = self._result(self._earlier_folds(last), saved=True)
         # Anyone labelled since the model was trained needs a fold too, for the baselines.
         held_out = [fold.held_out for fold in folds]
         new = sorted(self.current_data(model.features).participants.difference(*held_out))
         held_out = [(*group, *new[n :: len(folds)]) for n, group in enumerate(held_out)]
         return self._with_baselines(results, held_out, "participant")
 
-    def rescore(self, model: Model) -> ContenderResult:
-        """Score the folds of an earlier model against the current labels."""
+    def rescore(self, model: Model) -> DetectorScore:
+        """Score the folds of an earlier model against the current labels.
+
+        Each example's share of the score is kept, so a later call runs only those that changed.
+        """
+        folds = self._earlier_folds(model)
+        data, parts = self.current_data(model.features), []
+        known = score_table((data.attitude, *(fold.model.uid for fold in folds)))
+        pairs = list(zip(data.examples, scoring_models(data, folds), strict=True))
+        for example, scorer in with_progress(pairs, "Scoring", self._progress):
+            uid, part = known.get(example, ("", None))
+            if uid != scorer.uid:
+                part = example_score(data, example, Answer.of(scorer, scorer.run(example.source)))
+                known[example] = scorer.uid, part
+            parts.append(part)
+        return score_of(data, parts)
+
+    def _earlier_folds(self, model: Model) -> list[Fold]:
+        """Return `folds` for a model that may no longer run, or may have seen too few people."""
         model.features_and_recipe()
         with self._blaming_old_labels(model):
-            folds = self.folds(model)
-        return self._result(folds, saved=True)
+            return self.folds(model)
 
     def folds(self, model: Model) -> list[Fold]:
         """Return models that were trained as `model` was, each with some participants held out.
@@ -152,9 +181,8 @@ class Scorer:
 
     def _recordings_unchanged(self, model: Model) -> bool:
         """Return whether `model`'s recordings are all here, with the same poses and participant."""
-        now = {(one.key, one.digest, one.participant) for one in self._listings.values()}
         if model.used:
-            return all(tuple(used) in now for used in model.used)
+            return self._present.issuperset(map(tuple, model.used))
         return all(
             (found := self._listings.get(name))
             and found.participant in model.people

@@ -1,4 +1,4 @@
-"""Keeps computed features, and the examples made from them, so that each is made only once.
+"""Keeps computed features, and the examples and scores made from them, to make each only once.
 
 The features that were used last stay in memory, and the others move to a temporary file. The whole
 process shares one cache, because running a notebook's cell again opens its project again.
@@ -10,6 +10,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -24,6 +25,8 @@ SAMPLE_BYTES = 150_000_000
 """The memory for the rows that trainings picked. A retraining picks mostly the same ones."""
 EXAMPLE_TABLES = 6
 """Examples are kept for this many pairs of an attitude and a feature set."""
+SCORE_TABLES = 64
+"""The examples' scores are kept for this many models."""
 _SAMPLE_OVERHEAD_BYTES = 400
 
 
@@ -54,6 +57,13 @@ class _RecentlyUsed(Generic[T]):
             dropped.append((oldest, its_value))
         return dropped
 
+    def get_or_add(self, key: Hashable, new: T, most: int) -> T:
+        """Return the value under `key`, or else keep `new` as one of at `most` values."""
+        if (known := self.get(key)) is not None:
+            return known
+        self.add(key, new, 1, most)
+        return new
+
 
 class _Cache:
     """Everything that is kept. Clearing replaces it, so work that is under way adds nothing."""
@@ -62,7 +72,8 @@ class _Cache:
         self.lock = threading.Lock()
         self.features = _RecentlyUsed[TrackedFeatures]()
         self.samples = _RecentlyUsed[np.ndarray]()
-        self.tables = _RecentlyUsed[dict[Any, Any]]()
+        self.examples = _RecentlyUsed[dict[Any, Any]]()
+        self.scores = _RecentlyUsed[WeakKeyDictionary[Any, Any]]()
         self.file = FeatureFile()
 
 
@@ -131,13 +142,18 @@ def example_table(key: Hashable) -> dict[Any, Any]:
     """Return the dict in which to keep examples under `key`. It is empty at first."""
     cache = _cache
     with cache.lock:
-        if (table := cache.tables.get(key)) is None:
-            cache.tables.add(key, table := {}, 1, EXAMPLE_TABLES)
-    return table
+        return cache.examples.get_or_add(key, {}, EXAMPLE_TABLES)
+
+
+def score_table(key: Hashable) -> WeakKeyDictionary[Any, Any]:
+    """Return the dict in which to keep one model's scores, by example. It is empty at first."""
+    cache = _cache
+    with cache.lock:
+        return cache.scores.get_or_add(key, WeakKeyDictionary(), SCORE_TABLES)
 
 
 def clear_cached_features() -> None:
-    """Drop the features and examples of every project, from memory and from the disk."""
+    """Drop all that is kept of every project, from memory and from the disk."""
     global _cache
     old, _cache = _cache, _Cache()
     with old.lock:

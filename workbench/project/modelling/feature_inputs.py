@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cache, partial
 
 from workbench.errors import DamagedRecording, InputError, listing, not_found
 from workbench.features.feature_set import FeatureSet
@@ -108,11 +109,12 @@ def _channel_of(signal: str) -> str:
 def notes_on_lacking(stores: Stores, features: FeatureSet, recordings: Iterable[str]) -> list[str]:
     """Return a note if some of the named recordings lack something that a model reads."""
     name, listings = read_name(features.name), stores.recordings.listings()
+    lacked_by = cache(partial(lacked_inputs, name))
     lacking = {
         recording: lacked
         for recording in (recordings if name.parts or name.signals or name.partner else ())
         for held in inventories(stores, [listings[recording]])
-        if (lacked := lacked_inputs(name, held))
+        if (lacked := lacked_by(held))
     }
     if not lacking:
         return []

@@ -195,7 +195,8 @@ def is_current(stores: Stores, model: Model) -> bool:
     if not {listing.key for listing in listings} >= {used for used, *_ in model.used}:
         return False
     labelled = {name for name, _ in training_labels(stores, key, model.annotator, None)}
-    unseen = (one for one in listings if one.name in labelled and one.digest not in model.digests)
+    seen = set(model.digests)
+    unseen = (one for one in listings if one.name in labelled and one.digest not in seen)
     # A recording that is still damaged would be left out of a new model too.
     return not any(map(stores.recordings.is_intact, unseen))
 

@@ -36,7 +36,7 @@ def model_history(stores: Stores, attitude: str, progress: Progress) -> "pd.Data
     scorer = Scorer(stores, attitude, None, report_overall)
     for model in models:
         try:
-            score = scorer.rescore(model).score
+            score = scorer.rescore(model)
             f1, note = [*score.f1.values(), *[score.headline] * is_scale], ""
         except Cancelled:
             raise

@@ -59,6 +59,7 @@ class Database:
         self.before_write: Callable[[], None] | None = None
         self.after_commit: Callable[[int], None] | None = None
         self.backup_error: Exception | None = None
+        self._sound_json: set[int] = set()
 
     def create(self, rate: float) -> None:
         """Create the file and its tables, for a project whose models run at `rate` Hz."""
@@ -102,11 +103,14 @@ class Database:
     def check_json(self) -> None:
         """Raise `DamagedDatabase` if a column that should hold JSON cannot be parsed.
 
-        SQLite has no checksums, but damage inside a row often shows in its JSON.
+        SQLite has no checksums, but damage inside a row often shows in its JSON. This runs after
+        every change, so it parses only the texts whose hashes it did not see last time.
         """
+        texts = {hash(text): text for (text,) in self.rows(_JSON_COLUMNS)}
         try:
-            for (text,) in self.rows(_JSON_COLUMNS):
-                json.loads(text)
+            for new in texts.keys() - self._sound_json:
+                json.loads(texts[new])
+            self._sound_json = set(texts)
         except (TypeError, ValueError) as error:
             raise self.damaged() from error
 

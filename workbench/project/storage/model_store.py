@@ -6,6 +6,7 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from safetensors import SafetensorError
@@ -24,6 +25,7 @@ _CHECKSUM = "weights_sha256"
 """The key of the weights' checksum, since safetensors has none. Older models lack this key."""
 FOLD_SUFFIX = ".fold.safetensors"
 """A fold can be trained again, so a file with this ending and no row is safe to delete."""
+_DESCRIPTIONS_KEPT = 64
 _JOINED = "models JOIN attitudes ON attitudes.id = attitude"
 _SELECT = (
     f"SELECT models.id, models.name, file, info, attitudes.name, value_names FROM {_JOINED} WHERE "
@@ -39,6 +41,7 @@ class ModelStore(Mapping[str, Model]):
     def __init__(self, database: Database) -> None:
         self._database = database
         self._files = FileStore(database.folder, "models")
+        self._described = lru_cache(_DESCRIPTIONS_KEPT)(_described)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._ids())
@@ -251,8 +254,7 @@ class ModelStore(Mapping[str, Model]):
     def _from_row(self, row: Any, weights: Weights | None = None) -> Model:
         """Build a model from its row, reading its weights from disk unless they are given."""
         key, name, file, info, attitude, values = row
-        info = json.loads(info)
-        checksum = info.pop(_CHECKSUM, None)
+        model, checksum = self._described(info)
         try:
             weights = self._read_weights(file, checksum) if weights is None else weights
         except (OSError, SafetensorError) as error:
@@ -262,14 +264,19 @@ class ModelStore(Mapping[str, Model]):
             ) from error
         for part in weights.values():
             part.flags.writeable = False
-        model = Model.from_info(info, weights)
         values = tuple(json.loads(values))[: len(model.values)]
-        return replace(model, id=key, name=name, attitude=attitude, values=values)
+        return replace(model, id=key, name=name, attitude=attitude, values=values, weights=weights)
 
 
 def set_model_info(connection: sqlite3.Connection, key: int, info: Mapping[str, Any]) -> None:
     """Replace the stored description of the model whose id is `key`."""
     connection.execute("UPDATE models SET info = ? WHERE id = ?", (json.dumps(info), key))
+
+
+def _described(info: str) -> tuple[Model, str | None]:
+    """Return the model that a row's JSON describes, without weights, and the weights' checksum."""
+    fields = json.loads(info)
+    return Model.from_info(fields, {}), fields.get(_CHECKSUM)
 
 
 def _store_weights(
@@ -295,8 +302,13 @@ def _prune(connection: sqlite3.Connection, attitude: int) -> list[str]:
     rows = connection.execute(
         "SELECT id, info FROM models WHERE attitude = ? AND name IS NULL ORDER BY id", (attitude,)
     )
-    drafts = [key for key, info in rows if not json.loads(info).get("starred")]
+    drafts = [key for key, info in rows if not _is_starred(info)]
     return _delete(connection, drafts[:-DRAFTS_KEPT])
+
+
+def _is_starred(info: str) -> bool:
+    """Return whether a model's JSON has a star. It is long, so it is parsed only if it may."""
+    return '"starred": true' in info and bool(json.loads(info).get("starred"))
 
 
 def _delete(connection: sqlite3.Connection, keys: Sequence[int]) -> list[str]:

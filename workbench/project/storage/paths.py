@@ -37,8 +37,14 @@ def files_in(project: Path, folder: str, pattern: str = "*") -> list[Path]:
     """
     if not is_inside(project, project / folder):
         return []
-    matches = (project / folder).glob(pattern)
-    return sorted(file for file in matches if file.is_file() and is_inside(project, file))
+    matches = [file for file in (project / folder).glob(pattern) if file.is_file()]
+    # Following links is slow, so it is done once for each folder and then only for linked files.
+    inside = {parent: is_inside(project, parent) for parent in {file.parent for file in matches}}
+    return sorted(
+        file
+        for file in matches
+        if (is_inside(project, file) if file.is_symlink() else inside[file.parent])
+    )
 
 
 @contextmanager
