@@ -214,7 +214,11 @@ class History:
                 self._tracks[attitude, subject] = self.tracks(attitude, subject, self.revision)
             return self._tracks[attitude, subject]
         names = sorted({e.annotator for _, e in self._active_edits(attitude, subject, revision)})
-        own = {n: self.pieces(attitude, subject, annotator=n, revision=revision) for n in names}
+        # A sole annotator's labels are those in force, which are often worked out already.
+        own = {
+            n: self.pieces(attitude, subject, annotator=n if names[1:] else None, revision=revision)
+            for n in names
+        }
         judged = {name: [p for p in pieces if p.mark != ACCEPTED] for name, pieces in own.items()}
         return {name: pieces for name, pieces in judged.items() if pieces}
 
