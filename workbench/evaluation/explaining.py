@@ -1,14 +1,23 @@
 """Explains what a model relies on: at one moment, on unseen people, and in a moved room."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from workbench.detectors.model import Model
-from workbench.detectors.training_set import TrainingSet
-from workbench.evaluation.folds import Fold, answers_of, score_answers
+from workbench.detectors.training_set import Example, TrainingSet
+from workbench.evaluation.folds import (
+    Answer,
+    ExampleScore,
+    Fold,
+    answers_of,
+    example_score,
+    score_answers,
+    score_of,
+    scoring_models,
+)
 from workbench.evaluation.windows import margins
 from workbench.features.compact import CompactFeatures
 from workbench.features.cues import cues_of, describe_cue
@@ -98,25 +107,52 @@ def cue_importances(
 
     A cue is removed by taking its features from some other moment.
     """
-
-    def score(features: Sequence[np.ndarray]) -> float:
-        return score_answers(data, answers_of(_with_features(data, features), folds)).merit
-
-    originals = [example.features for example in data.examples]
-    stacked, ends = np.concatenate(originals), np.cumsum([len(x) for x in originals])
-    others = np.split(np.roll(stacked, round(0.382 * len(stacked)), axis=0), ends[:-1])
-    full_score, drops, cues = score(originals), {}, cues_of(data.feature_set.names)
-    for cue, columns in with_progress(list(cues.items()), "Trying each cue", progress):
-        if np.ptp(stacked[:, columns], axis=0).any():
-            swapped = np.isin(np.arange(stacked.shape[1]), columns)
-            mixed = [np.where(swapped, b, a) for a, b in zip(originals, others, strict=True)]
-            drops[cue] = full_score - score(mixed)
+    cues, models = cues_of(data.feature_set.names), scoring_models(data, folds)
+    starts = np.cumsum([0, *(len(example.values) for example in data.examples)])
+    first_row = data.examples[0].rows(np.zeros(1, int))
+    varies = np.zeros(first_row.shape[1], dtype=bool)
+    for example in data.examples:
+        varies |= (example.source.compact().stored != first_row).any(axis=0)
+    swaps = {cue: columns for cue, columns in cues.items() if varies[columns].any()}
+    parts: dict[str | None, list[ExampleScore]] = {cue: [] for cue in (None, *swaps)}
+    for index in with_progress(range(len(models)), "Trying each cue", progress):
+        example, model = data.examples[index], models[index]
+        frames = np.arange(starts[index], starts[index + 1]) - round(0.382 * starts[-1])
+        own, others = example.features, _rows_of_all(data, starts, frames % starts[-1])
+        for cue, scores in parts.items():
+            swapped = np.isin(np.arange(len(varies)), [] if cue is None else swaps[cue])
+            probabilities = model.probabilities(np.where(swapped, others, own))
+            scores.append(example_score(data, example, Answer.of(model, probabilities)))
+    merits = {cue: score_of(data, scores).merit for cue, scores in parts.items()}
+    drops = {cue: merits[None] - merits[cue] for cue in swaps}
     return dict(sorted(drops.items(), key=lambda item: -item[1]))
 
 
-def room_check(data: TrainingSet, folds: Sequence[Fold], moved: Sequence[np.ndarray]) -> RoomCheck:
-    """Compare the folds' answers on `data` with those on `moved`, each example's moved features."""
-    before, after = answers_of(data, folds), answers_of(_with_features(data, moved), folds)
+def _rows_of_all(data: TrainingSet, starts: np.ndarray, frames: np.ndarray) -> np.ndarray:
+    """Return the features of `frames`, which count through the examples that begin at `starts`."""
+    owners = starts.searchsorted(frames, "right") - 1
+    rows = np.empty((len(frames), len(data.feature_set.names)), dtype=np.float32)
+    for index in np.unique(owners):
+        own = owners == index
+        rows[own] = data.examples[index].source.compact().rows(frames[own] - starts[index])
+    return rows
+
+
+def room_check(
+    data: TrainingSet,
+    folds: Sequence[Fold],
+    moved: Callable[[Example], CompactFeatures],
+    progress: Progress,
+) -> RoomCheck:
+    """Compare the folds' answers on `data` with those on each example's `moved` features."""
+    before, pairs = (
+        answers_of(data, folds),
+        zip(data.examples, scoring_models(data, folds), strict=True),
+    )
+    after = {
+        example.subject: Answer.of(model, model.run(moved(example)))
+        for example, model in with_progress(list(pairs), "Moving the room", progress)
+    }
     changed = np.concatenate(
         [(before[e.subject].values != after[e.subject].values)[e.usable] for e in data.examples]
     )
@@ -143,11 +179,3 @@ def moved_and_turned(recording: Recording) -> Recording:
         return Actor({name: track(part) for name, part in old.parts.items()}, channels)
 
     return replace(recording, actors={name: actor(old) for name, old in recording.actors.items()})
-
-
-def _with_features(data: TrainingSet, features: Sequence[np.ndarray]) -> TrainingSet:
-    """Return `data` with each example's features replaced."""
-    examples = [
-        replace(e, source=CompactFeatures(x)) for e, x in zip(data.examples, features, strict=True)
-    ]
-    return replace(data, examples=examples)

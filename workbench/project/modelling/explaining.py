@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbench.detectors.model import Model
+from workbench.detectors.training_set import Example
 from workbench.errors import DamagedRecording, InputError
 from workbench.evaluation import explaining
 from workbench.evaluation.learning_curve import LearningCurve, learning_curve
-from workbench.progress import Progress, with_progress
+from workbench.features.compact import CompactFeatures
+from workbench.progress import Progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.cross_validation import Scorer
-from workbench.project.modelling.examples import person_features
+from workbench.project.modelling.examples import person_features, person_source
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -33,11 +35,12 @@ def explain_answer(
     duration = listings[recording].duration
     if not (isinstance(time, Real) and 0 <= float(time) <= duration):
         raise InputError(f"The time must be from 0 to {duration:g} s (found {time!r}).")
-    sampled = []
+    means = []
     for listing in list(listings.values())[:: math.ceil(len(listings) / _RECORDINGS_FOR_MEAN)]:
         with suppress(DamagedRecording):
-            sampled.append(person_features(stores, listing.name, listing.people[0], model.features))
-    mean = np.mean([one.mean(axis=0) for one in sampled or [features]], axis=0)
+            source = person_source(stores, listing.name, listing.people[0], model.features)
+            means.append(source.compact().stored.mean(axis=0))
+    mean = np.mean(means or [features.mean(axis=0)], axis=0)
     lag = model.picker.lag if model.picker else 0
     frame = min(round(time * stores.rate) + lag, len(features) - 1)
     answer, pushes = explaining.cue_effects(model, features, frame, mean)
@@ -55,12 +58,13 @@ def room_check(stores: Stores, model: Model, progress: Progress) -> explaining.R
     """Score a model's folds before and after each recording is moved and turned in the room."""
     scorer = Scorer.for_model(stores, model, progress)
     folds, data = scorer.folds(model), scorer.current_data(model.features)
-    moved = []
-    for example in with_progress(data.examples, "Moving the room", progress):
+
+    def moved(example: Example) -> CompactFeatures:
         recording = stores.recordings.motion(stores.recordings.listing(example.subject.recording))
         turned = explaining.moved_and_turned(recording)
-        moved.append(data.feature_set.of(turned, stores.rate, example.subject.actor))
-    return explaining.room_check(data, folds, moved)
+        return data.feature_set.compact(turned, stores.rate, example.subject.actor)
+
+    return explaining.room_check(data, folds, moved, progress)
 
 
 def model_learning_curve(stores: Stores, model: Model, progress: Progress) -> LearningCurve:

@@ -17,7 +17,6 @@ def hide_recording_name(project: Project, text: str, recording: str) -> str:
     return text.replace(f"recording {recording}", f"recording {code}")
 
 
-def own_blind_spans(project: Project, attitude: str, annotator: str) -> list[Span]:
-    """Return the spans that an annotator may see in blind mode: those that they made in it."""
-    spans = project.spans(attitude, annotator=annotator)
+def made_blind(spans: list[Span]) -> list[Span]:
+    """Return those of an annotator's spans that they may see in blind mode: those made in it."""
     return [span for span in spans if span.mark in (BLIND, TEST)]

@@ -82,7 +82,7 @@ def overview(project: Project, blind: bool) -> Overview:
     codes = blind_codes(by_name.values())
     listings = [by_name[name] for name in (codes if blind else by_name)]
     simulated = [listing.metadata.get("simulated") is True for listing in listings]
-    unlabelled = (name for name in project.attitudes if not project.spans(name))
+    unlabelled = (name for name in project.attitudes if not _has_labels(project, name))
     return {
         "title": project.title,
         "path": project.title if is_shared() else str(project.path),
@@ -98,6 +98,12 @@ def overview(project: Project, blind: bool) -> Overview:
         "nameWarnings": [] if blind else project._stores.name_warnings(),
         "displayNames": {stored: shown for shown, stored in STORED_NAMES.items()},
     }
+
+
+def _has_labels(project: Project, attitude: str) -> bool:
+    key, _ = project.attitudes.find(attitude)
+    with project._stores.labels.reading() as history:
+        return any(history.pieces(key, subject) for subject in history.subjects(key))
 
 
 def _recording_row(listing: Listing, code: str, blind: bool) -> ListedRecording:

@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypedDict
 
+from workbench.labels.history import Subject
+from workbench.labels.pieces import Piece
 from workbench.labels.spans import Span
 from workbench.project.labelling.annotators import annotators_by_recording
+from workbench.project.labelling.labels import as_spans
 from workbench.project.project import Project
+from workbench.ui.state.blind_mode import made_blind
 from workbench.ui.state.subject import SessionSubject
 
 _STRIP_CELLS = 48
@@ -43,12 +47,13 @@ class AnnotatorCount(TypedDict):
     others: bool
 
 
-def selected_labels(
-    project: Project, subject: SessionSubject, spans: Sequence[Span], blind: str
-) -> ShownLabels:
-    """Return those of an attitude's `spans` that are of the person on show."""
+def selected_labels(project: Project, subject: SessionSubject, blind: str) -> ShownLabels:
+    """Return the labels of the person on show. In blind mode, only the annotator's blind ones."""
     recording, actor, attitude = subject.recording, subject.actor, subject.attitude
-    selected = [span for span in spans if (span.recording, span.actor) == (recording, actor)]
+    spans, annotator = [], subject.annotator if blind else None
+    if attitude and recording:
+        spans = project.spans(attitude, recording=recording, annotator=annotator)
+    selected = [span for span in (made_blind(spans) if blind else spans) if span.actor == actor]
     tracks = []
     if attitude and recording and not blind:
         tracks = annotator_tracks(project, attitude, recording, actor)
@@ -94,20 +99,49 @@ def annotator_counts(project: Project, attitude: str, annotator: str) -> dict[st
     }
 
 
-def coverage_strips(project: Project, attitude: str, spans: Sequence[Span]) -> dict[str, str]:
-    """Return a string for each labelled recording, with a letter for each equal slice of its time.
+class CoverageStrips:
+    """Draws each labelled recording's `coverage_strip`, again only when its labels have changed."""
+
+    def __init__(self, project: Project) -> None:
+        self._stores = project._stores
+        self._drawn: dict[str, tuple[object, str]] = {}
+
+    def of(self, attitude: str, blind_annotator: str | None) -> dict[str, str]:
+        """Return the strips by recording. With `blind_annotator`, only their blind labels count."""
+        key, definition = self._stores.attitudes.find(attitude)
+        labels: dict[str, list[tuple[Subject, list[Piece]]]] = defaultdict(list)
+        with self._stores.labels.reading() as history:
+            for subject in sorted(history.subjects(key)):
+                pieces = history.pieces(key, subject, annotator=blind_annotator)
+                labels[subject.recording].append((subject, pieces))
+        listings, drawn = self._stores.recordings.listings(), dict[str, tuple[object, str]]()
+        for name in labels.keys() & listings.keys():
+            duration, is_blind = listings[name].duration, blind_annotator is not None
+            inputs = definition, duration, is_blind, labels[name]
+            drawn_from, strip = self._drawn.get(name, (None, ""))
+            if drawn_from != inputs:
+                spans = [s for who, own in labels[name] for s in as_spans(who, definition, own)]
+                shown = made_blind(spans) if is_blind else spans
+                strip = coverage_strip(shown, definition.values, duration) if shown else ""
+            drawn[name] = inputs, strip
+        self._drawn = drawn
+        return {name: drawn[name][1] for name in labels if name in drawn and drawn[name][1]}
+
+
+def coverage_strip(spans: Sequence[Span], values: Sequence[str], duration: float) -> str:
+    """Return a string with a letter for each equal slice of one recording's time.
 
     `A` stands for the attitude's first value, and a space for no label. Where people's values
     differ the later value is shown, since that is the one being looked for.
     """
-    values, listings = project.attitudes[attitude].values, project.recordings.listings()
-    cells: dict[str, list[str]] = defaultdict(lambda: [" "] * _STRIP_CELLS)
+    strip, scale = [" "] * _STRIP_CELLS, _STRIP_CELLS / duration
     for span in spans:
-        scale = _STRIP_CELLS / listings[span.recording].duration
-        strip, letter = cells[span.recording], chr(ord("A") + values.index(span.value))
-        first, last = (min(round(time * scale), _STRIP_CELLS) for time in (span.start, span.end))
-        strip[first:last] = [max(cell, letter) for cell in strip[first:last]]
+        letter = chr(ord("A") + values.index(span.value))
+        first = min(round(span.start * scale), _STRIP_CELLS)
+        last = min(round(span.end * scale), _STRIP_CELLS)
+        for cell in range(first, last):
+            strip[cell] = max(strip[cell], letter)
         cell = min(first, _STRIP_CELLS - 1)
         if first == last and (strip[cell] == " " or span.start == span.end):
             strip[cell] = letter
-    return {name: "".join(strip) for name, strip in cells.items()}
+    return "".join(strip)

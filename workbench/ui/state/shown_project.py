@@ -9,6 +9,7 @@ from weakref import WeakSet
 import traitlets
 
 from workbench.labels.pieces import BLIND, TEST
+from workbench.project.modelling.feature_cache import clear_cached_features
 from workbench.project.project import Project
 from workbench.project.storage.recording_rows import Listing
 from workbench.ui.bridge.background import error_message
@@ -55,6 +56,7 @@ class ShownProject(PlayheadTraits, ProjectWatcher):
         self._cleanups += (self._playback.close, train_state.close)
         self._erasable: WeakSet[ErasableState] = WeakSet([train_state])
         self._erasures = project.change_counts()["erasures"]
+        self._strips = shown_labels.CoverageStrips(project)
         self._lock = threading.RLock()
         self._changing_thread: int | None = None
         # The name and the file of the recording that `_playback` shows.
@@ -117,19 +119,14 @@ class ShownProject(PlayheadTraits, ProjectWatcher):
         if self._changes["erasures"] != self._erasures:
             self._erasures, self._subject.last_edit = self._changes["erasures"], None
             self._playback.added_lanes.drop_tables()
+            clear_cached_features()
 
     def _show_labels(self) -> None:
-        project, attitude, spans = self.project, self._subject.attitude, []
+        project, attitude, annotator = self.project, self._subject.attitude, self._subject.annotator
         if attitude:
-            if self.blind:
-                spans = blind_mode.own_blind_spans(project, attitude, self._subject.annotator)
-            else:
-                spans = project.spans(attitude)
-            self._coverage = shown_labels.coverage_strips(project, attitude, spans)
-            self._annotators = shown_labels.annotator_counts(
-                project, attitude, self._subject.annotator
-            )
-        self._labels = shown_labels.selected_labels(project, self._subject, spans, self.blind)
+            self._coverage = self._strips.of(attitude, annotator if self.blind else None)
+            self._annotators = shown_labels.annotator_counts(project, attitude, annotator)
+        self._labels = shown_labels.selected_labels(project, self._subject, self.blind)
 
     def _show_recording(self) -> None:
         """Send the selected recording's poses, unless they are on show, and its added lanes."""

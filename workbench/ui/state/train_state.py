@@ -9,11 +9,13 @@ from typing import Any, NotRequired, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.detectors.registry import RecipeLike
-from workbench.errors import DamagedRecording, NotFoundError, StorageError
+from workbench.errors import NotFoundError, StorageError
 from workbench.evaluation.contender_result import finite_or_none
 from workbench.evaluation.scoring import DetectorScore
+from workbench.features.registry import feature_set
 from workbench.labels.attitude import STATE
-from workbench.progress import Progress, Update, silent, with_progress
+from workbench.progress import Progress, Update, silent
+from workbench.project.modelling.examples import training_set
 from workbench.project.modelling.feature_inputs import partner_choices
 from workbench.project.project import Project
 from workbench.ui.bridge.background import Job, TaskStatus, Worker, final_status, throttled
@@ -164,10 +166,7 @@ class TrainState(ErasableState):
         """Compute and cache the features ahead of the first training, which reports any error."""
 
         def work(progress: Progress) -> None:
-            labelled = sorted({(s.recording, s.actor) for s in self._project.spans(attitude)})
-            for recording, actor in with_progress(labelled, "Reading the recordings", progress):
-                with suppress(DamagedRecording):
-                    self._project.features(recording, self.features, actor=actor)
+            training_set(self._project._stores, attitude, feature_set(self.features), progress)
 
         self._worker.add(Job(work, silent, lambda error: None))
 
