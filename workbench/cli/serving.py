@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Any
 import zmq
 from traitlets.config import Config
 
+from workbench.cli.first_kernel import FirstKernel
 from workbench.cli.idle_kernels import IdleKernelCuller
 from workbench.cli.lessons import copy_lessons, copy_new, own_folder
 from workbench.errors import InputError
@@ -58,10 +59,15 @@ def serve_dashboard(
     notebook: Path | None = None,
 ) -> None:
     """Serve the dashboard, or the user's own `notebook`, with Voila until Ctrl+C."""
+    notebooks = resource_folder("notebooks")
+    # The matrices are small, and idle threads spin, taking the time that the browser needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _prepare_kernels(project)
+    # A shared server starts no kernel until a visitor has given the token.
+    first_kernel = None if share or notebook else FirstKernel(notebooks)
     _skip_iri_grammar()
     from voila.app import Voila
 
-    notebooks = resource_folder("notebooks")
     address = share.address(port, "") if share else f"http://{_HOST}:{port}/"
 
     class Dashboard(Voila):
@@ -74,6 +80,8 @@ def serve_dashboard(
                 share.guard(self.app, port)
                 self.app.listen = partial(self.app.listen, ssl_options=share.context())
             IdleKernelCuller(self.kernel_manager, project.path)
+            if first_kernel:
+                first_kernel.offer_to(self.kernel_manager)
             super().listen()
 
         def launch_browser(self) -> None:
@@ -97,9 +105,7 @@ def serve_dashboard(
         extension_denylist=["jupyterlab-datawidgets", "jupyterlab-plotly", "jupyterlab_pygments"],
     )
     config.merge(_base_config())
-    # The matrices are small, and idle threads spin, taking the time that the browser needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    _prepare_and_announce(project, address, share)
+    _announce(address, share)
     try:
         Dashboard.launch_instance([str(notebook or notebooks / "dashboard.ipynb")], config=config)
     finally:
@@ -119,16 +125,17 @@ def serve_lab(
     names = (_NOTEBOOK, "own-data.ipynb", "paper-experiment.ipynb", "own-dashboard.ipynb")
     copy_new([resource_folder("notebooks") / name for name in names], folder)
     copy_lessons(own_folder(folder))
+    _prepare_kernels(project)
     config, path = _base_config(), f"lab/tree/{_NOTEBOOK}"
     if share:
         os.environ["JUPYTER_TOKEN"] = share.token
         files = {"certfile": share.certificate, "keyfile": share.key}
         config.ServerApp.update({key: str(file.resolve()) for key, file in files.items()})
         config.ServerApp.allow_remote_access = True
-        _prepare_and_announce(project, share.address(port, path), share)
+        _announce(share.address(port, path), share)
     else:
         token = os.environ.setdefault("JUPYTER_TOKEN", secrets.token_hex(24))
-        _prepare_and_announce(project, f"http://{_HOST}:{port}/{path}?token={token}", None)
+        _announce(f"http://{_HOST}:{port}/{path}?token={token}", None)
     config.ServerApp.update(
         ip=share.host if share else _HOST,
         port=port,
@@ -178,11 +185,15 @@ def _base_config() -> Config:
     return config
 
 
-def _prepare_and_announce(project: Project, address: str, share: "SharingSettings | None") -> None:
-    """Tell future kernels which project to open, and print the server's address."""
+def _prepare_kernels(project: Project) -> None:
+    """Tell future kernels which project to open."""
     os.environ["WORKBENCH_PROJECT"] = str(project.path)
     # Otherwise a "python3" kernel of the user's own, without the workbench in it, would win.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+
+
+def _announce(address: str, share: "SharingSettings | None") -> None:
+    """Print the server's address."""
     print(f"Open {address}")
     if share:
         share.explain(address)
