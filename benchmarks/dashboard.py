@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import numpy as np
@@ -132,6 +132,13 @@ def load_seconds(serving: AbstractContextManager[Server], ready: str) -> float:
         page.goto(server.address, wait_until="commit")
         page.wait_for_function("(ready) => document.querySelector(ready)", arg=ready)
         return time.perf_counter() - began
+
+
+def later_load_seconds(serving: AbstractContextManager[Server], ready: str) -> float:
+    """Time a visit from a second browser, whose kernel could not be started ahead of it."""
+    with serving as server:
+        load_seconds(nullcontext(server), ready)
+        return load_seconds(nullcontext(server), ready)
 
 
 def plain_load_seconds(folder: Path) -> float:

@@ -1,5 +1,6 @@
 """A project ten times the paper's size, a very long recording, and a very long history."""
 
+import math
 import subprocess
 import sys
 import time
@@ -9,7 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.dashboard import READY, TIME_KEY, load_seconds, plain_load_seconds
+from benchmarks.dashboard import (
+    READY,
+    TIME_KEY,
+    later_load_seconds,
+    load_seconds,
+    plain_load_seconds,
+)
 from benchmarks.figure import Figure
 from tests.browser.designer import Designer, until
 from tests.browser.launching import launched_browser, served
@@ -62,7 +69,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("cold training at ten times the size, s", costs[1][0])
     yield Figure("  as a ratio to the sample's", costs[1][0] / costs[0][0], at_most=12)
     yield Figure("  its peak memory, as a ratio", costs[1][1] / costs[0][1], at_most=12)
-    yield from _in_use("380 recordings", large)
+    yield from _in_use("380 recordings", large, most_ratio=1.3)
 
 
 def measure_extremes(scratch: Path) -> Iterator[Figure]:
@@ -87,14 +94,17 @@ def measure_extremes(scratch: Path) -> Iterator[Figure]:
     yield from _in_use("100,000 edits", edited)
 
 
-def _in_use(title: str, project: Project) -> Iterator[Figure]:
+def _in_use(title: str, project: Project, most_ratio: float = math.inf) -> Iterator[Figure]:
     visits = [
         (load_seconds(served(project.path), READY), plain_load_seconds(project.path.parent))
         for _ in range(3)
     ]
     opening, peer = np.median(visits, axis=0)
     yield Figure(f"{title}: page request to first 3D frame, median of 3, s", opening, at_most=5)
-    yield Figure("  as a ratio to plain Voila with one slider", opening / peer)
+    yield Figure("  as a ratio to plain Voila with one slider", opening / peer, at_most=most_ratio)
+    yield Figure(
+        "  a later visit to the server, s", later_load_seconds(served(project.path), READY)
+    )
     with launched_browser() as browser, served(project.path) as server:
         designer, times = Designer(browser, server.address), []
         designer.arrive()

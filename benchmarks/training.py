@@ -36,9 +36,10 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("the same with starting Python and importing, s", whole)
     yield Figure("cold training: times sooner than the yardstick", yardstick / cold)
 
-    times = list(_retrainings(project))
-    slow = float(np.percentile(times, 95))
-    yield Figure(f"edit, retrain and predict, median of {EDITS}, s", float(np.median(times)))
+    times = list(retrainings(project))
+    usual, slow = np.percentile(times, [50, 95]).tolist()
+    yield Figure(f"edit, retrain and predict, median of {EDITS}, s", usual)
+    yield Figure("that median: times sooner than the yardstick", yardstick / usual, at_least=40)
     yield Figure("edit, retrain and predict, 95th percentile, s", slow, at_most=1)
     yield Figure("that percentile: times sooner than the yardstick", yardstick / slow, at_least=5)
 
@@ -67,7 +68,7 @@ def cold_seconds(project: Project, attitude: str) -> tuple[float, float]:
     return float(printed), time.perf_counter() - began
 
 
-def _retrainings(project: Project) -> Iterator[float]:
+def retrainings(project: Project) -> Iterator[float]:
     """Time a retraining after each of many corrections, which is the slowest case."""
     random, model = np.random.default_rng(0), project.train(ATTITUDE)
     for edit in range(EDITS):

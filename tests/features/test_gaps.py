@@ -103,7 +103,7 @@ def test_a_gap_is_skipped_only_if_the_state_at_its_end_can_be_worked_out(compute
 
 def test_a_long_recording_has_the_same_features_when_it_is_computed_in_pieces(monkeypatch):
     monkeypatch.setattr(feature_set_module, "PIECE_FRAMES", 50)
-    monkeypatch.setattr("workbench.features.gaps.PIECE_FRAMES", 50)
+    monkeypatch.setattr("workbench.features.compact.PIECE_FRAMES", 50)
     features, recording = feature_set("social + movement"), wandering(frames=330)
     np.testing.assert_allclose(
         features.of(recording, 10), frame_by_frame(features, recording), atol=1e-5

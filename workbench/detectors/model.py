@@ -367,7 +367,7 @@ class Model:
                 f"{recording.name} lacks {listing(lacked, 6)}, so {self.title} may do badly on it."
             )
         return {
-            person: self.run(features.compact(recording, self.rate, person))
+            person: self.run(features.compact(recording, self.rate, person, reuse=True))
             for person in recording.people
         }
 

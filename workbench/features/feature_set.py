@@ -4,15 +4,19 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 import numpy as np
 
 from workbench.errors import InputError, WorkbenchError, listing, users_line
-from workbench.features.compact import CompactFeatures
+from workbench.features.compact import (
+    LONG_GAP_SECONDS,
+    PIECE_FRAMES,
+    CompactFeatures,
+    features_across_gaps,
+)
 from workbench.features.cues import display_name
-from workbench.features.gaps import LONG_GAP_SECONDS, PIECE_FRAMES, features_across_gaps
 from workbench.features.memory import Array, ArrayMemory, Memory
 from workbench.features.mirroring import Mirror, find_mirror
 from workbench.features.poses import pose_rows
@@ -110,7 +114,7 @@ class FeatureSet:
         return self.compact(recording, rate, actor).whole()
 
     def compact(
-        self, recording: Recording, rate: float, actor: str | None = None
+        self, recording: Recording, rate: float, actor: str | None = None, *, reuse: bool = False
     ) -> CompactFeatures:
         """Compute the same as `of`, but without storing the middle of each long gap.
 
@@ -118,6 +122,7 @@ class FeatureSet:
             recording: The recording.
             rate: The model's frames a second.
             actor: The person's name. It can be left out if the recording has only one person.
+            reuse: Whether a read-only result for the same poses may be kept and given again.
 
         Returns:
             The features, from which `rows` picks any frames.
@@ -131,6 +136,8 @@ class FeatureSet:
         if in_pieces:
             with self._naming_mistakes():
                 features = features_across_gaps(partial(self.apply, rate=rate), poses, gaps)
+        elif reuse and len(poses) <= PIECE_FRAMES:
+            features = recent_features(self, rate, poses.shape, poses.tobytes("F"))
         else:
             features = CompactFeatures(self.run(poses, None, rate)[0])
         if not np.isfinite(features.stored).all():
@@ -221,6 +228,19 @@ class FeatureSet:
                 )
         names = tuple(name for key in features for name in names_in(key))
         return names, tuple(columns), len(memory.state)
+
+
+@lru_cache(4)
+def recent_features(
+    features: FeatureSet, rate: float, shape: tuple[int, ...], poses: bytes
+) -> CompactFeatures:
+    """Return the features of poses, whose bytes are in column order. The last few are kept.
+
+    Each new model is run on the recording that is being corrected, so the same poses come again.
+    """
+    computed = features.run(np.frombuffer(poses).reshape(shape, order="F"), None, rate)[0]
+    computed.flags.writeable = False
+    return CompactFeatures(computed)
 
 
 def names_in(key: str | tuple[str, ...]) -> tuple[str, ...]:

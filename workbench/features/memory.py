@@ -139,6 +139,36 @@ class ArrayMemory:
         return np.zeros(size) if self._state is None else self._state[first : self._used]
 
 
+class JumpMemory(ArrayMemory):
+    """A memory that takes one frame, and acts as if it were the last of `frames` equal ones."""
+
+    def __init__(self, state: np.ndarray, frames: int) -> None:
+        super().__init__(state)
+        self._frames = frames
+
+    def previous(self, values: Array) -> Array:
+        """Return `values`, which have not changed unless there is only one frame."""
+        before = super().previous(values)
+        return before if self._frames == 1 else values
+
+    def fade(self, values: Array, keep: float) -> Array:
+        """Return the exponential moving average on the last frame."""
+        return super().fade(values, keep**self._frames)
+
+    def peak(self, values: Array, keep: float) -> Array:
+        """Return the running maximum on the last frame."""
+        return super().peak(values, max(keep**self._frames, np.finfo(float).tiny))
+
+    def linear(self, values: Array, transition: np.ndarray, gain: np.ndarray) -> Array:
+        """Return the recurrence's states on the last frame."""
+        # With the constant input as a further term of the state, many frames are a matrix power.
+        step = np.block([[transition, gain[:, None]], [np.zeros(len(gain)), 1]])
+        start = self._take(values, len(gain)).reshape(len(gain), -1)
+        end = np.linalg.matrix_power(step, self._frames)[:-1] @ np.vstack([start, values])
+        self._next.append(end.flatten())
+        return end.reshape(1, -1)
+
+
 @lru_cache(64)
 def _block_matrices(transition: bytes, gain: bytes) -> tuple[np.ndarray, np.ndarray]:
     """Return the matrices that advance a linear recurrence by a whole block of frames.

@@ -15,6 +15,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.features.compact import CompactFeatures
+from workbench.features.feature_set import recent_features
 from workbench.features.mirroring import Mirror
 from workbench.project.modelling.feature_file import FeatureFile, TrackedFeatures
 
@@ -156,6 +157,7 @@ def clear_cached_features() -> None:
     """Drop all that is kept of every project, from memory and from the disk."""
     global _cache
     old, _cache = _cache, _Cache()
+    recent_features.cache_clear()
     with old.lock:
         old.file.clear()
 
