@@ -14,7 +14,7 @@ from joblib import Parallel, delayed
 from benchmarks.designers import DESIGNERS, LONGEST_SECONDS, SimulatedDesigner
 from benchmarks.figure import Figure
 from benchmarks.gestures import ATTITUDE, FOLDS, few_examples, real_labels, real_project
-from benchmarks.loop import CORRECTIONS, SEEDS, unseen_f1
+from benchmarks.loop import CORRECTIONS, MOST_LOOKS, SEEDS, unseen_f1
 from workbench import Model, Project
 
 _FIRST_EXAMPLES, _NEAR_SECONDS = 2, 0.5
@@ -66,14 +66,17 @@ def _correct(
     random: np.random.Generator,
 ) -> None:
     """Correct one mistake. The longest is the one with the most others around it."""
-    mistakes = np.empty(0)
-    while not len(mistakes):
+    for _ in range(MOST_LOOKS):
         name = str(random.choice(sorted(set(labels.recording))))
         marks = labels[(labels.recording == name) & (labels.value != "none")]
         found = model.events(project.recordings[name])
         match = np.abs(np.subtract.outer(found.time.to_numpy(), marks.start.to_numpy()))
         match = (match <= _NEAR_SECONDS) & np.equal.outer(list(found.value), list(marks.value))
         mistakes = np.r_[found.time[~match.any(axis=1)], marks.start[~match.any(axis=0)]]
+        if len(mistakes):
+            break
+    else:
+        return
     half = LONGEST_SECONDS / 2
     others = (np.abs(np.subtract.outer(mistakes, mistakes)) < half).sum(axis=1)
     middle = mistakes[others.argmax()] if designer.takes_longest else random.choice(mistakes)

@@ -27,6 +27,8 @@ from workbench.project.importing.label_import import import_spans
 from workbench.project.modelling.examples import training_set
 
 SEEDS, CORRECTIONS = 5, 30
+MOST_LOOKS = 300
+"""A designer who has opened this many recordings stops, as few mistakes are left."""
 
 
 @dataclass(frozen=True)
@@ -160,11 +162,13 @@ def _run(
         label(index, first_label)
     model = project.train(attitude, seed=seed)
     first_f1, followed = f1(model), list[float]()
-    while len(followed) < CORRECTIONS:
+    for _ in range(MOST_LOOKS):
         index = int(random.integers(len(examples)))
         shown = smoothed(answers(model, index), len(values), rate)
         if stretch := designer.correction(examples[index].values, shown, free[index], rate, random):
             label(index, stretch)
             model = project.train(attitude, start_from=model)
             followed.append(np.mean(answers(model, index)[slice(*stretch[:2])] == stretch[2]))
+        if len(followed) == CORRECTIONS:
+            break
     return LoopRun(first_f1, f1(model), float(np.mean(followed)))

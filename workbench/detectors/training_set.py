@@ -41,6 +41,8 @@ class Example:
         key: The recording's number in the project, which no rename or swap changes.
         events: For an event attitude, the marked events in order of time. `values` then has 0 on
             watched frames, and an event's value on those around it.
+        agreed: The model's answers that were left standing beside a correction, as in `values`,
+            or None if there are none. They are weak evidence, and are never scored.
     """
 
     subject: Subject
@@ -53,6 +55,7 @@ class Example:
     metadata: Mapping[str, Any]
     key: int
     events: Sequence[MarkedEvent]
+    agreed: np.ndarray | None
 
     def __init__(
         self,
@@ -68,6 +71,7 @@ class Example:
         events: Sequence[MarkedEvent] = (),
         *,
         source: FeatureSource | None = None,
+        agreed: np.ndarray | None = None,
     ) -> None:
         # `features` is not a field, or `dataclasses.replace` would load them for every copy.
         source = source if features is None else CompactFeatures(features)
@@ -84,6 +88,7 @@ class Example:
             metadata=metadata or {},
             key=key,
             events=events,
+            agreed=agreed,
         )
 
     @property

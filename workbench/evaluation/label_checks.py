@@ -59,7 +59,7 @@ def contradicted_labels(
 
     by = "participant" if len(data.participants) > 1 else "recording"
     # A mistake that was made as a correction would otherwise be memorised.
-    plain = [replace(example, corrections=0 * example.corrections) for example in data.examples]
+    plain = [replace(e, corrections=0 * e.corrections, agreed=None) for e in data.examples]
     data = replace(data, examples=plain)
     recipe = recipe_for_attitude(QUICK, data.attitude)
     folds = fit_folds(data, recipe, split(data, by), by=by, progress=progress)

@@ -128,4 +128,4 @@ def _part_of(example: Example, kept: np.ndarray, rate: float) -> Example:
     last = len(kept) - 1
     events = [event for event in example.events if kept[min(round(event.time * rate), last)]]
     values = np.where(kept, example.values, UNLABELLED).astype(np.int8)
-    return replace(example, values=values, events=events)
+    return replace(example, values=values, events=events, agreed=None)

@@ -1,12 +1,14 @@
-"""Decides whether an edit corrects a model's prediction."""
+"""Decides whether an edit corrects a model, and which of its answers the person left standing."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from workbench.labels.history import Edit
-from workbench.labels.pieces import Piece, frames_between, values_at
+from workbench.labels.pieces import UNLABELLED, Agreement, Piece, frames_between, values_at
 
+AGREEMENT_SECONDS = 3.0
+"""Someone who corrects a model is taken to have seen its answers for this long on either side."""
 _SHARE_OF_SPAN = 0.2
 _SHARE_OF_CHANGE = 0.5
 
@@ -37,3 +39,29 @@ def is_correction(
     return bool(against.any()) and bool(
         against.mean() >= _SHARE_OF_SPAN or changed.sum() > _SHARE_OF_CHANGE * len(changed)
     )
+
+
+def agreement_beside(edit: Edit, shown: np.ndarray, rate: float) -> Agreement:
+    """Return the runs of the model's answers, `shown` [frames], just before and after an edit."""
+    times, runs = np.arange(len(shown)) / rate, []
+    reach = max(AGREEMENT_SECONDS, 1 / rate)
+    for start, end in ((edit.start - reach, edit.start), (edit.end, edit.end + reach)):
+        frames = np.arange(len(shown))[frames_between(times, start, end)]
+        for run in np.split(frames, 1 + np.flatnonzero(np.diff(shown[frames]))):
+            if len(run):
+                runs.append((int(run[0]) / rate, int(run[-1] + 1) / rate, int(shown[run[0]])))
+    return tuple(runs)
+
+
+def agreed_values(pieces: Sequence[Piece], times: np.ndarray) -> np.ndarray:
+    """Return the answer that was left standing at each of `times`, or `UNLABELLED`, as [frames].
+
+    A label takes the place of any agreement, and a later correction's replaces an earlier one's.
+    """
+    agreed = np.full(len(times), UNLABELLED, dtype=np.int8)
+    for _, agreement in sorted({(p.revision, p.agreement) for p in pieces if p.agreement}):
+        for start, end, value in agreement:
+            agreed[frames_between(times, start, end)] = value
+    if (agreed != UNLABELLED).any():
+        agreed[values_at(pieces, times) != UNLABELLED] = UNLABELLED
+    return agreed

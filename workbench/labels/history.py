@@ -15,6 +15,7 @@ from workbench.labels.pieces import (
     TEST,
     UNLABELLED,
     WATCHED,
+    Agreement,
     Piece,
     pieces_between,
     shown_end,
@@ -53,6 +54,7 @@ class Edit:
         mark: One of `MARKS`, or empty.
         scope: Which labels it replaces. A clear that is narrower than `all` uncovers the labels
             beneath.
+        agreement: For a correction, the model's answers on either side of it.
     """
 
     attitude: int
@@ -64,6 +66,7 @@ class Edit:
     correction: bool = False
     mark: str = ""
     scope: Scope = "all"
+    agreement: Agreement = ()
 
 
 @dataclass(frozen=True)
@@ -390,7 +393,7 @@ def _apply_edit(pieces: list[Piece], edit: Edit, revision: int) -> None:
         new.append(covered[0]._replace(end=edit.start))
     if edit.value is not None:
         label = edit.value, edit.annotator, edit.correction
-        new.append(Piece(edit.start, edit.end, *label, revision, edit.mark))
+        new.append(Piece(edit.start, edit.end, *label, revision, edit.mark, edit.agreement))
     if covered and covered[-1].end > edit.end:
         new.append(covered[-1]._replace(start=edit.end))
     pieces[place] = new

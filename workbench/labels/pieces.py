@@ -18,12 +18,18 @@ ACCEPTED, BLIND, TEST = MARKS = "accepted", "blind", "test"
 answers. `test` was made blind, and is kept out of all training.
 """
 
+Agreement = tuple[tuple[float, float, int], ...]
+"""The model's answers that a person saw beside their correction, and left as they were.
+
+Each is a start, an end and a value's index. They are weak evidence for training, and never labels.
+"""
+
 
 class Piece(NamedTuple):
     """The part of one edit that later edits have not covered.
 
     `start` and `end` are in seconds, `value` is an index into the attitude's values, and `revision`
-    is the edit's.
+    and `agreement` are the edit's.
     """
 
     start: float
@@ -33,6 +39,7 @@ class Piece(NamedTuple):
     correction: bool
     revision: int
     mark: str = ""
+    agreement: Agreement = ()
 
 
 def held_end(start: float, end: float) -> float:

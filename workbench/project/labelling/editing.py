@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.detectors.decision import smoothed
 from workbench.errors import InputError
 from workbench.labels.attitude import EVENT, NONE, Attitude
-from workbench.labels.corrections import is_correction
+from workbench.labels.corrections import agreement_beside, is_correction
 from workbench.labels.history import Edit, Scope, Subject
 from workbench.labels.pieces import BLIND, TEST, WATCHED, Piece, held_end, shown_end
 from workbench.labels.spans import check_times
@@ -108,7 +109,7 @@ def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:
 def with_corrections_marked(
     edits: list[Edit], before: list[Piece], rate: float, predict: Callable[[], np.ndarray | None]
 ) -> list[Edit]:
-    """Return the edits with `correction` set on those that correct the latest model.
+    """Return the edits with `correction` and `agreement` set on those that correct the latest model.
 
     Args:
         edits: The new edits.
@@ -121,7 +122,11 @@ def with_corrections_marked(
     with contextlib.suppress(Exception):
         if (predicted := predict()) is not None:
             times = np.arange(len(predicted)) / rate
+            shown = smoothed(predicted, int(predicted.max()) + 1, rate)
             return [
-                replace(e, correction=is_correction(e, before, times, predicted)) for e in edits
+                replace(edit, correction=True, agreement=agreement_beside(edit, shown, rate))
+                if is_correction(edit, before, times, predicted)
+                else edit
+                for edit in edits
             ]
     return edits

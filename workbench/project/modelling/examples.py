@@ -15,6 +15,7 @@ from workbench.features.inventory import inventory_of
 from workbench.features.registry import feature_set
 from workbench.labels.agreement import MAJORITY
 from workbench.labels.attitude import EVENT, STATE, Attitude
+from workbench.labels.corrections import agreed_values
 from workbench.labels.events import event_values, marked_events
 from workbench.labels.history import Subject
 from workbench.labels.pieces import ACCEPTED, TEST, UNLABELLED, Piece, frames_between, values_at
@@ -241,9 +242,11 @@ def make_example(
         values[is_hidden], corrections[is_hidden], tracked = UNLABELLED, 0, tracked & ~is_hidden
     # An event where the head is lost can be neither learned nor found.
     events = [e for e in events if tracked[min(round(e.time * stores.rate), len(times) - 1)]]
-    for array in (tracked, values, corrections):
+    agreed = agreed_values(pieces, times)
+    for array in (tracked, values, corrections, agreed):
         array.flags.writeable = False
     details = listing.digest, listing.metadata, listing.key, events
+    by_frame = tracked, values, corrections
     return Example(
-        subject, listing.participant, None, tracked, values, corrections, *details, source=source
+        subject, listing.participant, None, *by_frame, *details, source=source, agreed=agreed
     )

@@ -1,6 +1,7 @@
 """Stores the history of label edits."""
 
 import getpass
+import json
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -9,7 +10,7 @@ from typing import Any, Literal
 
 from workbench.errors import InputError, checked_name
 from workbench.labels.history import Edit, History, HistoryEntry, Origin, Scope, Subject
-from workbench.labels.pieces import MARKS, held_end, shown_end
+from workbench.labels.pieces import MARKS, Agreement, held_end, shown_end
 from workbench.project.storage.database import Database, now
 from workbench.project.storage.recording_rows import IS_PRESENT
 from workbench.project.storage.schema import later_columns
@@ -40,18 +41,25 @@ class LabelStore:
         """Yield the up-to-date history, which does not change until the block ends."""
         with self._lock:
             for revision, action, step, author, origin, mark, scope, *columns in self._new_rows():
-                attitude, key, actor, start, end, value, annotator, correction = columns
+                agreement, attitude, key, actor, start, end, value, annotator, correction = columns
                 if origin in MARKS:
                     origin, mark = "edit", origin
                 edit = None
                 if key in self._names:
                     subject = Subject(self._names[key], actor)
                     flags: tuple[bool, str, Scope] = bool(correction), mark or "", scope or "all"
-                    edit = Edit(
-                        attitude, subject, start, held_end(start, end), value, annotator, *flags
-                    )
+                    label = start, held_end(start, end), value, annotator
+                    edit = Edit(attitude, subject, *label, *flags, self._read_agreement(agreement))
                 self._history.add(HistoryEntry(revision, action, step, author, edit, origin))
             yield self._history
+
+    def _read_agreement(self, text: str | None) -> Agreement:
+        try:
+            return tuple(
+                (float(a), float(b), int(value)) for a, b, value in json.loads(text or "[]")
+            )
+        except (TypeError, ValueError) as error:
+            raise self._database.damaged() from error
 
     def _new_rows(self) -> list[Any]:
         """Return the history rows that the copy in memory lacks.
@@ -115,7 +123,7 @@ class LabelStore:
         shared = step, author, now()
         connection.executemany(
             "INSERT INTO history VALUES (NULL, 'edit', ?, ?, ?, ?, ?, "
-            "(SELECT id FROM recordings WHERE name = ?), ?, ?, ?, ?, ?, ?, ?, ?)",
+            "(SELECT id FROM recordings WHERE name = ?), ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
                 (*shared, its_origin, *_edit_columns(edit))
                 for its_origin, group in ((origin, edits), ("kept", kept))
@@ -140,4 +148,5 @@ class LabelStore:
 def _edit_columns(edit: Edit) -> tuple[object, ...]:
     """Return an edit's values for the history's columns from `attitude` on."""
     label = edit.attitude, *edit.subject, edit.start, shown_end(edit.start, edit.end), edit.value
-    return *label, edit.annotator, edit.correction, edit.mark or None, edit.scope
+    agreement = json.dumps(edit.agreement) if edit.agreement else None
+    return *label, edit.annotator, edit.correction, edit.mark or None, edit.scope, agreement

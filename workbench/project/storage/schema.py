@@ -3,7 +3,7 @@
 import sqlite3
 from typing import Literal, get_args
 
-FORMAT_VERSION = 6
+FORMAT_VERSION = 7
 """The current format. An older project is read as it is, and is migrated by its first change."""
 
 APPLICATION_ID = int.from_bytes(b"BLWB")
@@ -109,9 +109,9 @@ _LATER_TABLES = {
 # row of the history keeps its label's mark in `origin`, and if it is a clear, it removes every
 # annotator's labels. Such an attitude is a state.
 _LATER_COLUMNS = {
-    "history": (5, ("mark", "scope")),
-    "recordings": (5, ("source", "replaced")),
-    "attitudes": (6, ("kind", "sided")),
+    "history": {"mark": 5, "scope": 5, "agreement": 7},
+    "recordings": {"source": 5, "replaced": 5},
+    "attitudes": {"kind": 6, "sided": 6},
 }
 
 
@@ -122,9 +122,10 @@ def migrate(connection: sqlite3.Connection) -> None:
         return
     for table, columns in _LATER_TABLES.items():
         connection.execute(f"CREATE TABLE IF NOT EXISTS {table} ({columns})")
-    for table, (since, names) in _LATER_COLUMNS.items():
-        for name in names if version < since else ():
-            connection.execute(f"ALTER TABLE {table} ADD COLUMN {name}")
+    for table, added in _LATER_COLUMNS.items():
+        for name, since in added.items():
+            if version < since:
+                connection.execute(f"ALTER TABLE {table} ADD COLUMN {name}")
     topics = [(topic,) for topic in get_args(Topic)]
     connection.executemany("INSERT OR IGNORE INTO changes (topic) VALUES (?)", topics)
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
@@ -142,5 +143,5 @@ def later_columns(connection: sqlite3.Connection, table: str, *names: str) -> st
     With no `names`, it covers all of the table's added columns.
     """
     [(version,)] = connection.execute("PRAGMA user_version")
-    since, added = _LATER_COLUMNS[table]
-    return ", ".join(name if version >= since else "NULL" for name in names or added)
+    added = _LATER_COLUMNS[table]
+    return ", ".join(name if version >= added[name] else "NULL" for name in names or added)
