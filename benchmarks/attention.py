@@ -38,7 +38,9 @@ def measure_suggestions(scratch: Path) -> Iterator[Figure]:
     for way in WAYS:
         curve = np.mean([run[way] for run in runs], axis=0)
         chart.add_scatter(x=minutes, y=curve, name=way)
-        target = 0.95 if way == WAYS[0] else -np.inf
+        target = {WAYS[0]: 0.95, WAYS[1]: 0.92}.get(way, -np.inf)
+        if way == WAYS[0]:
+            yield Figure(f"2 minutes of {way}, as a share of that", curve[3] / whole, at_least=0.95)
         yield Figure(f"5 minutes of {way}, as a share of that", curve[-1] / whole, at_least=target)
     chart.add_hline(whole, line_dash="dot", annotation_text="all the labels")
     chart.update_layout(xaxis_title="minutes labelled", yaxis_title="F1 of high on unseen people")

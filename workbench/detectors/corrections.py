@@ -1,101 +1,163 @@
-"""Makes a model follow the designer's corrections without forgetting everything else.
+"""Makes a model remember the corrections that its network has not learned.
 
-Weighting a correction heavily in ordinary training drags the whole model after it, and later
-training wears it away again. So where the general network does not follow a correction, the model
-gets radial basis units. Each is active in a region of feature space around a few seconds of the
-corrected behaviour, which extends until it meets frames that are labelled otherwise. The units see
-only features, so they act on anything that looks alike, whoever does it and whenever. They are
-fitted afresh in every training, so a correction that is undone leaves no trace in them.
+Weighting a correction until the network follows it would drag the whole model after one moment.
+So each second or two of a missed correction gets a radial basis unit, which is active only where
+the features are almost the same. The units are memory: they seldom change any other moment. They
+are fitted afresh in every training, so a correction that is undone leaves no trace in them.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 
 from workbench.detectors.decision import Decision
-from workbench.detectors.network import Adam, softmax
+from workbench.detectors.network import Network
 from workbench.detectors.recipe import Weights
+from workbench.detectors.scaling import scaled
+from workbench.detectors.training_set import TrainingSet
 
+UNITS, OUTPUT = "corrections.units", "corrections.output"
 MAX_UNITS = 512
 _UNIT_SECONDS = 2.5
-_MAX_UNITS_PER_CORRECTION = 12
+_MAX_FRAMES = 20_000
+"""The latest corrections are remembered, up to this many frames of them."""
 _MARGIN = 0.5
-"""How far past the threshold a corrected frame should end up, in logits."""
+"""How far past the threshold a remembered frame ends up, in logits."""
 _MIN_SPREAD = 0.2
-_MAX_REACH = 12.0
-"""A unit's largest squared radius, in units of the corrected frames' own spread."""
-_OUTLIER_SHARE = 0.0005
-"""The nearest differently labelled frames, up to this share of them, do not limit a unit."""
-_SHARE_OF_GAP = 0.5
-"""A unit stops this far towards differently labelled frames, as unseen people's may lie nearer."""
-_SPLITS = 3
-_SPLIT_AT, _DROP_AT = 0.01, 0.04
-"""A unit is split, or dropped, if its conflicts exceed this share of the rarer value's frames."""
-_STEPS = 80
-
-
-@dataclass(frozen=True, eq=False)
-class Frames:
-    """Scaled features [frames, features], their labels, and the general network's logits."""
-
-    x: np.ndarray
-    values: np.ndarray
-    logits: np.ndarray
-
-    def __getitem__(self, rows: np.ndarray | slice) -> "Frames":
-        return Frames(self.x[rows], self.values[rows], self.logits[rows])
-
-
-@dataclass(frozen=True, eq=False)
-class _Unit:
-    """A radial basis unit, which is 1 on its own frames and falls to 0 at its reach.
-
-    Attributes:
-        clip: The indices of its own frames, among the corrected frames.
-        weights: Its coefficients for the columns of `_quadratic_terms`.
-        conflicts: The number of differently labelled frames within its reach.
-    """
-
-    clip: np.ndarray
-    weights: np.ndarray
-    conflicts: int
+"""A unit allows each scaled feature to vary by at least this much."""
+_MAX_CONFLICT = 0.01
+"""A unit is too broad if it reaches more than this share of the frames labelled otherwise."""
+_CHECKED_FRAMES = 2000
 
 
 def correction_logits(weights: Weights, x: np.ndarray) -> np.ndarray:
-    """Return what the units add to the general network's logits, [frames, values]."""
-    activations = _quadratic_terms(x) @ weights["corrections.units"]
-    return np.clip(activations, 0, 1, out=activations) @ weights["corrections.output"]
+    """Return what the units add to the network's logits, [frames, values]."""
+    return _activations(_quadratic_terms(x), weights[UNITS]) @ weights[OUTPUT]
+
+
+def without_corrections(weights: Weights) -> Weights:
+    """Return the weights of what a model has learned, without what it only remembers."""
+    return {name: part for name, part in weights.items() if name not in (UNITS, OUTPUT)}
 
 
 def fit_corrections(
-    corrected: Frames, revisions: np.ndarray, ordinary: Frames, decision: Decision, rate: float
+    data: TrainingSet,
+    weights: Weights,
+    decision: Decision,
+    x: np.ndarray,
+    values: np.ndarray,
+    ordinary: np.ndarray,
 ) -> dict[str, np.ndarray]:
-    """Fit units for the corrected frames that the general network gets wrong or nearly wrong.
+    """Fit units for the corrected frames that the network gets wrong.
 
     Args:
-        corrected: The frames whose labels are corrections.
-        revisions: The revision of each corrected frame's correction. If there are too many units,
-            later corrections are kept.
-        ordinary: A sample of the other labelled frames, whose answers should not change.
+        data: The training set, which says which frames are corrections.
+        weights: The scaling and the network.
         decision: The model's threshold.
-        rate: The model's frames a second.
+        x: The scaled features of a sample of the labelled frames, [frames, features].
+        values: The labels of those frames.
+        ordinary: The indices of those that are not corrections, whose answers should not change.
 
     Returns:
         The weights to add to the model's, which are none if no unit is needed or fits.
     """
-    offsets = np.array(decision.offsets, dtype=np.float32)
-    targets = np.eye(len(offsets), dtype=np.float32)[corrected.values]
-    missed = (corrected.logits + offsets - _MARGIN * targets).argmax(axis=1) != corrected.values
-    clips = list(islice(_clips(np.flatnonzero(missed), revisions, rate), MAX_UNITS))
-    units = _narrow_units(corrected, clips, ordinary)
-    if not units:
+    if not (corrected := _corrected_frames(data)):
         return {}
-    units.sort(key=lambda unit: -revisions[unit.clip[0]])
-    weights = np.column_stack([unit.weights for unit in units[:MAX_UNITS]])
-    output = _fit_output(weights, corrected, ordinary, offsets)
-    return {"corrections.units": weights, "corrections.output": output}
+    features, labels, revisions = corrected
+    own = scaled(weights, features)
+    scores = Network(weights)(own) + np.array(decision.offsets, np.float32)
+    missed = np.flatnonzero(_shortfalls(scores, labels) > -_MARGIN / 10)
+    clips = list(islice(_clips(missed, revisions, data.rate), MAX_UNITS))
+    checked = ordinary[:: 1 + len(ordinary) // _CHECKED_FRAMES]
+    clips, units = _narrow_units(own, labels, clips, x[checked], values[checked])
+    if not clips:
+        return {}
+    return {UNITS: units, OUTPUT: _fit_output(units, clips, own, labels, scores)}
+
+
+def _corrected_frames(data: TrainingSet) -> tuple[np.ndarray, ...]:
+    """Return the corrected frames' features, labels and revisions, latest first, or nothing."""
+    parts = [
+        (example.rows(frames), example.values[frames], example.corrections[frames])
+        for example in data.examples
+        if len(frames := example.corrected)
+    ]
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    latest = np.argsort(-columns[2], kind="stable")[:_MAX_FRAMES] if columns else []
+    return tuple(column[latest] for column in columns)
+
+
+def _shortfalls(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Return by how much each frame's label scores below the best other value, [frames]."""
+    is_label = np.equal.outer(np.arange(scores.shape[1]), labels)
+    return (
+        np.where(is_label, -np.inf, scores.T).max(axis=0) - scores[np.arange(len(labels)), labels]
+    )
+
+
+def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> Iterator[np.ndarray]:
+    """Split `frames` into a short clip for each unit. No clip spans two corrections."""
+    longest = max(round(_UNIT_SECONDS * rate), 1)
+    for own in np.split(frames, 1 + np.flatnonzero(np.diff(revisions[frames]))):
+        if len(own):
+            yield from np.array_split(own, -(-len(own) // longest))
+
+
+def _narrow_units(
+    own: np.ndarray, labels: np.ndarray, clips: list[np.ndarray], x: np.ndarray, values: np.ndarray
+) -> tuple[list[np.ndarray], np.ndarray]:
+    """Return clips of the frames `own`, and their units as [quadratic terms, clips].
+
+    A unit that would contradict many of the other labels, `x` and `values`, is halved. If it has
+    only one frame, nothing tells that frame from theirs, and it is left out.
+    """
+    terms = _quadratic_terms(x)
+    kept: list[tuple[np.ndarray, np.ndarray]] = []
+    while clips := clips[: MAX_UNITS - len(kept)]:
+        units = np.array([_unit(own[clip]) for clip in clips])
+        differs = np.not_equal.outer([labels[clip[0]] for clip in clips], values)
+        conflicts = np.count_nonzero((units @ terms.T > 0) & differs, axis=1)
+        allowed = np.maximum(_MAX_CONFLICT * np.count_nonzero(differs, axis=1), 1)
+        halves = []
+        for clip, unit, too_broad in zip(clips, units, conflicts > allowed, strict=True):
+            if not too_broad:
+                kept.append((clip, unit))
+            elif len(clip) > 1:
+                halves += np.array_split(clip, 2)
+        clips = halves
+    kept.sort(key=lambda pair: pair[0][0])
+    return [clip for clip, _ in kept], np.array([unit for _, unit in kept], np.float32).T
+
+
+def _unit(x: np.ndarray) -> np.ndarray:
+    """Return the weights of a unit that is 1 on all the frames `x`, and 0 a little beyond them."""
+    centre = x.sum(axis=0) / len(x)
+    squares = (x - centre) ** 2
+    precision = 1 / (squares.sum(axis=0) / len(x) + _MIN_SPREAD**2) / len(centre)
+    inside = (squares @ precision).max()
+    reach = 1.25 * inside + 0.05
+    constant = reach - precision @ centre**2
+    return np.concatenate([-precision, 2 * precision * centre, [constant]]) / (reach - inside)
+
+
+def _fit_output(
+    units: np.ndarray,
+    clips: list[np.ndarray],
+    x: np.ndarray,
+    labels: np.ndarray,
+    scores: np.ndarray,
+) -> np.ndarray:
+    """Return the output weights [units, values] that lift each clip's label past the others.
+
+    The latest correction is fitted last, so that it wins where two contradict each other.
+    """
+    activations = _activations(_quadratic_terms(x), units)
+    output = np.zeros((len(clips), scores.shape[1]), np.float32)
+    for unit, clip in reversed(list(enumerate(clips))):
+        shortfall = _shortfalls(scores[clip] + activations[clip] @ output, labels[clip]).max()
+        output[unit, labels[clip[0]]] = max(shortfall + _MARGIN, 0)
+    return output
 
 
 def _quadratic_terms(x: np.ndarray) -> np.ndarray:
@@ -103,92 +165,6 @@ def _quadratic_terms(x: np.ndarray) -> np.ndarray:
     return np.hstack([x * x, x, np.ones((len(x), 1), dtype=x.dtype)])
 
 
-def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> Iterator[np.ndarray]:
-    """Split `frames` into a short clip for each unit, starting with the latest correction."""
-    frame_revisions = revisions[frames]
-    for revision in np.unique(frame_revisions)[::-1]:
-        corrected = frames[frame_revisions == revision]
-        count = min(
-            np.ceil(len(corrected) / (_UNIT_SECONDS * rate)),
-            _MAX_UNITS_PER_CORRECTION,
-            len(corrected),
-        )
-        yield from np.array_split(corrected, int(count))
-
-
-def _narrow_units(corrected: Frames, clips: list[np.ndarray], ordinary: Frames) -> list[_Unit]:
-    """Return units for the clips, splitting any that reach too many differently labelled frames.
-
-    A unit that stays too broad would spoil the whole model, so it is dropped.
-    """
-    counts = np.bincount(ordinary.values)
-    rarer = counts[counts > 0].min(initial=len(ordinary.values))
-    terms, kept = _quadratic_terms(ordinary.x), []
-    for splits_left in range(_SPLITS, -1, -1):
-        units, clips = _place_units(corrected, clips, terms, ordinary.values), []
-        for unit in units:
-            if splits_left and len(unit.clip) > 1 and unit.conflicts > _SPLIT_AT * rarer:
-                change = (np.diff(corrected.x[unit.clip], axis=0) ** 2).sum(axis=1)
-                # Split where the features change most. A split near an end would gain little.
-                centrality = np.hanning(len(change) + 2)[1:-1]
-                clips += np.split(unit.clip, [1 + int((change * centrality).argmax())])
-            elif unit.conflicts <= max(_DROP_AT * rarer, 3 * len(unit.clip)):
-                kept.append(unit)
-    return kept
-
-
-def _place_units(
-    corrected: Frames, clips: list[np.ndarray], terms: np.ndarray, values: np.ndarray
-) -> list[_Unit]:
-    """Return a unit for each clip, sized to avoid ordinary frames that have another label.
-
-    `terms` and `values` are the ordinary frames' quadratic terms and labels.
-    """
-    if not clips:
-        return []
-    centre = np.array([corrected.x[clip].mean(axis=0) for clip in clips])
-    variance = np.array([corrected.x[clip].var(axis=0) for clip in clips])
-    precision = 1 / (variance + _MIN_SPREAD**2) / centre.shape[1]
-    constant = (precision * centre**2).sum(axis=1)
-    coefficients = np.column_stack([precision, -2 * precision * centre, constant])
-    units = []
-    for n, (clip, distances) in enumerate(zip(clips, coefficients @ terms.T, strict=True)):
-        inside = np.sort((corrected.x[clip] - centre[n]) ** 2 @ precision[n])
-        differs = values != corrected.values[clip[0]]
-        others, outliers = distances[differs], int(_OUTLIER_SHARE * np.count_nonzero(differs))
-        gap = np.partition(others, outliers)[outliers] if len(others) else _MAX_REACH
-        reach = max(_SHARE_OF_GAP * min(gap, _MAX_REACH), 1.25 * inside[-1] + 0.05)
-        weights = -coefficients[n]
-        weights[-1] += reach
-        weights /= reach - inside[int(0.9 * len(inside))]
-        units.append(_Unit(clip, weights, int(np.count_nonzero(others < reach))))
-    return units
-
-
-def _fit_output(
-    units: np.ndarray, corrected: Frames, ordinary: Frames, offsets: np.ndarray
-) -> np.ndarray:
-    """Fit the units' output weights [units, values] by cross-entropy on the frames they reach.
-
-    Corrected frames weigh far more than ordinary ones.
-    """
-    from scipy import sparse
-
-    inputs, logits, targets, weight = [], [], [], []
-    for frames, importance, margin in ((corrected, 1.0, 3 * _MARGIN), (ordinary, 0.02, 0.0)):
-        activations = _quadratic_terms(frames.x) @ units
-        rows = np.flatnonzero(activations.max(axis=1) > 0)
-        target = np.eye(len(offsets), dtype=np.float32)[frames.values[rows]]
-        inputs.append(sparse.csr_array(np.clip(activations[rows], 0, 1)))
-        logits.append(frames.logits[rows] + offsets - margin * target)
-        targets.append(target)
-        weight.append(np.full((len(rows), 1), importance, dtype=np.float32))
-    x = sparse.vstack(inputs)
-    base_logits, target, importances = (np.vstack(part) for part in (logits, targets, weight))
-
-    output = np.zeros((x.shape[1], len(offsets)), dtype=np.float32)
-    adam = Adam({"output": output}, {"output": 0.02})
-    for step in range(_STEPS):
-        gradient = (softmax(base_logits + x @ output) - target) * importances
-        adam.step({"output": x.T @ gradient}, 0.6 * min(1, 2 * (1 - step / _STEPS)))
-    return output
+def _activations(terms: np.ndarray, units: np.ndarray) -> np.ndarray:
+    activations = terms @ units
+    return np.clip(activations, 0, 1, out=activations)

@@ -13,13 +13,15 @@ _MIN_SPREAD = 1e-4
 _MAX_FRAMES = 20_000
 
 
-def scaling_for(data: TrainingSet, start: Weights | None) -> tuple[dict[str, np.ndarray], bool]:
-    """Return the scaling to train with, and whether training can continue from `start`.
+def scaling_for(
+    features: np.ndarray, labelled_frames: int, start: Weights | None
+) -> tuple[dict[str, np.ndarray], bool]:
+    """Return the scaling for `features` [frames, features], and whether training can continue from `start`.
 
     The scaling of `start` is kept unless the amount of labels has changed too much, or a feature
     that it ignores has begun to vary.
     """
-    current = fit_scaling(data) | {"frames": np.array([len(data.values)])}
+    current = spread_scaling(features) | {"frames": np.array([labelled_frames])}
     if start is None:
         return current, False
     growth = current["frames"][0] / start["frames"][0]

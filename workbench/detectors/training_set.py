@@ -117,6 +117,11 @@ class Example:
         return usable
 
     @cached_property
+    def corrected(self) -> np.ndarray:
+        """The indices of the usable frames whose labels are corrections."""
+        return self.usable[self.corrections[self.usable] > 0]
+
+    @cached_property
     def counts(self) -> tuple[int, ...]:
         """How many usable frames have each value, up to the highest value that any has."""
         return tuple(np.bincount(self.values[self.usable]).tolist())

@@ -12,7 +12,7 @@ from workbench.labels.pieces import UNLABELLED
 
 _MAX_CANDIDATES = 800
 _UNSURE_SHARE = 0.2
-_SHARPNESS, _EPSILON = 1.5, 1e-3
+_EPSILON = 1e-3
 _SAME_PERSON_PENALTY = 0.5
 """How much a clip is marked down when its person has more clips than the least labelled one."""
 
@@ -89,18 +89,25 @@ def _uncertainty(windows: Windows, model: Model, steady: bool) -> tuple[np.ndarr
 
     A label teaches most where the answer swings across the threshold, as the two sides then differ
     in little but what matters. One value cannot label such a clip, so `steady` prefers clips that
-    stay at the threshold.
+    stay near the threshold. It also prefers the model's rarer answers, since a value that fills
+    less than half of a clip is lost when one key labels it.
     """
-    scores, reasons = [], []
-    for index, example in enumerate(windows.data.examples):
+    parts = [margins(model.run(e.source), model.offsets) for e in windows.data.examples]
+    spread = np.concatenate([margin[::10] for margin in parts]).std(axis=0) + 1e-6
+    rarity = 1 / (np.mean([(margin > 0).mean(axis=0) for margin in parts], axis=0) + 0.01)
+    sharpness, scores, reasons = 1 if steady else 3, [], []
+    for index, margin in enumerate(part / spread for part in parts):
         first = windows.first[windows.example == index]
-        margin = margins(model.probabilities(example.features), model.offsets)
         mean, square, share = (
             window_means(x, first, windows.frames)
-            for x in (margin, margin**2, 0.5 + 0.5 * np.tanh(_SHARPNESS * margin))
+            for x in (margin, margin**2, 0.5 + 0.5 * np.tanh(sharpness * margin))
         )
         split, swing = 4 * share * (1 - share), np.sqrt(np.maximum(square - mean**2, 0))
-        scores.append(_EPSILON + (split * (swing + _EPSILON) ** (-1 if steady else 1)).max(axis=1))
+        if steady:
+            score = (split / (swing + 0.1)).max(axis=1) * rarity[share.argmax(axis=1)]
+        else:
+            score = (split * (swing + _EPSILON)).max(axis=1)
+        scores.append(_EPSILON + score)
         for top_two, evenness in zip(np.argsort(mean)[:, -2:], split.max(axis=1), strict=True):
             a, b = (model.values[n] for n in sorted(top_two))
             verb = "cannot decide" if steady else "keeps switching"

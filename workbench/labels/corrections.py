@@ -7,8 +7,9 @@ import numpy as np
 from workbench.labels.history import Edit
 from workbench.labels.pieces import UNLABELLED, Agreement, Piece, frames_between, values_at
 
-AGREEMENT_SECONDS = 3.0
+AGREEMENT_SECONDS = 6.0
 """Someone who corrects a model is taken to have seen its answers for this long on either side."""
+_LONG_SECONDS = 3.0
 _SHARE_OF_SPAN = 0.2
 _SHARE_OF_CHANGE = 0.5
 
@@ -42,11 +43,17 @@ def is_correction(
 
 
 def agreement_beside(edit: Edit, shown: np.ndarray, rate: float) -> Agreement:
-    """Return the runs of the model's answers, `shown` [frames], just before and after an edit."""
-    times, runs = np.arange(len(shown)) / rate, []
-    reach = max(AGREEMENT_SECONDS, 1 / rate)
-    for start, end in ((edit.start - reach, edit.start), (edit.end, edit.end + reach)):
-        frames = np.arange(len(shown))[frames_between(times, start, end)]
+    """Return the runs of the model's answers, `shown` [frames], just before and after an edit.
+
+    People often correct only the start of a long mistake. So after a long correction, the answer
+    that it corrected does not count for as long as it goes on.
+    """
+    every, times, runs = np.arange(len(shown)), np.arange(len(shown)) / rate, []
+    before = every[frames_between(times, edit.start - AGREEMENT_SECONDS, edit.start)]
+    after = every[frames_between(times, edit.end, edit.end + AGREEMENT_SECONDS)]
+    if edit.end - edit.start > _LONG_SECONDS:
+        after = after[np.logical_or.accumulate(shown[after] == edit.value)]
+    for frames in (before, after):
         for run in np.split(frames, 1 + np.flatnonzero(np.diff(shown[frames]))):
             if len(run):
                 runs.append((int(run[0]) / rate, int(run[-1] + 1) / rate, int(shown[run[0]])))

@@ -1,0 +1,149 @@
+"""Draws the frames that the `quick` recipe learns from, and says how much each one counts.
+
+The sample has a bounded size, and each example keeps its part of it. A retraining therefore reads
+only the example that was edited.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.detectors.training_set import Example, TrainingSet
+from workbench.labels.pieces import UNLABELLED
+
+_MAX_FRAMES = 30_000
+_BACKGROUND_EXAMPLES, _BACKGROUND_FRAMES = 100, 10_000
+_PACE_SECONDS = 2.0
+_CORRECTION_SECONDS = 2.0
+"""A correction of this length counts like any label. A longer one counts less for each second."""
+_RECORDING_DISCOUNT = 0.3
+"""At 0, every second of a recording counts alike. At 1, every recording does."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """A sample of the frames that are labelled, or that were left standing beside a correction.
+
+    Attributes:
+        features: Their features, [frames, features].
+        values: The index of each one's value, [frames].
+        weights: How much each one counts, in seconds of labels, [frames].
+        is_selected: Whether each one is a correction or beside one, and so is here because a model
+            made a mistake, [frames].
+        value_count: The number of values that the attitude has.
+    """
+
+    features: np.ndarray
+    values: np.ndarray
+    weights: np.ndarray
+    is_selected: np.ndarray
+    value_count: int
+
+    @cached_property
+    def seconds(self) -> float:
+        """The sum of the weights."""
+        return float(self.weights.sum())
+
+    @cached_property
+    def shares(self) -> np.ndarray:
+        """Each value's share of the frames that `draw_balanced` gives, [values]. None is 0."""
+        totals = np.sqrt(np.bincount(self.values, self.weights, self.value_count))
+        return totals / totals.sum() + 1e-4
+
+    @cached_property
+    def _cumulative(self) -> np.ndarray:
+        return np.cumsum(self.weights / self.shares[self.values])
+
+    def draw_balanced(self, count: int, random: np.random.Generator) -> np.ndarray:
+        """Return the indices of frames drawn by weight, with the rare values drawn more often."""
+        # One draw from each of `count` equal parts covers the labels better than independent ones.
+        draws = (np.arange(count) + random.random(count)) / count
+        return self._cumulative.searchsorted(draws * self._cumulative[-1] * (1 - 1e-12))
+
+    def in_proportion(self, count: int = _MAX_FRAMES // 2) -> np.ndarray:
+        """Return the indices of `count` frames, among which each is as common as its weight says.
+
+        Every value that there is any evidence of is among them.
+        """
+        even = np.cumsum(self.weights).searchsorted((np.arange(count) + 0.5) / count * self.seconds)
+        return np.r_[even, np.unique(self.values, return_index=True)[1]]
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """An even sample of the tracked frames, whether or not they are labelled.
+
+    Attributes:
+        features: Their features, [frames, features].
+        earlier: The features of two seconds before, [frames, features].
+    """
+
+    features: np.ndarray
+    earlier: np.ndarray
+
+
+def evidence_of(data: TrainingSet) -> Evidence:
+    """Return a sample of what the labels and the agreement in `data` say."""
+    stride = _stride(int(data.counts.sum()), _MAX_FRAMES)
+    parts = [e.derived(_weighted_frames, stride, data.rate) for e in data.examples]
+    frames, values, weights, is_selected = zip(*parts, strict=True)
+    rows = [example.rows(own) for example, own in zip(data.examples, frames, strict=True)]
+    columns = np.concatenate(values), np.concatenate(weights), np.concatenate(is_selected)
+    return Evidence(np.concatenate(rows), *columns, len(data.attitude.values))
+
+
+def background_of(data: TrainingSet) -> Background:
+    """Return a sample of all the tracked frames of the people and recordings in `data`."""
+    examples = data.examples[:: _stride(len(data.examples), _BACKGROUND_EXAMPLES)]
+    stride = _stride(sum(np.count_nonzero(e.tracked) for e in examples), _BACKGROUND_FRAMES)
+    lag, now, earlier = max(round(_PACE_SECONDS * data.rate), 1), [], []
+    for example in examples:
+        frames = np.flatnonzero(example.tracked)[::stride]
+        now.append(example.rows(frames))
+        earlier.append(example.rows(np.maximum(frames - lag, 0)))
+    return Background(np.concatenate(now), np.concatenate(earlier))
+
+
+def _stride(count: int, most: int) -> int:
+    """Return a step that leaves at most `most` of `count`.
+
+    It is a power of two, so that few edits change it and make the whole sample be drawn again.
+    """
+    return 1 << int(max(count - 1, 0) // most).bit_length()
+
+
+def _weighted_frames(example: Example, stride: int, rate: float) -> tuple[np.ndarray, ...]:
+    """Return a sample of an example's frames, with their `values`, `weights` and `is_selected`."""
+    labelled = example.values != UNLABELLED
+    known = example.values
+    if example.agreed is not None:
+        known = np.where(labelled, known, example.agreed)
+    frames = np.flatnonzero(example.tracked & (known != UNLABELLED))
+    values, agreed = known[frames].astype(np.intp), ~labelled[frames]
+    corrected = example.corrections[frames] > 0
+    # A stretch is a run of frames that have one value, and one kind of evidence for it.
+    kinds = 3 * values + 2 * agreed + (corrected & ~agreed)
+    stretch = np.cumsum((np.diff(kinds, prepend=-1) != 0) | (np.diff(frames, prepend=0) > 1)) - 1
+    lengths = np.bincount(stretch)[stretch]
+
+    # The longest mistakes are the least typical moments, so they must not outweigh the rest.
+    weights = np.where(corrected, np.sqrt(_CORRECTION_SECONDS * rate / lengths).clip(max=2), 1)
+    # The further from a correction, the less surely the person checked the model's answer.
+    seconds_away = _distances(frames[agreed], np.flatnonzero(example.corrections)) / rate
+    weights[agreed] = 0.8 / (1 + seconds_away)
+    weights /= rate
+    # More from one recording teaches less and less, and lets one person's habits pass for rules.
+    weights *= (1 + np.bincount(values, weights) / 2)[values] ** -_RECORDING_DISCOUNT
+
+    # Every stretch keeps its weight, and at least its middle frame, however long the stride is.
+    kept = (np.arange(len(frames)) - stretch.searchsorted(stretch) - lengths // 2) % stride == 0
+    weights *= (np.bincount(stretch, weights) / np.bincount(stretch, weights * kept))[stretch]
+    return frames[kept], values[kept], weights[kept], (agreed | corrected)[kept]
+
+
+def _distances(frames: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Return how many frames each of `frames` is from the nearest of the rising `others`."""
+    edges = np.r_[-1e9, others, 1e9]
+    after = edges.searchsorted(frames)
+    return np.minimum(frames - edges[after - 1], edges[after] - frames)
