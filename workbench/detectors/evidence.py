@@ -14,7 +14,9 @@ from workbench.labels.pieces import UNLABELLED
 
 _MAX_FRAMES = 30_000
 _BACKGROUND_EXAMPLES, _BACKGROUND_FRAMES = 100, 10_000
-_PACE_SECONDS = 2.0
+_PACE_SECONDS = 4.0
+_SECONDS_PER_CHANGE = 3
+"""A change of label teaches about as much as this many more seconds of the same label."""
 _CORRECTION_SECONDS = 2.0
 """A correction of this length counts like any label. A longer one counts less for each second."""
 _RECORDING_DISCOUNT = 0.3
@@ -28,9 +30,11 @@ class Evidence:
     Attributes:
         features: Their features, [frames, features].
         values: The index of each one's value, [frames].
-        weights: How much each one counts, in seconds of labels, [frames].
+        weights: How many seconds of plain labels each one counts as, [frames].
         is_selected: Whether each one is a correction or beside one, and so is here because a model
             made a mistake, [frames].
+        examples: The index of the example that each one is from, [frames].
+        seconds: How much evidence there is, as the seconds of plain labels that it is worth.
         value_count: The number of values that the attitude has.
     """
 
@@ -38,12 +42,9 @@ class Evidence:
     values: np.ndarray
     weights: np.ndarray
     is_selected: np.ndarray
+    examples: np.ndarray
+    seconds: float
     value_count: int
-
-    @cached_property
-    def seconds(self) -> float:
-        """The sum of the weights."""
-        return float(self.weights.sum())
 
     @cached_property
     def shares(self) -> np.ndarray:
@@ -52,8 +53,21 @@ class Evidence:
         return totals / totals.sum() + 1e-4
 
     @cached_property
+    def discounted(self) -> np.ndarray:
+        """Each frame's share of its value's evidence, [frames].
+
+        More from one recording teaches less and less, and lets one person's habits pass for rules.
+        So it is discounted.
+        """
+        group = self.examples * self.value_count + self.values
+        weights = (
+            self.weights * (2 + np.bincount(group, self.weights))[group] ** -_RECORDING_DISCOUNT
+        )
+        return weights / np.bincount(self.values, weights)[self.values]
+
+    @cached_property
     def _cumulative(self) -> np.ndarray:
-        return np.cumsum(self.weights / self.shares[self.values])
+        return np.cumsum(self.discounted * self.shares[self.values])
 
     def draw_balanced(self, count: int, random: np.random.Generator) -> np.ndarray:
         """Return the indices of frames drawn by weight, with the rare values drawn more often."""
@@ -66,7 +80,8 @@ class Evidence:
 
         Every value that there is any evidence of is among them.
         """
-        even = np.cumsum(self.weights).searchsorted((np.arange(count) + 0.5) / count * self.seconds)
+        cumulative = np.cumsum(self.weights)
+        even = cumulative.searchsorted((np.arange(count) + 0.5) / count * cumulative[-1])
         return np.r_[even, np.unique(self.values, return_index=True)[1]]
 
 
@@ -76,7 +91,7 @@ class Background:
 
     Attributes:
         features: Their features, [frames, features].
-        earlier: The features of two seconds before, [frames, features].
+        earlier: The features of four seconds before, [frames, features].
     """
 
     features: np.ndarray
@@ -87,10 +102,11 @@ def evidence_of(data: TrainingSet) -> Evidence:
     """Return a sample of what the labels and the agreement in `data` say."""
     stride = _stride(int(data.counts.sum()), _MAX_FRAMES)
     parts = [e.derived(_weighted_frames, stride, data.rate) for e in data.examples]
-    frames, values, weights, is_selected = zip(*parts, strict=True)
+    frames, values, weights, is_selected, seconds = zip(*parts, strict=True)
     rows = [example.rows(own) for example, own in zip(data.examples, frames, strict=True)]
-    columns = np.concatenate(values), np.concatenate(weights), np.concatenate(is_selected)
-    return Evidence(np.concatenate(rows), *columns, len(data.attitude.values))
+    owners = np.repeat(np.arange(len(frames)), [len(own) for own in frames])
+    columns = np.concatenate(values), np.concatenate(weights), np.concatenate(is_selected), owners
+    return Evidence(np.concatenate(rows), *columns, sum(seconds), len(data.attitude.values))
 
 
 def background_of(data: TrainingSet) -> Background:
@@ -113,8 +129,10 @@ def _stride(count: int, most: int) -> int:
     return 1 << int(max(count - 1, 0) // most).bit_length()
 
 
-def _weighted_frames(example: Example, stride: int, rate: float) -> tuple[np.ndarray, ...]:
-    """Return a sample of an example's frames, with their `values`, `weights` and `is_selected`."""
+def _weighted_frames(
+    example: Example, stride: int, rate: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, float]:
+    """Return a sample of an example's frames, then their values, weights and so on."""
     labelled = example.values != UNLABELLED
     known = example.values
     if example.agreed is not None:
@@ -133,13 +151,14 @@ def _weighted_frames(example: Example, stride: int, rate: float) -> tuple[np.nda
     seconds_away = _distances(frames[agreed], np.flatnonzero(example.corrections)) / rate
     weights[agreed] = 0.8 / (1 + seconds_away)
     weights /= rate
-    # More from one recording teaches less and less, and lets one person's habits pass for rules.
-    weights *= (1 + np.bincount(values, weights) / 2)[values] ** -_RECORDING_DISCOUNT
+    plain = ~(agreed | corrected)
+    changes = (np.diff(values) != 0) & (np.diff(frames) == 1) & plain[1:] & plain[:-1]
+    seconds = float(weights.sum()) + _SECONDS_PER_CHANGE * int(changes.sum())
 
     # Every stretch keeps its weight, and at least its middle frame, however long the stride is.
     kept = (np.arange(len(frames)) - stretch.searchsorted(stretch) - lengths // 2) % stride == 0
     weights *= (np.bincount(stretch, weights) / np.bincount(stretch, weights * kept))[stretch]
-    return frames[kept], values[kept], weights[kept], (agreed | corrected)[kept]
+    return frames[kept], values[kept], weights[kept], ~plain[kept], seconds
 
 
 def _distances(frames: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -21,10 +21,10 @@ from workbench.labels.attitude import SCALE
 from workbench.progress import Update
 
 _BATCH_SIZE = 512
-_PLENTY_SECONDS, _FEW_SECONDS = 3000, 400
-"""Evidence is measured in seconds of labels, with the discounts that evidence.py describes."""
-_DECAY_SECONDS = 40_000
-"""With few labels, weight decay is multiplied by this over the seconds of evidence."""
+_PLENTY_SECONDS = 3600
+_FEW_SECONDS = 300
+_DECAY_SECONDS = 500
+"""With few labels, weight decay is multiplied by this over the seconds of evidence per feature."""
 
 
 def fit(run: Run) -> Fitted:
@@ -43,7 +43,7 @@ def fit(run: Run) -> Fitted:
     else:
         network = Network.initialised(x.shape[1], settings["units"], evidence.shares, run.random)
         steps, peak = settings["steps"], settings["learning_rate"]
-    strength = (_DECAY_SECONDS / evidence.seconds) ** scarcity
+    strength = max(_DECAY_SECONDS * x.shape[1] / evidence.seconds, 1) ** scarcity
     promise = _pace(background, weights) ** (2 - scarcity) * _relevance(x, evidence) ** scarcity
     factors = (strength * promise.mean() / promise)[:, None].astype(np.float32)
     hidden, direct = settings["hidden_decay"], settings["direct_decay"]
@@ -91,8 +91,8 @@ def _pace(background: Background, weights: Weights) -> np.ndarray:
 
 def _relevance(x: np.ndarray, evidence: Evidence) -> np.ndarray:
     """Return how well each feature separates the values by itself [features], from 0.02 to 1."""
-    by_value = np.equal.outer(np.unique(evidence.values), evidence.values) * evidence.weights
-    by_value = (by_value / by_value.sum(axis=1, keepdims=True)).astype(np.float32)
+    by_value = np.equal.outer(np.unique(evidence.values), evidence.values) * evidence.discounted
+    by_value = by_value.astype(np.float32)
     means, squares = by_value @ x, by_value @ (x * x)
     variance = squares.mean(axis=0) - means.mean(axis=0) ** 2
     explained = means.var(axis=0) / np.maximum(variance, 1e-6)

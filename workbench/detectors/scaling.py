@@ -16,7 +16,7 @@ _MAX_FRAMES = 20_000
 def scaling_for(
     features: np.ndarray, labelled_frames: int, start: Weights | None
 ) -> tuple[dict[str, np.ndarray], bool]:
-    """Return the scaling for `features` [frames, features], and whether training can continue from `start`.
+    """Return the scaling of `features`, and whether training can continue from `start`.
 
     The scaling of `start` is kept unless the amount of labels has changed too much, or a feature
     that it ignores has begun to vary.

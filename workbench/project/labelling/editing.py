@@ -109,7 +109,7 @@ def with_mark(edit: Edit, mark: str, keep_sighted: bool) -> Edit:
 def with_corrections_marked(
     edits: list[Edit], before: list[Piece], rate: float, predict: Callable[[], np.ndarray | None]
 ) -> list[Edit]:
-    """Return the edits with `correction` and `agreement` set on those that correct the latest model.
+    """Return the edits with `correction` and `agreement` set on those that correct a model.
 
     Args:
         edits: The new edits.
