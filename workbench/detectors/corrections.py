@@ -28,7 +28,7 @@ _MIN_SPREAD = 0.2
 """A unit allows each scaled feature to vary by at least this much."""
 _MAX_CONFLICT = 0.01
 """A unit is too broad if it reaches more than this share of the frames labelled otherwise."""
-_CHECKED_FRAMES = 2000
+_CHECKED_FRAMES = 1500
 
 
 def correction_logits(weights: Weights, x: np.ndarray) -> np.ndarray:
@@ -100,8 +100,7 @@ def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> Iterator[n
     """Split `frames` into a short clip for each unit. No clip spans two corrections."""
     longest = max(round(_UNIT_SECONDS * rate), 1)
     for own in np.split(frames, 1 + np.flatnonzero(np.diff(revisions[frames]))):
-        if len(own):
-            yield from np.array_split(own, -(-len(own) // longest))
+        yield from (own[first : first + longest] for first in range(0, len(own), longest))
 
 
 def _narrow_units(
@@ -115,7 +114,7 @@ def _narrow_units(
     terms = _quadratic_terms(x)
     kept: list[tuple[np.ndarray, np.ndarray]] = []
     while clips := clips[: MAX_UNITS - len(kept)]:
-        units = np.array([_unit(own[clip]) for clip in clips])
+        units = _units(own, clips)
         differs = np.not_equal.outer([labels[clip[0]] for clip in clips], values)
         conflicts = np.count_nonzero((units @ terms.T > 0) & differs, axis=1)
         allowed = np.maximum(_MAX_CONFLICT * np.count_nonzero(differs, axis=1), 1)
@@ -130,15 +129,17 @@ def _narrow_units(
     return [clip for clip, _ in kept], np.array([unit for _, unit in kept], np.float32).T
 
 
-def _unit(x: np.ndarray) -> np.ndarray:
-    """Return the weights of a unit that is 1 on all the frames `x`, and 0 a little beyond them."""
-    centre = x.sum(axis=0) / len(x)
-    squares = (x - centre) ** 2
-    precision = 1 / (squares.sum(axis=0) / len(x) + _MIN_SPREAD**2) / len(centre)
-    inside = (squares @ precision).max()
+def _units(x: np.ndarray, clips: list[np.ndarray]) -> np.ndarray:
+    """Return a unit for each clip of `x`, which is 1 on all its frames and 0 a little beyond."""
+    frames, firsts, owners = _joined(clips)
+    lengths = np.bincount(owners).astype(np.float32)[:, None]
+    centres = np.add.reduceat(x[frames], firsts) / lengths
+    squares = (x[frames] - centres[owners]) ** 2
+    precisions = 1 / (np.add.reduceat(squares, firsts) / lengths + _MIN_SPREAD**2) / x.shape[1]
+    inside = np.maximum.reduceat(np.einsum("ij,ij->i", squares, precisions[owners]), firsts)
     reach = 1.25 * inside + 0.05
-    constant = reach - precision @ centre**2
-    return np.concatenate([-precision, 2 * precision * centre, [constant]]) / (reach - inside)
+    constants = reach - (precisions * centres**2).sum(axis=1)
+    return np.c_[-precisions, 2 * precisions * centres, constants] / (reach - inside)[:, None]
 
 
 def _fit_output(
@@ -148,16 +149,25 @@ def _fit_output(
     labels: np.ndarray,
     scores: np.ndarray,
 ) -> np.ndarray:
-    """Return the output weights [units, values] that lift each clip's label past the others.
-
-    The latest correction is fitted last, so that it wins where two contradict each other.
-    """
-    activations = _activations(_quadratic_terms(x), units)
-    output = np.zeros((len(clips), scores.shape[1]), np.float32)
-    for unit, clip in reversed(list(enumerate(clips))):
-        shortfall = _shortfalls(scores[clip] + activations[clip] @ output, labels[clip]).max()
-        output[unit, labels[clip[0]]] = max(shortfall + _MARGIN, 0)
+    """Return the output weights [units, values] that lift each clip's label past the others."""
+    frames, firsts, owners = _joined(clips)
+    values, output = labels[frames[firsts]], np.zeros((len(clips), scores.shape[1]), np.float32)
+    shortfalls = np.maximum.reduceat(_shortfalls(scores[frames], labels[frames]), firsts)
+    output[np.arange(len(clips)), values] = shortfalls + _MARGIN
+    # Where units of different values overlap, the latest correction is lifted last, and so wins.
+    activations = _activations(_quadratic_terms(x[frames]), units)
+    left = _shortfalls(scores[frames] + activations @ output, labels[frames])
+    for unit in np.unique(owners[left > -_MARGIN / 2])[::-1]:
+        own = owners == unit
+        now = scores[frames[own]] + activations[own] @ output
+        output[unit, values[unit]] += max(_shortfalls(now, labels[frames[own]]).max() + _MARGIN, 0)
     return output
+
+
+def _joined(clips: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return all the clips' frames, where each clip starts among them, and each frame's clip."""
+    lengths = np.array([len(clip) for clip in clips])
+    return np.concatenate(clips), lengths.cumsum() - lengths, np.arange(len(clips)).repeat(lengths)
 
 
 def _quadratic_terms(x: np.ndarray) -> np.ndarray:

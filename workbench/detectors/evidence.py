@@ -12,8 +12,8 @@ import numpy as np
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.labels.pieces import UNLABELLED
 
-_MAX_FRAMES = 30_000
-_BACKGROUND_EXAMPLES, _BACKGROUND_FRAMES = 100, 10_000
+_MAX_FRAMES = 20_000
+_BACKGROUND_EXAMPLES, _BACKGROUND_FRAMES = 100, 6000
 _PACE_SECONDS = 4.0
 _SECONDS_PER_CHANGE = 3
 """A change of label teaches about as much as this many more seconds of the same label."""

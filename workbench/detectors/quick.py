@@ -6,6 +6,8 @@ on the features that best separate the values. It relaxes as the evidence grows.
 the network still misses are remembered apart from it (see corrections.py).
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from workbench.detectors import ordinal
@@ -29,26 +31,22 @@ _DECAY_SECONDS = 500
 
 def fit(run: Run) -> Fitted:
     """Train the network, its threshold, and then the units for corrections that it misses."""
-    data, settings = run.data, run.settings
+    data = run.data
     evidence, background = evidence_of(data), background_of(data)
     scarcity = _scarcity(evidence)
     # With few labels, each new one may change which features matter, so training starts afresh.
-    start = run.start if scarcity < 1 else None
+    start = None if (few := scarcity > 0.5) else run.start
     weights, warm = scaling_for(background.features, int(data.counts.sum()), start)
     x = scaled(weights, evidence.features)
 
-    if start is not None and warm:
-        network = Network(start)
-        steps, peak = settings["warm_steps"], 0.3 * settings["learning_rate"]
-    else:
-        network = Network.initialised(x.shape[1], settings["units"], evidence.shares, run.random)
-        steps, peak = settings["steps"], settings["learning_rate"]
+    preference = _pace(background, weights) ** (2 - scarcity)
+    if scarcity:
+        preference = preference * _relevance(x, evidence) ** scarcity
     strength = max(_DECAY_SECONDS * x.shape[1] / evidence.seconds, 1) ** scarcity
-    promise = _pace(background, weights) ** (2 - scarcity) * _relevance(x, evidence) ** scarcity
-    factors = (strength * promise.mean() / promise)[:, None].astype(np.float32)
-    hidden, direct = settings["hidden_decay"], settings["direct_decay"]
-    decays = {"hidden": hidden * factors, "output": hidden * strength, "direct": direct * factors}
-    _train(network, x, evidence, Adam(network.parts, decays), steps, peak, run)
+    network = _trained(start if warm else None, x, evidence, strength, preference, run)
+    if few and _is_underfitted(network(x), evidence):
+        quiet = replace(run, progress=lambda update: run.progress(Update("Training", 0.9)))
+        network = _trained(None, x, evidence, 1, np.ones(x.shape[1]), quiet)
 
     if data.attitude.kind == SCALE:
         ordinal.calibrate(network, data.attitude.values, x, evidence.values)
@@ -99,28 +97,45 @@ def _relevance(x: np.ndarray, evidence: Evidence) -> np.ndarray:
     return np.maximum(explained / max(explained.max(), 1e-9), 0.02)
 
 
-def _train(
-    network: Network,
+def _is_underfitted(logits: np.ndarray, evidence: Evidence) -> bool:
+    """Return whether no simple rule fits even the ordinary labels much better than chance."""
+    logits, values = logits[~evidence.is_selected], evidence.values[~evidence.is_selected]
+    if len(present := np.unique(values)) < 2:
+        return False
+    answers = fit_decision(softmax(logits), values)(softmax(logits))
+    recall = np.mean([np.mean(answers[values == value] == value) for value in present])
+    return bool(recall < 1 / len(present) + 0.1)
+
+
+def _trained(
+    start: Weights | None,
     x: np.ndarray,
     evidence: Evidence,
-    adam: Adam,
-    steps: int,
-    peak: float,
+    strength: float,
+    preference: np.ndarray,
     run: Run,
-) -> None:
-    """Train `network` in place, to minimise its cross-entropy with the evidence.
+) -> Network:
+    """Return a network that is trained to minimise its cross-entropy with the evidence.
 
     Args:
-        network: The network to train.
+        start: The weights to continue from, or None to start afresh.
         x: The evidence's features, scaled, [frames, features].
         evidence: The frames' values, and how often to draw each frame.
-        adam: The network's optimiser.
-        steps: The number of batches.
-        peak: The highest learning rate.
-        run: The training's data, random generator and progress callback.
+        strength: The factor on all weight decay.
+        preference: A feature with twice as much of this gets half the weight decay, [features].
+        run: The training's data, settings, random generator and progress callback.
     """
-    attitude, loss = run.data.attitude, 0.0
-    one_hot = np.eye(len(attitude.values), dtype=np.float32)
+    attitude, settings, loss = run.data.attitude, run.settings, 0.0
+    if start is None:
+        network = Network.initialised(x.shape[1], settings["units"], evidence.shares, run.random)
+        steps, peak = settings["steps"], settings["learning_rate"]
+    else:
+        network, steps = Network(start), settings["warm_steps"]
+        peak = 0.3 * settings["learning_rate"]
+    factors = (strength * preference.mean() / preference)[:, None].astype(np.float32)
+    hidden, direct = settings["hidden_decay"], settings["direct_decay"]
+    decays = {"hidden": hidden * factors, "output": hidden * strength, "direct": direct * factors}
+    adam, one_hot = Adam(network.parts, decays), np.eye(len(attitude.values), dtype=np.float32)
     for step in range(steps):
         batch = evidence.draw_balanced(_BATCH_SIZE, run.random)
         inputs, labels = x[batch], evidence.values[batch]
@@ -134,6 +149,7 @@ def _train(
         if step % 10 == 9:
             run.progress(Update("Training", 0.9 * (step + 1) / steps, {"cloning loss": loss / 10}))
             loss = 0.0
+    return network
 
 
 def _fit_threshold(
@@ -171,11 +187,11 @@ def _sharpen(network: Network, decision: Decision, logits: np.ndarray, evidence:
     labels = np.arange(len(fair)), present.searchsorted(evidence.values[fair])
     spread = scores.var(axis=1).mean()
 
+    # Every value counts alike, so that the probabilities are even at the threshold.
+    weights = evidence.shares[evidence.values[fair]] ** -2
+
     def loss(gain: float) -> float:
-        likelihood = softmax(gain * scores)[labels] + 1e-7
-        cross_entropy = np.average(
-            -np.log(likelihood), weights=evidence.shares[present][labels[1]] ** -2
-        )
+        cross_entropy = np.average(-np.log(softmax(gain * scores)[labels] + 1e-7), weights=weights)
         return float(cross_entropy + gain**2 * spread / evidence.seconds)
 
     gain = min(np.geomspace(1, 100, 15), key=loss)
@@ -191,7 +207,7 @@ QUICK = Recipe(
     settings={
         "units": 32,
         "steps": 600,
-        "warm_steps": 200,
+        "warm_steps": 50,
         "learning_rate": 0.01,
         "hidden_decay": 0.015,
         "direct_decay": 0.01,
