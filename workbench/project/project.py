@@ -48,6 +48,7 @@ from workbench.project.labelling import annotators, editing, guidance, labels, o
 from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
 from workbench.project.modelling import examples, explaining, exporting, models, scoring
+from workbench.project.modelling.correction_effect import CorrectionEffect, correction_effect
 from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.feature_choice import (
     asked_features,
@@ -1152,6 +1153,28 @@ class Project:
             Whether its attitude's labels, and their recordings, are still as the model saw them.
         """
         return models.is_current(self._stores, self.models.with_current_names(model))
+
+    def correction_effect(
+        self, model: Model | str, *, progress: Progress = silent
+    ) -> CorrectionEffect | None:
+        """Find what the corrections that were made since the previous model did to this one.
+
+        It checks the corrected recordings and up to 20 others, however large the project is. The
+        test set is left out.
+
+        Args:
+            model: One of the project's models, or its name.
+            progress: Receives progress reports.
+
+        Returns:
+            How much of the corrections is learned or only remembered, how many other moments have
+            a new answer, and which labels contradict them. It is None if no tracked moment was
+            corrected between the two trainings, or if the attitude is of events.
+
+        Example:
+            print(project.correction_effect(project.train("engagement", start_from=model)))
+        """
+        return correction_effect(self._stores, model, progress)
 
     def label_changes(self, old: Model | str, new: Model | str | None = None) -> "pd.DataFrame":
         """List how the labels changed between the training of two models.

@@ -306,8 +306,9 @@ export interface Widgets {
         time: number }; requests: { } };
   TrainPanel: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string;
         session: Reference<"Session"> }; requests: { } };
-  TrainState: { traits: { choice: TrainingChoice; inputs: ChosenInputs; scoring: ScoringStatus;
-        training: TrainingStatus; unusual: string[] }; requests: {
+  TrainState: { traits: { choice: TrainingChoice; effect: OrEmpty<ShownEffect>;
+        inputs: ChosenInputs; scoring: ScoringStatus; training: TrainingStatus; unusual: string[] };
+        requests: {
     "adjust choice": [{ features?: string | null; settings?: Record<string, any> | null }, null];
     "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
     "choose input": [{ base?: string | null; signal?: [string, boolean] | null;
@@ -326,6 +327,7 @@ export interface Widgets {
         sun: Reference }; requests: {
     "ping": [NoDetails, null]; } };
 }
+export interface AgreedRow { start: number; end: number; value: number }
 export interface AnnotatorCount { count: number; mine: boolean; others: boolean }
 export interface Attitude { name: string; values: string[]; kind: string; sided: boolean }
 export interface AudienceFacts { groups: Record<string, string[]>;
@@ -485,16 +487,19 @@ export interface ShownComparison { attitude: string; kind: string; title: string
         statisticsNote: string;
         changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
         seconds: number }
+export interface ShownEffect { model: string; text: string;
+        contradictions: [string, string, number, number, string][] }
 export interface ShownEvent { time: number; value: number; probability: number | null;
         outcome: "found" | "missed" | "false alarm" | "unchecked" }
 export interface ShownLabels { recording: string | null; actor: string | null;
         attitude: string | null; annotator: string; spans: LabelRow[];
-        tracks: [string, LabelRow[]][]; canUndo: boolean; canRedo: boolean }
+        tracks: [string, LabelRow[]][]; agreed: AgreedRow[]; canUndo: boolean; canRedo: boolean }
 export interface ShownLanes { shown: PackedLane[] }
 export interface ShownModel { title: string; recipe: string; features: string; hasPartner: boolean;
         people: number; groups: boolean; annotator: string | null; labelledSeconds: number;
         notes: string[]; current: boolean; isEarlier: boolean; now?: PackedPredictions;
-        last?: PackedPredictions; disagreements?: [number, number][] }
+        last?: PackedPredictions; disagreements?: [number, number][];
+        remembered?: [number, number][] }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }
 export interface StatisticsTable { columns: string[]; rows: any[]; title: string }

@@ -24,7 +24,7 @@ import { runsOf } from "../timeline/spans.js";
  */
 /** @typedef {keyof Pick<ShownLabels, "recording" | "actor" | "attitude">} Selected */
 /** @typedef {Omit<PackedPredictions, "probability"> & {probability: Float32Array, runs: Span[]}} Predictions */
-/** @typedef {Omit<ShownModel, "now" | "last" | "disagreements"> & {now: Predictions | null, last: Predictions | null, disagreements: Range[]}} Model */
+/** @typedef {Omit<ShownModel, "now" | "last" | "disagreements" | "remembered"> & {now: Predictions | null, last: Predictions | null, disagreements: Range[], remembered: Range[]}} Model */
 /** @typedef {Exclude<keyof Traits<"Session">, "_guide" | "_playback" | "_train_state">} SessionTrait */
 /** @typedef {SessionTrait extends infer T ? (T extends `_${infer Name}` ? Name : T) : never} TraitEvent */
 /** @typedef {TraitEvent | keyof Traits<"TrainState"> | "notice" | "erasure" | "search" | "proposals" | "leaving"} SessionEvent */
@@ -189,6 +189,11 @@ export class Session extends Emitter {
     return this.#trainState.get("scoring");
   }
 
+  /** What the latest corrections did to a model. It is empty if there were none. */
+  get effect() {
+    return this.#trainState.get("effect");
+  }
+
   /** The kind of blind mode, or an empty string outside it. */
   get blind() {
     return this.#widget.get("blind");
@@ -284,6 +289,18 @@ export class Session extends Emitter {
       if (this.#switching === switching) this.#switching = null;
     });
     return (this.#switching = switching);
+  }
+
+  /**
+   * Show a person in a recording, select a stretch and put the playhead at its start.
+   * @param {string} recording
+   * @param {string} actor
+   * @param {Range} range
+   */
+  async goToMoment(recording, actor, range) {
+    await this.select({ recording, actor });
+    this.playback.select(range);
+    this.playback.clock.seek(range.start);
   }
 
   /**
@@ -394,6 +411,7 @@ export class Session extends Emitter {
           now: unpackPredictions(model.now),
           last: unpackPredictions(model.last),
           disagreements: (model.disagreements ?? []).map(([start, end]) => ({ start, end })),
+          remembered: (model.remembered ?? []).map(([start, end]) => ({ start, end })),
         }
       : null;
   }

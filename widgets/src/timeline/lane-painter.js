@@ -136,23 +136,21 @@ export class LanePainter {
    * @param {Change[]} changes
    */
   unsaved(changes) {
-    const { ctx, top, height } = this;
     this.faded(() => this.moments(changes.filter((one) => isMoment(one) && one.value !== null)));
     for (const change of changes.filter((one) => !isMoment(one))) {
       const place = this.#block(change, colourOf(change.value));
-      if (!place) continue;
-      ctx.save();
-      ctx.beginPath();
-      ctx.rect(place.left, top, place.width, height);
-      ctx.clip();
-      ctx.beginPath();
-      for (let x = place.left - height; x < place.left + place.width; x += 9) {
-        ctx.moveTo(x, top + height);
-        ctx.lineTo(x + height, top);
-      }
-      Object.assign(ctx, { strokeStyle: this.theme.paper, lineWidth: 3, globalAlpha: 0.55 });
-      ctx.stroke();
-      ctx.restore();
+      if (place) this.#stripes(place, 9, this.theme.paper, 3);
+    }
+  }
+
+  /**
+   * Draw fine hatching over whatever is in the ranges.
+   * @param {Range[]} ranges
+   */
+  hatch(ranges) {
+    for (const range of ranges) {
+      const place = this.#block(range, "transparent");
+      if (place) this.#stripes(place, 5, this.theme.ink, 1);
     }
   }
 
@@ -294,6 +292,29 @@ export class LanePainter {
     this.ctx.roundRect(left, this.top, width, this.height, gap * 3);
     this.ctx.fill();
     return { left, width };
+  }
+
+  /**
+   * Draw diagonal lines across part of the band.
+   * @param {{left: number, width: number}} place
+   * @param {number} spacing
+   * @param {string} colour
+   * @param {number} lineWidth
+   */
+  #stripes({ left, width }, spacing, colour, lineWidth) {
+    const { ctx, top, height } = this;
+    ctx.save();
+    ctx.beginPath();
+    ctx.rect(left, top, width, height);
+    ctx.clip();
+    ctx.beginPath();
+    for (let x = left - height; x < left + width; x += spacing) {
+      ctx.moveTo(x, top + height);
+      ctx.lineTo(x + height, top);
+    }
+    Object.assign(ctx, { strokeStyle: colour, lineWidth, globalAlpha: 0.55 });
+    ctx.stroke();
+    ctx.restore();
   }
 
   /**

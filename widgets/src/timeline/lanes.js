@@ -15,6 +15,7 @@ import { spanAt } from "./spans.js";
  * @property {string} name
  * @property {string} [actor] Clicking the lane selects this person.
  * @property {string} [note]
+ * @property {string} [legend] Says what a mark in the lane means, while there is one.
  * @property {import("./spans.js").Range[]} [ranges] Clicking in one of these selects it.
  * @property {() => unknown} [remove] Takes the lane off the timeline.
  * @property {number} height
@@ -40,6 +41,7 @@ const NOTHING_ADDED = {
 };
 /** @type {Record<string, string>} */
 const MARKS = { accepted: "a guess accepted ", blind: "made blind ", test: "set aside " };
+const ONLY_REMEMBERED = ", but only because it remembers a correction. It has not learned this.";
 /**
  * The model lane's note, by what the model was trained on: this recording, this person or neither.
  */
@@ -72,11 +74,12 @@ export function lanesOf(playback, session, models, replaceAll = false) {
 }
 
 /**
- * Return the lane of the labels in force. Accepted guesses are drawn fainter than the rest.
- * @param {{labels: {spans: import("./spans.js").Span[]}, values: string[], kind?: string}} session
+ * Return the lane of the labels in force. Accepted guesses are drawn fainter than the rest, and
+ * the weak agreement beside corrections is a thin line along the bottom.
+ * @param {{labels: {spans: import("./spans.js").Span[], agreed?: import("./spans.js").Span[]}, values: string[], kind?: string}} session
  * @returns {Lane}
  */
-export function labelLane({ labels: { spans }, values, kind }) {
+export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
   if (kind === "event") return markedLane(spans, values);
   const direct = spans.filter(({ mark }) => mark !== "accepted");
   const accepted = spans.filter(({ mark }) => mark === "accepted");
@@ -84,14 +87,19 @@ export function labelLane({ labels: { spans }, values, kind }) {
   return {
     kind: "labels",
     name: "Labels",
+    legend: agreed.length ? "line: weak agreement" : "",
     height: 36,
     paint(painter) {
+      painter.faded(() => painter.part(31, 4).spans(agreed), 0.55);
       painter.spans(direct, values);
       painter.faded(() => painter.spans(accepted, values), 0.55);
       if (!spans.length && values.length) painter.note(hint);
     },
     describe(time) {
-      const span = spanAt(spans, time);
+      const [span, weak] = [spanAt(spans, time), spanAt(agreed, time)];
+      if (weak && !span) {
+        return `Not a label. The model said ${values[weak.value]} beside a correction, and that was left as it was. Training counts it as weak agreement.`;
+      }
       return span
         ? `${values[span.value]}, ${rangeText(span)}, ${MARKS[span.mark ?? ""] ?? ""}by ${span.annotator}`
         : "";
@@ -162,14 +170,15 @@ function annotatorLanes({ labels: { tracks }, values, kind }) {
  * @param {Session} session
  * @returns {Lane[]}
  */
-function modelLanes({ model, values, overview }) {
-  const { now, last, disagreements = [] } = model ?? {};
+export function modelLanes({ model, values, overview }) {
+  const { now, last, disagreements = [], remembered = [] } = model ?? {};
   const hint = "Press Train to see what the model makes of this recording.";
   return [
     {
       kind: "model",
       name: model?.isEarlier ? `Earlier model: ${model.title}` : "Model",
       note: now ? TRAINED_ON_NOTES.get(now.seen) : "",
+      legend: remembered.length ? "hatched: memory only" : "",
       height: 58,
       paint(painter) {
         if (!now) return painter.note(overview.readOnly ? "There is no model." : hint);
@@ -178,16 +187,18 @@ function modelLanes({ model, values, overview }) {
           .curve(now.probability, now.rate, 0, 1, now.levels ? null : now.threshold);
         if (now.levels) painter.part(0, 44).axis(now.levels);
         painter.part(46, 12).spans(now.runs);
+        painter.hatch(remembered);
       },
       describe(time) {
         const run = now && spanAt(now.runs, time);
         if (!now || !run) return "";
         const height = now.probability[Math.floor(time * now.rate)];
+        const memory = spanAt(remembered, time) ? ONLY_REMEMBERED : "";
         if (now.levels)
-          return `level ${levelAt(height, now.levels)}, nearest to ${values[run.value]}`;
+          return `level ${levelAt(height, now.levels)}, nearest to ${values[run.value]}${memory}`;
         const percentage = Math.round(100 * height);
         const of = now.threshold === null ? values[run.value] : values[1];
-        return `says ${values[run.value]} (${percentage}% for ${of})`;
+        return `says ${values[run.value]} (${percentage}% for ${of})${memory}`;
       },
       ...(now?.events && detectionContent(now, values)),
     },

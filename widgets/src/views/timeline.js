@@ -146,8 +146,9 @@ export function timeline(frame, session, compared) {
  * @param {Lane} lane
  * @param {Session | null} session
  */
-export function laneName({ kind, name, note, height, actor, remove }, session) {
-  const lines = [make("div", "", name), note && make("small", "", note)];
+export function laneName({ kind, name, note, legend, height, actor, remove }, session) {
+  const notes = [note, legend].map((line) => line && make("div", "", make("small", "", line)));
+  const lines = [make("div", "", name), ...notes];
   const text = make("div", "wb-grow", { title: name }, ...lines);
   const close = remove && button(icon("close"), `Hide ${name}`, remove, "wb-quiet");
   const element = make("div", `wb-row wb-lane-${kind}`, text, close);

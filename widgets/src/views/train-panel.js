@@ -4,6 +4,7 @@ import { button, fill, icon, make, setText } from "../controls/dom.js";
 import { tickBox } from "../controls/fields.js";
 import { lengthText } from "../controls/formatting.js";
 import { sessionOf } from "../state/session.js";
+import { correctionEffect } from "./correction-effect.js";
 import { makeFrame } from "./frame.js";
 import { inputPicker } from "./input-picker.js";
 import { recipePicker } from "./recipe-picker.js";
@@ -61,6 +62,7 @@ export function trainPanel(frame, session) {
     inputPicker(frame, session),
     make("div", "wb-row", progress, cancel),
     status,
+    correctionEffect(frame, session),
     learningCurves(frame, session),
     scoreTable(frame, session),
   );

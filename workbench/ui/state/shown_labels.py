@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypedDict
 
+from workbench.evaluation.scoring import runs
+from workbench.labels.corrections import agreed_values
 from workbench.labels.history import Subject
 from workbench.labels.pieces import Piece
 from workbench.labels.spans import Span
+from workbench.motion.resampling import frame_times
 from workbench.project.labelling.annotators import annotators_by_recording
 from workbench.project.labelling.labels import as_spans
 from workbench.project.project import Project
@@ -26,6 +29,14 @@ class LabelRow(TypedDict):
     mark: str
 
 
+class AgreedRow(TypedDict):
+    """A model's answer that was left standing beside a correction. It is not a label."""
+
+    start: float
+    end: float
+    value: int
+
+
 class ShownLabels(TypedDict):
     """Labels, and whose they are. `tracks` has each annotator's, if there are several."""
 
@@ -35,6 +46,7 @@ class ShownLabels(TypedDict):
     annotator: str
     spans: list[LabelRow]
     tracks: list[tuple[str, list[LabelRow]]]
+    agreed: list[AgreedRow]
     canUndo: bool
     canRedo: bool
 
@@ -54,9 +66,10 @@ def selected_labels(project: Project, subject: SessionSubject, blind: str) -> Sh
     if attitude and recording:
         spans = project.spans(attitude, recording=recording, annotator=annotator)
     selected = [span for span in (made_blind(spans) if blind else spans) if span.actor == actor]
-    tracks = []
+    tracks, agreed = [], []
     if attitude and recording and not blind:
         tracks = annotator_tracks(project, attitude, recording, actor)
+        agreed = agreed_rows(project, attitude, Subject(recording, actor)) if actor else []
     return {
         "recording": recording,
         "actor": actor,
@@ -64,6 +77,7 @@ def selected_labels(project: Project, subject: SessionSubject, blind: str) -> Sh
         "annotator": subject.annotator,
         "spans": label_rows(project, attitude, selected) if attitude else [],
         "tracks": tracks,
+        "agreed": agreed,
         "canUndo": project.has_step_to("undo", subject.annotator, mark=blind),
         "canRedo": project.has_step_to("redo", subject.annotator, mark=blind),
     }
@@ -76,6 +90,20 @@ def label_rows(project: Project, attitude: str, spans: Sequence[Span]) -> list[L
         LabelRow(start=s.start, end=s.end, value=index(s.value), annotator=s.annotator, mark=s.mark)
         for s in spans
     ]
+
+
+def agreed_rows(project: Project, attitude: str, subject: Subject) -> list[AgreedRow]:
+    """Return the stretches that training counts as weak agreement, in order of time."""
+    key, _ = project._stores.attitudes.find(attitude)
+    with project._stores.labels.reading() as history:
+        pieces = history.pieces(key, subject)
+    values = {value for piece in pieces for *_, value in piece.agreement}
+    if not values:
+        return []
+    rate, duration = project.rate, project.recordings.listing(subject.recording).duration
+    agreed = agreed_values(pieces, frame_times(duration, rate))
+    found = sorted((a, b, value) for value in values for a, b in runs(agreed == value))
+    return [AgreedRow(start=a / rate, end=b / rate, value=value) for a, b, value in found]
 
 
 def annotator_tracks(

@@ -11,10 +11,12 @@ from workbench.detectors.event_matching import Outcome
 from workbench.detectors.event_picker import Detection
 from workbench.detectors.model import Model
 from workbench.errors import WorkbenchError
+from workbench.evaluation.scoring import runs
 from workbench.features.cues import display_name
 from workbench.features.naming import FeatureName
 from workbench.labels.attitude import EVENT, SCALE, scale_levels
 from workbench.labels.history import Subject
+from workbench.project.modelling.correction_effect import learned_answers
 from workbench.project.modelling.models import event_outcomes
 from workbench.project.project import Project
 
@@ -73,6 +75,7 @@ class ShownModel(TypedDict):
         now: Its predictions for the selected person.
         last: The predictions of the model before it.
         disagreements: The start and end in seconds of each stretch where it contradicts a label.
+        remembered: Likewise, each stretch whose answer comes only from its memory of a correction.
     """
 
     title: str
@@ -89,6 +92,7 @@ class ShownModel(TypedDict):
     now: NotRequired[PackedPredictions]
     last: NotRequired[PackedPredictions]
     disagreements: NotRequired[Sequence[tuple[float, float]]]
+    remembered: NotRequired[Sequence[tuple[float, float]]]
 
 
 def model_summary(project: Project, model: Model) -> ShownModel:
@@ -115,6 +119,13 @@ def add_predictions(
     """Add one person's predictions to a model's summary, and those of the model before it."""
     shown["now"] = pack_predictions(project, model, recording, actor)
     shown["disagreements"] = project.disagreements(model, recording, actor=actor)
+    subject = Subject(recording, actor)
+    if (
+        not model.picker
+        and (learned := learned_answers(project._stores, model, subject)) is not None
+    ):
+        differs = learned != np.frombuffer(shown["now"]["decision"], np.int8)
+        shown["remembered"] = [(a / model.rate, b / model.rate) for a, b in runs(differs)]
     with suppress(WorkbenchError):
         if previous := project.models.latest(model.attitude, before=model):
             shown["last"] = pack_predictions(project, previous, recording, actor)

@@ -175,5 +175,6 @@ class ShownProject(PlayheadTraits, ProjectWatcher):
                 add_predictions(shown, project, self._subject.model, recording, actor)
         finally:
             self._model = shown
+            self._train_state.describe_corrections(self._subject.model if self._in_use else None)
             if self._in_use:
                 self._train_state.score(self._subject.model)

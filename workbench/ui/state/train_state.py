@@ -1,4 +1,4 @@
-"""The state behind the Train button: training, then scoring, in the background."""
+"""The state behind the Train button: training, describing and scoring, in the background."""
 
 import threading
 import time
@@ -9,16 +9,24 @@ from typing import Any, NotRequired, TypedDict
 
 from workbench.detectors.model import Model
 from workbench.detectors.registry import RecipeLike
-from workbench.errors import NotFoundError, StorageError
+from workbench.errors import Cancelled, NotFoundError, StorageError
 from workbench.evaluation.contender_result import finite_or_none
 from workbench.evaluation.scoring import DetectorScore
+from workbench.evaluation.windows import Moment
 from workbench.features.registry import feature_set
 from workbench.labels.attitude import STATE
 from workbench.progress import Progress, Update, silent
 from workbench.project.modelling.examples import training_set
 from workbench.project.modelling.feature_inputs import partner_choices
 from workbench.project.project import Project
-from workbench.ui.bridge.background import Job, TaskStatus, Worker, final_status, throttled
+from workbench.ui.bridge.background import (
+    Job,
+    TaskStatus,
+    Worker,
+    error_message,
+    final_status,
+    throttled,
+)
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced
@@ -57,6 +65,14 @@ class ScoringStatus(TaskStatus, total=False):
     changes: ChangeCounts
 
 
+class ShownEffect(TypedDict):
+    """What the latest corrections did to the model with the title `model`."""
+
+    model: str
+    text: str
+    contradictions: Sequence[Moment]
+
+
 class OfferedInputs(TypedDict):
     """The signals and the partners that the project's recordings have."""
 
@@ -75,6 +91,7 @@ class TrainState(ErasableState):
         inputs: The feature set, signals and partner in `choice`.
         features: The whole name of the feature set that `choice` would train on now.
         unusual: A description of each part of `choice` that is not the default.
+        effect: What the latest corrections did to the model on show, if there were any.
     """
 
     choice = Synced[TrainingChoice]()
@@ -82,6 +99,7 @@ class TrainState(ErasableState):
     unusual = Synced[list[str]]([])
     training = Synced[TrainingStatus]({"busy": False, "curves": []})
     scoring = Synced[ScoringStatus]({"busy": False})
+    effect = Synced[ShownEffect | None]()
 
     def __init__(
         self,
@@ -103,6 +121,8 @@ class TrainState(ErasableState):
         self._scoring_job: Job | None = None
         self._scored_id: int | None = None
         self._trained_id: int | None = None
+        self._effect_job: Job | None = None
+        self._effect_inputs: object = None
         self._cleanups += (self.cancel,)
 
     def show(self, attitude: str | None) -> None:
@@ -122,8 +142,9 @@ class TrainState(ErasableState):
                 self.training = status
 
     def discard(self) -> None:
-        """Stop scoring, and drop the scores."""
+        """Stop scoring, and drop the scores and the corrections' effect."""
         with self._lock:
+            self._drop_effect()
             self._stop_scoring()
             self._scored_id, self.scoring = None, {"busy": False}
 
@@ -135,6 +156,7 @@ class TrainState(ErasableState):
                 return
             choice, curves = self.choices.current(attitude), TrainingCurves()
             self._stop_scoring()
+            self._drop_effect()
 
             def work(progress: Progress) -> None:
                 start = _with_weights(self._project, self.choices.starting_model(attitude))
@@ -175,6 +197,40 @@ class TrainState(ErasableState):
         with self._lock:
             self._queued_attitude = None
             self._worker.cancel_all()
+
+    def describe_corrections(self, model: Model | None) -> None:
+        """Show what the latest corrections did to `model`, unless that is done or under way."""
+        with self._lock:
+            if model is None or self.training["busy"]:
+                self._drop_effect()
+                return
+            # The words name recordings and values, and compare it with the model before it.
+            counts = self._project.change_counts()
+            inputs = model.uid, counts["recordings"], counts["attitudes"], counts["models"]
+            if inputs == self._effect_inputs:
+                return
+            self._drop_effect()
+            self._effect_inputs = inputs
+            shown: ShownEffect | None = None
+
+            def work(progress: Progress) -> None:
+                nonlocal shown
+                if found := self._project.correction_effect(model, progress=progress):
+                    shown = ShownEffect(
+                        model=model.title, text=found.text, contradictions=found.contradictions
+                    )
+
+            def ended(error: Exception | None) -> None:
+                nonlocal shown
+                if error and not isinstance(error, Cancelled):
+                    text = f"The effect of corrections is not known. {error_message(error)}"
+                    shown = ShownEffect(model=model.title, text=text, contradictions=())
+                with self._lock:
+                    if self._effect_job is job:
+                        self.effect = shown
+
+            job = self._effect_job = Job(work, silent, ended)
+            self._worker.add(job)
 
     def score(self, model: Model | None) -> None:
         """Show the scores of `model`, computing them unless that is done or under way."""
@@ -287,6 +343,11 @@ class TrainState(ErasableState):
             if queued is not None:
                 self.train(queued)
         self._on_change()
+
+    def _drop_effect(self) -> None:
+        if self._effect_job:
+            self._effect_job.cancel()
+        self._effect_job = self._effect_inputs = self.effect = None
 
     def _stop_scoring(self) -> None:
         if self._scoring_job and self.scoring["busy"]:

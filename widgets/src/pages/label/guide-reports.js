@@ -148,9 +148,7 @@ function momentRow({ body, session }, [recording, actor, start, end, reason]) {
     for (const other of body.querySelectorAll("[aria-current]"))
       other.removeAttribute("aria-current");
     row.setAttribute("aria-current", "true");
-    await session.select({ recording, actor });
-    session.playback.select({ start, end });
-    session.playback.clock.seek(start);
+    await session.goToMoment(recording, actor, { start, end });
   }
   const name = actor === "user" ? recording : `${recording}, ${actor}`;
   const row = momentButton([name, rangeText({ start, end }), reason], `Go to ${recording}`, go);

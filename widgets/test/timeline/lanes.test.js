@@ -1,0 +1,26 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { labelLane, modelLanes } from "../../src/timeline/lanes.js";
+
+const values = ["low", "high"];
+
+test("weak agreement is described as not being a label", () => {
+  const spans = [{ start: 5, end: 8, value: 1, annotator: "wren" }];
+  const lane = labelLane({ labels: { spans, agreed: [{ start: 0, end: 5, value: 0 }] }, values });
+  assert.match(lane.describe(2, 0), /^Not a label\. The model said low/);
+  assert.match(lane.describe(6, 0), /^high, .*by wren$/);
+  assert.equal(lane.describe(9, 0), "");
+  assert.ok(lane.legend);
+  assert.ok(!labelLane({ labels: { spans }, values }).legend);
+});
+
+test("the model's lane says where an answer is only remembered", () => {
+  const runs = [{ start: 0, end: 4, value: 1 }];
+  const now = { runs, rate: 1, probability: Float32Array.of(1, 1, 1, 1), threshold: 0.5 };
+  const laneWith = (remembered) => modelLanes({ model: { now, remembered }, values })[0];
+  const lane = laneWith([{ start: 1, end: 2 }]);
+  assert.match(lane.describe(1.5, 0), /says high.*only because it remembers/);
+  assert.equal(lane.describe(3, 0), "says high (100% for high)");
+  assert.ok(lane.legend);
+  assert.ok(!laneWith([]).legend);
+});
