@@ -90,7 +90,7 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
     legend: agreed.length ? "line: weak agreement" : "",
     height: 36,
     paint(painter) {
-      painter.faded(() => painter.part(31, 4).spans(agreed), 0.55);
+      painter.faded(() => painter.part(31, 4).spans(agreed), 0.7);
       painter.spans(direct, values);
       painter.faded(() => painter.spans(accepted, values), 0.55);
       if (!spans.length && values.length) painter.note(hint);
