@@ -6,20 +6,22 @@ only the example that was edited.
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.detectors.training_set import Example, TrainingSet
 from workbench.labels.pieces import UNLABELLED
 
-_MAX_FRAMES = 20_000
+_MAX_FRAMES = 24_000
 _BACKGROUND_EXAMPLES, _BACKGROUND_FRAMES = 100, 6000
 _PACE_SECONDS = 4.0
+_CHANGE_SECONDS = 0.4
 _SECONDS_PER_CHANGE = 3
 """A change of label teaches about as much as this many more seconds of the same label."""
 _CORRECTION_SECONDS = 2.0
 """A correction of this length counts like any label. A longer one counts less for each second."""
-_RECORDING_DISCOUNT = 0.3
+_RECORDING_DISCOUNT = 0.4
 """At 0, every second of a recording counts alike. At 1, every recording does."""
 
 
@@ -33,6 +35,7 @@ class Evidence:
         weights: How many seconds of plain labels each one counts as, [frames].
         is_selected: Whether each one is a correction or beside one, and so is here because a model
             made a mistake, [frames].
+        is_near_change: Whether each one is close to a change of label, [frames].
         examples: The index of the example that each one is from, [frames].
         seconds: How much evidence there is, as the seconds of plain labels that it is worth.
         value_count: The number of values that the attitude has.
@@ -42,6 +45,7 @@ class Evidence:
     values: np.ndarray
     weights: np.ndarray
     is_selected: np.ndarray
+    is_near_change: np.ndarray
     examples: np.ndarray
     seconds: float
     value_count: int
@@ -57,12 +61,13 @@ class Evidence:
         """Each frame's share of its value's evidence, [frames].
 
         More from one recording teaches less and less, and lets one person's habits pass for rules.
-        So it is discounted.
+        So it is discounted. Frames near a change of label count double, as they show what made it.
         """
         group = self.examples * self.value_count + self.values
         weights = (
             self.weights * (2 + np.bincount(group, self.weights))[group] ** -_RECORDING_DISCOUNT
         )
+        weights *= 1 + self.is_near_change
         return weights / np.bincount(self.values, weights)[self.values]
 
     @cached_property
@@ -75,7 +80,7 @@ class Evidence:
         draws = (np.arange(count) + random.random(count)) / count
         return self._cumulative.searchsorted(draws * self._cumulative[-1] * (1 - 1e-12))
 
-    def in_proportion(self, count: int = _MAX_FRAMES // 2) -> np.ndarray:
+    def in_proportion(self, count: int = _MAX_FRAMES) -> np.ndarray:
         """Return the indices of `count` frames, among which each is as common as its weight says.
 
         Every value that there is any evidence of is among them.
@@ -98,15 +103,36 @@ class Background:
     earlier: np.ndarray
 
 
+class _Sample(NamedTuple):
+    """The indices of some of an example's frames, and its part of `Evidence`'s attributes."""
+
+    frames: np.ndarray
+    values: np.ndarray
+    weights: np.ndarray
+    is_selected: np.ndarray
+    is_near_change: np.ndarray
+    seconds: float
+
+
 def evidence_of(data: TrainingSet) -> Evidence:
     """Return a sample of what the labels and the agreement in `data` say."""
-    stride = _stride(int(data.counts.sum()), _MAX_FRAMES)
-    parts = [e.derived(_weighted_frames, stride, data.rate) for e in data.examples]
-    frames, values, weights, is_selected, seconds = zip(*parts, strict=True)
-    rows = [example.rows(own) for example, own in zip(data.examples, frames, strict=True)]
-    owners = np.repeat(np.arange(len(frames)), [len(own) for own in frames])
-    columns = np.concatenate(values), np.concatenate(weights), np.concatenate(is_selected), owners
-    return Evidence(np.concatenate(rows), *columns, sum(seconds), len(data.attitude.values))
+    # Each value gets a part of the sample in line with how often training draws it.
+    roots = np.sqrt(data.counts)
+    parts = (_MAX_FRAMES * roots / roots.sum()).astype(int) + 1
+    strides = tuple(map(_stride, data.counts, parts))
+    samples = [e.derived(_weighted_frames, strides, data.rate) for e in data.examples]
+    return Evidence(
+        features=np.concatenate(
+            [e.rows(own.frames) for e, own in zip(data.examples, samples, strict=True)]
+        ),
+        values=np.concatenate([own.values for own in samples]),
+        weights=np.concatenate([own.weights for own in samples]),
+        is_selected=np.concatenate([own.is_selected for own in samples]),
+        is_near_change=np.concatenate([own.is_near_change for own in samples]),
+        examples=np.arange(len(samples)).repeat([len(own.frames) for own in samples]),
+        seconds=sum(own.seconds for own in samples),
+        value_count=len(data.attitude.values),
+    )
 
 
 def background_of(data: TrainingSet) -> Background:
@@ -129,14 +155,12 @@ def _stride(count: int, most: int) -> int:
     return 1 << int(max(count - 1, 0) // most).bit_length()
 
 
-def _weighted_frames(
-    example: Example, stride: int, rate: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, float]:
-    """Return a sample of an example's frames, then their values, weights and so on."""
+def _weighted_frames(example: Example, strides: tuple[int, ...], rate: float) -> _Sample:
+    """Return one example's part of the evidence. `strides` has a step for each value."""
     labelled = example.values != UNLABELLED
     known = example.values
     if example.agreed is not None:
-        known = np.where(labelled, known, example.agreed)
+        known = np.where(labelled | (example.agreed >= len(strides)), known, example.agreed)
     frames = np.flatnonzero(example.tracked & (known != UNLABELLED))
     values, agreed = known[frames].astype(np.intp), ~labelled[frames]
     corrected = example.corrections[frames] > 0
@@ -153,12 +177,15 @@ def _weighted_frames(
     weights /= rate
     plain = ~(agreed | corrected)
     changes = (np.diff(values) != 0) & (np.diff(frames) == 1) & plain[1:] & plain[:-1]
+    near_change = _distances(frames, frames[1:][changes]) <= _CHANGE_SECONDS * rate
     seconds = float(weights.sum()) + _SECONDS_PER_CHANGE * int(changes.sum())
 
     # Every stretch keeps its weight, and at least its middle frame, however long the stride is.
-    kept = (np.arange(len(frames)) - stretch.searchsorted(stretch) - lengths // 2) % stride == 0
+    from_middle = np.arange(len(frames)) - stretch.searchsorted(stretch) - lengths // 2
+    kept = from_middle % np.array(strides)[values] == 0
     weights *= (np.bincount(stretch, weights) / np.bincount(stretch, weights * kept))[stretch]
-    return frames[kept], values[kept], weights[kept], ~plain[kept], seconds
+    columns = frames, values, weights, ~plain, near_change
+    return _Sample._make([*(column[kept] for column in columns), seconds])
 
 
 def _distances(frames: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -42,6 +42,7 @@ def fit(run: Run) -> Fitted:
     preference = _pace(background, weights) ** (2 - scarcity)
     if scarcity:
         preference = preference * _relevance(x, evidence) ** scarcity
+        preference /= preference.mean() ** scarcity
     strength = max(_DECAY_SECONDS * x.shape[1] / evidence.seconds, 1) ** scarcity
     network = _trained(start if warm else None, x, evidence, strength, preference, run)
     if few and _is_underfitted(network(x), evidence):
@@ -82,7 +83,7 @@ def _pace(background: Background, weights: Weights) -> np.ndarray:
     A slow feature gives few independent samples and can identify the person, so it invites
     overfitting.
     """
-    change = (background.features - background.earlier) * weights["scale"]
+    change = scaled(weights, background.features) - scaled(weights, background.earlier)
     pace = np.sqrt(np.einsum("ij,ij->j", change, change))
     return np.maximum(pace / (pace[pace > 0].mean() if pace.any() else 1), 0.1)
 
@@ -122,7 +123,7 @@ def _trained(
         x: The evidence's features, scaled, [frames, features].
         evidence: The frames' values, and how often to draw each frame.
         strength: The factor on all weight decay.
-        preference: A feature with twice as much of this gets half the weight decay, [features].
+        preference: What divides each feature's weight decay, [features].
         run: The training's data, settings, random generator and progress callback.
     """
     attitude, settings, loss = run.data.attitude, run.settings, 0.0
@@ -132,7 +133,7 @@ def _trained(
     else:
         network, steps = Network(start), settings["warm_steps"]
         peak = 0.3 * settings["learning_rate"]
-    factors = (strength * preference.mean() / preference)[:, None].astype(np.float32)
+    factors = (strength / preference)[:, None].astype(np.float32)
     hidden, direct = settings["hidden_decay"], settings["direct_decay"]
     decays = {"hidden": hidden * factors, "output": hidden * strength, "direct": direct * factors}
     adam, one_hot = Adam(network.parts, decays), np.eye(len(attitude.values), dtype=np.float32)
