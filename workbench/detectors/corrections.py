@@ -83,9 +83,11 @@ def _corrected_frames(data: TrainingSet) -> tuple[np.ndarray, ...]:
         for example in data.examples
         if len(frames := example.corrected)
     ]
-    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
-    latest = np.argsort(-columns[2], kind="stable")[:_MAX_FRAMES] if columns else []
-    return tuple(column[latest] for column in columns)
+    if not parts:
+        return ()
+    features, labels, revisions = map(np.concatenate, zip(*parts, strict=True))
+    latest = np.argsort(-revisions, kind="stable")[:_MAX_FRAMES]
+    return features[latest], labels[latest], revisions[latest]
 
 
 def _shortfalls(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:

@@ -138,7 +138,7 @@ def evidence_of(data: TrainingSet) -> Evidence:
 def background_of(data: TrainingSet) -> Background:
     """Return a sample of all the tracked frames of the people and recordings in `data`."""
     examples = data.examples[:: _stride(len(data.examples), _BACKGROUND_EXAMPLES)]
-    stride = _stride(sum(np.count_nonzero(e.tracked) for e in examples), _BACKGROUND_FRAMES)
+    stride = _stride(sum(int(np.count_nonzero(e.tracked)) for e in examples), _BACKGROUND_FRAMES)
     lag, now, earlier = max(round(_PACE_SECONDS * data.rate), 1), [], []
     for example in examples:
         frames = np.flatnonzero(example.tracked)[::stride]

@@ -245,8 +245,16 @@ def make_example(
     agreed = agreed_values(pieces, times)
     for array in (tracked, values, corrections, agreed):
         array.flags.writeable = False
-    details = listing.digest, listing.metadata, listing.key, events
-    by_frame = tracked, values, corrections
     return Example(
-        subject, listing.participant, None, *by_frame, *details, source=source, agreed=agreed
+        subject,
+        listing.participant,
+        source=source,
+        tracked=tracked,
+        values=values,
+        corrections=corrections,
+        agreed=agreed,
+        digest=listing.digest,
+        metadata=listing.metadata,
+        key=listing.key,
+        events=events,
     )

@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
+import numpy as np
+
 from workbench.errors import InputError, checked_name
 from workbench.labels.history import Edit, History, HistoryEntry, Origin, Scope, Subject
 from workbench.labels.pieces import MARKS, Agreement, held_end, shown_end
@@ -54,11 +56,11 @@ class LabelStore:
             yield self._history
 
     def _read_agreement(self, text: str | None) -> Agreement:
+        if text is None:
+            return ()
         try:
-            return tuple(
-                (float(a), float(b), int(value)) for a, b, value in json.loads(text or "[]")
-            )
-        except (TypeError, ValueError) as error:
+            return tuple((float(a), float(b), int(np.int8(v))) for a, b, v in json.loads(text))
+        except (TypeError, ValueError, OverflowError) as error:
             raise self._database.damaged() from error
 
     def _new_rows(self) -> list[Any]:
