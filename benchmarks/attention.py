@@ -66,7 +66,7 @@ def fold_curves(
     def f1(model: Model | None) -> float:
         if model is None:
             return 0.0
-        said = [model.decision(model.probabilities(e.features)) for e in unseen]
+        said = [model.decision(cafe.probabilities(model, e.subject.recording)) for e in unseen]
         matrices = [confusion(e.values, s, 2, cafe.rate) for e, s in zip(unseen, said, strict=True)]
         return float(f1_of_each(np.sum(matrices, axis=0))[1])
 
