@@ -27,11 +27,12 @@ def slow_task(people):
     return replace(data, examples=examples)
 
 
-def with_one_correction(example, first, last):
+def with_one_correction(example, first, last, other=0):
     values = np.full(len(example.values), UNLABELLED, np.int8)
     corrections, agreed = np.zeros(len(values), np.int32), values.copy()
     agreed[first - 30 : last + 30] = 0
     values[first:last], corrections[first:last], agreed[first:last] = 1, 1, UNLABELLED
+    values[-1] = other
     return replace(example, values=values, corrections=corrections, agreed=agreed)
 
 
@@ -39,10 +40,10 @@ def test_agreement_counts_less_than_a_label_and_fades_with_distance():
     data = slow_task(1)
     found = evidence_of(replace(data, examples=[with_one_correction(data.examples[0], 50, 70)]))
     before, correction = found.weights[:30], found.weights[30:50]
-    assert found.values.tolist() == [0] * 30 + [1] * 20 + [0] * 30
+    assert found.values.tolist() == [0] * 30 + [1] * 20 + [0] * 31
     assert (np.diff(before) > 0).all()
     assert before.max() < correction.min()
-    assert found.is_selected.all()
+    assert found.is_selected[:-1].all()
 
 
 def test_a_correction_four_times_as_long_counts_twice_as_much():
@@ -81,3 +82,9 @@ def test_a_correction_that_no_rule_explains_is_remembered_and_not_learned():
     assert answers(learned, first)[frames].all()
     for other in data.examples[1:]:
         assert np.mean(answers(model.weights, other) == answers(learned, other)) > 0.98
+
+
+def test_agreement_alone_does_not_teach_a_value():
+    data = slow_task(1)
+    example = with_one_correction(data.examples[0], 50, 70, other=UNLABELLED)
+    assert evidence_of(replace(data, examples=[example])).values.tolist() == [1] * 20

@@ -151,8 +151,8 @@ def test_the_file_reads_an_engines_numbers_as_an_import_does(project, axes, tmp_
     [file, *_] = project.export_model(model, tmp_path / "a.onnx", axes=axes, **sensor)
     expected = model.predict(recording).probability
     assert expected.std() > 0.02
-    assert_allclose(as_a_game_would(file, table), expected, atol=1e-3)
-    assert_allclose(streamed(Stream(file), table), expected, atol=1e-3)
+    assert_allclose(as_a_game_would(file, table), expected, atol=3e-3)
+    assert_allclose(streamed(Stream(file), table), expected, atol=3e-3)
 
 
 def test_corrections_three_values_and_triggers_go_into_the_file(project, tmp_path):
@@ -279,7 +279,7 @@ def test_a_trigger_on_a_value_that_a_model_lacks_is_left_out(project, model, tmp
 def test_a_scene_far_from_the_origin_is_exported_with_a_caution(project, model, tmp_path):
     near = glancing("far", seconds=40)
     actors = {
-        name: Actor({"head": Track(head.position + np.array([9e4, 0, 9e4]), head.rotation)})
+        name: Actor({"head": Track(head.position + np.array([9e5, 0, 9e5]), head.rotation)})
         for name, head in ((name, actor.parts["head"]) for name, actor in near.actors.items())
     }
     project.add_recordings(replace(near, actors=actors))

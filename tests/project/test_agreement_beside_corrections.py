@@ -100,3 +100,10 @@ def test_thirty_corrections_make_the_model_better_for_unseen_people(cafe, tmp_pa
     [run] = fold.runs
     assert run.last > max(run.first, 0.88 * fold.whole)
     assert run.followed > 0.9
+
+
+def test_a_clear_removes_the_agreement_that_it_covers(sample, correct):
+    correct(sample)
+    sample.label(NAME, "engagement", 45, 48, "low", rough=True)
+    sample.label(NAME, "engagement", 44, 49, None)
+    np.testing.assert_allclose(agreed_times(sample), np.r_[490:500, 520:580] / 10)

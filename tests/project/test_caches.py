@@ -231,3 +231,9 @@ def test_bursts_hours_apart_never_need_the_features_of_every_frame(tmp_path):
         tracemalloc.stop()
     assert peak < 0.5 * len(probabilities) * len(model.feature_names) * 4
     assert len(model.predict(recording)) == len(probabilities) == round(recording.duration * 10) + 1
+
+
+def test_changing_one_copy_of_a_model_changes_no_other(project):
+    project.train("engagement", name="first")
+    project.models["first"].settings["units"] = 8
+    assert project.models["first"].settings["units"] == 32

@@ -7,7 +7,7 @@ from workbench.project.modelling import correction_effect
 from workbench.project.modelling.correction_effect import CorrectionEffect
 
 ATTITUDE = "engagement"
-EFFECT = CorrectionEffect(1, 0.4, 0.5, 12, 4, 6, 6, (), ())
+EFFECT = CorrectionEffect(1, 0.4, 0.5, 12, 0.05, 4, 6, 6, (), ())
 
 
 def retrain(project, **options):
@@ -96,11 +96,12 @@ def test_only_so_many_recordings_are_read_and_the_corrected_one_is_among_them(tr
     ("changes", "words"),
     [
         ({}, "follows 90% of the correction: it has learned 40%, and only remembers 50%."),
-        ({}, "12 other moments changed, in 4 recordings."),
-        ({"learned": 1, "remembered": 0}, "follows all of the correction, and has learned it."),
+        ({}, "12 other moments changed, in 4 recordings: 5% of the time."),
+        ({"changed_share": 0.002}, "no more than any training may change."),
+        ({"learned": 1, "remembered": 0}, "follows the correction, and has learned it."),
         ({"learned": 0, "remembered": 1, "corrections": 2}, "but only remembers them"),
         ({"learned": 0, "remembered": 0}, "does not follow the correction."),
-        ({"recordings": 60}, "in 4 of the 6 recordings checked."),
+        ({"recordings": 60}, "in 4 of the 6 recordings checked:"),
         ({"changed_moments": 0}, "No other moment changed."),
         ({"other_causes": ("labels",)}, "Other labels changed too, and may be the cause."),
     ],

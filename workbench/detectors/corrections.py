@@ -1,17 +1,20 @@
 """Makes a model remember the corrections that its network has not learned.
 
 Weighting a correction until the network follows it would drag the whole model after one moment.
-So each second or two of a missed correction gets a radial basis unit, which is active only where
-the features are almost the same. The units are memory: they seldom change any other moment. They
-are fitted afresh in every training, so a correction that is undone leaves no trace in them.
+So each second or two of a missed correction gets a radial basis unit, which is active where the
+features are much the same. Unless the corrected moment has a cue of its own, that is almost nowhere
+else, so the units are memory. They are fitted afresh in every training, so a correction that is
+undone leaves no trace in them.
 """
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.detectors.decision import Decision
+from workbench.detectors.evidence import Evidence
 from workbench.detectors.network import Network
 from workbench.detectors.recipe import Weights
 from workbench.detectors.scaling import scaled
@@ -26,9 +29,19 @@ _MARGIN = 0.5
 """How far past the threshold a remembered frame ends up, in logits."""
 _MIN_SPREAD = 0.2
 """A unit allows each scaled feature to vary by at least this much."""
+_MAX_REACH = 6.0
+"""A unit's largest squared radius, in units of its own frames' spread."""
 _MAX_CONFLICT = 0.01
 """A unit is too broad if it reaches more than this share of the frames labelled otherwise."""
 _CHECKED_FRAMES = 1500
+
+
+class _Others(NamedTuple):
+    """A sample of the evidence: its quadratic terms, its values, and which are ordinary labels."""
+
+    terms: np.ndarray
+    values: np.ndarray
+    is_ordinary: np.ndarray
 
 
 def correction_logits(weights: Weights, x: np.ndarray) -> np.ndarray:
@@ -42,12 +55,7 @@ def without_corrections(weights: Weights) -> Weights:
 
 
 def fit_corrections(
-    data: TrainingSet,
-    weights: Weights,
-    decision: Decision,
-    x: np.ndarray,
-    values: np.ndarray,
-    ordinary: np.ndarray,
+    data: TrainingSet, weights: Weights, decision: Decision, x: np.ndarray, evidence: Evidence
 ) -> dict[str, np.ndarray]:
     """Fit units for the corrected frames that the network gets wrong.
 
@@ -55,9 +63,8 @@ def fit_corrections(
         data: The training set, which says which frames are corrections.
         weights: The scaling and the network.
         decision: The model's threshold.
-        x: The scaled features of a sample of the labelled frames, [frames, features].
-        values: The labels of those frames.
-        ordinary: The indices of those that are not corrections, whose answers should not change.
+        x: The evidence's features, scaled, [frames, features].
+        evidence: The frames whose answers should not change.
 
     Returns:
         The weights to add to the model's, which are none if no unit is needed or fits.
@@ -69,8 +76,11 @@ def fit_corrections(
     scores = Network(weights)(own) + np.array(decision.offsets, np.float32)
     missed = np.flatnonzero(_shortfalls(scores, labels) > -_MARGIN / 10)
     clips = list(islice(_clips(missed, revisions, data.rate), MAX_UNITS))
-    checked = ordinary[:: 1 + len(ordinary) // _CHECKED_FRAMES]
-    clips, units = _narrow_units(own, labels, clips, x[checked], values[checked])
+    checked = slice(None, None, 1 + len(x) // _CHECKED_FRAMES)
+    others = _Others(
+        _quadratic_terms(x[checked]), evidence.values[checked], ~evidence.is_selected[checked]
+    )
+    clips, units = _narrow_units(own, labels, clips, others)
     if not clips:
         return {}
     return {UNITS: units, OUTPUT: _fit_output(units, clips, own, labels, scores)}
@@ -106,19 +116,19 @@ def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> Iterator[n
 
 
 def _narrow_units(
-    own: np.ndarray, labels: np.ndarray, clips: list[np.ndarray], x: np.ndarray, values: np.ndarray
+    own: np.ndarray, labels: np.ndarray, clips: list[np.ndarray], others: _Others
 ) -> tuple[list[np.ndarray], np.ndarray]:
     """Return clips of the frames `own`, and their units as [quadratic terms, clips].
 
-    A unit that would contradict many of the other labels, `x` and `values`, is halved. If it has
+    A unit that would contradict many of the ordinary labels among `others` is halved. If it has
     only one frame, nothing tells that frame from theirs, and it is left out.
     """
-    terms = _quadratic_terms(x)
     kept: list[tuple[np.ndarray, np.ndarray]] = []
     while clips := clips[: MAX_UNITS - len(kept)]:
-        units = _units(own, clips)
-        differs = np.not_equal.outer([labels[clip[0]] for clip in clips], values)
-        conflicts = np.count_nonzero((units @ terms.T > 0) & differs, axis=1)
+        differs = np.not_equal.outer([labels[clip[0]] for clip in clips], others.values)
+        units, reached = _units(own, clips, others.terms, differs)
+        differs &= others.is_ordinary
+        conflicts = np.count_nonzero(reached & differs, axis=1)
         allowed = np.maximum(_MAX_CONFLICT * np.count_nonzero(differs, axis=1), 1)
         halves = []
         for clip, unit, too_broad in zip(clips, units, conflicts > allowed, strict=True):
@@ -131,17 +141,26 @@ def _narrow_units(
     return [clip for clip, _ in kept], np.array([unit for _, unit in kept], np.float32).T
 
 
-def _units(x: np.ndarray, clips: list[np.ndarray]) -> np.ndarray:
-    """Return a unit for each clip of `x`, which is 1 on all its frames and 0 a little beyond."""
+def _units(
+    x: np.ndarray, clips: list[np.ndarray], terms: np.ndarray, differs: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return a unit for each clip of `x`, and which of the frames `terms` each one reaches.
+
+    A unit is 1 on all its own frames. It falls to 0 halfway to the nearest of the frames that
+    `differs` [clips, frames] says have another value.
+    """
     frames, firsts, owners = _joined(clips)
     lengths = np.bincount(owners).astype(np.float32)[:, None]
     centres = np.add.reduceat(x[frames], firsts) / lengths
     squares = (x[frames] - centres[owners]) ** 2
     precisions = 1 / (np.add.reduceat(squares, firsts) / lengths + _MIN_SPREAD**2) / x.shape[1]
     inside = np.maximum.reduceat(np.einsum("ij,ij->i", squares, precisions[owners]), firsts)
-    reach = 1.25 * inside + 0.05
-    constants = reach - (precisions * centres**2).sum(axis=1)
-    return np.c_[-precisions, 2 * precisions * centres, constants] / (reach - inside)[:, None]
+    distance = np.c_[precisions, -2 * precisions * centres, (precisions * centres**2).sum(axis=1)]
+    distances = distance @ terms.T
+    gap = np.where(differs, distances, 2 * _MAX_REACH).min(axis=1, initial=2 * _MAX_REACH)
+    reach = np.maximum(gap / 2, 1.25 * inside + 0.05)
+    distance[:, -1] -= reach
+    return distance / (inside - reach)[:, None], distances < reach[:, None]
 
 
 def _fit_output(

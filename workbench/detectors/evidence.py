@@ -15,7 +15,6 @@ from workbench.labels.pieces import UNLABELLED
 
 _MAX_FRAMES = 24_000
 _BACKGROUND_EXAMPLES, _BACKGROUND_FRAMES = 100, 6000
-_PACE_SECONDS = 4.0
 _CHANGE_SECONDS = 0.4
 _SECONDS_PER_CHANGE = 3
 """A change of label teaches about as much as this many more seconds of the same label."""
@@ -52,7 +51,7 @@ class Evidence:
 
     @cached_property
     def shares(self) -> np.ndarray:
-        """Each value's share of the frames that `draw_balanced` gives, [values]. None is 0."""
+        """Each value's share of what `draw_balanced` gives, [values]. All are above 0."""
         totals = np.sqrt(np.bincount(self.values, self.weights, self.value_count))
         return totals / totals.sum() + 1e-4
 
@@ -96,7 +95,7 @@ class Background:
 
     Attributes:
         features: Their features, [frames, features].
-        earlier: The features of four seconds before, [frames, features].
+        earlier: The features of a little before, [frames, features].
     """
 
     features: np.ndarray
@@ -119,7 +118,9 @@ def evidence_of(data: TrainingSet) -> Evidence:
     # Each value gets a part of the sample in line with how often training draws it.
     roots = np.sqrt(data.counts)
     parts = (_MAX_FRAMES * roots / roots.sum()).astype(int) + 1
-    strides = tuple(map(_stride, data.counts, parts))
+    strides = tuple(
+        _stride(n, most) if n else 0 for n, most in zip(data.counts, parts, strict=True)
+    )
     samples = [e.derived(_weighted_frames, strides, data.rate) for e in data.examples]
     return Evidence(
         features=np.concatenate(
@@ -135,11 +136,14 @@ def evidence_of(data: TrainingSet) -> Evidence:
     )
 
 
-def background_of(data: TrainingSet) -> Background:
-    """Return a sample of all the tracked frames of the people and recordings in `data`."""
+def background_of(data: TrainingSet, lag_seconds: float) -> Background:
+    """Return a sample of all the tracked frames of the people and recordings in `data`.
+
+    Its `earlier` features are from `lag_seconds` before.
+    """
     examples = data.examples[:: _stride(len(data.examples), _BACKGROUND_EXAMPLES)]
     stride = _stride(sum(int(np.count_nonzero(e.tracked)) for e in examples), _BACKGROUND_FRAMES)
-    lag, now, earlier = max(round(_PACE_SECONDS * data.rate), 1), [], []
+    lag, now, earlier = max(round(lag_seconds * data.rate), 1), [], []
     for example in examples:
         frames = np.flatnonzero(example.tracked)[::stride]
         now.append(example.rows(frames))
@@ -156,11 +160,14 @@ def _stride(count: int, most: int) -> int:
 
 
 def _weighted_frames(example: Example, strides: tuple[int, ...], rate: float) -> _Sample:
-    """Return one example's part of the evidence. `strides` has a step for each value."""
+    """Return one example's part of the evidence. `strides` is 0 for a value with no labels."""
     labelled = example.values != UNLABELLED
     known = example.values
     if example.agreed is not None:
-        known = np.where(labelled | (example.agreed >= len(strides)), known, example.agreed)
+        # Agreement alone must not teach a value that nothing is labelled with.
+        known = np.where(
+            ~labelled & np.isin(example.agreed, np.flatnonzero(strides)), example.agreed, known
+        )
     frames = np.flatnonzero(example.tracked & (known != UNLABELLED))
     values, agreed = known[frames].astype(np.intp), ~labelled[frames]
     corrected = example.corrections[frames] > 0

@@ -6,6 +6,7 @@ on the features that best separate the values. It relaxes as the evidence grows.
 the network still misses are remembered apart from it (see corrections.py).
 """
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -25,17 +26,19 @@ from workbench.progress import Update
 _BATCH_SIZE = 512
 _PLENTY_SECONDS = 3600
 _FEW_SECONDS = 300
-_DECAY_SECONDS = 500
+_DECAY_SECONDS = 800
 """With few labels, weight decay is multiplied by this over the seconds of evidence per feature."""
 
 
 def fit(run: Run) -> Fitted:
     """Train the network, its threshold, and then the units for corrections that it misses."""
     data = run.data
-    evidence, background = evidence_of(data), background_of(data)
+    evidence = evidence_of(data)
     scarcity = _scarcity(evidence)
     # With few labels, each new one may change which features matter, so training starts afresh.
     start = None if (few := scarcity > 0.5) else run.start
+    # Few labels are short clips, in which only what changes within a second can be seen to matter.
+    background = background_of(data, lag_seconds=1 if scarcity > 0.8 else 4)
     weights, warm = scaling_for(background.features, int(data.counts.sum()), start)
     x = scaled(weights, evidence.features)
 
@@ -45,9 +48,11 @@ def fit(run: Run) -> Fitted:
         preference /= preference.mean() ** scarcity
     strength = max(_DECAY_SECONDS * x.shape[1] / evidence.seconds, 1) ** scarcity
     network = _trained(start if warm else None, x, evidence, strength, preference, run)
-    if few and _is_underfitted(network(x), evidence):
+    if few and (lead := _lead_over_chance(network(x), evidence)) < 0.15:
+        # No simple rule fits the labels, so see whether a less simple one fits them far better.
         quiet = replace(run, progress=lambda update: run.progress(Update("Training", 0.9)))
-        network = _trained(None, x, evidence, 1, np.ones(x.shape[1]), quiet)
+        flexible = _trained(None, x, evidence, 1, np.ones(x.shape[1]), quiet)
+        network = flexible if _lead_over_chance(flexible(x), evidence) > lead + 0.25 else network
 
     if data.attitude.kind == SCALE:
         ordinal.calibrate(network, data.attitude.values, x, evidence.values)
@@ -56,9 +61,8 @@ def fit(run: Run) -> Fitted:
     decision = _fit_threshold(data, evidence, logits, everywhere)
     if scarcity and data.attitude.kind != SCALE:
         _sharpen(network, decision, logits, evidence)
-    weights |= network.parts
-    ordinary = np.flatnonzero(~evidence.is_selected)
-    weights |= fit_corrections(data, weights, decision, x, evidence.values, ordinary)
+    weights |= network.parts | {"evidence": np.array([evidence.seconds])}
+    weights |= fit_corrections(data, weights, decision, x, evidence)
     return Fitted(weights, decision)
 
 
@@ -98,14 +102,14 @@ def _relevance(x: np.ndarray, evidence: Evidence) -> np.ndarray:
     return np.maximum(explained / max(explained.max(), 1e-9), 0.02)
 
 
-def _is_underfitted(logits: np.ndarray, evidence: Evidence) -> bool:
-    """Return whether no simple rule fits even the ordinary labels much better than chance."""
+def _lead_over_chance(logits: np.ndarray, evidence: Evidence) -> float:
+    """Return the ordinary labels' mean recall less that of guessing, or 1 for one value."""
     logits, values = logits[~evidence.is_selected], evidence.values[~evidence.is_selected]
     if len(present := np.unique(values)) < 2:
-        return False
+        return 1
     answers = fit_decision(softmax(logits), values)(softmax(logits))
     recall = np.mean([np.mean(answers[values == value] == value) for value in present])
-    return bool(recall < 1 / len(present) + 0.1)
+    return float(recall - 1 / len(present))
 
 
 def _trained(
@@ -131,8 +135,10 @@ def _trained(
         network = Network.initialised(x.shape[1], settings["units"], evidence.shares, run.random)
         steps, peak = settings["steps"], settings["learning_rate"]
     else:
-        network, steps = Network(start), settings["warm_steps"]
-        peak = 0.3 * settings["learning_rate"]
+        # A small edit needs only a quarter of the batches. A change of 5% gets them all.
+        change = abs(1 - float(start.get("evidence", [0])[0]) / evidence.seconds)
+        steps = math.ceil(settings["warm_steps"] * np.clip(20 * change, 0.25, 1))
+        network, peak = Network(start), 0.3 * settings["learning_rate"]
     factors = (strength / preference)[:, None].astype(np.float32)
     hidden, direct = settings["hidden_decay"], settings["direct_decay"]
     decays = {"hidden": hidden * factors, "output": hidden * strength, "direct": direct * factors}
@@ -208,7 +214,7 @@ QUICK = Recipe(
     settings={
         "units": 32,
         "steps": 600,
-        "warm_steps": 50,
+        "warm_steps": 200,
         "learning_rate": 0.01,
         "hidden_decay": 0.015,
         "direct_decay": 0.01,
@@ -217,7 +223,7 @@ QUICK = Recipe(
     guide={
         "units": Setting("The number of units in the network's hidden layer", most=4096),
         "steps": Setting("The number of batches in a first training"),
-        "warm_steps": Setting("The number of batches when training starts from the last model"),
+        "warm_steps": Setting("The most batches when training starts from the last model"),
         "learning_rate": Setting("How far each batch moves the weights"),
         "hidden_decay": Setting("Higher makes the network simpler"),
         "direct_decay": Setting("Higher makes the linear part rely less on any one feature"),

@@ -12,6 +12,7 @@ from workbench.labels.pieces import UNLABELLED
 
 _MAX_CANDIDATES = 800
 _UNSURE_SHARE = 0.2
+_LOOKING = "looking at her"
 _EPSILON = 1e-3
 _SAME_PERSON_PENALTY = 0.5
 """How much a clip is marked down when its person has more clips than the least labelled one."""
@@ -60,18 +61,36 @@ def suggestions(
 
     people = [examples[index].participant for index in windows.example[pool]]
     seen = Counter(examples[index].participant for index in windows.example[known])
+    looking = _most_looking(windows, pool) if model is None else np.zeros(len(pool), bool)
     available, clips = np.ones(len(pool), dtype=bool), list[Moment]()
     while len(clips) < count and available.any():
         shares = np.array([seen[person] for person in people], dtype=float)
         fairness = 1 / (1 + _SAME_PERSON_PENALTY * (shares - shares.min()) / max(shares.mean(), 1))
         benefit = (np.maximum(similarity - covered, 0) @ weights + 1e-6) * weights * fairness
-        best = int(np.where(available, benefit, -1).argmax())
+        wants_looking = len(clips) % 2 == 1 and (available & looking).any()
+        best = int(
+            np.where(available & looking if wants_looking else available, benefit, -1).argmax()
+        )
         new = "" if seen[people[best]] else " This person has no labels yet."
         reason = reasons[pool[best]] if reasons else "It is unlike anything labelled so far."
+        reason = "The person looks at the character more than usual." if wants_looking else reason
         clips.append(windows.moment(pool[best], reason + new))
         covered, available[best] = np.maximum(covered, similarity[best]), False
         seen[people[best]] += 1
     return clips
+
+
+def _most_looking(windows: Windows, pool: np.ndarray) -> np.ndarray:
+    """Return a mask [pool] of the few windows with the most looking at the character, if any.
+
+    Variety alone can take many rounds to meet a rare value. Until there is a model, the simplest
+    rule about attention is the best guess at where one is.
+    """
+    names = windows.data.feature_set.names
+    if _LOOKING not in names:
+        return np.zeros(len(pool), bool)
+    looking = windows.standardised[pool, names.index(_LOOKING)]
+    return (looking >= np.quantile(looking, 0.97)) & (looking > 0)
 
 
 def _skipped(windows: Windows, skip: Sequence[Sequence]) -> np.ndarray:

@@ -397,3 +397,15 @@ def _apply_edit(pieces: list[Piece], edit: Edit, revision: int) -> None:
     if covered and covered[-1].end > edit.end:
         new.append(covered[-1]._replace(start=edit.end))
     pieces[place] = new
+    if edit.value is None:
+        pieces[:] = [_without_agreement(p, edit) if p.agreement else p for p in pieces]
+
+
+def _without_agreement(piece: Piece, clear: Edit) -> Piece:
+    """Return a piece without the part of its agreement that `clear` covers."""
+    parts = [
+        part
+        for start, end, value in piece.agreement
+        for part in ((start, min(end, clear.start), value), (max(start, clear.end), end, value))
+    ]
+    return piece._replace(agreement=tuple(part for part in parts if part[0] < part[1]))

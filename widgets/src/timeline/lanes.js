@@ -87,7 +87,7 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
   return {
     kind: "labels",
     name: "Labels",
-    legend: agreed.length ? "line: weak agreement" : "",
+    legend: agreed.length ? "thin line: left as it was" : "",
     height: 36,
     paint(painter) {
       painter.faded(() => painter.part(31, 4).spans(agreed), 0.7);

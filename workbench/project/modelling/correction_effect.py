@@ -25,6 +25,8 @@ from workbench.project.storage.stores import Stores
 
 OTHER_RECORDINGS = 20
 """How many recordings are checked at most, besides the corrected ones."""
+_USUAL_CHANGE = 0.01
+"""A training with no new label can change the answers on about this share of the time."""
 _CONTRADICTIONS = 3
 _SEARCHED_CORRECTIONS = 10
 """Contradicting labels are looked for only for this many corrections, the longest ones."""
@@ -46,6 +48,7 @@ class CorrectionEffect:
         remembered: The share that it follows only because it remembers those very moments.
         changed_moments: How many stretches of half a second or more, outside the corrections, have
             another answer than the previous model gave.
+        changed_share: The share of the checked time in which the two models' answers differ.
         changed_recordings: How many recordings those stretches are in.
         checked_recordings: How many recordings were checked.
         recordings: How many recordings the project has.
@@ -59,6 +62,7 @@ class CorrectionEffect:
     learned: float
     remembered: float
     changed_moments: int
+    changed_share: float
     changed_recordings: int
     checked_recordings: int
     recordings: int
@@ -81,13 +85,14 @@ class CorrectionEffect:
     def text(self) -> str:
         """The effect in plain words."""
         it = "it" if self.corrections == 1 else "them"
+        one = "it" if self.corrections == 1 else "one of them"
         sentences = [self._following(it), self._changes()]
         if self.other_causes and self.changed_moments:
             names = {"labels": "other labels", "settings": "the training choices"}
             causes = " and ".join(names[cause] for cause in self.other_causes)
             sentences.append(f"{causes.capitalize()} changed too, and may be the cause.")
         if len(self.contradictions) == 1:
-            sentences.append(f"The label of a similar moment contradicts {it}.")
+            sentences.append(f"The label of a similar moment contradicts {one}.")
         elif self.contradictions:
             sentences.append(f"Labels of similar moments contradict {it}.")
         return " ".join(sentences)
@@ -97,7 +102,7 @@ class CorrectionEffect:
         followed, learned = round(100 * self.followed), round(100 * self.learned)
         if not followed:
             return f"The model does not follow {which}."
-        start = f"The model follows {'all' if followed == 100 else f'{followed}%'} of {which}"
+        start = f"The model follows {'' if followed == 100 else f'{followed}% of '}{which}"
         part = it if followed == 100 else "that part"
         if learned == followed:
             return f"{start}, and has learned {part}."
@@ -113,7 +118,11 @@ class CorrectionEffect:
         moments = counted(self.changed_moments, "other moment")
         count = self.changed_recordings
         where = counted(count, "recording") if is_all else f"{count} of {checked}"
-        return f"{moments} changed, in {where}."
+        if count == self.checked_recordings and not is_all:
+            where = checked
+        if self.changed_share < _USUAL_CHANGE:
+            return f"{moments} changed, in {where}, which is no more than any training may change."
+        return f"{moments} changed, in {where}: {self.changed_share:.0%} of the time."
 
 
 class _Correction(NamedTuple):
@@ -138,7 +147,7 @@ def correction_effect(
     data = _checked_data(stores, model, {subject.recording for subject in corrected}, progress)
     corrections: list[_Correction] = []
     changed: dict[str, int] = {}
-    followed = learned = 0
+    followed = learned = differing = tracked = 0
     for index, example in enumerate(with_progress(data.examples, "Comparing answers", progress)):
         answers = _answers(stores, model, example.subject)
         own = list(_corrections(index, example, corrected.get(example.subject, []), data.rate))
@@ -149,6 +158,8 @@ def correction_effect(
             followed, learned = followed + int(follows.sum()), learned + int(has_learned.sum())
         corrections += own
         differs = example.tracked & (answers != _answers(stores, previous, example.subject))
+        differing += int(differs.sum()) - sum(int(differs[one.frames].sum()) for one in own)
+        tracked += int(example.tracked.sum())
         recording = example.subject.recording
         changed[recording] = changed.get(recording, 0) + _count_moments(differs, own, data.rate)
     if not corrections:
@@ -160,6 +171,7 @@ def correction_effect(
         learned=learned / total,
         remembered=(followed - learned) / total,
         changed_moments=sum(changed.values()),
+        changed_share=differing / tracked,
         changed_recordings=sum(map(bool, changed.values())),
         checked_recordings=len(changed),
         recordings=len(stores.recordings.listings()),
@@ -213,7 +225,12 @@ def _edits_between(
                 ]
             )
             known = {piece.revision for piece in old}
-            if fresh := [p for p in new if p.correction and p.revision not in known]:
+            # A restored correction has a new revision, but is the same label.
+            same = {piece[:3] for piece in old if piece.correction}
+            fresh = [
+                p for p in new if p.correction and p.revision not in known and p[:3] not in same
+            ]
+            if fresh:
                 corrected[subject] = fresh
             others = others or any(
                 not _is_covered(start, end, fresh) for start, end, *_ in differences(old, new)

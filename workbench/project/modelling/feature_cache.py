@@ -8,7 +8,7 @@ import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -83,10 +83,15 @@ _cache = _Cache()
 
 @dataclass(frozen=True, eq=False)
 class CachedFeatures:
-    """A `FeatureSource` that reads from the cache, and calls `compute` if the cache lacks `key`."""
+    """A `FeatureSource` that reads from the cache, and calls `compute` if the cache lacks `key`.
+
+    It keeps to the cache that it was made with, so work that is under way can finish after an
+    erasure, and leaves nothing in the new cache.
+    """
 
     key: Hashable
     compute: Callable[[], TrackedFeatures]
+    _cache: _Cache = field(default_factory=lambda: _cache)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Send another process the features themselves, as it may not have the project."""
@@ -96,11 +101,11 @@ class CachedFeatures:
     @property
     def is_cached(self) -> bool:
         """Whether the features are in memory or on disk just now."""
-        return self.key in _cache.features or self.key in _cache.file
+        return self.key in self._cache.features or self.key in self._cache.file
 
     def with_tracked(self) -> TrackedFeatures:
         """Return the features, and whether the head is tracked [frames]. Both are read-only."""
-        cache = _cache
+        cache = self._cache
         with cache.lock:
             if entry := cache.features.get(self.key):
                 return entry
@@ -123,7 +128,7 @@ class CachedFeatures:
 
         The answer is kept. If the features are on disk, only the blocks with these frames are read.
         """
-        cache, asked = _cache, frames.tobytes()
+        cache, asked = self._cache, frames.tobytes()
         sample = self.key, mirror, asked
         with cache.lock:
             if (rows := cache.samples.get(sample)) is not None:
@@ -160,6 +165,8 @@ def clear_cached_features() -> None:
     recent_features.cache_clear()
     with old.lock:
         old.file.clear()
+        # The examples refer back to the cache, and would keep it in memory.
+        old.examples = _RecentlyUsed()
 
 
 def _leave_file_to_parent() -> None:

@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -25,6 +26,7 @@ _CHECKSUM = "weights_sha256"
 """The key of the weights' checksum, since safetensors has none. Older models lack this key."""
 FOLD_SUFFIX = ".fold.safetensors"
 """A fold can be trained again, so a file with this ending and no row is safe to delete."""
+_MUTABLE_PARTS = "settings", "effort", "learner", "picking"
 _DESCRIPTIONS_KEPT = 64
 _JOINED = "models JOIN attitudes ON attitudes.id = attitude"
 _SELECT = (
@@ -265,7 +267,11 @@ class ModelStore(Mapping[str, Model]):
         for part in weights.values():
             part.flags.writeable = False
         values = tuple(json.loads(values))[: len(model.values)]
-        return replace(model, id=key, name=name, attitude=attitude, values=values, weights=weights)
+        # The description is shared, so each model gets its own copy of the parts that can change.
+        own = {part: deepcopy(getattr(model, part)) for part in _MUTABLE_PARTS}
+        return replace(
+            model, id=key, name=name, attitude=attitude, values=values, weights=weights, **own
+        )
 
 
 def set_model_info(connection: sqlite3.Connection, key: int, info: Mapping[str, Any]) -> None:
