@@ -50,6 +50,11 @@ class Evidence:
     value_count: int
 
     @cached_property
+    def selected_share(self) -> float:
+        """The share of the evidence that is in corrections or beside them."""
+        return float(np.average(self.is_selected, weights=self.weights))
+
+    @cached_property
     def shares(self) -> np.ndarray:
         """Each value's share of what `draw_balanced` gives, [values]. All are above 0."""
         totals = np.sqrt(np.bincount(self.values, self.weights, self.value_count))

@@ -26,7 +26,7 @@ from workbench.progress import Update
 _BATCH_SIZE = 512
 _PLENTY_SECONDS = 3600
 _FEW_SECONDS = 300
-_DECAY_SECONDS = 800
+_DECAY_SECONDS, _CLIPS_DECAY_SECONDS = 500, 800
 """With few labels, weight decay is multiplied by this over the seconds of evidence per feature."""
 
 
@@ -37,8 +37,9 @@ def fit(run: Run) -> Fitted:
     scarcity = _scarcity(evidence)
     # With few labels, each new one may change which features matter, so training starts afresh.
     start = None if (few := scarcity > 0.5) else run.start
-    # Few labels are short clips, in which only what changes within a second can be seen to matter.
-    background = background_of(data, lag_seconds=1 if scarcity > 0.8 else 4)
+    # A few clips come without their surroundings, so they need a still simpler and faster rule.
+    only_clips = scarcity > 0.8 and evidence.selected_share < 0.5
+    background = background_of(data, lag_seconds=1 if only_clips else 4)
     weights, warm = scaling_for(background.features, int(data.counts.sum()), start)
     x = scaled(weights, evidence.features)
 
@@ -46,7 +47,8 @@ def fit(run: Run) -> Fitted:
     if scarcity:
         preference = preference * _relevance(x, evidence) ** scarcity
         preference /= preference.mean() ** scarcity
-    strength = max(_DECAY_SECONDS * x.shape[1] / evidence.seconds, 1) ** scarcity
+    decay_seconds = _CLIPS_DECAY_SECONDS if only_clips else _DECAY_SECONDS
+    strength = max(decay_seconds * x.shape[1] / evidence.seconds, 1) ** scarcity
     network = _trained(start if warm else None, x, evidence, strength, preference, run)
     if few and (lead := _lead_over_chance(network(x), evidence)) < 0.15:
         # No simple rule fits the labels, so see whether a less simple one fits them far better.
@@ -176,7 +178,7 @@ def _fit_threshold(
     else:
         best = fit_decision_for_all_frames(labelled, values, softmax(everywhere))
     alike = np.where(data.counts > 0, -np.log(evidence.shares), best.offsets)
-    selected = np.average(evidence.is_selected, weights=evidence.weights)
+    selected = evidence.selected_share
     offsets = (1 - selected) * np.array(best.offsets) + selected * alike
     return Decision(tuple((offsets - offsets[data.counts.nonzero()[0][0]]).tolist()))
 
