@@ -137,9 +137,9 @@ def _trained(
         network = Network.initialised(x.shape[1], settings["units"], evidence.shares, run.random)
         steps, peak = settings["steps"], settings["learning_rate"]
     else:
-        # A small edit needs only a quarter of the batches. A change of 5% gets them all.
+        # A small edit needs only a few of the batches. A change of 5% gets them all.
         change = abs(1 - float(start.get("evidence", [0])[0]) / evidence.seconds)
-        steps = math.ceil(settings["warm_steps"] * np.clip(20 * change, 0.25, 1))
+        steps = math.ceil(settings["warm_steps"] * np.clip(20 * change, 0.15, 1))
         network, peak = Network(start), 0.3 * settings["learning_rate"]
     factors = (strength / preference)[:, None].astype(np.float32)
     hidden, direct = settings["hidden_decay"], settings["direct_decay"]
