@@ -88,3 +88,15 @@ def test_agreement_alone_does_not_teach_a_value():
     data = slow_task(1)
     example = with_one_correction(data.examples[0], 50, 70, other=UNLABELLED)
     assert evidence_of(replace(data, examples=[example])).values.tolist() == [1] * 20
+
+
+def test_a_correction_takes_where_only_an_earlier_ones_unit_was_wrong():
+    data = slow_task(4)
+    first = data.examples[0]
+    x, values, corrections = first.features.copy(), first.values.copy(), first.corrections.copy()
+    x[:40] = [2.5, 3, 3] + 0.1 * np.random.default_rng(0).standard_normal((40, 3))
+    x[25:40] = [2.5, 3, 3]
+    values[:25], corrections[:25], values[25:40], corrections[25:40] = 0, 1, 1, 2
+    examples = [replace(first, features=x, values=values, corrections=corrections)]
+    model = fit_model(replace(data, examples=[*examples, *data.examples[1:]]), QUICK)
+    assert model.decision(QUICK.probabilities(model.weights, x[25:40])).all()

@@ -74,16 +74,28 @@ def fit_corrections(
     features, labels, revisions = corrected
     own = scaled(weights, features)
     scores = Network(weights)(own) + np.array(decision.offsets, np.float32)
-    missed = np.flatnonzero(_shortfalls(scores, labels) > -_MARGIN / 10)
-    clips = list(islice(_clips(missed, revisions, data.rate), MAX_UNITS))
     checked = slice(None, None, 1 + len(x) // _CHECKED_FRAMES)
-    others = _Others(
-        _quadratic_terms(x[checked]), evidence.values[checked], ~evidence.is_selected[checked]
-    )
-    clips, units = _narrow_units(own, labels, clips, others)
-    if not clips:
+    is_ordinary = ~evidence.is_selected[checked]
+    others = _Others(_quadratic_terms(x[checked]), evidence.values[checked], is_ordinary)
+    rounds: list[dict[str, np.ndarray]] = []
+    room = MAX_UNITS
+    # One correction's units may overturn another that the network had right, so it looks twice.
+    for _ in range(2):
+        if rounds:
+            scores = scores + correction_logits(rounds[-1], own)
+        missed = np.flatnonzero(_shortfalls(scores, labels) > -_MARGIN / 10)
+        clips = list(islice(_clips(missed, revisions, data.rate), room))
+        clips, units = _narrow_units(own, labels, clips, others, room)
+        if not clips:
+            break
+        rounds.append({UNITS: units, OUTPUT: _fit_output(units, clips, own, labels, scores)})
+        room -= len(clips)
+    if not rounds:
         return {}
-    return {UNITS: units, OUTPUT: _fit_output(units, clips, own, labels, scores)}
+    return {
+        UNITS: np.hstack([one[UNITS] for one in rounds]),
+        OUTPUT: np.vstack([one[OUTPUT] for one in rounds]),
+    }
 
 
 def _corrected_frames(data: TrainingSet) -> tuple[np.ndarray, ...]:
@@ -116,26 +128,26 @@ def _clips(frames: np.ndarray, revisions: np.ndarray, rate: float) -> Iterator[n
 
 
 def _narrow_units(
-    own: np.ndarray, labels: np.ndarray, clips: list[np.ndarray], others: _Others
+    own: np.ndarray, labels: np.ndarray, clips: list[np.ndarray], others: _Others, most: int
 ) -> tuple[list[np.ndarray], np.ndarray]:
-    """Return clips of the frames `own`, and their units as [quadratic terms, clips].
+    """Return at most `most` clips of `own`, and their units as [quadratic terms, clips].
 
-    A unit that would contradict many of the ordinary labels among `others` is halved. If it has
-    only one frame, nothing tells that frame from theirs, and it is left out.
+    A unit that would contradict many of the ordinary labels among `others` is halved, while there
+    is room for more. If it cannot be, and contradicts four times too many, it is left out.
     """
     kept: list[tuple[np.ndarray, np.ndarray]] = []
-    while clips := clips[: MAX_UNITS - len(kept)]:
+    while clips:
         differs = np.not_equal.outer([labels[clip[0]] for clip in clips], others.values)
         units, reached = _units(own, clips, others.terms, differs)
         differs &= others.is_ordinary
         conflicts = np.count_nonzero(reached & differs, axis=1)
         allowed = np.maximum(_MAX_CONFLICT * np.count_nonzero(differs, axis=1), 1)
-        halves = []
-        for clip, unit, too_broad in zip(clips, units, conflicts > allowed, strict=True):
-            if not too_broad:
+        halves, room = list[np.ndarray](), most - len(kept) - len(clips)
+        for clip, unit, excess in zip(clips, units, conflicts / allowed, strict=True):
+            if excess > 1 and len(clip) > 1 and room:
+                halves, room = halves + np.array_split(clip, 2), room - 1
+            elif excess <= 4:
                 kept.append((clip, unit))
-            elif len(clip) > 1:
-                halves += np.array_split(clip, 2)
         clips = halves
     kept.sort(key=lambda pair: pair[0][0])
     return [clip for clip, _ in kept], np.array([unit for _, unit in kept], np.float32).T
