@@ -286,6 +286,9 @@ def test_before_there_is_a_model_every_other_clip_is_of_looking_at_the_character
     clips = sample.suggest("new", count=6)
     column = feature_set("social").names.index("looking at her")
     assert clips.reason.str.contains("looks at the character").tolist() == [False, True] * 3
+    usual = np.mean(
+        [sample.features(name, "social")[:, column].mean() for name in sample.recordings]
+    )
     for clip in clips[1::2].itertuples():
         features = sample.features(clip.recording, "social")
-        assert features[round(10 * clip.start) : round(10 * clip.end), column].mean() > 0.9
+        assert features[round(10 * clip.start) : round(10 * clip.end), column].mean() > usual + 0.2

@@ -28,6 +28,8 @@ _PLENTY_SECONDS = 3600
 _FEW_SECONDS = 300
 _DECAY_SECONDS, _CLIPS_DECAY_SECONDS = 500, 800
 """With few labels, weight decay is multiplied by this over the seconds of evidence per feature."""
+_MOST_FEATURES = 80
+"""Further features do not raise the decay, as those of a large set mostly repeat each other."""
 
 
 def fit(run: Run) -> Fitted:
@@ -48,7 +50,9 @@ def fit(run: Run) -> Fitted:
         preference = preference * _relevance(x, evidence) ** scarcity
         preference /= preference.mean() ** scarcity
     decay_seconds = _CLIPS_DECAY_SECONDS if only_clips else _DECAY_SECONDS
-    strength = max(decay_seconds * x.shape[1] / evidence.seconds, 1) ** scarcity
+    strength = (
+        max(decay_seconds * min(x.shape[1], _MOST_FEATURES) / evidence.seconds, 1) ** scarcity
+    )
     network = _trained(start if warm else None, x, evidence, strength, preference, run)
     if few and (lead := _lead_over_chance(network(x), evidence)) < 0.15:
         # No simple rule fits the labels, so see whether a less simple one fits them far better.
