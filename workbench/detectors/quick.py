@@ -14,7 +14,7 @@ import numpy as np
 from workbench.detectors import ordinal
 from workbench.detectors.corrections import OUTPUT, correction_logits, fit_corrections
 from workbench.detectors.decision import Decision, fit_decision, fit_decision_for_all_frames
-from workbench.detectors.evidence import Background, Evidence, background_of, evidence_of
+from workbench.detectors.evidence import Evidence, background_of, evidence_of
 from workbench.detectors.network import Adam, Network, schedule, softmax
 from workbench.detectors.recipe import Fitted, Recipe, Run, Weights
 from workbench.detectors.scaling import scaled, scaling_for
@@ -43,9 +43,9 @@ def fit(run: Run) -> Fitted:
     only_clips = scarcity > 0.8 and evidence.selected_share < 0.5
     background = background_of(data, lag_seconds=1 if only_clips else 4)
     weights, warm = scaling_for(background.features, int(data.counts.sum()), start)
-    x = scaled(weights, evidence.features)
+    x, everywhere = scaled(weights, evidence.features), scaled(weights, background.features)
 
-    preference = _pace(background, weights) ** (2 - scarcity)
+    preference = _pace(everywhere - scaled(weights, background.earlier)) ** (2 - scarcity)
     if scarcity:
         preference = preference * _relevance(x, evidence) ** scarcity
         preference /= preference.mean() ** scarcity
@@ -63,8 +63,7 @@ def fit(run: Run) -> Fitted:
     if data.attitude.kind == SCALE:
         ordinal.calibrate(network, data.attitude.values, x, evidence.values)
     logits = network(x)
-    everywhere = network(scaled(weights, background.features))
-    decision = _fit_threshold(data, evidence, logits, everywhere)
+    decision = _fit_threshold(data, evidence, logits, network(everywhere))
     if scarcity and data.attitude.kind != SCALE:
         _sharpen(network, decision, logits, evidence)
     weights |= network.parts | {"evidence": np.array([evidence.seconds])}
@@ -87,13 +86,12 @@ def _scarcity(evidence: Evidence) -> float:
     return float(np.clip(shortage, 0, 1))
 
 
-def _pace(background: Background, weights: Weights) -> np.ndarray:
+def _pace(change: np.ndarray) -> np.ndarray:
     """Return how fast each feature changes [features], where 1 is usual and 0.1 is the least.
 
-    A slow feature gives few independent samples and can identify the person, so it invites
-    overfitting.
+    `change` [frames, features] is how far each scaled feature moved in a fixed time. A slow feature
+    gives few independent samples and can identify the person, so it invites overfitting.
     """
-    change = scaled(weights, background.features) - scaled(weights, background.earlier)
     pace = np.sqrt(np.einsum("ij,ij->j", change, change))
     return np.maximum(pace / (pace[pace > 0].mean() if pace.any() else 1), 0.1)
 

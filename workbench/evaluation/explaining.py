@@ -145,13 +145,11 @@ def room_check(
     progress: Progress,
 ) -> RoomCheck:
     """Compare the folds' answers on `data` with those on each example's `moved` features."""
-    before, pairs = (
-        answers_of(data, folds),
-        zip(data.examples, scoring_models(data, folds), strict=True),
-    )
+    before = answers_of(data, folds)
+    pairs = list(zip(data.examples, scoring_models(data, folds), strict=True))
     after = {
         example.subject: Answer.of(model, model.run(moved(example)))
-        for example, model in with_progress(list(pairs), "Moving the room", progress)
+        for example, model in with_progress(pairs, "Moving the room", progress)
     }
     changed = np.concatenate(
         [(before[e.subject].values != after[e.subject].values)[e.usable] for e in data.examples]

@@ -193,11 +193,8 @@ def scoring_models(
     data: TrainingSet, folds: Sequence[Fold], by: str = "participant"
 ) -> list[Model]:
     """Return for each example the model of the first fold that never saw it."""
-    groups, has_seen, models = (
-        [group_of(e, by) for e in data.examples],
-        _exposure_test(data, by),
-        {},
-    )
+    groups = [group_of(example, by) for example in data.examples]
+    has_seen, models = _exposure_test(data, by), {}
     for group in dict.fromkeys(groups):
         ranked = sorted(folds, key=lambda fold: group not in fold.held_out)
         model = next((f.model for f in ranked if not has_seen(f.model, [group])), None)
