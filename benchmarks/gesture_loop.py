@@ -71,7 +71,8 @@ def _correct(
         marks = labels[(labels.recording == name) & (labels.value != "none")]
         found = model.events(project.recordings[name])
         match = np.abs(np.subtract.outer(found.time.to_numpy(), marks.start.to_numpy()))
-        match = (match <= _NEAR_SECONDS) & np.equal.outer(list(found.value), list(marks.value))
+        same_value = np.equal.outer(found.value.to_numpy(str), marks.value.to_numpy(str))
+        match = (match <= _NEAR_SECONDS) & same_value
         mistakes = np.r_[found.time[~match.any(axis=1)], marks.start[~match.any(axis=0)]]
         if len(mistakes):
             break

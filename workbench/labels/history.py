@@ -333,10 +333,13 @@ def _merge_intervals(spans: list[tuple[float, float]]) -> list[tuple[float, floa
 def _apply_edits(edits: Iterable[tuple[int, Edit]]) -> list[Piece]:
     """Return the pieces that result from applying (revision, edit) pairs in order."""
     pieces: list[Piece] = []
+    cleared: list[Piece] = []
     for revision, edit in _apply_narrow_clears(list(edits)):
         for part in _parts_between_events(pieces, edit) if edit.scope == "watched" else [edit]:
             _apply_edit(pieces, part, revision)
-    return pieces
+        if edit.value is None:
+            _apply_edit(cleared, replace(edit, value=UNLABELLED), revision)
+    return [_without_cleared_agreement(p, cleared) if p.agreement else p for p in pieces]
 
 
 def _parts_between_events(pieces: list[Piece], watched: Edit) -> list[Edit]:
@@ -380,9 +383,16 @@ def _parts_outside(edit: Edit, gaps: list[tuple[float, float]]) -> list[Edit]:
     inside = gaps[first : bisect_left(gaps, edit.end, key=lambda gap: gap[0])]
     if not inside:
         return [edit]
-    starts = [edit.start, *(end for _, end in inside)]
-    ends = [*(start for start, _ in inside), edit.end]
-    return [replace(edit, start=a, end=b) for a, b in zip(starts, ends, strict=True) if a < b]
+    return [replace(edit, start=a, end=b) for a, b in _spans_outside(edit.start, edit.end, inside)]
+
+
+def _spans_outside(
+    start: float, end: float, gaps: list[tuple[float, float]]
+) -> list[tuple[float, float]]:
+    """Return what is left of a stretch without the ordered `gaps`, all of which overlap it."""
+    starts = [start, *(gap_end for _, gap_end in gaps)]
+    ends = [*(gap_start for gap_start, _ in gaps), end]
+    return [(a, b) for a, b in zip(starts, ends, strict=True) if a < b]
 
 
 def _apply_edit(pieces: list[Piece], edit: Edit, revision: int) -> None:
@@ -397,15 +407,13 @@ def _apply_edit(pieces: list[Piece], edit: Edit, revision: int) -> None:
     if covered and covered[-1].end > edit.end:
         new.append(covered[-1]._replace(start=edit.end))
     pieces[place] = new
-    if edit.value is None:
-        pieces[:] = [_without_agreement(p, edit) if p.agreement else p for p in pieces]
 
 
-def _without_agreement(piece: Piece, clear: Edit) -> Piece:
-    """Return a piece without the part of its agreement that `clear` covers."""
-    parts = [
-        part
-        for start, end, value in piece.agreement
-        for part in ((start, min(end, clear.start), value), (max(start, clear.end), end, value))
-    ]
-    return piece._replace(agreement=tuple(part for part in parts if part[0] < part[1]))
+def _without_cleared_agreement(piece: Piece, cleared: list[Piece]) -> Piece:
+    """Return a piece without the parts of its agreement that were cleared after it was made."""
+    parts = []
+    for start, end, value in piece.agreement:
+        covering = cleared[pieces_between(cleared, start, end)]
+        gaps = [(clear.start, clear.end) for clear in covering if clear.revision > piece.revision]
+        parts += [(*span, value) for span in _spans_outside(start, end, gaps)]
+    return piece._replace(agreement=tuple(parts))
