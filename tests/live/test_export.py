@@ -151,8 +151,8 @@ def test_the_file_reads_an_engines_numbers_as_an_import_does(project, axes, tmp_
     [file, *_] = project.export_model(model, tmp_path / "a.onnx", axes=axes, **sensor)
     expected = model.predict(recording).probability
     assert expected.std() > 0.02
-    assert_allclose(as_a_game_would(file, table), expected, atol=3e-3)
-    assert_allclose(streamed(Stream(file), table), expected, atol=3e-3)
+    assert_allclose(as_a_game_would(file, table), expected, atol=1e-3)
+    assert_allclose(streamed(Stream(file), table), expected, atol=1e-3)
 
 
 def test_corrections_three_values_and_triggers_go_into_the_file(project, tmp_path):

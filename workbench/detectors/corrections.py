@@ -78,18 +78,18 @@ def fit_corrections(
     is_ordinary = ~evidence.is_selected[checked]
     others = _Others(_quadratic_terms(x[checked]), evidence.values[checked], is_ordinary)
     rounds: list[dict[str, np.ndarray]] = []
-    room = MAX_UNITS
+    room, terms = MAX_UNITS, _quadratic_terms(own)
     # One correction's units may overturn another that the network had right, so it looks twice.
     for _ in range(2):
-        if rounds:
-            scores = scores + correction_logits(rounds[-1], own)
         missed = np.flatnonzero(_shortfalls(scores, labels) > -_MARGIN / 10)
         clips = list(islice(_clips(missed, revisions, data.rate), room))
         clips, units = _narrow_units(own, labels, clips, others, room)
         if not clips:
             break
-        rounds.append({UNITS: units, OUTPUT: _fit_output(units, clips, own, labels, scores)})
-        room -= len(clips)
+        activations = _activations(terms, units)
+        output = _fit_output(activations, clips, labels, scores)
+        rounds.append({UNITS: units, OUTPUT: output})
+        scores, room = scores + activations @ output, room - len(clips)
     if not rounds:
         return {}
     return {
@@ -176,24 +176,22 @@ def _units(
 
 
 def _fit_output(
-    units: np.ndarray,
-    clips: list[np.ndarray],
-    x: np.ndarray,
-    labels: np.ndarray,
-    scores: np.ndarray,
+    activations: np.ndarray, clips: list[np.ndarray], labels: np.ndarray, scores: np.ndarray
 ) -> np.ndarray:
-    """Return the output weights [units, values] that lift each clip's label past the others."""
+    """Return the output weights [units, values] that lift each clip's label past the others.
+
+    `activations` is [corrected frames, units], with one unit for each clip.
+    """
     frames, firsts, owners = _joined(clips)
     values, output = labels[frames[firsts]], np.zeros((len(clips), scores.shape[1]), np.float32)
     shortfalls = np.maximum.reduceat(_shortfalls(scores[frames], labels[frames]), firsts)
     output[np.arange(len(clips)), values] = shortfalls + _MARGIN
     # Where units of different values overlap, the latest correction is lifted last, and so wins.
-    activations = _activations(_quadratic_terms(x[frames]), units)
-    left = _shortfalls(scores[frames] + activations @ output, labels[frames])
+    left = _shortfalls(scores + activations @ output, labels)[frames]
     for unit in np.unique(owners[left > -_MARGIN / 2])[::-1]:
-        own = owners == unit
-        now = scores[frames[own]] + activations[own] @ output
-        output[unit, values[unit]] += max(_shortfalls(now, labels[frames[own]]).max() + _MARGIN, 0)
+        clip = clips[unit]
+        now = scores[clip] + activations[clip] @ output
+        output[unit, values[unit]] += max(_shortfalls(now, labels[clip]).max() + _MARGIN, 0)
     return output
 
 

@@ -20,7 +20,7 @@ _SECONDS_PER_CHANGE = 3
 """A change of label teaches about as much as this many more seconds of the same label."""
 _CORRECTION_SECONDS = 2.0
 """A correction of this length counts like any label. A longer one counts less for each second."""
-_RECORDING_DISCOUNT = 0.4
+_RECORDING_DISCOUNT = 0.25
 """At 0, every second of a recording counts alike. At 1, every recording does."""
 
 
@@ -189,7 +189,7 @@ def _weighted_frames(example: Example, strides: tuple[int, ...], rate: float) ->
     weights /= rate
     plain = ~(agreed | corrected)
     changes = (np.diff(values) != 0) & (np.diff(frames) == 1) & plain[1:] & plain[:-1]
-    near_change = _distances(frames, frames[1:][changes]) <= _CHANGE_SECONDS * rate
+    near_change = _distances(frames, frames[1:][changes] - 0.5) < _CHANGE_SECONDS * rate
     seconds = float(weights.sum()) + _SECONDS_PER_CHANGE * int(changes.sum())
 
     # Every stretch keeps its weight, and at least its middle frame, however long the stride is.

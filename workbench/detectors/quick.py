@@ -26,7 +26,7 @@ from workbench.progress import Update
 _BATCH_SIZE = 512
 _PLENTY_SECONDS = 3600
 _FEW_SECONDS = 300
-_DECAY_SECONDS, _CLIPS_DECAY_SECONDS = 500, 800
+_DECAY_SECONDS, _CLIPS_DECAY_SECONDS = 500, 1500
 """With few labels, weight decay is multiplied by this over the seconds of evidence per feature."""
 _MOST_FEATURES = 80
 """Further features do not raise the decay, as those of a large set mostly repeat each other."""
@@ -45,7 +45,7 @@ def fit(run: Run) -> Fitted:
     weights, warm = scaling_for(background.features, int(data.counts.sum()), start)
     x, everywhere = scaled(weights, evidence.features), scaled(weights, background.features)
 
-    preference = _pace(everywhere - scaled(weights, background.earlier)) ** (2 - scarcity)
+    preference = _pace(everywhere - scaled(weights, background.earlier))
     if scarcity:
         preference = preference * _relevance(x, evidence) ** scarcity
         preference /= preference.mean() ** scarcity
@@ -217,7 +217,7 @@ QUICK = Recipe(
     probabilities,
     settings={
         "units": 32,
-        "steps": 600,
+        "steps": 400,
         "warm_steps": 200,
         "learning_rate": 0.01,
         "hidden_decay": 0.015,
