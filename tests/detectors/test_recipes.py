@@ -159,6 +159,15 @@ def test_few_labels_that_no_simple_rule_fits_are_learned_all_the_same():
     )
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_few_labels_that_follow_no_rule_are_not_memorised(seed):
+    random = np.random.default_rng(seed)
+    task = toy_task(lambda x: random.random(len(x)) > 0.5, frames=25, names=tuple("abcdefghijkl"))
+    arrays = ("features", "tracked", "values", "corrections")
+    slow = with_examples(task, lambda e: {k: getattr(e, k).repeat(20, axis=0) for k in arrays})
+    assert np.mean(answers(fit_model(slow, QUICK), slow.features) == slow.values) < 0.75
+
+
 def test_training_reports_rising_progress_and_a_falling_error():
     updates = []
     fit_model(toy_task(slanted), QUICK, progress=updates.append)

@@ -4,7 +4,7 @@ The sample has a bounded size, and each example keeps its part of it. A retraini
 only the example that was edited.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -77,6 +77,12 @@ class Evidence:
     @cached_property
     def _cumulative(self) -> np.ndarray:
         return np.cumsum(self.discounted * self.shares[self.values])
+
+    def part(self, mask: np.ndarray) -> "Evidence":
+        """Return the evidence of the frames in `mask` [frames]."""
+        columns = "features", "values", "weights", "is_selected", "is_near_change", "examples"
+        seconds = self.seconds * float(np.average(mask, weights=self.weights))
+        return replace(self, seconds=seconds, **{c: getattr(self, c)[mask] for c in columns})
 
     def draw_balanced(self, count: int, random: np.random.Generator) -> np.ndarray:
         """Return the indices of frames drawn by weight, with the rare values drawn more often."""

@@ -55,10 +55,7 @@ def fit(run: Run) -> Fitted:
     )
     network = _trained(start if warm else None, x, evidence, strength, preference, run)
     if few and (lead := _lead_over_chance(network(x), evidence)) < 0.15:
-        # No simple rule fits the labels, so see whether a less simple one fits them far better.
-        quiet = replace(run, progress=lambda update: run.progress(Update("Training", 0.9)))
-        flexible = _trained(None, x, evidence, 1, np.ones(x.shape[1]), quiet)
-        network = flexible if _lead_over_chance(flexible(x), evidence) > lead + 0.25 else network
+        network = _flexible_network(x, evidence, lead + 0.25, run) or network
 
     if data.attitude.kind == SCALE:
         ordinal.calibrate(network, data.attitude.values, x, evidence.values)
@@ -107,13 +104,31 @@ def _relevance(x: np.ndarray, evidence: Evidence) -> np.ndarray:
 
 
 def _lead_over_chance(logits: np.ndarray, evidence: Evidence) -> float:
-    """Return the ordinary labels' mean recall less that of guessing, or 1 for one value."""
+    """Return the ordinary labels' mean recall less that of guessing, or NaN for one value."""
     logits, values = logits[~evidence.is_selected], evidence.values[~evidence.is_selected]
     if len(present := np.unique(values)) < 2:
-        return 1
+        return math.nan
     answers = fit_decision(softmax(logits), values)(softmax(logits))
     recall = np.mean([np.mean(answers[values == value] == value) for value in present])
     return float(recall - 1 / len(present))
+
+
+def _flexible_network(
+    x: np.ndarray, evidence: Evidence, least_lead: float, run: Run
+) -> Network | None:
+    """Return a network with the usual weight decay, for when no simple rule fits a few labels.
+
+    Such a network can memorise any few labels. So it is first trained on half of them, and the
+    result is None unless its lead over chance on the other half is above `least_lead`.
+    """
+    quiet = replace(run, progress=lambda update: run.progress(Update("Training", 0.9)))
+    # Alternate quarters keep a frame in the same half as its mirror image.
+    is_held_out = (4 * np.arange(len(x)) // len(x)) % 2 == 1
+    even = np.ones(x.shape[1])
+    trial = _trained(None, x[~is_held_out], evidence.part(~is_held_out), 1, even, quiet)
+    if _lead_over_chance(trial(x[is_held_out]), evidence.part(is_held_out)) > least_lead:
+        return _trained(None, x, evidence, 1, even, quiet)
+    return None
 
 
 def _trained(
