@@ -43,11 +43,13 @@ def _scores(path: Path, folder: Path, seed: int) -> list[float]:
     names = sorted(set(labels.recording))
     project = Project.create(folder, rate=source.rate)
     project.add_recordings(source.recordings[name] for name in names)
+    # The scores compare values by their indices, so every attitude has them in the same order.
+    for attitude in (ATTITUDE, *(designer.name for designer in DESIGNERS)):
+        project.add_attitude(attitude, source.attitudes[ATTITUDE].values, kind="event")
     project.import_labels(labels)
     whole, last = project.train(ATTITUDE, seed=seed), []
     for designer in DESIGNERS:
         random = np.random.default_rng(seed)
-        project.add_attitude(designer.name, source.attitudes[ATTITUDE].values, kind="event")
         examples = few_examples(labels, random, _FIRST_EXAMPLES)
         project.import_labels(examples.assign(attitude=designer.name))
         model = first = project.train(designer.name, seed=seed)

@@ -34,6 +34,7 @@ _MAX_REACH = 6.0
 _MAX_CONFLICT = 0.01
 """A unit is too broad if it reaches more than this share of the frames labelled otherwise."""
 _CHECKED_FRAMES = 1500
+_MAX_ROUNDS = 4
 
 
 class _Others(NamedTuple):
@@ -79,8 +80,8 @@ def fit_corrections(
     others = _Others(_quadratic_terms(x[checked]), evidence.values[checked], is_ordinary)
     rounds: list[dict[str, np.ndarray]] = []
     room, terms = MAX_UNITS, _quadratic_terms(own)
-    # One correction's units may overturn another that the network had right, so it looks twice.
-    for _ in range(2):
+    # One correction's units may overturn another that the network had right, so it looks again.
+    for _ in range(_MAX_ROUNDS):
         missed = np.flatnonzero(_shortfalls(scores, labels) > -_MARGIN / 10)
         clips = list(islice(_clips(missed, revisions, data.rate), room))
         clips, units = _narrow_units(own, labels, clips, others, room)

@@ -74,9 +74,13 @@ def contradicted_labels(
         for piece in pieces[example.subject]:
             frames = frames_between(times, piece.start, piece.end)
             own = margin[frames][example.tracked[frames] & (example.values[frames] == piece.value)]
-            if not len(own) or (says := int(own.mean(axis=0).argmax())) == piece.value:
+            if not len(own):
                 continue
-            confidence, seconds = float(expit(own[:, says]).mean()), len(own) / data.rate
+            # The median ignores the span's ends, where a sound label and the model often differ.
+            usual = np.median(own, axis=0)
+            if (says := int(usual.argmax())) == piece.value or usual[says] < 0:
+                continue
+            confidence, seconds = float(expit(usual[says])), len(own) / data.rate
             label, answer = values[piece.value], values[says]
             sure = f"{confidence:.0%} sure of {answer}"
             reason = f"Labelled {label}, but a model that never saw it is {sure}."
