@@ -123,8 +123,15 @@ export class CrowdState extends PageState {
       const same = JSON.stringify(choice) === JSON.stringify(this.#saved.choice);
       if (same || saving || saves.started > before || this.session.overview.readOnly) return null;
     }
-    this.#saved = { attitude, choice };
-    return choice;
+    // What was chosen before the first load could not be saved yet, and must not be lost.
+    const early = this.#saved.attitude ? {} : this.#saved.choice;
+    const merged = withEarlyChoice(choice, early, this.remote.get("presets").style);
+    this.#saved = { attitude, choice: merged };
+    if (Object.keys(early).length) {
+      saves.started += 1;
+      this.save();
+    }
+    return merged;
   }
 
   /**
@@ -260,6 +267,22 @@ export function oneAtATime(work) {
       busy = false;
     }
   };
+}
+
+/**
+ * Return a saved choice with the changes that the user made before it had loaded.
+ * @param {Choice} saved
+ * @param {Choice} early
+ * @param {GazeStyle} defaults The style that was on show until then.
+ * @returns {Choice}
+ */
+export function withEarlyChoice(saved, early, defaults) {
+  if (!early.style) return { ...saved, ...early };
+  const changed = Object.entries(early.style).filter(
+    ([key, value]) => value !== defaults[/** @type {keyof GazeStyle} */ (key)],
+  );
+  const style = { ...defaults, ...saved.style, ...Object.fromEntries(changed) };
+  return { ...saved, ...early, style };
 }
 
 /**
