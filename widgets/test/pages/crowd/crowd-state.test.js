@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { withEarlyChoice } from "../../src/pages/crowd/crowd-state.js";
+import { withEarlyChoice } from "../../../src/pages/crowd/crowd-state.js";
 
 test("a slider that is moved before the saved choice loads keeps both", () => {
   const defaults = { dwell: 1.2, glance: 0.5 };
