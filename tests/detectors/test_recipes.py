@@ -148,10 +148,15 @@ def test_training_does_not_start_from_an_incompatible_model():
     assert child.people == ("P0", "P1")
 
 
+def slowed(task):
+    """Return the task with each frame lasting two seconds."""
+    arrays = ("features", "tracked", "values", "corrections")
+    return with_examples(task, lambda e: {k: getattr(e, k).repeat(20, axis=0) for k in arrays})
+
+
 def test_few_labels_that_no_simple_rule_fits_are_learned_all_the_same():
     task = toy_task(lambda x: x[:, 0] * x[:, 1] > 0, frames=20)
-    arrays = ("features", "tracked", "values", "corrections")
-    slow = with_examples(task, lambda e: {k: getattr(e, k).repeat(20, axis=0) for k in arrays})
+    slow = slowed(task)
     model = fit_model(slow, QUICK)
     initialised = np.random.default_rng(9).standard_normal((500, 3)).astype(np.float32)
     assert (
@@ -163,8 +168,7 @@ def test_few_labels_that_no_simple_rule_fits_are_learned_all_the_same():
 def test_few_labels_that_follow_no_rule_are_not_memorised(seed):
     random = np.random.default_rng(seed)
     task = toy_task(lambda x: random.random(len(x)) > 0.5, frames=25, names=tuple("abcdefghijkl"))
-    arrays = ("features", "tracked", "values", "corrections")
-    slow = with_examples(task, lambda e: {k: getattr(e, k).repeat(20, axis=0) for k in arrays})
+    slow = slowed(task)
     assert np.mean(answers(fit_model(slow, QUICK), slow.features) == slow.values) < 0.75
 
 

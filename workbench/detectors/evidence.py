@@ -106,7 +106,7 @@ class Background:
 
     Attributes:
         features: Their features, [frames, features].
-        earlier: The features of a little before, [frames, features].
+        earlier: The features of the same people a fixed time earlier, [frames, features].
     """
 
     features: np.ndarray
@@ -195,6 +195,7 @@ def _weighted_frames(example: Example, strides: tuple[int, ...], rate: float) ->
     weights /= rate
     plain = ~(agreed | corrected)
     changes = (np.diff(values) != 0) & (np.diff(frames) == 1) & plain[1:] & plain[:-1]
+    # A change lies halfway between its two frames.
     near_change = _distances(frames, frames[1:][changes] - 0.5) < _CHANGE_SECONDS * rate
     seconds = float(weights.sum()) + _SECONDS_PER_CHANGE * int(changes.sum())
 

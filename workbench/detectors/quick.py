@@ -39,7 +39,7 @@ def fit(run: Run) -> Fitted:
     scarcity = _scarcity(evidence)
     # With few labels, each new one may change which features matter, so training starts afresh.
     start = None if (few := scarcity > 0.5) else run.start
-    # A few clips come without their surroundings, so they need a still simpler and faster rule.
+    # A few clips come without their surroundings, so they need a simpler rule on faster cues.
     only_clips = scarcity > 0.8 and evidence.selected_share < 0.5
     background = background_of(data, lag_seconds=1 if only_clips else 4)
     weights, warm = scaling_for(background.features, int(data.counts.sum()), start)
