@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-Resource = Literal["widgets", "notebooks", "sample_data"]
+Resource = Literal["widgets", "notebooks", "sample_data", "runtimes"]
 
 
 def resource_folder(name: Resource) -> Path:

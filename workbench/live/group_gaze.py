@@ -90,14 +90,14 @@ class GroupGaze:
         return row._replace(channels=row.channels | {SPEAKING: float(who == actor)})
 
     def decide(self, time: float, readings: Sequence[Reading], detector: Detector) -> None:
-        """Take one person's new `readings`, and update `gaze` if a frame is complete.
+        """Take the new `readings` of one moment, and update `gaze` if a frame is complete.
 
         A frame is complete when everyone has a reading for it, or when the next frame begins.
         """
         if not self._attention:
             return
         stale = _STALE_FRAMES / detector.rate
-        for reading in readings[-1:]:
+        for reading in {reading.actor: reading for reading in readings}.values():
             if reading.time > self._due + _SAME_TIME:
                 self._update_gaze(stale, detector)
                 self._due = reading.time

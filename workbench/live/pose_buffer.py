@@ -26,6 +26,7 @@ class PoseBuffer:
     def __init__(self) -> None:
         self._rows: deque[tuple[float, Row]] = deque(maxlen=_ROWS_KEPT)
         self.height = 0.0
+        self._before_jump = -math.inf
         # Each channel's last value, without and with the newest row.
         self._held: tuple[dict[str, float], dict[str, float]] = {}, {}
 
@@ -43,6 +44,10 @@ class PoseBuffer:
         if not self.height and SHORTEST <= row.channels.get("height", 0) <= TALLEST:
             self.height = row.channels["height"]
 
+    def recentre(self) -> None:
+        """Note that the parts jump between the newest row and the next one."""
+        self._before_jump = self.latest
+
     def at(self, time: float, rate: float, names: list[str]) -> dict[str, Numbers]:
         """Return the parts and channels among `names` that are known at `time`.
 
@@ -51,6 +56,8 @@ class PoseBuffer:
         """
         if not self._rows:
             return {}
+        # One frame without the parts keeps a jump from looking like a fast movement.
+        jumped = TOLERANCE < time - self._before_jump <= 1 / rate + TOLERANCE
         time, after = min(time, self.latest), 0
         while after + 1 < len(self._rows) and self._rows[after + 1][0] >= time - TOLERANCE:
             after += 1
@@ -59,7 +66,7 @@ class PoseBuffer:
         found: dict[str, Numbers] = {}
         for name in names:
             if any(name in row.positions for row in near):
-                if around := self._around(_POSITIONS, name, time, after, rate):
+                if not jumped and (around := self._around(_POSITIONS, name, time, after, rate)):
                     first, second, weight = around
                     position = [a + weight * (b - a) for a, b in zip(first, second, strict=True)]
                     turn = self._around(_ROTATIONS, name, time, after, rate)
@@ -103,6 +110,8 @@ class PoseBuffer:
             return second, second, 0.0
         for start, earlier in islice(self._rows, after + 1, None):
             if second is None and time - start >= 0.5 / rate:
+                return None
+            if kind != _CHANNELS and start <= self._before_jump < end:
                 return None
             if (first := earlier[kind].get(name)) is None:
                 continue

@@ -114,6 +114,19 @@ class Stream:
         self._people.pop(actor, None)
         self._group_gaze.forget(actor)
 
+    def recentre(self, actor: str) -> None:
+        """Say that an actor's poses are about to jump, as when a headset is recentred.
+
+        The actor counts as not tracked for one model frame, so the jump is not read as a movement.
+
+        Args:
+            actor: The name of a person, or `character`.
+        """
+        if actor == CHARACTER:
+            self._character.recentre()
+        elif actor in self._people:
+            self._people[actor].buffer.recentre()
+
     def use(
         self, model: Model | PathLike | Detector, triggers: Iterable[Rule] | None = None
     ) -> None:
@@ -179,7 +192,7 @@ class Stream:
         # A person's reading may need their partner's pose of the same moment.
         for actor, row in rows.items():
             self._add(actor, float(time), row)
-        return [reading for actor in rows for reading in self._advance(actor, float(time))]
+        return self._advance(rows, float(time))
 
     def take(self, actor: str, time: float, row: Row) -> list[Reading]:
         """Give the stream one actor's row that is already checked. Most callers want `push`.
@@ -193,7 +206,7 @@ class Stream:
             A reading for each of the actor's model frames that this row completes.
         """
         self._add(actor, time, row)
-        return self._advance(actor, time)
+        return self._advance([actor], time)
 
     def _with_texts_as_channels(self, poses: Any) -> Any:
         """Return `poses` with each text as a channel of 1, and events under their channels' names.
@@ -232,12 +245,13 @@ class Stream:
         self._group_gaze.see(actor, time, row)
         person.buffer.add(time, self._group_gaze.with_speaking(actor, time, row))
 
-    def _advance(self, actor: str, time: float) -> list[Reading]:
-        """Return a reading for each of an actor's model frames that their newest row completes."""
+    def _advance(self, actors: Iterable[str], time: float) -> list[Reading]:
+        """Return a reading for each model frame that the actors' newest rows complete."""
         readings = []
-        if person := self._people.get(actor):
-            first, person.frame = person.frame, max(self._frame(time) + 1, person.frame)
-            readings = [self._read(actor, frame) for frame in range(first, person.frame)]
+        for actor in actors:
+            if person := self._people.get(actor):
+                first, person.frame = person.frame, max(self._frame(time) + 1, person.frame)
+                readings += [self._read(actor, frame) for frame in range(first, person.frame)]
         self._group_gaze.decide(time, readings, self.detector)
         return readings
 

@@ -26,6 +26,7 @@ from workbench.evaluation.scoring import DetectorScore
 from workbench.features.inventory import combined
 from workbench.features.registry import feature_set
 from workbench.formats.files import PathLike, check_output_path
+from workbench.games.engines import PackageReport
 from workbench.labels.attitude import DEFAULT_VALUES, STATE, Attitude
 from workbench.labels.spans import Span
 from workbench.live.rules import Rule
@@ -1495,6 +1496,35 @@ class Project:
         check_output_path(Path(path), [".onnx"])
         game_axes = axes_named(axes, sensor_height, sensor_tilt)
         return exporting.export_model(self._stores, model, Path(path), game_axes, progress)
+
+    def export_package(
+        self,
+        model: Model | str | None,
+        path: PathLike,
+        *,
+        engine: str,
+        progress: Progress = silent,
+    ) -> PackageReport:
+        """Write a package that is ready to drop into a game engine.
+
+        It has the runtime, the model with its triggers and gaze style as `detector.json`, and the
+        project's taught characters. Nothing is written until the model has been checked.
+
+        Args:
+            model: One of the project's models, or its name. With None the package has no model,
+                which is enough to record and to use the live link.
+            path: A folder, a `.zip` to hold that folder, or a `.json` file for the model alone.
+            engine: `unity`, `godot` or `web`.
+            progress: Receives progress reports.
+
+        Returns:
+            Where it was written, the steps to take in the engine, and any cautions.
+
+        Example:
+            >>> project.export_package(model, "body-language", engine="web")
+        """
+        saved = None if model is None else saved_model(self._stores, model)
+        return exporting.export_package(self._stores, saved, Path(path), engine, progress)
 
     # ---- Recording live ----
 

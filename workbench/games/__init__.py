@@ -1,0 +1,1 @@
+"""Makes the packages and the model file that run in a game engine."""
