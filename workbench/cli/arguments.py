@@ -248,6 +248,8 @@ def _live_commands(group: Any) -> None:
     add("model", metavar="MODEL.onnx", help="an exported model")
     add("--host", default=LOOPBACK, help="0.0.0.0 lets other machines in (default: this one only)")
     add("--port", type=int, default=DEFAULT_PORT, metavar="N", help=f"default: {DEFAULT_PORT}")
+    web = f"take poses from browsers too, on this TCP port (default: {DEFAULT_PORT})"
+    add("--websocket", type=int, nargs="?", const=DEFAULT_PORT, metavar="PORT", help=web)
     add("--send-to", metavar="[HOST:]PORT", help="where answers go (default: to the sender)")
     add("--axes", **_AXES, help="the axes of the poses (default: those of the export)")
     add("--character", **_POSITION, help="the character's head, in those axes, if it is not sent")

@@ -47,6 +47,7 @@ def serve(options: Namespace, progress: Progress) -> str:
     if options.participant and not project:
         raise InputError("--participant names whom a recording is of. Give --record PROJECT too.")
     given = pick(options, "host", "port", "send_to", "axes", "character", "window")
+    given["websocket_port"] = options.websocket
     with Server(options.model, gaze=_gaze_style(options), **given) as server, ExitStack() as stack:
         capture = project and project.capture(server, participant=options.participant)
         assert server.stream
@@ -56,6 +57,8 @@ def serve(options: Namespace, progress: Progress) -> str:
             f"{options.axes or detector.axes.name} axes. Answers go to "
             f"{options.send_to or 'the sender'}. Ctrl+C stops."
         )
+        if server.websocket_address:
+            echo(f"A game in a browser connects to {server.websocket_address}")
         stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         printed: set[str] = set()

@@ -12,7 +12,7 @@ from workbench.live.group_gaze import Gaze
 from workbench.live.rows import Numbers
 from workbench.live.trigger_evaluator import Reading
 
-POSE, ABOUT = "/workbench/pose", "/workbench/about"
+POSE, ABOUT, RECENTRE = "/workbench/pose", "/workbench/about", "/workbench/recentre"
 VALUE, SCORE = "/workbench/value", "/workbench/score"
 TRIGGER, RELEASE = "/workbench/trigger", "/workbench/release"
 EVENT, LEVEL, GAZE = "/workbench/event", "/workbench/level", "/workbench/gaze"
@@ -91,6 +91,13 @@ def read_pose(arguments: Sequence[Any]) -> tuple[str, float, dict[str, Numbers]]
         else:
             numbers.append(argument)
     return _checked_name(actor), float(time), given
+
+
+def read_recentre(arguments: Sequence[Any]) -> str:
+    """Return the actor that a recentring's arguments name."""
+    if len(arguments) != 1 or not isinstance(arguments[0], str):
+        raise Malformed(f"{RECENTRE} takes the actor's name alone.")
+    return _checked_name(arguments[0])
 
 
 @lru_cache(1024)

@@ -50,6 +50,12 @@ class Arrival(NamedTuple):
     restarted: bool
 
 
+class Recentring(NamedTuple):
+    """A sender's notice that an actor's poses are about to jump."""
+
+    actor: str
+
+
 @dataclass
 class _TokenBucket:
     """A rate limit that refills at `rate` tokens a second, and holds half a second's worth."""
@@ -108,7 +114,7 @@ class PacketReceiver:
         self._jump = 0.0
         self._unanswered: dict[str, float] = {}
 
-    def take(self, packet: bytes, sender: Hashable, now: float) -> Iterator[Arrival]:
+    def take(self, packet: bytes, sender: Hashable, now: float) -> Iterator[Arrival | Recentring]:
         """Read one packet.
 
         Args:
@@ -117,7 +123,7 @@ class PacketReceiver:
             now: The wall-clock time, in seconds.
 
         Yields:
-            Each row that is accepted.
+            Each row that is accepted, and each recentring, in the order in which they were sent.
         """
         try:
             for message in osc.messages_in(packet):
@@ -131,7 +137,11 @@ class PacketReceiver:
                 elif not self._allowed(sender, cost + len(message) // _BYTES_A_MESSAGE, now):
                     self.counts["flooding"] += 1
                     return
-                elif arrival := self._handle_message(address, message, sender, now):
+                elif isinstance(
+                    arrival := self._handle_message(address, message, sender, now), Recentring
+                ):
+                    yield arrival
+                elif arrival:
                     self.counts["poses"] += 1
                     self._senders[sender].left -= max(self._jump * _FRAMES_A_SECOND - 1, 0)
                     if arrival.restarted:
@@ -180,8 +190,8 @@ class PacketReceiver:
 
     def _handle_message(
         self, address: str, message: bytes, sender: Hashable, now: float
-    ) -> Arrival | None:
-        """Handle one message, and return the row that it completes, if any."""
+    ) -> Arrival | Recentring | None:
+        """Handle one message, and return the row or the recentring that it gives, if any."""
         try:
             arguments = osc.arguments_of(
                 message, vmc.ARGUMENTS if address in vmc.ADDRESSES else None
@@ -193,6 +203,8 @@ class PacketReceiver:
                 parts = self._vmc.take(address, arguments, now)
                 make_row = self._makers[f"{osc.POSE}/unity"]
                 return self._accept_untimed(make_row(parts), now) if parts else None
+            if address == osc.RECENTRE:
+                return Recentring(osc.read_recentre(arguments))
             if address != osc.ABOUT or len(arguments) != 2 or arguments[0] not in osc.ABOUT_KEYS:
                 raise osc.Malformed(f"{address!r:.70} is not a message that the workbench takes.")
             self._clear_stale_metadata(sender, now)

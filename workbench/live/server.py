@@ -5,16 +5,22 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from workbench.characters.attention import GazeStyle
 from workbench.errors import InputError
 from workbench.live import osc
-from workbench.live.addresses import DEFAULT_PORT, LOOPBACK, destination, open_socket
+from workbench.live.addresses import (
+    DEFAULT_PORT,
+    LARGEST_PACKET,
+    LOOPBACK,
+    destination,
+    open_socket,
+)
 from workbench.live.detector import Detector
-from workbench.live.packet_receiver import GONE_SECONDS, Arrival, PacketReceiver
+from workbench.live.packet_receiver import GONE_SECONDS, Arrival, PacketReceiver, Recentring
 from workbench.live.rows import Row, RowMaker
 from workbench.live.rules import Rule, Score
 from workbench.live.stream import Stream
@@ -23,8 +29,10 @@ from workbench.motion.angles import direction_yaw, yaw_quaternion
 from workbench.motion.axes import Axes, axes_named
 from workbench.motion.recording import CHARACTER
 
+if TYPE_CHECKING:
+    from workbench.live.websocket_listener import WebSocketListener
+
 Listener = Callable[[Arrival, list[Reading]], None]
-_LARGEST_PACKET = 65_535
 _POSES_BEFORE_WARNING = 20
 _NO_CHARACTER = (
     "The character is not in the stream, so the model cannot tell who faces it. "
@@ -39,7 +47,7 @@ _log = logging.getLogger("workbench")
 
 
 class Server:
-    """Receives poses by OSC over UDP, and answers with a model's values, scores and triggers.
+    """Receives poses by OSC, and answers with a model's values, scores and triggers.
 
     It listens on a thread of its own until it is closed. docs/live.md describes the messages.
 
@@ -48,7 +56,10 @@ class Server:
             answered, which is enough to record them.
         host: The address to listen on. The default accepts only this machine.
         port: The port to listen on. 0 takes any free port.
-        send_to: Where to send answers, as "HOST:PORT". By default they go back to the sender.
+        websocket_port: A TCP port on which to take the same packets from browsers, as `port` is
+            for UDP. 0 takes any free port, and None opens no WebSocket.
+        send_to: Where to send answers, as "HOST:PORT". By default they go back to the sender, as
+            they always do over a WebSocket.
         axes: The axes of the incoming poses, such as "unity". The default is the model's.
         sensor_height: With a Kinect's `axes`, its height above the floor, in metres.
         sensor_tilt: With a Kinect's `axes`, its upward tilt, in degrees. Without either, an
@@ -79,6 +90,7 @@ class Server:
         *,
         host: str = LOOPBACK,
         port: int = DEFAULT_PORT,
+        websocket_port: int | None = None,
         send_to: str | None = None,
         axes: str | None = None,
         sensor_height: float = 0.0,
@@ -106,9 +118,16 @@ class Server:
         if self._send_to == self._socket.getsockname()[:2]:
             self._socket.close()
             raise InputError(f"The answers would come back to port {port}. Send them to another.")
-        self._closed = threading.Event()
+        self._closed, self._receiving, self._faults = threading.Event(), threading.Lock(), 0
+        self._websocket: WebSocketListener | None = None
         self._thread = threading.Thread(target=self._listen, name="workbench-osc", daemon=True)
         self._thread.start()
+        if websocket_port is not None:
+            try:
+                self.open_websocket(websocket_port)
+            except InputError:
+                self.close()
+                raise
 
     def __enter__(self) -> Self:
         return self
@@ -123,6 +142,23 @@ class Server:
         The dropped ones are counted by reason: "malformed", "late" and "flooding".
         """
         return dict(self.intake.counts)
+
+    @property
+    def websocket_address(self) -> str | None:
+        """The URL of the WebSocket, with the token in it, or None if there is no WebSocket."""
+        return self._websocket.address if self._websocket else None
+
+    def open_websocket(self, port: int) -> None:
+        """Take packets over a WebSocket too. If the port cannot be used, UDP carries on.
+
+        Args:
+            port: The TCP port. 0 takes any free port.
+        """
+        from workbench.live.websocket_listener import WebSocketListener
+
+        if self._websocket or self._closed.is_set():
+            raise InputError("This server has a WebSocket already, or it is closed.")
+        self._websocket = WebSocketListener(self.host, port, self._receive)
 
     def warnings(self) -> list[str]:
         """Describe what seems to be wrong with the incoming stream.
@@ -167,30 +203,43 @@ class Server:
         """Stop listening, and tell the game that every trigger that was on is released."""
         self._closed.set()
         self._thread.join()
-        for actor, (last, _, _) in list(self._active.items()):
-            self._release(actor, last.on)
+        with self._receiving:
+            for actor, (last, _, _) in list(self._active.items()):
+                self._release(actor, last.on)
         self._socket.close()
+        if self._websocket:
+            self._websocket.close()
 
     def _listen(self) -> None:
-        """Receive and answer packets until closed. Only the first unexpected error is logged."""
-        faults = 0
+        """Receive and answer packets over UDP until closed."""
         while not self._closed.is_set():
             try:
-                packet, sender = self._socket.recvfrom(_LARGEST_PACKET)
+                packet, sender = self._socket.recvfrom(LARGEST_PACKET)
             except OSError:
                 # This is a timeout or, on Windows, a report that an answer had no listener.
                 continue
+            self._receive(packet, sender)
+
+    def _receive(self, packet: bytes, sender: Any) -> None:
+        """Answer a packet from a UDP address or a WebSocket. Only the first error is logged."""
+        address = sender if callable(sender) else self._send_to or sender
+        with self._receiving:
             try:
                 for arrival in self.intake.take(packet, sender, time.perf_counter()):
                     if self._closed.is_set():
                         return
+                    if isinstance(arrival, Recentring):
+                        with self._lock:
+                            if self.stream:
+                                self.stream.recentre(arrival.actor)
+                        continue
                     for one in self._with_character(arrival):
-                        self._answer(one, self._send_to or sender)
+                        self._answer(one, address)
             except Exception:
                 self.intake.counts["malformed"] += 1
-                if not faults:
+                if not self._faults:
                     _log.exception("A packet could not be handled")
-                faults += 1
+                self._faults += 1
 
     def _with_character(self, arrival: Arrival) -> list[Arrival]:
         """Return `arrival`, preceded by a row for the character if that has yet to be placed.
@@ -257,6 +306,9 @@ class Server:
 
     def _send(self, messages: Iterable[bytes], address: Any) -> None:
         """Send each message to `address`, ignoring network errors."""
+        if callable(address):
+            address(list(messages))
+            return
         for message in messages:
             with suppress(OSError):
                 self._socket.sendto(message, address)
