@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.characters.clips.names import clip_names
 from workbench.characters.teaching.conversation import STEP_SECONDS, Step
 from workbench.characters.teaching.learner import Learner
 from workbench.characters.teaching.vocabulary import Vocabulary
@@ -26,6 +27,7 @@ def policy_of(learner: Learner, vocabulary: Vocabulary) -> dict[str, Any]:
         "step_seconds": STEP_SECONDS,
         "states": dict(zip(states.names, map(list, states.choices), strict=True)),
         "actions": dict(zip(actions.names, map(list, actions.choices), strict=True)),
+        "clips": clip_names(actions.names, actions.choices),
         "policy": policy,
     }
 
