@@ -204,7 +204,7 @@ def _with_defaults(log: Log, given: LogMapping, findings: Findings) -> LogMappin
             findings.note(f"{problem}, so it was read in those, and not in {given.axes}.")
         else:
             findings.warn(f"{problem}, not {given.axes}.")
-    if log.plain and given.axes is None:
+    if log.plain and not (given.axes or log.defaults.axes):
         findings.note(
             "Plain tables were read as OpenXR axes. "
             "If they are an engine's, use --axes and --replace."

@@ -13,6 +13,7 @@ from workbench.errors import InputError, not_found
 from workbench.formats.table import Table
 from workbench.logs.findings import Findings
 from workbench.logs.mapping import LogMapping
+from workbench.motion.recording import Event, Metadata
 
 
 class NotALog(InputError):
@@ -37,6 +38,8 @@ class Log:
             batch do not apply to it.
         as_table: For a known format that is also a table, a function that reads the same file as a
             home-made table. It serves a mapping that names the file's own columns.
+        metadata: The details of the session that the file itself states.
+        events: The game events that are not in a column, with times on the log's clock.
     """
 
     name: str
@@ -47,6 +50,8 @@ class Log:
     plain: bool = False
     fixed_axes: bool = False
     as_table: "Callable[[], Log] | None" = None
+    metadata: Metadata = field(default_factory=dict)
+    events: tuple[Event, ...] = ()
 
     @cached_property
     def keys(self) -> dict[str, tuple[str, str]]:

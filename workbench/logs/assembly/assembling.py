@@ -96,8 +96,8 @@ class _Assembly:
             self.log.name,
             time,
             _actors(tracks, channels, self.axes),
-            self._events(number, start),
-            {**metadata, **self._participant(number)},
+            self._events(number, start, float(times[-1])),
+            {**metadata, **self._participant(number), **self.log.metadata},
         )
         return Assembled(recording, self._tiers(number, start))
 
@@ -215,12 +215,17 @@ class _Assembly:
         one_column = replace(table, columns={column: table.columns[column]})
         return take.row_times, one_column.rows(take.rows).texts(column)
 
-    def _events(self, number: int, start: float) -> tuple[Event, ...]:
+    def _events(self, number: int, start: float, end: float) -> tuple[Event, ...]:
         events = [
             Event(round(float(time - start), 7), name)
             for key in filter(self._check_column, self.mapping.events or ())
             for time, name in zip(*self._texts(key, number), strict=True)
             if name and time >= start
+        ]
+        events += [
+            replace(event, time=event.time - start)
+            for event in self.log.events
+            if start <= event.time <= end
         ]
         return tuple(sorted(events, key=lambda event: event.time))
 

@@ -7,6 +7,7 @@ from workbench.logs.formats import (
     azure_kinect_json,
     bvh,
     c3d,
+    game_recorder,
     kinect,
     kinect_rows,
     mediapipe,
@@ -34,7 +35,7 @@ FORMATS: tuple[PoseFormat, ...] = (
     # These are recognised by their ending, and must come first because they are not text.
     c3d, xdf,
     # These are recognised by how their text starts.
-    bvh, trc, motive, vicon, azure_kinect_json,
+    game_recorder, bvh, trc, motive, vicon, azure_kinect_json,
     # These are recognised by the columns of their table.
     openface, mediapipe, azure_kinect, kinect_rows, kinect,
 )  # fmt: skip

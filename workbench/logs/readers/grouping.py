@@ -8,6 +8,7 @@ from pathlib import Path
 
 from workbench.logs.columns.names import ParsedName, parse_name
 from workbench.logs.columns.words import split_name, words
+from workbench.logs.formats.game_recorder import is_recorder_text
 from workbench.motion.recording import CHARACTER
 
 UXF_TRACKER = re.compile(r"(.+)_movement_T(\d+)")
@@ -43,7 +44,15 @@ def group_files(files: list[Path]) -> tuple[list[Path], list[FileGroup]]:
     """Return the files that are each a log, and the groups that are each a log.
 
     Files form one log if their names differ only in the tracker, or in which half of a pose it is.
+    A recorder's file is a whole log, whatever its name is.
     """
+    whole = {file for file in files if is_recorder_text(_start_of(file))}
+    alone, groups = _group_by_name([file for file in files if file not in whole])
+    whole.update(alone)
+    return [file for file in files if file in whole], groups
+
+
+def _group_by_name(files: list[Path]) -> tuple[list[Path], list[FileGroup]]:
     named: _Trackers = defaultdict(dict)
     for file in files:
         tracker, shared = _split_tracker_name(file.stem)
