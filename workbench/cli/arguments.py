@@ -26,6 +26,7 @@ from workbench.cli import (
 )
 from workbench.detectors.registry import all_recipes
 from workbench.evaluation.folds import GROUPINGS
+from workbench.games.engines import GAME_ENGINES
 from workbench.labels.gaps import GAPS
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK
 from workbench.logs.mapping import FORWARD_AXES, METRES, THREE_COLUMN_ROTATIONS, TIME_UNITS
@@ -41,6 +42,7 @@ _MODEL = "the model's name, or draft-N"
 _HEIGHT = "a Kinect's height above the floor, in metres"
 _TILT = "a Kinect's upward tilt"
 _AXES: dict[str, Any] = {"type": str.lower, "choices": list(AXES)}
+_ENGINE: dict[str, Any] = {"dest": "engine", "type": str.lower, "choices": list(GAME_ENGINES)}
 _POSITION: dict[str, Any] = {"type": float, "nargs": 3, "metavar": ("X", "Y", "Z")}
 _SEED: dict[str, Any] = {"type": int, "default": 0, "metavar": "S", "help": "the random seed"}
 
@@ -237,12 +239,17 @@ def _model_commands(group: Any) -> None:
 
 
 def _live_commands(group: Any) -> None:
-    add = _command(group, "export", live.export, "write a model as one ONNX file, for a game")
+    add = _command(group, "export", live.export, "write a model for a game engine, or as ONNX")
     add("model", metavar="MODEL", help=_MODEL)
-    add("out", metavar="OUT.onnx", help="the file to write; its card and trace go beside it")
-    add("--axes", **_AXES, default="openxr", help="the axes of the game's poses (default: openxr)")
+    add("out", metavar="OUT", help="with --for, a folder, .zip or .json; otherwise NAME.onnx")
+    add("--for", **_ENGINE, help="write a package that is ready to drop into this engine")
+    add("--axes", **_AXES, help="for ONNX, the axes of the game's poses (default: openxr)")
     add("--sensor-height", type=float, default=0.0, metavar="M", help=_HEIGHT)
     add("--sensor-tilt", type=float, default=0.0, metavar="DEGREES", help=_TILT)
+
+    add = _command(group, "package", live.package, "write an engine's package, before any model")
+    add("out", metavar="OUT", help="a folder or a .zip")
+    add("--for", **_ENGINE, required=True, help="the game's engine")
 
     add = _bare_command(group, "serve", live.serve, "run a model on poses that arrive over OSC")
     add("model", metavar="MODEL.onnx", help="an exported model")
@@ -278,6 +285,8 @@ def _audience_commands(top: Any) -> None:
     add("--seed", **_SEED)
     add("--out", type=Path, metavar="CSV", help="write each member's posture, every 2 s")
     add("--log", type=Path, metavar="CSV", help="write the settings, events and reactions")
+    add("--clips", type=Path, metavar="GLB", help="write the postures as animation clips")
+    add("--schedule", type=Path, metavar="JSON", help="write when each member plays each clip")
     add("--room", choices=list(ROOMS), help="default: a classroom, or a hall for over 30 members")
     add_list = partial(add, nargs="+", action="extend", default=[])
     add_list("--then", metavar="P@SECOND", help="presets to change to, such as bored@300")
