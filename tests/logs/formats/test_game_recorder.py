@@ -88,6 +88,7 @@ def test_a_cut_line_is_left_out_even_if_it_has_a_line_end(inspect, last):
     ("text", "reason"),
     [
         (WHOLE.replace("recording,1", "recording,2"), "version 2 .* Update the workbench"),
+        (WHOLE.replace("body language", "my"), "lost its second line"),
         (START, "no moments"),
         (START[:50], "no moments"),
         (START + "0,,,,,,,,,,\n1,,,,,,,,,,\n", "No person's head was tracked"),

@@ -47,10 +47,10 @@ def is_recorder_text(start: str) -> bool:
 
 
 def recognise(file: LogFile) -> bool:
-    """Return whether a file has the recorder's title row, or ends before that row does."""
+    """Return whether a file has the recorder's title row, or its header and a row with no time."""
     start = _own_start(file) or file.start
-    was_cut = start.startswith(_HEADER) and (_HEADER + f",,{_TITLE},".encode()).startswith(start)
-    return was_cut or is_recorder_text(start[:_LONGEST_ROW_BYTES].decode(errors="ignore"))
+    has_header = start[: len(_HEADER) + 2] in (_HEADER, _HEADER + b",", _HEADER + b",,")
+    return has_header or is_recorder_text(start[:_LONGEST_ROW_BYTES].decode(errors="ignore"))
 
 
 def read(file: LogFile) -> Log:
@@ -66,6 +66,8 @@ def read(file: LogFile) -> Log:
     is_timed = _is_filled(table, "time")
     if not is_timed.any():
         raise NotALog(f"{file.name} has no moments in it. The recorder stopped before its first.")
+    if not title:
+        raise InputError(f"{file.name} has lost its second line, which is ,,{_TITLE},{VERSION}.")
     metadata = _metadata(table.rows(np.flatnonzero(~is_timed)), file.findings)
     axes = str(metadata.pop("axes", "")).lower()
     if axes not in AXES:
