@@ -49,9 +49,10 @@ def test_a_played_recording_fires_a_trigger_is_labelled_retrained_on_and_capture
     assert project.triggers("engagement") == (Trigger("she_opens_up", "high", 0.7, 5, 0.5, 15),)
 
     designer.button("Export…").click()
+    page.get_by_label("Unreal or another engine").check()
     with page.expect_download() as download:
         designer.button("Export").click()
-    assert download.value.suggested_filename == "engagement-draft-1-unity.onnx"
+    assert download.value.suggested_filename == "engagement-draft-1-unreal.onnx"
     assert Stream(download.value.path()).triggers == project.triggers("engagement")
     project.label("P1_S1", "engagement", 0, 1, "high")
     expect(designer.find(".wb-triggers").get_by_title("Undo (Ctrl+Z)")).to_be_enabled()
@@ -109,7 +110,8 @@ def test_a_sensor_has_a_height_and_a_sender_with_no_body_is_explained(tmp_path, 
 
     designer.button("Export…").click()
     dialog = page.get_by_role("dialog")
-    dialog.get_by_label("Engine", exact=True).select_option("azure_kinect")
+    dialog.get_by_label("Unreal or another engine").check()
+    dialog.get_by_label("Axes", exact=True).select_option("azure_kinect")
     dialog.get_by_label("Sensor height").fill("1.2")
     dialog.get_by_label("Sensor tilt").fill("-10")
     with page.expect_download(timeout=120_000) as download:

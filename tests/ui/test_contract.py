@@ -100,7 +100,7 @@ def test_the_record_and_live_pages_keep_to_their_types(project, opened):
     assert ask(state, "open", scenario=scenario, spot=spot, participant="P9", model=title)[
         "detects"
     ]
-    state = opened(Live(project))._export_state
+    state = opened(Live(project))._model_state
     rules = [{"kind": kind, "name": kind, "when": "high"} for kind in ("trigger", "score")]
     ask(state, "triggers", attitude="engagement", rules=rules)
     assert len(ask(state, "describe")["rules"]) == 2

@@ -13,7 +13,7 @@ from tests.project.shortcuts import label_a_second
 from tests.project.test_foreign_labels import annotation, eaf, tier
 from tests.ui.asking import Refused, ask, drop, until
 from workbench import Project
-from workbench.ui import Compare, Import, Live, Session, Teach
+from workbench.ui import Compare, Import, Session, Teach
 from workbench.ui.dashboard import Dashboard, RestorePage, dashboard
 
 LOG = unity_table().assign(who="Zebedee").to_csv(index=False).encode()
@@ -73,14 +73,14 @@ def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, 
     session = opened(Session(project))
     importing = opened(Import(session))
     logs, recording_list = importing._logs, importing._recording_list_state
-    comparing, live = opened(Compare(session))._compare_state, opened(Live(session))._export_state
+    comparing, exports = opened(Compare(session))._compare_state, session._export_state
     drop(logs, "walk.csv", LOG)
     ask(logs, "find logs", mapping={"axes": "unity"})
     ask(recording_list, "export", ending="zip", recording=None)
     ask(comparing, "run", attitude="engagement", recipes=[], models=["draft-1"], by="participant")
-    ask(live, "export", axes="unity")
+    ask(exports, "export onnx", ticket="1", title="draft-1", axes="unity")
     ask(session._guide, "open", tool="history", ticket=1)
-    until(lambda: logs.shown and recording_list.ready and comparing.results and live.ready)
+    until(lambda: logs.shown and recording_list.ready and comparing.results and exports.ready)
     until(lambda: session._guide.result)
     assert session.recording == "P1_S1" and traces(project, "Zebedee")
 
@@ -89,7 +89,7 @@ def test_after_an_erasure_no_open_page_shows_or_gives_out_what_it_held(project, 
     for state, action, details in (
         (recording_list, "fetch", {}),
         (comparing, "export", {"kind": "recordings"}),
-        (live, "fetch", {"file": 2}),
+        (exports, "fetch", {"file": 2}),
     ):
         with pytest.raises(Refused):
             ask(state, action, **details)

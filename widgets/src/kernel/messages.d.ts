@@ -11,6 +11,7 @@ export interface Widgets {
         seed: number }, null];
     "cause event": [{ event: string; place: string | number[] | null;
         time: number }, [number, number, number, number, string][]];
+    "clips": [NoDetails, DataView<ArrayBuffer>];
     "follow": [{ model: string | null }, null];
     "log": [NoDetails, DataView<ArrayBuffer>];
     "models": [NoDetails, string[]];
@@ -18,6 +19,7 @@ export interface Widgets {
     "plan": [{ points: ([number, string | Record<string, number>])[] }, null];
     "postures": [NoDetails, DataView<ArrayBuffer>];
     "record": [NoDetails, string];
+    "schedule": [NoDetails, DataView<ArrayBuffer>];
     "send to": [{ address: string }, null];
     "set": [{ setting: string | Record<string, number>; members: number[] | null }, null];
     "step": [{ silent: boolean; speaker: [number, Record<string, number[]>][] }, AudienceUpdate];
@@ -82,16 +84,14 @@ export interface Widgets {
     "ping": [NoDetails, null]; } };
   ErasableState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
-  ExportState: { traits: { caution: string; exporting: TaskStatus; ready: number }; requests: {
+  ExportState: { traits: { caution: string; engines: [string, string][]; exporting: TaskStatus;
+        latest: OrEmpty<LatestExport>; ready: number }; requests: {
     "cancel": [NoDetails, null];
-    "choose": [{ model: number | null }, null];
-    "describe": [NoDetails, ModelChoice];
-    "export": [{ axes: string; title?: string | null; sensor_height?: number;
+    "export onnx": [{ ticket: string; title: string; axes: string; sensor_height?: number;
         sensor_tilt?: number }, null];
+    "export package": [{ ticket: string; title: string | null; engine: string }, null];
     "fetch": [{ file?: number }, DataView<ArrayBuffer>];
-    "ping": [NoDetails, null];
-    "preview": [{ recording: string; actor: string; rules: RuleFields[] }, DataView<ArrayBuffer>];
-    "triggers": [{ attitude: string; rules: RuleFields[] }, null]; } };
+    "ping": [NoDetails, null]; } };
   GuideState: { traits: {
         clips: ([string, string, number, number, string] | [string, string, number, number, string, number, string, number])[];
         result: ToolResult; seconds: number; upcoming: OrEmpty<PackedMotion>; working: TaskStatus };
@@ -128,8 +128,8 @@ export interface Widgets {
         attitude?: string; tiers?: Record<string, Record<string, string>>; offset?: number | null;
         gaps?: string; time_unit?: string; rate?: number | null; label_columns?: string[] }, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  Live: { traits: { _export_state: Reference<"ExportState">; _height: number | null;
-        _module: string; _sources: Reference<"Sources">; _still_class: string;
+  Live: { traits: { _height: number | null; _model_state: Reference<"ModelState">; _module: string;
+        _sources: Reference<"Sources">; _still_class: string;
         _stream_state: Reference<"StreamState">; _stream_viewport: Reference<"Viewport">;
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   LogImportState: { traits: { endings: string[]; importing: TaskStatus; logs: DroppedLog[];
@@ -149,6 +149,12 @@ export interface Widgets {
     "show": [{ log: string; mapping: Record<string, any> }, null];
     "slice": [{ path: string; offset: number }, null];
     "stop reading": [NoDetails, null]; } };
+  ModelState: { traits: {  }; requests: {
+    "choose": [{ model: number | null }, null];
+    "describe": [NoDetails, ModelChoice];
+    "ping": [NoDetails, null];
+    "preview": [{ recording: string; actor: string; rules: RuleFields[] }, DataView<ArrayBuffer>];
+    "triggers": [{ attitude: string; rules: RuleFields[] }, null]; } };
   Page: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
         requests: { } };
@@ -227,7 +233,8 @@ export interface Widgets {
         session: Reference<"Session"> }; requests: { } };
   Session: { traits: { _annotators: Record<string, AnnotatorCount>;
         _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
-        _coverage: Record<string, string>; _damaged: boolean; _guide: Reference<"GuideState">;
+        _coverage: Record<string, string>; _damaged: boolean;
+        _export_state: Reference<"ExportState">; _guide: Reference<"GuideState">;
         _labels: ShownLabels; _model: OrEmpty<ShownModel>; _overview: Overview;
         _playback: Reference<"Playback">; _problem: string; _train_state: Reference<"TrainState">;
         actor: string | null; annotator: string; attitude: string | null; auto: boolean;
@@ -288,6 +295,7 @@ export interface Widgets {
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   TeachState: { traits: { character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>;
         names: string[] }; requests: {
+    "clips": [NoDetails, DataView<ArrayBuffer>];
     "hold": [{ situation: Record<string, string> }, null];
     "next": [NoDetails, Step[]];
     "open": [{ name?: string | null }, null];
@@ -388,6 +396,7 @@ export interface LabelRow { start: number; end: number; value: number; annotator
         mark: string }
 export interface LabelTotals { tables: TableData[]; charts: Record<string, any>[] }
 export interface LaneGroup { title: string; lanes: [string, string][] }
+export interface LatestExport { ticket: string; steps: string[] }
 export interface LatestReading { value: string | null; event: string | null; level: number | null;
         probability: number; on: string[]; fired: string[] }
 export interface LearnedMap { words: string[]; situations: string[]; behaviours: [string, string][];

@@ -25,7 +25,7 @@ import { runsOf } from "../timeline/spans.js";
 /** @typedef {keyof Pick<ShownLabels, "recording" | "actor" | "attitude">} Selected */
 /** @typedef {Omit<PackedPredictions, "probability"> & {probability: Float32Array, runs: Span[]}} Predictions */
 /** @typedef {Omit<ShownModel, "now" | "last" | "disagreements" | "remembered"> & {now: Predictions | null, last: Predictions | null, disagreements: Range[], remembered: Range[]}} Model */
-/** @typedef {Exclude<keyof Traits<"Session">, "_guide" | "_playback" | "_train_state">} SessionTrait */
+/** @typedef {Exclude<keyof Traits<"Session">, "_export_state" | "_guide" | "_playback" | "_train_state">} SessionTrait */
 /** @typedef {SessionTrait extends infer T ? (T extends `_${infer Name}` ? Name : T) : never} TraitEvent */
 /** @typedef {TraitEvent | keyof Traits<"TrainState"> | "notice" | "erasure" | "search" | "proposals" | "leaving"} SessionEvent */
 
@@ -207,6 +207,11 @@ export class Session extends Emitter {
   /** Return the `Remote` of Python's `GuideState`. */
   guide() {
     return linkedRemote(this.#widget, "_guide");
+  }
+
+  /** Return the `Remote` of Python's `ExportState`. */
+  exportState() {
+    return linkedRemote(this.#widget, "_export_state");
   }
 
   /** Whether to train again after each edit. */

@@ -5,6 +5,7 @@ import { tickBox } from "../controls/fields.js";
 import { lengthText } from "../controls/formatting.js";
 import { sessionOf } from "../state/session.js";
 import { correctionEffect } from "./correction-effect.js";
+import { exportButton } from "./export-dialog.js";
 import { makeFrame } from "./frame.js";
 import { inputPicker } from "./input-picker.js";
 import { recipePicker } from "./recipe-picker.js";
@@ -37,6 +38,10 @@ export function trainPanel(frame, session) {
   const auto = tickBox("Auto", session.auto, (on) => (session.auto = on));
   auto.title = "Train again after each edit";
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Training" });
+  const exporting = exportButton(frame, session, {
+    title: () => session.model?.title,
+    watch: (changed, until) => session.watch("model labels", changed, until),
+  });
   const status = make("p", "wb-status", { role: "status" });
 
   function show() {
@@ -60,7 +65,7 @@ export function trainPanel(frame, session) {
     unusualChoices(frame, session),
     recipePicker(frame, session),
     inputPicker(frame, session),
-    make("div", "wb-row", progress, cancel),
+    make("div", "wb-row", progress, cancel, exporting),
     status,
     correctionEffect(frame, session),
     learningCurves(frame, session),

@@ -18,6 +18,7 @@ from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import linked, synced
 from workbench.ui.bridge.visitors import new_guest_name
 from workbench.ui.state import blind_mode
+from workbench.ui.state.export_state import ExportState
 from workbench.ui.state.guide_state import GuideState
 from workbench.ui.state.label_edits import (
     LabelEditor,
@@ -126,6 +127,7 @@ class Session(ShownProject, LaneMethods):
     auto = synced(traitlets.Bool(False))
     _is_observed = False
     _guide = linked(GuideState)
+    _export_state = linked(ExportState)
 
     def __init__(
         self,
@@ -153,10 +155,15 @@ class Session(ShownProject, LaneMethods):
         self.refresh()
         self._start_announcing(SUBJECT_TRAITS)
         self._guide = GuideState(self)
-        self._erasable.add(self._guide)
+        self._export_state = ExportState(project, lambda: bool(self.blind))
+        self._erasable.update([self._guide, self._export_state])
         self.observe(self._on_blind_change, "blind")
         self._start_watching()
-        self._cleanups += (self._guide.close, lambda: self._stop_watching())
+        self._cleanups += (
+            self._guide.close,
+            self._export_state.close,
+            lambda: self._stop_watching(),
+        )
 
     def __repr__(self) -> str:
         return f"<Session of {self.project.title}: pass it to a Replay, a Timeline or a TrainPanel>"

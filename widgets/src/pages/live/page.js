@@ -1,11 +1,11 @@
 // The Live page: the stream, the triggers, and the export of a model.
 
-import { button, dropdown, fill, icon, make, panelTabs, setOptions } from "../../controls/dom.js";
+import { dropdown, fill, make, panelTabs, setOptions } from "../../controls/dom.js";
 import { linkedRemote } from "../../kernel/remote.js";
 import { sessionOf } from "../../state/session.js";
+import { exportButton } from "../../views/export-dialog.js";
 import { pageRoot, refreshWhileVisible } from "../../views/page-layout.js";
-import { openExport } from "./export-dialog.js";
-import { ExportState } from "./export-state.js";
+import { ModelState } from "./model-state.js";
 import { streamTab } from "./stream-tab.js";
 import { triggersTab } from "./triggers-tab.js";
 
@@ -19,7 +19,7 @@ export async function render(view) {
   const { model, signal } = view;
   const session = await sessionOf(model);
   const root = pageRoot(view, session, "wb-live wb-column");
-  const exportState = new ExportState(await linkedRemote(model, "_export_state"), session);
+  const modelState = new ModelState(await linkedRemote(model, "_model_state"), session);
   const streamRemote = await linkedRemote(model, "_stream_state");
 
   function inputs() {
@@ -27,11 +27,11 @@ export async function render(view) {
     const { models, attitudes, recordings } = session.changes;
     return [attitude, recording, actor, models, attitudes, recordings];
   }
-  refreshWhileVisible(root, { session, signal }, inputs, () => exportState.refresh());
+  refreshWhileVisible(root, { session, signal }, inputs, () => modelState.refresh());
   // Someone who presses Train wants to use the new model, even if they had chosen an older one.
   streamRemote.on(
     "saving",
-    () => streamRemote.get("saving").busy && exportState.choose(null),
+    () => streamRemote.get("saving").busy && modelState.choose(null),
     signal,
   );
 
@@ -40,34 +40,34 @@ export async function render(view) {
   function switched() {
     session.labelling.stop();
     session.playback.clock.pause();
-    if (!triggers.hidden && !built) triggersTab({ el: triggers, signal }, model, exportState);
+    if (!triggers.hidden && !built) triggersTab({ el: triggers, signal }, model, modelState);
     built ||= !triggers.hidden;
     /** @type {HTMLElement} */ ((stream.hidden ? triggers : stream).firstChild)?.focus();
   }
 
-  const pickers = modelPickers(exportState, signal);
-  const exportButton = button([icon("download"), "Export…"], "Make an ONNX file for a game", () =>
-    openExport(root, exportState),
-  );
-  exportState.watch("facts", () => (exportButton.disabled = !exportState.facts.model), signal);
+  const pickers = modelPickers(modelState, signal);
+  const exporting = exportButton({ root, signal }, session, {
+    title: () => modelState.facts.model?.title,
+    watch: (changed, until) => modelState.watch("facts", changed, until),
+  });
   const nav = panelTabs("Live", { Stream: stream, Triggers: triggers }, switched);
   const bar = [nav, make("span", "wb-grow")];
-  const header = make("div", "wb-row wb-page-bar", ...bar, ...pickers, exportButton);
+  const header = make("div", "wb-row wb-page-bar", ...bar, ...pickers, exporting);
   root.append(header, stream, triggers);
   await streamTab({ el: stream, signal }, model, session, streamRemote);
 }
 
 /**
  * Build the lists that choose the attitude and the model.
- * @param {ExportState} exportState
+ * @param {ModelState} modelState
  * @param {AbortSignal} signal
  */
-function modelPickers(exportState, signal) {
-  const { session } = exportState;
+function modelPickers(modelState, signal) {
+  const { session } = modelState;
   const attitude = dropdown("Attitude", (attitude) => session.select({ attitude }));
-  const model = dropdown("Model", (id) => exportState.choose(id ? Number(id) : null));
+  const model = dropdown("Model", (id) => modelState.choose(id ? Number(id) : null));
   function show() {
-    const { facts } = exportState;
+    const { facts } = modelState;
     const names = session.overview.attitudes.map(({ name }) => name);
     setOptions(attitude, names, facts.attitude ?? "");
     const options = [["", "The latest model"], ...facts.models];
@@ -75,6 +75,6 @@ function modelPickers(exportState, signal) {
     model.value = String(facts.chosen ?? "");
     [attitude.hidden, model.hidden] = [!facts.attitude, !facts.model];
   }
-  exportState.watch("facts", show, signal);
+  modelState.watch("facts", show, signal);
   return [attitude, model];
 }

@@ -6,7 +6,7 @@ import { countsEvents, scoreOf } from "./readings.js";
 
 /** @import { RuleFields } from "../../kernel/messages.js" */
 /** @import { Frame } from "../../views/frame.js" */
-/** @import { ExportState } from "./export-state.js" */
+/** @import { ModelState } from "./model-state.js" */
 
 /** If a trigger's level is set at or below its release, the release becomes this share of it. */
 const RELEASE_SHARE = 0.6;
@@ -18,16 +18,16 @@ const rounded = (number) => Number(number.toPrecision(6));
 
 /**
  * Build the editor, and make Ctrl+Z undo its changes until a label is next edited.
- * @param {ExportState} exportState
+ * @param {ModelState} modelState
  * @param {Frame} frame
  */
-export function ruleEditor(exportState, { commands, signal }) {
-  const { session } = exportState;
+export function ruleEditor(modelState, { commands, signal }) {
+  const { session } = modelState;
   const list = make("fieldset", "wb-stack wb-rules", { disabled: session.overview.readOnly });
   const problem = make("p", "wb-problem", { role: "alert" });
   /** @type {RuleFields[]} The rules on screen. They differ from the saved ones while the kernel refuses them. */
   let rules = [];
-  let [attitude, saving] = [exportState.facts.attitude, 0];
+  let [attitude, saving] = [modelState.facts.attitude, 0];
 
   /** @type {string[]} The rules as JSON after each change since the last label edit, oldest first. */
   let history = [];
@@ -45,13 +45,13 @@ export function ruleEditor(exportState, { commands, signal }) {
     draw();
     saving += 1;
     try {
-      await exportState.remote.link.ask("triggers", { attitude: attitude ?? "", rules });
+      await modelState.remote.link.ask("triggers", { attitude: attitude ?? "", rules });
       setText(problem, "");
     } catch (error) {
       setText(problem, `Not saved yet. ${/** @type {Error} */ (error).message}`);
     }
     saving -= 1;
-    exportState.refresh();
+    modelState.refresh();
   }
 
   /**
@@ -168,7 +168,7 @@ export function ruleEditor(exportState, { commands, signal }) {
 
   /** Show the saved rules, unless that would overwrite an edit that is not saved yet. */
   function showSaved() {
-    const { facts } = exportState;
+    const { facts } = modelState;
     const same = attitude === facts.attitude;
     if (same && (saving || problem.textContent)) return;
     if (same && list.firstChild && JSON.stringify(facts.rules) === JSON.stringify(rules)) return;
@@ -177,7 +177,7 @@ export function ruleEditor(exportState, { commands, signal }) {
     setText(problem, "");
     draw();
   }
-  exportState.watch("facts", showSaved, signal);
+  modelState.watch("facts", showSaved, signal);
   const title = make("h3", "wb-grow", "Triggers and scores");
   const parts = [make("div", "wb-row wb-tight", title, ...addButtons), problem, list];
   return make("section", "wb-side-panel wb-stack", { "aria-label": "Triggers" }, ...parts);

@@ -14,16 +14,16 @@ import { ruleEditor } from "./rule-editor.js";
 /** @import { WidgetModel } from "../../kernel/contract.js" */
 /** @import { Lane } from "../../timeline/lanes.js" */
 /** @import { ViewContainer } from "../../views/frame.js" */
-/** @import { ExportState } from "./export-state.js" */
+/** @import { ModelState } from "./model-state.js" */
 
 /**
  * Build the tab inside `place`, and make N go to the next firing.
  * @param {ViewContainer} place
  * @param {WidgetModel<"Live">} model
- * @param {ExportState} exportState
+ * @param {ModelState} modelState
  */
-export async function triggersTab(place, model, exportState) {
-  const { session } = exportState;
+export async function triggersTab(place, model, modelState) {
+  const { session } = modelState;
   const frame = makeFrame(place, session.playback, session, "wb-column wb-fill wb-inner");
   const preview = Object.assign(new Emitter(), {
     lanes: /** @type {Lane[] | undefined} */ (undefined),
@@ -32,13 +32,13 @@ export async function triggersTab(place, model, exportState) {
   let firings = [];
 
   async function refresh() {
-    const { facts } = exportState;
+    const { facts } = modelState;
     const { recording, actor } = session.labels;
     const bytes =
       facts.model &&
       recording &&
-      (await exportState.ask("preview", { recording, actor, rules: facts.rules }));
-    if (facts !== exportState.facts) return;
+      (await modelState.ask("preview", { recording, actor, rules: facts.rules }));
+    if (facts !== modelState.facts) return;
     [preview.lanes, firings] = [undefined, []];
     if (bytes && facts.model) {
       const readings = new Readings(facts.model, facts.rules);
@@ -49,7 +49,7 @@ export async function triggersTab(place, model, exportState) {
     }
     preview.emit("lanes");
   }
-  exportState.watch("facts", refresh, frame.signal);
+  modelState.watch("facts", refresh, frame.signal);
 
   frame.commands.disagreement = (way) => {
     const { clock } = session.playback;
@@ -62,7 +62,7 @@ export async function triggersTab(place, model, exportState) {
   };
 
   const middle = make("div", "wb-middle");
-  const parts = [recordingList(frame, session), middle, ruleEditor(exportState, frame)];
+  const parts = [recordingList(frame, session), middle, ruleEditor(modelState, frame)];
   const lanes = timeline(frame, session, preview);
   frame.root.append(make("div", "wb-studio wb-triggers", ...parts, lanes));
   middle.append(await replay(frame, model, session, { views: false }));

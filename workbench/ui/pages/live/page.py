@@ -4,7 +4,7 @@ from typing import Any
 
 from workbench.project.project import Project
 from workbench.ui.bridge.traits import linked
-from workbench.ui.pages.live.export_state import ExportState
+from workbench.ui.pages.live.model_state import ModelState
 from workbench.ui.pages.live.stream_state import StreamState
 from workbench.ui.state.session import Session
 from workbench.ui.state.viewport import Viewport
@@ -23,7 +23,7 @@ class Live(Page):
         Live(project)
     """
 
-    _export_state = linked(ExportState)
+    _model_state = linked(ModelState)
     _stream_state = linked(StreamState)
     _stream_viewport = linked(Viewport)
 
@@ -31,7 +31,7 @@ class Live(Page):
         self, source: Project | Session, *, height: int | None = 640, **options: Any
     ) -> None:
         session = self._use_session(source, options)
-        export = ExportState(session)
-        stream = StreamState(session, export.chosen_model)
-        states = {"_export_state": export, "_stream_state": stream, "_stream_viewport": Viewport()}
+        models = ModelState(session)
+        stream = StreamState(session, models.chosen_model)
+        states = {"_model_state": models, "_stream_state": stream, "_stream_viewport": Viewport()}
         super().__init__("pages/live/page.js", session, height, **states)

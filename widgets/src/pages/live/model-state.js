@@ -1,15 +1,15 @@
-// The browser's side of the Live page's choice of model, its triggers and its export.
+// The browser's side of the Live page's choice of model and its triggers.
 
 import { PageState } from "../../state/page-state.js";
 
 /** @import { ModelChoice } from "../../kernel/messages.js" */
 
 /**
- * The browser's side of Python's `ExportState`: the attitude's models and triggers. It emits
+ * The browser's side of Python's `ModelState`: the attitude's models and triggers. It emits
  * "facts" each time that it has read them.
- * @extends {PageState<"ExportState", "facts">}
+ * @extends {PageState<"ModelState", "facts">}
  */
-export class ExportState extends PageState {
+export class ModelState extends PageState {
   /** @type {ModelChoice} */
   facts = { attitude: null, models: [], chosen: null, model: null, seen: null, rules: [] };
 
