@@ -70,7 +70,7 @@ def engagement_scores(probabilities: np.ndarray, offsets: Sequence[float]) -> np
     A score runs from 0 to 1. It is above 0.5 exactly where the model, with its decision `offsets`,
     answers with its last value.
     """
-    weighted = np.maximum(probabilities, 1e-30, dtype=float) * np.exp(offsets)
+    weighted = np.maximum(probabilities.astype(float), 1e-30) * np.exp(offsets)
     return weighted[:, -1] / (weighted[:, -1] + weighted[:, :-1].max(axis=1))
 
 

@@ -5,11 +5,13 @@ import time
 from argparse import Namespace
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from workbench.characters.attention import GazeStyle
 from workbench.cli.console import echo, pick
 from workbench.errors import InputError
+from workbench.games.engines import GAME_ENGINES
 from workbench.live import osc
 from workbench.live.packet_receiver import DROPS
 from workbench.live.player import play as play_out
@@ -25,9 +27,20 @@ _POLL_SECONDS = 0.5
 
 
 def export(options: Namespace, progress: Progress) -> str:
-    """Write a model as an ONNX file, with its card and its test trace."""
+    """Write a model as an engine's package, or as an ONNX file with its card and its trace."""
     from workbench.live.exporting import caution_of
 
+    if options.engine:
+        if options.axes or options.sensor_height or options.sensor_tilt:
+            raise InputError("--for sets the axes, so leave out --axes and the sensor's options.")
+        return package(options, progress)
+    if Path(options.out).suffix.lower() in ("", ".zip", ".json"):
+        engines = "|".join(GAME_ENGINES)
+        raise InputError(
+            f"Say which engine {options.out} is for, with --for {engines}. For an ONNX file, the "
+            "name must end in .onnx."
+        )
+    options.axes = options.axes or "openxr"
     graph, card, trace = Project.open(options.project).export_model(
         options.model,
         options.out,
@@ -39,6 +52,17 @@ def export(options: Namespace, progress: Progress) -> str:
         f"Its card is {card}, and {trace} has frames to test an integration with.\n"
         f"{caution_of(trace.read_bytes())}"
     ).strip()
+
+
+def package(options: Namespace, progress: Progress) -> str:
+    """Write an engine's package, with a model if one is named, and say what to do with it."""
+    model = getattr(options, "model", None)
+    report = Project.open(options.project).export_package(
+        model, options.out, engine=options.engine, progress=progress
+    )
+    steps = [f"{number}. {step}" for number, step in enumerate(report.steps, 1)]
+    lack = "" if model else " It has no model, but it can record and use the live link."
+    return "\n".join([f"Wrote {report.path}.{lack}", *steps, *report.cautions])
 
 
 def serve(options: Namespace, progress: Progress) -> str:

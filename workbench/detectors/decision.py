@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SMOOTHING_SECONDS = 0.5
-_MIN_PROBABILITY = 1e-7
+MIN_PROBABILITY = 1e-7
 _CANDIDATES = 256
 _STEEPNESS_PENALTY = 0.001
 _F1_TOLERANCE = 0.004
@@ -56,7 +56,7 @@ def fit_decision(probabilities: np.ndarray, values: np.ndarray) -> Decision:
     """
     scores, count = _log(probabilities), probabilities.shape[1]
     labelled = np.flatnonzero(np.bincount(values, minlength=count))
-    offsets = np.full(count, 3 * np.log(_MIN_PROBABILITY))
+    offsets = np.full(count, 3 * np.log(MIN_PROBABILITY))
     offsets[labelled] = 0
     for value in np.tile(labelled[1:], 1 if len(labelled) == 2 else 2):
         offsets[value] = _best_offset(scores, offsets, value, values)
@@ -94,7 +94,7 @@ def _best_offset(scores: np.ndarray, offsets: np.ndarray, value: int, truth: np.
 
 def _log(probabilities: np.ndarray) -> np.ndarray:
     """Return log probabilities that are never infinite."""
-    return np.log(np.maximum(probabilities, _MIN_PROBABILITY), dtype=float)
+    return np.log(np.maximum(probabilities, MIN_PROBABILITY), dtype=float)
 
 
 def fit_decision_for_all_frames(

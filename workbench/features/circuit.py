@@ -14,7 +14,7 @@ class Cell(NamedTuple):
 
     Attributes:
         operator: The name of an ONNX operator, or `Input`, `Constant`, `Graph`, `Column` or
-            `Fault`.
+            `Fault`. A game's program also has `Delay` and `Trees`.
         inputs: The indices of the cells that it takes.
         detail: For `Input`, a tensor's name and column. For `Constant`, its value. For `MatMul`,
             the index of its matrix. For `Graph`, a whole ONNX model's bytes and its output's width.

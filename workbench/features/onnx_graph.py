@@ -19,6 +19,7 @@ ML_DOMAIN = "ai.onnx.ml"
 _IR_VERSION = 8
 _SMALL_MATRIX = 64
 """Matrices of up to this many numbers share one MatMul, as blocks on a larger one's diagonal."""
+_WHOLE_OPERATORS = ("Graph", "Trees")
 
 
 def to_onnx(
@@ -32,7 +33,7 @@ def to_onnx(
     outputs = {name: [circuit.number(int(n)) for n in cells] for name, cells in outputs.items()}
     needed = circuit.needed([index for cells in outputs.values() for index in cells])
     writer = _GraphWriter(circuit, inputs)
-    for batch in _batches(circuit, needed):
+    for batch in batches_of(circuit, needed):
         writer.run(batch)
     for name, cells in outputs.items():
         writer.output(name, cells)
@@ -53,7 +54,7 @@ def to_onnx(
     return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
 
 
-def _batches(circuit: Circuit, needed: list[int]) -> list[list[int]]:
+def batches_of(circuit: Circuit, needed: list[int]) -> list[list[int]]:
     """Group the `needed` cells into batches that share an operator, in the order to run them.
 
     Of the cells that are ready, the one with the longest path to an output picks the next operator.
@@ -79,7 +80,7 @@ def _batches(circuit: Circuit, needed: list[int]) -> list[list[int]]:
                 release(user)
             elif not waiting[user]:
                 alone = operator == "MatMul" and circuit.matrices[detail].size > _SMALL_MATRIX
-                ready[user if alone or operator == "Graph" else operator].append(user)
+                ready[user if alone or operator in _WHOLE_OPERATORS else operator].append(user)
 
     def urgency(kind: Any) -> tuple[int, int]:
         return max(depth[index] for index in ready[kind]), len(ready[kind])

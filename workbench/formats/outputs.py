@@ -18,29 +18,32 @@ from workbench.errors import warn
 from workbench.formats.files import file_digest, partial_file, write_synced
 
 
-def write_output(path: Path, data: bytes) -> None:
-    """Write `data` to a path that the user named, and keep any other file that is there."""
-    with output_file(path) as partial:
+def write_output(path: Path, data: bytes, kept_ending: str = "") -> None:
+    """Write `data` to a path that the user named, and keep any other file that is there.
+
+    `kept_ending` is added to the name of such a file.
+    """
+    with output_file(path, kept_ending) as partial:
         write_synced(partial, data)
 
 
 @contextmanager
-def output_file(path: Path) -> Iterator[Path]:
+def output_file(path: Path, kept_ending: str = "") -> Iterator[Path]:
     """Yield a temporary path to fill, which becomes `path` if the block raises nothing."""
     with partial_file(path) as partial:
         yield partial
         digest, record = file_digest(partial), _checksum_file(path)
         if path.is_file() and file_digest(path) not in (digest, _read_checksum(record)):
-            keep_file(path, "was not an unchanged output of the workbench")
+            keep_file(path, "was not an unchanged output of the workbench", kept_ending)
         partial.replace(path)
     with suppress(OSError):
         record.parent.mkdir(parents=True, exist_ok=True)
         record.write_text(digest)
 
 
-def keep_file(path: Path, reason: str) -> None:
+def keep_file(path: Path, reason: str, ending: str = "") -> None:
     """Rename a file that an output is about to replace, and warn the user with the `reason`."""
-    names = (path.with_stem(f"{path.stem}.kept-{number}") for number in count(1))
+    names = (path.with_name(f"{path.stem}.kept-{n}{path.suffix}{ending}") for n in count(1))
     kept = path.rename(next(name for name in names if not os.path.lexists(name)))
     warn(f"{path} was there already, and {reason}. It is kept as {kept.name}.")
 

@@ -18,6 +18,7 @@ class GameEngine:
         axes: The name of its axes.
         language: The folder of `runtimes/` that has its package.
         folder: The name that the package's folder has in a zip.
+        own_file: A file of the package, by which a folder is known to hold it.
         steps: What to do with the package, in order.
     """
 
@@ -26,6 +27,7 @@ class GameEngine:
     axes: str
     language: str
     folder: str
+    own_file: str
     steps: tuple[str, str, str]
 
 
@@ -65,9 +67,27 @@ _WEB_STEPS = (
 GAME_ENGINES = {
     engine.name: engine
     for engine in (
-        GameEngine("unity", "Unity", "unity", "csharp", "body-language", _UNITY_STEPS),
-        GameEngine("godot", "Godot", "godot", "gdscript", "body_language", _GODOT_STEPS),
-        GameEngine("web", "The web", "threejs", "javascript", "body-language", _WEB_STEPS),
+        GameEngine(
+            "unity",
+            "Unity",
+            "unity",
+            "csharp",
+            "body-language",
+            "Runtime/Core/Detector.cs",
+            _UNITY_STEPS,
+        ),
+        GameEngine(
+            "godot", "Godot", "godot", "gdscript", "body_language", "core/detector.gd", _GODOT_STEPS
+        ),
+        GameEngine(
+            "web",
+            "The web",
+            "threejs",
+            "javascript",
+            "body-language",
+            "body-language.js",
+            _WEB_STEPS,
+        ),
     )
 }
 

@@ -82,17 +82,17 @@ def checked_export(
             # Far from the origin, 32-bit numbers lose some of the poses before the file sees them.
             rounded = detector.conversion.to_ours(given.astype(float))
             residual = np.abs(exported - expected(rounded)).max(axis=1)
-            if not _is_rounding(model, residual):
+            if not is_rounding(model, residual):
                 raise NotExportable(
                     f"{model.title} was not exported: frame by frame, its answers on "
                     f"{recording.name} differ from the project's by {residual.max():.2g}. "
-                    + _diagnosis(model, poses)
+                    + diagnosis(model, poses)
                 )
         frames, worst = frames + len(error), max(worst, float(error.max()))
     return CheckedExport(graph, detector, frames, worst, operators_unity_lacks(graph))
 
 
-def _is_rounding(model: Model, differences: np.ndarray) -> bool:
+def is_rounding(model: Model, differences: np.ndarray) -> bool:
     """Return whether 32-bit rounding can explain each frame's difference in probability."""
     if model.learner and model.learner["library"] == SCIKIT_LEARN:
         return bool(differences.mean() <= _LEARNER_MEAN)
@@ -153,7 +153,7 @@ def trace_of(export: CheckedExport) -> bytes:
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def _diagnosis(model: Model, poses: np.ndarray) -> str:
+def diagnosis(model: Model, poses: np.ndarray) -> str:
     """Return advice that names the features, or else the recipe, that export got wrong."""
     features = model.features_and_recipe()[0]
     largest = dict(zip(features.columns, np.abs(poses).max(axis=0), strict=False))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
 
@@ -18,18 +19,28 @@ from workbench.live.rules import Rule, rules_to_json
 from workbench.motion.axes import Axes
 
 
-def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
-    """Return the ONNX file for `model`, which takes poses in `axes` and lists `rules`.
+@dataclass(frozen=True)
+class TracedModel:
+    """One frame of a model, as cells of a circuit.
+
+    Attributes:
+        probabilities: The probability of each value, [1, values].
+        further: A model of events has its `event` [1, values] here, and a scale its `level`.
+        feature_state: How many numbers at the start of the state belong to the features.
+    """
+
+    probabilities: Any
+    further: dict[str, Any]
+    feature_state: int
+
+
+def traced_model(model: Model, poses: Any, memory: TracedMemory) -> TracedModel:
+    """Trace one frame of `model` on `poses` [1, columns], which are in OpenXR's axes.
 
     Raises:
         NotExportable: A feature or the recipe does something that cannot be traced.
     """
     features, recipe = model.features_and_recipe()
-    columns, circuit = with_whole_velocities(features.columns), Circuit()
-    memory = TracedMemory(circuit)
-    given: Any = Traced.input(circuit, "poses", 0, len(columns))
-    # One NaN would stay in the running averages for good.
-    poses = Conversion(columns, axes).to_ours(np.where(np.abs(given) < LARGEST, given, 0))
     x = traced_features(features, poses, memory, model.rate)
     feature_state = memory.size
     refusal = f"The recipe {recipe.name!r} cannot be exported"
@@ -51,7 +62,23 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
         further["event"] = model.picker.peaks(traced, memory)
     elif model.kind == SCALE:
         further["level"] = traced @ np.array(scale_levels(model.values))[:, None]
-    graph = memory.graph(len(columns), {"probability": traced}, **further)
+    return TracedModel(traced, further, feature_state)
+
+
+def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
+    """Return the ONNX file for `model`, which takes poses in `axes` and lists `rules`.
+
+    Raises:
+        NotExportable: A feature or the recipe does something that cannot be traced.
+    """
+    features = model.features_and_recipe()[0]
+    columns, circuit = with_whole_velocities(features.columns), Circuit()
+    memory = TracedMemory(circuit)
+    given: Any = Traced.input(circuit, "poses", 0, len(columns))
+    # One NaN would stay in the running averages for good.
+    poses = Conversion(columns, axes).to_ours(np.where(np.abs(given) < LARGEST, given, 0))
+    traced = traced_model(model, poses, memory)
+    graph = memory.graph(len(columns), {"probability": traced.probabilities}, **traced.further)
     graph.producer_name = "body-language-workbench"
     graph.producer_version = version(graph.producer_name)
     metadata = {
@@ -62,7 +89,7 @@ def model_graph(model: Model, axes: Axes, rules: Sequence[Rule] = ()) -> bytes:
         "offsets": model.offsets,
         "sensor": [axes.lift, axes.tilt],
         "triggers": rules_to_json(rules),
-        "feature_state": [feature_state, round(features.fingerprint, 6)],
+        "feature_state": [traced.feature_state, round(features.fingerprint, 6)],
     }
     metadata |= {"picking": model.picking, "signals": features.signals}
     texts = {"axes": axes.name, "attitude": model.attitude, "model": model.title}

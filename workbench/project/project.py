@@ -48,7 +48,7 @@ from workbench.project.importing.recording_import import RecordingImport
 from workbench.project.labelling import annotators, editing, guidance, labels, overview, revisions
 from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
-from workbench.project.modelling import examples, explaining, exporting, models, scoring
+from workbench.project.modelling import examples, explaining, exporting, models, packaging, scoring
 from workbench.project.modelling.correction_effect import CorrectionEffect, correction_effect
 from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.feature_choice import (
@@ -1524,7 +1524,7 @@ class Project:
             >>> project.export_package(model, "body-language", engine="web")
         """
         saved = None if model is None else saved_model(self._stores, model)
-        return exporting.export_package(self._stores, saved, Path(path), engine, progress)
+        return packaging.export_package(self._stores, saved, Path(path), engine, progress)
 
     # ---- Recording live ----
 
@@ -1621,6 +1621,17 @@ class Project:
             >>> project.gaze({"speaking": 3}, "reception_2", GazeStyle(dwell=2))
         """
         return crowds.gaze(self._stores, model, recording, style)
+
+    def gaze_style(self, attitude: str) -> GazeStyle:
+        """Look up the gaze style that was tuned on the Crowd page. Packages for games carry it.
+
+        Args:
+            attitude: The attitude's name.
+
+        Returns:
+            The style, which is the default one if none was tuned.
+        """
+        return crowds.saved_gaze_style(self._stores, attitude)
 
     def compare_gaze(
         self,

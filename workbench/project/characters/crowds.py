@@ -32,6 +32,7 @@ from workbench.labels.pieces import values_at
 from workbench.project.conversions import as_frame
 from workbench.project.labelling.labels import current_spans
 from workbench.project.modelling.examples import NO_ATTITUDE, person_features, tracked_features
+from workbench.project.storage.choice_store import load_choices
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -185,3 +186,9 @@ def _engaged_frames(stores: Stores, attitude: str | None, recording: str) -> dic
     with stores.labels.reading() as history:
         pieces = {actor: history.pieces(key, Subject(recording, actor)) for actor in listing.people}
     return {actor: values_at(own, times) == last for actor, own in pieces.items()}
+
+
+def saved_gaze_style(stores: Stores, attitude: str) -> GazeStyle:
+    """Return the gaze style that the Crowd page saved for an attitude, or else the default."""
+    choices = load_choices(stores.database, stores.attitudes.find(attitude)[0])
+    return GazeStyle(**choices.get("crowd", {}).get("style", {}))

@@ -32,7 +32,7 @@ def export_model(
     from workbench.live.model_card import model_card
 
     rules = model_rules(stores, model)
-    export = checked_export(model, axes, rules, _recordings_to_check(stores, progress))
+    export = checked_export(model, axes, rules, recordings_to_check(stores, progress))
     scores: Comparison | str
     try:
         scores = Scorer.for_model(stores, model, progress).score(model)
@@ -40,7 +40,9 @@ def export_model(
         raise
     except WorkbenchError as error:
         scores = str(error)
-    card = model_card(model, export, _label_facts(stores, model), scores, _cautions(stores, model))
+    card = model_card(
+        model, export, _label_facts(stores, model), scores, shipping_cautions(stores, model)
+    )
     files = {
         path: export.graph,
         path.with_suffix(".card.md"): card.encode(),
@@ -53,7 +55,7 @@ def export_model(
     return list(files)
 
 
-def _recordings_to_check(stores: Stores, progress: Progress) -> Iterator[Recording]:
+def recordings_to_check(stores: Stores, progress: Progress) -> Iterator[Recording]:
     """Return the few longest recordings that can be read, the shortest of them first."""
     listings = sorted(stores.recordings.listings().values(), key=lambda one: one.duration)
     intact = islice(filter(stores.recordings.is_intact, reversed(listings)), _RECORDINGS_CHECKED)
@@ -83,7 +85,7 @@ def _label_facts(stores: Stores, model: Model) -> dict[str, str]:
     return facts
 
 
-def _cautions(stores: Stores, model: Model) -> list[str]:
+def shipping_cautions(stores: Stores, model: Model) -> list[str]:
     """Return the model card's warnings for someone who is about to ship a model."""
     cautions = []
     if model.saw_erased:

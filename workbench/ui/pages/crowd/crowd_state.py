@@ -204,7 +204,7 @@ class CrowdState(CancellableState):
 
     @request("save choice")
     def _save_choice(self, attitude: str, **choice: Any) -> None:
-        """Save the page's settings for an attitude. Only the page reads them."""
+        """Save the page's settings for an attitude. Its gaze style also goes into games."""
         self._project.save_choices(attitude, crowd=choice)
 
     @request("fit")

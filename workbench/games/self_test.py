@@ -1,0 +1,76 @@
+"""Makes the trace with which a runtime tests itself: made-up poses, and the answers due."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from workbench.detectors.model import Model
+from workbench.features.poses import pose_rows
+from workbench.features.scene import PARTNER, USER
+from workbench.games.traced_answers import AVERAGE_SECONDS
+from workbench.live.example_visit import example_visit
+from workbench.motion.axes import Axes
+from workbench.motion.recording import Actor, Recording
+from workbench.motion.resampling import frame_times
+from workbench.motion.signals import EVENT_PREFIX
+from workbench.motion.track import Track
+
+_RATE, _DECIMALS = 8, 4
+"""At this rate most moments fall between a model's frames, so the resampling is tested too."""
+_PARTNER_OFFSET = np.array([1.1, 0.05, -0.7])
+
+
+def made_up_visit(columns: Sequence[str], partner: str) -> Recording:
+    """Return the example visit, with made-up numbers for every one of `columns` that it lacks."""
+    visit = example_visit(_RATE)
+    parts = {name: dict(actor.parts) for name, actor in visit.actors.items()}
+    channels: dict[str, dict[str, np.ndarray]] = {name: {} for name in parts}
+    other = partner if partner != USER else PARTNER
+    if partner:
+        head = parts[USER]["head"]
+        moved = Track(head.position[::-1] + _PARTNER_OFFSET, head.rotation[::-1])
+        parts[other], channels[other] = {"head": moved}, {}
+    names = dict.fromkeys(column.removesuffix(".px") for column in columns)
+    for number, (role, name) in enumerate(n.split(".") for n in names if n.count(".") == 1):
+        actor = other if role == PARTNER else role
+        wave = np.sin(visit.time * (1 + number % 3) + number)
+        if f"{role}.{name}.px" in columns:
+            head, offset = parts[actor]["head"], np.sin(number * np.array([1.0, 2, 3])) / 4
+            place = head.position + offset - [0, 0.5, 0] + wave[:, None] / 20
+            parts[actor].setdefault(name, Track(place, head.rotation))
+        elif name.startswith(EVENT_PREFIX) or "=" in name:
+            channels[actor][name] = (wave > 0.9).astype(float)
+        elif name != "height":
+            channels[actor][name] = (0.5 + wave / 2).round(_DECIMALS)
+    actors = {
+        name: Actor({part: _rounded(track) for part, track in own.items()}, channels[name])
+        for name, own in parts.items()
+    }
+    return replace(visit, actors=actors)
+
+
+def self_test(model: Model, visit: Recording, axes: Axes, tolerance: float) -> dict[str, Any]:
+    """Return the model file's `self_test`, with the project's own answers for `user` in `visit`."""
+    features = model.features_and_recipe()[0]
+    poses = pose_rows(visit, USER, features.columns, model.rate, features.partner, features.signals)
+    probabilities = model.probabilities(features.run(poses, None, model.rate)[0]).astype(float)
+    series = {}
+    for name, actor in visit.actors.items():
+        for part, track in actor.parts.items():
+            pose = axes.source_point(track.position), axes.source_rotation(track.rotation)
+            series[f"{name}.{part}"] = np.hstack(pose).round(_DECIMALS + 2)
+        series |= {f"{name}.{key}": np.asarray(x)[:, None] for key, x in actor.channels.items()}
+    moments = []
+    for row, time in enumerate(visit.time.tolist()):
+        frames = probabilities[: len(frame_times(time, model.rate))]
+        recent = frames[-max(round(AVERAGE_SECONDS * model.rate), 1) :, -1]
+        given = [[] if np.isnan(x[row, 0]) else x[row].tolist() for x in series.values()]
+        answers = [*frames[-1].round(6).tolist(), round(float(recent.mean()), 6)]
+        moments.append({"time": time, "given": given, "answers": answers})
+    return {"tolerance": tolerance, "names": list(series), "moments": moments}
+
+
+def _rounded(track: Track) -> Track:
+    return Track(track.position.round(_DECIMALS), track.rotation)
