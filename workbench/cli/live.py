@@ -1,5 +1,6 @@
 """The commands that export a model for a game, serve it over OSC, and play recordings to it."""
 
+import gc
 import signal
 import time
 from argparse import Namespace
@@ -85,6 +86,9 @@ def serve(options: Namespace, progress: Progress) -> str:
             echo(f"A game in a browser connects to {server.websocket_address}")
         stack.callback(signal.signal, signal.SIGTERM, signal.getsignal(signal.SIGTERM))
         signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # A collection of everything that has been imported would hold up several frames' answers.
+        gc.freeze()
+        stack.callback(gc.unfreeze)
         printed: set[str] = set()
         with suppress(KeyboardInterrupt):
             while True:

@@ -10,12 +10,11 @@ LOOPBACK = "127.0.0.1"
 DEFAULT_PORT = 39539
 """This is the usual port of the Virtual Motion Capture (VMC) protocol."""
 LARGEST_PACKET = 65_535
-_WAKE_SECONDS = 0.1
 _BUFFER_BYTES = 1 << 20
 
 
 def open_socket(host: str, port: int) -> socket.socket:
-    """Return a UDP socket that listens on `host` and `port`. Port 0 takes any free port."""
+    """Return a UDP socket on `host` and `port` that never blocks. Port 0 takes any free port."""
     check_port(port, 0)
     listening = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
     with suppress(OSError):
@@ -29,7 +28,7 @@ def open_socket(host: str, port: int) -> socket.socket:
                 f"Port {port} is in use, perhaps by another tab or server. Choose another --port."
             ) from None
         raise InputError(f"Could not listen on {host}:{port} ({error}).") from error
-    listening.settimeout(_WAKE_SECONDS)
+    listening.setblocking(False)
     return listening
 
 

@@ -1,7 +1,9 @@
 """Loads an exported model, and runs it one frame at a time."""
 
 import json
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,6 +19,9 @@ from workbench.live.columns import Conversion
 from workbench.live.rules import checked_rules, rules_from_json
 from workbench.motion.axes import AXES, Axes, axes_named
 from workbench.motion.recording import Recording
+
+if TYPE_CHECKING:
+    from workbench.live.batch_runner import BatchRunner
 
 MAX_BYTES = 50_000_000
 _MOST_RATE = 1000
@@ -49,7 +54,7 @@ class Detector:
 
     def __init__(self, graph: bytes, name: str = "The file") -> None:
         try:
-            self._session = runtime_session(graph)
+            self._graph, self._session = graph, runtime_session(graph)
         except Exception as error:
             raise InputError(f"{name} is not an ONNX model, or it is damaged.") from error
         try:
@@ -153,6 +158,31 @@ class Detector:
             `event` [1, values], and one of a scale its `level` [1, 1].
         """
         return self._session.run(None, {"poses": poses, "state_in": state})
+
+    def step_together(self, poses: np.ndarray, states: np.ndarray) -> list[np.ndarray]:
+        """Run one frame for each of several people, as `step` does for one.
+
+        Args:
+            poses: The inputs [people, columns], as float32 in the detector's `axes`.
+            states: Their states [people, state size] from the previous frame.
+
+        Returns:
+            What `step` returns, with a row for each person.
+        """
+        if self.batch_runner:
+            return self.batch_runner(poses, states)
+        alone = [self.step(poses[n : n + 1], states[n : n + 1]) for n in range(len(poses))]
+        return [np.concatenate(parts) for parts in zip(*alone, strict=True)]
+
+    @cached_property
+    def batch_runner(self) -> "BatchRunner | None":
+        """What runs people together, or None if the file can only run them one at a time."""
+        from workbench.live.batch_runner import BatchRunner, NotBatchable
+
+        try:
+            return BatchRunner(self._graph)
+        except NotBatchable:
+            return None
 
     def run(self, poses: np.ndarray) -> np.ndarray:
         """Run many frames in order, from a fresh state.

@@ -46,6 +46,18 @@ class Gaze(NamedTuple):
     body_yaw: float
 
 
+class Places(NamedTuple):
+    """The character's row, and the time and position of each person's head, at one moment."""
+
+    character: Row
+    heads: dict[str, tuple[float, Numbers]]
+
+    @property
+    def facing(self) -> Numbers | None:
+        """The quaternion of the character's torso, or else of its head, or None."""
+        return self.character.rotations.get("torso") or self.character.rotations.get("head")
+
+
 class GroupGaze:
     """Follows everyone in a stream, to find who is speaking and to steer the character's gaze.
 
@@ -61,6 +73,14 @@ class GroupGaze:
         self._heads: dict[str, tuple[float, Numbers]] = {}
         self._readings: dict[str, Reading] = {}
         self._due = self._decided = -math.inf
+
+    def restyle(self, style: GazeStyle) -> None:
+        """Choose whom to look at afresh in another style. The head turns on from where it is."""
+        self._attention = Attention(style)
+
+    def places(self) -> Places:
+        """Return where everyone is now, which later rows will not change."""
+        return Places(self._character, self._heads.copy())
 
     def see(self, actor: str, time: float, row: Row) -> None:
         """Note the character's pose and channels, or the position of a person's head."""
@@ -86,50 +106,47 @@ class GroupGaze:
             return row
         heads = {n: head for n, (at, head) in self._heads.items() if time - at <= _STALE_SECONDS}
         channels, head = self._character.channels, self._character.positions.get("head")
-        who = self._speaker.at(time, channels, head, self._facing, heads)
+        who = self._speaker.at(time, channels, head, self.places().facing, heads)
         return row._replace(channels=row.channels | {SPEAKING: float(who == actor)})
 
-    def decide(self, time: float, readings: Sequence[Reading], detector: Detector) -> None:
+    def decide(
+        self, time: float, readings: Sequence[Reading], places: Places, detector: Detector
+    ) -> None:
         """Take the new `readings` of one moment, and update `gaze` if a frame is complete.
 
         A frame is complete when everyone has a reading for it, or when the next frame begins.
         """
-        if not self._attention:
-            return
         stale = _STALE_FRAMES / detector.rate
+        if not self._attention or (not readings and time - self._due <= 2 * stale):
+            return
         for reading in {reading.actor: reading for reading in readings}.values():
             if reading.time > self._due + _SAME_TIME:
-                self._update_gaze(stale, detector)
+                self._update_gaze(stale, places, detector)
                 self._due = reading.time
             self._readings[reading.actor] = reading
         waiting = (_SAME_TIME < self._due - r.time < stale for r in self._readings.values())
         if self._readings and time - self._due > 2 * stale:
             # No poses are arriving, so the character must stop looking at the last person.
             self._due = time - stale
-            self._update_gaze(0, detector)
+            self._update_gaze(0, places, detector)
         elif readings and not any(waiting):
-            self._update_gaze(stale, detector)
+            self._update_gaze(stale, places, detector)
 
-    @property
-    def _facing(self) -> Numbers | None:
-        """The quaternion of the character's torso, or else of its head, or None."""
-        return self._character.rotations.get("torso") or self._character.rotations.get("head")
-
-    def _update_gaze(self, stale: float, detector: Detector) -> None:
+    def _update_gaze(self, stale: float, places: Places, detector: Detector) -> None:
         """Set `gaze` for the frame that is due, from the readings of the last `stale` seconds."""
-        time, place = self._due, self._character.positions.get("head")
+        time, place = self._due, places.character.positions.get("head")
         if not self._attention or time <= self._decided or place is None:
             return
         self._decided = time
         count = len(detector.values)
         recent = (r for r in self._readings.values() if r.value and time - r.time < stale)
         present = {r.actor: r.probabilities for r in recent if len(r.probabilities) == count}
-        probabilities = np.reshape(list(present.values()), (-1, count))
+        probabilities = np.array(list(present.values())).reshape(-1, count)
         scores = engagement_scores(probabilities, detector.decision.offsets).tolist()
         target, reason = self._attention.step(time, dict(zip(present, scores, strict=True)))
-        head = self._heads.get(target or "")
+        head = places.heads.get(target or "")
         direction = [a - b for a, b in zip(head[1], place, strict=True)] if head else None
-        rest = math.degrees(quaternion_yaw(self._facing or (0, 0, 0, 1)))
+        rest = math.degrees(quaternion_yaw(places.facing or (0, 0, 0, 1)))
         turn = self._turning.step(time, target, reason, direction, rest)
         eye, face, body = (wrap_angle(yaw - rest, 180) for yaw in turn[::2])
         self.gaze = Gaze(target, time, reason, eye, turn.eye_pitch, face, turn.head_pitch, body)

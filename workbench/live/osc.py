@@ -1,11 +1,17 @@
 """Encodes and decodes the workbench's OSC messages. docs/live.md describes them."""
 
+import re
+import struct
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any
 
 from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import OscMessageBuilder
+from pythonosc.parsing.osc_types import write_string
 
 from workbench.errors import checked_name
 from workbench.live.group_gaze import Gaze
@@ -21,6 +27,13 @@ _BUNDLE, _BUNDLE_HEADER, _DEEPEST = b"#bundle\0", 16, 4
 _LATEST_TIME = 1e10
 _LONGEST_NAME = 64
 _PLAIN_TYPES = b",ihfdsTF"
+_HEADING = re.compile(rb"[^\0]+\0+(,[^\0]+)\0+[^\0]+")
+"""This matches a message's address, its type tags and the text that is its first argument."""
+_STRUCT_CODES = {"i": "i", "h": "q", "f": "f", "d": "d"}
+_MOST_LAYOUTS, _LONGEST_LAYOUT = 256, 2000
+_FLOAT, _DOUBLE = struct.Struct(">f").pack, struct.Struct(">d").pack
+
+Pose = tuple[str, float, dict[str, Numbers]]
 
 
 class Malformed(ValueError):
@@ -75,7 +88,7 @@ def _padded(length: int) -> int:
     return (length // 4 + 1) * 4
 
 
-def read_pose(arguments: Sequence[Any]) -> tuple[str, float, dict[str, Numbers]]:
+def read_pose(arguments: Sequence[Any]) -> Pose:
     """Return the actor, the time, and the numbers by part or channel, from a pose's arguments."""
     if len(arguments) < 2 or not isinstance(arguments[0], str) or isinstance(arguments[1], str):
         raise Malformed(f"{POSE} must start with the actor's name and the time.")
@@ -91,6 +104,54 @@ def read_pose(arguments: Sequence[Any]) -> tuple[str, float, dict[str, Numbers]]
         else:
             numbers.append(argument)
     return _checked_name(actor), float(time), given
+
+
+class PoseReader:
+    """Reads pose messages. A game repeats one layout for each actor, so layouts are remembered."""
+
+    def __init__(self) -> None:
+        self._layouts: dict[tuple[bytes, int], _PoseLayout] = {}
+
+    def __call__(self, message: bytes) -> Pose:
+        """Return what `read_pose` does, from a message's bytes."""
+        heading = _HEADING.match(message)
+        key = heading[0] if heading else b"", len(message)
+        if (layout := self._layouts.get(key)) and (pose := layout.read(message)):
+            return pose
+        arguments = arguments_of(message)
+        pose = read_pose(arguments)
+        if heading and len(message) <= _LONGEST_LAYOUT:
+            if len(self._layouts) >= _MOST_LAYOUTS:
+                self._layouts.clear()
+            # A message with booleans or unusual padding has no layout, and is parsed every time.
+            with suppress(KeyError, ValueError, struct.error):
+                self._layouts[key] = _PoseLayout(message, heading[1].decode()[1:], arguments, pose)
+        return pose
+
+
+class _PoseLayout:
+    """Where the names and numbers are in one valid pose message, and in any with the same names."""
+
+    def __init__(self, message: bytes, tags: str, arguments: Sequence[Any], pose: Pose) -> None:
+        texts = {n: _text(x) for n, x in enumerate(arguments) if isinstance(x, str)}
+        codes = (
+            f"{len(texts[n])}s" if n in texts else _STRUCT_CODES[tag] for n, tag in enumerate(tags)
+        )
+        start = _padded(message.find(b"\0")) + _padded(len(tags) + 1)
+        self._unpack = struct.Struct(f">{start}x{''.join(codes)}").unpack
+        self._texts_of = itemgetter(*texts)
+        self._actor, self._texts = pose[0], self._texts_of(texts)
+        places = [*texts, len(arguments)][1:]
+        self._spans = [(_checked_name(arguments[a]), slice(a + 1, b)) for a, b in pairwise(places)]
+        if not self.read(message):
+            raise ValueError("The message is not laid out as OSC says.")
+
+    def read(self, message: bytes) -> Pose | None:
+        """Return the pose in a message, or None if its names differ or its time is not valid."""
+        values = self._unpack(message)
+        if self._texts_of(values) != self._texts or not abs(values[1]) < _LATEST_TIME:
+            return None
+        return self._actor, float(values[1]), {name: values[span] for name, span in self._spans}
 
 
 def read_recentre(arguments: Sequence[Any]) -> str:
@@ -120,23 +181,37 @@ def answers(reading: Reading, scores: Sequence[str], time: float) -> Iterator[by
 
     `time` is the reading's time on the sender's clock.
     """
-    who = reading.actor, time
-    yield message(VALUE, *who, reading.probability, reading.value or "", reading.average)
+    who = _text(reading.actor) + _DOUBLE(time)
+    value = _FLOAT(reading.probability) + _text(reading.value or "") + _FLOAT(reading.average)
+    yield _heading(VALUE, ",sdfsf") + who + value
     if event := reading.event:
         happened = time - (reading.time - event.time)
         yield message(EVENT, reading.actor, happened, event.value, event.probability)
     if reading.level is not None:
-        yield message(LEVEL, *who, reading.level)
+        yield _heading(LEVEL, ",sdf") + who + _FLOAT(reading.level)
     for name in scores:
-        yield message(SCORE, *who, name, float(reading.levels[name]))
+        yield _heading(SCORE, ",sdsf") + who + _text(name) + _FLOAT(reading.levels[name])
     for address, names in ((RELEASE, reading.released), (TRIGGER, reading.fired)):
         for name in names:
-            yield message(address, *who, name)
+            yield _heading(address, ",sds") + who + _text(name)
 
 
 def gaze_message(gaze: Gaze, offset: float) -> bytes:
     """Encode a gaze, adding `offset` seconds to put its time on the sender's clock."""
-    return message(GAZE, gaze.target or "", gaze.time + offset, *gaze[2:])
+    whom = _text(gaze.target or "") + _DOUBLE(gaze.time + offset) + _text(gaze.reason)
+    return _heading(GAZE, ",sdsfffff") + whom + struct.pack(">5f", *gaze[3:])
+
+
+@lru_cache
+def _heading(address: str, tags: str) -> bytes:
+    """Encode the start of an answer. The library's builder is too slow for every frame."""
+    return _text(address) + _text(tags)
+
+
+@lru_cache(1024)
+def _text(text: str) -> bytes:
+    """Encode a text as OSC does."""
+    return write_string(text)
 
 
 def message(address: str, first: str, second: Any, *rest: Any) -> bytes:

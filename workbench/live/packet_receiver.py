@@ -104,7 +104,7 @@ class PacketReceiver:
         self.latest = -math.inf
         self._makers = {f"{osc.POSE}/{name}": RowMaker(named) for name, named in AXES.items()}
         self._makers[osc.POSE] = self._makers[f"{osc.POSE}/{axes.name}"] = RowMaker(axes)
-        self._vmc = vmc.VmcReceiver()
+        self._read_pose, self._vmc = osc.PoseReader(), vmc.VmcReceiver()
         self._senders: dict[Hashable, _TokenBucket] = {}
         self._everyone = _TokenBucket(2 * MESSAGES_A_SECOND)
         self._actors: dict[str, _KnownActor] = {}
@@ -193,12 +193,12 @@ class PacketReceiver:
     ) -> Arrival | Recentring | None:
         """Handle one message, and return the row or the recentring that it gives, if any."""
         try:
+            if address in self._makers:
+                actor, time, given = self._read_pose(message)
+                return self._accept_timed(actor, time, self._makers[address](given), now)
             arguments = osc.arguments_of(
                 message, vmc.ARGUMENTS if address in vmc.ADDRESSES else None
             )
-            if address in self._makers:
-                actor, time, given = osc.read_pose(arguments)
-                return self._accept_timed(actor, time, self._makers[address](given), now)
             if address in vmc.ADDRESSES:
                 parts = self._vmc.take(address, arguments, now)
                 make_row = self._makers[f"{osc.POSE}/unity"]
@@ -272,8 +272,8 @@ class PacketReceiver:
         if crowded or len(names) > MAX_NAMES or time <= known.latest:
             self.counts["late" if time <= known.latest else "flooding"] += 1
             return None
-        self._actors[actor] = _KnownActor(time, names)
         self._jump = 0.0 if math.isinf(known.latest) else min(time - known.latest, GONE_SECONDS)
+        self._actors[actor], known.latest, known.names = known, time, names
         self.latest, self._taken_at = max(self.latest, time), now
         self._unanswered.clear()
         return Arrival(actor, time, row, restarted)

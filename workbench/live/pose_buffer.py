@@ -2,6 +2,8 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice, pairwise, takewhile
 from statistics import median_low
 from typing import Any
@@ -21,26 +23,25 @@ class PoseBuffer:
 
     Attributes:
         height: The first plausible height that was given, in metres, or 0.
+        latest: The time of the newest row, or minus infinity if there is none.
     """
 
     def __init__(self) -> None:
         self._rows: deque[tuple[float, Row]] = deque(maxlen=_ROWS_KEPT)
-        self.height = 0.0
+        self.height, self.latest = 0.0, -math.inf
         self._before_jump = -math.inf
         # Each channel's last value, without and with the newest row.
         self._held: tuple[dict[str, float], dict[str, float]] = {}, {}
 
-    @property
-    def latest(self) -> float:
-        """The time of the newest row, or minus infinity if there is none."""
-        return self._rows[0][0] if self._rows else -math.inf
-
     def add(self, time: float, row: Row) -> None:
         """Add a row, whose time must be later than all before it."""
         self._rows.appendleft((time, row))
-        before, texts = self._held[1], {name.partition("=")[0] for name in row.channels}
-        kept = {name: x for name, x in before.items() if name.partition("=")[0] not in texts}
-        self._held = before, kept | row.channels if len(kept) < _MOST_HELD else row.channels
+        self.latest, before, held = time, self._held[1], row.channels
+        if not before.keys() <= held.keys():
+            texts = {name.partition("=")[0] for name in held}
+            kept = {name: x for name, x in before.items() if name.partition("=")[0] not in texts}
+            held = kept | held if len(kept) < _MOST_HELD else held
+        self._held = before, held
         if not self.height and SHORTEST <= row.channels.get("height", 0) <= TALLEST:
             self.height = row.channels["height"]
 
@@ -48,7 +49,7 @@ class PoseBuffer:
         """Note that the parts jump between the newest row and the next one."""
         self._before_jump = self.latest
 
-    def at(self, time: float, rate: float, names: list[str]) -> dict[str, Numbers]:
+    def at(self, time: float, rate: float, names: Sequence[str]) -> dict[str, Numbers]:
         """Return the parts and channels among `names` that are known at `time`.
 
         A part has seven numbers and a channel has one. After the newest row, its values hold.
@@ -61,20 +62,22 @@ class PoseBuffer:
         time, after = min(time, self.latest), 0
         while after + 1 < len(self._rows) and self._rows[after + 1][0] >= time - TOLERANCE:
             after += 1
-        near = [row for _, row in islice(self._rows, after, after + _RECENT_ROWS)]
-        channels = {name for row in near for name in row.channels}
+        parts: set[str] = set()
+        channels: set[str] = set()
+        for _, row in islice(self._rows, after, after + _RECENT_ROWS):
+            parts.update(row.positions)
+            channels.update(row.channels)
         found: dict[str, Numbers] = {}
-        for name in names:
-            if any(name in row.positions for row in near):
-                if not jumped and (around := self._around(_POSITIONS, name, time, after, rate)):
-                    first, second, weight = around
-                    position = [a + weight * (b - a) for a, b in zip(first, second, strict=True)]
-                    turn = self._around(_ROTATIONS, name, time, after, rate)
-                    found[name] = [*position, *(_slerp(*turn) if turn else (0, 0, 0, 0))]
-                continue
-            matching = (channel for channel in channels if supplies_channel(channel, name))
+        for name in () if jumped else parts.intersection(names):
+            if around := self._around(_POSITIONS, name, time, after, rate):
+                (x, y, z), (to_x, to_y, to_z), weight = around
+                position = x + weight * (to_x - x), y + weight * (to_y - y), z + weight * (to_z - z)
+                turn = self._around(_ROTATIONS, name, time, after, rate)
+                found[name] = [*position, *(_slerp(*turn) if turn else (0, 0, 0, 0))]
+        for name, matching in _suppliers(frozenset(channels), tuple(names)):
             given = (self._around(_CHANNELS, channel, time, after, rate) for channel in matching)
-            if values := [a + weight * (b - a) for a, b, weight in filter(None, given)]:
+            values = [a + weight * (b - a) for a, b, weight in filter(None, given)]
+            if values and name not in parts:
                 found[name] = [max(values)]
         return found
 
@@ -129,11 +132,21 @@ class PoseBuffer:
         return seconds <= MAX_GAP_FRAMES * median_low(steps) + TOLERANCE
 
 
-def _slerp(first: Numbers, second: Numbers, weight: float) -> list[float]:
+@lru_cache(256)
+def _suppliers(channels: frozenset[str], names: tuple[str, ...]) -> list[tuple[str, list[str]]]:
+    """Pair each of `names` with the `channels` that supply it, leaving out those with none."""
+    pairs = ((name, [own for own in channels if supplies_channel(own, name)]) for name in names)
+    return [(name, matching) for name, matching in pairs if matching]
+
+
+def _slerp(first: Numbers, second: Numbers, weight: float) -> Numbers:
     """Interpolate between two unit quaternions along the shorter arc."""
-    cosine = sum(a * b for a, b in zip(first, second, strict=True))
+    if not weight:
+        return first
+    (a, b, c, d), (e, f, g, h) = first, second
+    cosine = a * e + b * f + c * g + d * h
     angle = max(math.acos(min(abs(cosine), 1)), 1e-9)
     own, other = math.sin((1 - weight) * angle), math.copysign(math.sin(weight * angle), cosine)
-    blend = [own * a + other * b for a, b in zip(first, second, strict=True)]
-    size = math.hypot(*blend)
-    return [x / size for x in blend]
+    x, y, z, w = own * a + other * e, own * b + other * f, own * c + other * g, own * d + other * h
+    size = math.hypot(x, y, z, w)
+    return x / size, y / size, z / size, w / size

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -48,8 +48,9 @@ class RowMaker:
 
     def __init__(self, axes: Axes) -> None:
         self._axes = axes
-        self._vector, self._spin = _sparse(axes.vector(np.eye(3))), _sparse(axes.spin(np.eye(3)))
-        self._rotation = _sparse(axes.rotation(np.eye(4)))
+        self._vector = _multiplier(axes.vector(np.eye(3)))
+        self._spin = _multiplier(axes.spin(np.eye(3)))
+        self._rotation = _multiplier(axes.rotation(np.eye(4)))
 
     def __call__(self, given: Mapping[str, Numbers]) -> Row:
         """Return the row for `given`, in which a part has 7 or 3 numbers and a channel has 1.
@@ -67,13 +68,14 @@ class RowMaker:
                     "alone, and a channel takes 1."
                 )
             elif any(numbers) and math.hypot(*numbers[:3]) < LARGEST:
-                row.positions[name] = position = _multiply(numbers, self._vector)
+                row.positions[name] = position = self._vector(numbers)
                 position[1] += self._axes.lift
-                if 1e-6 <= (size := math.hypot(*numbers[3:])) < LARGEST:
-                    row.rotations[name] = [x / size for x in _multiply(numbers[3:], self._rotation)]
-        for names, matrix in ((VELOCITY, self._vector), (ANGULAR_VELOCITY, self._spin)):
+                if 1e-6 <= (size := math.hypot(*(turn := numbers[3:]))) < LARGEST:
+                    x, y, z, w = self._rotation(turn)
+                    row.rotations[name] = [x / size, y / size, z / size, w / size]
+        for names, convert in ((VELOCITY, self._vector), (ANGULAR_VELOCITY, self._spin)):
             if names[0] in row.channels and all(name in row.channels for name in names):
-                converted = _multiply([row.channels[name] for name in names], matrix)
+                converted = convert([row.channels[name] for name in names])
                 row.channels.update(zip(names, converted, strict=True))
         return row
 
@@ -133,16 +135,13 @@ def rows_of(recording: Recording) -> Iterator[tuple[float, dict[str, dict[str, N
         yield time, known
 
 
-def _sparse(matrix: np.ndarray) -> list[list[tuple[int, float]]]:
-    """Return the index and the value of the non-zero entries in each column of `matrix`."""
-    return [[(n, x) for n, x in enumerate(column) if x] for column in matrix.T.tolist()]
-
-
-def _multiply(numbers: Numbers, matrix: list[list[tuple[int, float]]]) -> list[float]:
-    """Multiply a row vector by a matrix that is in the form that `_sparse` gives."""
-    return [
-        numbers[terms[0][0]] * terms[0][1]
-        if len(terms) == 1
-        else sum(numbers[n] * x for n, x in terms)
-        for terms in matrix
-    ]
+def _multiplier(matrix: np.ndarray) -> Callable[[Numbers], list[float]]:
+    """Return a function that multiplies a row vector by a 3 by 3 or 4 by 4 `matrix`."""
+    columns = [[(n, x) for n, x in enumerate(column) if x] for column in matrix.T.tolist()]
+    # Most axes only reorder and scale the numbers, which is far quicker without a loop.
+    match columns:
+        case [[(i, a)], [(j, b)], [(k, c)]]:
+            return lambda row: [row[i] * a, row[j] * b, row[k] * c]
+        case [[(i, a)], [(j, b)], [(k, c)], [(m, d)]]:
+            return lambda row: [row[i] * a, row[j] * b, row[k] * c, row[m] * d]
+    return lambda row: [sum(row[n] * x for n, x in terms) for terms in columns]

@@ -1,15 +1,16 @@
 """Receives poses by OSC, and answers with values, scores and triggers."""
 
 import logging
+import selectors
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from workbench.characters.attention import GazeStyle
+from workbench.characters.attention import GazeStyle, checked_style
 from workbench.errors import InputError
 from workbench.live import osc
 from workbench.live.addresses import (
@@ -23,7 +24,7 @@ from workbench.live.detector import Detector
 from workbench.live.packet_receiver import GONE_SECONDS, Arrival, PacketReceiver, Recentring
 from workbench.live.rows import Row, RowMaker
 from workbench.live.rules import Rule, Score
-from workbench.live.stream import Stream
+from workbench.live.stream import Moment, Stream
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.angles import direction_yaw, yaw_quaternion
 from workbench.motion.axes import Axes, axes_named
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
     from workbench.live.websocket_listener import WebSocketListener
 
 Listener = Callable[[Arrival, list[Reading]], None]
+_WAKE_SECONDS = 0.1
+_MOST_TOGETHER = 64
+"""After this many packets or rows, the server answers even if more are waiting."""
 _POSES_BEFORE_WARNING = 20
 _NO_CHARACTER = (
     "The character is not in the stream, so the model cannot tell who faces it. "
@@ -44,6 +48,14 @@ _MOSTLY_LATE = (
     "they are large."
 )
 _log = logging.getLogger("workbench")
+
+
+class _WaitingRow(NamedTuple):
+    """A row that is not yet answered, where its answers go, and its sender's clock offset."""
+
+    arrival: Arrival
+    address: Any
+    offset: float
 
 
 class Server:
@@ -99,7 +111,7 @@ class Server:
         window: float = 5,
         gaze: GazeStyle | None = None,
     ) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._window, self._gaze, self._head_seen = window, gaze, False
         self.stream: Stream | None = None
         self.character: Arrival | None = None
@@ -118,7 +130,8 @@ class Server:
         if self._send_to == self._socket.getsockname()[:2]:
             self._socket.close()
             raise InputError(f"The answers would come back to port {port}. Send them to another.")
-        self._closed, self._receiving, self._faults = threading.Event(), threading.Lock(), 0
+        self._closed, self._failed = threading.Event(), False
+        self._waiting: list[_WaitingRow] = []
         self._websocket: WebSocketListener | None = None
         self._thread = threading.Thread(target=self._listen, name="workbench-osc", daemon=True)
         self._thread.start()
@@ -158,7 +171,7 @@ class Server:
 
         if self._websocket or self._closed.is_set():
             raise InputError("This server has a WebSocket already, or it is closed.")
-        self._websocket = WebSocketListener(self.host, port, self._receive)
+        self._websocket = WebSocketListener(self.host, port, lambda *one: self._receive([one]))
 
     def warnings(self) -> list[str]:
         """Describe what seems to be wrong with the incoming stream.
@@ -188,6 +201,9 @@ class Server:
             triggers: The triggers and scores to follow. The default is those in the exported file.
         """
         detector = None if model is None else Detector.of(model)
+        if detector:
+            # Making this now keeps the first frame from waiting for it.
+            _ = detector.batch_runner
         with self._lock:
             if detector is None:
                 self.stream = None
@@ -199,11 +215,22 @@ class Server:
                 if self.character:
                     self.stream.take(CHARACTER, self.character.time, self.character.row)
 
+    def use_gaze(self, style: GazeStyle) -> None:
+        """Change how the character chooses whom to look at, between two packets.
+
+        Args:
+            style: The gaze style.
+        """
+        with self._lock:
+            if checked_style(style) != self._gaze and self.stream:
+                self.stream._restyle(style)
+            self._gaze = style
+
     def close(self) -> None:
         """Stop listening, and tell the game that every trigger that was on is released."""
         self._closed.set()
         self._thread.join()
-        with self._receiving:
+        with self._lock:
             for actor, (last, _, _) in list(self._active.items()):
                 self._release(actor, last.on)
         self._socket.close()
@@ -212,34 +239,51 @@ class Server:
 
     def _listen(self) -> None:
         """Receive and answer packets over UDP until closed."""
-        while not self._closed.is_set():
-            try:
-                packet, sender = self._socket.recvfrom(LARGEST_PACKET)
-            except OSError:
-                # This is a timeout or, on Windows, a report that an answer had no listener.
-                continue
-            self._receive(packet, sender)
+        with selectors.DefaultSelector() as selector:
+            selector.register(self._socket, selectors.EVENT_READ)
+            while not self._closed.is_set():
+                if selector.select(_WAKE_SECONDS):
+                    self._receive(self._packets_on_socket())
 
-    def _receive(self, packet: bytes, sender: Any) -> None:
-        """Answer a packet from a UDP address or a WebSocket. Only the first error is logged."""
+    def _packets_on_socket(self) -> Iterator[tuple[bytes, Any]]:
+        """Yield each packet that has already arrived, with its sender. This never waits."""
+        # The error means that there are no more or, on Windows, that an answer had no listener.
+        with suppress(OSError):
+            for _ in range(_MOST_TOGETHER):
+                yield self._socket.recvfrom(LARGEST_PACKET)
+
+    def _receive(self, packets: Iterable[tuple[bytes, Any]]) -> None:
+        """Answer packets together. A sender is a UDP address, or a WebSocket's reply function."""
+        with self._lock:
+            for packet, sender in packets:
+                if self._closed.is_set():
+                    break
+                try:
+                    self._take(packet, sender)
+                except Exception:
+                    self._count_failure()
+            self._answer_waiting()
+
+    def _take(self, packet: bytes, sender: Any) -> None:
+        """Add a packet's rows to those that are waiting to be answered."""
         address = sender if callable(sender) else self._send_to or sender
-        with self._receiving:
-            try:
-                for arrival in self.intake.take(packet, sender, time.perf_counter()):
-                    if self._closed.is_set():
-                        return
-                    if isinstance(arrival, Recentring):
-                        with self._lock:
-                            if self.stream:
-                                self.stream.recentre(arrival.actor)
-                        continue
-                    for one in self._with_character(arrival):
-                        self._answer(one, address)
-            except Exception:
-                self.intake.counts["malformed"] += 1
-                if not self._faults:
-                    _log.exception("A packet could not be handled")
-                self._faults += 1
+        for arrival in self.intake.take(packet, sender, time.perf_counter()):
+            if isinstance(arrival, Recentring):
+                self._answer_waiting()
+                if self.stream:
+                    self.stream.recentre(arrival.actor)
+                continue
+            if arrival.restarted or len(self._waiting) >= _MOST_TOGETHER:
+                self._answer_waiting()
+            for one in self._with_character(arrival):
+                self._waiting.append(_WaitingRow(one, address, self.intake.offset))
+
+    def _count_failure(self) -> None:
+        """Count an unexpected error. Only the first is logged."""
+        self.intake.counts["malformed"] += 1
+        if not self._failed:
+            _log.exception("A packet could not be handled")
+        self._failed = True
 
     def _with_character(self, arrival: Arrival) -> list[Arrival]:
         """Return `arrival`, preceded by a row for the character if that has yet to be placed.
@@ -259,58 +303,71 @@ class Server:
         self.character = arrival._replace(actor=CHARACTER, row=row)
         return [self.character, arrival._replace(restarted=False)]
 
-    def _answer(self, arrival: Arrival, address: Any) -> None:
-        """Run the model on a row, send the results to `address`, and call the listeners.
+    def _answer_waiting(self) -> None:
+        """Run the model on the waiting rows together, send the results, and call the listeners.
 
-        The listeners are called even if the model fails, so that the pose is still recorded.
+        The listeners are called even if the model fails, so that the poses are still recorded.
         """
-        readings: list[Reading] = []
+        waiting, self._waiting, stream = self._waiting, [], self.stream
+        moments: Sequence[Moment | None] = [None] * len(waiting)
         try:
-            with self._lock:
-                stream, scores = self.stream, []
-                gaze = stream and stream.gaze
-                if stream:
-                    if arrival.restarted:
-                        stream.reset()
-                    readings = stream.take(arrival.actor, arrival.time, arrival.row)
-                    scores = [rule.name for rule in stream.triggers if isinstance(rule, Score)]
-            for actor, (last, _, _) in list(self._active.items()):
-                if arrival.restarted or not stream or arrival.time - last.time > GONE_SECONDS:
-                    self._release(actor, last.on)
-            for reading in readings:
-                self._send_reading(reading, scores, address, reading is readings[-1])
-            if stream and stream.gaze and stream.gaze is not gaze:
-                self._send([osc.gaze_message(stream.gaze, self.intake.offset)], address)
-        finally:
-            for listener in self.listeners:
-                listener(arrival, readings)
+            if stream and waiting:
+                if waiting[0].arrival.restarted:
+                    stream.reset()
+                moments = stream._take_together([one.arrival[:3] for one in waiting])
+            rules = stream.triggers if stream else ()
+            scores = [rule.name for rule in rules if isinstance(rule, Score)]
+            for one, moment in zip(waiting, moments, strict=True):
+                if self._active:
+                    self._release_gone(one.arrival)
+                if not (stream and moment):
+                    continue
+                for reading in moment.readings:
+                    self._send_reading(reading, scores, one, reading is moment.readings[-1])
+                if gaze := stream._decide_gaze(moment):
+                    self._send([osc.gaze_message(gaze, one.offset)], one.address)
+        except Exception:
+            self._count_failure()
+        for listener in self.listeners:
+            for one, moment in zip(waiting, moments, strict=True):
+                try:
+                    listener(one.arrival, moment.readings if moment else [])
+                except Exception:
+                    self._count_failure()
+
+    def _release_gone(self, arrival: Arrival) -> None:
+        """Release the triggers of whoever has gone, or all of them if the clock or model has."""
+        for actor, (last, _, _) in list(self._active.items()):
+            if arrival.restarted or not self.stream or arrival.time - last.time > GONE_SECONDS:
+                self._release(actor, last.on)
 
     def _send_reading(
-        self, reading: Reading, scores: list[str], address: Any, latest: bool
+        self, reading: Reading, scores: list[str], source: _WaitingRow, latest: bool
     ) -> None:
         """Send a reading, after releasing any triggers that went off without being reported."""
         if reading.actor in self._active:
             known = {*reading.on, *reading.released} - set(reading.fired)
             self._release(reading.actor, set(self._active[reading.actor][0].on) - known)
-        sent_at = reading.time + self.intake.offset
+        sent_at = reading.time + source.offset
         if reading.on:
-            self._active[reading.actor] = reading, sent_at, address
+            self._active[reading.actor] = reading, sent_at, source.address
         # In a gap in tracking, send only the last frame and those in which a trigger changed.
         if reading.value or reading.fired or reading.released or latest:
-            self._send(osc.answers(reading, scores, sent_at), address)
+            self._send(osc.answers(reading, scores, sent_at), source.address)
 
-    def _release(self, actor: str, names: Iterable[str]) -> None:
+    def _release(self, actor: str, names: Collection[str]) -> None:
         """Tell the game that these triggers are off, as their rule, person or clock has gone."""
         _, sent_at, address = self._active.pop(actor)
-        self._send((osc.message(osc.RELEASE, actor, sent_at, name) for name in names), address)
+        if names:
+            self._send((osc.message(osc.RELEASE, actor, sent_at, name) for name in names), address)
 
     def _send(self, messages: Iterable[bytes], address: Any) -> None:
         """Send each message to `address`, ignoring network errors."""
         if callable(address):
             address(list(messages))
             return
-        for message in messages:
-            with suppress(OSError):
+        with suppress(OSError):
+            for message in messages:
                 self._socket.sendto(message, address)
 
 

@@ -1,10 +1,12 @@
 """Runs a detector live: poses go in at any rate, and a reading comes out for each model frame."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from workbench.features.poses import possible_partners
 from workbench.features.scene import PARTNER, USER
 from workbench.formats.files import PathLike
 from workbench.live.detector import Detector
-from workbench.live.group_gaze import Gaze, GroupGaze
+from workbench.live.group_gaze import Gaze, GroupGaze, Places
 from workbench.live.pose_buffer import PoseBuffer
 from workbench.live.rows import Numbers, Row, RowMaker, poses_by_actor
 from workbench.live.rules import MAX_SECONDS, Rule, checked_rules
@@ -37,7 +39,7 @@ _LATEST_TIME = 1e10
 _TOO_MANY = f"A stream follows up to {MAX_PEOPLE} people. Call forget() when one leaves."
 
 
-@dataclass
+@dataclass(eq=False)
 class _Person:
     """One person's triggers, model state, next frame number and recent poses."""
 
@@ -45,6 +47,35 @@ class _Person:
     state: np.ndarray
     frame: int
     buffer: PoseBuffer = field(default_factory=PoseBuffer)
+
+
+class _Frame(NamedTuple):
+    """One person's model frame, which is waiting to be run.
+
+    Attributes:
+        reported: The time of the row that completed it.
+        poses: The detector's inputs, in OpenXR's axes.
+        tracked: Whether the person's head is tracked.
+    """
+
+    person: _Person
+    number: int
+    time: float
+    reported: float
+    poses: list[float]
+    tracked: bool
+
+
+class Moment(NamedTuple):
+    """The frames that some new rows completed, where everyone was then, and the frames' readings.
+
+    The readings are added when the model has run.
+    """
+
+    time: float
+    frames: list[_Frame]
+    places: Places
+    readings: list[Reading]
 
 
 class Stream:
@@ -102,6 +133,7 @@ class Stream:
         """Forget everyone and restart the clock, as is needed when a game restarts its own."""
         self._people: dict[str, _Person] = {}
         self._character = PoseBuffer()
+        self._character_inputs: dict[float, list[float]] = {}
         self._origin: float | None = None
         self._group_gaze = GroupGaze(self._style)
 
@@ -124,6 +156,7 @@ class Stream:
         """
         if actor == CHARACTER:
             self._character.recentre()
+            self._character_inputs.clear()
         elif actor in self._people:
             self._people[actor].buffer.recentre()
 
@@ -150,6 +183,8 @@ class Stream:
             role, name, *fields = column.split(".")
             number = POSE_FIELDS.index(fields[0]) if fields else 0
             self._columns_of.setdefault(role, {}).setdefault(name, []).append((index, number))
+        self._user_names = list({"head", *self._columns_of[USER]})
+        self._character_inputs.clear()
         for actor, person in self._people.items():
             if old is not new:
                 person.state = new.state_after(old, person.state)
@@ -192,7 +227,9 @@ class Stream:
         # A person's reading may need their partner's pose of the same moment.
         for actor, row in rows.items():
             self._add(actor, float(time), row)
-        return self._advance(rows, float(time))
+        [moment] = self._run([self._moment(rows, float(time))])
+        self._decide_gaze(moment)
+        return moment.readings
 
     def take(self, actor: str, time: float, row: Row) -> list[Reading]:
         """Give the stream one actor's row that is already checked. Most callers want `push`.
@@ -205,8 +242,31 @@ class Stream:
         Returns:
             A reading for each of the actor's model frames that this row completes.
         """
-        self._add(actor, time, row)
-        return self._advance([actor], time)
+        [moment] = self._take_together([(actor, time, row)])
+        self._decide_gaze(moment)
+        return moment.readings
+
+    def _take_together(self, rows: Iterable[tuple[str, float, Row]]) -> list[Moment]:
+        """Take each row in turn, and then run the model on all their people at once.
+
+        The caller must pass each row's moment to `_decide_gaze`, in order.
+        """
+        moments = []
+        for actor, time, row in rows:
+            self._add(actor, time, row)
+            moments.append(self._moment([actor], time))
+        return self._run(moments)
+
+    def _decide_gaze(self, moment: Moment) -> Gaze | None:
+        """Give the gaze a moment's readings, and return the new gaze if there is one."""
+        before = self._group_gaze.gaze
+        self._group_gaze.decide(moment.time, moment.readings, moment.places, self.detector)
+        return None if self._group_gaze.gaze is before else self._group_gaze.gaze
+
+    def _restyle(self, style: GazeStyle) -> None:
+        """Change the gaze's style between two frames."""
+        self._style = style
+        self._group_gaze.restyle(style)
 
     def _with_texts_as_channels(self, poses: Any) -> Any:
         """Return `poses` with each text as a channel of 1, and events under their channels' names.
@@ -237,6 +297,7 @@ class Stream:
         self._origin = time if self._origin is None else self._origin
         if actor == CHARACTER:
             self._character.add(time, row)
+            self._character_inputs.clear()
             self._group_gaze.see(actor, time, row)
             return
         person = self._people.get(actor)
@@ -245,15 +306,31 @@ class Stream:
         self._group_gaze.see(actor, time, row)
         person.buffer.add(time, self._group_gaze.with_speaking(actor, time, row))
 
-    def _advance(self, actors: Iterable[str], time: float) -> list[Reading]:
-        """Return a reading for each model frame that the actors' newest rows complete."""
-        readings = []
+    def _moment(self, actors: Iterable[str], time: float) -> Moment:
+        """Resample the model frames that the actors' newest rows complete."""
+        frames = []
         for actor in actors:
-            if person := self._people.get(actor):
-                first, person.frame = person.frame, max(self._frame(time) + 1, person.frame)
-                readings += [self._read(actor, frame) for frame in range(first, person.frame)]
-        self._group_gaze.decide(time, readings, self.detector)
-        return readings
+            if (person := self._people.get(actor)) and (last := self._frame(time)) >= person.frame:
+                first, person.frame = person.frame, last + 1
+                frames += [self._resample(actor, number) for number in range(first, last + 1)]
+        return Moment(time, frames, self._group_gaze.places(), [])
+
+    def _run(self, moments: list[Moment]) -> list[Moment]:
+        """Run the model on the moments' frames, and return the moments with their readings."""
+        # A frame needs the state from its person's last, so a batch has one frame of each person.
+        queues: dict[_Person, list[_Frame]] = defaultdict(list)
+        for moment in moments:
+            for frame in moment.frames:
+                queues[frame.person].append(frame)
+        read: dict[tuple[_Person, int], Reading] = {}
+        for turn in zip_longest(*queues.values()):
+            batch = [frame for frame in turn if frame]
+            for frame, reading in zip(batch, self._read(batch), strict=True):
+                read[frame.person, frame.number] = reading
+        for moment in moments:
+            for frame in moment.frames:
+                moment.readings.append(read[frame.person, frame.number])
+        return moments
 
     def _frame(self, time: float) -> int:
         """Return the number of the last model frame at or before `time`."""
@@ -278,32 +355,54 @@ class Stream:
         self._people[actor] = person
         return person
 
-    def _read(self, actor: str, frame: int) -> Reading:
-        """Run the detector on a person's poses at one model frame, and return the reading."""
-        detector, poses = self.detector, [0.0] * len(self.detector.columns)
-        person, origin = self._people[actor], self._origin or 0
-        time, names = origin + frame / detector.rate, list({"head", *self._columns_of[USER]})
-        user = person.buffer.at(time, detector.rate, names) | {"height": [person.buffer.height]}
-        character = self._character.at(time, detector.rate, list(self._columns_of[CHARACTER]))
+    def _resample(self, actor: str, number: int) -> _Frame:
+        """Return a person's model frame, from the rows that have come so far."""
+        detector, person = self.detector, self._people[actor]
+        time = (self._origin or 0) + number / detector.rate
+        user = person.buffer.at(time, detector.rate, self._user_names)
+        user["height"] = [person.buffer.height]
         for name in detector.signals:
             if name != GAZE:
                 user[name] = [person.buffer.signal(time, detector.rate, name)]
-        partner = self._partner_at(actor, time, user.get("head")) if detector.partner else {}
-        for role, found in ((USER, user), (CHARACTER, character), (PARTNER, partner)):
-            for name, numbers in found.items():
-                for index, number in self._columns_of[role].get(name, ()):
-                    poses[index] = numbers[number] if number < len(numbers) else 0.0
-        source = detector.conversion.to_source(np.array([poses])).astype(np.float32)
-        probabilities, person.state, *further = detector.step(source, person.state)
-        answer, event = int(detector.decision(probabilities)[0]), None
-        if detector.picker and further[0].any():
-            since, value, height, _ = detector.picker.detection(
-                frame, further[0][0].tolist(), detector.rate
-            )
-            reported = person.buffer.latest
-            when = time_as_reported(origin + since, reported)
-            event = StreamEvent(when, detector.values[value], height, reported)
-        return person.evaluator.read(time, probabilities[0].tolist(), answer, "head" in user, event)
+        poses = self._inputs_with_character(time).copy()
+        self._fill(poses, USER, user)
+        if detector.partner:
+            self._fill(poses, PARTNER, self._partner_at(actor, time, user.get("head")))
+        return _Frame(person, number, time, person.buffer.latest, poses, "head" in user)
+
+    def _inputs_with_character(self, time: float) -> list[float]:
+        """Return inputs that hold only the character, which everyone's frame at `time` shares."""
+        if time not in self._character_inputs:
+            found = self._character.at(time, self.detector.rate, list(self._columns_of[CHARACTER]))
+            poses = [0.0] * len(self.detector.columns)
+            self._fill(poses, CHARACTER, found)
+            self._character_inputs = {time: poses}
+        return self._character_inputs[time]
+
+    def _fill(self, poses: list[float], role: str, found: Mapping[str, Numbers]) -> None:
+        """Put an actor's parts and channels in the columns that the detector has for `role`."""
+        columns = self._columns_of[role]
+        for name, numbers in found.items():
+            count = len(numbers)
+            for index, number in columns.get(name, ()):
+                poses[index] = numbers[number] if number < count else 0.0
+
+    def _read(self, frames: Sequence[_Frame]) -> list[Reading]:
+        """Run the detector on one frame of each of several people, and return the readings."""
+        detector = self.detector
+        poses = detector.conversion.to_source(np.array([frame.poses for frame in frames], float))
+        states = np.concatenate([frame.person.state for frame in frames])
+        probabilities, states, *further = detector.step_together(poses.astype(np.float32), states)
+        rows, answers = probabilities.tolist(), detector.decision(probabilities).tolist()
+        readings = []
+        for n, (person, number, time, reported, _, tracked) in enumerate(frames):
+            person.state, event = states[n : n + 1], None
+            if detector.picker and any(peaks := further[0][n].tolist()):
+                since, value, height, _ = detector.picker.detection(number, peaks, detector.rate)
+                when = time_as_reported((self._origin or 0) + since, reported)
+                event = StreamEvent(when, detector.values[value], height, reported)
+            readings.append(person.evaluator.read(time, rows[n], answers[n], tracked, event))
+        return readings
 
     def _partner_at(self, actor: str, time: float, head: Numbers | None) -> dict[str, Numbers]:
         """Return the parts and channels of the partner of a person whose head is at `head`."""

@@ -120,10 +120,9 @@ class TriggerEvaluator:
         self._scale = scale_levels(values) if self._kind == SCALE else ()
         self._scores = [rule for rule in rules if isinstance(rule, Score)]
         self._triggers = [rule for rule in rules if isinstance(rule, Trigger)]
+        self._share_keys = [(t.when, self._frames(t.seconds)) for t in self._triggers]
         windows = {
-            (t.when, self._frames(t.seconds))
-            for t in self._triggers
-            if t.when in values and t.when not in self._counted
+            key for key in self._share_keys if key[0] in values and key[0] not in self._counted
         }
         self._shares = {key: self._shares.get(key) or _RunningSum(key[1]) for key in windows}
         self._levels = {s.name: self._levels.get(s.name, s.start) for s in self._scores}
@@ -158,8 +157,8 @@ class TriggerEvaluator:
         shares = {key: w.add(value == key[0]) / key[1] for key, w in self._shares.items()}
 
         levels, fired, released = dict(self._levels), [], []
-        for trigger in self._triggers:
-            name, key = trigger.name, (trigger.when, self._frames(trigger.seconds))
+        for trigger, key in zip(self._triggers, self._share_keys, strict=True):
+            name = trigger.name
             level = levels[name] = shares.get(key, self._levels.get(trigger.when, 0.0))
             cooled = time - self._fired_at.get(name, -math.inf) >= trigger.cooldown - _SLACK
             is_counted, was_on = trigger.when in self._counted, name in self._on

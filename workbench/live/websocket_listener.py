@@ -4,25 +4,31 @@ import asyncio
 import errno
 import hmac
 import ipaddress
+import os
+import re
+import secrets
 import socket
+import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
+from platformdirs import user_data_path
 from tornado import web, websocket
 from tornado.httpserver import HTTPServer
 from tornado.iostream import IOStream, StreamBufferFullError
 
 from workbench.errors import InputError
 from workbench.live.addresses import LARGEST_PACKET, LOOPBACK, check_port
-from workbench.live.websocket_token import own_token
 
 MAX_GAMES = 16
 """This many connections may be open at once."""
 _MOST_WAITING = 32
 """This many connections may be waiting to give the token. The oldest makes room for a new one."""
 _MOST_UNSENT_BYTES = 1 << 20
+_TOKEN_BYTES = 16
 _LARGEST_HEADER = 16_384
 _HANDSHAKE_SECONDS, _PING_SECONDS = 5, 20
 _GOING_AWAY, _UNSUPPORTED_DATA = 1001, 1003
@@ -44,7 +50,7 @@ class WebSocketListener:
     """
 
     def __init__(self, host: str, port: int, receive: Callable[[bytes, Reply], None]) -> None:
-        self.token, self.receive = own_token(), receive
+        self.token, self.receive = _own_token(), receive
         self.games: set[_GameConnection] = set()
         self.waiting: list[IOStream] = []
         listening = _open_tcp_socket(host, port)
@@ -188,3 +194,23 @@ def _open_tcp_socket(host: str, port: int) -> socket.socket:
         raise InputError(f"The WebSocket cannot use port {port}: {why}.") from error
     listening.setblocking(False)
     return listening
+
+
+def _own_token() -> str:
+    """Return this user's token, which is kept so that the address stays the same.
+
+    It is in a file that only this user can read, and not in a project, as projects are shared. If
+    the file cannot be written, the token lasts only as long as the server.
+    """
+    file = user_data_path("body-language-workbench") / "websocket-token"
+    with suppress(OSError, UnicodeError):
+        if re.fullmatch(f"[0-9a-f]{{{2 * _TOKEN_BYTES}}}", kept := file.read_text("ascii")):
+            return kept
+    token = secrets.token_hex(_TOKEN_BYTES)
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        descriptor, fresh = tempfile.mkstemp(dir=file.parent)
+        with os.fdopen(descriptor, "w") as out:
+            out.write(token)
+        Path(fresh).replace(file)
+    return token
