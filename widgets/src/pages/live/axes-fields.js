@@ -1,3 +1,5 @@
 // source-panel.js imports these fields from here.
 
-export { axesFields } from "../../controls/axes-fields.js";
+import { axesFields } from "../../controls/axes-fields.js";
+
+export { axesFields };
