@@ -157,14 +157,19 @@ def _compiled(
 def _inputs(columns: Sequence[str], signals: Sequence[str]) -> Iterator[dict[str, Any]]:
     """Yield a description of each part and channel that the program reads."""
     for (role, name), own in groupby(enumerate(columns), lambda item: item[1].split(".")[:2]):
-        register, column = next(own)
-        if column.count(".") > 1:
+        registers, names = zip(*own, strict=True)
+        if fields := tuple(field for column in names for field in column.split(".")[2:]):
             kind = "part"
+            if fields != POSE_FIELDS:
+                raise NotExportable(
+                    f"A feature reads only some of the numbers of {role}.{name}, and the runtimes "
+                    "give whole parts. Read it with the scene's `part`."
+                )
         elif role == USER and name in signals:
             kind = "event" if name.startswith(EVENT_PREFIX) else "signal"
         else:
             kind = "height" if name == "height" else "channel"
-        yield {"role": role, "name": name, "kind": kind, "register": register}
+        yield {"role": role, "name": name, "kind": kind, "register": registers[0]}
 
 
 def _check(

@@ -11,7 +11,7 @@ from workbench.features.poses import pose_rows
 from workbench.features.scene import PARTNER, USER
 from workbench.games.traced_answers import AVERAGE_SECONDS
 from workbench.live.example_visit import example_visit
-from workbench.motion.axes import Axes
+from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY, Axes
 from workbench.motion.recording import Actor, Recording
 from workbench.motion.resampling import frame_times
 from workbench.motion.signals import EVENT_PREFIX
@@ -56,20 +56,35 @@ def self_test(model: Model, visit: Recording, axes: Axes, tolerance: float) -> d
     features = model.features_and_recipe()[0]
     poses = pose_rows(visit, USER, features.columns, model.rate, features.partner, features.signals)
     probabilities = model.probabilities(features.run(poses, None, model.rate)[0]).astype(float)
-    series = {}
-    for name, actor in visit.actors.items():
-        for part, track in actor.parts.items():
-            pose = axes.source_point(track.position), axes.source_rotation(track.rotation)
-            series[f"{name}.{part}"] = np.hstack(pose).round(_DECIMALS + 2)
-        series |= {f"{name}.{key}": np.asarray(x)[:, None] for key, x in actor.channels.items()}
+    series = engine_series(visit, axes)
+    rounded = [x.round(_DECIMALS + 2) for x in series.values()]
     moments = []
     for row, time in enumerate(visit.time.tolist()):
         frames = probabilities[: len(frame_times(time, model.rate))]
         recent = frames[-max(round(AVERAGE_SECONDS * model.rate), 1) :, -1]
-        given = [[] if np.isnan(x[row, 0]) else x[row].tolist() for x in series.values()]
+        given = [[] if np.isnan(x[row, 0]) else x[row].tolist() for x in rounded]
         answers = [*frames[-1].round(6).tolist(), round(float(recent.mean()), 6)]
         moments.append({"time": time, "given": given, "answers": answers})
     return {"tolerance": tolerance, "names": list(series), "moments": moments}
+
+
+def engine_series(recording: Recording, axes: Axes) -> dict[str, np.ndarray]:
+    """Return each part [frames, 7] and channel [frames, 1] as a game in `axes` would give it.
+
+    The keys are such as `user.head`. The axes must differ from OpenXR's only in their signs.
+    """
+    series, channel_signs = {}, {}
+    for names, convert in ((VELOCITY, axes.vector), (ANGULAR_VELOCITY, axes.spin)):
+        channel_signs |= dict(zip(names, convert(np.eye(3)).diagonal(), strict=True))
+    for name, actor in recording.actors.items():
+        for part, track in actor.parts.items():
+            pose = axes.source_point(track.position), axes.source_rotation(track.rotation)
+            series[f"{name}.{part}"] = np.hstack(pose)
+        for channel, values in actor.channels.items():
+            series[f"{name}.{channel}"] = np.asarray(values)[:, None] * channel_signs.get(
+                channel, 1
+            )
+    return series
 
 
 def _rounded(track: Track) -> Track:
