@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -20,10 +23,10 @@ WATCH_HEADS = """() => {
 }"""
 
 
-def downloaded(designer, name):
+def downloaded(designer, name, read=pd.read_csv):
     with designer.page.expect_download() as download:
         designer.button(name).click()
-    return pd.read_csv(download.value.path())
+    return read(download.value.path())
 
 
 def test_the_operator_changes_the_preset_and_slams_the_door_and_heads_turn_to_it(
@@ -59,6 +62,10 @@ def test_the_operator_changes_the_preset_and_slams_the_door_and_heads_turn_to_it
     assert float(log.query("name == 'interest'").value.iloc[-1]) > 8
     assert len(log.query("name == 'head'")) > 10
     assert "T2" in set(postures.query("time == 8").torso) - set(postures.query("time == 0").torso)
+    schedule = json.loads(downloaded(designer, "Schedule", Path.read_text))
+    clips = downloaded(designer, "Clips", Path.read_bytes)
+    played = {entry["clip"] for member in schedule["members"] for entry in member["clips"]}
+    assert len(played) > 10 and all(f'"name":"{name}"'.encode() in clips for name in played)
     designer.button("Save as a recording").dblclick()
     messages = designer.find(".wb-audience .wb-messages")
     expect(messages).to_contain_text("audience 1")

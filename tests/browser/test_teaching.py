@@ -59,6 +59,9 @@ def test_rated_for_a_lowered_head_the_character_keeps_it_lowered_in_perform_mode
     with designer.page.expect_download() as download:
         designer.button("Policy as JSON").click()
     assert json.loads(download.value.path().read_text())["ratings"] == 17
+    with designer.page.expect_download() as download:
+        designer.button("Clips as glTF").click()
+    assert b'"name":"head_gesture-nod"' in download.value.path().read_bytes()
     assert sum(map(int, re.findall(r"in (\d)", designer.find(".wb-news").inner_text()))) == 1
 
 

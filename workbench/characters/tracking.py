@@ -37,7 +37,7 @@ def tracked(
         swing = np.array([(*pose.swing, pose.hertz) for pose in poses])[chosen]
         body[:, 9:12] += swing[:, :3] * np.sin(2 * np.pi * swing[:, 3:] * time)
     body[:, 9] += 0 if look is None else smooth_poses(look, rate)
-    body[:, 2] += 0.5 * (body[:, 9] - np.clip(body[:, 9], -0.8, 0.8))
+    turn_shoulders(body)
     frames = body_frames(body)
     parts = {"head": frames["head"], "torso": frames["chest"], "hips": frames["hips"]}
     for limb in (0, 1):
@@ -47,6 +47,11 @@ def tracked(
         name: Track(facing.apply(position) + place, (facing * rotation).as_quat())
         for name, (position, rotation) in parts.items()
     }
+
+
+def turn_shoulders(body: np.ndarray) -> None:
+    """Twist the spine part of the way with a head that turns far, in rows of `Pose.body`."""
+    body[:, 2] += 0.5 * (body[:, 9] - np.clip(body[:, 9], -0.8, 0.8))
 
 
 def body_frames(body: np.ndarray) -> dict[str, Frame]:

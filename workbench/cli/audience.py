@@ -19,8 +19,14 @@ from workbench.project.project import Project
 
 def run(options: Namespace, progress: Progress) -> str:
     """Run a virtual audience, writing its postures to a file or sending them over OSC."""
-    if not (options.out or options.send_to):
-        raise InputError("Say where the postures go: --out CSV, --send-to PORT, or both.")
+    outputs = [*filter(None, (options.out, options.clips, options.schedule))]
+    if not (outputs or options.send_to):
+        raise InputError(
+            "Say where the postures go: --out CSV, --send-to PORT, or --clips GLB --schedule JSON."
+        )
+    for path, ending in ((options.clips, ".glb"), (options.schedule, ".json")):
+        if path:
+            check_output_path(path, [ending])
     for path in filter(None, (options.out, options.log)):
         check_destination(path)
     if options.out and options.log and options.out.resolve() == options.log.resolve():
@@ -28,6 +34,10 @@ def run(options: Namespace, progress: Progress) -> str:
     chosen = pick(options, "members", "room", "seed", "model")
     audience = VirtualAudience(options.preset, **chosen)
     steps = audience.count_steps(options.minutes)
+    if options.schedule:
+        from workbench.characters.audience.as_clips import check_schedule_size
+
+        check_schedule_size(audience.members, steps)
     events = sorted(map(_parse_event, options.event), reverse=True)
     for second, event in events:
         if second > (steps - 1) * STEP_SECONDS:
@@ -54,9 +64,11 @@ def run(options: Namespace, progress: Progress) -> str:
     for path, table in ((options.out, audience.postures), (options.log, audience.log)):
         if path:
             write_table(table(), path)
+    for path in filter(None, (options.clips, options.schedule)):
+        audience.export(path)
     return (
         f"Ran {counted(audience.members, 'member')} for {audience.time:g} s."
-        + f" Wrote {options.out}." * bool(options.out)
+        + "".join(f" Wrote {path}." for path in outputs)
         + " The model was fitted on simulated listeners." * audience.model.simulated
     )
 

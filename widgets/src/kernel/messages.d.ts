@@ -521,8 +521,9 @@ export interface StatisticsTable { columns: string[]; rows: any[]; title: string
 export interface Step { number: number; state: number[]; action: number[]; his: number[];
         places: [number, number]; speaking: [boolean, boolean] }
 export interface StreamStatus { listening?: boolean; host?: string; port?: number;
-        arriving?: boolean; dropped?: Record<string, number>; warnings?: string[];
-        recording?: string | null; outcome?: string; saved?: string | null }
+        websocket?: string | null; websocket_problem?: string; arriving?: boolean;
+        dropped?: Record<string, number>; warnings?: string[]; recording?: string | null;
+        outcome?: string; saved?: string | null }
 export interface StreamTick { time: number; present: string[]; poses: DataView<ArrayBuffer>;
         readings: [string, DataView<ArrayBuffer>][]; recorded?: number | null }
 export interface StudyOptions { scenarios: string[]; models: [string, string][] }

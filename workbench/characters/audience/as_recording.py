@@ -45,6 +45,32 @@ def glances(
     return found
 
 
+def poses_and_looks(
+    seating: Seating, member: int, poses: np.ndarray, turns: Sequence[HeadTurn], time: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Find how a member sits at some moments, including the head turns between steps.
+
+    Args:
+        seating: The room's seats.
+        member: The member's index.
+        poses: Everyone's poses [steps, members, parts], from `poses_of`.
+        turns: Head turns, of which only this member's are used.
+        time: The rising seconds [moments].
+
+    Returns:
+        The poses [moments, parts], and the degrees [moments] that the member looks to their left.
+    """
+    choices = poses[(time // STEP_SECONDS).astype(int), member]
+    bearing = seating.bearings(*seating.speaker[::2])[member]
+    look = np.clip(bearing, -FURTHEST_LOOK, FURTHEST_LOOK) * np.where(
+        choices[:, GAZE] % 4, AVERTED, 1
+    )
+    for turn in (turn for turn in turns if turn.member == member):
+        during = slice(*np.searchsorted(time, [turn.time, turn.time + turn.seconds]))
+        look[during], choices[during, HEAD], choices[during, GAZE] = turn.degrees, 0, 0
+    return choices, look
+
+
 def recording_of(
     name: str,
     seating: Seating,
@@ -71,13 +97,8 @@ def recording_of(
     rows = np.array(speaker or [(0, *seating.speaker, 0, 0, 0, 1)])
     head = rows[np.maximum(np.searchsorted(rows[:, 0], time, "right") - 1, 0), 1:]
     actors = {CHARACTER: Actor({"head": Track(head[:, :3], head[:, 3:])})}
-    bearings = np.clip(seating.bearings(*seating.speaker[::2]), -FURTHEST_LOOK, FURTHEST_LOOK)
     for member, (seat, yaw) in enumerate(zip(seating.seats, seating.yaws, strict=True)):
-        choices = poses[frames, member]
-        look = bearings[member] * np.where(choices[:, GAZE] % 4, AVERTED, 1)
-        for turn in (turn for turn in turns if turn.member == member):
-            during = (time >= turn.time) & (time < turn.time + turn.seconds)
-            look[during], choices[during, HEAD], choices[during, GAZE] = turn.degrees, 0, 0
+        choices, look = poses_and_looks(seating, member, poses, turns, time)
         parts = tracked(repertoire, choices, _RATE, seat, np.radians(yaw), np.radians(look))
         channels = {f"{p}_code": 1.0 + history[frames, member, n] for n, p in enumerate(PARTS)}
         actors[f"member{member + 1:0{len(str(members))}}"] = Actor(parts, channels)

@@ -1,8 +1,10 @@
 """Runs a virtual audience, and keeps a record of its settings, events and postures."""
 
+import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +15,8 @@ from workbench.characters.audience.codes import CODES, PARTS, STEP_SECONDS, pose
 from workbench.characters.audience.model import AudienceModel, default_model
 from workbench.characters.audience.rooms import seating
 from workbench.errors import InputError, check_seed, not_found
-from workbench.formats.files import PathLike
+from workbench.formats.files import PathLike, check_output_path
+from workbench.formats.outputs import write_output
 from workbench.motion.recording import Recording
 
 if TYPE_CHECKING:
@@ -338,6 +341,36 @@ class VirtualAudience:
         events = [(time, what) for time, kind, what, *_ in self._log if kind == "event"]
         history = self._history_since(0)
         return recording_of(name, self.seating, history, self.turns, self._speaker, events)
+
+    def clips(self) -> bytes:
+        """Build the animation clips of the seated figure, which docs/clips.md describes.
+
+        Returns:
+            A .glb file, which suits the schedule of every run that has this audience's model.
+        """
+        from workbench.characters.audience.as_clips import clips_of
+
+        return clips_of(self.model.postures)
+
+    def schedule(self) -> dict[str, Any]:
+        """Describe the run so far as a schedule of the animations in `clips`.
+
+        Returns:
+            A dict that can be written as JSON, with each member's seat and timed clips.
+        """
+        from workbench.characters.audience.as_clips import schedule_of
+
+        return schedule_of(self.seating, self.model.postures, self._history_since(0), self.turns)
+
+    def export(self, path: PathLike) -> None:
+        """Write a file for a game to play.
+
+        Args:
+            path: The file to write. A `.glb` gets the `clips`, and a `.json` gets the `schedule`.
+        """
+        check_output_path(path, [".glb", ".json"])
+        is_glb = Path(path).suffix.lower() == ".glb"
+        write_output(Path(path), self.clips() if is_glb else json.dumps(self.schedule()).encode())
 
     def _history_since(self, time: float) -> np.ndarray:
         """Return the history [steps, members, parts + 1] from `time` onwards."""

@@ -1,15 +1,20 @@
-"""Exports a taught character, as a policy for a game or as a recording."""
+"""Exports a taught character, as a policy and animation clips for a game, or as a recording."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
+from workbench.characters.clips.baking import Stride, bake
+from workbench.characters.clips.gltf import glb_bytes
+from workbench.characters.clips.layers import BLEND_SECONDS, REST_CLIP, layers_of
 from workbench.characters.clips.names import clip_names
+from workbench.characters.poses import LIMBS
 from workbench.characters.teaching.conversation import STEP_SECONDS, Step
 from workbench.characters.teaching.learner import Learner
 from workbench.characters.teaching.vocabulary import Vocabulary
 from workbench.characters.tracking import smooth_poses, tracked
+from workbench.errors import warn
 from workbench.motion.recording import CHARACTER, Actor, Event, Recording
 
 _RATE = 20
@@ -30,6 +35,36 @@ def policy_of(learner: Learner, vocabulary: Vocabulary) -> dict[str, Any]:
         "clips": clip_names(actions.names, actions.choices),
         "policy": policy,
     }
+
+
+def clips_of(vocabulary: Vocabulary) -> bytes:
+    """Return a .glb file with a clip for each choice of action, named as in the policy."""
+    actions, repertoire = vocabulary.actions, vocabulary.repertoire
+    _warn_of_shared_limbs(vocabulary)
+    by_choice = clip_names(actions.names, actions.choices)
+    names = {group: list(row.values()) for group, row in by_choice.items()}
+    # The steps between distances differ in length, and a clip shows one of average length.
+    step_metres = float(np.diff(vocabulary.metres).mean()) if vocabulary.metres[1:] else 0.0
+    clips, movement = {REST_CLIP: bake(repertoire)}, vocabulary.movement
+    for group, row in enumerate(names.values()):
+        for choice, name in enumerate(row):
+            steps = movement.steps[choice] if movement and movement.by == group else 0
+            stride = Stride(-steps * step_metres, STEP_SECONDS) if steps else None
+            clips[name] = bake(repertoire, [repertoire.classes[group][choice]], stride=stride)
+    about = {"step_metres": round(step_metres, 3), "layers": layers_of(repertoire, names, clips)}
+    return glb_bytes(clips, {"format": 1, "blend_seconds": BLEND_SECONDS, **about})
+
+
+def _warn_of_shared_limbs(vocabulary: Vocabulary) -> None:
+    """Warn if two classes place one limb, because additive layers cannot choose between them."""
+    classes = list(zip(vocabulary.actions.names, vocabulary.repertoire.classes, strict=True))
+    for index, limb in enumerate(LIMBS):
+        placing = [name for name, poses in classes if any(pose.limbs[index] for pose in poses)]
+        if len(placing) > 1:
+            warn(
+                f"The classes {' and '.join(placing)} each place the {limb.replace('_', ' ')}. "
+                "Their clips will misplace it when they do so at once. Make them one class."
+            )
 
 
 def recording_of(name: str, steps: Sequence[Step], vocabulary: Vocabulary) -> Recording:

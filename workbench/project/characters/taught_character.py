@@ -23,7 +23,7 @@ from workbench.characters.teaching.conversation import (
 from workbench.characters.teaching.learner import Learner, checked_rating
 from workbench.characters.teaching.learners import make_learner
 from workbench.characters.teaching.report import Learned, Rated, summarise_learning
-from workbench.characters.teaching.showing import policy_of, recording_of
+from workbench.characters.teaching.showing import clips_of, policy_of, recording_of
 from workbench.characters.teaching.vocabulary import Vocabulary
 from workbench.errors import InputError, check_seed, not_found
 from workbench.formats.files import PathLike, check_output_path
@@ -249,14 +249,25 @@ class TaughtCharacter:
         about = {"character": self.name, "learner": self.learner_name}
         return policy_of(self.learner, self.vocabulary) | about | {"ratings": self.rating_count}
 
+    def clips(self) -> bytes:
+        """Build an animation clip for each behaviour, as docs/clips.md describes.
+
+        Returns:
+            A .glb file, whose clips have the names under `clips` in the `policy`.
+        """
+        return clips_of(self.vocabulary)
+
     def export(self, path: PathLike) -> None:
-        """Write the result of `policy` to a file, for a game to read.
+        """Write a file for a game to read.
 
         Args:
-            path: The file to write, whose name must end in `.json`.
+            path: The file to write. A `.json` gets the `policy`, and a `.glb` gets the `clips`.
         """
-        check_output_path(path, [".json"])
-        write_output(Path(path), json.dumps(self.policy(), indent=1).encode())
+        check_output_path(path, [".json", ".glb"])
+        if Path(path).suffix.lower() == ".glb":
+            write_output(Path(path), self.clips())
+        else:
+            write_output(Path(path), json.dumps(self.policy(), indent=1).encode())
 
     def _refit_if_changed(self) -> None:
         """Fit the learner again if any process has added or undone a rating."""

@@ -117,9 +117,9 @@ export class AudienceState extends PageState {
   }
 
   /**
-   * Download the run as a table or save it as a recording, after which it no longer counts as
-   * unsaved. If that fails, show the error and return undefined.
-   * @template {"postures" | "log" | "record"} R
+   * Download the run or save it as a recording, after which it no longer counts as unsaved.
+   * If that fails, show the error and return undefined.
+   * @template {"postures" | "log" | "schedule" | "record"} R
    * @param {R} action
    * @param {Arguments<"AudienceState", R>} rest
    */

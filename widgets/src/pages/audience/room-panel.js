@@ -201,7 +201,7 @@ function connectionControls(audienceState, signal) {
 }
 
 /**
- * Build the buttons that download the run as tables, or save it in the project.
+ * Build the buttons that download the run as tables or animation, or save it in the project.
  * @param {AudienceState} audienceState
  */
 function saveButtons(audienceState) {
@@ -211,6 +211,14 @@ function saveButtons(audienceState) {
     button([icon("download"), text], "", async () =>
       download(`audience-${what}.csv`, await audienceState.save(what)),
     );
+  const clipsHint = "Download the postures as glTF animation clips, on a humanoid skeleton";
+  const clips = button([icon("download"), "Clips"], clipsHint, async () =>
+    download("audience.glb", await audienceState.ask("clips")),
+  );
+  const scheduleHint = "Download each member's seat, and when they play each clip in this run";
+  const schedule = button([icon("download"), "Schedule"], scheduleHint, async () =>
+    download("audience-schedule.json", await audienceState.save("schedule")),
+  );
   async function saveRecording() {
     audienceState.toggle(false);
     const name = await audienceState.save("record");
@@ -225,7 +233,7 @@ function saveButtons(audienceState) {
   const codingHint = "Add an attitude for each part of a posture, so that you can label postures";
   const coding = button("Add attitudes for coding", codingHint, addAttitudes);
   record.disabled = coding.disabled = session.overview.readOnly;
-  return [table("postures", "Postures"), table("log", "Log"), record, coding];
+  return [table("postures", "Postures"), table("log", "Log"), clips, schedule, record, coding];
 }
 
 /**

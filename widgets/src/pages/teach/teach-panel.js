@@ -47,6 +47,10 @@ export function teachPanel(root, teachState, signal) {
   const policy = button([icon("download"), "Policy as JSON"], policyHint, async () =>
     download("policy.json", await teachState.ask("policy")),
   );
+  const clipsHint = "Download an animation clip of each behaviour, on a humanoid skeleton";
+  const clips = button([icon("download"), "Clips as glTF"], clipsHint, async () =>
+    download("character.glb", await teachState.ask("clips")),
+  );
   const [words, covered] = [make("ul", "wb-learned"), make("small", "wb-covered")];
 
   function show() {
@@ -77,6 +81,7 @@ export function teachPanel(root, teachState, signal) {
     covered,
     words,
     policy,
+    clips,
     record,
   );
 }

@@ -1,5 +1,6 @@
 """The state behind the Audience page."""
 
+import json
 from collections.abc import Mapping, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, TypedDict
@@ -160,6 +161,14 @@ class AudienceState(ProjectState):
     @request("log")
     def _log_csv(self) -> bytes:
         return table_bytes(self._run.log())
+
+    @request("clips")
+    def _clips_glb(self) -> bytes:
+        return self._run.clips()
+
+    @request("schedule")
+    def _schedule_json(self) -> bytes:
+        return json.dumps(self._run.schedule()).encode()
 
     @request("record")
     def _save_recording(self) -> str:

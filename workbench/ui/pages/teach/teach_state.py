@@ -178,6 +178,10 @@ class TeachState(ProjectState):
     def _policy_json(self) -> bytes:
         return json.dumps(self._character.policy(), indent=1).encode()
 
+    @request("clips")
+    def _clips_glb(self) -> bytes:
+        return self._character.clips()
+
     @request("vocabulary")
     def _vocabulary_toml(self) -> bytes:
         return self._character.vocabulary.text.encode()
