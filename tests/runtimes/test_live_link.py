@@ -25,15 +25,16 @@ def test_a_link_gets_from_the_server_what_the_exported_model_gives(engine, studi
     assert not next(iter(moments[0][1])).startswith("character")
     moments[30][1]["user.trigger"] = [0.5]
     script = [("link", "unity", "Zoë"), *commands_of(moments)]
-    packets, answers = engine.play(script)["sent"], []
+    packets, answers, answered = engine.play(script)["sent"], [], -1
     with Server(port=0, gaze=GazeStyle()) as server, socket.socket(type=socket.SOCK_DGRAM) as game:
         server.use(studies.quick, RULES)
         game.settimeout(20)
         for packet, (time, _) in zip(packets, moments, strict=True):
             game.sendto(bytes.fromhex(packet), ("127.0.0.1", server.port))
-            frames = len(frame_times(time - 70, studies.quick.rate))
-            while sum(osc.address_of(one) == osc.GAZE for one in answers) < frames:
+            while answered < frame_times(time - 70, studies.quick.rate)[-1] - 1e-6:
                 answers.append(game.recv(9999))
+                if osc.address_of(answers[-1]) == osc.GAZE:
+                    answered = osc.arguments_of(answers[-1])[1]
         assert server.intake.about == {"participant": "Zoë"} and not server.counts["malformed"]
     linked = engine.play([*script, *(("receive", answer.hex()) for answer in answers)])
     file = studies.file_of(studies.quick, rules=RULES)
