@@ -36,6 +36,7 @@ from workbench.logs.readers.sources import Source
 from workbench.motion.axes import axes_named
 from workbench.motion.recording import Metadata, Recording
 from workbench.progress import Progress, silent
+from workbench.project import packaging
 from workbench.project.capture import journalled_recording, scenario_files
 from workbench.project.capture.stream_capture import Capture
 from workbench.project.characters import crowds, posture_coding, teaching
@@ -48,7 +49,7 @@ from workbench.project.importing.recording_import import RecordingImport
 from workbench.project.labelling import annotators, editing, guidance, labels, overview, revisions
 from workbench.project.labelling.annotators import Agreement
 from workbench.project.maintenance import checkup, erasing, merging_copies, packing, restoring
-from workbench.project.modelling import examples, explaining, exporting, models, packaging, scoring
+from workbench.project.modelling import examples, explaining, exporting, models, scoring
 from workbench.project.modelling.correction_effect import CorrectionEffect, correction_effect
 from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.feature_choice import (
