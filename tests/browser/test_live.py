@@ -104,6 +104,15 @@ def test_a_sensor_has_a_height_and_a_sender_with_no_body_is_explained(tmp_path, 
     page.get_by_label("Port", exact=True).fill(port)
     designer.button("Listen").click()
     expect(page.get_by_text("Waiting on")).to_be_visible()
+    address = page.get_by_label("Address for a web game", exact=True).input_value()
+    page.get_by_role("button", name="Copy").click()
+    page.get_by_label("Participant").press("Control+v")
+    expect(page.get_by_label("Participant")).to_have_value(address)
+    assert page.evaluate(
+        """(address) => new Promise((done) => Object.assign(
+            new WebSocket(address), { onopen: () => done(true), onerror: () => done(false) }))""",
+        address,
+    )
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
         sender.sendto(b"/VMC/Ext/Blend/Apply\0\0\0\0,\0\0\0", ("127.0.0.1", int(port)))
     expect(page.get_by_text("(/VMC/Ext/Blend/Apply), but they give no person")).to_be_visible()

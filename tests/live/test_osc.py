@@ -209,7 +209,8 @@ def test_labels_made_live_go_in_once_and_follow_a_rename(project, game):
     assert project.recordings["kept"].actors["character"].parts["head"].tracked.all()
 
 
-def test_a_killed_server_leaves_what_had_arrived(project, game, tmp_path, capsys):
+def test_a_killed_server_leaves_what_had_arrived(project, game, tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     project.set_triggers("engagement", [Trigger("opens", "high")])
     assert (
         main(["export", str(project.path), "first", str(tmp_path / "a.onnx"), "--axes", "unity"])
@@ -217,10 +218,11 @@ def test_a_killed_server_leaves_what_had_arrived(project, game, tmp_path, capsys
     )
     command = ["serve", tmp_path / "a.onnx", "--port", "0", "--record", project.path]
     with subprocess.Popen(
-        [sys.executable, "-m", "workbench", *command], stdout=subprocess.PIPE
+        [sys.executable, "-m", "workbench", *command, "--websocket", "0"], stdout=subprocess.PIPE
     ) as process:
         try:
             [port] = re.findall(r"127.0.0.1:(\d+)", process.stdout.readline().decode())
+            assert re.search(rb"ws://127.0.0.1:\d+/\?token=\w{32}\s", process.stdout.readline())
             assert main(["play", str(project.path), "P2_S1", "--to", port, "--speed", "30"]) == 0
             assert "user: opens" in capsys.readouterr().out
             game.send(int(port), pose(30.0), pose(30.1))

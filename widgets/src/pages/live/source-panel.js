@@ -8,6 +8,33 @@ import { axesFields } from "./axes-fields.js";
 /** @import { Details } from "../../kernel/contract.js" */
 /** @import { StreamState } from "./stream-state.js" */
 
+/** Build the part of the panel that shows the WebSocket's address, with a button to copy it. */
+function webAddress() {
+  const address = textBox("Address for a web game", "");
+  address.readOnly = true;
+  address.classList.add("wb-grow");
+  address.onfocus = () => address.select();
+  const copy = button("Copy", "Copy the address for a web game", () => {
+    address.select();
+    // The newer clipboard API is missing from pages that are served without HTTPS.
+    setText(copy, document.execCommand("copy") ? "Copied" : "Copy");
+    // The labelling keys do nothing while a text box has the focus.
+    copy.focus();
+  });
+  copy.onpointerleave = () => setText(copy, "Copy");
+  const purpose =
+    "A game in a browser sends its poses to this address. Paste it into the game's live link, " +
+    "and keep it private.";
+  const row = make("div", "wb-row wb-tight", address, copy);
+  const element = make("div", "wb-stack wb-tight", row, make("small", "wb-soft", purpose));
+  /** @param {string} url The address, or nothing to hide this part. */
+  function show(url) {
+    element.hidden = !url;
+    if (address.value !== url) address.value = url;
+  }
+  return { element, show };
+}
+
 /**
  * Build the panel at the left of the Stream tab.
  * @param {StreamState} streamState
@@ -54,6 +81,8 @@ export function sourcePanel(streamState) {
     tickBox("Let other machines send", false, (on) => (settings.open_ = on)),
   );
 
+  const web = webAddress();
+
   const recording = dropdown("Recording to play");
   const speeds = ["1", "2", "4"].map((n) => [n, `${n}×`]);
   const speed = choice("Speed of playing", speeds, "1");
@@ -80,7 +109,9 @@ export function sourcePanel(streamState) {
 
   function showStatus() {
     const { listening, arriving, host, port, dropped = {}, warnings = [] } = remote.get("status");
+    const { websocket, websocket_problem } = remote.get("status");
     const { busy, problem } = remote.get("playing");
+    web.show(websocket ?? "");
     setText(toggle, listening ? "Stop listening" : "Listen");
     toggle.classList.toggle("wb-primary", !listening);
     form.disabled = !!listening;
@@ -93,12 +124,12 @@ export function sourcePanel(streamState) {
       notes,
       counts.length > 0 && make("small", "", `Dropped: ${counts.join(", ")}`),
       ...remarks("problem", [problem]),
-      ...remarks("warning", warnings),
+      ...remarks("warning", [...warnings, websocket_problem]),
     );
   }
   remote.watch("status playing", showStatus, signal);
   const connection = make("details", "", make("summary", "wb-soft", "Connection"), form);
   const heading = make("h3", "", "Poses from a game, over OSC");
-  const parts = [heading, toggle, state, notes, connection, playSection];
+  const parts = [heading, toggle, state, notes, web.element, connection, playSection];
   return make("section", "wb-side-panel wb-source wb-stack", { "aria-label": "Source" }, ...parts);
 }

@@ -4,11 +4,12 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import ClassVar, NotRequired, TypedDict, Unpack
 
 from workbench.characters.attention import GazeStyle
 from workbench.detectors.model import Model
-from workbench.errors import InputError
+from workbench.errors import InputError, WorkbenchError
 from workbench.labels.attitude import EVENT, STATE
 from workbench.live.addresses import DEFAULT_PORT, LOOPBACK
 from workbench.live.player import play
@@ -41,11 +42,15 @@ class StreamStatus(TypedDict, total=False):
         recording: The name of the recording that is being made.
         outcome: A message about how the last recording ended.
         saved: The name under which the last recording was saved.
+        websocket: The address for a game in a browser, with its token, or None if there is none.
+        websocket_problem: Why that address is not the usual one, or why there is none.
     """
 
     listening: bool
     host: str
     port: int
+    websocket: str | None
+    websocket_problem: str
     arriving: bool
     dropped: dict[str, int]
     warnings: list[str]
@@ -142,6 +147,7 @@ class StreamState(ErasableState):
             send_to=send_to,
             character=character,
         )
+        problem = _open_websocket(server)
         with self._lock:
             self._feed, self._server = StreamFeed(self.playback), server
             self._model_version: object = None
@@ -150,7 +156,13 @@ class StreamState(ErasableState):
             server.listeners = [self._feed.receive]
             if server.character:
                 self._feed.receive(server.character, [])
-            self.status = {"listening": True, "host": server.host, "port": server.port}
+            self.status = {
+                "listening": True,
+                "host": server.host,
+                "port": server.port,
+                "websocket": server.websocket_address,
+                "websocket_problem": problem,
+            }
             self.holds, self.moments, self.tick = [], [], None
         self._update_model()
         self._timer_stops = [
@@ -169,6 +181,7 @@ class StreamState(ErasableState):
                 self._server = None
                 self._stop_recording()
                 self._update_status(listening=False, arriving=False, warnings=[])
+                self._update_status(websocket=None, websocket_problem="")
 
     def _require_server(self) -> Server:
         if self._server is None:
@@ -192,10 +205,14 @@ class StreamState(ErasableState):
         self.playing = status if "problem" in status else {"busy": status["busy"]}
 
     def _update_model(self) -> None:
-        """Give the server the chosen model and the saved triggers, if either has changed."""
+        """Give the server the chosen model, the saved triggers and the saved style of gaze."""
         project, server = self._project, self._server
         try:
             model = self._chosen_model()
+            if server and model:
+                # A style that cannot be read is no reason to stop the model.
+                with suppress(WorkbenchError, TypeError):
+                    server.use_gaze(project.gaze_style(model.attitude))
             wanted = model and (model.uid, project.change_counts()["attitudes"])
             if server is None or wanted == self._model_version:
                 return
@@ -355,6 +372,19 @@ class StreamState(ErasableState):
             session.train()
 
         self._save_task.start(work)
+
+
+def _open_websocket(server: Server) -> str:
+    """Open a WebSocket on the number of the UDP port, or else on any, and say what went wrong."""
+    try:
+        server.open_websocket(server.port)
+    except InputError as busy:
+        try:
+            server.open_websocket(0)
+        except InputError as error:
+            return str(error)
+        return f"{busy} So this address has another port, which changes each time."
+    return ""
 
 
 def _running_model(model: Model, rules: Sequence[Rule]) -> RunningModel:
