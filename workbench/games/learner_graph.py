@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import onnx
@@ -74,7 +74,7 @@ def _run_node(node: onnx.NodeProto, inputs: list[Any], opsets: dict[str, int]) -
 
     def by_reference(arrays: list[Any]) -> list[np.ndarray]:
         given = {name: x for name, x in zip(node.input, arrays, strict=True) if name}
-        return list(ReferenceEvaluator(node, opsets=opsets).run(None, given))
+        return cast(list[np.ndarray], ReferenceEvaluator(node, opsets=opsets).run(None, given))
 
     traced = next((x for x in inputs if isinstance(x, Traced)), None)
     if traced is None or node.op_type in ("Shape", "Size"):

@@ -62,7 +62,7 @@ def self_test(model: Model, visit: Recording, axes: Axes, tolerance: float) -> d
     for row, time in enumerate(visit.time.tolist()):
         frames = probabilities[: len(frame_times(time, model.rate))]
         recent = frames[-max(round(AVERAGE_SECONDS * model.rate), 1) :, -1]
-        given = [[] if np.isnan(x[row, 0]) else x[row].tolist() for x in rounded]
+        given: list[list[float]] = [[] if np.isnan(x[row, 0]) else x[row].tolist() for x in rounded]
         answers = [*frames[-1].round(6).tolist(), round(float(recent.mean()), 6)]
         moments.append({"time": time, "given": given, "answers": answers})
     return {"tolerance": tolerance, "names": list(series), "moments": moments}
@@ -73,7 +73,8 @@ def engine_series(recording: Recording, axes: Axes) -> dict[str, np.ndarray]:
 
     The keys are such as `user.head`. The axes must differ from OpenXR's only in their signs.
     """
-    series, channel_signs = {}, {}
+    series: dict[str, np.ndarray] = {}
+    channel_signs: dict[str, float] = {}
     for names, convert in ((VELOCITY, axes.vector), (ANGULAR_VELOCITY, axes.spin)):
         channel_signs |= dict(zip(names, convert(np.eye(3)).diagonal(), strict=True))
     for name, actor in recording.actors.items():

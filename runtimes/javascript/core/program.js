@@ -42,10 +42,10 @@ const OPERATORS = {
     for (let n = 0; n < count; n++) r[first + n] = r[a[n]] ** r[b[n]];
   },
   Max(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] > r[b[n]] ? r[a[n]] : r[b[n]];
+    for (let n = 0; n < count; n++) r[first + n] = Math.max(r[a[n]], r[b[n]]);
   },
   Min(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] < r[b[n]] ? r[a[n]] : r[b[n]];
+    for (let n = 0; n < count; n++) r[first + n] = Math.min(r[a[n]], r[b[n]]);
   },
   Greater(r, { first, count, a, b }) {
     for (let n = 0; n < count; n++) r[first + n] = r[a[n]] > r[b[n]] ? 1 : 0;
@@ -69,9 +69,29 @@ const OPERATORS = {
   Cos: applying(Math.cos),
   Atan: applying(Math.atan),
   MatMul(r, { first, count, a, numbers }) {
-    for (let n = 0, weight = 0; n < count; n++) {
+    const size = a.length;
+    let n = 0;
+    // Four sums at once take half the time, as none waits for another.
+    for (; n + 4 <= count; n += 4) {
+      let sum0 = 0,
+        sum1 = 0,
+        sum2 = 0,
+        sum3 = 0;
+      for (let k = 0, weight = n * size; k < size; k++, weight++) {
+        const x = r[a[k]];
+        sum0 += x * numbers[weight];
+        sum1 += x * numbers[weight + size];
+        sum2 += x * numbers[weight + 2 * size];
+        sum3 += x * numbers[weight + 3 * size];
+      }
+      r[first + n] = sum0;
+      r[first + n + 1] = sum1;
+      r[first + n + 2] = sum2;
+      r[first + n + 3] = sum3;
+    }
+    for (; n < count; n++) {
       let sum = 0;
-      for (let k = 0; k < a.length; k++) sum += r[a[k]] * numbers[weight++];
+      for (let k = 0, weight = n * size; k < size; k++) sum += r[a[k]] * numbers[weight++];
       r[first + n] = sum;
     }
   },
