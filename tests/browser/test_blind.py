@@ -21,6 +21,7 @@ def give_name(designer, name):
 def assert_was_always_blind(designer):
     shown = " ".join(designer.page.evaluate("[...everShown]"))
     assert "6 recordings" in shown
+    expect(designer.button("Export…")).to_be_disabled()
     assert not [text for text in ("P1_S", "P2_S", "Disagreements", "example") if text in shown]
 
 

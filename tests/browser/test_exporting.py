@@ -25,7 +25,7 @@ def test_the_label_page_exports_a_package_before_and_after_training(tmp_path, se
     expect(designer.button("detector.json alone")).to_have_count(0)
 
     project.train("engagement")
-    expect(dialog).to_contain_text("These files have no model. Export again for draft-1.")
+    expect(dialog).to_contain_text("These files have no model. Export again for “draft-1”.")
     designer.press("Escape")
     designer.button("Export…").click()
     expect(dialog.get_by_label("The web")).to_be_checked()

@@ -107,9 +107,9 @@ function exportForm(remote, session, model, signal) {
     setText(about, description(engine, session.labels.attitude, exported));
     target.element.disabled = isBusy();
     start.disabled = isBusy() || (engine === ONNX && !title);
-    const has = order?.title ? `the model ${order.title}` : "no model";
+    const has = order?.title ? `the model “${order.title}”` : "no model";
     const isOutdated = isReady && title && title !== order?.title;
-    const advice = isOutdated ? `These files have ${has}. Export again for ${title}.` : "";
+    const advice = isOutdated ? `These files have ${has}. Export again for “${title}”.` : "";
     fill(outdated, ...remarks("warning", [advice]));
     [status.hidden, result.hidden] = [!order || isReady || !status.textContent, !isReady];
     [outdated.hidden, problem.hidden] = [!isOutdated, !problem.textContent];
@@ -176,7 +176,7 @@ function targetFields(engines, project, changed) {
  */
 function description(engine, attitude, title) {
   const none = `There is no model${attitude ? ` of ${attitude}` : ""} yet`;
-  const model = `the model ${title} of ${attitude}`;
+  const model = `the ${attitude} model “${title}”`;
   if (engine === ONNX) {
     return title
       ? `You get ${model} as an ONNX file, for the game’s programmer.`
@@ -219,8 +219,11 @@ function filesOf({ engine, axes }, attitude, title) {
  */
 function nextSteps(files, steps, caution, save) {
   const [{ name }] = files;
-  const next = name.endsWith(".zip") ? "Unzip it, and then:" : "Next:";
-  const swapping = `After retraining, export again and replace only ${MODEL_FILE} in your game.`;
+  const isPackage = name.endsWith(".zip");
+  const next = isPackage ? "Unzip it, and then:" : "Next:";
+  const later = files.some((file) => file.name === MODEL_FILE)
+    ? `After retraining, export again and replace only ${MODEL_FILE} in your game.`
+    : `It has no ${MODEL_FILE} yet, so add its recorder or live link in place of a detector.`;
   const buttons = files.map(({ text, hint }, file) =>
     button([icon("download"), text], hint, () => save(file), "wb-grow"),
   );
@@ -229,6 +232,6 @@ function nextSteps(files, steps, caution, save) {
     make("p", "", { role: "status" }, "Your download is ", make("b", "", name), `. ${next}`),
     make("ol", "", ...steps.map((step) => make("li", "", step))),
     make("div", "wb-row", ...buttons),
-    files.some((file) => file.name === MODEL_FILE) && make("small", "wb-soft", swapping),
+    isPackage && make("small", "wb-soft", later),
   ];
 }

@@ -85,6 +85,10 @@ export async function playbackFrame(view, classes) {
 export function makeRoot({ el, signal }, session, classes) {
   // Without the attribute, JupyterLab takes the arrows and Ctrl+Z for the notebook.
   const root = make("div", `wb ${classes}`, { tabIndex: 0, "data-lm-suppress-shortcuts": "true" });
+  // Some of its shortcuts match the focused control itself, so that needs the attribute too.
+  root.addEventListener("focusin", ({ target }) => {
+    if (target instanceof HTMLElement) target.dataset.lmSuppressShortcuts = "true";
+  });
   // JupyterLab would cancel this in any field of a cell, and Enter would then do nothing there.
   root.addEventListener(
     "beforeinput",

@@ -42,6 +42,7 @@ export function trainPanel(frame, session) {
     title: () => session.model?.title,
     watch: (changed, until) => session.watch("model labels", changed, until),
   });
+  exporting.classList.add("wb-small");
   const status = make("p", "wb-status", { role: "status" });
 
   function show() {
