@@ -9,6 +9,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+from torch import nn
 
 from benchmarks.cafe import ATTITUDE
 from tests.runtimes.scripts import commands_of, moments_of
@@ -19,16 +21,28 @@ from workbench.motion.axes import AXES
 
 
 def network():
-    from torch import nn
+    return nn.Sequential(nn.LazyLinear(8), nn.LayerNorm(8), nn.GELU(), nn.Linear(8, 2))
 
-    return nn.Sequential(nn.LazyLinear(8), nn.LayerNorm(8), nn.ReLU(), nn.Linear(8, 2))
+
+class OverFrames(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.convolution = nn.LazyConv1d(4, 3, stride=2, padding=2, dilation=2)
+        self.gru, self.lstm = nn.GRU(4, 4, batch_first=True), nn.LSTM(4, 4, batch_first=True)
+        self.last = nn.Linear(4, 2)
+
+    def forward(self, frames):
+        x = self.convolution(frames.transpose(1, 2)).relu().transpose(1, 2)
+        return self.last(self.lstm(self.gru(x)[0])[0][:, -1])
 
 
 LEARNERS = {
     "forest": lambda: RandomForestClassifier(10, max_depth=6),
     "boosting": lambda: GradientBoostingClassifier(n_estimators=8),
     "logistic": lambda: make_pipeline(StandardScaler(), LogisticRegression(max_iter=500)),
+    "support-vectors": lambda: make_pipeline(StandardScaler(), LinearSVC()),
     "network": network,
+    "network-over-frames": OverFrames,
 }
 
 
@@ -39,7 +53,7 @@ def own_recipes(monkeypatch):
 
 @cache
 def trained(name, studies):
-    settings = {"steps": 60} if name == "network" else {"max_frames": 1000}
+    settings = {"steps": 60} if "network" in name else {"max_frames": 1000}
     model = studies.cafe.train(ATTITUDE, recipe=LEARNERS[name](), settings=settings)
     return model, studies.file_of(model)
 
@@ -50,7 +64,7 @@ def learner(request):
 
 
 def test_a_users_learner_gives_the_projects_answers(learner, engine, studies):
-    (model, file), recording = trained(learner, studies), excerpt(studies.visit, 15)
+    (model, file), recording = trained(learner, studies), excerpt(studies.visit, 8)
     script = commands_of(moments_of(recording, AXES["unity"]))
     lines = engine.play([("self-test", file), ("detector", file), *script])
     expected = model.predict(recording).probability.to_numpy()

@@ -23,6 +23,10 @@ class NotExportable(InputError):
     """Raised when a feature or recipe uses an operation that cannot be exported to ONNX."""
 
 
+class UnsupportedLearner(NotExportable):
+    """Raised for a learner that a game's runtime cannot run, with a phrase that says why."""
+
+
 class Traced(NDArrayOperatorsMixin):
     """An array of one frame whose elements are cells of a circuit.
 

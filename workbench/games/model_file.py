@@ -16,10 +16,9 @@ from workbench.detectors.model import Model
 from workbench.features.onnx_step import TracedMemory
 from workbench.features.poses import pose_rows
 from workbench.features.scene import USER
-from workbench.features.tracing import NotExportable, Traced
+from workbench.features.tracing import NotExportable, Traced, UnsupportedLearner
 from workbench.formats.files import size_and_limit
 from workbench.games.interpreter import run_program
-from workbench.games.learner_graph import UnsupportedLearner
 from workbench.games.program import Program, ProgramCircuit
 from workbench.games.self_test import made_up_visit, self_test
 from workbench.games.traced_answers import TracedAnswers

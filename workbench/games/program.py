@@ -12,7 +12,8 @@ from workbench.features.circuit import Circuit
 from workbench.features.onnx_graph import batches_of
 from workbench.features.onnx_step import TracedMemory
 from workbench.features.tracing import Traced
-from workbench.games.learner_graph import Forest, expand_graph
+from workbench.games.forest import Forest
+from workbench.games.learner_graph import expand_graph
 
 Step = dict[str, Any]
 
