@@ -24,7 +24,7 @@ from workbench.live.detector import Detector
 from workbench.live.packet_receiver import GONE_SECONDS, Arrival, PacketReceiver, Recentring
 from workbench.live.rows import Row, RowMaker
 from workbench.live.rules import Rule, Score
-from workbench.live.stream import Moment, Stream
+from workbench.live.stream import StreamMoment, Stream
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.angles import direction_yaw, yaw_quaternion
 from workbench.motion.axes import Axes, axes_named
@@ -309,7 +309,7 @@ class Server:
         The listeners are called even if the model fails, so that the poses are still recorded.
         """
         waiting, self._waiting, stream = self._waiting, [], self.stream
-        moments: Sequence[Moment | None] = [None] * len(waiting)
+        moments: Sequence[StreamMoment | None] = [None] * len(waiting)
         try:
             if stream and waiting:
                 if waiting[0].arrival.restarted:

@@ -66,7 +66,7 @@ class _Frame(NamedTuple):
     tracked: bool
 
 
-class Moment(NamedTuple):
+class StreamMoment(NamedTuple):
     """The frames that some new rows completed, where everyone was then, and the frames' readings.
 
     The readings are added when the model has run.
@@ -246,7 +246,7 @@ class Stream:
         self._decide_gaze(moment)
         return moment.readings
 
-    def _take_together(self, rows: Iterable[tuple[str, float, Row]]) -> list[Moment]:
+    def _take_together(self, rows: Iterable[tuple[str, float, Row]]) -> list[StreamMoment]:
         """Take each row in turn, and then run the model on all their people at once.
 
         The caller must pass each row's moment to `_decide_gaze`, in order.
@@ -257,7 +257,7 @@ class Stream:
             moments.append(self._moment([actor], time))
         return self._run(moments)
 
-    def _decide_gaze(self, moment: Moment) -> Gaze | None:
+    def _decide_gaze(self, moment: StreamMoment) -> Gaze | None:
         """Give the gaze a moment's readings, and return the new gaze if there is one."""
         before = self._group_gaze.gaze
         self._group_gaze.decide(moment.time, moment.readings, moment.places, self.detector)
@@ -306,16 +306,16 @@ class Stream:
         self._group_gaze.see(actor, time, row)
         person.buffer.add(time, self._group_gaze.with_speaking(actor, time, row))
 
-    def _moment(self, actors: Iterable[str], time: float) -> Moment:
+    def _moment(self, actors: Iterable[str], time: float) -> StreamMoment:
         """Resample the model frames that the actors' newest rows complete."""
         frames = []
         for actor in actors:
             if (person := self._people.get(actor)) and (last := self._frame(time)) >= person.frame:
                 first, person.frame = person.frame, last + 1
                 frames += [self._resample(actor, number) for number in range(first, last + 1)]
-        return Moment(time, frames, self._group_gaze.places(), [])
+        return StreamMoment(time, frames, self._group_gaze.places(), [])
 
-    def _run(self, moments: list[Moment]) -> list[Moment]:
+    def _run(self, moments: list[StreamMoment]) -> list[StreamMoment]:
         """Run the model on the moments' frames, and return the moments with their readings."""
         # A frame needs the state from its person's last, so a batch has one frame of each person.
         queues: dict[_Person, list[_Frame]] = defaultdict(list)
