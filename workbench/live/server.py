@@ -24,7 +24,7 @@ from workbench.live.detector import Detector
 from workbench.live.packet_receiver import GONE_SECONDS, Arrival, PacketReceiver, Recentring
 from workbench.live.rows import Row, RowMaker
 from workbench.live.rules import Rule, Score
-from workbench.live.stream import StreamMoment, Stream
+from workbench.live.stream import Stream, StreamMoment
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.angles import direction_yaw, yaw_quaternion
 from workbench.motion.axes import Axes, axes_named
