@@ -31,8 +31,9 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_cache_folder(tmp_path_factory):
-    """Keeps the checksums of the tests' outputs out of the user's own cache."""
+def own_user_folders(tmp_path_factory):
+    """Keeps the tests' checksums and WebSocket token out of the user's own folders."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 

@@ -15,6 +15,8 @@ from workbench.motion.recording import Actor, Event, Recording
 GAZE = "gaze"
 """The name of the part whose rotation is the direction in which the eyes look."""
 EVENT_PREFIX = "event:"
+MAX_TEXTS = 32
+"""An import keeps this many of a text channel's texts, the commonest."""
 _LONGEST_NAME = 64
 """This is the longest name that an OSC pose may have."""
 

@@ -8,10 +8,9 @@ import numpy as np
 from workbench.formats.table import is_number
 from workbench.logs.columns.rotations import multiply_quaternions, rotate_vectors
 from workbench.logs.findings import Findings
-from workbench.motion.signals import text_channel
+from workbench.motion.signals import MAX_TEXTS, text_channel
 from workbench.motion.track import Track
 
-MAX_TEXTS = 32
 _FORWARD = np.array([0.0, 0, -1])
 _FURTHEST_GAZE_DEGREES = 45
 

@@ -17,14 +17,13 @@ from workbench.errors import InputError, listing
 from workbench.formats.delimited import SEPARATORS, Text, find_table, split_line
 from workbench.formats.files import read_bytes
 from workbench.formats.table import MAX_TABLE_BYTES, Table, check_size
-from workbench.logs.assembly.signals import MAX_TEXTS
 from workbench.logs.columns.plain import plain_mapping
 from workbench.logs.findings import Findings
 from workbench.logs.formats.log_file import LogFile
 from workbench.logs.log import Log, NotALog
 from workbench.motion.axes import AXES
 from workbench.motion.recording import CHARACTER, Event, height_problems, is_height
-from workbench.motion.signals import EVENT_PREFIX, channel_name, split_text_channel
+from workbench.motion.signals import EVENT_PREFIX, MAX_TEXTS, channel_name, split_text_channel
 from workbench.motion.track import POSE_FIELDS, POSITION_FIELDS, ROTATION_FIELDS
 
 VERSION = 1

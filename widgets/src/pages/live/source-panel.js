@@ -1,9 +1,9 @@
 // Chooses where the stream comes from: a game, or a recording that the workbench plays as a stream.
 
+import { axesFields } from "../../controls/axes-fields.js";
 import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { choice, field, numberBox, textBox, tickBox } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
-import { axesFields } from "./axes-fields.js";
 
 /** @import { Details } from "../../kernel/contract.js" */
 /** @import { StreamState } from "./stream-state.js" */

@@ -23,7 +23,7 @@ from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, linked, task_status, to_plain
 from workbench.ui.bridge.visitors import check_may_use_osc
-from workbench.ui.pages.live.export_state import LiveModel, RuleFields, live_model
+from workbench.ui.pages.live.model_state import LiveModel, RuleFields, live_model
 from workbench.ui.pages.live.stream_feed import StreamFeed, StreamTick
 from workbench.ui.state.playback import Playback
 from workbench.ui.state.session import Session
