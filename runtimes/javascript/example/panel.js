@@ -1,0 +1,198 @@
+// The example's panel, which shows the answers and works the recorder, the link and the character.
+
+/** @import * as BodyLanguage from "../body-language.js" */
+
+const EVENTS_SHOWN = 4;
+/** The address is kept for this tab only, so that a reload connects again. */
+const ADDRESS_KEY = "body-language-address";
+
+/** @type {Map<string, string>} */
+const facts = new Map();
+
+/** @param {string} id */
+export function element(id) {
+  return /** @type {HTMLInputElement & HTMLCanvasElement} */ (document.getElementById(id));
+}
+
+/**
+ * @param {string} tag
+ * @param {(string | Node)[]} children
+ */
+function make(tag, ...children) {
+  const made = document.createElement(tag);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+function setText(id, text) {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+/**
+ * @param {string} problemId The element in which to show the message if `action` fails.
+ * @param {() => unknown} action
+ * @returns {(event?: Event) => Promise<void>} A handler for a button or a form.
+ */
+function handler(problemId, action) {
+  return async (event) => {
+    event?.preventDefault();
+    setText(problemId, "");
+    try {
+      await action();
+    } catch (error) {
+      setText(problemId, /** @type {Error} */ (error).message);
+    }
+  };
+}
+
+/** @returns {string | undefined} "script" or "keys". */
+export function playerChoice() {
+  return element("player").querySelector(":checked")?.getAttribute("value") ?? undefined;
+}
+
+/** @param {string} text */
+export function showCaption(text) {
+  element("caption").hidden = false;
+  setText("caption", text);
+}
+
+/** @param {Error} error */
+export function showNoDetector({ message }) {
+  setText("detector-problem", `${message} You can still record, and use the live link.`);
+  return null;
+}
+
+/** @param {BodyLanguage.SelfTestResult} result */
+export function showSelfTest({ passed, message }) {
+  setText("self-test", message);
+  element("self-test").classList.toggle("problem", !passed);
+}
+
+/**
+ * @param {number} time
+ * @param {string} text
+ */
+export function logEvent(time, text) {
+  element("events").prepend(make("li", `${text}, at ${time.toFixed(1)} s`));
+  element("events").children[EVENTS_SHOWN]?.remove();
+}
+
+/**
+ * @param {string} name
+ * @param {string} text
+ */
+function showFact(name, text) {
+  if (facts.get(name) === text) return;
+  facts.set(name, text);
+  const cells = [...facts].flatMap(([name, text]) => [make("dt", name), make("dd", text)]);
+  element("facts").replaceChildren(...cells);
+}
+
+/** @param {BodyLanguage.AnswerSource} source */
+export function connectAnswers(source) {
+  source.on("gaze", ({ target, reason }) => {
+    showFact("Gaze", target ? `${target} (${reason})` : "nobody");
+  });
+  source.on("score", ({ name, points }) => showFact(name, `${points.toFixed(1)} points`));
+  source.on("level", ({ level }) => showFact("Level", level.toFixed(1)));
+}
+
+/**
+ * @param {BodyLanguage.WebSocketLink} link
+ * @param {BodyLanguage.BrowserRecorder} recorder
+ */
+export function showFrame(link, recorder) {
+  const percent = `${Math.round(100 * link.probability())}%`;
+  setText("value", link.value() || "No answer");
+  setText("probability", link.value() && percent);
+  element("bar").style.width = percent;
+  element("detector-problem").hidden = element("self-test").hidden = link.isAnswering;
+  setText("record", recorder.isRecording ? `Stop (${Math.floor(recorder.seconds)} s)` : "Record");
+  // A recording says whether its player is simulated, so the choice cannot change meanwhile.
+  element("player").disabled = recorder.isRecording;
+}
+
+/**
+ * @param {BodyLanguage.BrowserRecorder} recorder
+ * @param {() => Record<string, string>} metadata Gives the fields other than the participant.
+ */
+export function connectRecorder(recorder, metadata) {
+  /** @type {(action: () => unknown) => (event?: Event) => Promise<void>} */
+  const listAfter = (action) =>
+    handler("recording-problem", async () => {
+      await action();
+      element("recordings").replaceChildren(...(await recorder.recordings()).map(row));
+    });
+
+  /** @param {BodyLanguage.StoredRecording} recording */
+  function row(recording) {
+    const { name, seconds, isFinished } = recording;
+    const [download, remove] = [make("button", "Download"), make("button", "Delete")];
+    download.onclick = listAfter(() => recorder.download(recording));
+    remove.onclick = listAfter(() => confirm(`Delete ${name}?`) && recorder.delete(recording));
+    const length = make("small", `${seconds.toFixed(1)} s${isFinished ? "" : ", unfinished"}`);
+    return make("li", make("span", name, length), download, remove);
+  }
+
+  const start = () => recorder.start({ participant: element("participant").value, ...metadata() });
+  const [begin, end] = [handler("recording-problem", start), listAfter(() => recorder.stop())];
+  element("record").onclick = () => (recorder.isRecording ? end() : begin());
+  recorder.onProblem = async ({ message }) => {
+    await end();
+    setText("recording-problem", message);
+  };
+  end();
+}
+
+/** @param {BodyLanguage.WebSocketLink} link */
+export function connectLink(link) {
+  const address = element("address");
+  link.onStatus = ({ state, message }) => {
+    setText("link-status", message);
+    setText("connect", state === "off" ? "Connect" : "Disconnect");
+    address.readOnly = state !== "off";
+  };
+  link.onStatus(link.status);
+  element("participant").oninput = () => (link.participant = element("participant").value.trim());
+  element("link").onsubmit = handler("link-problem", () => {
+    if (link.status.state === "off") link.connect(address.value);
+    else link.disconnect();
+    sessionStorage.setItem(ADDRESS_KEY, address.readOnly ? address.value : "");
+  });
+  handler("link-problem", () => {
+    address.value = sessionStorage.getItem(ADDRESS_KEY) ?? "";
+    if (address.value) link.connect(address.value);
+  })();
+}
+
+/** @param {(name: string) => Promise<BodyLanguage.Policy>} load Shows the named character. */
+export function connectTaughtCharacter(load) {
+  const show = handler("taught-problem", async () => {
+    const name = element("character").value.trim();
+    if (!name) throw new Error("Give the name of a file in the package's characters folder.");
+    showPolicy(await load(name.replace(/\.(json|glb)$/, "")));
+  });
+  element("taught").onsubmit = show;
+  element("character").value = new URLSearchParams(location.search).get("character") ?? "";
+  if (element("character").value) show();
+}
+
+/** @param {BodyLanguage.Policy} policy */
+function showPolicy(policy) {
+  const fields = Object.entries(policy.situations).map(([name, choices]) => {
+    const select = document.createElement("select");
+    select.append(...choices.map((choice) => new Option(choice, choice)));
+    select.onchange = () => policy.setSituation(name, select.value);
+    return make("label", name, select);
+  });
+  element("situation").replaceChildren(...fields);
+  const behaviours = new Map();
+  policy.on("behaviour", ({ name, choice }) => {
+    behaviours.set(name, `${name}: ${choice}`);
+    setText("behaviours", [...behaviours.values()].join(" · "));
+  });
+}
