@@ -1,0 +1,66 @@
+## Gives one detector, recorder or link the poses of a scene's actors, on a clock of its own.
+
+const Actor = preload("actor.gd")
+
+## The game's own scripts and animations move the actors first, since their priority is 0.
+const PROCESS_PRIORITY = 100
+const GAZE_GROUP = "body_language_gaze"
+## After a hitch or a suspended app, the clock goes on by no more than this many seconds.
+const LONGEST_STEP = 1.0
+const SAME_NAME = "Two Body Language actors are called %s. Give each a name of its own."
+
+## The seconds for which it has run, without pauses.
+var time = 0.0
+## The actors of the latest moment, by name.
+var actors = {}
+
+# How many events of each actor have been passed on or skipped, by the actor's instance id.
+var _events_had = {}
+var _has_warned = false
+
+
+## Events from before this moment are not passed on.
+func _init(tree: SceneTree) -> void:
+	_count_events(tree)
+
+
+## Gives [param receiver] one moment, [param seconds] after the last. If [param chosen] has no
+## actors, all those in the scene are used.
+func send(receiver, tree: SceneTree, chosen: Array, seconds: float) -> void:
+	# The gaze's angles are measured from the reported pose, so that pose must not include them.
+	for gaze in tree.get_nodes_in_group(GAZE_GROUP):
+		gaze.undo_turns()
+	var before = actors
+	actors = _by_name(chosen if chosen else tree.get_nodes_in_group(Actor.GROUP))
+	for name in before:
+		if not (is_instance_valid(before[name]) and actors.get(name) == before[name]):
+			receiver.forget(name)
+	for actor in actors.values():
+		if is_instance_valid(actor):
+			actor.send_to(receiver, _events_had.get(actor.get_instance_id(), 0))
+	_count_events(tree)
+	time += seconds if seconds < LONGEST_STEP else LONGEST_STEP
+	receiver.advance(time)
+
+
+func _by_name(candidates: Array) -> Dictionary:
+	var found = {}
+	for actor in candidates:
+		if not (is_instance_valid(actor) and actor.is_inside_tree()):
+			continue
+		var name = actor.get_actor_name()
+		if not found.has(name):
+			found[name] = actor
+		elif found[name] != actor and not _has_warned:
+			_has_warned = true
+			push_error(SAME_NAME % name)
+	return found
+
+
+func _count_events(tree: SceneTree) -> void:
+	# An actor that is only out of the tree keeps its count, so that no event is given twice.
+	for id in _events_had.keys():
+		if instance_from_id(id) == null:
+			_events_had.erase(id)
+	for actor in tree.get_nodes_in_group(Actor.GROUP):
+		_events_had[actor.get_instance_id()] = actor.get_event_count()
