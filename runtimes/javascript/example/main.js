@@ -91,8 +91,9 @@ panel.connectLink(link);
 panel.connectTaughtCharacter(showTaughtCharacter);
 panel.element("player").onchange = () => {
   player.recentre();
-  keyboard.start();
+  if (!isScripted()) keyboard.start();
 };
+room.renderer.xr.addEventListener("sessionstart", () => keyboard.start());
 if (detector) panel.showSelfTest(await runSelfTest(MODEL));
 
 // 4. In each frame, move things, update the loop, and draw.

@@ -3,8 +3,8 @@
 /** @import * as BodyLanguage from "../body-language.js" */
 
 const EVENTS_SHOWN = 4;
-/** The address is kept for this tab only, so that a reload connects again. */
-const ADDRESS_KEY = "body-language-address";
+/** These are kept for this tab only, so that the live link carries on after a reload. */
+const [ADDRESS_KEY, PARTICIPANT_KEY] = ["body-language-address", "body-language-participant"];
 
 /** @type {Map<string, string>} */
 const facts = new Map();
@@ -150,20 +150,24 @@ export function connectRecorder(recorder, metadata) {
 
 /** @param {BodyLanguage.WebSocketLink} link */
 export function connectLink(link) {
-  const address = element("address");
+  const [address, participant] = [element("address"), element("participant")];
   link.onStatus = ({ state, message }) => {
     setText("link-status", message);
     setText("connect", state === "off" ? "Connect" : "Disconnect");
     address.readOnly = state !== "off";
   };
   link.onStatus(link.status);
-  element("participant").oninput = () => (link.participant = element("participant").value.trim());
+  participant.onchange = handler("link-problem", () => {
+    link.participant = participant.value.trim();
+    sessionStorage.setItem(PARTICIPANT_KEY, link.participant);
+  });
   element("link").onsubmit = handler("link-problem", () => {
     if (link.status.state === "off") link.connect(address.value);
     else link.disconnect();
     sessionStorage.setItem(ADDRESS_KEY, address.readOnly ? address.value : "");
   });
   handler("link-problem", () => {
+    link.participant = participant.value = sessionStorage.getItem(PARTICIPANT_KEY) ?? "";
     address.value = sessionStorage.getItem(ADDRESS_KEY) ?? "";
     if (address.value) link.connect(address.value);
   })();

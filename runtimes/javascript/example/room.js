@@ -41,6 +41,10 @@ export class Room {
     this.scene.fog = new THREE.Fog(BACKGROUND, 7, 15);
     addLights(this.scene);
     addFurniture(this.scene);
+    for (const grip of [0, 1].map((n) => renderer.xr.getControllerGrip(n))) {
+      addShape(grip, new THREE.SphereGeometry(0.04), 0x7fb0d0, [0, 0, 0]);
+      this.scene.add(grip);
+    }
     new ResizeObserver(() => {
       if (!renderer.xr.isPresenting)
         renderer.setSize(canvas.clientWidth, canvas.clientHeight, false);
