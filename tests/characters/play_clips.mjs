@@ -1,26 +1,14 @@
-// Plays a .glb in three.js with the manual's player, and reports where that puts the body.
+// Plays a .glb in three.js with the web package's player, and reports where that puts the body.
 // Standard input has the file's `path`, the `times` to measure, and what to play: clips `alone`,
 // layers of clips `together`, or a `schedule`.
 
 import { readFileSync } from "node:fs";
 
+import { ClipLayers } from "../../runtimes/javascript/body-language.js";
 import * as THREE from "../../widgets/node_modules/three/build/three.module.js";
 import { GLTFLoader } from "../../widgets/node_modules/three/examples/jsm/loaders/GLTFLoader.js";
 import { clone } from "../../widgets/node_modules/three/examples/jsm/utils/SkeletonUtils.js";
 import { Actor } from "../../widgets/src/scene/actor.js";
-
-const manual = readFileSync(
-  new URL("../../docs/clips.md", import.meta.url),
-  "utf8",
-);
-const three = import.meta
-  .resolve("../../widgets/node_modules/three/build/three.module.js");
-const source = manual
-  .match(/```js\n(.*?)```/s)[1]
-  .replace('"three"', JSON.stringify(three));
-const { layeredPlayer } = await import(
-  `data:text/javascript,${encodeURIComponent(source)}`
-);
 
 const {
   path,
@@ -87,20 +75,21 @@ function playAlone(name) {
 
 function playTogether(clips) {
   const figure = turnedFigure();
-  const player = layeredPlayer(
+  const player = new ClipLayers(
     figure,
     gltf.animations,
     gltf.scene.userData.body_language.layers,
+    THREE,
   );
   for (const [layer, clip] of Object.entries(clips)) player.play(layer, clip);
-  return sample(figure, player.update);
+  return sample(figure, (seconds) => player.update(seconds));
 }
 
 function playMember({ position, facing, clips }) {
   const figure = clone(gltf.scene);
   figure.lookAt(...facing);
   figure.position.fromArray(position);
-  const player = layeredPlayer(figure, gltf.animations, schedule.layers);
+  const player = new ClipLayers(figure, gltf.animations, schedule.layers, THREE);
   let now = 0;
   return sample(figure, (seconds) => {
     now += seconds;

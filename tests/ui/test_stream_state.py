@@ -52,3 +52,17 @@ def test_gaze_follows_the_style_that_the_crowd_page_saves(project, opened, port)
             style = GazeStyle(interest=interest)
             until(lambda style=style: state._server._gaze == style)
             assert target(link, time) == expected
+
+
+def test_the_participant_whom_the_game_names_is_shown_and_recorded(project, opened, port):
+    state = opened(Live(project))._stream_state
+    ask(state, "listen", port=port, axes="openxr", open_=False)
+    ask(state, "record", participant="")
+    with connect(state.status["websocket"], proxy=None) as link:
+        link.send(osc.message(osc.ABOUT, "participant", "P9"))
+        for time in (n / 10 for n in range(31)):
+            link.send(osc.pose_message("user", time, {"head": [0, 1.6, time]}))
+        until(lambda: state.status.get("participant") == "P9" and state.tick.get("recorded") == 3)
+    ask(state, "stop recording")
+    until(lambda: state.status["saved"])
+    assert project.recordings[state.status["saved"]].metadata["participant"] == "P9"

@@ -28,7 +28,7 @@ export function axesFields(changed, first = {}, name = "Engine") {
     sensor.hidden = !SENSORS.includes(engine.value);
     changed?.();
   }
-  const hint = "The engine or sensor whose axes the poses use";
+  const hint = "The engine or sensor whose axes the poses use. A package's live link names its own";
   return {
     element: make("div", "wb-stack wb-tight", field(name, engine, hint), sensor),
     chosen: () => ({

@@ -522,8 +522,8 @@ export interface Step { number: number; state: number[]; action: number[]; his: 
         places: [number, number]; speaking: [boolean, boolean] }
 export interface StreamStatus { listening?: boolean; host?: string; port?: number;
         websocket?: string | null; websocket_problem?: string; arriving?: boolean;
-        dropped?: Record<string, number>; warnings?: string[]; recording?: string | null;
-        outcome?: string; saved?: string | null }
+        dropped?: Record<string, number>; warnings?: string[]; participant?: string;
+        recording?: string | null; outcome?: string; saved?: string | null }
 export interface StreamTick { time: number; present: string[]; poses: DataView<ArrayBuffer>;
         readings: [string, DataView<ArrayBuffer>][]; recorded?: number | null }
 export interface StudyOptions { scenarios: string[]; models: [string, string][] }

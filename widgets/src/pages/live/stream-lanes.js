@@ -95,7 +95,6 @@ function toolbar(streamState) {
   const recordHint = "Record the stream into the project";
   const record = button("Record", recordHint, toggleRecording, "wb-record");
   const participant = textBox("Participant", "", (code) => (streamState.participant = code));
-  participant.placeholder = "Participant";
   participant.title = "Who is in the next recording. Scoring needs this to tell people apart";
   participant.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") /** @type {HTMLElement} */ (participant.closest(".wb")).focus();
@@ -113,7 +112,8 @@ function toolbar(streamState) {
     });
     values.forEach((element, value) => setPressed(element, streamState.held?.value === value));
     const stop = valueButton(null, "stop", "Stop labelling", () => streamState.hold(null));
-    fill(keys, ...values, values.length > 0 && stop);
+    const lack = "To label the stream, first make an attitude on the Label page.";
+    fill(keys, ...values, values.length ? stop : make("span", "wb-soft", lack));
   }
   session.watch("overview labels", showKeys, signal);
   remote.on("holds", showKeys, signal);
@@ -123,6 +123,7 @@ function toolbar(streamState) {
     setPressed(record, !!recording);
     record.disabled = !listening || session.overview.readOnly;
     participant.disabled = !!recording;
+    participant.placeholder = remote.get("status").participant || "Participant";
     const length = clockText(remote.get("tick").recorded ?? 0, 0);
     setText(outcome, recording ? `${recording}, ${length}` : ended);
     outcome.title = ended;

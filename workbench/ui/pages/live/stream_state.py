@@ -39,6 +39,7 @@ class StreamStatus(TypedDict, total=False):
     Attributes:
         arriving: Whether poses have arrived in the last second.
         dropped: The number of messages that were dropped, by reason.
+        participant: The participant whom the game names, or "".
         recording: The name of the recording that is being made.
         outcome: A message about how the last recording ended.
         saved: The name under which the last recording was saved.
@@ -54,6 +55,7 @@ class StreamStatus(TypedDict, total=False):
     arriving: bool
     dropped: dict[str, int]
     warnings: list[str]
+    participant: str
     recording: str | None
     outcome: str
     saved: str | None
@@ -249,7 +251,8 @@ class StreamState(ErasableState):
                 self._stop_recording()
             self._update_status(
                 arriving=now - self._last_pose_time < _QUIET_SECONDS,
-                dropped={why: n for why, n in counts.items() if why != "poses" and n},
+                participant=str(server.intake.about.get("participant", "")),
+            dropped={why: n for why, n in counts.items() if why != "poses" and n},
                 warnings=server.warnings(),
             )
 
