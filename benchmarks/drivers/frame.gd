@@ -3,7 +3,8 @@ extends SceneTree
 ##
 ## The script has the part, channel and advance lines of tests/runtimes/scripts.py. The last line
 ## printed is the microseconds for an advance, with its set calls and one probability. It is the
-## median over the turns, each of which plays the whole script.
+## median over the turns, each of which plays the whole script. Run it in a scratch folder, because
+## Godot writes its logs there.
 
 const Detector = preload("../../runtimes/gdscript/core/detector.gd")
 

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import warnings
 from collections import defaultdict
@@ -143,6 +144,15 @@ def test_the_live_link_gets_a_servers_answers_with_no_model_file(game_without_mo
     assert_follows_the_player(notes, 3)
 
 
+def test_the_exported_model_answers_while_the_links_server_does_not(new_game, project, model):
+    with socket.socket(type=socket.SOCK_DGRAM) as silent:
+        silent.bind(("127.0.0.1", 0))
+        link = {"live_link": True, "port": silent.getsockname()[1]}
+        notes = new_game(project, model).play("detect", seconds=16, detector=link)
+    assert notes["errors"] == [] and not any(note[-1] for note in notes["look"])
+    assert_follows_the_player(notes, 3)
+
+
 def test_a_killed_game_loses_at_most_a_second(game_without_model):
     game = game_without_model
     game.play("record", status=-signal.SIGKILL, participant="killed", seconds=3.4, is_killed=True)
@@ -180,13 +190,12 @@ def test_a_wrong_file_or_field_gets_one_message_and_the_game_goes_on(new_game, p
     game = new_game(project, model)
     project.export_package(model, game.folder / "unity.json", engine="unity")
     notes = game.play("refuse")
-    reasons = ["no model file", "axes of unity", "damaged", "cannot write"]
+    reasons = ["no model file", "axes of unity", "file is damaged", "cannot write"]
     reasons += ["no character file", "not a taught character"]
     for (_, message), reason in zip(notes["error"], reasons, strict=True):
         assert reason in message
-    for reason in [*reasons, 'called "atends"']:
-        assert sum(message.count(reason) for message in notes["errors"]) in (1, 2), reason
-    assert any("Two Body Language actors are called user" in one for one in notes["errors"])
+    for reason in [*reasons, 'called "atends"', "Two Body Language actors are called user"]:
+        assert sum(reason in message for message in notes["errors"]) == 1, reason
     assert notes["answers"][0][1:] == [0, "", False]
 
 

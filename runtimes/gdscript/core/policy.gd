@@ -100,9 +100,9 @@ func _take_actions(file: Dictionary) -> bool:
 	if not (has_clips and _step_seconds > 0.0 and file.get("policy") is Array):
 		return false
 	for row in file["policy"]:
-		if not (row is Dictionary and row.get("actions") is Array and row["actions"]):
+		if not (row is Dictionary and _hold_texts([row.get("state")])):
 			return false
-		if not _hold_texts([row.get("state")] + row["actions"]):
+		if not _are_actions(row.get("actions"), file.get("actions")):
 			return false
 		_actions[_number_of(row["state"])] = row["actions"]
 	var count = 1.0
@@ -120,6 +120,19 @@ func _number_of(situation: Dictionary) -> int:
 			return -1
 		number = number * situations[name].size() + index
 	return number
+
+
+# Returns whether there are actions, each with one of the choices of every class of behaviour.
+static func _are_actions(actions, classes) -> bool:
+	if not (actions is Array and actions and _hold_texts(actions) and classes is Dictionary):
+		return false
+	for action in actions:
+		if action.size() != classes.size():
+			return false
+		for name in action:
+			if not (classes.get(name) is Array and action[name] in classes[name]):
+				return false
+	return true
 
 
 static func _hold_texts(dictionaries: Array) -> bool:

@@ -68,7 +68,7 @@ func choose() -> void:
 
 func _on_behaviour(behaviour_class: String, choice: String, clip: String) -> void:
 	var player = _fields.animation_player
-	if is_instance_valid(player) and behaviour_class == _fields.played_class:
+	if is_instance_valid(player) and clip != "" and behaviour_class == _fields.played_class:
 		player.play(clip, BLEND_SECONDS)
 	if is_instance_valid(_fields.animation_tree):
 		_fields.animation_tree.set("parameters/%s/transition_request" % behaviour_class, clip)
