@@ -148,7 +148,9 @@ namespace BodyLanguage
             }
         }
 
-        /// <summary>Write a position at the clock's frame, and return whether it is known.</summary>
+        /// <summary>
+        /// Write a position at the clock's frame, and return whether it is known.
+        /// </summary>
         public bool SamplePosition(Part part, Clock clock, double[] into, int first)
         {
             // One frame without the parts keeps a jump from looking like a fast movement.

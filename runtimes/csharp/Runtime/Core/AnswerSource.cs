@@ -36,9 +36,12 @@ namespace BodyLanguage
         public Gaze? Gaze { get; private set; }
 
         /// <summary>Return the latest probability of the attitude's last value.</summary>
-        public float Probability(string actor = Names.User) => Find(actor)?.Reading.Probability ?? 0;
+        public float Probability(string actor = Names.User) =>
+            Find(actor)?.Reading.Probability ?? 0;
 
-        /// <summary>Return the last half second's commonest answer, or "" for a lost head.</summary>
+        /// <summary>
+        /// Return the last half second's commonest answer, or "" for a lost head.
+        /// </summary>
         public string Value(string actor = Names.User) => Find(actor)?.Reading.Value ?? "";
 
         /// <summary>Return the mean of the probability over the last five seconds.</summary>
@@ -86,8 +89,10 @@ namespace BodyLanguage
             NamedNumbers scores = LatestOf(actor).Scores;
             if (scores.Get(name, double.NaN) == points) return;
             scores.Set(name, points);
-            ScoreChanged?.Invoke(
-                new ScoreChange { Actor = actor, Time = time, Name = name, Points = (float)points });
+            ScoreChanged?.Invoke(new ScoreChange
+            {
+                Actor = actor, Time = time, Name = name, Points = (float)points,
+            });
         }
 
         internal void ReportTrigger(string actor, double time, string name)

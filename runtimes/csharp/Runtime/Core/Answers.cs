@@ -11,7 +11,9 @@ namespace BodyLanguage
         /// <summary>The probability of the attitude's last value, such as "high".</summary>
         public float Probability;
 
-        /// <summary>The commonest answer of the last half second, or "" if the head is lost.</summary>
+        /// <summary>
+        /// The commonest answer of the last half second, or "" if the head is lost.
+        /// </summary>
         public string Value;
 
         /// <summary>The mean of the probability over the last five seconds.</summary>
@@ -59,7 +61,9 @@ namespace BodyLanguage
         /// <summary>It is "idle", "attending", "sharing" or "glancing".</summary>
         public string Reason;
 
-        /// <summary>Degrees from the way that the character faces, to its left and upwards.</summary>
+        /// <summary>
+        /// Degrees from the way that the character faces, to its left and upwards.
+        /// </summary>
         public float EyeYaw, EyePitch, HeadYaw, HeadPitch, BodyYaw;
     }
 }

@@ -50,7 +50,9 @@ namespace BodyLanguage
         /// <summary>After this long, an untracked person counts as a newcomer.</summary>
         const double ForgetSeconds = 5;
 
-        /// <summary>This share is waived when the target loses interest and another has it.</summary>
+        /// <summary>
+        /// This share is waived when the target loses interest and another has it.
+        /// </summary>
         const double DwellWaived = 0.7;
 
         /// <summary>The person to look at after the latest step, and why.</summary>
@@ -98,7 +100,9 @@ namespace BodyLanguage
             else Reason = target != "" ? targetReason : Idle;
         }
 
-        /// <summary>Smooth the scores, note who has arrived, and drop those who have gone.</summary>
+        /// <summary>
+        /// Smooth the scores, note who has arrived, and drop those who have gone.
+        /// </summary>
         void UpdateScores(double time, NamedNumbers tracked)
         {
             double weight = 1 - Math.Exp((lastTime - time) / SmoothingSeconds);
@@ -144,7 +148,9 @@ namespace BodyLanguage
                 SetTarget(LongestWaiting(), time, Sharing);
         }
 
-        /// <summary>Return the other engaged person who has waited longest, or the target.</summary>
+        /// <summary>
+        /// Return the other engaged person who has waited longest, or the target.
+        /// </summary>
         string LongestWaiting()
         {
             string found = target;
@@ -153,7 +159,8 @@ namespace BodyLanguage
             {
                 string name = scores.NameAt(n);
                 double when = looked.Get(name, Clock.Never);
-                if (scores.NumberAt(n) < SharingScore || name == target || when >= earliest) continue;
+                if (scores.NumberAt(n) < SharingScore || name == target || when >= earliest)
+                    continue;
                 found = name;
                 earliest = when;
             }

@@ -3,7 +3,9 @@ using System.Text;
 
 namespace BodyLanguage
 {
-    /// <summary>Bytes that are gathered for a file or a packet, in an array that is reused.</summary>
+    /// <summary>
+    /// Bytes that are gathered for a file or a packet, in an array that is reused.
+    /// </summary>
     internal sealed class ByteBuffer
     {
         public byte[] Bytes;

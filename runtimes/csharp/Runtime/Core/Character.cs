@@ -23,7 +23,9 @@ namespace BodyLanguage
         bool isPlaced, hasBeam;
         Person speaker;
 
-        /// <summary>The yaw of its torso or else its head, or NaN if neither has a rotation.</summary>
+        /// <summary>
+        /// The yaw of its torso or else its head, or NaN if neither has a rotation.
+        /// </summary>
         double facing = double.NaN;
 
         public Character(ModelFile file)
@@ -66,11 +68,14 @@ namespace BodyLanguage
             bool isHeard = time - lastHeard < SilenceSeconds - Clock.Tolerance;
             foreach (Person person in people)
             {
-                if (!person.Speaking.IsSet) person.Speaking.Set(isHeard && person == speaker ? 1 : 0);
+                if (!person.Speaking.IsSet)
+                    person.Speaking.Set(isHeard && person == speaker ? 1 : 0);
             }
         }
 
-        /// <summary>Find where it looks at a model frame. Return false if it has no place.</summary>
+        /// <summary>
+        /// Find where it looks at a model frame. Return false if it has no place.
+        /// </summary>
         public bool Look(double time, Person[] people, GazeStyle style, out Gaze gaze)
         {
             gaze = default(Gaze);
@@ -111,7 +116,8 @@ namespace BodyLanguage
             {
                 Track head = person.Poses.Head.Position;
                 double bearing = head.IsSet ? Turning.Wrap(YawTo(head.Now) - facing) : double.NaN;
-                if (!(Math.Abs(bearing) <= BeamRange && Math.Abs(bearing - beam) < nearest)) continue;
+                if (!(Math.Abs(bearing) <= BeamRange && Math.Abs(bearing - beam) < nearest))
+                    continue;
                 nearest = Math.Abs(bearing - beam);
                 speaker = person;
                 lastHeard = time;
@@ -120,7 +126,7 @@ namespace BodyLanguage
 
         double YawTo(double[] point) => Math.Atan2(x - point[0], zSign * (z - point[2])) * Degrees;
 
-        double PitchTo(double[] point) =>
-            Math.Atan2(point[1] - y, PoseReceiver.Length(point[0] - x, 0, point[2] - z, 0)) * Degrees;
+        double PitchTo(double[] point) => Degrees * Math.Atan2(
+            point[1] - y, PoseReceiver.Length(point[0] - x, 0, point[2] - z, 0));
     }
 }

@@ -192,7 +192,9 @@ namespace BodyLanguage
             foreach (Person person in people) person.LastMentioned = Clock.Never;
         }
 
-        /// <summary>Start those who are new or were long absent, and forget those who still are.</summary>
+        /// <summary>
+        /// Start those who are new or were long absent, and forget those who still are.
+        /// </summary>
         void UpdatePeople(double time)
         {
             foreach (Person person in people)
@@ -215,7 +217,9 @@ namespace BodyLanguage
         long FirstFrameFrom(double time) =>
             (long)Math.Floor((time - origin - Clock.Tolerance) * file.Rate) + 1;
 
-        /// <summary>Run every model frame that the latest moment completes, and then gaze.</summary>
+        /// <summary>
+        /// Run every model frame that the latest moment completes, and then gaze.
+        /// </summary>
         void RunFrames(Person[] present)
         {
             long end = (long)((clock.Now - origin + Clock.Tolerance) * file.Rate) + 1;
@@ -257,7 +261,8 @@ namespace BodyLanguage
             Array.Clear(inputs, 0, inputs.Length);
             person.Poses.Write(InputRole.User, clock, inputs);
             character.Poses.Write(InputRole.Character, clock, inputs);
-            if (file.Partner != "") PartnerOf(person)?.Poses.Write(InputRole.Partner, clock, inputs);
+            if (file.Partner != "")
+                PartnerOf(person)?.Poses.Write(InputRole.Partner, clock, inputs);
             file.Program.Run(person.State);
             Report(person, frame);
         }

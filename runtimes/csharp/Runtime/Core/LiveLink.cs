@@ -84,7 +84,10 @@ namespace BodyLanguage
         {
             detector.ReadingTaken += x => { if (!IsAnswering) ReportReading(x); };
             detector.GazeUpdated += x => { if (!IsAnswering) ReportGaze(x); };
-            detector.LevelChanged += x => { if (!IsAnswering) ReportLevel(x.Actor, x.Time, x.Level); };
+            detector.LevelChanged += x =>
+            {
+                if (!IsAnswering) ReportLevel(x.Actor, x.Time, x.Level);
+            };
             detector.GestureDetected += x =>
             {
                 if (!IsAnswering) ReportGesture(x.Actor, x.Time, x.Name, x.Probability);

@@ -27,7 +27,9 @@ namespace BodyLanguage
         /// <summary>The caller writes a frame's inputs here.</summary>
         public readonly double[] Inputs;
 
-        /// <summary>These are the inputs, the state, the constants and each step's results.</summary>
+        /// <summary>
+        /// These are the inputs, the state, the constants and each step's results.
+        /// </summary>
         readonly Register[] registers;
         readonly Register[] inputRegisters, stateRegisters, nextState;
         readonly Step[] steps;

@@ -8,7 +8,9 @@ namespace BodyLanguage
         public readonly float[] Numbers = new float[7];
         public string Actor, Name;
 
-        /// <summary>It is 7 for a pose, 3 for a position, 1 for a channel and 0 if unknown.</summary>
+        /// <summary>
+        /// It is 7 for a pose, 3 for a position, 1 for a channel and 0 if unknown.
+        /// </summary>
         public int Count;
     }
 

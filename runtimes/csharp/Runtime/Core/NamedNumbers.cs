@@ -2,7 +2,9 @@ using System;
 
 namespace BodyLanguage
 {
-    /// <summary>A few numbers by name. Unlike a Dictionary, it keeps their order of arrival.</summary>
+    /// <summary>
+    /// A few numbers by name. Unlike a Dictionary, it keeps their order of arrival.
+    /// </summary>
     internal sealed class NamedNumbers
     {
         string[] names = new string[8];

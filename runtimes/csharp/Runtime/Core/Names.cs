@@ -13,7 +13,9 @@ namespace BodyLanguage
 
         const int Longest = 64;
 
-        /// <summary>Split a key such as "user.head". The name is on one line, with no dot.</summary>
+        /// <summary>
+        /// Split a key such as "user.head". The name is on one line, with no dot.
+        /// </summary>
         public static void Split(string key, out string actor, out string name)
         {
             int dot = key.IndexOf('.'), end = 0;
@@ -34,7 +36,8 @@ namespace BodyLanguage
 
         /// <summary>
         /// Return whether a game's channel supplies the one that the model reads as `name`. Case is
-        /// ignored. Any trigger but the left and the right one supplies "trigger", and so for grips.
+        /// ignored. Any trigger but the left and the right one supplies "trigger". The same holds
+        /// for grips.
         /// </summary>
         public static bool SuppliesChannel(string given, string name)
         {

@@ -113,7 +113,9 @@ namespace BodyLanguage
             this.takeMessage = takeMessage;
         }
 
-        /// <summary>Return whether the values are of these kinds: s for text, n for a number.</summary>
+        /// <summary>
+        /// Return whether the values are of these kinds: s for text, n for a number.
+        /// </summary>
         public bool HasKinds(string kinds)
         {
             if (kinds.Length != count) return false;

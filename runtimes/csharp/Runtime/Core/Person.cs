@@ -19,7 +19,9 @@ namespace BodyLanguage
         public double LastMentioned = Clock.Never;
         public bool IsForgotten;
 
-        /// <summary>Their score for the character's gaze, or NaN while their head is lost.</summary>
+        /// <summary>
+        /// Their score for the character's gaze, or NaN while their head is lost.
+        /// </summary>
         public double Engagement = double.NaN;
 
         public Person(string name, ModelFile file)

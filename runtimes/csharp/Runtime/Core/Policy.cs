@@ -160,7 +160,9 @@ namespace BodyLanguage
                 Json clip = clips[member.Key][member.Value.Text];
                 return new BehaviourChange
                 {
-                    Name = member.Key, Choice = member.Value.Text, Clip = clip.IsNull ? "" : clip.Text,
+                    Name = member.Key,
+                    Choice = member.Value.Text,
+                    Clip = clip.IsNull ? "" : clip.Text,
                 };
             }).ToArray();
     }

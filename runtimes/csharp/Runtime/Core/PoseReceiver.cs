@@ -52,7 +52,7 @@ namespace BodyLanguage
         internal static void CheckTime(double time)
         {
             if (!(time > -1e10 && time < 1e10))
-                throw new ArgumentException($"The time must be a number of seconds (found {time}).");
+                throw new ArgumentException($"The time must be a number of seconds, not {time}.");
         }
 
         internal static bool IsKnown(double value) => value > -Largest && value < Largest;

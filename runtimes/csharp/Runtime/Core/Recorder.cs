@@ -118,7 +118,9 @@ namespace BodyLanguage
             }
         }
 
-        /// <summary>Add a comma and a text, in a form that no spreadsheet runs as a formula.</summary>
+        /// <summary>
+        /// Add a comma and a text, in a form that no spreadsheet runs as a formula.
+        /// </summary>
         void AddTextCell(string given)
         {
             if (!textCells.TryGetValue(given, out string cell))

@@ -88,7 +88,9 @@ namespace BodyLanguage
             IsSet = false;
         }
 
-        /// <summary>Write the numbers at the clock's frame, and return whether they are known.</summary>
+        /// <summary>
+        /// Write the numbers at the clock's frame, and return whether they are known.
+        /// </summary>
         public bool Sample(Clock clock, double[] into, int first)
         {
             double[] now = Now;
@@ -112,7 +114,8 @@ namespace BodyLanguage
                 ofLast = Math.Sin(ofLast * angle) / sine;
                 ofNow = Math.Sin(ofNow * angle) / (cosine < 0 ? -sine : sine);
             }
-            for (int n = 0; n < now.Length; n++) into[first + n] = ofLast * last[n] + ofNow * now[n];
+            for (int n = 0; n < now.Length; n++)
+                into[first + n] = ofLast * last[n] + ofNow * now[n];
             return true;
         }
     }

@@ -63,7 +63,8 @@ namespace BodyLanguage
                     return new SelfTest(false, title + Difference(time, found, answers[n]));
                 }
             }
-            return new SelfTest(true, title + " passed. This engine gives the workbench's answers.");
+            return new SelfTest(
+                true, title + " passed. This engine gives the workbench's answers.");
         }
 
         static string Difference(double time, double found, double due) => string.Format(

@@ -117,7 +117,8 @@ namespace BodyLanguage
             for (int n = 0; n < firstTerms.Length; n++)
             {
                 double sum = 0;
-                for (Term x = firstTerms[n]; x != null; x = x.Next) sum += x.Operand.Value * x.Weight;
+                for (Term x = firstTerms[n]; x != null; x = x.Next)
+                    sum += x.Operand.Value * x.Weight;
                 results[n].Value = sum;
             }
         }

@@ -13,7 +13,9 @@ namespace BodyLanguage
         const double HeadDelay = 0.1, BodyDelay = 0.7, HeadEasing = 0.15, BodyEasing = 0.4;
         const double GlanceShare = 0.6, PitchShare = 0.6, MaxPitch = 45, IdleSeconds = 3.5;
 
-        /// <summary>The body turns only until it is within this many degrees of the target.</summary>
+        /// <summary>
+        /// The body turns only until it is within this many degrees of the target.
+        /// </summary>
         const double BodyTolerance = 20;
 
         static readonly double[] IdleYaws = { 0, 14, -6, -18, 3 };
