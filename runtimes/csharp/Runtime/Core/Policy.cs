@@ -60,7 +60,7 @@ namespace BodyLanguage
                 for (int n = 0; n < situation.Length; n++)
                     situation[n] = Array.IndexOf(choices[n], row["state"][classes[n]].Text);
                 if (Array.IndexOf(situation, -1) >= 0) throw Json.Expected("a known situation");
-                actions[SituationIndex()] = row["actions"].Each(x => ReadAction(x, file["clips"]));
+                actions[SituationIndex()] = row["actions"].Each(x => ReadAction(x, file));
             }
             if (Array.Exists(actions, best => best == null || best.Length == 0))
                 throw Json.Expected("an action");
@@ -154,15 +154,17 @@ namespace BodyLanguage
             return index;
         }
 
-        static BehaviourChange[] ReadAction(Json action, Json clips) =>
-            action.Members.ConvertAll(member =>
+        /// <summary>An action has one of the file's choices for each class of behaviour.</summary>
+        static BehaviourChange[] ReadAction(Json action, Json file) =>
+            file["actions"].Members.ConvertAll(known =>
             {
-                Json clip = clips[member.Key][member.Value.Text];
+                string choice = action[known.Key].Text;
+                if (!known.Value.Items.Exists(one => one.IsText(choice)))
+                    throw Json.Expected("a known behaviour");
+                Json clip = file["clips"][known.Key][choice];
                 return new BehaviourChange
                 {
-                    Name = member.Key,
-                    Choice = member.Value.Text,
-                    Clip = clip.IsNull ? "" : clip.Text,
+                    Name = known.Key, Choice = choice, Clip = clip.IsNull ? "" : clip.Text,
                 };
             }).ToArray();
     }
