@@ -68,11 +68,11 @@ def measure_frame(scratch: Path) -> Iterator[Figure]:
     [file, *_] = cafe.export_model(quick, scratch / "quick.onnx", axes="unity")
     yield Figure("quick: kB", file.stat().st_size / 1000, at_most=200)
     yield Figure(
-        "quick: microseconds a frame", _microseconds([_exported(cafe, quick)])[0], at_most=100
+        "quick: microseconds a frame", microseconds([_exported(cafe, quick)])[0], at_most=100
     )
     for features in ("derived", "social"):
         model = cafe.train(ATTITUDE, recipe="paper", features=features)
-        ours, theirs = _microseconds([_exported(cafe, model), _stock(cafe, model)])
+        ours, theirs = microseconds([_exported(cafe, model), stock_predict(cafe, model)])
         yield Figure(f"paper on {features}: microseconds a frame", ours, at_most=100)
         yield Figure("  SB3's predict, without features", theirs)
         yield Figure("  the share", ours / theirs, at_most=0.2)
@@ -91,7 +91,8 @@ def _exported(project: Project, model: Model) -> Callable[[], None]:
     return call
 
 
-def _stock(project: Project, model: Model) -> Callable[[], None]:
+def stock_predict(project: Project, model: Model) -> Callable[[], None]:
+    """Return a function that gives one more frame's features to the model's SB3 policy."""
     policy, state = model.to_policy(), None
     rows = cycle(project.features(next(iter(project.recordings)), model.features).copy())
 
@@ -102,7 +103,7 @@ def _stock(project: Project, model: Model) -> Callable[[], None]:
     return call
 
 
-def _microseconds(calls: list[Callable[[], None]]) -> list[float]:
+def microseconds(calls: list[Callable[[], None]]) -> list[float]:
     """Return each call's median time for a frame, over 30 turns of 200 frames."""
     turns = np.empty((30, len(calls)))
     for turn, place in np.ndindex(turns.shape):

@@ -31,7 +31,7 @@ def test_the_label_page_exports_a_package_before_and_after_training(tmp_path, se
     expect(dialog.get_by_label("The web")).to_be_checked()
     package = downloaded(designer, "Export")
     assert package.suggested_filename == "engagement-draft-1-web.zip"
-    expect(dialog.get_by_role("listitem")).to_have_text(list(GAME_ENGINES["web"].steps))
+    expect(dialog.get_by_role("listitem")).to_have_text(list(GAME_ENGINES["web"].steps()))
     alone = downloaded(designer, "detector.json alone")
     assert alone.suggested_filename == "detector.json"
     with zipfile.ZipFile(package.path()) as files:

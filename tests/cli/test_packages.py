@@ -34,7 +34,7 @@ def test_a_package_has_the_runtime_and_the_model_in_the_engines_axes(
 ):
     engine = GAME_ENGINES[name.lower()]
     printed = workbench(f"export --for {name}", trained.path, "first", "new/folder").out
-    assert all(step in printed for step in engine.steps)
+    assert all(step in printed for step in engine.steps())
     files = files_in("new/folder")
     assert {engine.own_file, "README.md"} <= set(files)
     model = json.loads(files["detector.json"])

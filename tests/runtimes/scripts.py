@@ -11,7 +11,8 @@ These call its method of much the same name. "nan" is a number:
 
     part KEY 7-NUMBERS, channel KEY NUMBER, text KEY TEXT, event ACTOR NAME, advance TIME,
     recentre ACTOR, forget ACTOR, reset, forget-after SECONDS, flush, receive HEX,
-    situation NAME CHOICE, random NUMBER (what the policy's random numbers are from now on)
+    situation NAME CHOICE, random NUMBER (what the policy's random numbers are from now on),
+    echo (from now on, a listener sets a game event named like each trigger that fires)
 
 The driver writes a line for each event, and for each packet that a link sends:
 
@@ -45,7 +46,7 @@ class Engine:
     def play(self, script):
         """Play a list of commands, and return the words after each kind of line, by kind."""
         given, written = self.folder / "script.txt", self.folder / "lines.txt"
-        given.write_bytes("".join("\t".join(map(str, one)) + "\n" for one in script).encode())
+        given.write_bytes(script_bytes(script))
         written.unlink(missing_ok=True)
         command = [*self.command, str(given), str(written)]
         done = subprocess.run(command, capture_output=True, text=True, timeout=300, cwd=self.folder)
@@ -56,6 +57,10 @@ class Engine:
             kind, *words = line.split("\t")
             lines[kind].append(tuple(map(_number_or_text, words)) if kind != "sent" else words[0])
         return lines
+
+
+def script_bytes(script):
+    return "".join("\t".join(map(str, command)) + "\n" for command in script).encode()
 
 
 def _number_or_text(word):

@@ -71,12 +71,15 @@ def test_someone_who_has_left_is_untracked_and_then_forgotten(engine, always_on)
 
 def test_texts_and_events_are_channels(engine, studies):
     model = studies.signals.train(ATTITUDE, signals=["looked_at", "event:bell v1_2 rung"])
-    file = studies.file_of(model)
+    file = studies.file_of(model, rules=(SCORE, Trigger("bell v1.2 rung", "trust", 1)))
 
-    def answers(*commands):
+    def answers(*commands, at=1):
         script = [("detector", file)]
         for n in range(12):
-            script += [*(commands if n == 4 else ()), *commands_of([(n / 30, {"user.head": HEAD})])]
+            script += [
+                *(commands if n == at else ()),
+                *commands_of([(n / 30, {"user.head": HEAD})]),
+            ]
         return probabilities(engine.play(script))
 
     as_channels = answers(
@@ -86,6 +89,8 @@ def test_texts_and_events_are_channels(engine, studies):
     assert as_channels == answers(
         ("text", "user.looked_at", " waiter "), ("event", "user", "bell  v1.2 rung")
     )
+    # What a listener sets belongs to the next moment.
+    assert answers(("echo",), at=0) == answers(("event", "user", "bell v1.2 rung")) != answers()
 
 
 def test_bad_calls_are_refused_and_the_detector_goes_on(engine, always_on, moments):

@@ -42,7 +42,8 @@ def test_a_wrong_situation_or_file_is_refused_with_the_reason(engine, policy_fil
     policy = json.loads(policy_file.read_text())
     name, choices = next(iter(policy["states"].items()))
     texts = [json.dumps(policy | change) for change in ({"format": 2}, {"policy": []})]
-    for number, text in enumerate([*texts, texts[0][:99], "{}"]):
+    policy["policy"][3]["actions"][0]["head"] = "unheard of"
+    for number, text in enumerate([*texts, texts[0][:99], json.dumps(policy)]):
         (tmp_path / f"{number}.json").write_text(text)
     script = [("policy", policy_file), ("situation", "mood", "x"), ("situation", name, "x")]
     errors = engine.play([*script, *(("policy", tmp_path / f"{n}.json") for n in range(4))])[

@@ -19,7 +19,9 @@ class GameEngine:
         language: The folder of `runtimes/` that has its package.
         folder: The name that the package's folder has in a zip.
         own_file: A file of the package, by which a folder is known to hold it.
-        steps: What to do with the package, in order.
+        setup_steps: What to do first with the package, in order.
+        detector_step: The last step, if the package has a model.
+        recorder_step: The last step, if it has none.
     """
 
     name: str
@@ -28,7 +30,13 @@ class GameEngine:
     language: str
     folder: str
     own_file: str
-    steps: tuple[str, str, str]
+    setup_steps: tuple[str, str]
+    detector_step: str
+    recorder_step: str
+
+    def steps(self, has_model: bool = True) -> tuple[str, ...]:
+        """Return the three steps that follow an export."""
+        return *self.setup_steps, self.detector_step if has_model else self.recorder_step
 
 
 @dataclass(frozen=True)
@@ -46,50 +54,54 @@ class PackageReport:
     cautions: tuple[str, ...] = ()
 
 
-_UNITY_STEPS = (
-    "Put the folder into your project's Packages folder.",
-    "Add a Body Language Actor to the player and another to the character, and give each its "
-    "head and hands.",
-    f"Add a Body Language Detector, give it {MODEL_FILE} and those actors, and connect an event.",
+_UNITY = GameEngine(
+    name="unity",
+    title="Unity",
+    axes="unity",
+    language="csharp",
+    folder="body-language",
+    own_file="Runtime/Core/Detector.cs",
+    setup_steps=(
+        "Put the folder into your project's Packages folder.",
+        "Add a Body Language Actor to the player and another to the character. Give each its head "
+        "and hands, and set the character's Role.",
+    ),
+    detector_step="Add a Body Language Detector to any object, and connect an event.",
+    recorder_step="Add a Body Language Recorder, or a Body Language Detector with Use Live Link.",
 )
-_GODOT_STEPS = (
-    "Put the folder into your project's addons folder.",
-    "Add a BodyLanguageActor node for the player and another for the character, and give each its "
-    "head and hands.",
-    "Add a BodyLanguageDetector node, give it those actors, and connect a signal.",
+_GODOT = GameEngine(
+    name="godot",
+    title="Godot",
+    axes="godot",
+    language="gdscript",
+    folder="body_language",
+    own_file="core/detector.gd",
+    setup_steps=(
+        "Put the folder into your project's addons folder, as addons/body_language.",
+        "Add a BodyLanguageActor node for the player and another for the character. Give each its "
+        "head and hands, and set the character's Role.",
+    ),
+    detector_step="Add a BodyLanguageDetector node, and connect a signal.",
+    recorder_step="Add a BodyLanguageRecorder node, or a BodyLanguageDetector with Live Link on.",
 )
-_WEB_STEPS = (
-    "Put the folder beside your game's scripts, and import body-language.js from it.",
-    f"Load {MODEL_FILE}, and make an Actor for the player and another for the character from "
-    "their heads and hands.",
-    "Pass the actors' poses on in each frame, and listen for an event. example/ shows how.",
+_WEB = GameEngine(
+    name="web",
+    title="The web",
+    axes="threejs",
+    language="javascript",
+    folder="body-language",
+    own_file="body-language.js",
+    setup_steps=(
+        "Put the folder beside your game's scripts, and import body-language.js from it.",
+        "Make an Actor for the player and another for the character, from their heads and hands. "
+        "Put them in a FrameLoop, and update it in each frame.",
+    ),
+    detector_step=f"Load {MODEL_FILE} with loadDetector, add it to the loop, and listen for an "
+    "event. The example folder shows how.",
+    recorder_step="Add a BrowserRecorder or a WebSocketLink to the loop. The example folder "
+    "shows how.",
 )
-GAME_ENGINES = {
-    engine.name: engine
-    for engine in (
-        GameEngine(
-            "unity",
-            "Unity",
-            "unity",
-            "csharp",
-            "body-language",
-            "Runtime/Core/Detector.cs",
-            _UNITY_STEPS,
-        ),
-        GameEngine(
-            "godot", "Godot", "godot", "gdscript", "body_language", "core/detector.gd", _GODOT_STEPS
-        ),
-        GameEngine(
-            "web",
-            "The web",
-            "threejs",
-            "javascript",
-            "body-language",
-            "body-language.js",
-            _WEB_STEPS,
-        ),
-    )
-}
+GAME_ENGINES = {engine.name: engine for engine in (_UNITY, _GODOT, _WEB)}
 
 
 def game_engine(name: str) -> GameEngine:

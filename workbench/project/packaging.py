@@ -36,7 +36,8 @@ def export_package(
         files |= packages.runtime_files(engine) | dict(_character_files(stores, progress))
     progress(Update("Writing", 1))
     packages.write_package(files, path, engine)
-    return PackageReport(path, (_SWAP_STEP,) if model_alone else engine.steps, tuple(cautions))
+    steps = (_SWAP_STEP,) if model_alone else engine.steps(model is not None)
+    return PackageReport(path, steps, tuple(cautions))
 
 
 def _checked_model_file(

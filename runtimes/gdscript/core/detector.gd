@@ -46,6 +46,8 @@ var _people = {}
 # Each key that has been set has its person, or null for the character, and its part or tracks.
 var _parts = {}
 var _channels = {}
+# While advance runs, the channels that listeners set. They belong to the next moment.
+var _set_by_listeners = null
 var _must_restart = true
 var _origin = 0.0
 var _next_frame = 0
@@ -76,6 +78,9 @@ func _init(file: Dictionary) -> void:
 
 
 func set_channel(key: String, number: float) -> void:
+	if _set_by_listeners != null:
+		_set_by_listeners.append([key, number])
+		return
 	var found = _channels[key] if _channels.has(key) else _find(key, false)
 	if found[0] != null:
 		found[0].is_mentioned = true
@@ -107,11 +112,16 @@ func advance(time: float) -> void:
 	_clock.tick(time)
 	_update_people(time)
 	var people = _people.values()
+	var waiting = []
+	_set_by_listeners = waiting
 	_character.observe(time, people)
 	_run_frames(people)
 	_character.poses.end_moment(time)
 	for person in people:
 		person.poses.end_moment(time)
+	_set_by_listeners = null
+	for channel in waiting:
+		set_channel(channel[0], channel[1])
 
 
 ## Returns the probability of one of the [member values], at the latest model frame.

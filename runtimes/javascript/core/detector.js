@@ -41,6 +41,11 @@ export class Detector extends AnswerSource {
   #parts = new Map();
   /** @type {Map<string, {person: Person | null, tracks: Track[]}>} */
   #channels = new Map();
+  /**
+   * While `advance` runs, the channels that listeners set. They belong to the next moment.
+   * @type {[key: string, value: number][] | null}
+   */
+  #setByListeners = null;
   #mustRestart = true;
   #origin = 0;
   #nextFrame = 0;
@@ -83,6 +88,7 @@ export class Detector extends AnswerSource {
 
   /** @type {AnswerSource["setChannel"]} */
   setChannel(key, value) {
+    if (this.#setByListeners) return void this.#setByListeners.push([key, value]);
     const { person, tracks } = this.#channels.get(key) ?? this.#findChannel(key);
     if (person) person.isMentioned = true;
     if (!(Math.abs(value) < LARGEST)) return;
@@ -118,12 +124,16 @@ export class Detector extends AnswerSource {
     clock.tick(time);
     this.#updatePeople(time);
     const people = this.#people;
+    /** @type {[key: string, value: number][]} */
+    const waiting = (this.#setByListeners = []);
     try {
       this.#character.observe(time, people);
       this.#runFrames(people);
     } finally {
       this.#character.poses.endMoment(time);
       for (const person of people) person.poses.endMoment(time);
+      this.#setByListeners = null;
+      for (const [key, value] of waiting) this.setChannel(key, value);
     }
   }
 

@@ -129,8 +129,16 @@ export class Policy {
  * @param {any} file
  * @returns {boolean} Whether a policy's file has an action for each of its situations.
  */
-function isWhole({ step_seconds: seconds, states, policy }) {
-  if (!(seconds > 0 && states && Array.isArray(policy))) return false;
+function isWhole({ step_seconds: seconds, states, actions, policy }) {
+  if (!(seconds > 0 && states && actions && Array.isArray(policy))) return false;
+  /** @type {(classes: object, chosen: any) => boolean} */
+  const choosesFrom = (classes, chosen) =>
+    Object.entries(classes).every(([name, choices]) => choices?.includes?.(chosen?.[name]));
+  /** @type {(row: any) => boolean} */
+  const isRow = (row) =>
+    choosesFrom(states, row?.state) &&
+    row.actions?.length > 0 &&
+    [...row.actions].every((action) => choosesFrom(actions, action));
   const count = Object.values(states).reduce((total, choices) => total * choices?.length, 1);
-  return policy.length === count && policy.every((row) => row?.state && row.actions?.length);
+  return policy.length === count && policy.every(isRow);
 }

@@ -84,6 +84,14 @@ func _do_policy(words):
 	_adopt(policy)
 
 
+func _do_echo(_words):
+	_subject.connect("trigger_fired", self, "_on_trigger_to_echo")
+
+
+func _on_trigger_to_echo(actor, name, _time):
+	_subject.set_event(actor, name)
+
+
 func _do_part(words):
 	for n in range(1, 8):
 		words[n] = _number(words[n])

@@ -58,6 +58,7 @@ const COMMANDS = {
   forget: (actor) => subject.forget(actor),
   reset: () => subject.reset(),
   "forget-after": (seconds) => (subject.forgetAfter = Number(seconds)),
+  echo: () => subject.on("trigger", ({ actor, name }) => subject.setEvent(actor, name)),
   flush: () => subject.flush(),
   receive: (hex) => subject.receive(Uint8Array.from(Buffer.from(hex, "hex"))),
   situation: (name, choice) => subject.setSituation(name, choice),

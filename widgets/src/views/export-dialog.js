@@ -223,7 +223,7 @@ function nextSteps(files, steps, caution, save) {
   const next = isPackage ? "Unzip it, and then:" : "Next:";
   const later = files.some((file) => file.name === MODEL_FILE)
     ? `After retraining, export again and replace only ${MODEL_FILE} in your game.`
-    : `It has no ${MODEL_FILE} yet, so add its recorder or live link in place of a detector.`;
+    : `It has no ${MODEL_FILE} yet. Export again once you have trained a model.`;
   const buttons = files.map(({ text, hint }, file) =>
     button([icon("download"), text], hint, () => save(file), "wb-grow"),
   );

@@ -252,7 +252,7 @@ class StreamState(ErasableState):
             self._update_status(
                 arriving=now - self._last_pose_time < _QUIET_SECONDS,
                 participant=str(server.intake.about.get("participant", "")),
-            dropped={why: n for why, n in counts.items() if why != "poses" and n},
+                dropped={why: n for why, n in counts.items() if why != "poses" and n},
                 warnings=server.warnings(),
             )
 
