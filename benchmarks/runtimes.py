@@ -43,8 +43,10 @@ def measure(scratch: Path) -> Iterator[Figure]:
     peers = [stock_predict(cafe, cafe.train(ATTITUDE, recipe=r)) for r in ("paper", "paper-plain")]
 
     def timed(command: list[str | Path]) -> float:
-        printed = subprocess.check_output([*command, file, script], cwd=scratch, text=True)
-        return float(printed.split()[-1])
+        done = subprocess.run(
+            [*command, file, script], cwd=scratch, capture_output=True, check=True
+        )
+        return float(done.stdout.split()[-1])
 
     turns = [[*microseconds(peers), *map(timed, commands.values())] for _ in range(_TURNS)]
     lstm, plain, *found = np.median(turns, axis=0).tolist()

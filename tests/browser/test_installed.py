@@ -29,6 +29,9 @@ def wheel(request, tmp_path, unavailable):
 def test_an_installed_copy_opens_the_sample(wheel, tmp_path, serve, visit):
     top_level = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
     assert {name for name in top_level if not name.endswith(".dist-info")} == {"workbench"}
+    runtimes = (file for file in (ROOT / "runtimes").rglob("*") if file.is_file())
+    shipped = {f"workbench/{file.relative_to(ROOT).as_posix()}" for file in runtimes}
+    assert shipped and shipped <= set(zipfile.ZipFile(wheel).namelist())
 
     # The libraries are borrowed, to save a download. A path file does not pass on the path files
     # in the folder that it names, so the checkout's own editable install stays out of reach.
