@@ -22,102 +22,7 @@
  * @property {StepData[]} steps
  */
 
-/** @typedef {(r: Float64Array, step: Step, state: ProgramState) => void} Operator */
-
-/** @type {Record<string, Operator>} */
-const OPERATORS = {
-  Add(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] + r[b[n]];
-  },
-  Sub(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] - r[b[n]];
-  },
-  Mul(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] * r[b[n]];
-  },
-  Div(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] / r[b[n]];
-  },
-  Pow(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] ** r[b[n]];
-  },
-  Max(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = Math.max(r[a[n]], r[b[n]]);
-  },
-  Min(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = Math.min(r[a[n]], r[b[n]]);
-  },
-  Greater(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] > r[b[n]] ? 1 : 0;
-  },
-  GreaterOrEqual(r, { first, count, a, b }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] >= r[b[n]] ? 1 : 0;
-  },
-  Where(r, { first, count, a, b, c }) {
-    for (let n = 0; n < count; n++) r[first + n] = r[a[n]] !== 0 ? r[b[n]] : r[c[n]];
-  },
-  Abs(r, { first, count, a }) {
-    for (let n = 0; n < count; n++) r[first + n] = Math.abs(r[a[n]]);
-  },
-  Sqrt(r, { first, count, a }) {
-    for (let n = 0; n < count; n++) r[first + n] = Math.sqrt(r[a[n]]);
-  },
-  Exp: applying(Math.exp),
-  Log: applying(Math.log),
-  Tanh: applying(Math.tanh),
-  Sin: applying(Math.sin),
-  Cos: applying(Math.cos),
-  Atan: applying(Math.atan),
-  MatMul(r, { first, count, a, numbers }) {
-    const size = a.length;
-    let n = 0;
-    // Four sums at once take half the time, as none waits for another.
-    for (; n + 4 <= count; n += 4) {
-      let sum0 = 0,
-        sum1 = 0,
-        sum2 = 0,
-        sum3 = 0;
-      for (let k = 0, weight = n * size; k < size; k++, weight++) {
-        const x = r[a[k]];
-        sum0 += x * numbers[weight];
-        sum1 += x * numbers[weight + size];
-        sum2 += x * numbers[weight + 2 * size];
-        sum3 += x * numbers[weight + 3 * size];
-      }
-      r[first + n] = sum0;
-      r[first + n + 1] = sum1;
-      r[first + n + 2] = sum2;
-      r[first + n + 3] = sum3;
-    }
-    for (; n < count; n++) {
-      let sum = 0;
-      for (let k = 0, weight = n * size; k < size; k++) sum += r[a[k]] * numbers[weight++];
-      r[first + n] = sum;
-    }
-  },
-  Delay(r, { first, a, frames, firstDelayed }, { delayed, frame }) {
-    const oldest = firstDelayed + (frame % frames);
-    r[first] = delayed[oldest];
-    delayed[oldest] = r[a[0]];
-  },
-  Trees(r, { first, count, a, b, c, numbers, roots, leaves }) {
-    r.fill(0, first, first + count);
-    for (let node of roots) {
-      while (node >= 0) node = r[a[node]] <= numbers[node] ? b[node] : c[node];
-      for (let n = 0; n < count; n++) r[first + n] += leaves[(-1 - node) * count + n];
-    }
-  },
-};
-
-/**
- * @param {(x: number) => number} single
- * @returns {Operator}
- */
-function applying(single) {
-  return (r, { first, count, a }) => {
-    for (let n = 0; n < count; n++) r[first + n] = single(r[a[n]]);
-  };
-}
+/** @typedef {{kept: Float64Array, delayed: Float64Array, frame: number}} ProgramState */
 
 /** One operator, applied to many registers. */
 class Step {
@@ -127,7 +32,7 @@ class Step {
    * @param {number} firstDelayed Where a Delay's numbers begin in a state's `delayed`.
    */
   constructor(data, first, firstDelayed) {
-    this.run = OPERATORS[data.op];
+    this.op = data.op;
     this.first = first;
     this.count = data.count;
     this.a = Int32Array.from(data.a);
@@ -141,14 +46,14 @@ class Step {
   }
 }
 
-/** @typedef {{kept: Float64Array, delayed: Float64Array, frame: number}} ProgramState */
-
 /** A program and its registers, which all people share. Each person has a `ProgramState`. */
 export class Program {
   #nextState;
   #delayedCount = 0;
   /** @type {Step[]} */
   #steps = [];
+  /** The operands of the arithmetic steps, by the register of their result. */
+  #operands;
 
   /** @param {ProgramData} data */
   constructor(data) {
@@ -156,13 +61,21 @@ export class Program {
     this.registers = new Float64Array(data.registers);
     this.inputCount = data.inputs;
     this.#nextState = Int32Array.from(data.next_state);
+    const [a, b, c] = [0, 1, 2].map(() => new Int32Array(data.registers));
+    this.#operands = { a, b, c };
     let first = data.inputs + data.next_state.length;
     this.registers.set(data.constants, first);
     first += data.constants.length;
-    for (const step of data.steps) {
-      this.#steps.push(new Step(step, first, this.#delayedCount));
+    for (const given of data.steps) {
+      const step = new Step(given, first, this.#delayedCount);
+      if (!given.numbers) {
+        a.set(step.a, first);
+        b.set(step.b, first);
+        c.set(step.c, first);
+      }
+      this.#steps.push(step);
       first += step.count;
-      this.#delayedCount += step.frames ?? 0;
+      this.#delayedCount += step.frames;
     }
   }
 
@@ -177,10 +90,135 @@ export class Program {
    * @param {ProgramState} state The person's state, which this advances.
    */
   run(state) {
-    const registers = this.registers;
-    registers.set(state.kept, this.inputCount);
-    for (const step of this.#steps) step.run(registers, step, state);
-    for (let n = 0; n < state.kept.length; n++) state.kept[n] = registers[this.#nextState[n]];
+    const { registers: r } = this;
+    const { a, b, c } = this.#operands;
+    const { kept } = state;
+    const nextState = this.#nextState;
+    r.set(kept, this.inputCount);
+    for (const step of this.#steps) {
+      const { first } = step;
+      const end = first + step.count;
+      switch (step.op) {
+        case "MatMul":
+          multiply(r, step);
+          break;
+        case "Mul":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] * r[b[n]];
+          break;
+        case "Add":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] + r[b[n]];
+          break;
+        case "Sub":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] - r[b[n]];
+          break;
+        case "Div":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] / r[b[n]];
+          break;
+        case "Pow":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] ** r[b[n]];
+          break;
+        case "Max":
+          for (let n = first; n < end; n++) r[n] = Math.max(r[a[n]], r[b[n]]);
+          break;
+        case "Min":
+          for (let n = first; n < end; n++) r[n] = Math.min(r[a[n]], r[b[n]]);
+          break;
+        case "Greater":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] > r[b[n]] ? 1 : 0;
+          break;
+        case "GreaterOrEqual":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] >= r[b[n]] ? 1 : 0;
+          break;
+        case "Where":
+          for (let n = first; n < end; n++) r[n] = r[a[n]] !== 0 ? r[b[n]] : r[c[n]];
+          break;
+        case "Abs":
+          for (let n = first; n < end; n++) r[n] = Math.abs(r[a[n]]);
+          break;
+        case "Sqrt":
+          for (let n = first; n < end; n++) r[n] = Math.sqrt(r[a[n]]);
+          break;
+        case "Exp":
+          for (let n = first; n < end; n++) r[n] = Math.exp(r[a[n]]);
+          break;
+        case "Log":
+          for (let n = first; n < end; n++) r[n] = Math.log(r[a[n]]);
+          break;
+        case "Tanh":
+          for (let n = first; n < end; n++) r[n] = Math.tanh(r[a[n]]);
+          break;
+        case "Sin":
+          for (let n = first; n < end; n++) r[n] = Math.sin(r[a[n]]);
+          break;
+        case "Cos":
+          for (let n = first; n < end; n++) r[n] = Math.cos(r[a[n]]);
+          break;
+        case "Atan":
+          for (let n = first; n < end; n++) r[n] = Math.atan(r[a[n]]);
+          break;
+        case "Delay":
+          delay(r, step, state);
+          break;
+        case "Trees":
+          addLeaves(r, step);
+      }
+    }
+    for (let n = 0; n < kept.length; n++) kept[n] = r[nextState[n]];
     state.frame++;
+  }
+}
+
+/**
+ * @param {Float64Array} r The registers.
+ * @param {Step} step
+ */
+function multiply(r, { first, count, a, numbers }) {
+  const size = a.length;
+  let n = 0;
+  // Four sums at once take half the time, as none waits for another.
+  for (; n + 4 <= count; n += 4) {
+    let sum0 = 0,
+      sum1 = 0,
+      sum2 = 0,
+      sum3 = 0;
+    for (let k = 0, weight = n * size; k < size; k++, weight++) {
+      const x = r[a[k]];
+      sum0 += x * numbers[weight];
+      sum1 += x * numbers[weight + size];
+      sum2 += x * numbers[weight + 2 * size];
+      sum3 += x * numbers[weight + 3 * size];
+    }
+    r[first + n] = sum0;
+    r[first + n + 1] = sum1;
+    r[first + n + 2] = sum2;
+    r[first + n + 3] = sum3;
+  }
+  for (; n < count; n++) {
+    let sum = 0;
+    for (let k = 0, weight = n * size; k < size; k++) sum += r[a[k]] * numbers[weight++];
+    r[first + n] = sum;
+  }
+}
+
+/**
+ * @param {Float64Array} r The registers.
+ * @param {Step} step
+ * @param {ProgramState} state
+ */
+function delay(r, { first, a, frames, firstDelayed }, { delayed, frame }) {
+  const oldest = firstDelayed + (frame % frames);
+  r[first] = delayed[oldest];
+  delayed[oldest] = r[a[0]];
+}
+
+/**
+ * @param {Float64Array} r The registers.
+ * @param {Step} step
+ */
+function addLeaves(r, { first, count, a, b, c, numbers, roots, leaves }) {
+  r.fill(0, first, first + count);
+  for (let node of roots) {
+    while (node >= 0) node = r[a[node]] <= numbers[node] ? b[node] : c[node];
+    for (let n = 0; n < count; n++) r[first + n] += leaves[(-1 - node) * count + n];
   }
 }
