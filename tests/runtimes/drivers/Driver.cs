@@ -61,7 +61,7 @@ static class Driver
                 else policy.Advance(Number(w[0]));
                 break;
             case "recentre": receiver.Recentre(w[0]); break;
-            case "echo": Source.TriggerFired += x => receiver.SetEvent(x.Actor, x.Name); break;
+            case "echo": Source.TriggerFired += t => receiver.SetEvent(t.Actor, t.Name); break;
             case "forget": Source.Forget(w[0]); break;
             case "reset": ((Detector)receiver).Reset(); break;
             case "forget-after": ((Detector)receiver).ForgetAfter = Number(w[0]); break;
