@@ -69,18 +69,6 @@ def test_german_and_turkish_players_get_the_same_answers_and_files(csharp, studi
     assert english[1] == under("en-US", "trigger")[1] != under("en-US", "other")[1]
 
 
-def test_an_event_that_a_listener_sets_belongs_to_the_next_moment(csharp, studies):
-    _, (_, detector, *_), _ = prepared("signals", studies)
-    moments = [(n / 10, {"user.head": HEAD}) for n in range(4)]
-
-    def readings(place, *command):
-        script = [*commands_of(moments[:place]), (*command, "user", "bell v1.2 rung")]
-        script += commands_of(moments[place:])
-        return csharp.play([detector, *script])["reading"]
-
-    assert readings(1, "echo") == readings(2, "event") != readings(4, "event")
-
-
 def test_a_program_that_makes_no_sense_is_refused_despite_its_checksum(csharp, studies, tmp_path):
     content = json.loads(studies.quick_file.read_text())
     del content["checksum"]

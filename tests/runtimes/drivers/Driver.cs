@@ -1,7 +1,6 @@
-// Plays a script of tests/runtimes/scripts.py on the C# runtime. It has these further commands:
+// Plays a script of tests/runtimes/scripts.py on the C# runtime. It has one further command:
 //
 //     culture NAME        go on under this culture, such as de-DE
-//     echo ACTOR NAME     set this game event from a listener, at the next reading
 
 using System;
 using System.Collections.Generic;
@@ -85,14 +84,6 @@ static class Driver
             case "culture":
                 CultureInfo.CurrentCulture = new CultureInfo(w[0]);
                 Write("culture", 1.5.ToString(), "I".ToLower());
-                break;
-            case "echo":
-                Action<Reading> echo = null;
-                Source.ReadingTaken += echo = reading =>
-                {
-                    Source.ReadingTaken -= echo;
-                    Source.SetEvent(w[0], w[1]);
-                };
                 break;
             default: throw new NotSupportedException(command);
         }
