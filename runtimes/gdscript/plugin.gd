@@ -1,4 +1,4 @@
 @tool
 extends EditorPlugin
-## Lists the add-on in the project's settings. Its nodes have class names, so they work whether or
-## not it is enabled there.
+## Lists the add-on in the project's settings. The Create New Node dialog offers the add-on's nodes
+## only while it is enabled there.

@@ -23,13 +23,14 @@ TURN_SECONDS = 6
 """The scripted player looks away for this long, attends for as long, and so on."""
 ATTENDS = Trigger("attends", "high", 0.8, seconds=1)
 SETTINGS = '[application]\nconfig/name="game"\n'
+EXTENDS_LOGIC = re.compile(r'^extends "res://addons/body_language/logic/.*', re.MULTILINE)
+"""The editor finds a named class's base only by a full path, and otherwise does not offer it."""
 EXPORTED_FIELD = re.compile(r"^@export.* var (\w+): [\w\[\]]+( = .*?)?:?$", re.MULTILINE)
 
 
 def node_for_godot_3(text):
     """Return a node's script with only its logic, its fields and their defaults."""
-    logic = re.search(r'^extends "\.\./(.*)"', text, re.MULTILINE)[1]
-    lines = [f'extends "res://addons/body_language/{logic}"']
+    lines = [EXTENDS_LOGIC.search(text)[0]]
     lines += [f"var {name}{default}" for name, default in EXPORTED_FIELD.findall(text)]
     if "_files = Files" in text:
         lines.append('func _init():\n\t_files = preload("res://files.gd")')
@@ -48,7 +49,7 @@ class Game:
         (folder / "data/godot/app_userdata/game").mkdir(parents=True)
         (folder / "nodes").mkdir()
         for node in (self.add_on / "nodes").glob("body_language_*.gd"):
-            if 'extends "../logic' in (text := node.read_text("utf-8")):
+            if EXTENDS_LOGIC.search(text := node.read_text("utf-8")):
                 (folder / "nodes" / node.name).write_text(node_for_godot_3(text), "utf-8")
 
     def play(self, script, pace=("--fixed-fps", "30"), status=0, **given):
@@ -120,6 +121,7 @@ def test_a_recorded_player_imports_with_no_questions(model, project):
     user = recording.actors["user"]
     assert set(user.parts) == {"head", "left_hand", "right_hand"}
     assert (user.channels["heart_rate"] == 72).all() and user.channels["room=café"][-1] == 1
+    assert user.channels["looked_at=menu"][[0, -1]].tolist() == [1, 0]
     [event] = recording.events
     assert (event.name, event.time) == ("door opened", pytest.approx(2, abs=0.1))
 
@@ -161,7 +163,7 @@ def test_a_killed_game_loses_at_most_a_second(game_without_model):
     assert killed_at - 1 <= read_recording(file).duration < killed_at - 0.1
 
 
-def test_nodes_share_actors_who_come_go_and_pause(new_game, project, model):
+def test_nodes_share_actors_who_come_go_pause_and_slow_down(new_game, project, model):
     always = (Score("trust", "high", gain=0, loss=0, start=3), Trigger("on", "trust", 1))
     project.set_triggers("attention", always)
     game = new_game(project, model)
@@ -179,6 +181,7 @@ def test_nodes_share_actors_who_come_go_and_pause(new_game, project, model):
         (1, "guest", "arrived"),
         (2, "user", "menu opened"),
         (2, "user", "recentred"),
+        (3, "user", "recentred"),
     ]
     user, rows = recording.actors["user"], recording.time.searchsorted([0.5, 1.5, 2.5])
     assert user.parts["left_hand"].tracked[rows].tolist() == [True, False, False]
@@ -196,7 +199,7 @@ def test_a_wrong_file_or_field_gets_one_message_and_the_game_goes_on(new_game, p
         assert reason in message
     for reason in [*reasons, 'called "atends"', "Two Body Language actors are called user"]:
         assert sum(reason in message for message in notes["errors"]) == 1, reason
-    assert notes["answers"][0][1:] == [0, "", False]
+    assert notes["answers"][0][1:] == [0, "", False] and "axes of unity" in notes["self-test"][0][1]
 
 
 def test_a_taught_character_behaves_and_plays_its_clips(game_without_model, tmp_path):

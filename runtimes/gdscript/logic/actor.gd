@@ -82,8 +82,7 @@ func send_to(receiver, events_had: int) -> void:
 	for channel in _channels:
 		receiver.set_channel(actor + "." + channel, _channels[channel])
 	for channel in _texts:
-		if _texts[channel] != "":
-			receiver.set_text(actor + "." + channel, _texts[channel])
+		receiver.set_text(actor + "." + channel, _texts[channel])
 
 
 ## Returns the way that the torso or else the head faces, in radians to the left of -Z.

@@ -68,6 +68,11 @@ func _process(delta: float) -> void:
 		udp_link.receive()
 
 
+func _notification(what: int) -> void:
+	if what == NOTIFICATION_PAUSED and _feed != null:
+		_feed.was_paused = true
+
+
 ## Reads the model file and the live link's fields again. Everyone starts afresh.
 func reload() -> void:
 	if not is_inside_tree():
@@ -95,8 +100,9 @@ func reload() -> void:
 ## Plays the model file's trace. Returns "passed", and a "message" that gives the result.
 func run_self_test() -> Dictionary:
 	var text = _files.read_text(_fields.model_file)
-	if text == null:
-		return {"passed": false, "message": MISSING % _fields.model_file}
+	var file = checked_file(text, _fields.model_file)
+	if file.has("error"):
+		return {"passed": false, "message": file["error"]}
 	return SelfTest.run(text)
 
 

@@ -44,7 +44,8 @@ func _process(delta: float) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PAUSED:
+	if what == NOTIFICATION_PAUSED and is_recording():
+		_feed.was_paused = true
 		flush()
 	elif what == NOTIFICATION_EXIT_TREE:
 		stop()

@@ -1,6 +1,6 @@
 @tool
 class_name BodyLanguageActor
-extends "../logic/actor.gd"
+extends "res://addons/body_language/logic/actor.gd"
 ## A person or the character, whose poses go to detectors and recorders.
 ##
 ## A part is not tracked while its node is missing or hidden, or while XR has no pose for it.
@@ -24,7 +24,7 @@ extends "../logic/actor.gd"
 @export var right_hand: Node3D
 ## Turn this on for a model that faces +Z, as imported models do. Cameras face -Z.
 @export var faces_positive_z: bool = false
-## The person's height, or 0 if it is not known.
+## The height of the standing person's eyes, or 0 if it is not known.
 @export_range(0.0, 3.0, 0.01, "suffix:m") var height: float = 0.0
 
 @export_group("Further parts")

@@ -1,6 +1,6 @@
 @tool
 class_name BodyLanguageDetector
-extends "../logic/detector.gd"
+extends "res://addons/body_language/logic/detector.gd"
 ## Runs an exported model on the actors, and emits a signal for each thing that it detects.
 ##
 ## With the live link on, the model on the workbench's Live page answers in its place.

@@ -1,6 +1,6 @@
 @tool
 class_name BodyLanguageGaze
-extends "../logic/gaze.gd"
+extends "res://addons/body_language/logic/gaze.gd"
 ## Turns the character towards the person whom it chooses to look at.
 ##
 ## It sets the rotation of the nodes below, so give it nodes that nothing else turns. The character

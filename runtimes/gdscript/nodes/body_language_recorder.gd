@@ -1,5 +1,5 @@
 class_name BodyLanguageRecorder
-extends "../logic/recorder.gd"
+extends "res://addons/body_language/logic/recorder.gd"
 ## Records the actors to a file that the workbench imports as it is.
 ##
 ## Each take has a new file, whose path is printed. A crash loses at most a second.

@@ -1,6 +1,6 @@
 @tool
 class_name BodyLanguageTaughtCharacter
-extends "../logic/taught_character.gd"
+extends "res://addons/body_language/logic/taught_character.gd"
 ## Behaves as a character was taught to on the Teach page: a situation goes in, and behaviours
 ## come out.
 

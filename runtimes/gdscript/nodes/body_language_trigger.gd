@@ -1,6 +1,6 @@
 @tool
 class_name BodyLanguageTrigger
-extends "../logic/trigger.gd"
+extends "res://addons/body_language/logic/trigger.gd"
 ## Passes on one trigger or gesture, in signals that can be connected with no code.
 
 ## The detector that it listens to.

@@ -1,13 +1,15 @@
 extends "stage.gd"
-## Records the player, with a channel, a text and a game event. It may be killed at the end.
+## Records the player, with a channel, two texts and a game event. It may be killed at the end.
 
 
 func play():
 	var recorder = add("recorder", {"participant": given.participant, "stage": "lobby"})
 	note("path", [recorder.path])
 	player.actor.set_channel("heart_rate", 72)
+	player.actor.set_text("looked_at", "menu")
 	yield(wait(2), "timeout")
 	player.actor.set_text("room", "café")
+	player.actor.set_text("looked_at", "")
 	player.actor.send_event("door opened")
 	yield(wait(given.seconds - 2), "timeout")
 	if given.get("is_killed"):

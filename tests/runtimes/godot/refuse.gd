@@ -16,4 +16,5 @@ func play():
 	yield(wait(1), "timeout")
 	for node in nodes:
 		note("error", [node.error])
+	note("self-test", [nodes[1].run_self_test()["message"]])
 	note("answers", [nodes[0].get_probability(), nodes[1].get_value(), nodes[2].is_on("user", "x")])

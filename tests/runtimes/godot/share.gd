@@ -1,5 +1,5 @@
 extends "stage.gd"
-## Two recorders and a detector share actors who come, go, hide a hand and are paused.
+## Two recorders and a detector share actors who come, go, hide a hand, and are paused and slowed.
 
 
 class Controller:
@@ -35,7 +35,9 @@ func play():
 	paused = false
 	controller.has_data = false
 	guest.free()
+	Engine.time_scale = 0.25
+	yield(wait(0.25), "timeout")
+	Engine.time_scale = 1.0
 	player.actor.recentre()
-	yield(wait(1), "timeout")
 	detector.reload()
 	yield(wait(0.2), "timeout")
