@@ -48,7 +48,7 @@ export interface ActorOptions {
   rightHand?: SceneObject | null;
   /** Further parts by name, such as `torso` and `gaze`. */
   parts?: Record<string, SceneObject | null | undefined>;
-  /** The person's height in metres. */
+  /** The height of the person's headset or eyes when they stand, in metres. */
   height?: number;
   /** Whether every part but the hands faces +Z, as a model does. A camera faces -Z. */
   facesPlusZ?: boolean;

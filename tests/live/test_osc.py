@@ -260,3 +260,10 @@ def test_closing_the_server_releases_a_trigger_that_is_on(model, game):
         (osc.TRIGGER, "opens"),
         (osc.RELEASE, "opens"),
     ]
+
+
+def test_a_game_with_endless_texts_loses_no_pose(receiver):
+    packets = [pose(n / 50, head=HEAD, **{f"looked_at={n % 600}": [1]}) for n in range(610)]
+    rows = [one.row for n, packet in enumerate(packets) for one in taken(receiver, packet, n / 50)]
+    assert [len(row.positions) for row in rows] == [1] * 610
+    assert [len(row.channels) for row in rows] == [1] * 512 + [0] * 88 + [1] * 10

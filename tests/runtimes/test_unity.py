@@ -158,7 +158,8 @@ def test_recorders_share_actors_and_their_files_import(unity, tmp_path):
     user = read.actors["user"]
     assert (read.metadata["participant"], read.metadata["stage"]) == ("../P:01", "café")
     np.testing.assert_allclose(read.actors["character"].parts["head"].position[0], [0, 1.6, -2])
-    assert [user.parts[name].tracked.sum() for name in ("torso", "left_hand")] == [113, 64]
+    # Of the 113 moments, the ten that follow the recentring count as untracked.
+    assert [user.parts[name].tracked.sum() for name in ("torso", "left_hand")] == [103, 64]
     assert read.actors["character"].parts["left_hand"].tracked.sum() == 64
     channels = {name: user.channels[name][9] for name in ("height", "speaking", "left_trigger")}
     assert channels == {"height": 1.75, "speaking": 0.5, "left_trigger": 0.25}

@@ -77,7 +77,8 @@ _GODOT = GameEngine(
     folder="body_language",
     own_file="core/detector.gd",
     setup_steps=(
-        "Put the folder into your project's addons folder, as addons/body_language.",
+        "Put the folder into your project's addons folder, and enable Body Language under "
+        "Project Settings > Plugins.",
         "Add a BodyLanguageActor node for the player and another for the character. Give each its "
         "head and hands, and set the character's Role.",
     ),

@@ -12,12 +12,15 @@ from workbench.live.rows import Row, RowMaker
 from workbench.live.stream import MAX_PEOPLE
 from workbench.motion.axes import AXES, Axes
 from workbench.motion.recording import CHARACTER
+from workbench.motion.signals import EVENT_PREFIX
 
 DROPS = ("malformed", "late", "flooding")
 MESSAGES_A_SECOND = 4000
 """This is the limit for one sender. All senders together may send twice as many."""
 MAX_NAMES = 128
 """One actor may have this many parts and channels."""
+MAX_TEXTS_AND_EVENTS = 512
+"""One actor may have this many different texts and game events besides."""
 GONE_SECONDS = 30
 """An actor who has not been sent for this long is forgotten."""
 _PAUSE_SECONDS = 0.5
@@ -75,10 +78,11 @@ class _TokenBucket:
 
 @dataclass
 class _KnownActor:
-    """The time of an actor's latest row, and the names of all its parts and channels so far."""
+    """The time of an actor's latest row, and its names so far. `texts` has texts and events."""
 
     latest: float = -math.inf
     names: set[str] = field(default_factory=set)
+    texts: set[str] = field(default_factory=set)
 
 
 class PacketReceiver:
@@ -266,12 +270,20 @@ class PacketReceiver:
             recent = math.inf if restarted else time - GONE_SECONDS
             self._actors = {name: a for name, a in self._actors.items() if a.latest >= recent}
         known = self._actors.get(actor) or _KnownActor()
-        names = known.names.union(row.positions, row.channels)
+        texts = [name for name in row.channels if "=" in name or name.startswith(EVENT_PREFIX)]
+        names = known.names.union(row.positions, row.channels.keys() - texts)
         is_new_person = actor not in self._actors and actor != CHARACTER
         crowded = is_new_person and len(self._actors.keys() - {CHARACTER}) >= MAX_PEOPLE
-        if crowded or len(names) > MAX_NAMES or time <= known.latest:
+        if crowded or max(len(names), len(texts)) > MAX_NAMES or time <= known.latest:
             self.counts["late" if time <= known.latest else "flooding"] += 1
             return None
+        for name in texts:
+            if name in known.texts or len(known.texts) < MAX_TEXTS_AND_EVENTS:
+                known.texts.add(name)
+            else:
+                # A game may have endless texts, which must not cost it its poses.
+                del row.channels[name]
+                self.counts["flooding"] += 1
         self._jump = 0.0 if math.isinf(known.latest) else min(time - known.latest, GONE_SECONDS)
         self._actors[actor], known.latest, known.names = known, time, names
         self.latest, self._taken_at = max(self.latest, time), now

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -111,7 +112,7 @@ class Server:
         window: float = 5,
         gaze: GazeStyle | None = None,
     ) -> None:
-        self._lock = threading.RLock()
+        self._lock, self._receiving = threading.RLock(), threading.Lock()
         self._window, self._gaze, self._head_seen = window, gaze, False
         self.stream: Stream | None = None
         self.character: Arrival | None = None
@@ -132,6 +133,7 @@ class Server:
             raise InputError(f"The answers would come back to port {port}. Send them to another.")
         self._closed, self._failed = threading.Event(), False
         self._waiting: list[_WaitingRow] = []
+        self._answered: list[tuple[Arrival, list[Reading]]] = []
         self._websocket: WebSocketListener | None = None
         self._thread = threading.Thread(target=self._listen, name="workbench-osc", daemon=True)
         self._thread.start()
@@ -254,15 +256,23 @@ class Server:
 
     def _receive(self, packets: Iterable[tuple[bytes, Any]]) -> None:
         """Answer packets together. A sender is a UDP address, or a WebSocket's reply function."""
-        with self._lock:
-            for packet, sender in packets:
-                if self._closed.is_set():
-                    break
+        with self._receiving:
+            with self._lock:
+                for packet, sender in packets:
+                    if self._closed.is_set():
+                        break
+                    try:
+                        self._take(packet, sender)
+                    except Exception:
+                        self._count_failure()
+                self._answer_waiting()
+            # A slow listener must not hold up `use`, so it runs without the stream's lock.
+            answered, self._answered = self._answered, []
+            for (arrival, readings), listener in product(answered, self.listeners):
                 try:
-                    self._take(packet, sender)
+                    listener(arrival, readings)
                 except Exception:
                     self._count_failure()
-            self._answer_waiting()
 
     def _take(self, packet: bytes, sender: Any) -> None:
         """Add a packet's rows to those that are waiting to be answered."""
@@ -304,9 +314,9 @@ class Server:
         return [self.character, arrival._replace(restarted=False)]
 
     def _answer_waiting(self) -> None:
-        """Run the model on the waiting rows together, send the results, and call the listeners.
+        """Run the model on the waiting rows together, and send the results.
 
-        The listeners are called even if the model fails, so that the poses are still recorded.
+        The rows are kept for the listeners even if the model fails, so that they are recorded.
         """
         waiting, self._waiting, stream = self._waiting, [], self.stream
         moments: Sequence[StreamMoment | None] = [None] * len(waiting)
@@ -328,12 +338,8 @@ class Server:
                     self._send([osc.gaze_message(gaze, one.offset)], one.address)
         except Exception:
             self._count_failure()
-        for listener in self.listeners:
-            for one, moment in zip(waiting, moments, strict=True):
-                try:
-                    listener(one.arrival, moment.readings if moment else [])
-                except Exception:
-                    self._count_failure()
+        for one, moment in zip(waiting, moments, strict=True):
+            self._answered.append((one.arrival, moment.readings if moment else []))
 
     def _release_gone(self, arrival: Arrival) -> None:
         """Release the triggers of whoever has gone, or all of them if the clock or model has."""

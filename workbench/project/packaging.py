@@ -36,7 +36,8 @@ def export_package(
         files |= packages.runtime_files(engine) | dict(_character_files(stores, progress))
     progress(Update("Writing", 1))
     packages.write_package(files, path, engine)
-    steps = (_SWAP_STEP,) if model_alone else engine.steps(model is not None)
+    has_model = model is not None or (path / MODEL_FILE).is_file()
+    steps = (_SWAP_STEP,) if model_alone else engine.steps(has_model)
     return PackageReport(path, steps, tuple(cautions))
 
 

@@ -1,6 +1,7 @@
 // Does a frame's work in the right order: animation, then poses and answers, and then gaze.
 
 import { Detector } from "../core/detector.js";
+import { CHARACTER } from "../core/names.js";
 import { PoseReceiver } from "../core/pose-receiver.js";
 import { Actor } from "./actor.js";
 import { checkAxes } from "./axes.js";
@@ -22,6 +23,7 @@ export class FrameLoop {
   /** @type {Map<Actor, Happenings>} */
   #actors = new Map();
   #lastUpdate = NaN;
+  #wasPaused = false;
 
   /** @param {Member[]} members */
   constructor(...members) {
@@ -58,7 +60,13 @@ export class FrameLoop {
     const now = performance.now() / 1000;
     const elapsed = seconds ?? now - this.#lastUpdate;
     this.#lastUpdate = now;
+    // A player goes on moving while the game is paused or its tab is hidden.
+    const hasResumed = this.#wasPaused || elapsed > LONGEST_STEP;
+    this.#wasPaused = this.paused;
     if (this.paused) return 0;
+    for (const actor of hasResumed ? this.#actors.keys() : []) {
+      if (actor.name !== CHARACTER) actor.recentre();
+    }
     const step = elapsed > 0 ? Math.min(elapsed, LONGEST_STEP) : 0;
     this.time += step;
     const members = [...this.#members];

@@ -144,3 +144,11 @@ def test_a_model_of_its_signals_answers_as_a_stream_of_the_same_moments_does(sav
     live = [reading.probability for moment in moments for reading in stream.push(*moment)]
     assert {"looked_at=menu", "pulse", "event:hit"} <= set(stream.detector.signals)
     assert np.allclose(live, model.predict(project.recordings["play"])["probability"], atol=1e-3)
+
+
+def test_a_jump_that_the_game_announced_is_not_read_as_a_movement(read):
+    rows = [f"{n / 10},{who},head,,{4 * (n > 4)},1.6,0,0,0,0,1\n" for n in range(9) for who in "ab"]
+    rows.insert(10, "0.5,a,event:recentred,1,,,,,,,\n")
+    found = read(START + "".join(rows), None)
+    assert np.flatnonzero(~found.actors["a"].parts["head"].tracked).tolist() == [5, 6]
+    assert found.actors["b"].parts["head"].tracked.all()

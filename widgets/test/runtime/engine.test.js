@@ -97,6 +97,20 @@ test("the clock stands still in a pause, and skips the time for which the tab wa
   assertNear([...steps, after(20), loop.update(NaN), loop.time], [0, 0.02, 1, 0, 0.02, 0, 1.04]);
 });
 
+test("people are recentred after a pause, in which they went on moving", (t) => {
+  const link = new WebSocketLink();
+  const recentre = t.mock.method(link, "recentre");
+  const loop = new FrameLoop(new Actor({}), Actor.character({}), link);
+  for (const paused of [false, true, true, false, false]) {
+    loop.paused = paused;
+    loop.update(0.1);
+  }
+  assert.deepEqual(
+    recentre.mock.calls.map((call) => call.arguments),
+    [["user"]],
+  );
+});
+
 test("an actor that leaves is forgotten, and mistakes are refused where they are made", (t) => {
   const [actor, link] = [new Actor({ name: "bo" }), new WebSocketLink()];
   const forget = t.mock.method(link, "forget");

@@ -32,6 +32,7 @@ _TITLE = "body language recording"
 _COLUMNS = ("time", "actor", "name", "value", *POSE_FIELDS)
 _HEADER = ",".join(_COLUMNS).encode() + b"\n"
 _TITLE_ROW = re.compile(rf"(?im)(?:^|[,;\t|])[ \"]*{_TITLE}[ \"]*[,;\t|][ \"]*(\d*)")
+_JUMP, _JUMP_SECONDS = "recentred", 0.15
 _KNOWN_FIELDS = (_TITLE, "axes", "participant", "stage", "batch", "height", "simulated")
 _DECIMAL = re.compile(r"\d+([.,]\d+)?")
 _LONGEST_ROW_BYTES = 2000
@@ -200,7 +201,7 @@ def _as_plain_table(rows: Table, findings: Findings) -> tuple[Table, tuple[Event
     # A stream also takes a part that is all zeros to be untracked.
     is_tracked = np.logical_or.reduce([np.abs(numbers) > 0 for numbers in poses.values()])
     for (actor, name), own in parts.items():
-        tracked = own[is_tracked[own]]
+        tracked = own[is_tracked[own] & ~_follows_jump(seconds[own], actor, events)]
         columns |= {f"{actor}.{name}.{f}": by_moment(tracked, x, tracked) for f, x in poses.items()}
     for key, texts in signals.items():
         # A text is 0 at the moments at which its channel has another.
@@ -209,6 +210,15 @@ def _as_plain_table(rows: Table, findings: Findings) -> tuple[Table, tuple[Event
             columns[f"{key[0]}.{name}"] = by_moment(texts[name], values, known)
     arrays = {name: pa.array(column) for name, column in columns.items()}
     return Table(rows.name, arrays, rows.lines[is_first]), events
+
+
+def _follows_jump(seconds: np.ndarray, actor: str, events: tuple[Event, ...]) -> np.ndarray:
+    """Return which of an actor's times come just after a recentring or a teleport.
+
+    A runtime takes the actor to be untracked then, so training must not see a fast movement.
+    """
+    jumps = np.array([-np.inf, *(e.time for e in events if (e.actor, e.name) == (actor, _JUMP))])
+    return np.asarray(seconds - jumps[jumps.searchsorted(seconds, "right") - 1] < _JUMP_SECONDS)
 
 
 def _parts_and_channels(rows: Table, findings: Findings) -> tuple[_Rows, _Rows]:
