@@ -262,6 +262,8 @@ export class LiveLink {
   isAnswering: boolean;
   /** The participant's code, for a recording that is made on the Live page. */
   participant: string;
+  /** Whether a script moves the people, which such a recording then says. */
+  isSimulated: boolean;
   /** Take a packet from the workbench. */
   receive(packet: Uint8Array): void;
 }

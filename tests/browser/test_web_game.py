@@ -243,7 +243,7 @@ def test_the_live_link_follows_a_swapped_model_and_a_restarted_server(
         game.play_until("#link-status", "no model is answering")
         server.use(first, rules(first))
         game.play_until("#events", "Trigger: is_low")
-        assert server.intake.about == {"participant": "P7"}
+        assert server.intake.about == {"participant": "P7", "simulated": True}
         server.use(second, rules(second))
         game.play_until("#events", "Trigger: is_lively")
         assert game.find("#value").inner_text() in second.values

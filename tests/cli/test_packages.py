@@ -24,7 +24,9 @@ def project(copy_of, trained):
 
 
 def files_in(folder):
-    files = (file for file in Path(folder).rglob("*") if file.is_file())
+    files = (
+        file for file in Path(folder).rglob("*") if file.is_file() and file.name != ".checksums"
+    )
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
@@ -65,8 +67,10 @@ def test_it_carries_the_triggers_the_tuned_gaze_and_the_rated_characters(workben
 
 
 def test_a_retrained_model_replaces_one_file_and_an_edited_script_is_kept(workbench, project):
-    workbench("export --for web", project.path, "first", "game")
-    before = files_in("game")
+    workbench("export --for web", project.path, "first", "game.zip")
+    with zipfile.ZipFile("game.zip") as packed:
+        packed.extractall()
+    before = files_in(Path("body-language").rename("game"))
     project.train("engagement", recipe="head-angle", name="second")
     workbench("export --for web", project.path, "second", "alone.json")
     workbench("export --for web", project.path, "second", "game")
@@ -76,6 +80,9 @@ def test_a_retrained_model_replaces_one_file_and_an_edited_script_is_kept(workbe
     workbench("export --for web", project.path, "first", "game")
     kept = {"core/detector.kept-1.js.txt": b"// The user's own change."}
     assert files_in("game") == before | kept
+    refusal = workbench("export --for unity", project.path, "first", "game/detector.json", status=1)
+    assert "holds the package for web" in refusal.err
+    assert "only in a game" in workbench("serve game/detector.json", status=1).err
 
 
 def test_a_stale_model_is_exported_with_a_caution(workbench, project):

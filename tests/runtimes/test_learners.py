@@ -78,7 +78,7 @@ def test_a_learner_that_they_cannot_run_is_refused_and_nothing_is_written(studie
     settings = {"max_frames": 200}
     model = studies.cafe.train(ATTITUDE, recipe=KNeighborsClassifier(), settings=settings)
     with pytest.raises(
-        WorkbenchError, match=r"cannot run draft-\d+: they lack the operator .* ONNX"
+        WorkbenchError, match=r"which is a KNeighbors.*: they lack the operator .* ONNX"
     ):
         studies.cafe.export_package(model, tmp_path / "game", engine="web")
     assert not list(tmp_path.iterdir())

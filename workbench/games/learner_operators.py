@@ -167,8 +167,10 @@ LEARNER_OPERATORS: dict[str, Callable[..., Any]] = {
     "Exp": np.exp,
     "GRU": _recurrent(_gru_cell),
     "Gemm": _gemm,
+    "Greater": np.greater,
     "LSTM": _recurrent(_lstm_cell),
     "LeakyRelu": lambda x, alpha=0.01: np.where(x > 0, x, alpha * x),
+    "Less": np.less,
     "LinearClassifier": _linear_classifier,
     "Log": np.log,
     "MatMul": _matmul,
@@ -191,4 +193,5 @@ LEARNER_OPERATORS: dict[str, Callable[..., Any]] = {
     "Sum": lambda *inputs: reduce(np.add, inputs),
     "Tanh": np.tanh,
     "TreeEnsembleClassifier": _tree_classifier,
+    "Where": np.where,
 }

@@ -38,7 +38,7 @@ _FRAMES_CHECKED = 1500
 _LARGEST_TERM, _PLACE_WEIGHTS = 1e4, 7
 _TREE_TOLERANCE = 0.05
 """An engine's 32-bit poses can send a tree down another branch, so its self-test allows this."""
-_OTHER_WAY = "Export it as ONNX instead, or run it with `workbench serve`."
+_OTHER_WAY = "Train a model with another recipe, such as quick, or export this one as ONNX."
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ def model_file(
         if not isinstance(error.__cause__, UnsupportedLearner):
             raise
         raise NotExportable(
-            f"The runtimes cannot run {model.title}: {error.__cause__}. {_OTHER_WAY}"
+            f"The packages cannot run {model.title}, which is a {model.recipe}: {error.__cause__}. "
+            + _OTHER_WAY
         ) from error
     has_trees = any(step["op"] == "Trees" for step in compiled["program"]["steps"])
     content = {

@@ -56,6 +56,11 @@ class Detector:
         try:
             self._graph, self._session = graph, runtime_session(graph)
         except Exception as error:
+            if name.endswith(".json"):
+                raise InputError(
+                    f"{name} is not an ONNX model. A package's model runs only in a game, so "
+                    "export it again as NAME.onnx."
+                ) from error
             raise InputError(f"{name} is not an ONNX model, or it is damaged.") from error
         try:
             self._read_metadata(self._session.get_modelmeta().custom_metadata_map)

@@ -30,12 +30,15 @@ export class LiveLink extends AnswerSource {
   isAnswering = false;
   /** The participant's code, for a recording that is made on the Live page. */
   participant = "";
+  /** Whether a script moves the people, which such a recording then says. */
+  isSimulated = false;
   #moment = new Moment();
   #send;
   #address;
   #detector;
   #heard = -Infinity;
   #described = -Infinity;
+  #wasSimulated = false;
   /** @type {Set<string>} */
   #recentred = new Set();
 
@@ -95,8 +98,13 @@ export class LiveLink extends AnswerSource {
     /** @type {OscMessage[]} */
     const messages = [...this.#recentred].map((actor) => ["/workbench/recentre", actor]);
     this.#recentred.clear();
-    if (this.participant && now - this.#described >= ABOUT_SECONDS) {
+    if (
+      (this.participant || this.isSimulated || this.#wasSimulated) &&
+      now - this.#described >= ABOUT_SECONDS
+    ) {
       messages.push(["/workbench/about", "participant", this.participant]);
+      messages.push(["/workbench/about", "simulated", this.isSimulated ? "true" : ""]);
+      this.#wasSimulated = this.isSimulated;
       this.#described = now;
     }
     for (const [actor, own] of actors)

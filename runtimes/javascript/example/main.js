@@ -102,6 +102,7 @@ room.renderer.setAnimationLoop(() => {
   if (isScripted()) panel.showCaption(scripted.move(loop.time));
   else if (!room.renderer.xr.isPresenting) panel.showCaption(keyboard.move(seconds));
   avatar.update(isScripted());
+  link.isSimulated = isScripted();
   seconds = loop.update();
   panel.showFrame(link, recorder);
   room.draw(seconds, link.probability(), isScripted() ? null : avatar.head);

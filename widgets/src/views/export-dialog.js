@@ -183,7 +183,7 @@ function description(engine, attitude, title) {
       : `${none}, and an ONNX file needs one. Label a little, and press Train.`;
   }
   return title
-    ? `You get one zip. It has ${model} with its triggers, and the code that runs it.`
+    ? `You get one zip. It has ${model}, any triggers of yours, and the code that runs it.`
     : `${none}. The package can still record your game, and use the live link to the Live page.`;
 }
 
