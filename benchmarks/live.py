@@ -19,6 +19,7 @@ from benchmarks.figure import Figure
 from workbench import Model, Project, Score, Stream, Trigger
 from workbench.detectors.registry import all_recipes
 from workbench.features.poses import pose_rows
+from workbench.labels.attitude import STATE
 from workbench.live import osc
 from workbench.live.detector import Detector
 from workbench.live.graph import model_graph
@@ -40,7 +41,8 @@ while True:
 def measure_agreement(scratch: Path) -> Iterator[Figure]:
     """Measure how far the exported file's and the stream's answers are from the project's."""
     cafe = cafe_project(scratch / "cafe")
-    models = [cafe.train(ATTITUDE, recipe=recipe.name) for recipe in all_recipes()]
+    names = [recipe.name for recipe in all_recipes() if STATE in recipe.kinds]
+    models = [cafe.train(ATTITUDE, recipe=name) for name in names]
     files = [Detector(model_graph(model, AXES["unity"])) for model in models]
     worst = np.zeros((len(models), 2))
     for recording in cafe.recordings.values():
