@@ -99,9 +99,14 @@ def _hand_motion(
     if repertoire.desk:
         over = position[:, 2] < _DESK_EDGE
         position[over, 1] = np.maximum(position[over, 1], repertoire.desk + 0.028)
-    flips = np.cumprod(np.where(np.sum(rotation[1:] * rotation[:-1], axis=1) < 0, -1, 1))
-    rotation[1:] *= flips[:, None]
+    align_signs(rotation)
     return smooth_poses(position, rate) + moving, Rotation.from_quat(smooth_poses(rotation, rate))
+
+
+def align_signs(quaternions: np.ndarray) -> None:
+    """Negate some of `quaternions` [frames, 4] in place, so that neighbours can be blended."""
+    agreement = np.sum(quaternions[1:] * quaternions[:-1], axis=1)
+    quaternions[1:] *= np.cumprod(np.where(agreement < 0, -1, 1))[:, None]
 
 
 def smooth_poses(values: np.ndarray, rate: float) -> np.ndarray:

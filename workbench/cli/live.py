@@ -12,7 +12,7 @@ from typing import Any
 from workbench.characters.attention import GazeStyle
 from workbench.cli.console import echo, pick
 from workbench.errors import InputError
-from workbench.games.engines import GAME_ENGINES, MODEL_FILE
+from workbench.games.engines import GAME_ENGINES
 from workbench.live import osc
 from workbench.live.packet_receiver import DROPS
 from workbench.live.player import play as play_out
@@ -62,8 +62,7 @@ def package(options: Namespace, progress: Progress) -> str:
         model, options.out, engine=options.engine, progress=progress
     )
     steps = [f"{number}. {step}" for number, step in enumerate(report.steps, 1)]
-    has_model = model or (report.path / MODEL_FILE).is_file()
-    lack = "" if has_model else " It has no model, but it can record and use the live link."
+    lack = "" if report.has_model else " It has no model, but it can record and use the live link."
     return "\n".join([f"Wrote {report.path}.{lack}", *steps, *report.cautions])
 
 

@@ -92,16 +92,25 @@ class Circuit:
         if (index := next(same, len(self.matrices))) == len(self.matrices):
             self.matrices.append(matrix)
         matmul = self.cell("MatMul", tuple(self.number(row[n]) for n in used), index)
-        return [self.cell("Column", (matmul,), column) for column in range(matrix.shape[1])]
+        return self.columns(matmul, matrix.shape[1])
 
     def graph(self, row: list[int], model: bytes, width: int) -> list[int]:
         """Return the cells of the `width` numbers that an ONNX model gives for `row`."""
         whole = self.cell("Graph", tuple(map(self.number, row)), (model, width))
+        return self.columns(whole, width)
+
+    def columns(self, whole: int, width: int) -> list[int]:
+        """Return a cell for each of the `width` numbers that the cell `whole` gives."""
         return [self.cell("Column", (whole,), column) for column in range(width)]
 
     def is_boolean(self, index: int) -> bool:
         """Return whether a cell holds the result of a comparison."""
         return self.cells[index].operator in COMPARISONS
+
+    def is_flag(self, index: int) -> bool:
+        """Return whether a cell only turns a boolean into 1 or 0."""
+        operator, inputs, _ = self.cells[index]
+        return operator == "Where" and [*map(self.value, inputs[1:])] == [1, 0]
 
     def number(self, index: int) -> int:
         """Return a cell as a number. A boolean becomes 1 or 0."""
@@ -127,8 +136,7 @@ class Circuit:
             return inputs[0]
         if operator == "Greater" and self.value(inputs[0]) == 0 and last.operator == "Sqrt":
             return self.constant(0)
-        flag = first.operator == "Where" and [*map(self.value, first.inputs[1:])] == [1, 0]
-        if operator == "Greater" and flag and self.value(inputs[1]) == 0.5:
+        if operator == "Greater" and self.is_flag(inputs[0]) and self.value(inputs[1]) == 0.5:
             return first.inputs[0]
         return None
 

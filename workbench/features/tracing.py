@@ -10,12 +10,14 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from workbench.errors import InputError
 from workbench.features.circuit import Circuit
 
-OPERATORS: dict[Any, str] = {
+_OPERATORS: dict[Any, str] = {
     np.add: "Add", np.subtract: "Sub", np.multiply: "Mul", np.divide: "Div", np.power: "Pow",
     np.absolute: "Abs", np.sqrt: "Sqrt", np.exp: "Exp", np.log: "Log", np.tanh: "Tanh",
     np.sin: "Sin", np.cos: "Cos", np.arctan: "Atan", np.maximum: "Max", np.minimum: "Min",
     np.greater: "Greater", np.greater_equal: "GreaterOrEqual", np.where: "Where",
 }  # fmt: skip
+FUNCTIONS = {name: function for function, name in _OPERATORS.items()}
+"""The NumPy function for each elementwise operator of a circuit."""
 _REARRANGING = (np.hstack, np.concatenate, np.column_stack, np.stack)
 
 
@@ -129,9 +131,9 @@ class Traced(NDArrayOperatorsMixin):
             result = _COMPOSED[function](*inputs, **options)
         elif function is np.matmul and not isinstance(inputs[1], Traced):
             result = self._matmul(np.asarray(inputs[1]))
-        elif function in OPERATORS and not options:
+        elif function in _OPERATORS and not options:
             apply = np.frompyfunc(self.circuit.apply, 1 + len(inputs), 1)
-            result = Traced(self.circuit, apply(OPERATORS[function], *map(self._cells_of, inputs)))
+            result = Traced(self.circuit, apply(_OPERATORS[function], *map(self._cells_of, inputs)))
         else:
             stand_ins = [np.ones(x.shape) if isinstance(x, Traced) else x for x in inputs]
             with np.errstate(all="ignore"):

@@ -24,10 +24,7 @@ def plain_files(recordings: Iterable[Recording]) -> Iterator[tuple[str, bytes]]:
 
     rows, taken = [], set[str]()
     for recording in recordings:
-        stem = safe_stem(recording.name)
-        while stem.casefold() in taken:
-            stem += "_"
-        taken.add(stem.casefold())
+        stem = new_stem(recording.name, taken)
         true = {TRUE_NAME: recording.name} if stem != recording.name else {}
         rows.append({"recording": stem, **recording.metadata, **true})
         yield f"{stem}.csv", table_bytes(recording.to_frame())
@@ -37,6 +34,15 @@ def plain_files(recordings: Iterable[Recording]) -> Iterator[tuple[str, bytes]]:
             suffix = next(end for end, kind in AUDIO_TYPES.items() if kind == audio.media_type)
             yield stem + suffix, audio.data
     yield INDEX_NAME, table_bytes(pd.DataFrame(rows))
+
+
+def new_stem(name: str, taken: set[str]) -> str:
+    """Return a safe file name for `name` that differs from those `taken`, and add it to them."""
+    stem = safe_stem(name)
+    while stem.casefold() in taken:
+        stem += "_"
+    taken.add(stem.casefold())
+    return stem
 
 
 def safe_stem(name: str) -> str:

@@ -47,11 +47,13 @@ class PackageReport:
         path: The folder or file that was written.
         steps: What to do next in the engine, in order.
         cautions: Warnings for someone who is about to ship it.
+        has_model: Whether the package has a model, which may be from an earlier export.
     """
 
     path: Path
     steps: tuple[str, ...]
-    cautions: tuple[str, ...] = ()
+    cautions: tuple[str, ...]
+    has_model: bool
 
 
 _UNITY = GameEngine(

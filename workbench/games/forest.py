@@ -36,8 +36,7 @@ def leaf_sums(x: Traced, forest: Forest) -> Any:
     """Return the sum of the leaves [1, outputs] that a forest reaches for `x`."""
     circuit = x.circuit
     whole = circuit.cell("Trees", tuple(map(circuit.number, x.cells.ravel().tolist())), forest)
-    outputs = range(forest.leaves.shape[1])
-    return Traced(circuit, [[circuit.cell("Column", (whole,), column) for column in outputs]])
+    return Traced(circuit, [circuit.columns(whole, forest.leaves.shape[1])])
 
 
 def forest_of(given: dict[str, Any], outputs: int) -> Forest:

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.features.tracing import OPERATORS
+from workbench.features.tracing import FUNCTIONS
 
-_FUNCTIONS = {name: function for function, name in OPERATORS.items()}
 _Step = Callable[[np.ndarray], np.ndarray]
 
 
@@ -52,7 +51,7 @@ def _prepared(step: Mapping[str, Any], people: int) -> _Step:
         return _delay(step["a"][0], step["frames"], people)
     if step["op"] == "Trees":
         return _trees(step, people, *operands)
-    function = _FUNCTIONS[step["op"]]
+    function = FUNCTIONS[step["op"]]
     return lambda registers: function(*(registers.take(own, axis=0) for own in operands))
 
 

@@ -17,13 +17,12 @@ from workbench.features.onnx_step import TracedMemory
 from workbench.features.poses import pose_rows
 from workbench.features.scene import USER
 from workbench.features.tracing import NotExportable, Traced, UnsupportedLearner
-from workbench.formats.files import size_and_limit
 from workbench.games.interpreter import run_program
 from workbench.games.program import Program, ProgramCircuit
 from workbench.games.self_test import made_up_visit, self_test
 from workbench.games.traced_answers import TracedAnswers
 from workbench.live.columns import Conversion, with_whole_velocities
-from workbench.live.exporting import TOLERANCE, diagnosis, is_rounding
+from workbench.live.exporting import TOLERANCE, check_differences, check_file_size
 from workbench.live.graph import traced_model
 from workbench.live.rules import Rule
 from workbench.motion.axes import Axes
@@ -92,11 +91,7 @@ def model_file(
         "self_test": self_test(model, visit, axes, _TREE_TOLERANCE if has_trees else TOLERANCE),
     }
     data = _as_bytes(content | {"checksum": checksum(content)})
-    if len(data) > MAX_BYTES:
-        raise NotExportable(
-            f"{model.title} was not exported: its file would take "
-            f"{size_and_limit(len(data), MAX_BYTES)}. Train a smaller model."
-        )
+    check_file_size(model, len(data), MAX_BYTES)
     return ModelFile(data, _check(model, compiled, columns, axes, [*recordings, visit]))
 
 
@@ -195,11 +190,7 @@ def _check(
     for lane, (recording, poses) in enumerate(zip(recordings, tables, strict=True)):
         expected = model.probabilities(features.run(poses, None, model.rate)[0])
         error = np.abs(found[: len(poses), :, lane] - expected).max(axis=1)
-        if not is_rounding(model, error):
-            raise NotExportable(
-                f"{model.title} was not exported: frame by frame, its answers on {recording.name} "
-                f"differ from the project's by {error.max():.2g}. {diagnosis(model, poses)}"
-            )
+        check_differences(model, recording, poses, error)
         worst = max(worst, float(error.max()))
     return worst
 

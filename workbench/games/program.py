@@ -56,7 +56,7 @@ class Program:
         needed = circuit.needed([*state, *(int(n) for part in outputs for n in part.cells.flat)])
         constants = [n for n in needed if circuit.cells[n].operator == "Constant"]
         self._constants = [_finite(circuit.cells[n].detail) for n in constants]
-        self._first_state = {"poses": 0, "state_in": inputs}
+        self._first_register = {"poses": 0, "state_in": inputs}
         self._registers = {n: inputs + memory.size + k for k, n in enumerate(constants)}
         self._size = inputs + memory.size + len(constants)
         self._steps: list[Step] = []
@@ -81,7 +81,8 @@ class Program:
     def _add_batch(self, batch: list[int]) -> None:
         """Add the steps for some cells that share an operator and do not depend on one another."""
         cells = self._circuit.cells
-        batch = [n for n in batch if not self._is_number_of_boolean(n)]
+        # A runtime's comparisons give 1 or 0 already.
+        batch = [n for n in batch if not self._circuit.is_flag(n)]
         if not batch:
             return
         operator = cells[batch[0]].operator
@@ -120,21 +121,16 @@ class Program:
         self._size += step["count"]
         self._steps.append(step)
 
-    def _is_number_of_boolean(self, index: int) -> bool:
-        """Return whether a cell only turns a comparison into 1 or 0, which a runtime's is."""
-        operator, inputs, _ = self._circuit.cells[index]
-        return operator == "Where" and [*map(self._circuit.value, inputs[1:])] == [1, 0]
-
     def _registers_of(self, cells: Sequence[int]) -> list[int]:
         return [self._register(index) for index in cells]
 
     def _register(self, index: int) -> int:
         operator, inputs, detail = self._circuit.cells[index]
         if operator == "Input":
-            return int(self._first_state[detail[0]] + detail[1])
+            return int(self._first_register[detail[0]] + detail[1])
         if operator == "Column":
             return int(self._registers[inputs[0]] + detail)
-        if self._is_number_of_boolean(index):
+        if self._circuit.is_flag(index):
             return self._register(inputs[0])
         return self._registers[index]
 

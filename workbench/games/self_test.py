@@ -11,6 +11,7 @@ from workbench.features.poses import pose_rows
 from workbench.features.scene import PARTNER, USER
 from workbench.games.traced_answers import AVERAGE_SECONDS
 from workbench.live.example_visit import example_visit
+from workbench.live.trigger_evaluator import frames_in
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY, Axes
 from workbench.motion.recording import Actor, Recording
 from workbench.motion.resampling import frame_times
@@ -61,7 +62,7 @@ def self_test(model: Model, visit: Recording, axes: Axes, tolerance: float) -> d
     moments = []
     for row, time in enumerate(visit.time.tolist()):
         frames = probabilities[: len(frame_times(time, model.rate))]
-        recent = frames[-max(round(AVERAGE_SECONDS * model.rate), 1) :, -1]
+        recent = frames[-frames_in(AVERAGE_SECONDS, model.rate) :, -1]
         given: list[list[float]] = [[] if np.isnan(x[row, 0]) else x[row].tolist() for x in rounded]
         answers = [*frames[-1].round(6).tolist(), round(float(recent.mean()), 6)]
         moments.append({"time": time, "given": given, "answers": answers})
@@ -82,9 +83,8 @@ def engine_series(recording: Recording, axes: Axes) -> dict[str, np.ndarray]:
             pose = axes.source_point(track.position), axes.source_rotation(track.rotation)
             series[f"{name}.{part}"] = np.hstack(pose)
         for channel, values in actor.channels.items():
-            series[f"{name}.{channel}"] = np.asarray(values)[:, None] * channel_signs.get(
-                channel, 1
-            )
+            sign = channel_signs.get(channel, 1)
+            series[f"{name}.{channel}"] = sign * np.asarray(values)[:, None]
     return series
 
 

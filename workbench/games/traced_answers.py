@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from workbench.detectors.decision import MIN_PROBABILITY, SMOOTHING_SECONDS, Decision
+from workbench.detectors.decision import MIN_PROBABILITY, Decision
 from workbench.detectors.model import Model
 from workbench.features.onnx_step import TracedMemory
 from workbench.games.program import delayed
 from workbench.labels.pieces import WATCHED
 from workbench.live.graph import TracedModel
 from workbench.live.rules import Rule, Score, Trigger, counted_values
+from workbench.live.trigger_evaluator import SLACK, frames_in, smoothing_frames
 
 AVERAGE_SECONDS = 5
-_SLACK = 1e-9
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class TracedAnswers:
         else:
             self.event = 0 * tracked
             self.value = np.where(tracked, self._smoothed(traced.probabilities), -1)
-        last, frames = traced.probabilities[:, -1:], self._frames(AVERAGE_SECONDS)
+        last, frames = traced.probabilities[:, -1:], frames_in(AVERAGE_SECONDS, model.rate)
         total, count = (self._recent_sum(x, frames) for x in (last * tracked, tracked))
         self.average = np.where(count > 0.5, np.clip(total / np.maximum(count, 1), 0, 1), last)
         self.scores = {rule.name: self._score(rule) for rule in rules if isinstance(rule, Score)}
@@ -79,8 +79,7 @@ class TracedAnswers:
         """Return the index of the commonest answer of the last half second."""
         answer = _answer(probabilities, self._model.decision)
         chosen = (answer == np.arange(len(self._model.values))) * 1.0
-        frames = 2 * int(SMOOTHING_SECONDS * self._model.rate / 2) + 1
-        return _argmax(self._recent_sum(chosen, frames))
+        return _argmax(self._recent_sum(chosen, smoothing_frames(self._model.rate)))
 
     def _score(self, score: Score) -> Any:
         """Return a score's points."""
@@ -98,11 +97,11 @@ class TracedAnswers:
         if trigger.when in self.scores:
             level = self.scores[trigger.when]
         else:
-            frames = self._frames(trigger.seconds)
+            frames = frames_in(trigger.seconds, self._model.rate)
             level = self._recent_sum(self._is(trigger.when), frames) / frames
         was_on, wait = self._memory.recall(1), self._memory.recall(1)
-        released = was_on * (level <= (trigger.release or 0) + _SLACK)
-        fired = (1 - was_on) * (wait <= 1) * (level >= trigger.reaches - _SLACK)
+        released = was_on * (level <= (trigger.release or 0) + SLACK)
+        fired = (1 - was_on) * (wait <= 1) * (level >= trigger.reaches - SLACK)
         self._memory.next += [was_on - released + fired, self._next_wait(trigger, wait, fired)]
         return TracedTrigger(fired, released)
 
@@ -111,16 +110,16 @@ class TracedAnswers:
         happened = self._is(trigger.when)
         total, at_firing, was_on, wait = (self._memory.recall(1) for _ in range(4))
         total = total + happened
-        too_old = delayed(total, math.floor((trigger.seconds + _SLACK) * self._model.rate) + 1)
+        too_old = delayed(total, math.floor((trigger.seconds + SLACK) * self._model.rate) + 1)
         level = total - np.maximum(too_old, at_firing)
-        fired = happened * (wait <= 1) * (level >= trigger.reaches - _SLACK)
+        fired = happened * (wait <= 1) * (level >= trigger.reaches - SLACK)
         at_firing = np.where(fired, total, at_firing)
         self._memory.next += [total, at_firing, fired, self._next_wait(trigger, wait, fired)]
         return TracedTrigger(fired, was_on)
 
     def _next_wait(self, trigger: Trigger, wait: Any, fired: Any) -> Any:
         """Return in how many frames a trigger's cool-down ends."""
-        frames = math.ceil((trigger.cooldown - _SLACK) * self._model.rate)
+        frames = math.ceil((trigger.cooldown - SLACK) * self._model.rate)
         return np.where(fired, frames, np.maximum(wait - 1, 0))
 
     def _is(self, value: str) -> Any:
@@ -132,9 +131,6 @@ class TracedAnswers:
         total = self._memory.recall(values.shape[1]) + (values - delayed(values, frames))
         self._memory.next.append(total)
         return total
-
-    def _frames(self, seconds: float) -> int:
-        return max(round(seconds * self._model.rate), 1)
 
 
 def _answer(probabilities: Any, decision: Decision) -> Any:

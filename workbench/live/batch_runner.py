@@ -12,14 +12,10 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
+from workbench.features.tracing import FUNCTIONS
+
 _PEOPLE = 8
 """Every batch has room for this many, so a person's answer never depends on who else is there."""
-_FUNCTIONS: dict[str, np.ufunc] = {
-    "Add": np.add, "Sub": np.subtract, "Mul": np.multiply, "Div": np.divide, "Pow": np.power,
-    "Abs": np.absolute, "Sqrt": np.sqrt, "Exp": np.exp, "Log": np.log, "Tanh": np.tanh,
-    "Sin": np.sin, "Cos": np.cos, "Atan": np.arctan, "Max": np.maximum, "Min": np.minimum,
-    "Greater": np.greater, "GreaterOrEqual": np.greater_equal,
-}  # fmt: skip
 
 
 class NotBatchable(Exception):
@@ -76,7 +72,7 @@ class BatchRunner:
             matrix = np.ascontiguousarray(self._matrix(inputs[1]).T)
             self._add_rows(name, [0.0] * len(matrix))
             return matrix.dot, [self._rows_of(inputs[0])], name
-        function = _FUNCTIONS.get(operator)
+        function = None if operator == "Where" else FUNCTIONS.get(operator)
         if operator != "Where" and (function is None or function.nin != len(inputs)):
             raise NotBatchable(operator)
         operands = np.broadcast_arrays(*map(self._rows_of, inputs))

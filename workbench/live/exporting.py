@@ -62,11 +62,7 @@ def checked_export(
         NotExportable: The answers differ by more than rounding can explain.
     """
     graph = model_graph(model, axes, rules)
-    if len(graph) > MAX_BYTES:
-        raise NotExportable(
-            f"{model.title} was not exported: its file would take "
-            f"{size_and_limit(len(graph), MAX_BYTES)}. Train a smaller model."
-        )
+    check_file_size(model, len(graph), MAX_BYTES)
     detector, features = Detector(graph), model.features_and_recipe()[0]
     frames, worst = 0, 0.0
 
@@ -82,17 +78,32 @@ def checked_export(
             # Far from the origin, 32-bit numbers lose some of the poses before the file sees them.
             rounded = detector.conversion.to_ours(given.astype(float))
             residual = np.abs(exported - expected(rounded)).max(axis=1)
-            if not is_rounding(model, residual):
-                raise NotExportable(
-                    f"{model.title} was not exported: frame by frame, its answers on "
-                    f"{recording.name} differ from the project's by {residual.max():.2g}. "
-                    + diagnosis(model, poses)
-                )
+            check_differences(model, recording, poses, residual)
         frames, worst = frames + len(error), max(worst, float(error.max()))
     return CheckedExport(graph, detector, frames, worst, operators_unity_lacks(graph))
 
 
-def is_rounding(model: Model, differences: np.ndarray) -> bool:
+def check_file_size(model: Model, size: int, most: int) -> None:
+    """Refuse to export a model whose file would take more than `most` bytes."""
+    if size > most:
+        raise NotExportable(
+            f"{model.title} was not exported: its file would take "
+            f"{size_and_limit(size, most)}. Train a smaller model."
+        )
+
+
+def check_differences(
+    model: Model, recording: Recording, poses: np.ndarray, differences: np.ndarray
+) -> None:
+    """Refuse an export unless rounding explains its `differences` [frames] on these `poses`."""
+    if not _is_rounding(model, differences):
+        raise NotExportable(
+            f"{model.title} was not exported: frame by frame, its answers on {recording.name} "
+            f"differ from the project's by {differences.max():.2g}. {_diagnosis(model, poses)}"
+        )
+
+
+def _is_rounding(model: Model, differences: np.ndarray) -> bool:
     """Return whether 32-bit rounding can explain each frame's difference in probability."""
     if model.learner and model.learner["library"] == SCIKIT_LEARN:
         return bool(differences.mean() <= _LEARNER_MEAN)
@@ -153,7 +164,7 @@ def trace_of(export: CheckedExport) -> bytes:
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
 
-def diagnosis(model: Model, poses: np.ndarray) -> str:
+def _diagnosis(model: Model, poses: np.ndarray) -> str:
     """Return advice that names the features, or else the recipe, that export got wrong."""
     features = model.features_and_recipe()[0]
     largest = dict(zip(features.columns, np.abs(poses).max(axis=0), strict=False))

@@ -10,7 +10,18 @@ from workbench.labels.attitude import SCALE, STATE, scale_levels
 from workbench.labels.pieces import WATCHED
 from workbench.live.rules import Rule, Score, Trigger, counted_values
 
-_SLACK = 1e-9
+SLACK = 1e-9
+"""Levels and times that differ by less than this count as equal."""
+
+
+def frames_in(seconds: float, rate: float) -> int:
+    """Return the number of model frames in `seconds`, which is at least 1."""
+    return max(round(seconds * rate), 1)
+
+
+def smoothing_frames(rate: float) -> int:
+    """Return the number of model frames whose commonest answer is a reading's value."""
+    return 2 * int(SMOOTHING_SECONDS * rate / 2) + 1
 
 
 class StreamEvent(NamedTuple):
@@ -105,9 +116,9 @@ class TriggerEvaluator:
     ) -> None:
         self._actor, self._rate, self._kind = actor, rate, kind
         self._event_times: dict[str, list[float]] = defaultdict(list)
-        self._answers: deque[int] = deque(maxlen=2 * int(SMOOTHING_SECONDS * rate / 2) + 1)
-        self._sum = _RunningSum(self._frames(window))
-        self._count = _RunningSum(self._frames(window))
+        self._answers: deque[int] = deque(maxlen=smoothing_frames(rate))
+        self._sum = _RunningSum(frames_in(window, rate))
+        self._count = _RunningSum(frames_in(window, rate))
         self._shares: dict[tuple[str, int], _RunningSum] = {}
         self._levels: dict[str, float] = {}
         self._on: set[str] = set()
@@ -120,7 +131,7 @@ class TriggerEvaluator:
         self._scale = scale_levels(values) if self._kind == SCALE else ()
         self._scores = [rule for rule in rules if isinstance(rule, Score)]
         self._triggers = [rule for rule in rules if isinstance(rule, Trigger)]
-        self._share_keys = [(t.when, self._frames(t.seconds)) for t in self._triggers]
+        self._share_keys = [(t.when, frames_in(t.seconds, self._rate)) for t in self._triggers]
         windows = {
             key for key in self._share_keys if key[0] in values and key[0] not in self._counted
         }
@@ -160,15 +171,15 @@ class TriggerEvaluator:
         for trigger, key in zip(self._triggers, self._share_keys, strict=True):
             name = trigger.name
             level = levels[name] = shares.get(key, self._levels.get(trigger.when, 0.0))
-            cooled = time - self._fired_at.get(name, -math.inf) >= trigger.cooldown - _SLACK
+            cooled = time - self._fired_at.get(name, -math.inf) >= trigger.cooldown - SLACK
             is_counted, was_on = trigger.when in self._counted, name in self._on
             if is_counted:
                 level = levels[name] = self._count_events(trigger, time, value)
-            if was_on and (is_counted or level <= (trigger.release or 0) + _SLACK):
+            if was_on and (is_counted or level <= (trigger.release or 0) + SLACK):
                 self._on.remove(name)
                 released.append(name)
             may_fire = value == trigger.when if is_counted else not was_on
-            if may_fire and cooled and level >= trigger.reaches - _SLACK:
+            if may_fire and cooled and level >= trigger.reaches - SLACK:
                 self._on.add(name)
                 self._fired_at[name] = time
                 self._event_times.pop(name, None)
@@ -186,10 +197,6 @@ class TriggerEvaluator:
     def _count_events(self, trigger: Trigger, time: float, value: str | None) -> int:
         """Count a trigger's events that came within its seconds, and since it last fired."""
         times = self._event_times[trigger.name]
-        times[:] = [then for then in times if time - then <= trigger.seconds + _SLACK]
+        times[:] = [then for then in times if time - then <= trigger.seconds + SLACK]
         times += [time] * (value == trigger.when)
         return len(times)
-
-    def _frames(self, seconds: float) -> int:
-        """Return the number of frames in `seconds`, which is at least 1."""
-        return max(round(seconds * self._rate), 1)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from workbench.detectors.model import Model
 from workbench.errors import InputError
-from workbench.formats.recording_files import safe_stem
+from workbench.formats.recording_files import new_stem
 from workbench.games import packages
 from workbench.games.engines import MODEL_FILE, GameEngine, PackageReport, game_engine
 from workbench.motion.axes import AXES
@@ -38,7 +38,7 @@ def export_package(
     packages.write_package(files, path, engine)
     has_model = model is not None or (path / MODEL_FILE).is_file()
     steps = (_SWAP_STEP,) if model_alone else engine.steps(has_model)
-    return PackageReport(path, steps, tuple(cautions))
+    return PackageReport(path, steps, tuple(cautions), has_model)
 
 
 def _checked_model_file(
@@ -66,9 +66,6 @@ def _character_files(stores: Stores, progress: Progress) -> Iterator[tuple[str, 
     for name in with_progress(stores.characters.names(), "Adding characters", progress):
         if not (character := open_character(stores, name)).rating_count:
             continue
-        stem = safe_stem(name)
-        while stem.casefold() in stems:
-            stem += "_"
-        stems.add(stem.casefold())
+        stem = new_stem(name, stems)
         yield f"characters/{stem}.json", json.dumps(character.policy()).encode()
         yield f"characters/{stem}.glb", character.clips()

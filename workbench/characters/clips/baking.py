@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from workbench.characters.clips.limbs import TwoBoneLimb, clear_arm
 from workbench.characters.clips.skeleton import ARM, BONES, FINGERS, LEG, PHALANGES, SIDES
 from workbench.characters.poses import Pose, Reach, Repertoire
-from workbench.characters.tracking import Frame, body_frames, turn_shoulders
+from workbench.characters.tracking import Frame, align_signs, body_frames, turn_shoulders
 
 _RATE, _LONGEST_SECONDS, _HERTZ_TOLERANCE = 30, 10.0, 0.03
 _STRIDE_SECONDS, _STRIDE_LIFT = 1.0, 0.06
@@ -199,6 +199,6 @@ def _local_rotations(world: Mapping[str, Rotation]) -> dict[str, np.ndarray]:
         parent = world.get(BONES[name].parent)
         keys = (rotation if parent is None else parent.inv() * rotation).as_quat(canonical=True)
         # Some players interpolate the four numbers, so neighbouring keys need the same sign.
-        keys[1:] *= np.cumprod(np.where(np.sum(keys[1:] * keys[:-1], axis=1) < 0, -1, 1))[:, None]
+        align_signs(keys)
         local[name] = keys
     return local
