@@ -10,6 +10,7 @@ const LAYERS = [
   "controls",
   "playback",
   "scene",
+  "world",
   "timeline",
   "xr",
   "state",

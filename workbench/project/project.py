@@ -70,6 +70,11 @@ from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.schema import Topic
 from workbench.project.storage.stores import Stores
 from workbench.project.summary import project_html
+from workbench.project.world.avatar_methods import AvatarMethods
+from workbench.project.world.heatmap_methods import HeatmapMethods
+from workbench.project.world.level_methods import LevelMethods
+from workbench.project.world.video_methods import VideoMethods
+from workbench.project.world.zone_methods import ZoneMethods
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +89,7 @@ READ_ONLY = "WORKBENCH_READ_ONLY"
 _DEFAULT_GAZE = GazeStyle()
 
 
-class Project:
+class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMethods):
     """One folder of recordings, labels and models. Get one from `Project.open` or `Project.create`.
 
     Every change is on disk when its call returns, and any number of processes may have the project

@@ -108,14 +108,14 @@ export function tabs(title, names, first, chosen) {
  * Create a row of tabs that shows one of `panels` at a time, starting with the first.
  * @param {string} title
  * @param {Record<string, HTMLElement>} panels By the name of their tab.
- * @param {() => void} [switched] Called after a tab is clicked.
+ * @param {(name: string) => void} [switched] Called after a tab is clicked.
  */
 export function panelTabs(title, panels, switched) {
   const names = Object.keys(panels);
   /** @param {string} shown */
   const show = (shown) => names.forEach((name) => (panels[name].hidden = name !== shown));
   show(names[0]);
-  return tabs(title, names, names[0], (name) => (show(name), switched?.()));
+  return tabs(title, names, names[0], (name) => (show(name), switched?.(name)));
 }
 
 /**

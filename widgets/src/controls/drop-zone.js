@@ -15,6 +15,16 @@ import { sizeText } from "./formatting.js";
 
 // The server silently drops a message of over 10 MB.
 const SLICE_BYTES = 4_000_000;
+const HANDED_OVER = "wb-files";
+
+/**
+ * Give files to the drop zone of `area`, as if they had been dropped there.
+ * @param {HTMLElement} area
+ * @param {DroppedFile[]} files
+ */
+export function dropOn(area, files) {
+  area.dispatchEvent(new CustomEvent(HANDED_OVER, { detail: files }));
+}
 
 /**
  * Upload files to the kernel in slices, waiting for each slice to be acknowledged.
@@ -124,6 +134,9 @@ export function dropZone(area, link, { filter, onUploaded, onError }) {
     });
     uploadAll(Promise.all(found).then((lists) => lists.flat()));
   });
+  area.addEventListener(HANDED_OVER, (event) =>
+    uploadAll(/** @type {CustomEvent} */ (event).detail),
+  );
   const buttons = make("div", "wb-row", ...chooser("Files", false), ...chooser("Folder", true));
   return make("div", "wb-stack", buttons, status);
 }

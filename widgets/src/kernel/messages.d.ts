@@ -25,6 +25,12 @@ export interface Widgets {
     "step": [{ silent: boolean; speaker: [number, Record<string, number[]>][] }, AudienceUpdate];
     "update so far": [{ since?: number }, AudienceUpdate];
     "vary": [{ variety?: number | null; influence?: number | null }, null]; } };
+  AvatarImportState: { traits: {  }; requests: {
+    "begin": [{ sizes: number[] }, null];
+    "ping": [NoDetails, null];
+    "slice": [{ path: string; offset: number }, null]; } };
+  AvatarState: { traits: {  }; requests: {
+    "ping": [NoDetails, null]; } };
   CancellableState: { traits: {  }; requests: {
     "cancel": [NoDetails, null];
     "ping": [NoDetails, null]; } };
@@ -108,11 +114,13 @@ export interface Widgets {
     "ping": [NoDetails, null];
     "queue": [{ seconds: number }, null];
     "restore labels": [{ attitude: string; revision: number }, null]; } };
-  Import: { traits: { _height: number | null; _labels: Reference<"LabelImportState">;
+  Import: { traits: { _avatar: Reference<"AvatarImportState">; _height: number | null;
+        _labels: Reference<"LabelImportState">; _level: Reference<"LevelImportState">;
         _logs: Reference<"LogImportState">; _module: string;
         _recording_list_state: Reference<"RecordingListState">; _sources: Reference<"Sources">;
-        _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
-        requests: { } };
+        _still_class: string; _video: Reference<"VideoImportState">;
+        _viewport: Reference<"Viewport">; _zones: Reference<"ZoneImportState">;
+        session: Reference<"Session"> }; requests: { } };
   LabelImportState: { traits: { reading: TaskStatus; report: OrEmpty<LabelImportReport>;
         shown: OrEmpty<LabelFilesPreview> }; requests: {
     "begin": [{ sizes: number[] }, null];
@@ -128,6 +136,12 @@ export interface Widgets {
         attitude?: string; tiers?: Record<string, Record<string, string>>; offset?: number | null;
         gaps?: string; time_unit?: string; rate?: number | null; label_columns?: string[] }, null];
     "slice": [{ path: string; offset: number }, null]; } };
+  LevelImportState: { traits: {  }; requests: {
+    "begin": [{ sizes: number[] }, null];
+    "ping": [NoDetails, null];
+    "slice": [{ path: string; offset: number }, null]; } };
+  LevelState: { traits: {  }; requests: {
+    "ping": [NoDetails, null]; } };
   Live: { traits: { _height: number | null; _model_state: Reference<"ModelState">; _module: string;
         _sources: Reference<"Sources">; _still_class: string;
         _stream_state: Reference<"StreamState">; _stream_viewport: Reference<"Viewport">;
@@ -149,6 +163,8 @@ export interface Widgets {
     "show": [{ log: string; mapping: Record<string, any> }, null];
     "slice": [{ path: string; offset: number }, null];
     "stop reading": [NoDetails, null]; } };
+  MediaState: { traits: {  }; requests: {
+    "ping": [NoDetails, null]; } };
   ModelState: { traits: {  }; requests: {
     "choose": [{ model: number | null }, null];
     "describe": [NoDetails, ModelChoice];
@@ -158,8 +174,10 @@ export interface Widgets {
   Page: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
         requests: { } };
-  Playback: { traits: { followers: string[]; lanes: ShownLanes; motion: OrEmpty<PackedMotion>;
-        person: string; playhead: SharedPlayhead }; requests: {
+  Playback: { traits: { avatars: Reference<"AvatarState">; followers: string[]; lanes: ShownLanes;
+        level: Reference<"LevelState">; media: Reference<"MediaState">;
+        motion: OrEmpty<PackedMotion>; person: string; playhead: SharedPlayhead;
+        zones: Reference<"ZoneState"> }; requests: {
     "add lane": [{ signal: any; name?: string | null }, null];
     "offered lanes": [NoDetails, LaneGroup[]];
     "ping": [NoDetails, null];
@@ -181,7 +199,7 @@ export interface Widgets {
   ProjectState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
   ProjectWatcher: { traits: {
-        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "assets" | "erasures" | "restores", number>;
         _damaged: boolean; _problem: string }; requests: {
     "ping": [NoDetails, null];
     "restore": [NoDetails, string]; } };
@@ -232,7 +250,7 @@ export interface Widgets {
   Scores: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string;
         session: Reference<"Session"> }; requests: { } };
   Session: { traits: { _annotators: Record<string, AnnotatorCount>;
-        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "assets" | "erasures" | "restores", number>;
         _coverage: Record<string, string>; _damaged: boolean;
         _export_state: Reference<"ExportState">; _guide: Reference<"GuideState">;
         _labels: ShownLabels; _model: OrEmpty<ShownModel>; _overview: Overview;
@@ -260,7 +278,7 @@ export interface Widgets {
   SharedState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
   ShownProject: { traits: { _annotators: Record<string, AnnotatorCount>;
-        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        _changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "assets" | "erasures" | "restores", number>;
         _coverage: Record<string, string>; _damaged: boolean; _labels: ShownLabels;
         _model: OrEmpty<ShownModel>; _overview: Overview; _playback: Reference<"Playback">;
         _problem: string; _train_state: Reference<"TrainState">; blind: "" | "blind" | "test";
@@ -332,10 +350,20 @@ export interface Widgets {
     "begin": [{ sizes: number[] }, null];
     "ping": [NoDetails, null];
     "slice": [{ path: string; offset: number }, null]; } };
+  VideoImportState: { traits: {  }; requests: {
+    "begin": [{ sizes: number[] }, null];
+    "ping": [NoDetails, null];
+    "slice": [{ path: string; offset: number }, null]; } };
   View: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string };
         requests: { } };
   Viewport: { traits: { figures: Reference; renderer: Reference; samples: Record<string, Reference>;
         sun: Reference }; requests: {
+    "ping": [NoDetails, null]; } };
+  ZoneImportState: { traits: {  }; requests: {
+    "begin": [{ sizes: number[] }, null];
+    "ping": [NoDetails, null];
+    "slice": [{ path: string; offset: number }, null]; } };
+  ZoneState: { traits: {  }; requests: {
     "ping": [NoDetails, null]; } };
 }
 export interface AgreedRow { start: number; end: number; value: number }
@@ -380,7 +408,7 @@ export interface Guess { topic: string; what: string; evidence: string }
 export interface HeldLabel { actor: string; attitude: string; value: number; start: number;
         end?: number }
 export interface HistoryScores { attitude: string; headings: string[];
-        changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "assets" | "erasures" | "restores", number>;
         rows: ([number, (number | null)[], string])[] }
 export interface ImportSummary { added: number; already: number; notes: string[];
         warnings: string[]; attitudes: string[]; first: string }
@@ -444,7 +472,7 @@ export interface PackedLane { name: string; title: string; note?: string;
         curve?: DataView<ArrayBuffer>; rate?: number; spans?: [number, number, number][];
         values?: string[] }
 export interface PackedMotion { name: string; key: string; duration: number; rate: number;
-        gap: number; times: DataView<ArrayBuffer>; poses: DataView<ArrayBuffer>;
+        gap: number; times: DataView<ArrayBuffer>; poses: DataView<ArrayBuffer>; origin: number[];
         actors: PackedActor[]; audio: PackedAudio | null; room: Room | null; props: PackedProp[];
         subtitles: Subtitle[]; events: Event[]; floor?: number }
 export interface PackedPredictions { title: string; rate: number;
@@ -486,7 +514,7 @@ export interface ScenarioPlan { title: string; consent: string; room: Room;
 export interface ScoringStatus { busy: boolean; task?: string; fraction?: number; problem?: string;
         cancelled?: boolean; attitude?: string; rows?: ([string, (number | null)[]])[];
         measures?: ([string, Record<string, number | null>])[]; words?: string; notes?: string[];
-        changes?: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number> }
+        changes?: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "assets" | "erasures" | "restores", number> }
 export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_share: number;
         max_body_yaw: number; max_thing_yaw: number; hips_share: number; max_neck_yaw: number;
         pitch_share: number; pointing_yaw: [number, number]; pointing_pitch: [number, number];
@@ -500,7 +528,7 @@ export interface ShownComparison { attitude: string; kind: string; title: string
         verdicts: VerdictText[]; labelFlicker: number; rows: ContenderRow[];
         groups: Record<string, string[]>; weights: WeightsTable[]; statistics: StatisticsTable[];
         statisticsNote: string;
-        changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "erasures" | "restores", number>;
+        changes: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "assets" | "erasures" | "restores", number>;
         seconds: number }
 export interface ShownEffect { model: string; text: string;
         contradictions: [string, string, number, number, string][] }

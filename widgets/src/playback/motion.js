@@ -31,6 +31,8 @@ export class Motion {
     this.gap = packed.gap;
     this.times = new Float64Array(bufferOf(packed.times));
     this.poses = new Float32Array(bufferOf(packed.poses));
+    /** The point of the recording's own coordinates that is at the centre of the scene. */
+    this.origin = packed.origin;
     this.tracks = 0;
     /** @type {TrackedActor[]} */
     this.actors = packed.actors.map(({ name, parts }) => ({

@@ -1,7 +1,7 @@
 // Holds the recording that is being shown, and runs its clock and sound.
 
 import { Emitter } from "../kernel/emitter.js";
-import { remoteOf } from "../kernel/remote.js";
+import { linkedRemote, remoteOf } from "../kernel/remote.js";
 import { onePerModel } from "../kernel/widget-models.js";
 import { Clock } from "./clock.js";
 import { Motion } from "./motion.js";
@@ -57,6 +57,13 @@ export class Playback extends Emitter {
     this.showKernelRecording = load;
     /** Python's `Playback`, which has the lanes that were added to the timeline. */
     this.remote = remoteOf(model);
+    /** The states of the user's own world. Each is a promise, as its model has to be looked up. */
+    this.world = {
+      level: linkedRemote(model, "level"),
+      avatars: linkedRemote(model, "avatars"),
+      media: linkedRemote(model, "media"),
+      zones: linkedRemote(model, "zones"),
+    };
     load();
     this.clock.on("state", () => this.#run());
     const reporter = new PlayheadReporter(model, this);

@@ -25,6 +25,10 @@ import { RecordingScene, ZONES } from "../scene/recording-scene.js";
 import { Shapes } from "../scene/shapes.js";
 import { openBridge } from "../scene/three-bridge.js";
 import { heldText } from "../timeline/live-labeller.js";
+import { avatarLayer } from "../world/avatar-layer.js";
+import { levelLayer } from "../world/level-layer.js";
+import { videoLayer } from "../world/video-layer.js";
+import { zoneLayer } from "../world/zone-layer.js";
 import { entryButton } from "../xr/entry-button.js";
 import { playbackFrame } from "./frame.js";
 import { labelInHeadset } from "./vr-labelling.js";
@@ -33,7 +37,10 @@ import { labelInHeadset } from "./vr-labelling.js";
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 /** @import { Bridge, HasViewport } from "../scene/three-bridge.js" */
-/** @typedef {{currentScene: () => RecordingScene | null, options: Options, tools: HTMLElement}} ReplayHandle The parts of a replay that labelling in VR uses. */
+/** @import { LayerHost } from "../world/layer.js" */
+/** @typedef {Pick<LayerHost, "currentScene" | "tools" | "shapes" | "redraw"> & {options: Options}} ReplayHandle The parts of a replay that its layers and labelling in VR use. */
+
+const LAYERS = [levelLayer, avatarLayer, zoneLayer, videoLayer];
 
 /** @type {[keyof Options, string, string][]} */
 const SWITCHES = [
@@ -67,13 +74,21 @@ export async function render(view) {
  * @param {boolean} [options.views] Whether it starts with the insets on.
  * @param {T} [options.stage] The trait that holds the viewport, if it is not `_viewport`.
  * @param {SceneModifier} [options.modifier]
+ * @param {((host: LayerHost) => unknown)[]} [options.layers] What else to draw, besides the usual layers.
  */
-export async function replay(frame, model, session, { views = true, stage, modifier } = {}) {
+export async function replay(
+  frame,
+  model,
+  session,
+  { views = true, stage, modifier, layers = [] } = {},
+) {
   const element = make("div", "wb-replay");
   const trait = stage ?? /** @type {T} */ ("_viewport");
   try {
     const bridge = await openBridge(model, trait, frame.signal);
     const handle = show(frame, bridge, element, views, modifier);
+    const host = { ...handle, bridge, element, playback: frame.playback, signal: frame.signal };
+    await Promise.all([...LAYERS, ...layers].map((layer) => layer(host)));
     if (session) {
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>
         labelInHeadset(headset, frame, session, handle),
@@ -210,7 +225,7 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
     shapes.dispose();
   });
   element.append(bridge.element, modifier?.element ?? "", insets.element, tools, subtitle);
-  return { currentScene: () => recordingScene, options, tools };
+  return { currentScene: () => recordingScene, options, tools, shapes, redraw };
 }
 
 /**

@@ -16,7 +16,7 @@ from workbench.project.storage.stores import Stores
 from workbench.project.storage.stray_files import ABANDONED_SECONDS, stray_files
 
 _MIN_FREE_BYTES = 200_000_000
-_FOLDERS = ("recordings", "models", "backups", "scenarios", "captures", "uploads")
+_FOLDERS = ("recordings", "models", "assets", "backups", "scenarios", "captures", "uploads")
 
 
 class Finding(NamedTuple):
@@ -88,6 +88,12 @@ def _unusable_contents(stores: Stores, progress: Progress) -> Iterator[str]:
             open_character(stores, name)
         except WorkbenchError as error:
             yield f"The character {name} cannot be opened. {error}"
+    for asset in stores.assets.select():
+        try:
+            if asset.file:
+                stores.assets.path(asset)
+        except WorkbenchError as error:
+            yield str(error)
     for name in list_scenarios(stores):
         try:
             load_scenario(stores, name)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import get_args
 
 from workbench.detectors.model import model_title
 from workbench.errors import DamagedDatabase, DamagedRecording, StorageError, listing
@@ -24,7 +25,7 @@ from workbench.project.storage.recording_store import free_name, listing_of
 from workbench.project.storage.schema import Topic
 from workbench.project.storage.stray_files import ABANDONED_SECONDS, stray_files
 
-_TOPICS: tuple[Topic, ...] = "recordings", "attitudes", "labels", "models", "choices", "restores"
+_TOPICS: tuple[Topic, ...] = tuple(topic for topic in get_args(Topic) if topic != "erasures")
 _WAIT_SECONDS = 60
 
 Names = tuple[str, ...]

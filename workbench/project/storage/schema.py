@@ -3,12 +3,14 @@
 import sqlite3
 from typing import Literal, get_args
 
-FORMAT_VERSION = 8
+FORMAT_VERSION = 9
 """The current format. An older project is read as it is, and is migrated by its first change."""
 
 APPLICATION_ID = int.from_bytes(b"BLWB")
 
-Topic = Literal["recordings", "attitudes", "labels", "models", "choices", "erasures", "restores"]
+Topic = Literal[
+    "recordings", "attitudes", "labels", "models", "choices", "assets", "erasures", "restores"
+]
 """A kind of content whose changes are counted, so that other processes know what to read again."""
 
 FORMAT_1 = f"""
@@ -103,6 +105,14 @@ _LATER_TABLES = {
     "mappings": """
         signature TEXT PRIMARY KEY,
         mapping TEXT NOT NULL""",
+    # Levels, avatars, videos and zones. One that belongs to a recording is erased with it.
+    "assets": """
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,
+        name TEXT NOT NULL,
+        recording INTEGER REFERENCES recordings,
+        file TEXT,
+        settings TEXT NOT NULL""",
     # This table has rows only while an erasure is unfinished.
     "erased_files": """
         folder TEXT NOT NULL,

@@ -6,6 +6,7 @@ from typing import Any
 from workbench.errors import case_warnings, warn
 from workbench.labels.history import Subject
 from workbench.motion.recording import choose_person
+from workbench.project.storage.asset_store import AssetStore
 from workbench.project.storage.attitude_store import AttitudeStore
 from workbench.project.storage.character_store import CharacterStore
 from workbench.project.storage.database import Database
@@ -28,6 +29,7 @@ class Stores:
         self.labels = LabelStore(database)
         self.models = ModelStore(database)
         self.characters = CharacterStore(database)
+        self.assets = AssetStore(database)
         self.inventories: dict[str, Any] = {}
         """What each recording was found to hold, by its digest."""
 

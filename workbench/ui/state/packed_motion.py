@@ -47,6 +47,7 @@ class PackedMotion(TypedDict):
         times: float64 [frames], in seconds.
         poses: float32 [frames, tracks, 7]: a position in metres from `replay_origin` and an xyzw
             quaternion, in OpenXR axes. The tracks are each actor's parts in order, then the props.
+        origin: That point, in the recording's own coordinates.
         floor: The least extent of the floor around the origin, in metres.
     """
 
@@ -57,6 +58,7 @@ class PackedMotion(TypedDict):
     gap: float
     times: bytes
     poses: bytes
+    origin: Sequence[float]
     actors: list[PackedActor]
     audio: PackedAudio | None
     room: Room | None
@@ -73,7 +75,7 @@ def pack_motion(recording: Recording, key: str) -> PackedMotion:
     tracks += [prop.track for prop in context.props]
     stride = math.ceil(len(recording.time) * len(tracks) * 28 / _MOST_POSE_BYTES)
     poses = np.stack([track.poses[::stride] for track in tracks], axis=1)
-    poses[:, :, :3] -= replay_origin(recording)
+    poses[:, :, :3] -= (origin := replay_origin(recording))
     return {
         "name": recording.name,
         "key": key and f"{key} {recording.name}",
@@ -82,6 +84,7 @@ def pack_motion(recording: Recording, key: str) -> PackedMotion:
         "gap": longest_gap(recording) * stride,
         "times": recording.time[::stride].tobytes(),
         "poses": poses.astype(np.float32).tobytes(),
+        "origin": origin.tolist(),
         "actors": [
             {"name": name, "parts": list(actor.parts)} for name, actor in recording.actors.items()
         ],

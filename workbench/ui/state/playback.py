@@ -13,8 +13,9 @@ from typing import Any, TypedDict, cast
 
 import traitlets
 
-from workbench.errors import InputError
+from workbench.errors import InputError, WorkbenchError
 from workbench.motion.recording import Recording
+from workbench.project.project import Project
 from workbench.ui.bridge.observable import Observable, ObservableWidget, log_observer_errors
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, linked, synced
@@ -22,6 +23,10 @@ from workbench.ui.state.lane_data import LaneGroup, LaneSubject
 from workbench.ui.state.lanes import Lanes, ShownLanes
 from workbench.ui.state.packed_motion import PackedMotion, pack_motion
 from workbench.ui.state.playhead import AT_START, Playhead, Selection, checked_playhead
+from workbench.ui.world.avatar_state import AvatarState
+from workbench.ui.world.level_state import LevelState
+from workbench.ui.world.media_state import MediaState
+from workbench.ui.world.zone_state import ZoneState
 
 # The key in `revisions` of the latest change of recording, which outdates every earlier report.
 _RESET = "reset"
@@ -48,9 +53,16 @@ class Playback(SharedState):
     playhead = Synced[SharedPlayhead]({"values": AT_START, "revisions": {}})
     lanes = Synced[ShownLanes]({"shown": []})
     followers = Synced[list[str]]([])
+    level = linked(LevelState)
+    avatars = linked(AvatarState)
+    media = linked(MediaState)
+    zones = linked(ZoneState)
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(
+            level=LevelState(), avatars=AvatarState(), media=MediaState(), zones=ZoneState()
+        )
+        self._world = self.level, self.avatars, self.media, self.zones
         self.recording: Recording | None = None
         self.is_in_browser = False
         self.added_lanes = Lanes()
@@ -58,7 +70,7 @@ class Playback(SharedState):
         self._followers: list[PlayheadTraits] = []
         self._quiet_threads: set[int] = set()
         self._lock = threading.RLock()
-        self._cleanups += (self._release,)
+        self._cleanups += (*(part.close for part in self._world), self._release)
 
     def show(self, recording: Recording | None, key: str = "") -> None:
         """Show a recording from its start, or nothing. `key` identifies its poses."""
@@ -68,6 +80,20 @@ class Playback(SharedState):
             # The browser does the same by itself, unless it is already playing this recording.
             self._store({"time": 0.0, "playing": False, "selection": None}, [_RESET])
         log_observer_errors(self._announce())
+
+    def show_world(self, project: Project, recording: str | None) -> None:
+        """Show the level, avatars, video and zones that a project has for one of its recordings.
+
+        With None, they are those for all recordings. If one fails, the others are still shown.
+        """
+        errors = []
+        for part in self._world:
+            try:
+                part.show(project, recording)
+            except WorkbenchError as error:
+                errors.append(error)
+        if errors:
+            raise errors[0]
 
     def move(self, **changes: Any) -> None:
         """Check changes to the playhead, and make them here and in the browser."""

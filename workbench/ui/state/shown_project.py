@@ -77,7 +77,8 @@ class ShownProject(PlayheadTraits, ProjectWatcher):
             self._overview = overview(self.project, blind=bool(self.blind))
             self._show_labels()
             problems: list[str] = []
-            for show in (self._show_recording, self._show_model, self._subject.note_changes):
+            parts = self._show_recording, self._show_world, self._show_model
+            for show in (*parts, self._subject.note_changes):
                 try:
                     show()
                 except Exception as error:
@@ -145,6 +146,9 @@ class ShownProject(PlayheadTraits, ProjectWatcher):
                 playback.show_lanes(
                     not self.blind, features=features, rate=project.rate, values=values
                 )
+
+    def _show_world(self) -> None:
+        self._playback.show_world(self.project, self._subject.recording)
 
     def _show_poses(self, listing: Listing) -> None:
         playback, shown = self._playback, self._poses_shown

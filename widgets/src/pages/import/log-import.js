@@ -53,6 +53,7 @@ export async function logImport(tab, model) {
 
   /** @param {DroppedFile[]} files */
   async function filter(files) {
+    if (!files.some(({ path }) => isWanted(path)) && (await tab.handOver(files))) return [];
     const logs = files.filter(({ path }) => isWanted(path) || files.length === 1);
     const toml = files.find(({ path }) => /\.toml$/i.test(path));
     if (toml) {

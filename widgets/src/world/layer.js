@@ -1,0 +1,21 @@
+// The shape of what a replay draws besides the recording itself, such as the level and the zones.
+
+/** @import { Playback } from "../playback/playback.js" */
+/** @import { RecordingScene } from "../scene/recording-scene.js" */
+/** @import { Shapes } from "../scene/shapes.js" */
+/** @import { Bridge } from "../scene/three-bridge.js" */
+
+/**
+ * What a layer is given. It draws for as long as `signal` has not aborted.
+ * @typedef {object} LayerHost
+ * @property {Playback} playback
+ * @property {Bridge} bridge
+ * @property {Shapes} shapes
+ * @property {HTMLElement} element The replay's element, over which a layer may lay its own.
+ * @property {HTMLElement} tools The row of the replay's switches.
+ * @property {() => RecordingScene | null} currentScene
+ * @property {() => void} redraw
+ * @property {AbortSignal} signal
+ */
+
+export {};

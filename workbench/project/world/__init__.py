@@ -1,0 +1,1 @@
+"""A project's levels, avatars, videos and zones."""

@@ -1,0 +1,9 @@
+"""Methods of `Project`, which move into project.py."""
+
+from workbench.project.storage.stores import Stores
+
+
+class HeatmapMethods:
+    """Methods of `Project`."""
+
+    _stores: Stores

@@ -1,0 +1,1 @@
+"""Sends the browser the level, avatars, video and zones of the recording on show."""

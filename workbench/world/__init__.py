@@ -1,0 +1,1 @@
+"""The user's own world, in memory: levels, avatars, zones, and where people stood and looked."""

@@ -1,0 +1,127 @@
+"""A level: a glTF model of the place where people were recorded, and how it lines up with them."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Real
+
+import numpy as np
+
+from workbench.errors import InputError, not_found
+from workbench.formats.gltf.content import GltfContent
+from workbench.motion.axes import AXES
+from workbench.motion.context import Vector
+
+MAX_TRIANGLES = 1_000_000
+_LEAST_SCALE, _MOST_SCALE, _FURTHEST_METRES = 1e-4, 1e4, 1e6
+
+_FROM_GLTF = {
+    "openxr": np.eye(3),
+    "godot": np.eye(3),
+    "threejs": np.eye(3),
+    # glTFast and UnityGLTF reverse X.
+    "unity": np.diag([-1.0, 1.0, 1.0]),
+    # Unreal's exporter swaps Y and Z.
+    "unreal": np.array([[1.0, 0, 0], [0, 0, 1], [0, 1, 0]]),
+    # Blender's exporter turns its +Z up to +Y up.
+    "z_up": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
+}
+"""The matrix that undoes each engine's glTF export, giving directions as that engine logs them."""
+LEVEL_AXES = tuple(_FROM_GLTF)
+_GENERATORS = {"unity": r"UnityGLTF|glTFast", "unreal": r"Unreal Engine", "godot": r"Godot"}
+
+
+def exporter_axes(generator: str) -> str:
+    """Return the axes of the engine that a file names as its writer, or `openxr` for any other."""
+    named = (axes for axes, name in _GENERATORS.items() if re.search(name, generator, re.I))
+    return next(named, "openxr")
+
+
+@dataclass(frozen=True)
+class Placement:
+    """How a level's file is put among the recordings. The steps apply in this order.
+
+    Attributes:
+        axes: The engine that exported the file and logged the recordings.
+        scale: The factor by which the level is enlarged.
+        turn: Degrees anticlockwise, seen from above, about the file's origin.
+        move: Metres along x, y and z, in the workbench's axes.
+    """
+
+    axes: str = "openxr"
+    scale: float = 1.0
+    turn: float = 0.0
+    move: Vector = (0.0, 0.0, 0.0)
+
+    def __post_init__(self) -> None:
+        if (axes := str(self.axes).lower()) not in _FROM_GLTF:
+            raise not_found("axis convention for a level", self.axes, LEVEL_AXES)
+        if not (isinstance(self.scale, Real) and _LEAST_SCALE <= self.scale <= _MOST_SCALE):
+            raise InputError(
+                f"A level's scale must be a number from {_LEAST_SCALE:g} to {_MOST_SCALE:,g} "
+                f"(found {self.scale!r:.40})."
+            )
+        if not (isinstance(self.turn, Real) and math.isfinite(self.turn)):
+            raise InputError(f"A level's turn must be in degrees (found {self.turn!r:.40}).")
+        move = tuple(self.move) if isinstance(self.move, tuple | list | np.ndarray) else ()
+        if [isinstance(n, Real) and bool(abs(n) <= _FURTHEST_METRES) for n in move] != [True] * 3:
+            raise InputError(
+                f"A level's move must be x, y and z, each up to {_FURTHEST_METRES:,.0f} metres "
+                f"(found {self.move!r:.60})."
+            )
+        plain = axes, float(self.scale), float(self.turn), tuple(map(float, move))
+        for name, value in zip(("axes", "scale", "turn", "move"), plain, strict=True):
+            object.__setattr__(self, name, value)
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """The transform [4, 4] from the file's coordinates to the recordings'."""
+        sin, cos = math.sin(math.radians(self.turn)), math.cos(math.radians(self.turn))
+        turning = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+        matrix = np.eye(4)
+        matrix[:3, :3] = self.scale * turning @ AXES[self.axes].basis @ _FROM_GLTF[self.axes]
+        matrix[:3, 3] = self.move
+        return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """One of a project's levels.
+
+    Attributes:
+        name: Its name, which is at first that of its file.
+        recordings: The names of the recordings that it is for. None means every recording that has
+            no level of its own.
+        placement: Its `axes`, `scale`, `turn` and `move`.
+        notes: Sentences on what could not be read of its file, such as a missing texture.
+    """
+
+    name: str
+    recordings: tuple[str, ...] | None
+    placement: Placement
+    notes: tuple[str, ...]
+    file: str = field(repr=False)
+    """The name of its file in the project, which changes whenever the content does."""
+    read: Callable[[], GltfContent] = field(repr=False)
+    """Return the file's content, in the file's own coordinates."""
+
+    @cached_property
+    def corners(self) -> np.ndarray:
+        """Every triangle [triangles, 3 corners, 3] in the recordings' coordinates, node by node."""
+        parts, placing = [], self.placement.matrix
+        for node in self.read().nodes:
+            matrix = placing @ node.world
+            for surface in node.surfaces:
+                points = surface.positions @ matrix[:3, :3].T + matrix[:3, 3]
+                # A mirrored node's triangles would face inwards.
+                order = 1 if np.linalg.det(matrix) > 0 else -1
+                parts.append(points.astype(np.float32)[surface.triangles[:, ::order]])
+        return np.concatenate(parts)
+
+    @cached_property
+    def triangle_nodes(self) -> np.ndarray:
+        """For each of `corners`, the index of its node in the file [triangles]."""
+        counts = [sum(len(s.triangles) for s in node.surfaces) for node in self.read().nodes]
+        return np.repeat(np.arange(len(counts)), counts)
