@@ -25,6 +25,7 @@ import { lookUp } from "../kernel/widget-models.js";
  * Direct access to the three.js objects behind one pythreejs view.
  * @typedef {object} Bridge
  * @property {Three} three
+ * @property {(reference: string) => Promise<ThreeObject>} objectOf Return the object of any pythreejs widget on the page.
  * @property {() => Record<"Renderer" | "Scene" | "Target" | "Texture", ThreeObject>} xrConstructors Return the further constructors that VR needs.
  * @property {ThreeObject} scene
  * @property {ThreeObject} root The group to which a view adds its objects.
@@ -37,6 +38,18 @@ import { lookUp } from "../kernel/widget-models.js";
  * @property {(width: number, height: number) => void} resize
  * @property {(when: "beforeRender" | "afterRender", call: (scene: ThreeObject, renderer: ThreeObject) => void) => void} on
  */
+
+/**
+ * Return the three.js object of a pythreejs widget, once it has been built.
+ * @param {{widget_manager: any}} model Any model on the same page.
+ * @param {string} reference
+ * @returns {Promise<ThreeObject>}
+ */
+async function threeObject(model, reference) {
+  const found = await lookUp(model, reference);
+  await found.initPromise;
+  return found.obj;
+}
 
 /**
  * Create a pythreejs view, and return access to its three.js objects. The view is removed when
@@ -69,13 +82,14 @@ export async function openBridge(owner, trait, signal) {
     Vector: root.obj.position.constructor,
   };
   for (const [name, reference] of Object.entries(viewport.get("samples"))) {
-    three[name] = (await ready(reference)).obj.constructor;
+    three[name] = (await threeObject(viewport, reference)).constructor;
   }
 
   const view = await viewport.widget_manager.create_view(renderer);
   signal.addEventListener("abort", () => view.remove());
   return {
     three,
+    objectOf: (reference) => threeObject(viewport, reference),
     xrConstructors() {
       // pythreejs has no render targets, but a light that has cast a shadow holds one.
       const renderer = view.renderer ?? view.acquireRenderer() ?? view.renderer;

@@ -9,3 +9,6 @@ class LevelState(SharedState):
 
     def show(self, project: Project, recording: str | None) -> None:
         """Follow a project and one of its recordings. It is called after every change to either."""
+
+    def add_viewport(self, viewport: object) -> None:
+        """Draw the level in a 3D view."""
