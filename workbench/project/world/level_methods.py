@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from workbench.formats.files import PathLike
-from workbench.project.conversions import optional_list
+from workbench.project.conversions import as_list
 from workbench.project.storage.stores import Stores
 from workbench.project.world import levels
 from workbench.world.level import Level
@@ -53,7 +53,7 @@ class LevelMethods:
             project.set_level("cafe.glb", axes="unity")
         """
         placing = _given(axes=axes, scale=scale, turn=turn, move=move)
-        return levels.set_level(self._stores, Path(path), optional_list(recordings), placing)
+        return levels.set_level(self._stores, Path(path), _names(recordings), placing)
 
     def place_level(
         self,
@@ -89,7 +89,7 @@ class LevelMethods:
         Returns:
             The level.
         """
-        return levels.assign_level(self._stores, name, optional_list(recordings))
+        return levels.assign_level(self._stores, name, _names(recordings))
 
     def remove_level(self, name: str | None = None) -> None:
         """Delete a level from the project. The file that it came from is not touched.
@@ -102,3 +102,7 @@ class LevelMethods:
 
 def _given(**options: object) -> dict[str, object]:
     return {name: value for name, value in options.items() if value is not None}
+
+
+def _names(recordings: str | Iterable[str] | None) -> list[str] | None:
+    return None if recordings is None else as_list(recordings)
