@@ -69,6 +69,7 @@ class Dashboard(SessionView):
             _requests=DashboardState(session),
             _later_pages=[name for name in _LATER_PAGES if name not in hidden],
         )
+        session._playback.level.add_viewport(self._viewport)
 
 
 class RestoreState(SharedState):

@@ -78,12 +78,22 @@ class Placement:
     @property
     def matrix(self) -> np.ndarray:
         """The transform [4, 4] from the file's coordinates to the recordings'."""
-        sin, cos = math.sin(math.radians(self.turn)), math.cos(math.radians(self.turn))
-        turning = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+        sin, cos = math.sin(self._yaw), math.cos(self._yaw)
         matrix = np.eye(4)
-        matrix[:3, :3] = self.scale * turning @ AXES[self.axes].basis @ _FROM_GLTF[self.axes]
+        matrix[:3, :3] = self.scale * np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
         matrix[:3, 3] = self.move
         return matrix
+
+    @property
+    def rotation(self) -> tuple[float, float, float, float]:
+        """The rotation in `matrix`, as a quaternion xyzw."""
+        return 0.0, math.sin(self._yaw / 2), 0.0, math.cos(self._yaw / 2)
+
+    @property
+    def _yaw(self) -> float:
+        """The whole turn in radians. An engine's export differs from its logs only by a turn."""
+        x, _, z = (AXES[self.axes].basis @ _FROM_GLTF[self.axes])[:, 2]
+        return math.radians(self.turn) + math.atan2(x, z)
 
 
 @dataclass(frozen=True, eq=False)

@@ -140,7 +140,7 @@ export interface Widgets {
     "begin": [{ sizes: number[] }, null];
     "ping": [NoDetails, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  LevelState: { traits: {  }; requests: {
+  LevelState: { traits: { shown: OrEmpty<ShownLevel> }; requests: {
     "ping": [NoDetails, null]; } };
   Live: { traits: { _height: number | null; _model_state: Reference<"ModelState">; _module: string;
         _sources: Reference<"Sources">; _still_class: string;
@@ -356,8 +356,8 @@ export interface Widgets {
     "slice": [{ path: string; offset: number }, null]; } };
   View: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string };
         requests: { } };
-  Viewport: { traits: { figures: Reference; renderer: Reference; samples: Record<string, Reference>;
-        sun: Reference }; requests: {
+  Viewport: { traits: { figures: Reference; level: Reference; renderer: Reference;
+        samples: Record<string, Reference>; sun: Reference }; requests: {
     "ping": [NoDetails, null]; } };
   ZoneImportState: { traits: {  }; requests: {
     "begin": [{ sizes: number[] }, null];
@@ -538,6 +538,7 @@ export interface ShownLabels { recording: string | null; actor: string | null;
         attitude: string | null; annotator: string; spans: LabelRow[];
         tracks: [string, LabelRow[]][]; agreed: AgreedRow[]; canUndo: boolean; canRedo: boolean }
 export interface ShownLanes { shown: PackedLane[] }
+export interface ShownLevel { file: string; low: number[]; high: number[] }
 export interface ShownModel { title: string; recipe: string; features: string; hasPartner: boolean;
         people: number; groups: boolean; annotator: string | null; labelledSeconds: number;
         notes: string[]; current: boolean; isEarlier: boolean; now?: PackedPredictions;

@@ -11,6 +11,8 @@ const HANGING = ["picture", "window"];
 
 /** Draws a recording's room and props or, without them, a plain floor with a line every metre. */
 export class Room {
+  #hasLevel = false;
+
   /**
    * @param {Shapes} shapes
    * @param {ThreeObject} parent
@@ -20,12 +22,21 @@ export class Room {
   constructor(shapes, parent, motion, radius) {
     this.motion = motion;
     this.plain = plainFloor(shapes, parent, radius);
-    this.furnished = shapes.group(parent);
+    this.context = shapes.group(parent);
+    this.furnished = shapes.group(this.context);
     this.props = motion.props.map(({ shape, colour, size, track }) => ({
       track,
-      mesh: shapes.solid(this.furnished, /** @type {ShapeKind} */ (shape), colour, size),
+      mesh: shapes.solid(this.context, /** @type {ShapeKind} */ (shape), colour, size),
     }));
     this.hanging = motion.room ? buildRoom(shapes, this.furnished, motion.room, "#c2ab8d") : [];
+  }
+
+  /**
+   * Say whether the user's own level is drawn, which then takes the place of the floor and the room.
+   * @param {boolean} hasLevel
+   */
+  replaceWithLevel(hasLevel) {
+    this.#hasLevel = hasLevel;
   }
 
   /**
@@ -34,8 +45,9 @@ export class Room {
    * @param {boolean} withContext
    */
   show(time, withContext) {
-    this.furnished.visible = withContext;
-    this.plain.visible = !(withContext && this.motion.room);
+    this.context.visible = withContext;
+    this.furnished.visible = !this.#hasLevel;
+    this.plain.visible = !(withContext && (this.motion.room || this.#hasLevel));
     for (const { mesh, track } of this.props) place(mesh, this.motion.pose(track, time));
   }
 

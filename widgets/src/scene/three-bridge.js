@@ -29,6 +29,7 @@ import { lookUp } from "../kernel/widget-models.js";
  * @property {() => Record<"Renderer" | "Scene" | "Target" | "Texture", ThreeObject>} xrConstructors Return the further constructors that VR needs.
  * @property {ThreeObject} scene
  * @property {ThreeObject} root The group to which a view adds its objects.
+ * @property {ThreeObject} level The group that holds the user's level, if there is one.
  * @property {ThreeObject} camera
  * @property {ThreeObject} controls
  * @property {ThreeObject} sun
@@ -69,8 +70,13 @@ export async function openBridge(owner, trait, signal) {
     await model.initPromise;
     return model;
   };
-  const [renderer, root, sun] = await Promise.all(
-    [viewport.get("renderer"), viewport.get("figures"), viewport.get("sun")].map(ready),
+  const [renderer, root, level, sun] = await Promise.all(
+    [
+      viewport.get("renderer"),
+      viewport.get("figures"),
+      viewport.get("level"),
+      viewport.get("sun"),
+    ].map(ready),
   );
   const [scene, camera, [controls]] = ["scene", "camera", "controls"].map((t) => renderer.get(t));
   await Promise.all([camera.initPromise, controls.initPromise]);
@@ -100,6 +106,7 @@ export async function openBridge(owner, trait, signal) {
     },
     scene: scene.obj,
     root: root.obj,
+    level: level.obj,
     camera: camera.obj,
     controls: controls.obj,
     sun: sun.obj,

@@ -26,6 +26,7 @@ import { Shapes } from "../scene/shapes.js";
 import { openBridge } from "../scene/three-bridge.js";
 import { heldText } from "../timeline/live-labeller.js";
 import { avatarLayer } from "../world/avatar-layer.js";
+import { applyCut } from "../world/cutaway.js";
 import { levelLayer } from "../world/level-layer.js";
 import { videoLayer } from "../world/video-layer.js";
 import { zoneLayer } from "../world/zone-layer.js";
@@ -38,7 +39,7 @@ import { labelInHeadset } from "./vr-labelling.js";
 /** @import { Session } from "../state/session.js" */
 /** @import { Bridge, HasViewport } from "../scene/three-bridge.js" */
 /** @import { LayerHost } from "../world/layer.js" */
-/** @typedef {Pick<LayerHost, "currentScene" | "tools" | "shapes" | "redraw"> & {options: Options}} ReplayHandle The parts of a replay that its layers and labelling in VR use. */
+/** @typedef {Pick<LayerHost, "currentScene" | "tools" | "shapes" | "redraw" | "options">} ReplayHandle The parts of a replay that its layers and labelling in VR use. */
 
 const LAYERS = [levelLayer, avatarLayer, zoneLayer, videoLayer];
 
@@ -47,7 +48,7 @@ const SWITCHES = [
   ["views", "Views", "Show what the person and the character see"],
   ["gaze", "Gaze", "Show where the heads point"],
   ["rings", "Distance", `Show Hall's distance zones around the character: ${ZONES.join(" m, ")} m`],
-  ["context", "Room", "Show the room, props and subtitles. The model sees none of them"],
+  ["context", "Room", "Show the room or level, props and subtitles. The model sees none of them"],
 ];
 
 /**
@@ -72,6 +73,7 @@ export async function render(view) {
  * @param {Session | null} session
  * @param {object} [options]
  * @param {boolean} [options.views] Whether it starts with the insets on.
+ * @param {string} [options.camera] The camera that it starts with.
  * @param {T} [options.stage] The trait that holds the viewport, if it is not `_viewport`.
  * @param {SceneModifier} [options.modifier]
  * @param {((host: LayerHost) => unknown)[]} [options.layers] What else to draw, besides the usual layers.
@@ -80,14 +82,15 @@ export async function replay(
   frame,
   model,
   session,
-  { views = true, stage, modifier, layers = [] } = {},
+  { views = true, camera = CAMERA_MODES[0], stage, modifier, layers = [] } = {},
 ) {
   const element = make("div", "wb-replay");
   const trait = stage ?? /** @type {T} */ ("_viewport");
   try {
     const bridge = await openBridge(model, trait, frame.signal);
-    const handle = show(frame, bridge, element, views, modifier);
-    const host = { ...handle, bridge, element, playback: frame.playback, signal: frame.signal };
+    const handle = show(frame, bridge, element, { views, camera, modifier });
+    const { playback, signal } = frame;
+    const host = { ...handle, bridge, element, session, playback, signal };
     await Promise.all([...LAYERS, ...layers].map((layer) => layer(host)));
     if (session) {
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>
@@ -112,11 +115,10 @@ export async function replay(
  * @param {Frame} frame
  * @param {Bridge} bridge
  * @param {HTMLElement} element
- * @param {boolean} views
- * @param {SceneModifier} [modifier]
+ * @param {{views: boolean, camera: string, modifier?: SceneModifier}} start
  * @returns {ReplayHandle}
  */
-function show({ playback, commands, signal }, bridge, element, views, modifier) {
+function show({ playback, commands, signal }, bridge, element, { views, camera, modifier }) {
   const { clock } = playback;
   const shapes = new Shapes(bridge.three);
   const insets = new Insets(bridge.three);
@@ -125,7 +127,8 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
   const options = { context: true, gaze: false, rings: false, views };
   /** @type {RecordingScene | null} */
   let recordingScene = null;
-  let mode = CAMERA_MODES[0];
+  let mode = camera;
+  let hasLevel = false;
   /** @type {[number, number]} */
   let size = [0, 0];
 
@@ -143,7 +146,12 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
     const { motion } = playback;
     modes.mark(mode);
     switches.forEach((control, i) => setPressed(control, options[SWITCHES[i][0]]));
-    switches[3].hidden = !(motion?.room || motion?.props.length || motion?.subtitles.length);
+    switches[3].hidden = !(
+      hasLevel ||
+      motion?.room ||
+      motion?.props.length ||
+      motion?.subtitles.length
+    );
     tools.hidden = !motion;
     insets.element.hidden = !options.views || !motion;
     bridge.redraw();
@@ -187,6 +195,8 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
     recordingScene.room.seenFrom(bridge.camera.position.toArray());
   });
   bridge.on("afterRender", (scene, renderer) => {
+    // The insets, like a headset, see the level whole.
+    applyCut(null);
     if (recordingScene && options.views)
       insets.draw(scene, renderer, recordingScene, playback.person, clock.time);
     if (recordingScene) modifier?.updateOverlay(recordingScene, bridge, ...size);
@@ -195,6 +205,9 @@ function show({ playback, commands, signal }, bridge, element, views, modifier) 
 
   playback.watch("motion", () => (rebuild(), setMode(mode)), signal);
   playback.on("person", rebuild, signal);
+  playback.world.level.then((level) =>
+    level.watch("shown", () => ((hasLevel = !!level.get("shown").file), refresh()), signal),
+  );
   playback.on("focus", aimAt, signal);
   let visible = false;
   const redraw = () => visible && !playback.inHeadset && bridge.redraw();

@@ -9,6 +9,8 @@
  * What a layer is given. It draws for as long as `signal` has not aborted.
  * @typedef {object} LayerHost
  * @property {Playback} playback
+ * @property {import("../state/session.js").Session | null} session
+ * @property {import("../scene/recording-scene.js").Options} options The state of the replay's switches.
  * @property {Bridge} bridge
  * @property {Shapes} shapes
  * @property {HTMLElement} element The replay's element, over which a layer may lay its own.

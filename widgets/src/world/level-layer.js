@@ -1,6 +1,47 @@
-// Draws the level in a replay.
+// Draws the level in a replay. Python builds its meshes, and this keeps it under the people.
 
-/** @param {import("./layer.js").LayerHost} host */
-export async function levelLayer(host) {
-  void host;
+import { distance } from "../scene/vectors.js";
+import { applyCut, cutFor, makeCuttable } from "./cutaway.js";
+
+/** @import { LayerHost } from "./layer.js" */
+
+/** The camera's least range, and how far it may be from its target, in metres. */
+const [FAR, FURTHEST] = [200, 80];
+
+/**
+ * Keep the level lined up with the recording on show, and cut away what hides the people.
+ * @param {LayerHost} host
+ */
+export async function levelLayer({ playback, bridge, currentScene, options, redraw, signal }) {
+  const state = await playback.world.level;
+  const { level, camera, controls } = bridge;
+
+  function place() {
+    const { low, high } = state.get("shown");
+    const size = low && high ? distance(low, high) : 0;
+    level.position.fromArray(playback.motion?.origin ?? [0, 0, 0]).negate();
+    currentScene()?.room.replaceWithLevel(size > 0);
+    controls.maxDistance = Math.max(FURTHEST, 2 * size);
+    camera.far = Math.max(FAR, 4 * size);
+    camera.updateProjectionMatrix();
+    redraw();
+  }
+
+  /** Return the tracked heads' positions, with the selected person's first. */
+  function heads() {
+    const { motion, person, clock } = playback;
+    const names = new Set([person, ...(motion?.actors ?? []).map(({ name }) => name)]);
+    const poses = [...names].map((name) => motion?.pose(motion.trackOf(name, "head"), clock.time));
+    return poses.flatMap((pose) => (pose ? [pose.position] : []));
+  }
+
+  bridge.on("beforeRender", () => {
+    level.visible = options.context;
+    if (!level.children.length) return;
+    for (const mesh of level.children[0].children) if (mesh.material) makeCuttable(mesh.material);
+    if (currentScene())
+      applyCut(cutFor(camera.position.toArray(), controls.target.toArray(), heads()));
+  });
+  state.watch("shown", place, signal);
+  playback.on("motion person", place, signal);
 }

@@ -8,7 +8,7 @@ undo it.
 import threading
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypedDict, cast
 
 import traitlets
@@ -63,6 +63,7 @@ class Playback(SharedState):
             level=LevelState(), avatars=AvatarState(), media=MediaState(), zones=ZoneState()
         )
         self._world = self.level, self.avatars, self.media, self.zones
+        self._sharing_world: list[Playback] = []
         self.recording: Recording | None = None
         self.is_in_browser = False
         self.added_lanes = Lanes()
@@ -92,8 +93,19 @@ class Playback(SharedState):
                 part.show(project, recording)
             except WorkbenchError as error:
                 errors.append(error)
+        for other in self._sharing_world:
+            with suppress(WorkbenchError):
+                if other.comm:
+                    other.show_world(project, None)
         if errors:
             raise errors[0]
+
+    def share_world_with(self, other: "Playback", project: Project) -> None:
+        """Keep what is for all recordings on show in `other`, which plays none of the project's."""
+        other.level.share_meshes_of(self.level)
+        self._sharing_world.append(other)
+        with suppress(WorkbenchError):
+            other.show_world(project, None)
 
     def move(self, **changes: Any) -> None:
         """Check changes to the playhead, and make them here and in the browser."""

@@ -31,7 +31,8 @@ class Replay(PlaybackView):
             `actor`, the person whom the cameras follow, and `report_rate`.
 
     Attributes:
-        scene: The pythreejs scene of the replay, to which you can add objects of your own.
+        scene: The pythreejs scene of the replay, to which you can add objects of your own. Its
+            child named `level` holds the project's level, with a mesh for each of its objects.
 
     Example:
         Replay(project.recordings["P01_S2"])
@@ -43,6 +44,7 @@ class Replay(PlaybackView):
     def __init__(self, source: PlaybackSource, *, height: int = 440, **options: Any) -> None:
         session = self._use_source(source, options)
         super().__init__("views/replay.js", session, _viewport=Viewport(), _height=height)
+        self._playback.level.add_viewport(self._viewport)
         self.scene = self._viewport.scene
 
     def to_png(

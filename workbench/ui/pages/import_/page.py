@@ -49,3 +49,5 @@ class Import(Page):
             "_recording_list_state": RecordingListState(session.project),
         }
         super().__init__("pages/import/page.js", session, height, **states)
+        session._playback.share_world_with(self._logs.playback, session.project)
+        self._logs.playback.level.add_viewport(self._viewport)
