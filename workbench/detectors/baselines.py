@@ -33,7 +33,7 @@ def _fit_head_angle(run: Run) -> Fitted:
     data = run.data
     if HEAD_ANGLE not in data.feature_set.names:
         raise TrainingError(
-            f"The {data.feature_set.name} features have no head angle. Use the social features."
+            f"The {data.feature_set.title} features have no head angle. Use the social features."
         )
     column = data.feature_set.names.index(HEAD_ANGLE)
     angles = np.concatenate([e.source.compact().column(column)[e.usable] for e in data.examples])

@@ -23,6 +23,7 @@ from workbench.features.registry import feature_set, read_name
 from workbench.labels.attitude import SCALE, STATE, scale_levels
 from workbench.motion.recording import Recording
 from workbench.motion.resampling import TOLERANCE, frame_times
+from workbench.world.zones import Zone
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -48,7 +49,7 @@ class Model:
         attitude: The name of the attitude that it detects.
         values: The attitude's values, in the order of the probabilities' columns.
         recipe: The name of the recipe that trained it.
-        features: The name of its feature set.
+        features: The name of its feature set, which includes the shapes of any zones.
         feature_names: The name of each input column.
         feature_fingerprint: A checksum of the features' formulas, to detect that they changed.
         settings: The recipe's settings.
@@ -176,6 +177,11 @@ class Model:
         return EventPicker(**self.picking) if self.picking else None
 
     @property
+    def zones(self) -> dict[str, Zone]:
+        """The zones that it reads by name, as they were when it was trained."""
+        return {zone.name: zone for zone in read_name(self.features).shaped_zones()}
+
+    @property
     def info(self) -> dict[str, Any]:
         """Every attribute but the weights, as a dict that is ready for JSON."""
         info = {f.name: getattr(self, f.name) for f in fields(self) if f.name != "weights"}
@@ -240,8 +246,9 @@ class Model:
         try:
             features, recipe = feature_set(self.features), recipe_to_run(self.recipe, self.learner)
         except NotFoundError:
+            name = read_name(self.features).short
             raise NotFoundError(
-                f"The model {self.title} ({self.recipe} on {self.features}) needs code that was "
+                f"The model {self.title} ({self.recipe} on {name}) needs code that was "
                 "registered in a notebook. Register that again in Python, or train a new model."
             ) from None
         if not self.was_trained_on(features):

@@ -157,6 +157,7 @@ def _is_compatible(
         and model.kind == data.attitude.kind
         and len(model.values) == len(data.attitude.values)
         and model.was_trained_on(data.feature_set)
+        and tuple(model.zones.values()) == data.feature_set.zones
     )
 
 

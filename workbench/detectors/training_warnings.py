@@ -6,7 +6,8 @@ import numpy as np
 
 from workbench.detectors.training_set import TrainingSet
 from workbench.errors import listing
-from workbench.features.cues import cue_of, display_name
+from workbench.features.cues import FAR_METRES, cue_of, display_name, zone_cues
+from workbench.features.feature_set import FeatureSet
 from workbench.features.registry import read_name
 from workbench.labels.attitude import SCALE
 
@@ -15,7 +16,7 @@ _LEAST_CHANGE = 1e-4
 
 
 def training_warnings(data: TrainingSet) -> Iterator[str]:
-    """Yield a warning if a value has no labels, and one if a signal or most features never vary."""
+    """Yield warnings of values with no labels, of features that never vary, and of far zones."""
     if not data.examples:
         return
     values, counts = data.attitude.values, data.counts
@@ -42,3 +43,16 @@ def training_warnings(data: TrainingSet) -> Iterator[str]:
         )
     elif signals := [cue for cue in idle if cue.endswith(" signal") or cue == "eye gaze"]:
         yield f"These never change in what is labelled, so they do not help: {listing(signals)}."
+    if far := list(_far_zones(data.feature_set, rows)):
+        yield (
+            f"Nobody comes within {FAR_METRES} m of {listing(far)} in what is labelled. A zone "
+            "must be in the recordings' coordinates."
+        )
+
+
+def _far_zones(features: FeatureSet, rows: np.ndarray) -> Iterator[str]:
+    """Yield the name of each zone that is far away in all the `rows` [frames, features]."""
+    nearest = dict(zip(features.names, rows.min(axis=0), strict=True))
+    for zone in features.zones:
+        if nearest.get(zone_cues(zone.name)[1], 0) >= FAR_METRES:
+            yield zone.name

@@ -74,7 +74,7 @@ def _fit_weighted(run: Run) -> Fitted:
     used, notes = _usable_features(data, np.arange(len(data.feature_set.names)))
     if used.sum() > _MAX_FITTED:
         raise TrainingError(
-            f"weighted-cues fits up to {_MAX_FITTED} features, and {data.feature_set.name} has "
+            f"weighted-cues fits up to {_MAX_FITTED} features, and {data.feature_set.title} has "
             f"{used.sum()}. Use the cues features."
         )
     run.progress(Update("Fitting the weights", 0.1))
@@ -128,7 +128,7 @@ def _cue_columns(data: TrainingSet) -> np.ndarray:
     names = data.feature_set.names
     if not set(NAMES) <= set(names):
         raise TrainingError(
-            f"The {data.feature_set.name} features lack the eight cues. Use the cues features."
+            f"The {data.feature_set.title} features lack the eight cues. Use the cues features."
         )
     return np.array([names.index(name) for name in NAMES])
 

@@ -16,6 +16,7 @@ from workbench.detectors.training_set import TrainingSet
 from workbench.evaluation.folds import Answers, correlation, score_answers
 from workbench.evaluation.scale_scoring import ScaleScore
 from workbench.evaluation.timing import Timing, timing
+from workbench.features.registry import read_name
 from workbench.labels.attitude import EVENT, STATE
 from workbench.labels.history import Subject
 
@@ -53,7 +54,7 @@ class ContenderResult:
         self._answers = answers
         self.saved = saved
         self.models, self.overall_model = models, overall_model
-        self.recipe, self.features = models[0].recipe, models[0].features
+        self.recipe, self.features = models[0].recipe, read_name(models[0].features).short
         self.settings = models[0].settings
         self.baseline = self.recipe in BASELINES and not saved
         self.score = score_answers(data, answers)

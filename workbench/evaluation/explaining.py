@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,7 @@ from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 from workbench.motion.recording import Actor, Recording
 from workbench.motion.track import Track
 from workbench.progress import Progress, with_progress
+from workbench.world.zones import Zone
 
 _MEMORY_SECONDS = 10
 _TURN_DEGREES, _SHIFT = 137, np.array([3.0, 0, -4.0])
@@ -54,11 +55,13 @@ class RoomCheck:
         before: The model's score on the recordings as they are.
         after: Its score with the whole scene moved and turned.
         changed: The share of its answers that change, from 0 to 1.
+        has_zones: Whether the model reads zones, which were moved and turned with the scene.
     """
 
     before: float
     after: float
     changed: float
+    has_zones: bool = False
 
     @property
     def depends_on_room(self) -> bool:
@@ -68,6 +71,11 @@ class RoomCheck:
     leans = depends_on_room
 
     def __str__(self) -> str:
+        if self.has_zones and not self.depends_on_room:
+            return (
+                "It answers the same with the scene and its zones moved and turned together. "
+                "Another room needs zones of its own, and a new model."
+            )
         if not self.depends_on_room:
             return "It answers the same with the scene moved and turned."
         return (
@@ -155,14 +163,24 @@ def room_check(
         [(before[e.subject].values != after[e.subject].values)[e.usable] for e in data.examples]
     )
     scores = [score_answers(data, answers).headline for answers in (before, after)]
-    return RoomCheck(scores[0], scores[1], float(changed.mean()))
+    return RoomCheck(scores[0], scores[1], float(changed.mean()), bool(data.feature_set.zones))
+
+
+def moved_zone(zone: Zone) -> Zone:
+    """Return a zone where `moved_and_turned` would put it."""
+    points = np.insert(np.array(zone.corners), 1, 0, axis=1)
+    return replace(zone, corners=(_room_turn().apply(points) + _SHIFT)[:, ::2].tolist())
+
+
+def _room_turn() -> Any:
+    from scipy.spatial.transform import Rotation
+
+    return Rotation.from_euler("y", _TURN_DEGREES, degrees=True)
 
 
 def moved_and_turned(recording: Recording) -> Recording:
     """Return a copy of the recording with the whole scene turned about the vertical and shifted."""
-    from scipy.spatial.transform import Rotation
-
-    turn = Rotation.from_euler("y", _TURN_DEGREES, degrees=True)
+    turn = _room_turn()
     matrix, quaternion = turn.as_matrix(), turn.as_quat()[None]
 
     def track(old: Track) -> Track:

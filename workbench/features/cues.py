@@ -5,11 +5,14 @@ so they stay as they are, and `display_name` gives what to show instead.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from workbench.features.naming import FeatureName
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 
+FAR_METRES = 10
+"""A model cannot tell distances to a zone apart beyond this."""
 _MEMBERS = {
     "facing her": (
         "head angle", "head sideways", "looking at her", "looking near her", "turning to her",
@@ -49,6 +52,12 @@ _DESCRIPTIONS = {
     "she is speaking": lambda x: f"the character is {'speaking' if x > 0.5 else 'silent'}",
     "following her pointing": lambda x: "yes" if x > 0.5 else "no",
 }
+_ZONE_CUES: dict[str, Callable[[float], str]] = {
+    "in zone ": lambda x: "yes" if x > 0.5 else "no",
+    "distance to zone ": lambda x: f"{'over ' * (x >= FAR_METRES)}{x:.1f} m away",
+    "looking at zone ": lambda x: "yes" if x > 0.5 else "no",
+}
+"""How each of a zone's cues begins, and its description."""
 _DISPLAY_NAMES = {
     name: re.sub(r"\b(she|her)\b", "the character", re.sub(r"\bher ", "the character's ", name))
     for name in (*_MEMBERS, *_CUE_OF_FEATURE, *_DESCRIPTIONS)
@@ -79,7 +88,36 @@ def cue_of(feature: str) -> str:
     A running average belongs with what it averages, and a body part's seven numbers form one cue.
     """
     stem = feature.partition(",")[0]
+    if is_of_zone(stem):
+        return stem
     return _CUE_OF_FEATURE.get(stem) or (stem.rpartition(".")[0] if stem.count(".") == 2 else stem)
+
+
+def zone_cues(zone: str) -> list[str]:
+    """Return the cues of being in a zone, of the distance to it, and of looking at it.
+
+    Whatever in its name would end a cue's, or that of a feature set, is replaced.
+    """
+    plain = re.sub(r"\bwithout ", "without-", zone).translate(str.maketrans(",[]", ";()"))
+    return [start + plain for start in _ZONE_CUES]
+
+
+def is_of_zone(name: str) -> bool:
+    """Return whether a feature or a cue is about a zone."""
+    return name.startswith(tuple(_ZONE_CUES))
+
+
+def keeping_zones(name: FeatureName, kept: Mapping[str, str]) -> FeatureName:
+    """Return a set's name with only the zones in `kept`, under the names that it gives them.
+
+    It has no shapes. The cues that are switched off follow their zones.
+    """
+    zones = [zone for zone in name.zones if zone in kept]
+    cues = {cue: "" for zone in name.zones for cue in zone_cues(zone)}
+    for zone in zones:
+        cues.update(zip(zone_cues(zone), zone_cues(kept[zone]), strict=True))
+    off = tuple(filter(None, (cues.get(cue, cue) for cue in name.off)))
+    return replace(name, zones=tuple(dict.fromkeys(kept[z] for z in zones)), shapes=(), off=off)
 
 
 def cues_of(features: Sequence[str]) -> dict[str, list[int]]:
@@ -96,5 +134,7 @@ def describe_cue(cue: str, values: Mapping[str, float]) -> str:
     name = next((name for name in _DESCRIPTIONS if name in own), None)
     if name:
         return _DESCRIPTIONS[name](own[name])
+    if is_of_zone(cue) and cue in own:
+        return next(say for start, say in _ZONE_CUES.items() if cue.startswith(start))(own[cue])
     # No single number stands for the path of a body part.
     return f"{next(iter(own.values())):.3g}" if any("," not in name for name in own) else ""

@@ -16,13 +16,15 @@ from workbench.features.compact import (
     CompactFeatures,
     features_across_gaps,
 )
-from workbench.features.cues import display_name
+from workbench.features.cues import display_name, is_of_zone
 from workbench.features.memory import Array, ArrayMemory, Memory
 from workbench.features.mirroring import Mirror, find_mirror
+from workbench.features.naming import FeatureName
 from workbench.features.poses import pose_rows
 from workbench.features.scene import Scene
 from workbench.motion.recording import Recording, choose_person
 from workbench.motion.resampling import long_gaps
+from workbench.world.zones import Zone
 
 Features = Mapping[str | tuple[str, ...], Array]
 """Feature arrays by name. An array of several columns has a tuple of names as its key."""
@@ -40,6 +42,7 @@ class FeatureSet:
         partner: The name of the actor whom the `partner` columns describe, or `nearest`.
         signals: The channels that keep their last value while they have none.
         mirrors: Whether a mirror image of each example may be learned from too.
+        zones: The zones that it reads, as they were when its name was made.
     """
 
     name: str
@@ -48,6 +51,12 @@ class FeatureSet:
     partner: str = ""
     signals: tuple[str, ...] = ()
     mirrors: bool = False
+    zones: tuple[Zone, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """The name to use in a message, which leaves out the zones' shapes."""
+        return FeatureName.read(self.name).short if self.zones else self.name
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -95,7 +104,9 @@ class FeatureSet:
         """What turns features into those of the movement's mirror image, or None if nothing may."""
         if not self.mirrors:
             return None
-        return find_mirror(self.columns, lambda poses: self.run(poses, None, 10.0)[0])
+        # A zone stays where it is, so the mirror image keeps the zone's features as they are.
+        compared = np.array([not (self.zones and is_of_zone(name)) for name in self.names])
+        return find_mirror(self.columns, lambda poses: self.run(poses, None, 10.0)[0] * compared)
 
     def of(self, recording: Recording, rate: float, actor: str | None = None) -> np.ndarray:
         """Compute one person's features over a whole recording.
@@ -199,7 +210,7 @@ class FeatureSet:
         except Exception as error:
             kind = "" if isinstance(error, WorkbenchError) else f"{type(error).__name__}: "
             raise InputError(
-                f"The features {self.name!r} failed{users_line(error)}. {kind}{error}"
+                f"The features {self.title!r} failed{users_line(error)}. {kind}{error}"
             ) from error
 
     @cached_property

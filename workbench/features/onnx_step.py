@@ -70,7 +70,7 @@ class TracedMemory:
 
 def traced_features(features: FeatureSet, poses: Any, memory: TracedMemory, rate: float) -> Any:
     """Trace one frame of the features, or raise `NotExportable` naming the ones at fault."""
-    refusal = f"The features {features.name!r} cannot be exported"
+    refusal = f"The features {features.title!r} cannot be exported"
     try:
         traced: Any = np.hstack([poses[:, :0], features.apply(poses, memory, rate)])
     except Exception as error:

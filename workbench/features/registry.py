@@ -6,21 +6,24 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from workbench.errors import InputError, checked_name, not_found, warn
+from workbench.errors import InputError, checked_name, listing, not_found, warn
 from workbench.features.body_frame import HEAD_AND_HANDS
-from workbench.features.cues import STORED_NAMES, cue_of, cues_of, display_name
+from workbench.features.cues import STORED_NAMES, cue_of, cues_of, display_name, zone_cues
 from workbench.features.dobre import derived, raw
 from workbench.features.feature_set import Features, FeatureSet, names_in
+from workbench.features.inputs.signals import signal_features
+from workbench.features.inputs.zones import zone_features
 from workbench.features.movement import movement
 from workbench.features.naming import FeatureName
 from workbench.features.posture import posture
 from workbench.features.scene import PARTNER, Scene
-from workbench.features.signals import signal_features
 from workbench.features.social import social
 from workbench.features.synchrony import synchrony
 from workbench.features.yumak import cues as yumak_cues
 from workbench.motion.recording import CHARACTER
+from workbench.world.zones import Zone
 
+MAX_ZONES_READ = 16
 _OF_PARTS = {"movement": movement, "posture": posture}
 _FOR_ANY_PARTS = {
     name: FeatureSet(name, partial(compute, parts=HEAD_AND_HANDS), mirrors=True)
@@ -73,7 +76,7 @@ def read_name(features: str) -> FeatureName:
 def split_name(features: str) -> tuple[str, list[str]]:
     """Split a feature set's name into its base set and the stored names of cues that are off."""
     name = read_name(features)
-    return str(replace(name, off=())), list(name.off)
+    return replace(name, off=()).short, list(name.off)
 
 
 def name_without(features: str, cues: str | Sequence[str]) -> str:
@@ -91,7 +94,7 @@ def reads_parts(name: FeatureName) -> bool:
 
 @lru_cache(64)
 def _joined(bases: tuple[FeatureSet, ...], name: FeatureName) -> FeatureSet:
-    """Return the features of `bases`, with the parts, partner, signals and grips in `name`."""
+    """Return the features of `bases`, with the parts and the further inputs in `name`."""
     if name == FeatureName(bases[0].name):
         return bases[0]
     computes: list[Callable[[Scene], Features]] = [
@@ -103,6 +106,8 @@ def _joined(bases: tuple[FeatureSet, ...], name: FeatureName) -> FeatureSet:
     if name.partner and "social" in name.bases:
         computes.append(synchrony)
     computes.append(partial(signal_features, signals=name.signals))
+    zones = _checked_zones(name)
+    computes.append(partial(zone_features, zones=zones, brief="cues" in name.bases))
 
     def compute(plain: Scene) -> Features:
         other = PARTNER if name.partner else CHARACTER
@@ -110,7 +115,21 @@ def _joined(bases: tuple[FeatureSet, ...], name: FeatureName) -> FeatureSet:
         return {key: values for part in computes for key, values in part(scene).items()}
 
     mirrors = any(base.mirrors for base in bases)
-    return FeatureSet(str(name), compute, bases[0].scaling, name.partner, name.signals, mirrors)
+    scaling = bases[0].scaling
+    return FeatureSet(str(name), compute, scaling, name.partner, name.signals, mirrors, zones)
+
+
+def _checked_zones(name: FeatureName) -> tuple[Zone, ...]:
+    """Return a name's zones, or raise if they are too many or their features would be confused."""
+    if len(name.zones) > MAX_ZONES_READ:
+        raise InputError(
+            f"A model reads up to {MAX_ZONES_READ} zones, and these are {len(name.zones)}. "
+            "Choose fewer."
+        )
+    cues = [zone_cues(zone) for zone in name.zones]
+    if alike := [zone for zone in name.zones if cues.count(zone_cues(zone)) > 1]:
+        raise InputError(f"The zones {listing(alike)} differ only in punctuation. Rename one.")
+    return name.shaped_zones()
 
 
 @lru_cache(32)

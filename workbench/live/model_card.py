@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+import numpy as np
+
 from workbench.detectors.model import Model
 from workbench.errors import listing
 from workbench.evaluation import comparison_text
@@ -13,6 +15,8 @@ from workbench.labels.attitude import EVENT, SCALE, STATE, scale_levels
 from workbench.live.detector import Detector
 from workbench.live.exporting import CheckedExport, export_cautions
 from workbench.live.rules import in_words
+from workbench.motion.axes import Axes
+from workbench.world.zones import Zone
 
 _BASELINES = (
     "The baseline head-angle uses only the head's direction, and majority always gives the same "
@@ -85,7 +89,7 @@ def model_card(
 
 
 def _further_calling(model: Model, detector: Detector) -> dict[str, str]:
-    """Return what a caller must know of events, a scale, signals and a partner, by heading."""
+    """Return what a caller must know of events, a scale and further inputs, by heading."""
     facts = {}
     if model.picker:
         facts["event"] = (
@@ -104,7 +108,18 @@ def _further_calling(model: Model, detector: Detector) -> dict[str, str]:
     if detector.partner:
         whose = "the nearest other person" if detector.partner == NEAREST else detector.partner
         facts["Partner"] = f"the partner columns take the poses of {whose}"
+    for name, zone in model.zones.items():
+        facts[f"Zone {name}"] = _zone_place(zone, detector.axes)
     return facts
+
+
+def _zone_place(zone: Zone, axes: Axes) -> str:
+    """Return where a zone is in a game's own axes and units, so that a developer can check it."""
+    bottom, top = zone.heights or (0, 0)
+    points = axes.source_point(np.insert(np.array(zone.corners), 1, bottom, axis=1))
+    corners = ", ".join(f"({x:g}, {y:g}, {z:g})" for x, y, z in points.round(3) + 0.0)
+    kind = f"an object {top - bottom:g} m high" if zone.heights else "on the floor"
+    return f"{kind}, with its corners at {corners} in these axes"
 
 
 def _people(model: Model) -> str:

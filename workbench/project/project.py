@@ -979,6 +979,7 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
         without: str | Sequence[str] = (),
         signals: str | Sequence[str] | None = None,
         partner: str | None = None,
+        zones: str | Sequence[str] | None = None,
         progress: Progress = silent,
     ) -> Model:
         """Train a model on an attitude's current labels, and save it.
@@ -1001,6 +1002,8 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             signals: One or more of the person's `signals`, as further inputs.
             partner: The actor whom relations are to, in place of the character, or `nearest` for
                 the nearest other person. This adds features of mirroring and synchrony.
+            zones: The names of up to 16 `zones`. Being in each, the distance to it and looking at
+                it are further inputs. The model keeps its own copy of them.
             progress: Receives progress reports.
 
         Returns:
@@ -1014,7 +1017,8 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
         """
         options = recipe, features, name, seed, start_from, annotator, settings, without
         inputs = None if signals is None else as_list(signals), partner
-        return models.train(self._stores, attitude, *options, *inputs, progress)
+        places = None if zones is None else as_list(zones)
+        return models.train(self._stores, attitude, *options, *inputs, places, progress)
 
     def choose_features(
         self,
@@ -1023,6 +1027,7 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
         *,
         signals: str | Sequence[str] | None = None,
         partner: str | None = None,
+        zones: str | Sequence[str] | None = None,
     ) -> str:
         """Name the features that `train` would use, without training.
 
@@ -1031,6 +1036,7 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             features: A feature set to start from. By default, one that suits is chosen.
             signals: Further inputs, as in `train`.
             partner: The actor whom relations are to, as in `train`.
+            zones: The zones that are further inputs, as in `train`.
 
         Returns:
             The feature set's whole name, which `train`, `compare` and `feature_table` accept.
@@ -1040,7 +1046,8 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             >>> project.compare("stress", features=["auto", with_pulse])
         """
         inputs = None if signals is None else as_list(signals)
-        asked = asked_features(features, as_recipe(DEFAULT_RECIPE), inputs, partner)
+        places = None if zones is None else as_list(zones)
+        asked = asked_features(features, as_recipe(DEFAULT_RECIPE), inputs, partner, places)
         return chosen_features(self._stores, attitude, str(asked))
 
     def signals(self) -> list[str]:
@@ -1185,7 +1192,7 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             model: A model of one of the project's attitudes.
 
         Returns:
-            Whether its attitude's labels, and their recordings, are still as the model saw them.
+            Whether its attitude's labels, their recordings and its zones are as the model saw them.
         """
         return models.is_current(self._stores, self.models.with_current_names(model))
 

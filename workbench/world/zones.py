@@ -24,6 +24,7 @@ FLOOR_ZONE_HEIGHTS = (0.0, 2.0)
 LOOKING_DEGREES = 10
 """A head is looking at a zone if it points within this angle of any part of it."""
 _ENTERING_METRES = 0.02
+_GRAZING = 1e-4
 _BLOCK_FRAMES = 4096
 _TINY = 1e-12
 
@@ -151,7 +152,9 @@ def _angles(
     reach = _divide(to_x * run_z - to_z * run_x, slant)
     along, height = _divide(to_x * ray_z - to_z * ray_x, slant), y + reach * ray_y
     margins = np.minimum(np.minimum(along, 1 - along), np.minimum(height - bottom, top - height))
-    meets_wall = _least(-np.minimum(margins, reach)) < 0
+    # Rounding decides where a ray that runs along a wall meets it, so that is left to the edges.
+    crossing = np.abs(slant) - _GRAZING * np.hypot(run_x, run_z)
+    meets_wall = _least(-np.minimum(margins, np.minimum(reach, crossing))) < 0
 
     lower = _edge_misses((to_x, bottom - y, to_z), (run_x, 0, run_z), direction)
     upper = _edge_misses((to_x, top - y, to_z), (run_x, 0, run_z), direction)

@@ -341,7 +341,7 @@ export interface Widgets {
     "adjust choice": [{ features?: string | null; settings?: Record<string, any> | null }, null];
     "choose": [{ recipe: string; features: string | null; settings: Record<string, any> }, null];
     "choose input": [{ base?: string | null; signal?: [string, boolean] | null;
-        partner?: string | null }, null];
+        partner?: string | null; zone?: [string, boolean] | null }, null];
     "clear choice": [{ text: string }, null];
     "learn from": [{ annotator: string | null }, null];
     "offered inputs": [NoDetails, OfferedInputs];
@@ -381,7 +381,7 @@ export interface AudienceUpdate { since: number; poses: number[][][];
 export interface CharacterBuild { heights: Record<string, number>; shoulder: number[]; arm: number;
         looking: number; swings: number; resting: number[][]; explaining: number[];
         gestures: Record<string, PlannedGesture>; gaze: ScriptedGaze }
-export interface ChosenInputs { base: string; signals: string[]; partner: string }
+export interface ChosenInputs { base: string; signals: string[]; partner: string; zones: string[] }
 export interface Classes { names: string[]; choices: string[][] }
 export interface ContenderRow { name: string; saved: boolean; recipe: string; features: string;
         baseline: boolean; measures: Record<string, number | null>; words: string }
@@ -457,7 +457,7 @@ export interface ModelRow { id: number; title: string; name: string | null; reci
 export interface MomentList { count: number; moments: MomentRow[] }
 export interface MomentRow { recording: string; actor: string; start: number; end: number;
         before?: string; after?: string }
-export interface OfferedInputs { signals: string[]; partners: string[] }
+export interface OfferedInputs { signals: string[]; partners: string[]; zones: string[] }
 export interface Overview { title: string; path: string; readOnly: boolean; simulated: boolean;
         allSimulated: boolean; unnamed: number; toTry: string | null; attitudes: Attitude[];
         recipes: ListedRecipe[]; featureSets: string[]; recordings: ListedRecording[];
@@ -541,8 +541,8 @@ export interface ShownLanes { shown: PackedLane[] }
 export interface ShownLevel { file: string; low: number[]; high: number[] }
 export interface ShownModel { title: string; recipe: string; features: string; hasPartner: boolean;
         people: number; groups: boolean; annotator: string | null; labelledSeconds: number;
-        notes: string[]; current: boolean; isEarlier: boolean; now?: PackedPredictions;
-        last?: PackedPredictions; disagreements?: [number, number][];
+        notes: string[]; current: boolean; zoneChanges: string[]; isEarlier: boolean;
+        now?: PackedPredictions; last?: PackedPredictions; disagreements?: [number, number][];
         remembered?: [number, number][] }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }

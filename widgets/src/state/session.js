@@ -108,7 +108,7 @@ export class Session extends Emitter {
     return this.#trainState.get("choice");
   }
 
-  /** The feature set, the signals and the partner in `choice`. */
+  /** The feature set and the further inputs in `choice`. */
   get inputs() {
     return this.#trainState.get("inputs");
   }

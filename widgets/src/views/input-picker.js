@@ -1,4 +1,4 @@
-// The Train panel's controls for further inputs: the signals to use, and whom relations are to.
+// The Train panel's controls for further inputs: the zones and signals to use, and whom relations are to.
 
 import { dropdown, fill, make, setOptions, setText } from "../controls/dom.js";
 import { field, rebuild, tickBox } from "../controls/fields.js";
@@ -13,6 +13,8 @@ const PARTNERS = new Map([
   ["character", "The character"],
   ["nearest", "The nearest person"],
 ]);
+const ZONES = "Tick a zone to use being in it, the distance to it and looking at it.";
+const NO_ZONES = "There are no zones yet. Draw one on the Import page, under Zones.";
 const NO_SIGNALS =
   "These recordings have no signals. The Import page can keep a log's other columns.";
 
@@ -26,7 +28,7 @@ export function inputPicker({ signal }, session) {
   const element = make(
     "details",
     "wb-inputs",
-    make("summary", "wb-soft", "Signals and partner"),
+    make("summary", "wb-soft", "Zones, signals and partner"),
     problem,
     body,
   );
@@ -54,6 +56,15 @@ export function inputPicker({ signal }, session) {
     return box;
   }
 
+  /** @param {string} name */
+  function zoneBox(name) {
+    const box = tickBox(name, session.inputs.zones.includes(name), (on) =>
+      choose({ zone: [name, on] }),
+    );
+    box.input.setAttribute("aria-label", `zone ${name}`);
+    return box;
+  }
+
   function show() {
     if (!offered) return fill(body, make("small", "", "Reading the recordings…"));
     const { inputs, overview } = session;
@@ -65,7 +76,11 @@ export function inputPicker({ signal }, session) {
       "",
       boxes.length ? "Tick the signals to use as inputs." : NO_SIGNALS,
     );
-    rebuild(body, () => fill(body, partners.length > 2 && partnerField, hint, ...boxes));
+    const zones = offered.zones.map(zoneBox);
+    const zoneParts = [make("small", "", zones.length ? ZONES : NO_ZONES), ...zones];
+    const others = [partners.length > 2 && partnerField, hint, ...boxes];
+    const parts = zones.length ? [...zoneParts, ...others] : [...others, ...zoneParts];
+    rebuild(body, () => fill(body, ...parts));
     body.disabled = overview.readOnly;
   }
 
@@ -76,7 +91,8 @@ export function inputPicker({ signal }, session) {
     show();
   }
   element.ontoggle = refresh;
-  session.onChange("changes", () => session.changes.recordings, refresh, signal);
+  const changes = () => `${session.changes.recordings} ${session.changes.assets}`;
+  session.onChange("changes", changes, refresh, signal);
   session.on("inputs", show, signal);
   const isBusy = () => session.training.busy;
   session.onChange("training", isBusy, () => isBusy() && (element.open = false), signal);

@@ -137,7 +137,10 @@ export function statusText({ training, model, labels, overview, blind, choice, k
   const who =
     model.annotator === "majority" ? "the majority" : model.annotator && `only ${model.annotator}`;
   const whose = who || choice.annotator ? [`It used ${who ?? "everyone"}'s labels.`] : [];
-  const stale = model.current ? [] : ["The labels or recordings have changed since."];
+  const changes = model.zoneChanges?.length
+    ? [...model.zoneChanges, "Train again to use the zones as they are now."]
+    : ["The labels or recordings have changed since."];
+  const stale = model.current ? [] : changes;
   return [learned, `Its features: ${model.features}.`, ...whose, ...model.notes, ...stale].join(
     " ",
   );

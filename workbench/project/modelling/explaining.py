@@ -13,6 +13,7 @@ from workbench.errors import DamagedRecording, InputError
 from workbench.evaluation import explaining
 from workbench.evaluation.learning_curve import LearningCurve, learning_curve
 from workbench.features.compact import CompactFeatures
+from workbench.features.registry import feature_set, read_name
 from workbench.progress import Progress
 from workbench.project.conversions import as_frame
 from workbench.project.modelling.cross_validation import Scorer
@@ -58,11 +59,13 @@ def room_check(stores: Stores, model: Model, progress: Progress) -> explaining.R
     """Score a model's folds before and after each recording is moved and turned in the room."""
     scorer = Scorer.for_model(stores, model, progress)
     folds, data = scorer.folds(model), scorer.current_data(model.features)
+    zones = [explaining.moved_zone(zone) for zone in model.zones.values()]
+    features = feature_set(str(read_name(model.features).with_zones(zones)))
 
     def moved(example: Example) -> CompactFeatures:
         recording = stores.recordings.motion(stores.recordings.listing(example.subject.recording))
         turned = explaining.moved_and_turned(recording)
-        return data.feature_set.compact(turned, stores.rate, example.subject.actor)
+        return features.compact(turned, stores.rate, example.subject.actor)
 
     return explaining.room_check(data, folds, moved, progress)
 

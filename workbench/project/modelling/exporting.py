@@ -17,7 +17,8 @@ from workbench.motion.recording import Recording
 from workbench.progress import Progress, with_progress
 from workbench.project.modelling.cross_validation import Scorer
 from workbench.project.modelling.examples import training_labels
-from workbench.project.modelling.models import is_current
+from workbench.project.modelling.feature_inputs import zone_changes
+from workbench.project.modelling.models import has_current_labels
 from workbench.project.modelling.triggers import model_rules
 from workbench.project.storage.stores import Stores
 
@@ -94,8 +95,15 @@ def shipping_cautions(stores: Stores, model: Model) -> list[str]:
             "on their data. The shares of values and the scores leave them out. "
             "Train a new model to ship."
         )
-    elif not is_current(stores, stores.models.with_current_names(model)):
+    elif not has_current_labels(stores, stores.models.with_current_names(model)):
         cautions.append("The project's labels or recordings have changed since it was trained.")
+    if zones := model.zones:
+        cautions += zone_changes(stores, zones)
+        cautions.append(
+            f"It has its own copy of the zones ({listing(zones, 16)}), which cannot move. The game "
+            "must give poses in the level's coordinates, with the same origin and floor as the "
+            "recordings, and not relative to the play area."
+        )
     cautions += [note for note in model.notes if model.learner or note.startswith(DAMAGE_NOTE)]
     if model.features.startswith("raw"):
         cautions.append("It sees where people are in the room, and may fail in another room.")

@@ -9,7 +9,7 @@ from workbench.detectors.quick import QUICK
 from workbench.detectors.recipe import Recipe
 from workbench.errors import InputError
 from workbench.features.body_frame import HANDS, ROTATION, TRUNK, TURNING_PARTS
-from workbench.features.cues import cues_of
+from workbench.features.cues import cues_of, keeping_zones
 from workbench.features.inventory import Inventory, combined
 from workbench.features.mirroring import other_side
 from workbench.features.naming import FeatureName
@@ -27,9 +27,14 @@ from workbench.labels.bouts import has_brief_value
 from workbench.labels.pieces import Piece
 from workbench.motion.recording import CHARACTER
 from workbench.project.modelling.examples import NO_ATTITUDE, training_labels
-from workbench.project.modelling.feature_inputs import checked_partner, checked_signals
+from workbench.project.modelling.feature_inputs import (
+    checked_partner,
+    checked_signals,
+    checked_zones,
+)
 from workbench.project.modelling.inventory import sampled_inventories
 from workbench.project.storage.stores import Stores
+from workbench.world.zones import Zone
 
 AUTOMATIC = "auto"
 MAX_PARTS = 100
@@ -41,11 +46,21 @@ def asked_features(
     recipe: Recipe,
     signals: Sequence[str] | None = None,
     partner: str | None = None,
+    zones: Sequence[str | Zone] | None = None,
 ) -> FeatureName:
-    """Return the features that were asked for, whose base is `auto` if training is to choose it."""
-    name = read_name(str(features or usual_features(recipe)))
-    if not is_automatic(name):
+    """Return the features that were asked for, whose base is `auto` if training is to choose it.
+
+    Its zones have no shapes, since training takes them as they are then.
+    """
+    name = replace(read_name(str(features or usual_features(recipe))), shapes=())
+    if not is_automatic(name) and name.zones:
+        feature_set(str(keeping_zones(name, {})))
+    elif not is_automatic(name):
         name = read_name(feature_set(features or recipe.features).name)
+    if zones is not None:
+        names = [zone.name if isinstance(zone, Zone) else str(zone).strip() for zone in zones]
+        kept = dict(zip(names, names, strict=True))
+        name = replace(keeping_zones(name, kept), zones=tuple(sorted(kept)))
     name = name if signals is None else replace(name, signals=tuple(map(str, signals)))
     return name if partner is None else replace(name, partner=str(partner))
 
@@ -71,6 +86,7 @@ def chosen_features(
     held, asked = combined(sample), asked_features(features, recipe)
 
     name = replace(asked, signals=checked_signals(stores, asked.signals), off=())
+    name = name.with_zones(checked_zones(stores, asked.zones))
     if is_automatic(asked):
         suited = read_name(recipe.features)
         if _may_choose(recipe, definition.kind):
@@ -105,7 +121,8 @@ def cues_to_switch_off(asked: FeatureName, chosen: str, without: str | Sequence[
 def with_tracked_parts(stores: Stores, features: str, attitude: str | None = None) -> str:
     """Return a name as training would complete it, unless it is a whole name already."""
     name = read_name(str(features))
-    is_open = is_automatic(name) or (reads_parts(name) and not name.parts)
+    lacks_shapes = name.zones and not name.shapes
+    is_open = is_automatic(name) or (reads_parts(name) and not name.parts) or lacks_shapes
     return chosen_features(stores, attitude, features) if is_open else features
 
 

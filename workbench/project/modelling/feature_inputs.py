@@ -1,10 +1,11 @@
-"""Lists the signals and partners that features can read, and checks that recordings have them."""
+"""Lists the signals, partners and zones that features can read, and checks that they exist."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
 from workbench.errors import DamagedRecording, InputError, listing, not_found
+from workbench.features.cues import keeping_zones
 from workbench.features.feature_set import FeatureSet
 from workbench.features.inventory import combined, lacked_inputs
 from workbench.features.poses import NEAREST, supplies_channel
@@ -14,6 +15,8 @@ from workbench.motion.recording import CHARACTER
 from workbench.motion.signals import EVENT_PREFIX, channel_name, split_text_channel
 from workbench.project.modelling.inventory import inventories
 from workbench.project.storage.stores import Stores
+from workbench.project.world.zones import all_zones, present_names
+from workbench.world.zones import Zone
 
 MAX_SIGNALS = 128
 
@@ -49,7 +52,7 @@ def missing_input(stores: Stores, features: FeatureSet) -> str:
         return ""
     (role, kind, name), present = next(iter(missing.items()))
     advice = not_found(f"{kind} of the {role}", name, sorted(present), most=20)
-    return f"The features {features.name!r} read something that no recording has. {advice}"
+    return f"The features {features.title!r} read something that no recording has. {advice}"
 
 
 def signal_choices(signals: Iterable[str]) -> list[str]:
@@ -104,6 +107,35 @@ def checked_signals(stores: Stores, wanted: Sequence[str]) -> tuple[str, ...]:
 
 def _channel_of(signal: str) -> str:
     return split_text_channel(signal)[0].casefold()
+
+
+def checked_zones(stores: Stores, wanted: Sequence[str]) -> list[Zone]:
+    """Return the zones of these names as they are now, or raise if the project lacks one."""
+    zones = all_zones(stores) if wanted else {}
+    for name in wanted:
+        if name not in zones:
+            raise not_found("zone", name, zones, most=20)
+    return [zones[name] for name in sorted(set(wanted))]
+
+
+def with_renamed_zones(stores: Stores, features: str) -> str:
+    """Return a set's name with its zones' present names and no shapes. A removed zone stays."""
+    name = read_name(features)
+    if not name.zones:
+        return features
+    return str(keeping_zones(name, {zone: zone for zone in name.zones} | present_names(stores)))
+
+
+def zone_changes(stores: Stores, zones: Mapping[str, Zone]) -> list[str]:
+    """Return a sentence for each of a model's zones that the project has changed or removed."""
+    now, names = (all_zones(stores), present_names(stores)) if zones else ({}, {})
+    sentences = []
+    for name, zone in zones.items():
+        if not (present := now.get(names.get(name, ""))):
+            sentences.append(f"The zone {name} has been removed since it was trained.")
+        elif (present.corners, present.heights) != (zone.corners, zone.heights):
+            sentences.append(f"The zone {present.name} has changed since it was trained.")
+    return sentences
 
 
 def notes_on_lacking(stores: Stores, features: FeatureSet, recordings: Iterable[str]) -> list[str]:

@@ -18,9 +18,9 @@ from workbench.detectors.registry import (
     recipe_to_train,
 )
 from workbench.detectors.training import fit_model
-from workbench.errors import InputError, NotFoundError, TrainingError
+from workbench.errors import InputError, NotFoundError, TrainingError, listing
 from workbench.evaluation import scoring
-from workbench.features.registry import feature_set, name_without
+from workbench.features.registry import feature_set, name_without, read_name
 from workbench.labels.differences import differences
 from workbench.labels.events import event_values, marked_events
 from workbench.labels.history import Subject
@@ -36,8 +36,14 @@ from workbench.project.modelling.feature_choice import (
     cues_to_switch_off,
     is_automatic,
 )
-from workbench.project.modelling.feature_inputs import check_inputs, notes_on_lacking
+from workbench.project.modelling.feature_inputs import (
+    check_inputs,
+    notes_on_lacking,
+    with_renamed_zones,
+    zone_changes,
+)
 from workbench.project.storage.stores import Stores
+from workbench.project.world.zones import all_zones
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -76,6 +82,7 @@ def train(
     without: str | Sequence[str],
     signals: Sequence[str] | None,
     partner: str | None,
+    zones: Sequence[str] | None,
     progress: Progress,
 ) -> Model:
     """Train a model on the current labels, save it and return it. See `Project.train`."""
@@ -92,9 +99,9 @@ def train(
             recipe_to_train(start_from.recipe, start_from.learner) if recipe is None else chosen
         )
         if has_recipe(start_from, chosen):
-            features = features or start_from.asked_features or start_from.features
+            features = features or _inherited_features(stores, start_from, zones is None)
             settings = chosen.settings_with(settings, start_from.settings)
-    asked = asked_features(features, chosen, signals, partner)
+    asked = asked_features(features, chosen, signals, partner, zones)
     whole = chosen_features(stores, attitude, str(asked), chosen)
     inputs = feature_set(name_without(whole, cues_to_switch_off(asked, whole, without)))
     check_inputs(stores, inputs)
@@ -115,6 +122,18 @@ def train(
     if is_automatic(asked):
         model = replace(model, asked_features=name_without(str(asked), without))
     return stores.models.add(model, key, name)
+
+
+def _inherited_features(stores: Stores, model: Model, needs_zones: bool) -> str:
+    """Return the features with which training continues from a model."""
+    features = with_renamed_zones(stores, model.asked_features or model.features)
+    gone = [zone for zone in read_name(features).zones if zone not in all_zones(stores)]
+    if gone and needs_zones:
+        raise NotFoundError(
+            f"{model.title} reads zones that this project does not have: {listing(gone)}. Add "
+            "them, or say which to use, as in zones=[]."
+        )
+    return features
 
 
 def probabilities(stores: Stores, model: Model, recording: str, actor: str | None) -> np.ndarray:
@@ -179,6 +198,11 @@ def disagreements(stores: Stores, model: Model, subject: Subject) -> list[tuple[
 
 
 def is_current(stores: Stores, model: Model) -> bool:
+    """Return whether the labels, their recordings and the zones are still as `model` saw them."""
+    return has_current_labels(stores, model) and not zone_changes(stores, model.zones)
+
+
+def has_current_labels(stores: Stores, model: Model) -> bool:
     """Return whether the labels and the labelled recordings are still as `model` saw them."""
     key, definition = stores.attitudes.find(model.attitude)
     if model.saw_erased or model.saw_lost_edits or model.kind != definition.kind:
@@ -233,6 +257,8 @@ def environment(stores: Stores, attitude: str, features: str, annotator: str | N
     """Return a Gymnasium environment with an episode for each labelled person and recording."""
     from workbench.detectors.paper.environment import ReplayEnv
 
+    if (name := read_name(str(features))).zones and not name.shapes:
+        features = chosen_features(stores, attitude, features)
     data, _ = training_set(stores, attitude, feature_set(features), annotator=annotator)
     data.check()
     episodes = [(example.features, example.values) for example in data.examples]

@@ -11,6 +11,7 @@ from workbench.detectors.training_set import TrainingSet
 from workbench.errors import Cancelled, DamagedRecording, TrainingError, WorkbenchError, warn
 from workbench.evaluation.folds import Answer, score_answers
 from workbench.evaluation.scoring import DetectorScore
+from workbench.features.registry import read_name
 from workbench.labels.attitude import EVENT, SCALE
 from workbench.labels.pieces import UNLABELLED, frames_between
 from workbench.progress import Progress, Update
@@ -42,7 +43,8 @@ def model_history(stores: Stores, attitude: str, progress: Progress) -> "pd.Data
             raise
         except WorkbenchError as error:
             f1, note = [np.nan] * (len(values) + is_scale), str(error)
-        details = model.title, model.recipe, model.features, model.created, model.starred
+        features = read_name(model.features).short
+        details = model.title, model.recipe, features, model.created, model.starred
         rows.append([model.id, *details, model.labelled_seconds / 60, *f1, note])
     columns = ["id", "model", "recipe", "features", "created", "starred", "minutes labelled"]
     columns += [*(f"F1 {value}" for value in values), *["mean error"] * is_scale, "note"]

@@ -12,11 +12,19 @@ from workbench.project.storage.stores import Stores
 from workbench.world.zones import Zone
 
 MAX_ZONES = 100
+_NAMES_KEPT = 20
 
 
 def all_zones(stores: Stores) -> dict[str, Zone]:
     """Return the project's zones by name, oldest first. A damaged one is left out."""
     return _readable(stores.assets.select("zone"))
+
+
+def present_names(stores: Stores) -> dict[str, str]:
+    """Return each zone's name, by that name and by those that it had before it was renamed."""
+    assets = [asset for asset in stores.assets.select("zone") if _readable([asset])]
+    former = {old: asset.name.strip() for asset in assets for old in _former_names(asset)}
+    return former | {name: name for name in _readable(assets)}
 
 
 def add_zone(stores: Stores, zone: Zone) -> Zone:
@@ -38,7 +46,8 @@ def change_zone(stores: Stores, name: str, changes: Mapping[str, Any]) -> Zone:
         asset, old = _find(change, name)
         zone = replace(old, **changes)
         _claim_name(change, zone.name, asset)
-        change.update(asset, _settings(zone), zone.name)
+        former = [*_former_names(asset), *[old.name] * (zone.name != old.name)][-_NAMES_KEPT:]
+        change.update(asset, _settings(zone) | {"former_names": former}, zone.name)
     return zone
 
 
@@ -57,8 +66,10 @@ def _find(change: AssetChange, name: str) -> tuple[Asset, Zone]:
 
 
 def _claim_name(change: AssetChange, name: str, owner: Asset | None = None) -> None:
-    """Refuse a name that a zone other than `owner` has. A damaged zone gives its name up."""
+    """Refuse a name that a zone other than `owner` has. A renamed or damaged zone gives it up."""
     for asset in change.select("zone"):
+        if name in (former := _former_names(asset)):
+            change.update(asset, {"former_names": [old for old in former if old != name]})
         if asset.name.casefold() == name.casefold() and not (owner and owner.key == asset.key):
             if _readable([asset]):
                 raise InputError(
@@ -66,6 +77,11 @@ def _claim_name(change: AssetChange, name: str, owner: Asset | None = None) -> N
                     "another name."
                 )
             change.remove(asset)
+
+
+def _former_names(asset: Asset) -> list[str]:
+    names = asset.settings.get("former_names")
+    return list(map(str, names)) if isinstance(names, list) else []
 
 
 def _settings(zone: Zone) -> dict[str, object]:

@@ -1,7 +1,7 @@
-"""Turns a channel, a feature, a Series or a table into the contents of a timeline's lane."""
+"""Turns a channel, a feature, a zone, a Series or a table into a timeline's lane."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 import numpy as np
@@ -14,14 +14,17 @@ from workbench.features.registry import feature_set, feature_set_names
 from workbench.formats.data_frames import NamedFrame, is_data_frame
 from workbench.labels.attitude import DEFAULT_VALUES
 from workbench.motion.recording import CHARACTER, Recording
-from workbench.motion.resampling import frame_times
+from workbench.motion.resampling import Resampler, frame_times
 from workbench.motion.signals import GAZE, split_text_channel
 from workbench.project.storage.folder import DEFAULT_RATE
+from workbench.world.zones import Zone
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_POINTS, MOST_SPANS = 1_000_000, 50_000
+ZONE_LANES = ("in ", "distance to ", "looking at ")
+"""How the name of each of a zone's lanes begins, in the order of `ZoneMeasures`."""
 _LEAST_RATE = 10
 _WITH_GAZE = str(FeatureName("social", signals=(GAZE,)))
 _PLACE_COLUMNS = ("recording", "actor", "time", "start", "end")
@@ -58,7 +61,8 @@ class LaneGroup(TypedDict):
 class LaneSubject:
     """The person whose lanes are drawn, and the feature set and rate that models see them with.
 
-    Spans that have the attitude's `values` get those values' colours.
+    Spans that have the attitude's `values` get those values' colours. `zone_names` has each zone's
+    present name, by every name that it has had.
     """
 
     recording: Recording
@@ -66,9 +70,11 @@ class LaneSubject:
     features: str = "social"
     rate: float = DEFAULT_RATE
     values: tuple[str, ...] = DEFAULT_VALUES
+    zones: tuple[Zone, ...] = ()
+    zone_names: Mapping[str, str] = field(default_factory=dict)
 
     def offered(self) -> list[LaneGroup]:
-        """Return the signals, and then each cue's features, that the timeline's list offers."""
+        """Return the lanes that the timeline's list offers: of zones, signals and each cue."""
         features, actors = feature_set(self.features).names, self.recording.actors
         channels = dict.fromkeys(split_text_channel(n)[0] for n in actors[self.person].channels)
         signals = [f"{self.person}.{name}" if name in features else name for name in channels]
@@ -80,14 +86,19 @@ class LaneSubject:
         groups = {"signals": signals} | {
             cue: [names[column] for column in columns] for cue, columns in cues_of(names).items()
         }
-        return [
-            {"title": self._title(title), "lanes": [(name, self._title(name)) for name in own]}
-            for title, own in groups.items()
-            if own
+        zones = [
+            (start + zone.name, start + zone.name) for zone in self.zones for start in ZONE_LANES
         ]
+        titled = [("zones", zones)] + [
+            (self._title(title), [(name, self._title(name)) for name in own])
+            for title, own in groups.items()
+        ]
+        return [{"title": title, "lanes": lanes} for title, lanes in titled if lanes]
 
     def signal(self, name: str) -> PackedLane:
-        """Return the lane of a feature, a channel or a plain-table column, or raise if unknown."""
+        """Return the lane of a zone, feature, channel or plain-table column, or raise if none."""
+        if lane := self._zone_lane(name):
+            return lane
         stored, columns = STORED_NAMES.get(name, name), self.recording.columns()
         column = next((c for c in (f"{self.person}.{name}", name) if c in columns), None)
         if column is None and (lane := self._text_lane(name)):
@@ -114,6 +125,25 @@ class LaneSubject:
 
     def _title(self, name: str) -> str:
         return about_partner(display_name(name), self.features)
+
+    def _zone_lane(self, name: str) -> PackedLane | None:
+        """Return a zone's distance as a curve or another measure as spans, or None if unknown."""
+        lanes = {s + zone.name: (zone, n) for zone in self.zones for n, s in enumerate(ZONE_LANES)}
+        if name not in lanes:
+            return None
+        (zone, number), rate = lanes[name], max(self.rate, _LEAST_RATE)
+        head = self.recording.actors[self.person].parts["head"]
+        measures = zone.measure(Resampler(self.recording, rate).track(head))
+        values, lane = measures[number], PackedLane(name=name, title=name)
+        if np.isnan(values).all():
+            return lane | {"note": "This recording does not track that."}
+        if values is measures.distance:
+            return lane | {"curve": values.astype(np.float32).tobytes(), "rate": rate}
+        end = self.recording.duration
+        spans = [(first / rate, min(last / rate, end), 1) for first, last in runs(values > 0)]
+        if not spans:
+            return lane | {"note": "This never happens in this recording."}
+        return lane | {"spans": spans[:MOST_SPANS], "values": ["", name]}
 
     def _text_lane(self, name: str) -> PackedLane | None:
         """Return a text channel as a span for each stretch of one text, or None if unknown."""

@@ -1,10 +1,11 @@
 """The lanes that a user has added to a timeline, which follow the recording and person on show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from workbench.errors import InputError, NotFoundError, WorkbenchError, checked_name, not_found
-from workbench.ui.state.lane_data import LaneSubject, PackedLane, lane_table, table_lane
+from workbench.ui.state.lane_data import ZONE_LANES, LaneSubject, PackedLane, lane_table, table_lane
+from workbench.world.zones import Zone
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,8 +33,10 @@ class Lanes:
         return tuple(self._sources)
 
     def follow(self, subject: LaneSubject | None) -> None:
-        """Draw the lanes for another recording, person or feature set from now on."""
+        """Draw the lanes for another recording, person, feature set or zones from now on."""
         if subject != self.subject:
+            if subject and self.subject:
+                self._follow_zones(self.subject.zones, subject.zone_names)
             self.subject, self._packed = subject, {}
 
     def add(self, data: Any, name: str | None) -> None:
@@ -89,6 +92,21 @@ class Lanes:
             self._packed[name] = self._packed.get(name) or self._pack(name, self.subject)
         return {"shown": [self._packed[name] for name in names]}
 
+    def _follow_zones(self, zones: Sequence[Zone], names: Mapping[str, str]) -> None:
+        """Give the lanes of `zones` their present `names`, and drop those of removed zones."""
+        renamed = {
+            start + zone.name: start + names[zone.name] if zone.name in names else None
+            for zone in zones
+            for start in ZONE_LANES
+        }
+        sources: dict[str, str | pd.DataFrame] = {}
+        for name, source in self._sources.items():
+            if not isinstance(source, str):
+                sources[name] = source
+            elif (new := renamed.get(source, source)) is not None:
+                sources[new if name == source else name] = new
+        self._sources = sources
+
     def _keep_only(self, names: Sequence[str]) -> None:
         self._sources = {name: self._sources[name] for name in names}
         self._packed = {name: lane for name, lane in self._packed.items() if name in names}
@@ -122,6 +140,7 @@ class LaneMethods:
                 recording on show. Other data belongs to the recording that is on show now.
 
                 - The name of a channel, of a feature, or of a column such as `user.head.py`.
+                - `in NAME`, `distance to NAME` or `looking at NAME`, for one of a project's zones.
                 - A Series with a value for each frame, or whose index is seconds. Whole numbers are
                   seconds only if the index is named `time`.
                 - A table with `start` and `end`, whose `value` or `label` names each span.

@@ -277,12 +277,12 @@ class Session(ShownProject, LaneMethods):
                 self.train()
 
     def _check_signals(self, names: list[str], recording: str, actor: str | None) -> None:
-        """Raise unless each name is that of a feature, or of a channel in this recording."""
+        """Raise unless each name is that of a feature, a zone's lane or a recording's channel."""
         if unknown := [n for n in names if n not in feature_set(self.features).names]:
-            read = self.project.recordings[recording]
+            read, zones = self.project.recordings[recording], tuple(self.project.zones.values())
             person = next(n for n in (actor, self.actor, read.people[0]) if n in read.people)
             for name in unknown:
-                LaneSubject(read, str(person), self.features).signal(name)
+                LaneSubject(read, str(person), self.features, zones=zones).signal(name)
 
     def _choose(self, recipe: RecipeLike, features: str | None) -> None:
         """Choose the Train button's recipe, or else its features."""

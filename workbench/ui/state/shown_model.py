@@ -17,6 +17,7 @@ from workbench.features.naming import FeatureName
 from workbench.labels.attitude import EVENT, SCALE, scale_levels
 from workbench.labels.history import Subject
 from workbench.project.modelling.correction_effect import learned_answers
+from workbench.project.modelling.feature_inputs import zone_changes
 from workbench.project.modelling.models import event_outcomes
 from workbench.project.project import Project
 
@@ -71,7 +72,8 @@ class ShownModel(TypedDict):
         hasPartner: Whether they relate to a partner in place of the character.
         people: The number of people that it was trained on.
         groups: Whether it was trained on any recording of several people.
-        current: Whether it was trained on the labels as they are now.
+        current: Whether it was trained on the labels and the zones as they are now.
+        zoneChanges: A sentence for each of its zones that has changed or been removed.
         now: Its predictions for the selected person.
         last: The predictions of the model before it.
         disagreements: The start and end in seconds of each stretch where it contradicts a label.
@@ -88,6 +90,7 @@ class ShownModel(TypedDict):
     labelledSeconds: float
     notes: Sequence[str]
     current: bool
+    zoneChanges: list[str]
     isEarlier: bool
     now: NotRequired[PackedPredictions]
     last: NotRequired[PackedPredictions]
@@ -109,6 +112,7 @@ def model_summary(project: Project, model: Model) -> ShownModel:
         "labelledSeconds": model.labelled_seconds,
         "notes": (*model.notes, _ERASED) if model.saw_erased else model.notes,
         "current": project.is_current(model),
+        "zoneChanges": zone_changes(project._stores, model.zones),
         "isEarlier": model.id != project.models.without_weights(model.attitude)[-1].id,
     }
 

@@ -12,6 +12,7 @@ from workbench.labels.pieces import BLIND, TEST
 from workbench.project.modelling.feature_cache import clear_cached_features
 from workbench.project.project import Project
 from workbench.project.storage.recording_rows import Listing
+from workbench.project.world.zones import present_names
 from workbench.ui.bridge.background import error_message
 from workbench.ui.bridge.erasable import ErasableState
 from workbench.ui.bridge.observable import log_observer_errors
@@ -144,7 +145,12 @@ class ShownProject(PlayheadTraits, ProjectWatcher):
             finally:
                 features = self._train_state.features
                 playback.show_lanes(
-                    not self.blind, features=features, rate=project.rate, values=values
+                    not self.blind,
+                    features=features,
+                    rate=project.rate,
+                    values=values,
+                    zones=tuple(project.zones.values()),
+                    zone_names=present_names(project._stores),
                 )
 
     def _show_world(self) -> None:

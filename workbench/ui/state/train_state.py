@@ -74,10 +74,11 @@ class ShownEffect(TypedDict):
 
 
 class OfferedInputs(TypedDict):
-    """The signals and the partners that the project's recordings have."""
+    """The signals and the partners that the project's recordings have, and its zones."""
 
     signals: list[str]
     partners: list[str]
+    zones: list[str]
 
 
 class TrainState(ErasableState):
@@ -88,7 +89,7 @@ class TrainState(ErasableState):
 
     Attributes:
         choice: How the selected attitude is trained.
-        inputs: The feature set, signals and partner in `choice`.
+        inputs: The feature set and the further inputs in `choice`.
         features: The whole name of the feature set that `choice` would train on now.
         unusual: A description of each part of `choice` that is not the default.
         effect: What the latest corrections did to the model on show, if there were any.
@@ -162,7 +163,7 @@ class TrainState(ErasableState):
                 start = _with_weights(self._project, self.choices.starting_model(attitude))
                 self._trained_id = self._project.train(
                     attitude,
-                    **asdict(choice),
+                    **asdict(choice.with_zones_among(self._project.zones)),
                     start_from=start if start and start.annotator == choice.annotator else None,
                     progress=progress,
                 ).id
@@ -301,8 +302,8 @@ class TrainState(ErasableState):
 
     @request("offered inputs")
     def _offered_inputs(self) -> OfferedInputs:
-        partners = partner_choices(self._project._stores)
-        return {"signals": self._project.signals(), "partners": partners}
+        partners, zones = partner_choices(self._project._stores), list(self._project.zones)
+        return {"signals": self._project.signals(), "partners": partners, "zones": zones}
 
     @request("choose input")
     def _choose_input(
@@ -310,11 +311,13 @@ class TrainState(ErasableState):
         base: str | None = None,
         signal: tuple[str, bool] | None = None,
         partner: str | None = None,
+        zone: tuple[str, bool] | None = None,
     ) -> None:
-        """Change the feature set, or switch one signal on or off, or change the partner."""
+        """Change the feature set or the partner, or switch one signal or zone on or off."""
         choice = self.choices.current(self._attitude)
         choice = choice if base is None else choice.with_base(base)
         choice = choice if signal is None else choice.with_signal(*signal)
+        choice = choice if zone is None else choice.with_zone(*zone)
         choice = choice if partner is None else choice.with_features(partner=partner)
         self._adjust_choice(choice.features)
 

@@ -1,6 +1,6 @@
 """How the Train button trains each attitude, and which of those choices are not the usual ones."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
@@ -16,7 +16,7 @@ from workbench.detectors.registry import (
     recipe_named,
 )
 from workbench.errors import InputError, WorkbenchError, checked_name
-from workbench.features.cues import display_name
+from workbench.features.cues import display_name, keeping_zones
 from workbench.features.registry import read_name
 from workbench.labels.agreement import MAJORITY
 from workbench.labels.attitude import EVENT
@@ -27,7 +27,7 @@ from workbench.project.modelling.feature_choice import (
     is_automatic,
     usual_features,
 )
-from workbench.project.modelling.feature_inputs import signal_choices
+from workbench.project.modelling.feature_inputs import signal_choices, with_renamed_zones
 from workbench.project.project import Project
 
 
@@ -37,6 +37,7 @@ class ChosenInputs(TypedDict):
     base: str
     signals: list[str]
     partner: str
+    zones: list[str]
 
 
 @dataclass(frozen=True)
@@ -60,19 +61,24 @@ class TrainingChoice:
 
     @property
     def inputs(self) -> ChosenInputs:
-        """The feature set, signals and partner, as the Train panel's controls show them."""
+        """The feature set and the further inputs, as the Train panel's controls show them."""
         name = read_name(self.features)
-        return {"base": name.base, "signals": signal_choices(name.signals), "partner": name.partner}
+        return {
+            "base": name.base,
+            "signals": signal_choices(name.signals),
+            "partner": name.partner,
+            "zones": list(name.zones),
+        }
 
     def with_features(self, **changes: Any) -> "TrainingChoice":
         """Return the choice with some fields of its `FeatureName` changed."""
         return replace(self, features=str(replace(read_name(self.features), **changes)))
 
     def with_base(self, features: str) -> "TrainingChoice":
-        """Return the choice with another feature set, and the same signals and partner."""
+        """Return the choice with another feature set, and the same further inputs."""
         old = read_name(self.features)
         return replace(self, features=features).with_features(
-            signals=old.signals, partner=old.partner
+            signals=old.signals, partner=old.partner, zones=old.zones
         )
 
     def with_signal(self, signal: str, on: bool) -> "TrainingChoice":
@@ -80,10 +86,25 @@ class TrainingChoice:
         others = [s for s in read_name(self.features).signals if split_text_channel(s)[0] != signal]
         return self.with_features(signals=tuple(sorted([*others, *[signal] * on])))
 
-    def unusual(self, suited: str) -> Iterator[tuple[str, "TrainingChoice"]]:
+    def with_zone(self, zone: str, on: bool) -> "TrainingChoice":
+        """Return the choice with one zone as an input, or without it."""
+        zones = set(read_name(self.features).zones)
+        if on:
+            return self.with_features(zones=tuple(sorted(zones | {zone})))
+        return self.with_zones_among(zones - {zone})
+
+    def with_zones_among(self, zones: Collection[str]) -> "TrainingChoice":
+        """Return the choice without any zone but these."""
+        name = keeping_zones(read_name(self.features), {zone: zone for zone in zones})
+        return replace(self, features=str(name))
+
+    def unusual(
+        self, suited: str, zones: Collection[str]
+    ) -> Iterator[tuple[str, "TrainingChoice"]]:
         """Yield a description of each part that is not the default, and the choice without it.
 
-        `suited` is the feature set that training would choose by itself.
+        `suited` is the feature set that training would choose by itself, and `zones` are the
+        project's.
         """
         recipe, name = recipe_named(self.recipe), read_name(self.features)
         if self.annotator is not None:
@@ -97,6 +118,9 @@ class TrainingChoice:
             yield f"Features: {name.base}", self.with_base(usual_features(recipe))
         for signal in signal_choices(name.signals):
             yield f"Input: {signal}", self.with_signal(signal, on=False)
+        for zone in name.zones:
+            text = f"Zone: {zone}" if zone in zones else f"Zone {zone} was removed, so is left out"
+            yield text, self.with_zone(zone, on=False)
         if name.partner:
             yield f"Partner: {name.partner}", self.with_features(partner="")
         for cue in name.off:
@@ -145,22 +169,25 @@ class TrainingChoices:
             usual = recipe_named(choice.recipe).settings
             inherited = {k: v for k, v in start.settings.items() if v != usual.get(k, v)}
             choice = replace(choice, settings={**inherited, **choice.settings})
-        return replace(choice, annotator=saved.get("annotator"))
+        features = with_renamed_zones(self._project._stores, choice.features)
+        return replace(choice, features=features, annotator=saved.get("annotator"))
 
     def features(self, attitude: str | None, choice: TrainingChoice) -> str:
         """Return the whole name of the features that a choice would train on now."""
         recipe = recipe_named(choice.recipe)
         # Training reports whatever is wrong with the choice.
         with suppress(WorkbenchError):
-            return chosen_features(self._project._stores, attitude, choice.features, recipe)
-        return recipe.features if is_automatic(read_name(choice.features)) else choice.features
+            usable = choice.with_zones_among(self._project.zones)
+            return chosen_features(self._project._stores, attitude, usable.features, recipe)
+        is_open = is_automatic(read_name(choice.features))
+        return recipe.features if is_open else choice.with_zones_among(()).features
 
     def unusual(self, attitude: str | None, choice: TrainingChoice) -> dict[str, TrainingChoice]:
         """Describe each part of a choice that is not the default, with the choice without it."""
         usual = usual_features(recipe_named(choice.recipe))
         if read_name(choice.features).base != usual:
             usual = read_name(self.features(attitude, replace(choice, features=usual))).base
-        return dict(choice.unusual(usual))
+        return dict(choice.unusual(usual, self._project.zones))
 
     def starting_model(self, attitude: str) -> Model | None:
         """Return the latest model that learned from labels, without its weights."""
@@ -191,7 +218,7 @@ class TrainingChoices:
         self.choose(attitude, now.recipe, features or now.features, {**now.settings, **settings})
 
     def change_recipe(self, attitude: str | None, recipe: str, settings: Mapping[str, Any]) -> None:
-        """Choose a recipe with its usual features. The signals and the partner stay."""
+        """Choose a recipe with its usual features. The further inputs stay."""
         usual = usual_features(recipe_named(recipe))
         self.choose(attitude, recipe, self.current(attitude).with_base(usual).features, settings)
 
