@@ -18,7 +18,7 @@ import { lookUp } from "../kernel/widget-models.js";
 
 /**
  * three.js's constructors, under the short names that Python's `Viewport` gives them.
- * @typedef {Record<"Box" | "Sphere" | "Cylinder" | "Plane" | "Ring" | "Lit" | "Ground" | "Flat" | "Depth" | "Mesh" | "Group" | "Camera" | "Vector", ThreeObject>} Three
+ * @typedef {Record<"Box" | "Sphere" | "Cylinder" | "Plane" | "Ring" | "Lit" | "Ground" | "Flat" | "Depth" | "DataTexture" | "Mesh" | "Group" | "Camera" | "Vector", ThreeObject>} Three
  */
 
 /**

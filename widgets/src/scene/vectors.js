@@ -24,6 +24,16 @@ export const dot = (a, b) => {
 };
 
 /**
+ * Return the cross product of two vectors.
+ * @type {(a: number[], b: number[]) => number[]}
+ */
+export const cross = (a, b) => [
+  a[1] * b[2] - a[2] * b[1],
+  a[2] * b[0] - a[0] * b[2],
+  a[0] * b[1] - a[1] * b[0],
+];
+
+/**
  * Return the distance between two points.
  * @type {(a: number[], b: number[]) => number}
  */
@@ -78,6 +88,18 @@ export const multiply = ([ax, ay, az, aw], [bx, by, bz, bw]) => [
  * @type {(rotation: number[]) => number[]}
  */
 export const inverse = ([x, y, z, w]) => [-x, -y, -z, w];
+
+/**
+ * Return the smallest rotation that turns one unit vector into another.
+ * @type {(from: number[], to: number[]) => number[]}
+ */
+export const turnBetween = (from, to) => {
+  const w = 1 + dot(from, to);
+  // Between opposite vectors, half a turn about any axis across them will do.
+  const axis = cross(from, w > 1e-9 ? to : Math.abs(from[0]) < 0.9 ? [1, 0, 0] : [0, 1, 0]);
+  const length = Math.sqrt(dot(axis, axis) + w * w);
+  return [axis[0] / length, axis[1] / length, axis[2] / length, w / length];
+};
 
 /**
  * Return the rotation with this yaw, pitch and roll. Yaw 0 faces -Z and increases anticlockwise as

@@ -1,5 +1,6 @@
 """The pythreejs side of a replay: its scene, camera, lights and renderer."""
 
+import numpy as np
 import pythreejs as three
 import traitlets
 from ipywidgets import widget_serialization
@@ -50,6 +51,7 @@ class Viewport(SharedState):
             "Ground": three.MeshPhongMaterial(),
             "Flat": three.MeshBasicMaterial(),
             "Depth": three.MeshDepthMaterial(),
+            "DataTexture": three.DataTexture(np.zeros((1, 1, 4), np.uint8)),
             "Mesh": three.Mesh(box, lit),
         }
         super().__init__(renderer=renderer, figures=group, level=level, sun=sun, samples=samples)
