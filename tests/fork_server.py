@@ -25,6 +25,7 @@ PRELOADED = [
     "workbench.ui.dashboard",
     "jupyterlab.labapp",
     "voila.app",
+    "av",
     "onnx",
     "onnxruntime",
     "plotly.graph_objects",

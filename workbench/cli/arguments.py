@@ -86,6 +86,7 @@ def _project_commands(group: Any) -> None:
     add("--no-browser", action="store_true", help="print the address, and open no browser")
     add("--theme", choices=["light", "dark"], default="light", help="the dashboard's colours")
     add("--read-only", action="store_true", help="show results, and refuse every change")
+    add("--with-video", action="store_true", help="show a read-only project's videos too")
     add("--notebook", type=Path, metavar="IPYNB", help="serve your own notebook as the dashboard")
     add("--osc", action="store_true", help="let a shared dashboard's visitors use OSC")
     add("--share", action="store_true", help="serve the local network, with HTTPS and a token")
@@ -101,6 +102,7 @@ def _project_commands(group: Any) -> None:
 
     add = _command(group, "pack", projects.pack, "write a project as one zip, to open elsewhere")
     add("out", type=Path, metavar="OUT.zip", help="the zip to write")
+    add("--with-video", action="store_true", help="include the videos, which show faces")
 
     add = _command(group, "merge", projects.merge, "add the labels from other people's copies")
     add("copies", nargs="+", type=Path, metavar="COPY", help="the copies' folders or zips")
@@ -132,7 +134,7 @@ def _recording_commands(top: Any) -> None:
     add("--save-mapping", metavar="TOML", help="write the mapping, to edit and use again")
     _mapping_options(add)
 
-    recordings = top.add_parser("recordings", help="export, rename, remove or restore recordings")
+    recordings = top.add_parser("recordings", help="export, rename or remove them, or add video")
     group = recordings.add_subparsers(metavar="ACTION", required=True)
     add = _command(group, "export", importing.export_recordings, "write them as plain tables")
     add("out", metavar="OUT", help="a .zip, or a new or empty folder")
@@ -140,6 +142,12 @@ def _recording_commands(top: Any) -> None:
     add = _command(group, "rename", importing.rename_recording, "rename one; its labels stay")
     add("old", metavar="OLD", help="the recording's name now")
     add("new", metavar="NEW", help="its new name")
+    add = _command(group, "video", importing.recording_video, "add, line up or remove one's video")
+    add("name", metavar="R", help="the recording's name")
+    add("file", nargs="?", metavar="FILE", help="the video to copy into the project")
+    offset = "the video's time at the recording's start; negative if the video starts later"
+    add("--offset", type=float, metavar="SECONDS", help=offset)
+    add("--remove", action="store_true", help="delete the project's copy of the video")
     add = _command(group, "remove", importing.remove_recordings, "take recordings out of use")
     add("names", nargs="+", metavar="R", help="the recordings' names")
     add = _command(group, "purge", importing.purge_recordings, "delete removed ones permanently")

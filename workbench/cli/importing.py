@@ -60,6 +60,22 @@ def rename_recording(options: Namespace, progress: Progress) -> str:
     return f"Renamed {options.old} to {options.new}."
 
 
+def recording_video(options: Namespace, progress: Progress) -> str:
+    """Add a recording's video, change its offset or remove it, and describe the result."""
+    project, name = Project.open(options.project), options.name
+    if options.remove and (options.file or options.offset is not None):
+        raise InputError("--remove takes no file and no --offset.")
+    if options.remove:
+        project.remove_video(name)
+    elif options.file:
+        project.set_video(name, options.file, options.offset, progress=progress)
+    elif options.offset is not None:
+        project.set_video_offset(name, options.offset)
+    if video := project.videos.get(project.recordings.listing(name).name):
+        return f"{name} has the video {video.name}, with an offset of {video.offset:g} s."
+    return f"{name} has no video."
+
+
 def remove_recordings(options: Namespace, progress: Progress) -> str:
     """Take recordings out of use, and say how to undo that."""
     Project.open(options.project).remove_recordings(options.names)

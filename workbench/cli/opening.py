@@ -10,6 +10,7 @@ from workbench.errors import InputError
 from workbench.progress import Progress
 from workbench.project.project import READ_ONLY, Project
 from workbench.project.storage.folder import is_project
+from workbench.project.world.videos import SHOW_VIDEO
 
 _USER_FOLDER = user_data_path("body-language-workbench", appauthor=False)
 
@@ -36,10 +37,16 @@ def open_project(options: Namespace, progress: Progress) -> str:
         project = Project.open(options.project, read_only=options.read_only)
     else:
         project = _open_sample(progress)
-    modes = {READ_ONLY: options.read_only, "WORKBENCH_OSC": options.osc}
+    modes = {
+        READ_ONLY: options.read_only,
+        "WORKBENCH_OSC": options.osc,
+        SHOW_VIDEO: options.with_video,
+    }
     modes["WORKBENCH_SHARED"] = options.read_only or (share and not options.lab)
     os.environ.update({name: "1" for name, on in modes.items() if on})
     port = serving.choose_port(options.port, share)
+    if not project.shows_video and project.videos:
+        print("The project is read-only, so its videos are left out. --with-video shows them.")
     if options.lab:
         folder = _USER_FOLDER if project.read_only else project.path
         serving.serve_lab(project, folder, port, browser=browser, share=share)

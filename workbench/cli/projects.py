@@ -20,7 +20,8 @@ def new(options: Namespace, progress: Progress) -> str:
 
 def pack(options: Namespace, progress: Progress) -> str:
     """Write a project as one zip."""
-    missing = Project.open(options.project).pack(options.out, progress=progress)
+    project = Project.open(options.project)
+    missing = project.pack(options.out, video=options.with_video, progress=progress)
     lacking = f" It lacks {counted(len(missing), 'missing or damaged file')}." * bool(missing)
     return f"Wrote {options.out}. Unzip it anywhere, and open the folder.{lacking}"
 
@@ -42,7 +43,8 @@ def erase(options: Namespace, progress: Progress) -> str:
     erasure = project.erase_participant(options.participant, dry_run=not options.for_good)
     if not erasure.recordings:
         return "\n".join(erasure.notes)
-    what = f"{listing(erasure.recordings, 40)}, and {counted(erasure.edits, 'label edit')}"
+    videos = f"{counted(erasure.videos, 'video')}, " * bool(erasure.videos)
+    what = f"{listing(erasure.recordings, 40)}, {videos}and {counted(erasure.edits, 'label edit')}"
     notes = "".join(f"\n{note}" for note in erasure.notes)
     if erasure.models:
         titles = ", ".join(erasure.models)

@@ -24,6 +24,7 @@ from workbench.errors import InputError
 from workbench.project.project import Project
 from workbench.project.storage.scratch import remove_abandoned
 from workbench.resources import resource_folder
+from workbench_jupyter import add_to_jupyter, add_to_voila
 
 if TYPE_CHECKING:
     from workbench.cli.sharing import SharingSettings
@@ -74,6 +75,10 @@ def serve_dashboard(
         def setup_template_dirs(self) -> None:
             super().setup_template_dirs()
             self.template_paths.insert(0, str(notebooks / "template"))
+
+        def start(self) -> None:
+            add_to_voila(self)
+            super().start()
 
         def listen(self) -> None:
             if share:
@@ -155,6 +160,7 @@ def serve_lab(
     importlib.import_module("voila")
     warnings.filterwarnings("ignore", category=DeprecationWarning, module="traitlets")
     server = LabApp.initialize_server([], config=config)
+    add_to_jupyter(server)
     if share:
         share.guard(server.web_app, port)
     try:

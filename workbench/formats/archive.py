@@ -10,6 +10,7 @@ from pathlib import Path, PureWindowsPath
 
 from workbench.errors import InputError, StorageError
 from workbench.formats.files import size_and_limit
+from workbench.formats.media import is_video
 
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_FILES = 20_000
@@ -41,11 +42,13 @@ def opened_zip(path: Path) -> Iterator[zipfile.ZipFile]:
         raise StorageError(f"Could not unpack {path.name}: {error.strerror}.") from error
 
 
-def unpack(path: Path, folder: Path) -> None:
-    """Check the zip at `path`, and unpack its files into `folder`."""
+def unpack(path: Path, folder: Path, *, videos: bool = True) -> None:
+    """Check the zip at `path`, and unpack its files into `folder`, with or without its `videos`."""
     with opened_zip(path) as archive:
         for entry in archive.infolist():
-            if not entry.filename.endswith(("/", "\\")):
+            if not entry.filename.endswith(("/", "\\")) and (
+                videos or not is_video(entry.filename)
+            ):
                 target = path_inside(folder, entry.filename)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 with archive.open(entry) as source, target.open("wb") as file:
@@ -90,7 +93,10 @@ def _check_entries(path: Path, entries: list[zipfile.ZipInfo]) -> None:
     """Refuse a zip that is too large, encrypted, oddly compressed or has unsafe paths."""
     if len(entries) > MAX_FILES:
         raise InputError(f"{path.name} holds {len(entries):,} files. The limit is {MAX_FILES:,}.")
-    check_unpacked_size(path, sum(entry.file_size for entry in entries))
+    # Videos hardly compress, so they do not count while they are in proportion to the zip itself.
+    videos = sum(entry.file_size for entry in entries if is_video(entry.filename))
+    allowance = min(videos, 2 * path.stat().st_size)
+    check_unpacked_size(path, sum(entry.file_size for entry in entries) - allowance)
     for entry in entries:
         if entry.flag_bits & 1:
             raise InputError(f"{path.name} has a password. Unpack it yourself first.")

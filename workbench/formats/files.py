@@ -3,29 +3,63 @@
 import contextlib
 import hashlib
 import os
+import shutil
 import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, BinaryIO
 
 from workbench.errors import InputError, StorageError
+from workbench.progress import Progress, Update
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 PathLike = str | os.PathLike[str]
+_PIECE_BYTES = 4_000_000
 
 
 def read_bytes(path: PathLike, limit: int) -> bytes:
     """Return a file's content. A file over `limit` bytes is refused without being read."""
     path = Path(path)
-    try:
-        size = path.stat().st_size
-        if not path.is_file():
-            raise InputError(f"{path} is not a file.")
-        if size > limit:
-            raise InputError(f"{path.name} is {size_and_limit(size, limit)}.")
+    checked_size(path, limit)
+    with _reading(path):
         return path.read_bytes()
+
+
+def checked_size(path: Path, limit: int) -> int:
+    """Return a file's size in bytes. Refuse one that is missing or is over `limit` bytes."""
+    with _reading(path):
+        size = path.stat().st_size
+    if not path.is_file():
+        raise InputError(f"{path} is not a file.")
+    if size > limit:
+        raise InputError(f"{path.name} is {size_and_limit(size, limit)}.")
+    return size
+
+
+def copy_in_pieces(source: BinaryIO, target: IO[bytes], task: str, progress: Progress) -> None:
+    """Copy an open file without holding it in memory, and report the progress as `task`."""
+    size = os.fstat(source.fileno()).st_size
+    while piece := source.read(_PIECE_BYTES):
+        target.write(piece)
+        progress(Update(task, min(source.tell() / max(size, 1), 1)))
+
+
+def check_free_space(folder: Path, size: int) -> None:
+    """Refuse to start writing `size` bytes into a folder whose disk has no room for them."""
+    if size > (free := shutil.disk_usage(folder).free):
+        raise StorageError(
+            f"That needs {size / 1e6:,.0f} MB, and the disk of {folder} has only "
+            f"{free / 1e6:,.0f} MB free. Make some room and try again."
+        )
+
+
+@contextlib.contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    """Turn an `OSError` in the block into a message about reading `path`."""
+    try:
+        yield
     except FileNotFoundError:
         raise StorageError(f"There is no file at {path}.") from None
     except OSError as error:
@@ -87,6 +121,19 @@ def write_atomically(path: Path, data: bytes) -> None:
     """
     with partial_file(path) as partial:
         write_synced(partial, data)
+        partial.replace(path)
+
+
+def copy_atomically(source: Path, path: Path, progress: Progress) -> None:
+    """Copy a file of any size to `path`, which appears only once it is whole and on the disk."""
+    with _reading(source):
+        check_free_space(path.parent, source.stat().st_size)
+        opened = source.open("rb")
+    with opened, partial_file(path) as partial:
+        with partial.open("wb") as file:
+            copy_in_pieces(opened, file, f"Copying {source.name}", progress)
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(path)
 
 

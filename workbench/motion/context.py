@@ -122,7 +122,7 @@ class Subtitle:
 
 @dataclass(frozen=True)
 class Audio:
-    """A recording's sound, which starts at time 0.
+    """A recording's sound. It starts at time 0, unless a project gives it an offset.
 
     Attributes:
         data: The content of the sound file.

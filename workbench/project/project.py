@@ -1779,19 +1779,23 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
 
     # ---- Sharing, erasing and restoring ----
 
-    def pack(self, path: PathLike, *, progress: Progress = silent) -> list[Path]:
+    def pack(
+        self, path: PathLike, *, video: bool = False, progress: Progress = silent
+    ) -> list[Path]:
         """Write the project as one zip, to unzip and open elsewhere.
 
         Args:
             path: The `.zip` file to write.
+            video: Whether to include the videos, which show faces. If not, a warning says so.
             progress: Receives progress reports.
 
         Returns:
             The files that were left out because they are missing or damaged. A warning names them.
         """
         check_output_path(path, [".zip"])
-        if missing := packing.pack(self._stores, Path(path), progress):
-            warn(packing.describe_missing(self._stores, missing))
+        missing = packing.pack(self._stores, Path(path), progress, video)
+        if left_out := packing.describe_missing(self._stores, missing, video):
+            warn(left_out)
         return missing
 
     def merge_labels(

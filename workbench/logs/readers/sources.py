@@ -18,6 +18,7 @@ from workbench.formats.data_frames import NamedFrame, is_data_frame
 from workbench.formats.files import PathLike
 from workbench.logs.formats import known
 from workbench.logs.readers.grouping import group_files
+from workbench.logs.readers.side_files import describe_side_files, is_side_file
 
 ENDINGS = (
     ".csv", ".tsv", ".txt", ".log", ".dat", ".json", ".jsonl", ".ndjson", ".parquet",
@@ -39,6 +40,7 @@ class Source:
         found: Whether the file was only found in a folder, and not named by the user. It is then
             skipped if it has no poses.
         frame: The DataFrame that holds the log, if it has no files.
+        side_files: The videos and 3D models that were found with this log or with any other.
     """
 
     name: str
@@ -47,6 +49,12 @@ class Source:
     companions: Mapping[str, Path] = field(default_factory=dict)
     found: bool = False
     frame: NamedFrame | None = None
+    side_files: tuple[Path, ...] = field(default=(), compare=False)
+
+    @property
+    def folder(self) -> Path:
+        """The folder that holds the log's files."""
+        return next(iter(self.files.values()), self.path).parent
 
     @classmethod
     def of_frame(cls, frame: NamedFrame) -> "Source":
@@ -83,25 +91,45 @@ def frame_sources(frames: Mapping[Any, Any]) -> list[Source]:
 def find_sources(paths: Sequence[PathLike], scratch: Path) -> list[Source]:
     """Return the logs in the files, folders and zips at `paths`. Zips are unpacked in `scratch`."""
     by_folder: dict[Path, dict[Path, bool]] = defaultdict(dict)
+    side_files, problems = list[Path](), list[str]()
     for number, path in enumerate(map(Path, paths)):
         given = path
         if path.suffix.lower() == ".zip" and not path.is_dir():
             path = scratch / str(number) / (given.stem.strip(". ") or "zip")
             path.mkdir(parents=True)
             unpack(given, path)
-        inside = _files_under(path) if path.is_dir() else [path]
-        if not inside:
-            raise InputError(f"{given} has no logs in it: no .csv, .txt, .json, .bvh or the like.")
+        found = _files_under(path) if path.is_dir() else [path]
+        inside = [file for file in found if not is_side_file(file.name)]
+        side_files += [file for file in found if is_side_file(file.name)]
+        if not inside and path.is_dir():
+            problems.append(f"{given} has no logs in it: no .csv, .txt, .json, .bvh or the like.")
+        if not found:
+            raise InputError(problems[-1])
         for file in inside:
             # An XDF file that is named beside its log may only add signals to it.
             is_extra = len(paths) > 1 and file.suffix.lower() == ".xdf"
             by_folder[file.parent][file] = file != path or is_extra
+    if side_files and not by_folder:
+        raise InputError(" ".join([*problems[:1], describe_side_files(side_files)]))
+    beside = (file for folder in by_folder for file in files_beside(folder))
+    others = tuple(dict.fromkeys([*side_files, *(f for f in beside if is_side_file(f.name))]))
     groups = (_folder_sources(folder, files) for folder, files in by_folder.items())
-    return _make_names_unique([source for group in groups for source in group])
+    return _make_names_unique([replace(s, side_files=others) for group in groups for s in group])
+
+
+def may_be_log(name: str) -> bool:
+    """Return whether a file of this name, found in a folder, is tried as a log."""
+    return name.lower().endswith(ENDINGS) and not _IGNORED_NAMES.match(name)
+
+
+def files_beside(folder: Path) -> list[Path]:
+    """Return the files in one folder, without hidden ones. One that cannot be listed has none."""
+    _, _, names = next(os.walk(folder), ("", [], []))
+    return [folder / name for name in sorted(names) if not _IGNORED_NAMES.match(name)]
 
 
 def _files_under(top: Path) -> list[Path]:
-    """Return the files under `top` that may be logs, without hidden ones and projects' own."""
+    """Return the files under `top` that may be logs, videos or models, but no project's own."""
     files = []
     for folder, folders, names in os.walk(top):
         folders[:] = sorted(name for name in folders if not _IGNORED_NAMES.match(name))
@@ -110,7 +138,7 @@ def _files_under(top: Path) -> list[Path]:
         files += [
             Path(folder, name)
             for name in sorted(names)
-            if name.lower().endswith(ENDINGS) and not _IGNORED_NAMES.match(name)
+            if may_be_log(name) or (is_side_file(name) and not _IGNORED_NAMES.match(name))
         ]
         if len(files) > MAX_FILES:
             raise InputError(f"{top} holds over {MAX_FILES:,} logs, which is the limit.")

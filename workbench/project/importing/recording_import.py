@@ -21,10 +21,12 @@ from workbench.progress import Progress
 from workbench.project.conversions import as_file, path_list
 from workbench.project.importing.import_report import ImportReport
 from workbench.project.importing.label_import import checked_spans, import_spans
+from workbench.project.importing.video_import import add_videos, plan_videos
 from workbench.project.labelling.labels import current_spans
 from workbench.project.storage.mapping_store import load_mapping, save_mappings
 from workbench.project.storage.recording_rows import FIRST_NAME, Listing
 from workbench.project.storage.stores import Stores
+from workbench.project.world.videos import all_videos
 
 _NAME_THE_FRAMES = 'Give each DataFrame a name for its recording, as in {"walk": frame}.'
 
@@ -53,9 +55,10 @@ class RecordingImport:
     _in_index: dict[str, bool] = field(default_factory=dict)
     _answers: dict[str, LogMapping] = field(default_factory=dict)
     _checksums: dict[str, str] = field(default_factory=dict)
+    _logs: dict[str, Source] = field(default_factory=dict)
 
     def run(self, paths: Any, index: Any, progress: Progress) -> ImportReport:
-        """Import logs, and then their label columns. See `Project.import_recordings`."""
+        """Import logs, and then their label columns and videos. See `Project.import_recordings`."""
         self.stores.database.check_writable()
         if not all(isinstance(metadata, Mapping) for metadata in self.details.values()):
             raise InputError('Give details like {"walk": {"participant": "P01"}}.')
@@ -67,6 +70,24 @@ class RecordingImport:
                 as_file(index, "The index") if is_data_frame(index) or index else None,
                 progress,
             )
+            return self._add_videos(self._add_labels(report), sources, progress)
+
+    def _add_videos(
+        self, report: ImportReport, sources: Sequence[Source], progress: Progress
+    ) -> ImportReport:
+        """Add the videos that were found with the logs, and say in the report what was done."""
+        # The sources of one search share their side files.
+        searches = {id(source.side_files): source.side_files for source in sources}
+        files = {
+            f: f.stat().st_size if f.is_file() else 0 for own in searches.values() for f in own
+        }
+        plan = plan_videos(self.stores, self._logs, sources, files, self.replacing)
+        add_videos(self.stores, plan, progress)
+        notes, warnings = (*plan.notes, *report.notes), (*plan.warnings, *report.warnings)
+        return replace(report, notes=notes, warnings=warnings)
+
+    def _add_labels(self, report: ImportReport) -> ImportReport:
+        """Add the spans of the logs' label columns, and say so in the report."""
         if not self._spans:
             return report
         labels = import_spans(self.stores, self._spans, add_values=self.add_values)
@@ -85,7 +106,7 @@ class RecordingImport:
             if not (isinstance(index, Path) and s.found and s.path.samefile(index))
         ]
         store = self.stores.recordings
-        before = store.listings()
+        before, filmed = store.listings(), all_videos(self.stores)
         try:
             read = self._read(logs, rows, progress)
             new = store.add(read, replacing=self.replacing, sources=self._checksums)
@@ -104,6 +125,11 @@ class RecordingImport:
             self._notes.append(
                 f"Replaced {listing(swapped)}. Labels and participants were kept. "
                 "The old poses are kept as a removed recording, which can be put back."
+            )
+        if parted := sorted((filmed.keys() - all_videos(self.stores).keys()) & {*swapped}):
+            self._notes.append(
+                f"The earlier video of {listing(parted)} stays with the old poses, as the new ones "
+                "are from another log or another participant."
             )
         self._warnings += self.stores.participant_warnings(new)
         self._note_duplicates([name for name in new if new[name]])
@@ -150,6 +176,8 @@ class RecordingImport:
             for recording in log.recordings:
                 new = self._with_details(recording, log, rows, checksum)
                 self._checksums[new.name] = checksum
+                if log.source:
+                    self._logs[new.name] = log.source
                 self._collect_labels(new, log, recording.name)
                 listings[new.name] = Listing(new.name, "", None, "", new.duration, new.people, {})
                 yield new

@@ -10,15 +10,18 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from workbench.detectors.external.stored_graph import clear_loaded_graphs
 from workbench.errors import InputError, NotFoundError, StorageError, listing
+from workbench.formats.media import is_video
 from workbench.project.capture.journalled_recording import describe_unfinished
 from workbench.project.maintenance.erased_models import forget_in_models, models_that_saw
 from workbench.project.maintenance.restoring import adopt_newer_files
 from workbench.project.maintenance.similar_names import near_misses
 from workbench.project.modelling.feature_cache import clear_cached_features
 from workbench.project.storage import backups, scratch
+from workbench.project.storage.asset_store import ASSETS, delete_assets_of, select_assets
 from workbench.project.storage.catalogue import BACKUPS
 from workbench.project.storage.database import Database
 from workbench.project.storage.file_store import FileStore
@@ -40,16 +43,18 @@ class Erasure:
         edits: How many label edits those recordings had.
         models: The models that were trained on the participant. Train again, and then delete these.
         notes: Sentences on anything of the participant's that may be left.
+        videos: How many videos those recordings had.
     """
 
     recordings: tuple[str, ...]
     edits: int
     models: tuple[str, ...]
     notes: tuple[str, ...] = ()
+    videos: int = 0
 
 
 def erase(database: Database, participant: str, really: bool, just_finished: bool) -> Erasure:
-    """Erase a participant's recordings and labels, and return what was erased.
+    """Erase a participant's recordings, videos and labels, and return what was erased.
 
     Args:
         database: The project's database.
@@ -77,6 +82,10 @@ def erase(database: Database, participant: str, really: bool, just_finished: boo
         )
     set_aside = listing((file.name for file in backups.set_aside_files(database.folder)), 40)
     if not really:
+        if videos := _stray_videos(database):
+            erasure = replace(
+                erasure, notes=(*erasure.notes, _stray_note("Erasing deletes", videos))
+            )
         warning = (
             f"Erasing also deletes the databases that were set aside in {BACKUPS}/: {set_aside}. "
             "They may have labels of other people that are nowhere else. If you need those, "
@@ -85,7 +94,7 @@ def erase(database: Database, participant: str, really: bool, just_finished: boo
         return replace(erasure, notes=(*erasure.notes, warning)) if set_aside else erasure
     if problem := describe_unfinished(database.folder):
         raise InputError(f"Nothing was erased, as one more recording may be of them. {problem}")
-    with database.writing("recordings", "labels", "models", "erasures") as connection:
+    with database.writing("recordings", "labels", "models", "assets", "erasures") as connection:
         erasure = _preview(connection, participant)
         _delete_rows(connection, participant)
     notes = [*erasure.notes, *(finish_erasure(database) or ())]
@@ -148,11 +157,13 @@ def _preview(connection: sqlite3.Connection, participant: str) -> Erasure:
     keys = json.dumps([row.key for row in theirs])
     query = f"SELECT count(*) FROM history WHERE recording {_IN_JSON_LIST}"
     [(edits,)] = connection.execute(query, (keys,))
+    videos = select_assets(connection, "video")
     return Erasure(
         tuple(dict.fromkeys(row.name for row in theirs)),
         edits,
         tuple(models_that_saw(connection, theirs).values()),
         tuple(near_misses(connection, participant, theirs, others)),
+        sum(video.recording in {row.key for row in theirs} for video in videos),
     )
 
 
@@ -165,6 +176,7 @@ def _delete_rows(connection: sqlite3.Connection, participant: str) -> None:
     connection.execute("DELETE FROM mappings")
     # A recording that was deleted for good has no file, but its row still marks the erasure.
     files = [("recordings", name) for row in theirs for name in row.files or ["none"]]
+    files += [(ASSETS, name) for name in delete_assets_of(connection, {row.key for row in theirs})]
     folds = connection.execute("DELETE FROM folds RETURNING 'models', file").fetchall()
     connection.executemany("INSERT INTO erased_files VALUES (?, ?)", files + folds)
     keys = json.dumps([row.key for row in theirs])
@@ -172,12 +184,30 @@ def _delete_rows(connection: sqlite3.Connection, participant: str) -> None:
     connection.execute(f"DELETE FROM recordings WHERE id {_IN_JSON_LIST}", (keys,))
 
 
+def _stray_videos(database: Database) -> list[Path]:
+    """Return the videos that have no row, as after a restore, and those that are half copied."""
+    with database.reading() as connection:
+        strays = stray_files(database.folder, connection, 0)
+    in_assets = (file for file in strays if file.parent.name == ASSETS)
+    return [file for file in in_assets if is_video(file.name) or file.suffix == ".part"]
+
+
+def _stray_note(start: str, videos: list[Path]) -> str:
+    return (
+        f"{start} the project's copies of videos that belong to no recording, as they may show "
+        f"this person: {listing((Path(ASSETS, file.name) for file in videos), 40)}."
+    )
+
+
 def _remove_strays(database: Database) -> Iterator[str]:
-    """Delete the folds and half-written files that have no row.
+    """Delete the folds, videos and half-written files that have no row.
 
     Any other file without a row may be someone's work, so it is kept, and a note on it is yielded.
     """
-    project = database.folder
+    project, videos = database.folder, _stray_videos(database)
+    FileStore(project, ASSETS).remove(file.name for file in videos)
+    if deleted := [file for file in videos if not file.exists()]:
+        yield _stray_note("The erasure also deleted", deleted)
     with database.reading() as connection:
         old = set(stray_files(project, connection, ABANDONED_SECONDS))
         strays = stray_files(project, connection, 0)

@@ -14,6 +14,7 @@ from workbench.errors import DamagedDatabase, DamagedRecording, StorageError, li
 from workbench.formats.files import partial_file, take_lock, write_synced
 from workbench.formats.parquet import read_parquet
 from workbench.project.storage import backups, catalogue
+from workbench.project.storage.asset_store import ASSETS, AssetChange
 from workbench.project.storage.catalogue import BACKUPS
 from workbench.project.storage.database import FILE_NAME, Database
 from workbench.project.storage.file_store import FileStore
@@ -133,6 +134,7 @@ def _restore_backup(database: Database) -> Restoration:
         write_synced(partial, backup.file.read_bytes())
         with Database(partial).writing(*_TOPICS) as connection:
             recordings, models = _adopt_entries(database.folder, connection)
+            _drop_deleted_videos(database.folder, connection)
             adopted = recordings + _adopt_strays(database.folder, connection, 0), models
         _set_aside(database)
         partial.replace(database.file)
@@ -212,6 +214,14 @@ def _drop_deleted_models(project: Path, connection: sqlite3.Connection) -> None:
     for key, file in connection.execute("SELECT model, file FROM folds").fetchall():
         if not files.has(file):
             connection.execute("DELETE FROM folds WHERE model = ?", (key,))
+
+
+def _drop_deleted_videos(project: Path, connection: sqlite3.Connection) -> None:
+    """Delete the rows of videos that were removed or replaced after the backup was made."""
+    change, files = AssetChange(connection), FileStore(project, ASSETS)
+    for video in change.select("video"):
+        if not files.has(video.file or ""):
+            change.remove(video)
 
 
 def _adopt_unnamed(connection: sqlite3.Connection, file: Path) -> list[str]:

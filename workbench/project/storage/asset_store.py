@@ -2,19 +2,22 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from workbench.errors import StorageError
+from workbench.progress import Progress, silent
 from workbench.project.storage.database import Database
-from workbench.project.storage.file_store import FileStore
+from workbench.project.storage.file_store import FileStore, StoreFile
 from workbench.project.storage.schema import has_table
 
 ASSETS = "assets"
 AssetKind = Literal["level", "avatar", "video", "sound", "zone"]
+MEDIA: tuple[AssetKind, ...] = ("video", "sound")
+"""The kinds that were recorded with a recording's poses, and go wherever those go."""
 _SELECT = "SELECT id, kind, name, recording, file, settings FROM assets"
 
 
@@ -96,10 +99,10 @@ class AssetStore:
         return self._files.path(asset.file)
 
     @contextmanager
-    def adding_files(self) -> Iterator[Callable[[bytes, str], str]]:
+    def adding_files(self, progress: Progress = silent) -> Iterator[StoreFile]:
         """Yield `FileStore.adding`'s function. Add the files' rows inside the same block."""
         self._database.check_writable()
-        with self._files.adding(self._used_files) as store_file:
+        with self._files.adding(self._used_files, progress) as store_file:
             yield store_file
 
     @contextmanager
@@ -120,6 +123,28 @@ def select_assets(connection: sqlite3.Connection, kind: AssetKind | None = None)
         return []
     rows = connection.execute(f"{_SELECT} WHERE kind = coalesce(?, kind) ORDER BY id", (kind,))
     return [_as_asset(row) for row in rows]
+
+
+def delete_assets_of(
+    connection: sqlite3.Connection,
+    recordings: Collection[int],
+    kinds: Collection[AssetKind] = get_args(AssetKind),
+) -> set[str]:
+    """Delete the asset rows of recordings, by key, and return the files that are left unused."""
+    theirs = [a for a in select_assets(connection) if a.recording in recordings and a.kind in kinds]
+    for asset in theirs:
+        AssetChange(connection).remove(asset)
+    used = {asset.file for asset in select_assets(connection)}
+    return {asset.file for asset in theirs if asset.file and asset.file not in used}
+
+
+def swap_media(connection: sqlite3.Connection, first: int, second: int) -> None:
+    """Exchange the videos and sound offsets of two recordings' rows."""
+    connection.execute(
+        "UPDATE assets SET recording = :first + :second - recording "
+        f"WHERE recording IN (:first, :second) AND kind IN {MEDIA}",
+        {"first": first, "second": second},
+    )
 
 
 def _as_asset(row: tuple[Any, ...]) -> Asset:

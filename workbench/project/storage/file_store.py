@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from workbench.errors import StorageError
-from workbench.formats.files import write_atomically
+from workbench.formats.files import copy_atomically, write_atomically
+from workbench.progress import Progress, silent
 from workbench.project.storage.paths import files_in, project_path, trying_to
 
+StoreFile = Callable[[bytes | Path, str], str]
 _OWN_NAME = re.compile(r"\.?[0-9a-f]{32}(\.fold)?\.\w+")
 
 
@@ -41,20 +43,24 @@ class FileStore:
 
     @contextlib.contextmanager
     def adding(
-        self, in_use: Callable[[], Iterable[str | None]]
-    ) -> Iterator[Callable[[bytes, str], str]]:
+        self, in_use: Callable[[], Iterable[str | None]], progress: Progress = silent
+    ) -> Iterator[StoreFile]:
         """Yield a function that stores bytes, given a suffix, and returns the new file's name.
 
+        Given a path in place of bytes, it copies that file in pieces, and reports to `progress`.
         If the block fails, the new files are deleted. Ctrl+C may come just after their rows were
         committed, so in that case the files that `in_use` returns are kept.
         """
         added: list[str] = []
 
-        def add(data: bytes, suffix: str) -> str:
+        def add(data: bytes | Path, suffix: str) -> str:
             with trying_to(f"make {self._folder}"):
                 project_path(self._project, self._name).mkdir(exist_ok=True)
             added.append(uuid.uuid4().hex + suffix)
-            write_atomically(self.path(added[-1]), data)
+            if isinstance(data, Path):
+                copy_atomically(data, self.path(added[-1]), progress)
+            else:
+                write_atomically(self.path(added[-1]), data)
             return added[-1]
 
         try:

@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.errors import InputError
 from workbench.motion.recording import Metadata
+from workbench.project.storage.asset_store import swap_media
 from workbench.project.storage.schema import later_columns
 
 FIRST_NAME = "imported_as"
@@ -105,17 +106,29 @@ def save_listing(
     if old is None:
         insert_listing(connection, new)
         return
+    metadata = {**old.metadata, **new.metadata}
     if keep_old and old.file and old.digest != new.digest:
         key = insert_listing(connection, replace(old, name=f"{old.name}\n", replaced=old.key))
         connection.execute("UPDATE recordings SET name = name || id WHERE id = ?", (key,))
+        if not is_same_take(old, replace(new, metadata=metadata)):
+            swap_media(connection, old.key, key)
     set_motion(connection, old.key, new)
     rename = "UPDATE recordings SET name = ?, replaced = NULL WHERE id = ?"
     connection.execute(rename, (new.name, old.key))
-    metadata = {**old.metadata, **new.metadata}
     if old.digest == new.digest:
         correct_metadata(connection, old, metadata)
     else:
         set_metadata(connection, old.key, metadata)
+
+
+def is_same_take(old: Listing, new: Listing) -> bool:
+    """Return whether `new` is only another reading of `old`, so that the same video shows both.
+
+    Otherwise the video must stay with the old poses, where erasing their participant finds it.
+    """
+    if old.metadata.get("participant") not in (None, new.metadata.get("participant")):
+        return False
+    return old.source == new.source if old.source and new.source else old.duration == new.duration
 
 
 def correct_metadata(connection: sqlite3.Connection, old: Listing, metadata: Metadata) -> None:

@@ -24,6 +24,7 @@ from workbench.formats.parquet import read_parquet, to_parquet
 from workbench.motion.context import AUDIO_TYPES, MAX_AUDIO_BYTES, Audio, Subtitle
 from workbench.motion.recording import Recording, height_problems
 from workbench.project.plurals import counted
+from workbench.project.storage.asset_store import ASSETS, MEDIA, delete_assets_of, swap_media
 from workbench.project.storage.database import Database
 from workbench.project.storage.file_store import FileStore
 from workbench.project.storage.recording_rows import (
@@ -31,6 +32,7 @@ from workbench.project.storage.recording_rows import (
     IS_PRESENT,
     Listing,
     correct_metadata,
+    is_same_take,
     metadata_json,
     save_listing,
     select_listings,
@@ -76,6 +78,10 @@ class RecordingStore(Mapping[str, Recording]):
     def motion(self, listing: Listing) -> Recording:
         """Read a recording without its audio, and without subtitles that were imported later."""
         return read_parquet(self._path(listing.file), listing.name, dict(listing.metadata))
+
+    def sound_path(self, listing: Listing) -> Path | None:
+        """Return the path of a recording's sound file, or None if it has no sound."""
+        return self._path(listing.audio_file) if listing.audio_file else None
 
     def readable(self, listings: Iterable[Listing], *, audio: bool = False) -> Iterator[Recording]:
         """Yield each recording that can be read, and warn of each damaged one.
@@ -268,12 +274,14 @@ class RecordingStore(Mapping[str, Recording]):
             connection.executemany(_REMOVE, [(self.listing(name).key,) for name in names])
 
     def purge(self, titles: Sequence[str]) -> None:
-        """Delete the files of removed recordings. Their rows and labels stay."""
-        with self._database.writing("recordings") as connection:
+        """Delete the files of removed recordings, with any video. Their rows and labels stay."""
+        with self._database.writing("recordings", "assets") as connection:
             listings = [self.removed_listing(title) for title in titles]
             forget = "UPDATE recordings SET file = '', audio_file = NULL WHERE id = ?"
             connection.executemany(forget, [(listing.key,) for listing in listings])
+            videos = delete_assets_of(connection, {listing.key for listing in listings}, MEDIA)
         self._files.remove(file for listing in listings for file in listing.files)
+        FileStore(self._database.folder, ASSETS).remove(videos)
 
     def removed_listing(self, title: str) -> Listing:
         """Return the listing for a title in `removed`, or raise `NotFoundError`."""
@@ -292,6 +300,8 @@ class RecordingStore(Mapping[str, Recording]):
             if owner := next((f for f in self.listings().values() if f.key == old.replaced), None):
                 set_motion(connection, owner.key, old)
                 set_motion(connection, old.key, owner)
+                if not is_same_take(owner, old):
+                    swap_media(connection, owner.key, old.key)
                 details = {k: v for k, v in owner.metadata.items() if k != "participant"}
                 set_metadata(connection, owner.key, {**details, **old.metadata})
                 set_metadata(connection, old.key, owner.metadata)
@@ -328,9 +338,8 @@ class RecordingStore(Mapping[str, Recording]):
 
     def _with_audio(self, listing: Listing) -> Recording:
         recording = self.motion(listing)
-        if listing.audio_file is None:
+        if (path := self.sound_path(listing)) is None:
             return recording
-        path = self._path(listing.audio_file)
         try:
             audio = Audio(read_bytes(path, MAX_AUDIO_BYTES), AUDIO_TYPES[path.suffix])
         except (WorkbenchError, KeyError) as error:
