@@ -29,8 +29,10 @@ export interface Widgets {
     "begin": [{ sizes: number[] }, null];
     "ping": [NoDetails, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  AvatarState: { traits: {  }; requests: {
-    "ping": [NoDetails, null]; } };
+  AvatarState: { traits: { avatars: SentAvatar[]; names: string[] }; requests: {
+    "choose audience": [{ names: string[] }, null];
+    "ping": [NoDetails, null];
+    "show audience": [NoDetails, null]; } };
   CancellableState: { traits: {  }; requests: {
     "cancel": [NoDetails, null];
     "ping": [NoDetails, null]; } };
@@ -378,6 +380,10 @@ export interface AudienceSetup { name: string; room: Room; seats: number[][]; ya
 export interface AudienceUpdate { since: number; poses: number[][][];
         turns: [number, number, number, number, string][]; settings: number[][];
         engagement: number | null }
+export interface AvatarRig { placement: number[]; rest_placement: number[]; bind_pose: number[][];
+        joints: Record<string, number[]>; parents: Record<string, string>;
+        frames: Record<string, number[]>; knuckles: Knuckle[]; viewpoint: number[]; girth: number;
+        foot_length: number; eye_range: number; driven: DrivenNode[] }
 export interface CharacterBuild { heights: Record<string, number>; shoulder: number[]; arm: number;
         looking: number; swings: number; resting: number[][]; explaining: number[];
         gestures: Record<string, PlannedGesture>; gaze: ScriptedGaze }
@@ -394,8 +400,11 @@ export interface CrowdPresets { published: Record<string, number>; equal: Record
         style: GazeStyle }
 export interface CueSwitches { features: string; off: string[] }
 export interface DetectedAttitude { attitude: string; values: string[]; kind: string }
+export interface DrivenNode { node: number; bone: string; carrier: string; origin: number[];
+        to_parent: number[][]; before: number[]; after: number[] }
 export interface DroppedLog { name: string; files: number; index: Record<string, any> }
-export interface Erasure { recordings: string[]; edits: number; models: string[]; notes: string[] }
+export interface Erasure { recordings: string[]; edits: number; models: string[]; notes: string[];
+        videos: number }
 export interface Event { time: number; name: string; actor: string | null }
 export interface FittedWeights { title: string; weights: Record<string, number>; notes: string[];
         table: TableData }
@@ -412,6 +421,7 @@ export interface HistoryScores { attitude: string; headings: string[];
         rows: ([number, (number | null)[], string])[] }
 export interface ImportSummary { added: number; already: number; notes: string[];
         warnings: string[]; attitudes: string[]; first: string }
+export interface Knuckle { bone: string; parent: string; axis: number[]; curled: number }
 export interface LabelChangeList { count: number; moments: MomentRow[];
         kinds: [string, string, number, number][] }
 export interface LabelFilesPreview { files: string[]; are_subtitles: boolean; spans: number;
@@ -519,6 +529,12 @@ export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_
         max_body_yaw: number; max_thing_yaw: number; hips_share: number; max_neck_yaw: number;
         pitch_share: number; pointing_yaw: [number, number]; pointing_pitch: [number, number];
         pointing_roll: number }
+export interface SentAvatar { name: string; actors: string[]; height: number | null;
+        model: SentModel; drawn_nodes: number[]; rig: AvatarRig }
+export interface SentMesh { mesh: string; node: number; skin: number | null }
+export interface SentModel { nodes: string[]; parents: (number | null)[]; skins: SentSkin[];
+        meshes: SentMesh[]; triangles: number }
+export interface SentSkin { skeleton: string; joints: number[]; inverse_binds: number[][] }
 export interface SharedPlayhead { values: Playhead; revisions: Record<string, number> }
 export interface ShownCharacter { name: string; learner: string; steps: number[][]; opened: number;
         displayNames: Record<string, string>; states: Classes; actions: Classes;

@@ -37,23 +37,32 @@ export class Person {
    */
   constructor(shapes, parent, actor, selected) {
     const colour = selected ? SELECTED_COLOUR : OTHER_COLOUR;
+    this.body = shapes.group(parent);
     this.parts = [...actor.parts]
       .filter(([name]) => name !== "gaze")
       .map(([name, track]) => ({
         name,
         track,
-        ...buildPart(shapes, parent, name, colour),
+        ...buildPart(shapes, this.body, name, colour),
       }));
     this.head = this.parts.find(({ name }) => name === "head")?.object;
     this.shapes = shapes;
     this.bones = bonesAmong([...actor.parts.keys()]).map((ends) => ({
       tracks: ends.map((joint) => actor.parts.get(joint)),
-      bone: shapes.solid(parent, "cylinder", colour, [0.045, 1, 0.045]),
+      bone: shapes.solid(this.body, "cylinder", colour, [0.045, 1, 0.045]),
     }));
     // A floating head is hard to place by eye, so a mark on the floor shows what it is above.
     this.spot = shapes.group(parent);
     shapes.ring(this.spot, colour, 0.17, 0.21, 0.8);
     this.dropLine = shapes.mark(this.spot, "box", colour, [0.01, 1, 0.01], [0, 0, 0], 0.35);
+  }
+
+  /**
+   * Say whether an avatar stands in for the person. If so, only the ring on the floor is drawn.
+   * @param {boolean} isEmbodied
+   */
+  setEmbodied(isEmbodied) {
+    this.body.visible = this.dropLine.visible = !isEmbodied;
   }
 
   /**

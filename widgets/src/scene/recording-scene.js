@@ -6,12 +6,19 @@ import { OTHER_COLOUR, Person, SELECTED_COLOUR } from "./person.js";
 import { Room } from "./room.js";
 import { ShapeBatch } from "./shape-batch.js";
 import { place } from "./shapes.js";
-import { skeletonOf } from "./skeleton.js";
+import { eyesOf, TrackedBody } from "./tracked-body.js";
 
 /** @import { Emitter } from "../kernel/emitter.js" */
 /** @import { Motion, Pose } from "../playback/motion.js" */
 /** @import { Shapes } from "./shapes.js" */
 /** @import { ThreeObject } from "./three-bridge.js" */
+/** @typedef {Pick<Figure, "root" | "head" | "pose"> & {dispose?: () => void}} AnyFigure The built-in figure or an avatar. */
+/**
+ * The avatars that actors may be drawn as.
+ * @typedef {object} Casting
+ * @property {(actor: string) => unknown[]} of
+ * @property {(actor: string, shapes: Shapes, parent: ThreeObject) => AnyFigure} figureFor
+ */
 /** @typedef {{context: boolean, gaze: boolean, rings: boolean, views: boolean}} Options */
 /**
  * Changes to the recorded poses, for one frame.
@@ -43,6 +50,9 @@ const RAY_LENGTH = 4;
 export class RecordingScene {
   /** @type {PoseOverrides | undefined} */
   #overrides;
+  /** @type {Map<string, {figure: AnyFigure, body: TrackedBody}>} The actors who have whole bodies. */
+  #bodies = new Map();
+  #shapes;
 
   /**
    * @param {Shapes} shapes
@@ -57,7 +67,8 @@ export class RecordingScene {
     this.motion = motion;
     this.root = shapes.group(parent);
     this.room = new Room(shapes, this.root, motion, radius);
-    this.figure = new Figure(shapes, this.root);
+    this.#shapes = shapes;
+    this.#embody(CHARACTER, new Figure(shapes, this.root));
     const people = motion.actors.filter(({ name }) => name !== CHARACTER);
     this.batch = new ShapeBatch(shapes.three, this.root);
     this.people = new Map(
@@ -92,6 +103,27 @@ export class RecordingScene {
   }
 
   /**
+   * Draw each actor who has an avatar as that avatar.
+   * @param {Casting} avatars
+   */
+  cast(avatars) {
+    this.#removeFigures();
+    for (const name of [CHARACTER, ...this.people.keys()]) {
+      const hasBody = name === CHARACTER || avatars.of(name).length > 0;
+      if (hasBody) this.#embody(name, avatars.figureFor(name, this.#shapes, this.root));
+      this.people.get(name)?.setEmbodied(hasBody);
+    }
+  }
+
+  /**
+   * Return the figure that an actor is drawn as, unless they are drawn as only what was tracked.
+   * @param {string} actor
+   */
+  figureOf(actor) {
+    return this.#bodies.get(actor)?.figure;
+  }
+
+  /**
    * Pose everything as it is at `time`, and show the extras that `options` turns on.
    * @param {number} time
    * @param {Options} options
@@ -100,8 +132,18 @@ export class RecordingScene {
     const { motion } = this;
     this.room.show(time, options.context);
     this.#overrides = this.modifier?.overridesAt(motion, time);
-    const skeleton = skeletonOf((part) => this.#poseOf(CHARACTER, part, time));
-    this.figure.pose(skeleton, { eyes: this.#overrides?.eyes });
+    const [skeleton] = [...this.#bodies].map(([name, { figure, body }]) => {
+      /** @param {string} part */
+      const poseOf = (part) => this.#poseOf(name, part, time);
+      const own = name === CHARACTER ? this.#overrides : undefined;
+      const posed = body.skeletonAt(
+        time,
+        poseOf,
+        own?.character ? null : (pose) => this.#moved(name, pose),
+      );
+      figure.pose(posed, { eyes: own?.eyes ?? eyesOf(poseOf) });
+      return posed;
+    });
     for (const [name, person] of this.people)
       person.show((track) => this.#moved(name, motion.pose(track, time)));
     this.batch.update();
@@ -124,7 +166,7 @@ export class RecordingScene {
    */
   lookThrough(actor, time, camera, draw) {
     const pose = this.#poseOf(actor, "head", time);
-    const head = actor === CHARACTER ? this.figure.head : this.people.get(actor)?.head;
+    const head = (this.figureOf(actor) ?? this.people.get(actor))?.head;
     if (!pose?.rotation || !head) return false;
     const gaze = this.gaze.visible;
     place(camera, pose);
@@ -140,6 +182,23 @@ export class RecordingScene {
     // The delay lets the next scene reuse these shaders, which saves compiling them again.
     setTimeout(() => this.batch.dispose(), 5000);
     this.root.parent.remove(this.root);
+    this.#removeFigures();
+  }
+
+  /**
+   * @param {string} actor
+   * @param {AnyFigure} figure
+   */
+  #embody(actor, figure) {
+    this.#bodies.set(actor, { figure, body: new TrackedBody(this.motion, actor) });
+  }
+
+  #removeFigures() {
+    for (const { figure } of this.#bodies.values()) {
+      this.root.remove(figure.root);
+      figure.dispose?.();
+    }
+    this.#bodies.clear();
   }
 
   /** @type {(actor: string, part: string, time: number) => Pose | null} */

@@ -1,0 +1,201 @@
+"""An avatar: a rigged humanoid model, whom it is for, and which of its nodes are which bones."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from numbers import Integral, Real
+
+import numpy as np
+
+from workbench.errors import InputError, listing, not_found
+from workbench.formats.gltf.content import GltfContent
+from workbench.world.rigs.bind_pose import BindPose
+from workbench.world.rigs.humanoid import checked_bone, missing_bones
+from workbench.world.rigs.matching import match_bones
+from workbench.world.rigs.measuring import AvatarRig, attached_nodes, measure_rig
+
+MAX_TRIANGLES, MAX_BONES, MAX_MESHES = 300_000, 1_000, 200
+LEAST_HEIGHT, MOST_HEIGHT = 0.3, 5.0
+PEOPLE, PARTNER, AUDIENCE = "people", "partner", "audience"
+"""These stand for every tracked person, the Teach page's partner and an audience's members."""
+
+bind_pose_of = lru_cache(4)(BindPose)
+
+
+@dataclass(frozen=True, eq=False)
+class Avatar:
+    """One of a project's avatars.
+
+    Attributes:
+        name: Its name, which is that of its file.
+        actors: Whom it is for: `character`, `people`, `partner`, `audience` or actors' names.
+        height: Its height in metres, or None if it is fitted to whoever it is drawn for.
+        corrections: The nodes that the user chose for humanoid bones, by name. None is no node.
+    """
+
+    name: str
+    actors: tuple[str, ...]
+    height: float | None
+    corrections: Mapping[str, str | None]
+    file_notes: tuple[str, ...] = field(repr=False)
+    """Sentences on what could not be read of its file, such as a missing texture."""
+    file: str = field(repr=False)
+    """The name of its file in the project, which changes whenever the content does."""
+    read: Callable[[], GltfContent] = field(repr=False)
+    """Return the file's content, in the file's own coordinates."""
+
+    @cached_property
+    def bones(self) -> dict[str, int]:
+        """The index in the file of each humanoid bone's node, such as that of `left_hand`."""
+        nodes = {label: index for index, label in enumerate(self._pose.labels)}
+        chosen = {
+            bone: None if label is None else nodes[label]
+            for bone, label in self.corrections.items()
+            if label is None or label in nodes
+        }
+        return match_bones(self._pose, self.read().extensions, chosen)
+
+    @property
+    def bone_names(self) -> dict[str, str]:
+        """The name of each humanoid bone's node."""
+        return {bone: self._pose.labels[node] for bone, node in self.bones.items()}
+
+    @property
+    def node_names(self) -> list[str]:
+        """The names of the nodes that can be chosen as bones."""
+        nodes = {*self._pose.candidates, *self.bones.values()}
+        return [self._pose.labels[node] for node in sorted(nodes)]
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The humanoid bones that must still be matched before it can be drawn."""
+        return missing_bones(self.bones)
+
+    @property
+    def problem(self) -> str:
+        """Why it cannot be drawn yet, or an empty string if it can be."""
+        return f"{self.name} cannot be drawn yet. {self._rig}" if self.rig is None else ""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on how it differs from its file, or from a person, when it is drawn."""
+        if self.rig is None:
+            return self.file_notes
+        lacks = {
+            "left_upper_leg": "No leg bones were found, so it floats.",
+            "left_lower_leg": "It has no knees, so its legs stay straight and it does not crouch.",
+            "left_lower_arm": "It has no elbows, so its arms only point the way that hands reach.",
+        }
+        notes = [
+            text
+            for bone, text in lacks.items()
+            if bone not in self.bones
+            and ("upper" in bone or bone.replace("lower", "upper") in self.bones)
+        ]
+        nodes, drawn = self._pose.nodes, self.drawn_nodes
+        if loose := [
+            self._pose.labels[n] for n, one in enumerate(nodes) if one.surfaces and n not in drawn
+        ]:
+            notes.append(f"No bone moves these meshes, so they are left out: {listing(loose)}.")
+        return (*self.file_notes, *notes)
+
+    @property
+    def drawn_nodes(self) -> set[int]:
+        """The nodes whose meshes are drawn, which are those that some bone moves."""
+        is_attached = attached_nodes(self._pose, self.bones)
+        nodes = enumerate(self._pose.nodes)
+        return {n for n, node in nodes if node.surfaces and (node.skin or is_attached[n])}
+
+    @property
+    def rig(self) -> AvatarRig | None:
+        """The measurements that the browser poses it with, or None if it has a `problem`."""
+        return None if isinstance(self._rig, str) else self._rig
+
+    @property
+    def _pose(self) -> BindPose:
+        return bind_pose_of(self.read())
+
+    @cached_property
+    def _rig(self) -> AvatarRig | str:
+        if self.missing:
+            return (
+                f"No bone was found for: {listing(self.missing)}. Choose them on the Import page's "
+                "Avatar tab, or give them in `bones`."
+            )
+        is_vrm = not {"VRM", "VRMC_vrm"}.isdisjoint(self.read().extensions)
+        try:
+            return measure_rig(self._pose, self.bones, is_vrm=is_vrm)
+        except InputError as error:
+            return str(error)
+
+
+def check_limits(content: GltfContent, name: str) -> None:
+    """Refuse a model that has no meshes, or too many meshes or bones."""
+    meshes = sum(len(node.surfaces) for node in content.nodes)
+    if not content.triangle_count:
+        raise InputError(
+            f"{name} has no meshes, so there is nothing to draw. Export it with its skin."
+        )
+    if len(content.nodes) > MAX_BONES:
+        raise InputError(
+            f"{name} has {len(content.nodes):,} bones and other nodes, and the limit for an avatar "
+            f"is {MAX_BONES:,}. Export only its deforming bones."
+        )
+    if meshes > MAX_MESHES:
+        raise InputError(
+            f"{name} has {meshes:,} meshes, and the limit for an avatar is {MAX_MESHES}. Join them."
+        )
+    skins = (node.skin for node in content.nodes if node.skin)
+    if not all(np.isfinite(skin.inverse_binds).all() for skin in skins):
+        raise InputError(f"{name} is damaged: its skin has a matrix that is not a number.")
+
+
+def check_rigged(avatar: Avatar, name: str) -> None:
+    """Refuse a model whose meshes no bones could move. Rigid parts on bones count as a skin."""
+    pose, bones = bind_pose_of(avatar.read()), set(avatar.bones.values())
+    carriers = {
+        next((node for node in (owner, *pose.ancestors[owner]) if node in bones), None)
+        for owner in np.flatnonzero(pose.load)
+    }
+    if not pose.joints.isdisjoint(np.flatnonzero(pose.load)) or len(carriers - {None}) > 3:
+        return
+    if not avatar.missing:
+        raise InputError(
+            f"{name} has a skeleton but no skin: no mesh is bound to its body, so there would be "
+            "nothing to see. Export it with its skinned mesh."
+        )
+    raise InputError(
+        f"{name} is not rigged: it has no skeleton and no skin, so it cannot be posed. Rig it, for "
+        "example in Mixamo or Blender, and export it with its armature."
+    )
+
+
+def checked_height(height: object) -> float | None:
+    """Return a height in metres, or None for `auto`."""
+    if isinstance(height, str) and height == "auto":
+        return None
+    if isinstance(height, Real) and LEAST_HEIGHT <= float(height) <= MOST_HEIGHT:
+        return float(height)
+    raise InputError(
+        f"An avatar's height must be from {LEAST_HEIGHT:g} to {MOST_HEIGHT:g} metres, or "
+        f'"auto" (found {height!r:.40}).'
+    )
+
+
+def with_corrections(
+    content: GltfContent, earlier: Mapping[str, str | None], bones: object
+) -> dict[str, str | None]:
+    """Return the `earlier` corrections that still apply, and the user's `bones`, once checked."""
+    if not isinstance(bones, Mapping):
+        raise InputError(f'Give bones such as {{"head": "Bone.004"}} (found {bones!r:.60}).')
+    labels, given = bind_pose_of(content).labels, dict[str, str | None]()
+    for bone, node in bones.items():
+        if isinstance(node, Integral) and 0 <= int(node) < len(labels):
+            node = labels[int(node)]
+        if node is not None and not (isinstance(node, str) and node in labels):
+            raise not_found("node in the model", node, labels)
+        if node is not None and node in given.values():
+            raise InputError(f"{node} is given for two bones. Each bone needs a node of its own.")
+        given[checked_bone(bone)] = node
+    free = {None, *(label for label in labels if label not in given.values())}
+    return {bone: node for bone, node in earlier.items() if node in free} | given

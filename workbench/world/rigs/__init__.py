@@ -1,0 +1,1 @@
+"""Finds the humanoid bones of a glTF model (`matching.py`), and measures them (`measuring.py`)."""

@@ -1,0 +1,172 @@
+"""Finds the bones that names did not give, from the hierarchy and the shape of a model."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+
+import numpy as np
+
+from workbench.world.rigs.bind_pose import BindPose
+from workbench.world.rigs.humanoid import BODY_SIDES, LIMB_BONES, SPINE
+
+# Where a limb's three joints usually are, as shares of the way from the trunk to its tip.
+_SHARES = {"arm": (0.15, 0.46, 0.77), "leg": (0.02, 0.43, 0.84)}
+_LONGEST_CHAIN = 24
+
+
+class GapFiller:
+    """Completes a partial match.
+
+    Args:
+        pose: The model.
+        usable: The nodes that may be joints of the body, with parents first.
+        trunk: Those of them that are named as part of the spine or the neck.
+    """
+
+    def __init__(self, pose: BindPose, usable: Sequence[int], trunk: Sequence[int]) -> None:
+        self._pose, self._places, self._trunk = pose, pose.places, trunk
+        self._usable = [n for n in usable if n in pose.joints or not pose.joints]
+        self._size = float(np.ptp(self._places[self._usable or [0]], axis=0).max())
+
+    def filled(self, known: Mapping[str, int]) -> dict[str, int]:
+        """Return the known bones that are plausible, and whichever others can be found."""
+        bones = dict(known)
+        tips = self._limb_tips() if self._pose.joints else {}
+        for limb, parts in LIMB_BONES.items():
+            names = {side: [f"{side}_{part}" for part in parts] for side in BODY_SIDES}
+            for chain in names.values():
+                self._drop_misplaced(bones, chain)
+            seeds = {
+                side: next((bones[b] for b in chain if b in bones), tips.get((limb, side)))
+                for side, chain in names.items()
+            }
+            left, right = seeds.values()
+            if left is not None and right is not None and left != right:
+                for side, seed, other in (("left", left, right), ("right", right, left)):
+                    self._fill_limb(bones, limb, side, self._chain(seed, other, bones))
+        self._fill_trunk(bones)
+        return bones
+
+    def _distance(self, first: int, second: int) -> float:
+        return float(np.linalg.norm(self._places[first] - self._places[second]))
+
+    def _drop_misplaced(self, bones: dict[str, int], chain: Sequence[str]) -> None:
+        """Forget a limb's middle joint if it is not between the other two, as a pole is not."""
+        if bones.keys() >= set(chain):
+            upper, lower, end = (bones[bone] for bone in chain)
+            lengths = self._distance(upper, lower), self._distance(lower, end)
+            if min(lengths) < 0.2 * max(lengths) or sum(lengths) > 2 * self._distance(upper, end):
+                del bones[chain[1]]
+
+    def _limb_tips(self) -> dict[tuple[str, str], int]:
+        """Return a node near the end of each limb, if the model stands up and is symmetrical."""
+        pose = self._pose
+        moving = np.array([n for n in self._usable if pose.load[n]], int)
+        if len(moving) < 6:
+            return {}
+        places = self._places[moving] - self._places[moving].mean(0)
+        is_upper = places[:, 1] > (places[:, 1].min() + places[:, 1].max()) / 2 - 0.15 * self._size
+        right = np.linalg.svd(places[is_upper] * [1, 0, 1], full_matrices=False)[2][0]
+        # Feet reach further forwards than backwards from the legs.
+        heights = pose.points[:, 1] - pose.points[:, 1].min()
+        soles = pose.points[heights <= 0.04 * heights.max()]
+        shins = self._places[moving[~is_upper]]
+        ahead = (soles.min(0) + soles.max(0)) / 2 - np.median(shins if len(shins) else soles, 0)
+        right *= 1 if np.cross([0, 1, 0], right) @ ahead > 0 else -1
+        tips = {}
+        for side, out in zip(BODY_SIDES, (-places @ right, places @ right), strict=True):
+            depth = np.where((out > 0.01 * self._size) & ~is_upper, -places[:, 1], -np.inf)
+            width = np.where(is_upper, out, -np.inf)
+            if np.isfinite(depth.max()):
+                tips["leg", side] = int(moving[depth.argmax()])
+            if width.max() > 0.1 * self._size:
+                tips["arm", side] = int(moving[width.argmax()])
+        return tips
+
+    def _chain(self, seed: int, other_side: int, bones: Mapping[str, int]) -> list[int]:
+        """Return the nodes from the trunk, through `seed`, to the furthest end of a limb."""
+        pose = self._pose
+        below = [n for n in self._usable if pose.is_under(n, seed)] or [seed]
+        tip = max(below, key=lambda n: self._distance(n, seed))
+        trunk = [other_side, *(bones[bone] for bone in ("head", "hips") if bone in bones)]
+        chain = [
+            n
+            for n in (*pose.ancestors[tip][::-1], tip)
+            if n in self._usable and not any(pose.is_under(other, n) for other in trunk)
+        ]
+        return chain[:_LONGEST_CHAIN]
+
+    def _fill_limb(self, bones: dict[str, int], limb: str, side: str, chain: list[int]) -> None:
+        """Give a limb's missing joints the nodes of `chain` that are nearest their usual places."""
+        if not chain:
+            return
+        names = [f"{side}_{part}" for part in LIMB_BONES[limb]]
+        before, after = (f"{side}_shoulder", "") if limb == "arm" else ("", f"{side}_toes")
+        steps = np.linalg.norm(np.diff(self._places[chain], axis=0), axis=1)
+        end = self._pose.points[self._pose.owners == chain[-1]] - self._places[chain[-1]]
+        length = steps.sum() + np.linalg.norm(end, axis=1).max(initial=1e-12)
+        shares = dict(zip(chain, np.r_[0, steps.cumsum()] / length, strict=True))
+        others = {node for bone, node in bones.items() if bone not in names}
+        free = [node for node in chain if node not in others]
+        choices = [
+            choice
+            for choice in combinations(free, min(3, len(free)))
+            if all(bones.get(bone, node) == node for bone, node in zip(names, choice, strict=False))
+        ]
+        if not free or not choices:
+            return
+        best = min(
+            choices,
+            key=lambda nodes: sum(
+                abs(shares[n] - usual) for n, usual in zip(nodes, _SHARES[limb], strict=False)
+            ),
+        )
+        bones.update(zip(names, best, strict=False))
+        for bone, at in ((before, chain.index(best[0]) - 1), (after, chain.index(best[-1]) + 1)):
+            if bone and len(best) == 3 and 0 <= at < len(chain) and chain[at] not in others:
+                bones.setdefault(bone, chain[at])
+
+    def _fill_trunk(self, bones: dict[str, int]) -> None:
+        """Find the hips, the head and the bones between them."""
+        pose = self._pose
+        arms, legs = (
+            [bones[name] for side in BODY_SIDES if (name := f"{side}_upper_{limb}") in bones]
+            for limb in LIMB_BONES
+        )
+        ends = [legs or [bones.get("hips")], arms or [bones.get("head")]]
+        if [None] in ends:
+            return
+        low, high = (self._places[np.array(nodes)].mean(0) for nodes in ends)
+        # The height is 0 at the top of the legs, and 1 at the shoulders.
+        height = (self._places - low) @ (high - low) / max((high - low) @ (high - low), 1e-24)
+        free = [n for n in self._usable if n not in bones.values()]
+        named = sorted((n for n in self._trunk if n in free), key=lambda n: height[n])
+
+        if "hips" not in bones:
+            forks = [n for n in free[::-1] if all(pose.is_under(leg, n) for leg in legs)]
+            near = [n for n in forks[:1] + named[:1] if abs(height[n]) < 0.5]
+            bones.update(("hips", n) for n in (near or forks)[:1])
+        if "head" not in bones:
+            above = [n for n in free if height[n] > 1.05 and not self._is_in_arm(n, bones)]
+            tops = [n for n in named[-1:] if n in above and height[n] > 1.15]
+            by_load = sorted((n for n in above if pose.load[n]), key=lambda n: -pose.load[n])
+            bones.update(("head", n) for n in (tops or by_load)[:1])
+        if not {"hips", "head"} <= bones.keys():
+            return
+
+        hips, head = bones["hips"], bones["head"]
+        path = [n for n in free if pose.is_under(head, n) and pose.is_under(n, hips)]
+        between = sorted({*path, *named} - {*bones.values()}, key=lambda n: (height[n], n))
+        between = [n for n in between if height[n] < height[bones.get("neck", head)]]
+        necks = [n for n in between if height[n] > 0.97 and not self._holds_any(n, arms)]
+        if necks and "neck" not in bones:
+            bones["neck"], between = necks[0], between[: between.index(necks[0])]
+        if bones.keys().isdisjoint(SPINE):
+            spread = [between[0], between[len(between) // 2], between[-1]] if between else []
+            bones.update(zip(SPINE, dict.fromkeys(spread), strict=False))
+
+    def _holds_any(self, node: int, others: Sequence[int]) -> bool:
+        return any(self._pose.is_under(other, node) for other in others)
+
+    def _is_in_arm(self, node: int, bones: Mapping[str, int]) -> bool:
+        starts = [n for bone, n in bones.items() if bone.endswith(("shoulder", "upper_arm"))]
+        return any(self._pose.is_under(node, start) for start in starts)
