@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from benchmarks.cafe import ATTITUDE
+from benchmarks.zones import shop
+from tests.recordings import untracked
 from tests.runtimes.scripts import commands_of, moments_of
 from tests.runtimes.studies import QUICKLY, at_times, excerpt
 from workbench import Actor, GazeStyle, Score, Stream, Trigger
@@ -158,11 +160,25 @@ def reception(studies):
     return Case(model, recording, (), expects=("gaze",), gaze=style, is_like_recording=False)
 
 
+def zones(studies):
+    """A concave floor zone and an object, with a head that is tracked late, lost and recentred."""
+    project = shop(studies.folder / "shop", seed=5, visitors=1, seconds=200)
+    model = project.train("waiting", zones=["queue", "menu"])
+    recording = at_times(project.recordings["V0"], np.arange(0, 30, 1 / 13))
+    head = untracked(recording.actors["user"].parts["head"], np.r_[:5, 200:215])
+    for zone in project.zones.values():
+        assert {0, 1} <= set(zone.measure(head).looking)
+    recording = replace(recording, actors={"user": Actor({"head": head})})
+    rules = (Trigger("waits", "yes", 0.6, seconds=1, release=0.3),)
+    calls, expects = {300: ("recentre", "user")}, ("trigger", "release")
+    return Case(model, recording, rules, expects=expects, calls=calls, is_like_recording=False)
+
+
 CASES = {recipe.name: of_recipe(recipe.name) for recipe in _BUILT_IN if STATE in recipe.kinds} | {
     case.__name__: case
     for case in (
         *(uneven_frames, slow_frames, lost_head, recentring, three_values, scale, events),
-        *(signals, velocities, crowd, nearest_partner, reception),
+        *(signals, velocities, crowd, nearest_partner, reception, zones),
     )
 }
 
