@@ -61,12 +61,6 @@ class Avatar:
         return {bone: self._pose.labels[node] for bone, node in self.bones.items()}
 
     @property
-    def node_names(self) -> list[str]:
-        """The names of the nodes that can be chosen as bones."""
-        nodes = {*self._pose.candidates, *self.bones.values()}
-        return [self._pose.labels[node] for node in sorted(nodes)]
-
-    @property
     def missing(self) -> tuple[str, ...]:
         """The humanoid bones that must still be matched before it can be drawn."""
         return missing_bones(self.bones)

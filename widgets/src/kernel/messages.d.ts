@@ -25,9 +25,18 @@ export interface Widgets {
     "step": [{ silent: boolean; speaker: [number, Record<string, number[]>][] }, AudienceUpdate];
     "update so far": [{ since?: number }, AudienceUpdate];
     "vary": [{ variety?: number | null; influence?: number | null }, null]; } };
-  AvatarImportState: { traits: {  }; requests: {
+  AvatarImportState: { traits: { _viewport: Reference<"Viewport">;
+        preview: Reference<"AvatarState">; reading: TaskStatus; sheet: AvatarSheet }; requests: {
+    "add": [{ actor: string }, null];
     "begin": [{ sizes: number[] }, null];
+    "cancel": [NoDetails, null];
+    "change": [{ name: string; actors?: string[] | null;
+        bones?: Record<string, string | null> | "auto" | null;
+        height?: number | "auto" | null }, null];
+    "open": [NoDetails, null];
     "ping": [NoDetails, null];
+    "remove": [{ name: string }, null];
+    "show": [{ name?: string | null }, null];
     "slice": [{ path: string; offset: number }, null]; } };
   AvatarState: { traits: { avatars: SentAvatar[]; names: string[] }; requests: {
     "choose audience": [{ names: string[] }, null];
@@ -138,9 +147,19 @@ export interface Widgets {
         attitude?: string; tiers?: Record<string, Record<string, string>>; offset?: number | null;
         gaps?: string; time_unit?: string; rate?: number | null; label_columns?: string[] }, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  LevelImportState: { traits: {  }; requests: {
+  LevelImportState: { traits: { axes: string[]; chosen: OrEmpty<ChosenLevel>; names: string[];
+        paths: Reference; playback: Reference<"Playback">; viewport: Reference<"Viewport">;
+        working: TaskStatus }; requests: {
+    "add": [NoDetails, null];
+    "assign": [{ name: string; recordings: string[] | null }, null];
     "begin": [{ sizes: number[] }, null];
+    "cancel": [NoDetails, null];
+    "fit": [{ name: string }, null];
+    "open": [NoDetails, null];
     "ping": [NoDetails, null];
+    "place": [{ name: string; changes: Record<string, any> }, null];
+    "remove": [{ name: string }, null];
+    "show": [{ name?: string | null; recording?: string | null }, null];
     "slice": [{ path: string; offset: number }, null]; } };
   LevelState: { traits: { shown: OrEmpty<ShownLevel> }; requests: {
     "ping": [NoDetails, null]; } };
@@ -313,11 +332,15 @@ export interface Widgets {
   Teach: { traits: { _height: number | null; _module: string; _sources: Reference<"Sources">;
         _still_class: string; _teach_state: Reference<"TeachState">;
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
-  TeachState: { traits: { character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>;
-        names: string[] }; requests: {
+  TeachState: { traits: { _viewport: Reference<"Viewport">; avatar: OrEmpty<ShownAvatar>;
+        character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>; names: string[] };
+        requests: {
+    "check avatar": [NoDetails, null];
+    "clip keys": [{ name: string; loop: boolean }, DataView<ArrayBuffer>];
     "clips": [NoDetails, DataView<ArrayBuffer>];
     "hold": [{ situation: Record<string, string> }, null];
     "next": [NoDetails, Step[]];
+    "offer clips": [NoDetails, OfferedClips];
     "open": [{ name?: string | null }, null];
     "perform": [NoDetails, Step[]];
     "ping": [NoDetails, null];
@@ -326,9 +349,10 @@ export interface Widgets {
     "record": [NoDetails, string];
     "remove": [NoDetails, null];
     "reveal": [NoDetails, number];
-    "save": [{ name: string; learner: string; fresh: boolean }, null];
+    "save": [{ name: string; learner: string; fresh: boolean;
+        clips?: [string, string][] | null }, null];
     "start performance": [{ rival: Record<string, string> | null;
-        held: Record<string, string> }, Repertoire[]];
+        held: Record<string, string> }, Performer[]];
     "undo": [NoDetails, boolean];
     "vocabulary": [NoDetails, DataView<ArrayBuffer>]; } };
   Timeline: { traits: { _module: string; _playback: Reference<"Playback">;
@@ -380,15 +404,24 @@ export interface AudienceSetup { name: string; room: Room; seats: number[][]; ya
 export interface AudienceUpdate { since: number; poses: number[][][];
         turns: [number, number, number, number, string][]; settings: number[][];
         engagement: number | null }
+export interface AvatarDetails { name: string; height: number | null; problem: string;
+        notes: string[]; bones: Record<string, string>; corrected: string[]; missing: string[];
+        nodes: NodeChoice[] }
 export interface AvatarRig { placement: number[]; rest_placement: number[]; bind_pose: number[][];
         joints: Record<string, number[]>; parents: Record<string, string>;
         frames: Record<string, number[]>; knuckles: Knuckle[]; viewpoint: number[]; girth: number;
         foot_length: number; eye_range: number; driven: DrivenNode[] }
+export interface AvatarSheet { avatars: [string, string[]][]; actors: string[];
+        chosen: AvatarDetails | null }
 export interface CharacterBuild { heights: Record<string, number>; shoulder: number[]; arm: number;
         looking: number; swings: number; resting: number[][]; explaining: number[];
         gestures: Record<string, PlannedGesture>; gaze: ScriptedGaze }
 export interface ChosenInputs { base: string; signals: string[]; partner: string; zones: string[] }
+export interface ChosenLevel { name: string; placement: Placement; recordings: string[] | null;
+        drawn_in: string[]; recording: string | null; triangles: number; warnings: string[] }
 export interface Classes { names: string[]; choices: string[][] }
+export interface ClipSummary { name: string; seconds: number; loop: boolean; suggested: boolean;
+        note: string }
 export interface ContenderRow { name: string; saved: boolean; recipe: string; features: string;
         baseline: boolean; measures: Record<string, number | null>; words: string }
 export interface CrowdGaze { recording: string; people: string[]; rate: number;
@@ -467,6 +500,8 @@ export interface ModelRow { id: number; title: string; name: string | null; reci
 export interface MomentList { count: number; moments: MomentRow[] }
 export interface MomentRow { recording: string; actor: string; start: number; end: number;
         before?: string; after?: string }
+export interface NodeChoice { name: string; place: number[]; parent_place: number[] }
+export interface OfferedClips { summaries: ClipSummary[]; most: number }
 export interface OfferedInputs { signals: string[]; partners: string[]; zones: string[] }
 export interface Overview { title: string; path: string; readOnly: boolean; simulated: boolean;
         allSimulated: boolean; unnamed: number; toTry: string | null; attitudes: Attitude[];
@@ -491,6 +526,9 @@ export interface PackedPredictions { title: string; rate: number;
         levels: [number, number] | null }
 export interface PackedProp { name: string; shape: string; size: [number, number, number];
         colour: string }
+export interface Performer { repertoire: Repertoire; clips: ShownClip[] }
+export interface Placement { axes: string; scale: number; turn: number;
+        move: [number, number, number] }
 export interface PlannedGesture { sides: number[]; pose: number[]; swing: number }
 export interface PlannedProp { name: string; shape: string; size: [number, number, number];
         colour: string; centre: number[] }
@@ -536,9 +574,11 @@ export interface SentModel { nodes: string[]; parents: (number | null)[]; skins:
         meshes: SentMesh[]; triangles: number }
 export interface SentSkin { skeleton: string; joints: number[]; inverse_binds: number[][] }
 export interface SharedPlayhead { values: Playhead; revisions: Record<string, number> }
-export interface ShownCharacter { name: string; learner: string; steps: number[][]; opened: number;
-        displayNames: Record<string, string>; states: Classes; actions: Classes;
-        repertoire: Repertoire }
+export interface ShownAvatar { file: string; clips: string[]; problem: string }
+export interface ShownCharacter { repertoire: Repertoire; clips: ShownClip[]; name: string;
+        learner: string; steps: number[][]; opened: number; displayNames: Record<string, string>;
+        states: Classes; actions: Classes; hasRules: boolean }
+export interface ShownClip { name: string; loop: boolean }
 export interface ShownComparison { attitude: string; kind: string; title: string; values: string[];
         classes: string[]; rate: number; sharesPeople: boolean; notes: string[];
         verdicts: VerdictText[]; labelFlicker: number; rows: ContenderRow[];

@@ -13,6 +13,7 @@ import { openBridge } from "./three-bridge.js";
  * @property {(seconds: number) => boolean} advance Move time on, and return whether anything is still moving.
  * @property {() => void} pose Update the 3D objects, just before they are drawn.
  * @property {() => void} aim Position the camera.
+ * @property {() => void} [dispose] Free what it holds, when it is replaced or the view closes.
  * @property {boolean} [fitted] Whether to position the camera again whenever the view is resized.
  */
 
@@ -75,6 +76,7 @@ export class ActorView extends Emitter {
     };
     onResize(element, resized, signal);
     signal.addEventListener("abort", () => {
+      this.content?.dispose?.();
       bridge.root.remove(this.root);
       this.batch.dispose();
       this.shapes.dispose();
@@ -95,6 +97,7 @@ export class ActorView extends Emitter {
    * @param {() => T} build It adds its objects to `root` or to `batch.root`.
    */
   setContent(build) {
+    this.content?.dispose?.();
     this.root.remove(...this.root.children);
     this.batch.clear();
     this.tags.replaceChildren();

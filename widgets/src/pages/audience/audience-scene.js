@@ -15,9 +15,12 @@ import {
   wrapAngle,
   yawOf,
 } from "../../scene/vectors.js";
+import { AvatarFigure } from "../../world/avatars/avatar-figure.js";
+import { shareAvatars } from "./member-avatars.js";
 
 /** @import { ActorView } from "../../scene/actor-view.js" */
 /** @import { Appearance } from "../../scene/figure.js" */
+/** @import { LoadedAvatar } from "../../world/avatars/avatar-figure.js" */
 /** @import { AudienceState, Turn } from "./audience-state.js" */
 
 /** The cameras: from the speaker's eyes, or orbiting the room. */
@@ -47,7 +50,7 @@ class Member {
 
   /**
    * @param {Actor} actor
-   * @param {Figure} figure
+   * @param {Figure | AvatarFigure} figure
    * @param {number} lag A delay from 0 to 1, so that no two members move at the same instant.
    */
   constructor(actor, figure, lag) {
@@ -125,9 +128,10 @@ export class AudienceScene {
    * @param {ActorView} actorView
    * @param {AudienceState} audienceState
    * @param {Appearance[]} looks
+   * @param {LoadedAvatar[]} avatars The members share these. With none, they are built-in figures.
    * @param {() => string} view Returns the name of the current camera, which is one of `VIEWS`.
    */
-  constructor(actorView, audienceState, looks, view) {
+  constructor(actorView, audienceState, looks, avatars, view) {
     const { shapes, batch, root } = (this.actorView = actorView);
     const { scene, facts, poses, time } = (this.audienceState = audienceState);
     this.view = view;
@@ -135,8 +139,12 @@ export class AudienceScene {
     this.speaker = scene.speaker;
     buildRoom(shapes, root, scene.room, "#b9a486", batch.root);
     const figureShapes = scene.seats.length > MAX_DETAILED_MEMBERS ? shapes.coarse : shapes;
+    const shared = shareAvatars(avatars, scene.seats.length);
     this.members = scene.seats.map((seat, n) => {
-      const figure = new Figure(figureShapes, batch.root, looks[n]);
+      const avatar = shared[n];
+      const figure = avatar
+        ? Object.assign(new AvatarFigure(avatar, shapes, root), { isSeated: true })
+        : new Figure(figureShapes, batch.root, looks[n]);
       const member = new Member(new Actor(facts.repertoire, n + 1), figure, (n * 0.618) % 1);
       figure.root.position.fromArray(seat);
       figure.root.rotation.y = scene.yaws[n] * DEGREE;
@@ -190,8 +198,13 @@ export class AudienceScene {
     for (this.posed = 0; this.posed < members.length && !enough(); this.posed++) {
       const member = members[this.#next++ % members.length];
       member.pose(this.audienceState.time, this.speaker);
-      this.actorView.batch.refresh(member.figure.root);
+      if (member.figure instanceof Figure) this.actorView.batch.refresh(member.figure.root);
     }
+  }
+
+  /** Free what the avatars hold on the graphics card. */
+  dispose() {
+    for (const { figure } of this.members) if (figure instanceof AvatarFigure) figure.dispose();
   }
 
   /** Place the camera for the current view. */

@@ -12,11 +12,13 @@ import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
 import { handleKeys } from "../../views/frame.js";
 import { pageRoot } from "../../views/page-layout.js";
+import { AUDIENCE, openAvatars } from "../../world/avatars.js";
 import { entryButton } from "../../xr/entry-button.js";
 import { randomLooks } from "./appearances.js";
 import { audienceLanes } from "./audience-lanes.js";
 import { AudienceScene, VIEWS } from "./audience-scene.js";
 import { AudienceState } from "./audience-state.js";
+import { avatarChoice } from "./member-avatars.js";
 import { roomPanel } from "./room-panel.js";
 import { settingsPanel } from "./settings-panel.js";
 
@@ -24,6 +26,7 @@ import { settingsPanel } from "./settings-panel.js";
 /** @import { Appearance } from "../../scene/figure.js" */
 /** @import { ThreeObject } from "../../scene/three-bridge.js" */
 /** @import { Commands, View } from "../../views/frame.js" */
+/** @import { Avatars } from "../../world/avatars.js" */
 /** @import { Headset } from "../../xr/headset.js" */
 
 /** @type {import("../../controls/keys.js").KeyTable} */
@@ -84,8 +87,11 @@ export async function render(view) {
     const enter = entryButton(root, actorView.bridge, signal, (headset) =>
       speakInHeadset(headset, actorView, audienceState),
     );
-    const tools = viewControls(actorView, audienceState, commands, signal);
-    tools.push(make("div", "wb-segments", enter));
+    const avatars = await openAvatars(session.playback, actorView.bridge, signal);
+    const tools = viewControls(actorView, audienceState, avatars, commands, signal);
+    // The audience's avatars may be large, so Python sends them only to a page that shows them.
+    session.attempt(avatars.remote.link, "show audience");
+    tools.push(avatarChoice(avatars, session, signal), make("div", "wb-segments", enter));
     scene.append(make("div", "wb-replay-tools", ...tools));
   }
   await audienceState.load();
@@ -114,10 +120,11 @@ function transport(audienceState, commands, signal) {
  * Keep the 3D scene in step with the run, and return the controls that choose the view.
  * @param {ActorView} actorView
  * @param {AudienceState} audienceState
+ * @param {Avatars} avatars
  * @param {Commands} commands
  * @param {AbortSignal} signal
  */
-function viewControls(actorView, audienceState, commands, signal) {
+function viewControls(actorView, audienceState, avatars, commands, signal) {
   const { codes, repertoire } = audienceState.facts;
   const parts = dropdown("Part", buildScene);
   const { buttons, mark } = buttonGroup([...VIEWS, POSES], showView);
@@ -129,7 +136,7 @@ function viewControls(actorView, audienceState, commands, signal) {
   function buildScene() {
     if (view !== POSES)
       return void actorView.setContent(
-        () => new AudienceScene(actorView, audienceState, looks, () => view),
+        () => new AudienceScene(actorView, audienceState, looks, avatars.of(AUDIENCE), () => view),
       );
     const part = Object.keys(codes).indexOf(parts.value);
     const entries = entriesOf(repertoire, part).slice(0, codes[parts.value].length);
@@ -167,6 +174,8 @@ function viewControls(actorView, audienceState, commands, signal) {
   };
   audienceState.on("run", () => ((shuffles = 0), changeLooks(null)), signal);
   audienceState.on("looks", changeLooks, signal);
+  const members = () => avatars.of(AUDIENCE).map(({ model, rig }) => [model.nodes[0], rig.joints]);
+  avatars.onChange("change", members, () => roomScene() && buildScene(), signal);
   audienceState.on("headset", () => showView(VIEWS[0]), signal);
   audienceState.on("step", () => roomScene()?.step(), signal);
   audienceState.on("turns", (turns) => roomScene()?.startle(turns), signal);

@@ -9,6 +9,7 @@ import { openBridge } from "../../scene/three-bridge.js";
 import { sessionOf } from "../../state/session.js";
 import { goToLabel } from "../../views/frame.js";
 import { pageRoot } from "../../views/page-layout.js";
+import { openAvatars } from "../../world/avatars.js";
 import { entryButton } from "../../xr/entry-button.js";
 import { AT_A_DESK } from "./first-person.js";
 import { RecordForm } from "./record-form.js";
@@ -42,8 +43,11 @@ export async function render(view) {
     const resize = () =>
       element.clientWidth && bridge.resize(element.clientWidth, element.clientHeight);
     onResize(element, resize, signal);
+    const avatars = await openAvatars(session.playback, bridge, signal);
+    avatars.on("change", bridge.redraw, signal);
+    const scenarioView = new ScenarioView(new Shapes(bridge.three), bridge.root, avatars);
     fill(panel, make("h3", "", "Record someone meeting the character"), form.element);
-    panel.append(...runControls({ root, element, signal }, form, session, bridge));
+    panel.append(...runControls({ root, element, signal }, form, session, bridge, scenarioView));
   } catch (error) {
     const text = `The scene could not start. Is WebGL switched off in this browser? (${error})`;
     element.append(failureMessage(text));
@@ -67,9 +71,9 @@ export async function render(view) {
  * @param {RecordForm} form
  * @param {Session} session
  * @param {Bridge} bridge
+ * @param {ScenarioView} view
  */
-function runControls({ root, element, signal }, form, session, bridge) {
-  const view = new ScenarioView(new Shapes(bridge.three), bridge.root);
+function runControls({ root, element, signal }, form, session, bridge, view) {
   const notes = make("div", "wb-stack wb-tight");
   const saved = make("div", "wb-stack wb-tight wb-saved-recordings");
   /** @type {StudyRun | null} */

@@ -1,6 +1,6 @@
 // A scenario's room as it is played live: its props, and the character if there is one.
 
-import { Figure } from "../../scene/figure.js";
+import { CHARACTER } from "../../playback/motion.js";
 import { isFree } from "../../scene/floor.js";
 import { Room } from "../../scene/room.js";
 import { skeletonOf } from "../../scene/skeleton.js";
@@ -9,9 +9,11 @@ import { Props } from "./props.js";
 import { ScriptedCharacter } from "./scripted-character.js";
 
 /** @import { CharacterBuild, Line, PlannedSpot, ScenarioPlan } from "../../kernel/messages.js" */
+/** @import { AnyFigure } from "../../scene/recording-scene.js" */
 /** @import { Shapes } from "../../scene/shapes.js" */
 /** @import { Transform } from "../../scene/skeleton.js" */
 /** @import { ThreeObject } from "../../scene/three-bridge.js" */
+/** @import { Avatars } from "../../world/avatars.js" */
 /** @typedef {Pick<ScenarioPlan, "room" | "entrance" | "props" | "sights">} Setting */
 
 /** The participant cannot walk nearer to the character than this, in metres. */
@@ -76,6 +78,8 @@ export class ScenarioScene {
       this.props.all.find((prop) => prop.name === name)?.pose.position ??
       sights.get(name) ?? [0, 0, 0];
     this.character = role && new ScriptedCharacter(role.build, role.spot, role.script, placeOf);
+    /** The height of the character's head when it stands straight. */
+    this.eyeHeight = role?.build.heights.head;
     this.entrance = [setting.entrance[0], 0, setting.entrance[1]];
     /** The yaw that the participant has on entering, in radians. */
     this.yaw = this.character
@@ -96,34 +100,40 @@ export class ScenarioScene {
 
 /** Draws a `ScenarioScene` in 3D. */
 export class ScenarioView {
-  /** @type {{scene: ScenarioScene, root: ThreeObject, room: Room, figure: Figure} | null} */
+  /** @type {{scene: ScenarioScene, root: ThreeObject, room: Room, figure: AnyFigure, cast: unknown} | null} */
   #built = null;
 
   /**
    * @param {Shapes} shapes
    * @param {ThreeObject} parent
+   * @param {Avatars} avatars
    */
-  constructor(shapes, parent) {
+  constructor(shapes, parent, avatars) {
+    this.avatars = avatars;
     this.shapes = shapes;
     this.parent = parent;
   }
 
   /**
-   * Pose the 3D objects as seen from `eye`, and rebuild them first if the scene is another one.
+   * Pose the 3D objects as seen from `eye`, and rebuild them first if the scene or the avatar is new.
    * @param {ScenarioScene} scene
    * @param {number[]} eye
    */
   show(scene, eye) {
-    if (this.#built?.scene !== scene) {
+    const [cast] = this.avatars.of(CHARACTER);
+    if (this.#built?.scene !== scene || this.#built.cast !== cast) {
+      this.#built?.figure.dispose?.();
       this.parent.remove(this.#built?.root);
       const [root, { all }] = [this.shapes.group(this.parent), scene.props];
       const props = all.map((prop, track) => ({ ...prop, track }));
       const pose = (track = 0) => all[track].pose;
       const room = new Room(this.shapes, root, { room: scene.room, props, pose }, 1);
-      this.#built = { scene, root, room, figure: new Figure(this.shapes, root) };
+      const figure = this.avatars.figureFor(CHARACTER, this.shapes, root);
+      this.#built = { scene, root, room, figure, cast };
     }
     this.#built.room.show(0, true);
     this.#built.room.seenFrom(eye);
-    this.#built.figure.pose(skeletonOf((part) => scene.characterParts[part] ?? null));
+    const { characterParts, eyeHeight } = scene;
+    this.#built.figure.pose(skeletonOf((part) => characterParts[part] ?? null, { eyeHeight }));
   }
 }
