@@ -170,13 +170,14 @@ export interface Widgets {
   LogImportState: { traits: { endings: string[]; importing: TaskStatus; logs: DroppedLog[];
         playback: Reference<"Playback">; reading: TaskStatus; report: OrEmpty<ImportSummary>;
         shown: OrEmpty<LogPreview>;
-        survey: Record<string, ["problem" | "warning" | "other" | "", string]> }; requests: {
+        survey: Record<string, ["problem" | "warning" | "other" | "", string]>;
+        videos: Record<string, string> }; requests: {
     "begin": [{ sizes: number[] }, null];
     "cancel": [NoDetails, null];
     "find logs": [{ mapping: Record<string, any> }, null];
     "forget": [NoDetails, null];
     "import": [{ mapping: Record<string, any>; details: Record<string, any>; skip: string[];
-        replacing: boolean }, null];
+        replacing: boolean; held?: Record<string, number> | null }, null];
     "load mapping": [{ name: string }, Record<string, any>];
     "ping": [NoDetails, null];
     "place": [{ at: number[]; towards: number[] | null }, Record<string, any>];
@@ -184,7 +185,7 @@ export interface Widgets {
     "show": [{ log: string; mapping: Record<string, any> }, null];
     "slice": [{ path: string; offset: number }, null];
     "stop reading": [NoDetails, null]; } };
-  MediaState: { traits: {  }; requests: {
+  MediaState: { traits: { shown: OrEmpty<ShownMedia>; waveform: OrEmpty<Waveform> }; requests: {
     "ping": [NoDetails, null]; } };
   ModelState: { traits: {  }; requests: {
     "choose": [{ model: number | null }, null];
@@ -376,10 +377,17 @@ export interface Widgets {
     "begin": [{ sizes: number[] }, null];
     "ping": [NoDetails, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  VideoImportState: { traits: {  }; requests: {
+  VideoImportState: { traits: { adding: TaskStatus; viewport: Reference<"Viewport"> }; requests: {
+    "add": [{ recording: string }, null];
     "begin": [{ sizes: number[] }, null];
+    "cancel": [NoDetails, null];
+    "drop upload": [NoDetails, null];
     "ping": [NoDetails, null];
-    "slice": [{ path: string; offset: number }, null]; } };
+    "remove": [{ recording: string }, null];
+    "slice": [{ path: string; offset: number }, null];
+    "sound offset": [{ recording: string; offset: number }, null];
+    "video offset": [{ recording: string; offset: number }, null];
+    "videos": [NoDetails, Record<string, ListedVideo>]; } };
   View: { traits: { _module: string; _sources: Reference<"Sources">; _still_class: string };
         requests: { } };
   Viewport: { traits: { figures: Reference; level: Reference; renderer: Reference;
@@ -481,6 +489,8 @@ export interface ListedRecording { name: string; code: string; shown: string; du
         people: string[]; partial: boolean; participant: string; stage: string; about: string }
 export interface ListedSetting { name: string; value: string | number | boolean; about: string;
         choices: string[] }
+export interface ListedVideo { name: string; size: number; codec: string; duration: number;
+        rate: number; notes: string[] }
 export interface LiveModel { title: string; rate: number; threshold: number | null;
         values: string[]; attitude: string; kind: string; delay: number;
         levels: [number, number] | null }
@@ -594,12 +604,16 @@ export interface ShownLabels { recording: string | null; actor: string | null;
         attitude: string | null; annotator: string; spans: LabelRow[];
         tracks: [string, LabelRow[]][]; agreed: AgreedRow[]; canUndo: boolean; canRedo: boolean }
 export interface ShownLanes { shown: PackedLane[] }
-export interface ShownLevel { file: string; low: number[]; high: number[] }
+export interface ShownLevel { file: string; size: number[]; middle: number[] }
+export interface ShownMedia { poses: string; soundOffset: number; video: ShownVideo | null;
+        problem: string; isLeftOut: boolean }
 export interface ShownModel { title: string; recipe: string; features: string; hasPartner: boolean;
         people: number; groups: boolean; annotator: string | null; labelledSeconds: number;
         notes: string[]; current: boolean; zoneChanges: string[]; isEarlier: boolean;
         now?: PackedPredictions; last?: PackedPredictions; disagreements?: [number, number][];
         remembered?: [number, number][] }
+export interface ShownVideo { address: string; offset: number; duration: number; rate: number;
+        hasSound: boolean; advice: string }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }
 export interface StatisticsTable { columns: string[]; rows: any[]; title: string }
@@ -632,6 +646,8 @@ export interface TrainingChoice { recipe: string; features: string; settings: Re
 export interface TrainingStatus { busy: boolean; task?: string; fraction?: number; problem?: string;
         cancelled?: boolean; curves: [string, [number, number][]][]; attitude?: string }
 export interface VerdictText { call: string; claim: string; grounds: string }
+export interface Waveform { poses: string; isOfVideo: boolean; rate: number;
+        peaks?: DataView<ArrayBuffer>; note: string }
 export interface WeightsTable { columns: string[]; rows: any[]; name: string; key: string }
 export interface WhatIfGaze { scores: [string, number][]; cues: [string, number[]][];
         target: string | null; reason: string; turn: number[] }

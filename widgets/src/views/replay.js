@@ -39,7 +39,7 @@ import { labelInHeadset } from "./vr-labelling.js";
 /** @import { Session } from "../state/session.js" */
 /** @import { Bridge, HasViewport } from "../scene/three-bridge.js" */
 /** @import { LayerHost } from "../world/layer.js" */
-/** @typedef {Pick<LayerHost, "currentScene" | "tools" | "shapes" | "redraw" | "options">} ReplayHandle The parts of a replay that its layers and labelling in VR use. */
+/** @typedef {Pick<LayerHost, "currentScene" | "tools" | "shapes" | "camera" | "redraw" | "options">} ReplayHandle The parts of a replay that its layers and labelling in VR use. */
 
 const LAYERS = [levelLayer, avatarLayer, zoneLayer, videoLayer];
 
@@ -238,7 +238,7 @@ function show({ playback, commands, signal }, bridge, element, { views, camera, 
     shapes.dispose();
   });
   element.append(bridge.element, modifier?.element ?? "", insets.element, tools, subtitle);
-  return { currentScene: () => recordingScene, options, tools, shapes, redraw };
+  return { currentScene: () => recordingScene, options, tools, shapes, camera: () => mode, redraw };
 }
 
 /**

@@ -10,6 +10,8 @@ const [WAIST, CEILINGS, WALLS] = [0.95, 2.05, 3.2];
 const OPENING = 0.75;
 /** Walls are cut from this many metres in front of the camera's target. */
 const MARGIN = 1.2;
+/** From further away than this many metres, the user is looking at the level as a whole. */
+const OVERVIEW = 25;
 /** How many heads get an opening. */
 const MOST_HEADS = 8;
 const NEVER = 1e9;
@@ -34,12 +36,12 @@ export function cutFor(eye, target, heads) {
   const floor = height - clamp(height, 1, 1.9);
   const back = add(eye, target, -1);
   const [x, , z] = unit([back[0], 0, back[2]], [0, 0, 1]);
-  // From straight above, no wall is in the way. From inside the room, no ceiling is.
-  const isOverhead = unit(back)[1] > 0.9;
+  // From above or from afar, walls are left standing. From inside the room, ceilings are.
+  const isOverview = unit(back)[1] > 0.9 || Math.hypot(...back) > OVERVIEW;
   const isInside = eye[1] < floor + 2.4;
   return {
     heights: [WAIST, isInside ? NEVER : CEILINGS, isInside ? NEVER : WALLS].map((h) => floor + h),
-    plane: [x, z, isOverhead ? NEVER : x * target[0] + z * target[2] + MARGIN],
+    plane: [x, z, isOverview ? NEVER : x * target[0] + z * target[2] + MARGIN],
     heads: heads.slice(0, MOST_HEADS),
   };
 }
@@ -83,6 +85,16 @@ bool isCut(vec3 point, float flatness) {
   return false;
 }
 `;
+// A surface with no material is one plain grey, so a faint metre grid shows its shape and distance.
+const GRID = `
+#ifdef HAS_GRID
+  vec3 offLine = abs(fract(cutPoint.xyz + 0.5) - 0.5);
+  float range = distance(cutPoint.xyz, cameraPosition);
+  float toLine = cutPoint.w > 0.7 ? min(offLine.x, offLine.z) : offLine.y;
+  float line = 1.0 - smoothstep(0.004, 0.008 + 0.0015 * range, toLine);
+  diffuseColor.rgb *= 1.0 - 0.13 * line * (1.0 - smoothstep(15.0, 45.0, range));
+#endif
+`;
 const PLACING = `
 cutPoint.xyz = (modelMatrix * vec4(position, 1.0)).xyz;
 cutPoint.w = abs(normal.y);
@@ -96,10 +108,9 @@ function addCut(shader) {
     main,
     `varying vec4 cutPoint;\n${main}${PLACING}`,
   );
-  shader.fragmentShader = shader.fragmentShader.replace(
-    main,
-    `${DECLARATIONS}${main}\nif (isCut(cutPoint.xyz, cutPoint.w)) discard;`,
-  );
+  shader.fragmentShader = shader.fragmentShader
+    .replace(main, `${DECLARATIONS}${main}\nif (isCut(cutPoint.xyz, cutPoint.w)) discard;`)
+    .replace("#include <color_fragment>", `$&${GRID}`);
 }
 
 /**
@@ -109,6 +120,7 @@ function addCut(shader) {
 export function makeCuttable(material) {
   if (material.onBeforeCompile === addCut) return;
   material.onBeforeCompile = addCut;
+  if (material.name === "no material") material.defines = { HAS_GRID: "" };
   // Unlike `needsUpdate`, this reaches every renderer that has compiled the material.
   material.dispose();
 }

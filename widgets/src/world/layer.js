@@ -16,6 +16,7 @@
  * @property {HTMLElement} element The replay's element, over which a layer may lay its own.
  * @property {HTMLElement} tools The row of the replay's switches.
  * @property {() => RecordingScene | null} currentScene
+ * @property {() => string} camera Return the name of the camera that is in use.
  * @property {() => void} redraw
  * @property {AbortSignal} signal
  */

@@ -1,6 +1,5 @@
 // Draws the level in a replay. Python builds its meshes, and this keeps it under the people.
 
-import { distance } from "../scene/vectors.js";
 import { applyCut, cutFor, makeCuttable } from "./cutaway.js";
 
 /** @import { LayerHost } from "./layer.js" */
@@ -17,8 +16,7 @@ export async function levelLayer({ playback, bridge, currentScene, options, redr
   const { level, camera, controls } = bridge;
 
   function place() {
-    const { low, high } = state.get("shown");
-    const size = low && high ? distance(low, high) : 0;
+    const size = Math.hypot(...(state.get("shown").size ?? []));
     level.position.fromArray(playback.motion?.origin ?? [0, 0, 0]).negate();
     currentScene()?.room.replaceWithLevel(size > 0);
     controls.maxDistance = Math.max(FURTHEST, 2 * size);

@@ -32,8 +32,8 @@ class Material:
         is_double_sided: Whether the back of a triangle is drawn.
     """
 
-    name: str = ""
-    colour: tuple[float, ...] = (0.62, 0.6, 0.57, 1.0)
+    name: str = "no material"
+    colour: tuple[float, ...] = (0.66, 0.65, 0.63, 1.0)
     glow: tuple[float, ...] = (0.0, 0.0, 0.0)
     picture: Picture | None = None
     wraps: tuple[int, int] = (10497, 10497)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from workbench.formats.files import PathLike
-from workbench.project.conversions import as_list
+from workbench.project.conversions import as_list, path_list
 from workbench.project.storage.stores import Stores
-from workbench.project.world import levels
+from workbench.project.world import level_fitting, levels
 from workbench.world.level import Level
 
 
@@ -33,7 +33,8 @@ class LevelMethods:
         """Copy a glTF or GLB level into the project, and draw it in the replay.
 
         Giving a file of the same name again, for the same recordings, replaces that level and keeps
-        its placement. Any other level that the recordings had stays in the project.
+        its placement. Any other level that the recordings had stays in the project. It warns of a
+        missing texture, and if the people do not stand on the level's floor.
 
         Args:
             path: The file. Its textures are read only from its own folder and those below it.
@@ -53,7 +54,9 @@ class LevelMethods:
             project.set_level("cafe.glb", axes="unity")
         """
         placing = _given(axes=axes, scale=scale, turn=turn, move=move)
-        return levels.set_level(self._stores, Path(path), _names(recordings), placing)
+        return level_fitting.add_and_check(
+            self._stores, Path(*path_list([path])), _names(recordings), placing
+        )
 
     def place_level(
         self,
@@ -78,6 +81,20 @@ class LevelMethods:
         """
         placing = _given(axes=axes, scale=scale, turn=turn, move=move)
         return levels.place_level(self._stores, name, placing)
+
+    def fit_level(self, name: str | None = None) -> Level:
+        """Move a level, without turning it, so that its people stand on its floor.
+
+        It moves only up or down if that is enough. Otherwise it goes to the nearest place that has
+        room for their paths, which is a start for lining it up by eye.
+
+        Args:
+            name: The level's name, which is needed if the project has several.
+
+        Returns:
+            The level.
+        """
+        return level_fitting.fit_level(self._stores, name)
 
     def assign_level(self, name: str, recordings: str | Iterable[str] | None) -> Level:
         """Choose the recordings that a level is drawn in.

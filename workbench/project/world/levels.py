@@ -33,6 +33,11 @@ def level_of(stores: Stores, recording: str | None) -> Level | None:
     return next(iter(own or [level for level in levels if level.recordings is None]), None)
 
 
+def level_named(stores: Stores, name: str | None) -> Level:
+    """Return the level of this name. None means the only one."""
+    return all_levels(stores)[_find(stores.assets.select("level"), name).name]
+
+
 def set_level(
     stores: Stores, path: Path, recordings: Sequence[str] | None, placing: Mapping[str, Any]
 ) -> Level:
@@ -70,7 +75,7 @@ def set_level(
 def place_level(stores: Stores, name: str | None, placing: Mapping[str, Any]) -> Level:
     """Change the fields of a level's `Placement` that are in `placing`."""
     with stores.assets.changing() as change:
-        asset = _find(change, name)
+        asset = _find(change.select("level"), name)
         change.update(asset, asdict(replace(_placement(asset), **placing)))
     return all_levels(stores)[asset.name]
 
@@ -79,7 +84,7 @@ def assign_level(stores: Stores, name: str | None, recordings: Sequence[str] | N
     """Make a level that of exactly these recordings, or with None that of all."""
     keys = _keys(stores, recordings)
     with stores.assets.changing() as change:
-        asset = _find(change, name)
+        asset = _find(change.select("level"), name)
         _take_recordings(change, keys)
         change.update(asset, {"recordings": keys})
     return all_levels(stores)[asset.name]
@@ -88,7 +93,7 @@ def assign_level(stores: Stores, name: str | None, recordings: Sequence[str] | N
 def remove_level(stores: Stores, name: str | None) -> None:
     """Delete a level and the project's copy of its file."""
     with stores.assets.changing() as change:
-        change.remove(_find(change, name))
+        change.remove(_find(change.select("level"), name))
 
 
 def _keys(stores: Stores, recordings: Sequence[str] | None) -> list[int] | None:
@@ -120,9 +125,9 @@ def _take_recordings(change: AssetChange, keys: list[int] | None) -> None:
             change.update(asset, {"recordings": [key for key in own if key not in keys]})
 
 
-def _find(change: AssetChange, name: str | None) -> Asset:
+def _find(levels: Sequence[Asset], name: str | None) -> Asset:
     """Return the level of this name. None means the only one."""
-    assets = {asset.name: asset for asset in change.select("level")}
+    assets = {asset.name: asset for asset in levels}
     if name is None and len(assets) == 1:
         return next(iter(assets.values()))
     if name is None:

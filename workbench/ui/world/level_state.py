@@ -16,11 +16,16 @@ from workbench.world.level import Level
 
 
 class ShownLevel(TypedDict):
-    """The level on show, with its lowest and highest corners in the recordings' coordinates."""
+    """The level on show.
+
+    Attributes:
+        size: Its width, height and depth before it is turned, in metres.
+        middle: The middle of its box, in the recordings' coordinates.
+    """
 
     file: str
-    low: Sequence[float]
-    high: Sequence[float]
+    size: Sequence[float]
+    middle: Sequence[float]
 
 
 class HasLevel(Protocol):
@@ -88,7 +93,6 @@ class LevelState(SharedState):
                 group.name, group.position = level.name, placement.move
                 group.quaternion, group.scale = placement.rotation, (placement.scale,) * 3
             holder.children = (group,)
-        corners = np.array(np.meshgrid(*meshes.bounds.T, [1])).reshape(4, -1)
-        placed = (placement.matrix @ corners)[:3]
-        low, high = placed.min(axis=1).tolist(), placed.max(axis=1).tolist()
-        self.shown = {"file": level.file, "low": low, "high": high}
+        size = placement.scale * np.ptp(meshes.bounds, axis=0)
+        middle = placement.matrix[:3] @ [*meshes.bounds.mean(axis=0), 1]
+        self.shown = {"file": level.file, "size": size.tolist(), "middle": middle.tolist()}
