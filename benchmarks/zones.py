@@ -39,13 +39,13 @@ def visitor(name: str, seed: Sequence[int], seconds: float = 300) -> tuple[Recor
     here, rows = random.uniform(-2.5, 3, 2), list[tuple[float, ...]]()
     while len(rows) < seconds * _RATE:
         stop, wants_queue = random.uniform(-2.5, 3, 2), random.random() < 0.3
-        while wants_queue and not queue.contains_point(stop):
+        while wants_queue and not queue.contains_points([stop])[0]:
             stop = random.uniform(-3, 3, 2)
         steps = 1 + round(np.hypot(*(stop - here)) / random.uniform(0.7, 1.3) * _RATE)
         rows += [(*at, direction_yaw(stop - here), 0, 0) for at in np.linspace(here, stop, steps)]
         reads, to_menu = random.random() < 0.35, direction_yaw(np.mean(MENU, axis=0) - stop)
         yaw = to_menu + (0 if reads else np.radians(random.uniform(60, 300)))
-        rows += [(*stop, yaw, queue.contains_point(stop), reads)] * random.integers(30, 100)
+        rows += [(*stop, yaw, queue.contains_points([stop])[0], reads)] * random.integers(30, 100)
         here = stop
     x, z, yaws, waiting, reading = np.transpose(rows[: round(seconds * _RATE)])
 

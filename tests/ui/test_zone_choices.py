@@ -16,6 +16,7 @@ def test_a_zones_lanes_show_the_person_and_follow_edits_to_it(tmp_path, opened):
     project, time = Project.create(tmp_path / "walk"), np.arange(101) / 10
     head = track(101, np.column_stack([0 * time, 1.6 + 0 * time, 4.95 - time]))
     project.add_recordings([meeting(untracked(head, np.r_[80:90]))])
+    project.add_attitude("waiting")
     project.add_zone("mat", SQUARE)
     names = ["in mat", "distance to mat", "looking at mat"]
     session = opened(Session(project))
@@ -24,14 +25,14 @@ def test_a_zones_lanes_show_the_person_and_follow_edits_to_it(tmp_path, opened):
     assert (group["title"], [name for name, _ in group["lanes"]]) == ("zones", names)
 
     inside, distance, looking = session._playback.lanes["shown"]
-    assert [lane["spans"] for lane in (inside, looking)] == [[(4, 6, 1)], [(0, 4, 1)]]
+    assert [lane["spans"] for lane in (inside, looking)] == [[(4, 6, 2)], [(0, 4, 2)]]
     curve = np.frombuffer(distance["curve"], np.float32)[[0, 50, 70, 85]]
     np.testing.assert_allclose(curve, [3.95, 0, 1.05, np.nan], atol=1e-5)
 
     project.change_zone("mat", new_name="rug", corners=SQUARE + np.array([0, 2]))
     session.refresh()
     assert session.lanes == ("in rug", "distance to rug", "looking at rug")
-    assert session._playback.lanes["shown"][0]["spans"] == [(2, 4, 1)]
+    assert session._playback.lanes["shown"][0]["spans"] == [(2, 4, 2)]
     with pytest.raises(WorkbenchError, match="Did you mean 'in rug'"):
         session.select(lanes="in rugs")
     project.remove_zone("rug")

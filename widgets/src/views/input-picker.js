@@ -13,7 +13,7 @@ const PARTNERS = new Map([
   ["character", "The character"],
   ["nearest", "The nearest person"],
 ]);
-const ZONES = "Tick a zone to use being in it, the distance to it and looking at it.";
+const ZONES = "A ticked zone adds being in it, the distance to it and looking at it.";
 const NO_ZONES = "There are no zones yet. Draw one on the Import page, under Zones.";
 const NO_SIGNALS =
   "These recordings have no signals. The Import page can keep a log's other columns.";

@@ -139,11 +139,12 @@ class LaneSubject:
             return lane | {"note": "This recording does not track that."}
         if values is measures.distance:
             return lane | {"curve": values.astype(np.float32).tobytes(), "rate": rate}
-        end = self.recording.duration
-        spans = [(first / rate, min(last / rate, end), 1) for first, last in runs(values > 0)]
+        # The spans take the first colour that no label has.
+        end, colour = self.recording.duration, len(self.values)
+        spans = [(first / rate, min(last / rate, end), colour) for first, last in runs(values > 0)]
         if not spans:
             return lane | {"note": "This never happens in this recording."}
-        return lane | {"spans": spans[:MOST_SPANS], "values": ["", name]}
+        return lane | {"spans": spans[:MOST_SPANS], "values": [*self.values, name]}
 
     def _text_lane(self, name: str) -> PackedLane | None:
         """Return a text channel as a span for each stretch of one text, or None if unknown."""
