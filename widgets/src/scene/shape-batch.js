@@ -1,23 +1,38 @@
 // Draws many shapes with one draw call for each kind. This release of three.js has instancing but
 // no InstancedMesh, so its shaders are patched to read each shape's transform.
 
+import { RGBA_DEPTH, VERTEX_COLOURS } from "./shapes.js";
+import { withSkinning } from "./skinning.js";
+
 /** @import { Three, ThreeObject } from "./three-bridge.js" */
-/** @typedef {{mesh: ThreeObject, columns: ThreeObject[], count: number}} Instances The shapes that share a draw call. `columns` holds five attributes: the four columns of the matrix, and the colour. */
+/** @typedef {{mesh: ThreeObject, columns: ThreeObject[], count: number, skins?: Skins}} Instances The shapes that share a draw call. `columns` holds five attributes: the four columns of the matrix, and the colour. */
+/** @typedef {{width: number, texture: {value: ThreeObject}, size: {value: number[]}}} Skins A texture with one row of `width` pixels for each instance's skin, and its size, as uniforms. */
 
 const ATTRIBUTES = ["axisX", "axisY", "axisZ", "origin", "color"];
-const [VERTEX_COLOURS, RGBA_DEPTH] = [2, 3201];
+const [RGBA, FLOAT] = [1023, 1015];
+// A skinned shape's colours are in its skin, so its `color` holds its row of the texture.
+const SKIN_READER = `
+#ifndef USE_COLOR
+attribute vec3 color;
+#endif
+uniform sampler2D skins;
+uniform vec2 skinSize;
+vec4 skinValue(float index) { return texture2D(skins, (vec2(index, color.x) + 0.5) / skinSize); }
+`;
 
 /**
  * Patch a vertex shader so that it transforms each instance by that instance's attributes.
  * @param {{vertexShader: string}} shader
+ * @param {boolean} [skinned]
  */
-function placeInstances(shader) {
+function placeInstances(shader, skinned = false) {
+  const [position, direction] = skinned ? ["bentPosition", "bentNormal"] : ["position", "normal"];
   const axes = "mat3(axisX, axisY, axisZ)";
   const sizes = "vec3(dot(axisX, axisX), dot(axisY, axisY), dot(axisZ, axisZ))";
   const declared = ATTRIBUTES.slice(0, 4).map((name) => `attribute vec3 ${name};\n`);
-  const normal = `vec3 objectNormal = ${axes} * (normal / ${sizes});`;
-  const body = shader.vertexShader
-    .replace("#include <begin_vertex>", `vec3 transformed = ${axes} * position + origin;`)
+  const normal = `vec3 objectNormal = ${axes} * (${direction} / ${sizes});`;
+  const body = (skinned ? withSkinning(shader.vertexShader, SKIN_READER) : shader.vertexShader)
+    .replace("#include <begin_vertex>", `vec3 transformed = ${axes} * ${position} + origin;`)
     .replace("#include <beginnormal_vertex>", normal);
   shader.vertexShader = declared.join("") + body;
 }
@@ -73,7 +88,8 @@ export class ShapeBatch {
   }
 
   dispose() {
-    for (const { mesh } of this.#kinds.values()) {
+    for (const { mesh, skins } of this.#kinds.values()) {
+      skins?.texture.value.dispose();
       this.parent.remove(mesh);
       for (const own of [mesh.geometry, mesh.material, mesh.customDepthMaterial]) own.dispose();
     }
@@ -81,7 +97,8 @@ export class ShapeBatch {
   }
 
   #send() {
-    for (const { columns } of this.#kinds.values()) {
+    for (const { columns, skins } of this.#kinds.values()) {
+      if (skins) skins.texture.value.needsUpdate = true;
       for (const column of columns) column.needsUpdate = true;
     }
   }
@@ -116,6 +133,14 @@ export class ShapeBatch {
       array[at + 2] = matrix[4 * column + 2];
     }
     const { array } = kind.columns[4];
+    if (kind.skins) {
+      array[at] = at / 3;
+      kind.skins.texture.value.image.data.set(
+        shape.skin.values,
+        (at / 3) * shape.skin.values.length,
+      );
+      return;
+    }
     array[at] = r;
     array[at + 1] = g;
     array[at + 2] = b;
@@ -135,10 +160,24 @@ export class ShapeBatch {
       const mesh = Object.assign(new this.three.Mesh(own, material.clone()), { castShadow });
       mesh.material.setValues({ color: "#ffffff", vertexColors: VERTEX_COLOURS });
       mesh.customDepthMaterial = new this.three.Depth({ depthPacking: RGBA_DEPTH });
-      mesh.material.onBeforeCompile = mesh.customDepthMaterial.onBeforeCompile = placeInstances;
+      /** @type {Skins | undefined} */
+      const skins = shape.skin && {
+        width: shape.skin.values.length / 4,
+        texture: { value: null },
+        size: { value: [0, 0] },
+      };
+      // three.js tells patched shaders apart by the text of this function, so there must be two.
+      /** @type {(shader: {vertexShader: string, uniforms: object}) => void} */
+      const patch = skins
+        ? (shader) => {
+            Object.assign(shader.uniforms, { skins: skins.texture, skinSize: skins.size });
+            placeInstances(shader, true);
+          }
+        : (shader) => placeInstances(shader);
+      mesh.material.onBeforeCompile = mesh.customDepthMaterial.onBeforeCompile = patch;
       mesh.frustumCulled = false;
       this.parent.add(mesh);
-      this.#kinds.set(key, (kind = { mesh, columns: [], count: 0 }));
+      this.#kinds.set(key, (kind = { mesh, columns: [], count: 0, skins }));
       this.#grow(kind, 64);
     }
     const slot = { kind, at: 0 };
@@ -169,5 +208,12 @@ export class ShapeBatch {
       geometry.addAttribute(name, column);
       return column;
     });
+    if (!kind.skins) return;
+    const { width, texture, size } = kind.skins;
+    const values = new Float32Array(4 * width * capacity);
+    values.set(texture.value?.image.data ?? []);
+    texture.value?.dispose();
+    texture.value = new this.three.DataTexture(values, width, capacity, RGBA, FLOAT);
+    size.value = [width, capacity];
   }
 }

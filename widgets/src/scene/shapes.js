@@ -1,5 +1,6 @@
-// Builds the simple meshes that every 3D scene is made of. Sizes and positions are in metres.
+// Builds the meshes that every 3D scene is made of. Sizes and positions are in metres.
 
+import { drawSkinned, Skin } from "./skinning.js";
 import { add, distance, unit } from "./vectors.js";
 
 /** @import { Pose } from "../playback/motion.js" */
@@ -7,6 +8,8 @@ import { add, distance, unit } from "./vectors.js";
 /** @typedef {"box" | "ball" | "cylinder" | "taper" | "disc"} ShapeKind */
 
 const BACK_SIDE = 1;
+/** These are three.js's numbers for colours by vertex, and for the packing of a shadow's depth. */
+export const [VERTEX_COLOURS, RGBA_DEPTH] = [2, 3201];
 
 /** Builds meshes from a few shared unit shapes and materials, and frees them all at the end. */
 export class Shapes {
@@ -57,6 +60,42 @@ export class Shapes {
     const material = this.#cached(`lit ${colour}`, () => new this.three.Lit({ color: colour }));
     const mesh = this.#mesh(parent, this.#geometry(kind), material, size, centre);
     mesh.castShadow = true;
+    return mesh;
+  }
+
+  /**
+   * Add a lit mesh that casts a shadow and bends. Its `skin` is a `Skin`, whose joints pose it.
+   * @param {ThreeObject} parent
+   * @param {string} name Meshes with the same name share a geometry.
+   * @param {string[]} palette
+   * @param {number} joints How many joints it has.
+   * @param {() => Record<string, number[]>} build Returns the geometry's `index` and attributes.
+   */
+  skinned(parent, name, palette, joints, build) {
+    const geometry = this.#cached(name, () => {
+      const { index, ...attributes } = build();
+      // pythreejs does not give these two constructors, but a plane holds both.
+      const plane = new this.three.Plane();
+      const built = new (Object.getPrototypeOf(Object.getPrototypeOf(plane)).constructor)();
+      const Attribute = plane.attributes.position.constructor;
+      for (const [key, values] of Object.entries(attributes))
+        built.addAttribute(
+          key,
+          new Attribute(values, (3 * values.length) / attributes.position.length),
+        );
+      built.setIndex(index);
+      return built;
+    });
+    const material = new this.three.Lit({ vertexColors: VERTEX_COLOURS });
+    const colours = palette.map((colour) => material.color.clone().set(colour).toArray());
+    const mesh = Object.assign(this.#mesh(parent, geometry, material, [1, 1, 1], [0, 0, 0]), {
+      skin: new Skin(colours, joints),
+      customDepthMaterial: new this.three.Depth({ depthPacking: RGBA_DEPTH }),
+      castShadow: true,
+      // The geometry holds offsets from joints, so its bounds do not say where the mesh is.
+      frustumCulled: false,
+    });
+    drawSkinned(mesh);
     return mesh;
   }
 

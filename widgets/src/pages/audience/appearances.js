@@ -1,6 +1,6 @@
 // The skin, hair and clothes of the audience's members.
 
-import { HAIRCUTS } from "../../scene/figure.js";
+import { HAIRCUTS, OUTFITS } from "../../scene/figure.js";
 
 /** @import { Appearance } from "../../scene/figure.js" */
 
@@ -18,6 +18,7 @@ export const LOOK_OPTIONS = {
     grey: "#a9a7a4",
   },
   cut: Object.fromEntries(Object.keys(HAIRCUTS).map((cut) => [cut, cut])),
+  outfit: Object.fromEntries(Object.keys(OUTFITS).map((outfit) => [outfit, outfit])),
   top: {
     red: "#b8506b",
     teal: "#2f9c8f",
