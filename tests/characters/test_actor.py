@@ -34,6 +34,11 @@ def test_no_hand_or_forearm_passes_through_the_body_in_any_change_of_pose(acted)
     assert acted[1]["changes"] == 1500 and acted[1]["deepest"] < 0.025, acted[1]["where"]
 
 
+def test_elbows_and_hands_go_round_the_desk_and_not_through_it(acted):
+    # Each change is sampled ten times, at three points of each arm.
+    assert acted[1]["inDesk"] < 0.003 * acted[1]["changes"] * 10 * 6
+
+
 def test_a_saved_performance_is_what_the_browser_draws(acted):
     repertoire, found = acted
     for choices, drawn in found["held"]:

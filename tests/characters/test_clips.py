@@ -129,9 +129,7 @@ def test_each_clip_loops_and_shows_what_a_saved_performance_does(figure):
     assert figure["largest_seam"] < 1e-6
     for (name, choices), frames in zip(figure["clips"], figure["alone"], strict=True):
         parts = held(figure["repertoire"], choices)
-        # A saved performance can point further than the arm reaches.
-        hand = 0.02 if name == "arms-point_at_him" else 0.002
-        assert (differences(frames, parts) < [0.001, hand, 0.3]).all(), name
+        assert (differences(frames, parts) < [0.001, 0.002, 0.3]).all(), name
         for side in ("left", "right"):
             fingers = Rotation.from_quat(parts[f"{side}_hand"].rotation.copy()).apply([0, 0, -1])
             assert_allclose(series(frames, f"{side}_fingers"), fingers, atol=0.01, err_msg=name)

@@ -8,6 +8,8 @@ from workbench.characters.poses import LIMBS, Repertoire
 from workbench.motion.track import Track
 
 _BLEND_SECONDS, _DESK_EDGE = 0.17, -0.15
+LAP_DEPTH = 0.09
+"""A hand that a pose puts this many metres below the desk's top is in the lap, and stays there."""
 Frame = tuple[np.ndarray, Rotation]
 """A body part's positions [frames, 3] in metres, and its rotations."""
 
@@ -97,7 +99,7 @@ def _hand_motion(
             moving[when] = turn.apply(reach.move) * np.sin(2 * np.pi * reach.hertz * time[when])
             rotation[when] = (turn * Rotation.from_quat(reach.rotation)).as_quat()
     if repertoire.desk:
-        over = position[:, 2] < _DESK_EDGE
+        over = (position[:, 2] < _DESK_EDGE) & (position[:, 1] >= repertoire.desk - LAP_DEPTH)
         position[over, 1] = np.maximum(position[over, 1], repertoire.desk + 0.028)
     align_signs(rotation)
     return smooth_poses(position, rate) + moving, Rotation.from_quat(smooth_poses(rotation, rate))

@@ -35,6 +35,8 @@ import {
 export const STRIDE_SECONDS = 1;
 const BLEND_SECONDS = 0.7;
 const DESK_EDGE = -0.2;
+/** A hand that a pose puts this far below the desk's top is in the lap. */
+const LAP_DEPTH = 0.09;
 const LEG = [0.42, 0.415];
 const FLOOR = { position: [0, 0, 0], rotation: [0, 0, 0, 1] };
 /** @type {[LimbTarget["at"], number[]][]} The radii of the ellipsoids that an arm must stay out of. */
@@ -121,6 +123,7 @@ export class Actor {
       const aim = blend(targets, frames, limb < 2 ? side : 0, wave);
       if (limb < 2) {
         const shoulder = toWorld(frames.chest, [side * 0.18, 0.13 + body[7], 0]);
+        if (this.desk) aim.position = clearOfDesk(aim.position, targets, side, this.desk);
         return armOf(aim, shoulder, frames, side, this.desk);
       }
       const hip = toWorld(frames.hips, [side * 0.08, -0.05, 0]);
@@ -225,6 +228,7 @@ function blend(targets, frames, side, wave) {
       rows[0].map(() => 0),
     );
   let position = mean(aims.map((aim) => aim.position));
+  let bend = mean(aims.map((aim) => aim.bend));
   if (side) {
     const [spread] = mean(aims.map((aim) => [distance(aim.position, position)]));
     const [angle, radius, height] = mean(
@@ -236,7 +240,14 @@ function blend(targets, frames, side, wave) {
     );
     const out = radius + 0.3 * spread;
     const around = [side * out * Math.sin(angle), height, -out * Math.cos(angle)];
-    position = toWorld(frames.chest, around);
+    // It also passes in front of the shoulder, since an elbow would flip if the two came close.
+    const tooClose = Math.max(0.34 - distance(around, [side * 0.18, 0.13, 0]), 0);
+    position = toWorld(
+      frames.chest,
+      add(around, [side * 0.3, 0, -1], tooClose * Math.min(4 * spread, 1)),
+    );
+    // The elbow stays low on the way, so that the hand leads the movement.
+    bend = add(bend, [0, -1, 0], 3 * spread);
   }
   const turns = aims.map(({ rotation }) =>
     dot(rotation, aims[0].rotation) < 0 ? rotation.map((v) => -v) : rotation,
@@ -244,9 +255,32 @@ function blend(targets, frames, side, wave) {
   return {
     position,
     rotation: unit(mean(turns), turns[0]),
-    bend: mean(aims.map((aim) => aim.bend)),
+    bend,
     grip: mean(aims.map((aim) => aim.grip)),
   };
+}
+
+/**
+ * Return a wrist's position, moved out of the desk. A hand stays above the desk unless its pose is
+ * in the lap, and draws back round the desk's edge on its way from one to the other.
+ * @param {number[]} wrist
+ * @param {[LimbTarget, number][]} targets
+ * @param {number} side
+ * @param {number} desk The height of the desk, in metres.
+ */
+function clearOfDesk([x, y, z], targets, side, desk) {
+  const lap = desk - LAP_DEPTH;
+  let inLap = 0;
+  for (const [{ at, place }, weight] of targets)
+    if (at === "floor" && place[1] < lap) inLap += weight;
+  const over = clamp((DESK_EDGE + 0.09 - z) / 0.06, 0, 1);
+  const above = Math.max(y, desk + 0.028 - 0.2 * (1 - over));
+  const drawnBack = ease(Math.min(inLap, 1 - inLap) / 0.35) * ease((desk + 0.3 - y) / 0.15);
+  return [
+    x + drawnBack * side * Math.max(0.23 - side * x, 0),
+    above + (Math.min(y, lap) - above) * ease((inLap - 0.15) / 0.7),
+    z + drawnBack * Math.max(DESK_EDGE + 0.175 - z, 0),
+  ];
 }
 
 /**
@@ -260,17 +294,12 @@ function blend(targets, frames, side, wave) {
  * @returns {Limb}
  */
 function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk) {
-  if (desk) {
-    // A hand that leaves the lap rises clear of the desk's edge, and then stays above its top.
-    const over = clamp((DESK_EDGE + 0.09 - position[2]) / 0.06, 0, 1);
-    position = position.with(1, Math.max(position[1], desk + 0.028 - 0.2 * (1 - over)));
-  }
   const palm = toWorld({ position, rotation }, PALM);
   let wrist = add(position, offsetOutOfBody(palm, frames) ?? [0, 0, 0]);
   wrist = add(wrist, offsetOutOfBody(wrist, frames) ?? [0, 0, 0]);
   let arm = solveLimb(shoulder, wrist, ARM, bend);
-  for (let tries = 0; desk && tries < 6 && arm.middle[2] < DESK_EDGE + 0.04; tries++) {
-    const sunk = desk + 0.03 - arm.middle[1];
+  for (let tries = 0; desk && tries < 6; tries++) {
+    const sunk = depthInDesk(arm, desk);
     if (sunk < 0.003) break;
     bend = add(unit(bend), [side, 0.6, 0.3], 4 * sunk);
     arm = solveLimb(shoulder, wrist, ARM, bend);
@@ -283,6 +312,20 @@ function armOf({ position, rotation, bend, grip }, shoulder, frames, side, desk)
     arm = solveLimb(shoulder, wrist, ARM, bend);
   }
   return { ...arm, rotation, grip };
+}
+
+/**
+ * Return how far an elbow that is over the desk is too low, or else how far the forearm is where it
+ * crosses the desk's edge.
+ * @param {{middle: number[], end: number[]}} arm
+ * @param {number} desk
+ */
+function depthInDesk({ middle, end }, desk) {
+  const edge = DESK_EDGE + 0.04;
+  if (middle[2] < edge) return desk + 0.03 - middle[1];
+  if (end[2] >= edge || end[1] < desk) return 0;
+  const share = (middle[2] - edge) / (middle[2] - end[2]);
+  return desk + 0.03 - 0.02 * Math.min(5 * share, 1) - middle[1] - share * (end[1] - middle[1]);
 }
 
 /**

@@ -1,7 +1,7 @@
 """Solves two-bone inverse kinematics, and keeps the arms out of the body and the desk.
 
 Arrays are [frames, 3], in metres in the figure's axes. This must match `solveLimb` in skeleton.js
-and `armOf` in actor.js, and a test checks that it does.
+and `clearOfDesk` and `armOf` in actor.js, and a test checks that it does.
 """
 
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from workbench.characters.tracking import Frame
+from workbench.characters.tracking import LAP_DEPTH, Frame
 
 _DESK_EDGE, _CLEARANCE, _PALM = -0.2, 0.018, (0, 0, -0.06)
 _BODY_RADII = {
@@ -62,7 +62,7 @@ def clear_arm(
         desk: The height of the desk, if there is one.
     """
     wrist = arm.target.copy()
-    if desk:
+    if desk and wrist[:, 1].min() >= desk - LAP_DEPTH:
         over = np.clip((_DESK_EDGE + 0.09 - wrist[:, 2]) / 0.06, 0, 1)
         wrist[:, 1] = np.maximum(wrist[:, 1], desk + 0.028 - 0.2 * (1 - over))
     wrist += _offset_out_of_body(wrist + hand.apply(_PALM), frames)
@@ -80,14 +80,22 @@ def clear_arm(
 
 
 def _lift_elbow(arm: TwoBoneLimb, side: int, desk: float) -> TwoBoneLimb:
-    """Return `arm` with its elbow swung outwards until it is out of the desk."""
+    """Return `arm` with its elbow swung outwards until its forearm is out of the desk."""
     for _ in range(6):
-        elbow = arm.solve()[0]
-        sunk = (desk + 0.03 - elbow[:, 1:2]) * (elbow[:, 2:] < _DESK_EDGE + 0.04)
+        sunk = _depth_in_desk(*arm.solve()[:2], desk)[:, None]
         if sunk.max() < 0.003:
             break
         arm = replace(arm, bend=_unit(arm.bend) + 4 * sunk * (sunk >= 0.003) * (side, 0.6, 0.3))
     return arm
+
+
+def _depth_in_desk(elbow: np.ndarray, wrist: np.ndarray, desk: float) -> np.ndarray:
+    """Return how far [frames] the forearm is too low, at its first point that is over the desk."""
+    edge, (_, elbow_y, elbow_z), (_, wrist_y, wrist_z) = _DESK_EDGE + 0.04, elbow.T, wrist.T
+    over = (elbow_z < edge) | ((wrist_z < edge) & (wrist_y >= desk))
+    share = np.maximum(elbow_z - edge, 0) / np.maximum(elbow_z - wrist_z, 1e-9)
+    height = elbow_y + share * (wrist_y - elbow_y)
+    return np.where(over, desk + 0.03 - 0.02 * np.minimum(5 * share, 1) - height, 0)
 
 
 def _offset_out_of_body(points: np.ndarray, frames: Mapping[str, Frame]) -> np.ndarray:
