@@ -11,7 +11,7 @@ from tests.browser.designer import Designer
 from tests.browser.launching import launched_browser, served
 from workbench import Project
 from workbench.characters.audience.attributes import PRESETS
-from workbench.characters.audience.codes import CLUSTERED, PARTS, facing, fidgeting
+from workbench.characters.audience.codes import CLUSTERED, PARTS, facing, fidgeting, touching_head
 from workbench.characters.audience.run import VirtualAudience
 
 ATTITUDES = list(PRESETS)[:6]
@@ -19,11 +19,11 @@ PAPERS_SHIFTS = (1.26, 1.19, 0.40, 0.34)
 
 
 def behaviour(preset: str, seed: int, minutes: int = 10, members: int = 12) -> np.ndarray:
-    """Return each body part's shifts a minute, then the shares of time facing and fidgeting."""
+    """Return each part's shifts a minute, then the shares facing, fidgeting and head touching."""
     audience = VirtualAudience(preset, members, seed=seed)
     postures = np.array([audience.step() for _ in range(30 * minutes)])
     shifts = 30 * (np.diff(postures[..., CLUSTERED], axis=0) != 0).mean(axis=(0, 1))
-    return np.r_[shifts, facing(postures).mean(), fidgeting(postures).mean()]
+    return np.r_[shifts, [does(postures).mean() for does in (facing, fidgeting, touching_head)]]
 
 
 def measure_behaviour(scratch: Path) -> Iterator[Figure]:
@@ -34,7 +34,8 @@ def measure_behaviour(scratch: Path) -> Iterator[Figure]:
     for preset, own in zip(ATTITUDES, found.mean(axis=0), strict=True):
         yield Figure(f"{preset}: facing", own[4])
         yield Figure("  fidgeting", own[5])
-    steps = np.diff(found[:, :5, 4:], axis=1) * (-1, 1)
+        yield Figure("  with a hand at the head", own[6])
+    steps = np.diff(found[:, :5, 4:6], axis=1) * (-1, 1)
     yield Figure(
         "share of seeds with both in order", (steps > 0).all(axis=(1, 2)).mean(), at_least=1
     )

@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from benchmarks.audience import ATTITUDES, PAPERS_SHIFTS, behaviour
 from workbench import VirtualAudience, WorkbenchError
 from workbench.characters.audience.attributes import ATTRIBUTES, PRESETS
-from workbench.characters.audience.codes import CODES, facing
+from workbench.characters.audience.codes import CODES, facing, touching_head
 from workbench.characters.audience.model import head_turn
 
 INTEREST = ATTRIBUTES.index("interest")
@@ -34,6 +34,15 @@ def test_from_positive_to_bored_they_face_less_and_fidget_more_at_the_papers_rat
     assert (np.diff(found[:5, 4]) < -0.03).all() and (np.diff(found[:5, 5]) > 0.03).all()
     arms = [set(VirtualAudience(p).run(3).arms) for p in (ATTITUDES[0], ATTITUDES[4], "critical")]
     assert "A03" in arms[2] - arms[0] - arms[1] and found[4, 4] + 0.3 < found[5, 4] < found[0, 4]
+
+
+def test_few_of_a_neutral_audience_touch_their_heads_and_many_of_a_bored_one():
+    neutral, bored = (
+        touching_head(np.array([audience.step() for _ in range(150)])).mean(axis=1)
+        for audience in (VirtualAudience("neutral", 48), VirtualAudience("bored", 48))
+    )
+    assert 0.03 < neutral.mean() < 0.15 and neutral.max() <= 0.25
+    assert bored.mean() > 0.4
 
 
 @settings(max_examples=15)

@@ -44,6 +44,8 @@ class SittingStyle(NamedTuple):
 
 
 # Each preset has a style for those who are high in an attribute, and then one for those low in it.
+# A style's postures are held equally long, so each takes a tenth of its preset's time. A hand at
+# the head is easy to see, and so is in only one of a neutral or a positive listener's ten.
 _POSTURES = {
     ("extremely-positive", "extraversion", 1.1): (
         "H1A02T2L1 H5A02T2L1 H1A05T2L1 H1A05T1L1 H1A02T2L2",
@@ -51,15 +53,15 @@ _POSTURES = {
     ),
     ("positive", "arousal", 1.4): (
         "H1A11T1L2 H5A11T1L2 H1A11T3L2 H1A14T1L2 H2A11T1L2",
-        "H1A01T1L1 H5A01T1L1 H3A01T1L1 H1A16T1L1 H1A01T1L2",
+        "H1A01T1L1 H5A01T1L1 H3A01T1L1 H1A06T3L1 H1A01T1L2",
     ),
     ("neutral", "valence", 1.6): (
-        "H1A09T3L2 H2A09T3L2 H1A15T3L2 H2A15T3L2 H1A09T3L1",
-        "H1A10T1L1 H3A10T1L1 H1A12T1L1 H3A12T1L1 H1A10T3L1",
+        "H1A09T3L2 H2A01T3L2 H1A01T3L2 H2A15T3L2 H1A01T3L3",
+        "H1A10T1L1 H3A06T1L1 H1A02T1L1 H3A17T1L1 H1A11T1L1",
     ),
     ("bored", "arousal", 1.8): (
         "H2A17T3L1 H1A17T3L1 H2A17T3L3 H2A11T3L1 H1A11T3L3",
-        "H4A08T5L1 H3A08T5L1 H3A13T5L1 H4A08T5L3 H1A13T5L1",
+        "H4A08T5L1 H3A08T5L1 H3A13T5L1 H4A08T5L3 H1A12T5L1",
     ),
     ("extremely-bored", "extraversion", 2.7): (
         "H2A04T4L3 H3A17T4L3 H2A17T4L3 H2A15T4L3 H1A04T4L3",

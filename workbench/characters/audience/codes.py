@@ -56,6 +56,14 @@ def fidgeting(postures: np.ndarray) -> np.ndarray:
     return np.asarray((postures[..., ARMS] >= 11) | (postures[..., LEGS] == 2))
 
 
+def touching_head(postures: np.ndarray) -> np.ndarray:
+    """Return whether a hand is at the head or neck, for `postures` [..., parts].
+
+    Those are the codes A04, A07, A08 and A12 to A16.
+    """
+    return np.isin(postures[..., ARMS] + 1, (4, 7, 8, 12, 13, 14, 15, 16))
+
+
 @cache
 def seated_repertoire() -> Repertoire:
     """Return the seated figure's poses. Those of the head and gaze come again, mirrored."""
