@@ -33,7 +33,7 @@ def export_package(
     if model:
         files[MODEL_FILE], cautions = _checked_model_file(stores, model, engine, progress)
     if not model_alone:
-        files |= packages.runtime_files(engine) | dict(_character_files(stores, progress))
+        files |= packages.runtime_files(engine) | dict(_character_files(stores, cautions, progress))
     progress(Update("Writing", 1))
     packages.write_package(files, path, engine)
     has_model = model is not None or (path / MODEL_FILE).is_file()
@@ -60,12 +60,20 @@ def _checked_model_file(
     return made.data, cautions
 
 
-def _character_files(stores: Stores, progress: Progress) -> Iterator[tuple[str, bytes]]:
-    """Yield the policy and the clips of each character that has been rated, with their paths."""
+def _character_files(
+    stores: Stores, cautions: list[str], progress: Progress
+) -> Iterator[tuple[str, bytes]]:
+    """Yield the policy and the clips of each character that has been rated, with their paths.
+
+    A character whose avatar lacks some of its clips gets only its policy, and adds to `cautions`.
+    """
     stems: set[str] = set()
     for name in with_progress(stores.characters.names(), "Adding characters", progress):
         if not (character := open_character(stores, name)).rating_count:
             continue
         stem = new_stem(name, stems)
         yield f"characters/{stem}.json", json.dumps(character.policy()).encode()
-        yield f"characters/{stem}.glb", character.clips()
+        if problem := character.missing_clips.message:
+            cautions.append(f"{stem}.glb was not written. {problem}")
+        else:
+            yield f"characters/{stem}.glb", character.clips()

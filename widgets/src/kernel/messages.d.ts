@@ -167,9 +167,9 @@ export interface Widgets {
         _sources: Reference<"Sources">; _still_class: string;
         _stream_state: Reference<"StreamState">; _stream_viewport: Reference<"Viewport">;
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
-  LogImportState: { traits: { endings: string[]; importing: TaskStatus; logs: DroppedLog[];
-        playback: Reference<"Playback">; reading: TaskStatus; report: OrEmpty<ImportSummary>;
-        shown: OrEmpty<LogPreview>;
+  LogImportState: { traits: { endings: string[]; held_endings: string[]; importing: TaskStatus;
+        logs: DroppedLog[]; playback: Reference<"Playback">; reading: TaskStatus;
+        report: OrEmpty<ImportSummary>; shown: OrEmpty<LogPreview>;
         survey: Record<string, ["problem" | "warning" | "other" | "", string]>;
         videos: Record<string, string> }; requests: {
     "begin": [{ sizes: number[] }, null];
@@ -393,11 +393,23 @@ export interface Widgets {
   Viewport: { traits: { figures: Reference; level: Reference; renderer: Reference;
         samples: Record<string, Reference>; sun: Reference }; requests: {
     "ping": [NoDetails, null]; } };
-  ZoneImportState: { traits: {  }; requests: {
-    "begin": [{ sizes: number[] }, null];
+  ZoneImportState: { traits: { measuring: TaskStatus; totals: OrEmpty<ZoneTotals>;
+        viewport: Reference<"Viewport"> }; requests: {
+    "add": [{ name: string; corners: number[][]; heights: number[] | null }, string];
+    "cancel": [NoDetails, null];
+    "change": [{ name: string; new_name?: string; corners?: number[][];
+        heights?: number[] | null }, string];
+    "csv": [NoDetails, DataView<ArrayBuffer>];
+    "measure": [{ key: string; recording: string | null; attitude: string | null }, null];
+    "named object": [{ name: string }, [string, string, number[][], number[]]];
+    "object names": [NoDetails, string[]];
+    "objects at": [{ point: number[]; eye: number[] }, [string, string, number[][], number[]][]];
     "ping": [NoDetails, null];
-    "slice": [{ path: string; offset: number }, null]; } };
-  ZoneState: { traits: {  }; requests: {
+    "remove": [{ name: string }, null]; } };
+  ZoneState: { traits: { asked: string; heatmap: OrEmpty<PackedHeatmap>; status: TaskStatus;
+        zones: ShownZone[] }; requests: {
+    "cancel": [NoDetails, null];
+    "draw": [{ key: string; choice: HeatmapChoice }, null];
     "ping": [NoDetails, null]; } };
 }
 export interface AgreedRow { start: number; end: number; value: number }
@@ -417,8 +429,9 @@ export interface AvatarDetails { name: string; height: number | null; problem: s
         nodes: NodeChoice[] }
 export interface AvatarRig { placement: number[]; rest_placement: number[]; bind_pose: number[][];
         joints: Record<string, number[]>; parents: Record<string, string>;
-        frames: Record<string, number[]>; knuckles: Knuckle[]; viewpoint: number[]; girth: number;
-        foot_length: number; eye_range: number; driven: DrivenNode[] }
+        frames: Record<string, number[]>; knuckles: Knuckle[]; viewpoint: number[];
+        head_width: number; girth: number; foot_length: number; eye_range: number;
+        driven: DrivenNode[] }
 export interface AvatarSheet { avatars: [string, string[]][]; actors: string[];
         chosen: AvatarDetails | null }
 export interface CharacterBuild { heights: Record<string, number>; shoulder: number[]; arm: number;
@@ -455,6 +468,8 @@ export interface Furniture { kind: string; position: [number, number, number];
 export interface GazeStyle { margin: number; dwell: number; share: number; glance: number;
         interest: number; plain: boolean }
 export interface Guess { topic: string; what: string; evidence: string }
+export interface HeatmapChoice { trails: boolean; heat: "" | "stood" | "looked"; recording: string;
+        all: boolean; attitude: string | null; value: number | null }
 export interface HeldLabel { actor: string; attitude: string; value: number; start: number;
         end?: number }
 export interface HistoryScores { attitude: string; headings: string[];
@@ -523,6 +538,11 @@ export interface PackedCues { key: string; names: string[]; data: DataView<Array
         absent: string[] }
 export interface PackedGaze { rate: number; targets: DataView<ArrayBuffer>;
         reasons: DataView<ArrayBuffer>; reasonNames: string[]; turns: DataView<ArrayBuffer> }
+export interface PackedHeatmap { key: string; anchor: number[]; segments: DataView<ArrayBuffer>;
+        segmentValues: DataView<ArrayBuffer>; tiles: DataView<ArrayBuffer>;
+        tileValues: DataView<ArrayBuffer>; tileSeconds: DataView<ArrayBuffer>; cell: number;
+        recordings: number; elsewhere: number; damaged: number; seconds: number; eyeSeconds: number;
+        targets: [string, number][] }
 export interface PackedLane { name: string; title: string; note?: string;
         curve?: DataView<ArrayBuffer>; rate?: number; spans?: [number, number, number][];
         values?: string[] }
@@ -614,6 +634,8 @@ export interface ShownModel { title: string; recipe: string; features: string; h
         remembered?: [number, number][] }
 export interface ShownVideo { address: string; offset: number; duration: number; rate: number;
         hasSound: boolean; advice: string }
+export interface ShownZone { name: string; corners: number[][]; heights: number[] | null;
+        fill: number[][][] }
 export interface SpanEdit { start: number; end: number; value: number | null }
 export interface StageReport { gaps: string; attitudes: string[] }
 export interface StatisticsTable { columns: string[]; rows: any[]; title: string }
@@ -651,3 +673,7 @@ export interface Waveform { poses: string; isOfVideo: boolean; rate: number;
 export interface WeightsTable { columns: string[]; rows: any[]; name: string; key: string }
 export interface WhatIfGaze { scores: [string, number][]; cues: [string, number[]][];
         target: string | null; reason: string; turn: number[] }
+export interface ZoneTotal { zone: string; value: string | null; inside: number; visits: number;
+        looking: number; tracked: number }
+export interface ZoneTotals { key: string; rows: ZoneTotal[]; recordings: number;
+        hasGroups: boolean }

@@ -6,7 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.characters.teaching.learner import Choices, Learner
-from workbench.characters.teaching.vocabulary import DISTANCE, TURNS, AllowedChoices, Vocabulary
+from workbench.characters.teaching.vocabulary import (
+    DISTANCE,
+    TURNS,
+    AllowedChoices,
+    Classes,
+    Vocabulary,
+)
 
 STEP_SECONDS = 3.0
 Policy = Callable[[Choices], Choices]
@@ -51,7 +57,7 @@ class Step:
 
     @property
     def partner_action(self) -> Choices:
-        """What the partner does, as the index of a choice in each class of action."""
+        """What the partner does, as the index of a choice in each class of poses."""
         return self.his
 
 
@@ -88,9 +94,9 @@ class Conversation:
         roles = {name: state[index] for name, index in vocabulary.follows.items()}
         partner_speaks, speaks = (roles.get(turn) == _SPEAKS for turn in TURNS)
         places = self._position, self._position + self._distance(self._with_held(self._state))
-        partner_action = _draw_action(vocabulary, vocabulary.shows, state, self._action_random)
+        shown = _draw_action(vocabulary.posed, vocabulary.shows, state, self._action_random)
         self._count += 1
-        return Step(self._count, state, action, partner_action, places, (speaks, partner_speaks))
+        return Step(self._count, state, action, shown, places, (speaks, partner_speaks))
 
     def _advance(self, partner_may_step: bool) -> None:
         """Draw the next state: a new turn, a step by the partner, and changes of mood."""
@@ -131,7 +137,7 @@ class Conversation:
 
 
 def _draw_action(
-    vocabulary: Vocabulary,
+    actions: Classes,
     allowed: Sequence[Sequence[AllowedChoices]],
     state: Choices,
     random: np.random.Generator,
@@ -144,7 +150,7 @@ def _draw_action(
     merged: dict[int, Choices] = {}
     for choices, choice in zip(allowed, state, strict=True):
         merged |= choices[choice]
-    options = [merged.get(index, (0,)) for index in range(len(vocabulary.actions.names))]
+    options = [merged.get(index, (0,)) for index in range(len(actions.names))]
     return tuple(choices[int(random.random() * len(choices))] for choices in options)
 
 
@@ -160,4 +166,4 @@ def random_policy(vocabulary: Vocabulary, random: np.random.Generator) -> Policy
 
 def rule_policy(vocabulary: Vocabulary, random: np.random.Generator) -> Policy:
     """Return the policy that follows the vocabulary's hand-written rules."""
-    return lambda state: _draw_action(vocabulary, vocabulary.rules, state, random)
+    return lambda state: _draw_action(vocabulary.actions, vocabulary.rules, state, random)

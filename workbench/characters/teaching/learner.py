@@ -113,17 +113,21 @@ class Learner(ABC):
         # Ties always break the same way, so that asking for the best action draws no numbers.
         self._tie_break = np.random.default_rng([seed, 1]).random(actions.count) * 1e-9
 
-    def act(self, state: Sequence[int]) -> Choices:
+    def act(self, state: Sequence[int], allowed: Sequence[Choices] = ()) -> Choices:
         """Choose the next action to try, which may be an exploratory one.
 
         Args:
             state: The current state. It is taken to result from the previous action.
+            allowed: The actions that can be taken, if not all can. When the learner picks another,
+                one of these is drawn at random instead.
 
         Returns:
             The action.
         """
         number = self.states.number(state)
         action = self._choose(number)
+        if allowed and self.actions.choices(action) not in allowed:
+            action = self.actions.number(allowed[int(self._random.integers(len(allowed)))])
         self._follow(number, action)
         return self.actions.choices(action)
 

@@ -10,7 +10,7 @@ from workbench.characters.teaching.tabular import Sarsa, TabularLearner
 from workbench.detectors.settings import Setting
 from workbench.errors import InputError, check_seed, not_found
 
-_EXPLORING = {"exploring": "epsilon-greedy", "temperature": 0.1}
+_TABULAR = {"exploring": "epsilon-greedy", "temperature": 0.1, "similar": 2}
 LEARNERS: dict[str, dict[str, Any]] = {
     "factored": {
         "taste": 0.35,
@@ -21,7 +21,7 @@ LEARNERS: dict[str, dict[str, Any]] = {
         "curiosity": 0.6,
         "gamma": 0.8,
     },
-    "table": {"alpha": 0.3, "state_alpha": 0.2, "epsilon": 0.3, "halving": 200, **_EXPLORING},
+    "table": {"alpha": 0.3, "state_alpha": 0.2, "epsilon": 0.3, "halving": 200, **_TABULAR},
     "sarsa": {
         "alpha": 0.3,
         "state_alpha": 0.015,
@@ -29,7 +29,7 @@ LEARNERS: dict[str, dict[str, Any]] = {
         "k": 2.0,
         "epsilon": 0.3,
         "halving": 1000,
-        **_EXPLORING,
+        **_TABULAR,
     },
 }
 """These are each learner's default settings. docs/teaching.md says what they mean."""
@@ -41,6 +41,7 @@ _LIMITS = {
     "temperature": Setting(least=0.001, most=100),
     "noise": Setting(least=0.05, most=5),
     "halving": Setting(),
+    "similar": Setting(least=0, most=8),
     "gamma": Setting(most=0.99),
     "k": Setting(least=1),
 }

@@ -10,9 +10,11 @@ from workbench.characters.clips.gltf import glb_bytes
 from workbench.characters.clips.layers import BLEND_SECONDS, REST_CLIP, layers_of
 from workbench.characters.clips.names import clip_names
 from workbench.characters.poses import LIMBS
+from workbench.characters.teaching.avatar_clips import AvatarClips
+from workbench.characters.teaching.clip_tracks import clip_tracks
 from workbench.characters.teaching.conversation import STEP_SECONDS, Step
 from workbench.characters.teaching.learner import Learner
-from workbench.characters.teaching.vocabulary import Vocabulary
+from workbench.characters.teaching.vocabulary import CLIP_CLASS, Vocabulary
 from workbench.characters.tracking import smooth_poses, tracked
 from workbench.errors import warn
 from workbench.motion.recording import CHARACTER, Actor, Event, Recording
@@ -27,18 +29,19 @@ def policy_of(learner: Learner, vocabulary: Vocabulary) -> dict[str, Any]:
         {"state": states.named(state), "actions": [*map(actions.named, learner.favourites(state))]}
         for state in np.ndindex(states.sizes)
     ]
+    own_names = {CLIP_CLASS: {name: name for name in vocabulary.clips}}
     return {
         "format": 1,
         "step_seconds": STEP_SECONDS,
         "states": dict(zip(states.names, map(list, states.choices), strict=True)),
         "actions": dict(zip(actions.names, map(list, actions.choices), strict=True)),
-        "clips": clip_names(actions.names, actions.choices),
+        "clips": own_names if vocabulary.clips else clip_names(actions.names, actions.choices),
         "policy": policy,
     }
 
 
 def clips_of(vocabulary: Vocabulary) -> bytes:
-    """Return a .glb file with a clip for each choice of action, named as in the policy."""
+    """Return a .glb file with a clip for each pose of a vocabulary, named as in the policy."""
     actions, repertoire = vocabulary.actions, vocabulary.repertoire
     _warn_of_shared_limbs(vocabulary)
     by_choice = clip_names(actions.names, actions.choices)
@@ -67,8 +70,13 @@ def _warn_of_shared_limbs(vocabulary: Vocabulary) -> None:
             )
 
 
-def recording_of(name: str, steps: Sequence[Step], vocabulary: Vocabulary) -> Recording:
-    """Convert a conversation's steps to a recording, in which the partner is the `user`."""
+def recording_of(
+    name: str, steps: Sequence[Step], vocabulary: Vocabulary, avatar: AvatarClips | None = None
+) -> Recording:
+    """Convert a conversation's steps to a recording, in which the partner is the `user`.
+
+    A vocabulary that has clips needs the `avatar` that plays them.
+    """
     frames = np.repeat(np.arange(len(steps)), round(STEP_SECONDS * _RATE))
     places = smooth_poses(np.array([step.places for step in steps])[frames], 2 * _RATE)
     places -= places.mean()
@@ -77,7 +85,10 @@ def recording_of(name: str, steps: Sequence[Step], vocabulary: Vocabulary) -> Re
     for n, who in enumerate((CHARACTER, "user")):
         choices = np.array([step.partner_action if n else step.action for step in steps])[frames]
         place = np.outer(places[:, n], [0, 0, -1])
-        parts = tracked(vocabulary.repertoire, choices, _RATE, place, n * np.pi)
+        if avatar and who == CHARACTER:
+            parts = clip_tracks(avatar, vocabulary.clips, choices[:, 0], _RATE, place)
+        else:
+            parts = tracked(vocabulary.repertoire, choices, _RATE, place, n * np.pi)
         actors[who] = Actor(parts, {"speaking": speaking[:, n]})
     situations = (", ".join(vocabulary.states.named(step.state).values()) for step in steps)
     events = tuple(Event(n * STEP_SECONDS, name) for n, name in enumerate(situations))

@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.characters.teaching.learner import NEUTRAL, Learner, Space
 
-_SIMILAR_ACTIONS, _SIMILAR_STATES = 2, 1
+_SIMILAR_STATES = 1
 
 
 class _Tabular(Learner):
@@ -50,7 +50,8 @@ class _Tabular(Learner):
         distances = (self._every_state != self._every_state[state]).sum(axis=1)
         states = np.flatnonzero(distances <= _SIMILAR_STATES)
         differs = self._every_action != self._every_action[action]
-        actions = differs.sum(axis=1) <= _SIMILAR_ACTIONS if part is None else ~differs[:, part]
+        most = self._settings["similar"]
+        actions = differs.sum(axis=1) <= most if part is None else ~differs[:, part]
         alpha = np.where(states == state, self._settings["alpha"], self._settings["state_alpha"])
         return np.ix_(states, np.flatnonzero(actions)), alpha[:, None]
 

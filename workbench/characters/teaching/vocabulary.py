@@ -1,15 +1,18 @@
 """Reads a vocabulary: the states that a character can be in, and the actions that it can take."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 
+import tomli_w
+
 from workbench.characters.poses import POSE_KEYS, Repertoire, read_pose, read_rest
 from workbench.characters.teaching.learner import Choices
 from workbench.characters.teaching.planning import Movement
 from workbench.errors import InputError, not_found
-from workbench.formats.section import TomlSection
+from workbench.formats.section import TomlSection, parse_toml
 from workbench.resources import resource_folder
 
 DEFAULT_FILE = resource_folder("sample_data") / "characters" / "conversation.toml"
@@ -28,7 +31,11 @@ DISPLAY_NAMES = {
     **{f"he is {condition}": f"the partner is {condition}" for condition in _CONDITIONS},
 }
 """The text to show for the default vocabulary's names, which stay as keys in projects and games."""
-_MOST_CLASSES, _MOST_CHOICES = 8, 60
+CLIP_CLASS = "animation"
+"""This is the one class of action of a character that plays its avatar's own clips."""
+MOST_CHOICES, LONGEST_CLIP_NAME = 60, 1000
+_MOST_CLASSES, _CLIP_NAME_IN_WORDS = 8, 60
+_FIRST_CLIP = re.compile(r"^\[\[clips\]\]", re.MULTILINE)
 AllowedChoices = Mapping[int, Choices]
 """The choices that are allowed in some classes of action, by the index of the class."""
 
@@ -124,8 +131,11 @@ class Vocabulary:
     Attributes:
         text: The file's text.
         states: The classes of state.
-        actions: The classes of action.
-        repertoire: The pose for each choice of action.
+        actions: The character's classes of action. With `clips`, there is one, which lists them.
+        posed: The classes of action that are poses. They are the partner's, and without `clips`
+            the character's too.
+        clips: Whether each of the avatar's clips that the character plays loops, by its name.
+        repertoire: The pose for each choice of `posed`.
         words: The phrase that describes each choice of action, by class.
         shows: What the partner may do in each choice of state, by class.
         rules: What the hand-written rules let the character do in each choice of state, by class.
@@ -137,6 +147,8 @@ class Vocabulary:
     text: str
     states: Classes
     actions: Classes
+    posed: Classes
+    clips: Mapping[str, bool]
     repertoire: Repertoire
     words: tuple[tuple[str, ...], ...]
     shows: tuple[tuple[AllowedChoices, ...], ...]
@@ -158,10 +170,12 @@ class Vocabulary:
         Returns:
             The vocabulary.
         """
-        top = TomlSection.parse(text, file, ("rest", "states", "actions"))
+        top = TomlSection.parse(text, file, ("rest", "states", "actions", "clips"))
         state_keys = ("shows", "rule", "metres")
         states, state_groups, situations = _read_classes(top, "states", ("follows",), state_keys)
-        actions, _, moves = _read_classes(top, "actions", (), ("words", "step", *POSE_KEYS))
+        posed, _, moves = _read_classes(top, "actions", (), ("words", "step", *POSE_KEYS))
+        clips, clip_words = _read_clips(top, posed)
+        actions = Classes((CLIP_CLASS,), (tuple(clips),)) if clips else posed
         follows: dict[str, int] = {}
         for index, group in enumerate(state_groups):
             if "follows" in group.content:
@@ -176,8 +190,8 @@ class Vocabulary:
             if further <= nearer:
                 raise spot.error("metres", "must be more than the one before.")
         shows, rules = (
-            tuple(tuple(_read_allowed(one, key, actions) for one in row) for row in situations)
-            for key in ("shows", "rule")
+            tuple(tuple(_read_allowed(one, key, own, posed) for one in row) for row in situations)
+            for key, own in (("shows", posed), ("rule", actions))
         )
         poses = tuple(tuple(read_pose(one, one.text("name")) for one in row) for row in moves)
         words = tuple(
@@ -185,9 +199,49 @@ class Vocabulary:
         )
         repertoire = Repertoire(read_rest(top), poses)
         movement = _read_movement(moves, follows.get(DISTANCE), len(metres))
+        if clips:
+            words, movement = (clip_words,), None
+        classes = states, actions, posed
         return cls(
-            text, states, actions, repertoire, words, shows, rules, follows, metres, movement
+            text, *classes, clips, repertoire, words, shows, rules, follows, metres, movement
         )
+
+
+def with_clips(text: str, clips: Mapping[str, bool]) -> str:
+    """Return a vocabulary's text with other clips, given as whether each loops, by its name.
+
+    A clip that the vocabulary already has keeps its `words`.
+    """
+    content = parse_toml("The vocabulary", text)
+    old = {table["name"]: table for table in content.pop("clips", [])}
+    kept = _FIRST_CLIP.split(text)[0]
+    # Cutting the text keeps its comments, but is right only if the clips are what it ends with.
+    if parse_toml("The vocabulary", kept) != content:
+        kept = tomli_w.dumps(content)
+    tables = (old.get(name, {}) | {"name": name, "loop": loop} for name, loop in clips.items())
+    return kept.rstrip() + "\n" + "".join(f"\n[[clips]]\n{tomli_w.dumps(one)}" for one in tables)
+
+
+def shortened(clip_name: str) -> str:
+    """Return a clip's name in quotation marks for a sentence, without its middle if it is long."""
+    half = _CLIP_NAME_IN_WORDS // 2
+    is_long = len(clip_name) > _CLIP_NAME_IN_WORDS
+    return f"“{clip_name[:half]}…{clip_name[-half:]}”" if is_long else f"“{clip_name}”"
+
+
+def _read_clips(top: TomlSection, posed: Classes) -> tuple[dict[str, bool], tuple[str, ...]]:
+    """Return whether each clip loops, by its name, and the phrase that describes each."""
+    clips, words = {}, []
+    for table in top.sections("clips", ("name", "loop", "words"), needed=False, most=MOST_CHOICES):
+        # A game plays the clip by this name, so it is not trimmed.
+        table.text("name", most=LONGEST_CLIP_NAME)
+        if (name := table.content["name"]) in clips:
+            raise table.error("name", f"is {name!r}, as an earlier one is. Remove one.")
+        clips[name] = table.flag("loop")
+        words.append(table.text("words", f"play {shortened(name)}", 80))
+    if clips and CLIP_CLASS in posed.names:
+        raise top.error("actions", f"has a class called {CLIP_CLASS}, as the clips are. Rename it.")
+    return clips, tuple(words)
 
 
 def _read_classes(
@@ -196,7 +250,7 @@ def _read_classes(
     """Read the classes under `key`, and return them with the classes' and the choices' tables."""
     groups = top.sections(key, ("name", "choices", *class_keys), needed=True, most=_MOST_CLASSES)
     keys = ("name", *choice_keys)
-    choices = [group.sections("choices", keys, needed=True, most=_MOST_CHOICES) for group in groups]
+    choices = [group.sections("choices", keys, needed=True, most=MOST_CHOICES) for group in groups]
     return Classes(_read_names(groups), tuple(map(_read_names, choices))), groups, choices
 
 
@@ -209,12 +263,17 @@ def _read_names(sections: Sequence[TomlSection]) -> tuple[str, ...]:
     return names
 
 
-def _read_allowed(choice: TomlSection, key: str, actions: Classes) -> AllowedChoices:
-    """Read the choices of action that a choice of state allows under `key`."""
+def _read_allowed(
+    choice: TomlSection, key: str, actions: Classes, posed: Classes
+) -> AllowedChoices:
+    """Read the choices of `actions` that a choice of state allows under `key`.
+
+    Rules for the `posed` classes are passed over if the character plays clips instead.
+    """
     if key not in choice.content:
         return {}
-    section, allowed = choice.section(key, actions.names), {}
-    for name in section.content:
+    section, allowed = choice.section(key, {*actions.names, *posed.names}), {}
+    for name in (name for name in section.content if name in actions.names):
         known = actions.choices[index := actions.place_of(name)]
         if not (wanted := section.texts(name)) or not set(wanted) <= set(known):
             raise section.error(name, f"must list some of: {', '.join(known)}.")

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbench.characters.teaching.clip_export import avatar_glb
 from workbench.characters.teaching.conversation import (
     STEP_SECONDS,
     Conversation,
@@ -29,14 +30,16 @@ from workbench.errors import InputError, check_seed, not_found
 from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 from workbench.motion.recording import Recording
-from workbench.project.plurals import counted
-from workbench.project.storage.character_store import (
-    CharacterStore,
-    Rating,
-    StoredCharacter,
-    StoredStep,
+from workbench.project.characters.own_clips import (
+    MissingClips,
+    avatar_file,
+    missing_clips,
+    playable_clips,
 )
+from workbench.project.plurals import counted
+from workbench.project.storage.character_store import Rating, StoredCharacter, StoredStep
 from workbench.project.storage.label_store import annotator_or_default
+from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,10 +61,9 @@ class TaughtCharacter:
         >>> character.export("shy.json")
     """
 
-    def __init__(
-        self, store: CharacterStore, character: StoredCharacter, vocabulary: Vocabulary
-    ) -> None:
-        self._store, self._character, self.vocabulary = store, character, vocabulary
+    def __init__(self, stores: Stores, character: StoredCharacter, vocabulary: Vocabulary) -> None:
+        self._stores, self._store = stores, stores.characters
+        self._character, self.vocabulary = character, vocabulary
         self._unsaved: dict[int, StoredStep] = {}
         self._saved_ids: dict[int, int] = {}
         self._issued: dict[int, Step] = {}
@@ -98,6 +100,11 @@ class TaughtCharacter:
         self._refit_if_changed()
         return self._learner
 
+    @property
+    def missing_clips(self) -> MissingClips:
+        """Those of the character's clips that its avatar now lacks. `next` does not try them."""
+        return missing_clips(self._stores, self.vocabulary.clips)
+
     def next(self) -> Step:
         """Play the next few seconds of the conversation, in which the character tries an action.
 
@@ -107,7 +114,9 @@ class TaughtCharacter:
         learner, vocabulary = self.learner, self.vocabulary
         if vocabulary.movement and vocabulary.movement.along in self._conversation.held:
             self._end_episode()
-        step = self._conversation.step(learner.act)
+        missing = self.missing_clips.names
+        playable = [(n,) for n, name in enumerate(vocabulary.clips) if name not in missing]
+        step = self._conversation.step(lambda state: learner.act(state, playable))
         named = vocabulary.states.named(step.state), vocabulary.actions.named(step.action)
         self._unsaved[step.number] = StoredStep(self._episode, *named)
         self._issued[step.number] = step
@@ -238,7 +247,9 @@ class TaughtCharacter:
                 f"A performance lasts {STEP_SECONDS:g} to {_MAX_SECONDS} s (found {seconds!r})."
             )
         steps = list(islice(self.perform(seed), round(seconds / STEP_SECONDS)))
-        return recording_of(name or f"{self.name} performs", steps, self.vocabulary)
+        clips = self.vocabulary.clips
+        avatar = playable_clips(self._stores, clips) if clips else None
+        return recording_of(name or f"{self.name} performs", steps, self.vocabulary, avatar)
 
     def policy(self) -> dict[str, Any]:
         """Describe the character's best actions in each state.
@@ -253,9 +264,13 @@ class TaughtCharacter:
         """Build an animation clip for each behaviour, as docs/clips.md describes.
 
         Returns:
-            A .glb file, whose clips have the names under `clips` in the `policy`.
+            A .glb file, whose clips have the names under `clips` in the `policy`. For a character
+            that plays its avatar's own clips, it is the avatar with those clips.
         """
-        return clips_of(self.vocabulary)
+        if not (clips := self.vocabulary.clips):
+            return clips_of(self.vocabulary)
+        own = playable_clips(self._stores, clips)
+        return avatar_glb(avatar_file(self._stores, own), own, clips)
 
     def export(self, path: PathLike) -> None:
         """Write a file for a game to read.
@@ -317,4 +332,8 @@ def _new_learner(character: StoredCharacter, vocabulary: Vocabulary, seed: int) 
     sizes = vocabulary.states.sizes, vocabulary.actions.sizes
     for key in {"name", "states", "actions", "seed", "transition"} & character.settings.keys():
         raise InputError(f"{key} is not one of a learner's settings.")
-    return make_learner(character.learner, *sizes, seed, vocabulary.movement, **character.settings)
+    settings = dict(character.settings)
+    if vocabulary.clips and character.learner in ("table", "sarsa"):
+        # Every clip differs from every other in one class, so a rating would move them all alike.
+        settings.setdefault("similar", 0)
+    return make_learner(character.learner, *sizes, seed, vocabulary.movement, **settings)

@@ -1,6 +1,7 @@
 """Opens a project's taught characters, which learn from ratings."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,11 +20,12 @@ def open_character(
     name: str,
     learner: str | None = None,
     settings: Mapping[str, Any] | None = None,
-    vocabulary: PathLike | None = None,
+    vocabulary: PathLike | Sequence[str] | Mapping[str, str] | None = None,
     seed: int | None = None,
 ) -> "TaughtCharacter":
     """Return a new or saved character, and save the options that are given. See `Project.teach`."""
-    from workbench.characters.teaching.vocabulary import DEFAULT_FILE, Vocabulary
+    from workbench.characters.teaching.vocabulary import DEFAULT_FILE, Vocabulary, with_clips
+    from workbench.project.characters.own_clips import AVATAR, POSES, chosen_clips
     from workbench.project.characters.taught_character import TaughtCharacter
 
     store, name = stores.characters, checked_name("character", name)
@@ -32,15 +34,20 @@ def open_character(
         raise InputError(f"Give the settings as a dict (found {settings!r:.60}).")
     old = store.find(name) or StoredCharacter(name, "factored", {}, 0, read_toml_text(DEFAULT_FILE))
     old_settings = old.settings if learner in (None, old.learner) else {}
+    text, source = old.vocabulary, Path("The character's vocabulary")
+    if isinstance(vocabulary, str | os.PathLike) and vocabulary not in (AVATAR, POSES):
+        text, source = read_toml_text(Path(vocabulary)), Path(Path(vocabulary).name)
+    elif vocabulary is not None:
+        earlier = Vocabulary.parse(text, source).clips
+        text = with_clips(text, chosen_clips(stores, vocabulary, earlier))
     character = StoredCharacter(
         name,
         learner or old.learner,
         dict(old_settings if settings is None else settings),
         old.seed if seed is None else int(seed),
-        old.vocabulary if vocabulary is None else read_toml_text(Path(vocabulary)),
+        text,
     )
-    source = Path(Path(vocabulary).name if vocabulary else "The character's vocabulary")
-    taught = TaughtCharacter(store, character, Vocabulary.parse(character.vocabulary, source))
+    taught = TaughtCharacter(stores, character, Vocabulary.parse(text, source))
     if any(given is not None for given in (learner, settings, vocabulary, seed)):
         store.save(character)
     return taught

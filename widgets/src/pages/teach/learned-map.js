@@ -21,7 +21,7 @@ export function learnedMap(teachState, signal) {
   const shown = teachState.displayName;
 
   function build() {
-    const { states, actions } = teachState.character;
+    const { states, actions, clips } = teachState.character;
     if (!states) return;
     const situations = states.choices.flatMap((choices, n) =>
       choices.map((choice) => [states.names[n], choice]),
@@ -41,7 +41,7 @@ export function learnedMap(teachState, signal) {
     const rows = actions.choices.flatMap((choices, part) =>
       choices.map((choice, n) => {
         dots.push(top.map(() => make("i")));
-        const text = n ? shown(choice) : `${actions.names[part]}: ${shown(choice)}`;
+        const text = n || clips.length ? shown(choice) : `${actions.names[part]}: ${shown(choice)}`;
         const name = make("th", "", { scope: "row", title: shown(choice) }, text);
         const cells = dots[dots.length - 1].map((dot) => make("td", "", dot));
         return make("tr", n ? "" : "wb-first", name, ...cells);

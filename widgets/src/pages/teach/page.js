@@ -2,20 +2,23 @@
 
 import { buttonGroup, dropdown, make, setOptions, setText } from "../../controls/dom.js";
 import { showHelp } from "../../controls/help.js";
-import { linkedRemote } from "../../kernel/remote.js";
+import { linked } from "../../kernel/widget-models.js";
 import { ActorView } from "../../scene/actor-view.js";
 import { entriesOf, PoseSheet } from "../../scene/pose-sheet.js";
 import { sessionOf } from "../../state/session.js";
 import { handleKeys } from "../../views/frame.js";
 import { pageRoot } from "../../views/page-layout.js";
+import { openAvatars } from "../../world/avatars.js";
+import { AvatarSheet } from "./avatar-sheet.js";
 import { ConversationScene } from "./conversation-scene.js";
 import { learnedMap } from "./learned-map.js";
 import { SPEEDS } from "./step-clock.js";
-import { teachControls } from "./teach-controls.js";
+import { missingClipsNotice, teachControls } from "./teach-controls.js";
 import { teachPanel } from "./teach-panel.js";
 import { MODES, TeachState } from "./teach-state.js";
 
 /** @import { Commands, View } from "../../views/frame.js" */
+/** @import { Avatars } from "../../world/avatars.js" */
 
 /** @type {import("../../controls/keys.js").KeyTable} */
 const KEYS = [
@@ -39,14 +42,15 @@ const KEYS = [
 export async function render(view) {
   const { model, signal } = view;
   const session = await sessionOf(model);
-  const remote = await linkedRemote(model, "_teach_state");
-  const teachState = new TeachState(remote, session, signal);
+  const teachState = new TeachState(await linked(model, "_teach_state"), session, signal);
   const root = pageRoot(view, session, "wb-teach");
   const commands = commandsOf(teachState, root);
   handleKeys(root, commands, null, KEYS);
 
   const scene = make("div", "wb-replay");
-  const middle = make("div", "wb-middle", scene, teachControls(teachState, commands, signal));
+  const controls = teachControls(teachState, commands, signal);
+  controls.prepend(missingClipsNotice(teachState, signal));
+  const middle = make("div", "wb-middle", scene, controls);
   const sides = [teachPanel(root, teachState, signal), learnedMap(teachState, signal)];
   const hideLearning = () =>
     root.classList.toggle("wb-judging-blind", teachState.mode === "Compare");
@@ -55,8 +59,12 @@ export async function render(view) {
   const actorView = await ActorView.open(model, scene, signal);
   if (!actorView) return;
   commands.camera = () => actorView.content?.aim();
-  scene.append(...sceneControls(actorView, teachState, signal));
-  await (teachState.character.name ? teachState.begin(teachState.mode) : teachState.ask("open"));
+  const avatars = await openAvatars(session.playback, actorView.bridge, signal);
+  scene.append(...sceneControls(actorView, avatars, teachState, signal));
+  avatars.on("change", () => teachState.followAvatars(), signal);
+  if (!teachState.character.name) return void (await teachState.ask("open"));
+  await teachState.ask("check avatar");
+  await teachState.begin(teachState.mode);
 }
 
 /**
@@ -88,33 +96,38 @@ function commandsOf(teachState, root) {
 /**
  * Keep the 3D scene in step with the mode, and return the buttons and caption that lie over it.
  * @param {ActorView} actorView
+ * @param {Avatars} avatars
  * @param {TeachState} teachState
  * @param {AbortSignal} signal
  */
-function sceneControls(actorView, teachState, signal) {
+function sceneControls(actorView, avatars, teachState, signal) {
   const { clock, displayName } = teachState;
   const modes = buttonGroup(MODES, (mode) => teachState.begin(mode));
   const classes = Object.assign(dropdown("Class of poses", buildScene), { hidden: true });
   const caption = make("div", "wb-subtitle");
 
   function buildScene() {
-    const { mode, character, repertoires } = teachState;
+    const { mode, character, behaviours } = teachState;
     const { names } = character.actions;
     modes.mark(mode);
     setOptions(classes, names, names.includes(classes.value) ? classes.value : names[0]);
-    classes.hidden = mode !== "Poses";
+    classes.hidden = mode !== "Poses" || character.clips.length > 0;
     setText(caption, "");
-    if (mode !== "Poses")
-      return void actorView.setContent(() => new ConversationScene(actorView, clock, repertoires));
-    const part = names.indexOf(classes.value);
-    const entries = entriesOf(character.repertoire, part).map((entry, n) => ({
-      ...entry,
-      name: displayName(entry.name),
-      step: character.steps[part][n],
-    }));
-    actorView.setContent(
-      () => new PoseSheet(actorView, character.repertoire, entries, () => clock.playing),
+    freeFigures();
+    if (mode !== "Poses") {
+      actorView.setContent(() => new ConversationScene(actorView, clock, avatars, behaviours));
+      return showStep(true);
+    }
+    const [entries, playing] = [sheetEntries(teachState, classes.value), () => clock.playing];
+    actorView.setContent(() =>
+      teachState.remote.get("avatar").file || character.clips.length
+        ? new AvatarSheet(actorView, avatars, behaviours[0], entries, playing)
+        : new PoseSheet(actorView, character.repertoire, entries, playing),
     );
+  }
+  function freeFigures() {
+    const { content } = actorView;
+    if (content instanceof ConversationScene || content instanceof AvatarSheet) content.dispose();
   }
   /** @param {boolean} again */
   function showStep(again) {
@@ -131,10 +144,32 @@ function sceneControls(actorView, teachState, signal) {
     setText(caption, shared.map(displayName).join(" · "));
     caption.dataset.step = String(clock.steps[0].number);
   }
+  signal.addEventListener("abort", freeFigures);
   teachState.on("scene", buildScene, signal);
   clock.on("step", showStep, signal);
   clock.on("state", () => actorView.animate(), signal);
   actorView.on("sight", () => actorView.visible || clock.toggle(false), signal);
   const segments = make("div", "wb-segments", ...modes.buttons);
   return [make("div", "wb-replay-tools", segments, classes), caption];
+}
+
+/**
+ * Return a sheet's entry for each of the character's clips, or else for each pose of one class.
+ * @param {TeachState} teachState
+ * @param {string} className
+ * @returns {import("../../scene/pose-sheet.js").SheetEntry[]}
+ */
+function sheetEntries({ character, behaviours, displayName }, className) {
+  if (character.clips.length) {
+    return character.clips.map(({ name }, n) => {
+      const missing = behaviours[0].clips[n] ? "" : "Missing: ";
+      return { name: missing + name, choices: [n], hertz: 0, leans: false };
+    });
+  }
+  const part = character.actions.names.indexOf(className);
+  return entriesOf(character.repertoire, part).map((entry, n) => ({
+    ...entry,
+    name: displayName(entry.name),
+    step: character.steps[part][n],
+  }));
 }

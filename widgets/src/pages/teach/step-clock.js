@@ -6,7 +6,8 @@ import { Emitter } from "../../kernel/emitter.js";
 
 /** The speeds at which a conversation can play. */
 export const SPEEDS = [0.5, 0.75, 1, 1.5, 2, 3];
-const STEP_SECONDS = 3;
+/** How long each action lasts. */
+export const STEP_SECONDS = 3;
 // Nobody can see a change, judge it and press a key in fewer real seconds than this.
 const REACTION_SECONDS = 0.8;
 const MAX_HISTORY = 40;
@@ -57,9 +58,14 @@ export class StepClock extends Emitter {
     return ((this.#reactionLeft > 0 && this.before) || this.steps)?.[0];
   }
 
+  /** Forget every step. */
+  clear() {
+    [this.#history, this.#index, this.#request, this.age] = [[], -1, null, 0];
+  }
+
   /** Forget every step, and show a new one. */
   restart() {
-    [this.#history, this.#index, this.#request] = [[], -1, null];
+    this.clear();
     return this.next();
   }
 

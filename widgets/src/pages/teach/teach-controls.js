@@ -78,6 +78,22 @@ export function teachControls(teachState, commands, signal) {
 }
 
 /**
+ * Build the notice that says which of the character's clips its avatar lacks, if it lacks any.
+ * @param {TeachState} teachState
+ * @param {AbortSignal} signal
+ */
+export function missingClipsNotice({ remote }, signal) {
+  const notice = make("p", "wb-note wb-warning wb-teach-missing", { role: "status" });
+  function show() {
+    const { problem = "" } = remote.get("avatar");
+    setText(notice, problem);
+    notice.hidden = !problem;
+  }
+  remote.watch("avatar", show, signal);
+  return notice;
+}
+
+/**
  * Build a button for each body part, which names its action and limits ratings to that part.
  * @param {TeachState} teachState
  * @param {AbortSignal} signal
@@ -96,12 +112,13 @@ function actionChips(teachState, signal) {
     fill(element, ...chips);
   }
   function show() {
-    const step = teachState.clock.seen;
+    const step = teachState.mode === "Compare" ? undefined : teachState.clock.seen;
     chips.forEach((chip, n) => {
-      const action = step ? teachState.character.actions.choices[n][step.action[n]] : "";
-      setText(chip.children[1], teachState.displayName(action));
+      const action = step ? teachState.character.actions.choices[n]?.[step.action[n]] : "";
+      const missing = teachState.isClipMissing ? "Missing: " : "";
+      setText(chip.children[1], missing + teachState.displayName(action));
       setPressed(chip, teachState.canRate && teachState.ratedPart === n);
-      chip.inert = !teachState.canRate;
+      chip.inert = !teachState.canRate || teachState.character.clips.length > 0;
     });
   }
   teachState.watch("scene", build, signal);
@@ -130,7 +147,8 @@ function ratingButtons(teachState, signal) {
     const step = teachState.clock.seen;
     const given = step && teachState.given.get(step)?.get(teachState.ratedPart);
     buttons.forEach((one, n) => setPressed(one, given === n + 1));
-    for (const one of [...buttons, undo]) one.disabled = !teachState.canRate;
+    for (const one of buttons) one.disabled = !teachState.canRate || teachState.isClipMissing;
+    undo.disabled = !teachState.canRate;
   }
   teachState.on("change", show, signal);
   teachState.clock.on("state", show, signal);
@@ -170,8 +188,9 @@ function comparisonControls(teachState, signal) {
   function show() {
     const { name } = teachState.character;
     const others = teachState.remote.get("names").filter((other) => other !== name);
+    const standIns = teachState.character.hasRules ? Object.keys(STAND_INS) : ["untrained"];
     const all = [
-      ...Object.keys(STAND_INS).map((stand_in) => ({ stand_in })),
+      ...standIns.map((stand_in) => ({ stand_in })),
       ...others.map((character) => ({ character })),
     ].map((rival) => JSON.stringify(rival));
     if (!all.includes(JSON.stringify(teachState.rival))) teachState.rival = JSON.parse(all[0]);

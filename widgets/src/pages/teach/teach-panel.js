@@ -11,18 +11,11 @@ import {
   setPressed,
   setText,
 } from "../../controls/dom.js";
-import { choice, field, textBox } from "../../controls/fields.js";
-import { openForm, readChosenFile } from "../../controls/form-dialog.js";
+import { choice } from "../../controls/fields.js";
 import { percent } from "../../controls/formatting.js";
+import { characterDialog } from "./character-dialog.js";
 
 /** @import { TeachState } from "./teach-state.js" */
-
-const LEARNERS = [
-  ["factored", "factored: needs few ratings"],
-  ["table", "table: the paper's first method"],
-  ["sarsa", "sarsa: the paper's second method"],
-];
-const MAX_VOCABULARY_MEGABYTES = 1;
 
 /**
  * Build the panel at the left of the Teach page.
@@ -38,6 +31,9 @@ export function teachPanel(root, teachState, signal) {
     characterDialog(root, teachState, false),
   );
   const add = button(icon("plus"), "New character", () => characterDialog(root, teachState, true));
+  const ownHint = "Make a character whose behaviours are the avatar's own animation clips";
+  const teachClips = () => characterDialog(root, teachState, true, true);
+  const useClips = button("Teach with the avatar's clips…", ownHint, teachClips);
   const recordHint = "Add a minute of the character's performance to this project";
   const record = button("Save a minute as a recording", recordHint, async () => {
     const name = await teachState.ask("record");
@@ -47,7 +43,7 @@ export function teachPanel(root, teachState, signal) {
   const policy = button([icon("download"), "Policy as JSON"], policyHint, async () =>
     download("policy.json", await teachState.ask("policy")),
   );
-  const clipsHint = "Download an animation clip of each behaviour, on a humanoid skeleton";
+  const clipsHint = "Download the figure, with an animation clip of each behaviour";
   const clips = button([icon("download"), "Clips as glTF"], clipsHint, async () =>
     download("character.glb", await teachState.ask("clips")),
   );
@@ -56,7 +52,9 @@ export function teachPanel(root, teachState, signal) {
   function show() {
     const [{ name }, learned] = [teachState.character, remote.get("learned")];
     setOptions(picker, [...new Set([...remote.get("names"), name ?? []].flat())], name);
-    for (const one of [edit, add, record]) one.disabled = session.overview.readOnly;
+    for (const one of [edit, add, useClips, record]) one.disabled = session.overview.readOnly;
+    const hasClips = (remote.get("avatar").clips ?? []).length > 1;
+    useClips.hidden = !hasClips || teachState.character.clips?.length > 0;
     if (!learned.words) return;
     const nothing = learned.count
       ? "Nothing stands out yet. Keep rating."
@@ -70,12 +68,13 @@ export function teachPanel(root, teachState, signal) {
     const shares = `${percent(behaviours)} of the behaviours, ${percent(situations)} of the situations`;
     setText(covered, `${count} ${shares} and ${percent(map)} of the map.${tableShare}`);
   }
-  remote.watch("character names learned", show, signal);
+  remote.watch("character names learned avatar", show, signal);
   return make(
     "section",
     "wb-stack wb-left-panel",
     { "aria-label": "Character" },
     make("div", "wb-row wb-tight", picker, edit, add),
+    useClips,
     situationPanel(teachState, signal),
     make("h3", "", "What the character has learned"),
     covered,
@@ -119,44 +118,4 @@ function situationPanel(teachState, signal) {
   teachState.on("change", show, signal);
   const heading = make("h3", "wb-grow", "Work on one situation");
   return make("div", "wb-stack wb-tight", make("div", "wb-row", heading, hold), lists);
-}
-
-/**
- * Open the dialog that makes a new character if `fresh` is true, or else changes the current one.
- * @param {HTMLElement} root
- * @param {TeachState} teachState
- * @param {boolean} fresh
- */
-function characterDialog(root, teachState, fresh) {
-  const { character, remote } = teachState;
-  const name = textBox("Name", fresh ? "" : character.name);
-  name.autofocus = true;
-  const learner = choice("Learner", LEARNERS, fresh ? "factored" : character.learner);
-  const file = make("input", "", { type: "file", accept: ".toml", "aria-label": "Vocabulary" });
-  const fetchVocabulary = async () =>
-    download("vocabulary.toml", await teachState.ask("vocabulary"));
-  const note = "The ratings are kept, and the learner is trained on them again.";
-  async function save() {
-    const vocabulary = await readChosenFile(file, MAX_VOCABULARY_MEGABYTES);
-    await remote.link.ask("save", { name: name.value, learner: learner.value, fresh }, vocabulary);
-  }
-  const content = [
-    field("Name", name),
-    field("Learner", learner),
-    field("Your own vocabulary", file),
-    button("Download the situations and poses, to extend", "", fetchVocabulary, "wb-small"),
-    !fresh && make("small", "", note),
-  ];
-  const title = fresh ? "New character" : "Change this character";
-  const { form, finish } = openForm(root, title, "Save", save, ...content);
-  form.classList.add("wb-wide-form");
-
-  const remove = button("Delete this character…", "", askToConfirm, "wb-quiet");
-  function askToConfirm() {
-    setText(remove, `Delete the character and ${remote.get("learned").count} ratings, for good`);
-    remove.classList.add("wb-problem");
-    // The second click of a double click confirms nothing.
-    remove.onclick = ({ detail }) => detail > 1 || finish(remote.link.ask("remove"));
-  }
-  if (!fresh) form.append(remove);
 }

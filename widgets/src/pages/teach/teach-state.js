@@ -1,14 +1,21 @@
 // The Teach page's state: its mode, what is held and rated, and its requests to the kernel.
 
+import { remoteOf } from "../../kernel/remote.js";
+import { bufferOf } from "../../playback/motion.js";
 import { PageState } from "../../state/page-state.js";
+import { unpackClip } from "../../world/clip-player.js";
 import { StepClock } from "./step-clock.js";
 
-/** @import { Repertoire, ShownCharacter, Step } from "../../kernel/messages.js" */
-/** @import { Remote } from "../../kernel/remote.js" */
+/** @import { WidgetModel } from "../../kernel/contract.js" */
+/** @import { Performer, ShownCharacter, ShownClip, Step } from "../../kernel/messages.js" */
 /** @import { Session } from "../../state/session.js" */
+/** @import { AvatarClip } from "../../world/clip-player.js" */
+/** @import { Behaviours } from "./bodies.js" */
 
 /** The page's modes: rating, watching the best actions, a blind comparison, and all the poses. */
 export const MODES = ["Teach", "Perform", "Compare", "Poses"];
+// A clip's name can be far longer than the status line.
+const LONGEST_IN_STATUS = 60;
 
 /**
  * The browser's side of Python's `TeachState`.
@@ -23,8 +30,8 @@ export class TeachState extends PageState {
   ratedPart = null;
   /** @type {Record<string, string>} The rival in a comparison: a `stand_in` or a `character`. */
   rival = { stand_in: "untrained" };
-  /** @type {Repertoire[]} The poses that are available to each conversation on screen. */
-  repertoires = [];
+  /** @type {Behaviours[]} What the character can do in each conversation on screen. */
+  behaviours = [];
   /** @type {Record<string, string>} The parts of the situation that are held fixed, by name. */
   held = {};
   /**
@@ -34,18 +41,31 @@ export class TeachState extends PageState {
   given = new WeakMap();
   /** @type {[Step, Map<number | null, number>][]} Each rated step, with the ratings it had before. */
   #undoStack = [];
+  /** @type {Performer[]} */
+  #performers = [];
+  /** @type {Map<string, Promise<AvatarClip | null>>} The clips that have been asked for. */
+  #clips = new Map();
+  #clipsFile = "";
+  /** A token for the latest call of `begin`, which an earlier and slower one must not undo. */
+  #attempt = {};
 
   /**
-   * @param {Remote<"TeachState">} remote
+   * @param {WidgetModel<"TeachState">} model
    * @param {Session} session
    * @param {AbortSignal} signal
    */
-  constructor(remote, session, signal) {
+  constructor(model, session, signal) {
+    const remote = remoteOf(model);
     super(remote, session);
+    this.model = model;
     this.clock = new StepClock(() => this.ask(this.mode === "Teach" ? "next" : "perform"));
     remote.on(
       "character",
-      () => ((this.held = {}), (this.ratedPart = null), this.begin(this.mode)),
+      () => {
+        [this.held, this.ratedPart, this.#performers] = [{}, null, []];
+        this.clock.clear();
+        this.begin(this.mode);
+      },
       signal,
     );
   }
@@ -53,6 +73,12 @@ export class TeachState extends PageState {
   /** The character that is being taught. It has no fields until the page has opened one. */
   get character() {
     return /** @type {ShownCharacter} */ (this.remote.get("character"));
+  }
+
+  /** Whether the step that a rating is meant for has a clip that the avatar lacks. */
+  get isClipMissing() {
+    const clip = this.character.clips?.[this.clock.seen?.action[0] ?? -1];
+    return !!clip && !this.remote.get("avatar").clips?.includes(clip.name);
   }
 
   /**
@@ -73,6 +99,47 @@ export class TeachState extends PageState {
   }
 
   /**
+   * Return one of the avatar's clips, or null if it lacks that. Each is fetched only once.
+   * @param {ShownClip} clip
+   * @returns {Promise<AvatarClip | null>}
+   */
+  async loadClip({ name, loop }) {
+    const [{ file = "", clips }, key] = [this.remote.get("avatar"), `${loop} ${name}`];
+    if (file !== this.#clipsFile) [this.#clips, this.#clipsFile] = [new Map(), file];
+    if (!clips?.includes(name)) return null;
+    const fetched =
+      this.#clips.get(key) ??
+      this.ask("clip keys", { name, loop }).then((bytes) => {
+        if (bytes) return unpackClip(new Float32Array(bufferOf(bytes)), loop);
+        this.#clips.delete(key);
+        return null;
+      });
+    this.#clips.set(key, fetched);
+    return fetched;
+  }
+
+  /** Build the scene again after an avatar has changed. The conversation goes on. */
+  async followAvatars() {
+    await this.ask("check avatar");
+    const performers = this.#performers;
+    const behaviours = await this.#behavioursOf(performers);
+    if (performers !== this.#performers || !performers.length) return;
+    this.behaviours = behaviours;
+    this.emit("scene");
+    this.emit("change");
+  }
+
+  /** @param {Performer[]} performers */
+  #behavioursOf(performers) {
+    return Promise.all(
+      performers.map(async ({ repertoire, clips }) => ({
+        repertoire,
+        clips: await Promise.all(clips.map((clip) => this.loadClip(clip))),
+      })),
+    );
+  }
+
+  /**
    * Start a new conversation in one of `MODES`.
    * @param {string} mode
    */
@@ -80,12 +147,16 @@ export class TeachState extends PageState {
     if (!this.character.name) return;
     const alone = mode === "Teach" || mode === "Poses";
     const rival = mode === "Compare" ? this.rival : null;
-    const repertoires = alone
-      ? [this.character.repertoire]
+    const attempt = (this.#attempt = {});
+    const performers = alone
+      ? [this.character]
       : await this.ask("start performance", { rival, held: this.held });
-    if (!repertoires) return this.emit("change");
+    if (!performers) return this.emit("change");
+    const behaviours = await this.#behavioursOf(performers);
+    if (attempt !== this.#attempt) return;
+    this.#performers = performers;
     if (mode !== this.mode) this.clock.toggle(!alone);
-    Object.assign(this, { mode, repertoires });
+    Object.assign(this, { mode, behaviours });
     if (mode !== "Poses") this.clock.restart();
     this.emit("scene");
     this.emit("change");
@@ -96,7 +167,8 @@ export class TeachState extends PageState {
    * @param {number | null} part
    */
   ratePart(part) {
-    this.ratedPart = part;
+    // A clip moves the whole body.
+    this.ratedPart = this.character.clips.length ? null : part;
     this.emit("change");
   }
 
@@ -136,8 +208,8 @@ export class TeachState extends PageState {
     this.#undoStack.push([step, earlier]);
     this.given.set(step, new Map(earlier).set(ratedPart, rating));
     const done = step.action.flatMap((choice, n) =>
-      (ratedPart ?? n) === n && (choice || ratedPart !== null)
-        ? `${names[n]}: ${this.displayName(choices[n][choice])}`
+      (ratedPart ?? n) === n && (choice || ratedPart !== null || this.character.clips.length)
+        ? `${names[n]}: ${this.displayName(choices[n][choice]).slice(0, LONGEST_IN_STATUS)}`
         : [],
     );
     this.emit("status", `Saved ${rating} for ${done.join(", ") || "standing at rest"}.`);

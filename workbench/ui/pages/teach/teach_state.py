@@ -4,32 +4,68 @@ import json
 import secrets
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from workbench.errors import InputError, checked_name
+from workbench.errors import InputError, WorkbenchError, checked_name
 from workbench.ui.bridge.shared_state import ProjectState, request
-from workbench.ui.bridge.traits import Synced, from_attributes
+from workbench.ui.bridge.traits import Synced, from_attributes, linked
 from workbench.ui.state.session import Session
+from workbench.ui.state.viewport import Viewport
 
 if TYPE_CHECKING:
     from workbench.characters.poses import Repertoire
+    from workbench.characters.teaching.avatar_clips import AvatarClips, ClipSummary
     from workbench.characters.teaching.conversation import Step
-    from workbench.characters.teaching.vocabulary import Classes
+    from workbench.characters.teaching.vocabulary import Classes, Vocabulary
     from workbench.project.characters.taught_character import TaughtCharacter
 
 _RATEABLE_STEPS = 100
 _LEARNED_ARRAYS = ("liking", "doubt", "ratings")
 
 
-class ShownCharacter(TypedDict):
+class ShownClip(TypedDict):
+    """One of the avatar's clips that a character plays, and whether it loops."""
+
+    name: str
+    loop: bool
+
+
+class Performer(TypedDict):
+    """A vocabulary's poses, and the avatar's clips if the character plays those instead."""
+
+    repertoire: "Repertoire"
+    clips: list[ShownClip]
+
+
+class ShownAvatar(TypedDict):
+    """The `file` and the `clips` of the character's avatar, which are empty if it has none.
+
+    The `problem` says which of the open character's clips are missing, if any are.
+    """
+
+    file: str
+    clips: list[str]
+    problem: str
+
+
+class OfferedClips(TypedDict):
+    """The avatar's clips, and the `most` that a character can have."""
+
+    summaries: "list[ClipSummary]"
+    most: int
+
+
+class ShownCharacter(Performer):
     """The character that is being taught, and its vocabulary.
 
     Attributes:
         steps: How many steps each choice of each class of actions moves the character.
         opened: A count that rises whenever a character is opened, even the same one.
         displayNames: The text to show for some classes and choices, by their stored names.
+        hasRules: Whether the vocabulary has hand-written rules for the character's behaviours.
     """
 
     name: str
@@ -39,7 +75,7 @@ class ShownCharacter(TypedDict):
     displayNames: dict[str, str]
     states: "Classes"
     actions: "Classes"
-    repertoire: "Repertoire"
+    hasRules: bool
 
 
 class LearnedMap(TypedDict):
@@ -61,6 +97,9 @@ class TeachState(ProjectState):
     names = Synced[list[str]]([])
     character = Synced[ShownCharacter | None]()
     learned = Synced[LearnedMap | None]()
+    avatar = Synced[ShownAvatar | None]()
+    # The preview of clips has a view of its own, which is made when it is first needed.
+    _viewport = linked(Viewport)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.project)
@@ -82,7 +121,9 @@ class TeachState(ProjectState):
             steps[vocabulary.movement.by] = list(vocabulary.movement.steps)
         with self.hold_sync():
             self._show_learned()
+            self._show_avatar()
             self.character = {
+                **_performer(vocabulary),
                 "name": character.name,
                 "learner": character.learner_name,
                 "steps": steps,
@@ -90,8 +131,39 @@ class TeachState(ProjectState):
                 "displayNames": vocabulary.display_names,
                 "states": vocabulary.states,
                 "actions": vocabulary.actions,
-                "repertoire": vocabulary.repertoire,
+                "hasRules": any(map(any, vocabulary.rules)),
             }
+
+    def _avatar_clips(self) -> "AvatarClips":
+        from workbench.project.characters.own_clips import clips_of_avatar
+
+        return clips_of_avatar(self._project._stores)
+
+    @request("check avatar")
+    def _show_avatar(self) -> None:
+        file, clips = "", []
+        with suppress(WorkbenchError):
+            own = self._avatar_clips()
+            file, clips = own.avatar.file, list(own.animations)
+        problem = self._character.missing_clips.message if self.learned else ""
+        self.avatar = {"file": file, "clips": clips, "problem": problem}
+
+    @request("offer clips")
+    def _offer_clips(self) -> OfferedClips:
+        from workbench.characters.teaching.vocabulary import MOST_CHOICES
+        from workbench.project.characters.own_clips import offered_clips
+
+        summaries = offered_clips(self._project._stores)
+        if self._viewport is None:
+            self._viewport = Viewport()
+            self._cleanups += (self._viewport.close,)
+        return {"summaries": summaries, "most": MOST_CHOICES}
+
+    @request("clip keys")
+    def _clip_keys(self, name: str, loop: bool) -> bytes:
+        if name not in (own := self._avatar_clips()).animations:
+            raise InputError("The avatar has just been changed, and no longer has that clip.")
+        return own.packed(name, loop)
 
     def _show_learned(self) -> None:
         learned = self._character.learned()
@@ -100,15 +172,26 @@ class TeachState(ProjectState):
         self.names = self._project.characters()
 
     @request("save")
-    def _save(self, name: str, learner: str, fresh: bool, data: bytes | None = None) -> None:
-        """Change the open character, or add one if `fresh`. `data` is a vocabulary's TOML file."""
+    def _save(
+        self,
+        name: str,
+        learner: str,
+        fresh: bool,
+        clips: list[tuple[str, str]] | None = None,
+        data: bytes | None = None,
+    ) -> None:
+        """Change the open character, or add one if `fresh`. `data` is a vocabulary's TOML file.
+
+        Each of `clips` is a name with `loop` or `hold`. An empty list goes back to poses.
+        """
         project, name = self._project, checked_name("character", name)
         old = name if fresh else self._character.name
         if name in project.characters() and (fresh or name != old):
             raise InputError(f"There already is a character called {name}.")
         with tempfile.TemporaryDirectory() as folder:
             (file := Path(folder) / "vocabulary.toml").write_bytes(data or b"")
-            project.teach(old, learner=learner, vocabulary=None if data is None else file)
+            behaviours: Any = None if clips is None else dict(clips) or "poses"
+            project.teach(old, learner=learner, vocabulary=behaviours if data is None else file)
         project.rename_character(old, name)
         self.open_character(name)
 
@@ -124,6 +207,7 @@ class TeachState(ProjectState):
         step = self._character.next()
         self._steps[step.number] = step
         self._steps.pop(step.number - _RATEABLE_STEPS, None)
+        self._show_avatar()
         if self.learned and self._character.count != self.learned["count"]:
             self._show_learned()
         return [step]
@@ -136,7 +220,10 @@ class TeachState(ProjectState):
     def _rate(self, number: int, rating: int, part: str | None) -> bool:
         if number not in self._steps:
             raise InputError("That action is no longer on show, so the rating was not saved.")
-        self._character.rate(self._steps[number], rating, part, annotator=self._session.annotator)
+        step, character = self._steps[number], self._character
+        if character.vocabulary.actions.choices[0][step.action[0]] in character.missing_clips.names:
+            raise InputError("The avatar cannot show that clip, so the rating was not saved.")
+        character.rate(step, rating, part, annotator=self._session.annotator)
         self._show_learned()
         return True
 
@@ -149,8 +236,8 @@ class TeachState(ProjectState):
     @request("start performance")
     def _start_performance(
         self, rival: dict[str, str] | None, held: dict[str, str]
-    ) -> "list[Repertoire]":
-        """Start a performance, and return each performer's repertoire.
+    ) -> list[Performer]:
+        """Start a performance, and return what each performer can do.
 
         The character performs alone in the situation `held`, or beside a `rival`, which names
         another `character` or a `stand_in`. The page is not told which side is whose.
@@ -163,7 +250,7 @@ class TeachState(ProjectState):
             performance = other.perform(seed, stand_in=rival.get("stand_in"))
             performers.insert(1 - self._character_side, (other, performance))
         self._performances = [steps for _, steps in performers]
-        return [performer.vocabulary.repertoire for performer, _ in performers]
+        return [_performer(performer.vocabulary) for performer, _ in performers]
 
     @request("perform")
     def _perform(self) -> "list[Step]":
@@ -194,3 +281,8 @@ class TeachState(ProjectState):
         recording = self._character.performance(name=f"{stem} performs {seed}", seed=seed)
         self._project.add_recordings(recording)
         return recording.name
+
+
+def _performer(vocabulary: "Vocabulary") -> Performer:
+    clips = [ShownClip(name=name, loop=loop) for name, loop in vocabulary.clips.items()]
+    return {"repertoire": vocabulary.repertoire, "clips": clips}
