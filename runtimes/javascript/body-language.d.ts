@@ -393,6 +393,8 @@ export interface ClipLayer {
   blend: string;
   bones: string[];
   clips: string[];
+  /** The clips that play once and then hold their last pose. The others loop. */
+  held?: string[];
 }
 
 /** Plays exported clips in layers on an `AnimationMixer`, such as for an audience's schedule. */

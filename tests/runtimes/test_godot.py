@@ -216,6 +216,19 @@ def test_a_taught_character_behaves_and_plays_its_clips(game_without_model, tmp_
     assert {note[1] for note in notes["behaviour"]} == set(policy["actions"])
 
 
+def test_an_avatar_s_own_clips_are_found_under_the_names_that_godot_gives(
+    game_without_model, tmp_path
+):
+    clips = {"Armature|idle.001": "Armature|idle_001", "walk-loop": "walk"}
+    rows = [{"state": {"mood": name}, "actions": [{"animation": name}]} for name in clips]
+    policy = {"format": 1, "step_seconds": 3, "policy": rows, "states": {"mood": [*clips]}}
+    policy |= {"actions": {"animation": [*clips]}, "clips": {"animation": {n: n for n in clips}}}
+    (tmp_path / "own.json").write_text(json.dumps(policy))
+    given = {"situations": [row["state"] for row in rows], "clips": [*clips.values()]}
+    notes = game_without_model.play("perform", file=str(tmp_path / "own.json"), **given)
+    assert notes["errors"] == [] and [note[2] for note in notes["playing"]] == [*clips.values()]
+
+
 def test_every_script_passes_a_godot_4_parser_and_linter():
     from gdtoolkit.linter import lint_code
 

@@ -81,7 +81,8 @@ namespace BodyLanguage
 
         void Show(BehaviourChange change)
         {
-            int state = Animator.StringToHash(change.Clip);
+            // Unity allows no dot in a state's name, and an avatar's own clip may have one.
+            int state = Animator.StringToHash(change.Clip.Replace('.', '_'));
             for (int layer = 0; animator != null && layer < animator.layerCount; layer++)
             {
                 if (animator.HasState(layer, state))

@@ -8,6 +8,12 @@ const Policy = preload("../core/policy.gd")
 const Versions = preload("../core/versions.gd")
 
 const BLEND_SECONDS = 0.7
+# A character that was taught with its avatar's own clips has this one class, and shorter fades.
+const CLIP_CLASS = "animation"
+const CLIP_BLEND_SECONDS = 0.25
+# Godot's importer removes or replaces these in a clip's name, and removes a hint to loop.
+const CHANGED_MARKS = '.:@/"%,[_-'
+const LOOP_HINTS = ["loopmode", "loop", "cycle"]
 const MISSING = (
 	'There is no character file at "%s". Choose one from the characters folder. '
 	+ "In an exported game, add *.json to the export's filter for non-resource files."
@@ -68,8 +74,28 @@ func choose() -> void:
 
 func _on_behaviour(behaviour_class: String, choice: String, clip: String) -> void:
 	var player = _fields.animation_player
-	if is_instance_valid(player) and clip != "" and behaviour_class == _fields.played_class:
-		player.play(clip, BLEND_SECONDS)
+	if is_instance_valid(player) and clip != "":
+		if behaviour_class == CLIP_CLASS:
+			player.play(_imported_name(player, clip), CLIP_BLEND_SECONDS)
+		elif behaviour_class == _fields.played_class:
+			player.play(clip, BLEND_SECONDS)
 	if is_instance_valid(_fields.animation_tree):
 		_fields.animation_tree.set("parameters/%s/transition_request" % behaviour_class, clip)
 	emit_signal("behaviour_changed", behaviour_class, choice, clip)
+
+
+# Returns the name that a clip has in the player, which differs if the importer changed it.
+func _imported_name(player, clip: String) -> String:
+	if player.has_animation(clip):
+		return clip
+	for hint in [""] + LOOP_HINTS:
+		for own in player.get_animation_list():
+			if _without_marks(own) + hint == _without_marks(clip):
+				return own
+	return clip
+
+
+func _without_marks(text: String) -> String:
+	for mark in CHANGED_MARKS:
+		text = text.replace(mark, "")
+	return text.to_lower()

@@ -11,6 +11,9 @@
  * @property {number} age
  */
 
+// This is three.js's `LoopOnce`, which a game need not pass with its other tools.
+const LOOP_ONCE = 2200;
+
 /** Cross-fades within each layer. body-language.d.ts describes its public members. */
 export class ClipLayers {
   #mixer;
@@ -37,6 +40,9 @@ export class ClipLayers {
         clip.tracks = clip.tracks.filter((track) => bones.includes(track.name.split(".")[0]));
         this.#start(three.AnimationUtils.makeClipAdditive(clip, 0, this.#clipNamed("rest")));
       }
+    }
+    for (const name of layers.flatMap(({ held }) => held ?? [])) {
+      this.#start(this.#clipNamed(name)).setLoop(LOOP_ONCE, 1).clampWhenFinished = true;
     }
   }
 
