@@ -10,6 +10,7 @@ import numpy as np
 from workbench.errors import InputError, listing, not_found
 from workbench.formats.gltf.content import GltfContent
 from workbench.world.rigs.bind_pose import BindPose
+from workbench.world.rigs.bone_names import read_bone_name
 from workbench.world.rigs.humanoid import checked_bone, missing_bones
 from workbench.world.rigs.matching import match_bones
 from workbench.world.rigs.measuring import AvatarRig, attached_nodes, measure_rig
@@ -75,23 +76,27 @@ class Avatar:
         """Sentences on how it differs from its file, or from a person, when it is drawn."""
         if self.rig is None:
             return self.file_notes
-        lacks = {
-            "left_upper_leg": "No leg bones were found, so it floats.",
-            "left_lower_leg": "It has no knees, so its legs stay straight and it does not crouch.",
-            "left_lower_arm": "It has no elbows, so its arms only point the way that hands reach.",
-        }
-        notes = [
-            text
-            for bone, text in lacks.items()
-            if bone not in self.bones
-            and ("upper" in bone or bone.replace("lower", "upper") in self.bones)
+        bones, pose, drawn = self.bones, self._pose, self.drawn_nodes
+        loose = [
+            pose.labels[n] for n, one in enumerate(pose.nodes) if one.surfaces and n not in drawn
         ]
-        nodes, drawn = self._pose.nodes, self.drawn_nodes
-        if loose := [
-            self._pose.labels[n] for n, one in enumerate(nodes) if one.surfaces and n not in drawn
-        ]:
-            notes.append(f"No bone moves these meshes, so they are left out: {listing(loose)}.")
-        return (*self.file_notes, *notes)
+        arm = bones.get("left_upper_arm", bones.get("left_hand", 0))
+        is_guessed = not (
+            self._is_vrm or self.corrections or read_bone_name(pose.nodes[arm].name).kind
+        )
+        notes = {
+            "Its bones do not have the usual names, so they were matched by its shape. Check that "
+            "it moves as it should.": is_guessed,
+            "No leg bones were found, so it floats.": "left_upper_leg" not in bones,
+            "It has no knees, so its legs stay straight and it does not crouch.": (
+                "left_upper_leg" in bones and "left_lower_leg" not in bones
+            ),
+            "It has no elbows, so its arms only point the way that hands reach.": (
+                "left_upper_arm" in bones and "left_lower_arm" not in bones
+            ),
+            f"No bone moves these meshes, so they are left out: {listing(loose)}.": bool(loose),
+        }
+        return (*self.file_notes, *(text for text, applies in notes.items() if applies))
 
     @property
     def drawn_nodes(self) -> set[int]:
@@ -109,6 +114,10 @@ class Avatar:
     def _pose(self) -> BindPose:
         return bind_pose_of(self.read())
 
+    @property
+    def _is_vrm(self) -> bool:
+        return not {"VRM", "VRMC_vrm"}.isdisjoint(self.read().extensions)
+
     @cached_property
     def _rig(self) -> AvatarRig | str:
         if self.missing:
@@ -116,9 +125,8 @@ class Avatar:
                 f"No bone was found for: {listing(self.missing)}. Choose them on the Import page's "
                 "Avatar tab, or give them in `bones`."
             )
-        is_vrm = not {"VRM", "VRMC_vrm"}.isdisjoint(self.read().extensions)
         try:
-            return measure_rig(self._pose, self.bones, is_vrm=is_vrm)
+            return measure_rig(self._pose, self.bones, is_vrm=self._is_vrm)
         except InputError as error:
             return str(error)
 

@@ -9,6 +9,7 @@ import {
   fromAngles,
   multiply,
   rotate,
+  toLocal,
   toWorld,
   turnBetween,
   unit,
@@ -38,6 +39,7 @@ import {
  * @property {Limb[]} arms
  * @property {Limb[]} legs
  * @property {number} [eyeHeight] The height of the head when this body stands straight.
+ * @property {number} [ground] The height that it stands at, if that is above the floor.
  */
 /** @typedef {(part: string) => Pose | null} PoseOf */
 
@@ -53,6 +55,7 @@ const SIDES = /** @type {const} */ ([
 const [NECK_TURN, LEG_TURN] = [1, 0.8];
 /** A tracked ankle is taken to be on the floor until it is this far above its usual height. */
 const ANKLE_NOISE = 0.06;
+const TIPTOE = 0.1;
 
 /**
  * Solve two-bone inverse kinematics: return the three joint positions of a limb that starts at
@@ -84,13 +87,19 @@ export function skeletonOf(poseOf, { eyeHeight, steps } = {}) {
   const trunk = trunkOf(poseOf, eyeHeight, steps);
   if (!trunk) return null;
   const { head, chest, hips, stance, crouch } = trunk;
-  const bone = clamp((hips.position[1] + crouch - 0.05 - ANKLE) * 0.505, 0.36, 0.56);
-  const arms = SIDES.map(([side, name]) => armOf(poseOf, name, side, chest));
+  const ground = stance.position[1];
+  const bone = clamp((hips.position[1] - ground + crouch - 0.05 - ANKLE) * 0.505, 0.36, 0.56);
+  // An arm that is not tracked swings with the opposite leg.
+  const [left, right] = steps?.map(({ position }) => toLocal(stance, position)[2]) ?? [0, 0];
+  const swing = 0.3 * (left - right);
+  const arms = SIDES.map(([side, name]) => armOf(poseOf, name, side, chest, side * swing));
   const legs = SIDES.map(([side, name], n) => {
-    const sole = steps?.[n] ?? { ...stance, position: toWorld(stance, [side * 0.1, 0, 0]) };
+    const { position, rotation } = steps?.[n] ?? stance;
+    const place = steps ? add(position, [0, ground, 0]) : toWorld(stance, [side * 0.1, 0, 0]);
+    const sole = { position: place, rotation };
     return legOf(poseOf, name, toWorld(hips, [side * 0.08, -0.05, 0]), bone, sole, stance);
   });
-  return { head, chest, hips, arms, legs, eyeHeight };
+  return { head, chest, hips, arms, legs, eyeHeight, ground };
 }
 
 /**
@@ -134,7 +143,10 @@ function trunkOf(poseOf, eyeHeight, steps) {
     rotation:
       pelvis?.rotation ?? multiply(torso?.rotation ? UNTURNED : leaning, fromAngles(hipYaw)),
   };
-  const over = add(hips.position, add(nape, hips.position, -1), lean).with(1, 0);
+  // A head that is higher than on tiptoe is in a jump, or on stairs.
+  const raised = Math.max(top[1] - (eyeHeight ?? top[1]), 0);
+  const ground = raised * clamp(raised / TIPTOE - 1, 0, 1);
+  const over = add(hips.position, add(nape, hips.position, -1), lean).with(1, ground);
   return { head, chest, hips, crouch, stance: { position: over, rotation: fromAngles(hipYaw) } };
 }
 
@@ -154,12 +166,16 @@ function yawAcross(poseOf, joint) {
  * @param {string} name
  * @param {number} side
  * @param {Transform} chest
+ * @param {number} swing How far back a hanging hand is, in metres.
  * @returns {Limb}
  */
-function armOf(poseOf, name, side, chest) {
+function armOf(poseOf, name, side, chest, swing) {
   const [hand, wrist, elbow] = ["hand", "wrist", "elbow"].map((part) => poseOf(`${name}_${part}`));
   const root = toWorld(chest, [side * 0.18, 0.13, 0]);
-  const hanging = add(root, rotate(yawOnly(chest.rotation), [side * 0.06, -0.54, -0.05]));
+  const hanging = add(
+    root,
+    rotate(yawOnly(chest.rotation), [side * 0.06, swing ** 2 - 0.54, swing - 0.05]),
+  );
   const target = (wrist ?? hand)?.position ?? hanging;
   const [along, turned] = [unit(add(target, root, -1)), hand?.rotation ?? wrist?.rotation];
   // The elbow of an arm that reaches ahead is down and out. It swings from there with the arm, so
@@ -199,7 +215,10 @@ function legOf(poseOf, name, root, bone, sole, stance) {
   const target = tracked
     ? tracked.position.with(1, ANKLE + above * clamp(above / ANKLE_NOISE - 1, 0, 1))
     : add(sole.position, [0, ANKLE, 0]);
-  let bend = add(rotate(rotation, [0, 0.2, -1]), rotate(stance.rotation, [0, 0, -1]));
+  let bend = add(
+    rotate(rotation, [0, 0.2, -1]),
+    rotate(stance.rotation, [name === "left" ? -0.4 : 0.4, 0, -1]),
+  );
   if (knee) bend = add(bend, bulge(poseOf(`${name}_hip`)?.position ?? root, knee, target), 40);
   return { ...solveLimb(root, target, [bone, bone], bend), target, rotation };
 }

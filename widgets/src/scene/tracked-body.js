@@ -30,7 +30,7 @@ export class TrackedBody {
     const usual = heights.sort((a, b) => a - b)[Math.floor(STANDING_QUANTILE * heights.length)];
     this.#isLive = motion.times.length <= LIVE_FRAMES;
     /** @type {number | undefined} The height of the head when the actor stands, if that is known. */
-    this.eyeHeight = usual >= LOWEST_EYES ? Math.min(usual, HIGHEST_EYES) : undefined;
+    this.eyeHeight = usual >= LOWEST_EYES && usual <= HIGHEST_EYES ? usual : undefined;
     const track = hips ?? torso ?? head;
     this.#footsteps = new Footsteps((time) => {
       const { position, rotation } = motion.pose(track, Math.min(time, motion.duration)) ?? {};

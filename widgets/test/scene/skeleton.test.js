@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ARM, skeletonOf, solveLimb } from "../../src/scene/skeleton.js";
+import { ANKLE, ARM, skeletonOf, solveLimb } from "../../src/scene/skeleton.js";
 import { distance } from "../../src/scene/vectors.js";
 
 const close = (a, b) => assert.ok(Math.abs(a - b) < 1e-6, `${a} is not ${b}`);
@@ -29,4 +29,29 @@ test("with nothing tracked there is no figure", () => {
     skeletonOf(() => null),
     null,
   );
+});
+
+const only = (parts) => (part) => parts[part] ?? null;
+const level = (position) => ({ position, rotation: [0, 0, 0, 1] });
+
+test("a lowered head bends the knees forwards, and a raised one lifts the feet", () => {
+  const [low, high] = [1.0, 4.6].map((y) =>
+    skeletonOf(only({ head: level([0, y, 0]) }), { eyeHeight: 1.6 }),
+  );
+  for (const { root, middle, end } of low.legs) {
+    close(end[1], ANKLE);
+    assert.ok(middle[2] < end[2] - 0.1 && root[2] > end[2]);
+  }
+  for (const { end } of high.legs) close(end[1], 3 + ANKLE);
+});
+
+test("an elbow never jumps as the hand circles in front of the body", () => {
+  let last = null;
+  for (let angle = 0; angle < 2 * Math.PI; angle += 0.02) {
+    const position = [0.15 + 0.35 * Math.sin(angle), 1.4 + 0.35 * Math.cos(angle), -0.2];
+    const parts = { head: level([0, 1.6, 0]), right_hand: { position, rotation: null } };
+    const { middle } = skeletonOf(only(parts)).arms[1];
+    assert.ok(!last || distance(last, middle) < 0.025, `It jumps at ${angle}.`);
+    last = middle;
+  }
 });

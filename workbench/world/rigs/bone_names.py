@@ -74,5 +74,6 @@ def read_bone_name(name: str) -> BoneName:
         default=("", 0, 0),
     )
     is_palm = kind != "thumb" and not {"metacarpal", "palm"}.isdisjoint(words)
-    is_helper = is_palm or any(_HELPER.fullmatch(word) for word in words)
+    # Character Creator's only neck bones are called twists.
+    is_helper = is_palm or (kind != "neck" and any(_HELPER.fullmatch(word) for word in words))
     return BoneName(kind, side, len(words) - size, is_helper)

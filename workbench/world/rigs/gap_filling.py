@@ -63,18 +63,23 @@ class GapFiller:
         moving = np.array([n for n in self._usable if pose.load[n]], int)
         if len(moving) < 6:
             return {}
-        places = self._places[moving] - self._places[moving].mean(0)
-        is_upper = places[:, 1] > (places[:, 1].min() + places[:, 1].max()) / 2 - 0.15 * self._size
-        right = np.linalg.svd(places[is_upper] * [1, 0, 1], full_matrices=False)[2][0]
+        # The saved pose may lean, but the mesh was modelled upright.
+        axes = np.r_[pose.mesh_axes.T, -pose.mesh_axes.T]
+        up = axes[axes[:, 1].argmax()]
+        centre = self._places[moving].mean(0)
+        places, points = self._places[moving] - centre, pose.points - centre
+        heights = places @ up
+        is_upper = heights > heights.min() + 0.35 * np.ptp(heights)
+        level = places - np.outer(heights, up)
+        right = np.linalg.svd(level[heights >= heights.mean()], full_matrices=False)[2][0]
         # Feet reach further forwards than backwards from the legs.
-        heights = pose.points[:, 1] - pose.points[:, 1].min()
-        soles = pose.points[heights <= 0.04 * heights.max()]
-        shins = self._places[moving[~is_upper]]
-        ahead = (soles.min(0) + soles.max(0)) / 2 - np.median(shins if len(shins) else soles, 0)
-        right *= 1 if np.cross([0, 1, 0], right) @ ahead > 0 else -1
+        above = points @ up - (points @ up).min()
+        soles = points[above <= 0.04 * above.max()] @ np.cross(up, right)
+        shins = np.median(places[~is_upper] @ np.cross(up, right))
+        right *= 1 if (soles.min() + soles.max()) / 2 > shins else -1
         tips = {}
         for side, out in zip(BODY_SIDES, (-places @ right, places @ right), strict=True):
-            depth = np.where((out > 0.01 * self._size) & ~is_upper, -places[:, 1], -np.inf)
+            depth = np.where((out > 0.01 * self._size) & ~is_upper, -heights, -np.inf)
             width = np.where(is_upper, out, -np.inf)
             if np.isfinite(depth.max()):
                 tips["leg", side] = int(moving[depth.argmax()])
@@ -148,8 +153,8 @@ class GapFiller:
         if "head" not in bones:
             above = [n for n in free if height[n] > 1.05 and not self._is_in_arm(n, bones)]
             tops = [n for n in named[-1:] if n in above and height[n] > 1.15]
-            by_load = sorted((n for n in above if pose.load[n]), key=lambda n: -pose.load[n])
-            bones.update(("head", n) for n in (tops or by_load)[:1])
+            largest = sorted((n for n in above if pose.load[n]), key=self._bulk, reverse=True)
+            bones.update(("head", n) for n in (tops or largest)[:1])
         if not {"hips", "head"} <= bones.keys():
             return
 
@@ -163,6 +168,11 @@ class GapFiller:
         if bones.keys().isdisjoint(SPINE):
             spread = [between[0], between[len(between) // 2], between[-1]] if between else []
             bones.update(zip(SPINE, dict.fromkeys(spread), strict=False))
+
+    def _bulk(self, node: int) -> float:
+        """Return the volume of the box around the vertices that a node moves most."""
+        points = self._pose.points[self._pose.owners == node]
+        return float(np.ptp(points, axis=0).prod()) if len(points) else 0.0
 
     def _holds_any(self, node: int, others: Sequence[int]) -> bool:
         return any(self._pose.is_under(other, node) for other in others)

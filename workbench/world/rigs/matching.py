@@ -26,9 +26,8 @@ def match_bones(
     else:
         named = _NamedBones(pose)
         filler = GapFiller(pose, named.usable, named.of_kind("spine") + named.of_kind("neck"))
-        bones = _corrected(_facing_its_toes(pose, filler.filled(named.bones())), corrections)
-        if corrections:
-            bones = _corrected(filler.filled(bones), corrections)
+        known = _corrected(_facing_its_toes(pose, named.bones()), corrections)
+        bones = _corrected(filler.filled(known), corrections)
         bones = _corrected(named.fingers(bones) | bones, corrections)
     return {bone: bones[bone] for bone in HUMANOID if bone in bones}
 
@@ -37,7 +36,8 @@ def _corrected(bones: Mapping[str, int], corrections: Mapping[str, int | None]) 
     """Return the bones with the corrections made, and with no node used twice."""
     given = {bone: node for bone, node in corrections.items() if node is not None}
     kept = {bone: node for bone, node in bones.items() if bone not in corrections}
-    return {bone: node for node, bone in {n: b for b, n in (kept | given).items()}.items()} | given
+    owners = {node: bone for bone, node in (kept | given).items()}
+    return {bone: node for node, bone in owners.items()}
 
 
 def _vrm_bones(extensions: Mapping[str, Any], node_count: int) -> dict[str, int]:
@@ -97,11 +97,13 @@ class _NamedBones:
             if (hand := bones.get(f"{side}_hand")) is None:
                 continue
             away = np.linalg.norm(pose.places - pose.places[hand], axis=1)
+            reach = away[bones.get("head", hand)]
             for finger in FINGER_NAMES:
                 near = [
                     n
-                    for n in self.of_kind(finger, side)
-                    if away[n] < 0.6 * away[bones.get("head", hand)] and n not in bones.values()
+                    for either in BODY_SIDES
+                    for n in self.of_kind(finger, either)
+                    if away[n] < 0.5 * reach and n not in bones.values()
                 ]
                 fewest = min((self._names[n].other_words for n in near), default=0)
                 # Unreal adds bones such as "index_01_bulge", and Unity one word for every joint.
@@ -133,11 +135,11 @@ class _NamedBones:
 
 def _facing_its_toes(pose: BindPose, bones: dict[str, int]) -> dict[str, int]:
     """Return the bones with their sides swapped if the toes would otherwise point backwards."""
-    needed = ("head", "left_foot", "right_foot", "left_toes", "right_toes")
+    needed = ("left_upper_leg", "left_foot", "right_foot", "left_toes", "right_toes")
     if not bones.keys() >= set(needed):
         return bones
-    head, left, right, left_toes, right_toes = (pose.places[bones[bone]] for bone in needed)
-    forward = np.cross(head - (left + right) / 2, right - left)
+    hip, left, right, left_toes, right_toes = (pose.places[bones[bone]] for bone in needed)
+    forward = np.cross(hip - (left + right) / 2, right - left)
     toes = left_toes - left + right_toes - right
     if forward @ toes > -0.3 * np.linalg.norm(forward) * np.linalg.norm(toes):
         return bones

@@ -70,6 +70,7 @@ class AvatarRig:
             point of the elbow or knee, or to the back of the hand.
         knuckles: The joints of the fingers, with parents first.
         viewpoint: The point in the head, level with the eyes, that is put where it was tracked.
+        head_width: The width of the head.
         girth: How far from the middle a hanging hand must be to clear the body.
         foot_length: The distance along the floor from the ankle to the ball of the foot.
         eye_range: The share of a gaze's angle that the eye bones turn by.
@@ -84,6 +85,7 @@ class AvatarRig:
     frames: dict[str, list[float]]
     knuckles: list[Knuckle]
     viewpoint: list[float]
+    head_width: float
     girth: float
     foot_length: float
     eye_range: float
@@ -115,6 +117,7 @@ def measure_rig(pose: BindPose, bones: Mapping[str, int], *, is_vrm: bool) -> Av
         frames={bone: quaternion_of(frame).tolist() for bone, frame in frames.items()},
         knuckles=[one for side in BODY_SIDES for one in body.knuckles(side, frames)],
         viewpoint=body.viewpoint().tolist(),
+        head_width=body.head_width(),
         girth=body.girth(),
         foot_length=body.foot_length(),
         # The large, flat eyes of most VRM models leave their sockets if they turn far.
@@ -230,6 +233,11 @@ class _PlacedBody:
         height = np.clip(high[1] - joint[1], 0, 1.6 * (high[0] - low[0]))
         ahead = np.clip(joint[2] - (low[2] + high[2]) / 2, 0, 0.2 * height)
         return joint + _USUAL_EYES * height * _UP - ahead * _BACK
+
+    def head_width(self) -> float:
+        """Return `AvatarRig.head_width`. A few strands of hair that stick out do not count."""
+        across = self._points_of("head")[:, 0]
+        return float(np.ptp(np.percentile(across, [5, 95]))) if len(across) else 0.0
 
     def girth(self) -> float:
         """Return `AvatarRig.girth`."""

@@ -1,7 +1,7 @@
 // A copy of a user's avatar in a 3D scene, which is posed as the built-in figure is.
 
 import { place } from "../../scene/shapes.js";
-import { AvatarPose, fittedHeight } from "./posing.js";
+import { AvatarPose, fittedHeight, seatedHeight } from "./posing.js";
 
 /** @import { SentAvatar } from "../../kernel/messages.js" */
 /** @import { Face } from "../../scene/figure.js" */
@@ -102,7 +102,9 @@ export class AvatarFigure {
         nodes[n].scale.fromArray(numbers, 7);
       });
     }
-    const height = (!isSeated && avatar.height) || fittedHeight(avatar.rig, skeleton.eyeHeight);
+    const height = isSeated
+      ? seatedHeight(avatar.rig)
+      : (avatar.height ?? fittedHeight(avatar.rig, skeleton.eyeHeight));
     const pose = new AvatarPose(avatar.rig, skeleton, { height, face, isSeated });
     pose.forEachNode((node, position, rotation) => {
       nodes[node].position.fromArray(position);

@@ -26,6 +26,8 @@ const ZERO = [0, 0, 0];
 const SPINE = ["spine", "chest", "upper_chest"];
 /** An avatar with a large head is at most this many times as tall as the tracked eyes are high. */
 const TALLEST = 1.25;
+/** The widest that a head is drawn, and how far above the seat eyes are, in metres. */
+const [WIDEST_HEAD, WIDEST_SEATED_HEAD, SEATED_EYES] = [0.7, 0.5, 0.7];
 /** The shares by which an arm or a leg may lengthen, and by which a leg shortens before it bends. */
 const [ARM_STRETCH, LEG_STRETCH, LEG_GIVE] = [0.1, 0.04, 0.03];
 /** A limb that starts this far from the skeleton's, in metres, begins to copy only its direction. */
@@ -37,11 +39,25 @@ const FIST = { finger: [1.35, 1.6, 1], thumb: [0.45, 0.6, 0.7] };
 const RELAXED_GRIP = 0.2;
 
 /**
- * Return the height in metres at which an avatar's eyes are level with an actor's.
+ * Return the height in metres at which an avatar's eyes are level with an actor's. One with a
+ * very large head is drawn smaller.
  * @param {AvatarRig} rig
  */
 export function fittedHeight(rig, eyeHeight = EYE_HEIGHT) {
-  return eyeHeight * Math.min(1 / rig.viewpoint[1], TALLEST);
+  return Math.min(eyeHeight / rig.viewpoint[1], eyeHeight * TALLEST, WIDEST_HEAD / rig.head_width);
+}
+
+/**
+ * Return the height in metres at which an avatar fits one of an audience's seats.
+ * @param {AvatarRig} rig
+ */
+export function seatedHeight(rig) {
+  const trunk = rig.viewpoint[1] - (rig.joints.left_upper_leg ?? rig.joints.hips)[1];
+  return Math.min(
+    fittedHeight(rig),
+    SEATED_EYES / Math.abs(trunk),
+    WIDEST_SEATED_HEAD / rig.head_width,
+  );
 }
 
 /** One pose of an avatar, in the skeleton's coordinates. */
@@ -61,6 +77,7 @@ export class AvatarPose {
     this.rig = rig;
     this.height = height;
     this.isSeated = isSeated;
+    this.ground = skeleton.ground ?? 0;
     /** The height of its eyes as a share of the height of the skeleton's. */
     this.stature = (height * rig.viewpoint[1]) / (skeleton.eyeHeight ?? EYE_HEIGHT);
     this.#trunk(skeleton);
@@ -122,7 +139,7 @@ export class AvatarPose {
    * @param {Skeleton} skeleton
    */
   #trunk({ head, chest, hips, legs }) {
-    const { rig, bones, height } = this;
+    const { rig, bones, height, ground } = this;
     const spine = SPINE.filter((bone) => rig.joints[bone]);
     const lower = between(hips.rotation, chest.rotation, spine.length ? 0 : 0.6);
     bones.hips = { position: ZERO, rotation: lower };
@@ -132,14 +149,14 @@ export class AvatarPose {
     if (rig.joints.neck) turn("neck", between(chest.rotation, head.rotation, 0.45));
     turn("head", head.rotation);
 
-    const eyes = head.position.with(1, head.position[1] * this.stature);
+    const eyes = head.position.with(1, ground + (head.position[1] - ground) * this.stature);
     const shift = add(eyes, this.#carried("head", rig.viewpoint), -1);
     if (rig.joints.left_upper_leg) {
       const seat = middleOf(this.#jointOf("left_upper_leg"), this.#jointOf("right_upper_leg"));
       const legHeight = height * rig.joints.left_upper_leg[1];
       if (this.isSeated) shift.splice(0, 3, ...add(middleOf(legs[0].root, legs[1].root), seat, -1));
-      else if (!rig.joints.left_lower_leg) shift[1] = legHeight - seat[1];
-      else shift[1] = Math.max(shift[1], 0.2 * legHeight - seat[1]);
+      else if (!rig.joints.left_lower_leg) shift[1] = ground + legHeight - seat[1];
+      else shift[1] = Math.max(shift[1], ground + 0.2 * legHeight - seat[1]);
     }
     for (const bone of Object.values(bones)) bone.position = add(bone.position, shift);
   }
@@ -214,7 +231,8 @@ export class AvatarPose {
     const ownLength = distance(leg.root, leg.middle) + distance(leg.middle, leg.end);
     const copied = add(root, add(wanted, leg.root, -1), length / ownLength);
     const share = this.isSeated ? 0 : unlikeness(root, leg.root);
-    const sole = Math.max(wanted[1] - ANKLE, 0) * (1 + share * (length / ownLength - 1));
+    const lift = Math.max(wanted[1] - ANKLE - this.ground, 0);
+    const sole = this.ground + lift * (1 + share * (length / ownLength - 1));
     let target = towards(wanted, copied, share).with(1, sole + height * rig.joints[foot][1]);
     if (this.isSeated) {
       // The thigh lies along the seat, and a shin that cannot reach the floor hangs.

@@ -9,7 +9,7 @@ import { fromAngles, multiply, toWorld } from "../../../scene/vectors.js";
 
 /** Each movement but the walk repeats after this many seconds. */
 const PERIOD = 4;
-const [WALK_RADIUS, WALK_SPEED] = [0.7, 0.6];
+const [WALK_RADIUS, WALK_SPEED] = [0.55, 0.7];
 
 /** @type {(time: number) => number} It rises from 0 to 1 and falls again. */
 const swell = (time) => (1 - Math.cos((2 * Math.PI * time) / PERIOD)) / 2;

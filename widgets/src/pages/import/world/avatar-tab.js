@@ -98,7 +98,7 @@ export async function avatarTab(tab, model) {
  * @param {string[]} actors
  */
 function avatarButton({ ask, remote }, name, actors) {
-  const whom = actors.map(titleOf).join(", ") || "Not used";
+  const whom = actors.map(titleOf).join(" · ") || "Not used";
   const content = [make("b", "", name), make("small", "", whom)];
   const element = button(
     content,
