@@ -29,7 +29,7 @@ expect.set_options(timeout=PATIENCE_MS)
 class Designer:
     """One tab. `complaints` holds console errors, uncaught exceptions and requests to other hosts.
 
-    `messages` counts what has crossed to and from the kernel. Tabs of one `BrowserContext` share
+    `messages` counts what has crossed the kernel's `socket`. Tabs of one `BrowserContext` share
     its storage and cache, and a tab of a `Browser` has its own.
     """
 
@@ -142,6 +142,7 @@ class Designer:
             self.messages += 1
 
         if "/api/kernels/" in socket.url:
+            self.socket = socket
             socket.on("framesent", count)
             socket.on("framereceived", count)
 

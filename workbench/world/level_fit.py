@@ -31,7 +31,7 @@ class LevelFloors:
         """Return the move [3] of the level that puts most of the points [points, 3] on a floor.
 
         It is straight up or down if that is enough, since the level is then probably right but for
-        its height. Otherwise it is to the nearest of the spots that fit best.
+        its height. Otherwise it is to a spot that has room for them.
         """
         tried = footsteps[:: -(-len(footsteps) // _FOOTSTEPS_TRIED)]
         rises = np.unique(np.round(self._heights_of_floors(tried), 1))
@@ -63,11 +63,15 @@ class LevelFloors:
         return np.concatenate(heights)
 
     def _best(self, moves: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, float]:
-        """Return the shortest of the moves [moves, 3] that fit nearly best, and its share."""
-        gaps = self._gaps((points - moves[:, None]).reshape(-1, 3)).reshape(len(moves), -1)
+        """Return the best of some moves [moves, 3], and the share of the points that it fits."""
+        moved = (points - moves[:, None]).reshape(-1, 3)
+        gaps = self._gaps(moved).reshape(len(moves), -1)
         shares = np.isfinite(gaps).mean(axis=1)
-        good = np.flatnonzero(shares >= shares.max() - 0.1)
-        best = good[np.linalg.norm(moves[good], axis=1).argmin()]
+        above = self._tree.cast(moved - _HEADROOM * _DOWN, np.tile(-_DOWN, (len(moved), 1)))[1]
+        is_outdoors = (above < 0).reshape(len(moves), -1).mean(axis=1)
+        # In metres. A flat roof fits any path, so a floor that has something above it is preferred.
+        costs = np.abs(moves) @ (0.02, 1, 0.02) + 5 * is_outdoors + 10 * (1 - shares)
+        best = np.where(shares >= min(shares.max(), GOOD_SHARE), costs, np.inf).argmin()
         # The move may be right only to within the tolerance.
         gap = np.nanmedian(gaps[best]) if shares[best] else 0
         return moves[best] - gap * _DOWN, float(shares[best])

@@ -91,6 +91,8 @@ export async function replay(
     const handle = show(frame, bridge, element, { views, camera, modifier });
     const { playback, signal } = frame;
     const host = { ...handle, bridge, element, session, playback, signal };
+    // A canvas has no child elements to inspect, so this lets tests and tools ask what is drawn.
+    Object.assign(element, { layerHost: host });
     await Promise.all([...LAYERS, ...layers].map((layer) => layer(host)));
     if (session) {
       const enter = entryButton(frame.root, bridge, frame.signal, (headset) =>

@@ -85,8 +85,8 @@ class LevelMethods:
     def fit_level(self, name: str | None = None) -> Level:
         """Move a level, without turning it, so that its people stand on its floor.
 
-        It moves only up or down if that is enough. Otherwise it goes to the nearest place that has
-        room for their paths, which is a start for lining it up by eye.
+        It moves only up or down if that is enough. Otherwise it goes to a place that has room
+        for their paths, which is a start for lining it up by eye.
 
         Args:
             name: The level's name, which is needed if the project has several.
