@@ -1,0 +1,190 @@
+// The Zones tab's panel of tools, with the form for a new zone and the list of those that are saved.
+
+import { openNarrowDialog } from "../../../../controls/dialog.js";
+import { button, fill, icon, make, setPressed } from "../../../../controls/dom.js";
+import { choice, field, numberBox, rebuild, textBox } from "../../../../controls/fields.js";
+
+/** @import { ShownZone } from "../../../../kernel/messages.js" */
+/** @import { FoundObject, ZoneEditing } from "./zone-editing.js" */
+
+const DRAWING =
+  "Drag a rectangle on the floor, or click each corner and then the first one again. Backspace takes back a corner, and Escape cancels.";
+const PICKING =
+  "Click an object in the view. The Orbit camera shows what hangs on the walls. Escape cancels.";
+const FIXED =
+  "An object's zone stays where it is if you move the level, so line the level up first.";
+const USES =
+  "On the Label page, “Show a feature…” adds being in a zone, the distance to it and looking at it as lanes. To let a model use them, tick the zone under “Zones, signals and partner”, beside Train.";
+const MOST_LISTED = 2000;
+
+/**
+ * Create the panel.
+ * @param {ZoneEditing} editing
+ * @param {HTMLElement} root The element that has the keyboard's focus while drawing.
+ */
+export function zonePanel(editing, root) {
+  const { tab } = editing;
+  const { session, signal } = tab;
+  /** @type {string[]} */
+  let objectNames = [];
+  const [work, list] = [make("div", "wb-stack"), make("div", "wb-stack wb-tight")];
+  const draw = button("Draw a zone", "Draw a zone on the floor", () => toggle("draw"), "wb-grow");
+  const pick = button(
+    "Pick an object",
+    "Make a zone of an object",
+    () => toggle("pick"),
+    "wb-grow",
+  );
+
+  /** @param {"draw" | "pick"} tool */
+  async function toggle(tool) {
+    objectNames = [];
+    editing.start(editing.tool === tool ? "" : tool);
+    root.focus({ preventScroll: true });
+    if (editing.tool !== "pick") return;
+    objectNames = (await tab.ask("object names")) ?? [];
+    editing.emit("change");
+  }
+
+  function nameList() {
+    const options = [["", "Choose…"], ...objectNames.slice(0, MOST_LISTED).map((name) => [name])];
+    const names = choice("Object by name", options, "", async (name) => {
+      const found = name ? await tab.ask("named object", { name }) : undefined;
+      editing.offer(found && [found]);
+    });
+    return objectNames.length > 0 && field("Or by name", names);
+  }
+
+  function heightFields() {
+    const heights = editing.shape?.heights;
+    if (!heights || !editing.canEdit) return [];
+    return ["Bottom", "Top"].map((name, end) => {
+      const changed = (/** @type {number | null} */ metres) =>
+        editing.setHeights(heights.with(end, metres ?? heights[end]));
+      return field(`${name} (m)`, numberBox(name, heights[end], changed));
+    });
+  }
+
+  function newZoneForm() {
+    const { candidates, draft } = editing;
+    const name = textBox("Name of the new zone", editing.suggestedName);
+    const options = candidates.map((found, index) => [String(index), candidateText(found)]);
+    const current = candidates.findIndex(([, , corners]) => corners === draft?.corners);
+    const which = choice("What to pick", options, String(Math.max(current, 0)), (index) =>
+      editing.offer(candidates, Number(index)),
+    );
+    const save = button(
+      "Save",
+      "Save the zone",
+      () => editing.add(name.value),
+      "wb-primary wb-grow",
+    );
+    name.addEventListener("keydown", ({ key }) => key === "Enter" && save.click());
+    name.oninput = () => (editing.suggestedName = name.value);
+    const cancel = button("Cancel", "Cancel (Escape)", () => editing.start());
+    const fields = [candidates.length > 1 && field("Pick", which), field("Name", name)];
+    return [...fields, ...heightFields(), make("div", "wb-row", save, cancel)];
+  }
+
+  function workInHand() {
+    const { tool, isComplete, draft } = editing;
+    const hint = (/** @type {string} */ text) => make("p", "wb-soft", text);
+    if (isComplete) return [...newZoneForm(), tool === "pick" && make("small", "", FIXED)];
+    if (tool === "pick") return [hint(PICKING), nameList()];
+    if (tool !== "draw") return [];
+    const finish = button("Finish", "End the outline (Enter)", () => editing.finishOutline());
+    finish.disabled = !draft || draft.corners.length < 3;
+    return [hint(DRAWING), finish];
+  }
+
+  /** @param {string} name */
+  function confirmRemoval(name) {
+    const remove = () => (dialog.close(), tab.ask("remove", { name }));
+    const dialog = openNarrowDialog(
+      root,
+      `Delete ${name}?`,
+      make("p", "", "This cannot be undone. Models that were trained with it keep their own copy."),
+      button("Delete it", "", remove, "wb-primary"),
+      button("Keep it", "", () => dialog.close()),
+    );
+  }
+
+  /** @param {ShownZone} zone */
+  function row({ name, heights }) {
+    const isSelected = name === editing.selected;
+    const kind = make("small", "", heights ? "object" : "floor");
+    if (!isSelected || !editing.canEdit) {
+      const content = [make("span", "wb-grow", name), kind];
+      const select = button(
+        content,
+        `Select ${name}`,
+        () => editing.start("", name),
+        "wb-zone-row",
+      );
+      setPressed(select, isSelected);
+      return select;
+    }
+    const box = textBox(`Name of ${name}`, name, (newName) => {
+      box.value = name;
+      editing.rename(name, newName);
+    });
+    const remove = button(icon("close"), `Delete ${name}`, () => confirmRemoval(name), "wb-quiet");
+    const hint = make("small", "", "Drag its corners in the view to change its outline.");
+    const top = make("div", "wb-row", box, remove);
+    return make("div", "wb-zone-selected wb-stack wb-tight", top, ...heightFields(), hint);
+  }
+
+  function show() {
+    const { tool, zones, canEdit } = editing;
+    const hasObjects = !!(session.playback.motion?.room || level?.get("shown").file);
+    setPressed(draw, tool === "draw");
+    setPressed(pick, tool === "pick");
+    draw.disabled = !canEdit || !session.playback.motion;
+    pick.disabled = draw.disabled || !hasObjects;
+    const why = canEdit
+      ? "To pick objects, add a level on the Level tab."
+      : "This project is read-only.";
+    const hadForm = !!work.querySelector("input");
+    rebuild(work, () =>
+      fill(work, ...workInHand(), pick.disabled && !tool && make("small", "", why)),
+    );
+    work.hidden = !work.children.length;
+    const none = !zones.length && make("p", "wb-soft", "There are no zones yet.");
+    rebuild(list, () => fill(list, ...zones.map(row), none));
+    if (!hadForm) focusName();
+  }
+
+  function focusName() {
+    const name = work.querySelector("input");
+    name?.focus();
+    name?.select();
+  }
+  // A click gives the focus to the frame, whose keys would take the letters of a name.
+  root.addEventListener("click", () => document.activeElement === root && focusName());
+
+  /** @type {import("../../../../kernel/remote.js").Remote<"LevelState"> | undefined} */
+  let level;
+  session.playback.world.level.then((found) => (level = found).watch("shown", show, signal));
+  editing.watch("change", show, signal);
+  session.playback.on("motion", show, signal);
+  const tools = make("div", "wb-row", draw, pick);
+  const uses = [make("h3", "", "Using zones"), make("p", "wb-soft", USES)];
+  return make(
+    "div",
+    "wb-picker wb-stack",
+    tools,
+    work,
+    make("h3", "", "Zones and objects"),
+    list,
+    ...uses,
+  );
+}
+
+/**
+ * Describe something that could be picked, with its size.
+ * @param {FoundObject} found
+ */
+function candidateText([title, , corners, [bottom, top]]) {
+  const widths = corners.flatMap(([x, z]) => corners.map((to) => Math.hypot(to[0] - x, to[1] - z)));
+  return `${title} (${Math.max(...widths, top - bottom).toFixed(1)} m)`;
+}
