@@ -185,6 +185,12 @@ def test_any_damage_to_a_description_gives_a_model_or_a_message(tmp_path):
     assert 10 < read_whole < 140
 
 
+def test_whole_numbers_may_be_written_with_a_point(tmp_path):
+    path = cube(RED).save(tmp_path / "a.gltf")
+    path.write_text(json.dumps(json.loads(path.read_text(), parse_int=float)))
+    assert only_surface(path).material.picture.data == RED
+
+
 def test_a_folder_with_one_model_stands_for_it(tmp_path):
     closed_room().save(tmp_path / "export/room.glb")
     assert read(tmp_path).triangle_count == 72

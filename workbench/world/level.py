@@ -106,6 +106,8 @@ class Level:
             no level of its own.
         placement: Its `axes`, `scale`, `turn` and `move`.
         notes: Sentences on what could not be read of its file, such as a missing texture.
+        file: The name of its file in the project, which changes whenever the content does.
+        read: A function that returns the file's content, in the file's own coordinates.
     """
 
     name: str
@@ -113,9 +115,7 @@ class Level:
     placement: Placement
     notes: tuple[str, ...]
     file: str = field(repr=False)
-    """The name of its file in the project, which changes whenever the content does."""
     read: Callable[[], GltfContent] = field(repr=False)
-    """Return the file's content, in the file's own coordinates."""
 
     @cached_property
     def corners(self) -> np.ndarray:

@@ -184,9 +184,14 @@ def _parse(data: bytes, name: str) -> GLTF2:
             f"{name} has about {records:,} nodes, meshes and other records, and the limit is "
             f"{MAX_RECORDS:,}. Join its meshes, or leave out its animations."
         )
-    gltf = _as_gltf(json.loads(text))
+    gltf = _as_gltf(json.loads(text, parse_float=_number))
     gltf.set_binary_blob(blob)
     return gltf
+
+
+def _number(text: str) -> float:
+    """Parse a number. glTF allows an index or a count to be written as `1.0`."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _as_gltf(description: dict[str, Any]) -> GLTF2:
