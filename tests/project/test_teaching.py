@@ -127,7 +127,7 @@ def test_ratings_outlive_a_change_of_learner_name_and_vocabulary(studio, tmp_pat
     ("old", "new", "message"),
     [
         ('name = "shrug"', 'name = "wave"', "as an earlier one is"),
-        ("lean = 17", "lean = 170", r"choices\[2\].lean must be a number from -90 to 90"),
+        ("lean = 1", "lean = 101", r"choices\[2\].lean must be a number from -90 to 90"),
         ('head = ["low"]', 'head = ["lowered"]', "must list some of"),
         ("metres = 1.5", "metres = 0.6", "more than the one before"),
         ('follows = "distance"', "", "follows the distance"),

@@ -44,7 +44,7 @@ def avatar_glb(glb: bytes, avatar: AvatarClips, clips: Mapping[str, bool]) -> by
     scene = document["scenes"][document["scene"]]
     extras = scene["extras"] if isinstance(scene.get("extras"), dict) else {}
     scene["extras"] = extras | {"body_language": about}
-    document["buffers"] = [{"byteLength": len(data)}]
+    document["buffers"][0]["byteLength"] = len(data)
     text = json.dumps(document, separators=(",", ":")).encode()
     chunks = _chunk(b"JSON", text, b" ") + _chunk(b"BIN\0", data, b"\0")
     return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks

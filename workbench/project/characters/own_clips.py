@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from workbench.characters.teaching.avatar_clips import AvatarClips, ClipSummary
 from workbench.characters.teaching.vocabulary import MOST_CHOICES, shortened
 from workbench.errors import InputError, WorkbenchError, listing, not_found
+from workbench.formats.gltf.reading import read_and_embed
 from workbench.project.storage.stores import Stores
 from workbench.project.world.avatars import avatar_of
+from workbench.world.avatar import MAX_TRIANGLES
 
 AVATAR, POSES = "avatar", "poses"
 """As a vocabulary, these stand for the avatar's suggested clips, and for a return to poses."""
@@ -18,7 +20,12 @@ _latest: dict[object, AvatarClips] = {}
 
 @dataclass(frozen=True)
 class MissingClips:
-    """The `names` of the clips that a character cannot play, and a `message` that says why."""
+    """The clips that a taught character cannot play, because its avatar lacks them.
+
+    Attributes:
+        names: Their names.
+        message: Sentences that name them and say why they are missing. It is empty if none is.
+    """
 
     names: tuple[str, ...] = ()
     message: str = ""
@@ -107,8 +114,8 @@ def playable_clips(stores: Stores, clips: Mapping[str, bool]) -> AvatarClips:
 
 
 def avatar_file(stores: Stores, own: AvatarClips) -> bytes:
-    """Return the content of the project's copy of an avatar."""
+    """Return the content of the project's copy of an avatar, as a .glb file."""
     assets = {asset.file: asset for asset in stores.assets.select("avatar")}
     if own.avatar.file not in assets:
         raise InputError("The avatar has just been changed. Try again.")
-    return stores.assets.path(assets[own.avatar.file]).read_bytes()
+    return read_and_embed(stores.assets.path(assets[own.avatar.file]), MAX_TRIANGLES)[1]

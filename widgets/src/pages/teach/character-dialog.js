@@ -14,7 +14,7 @@ const LEARNERS = [
 ];
 const BEHAVIOURS = [
   ["poses", "The workbench's poses"],
-  ["clips", "The avatar's own animation clips"],
+  ["clips", "The avatar's clips"],
 ];
 const MAX_VOCABULARY_MEGABYTES = 1;
 

@@ -19,6 +19,7 @@ import { SPEEDS } from "./step-clock.js";
 
 const RATINGS = ["wrong", "poor", "so-so", "good", "just right"];
 const STAND_INS = { untrained: "An untrained character", rules: "The hand-written rules" };
+const UNFAIR = "The avatar lacks clips that one of these plays, so this comparison is not fair.";
 
 /**
  * Build the controls, and show those that belong to the current mode.
@@ -66,7 +67,12 @@ export function teachControls(teachState, commands, signal) {
   clock.on("state", show, signal);
   teachState.watch("change", show, signal);
   teachState.on("status", (text) => setText(status, text), signal);
-  teachState.watch("scene", () => setText(status, hints[teachState.mode]), signal);
+  function showHint() {
+    const { mode, behaviours } = teachState;
+    const isUnfair = mode === "Compare" && behaviours.some(({ clips }) => clips.includes(null));
+    setText(status, isUnfair ? UNFAIR : hints[mode]);
+  }
+  teachState.watch("scene", showHint, signal);
   const transport = make("div", "wb-row", play, stepping, status, help);
   return make(
     "div",
