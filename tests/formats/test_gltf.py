@@ -43,6 +43,16 @@ def test_lists_strips_and_fans_give_the_same_square(tmp_path, mode, order):
     assert_allclose(surface.normals, [(0, 0, 1)] * 6)
 
 
+@pytest.mark.parametrize(
+    ("given", "used"), [((0.6, 0, 0.8), (0.6, 0, 0.8)), ((0, 1, 0), (0, 0, 1))]
+)
+def test_a_files_normals_are_used_unless_they_lie_along_its_faces(tmp_path, given, used):
+    file = LevelFile()
+    attributes = {"POSITION": file.accessor(SQUARE[:3]), "NORMAL": file.accessor([given] * 3)}
+    file.mesh({"attributes": attributes})
+    assert_allclose(only_surface(file.save(tmp_path / "a.glb")).normals, [used] * 3, 1e-6)
+
+
 def test_interleaved_quantised_and_sparse_positions_are_decoded(tmp_path):
     file = LevelFile()
     padded = np.array([(0, 0, 0, 9), (32767, 0, 0, 9), (5, 5, 5, 9)], "i2")

@@ -11,6 +11,7 @@ from workbench.formats.gltf.document import Document
 from workbench.formats.gltf.materials import Materials
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_AGREEMENT = 0.6
 # Vertex colours multiply the material's, so the grey of a surface with no material would dim them.
 _WHITE = replace(Material(), colour=(1.0, 1.0, 1.0, 1.0))
 
@@ -39,7 +40,11 @@ def read_surface(document: Document, materials: Materials, primitive: Primitive)
         return float_rows(document, attributes[name], used)[:, :width].reshape(len(used), width)
 
     positions, material = read("POSITION", 3), materials[primitive.material]
-    normals = read("NORMAL", 3) if "NORMAL" in attributes else _normals(positions, triangles)
+    normals = _normals(positions, triangles)
+    if "NORMAL" in attributes:
+        # Old releases of Blender wrote a skinned mesh's normals in other axes than its positions.
+        given = read("NORMAL", 3)
+        normals = given if np.abs((given * normals).sum(axis=1)).mean() > _AGREEMENT else normals
     surface = Surface(material, triangles, positions, normals)
     if material.picture:
         name, matrix = materials.uv_mapping(primitive.material)
