@@ -1,16 +1,18 @@
-// Holds the recording that is being shown, and runs its clock and sound.
+// Holds the recording that is being shown, and runs its clock, sound and video.
 
 import { Emitter } from "../kernel/emitter.js";
 import { linkedRemote, remoteOf } from "../kernel/remote.js";
 import { onePerModel } from "../kernel/widget-models.js";
 import { Clock } from "./clock.js";
-import { Motion } from "./motion.js";
+import { Motion, bufferOf } from "./motion.js";
 import { PlayheadReporter } from "./playhead-reporter.js";
 import { showPlayheadInTraits } from "./playhead-traits.js";
 import { Sound } from "./sound.js";
+import { Video } from "./video.js";
 
 /** @import { Traits, WidgetModel } from "../kernel/contract.js" */
-/** @import { Playhead } from "../kernel/messages.js" */
+/** @import { Playhead, Waveform } from "../kernel/messages.js" */
+/** @import { Remote } from "../kernel/remote.js" */
 /** @typedef {{start: number, end: number}} Range */
 
 // A tab that was hidden or stalled must not leap ahead: a held key would label unseen frames.
@@ -25,8 +27,9 @@ let isTicking = false;
  * Events: "motion" when the recording changes; "person" when the selected person does; "focus" with
  * a time range for the camera to show; and "frame" with a range to centre in the timeline and the
  * seconds to show around it. "selection" says that the selection has changed, and "followed" that
- * the playhead was moved by another's playing.
- * @extends {Emitter<"motion" | "person" | "focus" | "frame" | "selection" | "followed">}
+ * the playhead was moved by another's playing. "media" says that the video, the sound, their
+ * offsets or the waveform may have changed.
+ * @extends {Emitter<"motion" | "person" | "focus" | "frame" | "selection" | "followed" | "media">}
  */
 export class Playback extends Emitter {
   #closing = new AbortController();
@@ -36,11 +39,15 @@ export class Playback extends Emitter {
   selection = null;
   /** @type {Motion | null} */
   motion = null;
+  /** @type {(Omit<Waveform, "peaks"> & {peaks: Uint8Array}) | null} */
+  waveform = null;
   person = "";
   /** Whether a headset is showing the recording. If so, the headset calls `tick`. */
   inHeadset = false;
   /** Identifies the poses on show. */
   key = "";
+  /** @type {Remote<"MediaState"> | null} */
+  #media = null;
   #views = 0;
   #running = false;
   #last = 0;
@@ -64,6 +71,13 @@ export class Playback extends Emitter {
       media: linkedRemote(model, "media"),
       zones: linkedRemote(model, "zones"),
     };
+    const baseUrl = () => model.widget_manager.kernel?.serverSettings?.baseUrl ?? "/";
+    this.video = new Video(this.clock, this.sound, baseUrl, this.#closing.signal);
+    this.world.media.then((media) => {
+      this.#media = media;
+      const show = () => (this.#showMedia(), this.remote.emit("lanes"));
+      media.watch("shown waveform", show, this.#closing.signal);
+    });
     load();
     this.clock.on("state", () => this.#run());
     const reporter = new PlayheadReporter(model, this);
@@ -133,6 +147,7 @@ export class Playback extends Emitter {
     this.person = person;
     this.motion = packed.name ? new Motion(packed) : null;
     this.sound.load(this.motion?.audio ?? null);
+    this.#showMedia();
     this.emit("motion");
     this.clock.reset(this.motion?.duration ?? 0);
   }
@@ -161,9 +176,9 @@ export class Playback extends Emitter {
    * @param {AbortSignal} signal
    */
   inHeadsetUntil(signal) {
-    this.inHeadset = this.sound.inHeadset = true;
+    this.inHeadset = this.sound.inHeadset = this.video.follower.inHeadset = true;
     signal.addEventListener("abort", () => {
-      this.inHeadset = this.sound.inHeadset = false;
+      this.inHeadset = this.sound.inHeadset = this.video.follower.inHeadset = false;
       this.clock.emit("state");
     });
   }
@@ -178,6 +193,23 @@ export class Playback extends Emitter {
     } finally {
       isTicking = false;
     }
+  }
+
+  /**
+   * Use the kernel's video, offsets and waveform, if they belong to the poses on show. They may not,
+   * since they arrive apart from the poses, and a page may load poses ahead of the kernel.
+   */
+  #showMedia() {
+    const [shown, waveform] = [this.#media?.get("shown"), this.#media?.get("waveform")];
+    const isOurs = (/** @type {string | undefined} */ poses) => this.key.startsWith(`${poses} `);
+    // A recording that is in no project has neither a video nor an offset.
+    const media = shown && (!shown.poses || isOurs(shown.poses)) ? shown : null;
+    this.sound.setOffset(media && (media.soundOffset ?? 0));
+    this.video.show(media);
+    const peaks = new Uint8Array(waveform?.peaks ? bufferOf(waveform.peaks) : new ArrayBuffer(0));
+    this.waveform =
+      media && waveform?.poses && isOurs(waveform.poses) ? { ...waveform, peaks } : null;
+    this.emit("media");
   }
 
   /** @param {number} time */

@@ -1,12 +1,10 @@
 // Plays a recording's audio.
 
 import { Emitter } from "../kernel/emitter.js";
+import { MediaFollower } from "./media-follower.js";
 
 /** @import { PackedAudio } from "../kernel/messages.js" */
 /** @import { Clock } from "./clock.js" */
-
-/** Seconds that the audio may differ from the clock, at normal speed, before it is moved. */
-const DRIFT = 0.25;
 
 /**
  * Plays a recording's audio in step with the clock. It emits "state" when it loads, fails or is
@@ -14,12 +12,9 @@ const DRIFT = 0.25;
  * @extends {Emitter<"state">}
  */
 export class Sound extends Emitter {
-  /** @type {HTMLAudioElement | null} */
-  audio = null;
   muted = false;
   failed = false;
-  /** Whether to keep playing in a hidden tab, since a headset's browser may hide the tab in VR. */
-  inHeadset = false;
+  #isOffsetKnown = true;
 
   /**
    * @param {Clock} clock
@@ -27,10 +22,17 @@ export class Sound extends Emitter {
    */
   constructor(clock, signal) {
     super();
-    this.clock = clock;
-    clock.on("time state", () => this.#sync());
-    // The clock stands still in a hidden tab, so the sound must too.
-    document.addEventListener("visibilitychange", () => this.#sync(), { signal });
+    this.follower = new MediaFollower(clock, signal);
+  }
+
+  /** The element that plays the sound, or null if the recording has none. */
+  get audio() {
+    return this.follower.element;
+  }
+
+  /** @param {boolean} inHeadset As for `MediaFollower`. */
+  set inHeadset(inHeadset) {
+    this.follower.inHeadset = inHeadset;
   }
 
   /**
@@ -38,37 +40,31 @@ export class Sound extends Emitter {
    * @param {PackedAudio | null} file
    */
   load(file) {
-    if (this.audio) {
-      this.audio.pause();
-      URL.revokeObjectURL(this.audio.src);
-    }
+    if (this.audio) URL.revokeObjectURL(this.audio.src);
     this.failed = false;
-    this.audio = file && new Audio(URL.createObjectURL(new Blob([file.data], { type: file.type })));
+    const blob = file && new Blob([file.data], { type: file.type });
+    this.follower.use(blob && new Audio(URL.createObjectURL(blob)));
     this.audio?.addEventListener("error", ({ target }) => {
-      this.failed = target === this.audio;
+      this.failed ||= target === this.audio;
       this.emit("state");
     });
     this.emit("state");
   }
 
+  /**
+   * Set the sound's time at the recording's start. With null, it is silent until that is known.
+   * @param {number | null} offset
+   */
+  setOffset(offset) {
+    this.#isOffsetKnown = offset !== null;
+    this.follower.isWanted = this.#isOffsetKnown && !this.muted;
+    this.follower.setOffset(offset ?? 0);
+  }
+
   /** Mute or unmute the sound. */
   toggle() {
     this.muted = !this.muted;
-    this.#sync();
+    this.setOffset(this.#isOffsetKnown ? this.follower.offset : null);
     this.emit("state");
-  }
-
-  /** Make the audio's position, speed and paused state match the clock's. */
-  #sync() {
-    const { audio, clock } = this;
-    if (!audio || this.failed) return;
-    const hidden = document.hidden && !this.inHeadset;
-    if (!clock.playing || this.muted || hidden || clock.time >= audio.duration)
-      return audio.pause();
-    if (audio.playbackRate !== clock.speed) audio.playbackRate = clock.speed;
-    const drifted = Math.abs(audio.currentTime - clock.time) > DRIFT * Math.max(clock.speed, 1);
-    if (drifted && !audio.seeking) audio.currentTime = clock.time;
-    // play() is rejected if a pause comes first. The next frame tries again.
-    if (audio.paused) audio.play().catch(() => {});
   }
 }

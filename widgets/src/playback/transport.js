@@ -20,7 +20,7 @@ import { SPEEDS } from "./clock.js";
  * @param {Frame} frame
  */
 export function transport({ playback, commands, signal }) {
-  const { clock, sound } = playback;
+  const { clock, sound, video } = playback;
   const play = button(icon("play"), "Play or pause (Space)", () => clock.toggle(), "wb-play");
   const [time, total] = [make("span", "wb-time"), make("span", "wb-soft")];
   const speed = dropdown("Speed", (value) => clock.setSpeed(Number(value)));
@@ -36,13 +36,15 @@ export function transport({ playback, commands, signal }) {
     setPressed(loop, !!clock.loop);
   }
   function showSound() {
-    audible.hidden = !sound.audio;
-    audible.disabled = sound.failed;
-    audible.title = sound.failed ? "This browser cannot play the recording's audio" : "Sound";
-    setPressed(audible, !sound.muted && !sound.failed);
+    const failed = sound.failed && !video.hasSound;
+    audible.hidden = !sound.audio && !video.hasSound;
+    audible.disabled = failed;
+    audible.title = failed ? "This browser cannot play the recording's audio" : "Sound";
+    setPressed(audible, !sound.muted && !failed);
   }
   clock.watch("state", showClock, signal);
   sound.watch("state", showSound, signal);
+  video.on("state", showSound, signal);
 
   const back = button(icon("back"), "Back a frame (←)", () => playback.step(-1), "wb-quiet");
   const forward = button(icon("forward"), "On a frame (→)", () => playback.step(1), "wb-quiet");

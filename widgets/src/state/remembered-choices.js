@@ -1,9 +1,10 @@
 // A reload starts a new kernel. The browser remembers who was labelling what, so that the next key
 // or undo does not land on another attitude or another person's edits.
 
+/** @import { VideoLayout } from "../playback/video.js" */
 /** @import { Session } from "./session.js" */
 
-/** @typedef {{annotator?: string, code?: string, actor?: string, attitude?: string, blind?: string, open?: boolean}} Choices A recording is stored by its code, since its name may be a person's. */
+/** @typedef {{annotator?: string, code?: string, actor?: string, attitude?: string, blind?: string, open?: boolean, video?: VideoLayout}} Choices A recording is stored by its code, since its name may be a person's. */
 
 /**
  * Restore this tab's choices, and save them from now on. Nothing may be drawn until it resolves,
@@ -15,7 +16,9 @@ export async function rememberChoices(session, signal) {
   const key = `workbench ${session.overview.path}`;
   /** @type {(storage: Storage) => Choices} */
   const read = (storage) => JSON.parse(storage.getItem(key) ?? "{}");
+  const { video } = session.playback;
   try {
+    video.setLayout(read(sessionStorage).video ?? read(localStorage).video ?? {});
     await resume(session, choicesToResume(read(sessionStorage), read(localStorage)));
   } catch {
     // Storage is switched off.
@@ -26,7 +29,7 @@ export async function rememberChoices(session, signal) {
   function save(open) {
     const { annotator, recording, actor, attitude } = session.labels;
     const code = session.listed(recording)?.code;
-    const choices = { annotator, code, actor, attitude, blind: session.blind };
+    const choices = { annotator, code, actor, attitude, blind: session.blind, video: video.layout };
     sessionStorage.setItem(key, JSON.stringify({ ...choices, open }));
     // New tabs open blind until a tab leaves blind mode, whatever other tabs do meanwhile.
     if (session.blind || wasBlind || !read(localStorage).blind)
@@ -34,6 +37,12 @@ export async function rememberChoices(session, signal) {
     wasBlind = !!session.blind;
   }
   session.watch("labels blind", () => save(true), signal);
+  video.onChange(
+    "state",
+    () => video.layout,
+    () => save(true),
+    signal,
+  );
   addEventListener("pagehide", () => save(false), { signal });
 }
 

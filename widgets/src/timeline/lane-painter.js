@@ -245,6 +245,27 @@ export class LanePainter {
   }
 
   /**
+   * Draw a sound's loudness, mirrored about the middle of the band. Each pixel shows its highest peak.
+   * @param {Uint8Array} peaks
+   * @param {number} rate Peaks a second.
+   * @param {number} offset The sound's time where the timeline's is 0.
+   */
+  waveform(peaks, rate, offset) {
+    const { ctx, zoom } = this;
+    /** @param {number} x */
+    const peakAt = (x) => Math.floor((zoom.start + (x / zoom.width) * zoom.length + offset) * rate);
+    ctx.fillStyle = this.theme.soft;
+    for (let x = 0; x < zoom.width; x++) {
+      const [first, end] = [peakAt(x), Math.max(peakAt(x + 1), peakAt(x) + 1)];
+      if (end <= 0 || first >= peaks.length) continue;
+      const peak = peaks.subarray(Math.max(first, 0), end).reduce((a, b) => Math.max(a, b));
+      // The root keeps speech visible beside one loud clap.
+      const height = Math.max(Math.sqrt(peak / 255) * (this.height - 2), 1);
+      ctx.fillRect(x, this.top + (this.height - height) / 2, 1, height);
+    }
+  }
+
+  /**
    * Write the lowest and the highest value of a curve at the left of the band.
    * @param {number[]} range
    */

@@ -3,6 +3,7 @@
 import { clockText, levelAt, rangeText } from "../controls/formatting.js";
 import { addedLanes } from "./added-lanes.js";
 import { detectionContent, markedContent, mistakesLane } from "./event-lanes.js";
+import { soundLanes } from "./sound-lane.js";
 import { spanAt } from "./spans.js";
 
 /** @import { LanePainter } from "./lane-painter.js" */
@@ -11,7 +12,7 @@ import { spanAt } from "./spans.js";
 
 /**
  * @typedef {object} Lane
- * @property {"ruler" | "labels" | "person" | "model" | "previous" | "compared" | "disagree" | "events" | "feature"} kind
+ * @property {"ruler" | "labels" | "person" | "model" | "previous" | "compared" | "disagree" | "events" | "sound" | "feature"} kind
  * @property {string} name
  * @property {string} [actor] Clicking the lane selects this person.
  * @property {string} [note]
@@ -61,7 +62,7 @@ export const TRAINED_ON_NOTES = new Map([
  */
 export function lanesOf(playback, session, models, replaceAll = false) {
   if (replaceAll) return [RULER, ...(models ?? [])];
-  const last = [...eventLanes(playback), ...addedLanes(playback)];
+  const last = [...eventLanes(playback), ...soundLanes(playback), ...addedLanes(playback)];
   if (!session) return [RULER, ...(last.length ? last : [NOTHING_ADDED])];
   return [
     RULER,

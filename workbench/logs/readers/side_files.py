@@ -8,8 +8,8 @@ from workbench.formats.media import is_video
 
 MODEL_ENDINGS = (".glb", ".gltf", ".vrm")
 VIDEO_ADVICE = (
-    "Give a video to a recording with project.set_video, with `workbench recordings video`, or on "
-    "the Import page's Video tab."
+    "Give a video to a recording on the Import page's Video tab, with project.set_video, or with "
+    "`workbench recordings video`."
 )
 MODEL_ADVICE = (
     "Add a 3D model with project.set_level or project.set_avatar, or on the Import page's Level or "
@@ -27,7 +27,7 @@ def describe_side_files(files: Sequence[Path]) -> str:
     videos = [file.name for file in files if is_video(file.name)]
     models = [file.name for file in files if not is_video(file.name)]
     return " ".join(
-        f"{listing(names)} {f'is a {kind}, not a log' if len(names) == 1 else 'are not logs'}. {how}"
+        f"{listing(names)} {'are not logs' if names[1:] else f'is a {kind}, not a log'}. {how}"
         for names, kind, how in (
             (videos, "video", VIDEO_ADVICE),
             (models, "3D model", MODEL_ADVICE),

@@ -7,7 +7,7 @@ from IPython import get_ipython
 
 from workbench.errors import InputError
 from workbench.formats.archive import MAX_FILES, MAX_UNPACKED_BYTES, path_inside
-from workbench.formats.files import size_and_limit
+from workbench.formats.files import check_free_space, size_and_limit
 from workbench.project.project import Project
 from workbench.project.storage.paths import trying_to
 from workbench.project.storage.scratch import ScratchFolder
@@ -28,15 +28,18 @@ class Uploads:
         files: The number of bytes that have arrived of each file.
     """
 
-    def __init__(self, project: Project, sizes: list[int]) -> None:
+    def __init__(
+        self, project: Project, sizes: list[int], most_bytes: int = MAX_UNPACKED_BYTES
+    ) -> None:
         if len(sizes) > MAX_FILES:
             raise InputError(
                 f"That is {len(sizes):,} files, and the limit is {MAX_FILES:,} at one time."
             )
-        if sum(sizes) > MAX_UNPACKED_BYTES:
-            raise InputError(
-                f"That is {size_and_limit(sum(sizes), MAX_UNPACKED_BYTES)} at one time."
-            )
+        if sum(sizes) > most_bytes:
+            raise InputError(f"That is {size_and_limit(sum(sizes), most_bytes)} at one time.")
+        if sizes:
+            with trying_to(f"find the free space at {project.path}"):
+                check_free_space(project.path, sum(sizes))
         self._temporary = _scratch_folder(project) if sizes else None
         self.scratch = self._temporary.path if self._temporary else Path(_LOOSE_FOLDER)
         self.folder = self.scratch / "dropped" / _LOOSE_FOLDER
@@ -73,6 +76,8 @@ class Uploads:
 class UploadState(ProjectState):
     """State that receives the files that `drop-zone.js` sends."""
 
+    _most_upload_bytes = MAX_UNPACKED_BYTES
+
     def __init__(self, project: Project, **traits: Any) -> None:
         super().__init__(project, **traits)
         self._uploads = Uploads(project, [])
@@ -81,7 +86,7 @@ class UploadState(ProjectState):
     @request("begin")
     def _begin_upload(self, sizes: list[int]) -> None:
         """Start a new drop, of files with these sizes in bytes."""
-        self._uploads = Uploads(self._project, sizes)
+        self._uploads = Uploads(self._project, sizes, self._most_upload_bytes)
 
     @request("slice")
     def _receive_slice(self, path: str, offset: int, data: bytes = b"") -> None:

@@ -4,9 +4,9 @@ import { button, download, fill, make, onResize } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
 import { rebuild, tickBox } from "../../controls/fields.js";
 import { importedText, remarks } from "../../controls/findings.js";
-import { clockText } from "../../controls/formatting.js";
+import { clockText, countText } from "../../controls/formatting.js";
 import { taskStatus } from "../../controls/task-status.js";
-import { lookUp } from "../../kernel/widget-models.js";
+import { linked, lookUp } from "../../kernel/widget-models.js";
 import { playbackOf } from "../../playback/playback.js";
 import { transportBar } from "../../playback/transport.js";
 import { makeFrame } from "../../views/frame.js";
@@ -14,6 +14,8 @@ import { replay } from "../../views/replay.js";
 import { Candidates, answerButton } from "./candidates.js";
 import { logList } from "./log-list.js";
 import { mappingForm } from "./mapping-form.js";
+import { VIDEO } from "./world/file-kinds.js";
+import { sendingStatus, videoSenderOf } from "./world/video-sender.js";
 
 /** @import { DroppedFile } from "../../controls/drop-zone.js" */
 /** @import { Details, WidgetModel } from "../../kernel/contract.js" */
@@ -34,6 +36,9 @@ export async function logImport(tab, model) {
   let given = {};
   /** Whether `given` came from a mapping file, and so stays when more logs are dropped. */
   let fromFile = false;
+  /** @type {DroppedFile[]} The videos and models among the logs, which are not sent with them. */
+  let held = [];
+  const sender = videoSenderOf(await linked(model, "_video"));
 
   /** The choices that were remembered from an earlier import count as the user's own. */
   const inForce = () => ({ ...remote.get("shown").remembered, ...given });
@@ -47,9 +52,8 @@ export async function logImport(tab, model) {
   }
 
   // A folder of logs often has videos and builds in it too, which would take minutes to send.
-  /** @type {(path: string) => boolean} */
-  const isWanted = (path) =>
-    remote.get("endings").includes(path.toLowerCase().match(/\.\w+$/)?.[0] ?? "");
+  const endingOf = (/** @type {string} */ path) => path.toLowerCase().match(/\.\w+$/)?.[0] ?? "";
+  const isWanted = (/** @type {string} */ path) => remote.get("endings").includes(endingOf(path));
 
   /** @param {DroppedFile[]} files */
   async function filter(files) {
@@ -64,15 +68,35 @@ export async function logImport(tab, model) {
       if (files.length === 1) return (show(), tab.session.notify(`Using ${name}.`), []);
     } else if (!fromFile) given = {};
     if (!logs.length) onError("There are no logs among those files.");
+    else held = files.filter(({ path }) => remote.get("held_endings").includes(endingOf(path)));
     return logs;
   }
 
   const onUploaded = () => ask("find logs", { mapping: given });
   const list = logList(tab, show);
   const drop = dropZone(element, remote.link, { filter, onUploaded, onError });
-  const settings = () => ({ mapping: given, details: list.details(), skip: list.skipped() });
+  const settings = () => ({
+    mapping: given,
+    details: list.details(),
+    skip: list.skipped(),
+    held: Object.fromEntries(held.map(({ path, file }) => [path, file.size])),
+  });
+  function sendVideos() {
+    const wanted = Object.entries(remote.get("videos")).flatMap(([recording, wanted]) =>
+      held.filter(({ path }) => path === wanted).map(({ file }) => ({ file, recording })),
+    );
+    if (wanted.length) sender.send(wanted);
+  }
+  remote.on("videos", sendVideos, signal);
   const left = make("div", "wb-picker wb-stack wb-logs", drop, list.element);
-  left.append(importButton(tab, settings, list.events));
+  const heldNote = make("small");
+  function showHeld() {
+    const count = held.filter(({ path }) => VIDEO.test(path)).length;
+    heldNote.hidden = !count || !remote.get("logs").length || !!remote.get("report").first;
+    heldNote.textContent = `Also found: ${countText(count, "video")}. Each that is named like a log is added after the import.`;
+  }
+  remote.watch("logs report", showHeld, signal);
+  left.append(heldNote, importButton(tab, settings, list.events), sendingStatus(sender, signal));
   const save = async () => download("mapping.toml", await ask("save mapping"));
   async function reset() {
     fromFile = false;
@@ -122,7 +146,7 @@ function keepPlayhead({ remote, signal }, clock) {
 function emptyState({ remote, signal }) {
   const lines = [
     "Drop files, a folder or a zip. They can be tables or JSON, or come from motion capture, a Kinect, OpenFace or MediaPipe.",
-    "You will see a preview before anything is imported. You can drop a saved mapping too.",
+    "You will see a preview before anything is imported. You can drop a saved mapping too. A video that is named like its log is imported with it.",
   ].map((text) => make("p", "wb-soft", text));
   const heading = make("h2", "", "Drop your game's logs here");
   const element = make("div", "wb-empty wb-stack", heading, ...lines);
@@ -191,7 +215,8 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
     const [logs, shown, report] = [remote.get("logs"), remote.get("shown"), remote.get("report")];
     if (!report.first) return [];
     // Leave out what the preview or the list of logs already says.
-    const warnings = report.warnings.filter((text) => logs.length < 2 || /only in case/.test(text));
+    const isNews = (/** @type {string} */ text) => /only in case|video/i.test(text);
+    const warnings = report.warnings.filter((text) => logs.length < 2 || isNews(text));
     const notes = report.notes.filter(
       (text) => !/^Left out|no character|^Passed over/.test(text) && !shown.notes?.includes(text),
     );

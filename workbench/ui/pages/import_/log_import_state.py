@@ -9,12 +9,15 @@ from typing import Any, TypedDict
 import numpy as np
 
 from workbench.errors import InputError, WorkbenchError
+from workbench.formats.archive import path_inside
 from workbench.formats.index_table import read_index, row_for
+from workbench.formats.media import VIDEO_ENDINGS
 from workbench.formats.recording_files import INDEX_NAME
 from workbench.logs.inspection import Inspection
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping, parse_mapping
 from workbench.logs.readers.parsing import parse_source
+from workbench.logs.readers.side_files import MODEL_ENDINGS, is_side_file
 from workbench.logs.readers.sources import ENDINGS, Source, find_sources
 from workbench.logs.remembering import inspect_remembering
 from workbench.motion.context import AUDIO_TYPES
@@ -28,6 +31,7 @@ from workbench.ui.bridge.traits import Synced, from_attributes, linked, task_sta
 from workbench.ui.bridge.uploads import UploadState
 from workbench.ui.pages.import_.import_summary import ImportSummary
 from workbench.ui.pages.import_.log_preview import LogPreview, LogRemark, log_preview, worst_remark
+from workbench.ui.pages.import_.log_videos import plan_held_videos
 from workbench.ui.state.packed_motion import replay_origin
 from workbench.ui.state.playback import Playback
 
@@ -51,16 +55,20 @@ class LogImportState(CancellableState, UploadState):
         shown: How the log on show reads.
         survey: The most serious remark about each log that has been checked so far.
         report: What the latest import added.
+        videos: For each recording of that import, the path of the video that the page should send.
         endings: The endings of the files that may be dropped.
+        held_endings: The endings of the videos and 3D models, which are not sent with the logs.
     """
 
     logs = Synced[list[DroppedLog]]([])
     shown = Synced[LogPreview | None]()
     survey = Synced[dict[str, LogRemark]]({})
     report = Synced[ImportSummary | None]()
+    videos = Synced[dict[str, str]]({})
     reading = task_status()
     importing = task_status()
     endings = Synced[list[str]]([*ENDINGS, *AUDIO_TYPES, ".zip"])
+    held_endings = Synced[list[str]]([*VIDEO_ENDINGS, *MODEL_ENDINGS])
     playback = linked(Playback)
 
     def __init__(self, project: Project) -> None:
@@ -85,6 +93,7 @@ class LogImportState(CancellableState, UploadState):
         self._read_task.cancel()
         self._sources, self._parsed, self._inspection = [], None, None
         self.logs, self.shown, self.report, self.importing, self.survey = [], None, None, IDLE, {}
+        self.videos = {}
         self.playback.show(None)
 
     @request("find logs")
@@ -209,10 +218,20 @@ class LogImportState(CancellableState, UploadState):
 
     @request("import")
     def _import(
-        self, mapping: dict[str, Any], details: dict[str, Any], skip: list[str], replacing: bool
+        self,
+        mapping: dict[str, Any],
+        details: dict[str, Any],
+        skip: list[str],
+        replacing: bool,
+        held: dict[str, int] | None = None,
     ) -> None:
-        """Start importing all but the logs in `skip`. `details` has what was typed in for each."""
+        """Start importing all but the logs in `skip`. `details` has what was typed in for each.
+
+        `held` has the size of each video and 3D model that was dropped and not sent, by its path.
+        """
         uploads, sources = self._uploads, [s for s in self._sources if s.name not in skip]
+        paths = {path_inside(uploads.folder, path): path for path in held or ()}
+        sizes = {file: held[path] for file, path in paths.items() if held and is_side_file(path)}
 
         def work(progress: Progress) -> None:
             report = self._project.import_recordings(
@@ -222,10 +241,19 @@ class LogImportState(CancellableState, UploadState):
                 replace=replacing,
                 progress=progress,
             )
-            if uploads is self._uploads:
-                self.report = from_attributes(ImportSummary, report, first=report.recordings[0])
+            if uploads is not self._uploads:
+                return
+            plan = plan_held_videos(self._project, report.recordings, sources, sizes, replacing)
+            self.videos = {recording: paths[file] for recording, file in plan.videos.items()}
+            self.report = from_attributes(
+                ImportSummary,
+                report,
+                first=report.recordings[0],
+                notes=[*plan.notes, *report.notes],
+                warnings=[*plan.warnings, *report.warnings],
+            )
 
-        self.report = None
+        self.report, self.videos = None, {}
         self._task.start(work)
 
 
