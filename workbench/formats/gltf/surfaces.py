@@ -11,7 +11,7 @@ from workbench.formats.gltf.document import Document
 from workbench.formats.gltf.materials import Materials
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
-_AGREEMENT = 0.6
+_LEAST_AGREEMENT = 0.5
 # Vertex colours multiply the material's, so the grey of a surface with no material would dim them.
 _WHITE = replace(Material(), colour=(1.0, 1.0, 1.0, 1.0))
 
@@ -40,11 +40,7 @@ def read_surface(document: Document, materials: Materials, primitive: Primitive)
         return float_rows(document, attributes[name], used)[:, :width].reshape(len(used), width)
 
     positions, material = read("POSITION", 3), materials[primitive.material]
-    normals = _normals(positions, triangles)
-    if "NORMAL" in attributes:
-        # Old releases of Blender wrote a skinned mesh's normals in other axes than its positions.
-        given = read("NORMAL", 3)
-        normals = given if np.abs((given * normals).sum(axis=1)).mean() > _AGREEMENT else normals
+    normals = _normals(positions, triangles, read("NORMAL", 3) if "NORMAL" in attributes else None)
     surface = Surface(material, triangles, positions, normals)
     if material.picture:
         name, matrix = materials.uv_mapping(primitive.material)
@@ -80,9 +76,18 @@ def _corners(document: Document, primitive: Primitive) -> np.ndarray:
     return order[: 3 * count].reshape(-1, 3)
 
 
-def _normals(positions: np.ndarray, triangles: np.ndarray) -> np.ndarray:
-    """Return each vertex's normal [vertices, 3], as the mean of its triangles' by area."""
+def _normals(positions: np.ndarray, triangles: np.ndarray, given: np.ndarray | None) -> np.ndarray:
+    """Return the file's normals [vertices, 3], or else the mean of each vertex's triangles'.
+
+    Old releases of Blender wrote a skinned mesh's normals in other axes than its positions, so
+    normals that disagree with their triangles are not used.
+    """
     a, b, c = positions[triangles.T]
+    faces = np.cross(b - a, c - a)
+    if given is not None:
+        agreement = np.abs(np.einsum("cta,ta->ct", given[triangles.T], faces)).sum() / 3
+        if agreement >= _LEAST_AGREEMENT * np.linalg.norm(faces, axis=1).sum():
+            return given
     sums = np.zeros_like(positions)
-    np.add.at(sums, triangles.T, np.cross(b - a, c - a))
+    np.add.at(sums, triangles.T, faces)
     return np.asarray(sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30))
