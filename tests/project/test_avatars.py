@@ -60,11 +60,13 @@ def test_corrections_and_height_outlast_a_new_export_and_a_pack(project, model, 
 
 
 def test_a_model_that_is_not_matched_is_kept_for_correcting(project, model, caplog):
-    avatar = project.set_avatar(model(naming="none", quirks={"flat"}), bones={"head": None})
-    assert "head" in avatar.missing
+    avatar = project.set_avatar(model(naming="none", quirks={"flat"}))
+    assert avatar.missing == ("hips", "head", "left_upper_arm", "right_upper_arm")
     assert avatar.rig is None
     assert "No bone was found for: " in caplog.text
-    fixed = project.change_avatar(bones={"hips": 1, "head": 6, "left_upper_arm": 9})
+    fixed = project.change_avatar(
+        bones={"hips": 1, "head": 6, "left_upper_arm": 9, "right_upper_arm": 33}
+    )
     assert (fixed.missing, fixed.problem) == ((), "")
 
 
@@ -89,6 +91,13 @@ def test_a_model_with_too_many_bones_is_refused(project, model, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BONES", 50)
     with pytest.raises(WorkbenchError, match="56 bones and other nodes, and the limit"):
         project.set_avatar(model())
+
+
+def test_the_workbenchs_own_clips_make_an_avatar(project, tmp_path):
+    project.teach("shy").export(tmp_path / "shy.glb")
+    avatar = project.set_avatar(tmp_path / "shy.glb")
+    assert (len(avatar.bones), avatar.notes) == (54, ())
+    assert avatar.bone_names["left_thumb_1"] == "LeftThumbMetacarpal"
 
 
 def test_real_models_are_matched_or_explained(project, real_data):

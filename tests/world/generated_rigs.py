@@ -171,7 +171,7 @@ class GeneratedRig:
             if "helpers" in quirks and bone.endswith(("lower_arm", "upper_leg")):
                 along = _transform(place=boxes[bone][1]) @ self.t_pose[bone]
                 twist = name + (".001" if style.naming == "rigify" else "Twist")
-                above = 0 if "flat" in quirks else self.nodes[bone]
+                above = parent if "flat" in quirks or style.seed % 2 else self.nodes[bone]
                 placed = self._facing @ self._droop(bone) @ along
                 self.twists[bone] = self._add(twist, above, placed, is_joint=True), along
                 boxes_on.append((bone, self.twists[bone][0]))

@@ -212,6 +212,22 @@ def test_stylised_resized_and_mirrored_models_stand_on_the_floor(tmp_path, pose)
         assert top == pytest.approx(height, abs=0.01) if height else 1.5 < top < 2.05
 
 
+@pytest.mark.parametrize("fingers", [(), ("_1", "_2", "_3")])
+def test_a_half_body_floats_with_its_hands(tmp_path, pose, fingers):
+    made, avatar = load(Style(droop=70, lacks=("arm", "leg", "foot", "toes", *fingers)), tmp_path)
+    assert avatar.bones == made.nodes
+    parts = {"head": part([0, 1.6, 0], turned()), "left_hand": part([-0.2, 1.2, -0.4], turned())}
+    [posed] = pose([(made, avatar, {"parts": parts})])
+    assert posed.joint("left_hand") == pytest.approx([-0.2, 1.2, -0.4])
+    assert posed.joint("left_eye")[1] == pytest.approx(1.6)
+
+
+def test_a_finger_is_not_taken_for_a_missing_hand(tmp_path):
+    _, avatar = load(Style("unreal", lacks=("hand",)), tmp_path)
+    assert ("left_lower_arm" in avatar.bones, "left_hand" in avatar.bones) == (True, False)
+    assert avatar.rig.joints["left_hand"][0] < avatar.rig.joints["left_lower_arm"][0] - 0.1
+
+
 def test_eyes_follow_the_gaze_and_relaxed_fingers_curl_towards_the_palm(tmp_path, pose):
     parts = {"head": part([0, 1.6, 0], turned()), "left_hand": part([-0.2, 1.2, -0.4], turned())}
     [posed] = pose(
@@ -249,6 +265,7 @@ def test_corrections_replace_bones_and_the_gaps_between_them_are_filled(tmp_path
         ("UpperLegL", "upper_leg", "left"),
         ("CC_Base_R_IndexToe1", "toes", "right"),
         ("Waiter_Right_Lower_Leg", "lower_leg", "right"),
+        ("Palm.R", "hand", "right"),
         ("Earring_L", "", "left"),
     ],
 )

@@ -20,6 +20,8 @@ LEAST_HEIGHT, MOST_HEIGHT = 0.3, 5.0
 PEOPLE, PARTNER, AUDIENCE = "people", "partner", "audience"
 """These stand for every tracked person, the Teach page's partner and an audience's members."""
 
+_LARGEST_NUMBER = 1e12
+
 bind_pose_of = lru_cache(4)(BindPose)
 
 
@@ -147,9 +149,9 @@ def check_limits(content: GltfContent, name: str) -> None:
         raise InputError(
             f"{name} has {meshes:,} meshes, and the limit for an avatar is {MAX_MESHES}. Join them."
         )
-    skins = (node.skin for node in content.nodes if node.skin)
-    if not all(np.isfinite(skin.inverse_binds).all() for skin in skins):
-        raise InputError(f"{name} is damaged: its skin has a matrix that is not a number.")
+    matrices = [(n.matrix, n.world, n.skin.inverse_binds if n.skin else 0) for n in content.nodes]
+    if not all((np.abs(matrix) < _LARGEST_NUMBER).all() for own in matrices for matrix in own):
+        raise InputError(f"{name} is damaged: a bone's place or scale is absurd. Export it again.")
 
 
 def check_rigged(avatar: Avatar, name: str) -> None:

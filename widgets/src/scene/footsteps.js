@@ -81,8 +81,13 @@ export class Footsteps {
    * @returns {Transform}
    */
   #sole(steps, time, ideal) {
-    const index = steps.findLastIndex(({ start }) => start <= time);
-    if (index < 0) return ideal;
+    if (!steps.length) return ideal;
+    let [index, last] = [0, steps.length - 1];
+    while (index < last) {
+      const middle = (index + last + 1) >> 1;
+      if (steps[middle].start <= time) index = middle;
+      else last = middle - 1;
+    }
     const [from, to] = [steps[Math.max(index - 1, 0)], steps[index]];
     const done = Math.min((time - to.start) / STEP_SECONDS, 1);
     const share = (1 - Math.cos(Math.PI * done)) / 2;

@@ -107,8 +107,11 @@ export class RecordingScene {
    * @param {Casting} avatars
    */
   cast(avatars) {
+    const names = [CHARACTER, ...this.people.keys()];
+    const isPlain = this.#bodies.size === 1 && this.figureOf(CHARACTER) instanceof Figure;
+    if (isPlain && names.every((name) => !avatars.of(name).length)) return;
     this.#removeFigures();
-    for (const name of [CHARACTER, ...this.people.keys()]) {
+    for (const name of names) {
       const hasBody = name === CHARACTER || avatars.of(name).length > 0;
       if (hasBody) this.#embody(name, avatars.figureFor(name, this.#shapes, this.root));
       this.people.get(name)?.setEmbodied(hasBody);

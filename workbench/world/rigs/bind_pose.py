@@ -36,7 +36,7 @@ class BindPose:
         self.joints = {joint for skin in skins for joint in skin.joints}
         self.load = np.zeros(len(nodes))
         for index, surface, skin in self._surfaces():
-            if skin:
+            if skin and surface.weights is not None:
                 np.add.at(self.load, np.array(skin.joints)[surface.joints], surface.weights)
             else:
                 self.load[index] += len(surface.positions)

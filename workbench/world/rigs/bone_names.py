@@ -73,6 +73,9 @@ def read_bone_name(name: str) -> BoneName:
         key=lambda run: (run[0] == "toes", run[0] in _FINGERS and bool(side), *run[1:]),
         default=("", 0, 0),
     )
+    # A hand may be called a palm, but numbered palms are the roots of single fingers.
+    if words == ["palm"] and not re.search(r"\d", own):
+        return BoneName("hand", side, 0, is_helper=False)
     is_palm = kind != "thumb" and not {"metacarpal", "palm"}.isdisjoint(words)
     # Character Creator's only neck bones are called twists.
     is_helper = is_palm or (kind != "neck" and any(_HELPER.fullmatch(word) for word in words))

@@ -11,6 +11,8 @@ from workbench.world.rigs.humanoid import BODY_SIDES, LIMB_BONES, SPINE
 # Where a limb's three joints usually are, as shares of the way from the trunk to its tip.
 _SHARES = {"arm": (0.15, 0.46, 0.77), "leg": (0.02, 0.43, 0.84)}
 _LONGEST_CHAIN = 24
+# A model with no more bones than this may have only one in each limb.
+_SIMPLE_RIG = 12
 
 
 class GapFiller:
@@ -31,6 +33,11 @@ class GapFiller:
         """Return the known bones that are plausible, and whichever others can be found."""
         bones = dict(known)
         tips = self._limb_tips() if self._pose.joints else {}
+        # The lowest bones of a model without legs may be in its hands.
+        hands = [node for bone, node in known.items() if bone.endswith("hand")]
+        tips = {
+            key: n for key, n in tips.items() if not any(self._pose.is_under(n, h) for h in hands)
+        }
         for limb, parts in LIMB_BONES.items():
             names = {side: [f"{side}_{part}" for part in parts] for side in BODY_SIDES}
             for chain in names.values():
@@ -42,7 +49,10 @@ class GapFiller:
             left, right = seeds.values()
             if left is not None and right is not None and left != right:
                 for side, seed, other in (("left", left, right), ("right", right, left)):
-                    self._fill_limb(bones, limb, side, self._chain(seed, other, bones))
+                    nodes = self._chain(seed, other, bones)
+                    # In a flat hierarchy, a lone tip is a hand or a foot, and not a whole limb.
+                    if len(nodes) > 1 or len(self._usable) <= _SIMPLE_RIG:
+                        self._fill_limb(bones, limb, side, nodes)
         self._fill_trunk(bones)
         return bones
 
@@ -110,12 +120,16 @@ class GapFiller:
         end = self._pose.points[self._pose.owners == chain[-1]] - self._places[chain[-1]]
         length = steps.sum() + np.linalg.norm(end, axis=1).max(initial=1e-12)
         shares = dict(zip(chain, np.r_[0, steps.cumsum()] / length, strict=True))
-        others = {node for bone, node in bones.items() if bone not in names}
+        roles = {node: bone for bone, node in bones.items()}
+        others = {node for node, bone in roles.items() if bone not in names}
         free = [node for node in chain if node not in others]
         choices = [
             choice
             for choice in combinations(free, min(3, len(free)))
-            if all(bones.get(bone, node) == node for bone, node in zip(names, choice, strict=False))
+            if all(
+                (bones.get(bone, node), roles.get(node, bone)) == (node, bone)
+                for bone, node in zip(names, choice, strict=False)
+            )
         ]
         if not free or not choices:
             return
@@ -137,8 +151,11 @@ class GapFiller:
             [bones[name] for side in BODY_SIDES if (name := f"{side}_upper_{limb}") in bones]
             for limb in LIMB_BONES
         )
-        ends = [legs or [bones.get("hips")], arms or [bones.get("head")]]
-        if [None] in ends:
+        ends = [
+            nodes or [node for bone, node in bones.items() if bone == stand_in]
+            for nodes, stand_in in ((legs, "hips"), (arms, "head"))
+        ]
+        if not all(ends):
             return
         low, high = (self._places[np.array(nodes)].mean(0) for nodes in ends)
         # The height is 0 at the top of the legs, and 1 at the shoulders.

@@ -63,6 +63,6 @@ def missing_bones(present: Collection[str]) -> tuple[str, ...]:
     """
     needed = ["hips", "head"]
     needed += [f"{side}_upper_arm" for side in BODY_SIDES if f"{side}_hand" not in present]
-    if any(bone.endswith(LIMB_BONES["leg"]) for bone in present):
+    if any(bone.endswith((*LIMB_BONES["leg"], "toes")) for bone in present):
         needed += [f"{side}_upper_leg" for side in BODY_SIDES]
     return tuple(bone for bone in needed if bone not in present)

@@ -25,7 +25,9 @@ def match_bones(
         bones = _corrected(declared, corrections)
     else:
         named = _NamedBones(pose)
-        filler = GapFiller(pose, named.usable, named.of_kind("spine") + named.of_kind("neck"))
+        filler = GapFiller(
+            pose, named.without_fingers(), named.of_kind("spine") + named.of_kind("neck")
+        )
         known = _corrected(_facing_its_toes(pose, named.bones()), corrections)
         bones = _corrected(filler.filled(known), corrections)
         bones = _corrected(named.fingers(bones) | bones, corrections)
@@ -53,11 +55,7 @@ def _vrm_bones(extensions: Mapping[str, Any], node_count: int) -> dict[str, int]
 
 
 class _NamedBones:
-    """The bones that a model's names point to.
-
-    Attributes:
-        usable: The nodes that may be joints of the body, with parents first.
-    """
+    """The bones that a model's names point to."""
 
     def __init__(self, pose: BindPose) -> None:
         self._pose = pose
@@ -67,13 +65,13 @@ class _NamedBones:
         self._names = {n: read_bone_name(pose.nodes[n].name) for n in nodes}
         usable = [n for n in nodes if not self._names[n].is_helper]
         # A prefix that all of the bones share, such as "Top_", is no sign of a helper.
-        self.usable = usable if len(usable) > 0.05 * len(nodes) else nodes
+        self._usable = usable if len(usable) > 0.05 * len(nodes) else nodes
 
     def of_kind(self, kind: str, side: str = "") -> list[int]:
         """Return the nodes that have this kind of name, with the likeliest first."""
         pose, names = self._pose, self._names
         return sorted(
-            (n for n in self.usable if names[n][:2] == (kind, side)),
+            (n for n in self._usable if names[n][:2] == (kind, side)),
             key=lambda n: (
                 not pose.total_load[n],
                 n not in pose.joints,
@@ -82,6 +80,11 @@ class _NamedBones:
                 pose.nodes[n].name,
             ),
         )
+
+    def without_fingers(self) -> list[int]:
+        """Return the nodes that may be joints of the trunk or a limb, with parents first."""
+        names = self._names
+        return [n for n in self._usable if not (names[n].kind in FINGER_NAMES and names[n].side)]
 
     def bones(self) -> dict[str, int]:
         """Return the bones that have telling names, apart from the spine and the fingers."""
@@ -92,7 +95,7 @@ class _NamedBones:
 
     def fingers(self, bones: Mapping[str, int]) -> dict[str, int]:
         """Return the named finger bones that are near their hands."""
-        pose, found = self._pose, {}
+        pose, found = self._pose, dict[str, int]()
         for side in BODY_SIDES:
             if (hand := bones.get(f"{side}_hand")) is None:
                 continue

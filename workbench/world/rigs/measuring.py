@@ -7,7 +7,7 @@ know a bone's own axes.
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -20,6 +20,8 @@ _RIGHT, _UP, _BACK = np.eye(3)
 _USUAL_HIPS = 0.54
 # The eyes are this share of the way from the head's joint to its top.
 _USUAL_EYES = 0.45
+# A joint that is within this share of the height from a bone lies on that bone.
+_ON_BONE = 0.008
 
 
 @dataclass(frozen=True)
@@ -285,6 +287,7 @@ class _PlacedBody:
         """Return the bone of each node that must be posed, and the bone that each node moves with.
 
         In a flat hierarchy nothing carries a twist bone or a jaw, so it follows the nearest bone.
+        A twist bone that is beside its limb's bone in the hierarchy, as in 3ds Max, follows it too.
         """
         pose, bones = self._pose, self._bones
         leaders = {node: bone for bone, node in bones.items()}
@@ -299,11 +302,25 @@ class _PlacedBody:
                 is_carried[node] = not (is_flat and leaders[node] == "hips")
             elif parent is not None and is_carried[parent]:
                 is_carried[node] = True
+                if (limb := self._limb_through(node)) not in ("", moves_with[parent]):
+                    leaders[node] = limb
             elif pose.load[node] and (node in pose.joints or node in self._owners):
                 own = self._points[self._owners == node]
                 leaders[node] = self._nearest(own.mean(0) if len(own) else self._world[node, :3, 3])
             moves_with[node] = leaders.get(node, "" if parent is None else moves_with[parent])
         return leaders, moves_with
+
+    def _limb_through(self, node: int) -> str:
+        """Return the long bone of an arm or a leg that a joint of the skin lies on, if any."""
+        if node not in self._pose.joints or not self._pose.total_load[node]:
+            return ""
+        for side, parts in product(BODY_SIDES, LIMB_BONES.values()):
+            chain = [name for part in parts if (name := f"{side}_{part}") in self.joints]
+            for bone, end in pairwise(chain):
+                along = 0.85 * (self.joints[end] - self.joints[bone])
+                if _distance_from(self._world[node, :3, 3] - self.joints[bone], along) < _ON_BONE:
+                    return bone
+        return ""
 
     def _nearest(self, point: np.ndarray) -> str:
         """Return the bone that passes nearest to a point."""
@@ -313,13 +330,7 @@ class _PlacedBody:
         for bone in (bone for bone in joints if bone not in parents.values()):
             onwards = 0.4 * (joints[bone] - joints[parents[bone] or bone])
             lines.append((bone, joints[bone] + (_UP - 0.03 * _BACK if bone == "head" else onwards)))
-
-        def distance(bone: str, end: np.ndarray) -> float:
-            along, offset = end - joints[bone], point - joints[bone]
-            share = np.clip(offset @ along / max(along @ along, 1e-12), 0, 1)
-            return float(np.linalg.norm(offset - share * along))
-
-        return min(lines, key=lambda line: distance(*line))[0]
+        return min((_distance_from(point - joints[b], end - joints[b]), b) for b, end in lines)[1]
 
     def _points_of(self, *bones: str) -> np.ndarray:
         return self._points[np.isin(self._moves_with, bones)[self._owners]]
@@ -343,6 +354,12 @@ class _PlacedBody:
         along = _unit(np.mean(roots, 0) - self.joints[f"{side}_hand"]) if roots else forearm
         to_little = roots[-1] - roots[0] if len(roots) > 1 else _BACK
         return _frame(along, sign * np.cross(to_little, along))
+
+
+def _distance_from(point: np.ndarray, end: np.ndarray) -> float:
+    """Return the distance of a point from the line that runs from the origin to `end`."""
+    share = np.clip(point @ end / max(end @ end, 1e-12), 0, 1)
+    return float(np.linalg.norm(point - share * end))
 
 
 def _frame(along: np.ndarray, up: np.ndarray) -> np.ndarray:

@@ -36,7 +36,7 @@ const [SIMILAR, DIFFERENT] = [0.14, 0.34];
 const [WRIST_BEND, EYE_TURN] = [1.2, 0.55];
 /** @type {Record<string, number[]>} The curl of each of a finger's joints in a fist, in radians. */
 const FIST = { finger: [1.35, 1.6, 1], thumb: [0.45, 0.6, 0.7] };
-const RELAXED_GRIP = 0.2;
+const [RELAXED_GRIP, SHORTEST_BONE] = [0.2, 0.002];
 
 /**
  * Return the height in metres at which an avatar's eyes are level with an actor's. One with a
@@ -131,7 +131,8 @@ export class AvatarPose {
    */
   #lengths(chain) {
     const { joints } = this.rig;
-    return chain.slice(1).map((bone, n) => this.height * distance(joints[chain[n]], joints[bone]));
+    const spans = chain.slice(1).map((bone, n) => distance(joints[chain[n]], joints[bone]));
+    return spans.map((span) => Math.max(this.height * span, SHORTEST_BONE));
   }
 
   /**

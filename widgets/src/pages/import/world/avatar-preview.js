@@ -60,7 +60,7 @@ export async function avatarPreview(element, model, remote, preview, signal) {
       const now = `${remote.get("sheet").chosen?.name} ${height} ${view.size}`;
       if (aimedAt === (aimedAt = now)) return;
       const [middle, away] = [[0, 0.52 * height, 0], view.distanceFor(1.3 * height, 1.4 * height)];
-      view.setCamera(add(middle, [0.3, 0.12, -0.95], away), middle, 2 * FLOOR_RADIUS);
+      view.setCamera(add(middle, [-0.3, 0.12, 0.95], away), middle, 2 * FLOOR_RADIUS);
     },
     dispose: () => figure?.dispose(),
     fitted: true,
@@ -72,6 +72,8 @@ export async function avatarPreview(element, model, remote, preview, signal) {
       const floor = { room: null, props: [], pose: () => null };
       new Room(view.shapes, view.root, floor, FLOOR_RADIUS).show(0, false);
       figure = avatar ? new AvatarFigure(avatar, view.shapes, view.root) : null;
+      // It is turned to face the camera and the sun.
+      figure?.root.rotateY(Math.PI);
       height = avatar ? (avatar.height ?? fittedHeight(avatar.rig)) : USUAL_HEIGHT;
       if (chosen?.problem) drawBones(view, chosen.nodes);
       tools.hidden = !figure;
@@ -97,9 +99,9 @@ function drawBones(view, nodes) {
   const scale = (0.9 * USUAL_HEIGHT) / (Math.max(...add(high, low, -1)) || 1);
   /** @param {number[]} point */
   const placed = ([x, y, z]) => [
-    ((low[0] + high[0]) / 2 - x) * scale,
+    (x - (low[0] + high[0]) / 2) * scale,
     (y - low[1]) * scale + 0.05,
-    ((low[2] + high[2]) / 2 - z) * scale,
+    (z - (low[2] + high[2]) / 2) * scale,
   ];
   for (const { name, place, parent_place } of nodes) {
     const [point, parent] = [placed(place), placed(parent_place)];
