@@ -132,7 +132,7 @@ def test_tiles_lie_on_their_surface_and_face_the_way_it_does(seed):
     normal, points = axes[0], random.normal(size=(200, 2)) @ axes[1:] + 3 * axes[0]
     path = PersonPoints("user", np.arange(200), points, np.tile(normal, (200, 1)))
     cells = heat_cells([(path, np.zeros(200))], 10, 0.2, by_side=True)
-    tiles = heat_tiles(cells, 0.2)
+    tiles = heat_tiles(cells, 0.2, 0.05)
     assert cells.seconds.sum() == pytest.approx(20)
     np.testing.assert_allclose(tiles @ normal, 3)
     assert (np.cross(tiles[:, 1] - tiles[:, 0], tiles[:, 2] - tiles[:, 0]) @ normal > 0).all()

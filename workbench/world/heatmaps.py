@@ -19,6 +19,7 @@ class HeatCells(NamedTuple):
         seconds: The time in the cell [cells].
         points: The mean of the points in it [cells, 3].
         normals: The mean direction that its surface faces [cells, 3].
+        bounds: The least and the greatest coordinates of its points [cells, 2, 3].
     """
 
     values: np.ndarray
@@ -26,6 +27,7 @@ class HeatCells(NamedTuple):
     seconds: np.ndarray
     points: np.ndarray
     normals: np.ndarray
+    bounds: np.ndarray
 
 
 def heat_cells(
@@ -59,13 +61,18 @@ def heat_cells(
     centres = (cubes[firsts] + 0.5) * cell
     if all(own.normals is None for own, _ in paths):
         centres[:, 1] = 0
-    return HeatCells(table[firsts, 0].astype(int), centres, counts / rate, *np.hsplit(means, 2))
+    bounds = np.stack([means[:, :3]] * 2)
+    np.minimum.at(bounds[0], groups, table[:, 1:4])
+    np.maximum.at(bounds[1], groups, table[:, 1:4])
+    values, seconds = table[firsts, 0].astype(int), counts / rate
+    return HeatCells(values, centres, seconds, means[:, :3], means[:, 3:], bounds.swapaxes(0, 1))
 
 
-def heat_tiles(cells: HeatCells, cell: float) -> np.ndarray:
-    """Return a square [cells, 4 corners, 3] on each cell's surface, anticlockwise from its front.
+def heat_tiles(cells: HeatCells, cell: float, overhang: float) -> np.ndarray:
+    """Return a tile [cells, 4 corners, 3] on each cell's surface, anticlockwise from its front.
 
-    It is the face of the cell's cube that is most nearly parallel, moved onto the surface.
+    It is the face of the cell's cube that is most nearly parallel, moved onto the surface. It
+    reaches at most `overhang` metres past its points, so that it keeps to a small object.
     """
     rows, axes = np.arange(len(cells.normals)), np.abs(cells.normals).argmax(axis=1)
     facing = cells.normals[rows, axes]
@@ -73,5 +80,6 @@ def heat_tiles(cells: HeatCells, cell: float) -> np.ndarray:
     across = across * np.sign(facing)[:, None]
     offsets = [a * across + b * up for a, b in ((-1, -1), (1, -1), (1, 1), (-1, 1))]
     corners = cells.centres[:, None] + cell / 2 * np.stack(offsets, axis=1)
+    corners = corners.clip(cells.bounds[:, :1] - overhang, cells.bounds[:, 1:] + overhang)
     heights = np.einsum("ijk,ik->ij", corners - cells.points[:, None], cells.normals)
     return corners - (heights / facing[:, None])[..., None] * out[:, None]

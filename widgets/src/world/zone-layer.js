@@ -25,8 +25,8 @@ export const overlaysOf = onePerModel(async (/** @type {LayerHost} */ host) => {
 /** @param {LayerHost} host */
 export async function zoneLayer(host) {
   const overlays = await overlaysOf(host);
-  drawZones(host, overlays);
   drawHeatmaps(host, overlays);
+  drawZones(host, overlays);
   host.tools.append(overlayButton(overlays, host.signal));
   host.element.append(heatmapLegend(overlays, host.signal));
 }

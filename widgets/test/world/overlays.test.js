@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
 import { Emitter } from "../../src/kernel/emitter.js";
 import { encloses, freeName, pointAtHeight } from "../../src/pages/import/world/zones/outlines.js";
 import { rgbOf, scaleOf } from "../../src/world/zones/heat-colours.js";
@@ -26,7 +27,7 @@ function page(context) {
     session,
     requests,
     replay: () => new Overlays(remote, session, () => true, signal),
-    settle: async () => (context.mock.timers.tick(1000), await new Promise(setImmediate)),
+    settle: async () => (context.mock.timers.tick(1000), await setImmediate()),
     end(cancelled = false) {
       traits.status = { busy: false, cancelled };
       if (!cancelled) traits.heatmap = { key: traits.asked };

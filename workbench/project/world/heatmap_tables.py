@@ -30,7 +30,11 @@ def points_table(
     paths = Survey(stores).paths(kind, recordings, attitude, progress)
     places, values, parts = place_names(paths), _value_names(stores, attitude), []
     for recording, place, own, labels in paths:
-        part = {"recording": recording, "actor": own.actor, "place": places[place]}
+        part: dict[str, object] = {
+            "recording": recording,
+            "actor": own.actor,
+            "place": places[place],
+        }
         part |= {"time": own.frames / stores.rate, **dict(zip("xyz", own.points.T, strict=True))}
         if own.by_eyes is not None:
             part |= {"target": own.targets, "source": np.where(own.by_eyes, "eyes", "head")}

@@ -88,10 +88,14 @@ def pack_heatmap(
     cell = CELL_METRES
     while len((cells := _strongest(heat_cells(heated, rate, cell, True))).seconds) > _MOST_TILES:
         cell *= 2
-    tiles = heat_tiles(cells, cell)
+    tiles = heat_tiles(cells, cell, cell / 4 if kind == "looked" else cell)
     anchor = np.vstack([segments[:1, 0], tiles[:1, 0, ::2], [0, 0]])[0]
     counted = [(own, labels >= 0) for own, labels in heated or walked]
-    gazes = [(o.targets[c], o.by_eyes[c]) for o, c in counted if o.targets is not None]
+    gazes = [
+        (own.targets[counts], own.by_eyes[counts])
+        for own, counts in counted
+        if own.targets is not None and own.by_eyes is not None
+    ]
     targets = Counter(target or "" for own, _ in gazes for target in own)
     readable = len(set(names) - survey.damaged)
     left_out = len(survey.stores.recordings) - readable - len(survey.damaged)

@@ -22,13 +22,13 @@ export function rgbOf(colour) {
 }
 
 /**
- * Return the colours from the least time to the most, for a label's value or with null for all time.
+ * Return the colours from the least time to the most, for a value or with null for all time.
  * @param {number | null} value
  */
 export function rampOf(value) {
   if (value === null) return RAMP;
   const own = rgbOf(colourOf(value));
-  return [blend([WHITE, own], 0.15), blend([WHITE, own], 0.6), own, own.map((part) => 0.6 * part)];
+  return [blend([WHITE, own], 0.2), blend([WHITE, own], 0.6), own, own.map((part) => 0.6 * part)];
 }
 
 /**

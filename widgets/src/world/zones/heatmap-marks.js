@@ -11,6 +11,7 @@ import { Marks, Triangles } from "./marks.js";
 
 /** With more segments than this, trails are drawn thinner and fainter, so that busy routes show. */
 const CROWDED = 3000;
+const OPACITY = 0.92;
 
 /**
  * Keep the answer of `overlays` in the scene. Nothing is done while the recording plays.
@@ -20,8 +21,8 @@ const CROWDED = 3000;
 export function drawHeatmaps({ bridge, playback, redraw, signal }, overlays) {
   // A tile is seen only from the side that was looked at, so those on ceilings and near walls hide
   // nothing.
-  const tiles = new Marks(bridge.three, bridge.root, 1, signal, { isOneSided: true });
-  const trails = new Marks(bridge.three, bridge.root, 3, signal);
+  const tiles = new Marks(bridge.three, bridge.root, signal, { isOneSided: true });
+  const trails = new Marks(bridge.three, bridge.root, signal);
 
   function place() {
     const [x, y, z] = playback.motion?.origin ?? [0, 0, 0];
@@ -36,7 +37,10 @@ export function drawHeatmaps({ bridge, playback, redraw, signal }, overlays) {
     const { choice, packed } = overlays.answer ?? {};
     const isSplit = !!choice?.attitude;
     const crowding = Math.max((packed?.segmentValues.byteLength ?? 0) / CROWDED, 1);
-    tiles.show(packed ? heatTriangles(packed, isSplit) : new Triangles(), 0.88);
+    tiles.show(
+      packed ? heatTriangles(packed, isSplit, choice?.heat === "looked") : new Triangles(),
+      1,
+    );
     const width = Math.max(0.03 / crowding ** 0.4, 0.012);
     trails.show(
       packed ? trailTriangles(packed, isSplit, width) : new Triangles(),
@@ -51,8 +55,9 @@ export function drawHeatmaps({ bridge, playback, redraw, signal }, overlays) {
 /**
  * @param {PackedHeatmap} packed
  * @param {boolean} isSplit
+ * @param {boolean} fades Whether tiles with little time fade. Gaze reaches almost every surface.
  */
-function heatTriangles(packed, isSplit) {
+function heatTriangles(packed, isSplit, fades) {
   const triangles = new Triangles();
   const [tiles, seconds] = [packed.tiles, packed.tileSeconds].map(floatsOf);
   if (!seconds.length) return triangles;
@@ -62,7 +67,12 @@ function heatTriangles(packed, isSplit) {
   new Int8Array(bufferOf(packed.tileValues)).forEach((value, n) => {
     const corners = [0, 3, 6, 9].map((at) => [...tiles.subarray(12 * n + at, 12 * n + at + 3)]);
     ramps[value] ??= rampOf(isSplit ? value : null);
-    triangles.polygon(corners, blend(ramps[value], shareOf(seconds[n])));
+    const share = shareOf(seconds[n]);
+    triangles.polygon(
+      corners,
+      blend(ramps[value], share),
+      fades ? Math.min(0.2 + 0.9 * share, OPACITY) : OPACITY,
+    );
   });
   return triangles;
 }

@@ -44,7 +44,7 @@ export function overlayFields(overlays, signal) {
   return {
     ticks: make("div", "wb-row", zones, session && trails),
     heat: field("Heatmap", heat),
-    scope: field("Of", scope, "A map leaves out the recordings that have another level or room"),
+    scope: field("Count", scope, "A map leaves out the recordings that have another level or room"),
     time: field("Time", time, "Unlabelled time counts for no value"),
   };
 }

@@ -4,7 +4,7 @@ import { make, onResize } from "../../controls/dom.js";
 
 /** @import { LayerHost } from "../layer.js" */
 
-/** Keeps an element over the 3D view, and asks for its content to be placed when the camera moves. */
+/** Keeps an element over the 3D view, and has its content placed again when the camera moves. */
 export class ScreenOverlay {
   size = [0, 0];
   #camera;
@@ -78,6 +78,6 @@ export class ScreenOverlay {
  * @param {number[] | null} pixels
  */
 export function moveTo(element, pixels) {
-  element.hidden = !pixels;
+  if (element.hidden !== !pixels) element.hidden = !pixels;
   if (pixels) element.style.transform = `translate(${pixels[0]}px, ${pixels[1]}px)`;
 }

@@ -12,7 +12,7 @@ import { moveTo, ScreenOverlay } from "./screen-overlay.js";
 
 const COLOUR = rgbOf(ZONE_COLOUR);
 /** The widths of a floor zone's outline and of an object's edges, in metres. */
-const [OUTLINE, EDGE] = [0.035, 0.016];
+const [OUTLINE, EDGE] = [0.028, 0.014];
 
 /**
  * Keep the project's zones in the scene, while `overlays` has them switched on.
@@ -22,7 +22,7 @@ const [OUTLINE, EDGE] = [0.035, 0.016];
 export function drawZones(host, overlays) {
   const { bridge, playback, signal } = host;
   const { remote } = overlays;
-  const [faces, edges] = [2, 4].map((order) => new Marks(bridge.three, bridge.root, order, signal));
+  const [faces, edges] = [0, 1].map(() => new Marks(bridge.three, bridge.root, signal));
   /** @type {{label: HTMLElement, point: number[]}[]} */
   let names = [];
   /** @type {number[]} The left and the bottom of the insets, which are in the same picture. */
@@ -39,8 +39,14 @@ export function drawZones(host, overlays) {
     const shown = origin && overlays.choices.zones ? remote.get("zones") : [];
     const zones = shown.map((zone) => inScene(zone, origin ?? []));
     const [filled, lines] = [new Triangles(), new Triangles()];
-    for (const zone of zones) addZone(zone, filled, lines);
-    faces.show(filled, 0.12);
+    for (const zone of zones) {
+      addFaces(zone, filled);
+      // A white border keeps an edge clear on a heatmap, and on a level of any colour.
+      addEdges(zone, lines, [1, 1, 1], 1.8);
+      addEdges(zone, lines, COLOUR, 1);
+    }
+    // A tint would change the colours of a heatmap.
+    faces.show(filled, overlays.choices.heat ? 0 : 0.12);
     edges.show(lines, 0.95);
     names = zones.map((zone) => ({
       label: make("span", "wb-zone-name", { hidden: true }, zone.name),
@@ -51,7 +57,12 @@ export function drawZones(host, overlays) {
   }
   remote.watch("zones", build, signal);
   playback.on("motion", build, signal);
-  overlays.onChange("change", () => overlays.choices.zones, build, signal);
+  overlays.onChange(
+    "change",
+    () => [overlays.choices.zones, !overlays.choices.heat],
+    build,
+    signal,
+  );
 
   const insets = /** @type {HTMLElement} */ (host.element.querySelector(".wb-insets"));
   function avoidInsets() {
@@ -83,28 +94,40 @@ function inScene({ name, corners, heights, fill: triangles }, [x, y, z]) {
 /**
  * @param {ShownZone} zone
  * @param {Triangles} faces
- * @param {Triangles} edges
  */
-function addZone({ corners, heights, fill: triangles }, faces, edges) {
-  const top = heights?.[1] ?? 0;
-  for (const triangle of triangles)
-    faces.polygon(
-      triangle.map(([x, z]) => [x, top, z]),
-      COLOUR,
-    );
-  corners.forEach((from, n) => {
-    const to = corners[(n + 1) % corners.length];
-    if (!heights) return edges.strip(from, to, 0, OUTLINE, COLOUR);
-    faces.wall(from, to, heights, COLOUR);
-    // Each edge is two strips that cross, so that it can be seen from any side.
-    const [[x, z], half] = [from, EDGE / 2];
-    for (const y of heights) {
-      edges.strip(from, to, y, EDGE, COLOUR);
-      edges.wall(from, to, [y - half, y + half], COLOUR);
+function addFaces({ corners, heights, fill: triangles }, faces) {
+  const raised = (/** @type {number[]} */ [x, z]) => [x, heights?.[1] ?? 0, z];
+  for (const triangle of triangles) faces.polygon(triangle.map(raised), COLOUR);
+  if (heights) for (const [from, to] of sidesOf(corners)) faces.wall(from, to, heights, COLOUR);
+}
+
+/**
+ * @param {ShownZone} zone
+ * @param {Triangles} edges
+ * @param {number[]} colour
+ * @param {number} scale The factor by which the edges are widened.
+ */
+function addEdges({ corners, heights }, edges, colour, scale) {
+  const half = (scale * EDGE) / 2;
+  for (const [from, to] of sidesOf(corners)) {
+    if (!heights) {
+      edges.strip(from, to, 0, scale * OUTLINE, colour);
+      continue;
     }
-    edges.wall([x - half, z], [x + half, z], heights, COLOUR);
-    edges.wall([x, z - half], [x, z + half], heights, COLOUR);
-  });
+    // Each edge is two strips that cross, so that it can be seen from any side.
+    for (const y of heights) {
+      edges.strip(from, to, y, 2 * half, colour);
+      edges.wall(from, to, [y - half, y + half], colour);
+    }
+    const [x, z] = from;
+    edges.wall([x - half, z], [x + half, z], heights, colour);
+    edges.wall([x, z - half], [x, z + half], heights, colour);
+  }
+}
+
+/** @param {number[][]} corners */
+function sidesOf(corners) {
+  return corners.map((from, n) => [from, corners[(n + 1) % corners.length]]);
 }
 
 /**

@@ -1,5 +1,5 @@
-// Finds the point of the scene that is drawn at a pixel. It asks the graphics card, so that whatever
-// is cut away, faces the other way or is see-through in the picture is also passed over here.
+// Finds the point of the scene that is drawn at a pixel. It asks the graphics card, so that it
+// passes over whatever is cut away or faces the other way, exactly as the picture does.
 
 import { add } from "../../../../scene/vectors.js";
 import { Marks, Triangles } from "../../../../world/zones/marks.js";
@@ -28,7 +28,7 @@ export function seenPoint(bridge, screen, pixels) {
   const [eye, direction] = screen.rayThrough(centre);
   const rays = CORNERS.map(([x, y]) => screen.rayThrough([centre[0] + x, centre[1] + y])[1]);
   const done = new AbortController();
-  const probe = new Marks(bridge.three, bridge.root, 1000, done.signal, { isExact: true });
+  const probe = new Marks(bridge.three, bridge.scene, done.signal, { isExact: true });
 
   /** @type {(near: number, far: number) => number | null} */
   function depthBetween(near, far) {

@@ -26,6 +26,8 @@ export class ZoneEditing extends Emitter {
   isComplete = false;
   /** The name that is offered for the new zone. */
   suggestedName = "";
+  /** The name that the user has typed for it, which stays if they pick something else. */
+  typedName = "";
   /** @type {FoundObject[]} The things at the point that was picked. */
   candidates = [];
 
@@ -38,6 +40,9 @@ export class ZoneEditing extends Emitter {
     this.tab = tab;
     this.state = state;
     state.on("zones", () => this.emit("change"), tab.signal);
+    // Another recording may have another level, and so other objects.
+    const endPicking = () => this.tool === "pick" && !this.isComplete && this.start();
+    tab.session.playback.on("motion", endPicking, tab.signal);
   }
 
   get zones() {
@@ -60,6 +65,7 @@ export class ZoneEditing extends Emitter {
    */
   start(tool = "", selected = "") {
     Object.assign(this, { tool, selected, draft: null, isComplete: false, candidates: [] });
+    this.typedName = "";
     this.tab.failed("");
     this.emit("change");
   }

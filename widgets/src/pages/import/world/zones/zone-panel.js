@@ -1,4 +1,4 @@
-// The Zones tab's panel of tools, with the form for a new zone and the list of those that are saved.
+// The Zones tab's panel of tools, with the form for a new zone and the list of saved ones.
 
 import { openNarrowDialog } from "../../../../controls/dialog.js";
 import { button, fill, icon, make, setPressed } from "../../../../controls/dom.js";
@@ -14,7 +14,8 @@ const PICKING =
 const FIXED =
   "An object's zone stays where it is if you move the level, so line the level up first.";
 const USES =
-  "On the Label page, “Show a feature…” adds being in a zone, the distance to it and looking at it as lanes. To let a model use them, tick the zone under “Zones, signals and partner”, beside Train.";
+  "On the Label page, “Show a feature…” adds being in a zone, the distance to it and looking at it as lanes. To let a model use them, tick the zone under “Zones, signals and partner”, below Train.";
+const CAMERA = "Scroll to zoom the view, and drag with the right button to move it.";
 const MOST_LISTED = 2000;
 
 /**
@@ -67,7 +68,7 @@ export function zonePanel(editing, root) {
 
   function newZoneForm() {
     const { candidates, draft } = editing;
-    const name = textBox("Name of the new zone", editing.suggestedName);
+    const name = textBox("Name of the new zone", editing.typedName || editing.suggestedName);
     const options = candidates.map((found, index) => [String(index), candidateText(found)]);
     const current = candidates.findIndex(([, , corners]) => corners === draft?.corners);
     const which = choice("What to pick", options, String(Math.max(current, 0)), (index) =>
@@ -80,7 +81,7 @@ export function zonePanel(editing, root) {
       "wb-primary wb-grow",
     );
     name.addEventListener("keydown", ({ key }) => key === "Enter" && save.click());
-    name.oninput = () => (editing.suggestedName = name.value);
+    name.oninput = () => (editing.typedName = name.value);
     const cancel = button("Cancel", "Cancel (Escape)", () => editing.start());
     const fields = [candidates.length > 1 && field("Pick", which), field("Name", name)];
     return [...fields, ...heightFields(), make("div", "wb-row", save, cancel)];
@@ -168,7 +169,11 @@ export function zonePanel(editing, root) {
   editing.watch("change", show, signal);
   session.playback.on("motion", show, signal);
   const tools = make("div", "wb-row", draw, pick);
-  const uses = [make("h3", "", "Using zones"), make("p", "wb-soft", USES)];
+  const uses = [
+    make("h3", "", "Using zones"),
+    make("p", "wb-soft", USES),
+    make("small", "", CAMERA),
+  ];
   return make(
     "div",
     "wb-picker wb-stack",

@@ -201,7 +201,6 @@ export class ZonePointer {
     const uprights = shape.heights ? [bottom, ...top.map((at, n) => [at, bottom[n]])] : [];
     const lines = [top, ...uprights].filter((line) => line.length && line.every(Boolean));
     this.#path.setAttribute("d", lines.map((line) => `M${line.join("L")}Z`).join(""));
-    this.#path.classList.toggle("wb-zone-solid", !!shape.heights);
 
     const count = editing.canEdit ? shape.corners.length : 0;
     if (this.#handles.children.length !== count)

@@ -71,7 +71,7 @@ export function zoneTimes({ remote, session, signal, ask }, overlays) {
     if (!rows)
       return fill(body, !isWanted && make("p", "wb-soft", "Add a zone to see this table."));
     const only = typeof time === "number" && session.attitude?.values[time];
-    const cells = rows.filter(({ value }) => !only || value === only).map(cellsOf);
+    const cells = rows.filter((row) => (only ? row.value === only : isWorthARow(row))).map(cellsOf);
     const whose = totals.hasGroups ? ", added up over the people" : "";
     const note = `${countText(totals.recordings ?? 0, "recording")}${whose}.`;
     const caption = make("small", "", isCurrent ? note : "This is out of date.");
@@ -88,6 +88,14 @@ export function zoneTimes({ remote, session, signal, ask }, overlays) {
     const name = make("div", "", { title: zone }, isFirst && zone, label);
     const share = percent(tracked ? inside / tracked : null);
     return [name, clockText(inside), share, String(visits), clockText(looking)];
+  }
+
+  /**
+   * Return false for the unlabelled time of recordings that are labelled throughout.
+   * @param {ZoneTotal} total
+   */
+  function isWorthARow({ value, tracked }) {
+    return !value || tracked > 0 || !!session.attitude?.values.includes(value);
   }
 
   overlays.on("change", show, signal);
