@@ -11,6 +11,7 @@ import os
 import secrets
 import shutil
 import sqlite3
+import threading
 import weakref
 from contextlib import closing, suppress
 from pathlib import Path
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
 ROUTE = "workbench/video"
 MEDIA_TYPES = {".mp4": "video/mp4", ".webm": "video/webm"}
 _LOCK = "kernel.lock"
+# A thread that tries a lock holds it for a moment, which another would take for the kernel.
+_trying = threading.Lock()
 
 
 class VideoGrants:
@@ -91,7 +94,7 @@ def _lock(file: Path) -> "BaseFileLock":
 
 def _is_held(file: Path) -> bool:
     try:
-        with _lock(file):
+        with _trying, _lock(file):
             return False
     except TimeoutError:
         return True

@@ -28,7 +28,8 @@ def wheel(request, tmp_path, unavailable):
 @pytest.mark.draws_3d
 def test_an_installed_copy_opens_the_sample(wheel, tmp_path, serve, visit):
     top_level = {name.split("/")[0] for name in zipfile.ZipFile(wheel).namelist()}
-    assert {name for name in top_level if not name.endswith(".dist-info")} == {"workbench"}
+    packages = {name for name in top_level if not name.endswith((".dist-info", ".data"))}
+    assert packages == {"workbench", "workbench_jupyter"}
     runtimes = (file for file in (ROOT / "runtimes").rglob("*") if file.is_file())
     shipped = {f"workbench/{file.relative_to(ROOT).as_posix()}" for file in runtimes}
     assert shipped and shipped <= set(zipfile.ZipFile(wheel).namelist())
@@ -42,6 +43,9 @@ def test_an_installed_copy_opens_the_sample(wheel, tmp_path, serve, visit):
     (home / "share").symlink_to(Path(sys.prefix) / "share")
     python = Path(paths["scripts"]) / "python"
     subprocess.run([*_PIP, "--python", python, "install", *_OFFLINE, "-I", wheel], check=True)
+
+    for name in ("voila.py", "jupyter_server_config.d/workbench.json"):
+        assert (home / "etc/jupyter" / name).is_file()
 
     server = serve(
         command=[python.with_name("workbench")],

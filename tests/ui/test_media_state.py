@@ -1,14 +1,17 @@
 """What a page is told about a recording's video."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from tests.recordings import glancing
 from tests.ui.asking import Refused, ask, drop, until
-from tests.videos import write_video
+from tests.videos import click_wav, write_video
 from workbench import Project
-from workbench.ui import Import, Session
+from workbench.motion.context import Audio, Context
+from workbench.ui import Import, Session, Timeline
 from workbench_jupyter.grants import granted_video
 
 
@@ -32,6 +35,14 @@ def test_a_page_gets_a_waveform_and_a_nameless_grant_that_ends_with_it(filmed, o
     assert "P1" not in json.dumps(media.shown)
     session.close()
     assert granted(media) is None
+
+
+def test_a_recording_in_no_project_has_a_waveform_too(opened):
+    plain, sound = glancing("walk", seconds=2), Audio(click_wav(2, 1.5), "audio/wav")
+    playback = opened(Timeline(replace(plain, context=Context(audio=sound))))._playback
+    until(lambda: "peaks" in playback.media.waveform)
+    assert playback.media.waveform["peaks"].index(255) == 150
+    assert playback.motion["key"].startswith(playback.media.waveform["poses"] + " ")
 
 
 def test_a_missing_file_is_explained_without_the_recordings_name(filmed, opened):

@@ -4,6 +4,7 @@ The files are untrusted. FFmpeg is given an open file, may read it only as one o
 and may use no protocol, so a playlist in disguise cannot make it open anything else.
 """
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -70,6 +71,11 @@ def is_video(name: str) -> bool:
     return name.lower().endswith(VIDEO_ENDINGS)
 
 
+def original_stem(name: str) -> str:
+    """Return a video's name in lower case, without its ending or what the advised command adds."""
+    return Path(name).stem.casefold().removesuffix("-converted")
+
+
 def conversion_advice(name: str = "INPUT") -> str:
     """Return the sentences that say how to convert a video into one that every browser plays."""
     # The user will paste the command, so a name that a shell or FFmpeg would interpret is left out.
@@ -124,7 +130,7 @@ def read_video_format(path: Path) -> VideoFormat:
         )
 
 
-def read_waveform(path: Path, progress: Progress) -> np.ndarray:
+def read_waveform(source: Path | bytes, progress: Progress) -> np.ndarray:
     """Return the peaks of a sound file, or of a video's sound track.
 
     The result is uint8 [peaks], with `WAVEFORM_RATE` peaks a second from the file's start. The
@@ -134,10 +140,11 @@ def read_waveform(path: Path, progress: Progress) -> np.ndarray:
 
     step, most = _SAMPLE_RATE // WAVEFORM_RATE, _LONGEST_WAVEFORM_SECONDS * WAVEFORM_RATE
     problem = "The sound is damaged, or is in an unknown format."
-    with _opened(path, problem) as (container, file):
+    with _opened(source, problem) as (container, file):
         if not container.streams.audio:
             raise InputError(problem)
-        size, first = path.stat().st_size, (container.start_time or 0) / av.time_base
+        size = source.stat().st_size if isinstance(source, Path) else len(source)
+        first = (container.start_time or 0) / av.time_base
         resampler = av.AudioResampler("flt", "mono", _SAMPLE_RATE, frame_size=_SAMPLE_RATE)
         peaks = np.zeros(most, np.float32)
         end: int | None = None
@@ -161,20 +168,20 @@ def read_waveform(path: Path, progress: Progress) -> np.ndarray:
 
 
 @contextmanager
-def _opened(path: Path, problem: str) -> Iterator[tuple["InputContainer", BinaryIO]]:
+def _opened(source: Path | bytes, problem: str) -> Iterator[tuple["InputContainer", BinaryIO]]:
     """Open a file with FFmpeg, and raise `InputError` with `problem` if it cannot be read."""
     import av
 
     try:
         with (
-            path.open("rb") as file,
+            source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file,
             av.open(file, "r", container_options=_OPTIONS, metadata_errors="ignore") as container,
         ):
             yield container, file
     except InputError:
         raise
     except PermissionError as error:
-        raise StorageError(f"Could not read {path}: {error.strerror}.") from error
+        raise StorageError(f"Could not read {error.filename}: {error.strerror}.") from error
     except (av.FFmpegError, OSError, ValueError):
         raise InputError(problem) from None
 

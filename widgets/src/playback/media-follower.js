@@ -4,8 +4,8 @@
 
 /** Seconds that the element may differ from the clock, at normal speed, before it is moved. */
 const DRIFT = 0.25;
-/** A change of speed corrects a smaller difference. It starts at the first, and ends at the second. */
-const [NOTICED, SETTLED] = [0.035, 0.012];
+/** A change of speed corrects a smaller difference, until it is down to this many seconds. */
+const SETTLED = 0.012;
 /** A file rounds its frames' times, so a seek aims this many seconds into the frame. */
 const INTO_FRAME = 0.001;
 const LONGEST_LEAD = 3;
@@ -14,11 +14,12 @@ const LONGEST_LEAD = 3;
  * Return the share of the clock's speed at which to play, to make up a difference from it.
  * @param {number} ahead The real seconds by which the element is ahead of the clock.
  * @param {number} before The share until now.
+ * @param {number} tolerance The difference that is left alone.
  */
-export function catchUpShare(ahead, before) {
-  if (Math.abs(ahead) < (before === 1 ? NOTICED : SETTLED)) return 1;
+function catchUpShare(ahead, before, tolerance) {
+  if (Math.abs(ahead) < (before === 1 ? tolerance : SETTLED)) return 1;
   // There are only two steps each way, since every change of speed can be heard.
-  return 1 - Math.sign(ahead) * (Math.abs(ahead) > 0.06 ? 0.25 : 0.1);
+  return 1 - Math.sign(ahead) * (Math.abs(ahead) > 2 * tolerance ? 0.25 : 0.1);
 }
 
 /** Makes a media element's position, speed and paused state match a clock's. */
@@ -34,6 +35,7 @@ export class MediaFollower {
   /** @type {Clock | null} A clock that is followed for now, in place of the usual one. */
   borrower = null;
   #clock;
+  #tolerance;
   #share = 1;
   /** Whether the clock has jumped or stopped since the element was last moved. */
   #hasJumped = true;
@@ -43,9 +45,11 @@ export class MediaFollower {
 
   /**
    * @param {Clock} clock
+   * @param {number} tolerance The seconds by which the element may differ while it plays.
    * @param {AbortSignal} [signal] Aborts when the element is no longer needed.
    */
-  constructor(clock, signal) {
+  constructor(clock, tolerance, signal) {
+    this.#tolerance = tolerance;
     this.#clock = clock;
     this.#listenTo(clock, signal);
     // The clock stands still in a hidden tab, so the element must too.
@@ -115,13 +119,13 @@ export class MediaFollower {
       this.#hasJumped = playing;
       return;
     }
-    if (Math.abs(ahead) > (this.#hasJumped ? NOTICED : DRIFT) * Math.max(speed, 1)) {
+    if (Math.abs(ahead) > (this.#hasJumped ? this.#tolerance : DRIFT) * Math.max(speed, 1)) {
       // The clock goes on during a seek, so a slow video would never catch up without a lead.
       const lead = this.#hasJumped ? 0 : Math.min(this.#seekSeconds, LONGEST_LEAD) * speed;
       // It has arrived early, and only has to wait.
       if (!this.#hasJumped && ahead > 0 && ahead <= LONGEST_LEAD * speed) return element.pause();
       this.#seek(time + lead);
-    } else this.#share = catchUpShare(ahead / speed, this.#share);
+    } else this.#share = catchUpShare(ahead / speed, this.#share, this.#tolerance);
     this.#hasJumped = false;
     if (element.playbackRate !== speed * this.#share) element.playbackRate = speed * this.#share;
     // play() would rewind an element that has ended. It is rejected if a pause comes first, and

@@ -6,6 +6,9 @@ import { MediaFollower } from "./media-follower.js";
 /** @import { PackedAudio } from "../kernel/messages.js" */
 /** @import { Clock } from "./clock.js" */
 
+/** A difference from the clock of fewer seconds is noticed less than its correction would be. */
+const TOLERANCE = 0.08;
+
 /**
  * Plays a recording's audio in step with the clock. It emits "state" when it loads, fails or is
  * muted.
@@ -22,7 +25,7 @@ export class Sound extends Emitter {
    */
   constructor(clock, signal) {
     super();
-    this.follower = new MediaFollower(clock, signal);
+    this.follower = new MediaFollower(clock, TOLERANCE, signal);
   }
 
   /** The element that plays the sound, or null if the recording has none. */

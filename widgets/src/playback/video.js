@@ -8,6 +8,8 @@ import { MediaFollower } from "./media-follower.js";
 /** @import { Sound } from "./sound.js" */
 /** @typedef {{isShown: boolean, isLarge: boolean}} VideoLayout */
 
+/** The video is kept within about a frame of the clock, in seconds. */
+const TOLERANCE = 0.035;
 const PROBLEMS = {
   noRoute:
     "This server cannot stream video. Install the workbench where the server runs and restart the server, or use “workbench open PROJECT”.",
@@ -52,7 +54,7 @@ export class Video extends Emitter {
     super();
     this.#sound = sound;
     this.#baseUrl = baseUrl;
-    this.follower = new MediaFollower(clock, signal);
+    this.follower = new MediaFollower(clock, TOLERANCE, signal);
     sound.on("state", () => this.#listen(), signal);
     clock.on("state", () => this.#listen(), signal);
   }

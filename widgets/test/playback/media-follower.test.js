@@ -21,7 +21,7 @@ function playing(context, { pace = 1, seekSeconds = 0, speed = 1, offset = 2 }) 
     },
   });
   const clock = new Clock();
-  const follower = new MediaFollower(clock);
+  const follower = new MediaFollower(clock, 0.035);
   clock.reset(800);
   follower.use(element);
   follower.setOffset(offset);

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, listing, warn
 from workbench.formats.annotations.elan import eaf_bytes, in_milliseconds
 from workbench.formats.archive import zip_bytes
 from workbench.formats.delimited import write_table
@@ -16,6 +16,7 @@ from workbench.progress import Progress, with_progress
 from workbench.project.labelling.labels import as_spans, current_spans, labels_table
 from workbench.project.storage.paths import trying_to
 from workbench.project.storage.stores import Stores
+from workbench.project.world.videos import all_videos, sound_offset
 
 
 def export_recordings(stores: Stores, path: Path, names: list[str], progress: Progress) -> int:
@@ -23,6 +24,11 @@ def export_recordings(stores: Stores, path: Path, names: list[str], progress: Pr
     if not names:
         raise InputError(f"The project at {stores.path} has no recordings to export.")
     listings, written = [stores.recordings.listing(name) for name in names], list[str]()
+
+    if filmed := [name for name in all_videos(stores) if name in names]:
+        warn(f"An export has no videos, so those of {listing(filmed)} are left out.")
+    if moved := [one.name for one in listings if one.audio_file and sound_offset(stores, one.name)]:
+        warn(f"The sounds of {listing(moved)} are exported without their offsets.")
 
     def readable() -> Iterator[Recording]:
         """Yield the recordings that are not damaged, one at a time, and note their names."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.errors import Cancelled, WorkbenchError, listing
-from workbench.formats.media import VIDEO_ENDINGS, is_video
+from workbench.formats.media import VIDEO_ENDINGS, is_video, original_stem
 from workbench.formats.recording_files import INDEX_NAME
 from workbench.logs.readers.side_files import VIDEO_ADVICE, describe_side_files
 from workbench.logs.readers.sources import Source, files_beside, may_be_log
@@ -114,7 +114,9 @@ class _VideoMatcher:
     def __init__(
         self, logs: Mapping[str, Source], given: Sequence[Source], videos: Collection[Path]
     ) -> None:
-        self._videos = videos
+        self._video_stems: dict[Path, set[str]] = defaultdict(set)
+        for video in videos:
+            self._video_stems[video.parent].add(original_stem(video.name))
         self._given = {f for s in given for f in (*s.files.values(), *s.companions.values())}
         self._by_folder: dict[Path, list[str]] = defaultdict(list)
         self._by_stem: dict[str, list[str]] = defaultdict(list)
@@ -131,17 +133,17 @@ class _VideoMatcher:
         A recording in the video's own folder comes before any other.
         """
         here = self._by_folder[video.parent]
-        named = self._by_stem[video.stem.casefold().removesuffix("-converted")]
+        named = self._by_stem[original_stem(video.name)]
         if named_here := [name for name in named if name in here]:
             return named_here
-        stems = {other.stem for other in self._videos if other.parent == video.parent}
-        if len(here) == len(stems) == 1 and not self._logs_left_out(video.parent):
+        is_alone = len(here) == len(self._video_stems[video.parent]) == 1
+        if is_alone and not named and not self._logs_left_out(video.parent):
             return here
         return [] if self.is_of_another_log(video) else named
 
     def is_of_another_log(self, video: Path) -> bool:
         """Return whether a video has the name of a log beside it that was not to be imported."""
-        return video.stem.casefold() in self._logs_left_out(video.parent)
+        return original_stem(video.name) in self._logs_left_out(video.parent)
 
     def _logs_left_out(self, folder: Path) -> set[str]:
         if folder not in self._other_logs:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.errors import InputError, StorageError
-from workbench.formats.media import read_video_format
+from workbench.formats.media import original_stem, read_video_format
 from workbench.progress import Progress
 from workbench.project.storage.asset_store import ASSETS, Asset, AssetChange
 from workbench.project.storage.recording_rows import IS_PRESENT, Listing, select_listings
@@ -16,7 +16,6 @@ from workbench.project.storage.stores import Stores
 SHOW_VIDEO = "WORKBENCH_VIDEO"
 """The environment variable that makes the pages show a read-only project's videos."""
 MAX_OFFSET_SECONDS = 86_400
-_CONVERTED = "-converted"
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,7 @@ def set_video(
                 )
             if old := _own(change.select("video"), listing):
                 change.remove(old)
-                if offset is None and _first_stem(old.name) == _first_stem(name):
+                if offset is None and original_stem(old.name) == original_stem(name):
                     offset = _number(old.settings, "offset")
             settings = {key: getattr(found, key) for key in ("duration", "rate", "codec")}
             settings |= {"has_sound": found.has_sound, "notes": found.notes}
@@ -143,11 +142,6 @@ def _video_asset(stores: Stores, change: AssetChange, recording: str) -> Asset:
     if asset := _own(change.select("video"), stores.recordings.listing(recording)):
         return asset
     raise InputError(f"{recording} has no video. Add one with set_video.")
-
-
-def _first_stem(name: str) -> str:
-    """Return a file's name without its ending, as it was before the advised conversion."""
-    return Path(name).stem.casefold().removesuffix(_CONVERTED)
 
 
 def _checked_offset(offset: Any) -> float:

@@ -82,7 +82,8 @@ def _playback_of(
     checked_playhead({"report_rate": report_rate}, 0)
     playback = Playback()
     playback.person = person
-    playback.show(recording)
+    playback.show(recording, playback.model_id)
+    playback.media.show_sound_of(recording, playback.model_id)
     playback.show_lanes()
     playback.move(report_rate=report_rate)
     return playback

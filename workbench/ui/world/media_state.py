@@ -6,6 +6,7 @@ from typing import NotRequired, TypedDict
 
 from workbench.errors import InputError, StorageError
 from workbench.formats.media import WAVEFORM_RATE, conversion_advice, read_waveform
+from workbench.motion.recording import Recording
 from workbench.progress import Progress
 from workbench.project.project import Project
 from workbench.project.storage.paths import is_inside, trying_to
@@ -86,7 +87,7 @@ class MediaState(SharedState):
         self._reading = BackgroundTask(lambda status: None)
         self._lock = threading.RLock()
         # The poses and the file that `waveform` is for.
-        self._heard: tuple[str, Path] | None = None
+        self._heard: tuple[str, Path | bytes] | None = None
         self._peaks: dict[Path, bytes] = {}
         self._cleanups += (self._reading.cancel, self._end_grants)
 
@@ -119,6 +120,12 @@ class MediaState(SharedState):
             track = video.path if video and video.has_sound and shown["video"] else None
             self._show_waveform(listing.file, sound or track, is_of_video=not sound)
 
+    def show_sound_of(self, recording: Recording, poses: str) -> None:
+        """Send the waveform of a recording that is in no project, and whose key is `poses`."""
+        audio = recording.context.audio
+        with self._lock:
+            self._show_waveform(poses, audio.data if audio else None, is_of_video=False)
+
     def _granted(self, project: Project, video: Video) -> ShownVideo:
         """Let the server stream a video, or raise `StorageError` with the reason not to."""
         if not project.shows_video:
@@ -143,7 +150,7 @@ class MediaState(SharedState):
             self._grants.close()
         self._grants = None
 
-    def _show_waveform(self, poses: str, file: Path | None, is_of_video: bool) -> None:
+    def _show_waveform(self, poses: str, file: Path | bytes | None, is_of_video: bool) -> None:
         """Send a file's waveform unless it is on show. A new file is read in the background."""
         heard = (poses, file) if file else None
         if heard == self._heard:
@@ -166,13 +173,13 @@ class MediaState(SharedState):
             except (InputError, StorageError):
                 waveform = empty | {"note": "The sound could not be read."}
             with self._lock:
-                if "peaks" in waveform:
+                if "peaks" in waveform and isinstance(file, Path):
                     kept = [*self._peaks.items(), (file, waveform["peaks"])]
                     self._peaks = dict(kept[-_KEPT_WAVEFORMS:])
                 if self._heard == heard:
                     self.waveform = waveform
 
-        if file in self._peaks:
+        if isinstance(file, Path) and file in self._peaks:
             self.waveform = empty | {"peaks": self._peaks[file]}
         else:
             self.waveform = empty | {"note": "Reading the sound…"}

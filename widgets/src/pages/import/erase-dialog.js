@@ -4,6 +4,7 @@ import { openNarrowDialog } from "../../controls/dialog.js";
 import { button, fill, make, setText } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
+import { countText } from "../../controls/formatting.js";
 
 /**
  * Open the dialog. It says what would be erased before it erases anything.
@@ -15,7 +16,8 @@ export async function openEraseDialog(root, ask) {
   if (!names) return;
   const options = [["", "Choose…"], ...names.map((name) => [name])];
   const picker = choice("Participant to erase", options, "", () => erase(true));
-  const warning = "Their recordings, labels and label history are deleted. This cannot be undone.";
+  const warning =
+    "Their recordings, videos, labels and label history are deleted. This cannot be undone.";
   const status = make("p", "", { role: "status" }, warning);
   const notes = make("div", "wb-stack wb-tight");
   const confirm = button("Erase for good", "", () => erase(false), "wb-primary");
@@ -28,7 +30,8 @@ export async function openEraseDialog(root, ask) {
     const report = participant && (await ask("erase", { participant, dry_run: dryRun }));
     // The user may have chosen someone else while the request was under way.
     if (!report || participant !== picker.value) return;
-    const what = `${report.recordings.join(", ")}, and ${report.edits} label edits`;
+    const videos = report.videos ? `${countText(report.videos, "video")}, ` : "";
+    const what = `${report.recordings.join(", ")}, ${videos}and ${report.edits} label edits`;
     const models = report.models.length
       ? ` These models were trained on this person, so train again and then delete them: ${report.models.join(", ")}.`
       : "";
