@@ -8,7 +8,8 @@ import { Figure } from "./figure.js";
 /** @import { ThreeObject } from "./three-bridge.js" */
 /** @typedef {{name: string, choices: number[], hertz: number, leans: boolean, step?: number}} SheetEntry */
 
-const FOV = 9;
+/** The degrees across the view. They are few, so that every figure is seen from nearly one side. */
+const HORIZONTAL_FOV = 16;
 
 /**
  * Return a sheet entry for each pose of one class, with the other classes at their first pose.
@@ -83,10 +84,11 @@ export class PoseSheet {
   }
 
   aim() {
-    const away = this.view.distanceFor(this.size[0], this.size[1] * 1.12, FOV);
-    const pixels = this.view.size[1] / (2 * away * Math.tan((FOV * Math.PI) / 360));
+    const fov = HORIZONTAL_FOV / this.view.bridge.camera.aspect;
+    const away = this.view.distanceFor(this.size[0], this.size[1] * 1.12, fov);
+    const pixels = this.view.size[1] / (2 * away * Math.tan((fov * Math.PI) / 360));
     this.view.tags.style.setProperty("--cell", `${this.cellWidth * pixels}px`);
     const lift = 0.04 * this.size[1];
-    this.view.setCamera([0, lift + 0.08 * away, away], [0, lift, 0], 1, FOV);
+    this.view.setCamera([0, lift + 0.08 * away, away], [0, lift, 0], 1, fov);
   }
 }

@@ -139,5 +139,6 @@ const hanging = (height) => boundTo(FIXED.joints[0], HANGING_HAIR, clamp(-2.4 * 
  * @param {number[]} point
  */
 function curlAt([x, y, z]) {
-  return 0.04 * (Math.sin(190 * x + 1) + Math.sin(190 * y) + Math.sin(190 * z + 60 * y));
+  const scattered = 9973 * Math.sin(1290 * x + 7820 * y + 3770 * z);
+  return 0.16 * (scattered - Math.floor(scattered) - 0.5);
 }
