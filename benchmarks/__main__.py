@@ -26,6 +26,9 @@ from benchmarks import (
     scale,
     teaching,
     training,
+    video,
+    world,
+    zones,
 )
 from benchmarks.cafe import CAFE
 
@@ -61,6 +64,9 @@ BENCHMARKS = {
     "audience": audience.measure_behaviour,
     "audience-speed": audience.measure_speed,
     "audience-frame": audience.measure_frame,
+    "world": world.measure,
+    "video": video.measure,
+    "zones": zones.measure,
     "growth": growth.measure,
     "scale": scale.measure,
     "extremes": scale.measure_extremes,

@@ -32,6 +32,16 @@ def optional_list(given: Any) -> list[Any]:
     return [] if given is None else as_list(given)
 
 
+def list_or_none(given: Any) -> list[Any] | None:
+    """Return what `as_list` does, or None for None, which usually stands for all."""
+    return None if given is None else as_list(given)
+
+
+def without_nones(**options: object) -> dict[str, object]:
+    """Return the options that were given."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
 def path_list(paths: Any, frame_advice: str = "Give a path, and not a DataFrame.") -> list[Any]:
     """Return one path, or several, as a list. Raise `InputError` if given anything else."""
     listed = as_list(paths)

@@ -34,14 +34,21 @@ from workbench.live.server import Server
 from workbench.logs.mapping import LogMapping, MappingLike
 from workbench.logs.readers.sources import Source
 from workbench.motion.axes import axes_named
-from workbench.motion.recording import Metadata, Recording
+from workbench.motion.recording import CHARACTER, Metadata, Recording
 from workbench.progress import Progress, silent
 from workbench.project import packaging
 from workbench.project.capture import journalled_recording, scenario_files
 from workbench.project.capture.stream_capture import Capture
 from workbench.project.characters import crowds, posture_coding, teaching
 from workbench.project.characters.crowds import ModelOrWeights
-from workbench.project.conversions import as_list, optional_list
+from workbench.project.conversions import (
+    as_frame,
+    as_list,
+    list_or_none,
+    optional_list,
+    path_list,
+    without_nones,
+)
 from workbench.project.importing import exports, imports
 from workbench.project.importing.import_report import ImportReport
 from workbench.project.importing.label_reading import LabelPreview
@@ -70,14 +77,18 @@ from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.schema import Topic
 from workbench.project.storage.stores import Stores
 from workbench.project.summary import project_html
-from workbench.project.world.avatar_methods import AvatarMethods
-from workbench.project.world.heatmap_methods import HeatmapMethods
-from workbench.project.world.level_methods import LevelMethods
+from workbench.project.world import avatars, heatmap_tables, level_fitting, levels, objects
+from workbench.project.world import zones as zone_store
 from workbench.project.world.video_methods import VideoMethods
-from workbench.project.world.zone_methods import ZoneMethods
+from workbench.project.world.zone_times import zone_times
+from workbench.world.avatar import Avatar
+from workbench.world.heatmaps import CELL_METRES
+from workbench.world.level import Level
+from workbench.world.zones import Zone
 
 if TYPE_CHECKING:
     import pandas as pd
+    from plotly.graph_objects import Figure
 
     from workbench.detectors.paper.environment import ReplayEnv
     from workbench.project.characters.taught_character import TaughtCharacter
@@ -89,7 +100,7 @@ READ_ONLY = "WORKBENCH_READ_ONLY"
 _DEFAULT_GAZE = GazeStyle()
 
 
-class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMethods):
+class Project(VideoMethods):
     """One folder of recordings, labels and models. Get one from `Project.open` or `Project.create`.
 
     Every change is on disk when its call returns, and any number of processes may have the project
@@ -1016,8 +1027,8 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             >>> forest = project.train("engagement", recipe=RandomForestClassifier(max_depth=8))
         """
         options = recipe, features, name, seed, start_from, annotator, settings, without
-        inputs = None if signals is None else as_list(signals), partner
-        places = None if zones is None else as_list(zones)
+        inputs = list_or_none(signals), partner
+        places = list_or_none(zones)
         return models.train(self._stores, attitude, *options, *inputs, places, progress)
 
     def choose_features(
@@ -1045,8 +1056,8 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             >>> with_pulse = project.choose_features("stress", signals=["heart_rate"])
             >>> project.compare("stress", features=["auto", with_pulse])
         """
-        inputs = None if signals is None else as_list(signals)
-        places = None if zones is None else as_list(zones)
+        inputs = list_or_none(signals)
+        places = list_or_none(zones)
         asked = asked_features(features, as_recipe(DEFAULT_RECIPE), inputs, partner, places)
         return chosen_features(self._stores, attitude, str(asked))
 
@@ -1130,7 +1141,7 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
         Example:
             >>> project.feature_table("engagement").groupby("label")["distance"].mean()
         """
-        names = None if recordings is None else as_list(recordings)
+        names = list_or_none(recordings)
         chosen = feature_set(with_tracked_parts(self._stores, features, attitude))
         return feature_table(self._stores, attitude, chosen, names, progress)
 
@@ -1703,7 +1714,7 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
         *,
         learner: str | None = None,
         settings: Mapping[str, Any] | None = None,
-        vocabulary: PathLike | None = None,
+        vocabulary: PathLike | Sequence[str] | Mapping[str, str] | None = None,
         seed: int | None = None,
     ) -> "TaughtCharacter":
         """Start or continue teaching a character, which learns how to act from your ratings.
@@ -1716,7 +1727,9 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             learner: The name of the learning method. For a new character, it is `factored`.
             settings: Values for some of the learner's settings.
             vocabulary: A TOML file of the situations that the character meets and the poses that
-                it can take. A new character has the built-in vocabulary.
+                it can take. A new character has the built-in one, which is `poses`. To rate the
+                clips of the character's avatar, give `avatar`, a list of their names, or a dict of
+                name to `loop` or `hold`.
             seed: The seed of the learner's random choices. For a new character, it is 0.
 
         Returns:
@@ -1776,6 +1789,418 @@ class Project(LevelMethods, AvatarMethods, VideoMethods, ZoneMethods, HeatmapMet
             and legs. The gaze may be unlabelled.
         """
         return posture_coding.coded_postures(self._stores)
+
+    # ---- Levels and avatars ----
+
+    @property
+    def levels(self) -> dict[str, Level]:
+        """The levels by name. Each has its `recordings`, its `placement` and any `notes`."""
+        return levels.all_levels(self._stores)
+
+    def set_level(
+        self,
+        path: PathLike,
+        *,
+        axes: str | None = None,
+        recordings: str | Iterable[str] | None = None,
+        scale: float | None = None,
+        turn: float | None = None,
+        move: Sequence[float] | None = None,
+    ) -> Level:
+        """Copy a glTF or GLB level into the project, and draw it in the replay.
+
+        Giving a file of the same name again, for the same recordings, replaces that level and keeps
+        its placement. Any other level that the recordings had stays in the project. It warns of a
+        missing texture, and if the people do not stand on the level's floor.
+
+        Args:
+            path: The file. Its textures are read only from its own folder and those below it.
+            axes: The engine that exported the file and logged the recordings: `unity`, `unreal`,
+                `godot`, `threejs`, `z_up` or `openxr`. By default it is the engine that the file
+                names as its writer, or else `openxr`, which leaves the level as it is.
+            recordings: The recordings that took place in it. By default it is for every recording
+                that has no level of its own, including later ones.
+            scale: As in `place_level`.
+            turn: As in `place_level`.
+            move: As in `place_level`.
+
+        Returns:
+            The level.
+
+        Example:
+            project.set_level("cafe.glb", axes="unity")
+        """
+        placing = without_nones(axes=axes, scale=scale, turn=turn, move=move)
+        return level_fitting.add_and_check(
+            self._stores, Path(*path_list([path])), list_or_none(recordings), placing
+        )
+
+    def place_level(
+        self,
+        name: str | None = None,
+        *,
+        axes: str | None = None,
+        scale: float | None = None,
+        turn: float | None = None,
+        move: Sequence[float] | None = None,
+    ) -> Level:
+        """Line a level up with the recordings. Whatever is not given stays as it is.
+
+        Args:
+            name: The level's name, which is needed if the project has several.
+            axes: As in `set_level`.
+            scale: The factor by which the file is enlarged.
+            turn: Degrees anticlockwise, seen from above, about the file's origin.
+            move: Metres along x, y and z, in OpenXR's axes, after scaling and turning.
+
+        Returns:
+            The level.
+        """
+        placing = without_nones(axes=axes, scale=scale, turn=turn, move=move)
+        return levels.place_level(self._stores, name, placing)
+
+    def fit_level(self, name: str | None = None) -> Level:
+        """Move a level, without turning it, so that its people stand on its floor.
+
+        It moves only up or down if that is enough. Otherwise it goes to a place that has room
+        for their paths, which is a start for lining it up by eye.
+
+        Args:
+            name: The level's name, which is needed if the project has several.
+
+        Returns:
+            The level.
+        """
+        return level_fitting.fit_level(self._stores, name)
+
+    def assign_level(self, name: str, recordings: str | Iterable[str] | None) -> Level:
+        """Choose the recordings that a level is drawn in.
+
+        Args:
+            name: The level's name.
+            recordings: Their names, or None for every recording that has no level of its own.
+
+        Returns:
+            The level.
+        """
+        return levels.assign_level(self._stores, name, list_or_none(recordings))
+
+    def remove_level(self, name: str | None = None) -> None:
+        """Delete a level from the project. The file that it came from is not touched.
+
+        Args:
+            name: The level's name, which is needed if the project has several.
+        """
+        levels.remove_level(self._stores, name)
+
+    @property
+    def avatars(self) -> dict[str, Avatar]:
+        """The avatars by name. Each has its `actors`, `height`, `bone_names` and any `problem`."""
+        return avatars.all_avatars(self._stores)
+
+    def set_avatar(
+        self,
+        path: PathLike,
+        actor: str | Iterable[str] = CHARACTER,
+        *,
+        bones: Mapping[str, str | int | None] | None = None,
+        height: float | Literal["auto"] | None = None,
+    ) -> Avatar:
+        """Copy a rigged humanoid glTF, GLB or VRM file into the project, and draw an actor as it.
+
+        If bones that it needs cannot be matched, it is kept with a warning, and is drawn once
+        `change_avatar` has given them. Any avatar that the actor had stays in the project.
+
+        Args:
+            path: The file. Its textures are read only from its own folder and those below it.
+            actor: Whom it is for: `character`, a person's name, `people` for every person who has
+                no avatar of their own, `partner` for the Teach page's, or `audience`, which can
+                have several. A list gives it to each.
+            bones: As in `change_avatar`.
+            height: As in `change_avatar`.
+
+        Returns:
+            The avatar.
+
+        Example:
+            project.set_avatar("waiter.glb", bones={"head": "Bone.004"})
+        """
+        return avatars.set_avatar(self._stores, Path(path), as_list(actor), bones, height)
+
+    def change_avatar(
+        self,
+        name: str | None = None,
+        *,
+        actors: str | Iterable[str] | None = None,
+        bones: Mapping[str, str | int | None] | Literal["auto"] | None = None,
+        height: float | Literal["auto"] | None = None,
+    ) -> Avatar:
+        """Change whom an avatar is for, its bones or its height. What is not given stays as it is.
+
+        Args:
+            name: The avatar's name, which is needed if the project has several.
+            actors: Everyone that it is for, named as in `set_avatar`. An empty list is nobody.
+            bones: For humanoid bones such as `left_upper_arm`, the name or index of a node in the
+                file, or None for no node. They are added to earlier corrections, which `auto`
+                removes.
+            height: Metres from its soles to the top of its head. With `auto`, it is fitted to
+                whoever it is drawn for.
+
+        Returns:
+            The avatar.
+        """
+        names = list_or_none(actors)
+        return avatars.change_avatar(self._stores, name, actors=names, bones=bones, height=height)
+
+    def remove_avatar(self, name: str | None = None) -> None:
+        """Delete an avatar from the project. The file that it came from is not touched.
+
+        Args:
+            name: The avatar's name, which is needed if the project has several.
+        """
+        avatars.remove_avatar(self._stores, name)
+
+    def avatar_clips(self) -> "pd.DataFrame":
+        """List the animation clips of the character's avatar, which `teach` can use as behaviours.
+
+        Returns:
+            A row for each clip, with its `name` and `seconds`, whether it would `loop`, whether it
+            is `suggested`, and a `note` that says why not.
+
+        Example:
+            >>> clips = project.avatar_clips()
+            >>> project.teach("waiter", vocabulary=list(clips.name[clips.seconds > 1]))
+        """
+        from workbench.project.characters.own_clips import clips_of_avatar
+
+        rows = [vars(clip) for clip in clips_of_avatar(self._stores).summaries]
+        return as_frame(rows, ["name", "seconds", "loop", "suggested", "note"])
+
+    # ---- Zones, trails and heatmaps ----
+
+    @property
+    def zones(self) -> dict[str, Zone]:
+        """The floor zones and objects by name. Each has its `corners` and `heights`."""
+        return zone_store.all_zones(self._stores)
+
+    def add_zone(
+        self,
+        name: str,
+        corners: Sequence[Sequence[float]],
+        heights: Sequence[float] | None = None,
+    ) -> Zone:
+        """Add a zone on the floor, or an object, for every recording.
+
+        Adding exactly the same zone again changes nothing.
+
+        Args:
+            name: The zone's name.
+            corners: The outline's 3 to 32 corners in order, as (x, z) in metres, in the recordings'
+                OpenXR coordinates. The outline may be concave, but may not cross itself.
+            heights: An object's bottom and top in metres. By default it is a floor zone.
+
+        Returns:
+            The zone.
+
+        Example:
+            project.add_zone("counter", [(0, 0), (2, 0), (2, -1), (0, -1)])
+        """
+        return zone_store.add_zone(self._stores, Zone(name, corners, heights))
+
+    def change_zone(
+        self,
+        name: str,
+        *,
+        new_name: str | None = None,
+        corners: Sequence[Sequence[float]] | None = None,
+        heights: Sequence[float] | Literal["unchanged"] | None = "unchanged",
+    ) -> Zone:
+        """Rename, move or reshape a zone. Whatever is not given stays as it is.
+
+        Models that were trained with it keep the zone as it was then.
+
+        Args:
+            name: The zone's name.
+            new_name: The name to give it.
+            corners: As in `add_zone`.
+            heights: As in `add_zone`. None turns an object into a floor zone.
+
+        Returns:
+            The zone.
+        """
+        given = {"name": new_name, "corners": corners}
+        changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+        if not (isinstance(heights, str) and heights == "unchanged"):
+            changes["heights"] = heights
+        return zone_store.change_zone(self._stores, name, changes)
+
+    def remove_zone(self, name: str) -> None:
+        """Delete a zone. Models that were trained with it keep their own copy, and still work.
+
+        Args:
+            name: The zone's name.
+        """
+        zone_store.remove_zone(self._stores, name)
+
+    def zone_times(
+        self,
+        recordings: str | Iterable[str] | None = None,
+        attitude: str | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """Add up the time that each person spent in each zone, and looking at it.
+
+        Time in which the head was not tracked counts for nothing. Leaving a zone for less than a
+        second does not end a visit.
+
+        Args:
+            recordings: The recordings' names. By default, all of them.
+            attitude: Split each row by this attitude's labels, in a `value` column that also has
+                `(unlabelled)`. A visit counts for the value at its start.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each `recording`, `actor` and `zone`, with `seconds_inside`, `share_inside`
+            (of the tracked time), `visits`, `seconds_looking` and `seconds_tracked`.
+        """
+        names = list_or_none(recordings)
+        return zone_times(self._stores, names, attitude, progress)
+
+    def object_names(self, recording: str | None = None) -> list[str]:
+        """List the objects that `add_object` can find by name.
+
+        Args:
+            recording: The recording whose level or room to look in. By default it is the level for
+                all recordings, or else that of the first recording.
+
+        Returns:
+            The names of the level's nodes or, without a level, of the room's furniture. Names that
+            are repeated are numbered, as in `chair 2`.
+        """
+        return objects.scenery_of(self._stores, recording).names()
+
+    def add_object(
+        self,
+        name: str,
+        source: str | Sequence[float] | None = None,
+        *,
+        recording: str | None = None,
+    ) -> Zone:
+        """Add a zone that fits closely around an object in the level, or a piece of furniture.
+
+        The zone stays where it is if the level is moved afterwards, so line the level up first.
+
+        Args:
+            name: The zone's name.
+            source: One of `object_names`, which by default is `name`. It may instead be a point
+                (x, y, z) on the object, which also finds a piece of a level that is all one mesh.
+            recording: As in `object_names`.
+
+        Returns:
+            The zone, which is at least 0.1 m thick in every direction.
+
+        Example:
+            project.add_object("menu", "MenuBoard_01")
+        """
+        return objects.add_object(self._stores, name, source, recording)
+
+    def trails(
+        self,
+        recordings: str | Iterable[str] | None = None,
+        attitude: str | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """List where each person's head was, at the project's rate. Untracked time is left out.
+
+        Args:
+            recordings: The recordings' names. By default, all of them.
+            attitude: Add its labels as a `value` column, which is missing for unlabelled time.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each `recording`, `actor` and `time`, with `x`, `y` and `z` in metres, the
+            `seconds` that the row stands for, and the `place`, which names the level or room.
+        """
+        names = list_or_none(recordings)
+        return heatmap_tables.points_table(self._stores, "stood", names, attitude, progress)
+
+    def gaze_points(
+        self,
+        recordings: str | Iterable[str] | None = None,
+        attitude: str | None = None,
+        *,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """List what each person looked at, at the project's rate. Untracked time is left out.
+
+        Args:
+            recordings: As in `trails`.
+            attitude: As in `trails`.
+            progress: Receives progress reports.
+
+        Returns:
+            The columns of `trails`, for the first point that the gaze met. `target` is `level`,
+            `room`, or the name of an object or an actor. It and the point are missing if the gaze
+            met nothing. `source` is `eyes` where eye gaze was logged, and otherwise `head`.
+        """
+        names = list_or_none(recordings)
+        return heatmap_tables.points_table(self._stores, "looked", names, attitude, progress)
+
+    def heatmap(
+        self,
+        kind: Literal["stood", "looked"] = "stood",
+        recordings: str | Iterable[str] | None = None,
+        attitude: str | None = None,
+        *,
+        cell: float = CELL_METRES,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """Add up the time that people stood in each square, or looked at each cube of space.
+
+        Args:
+            kind: `stood` or `looked`.
+            recordings: The recordings' names. By default, all of them.
+            attitude: Split the time by its labels, in a `value` column, without unlabelled time.
+            cell: The side of a square or cube, in metres.
+            progress: Receives progress reports.
+
+        Returns:
+            A row for each cell that has any `seconds`, with its middle as `x`, `z` and, for
+            looking, `y`. Each level or room has its own rows, and is named in `place`.
+        """
+        names = list_or_none(recordings)
+        return heatmap_tables.heatmap_table(self._stores, kind, names, attitude, cell, progress)
+
+    def plot_plan(
+        self,
+        show: Literal["trails", "stood", "looked"] = "trails",
+        recordings: str | Iterable[str] | None = None,
+        attitude: str | None = None,
+        *,
+        cell: float = CELL_METRES,
+        progress: Progress = silent,
+    ) -> "Figure":
+        """Draw trails or a heatmap from above, with the zones and an outline of the level or room.
+
+        Args:
+            show: `trails`, or a `kind` of `heatmap`.
+            recordings: The recordings' names. By default, all of them.
+            attitude: Draw a panel for each of its values. Unlabelled time is left out.
+            cell: The side of a heatmap's squares, in metres.
+            progress: Receives progress reports.
+
+        Returns:
+            A plotly figure. Each level or room has its own panels.
+
+        Example:
+            project.plot_plan("stood", attitude="engagement")
+        """
+        from workbench.project.world.plan_figure import plan_figure
+
+        names = list_or_none(recordings)
+        return plan_figure(self._stores, show, names, attitude, cell, progress)
 
     # ---- Sharing, erasing and restoring ----
 

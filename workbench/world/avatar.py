@@ -34,6 +34,9 @@ class Avatar:
         actors: Whom it is for: `character`, `people`, `partner`, `audience` or actors' names.
         height: Its height in metres, or None if it is fitted to whoever it is drawn for.
         corrections: The nodes that the user chose for humanoid bones, by name. None is no node.
+        file_notes: Sentences on what could not be read of its file, such as a missing texture.
+        file: The name of its file in the project, which changes whenever the content does.
+        read: A function that returns the file's content, in the file's own coordinates.
     """
 
     name: str
@@ -41,11 +44,8 @@ class Avatar:
     height: float | None
     corrections: Mapping[str, str | None]
     file_notes: tuple[str, ...] = field(repr=False)
-    """Sentences on what could not be read of its file, such as a missing texture."""
     file: str = field(repr=False)
-    """The name of its file in the project, which changes whenever the content does."""
     read: Callable[[], GltfContent] = field(repr=False)
-    """Return the file's content, in the file's own coordinates."""
 
     @cached_property
     def bones(self) -> dict[str, int]:

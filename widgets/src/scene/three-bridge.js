@@ -93,6 +93,17 @@ export async function openBridge(owner, trait, signal) {
 
   const view = await viewport.widget_manager.create_view(renderer);
   signal.addEventListener("abort", () => view.remove());
+  /** @type {Bridge["on"]} */
+  function on(when, call) {
+    /** @type {(drawn: ThreeObject, by: ThreeObject) => void} */
+    const listener = (drawn, by) => {
+      if (by === view.renderer) call(drawn, by);
+    };
+    scene.on(when, listener);
+    signal.addEventListener("abort", () => scene.off(when, listener));
+  }
+  // pythreejs misspells this setting, and without it transparent things are drawn in any order.
+  on("beforeRender", (_, by) => (by.sortObjects = true));
   return {
     three,
     objectOf: (reference) => threeObject(viewport, reference),
@@ -124,13 +135,6 @@ export async function openBridge(owner, trait, signal) {
       camera.obj.updateProjectionMatrix();
       view.tick();
     },
-    on(when, call) {
-      /** @type {(drawn: ThreeObject, by: ThreeObject) => void} */
-      const listener = (drawn, by) => {
-        if (by === view.renderer) call(drawn, by);
-      };
-      scene.on(when, listener);
-      signal.addEventListener("abort", () => scene.off(when, listener));
-    },
+    on,
   };
 }

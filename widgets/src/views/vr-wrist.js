@@ -96,7 +96,7 @@ export class WristPanel {
     if (training.busy) return "Training…";
     if (trainingProblem) return "Training failed";
     if (!model) return "No model yet. Label each value, then Train";
-    if (!model.current) return `${model.title} is older than the labels`;
+    if (!model.current) return `${model.title} is out of date`;
     if (this.session.kind === "scale") return (!scoring.busy && scoring.words) || model.title;
     const f1 = scoring.measures?.[0]?.[1]["mean F1"] ?? scoring.rows?.[0][1].at(-1);
     return typeof f1 === "number" && !scoring.busy

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.characters.clips.baking import Clip
-from workbench.characters.clips.mannequin import COLOURS, Surface, surfaces
+from workbench.characters.clips.mannequin import COLOURS, MannequinSurface, surfaces
 from workbench.characters.clips.skeleton import BONES, t_pose_position
 
 _HALF_TURN = np.array([-1, 1, -1, 1])
@@ -97,7 +97,7 @@ def _node(name: str) -> _Json:
     return node | ({"children": children} if children else {})
 
 
-def _primitive(surface: Surface, buffer: _Buffer) -> _Json:
+def _primitive(surface: MannequinSurface, buffer: _Buffer) -> _Json:
     first_only = np.tile((1, 0, 0, 0), (len(surface.bones), 1))
     attributes = {
         "POSITION": buffer.add(_turned(surface.positions), target=_VERTEX_BUFFER),

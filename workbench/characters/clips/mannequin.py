@@ -21,7 +21,7 @@ COLOURS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Surface:
+class MannequinSurface:
     """The triangles of one material, in the workbench's axes.
 
     Attributes:
@@ -78,13 +78,13 @@ def _solids() -> Iterator[_Solid]:
 
 
 @cache
-def surfaces() -> dict[str, Surface]:
+def surfaces() -> dict[str, MannequinSurface]:
     """Return the figure's surface for each material in `COLOURS`."""
     found = {}
     for material in COLOURS:
         parts = [_surface(solid) for solid in _solids() if solid.material == material]
         starts = np.cumsum([0, *(len(part.bones) for part in parts[:-1])])
-        found[material] = Surface(
+        found[material] = MannequinSurface(
             np.concatenate([part.positions for part in parts]),
             np.concatenate([part.normals for part in parts]),
             np.concatenate([part.bones for part in parts]),
@@ -93,7 +93,7 @@ def surfaces() -> dict[str, Surface]:
     return found
 
 
-def _surface(solid: _Solid) -> Surface:
+def _surface(solid: _Solid) -> MannequinSurface:
     """Tessellate a solid. Small ones get fewer triangles, since a hall has hundreds of figures."""
     directions, triangles = _sphere(6 if np.max(solid.radii) < 0.02 else 14)
     length = np.array(solid.length, float)
@@ -104,7 +104,7 @@ def _surface(solid: _Solid) -> Surface:
         directions = directions @ np.array([across, along, np.cross(across, along)])
     positions = directions * solid.radii + np.outer(directions @ length > 0, length)
     normals = directions / solid.radii
-    return Surface(
+    return MannequinSurface(
         positions + solid.centre + t_pose_position(solid.bone),
         normals / np.linalg.norm(normals, axis=1, keepdims=True),
         np.full(len(positions), list(BONES).index(solid.bone)),

@@ -2,13 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from workbench.errors import StorageError
+from workbench.errors import InputError, StorageError, listing, not_found
 from workbench.progress import Progress, silent
 from workbench.project.storage.database import Database
 from workbench.project.storage.file_store import FileStore, StoreFile
@@ -145,6 +145,19 @@ def swap_media(connection: sqlite3.Connection, first: int, second: int) -> None:
         f"WHERE recording IN (:first, :second) AND kind IN {MEDIA}",
         {"first": first, "second": second},
     )
+
+
+def asset_named(assets: Iterable[Asset], kind: AssetKind, name: str | None) -> Asset:
+    """Return the level or avatar of this name among `assets`. None means the only one."""
+    named = {asset.name: asset for asset in assets}
+    if name is None and len(named) == 1:
+        return next(iter(named.values()))
+    if name is None:
+        many = f"The project has several {kind}s, so name one of: {listing(named)}."
+        raise InputError(many if named else f"The project has no {kind}. Add one with set_{kind}.")
+    if str(name) not in named:
+        raise not_found(kind, name, named)
+    return named[name]
 
 
 def _as_asset(row: tuple[Any, ...]) -> Asset:

@@ -10,7 +10,7 @@ from workbench.errors import InputError, StorageError, checked_name, not_found, 
 from workbench.formats.gltf.content import GltfContent
 from workbench.formats.gltf.reading import read_and_embed, read_gltf
 from workbench.motion.recording import CHARACTER
-from workbench.project.storage.asset_store import Asset, AssetChange
+from workbench.project.storage.asset_store import Asset, AssetChange, asset_named
 from workbench.project.storage.recording_store import free_name
 from workbench.project.storage.stores import Stores
 from workbench.world.avatar import (
@@ -91,7 +91,7 @@ def change_avatar(
 ) -> Avatar:
     """Change whichever of an avatar's settings are not None. `auto` undoes `bones` or `height`."""
     with stores.assets.changing() as change:
-        asset, settings = _find(change, name), dict[str, object]()
+        asset, settings = asset_named(change.select("avatar"), "avatar", name), dict[str, object]()
         if height is not None:
             settings["height"] = checked_height(height)
         if isinstance(bones, str) and bones == "auto":
@@ -110,7 +110,7 @@ def change_avatar(
 def remove_avatar(stores: Stores, name: str | None) -> None:
     """Delete an avatar and the project's copy of its file."""
     with stores.assets.changing() as change:
-        change.remove(_find(change, name))
+        change.remove(asset_named(change.select("avatar"), "avatar", name))
 
 
 def _check_actors(stores: Stores, actors: Sequence[str]) -> None:
@@ -141,19 +141,6 @@ def _take_actors(change: AssetChange, actors: Sequence[str]) -> None:
     for asset in change.select("avatar"):
         kept = [actor for actor in _actors(asset) if actor == AUDIENCE or actor not in actors]
         change.update(asset, {"actors": kept})
-
-
-def _find(change: AssetChange, name: str | None) -> Asset:
-    """Return the avatar of this name. None means the only one."""
-    assets = {asset.name: asset for asset in change.select("avatar")}
-    if name is None and len(assets) == 1:
-        return next(iter(assets.values()))
-    if name is None:
-        many = f"The project has several avatars, so name one of: {', '.join(assets)}."
-        raise InputError(many if assets else "The project has no avatar. Add one with set_avatar.")
-    if str(name) not in assets:
-        raise not_found("avatar", name, assets)
-    return assets[name]
 
 
 @lru_cache(8)

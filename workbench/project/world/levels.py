@@ -7,10 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import InputError, StorageError, checked_name, not_found, warn
+from workbench.errors import InputError, StorageError, checked_name, warn
 from workbench.formats.gltf.content import GltfContent
 from workbench.formats.gltf.reading import read_and_embed, read_gltf
-from workbench.project.storage.asset_store import Asset, AssetChange
+from workbench.project.storage.asset_store import Asset, AssetChange, asset_named
 from workbench.project.storage.recording_store import free_name
 from workbench.project.storage.stores import Stores
 from workbench.world.level import MAX_TRIANGLES, Level, Placement, exporter_axes
@@ -35,7 +35,7 @@ def level_of(stores: Stores, recording: str | None) -> Level | None:
 
 def level_named(stores: Stores, name: str | None) -> Level:
     """Return the level of this name. None means the only one."""
-    return all_levels(stores)[_find(stores.assets.select("level"), name).name]
+    return all_levels(stores)[asset_named(stores.assets.select("level"), "level", name).name]
 
 
 def set_level(
@@ -75,7 +75,7 @@ def set_level(
 def place_level(stores: Stores, name: str | None, placing: Mapping[str, Any]) -> Level:
     """Change the fields of a level's `Placement` that are in `placing`."""
     with stores.assets.changing() as change:
-        asset = _find(change.select("level"), name)
+        asset = asset_named(change.select("level"), "level", name)
         change.update(asset, asdict(replace(_placement(asset), **placing)))
     return all_levels(stores)[asset.name]
 
@@ -84,7 +84,7 @@ def assign_level(stores: Stores, name: str | None, recordings: Sequence[str] | N
     """Make a level that of exactly these recordings, or with None that of all."""
     keys = _keys(stores, recordings)
     with stores.assets.changing() as change:
-        asset = _find(change.select("level"), name)
+        asset = asset_named(change.select("level"), "level", name)
         _take_recordings(change, keys)
         change.update(asset, {"recordings": keys})
     return all_levels(stores)[asset.name]
@@ -93,7 +93,7 @@ def assign_level(stores: Stores, name: str | None, recordings: Sequence[str] | N
 def remove_level(stores: Stores, name: str | None) -> None:
     """Delete a level and the project's copy of its file."""
     with stores.assets.changing() as change:
-        change.remove(_find(change.select("level"), name))
+        change.remove(asset_named(change.select("level"), "level", name))
 
 
 def _keys(stores: Stores, recordings: Sequence[str] | None) -> list[int] | None:
@@ -123,19 +123,6 @@ def _take_recordings(change: AssetChange, keys: list[int] | None) -> None:
             change.update(asset, {"recordings": []})
         elif own and keys:
             change.update(asset, {"recordings": [key for key in own if key not in keys]})
-
-
-def _find(levels: Sequence[Asset], name: str | None) -> Asset:
-    """Return the level of this name. None means the only one."""
-    assets = {asset.name: asset for asset in levels}
-    if name is None and len(assets) == 1:
-        return next(iter(assets.values()))
-    if name is None:
-        many = f"The project has several levels, so name one of: {', '.join(assets)}."
-        raise InputError(many if assets else "The project has no level. Add one with set_level.")
-    if str(name) not in assets:
-        raise not_found("level", name, assets)
-    return assets[name]
 
 
 def _placement(asset: Asset) -> Placement:
