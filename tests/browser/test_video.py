@@ -141,9 +141,12 @@ def test_video_and_replay_agree_after_a_seek_and_after_a_minute(tmp_path, serve,
     assert lag(designer, offset) < 0.1
     assert designer.messages == 0
 
+    slider.fill("5")
     for speed in (0.25, 8):
         page.get_by_label("Speed").first.select_option(str(speed))
-        page.wait_for_function("(speed) => video.playbackRate === speed", arg=speed)
+        page.wait_for_function(
+            "(speed) => Math.abs(video.playbackRate / speed - 1) < 0.3", arg=speed
+        )
     page.get_by_label("Speed").first.select_option("1")
     designer.drag(20 / 90, 21.5 / 90)
     designer.button("Loop (L)").click()

@@ -258,6 +258,11 @@ def test_a_pack_has_videos_only_if_asked(filmed, tmp_path, workbench):
     assert not Project.open(tmp_path / "lacking").videos
 
 
+def test_an_export_says_that_it_lacks_videos_and_offsets(filmed, workbench):
+    warnings = workbench("recordings export", filmed.path, "out.zip").err
+    assert "those of run, walk are left out" in warnings and "sounds of walk are" in warnings
+
+
 def test_videos_do_not_count_towards_a_zips_limit_unless_they_swell(tmp_path, monkeypatch):
     monkeypatch.setattr(archive.check_unpacked_size, "__defaults__", (1000, 1000))
     for name, method in (("stored", zipfile.ZIP_STORED), ("swelling", zipfile.ZIP_DEFLATED)):
