@@ -54,7 +54,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
         designer.arrive()
         designer.sees(first)
         designer.wait_for_silence()
-        received: list[bytes] = []
+        received: list[bytes | str] = []
         designer.socket.on("framereceived", lambda frame: received.append(frame))
         designer.watch(second)
         designer.wait_for_silence()

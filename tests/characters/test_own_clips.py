@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
+from workbench.project.world.clip_methods import ClipMethods
 
 from tests.characters.animated_avatar import (
     BLIP,
@@ -28,7 +29,6 @@ from workbench.characters.teaching import LEARNERS
 from workbench.characters.teaching.vocabulary import DEFAULT_FILE
 from workbench.formats.gltf.reading import read_gltf
 from workbench.project.characters.own_clips import clips_of_avatar
-from workbench.project.world.clip_methods import ClipMethods
 
 SCRIPT = Path(__file__).with_name("play_own_clips.mjs")
 MOOD = "the partner's mood"

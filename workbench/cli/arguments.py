@@ -218,6 +218,7 @@ def _model_commands(group: Any) -> None:
     add("--recipe", metavar="R", help=_RECIPES)
     add("--features", metavar="F", help=_FEATURES)
     add("--signals", nargs="+", metavar="S", help="channels, game events or gaze as further inputs")
+    add("--zones", nargs="+", metavar="Z", help="zones and objects as further inputs")
     add("--partner", metavar="ACTOR", help="relate to this actor, or `nearest`, not the character")
     add("--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting")
     add("--name", metavar="N", help="keep the model under this name (default: a draft)")

@@ -20,7 +20,7 @@ def train(options: Namespace, progress: Progress) -> str:
     project = Project.open(options.project)
     model = project.train(
         options.attitude,
-        **pick(options, "recipe", "features", "name", "seed", "signals", "partner"),
+        **pick(options, "recipe", "features", "name", "seed", "signals", "zones", "partner"),
         settings=_parse_settings(options.set),
         progress=progress,
     )

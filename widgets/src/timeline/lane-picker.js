@@ -71,7 +71,9 @@ async function openLanePicker(root, { remote }) {
     const isShort = found.flatMap(({ lanes }) => lanes).length <= MOST_UNFOLDED;
     const sections = found.map(({ title, lanes }) => {
       const open =
-        (isShort && !!search.value) || ["signals", "zones"].includes(title) || lanes.some(([name]) => isShown(name));
+        (isShort && !!search.value) ||
+        ["signals", "zones"].includes(title) ||
+        lanes.some(([name]) => isShown(name));
       const summary = make("summary", "", title, make("small", "", String(lanes.length)));
       return make("details", "", { open }, summary, ...lanes.map(laneBox));
     });

@@ -17,7 +17,10 @@ function playing(context, { pace = 1, seekSeconds = 0, speed = 1, offset = 2 }) 
     seeking: { get: () => seekEnds !== null },
     currentTime: {
       get: () => position,
-      set: (time) => ([position, seekEnds] = [time, now + seekSeconds, element.seeks++]),
+      set(time) {
+        [position, seekEnds] = [time, now + seekSeconds];
+        element.seeks += 1;
+      },
     },
   });
   const clock = new Clock();

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ from workbench.project.world.levels import all_levels, level_named, place_level,
 from workbench.world.level import Level
 from workbench.world.level_fit import GOOD_SHARE, LevelFloors
 from workbench.world.origin import replay_origin
-from workbench.world.trails import head_points
+from workbench.world.trails import PersonPoints, head_points
 
-_MOST_RECORDINGS, _MOST_FOOTSTEPS, _FOOTSTEPS_CHECKED = 16, 20_000, 400
-_RATE = 15
+_MOST_RECORDINGS, _MOST_FOOTSTEPS = 12, 400
+_RATE = 10
 
 
 def recordings_in(stores: Stores, level: Level) -> list[str]:
@@ -27,24 +28,28 @@ def recordings_in(stores: Stores, level: Level) -> list[str]:
     return [name for name in stores.recordings if name not in taken]
 
 
-def footsteps(stores: Stores, recordings: list[str]) -> np.ndarray:
-    """Return points on the floor [points, 3] under people's heads, from a sample of recordings."""
-    found = [np.empty((0, 3))]
+def walked_paths(stores: Stores, recordings: list[str]) -> list[PersonPoints]:
+    """Return each person's points on the floor under their head, in a sample of the recordings."""
+    paths = []
     for name in recordings[:: math.ceil(len(recordings) / _MOST_RECORDINGS) or 1]:
         try:
             recording = stores.recordings[name]
         except DamagedRecording:
             continue
         floor = replay_origin(recording)[1]
-        found += [own.points * (1, 0, 1) + (0, floor, 0) for own in head_points(recording, _RATE)]
-    return _thinned(np.vstack(found), _MOST_FOOTSTEPS)
+        paths += [
+            replace(own, points=own.points * (1, 0, 1) + (0, floor, 0))
+            for own in head_points(recording, _RATE)
+            if len(own.points)
+        ]
+    return paths
 
 
-def misfit(level: Level, steps: np.ndarray) -> str:
+def misfit(level: Level, paths: list[PersonPoints]) -> str:
     """Return a sentence that says that the footsteps miss the level's floor, or "" if they fit."""
-    if not len(steps):
+    if not paths:
         return ""
-    share = LevelFloors(level.corners).share_under(_thinned(steps, _FOOTSTEPS_CHECKED))
+    share = LevelFloors(level.corners).share_under(_footsteps(paths))
     if share >= GOOD_SHARE:
         return ""
     part = f"Only {share:.0%}" if share >= 0.01 else "None"
@@ -58,7 +63,7 @@ def add_and_check(
 ) -> Level:
     """Call `set_level`, and warn if the level's floor is not under its people."""
     level = set_level(stores, path, recordings, placing)
-    if text := misfit(level, footsteps(stores, recordings_in(stores, level))):
+    if text := misfit(level, walked_paths(stores, recordings_in(stores, level))):
         warn(f"{text} Use fit_level or place_level, or the Import page.")
     return level
 
@@ -66,14 +71,15 @@ def add_and_check(
 def fit_level(stores: Stores, name: str | None) -> Level:
     """Move a level, without turning it, so that its people stand on its floor."""
     level = level_named(stores, name)
-    steps = footsteps(stores, recordings_in(stores, level))
-    if not len(steps):
+    if not (paths := walked_paths(stores, recordings_in(stores, level))):
         raise InputError(
             f"No recording is in {level.name}, so there is nothing to line it up with."
         )
-    move = np.add(level.placement.move, LevelFloors(level.corners).move_under(steps))
+    move = np.add(level.placement.move, LevelFloors(level.corners).move_under(_footsteps(paths)))
     return place_level(stores, level.name, {"move": move.round(3)})
 
 
-def _thinned(points: np.ndarray, most: int) -> np.ndarray:
-    return points[:: math.ceil(len(points) / most) or 1]
+def _footsteps(paths: list[PersonPoints]) -> np.ndarray:
+    """Return points [points, 3] that are evenly spread over the paths' time."""
+    points = np.vstack([path.points for path in paths])
+    return points[:: math.ceil(len(points) / _MOST_FOOTSTEPS)]

@@ -64,8 +64,8 @@ def set_level(
             if old:
                 change.remove(old)
             _take_recordings(change, keys)
-            settings = {"source": source, "digest": digest, "notes": content.notes}
-            settings |= {"recordings": keys, **asdict(replace(start, **placing))}
+            settings = asdict(replace(start, **placing)) | {"recordings": keys}
+            settings |= {"source": source, "digest": digest, "notes": content.notes}
             change.add("level", name, settings, file)
     for note in content.notes:
         warn(note)

@@ -60,7 +60,7 @@ def all_videos(stores: Stores) -> dict[str, Video]:
 def video_of(stores: Stores, recording: str) -> Video | None:
     """Return a recording's video, or None if it has none."""
     asset = _own(stores.assets.select("video"), stores.recordings.listing(recording))
-    return asset and _as_video(stores, asset)
+    return _as_video(stores, asset) if asset else None
 
 
 def set_video(

@@ -14,7 +14,7 @@ from workbench.motion.context import Furniture
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.signals import GAZE
 from workbench.ui.pictures.canvas import INK, SOFT_INK, Canvas
-from workbench.ui.state.packed_motion import replay_origin
+from workbench.world.origin import replay_origin
 
 _SKY, _GRID, _SHADOW = "#eceff3", "#d3d8e0", "#00000022"
 _PERSON, _OTHER_PERSON, _CHARACTER = "#5b54e0", "#7d8594", "#d55e00"

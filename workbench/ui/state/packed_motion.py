@@ -10,9 +10,9 @@ from workbench.motion.context import Room, Subtitle, Vector
 from workbench.motion.recording import Event, Recording
 from workbench.motion.resampling import longest_gap
 from workbench.ui.bridge.traits import from_attributes
+from workbench.world.origin import replay_origin
 
 _MOST_POSE_BYTES = 30_000_000
-_USUAL_HEAD_HEIGHT = 1.6
 
 
 class PackedActor(TypedDict):
@@ -94,17 +94,3 @@ def pack_motion(recording: Recording, key: str) -> PackedMotion:
         "subtitles": context.subtitles,
         "events": recording.events,
     }
-
-
-def replay_origin(recording: Recording) -> np.ndarray:
-    """Return the point [3], in metres, that the replay puts at the centre of its floor.
-
-    It is zero if the recording has a room. Otherwise it is below the heads' median position: at
-    height zero if the heads' height is plausible, or else a usual head's height below them.
-    """
-    heads = [recording.actors[person].parts["head"] for person in recording.people]
-    positions = np.vstack([head.position[head.tracked] for head in heads])
-    if recording.context.room or not len(positions):
-        return np.zeros(3)
-    x, y, z = np.median(positions, axis=0)
-    return np.array([x, 0 if 0.7 < y < 2.5 else y - _USUAL_HEAD_HEIGHT, z])

@@ -8,7 +8,7 @@ import pythreejs as three
 
 from workbench.formats.gltf.reading import model_among
 from workbench.progress import Progress, Update
-from workbench.project.world.level_fitting import footsteps, misfit, recordings_in
+from workbench.project.world.level_fitting import misfit, recordings_in, walked_paths
 from workbench.ui.bridge.erasable import CancellableState
 from workbench.ui.bridge.shared_state import request
 from workbench.ui.bridge.traits import Synced, linked, task_status
@@ -18,8 +18,9 @@ from workbench.ui.state.session import Session
 from workbench.ui.state.viewport import Viewport
 from workbench.ui.world.meshes import MeshParts
 from workbench.world.level import LEVEL_AXES, Level, Placement
+from workbench.world.trails import PersonPoints, trail_segments
 
-_PATH_COLOUR = "#e6531a"
+_PATH_COLOUR, _MOST_SEGMENTS = "#e0480f", 20_000
 
 
 class ChosenLevel(TypedDict):
@@ -46,7 +47,7 @@ class LevelImportState(CancellableState, UploadState):
 
     Attributes:
         names: The names of the project's levels.
-        paths: The group that holds a dot for each footstep, in the recordings' coordinates.
+        paths: The group that holds the lines of the paths, in the recordings' coordinates.
     """
 
     names = Synced[list[str]]([])
@@ -62,9 +63,9 @@ class LevelImportState(CancellableState, UploadState):
         self._session = session
         self._name: str | None = None
         self._recording: str | None = None
-        self._dots = MeshParts()
-        # The files of the recordings whose footsteps are drawn, and those footsteps.
-        self._footsteps: tuple[list[str], np.ndarray] = [], np.empty((0, 3))
+        self._lines = MeshParts()
+        # The files of the recordings whose paths are drawn, and those paths.
+        self._walked: tuple[list[str], list[PersonPoints]] = [], []
 
     def discard(self) -> None:
         """Drop the paths and the recording on show. The page then asks for them again."""
@@ -82,7 +83,7 @@ class LevelImportState(CancellableState, UploadState):
         self.viewport.scene.add(self.paths)
         self.playback.level.share_meshes_of(self._session._playback.level)
         self.playback.level.add_viewport(self.viewport)
-        parts = self._dots, self.paths, self.viewport, self.playback
+        parts = self._lines, self.paths, self.viewport, self.playback
         self._cleanups += tuple(part.close for part in parts)
 
     @request("show")
@@ -140,7 +141,7 @@ class LevelImportState(CancellableState, UploadState):
         drawn_in = recordings_in(self._project._stores, level) if level else []
         wanted = [name for name in (self._recording, self._session.recording) if name in drawn_in]
         recording = next(iter([*wanted, *drawn_in]), None)
-        chosen = level and _described(level, drawn_in, recording)
+        chosen = _described(level, drawn_in, recording) if level else None
         try:
             progress(Update("Drawing the level", 0.5))
             self.playback.level.show_level(level)
@@ -148,7 +149,7 @@ class LevelImportState(CancellableState, UploadState):
             self._show_paths(drawn_in)
             if level and chosen:
                 chosen["triangles"] = level.read().triangle_count
-                chosen["warnings"] += filter(None, [misfit(level, self._footsteps[1])])
+                chosen["warnings"] += filter(None, [misfit(level, self._walked[1])])
         finally:
             self.chosen = chosen
 
@@ -165,20 +166,26 @@ class LevelImportState(CancellableState, UploadState):
 
     def _show_paths(self, recordings: list[str]) -> None:
         listings = self._project.recordings.listings()
-        if (files := [listings[name].file for name in recordings]) == self._footsteps[0]:
-            return
-        steps = footsteps(self._project._stores, recordings)
-        self._footsteps, self.paths.children = (files, steps), ()
-        self._dots.close()
-        if len(steps):
-            keep = self._dots.keep
-            position = keep(three.BufferAttribute(steps.astype(np.float32), normalized=False))
-            # The paths show through the level, which at first may well be above them.
-            look = three.PointsMaterial(
-                color=_PATH_COLOUR, size=3, sizeAttenuation=False, depthTest=False
-            )
-            geometry = keep(three.BufferGeometry(attributes={"position": position}))
-            self.paths.children = (keep(three.Points(geometry, keep(look), renderOrder=1)),)
+        if (files := [listings[name].file for name in recordings]) != self._walked[0]:
+            self._walked = files, walked_paths(self._project._stores, recordings)
+            self.paths.children = ()
+            self._lines.close()
+            self.paths.children = _path_lines(self._walked[1], self._lines)
+
+
+def _path_lines(paths: list[PersonPoints], parts: MeshParts) -> list[three.LineSegments]:
+    """Return lines along the paths. They show through the level, which may well be above them."""
+    unlabelled = [(path, np.zeros(len(path.points), np.int8)) for path in paths]
+    x, z = trail_segments(unlabelled, _MOST_SEGMENTS)[0].reshape(-1, 2).T
+    if not len(x):
+        return []
+    floor = np.full(len(x), np.median([path.points[0, 1] for path in paths]))
+    ends = three.BufferAttribute(np.column_stack([x, floor, z]).astype("f4"), normalized=False)
+    geometry = parts.keep(three.BufferGeometry(attributes={"position": parts.keep(ends)}))
+    look = three.LineBasicMaterial(
+        color=_PATH_COLOUR, transparent=True, opacity=0.8, depthTest=False
+    )
+    return [parts.keep(three.LineSegments(geometry, parts.keep(look), renderOrder=1))]
 
 
 def _described(level: Level, drawn_in: list[str], recording: str | None) -> ChosenLevel:

@@ -32,8 +32,8 @@ from workbench.ui.bridge.uploads import UploadState
 from workbench.ui.pages.import_.import_summary import ImportSummary
 from workbench.ui.pages.import_.log_preview import LogPreview, LogRemark, log_preview, worst_remark
 from workbench.ui.pages.import_.log_videos import plan_held_videos
-from workbench.ui.state.packed_motion import replay_origin
 from workbench.ui.state.playback import Playback
+from workbench.world.origin import replay_origin
 
 _CHARACTER_HEAD_HEIGHT = 1.6
 

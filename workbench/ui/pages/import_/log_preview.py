@@ -16,7 +16,7 @@ from workbench.logs.reading import inspect_source
 from workbench.logs.remembering import Remembered
 from workbench.motion.recording import CHARACTER, Recording
 from workbench.ui.bridge.traits import to_plain
-from workbench.ui.state.packed_motion import replay_origin
+from workbench.world.origin import replay_origin
 
 # A kind of remark about a log, and its text. A file that is no log at all is of the kind "other".
 LogRemark = tuple[Literal["problem", "warning", "other", ""], str]

@@ -12,9 +12,10 @@ from workbench.live.rules import Rule
 from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER, Actor, Recording
 from workbench.motion.track import Track
-from workbench.ui.state.packed_motion import pack_motion, replay_origin
+from workbench.ui.state.packed_motion import pack_motion
 from workbench.ui.state.playback import Playback
 from workbench.ui.state.shown_model import curve_heights
+from workbench.world.origin import replay_origin
 
 _STALE_SECONDS, _FLOOR_METRES = 1.5, 9
 
