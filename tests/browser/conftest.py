@@ -21,6 +21,13 @@ _IS_DRAWN = """new Promise((answer) => {
 _SKIP_DRAWING = """
 for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext])
   prototype.drawElements = prototype.drawArrays = prototype.clear = () => {};
+const { getExtension } = WebGLRenderingContext.prototype;
+WebGLRenderingContext.prototype.getExtension = function (name) {
+  const found = getExtension.call(this, name);
+  if (name === "ANGLE_instanced_arrays")
+    found.drawElementsInstancedANGLE = found.drawArraysInstancedANGLE = () => {};
+  return found;
+};
 """
 
 

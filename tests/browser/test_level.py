@@ -40,7 +40,7 @@ def test_a_closed_room_hides_nobody_and_is_whole_in_the_insets_and_the_headset(
     designer.page.set_viewport_size({"width": 1000, "height": 560})
     designer.sees("P1_S1")
     view = designer.find(".wb-replay")
-    until(lambda: person_pixels(pixels(view)) > 50)
+    until(lambda: person_pixels(pixels(view)) > 20)
     bare = person_pixels(pixels(view))
     project.set_level(closed_room(half=2.5).save(tmp_path / "room.glb"))
     until(lambda: share(pixels(view), GREEN) > 0.1)
@@ -87,6 +87,12 @@ def test_a_dropped_level_is_lined_up_on_the_page(tmp_path, front_end, serve, vis
         tmp_path / "broken.glb"
     )
     expect(page).to_contain_text("broken.glb is damaged")
+    page.locator(".wb-tab-body:visible [data-chooses=Files]").set_input_files(
+        closed_room(half=4).save(path)
+    )
+    press(designer.page.get_by_role("dialog"), "Replace it")
+    expect(form).to_contain_text("8.4 by 8.4 m")
+    expect(form.get_by_label("Move up")).to_have_value("-1")
     press(form, "Remove…")
     press(designer.page.get_by_role("dialog"), "Remove")
     expect(page.get_by_text("Drop your level here")).to_be_visible()

@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.transform import Rotation
-from workbench.project.world.clip_methods import ClipMethods
 
 from tests.characters.animated_avatar import (
     BLIP,
@@ -54,7 +53,7 @@ def rate_for(character, wanted, count):
 def test_the_suggested_clips_start_with_the_idle_and_leave_out_poses_that_are_not_behaviours(
     studio,
 ):
-    listed = ClipMethods.avatar_clips(studio).set_index("name")
+    listed = studio.avatar_clips().set_index("name")
     assert list(listed.index[~listed.suggested]) == [T_POSE, BLIP]
     assert "T-pose" in listed.note[T_POSE] and "no length" in listed.note[BLIP]
     studio.teach("robot", vocabulary="avatar")
@@ -207,6 +206,6 @@ def test_only_the_first_sixty_clips_are_suggested_and_none_is_explained(studio, 
 )
 def test_real_avatars_clips_are_told_apart(studio, real_data, file, omitted, count, looping, held):
     studio.set_avatar(real_data / "assets" / file)
-    listed = ClipMethods.avatar_clips(studio).set_index("name")
+    listed = studio.avatar_clips().set_index("name")
     assert len(listed) == count and list(listed.index[~listed.suggested]) == omitted
     assert listed.index[0].startswith("idle") and listed.loop[looping] and not listed.loop[held]

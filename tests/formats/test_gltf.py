@@ -195,6 +195,25 @@ def test_any_damage_to_a_description_gives_a_model_or_a_message(tmp_path):
     assert 10 < read_whole < 140
 
 
+def test_a_small_file_that_uses_its_data_again_and_again_stays_small(tmp_path, monkeypatch):
+    file = cube(RED).box("twin", (0, 0, 0), (1, 1, 1), texture=RED)
+    file.json["images"][1] = file.json["images"][0]
+    first, second = (node.surfaces[0] for node in read(file.save(tmp_path / "a.glb")).nodes)
+    assert first.material.picture is second.material.picture
+
+    monkeypatch.setattr(document, "_MOST_DECODED_BYTES", 10**7)
+    file = LevelFile()
+    view = {"bufferView": file.view(bytes(12))}
+    sparse = {"count": 1, "indices": view | {"componentType": 5121}, "values": view}
+    zeros = {"componentType": 5126, "count": 10**5, "type": "VEC3", "sparse": sparse}
+    triangle = {"attributes": {"POSITION": file.add("accessors", zeros)}}
+    triangle["indices"] = file.accessor([0, 1, 2], "u1")
+    for _ in range(20):
+        file.mesh(triangle)
+    with pytest.raises(InputError, match="unpacks to over 10 MB"):
+        read(file.save(tmp_path / "b.glb"))
+
+
 def test_whole_numbers_may_be_written_with_a_point(tmp_path):
     path = cube(RED).save(tmp_path / "a.gltf")
     path.write_text(json.dumps(json.loads(path.read_text(), parse_int=float)))

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from tests.characters.animated_avatar import write_avatar
 from tests.gltf_files import LevelFile, closed_room
 from tests.recordings import meeting, track
 from workbench import Project
@@ -150,3 +151,13 @@ def test_a_lost_or_damaged_copy_says_what_to_do(project, tmp_path):
         project.levels["room"].read()
     project.remove_level()
     assert not project.levels
+
+
+def test_erasing_someone_takes_their_name_off_an_avatar_and_says_that_it_stays(project, tmp_path):
+    actors = meeting(track(5)).actors
+    alice = replace(meeting(track(5)), name="d", actors={"alice": actors["user"]})
+    project.add_recordings([alice])
+    project.set_avatar(write_avatar(tmp_path / "likeness.gltf"), actor="alice")
+    assert "avatar likeness was theirs" in " ".join(project.erase_participant("d").notes)
+    assert b"alice" not in (project.path / "project.sqlite").read_bytes()
+    assert project.avatars["likeness"].actors == ()

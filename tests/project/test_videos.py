@@ -145,6 +145,11 @@ def test_videos_beside_logs_are_imported_or_reported(empty, study, files, given,
     assert len(about_videos) == bool(warning) and warning in "".join(about_videos)
 
 
+def test_a_lone_video_that_is_named_after_someone_else_is_not_taken(filmed, study):
+    report = filmed.import_recordings(study("new.csv", "a.mp4"), axes="openxr")
+    assert "new" not in filmed.videos and "a.mp4" in " ".join(report.warnings)
+
+
 def test_a_zip_brings_its_videos_and_a_second_import_keeps_their_offsets(empty, study, tmp_path):
     packed = shutil.make_archive(tmp_path / "packed", "zip", study("a.csv", "a.mp4"))
     empty.import_recordings(packed)

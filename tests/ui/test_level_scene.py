@@ -34,6 +34,11 @@ def test_a_level_is_built_once_for_all_views_recordings_and_moves(project, opene
     room = level_in(replay)
     assert level_in(other).children[0].geometry is room.children[0].geometry
 
+    left = level_in(other).children[0]
+    other.close()
+    opened(Replay(session))
+    assert left.comm is None and left.geometry.comm is not None
+
     session.recording = second
     assert level_in(replay).name == "hall"
     project.place_level("room", scale=2)
@@ -78,6 +83,6 @@ def test_a_second_dropped_level_takes_no_recordings_from_the_first(project, open
     for name in ("room", "hall"):
         drop(state, f"{name}.glb", closed_room().save(tmp_path / "a.glb").read_bytes())
         ask(state, "add")
-        until(lambda: not state.working["busy"])
+        until(lambda: not (state.adding["busy"] or state.showing["busy"]))
         assert state.chosen["name"] == name
     assert [level.recordings for level in project.levels.values()] == [None, ()]

@@ -147,9 +147,9 @@ export interface Widgets {
         attitude?: string; tiers?: Record<string, Record<string, string>>; offset?: number | null;
         gaps?: string; time_unit?: string; rate?: number | null; label_columns?: string[] }, null];
     "slice": [{ path: string; offset: number }, null]; } };
-  LevelImportState: { traits: { axes: string[]; chosen: OrEmpty<ChosenLevel>; names: string[];
-        paths: Reference; playback: Reference<"Playback">; viewport: Reference<"Viewport">;
-        working: TaskStatus }; requests: {
+  LevelImportState: { traits: { adding: TaskStatus; axes: string[]; chosen: OrEmpty<ChosenLevel>;
+        names: string[]; paths: Reference; playback: Reference<"Playback">; showing: TaskStatus;
+        viewport: Reference<"Viewport"> }; requests: {
     "add": [NoDetails, null];
     "assign": [{ name: string; recordings: string[] | null }, null];
     "begin": [{ sizes: number[] }, null];

@@ -92,6 +92,11 @@ export class Playback extends Emitter {
     });
   }
 
+  /** The point of the recordings' coordinates that is at the centre of the scene. */
+  get origin() {
+    return this.motion?.origin ?? [0, 0, 0];
+  }
+
   /** The playhead, as the traits of a session or a view have it. */
   get playhead() {
     const { clock, selection } = this;

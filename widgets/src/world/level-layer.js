@@ -17,7 +17,7 @@ export async function levelLayer({ playback, bridge, currentScene, options, redr
 
   function place() {
     const size = Math.hypot(...(state.get("shown").size ?? []));
-    level.position.fromArray(playback.motion?.origin ?? [0, 0, 0]).negate();
+    level.position.fromArray(playback.origin).negate();
     currentScene()?.room.replaceWithLevel(size > 0);
     controls.maxDistance = Math.max(FURTHEST, 2 * size);
     camera.far = Math.max(FAR, 4 * size);

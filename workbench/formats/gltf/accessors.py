@@ -20,17 +20,20 @@ def accessor_rows(document: Document, index: int, picked: np.ndarray | None = No
     if accessor.bufferView is not None:
         rows = _array(document, accessor.bufferView, accessor.byteOffset, shape, kind)
     elif accessor.count <= _MOST_EMPTY_ROWS:
-        rows = np.zeros(shape, kind)
+        rows = np.broadcast_to(kind.type(0), shape)
     else:
         raise ValueError("an accessor has no data")
     if sparse := accessor.sparse:
+        document.count_decoded(rows.nbytes)
         at, new, rows = sparse.indices, sparse.values, rows.copy()
         index_kind = np.dtype(_TYPES[at.componentType])
         changed = _array(document, at.bufferView, at.byteOffset, (sparse.count, 1), index_kind)
         values = _array(document, new.bufferView, new.byteOffset, (sparse.count, shape[1]), kind)
+        document.count_decoded(values.nbytes)
         rows[changed[:, 0]] = values
     if picked is not None:
         rows = rows[picked]
+    document.count_decoded(rows.nbytes)
     if accessor.normalized and kind.kind != "f":
         return np.maximum(rows / np.float32(np.iinfo(kind).max), -1)
     return rows

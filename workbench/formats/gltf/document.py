@@ -20,6 +20,7 @@ from pygltflib import (
     Buffer,
     BufferView,
     Node,
+    Skin,
     Sparse,
 )
 
@@ -30,6 +31,8 @@ MAX_BYTES = 200_000_000
 """The limit for a file together with its buffers and textures."""
 MAX_RECORDS = 150_000
 """The limit for the nodes, meshes, accessors and so on. Parsing takes time for each."""
+_MOST_VALUES = 3_000_000
+_MOST_DECODED_BYTES = 600_000_000
 _COMPRESSIONS = {
     "KHR_draco_mesh_compression": "Draco",
     "EXT_meshopt_compression": "meshopt",
@@ -53,6 +56,7 @@ class Document:
         self.gltf = _parse(self._original, path.name)
         self.notes: list[str] = []
         self.blob = bytearray()
+        self._decoded = 0
         self._is_whole = self.gltf.binary_blob() is not None and not any(
             record.uri for record in (*self.gltf.buffers, *self.gltf.images)
         )
@@ -66,6 +70,15 @@ class Document:
         """Return the bytes of a buffer view."""
         view = self.gltf.bufferViews[index]
         return memoryview(self.blob)[view.byteOffset : view.byteOffset + view.byteLength]
+
+    def count_decoded(self, size: int) -> None:
+        """Count bytes that are decoded, since a small file can use the same ones many times."""
+        self._decoded += size
+        if self._decoded > _MOST_DECODED_BYTES:
+            raise InputError(
+                f"{self._path.name} unpacks to over {_MOST_DECODED_BYTES // 10**6:,} MB, which is "
+                "the limit. Export it with fewer or smaller meshes and textures."
+            )
 
     def to_glb(self) -> bytes:
         """Return the content of a GLB file that needs no other file."""
@@ -179,6 +192,8 @@ def _parse(data: bytes, name: str) -> GLTF2:
             f"{name} is not a glTF 2.0 file. Export the model from your engine or from Blender as "
             "glTF Binary (.glb)."
         )
+    if text.count(b",") + text.count(b"[") > _MOST_VALUES:
+        raise InputError(f"{name} lists over {_MOST_VALUES:,} values, which is the limit.")
     if (records := text.count(b"{")) > MAX_RECORDS:
         raise InputError(
             f"{name} has about {records:,} nodes, meshes and other records, and the limit is "
@@ -201,7 +216,9 @@ def _as_gltf(description: dict[str, Any]) -> GLTF2:
     So the kinds of record that come in thousands are passed straight to their constructors.
     """
     many = {k: description.pop(k, []) for k in ("accessors", "bufferViews", "nodes", "animations")}
+    skins = description.pop("skins", [])
     gltf = GLTF2.gltf_from_json(json.dumps(description))
+    gltf.skins = [_record(Skin, skin) for skin in skins]
     gltf.nodes = [_record(Node, node) for node in many["nodes"]]
     gltf.bufferViews = [_record(BufferView, view) for view in many["bufferViews"]]
     gltf.accessors = [_record(Accessor, accessor) for accessor in many["accessors"]]

@@ -103,15 +103,14 @@ class Materials:
         return replace(material, picture=picture, wraps=wraps, is_pixelated=is_pixelated)
 
     def _picture(self, index: int) -> Picture | None:
-        if index not in self._pictures:
-            image, self._pictures[index] = self._gltf.images[index], None
+        image = self._gltf.images[index]
+        if (view := image.bufferView) is not None and view not in self._pictures:
+            data, self._pictures[view] = bytes(self._document.view(view)), None
             try:
-                if image.bufferView is not None:
-                    data = bytes(self._document.view(image.bufferView))
-                    self._pictures[index] = _fitted(data, self._longest_side)
+                self._pictures[view] = _fitted(data, self._longest_side)
             except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
                 self._unreadable.append(str(image.name or f"image {index}")[:60])
-        return self._pictures[index]
+        return self._pictures.get(view)
 
 
 def _fractions(given: Any, count: int) -> tuple[float, ...]:

@@ -166,7 +166,8 @@ def _skin(document: "Document", index: int) -> Skin:
 
     skin = document.gltf.skins[index]
     joints = tuple(map(int, skin.joints))
-    if not joints or min(joints) < 0 or max(joints) >= len(document.gltf.nodes):
+    count = len(document.gltf.nodes)
+    if not 0 < len(joints) <= count or min(joints) < 0 or max(joints) >= count:
         raise ValueError("a skin's joint is missing")
     if skin.inverseBindMatrices is None:
         return Skin(joints, np.tile(np.eye(4), (len(joints), 1, 1)))

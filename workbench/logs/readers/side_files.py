@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench.errors import listing
+from workbench.formats.gltf.reading import GLTF_ENDINGS
 from workbench.formats.media import is_video
 
-MODEL_ENDINGS = (".glb", ".gltf", ".vrm")
 VIDEO_ADVICE = (
     "Give a video to a recording on the Import page's Video tab, with project.set_video, or with "
     "`workbench recordings video`."
@@ -19,7 +19,7 @@ MODEL_ADVICE = (
 
 def is_side_file(name: str) -> bool:
     """Return whether a file's name is that of a video or a 3D model."""
-    return is_video(name) or name.lower().endswith(MODEL_ENDINGS)
+    return is_video(name) or name.lower().endswith(GLTF_ENDINGS)
 
 
 def describe_side_files(files: Sequence[Path]) -> str:

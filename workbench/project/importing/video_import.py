@@ -51,7 +51,12 @@ def plan_videos(
         plan.notes.append(describe_side_files(models))
     videos = [file for file in files if is_video(file.name)]
     videos.sort(key=lambda file: (VIDEO_ENDINGS.index(file.suffix.lower()), file))
-    matcher, unmatched, already = _VideoMatcher(logs, given, videos), list[str](), list[str]()
+    others = [row for row in stores.recordings.all_listings() if row.name not in logs]
+    taken = {
+        name.casefold() for row in others for name in (row.name, row.first_name, row.participant)
+    }
+    matcher = _VideoMatcher(logs, given, videos, taken)
+    unmatched, already = list[str](), list[str]()
     chosen: dict[str, Path] = {}
     for video in videos:
         names = matcher.recordings_for(video)
@@ -109,11 +114,19 @@ def add_videos(stores: Stores, plan: VideoPlan, progress: Progress) -> None:
 
 
 class _VideoMatcher:
-    """Finds the recordings that a video may be of."""
+    """Finds the recordings that a video may be of.
+
+    `taken` has the names of the project's other recordings and of their participants.
+    """
 
     def __init__(
-        self, logs: Mapping[str, Source], given: Sequence[Source], videos: Collection[Path]
+        self,
+        logs: Mapping[str, Source],
+        given: Sequence[Source],
+        videos: Collection[Path],
+        taken: Collection[str],
     ) -> None:
+        self._taken = taken
         self._video_stems: dict[Path, set[str]] = defaultdict(set)
         for video in videos:
             self._video_stems[video.parent].add(original_stem(video.name))
@@ -137,7 +150,8 @@ class _VideoMatcher:
         if named_here := [name for name in named if name in here]:
             return named_here
         is_alone = len(here) == len(self._video_stems[video.parent]) == 1
-        if is_alone and not named and not self._logs_left_out(video.parent):
+        is_named = named or original_stem(video.name) in self._taken
+        if is_alone and not is_named and not self._logs_left_out(video.parent):
             return here
         return [] if self.is_of_another_log(video) else named
 

@@ -21,7 +21,13 @@ from workbench.project.maintenance.restoring import adopt_newer_files
 from workbench.project.maintenance.similar_names import near_misses
 from workbench.project.modelling.feature_cache import clear_cached_features
 from workbench.project.storage import backups, scratch
-from workbench.project.storage.asset_store import ASSETS, delete_assets_of, select_assets
+from workbench.project.storage.asset_store import (
+    ASSETS,
+    Asset,
+    AssetChange,
+    delete_assets_of,
+    select_assets,
+)
 from workbench.project.storage.catalogue import BACKUPS
 from workbench.project.storage.database import Database
 from workbench.project.storage.file_store import FileStore
@@ -162,7 +168,10 @@ def _preview(connection: sqlite3.Connection, participant: str) -> Erasure:
         tuple(dict.fromkeys(row.name for row in theirs)),
         edits,
         tuple(models_that_saw(connection, theirs).values()),
-        tuple(near_misses(connection, participant, theirs, others)),
+        (
+            *near_misses(connection, participant, theirs, others),
+            *_avatar_notes(connection, theirs, others),
+        ),
         sum(video.recording in {row.key for row in theirs} for video in videos),
     )
 
@@ -177,11 +186,34 @@ def _delete_rows(connection: sqlite3.Connection, participant: str) -> None:
     # A recording that was deleted for good has no file, but its row still marks the erasure.
     files = [("recordings", name) for row in theirs for name in row.files or ["none"]]
     files += [(ASSETS, name) for name in delete_assets_of(connection, {row.key for row in theirs})]
+    for avatar, actors in _their_avatars(connection, theirs, others):
+        AssetChange(connection).update(avatar, {"actors": actors})
     folds = connection.execute("DELETE FROM folds RETURNING 'models', file").fetchall()
     connection.executemany("INSERT INTO erased_files VALUES (?, ?)", files + folds)
     keys = json.dumps([row.key for row in theirs])
     connection.execute(f"DELETE FROM history WHERE recording {_IN_JSON_LIST}", (keys,))
     connection.execute(f"DELETE FROM recordings WHERE id {_IN_JSON_LIST}", (keys,))
+
+
+def _their_avatars(
+    connection: sqlite3.Connection, theirs: list[Listing], others: list[Listing]
+) -> Iterator[tuple[Asset, list[object]]]:
+    """Yield each avatar of an actor who is only in `theirs`, with its other actors."""
+    gone = {name for row in theirs for name in row.people} - {"user"}
+    gone -= {name for row in others for name in row.people}
+    for avatar in select_assets(connection, "avatar"):
+        actors = avatar.settings.get("actors")
+        if isinstance(actors, list) and gone.intersection(map(str, actors)):
+            yield avatar, [actor for actor in actors if str(actor) not in gone]
+
+
+def _avatar_notes(
+    connection: sqlite3.Connection, theirs: list[Listing], others: list[Listing]
+) -> list[str]:
+    return [
+        f"The avatar {avatar.name} was theirs. It stays, so remove it if it looks like them."
+        for avatar, _ in _their_avatars(connection, theirs, others)
+    ]
 
 
 def _stray_videos(database: Database) -> list[Path]:

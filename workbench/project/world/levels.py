@@ -67,6 +67,8 @@ def set_level(
             settings = asdict(replace(start, **placing)) | {"recordings": keys}
             settings |= {"source": source, "digest": digest, "notes": content.notes}
             change.add("level", name, settings, file)
+    if old and old.settings.get("digest") != digest:
+        warn(f"{path.name} has replaced the level {name}, and is lined up as that was.")
     for note in content.notes:
         warn(note)
     return all_levels(stores)[name]

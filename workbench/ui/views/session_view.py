@@ -113,6 +113,10 @@ class Page(SessionView):
 
     _viewport = linked(Viewport)
     _height = synced(traitlets.Int(None, allow_none=True))
+    _shows_recording = True
+    """Whether its 3D view has the session's recording, and so that recording's level."""
 
     def __init__(self, module: str, session: Session, height: int | None, **traits: Any) -> None:
         super().__init__(module, session, _viewport=Viewport(), _height=height, **traits)
+        if self._shows_recording:
+            session._playback.level.add_viewport(self._viewport)

@@ -33,24 +33,31 @@ class LevelMeshes:
             self._surfaces = _joined([surface for _, surface in self._surfaces])
         ends = [[s.positions.min(axis=0), s.positions.max(axis=0)] for _, s in self._surfaces]
         self.bounds = np.array([np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))])
-        self._groups: dict[str, three.Group] = {}
+        self._groups: dict[three.Group, three.Group] = {}
 
-    def group_for(self, scene: str) -> three.Group:
-        """Return the level's meshes for the scene with this id. An object can be in only one."""
-        if scene not in self._groups:
+    def group_for(self, holder: three.Group) -> three.Group:
+        """Return the level's meshes for a scene's `holder`. An object can be in only one scene."""
+        for closed in [other for other in self._groups if other.comm is None]:
+            self._close_group(closed)
+        if holder not in self._groups:
             parts = self._parts
             meshes = [
-                parts.keep(
-                    three.Mesh(parts.geometry(s), parts.material(s), name=name, receiveShadow=True)
-                )
+                three.Mesh(parts.geometry(s), parts.material(s), name=name, receiveShadow=True)
                 for name, s in self._surfaces
             ]
-            self._groups[scene] = parts.keep(three.Group(children=meshes))
-        return self._groups[scene]
+            self._groups[holder] = three.Group(children=meshes)
+        return self._groups[holder]
 
     def close(self) -> None:
         """Free the level, here and in the browser."""
+        for holder in list(self._groups):
+            self._close_group(holder)
         self._parts.close()
+
+    def _close_group(self, holder: three.Group) -> None:
+        group = self._groups.pop(holder)
+        for widget in (group, *group.children):
+            widget.close()
 
 
 class BuiltLevels:
@@ -98,7 +105,9 @@ def _joined(surfaces: list[Surface]) -> list[tuple[str, Surface]]:
 
 
 def _uncoloured(material: Material) -> Material:
-    return replace(material, name="", colour=(1.0, 1.0, 1.0, material.colour[3]))
+    # The browser knows a surface with no material by its name, and draws a grid on it.
+    name = material.name if material.name == Material().name else ""
+    return replace(material, name=name, colour=(1.0, 1.0, 1.0, material.colour[3]))
 
 
 def _as_one(surfaces: list[Surface]) -> Surface:

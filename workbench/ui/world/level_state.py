@@ -88,7 +88,7 @@ class LevelState(SharedState):
     def _draw_level(self, level: Level, meshes: LevelMeshes) -> None:
         placement = level.placement
         for holder in self._holders:
-            group = meshes.group_for(holder.model_id)
+            group = meshes.group_for(holder)
             with group.hold_sync():
                 group.name, group.position = level.name, placement.move
                 group.quaternion, group.scale = placement.rotation, (placement.scale,) * 3

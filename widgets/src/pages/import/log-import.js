@@ -215,7 +215,7 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
     const [logs, shown, report] = [remote.get("logs"), remote.get("shown"), remote.get("report")];
     if (!report.first) return [];
     // Leave out what the preview or the list of logs already says.
-    const isNews = (/** @type {string} */ text) => /only in case|video/i.test(text);
+    const isNews = (/** @type {string} */ text) => /only in case|video|browser/i.test(text);
     const warnings = report.warnings.filter((text) => logs.length < 2 || isNews(text));
     const notes = report.notes.filter(
       (text) => !/^Left out|no character|^Passed over/.test(text) && !shown.notes?.includes(text),

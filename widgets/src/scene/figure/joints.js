@@ -1,12 +1,12 @@
 // Places the joints of the figure's body from a skeleton. A limb has a joint on each side of its
 // elbow or knee as well as one in it, so that it bends in a curve.
 
+import { aboutAxis, between } from "../rotations.js";
 import { ARM, solveLimb } from "../skeleton.js";
 import {
   add,
   clamp,
   distance,
-  dot,
   fromAngles,
   inverse,
   multiply,
@@ -230,10 +230,7 @@ const aimed = (rotation, axis, direction) =>
   multiply(turnBetween(rotate(rotation, axis), direction), rotation);
 
 /** @type {(a: number[], b: number[]) => number[]} */
-const halfway = (a, b) => {
-  const sign = dot(a, b) < 0 ? -1 : 1;
-  return unit([a[0] + sign * b[0], a[1] + sign * b[1], a[2] + sign * b[2], a[3] + sign * b[3]]);
-};
+const halfway = (a, b) => between(a, b, 0.5);
 
 /** @type {(angle: number) => number[]} */
-const pitched = (angle) => [Math.sin(angle / 2), 0, 0, Math.cos(angle / 2)];
+const pitched = (angle) => aboutAxis([1, 0, 0], angle);

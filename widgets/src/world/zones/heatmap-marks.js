@@ -25,7 +25,7 @@ export function drawHeatmaps({ bridge, playback, redraw, signal }, overlays) {
   const trails = new Marks(bridge.three, bridge.root, signal);
 
   function place() {
-    const [x, y, z] = playback.motion?.origin ?? [0, 0, 0];
+    const [x, y, z] = playback.origin;
     const [anchorX, anchorZ] = overlays.answer?.packed.anchor ?? [0, 0];
     trails.mesh.position.set(anchorX - x, 0, anchorZ - z);
     tiles.mesh.position.copy(trails.mesh.position);

@@ -25,6 +25,7 @@ class Audience(Page):
     """
 
     _audience_state = linked(AudienceState)
+    _shows_recording = False
 
     def __init__(
         self,

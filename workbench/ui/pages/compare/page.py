@@ -40,7 +40,6 @@ class Compare(Page):
         session = self._use_session(source, options)
         state = CompareState(session.project, workers)
         super().__init__("pages/compare/page.js", session, height, _compare_state=state)
-        session._playback.level.add_viewport(self._viewport)
 
     @property
     def comparison(self) -> Comparison | None:

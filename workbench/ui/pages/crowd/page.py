@@ -28,6 +28,5 @@ class Crowd(Page):
     ) -> None:
         session = self._use_session(source, options)
         super().__init__("pages/crowd/page.js", session, height, _crowd_state=CrowdState(session))
-        session._playback.level.add_viewport(self._viewport)
         if not options:
             self._crowd_state.select_a_crowd()

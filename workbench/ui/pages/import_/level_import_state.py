@@ -53,13 +53,15 @@ class LevelImportState(CancellableState, UploadState):
     names = Synced[list[str]]([])
     chosen = Synced[ChosenLevel | None]()
     axes = Synced[Sequence[str]](LEVEL_AXES)
-    working = task_status()
+    adding = task_status()
+    showing = task_status()
     playback = linked(Playback)
     viewport = linked(Viewport)
     paths = linked(three.Group)
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session.project, LevelImportState.working)
+        super().__init__(session.project, LevelImportState.adding)
+        self._show_task = self._background_task(LevelImportState.showing)
         self._session = session
         self._name: str | None = None
         self._recording: str | None = None
@@ -69,7 +71,7 @@ class LevelImportState(CancellableState, UploadState):
 
     def discard(self) -> None:
         """Drop the paths and the recording on show. The page then asks for them again."""
-        self._task.reset()
+        self._show_task.reset()
         if self.playback:
             self._show_paths([])
             self.playback.show(None)
@@ -90,7 +92,7 @@ class LevelImportState(CancellableState, UploadState):
     def _choose(self, name: str | None = None, recording: str | None = None) -> None:
         """Start showing the project as it is now. What is not given stays chosen."""
         self._name, self._recording = name or self._name, recording or self._recording
-        self._task.start(self._show)
+        self._show_task.start(self._show)
 
     @request("add")
     def _add(self) -> None:
@@ -104,9 +106,13 @@ class LevelImportState(CancellableState, UploadState):
                 self._name = self._project.set_level(path, recordings=self._for(path.stem)).name
             finally:
                 uploads.close()
-            self._show(progress)
+            self._choose()
 
         self._task.start(work)
+
+    def _cancel(self) -> None:
+        super()._cancel()
+        self._show_task.cancel()
 
     @request("place")
     def _place(self, name: str, changes: dict[str, Any]) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from workbench.errors import InputError, WorkbenchError
 from workbench.formats.archive import path_inside
+from workbench.formats.gltf.reading import GLTF_ENDINGS
 from workbench.formats.index_table import read_index, row_for
 from workbench.formats.media import VIDEO_ENDINGS
 from workbench.formats.recording_files import INDEX_NAME
@@ -17,7 +18,7 @@ from workbench.logs.inspection import Inspection
 from workbench.logs.log import Log
 from workbench.logs.mapping import LogMapping, parse_mapping
 from workbench.logs.readers.parsing import parse_source
-from workbench.logs.readers.side_files import MODEL_ENDINGS, is_side_file
+from workbench.logs.readers.side_files import is_side_file
 from workbench.logs.readers.sources import ENDINGS, Source, find_sources
 from workbench.logs.remembering import inspect_remembering
 from workbench.motion.context import AUDIO_TYPES
@@ -68,7 +69,7 @@ class LogImportState(CancellableState, UploadState):
     reading = task_status()
     importing = task_status()
     endings = Synced[list[str]]([*ENDINGS, *AUDIO_TYPES, ".zip"])
-    held_endings = Synced[list[str]]([*VIDEO_ENDINGS, *MODEL_ENDINGS])
+    held_endings = Synced[list[str]]([*VIDEO_ENDINGS, *GLTF_ENDINGS])
     playback = linked(Playback)
 
     def __init__(self, project: Project) -> None:

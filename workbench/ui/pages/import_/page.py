@@ -34,6 +34,7 @@ class Import(Page):
     _video = linked(VideoImportState)
     _zones = linked(ZoneImportState)
     _recording_list_state = linked(RecordingListState)
+    _shows_recording = False
 
     def __init__(
         self, source: Project | Session, *, height: int | None = 640, **options: Any

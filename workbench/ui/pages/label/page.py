@@ -27,7 +27,6 @@ class Studio(Page):
         self, source: Project | Session, *, height: int | None = 640, **options: Any
     ) -> None:
         super().__init__("pages/label/page.js", self._use_session(source, options), height)
-        self.session._playback.level.add_viewport(self._viewport)
         self.scene = self._viewport.scene
 
     def _still(self) -> dict[str, str]:

@@ -35,6 +35,5 @@ class Live(Page):
         stream = StreamState(session, models.chosen_model)
         states = {"_model_state": models, "_stream_state": stream, "_stream_viewport": Viewport()}
         super().__init__("pages/live/page.js", session, height, **states)
-        session._playback.level.add_viewport(self._viewport)
         session._playback.share_world_with(stream.playback, session.project)
         stream.playback.level.add_viewport(self._stream_viewport)

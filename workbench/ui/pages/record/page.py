@@ -22,6 +22,7 @@ class Record(Page):
     """
 
     _record_state = linked(RecordState)
+    _shows_recording = False
 
     def __init__(
         self, source: Project | Session, *, height: int | None = 640, **options: Any

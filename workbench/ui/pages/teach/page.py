@@ -23,6 +23,7 @@ class Teach(Page):
     """
 
     _teach_state = linked(TeachState)
+    _shows_recording = False
 
     def __init__(
         self,

@@ -4,7 +4,7 @@
 
 const MODEL = /\.(glb|gltf|vrm|fbx|obj|blend|dae|usdz?)$/i;
 /** Matches the name of a video file, including those that a browser cannot play. */
-export const VIDEO = /\.(mp4|m4v|mov|webm|mkv|ogv|avi|wmv|mpe?g|mts|flv)$/i;
+export const VIDEO = /\.(mp4|m4v|mov|webm|mkv|ogv|avi|wmv|mpe?g|m2?ts|flv|mxf|3gp)$/i;
 /** A glTF file's description is at its start, and this much is searched. */
 const DESCRIPTION_BYTES = 8_000_000;
 

@@ -2,7 +2,9 @@
 
 import { button, buttonGroup, make } from "../../../controls/dom.js";
 import { add, DEGREE, distance } from "../../../scene/vectors.js";
+import { ScreenOverlay } from "../../../world/zones/screen-overlay.js";
 import { aboutPivot, inMillimetres } from "./level-placing.js";
+import { pointAtHeight } from "./zones/outlines.js";
 
 /** @import { LayerHost } from "../../../world/layer.js" */
 /** @import { Tab } from "../page.js" */
@@ -25,7 +27,7 @@ const TOOLS = {
  */
 export function levelDragging(host, { remote, ask }, pivot, showWhole) {
   const { bridge, playback, element, signal } = host;
-  const origin = () => playback.motion?.origin ?? [0, 0, 0];
+  const screen = new ScreenOverlay(host, () => {});
   let tool = "Look";
   const { buttons, mark } = buttonGroup(
     Object.keys(TOOLS),
@@ -40,16 +42,10 @@ export function levelDragging(host, { remote, ask }, pivot, showWhole) {
    * Return the point of the floor that is under the pointer, in the recordings' coordinates.
    * @param {PointerEvent} event
    */
-  function floorPoint({ clientX, clientY }) {
-    const { left, top, width, height } = bridge.element.getBoundingClientRect();
-    const onScreen = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height, 0.5];
-    const eye = bridge.camera.position.toArray();
-    const ray = add(
-      new bridge.three.Vector(...onScreen).unproject(bridge.camera).toArray(),
-      eye,
-      -1,
-    );
-    return ray[1] * eye[1] < 0 ? add(add(eye, ray, -eye[1] / ray[1]), origin()) : null;
+  function floorPoint(event) {
+    const [eye, direction] = screen.rayThrough(screen.pointerAt(event));
+    const point = pointAtHeight(eye, direction, 0);
+    return point && add([point[0], 0, point[1]], playback.origin);
   }
 
   /** @param {PointerEvent} down */

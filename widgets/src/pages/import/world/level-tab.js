@@ -1,6 +1,7 @@
 // The Import page's Level tab: drop a level, and line it up with the paths that people walked.
 
-import { make, onResize } from "../../../controls/dom.js";
+import { openNarrowDialog } from "../../../controls/dialog.js";
+import { button, make, onResize } from "../../../controls/dom.js";
 import { dropZone } from "../../../controls/drop-zone.js";
 import { taskStatus } from "../../../controls/task-status.js";
 import { linked } from "../../../kernel/widget-models.js";
@@ -32,30 +33,39 @@ export async function levelTab(tab, model) {
   const state = await linked(model, "_level");
   const playback = playbackOf(await linked(state, "playback"));
   const level = await playback.world.level;
-  const origin = () => playback.motion?.origin ?? [0, 0, 0];
   const size = () => level.get("shown").size ?? [0, 0, 0];
   const pivot = () =>
-    playback.motion ? add(framingOf(playback.motion, playback.person).centre, origin()) : origin();
+    playback.motion
+      ? add(framingOf(playback.motion, playback.person).centre, playback.origin)
+      : playback.origin;
 
   /** @param {DroppedFile[]} files */
   async function filter(files) {
     // A level may have a skin in it, so a glTF file that is dropped here is always taken as one.
-    if (files.some(({ path }) => /\.(glb|gltf)$/i.test(path)))
-      return files.filter(({ path }) => MODEL_PART.test(path));
+    const level = files.find(({ path }) => /\.(glb|gltf)$/i.test(path));
+    if (level) {
+      const isWanted = await mayReplace(tab, level.file.name.replace(/\.\w+$/, ""));
+      return isWanted ? files.filter(({ path }) => MODEL_PART.test(path)) : [];
+    }
     return (await tab.handOver(files)) ? [] : files.slice(0, 20);
   }
   const drop = dropZone(element, remote.link, { filter, onUploaded: () => ask("add"), onError });
-  const status = taskStatus(remote, "working", () => ask("cancel"), signal);
+  const cancel = () => ask("cancel");
+  const adding = taskStatus(remote, "adding", cancel, signal);
+  const status = taskStatus(remote, "showing", cancel, signal);
   const middle = make("div", "wb-preview wb-column");
-  element.append(make("div", "wb-picker wb-stack", drop, levelForm(tab, pivot, size)), middle);
+  element.append(
+    make("div", "wb-picker wb-stack", drop, adding, levelForm(tab, pivot, size)),
+    middle,
+  );
 
   /** @param {LayerHost} host */
   async function aligning(host) {
     const { bridge } = host;
     const paths = await bridge.objectOf(String(state.get("paths")));
-    playback.watch("motion", () => paths.position.fromArray(origin()).negate(), signal);
+    playback.watch("motion", () => paths.position.fromArray(playback.origin).negate(), signal);
     function showWhole() {
-      const [x, , z] = add(level.get("shown").middle ?? origin(), origin(), -1);
+      const [x, , z] = add(level.get("shown").middle ?? playback.origin, playback.origin, -1);
       const radius = Math.hypot(size()[0], size()[2]) / 2;
       resetCamera(bridge, host.camera(), {
         centre: [x, 0, z],
@@ -83,6 +93,23 @@ export async function levelTab(tab, model) {
   const changes = () => [session.changes.assets, session.changes.recordings];
   session.onChange("changes", changes, show, signal);
   await show();
+}
+
+/**
+ * Return whether to add a level of this name, after asking if it would replace one.
+ * @param {Tab<"LevelImportState">} tab
+ * @param {string} name
+ * @returns {Promise<boolean>}
+ */
+async function mayReplace({ element, remote }, name) {
+  if (!remote.get("names").includes(name)) return true;
+  const text =
+    "The new file takes its place, and is lined up in the same way. To keep both, rename the file first.";
+  const replace = button("Replace it", "", () => dialog.close("yes"), "wb-primary");
+  const keep = button("Keep it", "", () => dialog.close());
+  const dialog = openNarrowDialog(element, `Replace ${name}?`, make("p", "", text), replace, keep);
+  await new Promise((closed) => dialog.addEventListener("close", closed));
+  return dialog.returnValue === "yes";
 }
 
 /**

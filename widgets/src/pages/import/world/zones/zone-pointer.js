@@ -58,7 +58,7 @@ export class ZonePointer {
   }
 
   get #origin() {
-    return this.host.playback.motion?.origin ?? [0, 0, 0];
+    return this.host.playback.origin;
   }
 
   get #isDrawing() {
