@@ -93,6 +93,8 @@ export async function openBridge(owner, trait, signal) {
 
   const view = await viewport.widget_manager.create_view(renderer);
   signal.addEventListener("abort", () => view.remove());
+  // It would otherwise write to the console in every frame, which takes longer than posing does.
+  view.debug = () => {};
   /** @type {Bridge["on"]} */
   function on(when, call) {
     /** @type {(drawn: ThreeObject, by: ThreeObject) => void} */
