@@ -11,7 +11,7 @@ from benchmarks.cafe import REAL_DATA, cafe_project
 from benchmarks.figure import Figure
 from tests.browser.designer import Designer
 from tests.browser.launching import launched_browser, served
-from tests.gltf_files import LevelFile
+from tests.gltf_files import GltfFile
 from workbench import Project
 from workbench.errors import InputError
 
@@ -79,7 +79,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
 def _refusals(project: Project, scratch: Path) -> Iterator[Figure]:
     """Measure how soon a level past each limit is refused, against adding `zdm2.glb`."""
-    dense = LevelFile()
+    dense = GltfFile()
     dense.mesh({"attributes": {"POSITION": dense.accessor(np.zeros((3_300_000, 3)))}})
     with (huge := scratch / "huge.glb").open("wb") as file:
         file.truncate(1_000_000_000)

@@ -1,4 +1,4 @@
-"""Writes small glTF levels out of boxes, whose right answers are known."""
+"""Writes small glTF files, such as levels made of boxes, whose right answers are known."""
 
 import base64
 import io
@@ -31,7 +31,7 @@ def box_faces(low, high):
     return placed.reshape(12, 3, 3), np.vstack(uvs).reshape(12, 3, 2)
 
 
-class LevelFile:
+class GltfFile:
     """`json` is the file's description, which a test may change before it saves the file."""
 
     def __init__(self, generator="a test"):
@@ -41,7 +41,7 @@ class LevelFile:
         self.data = b""
 
     def add(self, kind, record):
-        self.json[kind].append(record)
+        self.json.setdefault(kind, []).append(record)
         return len(self.json[kind]) - 1
 
     def view(self, data, **more):
@@ -52,7 +52,7 @@ class LevelFile:
     def accessor(self, rows, dtype="f4", **more):
         rows = np.array(rows, dtype).reshape(len(rows), -1)
         record = {"bufferView": self.view(rows.tobytes()), "count": len(rows), **more}
-        kind = "SCALAR" if rows.shape[1] == 1 else f"VEC{rows.shape[1]}"
+        kind = {1: "SCALAR", 16: "MAT4"}.get(rows.shape[1], f"VEC{rows.shape[1]}")
         return self.add("accessors", record | {"componentType": _COMPONENTS[dtype], "type": kind})
 
     def mesh(self, primitive, **node):
@@ -96,7 +96,7 @@ class LevelFile:
 
 def closed_room(floor=0.0, half=3.0):
     """Return a room of slabs about the origin: a green floor, blue walls and a red ceiling."""
-    room, out, top = LevelFile(), half + 0.2, floor + 2.6
+    room, out, top = GltfFile(), half + 0.2, floor + 2.6
     room.box("floor", (-out, floor - 0.2, -out), (out, floor, out), texture=png([(0, 255, 0)]))
     room.box("ceiling", (-out, top, -out), (out, top + 0.2, out), (1, 0, 0))
     for start in (-out, half):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.designer import until
 from tests.browser.test_importing import open_import, press
 from tests.recordings import meeting, track
-from tests.world.generated_rigs import write_avatar
+from tests.world.generated_rigs import write_rig
 from workbench import Project
 
 # Returns the heights of some bones of each figure that an `ActorView` draws.
@@ -26,7 +26,7 @@ def heights(page, *names):
 def test_an_avatar_is_dropped_corrected_seated_and_removed(tmp_path, serve, visit):
     project = Project.create(tmp_path / "study")
     project.add_recordings([meeting(track(20, [0, 1.6, 2]))])
-    file = write_avatar(tmp_path / "waiter.glb", naming="unreal", seed=3, droop=45, scale=0.01)
+    file = write_rig(tmp_path / "waiter.glb", naming="unreal", seed=3, droop=45, scale=0.01)
     designer = visit(serve(project.path))
     page = open_import(designer)
     press(page, "Avatar")

@@ -3,7 +3,15 @@ import json
 from playwright.sync_api import expect
 
 from tests.browser.test_teaching import next_action
-from tests.characters.animated_avatar import BOW, CLIPS, IDLE, NODES, T_POSE, WAVE, write_avatar
+from tests.characters.animated_avatar import (
+    BOW,
+    CLIPS,
+    IDLE,
+    NODES,
+    T_POSE,
+    WAVE,
+    write_animated_avatar,
+)
 from workbench import Project
 
 BOWED = """(view) => {
@@ -15,7 +23,7 @@ BOWED = """(view) => {
 
 def test_an_avatar_s_clips_are_ticked_previewed_rated_and_missed(tmp_path, serve, visit):
     project = Project.create(tmp_path / "studio")
-    project.set_avatar(write_avatar(tmp_path / "robot.gltf"))
+    project.set_avatar(write_animated_avatar(tmp_path / "robot.gltf"))
     designer = visit(serve(project.path), page="Teach")
     page, doing = designer.page, designer.find(".wb-doing span")
     page.set_viewport_size({"width": 900, "height": 500})
@@ -40,7 +48,9 @@ def test_an_avatar_s_clips_are_ticked_previewed_rated_and_missed(tmp_path, serve
         next_action(designer)
     page.wait_for_function(BOWED, arg=".wb-middle")
 
-    project.set_avatar(write_avatar(tmp_path / "robot.gltf", [c for c in CLIPS if c[0] != BOW]))
+    project.set_avatar(
+        write_animated_avatar(tmp_path / "robot.gltf", [c for c in CLIPS if c[0] != BOW])
+    )
     expect(designer.find(".wb-teach-missing")).to_contain_text("3 clips is missing: “bow”")
     expect(designer.find(".wb-rating")).to_be_disabled()
     next_action(designer)

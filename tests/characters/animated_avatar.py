@@ -1,9 +1,8 @@
 """Writes a small avatar of rigid parts, whose clips have known movements and awkward names."""
 
-import base64
-import json
-
 import numpy as np
+
+from tests.gltf_files import GltfFile
 
 IDLE, WAVE, WALK, BOW, T_POSE, BLIP = "Armature|Idle", "wave.001", "walk", "bow", "base", "blip"
 ODD = ' <img src=x> "é" \\ [[clips]]\n' + "long " * 60
@@ -44,20 +43,13 @@ CLIPS = [
 ]
 
 
-def write_avatar(path, clips=CLIPS):
+def write_animated_avatar(path, clips=CLIPS):
     """The avatar is 1.7 m tall and faces +Z. Each clip moves one property of one bone."""
-    data, accessors, views = bytearray(), [], []
+    file = GltfFile()
 
     def stored(values):
-        rows = np.array(values, "<f4").reshape(len(values), -1)
-        views.append({"buffer": 0, "byteOffset": len(data), "byteLength": rows.nbytes})
-        data.extend(rows.tobytes())
-        kind = {1: "SCALAR", 3: "VEC3", 4: "VEC4"}[rows.shape[1]]
-        accessors.append(
-            {"bufferView": len(views) - 1, "componentType": 5126, "count": len(rows), "type": kind}
-            | {"min": rows.min(0).tolist(), "max": rows.max(0).tolist()}
-        )
-        return len(accessors) - 1
+        rows = np.array(values, "f4").reshape(len(values), -1)
+        return file.accessor(rows, min=rows.min(0).tolist(), max=rows.max(0).tolist())
 
     corners = 0.1 * np.array([(1, 1, 1), (1, -1, -1), (-1, 1, -1), (-1, -1, 1)])
     part = stored(corners[[0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2]])
@@ -74,9 +66,6 @@ def write_avatar(path, clips=CLIPS):
         }
         for name, bone, moved, times, values in clips
     ]
-    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
-    document = {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": nodes}
-    document |= {"meshes": [{"primitives": [{"attributes": {"POSITION": part}}]}]}
-    document |= {"animations": animations, "accessors": accessors, "bufferViews": views}
-    path.write_text(json.dumps(document | {"buffers": [{"byteLength": len(data), "uri": uri}]}))
-    return path
+    file.add("meshes", {"primitives": [{"attributes": {"POSITION": part}}]})
+    file.json |= {"scene": 0, "scenes": [{"nodes": [0]}], "nodes": nodes, "animations": animations}
+    return file.save(path)

@@ -21,7 +21,7 @@ from tests.characters.animated_avatar import (
     WALK,
     WAVE,
     turns,
-    write_avatar,
+    write_animated_avatar,
 )
 from workbench import Project, WorkbenchError
 from workbench.characters.teaching import LEARNERS
@@ -36,7 +36,7 @@ MOOD = "the partner's mood"
 @pytest.fixture
 def studio(tmp_path):
     project = Project.create(tmp_path / "studio")
-    project.set_avatar(write_avatar(tmp_path / "robot.gltf"), height=1.7)
+    project.set_avatar(write_animated_avatar(tmp_path / "robot.gltf"), height=1.7)
     return project
 
 
@@ -117,7 +117,7 @@ def test_whatever_way_a_clip_travels_it_stays_within_reach_and_keeps_its_height(
         for size in np.geomspace(0.01, 5, 20)
     ]
     clips = [(str(n), "Hips", "translation", times, path) for n, path in enumerate(paths)]
-    studio.set_avatar(write_avatar(tmp_path / "robot.gltf", clips))
+    studio.set_avatar(write_animated_avatar(tmp_path / "robot.gltf", clips))
     own = clips_of_avatar(studio._stores)
     for n, path in enumerate(paths):
         for loop in (True, False):
@@ -131,7 +131,9 @@ def test_ratings_outlive_the_avatar_and_what_is_missing_is_named(studio, tmp_pat
     character = studio.teach("robot", vocabulary=[IDLE, WAVE, BOW])
     rate_for(character, WAVE, 12)
     policy = character.policy()
-    studio.set_avatar(write_avatar(tmp_path / "robot.gltf", [c for c in CLIPS if c[0] != WAVE]))
+    studio.set_avatar(
+        write_animated_avatar(tmp_path / "robot.gltf", [c for c in CLIPS if c[0] != WAVE])
+    )
     assert character.missing_clips.names == (WAVE,)
     assert {clip_of(character, character.next()) for _ in range(20)} == {IDLE, BOW}
     for refused in (character.clips, character.performance):
@@ -144,7 +146,7 @@ def test_ratings_outlive_the_avatar_and_what_is_missing_is_named(studio, tmp_pat
     studio.remove_avatar()
     assert "The character has no avatar" in studio.teach("robot").missing_clips.message
     assert studio.teach("robot").policy() == policy
-    studio.set_avatar(write_avatar(tmp_path / "again.gltf"))
+    studio.set_avatar(write_animated_avatar(tmp_path / "again.gltf"))
     assert not character.missing_clips.names and character.rating_count == 12
 
 
@@ -190,9 +192,9 @@ def test_a_wrong_choice_of_clips_is_explained_and_saves_nothing(studio, vocabula
 
 def test_only_the_first_sixty_clips_are_suggested_and_none_is_explained(studio, tmp_path):
     many = [("take", "Head", "rotation", [0, 1], turns("x", 0, 20))] * 62
-    studio.set_avatar(write_avatar(tmp_path / "robot.gltf", many))
+    studio.set_avatar(write_animated_avatar(tmp_path / "robot.gltf", many))
     assert list(studio.teach(vocabulary="avatar").vocabulary.clips)[::59] == ["take", "take (60)"]
-    studio.set_avatar(write_avatar(tmp_path / "robot.gltf", []))
+    studio.set_avatar(write_animated_avatar(tmp_path / "robot.gltf", []))
     with pytest.raises(WorkbenchError, match="robot has no animation clips"):
         studio.teach(vocabulary="avatar")
 

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
-from tests.gltf_files import LevelFile, closed_room, png
+from tests.gltf_files import GltfFile, closed_room, png
 from workbench.errors import InputError
 from workbench.formats.gltf import document
 from workbench.formats.gltf.reading import read_and_embed, read_gltf
@@ -27,14 +27,14 @@ def only_surface(path):
 
 
 def cube(texture=None):
-    return LevelFile().box("cube", (0, 0, 0), (1, 1, 1), texture=texture)
+    return GltfFile().box("cube", (0, 0, 0), (1, 1, 1), texture=texture)
 
 
 @pytest.mark.parametrize(
     ("mode", "order"), [(4, [0, 1, 2, 0, 2, 3]), (5, [0, 1, 3, 2]), (6, [0, 1, 2, 3])]
 )
 def test_lists_strips_and_fans_give_the_same_square(tmp_path, mode, order):
-    file = LevelFile()
+    file = GltfFile()
     attributes = {"POSITION": file.accessor(SQUARE)}
     file.mesh({"attributes": attributes, "indices": file.accessor(order, "u1"), "mode": mode})
     surface = only_surface(file.save(tmp_path / "square.glb"))
@@ -47,14 +47,14 @@ def test_lists_strips_and_fans_give_the_same_square(tmp_path, mode, order):
     ("given", "used"), [((0.6, 0, 0.8), (0.6, 0, 0.8)), ((0, 1, 0), (0, 0, 1))]
 )
 def test_a_files_normals_are_used_unless_they_lie_along_its_faces(tmp_path, given, used):
-    file = LevelFile()
+    file = GltfFile()
     attributes = {"POSITION": file.accessor(SQUARE[:3]), "NORMAL": file.accessor([given] * 3)}
     file.mesh({"attributes": attributes})
     assert_allclose(only_surface(file.save(tmp_path / "a.glb")).normals, [used] * 3, 1e-6)
 
 
 def test_interleaved_quantised_and_sparse_positions_are_decoded(tmp_path):
-    file = LevelFile()
+    file = GltfFile()
     padded = np.array([(0, 0, 0, 9), (32767, 0, 0, 9), (5, 5, 5, 9)], "i2")
     sparse = {
         "count": 1,
@@ -72,7 +72,7 @@ def test_interleaved_quantised_and_sparse_positions_are_decoded(tmp_path):
 
 
 def test_nodes_inherit_their_transforms_and_only_the_scene_is_drawn(tmp_path):
-    file = LevelFile().box("child", (0, 0, 0), (1, 1, 1), translation=[1, 0, 0])
+    file = GltfFile().box("child", (0, 0, 0), (1, 1, 1), translation=[1, 0, 0])
     file.add("nodes", {"mesh": 0, "name": "unused"})
     quarter_turn = [0, 0.5**0.5, 0, 0.5**0.5]
     parent = {"children": [0], "rotation": quarter_turn, "scale": [2, 2, 2]}
@@ -180,7 +180,7 @@ def test_any_damage_to_a_description_gives_a_model_or_a_message(tmp_path):
     chance, read_whole = random.Random(0), 0
     wrong = [None, -1, 10**12, 0.5, "text", [], {}, [[]], float("nan"), True]
     for _ in range(150):
-        file = LevelFile().box("a", (0, 0, 0), (1, 1, 1), texture=RED, scale=[1, 2, 3])
+        file = GltfFile().box("a", (0, 0, 0), (1, 1, 1), texture=RED, scale=[1, 2, 3])
         file.json = holder = json.loads(json.dumps(file.json))
         while True:
             key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
@@ -202,7 +202,7 @@ def test_a_small_file_that_uses_its_data_again_and_again_stays_small(tmp_path, m
     assert first.material.picture is second.material.picture
 
     monkeypatch.setattr(document, "_MOST_DECODED_BYTES", 10**7)
-    file = LevelFile()
+    file = GltfFile()
     view = {"bufferView": file.view(bytes(12))}
     sparse = {"count": 1, "indices": view | {"componentType": 5121}, "values": view}
     zeros = {"componentType": 5126, "count": 10**5, "type": "VEC3", "sparse": sparse}

@@ -5,7 +5,7 @@ import pytest
 
 from tests.recordings import meeting, track
 from tests.ui.asking import ask
-from tests.world.generated_rigs import write_avatar
+from tests.world.generated_rigs import write_rig
 from workbench import Project, WorkbenchError
 from workbench.project.world.avatars import avatar_of
 from workbench.ui import Session
@@ -21,7 +21,7 @@ def project(tmp_path):
 
 @pytest.fixture
 def model(tmp_path):
-    return lambda name="waiter", **style: write_avatar(tmp_path / f"{name}.glb", **style)
+    return lambda name="waiter", **style: write_rig(tmp_path / f"{name}.glb", **style)
 
 
 def actors(project):

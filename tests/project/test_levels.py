@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.characters.animated_avatar import write_avatar
-from tests.gltf_files import LevelFile, closed_room
+from tests.characters.animated_avatar import write_animated_avatar
+from tests.gltf_files import GltfFile, closed_room
 from tests.recordings import meeting, track
 from workbench import Project
 from workbench.errors import InputError, NotFoundError, StorageError
@@ -46,7 +46,7 @@ def stored(project):
 def test_an_exported_object_lands_where_its_engine_logged_it(
     project, tmp_path, axes, generator, logged, exported
 ):
-    file = LevelFile(generator).box("cup", np.subtract(exported, 0.1), np.add(exported, 0.1))
+    file = GltfFile(generator).box("cup", np.subtract(exported, 0.1), np.add(exported, 0.1))
     level = project.set_level(file.save(tmp_path / "a.glb"), axes=None if generator else axes)
     assert level.placement.axes == axes
     assert_allclose(level.corners.mean(axis=(0, 1)), AXES[axes].point(np.array([logged]))[0], 1e-5)
@@ -55,7 +55,7 @@ def test_an_exported_object_lands_where_its_engine_logged_it(
 def test_a_level_is_scaled_then_turned_then_moved_and_stays_so_when_exported_again(
     project, tmp_path
 ):
-    path = LevelFile().box("cup", (0.9, 0, -0.1), (1.1, 0, 0.1)).save(tmp_path / "a.glb")
+    path = GltfFile().box("cup", (0.9, 0, -0.1), (1.1, 0, 0.1)).save(tmp_path / "a.glb")
     project.set_level(path, scale=2)
     project.place_level(turn=90, move=(0, 5, 0))
     level = Project.open(project.path).levels["a"]
@@ -129,7 +129,7 @@ def test_a_level_that_is_elsewhere_is_brought_under_the_people(project, tmp_path
 
 
 def test_a_level_travels_with_a_pack_and_needs_none_of_its_first_files(project, tmp_path):
-    file = LevelFile().box("cup", (0, 0, 0), (1, 1, 1))
+    file = GltfFile().box("cup", (0, 0, 0), (1, 1, 1))
     (tmp_path / "cup.bin").write_bytes(file.data)
     project.set_level(file.save(tmp_path / "cup.gltf", "cup.bin"), recordings=["b"], turn=30)
     (tmp_path / "cup.bin").unlink()
@@ -157,7 +157,7 @@ def test_erasing_someone_takes_their_name_off_an_avatar_and_says_that_it_stays(p
     actors = meeting(track(5)).actors
     alice = replace(meeting(track(5)), name="d", actors={"alice": actors["user"]})
     project.add_recordings([alice])
-    project.set_avatar(write_avatar(tmp_path / "likeness.gltf"), actor="alice")
+    project.set_avatar(write_animated_avatar(tmp_path / "likeness.gltf"), actor="alice")
     assert "avatar likeness was theirs" in " ".join(project.erase_participant("d").notes)
     assert b"alice" not in (project.path / "project.sqlite").read_bytes()
     assert project.avatars["likeness"].actors == ()

@@ -3,7 +3,7 @@ import pytest
 import pythreejs as three
 from numpy.testing import assert_allclose
 
-from tests.gltf_files import LevelFile, closed_room
+from tests.gltf_files import GltfFile, closed_room
 from tests.ui.asking import ask, drop, until
 from workbench.ui import Import, Replay, Session
 from workbench.ui.world.level_meshes import MOST_MESHES
@@ -53,7 +53,7 @@ def test_a_level_is_built_once_for_all_views_recordings_and_moves(project, opene
 
 
 def test_many_objects_are_joined_and_keep_their_colours_and_sides(project, opened, tmp_path):
-    file = LevelFile()
+    file = GltfFile()
     for n in range(MOST_MESHES + 1):
         mirrored = {"scale": [(-1) ** n, 1, 1], "translation": [0, 0, 3 * n]}
         file.box("crate", (-1, -1, -1), (1, 1, 1), (n % 2, 0, 1), **mirrored)

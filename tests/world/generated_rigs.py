@@ -1,12 +1,11 @@
 """Writes humanoid GLB files as different tools would, with a box on each bone."""
 
-import json
-import struct
 from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
+from tests.gltf_files import GltfFile
 from workbench.world.rigs.humanoid import HUMANOID, parent_among
 
 _TRUNK = ["hips", "spine", "chest", "upper_chest", "neck", "head"]
@@ -150,7 +149,9 @@ class GeneratedRig:
         armature = self._facing @ _transform(
             _turned("x", -90 * ("z_up" in quirks)), scale=style.scale
         )
-        self._json, self._world, self._skinned = [], [], []
+        self._file = GltfFile()
+        del self._file.json["scenes"]
+        self._json, self._world, self._skinned = self._file.json["nodes"], [], []
         self.nodes, self.t_pose, self.twists, boxes_on = {}, {}, {}, []
         self._add("Armature", None, armature)
         for bone in bones:
@@ -182,9 +183,6 @@ class GeneratedRig:
             (bone, self.nodes[bone if bone in bones else parent_among(bone, bones)])
             for bone in HUMANOID
         ]
-        self._gltf = {"asset": {"version": "2.0"}, "nodes": self._json, "meshes": [], "skins": []}
-        self._gltf |= {"accessors": [], "bufferViews": []}
-        self._data = b""
         self._add_meshes(boxes_on, armature)
         if "posed" in quirks:
             for bone, node in self.nodes.items():
@@ -196,15 +194,7 @@ class GeneratedRig:
         self._declare_vrm()
 
     def write(self, path):
-        gltf = {key: value for key, value in self._gltf.items() if value}
-        text = json.dumps(gltf | {"buffers": [{"byteLength": len(self._data)}]}).encode()
-        text += b" " * (-len(text) % 4)
-        chunks = b"".join(
-            struct.pack("<I4s", len(data), kind) + data
-            for kind, data in ((b"JSON", text), (b"BIN\0", self._data))
-        )
-        path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks)
-        return path
+        return self._file.save(path)
 
     def _droop(self, bone):
         """Returns the transform from the T-pose to the bind pose, whose arms may be lowered."""
@@ -254,31 +244,18 @@ class GeneratedRig:
             for bone, _ in boxes_on
         ]
         triangles = np.concatenate([_TRIANGLES + 8 * n for n in range(len(points))])
-        attributes = {"POSITION": self._accessor(np.concatenate(points)[:, :3], "VEC3")}
+        attributes = {"POSITION": self._file.accessor(np.concatenate(points)[:, :3])}
         node = self._json[self._add("Head" if joints else "Part", parent, self._world[parent])]
         if joints:
             first = np.repeat([joints.index(n) for _, n in boxes_on], 8)[:, None] * [1, 0, 0, 0]
-            attributes["JOINTS_0"] = self._accessor(first, "VEC4", np.uint16)
-            attributes["WEIGHTS_0"] = self._accessor(np.ones_like(first) * [1, 0, 0, 0], "VEC4")
+            attributes["JOINTS_0"] = self._file.accessor(first, "u2")
+            attributes["WEIGHTS_0"] = self._file.accessor(np.ones_like(first) * [1, 0, 0, 0])
             inverses = np.array([(np.linalg.inv(self._world[n]) @ space).T for n in joints])
-            node["skin"] = len(self._gltf["skins"])
-            skin = {"joints": joints, "inverseBindMatrices": self._accessor(inverses, "MAT4")}
-            self._gltf["skins"].append(skin)
-        node["mesh"] = len(self._gltf["meshes"])
-        indices = self._accessor(triangles.ravel(), "SCALAR", np.uint16)
-        self._gltf["meshes"].append(
-            {"primitives": [{"attributes": attributes, "indices": indices}]}
-        )
-
-    def _accessor(self, array, kind, dtype=np.float32):
-        data, number = array.astype(dtype).tobytes(), len(self._gltf["accessors"])
-        view = {"buffer": 0, "byteOffset": len(self._data), "byteLength": len(data)}
-        self._gltf["bufferViews"].append(view)
-        component = 5126 if dtype is np.float32 else 5123
-        accessor = {"bufferView": number, "componentType": component, "count": len(array)}
-        self._gltf["accessors"].append(accessor | {"type": kind})
-        self._data += data + b"\0" * (-len(data) % 4)
-        return number
+            skin = {"joints": joints, "inverseBindMatrices": self._file.accessor(inverses)}
+            node["skin"] = self._file.add("skins", skin)
+        indices = self._file.accessor(triangles.ravel(), "u2")
+        primitive = {"attributes": attributes, "indices": indices}
+        node["mesh"] = self._file.add("meshes", {"primitives": [primitive]})
 
     def _declare_vrm(self):
         is_new, table = self.style.naming == "vrm1", {}
@@ -290,8 +267,8 @@ class GeneratedRig:
         rows = table if is_new else [{"bone": name, **row} for name, row in table.items()]
         if self.style.naming.startswith("vrm"):
             extension = {"humanoid": {"humanBones": rows}}
-            self._gltf["extensions"] = {"VRMC_vrm" if is_new else "VRM": extension}
+            self._file.json["extensions"] = {"VRMC_vrm" if is_new else "VRM": extension}
 
 
-def write_avatar(path, **style):
+def write_rig(path, **style):
     return GeneratedRig(Style(**style)).write(path)

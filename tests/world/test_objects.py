@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.gltf_files import LevelFile, box_faces, closed_room
+from tests.gltf_files import GltfFile, box_faces, closed_room
 from tests.recordings import meeting, track
 from workbench import Project
 from workbench.errors import InputError, NotFoundError
@@ -57,7 +57,7 @@ def test_a_named_object_follows_the_placement_and_a_thin_one_gets_thicker(projec
 
 
 def test_a_group_holds_its_children(project, tmp_path):
-    level = LevelFile().box("top", (0, 1, 0), (2, 1.1, 1)).box("", (0, 0, 0), (0.1, 1, 0.1))
+    level = GltfFile().box("top", (0, 1, 0), (2, 1.1, 1)).box("", (0, 0, 0), (0.1, 1, 0.1))
     level.json["scenes"][0]["nodes"] = [level.add("nodes", {"name": "desk", "children": [0, 1]})]
     project.set_level(level.save(tmp_path / "desk.glb"))
     assert project.object_names() == ["top", "desk"]
@@ -69,7 +69,7 @@ def test_a_point_finds_its_own_piece_of_a_merged_mesh(project, tmp_path):
     lid, poster = ((1, 1, 1), (2, 1.5, 2)), ((-3, 1, 0), (-2, 2, 0.002))
     wall = (-9, 0, -1), (0, 3, 0)
     corners = np.vstack([box_faces(*box)[0] for box in (floor, crate, lid, wall, poster)])
-    level = LevelFile()
+    level = GltfFile()
     level.mesh({"attributes": {"POSITION": level.accessor(corners.reshape(-1, 3))}}, name="all")
     project.set_level(level.save(tmp_path / "merged.glb"))
     assert extent(project.add_object("crate", (1.5, 0.5, 2.05))) == [1, 0, 1, 2, 1.5, 2]
