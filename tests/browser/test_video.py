@@ -186,7 +186,9 @@ def test_a_designer_imports_lines_up_and_labels_with_video(tmp_path, serve, visi
     expect(designer.find(".wb-outcome")).to_contain_text("no log has their name: holiday.mp4")
     expect(designer.find(".wb-video-sending")).to_contain_text("Added the video of Ann, Bo.")
 
-    click("Video")
+    designer.find("input[data-chooses=Files]").set_input_files(folder / "holiday.mp4")
+    expect(page.get_by_role("dialog")).to_contain_text("Is holiday.mp4 the video of heard?")
+    click("Leave it out")
     click("Line up a moment…")
     page.get_by_label("Time in the sound").fill("4")
     click("These are the same moment")

@@ -24,6 +24,7 @@ from workbench.games.traced_answers import TracedAnswers
 from workbench.live.columns import Conversion, with_whole_velocities
 from workbench.live.exporting import TOLERANCE, check_differences, check_file_size
 from workbench.live.graph import traced_model
+from workbench.live.model_card import zone_place
 from workbench.live.rules import Rule
 from workbench.motion.axes import Axes
 from workbench.motion.recording import Recording
@@ -73,6 +74,7 @@ def model_file(
             + _OTHER_WAY
         ) from error
     has_trees = any(step["op"] == "Trees" for step in compiled["program"]["steps"])
+    zones = {name: zone_place(zone, axes) for name, zone in model.zones.items()}
     content = {
         "format": FORMAT,
         "version": VERSION,
@@ -87,6 +89,7 @@ def model_file(
         "event_delay": model.picker.delay if model.picker else 0,
         "gaze": asdict(gaze or GazeStyle()),
         "inputs": list(_inputs(columns, features.signals)),
+        **({"zones": zones} if zones else {}),
         **compiled,
         "self_test": self_test(model, visit, axes, _TREE_TOLERANCE if has_trees else TOLERANCE),
     }

@@ -109,11 +109,11 @@ def _further_calling(model: Model, detector: Detector) -> dict[str, str]:
         whose = "the nearest other person" if detector.partner == NEAREST else detector.partner
         facts["Partner"] = f"the partner columns take the poses of {whose}"
     for name, zone in model.zones.items():
-        facts[f"Zone {name}"] = _zone_place(zone, detector.axes)
+        facts[f"Zone {name}"] = zone_place(zone, detector.axes)
     return facts
 
 
-def _zone_place(zone: Zone, axes: Axes) -> str:
+def zone_place(zone: Zone, axes: Axes) -> str:
     """Return where a zone is in a game's own axes and units, so that a developer can check it."""
     bottom, top = zone.heights or (0, 0)
     points = axes.source_point(np.insert(np.array(zone.corners), 1, bottom, axis=1))

@@ -5,7 +5,7 @@ import { sizeText } from "./formatting.js";
 
 /** @import { Answers } from "../kernel/contract.js" */
 /** @typedef {Answers<"UploadState", "begin"> & Answers<"UploadState", "slice">} UploadLink */
-/** @typedef {{path: string, file: File}} DroppedFile */
+/** @typedef {{path: string, file: File, isHandedOver?: boolean}} DroppedFile It is handed over if it was dropped somewhere else. */
 /**
  * @typedef {object} UploadHandlers
  * @property {(files: DroppedFile[]) => Promise<DroppedFile[]> | DroppedFile[]} filter Return the files to upload.
@@ -23,7 +23,9 @@ const HANDED_OVER = "wb-files";
  * @param {DroppedFile[]} files
  */
 export function dropOn(area, files) {
-  area.dispatchEvent(new CustomEvent(HANDED_OVER, { detail: files }));
+  area.dispatchEvent(
+    new CustomEvent(HANDED_OVER, { detail: files.map((one) => ({ ...one, isHandedOver: true })) }),
+  );
 }
 
 /**

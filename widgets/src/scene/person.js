@@ -55,14 +55,19 @@ export class Person {
     this.spot = shapes.group(parent);
     shapes.ring(this.spot, colour, 0.17, 0.21, 0.8);
     this.dropLine = shapes.mark(this.spot, "box", colour, [0.01, 1, 0.01], [0, 0, 0], 0.35);
+    // People who share an avatar look alike, so a mark over the head shows who is being labelled.
+    this.pointer = shapes.group(this.spot);
+    this.pointer.visible = false;
+    if (selected) shapes.mark(this.pointer, "ball", colour, [0.15, 0.15, 0.15], [0, 0.42, 0]);
   }
 
   /**
-   * Say whether an avatar stands in for the person. If so, only the ring on the floor is drawn.
+   * Say whether an avatar stands in for the person. If so, only their marks are drawn.
    * @param {boolean} isEmbodied
    */
   setEmbodied(isEmbodied) {
     this.body.visible = this.dropLine.visible = !isEmbodied;
+    this.pointer.visible = isEmbodied;
   }
 
   /**
@@ -83,6 +88,7 @@ export class Person {
     const { x, y, z } = this.head.position;
     this.spot.visible = this.head.visible;
     this.spot.position.set(x, 0, z);
+    this.pointer.position.y = y;
     this.dropLine.position.y = y / 2;
     this.dropLine.scale.y = Math.max(y, 1e-3);
   }

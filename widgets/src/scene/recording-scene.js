@@ -19,7 +19,7 @@ import { eyesOf, TrackedBody } from "./tracked-body.js";
  * @property {(actor: string) => unknown[]} of
  * @property {(actor: string, shapes: Shapes, parent: ThreeObject) => AnyFigure} figureFor
  */
-/** @typedef {{context: boolean, gaze: boolean, rings: boolean, views: boolean}} Options */
+/** @typedef {{context: boolean, gaze: boolean, rings: boolean, views: boolean, levelAlone?: boolean}} Options `levelAlone` draws the level even with no recording. */
 /**
  * Changes to the recorded poses, for one frame.
  * @typedef {object} PoseOverrides

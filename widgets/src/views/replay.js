@@ -147,7 +147,7 @@ function show({ playback, commands, signal }, bridge, element, { views, camera, 
   function refresh() {
     const { motion } = playback;
     modes.mark(mode);
-    switches.forEach((control, i) => setPressed(control, options[SWITCHES[i][0]]));
+    switches.forEach((control, i) => setPressed(control, !!options[SWITCHES[i][0]]));
     switches[3].hidden = !(
       hasLevel ||
       motion?.room ||

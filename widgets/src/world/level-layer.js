@@ -34,11 +34,11 @@ export async function levelLayer({ playback, bridge, currentScene, options, redr
   }
 
   bridge.on("beforeRender", () => {
-    level.visible = options.context;
+    // Without a recording, a page shows instructions, which a wall behind them would make unreadable.
+    level.visible = options.context && !!(playback.motion || options.levelAlone);
     if (!level.children.length) return;
     for (const mesh of level.children[0].children) if (mesh.material) makeCuttable(mesh.material);
-    if (currentScene())
-      applyCut(cutFor(camera.position.toArray(), controls.target.toArray(), heads()));
+    applyCut(cutFor(camera.position.toArray(), controls.target.toArray(), heads()));
   });
   state.watch("shown", place, signal);
   playback.on("motion person", place, signal);

@@ -32,7 +32,7 @@ export function videoLayer({ playback, bridge, element, tools, redraw, signal })
     if (!isNarrowed && !element.classList.contains("wb-video-large")) return;
     isNarrowed = element.classList.contains("wb-video-large");
     const shape = element.clientWidth / element.clientHeight || 1;
-    bridge.camera.zoom = isNarrowed ? Math.min(shape, 1) : 1;
+    bridge.camera.zoom = isNarrowed ? Math.min(shape / 1.3, 1) : 1;
     bridge.camera.updateProjectionMatrix();
     redraw();
   }

@@ -72,8 +72,11 @@ export function labelImport(tab) {
     ask("import subtitles", { recording: options.recording ?? null, offset: options.offset ?? 0 });
 
   /** @param {DroppedFile[]} files */
-  const filter = (files) =>
-    files.filter(({ path }) => files.length === 1 || LABEL_FILES.test(path));
+  async function filter(files) {
+    const labels = files.filter(({ path }) => LABEL_FILES.test(path));
+    if (!labels.length && (await tab.handOver(files))) return [];
+    return files.length === 1 ? files : labels;
+  }
   const [form, sheet] = [make("div", "wb-stack"), make("div", "wb-sheet")];
   const drop = dropZone(element, remote.link, { filter, onUploaded, onError });
   const status = taskStatus(remote, "reading", () => ask("cancel"), signal);

@@ -29,7 +29,7 @@ export function heatmapLegend(overlays, signal) {
     progress,
     make("div", "wb-row", status, cancel, retry),
   );
-  const element = make("div", "wb-heat-legend wb-stack wb-tight", key, work);
+  const element = make("div", "wb-heat-legend wb-stack wb-tight", { tabIndex: 0 }, key, work);
 
   function showAnswer() {
     const { answer } = overlays;
@@ -76,6 +76,7 @@ function legendRows({ heat, trails, attitude, value }, packed, names) {
   if (seconds.length) {
     const ticks = scaleOf(seconds).ticks.map((tick) => make("span", "", tickText(tick)));
     rows.push(...values.flatMap((index) => keyRow(index, rampBar(index))));
+    ticks.at(-1)?.append(" s");
     rows.push(make("span"), make("small", "wb-heat-ticks", ...ticks));
   } else if (trails && packed.seconds) rows.push(...values.flatMap((i) => keyRow(i, trailBar(i))));
   const most = attitude && value === null ? ", of the label with the most" : "";
@@ -84,7 +85,11 @@ function legendRows({ heat, trails, attitude, value }, packed, names) {
   return [
     make("strong", "", title),
     make("div", "wb-heat-key", ...rows),
-    make("small", "", [unit, ...legendNotes(packed, !!attitude)].filter(Boolean).join(" ")),
+    make(
+      "small",
+      "wb-heat-notes",
+      [unit, ...legendNotes(packed, !!attitude)].filter(Boolean).join(" "),
+    ),
   ];
 }
 

@@ -1,11 +1,13 @@
 """The state of the Import page's Level tab: a dropped level, and lining it up with the paths."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, TypedDict
 
 import numpy as np
 import pythreejs as three
 
+from workbench.errors import WorkbenchError
 from workbench.formats.gltf.reading import model_among
 from workbench.progress import Progress, Update
 from workbench.project.world.level_fitting import misfit, recordings_in, walked_paths
@@ -21,6 +23,7 @@ from workbench.world.level import LEVEL_AXES, Level, Placement
 from workbench.world.trails import PersonPoints, trail_segments
 
 _PATH_COLOUR, _MOST_SEGMENTS = "#e0480f", 20_000
+_IS_RIGGED = "This model is rigged. If it is a character, remove it and drop it on the Avatar tab."
 
 
 class ChosenLevel(TypedDict):
@@ -153,8 +156,13 @@ class LevelImportState(CancellableState, UploadState):
             self.playback.level.show_level(level)
             self._show_recording(recording)
             self._show_paths(drawn_in)
+            with suppress(WorkbenchError):
+                self.playback.avatars.show(self._project, recording)
             if level and chosen:
-                chosen["triangles"] = level.read().triangle_count
+                content = level.read()
+                chosen["triangles"] = content.triangle_count
+                if all(node.skin for node in content.nodes if node.surfaces):
+                    chosen["warnings"].append(_IS_RIGGED)
                 chosen["warnings"] += filter(None, [misfit(level, self._walked[1])])
         finally:
             self.chosen = chosen

@@ -62,6 +62,7 @@ export async function levelTab(tab, model) {
   /** @param {LayerHost} host */
   async function aligning(host) {
     const { bridge } = host;
+    host.options.levelAlone = true;
     const paths = await bridge.objectOf(String(state.get("paths")));
     playback.watch("motion", () => paths.position.fromArray(playback.origin).negate(), signal);
     function showWhole() {

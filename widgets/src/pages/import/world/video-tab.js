@@ -71,21 +71,38 @@ export async function videoTab(tab, model) {
     );
   }
 
+  /** @type {(file: string, recording: string, add: () => void) => void} */
+  function askWhose(file, recording, add) {
+    const text =
+      "No recording has its name. If it is of another, choose that one and drop it again.";
+    const dialog = openNarrowDialog(
+      element,
+      `Is ${file} the video of ${recording}?`,
+      make("p", "", text),
+      button("Add it", "", () => (dialog.close(), add()), "wb-primary"),
+      button("Leave it out", "", () => dialog.close()),
+    );
+  }
+
   /** @param {DroppedFile[]} dropped */
   async function filter(dropped) {
     failed("");
     if (await tab.handOver(dropped)) return [];
     const names = session.overview.recordings.map(({ name }) => name);
-    const files = dropped.filter(({ path }) => VIDEO.test(path) || dropped.length === 1);
+    const files = dropped.filter(({ path }) => VIDEO.test(path));
     const all = files.map(({ file }) => file);
     const { matched, unmatched } = matchVideos(all, names, session.labels.recording);
     const left = unmatched.map(({ name }) => name).join(", ");
     const problem = `These were not added, as no recording without another of these videos has their name: ${left}. Choose a recording, and drop its video alone.`;
     const send = () => void sender.send(matched, left ? [problem] : []);
     const replaced = matched.map(({ recording }) => recording).filter((name) => videos.has(name));
+    // A video that was dropped on another tab was not meant for the recording that this one shows.
+    const isGuess =
+      files[0]?.isHandedOver && matched.length > matchVideos(all, names, undefined).matched.length;
     if (!names.length)
       failed("Import a recording first, on the Recordings tab. Then add its video.");
     else if (!files.length) failed("There are no videos among those files.");
+    else if (!replaced.length && isGuess) askWhose(all[0].name, matched[0].recording, send);
     else if (!replaced.length) send();
     else confirm(`Replace the video of ${replaced.join(", ")}?`, "Replace it", send);
     // The sender uploads them, one at a time.
@@ -113,6 +130,9 @@ export async function videoTab(tab, model) {
       return row;
     });
     rebuild(list, () => fill(list, ...rows));
+    const current = rows.find((row) => row.getAttribute("aria-current") === "true");
+    if (current && !list.scrollTop)
+      list.scrollTop = current.offsetTop - rows[0].offsetTop - list.clientHeight / 2;
   }
 
   function showVideo() {
