@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.cafe import REAL_DATA, cafe_project
 from benchmarks.figure import Figure
-from tests.browser.designer import Designer
+from tests.browser.designer import SKIP_DRAWING, Designer
 from tests.browser.launching import launched_browser, served
 from tests.gltf_files import GltfFile
 from workbench import Project
@@ -64,17 +64,30 @@ def measure(scratch: Path) -> Iterator[Figure]:
         yield Figure("a change of recording sends, besides its poses, kB", other, at_most=100)
         yield Figure("  the level's file, kB", (_ASSETS / "levels/zdm2.glb").stat().st_size / 1000)
 
-        designer.press(" ")
-        designer.wait_for_silence()
-        whole, drawing = np.transpose(designer.page.evaluate(_TIME_FRAMES, _FRAMES))
-        ours = whole - drawing
-        yield Figure("playing: our JavaScript, median ms a frame", np.median(ours), at_most=4)
-        yield Figure("  its 95th percentile", np.percentile(ours, 95), at_most=4)
-        yield Figure("  three.js's own work, median ms", np.median(drawing))
-        yield Figure("  ours as a share of that", np.median(ours) / np.median(drawing))
-        yield Figure("  kernel messages", designer.messages, at_most=0)
-        yield Figure("console errors", len(designer.complaints), at_most=0)
+        yield from _frames(designer, "drawn in software")
+        designer.leave()
+
+        # A graphics card would leave the cores free, and the browser would not be interrupted.
+        designer = Designer(browser, server.address)
+        designer.page.add_init_script(SKIP_DRAWING)
+        designer.arrive()
+        designer.watch(second)
+        yield from _frames(designer, "with the draw calls skipped")
     yield from _refusals(project, scratch)
+
+
+def _frames(designer: Designer, mode: str) -> Iterator[Figure]:
+    designer.wait_for_silence()
+    designer.press(" ")
+    designer.wait_for_silence()
+    whole, drawing = np.transpose(designer.page.evaluate(_TIME_FRAMES, _FRAMES))
+    ours = whole - drawing
+    yield Figure(f"{mode}: our JavaScript, median ms a frame", np.median(ours), at_most=4)
+    yield Figure("  its 95th percentile", np.percentile(ours, 95), at_most=4)
+    yield Figure("  three.js's own work, median ms", np.median(drawing))
+    yield Figure("  ours as a share of that", np.median(ours) / np.median(drawing))
+    yield Figure("  kernel messages", designer.messages, at_most=0)
+    yield Figure("  console errors", len(designer.complaints), at_most=0)
 
 
 def _refusals(project: Project, scratch: Path) -> Iterator[Figure]:

@@ -3,7 +3,7 @@ from contextlib import ExitStack, suppress
 import pytest
 from playwright.sync_api import Error
 
-from tests.browser.designer import Designer
+from tests.browser.designer import SKIP_DRAWING, Designer
 from tests.browser.launching import (
     HEADLESS_SHELL,
     NO_BROWSER,
@@ -17,18 +17,6 @@ _IS_DRAWN = """new Promise((answer) => {
   requestAnimationFrame(() => answer(true));
   setTimeout(() => answer(false), 5000);
 })"""
-# Drawing in software takes most of a core. The scene is still built, posed and sent to WebGL.
-_SKIP_DRAWING = """
-for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext])
-  prototype.drawElements = prototype.drawArrays = prototype.clear = () => {};
-const { getExtension } = WebGLRenderingContext.prototype;
-WebGLRenderingContext.prototype.getExtension = function (name) {
-  const found = getExtension.call(this, name);
-  if (name === "ANGLE_instanced_arrays")
-    found.drawElementsInstancedANGLE = found.drawArraysInstancedANGLE = () => {};
-  return found;
-};
-"""
 
 
 @pytest.hookimpl(wrapper=True)
@@ -83,7 +71,7 @@ def visit(browser, serve, request):
         designer = Designer(browser, server.address)
         designers.append(designer)
         if not request.node.get_closest_marker("draws_3d"):
-            designer.page.add_init_script(_SKIP_DRAWING)
+            designer.page.add_init_script(SKIP_DRAWING)
         prepare(designer.page)
         designer.arrive(page)
         return designer

@@ -24,6 +24,18 @@ _MIDDLE = """(selector) => {
   return box?.height && box.y + box.height / 2;
 }"""
 expect.set_options(timeout=PATIENCE_MS)
+# Drawing in software takes most of a core. The scene is still built, posed and sent to WebGL.
+SKIP_DRAWING = """
+for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext])
+  prototype.drawElements = prototype.drawArrays = prototype.clear = () => {};
+const { getExtension } = WebGLRenderingContext.prototype;
+WebGLRenderingContext.prototype.getExtension = function (name) {
+  const found = getExtension.call(this, name);
+  if (name === "ANGLE_instanced_arrays")
+    found.drawElementsInstancedANGLE = found.drawArraysInstancedANGLE = () => {};
+  return found;
+};
+"""
 
 
 class Designer:
