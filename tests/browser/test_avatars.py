@@ -34,8 +34,9 @@ def test_an_avatar_is_dropped_corrected_seated_and_removed(tmp_path, serve, visi
     tab.locator("[data-chooses=Files]").set_input_files(file)
     expect(tab.locator(".wb-replay")).to_have_attribute("data-avatar", "waiter")
     press(tab, "Stand")
-    [(eye, ankle)] = heights(tab, "eye_l", "foot_l")
-    assert (eye, ankle) == pytest.approx((1.58, 0.078), abs=0.01)
+    # It looks from side to side, so one foot may be in the middle of a step.
+    [(eye, *ankles)] = heights(tab, "eye_l", "foot_l", "foot_r")
+    assert (eye, min(ankles)) == pytest.approx((1.58, 0.078), abs=0.01)
 
     tab.get_by_label("Head", exact=True).select_option("")
     expect(tab.get_by_role("alert")).to_contain_text("No bone was found for: head")
