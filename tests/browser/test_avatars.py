@@ -10,6 +10,7 @@ from workbench import Project
 # Returns the heights of some bones of each figure that an `ActorView` draws.
 _HEIGHTS = """(tags, names) => {
   const { root, content, bridge } = tags.actorView;
+  if (!content) return [];
   content.pose();
   root.updateMatrixWorld(true);
   const heightIn = (figure, name) =>
