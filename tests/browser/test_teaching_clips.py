@@ -16,6 +16,7 @@ from workbench import Project
 
 BOWED = """(view) => {
   const { content } = document.querySelector(`${view} .wb-tags`).actorView;
+  if (!content) return false;
   const { figure } = content.body ?? content.conversations[0].pair[0];
   return figure.nodes?.[SPINE].quaternion.x > 0.7;
 }""".replace("SPINE", str(NODES["Spine"]))
