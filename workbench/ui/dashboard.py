@@ -11,7 +11,7 @@ from workbench.errors import DamagedDatabase, WorkbenchError
 from workbench.project.project import READ_ONLY, Project
 from workbench.ui.bridge.browser import View
 from workbench.ui.bridge.shared_state import SharedState, request
-from workbench.ui.bridge.traits import Synced, linked, synced
+from workbench.ui.bridge.traits import Synced, linked, reference, synced
 from workbench.ui.pages.audience.page import Audience
 from workbench.ui.pages.compare.page import Compare
 from workbench.ui.pages.crowd.page import Crowd
@@ -49,7 +49,7 @@ class DashboardState(SharedState):
             self._session.project._stores.database.check_writable()
         page = _LATER_PAGES[name](self._session, height=None)
         self._cleanups += (page.close,)
-        return f"IPY_MODEL_{page.model_id}"
+        return reference(page)
 
 
 class Dashboard(SessionView):

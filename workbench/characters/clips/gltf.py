@@ -1,7 +1,6 @@
 """Writes the skinned figure and its clips as a binary glTF 2.0 file."""
 
 import json
-import struct
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy as np
 from workbench.characters.clips.baking import Clip
 from workbench.characters.clips.mannequin import COLOURS, MannequinSurface, surfaces
 from workbench.characters.clips.skeleton import BONES, t_pose_position
+from workbench.formats.gltf.container import join_glb
 
 _HALF_TURN = np.array([-1, 1, -1, 1])
 """These signs turn a vector or a quaternion about Y, since a glTF figure faces +Z."""
@@ -47,7 +47,7 @@ class _Buffer:
             self.accessors.append(accessor)
             view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": len(data)}
             self.views.append(view | ({"target": target} if target else {}))
-            self.data += _padded(data, b"\0")
+            self.data += data + bytes(-len(data) % 4)
         return self._indices[key]
 
 
@@ -85,10 +85,8 @@ def glb_bytes(clips: Mapping[str, Clip], description: Mapping[str, Any]) -> byte
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.data)}],
     }
-    text = _padded(json.dumps(document, separators=(",", ":"), allow_nan=False).encode(), b" ")
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text
-    chunks += struct.pack("<I4s", len(buffer.data), b"BIN\0") + buffer.data
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+    text = json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
+    return join_glb(text, buffer.data)
 
 
 def _node(name: str) -> _Json:
@@ -128,7 +126,3 @@ def _animation(name: str, clip: Clip, buffer: _Buffer) -> _Json:
 
 def _turned(values: np.ndarray) -> np.ndarray:
     return values * _HALF_TURN[: values.shape[-1]]
-
-
-def _padded(data: bytes, filler: bytes) -> bytes:
-    return data + filler * (-len(data) % 4)

@@ -1,7 +1,6 @@
 """Writes an avatar's file again, with only the clips that a taught character plays."""
 
 import json
-import struct
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from workbench.characters.teaching.avatar_clips import FADE_SECONDS, AvatarClips
 from workbench.characters.teaching.vocabulary import CLIP_CLASS
+from workbench.formats.gltf.container import join_glb, split_glb
 from workbench.formats.gltf.content import Keyframes
 
 _Json = dict[str, Any]
@@ -25,9 +25,8 @@ def avatar_glb(glb: bytes, avatar: AvatarClips, clips: Mapping[str, bool]) -> by
         avatar: The clips that were read from it.
         clips: Whether each chosen clip loops, by its name.
     """
-    (size,) = struct.unpack_from("<I", glb, 12)
-    # The JSON follows a header of 20 bytes, and the binary chunk has a header of 8.
-    document, data = json.loads(glb[20 : 20 + size]), bytearray(glb[28 + size :])
+    text, stored = split_glb(glb)
+    document, data = json.loads(text), bytearray(stored)
     described = dict(_described_clips(document, avatar))
     for name, loop in clips.items():
         played = avatar.on_the_spot(name, loop).channels
@@ -45,14 +44,7 @@ def avatar_glb(glb: bytes, avatar: AvatarClips, clips: Mapping[str, bool]) -> by
     extras = scene["extras"] if isinstance(scene.get("extras"), dict) else {}
     scene["extras"] = extras | {"body_language": about}
     document["buffers"][0]["byteLength"] = len(data)
-    text = json.dumps(document, separators=(",", ":")).encode()
-    chunks = _chunk(b"JSON", text, b" ") + _chunk(b"BIN\0", data, b"\0")
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
-
-
-def _chunk(kind: bytes, content: bytes | bytearray, filler: bytes) -> bytes:
-    padding = filler * (-len(content) % 4)
-    return struct.pack("<I4s", len(content) + len(padding), kind) + content + padding
+    return join_glb(json.dumps(document, separators=(",", ":")).encode(), data)
 
 
 def _described_clips(document: _Json, avatar: AvatarClips) -> Iterator[tuple[str, _Json]]:

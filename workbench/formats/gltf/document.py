@@ -3,7 +3,6 @@
 import base64
 import json
 import re
-import struct
 from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
@@ -26,6 +25,7 @@ from pygltflib import (
 
 from workbench.errors import InputError
 from workbench.formats.files import read_bytes, size_and_limit
+from workbench.formats.gltf.container import split_glb
 
 MAX_BYTES = 200_000_000
 """The limit for a file together with its buffers and textures."""
@@ -180,13 +180,8 @@ def _find(folder: Path, parts: tuple[str, ...]) -> Path | None:
 
 def _parse(data: bytes, name: str) -> GLTF2:
     """Parse the content of a binary or a JSON file."""
-    text, blob = data, None
-    if is_binary := data.startswith(b"glTF"):
-        size, text_size = struct.unpack_from("<II", data, 8)
-        if size > len(data):
-            raise ValueError("it is cut short")
-        # The JSON follows a header of 20 bytes, and the binary chunk has a header of 8.
-        text, blob = data[20 : 20 + text_size], data[28 + text_size : size]
+    is_binary = data.startswith(b"glTF")
+    text, blob = split_glb(data) if is_binary else (data, None)
     if b'"asset"' not in text or (is_binary and data[4] != 2):
         raise InputError(
             f"{name} is not a glTF 2.0 file. Export the model from your engine or from Blender as "

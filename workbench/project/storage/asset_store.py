@@ -41,6 +41,11 @@ class Asset:
     file: str | None
     settings: Mapping[str, Any]
 
+    def texts(self, key: str) -> tuple[str, ...]:
+        """Return a setting that is a list of texts, or nothing if it is missing or damaged."""
+        texts = self.settings.get(key)
+        return tuple(map(str, texts)) if isinstance(texts, list | tuple) else ()
+
 
 @dataclass(frozen=True)
 class AssetChange:

@@ -121,8 +121,7 @@ def _check_actors(stores: Stores, actors: Sequence[str]) -> None:
 
 
 def _actors(asset: Asset) -> tuple[str, ...]:
-    actors = asset.settings.get("actors")
-    return tuple(map(str, actors)) if isinstance(actors, list) else ()
+    return asset.texts("actors")
 
 
 def _corrections(asset: Asset) -> dict[str, str | None]:
@@ -160,9 +159,8 @@ def _as_avatar(stores: Stores, asset: Asset) -> Avatar:
                 "remove it, on the Import page."
             ) from error
 
-    height, notes = None, asset.settings.get("notes")
+    height, notes = None, asset.texts("notes")
     with suppress(InputError):
         height = checked_height(asset.settings.get("height"))
-    texts = tuple(map(str, notes)) if isinstance(notes, list) else ()
     file = asset.file or ""
-    return Avatar(asset.name, _actors(asset), height, _corrections(asset), texts, file, read)
+    return Avatar(asset.name, _actors(asset), height, _corrections(asset), notes, file, read)

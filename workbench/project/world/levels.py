@@ -145,7 +145,6 @@ def _as_level(stores: Stores, asset: Asset, names: Mapping[int, str]) -> Level:
                 "it, on the Import page."
             ) from error
 
-    keys, notes = _own_keys(asset), asset.settings.get("notes")
+    keys, notes = _own_keys(asset), asset.texts("notes")
     recordings = None if keys is None else tuple(sorted(names[k] for k in keys if k in names))
-    texts = tuple(map(str, notes)) if isinstance(notes, list) else ()
-    return Level(asset.name, recordings, _placement(asset), texts, asset.file or "", read)
+    return Level(asset.name, recordings, _placement(asset), notes, asset.file or "", read)

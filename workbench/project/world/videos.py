@@ -161,7 +161,7 @@ def _number(settings: Mapping[str, Any], key: str) -> float:
 
 
 def _as_video(stores: Stores, asset: Asset) -> Video:
-    settings, notes = asset.settings, asset.settings.get("notes")
+    settings = asset.settings
     return Video(
         asset.name,
         stores.path / ASSETS / Path(asset.file or "none").name,
@@ -171,5 +171,5 @@ def _as_video(stores: Stores, asset: Asset) -> Video:
         int(_number(settings, "size")),
         str(settings.get("codec")),
         bool(settings.get("has_sound")),
-        tuple(map(str, notes)) if isinstance(notes, list | tuple) else (),
+        asset.texts("notes"),
     )

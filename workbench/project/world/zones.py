@@ -23,7 +23,7 @@ def all_zones(stores: Stores) -> dict[str, Zone]:
 def present_names(stores: Stores) -> dict[str, str]:
     """Return each zone's name, by that name and by those that it had before it was renamed."""
     assets = [asset for asset in stores.assets.select("zone") if _readable([asset])]
-    former = {old: asset.name.strip() for asset in assets for old in _former_names(asset)}
+    former = {old: asset.name.strip() for asset in assets for old in asset.texts("former_names")}
     return former | {name: name for name in _readable(assets)}
 
 
@@ -46,7 +46,9 @@ def change_zone(stores: Stores, name: str, changes: Mapping[str, Any]) -> Zone:
         asset, old = _find(change, name)
         zone = replace(old, **changes)
         _claim_name(change, zone.name, asset)
-        former = [*_former_names(asset), *[old.name] * (zone.name != old.name)][-_NAMES_KEPT:]
+        former = [*asset.texts("former_names"), *[old.name] * (zone.name != old.name)][
+            -_NAMES_KEPT:
+        ]
         change.update(asset, _settings(zone) | {"former_names": former}, zone.name)
     return zone
 
@@ -68,7 +70,7 @@ def _find(change: AssetChange, name: str) -> tuple[Asset, Zone]:
 def _claim_name(change: AssetChange, name: str, owner: Asset | None = None) -> None:
     """Refuse a name that a zone other than `owner` has. A renamed or damaged zone gives it up."""
     for asset in change.select("zone"):
-        if name in (former := _former_names(asset)):
+        if name in (former := asset.texts("former_names")):
             change.update(asset, {"former_names": [old for old in former if old != name]})
         if asset.name.casefold() == name.casefold() and not (owner and owner.key == asset.key):
             if _readable([asset]):
@@ -77,11 +79,6 @@ def _claim_name(change: AssetChange, name: str, owner: Asset | None = None) -> N
                     "another name."
                 )
             change.remove(asset)
-
-
-def _former_names(asset: Asset) -> list[str]:
-    names = asset.settings.get("former_names")
-    return list(map(str, names)) if isinstance(names, list) else []
 
 
 def _settings(zone: Zone) -> dict[str, object]:

@@ -43,6 +43,11 @@ def linked(kind: type[W]) -> TraitType[W, W]:
     return trait.tag(sync=True, **widget_serialization)
 
 
+def reference(widget: Widget) -> str:
+    """Return the text by which the browser looks a widget up."""
+    return f"IPY_MODEL_{widget.model_id}"
+
+
 def to_plain(value: Any) -> Any:
     """Return a copy of `value` in which dataclasses are dicts, and tuples and arrays are lists."""
     if is_dataclass(value):

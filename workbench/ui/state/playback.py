@@ -18,7 +18,7 @@ from workbench.motion.recording import Recording
 from workbench.project.project import Project
 from workbench.ui.bridge.observable import Observable, ObservableWidget, log_observer_errors
 from workbench.ui.bridge.shared_state import SharedState, request
-from workbench.ui.bridge.traits import Synced, linked, synced
+from workbench.ui.bridge.traits import Synced, linked, reference, synced
 from workbench.ui.state.lane_data import LaneGroup, LaneSubject
 from workbench.ui.state.lanes import Lanes, ShownLanes
 from workbench.ui.state.packed_motion import PackedMotion, pack_motion
@@ -210,7 +210,7 @@ class Playback(SharedState):
 
     def _set_followers(self, widgets: list["PlayheadTraits"]) -> None:
         self._followers = widgets
-        self.followers = [f"IPY_MODEL_{widget.model_id}" for widget in widgets if widget.comm]
+        self.followers = [reference(widget) for widget in widgets if widget.comm]
 
     def _release(self) -> None:
         self._followers, self.added_lanes = [], Lanes()

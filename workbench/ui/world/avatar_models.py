@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 import pythreejs as three
-from ipywidgets import Widget
 
 from workbench.formats.gltf.content import GltfContent, Skin
+from workbench.ui.bridge.traits import reference
 from workbench.ui.world.meshes import MeshParts
 from workbench.world.rigs.bind_pose import decomposed, skin_of
 
@@ -77,16 +77,16 @@ class AvatarWidgets:
                 else:
                     mesh = three.Mesh(*look, name=node.name)
                 number = [*skeletons].index(skin) if skin else None
-                meshes.append(SentMesh(_reference(parts.keep(mesh)), index, number))
+                meshes.append(SentMesh(reference(parts.keep(mesh)), index, number))
         skins = [
             SentSkin(
-                _reference(skeleton),
+                reference(skeleton),
                 list(skin.joints),
                 skin.inverse_binds.transpose(0, 2, 1).reshape(-1, 16).tolist(),
             )
             for skin, skeleton in skeletons.items()
         ]
-        nodes = [_reference(bones[index]) for index in range(len(bones))]
+        nodes = [reference(bones[index]) for index in range(len(bones))]
         parents = [node.parent for node in content.nodes]
         self.sent = SentModel(nodes, parents, skins, meshes, content.triangle_count)
 
@@ -117,7 +117,3 @@ class AvatarWidgets:
             )
             bones[index] = self._parts.keep(bone)
         return bones
-
-
-def _reference(widget: Widget) -> str:
-    return f"IPY_MODEL_{widget.model_id}"
