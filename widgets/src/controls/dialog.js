@@ -40,3 +40,18 @@ export function isDialogOpen() {
 export function openNarrowDialog(root, title, ...content) {
   return openDialog(root, title, make("div", "wb-form wb-stack", ...content));
 }
+
+/**
+ * Ask a question in a dialog, and call `act` if the user agrees. Return the dialog.
+ * @param {HTMLElement} root
+ * @param {string} question
+ * @param {string} text What agreeing will do.
+ * @param {string[]} answers The texts of the button that agrees and of the one that does not.
+ * @param {() => unknown} act
+ */
+export function askFirst(root, question, text, [yes, no], act) {
+  const agree = button(yes, "", () => (dialog.close(), act()), "wb-primary");
+  const decline = button(no, "", () => dialog.close());
+  const dialog = openNarrowDialog(root, question, make("p", "", text), agree, decline);
+  return dialog;
+}

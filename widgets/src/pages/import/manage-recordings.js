@@ -1,6 +1,6 @@
 // The Import page's “In the project” tab, which renames, describes, exports and removes recordings.
 
-import { openNarrowDialog } from "../../controls/dialog.js";
+import { askFirst } from "../../controls/dialog.js";
 import { button, download, fill, icon, make } from "../../controls/dom.js";
 import { rebuild, textBox } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
@@ -57,14 +57,8 @@ export function recordingManager({ element, remote, session, signal, ask }) {
   function confirmPurge(name) {
     const text =
       "Its poses are deleted, and this cannot be undone. Its labels return only if you import the same file again.";
-    const purge = () => (dialog.close(), ask("purge", { recordings: [name] }));
-    const dialog = openNarrowDialog(
-      element,
-      `Delete ${name} for good?`,
-      make("p", "", text),
-      button("Delete it", "", purge, "wb-primary"),
-      button("Keep it", "", () => dialog.close()),
-    );
+    const purge = () => ask("purge", { recordings: [name] });
+    askFirst(element, `Delete ${name} for good?`, text, ["Delete it", "Keep it"], purge);
   }
 
   /** @param {string} recording */

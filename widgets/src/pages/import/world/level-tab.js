@@ -1,7 +1,7 @@
 // The Import page's Level tab: drop a level, and line it up with the paths that people walked.
 
-import { openNarrowDialog } from "../../../controls/dialog.js";
-import { button, make, onResize } from "../../../controls/dom.js";
+import { askFirst } from "../../../controls/dialog.js";
+import { make, onResize } from "../../../controls/dom.js";
 import { dropZone } from "../../../controls/drop-zone.js";
 import { taskStatus } from "../../../controls/task-status.js";
 import { linked } from "../../../kernel/widget-models.js";
@@ -106,11 +106,11 @@ async function mayReplace({ element, remote }, name) {
   if (!remote.get("names").includes(name)) return true;
   const text =
     "The new file takes its place, and is lined up in the same way. To keep both, rename the file first.";
-  const replace = button("Replace it", "", () => dialog.close("yes"), "wb-primary");
-  const keep = button("Keep it", "", () => dialog.close());
-  const dialog = openNarrowDialog(element, `Replace ${name}?`, make("p", "", text), replace, keep);
-  await new Promise((closed) => dialog.addEventListener("close", closed));
-  return dialog.returnValue === "yes";
+  return new Promise((answer) => {
+    const answers = ["Replace it", "Keep it"];
+    const dialog = askFirst(element, `Replace ${name}?`, text, answers, () => answer(true));
+    dialog.addEventListener("close", () => answer(false));
+  });
 }
 
 /**

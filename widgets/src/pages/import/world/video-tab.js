@@ -1,6 +1,6 @@
 // The Import page's Video tab, which adds videos and lines up videos and sounds.
 
-import { openNarrowDialog } from "../../../controls/dialog.js";
+import { askFirst } from "../../../controls/dialog.js";
 import { button, fill, make, onResize } from "../../../controls/dom.js";
 import { dropZone } from "../../../controls/drop-zone.js";
 import { rebuild } from "../../../controls/fields.js";
@@ -62,25 +62,19 @@ export async function videoTab(tab, model) {
    */
   function confirm(title, verb, act) {
     const text = "The project's copy is deleted. The file that it came from is not touched.";
-    const dialog = openNarrowDialog(
-      element,
-      title,
-      make("p", "", text),
-      button(verb, "", () => (dialog.close(), act()), "wb-primary"),
-      button("Keep it", "", () => dialog.close()),
-    );
+    askFirst(element, title, text, [verb, "Keep it"], act);
   }
 
   /** @type {(file: string, recording: string, add: () => void) => void} */
   function askWhose(file, recording, add) {
     const text =
       "No recording has its name. If it is of another, choose that one and drop it again.";
-    const dialog = openNarrowDialog(
+    askFirst(
       element,
       `Is ${file} the video of ${recording}?`,
-      make("p", "", text),
-      button("Add it", "", () => (dialog.close(), add()), "wb-primary"),
-      button("Leave it out", "", () => dialog.close()),
+      text,
+      ["Add it", "Leave it out"],
+      add,
     );
   }
 
@@ -142,9 +136,9 @@ export async function videoTab(tab, model) {
     if (!video) return fill(about, make("p", "wb-soft", how));
     const { name, codec, duration, rate, size, notes } = video;
     const facts = `${clockText(duration, 0)}, ${codec} at ${+rate.toFixed(2)} Hz, ${sizeText(size)}`;
-    const askFirst = () =>
+    const askToRemove = () =>
       confirm(`Remove the video of ${recording}?`, "Remove it", () => ask("remove", { recording }));
-    const remove = button("Remove…", "Remove the video", askFirst, "wb-small");
+    const remove = button("Remove…", "Remove the video", askToRemove, "wb-small");
     remove.disabled = session.overview.readOnly;
     const title = make("div", "wb-row", make("strong", "wb-grow", name), remove);
     fill(about, title, make("small", "", facts), ...remarks("warning", notes));

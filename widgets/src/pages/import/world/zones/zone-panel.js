@@ -1,6 +1,6 @@
 // The Zones tab's panel of tools, with the form for a new zone and the list of saved ones.
 
-import { openNarrowDialog } from "../../../../controls/dialog.js";
+import { askFirst } from "../../../../controls/dialog.js";
 import { button, fill, icon, make, setPressed } from "../../../../controls/dom.js";
 import { choice, field, numberBox, rebuild, textBox } from "../../../../controls/fields.js";
 
@@ -100,14 +100,9 @@ export function zonePanel(editing, root) {
 
   /** @param {string} name */
   function confirmRemoval(name) {
-    const remove = () => (dialog.close(), tab.ask("remove", { name }));
-    const dialog = openNarrowDialog(
-      root,
-      `Delete ${name}?`,
-      make("p", "", "This cannot be undone. Models that were trained with it keep their own copy."),
-      button("Delete it", "", remove, "wb-primary"),
-      button("Keep it", "", () => dialog.close()),
-    );
+    const text = "This cannot be undone. Models that were trained with it keep their own copy.";
+    const remove = () => tab.ask("remove", { name });
+    askFirst(root, `Delete ${name}?`, text, ["Delete it", "Keep it"], remove);
   }
 
   /** @param {ShownZone} zone */
