@@ -12,7 +12,7 @@ from workbench import Project
 from workbench.cli import main
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def blocks(page, language):
@@ -20,13 +20,13 @@ def blocks(page, language):
 
 
 def test_the_python_examples_run(tmp_path):
-    script = "\n".join(blocks("docs/python.md", "python"))
+    script = "\n".join(blocks("docs/guides/python.md", "python"))
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert Project.open(tmp_path / "my-sample").models["first"].recipe == "quick"
 
 
 def test_the_notebook_examples_run(tmp_path):
-    script = "\n".join(blocks("docs/notebooks.md", "python"))
+    script = "\n".join(blocks("docs/guides/notebooks.md", "python"))
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     assert (tmp_path / "moment.png").read_bytes().startswith(b"\x89PNG")
 
@@ -41,7 +41,7 @@ def test_the_readmes_commands_make_predictions(tmp_path, monkeypatch):
 
 
 def test_the_scenario_in_the_manual_can_be_added(tmp_path):
-    [text] = blocks("docs/scenarios.md", "toml")
+    [text] = blocks("docs/reference/scenarios.md", "toml")
     (tmp_path / "door.toml").write_text(text, "utf-8")
     project = Project.create(tmp_path / "study")
     assert project.add_scenario(tmp_path / "door.toml") in project.scenarios()

@@ -1,6 +1,7 @@
 """Body Language Workbench: replay, label, train, see, correct.
 
-The names here, and those of `workbench.ui`, are the public interface. docs/python.md describes it.
+The names here, and those of `workbench.ui`, are the public interface.
+docs/reference/python.md describes it.
 """
 
 from workbench.characters.attention import GazeStyle

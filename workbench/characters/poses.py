@@ -1,4 +1,7 @@
-"""Reads poses from TOML, as data that the browser's `actor.js` draws. See docs/poses.md."""
+"""Reads poses from TOML, as data that the browser's `actor.js` draws.
+
+See docs/reference/poses.md.
+"""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Scores a detector of events, event by event. See docs/methods.md."""
+"""Scores a detector of events, event by event. See docs/reference/methods.md."""
 
 import math
 from collections.abc import Mapping, Sequence

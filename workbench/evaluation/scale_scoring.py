@@ -1,4 +1,7 @@
-"""Scores a detector of a scale, by how far its level is from the label. See docs/methods.md."""
+"""Scores a detector of a scale, by how far its level is from the label.
+
+See docs/reference/methods.md.
+"""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The scoring of Dobre, Gillies and Pan, on one-second sections. See docs/methods.md.
+"""The scoring of Dobre, Gillies and Pan, on one-second sections. See docs/reference/methods.md.
 
 Labels and predictions are arrays [frames] of value indices, and `count` is the number of values.
 """

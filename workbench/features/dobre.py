@@ -1,7 +1,7 @@
 """The `raw` and `derived` features of Dobre, Gillies and Pan.
 
 See "Immersive machine learning for social attitude detection in virtual reality narrative games",
-Tables 2 and 3. docs/methods.md says where the paper is silent and we decided.
+Tables 2 and 3. docs/reference/methods.md says where the paper is silent and we decided.
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """Makes `detector.json`, the one file that tells a runtime all about a model.
 
-docs/runtimes.md describes it.
+docs/reference/runtimes.md describes it.
 """
 
 import json

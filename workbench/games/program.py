@@ -1,6 +1,6 @@
 """Compiles a `Circuit` to the program that the runtimes interpret.
 
-docs/runtimes.md describes the program.
+docs/reference/runtimes.md describes the program.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Encodes and decodes the workbench's OSC messages. docs/live.md describes them."""
+"""Encodes and decodes the workbench's OSC messages. docs/guides/live.md describes them."""
 
 import re
 import struct

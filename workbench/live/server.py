@@ -62,7 +62,8 @@ class _WaitingRow(NamedTuple):
 class Server:
     """Receives poses by OSC, and answers with a model's values, scores and triggers.
 
-    It listens on a thread of its own until it is closed. docs/live.md describes the messages.
+    It listens on a thread of its own until it is closed.
+    docs/guides/live.md describes the messages.
 
     Args:
         model: A model, or the path of an exported file. With None, poses are received but not

@@ -73,10 +73,10 @@ class GazeMapping:
 
 @dataclass(frozen=True)
 class LogMapping:
-    """How to read a log. A field that is None is guessed. docs/importing.md has examples.
+    """How to read a log. A field that is None is guessed. docs/guides/importing.md has examples.
 
     Attributes:
-        axes: The source's convention, such as `unity`. docs/formats.md lists them.
+        axes: The source's convention, such as `unity`. docs/reference/formats.md lists them.
         unit: The unit of length: `m`, `cm`, `mm`, `in`, or the metres in one unit.
         time: The clock's column.
         time_unit: `s`, `ms`, `us`, `ticks`, `ns`, `days` or `frames`.

@@ -21,7 +21,9 @@ _MOST_BYTES = 50_000_000
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """The three tables from which an audience model is fitted. docs/audience.md lists the columns.
+    """The three tables from which an audience model is fitted.
+
+    docs/guides/audience.md lists the columns.
 
     Attributes:
         postures: Each member's posture every 2 s. Codes are indices from 0, and a missing gaze is

@@ -343,7 +343,7 @@ class VirtualAudience:
         return recording_of(name, self.seating, history, self.turns, self._speaker, events)
 
     def clips(self) -> bytes:
-        """Build the animation clips of the seated figure, which docs/clips.md describes.
+        """Build the animation clips of the seated figure, which docs/reference/clips.md describes.
 
         Returns:
             A .glb file, which suits the schedule of every run that has this audience's model.

@@ -1,1 +1,1 @@
-"""Exports poses as glTF animation clips on a humanoid skeleton. See docs/clips.md."""
+"""Exports poses as glTF animation clips on a humanoid skeleton. See docs/reference/clips.md."""

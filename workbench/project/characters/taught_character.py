@@ -261,7 +261,7 @@ class TaughtCharacter:
         return policy_of(self.learner, self.vocabulary) | about | {"ratings": self.rating_count}
 
     def clips(self) -> bytes:
-        """Build an animation clip for each behaviour, as docs/clips.md describes.
+        """Build an animation clip for each behaviour, as docs/reference/clips.md describes.
 
         Returns:
             A .glb file, whose clips have the names under `clips` in the `policy`. For a character

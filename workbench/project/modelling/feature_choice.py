@@ -136,7 +136,7 @@ def _may_choose(recipe: Recipe, kind: str) -> bool:
 def _suited(
     kind: str, sample: Sequence[Inventory], labels: Iterable[list[Piece]], partner: str
 ) -> FeatureName:
-    """Return the sets that suit an attitude, by the rules in docs/methods.md."""
+    """Return the sets that suit an attitude, by the rules in docs/reference/methods.md."""
     if kind == EVENT:
         return FeatureName("movement + social" if partner else "movement")
     with_character = 2 * sum(CHARACTER in one.actors for one in sample) >= len(sample)

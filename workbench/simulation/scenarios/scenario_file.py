@@ -1,4 +1,4 @@
-"""Reads and checks a scenario file. docs/scenarios.md lists the keys."""
+"""Reads and checks a scenario file. docs/reference/scenarios.md lists the keys."""
 
 import re
 from collections.abc import Collection
