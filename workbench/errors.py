@@ -1,11 +1,18 @@
-"""The errors that a user's mistake can raise. Each message says what was found and what to do."""
+"""The errors that a user's mistake can raise, and how messages write names, numbers and limits.
+
+Each message says what was found and what to do.
+"""
 
 import logging
+import math
 import traceback
 from collections import defaultdict
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral
+
+_MOST_DECIMALS = 12
+"""Anything smaller is taken for rounding error, and is written as 0."""
 
 
 class WorkbenchError(Exception):
@@ -67,6 +74,48 @@ def listing(names: Iterable[object], most: int = 8) -> str:
     texts = [str(name) for name in names]
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
+
+
+def number_text(number: float, digits: int = 6, *, commas: bool = True) -> str:
+    """Return a number for a message, such as "1,000,000" or "0.0001".
+
+    Args:
+        number: Only a number with over 20 digits before its point is written with an exponent.
+        digits: The number of significant digits. Digits before the point are never rounded away.
+        commas: Whether to separate the thousands. Leave them out of a number that the user may
+            type in, or that stands in a list.
+    """
+    if not abs(number) < 1e20:
+        return format(float(number), f".{digits}g")
+    whole_digits = math.floor(math.log10(abs(number))) + 1 if number else 1
+    decimals = min(max(digits - whole_digits, 0), _MOST_DECIMALS)
+    text = format(float(number), f"z{',' if commas else ''}.{decimals}f")
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def duration_text(seconds: float) -> str:
+    """Return a length of time with its unit, such as "0.5 seconds", "10 minutes" or "12 hours".
+
+    A larger unit is used only if the time is a whole number of that unit, so nothing is rounded.
+    """
+    units = ((3600, "hour"), (60, "minute"))
+    exact = (unit for unit in units if seconds > 60 and seconds % unit[0] == 0)
+    size, name = next(exact, (1, "second"))
+    return f"{number_text(seconds / size)} {name}{'' if seconds == size else 's'}"
+
+
+def range_text(least: float, most: float, unit: str = "") -> str:
+    """Return the limits of a value, such as "from 0.5 to 4 metres" or "from 1 up".
+
+    If `unit` is "seconds", a long limit is also given in minutes or hours.
+    """
+    unit = f" {unit}" if unit else ""
+    if most == math.inf:
+        return f"from {number_text(least)}{unit} up"
+    limit = f"{number_text(most)}{unit}"
+    if unit == " seconds" and most > 60 and duration_text(most) != limit:
+        limit += f", which is {duration_text(most)}"
+    return f"from {number_text(least)} to {limit}"
 
 
 def quote_path(path: object) -> str:

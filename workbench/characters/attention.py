@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from workbench.errors import InputError
+from workbench.errors import InputError, range_text
 
 ENGAGED = 0.5
 IDLE, ATTENDING, SHARING, GLANCING = REASONS = ("idle", "attending", "sharing", "glancing")
@@ -52,9 +52,12 @@ class GazeStyle:
 
     def __post_init__(self) -> None:
         for name in (field.name for field in fields(self) if field.type is float):
-            value, most = getattr(self, name), 1 if name in ("margin", "interest") else _MAX_SECONDS
+            value = getattr(self, name)
+            most, unit = (1, "") if name in ("margin", "interest") else (_MAX_SECONDS, "seconds")
             if not isinstance(value, Real) or not 0 <= float(value) <= most:
-                raise InputError(f"The gaze's {name} must be from 0 to {most} (found {value!r}).")
+                raise InputError(
+                    f"The gaze's {name} must be {range_text(0, most, unit)} (found {value!r})."
+                )
 
 
 def checked_style(style: object) -> GazeStyle:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.errors import number_text
 from workbench.formats.section import TomlSection
 
 LIMBS = ("left_hand", "right_hand", "left_foot", "right_foot")
@@ -91,9 +92,9 @@ def read_rest(top: TomlSection) -> Pose:
 def read_pose(section: TomlSection, name: str) -> Pose:
     """Read one pose from its table, converting degrees to radians."""
     body = (
-        *(math.radians(section.number(key, -90, 90, 0)) for key in _ANGLES),
+        *(math.radians(section.number(key, -90, 90, 0, "degrees")) for key in _ANGLES),
         *_read_vector(section, "hips", (0, 0, 0), 1),
-        *(section.number(key, -0.1, 0.1, 0) for key in ("shoulders", "jut")),
+        *(section.number(key, -0.1, 0.1, 0, "metres") for key in ("shoulders", "jut")),
         *map(math.radians, _read_vector(section, "head", (0, 0, 0), 100)),
         section.number("brows", -1, 1, 0),
         *map(math.radians, _read_vector(section, "eyes", (0, 0, 0), 45)[:2]),
@@ -134,5 +135,7 @@ def _read_vector(section: TomlSection, key: str, default: Numbers | None, limit:
         return default
     numbers = section.metres(key, "x", "y", "z")
     if max(map(abs, numbers)) > limit:
-        raise section.error(key, f"must be three numbers from -{limit:g} to {limit:g}.")
+        raise section.error(
+            key, f"must be three numbers from -{number_text(limit)} to {number_text(limit)}."
+        )
     return numbers

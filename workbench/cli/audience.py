@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from workbench.characters.audience.codes import STEP_SECONDS
 from workbench.characters.audience.run import VirtualAudience
 from workbench.cli.console import echo, pick
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.delimited import check_destination, write_table
 from workbench.formats.files import check_output_path
 from workbench.live.live_audience import LiveAudience
@@ -41,7 +41,9 @@ def run(options: Namespace, progress: Progress) -> str:
     events = sorted(map(_parse_event, options.event), reverse=True)
     for second, event in events:
         if second > (steps - 1) * STEP_SECONDS:
-            raise InputError(f"{event[0]}@{second:g} is after the last step. Raise --minutes.")
+            raise InputError(
+                f"{event[0]}@{number_text(second)} is after the last step. Raise --minutes."
+            )
         # Trying the event on a spare audience refuses an unknown one before the run starts.
         _apply_event(VirtualAudience(**chosen), 0, *event)
     if options.then:
@@ -67,7 +69,7 @@ def run(options: Namespace, progress: Progress) -> str:
     for path in filter(None, (options.clips, options.schedule)):
         audience.export(path)
     return (
-        f"Ran {counted(audience.members, 'member')} for {audience.time:g} s."
+        f"Ran {counted(audience.members, 'member')} for {number_text(audience.time)} s."
         + "".join(f" Wrote {path}." for path in outputs)
         + " The model was fitted on simulated listeners." * audience.model.simulated
     )

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from workbench.cli.console import format_report, pick
-from workbench.errors import InputError, checked_name, quote_path
+from workbench.errors import InputError, checked_name, number_text, quote_path
 from workbench.formats.files import check_output_path
 from workbench.formats.outputs import write_output
 from workbench.logs.mapping import LogMapping
@@ -72,7 +72,9 @@ def recording_video(options: Namespace, progress: Progress) -> str:
     elif options.offset is not None:
         project.set_video_offset(name, options.offset)
     if video := project.videos.get(project.recordings.listing(name).name):
-        return f"{name} has the video {video.name}, with an offset of {video.offset:g} s."
+        return (
+            f"{name} has the video {video.name}, with an offset of {number_text(video.offset)} s."
+        )
     return f"{name} has no video."
 
 

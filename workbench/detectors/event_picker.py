@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from workbench.errors import TrainingError
+from workbench.errors import TrainingError, number_text
 from workbench.features.memory import Array, ArrayMemory, Memory
 
 _LAG_SECONDS = 0.6
@@ -68,7 +68,7 @@ class EventPicker:
         if rate < LOWEST_RATE:
             raise TrainingError(
                 f"Events need at least {LOWEST_RATE} frames a second, and this project runs at "
-                f"{rate:.3g}. Make a project with a higher --rate."
+                f"{number_text(rate, 3)}. Make a project with a higher --rate."
             )
         lag, smoothing, wait, gap = (
             max(math.floor(seconds * rate + 1e-6), 1)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, listing, range_text
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,6 @@ class Setting:
         number: Any = value if isinstance(value, Integral if kind is int else Real) else math.nan
         if not (least <= number <= self.most and number < math.inf):
             noun = "a whole number" if kind is int else "a number"
-            most = f" to {self.most:g}" if self.most < math.inf else ""
-            raise InputError(
-                f"The setting {name} must be {noun} from {least:g}{most} (found {value!r})."
-            )
+            limits = range_text(least, self.most)
+            raise InputError(f"The setting {name} must be {noun} {limits} (found {value!r}).")
         return kind(value)

@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
+from workbench.errors import number_text
 from workbench.labels.colours import value_colour
 
 _COLOURS = ("#5b54e0", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#b08900", "#0072b2")
@@ -145,7 +146,7 @@ def learning_curve_chart(minutes: list[float], scores: list[float], measure: str
     """Plot the score on unseen people against the minutes of labels, on a logarithmic axis."""
     figure = _figure(f"{measure} on unseen people", scores)
     figure.add_scatter(x=minutes, y=scores, mode="lines+markers", marker_color=_COLOURS[0])
-    ticks = {"tickvals": minutes, "ticktext": [f"{number:.3g}" for number in minutes]}
+    ticks = {"tickvals": minutes, "ticktext": [number_text(number, 3) for number in minutes]}
     return figure.update_xaxes(type="log", title="minutes labelled", **ticks)
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from workbench.errors import number_text
 from workbench.features.naming import FeatureName
 from workbench.motion.axes import ANGULAR_VELOCITY, VELOCITY
 
@@ -137,4 +138,4 @@ def describe_cue(cue: str, values: Mapping[str, float]) -> str:
     if is_of_zone(cue) and cue in own:
         return next(say for start, say in _ZONE_CUES.items() if cue.startswith(start))(own[cue])
     # No single number stands for the path of a body part.
-    return f"{next(iter(own.values())):.3g}" if any("," not in name for name in own) else ""
+    return number_text(next(iter(own.values())), 3) if any("," not in name for name in own) else ""

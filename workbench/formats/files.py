@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, BinaryIO
 
-from workbench.errors import InputError, StorageError
+from workbench.errors import InputError, StorageError, number_text
 from workbench.progress import Progress, Update
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def size_and_limit(size: int, limit: int) -> str:
     Both are given in bytes, and are written precisely enough to differ.
     """
     for decimals in (0, 1):
-        found, most = (f"{round(n / 1e6, decimals):,g} MB" for n in (size, limit))
+        found, most = (f"{number_text(round(n / 1e6, decimals))} MB" for n in (size, limit))
         if found != most and limit >= 1e6:
             return f"{found}, and the limit is {most}"
     return f"{size:,} bytes, and the limit is {limit:,} bytes"

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, listing, number_text, range_text
 
 _MAX_BYTES = 1_000_000
 # The parser's time grows with the square of the number of dots in a key.
@@ -71,9 +71,11 @@ class TomlSection:
             raise self.error(key, f"cannot be {value!r}. {suggestion(value, choices)}")
         return value
 
-    def number(self, key: str, least: float, most: float, default: float | None = None) -> float:
+    def number(
+        self, key: str, least: float, most: float, default: float | None = None, unit: str = ""
+    ) -> float:
         """Return the number under `key`, which must be from `least` to `most`."""
-        wanted = f"a number from {least:g} to {most:g}"
+        wanted = f"a number {range_text(least, most, unit)}"
         value = self._value(key, wanted, default)
         if not _is_number(value) or not least <= value <= most:
             raise self._wrong_value(key, wanted)
@@ -81,7 +83,7 @@ class TomlSection:
 
     def count(self, key: str, most: int) -> int:
         """Return the whole number under `key`, which must be from 1 to `most`."""
-        wanted = f"a whole number from 1 to {most}"
+        wanted = f"a whole number {range_text(1, most)}"
         value = self._value(key, wanted)
         if type(value) is not int or not 1 <= value <= most:
             raise self._wrong_value(key, wanted)
@@ -170,7 +172,7 @@ def read_toml_text(file: Path) -> str:
     """Return the text of a TOML file, which must be UTF-8 and at most 1 MB."""
     try:
         if file.stat().st_size > _MAX_BYTES:
-            raise InputError(f"{file} is over the limit of {_MAX_BYTES / 1e6:g} MB.")
+            raise InputError(f"{file} is over the limit of {number_text(_MAX_BYTES / 1e6)} MB.")
         return file.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"Cannot read {file}: {error.strerror}. Check the path.") from error

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.labels.attitude import EVENT, Attitude
 
 
@@ -55,6 +55,8 @@ def check_times(start: float, end: float, *, moments: bool = False) -> None:
     if not all(isinstance(time, Real) and math.isfinite(time) for time in (start, end)):
         raise InputError(f"A span's start and end must be seconds (found {start!r} and {end!r}).")
     if start < 0:
-        raise InputError(f"A span cannot start before 0 s (found {start:g}).")
+        raise InputError(f"A span cannot start before 0 s (found {number_text(start)}).")
     if end < start or (end == start and not moments):
-        raise InputError(f"A span must end after it starts (found {start:g} to {end:g} s).")
+        raise InputError(
+            f"A span must end after it starts (found {number_text(start)} to {number_text(end)} s)."
+        )

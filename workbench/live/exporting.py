@@ -10,7 +10,7 @@ import onnxruntime
 
 from workbench.detectors.external.recipes import SCIKIT_LEARN
 from workbench.detectors.model import Model
-from workbench.errors import listing
+from workbench.errors import listing, number_text
 from workbench.features.cues import display_name
 from workbench.features.onnx_step import features_step
 from workbench.features.scene import USER
@@ -99,7 +99,8 @@ def check_differences(
     if not _is_rounding(model, differences):
         raise NotExportable(
             f"{model.title} was not exported: frame by frame, its answers on {recording.name} "
-            f"differ from the project's by {differences.max():.2g}. {_diagnosis(model, poses)}"
+            f"differ from the project's by {number_text(differences.max(), 2)}. "
+            f"{_diagnosis(model, poses)}"
         )
 
 
@@ -126,9 +127,9 @@ def export_cautions(worst: float, unity_lacks: Sequence[str]) -> Iterator[str]:
         )
     if worst > TOLERANCE:
         yield (
-            f"On some frames the file differs from the project, by up to {worst:.2g}, as it works "
-            "in 32-bit numbers. That grows far from the origin, if people hardly move, and with "
-            "decision trees."
+            f"On some frames the file differs from the project, by up to {number_text(worst, 2)}, "
+            "as it works in 32-bit numbers. That grows far from the origin, if people hardly "
+            "move, and with decision trees."
         )
 
 

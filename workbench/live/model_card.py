@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from workbench.detectors.model import Model
-from workbench.errors import listing
+from workbench.errors import listing, number_text
 from workbench.evaluation import comparison_text
 from workbench.evaluation.comparison import Comparison
 from workbench.features.cues import display_name
@@ -54,7 +54,7 @@ def model_card(
     }
     inputs = dict.fromkeys(".".join(column.split(".")[:2]) for column in detector.columns)
     calling = {
-        "Rate": f"{model.rate:g} calls a second, with a state for each person",
+        "Rate": f"{number_text(model.rate)} calls a second, with a state for each person",
         "Axes": f"{detector.axes.name}; user.height is always in metres",
         "poses": f"{len(detector.columns)} numbers, zeros where unknown: {', '.join(inputs)}",
         "state_in": f"{detector.fresh_state().shape[1]} numbers: zeros, then the last state_out",
@@ -99,7 +99,9 @@ def _further_calling(model: Model, detector: Detector) -> dict[str, str]:
         )
     if model.kind == SCALE:
         levels = scale_levels(model.values)
-        facts["level"] = f"the graded level, from {min(levels):g} to {max(levels):g}"
+        facts["level"] = (
+            f"the graded level, from {number_text(min(levels))} to {number_text(max(levels))}"
+        )
     if detector.signals:
         facts["Signals"] = (
             "give each channel's last value. A text's column is 1 while its channel has that text, "
@@ -117,8 +119,10 @@ def zone_place(zone: Zone, axes: Axes) -> str:
     """Return where a zone is in a game's own axes and units, so that a developer can check it."""
     bottom, top = zone.heights or (0, 0)
     points = axes.source_point(np.insert(np.array(zone.corners), 1, bottom, axis=1))
-    corners = ", ".join(f"({x:g}, {y:g}, {z:g})" for x, y, z in points.round(3) + 0.0)
-    kind = f"an object {top - bottom:g} m high" if zone.heights else "on the floor"
+    corners = ", ".join(
+        f"({', '.join(number_text(n, commas=False) for n in point)})" for point in points.round(3)
+    )
+    kind = f"an object {number_text(top - bottom)} m high" if zone.heights else "on the floor"
     return f"{kind}, with its corners at {corners} in these axes"
 
 

@@ -13,7 +13,7 @@ from pythonosc.osc_message import OscMessage
 from pythonosc.osc_message_builder import OscMessageBuilder
 from pythonosc.parsing.osc_types import write_string
 
-from workbench.errors import checked_name
+from workbench.errors import checked_name, number_text
 from workbench.live.group_gaze import Gaze
 from workbench.live.rows import Numbers
 from workbench.live.trigger_evaluator import Reading
@@ -94,7 +94,7 @@ def read_pose(arguments: Sequence[Any]) -> Pose:
         raise Malformed(f"{POSE} must start with the actor's name and the time.")
     actor, time, *rest = arguments
     if not abs(time) < _LATEST_TIME:
-        raise Malformed(f"The time must be in seconds (found {time:g}).")
+        raise Malformed(f"The time must be in seconds (found {number_text(time)}).")
     if rest and not isinstance(rest[0], str):
         raise Malformed("A part's name must come before its numbers.")
     given: dict[str, Any] = {}

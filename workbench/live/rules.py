@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from numbers import Real
 from typing import Any
 
-from workbench.errors import InputError, checked_name, not_found
+from workbench.errors import InputError, checked_name, not_found, number_text, range_text
 from workbench.labels.attitude import EVENT, STATE
 
 MAX_RULES, MAX_SECONDS, _MOST_POINTS = 32, 600, 1_000_000
@@ -78,8 +78,8 @@ class Trigger:
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", checked_name("trigger", self.name))
         _check_number(self, "reaches", 1e-6, _MOST_POINTS)
-        _check_number(self, "seconds", 0.01, MAX_SECONDS)
-        _check_number(self, "cooldown", 0, 86_400)
+        _check_number(self, "seconds", 0.01, MAX_SECONDS, "seconds")
+        _check_number(self, "cooldown", 0, 86_400, "seconds")
         if self.release is None:
             object.__setattr__(self, "release", round(_DEFAULT_RELEASE * self.reaches, 9))
         _check_number(self, "release", 0, _MOST_POINTS)
@@ -118,7 +118,7 @@ def checked_rules(
             most = 1 if rule.when in values else scores[rule.when].most
             if rule.reaches > most:
                 limit = "a share of the time is at most 1 (100%)"
-                why = limit if rule.when in values else f"{rule.when} stops at {most:g}"
+                why = limit if rule.when in values else f"{rule.when} stops at {number_text(most)}"
                 raise InputError(f"{rule.name} could never fire: {why}.")
     return rules
 
@@ -145,28 +145,35 @@ def in_words(rule: Rule, values: Sequence[str], kind: str = STATE) -> str:
     if isinstance(rule, Score):
         when = f"at each {rule.when}" if is_counted else f"a second while {rule.when}"
         return (
-            f"starts at {rule.start:g}, gains {rule.gain:g} {when} and "
-            f"otherwise loses {rule.loss:g} a second, between 0 and {rule.most:g}"
+            f"starts at {number_text(rule.start)}, gains {number_text(rule.gain)} {when} and "
+            f"otherwise loses {number_text(rule.loss)} a second, between 0 and "
+            f"{number_text(rule.most)}"
         )
-    rest = f", and at most every {rule.cooldown:g} s" if rule.cooldown else ""
+    rest = f", and at most every {number_text(rule.cooldown)} s" if rule.cooldown else ""
     if is_counted and rule.reaches <= 1:
         return f"fires at each {rule.when}{rest}"
     if is_counted:
-        return f"fires at {math.ceil(rule.reaches)} of {rule.when} within {rule.seconds:g} s{rest}"
+        return (
+            f"fires at {math.ceil(rule.reaches)} of {rule.when} within {number_text(rule.seconds)} "
+            f"s{rest}"
+        )
     if rule.when not in values:
-        return f"fires when {rule.when} reaches {rule.reaches:g}, lets go at {rule.release:g}{rest}"
+        return (
+            f"fires when {rule.when} reaches {number_text(rule.reaches)}, lets go at "
+            f"{number_text(rule.release or 0)}{rest}"
+        )
     return (
-        f"fires when {rule.when} for {rule.reaches:.0%} of the last {rule.seconds:g} s, "
+        f"fires when {rule.when} for {rule.reaches:.0%} of the last {number_text(rule.seconds)} s, "
         f"lets go at {rule.release:.0%}{rest}"
     )
 
 
-def _check_number(rule: Rule, field: str, least: float, most: float) -> None:
+def _check_number(rule: Rule, field: str, least: float, most: float, unit: str = "") -> None:
     """Check that a rule's `field` is within a range, and store it as a float."""
     value = getattr(rule, field)
     if not isinstance(value, Real) or not least <= float(value) <= most:
-        lowest = "above 0" if 0 < least < 0.01 else f"from {least:g}"
         raise InputError(
-            f"{rule.name}: {field} must be a number {lowest}, up to {most:,g} (found {value!r})."
+            f"{rule.name}: {field} must be a number {range_text(least, most, unit)} "
+            f"(found {value!r})."
         )
     object.__setattr__(rule, field, float(value))

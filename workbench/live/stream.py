@@ -13,7 +13,7 @@ import numpy as np
 from workbench.characters.attention import GazeStyle, checked_style
 from workbench.detectors.event_picker import time_as_reported
 from workbench.detectors.model import Model
-from workbench.errors import InputError
+from workbench.errors import InputError, duration_text, number_text
 from workbench.features.poses import possible_partners
 from workbench.features.scene import PARTNER, USER
 from workbench.formats.files import PathLike
@@ -116,7 +116,8 @@ class Stream:
         for name, seconds in (("window", window), ("forget_after", forget_after)):
             if not isinstance(seconds, Real) or not 0 < seconds <= MAX_SECONDS:
                 raise InputError(
-                    f"The {name} must be above 0, up to {MAX_SECONDS} seconds (found {seconds!r})."
+                    f"The {name} must be above 0, up to {duration_text(MAX_SECONDS)} "
+                    f"(found {seconds!r})."
                 )
         self._window, self._forget_after = window, forget_after
         self._style = gaze and checked_style(gaze)
@@ -219,7 +220,8 @@ class Stream:
         for actor in rows:
             if time <= latest.get(actor, -math.inf):
                 raise InputError(
-                    f"{actor}'s time must rise, but {time:g} s came after {latest[actor]:g} s. "
+                    f"{actor}'s time must rise, but {number_text(time)} s came after "
+                    f"{number_text(latest[actor])} s. "
                     "If the clock has started again, call reset()."
                 )
         for actor, row in rows.items():

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import listing
+from workbench.errors import listing, number_text
 from workbench.formats.annotations.tier import Tier
 from workbench.formats.context_file import with_context_files
 from workbench.logs import plausibility
@@ -78,7 +78,7 @@ class Inspection:
         for found in self.summary()["recordings"]:
             lines.append(
                 f"  {found['name']}: {found['duration']:,.1f} s, {found['frames']:,} frames at "
-                f"{found['rate']:.3g} Hz"
+                f"{number_text(found['rate'], 3)} Hz"
             )
             tracked = [f"{part} {share:.0%}" for part, share in found["tracked"].items()]
             lines.append(f"    Tracked: {listing(tracked)}")

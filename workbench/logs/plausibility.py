@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.errors import listing
+from workbench.errors import listing, number_text
 from workbench.logs.assembly.body import facing_along
 from workbench.logs.assembly.placeholders import out_of_reach
 from workbench.logs.columns.rotations import rotate_vectors, to_quaternions
@@ -181,15 +181,15 @@ def _height_advice(actor: Actor, height: float, axes: Axes) -> str:
     if axes.is_sensor:
         return "Is --sensor-height right?"
     floor = round(height - _USUAL_HEAD_METRES, 1)
-    option = f"--floor {(floor - axes.lift) / axes.metres_per_unit:g}"
+    option = f"--floor {number_text((floor - axes.lift) / axes.metres_per_unit, commas=False)}"
     reach, drop = hand_offset(actor)
     is_body = 0.15 < reach < 1 and drop > 0.1
     doubt = "" if is_body else "Is that the head, and are its axes and units right? "
     if abs(height) < 1:
         return f"{doubt}If its origin is at eye level, give {option}."
     if is_body:
-        return f"The floor seems to be near {floor:,g} m. If so, give {option}."
-    return f"{doubt}If the floor is near {floor:,g} m, give {option}."
+        return f"The floor seems to be near {number_text(floor)} m. If so, give {option}."
+    return f"{doubt}If the floor is near {number_text(floor)} m, give {option}."
 
 
 def _forward_by_hands(actor: Actor, axes: Axes) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbench import notebook_html
-from workbench.errors import InputError, checked_name, listing, not_found
+from workbench.errors import InputError, checked_name, listing, not_found, number_text
 from workbench.motion.context import Context
 from workbench.motion.track import POSE_FIELDS, Track
 
@@ -87,7 +87,7 @@ class Recording:
 
     def __repr__(self) -> str:
         return (
-            f"<Recording {self.name}: {self.duration:.1f} s at {self.rate:.3g} Hz, "
+            f"<Recording {self.name}: {self.duration:.1f} s at {number_text(self.rate, 3)} Hz, "
             f"with {listing(self.actors)}>"
         )
 
@@ -100,7 +100,9 @@ class Recording:
             ]
             for name, actor in self.actors.items()
         ]
-        length = f"{self.duration:.1f} s, in {len(self.time):,} frames at {self.rate:.3g} Hz"
+        length = (
+            f"{self.duration:.1f} s, in {len(self.time):,} frames at {number_text(self.rate, 3)} Hz"
+        )
         events = listing(dict.fromkeys(event.name for event in self.events))
         return notebook_html.card(
             f"Recording {self.name}",

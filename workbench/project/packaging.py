@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.detectors.model import Model
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.recording_files import new_stem
 from workbench.games import packages
 from workbench.games.engines import MODEL_FILE, GameEngine, PackageReport, game_engine
@@ -54,8 +54,8 @@ def _checked_model_file(
     cautions = shipping_cautions(stores, model)
     if made.worst > TOLERANCE:
         cautions.append(
-            f"On some frames it differs from the project, by up to {made.worst:.2g}, as rounding "
-            "decides them."
+            f"On some frames it differs from the project, by up to {number_text(made.worst, 2)}, "
+            "as rounding decides them."
         )
     return made.data, cautions
 

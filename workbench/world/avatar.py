@@ -7,7 +7,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from workbench.errors import InputError, listing, not_found
+from workbench.errors import InputError, listing, not_found, number_text
 from workbench.formats.gltf.content import GltfContent
 from workbench.world.rigs.bind_pose import BindPose
 from workbench.world.rigs.bone_names import read_bone_name
@@ -181,7 +181,8 @@ def checked_height(height: object) -> float | None:
     if isinstance(height, Real) and LEAST_HEIGHT <= float(height) <= MOST_HEIGHT:
         return float(height)
     raise InputError(
-        f"An avatar's height must be from {LEAST_HEIGHT:g} to {MOST_HEIGHT:g} metres, or "
+        f"An avatar's height must be from {number_text(LEAST_HEIGHT)} to "
+        f"{number_text(MOST_HEIGHT)} metres, or "
         f'"auto" (found {height!r:.40}).'
     )
 

@@ -9,7 +9,7 @@ from numbers import Real
 
 import numpy as np
 
-from workbench.errors import InputError, not_found
+from workbench.errors import InputError, not_found, number_text
 from workbench.formats.gltf.content import GltfContent
 from workbench.motion.axes import AXES
 from workbench.motion.context import Vector
@@ -60,7 +60,8 @@ class Placement:
             raise not_found("axis convention for a level", self.axes, LEVEL_AXES)
         if not (isinstance(self.scale, Real) and _LEAST_SCALE <= self.scale <= _MOST_SCALE):
             raise InputError(
-                f"A level's scale must be a number from {_LEAST_SCALE:g} to {_MOST_SCALE:,g} "
+                f"A level's scale must be a number from {number_text(_LEAST_SCALE)} to "
+                f"{number_text(_MOST_SCALE)} "
                 f"(found {self.scale!r:.40})."
             )
         if not (isinstance(self.turn, Real) and math.isfinite(self.turn)):

@@ -48,6 +48,16 @@ export function numberText(number, decimals) {
 }
 
 /**
+ * Format a number for a sentence, such as "1,000,000" or "0.0001", as Python's `number_text` does.
+ * @param {number} number
+ */
+export function plainNumber(number) {
+  const digits = { maximumSignificantDigits: 6, maximumFractionDigits: 0 };
+  const options = { ...digits, roundingPriority: /** @type {const} */ ("morePrecision") };
+  return (Math.abs(number) < 1e-12 ? 0 : number).toLocaleString("en", options);
+}
+
+/**
  * Format a fraction as a whole percentage, or return a dash if it is missing.
  * @param {number | null | undefined} share
  */
@@ -70,7 +80,7 @@ export function levelAt(share, [low, high]) {
  * @param {string} noun Its plural must end in an added "s".
  */
 export function countText(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${plainNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /**

@@ -6,6 +6,7 @@ import {
   lengthText,
   numberText,
   percent,
+  plainNumber,
   sizeText,
   stepText,
   wrapText,
@@ -45,4 +46,9 @@ test("an undo says what kind of step it took back, and all of it", () => {
 test("text is broken at spaces, and inside a word only if that is too long", () => {
   const lines = wrapText("a bc def\n\nghijklm", (line) => line.length <= 4);
   assert.deepEqual(lines, ["a bc", "def", "", "ghij", "klm"]);
+});
+
+test("a number in a sentence has no exponent and no rounding noise", () => {
+  const numbers = [1e6, 1234567.8, 1e-7, 0.1 + 0.2, 0.3 - 0.1 - 0.2];
+  assert.deepEqual(numbers.map(plainNumber), ["1,000,000", "1,234,568", "0.0000001", "0.3", "0"]);
 });

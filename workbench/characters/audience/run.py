@@ -14,7 +14,7 @@ from workbench.characters.audience.behaviour import Behaviour, HeadTurn
 from workbench.characters.audience.codes import CODES, PARTS, STEP_SECONDS, poses_of
 from workbench.characters.audience.model import AudienceModel, default_model
 from workbench.characters.audience.rooms import seating
-from workbench.errors import InputError, check_seed, not_found
+from workbench.errors import InputError, check_seed, not_found, number_text, range_text
 from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 from workbench.motion.recording import Recording
@@ -83,7 +83,10 @@ class VirtualAudience:
         self.set(preset)
 
     def __repr__(self) -> str:
-        return f"<VirtualAudience of {self.members} in the {self.seating.name}, at {self.time:g} s>"
+        return (
+            f"<VirtualAudience of {self.members} in the {self.seating.name}, at "
+            f"{number_text(self.time)} s>"
+        )
 
     @property
     def time(self) -> float:
@@ -142,7 +145,9 @@ class VirtualAudience:
         if not isinstance(points, Mapping):
             raise InputError(f'Give a plan such as {{300: "bored"}} (found {points!r:.60}).')
         latest = 60 * MOST_MINUTES
-        known = sorted((_checked("time", t, 0, latest), values_of(s)) for t, s in points.items())
+        known = sorted(
+            (_checked("time", t, 0, latest, "seconds"), values_of(s)) for t, s in points.items()
+        )
         curves = {}
         for index in {index for _, values in known for index in values}:
             course = [(time, values[index]) for time, values in known if index in values]
@@ -203,13 +208,14 @@ class VirtualAudience:
                 raise not_found("place", place, places)
             x, z = places[place]
         elif isinstance(place, Sequence) and len(place) == 2:
-            x, z = (_checked("place", number, -99, 99) for number in place)
+            x, z = (_checked("place", number, -99, 99, "metres") for number in place)
         else:
             raise InputError(f"Give a place by its name, or as X and Z (found {place!r:.60}).")
-        length = _checked("seconds", EVENTS[event][1] if seconds is None else seconds, 0, 600)
+        length = EVENTS[event][1] if seconds is None else seconds
+        length = _checked("length", length, 0, 600, "seconds")
         now = self.time
-        moment = now if time is None else _checked("time", time, now - STEP_SECONDS, now)
-        description = f"{length:g} s at {x:.2f} {z:.2f}"
+        moment = now if time is None else _checked("time", time, now - STEP_SECONDS, now, "seconds")
+        description = f"{number_text(length)} s at {x:.2f} {z:.2f}"
         self._log.append((moment, "event", event, None, description, None, None))
         return self._log_turns(self._behaviour.notice(moment, event, (x, z), length))
 
@@ -225,7 +231,7 @@ class VirtualAudience:
         pose = tuple(_checked("pose", number, -999, 999) for number in head)
         if not any(pose[3:]):
             raise InputError("A head's quaternion cannot be all zeros.")
-        time = _checked("time", time, 0, self.time + STEP_SECONDS)
+        time = _checked("time", time, 0, self.time + STEP_SECONDS, "seconds")
         if not self._speaker or time > self._speaker[-1][0]:
             self._speaker.append((time, *pose))
 
@@ -271,12 +277,14 @@ class VirtualAudience:
         Raises:
             InputError: The run would pass its limit, which is lower for a larger audience.
         """
-        minutes = _checked("minutes", minutes, 0.01, MOST_MINUTES)
+        minutes = _checked("length", minutes, 0.01, MOST_MINUTES, "minutes")
         steps = math.ceil(minutes * 60 / STEP_SECONDS - 1e-9)
         most = min(MOST_ROWS // self.members, int(MOST_MINUTES * 60 / STEP_SECONDS))
         if len(self._history) + steps > most:
             limit = most * STEP_SECONDS // 60
-            raise InputError(f"With {self.members} members, the limit is {limit:g} minutes.")
+            raise InputError(
+                f"With {self.members} members, the limit is {number_text(limit)} minutes."
+            )
         return steps
 
     check_room = count_steps
@@ -374,7 +382,8 @@ class VirtualAudience:
 
     def _history_since(self, time: float) -> np.ndarray:
         """Return the history [steps, members, parts + 1] from `time` onwards."""
-        steps = self._history[math.ceil(_checked("time", time, 0, math.inf) / STEP_SECONDS) :]
+        time = _checked("time", time, 0, math.inf, "seconds")
+        steps = self._history[math.ceil(time / STEP_SECONDS) :]
         return np.array(steps, int).reshape(-1, self.members, len(PARTS) + 1)
 
     def _indices(self, members: int | Iterable[int]) -> np.ndarray:
@@ -400,10 +409,10 @@ class VirtualAudience:
         self._log.append((self.time, kind, name, member, value, None, None))
 
 
-def _checked(name: str, value: object, least: float, most: float) -> float:
+def _checked(name: str, value: object, least: float, most: float, unit: str = "") -> float:
     """Return `value` as a float, or raise an `InputError` if it is not within the range."""
     if not isinstance(value, Real) or not least <= float(value) <= most:
         raise InputError(
-            f"The {name} must be a number from {least:g} to {most:g} (found {value!r})."
+            f"The {name} must be a number {range_text(least, most, unit)} (found {value!r})."
         )
     return float(value)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from workbench.errors import listing
+from workbench.errors import listing, number_text
 from workbench.formats.annotations.tier import Mark, Tier
 from workbench.formats.table import Table
 
@@ -107,6 +107,7 @@ def offset_note(file: str, observation: str, offset: float) -> str:
     """Return the sentence that says that an observation's time offset was taken off its times."""
     whose = f"The observation {observation} in {file}" if observation else file
     return (
-        f"{whose} has a time offset of {offset:g} s, which was subtracted so that its times are "
-        f"those of the video. To undo that, set --offset to {offset:g}."
+        f"{whose} has a time offset of {number_text(offset)} s, which was subtracted so that its "
+        "times are those of the video. To undo that, set --offset to "
+        f"{number_text(offset, commas=False)}."
     )

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from workbench.errors import listing
+from workbench.errors import listing, number_text
 from workbench.formats.annotations.behaviours import (
     POINT,
     START,
@@ -48,7 +48,9 @@ def _read(file: LabelFile) -> list[Tier]:
         pairs, unpaired = pair_events(behaviours, _statuses(behaviours, ethogram))
         spans += [(behaviours[first], times[first], times[last]) for first, last in pairs]
         if unpaired:
-            places = listing(f"{behaviours[at].name} at {times[at]:g} s" for at in unpaired)
+            places = listing(
+                f"{behaviours[at].name} at {number_text(times[at])} s" for at in unpaired
+            )
             said = notes[name] if pairs else file.notes
             said.append(f"States in {name} that never stop were left out: {places}.")
         if unknown := sorted({one.name for one in behaviours} - ethogram.keys()):

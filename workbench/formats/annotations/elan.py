@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.annotations.label_file import LabelFile, LabelFormat, media_stem
 from workbench.formats.annotations.tier import Mark, Tier
 from workbench.labels.spans import Span
@@ -40,8 +40,9 @@ def _read(file: LabelFile) -> list[Tier]:
         raise InputError(f"{file.name} has a time that cannot be read ({error}).") from None
     if offset := _media_origin(root) / _units_per_second(root):
         file.notes.append(
-            f"{file.name} has a media offset of {offset:g} s, which was added so that its times "
-            f"are those of the video. To undo that, set --offset to {-offset:g}."
+            f"{file.name} has a media offset of {number_text(offset)} s, which was added so that "
+            "its times are those of the video. To undo that, set --offset to "
+            f"{number_text(-offset, commas=False)}."
         )
     return tiers
 

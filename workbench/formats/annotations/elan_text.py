@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.annotations.elan_layout import (
     LEADING,
     RATES,
@@ -134,8 +134,9 @@ def _rows(file: LabelFile, layout: ElanLayout) -> Iterator[_Row]:
             recording = media_stem(cells[0][1:]) if cells[0].endswith(".eaf") else recording
             if offset := re.search(r"offset: ([1-9]\d*)", line):
                 file.notes.append(
-                    f"{file.name} names a media offset of {int(offset[1]) / 1000:g} s, which was "
-                    "not applied. If ELAN did not add it when exporting, give it as the --offset."
+                    f"{file.name} names a media offset of {number_text(int(offset[1]) / 1000)} s, "
+                    "which was not applied. If ELAN did not add it when exporting, give it as the "
+                    "--offset."
                 )
             continue
         is_blank = not line.strip(f' "{layout.separator}')

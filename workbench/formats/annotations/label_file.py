@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.annotations.tier import Tier
 from workbench.formats.delimited import SEPARATORS, Text, split_line
 
@@ -111,7 +111,9 @@ class LabelFile:
         """Return the frames a second for a file that counts frames, or ask the user for them."""
         if self.rate is None:
             raise InputError(f"{self.name} counts frames. Give its frame rate with --rate.{advice}")
-        self.notes.append(f"The frames in {self.name} were read at {self.rate:g} a second.")
+        self.notes.append(
+            f"The frames in {self.name} were read at {number_text(self.rate)} a second."
+        )
         self.applied.add(self.rate)
         return self.rate
 

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.annotations.label_column import tier_from_frames
 from workbench.formats.annotations.label_file import LabelFile, LabelFormat
 from workbench.formats.annotations.tier import MAX_LABEL_BYTES, Mark, Tier, check_span_count
@@ -147,8 +147,9 @@ def _as_levels(file: LabelFile, scheme: Element, scores: np.ndarray) -> list[Mar
     levels = np.digitize(scores, np.linspace(low, high, _LEVELS + 1)[1:-1]) + 1
     cells = np.where(np.isfinite(scores), levels.astype(str), "").tolist()
     file.notes.append(
-        f"The scores in {file.name} are continuous. Their range, {low:g} to {high:g}, was divided "
-        f"into {_LEVELS} equal steps, which are the values 1 to {_LEVELS}."
+        f"The scores in {file.name} are continuous. Their range, {number_text(low)} to "
+        f"{number_text(high)}, was divided into {_LEVELS} equal steps, which are the values 1 to "
+        f"{_LEVELS}."
     )
     return list(tier_from_frames("", np.arange(len(scores)) / rate, cells).marks)
 

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 import pyarrow as pa
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.annotations.label_file import LabelFile
 from workbench.formats.clock_text import clock_seconds, is_clock
 from workbench.formats.table import Table
@@ -97,7 +97,9 @@ def _timecode_seconds(table: Table, column: str, rate: float) -> np.ndarray:
             continue
         if not (found := TIMECODE.fullmatch(cell)) or int(found[4]) >= rate:
             raise table.error(
-                row, f"{column} holds {cell[:40]!r}, which is no timecode at {rate:g} a second."
+                row,
+                f"{column} holds {cell[:40]!r}, which is no timecode at {number_text(rate)} a "
+                "second.",
             )
         hours, minutes, whole, frames = map(float, found.groups())
         seconds[row] = 3600 * hours + 60 * minutes + whole + frames / rate

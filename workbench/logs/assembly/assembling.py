@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.annotations.label_column import tier_from_frames
 from workbench.formats.annotations.tier import Tier
 from workbench.logs.assembly import body, signals
@@ -88,7 +88,7 @@ class _Assembly:
         time = times - start if self.log.plain else np.round(times - start, 7)
         if start and self.log.plain:
             self.findings.note(
-                f"{self.log.path.name} starts at {start:g} s. "
+                f"{self.log.path.name} starts at {number_text(start)} s. "
                 "That moment is now 0, so count the times of its labels from there."
             )
         metadata = {"source_start": start} if start else {}

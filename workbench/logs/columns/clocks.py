@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, listing, number_text
 from workbench.formats.clock_text import (
     SECONDS_PER_DAY,
     clock_seconds,
@@ -209,13 +209,17 @@ def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[s
     step = float(np.median(moving) * len(moving) / len(steps)) if len(moving) else 1.0
     rates = {unit: 1 / (step * seconds) for unit, seconds in SECONDS.items()}
     if named := [unit for unit in SECONDS if unit in terms and unit != "ticks"]:
-        return named[0], f"{column} says so, and that makes {rates[named[0]]:.3g} frames a second"
+        frames = number_text(rates[named[0]], 3)
+        return named[0], f"{column} says so, and that makes {frames} frames a second"
     if 36_000 < np.nanmedian(ticks) < 60_000 and step < 2e-5:
         rate = 1 / (step * SECONDS_PER_DAY)
-        return "days", f"{column} is then a date, at {rate:.3g} frames a second"
+        return "days", f"{column} is then a date, at {number_text(rate, 3)} frames a second"
     for low, high, unit in _EPOCHS:
         if low < np.nanmedian(ticks) < high and 0.2 < rates[unit] < 2000:
-            return unit, f"{column} is then a date, at {rates[unit]:.3g} frames a second"
+            return (
+                unit,
+                f"{column} is then a date, at {number_text(rates[unit], 3)} frames a second",
+            )
 
     def unlikeliness(unit: str) -> float:
         usual = np.abs(rates[unit] / _USUAL_RATES - 1).min() < 0.03
@@ -230,4 +234,8 @@ def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[s
             f"{column} was read as {UNIT_NAMES[unit]}, but could be {UNIT_NAMES[second]}. "
             "Check the speed of the replay, and set --time-unit if it is wrong."
         )
-    return unit, f"{column} steps by {step:.4g}, which makes {rates[unit]:.3g} frames a second"
+    return (
+        unit,
+        f"{column} steps by {number_text(step, 4)}, which makes {number_text(rates[unit], 3)} "
+        "frames a second",
+    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, listing, number_text
 from workbench.logs.columns.names import parse_name
 from workbench.logs.findings import Findings
 from workbench.logs.formats.skeletons import nearest_axis
@@ -112,7 +112,7 @@ def _joint_name(joints: Sequence[tuple[str, int | None]], place: int) -> str:
 
 def _guess_unit(height: float, findings: Findings) -> str | float:
     """Return the unit that makes `height` a person's height: a name, or else metres per unit."""
-    evidence = f"the head is {height:.3g} units above the feet"
+    evidence = f"the head is {number_text(height, 3)} units above the feet"
     for unit, metres in METRES.items():
         if 1 < height * metres < 2.1:
             findings.guessed("unit", f"Lengths are in {unit}", evidence)

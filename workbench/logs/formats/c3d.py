@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.formats.files import read_bytes
 from workbench.formats.table import MAX_TABLE_BYTES, Table, check_size
 from workbench.logs.formats.log_file import LogFile
@@ -85,7 +85,7 @@ def _read_markers(
     if not count:
         raise NotALog(f"{file.name} is a C3D file with no markers. Export it with its markers.")
     if not 0 < rate < 1e5:
-        raise _damaged(file, f"it declares {rate:g} frames a second")
+        raise _damaged(file, f"it declares {number_text(rate)} frames a second")
     frames = int(reader.last_frame) - int(reader.first_frame) + 1
     words = 4 * count + int(reader.analog_used) * reader.analog_per_frame
     stored = size - (int(reader.header.data_block) - 1) * _BLOCK_BYTES

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.errors import number_text
 from workbench.logs.columns.names import parse_name
 from workbench.logs.findings import Findings
 from workbench.logs.log import Log
@@ -102,15 +103,15 @@ def guess_unit(
     reach = finite_percentile(np.concatenate([[], *(r[r > 0] for r in reaches)]))
     if reach > 0:
         unit = "m" if reach < 7 else "cm" if reach < 250 else "mm"
-        return unit, f"the hands are usually {reach:.3g} units from the head"
+        return unit, f"the hands are usually {number_text(reach, 3)} units from the head"
 
     height = finite_percentile((positions @ axes.basis.T)[:, 1])
     rows = np.linspace(0, len(seconds) - 1, _SAMPLE_ROWS).astype(int)
     steps = np.diff(seconds[rows])
     speeds = np.linalg.norm(np.diff(positions, axis=0), axis=1)[steps > 0] / steps[steps > 0]
     fast_speed = float(np.percentile(speeds[speeds > 0], 80)) if (speeds > 0).any() else math.nan
-    evidence = f"the head is {height:.3g} units up"
-    evidence += f", and moves by {fast_speed:.2g} a second" if fast_speed > 0 else ""
+    evidence = f"the head is {number_text(height, 3)} units up"
+    evidence += f", and moves by {number_text(fast_speed, 2)} a second" if fast_speed > 0 else ""
     if 800 < height < 2500 and not fast_speed < 25:
         return "mm", evidence
     if (50 < height < 600 and not fast_speed < 2.5) or (fast_speed > 15 and not 0.5 < height < 2.6):

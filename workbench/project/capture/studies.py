@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from datetime import date
 
 from workbench.detectors.model import Model
-from workbench.errors import InputError, case_warnings, checked_name, listing, not_found
+from workbench.errors import (
+    InputError,
+    case_warnings,
+    checked_name,
+    listing,
+    not_found,
+    number_text,
+)
 from workbench.labels.attitude import Attitude
 from workbench.live.stream import Stream
 from workbench.motion.recording import SHORTEST, TALLEST
@@ -103,7 +110,7 @@ class Visit:
                     "which are not the scenario's."
                 )
         warnings += [
-            f"The script of {stage.name} runs on past its end, at {stage.seconds:g} s."
+            f"The script of {stage.name} runs on past its end, at {number_text(stage.seconds)} s."
             for stage in self.scenario.stages
             if stage.script and stage.script[-1].start >= stage.seconds
         ]

@@ -23,7 +23,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import TrainingSet
 from workbench.detectors.weighted_cues import CHOSEN_CUES, as_chosen_settings
-from workbench.errors import DamagedRecording, InputError, not_found, warn
+from workbench.errors import DamagedRecording, InputError, not_found, number_text, warn
 from workbench.features.registry import feature_set
 from workbench.features.yumak import CUES, NAMES
 from workbench.labels.attitude import Attitude
@@ -120,7 +120,9 @@ def gaze_if_moved(
     """Return where the gaze would settle if people were moved. See `Project.gaze_if_moved`."""
     model, listing = _as_model(stores, model), stores.recordings.listing(recording)
     if not isinstance(time, Real) or not 0 <= time <= listing.duration + 1:
-        raise InputError(f"The time must be from 0 to {listing.duration:g} s (found {time!r}).")
+        raise InputError(
+            f"The time must be from 0 to {number_text(listing.duration)} s (found {time!r})."
+        )
     style, rate, people = checked_style(style), stores.rate, listing.people
     scores, scene = _scores(stores, model, recording), _surroundings(stores, recording)
     frame = int(np.clip(time * rate + 1e-6, 0, len(scores) - 1))
@@ -129,7 +131,7 @@ def gaze_if_moved(
     cues = {name: person_features(stores, recording, name, "cues")[frame] for name in now}
     offsets = dict(zip(people, scene.ways[scene_frame].tolist(), strict=True))
     if absent := moves.keys() - now.keys():
-        raise not_found(f"tracked person at {time:g} s", min(absent), now)
+        raise not_found(f"tracked person at {number_text(time)} s", min(absent), now)
     for name, move in moves.items():
         still = with_person_moved(stores.recordings.motion(listing), name, frame / rate, move)
         probabilities = model.probabilities(model.features_and_recipe()[0].of(still, rate))
@@ -150,7 +152,10 @@ def _as_model(stores: Stores, model: ModelOrWeights) -> Model:
         return fit_model(no_data, CHOSEN_CUES, settings=model)
     model = stores.models.with_current_names(model)
     if model.rate != stores.rate:
-        raise InputError(f"{model.title} runs at {model.rate:g} Hz, not at {stores.rate:g}.")
+        raise InputError(
+            f"{model.title} runs at {number_text(model.rate)} Hz, not at "
+            f"{number_text(stores.rate)}."
+        )
     return model
 
 

@@ -26,7 +26,7 @@ from workbench.characters.teaching.learners import make_learner
 from workbench.characters.teaching.report import Learned, Rated, summarise_learning
 from workbench.characters.teaching.showing import clips_of, policy_of, recording_of
 from workbench.characters.teaching.vocabulary import Vocabulary
-from workbench.errors import InputError, check_seed, not_found
+from workbench.errors import InputError, check_seed, not_found, range_text
 from workbench.formats.files import PathLike, check_output_path
 from workbench.formats.outputs import write_output
 from workbench.motion.recording import Recording
@@ -244,7 +244,8 @@ class TaughtCharacter:
         """
         if not isinstance(seconds, Real) or not STEP_SECONDS <= seconds <= _MAX_SECONDS:
             raise InputError(
-                f"A performance lasts {STEP_SECONDS:g} to {_MAX_SECONDS} s (found {seconds!r})."
+                f"A performance lasts {range_text(STEP_SECONDS, _MAX_SECONDS, 'seconds')} "
+                f"(found {seconds!r})."
             )
         steps = list(islice(self.perform(seed), round(seconds / STEP_SECONDS)))
         clips = self.vocabulary.clips

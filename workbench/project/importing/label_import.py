@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from workbench.errors import InputError, case_warnings, listing
+from workbench.errors import InputError, case_warnings, listing, number_text
 from workbench.labels.attitude import EVENT, NONE, Attitude, attitude_from_labels, distinct_values
 from workbench.labels.events import with_whole_watched
 from workbench.labels.history import Edit, History, Subject
@@ -82,7 +82,9 @@ def checked_spans(
             try:
                 check_moment(attitudes[span.attitude], span.value)
             except InputError as error:
-                raise InputError(f"At {span.start:g} s of {span.recording}: {error}") from None
+                raise InputError(
+                    f"At {number_text(span.start)} s of {span.recording}: {error}"
+                ) from None
     notes = [*_misspelling_notes(list(values), list(existing))]
     notes += _timing_notes(spans, listings, of_events)
     if unwatched := [n for n in sorted(of_events) if NONE not in map(str.casefold, values[n])]:
@@ -138,7 +140,9 @@ def import_spans(
             connection, clears + new_edits, author, "merge" if merge else "import", kept=kept
         )
     if kept:
-        places = listing(f"{e.subject.recording} {e.start:g} to {e.end:g} s" for e in kept)
+        places = listing(
+            f"{e.subject.recording} {number_text(e.start)} to {number_text(e.end)} s" for e in kept
+        )
         notes.append(
             f"This project's own edits stay in force where a copy differs from them: {places}. "
             "The copy's labels there are in their annotator's track."

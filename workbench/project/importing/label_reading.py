@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from workbench.errors import InputError, listing, not_found
+from workbench.errors import InputError, listing, not_found, number_text
 from workbench.formats.annotations.nova import scheme_path
 from workbench.formats.annotations.reading import label_format_of, read_tiers
 from workbench.formats.annotations.subtitles import SUBTITLES
@@ -330,7 +330,7 @@ class LabelReading:
             return None
         self.notes.append(
             f"The times in {file.name} were read as frames, at the rate that it gives: "
-            f"{listing(f'{rate:g}' for rate in sorted(set(rates.values())))} a second. "
+            f"{listing(number_text(rate) for rate in sorted(set(rates.values())))} a second. "
             "If they are not frames, say so with --time-unit."
         )
         return [_divided(tier, tier.possible_rate or 1) for tier in tiers]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.detectors.decision import smoothed
-from workbench.errors import InputError
+from workbench.errors import InputError, number_text
 from workbench.labels.attitude import EVENT, NONE, Attitude
 from workbench.labels.corrections import agreement_beside, is_correction
 from workbench.labels.history import Edit, Scope, Subject
@@ -69,8 +69,8 @@ def check_changes(changes: Sequence[Change], attitude: Attitude, recording: List
             attitude.place_of(value)
             if start > recording.duration:
                 raise InputError(
-                    f"{recording.name} ends at {recording.duration:g} s, "
-                    f"so a span cannot start at {start:g} s."
+                    f"{recording.name} ends at {number_text(recording.duration)} s, "
+                    f"so a span cannot start at {number_text(start)} s."
                 )
 
 

@@ -12,7 +12,15 @@ from workbench.detectors.model import Model
 from workbench.detectors.quick_events import QUICK_EVENTS
 from workbench.detectors.training import fit_model
 from workbench.detectors.training_set import TrainingSet
-from workbench.errors import InputError, WorkbenchError, check_seed, listing
+from workbench.errors import (
+    InputError,
+    WorkbenchError,
+    check_seed,
+    duration_text,
+    listing,
+    number_text,
+    range_text,
+)
 from workbench.evaluation import label_checks
 from workbench.evaluation.likely_events import LikelyEvent, likely_events, unwatched_detections
 from workbench.evaluation.proposing import Proposal, proposals
@@ -61,7 +69,8 @@ def suggest(
     model = None if model is None else find_model(stores, model, attitude)
     if model and model.rate != stores.rate:
         raise InputError(
-            f"{model.title} runs at {model.rate:g} Hz, and this project at {stores.rate:g}."
+            f"{model.title} runs at {number_text(model.rate)} Hz, and this project at "
+            f"{number_text(stores.rate)}."
         )
     features = model.features_and_recipe()[0] if model else own_features(stores, attitude)
     data, _ = training_set(stores, attitude, features, progress, everyone=True)
@@ -170,7 +179,9 @@ def similar_moments(
     index = [example.subject for example in data.examples].index(subject)
     frames = frames_between(np.arange(len(features)) / stores.rate, start, end)
     if frames.start == frames.stop:
-        raise InputError(f"{subject.recording} has no frame from {start:g} to {end:g} s.")
+        raise InputError(
+            f"{subject.recording} has no frame from {number_text(start)} to {number_text(end)} s."
+        )
     seconds = (frames.stop - frames.start) / stores.rate
     windows = Windows.of(data, min(seconds, _ALIKE_SECONDS) if against else seconds, overlap=4)
     distances = windows.distances(features[frames])
@@ -209,7 +220,9 @@ def _check_sizes(count: object, seconds: object = 1) -> None:
     """Raise `InputError` unless a number of clips and their length are within the limits."""
     if not (isinstance(count, Integral) and 1 <= int(count) <= MAX_COUNT):
         raise InputError(
-            f"The count must be a whole number from 1 to {MAX_COUNT} (found {count!r})."
+            f"The count must be a whole number {range_text(1, MAX_COUNT)} (found {count!r})."
         )
     if not (isinstance(seconds, Real) and 0 < float(seconds) <= MAX_SECONDS):
-        raise InputError(f"A clip must last up to {MAX_SECONDS} seconds (found {seconds!r}).")
+        raise InputError(
+            f"A clip must last up to {duration_text(MAX_SECONDS)} (found {seconds!r})."
+        )

@@ -10,7 +10,7 @@ from workbench.detectors.corrections import without_corrections
 from workbench.detectors.decision import SMOOTHING_SECONDS, smoothed
 from workbench.detectors.model import Model
 from workbench.detectors.training_set import Example, TrainingSet
-from workbench.errors import DamagedRecording
+from workbench.errors import DamagedRecording, number_text
 from workbench.evaluation.scoring import runs
 from workbench.evaluation.windows import Moment, Windows
 from workbench.labels.attitude import EVENT
@@ -71,7 +71,8 @@ class CorrectionEffect:
 
     def __str__(self) -> str:
         lines = [
-            f"{one.recording}, {one.actor}, {one.start:g} to {one.end:g} s: {one.reason}"
+            f"{one.recording}, {one.actor}, {number_text(one.start)} to {number_text(one.end)} s: "
+            f"{one.reason}"
             for one in self.contradictions
         ]
         return "\n".join([self.text, *lines])

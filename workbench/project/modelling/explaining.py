@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.detectors.model import Model
 from workbench.detectors.training_set import Example
-from workbench.errors import DamagedRecording, InputError
+from workbench.errors import DamagedRecording, InputError, number_text
 from workbench.evaluation import explaining
 from workbench.evaluation.learning_curve import LearningCurve, learning_curve
 from workbench.features.compact import CompactFeatures
@@ -35,7 +35,7 @@ def explain_answer(
     features = person_features(stores, recording, actor, model.features_and_recipe()[0].name)
     duration = listings[recording].duration
     if not (isinstance(time, Real) and 0 <= float(time) <= duration):
-        raise InputError(f"The time must be from 0 to {duration:g} s (found {time!r}).")
+        raise InputError(f"The time must be from 0 to {number_text(duration)} s (found {time!r}).")
     means = []
     for listing in list(listings.values())[:: math.ceil(len(listings) / _RECORDINGS_FOR_MEAN)]:
         with suppress(DamagedRecording):

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from workbench.errors import InputError, not_found
+from workbench.errors import InputError, not_found, number_text
 from workbench.evaluation.charts import escape_for_plotly
 from workbench.labels.colours import value_colour
 from workbench.motion.context import Room
@@ -75,8 +75,8 @@ def plan_figure(
     figure.update_yaxes(autorange="reversed", zeroline=False, showgrid=False)
     figure.update_xaxes(zeroline=False, showgrid=False)
     ticks = np.arange(-2, 7)
-    bar = {"title": f"seconds in each<br>{cell:g} m square", "tickvals": ticks.tolist()}
-    bar["ticktext"] = [f"{10.0**tick:,.7g}" for tick in ticks]
+    bar = {"title": f"seconds in each<br>{number_text(cell)} m square", "tickvals": ticks.tolist()}
+    bar["ticktext"] = [number_text(10.0**tick, 7) for tick in ticks]
     return figure.update_layout(
         template="none",
         height=60 + 400 * rows,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.errors import number_text
 from workbench.formats.section import TomlSection, suggestion
 from workbench.motion.context import COLOUR, FURNITURE_KINDS, PROP_SHAPES, Furniture, Room, Vector
 from workbench.resources import resource_folder
@@ -101,7 +102,10 @@ def _size(section: TomlSection, least: float, most: float) -> Vector:
     """Read a width, height and depth, each from `least` to `most` metres."""
     width, height, depth = size = section.metres("size", "width", "height", "depth")
     if min(size) < least or max(size) > most:
-        problem = f"must be from {least:g} to {most:g} m each way (found {list(size)})."
+        problem = (
+            f"must be from {number_text(least)} to {number_text(most)} m each way "
+            f"(found {list(size)})."
+        )
         raise section.error("size", problem)
     return (width, height, depth)
 
@@ -111,8 +115,13 @@ def _position(section: TomlSection, room_size: Vector) -> Vector:
     x, y, z = section.metres("position", "x", "y", "z")
     width, height, depth = room_size
     if abs(x) > width / 2 or abs(z) > depth / 2 or not 0 <= y <= height:
-        limits = f"x within {width / 2:g} of 0, z within {depth / 2:g} of 0, and y from 0 to"
-        raise section.error("position", f"is outside the room. Keep {limits} {height:g}.")
+        limits = (
+            f"x within {number_text(width / 2)} of 0, z within {number_text(depth / 2)} of 0, and "
+            "y from 0 to"
+        )
+        raise section.error(
+            "position", f"is outside the room. Keep {limits} {number_text(height)}."
+        )
     return (x, y, z)
 
 
@@ -130,7 +139,7 @@ def _furniture(section: TomlSection, room_size: Vector) -> Furniture:
         kind=section.choice("kind", FURNITURE_KINDS),
         position=_position(section, room_size),
         size=_size(section, least=0.001, most=20),
-        turn=section.number("turn", -360, 360, default=0),
+        turn=section.number("turn", -360, 360, default=0, unit="degrees"),
         colour=_colour(section),
     )
 
@@ -150,7 +159,7 @@ def _standing_place(section: TomlSection, key: str, room: Room) -> Point:
     """Read a floor point at which there is room for someone to stand."""
     x, z = section.metres(key, "x", "z")
     if clearance(room, np.array([[x, z]]))[0] < BODY_CLEARANCE:
-        clear = f"{BODY_CLEARANCE:g} m or more from the walls and the furniture"
+        clear = f"{number_text(BODY_CLEARANCE)} m or more from the walls and the furniture"
         raise section.error(key, f"leaves no room to stand. Move it inside the room, {clear}.")
     return (x, z)
 
@@ -160,9 +169,9 @@ def _spot(section: TomlSection, room: Room, entrance: Point) -> Spot:
     position = _standing_place(section, "position", room)
     if np.hypot(*np.subtract(position, entrance)) < CHARACTER_CLEARANCE:
         raise section.error(
-            "position", f"must be {CHARACTER_CLEARANCE:g} m or more from room.entrance."
+            "position", f"must be {number_text(CHARACTER_CLEARANCE)} m or more from room.entrance."
         )
-    return Spot(position, section.number("turn", -360, 360, default=0))
+    return Spot(position, section.number("turn", -360, 360, default=0, unit="degrees"))
 
 
 def _stage(section: TomlSection, shared: Stage, targets: Collection[str]) -> Stage:
@@ -175,7 +184,7 @@ def _stage(section: TomlSection, shared: Stage, targets: Collection[str]) -> Sta
     return Stage(
         name,
         section.text("instruction", "", most=2000),
-        section.number("seconds", 10, script_file.LONGEST_STAGE),
+        section.number("seconds", 10, script_file.LONGEST_STAGE, unit="seconds"),
         read_script(section, targets) if has_script else shared.script,
         read_audio(section) or (None if has_script else shared.audio),
         script_file.read_questions(section),

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from workbench.errors import listing
+from workbench.errors import listing, number_text
 from workbench.formats.section import TomlSection
 from workbench.motion.context import AUDIO_TYPES, MAX_AUDIO_BYTES
 from workbench.simulation.gestures import GESTURES
@@ -29,13 +29,18 @@ def read_script(owner: TomlSection, targets: Collection[str]) -> tuple[Line, ...
     """Read the script of a file or a stage. Lines may look or point at any of `targets`."""
     lines: list[Line] = []
     for section in owner.sections("script", ("start", "end", "text", *_ACTS), needed=False):
-        start = section.number("start", 0, LONGEST_STAGE)
-        end = section.number("end", 0, LONGEST_STAGE)
+        start = section.number("start", 0, LONGEST_STAGE, unit="seconds")
+        end = section.number("end", 0, LONGEST_STAGE, unit="seconds")
         if lines and start < lines[-1].end:
-            problem = f"is before the previous line ends. Make it {lines[-1].end:g} or later."
+            problem = (
+                "is before the previous line ends. Make it "
+                f"{number_text(lines[-1].end, commas=False)} or later."
+            )
             raise section.error("start", problem)
         if end <= start:
-            raise section.error("end", f"must be later than the line's start, {start:g}.")
+            raise section.error(
+                "end", f"must be later than the line's start, {number_text(start)}."
+            )
         lines.append(_line(section, start, end, targets))
     return tuple(lines)
 
@@ -62,7 +67,7 @@ def read_audio(owner: TomlSection) -> Path | None:
     if not file.is_file() or file.is_symlink():
         raise owner.error("audio", f"is {name!r}, which is not beside this file. Add it too.")
     if file.stat().st_size > MAX_AUDIO_BYTES:
-        raise owner.error("audio", f"is over the limit of {MAX_AUDIO_BYTES / 1e6:g} MB.")
+        raise owner.error("audio", f"is over the limit of {number_text(MAX_AUDIO_BYTES / 1e6)} MB.")
     return file
 
 

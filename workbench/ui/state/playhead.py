@@ -8,7 +8,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, listing, number_text, range_text
 from workbench.formats.data_frames import is_data_frame
 
 SLOWEST, FASTEST = 0.1, 8
@@ -63,7 +63,7 @@ def _is_number(value: Any) -> bool:
 
 def _number_between(name: str, value: Any, least: float, most: float) -> float:
     if not (_is_number(value) and least <= value <= most):
-        raise InputError(f"The {name} must be from {least:g} to {most:g} (found {value!r:.60}).")
+        raise InputError(f"The {name} must be {range_text(least, most)} (found {value!r:.60}).")
     return float(value)
 
 
@@ -81,7 +81,10 @@ def _checked_selection(value: Any, duration: float) -> Selection:
         raise InputError(f"A selection is (start, end) in seconds, or None (found {value!r:.60}).")
     start, end = seconds(value[0], "start"), seconds(value[1], "end")
     if end < start:
-        raise InputError(f"A selection must end after it starts (found {start:g} to {end:g} s).")
+        raise InputError(
+            f"A selection must end after it starts (found {number_text(start)} to "
+            f"{number_text(end)} s)."
+        )
     start, end = max(start, 0.0), min(end, duration)
     return (start, end) if start < end else None
 
@@ -120,7 +123,9 @@ class Place:
     def playhead(self, recording: str, duration: float) -> dict[str, Any]:
         """Return the changes that move the playhead here, or raise if that is past the end."""
         if self.start > duration + 1:
-            raise InputError(f"{recording} lasts {duration:.1f} s, so it has no {self.start:g} s.")
+            raise InputError(
+                f"{recording} lasts {duration:.1f} s, so it has no {number_text(self.start)} s."
+            )
         return checked_playhead({"selection": (self.start, self.end), "time": self.start}, duration)
 
 
