@@ -1,7 +1,7 @@
 """Simulates the reception sample: guests at a desk, tracked by a Kinect beside the character.
 
 Whether a guest wants to talk is the hidden state that drives them.
-docs/guides/crowds.md has the rules.
+docs/reference/crowd-model.md has the rules.
 """
 
 from collections.abc import Iterator
