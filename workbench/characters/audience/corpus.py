@@ -23,7 +23,7 @@ _MOST_BYTES = 50_000_000
 class Corpus:
     """The three tables from which an audience model is fitted.
 
-    docs/guides/audience.md lists the columns.
+    docs/reference/audience-model.md lists the columns.
 
     Attributes:
         postures: Each member's posture every 2 s. Codes are indices from 0, and a missing gaze is
