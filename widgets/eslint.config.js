@@ -14,6 +14,7 @@ const LAYERS = [
   "timeline",
   "xr",
   "state",
+  "export",
   "views",
   "pages",
 ];

@@ -36,16 +36,16 @@ export function simpleFigure() {
   addShape(torso, new CapsuleGeometry(0.18, 0.32, 8, 24), SHIRT, [0, 0, 0]).scale.z = 0.72;
   addShape(head, new SphereGeometry(0.15, 32, 24), SKIN, [0, 0.12, 0]);
   addShape(head, new SphereGeometry(0.156, 32, 24), HAIR, [0, 0.15, -0.032]);
-  addShape(head, new SphereGeometry(0.022), SKIN, [0, 0.09, 0.148]);
+  addShape(head, new SphereGeometry(0.022, 16, 12), SKIN, [0, 0.09, 0.148]);
   const eyes = [-1, 1].map((side) => {
     addShape(body, new CapsuleGeometry(0.075, 0.75, 8, 16), TROUSERS, [0.085 * side, 0.46, 0]);
     const shoulder = addJoint(torso, [0.19 * side, 0.22, 0]);
     shoulder.rotation.z = 0.13 * side;
     addShape(shoulder, new CapsuleGeometry(0.05, 0.42, 8, 16), SHIRT, [0, -0.22, 0]);
-    addShape(shoulder, new SphereGeometry(0.052), SKIN, [0, -0.52, 0]);
+    addShape(shoulder, new SphereGeometry(0.052, 16, 12), SKIN, [0, -0.52, 0]);
     const eye = addJoint(head, [0.055 * side, 0.135, 0.118]);
-    addShape(eye, new SphereGeometry(0.033), 0xffffff, [0, 0, 0]);
-    addShape(eye, new SphereGeometry(0.017), HEADSET, [0, 0, 0.021]);
+    addShape(eye, new SphereGeometry(0.033, 16, 12), 0xffffff, [0, 0, 0]);
+    addShape(eye, new SphereGeometry(0.017, 16, 12), HEADSET, [0, 0, 0.021]);
     return eye;
   });
   return { root, face: addJoint(head, [0, 0.135, 0.1]), torso, body, head, eyes };

@@ -1,13 +1,11 @@
-// The example's panel, which shows the answers and works the recorder, the link and the character.
+// The example's panel, which works the players, the recorder, the link and the character.
 
 /** @import * as BodyLanguage from "../body-language.js" */
+/** @import { RecordedPlayer } from "./recorded-player.js" */
 
-const EVENTS_SHOWN = 4;
+const LACKS_NAMED = 4;
 /** These are kept for this tab only, so that the live link carries on after a reload. */
 const [ADDRESS_KEY, PARTICIPANT_KEY] = ["body-language-address", "body-language-participant"];
-
-/** @type {Map<string, string>} */
-const facts = new Map();
 
 /** @param {string} id */
 export function element(id) {
@@ -18,7 +16,7 @@ export function element(id) {
  * @param {string} tag
  * @param {(string | Node)[]} children
  */
-function make(tag, ...children) {
+export function make(tag, ...children) {
   const made = document.createElement(tag);
   made.append(...children);
   return made;
@@ -28,7 +26,7 @@ function make(tag, ...children) {
  * @param {string} id
  * @param {string} text
  */
-function setText(id, text) {
+export function setText(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
@@ -49,7 +47,7 @@ function handler(problemId, action) {
   };
 }
 
-/** @returns {string | undefined} "script" or "keys". */
+/** @returns {string | undefined} "recording", "script" or "keys". */
 export function playerChoice() {
   return element("player").querySelector(":checked")?.getAttribute("value") ?? undefined;
 }
@@ -73,32 +71,50 @@ export function showSelfTest({ passed, message }) {
 }
 
 /**
- * @param {number} time
- * @param {string} text
+ * Say what the chosen player lacks, if anything.
+ * @param {string[]} lacked The names of the parts and signals.
+ * @param {string} advice
  */
-export function logEvent(time, text) {
-  element("events").prepend(make("li", `${text}, at ${time.toFixed(1)} s`));
-  element("events").children[EVENTS_SHOWN]?.remove();
+export function showLacked(lacked, advice) {
+  const names = lacked.slice(0, LACKS_NAMED).map((name) => name.replaceAll("_", " "));
+  if (lacked.length > LACKS_NAMED) names.push(`${lacked.length - LACKS_NAMED} more`);
+  const text =
+    `The model reads things that this player does not have: ${new Intl.ListFormat("en-GB").format(names)}. ` +
+    `The model may never fire, or may fire wrongly. ${advice}`;
+  setText("player-problem", lacked.length ? text : "");
 }
 
 /**
- * @param {string} name
- * @param {string} text
+ * Offer the recording as a player, and choose it.
+ * @param {RecordedPlayer} player
+ * @param {(time: number) => void} seek
  */
-function showFact(name, text) {
-  if (facts.get(name) === text) return;
-  facts.set(name, text);
-  const cells = [...facts].flatMap(([name, text]) => [make("dt", name), make("dd", text)]);
-  element("facts").replaceChildren(...cells);
+export function connectRecording({ recording, duration }, seek) {
+  const { name, person, actors, isCut, peopleLeftOut } = recording;
+  const isAlone = actors.every((actor) => [person, "character"].includes(actor.name));
+  const sentences = [
+    `This is “${name}”.`,
+    isAlone ? "" : `The answers are about “${person}”, who is blue.`,
+    isCut ? `The recording is long, so only the first ${clockText(duration)} is played.` : "",
+    peopleLeftOut ? `The detector follows 32 people, so ${peopleLeftOut} more are left out.` : "",
+  ];
+  setText("replay-about", sentences.filter(Boolean).join(" "));
+  const slider = element("replay-time");
+  slider.max = String(duration);
+  slider.oninput = () => seek(slider.valueAsNumber);
+  element("recording-choice").hidden = false;
+  element("recording-choice").click();
 }
 
-/** @param {BodyLanguage.AnswerSource} source */
-export function connectAnswers(source) {
-  source.on("gaze", ({ target, reason }) => {
-    showFact("Gaze", target ? `${target} (${reason})` : "nobody");
-  });
-  source.on("score", ({ name, points }) => showFact(name, `${points.toFixed(1)} points`));
-  source.on("level", ({ level }) => showFact("Level", level.toFixed(1)));
+/** @param {RecordedPlayer} player */
+export function showReplayTime({ time, duration }) {
+  element("replay-time").valueAsNumber = time;
+  setText("replay-clock", `${clockText(Math.min(time, duration))} / ${clockText(duration)}`);
+}
+
+/** @param {number} seconds */
+function clockText(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
 /**
@@ -106,10 +122,6 @@ export function connectAnswers(source) {
  * @param {BodyLanguage.BrowserRecorder} recorder
  */
 export function showFrame(link, recorder) {
-  const percent = `${Math.round(100 * link.probability())}%`;
-  setText("value", link.value() || "No answer");
-  setText("probability", link.value() && percent);
-  element("bar").style.width = percent;
   element("detector-problem").hidden = element("self-test").hidden = link.isAnswering;
   setText("record", recorder.isRecording ? `Stop (${Math.floor(recorder.seconds)} s)` : "Record");
   // A recording says whether its player is simulated, so the choice cannot change meanwhile.

@@ -1,7 +1,6 @@
 // The example's room, with its lights, camera and renderer.
 
 import * as THREE from "three";
-import { VRButton } from "three/addons/webxr/VRButton.js";
 
 export const CHARACTER_PLACE = new THREE.Vector3(0, 0, -2);
 export const PICTURE_PLACE = new THREE.Vector3(-3.2, 1.55, -1.4);
@@ -24,9 +23,11 @@ export function addShape(parent, geometry, color, position) {
   return mesh;
 }
 
-/** A gallery, with a ring round the character that shows the probability and each trigger. */
+/** A gallery, with a ring round the character that shows the probability and each detection. */
 export class Room {
   scene = new THREE.Scene();
+  /** The walls and the furniture. */
+  gallery = new THREE.Group();
   #camera = new THREE.PerspectiveCamera();
   #ring = addRing(this.scene);
   #wave = addRing(this.scene);
@@ -36,25 +37,30 @@ export class Room {
   constructor(canvas) {
     const renderer = (this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true }));
     renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
-    renderer.shadowMap.enabled = renderer.xr.enabled = true;
+    renderer.shadowMap.enabled = true;
     this.scene.background = new THREE.Color(BACKGROUND);
     this.scene.fog = new THREE.Fog(BACKGROUND, 7, 15);
     addLights(this.scene);
-    addFurniture(this.scene);
-    for (const grip of [0, 1].map((n) => renderer.xr.getControllerGrip(n))) {
-      addShape(grip, new THREE.SphereGeometry(0.04), 0x7fb0d0, [0, 0, 0]);
-      this.scene.add(grip);
-    }
+    addShape(this.scene, new THREE.BoxGeometry(40, 0.1, 40), 0x6b5d52, [0, -0.05, 0]);
+    addFurniture(this.gallery);
+    this.scene.add(this.gallery);
     new ResizeObserver(() => {
-      if (!renderer.xr.isPresenting)
-        renderer.setSize(canvas.clientWidth, canvas.clientHeight, false);
+      if (!this.isInHeadset) renderer.setSize(canvas.clientWidth, canvas.clientHeight, false);
     }).observe(canvas);
-    navigator.xr?.isSessionSupported("immersive-vr").then((isSupported) => {
-      if (isSupported) canvas.after(VRButton.createButton(renderer));
-    });
+    // The three.js with which the workbench opens this example has no WebXR.
+    if (renderer.xr) this.#offerHeadset();
   }
 
-  /** Send a wave out from the character. */
+  get isInHeadset() {
+    return !!this.renderer.xr?.isPresenting;
+  }
+
+  /** @param {THREE.Vector3} place The ring goes on the floor under this. */
+  placeRing({ x, z }) {
+    for (const ring of [this.#ring, this.#wave]) ring.position.set(x, 0.02, z);
+  }
+
+  /** Send a wave out from the ring. */
   flash() {
     this.#sinceFlash = 0;
   }
@@ -67,12 +73,24 @@ export class Room {
   draw(seconds, probability, head) {
     this.#sinceFlash += seconds;
     const spread = Math.min(this.#sinceFlash / FLASH_SECONDS, 1);
-    this.#ring.material.color.lerpColors(COOL, WARM, probability);
+    this.#ring.material.color.copy(COOL).lerp(WARM, probability);
     this.#wave.material.opacity = 1 - spread;
     this.#wave.scale.setScalar(1 + 3 * spread);
     const camera = this.#camera;
-    if (!this.renderer.xr.isPresenting) this.#placeCamera(head);
+    if (!this.isInHeadset) this.#placeCamera(head);
     this.renderer.render(this.scene, camera);
+  }
+
+  async #offerHeadset() {
+    const { xr, domElement } = this.renderer;
+    xr.enabled = true;
+    for (const grip of [0, 1].map((n) => xr.getControllerGrip(n))) {
+      addShape(grip, new THREE.SphereGeometry(0.04), 0x7fb0d0, [0, 0, 0]);
+      this.scene.add(grip);
+    }
+    if (!(await navigator.xr?.isSessionSupported("immersive-vr"))) return;
+    const { VRButton } = await import("three/addons/webxr/VRButton.js");
+    domElement.after(VRButton.createButton(this.renderer));
   }
 
   /** @param {THREE.Object3D | null} head */
@@ -81,9 +99,12 @@ export class Room {
     if (head) {
       camera.position.copy(head.position);
       camera.quaternion.copy(head.quaternion);
-    } else {
+    } else if (this.gallery.visible) {
       camera.position.set(0.9, 1.95, 3);
       camera.lookAt(-1.1, 1.05, -1.5);
+    } else {
+      camera.position.set(0, 1.9, 4.4).add(CHARACTER_PLACE);
+      camera.lookAt(CHARACTER_PLACE.x, 1, CHARACTER_PLACE.z);
     }
     camera.aspect = width / height;
     camera.fov = head ? 65 : 42;
@@ -97,7 +118,6 @@ function addRing(scene) {
   const material = new THREE.MeshBasicMaterial({ color: WARM, transparent: true });
   const ring = new THREE.Mesh(new THREE.RingGeometry(0.52, 0.58, 64), material);
   ring.rotation.x = -Math.PI / 2;
-  ring.position.copy(CHARACTER_PLACE).setY(0.02);
   scene.add(ring);
   return ring;
 }
@@ -113,10 +133,9 @@ function addLights(scene) {
   scene.add(sun, new THREE.HemisphereLight(0xdde6ff, 0x6b605a, 1.8));
 }
 
-/** @param {THREE.Scene} scene */
+/** @param {THREE.Object3D} scene */
 function addFurniture(scene) {
   const { BoxGeometry, CircleGeometry, CylinderGeometry, IcosahedronGeometry } = THREE;
-  addShape(scene, new BoxGeometry(40, 0.1, 40), 0x6b5d52, [0, -0.05, 0]);
   addShape(scene, new CylinderGeometry(2.1, 2.1, 0.01, 64), 0x39425a, [-0.3, 0.005, -1.3]);
   addShape(scene, new BoxGeometry(20, 6, 0.1), 0x66749a, [6.7, 3, -4]);
   addShape(scene, new BoxGeometry(0.1, 6, 20), 0x8792b3, [-3.3, 3, 6]);

@@ -88,7 +88,7 @@ export interface Widgets {
     "saved choice": [{ attitude: string }, Record<string, any> | null];
     "what if": [{ recording: string; time: number; moves: Record<string, number[]>;
         scorer: string | Record<string, number>; style: Record<string, any> }, WhatIfGaze]; } };
-  Dashboard: { traits: { _later_pages: string[]; _module: string;
+  Dashboard: { traits: { _has_start_page: boolean; _later_pages: string[]; _module: string;
         _requests: Reference<"DashboardState">; _sources: Reference<"Sources">;
         _still_class: string; _viewport: Reference<"Viewport">; session: Reference<"Session"> };
         requests: { } };
@@ -108,7 +108,9 @@ export interface Widgets {
         sensor_tilt?: number }, null];
     "export package": [{ ticket: string; title: string | null; engine: string }, null];
     "fetch": [{ file?: number }, DataView<ArrayBuffer>];
-    "ping": [NoDetails, null]; } };
+    "ping": [NoDetails, null];
+    "try example": [{ ticket: string; title: string; recording: string | null;
+        actor: string | null }, null]; } };
   GuideState: { traits: {
         clips: ([string, string, number, number, string] | [string, string, number, number, string, number, string, number])[];
         result: ToolResult; seconds: number; upcoming: OrEmpty<PackedMotion>; working: TaskStatus };
@@ -310,6 +312,17 @@ export interface Widgets {
     "restore": [NoDetails, string]; } };
   Sources: { traits: { digest: string; files: Record<string, string> }; requests: {
     "ping": [NoDetails, null]; } };
+  StartPage: { traits: { _module: string; _problem: string; _requests: Reference<"StartState">;
+        _sources: Reference<"Sources">; _still_class: string }; requests: { } };
+  StartState: { traits: { building: TaskStatus; folder: string; recent: RecentProject[];
+        sample: string }; requests: {
+    "cancel": [NoDetails, null];
+    "create": [{ name: string }, string];
+    "find": [{ folder: string }, string];
+    "forget": [{ key: string }, null];
+    "open": [{ key: string }, string];
+    "ping": [NoDetails, null];
+    "sample": [{ reception: boolean }, null]; } };
   StreamState: { traits: { detecting: RunningModel; holds: HeldLabel[]; moments: HeldLabel[];
         playback: Reference<"Playback">; playing: TaskStatus; saving: TaskStatus;
         status: StreamStatus; tick: OrEmpty<StreamTick> }; requests: {
@@ -334,8 +347,8 @@ export interface Widgets {
         _still_class: string; _teach_state: Reference<"TeachState">;
         _viewport: Reference<"Viewport">; session: Reference<"Session"> }; requests: { } };
   TeachState: { traits: { _viewport: Reference<"Viewport">; avatar: OrEmpty<ShownAvatar>;
-        character: OrEmpty<ShownCharacter>; learned: OrEmpty<LearnedMap>; names: string[] };
-        requests: {
+        character: OrEmpty<ShownCharacter>; given: ([number, string | null, number])[];
+        learned: OrEmpty<LearnedMap>; names: string[] }; requests: {
     "check avatar": [NoDetails, null];
     "clip keys": [{ name: string; loop: boolean }, DataView<ArrayBuffer>];
     "clips": [NoDetails, DataView<ArrayBuffer>];
@@ -348,6 +361,7 @@ export interface Widgets {
     "policy": [NoDetails, DataView<ArrayBuffer>];
     "rate": [{ number: number; rating: number; part: string | null }, boolean];
     "record": [NoDetails, string];
+    "redo": [NoDetails, boolean];
     "remove": [NoDetails, null];
     "reveal": [NoDetails, number];
     "save": [{ name: string; learner: string; fresh: boolean;
@@ -574,6 +588,7 @@ export interface PreviewedRecording { name: string; duration: number; rate: numb
 export interface Reach { at: string; place: number[]; rotation: number[]; bend: number[];
         grip: number[]; move: number[]; hertz: number }
 export interface Reaction { trigger: string; line: Line }
+export interface RecentProject { key: string; title: string; path: string; opened: number }
 export interface Repertoire { rest: Pose; classes: Pose[][]; desk: number | null }
 export interface ReportSection { title?: string; text?: string; warning?: boolean;
         moments?: [string, string, number, number, string][]; bars?: [string, number, string][];
@@ -591,7 +606,8 @@ export interface ScenarioPlan { title: string; consent: string; room: Room;
         reactions: Reaction[]; layout: [string, string, number][]; figure: CharacterBuild }
 export interface ScoringStatus { busy: boolean; task?: string; fraction?: number; problem?: string;
         cancelled?: boolean; attitude?: string; rows?: ([string, (number | null)[]])[];
-        measures?: ([string, Record<string, number | null>])[]; words?: string; notes?: string[];
+        measures?: ([string, Record<string, number | null>])[]; words?: string; standing?: string;
+        notes?: string[];
         changes?: Record<"recordings" | "attitudes" | "labels" | "models" | "choices" | "assets" | "erasures" | "restores", number> }
 export interface ScriptedGaze { ignore_beyond: number; fade_width: number; body_share: number;
         max_body_yaw: number; max_thing_yaw: number; hips_share: number; max_neck_yaw: number;

@@ -1,5 +1,6 @@
-"""The state behind the Export dialog, which makes a game engine's package or an ONNX file."""
+"""The state behind the Export dialog, which makes a package, an ONNX file or the web example."""
 
+import json
 import zipfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import TypedDict
 
 from workbench.errors import InputError
 from workbench.games.engines import GAME_ENGINES, MODEL_FILE, game_engine
+from workbench.motion.recording import choose_person
 from workbench.progress import Progress
 from workbench.project.project import Project
 from workbench.ui.bridge.downloads import DownloadState
@@ -74,6 +76,30 @@ class ExportState(DownloadState):
                     files.append(Path(package.extract(inside, folder)))
             self._announce(ticket, report.steps)
             return files, "\n".join(report.cautions)
+
+        self._start_export(write)
+
+    @request("try example")
+    def _try_example(
+        self, ticket: str, title: str, recording: str | None, actor: str | None
+    ) -> None:
+        """Start making the web example's sources as JSON, and a replay of `recording`, if any."""
+        model = self._project.models[title]
+
+        def write(folder: Path, progress: Progress) -> tuple[list[Path], str]:
+            from workbench.games.web_example import example_sources, replay_file
+
+            path = folder / MODEL_FILE
+            self._project.export_package(model, path, engine="web", progress=progress)
+            text, files = path.read_text("utf-8"), [folder / "sources.json"]
+            files[0].write_text(json.dumps(example_sources(text)))
+            if recording:
+                shown = self._project.recordings[recording]
+                person = choose_person(recording, shown.people, actor)
+                files.append(folder / "replay")
+                files[1].write_bytes(replay_file(shown, person, model.features, text))
+            self._announce(ticket, ())
+            return files, ""
 
         self._start_export(write)
 

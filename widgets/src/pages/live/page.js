@@ -1,9 +1,9 @@
 // The Live page: the stream, the triggers, and the export of a model.
 
 import { dropdown, fill, make, panelTabs, setOptions } from "../../controls/dom.js";
+import { exportButton } from "../../export/export-dialog.js";
 import { linkedRemote } from "../../kernel/remote.js";
 import { sessionOf } from "../../state/session.js";
-import { exportButton } from "../../views/export-dialog.js";
 import { pageRoot, refreshWhileVisible } from "../../views/page-layout.js";
 import { ModelState } from "./model-state.js";
 import { streamTab } from "./stream-tab.js";

@@ -1,10 +1,12 @@
 // The dialog that exports a model for a game: as an engine's package, or as an ONNX file.
+// It can also open the web example with the model.
 
 import { axesFields } from "../controls/axes-fields.js";
 import { openDialog } from "../controls/dialog.js";
 import { button, download, fill, icon, make, setText } from "../controls/dom.js";
 import { remarks } from "../controls/findings.js";
 import { taskStatus } from "../controls/task-status.js";
+import { examplePanel } from "./example-panel.js";
 
 /** @import { ChosenAxes } from "../controls/axes-fields.js" */
 /** @import { Remote } from "../kernel/remote.js" */
@@ -28,20 +30,39 @@ const MODEL_FILE = "detector.json";
  * @param {Session} session
  * @param {ModelOnShow} model
  */
-export function exportButton({ root, signal }, session, model) {
-  async function open() {
-    session.labelling.stop();
-    const [remote, closed] = [await session.exportState(), new AbortController()];
-    const form = exportForm(remote, session, model, closed.signal);
-    const dialog = openDialog(root, "Export to a game", form);
-    dialog.addEventListener("close", () => closed.abort());
-    session.watch("blind", () => session.blind && dialog.close(), closed.signal);
-    signal.addEventListener("abort", () => closed.abort(), { signal: closed.signal });
-    /** @type {HTMLElement} */ (form.querySelector(":checked")).focus();
-  }
+export function exportButton(page, session, model = modelOf(session)) {
+  const open = () => openExportDialog(page, session, model);
   const element = button([icon("download"), "Export…"], "Put the model into a game", open);
-  session.watch("blind", () => (element.disabled = !!session.blind), signal);
+  session.watch("blind", () => (element.disabled = !!session.blind), page.signal);
   return element;
+}
+
+/**
+ * Open the dialog. The session emits "exported" after each export, and each try in the web example.
+ * @param {{root: HTMLElement, signal: AbortSignal}} page
+ * @param {Session} session
+ * @param {ModelOnShow} [model] The default is the model of the session's attitude.
+ */
+export async function openExportDialog({ root, signal }, session, model = modelOf(session)) {
+  session.labelling.stop();
+  const [remote, closed] = [await session.exportState(), new AbortController()];
+  const form = exportForm(remote, session, model, closed.signal);
+  const dialog = openDialog(root, "Export to a game", form);
+  dialog.addEventListener("close", () => closed.abort());
+  session.watch("blind", () => session.blind && dialog.close(), closed.signal);
+  signal.addEventListener("abort", () => closed.abort(), { signal: closed.signal });
+  /** @type {HTMLElement} */ (form.querySelector("button:enabled, :checked")).focus();
+}
+
+/**
+ * @param {Session} session
+ * @returns {ModelOnShow}
+ */
+function modelOf(session) {
+  return {
+    title: () => session.model?.title,
+    watch: (changed, until) => session.watch("model labels", changed, until),
+  };
 }
 
 /**
@@ -58,6 +79,7 @@ function exportForm(remote, session, model, signal) {
   const target = targetFields(remote.get("engines"), session.overview.path, () => begin(null));
   const [about, problem] = [make("p"), make("p", "wb-problem", { role: "alert" })];
   const start = button("Export", "", send, "wb-primary");
+  const example = examplePanel(remote, session, model, show, signal);
   const cancel = () => remote.link.tell("cancel");
   const status = make("div", "", taskStatus(remote, "exporting", cancel, signal));
   const [outdated, result] = [make("div"), make("div", "wb-exported wb-stack")];
@@ -99,6 +121,7 @@ function exportForm(remote, session, model, signal) {
     isReady = true;
     show();
     save(0);
+    if (order.title) session.emit("exported");
   }
 
   function show() {
@@ -106,7 +129,8 @@ function exportForm(remote, session, model, signal) {
     const exported = isBusy() ? order?.title : title;
     setText(about, description(engine, session.labels.attitude, exported));
     target.element.disabled = isBusy();
-    start.disabled = isBusy() || (engine === ONNX && !title);
+    start.disabled = isBusy() || example.isBusy() || (engine === ONNX && !title);
+    example.show(isBusy());
     const has = order?.title ? `the model “${order.title}”` : "no model";
     const isOutdated = isReady && title && title !== order?.title;
     const advice = isOutdated ? `These files have ${has}. Export again for “${title}”.` : "";
@@ -118,10 +142,10 @@ function exportForm(remote, session, model, signal) {
   model.watch(show, signal);
   remote.on("exporting", show, signal);
   remote.on("ready", finished, signal);
-  // Another tab of the same notebook has exported, and only its files are kept.
+  // The example or another tab of the same notebook has exported, and only those files are kept.
   remote.on("latest", () => isReady && begin(null), signal);
   signal.addEventListener("abort", () => isBusy() && cancel());
-  const parts = [target.element, about, start, status, problem, outdated, result];
+  const parts = [example.element, target.element, about, start, status, problem, outdated, result];
   return make("div", "wb-export wb-stack", ...parts);
 }
 
@@ -183,7 +207,7 @@ function description(engine, attitude, title) {
       : `${none}, and an ONNX file needs one. Label a little, and press Train.`;
   }
   return title
-    ? `You get one zip. It has ${model}, any triggers of yours, and the code that runs it.`
+    ? `You get one zip. It has ${model}, your triggers if you made any, and the code that runs the model.`
     : `${none}. The package can still record your game, and use the live link to the Live page.`;
 }
 
