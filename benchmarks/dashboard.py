@@ -18,7 +18,7 @@ from workbench.resources import resource_folder
 
 VISITS = 5
 EDITS = 30
-_SCORED = ".wb-scores[aria-busy=false] tr"
+_SCORED = ".wb-scores[aria-busy=false] .wb-score-lead"
 READY = ".wb-replay[data-recording]"
 _PEER = ".widget-slider"
 # Timed in the page, from a key to the frame after `selector` first reads differently.

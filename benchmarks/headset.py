@@ -42,7 +42,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
         designer = Designer(browser, server.address)
         plug_in(designer.page)
         designer.arrive()
-        designer.find(".wb-scores[aria-busy=false] tr").wait_for()
+        designer.find(".wb-scores[aria-busy=false] .wb-score-lead").wait_for()
         designer.page.set_viewport_size({"width": 1000, "height": 560})
         wearer = Wearer(designer)
         wearer.enter()

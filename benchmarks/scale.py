@@ -108,7 +108,7 @@ def _in_use(title: str, project: Project, most_ratio: float = math.inf) -> Itera
     with launched_browser() as browser, served(project.path) as server:
         designer, times = Designer(browser, server.address), []
         designer.arrive()
-        designer.find(".wb-scores[aria-busy=false] tr").wait_for(timeout=300_000)
+        designer.find(".wb-scores[aria-busy=false] .wb-score-lead").wait_for(timeout=300_000)
         designer.page.get_by_label("Auto").check()
         for edit in range(8):
             designer.drag(0.1 * edit + 0.1, 0.1 * edit + 0.11)

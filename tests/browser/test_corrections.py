@@ -20,7 +20,7 @@ def test_a_correction_is_explained_in_the_panel_and_on_the_timeline(
     expect(designer.find(".wb-lane-labels")).to_contain_text("left as it was")
 
     if not front_end:
-        expect(designer.find(".wb-scores[aria-busy=false] .wb-current")).to_be_in_viewport()
+        expect(designer.find(".wb-scores[aria-busy=false] .wb-score-lead")).to_be_in_viewport()
         designer.page.reload()
         expect(effect).to_contain_text("only remembers")
 

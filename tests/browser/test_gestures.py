@@ -57,7 +57,7 @@ def test_gestures_are_marked_moved_trained_on_stepped_through_and_suggested(
     designer.press("t")
     expect(designer.find(".wb-status")).to_contain_text("The model (draft-2) learned")
     expect(designer.find(".wb-status")).to_contain_text("Its features: movement of head")
-    expect(designer.find(".wb-notes")).to_contain_text(re.compile(r"It finds \d+ of the 19 marked"))
+    expect(designer.find(".wb-score-lead")).to_contain_text(re.compile(r"It finds \d+ of the 19 marked"))
 
     designer.press("q")
     for key in "ar":
@@ -109,7 +109,7 @@ def test_a_gesture_is_performed_on_cue_and_tried_at_once(tmp_path, serve, visit)
     page = designer.page
     designer.button("New attitude").click()
     page.get_by_label("Name", exact=True).fill("answer")
-    page.get_by_label("Kind").select_option("event")
+    page.get_by_label("A gesture").check()
     page.get_by_label("Value 2").fill("")
     for name in ("Create", "Record"):
         designer.button(name).click()
@@ -163,11 +163,11 @@ def test_signals_are_kept_shown_and_ticked_as_inputs_and_a_scale_is_drawn(tmp_pa
     page.get_by_label("heart_rate", exact=True).check()
     expect(designer.find(".wb-unusual")).to_have_text("Input: heart_rate")
     designer.button("Edit the attitude").click()
-    page.get_by_label("Kind").select_option("scale")
+    page.get_by_label("A level").check()
     designer.button("Save").click()
     designer.button("Train").click()
     expect(designer.find(".wb-status")).to_contain_text("social with heart_rate")
-    expect(designer.find(".wb-notes")).to_contain_text("Its level is off by 0.")
+    expect(designer.find(".wb-score-lead")).to_contain_text("Its level is off by 0.")
     designer.reads(0.1, "nearest to high", "model")
     expect(visit(server).find(".wb-unusual")).to_have_text("Input: heart_rate")
 

@@ -52,7 +52,7 @@ def test_playing_shows_subtitles_and_sends_the_kernel_nothing(sample, serve, vis
     line = sample.recordings["P01_S1"].context.subtitles[0]
     designer = visit(serve(sample.path))
     designer.find(".wb-train").click()
-    designer.find(".wb-scores[aria-busy=false] tr").wait_for()
+    designer.find(".wb-scores[aria-busy=false] .wb-score-lead").wait_for()
     designer.page.wait_for_timeout(1500)
     assert designer.messages > 0
 

@@ -1,6 +1,7 @@
 """Ends the kernels of tabs that closed without ending them, and deletes their uploads."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,16 +18,21 @@ recording, when a headset may reconnect."""
 
 
 class IdleKernelCuller:
-    """A periodic check on the server's event loop, which ends kernels that have no tab."""
+    """A periodic check on the server's event loop, which ends kernels that have no tab.
 
-    def __init__(self, kernels: Any, project: Path) -> None:
-        self._kernels, self._project = kernels, project
+    `projects` returns the folders of the projects that the server's kernels may have open.
+    """
+
+    def __init__(self, kernels: Any, projects: Callable[[], list[Path]]) -> None:
+        self._kernels, self._projects = kernels, projects
         self._seen: dict[str, tuple[float, float]] = {}
         PeriodicCallback(self._cull, _CHECK_MS).start()
 
     async def _cull(self) -> None:
-        remove_abandoned(self._project)
-        now, recording = time.monotonic(), bool(files_in(self._project, CAPTURES, "*.notes"))
+        now, projects = time.monotonic(), self._projects()
+        for project in projects:
+            remove_abandoned(project)
+        recording = any(files_in(project, CAPTURES, "*.notes") for project in projects)
         self._seen = {
             kernel["id"]: (now, _IDLE_SECONDS)
             if kernel["connections"]

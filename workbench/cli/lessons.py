@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.formats.files import write_atomically
 from workbench.progress import Progress
 from workbench.project.plurals import counted
-from workbench.project.storage.label_store import annotator_or_default
+from workbench.project.storage.label_store import login_name
 from workbench.project.storage.paths import project_path, trying_to
 from workbench.resources import resource_folder
 
@@ -20,7 +20,7 @@ def lessons(options: Namespace, progress: Progress) -> str:
 
 def own_folder(parent: Path) -> Path:
     """Return the current user's folder of lessons, as several logins may share a project."""
-    return project_path(parent, "lessons", re.sub(r"[^\w-]", "_", annotator_or_default(None)))
+    return project_path(parent, "lessons", re.sub(r"[^\w-]", "_", login_name()))
 
 
 def copy_lessons(folder: Path) -> int:

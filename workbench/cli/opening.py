@@ -2,21 +2,17 @@
 
 import os
 from argparse import Namespace
-from pathlib import Path
-
-from platformdirs import user_data_path
 
 from workbench.errors import InputError
 from workbench.progress import Progress
+from workbench.project import own_projects
 from workbench.project.project import READ_ONLY, Project
 from workbench.project.storage.folder import is_project
 from workbench.project.world.videos import SHOW_VIDEO
 
-_USER_FOLDER = user_data_path("body-language-workbench", appauthor=False)
-
 
 def open_project(options: Namespace, progress: Progress) -> str:
-    """Serve a project in the dashboard or in JupyterLab, until Ctrl+C."""
+    """Serve the start page, or a project in the dashboard or in JupyterLab, until Ctrl+C."""
     from workbench.cli import serving
 
     share, browser = None, not options.no_browser
@@ -35,8 +31,11 @@ def open_project(options: Namespace, progress: Progress) -> str:
         raise InputError(f"There is no notebook at {notebook}.")
     if options.project:
         project = Project.open(options.project, read_only=options.read_only)
-    else:
+        own_projects.remember(project.path, project.title)
+    elif options.lab or options.read_only or notebook or share:
         project = _open_sample(progress)
+    else:
+        project = None
     modes = {
         READ_ONLY: options.read_only,
         "WORKBENCH_OSC": options.osc,
@@ -45,10 +44,10 @@ def open_project(options: Namespace, progress: Progress) -> str:
     modes["WORKBENCH_SHARED"] = options.read_only or (share and not options.lab)
     os.environ.update({name: "1" for name, on in modes.items() if on})
     port = serving.choose_port(options.port, share)
-    if not project.shows_video and project.videos:
+    if project and not project.shows_video and project.videos:
         print("The project is read-only, so its videos are left out. --with-video shows them.")
-    if options.lab:
-        folder = _USER_FOLDER if project.read_only else project.path
+    if project and options.lab:
+        folder = own_projects.user_folder() if project.read_only else project.path
         serving.serve_lab(project, folder, port, browser=browser, share=share)
     else:
         serving.serve_dashboard(
@@ -58,9 +57,7 @@ def open_project(options: Namespace, progress: Progress) -> str:
 
 
 def _open_sample(progress: Progress) -> Project:
-    """Open the user's sample project, building it first if it does not exist."""
-    folder = Path(os.environ.get("WORKBENCH_SAMPLE", _USER_FOLDER / "sample"))
-    if is_project(folder):
-        return Project.open(folder)
-    print(f"Building the sample project in {folder}", flush=True)
-    return Project.create(folder, sample=True, progress=progress)
+    """Open the user's sample project, and say so if it has to be built first."""
+    if not is_project(folder := own_projects.sample_folder()):
+        print(f"Building the sample project in {folder}", flush=True)
+    return own_projects.open_sample(progress)

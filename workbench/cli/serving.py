@@ -8,6 +8,7 @@ import secrets
 import socket
 import sys
 import threading
+import time
 import warnings
 import webbrowser
 from functools import partial
@@ -21,6 +22,7 @@ from workbench.cli.first_kernel import FirstKernel
 from workbench.cli.idle_kernels import IdleKernelCuller
 from workbench.cli.lessons import copy_lessons, copy_new, own_folder
 from workbench.errors import InputError
+from workbench.project.own_projects import START, recent_projects
 from workbench.project.project import Project
 from workbench.project.storage.scratch import remove_abandoned
 from workbench.resources import resource_folder
@@ -51,7 +53,7 @@ def choose_port(wanted: int | None, share: "SharingSettings | None" = None) -> i
 
 
 def serve_dashboard(
-    project: Project,
+    project: Project | None,
     port: int,
     *,
     browser: bool,
@@ -59,11 +61,21 @@ def serve_dashboard(
     share: "SharingSettings | None" = None,
     notebook: Path | None = None,
 ) -> None:
-    """Serve the dashboard, or the user's own `notebook`, with Voila until Ctrl+C."""
+    """Serve the dashboard, or the user's own `notebook`, with Voila until Ctrl+C.
+
+    With no `project`, each tab begins on the start page and chooses its own.
+    """
     notebooks = resource_folder("notebooks")
     # The matrices are small, and idle threads spin, taking the time that the browser needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _prepare_kernels(project)
+    began = time.time()
+
+    def served_projects() -> list[Path]:
+        if project:
+            return [project.path]
+        return [Path(recent.path) for recent in recent_projects() if recent.opened >= began]
+
     # A shared server starts no kernel until a visitor has given the token.
     first_kernel = None if share or notebook else FirstKernel(notebooks)
     _skip_iri_grammar()
@@ -84,7 +96,7 @@ def serve_dashboard(
             if share:
                 share.guard(self.app, port)
                 self.app.listen = partial(self.app.listen, ssl_options=share.context())
-            IdleKernelCuller(self.kernel_manager, project.path)
+            IdleKernelCuller(self.kernel_manager, served_projects)
             if first_kernel:
                 first_kernel.offer_to(self.kernel_manager)
             super().listen()
@@ -114,7 +126,8 @@ def serve_dashboard(
     try:
         Dashboard.launch_instance([str(notebook or notebooks / "dashboard.ipynb")], config=config)
     finally:
-        remove_abandoned(project.path)
+        for path in served_projects():
+            remove_abandoned(path)
 
 
 def serve_lab(
@@ -191,9 +204,10 @@ def _base_config() -> Config:
     return config
 
 
-def _prepare_kernels(project: Project) -> None:
-    """Tell future kernels which project to open."""
-    os.environ["WORKBENCH_PROJECT"] = str(project.path)
+def _prepare_kernels(project: Project | None) -> None:
+    """Tell future kernels which project to open, or to show the start page."""
+    os.environ["WORKBENCH_PROJECT"] = str(project.path) if project else ""
+    os.environ[START] = "" if project else "1"
     # Otherwise a "python3" kernel of the user's own, without the workbench in it, would win.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
 

@@ -80,7 +80,10 @@ class ScaleScore(DetectorScore):
         Returns:
             A sentence or two for someone who does not know the measures.
         """
-        text = f"Its level is off by {self.error:.2f} on average."
+        text = (
+            f"Its level is off by {self.error:.2f} on average, on a scale from "
+            f"“{self.values[0]}” to “{self.values[-1]}”."
+        )
         if math.isnan(self.correlation):
             return text
         return (

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from workbench.detectors.decision import SMOOTHING_SECONDS, smoothed
+from workbench.evaluation.plain_scores import how_often, value_in_words
 from workbench.labels.pieces import UNLABELLED
 
 _CLEAR_SHARE = 0.745
@@ -165,9 +166,21 @@ class DetectorScore:
         """Say what the scores mean.
 
         Returns:
-            A sentence for someone who does not know the measures.
+            A sentence or two for someone who does not know the measures.
         """
-        return f"It gives the right answer for {self.accuracy:.0%} of the seconds."
+        matrix = self.pooled
+        seconds = matrix.sum(axis=1)[:-1]
+        labelled = np.flatnonzero(seconds).tolist()
+        if len(labelled) in (1, 2):
+            # The last value is the one to detect. If it is the usual one, it alone would flatter.
+            described = dict.fromkeys([labelled[-1], *self.headline_values])
+            return " ".join(value_in_words(matrix, self.values, index) for index in described)
+        text = f"It gives the right value {how_often(self.accuracy)}."
+        if not labelled or self.accuracy == 1:
+            return text
+        weakest = min(labelled, key=lambda index: f1_of_each(matrix)[index])
+        words = value_in_words(matrix, self.values, weakest)
+        return f"{text} Its weakest value is “{self.values[weakest]}”. {words}"
 
     def summary(self) -> dict[str, Any]:
         """Collect the scores and the number of sections scored.

@@ -16,7 +16,7 @@ import numpy as np
 from workbench.characters.attention import GazeStyle
 from workbench.detectors.model import Model
 from workbench.detectors.registry import DEFAULT_RECIPE, RecipeLike, as_recipe
-from workbench.errors import InputError, StorageError, not_found, warn
+from workbench.errors import InputError, StorageError, checked_name, not_found, warn
 from workbench.evaluation.comparison import Comparison
 from workbench.evaluation.contender import Contender, contenders
 from workbench.evaluation.explaining import RoomCheck
@@ -73,7 +73,7 @@ from workbench.project.plurals import counted
 from workbench.project.storage import backups, choice_store, rule_store, scratch
 from workbench.project.storage.database import Database
 from workbench.project.storage.folder import DEFAULT_RATE, new_database, open_database
-from workbench.project.storage.label_store import annotator_or_default
+from workbench.project.storage.label_store import step_to_reverse
 from workbench.project.storage.schema import Topic
 from workbench.project.storage.stores import Stores
 from workbench.project.summary import project_html
@@ -181,6 +181,7 @@ class Project:
         *,
         rate: float = DEFAULT_RATE,
         sample: bool | str = False,
+        title: str | None = None,
         progress: Progress = silent,
     ) -> Self:
         """Create a project, and open it.
@@ -190,6 +191,7 @@ class Project:
             rate: The frames a second at which its models will run.
             sample: False for an empty project, True for a simulated study with labels, or
                 "reception" for a simulated reception desk with several people.
+            title: What the pages call it. By default this is the folder's name.
             progress: Receives progress reports.
 
         Returns:
@@ -200,6 +202,7 @@ class Project:
         """
         if isinstance(sample, str) and sample != RECEPTION:
             raise not_found("sample", sample, [RECEPTION])
+        title = None if title is None else checked_name("project", title)
         with new_database(Path(path).expanduser(), rate) as database:
             if sample:
                 from workbench.simulation.reception.sample import simulate_reception
@@ -207,8 +210,10 @@ class Project:
 
                 study = simulate_reception() if sample == RECEPTION else simulate_study(0, progress)
                 imports.import_study(Stores(database), study, progress)
+                title = title or study.title
+            if title:
                 with database.writing() as connection:
-                    connection.execute("UPDATE project SET title = ?", (study.title,))
+                    connection.execute("UPDATE project SET title = ?", (title,))
         return cls.open(path)
 
     def _recover(self) -> None:
@@ -543,7 +548,7 @@ class Project:
         Returns:
             The changes that were undone. The list is empty if there was no step.
         """
-        edits = self._stores.labels.reverse("undo", annotator_or_default(annotator))
+        edits = self._stores.labels.reverse("undo", annotator)
         return editing.as_label_changes(edits, self.attitudes.by_id())
 
     def redo(self, annotator: str | None = None) -> list[editing.LabelChange]:
@@ -555,7 +560,7 @@ class Project:
         Returns:
             The changes that were made again. The list is empty if there was no step.
         """
-        edits = self._stores.labels.reverse("redo", annotator_or_default(annotator))
+        edits = self._stores.labels.reverse("redo", annotator)
         return editing.as_label_changes(edits, self.attitudes.by_id())
 
     def has_step_to(
@@ -576,7 +581,7 @@ class Project:
             ...     project.undo("me")
         """
         with self._stores.labels.reading() as history:
-            step = history.next_step(action, annotator_or_default(annotator))
+            _, step = step_to_reverse(history, action, annotator)
             return step is not None and all(mark in ("", e.mark) for e in history.edits_of(step))
 
     def label_history(self, attitude: str) -> "pd.DataFrame":

@@ -3,11 +3,15 @@
 import html
 import os
 from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import parse_qs
 
 import traitlets
 from ipywidgets import HTML, Widget
 
 from workbench.errors import DamagedDatabase, WorkbenchError
+from workbench.project import own_projects
+from workbench.project.own_projects import START
 from workbench.project.project import READ_ONLY, Project
 from workbench.ui.bridge.browser import View
 from workbench.ui.bridge.shared_state import SharedState, request
@@ -18,6 +22,7 @@ from workbench.ui.pages.crowd.page import Crowd
 from workbench.ui.pages.import_.page import Import
 from workbench.ui.pages.live.page import Live
 from workbench.ui.pages.record.page import Record
+from workbench.ui.pages.start.page import StartPage
 from workbench.ui.pages.teach.page import Teach
 from workbench.ui.state.session import Session
 from workbench.ui.state.viewport import Viewport
@@ -58,6 +63,7 @@ class Dashboard(SessionView):
     _viewport = linked(Viewport)
     _requests = linked(DashboardState)
     _later_pages = Synced[list[str]]([])
+    _has_start_page = synced(traitlets.Bool())
 
     def __init__(self, project: Project) -> None:
         session = self._use_session(project, {})
@@ -68,6 +74,7 @@ class Dashboard(SessionView):
             _viewport=Viewport(),
             _requests=DashboardState(session),
             _later_pages=[name for name in _LATER_PAGES if name not in hidden],
+            _has_start_page=bool(os.environ.get(START)),
         )
         session._playback.level.add_viewport(self._viewport)
 
@@ -95,16 +102,34 @@ class RestorePage(View):
 
 
 def dashboard() -> Widget:
-    """Build the app for the project in WORKBENCH_PROJECT, which `workbench open` sets.
+    """Build the app that `workbench open` asks for.
+
+    That is the dashboard of the project in WORKBENCH_PROJECT. If WORKBENCH_START is set, it is the
+    dashboard of the recent project that the page's address names, or else the start page.
 
     Returns:
-        The dashboard. If the project cannot be opened, a page that says why, because Voila would
-        hide an exception.
+        The app. If the project cannot be opened, a page that says why, because Voila would hide an
+        exception.
     """
-    path = os.environ.get("WORKBENCH_PROJECT", ".")
+    keys = parse_qs(os.environ.get("QUERY_STRING", "")).get("project")
     try:
-        return Dashboard(Project.open(path))
+        if not os.environ.get(START):
+            return _app_for(Path(os.environ.get("WORKBENCH_PROJECT", ".")))
+        return _app_for(own_projects.recent_path(keys[0])) if keys else StartPage(_app_for)
     except WorkbenchError as error:
-        if isinstance(error, DamagedDatabase) and not os.environ.get(READ_ONLY):
-            return RestorePage(path, str(error))
+        if os.environ.get(START):
+            return StartPage(_app_for, str(error))
         return HTML(f"<h2>The project could not be opened</h2><p>{html.escape(str(error))}</p>")
+
+
+def _app_for(path: Path) -> View:
+    """Build a project's dashboard, or the page that offers to restore its damaged database."""
+    try:
+        project = Project.open(path)
+    except DamagedDatabase as error:
+        if os.environ.get(READ_ONLY):
+            raise
+        return RestorePage(str(path), str(error))
+    if os.environ.get(START):
+        own_projects.remember(project.path, project.title)
+    return Dashboard(project)

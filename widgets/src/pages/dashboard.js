@@ -1,6 +1,7 @@
 // The dashboard: a header, and pages that are built on their first visit.
 
-import { failureMessage, make, tabs } from "../controls/dom.js";
+import { isDialogOpen } from "../controls/dialog.js";
+import { buttonGroup, failureMessage, icon, make } from "../controls/dom.js";
 import { Link } from "../kernel/link.js";
 import { linked, lookUp } from "../kernel/widget-models.js";
 import { rememberChoices } from "../state/remembered-choices.js";
@@ -8,10 +9,25 @@ import { sessionOf } from "../state/session.js";
 import { makeFrame } from "../views/frame.js";
 import { attachToWindow, header } from "../views/page-header.js";
 import { fillStudio } from "./label/page.js";
+import { stepStrip } from "./step-strip.js";
 
 /** @import { View } from "../views/frame.js" */
 
 const FIRST = "Label";
+/** @type {Record<string, string>} What each page is for, in the order in which they are used. */
+const DETECTING = {
+  Import: "Bring in logs, labels, levels, avatars and videos",
+  Record: "Record people here, at a desk or in a headset",
+  Label: "Replay people, label what you see, and train a model",
+  Compare: "Find out which model is better",
+  Live: "Run a model on a live game, and set up triggers",
+};
+/** @type {Record<string, string>} */
+const CHARACTERS = {
+  Crowd: "Choose whom a character looks at in a crowd",
+  Teach: "Teach a character body language by rating what it does",
+  Audience: "Give a talk to a virtual audience",
+};
 
 /**
  * Render the dashboard, starting on the page that the address names.
@@ -42,7 +58,7 @@ export async function render({ model, el, signal, mount }) {
     // Each page is a step in the browser's history, or Back would leave the app and end its kernel.
     const address = name === FIRST ? location.href.split("#")[0] : `#${name}`;
     if (name !== addressed()) history.pushState(null, "", address);
-    top.classList.toggle("wb-elsewhere", name !== FIRST);
+    showChosen(name);
     const page = built.get(name) ?? make("div");
     for (const other of built.values()) other.hidden = other !== page;
     if (!built.has(name)) {
@@ -61,23 +77,67 @@ export async function render({ model, el, signal, mount }) {
   const addressed = () =>
     names.find((name) => !session.blind && location.hash === `#${name}`) ?? FIRST;
   const start = addressed();
-  const top = header(shell, session, tabs("Pages", names, start, visit));
-  top.addEventListener("click", ({ target }) => {
-    if (target instanceof HTMLButtonElement) shell.root.focus();
-  });
+  const [tabs, steps] = [pageTabs(names, visit), stepStrip(shell, session, visit)];
   /** @param {string} name */
-  const pressTab = (name) =>
-    top
-      .querySelectorAll("nav button")
-      .forEach((tab) => tab.textContent === name && /** @type {HTMLElement} */ (tab).click());
-  pages.addEventListener("wb-visit", (event) =>
-    pressTab(/** @type {CustomEvent} */ (event).detail),
+  function showChosen(name) {
+    tabs.mark(name);
+    steps.setPage(name in DETECTING ? name : "");
+  }
+  showChosen(start);
+  const before = [model.get("_has_start_page") && startPageLink(), tabs.element];
+  const top = make(
+    "div",
+    "",
+    header(shell, session, { before, after: steps.toggle }),
+    steps.element,
   );
-  addEventListener("popstate", () => pressTab(addressed()), { signal });
+  // The page gets the keys after a click, or Space would press the same button again.
+  top.addEventListener("click", ({ target, detail: clicks }) => {
+    const isButton = target instanceof Element && target.closest("button");
+    if (isButton && (clicks || !isButton.isConnected) && !isDialogOpen()) shell.root.focus();
+  });
+  pages.addEventListener("wb-visit", (event) => {
+    const name = /** @type {CustomEvent} */ (event).detail;
+    if (names.includes(name)) visit(name);
+  });
+  addEventListener("popstate", () => visit(addressed()), { signal });
   pages.append(first);
   const app = el.appendChild(make("div", "wb wb-page wb-column", top, pages));
   signal.addEventListener("abort", () => app.remove());
   session.watch("blind", () => app.classList.toggle("wb-blind", !!session.blind), signal);
   attachToWindow(shell, session);
   await Promise.all([fillStudio(frame, model, session), start === FIRST || visit(start)]);
+}
+
+/**
+ * Create the tabs of the pages in their two groups, and a `mark` function that shows one as chosen.
+ * @param {string[]} offered The pages that this dashboard has.
+ * @param {(name: string) => void} visit
+ */
+function pageTabs(offered, visit) {
+  const groups = Object.entries({ "Make a detector": DETECTING, Characters: CHARACTERS }).map(
+    ([title, purposes]) => {
+      const names = Object.keys(purposes).filter((name) => offered.includes(name));
+      const { buttons, mark } = buttonGroup(
+        names,
+        (name) => void visit(name),
+        (name) => purposes[name],
+      );
+      const caption = make("span", "", { "aria-hidden": true }, title);
+      const group = { role: "group", "aria-label": title };
+      return { element: make("div", "wb-tab-group", group, caption, ...buttons), mark };
+    },
+  );
+  const elements = groups.map(({ element }) => element);
+  return {
+    element: make("nav", "wb-tabs wb-page-tabs", { "aria-label": "Pages" }, ...elements),
+    /** @param {string} name */
+    mark: (name) => groups.forEach(({ mark }) => mark(name)),
+  };
+}
+
+/** Create the link back to the start page. */
+function startPageLink() {
+  const properties = { href: location.pathname, title: "Open or make another project" };
+  return make("a", "wb-button wb-quiet", properties, icon("left"), "Projects");
 }

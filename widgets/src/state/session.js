@@ -27,7 +27,7 @@ import { runsOf } from "../timeline/spans.js";
 /** @typedef {Omit<ShownModel, "now" | "last" | "disagreements" | "remembered"> & {now: Predictions | null, last: Predictions | null, disagreements: Range[], remembered: Range[]}} Model */
 /** @typedef {Exclude<keyof Traits<"Session">, "_export_state" | "_guide" | "_playback" | "_train_state">} SessionTrait */
 /** @typedef {SessionTrait extends infer T ? (T extends `_${infer Name}` ? Name : T) : never} TraitEvent */
-/** @typedef {TraitEvent | keyof Traits<"TrainState"> | "notice" | "erasure" | "search" | "proposals" | "leaving"} SessionEvent */
+/** @typedef {TraitEvent | keyof Traits<"TrainState"> | "notice" | "erasure" | "search" | "proposals" | "leaving" | "exported"} SessionEvent */
 
 /**
  * What is selected, with its labels, model and training.

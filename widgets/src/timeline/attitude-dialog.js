@@ -1,32 +1,38 @@
 // The dialog for creating or editing an attitude.
 
 import { button, fill, icon, make, setText } from "../controls/dom.js";
-import { choice, tickBox } from "../controls/fields.js";
+import { tickBox } from "../controls/fields.js";
 import { openForm } from "../controls/form-dialog.js";
 import { colourOf } from "../controls/palette.js";
 
 /** @import { Session } from "../state/session.js" */
 
-/** @type {Record<string, {name: string, heading: string, values: string[]}>} */
+/** @type {Record<string, {name: string, about: string, example: string, heading: string, values: string[]}>} */
 const KINDS = {
   state: {
-    name: "A state that lasts, such as engaged",
-    heading: "Its values. Put the one that you want to detect last.",
+    name: "A state",
+    about: "It lasts for a while. For example, a player is engaged, or is waiting.",
+    example: "Such as engagement",
+    heading: "Name its values, and put the value that you want to detect last",
     values: ["low", "high"],
   },
   event: {
-    name: "Gestures or other events, such as a nod",
-    heading: "The events to detect",
+    name: "A gesture",
+    about: "It happens at one moment. For example, a player nods, or waves.",
+    example: "Such as head gestures",
+    heading: "Name the gestures, and clear any box that you do not need",
     values: ["nod", "shake"],
   },
   scale: {
-    name: "A scale, such as 1 to 5",
-    heading: "Its values, from the lowest to the highest",
+    name: "A level",
+    about: "It rises and falls on a scale. For example, a player’s energy goes from 1 to 5.",
+    example: "Such as energy",
+    heading: "Name the steps of the scale, from the lowest to the highest",
     values: ["1", "2", "3", "4", "5"],
   },
 };
 const SIDED_HINT =
-  "Tick this to tell “swipe left” from “swipe right”. Otherwise each example also counts as its mirror image";
+  "Tick this to tell “swipe left” from “swipe right”. Otherwise each example also counts as its mirror image.";
 
 /**
  * Open a dialog that creates an attitude, or that renames one and its values and adds values to it.
@@ -36,7 +42,7 @@ const SIDED_HINT =
  */
 export function editAttitude(root, session, old) {
   session.labelling.stop();
-  const name = textInput("Name", old ?? "", "Such as interest, or gesture");
+  const name = textInput("Name", old ?? "", "");
   const [heading, values] = [make("h3"), make("div", "wb-stack")];
   const typed = () => [...values.querySelectorAll("input")].map((input) => input.value);
   const ofEvents = session.kind === "event";
@@ -59,40 +65,58 @@ export function editAttitude(root, session, old) {
   /** @param {string[]} texts */
   function showValues(texts) {
     setText(heading, KINDS[kind].heading);
+    name.placeholder = KINDS[kind].example;
     fill(values);
     texts.forEach(addValue);
   }
   showValues(old ? kept : KINDS[kind].values);
 
-  const options = kinds.map((key) => [key, KINDS[key].name]);
-  const kindList = choice("Kind", options, kind, (chosen) => {
+  const kindList = kindChoice(kinds, kind, (chosen) => {
     const isUntouched = !old && typed().join() === KINDS[kind].values.join();
     kind = chosen;
     showValues(isUntouched ? KINDS[kind].values : typed());
   });
-  kindList.classList.add("wb-wide");
 
   function save() {
     const wanted = typed().filter((text, index) => text.trim() || index < kept.length);
     const attitude = { name: name.value, values: wanted, kind, sided: sided.input.checked };
     return session.link.ask("save attitude", { old, ...attitude });
   }
-  const [title, verb] = old ? ["Edit the attitude", "Save"] : ["New attitude", "Create"];
+  const [title, verb] = old
+    ? ["Edit the attitude", "Save"]
+    : ["What do you want to detect?", "Create"];
   openForm(
     root,
     title,
     verb,
     save,
-    make("h3", "", "What are you judging?"),
-    name,
     kindList,
+    make("h3", "", "Give it a name"),
+    name,
+    make("small", "", "The workbench’s word for something that you detect is “attitude”."),
     heading,
     values,
     button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
-    make("small", "", "Values can be renamed later, but not removed or reordered."),
+    make("small", "", "You can rename values later, but you cannot remove or reorder them."),
     sided,
   );
   name.focus();
+}
+
+/**
+ * Create a radio button for each kind of attitude, with an example of it.
+ * @param {string[]} kinds
+ * @param {string} current
+ * @param {(kind: string) => void} chosen
+ */
+function kindChoice(kinds, current, chosen) {
+  const options = kinds.map((kind) => {
+    const input = make("input", "", { type: "radio", name: "wb-kind", checked: kind === current });
+    input.onchange = () => chosen(kind);
+    const { name, about } = KINDS[kind];
+    return make("label", "", input, make("b", "", name), make("span", "", about));
+  });
+  return make("div", "wb-kinds", { role: "radiogroup", "aria-label": "Kind" }, ...options);
 }
 
 /**

@@ -42,15 +42,16 @@ export function attachToWindow(shell, session) {
 }
 
 /**
- * Create the header: the page tabs, the project's title and badges, and the annotator's name.
+ * Create the header: the project's title and badges, and the annotator's name.
  * @param {Shell} shell
  * @param {Session} session
- * @param {Child} [pages]
+ * @param {{before: Child[], after: Child}} [navigation] The dashboard's own controls, which go on
+ *   each side of the title.
  */
-export function header(shell, session, pages) {
+export function header(shell, session, navigation) {
   const { signal } = shell;
   const [title, badges] = [make("span", "wb-title"), make("span", "wb-row wb-grow")];
-  const name = make("input", "wb-input", { type: "text", size: 14 });
+  const name = make("input", "wb-input", { type: "text" });
   const asking = make("span");
   function showName() {
     const guest = session.isGuest;
@@ -70,24 +71,25 @@ export function header(shell, session, pages) {
   function showProject() {
     const { overview } = session;
     const simulated = overview.allSimulated ? "Simulated" : "Partly simulated";
-    const meaning = "This project has simulated people and labels";
+    const meaning = "A simulator made people and labels in this project. They are not real.";
     setText(title, overview.title);
     title.title = `${overview.title}\n${overview.path}`;
     fill(
       badges,
       overview.simulated && make("span", "wb-badge", { title: meaning }, simulated),
       overview.readOnly && make("span", "wb-badge", "Read-only"),
-      tryAttitudeButton(session),
+      !navigation && tryAttitudeButton(session),
     );
   }
   session.watch("overview labels", showProject, signal);
   return make(
     "header",
     "wb-header wb-row",
-    make("h1", "", make("span", "", "Body Language "), "Workbench"),
-    pages,
+    make("h1", "", "Body Language Workbench"),
+    ...(navigation?.before ?? []),
     title,
     badges,
+    navigation?.after,
     !session.overview.readOnly && make("label", "wb-row wb-soft", asking, name),
   );
 }
@@ -96,9 +98,9 @@ export function header(shell, session, pages) {
  * Create a button that selects the sample's unlabelled attitude, or return null if there is none.
  * @param {Session} session
  */
-function tryAttitudeButton(session) {
+export function tryAttitudeButton(session) {
   const { toTry: attitude, readOnly } = session.overview;
   if (!attitude || readOnly || attitude === session.labels.attitude) return null;
   const [text, why] = [`Try labelling ${attitude}`, `Nobody has labelled ${attitude} yet`];
-  return button(text, why, () => session.select({ attitude }), "wb-small wb-try");
+  return button(text, why, () => session.select({ attitude }), "wb-small");
 }

@@ -2,15 +2,20 @@
 
 import { fill, make, setText } from "../controls/dom.js";
 import { numberText, percent } from "../controls/formatting.js";
+import { readPreference, savePreference } from "../state/preferences.js";
 import { isOutdated, sessionOf } from "../state/session.js";
 import { makeFrame } from "./frame.js";
 
 /** @import { Frame, View } from "./frame.js" */
 /** @import { Session } from "../state/session.js" */
 
+const DETAILS_OPEN = "detailed scores";
+const F1_MEANING =
+  "F1 combines how much the model finds with how often it is right. It runs from 0 to 1, and higher is better.";
+
 /** The label and the tooltip of each row of scores. */
 const ROWS = new Map([
-  ["this model", ["This model", "Trained in the same way as the model on show"]],
+  ["this model", ["This model", "Copies of this model, scored on people whom they never saw"]],
   ["last model", ["Last model", "The model before it, scored on the same labels"]],
   ["head-angle", ["Simple rule", "Uses only how far the head is turned from the character"]],
   ["majority", ["Most common", "Always guesses the most common value"]],
@@ -26,13 +31,13 @@ const EVENT_ROWS = [
   [
     "mean F1",
     "Mean F1",
-    "Both together, from 0 to 1, as a mean over the events",
+    "F1 combines the two rows above. This is its mean over the kinds of event",
     (x) => numberText(x, 2),
   ],
   [
     "false alarms a minute",
     "False alarms/min",
-    "In a minute of watched time",
+    "How many wrong reports it makes in a minute of watched time",
     (x) => numberText(x, 1),
   ],
   ["delay s", "Delay, s", "The time from an event to its report", (x) => numberText(x, 1)],
@@ -53,40 +58,53 @@ export async function render(view) {
     setText(about, model ? `${model.title} (${model.recipe}), for ${labels.attitude}` : "");
   }
   session.watch("model labels", show, frame.signal);
-  frame.root.append(make("section", "wb-train-panel wb-stack", about, scoreTable(frame, session)));
+  const scores = scoreSummary(frame, session);
+  frame.root.append(make("section", "wb-train-panel wb-stack", about, scores));
 }
 
 /**
- * Create the table of F1 scores on held-out people, with the notes beneath it.
+ * Create the scores on held-out people: a few plain sentences, and a table that folds out.
  * @param {Frame} frame
  * @param {Session} session
  */
-export function scoreTable({ signal }, session) {
-  const [table, notes] = [make("table", "wb-scores"), make("p", "wb-soft wb-notes")];
+export function scoreSummary({ signal }, session) {
+  const [lead, notes] = [make("p", "wb-score-lead"), make("p", "wb-soft wb-notes")];
+  const [table, key] = [make("table"), make("p", "wb-soft wb-notes")];
+  const details = make("details", "", make("summary", "wb-soft", "Detailed scores"), table, key);
+  details.open = readPreference(DETAILS_OPEN, false);
+  details.ontoggle = () => savePreference(DETAILS_OPEN, details.open);
+  const heading = make("h3", "", "On people it has not seen");
+  const element = make("div", "wb-stack wb-tight wb-scores", heading, lead, notes, details);
   function show() {
     const { scoring, values, kind } = session;
-    const { rows, measures = [], words, busy, problem, cancelled, notes: remarks = [] } = scoring;
-    table.setAttribute("aria-busy", String(busy));
-    table.classList.toggle("wb-measures", kind === "event");
+    const { rows, measures = [], words = "", standing = "", notes: remarks = [] } = scoring;
+    element.setAttribute("aria-busy", String(scoring.busy));
     const measured = () => (kind === "event" ? eventRows(measures) : scaleRows(measures));
     fill(table, ...(measures.length ? measured() : rows ? scoreRows(rows, values) : []));
-    const ofStates = "F1 runs from 0 to 1, and higher is better.";
-    const meaning = measures.length ? words : rows ? ofStates : "Scores come after training.";
-    // If the labels have changed since, the problem may no longer apply.
-    const advice = problem && (session.model?.current ? problem : "Train again to get scores.");
-    const state = (busy && "Scoring…") || (cancelled && "Scoring was cancelled.") || advice;
+    details.hidden = lead.hidden = !rows;
+    setText(lead, words);
+    const isOld = isOutdated(scoring.changes, session.changes);
+    const age = isOld ? ["These scores are from before the latest changes."] : [];
+    setText(notes, whyNoScores(session) || [...age, standing, ...remarks].join(" "));
     const first = kind === "event" ? 1 : 0;
-    const hasEach = rows && values.length > 2 && kind !== "scale";
-    const each = hasEach
-      ? [`${first ? "F1 of " : ""}${eachValue(rows[0][1].slice(first), values.slice(first))}`]
-      : [];
-    const old = rows && isOutdated(session.scoring.changes, session.changes);
-    const age = old ? ["These scores are from before the latest changes."] : [];
-    setText(notes, state || [...age, ...each, meaning, ...remarks].join(" "));
+    const hasEach = rows && values.length > 2;
+    const each = hasEach ? `F1 of ${eachValue(rows[0][1].slice(first), values.slice(first))}` : "";
+    setText(key, kind === "scale" ? "" : `${F1_MEANING} ${each}`);
   }
   session.watch("scoring overview labels model changes", show, signal);
-  const heading = make("h3", "", "On people it has not seen");
-  return make("div", "wb-stack wb-tight", heading, table, notes);
+  return element;
+}
+
+/**
+ * Return why there are no finished scores to show, or an empty string if there are some.
+ * @param {Session} session
+ */
+function whyNoScores({ scoring: { busy, cancelled, problem, rows }, model }) {
+  if (busy) return "Scoring…";
+  if (cancelled) return "Scoring was cancelled.";
+  // If the labels have changed since, the problem may no longer apply.
+  if (problem) return model?.current ? problem : "Train again to get scores.";
+  return rows ? "" : "Scores come after training.";
 }
 
 /**

@@ -3,13 +3,13 @@
 import { button, fill, icon, make, setText } from "../controls/dom.js";
 import { tickBox } from "../controls/fields.js";
 import { lengthText } from "../controls/formatting.js";
+import { exportButton } from "../export/export-dialog.js";
 import { sessionOf } from "../state/session.js";
 import { correctionEffect } from "./correction-effect.js";
-import { exportButton } from "./export-dialog.js";
 import { makeFrame } from "./frame.js";
 import { inputPicker } from "./input-picker.js";
 import { recipePicker } from "./recipe-picker.js";
-import { scoreTable } from "./scores.js";
+import { scoreSummary } from "./scores.js";
 import { learningCurves } from "./training-curves.js";
 
 /** @import { Frame, View } from "./frame.js" */
@@ -38,10 +38,7 @@ export function trainPanel(frame, session) {
   const auto = tickBox("Auto", session.auto, (on) => (session.auto = on));
   auto.title = "Train again after each edit";
   const progress = make("progress", "wb-grow", { max: 1, "aria-label": "Training" });
-  const exporting = exportButton(frame, session, {
-    title: () => session.model?.title,
-    watch: (changed, until) => session.watch("model labels", changed, until),
-  });
+  const exporting = exportButton(frame, session);
   exporting.classList.add("wb-small");
   const status = make("p", "wb-status", { role: "status" });
 
@@ -70,7 +67,7 @@ export function trainPanel(frame, session) {
     status,
     correctionEffect(frame, session),
     learningCurves(frame, session),
-    scoreTable(frame, session),
+    scoreSummary(frame, session),
   );
 }
 

@@ -11,6 +11,7 @@ from workbench.detectors.model import Model
 from workbench.detectors.registry import RecipeLike
 from workbench.errors import Cancelled, NotFoundError, StorageError
 from workbench.evaluation.contender_result import finite_or_none
+from workbench.evaluation.plain_scores import against_others
 from workbench.evaluation.scoring import DetectorScore
 from workbench.evaluation.windows import Moment
 from workbench.features.registry import feature_set
@@ -54,6 +55,7 @@ class ScoringStatus(TaskStatus, total=False):
             for a value that has no labels.
         measures: For events or a scale, the same names, each with its figures by their headings.
         words: What the model's figures mean.
+        standing: How the model scores against the last model and the best baseline.
         changes: The project's counts of changes when scoring began.
     """
 
@@ -61,6 +63,7 @@ class ScoringStatus(TaskStatus, total=False):
     rows: list[tuple[str, list[float | None]]]
     measures: list[tuple[str, dict[str, float | None]]]
     words: str
+    standing: str
     notes: Sequence[str]
     changes: ChangeCounts
 
@@ -252,6 +255,8 @@ class TrainState(ErasableState):
                     "attitude": model.attitude,
                     "rows": self.scoring["rows"],
                     "measures": self.scoring["measures"],
+                    "words": self.scoring["words"],
+                    "standing": self.scoring["standing"],
                 }
             else:
                 self.scoring = {"busy": True}
@@ -271,6 +276,8 @@ class TrainState(ErasableState):
                     if model.kind != STATE
                 ]
                 result["words"] = next(iter(comparison.scores.values())).in_words()
+                merits = {name: score.merit for name, score in comparison.scores.items()}
+                result["standing"] = against_others(merits)
                 result["notes"] = comparison.notes
 
             def ended(error: Exception | None) -> None:

@@ -1,0 +1,64 @@
+// Works out which steps of making a detector are done, and what the user should do next.
+
+import { keyOfValue } from "../controls/keys.js";
+
+export const STEPS = /** @type {const} */ (["Import", "Label", "Train", "Check", "Export"]);
+
+/** @typedef {(typeof STEPS)[number]} Step */
+/** @typedef {"import" | "define" | "label" | "train" | "accept" | "export"} Action */
+/**
+ * @typedef {object} Progress How far the attitude on show has come.
+ * @property {boolean} hasRecordings
+ * @property {{name: string, kind: string, values: readonly string[]} | undefined} attitude
+ * @property {Set<number>} labelled The indices of the values that have a label.
+ * @property {"none" | "outdated" | "current"} model
+ * @property {boolean} isChecked Whether the user has said that this model looks right.
+ * @property {boolean} isExported Whether the user has exported or tried this model.
+ */
+/** @typedef {{step: Step | null, advice: string, action: Action}} NextStep `step` is null when all are done. */
+
+/**
+ * Return the step that the user has come to, a few sentences of advice, and what its button does.
+ * @param {Progress} progress
+ * @returns {NextStep}
+ */
+export function nextStep({ hasRecordings, attitude, labelled, model, isChecked, isExported }) {
+  /** @type {(step: Step | null, action: Action, advice: string) => NextStep} */
+  const next = (step, action, advice) => ({ step, action, advice });
+  if (!hasRecordings)
+    return next("Import", "import", "Import logs that record how your players moved.");
+  if (!attitude) return next("Label", "define", "Say what the detector should look for.");
+  const missing = model === "none" && missingLabel(attitude, labelled);
+  if (missing) return next("Label", "label", missing);
+  if (model === "none") {
+    const enough =
+      attitude.kind === "event" ? "about five of each gesture" : "a few examples of each value";
+    return next("Train", "train", `When you have labelled ${enough}, train the model.`);
+  }
+  if (model === "outdated")
+    return next("Train", "train", "The labels or recordings have changed. Train the model again.");
+  if (isExported)
+    return next(null, "define", `The ${attitude.name} detector is ready for your game.`);
+  if (isChecked)
+    return next("Export", "export", "Try the detector in an example game, or download it.");
+  const check =
+    "Play a recording, and compare the Model lane with what you see. Label any mistake.";
+  return next("Check", "accept", check);
+}
+
+/**
+ * Return how to make a label without which no model can be trained, or "" if none is missing.
+ * @param {NonNullable<Progress["attitude"]>} attitude
+ * @param {Set<number>} labelled
+ */
+function missingLabel({ kind, values }, labelled) {
+  if (kind === "event") {
+    if ([...labelled].some((value) => value > 0)) return "";
+    return `Press V, then Space to play. Press 1 each time that you see “${values[1]}”.`;
+  }
+  if (labelled.size > 1) return "";
+  const value = labelled.has(values.length - 1) ? 0 : values.length - 1;
+  const key = keyOfValue(value, kind);
+  const act = key ? `press ${key}` : "click that value";
+  return `Find a few seconds of “${values[value]}”. Drag across them on the timeline, and ${act}.`;
+}

@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { nextStep } from "../../src/pages/next-step.js";
+
+const STATE = { name: "interest", kind: "state", values: ["bored", "keen"] };
+const GESTURES = { name: "greeting", kind: "event", values: ["none", "wave"] };
+const NOTHING = {
+  hasRecordings: false,
+  attitude: undefined,
+  labelled: new Set(),
+  model: "none",
+  isChecked: false,
+  isExported: false,
+};
+
+test("each thing that the user does leads to the next step", () => {
+  const doings = [
+    [{}, "Import", /Import logs/],
+    [{ hasRecordings: true }, "Label", /what the detector should look for/],
+    [{ attitude: STATE }, "Label", /“keen”.*press 2/],
+    [{ labelled: new Set([1]) }, "Label", /“bored”.*press 1/],
+    [{ labelled: new Set([0, 1]) }, "Train", /train the model/],
+    [{ model: "current" }, "Check", /Model lane/],
+    [{ isChecked: true }, "Export", /example game/],
+    [{ isExported: true }, null, /interest detector is ready/],
+    [{ model: "outdated" }, "Train", /again/],
+  ];
+  let progress = NOTHING;
+  for (const [change, step, advice] of doings) {
+    progress = { ...progress, ...change };
+    assert.equal(nextStep(progress).step, step);
+    assert.match(nextStep(progress).advice, advice);
+  }
+});
+
+test("watched time alone is not enough to train on gestures", () => {
+  const progress = { ...NOTHING, hasRecordings: true, attitude: GESTURES };
+  assert.match(nextStep({ ...progress, labelled: new Set([0]) }).advice, /Press 1 .*“wave”/);
+  assert.equal(nextStep({ ...progress, labelled: new Set([0, 1]) }).step, "Train");
+});
