@@ -73,7 +73,7 @@ class GazeMapping:
 
 @dataclass(frozen=True)
 class LogMapping:
-    """How to read a log. A field that is None is guessed. docs/guides/importing.md has examples.
+    """How to read a log. A field that is None is guessed. docs/reference/mappings.md has more.
 
     Attributes:
         axes: The source's convention, such as `unity`. docs/reference/formats.md lists them.
