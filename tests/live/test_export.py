@@ -187,7 +187,7 @@ def test_the_manuals_javascript_gives_the_trace_in_onnxruntime_web(project, tmp_
     )
     file, _, trace = project.export_model(model, tmp_path / "a.onnx", axes="unreal")
     [example] = re.findall(
-        r"```js\n(.*?)```", (ROOT / "docs/guides/live.md").read_text("utf-8"), re.DOTALL
+        r"```js\n(.*?)```", (ROOT / "docs/reference/onnx.md").read_text("utf-8"), re.DOTALL
     )
     script = f"""
         import {{ readFileSync }} from "node:fs";

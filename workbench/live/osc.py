@@ -1,4 +1,4 @@
-"""Encodes and decodes the workbench's OSC messages. docs/guides/live.md describes them."""
+"""Encodes and decodes the workbench's OSC messages. docs/reference/osc.md describes them."""
 
 import re
 import struct

@@ -63,7 +63,7 @@ class Server:
     """Receives poses by OSC, and answers with a model's values, scores and triggers.
 
     It listens on a thread of its own until it is closed.
-    docs/guides/live.md describes the messages.
+    docs/reference/osc.md describes the messages.
 
     Args:
         model: A model, or the path of an exported file. With None, poses are received but not
