@@ -32,7 +32,7 @@ LEARNERS: dict[str, dict[str, Any]] = {
         **_TABULAR,
     },
 }
-"""These are each learner's default settings. docs/guides/teaching.md says what they mean."""
+"""These are each learner's default settings. docs/reference/learners.md says what they mean."""
 MOST_PAIRS = 2_000_000
 _LIMITS = {
     "exploring": Setting(choices=("epsilon-greedy", "boltzmann")),

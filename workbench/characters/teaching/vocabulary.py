@@ -164,7 +164,7 @@ class Vocabulary:
         """Read and check a vocabulary.
 
         Args:
-            text: The vocabulary as TOML. docs/guides/teaching.md lists the keys.
+            text: The vocabulary as TOML. docs/reference/vocabularies.md lists the keys.
             file: The path to name in error messages.
 
         Returns:
