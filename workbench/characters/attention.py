@@ -29,8 +29,8 @@ class GazeStyle:
     Scores run from 0 to 1, and times from 0 to 60 seconds.
 
     Attributes:
-        margin: How far another person's score must exceed the target's before the character turns
-            to them.
+        margin: How much higher another person's score must be than the score of the person being
+            looked at, before the character turns to the other person.
         dwell: The seconds for which the character stays with a person before it may turn away.
         share: The seconds after which it moves on to the next person of an engaged group. 0
             switches this off.

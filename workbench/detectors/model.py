@@ -56,15 +56,17 @@ class Model:
         seed: The seed of its training.
         rate: The frames a second that it runs at.
         offsets: What is added to each value's log probability before the likeliest is picked.
-        people: The participants that it, or any model that it started from, learned from.
-        recordings: The names of the recordings that it, or any such model, learned from.
+        people: The participants whose labels trained this model, or any model that it continued
+            from.
+        recordings: The names of the recordings that trained this model, or any model that it
+            continued from.
         digests: Checksums of those recordings' content.
         labelled_seconds: The length of the labels that it was trained on.
         training_seconds: How long the training took.
-        keys: Those recordings' numbers in the project, which renaming does not change. Models from
-            format 1 may lack them.
-        used: The key, digest and participant of each recording that this training itself read.
-            Models from format 1 may lack them.
+        keys: The ID of each of `recordings` in the project. Renaming a recording does not change
+            its ID. A model that was saved in project format 1 may have no keys.
+        used: The key, digest and participant of each recording that this training itself read. This
+            may be empty for a model that was saved in project format 1.
         effort: Counts of the training's work, such as `rl_frames` and `rl_seconds`, the frames
             played in PPO and the time that they took.
         notes: Messages from the training, such as which cues it dropped.
@@ -74,14 +76,16 @@ class Model:
         id: Its number in its project, or None until it is saved.
         name: The name that it was given, or None for a draft.
         starred: Whether it is marked as a favourite.
-        saw_erased: Whether it learned from someone who has since been erased. They are no longer in
-            its lists.
+        saw_erased: Whether it learned from someone who has since been erased. An erased person is
+            no longer listed in `people`.
         parent: The id of the model that its training started from.
         restored_from: The title of the model that this is a restored copy of.
         created: The date and time at which it was saved.
         weights: The fitted arrays, by name.
-        erased_people: How many of its people were erased, or 0 if that was before format 5.
-        erased_recordings: How many of its recordings were erased, counted likewise.
+        erased_people: How many of its participants have been erased. Erasures before project format
+            5 are not counted.
+        erased_recordings: How many of its recordings have been erased, with the same exception as
+            `erased_people`.
         saw_lost_edits: Whether it was trained after label edits that a restore could not bring
             back.
         learner: If its recipe was a classifier or a module, a description of that. Its `text` is
@@ -89,7 +93,8 @@ class Model:
         kind: The kind of its attitude: `state`, `event` or `scale`.
         mirrored: Whether it also learned from the mirror image of each example.
         picking: For a model of events, how its peaks of probability become events.
-        asked_features: If training chose the features, what it was asked for, such as `auto`.
+        asked_features: The name that you gave as `features`, such as `auto`, if training then chose
+            the features itself.
 
     Example:
         model = project.train("engagement")
@@ -166,8 +171,9 @@ class Model:
     def threshold(self) -> float | None:
         """The probability at or above which the attitude's second value is chosen.
 
-        For a model of events, it is the lowest peak that counts as one. Otherwise it is None unless
-        the attitude has exactly two values.
+        For a model of events, the threshold is the lowest peak of probability that counts as an
+        event. For any other model, the threshold is None unless the attitude has exactly two
+        values.
         """
         return self.picker.threshold if self.picker else self.decision.threshold
 
@@ -224,7 +230,7 @@ class Model:
         return self.features_and_recipe()[1].probabilities(self.weights, features)
 
     def run(self, source: FeatureSource) -> np.ndarray:
-        """Compute the same as `probabilities`, without the cost of the long gaps in a recording.
+        """Compute the same result as `probabilities`, but skip the work for long gaps.
 
         Args:
             source: One person's features, such as an example's `source`.
@@ -339,8 +345,9 @@ class Model:
 
         Returns:
             A row for each event, with `recording`, `actor`, `time`, `value`, `probability` and
-            `reported`. `time` is when it happened, in seconds. `reported` is the time of the pose
-            with which a stream announces it, and no later pose affects it.
+            `reported`. `time` is when it happened, in seconds. `reported` is the later time at
+            which a live stream would announce the event. Poses after that time do not affect the
+            event.
 
         Example:
             project.train("gesture").events(project.recordings["P01_S2"])

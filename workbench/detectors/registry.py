@@ -65,13 +65,40 @@ def all_recipes() -> list[Recipe]:
 def register_recipe(recipe: RecipeLike, name: str | None = None) -> Recipe:
     """Add a recipe for this Python session, so that the pages offer it and a name finds it.
 
-    A project stores no code, so the models of your own `Recipe` work only where it is registered
-    again. Those of a classifier or a module work everywhere.
+    A project stores no code. A model of your own `Recipe` therefore works only after you register
+    the recipe again. A model of a classifier or a module predicts without being registered.
+
+    **A scikit-learn classifier** receives unscaled features [frames, features], and the index of
+    each frame's value. Its `class_weight` may name values, and a `ColumnTransformer` may name
+    features. The classifier must give probabilities. If it gives only scores, as `SVC` does, the
+    workbench wraps it in `CalibratedClassifierCV`. The setting `max_frames` limits training to that
+    many evenly spaced frames, and is 20,000 by default. The seed sets every `random_state` that is
+    None. Cancelling takes effect when the fit ends.
+
+    Classifiers such as trees are too confident on their own training frames. So, to fit the
+    threshold, the workbench divides the people into two halves. It predicts each half with a copy
+    of the classifier that was trained on the other half. With fewer than four people, it fits the
+    threshold on the training frames. After Python restarts, the workbench can rebuild a classifier
+    whose parameters are all plain values or scikit-learn's own classes.
+
+    **A torch module** receives standardised features [batch, features]. With the setting `window`,
+    it receives [batch, window, features]. `window` is 20 frames by default for a module that has a
+    recurrent, attention or `Conv1d` layer. The module must return a logit for each value. With two
+    values, it may return one logit, for the second value. It may end in a softmax or a sigmoid. If
+    it returns an output for every frame of the window, the last output is used.
+
+    The workbench trains a module with Adam on cross-entropy, with the settings `steps`,
+    `batch_size`, `learning_rate` and `weight_decay`. It fits the threshold on the training frames.
+    The seed resets the weights of every layer that is not frozen, so that no fold starts from
+    weights that were trained on its people. A parameter that you defined yourself is shuffled
+    instead. Cancelling takes effect at once. After Python restarts, register the module again
+    before you train it or score it.
 
     Args:
         recipe: A `Recipe`, a scikit-learn classifier or pipeline, or a torch module. It replaces
             any recipe of the same name, unless that one is built in.
-        name: Its name, in place of the `Recipe`'s own or one that is made from the object.
+        name: The name to register. By default, a `Recipe` keeps its own name, and a classifier or a
+            module gets a name that is made from the object.
 
     Returns:
         The registered recipe.

@@ -82,7 +82,7 @@ class ComparisonResults:
 
     @property
     def splits(self) -> list[str]:
-        """Those of `stage` and `batch` in which the recordings differ."""
+        """The names `stage` and `batch`, each included only if it varies between the recordings."""
         examples = self.data.examples
         return [key for key in SPLITS if len({e.metadata.get(key) for e in examples}) > 1]
 
@@ -105,7 +105,7 @@ class ComparisonResults:
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
-        """The verdicts on the best contender against each other one, then the best baseline."""
+        """The verdicts on the best contender against each rival, and against the best baseline."""
         ranked = sorted(self.entries, key=lambda name: -self.entries[name].score.merit)
         baselines = [name for name in ranked if self.entries[name].baseline]
         best, *others = [name for name in ranked if name not in baselines] + baselines[:1]
@@ -178,7 +178,7 @@ class ComparisonResults:
     ) -> "pd.DataFrame":
         """Find the stretches of time behind one cell of a contender's confusion matrix.
 
-        With neither `label` nor `answer`, it finds all that the contender got wrong.
+        With neither `label` nor `answer`, it finds every stretch that the contender got wrong.
 
         Args:
             name: The contender.
@@ -237,7 +237,7 @@ class ComparisonResults:
         return tables
 
     def statistics(self) -> dict[str, "pd.DataFrame"]:
-        """Run those of the paper's ANOVAs and Tukey test that these contenders allow.
+        """Run the paper's ANOVAs and Tukey test, where they apply to these contenders.
 
         Returns:
             A table for each test, by title.

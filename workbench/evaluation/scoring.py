@@ -100,7 +100,11 @@ class DetectorScore:
 
     @property
     def headline_values(self) -> list[int]:
-        """The indices of the values to rank by: the rarer of two, or else all labelled ones."""
+        """The indices of the values whose F1 is used to rank models.
+
+        With two values, only the rarer value is used. Otherwise every value that has labels is
+        used.
+        """
         seconds = self.pooled.sum(axis=1)[:-1]
         labelled = np.flatnonzero(seconds).tolist()
         if len(labelled) == 2:

@@ -40,7 +40,7 @@ class FeatureSet:
         scaling: How a recipe should scale the features: by their standard deviation (`spread`), or
             to run from -1 to 1 (`range`).
         partner: The name of the actor whom the `partner` columns describe, or `nearest`.
-        signals: The channels that keep their last value while they have none.
+        signals: The channels whose last value is repeated on frames where nothing was logged.
         mirrors: Whether a mirror image of each example may be learned from too.
         zones: The zones that it reads, as they were when its name was made.
     """
@@ -101,7 +101,7 @@ class FeatureSet:
 
     @cached_property
     def mirror(self) -> Mirror | None:
-        """What turns features into those of the movement's mirror image, or None if nothing may."""
+        """The `Mirror` that swaps left and right in these features, or None if there is none."""
         if not self.mirrors:
             return None
         # A zone stays where it is, so the mirror image keeps the zone's features as they are.

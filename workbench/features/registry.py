@@ -45,7 +45,7 @@ def feature_set(name: str) -> FeatureSet:
 
     Args:
         name: `social`, `movement`, `posture`, `derived`, `raw`, `cues`, the name of a registered
-            set, or a model's `features`. It may join sets, as in `social + movement`, and go on to
+            set, or a model's `features`. You can join sets, as in `social + movement`. You can also
             switch off cues, as in `social without trigger, speech`.
 
     Returns:

@@ -70,18 +70,19 @@ class Server:
             answered, which is enough to record them.
         host: The address to listen on. The default accepts only this machine.
         port: The port to listen on. 0 takes any free port.
-        websocket_port: A TCP port on which to take the same packets from browsers, as `port` is
-            for UDP. 0 takes any free port, and None opens no WebSocket.
-        send_to: Where to send answers, as "HOST:PORT". By default they go back to the sender, as
-            they always do over a WebSocket.
+        websocket_port: A TCP port on which to accept the same OSC packets from games in a browser.
+            0 takes any free port, and None opens no WebSocket.
+        send_to: Where to send answers, as "HOST:PORT". By default, answers go back to the sender.
+            Over a WebSocket, answers always go back to the sender.
         axes: The axes of the incoming poses, such as "unity". The default is the model's.
         sensor_height: With a Kinect's `axes`, its height above the floor, in metres.
-        sensor_tilt: With a Kinect's `axes`, its upward tilt, in degrees. Without either, an
-            exported file for the same axes gives both.
+        sensor_tilt: With a Kinect's `axes`, its upward tilt, in degrees. If you give neither the
+            height nor the tilt, and the model was exported for the same axes, the exported values
+            are used.
         character: The position of the character's head in those axes, for a stream that does not
             include the character.
         window: The seconds over which each reading's `average` is taken.
-        gaze: A gaze style. With one, the server also says whom the character looks at.
+        gaze: A gaze style. If you give a style, the server also says whom the character looks at.
 
     Attributes:
         host: The address that it listens on.

@@ -89,8 +89,9 @@ class Stream:
             `Model`.
         window: The seconds over which each reading's `average` is taken.
         triggers: The triggers and scores to follow, in place of the file's.
-        forget_after: The seconds after which a person who has not been mentioned starts afresh.
-        gaze: A gaze style. With one, the property `gaze` says where the character looks.
+        forget_after: If no pose arrives for a person for this many seconds, the stream forgets that
+            person's history.
+        gaze: A gaze style. If you give a style, the property `gaze` says where the character looks.
 
     Attributes:
         detector: The loaded model.
@@ -127,11 +128,15 @@ class Stream:
 
     @property
     def gaze(self) -> Gaze | None:
-        """Where the character is looking, or None until there is a style, a pose and a reading."""
+        """Where the character is looking, as a `Gaze`.
+
+        It is None until the stream has a gaze style, a pose of the character, and a reading of a
+        person.
+        """
         return self._group_gaze.gaze
 
     def reset(self) -> None:
-        """Forget everyone and restart the clock, as is needed when a game restarts its own."""
+        """Forget everyone and restart the clock. Call this when the game restarts its own clock."""
         self._people: dict[str, _Person] = {}
         self._character = PoseBuffer()
         self._character_inputs: dict[float, list[float]] = {}
@@ -198,12 +203,13 @@ class Stream:
         """Give the stream the poses of one moment.
 
         Args:
-            time: The time in seconds. For each actor, it must be later than their last.
+            time: The time in seconds. It must be later than the previous time that was pushed for
+                the same actor.
             poses: Seven numbers (position and xyzw quaternion) for each part, such as `user.head`,
                 and one for each channel. A row of the plain table works too. If an actor is
-                mentioned, any of their parts that are left out count as not tracked. A text
-                channel of the model's takes its text, and a game event such as
-                `user.event:door opened` takes 1 at the moment that it happens.
+                mentioned, any of their parts that are left out count as not tracked. For a channel
+                of text, give the text. For a game event such as `user.event:door opened`, give 1 at
+                the moment that the event happens.
 
         Returns:
             A reading for each person at each model frame that this moment completes.

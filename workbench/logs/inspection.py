@@ -50,7 +50,7 @@ class Inspection:
         unused: The keys of the columns that were left out.
         signature: Identifies logs with the same columns. It is empty for a plain table.
         remembered: The keys that were taken from an earlier import of such logs.
-        head_is_doubtful: Whether the motion speaks against the tracker that was chosen as the head.
+        head_is_doubtful: Whether the motion suggests that the wrong tracker was chosen as the head.
         candidates: A function that builds the motion of the trackers that a question offers.
     """
 

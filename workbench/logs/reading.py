@@ -41,8 +41,9 @@ def read_recording(
 
     Args:
         path: A file, a folder with a file for each tracker, or a DataFrame.
-        axes: The source's convention, such as `unity`. Only a plain table (read as `openxr`) and a
-            format that fixes its axes, such as BVH, do not need it.
+        axes: The log's coordinate system, such as `unity`. A game's log needs this. You can leave
+            it out for a plain table, which is then read as `openxr`, and for a format with fixed
+            axes, such as BVH.
         name: The recording's name. By default it is the file's, or `recording` for a DataFrame.
         mapping: How to read the log, as a TOML file or a dict of its keys. Whatever it leaves out
             is guessed.
@@ -103,8 +104,8 @@ def inspect_logs(
 
     Args:
         path: The file, folder or zip. It may also be a DataFrame, or a dict of them by name.
-        axes: The source's convention, such as `unity`. If a log needs it and it is not given, that
-            is one of the log's `questions`.
+        axes: The logs' coordinate system, such as `unity`. If a log needs it and it is not given,
+            that is one of the log's `questions`.
         mapping: How to read the logs, as a TOML file or a dict of its keys. Whatever it leaves out
             is guessed.
         progress: A function that is called with reports of progress.

@@ -132,8 +132,9 @@ class Recording:
             person: The person's name.
 
         Returns:
-            The height in metres. It is the first that exists of the metadata `PERSON.height`, the
-            metadata `height`, a plausible value in the person's `height` channel, and 1.65.
+            The height in metres. The workbench looks for the metadata `PERSON.height`, then for the
+            metadata `height`, and then for a plausible value in the person's `height` channel. If
+            it finds none of these, the height is 1.65.
         """
         logged = np.asarray(self.actors[person].channels.get("height", ()))
         usual = next(iter(logged[(logged >= SHORTEST) & (logged <= TALLEST)]), DEFAULT_HEIGHT)

@@ -155,7 +155,8 @@ class Project:
     def open(cls, path: PathLike, *, read_only: bool = False) -> Self:
         """Open an existing project.
 
-        A live recording that a crash cut short is added now, with `partial` in its metadata.
+        If a crash interrupted a live recording, opening the project saves the part that was
+        recorded, with `partial` in its metadata.
 
         Args:
             path: The project's folder.
@@ -192,7 +193,7 @@ class Project:
             sample: False for an empty project, True for a simulated study with labels, or
                 "reception" for a simulated reception desk with several people.
             title: What the pages call it. By default this is the folder's name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             The new project.
@@ -269,16 +270,18 @@ class Project:
                 `z_up`, `kinect` or `azure_kinect`. A game's log needs it, unless the project
                 remembers it from an earlier log with the same columns.
             mapping: How to read the logs' columns, as a TOML file or a dict of its keys. It also
-                answers questions, as `{"head": "Tracker1"}` does.
+                answers the importer's questions. For example, `{"head": "Tracker1"}` says which
+                tracker is the head.
             index: A file or DataFrame of metadata, such as the participant, with a row for each
                 recording.
-            details: Metadata by a log's name. The key `name` gives the recording another name.
+            details: A dict of metadata for each log, keyed by the log's name. The metadata key
+                `name` gives the recording another name.
             sensor_height: A Kinect's height above the floor, in metres.
             sensor_tilt: A Kinect's upward tilt, in degrees.
             replace: Whether to replace a different recording of the same name. Its labels stay.
             add_values: Whether a mapping's label columns may add values to an attitude.
             keep: Further columns to keep as signals, such as `heart_rate`, or `gaze`, or `all`.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             How many recordings were added, with notes, warnings and what was guessed.
@@ -379,10 +382,10 @@ class Project:
         Args:
             path: A `.zip` file, or a new or empty folder.
             recordings: One or more recordings' names. By default, all of them.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
-            How many recordings were written. A damaged one is left out, with a warning.
+            How many recordings were written. Damaged ones are skipped, with a warning.
         """
         names = as_list(self.recordings if recordings is None else recordings)
         return exports.export_recordings(self._stores, Path(path), names, progress)
@@ -401,10 +404,12 @@ class Project:
 
         Args:
             name: The attitude's name.
-            values: The values that its labels can have. A model's `probability` is of the last.
+            values: The values that its labels can have. A model's `probability` is the probability
+                of the last value.
             kind: `state` for something that lasts, `scale` for a state whose values are in order,
-                or `event` for gestures. An event attitude also gets the first value `none`. With no
-                `values`, its one event has the attitude's name.
+                or `event` for gestures. An event attitude also gets the first value `none`. If you
+                give no `values`, an event attitude has a single event, which is named after the
+                attitude.
             sided: Whether left and right differ, as between "swipe left" and "swipe right".
                 Otherwise a model of movement also learns from each example's mirror image.
 
@@ -423,15 +428,16 @@ class Project:
         kind: str | None = None,
         sided: bool | None = None,
     ) -> None:
-        """Rename an attitude, rename its values, or add values. Its labels and models follow.
+        """Rename an attitude, rename its values, or add values. Its labels and models are updated.
 
         Args:
             attitude: The attitude's current name.
             name: Its new name, if that changes.
             values: All its values, if any change. A value can be renamed in its position or added
                 at the end, but not moved or removed.
-            kind: `state` or `scale`, to change from one to the other. A scale's order is that of
-                its values, unless each starts with a number, as in `2 mid`.
+            kind: `state` or `scale`, to change from one to the other. A scale's values are in the
+                order listed. If every value starts with a number, as in `2 mid`, the numbers give
+                the order.
             sided: Whether left and right differ, if that changes. See `add_attitude`.
         """
         key, old = self.attitudes.find(attitude)
@@ -485,14 +491,16 @@ class Project:
             start: The start of the stretch, in seconds.
             end: The end of the stretch, in seconds. The end itself is not included. For an event
                 attitude it may be the same as `start`, which makes a moment.
-            value: One of the attitude's values, or None to clear. An event attitude's `none` says
-                that the stretch was watched, and leaves the events that are marked in it.
+            value: One of the attitude's values, or None to clear. For an event attitude, the value
+                `none` says that someone watched the stretch. It does not remove the events that are
+                marked in the stretch.
             annotator: Who is labelling. By default, the login name.
             actor: The person who is labelled, if the recording has several.
             mark: `blind` to change only the annotator's own labels, or `test` to also keep the
-                stretch out of all training. A clear with either mark spares others' labels.
-            rough: Whether parts of the label may be wrong. A rough label never counts as a
-                correction of the model, which training would follow frame by frame.
+                stretch out of all training. With either mark, clearing removes none of the other
+                annotators' labels.
+            rough: Whether parts of the label may be wrong. Training follows a correction frame by
+                frame, so a rough label never counts as a correction.
 
         Example:
             >>> project.label("P01_S2", "engagement", 12.0, 30.5, "high", annotator="me")
@@ -525,11 +533,12 @@ class Project:
             changes: A start, an end and a value for each change, as in `label`.
             annotator: Who is labelling. By default, the login name.
             actor: The person who is labelled, if the recording has several.
-            continues: A step to add these changes to, if it is still the annotator's latest.
+            continues: The number of an earlier step. If that step is still the annotator's latest,
+                these changes join it, and one undo takes back both.
             mark: `blind` or `test`, as in `label`.
             rough: Whether parts of the labels may be wrong, as in `label`.
-            keep_sighted: Whether a blind clear also spares the annotator's own labels that were
-                not made blind. The page sets this, because blind mode hides those labels too.
+            keep_sighted: Whether clearing with `mark="blind"` keeps the labels that the annotator
+                made outside blind mode. The page sets this, because blind mode hides those labels.
 
         Returns:
             The step's number, which a later call can give as `continues`.
@@ -591,8 +600,9 @@ class Project:
             attitude: The attitude's name.
 
         Returns:
-            A row for each, the latest first: `revision`, `at`, `author`, `action`, `recording`,
-            `actor`, `start`, `end`, `value`, and the number of `spans` that it changed.
+            A row for each action, with the latest first: `revision`, `at`, `author`, `action`,
+            `recording`, `actor`, `start`, `end`, `value`, and the number of `spans` that it
+            changed.
         """
         return revisions.label_history(self._stores, attitude)
 
@@ -605,7 +615,7 @@ class Project:
             annotator: Who makes this step. By default, the login name.
 
         Returns:
-            How many edits it took.
+            The number of edits that were needed.
         """
         return revisions.restore_labels(self._stores, attitude, revision, annotator)
 
@@ -618,7 +628,7 @@ class Project:
         recording: str | None = None,
         annotator: str | None = None,
     ) -> "pd.DataFrame":
-        """Return the current labels as the Labels table.
+        """Return the current labels as a DataFrame.
 
         Args:
             attitude: Only this attitude's labels. By default, every attitude's.
@@ -654,7 +664,7 @@ class Project:
         return labels.current_spans(self._stores, attitude, recording, annotator)
 
     def label_overview(self, attitude: str, by: str | None = "stage") -> "pd.DataFrame":
-        """Sum up how much is labelled for an attitude, and with which values.
+        """Summarise how much time is labelled for an attitude, and with which values.
 
         Args:
             attitude: The attitude's name.
@@ -683,8 +693,9 @@ class Project:
 
         Args:
             paths: One or more files or DataFrames.
-            recording: The recording for labels that name none. Other recordings' rows are left out.
-            annotator: The annotator for labels that name none.
+            recording: The recording to use for labels that name no recording. Rows that name
+                another recording are left out.
+            annotator: The annotator to use for labels that name no annotator.
             add_values: Whether the files may add values to an existing attitude.
             **options: How to read the files.
 
@@ -792,14 +803,16 @@ class Project:
     def blind_list(self, attitude: str) -> "pd.DataFrame":
         """List the recordings in blind mode's order, with the codes that hide their names.
 
-        A code comes from the recording's content, so it is the same for every annotator and in
-        every copy of the project, and it reveals nothing.
+        Each code is computed from the recording's content. The code is therefore the same for every
+        annotator and in every copy of the project. It tells an annotator nothing about the
+        recording.
 
         Args:
             attitude: The attitude's name.
 
         Returns:
-            A row for each: `code`, `recording`, and how many `annotators` have labelled it.
+            A row for each recording: `code`, `recording`, and how many `annotators` have labelled
+            it.
         """
         return annotators.blind_list(self._stores, attitude)
 
@@ -817,17 +830,17 @@ class Project:
     def compare_annotators(
         self, attitude: str, first: str, second: str, *, progress: Progress = silent
     ) -> "pd.DataFrame":
-        """Train a `quick` model on each of two annotators' labels, and score it on both.
+        """Train a `quick` model for each of two annotators, and score it on both sets of labels.
 
         Args:
             attitude: The attitude's name.
             first: One annotator's name.
             second: The other annotator's name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
-            F1 on unseen people, with a row for each model and a column for each one's labels. The
-            column `same answer` is the share of frames on which the two models agree.
+            F1 on unseen people, with a row for each model and a column for each annotator's labels.
+            The column `same answer` is the share of frames on which the two models agree.
         """
         return annotators.compare_annotators(self._stores, attitude, first, second, progress)
 
@@ -847,18 +860,20 @@ class Project:
     ) -> "pd.DataFrame":
         """Suggest unlabelled clips to label next, which differ from those that are labelled.
 
-        For an event attitude, they are instead the likeliest events in time that nobody watched.
+        For an event attitude, the suggestions are instead the likeliest events in the parts of the
+        recordings that nobody has watched.
 
         Args:
             attitude: The attitude's name.
-            model: A model or its name. If given, clips that it is unsure of are preferred.
+            model: A model or its name. If you give a model, the suggestions favour clips that the
+                model is unsure about.
             count: How many clips to suggest.
             seconds: The length of each clip.
             skip: Clips to leave out, as rows that start with recording, actor, start and end.
             steady: Whether to prefer clips that have one value throughout. Otherwise the value may
                 change within a clip, and such clips teach a model the most.
             seed: The seed of the random choices.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each clip: `recording`, `actor`, `start`, `end` and `reason`. Events also
@@ -898,7 +913,9 @@ class Project:
         actor: str | None = None,
         annotator: str | None = None,
     ) -> None:
-        """Save proposed labels as one step, marked as accepted. They never cover an existing label.
+        """Save proposed labels as one step to undo. They never replace an existing label.
+
+        The new labels have the mark `accepted`.
 
         Args:
             recording: The recording's name.
@@ -921,8 +938,8 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            count: The most spans to return.
-            progress: Receives progress reports.
+            count: The largest number of spans to return.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each span, the likeliest mistake first: `recording`, `actor`, `start`, `end`,
@@ -937,8 +954,8 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            count: The most pairs to return.
-            progress: Receives progress reports.
+            count: The largest number of pairs to return.
+            progress: A function that receives progress reports.
 
         Returns:
             Two rows for each pair: `recording`, `actor`, `start`, `end`, `value` and `pair`.
@@ -963,13 +980,14 @@ class Project:
             recording: The recording's name.
             start: The start of the stretch, in seconds.
             end: The end of the stretch, in seconds. For a moment, it is the same as `start`.
-            count: The most moments to return.
+            count: The largest number of moments to return.
             attitude: If given, moments are compared by this attitude's features, and each one's
                 `reason` says how it is labelled.
-            against: A value of `attitude`. If given, only moments with another value are returned.
-                Their labels work against a correction of the stretch to this value.
+            against: A value of `attitude`. If given, only moments that are labelled with a
+                different value are returned. Use this to find the labels that contradict a
+                correction of the stretch to this value.
             actor: The person, if the recording has several.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each moment, the most alike first: `recording`, `actor`, `start`, `end`,
@@ -1010,18 +1028,22 @@ class Project:
                 the recipe, the attitude and the recordings. The model's `features` says which.
             name: The model's name. Without one it is a draft, and old drafts are deleted.
             seed: The seed of the random choices. By default, 0.
-            start_from: A model to continue training from. It also supplies the seed and the
-                annotator and, unless the recipe changes, the recipe, features and settings.
-                Any of these that are given as arguments take precedence.
-            annotator: Train only on this annotator's labels, or on those of the `majority`.
+            start_from: A model to continue training from. The new model inherits that model's seed,
+                annotator, recipe, features and settings, except for those that you give as
+                arguments. If you give a different recipe, the features and settings are not
+                inherited.
+            annotator: Train only on this annotator's labels. `majority` uses the value that most
+                annotators gave.
             settings: Values for some of the recipe's settings.
             without: One or more cues to leave out, as `cue_importance` names them.
             signals: One or more of the person's `signals`, as further inputs.
-            partner: The actor whom relations are to, in place of the character, or `nearest` for
-                the nearest other person. This adds features of mirroring and synchrony.
-            zones: The names of up to 16 `zones`. Being in each, the distance to it and looking at
-                it are further inputs. The model keeps its own copy of them.
-            progress: Receives progress reports.
+            partner: A person who takes the character's place in features such as distance and
+                facing. `nearest` means the nearest other person. This adds features of mirroring
+                and synchrony.
+            zones: The names of up to 16 `zones`. The model sees whether the person is in each zone,
+                how far away the zone is, and whether the person looks at it. The model keeps its
+                own copy of the zones.
+            progress: A function that receives progress reports.
 
         Returns:
             The saved model.
@@ -1052,7 +1074,7 @@ class Project:
             attitude: The attitude's name.
             features: A feature set to start from. By default, one that suits is chosen.
             signals: Further inputs, as in `train`.
-            partner: The actor whom relations are to, as in `train`.
+            partner: A person who takes the character's place, as in `train`.
             zones: The zones that are further inputs, as in `train`.
 
         Returns:
@@ -1086,7 +1108,7 @@ class Project:
             model: A model, which may be another project's.
             all_values: Whether to add a column for each value's probability, such as
                 `probability high`.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             The Predictions table, with a row for each person and model frame: `recording`,
@@ -1095,11 +1117,11 @@ class Project:
         return models.predict(self._stores, model, all_values, progress)
 
     def events(self, model: Model | str, *, progress: Progress = silent) -> "pd.DataFrame":
-        """Find a model's events in every recording. A damaged one is left out, with a warning.
+        """Find a model's events in every recording. Damaged ones are skipped, with a warning.
 
         Args:
             model: A model of an event attitude, or its name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each event, as `Model.events` gives.
@@ -1113,7 +1135,8 @@ class Project:
 
         Args:
             recording: The recording's name.
-            features: The name of the feature set. Give a model's `features` for what it sees.
+            features: The name of the feature set. To get the inputs of a model, give that model's
+                `features`.
             actor: The person, if the recording has several.
 
         Returns:
@@ -1138,7 +1161,7 @@ class Project:
             attitude: The attitude whose labels to give. Without one, there is no `label`.
             features: The name of the feature set, or `auto` for the one that `train` would choose.
             recordings: One or more recordings' names. By default, all that can be read.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each person and model frame: `recording`, `actor`, `time`, `participant`,
@@ -1178,8 +1201,8 @@ class Project:
             actor: The person, if the recording has several.
 
         Returns:
-            The start and the end of each stretch, in seconds. For a model of events these are its
-            misses and false alarms, each of which ends as it starts.
+            The start and the end of each stretch, in seconds. For a model of events, the stretches
+            are the missed events and the false alarms, and each has an end equal to its start.
         """
         model = self.models.with_current_names(model)
         return models.disagreements(self._stores, model, self._stores.subject(recording, actor))
@@ -1192,7 +1215,8 @@ class Project:
         Args:
             attitude: The attitude whose labels are the right actions.
             features: The name of the feature set that is observed.
-            annotator: Use only this annotator's labels, or those of the `majority`.
+            annotator: Use only this annotator's labels. `majority` uses the value that most
+                annotators gave.
 
         Returns:
             An environment in which an episode is one person's recording. The reward is 1 for
@@ -1209,21 +1233,22 @@ class Project:
             model: A model of one of the project's attitudes.
 
         Returns:
-            Whether its attitude's labels, their recordings and its zones are as the model saw them.
+            True if the labels, the labelled recordings and the model's zones have not changed since
+            the model was trained.
         """
         return models.is_current(self._stores, self.models.with_current_names(model))
 
     def correction_effect(
         self, model: Model | str, *, progress: Progress = silent
     ) -> CorrectionEffect | None:
-        """Find what the corrections that were made since the previous model did to this one.
+        """Report how a model was changed by the corrections made since the previous model.
 
         It checks the corrected recordings and up to 20 others, however large the project is. The
         test set is left out.
 
         Args:
             model: One of the project's models, or its name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             How much of the corrections is learned or only remembered, how many other moments have
@@ -1294,11 +1319,12 @@ class Project:
     def score(self, model: Model | str, *, progress: Progress = silent) -> Comparison:
         """Estimate how well a model does on people whom it has not seen.
 
-        The model's training is repeated with some participants held out, and scored on those.
+        The workbench repeats the model's training without some of the participants, and scores the
+        result on those participants.
 
         Args:
             model: One of the project's models, or its name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A comparison of `this model`, the `last model` before it, and the baselines.
@@ -1327,18 +1353,21 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            recipes: Recipes as `train` takes them, a dict of those by the names to show, or
-                `Contender` objects. With no models, the default is `quick`.
+            recipes: A list of recipes in any form that `train` takes, or of `Contender` objects. To
+                choose the names in the results, give a dict from name to recipe. With no `models`,
+                the default is `quick`.
             features: One or more feature sets to try each recipe on. By default, as in `train`.
             models: Saved models, or their names. Each is trained again for each fold, on the
                 labels that it saw.
             by: What the folds hold out: `participant`, `recording`, `batch` or `stage`, or
                 `each-recording` for one recording at a time.
             seed: The seed of the folds and of the recipes' training.
-            annotator: Use only this annotator's labels, or those of the `majority`.
-            jobs: How many processes to train in. By default, only slow recipes get processes.
+            annotator: Use only this annotator's labels. `majority` uses the value that most
+                annotators gave.
+            jobs: How many processes to train in. By default, only slow recipes use more than one
+                process.
             scheduler: The address of a Dask cluster to train on, instead of `jobs`.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             The scores, with tables, charts and statistical tests.
@@ -1362,7 +1391,7 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each model, oldest first, with how it was made and its F1 for each value.
@@ -1373,12 +1402,13 @@ class Project:
     def test_score(self, model: Model | str, *, seen: bool = False) -> DetectorScore:
         """Score a model itself on the test set, which is the labels marked `test`.
 
-        Any moment that had a label which the model could have learned from is left out.
+        A moment is left out if it also had an ordinary label that the model could have learned
+        from.
 
         Args:
             model: One of the project's models, or its name.
-            seen: Whether to score on the people whom the model has seen, instead of those whom it
-                has not. That score may be too high.
+            seen: By default, the score covers only people whom the model was not trained on. True
+                scores the people whom it was trained on instead, and that score may be too high.
 
         Returns:
             The model's score.
@@ -1400,8 +1430,8 @@ class Project:
 
         Returns:
             A row for each `cue`, the strongest first, with a description in `words`, its `push`
-            and the model's `answer`. The push is the log odds that the answer would lose if the
-            cue were at the project's mean.
+            and the model's `answer`. The push is how far the log odds of the answer would fall if
+            the cue had its average value over the project.
         """
         model = saved_model(self._stores, model)
         return explaining.explain_answer(self._stores, model, recording, time, actor)
@@ -1411,11 +1441,12 @@ class Project:
 
         Args:
             model: One of the project's models, or its name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each `cue`. Its `loss` is how far F1 on unseen people falls when the cue's
-            values are taken from other moments.
+            values are replaced with values from other moments. A larger loss means that the cue
+            matters more.
         """
         return explaining.cue_importance(self._stores, saved_model(self._stores, model), progress)
 
@@ -1424,7 +1455,7 @@ class Project:
 
         Args:
             model: One of the project's models, or its name.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             Its scores before and after the whole scene is moved and turned. `depends_on_room` says
@@ -1437,7 +1468,7 @@ class Project:
 
         Args:
             model: One of the project's models, or its name. Its recipe and features are used.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             The score for each amount of labels, and a `reading` of the curve in words.
@@ -1513,7 +1544,7 @@ class Project:
                 `threejs`, `z_up`, `kinect` or `azure_kinect`.
             sensor_height: A Kinect's height above the floor, in metres.
             sensor_tilt: A Kinect's upward tilt, in degrees.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             The paths of `NAME.onnx`, the model card `NAME.card.md`, and `NAME.trace.json`, which
@@ -1545,7 +1576,7 @@ class Project:
                 which is enough to record and to use the live link.
             path: A folder, a `.zip` to hold that folder, or a `.json` file for the model alone.
             engine: `unity`, `godot` or `web`.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             Where it was written, the steps to take in the engine, and any cautions.
@@ -1615,7 +1646,8 @@ class Project:
             model: A `weighted-cues` or `chosen-cues` model, or its name.
 
         Returns:
-            Each cue's weight, and under `needed` the sum at which a person counts as engaged.
+            A dict with each cue's weight. The extra key `needed` gives the weighted sum that a
+            person must reach to count as engaged.
         """
         return crowds.cue_weights(self._stores, model)
 
@@ -1623,13 +1655,14 @@ class Project:
         """Score how engaged each person in a recording is, over time.
 
         Args:
-            model: A model, its name, or a dict with some of the keys of `cue_weights`. Whatever the
-                dict leaves out has its published value.
+            model: A model, its name, or a dict with some of the keys of `cue_weights`. A cue that
+                the dict leaves out gets the weight from the paper in docs/guides/crowds.md.
             recording: The recording's name.
 
         Returns:
-            A column for each person, indexed by time. A score is over 0.5 where the model gives
-            its last value, and NaN while the person is not tracked.
+            A column for each person, indexed by time. A score is over 0.5 when the model answers
+            with the attitude's last value, such as `high`. The score is NaN while the person is not
+            tracked.
         """
         return crowds.crowd_scores(self._stores, model, recording)
 
@@ -1653,7 +1686,7 @@ class Project:
         return crowds.gaze(self._stores, model, recording, style)
 
     def gaze_style(self, attitude: str) -> GazeStyle:
-        """Look up the gaze style that was tuned on the Crowd page. Packages for games carry it.
+        """Look up the gaze style that was tuned on the Crowd page. Exported packages include it.
 
         Args:
             attitude: The attitude's name.
@@ -1676,7 +1709,7 @@ class Project:
         Args:
             model: A model, its name, or cue weights, as in `crowd_scores`.
             attitude: People labelled with this attitude's last value count as engaged. With None,
-                nobody does.
+                nobody counts as engaged.
             style: How the character shares attention between people.
             recordings: The recordings' names. By default, every recording that has labels.
 
@@ -1733,9 +1766,9 @@ class Project:
             learner: The name of the learning method. For a new character, it is `factored`.
             settings: Values for some of the learner's settings.
             vocabulary: A TOML file of the situations that the character meets and the poses that
-                it can take. A new character has the built-in one, which is `poses`. To rate the
-                clips of the character's avatar, give `avatar`, a list of their names, or a dict of
-                name to `loop` or `hold`.
+                it can take. A new character uses the built-in vocabulary, called `poses`. To rate
+                the animation clips of the character's avatar instead, give the word `avatar`, or a
+                list of clip names, or a dict from each clip's name to `loop` or `hold`.
             seed: The seed of the learner's random choices. For a new character, it is 0.
 
         Returns:
@@ -1757,7 +1790,9 @@ class Project:
         return self._stores.characters.names()
 
     def last_taught(self) -> str | None:
-        """Find the character that was rated last or, if none has a rating, created last.
+        """Find the character that was rated most recently.
+
+        If no character has a rating, the result is the newest character.
 
         Returns:
             The character's name, or None if the project has no characters.
@@ -1784,7 +1819,10 @@ class Project:
     # ---- Coding an audience's postures ----
 
     def add_posture_attitudes(self) -> None:
-        """Add an attitude for each part of the audience's posture code, unless it exists."""
+        """Add attitudes for labelling listeners' postures: head, gaze, arms, torso and legs.
+
+        An attitude that already exists is left as it is.
+        """
         posture_coding.add_posture_attitudes(self._stores)
 
     def coded_postures(self) -> "pd.DataFrame":
@@ -1816,14 +1854,15 @@ class Project:
         """Copy a glTF or GLB level into the project, and draw it in the replay.
 
         Giving a file of the same name again, for the same recordings, replaces that level and keeps
-        its placement. Any other level that the recordings had stays in the project. It warns of a
-        missing texture, and if the people do not stand on the level's floor.
+        its placement. Any other level that the recordings had stays in the project. You get a
+        warning if a texture is missing, or if the people do not stand on the level's floor.
 
         Args:
             path: The file. Its textures are read only from its own folder and those below it.
             axes: The engine that exported the file and logged the recordings: `unity`, `unreal`,
-                `godot`, `threejs`, `z_up` or `openxr`. By default it is the engine that the file
-                names as its writer, or else `openxr`, which leaves the level as it is.
+                `godot`, `threejs`, `z_up` or `openxr`. The default is the engine that the file
+                names as its exporter. If the file names none, the default is `openxr`, which leaves
+                the level's coordinates unchanged.
             recordings: The recordings that took place in it. By default it is for every recording
                 that has no level of its own, including later ones.
             scale: As in `place_level`.
@@ -1868,8 +1907,8 @@ class Project:
     def fit_level(self, name: str | None = None) -> Level:
         """Move a level, without turning it, so that its people stand on its floor.
 
-        It moves only up or down if that is enough. Otherwise it goes to a place that has room
-        for their paths, which is a start for lining it up by eye.
+        If possible, the level moves only up or down. Otherwise the level also moves sideways, until
+        its floor has room for the people's paths. You can then finish lining it up by eye.
 
         Args:
             name: The level's name, which is needed if the project has several.
@@ -1914,14 +1953,16 @@ class Project:
     ) -> Avatar:
         """Copy a rigged humanoid glTF, GLB or VRM file into the project, and draw an actor as it.
 
-        If bones that it needs cannot be matched, it is kept with a warning, and is drawn once
-        `change_avatar` has given them. Any avatar that the actor had stays in the project.
+        If the workbench cannot identify all the bones that it needs, it keeps the avatar and gives
+        a warning. The avatar is drawn after you name those bones with `change_avatar`. Any avatar
+        that the actor had stays in the project.
 
         Args:
             path: The file. Its textures are read only from its own folder and those below it.
-            actor: Whom it is for: `character`, a person's name, `people` for every person who has
-                no avatar of their own, `partner` for the Teach page's, or `audience`, which can
-                have several. A list gives it to each.
+            actor: Who is drawn as this avatar. Give `character`, a person's name, `people`,
+                `partner` or `audience`, or a list of these. `people` means everyone who has no
+                avatar of their own. `partner` is the character's partner on the Teach page. An
+                `audience` can have several avatars.
             bones: As in `change_avatar`.
             height: As in `change_avatar`.
 
@@ -1945,10 +1986,11 @@ class Project:
 
         Args:
             name: The avatar's name, which is needed if the project has several.
-            actors: Everyone that it is for, named as in `set_avatar`. An empty list is nobody.
-            bones: For humanoid bones such as `left_upper_arm`, the name or index of a node in the
-                file, or None for no node. They are added to earlier corrections, which `auto`
-                removes.
+            actors: Everyone that it is for, named as in `set_avatar`. With an empty list, nobody is
+                drawn as this avatar.
+            bones: A dict from a humanoid bone, such as `left_upper_arm`, to the name or index of a
+                node in the file. None means that the bone has no node. These choices are added to
+                your earlier choices. Give `auto` instead of a dict to remove all your choices.
             height: Metres from its soles to the top of its head. With `auto`, it is fitted to
                 whoever it is drawn for.
 
@@ -2057,14 +2099,14 @@ class Project:
     ) -> "pd.DataFrame":
         """Add up the time that each person spent in each zone, and looking at it.
 
-        Time in which the head was not tracked counts for nothing. Leaving a zone for less than a
-        second does not end a visit.
+        Time in which the head was not tracked is left out. Leaving a zone for less than a second
+        does not end a visit.
 
         Args:
             recordings: The recordings' names. By default, all of them.
             attitude: Split each row by this attitude's labels, in a `value` column that also has
-                `(unlabelled)`. A visit counts for the value at its start.
-            progress: Receives progress reports.
+                `(unlabelled)`. A visit is counted under the label that it had when it began.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each `recording`, `actor` and `zone`, with `seconds_inside`, `share_inside`
@@ -2099,8 +2141,9 @@ class Project:
 
         Args:
             name: The zone's name.
-            source: One of `object_names`, which by default is `name`. It may instead be a point
-                (x, y, z) on the object, which also finds a piece of a level that is all one mesh.
+            source: The object's name in `object_names`. The default is the same as `name`. You can
+                instead give a point (x, y, z) on the object, which works even if the whole level is
+                one mesh.
             recording: As in `object_names`.
 
         Returns:
@@ -2123,7 +2166,7 @@ class Project:
         Args:
             recordings: The recordings' names. By default, all of them.
             attitude: Add its labels as a `value` column, which is missing for unlabelled time.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each `recording`, `actor` and `time`, with `x`, `y` and `z` in metres, the
@@ -2144,12 +2187,13 @@ class Project:
         Args:
             recordings: As in `trails`.
             attitude: As in `trails`.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             The columns of `trails`, for the first point that the gaze met. `target` is `level`,
-            `room`, or the name of an object or an actor. It and the point are missing if the gaze
-            met nothing. `source` is `eyes` where eye gaze was logged, and otherwise `head`.
+            `room`, or the name of an object or an actor. The target and the point are missing if
+            the gaze met nothing. `source` is `eyes` where eye gaze was logged, and otherwise
+            `head`.
         """
         names = list_or_none(recordings)
         return heatmap_tables.points_table(self._stores, "looked", names, attitude, progress)
@@ -2168,9 +2212,10 @@ class Project:
         Args:
             kind: `stood` or `looked`.
             recordings: The recordings' names. By default, all of them.
-            attitude: Split the time by its labels, in a `value` column, without unlabelled time.
+            attitude: Split the time by this attitude's labels, in a `value` column. Unlabelled time
+                is then left out.
             cell: The side of a square or cube, in metres.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A row for each cell that has any `seconds`, with its middle as `x`, `z` and, for
@@ -2195,7 +2240,7 @@ class Project:
             recordings: The recordings' names. By default, all of them.
             attitude: Draw a panel for each of its values. Unlabelled time is left out.
             cell: The side of a heatmap's squares, in metres.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             A plotly figure. Each level or room has its own panels.
@@ -2219,8 +2264,8 @@ class Project:
     def shows_video(self) -> bool:
         """Whether replays play the videos. You can set it, and it is not saved.
 
-        Videos show faces, so it is False at first for a read-only project, unless the environment
-        variable WORKBENCH_VIDEO is set.
+        Videos show faces, so a read-only project starts with this property set to False. Setting
+        the environment variable WORKBENCH_VIDEO makes it start as True.
         """
         if self._shows_video is None:
             return not self._stores.database.read_only or bool(os.environ.get(SHOW_VIDEO))
@@ -2240,16 +2285,16 @@ class Project:
     ) -> Video:
         """Copy a video into the project, to play in step with a recording's replay.
 
-        It replaces any video that the recording has. A video that browsers cannot play is refused,
-        with the command that converts it.
+        It replaces any video that the recording has. If browsers cannot play the video, it is
+        refused, and the error gives a command that converts it.
 
         Args:
             recording: The recording's name.
             path: An MP4, MOV, WebM or MKV file of up to 20 GB.
             offset: The video's time at the recording's start, in seconds. It is negative if the
-                video starts later. By default it is 0, or stays as it is if the file has the name
-                of the video that it replaces.
-            progress: Receives progress reports.
+                video starts later. The default is 0. If the new video has the same file name as the
+                old video, the default is the old offset.
+            progress: A function that receives progress reports.
 
         Returns:
             The video.
@@ -2268,7 +2313,8 @@ class Project:
 
         Args:
             recording: The recording's name.
-            offset: A moment's time in the video, less its time in the recording, in seconds.
+            offset: The time in the video at which the recording starts, in seconds. For example,
+                give 2 if a clap comes at 5 s in the video and at 3 s in the recording.
         """
         videos.set_video_offset(self._stores, recording, offset)
 
@@ -2296,7 +2342,8 @@ class Project:
 
         Args:
             recording: The recording's name.
-            offset: A moment's time in the sound, less its time in the recording, in seconds.
+            offset: The time in the sound file at which the recording starts, in seconds. For
+                example, give 2 if a clap comes at 5 s in the sound and at 3 s in the recording.
         """
         videos.set_sound_offset(self._stores, recording, offset)
 
@@ -2309,8 +2356,9 @@ class Project:
 
         Args:
             path: The `.zip` file to write.
-            video: Whether to include the videos, which show faces. If not, a warning says so.
-            progress: Receives progress reports.
+            video: Whether to include the videos, which show faces. If videos are left out, you get
+                a warning.
+            progress: A function that receives progress reports.
 
         Returns:
             The files that were left out because they are missing or damaged. A warning names them.
@@ -2326,13 +2374,13 @@ class Project:
     ) -> ImportReport:
         """Add each annotator's own labels from other copies of this project.
 
-        Only what a copy has changed is taken. Where different people have used one annotator name,
-        the name of each one's copy is added to it. This project's own edits stay, unless a copy
-        had them and then changed them.
+        The merge takes only the labels that a copy has changed. If different people used the same
+        annotator name, each copy's name is added to that annotator name. An edit made in this
+        project is kept, unless a copy included that edit and later changed it.
 
         Args:
             projects: One or more copies, as folders or zips.
-            progress: Receives progress reports.
+            progress: A function that receives progress reports.
 
         Returns:
             How many spans were added, with notes on whose they are and what was left out.

@@ -51,7 +51,7 @@ class Study:
 
     @property
     def gesture_examples(self) -> list[Span]:
-        """Those of `gestures` that a sample project has: the start of six people's first visits."""
+        """The `gestures` that a sample project has, from the start of six people's first visits."""
         visits = {one.metadata["participant"]: one.name for one in self.recordings[::-1]}
         names = sorted(visits.values())[:_EXAMPLE_PEOPLE]
         return [

@@ -30,11 +30,12 @@ _TINY = 1e-12
 
 
 class ZoneMeasures(NamedTuple):
-    """How a head stands to a zone. Each array is [frames], with NaN where that is unknown.
+    """Measures of a head relative to a zone. Each array is [frames], with NaN where unknown.
 
     Attributes:
         inside: 1 while the head is within the outline, and not under an object, and otherwise 0.
-        distance: The metres to a floor zone's outline or an object's surface, which are 0 within.
+        distance: The distance in metres to a floor zone's outline or an object's surface. It is 0
+            inside the zone.
         looking: 1 while the head is looking at the zone, and otherwise 0.
     """
 
@@ -65,7 +66,7 @@ class Zone:
             object.__setattr__(self, "heights", _checked_heights(self.name, self.heights))
 
     def measure(self, head: Track) -> ZoneMeasures:
-        """Measure how a head stands to the zone on each frame.
+        """Measure a head's position and direction relative to the zone, on each frame.
 
         Args:
             head: The head's poses.

@@ -136,8 +136,8 @@ class VirtualAudience:
     def plan(self, points: Mapping[float, Setting]) -> None:
         """Plan how the settings change over time, replacing any earlier plan.
 
-        Values change linearly between the points. Setting an attribute for everyone takes it off
-        the plan.
+        Values change linearly between the points. If you later `set` an attribute for everyone,
+        that attribute stops following the plan.
 
         Args:
             points: Settings by their time in seconds, such as `{0: "positive", 300: "bored"}`.
@@ -255,7 +255,7 @@ class VirtualAudience:
         """Advance by many steps, as fast as possible.
 
         Args:
-            minutes: The length of the audience's time to run for.
+            minutes: How many minutes to simulate.
 
         Returns:
             The table that `postures` gives, for these steps only.

@@ -40,8 +40,9 @@ _PAIR_COLUMNS = ("first", "second", "minutes", "same", "kappa")
 class Agreement:
     """How far an attitude's annotators agree, on the frames that at least two of them labelled.
 
-    For events, marks within half a second are matched first. `same` is then the share of the marked
-    events on which two agree, and kappa and alpha also count the watched seconds without any.
+    For events, two annotators' marks are matched if they are within half a second of each other.
+    `same` is then the share of the marked events on which the two annotators agree. Kappa and alpha
+    also count the watched seconds that have no event.
 
     Attributes:
         annotators: Everyone who has labels of their own, in order of name.

@@ -40,14 +40,18 @@ The second limit is for a correction that resembles nothing, since some moments 
 
 @dataclass(frozen=True)
 class CorrectionEffect:
-    """What the corrections that were made since the previous model did. Print it to read it.
+    """How a model was changed by the corrections made since the previous model.
+
+    Print this object to read the effect in plain words.
 
     Attributes:
         corrections: The number of corrected stretches.
-        learned: The share of their time that the model follows even without its memory of them.
-        remembered: The share that it follows only because it remembers those very moments.
+        learned: The share of the corrected time that the model gets right from its general rule,
+            without memorising the corrections.
+        remembered: The share of the corrected time that the model gets right only because it has
+            memorised those moments.
         changed_moments: How many stretches of half a second or more, outside the corrections, have
-            another answer than the previous model gave.
+            a different answer from the previous model's answer.
         changed_share: The share of the checked time in which the two models' answers differ.
         changed_recordings: How many recordings those stretches are in.
         checked_recordings: How many recordings were checked.

@@ -133,20 +133,36 @@ class LaneMethods:
     _playback: Any
 
     def add_lane(self, data: Any, name: str | None = None) -> None:
-        """Draw a signal or spans as a lane of the timeline. No model ever sees it.
+        """Draw a curve or spans as a lane of the timeline. No model learns from a lane.
+
+        A table's `recording` and `actor` columns say whose data each row is. Data without those
+        columns belongs to the recording that is on show now. A lane that you add by name is drawn
+        for whichever recording and person are on show.
+
+        Times count from the start of the recording. If the times fit only the clock of the original
+        log, they are read on that clock instead.
+
+        A timeline holds up to 40 added lanes, and a lane holds up to 50,000 spans. A curve is
+        thinned to a million points. Blind mode hides the lanes of your own data, and erasing a
+        participant removes those lanes.
 
         Args:
-            data: One of these. Names, and tables that have a `recording` column, follow the
-                recording on show. Other data belongs to the recording that is on show now.
+            data: What to draw, which is one of the following.
 
                 - The name of a channel, of a feature, or of a column such as `user.head.py`.
                 - `in NAME`, `distance to NAME` or `looking at NAME`, for one of a project's zones.
-                - A Series with a value for each frame, or whose index is seconds. Whole numbers are
-                  seconds only if the index is named `time`.
-                - A table with `start` and `end`, whose `value` or `label` names each span.
-                - A table with `time`, and a column to draw. Without one, each row is a moment.
-            name: The lane's name, which also picks a table's column. A lane of the same name is
-                replaced.
+                - A Series with a value for each frame of the recording or of a model, or a Series
+                  whose index is seconds. An index of whole numbers counts as seconds only if it is
+                  named `time`. Numbers become a curve, with gaps at NaN. Text or bools for each
+                  frame become spans.
+                - A table with `start` and `end` columns, or a list of such pairs, to draw as spans.
+                  A `value`, `label`, `name`, `text` or `reason` column names the spans. Clicking a
+                  span selects it.
+                - A table with a `time` column. The curve comes from the column that `name` gives,
+                  or from `probability`, or from the only other column. If that column holds text,
+                  or there is no other column, each row is drawn as a moment.
+            name: The lane's name. For a table with `time`, this is also the column to draw. An
+                existing lane of the same name is replaced.
 
         Example:
             timeline.add_lane("heart_rate")

@@ -65,7 +65,11 @@ def _selector(name: str) -> Any:
 
 
 class Session(ShownProject, LaneMethods):
-    """The state that views share. Views with the same session play, select and label together.
+    """The state that widgets share. Widgets with one session play, select and label together.
+
+    Apart from `project`, every attribute is a trait, which you can `observe` and `link`. Setting a
+    trait to a value that is not allowed raises an error that is both a `WorkbenchError` and a
+    `TraitError`.
 
     Args:
         project: The project to show.
@@ -74,33 +78,39 @@ class Session(ShownProject, LaneMethods):
         actor: The person to label, in a recording of several people.
         annotator: The name under which labels are saved. By default it is your login, or a guest's
             name on a shared dashboard.
-        recipe: The recipe that the Train button uses, as `Project.train` takes it. By default it is
-            what was last chosen for the attitude, or else the latest model's.
-        features: The feature set that the Train button uses, with the same default as `recipe`.
-        report_rate: The first value of that trait.
+        recipe: The recipe that the Train button uses, as `Project.train` takes it. This choice
+            applies to this session alone. The default is the recipe in
+            `project.saved_choices(attitude)`, or else the latest model's recipe.
+        features: The feature set that the Train button uses, in this session alone. The default is
+            found in the same way as for `recipe`.
+        report_rate: The starting value of the `report_rate` trait.
 
     Attributes:
-        project: The project on show. The other attributes are traits, which you can set, `observe`
-            and `link`.
-        recording: The name of the recording on show. Changing it rewinds and pauses.
+        project: The project on show.
+        recording: The name of the recording on show. A new recording starts paused at 0 s, with no
+            selection.
         actor: The name of the person who is being labelled.
         attitude: The name of the attitude on show.
         annotator: The name under which labels are saved.
-        model: The `Model` on show, or None. Set it to a saved model or its name to show that one,
-            until the attitude changes or another is trained.
-        recipe: The name of the Train button's recipe. Set it to any that `Project.train` takes,
-            which saves the choice for the attitude, as the page does.
-        features: The name of the feature set that the Train button would use. Set it to one, or to
-            `auto` to let training choose, and that is saved likewise.
+        model: The `Model` on show, or None. Set it to a saved model, or to a model's name, to show
+            that model. That model stays on show until the attitude changes or a new model is
+            trained.
+        recipe: The name of the Train button's recipe. You can set it to any recipe that
+            `Project.train` takes. Setting it saves the choice for the attitude, as the page does.
+        features: The name of the feature set that the Train button would use. Set it to a feature
+            set's name, or to `auto` to let training choose. Setting it saves the choice for the
+            attitude.
         time: The playhead, in seconds. A time outside the recording goes to its start or end.
         playing: Whether the replay is playing.
         speed: The speed of playback as a multiple of real time, from 0.1 to 8.
         selection: The selected stretch, as (start, end) in seconds, or None.
-        report_rate: How many times a second Python hears the `time` while playing, up to 30. With
-            0, it hears only of a seek or a pause. `jslink` follows every frame either way.
+        report_rate: How many times a second the browser sends the `time` to Python during playback,
+            from 0 to 30. With 0, the browser sends the time only after a seek or a pause. A
+            `jslink` follows every frame, whatever this rate is.
         last_edit: The latest change to the project's labels since the session began, from any
             process, or None. It is read-only, and has `action`, `author` and `changes`.
-        last_trained: The latest `Model` trained since the session began, or None. It is read-only.
+        last_trained: The latest `Model` that any process has trained since the session began, or
+            None. It is read-only.
         auto: Whether to train again after each edit.
         blind: Set it to "blind" to hide names, predictions and other labels, to "test" to also keep
             the new labels out of training as a test set, or to "" to leave blind mode.

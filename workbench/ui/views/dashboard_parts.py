@@ -34,7 +34,7 @@ class RecordingList(SessionView):
 
 
 class SuggestionQueue(SessionView):
-    """The "Label next" queue, which loops one suggested clip at a time for a key to label.
+    """The "Label next" queue. It loops each suggested clip until you label the clip with a key.
 
     Args:
         source: A `Session` that a `Replay` shows too, or a project.
@@ -49,7 +49,7 @@ class SuggestionQueue(SessionView):
 
 
 class Scores(SessionView):
-    """The scores of the model on show on unseen people, beside the last model's and the baselines'.
+    """The current model's scores on unseen people, beside the previous model and the baselines.
 
     Args:
         source: A project, or a `Session` to share with other views.

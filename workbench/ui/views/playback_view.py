@@ -93,8 +93,9 @@ def link_playback(first: PlayheadTraits, second: PlayheadTraits) -> list[Widget]
     """Make two replays, timelines or sessions play together, with no help from the kernel.
 
     Args:
-        first: The one whose time, playing, speed and selection both start with.
-        second: The other. It may show another recording.
+        first: A replay, a timeline or a session. Both widgets start with this widget's `time`,
+            `playing`, `speed` and `selection`.
+        second: The widget to link to `first`. It may show another recording.
 
     Returns:
         The `jslink` of each of those traits. Call `unlink()` on each to undo this.

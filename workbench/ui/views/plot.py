@@ -46,16 +46,19 @@ class PlotState(SharedState):
 
 
 class Plot(PlaybackView):
-    """A plotly figure that follows the playhead, and moves it to a point that is clicked.
+    """A plotly figure that follows the playhead. Clicking a point moves the playhead there.
+
+    The widget has the traits `time`, `playing`, `speed`, `selection` and `report_rate`, as
+    `Session` does.
 
     Args:
         source: A `Session`, or a replay or a timeline, to play together with.
         figure: The figure. Without `custom_data`, its x axis is the time in seconds of the
             recording that is on show now, and a line marks the playhead.
-        custom_data: For a figure whose points are moments or spans anywhere, the names of the first
-            columns of their `customdata`, as Plotly Express was given them. They include `time`, or
-            `start` and `end`, and may include `recording` and `actor`. A ring marks the point that
-            is nearest to the playhead.
+        custom_data: Use this if each point is a moment or a span of some recording. Give the names
+            of the first columns of the points' `customdata`, in the order that you gave them to
+            Plotly Express. The names must include `time`, or `start` and `end`, and may include
+            `recording` and `actor`. A ring marks the point that is nearest to the playhead.
         **options: The widget's `layout`, and the options of `Session` if `source` is a project.
 
     Attributes:
