@@ -11,7 +11,9 @@ import pytest
 import workbench
 import workbench.characters.teaching
 import workbench.ui
+from docs.scripts import python_reference
 from workbench.simulation.study import simulate_study
+from workbench.ui.bridge.observable import Observable
 
 PACKAGES = (workbench, workbench.ui, workbench.characters.teaching)
 # These properties of a project are public only as read-only mappings.
@@ -87,6 +89,23 @@ def test_every_public_call_documents_its_arguments_and_its_result():
     assert {"Project.train", "Comparison.to_html", "Studio"} <= set(callables.values())
     gaps = {name: undocumented(thing) for thing, name in callables.items()}
     assert not {name: missing for name, missing in gaps.items() if missing}
+
+
+def test_the_reference_has_every_public_class_function_and_method_of_a_project():
+    page = "\n".join(python_reference.blocks())
+    headings = re.findall(r"^#+ (?:class |function )?([\w.]+)$", page, re.MULTILINE)
+    # The environment is a Gymnasium one, which `Project.environment` describes.
+    names = {name for name in public_callables().values() if "." not in name} - {"ReplayEnv"}
+    names |= {f"Project.{name}" for name in vars(workbench.Project) if not name.startswith("_")}
+    assert not names - set(headings), "Add these to TASKS in docs/scripts/python_reference.py."
+
+
+@pytest.mark.parametrize("name", ["Session", "Replay", "Timeline", "Plot"])
+def test_a_widgets_docstring_names_its_traits(name):
+    widget = getattr(workbench.ui, name)
+    traits = [n for n, trait in widget.class_traits().items() if isinstance(trait, Observable)]
+    assert "time" in traits
+    assert [n for n in traits if not re.search(rf"`{n}`| {n}:", widget.__doc__)] == []
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Makes docs/reference/commands.md from the parser in `workbench/cli/arguments.py`."""
+"""Makes docs/reference/commands.md from the help in `workbench/cli/options`."""
 
 from argparse import Action, ArgumentParser
 from collections.abc import Iterator

@@ -20,13 +20,13 @@ TASKS = {
     "Read what an import or an edit did": "ImportReport LabelPreview Span LabelChange Agreement "
     "Erasure Restoration",
     "Use a trained model": "Model CorrectionEffect RoomCheck LearningCurve",
-    "Compare models": "Contender Comparison DetectorScore Verdict",
+    "Compare models": "Contender Comparison DetectorScore EventScore ScaleScore Verdict",
     "Run a model live": "Stream Reading Server Capture play Trigger Score GazeStyle Gaze "
     "PackageReport",
-    "Add your own features and recipes": "register_features feature_set FeatureSet "
-    "register_recipe Recipe Fitted",
+    "Add your own features and recipes": "register_features Scene Body Part feature_set "
+    "FeatureSet register_recipe Recipe Run Fitted",
     "Read levels, avatars, videos and zones": "Level Avatar AvatarRig Video Zone ZoneMeasures",
-    "Teach a character": "TaughtCharacter make_learner Learner",
+    "Teach a character": "TaughtCharacter Step Learned make_learner Learner",
     "Run an audience": "VirtualAudience LiveAudience HeadTurn",
     "Show widgets in a notebook": "Session Replay Timeline Plot link_playback RecordingList "
     "SuggestionQueue TrainPanel Scores",
@@ -37,6 +37,36 @@ TASKS = {
 """The sections that follow those of `Project`, each with its classes and functions."""
 
 _PACKAGES = (workbench, workbench.ui, workbench.characters.teaching, workbench.simulation.study)
+_INTRODUCTION = """# Python reference
+
+This page lists every public class and function. `help()` shows the same text. To learn by example,
+start with [Work from Python](../guides/python.md) or [Work in a notebook](../guides/notebooks.md).
+
+The public interface is what `workbench`, `workbench.ui` and `workbench.characters.teaching` export,
+the function `workbench.simulation.study.simulate_study`, and the objects that all these return.
+Other modules may change. A project's `recordings`, `attitudes` and `models` are public only as
+read-only mappings. For a level or an avatar, only the attributes that the guides name are public.
+
+A mistake raises a subclass of `WorkbenchError`, whose message says what to do. Warnings, such as
+that a damaged recording was skipped, go to the logger called `workbench`.
+
+| Term | Meaning |
+|---|---|
+| Actor | A person in a recording, or the virtual character. |
+| Annotator | A person who makes labels. |
+| Attitude | A thing to detect, such as engagement. It has values, such as `low` and `high`. |
+| Channel | A logged value other than a pose, such as a heart rate. |
+| Cue | A group of related features, such as all the features that describe distance. |
+| Feature | A number that is computed for every frame and given to a model. |
+| Fold | A group of people who are kept out of one training, in order to score its model. |
+| Model frame | One step at the project's frame rate, which is 10 a second by default. |
+| Plain table | The workbench's own [table of poses](formats.md). |
+| Recipe | A [way to train](methods.md#recipes) a model. |
+| Span | A stretch of time that has one label. |
+| The paper | The [research paper](methods.md) that the workbench's detectors follow. |
+| Unseen people | People whom a model was not trained on. |
+| `[frames, 3]` | The shape of an array. This array has one row for each frame, and 3 columns. |"""
+_NEVER_CALLED = ("Model", "WorkbenchError", "Cancelled")
 _HEADINGS = {"Args": "Arguments", "Attributes": "Attributes"}
 
 
@@ -50,8 +80,7 @@ def blocks() -> Iterator[str]:
         title: [name for name in members if re.search(rf"^    (def )?{name}\b ?[(=]", code, re.M)]
         for title, code in zip(parts[::2], parts[1::2], strict=True)
     }
-    yield "# Python reference"
-    yield from _docstring((inspect.getdoc(workbench) or "").partition("\n\n")[2])
+    yield _INTRODUCTION
     rows = [
         f"| {link(title)} | {', '.join(link(f'Project.{n}', f'`{n}`') for n in names)} |"
         for title, names in subjects.items()
@@ -64,11 +93,16 @@ def blocks() -> Iterator[str]:
     yield "\n".join(["| Task | Other classes and functions |", "|---|---|", *rows])
     yield "## Project"
     yield from _docstring(inspect.getdoc(project))
+    shown: dict[Any, str] = {}
     for title, names in subjects.items():
         yield f"## {title}"
         for name in names:
-            yield from _entry(f"### Project.{name}", name, members[name])
-    shown: dict[Any, str] = {}
+            yield f"### Project.{name}"
+            if first := shown.get(members[name]):
+                yield f"This is an earlier name of {link(first, f'`{first}`')}."
+            else:
+                shown[members[name]] = f"Project.{name}"
+                yield from _entry(name, members[name])
     for task, listed in TASKS.items():
         yield f"## {task}"
         for name in listed.split():
@@ -83,7 +117,7 @@ def _find(name: str) -> Any:
 
 
 def _title(name: str) -> str:
-    """Return a heading whose anchor differs from that of a section such as "Levels"."""
+    """Return the heading of a class or a function."""
     return f"{'class' if name[0].isupper() else 'function'} {name}"
 
 
@@ -105,29 +139,29 @@ def _class_or_function(name: str, shown: dict[Any, str]) -> Iterator[str]:
     """Describe one name. A method that is in `shown` already gets only a link."""
     thing = _find(name)
     homes = [p.__name__ for p in _PACKAGES if name in getattr(p, "__all__", ["simulate_study"])]
-    yield from _entry(f"### {_title(name)}", f"{homes[0]}.{name}" if homes else "", thing)
+    yield f"### {_title(name)}"
+    yield from _entry(f"{homes[0]}.{name}" if homes and name not in _NEVER_CALLED else "", thing)
     members = _members(thing) if inspect.isclass(thing) else {}
     if shared := [link(shown[one], f"`{n}`") for n, one in members.items() if one in shown]:
         yield f"`{name}` also has {', '.join(shared)}."
     for attribute, member in members.items():
         if member not in shown:
             shown[member] = f"{name}.{attribute}"
-            yield from _entry(f"#### {shown[member]}", attribute, member)
+            yield f"#### {shown[member]}"
+            yield from _entry(attribute, member)
 
 
-def _entry(heading: str, name: str, thing: Any) -> Iterator[str]:
+def _entry(name: str, thing: Any) -> Iterator[str]:
     """Describe a class, function or property. A class that users never call has no `name`."""
-    yield heading
     thing = getattr(thing, "__func__", thing)
-    if name and callable(thing) and not (inspect.isclass(thing) and issubclass(thing, Exception)):
+    if name and callable(thing):
         call = f"{name}{_arguments(thing)}"
         yield f"```python\n{fill(call, 100, subsequent_indent='    ')}\n```"
     yield from _docstring(inspect.getdoc(thing))
     returned = str(getattr(thing, "__annotations__", {}).get("return", ""))
     listed = " ".join(TASKS.values()).split()
-    for kind in dict.fromkeys(re.findall(r"\b[A-Z]\w+", returned)):
-        if kind in listed and f"# {kind}." not in heading:
-            yield f"See {link(_title(kind), f'`{kind}`')}."
+    if kinds := [kind for kind in listed if kind in re.findall(r"\b[A-Z]\w+", returned)]:
+        yield f"See {' and '.join(link(_title(kind), f'`{kind}`') for kind in kinds)}."
 
 
 def _arguments(function: Any) -> str:
@@ -138,7 +172,7 @@ def _arguments(function: Any) -> str:
         for name, parameter in signature.parameters.items()
         if name not in ("self", "cls") and not name.startswith("_")
     ]
-    return re.sub(r"<function (\S+) at \w+>", r"\1", str(inspect.Signature(plain)))
+    return re.sub(r"<function .*? at \w+>|<factory>", "...", str(inspect.Signature(plain)))
 
 
 def _docstring(text: str | None) -> Iterator[str]:
