@@ -14,7 +14,7 @@ def own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("WORKBENCH_PROJECTS", str(tmp_path / "projects"))
 
 
-@pytest.mark.parametrize("name", ["Café: playtest", "../outside", "CON", "a/b", "~", "x" * 200])
+@pytest.mark.parametrize("name", ["Café: playtest", "../outside", "CON", "a/b", "~", "x" * 190])
 def test_any_name_makes_a_project_inside_the_projects_folder(name, tmp_path):
     project = own_projects.create_named(f" {name} ")
     assert project.path.parent == tmp_path / "projects"

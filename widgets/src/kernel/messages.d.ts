@@ -318,6 +318,7 @@ export interface Widgets {
         sample: string }; requests: {
     "cancel": [NoDetails, null];
     "create": [{ name: string }, string];
+    "example logs": [NoDetails, DataView<ArrayBuffer>];
     "find": [{ folder: string }, string];
     "forget": [{ key: string }, null];
     "open": [{ key: string }, string];

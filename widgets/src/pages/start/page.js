@@ -1,6 +1,6 @@
 // The start page: try a sample, make a project for your own logs, or open a recent project.
 
-import { button, fill, icon, make, setText } from "../../controls/dom.js";
+import { button, download, fill, icon, make, setText } from "../../controls/dom.js";
 import { textBox } from "../../controls/fields.js";
 import { openForm } from "../../controls/form-dialog.js";
 import { taskStatus } from "../../controls/task-status.js";
@@ -24,6 +24,7 @@ import { lookUp } from "../../kernel/widget-models.js";
 
 const PURPOSE =
   "Replay your players in 3D, label what you see, and train a detector that runs in your game.";
+const EXAMPLE_LOGS = "example-logs-openxr.zip";
 const STOPPED = "The workbench has stopped. Start it again, and then reload this page.";
 
 /**
@@ -84,7 +85,7 @@ function card(title, ...content) {
  * Create the card that makes a project and goes to its Import page.
  * @param {Start} start
  */
-function ownLogsCard({ remote, open }) {
+function ownLogsCard({ remote, open, failed }) {
   const name = textBox("Name of the project", "", undefined, "Name it, such as Café playtest");
   const problem = make("p", "wb-problem", { role: "alert" });
   const create = make("button", "wb-button wb-primary", { type: "submit" }, "Make a project");
@@ -104,7 +105,35 @@ function ownLogsCard({ remote, open }) {
   const about =
     "Make a project, and drop in files that record where your players’ heads, hands or bodies were. They can come from a game, a Kinect or motion capture.";
   const place = make("small", "", `Projects stay on this computer, in ${remote.get("folder")}.`);
-  return card("Start from your own logs", make("p", "", about), form, problem, place);
+  return card(
+    "Start from your own logs",
+    make("p", "", about),
+    form,
+    problem,
+    place,
+    exampleLogs(remote, failed),
+  );
+}
+
+/**
+ * Create the offer of logs for someone who has none.
+ * @param {Start["remote"]} remote
+ * @param {Start["failed"]} failed
+ */
+function exampleLogs(remote, failed) {
+  const status = make("small", "", { role: "status" }, "No logs yet?");
+  async function fetchLogs() {
+    setText(status, "Simulating four players…");
+    await remote.link.ask("example logs", {}).then((zip) => download(EXAMPLE_LOGS, zip), failed);
+    setText(status, "Drop the zip into a new project. Its engine is OpenXR.");
+  }
+  const hint = "Download the logs of four simulated players, as one zip";
+  return make(
+    "div",
+    "wb-row",
+    status,
+    button("Download example logs", hint, fetchLogs, "wb-small"),
+  );
 }
 
 /**

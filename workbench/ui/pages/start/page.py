@@ -7,6 +7,7 @@ import traitlets
 
 from workbench.progress import Progress
 from workbench.project import own_projects
+from workbench.project.importing.example_logs import example_logs
 from workbench.project.own_projects import RecentProject
 from workbench.project.storage.folder import is_project
 from workbench.ui.bridge.browser import View
@@ -54,6 +55,10 @@ class StartState(SharedState):
     @request("cancel")
     def _cancel(self) -> None:
         self._task.cancel()
+
+    @request("example logs")
+    def _example_logs(self) -> bytes:
+        return example_logs()
 
     @request("create")
     def _create(self, name: str) -> str:
