@@ -65,9 +65,9 @@ export function trainPanel(frame, session) {
     inputPicker(frame, session),
     make("div", "wb-row", progress, cancel, exporting),
     status,
+    scoreSummary(frame, session),
     correctionEffect(frame, session),
     learningCurves(frame, session),
-    scoreSummary(frame, session),
   );
 }
 
@@ -103,7 +103,10 @@ export function unusualChoices({ signal }, session) {
 export function choicesNotUsed(session, signal) {
   const note = make("small", "wb-remark");
   function show() {
-    setText(note, `Train’s own choices do not apply here: ${session.unusual.join("; ")}.`);
+    setText(
+      note,
+      `These choices from the Label page’s Train panel are not used here: ${session.unusual.join("; ")}.`,
+    );
     note.hidden = !session.unusual.length;
   }
   session.watch("unusual", show, signal);
@@ -122,23 +125,28 @@ export function statusText({ training, model, labels, overview, blind, choice, k
   }
   if (!model && overview.readOnly) return "No model has been trained.";
   if (!model && kind === "event")
-    return "No model yet. Press V, play, and mark about five of each event. Then press Train.";
+    return "No model yet. Mark about five examples of each gesture, then press Train.";
   if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
   const [one, many] = model.groups ? ["group", "groups"] : ["person", "people"];
   const people = `${model.people} ${model.people === 1 ? one : many}`;
   const name = ["quick", "quick-events"].includes(model.recipe)
     ? model.title
     : `${model.title}, ${model.recipe}`;
-  if (!model.people) return `The model (${name}) has the weights that were set for it.`;
-  const learned = `${model.isEarlier ? "An earlier model is on show. " : ""}The model (${name}) learned from ${lengthText(model.labelledSeconds)} of ${people}.`;
+  if (!model.people)
+    return `The model (${name}) was not trained. Its weights were set on the Crowd page.`;
+  const learned = `${model.isEarlier ? "You are looking at an earlier model. " : ""}The model (${name}) learned from ${lengthText(model.labelledSeconds)} of labels on ${people}.`;
   const who =
     model.annotator === "majority" ? "the majority" : model.annotator && `only ${model.annotator}`;
   const whose = who || choice.annotator ? [`It used ${who ?? "everyone"}'s labels.`] : [];
   const changes = model.zoneChanges?.length
     ? [...model.zoneChanges, "Train again to use the zones as they are now."]
-    : ["The labels or recordings have changed since."];
+    : ["The labels or recordings have changed since it was trained."];
   const stale = model.current ? [] : changes;
-  return [learned, `Its features: ${model.features}.`, ...whose, ...model.notes, ...stale].join(
-    " ",
-  );
+  return [
+    learned,
+    `It uses the feature set “${model.features}”.`,
+    ...whose,
+    ...model.notes,
+    ...stale,
+  ].join(" ");
 }
