@@ -97,8 +97,11 @@ class Game(Designer):
         self.page.once("dialog", lambda dialog: dialog.accept())
         self.button("Delete").click()
 
-    def events(self):
+    def logged(self):
         return self.page.locator("#events li").all_inner_texts()[::-1]
+
+    def events(self):
+        return [line for line in self.logged() if not line.startswith("Changed")]
 
 
 @pytest.fixture
@@ -171,6 +174,9 @@ def test_a_recorded_player_trains_a_detector_that_fires_in_the_same_scene(
         game.play(SPELL)
         assert len(game.events()) == 2 * visit and "Released: greets" in game.events()[-1]
         assert game.page.evaluate(_DEGREES_FROM_PLAYER) > 25
+    assert sum(line.startswith("Changed to high") for line in game.logged()) == 2
+    expect(game.page.get_by_label("Your recording")).to_be_hidden()
+    expect(game.find("#player-problem")).to_be_empty()
 
     text = (package / "detector.json").read_text("utf-8")
     game.page.route("**/detector.json", lambda route: route.fulfill(body=text[:-99]))

@@ -4,6 +4,7 @@ import { element, make, setText } from "./panel.js";
 
 /** @import { AnswerSource, Detector, WebSocketLink } from "../body-language.js" */
 /** @import { ModelFile } from "../core/model-file.js" */
+/** @typedef {{name: string, time: number, probability?: number}} Happening A gesture or a trigger. */
 
 const LINES_KEPT = 100;
 /** A gesture or a trigger stays over the scene for this long. */
@@ -19,7 +20,8 @@ export class AnswerDisplay {
   #model;
   /** @type {Map<string, string>} */
   #facts = new Map();
-  #happening = { text: "", secondsLeft: 0 };
+  /** @type {Happening & {secondsLeft: number}} */
+  #happening = { name: "", time: 0, secondsLeft: 0 };
 
   /**
    * @param {Detector | WebSocketLink} source
@@ -34,9 +36,9 @@ export class AnswerDisplay {
     /** @type {AnswerSource["on"]} */
     const on = (name, listener) =>
       source.on(name, (detail) => "actor" in detail && detail.actor === actor && listener(detail));
-    /** @type {(kind: string) => (detail: {name: string, time: number}) => void} */
+    /** @type {(kind: string) => (detail: Happening) => void} */
     const announce = (kind) => (detail) => {
-      this.#happening = { text: detail.name, secondsLeft: SHOWN_SECONDS };
+      this.#happening = { ...detail, secondsLeft: SHOWN_SECONDS };
       log(detail.time, `${kind}: ${detail.name}`);
       flash();
     };
@@ -60,22 +62,23 @@ export class AnswerDisplay {
   show(seconds) {
     const [source, model, happening] = [this.#source, this.#answeringModel, this.#happening];
     const value = source.value(this.#actor);
-    const percent = `${Math.round(100 * source.probability(this.#actor))}%`;
     const isHappening = (happening.secondsLeft -= seconds) > 0;
+    // A gesture is reported after its peak, so the panel keeps its name and probability a while.
+    const gesture = isHappening && happening.probability ? happening : null;
+    const probability = gesture?.probability ?? source.probability(this.#actor);
+    const percent = `${Math.round(100 * probability)}%`;
+    const likely = gesture?.name ?? model?.values.at(-1);
     setText("detecting", this.#description());
-    setText("value", value || "No answer");
+    setText("value", gesture?.name ?? (value || "No answer"));
     setText("probability", value && percent);
-    setText(
-      "probability-of",
-      model && value ? `The bar is the probability of “${model.values.at(-1)}”.` : "",
-    );
+    setText("probability-of", likely ? `The bar is the probability of “${likely}”.` : "");
     element("bar").style.width = percent;
 
     const resting = model?.kind === "event" ? "no gesture" : value;
     element("answer").hidden = !value;
     element("answer").classList.toggle("detected", isHappening || this.#isDetected(value));
     setText("answer-of", model?.attitude ?? "Live page");
-    setText("answer-value", isHappening ? happening.text : resting);
+    setText("answer-value", isHappening ? happening.name : resting);
 
     const facts = element("facts");
     if (facts.textContent === [...this.#facts].flat().join("")) return;

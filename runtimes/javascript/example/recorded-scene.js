@@ -2,8 +2,8 @@
 
 import {
   BoxGeometry,
+  CapsuleGeometry,
   CylinderGeometry,
-  GridHelper,
   Group,
   MathUtils,
   SphereGeometry,
@@ -32,6 +32,7 @@ const RADII = new Map([
   ["left_hand", 0.055],
   ["right_hand", 0.055],
 ]);
+const GRID_METRES = 20;
 const JOINT_RADIUS = 0.032;
 const FOLLOWING_RATE = 1.5;
 const SIDEWAYS_RADIANS = 0.5;
@@ -43,7 +44,7 @@ export class RecordedScene {
   /** The point on the room's floor that is under the person's head. */
   place = CHARACTER_PLACE.clone();
   #world = new Group();
-  #grid = new GridHelper(16, 16, GRID, GRID);
+  #grid = floorGrid();
   #person;
   #updates;
 
@@ -80,6 +81,16 @@ export class RecordedScene {
   }
 }
 
+/** Build lines that are a metre apart. */
+function floorGrid() {
+  const grid = new Group();
+  for (let at = -GRID_METRES / 2; at <= GRID_METRES / 2; at++) {
+    addShape(grid, new BoxGeometry(GRID_METRES, 0.002, 0.015), GRID, [0, 0, at]);
+    addShape(grid, new BoxGeometry(0.015, 0.002, GRID_METRES), GRID, [at, 0, 0]);
+  }
+  return grid;
+}
+
 /**
  * @param {Object3D} parent
  * @param {RecordedActor} actor
@@ -104,6 +115,10 @@ function addFigure(parent, actor, colour) {
       return { rod, start: ends[n], end };
     });
   });
+  // A head and hands alone are hard to read as a person, so a plain body hangs under the head.
+  const body = bones.length
+    ? null
+    : addShape(parent, new CapsuleGeometry(0.14, 0.36, 8, 24), colour, [0, 0, 0]);
   return () => {
     for (const [part, joint] of joints) {
       const [x, y, z, ...rotation] = actor.poseOf(part);
@@ -113,6 +128,8 @@ function addFigure(parent, actor, colour) {
       if (isTurned) joint.quaternion.set(...rotation);
       if (visor && joint === head) visor.visible = isTurned;
     }
+    if (body) body.visible = !!head?.visible;
+    if (body && head) body.position.copy(head.position).addScaledVector(UP, -0.47);
     for (const { rod, start, end } of bones) {
       const along = end.position.clone().sub(start.position);
       rod.visible = start.visible && end.visible && along.length() > 0;

@@ -84,10 +84,11 @@ export function examplePanel(remote, session, model, changed, signal) {
 
   function followWork() {
     if (!order) return;
-    const { busy, problem } = remote.get("exporting");
+    const { busy, problem, cancelled } = remote.get("exporting");
     const hasEnded = isWorking && !busy;
     isWorking = busy;
-    if (hasEnded && (problem || remote.get("latest")?.ticket !== order.ticket)) abandon(problem);
+    const isMade = !problem && !cancelled && remote.get("latest")?.ticket === order.ticket;
+    if (hasEnded && !isMade) abandon(problem);
     else if (hasEnded) open(order).catch((error) => abandon(error.message));
     changed();
   }

@@ -79,7 +79,8 @@ function exportForm(remote, session, model, signal) {
   const target = targetFields(remote.get("engines"), session.overview.path, () => begin(null));
   const [about, problem] = [make("p"), make("p", "wb-problem", { role: "alert" })];
   const start = button("Export", "", send, "wb-primary");
-  const example = examplePanel(remote, session, model, show, signal);
+  const exampleChanged = () => (example.isBusy() ? begin(null) : show());
+  const example = examplePanel(remote, session, model, exampleChanged, signal);
   const cancel = () => remote.link.tell("cancel");
   const status = make("div", "", taskStatus(remote, "exporting", cancel, signal));
   const [outdated, result] = [make("div"), make("div", "wb-exported wb-stack")];

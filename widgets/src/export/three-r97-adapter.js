@@ -11,7 +11,6 @@ export const {
   Color,
   CylinderGeometry,
   Fog,
-  GridHelper,
   Group,
   IcosahedronGeometry,
   Mesh,
