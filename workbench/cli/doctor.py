@@ -13,7 +13,12 @@ from typing import get_args
 from packaging.requirements import Requirement
 
 from workbench.cli.console import echo
-from workbench.errors import WorkbenchError
+from workbench.detectors.optional_libraries import (
+    OPTIONAL_LIBRARIES,
+    WHERE_TO_GET_THEM,
+    missing_libraries,
+)
+from workbench.errors import WorkbenchError, listing
 from workbench.progress import Progress, Update
 from workbench.project.maintenance.checkup import Finding, findings
 from workbench.project.plurals import counted
@@ -26,7 +31,9 @@ _EXTENSIONS = {
     "jupyter-threejs": "pythreejs",
     "@jupyter-widgets/jupyterlab-manager": "jupyterlab_widgets",
 }
-_IMPORTS = "torch, onnxruntime, pyarrow, sklearn, voila.app, workbench.ui"
+_IMPORTS = "onnxruntime, pyarrow, sklearn, voila.app, workbench.ui"
+if not missing_libraries(["torch"]):
+    _IMPORTS = f"torch, {_IMPORTS}"
 
 
 def doctor(options: Namespace, progress: Progress) -> str:
@@ -54,14 +61,22 @@ def _check_installation(progress: Progress) -> Iterator[Finding]:
     from jupyter_core.paths import jupyter_path
 
     pip = f"{shlex.quote(sys.executable)} -m pip install"
+    missing = missing_libraries(OPTIONAL_LIBRARIES)
     for wanted in map(Requirement, metadata.requires(_DISTRIBUTION) or ()):
         if wanted.marker and not wanted.marker.evaluate({"extra": ""}):
             continue
+        advice = f'Run: {pip} "{wanted.name}{wanted.specifier}"'
         try:
             if not wanted.specifier.contains(version := metadata.version(wanted.name), True):
-                yield Finding(f'{wanted.name} {version} is not supported. Run: {pip} "{wanted}"')
+                yield Finding(f"{wanted.name} {version} is not supported. {advice}")
         except metadata.PackageNotFoundError:
-            yield Finding(f'{wanted.name} is not installed. Run: {pip} "{wanted}"')
+            yield Finding(f"{wanted.name} is not installed. {advice}", wanted.name not in missing)
+    if missing:
+        yield Finding(
+            f"The paper's recipes cannot be trained without {listing(missing)}. The other recipes "
+            f"work. {WHERE_TO_GET_THEM}",
+            fault=False,
+        )
     for name, package in _EXTENSIONS.items():
         if not any(Path(folder, name).is_dir() for folder in jupyter_path("labextensions")):
             yield Finding(f"Jupyter lacks {name}. Run: {pip} --force-reinstall --no-deps {package}")

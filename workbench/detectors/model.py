@@ -11,6 +11,7 @@ import numpy as np
 from workbench import notebook_html
 from workbench.detectors.decision import Decision
 from workbench.detectors.event_picker import EventPicker, time_as_reported
+from workbench.detectors.optional_libraries import OPTIONAL_LIBRARIES, check_libraries
 from workbench.detectors.paper.recipes import CONFIGURATIONS
 from workbench.detectors.recipe import Recipe, Weights
 from workbench.detectors.registry import recipe_to_run, recipe_to_train
@@ -289,6 +290,7 @@ class Model:
                 f"{self.title} is a {self.recipe} model, which is not a policy. "
                 f"Train one of: {listing(CONFIGURATIONS)}."
             )
+        check_libraries("Making a policy", OPTIONAL_LIBRARIES)
         from workbench.detectors.paper.sb3_policy import as_policy
 
         return as_policy(self.weights, self.decision)

@@ -11,6 +11,7 @@ from workbench.detectors.external.recipes import (
     stored_recipe,
     unique_name,
 )
+from workbench.detectors.optional_libraries import check_libraries
 from workbench.detectors.paper.recipes import PAPER_RECIPES
 from workbench.detectors.quick import QUICK
 from workbench.detectors.quick_events import QUICK_EVENTS
@@ -54,7 +55,7 @@ def recipe_for_attitude(recipe: Recipe, attitude: Attitude) -> Recipe:
             f"{recipe.name} cannot learn {attitude.name}, which is of the kind {attitude.kind}. "
             f"Use {QUICK.name}."
         )
-    return recipe
+    return _trainable(recipe)
 
 
 def all_recipes() -> list[Recipe]:
@@ -125,7 +126,7 @@ def recipe_to_train(name: str, learner: Mapping[str, Any] | None) -> Recipe:
     if not learner:
         if (recipe := recipe_named(name)).learner:
             raise InputError(f"The name {name!r} now stands for another recipe. Train a new model.")
-        return recipe
+        return _trainable(recipe)
     if registered := _registered_for(learner):
         return replace(registered, name=name)
     if not learner.get("estimator"):
@@ -146,6 +147,12 @@ def offer_stored_recipe(name: str, learner: Mapping[str, Any] | None) -> str:
     if learner.get("estimator") and unique not in _RECIPES:
         register_recipe(stored_recipe(unique, learner))
     return unique
+
+
+def _trainable(recipe: Recipe) -> Recipe:
+    """Return the recipe, or raise if a library that its training needs is not installed."""
+    check_libraries(f"Training or scoring the recipe {recipe.name}", recipe.needs)
+    return recipe
 
 
 def _registered_for(learner: Mapping[str, Any]) -> Recipe | None:

@@ -141,15 +141,18 @@ def read_waveform(source: Path | bytes, progress: Progress) -> np.ndarray:
     step, most = _SAMPLE_RATE // WAVEFORM_RATE, _LONGEST_WAVEFORM_SECONDS * WAVEFORM_RATE
     problem = "The sound is damaged, or is in an unknown format."
     with _opened(source, problem) as (container, file):
-        if not container.streams.audio:
+        # Before release 16, av crashes if it decodes a stream whose codec it does not know.
+        if not container.streams.audio or not container.streams.audio[0].codec_context:
             raise InputError(problem)
         size = source.stat().st_size if isinstance(source, Path) else len(source)
         first = (container.start_time or 0) / av.time_base
         resampler = av.AudioResampler("flt", "mono", _SAMPLE_RATE, frame_size=_SAMPLE_RATE)
         peaks = np.zeros(most, np.float32)
         end: int | None = None
-        for other in container.streams.video:
-            other.discard = av.stream.Discard.all
+        # Skipping the pictures only saves time, and av cannot do it before release 16.
+        if hasattr(av.stream, "Discard"):
+            for other in container.streams.video:
+                other.discard = av.stream.Discard.all
         for frame in chain(container.decode(audio=0), [None]):
             if end is None:
                 # A video's sound may start after its pictures.

@@ -19,6 +19,7 @@ from typing import Any
 
 from workbench.detectors.external import stored_graph
 from workbench.detectors.external.refusals import failing_as
+from workbench.detectors.optional_libraries import missing_libraries
 from workbench.detectors.recipe import Fitted, Recipe, Run
 from workbench.detectors.settings import Setting
 from workbench.errors import InputError, NotFoundError
@@ -73,9 +74,11 @@ def unique_name(name: str, learner: Mapping[str, Any]) -> str:
 
 def needs_code_error(learner: Mapping[str, Any]) -> NotFoundError:
     """Return the error for training a saved model's learner again without its object."""
+    lacks_torch = learner["library"] == TORCH and missing_libraries([TORCH])
     return NotFoundError(
         f"Training {learner['title']} again, as scoring does, needs the object from its notebook. "
         "Give that to register_recipe in Python. The model predicts and exports without it."
+        + (" Training also needs torch, which is not installed." if lacks_torch else "")
     )
 
 

@@ -2,9 +2,11 @@
 
 from functools import partial
 
+from workbench.detectors.optional_libraries import OPTIONAL_LIBRARIES, missing_libraries
 from workbench.detectors.paper.inference import probabilities, step
 from workbench.detectors.recipe import Fitted, Recipe, Run
 from workbench.detectors.settings import Setting
+from workbench.errors import listing
 
 CONFIGURATIONS = {
     "paper": (True, True),
@@ -58,17 +60,20 @@ def _recipe(name: str, memory: bool, pretrained: bool) -> Recipe:
         "discount": 0.2,
         "entropy_weight": 0.1,
     }
+    about = _ABOUT[name]
+    if missing := missing_libraries(OPTIONAL_LIBRARIES):
+        about += f". It cannot be trained on this computer, which lacks {listing(missing)}"
     return Recipe(
         name,
         partial(_fit, memory=memory),
         probabilities,
         "derived",
         settings,
-        about=_ABOUT[name],
+        about=about,
         guide=_SETTINGS_GUIDE,
         slow=True,
         step=step if memory else None,
-        needs=("workbench.detectors.paper.learning",),
+        needs=(*OPTIONAL_LIBRARIES, "workbench.detectors.paper.learning"),
     )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from workbench.detectors.event_matching import Outcome, outcomes
 from workbench.detectors.event_picker import Detection
 from workbench.detectors.model import Model, has_recipe
+from workbench.detectors.optional_libraries import check_libraries
 from workbench.detectors.registry import (
     DEFAULT_RECIPE,
     RecipeLike,
@@ -255,6 +256,7 @@ def label_changes(stores: Stores, old: Model | str, new: Model | str | None) -> 
 
 def environment(stores: Stores, attitude: str, features: str, annotator: str | None) -> "ReplayEnv":
     """Return a Gymnasium environment with an episode for each labelled person and recording."""
+    check_libraries("Making an environment", ["gymnasium"])
     from workbench.detectors.paper.environment import ReplayEnv
 
     if (name := read_name(str(features))).zones and not name.shapes:
