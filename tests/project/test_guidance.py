@@ -148,7 +148,7 @@ def test_an_explanation_ranks_first_the_one_cue_that_a_toy_attitude_depends_on(
 def test_a_model_that_depends_on_the_room_is_warned_of(sample, features, depends_on_room):
     check = sample.room_check(sample.train("engagement", features=features, settings={"steps": 50}))
     assert check.depends_on_room is depends_on_room
-    assert ("leans on" in str(check)) is depends_on_room
+    assert ("relies on" in str(check)) is depends_on_room
 
 
 def test_the_curve_ends_at_all_the_labels_and_is_read_plainly(project):

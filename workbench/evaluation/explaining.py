@@ -73,15 +73,16 @@ class RoomCheck:
     def __str__(self) -> str:
         if self.has_zones and not self.depends_on_room:
             return (
-                "It answers the same with the scene and its zones moved and turned together. "
-                "Another room needs zones of its own, and a new model."
+                "The model answers the same when the whole scene and its zones are moved and "
+                "turned together. Another room needs zones of its own, and a new model."
             )
         if not self.depends_on_room:
-            return "It answers the same with the scene moved and turned."
+            return "The model answers the same when the whole scene is moved and turned."
         return (
-            f"It leans on where things are in the room. With the scene moved and turned, "
-            f"{self.changed:.0%} of its answers change, and its score goes from {self.before:.2f} "
-            f"to {self.after:.2f}. The social features do not depend on the room."
+            "The model relies on where things are in the room. When the whole scene is moved and "
+            f"turned, {self.changed:.0%} of its answers change, and its score goes from "
+            f"{self.before:.2f} to {self.after:.2f}. To avoid this, train on the social features, "
+            "which do not depend on the room."
         )
 
 

@@ -82,8 +82,8 @@ def contradicted_labels(
                 continue
             confidence, seconds = float(expit(usual[says])), len(own) / data.rate
             label, answer = values[piece.value], values[says]
-            sure = f"{confidence:.0%} sure of {answer}"
-            reason = f"Labelled {label}, but a model that never saw it is {sure}."
+            sure = f"{confidence:.0%} sure that it is {answer}"
+            reason = f"This is labelled {label}, but a model that was not trained on it is {sure}."
             suspect = SuspectLabel(*example.subject, *piece[:2], label, answer, confidence, reason)
             ranked.append(((confidence - 0.5) * seconds / (seconds + _EVIDENCE_SECONDS), suspect))
     return [suspect for _, suspect in sorted(ranked, reverse=True)]
@@ -99,10 +99,9 @@ def _contradicted_marks(model: Model, example: Example) -> Iterator[SuspectLabel
             second = after[: round(model.rate)]
             confidence = float(second[:, answer].max() if answer else 1 - second[:, label].max())
             value, says = model.values[label], model.values[answer]
-            marked = f"Marked {value}" if label else "Nothing is marked"
-            reason = (
-                f"{marked}, but a model that never saw it finds {says if answer else 'nothing'}."
-            )
+            marked = f"This is marked {value}" if label else "Nothing is marked here"
+            finding = says if answer else "nothing"
+            reason = f"{marked}, but a model that was not trained on it finds {finding}."
             times = max(time - 1, 0), time + 1
             yield SuspectLabel(*example.subject, *times, value, says, confidence, reason)
 

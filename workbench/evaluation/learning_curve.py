@@ -48,23 +48,24 @@ class LearningCurve:
         too_few_labels = len(self.scores) < 3 or self.minutes[-1] < _ENOUGH_MINUTES
         if too_few_labels or self.people < _ENOUGH_PEOPLE:
             return (
-                f"Too early to tell. Label at least {_ENOUGH_MINUTES} minutes, of "
-                f"{_ENOUGH_PEOPLE} people or more."
+                f"Too early to tell. Label at least {_ENOUGH_MINUTES} minutes in all, from "
+                f"{_ENOUGH_PEOPLE} or more people."
             )
         rise = (self.scores[-1] - self.scores[-3]) / np.log2(self.minutes[-1] / self.minutes[-3])
         if self.lower_is_better and -rise >= _USEFUL_RISE:
             return (
                 f"The error is still falling. Labelling {self.minutes[-1]:.0f} more minutes might "
-                f"take {-rise:.2f} off it at most."
+                f"lower it by up to {-rise:.2f}."
             )
         if not self.lower_is_better and rise >= _USEFUL_RISE:
             return (
-                f"It is still rising{', slowly' * bool(rise < 2 * _USEFUL_RISE)}. Labelling "
-                f"{self.minutes[-1]:.0f} more minutes might add {rise:.2f} at most."
+                f"The score is still rising{', slowly' * bool(rise < 2 * _USEFUL_RISE)}. Labelling "
+                f"{self.minutes[-1]:.0f} more minutes might raise it by up to {rise:.2f}."
             )
         return (
-            f"It has levelled off at {self.scores[-1]:.2f}, so more of the same will add little. "
-            "If that is not good enough, check the labels, or record what the model cannot see."
+            f"The score has levelled off at {self.scores[-1]:.2f}, so more labels like these will "
+            "add little. If that score is not good enough, check the labels for mistakes, or "
+            "record something that the model cannot see yet, such as the hands or the eyes."
         )
 
     def __str__(self) -> str:

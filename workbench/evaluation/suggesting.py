@@ -72,7 +72,7 @@ def suggestions(
             np.where(available & looking if wants_looking else available, benefit, -1).argmax()
         )
         new = "" if seen[people[best]] else " This person has no labels yet."
-        reason = reasons[pool[best]] if reasons else "It is unlike anything labelled so far."
+        reason = reasons[pool[best]] if reasons else "This clip is unlike any labelled so far."
         reason = "The person looks at the character more than usual." if wants_looking else reason
         clips.append(windows.moment(pool[best], reason + new))
         covered, available[best] = np.maximum(covered, similarity[best]), False
@@ -130,7 +130,7 @@ def _uncertainty(windows: Windows, model: Model, steady: bool) -> tuple[np.ndarr
         for top_two, evenness in zip(np.argsort(mean)[:, -2:], split.max(axis=1), strict=True):
             a, b = (model.values[n] for n in sorted(top_two))
             verb = "cannot decide" if steady else "keeps switching"
-            generic = "It is among those that the model is least sure of."
+            generic = "This is one of the clips that the model is least sure about."
             reasons.append(f"The model {verb} between {a} and {b}." if evenness > 0.4 else generic)
     uncertainty = np.concatenate(scores)
     return uncertainty / uncertainty.max(), reasons

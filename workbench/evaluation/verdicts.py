@@ -64,8 +64,10 @@ class Verdict:
                 f"{gap}, but a verdict needs labels for {FEWEST_PEOPLE} participants, "
                 f"and there are {self.people}."
             )
-        likely = f"likely {self.low:+.3f} to {self.high:+.3f}"
-        return f"{gap}. Based on these {self.people} people, the true gap is {likely}."
+        return (
+            f"{gap}. Judging by these {self.people} people, the gap for people in general is "
+            f"likely to be between {self.low:+.3f} and {self.high:+.3f}."
+        )
 
     def __str__(self) -> str:
         return f"{self.claim} {self.grounds}"

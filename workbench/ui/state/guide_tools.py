@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NO_ATTITUDE = "Make an attitude first."
+_SUSPECTS = "Labels that the model disagrees with"
 _MOST_ROWS = 200
 _MOST_PAIRS = 3
 _CUES_SHOWN = 6
@@ -134,9 +135,9 @@ def _check_labels(tool: ToolInput) -> ToolResult:
     """List the labels that the model contradicts, and similar stretches with different labels."""
     try:
         table = tool.project.check_labels(tool.attitude, progress=tool.progress)
-        suspects = _clips_section("Contradicted", table, "No label is contradicted.")
+        suspects = _clips_section(_SUSPECTS, table, "The model disagrees with no label.")
     except TrainingError as error:
-        suspects = {"title": "Contradicted", "text": str(error)}
+        suspects = {"title": _SUSPECTS, "text": str(error)}
     pairs = tool.project.look_alikes(tool.attitude, 5, progress=tool.progress)
     pairs["reason"] = [f"Pair {row.pair}: {row.value}" for row in pairs.itertuples()]
     return {"sections": [suspects, _clips_section("Alike, but labelled differently", pairs)]}
@@ -165,7 +166,7 @@ def _find_conflicting(tool: ToolInput, start: float, end: float) -> ToolResult:
     similar = tool.project.similar_moments(
         tool.recording, start, end, attitude=tool.attitude, against=values[0], actor=tool.actor
     )
-    return {"sections": [_clips_section(f"Most like it, but not {values[0]}", similar)]}
+    return {"sections": [_clips_section(f"Similar, but not labelled {values[0]}", similar)]}
 
 
 def _explain_prediction(tool: ToolInput, time: float) -> ToolResult:
@@ -190,8 +191,11 @@ def _rank_cues(tool: ToolInput) -> ToolResult:
     depends = room.depends_on_room
     base, off = split_name(model.asked_features or model.features)
     bars = [(cue, loss, f"{loss:.2f}") for cue, loss in losses] + [(cue, 0, "off") for cue in off]
-    lost = "error that is added" if model.kind == SCALE else "F1 that is lost"
-    text = f"The {lost} on unseen people without each cue. Untick one to train without it."
+    worse = "error rises" if model.kind == SCALE else "score (F1) falls"
+    text = (
+        f"A cue is something that the model looks at. Each bar shows how much the model's {worse} "
+        "without that cue, on people it has not seen. Untick a cue to train without it."
+    )
     return {
         "sections": [
             {"title": "Does it depend on the room?", "text": str(room), "warning": depends},
@@ -222,14 +226,18 @@ def _compare_annotators(tool: ToolInput) -> ToolResult:
     project, agreement = tool.project, tool.project.agreement(tool.attitude)
     if agreement.pairs.empty:
         text = (
-            "No two people have labelled the same moment. Change the name at the top to add yours."
+            "No two people have labelled the same moment, so there is nothing to compare. To add "
+            "a second person's labels, change the name in “Labelling as”, and label again."
         )
         return {"sections": [{"text": text}], "annotators": agreement.annotators}
-    lines = [f"Krippendorff's alpha is {agreement.alpha:.2f}, where 0 is chance and 0.8 is good."]
+    lines = [
+        f"Krippendorff's alpha is {agreement.alpha:.2f}. It measures how well the annotators "
+        "agree: 0 is no better than chance, and 0.8 is good."
+    ]
     of = "of the events in" if project.attitudes[tool.attitude].kind == EVENT else "of"
     lines += [
-        f"{row.first} and {row.second} agree on {row.same:.0%} {of} {row.minutes:.1f} min: "
-        f"Cohen's kappa {row.kappa:.2f}."
+        f"{row.first} and {row.second} agree on {row.same:.0%} {of} the {row.minutes:.1f} min "
+        f"that both labelled (Cohen's kappa {row.kappa:.2f})."
         for row in agreement.pairs.itertuples()
     ]
     if agreement.pairs["minutes"].max() < 2:
@@ -248,7 +256,8 @@ def _compare_annotators(tool: ToolInput) -> ToolResult:
             sections.append(
                 {"title": f"The models of {' and '.join(pair)}", "text": " ".join(lines)}
             )
-    sections.append(_clips_section("Where they differ", agreement.differences, "Nowhere."))
+    none = "Their labels do not differ anywhere."
+    sections.append(_clips_section("Where they differ", agreement.differences, none))
     return {"sections": sections, "annotators": agreement.annotators}
 
 
