@@ -40,6 +40,7 @@ def test_comparing_then_watching_and_mending_a_mistake(sample, front_end, serve,
     compare(page)
     expect(page.locator(".wb-verdict")).to_contain_text("quick is better than head-angle")
     found = sample.compare("engagement")
+    expect(page.locator(".wb-plain-scores")).to_contain_text(found.scores["quick"].in_words())
     expect(page.locator(".wb-ranking")).to_contain_text(f"{found.scores['quick'].f1['high']:.3f}")
     expect(page.locator(".wb-ranking td:empty")).to_have_count(0)
 

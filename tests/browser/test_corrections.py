@@ -15,8 +15,8 @@ def test_a_correction_is_explained_in_the_panel_and_on_the_timeline(
     designer.drag(0.38, 0.47)
     designer.press("1", "t")
     expect(effect).to_contain_text("only remembers")
-    designer.reads(0.42, "only because it remembers a correction", lane="model")
-    designer.reads(0.58, "Not a label. The model said low")
+    designer.reads(0.42, "only because it remembers your correction", lane="model")
+    designer.reads(0.58, "not a label. The model said “low”")
     expect(designer.find(".wb-lane-labels")).to_contain_text("left as it was")
 
     if not front_end:

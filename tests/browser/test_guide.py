@@ -57,7 +57,7 @@ def test_proposals_are_accepted_amended_and_rejected_and_the_history_goes_back(
     designer.press("a", "2", "s")
     expect(body.locator(".wb-recording")).to_have_count(3)
     designer.button("Accept all").click()
-    expect(body).to_contain_text("Nothing more")
+    expect(body).to_contain_text("nothing more")
     designer.button("Back to the recordings").click()
     body = use(designer, "Label history")
     expect(body).to_contain_text("accepted 3 spans in A_new")
@@ -80,7 +80,7 @@ def test_the_model_explains_itself_and_blind_labels_are_set_aside(tmp_path, serv
     expect(designer.find(".wb-lane-names")).to_contain_text("boexample")
     for tool, said in (
         ("Why?", "degrees off"),
-        ("Check these labels", "Labelled low, but"),
+        ("Check these labels", "is labelled low, but"),
         ("Annotators", "bo: low; example: high"),
         ("Am I done?", "Too early"),
         ("What matters", "answers the same"),

@@ -42,7 +42,7 @@ def test_the_head_is_clicked_in_the_preview_and_the_next_batch_needs_no_answers(
     expect(page.get_by_label("Engine")).to_have_value("unity")
     page.locator("summary", has_text="Right hand").click()
     page.get_by_label("Right hand position").select_option(label="none")
-    expect(page.locator(".wb-findings")).not_to_contain_text("user.right_hand is")
+    expect(page.locator(".wb-findings")).not_to_contain_text("The right hand is")
     press(page.locator(".wb-logs"), "Import")
     expect(page.locator(".wb-outcome")).to_contain_text("Imported 1 recording.")
     assert_is_the_walk(project.recordings["second"], ["head", "left_hand"], time=TIME[:99])

@@ -129,7 +129,7 @@ def test_the_page_says_when_the_kernel_is_gone_and_takes_no_more_labels(
     designer.saved()
 
     server.kernels()[0].kill()
-    expect(designer.find(".wb-messages")).to_contain_text("no labels are being taken")
+    expect(designer.find(".wb-messages")).to_contain_text("so you cannot label")
     expect(designer.button("1 calm")).to_be_disabled()
     expect(designer.find(".wb-train")).to_be_disabled()
     assert [value for _, _, value in spans(sample)] == ["calm"]

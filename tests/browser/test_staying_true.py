@@ -53,7 +53,7 @@ def test_the_label_pages_panels_and_messages_follow_the_project(tmp_path, serve,
     unusual.get_by_role("button").click()
     expect(unusual).to_be_hidden()
 
-    expect(use(designer, "Check these labels")).to_contain_text("Contradicted")
+    expect(use(designer, "Check these labels")).to_contain_text("model disagrees with")
     stale = designer.find(".wb-guide [data-kind=warning]")
     expect(stale).to_be_hidden()
     designer.drag(0.4, 0.45)

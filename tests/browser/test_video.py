@@ -121,7 +121,7 @@ def test_video_and_replay_agree_after_a_seek_and_after_a_minute(tmp_path, serve,
     for time in (41.27, 3, 77.02, 12.5):
         slider.fill(str(time))
         shows_frame(designer, *[int((time + offset) * RATE)] * 2)
-    designer.button("On a frame (→)").click()
+    designer.button("Forward one frame (→)").click()
     shows_frame(designer, 303, 303)
     designer.reads(12.5 / 89.9, "in the video", "sound")
     slider.fill("85")
@@ -197,7 +197,7 @@ def test_a_designer_imports_lines_up_and_labels_with_video(tmp_path, serve, visi
     expect(page.get_by_label("Offset of the video")).to_be_visible()
     click("Line up a moment…")
     page.get_by_label("Time in the video").fill("0.5")
-    click("On a frame (→)")
+    click("Forward one frame (→)")
     page.wait_for_function(f"{_FRAMES}.includes(1015)")
     click("These are the same moment")
     expect(page.get_by_label("Offset of the video")).to_have_value("0.4")

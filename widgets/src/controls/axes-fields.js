@@ -21,14 +21,15 @@ export function axesFields(changed, first = {}, name = "Engine") {
     "div",
     "wb-stack wb-tight",
     { hidden: !SENSORS.includes(axes) },
-    field("Sensor height", height, "Above the floor, in metres"),
-    field("Sensor tilt", tilt, "In degrees, upwards"),
+    field("Sensor height", height, "The sensor's height above the floor, in metres"),
+    field("Sensor tilt", tilt, "How far the sensor is tilted upwards, in degrees"),
   );
   function update() {
     sensor.hidden = !SENSORS.includes(engine.value);
     changed?.();
   }
-  const hint = "The engine or sensor whose axes the poses use. A package's live link names its own";
+  const hint =
+    "The engine or sensor that the poses come from. A game that uses one of the workbench's packages sends this itself";
   return {
     element: make("div", "wb-stack wb-tight", field(name, engine, hint), sensor),
     chosen: () => ({

@@ -5,7 +5,8 @@ import { button, icon, make } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 /**
- * Open a modal dialog. When it closes, it removes itself and returns the focus to `root`.
+ * Open a modal dialog. When it closes, it removes itself and returns the focus to the control that
+ * had it. If that control has gone, the view that contains `root` gets the focus.
  * @param {HTMLElement} root
  * @param {string} title
  * @param {...Child} content
@@ -16,7 +17,9 @@ export function openDialog(root, title, ...content) {
   const dialog = make("dialog", "wb-dialog", { "aria-label": title }, heading, ...content);
   dialog.onclose = () => {
     dialog.remove();
-    root.focus({ preventScroll: true });
+    // The browser has returned the focus already, if it could.
+    const view = /** @type {HTMLElement} */ (root.closest(".wb") ?? root);
+    if (document.activeElement === document.body) view.focus({ preventScroll: true });
   };
   root.append(dialog);
   dialog.showModal();

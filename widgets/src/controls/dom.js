@@ -1,5 +1,7 @@
 // Builds DOM elements. Text always goes in as text, never as markup.
 
+import { wordsOfName } from "./formatting.js";
+
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
@@ -39,6 +41,17 @@ export function fill(element, ...children) {
  */
 export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * Create an element for a name such as "HeadLog_P01", which wraps between the name's words.
+ * @param {keyof HTMLElementTagNameMap} tag
+ * @param {string} classes
+ * @param {string} name
+ */
+export function wrappingName(tag, classes, name) {
+  const words = wordsOfName(name).flatMap((word) => [make("wbr"), word]);
+  return make(tag, `wb-name ${classes}`, ...words.slice(1));
 }
 
 /** Whether the last click started a request. */
@@ -194,6 +207,7 @@ export function icon(name) {
   const namespace = "http://www.w3.org/2000/svg";
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS(namespace, tag));
   svg.setAttribute("viewBox", "0 0 16 16");
+  svg.setAttribute("aria-hidden", "true");
   svg.setAttribute("class", `wb-icon wb-icon-${name}`);
   path.setAttribute("d", ICONS[name]);
   svg.append(path);

@@ -119,7 +119,15 @@ export function dropZone(area, link, { filter, onUploaded, onError }) {
       input.value = "";
     };
     const choose = () => input.click();
-    return [button([icon("upload"), name], `Choose: ${name}`, choose, "wb-grow"), input];
+    return [
+      button(
+        [icon("upload"), name],
+        `Choose ${webkitdirectory ? "a folder" : "files"} on this computer`,
+        choose,
+        "wb-grow",
+      ),
+      input,
+    ];
   };
 
   for (const name of ["dragenter", "dragover", "dragleave", "drop"]) {

@@ -83,25 +83,33 @@ export function valueButton(value, name, title, pressed, kind = "state") {
 }
 
 /**
+ * Return what tells a control apart from those around it: its label, or else its tooltip and text.
+ * @param {Element} control
+ */
+function identityOf(control) {
+  const worded = control.matches("button, summary") ? control : control.closest(".wb-check");
+  const text = worded && `${worded.getAttribute("title")} ${worded.textContent}`;
+  return control.getAttribute("aria-label") ?? text;
+}
+
+/**
  * Run `build` to replace an element's content, while keeping the scroll position, the focus, and any
- * half-typed text with its selection. Controls are matched by their aria-label.
+ * half-typed text with its selection. Controls are matched by `identityOf`.
  * @param {HTMLElement} element
  * @param {() => void} build
  */
 export function rebuild(element, build) {
   const active = /** @type {HTMLInputElement} */ (document.activeElement);
-  const name = element.contains(active) && active.getAttribute("aria-label");
-  const typed = active instanceof HTMLInputElement && !active.checked ? active.value : null;
+  const name = element.contains(active) && identityOf(active);
+  const typed = active.matches("input:not([type=checkbox])") ? active.value : null;
   const { selectionStart, selectionEnd } = active;
   const { scrollTop } = element;
   // Removing a focused control fires its change event, which would interrupt this rebuild.
   if (name) active.onchange = null;
   build();
   element.scrollTop = scrollTop;
-  const controls = [...element.querySelectorAll("input, select, button")];
-  const replacement = controls.find(
-    (control) => name && control.getAttribute("aria-label") === name,
-  );
+  const controls = [...element.querySelectorAll("input, select, button, summary")];
+  const replacement = controls.find((control) => name && identityOf(control) === name);
   if (!(replacement instanceof HTMLElement)) return;
   replacement.focus({ preventScroll: true });
   if (replacement instanceof HTMLInputElement && typed !== null && typed !== replacement.value) {

@@ -27,11 +27,24 @@ const CONTROLS = {
 };
 
 /**
+ * Write the keys of body parts in words: "user.left_hand" becomes "the left hand".
+ * @param {string} text
+ */
+export function withPartNames(text) {
+  const keys = /(^|\s)(user|character)\.(head|left_hand|right_hand|torso|root)(?=[,.]?(\s|$))/g;
+  return text.replace(keys, (_, before, actor, part) => {
+    const whose = actor === "user" ? "" : "character's ";
+    return `${before ? `${before}the` : "The"} ${whose}${part.replace("_", " ")}`;
+  });
+}
+
+/**
  * Reword a message from Python so that it names the page's controls, not command-line options.
  * @param {string} text
  */
 export function withControlNames(text) {
   return text
+    .replace(/has no character\.head,/, "has no character,")
     .replace(/( Place \D+?) on the Import page.*/, "$1 on the plan.")
     .replace(/ on the Import page, or name them in a --mapping/, " under Parts")
     .replace(/Give --axes: [a-z_, ]+\./, "Choose its “Engine”.")

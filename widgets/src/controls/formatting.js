@@ -111,6 +111,15 @@ export function delayText(seconds) {
 }
 
 /**
+ * Split a name after its separators and between the words of camel case.
+ * @param {string} name
+ * @returns {string[]} Such as "Head", "Log_" and "P01" for "HeadLog_P01".
+ */
+export function wordsOfName(name) {
+  return name.split(/(?<=[_/])(?![_/])|(?<=\p{Ll})(?=\p{Lu})|(?=\.\p{L})/u);
+}
+
+/**
  * Break text into lines that fit: at spaces where possible, and otherwise inside a word.
  * @param {string} text
  * @param {(line: string) => boolean} fits

@@ -6,12 +6,12 @@ import { KEYS } from "./keys.js";
 
 /** @type {[gesture: string, meaning: string][]} */
 const MOUSE = [
-  ["Drag the ruler", "Scrub"],
+  ["Drag the ruler", "Move the playhead"],
   ["Drag a lane", "Select a stretch"],
-  ["Click a span", "Select it"],
-  ["Drag its edge", "Move the edge"],
-  ["Drag a moment", "Move it"],
-  ["Wheel", "Zoom; with Shift, pan"],
+  ["Click a label", "Select its stretch"],
+  ["Drag an edge", "Make a label longer or shorter"],
+  ["Drag an event", "Move the event"],
+  ["Wheel", "Zoom, or with Shift, scroll sideways"],
 ];
 
 /**

@@ -1,14 +1,19 @@
 // Maps key presses to commands. The help dialog is made from the same table.
 
 /** @typedef {{key: string, code?: string, shiftKey?: boolean, ctrlKey?: boolean, metaKey?: boolean, altKey?: boolean}} KeyPress */
-/** @typedef {[name: string, argument?: number | null]} Command */
+/** @typedef {[name: string, argument?: number | string | null]} Command */
 
 /** @typedef {[group: string, shown: string, meaning: string, keys: Record<string, Command>][]} KeyTable */
 
 /** @type {KeyTable} The keys of every view that shows a recording. */
 export const KEYS = [
   ["Play", "Space", "Play or pause", { " ": ["play"] }],
-  ["Play", "← →", "Step a frame", { arrowleft: ["step", -1], arrowright: ["step", 1] }],
+  [
+    "Play",
+    "← →",
+    "Go back or forward one frame",
+    { arrowleft: ["step", -1], arrowright: ["step", 1] },
+  ],
   [
     "Play",
     "Shift+← Shift+→",
@@ -21,8 +26,8 @@ export const KEYS = [
     "Go to the start or the end",
     { home: ["jump", -Infinity], end: ["jump", Infinity] },
   ],
-  ["Play", "[ ]", "Slower or faster", { "[": ["speed", -1], "]": ["speed", 1] }],
-  ["Play", "L", "Loop the selection, or the span at the playhead", { l: ["loop"] }],
+  ["Play", "[ ]", "Play slower or faster", { "[": ["speed", -1], "]": ["speed", 1] }],
+  ["Play", "L", "Repeat the selection, or the label at the playhead", { l: ["loop"] }],
   [
     "Play",
     "↑ ↓",
@@ -30,32 +35,39 @@ export const KEYS = [
     { arrowup: ["recording", -1], arrowdown: ["recording", 1] },
   ],
   ["Play", "P Shift+P", "Next or previous person", { p: ["person", 1], "shift+p": ["person", -1] }],
-  ["Label", "1 … 9", "Label the selection, or what is played from now on", {}],
-  ["Label", "0", "Clear the selection, or what is played from now on", {}],
-  ["Label", "Esc", "Stop labelling and drop the selection", { escape: ["stop"] }],
-  ["Label", "Delete", "Clear the selection", { delete: ["erase"], backspace: ["erase"] }],
+  ["Label", "I", "Start the selection at the playhead", { i: ["select", "start"] }],
+  ["Label", "O", "End the selection at the playhead", { o: ["select", "end"] }],
+  ["Label", "1 … 9", "Label the selection. With no selection, label what plays next", {}],
+  ["Label", "0", "Like 1 to 9, but remove labels", {}],
+  ["Label", "Esc", "Stop labelling, and select nothing", { escape: ["stop"] }],
+  ["Label", "Delete", "Remove the selection's labels", { delete: ["erase"], backspace: ["erase"] }],
   ["Label", "Ctrl+Z", "Undo", { "ctrl+z": ["undo"] }],
   ["Label", "Ctrl+Shift+Z", "Redo", { "ctrl+shift+z": ["redo"], "ctrl+y": ["redo"] }],
-  ["Events", "1 … 9", "Mark that event at the playhead", {}],
-  ["Events", "V", "Count the selection, or what is played, as watched", { v: ["watched"] }],
-  ["Events", ", .", "Nudge the moment at the playhead", { ",": ["nudge", -1], ".": ["nudge", 1] }],
-  ["Events", "Delete", "Remove the moment at the playhead", {}],
-  ["Guide", "Q", "Label next", { q: ["queue"] }],
+  ["Events", "1 … 9", "Mark an event at the playhead", {}],
+  ["Events", "V", "Mark the selection, or what plays next, as watched", { v: ["watched"] }],
+  [
+    "Events",
+    ", .",
+    "Move the event at the playhead earlier or later",
+    { ",": ["nudge", -1], ".": ["nudge", 1] },
+  ],
+  ["Events", "Delete", "Remove the event at the playhead", {}],
+  ["Guide", "Q", "Open “Label next”", { q: ["queue"] }],
   ["Guide", "S", "Skip the clip, or reject the proposal", { s: ["skip"] }],
   ["Guide", "A", "Accept the proposal", { a: ["accept"] }],
   ["Guide", "R", "Reject the proposal", { r: ["reject"] }],
-  ["Guide", "W", "Why did it say that?", { w: ["why"] }],
-  ["Train", "T", "Train", { t: ["train"] }],
+  ["Guide", "W", "Ask why the model gave its answer", { w: ["why"] }],
+  ["Train", "T", "Train a model", { t: ["train"] }],
   [
     "Train",
     "N Shift+N",
-    "Next or previous disagreement, miss or false alarm",
+    "Go to the next or previous place where the model disagrees with the labels",
     { n: ["disagreement", 1], "shift+n": ["disagreement", -1] },
   ],
   ["View", "+ -", "Zoom the timeline", { "+": ["zoom", 2], "=": ["zoom", 2], "-": ["zoom", 0.5] }],
-  ["View", "F", "Fit the whole recording", { f: ["zoom", 0] }],
+  ["View", "F", "Show the whole recording", { f: ["zoom", 0] }],
   ["View", "C", "Next camera", { c: ["camera"] }],
-  ["View", "?", "This list", { "?": ["help"] }],
+  ["View", "?", "Show this list", { "?": ["help"] }],
 ];
 
 /**

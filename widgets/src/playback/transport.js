@@ -46,8 +46,13 @@ export function transport({ playback, commands, signal }) {
   sound.watch("state", showSound, signal);
   video.on("state", showSound, signal);
 
-  const back = button(icon("back"), "Back a frame (←)", () => playback.step(-1), "wb-quiet");
-  const forward = button(icon("forward"), "On a frame (→)", () => playback.step(1), "wb-quiet");
+  const back = button(icon("back"), "Back one frame (←)", () => playback.step(-1), "wb-quiet");
+  const forward = button(
+    icon("forward"),
+    "Forward one frame (→)",
+    () => playback.step(1),
+    "wb-quiet",
+  );
   const readout = make("span", "wb-clock", time, total);
   return make("div", "wb-row wb-tight", back, play, forward, readout, speed, loop, audible);
 }

@@ -38,7 +38,7 @@ export function markedContent(spans, values) {
     describe(time, reach) {
       const span = momentNear(marks, time, reach) ?? spanAt(marks, time) ?? spanAt(watched, time);
       if (!span) return "not watched";
-      const how = isAccepted(span) ? "a suggestion, answered " : "";
+      const how = isAccepted(span) ? "suggested by the model and answered " : "";
       return `${values[span.value]}, ${rangeText(span)}, ${how}by ${span.annotator}`;
     },
   };
@@ -66,7 +66,7 @@ export function detectionContent({ events, probability, rate, threshold }, value
     },
     describe(time, reach) {
       const one = momentNear(detections, time, reach);
-      if (!one) return `${percent(probability[Math.floor(time * rate)])} for any event`;
+      if (!one) return `${percent(probability[Math.floor(time * rate)])} chance of an event here`;
       const found = `finds ${values[one.value]} (${percent(one.probability)})`;
       return `${found} at ${clockText(one.time)}, ${OUTCOMES[one.outcome]}`;
     },

@@ -80,7 +80,9 @@ export class Labelling extends Emitter {
     if (this.#session.blind && this.#session.isGuest)
       return "Type your name at the top first, so that these labels are known to be yours.";
     if (playback.motion?.name !== labels.recording) return "There is no recording to label.";
-    return labels.attitude ? "" : "Make an attitude first.";
+    return labels.attitude
+      ? ""
+      : "Make an attitude first: press “New attitude”, and say what you want to detect.";
   }
 
   /** Whether an edit is waiting for the kernel's confirmation. */
@@ -121,7 +123,9 @@ export class Labelling extends Emitter {
       this.edit([{ ...selection, value }]);
       const isLong = selection.end - selection.start > LONGEST_EVENT_SECONDS;
       if (this.#session.kind === "event" && value && isLong)
-        this.#session.notify("That is one long event, timed at its middle. Ctrl+Z undoes it.");
+        this.#session.notify(
+          "The whole selection is now one long event, timed at its middle. Ctrl+Z undoes this.",
+        );
       return;
     }
     this.#session.playback.select(null);
@@ -144,7 +148,8 @@ export class Labelling extends Emitter {
   nudge(direction) {
     if (this.#session.kind !== "event" || !this.#allowed()) return;
     const [{ moment }, clock] = [this, this.#clock];
-    if (!moment) return this.#session.notify("Click a moment first, then nudge it.");
+    if (!moment)
+      return this.#session.notify("Click an event on the timeline first. These keys then move it.");
     const wanted = Math.round(1000 * (moment.start + direction * NUDGE_SECONDS)) / 1000;
     const time = Math.min(Math.max(wanted, 0), clock.duration);
     clock.pause();
@@ -183,7 +188,9 @@ export class Labelling extends Emitter {
     // If watched time were selected, the next key would make all of it one event.
     if (kind !== "event") playback.select(this.selection ?? spanAt(labels.spans, clock.time));
     if (!this.selection)
-      return this.#session.notify("Drag out a stretch on the timeline to loop it.");
+      return this.#session.notify(
+        "Select a stretch to loop: drag on the timeline, or press I and O.",
+      );
     clock.setLoop(this.selection);
     clock.play();
   }
@@ -222,7 +229,9 @@ export class Labelling extends Emitter {
     if (this.live.held?.value === null) this.live.release();
     this.#save([{ start: time, end: time, value }], { stroke: this.live.split() });
     if (!this.live.held && !spanAt(this.#session.labels.spans, time))
-      this.#session.notify("Marked. Press V as well, so that the time you play counts as watched.");
+      this.#session.notify(
+        "The event is marked. Press V as well, so that the time you play counts as watched.",
+      );
   }
 
   /** Return whether labelling is possible. If it is not, tell the user why. */
@@ -246,7 +255,9 @@ export class Labelling extends Emitter {
       this.#session.clearError("edit");
       const whose = `This covers labels by ${covered.join(" and ")}`;
       if (covered.length)
-        this.#session.notify(`${whose}, which stay in their own track. Ctrl+Z undoes it.`);
+        this.#session.notify(
+          `${whose}. Their labels are kept in their own lane. Ctrl+Z undoes your edit.`,
+        );
     } catch (error) {
       this.outcome = "failed";
       const why = /** @type {Error} */ (error).message;
@@ -270,8 +281,8 @@ function mistakeText({ model, values }, time) {
   if (!event) return "";
   const name = values[event.value];
   return event.outcome === "missed"
-    ? `The model missed this ${name}. If it is not one, press Delete.`
-    : `False alarm: the model finds ${name} here. If it is right, press ${event.value}.`;
+    ? `The model missed this ${name}. If you marked it by mistake, press Delete.`
+    : `False alarm: the model finds ${name} here. If the model is right, press ${event.value}.`;
 }
 
 /**

@@ -1,12 +1,14 @@
 // Draws the contents of timeline lanes on a canvas.
 
-import { clockText } from "../controls/formatting.js";
+import { clockText, wrapText } from "../controls/formatting.js";
 import { colourOf, textColourOn } from "../controls/palette.js";
 import { isMoment, marksAndWatched } from "./events.js";
 
 /** @import { Theme } from "../controls/canvas.js" */
 /** @import { Change, Range, Span } from "./spans.js" */
 /** @import { Zoom } from "./zoom.js" */
+
+const LINE_HEIGHT = 13;
 
 /** Draws in one horizontal band of the timeline. Times are in seconds, and sizes in CSS pixels. */
 export class LanePainter {
@@ -79,9 +81,16 @@ export class LanePainter {
     for (const span of spans) {
       const place = this.#block(span, colourOf(span.value), names ? 1 : 0);
       const name = names?.[span.value];
-      if (place && name && this.ctx.measureText(name).width + 12 < place.width) {
-        this.#text(name, place.left + 6, textColourOn(span.value));
-      }
+      if (!place || !name) continue;
+      const fits = (/** @type {string} */ text) =>
+        this.ctx.measureText(text).width + 12 < place.width;
+      const lines = name.split(" ").every(fits) ? wrapText(name, fits) : [];
+      const margin = (this.height - LINE_HEIGHT * lines.length) / 2;
+      if (margin < 0 && lines.length > 1) continue;
+      lines.forEach((line, i) => {
+        const band = this.part(margin + i * LINE_HEIGHT, LINE_HEIGHT);
+        band.#text(line, place.left + 6, textColourOn(span.value));
+      });
     }
   }
 

@@ -33,7 +33,7 @@ export function matchingLanes(groups, search) {
  * @param {Playback} playback
  */
 export function lanePickerButton(root, playback) {
-  const hint = "Show a signal or a feature as a lane";
+  const hint = "Show a measurement, such as the distance to the character, on the timeline";
   return button("Show a feature…", hint, () => openLanePicker(root, playback), "wb-quiet");
 }
 

@@ -37,12 +37,17 @@ const NOTHING_ADDED = {
   kind: "compared",
   name: "",
   height: 34,
-  paint: (painter) => painter.note("Choose a feature on the left, or add your own with add_lane."),
+  paint: (painter) => painter.note("Press “Show a feature…” to see a measurement here."),
   describe: () => "",
 };
 /** @type {Record<string, string>} */
-const MARKS = { accepted: "a guess accepted ", blind: "made blind ", test: "set aside " };
-const ONLY_REMEMBERED = ", but only because it remembers a correction. It has not learned this.";
+const MARKS = {
+  accepted: "a proposal that was accepted ",
+  blind: "labelled in blind mode ",
+  test: "set aside for testing ",
+};
+const ONLY_REMEMBERED =
+  ", but only because it remembers your correction here. It may not answer so elsewhere.";
 /**
  * The model lane's note, by what the model was trained on: this recording, this person or neither.
  */
@@ -84,7 +89,7 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
   if (kind === "event") return markedLane(spans, values);
   const direct = spans.filter(({ mark }) => mark !== "accepted");
   const accepted = spans.filter(({ mark }) => mark === "accepted");
-  const hint = `Play, then press 1 for ${values[0]} or 2 for ${values[1]}. Or drag out a stretch here.`;
+  const hint = `Play, then press 1 for ${values[0]} or 2 for ${values[1]}. Or drag here to select a stretch.`;
   return {
     kind: "labels",
     name: "Labels",
@@ -99,7 +104,7 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
     describe(time) {
       const [span, weak] = [spanAt(spans, time), spanAt(agreed, time)];
       if (weak && !span) {
-        return `Not a label. The model said ${values[weak.value]} beside a correction, and that was left as it was. Training counts it as weak agreement.`;
+        return `This is not a label. The model said “${values[weak.value]}” here, and you corrected it nearby but not here. Training takes that as a weak sign that the model was right.`;
       }
       return span
         ? `${values[span.value]}, ${rangeText(span)}, ${MARKS[span.mark ?? ""] ?? ""}by ${span.annotator}`
@@ -115,13 +120,13 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
  * @returns {Lane}
  */
 function markedLane(spans, values) {
-  const hint = `Nothing here is watched. To mark it by hand, press V, play, and press 1 at each ${values[1]}.`;
+  const hint = `Nothing is marked yet. Press V, play the recording, and press 1 at each “${values[1]}”.`;
   const { paint, describe } = markedContent(spans, values);
   const orHint = (/** @type {LanePainter} */ p) => (spans.length ? paint(p) : p.note(hint));
   return {
     kind: "labels",
     name: "Labels",
-    note: "shaded is watched",
+    note: "shaded time was watched",
     height: 36,
     paint: orHint,
     describe,
@@ -138,7 +143,7 @@ function proposedLanes({ proposals, values }) {
   const proposed = {
     kind: "compared",
     name: "Proposed",
-    note: "red is doubtful",
+    note: "red: the model is unsure",
     height: 30,
     paint(painter) {
       painter.part(0, 20).unsaved(proposals);
@@ -173,7 +178,7 @@ function annotatorLanes({ labels: { tracks }, values, kind }) {
  */
 export function modelLanes({ model, values, overview }) {
   const { now, last, disagreements = [], remembered = [] } = model ?? {};
-  const hint = "Press Train to see what the model makes of this recording.";
+  const hint = "Press Train to see the model's answers for this recording.";
   return [
     {
       kind: "model",

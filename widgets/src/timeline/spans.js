@@ -10,6 +10,21 @@
 const SHORTEST = 0.05;
 
 /**
+ * Return a selection that has one of its edges at `time`. The other edge stays where it was, if
+ * that leaves something selected. Otherwise the selection runs to that end of the recording.
+ * @param {Range | null} selection
+ * @param {"start" | "end"} edge
+ * @param {number} time
+ * @param {number} duration The length of the recording.
+ * @returns {Range | null} Null if it would be empty.
+ */
+export function withEdgeAt(selection, edge, time, duration) {
+  const ranges = [selection ?? [], { start: 0, end: duration }].flat();
+  const moved = ranges.map(({ start, end }) => ({ start, end, [edge]: time }));
+  return moved.find(({ start, end }) => start < end) ?? null;
+}
+
+/**
  * Return the span that contains `time`, or null.
  * @template {Range} T
  * @param {T[]} spans

@@ -22,7 +22,7 @@ import { spanAt } from "./spans.js";
 /** @import { Session } from "../state/session.js" */
 
 const WATCHED_HINT =
-  "Count the time that you play as watched. The model learns that it has no events but those you mark";
+  "Mark the time that you play as watched. This tells the model that you have marked every event in that time";
 
 /**
  * Create the toolbar: playback, attitude, value buttons, save status, undo, zoom and help.
@@ -61,7 +61,7 @@ export function timelineToolbar(frame, session) {
  */
 export function plainToolbar(frame) {
   const { playback, signal } = frame;
-  const text = make("span", "wb-grow wb-soft");
+  const text = make("span", "wb-hint wb-grow wb-soft");
   function show() {
     const { selection, motion } = playback;
     setText(text, `${motion?.name ?? ""}${selection ? `, ${rangeText(selection)}` : ""}`);
@@ -174,13 +174,14 @@ function status({ playback: { clock }, signal }, session) {
       const doing = heldText(live.held, session.values);
       setText(hint, `${doing} ${clock.playing ? "as it plays" : "once you play"}. Esc stops.`);
     } else if (moment) {
-      setText(hint, `${session.values[moment.value]}: drag, nudge (, .) or Delete`);
+      setText(hint, `${session.values[moment.value]}: drag to move it, or press Delete`);
     } else {
       const span = selection && spanAt(session.labels.spans, selection.start);
       const whole = span && span.start === selection.start && span.end === selection.end;
       const next = whole ? `is ${session.values[span.value]}` : "selected. Choose a value";
       setText(hint, selection ? `${rangeText(selection)} ${next}` : "");
     }
+    hint.title = hint.textContent ?? "";
     const state = saving ? "saving" : live.held && clock.playing ? "none" : outcome;
     setText(saved, { none: "", saving: "Saving…", saved: "Saved", failed: "Not saved" }[state]);
     saved.dataset.state = state;

@@ -8,6 +8,7 @@ import { linked } from "../kernel/widget-models.js";
 import { playbackOf } from "../playback/playback.js";
 import { sessionOf } from "../state/session.js";
 import { WATCHED } from "../timeline/events.js";
+import { withEdgeAt } from "../timeline/spans.js";
 import { restoreButton } from "./restore.js";
 
 /** @import { WidgetModel, WidgetName } from "../kernel/contract.js" */
@@ -28,8 +29,8 @@ const REPEATING = ["step", "jump", "zoom", "nudge"];
 const CONNECTION_PROBLEMS = {
   up: "",
   waiting:
-    "The workbench is not answering, so no labels are being taken. Everything shown as saved is safe. If it is only busy, this will pass. If it was stopped, start it again and reload the page.",
-  lost: "The workbench has stopped, so no labels are being taken. Everything shown as saved is safe. Reload the page, or run the cell again, to carry on.",
+    "The workbench is not answering, so you cannot label just now. Everything shown as saved is safe. If the workbench is only busy, this message will go away. If the workbench was stopped, start it again and reload the page.",
+  lost: "The workbench has stopped, so you cannot label. Everything shown as saved is safe. To carry on, reload the page. In a notebook, run the cell again.",
 };
 
 /**
@@ -52,6 +53,11 @@ export function makeFrame({ el, signal }, playback, session, classes) {
     speed: (direction) => clock.changeSpeed(direction),
     loop: () =>
       clock.setLoop(clock.loop ? null : (playback.selection ?? { start: 0, end: clock.duration })),
+    select(edge) {
+      // A value's key labels the selection only while the playhead has not played on beyond it.
+      if (edge === "end") clock.pause();
+      playback.select(withEdgeAt(playback.selection, edge, clock.time, clock.duration));
+    },
     stop: () => playback.select(null),
     help: () => showHelp(root),
     ...(session && sessionCommands(session)),
@@ -95,6 +101,10 @@ export function makeRoot({ el, signal }, session, classes) {
     (event) => event.inputType === "insertLineBreak" && event.stopPropagation(),
     true,
   );
+  root.addEventListener("keyup", ({ key, target }) => {
+    if (key === "Tab" && target === root) root.classList.add("wb-tabbed-to");
+  });
+  root.addEventListener("blur", () => root.classList.remove("wb-tabbed-to"));
   if (session) root.append(messages(session, root, signal));
   el.append(root);
   signal.addEventListener("abort", () => root.remove());
@@ -197,7 +207,9 @@ export function handleKeys(root, commands, session, table) {
     if (passed && byPointer) focus();
     byPointer = false;
     if (isInside(event, typing) && !passed) return;
-    if (sliding(event) || (event.key === " " && event.target !== root)) return;
+    // Space presses a button, but the current row of a list has been pressed already.
+    const spacePlays = event.target === root || isInside(event, ".wb-recording[aria-current=true]");
+    if (sliding(event) || (event.key === " " && !spacePlays)) return;
     const [name = "", argument] = commandFor(event, table) ?? [];
     if (!commands[name]) return;
     event.preventDefault();

@@ -13,10 +13,11 @@ const PARTNERS = new Map([
   ["character", "The character"],
   ["nearest", "The nearest person"],
 ]);
-const ZONES = "A ticked zone adds being in it, the distance to it and looking at it.";
+const ZONES =
+  "Tick a zone to tell the model whether a person is in it, how far from it they are, and whether they look at it.";
 const NO_ZONES = "There are no zones yet. Draw one on the Import page, under Zones.";
 const NO_SIGNALS =
-  "These recordings have no signals. The Import page can keep a log's other columns.";
+  "These recordings have no signals. A signal is an extra column of a log, such as a button press. You can keep such columns when you import.";
 
 /**
  * Create a section that unfolds. It asks what is on offer only then, as that reads every recording.
@@ -43,7 +44,7 @@ export function inputPicker({ signal }, session) {
   const partnerField = field(
     "Partner",
     partner,
-    "Whom distance, facing, mirroring and synchrony are measured to",
+    "The model measures how each person stands and moves relative to this partner",
   );
 
   /** @param {string} name */
@@ -74,7 +75,9 @@ export function inputPicker({ signal }, session) {
     const hint = make(
       "small",
       "",
-      boxes.length ? "Tick the signals to use as inputs." : NO_SIGNALS,
+      boxes.length
+        ? "Tick the signals (extra columns of your logs) that the model may use."
+        : NO_SIGNALS,
     );
     const zones = offered.zones.map(zoneBox);
     const zoneParts = [make("small", "", zones.length ? ZONES : NO_ZONES), ...zones];

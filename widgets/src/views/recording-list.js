@@ -1,6 +1,7 @@
 // The searchable list of recordings.
 
-import { button, fill, make, setText } from "../controls/dom.js";
+import { button, fill, make, setText, wrappingName } from "../controls/dom.js";
+import { arrowKeysForRows } from "../controls/focus.js";
 import { clockText, countText } from "../controls/formatting.js";
 import { colourOf } from "../controls/palette.js";
 import { sessionOf } from "../state/session.js";
@@ -43,7 +44,7 @@ export function recordingList({ signal }, session, wanted = () => true) {
     rows = recordings.map(({ name, shown, duration, about, partial }) => {
       const [strip, times] = [make("span", "wb-strip"), make("small", "wb-whole-row")];
       const content = [
-        make("span", "", shown),
+        wrappingName("span", "", shown),
         make("small", "", `${partial ? "partial, " : ""}${clockText(duration, 0)}`),
         times,
         strip,
@@ -64,7 +65,6 @@ export function recordingList({ signal }, session, wanted = () => true) {
       times.hidden = !times.textContent;
       const [current, cells] = [name === labels.recording, coverage.get(name) ?? ""];
       row.hidden = !session.matchesSearch({ shown, about });
-      row.tabIndex = current ? 0 : -1;
       row.setAttribute("aria-current", String(current));
       if (strip.dataset.cells !== cells) strip.style.backgroundImage = gradient(cells);
       strip.dataset.cells = cells;
@@ -76,6 +76,7 @@ export function recordingList({ signal }, session, wanted = () => true) {
     setText(heading, found < rows.length ? `${found} of ${rows.length}` : all);
   }
 
+  arrowKeysForRows(list);
   search.oninput = () => (session.search = search.value);
   session.watch("overview", build, signal);
   session.on("labels coverage annotators search", show, signal);
@@ -125,7 +126,7 @@ function reveal(list, row) {
  */
 export function momentButton([name, aside, line], title, chosen, lineClasses = "") {
   const content = [
-    make("span", "", name),
+    wrappingName("span", "", name),
     make("small", "", aside),
     make("small", `wb-whole-row ${lineClasses}`, line),
   ];

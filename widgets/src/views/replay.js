@@ -47,7 +47,11 @@ const LAYERS = [levelLayer, avatarLayer, zoneLayer, videoLayer];
 const SWITCHES = [
   ["views", "Views", "Show what the person and the character see"],
   ["gaze", "Gaze", "Show where the heads point"],
-  ["rings", "Distance", `Show Hall's distance zones around the character: ${ZONES.join(" m, ")} m`],
+  [
+    "rings",
+    "Distance",
+    `Show rings around the character at Hall's social distances: ${ZONES.join(" m, ")} m`,
+  ],
   ["context", "Room", "Show the room or level, props and subtitles. The model sees none of them"],
 ];
 

@@ -21,7 +21,7 @@ export async function render({ model, el }) {
       "wb-empty wb-stack wb-restore",
       make("h2", "", "The project could not be opened"),
       make("p", "", { role: "alert" }, model.get("_problem")),
-      make("p", "wb-soft", `You can also do that here. ${kept}`),
+      make("p", "wb-soft", `You can also restore the backup with the button below. ${kept}`),
       restoreButton(link, root, () => location.reload()),
     ),
   );

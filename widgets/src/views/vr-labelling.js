@@ -174,7 +174,7 @@ function helpCard(session, close) {
       : `X marks ${lower} and Y marks ${upper}, from then on. Left grip stops.`,
     "A shows the user's view, and B shows the character's.",
     "Left stick: walk. Right stick: turn, or push to teleport.",
-    "Right grip and stick: scrub.",
+    "Right grip and stick: move through the recording.",
     "Raise your left hand for the timeline, Undo and Train. Point with your right, and pull its trigger.",
   ];
   return {

@@ -1,6 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { withControlNames } from "../../src/controls/findings.js";
+import { withControlNames, withPartNames } from "../../src/controls/findings.js";
+
+test("body parts are named in words, and columns keep their names", () => {
+  assert.equal(withPartNames("user.left_hand is user.head.x"), "The left hand is user.head.x");
+  assert.equal(withPartNames("It is character.head."), "It is the character's head.");
+});
 
 test("a message names the page's control instead of the command's option", () => {
   assert.equal(withControlNames("Name one with --recording."), "Name one with “Recording”.");

@@ -10,7 +10,13 @@ import {
   sizeText,
   stepText,
   wrapText,
+  wordsOfName,
 } from "../../src/controls/formatting.js";
+
+test("a name wraps after its separators and between the words of camel case", () => {
+  assert.deepEqual(wordsOfName("HeadLog__P01.csv"), ["Head", "Log__", "P01", ".csv"]);
+  assert.deepEqual(wordsOfName("take 1.5"), ["take 1.5"]);
+});
 
 test("times round before they are split into minutes", () => {
   assert.deepEqual(

@@ -1,10 +1,26 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { edgeNear, moveEdge, nextRange, runsOf, spanAt } from "../../src/timeline/spans.js";
+import {
+  edgeNear,
+  moveEdge,
+  nextRange,
+  runsOf,
+  spanAt,
+  withEdgeAt,
+} from "../../src/timeline/spans.js";
 
 const span = (start, end, value) => ({ start, end, value });
 const spans = [span(0, 10, 0), span(10, 20, 1), span(30, 40, 0)];
 const dragged = (index, side, time) => moveEdge(spans, { span: spans[index], side }, time);
+
+test("an edge that is set by key keeps the other edge, unless it has passed it", () => {
+  const selection = { start: 2, end: 5 };
+  assert.deepEqual(withEdgeAt(null, "start", 2, 30), { start: 2, end: 30 });
+  assert.deepEqual(withEdgeAt(selection, "end", 9, 30), { start: 2, end: 9 });
+  assert.deepEqual(withEdgeAt(selection, "start", 9, 30), { start: 9, end: 30 });
+  assert.deepEqual(withEdgeAt(selection, "end", 1, 30), { start: 0, end: 1 });
+  assert.equal(withEdgeAt(selection, "end", 0, 30), null);
+});
 
 test("a span includes its start and not its end", () => {
   assert.equal(spanAt(spans, 10), spans[1]);

@@ -1,6 +1,6 @@
 // Confusion matrices. Clicking a cell opens the moments that it counts.
 
-import { button, dropdown, fill, make, setOptions } from "../../controls/dom.js";
+import { button, dropdown, fill, make, setOptions, wrappingName } from "../../controls/dom.js";
 import { card, table } from "../../controls/tables.js";
 
 /** @import { Details } from "../../kernel/contract.js" */
@@ -54,14 +54,14 @@ export function confusionMatrices({ ask, open }, { classes, groups, kind }) {
       ...classes.map((_, answer) => cell(label, answer)),
     ]);
     const grid = table(["answer\u00a0→ label\u00a0↓", ...classes], rows, "wb-matrix");
-    return make("div", "", make("h3", "", { title: name }, name), grid);
+    return make("div", "", wrappingName("h3", "", name), grid);
   }
 
   show();
   const meaning =
     kind === "event"
-      ? "The numbers are events. The row “none” has the false alarms, and the column has the misses."
-      : "The numbers are seconds. “Mix” is a second that is partly one value and partly another.";
-  const hint = `${meaning} Click a cell to watch those moments.`;
+      ? "Each number counts events. The row “none” has the false alarms, and the column “none” has the missed events."
+      : "Each number counts seconds. “Mix” is a second that is partly one value and partly another.";
+  const hint = `Each row is your label, and each column is the model's answer. ${meaning} Click a cell to watch those moments.`;
   return card("Where they go wrong", [filter], container, make("small", "", hint));
 }

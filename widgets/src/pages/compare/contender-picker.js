@@ -1,6 +1,15 @@
 // The Compare page's side panel: which recipes and models to compare, and what to test them on.
 
-import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
+import {
+  button,
+  dropdown,
+  fill,
+  make,
+  setOptions,
+  setText,
+  wrappingName,
+} from "../../controls/dom.js";
+import { arrowKeysForRows } from "../../controls/focus.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
 
@@ -13,22 +22,37 @@ const SAME_PEOPLE =
 const SPLITS = {
   participant: [
     "People",
-    "The fairest test: each model is scored on people it was not trained on.",
+    "Each model is scored on people that it was not trained on. This is the fairest test.",
   ],
-  recording: ["Recordings", `This is the paper's method. ${SAME_PEOPLE}`],
+  recording: [
+    "Recordings",
+    `Each model is scored on recordings that it was not trained on, as in the paper. ${SAME_PEOPLE}`,
+  ],
   "each-recording": [
     "Each recording",
-    "Each recording is the test data in turn, as in the gaze paper. This trains once for each.",
+    "Each recording is scored by a model that was trained on all the others, as in the gaze paper. This trains one model for each recording.",
   ],
-  batch: ["A batch", "This shows whether a model still works when the recording set-up changes."],
-  stage: ["A stage", SAME_PEOPLE],
+  batch: [
+    "A batch",
+    "A batch is a group of recordings that were made with one set-up. This shows whether a model still works when the set-up changes.",
+  ],
+  stage: [
+    "A stage",
+    `Each model is scored on a stage of the study that it was not trained on. ${SAME_PEOPLE}`,
+  ],
 };
 
-const FEATURES_HINT =
-  "Features are what a model sees. Auto: those that Train would choose. Movement: the shape of " +
-  "the last two seconds. Posture: how the body is held. Social: where a person looks and how they move, relative to " +
-  "the character. Derived: the paper's nine measures. Raw: poses in the room. " +
-  "Cues: the Crowd page's eight cues.";
+const GRID_HINT =
+  "Each row is a recipe, which is a way to train a model. Each column is a set of features, which are the measurements that the model sees.";
+const FEATURE_MEANINGS = [
+  "“auto” is the set that the Train button would choose.",
+  "“social” measures where a person looks and how they move, relative to the character.",
+  "“derived” has the nine measures of the paper by Dobre, Gillies and Pan.",
+  "“raw” has the positions and rotations in the room.",
+  "“cues” has the eight cues of the Crowd page.",
+  "“movement” measures the shape of the last two seconds of movement.",
+  "“posture” measures how the body is held.",
+];
 
 /**
  * Build the panel that chooses the contenders and starts a comparison.
@@ -47,6 +71,8 @@ export function contenderPicker(page) {
 
   const grid = make("table", "wb-grid");
   const models = make("div", "wb-stack wb-tight wb-saved-models");
+  arrowKeysForRows(grid, "tr");
+  arrowKeysForRows(models, "label");
   const splitHint = make("small");
   const showSplitHint = () => setText(splitHint, SPLITS[by.value][1]);
   const by = dropdown("Hold out", showSplitHint);
@@ -87,7 +113,7 @@ export function contenderPicker(page) {
   page.keepFresh(models, async () => {
     saved = (await page.ask("models", { attitude: session.labels.attitude })) ?? [];
     const rows = saved.map(({ id, title, recipe, starred }) => {
-      const name = make("span", "wb-grow", { title }, starred ? `★ ${title}` : title);
+      const name = wrappingName("span", "wb-grow", starred ? `★ ${title}` : title);
       const note = make("small", "", { title: recipe }, recipe);
       return make("label", "wb-check", checkbox(modelIds, id, title), name, note);
     });
@@ -104,13 +130,18 @@ export function contenderPicker(page) {
       by: by.value,
     });
   }
-  const run = button("Compare", "Train and score each of these", start, "wb-primary wb-train");
+  const run = button(
+    "Compare",
+    "Train and score everything that is ticked",
+    start,
+    "wb-primary wb-train",
+  );
   const enable = () =>
     (run.disabled = compareState.get("running").busy || !session.labels.attitude);
   compareState.watch("running", enable, signal);
   session.on("labels", enable, signal);
 
-  const papersHint = "Tick the paper's four configurations, and the best of them on raw features";
+  const papersHint = "Tick the five combinations that the paper by Dobre, Gillies and Pan compares";
   const papers = button("As in the paper", papersHint, tickPaperRecipes, "wb-small");
   return make(
     "section",
@@ -123,7 +154,13 @@ export function contenderPicker(page) {
     splitHint,
     make("div", "wb-row", make("h3", "wb-grow", "Recipes, by features"), papers),
     grid,
-    make("small", "", FEATURES_HINT),
+    make("small", "", GRID_HINT),
+    make(
+      "details",
+      "wb-feature-meanings wb-soft",
+      make("summary", "", "What each set of features has"),
+      ...FEATURE_MEANINGS.map((text) => make("p", "", text)),
+    ),
     make("h3", "", "Saved models"),
     models,
   );

@@ -27,7 +27,7 @@ export function labelOverview(page) {
   ];
   const advice = "Label a few stretches, and a summary will appear here.";
   const nothing = emptyPlaceholder("Nothing is labelled yet", advice);
-  const element = make("div", "wb-sheet", nothing, ...cards);
+  const element = make("div", "wb-sheet", { tabIndex: 0 }, nothing, ...cards);
   for (const part of [nothing, ...cards]) part.hidden = true;
 
   page.keepFresh(element, async () => {

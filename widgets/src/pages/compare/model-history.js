@@ -1,8 +1,9 @@
 // The History tab: every saved model of an attitude, with its scores on the current labels.
 
 import { chart } from "../../controls/chart.js";
-import { button, fill, icon, make, setPressed } from "../../controls/dom.js";
-import { textBox } from "../../controls/fields.js";
+import { button, fill, icon, make, setPressed, wrappingName } from "../../controls/dom.js";
+import { rebuild, textBox } from "../../controls/fields.js";
+import { arrowKeysForRows } from "../../controls/focus.js";
 import { openForm } from "../../controls/form-dialog.js";
 import { lengthText, numberText } from "../../controls/formatting.js";
 import { card, emptyPlaceholder, table } from "../../controls/tables.js";
@@ -14,7 +15,7 @@ import { labelChanges } from "./label-changes.js";
 /** @import { Page } from "./page.js" */
 
 const NO_PARTICIPANT =
-  "Each recording that has no participant counts as a different person. If one person is in several of them, these scores may be too high. Import an index to say who is in each.";
+  "Each recording that has no participant counts as a different person. If one person is in several of them, these scores may be too high. Name the participants on the Import page, under “In the project”.";
 
 /**
  * Build the tab, which scores any unscored model when it becomes visible.
@@ -27,6 +28,7 @@ export function modelHistory(page) {
   const [plot, draw] = chart(page.compareState.link, page.signal);
   const [changes, offerModels] = labelChanges(page);
   const list = make("div");
+  arrowKeysForRows(list, "tr");
   const rescore = () => ask("rescore", { attitude: session.labels.attitude });
   const rescoreButton = button(
     "Score them",
@@ -35,9 +37,9 @@ export function modelHistory(page) {
     "wb-small",
   );
   const draftsHint =
-    "Only the ten newest drafts are kept. Name or star a model to keep it permanently.";
+    "A model that has no name is a draft, and only the ten newest drafts are kept. Name or star a model to keep it permanently.";
   const scoresHint =
-    "Each model is scored on people it was not trained on, using the current labels.";
+    "Each model is scored on people that it was not trained on, using the current labels. F1 runs from 0 to 1, and higher is better. For an error, lower is better.";
   const participantNote = make("p", "wb-note", NO_PARTICIPANT);
   const status = taskStatus(compareState, "rescoring", () => ask("stop rescoring"), signal);
   const cards = [
@@ -67,7 +69,7 @@ export function modelHistory(page) {
     const headings = ["", "Model", "Made", "Learned from", ...measures, ""];
     const unscored = { f1: measures.map(() => null), note: "" };
     const rows = models.map((model, i) => row(page, model, !i, scores.get(model.id) ?? unscored));
-    fill(list, table(headings, rows, "wb-history"));
+    rebuild(list, () => fill(list, table(headings, rows, "wb-history")));
     cards[1].hidden = !scores.size;
     if (scores.size)
       ask("history chart", { attitude: session.labels.attitude }).then((plotted) =>
@@ -127,7 +129,7 @@ function row(page, model, latest, score) {
   return [
     star,
     [
-      make("strong", "", title),
+      wrappingName("strong", "", title),
       latest && make("span", "wb-badge", "in use"),
       make("small", "", about.filter(Boolean).join(", ")),
       model.saw_erased && make("small", "wb-problem", erased),

@@ -2,6 +2,7 @@
 // contender.
 
 import { button, fill, icon, make, setText } from "../../controls/dom.js";
+import { arrowKeysForRows } from "../../controls/focus.js";
 import { clockText, lengthText } from "../../controls/formatting.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { bufferOf } from "../../playback/motion.js";
@@ -113,6 +114,10 @@ export function momentViewer(page, el, model) {
   const [title, count] = [make("h2", "wb-grow"), make("h3")];
   const [list, middle] = [make("div", "wb-recordings"), make("div", "wb-middle")];
 
+  arrowKeysForRows(list);
+  /** @type {Element | null} The control that had the focus when the viewer was opened. */
+  let opener = null;
+
   /** @param {number} next */
   async function goToMoment(next) {
     const moment = viewerContent.moments[next];
@@ -141,7 +146,8 @@ export function momentViewer(page, el, model) {
     session.labelling.stop();
     clock.pause();
     [frame.root.hidden, page.root.hidden] = [true, false];
-    page.root.focus({ preventScroll: true });
+    const isThere = opener?.isConnected && page.root.contains(opener);
+    /** @type {HTMLElement} */ (isThere ? opener : page.root).focus({ preventScroll: true });
   }
 
   frame.commands.disagreement = frame.commands.recording = (way) => goToMoment(index + way);
@@ -169,6 +175,7 @@ export function momentViewer(page, el, model) {
 
   return (/** @type {ViewerContent} */ next) => {
     viewerContent = next;
+    opener = document.activeElement;
     attitude =
       (viewerContent.compared && compareState.results?.attitude) || session.labels.attitude;
     setText(title, viewerContent.title);

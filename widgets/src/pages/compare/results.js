@@ -10,6 +10,7 @@ import {
   make,
   setOptions,
   setText,
+  wrappingName,
 } from "../../controls/dom.js";
 import {
   delayText,
@@ -27,10 +28,11 @@ import { confusionMatrices } from "./confusion-matrices.js";
 /** @import { Page } from "./page.js" */
 
 const BASELINES = new Map([
-  ["head-angle", "Simple rule: uses only the angle of the head"],
-  ["majority", "Always guesses the most common value"],
+  ["head-angle", "This simple rule only checks where the head points."],
+  ["majority", "This simple rule always gives the most common value."],
 ]);
-const F1_HINT = "From 0 to 1: how well the model finds this value, without false alarms";
+const F1_MEANING =
+  "F1 runs from 0 to 1. It is high when the model finds most moments of a value, and is seldom wrong when it gives that value.";
 /** @typedef {(score: number | null) => string} Format */
 /** @type {Format[]} */
 const [onePlace, threePlaces] = [(x) => numberText(x, 1), (x) => numberText(x, 3)];
@@ -60,7 +62,7 @@ const MEASURES = new Map([
     "correlation",
     [
       "Correlation",
-      "How closely the last value's probability, or a scale's level, follows the labels",
+      "How closely the model's output rises and falls with the labels. 1 is perfect, and 0 is no relation",
       threePlaces,
     ],
   ],
@@ -69,7 +71,7 @@ const MEASURES = new Map([
     "changes noticed",
     [
       "Changes noticed",
-      "The share of changes in the labels that the model's answer follows",
+      "When the label changes, how often the model's answer changes too",
       percent,
     ],
   ],
@@ -79,7 +81,11 @@ const MEASURES = new Map([
   ["recall", ["Events found", "Recall: the share of the marked events that it finds", percent]],
   [
     "false alarms a minute",
-    ["False alarms", "In a minute of watched time", (x) => numberText(x, 2)],
+    [
+      "False alarms",
+      "How many events the model wrongly reports in a minute",
+      (x) => numberText(x, 2),
+    ],
   ],
   [
     "mean error",
@@ -87,9 +93,9 @@ const MEASURES = new Map([
   ],
   [
     "training s",
-    ["Training", "The time that it takes to train on one fold", (x) => `${onePlace(x)} s`],
+    ["Training", "The time that it takes to train one model", (x) => `${onePlace(x)} s`],
   ],
-  ["size kB", ["Size", "The size of the model's weights", (x) => sizeText(1000 * (x ?? 0))]],
+  ["size kB", ["Size", "How much space the model takes", (x) => sizeText(1000 * (x ?? 0))]],
 ]);
 const EXPORTS = [
   ["scores", "Scores", "comparison.csv"],
@@ -112,9 +118,9 @@ export function results(page) {
     const comparison = compareState.results;
     if (!comparison) {
       const advice =
-        "Tick some recipes or saved models, then press Compare. The people are split into groups, " +
-        "called folds. For each fold, a model is trained on the other folds and scored on that one. " +
-        "Two simple rules are scored in the same way, for comparison.";
+        "A recipe is a way to train a model. Tick some recipes or saved models, then press Compare. " +
+        "The workbench splits the people into groups, called folds. It scores each fold with a model " +
+        "that was trained on the other folds. It also scores two simple rules, which a good model should beat.";
       return fill(element, emptyPlaceholder("Which model is better?", advice));
     }
     const notes = comparison.notes.map((note) => make("p", "wb-note", note));
@@ -123,6 +129,7 @@ export function results(page) {
       return card(`The weights of ${one.name}`, [], recordTable(one, String), key);
     });
     const cards = [
+      plainScores(comparison),
       comparison.rows.length > 1 && verdicts(page, comparison),
       scores(page, comparison),
       ...weights,
@@ -143,7 +150,7 @@ export function results(page) {
   function showStaleness() {
     const [comparison, { attitude }] = [compareState.results, session.labels];
     const other = comparison?.attitude !== attitude;
-    const ofOther = `These are for ${comparison?.attitude}. Press Compare for ${attitude}.`;
+    const ofOther = `These results are for ${comparison?.attitude}. Press Compare to get the results for ${attitude}.`;
     setText(stale, other ? ofOther : outdated);
     stale.hidden = !other && !isOutdated(comparison?.changes, session.changes);
   }
@@ -153,6 +160,19 @@ export function results(page) {
   compareState.watch("running", showBusy, signal);
   session.on("changes labels", showStaleness, signal);
   return element;
+}
+
+/**
+ * Build the card that says in words how well each contender does.
+ * @param {ShownComparison} comparison
+ */
+function plainScores(comparison) {
+  const cells = comparison.rows.flatMap(({ name, baseline, words }) => [
+    wrappingName(baseline ? "span" : "strong", baseline ? "wb-soft" : "", name),
+    make("p", baseline ? "wb-soft" : "", baseline && `${BASELINES.get(name) ?? ""} `, words),
+  ]);
+  const list = make("div", "wb-plain-scores", ...cells);
+  return card(`How well each detects ${comparison.attitude}`, [samePeopleBadge(comparison)], list);
 }
 
 /**
@@ -177,7 +197,7 @@ function verdicts({ ask }, comparison) {
   const names = ["", ...comparison.rows.map(({ name }) => name)];
   for (const select of [first, second]) setOptions(select, names, "", (name) => name || "choose…");
   const [anyTwo, against] = ["Any two:", "against"].map((text) => make("span", "wb-soft", text));
-  const tools = [samePeopleBadge(comparison), anyTwo, first, against, second];
+  const tools = [anyTwo, first, against, second];
   return card("Verdict", tools, ...comparison.verdicts.map(line), pairVerdict);
 }
 
@@ -196,7 +216,7 @@ function samePeopleBadge({ sharesPeople }) {
  */
 function scores({ ask }, comparison) {
   const columns = Object.keys(comparison.rows[0].measures).map((key) => {
-    const [name, hint, text] = MEASURES.get(key) ?? [key, F1_HINT, threePlaces];
+    const [name, hint, text] = MEASURES.get(key) ?? [key, F1_MEANING, threePlaces];
     const best = Math.max(...comparison.rows.map(({ measures }) => measures[key] ?? 0));
     return { key, name, hint, text, best: key.includes("F1 ") && best };
   });
@@ -207,8 +227,8 @@ function scores({ ask }, comparison) {
     );
   const rows = comparison.rows.map((row) => {
     const description = `${row.saved ? `saved ${row.recipe}, ` : ""}features: ${row.features}`;
-    const about = make("small", "", row.baseline ? BASELINES.get(row.name) : description);
-    return [[make("strong", "", row.name), about], ...cellsOf(row)];
+    const about = make("small", "", row.baseline ? "simple rule" : description);
+    return [[wrappingName("strong", "", row.name), about], ...cellsOf(row)];
   });
   /** @type {[string, string][]} */
   const headings = [["", ""]];
@@ -217,11 +237,7 @@ function scores({ ask }, comparison) {
     const save = () => ask("export", { kind }).then((bytes) => download(file, bytes));
     return button([icon("download"), label], `Download ${file}`, save, "wb-small");
   });
-  const ofStates = `Higher F1 is better. Flicker is how many times a minute the answer changes. The labels change ${numberText(comparison.labelFlicker, 1)} times a minute.`;
-  const inWords = comparison.rows
-    .filter(({ baseline }) => !baseline)
-    .map(({ name, words }) => `${name}: ${words}`);
-  const keys = comparison.kind === "state" ? [ofStates] : inWords;
+  const ofStates = `${F1_MEANING} Flicker is how many times a minute the model's answer changes. For comparison, your labels change ${numberText(comparison.labelFlicker, 1)} times a minute.`;
   const isWide = columns.length > 7;
   // Where the table is too wide to fit, CSS shows its last five columns as a second table.
   const lastColumns = comparison.rows.map((row) => [row.name, ...cellsOf(row).slice(-5)]);
@@ -230,7 +246,8 @@ function scores({ ask }, comparison) {
     [samePeopleBadge(comparison), ...exports],
     table(headings, rows, isWide ? "wb-ranking wb-wide-ranking" : "wb-ranking"),
     isWide && table([headings[0], ...headings.slice(-5)], lastColumns, "wb-overflow"),
-    ...keys.map((text) => make("small", "", text)),
+    comparison.kind === "state" && make("small", "", ofStates),
+    make("small", "", "Point at a column's heading to see what it measures."),
   );
 }
 

@@ -17,7 +17,7 @@ export async function openEraseDialog(root, ask) {
   const options = [["", "Choose…"], ...names.map((name) => [name])];
   const picker = choice("Participant to erase", options, "", () => erase(true));
   const warning =
-    "Their recordings, videos, labels and label history are deleted. This cannot be undone.";
+    "This deletes the participant's recordings, videos, labels and label history. It cannot be undone.";
   const status = make("p", "", { role: "status" }, warning);
   const notes = make("div", "wb-stack wb-tight");
   const confirm = button("Erase for good", "", () => erase(false), "wb-primary");

@@ -88,11 +88,11 @@ export function floorPlan({ remote, ask, signal }, change) {
     placing = null;
     element.hidden = !plan;
     const click = plan?.character
-      ? "Click to move the character"
-      : "The log has no character. Click to place one";
+      ? "Click the plan to move the character."
+      : "The log has no character. Click the plan where the character stood.";
     setText(
       hint,
-      `${click}, or drag to turn it too. Lines show where the person looked. A square is 1 m.`,
+      `${click} Drag to set which way the character faces, or type a position below. Lines show where the person looked. A square is 1 m wide.`,
     );
     redraw();
   }

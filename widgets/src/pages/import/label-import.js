@@ -30,6 +30,16 @@ const GAPS = [
   ["low", "are low or watched, between labels"],
   ["low-throughout", "are low or watched, throughout"],
 ];
+const HINTS = {
+  recording: "The recording that the labels belong to",
+  source: "If the file has labels for several recordings, choose whose rows to import",
+  attitude: "The attitude (the thing to detect) that the labels belong to",
+  offset:
+    "The seconds to add to every time, if the labels and the recording start at different times",
+  time_unit: "The unit of the times in the file",
+  gaps: "What to do with the time that has no label in the file",
+  column: "If the file is a log with a label in each row, type the name of that column",
+};
 
 /**
  * Fill the tab with its drop zone, its options and a preview of the import.
@@ -86,8 +96,9 @@ export function labelImport(tab) {
     const shown = remote.get("shown");
     if (!shown.files) {
       const advice =
-        "Use files from ELAN, BORIS, NOVA, Label Studio, ANVIL, The Observer, Praat or Audacity, " +
-        "subtitles, or a table with start and end times.";
+        "If you made labels in another tool, you can import them. The workbench reads files from " +
+        "ELAN, BORIS, NOVA, Label Studio, ANVIL, The Observer, Praat and Audacity. " +
+        "It also reads subtitles, and tables with start and end times.";
       fill(form);
       return fill(sheet, emptyPlaceholder("Drop files of labels here", advice));
     }
@@ -132,7 +143,7 @@ function optionFields({ remote, session }, options, change) {
   const pick = (name, key, choices) => {
     const current = options[key] ?? choices[0][0];
     const select = choice(name, choices, current, (value) => change({ [key]: value }));
-    return field(name, select);
+    return field(name, select, HINTS[key]);
   };
   const recordings = session.overview.recordings.map(({ name }) => [name]);
   const sources = (remote.get("shown").sources ?? []).map((name) => [name]);
@@ -161,12 +172,12 @@ function optionFields({ remote, session }, options, change) {
   return [
     pick("Recording", "recording", [["", FROM_FILE], ...recordings]),
     sources.length > 1 && pick("Rows of", "source", [["", "the same name"], ...sources]),
-    field("Attitude", attitude),
-    field("Offset", offset),
+    field("Attitude", attitude, HINTS.attitude),
+    field("Offset", offset, HINTS.offset),
     pick("Time in", "time_unit", TIME_UNITS),
     !!countsFrames && field("Frame rate", rate),
     pick("Gaps", "gaps", GAPS),
-    field("Label column", column),
+    field("Label column", column, HINTS.column),
     tickBox("Add new values to attitudes", !!options.add_values, (on) =>
       change({ add_values: on }),
     ),
@@ -213,7 +224,14 @@ function tierTable({ remote, session }, offset, edits, edit) {
       make("div", "wb-marks", { title: where }, bar(0, duration, "var(--wb-line)"), ...bars),
     ];
   }
-  const headings = ["Tier", "Attitude", "Person", "Annotator", "Over the recording"];
+  /** @type {(string | [string, string])[]} */
+  const headings = [
+    ["Tier", "One track of labels in the file"],
+    "Attitude",
+    ["Person", "The person in the recording whom the labels describe"],
+    ["Annotator", "The person who made the labels"],
+    "Over the recording",
+  ];
   return table(headings, (remote.get("shown").tiers ?? []).map(row), "wb-tiers");
 }
 
@@ -226,7 +244,7 @@ function destinations(recordings) {
   const rest =
     recordings.length > some.length ? ` and ${recordings.length - some.length} more` : "";
   const names = make("strong", "", some.join(", ") + rest);
-  return some.length > 0 && make("p", "", "The spans go to ", names, ".");
+  return some.length > 0 && make("p", "", "The spans (labelled stretches) go to ", names, ".");
 }
 
 /**
@@ -244,7 +262,7 @@ function reportCard({ remote, session, label }) {
     remote.link.ask("clear report");
   };
   const tools = [
-    canUndo && button("Undo", "Take the whole import back", undo),
+    canUndo && button("Undo", "Undo the whole import", undo),
     button("See them", `Open ${report.first}`, () => label(report.first, report.attitudes)),
   ];
   const previewNotes = remote.get("shown").notes ?? [];

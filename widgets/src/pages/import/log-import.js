@@ -3,7 +3,7 @@
 import { button, download, fill, make, onResize } from "../../controls/dom.js";
 import { dropZone } from "../../controls/drop-zone.js";
 import { rebuild, tickBox } from "../../controls/fields.js";
-import { importedText, remarks } from "../../controls/findings.js";
+import { importedText, remarks, withPartNames } from "../../controls/findings.js";
 import { clockText, countText } from "../../controls/formatting.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { linked, lookUp } from "../../kernel/widget-models.js";
@@ -93,7 +93,7 @@ export async function logImport(tab, model) {
   function showHeld() {
     const count = held.filter(({ path }) => VIDEO.test(path)).length;
     heldNote.hidden = !count || !remote.get("logs").length || !!remote.get("report").first;
-    heldNote.textContent = `Also found: ${countText(count, "video")}. Each that is named like a log is added after the import.`;
+    heldNote.textContent = `Also found: ${countText(count, "video")}. A video that has the same name as a log is added after the import.`;
   }
   remote.watch("logs report", showHeld, signal);
   left.append(heldNote, importButton(tab, settings, list.events), sendingStatus(sender, signal));
@@ -145,8 +145,9 @@ function keepPlayhead({ remote, signal }, clock) {
  */
 function emptyState({ remote, signal }) {
   const lines = [
-    "Drop files, a folder or a zip. They can be tables or JSON, or come from motion capture, a Kinect, OpenFace or MediaPipe.",
-    "You will see a preview before anything is imported. You can drop a saved mapping too. A video that is named like its log is imported with it.",
+    "A log is a file in which your game saved the positions of a player's head and hands. Drop files, a folder or a zip here, or press Files or Folder.",
+    "Logs can be tables or JSON, or come from motion capture, a Kinect, OpenFace or MediaPipe. You will see a preview before anything is imported.",
+    "You can also drop a mapping that you saved earlier, and videos that have the same names as their logs.",
   ].map((text) => make("p", "wb-soft", text));
   const heading = make("h2", "", "Drop your game's logs here");
   const element = make("div", "wb-empty wb-stack", heading, ...lines);
@@ -162,6 +163,7 @@ function emptyState({ remote, signal }) {
 function findings({ remote, signal }, change) {
   const element = make("section", "wb-findings wb-stack wb-tight", {
     "aria-label": "How it reads",
+    tabIndex: 0,
   });
   function show() {
     const shown = remote.get("shown");
@@ -172,13 +174,14 @@ function findings({ remote, signal }, change) {
       `${name}: ${clockText(duration)} at ${+rate.toPrecision(3)} Hz`;
     /** @param {Guess} guess */
     const guessed = ({ what, evidence }) =>
-      make("p", "wb-guess", `${what} `, make("span", "wb-soft", `(${evidence})`));
+      make("p", "wb-guess", `${withPartNames(what)} `, make("span", "wb-soft", `(${evidence})`));
     const guesses = shown.guesses?.map(guessed) ?? [];
     const questions = (shown.questions ?? []).flatMap(({ topic, problem, answers }) => {
       const buttons = answers.map((answer, index) => answerButton(answer, index, change));
       const row = answers.length > 0 && make("div", "wb-row wb-offers", ...buttons);
       const hint =
-        /head|hand/.test(topic) && "Play the preview, and click the one that moves like it.";
+        /head|hand/.test(topic) &&
+        `Play the preview, and click the ball that moves like a ${/head/.test(topic) ? "head" : "hand"}.`;
       return [...remarks("question", [problem]), row, hint && make("p", "wb-soft", hint)];
     });
     fill(
@@ -187,7 +190,7 @@ function findings({ remote, signal }, change) {
       ...questions,
       ...remarks("warning", shown.warnings),
       ...remarks("note", shown.notes),
-      guesses.length > 0 && make("h3", "", "Guessed"),
+      guesses.length > 0 && make("h3", "", "What the workbench guessed, and why"),
       ...guesses,
     );
   }

@@ -3,6 +3,7 @@
 import { button, fill, make } from "../../controls/dom.js";
 import { textBox } from "../../controls/fields.js";
 import { withControlNames } from "../../controls/findings.js";
+import { arrowKeysForRows } from "../../controls/focus.js";
 import { Emitter } from "../../kernel/emitter.js";
 
 /** @import { DroppedLog } from "../../kernel/messages.js" */
@@ -26,6 +27,7 @@ export function detailsFromName(name) {
  */
 export function logList({ remote, session, signal }, show) {
   const rows = make("div", "wb-log-rows wb-stack");
+  arrowKeysForRows(rows, ".wb-log");
   /** @type {Map<string, LogDetails>} */
   const details = new Map();
   /** @type {Map<string, boolean>} The checkboxes that the user has changed. */
@@ -50,6 +52,7 @@ export function logList({ remote, session, signal }, show) {
     /** @param {string} text */
     const rename = (text) => ((logDetails.name = text), updateRows());
     const title = textBox(`Name of ${name}`, logDetails.name ?? name, rename, name);
+    title.title = name;
     const tick = make("input", "", { type: "checkbox", "aria-label": `Import ${name}` });
     tick.hidden = remote.get("logs").length < 2;
     tick.onchange = () => (ticks.set(name, tick.checked), events.emit("tick"));
@@ -102,7 +105,8 @@ export function logList({ remote, session, signal }, show) {
     build();
   }
 
-  const hint = "Take each participant and stage from the first two parts of its name";
+  const hint =
+    "Take the participant and the stage from each log's name. For example, P01_S2 is participant P01 in stage S2";
   const fromNames = button("Fill from names", hint, fillFromNames, "wb-small");
   const top = make("div", "wb-row", make("h3", "wb-grow", "Found"), fromNames);
   remote.watch("logs", () => (details.clear(), ticks.clear(), build()), signal);

@@ -1,9 +1,10 @@
 // The Import page's “In the project” tab, which renames, describes, exports and removes recordings.
 
 import { askFirst } from "../../controls/dialog.js";
-import { button, download, fill, icon, make } from "../../controls/dom.js";
+import { button, download, fill, icon, make, wrappingName } from "../../controls/dom.js";
 import { rebuild, textBox } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
+import { arrowKeysForRows } from "../../controls/focus.js";
 import { clockText, countText } from "../../controls/formatting.js";
 import { card, emptyPlaceholder, table } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
@@ -22,6 +23,7 @@ const HEADINGS = ["Name", "Participant", "Stage", CODE, "People", "Length", ""];
  */
 export function recordingManager({ element, remote, session, signal, ask }) {
   const sheet = element.appendChild(make("div", "wb-sheet"));
+  arrowKeysForRows(sheet, "tr");
   const cautions = make("div");
   const status = taskStatus(remote, "exporting", () => ask("cancel"), signal);
   /** The file name of the export that this view asked for, until it is downloaded. */
@@ -56,7 +58,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
   /** @param {string} name */
   function confirmPurge(name) {
     const text =
-      "Its poses are deleted, and this cannot be undone. Its labels return only if you import the same file again.";
+      "This deletes the recording's movement data, and cannot be undone. Its labels return only if you import the same file again.";
     const purge = () => ask("purge", { recordings: [name] });
     askFirst(element, `Delete ${name} for good?`, text, ["Delete it", "Keep it"], purge);
   }
@@ -72,7 +74,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
       button("Put back", `Put back ${recording}`, restore, "wb-small"),
       button("Delete for good…", `Delete ${recording} for good`, purge, "wb-small"),
     ];
-    return make("div", "wb-row", make("span", "wb-grow", recording), ...buttons);
+    return make("div", "wb-row", wrappingName("span", "wb-grow", recording), ...buttons);
   }
 
   /** @param {ListedRecording} recording */
@@ -107,12 +109,15 @@ export function recordingManager({ element, remote, session, signal, ask }) {
     const openErase = () => openEraseDialog(element, ask);
     const erase = button("Erase a participant…", eraseHint, openErase, "wb-small");
     const removedHint =
-      "These are kept in the project's folder, with their labels, but nothing uses them.";
+      "These recordings are kept in the project's folder, with their labels, but nothing uses them.";
     const removedCard =
       removed.length > 0 &&
       card("Removed", [], make("small", "", removedHint), ...removed.map(removedRow));
     if (!recordings.length) {
-      const none = emptyPlaceholder("No recordings yet", "Drop some on the Recordings tab.");
+      const none = emptyPlaceholder(
+        "No recordings yet",
+        "Drop your game's logs on the Recordings tab.",
+      );
       return fill(sheet, removedCard, none, make("div", "wb-row", erase));
     }
     const tools = [

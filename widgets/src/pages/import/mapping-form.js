@@ -12,6 +12,18 @@ import { otherColumns, partRows } from "./mapping-parts.js";
 
 const FLOOR_HINT = "The floor's height in the log's units. If the origin is at eye level, try -1.6";
 const OWN_AXES = ["x", "-x", "y", "-y", "z", "-z"].map((axis) => [axis]);
+/** @type {Record<string, string>} The tooltip of each list. */
+const HINTS = {
+  axes: "The game engine or the sensor that wrote the log. Each has its own directions for x, y and z",
+  unit: "The unit of the positions in the log",
+  time: "The column that has the time of each row",
+  time_unit: "The unit of the times in the log",
+  split_by: "If the log has a row for each tracker or person, choose the column that names them",
+  forward:
+    "The head's own axis that points out of the face. Change it if the head faces the wrong way",
+};
+const PLACEHOLDERS_HINT =
+  "Many games write a fixed pose, such as all zeros, while a tracker is lost. Tick this to treat such poses as missing";
 /** @type {Record<string, string>} What a list says until a choice is made, if that is not a guess. */
 const UNCHOSEN = { axes: "Choose…", forward: "the engine's forward" };
 const LENGTHS = [
@@ -47,11 +59,16 @@ export function mappingForm(tab, given, change, { save, reset }) {
   const buttons = [
     button(
       "Reset",
-      "Guess everything again, and forget earlier answers for such logs",
+      "Guess everything again, and forget your earlier answers for logs like this one",
       reset,
       "wb-small",
     ),
-    button([icon("download"), "Save"], "Save this mapping, to use again", save, "wb-small"),
+    button(
+      [icon("download"), "Save"],
+      "Download this mapping as a file, which you can drop here with other logs",
+      save,
+      "wb-small",
+    ),
   ];
   const header = make("div", "wb-row", make("h2", "wb-grow", "Mapping"), ...buttons);
 
@@ -79,7 +96,7 @@ export function mappingForm(tab, given, change, { save, reset }) {
       const select = choice(name, [first, ...options, ...unlisted], current, (value) =>
         change({ [key]: value ? parse(value) : null }),
       );
-      return markIfAsked(key, field(name, select));
+      return markIfAsked(key, field(name, select, HINTS[key]));
     };
     /** @type {(name: string, key: string, hint?: string) => HTMLElement} */
     const number = (name, key, hint) => {
@@ -95,23 +112,32 @@ export function mappingForm(tab, given, change, { save, reset }) {
     const splitting = shown.mapping.split_by?.length ? [[String(shown.mapping.split_by)]] : [];
     const isSensor = SENSORS.includes(mapping.axes);
     const keep = mapping.placeholders === "keep";
+    const placeholders = tickBox("Take placeholder poses as untracked", !keep, (on) =>
+      change({ placeholders: on ? "untracked" : "keep" }),
+    );
+    placeholders.title = PLACEHOLDERS_HINT;
     const parts = { shown, mapping, change, unfolded, root: tab.element };
     fill(
       element,
       header,
+      make(
+        "small",
+        "",
+        "The mapping says how to read your logs. Change it if the preview looks wrong.",
+      ),
       pick("Engine", "axes", ENGINES),
       pick("Lengths in", "unit", LENGTHS),
       pick("Clock", "time", columns),
       pick("Time in", "time_unit", TIMES),
       mapping.time_unit === "frames" && number("Frame rate", "rate"),
-      isSensor && number("Sensor height", "sensor_height", "In metres"),
-      isSensor && number("Sensor tilt", "sensor_tilt", "In degrees, upwards"),
+      isSensor &&
+        number("Sensor height", "sensor_height", "The sensor's height above the floor, in metres"),
+      isSensor &&
+        number("Sensor tilt", "sensor_tilt", "How far the sensor is tilted upwards, in degrees"),
       pick("A row for each", "split_by", [["-", "moment"], ...splitting, ...columns]),
       pick("Head points along", "forward", OWN_AXES),
       number("Floor at", "floor", FLOOR_HINT),
-      tickBox("Take placeholder poses as untracked", !keep, (on) =>
-        change({ placeholders: on ? "untracked" : "keep" }),
-      ),
+      placeholders,
       make("h3", "", "The character"),
       plan,
       characterPosition(mapping.character, change),

@@ -3,6 +3,7 @@
 import { openNarrowDialog } from "../../controls/dialog.js";
 import { button, icon, make } from "../../controls/dom.js";
 import { choice, field } from "../../controls/fields.js";
+import { openOnArrowKeys } from "../../controls/focus.js";
 import { countText } from "../../controls/formatting.js";
 
 /** @import { LogPreview } from "../../kernel/messages.js" */
@@ -152,7 +153,8 @@ function pickColumns(root, name, axes, columns, current, chosen) {
     chosen(picked.some(Boolean) ? picked.slice(0, picked[3] ? 4 : 3) : []);
     dialog.close();
   };
-  const hint = "For a quaternion pick all four. For angles, pick those about x, y and z.";
+  const hint =
+    "If the rotation is a quaternion, pick all four columns. If it is three angles, pick the angles about x, y and z.";
   const rows = selects.map((select, i) => field(axes[i], select));
   const note = axes.length > 3 && make("small", "", hint);
   const confirm = button("Use these", "", use, "wb-primary");
@@ -219,14 +221,14 @@ export function otherColumns({ shown, mapping, change }) {
   const leaveGaze = button(icon("close"), "Leave out eye gaze", () => set(kept, null), "wb-quiet");
   const keepAll = button(
     `Keep the other ${countText(shown.unused.length, "column")} as signals`,
-    `Each can then be a lane, or an input to a model: ${shown.unused.slice(0, 20).join(", ")}`,
+    `You can then show these columns on the timeline, or let a model use them: ${shown.unused.slice(0, 20).join(", ")}`,
     () => change({ keep: ["all"] }),
     "wb-small",
   );
   return [
     ...rows,
     gaze && make("div", "wb-row wb-tight", make("span", "wb-grow", "Eye gaze is kept"), leaveGaze),
-    choice("Keep another column", [["", "Keep another…"], ...allColumns], "", add),
+    openOnArrowKeys(choice("Keep another column", [["", "Keep another…"], ...allColumns], "", add)),
     shown.unused.length > 0 && !mapping.keep && keepAll,
   ];
 }

@@ -11,9 +11,9 @@ import { momentButton } from "../../views/recording-list.js";
 /** @typedef {{start: number, end: number, value: number, confidence: number, doubtful: boolean}} Proposal */
 
 const HINT =
-  "Press a value's key to change a proposal. Accepted guesses are trained on, but never count in a score.";
+  "The model proposes these labels. To give one a different value, press that value's key. Accepted proposals are used for training, but never for scoring.";
 const NOTHING_LEFT =
-  "Nothing more is proposed here: the rest is labelled, or you rejected it. Press ↓ for the next recording.";
+  "The model has nothing more to propose here. The rest of this recording is labelled, or you rejected the proposals. Press ↓ for the next recording.";
 
 /**
  * Open the tool, and take over the value keys, A and S until it closes.
@@ -85,7 +85,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
       row.setAttribute("aria-current", String(proposal === chosen()));
       return row;
     });
-    const sureHint = "Accept those that are not doubtful";
+    const sureHint = "Accept every proposal that is not marked as doubtful";
     const together = [
       button("Accept the sure", sureHint, () => accept(sure), "wb-small"),
       button("Accept all", "", () => accept(open), "wb-small"),
@@ -93,7 +93,12 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     ];
     /** @type {(key: string, name: string, act: typeof reject) => HTMLElement} */
     const forChosen = (key, name, act) =>
-      button([make("kbd", "", key), name], `${name} this one`, () => act([chosen()]), "wb-grow");
+      button(
+        [make("kbd", "", key), name],
+        `${name} the selected proposal`,
+        () => act([chosen()]),
+        "wb-grow",
+      );
     const single = [forChosen("A", "Accept", accept), forChosen("S", "Reject", reject)];
     const content = open.length
       ? [

@@ -1,8 +1,8 @@
 // The "Label next" tool: one clip loops, and one key labels it. The next clip is loaded in advance,
 // so it plays without waiting for the kernel.
 
-import { button, fill, make } from "../../controls/dom.js";
-import { choice, valueButton } from "../../controls/fields.js";
+import { button, fill, make, wrappingName } from "../../controls/dom.js";
+import { choice, rebuild, valueButton } from "../../controls/fields.js";
 import { rangeText } from "../../controls/formatting.js";
 import { WATCHED } from "../../timeline/events.js";
 
@@ -89,7 +89,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     const last = clip;
     if (!last || session.link.state !== "up") return;
     if (!isLooping() && !(isShown() && inClip())) {
-      session.notify("Nothing was labelled, as the clip was not playing.");
+      session.notify("Nothing was labelled, because the clip was not playing.");
       return void fetchClip();
     }
     if (performance.now() - shownAt < DOUBLE_TAP_MS) return;
@@ -173,7 +173,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     const { busy, problem } = remote.get("working");
     const done =
       labelled.size > 0 &&
-      make("small", "", `${labelled.size} labelled so far. It trains as you go.`);
+      make("small", "", `${labelled.size} labelled so far. The model trains as you go.`);
     if (!clip) {
       const none = started && !busy && !problem;
       return fill(body, none && make("p", "", ofEvents ? NO_MORE_EVENTS : NOTHING_LEFT), done);
@@ -182,21 +182,21 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
       valueButton(value, name, `This clip is ${name}`, () => answer(value), session.kind),
     );
     const verdicts = [
-      button([make("kbd", "", "A"), `Accept ${clip[6]}`], "Mark it", accept),
+      button([make("kbd", "", "A"), `Accept ${clip[6]}`], "Mark this event", accept),
       button([make("kbd", "", "R"), "Reject"], "Nothing happens in this clip", reject),
     ];
     const others = values.filter((_, value) => value !== WATCHED && value !== guess());
     const [recording, actor, start, end, reason] = clip;
     const title = `${recording}${actor === "user" ? "" : `, ${actor}`}, ${rangeText({ start, end })}`;
-    fill(
-      body,
-      make("strong", "wb-clip", title),
+    const content = [
+      wrappingName("strong", "wb-clip", title),
       make("p", "wb-soft wb-reason", reason),
       ...(ofEvents ? [...verdicts, ...others] : values),
       button([make("kbd", "", "S"), "Skip"], "Skip this clip", () => answer(null)),
       !ofEvents && length,
       done,
-    );
+    ];
+    rebuild(body, () => fill(body, ...content));
   }
 
   function start() {

@@ -12,7 +12,7 @@ import { momentButton } from "../../views/recording-list.js";
 
 const WHY_EVERY_MS = 400;
 const SELECTION_HINT =
-  "Drag out a stretch on the timeline, or click a span or a moment. Then press “Use the selection”.";
+  "Select a stretch: drag on the timeline, click a label, or press I and O. Then press “Use the selection”.";
 /** @type {Record<string, string>} */
 const ACTIONS = {
   edit: "labelled",
@@ -21,9 +21,9 @@ const ACTIONS = {
   blind: "labelled blind",
   test: "set aside",
   merge: "merged",
-  restore: "went back, which remade",
-  undo: "undid the step of",
-  redo: "redid the step of",
+  restore: "went back to an earlier step, which changed",
+  undo: "undid the step that changed",
+  redo: "redid the step that changed",
 };
 
 /**
@@ -67,11 +67,11 @@ export function reportTool(tool) {
 
   const update = button(
     "Update",
-    "Work it out again",
+    "Calculate this again",
     () => details && request(details),
     "wb-small",
   );
-  const text = make("span", "wb-grow", "This is out of date, as the project has changed.");
+  const text = make("span", "wb-grow", "This is out of date, because the project has changed.");
   const stale = make("div", "wb-remark wb-row", { "data-kind": "warning", role: "status" });
   stale.append(text, update);
   function showAge() {

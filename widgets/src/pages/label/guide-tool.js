@@ -1,6 +1,7 @@
 // Opens one of the guide's tools: its element, and its requests to the kernel.
 
 import { make } from "../../controls/dom.js";
+import { arrowKeysForRows } from "../../controls/focus.js";
 import { taskStatus } from "../../controls/task-status.js";
 
 /** @import { Ask } from "../../kernel/contract.js" */
@@ -50,6 +51,7 @@ export async function openTool(name, frame, session, signal) {
   remote.on("result", deliver, signal);
   signal.addEventListener("abort", () => remote.link.tell("close"));
   const body = make("div", "wb-stack wb-guide-body", { "data-tool": name });
+  arrowKeysForRows(body, ".wb-recording, .wb-step");
   return { name, body, frame, session, remote, signal, ask, run };
 }
 

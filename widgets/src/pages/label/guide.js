@@ -2,6 +2,7 @@
 
 import { button, dropdown, fill, icon, make, setOptions, setText } from "../../controls/dom.js";
 import { tickBox } from "../../controls/fields.js";
+import { openOnArrowKeys } from "../../controls/focus.js";
 import { recordingList } from "../../views/recording-list.js";
 import { finishTool } from "./guide-finish.js";
 import { queueTool } from "./guide-queue.js";
@@ -40,6 +41,8 @@ export function guidedList(frame, session) {
   let current = "";
 
   function close() {
+    // The control that has the focus is about to be hidden.
+    if (element.contains(document.activeElement)) frame.root.focus({ preventScroll: true });
     opened.abort();
     session.dismissError();
     current = "";
@@ -66,6 +69,7 @@ export function guidedList(frame, session) {
   }
 
   const more = dropdown("More tools", (name) => (open(name), (more.value = "")));
+  openOnArrowKeys(more);
   const suits = (/** @type {string} */ name) =>
     session.kind !== "event" || !ONLY_FOR_SPANS.includes(name);
   const next = button("Label next", "Label the clips that the model will learn most from (Q)", () =>
@@ -74,11 +78,11 @@ export function guidedList(frame, session) {
   next.disabled = session.overview.readOnly;
   const leave = button("Leave blind mode", "", () => (session.blind = ""), "wb-grow");
   const why =
-    "Go to a recording that you have not labelled. Those that someone else has labelled blind come first";
+    "Go to a recording that you have not labelled. Recordings that someone else has labelled in blind mode come first";
   function goOn() {
     const recording = session.nextToLabel?.name;
     if (recording !== session.labels.recording) return session.select({ recording });
-    session.notify("This is the one to label next. Press ↓ to pass over it.");
+    session.notify("This is the recording to label next. Press ↓ to skip it.");
   }
   const onward = button("Next to label", why, goOn);
   const aside = make("small", "wb-whole-width");
@@ -100,7 +104,10 @@ export function guidedList(frame, session) {
     onward.hidden = leave.hidden = aside.hidden = !session.blind;
     onward.disabled = !session.nextToLabel;
     const isTest = session.blind === "test";
-    setText(aside, isTest ? "New labels go to the test set." : "New labels can be trained on.");
+    setText(
+      aside,
+      isTest ? "New labels go to the test set." : "New labels will be used for training.",
+    );
     tools.hidden = !session.overview.recordings.length;
     if (current && (session.blind || !suits(current))) close();
     else if (current && attitude !== session.labels.attitude) open(current);
@@ -124,8 +131,8 @@ function blindTool({ body, session }) {
   let aside = false;
   const start = () => (session.blind = aside ? "test" : "blind");
   const about =
-    "Recordings have codes instead of names, and no stages, predictions or other labels are shown. Every annotator gets the same codes, in the same order.";
-  const offer = "Set the new labels aside as a test set, which no training touches";
+    "Blind mode hides whatever could influence your labels: the recordings' names and stages, the model's answers, and other people's labels. Each recording has a code instead of a name. Everyone who labels gets the same codes, in the same order.";
+  const offer = "Set the new labels aside as a test set, which is used only to score models";
   fill(
     body,
     make("p", "", about),

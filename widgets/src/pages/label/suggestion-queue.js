@@ -8,7 +8,8 @@ import { onStaleQueue, openTool, toolStatus } from "./guide-tool.js";
 
 /** @import { View } from "../../views/frame.js" */
 
-const ABOUT = "It loops the clips that the model will learn most from. One key labels each.";
+const ABOUT =
+  "This plays the short clips that the model will learn most from. You label each clip with one key.";
 
 /**
  * Render the `SuggestionQueue` widget. It waits to be started, since it takes over the replay.

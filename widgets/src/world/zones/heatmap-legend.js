@@ -22,7 +22,7 @@ export function heatmapLegend(overlays, signal) {
   const progress = make("progress", "", { max: 1, "aria-label": "Progress" });
   const status = make("span", "wb-grow", { role: "status" });
   const cancel = button("Cancel", "Cancel", () => remote.link.tell("cancel"), "wb-quiet wb-small");
-  const retry = button("Update", "Work it out again", () => overlays.retry(), "wb-small");
+  const retry = button("Update", "Calculate the map again", () => overlays.retry(), "wb-small");
   const work = make(
     "div",
     "wb-stack wb-tight",
@@ -102,12 +102,19 @@ export function legendNotes({ seconds, eyeSeconds, targets, recordings, ...other
   const kind = isSplit ? "labelled" : "tracked";
   const amount = seconds ? `${lengthText(seconds)} of ${kind} time` : `No ${kind} time`;
   const notes = [`${amount} in ${countText(recordings, "recording")}.`];
-  if (others.elsewhere) notes.push(`Left out: ${others.elsewhere} in another level or room.`);
-  if (others.damaged) notes.push(`Left out: ${others.damaged} that cannot be read.`);
+  if (others.elsewhere)
+    notes.push(
+      `This leaves out ${countText(others.elsewhere, "recording")} in another level or room.`,
+    );
+  if (others.damaged)
+    notes.push(`This leaves out ${countText(others.damaged, "recording")} that cannot be read.`);
   if (!targets.length) return notes;
-  const eyes = eyeSeconds < seconds ? `Eye gaze for ${percent(eyeSeconds / seconds)}` : "Eye gaze";
+  const eyes =
+    eyeSeconds < seconds
+      ? `Eye gaze (tracked for ${percent(eyeSeconds / seconds)} of the time)`
+      : "Eye gaze";
   const shares = targets.map(([name, own]) => `${name || "nothing"} ${percent(own / seconds)}`);
-  return [...notes, `${eyeSeconds ? eyes : "The head's direction"} met: ${shares.join(", ")}.`];
+  return [...notes, `${eyeSeconds ? eyes : "The head"} pointed at: ${shares.join(", ")}.`];
 }
 
 /** @param {number | null} value */

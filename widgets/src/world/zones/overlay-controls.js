@@ -45,7 +45,11 @@ export function overlayFields(overlays, signal) {
     ticks: make("div", "wb-row", zones, session && trails),
     heat: field("Heatmap", heat),
     scope: field("Count", scope, "A map leaves out the recordings that have another level or room"),
-    time: field("Time", time, "Unlabelled time counts for no value"),
+    time: field(
+      "Time",
+      time,
+      "If you choose a value, only the time that has that label is counted",
+    ),
   };
 }
 

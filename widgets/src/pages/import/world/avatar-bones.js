@@ -25,7 +25,7 @@ export function boneList(avatar, correct, fingers) {
   fingers.replaceChildren(make("summary", "", `Fingers (${found} bones found)`), ...rows(small));
   const undo = button(
     "Undo corrections",
-    "Match every bone by itself again",
+    "Let the workbench match every bone again",
     () => correct("auto"),
     "wb-small",
   );

@@ -4,6 +4,7 @@ import { button, dropdown, fill, make, setOptions, setPressed } from "../../../c
 import { dropZone } from "../../../controls/drop-zone.js";
 import { choice, field, numberBox, rebuild, tickBox } from "../../../controls/fields.js";
 import { remarks } from "../../../controls/findings.js";
+import { openOnArrowKeys } from "../../../controls/focus.js";
 import { openForm } from "../../../controls/form-dialog.js";
 import { emptyPlaceholder } from "../../../controls/tables.js";
 import { taskStatus } from "../../../controls/task-status.js";
@@ -27,7 +28,7 @@ const ROLES = new Map([
   ["audience", "The audience"],
 ]);
 const ADVICE =
-  "Use a rigged humanoid as .glb, .gltf or .vrm. If its textures are separate files, drop them " +
+  "An avatar is a 3D model of a person, with a skeleton. Use a .glb, .gltf or .vrm file. If its textures are separate files, drop them " +
   "with it. Bones from Mixamo, Unity, Unreal, VRoid, Blender and others are matched for you.";
 
 /** @param {string} actor */
@@ -100,13 +101,7 @@ export async function avatarTab(tab, model) {
 function avatarButton({ ask, remote }, name, actors) {
   const whom = actors.map(titleOf).join(" · ") || "Not used";
   const content = [make("b", "", name), make("small", "", whom)];
-  const element = button(
-    content,
-    "Show this avatar",
-    () => ask("show", { name }),
-    "wb-avatar-choice",
-  );
-  element.setAttribute("aria-label", `Show ${name}`);
+  const element = button(content, `Show ${name}`, () => ask("show", { name }), "wb-avatar-choice");
   setPressed(element, name === remote.get("sheet").chosen?.name);
   return element;
 }
@@ -127,8 +122,12 @@ function settingFields({ element, remote }, sheet, { name, height }, change) {
   const others = sheet.actors.filter((actor) => !ticked.includes(actor)).map((actor) => [actor]);
   const setHeight = (/** @type {number | null} */ metres) => change({ height: metres ?? "auto" });
   const heightHint =
-    "In metres. If it is empty, the avatar's eyes are level with the tracked head.";
-  const warning = make("p", "", "This deletes the project's copy of it, and your corrections.");
+    "The avatar's height in metres. If you leave this empty, the avatar is scaled so that its eyes are level with the tracked head.";
+  const warning = make(
+    "p",
+    "",
+    "This deletes the project's copy of the avatar, and your corrections to its bones.",
+  );
   const remove = () =>
     void openForm(
       element,
@@ -141,7 +140,9 @@ function settingFields({ element, remote }, sheet, { name, height }, change) {
     make("h3", "", "Use it for"),
     ...ticked.map((actor) => tickBox(titleOf(actor), own.includes(actor), (on) => give(actor, on))),
     others.length > 0 &&
-      choice("One person", [["", "One person…"], ...others], "", (actor) => give(actor, true)),
+      openOnArrowKeys(
+        choice("One person", [["", "One person…"], ...others], "", (actor) => give(actor, true)),
+      ),
     field("Height (m)", numberBox("Height", height, setHeight, "fit to each"), heightHint),
     button("Remove avatar", "Delete it from the project", remove),
   ];

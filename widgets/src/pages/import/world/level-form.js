@@ -110,7 +110,7 @@ export function levelForm(tab, pivot, size) {
         "wb-row",
         button(
           "Reset",
-          "Put the level back where its file has it",
+          "Undo all moving, turning and scaling of the level",
           () => place({ scale: 1, turn: 0, move: [0, 0, 0] }),
           "wb-quiet",
         ),
@@ -158,7 +158,7 @@ function chooseRecordings({ element, remote, session }, { name, recordings }) {
  */
 function confirmRemoval({ element, remote }, name) {
   const text =
-    "The project's copy is deleted, with how it was lined up. Your own file is not touched.";
+    "This deletes the project's copy of the level, and how you lined it up. Your own file is not changed.";
   const remove = () => remote.link.ask("remove", { name });
   openForm(element, `Remove ${name}?`, "Remove", remove, make("p", "", text));
 }

@@ -14,8 +14,10 @@ import { Zoom } from "../../../timeline/zoom.js";
 /** @typedef {"video" | "sound"} MediaKind */
 
 const HINTS = {
-  video: "Find a clear moment in the video here, such as a clap. Find it in the replay too.",
-  sound: "Click a clear moment in the sound here, such as a clap. Find it in the replay too.",
+  video:
+    "Find a clear moment in the video here, such as a clap. Then find the same moment in the replay.",
+  sound:
+    "Click a clear moment in the sound here, such as a clap. Then find the same moment in the replay.",
 };
 
 /**
@@ -75,7 +77,12 @@ export function offsetControls({ session, ask, signal }, kind) {
       make("p", "wb-soft", HINTS[kind]),
       waveformStrip(playback, kind, clock, element, until),
       ...ownTransport(clock, kind, frameSeconds(), until),
-      button("These are the same moment", "Set the offset from the two", accept, "wb-primary"),
+      button(
+        "These are the same moment",
+        "Set the offset so that these two moments play together",
+        accept,
+        "wb-primary",
+      ),
       button("Cancel", "Leave the offset as it is", () => own.abort()),
     );
     [row.hidden, start.hidden, finder.hidden] = [true, true, false];
@@ -132,8 +139,13 @@ function ownTransport(clock, kind, frameSeconds, signal) {
     clock.seek((Math.floor(clock.time / frameSeconds + 0.02) + direction) * frameSeconds);
   };
   const play = button(icon("play"), `Play or pause the ${kind} alone`, () => clock.toggle());
-  const back = button(icon("back"), `Back a frame in the ${kind}`, () => step(-1), "wb-quiet");
-  const forward = button(icon("forward"), `On a frame in the ${kind}`, () => step(1), "wb-quiet");
+  const back = button(icon("back"), `Back one frame in the ${kind}`, () => step(-1), "wb-quiet");
+  const forward = button(
+    icon("forward"),
+    `Forward one frame in the ${kind}`,
+    () => step(1),
+    "wb-quiet",
+  );
   const time = make("span");
   function show() {
     slider.valueAsNumber = clock.time;

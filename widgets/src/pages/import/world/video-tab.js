@@ -1,10 +1,11 @@
 // The Import page's Video tab, which adds videos and lines up videos and sounds.
 
 import { askFirst } from "../../../controls/dialog.js";
-import { button, fill, make, onResize } from "../../../controls/dom.js";
+import { button, fill, make, onResize, wrappingName } from "../../../controls/dom.js";
 import { dropZone } from "../../../controls/drop-zone.js";
 import { rebuild } from "../../../controls/fields.js";
 import { remarks } from "../../../controls/findings.js";
+import { arrowKeysForRows } from "../../../controls/focus.js";
 import { clockText, sizeText } from "../../../controls/formatting.js";
 import { linked } from "../../../kernel/widget-models.js";
 import { makeFrame } from "../../../views/frame.js";
@@ -61,14 +62,14 @@ export async function videoTab(tab, model) {
    * @type {(title: string, verb: string, act: () => unknown) => void}
    */
   function confirm(title, verb, act) {
-    const text = "The project's copy is deleted. The file that it came from is not touched.";
+    const text = "This deletes the project's copy of the video. Your own file is not changed.";
     askFirst(element, title, text, [verb, "Keep it"], act);
   }
 
   /** @type {(file: string, recording: string, add: () => void) => void} */
   function askWhose(file, recording, add) {
     const text =
-      "No recording has its name. If it is of another, choose that one and drop it again.";
+      "No recording has the same name as this video. If the video belongs to another recording, choose that recording and drop the video again.";
     askFirst(
       element,
       `Is ${file} the video of ${recording}?`,
@@ -87,7 +88,7 @@ export async function videoTab(tab, model) {
     const all = files.map(({ file }) => file);
     const { matched, unmatched } = matchVideos(all, names, session.labels.recording);
     const left = unmatched.map(({ name }) => name).join(", ");
-    const problem = `These were not added, as no recording without another of these videos has their name: ${left}. Choose a recording, and drop its video alone.`;
+    const problem = `These videos were not added: ${left}. Each video needs a recording of its own with the same name. To add a video with another name, choose its recording and drop only that video.`;
     const send = () => void sender.send(matched, left ? [problem] : []);
     const replaced = matched.map(({ recording }) => recording).filter((name) => videos.has(name));
     // A video that was dropped on another tab was not meant for the recording that this one shows.
@@ -105,12 +106,14 @@ export async function videoTab(tab, model) {
 
   const drop = dropZone(element, remote.link, { filter, onUploaded() {}, onError: failed });
   const list = make("nav", "wb-recordings", { "aria-label": "Recordings and their videos" });
+  arrowKeysForRows(list);
   const left = make("div", "wb-picker wb-stack wb-video-list", drop);
   left.append(sendingStatus(sender, signal), list);
   const middle = make("div", "wb-preview wb-column");
   const about = make("div", "wb-stack wb-tight");
   const [forVideo, forSound] = [offsetControls(tab, "video"), offsetControls(tab, "sound")];
-  const noSound = "It has no sound file. One is imported with a log of the same name.";
+  const noSound =
+    "This recording has no sound file. To add sound, import the log together with a sound file of the same name.";
   const silent = make("p", "wb-soft", noSound);
   const side = make("div", "wb-side-panel wb-stack wb-video-panel", make("h2", "", "Video"));
   side.append(about, forVideo, make("h2", "", "Sound"), silent, forSound);
@@ -132,7 +135,7 @@ export async function videoTab(tab, model) {
   function showVideo() {
     const { recording } = session.labels;
     const video = videos.get(recording);
-    const how = `Drop a video here for ${recording ?? "a recording"}. To add many at once, name each after its recording.`;
+    const how = `Drop a video here for the selected recording. To add many videos at once, give each the name of its recording.`;
     if (!video) return fill(about, make("p", "wb-soft", how));
     const { name, codec, duration, rate, size, notes } = video;
     const facts = `${clockText(duration, 0)}, ${codec} at ${+rate.toFixed(2)} Hz, ${sizeText(size)}`;
@@ -140,7 +143,7 @@ export async function videoTab(tab, model) {
       confirm(`Remove the video of ${recording}?`, "Remove it", () => ask("remove", { recording }));
     const remove = button("Remove…", "Remove the video", askToRemove, "wb-small");
     remove.disabled = session.overview.readOnly;
-    const title = make("div", "wb-row", make("strong", "wb-grow", name), remove);
+    const title = make("div", "wb-row", wrappingName("strong", "wb-grow", name), remove);
     fill(about, title, make("small", "", facts), ...remarks("warning", notes));
   }
 

@@ -3,6 +3,8 @@
 import { askFirst } from "../../../../controls/dialog.js";
 import { button, fill, icon, make, setPressed } from "../../../../controls/dom.js";
 import { choice, field, numberBox, rebuild, textBox } from "../../../../controls/fields.js";
+import { add } from "../../../../scene/vectors.js";
+import { rectangleBetween } from "./outlines.js";
 
 /** @import { ShownZone } from "../../../../kernel/messages.js" */
 /** @import { FoundObject, ZoneEditing } from "./zone-editing.js" */
@@ -14,7 +16,7 @@ const PICKING =
 const FIXED =
   "An object's zone stays where it is if you move the level, so line the level up first.";
 const USES =
-  "On the Label page, “Show a feature…” adds being in a zone, the distance to it and looking at it as lanes. To let a model use them, tick the zone under “Zones, signals and partner”, below Train.";
+  "A zone is a place or an object that matters in your game. The workbench measures whether a person is in each zone, how far from it they are, and whether they look at it. To see these measurements, press “Show a feature…” on the Label page. To let a model use them, tick the zone under “Zones, signals and partner”, below Train.";
 const CAMERA = "Scroll to zoom the view, and drag with the right button to move it.";
 const MOST_LISTED = 2000;
 
@@ -95,7 +97,17 @@ export function zonePanel(editing, root) {
     if (tool !== "draw") return [];
     const finish = button("Finish", "End the outline (Enter)", () => editing.finishOutline());
     finish.disabled = !draft || draft.corners.length < 3;
-    return [hint(DRAWING), finish];
+    const squareHint = "Make a square around the person. You can then move its corners";
+    return [hint(DRAWING), finish, !draft && button("Start with a square", squareHint, drawSquare)];
+  }
+
+  /** Make the new zone a square around the person, which needs no pointer. */
+  function drawSquare() {
+    const { motion, person, origin, clock } = session.playback;
+    const head = motion?.pose(motion.trackOf(person, "head"), clock.time);
+    const [x, , z] = add(head?.position ?? [0, 0, 0], origin);
+    editing.drawCorners(rectangleBetween([x - 0.5, z - 0.5], [x + 0.5, z + 0.5]));
+    editing.finishOutline();
   }
 
   /** @param {string} name */
@@ -125,7 +137,11 @@ export function zonePanel(editing, root) {
       editing.rename(name, newName);
     });
     const remove = button(icon("close"), `Delete ${name}`, () => confirmRemoval(name), "wb-quiet");
-    const hint = make("small", "", "Drag its corners in the view to change its outline.");
+    const hint = make(
+      "small",
+      "",
+      "To change the outline, drag its corners in the view, or reach them with Tab and press the arrow keys.",
+    );
     const top = make("div", "wb-row", box, remove);
     return make("div", "wb-zone-selected wb-stack wb-tight", top, ...heightFields(), hint);
   }

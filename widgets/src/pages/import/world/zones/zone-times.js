@@ -15,7 +15,10 @@ const HEADINGS = [
   "Zone",
   ["Inside", "The time with the head inside the outline, in minutes and seconds"],
   ["Share", "That time as a share of the time in which the head was tracked"],
-  ["Visits", "Leaving for less than a second does not end a visit"],
+  [
+    "Visits",
+    "How many times a person entered the zone. Leaving for less than a second does not end a visit",
+  ],
   ["Looking", "The time with the head pointing at the zone, in minutes and seconds"],
 ];
 
@@ -32,7 +35,7 @@ export function zoneTimes({ remote, session, signal, ask }, overlays) {
   const csv = button([icon("download"), "CSV"], hint, save, "wb-small");
   const again = button(
     "Update",
-    "Work the table out again",
+    "Calculate the table again",
     () => ((sent = ""), show()),
     "wb-small",
   );
