@@ -26,7 +26,7 @@ TASKS = {
     "Add your own features and recipes": "register_features Scene Body Part feature_set "
     "FeatureSet register_recipe Recipe Run Fitted",
     "Read levels, avatars, videos and zones": "Level Avatar AvatarRig Video Zone ZoneMeasures",
-    "Teach a character": "TaughtCharacter Step Learned make_learner Learner",
+    "Teach a character": "TaughtCharacter Step Learned MissingClips make_learner Learner",
     "Run an audience": "VirtualAudience LiveAudience HeadTurn",
     "Show widgets in a notebook": "Session Replay Timeline Plot link_playback RecordingList "
     "SuggestionQueue TrainPanel Scores",
@@ -92,7 +92,7 @@ def blocks() -> Iterator[str]:
     ]
     yield "\n".join(["| Task | Other classes and functions |", "|---|---|", *rows])
     yield "## Project"
-    yield from _docstring(inspect.getdoc(project))
+    yield from _entry("", project)
     shown: dict[Any, str] = {}
     for title, names in subjects.items():
         yield f"## {title}"
@@ -142,7 +142,8 @@ def _class_or_function(name: str, shown: dict[Any, str]) -> Iterator[str]:
     yield f"### {_title(name)}"
     yield from _entry(f"{homes[0]}.{name}" if homes and name not in _NEVER_CALLED else "", thing)
     members = _members(thing) if inspect.isclass(thing) else {}
-    if shared := [link(shown[one], f"`{n}`") for n, one in members.items() if one in shown]:
+    inherited = [shown[member] for member in dict.fromkeys(members.values()) if member in shown]
+    if shared := [link(heading, f"`{heading.partition('.')[2]}`") for heading in inherited]:
         yield f"`{name}` also has {', '.join(shared)}."
     for attribute, member in members.items():
         if member not in shown:
@@ -157,7 +158,7 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
     if name and callable(thing):
         call = f"{name}{_arguments(thing)}"
         yield f"```python\n{fill(call, 100, subsequent_indent='    ')}\n```"
-    yield from _docstring(inspect.getdoc(thing))
+    yield from _docstring(inspect.getdoc(thing) or "", with_arguments=bool(name))
     returned = str(getattr(thing, "__annotations__", {}).get("return", ""))
     listed = " ".join(TASKS.values()).split()
     if kinds := [kind for kind in listed if kind in re.findall(r"\b[A-Z]\w+", returned)]:
@@ -175,12 +176,14 @@ def _arguments(function: Any) -> str:
     return re.sub(r"<function .*? at \w+>|<factory>", "...", str(inspect.Signature(plain)))
 
 
-def _docstring(text: str | None) -> Iterator[str]:
+def _docstring(text: str, with_arguments: bool) -> Iterator[str]:
     """Turn a docstring in Google's style into Markdown."""
-    summary, *sections = re.split(r"^(\w+):\n((?:    .*\n|\n)+)", f"{text or ''}\n", flags=re.M)
+    summary, *sections = re.split(r"^(\w+):\n((?:    .*\n|\n)+)", f"{text}\n", flags=re.M)
     yield from filter(None, [with_manual_links(summary.strip())])
     for title, body, after in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
         body = dedent(body).strip()
+        if title == "Args" and not with_arguments:
+            continue
         if title == "Example":
             yield f"```python\n{re.sub(r'(?m)^(>>>|[.]{3}) ', '', body)}\n```"
         elif title in _HEADINGS:

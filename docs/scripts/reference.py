@@ -10,7 +10,8 @@ COMMAND = "python -m docs.scripts.reference"
 
 def pages() -> dict[Path, str]:
     """Return the text that each generated page should have."""
-    notice = f"<!-- Do not edit this page. Edit the code, and then run: {COMMAND} -->"
+    # The second comment stops ruff from reformatting the code on the pages.
+    notice = f"<!-- Do not edit this page. Edit the code, and run: {COMMAND} -->\n<!-- fmt:off -->"
     blocks = {"commands.md": command_reference.blocks(), "python.md": python_reference.blocks()}
     return {FOLDER / name: "\n\n".join([notice, *page]) + "\n" for name, page in blocks.items()}
 

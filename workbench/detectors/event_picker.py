@@ -28,7 +28,7 @@ class Detection(NamedTuple):
         time: When it happened, in seconds.
         value: The index of its value.
         probability: The height of its peak.
-        frame: The model frame on which it is reported.
+        frame: The model frame on which the event is reported.
     """
 
     time: float
@@ -46,7 +46,7 @@ class EventPicker:
         smoothing: The length of the mean that is taken first.
         wait: How long a peak must stay unbeaten before it is reported.
         gap: How long before a peak there must be none as high, and no report of the same event.
-        threshold: The lowest peak that counts.
+        threshold: The lowest peak of probability that counts as an event.
     """
 
     lag: int
@@ -89,8 +89,8 @@ class EventPicker:
             memory: What holds the earlier frames.
 
         Returns:
-            The probability of the event that each frame reports, and 0 for all else, in the
-            same shape.
+            An array [frames, values]. Where a frame reports an event, the array holds that event's
+            probability. Every other cell is 0.
         """
         recent = _delays(probabilities[:, 1:], self.smoothing, memory)
         smooth = reduce(np.add, recent) / self.smoothing

@@ -77,21 +77,21 @@ def register_recipe(recipe: RecipeLike, name: str | None = None) -> Recipe:
     None. Cancelling takes effect when the fit ends.
 
     Classifiers such as trees are too confident on their own training frames. So, to fit the
-    threshold, the workbench divides the people into two halves. It predicts each half with a copy
-    of the classifier that was trained on the other half. With fewer than four people, it fits the
-    threshold on the training frames. After Python restarts, the workbench can rebuild a classifier
+    threshold, the workbench divides the people into two halves. Each half is predicted by a copy of
+    the classifier that was trained on the other half. With fewer than four people, the threshold is
+    fitted on the training frames. After Python restarts, the workbench can rebuild a classifier
     whose parameters are all plain values or scikit-learn's own classes.
 
     **A torch module** receives standardised features [batch, features]. With the setting `window`,
     it receives [batch, window, features]. `window` is 20 frames by default for a module that has a
     recurrent, attention or `Conv1d` layer. The module must return a logit for each value. With two
-    values, it may return one logit, for the second value. It may end in a softmax or a sigmoid. If
-    it returns an output for every frame of the window, the last output is used.
+    values, it may return one logit, for the second value. The module may end in a softmax or a
+    sigmoid. If it returns an output for every frame of the window, the last output is used.
 
     The workbench trains a module with Adam on cross-entropy, with the settings `steps`,
-    `batch_size`, `learning_rate` and `weight_decay`. It fits the threshold on the training frames.
-    The seed resets the weights of every layer that is not frozen, so that no fold starts from
-    weights that were trained on its people. A parameter that you defined yourself is shuffled
+    `batch_size`, `learning_rate` and `weight_decay`. A module's threshold is fitted on the training
+    frames. The seed resets the weights of every layer that is not frozen, so that no fold starts
+    from weights that were trained on its people. A parameter that you defined yourself is shuffled
     instead. Cancelling takes effect at once. After Python restarts, register the module again
     before you train it or score it.
 

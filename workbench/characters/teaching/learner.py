@@ -95,7 +95,9 @@ class Space:
 class Learner(ABC):
     """Learns from ratings which action to take in each state. Get one from `make_learner`.
 
-    A state or an action is a tuple with the index of one choice in each of its classes.
+    A state is a situation, and an action is what the character does. Each has several parts, called
+    classes. For example, one class of action is the pose of the head. A state or an action is
+    written as a tuple, with the index of one choice for each class.
 
     Args:
         states: The space of states.

@@ -60,7 +60,7 @@ def _open_command(group: Any) -> None:
     add(
         "--with-video",
         action="store_true",
-        help="Show the videos of a read-only project. They are hidden by default, because they "
+        help="Show the videos of a read-only project. Videos are hidden by default, because they "
         "show faces.",
     )
     add("--notebook", type=Path, metavar="IPYNB", help="Serve your own notebook as the dashboard.")
@@ -68,7 +68,7 @@ def _open_command(group: Any) -> None:
         "--osc",
         action="store_true",
         help="Let the visitors of a shared dashboard send and receive OSC (Open Sound Control) "
-        "messages. This is off by default, because it lets visitors reach your network.",
+        "messages. OSC is off by default, because it lets visitors reach your network.",
     )
     add(
         "--share",
@@ -121,7 +121,7 @@ def _project_commands(group: Any) -> None:
     add(
         "--with-video",
         action="store_true",
-        help="Include the videos. They are left out by default, because they show faces.",
+        help="Include the videos. Videos are left out by default, because they show faces.",
     )
 
     add = project_command(
@@ -171,8 +171,9 @@ def _project_commands(group: Any) -> None:
         group,
         "lessons",
         lessons.lessons,
-        "Copy the lessons, which are notebooks, into a folder. A lesson that is already in the "
-        "folder is not overwritten.",
+        "Copy the lessons, which are notebooks, into a folder. The command also copies "
+        "`dashboard.ipynb`, which opens the dashboard on a JupyterHub. A notebook that is already "
+        "in the folder is not overwritten.",
         "guides/workshops",
     )
     add("folder", type=Path, metavar="FOLDER", help="The folder to copy the lessons into.")
