@@ -1,6 +1,6 @@
 // Shows what the detector says of one person: over the scene, in the panel and in the log.
 
-import { element, make, setText } from "./panel.js";
+import { clockText, element, make, setText } from "./panel.js";
 
 /** @import { AnswerSource, Detector, WebSocketLink } from "../body-language.js" */
 /** @import { ModelFile } from "../core/model-file.js" */
@@ -117,7 +117,8 @@ export class AnswerDisplay {
  * @param {string} text
  */
 function log(time, text) {
-  element("events").prepend(make("li", `${text}, at ${time.toFixed(1)} s`));
+  const tenths = Math.round(10 * time);
+  element("events").prepend(make("li", `${text}, at ${clockText(tenths / 10)}.${tenths % 10}`));
   element("events").children[LINES_KEPT]?.remove();
 }
 

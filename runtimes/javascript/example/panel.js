@@ -95,7 +95,7 @@ export function connectRecording({ recording, duration }, seek) {
   const sentences = [
     `This is “${name}”.`,
     isAlone ? "" : `The answers are about “${person}”, who is blue.`,
-    isCut ? `The recording is long, so only the first ${clockText(duration)} is played.` : "",
+    isCut ? `The recording is long, so the example stops at ${clockText(duration)}.` : "",
     peopleLeftOut ? `The detector follows 32 people, so ${peopleLeftOut} more are left out.` : "",
   ];
   setText("replay-about", sentences.filter(Boolean).join(" "));
@@ -113,7 +113,7 @@ export function showReplayTime({ time, duration }) {
 }
 
 /** @param {number} seconds */
-function clockText(seconds) {
+export function clockText(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 

@@ -18,7 +18,7 @@ const [PERSON, CHARACTER, OTHERS, HEADSET, GRID] = [
   0x7fb0d0, 0xc2566b, 0x8d97a5, 0x1c1f26, 0x8a7b6e,
 ];
 const UP = new Vector3(0, 1, 0);
-/** Bones join the tracked joints of each chain, if it has more than a head or a hand. */
+/** Bones join the tracked joints of each chain, from one to the next. */
 const CHAINS = [
   ["hips", "torso", "upper_spine", "neck", "head"],
   ["left_shoulder", "right_shoulder"],
@@ -88,6 +88,7 @@ function floorGrid() {
     addShape(grid, new BoxGeometry(GRID_METRES, 0.002, 0.015), GRID, [0, 0, at]);
     addShape(grid, new BoxGeometry(0.015, 0.002, GRID_METRES), GRID, [at, 0, 0]);
   }
+  for (const line of grid.children) line.castShadow = false;
   return grid;
 }
 
@@ -115,8 +116,8 @@ function addFigure(parent, actor, colour) {
       return { rod, start: ends[n], end };
     });
   });
-  // A head and hands alone are hard to read as a person, so a plain body hangs under the head.
-  const body = bones.length
+  // With no hips, the parts are hard to read as a person, so a plain body hangs under the head.
+  const body = joints.has("hips")
     ? null
     : addShape(parent, new CapsuleGeometry(0.14, 0.36, 8, 24), colour, [0, 0, 0]);
   return () => {

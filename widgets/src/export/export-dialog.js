@@ -28,7 +28,7 @@ const MODEL_FILE = "detector.json";
  * Create the button that opens the dialog. Blind mode disables it, as that hides the model.
  * @param {{root: HTMLElement, signal: AbortSignal}} page
  * @param {Session} session
- * @param {ModelOnShow} model
+ * @param {ModelOnShow} [model] The default is the model of the session's attitude.
  */
 export function exportButton(page, session, model = modelOf(session)) {
   const open = () => openExportDialog(page, session, model);
