@@ -42,6 +42,19 @@ def test_rated_for_a_lowered_head_the_character_keeps_it_lowered_in_perform_mode
     designer.press("Control+z")
     expect(designer.find(".wb-covered")).to_contain_text("17 ratings")
     assert project.teach().rating_count == 17
+    designer.press("ArrowLeft")
+    given = designer.page.locator(".wb-rating[aria-pressed=true]")
+    for redo in ("Control+Shift+z", "Control+y"):
+        expect(given).to_have_count(0)
+        designer.press(redo)
+        expect(designer.find(".wb-covered")).to_contain_text("18 ratings")
+        expect(given).to_have_count(1)
+        designer.press("Control+z")
+    expect(designer.find(".wb-covered")).to_contain_text("17 ratings")
+    designer.press(" ")
+    expect(designer.find(".wb-news")).to_contain_text("Rate what the character does")
+    designer.press(" ")
+    expect(designer.find(".wb-news")).to_contain_text("Press Play")
 
     designer.button("Perform").click()
     expect(caption).to_have_attribute("data-step", "1")
@@ -54,7 +67,7 @@ def test_rated_for_a_lowered_head_the_character_keeps_it_lowered_in_perform_mode
     designer.find(".wb-teach .wb-segments").get_by_text("Compare").click()
     designer.button("Left is better").dblclick(delay=60)
     expect(designer.find(".wb-news")).to_contain_text(
-        re.compile("left. Better in 1, worse in 0|right. Better in 0, worse in 1")
+        re.compile("left.*better in 1, worse in 0|right.*better in 0, worse in 1")
     )
     with designer.page.expect_download() as download:
         designer.button("Policy as JSON").click()

@@ -70,6 +70,45 @@ def test_a_refit_is_what_the_lesson_made_and_undo_takes_a_rating_out_of_it(studi
     assert_allclose(character.learner.values(), before, atol=0.3 if learner == "sarsa" else 1e-2)
 
 
+@pytest.mark.parametrize("learner", ["factored", "table", "sarsa"])
+def test_redo_restores_the_character_even_from_another_process(studio, learner):
+    character = studio.teach("new", learner=learner)
+    rate_for_a_low_head(character, 12)
+    values, ratings = character.learner.values().copy(), character.ratings()
+    assert not character.redo() and character.undo() and character.undo()
+    assert not np.allclose(character.learner.values(), values, atol=1e-4)
+    other = Project.open(studio.path).teach("new")
+    assert not other.redo("someone else") and other.redo()
+    assert character.ratings().equals(ratings[:-1])
+    assert other.redo() and not character.redo() and character.ratings().equals(ratings)
+    assert_allclose(character.learner.values(), values, atol=1e-4)
+
+
+def test_only_an_annotators_own_new_rating_of_that_character_ends_their_redo(studio):
+    character, other = studio.teach("new"), studio.teach("other")
+    first, second = character.next(), character.next()
+    character.rate(first, 1)
+    character.undo()
+    character.rate(second, 5, annotator="someone else")
+    other.rate(other.next(), 3)
+    assert character.redo() and character.step_ratings() == [(first.number, None, 1)]
+    character.undo()
+    character.rate(second, 2, "head")
+    assert not character.redo()
+    assert character.undo() and character.redo() and not character.redo()
+    assert character.step_ratings() == [(second.number, "head", 2)]
+
+
+def test_one_annotators_undo_and_anothers_redo_both_reach_the_learner(studio):
+    character = studio.teach("new")
+    character.rate(character.next(), 1, annotator="A")
+    character.rate(character.next(), 5, annotator="B")
+    character.undo("A")
+    before = character.learner.values().copy()
+    assert character.undo("B") and character.redo("A")
+    assert not np.allclose(character.learner.values(), before)
+
+
 def test_a_late_rating_finds_its_step_and_a_second_takes_the_place_of_the_first(studio):
     character = studio.teach("new")
     assert studio.characters() == ["shy"]
@@ -104,7 +143,7 @@ def test_ratings_wait_unused_while_a_class_has_another_name(studio, tmp_path):
     text = DEFAULT_FILE.read_text("utf-8").replace('name = "head"\n', 'name = "neck"\n')
     (tmp_path / "neck.toml").write_text(text.replace('head = ["', 'neck = ["'), "utf-8")
     character = studio.teach("shy", vocabulary=tmp_path / "neck.toml")
-    assert character.count == 0 and "unused" in character.learned().words[0]
+    assert character.count == 0 and "ignores 40 ratings" in character.learned().words[0]
     assert studio.teach("shy", vocabulary=DEFAULT_FILE).count == 40
 
 

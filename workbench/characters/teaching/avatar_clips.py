@@ -17,7 +17,10 @@ from workbench.world.rigs.bind_pose import decomposed
 FADE_SECONDS = 0.25
 """A game's clips can be as short as this, so a longer cross-fade would hide them."""
 _REFERENCE_POSE = re.compile(r"(?<![a-z])(t|a|bind|rest|ref(erence)?)[-_ ]?pose", re.IGNORECASE)
-_RENAMED = "Its name in the file is repeated or unusable, so only the exported file has this one."
+_RENAMED = (
+    "The workbench renamed this clip, because its name was repeated or unusable. The new name is "
+    "in the exported file, but not in yours."
+)
 _SHORTEST_SECONDS, _FRAME_SECONDS = 0.001, 1 / 30
 _SAME_RADIANS, _SEAM_RADIANS = np.radians(1), np.radians(10)
 _SAME_PLACE, _SEAM_RISE, _REACH = 0.005, 0.08, 0.45

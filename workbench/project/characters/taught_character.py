@@ -68,7 +68,7 @@ class TaughtCharacter:
         self._saved_ids: dict[int, int] = {}
         self._issued: dict[int, Step] = {}
         self._episode = uuid.uuid4().hex
-        self._version = (0, 0)
+        self._version = (0, frozenset[int]())
         self._refit()
         self._conversation = Conversation(vocabulary, (character.seed, self._version[0]))
 
@@ -102,7 +102,7 @@ class TaughtCharacter:
 
     @property
     def missing_clips(self) -> MissingClips:
-        """Those of the character's clips that its avatar now lacks. `next` does not try them."""
+        """The character's clips that its avatar no longer has. `next` does not try these clips."""
         return missing_clips(self._stores, self.vocabulary.clips)
 
     def next(self) -> Step:
@@ -173,6 +173,37 @@ class TaughtCharacter:
         """
         return self._store.undo(self.name, annotator_or_default(annotator))
 
+    def redo(self, annotator: str | None = None) -> bool:
+        """Restore the rating that an annotator undid last.
+
+        Undone ratings can be restored, also after the project is opened again, until that
+        annotator gives this character a new rating.
+
+        Args:
+            annotator: The person whose rating is restored. The default is the login name.
+
+        Returns:
+            Whether there was a rating to restore.
+        """
+        return self._store.redo(self.name, annotator_or_default(annotator))
+
+    def step_ratings(self, annotator: str | None = None) -> list[tuple[int, str | None, float]]:
+        """List an annotator's ratings in force for the steps that `next` has returned.
+
+        Args:
+            annotator: The person who gave the ratings. The default is the login name.
+
+        Returns:
+            For each rating, the step's `number`, the rated part or None, and the rating.
+        """
+        numbers = {key: number for number, key in self._saved_ids.items()}
+        annotator = annotator_or_default(annotator)
+        return [
+            (numbers[one.step], one.part, one.rating)
+            for one in self._store.ratings(self.name)
+            if one.step in numbers and one.annotator == annotator
+        ]
+
     def learned(self) -> Learned:
         """Summarise what the character has learned so far.
 
@@ -180,11 +211,14 @@ class TaughtCharacter:
             The summary, whose `words` describe it in sentences.
         """
         summary = summarise_learning(self.learner, self.vocabulary, self._rated)
-        unused = f"Ratings unused, since this vocabulary lacks their choices: {self._unused}."
+        unused = (
+            f"The character ignores {counted(self._unused, 'rating')} of behaviours or situations "
+            "that it no longer has."
+        )
         return replace(summary, words=(unused, *summary.words)) if self._unused else summary
 
     def ratings(self) -> "pd.DataFrame":
-        """List the ratings in force.
+        """List the ratings that have not been undone.
 
         Returns:
             A table with a row for each rating. It has a column for each class of state and of
@@ -286,7 +320,7 @@ class TaughtCharacter:
             write_output(Path(path), json.dumps(self.policy(), indent=1).encode())
 
     def _refit_if_changed(self) -> None:
-        """Fit the learner again if any process has added or undone a rating."""
+        """Fit the learner again if any process has added, undone or redone a rating."""
         if (version := self._store.version(self.name))[0] < self._version[0]:
             raise InputError(
                 f"{self.name} has been renamed or deleted. Choose the character again."

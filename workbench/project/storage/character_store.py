@@ -14,6 +14,8 @@ from workbench.project.storage.database import Database, now
 
 _OF_CHARACTER = "JOIN characters c ON character = c.id WHERE name = ?"
 _RATINGS_OF = f"FROM ratings JOIN steps ON step = steps.id {_OF_CHARACTER}"
+_IN_FORCE, _UNDONE, _REDOABLE = 0, 1, 2
+"""A rating's `undone` column. An undone rating can be redone until its annotator rates again."""
 
 
 @dataclass(frozen=True)
@@ -91,13 +93,13 @@ class CharacterStore:
             return StoredCharacter(name, learner, _parse_dict(settings), seed, vocabulary)
         return None
 
-    def version(self, name: str) -> tuple[int, int]:
-        """Return how many ratings a character has ever had, and how many of them are undone.
+    def version(self, name: str) -> tuple[int, frozenset[int]]:
+        """Return how many ratings a character has ever had, and the ids of those that are undone.
 
-        The pair changes with every rating and every undo, so it shows when to refit a learner.
+        The pair changes with every rating, undo and redo, so it shows when to refit a learner.
         """
-        rows = self._rows(f"SELECT count(*), total(undone) {_RATINGS_OF}", name)
-        return (rows[0][0], int(rows[0][1])) if rows else (0, 0)
+        rows = self._rows(f"SELECT ratings.id, undone {_RATINGS_OF}", name)
+        return len(rows), frozenset(key for key, undone in rows if undone)
 
     def steps(self, name: str) -> dict[int, StoredStep]:
         """Return a character's saved steps by their ids, oldest first."""
@@ -136,15 +138,20 @@ class CharacterStore:
             key = keys[rating.step] if rating.step < 0 else rating.step
             values = key, rating.part, rating.rating, rating.annotator, now()
             connection.execute("INSERT INTO ratings VALUES (NULL, ?, ?, ?, ?, ?, 0)", values)
+            connection.execute(
+                "UPDATE ratings SET undone = ? WHERE undone = ? AND annotator = ? "
+                "AND step IN (SELECT id FROM steps WHERE character = ?)",
+                (_UNDONE, _REDOABLE, rating.annotator, owner),
+            )
         return keys
 
     def undo(self, name: str, annotator: str) -> bool:
         """Undo an annotator's latest rating of a character. Return whether there was one."""
-        query = f"SELECT ratings.id {_RATINGS_OF} AND annotator = ? AND NOT undone"
-        if rows := self._rows(f"{query} ORDER BY ratings.id DESC LIMIT 1", name, annotator):
-            with self._database.writing() as connection:
-                connection.execute("UPDATE ratings SET undone = 1 WHERE id = ?", rows[0])
-        return bool(rows)
+        return self._change_one(name, annotator, "max", _IN_FORCE, _REDOABLE)
+
+    def redo(self, name: str, annotator: str) -> bool:
+        """Restore the rating that an annotator undid last. Return whether there was one."""
+        return self._change_one(name, annotator, "min", _REDOABLE, _IN_FORCE)
 
     def rename(self, name: str, new: str) -> None:
         """Rename a character, unless another has the new name."""
@@ -160,6 +167,15 @@ class CharacterStore:
         self._check_exists(name)
         with self._database.writing() as connection:
             connection.execute("DELETE FROM characters WHERE name = ?", (name,))
+
+    def _change_one(self, name: str, annotator: str, pick: str, old: int, new: int) -> bool:
+        """Change `undone` from `old` to `new` in the rating whose id the SQL `pick` chooses."""
+        query = f"SELECT {pick}(ratings.id) {_RATINGS_OF} AND annotator = ? AND undone = ?"
+        if not any(key for (key,) in self._rows(query, name, annotator, old)):
+            return False
+        with self._database.writing() as connection:
+            update = f"UPDATE ratings SET undone = ? WHERE id = ({query})"
+            return connection.execute(update, (new, name, annotator, old)).rowcount > 0
 
     def _check_exists(self, name: str) -> None:
         if name not in (names := self.names()):

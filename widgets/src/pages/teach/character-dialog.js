@@ -3,19 +3,22 @@
 import { button, download, fill, make, setText } from "../../controls/dom.js";
 import { choice, field, textBox } from "../../controls/fields.js";
 import { openForm, readChosenFile } from "../../controls/form-dialog.js";
+import { countText } from "../../controls/formatting.js";
 import { clipPicker } from "./clip-picker.js";
 
 /** @import { TeachState } from "./teach-state.js" */
 
 const LEARNERS = [
   ["factored", "factored: needs few ratings"],
-  ["table", "table: the paper's first method"],
-  ["sarsa", "sarsa: the paper's second method"],
+  ["table", "table: a published method, needs more ratings"],
+  ["sarsa", "sarsa: a published method that plans ahead"],
 ];
 const BEHAVIOURS = [
   ["poses", "The workbench's poses"],
   ["clips", "The avatar's clips"],
 ];
+const VOCABULARY_NOTE =
+  "A vocabulary is an optional file that lists the situations and the poses. To make your own, download the current one and edit it.";
 const MAX_VOCABULARY_MEGABYTES = 1;
 
 /**
@@ -35,7 +38,7 @@ export function characterDialog(root, teachState, fresh, withClips = false) {
   const behaviours = behavioursField(teachState, fresh, withClips, file, closed.signal);
   const fetchVocabulary = async () =>
     download("vocabulary.toml", await teachState.ask("vocabulary"));
-  const note = "The ratings are kept, and the learner is trained on them again.";
+  const note = "Your ratings are kept, and the character learns from them again.";
   async function save() {
     const vocabulary = await readChosenFile(file, MAX_VOCABULARY_MEGABYTES);
     const clips = vocabulary ? null : await behaviours.change();
@@ -46,7 +49,7 @@ export function characterDialog(root, teachState, fresh, withClips = false) {
     "div",
     "wb-teach-fields",
     field("Name", name),
-    field("Learner", learner),
+    field("Learner", learner, "The method by which the character learns from your ratings"),
     field("Behaviours", behaviours.select),
   );
   const content = [
@@ -56,6 +59,7 @@ export function characterDialog(root, teachState, fresh, withClips = false) {
       "div",
       "wb-teach-fields",
       field("Your own vocabulary", file),
+      make("small", "", VOCABULARY_NOTE),
       button("Download the situations and poses, to extend", "", fetchVocabulary, "wb-small"),
     ),
     !fresh && make("small", "", note),
@@ -67,7 +71,10 @@ export function characterDialog(root, teachState, fresh, withClips = false) {
 
   const remove = button("Delete this character…", "", askToConfirm, "wb-quiet");
   function askToConfirm() {
-    setText(remove, `Delete the character and ${remote.get("learned").count} ratings, for good`);
+    setText(
+      remove,
+      `Delete the character and ${countText(remote.get("learned").count ?? 0, "rating")}, for good`,
+    );
     remove.classList.add("wb-problem");
     // The second click of a double click confirms nothing.
     remove.onclick = ({ detail }) => detail > 1 || finish(remote.link.ask("remove"));

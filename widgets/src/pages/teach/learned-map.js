@@ -71,8 +71,11 @@ export function learnedMap(teachState, signal) {
   teachState.remote.watch("character", build, signal);
   teachState.remote.on("learned", show, signal);
   const key =
-    "Orange is liked and blue is disliked. A larger dot is more certain. A tiny dot has no ratings yet.";
-  const properties = { "aria-label": "Map of what the character has learned" };
+    "Each dot is a behaviour (row) in a situation (column). Orange means that you liked it, and blue that you did not. A larger dot is more certain, and a tiny dot has no ratings.";
+  const properties = { "aria-label": "Map of what the character has learned", tabIndex: 0 };
   const classes = "wb-side-panel wb-stack wb-tight wb-map-room";
-  return make("section", classes, properties, table, make("small", "", key));
+  const hidden =
+    "The map is hidden while you compare, so that it cannot tell you which side is which.";
+  const notes = [make("small", "wb-map-hidden", hidden), make("small", "", key)];
+  return make("section", classes, properties, ...notes, table);
 }

@@ -26,11 +26,12 @@ const KEYS = [
   ["Play", "← →", "Previous or next action", { arrowleft: ["step", -1], arrowright: ["step", 1] }],
   ["Play", "R", "Replay the last action", { r: ["again"] }],
   ["Play", "[ ]", "Slower or faster", { "[": ["speed", -1], "]": ["speed", 1] }],
-  ["Play", "H", "Hold this situation, or release it", { h: ["hold"] }],
+  ["Play", "H", "Stay in this situation, or let it change again", { h: ["hold"] }],
   ["Rate", "1 … 5", "Rate the action: 1 is wrong, and 5 is just right", {}],
-  ["Rate", "A", "Rate only the next body part", { a: ["aim"] }],
+  ["Rate", "A", "Choose one body part to rate, or the next part", { a: ["aim"] }],
   ["Rate", "Esc", "Rate the whole body again", { escape: ["stop"] }],
   ["Rate", "Ctrl+Z", "Undo a rating", { "ctrl+z": ["undo"] }],
+  ["Rate", "Ctrl+Shift+Z", "Redo a rating", { "ctrl+shift+z": ["redo"], "ctrl+y": ["redo"] }],
   ["View", "C", "Reset the camera", { c: ["camera"] }],
   ["View", "?", "This list", { "?": ["help"] }],
 ];
@@ -88,7 +89,8 @@ function commandsOf(teachState, root) {
       teachState.ratePart(next < teachState.character.actions.names.length ? next : null);
     },
     stop: () => teachState.ratePart(null),
-    undo: () => teachState.undo(),
+    undo: () => teachState.reverse("undo"),
+    redo: () => teachState.reverse("redo"),
     help: () => showHelp(root, KEYS),
   };
 }

@@ -19,7 +19,8 @@ import { SPEEDS } from "./step-clock.js";
 
 const RATINGS = ["wrong", "poor", "so-so", "good", "just right"];
 const STAND_INS = { untrained: "An untrained character", rules: "The hand-written rules" };
-const UNFAIR = "The avatar lacks clips that one of these plays, so this comparison is not fair.";
+const UNFAIR =
+  "This comparison is not fair, because the avatar lacks some of one character's clips.";
 
 /**
  * Build the controls, and show those that belong to the current mode.
@@ -35,7 +36,7 @@ export function teachControls(teachState, commands, signal) {
   const stepping = make(
     "span",
     "wb-row",
-    button(icon("back"), "The action before (←)", () => void commands.step(-1)),
+    button(icon("back"), "The previous action (←)", () => void commands.step(-1)),
     button(icon("loop"), "Replay the last action (R)", () => commands.again(null)),
     button(icon("forward"), "The next action (→)", () => void commands.step(1)),
     speedPicker,
@@ -43,22 +44,16 @@ export function teachControls(teachState, commands, signal) {
   const status = make("span", "wb-soft wb-grow wb-news", { role: "status" });
   const help = button("?", "Keys", () => commands.help(null), "wb-square");
   const panels = {
-    Teach: ratingButtons(teachState, signal),
+    Teach: ratingButtons(teachState, commands, signal),
     Compare: comparisonControls(teachState, signal),
   };
   const currentAction = actionChips(teachState, signal);
-  /** @type {Record<string, string>} */
-  const hints = {
-    Teach: teachState.session.overview.readOnly
-      ? "The project is read-only, so ratings cannot be saved. Try Perform."
-      : "Press Play, and rate what the character does whenever you have an opinion.",
-    Perform: "The character does only what it has learned is best, and learns nothing new.",
-    Compare: "Choose the better side. You will then see which side was your character.",
-    Poses: "Press Play to see the gestures move.",
-  };
+  /** The hint that was last shown. Other news replaces it until the hint changes. */
+  let hint = "";
 
   function show() {
     showPlay();
+    if (hint !== hintOf(teachState)) showHint();
     speedPicker.value = String(clock.speed);
     stepping.hidden = teachState.mode === "Poses";
     currentAction.hidden = !["Teach", "Perform"].includes(teachState.mode);
@@ -68,9 +63,8 @@ export function teachControls(teachState, commands, signal) {
   teachState.watch("change", show, signal);
   teachState.on("status", (text) => setText(status, text), signal);
   function showHint() {
-    const { mode, behaviours } = teachState;
-    const isUnfair = mode === "Compare" && behaviours.some(({ clips }) => clips.includes(null));
-    setText(status, isUnfair ? UNFAIR : hints[mode]);
+    hint = hintOf(teachState);
+    setText(status, hint);
   }
   teachState.watch("scene", showHint, signal);
   const transport = make("div", "wb-row", play, stepping, status, help);
@@ -81,6 +75,23 @@ export function teachControls(teachState, commands, signal) {
     currentAction,
     ...Object.values(panels),
   );
+}
+
+/**
+ * Return what the user can do now, for the status line.
+ * @param {TeachState} teachState
+ */
+function hintOf({ mode, behaviours, clock, canRate }) {
+  if (mode === "Perform")
+    return "The character shows what it has learned. It tries nothing new, and you cannot rate it.";
+  if (mode === "Compare")
+    return behaviours.some(({ clips }) => clips.includes(null))
+      ? UNFAIR
+      : "Choose the side that behaves better. You will then see which side was your character.";
+  if (mode === "Poses")
+    return `These are the character's poses.${clock.playing ? "" : " Press Play to see the gestures move."}`;
+  if (!canRate) return "The project is read-only, so ratings cannot be saved. Try Perform.";
+  return `${clock.playing ? "Rate" : "Press Play, and rate"} what the character does, from 1 to 5.`;
 }
 
 /**
@@ -134,31 +145,27 @@ function actionChips(teachState, signal) {
 }
 
 /**
- * Build the five rating buttons, and Undo.
+ * Build the five rating buttons, with Undo and Redo.
  * @param {TeachState} teachState
+ * @param {Commands} commands
  * @param {AbortSignal} signal
  */
-function ratingButtons(teachState, signal) {
+function ratingButtons(teachState, commands, signal) {
   const buttons = RATINGS.map((word, n) => {
     const content = [make("kbd", "", String(n + 1)), word];
-    return button(
-      content,
-      "",
-      () => teachState.rate(n + 1),
-      `wb-grow wb-rating wb-rating-${n + 1}`,
-    );
+    return button(content, "", () => teachState.rate(n + 1), `wb-rating wb-rating-${n + 1}`);
   });
-  const undo = button(icon("undo"), "Undo a rating (Ctrl+Z)", () => void teachState.undo());
+  const undo = button(icon("undo"), "Undo a rating (Ctrl+Z)", () => void commands.undo(null));
+  const redo = button(icon("redo"), "Redo a rating (Ctrl+Shift+Z)", () => void commands.redo(null));
   function show() {
-    const step = teachState.clock.seen;
-    const given = step && teachState.given.get(step)?.get(teachState.ratedPart);
+    const given = teachState.givenRating;
     buttons.forEach((one, n) => setPressed(one, given === n + 1));
     for (const one of buttons) one.disabled = !teachState.canRate || teachState.isClipMissing;
-    undo.disabled = !teachState.canRate;
+    undo.disabled = redo.disabled = !teachState.canRate;
   }
   teachState.on("change", show, signal);
   teachState.clock.on("state", show, signal);
-  return make("div", "wb-row", { role: "group", "aria-label": "Rating" }, ...buttons, undo);
+  return make("div", "wb-row", { role: "group", "aria-label": "Rating" }, ...buttons, undo, redo);
 }
 
 /**
@@ -188,7 +195,7 @@ function comparisonControls(teachState, signal) {
     tallies.set(name + rivals.value, tally);
     await teachState.begin("Compare");
     const round = `In the last round, ${name} was on the ${ownSide ? "right" : "left"}.`;
-    const total = `Better in ${tally[0]}, worse in ${tally[1]}, the same in ${tally[2]}.`;
+    const total = `So far, it was better in ${tally[0]}, worse in ${tally[1]} and the same in ${tally[2]}.`;
     teachState.emit("status", `${round} ${total}`);
   }
   function show() {

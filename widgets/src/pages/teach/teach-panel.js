@@ -17,6 +17,9 @@ import { characterDialog } from "./character-dialog.js";
 
 /** @import { TeachState } from "./teach-state.js" */
 
+const PURPOSE =
+  "Teach a character how to behave in a conversation. It tries out actions, and learns from your ratings. You need not rate every action.";
+
 /**
  * Build the panel at the left of the Teach page.
  * @param {HTMLElement} root
@@ -52,27 +55,29 @@ export function teachPanel(root, teachState, signal) {
   function show() {
     const [{ name }, learned] = [teachState.character, remote.get("learned")];
     setOptions(picker, [...new Set([...remote.get("names"), name ?? []].flat())], name);
+    picker.title = name ?? "";
     for (const one of [edit, add, useClips, record]) one.disabled = session.overview.readOnly;
     const hasClips = (remote.get("avatar").clips ?? []).length > 1;
     useClips.hidden = !hasClips || teachState.character.clips?.length > 0;
     if (!learned.words) return;
     const nothing = learned.count
-      ? "Nothing stands out yet. Keep rating."
-      : "Nothing yet. A few dozen ratings are enough to start.";
+      ? "The character has no clear preference yet. Keep rating."
+      : "The character has learned nothing yet. A few dozen ratings are enough to start.";
     const lines = learned.words.length ? learned.words : [nothing];
     fill(words, ...lines.map((text) => make("li", "", text)));
     const { behaviours, situations, map, table } = learned.covered;
     const tableShare =
-      table === undefined ? "" : ` They have reached ${percent(table)} of the table.`;
+      table === undefined ? "" : ` They have changed ${percent(table)} of the learner's table.`;
     const count = `${learned.count} ${learned.count === 1 ? "rating covers" : "ratings cover"}`;
     const shares = `${percent(behaviours)} of the behaviours, ${percent(situations)} of the situations`;
-    setText(covered, `${count} ${shares} and ${percent(map)} of the map.${tableShare}`);
+    setText(covered, `${count} ${shares} and ${percent(map)} of the dots on the map.${tableShare}`);
   }
   remote.watch("character names learned avatar", show, signal);
   return make(
     "section",
     "wb-stack wb-left-panel",
     { "aria-label": "Character" },
+    make("small", "", PURPOSE),
     make("div", "wb-row wb-tight", picker, edit, add),
     useClips,
     situationPanel(teachState, signal),

@@ -7,7 +7,7 @@ import { unpackClip } from "../../world/clip-player.js";
 import { StepClock } from "./step-clock.js";
 
 /** @import { WidgetModel } from "../../kernel/contract.js" */
-/** @import { Performer, ShownCharacter, ShownClip, Step } from "../../kernel/messages.js" */
+/** @import { Performer, ShownCharacter, ShownClip } from "../../kernel/messages.js" */
 /** @import { Session } from "../../state/session.js" */
 /** @import { AvatarClip } from "../../world/clip-player.js" */
 /** @import { Behaviours } from "./bodies.js" */
@@ -16,6 +16,11 @@ import { StepClock } from "./step-clock.js";
 export const MODES = ["Teach", "Perform", "Compare", "Poses"];
 // A clip's name can be far longer than the status line.
 const LONGEST_IN_STATUS = 60;
+/** What the status line says after an undo or a redo, and when there is no rating to change. */
+const REVERSALS = {
+  undo: ["Took back your last rating.", "You have no rating to take back."],
+  redo: ["Restored the rating that you took back.", "You have no rating to restore."],
+};
 
 /**
  * The browser's side of Python's `TeachState`.
@@ -34,13 +39,6 @@ export class TeachState extends PageState {
   behaviours = [];
   /** @type {Record<string, string>} The parts of the situation that are held fixed, by name. */
   held = {};
-  /**
-   * Each step's ratings, by the body part that was rated.
-   * @type {WeakMap<Step, Map<number | null, number>>}
-   */
-  given = new WeakMap();
-  /** @type {[Step, Map<number | null, number>][]} Each rated step, with the ratings it had before. */
-  #undoStack = [];
   /** @type {Performer[]} */
   #performers = [];
   /** @type {Map<string, Promise<AvatarClip | null>>} The clips that have been asked for. */
@@ -68,6 +66,7 @@ export class TeachState extends PageState {
       },
       signal,
     );
+    remote.on("given", () => this.emit("change"), signal);
   }
 
   /** The character that is being taught. It has no fields until the page has opened one. */
@@ -91,6 +90,13 @@ export class TeachState extends PageState {
   /** Whether a situation can be held in the current mode. */
   get canHold() {
     return this.mode === "Teach" || this.mode === "Perform";
+  }
+
+  /** The user's rating of the step that they last saw, for the body part that is being rated. */
+  get givenRating() {
+    const part = this.ratedPart === null ? null : this.character.actions.names[this.ratedPart];
+    const number = this.clock.seen?.number;
+    return this.remote.get("given").find((one) => one[0] === number && one[1] === part)?.[2];
   }
 
   /** Whether ratings are being taken. */
@@ -204,28 +210,20 @@ export class TeachState extends PageState {
     if (!step || !this.canRate) return;
     const part = ratedPart === null ? null : names[ratedPart];
     if (!(await this.ask("rate", { number: step.number, rating, part }))) return;
-    const earlier = this.given.get(step) ?? new Map();
-    this.#undoStack.push([step, earlier]);
-    this.given.set(step, new Map(earlier).set(ratedPart, rating));
     const done = step.action.flatMap((choice, n) =>
       (ratedPart ?? n) === n && (choice || ratedPart !== null || this.character.clips.length)
         ? `${names[n]}: ${this.displayName(choices[n][choice]).slice(0, LONGEST_IN_STATUS)}`
         : [],
     );
     this.emit("status", `Saved ${rating} for ${done.join(", ") || "standing at rest"}.`);
-    this.emit("change");
   }
 
-  /** Take back the user's last rating. */
-  async undo() {
-    const undone = this.canRate ? await this.ask("undo") : undefined;
-    if (undone === undefined) return;
-    const last = this.#undoStack.pop();
-    if (last) this.given.set(...last);
-    this.emit(
-      "status",
-      undone ? "Took back your last rating." : "You have no rating to take back.",
-    );
-    this.emit("change");
+  /**
+   * Take back the user's last rating, or restore the one that was taken back last.
+   * @param {"undo" | "redo"} way
+   */
+  async reverse(way) {
+    const changed = this.canRate ? await this.ask(way) : undefined;
+    if (changed !== undefined) this.emit("status", REVERSALS[way][changed ? 0 : 1]);
   }
 }

@@ -97,6 +97,8 @@ class TeachState(ProjectState):
     names = Synced[list[str]]([])
     character = Synced[ShownCharacter | None]()
     learned = Synced[LearnedMap | None]()
+    # The user's ratings of the steps on the page: the step's number, the part and the rating.
+    given = Synced[list[tuple[int, str | None, float]]]([])
     avatar = Synced[ShownAvatar | None]()
     # The preview of clips has a view of its own, which is made when it is first needed.
     _viewport = linked(Viewport)
@@ -169,6 +171,7 @@ class TeachState(ProjectState):
         learned = self._character.learned()
         rounded = {key: getattr(learned, key).round(2).tolist() for key in _LEARNED_ARRAYS}
         self.learned = from_attributes(LearnedMap, learned, **rounded, count=self._character.count)
+        self.given = self._character.step_ratings(self._session.annotator)
         self.names = self._project.characters()
 
     @request("save")
@@ -219,7 +222,9 @@ class TeachState(ProjectState):
     @request("rate")
     def _rate(self, number: int, rating: int, part: str | None) -> bool:
         if number not in self._steps:
-            raise InputError("That action is no longer on show, so the rating was not saved.")
+            raise InputError(
+                "That action is too far back to be rated, so the rating was not saved."
+            )
         step, character = self._steps[number], self._character
         if character.vocabulary.actions.choices[0][step.action[0]] in character.missing_clips.names:
             raise InputError("The avatar cannot show that clip, so the rating was not saved.")
@@ -232,6 +237,12 @@ class TeachState(ProjectState):
         undone = self._character.undo(self._session.annotator)
         self._show_learned()
         return undone
+
+    @request("redo")
+    def _redo(self) -> bool:
+        redone = self._character.redo(self._session.annotator)
+        self._show_learned()
+        return redone
 
     @request("start performance")
     def _start_performance(
