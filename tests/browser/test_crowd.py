@@ -64,6 +64,12 @@ def test_a_designer_labels_one_of_several_people_fits_the_weights_and_the_gaze_c
     )
     designer.press(*[toward] * 5, *["ArrowUp"] * 9)
     expect(page.locator(".wb-tags > span").nth(2)).to_contain_text("3: 0.9")
+    page.get_by_label("head horizontal", exact=True).fill("10")
+    expect(page.locator(".wb-tags > span").nth(2)).to_have_text("3: 1.00")
+    plan.focus()
+    designer.press(*["Shift+ArrowLeft"] * 12)
+    expect(page.locator(".wb-tags > span").nth(2)).to_contain_text("3: 0.9")
+    page.get_by_label("head horizontal", exact=True).fill("1.1")
     designer.button("Put back").click()
     expect(page.locator(".wb-tags > span").nth(2)).not_to_contain_text("3: 0.9")
 

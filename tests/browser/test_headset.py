@@ -278,7 +278,7 @@ def test_headset_link_cut_keeps_what_arrived_and_the_rest_follows_if_it_returns(
         start_stage(wearer)
         designer.page.wait_for_timeout(1500)
         relay.cut()
-        wearer.reads("The link is down")
+        wearer.reads("The connection is lost")
         kept = until(lambda: project.recordings.get("P7_hello"))
         assert kept.metadata["partial"] is True and 1 < kept.duration < 10
         assert kept.actors["user"].parts["head"].tracked.all()

@@ -49,12 +49,13 @@ class Score:
 class Trigger:
     """An event that fires when a value has lasted long enough, or a score is high enough.
 
-    Its level is the share of the last `seconds` in which the answer was `when`. If `when` names a
-    score, the level is that score's points. After firing, the trigger stays on until it is
-    released.
+    The trigger fires when its level rises to `reaches`. The level is the share of the last
+    `seconds` in which the model's answer was `when`. If `when` names a score, the level is that
+    score's points. After firing, the trigger stays on until it is released.
 
-    If `when` is an event such as a nod, the level is how many came in the last `seconds`. So by
-    default it fires at each, and with `reaches=2` at a double nod. The next frame releases it.
+    If `when` is an event such as a nod, the level is the number of those events in the last
+    `seconds`. By default, the trigger then fires at every nod. With `reaches=2`, it fires at a
+    double nod. A trigger on events is released on the next frame.
 
     Attributes:
         name: The trigger's name, which is sent to the game.
@@ -172,8 +173,8 @@ def _check_number(rule: Rule, field: str, least: float, most: float, unit: str =
     """Check that a rule's `field` is within a range, and store it as a float."""
     value = getattr(rule, field)
     if not isinstance(value, Real) or not least <= float(value) <= most:
-        raise InputError(
-            f"{rule.name}: {field} must be a number {range_text(least, most, unit)} "
-            f"(found {value!r})."
-        )
+        limits = range_text(least, most, unit)
+        if 0 < least < 0.01:
+            limits = f"above 0, up to {number_text(most)}"
+        raise InputError(f"{rule.name}: {field} must be a number {limits} (found {value!r}).")
     object.__setattr__(rule, field, float(value))

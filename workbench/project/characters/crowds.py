@@ -53,7 +53,7 @@ def cue_weights(stores: Stores, model: Model | str) -> dict[str, float]:
     if not model.weights["slope"][:, -1].any():
         raise InputError(
             f"{model.title} has seen nobody labelled {model.values[-1]}, which is what the "
-            "character looks for. Label some, and fit again."
+            "character looks for. Label such people, and fit again."
         )
     return as_chosen_settings(model.weights, model.decision, model.feature_names)
 

@@ -33,11 +33,11 @@ import { settingsPanel } from "./settings-panel.js";
 const KEYS = [
   ["Play", "Space", "Play or pause", { " ": ["play"] }],
   ["Play", "D P", "Slam the door, or ring a phone", { d: ["door"], p: ["phone"] }],
-  ["Play", "S", "The speaker falls silent, or speaks again", { s: ["silence"] }],
+  ["Play", "S", "Make the speaker fall silent, or speak again", { s: ["silence"] }],
   [
     "Attitude",
     "1 … 6",
-    "Choose a preset: 1 is extremely positive, 5 extremely bored, 6 critical",
+    "Choose a preset: 1 is extremely positive, 5 is extremely bored, and 6 is critical",
     {},
   ],
   ["Attitude", "Esc", "Apply the controls to everyone again", { escape: ["stop"] }],
@@ -45,8 +45,14 @@ const KEYS = [
   ["View", "?", "This list", { "?": ["help"] }],
 ];
 const SIMULATED_NOTE =
-  "This model was fitted to simulated listeners and tuned to move as often as in the paper. That does not show that real audiences behave like this.";
+  "This audience's behaviour was learned from simulated listeners. Real audiences may behave differently.";
 const POSES = "Poses";
+/** @type {Record<string, string>} */
+const VIEW_HINTS = {
+  Speaker: "See the audience from where the speaker stands",
+  Free: "Move the camera anywhere in the room",
+  Poses: "See every pose that a member can take",
+};
 /** @type {Furniture[]} */
 const SEAT = [
   { kind: "chair", position: [0, 0, 0], size: [0.46, 0.84, 0.48], turn: 0, colour: "#66707f" },
@@ -127,7 +133,8 @@ function transport(audienceState, commands, signal) {
 function viewControls(actorView, audienceState, avatars, commands, signal) {
   const { codes, repertoire } = audienceState.facts;
   const parts = dropdown("Part", buildScene);
-  const { buttons, mark } = buttonGroup([...VIEWS, POSES], showView);
+  parts.classList.add("wb-pose-part");
+  const { buttons, mark } = buttonGroup([...VIEWS, POSES], showView, (name) => VIEW_HINTS[name]);
   let [view, shuffles] = [VIEWS[0], 0];
   /** @type {Appearance[]} */
   let looks = [];

@@ -12,8 +12,10 @@ import {
   setText,
 } from "../../controls/dom.js";
 import { choice, field, numberBox, slider, textBox, tickBox } from "../../controls/fields.js";
+import { openOnArrowKeys } from "../../controls/focus.js";
 import { openForm, readChosenFile } from "../../controls/form-dialog.js";
 import { percent } from "../../controls/formatting.js";
+import { clamp } from "../../scene/vectors.js";
 import { LOOK_OPTIONS } from "./appearances.js";
 import { listen } from "./microphone.js";
 import { fold } from "./settings-panel.js";
@@ -24,6 +26,15 @@ const [USUAL, MARKED] = ["its usual place", "the marked place"];
 const MAX_MODEL_MEGABYTES = 5;
 /** In a larger audience, the plan's seats are too small to show a number. */
 const MAX_NUMBERED_SEATS = 30;
+const MARK_STEP_METRES = 0.5;
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+const PLAN_HINTS = {
+  pointer:
+    "Click seats to change only those members. Click the floor to set where a noise comes from.",
+  floor: "The arrow keys move the place that a noise comes from. Press Tab to reach the seats.",
+  seat: "The arrow keys go from seat to seat. Press Space to choose a member to change.",
+};
 
 /**
  * Build the panel at the left of the Audience page.
@@ -43,23 +54,29 @@ export function roomPanel(root, audienceState, signal) {
   audienceState.on("change", showPlace, signal);
   /** @type {(key: string, name: string, event: string) => HTMLElement} */
   const event = (key, name, event) =>
-    button([make("kbd", "", key), name], "", () => audienceState.startEvent(event), "wb-grow");
+    button(
+      [make("kbd", "", key), name],
+      `Make the noise of a ${event}, and see who turns to look`,
+      () => audienceState.startEvent(event),
+      "wb-grow",
+    );
   const looks = Object.entries(LOOK_OPTIONS).map(([key, choices]) => {
     const options = Object.entries(choices).map(([name, value]) => [value, name]);
     const list = choice(`Their ${key}`, [["", `${key}…`], ...options], "", (value) => {
       audienceState.emit("looks", { [key]: value });
       list.value = "";
     });
-    return list;
+    return openOnArrowKeys(list);
   });
   const shuffle = button("Shuffle", "", () => audienceState.emit("looks", null));
   return make(
     "section",
     "wb-stack wb-left-panel",
     { "aria-label": "Room" },
-    button("New run…", "Choose a room, a seed or a model", () => openNewRun(root, audienceState)),
-    seatPlan(audienceState, signal),
-    make("small", "", "Click members to choose them, or the floor to mark a place."),
+    button("New run…", "Start again with another room or another audience", () =>
+      openNewRun(root, audienceState),
+    ),
+    ...seatPlan(audienceState, signal),
     make("div", "wb-row wb-tight", event("D", "Door", "door"), event("P", "Phone", "phone")),
     make("label", "wb-row", "At", place),
     ...silenceControls(audienceState, signal),
@@ -70,12 +87,14 @@ export function roomPanel(root, audienceState, signal) {
 }
 
 /**
- * Build the plan of the seats, seen from above with the speaker at the bottom.
+ * Build the plan of the seats, seen from above with the speaker at the bottom, and a hint under it.
  * @param {AudienceState} audienceState
  * @param {AbortSignal} signal
  */
 function seatPlan(audienceState, signal) {
-  const [plan, mark] = [make("div", "wb-seats"), make("b", "wb-problem", "×")];
+  const properties = { role: "group", "aria-label": "Seating plan", tabIndex: 0 };
+  const [plan, mark] = [make("div", "wb-seats", properties), make("b", "wb-problem", "×")];
+  const hint = make("small", "", PLAN_HINTS.pointer);
   /** @type {HTMLElement[]} */
   let seats = [];
   /** @type {(element: HTMLElement, x: number, z: number) => HTMLElement} */
@@ -93,7 +112,7 @@ function seatPlan(audienceState, signal) {
         const { chosen } = audienceState;
         audienceState.choose(chosen.delete(n) ? chosen : [...chosen, n]);
       });
-      seat.tabIndex = -1;
+      seat.tabIndex = n ? -1 : 0;
       return position(seat, x, z);
     });
     plan.classList.toggle("wb-many", many);
@@ -102,10 +121,14 @@ function seatPlan(audienceState, signal) {
     const door = position(make("small", "", "door"), 0.82 * doorX, doorZ);
     fill(plan, speaker, door, ...seats, mark);
   }
+  /** Return the x and z of the place where noises are made, or nothing if none is chosen. */
+  function markedPlace() {
+    const { place, scene } = audienceState;
+    return Array.isArray(place) ? place : (scene.places[place] ?? []);
+  }
   function show() {
-    const { place, scene, chosen } = audienceState;
-    const [x, z] = Array.isArray(place) ? place : (scene.places[place] ?? []);
-    seats.forEach((seat, n) => setPressed(seat, chosen.has(n)));
+    const [x, z] = markedPlace();
+    seats.forEach((seat, n) => setPressed(seat, audienceState.chosen.has(n)));
     position(mark, x, z).hidden = x === undefined;
   }
   plan.onclick = ({ target, offsetX, offsetY }) => {
@@ -116,9 +139,31 @@ function seatPlan(audienceState, signal) {
     audienceState.place = [x, z];
     audienceState.emit("change");
   };
+  plan.onkeydown = (event) => {
+    const [across, along] = ARROWS[event.key] ?? [];
+    if (across === undefined) return;
+    event.preventDefault();
+    if (event.target === plan) {
+      const [[width, , depth], [x = 0, z = 0]] = [audienceState.scene.room.size, markedPlace()];
+      audienceState.place = [
+        clamp(x + across * MARK_STEP_METRES, -width / 2, width / 2),
+        clamp(z + along * MARK_STEP_METRES, -depth / 2, depth / 2),
+      ];
+      return audienceState.emit("change");
+    }
+    const next = seats[seats.findIndex((seat) => seat === event.target) + across - along];
+    if (!next) return;
+    for (const seat of seats) seat.tabIndex = seat === next ? 0 : -1;
+    next.focus();
+  };
+  function showHint() {
+    const forSeat = plan.querySelector(":focus-visible") ? "seat" : "pointer";
+    setText(hint, PLAN_HINTS[plan.matches(":focus-visible") ? "floor" : forSeat]);
+  }
+  for (const type of ["focusin", "focusout"]) plan.addEventListener(type, showHint);
   audienceState.on("run", build, signal);
   audienceState.on("change", show, signal);
-  return plan;
+  return [plan, hint];
 }
 
 /**
@@ -128,7 +173,8 @@ function seatPlan(audienceState, signal) {
  */
 function silenceControls(audienceState, signal) {
   const { silent } = audienceState;
-  const key = button([make("kbd", "", "S"), "The speaker is silent"], "", () =>
+  const silenceHint = "During a long silence, members lose interest until the speaker talks again";
+  const key = button([make("kbd", "", "S"), "The speaker is silent"], silenceHint, () =>
     audienceState.toggleSilence(),
   );
   const level = make("progress", "", { max: 1, "aria-label": "Microphone level" });
@@ -171,7 +217,9 @@ function connectionControls(audienceState, signal) {
   );
   /** @param {string} address */
   const sendTo = (address) => audienceState.ask("send to", { address });
-  const address = textBox("Send over OSC to", "", sendTo, "Send over OSC to [host:]port");
+  const address = textBox("Send over OSC to", "", sendTo, "A port, such as 9000");
+  const sending =
+    "To show this audience in your game engine, give the port that receives OSC messages there. For another computer, write host:port.";
   const status = make("small", "wb-engagement");
   let modelsVersion = -1;
   async function list() {
@@ -197,7 +245,7 @@ function connectionControls(audienceState, signal) {
   audienceState.session.watch("changes", list, signal);
   audienceState.on("change", show, signal);
   audienceState.on("run", reconnect, signal);
-  return [model, status, address];
+  return [model, status, make("small", "", sending), address];
 }
 
 /**
@@ -206,9 +254,9 @@ function connectionControls(audienceState, signal) {
  */
 function saveButtons(audienceState) {
   const { session } = audienceState;
-  /** @type {(what: "postures" | "log", text: string) => HTMLElement} */
-  const table = (what, text) =>
-    button([icon("download"), text], "", async () =>
+  /** @type {(what: "postures" | "log", text: string, hint: string) => HTMLElement} */
+  const table = (what, text, hint) =>
+    button([icon("download"), text], hint, async () =>
       download(`audience-${what}.csv`, await audienceState.save(what)),
     );
   const clipsHint = "Download the postures as glTF animation clips, on a humanoid skeleton";
@@ -233,7 +281,9 @@ function saveButtons(audienceState) {
   const codingHint = "Add an attitude for each part of a posture, so that you can label postures";
   const coding = button("Add attitudes for coding", codingHint, addAttitudes);
   record.disabled = coding.disabled = session.overview.readOnly;
-  return [table("postures", "Postures"), table("log", "Log"), clips, schedule, record, coding];
+  const postures = table("postures", "Postures", "Download each member's postures as a table");
+  const log = table("log", "Log", "Download a table of the changes and events in this run");
+  return [postures, log, clips, schedule, record, coding];
 }
 
 /**
@@ -266,7 +316,9 @@ function openNewRun(root, audienceState) {
     field("Room", room),
     field("Members", members),
     field("Seed", seed),
+    make("small", "", "The same seed gives the same audience. Change it to get different people."),
     field("Your own model", file),
+    make("small", "", "This is optional. A model file says how the members behave."),
     audienceState.poses.length > 1 && make("small", "", warning),
   ];
   openForm(root, "New run", "Begin", begin, ...content).form.classList.add("wb-wide-form");

@@ -8,6 +8,19 @@ import { choice, numberBox, rebuild, slider } from "../../controls/fields.js";
 /** @param {string} preset */
 const presetLabel = (preset) => preset.replace("-", " ");
 const [EVERYONE, SEVERAL] = ["Everyone", "The chosen members"];
+const PURPOSE =
+  "See how a virtual audience reacts to a talk. Press Play, then choose how its members feel.";
+/** @type {Record<string, string>} What the sliders with names from psychology mean. */
+const HINTS = {
+  valence: "How pleasant the member's mood is",
+  arousal: "How alert or excited the member is",
+  dominance: "How much the member feels in control",
+  openness: "How curious the member is about new ideas",
+  conscientiousness: "How careful and disciplined the member is",
+  extraversion: "How outgoing the member is",
+  agreeableness: "How friendly and trusting the member is",
+  neuroticism: "How easily the member becomes anxious",
+};
 /** @type {[seconds: number, preset: string][]} */
 const EXAMPLE_PLAN = [
   [0, "positive"],
@@ -42,7 +55,7 @@ export function settingsPanel(audienceState, signal) {
   );
   const sliders = audienceState.attributes.map((name) => ({
     name,
-    ...slider(name, [0, 10], 0.5, (value) => audienceState.set({ [name]: value })),
+    ...slider(name, [0, 10], 0.5, (value) => audienceState.set({ [name]: value }), HINTS[name]),
   }));
   /** @param {string} group */
   const slidersOf = (group) =>
@@ -68,6 +81,7 @@ export function settingsPanel(audienceState, signal) {
     "section",
     "wb-side-panel wb-stack wb-audience-settings",
     { "aria-label": "Attitude" },
+    make("p", "wb-soft", PURPOSE),
     make("label", "wb-row", "For", who),
     grid(buttons.slice(0, 6)),
     make("div", "", ...slidersOf("attitude")),
@@ -142,6 +156,6 @@ function planEditor(audienceState, signal) {
   audienceState.on("run", () => points.length && save(points), signal);
   audienceState.on("planEnded", () => ((points = []), draw()), signal);
   const about =
-    "The whole audience changes gradually from one point to the next, which replaces each member's own settings. Using a preset or a slider for everyone ends the plan. A new run repeats it.";
+    "Plan how the audience feels at chosen times. Everyone changes gradually from one time to the next, and loses their own settings. The plan ends if you use a preset or a slider for everyone. A new run starts the plan again.";
   return [make("small", "", about), list, add, example];
 }

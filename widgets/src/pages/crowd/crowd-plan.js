@@ -19,7 +19,9 @@ const [HALF_VIEW, VIEW_METRES] = [35 * DEGREE, 4.5];
 /** The radius of a person's circle, and the length of the line that they face along, in pixels. */
 const [BODY_RADIUS, FACING_LINE] = [9, 19];
 const DRAG_HINT = "Drag a person to move them, or drag their line to turn them.";
-const MOVED_HINT = "This is what the character would do. Nothing is saved.";
+const KEY_HINT = "Arrow keys move the chosen person. Shift+← and Shift+→ turn them.";
+const MOVED_HINT = "This shows what the character would do. The recording is not changed.";
+const TURN_DEGREES = 15;
 /** @type {Record<string, number[]>} */
 const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -31,10 +33,19 @@ const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export function crowdPlan(crowdState, signal) {
   const { session } = crowdState;
   const { playback } = session;
-  const about = "The crowd from above. The arrow keys move the chosen person";
-  const canvas = make("canvas", "wb-crowd-plan", { role: "img", "aria-label": about, tabIndex: 0 });
+  const about = `The crowd from above. ${KEY_HINT}`;
+  const canvas = make("canvas", "wb-crowd-plan", {
+    role: "application",
+    "aria-label": about,
+    tabIndex: 0,
+  });
   const hint = make("small", "wb-grow");
-  const back = button("Put back", "Put everyone back", () => crowdState.putBack(), "wb-small");
+  const back = button(
+    "Put back",
+    "Put everyone back where they were recorded",
+    () => crowdState.putBack(),
+    "wb-small",
+  );
   let [centre, radius, scale] = [[0, 0, 0], 3, 1];
   /** @type {((x: number, z: number) => void) | null} */
   let dragging = null;
@@ -125,7 +136,11 @@ export function crowdPlan(crowdState, signal) {
     const nudge = NUDGES[event.key];
     const chosenSpot = spots().find(({ name }) => name === session.labels.actor);
     if (!nudge || !chosenSpot) return;
-    moveTo(chosenSpot.name, chosenSpot.x + nudge[0] / 5, chosenSpot.z + nudge[1] / 5);
+    const { name, x, z } = chosenSpot;
+    const [across = 0, along = 0, turned = 0] = crowdState.moves.get(name) ?? [];
+    const yaw = wrapAngle((turned - TURN_DEGREES * nudge[0]) * DEGREE);
+    if (event.shiftKey) crowdState.move(name, [across, along, yaw / DEGREE]);
+    else moveTo(name, x + nudge[0] / 5, z + nudge[1] / 5);
     event.preventDefault();
     event.stopPropagation();
   };
@@ -136,9 +151,11 @@ export function crowdPlan(crowdState, signal) {
   }
   function show() {
     back.hidden = !crowdState.moves.size;
-    setText(hint, back.hidden ? DRAG_HINT : MOVED_HINT);
+    const howToMove = canvas.matches(":focus-visible") ? KEY_HINT : DRAG_HINT;
+    setText(hint, back.hidden ? howToMove : MOVED_HINT);
     redraw();
   }
+  canvas.onfocus = canvas.onblur = show;
   playback.watch("motion", fitToRecording, signal);
   playback.clock.on("time", redraw, signal);
   session.on("labels", redraw, signal);
@@ -204,11 +221,11 @@ class PlanPainter {
       const radius = zone * scale;
       ctx.globalAlpha = 0.45;
       ctx.stroke(this.#circle(character, radius));
-      ctx.globalAlpha = 0.9;
+      Object.assign(ctx, { globalAlpha: 1, fillStyle: this.theme.soft });
       const [dx, dy] = [radius * Math.cos(ahead + 0.9), radius * Math.sin(ahead + 0.9)];
       if (radius > 30) ctx.fillText(`${zone} m`, x + dx, y + dy);
     }
-    Object.assign(ctx, { globalAlpha: 1, lineWidth: 2 });
+    Object.assign(ctx, { fillStyle: CHARACTER_COLOUR, lineWidth: 2 });
     const reach = target
       ? Math.hypot(target.x - character.x, target.z - character.z) * scale
       : FACING_LINE;

@@ -12,7 +12,7 @@ import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 /**
  * The widths of the name and score columns, and the heights of the heading and a row, in pixels.
  */
-const [NAME_WIDTH, SCORE_WIDTH, HEADING_HEIGHT, MAX_ROW_HEIGHT] = [30, 40, 60, 20];
+const [NAME_WIDTH, SCORE_WIDTH, HEADING_HEIGHT, MAX_ROW_HEIGHT] = [30, 40, 68, 20];
 
 /**
  * Build the chart, which redraws itself as the recording plays.
@@ -32,8 +32,8 @@ export function cueBars(crowdState, signal) {
     [...cues, "score"].forEach((cue, n) => {
       ctx.save();
       ctx.translate(NAME_WIDTH + n * columnWidth + 6, HEADING_HEIGHT - 6);
-      ctx.rotate(-0.66);
-      ctx.fillText(cue, 0, 0, 72);
+      ctx.rotate(-0.9);
+      ctx.fillText(cue, 0, 0, 76);
       ctx.restore();
     });
     if (!people.length)

@@ -18,7 +18,7 @@ import { weightsPanel } from "./weights-panel.js";
 /** @import { View } from "../../views/frame.js" */
 
 const LANE_KEY =
-  "Under each lane, the thin line shows when the person counts as engaged, and the red line shows when the character looks at them.";
+  "Under each person's labels, a thin line shows when their score is high. A red line shows when the character looks at them.";
 
 /**
  * Draw the Crowd page.

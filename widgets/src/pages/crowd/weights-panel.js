@@ -4,7 +4,7 @@ import { openDialog } from "../../controls/dialog.js";
 import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { slider, textBox, tickBox } from "../../controls/fields.js";
 import { openForm } from "../../controls/form-dialog.js";
-import { statisticText } from "../../controls/formatting.js";
+import { countText, statisticText } from "../../controls/formatting.js";
 import { recordTable } from "../../controls/tables.js";
 import { taskStatus } from "../../controls/task-status.js";
 import { choicesNotUsed } from "../../views/train-panel.js";
@@ -14,6 +14,8 @@ import { MODEL_PREFIX, oneAtATime } from "./crowd-state.js";
 /** @import { CrowdModel, GazeStyle, TableData } from "../../kernel/messages.js" */
 /** @import { CrowdState, Weights } from "./crowd-state.js" */
 
+const PURPOSE =
+  "Set whom the character looks at in a group. Press Play, then change how much each cue adds to a person's score.";
 /** @type {Record<string, string>} */
 const CUE_HINTS = {
   distance: "The person stands near the character",
@@ -24,15 +26,35 @@ const CUE_HINTS = {
   "field of view": "The person stands straight in front of the character",
   speaking: "The person is the speaker",
   mouth: "The person's mouth is moving",
-  needed: "A person counts as engaged when their weighted cues add up to this",
+  needed: "A person counts as engaged when their weighted cues add up to this number",
 };
 /** @type {[key: Exclude<keyof GazeStyle, "plain">, name: string, max: number, hint: string][]} */
 const STYLE_SLIDERS = [
   ["margin", "margin", 1, "How much higher another person must score to get the character's gaze"],
-  ["dwell", "dwell, s", 6, "How long the character keeps looking at someone"],
-  ["share", "share, s", 20, "How soon the gaze moves on within an engaged group. 0 is never"],
-  ["glance", "glance, s", 2, "How long the character looks at a newcomer. 0 is never"],
-  ["interest", "idle below", 1, "The character is idle while every score is below this"],
+  [
+    "dwell",
+    "dwell, s",
+    6,
+    "The seconds for which the character keeps looking at someone before it may turn away",
+  ],
+  [
+    "share",
+    "share, s",
+    20,
+    "The seconds before the character looks at the next engaged person in a group. 0 turns this off",
+  ],
+  [
+    "glance",
+    "glance, s",
+    2,
+    "The seconds for which the character looks at someone who arrives. 0 turns this off",
+  ],
+  [
+    "interest",
+    "idle below",
+    1,
+    "The character looks at nobody while every score is below this number",
+  ],
 ];
 /** @type {Record<string, string>} */
 const SOURCES = { "": "Your own weights", published: "Published weights", equal: "Equal weights" };
@@ -56,7 +78,7 @@ export function weightsPanel(root, crowdState, signal) {
     return { cue, ...slider(cue, range, 0.1, set, CUE_HINTS[cue]) };
   });
   const weights = make("div", "wb-sliders", ...sliders.map(({ element }) => element));
-  const fitHint = "Fit the weights to your labels, as the paper does";
+  const fitHint = "Set the sliders so that the scores match your labels as well as they can";
   const fit = button(
     "Fit from my labels",
     fitHint,
@@ -75,11 +97,11 @@ export function weightsPanel(root, crowdState, signal) {
     const missing = absent.filter(
       (cue) => !crowdState.model && Math.abs(crowdState.weights[cue]) >= 0.5,
     );
-    const lacking = missing.length ? ` This recording lacks ${missing.join(" and ")}.` : "";
-    setText(
-      about,
-      `The character looks for people who are “${session.values.at(-1) ?? "high"}”.${lacking}`,
-    );
+    const lacking = missing.length
+      ? ` This recording has no data for ${missing.join(" and ")}.`
+      : "";
+    const wanted = session.values.at(-1) ?? "engaged";
+    setText(about, `${PURPOSE} A high score means “${wanted}”.${lacking}`);
     for (const { cue, show } of sliders) show(crowdState.weights[cue]);
     weights.classList.toggle("wb-unused", !!crowdState.model);
     fit.disabled = session.overview.readOnly || remote.get("fitting").busy;
@@ -187,7 +209,7 @@ function stylePanel(crowdState, signal) {
     ...slider(name, [0, max], max > 1 ? 0.1 : 0.01, (value) => set(key, value), hint),
   }));
   const group = make("div", "wb-sliders", ...sliders.map(({ element }) => element));
-  const tally = make("p", "wb-soft wb-tally");
+  const tally = make("small", "wb-tally");
   const plain = tickBox("Plain rule: always look at the top score", false, (on) =>
     set("plain", on),
   );
@@ -206,15 +228,13 @@ function stylePanel(crowdState, signal) {
     tally.classList.toggle("wb-problem", !!problem);
     if (!rows) return setText(tally, problem);
     const value = crowdState.session.values.at(-1);
-    const [chosenStyle, plainRule] = rows.map(([count, seconds]) => [
-      count,
-      `${Math.round(seconds)} s`,
-    ]);
-    /** @param {number} n */
-    const other = (n) => (crowdState.style.plain ? "" : ` (plain rule: ${plainRule[n]})`);
-    const time = `, and spends ${chosenStyle[1]} on people labelled ${value}${other(1)}`;
-    const switches = `Here the character switches ${chosenStyle[0]} times${other(0)}`;
-    setText(tally, `${switches}${labels.flat().length ? time : ""}.`);
+    const [chosenStyle, plainRule] = rows.map(([count, seconds]) => {
+      const time = ` and look at people labelled “${value}” for ${Math.round(seconds)} s`;
+      return `move its gaze ${countText(count, "time")}${labels.flat().length ? time : ""}`;
+    });
+    const other = ` If it always looked at the top score, it would ${plainRule}.`;
+    const own = `In this recording, the character will ${chosenStyle}.`;
+    setText(tally, crowdState.style.plain ? own : own + other);
   }
   crowdState.watch("choice gaze", show, signal);
   return [tally, make("details", "", summary, group, plain, reset)];
@@ -228,7 +248,7 @@ function fitTable(table) {
   /** @type {(cell: Cell, column: string) => string} */
   const text = (cell, column) => (column === "cue" ? cell : statisticText(cell, column));
   const key =
-    "A p under 0.05 is usually called significant. The sliders have the same proportions as these coefficients, scaled to fit your labels best.";
+    "Each weight shows how much that cue counts in your labels. If p is under 0.05, the weight is unlikely to come from chance alone. The sliders are these weights, all scaled by the same amount to fit your labels best.";
   return make("div", "wb-stack wb-fit", recordTable(table, text), make("small", "", key));
 }
 
@@ -241,7 +261,7 @@ function openSaveDialog(root, crowdState) {
   const name = textBox("Name", "", () => {}, "Name");
   name.autofocus = true;
   const about =
-    "You can then compare, export and serve it like any other model. “How the character looks at people” is not part of a model, and is saved as you change it.";
+    "You can then compare and export this model like any other. The settings under “How the character looks at people” are not part of the model. They are saved whenever you change them.";
   async function save() {
     const details = { name: name.value, weights: crowdState.weights };
     crowdState.choose({

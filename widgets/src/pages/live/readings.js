@@ -1,6 +1,6 @@
 // A model's readings over time, as Python packs them, and the timeline lanes that show them.
 
-import { clockText, percent } from "../../controls/formatting.js";
+import { clockText, plainNumber, percent } from "../../controls/formatting.js";
 import { bufferOf } from "../../playback/motion.js";
 import { WATCHED } from "../../timeline/events.js";
 import { runsOf, spanAt } from "../../timeline/spans.js";
@@ -155,7 +155,7 @@ export class Readings {
     return {
       kind: "compared",
       name: rule.name,
-      note: rule.kind === "score" ? `0 to ${rule.most}` : times,
+      note: rule.kind === "score" ? `0 to ${plainNumber(rule.most ?? 0)}` : times,
       height: 32,
       paint: (painter) => {
         painter.fired(on);

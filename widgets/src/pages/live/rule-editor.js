@@ -128,7 +128,7 @@ export function ruleEditor(modelState, { commands, signal }) {
             countsEvents(rule, session) ? "at each" : "a second while",
             when,
           ],
-          ["Else loses", number("loss", "Loss"), "a second"],
+          ["Otherwise loses", number("loss", "Loss"), "a second"],
           ["Starts at", number("start", "Start"), "and stops at", number("most", "Most")],
         ];
       const cooldown = ["Fires at most every", number("cooldown", "Cool-down"), "s"];
@@ -151,7 +151,8 @@ export function ruleEditor(modelState, { commands, signal }) {
     return make("div", "wb-rule wb-stack wb-tight", header, ...lines);
   }
 
-  const scoreHint = "Add a score that builds up, such as trust";
+  const scoreHint =
+    "Add points that build up over time, such as trust. A trigger can fire when they are high enough";
   const addButtons = [
     button([icon("plus"), "Trigger"], "Add a trigger", () => add("trigger"), "wb-small"),
     button([icon("plus"), "Score"], scoreHint, () => add("score"), "wb-small"),
@@ -159,9 +160,9 @@ export function ruleEditor(modelState, { commands, signal }) {
 
   function draw() {
     const hint = rules.length
-      ? "A trigger fires again only after it has reset. Press N to go to the next firing, and Ctrl+Z to undo a change."
-      : "A trigger sends your game a named event at a gesture, or once an attitude has lasted long enough. Add one to see where it would fire.";
-    const text = attitude ? hint : "Make an attitude on the Label page first.";
+      ? "After a trigger fires, it must fall to its “Resets at” level before it can fire again. Press N to see where a trigger next fires. Ctrl+Z undoes a change."
+      : "A trigger tells your game when to react: for example, when the player nods, or has seemed engaged for 5 seconds. Add a trigger to see where it would fire in your recordings.";
+    const text = attitude ? hint : "First add something to detect on the Label page.";
     rebuild(list, () => fill(list, make("p", "wb-soft", text), ...rules.map(card)));
     for (const adder of addButtons) adder.disabled = !attitude || session.overview.readOnly;
   }

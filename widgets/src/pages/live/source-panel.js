@@ -4,6 +4,7 @@ import { axesFields } from "../../controls/axes-fields.js";
 import { button, dropdown, fill, make, setOptions, setText } from "../../controls/dom.js";
 import { choice, field, numberBox, textBox, tickBox } from "../../controls/fields.js";
 import { remarks } from "../../controls/findings.js";
+import { plainNumber } from "../../controls/formatting.js";
 
 /** @import { Details } from "../../kernel/contract.js" */
 /** @import { StreamState } from "./stream-state.js" */
@@ -23,8 +24,8 @@ function webAddress() {
   });
   copy.onpointerleave = () => setText(copy, "Copy");
   const purpose =
-    "A game in a browser sends its poses to this address. Paste it into the game's live link, " +
-    "and keep it private.";
+    "A game in a browser sends its poses to this address. Paste the address into the game's " +
+    "live link, and keep it private.";
   const row = make("div", "wb-row wb-tight", address, copy);
   const element = make("div", "wb-stack wb-tight", row, make("small", "wb-soft", purpose));
   /** @param {string} url The address, or nothing to hide this part. */
@@ -60,7 +61,10 @@ export function sourcePanel(streamState) {
     return streamState.ask("listen", /** @type {Details<"StreamState", "listen">} */ (details));
   }
   const isListening = () => remote.get("status").listening;
-  const toggle = button("Listen", "", () => (isListening() ? streamState.ask("stop") : listen()));
+  const listenHint = "Start or stop receiving poses, which your game sends as OSC network messages";
+  const toggle = button("Listen", listenHint, () =>
+    isListening() ? streamState.ask("stop") : listen(),
+  );
   const state = make("p", "wb-stream-state", { role: "status" });
   const notes = make("div", "wb-stack wb-tight");
   const engine = axesFields();
@@ -71,12 +75,16 @@ export function sourcePanel(streamState) {
     "fieldset",
     "wb-stack wb-tight",
     engine.element,
-    field("Port", port),
-    field("Answer to", answerTo, "Where to send the model's answers: a port, or HOST:PORT"),
+    field("Port", port, "The network port to which your game sends its poses"),
+    field(
+      "Answer to",
+      answerTo,
+      "Where to send the model's answers: a port such as 9001, or an address and a port",
+    ),
     field(
       "Character is at",
       character,
-      "Where the character's head is, if the stream does not say",
+      "Where the character's head is, as x y z. Give this if your game does not send the character",
     ),
     tickBox("Let other machines send", false, (on) => (settings.open_ = on)),
   );
@@ -91,7 +99,8 @@ export function sourcePanel(streamState) {
     if (isListening() || (await listen()))
       streamState.ask("play", { recording: recording.value, speed: Number(speed.value) });
   }
-  const play = button("Play as a stream", "", togglePlaying, "wb-grow");
+  const playHint = "Send the recording's poses to the model, as a game would";
+  const play = button("Play as a stream", playHint, togglePlaying, "wb-grow");
   const playSection = make(
     "div",
     "wb-stack wb-tight",
@@ -119,7 +128,7 @@ export function sourcePanel(streamState) {
     const activity = arriving ? "Receiving" : "Waiting";
     setText(state, listening ? `${activity} on ${host}:${port}` : "Not listening");
     state.dataset.state = !listening ? "off" : arriving ? "on" : "waiting";
-    const counts = Object.entries(dropped).map(([why, count]) => `${count} ${why}`);
+    const counts = Object.entries(dropped).map(([why, count]) => `${plainNumber(count)} ${why}`);
     fill(
       notes,
       counts.length > 0 && make("small", "", `Dropped: ${counts.join(", ")}`),

@@ -17,7 +17,7 @@ import { SECONDS_IN_VIEW } from "./stream-state.js";
 const RULER_HEIGHT = 22;
 const STATE_HINT = "Press a value’s key to label from now on. This also records the stream.";
 const EVENT_HINT =
-  "Press V to record, and an event’s key as you make it. After about five of each, press T to train and try it.";
+  "Press V to record. Press a gesture’s key while you make it. After about five of each gesture, press T to train.";
 
 /**
  * Build the timeline, which shows the last `SECONDS_IN_VIEW` seconds.
@@ -26,7 +26,7 @@ const EVENT_HINT =
 export function streamLanes(streamState) {
   const { remote, session, playback, signal } = streamState;
   const [canvas, names] = [make("canvas"), make("div", "wb-lane-names")];
-  const label = "The last moments";
+  const label = "The latest labels and answers of the model";
   const surface = make("div", "wb-lanes", { role: "img", "aria-label": label }, canvas);
   /** @type {Lane[]} */
   let lanes = [];
@@ -95,14 +95,15 @@ function toolbar(streamState) {
   const recordHint = "Record the stream into the project";
   const record = button("Record", recordHint, toggleRecording, "wb-record");
   const participant = textBox("Participant", "", (code) => (streamState.participant = code));
-  participant.title = "Who is in the next recording. Scoring needs this to tell people apart";
+  participant.title =
+    "A code for the person in the next recording, such as P01. The scores need it to test the model on new people";
   participant.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") /** @type {HTMLElement} */ (participant.closest(".wb")).focus();
   });
   const outcome = make("span", "wb-grow wb-hint wb-soft", { role: "status" });
   /** @type {() => Promise<void>} */
   const openSaved = () => goToLabel(open, session, remote.get("status").saved ?? "");
-  const open = button("Open it", "Go to it on the Label page", openSaved, "wb-small");
+  const open = button("Open it", "Open this recording on the Label page", openSaved, "wb-small");
 
   function showKeys() {
     const { kind } = session;
@@ -112,7 +113,7 @@ function toolbar(streamState) {
     });
     values.forEach((element, value) => setPressed(element, streamState.held?.value === value));
     const stop = valueButton(null, "stop", "Stop labelling", () => streamState.hold(null));
-    const lack = "To label the stream, first make an attitude on the Label page.";
+    const lack = "To label the stream, first add something to detect on the Label page.";
     fill(keys, ...values, values.length ? stop : make("span", "wb-soft", lack));
   }
   session.watch("overview labels", showKeys, signal);

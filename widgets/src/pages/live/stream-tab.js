@@ -37,7 +37,8 @@ export async function streamTab(place, model, session, remote) {
   commands.stop = () => streamState.hold(null);
   commands.train = () => streamState.ask("train");
 
-  const advice = "Press Listen and send poses from your game, or try it with a recording.";
+  const advice =
+    "Watch your model detect things as a player moves. Press Listen and send poses from your game. To use a recording instead, press “Play as a stream”.";
   const lines = [make("h2", "", "No poses yet"), make("p", "wb-soft", advice)];
   const empty = make("div", "wb-empty wb-stack", ...lines);
   playback.watch("motion", () => (empty.hidden = !!playback.motion), signal);

@@ -11,17 +11,19 @@ import { add, clamp, distance, fromAngles, rotate, toLocal, toWorld } from "../.
 export const AT_A_DESK = {
   name: "mouse and keyboard",
   controls:
-    "Walk with W A S D or the arrows, and drag to look around. Press E to pick up or put down what is in the middle of the view. Press Esc to stop a part early.",
+    "Walk with W A S D or the arrow keys. Drag to look around, or press R and F to look up and down. Press E to pick up or put down what is in the middle of the view. Press Esc to stop a part early.",
 };
 
 // In metres, metres per second, radians per second, and radians per pixel.
 const [EYE_HEIGHT, WALK_SPEED, TURN_SPEED, LOOK_SPEED] = [1.65, 1.3, 1.8, 0.004];
+// In radians per second, and radians.
+const [TILT_SPEED, MAX_PITCH] = [0.8, 1.4];
 const [REACH_METRES, AIM_RADIANS, REACH_SECONDS] = [1.8, 0.22, 0.3];
 // Where the hand starts, and where it carries a prop, in the head's axes.
 const RESTING = [0.22, -0.55, -0.15];
 const CARRYING = [0.14, -0.2, -0.6];
 /**
- * Each key's movement: to the right, backwards and anticlockwise.
+ * Each key's movement: to the right, backwards, anticlockwise, and the head upwards.
  * @type {Record<string, number[]>}
  */
 const MOVES = {
@@ -33,6 +35,8 @@ const MOVES = {
   KeyD: [1, 0, 0],
   ArrowLeft: [0, 0, 1],
   ArrowRight: [0, 0, -1],
+  KeyR: [0, 0, 0, 1],
+  KeyF: [0, 0, 0, -1],
 };
 
 /** Turns the mouse and keys into the poses of a head and a right hand. */
@@ -79,7 +83,7 @@ export class FirstPerson {
    */
   look(right, down) {
     this.#yaw -= LOOK_SPEED * right;
-    this.#pitch = clamp(this.#pitch - LOOK_SPEED * down, -1.4, 1.4);
+    this.#pitch = clamp(this.#pitch - LOOK_SPEED * down, -MAX_PITCH, MAX_PITCH);
   }
 
   /**
@@ -113,6 +117,8 @@ export class FirstPerson {
     const wanted = [right * pace, TURN_SPEED * turning, back * pace];
     this.#speed = add(this.#speed, add(wanted, this.#speed, -1), 1 - Math.exp(-10 * seconds));
     this.#yaw += this.#speed[1] * seconds;
+    const tilt = moves.reduce((sum, [, , , up = 0]) => sum + up, 0);
+    this.#pitch = clamp(this.#pitch + TILT_SPEED * tilt * seconds, -MAX_PITCH, MAX_PITCH);
     const step = rotate(fromAngles(this.#yaw), add([0, 0, 0], this.#speed, seconds));
     this.position = add(this.position, allowedStep(scene.isFree, this.position, step));
     const none = { pose: null, trigger: 0, grip: 0 };

@@ -1,6 +1,6 @@
 // The Record page: a participant goes through a scenario, and each stage becomes a recording.
 
-import { button, failureMessage, fill, make, onResize } from "../../controls/dom.js";
+import { button, failureMessage, fill, make, onResize, wrappingName } from "../../controls/dom.js";
 import { remarks } from "../../controls/findings.js";
 import { linkedRemote } from "../../kernel/remote.js";
 import { fitShadows, resetCamera } from "../../scene/cameras.js";
@@ -24,6 +24,9 @@ import { StudyRun } from "./study-run.js";
 /** @import { View } from "../../views/frame.js" */
 /** @import { Headset } from "../../xr/headset.js" */
 
+const PURPOSE =
+  "Make recordings to label, without a game. Choose a scenario, give the participant a code such as P01, and start.";
+
 /**
  * Draw the Record page.
  * @param {View<"Record">} view
@@ -46,7 +49,8 @@ export async function render(view) {
     const avatars = await openAvatars(session.playback, bridge, signal);
     avatars.on("change", bridge.redraw, signal);
     const scenarioView = new ScenarioView(new Shapes(bridge.three), bridge.root, avatars);
-    fill(panel, make("h3", "", "Record someone meeting the character"), form.element);
+    const heading = make("h3", "", "Record someone meeting the character");
+    fill(panel, heading, make("p", "", PURPOSE), form.element);
     panel.append(...runControls({ root, element, signal }, form, session, bridge, scenarioView));
   } catch (error) {
     const text = `The scene could not start. Is WebGL switched off in this browser? (${error})`;
@@ -101,6 +105,11 @@ function runControls({ root, element, signal }, form, session, bridge, view) {
     if (!run && previewed) view.show(previewed, bridge.camera.position.toArray());
   });
 
+  /** The control that had the focus went with the run, so move the focus back to the form. */
+  function keepFocus() {
+    if (document.activeElement === document.body) form.participant.focus({ preventScroll: true });
+  }
+
   /** Start a run with the choices in the form. */
   async function open() {
     starting = true;
@@ -124,7 +133,7 @@ function runControls({ root, element, signal }, form, session, bridge, view) {
         .catch(({ message }) =>
           problem(`${message} What was already saved is kept, and marked as partial.`),
         )
-        .finally(() => ((run = null), ending.abort(), refresh(), preview()));
+        .finally(() => ((run = null), ending.abort(), refresh(), preview(), keepFocus()));
       runAtDesk(current, element, bridge, view, () => current.device === AT_A_DESK, ending.signal);
       const leaving = (/** @type {Event} */ event) => current.busy && event.preventDefault();
       addEventListener("beforeunload", leaving, { signal: ending.signal });
@@ -167,7 +176,7 @@ function runControls({ root, element, signal }, form, session, bridge, view) {
  */
 function savedRow(root, session, { name, partial, gaps, attitudes }) {
   const label = () => goToLabel(root, session, name, attitudes);
-  const text = make("span", "wb-grow", `Saved ${name}${partial ? " (partial)" : ""}`);
+  const text = wrappingName("span", "wb-grow", `Saved ${name}${partial ? " (partial)" : ""}`);
   const open = root.closest(".wb-pages") && button("Label it", `Label ${name}`, label, "wb-small");
   const row = make("div", "wb-row", text, open);
   return make("div", "wb-stack wb-tight", row, ...remarks("warning", [gaps]));

@@ -43,14 +43,19 @@ export class RecordForm extends Emitter {
       "details",
       "",
       make("summary", "wb-soft", "Add a scenario"),
-      make("p", "wb-soft", "Choose or drop its .toml file, with any sounds."),
+      make(
+        "p",
+        "wb-soft",
+        "Choose or drop the scenario's .toml file, with any sounds that it uses.",
+      ),
       dropZone(area, link, { filter: (files) => files, onUploaded, onError }),
     );
-    const modelHint = "The scene shows the model's value and triggers, and the character can react";
+    const modelHint =
+      "A model to try during the run. You see what it detects, and the character can react to its triggers";
     this.element = make(
       "fieldset",
       "wb-stack",
-      field("Scenario", this.scenario),
+      field("Scenario", this.scenario, "The room, and what the character says and does in it"),
       this.#about,
       adding,
       field("Character is at", this.spot),

@@ -1,6 +1,6 @@
 // Takes one participant through a scenario: consent, practice, and each stage with its questions.
 
-import { clockText } from "../../controls/formatting.js";
+import { lengthText } from "../../controls/formatting.js";
 import { colourOf, textColourOn } from "../../controls/palette.js";
 import { Emitter } from "../../kernel/emitter.js";
 import { Clock } from "../../playback/clock.js";
@@ -148,7 +148,9 @@ export class StudyRun extends Emitter {
     const [answer, { detects }] = [this.recorder?.answer, this.plan];
     if (this.link.state !== "up")
       return [
-        { text: "The link is down. Recording continues, and is sent when the link is back." },
+        {
+          text: "The connection is lost. Recording continues, and is saved when the connection is back.",
+        },
       ];
     if (!answer || !detects) return [];
     const ofEvents = detects.kind === "event";
@@ -184,7 +186,7 @@ export class StudyRun extends Emitter {
     const { stages } = this.plan;
     const stage = stages[number];
     const title = `Part ${number + 1} of ${stages.length}`;
-    const text = `${stage.instruction || "Do as you like."}\n\nIt lasts ${clockText(stage.seconds, 0)}, and is recorded.`;
+    const text = `${stage.instruction || "Do as you like."}\n\nThis part lasts ${lengthText(stage.seconds)}, and your movements are recorded.`;
     await this.#askParticipant(title, text, ["Start"]);
     if (this.over) return true;
     const [name, stopReason] = await this.#record(number, stage);
@@ -257,7 +259,8 @@ export class StudyRun extends Emitter {
   #unlessGivenUp(sending) {
     return new Promise((resolve, reject) => {
       this.#interrupt = () =>
-        this.link.state !== "up" && reject(new Error("It was stopped while the link was down."));
+        this.link.state !== "up" &&
+        reject(new Error("The run was stopped while there was no connection to the workbench."));
       sending.then(resolve);
     });
   }

@@ -135,7 +135,7 @@ class CrowdState(CancellableState):
 
     def _require_attitude(self) -> str:
         if not (attitude := self._session.attitude):
-            raise InputError("Make an attitude first, under the replay.")
+            raise InputError("First add something to detect, with the + button under the 3D view.")
         return attitude
 
     @request("gaze")

@@ -93,7 +93,7 @@ class ModelState(ProjectState):
 
     def _model_with_weights(self) -> Model:
         if (model := self.chosen_model()) is None:
-            raise InputError("There is no model yet. Label a little, and press Train.")
+            raise InputError("There is no model yet. Label some moments, and press Train.")
         return self._project.models[model.title]
 
     @request("describe")

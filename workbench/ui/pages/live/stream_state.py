@@ -187,7 +187,7 @@ class StreamState(ErasableState):
 
     def _require_server(self) -> Server:
         if self._server is None:
-            raise InputError("Press Listen first, or play a recording out.")
+            raise InputError("Press Listen first, or play a recording as a stream.")
         return self._server
 
     @request("play")
@@ -332,7 +332,7 @@ class StreamState(ErasableState):
         with self._lock:
             if self._capture is None or not self.moments:
                 raise InputError(
-                    "There is no mark to take back. Edit saved ones on the Label page."
+                    "There is no mark to take back. Edit saved marks on the Label page."
                 )
             *self.moments, last = self.moments
             self._capture.mark(
@@ -347,7 +347,7 @@ class StreamState(ErasableState):
         if not self.status.get("arriving"):
             raise InputError("No poses are arriving, so there is nothing to label.")
         if not self.tick or actor not in self.tick["present"]:
-            raise InputError(f"{actor} is not in the stream just now, so cannot be labelled.")
+            raise InputError(f"{actor} is not in the stream now, so you cannot label them.")
 
     def _release(self, time: float | None) -> None:
         """End the held label, if there is one, at `time` or else at the latest tick."""
