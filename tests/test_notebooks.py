@@ -1,6 +1,7 @@
 """The notebooks run as they are shipped."""
 
 import re
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -59,10 +60,28 @@ def test_the_papers_experiment_runs_on_any_project(tmp_path, monkeypatch, build,
         assert text in shown
 
 
-LESSONS = sorted(
-    (resource_folder("notebooks") / "lessons").glob("*.ipynb"),
-    key=lambda file: int(file.name.split("-")[0]),
-)
+LESSON_FOLDER = resource_folder("notebooks") / "lessons"
+
+
+def lessons_in_order():
+    """Start at lesson 1, and follow the link in each lesson's last cell."""
+    name = "1-the-loop.ipynb"
+    for _ in LESSON_FOLDER.glob("*.ipynb"):
+        cells = nbformat.read(LESSON_FOLDER / name, 4).cells
+        yield name, cells
+        if link := re.search(r"\]\((.+?\.ipynb)\)", cells[-1].source):
+            name = link[1]
+
+
+def test_the_lessons_links_lead_through_them_all_in_the_order_of_the_workshop_guide():
+    lessons = dict(lessons_in_order())
+    assert set(lessons) == {file.name for file in LESSON_FOLDER.glob("*.ipynb")}
+    guide = (Path(__file__).parents[1] / "docs/guides/workshops.md").read_text(encoding="utf-8")
+    told = [
+        re.match(r"# (.+?)\n.*?about (\d+) minutes", c[0].source, re.S) for c in lessons.values()
+    ]
+    assert re.findall(r"^\| (\d+\. .+?) \| (\d+) \|", guide, re.M) == [one.groups() for one in told]
+
 
 # By lesson. Each is tried after the exercise's starting point, and before its solution.
 LAZY_ANSWERS = {
@@ -93,8 +112,8 @@ LAZY_ANSWERS = {
     ],
     "5": ["scores = [scores[0], 0.1, 0.2]"],
     "6": [
-        'calm = Trigger("she_opens_up", "low", 0.8, seconds=5, release=0.5, cooldown=60)',
-        'calm = Trigger("she_opens_up", "high", 0.02, seconds=600, release=0.01, cooldown=0)',
+        'calm = Trigger("opens_up", "low", 0.8, seconds=5, release=0.5, cooldown=60)',
+        'calm = Trigger("opens_up", "high", 0.02, seconds=600, release=0.01, cooldown=0)',
     ],
     "7": ["style = GazeStyle(interest=1)"],
     "8": ["rater = lambda unhappy, low: 3", "rater = lambda unhappy, low: 5 if unhappy else 1"],
@@ -104,6 +123,17 @@ LAZY_ANSWERS = {
         'project.label("P07_S1", "gesture", 0, 200, "none")\nbetter = project.train("gesture")\n'
         "project.undo()",
     ],
+    "11": [
+        'project.import_recordings(logs, axes="openxr")\n'
+        "for name in project.recordings:\n"
+        "    project.set_recording_metadata(name, participant=name[:3])\n"
+        '    project.import_labels(practice().labels("engagement", recording=name))\n'
+        'mine = project.train("engagement")',
+    ],
+    "12": [
+        'project.add_object("plant", "plant")\n'
+        'mine = project.train("tension", signals="heart_rate", zones="plant")',
+    ],
 }
 
 
@@ -111,15 +141,14 @@ def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(tmp_pa
     """They run in order, as a person would take them, in one kernel that is cleared between."""
     sample.path.rename(tmp_path / "practice")
     course, checks = nbformat.v4.new_notebook(), []
-    for file in LESSONS:
-        cells = nbformat.read(file, 4).cells
+    for name, cells in lessons_in_order():
         assert not any(cell.get("outputs") for cell in cells)
         [check] = [cell for cell in cells if "check" in cell.metadata.get("tags", ())]
         [solution] = re.findall(r"```python\n(.*)```", "".join(c.source for c in cells), re.DOTALL)
         sources = [cell.source for cell in cells if cell.cell_type == "code"]
         course.cells += map(nbformat.v4.new_code_cell, sources)
-        checks.append((f"{file.name} as it starts", course.cells[-1], "Not yet"))
-        answers = dict.fromkeys(LAZY_ANSWERS[file.name.split("-")[0]], "Not yet") | {
+        checks.append((f"{name} as it starts", course.cells[-1], "Not yet"))
+        answers = dict.fromkeys(LAZY_ANSWERS[name.split("-")[0]], "Not yet") | {
             solution: "That is right"
         }
         for answer, verdict in answers.items():
@@ -129,7 +158,6 @@ def test_each_lessons_check_refuses_lazy_answers_and_accepts_its_solution(tmp_pa
     NotebookClient(
         course, timeout=300, resources={"metadata": {"path": tmp_path}}, store_widget_state=False
     ).execute()
-    assert len(LESSONS) == 10
     for answer, cell, verdict in checks:
         assert cell.outputs[0].text.startswith(verdict), answer
         assert "Error" not in cell.outputs[0].text or answer.endswith("starts"), answer

@@ -75,7 +75,7 @@ def test_every_page_opens_in_jupyterlab_where_the_lessons_are_ones_own(tmp_path,
             number
         ).click()
         expect(designer.find(".wb:visible")).to_contain_text(text)
-    assert len(list(project.path.glob("lessons/*/*.ipynb"))) == 10
+    assert len(list(project.path.glob("lessons/*/*.ipynb"))) == 12
 
 
 def test_read_only_mode_refuses_writes_sent_straight_to_the_kernel_which_ends_with_its_tab(
