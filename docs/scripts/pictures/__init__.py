@@ -1,0 +1,1 @@
+"""Takes every picture in docs/pictures from the running product, with simulated data only."""
