@@ -9,7 +9,7 @@ from workbench.characters.audience.rooms import ROOMS
 from workbench.cli import (
     audience,
 )
-from workbench.cli.options.common import (
+from workbench.cli.options.shared_options import (
     SEED_OPTION,
     command_group,
     plain_command,

@@ -6,7 +6,7 @@ from typing import Any
 from workbench.cli import (
     live,
 )
-from workbench.cli.options.common import (
+from workbench.cli.options.shared_options import (
     AXES_OPTION,
     HEIGHT_HELP,
     MODEL_HELP,

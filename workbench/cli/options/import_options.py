@@ -6,7 +6,7 @@ from workbench.cli import (
     importing,
     labels,
 )
-from workbench.cli.options.common import (
+from workbench.cli.options.shared_options import (
     AXES_OPTION,
     HEIGHT_HELP,
     POSITION_OPTION,

@@ -5,7 +5,7 @@ from typing import Any
 from workbench.cli import (
     models,
 )
-from workbench.cli.options.common import MODEL_HELP, SEED_OPTION, project_command
+from workbench.cli.options.shared_options import MODEL_HELP, SEED_OPTION, project_command
 from workbench.detectors.registry import all_recipes
 from workbench.evaluation.folds import GROUPINGS
 

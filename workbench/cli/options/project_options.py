@@ -9,7 +9,7 @@ from workbench.cli import (
     opening,
     projects,
 )
-from workbench.cli.options.common import plain_command, project_command
+from workbench.cli.options.shared_options import plain_command, project_command
 from workbench.project.storage.folder import DEFAULT_RATE
 
 
