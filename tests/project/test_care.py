@@ -206,4 +206,5 @@ def test_lessons_are_copied_and_never_overwritten(tmp_path, workbench):
     first.write_text("my work")
     second.unlink()
     workbench("lessons", tmp_path)
-    assert first.read_text() == "my work" and len(list(tmp_path.iterdir())) == 10
+    assert first.read_text() == "my work" and len(list(tmp_path.iterdir())) == 13
+    assert (tmp_path / "dashboard.ipynb").is_file()

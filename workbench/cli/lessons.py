@@ -13,9 +13,12 @@ from workbench.resources import resource_folder
 
 
 def lessons(options: Namespace, progress: Progress) -> str:
-    """Copy the lessons into a folder, keeping any that are there already."""
+    """Copy the lessons and the dashboard's notebook into a folder, keeping any that are there."""
     copied = copy_lessons(options.folder)
-    return f"Copied {counted(copied, 'lesson')} to {options.folder}. None was overwritten."
+    # On a JupyterHub nobody runs `workbench open`, so Voila opens this notebook instead.
+    has_dashboard = copy_new([resource_folder("notebooks") / "dashboard.ipynb"], options.folder)
+    what = counted(copied, "lesson") + (" and dashboard.ipynb" if has_dashboard else "")
+    return f"Copied {what} to {options.folder}. Nothing was overwritten."
 
 
 def own_folder(parent: Path) -> Path:

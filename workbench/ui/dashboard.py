@@ -13,6 +13,7 @@ from workbench.errors import DamagedDatabase, WorkbenchError
 from workbench.project import own_projects
 from workbench.project.own_projects import START
 from workbench.project.project import READ_ONLY, Project
+from workbench.project.storage.folder import is_project
 from workbench.ui.bridge.browser import View
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, linked, reference, synced
@@ -74,7 +75,7 @@ class Dashboard(SessionView):
             _viewport=Viewport(),
             _requests=DashboardState(session),
             _later_pages=[name for name in _LATER_PAGES if name not in hidden],
-            _has_start_page=bool(os.environ.get(START)),
+            _has_start_page=_has_start_page(),
         )
         session._playback.level.add_viewport(self._viewport)
 
@@ -104,8 +105,9 @@ class RestorePage(View):
 def dashboard() -> Widget:
     """Build the app that `workbench open` asks for.
 
-    That is the dashboard of the project in WORKBENCH_PROJECT. If WORKBENCH_START is set, it is the
-    dashboard of the recent project that the page's address names, or else the start page.
+    That is the dashboard of the project in WORKBENCH_PROJECT. If WORKBENCH_START is set, or no
+    project is named and the working folder is not one, it is the dashboard of the recent project
+    that the page's address names, or else the start page.
 
     Returns:
         The app. If the project cannot be opened, a page that says why, because Voila would hide an
@@ -113,13 +115,19 @@ def dashboard() -> Widget:
     """
     keys = parse_qs(os.environ.get("QUERY_STRING", "")).get("project")
     try:
-        if not os.environ.get(START):
+        if not _has_start_page():
             return _app_for(Path(os.environ.get("WORKBENCH_PROJECT", ".")))
         return _app_for(own_projects.recent_path(keys[0])) if keys else StartPage(_app_for)
     except WorkbenchError as error:
-        if os.environ.get(START):
+        if _has_start_page():
             return StartPage(_app_for, str(error))
         return HTML(f"<h2>The project could not be opened</h2><p>{html.escape(str(error))}</p>")
+
+
+def _has_start_page() -> bool:
+    """Return whether users choose a project. They do so too if none is named, as on a hub."""
+    has_project = "WORKBENCH_PROJECT" in os.environ or is_project(Path())
+    return bool(os.environ.get(START)) or not (has_project or os.environ.get(READ_ONLY))
 
 
 def _app_for(path: Path) -> View:
@@ -130,6 +138,6 @@ def _app_for(path: Path) -> View:
         if os.environ.get(READ_ONLY):
             raise
         return RestorePage(str(path), str(error))
-    if os.environ.get(START):
+    if _has_start_page():
         own_projects.remember(project.path, project.title)
     return Dashboard(project)
