@@ -278,7 +278,8 @@ class Project:
                 `name` gives the recording another name.
             sensor_height: A Kinect's height above the floor, in metres.
             sensor_tilt: A Kinect's upward tilt, in degrees.
-            replace: Whether to replace a different recording of the same name. Its labels stay.
+            replace: Whether a new recording may replace an existing recording that has the same
+                name but different poses. The existing labels are kept.
             add_values: Whether a mapping's label columns may add values to an attitude.
             keep: Further columns to keep as signals, such as `heart_rate`, or `gaze`, or `all`.
             progress: A function that receives progress reports.
@@ -303,7 +304,8 @@ class Project:
 
         Args:
             recordings: One or more recordings.
-            replace: Whether to replace a different recording of the same name. Its labels stay.
+            replace: Whether a new recording may replace an existing recording that has the same
+                name but different poses. The existing labels are kept.
         """
         several = [recordings] if isinstance(recordings, Recording) else recordings
         self._stores.warn_of_participant_case(self.recordings.add(several, replacing=replace))
@@ -823,7 +825,8 @@ class Project:
             attitude: The attitude's name.
 
         Returns:
-            Krippendorff's `alpha`, Cohen's kappa for the `pairs`, and their `differences`.
+            The agreement of all the annotators as Krippendorff's `alpha`, the agreement of their
+            `pairs` as Cohen's kappa, and the stretches where they have `differences`.
         """
         return annotators.agreement(self._stores, attitude)
 
@@ -1243,8 +1246,8 @@ class Project:
     ) -> CorrectionEffect | None:
         """Report how a model was changed by the corrections made since the previous model.
 
-        It checks the corrected recordings and up to 20 others, however large the project is. The
-        test set is left out.
+        The check covers the corrected recordings and up to 20 others, however large the project is.
+        The test set is left out.
 
         Args:
             model: One of the project's models, or its name.
@@ -1568,8 +1571,8 @@ class Project:
     ) -> PackageReport:
         """Write a package that is ready to drop into a game engine.
 
-        It has the runtime, the model with its triggers and gaze style as `detector.json`, and the
-        project's taught characters. Nothing is written until the model has been checked.
+        The package has the runtime, the model with its triggers and gaze style as `detector.json`,
+        and the project's taught characters. Nothing is written until the model has been checked.
 
         Args:
             model: One of the project's models, or its name. With None the package has no model,
@@ -2285,8 +2288,8 @@ class Project:
     ) -> Video:
         """Copy a video into the project, to play in step with a recording's replay.
 
-        It replaces any video that the recording has. If browsers cannot play the video, it is
-        refused, and the error gives a command that converts it.
+        The new video replaces any video that the recording has. If browsers cannot play the video,
+        it is refused, and the error gives a command that converts it.
 
         Args:
             recording: The recording's name.
