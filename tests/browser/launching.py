@@ -138,12 +138,16 @@ def served(
                 program = psutil.Process(int(forked[1]))
             yield Server(address, program, log)
         finally:
-            with suppress(psutil.NoSuchProcess):
-                for member in [*program.children(recursive=True), program]:
-                    with suppress(psutil.NoSuchProcess):
-                        member.kill()
-                program.wait()
+            end_with_children(program)
             process.wait()
+
+
+def end_with_children(program: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        for member in [*program.children(recursive=True), program]:
+            with suppress(psutil.NoSuchProcess):
+                member.kill()
+        program.wait()
 
 
 def _address(process: psutil.Popen, port: int, log: Path) -> str:
