@@ -61,7 +61,7 @@ def test_a_played_recording_fires_a_trigger_is_labelled_retrained_on_and_capture
 
     designer.button("Stream").click()
     page.get_by_text("Connection").click()
-    page.get_by_label("Port").fill(port)
+    page.get_by_label("Port", exact=True).fill(port)
     page.get_by_label("Participant").fill("P7")
     designer.button("Listen").click()
     designer.find("button.wb-record").click()

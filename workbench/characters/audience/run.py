@@ -212,7 +212,7 @@ class VirtualAudience:
         else:
             raise InputError(f"Give a place by its name, or as X and Z (found {place!r:.60}).")
         length = EVENTS[event][1] if seconds is None else seconds
-        length = _checked("length", length, 0, 600, "seconds")
+        length = _checked("seconds", length, 0, 600, "seconds")
         now = self.time
         moment = now if time is None else _checked("time", time, now - STEP_SECONDS, now, "seconds")
         description = f"{number_text(length)} s at {x:.2f} {z:.2f}"
@@ -277,7 +277,7 @@ class VirtualAudience:
         Raises:
             InputError: The run would pass its limit, which is lower for a larger audience.
         """
-        minutes = _checked("length", minutes, 0.01, MOST_MINUTES, "minutes")
+        minutes = _checked("minutes", minutes, 0.01, MOST_MINUTES)
         steps = math.ceil(minutes * 60 / STEP_SECONDS - 1e-9)
         most = min(MOST_ROWS // self.members, int(MOST_MINUTES * 60 / STEP_SECONDS))
         if len(self._history) + steps > most:

@@ -10,6 +10,7 @@ from workbench.cli import (
     projects,
 )
 from workbench.cli.options.shared_options import plain_command, project_command
+from workbench.errors import number_text
 from workbench.project.storage.folder import DEFAULT_RATE
 
 
@@ -107,7 +108,7 @@ def _project_commands(group: Any) -> None:
         default=DEFAULT_RATE,
         metavar="HZ",
         help="How many frames a second the project's models work on. The default is "
-        f"{DEFAULT_RATE:g}.",
+        f"{number_text(DEFAULT_RATE)}.",
     )
 
     add = project_command(

@@ -38,6 +38,8 @@ export async function render(view) {
   const charts = [...crowdPlan(crowdState, signal), cueBars(crowdState, signal)];
   const above = make("section", "wb-above", { "aria-label": "From above" }, ...charts);
   const lanes = timeline(frame, session, new CrowdLanes(crowdState, signal));
+  // The lanes of a large crowd scroll, and hold no control from which a keyboard could do that.
+  lanes.querySelector(".wb-timeline-body")?.setAttribute("tabindex", "0");
   lanes.append(make("small", "wb-lane-key", LANE_KEY));
   list.append(sampleOffer(crowdState, signal));
   const weights = weightsPanel(root, crowdState, signal);

@@ -17,6 +17,12 @@ const RELEASE_SHARE = 0.6;
 const rounded = (number) => Number(number.toPrecision(6));
 
 /**
+ * Keep words and controls on one line when their sentence wraps.
+ * @param {...(string | HTMLElement)} parts
+ */
+const together = (...parts) => make("span", "wb-row wb-tight", ...parts);
+
+/**
  * Build the editor, and make Ctrl+Z undo its changes until a label is next edited.
  * @param {ModelState} modelState
  * @param {Frame} frame
@@ -138,11 +144,11 @@ export function ruleEditor(modelState, { commands, signal }) {
       }
       if (countsEvents(rule, session)) {
         const count = [number("reaches", "Count"), "× in", number("seconds", "Window"), "s"];
-        return [["When", when, "comes", ...count], cooldown];
+        return [["When", when, together("comes", ...count)], cooldown];
       }
       const share = [number("reaches", "Share", 100), "% of", number("seconds", "Window"), "s"];
       const release = ["Resets at", number("release", "Release", 100), "%"];
-      return [["When", when, "for", ...share], release, cooldown];
+      return [["When", when, together("for", ...share)], release, cooldown];
     }
     const removeButton = button(icon("close"), `Remove ${id}`, remove, "wb-quiet");
     const badge = make("span", "wb-badge", rule.kind);

@@ -77,7 +77,13 @@ export function streamLanes(streamState) {
     redraw();
   }
   streamState.watch("change", show, signal);
-  const body = make("div", "wb-timeline-body", make("div", "wb-gutter", names), surface);
+  const body = make(
+    "div",
+    "wb-timeline-body",
+    { tabIndex: 0 },
+    make("div", "wb-gutter", names),
+    surface,
+  );
   return make("section", "wb-timeline", toolbar(streamState), body);
 }
 
