@@ -247,6 +247,21 @@ def test_lanes_show_a_users_data_and_channels(notebook):
     designer.button("Close").click()
     designer.reads(0.5, "distance: ", "feature")
 
+    def switch_theme(name):
+        designer.page.get_by_role("menuitem", name="Settings").click()
+        for item in ("Theme", f"JupyterLab {name}"):
+            designer.page.locator(".lm-Menu").get_by_text(item, exact=True).click()
+
+    def lane_brightness():
+        red = "(canvas) => canvas.getContext('2d').getImageData(9, canvas.height - 3, 1, 1).data[0]"
+        return designer.find(".wb-lanes canvas").evaluate(red)
+
+    assert lane_brightness() > 128
+    switch_theme("Dark")
+    until(lambda: lane_brightness() < 128)
+    switch_theme("Light")
+    until(lambda: lane_brightness() > 128)
+
 
 def test_plots_follow_the_playhead_and_a_click_moves_it(notebook):
     designer = notebook("""

@@ -59,7 +59,8 @@ export function keepDrawn(canvas, draw, signal) {
  * @param {AbortSignal} signal
  */
 export function onThemeChange(changed, signal) {
-  const themes = new MutationObserver(changed);
+  // JupyterLab hides everything until the next frame, and a hidden element has no size to draw at.
+  const themes = new MutationObserver(() => requestAnimationFrame(() => setTimeout(changed)));
   themes.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
   signal.addEventListener("abort", () => themes.disconnect());
 }

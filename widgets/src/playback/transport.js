@@ -54,7 +54,7 @@ export function transport({ playback, commands, signal }) {
     "wb-quiet",
   );
   const readout = make("span", "wb-clock", time, total);
-  return make("div", "wb-row wb-tight", back, play, forward, readout, speed, loop, audible);
+  return make("div", "wb-row wb-tight wb-wrap", back, play, forward, readout, speed, loop, audible);
 }
 
 /**

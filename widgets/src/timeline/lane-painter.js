@@ -69,7 +69,8 @@ export class LanePainter {
    * @param {string} text
    */
   note(text) {
-    this.#text(text, 12, this.theme.soft);
+    const lines = wrapText(text, (line) => this.ctx.measureText(line).width + 24 < this.zoom.width);
+    this.#lines(lines, 12, this.theme.soft);
   }
 
   /**
@@ -85,12 +86,8 @@ export class LanePainter {
       const fits = (/** @type {string} */ text) =>
         this.ctx.measureText(text).width + 12 < place.width;
       const lines = name.split(" ").every(fits) ? wrapText(name, fits) : [];
-      const margin = (this.height - LINE_HEIGHT * lines.length) / 2;
-      if (margin < 0 && lines.length > 1) continue;
-      lines.forEach((line, i) => {
-        const band = this.part(margin + i * LINE_HEIGHT, LINE_HEIGHT);
-        band.#text(line, place.left + 6, textColourOn(span.value));
-      });
+      if (lines.length <= this.#mostLines)
+        this.#lines(lines, place.left + 6, textColourOn(span.value));
     }
   }
 
@@ -345,6 +342,25 @@ export class LanePainter {
     Object.assign(ctx, { strokeStyle: colour, lineWidth, globalAlpha: 0.55 });
     ctx.stroke();
     ctx.restore();
+  }
+
+  /** The number of lines of text that fit in the band. */
+  get #mostLines() {
+    return Math.max(Math.floor(this.height / LINE_HEIGHT), 1);
+  }
+
+  /**
+   * Write as many of the lines as fit, in the middle of the band's height.
+   * @param {string[]} lines
+   * @param {number} x
+   * @param {string} colour
+   */
+  #lines(lines, x, colour) {
+    const shown = lines.slice(0, this.#mostLines);
+    const margin = (this.height - LINE_HEIGHT * shown.length) / 2;
+    shown.forEach((line, i) =>
+      this.part(margin + i * LINE_HEIGHT, LINE_HEIGHT).#text(line, x, colour),
+    );
   }
 
   /**

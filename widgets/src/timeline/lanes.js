@@ -89,7 +89,7 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
   if (kind === "event") return markedLane(spans, values);
   const direct = spans.filter(({ mark }) => mark !== "accepted");
   const accepted = spans.filter(({ mark }) => mark === "accepted");
-  const hint = `Play, then press 1 for ${values[0]} or 2 for ${values[1]}. Or drag here to select a stretch.`;
+  const hint = `Play, then press 1 for “${values[0]}” or 2 for “${values[1]}”. Or drag here to select a stretch.`;
   return {
     kind: "labels",
     name: "Labels",

@@ -53,7 +53,7 @@ export function confusionMatrices({ ask, open }, { classes, groups, kind }) {
       value,
       ...classes.map((_, answer) => cell(label, answer)),
     ]);
-    const grid = table(["answer\u00a0→ label\u00a0↓", ...classes], rows, "wb-matrix");
+    const grid = table(["answer →\nlabel ↓", ...classes], rows, "wb-matrix");
     return make("div", "", wrappingName("h3", "", name), grid);
   }
 

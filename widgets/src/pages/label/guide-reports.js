@@ -83,6 +83,8 @@ export function reportTool(tool) {
     body.setAttribute("aria-busy", String(!stale.hidden));
   }
   body.before(stale);
+  // These two reports have no controls, so the keyboard could not otherwise scroll them.
+  if (["why", "done"].includes(name)) body.tabIndex = 0;
   remote.watch("working", showAge, signal);
   session.on("changes", showAge, signal);
 
