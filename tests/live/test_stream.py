@@ -174,7 +174,7 @@ def test_rules_are_saved_follow_a_rename_and_preview_as_they_stream(project):
         (lambda: [Trigger("t", "hihg")], "Did you mean 'high'"),
         (lambda: [Trigger("t", "high", 80)], "could never fire"),
         (lambda: [Score("s", "high", most=9), Trigger("t", "s", 10)], "s stops at 9"),
-        (lambda: [Trigger("t", "high", 0.5, release=0.5)], "let go at less"),
+        (lambda: [Trigger("t", "high", 0.5, release=0.5)], "reset at a lower value"),
         (lambda: [Trigger("t", "high", seconds=float("nan"))], "seconds must be"),
         (lambda: [Trigger("t", "high"), Score("t", "low")], "Two triggers"),
         (lambda: [Score("high", "high")], "one of the values"),

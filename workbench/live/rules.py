@@ -85,7 +85,7 @@ class Trigger:
             object.__setattr__(self, "release", round(_DEFAULT_RELEASE * self.reaches, 9))
         _check_number(self, "release", 0, _MOST_POINTS)
         if float(self.release or 0) >= self.reaches:
-            raise InputError(f"{self.name} must let go at less than it fires at.")
+            raise InputError(f"{self.name} must reset at a lower value than it fires at.")
 
 
 Rule = Trigger | Score

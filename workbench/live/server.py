@@ -43,7 +43,7 @@ _NO_CHARACTER = (
     "The character is not in the stream, so the model cannot tell who faces it. "
     "Send the character too, or place it with --character."
 )
-_NO_HEAD = "Nobody in the stream has a part called head, in lower case."
+_NO_HEAD = "No head has arrived yet. Each person needs a part called head, in lower case."
 _MOSTLY_LATE = (
     "Most poses are dropped as late. Times must rise, be in seconds, and be sent as doubles if "
     "they are large."

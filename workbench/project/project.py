@@ -1659,7 +1659,7 @@ class Project:
 
         Args:
             model: A model, its name, or a dict with some of the keys of `cue_weights`. A cue that
-                the dict leaves out gets the weight from the paper in docs/guides/crowds.md.
+                the dict leaves out gets the weight in docs/reference/crowd-model.md.
             recording: The recording's name.
 
         Returns:
