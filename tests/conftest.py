@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -28,6 +29,11 @@ if "PYTEST_XDIST_WORKER" in os.environ:
 def pytest_collection_modifyitems(items):
     """The manual and the lessons take longest. Left till last, they would keep one worker idle."""
     items.sort(key=lambda item: item.path.name not in ("test_docs.py", "test_notebooks.py"))
+
+
+def pytest_collection_finish():
+    """Every full search for garbage would otherwise go through all the libraries' objects."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
