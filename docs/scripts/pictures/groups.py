@@ -7,7 +7,6 @@ from PIL.Image import Image
 from docs.scripts.pictures import (
     animation,
     characters,
-    charts,
     detecting,
     notebooks,
     recording,
@@ -49,6 +48,5 @@ GROUPS: dict[Group, tuple[str, ...]] = {
     characters.teach: ("teach-page.png", "poses-standing.png"),
     characters.audience: ("audience-page.png", "audience-extremes.png", "poses-seated.png"),
     notebooks.jupyterlab: ("lesson-page.png", "notebook-page.png"),
-    charts.teaching_curves: ("teaching-curves.png",),
 }
 NAMES = [name for names in GROUPS.values() for name in names]

@@ -36,13 +36,13 @@ def jupyterlab(workspace: Workspace) -> Iterator[Image]:
         notebook.cells = [cell for cell in notebook.cells if cell.cell_type == "code"][:_CELLS]
         nbformat.write(notebook, folder / "widgets.ipynb")
         tab = open_notebook("widgets.ipynb")
-        tab.page.set_viewport_size({"width": 1200, "height": 1500})
+        tab.page.set_viewport_size({"width": 1200, "height": 1900})
         cells = tab.page.locator(".jp-CodeCell")
         for number in range(_CELLS):
             tab.run_cell(number)
             cells.nth(number).locator(".jp-InputPrompt", has_text=f"[{number + 1}]").wait_for()
         widgets = cells.nth(2)
         widgets.get_by_text("bobbing").first.wait_for()
-        widgets.locator(".js-line").first.wait_for()
+        widgets.locator(".xtick").first.wait_for()
         widgets.scroll_into_view_if_needed()
         yield tab.picture(area_of(widgets))

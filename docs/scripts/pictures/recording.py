@@ -10,18 +10,22 @@ from docs.scripts.pictures.workspace import Workspace
 from tests.browser.headset import NO_EMULATOR, Wearer, has_emulator, plug_in
 from workbench import Trigger
 
+_TRIGGER = "she_opens_up"
+"""The scenario `first-meeting` reacts to a trigger of this name."""
+
 
 def live_and_record(workspace: Workspace) -> Iterator[Image]:
     """Yield the Live page as a trigger fires, and the first stage of a scenario."""
     project = workspace.sample("live")
     project.train("engagement")
-    project.set_triggers("engagement", [Trigger("opens_up", "high", 0.8, seconds=5, release=0.5)])
+    project.set_triggers("engagement", [Trigger(_TRIGGER, "high", 0.8, seconds=5, release=0.5)])
     tab = workspace.tab(project)
     tab.page.goto(f"{tab.address}#Live")
+    tab.button("Hide the steps").click()
     tab.field("Recording to play").select_option("P02_S1")
     tab.field("Speed of playing").select_option("4")
     tab.button("Play as a stream").click()
-    expect(tab.find(".wb-fired")).to_contain_text("opens_up")
+    expect(tab.find(".wb-fired")).to_contain_text(_TRIGGER)
     yield tab.picture(is_playing=True)
 
     tab.button("Stop playing").click()
