@@ -25,7 +25,8 @@ def open_socket(host: str, port: int) -> socket.socket:
         listening.close()
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use, perhaps by another tab or server. Choose another --port."
+                f"Port {port} is in use, perhaps by another tab, server or user. "
+                "Choose another port."
             ) from None
         raise InputError(f"Could not listen on {host}:{port} ({error}).") from error
     listening.setblocking(False)
