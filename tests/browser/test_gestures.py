@@ -57,7 +57,9 @@ def test_gestures_are_marked_moved_trained_on_stepped_through_and_suggested(
     designer.press("t")
     expect(designer.find(".wb-status")).to_contain_text("The model (draft-2) learned")
     expect(designer.find(".wb-status")).to_contain_text("feature set “movement of head")
-    expect(designer.find(".wb-score-lead")).to_contain_text(re.compile(r"It finds \d+ of the 19 marked"))
+    expect(designer.find(".wb-score-lead")).to_contain_text(
+        re.compile(r"It finds \d+ of the 19 marked")
+    )
 
     designer.press("q")
     for key in "ar":

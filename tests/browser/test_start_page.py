@@ -52,7 +52,7 @@ def test_from_the_start_page_to_an_exported_detector(
     with page.expect_download():
         page.get_by_role("dialog").get_by_role("button", name="Export", exact=True).click()
     designer.press("Escape")
-    expect(steps).to_contain_text("The interest detector is ready")
+    expect(steps).to_contain_text("You have tried or exported this model")
     project = Project.open(next((tmp_path / "projects").iterdir()))
     assert (project.title, len(project.recordings), len(project.models)) == (NAME, 4, 1)
 
@@ -61,7 +61,7 @@ def test_from_the_start_page_to_an_exported_detector(
     expect(designer.find(".wb-title")).to_have_text(NAME)
     expect(steps).to_be_hidden()
     designer.button("Steps").click()
-    expect(steps).to_contain_text("The interest detector is ready")
+    expect(steps).to_contain_text("You have tried or exported this model")
 
     page.get_by_role("link", name="Projects").click()
     expect(designer.find(".wb-recent b")).to_have_text(NAME)

@@ -205,3 +205,14 @@ def test_a_gesture_that_peaks_twice_is_reported_once():
 def test_recipes_that_can_find_no_events_are_refused(gestures, recipe):
     with pytest.raises(InputError, match="cannot learn gesture"):
         gestures.train("gesture", recipe=recipe)
+
+
+def test_a_gesture_that_only_one_person_made_is_named_beside_the_scores(gestures):
+    gestures.add_attitude("rare", ["nod", "bow"], kind="event")
+    names = list(gestures.recordings)
+    for name in names:
+        gestures.label(name, "rare", 0, 20, "none")
+        gestures.label(name, "rare", 5, 5, "nod")
+    gestures.label(names[0], "rare", 12, 12, "bow")
+    notes = gestures.score(gestures.train("rare")).notes
+    assert notes[0].startswith("Only one person has an example of bow.")

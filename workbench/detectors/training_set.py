@@ -1,5 +1,6 @@
 """The features and labels that a recipe is trained on, frame by frame."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -188,6 +189,16 @@ class TrainingSet:
         return [f"{DAMAGE_NOTE} {listing(self.damaged, 40)}."] if self.damaged else []
 
     @property
+    def values_of_one_participant(self) -> list[str]:
+        """The values that are labelled, but for only one participant."""
+        participants = defaultdict(set)
+        for example in self.examples:
+            for value in np.flatnonzero(np.bincount(example.values[example.usable])):
+                participants[value].add(example.participant)
+        values = enumerate(self.attitude.values)
+        return [name for value, name in values if len(participants[value]) == 1]
+
+    @property
     def mirror(self) -> Mirror | None:
         """What gives the features of a mirror image, or None if mirrored examples do not count."""
         return None if self.attitude.sided else self.feature_set.mirror
@@ -270,12 +281,13 @@ class TrainingSet:
         name, values = self.attitude.name, self.attitude.values
         if not any(example.events for example in self.examples):
             return (
-                f"No moment is marked for {name} yet, where the person can be seen. "
-                f"Mark a few of {listing(values[1:])}, then train."
+                f"No moment is marked for {name} yet. Mark a few examples of each gesture "
+                f"({listing(values[1:])}) while the person's head is tracked, then train."
             )
         if not self.counts[WATCHED]:
             return (
                 f"No time is marked as watched for {name}, so the model cannot learn when nothing "
-                f"happens. Press V and play around your moments. In Python, label that time {NONE}."
+                "happens. Press V, then play the time before and after your marks. That gives the "
+                f"time the value “{NONE}”."
             )
         return ""

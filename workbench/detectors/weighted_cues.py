@@ -85,9 +85,7 @@ def _fit_weighted(run: Run) -> Fitted:
     line = _calibrated(data, weights[1:])
     growth = np.abs(line["slope"][:, -1] - line["slope"][:, 0]).sum() / np.abs(weights[1:]).sum()
     if growth > 2 and estimate.autoregressive:
-        notes += (
-            "The labels change slowly, so the fitted weights were small and are scaled up.",
-        )
+        notes += ("The labels change slowly, so the fitted weights were small and are scaled up.",)
     return Fitted(line | {"coefficients": weights, "errors": errors}, notes=notes + estimate.notes)
 
 

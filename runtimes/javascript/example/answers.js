@@ -9,7 +9,7 @@ import { clockText, element, make, setText } from "./panel.js";
 const LINES_KEPT = 100;
 /** A gesture or a trigger stays over the scene for this long. */
 const SHOWN_SECONDS = 1.2;
-const KINDS = { state: "a state", event: "a gesture", scale: "a level" };
+const KINDS = { state: "the state", event: "the gestures of", scale: "the level of" };
 const SCRIPTED_PARTS = ["head", "left_hand", "right_hand"];
 const SCRIPTED_SIGNALS = ["speaking", "looked_at", "event:came over", "event:walked off"];
 
@@ -65,16 +65,17 @@ export class AnswerDisplay {
     const isHappening = (happening.secondsLeft -= seconds) > 0;
     // A gesture is reported after its peak, so the panel keeps its name and probability a while.
     const gesture = isHappening && happening.probability ? happening : null;
-    const probability = gesture?.probability ?? source.probability(this.#actor);
+    const ofGestures = model?.kind === "event";
+    const probability = gesture?.probability ?? (ofGestures ? 0 : source.probability(this.#actor));
     const percent = `${Math.round(100 * probability)}%`;
-    const likely = gesture?.name ?? model?.values.at(-1);
+    const likely = gesture?.name ?? (ofGestures ? "" : model?.values.at(-1));
     setText("detecting", this.#description());
     setText("value", gesture?.name ?? (value || "No answer"));
-    setText("probability", value && percent);
+    setText("probability", gesture || !ofGestures ? value && percent : "");
     setText("probability-of", likely ? `The bar is the probability of “${likely}”.` : "");
     element("bar").style.width = percent;
 
-    const resting = model?.kind === "event" ? "no gesture" : value;
+    const resting = ofGestures ? "no gesture" : value;
     element("answer").hidden = !value;
     element("answer").classList.toggle("detected", isHappening || this.#isDetected(value));
     setText("answer-of", model?.attitude ?? "Live page");
@@ -108,7 +109,7 @@ export class AnswerDisplay {
     if (this.#isLive) return "The model on the Live page is answering.";
     if (!this.#model) return "";
     const { model, attitude, kind } = this.#model;
-    return `The model “${model}” detects “${attitude}”, which is ${KINDS[kind]}.`;
+    return `The model “${model}” detects ${KINDS[kind]} “${attitude}”.`;
   }
 }
 

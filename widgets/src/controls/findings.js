@@ -3,6 +3,8 @@
 import { make } from "./dom.js";
 import { countText } from "./formatting.js";
 
+const NO_CHARACTER =
+  "has no character. If you want to detect how people behave towards a character, click the plan where it stood. Otherwise, ignore this.";
 /** @type {Record<string, string>} The page's control for each command-line option. */
 const CONTROLS = {
   axes: "Engine",
@@ -44,8 +46,7 @@ export function withPartNames(text) {
  */
 export function withControlNames(text) {
   return text
-    .replace(/has no character\.head,/, "has no character,")
-    .replace(/( Place \D+?) on the Import page.*/, "$1 on the plan.")
+    .replace(/has no character\.head, .*/, NO_CHARACTER)
     .replace(/ on the Import page, or name them in a --mapping/, " under Parts")
     .replace(/Give --axes: [a-z_, ]+\./, "Choose its “Engine”.")
     .replace(/name them with --left-hand and --right-hand/, "choose them under Parts")

@@ -22,6 +22,7 @@ export function openForm(root, title, verb, submit, ...content) {
   /** @param {Promise<unknown>} request */
   const finish = (request) =>
     request.then(() => dialog.close()).catch(({ message }) => setText(problem, message));
+  form.addEventListener("input", () => setText(problem, ""));
   form.onsubmit = (event) => {
     event.preventDefault();
     finish(submit());

@@ -1,6 +1,7 @@
 // Works out which steps of making a detector are done, and what the user should do next.
 
 import { keyOfValue } from "../controls/keys.js";
+import { WATCHED } from "../timeline/events.js";
 
 export const STEPS = /** @type {const} */ (["Import", "Label", "Train", "Check", "Export"]);
 
@@ -30,15 +31,16 @@ export function nextStep({ hasRecordings, attitude, labelled, model, isChecked, 
   if (!attitude) return next("Label", "define", "Say what the detector should look for.");
   const missing = model === "none" && missingLabel(attitude, labelled);
   if (missing) return next("Label", "label", missing);
-  if (model === "none") {
-    const enough =
-      attitude.kind === "event" ? "about five of each gesture" : "a few examples of each value";
-    return next("Train", "train", `When you have labelled ${enough}, train the model.`);
-  }
+  if (model === "none")
+    return next("Train", "train", "Label more examples if you can, and then train the model.");
   if (model === "outdated")
     return next("Train", "train", "The labels or recordings have changed. Train the model again.");
   if (isExported)
-    return next(null, "define", `The ${attitude.name} detector is ready for your game.`);
+    return next(
+      null,
+      "define",
+      "You have tried or exported this model. To improve it, label more people and train again.",
+    );
   if (isChecked)
     return next("Export", "export", "Try the detector in an example game, or download it.");
   const check =
@@ -47,18 +49,31 @@ export function nextStep({ hasRecordings, attitude, labelled, model, isChecked, 
 }
 
 /**
- * Return how to make a label without which no model can be trained, or "" if none is missing.
+ * Return how to make a label that a first model needs, or "" if none is missing.
  * @param {NonNullable<Progress["attitude"]>} attitude
  * @param {Set<number>} labelled
  */
 function missingLabel({ kind, values }, labelled) {
   if (kind === "event") {
-    if ([...labelled].some((value) => value > 0)) return "";
-    return `Press V, then Space to play. Press 1 each time that you see “${values[1]}”.`;
+    if (!labelled.has(WATCHED))
+      return "Press V, then Space. V tells the model that nothing happens between your marks.";
+    const value = values.findIndex((_, index) => !labelled.has(index));
+    // A user who leaves out a gesture on purpose can still press Train.
+    return value < 0
+      ? ""
+      : `Play, and ${howToChoose(value, kind)} in the middle of each “${values[value]}”.`;
   }
   if (labelled.size > 1) return "";
   const value = labelled.has(values.length - 1) ? 0 : values.length - 1;
-  const key = keyOfValue(value, kind);
-  const act = key ? `press ${key}` : "click that value";
+  const act = howToChoose(value, kind);
   return `Find a few seconds of “${values[value]}”. Drag across them on the timeline, and ${act}.`;
+}
+
+/**
+ * @param {number} value
+ * @param {string} kind
+ */
+function howToChoose(value, kind) {
+  const key = keyOfValue(value, kind);
+  return key ? `press ${key}` : "click the value’s button";
 }

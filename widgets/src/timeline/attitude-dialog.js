@@ -78,6 +78,8 @@ export function editAttitude(root, session, old) {
   });
 
   function save() {
+    if (!name.value.trim())
+      return Promise.reject(new Error("Type a name for what you want to detect."));
     const wanted = typed().filter((text, index) => text.trim() || index < kept.length);
     const attitude = { name: name.value, values: wanted, kind, sided: sided.input.checked };
     return session.link.ask("save attitude", { old, ...attitude });

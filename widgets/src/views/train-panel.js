@@ -125,7 +125,7 @@ export function statusText({ training, model, labels, overview, blind, choice, k
   }
   if (!model && overview.readOnly) return "No model has been trained.";
   if (!model && kind === "event")
-    return "No model yet. Mark about five examples of each gesture, then press Train.";
+    return "No model yet. Mark each gesture a few times, then press Train. Five examples are often enough.";
   if (!model) return "No model yet. Label a few seconds of each value, then press Train.";
   const [one, many] = model.groups ? ["group", "groups"] : ["person", "people"];
   const people = `${model.people} ${model.people === 1 ? one : many}`;

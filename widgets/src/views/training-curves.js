@@ -32,7 +32,6 @@ export function learningCurves({ signal }, session) {
     const [curves, band] = [shown(), height / (shown().length || 1)];
     Object.assign(ctx, { font: theme.font, fillStyle: theme.soft, textAlign: "right" });
     Object.assign(ctx, { strokeStyle: theme.accent, lineWidth: 1.5, lineJoin: "round" });
-    if (!curves.length) ctx.fillText("learning curve", width - 8, 15);
     curves.forEach(([name, points], index) => {
       const values = points.map(([, value]) => value);
       const top = Math.max(...values);
@@ -48,11 +47,12 @@ export function learningCurves({ signal }, session) {
   const redraw = keepDrawn(canvas, draw, signal);
   function show() {
     const names = shown().map(([name]) => name);
+    canvas.hidden = !names.length;
     canvas.style.height = `${Math.max(ALONE, STACKED * names.length)}px`;
     canvas.title = names
       .map((name) => [name, MEANINGS.get(name) ?? []].flat().join(": "))
       .join("\n");
-    canvas.setAttribute("aria-label", `Learning curves: ${names.join(", ") || "none yet"}`);
+    canvas.setAttribute("aria-label", `Learning curves: ${names.join(", ")}`);
     redraw();
   }
   session.watch("training labels", show, signal);

@@ -14,6 +14,6 @@ test("a message names the page's control instead of the command's option", () =>
 
 test("advice to use the Import page points to the plan instead", () => {
   const advice =
-    "It is missing. Place the character on the Import page, or with --character X Y Z.";
-  assert.equal(withControlNames(advice), "It is missing. Place the character on the plan.");
+    "It has no character.head, so models cannot tell. Place it with --character X Y Z.";
+  assert.match(withControlNames(advice), /^It has no character\. .* click the plan [^-]*$/);
 });

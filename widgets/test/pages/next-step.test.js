@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { nextStep } from "../../src/pages/next-step.js";
 
 const STATE = { name: "interest", kind: "state", values: ["bored", "keen"] };
-const GESTURES = { name: "greeting", kind: "event", values: ["none", "wave"] };
+const GESTURES = { name: "greeting", kind: "event", values: ["none", "wave", "bow"] };
 const NOTHING = {
   hasRecordings: false,
   attitude: undefined,
@@ -23,7 +23,7 @@ test("each thing that the user does leads to the next step", () => {
     [{ labelled: new Set([0, 1]) }, "Train", /train the model/],
     [{ model: "current" }, "Check", /Model lane/],
     [{ isChecked: true }, "Export", /example game/],
-    [{ isExported: true }, null, /interest detector is ready/],
+    [{ isExported: true }, null, /tried or exported/],
     [{ model: "outdated" }, "Train", /again/],
   ];
   let progress = NOTHING;
@@ -34,8 +34,11 @@ test("each thing that the user does leads to the next step", () => {
   }
 });
 
-test("watched time alone is not enough to train on gestures", () => {
-  const progress = { ...NOTHING, hasRecordings: true, attitude: GESTURES };
-  assert.match(nextStep({ ...progress, labelled: new Set([0]) }).advice, /Press 1 .*“wave”/);
-  assert.equal(nextStep({ ...progress, labelled: new Set([0, 1]) }).step, "Train");
+test("gestures need watched time, and then a mark of each gesture", () => {
+  const next = (...values) =>
+    nextStep({ ...NOTHING, hasRecordings: true, attitude: GESTURES, labelled: new Set(values) });
+  assert.match(next(1).advice, /Press V/);
+  assert.match(next(0).advice, /press 1 .*“wave”/);
+  assert.match(next(0, 1).advice, /press 2 .*“bow”/);
+  assert.equal(next(0, 1, 2).step, "Train");
 });

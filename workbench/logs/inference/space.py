@@ -77,7 +77,7 @@ def guess_sensor_height(
     if not 0 < height < 10:
         findings.note("Heights are measured from the sensor. --sensor-height puts the floor at 0.")
         return None
-    level = "" if mapping.sensor_tilt else ", if it was level; --sensor-tilt says otherwise"
+    level = "" if mapping.sensor_tilt else ", if the sensor was level. If not, set --sensor-tilt"
     evidence = f"that puts the ankles on the floor{level}"
     findings.guessed("sensor_height", f"The sensor was {height} m above the floor", evidence)
     return height

@@ -103,7 +103,7 @@ class Scorer:
         """Score a saved model's folds, beside the previous model's and the baselines."""
         folds = self.folds(model)
         results = {THIS_MODEL: self._result(folds, saved=True)}
-        note = "The last model cannot be scored on people it has not seen."
+        note = "The last model has no score, so the two models cannot be compared."
         with self._failure_as_note(note, with_reason=False):
             if last := self._models.latest(model.attitude, before=model):
                 results[LAST_MODEL] = self._result(self._earlier_folds(last), saved=True)
@@ -218,11 +218,18 @@ class Scorer:
             self._notes.append(
                 "The same people are in the training and the test data, so scores may be too high."
             )
+        if rare := data.values_of_one_participant:
+            self._notes.insert(
+                0,
+                f"Only one person has an example of {listing(rare)}. A model that has not seen "
+                "that person cannot have learned it, so label it for another person too.",
+            )
         names = {example.subject.recording for example in data.examples}
         if unnamed := [n for n in names if "participant" not in self._listings[n].metadata]:
             self._notes.append(
-                f"Recordings with no participant ({len(unnamed)}) each count as another person. "
-                "If someone is in several, import an index, or these scores may be too high."
+                f"The recordings with no participant ({len(unnamed)}) are each taken for a "
+                "different person. If one person is in several, the scores may be too high. "
+                "Give the participants on the Import page, under “In the project”."
             )
         everyone = [one.participant for one in self._listings.values()]
         self._notes += [*case_warnings("participant", everyone, data.participants), *data.notes]

@@ -86,7 +86,7 @@ function card(title, ...content) {
  * @param {Start} start
  */
 function ownLogsCard({ remote, open, failed }) {
-  const name = textBox("Name of the project", "", undefined, "Name it, such as Café playtest");
+  const name = textBox("Name of the project", "", undefined, "Your project’s name");
   const problem = make("p", "wb-problem", { role: "alert" });
   const create = make("button", "wb-button wb-primary", { type: "submit" }, "Make a project");
   const form = make("form", "wb-row", name, create);
