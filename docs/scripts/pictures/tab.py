@@ -95,8 +95,8 @@ class Tab(Designer):
         self.find(".wb-scores[aria-busy=false] .wb-score-lead:visible").wait_for()
 
     def zoom_out(self, notches: int) -> None:
-        """Turn the mouse's wheel over the 3D view. A negative number zooms in."""
-        self.find(".wb-replay:visible").click()
-        for _ in range(abs(notches)):
-            self.page.mouse.wheel(0, 100 if notches > 0 else -100)
+        """Turn the mouse's wheel over the 3D view."""
+        self.find(".wb-replay:visible").hover()
+        for _ in range(notches):
+            self.page.mouse.wheel(0, 100)
             self.page.evaluate(_TWO_FRAMES)
