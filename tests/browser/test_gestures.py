@@ -112,7 +112,7 @@ def test_a_gesture_is_performed_on_cue_and_tried_at_once(tmp_path, serve, visit)
     designer.button("New attitude").click()
     page.get_by_label("Name", exact=True).fill("answer")
     page.get_by_label("A gesture").check()
-    page.get_by_label("Value 2").fill("")
+    page.get_by_label("Value 1").fill("nod")
     for name in ("Create", "Record"):
         designer.button(name).click()
     page.get_by_label("Scenario", exact=True).select_option("perform answer")

@@ -47,7 +47,7 @@ def test_the_model_is_set_against_the_last_model_and_the_best_baseline():
     merits = {"this model": 0.6, "last model": 0.59, "head-angle": 0.7, "majority": 0.1}
     assert against_others(merits) == (
         "It scores about the same as the last model, and worse than a simple rule that only "
-        "checks where the head points."
+        "checks where the head points. More labels, on more people, usually help."
     )
     assert against_others({"this model": -0.4, "majority": -1.1}).startswith("It scores better")
     assert against_others({"this model": 0.6}) == ""

@@ -63,4 +63,6 @@ def against_others(merits: Mapping[str, float]) -> str:
         clauses.append(
             f"{'about the same as' if abs(lead) < _ABOUT_THE_SAME else verdict} {_OTHERS[name]}"
         )
-    return f"It scores {', and '.join(clauses)}." if clauses else ""
+    is_beaten = any(merits[name] - own >= _ABOUT_THE_SAME for name in best_baseline)
+    advice = " More labels, on more people, usually help." if is_beaten else ""
+    return f"It scores {', and '.join(clauses)}.{advice}" if clauses else ""

@@ -105,7 +105,7 @@ export function stepStrip(shell, session, visit) {
 function stepItem(index, reached, go) {
   const isDone = index < reached;
   const mark = make("span", "wb-step-mark", isDone ? "✓" : String(index + 1));
-  const element = button([mark, STEPS[index]], "", go, "wb-quiet wb-small");
+  const element = button([mark, " ", STEPS[index]], "", go, "wb-quiet wb-small");
   element.ariaLabel = `Step ${index + 1}: ${STEPS[index]}${isDone ? ", done" : ""}`;
   if (index === reached) element.ariaCurrent = "step";
   return make("li", isDone ? "wb-done" : "", element);

@@ -20,8 +20,8 @@ const KINDS = {
     name: "A gesture",
     about: "It happens at one moment. For example, a player nods, or waves.",
     example: "Such as head gestures",
-    heading: "Name the gestures, and clear any box that you do not need",
-    values: ["nod", "shake"],
+    heading: "Name each gesture. One is enough.",
+    values: ["", ""],
   },
   scale: {
     name: "A level",
@@ -31,8 +31,9 @@ const KINDS = {
     values: ["1", "2", "3", "4", "5"],
   },
 };
+const GESTURE_EXAMPLES = ["Such as nod", "Such as wave"];
 const SIDED_HINT =
-  "Tick this to tell “swipe left” from “swipe right”. Otherwise each example also counts as its mirror image.";
+  "Tick this to tell “swipe left” from “swipe right”. Otherwise a left hand counts the same as a right hand.";
 
 /**
  * Open a dialog that creates an attitude, or that renames one and its values and adds values to it.
@@ -50,14 +51,17 @@ export function editAttitude(root, session, old) {
   const kinds = Object.keys(KINDS).filter((key) => !old || (key === "event") === ofEvents);
   let kind = old ? session.kind : "state";
   const sided = tickBox("Left and right differ", !!old && !!session.attitude?.sided, () => {});
-  sided.title = SIDED_HINT;
 
   /** @param {string} text */
   function addValue(text) {
     const index = values.children.length;
     const swatch = make("span", "wb-swatch");
     swatch.style.background = colourOf(kind === "event" ? index + 1 : index);
-    const input = textInput(`Value ${index + 1}`, text, "");
+    const input = textInput(
+      `Value ${index + 1}`,
+      text,
+      kind === "event" ? (GESTURE_EXAMPLES[index] ?? "") : "",
+    );
     values.append(make("div", "wb-row", swatch, input));
     return input;
   }
@@ -80,7 +84,9 @@ export function editAttitude(root, session, old) {
   function save() {
     if (!name.value.trim())
       return Promise.reject(new Error("Type a name for what you want to detect."));
-    const wanted = typed().filter((text, index) => text.trim() || index < kept.length);
+    const named = typed().filter((text, index) => text.trim() || index < kept.length);
+    // Someone who detects one gesture has usually named it already, in the first box.
+    const wanted = kind === "event" && !named.length ? [name.value] : named;
     const attitude = { name: name.value, values: wanted, kind, sided: sided.input.checked };
     return session.link.ask("save attitude", { old, ...attitude });
   }
@@ -95,12 +101,13 @@ export function editAttitude(root, session, old) {
     kindList,
     make("h3", "", "Give it a name"),
     name,
-    make("small", "", "The workbench’s word for something that you detect is “attitude”."),
+    make("small", "", "Other pages call this an “attitude”, and list it by this name."),
     heading,
     values,
     button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
     make("small", "", "You can rename values later, but you cannot remove or reorder them."),
     sided,
+    make("small", "", SIDED_HINT),
   );
   name.focus();
 }

@@ -83,7 +83,8 @@ export function scoreSummary({ signal }, session) {
     fill(table, ...(measures.length ? measured() : rows ? scoreRows(rows, values) : []));
     details.hidden = lead.hidden = !rows;
     setText(lead, words);
-    const isOld = isOutdated(scoring.changes, session.changes);
+    // The counts of changes include other attitudes, which leave this model current.
+    const isOld = isOutdated(scoring.changes, session.changes) && !session.model?.current;
     const age = isOld ? ["These scores are from before the latest changes."] : [];
     setText(notes, whyNoScores(session) || [...age, standing, ...remarks].join(" "));
     const first = kind === "event" ? 1 : 0;
