@@ -15,6 +15,7 @@ from workbench.evaluation.plain_scores import how_often, value_in_words
 from workbench.labels.pieces import UNLABELLED
 
 _CLEAR_SHARE = 0.745
+_USUAL_SHARE = 2 / 3
 
 
 def sections(values: np.ndarray, count: int, rate: float) -> np.ndarray:
@@ -177,7 +178,8 @@ class DetectorScore:
         labelled = np.flatnonzero(seconds).tolist()
         if len(labelled) in (1, 2):
             # The last value is the one to detect. If it is the usual one, it alone would flatter.
-            described = dict.fromkeys([labelled[-1], *self.headline_values])
+            is_usual = seconds[labelled[-1]] > _USUAL_SHARE * seconds.sum()
+            described = labelled[::-1] if is_usual else labelled[-1:]
             return " ".join(value_in_words(matrix, self.values, index) for index in described)
         text = f"It gives the right value {how_often(self.accuracy)}."
         if not labelled or self.accuracy == 1:

@@ -47,6 +47,7 @@ export function learningCurves({ signal }, session) {
   const redraw = keepDrawn(canvas, draw, signal);
   function show() {
     const names = shown().map(([name]) => name);
+    canvas.classList.toggle("wb-detail", session.choice.recipe.startsWith("quick"));
     canvas.hidden = !names.length;
     canvas.style.height = `${Math.max(ALONE, STACKED * names.length)}px`;
     canvas.title = names
@@ -55,6 +56,6 @@ export function learningCurves({ signal }, session) {
     canvas.setAttribute("aria-label", `Learning curves: ${names.join(", ")}`);
     redraw();
   }
-  session.watch("training labels", show, signal);
+  session.watch("training labels choice", show, signal);
   return canvas;
 }
