@@ -6,6 +6,7 @@ import { openDialog } from "../controls/dialog.js";
 import { button, download, fill, icon, make, setText } from "../controls/dom.js";
 import { remarks } from "../controls/findings.js";
 import { taskStatus } from "../controls/task-status.js";
+import { readPreference, savePreference } from "../state/preferences.js";
 import { examplePanel } from "./example-panel.js";
 
 /** @import { ChosenAxes } from "../controls/axes-fields.js" */
@@ -157,15 +158,9 @@ function exportForm(remote, session, model, signal) {
  * @param {() => void} changed
  */
 function targetFields(engines, project, changed) {
-  const [key, choices] = [`workbench export ${project}`, [...engines]];
+  const [key, choices] = [`export ${project}`, [...engines]];
   choices.push([ONNX, "Unreal or another engine (ONNX)"]);
-  /** @type {Partial<Target>} */
-  let first = { axes: "unreal" };
-  try {
-    first = JSON.parse(localStorage.getItem(key) ?? "null") ?? first;
-  } catch {
-    // Storage is switched off.
-  }
+  const first = readPreference(key, /** @type {Partial<Target>} */ ({ axes: "unreal" }));
   let [engine] = choices.find(([name]) => name === first.engine) ?? choices[0];
   const axes = axesFields(update, first, "Axes");
   const chosen = () => ({ engine, ...axes.chosen() });
@@ -173,11 +168,7 @@ function targetFields(engines, project, changed) {
   function update() {
     axes.element.hidden = engine !== ONNX;
     changed();
-    try {
-      localStorage.setItem(key, JSON.stringify(chosen()));
-    } catch {
-      // Storage is switched off.
-    }
+    savePreference(key, chosen());
   }
 
   const options = choices.map(([name, title]) => {
