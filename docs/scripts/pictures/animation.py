@@ -92,7 +92,7 @@ def loop(workspace: Workspace) -> Iterator[list[Image.Image]]:
     tab.button("Export…").click()
     example = open_example(tab)
     example.set_viewport_size(_WINDOW)
-    for seconds in np.linspace(243.5, 250, 14):
+    for seconds in np.linspace(244.6, 250, 14):
         hold_at(example, seconds)
         film.add(example, 130)
     film.frames[-1].info["duration"] = 1300
