@@ -172,7 +172,11 @@ function plainScores(comparison) {
     make("p", baseline ? "wb-soft" : "", baseline && `${BASELINES.get(name) ?? ""} `, words),
   ]);
   const list = make("div", "wb-plain-scores", ...cells);
-  return card(`How well each detects ${comparison.attitude}`, [samePeopleBadge(comparison)], list);
+  return card(
+    `How well each model detects ${comparison.attitude}`,
+    [samePeopleBadge(comparison)],
+    list,
+  );
 }
 
 /**

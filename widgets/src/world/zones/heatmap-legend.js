@@ -1,7 +1,7 @@
 // The legend of a replay's trails and heatmap, which also says when they are out of date.
 
 import { button, fill, make, setText } from "../../controls/dom.js";
-import { countText, lengthText, percent } from "../../controls/formatting.js";
+import { countText, lengthText, percent, plainNumber } from "../../controls/formatting.js";
 import { colourOf } from "../../controls/palette.js";
 import { rampOf, scaleOf, TRAIL_COLOUR } from "./heat-colours.js";
 import { floatsOf } from "./heatmap-marks.js";
@@ -74,7 +74,7 @@ function legendRows({ heat, trails, attitude, value }, packed, names) {
   ];
   const rows = [];
   if (seconds.length) {
-    const ticks = scaleOf(seconds).ticks.map((tick) => make("span", "", tickText(tick)));
+    const ticks = scaleOf(seconds).ticks.map((tick) => make("span", "", plainNumber(tick)));
     rows.push(...values.flatMap((index) => keyRow(index, rampBar(index))));
     ticks.at(-1)?.append(" s");
     rows.push(make("span"), make("small", "wb-heat-ticks", ...ticks));
@@ -127,11 +127,6 @@ function rampBar(value) {
 function trailBar(value) {
   const colour = value === null ? TRAIL_COLOUR : colourOf(value);
   return make("span", "wb-heat-trail", { style: `background: ${colour}` });
-}
-
-/** @param {number} seconds */
-function tickText(seconds) {
-  return seconds < 1000 ? String(seconds) : `${seconds / 1000}k`;
 }
 
 /** @param {DataView} bytes */
