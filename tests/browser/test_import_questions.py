@@ -38,7 +38,7 @@ def test_the_head_is_clicked_in_the_preview_and_the_next_batch_needs_no_answers(
     assert_is_the_walk(project.recordings["first"])
 
     drop(page, "second.csv", log_with_a_drone(TIME[:99]))
-    expect(page.locator(".wb-findings")).to_contain_text("Read as earlier logs with these columns")
+    expect(page.locator(".wb-findings")).to_contain_text("same way as earlier logs with these")
     expect(page.get_by_label("Engine")).to_have_value("unity")
     page.locator("summary", has_text="Right hand").click()
     page.get_by_label("Right hand position").select_option(label="none")

@@ -24,4 +24,4 @@ def test_a_zone_is_shown_ticked_trained_on_and_then_moved(tmp_path, serve, visit
     designer.button("Train").click()
     expect(status).to_contain_text("with zone queue.")
     project.change_zone("queue", corners=MENU)
-    expect(status).to_contain_text("The zone queue has changed since it was trained.")
+    expect(status).to_contain_text("The zone queue has changed since the model was trained.")

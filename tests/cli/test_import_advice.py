@@ -91,7 +91,7 @@ def test_the_next_batch_of_a_game_needs_no_answers(workbench, project, tmp_path)
     workbench("import study first.csv --axes unity --head Blue --left-hand Green --floor 40")
 
     said = workbench("import study second.csv --right-hand Red").out
-    assert "earlier logs with these columns were, with axes unity; floor 40.0; head Blue" in said
+    assert "earlier logs with these columns, with axes unity; floor 40.0; head Blue" in said
     assert_is_the_walk(project.recordings["second"], time=TIME[:99])
     workbench("import study third.csv")
     assert_is_the_walk(project.recordings["third"], time=TIME[:50])
@@ -103,7 +103,8 @@ def test_earlier_answers_are_not_used_where_nothing_is_asked(workbench, project,
     TABLE.to_csv(tmp_path / "ground.csv", index=False)
     workbench("import study roof.csv --axes unity --floor 40")
     assert (
-        "had floor 40.0. That was not used" in workbench("import study ground.csv --axes unity").out
+        "had floor 40.0. Those choices were not used"
+        in workbench("import study ground.csv --axes unity").out
     )
     assert_is_the_walk(project.recordings["ground"])
 

@@ -70,7 +70,7 @@ def test_right_handed_axes_with_z_up_are_not_taken_for_unreals():
     head = read("z_up_right_handed.csv", "z_up").actors["user"].parts["head"]
     assert_allclose(head.position[[4, 8]], [[0, 1.7, -1], [-1, 1.7, -1]])
     [question] = inspect_logs(FAULTS / "z_up_right_handed.csv")[0].questions
-    assert "z_up if it is right-handed" in str(question)
+    assert "z_up for a right-handed" in str(question)
     assert "most natural" not in str(question)
 
 

@@ -82,7 +82,7 @@ def test_repeated_outlying_and_swapped_times_are_repaired_and_reported(inspect):
     for remark in (
         "repeat a time were merged: 2",
         "out of order",
-        "outlying time were left out: line 152",
+        "rows' times were left out: line 152",
     ):
         assert remark in " ".join(found.notes)
 

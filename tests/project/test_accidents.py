@@ -224,7 +224,7 @@ def test_a_merge_keeps_the_leaders_corrections_in_force_and_says_so(project, ann
     for end in (8, 9):
         copy.label("P1_S1", "engagement", 0, end, "high", annotator=annotator)
         notes = " ".join(project.merge_labels(copy.path).notes)
-        assert "stay in force where a copy differs from them: P1_S1 1 to 3 s" in notes
+        assert "were kept where a copy differs from them: P1_S1 1 to 3 s" in notes
         assert [in_force(project, s) for s in (0.5, 2, 3.5, 7)] == ["high", "low", None, "high"]
         [first, *_] = project.spans("engagement", recording="P1_S1", annotator=annotator)
         assert (first.start, first.end) == (0, end)

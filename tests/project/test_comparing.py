@@ -193,7 +193,7 @@ def test_a_model_that_saw_one_person_is_noted_and_the_rest_go_on(unlabelled):
     label_glances(project, "P2_S1")
     found = project.compare("engagement", recipes=[BRIEF_QUICK], models=[early])
     assert list(found.scores) == ["quick", "head-angle", "majority"]
-    assert "No score for early. It learned from too little (P1)" in found.notes[0]
+    assert "No score for early. This model learned from too little data (P1)" in found.notes[0]
     assert "needs labels for 5 participants, and there are 2" in repr(found)
     with pytest.raises(WorkbenchError, match=r"P1_S1 has no stage. Import an index"):
         project.compare("engagement", by="stage")

@@ -95,14 +95,15 @@ def test_only_so_many_recordings_are_read_and_the_corrected_one_is_among_them(tr
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({}, "follows 90% of the correction: it has learned 40%, and only remembers 50%."),
-        ({}, "12 other moments changed, in 4 recordings: 5% of the time."),
-        ({"changed_share": 0.002}, "no more than any training may change."),
-        ({"learned": 1, "remembered": 0}, "follows the correction, and has learned it."),
+        ({}, "follows 90% of the correction. The model has learned a general rule for 40% of"),
+        ({}, "the corrected time, and only remembers another 50%."),
+        ({}, "at 12 other moments, in 4 recordings. The changes cover 5% of the time."),
+        ({"changed_share": 0.002}, "this small is normal after any training."),
+        ({"learned": 1, "remembered": 0}, "follows the correction, and has learned a general rule"),
         ({"learned": 0, "remembered": 1, "corrections": 2}, "but only remembers them"),
         ({"learned": 0, "remembered": 0}, "does not follow the correction."),
-        ({"recordings": 60}, "in 4 of the 6 recordings checked:"),
-        ({"changed_moments": 0}, "No other moment changed."),
+        ({"recordings": 60}, "in 4 of the 6 recordings checked."),
+        ({"changed_moments": 0}, "The answer changed at no other moment."),
         ({"other_causes": ("labels",)}, "Other labels changed too, and may be the cause."),
     ],
 )

@@ -99,7 +99,7 @@ def test_the_wrong_partner_teaches_nothing_and_no_partner_gets_a_warning(tmp_pat
     wrong = project.train("engagement", partner="stranger")
     assert accuracy(wrong, project.recordings["P3"], "guest") < 0.65
     assert "features are constant" in project.train("engagement", features="social").notes[0]
-    with pytest.raises(InputError, match="read no partner"):
+    with pytest.raises(InputError, match="do not use a partner"):
         project.train("engagement", features="movement", partner="host")
 
 

@@ -134,7 +134,7 @@ def test_a_video_that_is_being_copied_does_not_outlive_an_erasure(filmed, clip):
         ("a.csv b.csv cam.mp4", "", {}, "no log has their name: cam.mp4"),
         ("a.csv b.csv cam.mp4", "a.csv", {}, "no log has their name: cam.mp4"),
         ("a.csv front.mp4 side.mp4", "", {}, "front.mp4, side.mp4"),
-        ("x/a.csv y/a.csv a.mp4", "", {}, "may be of any of x_a, y_a"),
+        ("x/a.csv y/a.csv a.mp4", "", {}, "could belong to any of x_a, y_a"),
     ],
 )
 def test_videos_beside_logs_are_imported_or_reported(empty, study, files, given, expected, warning):
@@ -167,7 +167,7 @@ def test_a_bad_video_or_a_cancellation_does_not_stop_the_logs(empty, study):
         if update.task == "Copying videos":
             raise Cancelled
 
-    assert "Cancelled before" in empty.import_recordings(folder, progress=cancel).warnings[0]
+    assert "cancelled before" in empty.import_recordings(folder, progress=cancel).warnings[0]
     assert list(empty.recordings) == ["a", "b"] and not stored(empty)
     report = empty.import_recordings(folder)
     assert "a was imported without its video" in report.warnings[0]

@@ -55,13 +55,15 @@ def test_a_ticked_zone_is_remembered_and_train_uses_it_as_it_is_now(project, ope
     session.refresh()
     assert session._train_state.unusual[1:] == ["Zone: rug", "Without in zone rug"]
     assert not session._model["current"]
-    assert session._model["zoneChanges"] == ["The zone rug has changed since it was trained."]
+    assert session._model["zoneChanges"] == [
+        "The zone rug has changed since the model was trained."
+    ]
     assert press_train(session).zones == project.zones and session._model["current"]
 
     ask(session._train_state, "choose input", zone=["rug", True])
     project.remove_zone("rug")
     session.refresh()
-    removed = "Zone rug was removed, so is left out"
+    removed = "Zone rug was removed, so training leaves it out"
     assert session._train_state.unusual[1] == removed
     assert press_train(session).features == "derived"
     ask(session._train_state, "clear choice", text=removed)

@@ -49,16 +49,21 @@ def estimate_weights(data: TrainingSet, columns: np.ndarray, value: int) -> Weig
     design, count = np.column_stack([np.ones(len(x)), x]), len(np.unique(groups))
     notes = (
         f"Only {count} {'person is' if count == 1 else 'people are'} labelled, which is too few "
-        "to trust the significance of the weights.",
+        "to tell whether a cue's weight is due to chance.",
     ) * (count < _FEW_GROUPS)
     if fit := _fit_gee(design, y, groups, start, autoregressive=True):
         return WeightEstimate(*fit, notes, autoregressive=True)
     if fit := _fit_gee(design, y, groups, start, autoregressive=False):
-        note = "The GEE did not converge with AR(1) correlation, so it was fitted with none."
+        note = (
+            "The weights were fitted without allowing for nearby frames being alike, because the "
+            "usual method (GEE with AR(1) correlation) did not converge."
+        )
         return WeightEstimate(*fit, (note, *notes))
     note = (
-        "The GEE did not converge, which is usual when labels are few or the cues split them "
-        "perfectly. These weights come from a penalised logistic regression, and have no p-values."
+        "The usual method of finding the weights (GEE) did not converge on an answer. This is "
+        "common when there are few labels, or when the cues predict the labels perfectly. A "
+        "simpler method (penalised logistic regression) was used, so the weights have no "
+        "p-values."
     )
     return WeightEstimate(start, np.zeros(len(start)), (note,))
 

@@ -238,13 +238,20 @@ QUICK = Recipe(
         "hidden_decay": 0.015,
         "direct_decay": 0.01,
     },
-    about="Copies your labels in under a second, and follows your corrections",
+    about="Learns from your labels in under a second, and follows your corrections",
     guide={
-        "units": Setting("The number of units in the network's hidden layer", most=4096),
-        "steps": Setting("The number of batches in a first training"),
-        "warm_steps": Setting("The most batches when training starts from the last model"),
-        "learning_rate": Setting("How far each batch moves the weights"),
-        "hidden_decay": Setting("Higher makes the network simpler"),
-        "direct_decay": Setting("Higher makes the linear part rely less on any one feature"),
+        "units": Setting(
+            "The size of the network, in hidden units. A larger network can learn more detail",
+            most=4096,
+        ),
+        "steps": Setting("The number of learning steps in a first training"),
+        "warm_steps": Setting(
+            "The most learning steps when training continues from the last model"
+        ),
+        "learning_rate": Setting("How much each learning step changes the model"),
+        "hidden_decay": Setting("A higher number makes the network simpler"),
+        "direct_decay": Setting(
+            "A higher number makes the model's linear part rely less on any one feature"
+        ),
     },
 )

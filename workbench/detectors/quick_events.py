@@ -174,11 +174,18 @@ QUICK_EVENTS = Recipe(
     },
     about="Learns gestures from a few examples of each, in under a second",
     guide={
-        "units": Setting("The number of units in the network's hidden layer", most=4096),
-        "steps": Setting("The number of batches when there are few examples"),
-        "learning_rate": Setting("How far each batch moves the weights"),
-        "noise": Setting("Higher accepts gestures that are less like the examples", most=10),
-        "threshold": Setting("Higher gives fewer false alarms and more misses", 0.05, 0.95),
+        "units": Setting(
+            "The size of the network, in hidden units. A larger network can learn more detail",
+            most=4096,
+        ),
+        "steps": Setting("The number of learning steps when there are few examples"),
+        "learning_rate": Setting("How much each learning step changes the model"),
+        "noise": Setting(
+            "A higher number accepts gestures that are less like your examples", most=10
+        ),
+        "threshold": Setting(
+            "A higher number gives fewer false alarms, but misses more gestures", 0.05, 0.95
+        ),
     },
     kinds=(EVENT,),
 )

@@ -58,7 +58,9 @@ def fit_model(
         fitted = recipe.fit(run)
         weights = {name: np.array(part, order="C") for name, part in fitted.weights.items()}
         if not all(np.isfinite(part).all() for part in weights.values()):
-            raise TrainingError(f"Training {recipe.name} broke down. Try its default settings.")
+            raise TrainingError(
+                f"Training {recipe.name} broke down. Try again with the recipe's default settings."
+            )
         if picker:
             picker = replace(picker, threshold=fitted.threshold or picker.threshold)
             picker = with_fitted_threshold(picker, data, recipe, weights)

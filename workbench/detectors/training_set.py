@@ -287,7 +287,7 @@ class TrainingSet:
         if not self.counts[WATCHED]:
             return (
                 f"No time is marked as watched for {name}, so the model cannot learn when nothing "
-                "happens. Press V, then play the time before and after your marks. That gives the "
-                f"time the value “{NONE}”."
+                "happens. Press V, then play the time before and after your marks. The time that "
+                f"you play gets the value “{NONE}”."
             )
         return ""

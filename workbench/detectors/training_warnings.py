@@ -36,17 +36,20 @@ def training_warnings(data: TrainingSet) -> Iterator[str]:
     idle = [display_name(cue) for cue in dict.fromkeys(constant) if cue not in varying]
     if 2 * len(constant) > len(features):
         yield (
-            f"{len(constant)} of the {len(features)} features are constant in what is labelled"
+            f"{len(constant)} of the {len(features)} features are constant in the labelled time"
             + f", including all of {listing(idle, 4)}" * bool(idle)
-            + ". They read something that these recordings lack, such as a character or hands. "
-            "Choose other features, or a partner."
+            + ". These features need something that the recordings lack, such as a character "
+            "or hands. Choose other features, or a partner."
         )
     elif signals := [cue for cue in idle if cue.endswith(" signal") or cue == "eye gaze"]:
-        yield f"These never change in what is labelled, so they do not help: {listing(signals)}."
+        yield (
+            "These signals never change in the labelled time, so they do not help: "
+            f"{listing(signals)}."
+        )
     if far := list(_far_zones(data.feature_set, rows)):
         yield (
-            f"Nobody comes within {FAR_METRES} m of {listing(far)} in what is labelled. A zone "
-            "must be in the recordings' coordinates."
+            f"Nobody comes within {FAR_METRES} m of {listing(far)} in the labelled time. Check "
+            "that each zone is in the right place, in the recordings' coordinates."
         )
 
 

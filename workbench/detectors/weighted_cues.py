@@ -85,7 +85,10 @@ def _fit_weighted(run: Run) -> Fitted:
     line = _calibrated(data, weights[1:])
     growth = np.abs(line["slope"][:, -1] - line["slope"][:, 0]).sum() / np.abs(weights[1:]).sum()
     if growth > 2 and estimate.autoregressive:
-        notes += ("The labels change slowly, so the fitted weights were small and are scaled up.",)
+        notes += (
+            "The labels change slowly, which made the cues' weights small. All the weights were "
+            "scaled up.",
+        )
     return Fitted(line | {"coefficients": weights, "errors": errors}, notes=notes + estimate.notes)
 
 
@@ -151,14 +154,21 @@ def _usable_features(data: TrainingSet, columns: np.ndarray) -> tuple[np.ndarray
         if np.ptp(x[:, column]) < _MIN_VARIATION:
             constant.append(names[column])
         elif (same := next((n for n, gap in gaps if gap < _MIN_VARIATION), None)) is not None:
-            notes.append(f"Dropped {names[column]}, which is always the same as {names[same]}.")
+            notes.append(
+                f"The cue {names[column]} was left out, because it is always the same as "
+                f"{names[same]}."
+            )
         else:
             used[column] = True
     if not used.any():
         raise TrainingError(
-            "No cue varies in what is labelled. The cues need character.head, and people who move."
+            "No cue varies in the labelled time. The cues need recordings with a character "
+            "(character.head), and people who move."
         )
-    missing = f"Dropped, as missing or constant in what is labelled: {listing(constant)}."
+    missing = (
+        "These cues were left out, because they are missing or never change in the labelled "
+        f"time: {listing(constant)}."
+    )
     return used, (*[missing] * bool(constant), *notes)
 
 
@@ -182,7 +192,7 @@ WEIGHTED_CUES = Recipe(
     _fit_weighted,
     logistic,
     features="cues",
-    about="Fits a weight for each cue to your labels, as the gaze paper does",
+    about="Learns from your labels how much each cue counts, such as how near the person is",
     needs=("statsmodels.genmod.generalized_estimating_equations",),
     coefficients=coefficients,
     kinds=(STATE, SCALE),
@@ -195,7 +205,13 @@ CHOSEN_CUES = Recipe(
     settings=DEFAULT_WEIGHTS,
     about="Weighs the cues as you set them, here or on the Crowd page, and needs no labels",
     guide={cue: Setting(f"The weight of {cue}", -MAX_WEIGHT, MAX_WEIGHT) for cue in CUES}
-    | {NEEDED: Setting("The sum needed to detect the last value", -MAX_WEIGHT, MAX_WEIGHT)},
+    | {
+        NEEDED: Setting(
+            "The weighted sum of cues needed for the last value, such as “high”",
+            -MAX_WEIGHT,
+            MAX_WEIGHT,
+        )
+    },
     learns=False,
     kinds=(STATE, SCALE),
 )
@@ -205,7 +221,7 @@ CUE_RECIPES = (
         _fit_equal,
         _equal_probabilities,
         "cues",
-        about="Counts all the cues alike",
+        about="Gives every cue the same weight",
         kinds=(STATE, SCALE),
     ),
     Recipe(
@@ -213,7 +229,7 @@ CUE_RECIPES = (
         _fit_published,
         logistic,
         "cues",
-        about="Weighs the cues as the gaze paper found on its own data",
+        about="Uses the cue weights from a published study of gaze, which had its own data",
         kinds=(STATE, SCALE),
     ),
     WEIGHTED_CUES,

@@ -201,13 +201,15 @@ def _with_defaults(log: Log, given: LogMapping, findings: Findings) -> LogMappin
             is_sensor = AXES[str(log.defaults.axes)].is_sensor
             for key in ("axes", *["sensor_height", "sensor_tilt"] * (not is_sensor)):
                 stated.pop(key, None)
-            findings.note(f"{problem}, so it was read in those, and not in {given.axes}.")
+            findings.note(
+                f"{problem}, so it was read with those axes, and not with {given.axes} axes."
+            )
         else:
             findings.warn(f"{problem}, not {given.axes}.")
     if log.plain and not (given.axes or log.defaults.axes):
         findings.note(
-            "Plain tables were read as OpenXR axes. "
-            "If they are an engine's, use --axes and --replace."
+            "Plain tables were read as OpenXR axes. If the tables use a game engine's axes, "
+            "import them again with --axes and --replace."
         )
     return replace(log.defaults, **{"parts": None, "channels": None, **stated})
 

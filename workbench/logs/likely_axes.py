@@ -19,8 +19,8 @@ _TRIED = ("unity", "openxr", "unreal", "z_up", "azure_kinect")
 _TRIAL_ROWS = 3000
 _CLEAR_LEAD = 0.5
 _Z_UP = (
-    "Its heads are at a natural height if Z is up. Then it is z_up if it is right-handed, as "
-    "Vicon, ROS and Blender are, and unreal if Unreal wrote it."
+    "Its heads are at a natural height if Z is up. Choose unreal if Unreal wrote the log. Choose "
+    "z_up for a right-handed program, such as Vicon, ROS or Blender."
 )
 
 

@@ -32,7 +32,10 @@ def inspect_remembering(log: Log, given: LogMapping, remembered: Remembered) -> 
     if found.questions and reused:
         found = _with_keys(log, given, reused)
     if unused := {k: v for k, v in keys.items() if k not in {"axes", *found.remembered}}:
-        note = f"Earlier logs with these columns had {_described(unused)}. That was not used here."
+        note = (
+            f"Earlier logs with these columns had {_described(unused)}. Those choices were not "
+            "used for this log."
+        )
         found = replace(found, notes=[*found.notes, note])
     return found
 
@@ -49,7 +52,10 @@ def _with_keys(log: Log, given: LogMapping, keys: dict[str, Any]) -> Inspection:
         except WorkbenchError:
             continue
         if reused and not (found.head_is_doubtful and reused != without_trackers):
-            note = f"Read as earlier logs with these columns were, with {_described(reused)}."
+            note = (
+                "This log was read in the same way as earlier logs with these columns, with "
+                f"{_described(reused)}."
+            )
             return replace(found, notes=[note, *found.notes], remembered=reused)
     return inspect(log, given)
 

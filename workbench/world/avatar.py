@@ -87,15 +87,14 @@ class Avatar:
             self._is_vrm or self.corrections or read_bone_name(pose.nodes[arm].name).kind
         )
         notes = {
-            "Its bones do not have the usual names, so they were matched by its shape. Check that "
-            "it moves as it should.": is_guessed,
-            "No leg bones were found, so it floats.": "left_upper_leg" not in bones,
-            "It has no knees, so its legs stay straight and it does not crouch.": (
+            "The avatar's bones do not have the usual names, so they were matched by the "
+            "skeleton's shape. Check that the avatar moves as it should.": is_guessed,
+            "No leg bones were found, so the avatar floats.": "left_upper_leg" not in bones,
+            "The avatar has no knees, so its legs stay straight and it does not crouch.": (
                 "left_upper_leg" in bones and "left_lower_leg" not in bones
             ),
-            "It has no elbows, so its arms only point the way that hands reach.": (
-                "left_upper_arm" in bones and "left_lower_arm" not in bones
-            ),
+            "The avatar has no elbows, so its arms stay straight and point towards the person's "
+            "hands.": ("left_upper_arm" in bones and "left_lower_arm" not in bones),
             f"No bone moves these meshes, so they are left out: {listing(loose)}.": bool(loose),
         }
         return (*self.file_notes, *(text for text, applies in notes.items() if applies))

@@ -42,8 +42,8 @@ _SETTINGS_GUIDE = {
     "window": Setting("The frames of each input sequence, or 0 for single frames", 0, 200),
     "steps": Setting("The number of batches"),
     "batch_size": Setting("The number of frames in a batch", least=2, most=8192),
-    "learning_rate": Setting("How far each batch moves the weights", most=1),
-    "weight_decay": Setting("Higher makes the network simpler", most=100),
+    "learning_rate": Setting("How much each learning step changes the model", most=1),
+    "weight_decay": Setting("A higher number makes the network simpler", most=100),
 }
 
 

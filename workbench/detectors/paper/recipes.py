@@ -17,19 +17,29 @@ CONFIGURATIONS = {
 """For each recipe's name: whether it has an LSTM, and whether it is pre-trained by cloning."""
 
 _ABOUT = {
-    "paper": "Dobre, Gillies and Pan's learner: PPO and GAIL, with memory and pre-training",
-    "paper-no-memory": "The paper's learner, judging each moment by itself",
-    "paper-no-pretraining": "The paper's learner, from GAIL's reward alone",
-    "paper-plain": "The paper's learner with neither memory nor pre-training",
+    "paper": (
+        "Imitates your labels, as in Dobre, Gillies and Pan's paper "
+        "(PPO and GAIL, with memory and pre-training)"
+    ),
+    "paper-no-memory": "The paper's method without memory, so each moment is judged by itself",
+    "paper-no-pretraining": "The paper's method, without first copying labels (pre-training)",
+    "paper-plain": "The paper's method with neither memory nor pre-training",
 }
 _SETTINGS_GUIDE = {
-    "engine": Setting("stock uses the libraries' own, far slower loop", choices=("tuned", "stock")),
+    "engine": Setting(
+        "Which code does the training. “stock” is the libraries' own code, and is far slower",
+        choices=("tuned", "stock"),
+    ),
     "units": Setting("The number of units in each layer of the network", most=512),
     "cloning_steps": Setting("The number of batches in pre-training", least=0),
     "cloning_rate": Setting("The learning rate in pre-training", most=1),
-    "cloning_weight": Setting("How strongly it keeps copying your labels during PPO", most=100),
-    "rounds": Setting("Rounds of PPO and GAIL, of 2,048 frames each", least=0),
-    "epochs": Setting("PPO's passes over each round's frames", most=100),
+    "cloning_weight": Setting(
+        "How strongly the model keeps copying your labels after pre-training", most=100
+    ),
+    "rounds": Setting(
+        "The number of training rounds after pre-training. Each round has 2,048 frames", least=0
+    ),
+    "epochs": Setting("How many times PPO learns from each round's frames", most=100),
     "learning_rate": Setting("PPO's learning rate", most=1),
     "discriminator_rate": Setting("The discriminator's learning rate", most=1),
     "discount": Setting("How much later rewards count", most=1),

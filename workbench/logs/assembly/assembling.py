@@ -152,10 +152,14 @@ class _Assembly:
         if turns_in_another_stream(self.log, self.parts[key]):
             found = Track(found.position, self._rotation_at(times, number, self.parts[key]))
             if np.isnan(found.rotation).all():
-                self.findings.warn(f"{key} turns at other times than it moves. Is there one clock?")
+                self.findings.warn(
+                    f"The rotation of {key} was logged at other times than its position. Check "
+                    "that both use the same clock."
+                )
         if track.tracked.any() and not found.tracked.any():
             self.findings.warn(
-                f"{key} was logged at other times than the head. Do they share a clock?"
+                f"{key} was logged at other times than the head. Check that both use the same "
+                "clock."
             )
         return found
 

@@ -109,7 +109,7 @@ def _untrack_far_hands(tracks: dict[str, Track], actor: str, findings: Findings)
             lost = placeholders.out_of_reach(tracks[key], head)
             tracks[key] = placeholders.mark_untracked(tracks[key], lost)
             if lost.any():
-                evidence = "it holds one pose, out of the head's reach"
+                evidence = "it stays in exactly one pose, too far from the head to be real"
                 findings.guessed("placeholders", f"{key} is untracked at times", evidence)
 
 
@@ -137,4 +137,6 @@ def _raise_character_head(
         raised = head.position + np.array([0, DEFAULT_HEIGHT, 0])
         tracks[_CHARACTER_HEAD] = Track(raised, head.rotation)
         what = f"The character's head is {DEFAULT_HEIGHT} m above what was logged"
-        findings.guessed("parts", what, "that is on the floor")
+        findings.guessed(
+            "parts", what, "the logged position is on the floor, so it is probably the feet"
+        )

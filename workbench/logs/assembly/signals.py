@@ -57,12 +57,17 @@ def gaze_in_room(
         angles = {frame: _median_angle(turn, head.rotation) for frame, turn in options.items()}
         relative_to = min(angles, key=angles.__getitem__)
         if np.isfinite(angle := angles[relative_to]):
-            evidence = f"it is then usually {angle:.0f} degrees from where the head points"
+            evidence = (
+                f"read this way, the gaze is usually {angle:.0f} degrees from where the head points"
+            )
             findings.guessed(
                 "gaze", f"The gaze of {actor} is relative to the {relative_to}", evidence
             )
         if _FURTHEST_GAZE_DEGREES < angle < np.inf:
-            findings.warn(f"The gaze of {actor} points far from the head. Has it axes of its own?")
+            findings.warn(
+                f"The gaze of {actor} points far from the head's direction. Check whether the eye "
+                "tracker uses different axes."
+            )
     return Track(head.position, options[relative_to])
 
 

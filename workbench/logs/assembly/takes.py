@@ -66,7 +66,8 @@ def split_takes(
     if len(outliers):
         lines = listing(table.lines[rows[outliers]])
         findings.note(
-            f"Rows of {table.name} with an outlying time were left out: {table.line_word} {lines}."
+            f"Rows of {table.name} with a time far from the other rows' times were left out: "
+            f"{table.line_word} {lines}."
         )
         rows = np.delete(rows, outliers)
 
@@ -99,7 +100,10 @@ def _order_rows(
     moved = (np.abs(np.diff(poses[rows], axis=0)) > 0).any(axis=1)
     slow = len(starts) > 1 and np.median(np.diff(times[starts])) >= 0.5 and repeats.mean() > 0.7
     if len(starts) > 1 and (slow or np.mean(repeats & moved) > 0.2):
-        findings.note(f"Many rows of {name} share each time, so they were spread evenly over it.")
+        findings.note(
+            f"Many rows of {name} share each time, so they were spread evenly between one time "
+            "and the next."
+        )
         return TakeRows(rows, np.arange(len(rows)), _spread_times(times, starts))
     findings.note(f"Rows of {name} that repeat a time were merged: {repeats.sum():,}.")
     return TakeRows(rows, starts, times[starts])

@@ -26,7 +26,10 @@ def build_tracks(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) 
         found = list(threads.map(lambda k: _build_track(log, k, parts[k], axes, keep_all), parts))
     for key, (_, lost) in zip(parts, found, strict=True):
         if lost:
-            evidence = f"it holds one pose, or 0, 0, 0, in {lost:.0%} of rows, and jumps from it"
+            evidence = (
+                f"in {lost:.0%} of rows it is at 0, 0, 0 or stuck in one pose, and then it jumps "
+                "away"
+            )
             findings.guessed("placeholders", f"{key} is untracked at times", evidence)
     for key in (key for key, part in parts.items() if not part.position):
         findings.note(
@@ -35,8 +38,9 @@ def build_tracks(log: Log, mapping: LogMapping, axes: Axes, findings: Findings) 
         )
     if any(part.rotation_as == "quaternion-xyz" for part in parts.values()):
         findings.warn(
-            "The quaternions lack their w, which was taken to be positive. Where it was not, "
-            "the turn is mirrored. Log all four numbers if you can."
+            "The rotations are quaternions that lack their w, the fourth number. The workbench "
+            "assumed that w is positive. Wherever w was negative, the turn is mirrored. Log all "
+            "four numbers if you can."
         )
     if not log.plain and len({len(p.rotation) for p in parts.values() if any(p.rotation)}) > 1:
         findings.warn("Some rotations have three columns and some have four. Is a column missing?")

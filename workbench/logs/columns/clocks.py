@@ -190,7 +190,7 @@ def _guess_unit(table: Table, column: str, rate: float | None, findings: Finding
     """Return a clock column's unit, one of `TIME_UNITS`, and record the guess."""
     may_count_frames = rate and not is_clock_column(table, column)
     if may_count_frames and np.mean(np.diff(table.numbers(column)) == 1) > 0.8:
-        unit, evidence = "frames", f"{column} counts by ones, and a rate was given"
+        unit, evidence = "frames", f"{column} goes up by 1 in each row, and a frame rate was given"
     else:
         unit, evidence = _unit_and_evidence(table, column, findings)
     findings.guessed("time_unit", f"Time is in {UNIT_NAMES[unit]}", evidence)
@@ -210,15 +210,19 @@ def _unit_and_evidence(table: Table, column: str, findings: Findings) -> tuple[s
     rates = {unit: 1 / (step * seconds) for unit, seconds in SECONDS.items()}
     if named := [unit for unit in SECONDS if unit in terms and unit != "ticks"]:
         frames = number_text(rates[named[0]], 3)
-        return named[0], f"{column} says so, and that makes {frames} frames a second"
+        return named[0], f"the name {column} says so, and that makes {frames} frames a second"
     if 36_000 < np.nanmedian(ticks) < 60_000 and step < 2e-5:
         rate = 1 / (step * SECONDS_PER_DAY)
-        return "days", f"{column} is then a date, at {number_text(rate, 3)} frames a second"
+        return "days", (
+            f"in this unit, {column} is a date, and the log has {number_text(rate, 3)} frames a "
+            "second"
+        )
     for low, high, unit in _EPOCHS:
         if low < np.nanmedian(ticks) < high and 0.2 < rates[unit] < 2000:
             return (
                 unit,
-                f"{column} is then a date, at {number_text(rates[unit], 3)} frames a second",
+                f"in this unit, {column} is a date, and the log has {number_text(rates[unit], 3)} "
+                "frames a second",
             )
 
     def unlikeliness(unit: str) -> float:

@@ -112,8 +112,9 @@ def _guess_id_columns(table: Table, findings: Findings) -> list[str]:
 def _split_question(table: Table, column: str) -> Question:
     """Return the question about a column that the pose jumps with, though no rows take turns."""
     problem = (
-        f"The positions in {table.name} jump whenever {column} changes. It may say whose row each "
-        "is, or it may name something else, such as what was looked at."
+        f"The positions in {table.name} jump whenever {column} changes. That column may say which "
+        "person or tracker each row belongs to. Or it may name something else, such as what was "
+        "looked at."
     )
     answers = [
         OfferedAnswer(

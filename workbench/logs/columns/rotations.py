@@ -38,7 +38,7 @@ def rotation_columns(
     if vector.name.quantity != "direction" and axes.basis[1, 1] and x and y and not z:
         level = [np.mean(np.cos(np.radians(log.numbers(key))) < -0.05) < 0.02 for key in (x, y)]
         if level == [False, True]:
-            evidence = "it goes past 90 degrees, which a pitch cannot"
+            evidence = "it goes past 90 degrees, which a tilt up or down cannot do"
             findings.guessed("parts", f"{x} is the turn from side to side", evidence)
             return y, x, z
     return x, y, z
@@ -145,7 +145,10 @@ def _has_w_first(log: Log, vector: LogVector, axes: Axes, findings: Findings) ->
 
     starts, ends = upright([1, 2, 3, 0]), upright([0, 1, 2, 3])
     worse, better = sorted([starts, ends])
-    evidence = f"it is then upright in {better:.0%} of rows, and else in {worse:.0%}"
+    evidence = (
+        f"this order gives an upright pose in {better:.0%} of rows, and the other order in "
+        f"{worse:.0%}"
+    )
     findings.guessed("parts", first if starts > ends else "Quaternions end with w", evidence)
     return starts > ends
 
@@ -172,5 +175,8 @@ def _kind_of_three(
     if name.quantity != "euler" and several and np.abs(lengths - 1).max(initial=0) < 0.09:
         return "direction", "each has a length of 1"
     if name.quantity != "euler" and several and 0.995 < lengths.max(initial=0) < 1.002:
-        return "quaternion-xyz", "their length reaches 1, and never passes it"
+        return (
+            "quaternion-xyz",
+            "the length of the three numbers, as a vector, reaches 1 but never passes 1",
+        )
     return "radians", f"they reach only {largest:.2f}"

@@ -46,8 +46,8 @@ def camera_log(file: LogFile, people: Mapping[str, Skeleton], defaults: LogMappi
         if not defaults.time and not best_clock(longest.table)[0]:
             raise InputError(f"{file.name} has several people, so it needs a column of times.")
         file.findings.note(
-            f"{file.name} has an id for each of {listing(people)}. "
-            "Someone whom the camera lost and found again may have several."
+            f"{file.name} has an id for each of {listing(people)}. One person may have several "
+            "ids, if the camera lost that person and found them again."
         )
     lower = next((p for p in ("hips", "torso", "neck") if p in longest.joints), "head")
     spine = AXES[str(defaults.axes)].basis @ usual(head - longest.joints[lower][:, :3])
@@ -68,6 +68,6 @@ def _refuse_alternating_people(file: LogFile, head: np.ndarray) -> None:
     ]
     if steps and steps[0] > _JUMP_METRES and any(b < a / 3 for a, b in pairwise(steps)):
         raise InputError(
-            f"The rows of {file.name} seem to take turns between several people. "
-            "Add a column called body_id that says whose each row is."
+            f"The rows of {file.name} seem to take turns between several people. Add a column "
+            "called body_id that says which person each row belongs to."
         )

@@ -41,7 +41,7 @@ def rig_to_body(
     parts = _match_parts(file, joints)
     shown = [part for part in ("head", "torso", "left_hand", "right_hand") if part in parts]
     what = "Joints: " + ", ".join(f"{part} is {_joint_name(joints, parts[part])}" for part in shown)
-    findings.guessed("parts", what, "their names, and their places in the hierarchy")
+    findings.guessed("parts", what, "judged by the joints' names and their places in the skeleton")
     up = nearest_axis(rest[parts["head"]] - rest[0])
     sides = [(p, p.replace("left", "right")) for p in parts if p.startswith("left")]
     across = sum((rest[parts[r]] - rest[parts[p]] for p, r in sides if r in parts), np.zeros(3))
@@ -51,7 +51,9 @@ def rig_to_body(
     upright = Rotation.identity()
     if nearest_axis(np.median(poses[:, parts["head"], :3] - poses[:, 0, :3], axis=0))[2] > 0:
         upright = Rotation.from_euler("x", -90, degrees=True)
-        findings.guessed("axes", "+Z is up", "the head is mostly that way from the root")
+        findings.guessed(
+            "axes", "+Z is up", "the head is mostly in that direction from the skeleton's root"
+        )
     body = {}
     for part, place in parts.items():
         rotation = upright * Rotation.from_quat(poses[:, place, 3:]) * facing

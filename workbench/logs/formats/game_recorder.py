@@ -65,7 +65,9 @@ def read(file: LogFile) -> Log:
     table = _table(_without_cut_line(text, file.findings))
     is_timed = _is_filled(table, "time")
     if not is_timed.any():
-        raise NotALog(f"{file.name} has no moments in it. The recorder stopped before its first.")
+        raise NotALog(
+            f"{file.name} has no moments in it. The recorder stopped before it recorded anything."
+        )
     if not title:
         raise InputError(f"{file.name} has lost its second line, which is ,,{_TITLE},{VERSION}.")
     metadata = _metadata(table.rows(np.flatnonzero(~is_timed)), file.findings)

@@ -70,7 +70,7 @@ def capture_log(
     if not people:
         return Log(file.path.stem, file.path, {"": table}, defaults, file.findings)
     if axes := next(filter(None, map(standing_axes, people.values())), None):
-        evidence = "the body then stands on the floor, with its left side on its left"
+        evidence = "with these axes, the body stands on the floor and is not mirrored"
         file.findings.guessed("axes", f"The axes are {axes}", evidence)
     tables = [table, *[clock] * (len(people) - 1)]
     bodies = {n: Skeleton(people[n], own) for n, own in zip(people, tables, strict=True)}

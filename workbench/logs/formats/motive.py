@@ -65,8 +65,8 @@ def read(file: LogFile) -> Log:
         )
     if any(body.shape[1] == 7 for _, body in bodies):
         file.findings.note(
-            "Motive takes a rigid body to face along the room's axes when it is created. "
-            "Check in the replay that the head looks where the person did."
+            "Motive assumes that a rigid body faces along the room's axes when the body is "
+            "created. Check in the replay that the head looks where the person looked."
         )
     # A rigid body's own markers say nothing more than it does.
     owned = tuple(f"{name}{mark}" for name, _ in bodies for mark in ":_")

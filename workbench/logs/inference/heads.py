@@ -68,7 +68,7 @@ def choose_heads(trackers: Sequence[Tracker], *, rows_are_people: bool) -> HeadC
     if turning and unnamed:
         pairs = [combined(tracker, turning[0]) for tracker in unnamed]
         whole = [tracker for tracker in unnamed if tracker.rotation]
-        doubt = "it names a head's rotation, but no position"
+        doubt = "the log names a head's rotation, but no position"
         return HeadChoice([*pairs, *whole, *turning], doubt=doubt)
     if unnamed:
         return _among_unnamed(unnamed, rows_are_people)
@@ -110,7 +110,7 @@ def _among_named(
                 return HeadChoice(heads, "several heads are named, and each moves on its own")
         heads = [head for head in heads if _has_hands(head, hands)]
         if len(heads) != 1:
-            return HeadChoice(candidates, doubt="several are called a head or a camera")
+            return HeadChoice(candidates, doubt="several trackers are called a head or a camera")
     for head in heads:
         others = named if len(heads) == 1 else by_owner[head.owner]
         if doubt := _doubt_about(head, others, unnamed * (len(heads) == 1), hands):
@@ -143,7 +143,7 @@ def _doubt_about(
         is_weak = head.name.custom or head.is_blank or (is_camera and not head.moves)
         is_confirmed = _has_hands(head, hands) and not _has_hands(other, hands)
         if is_weak and _is_rival(other, head) and not is_confirmed:
-            return f"{head.title} is named like one, but {other.title} moves like one"
+            return f"{head.title} is named like a head, but {other.title} moves like a head"
     if head.name.custom and is_camera and not (head.at_head_height or _has_hands(head, hands)):
         return f"{head.title} may be a camera that watches from elsewhere"
     if head.name.custom and hands and not hands[0].is_blank and not _has_hands(head, hands):
@@ -165,9 +165,11 @@ def _among_unnamed(unnamed: list[Tracker], are_people: bool) -> HeadChoice:
         others = [t for t in unnamed if t is not head and "local" not in t.name.hints]
         named_part = _NOT_HEAD_FILES.intersection(words(file.stem))
         if named_part and file.is_file() and parse_name("", file.stem).part != "head":
-            return HeadChoice(unnamed, doubt=f"its name says {min(named_part)}, and not head")
+            return HeadChoice(
+                unnamed, doubt=f"the file's name says {min(named_part)}, and not head"
+            )
         if (uxf := UXF_TRACKER.fullmatch(file.stem)) and parse_name("", uxf[1]).part != "head":
-            return HeadChoice(unnamed, doubt=f"its name says {uxf[1]}, and not head")
+            return HeadChoice(unnamed, doubt=f"the file's name says {uxf[1]}, and not head")
         if _is_in_pixels(head):
             return HeadChoice(unnamed, doubt="its positions look like pixels in a picture")
         if not any(_is_rival(other, head) and not head.coincides_with(other) for other in others):
@@ -176,7 +178,7 @@ def _among_unnamed(unnamed: list[Tracker], are_people: bool) -> HeadChoice:
         highest, *lower = sorted(unnamed, key=lambda tracker: -np.nan_to_num(tracker.height))
         has_header = any(table.has_header for table in highest.log.streams.values())
         if not has_header and len(lower) == 2 and _holds(highest, lower):
-            return HeadChoice([highest], "the two others move below it, as hands do")
+            return HeadChoice([highest], "the two other trackers move below it, as hands do")
         # A name such as `Rigid Body 1` says nothing, but `Box` says that it is not a head.
         head, *others = [tracker for tracker in unnamed if tracker.rotation] or unnamed
         has_no_name = all(word.isdigit() or word == "rigidbody" for word in head.name.custom)
@@ -194,7 +196,7 @@ def _by_rotation_alone(turning: list[Tracker], trackers: Sequence[Tracker]) -> H
     if not best and len(own) == 1 and not _NOT_HEAD_FILES & {*words(own[0].log.path.stem)}:
         best = bare
     if len(best) == 1:
-        return HeadChoice(best, "it has no position for a head")
+        return HeadChoice(best, "the log has no position for a head")
     candidates = [t for t in own if t.name.may_be_pose and not (t.position and t.is_blank)]
     parts = dict.fromkeys(
         t.name.part.replace("_", " ") for t in candidates if t.name.part not in ("", "root")

@@ -106,7 +106,8 @@ def _present_parts(
         if parent is None or part.relative_to == key or (chain and chain.relative_to):
             raise InputError(
                 f"{key} is relative to {part.relative_to}, which must be another of the parts "
-                f"({listing(present)}), at most two steps from one that is relative to none."
+                f"({listing(present)}). A chain of relative parts can have at most two steps, "
+                "such as hand to head to root."
             )
     return present
 

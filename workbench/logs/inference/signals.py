@@ -79,8 +79,8 @@ def with_kept_signals(
             unowned.append(key)
     if unowned:
         findings.warn(
-            f"The log does not say whose {listing(unowned)} is, so it was left out. "
-            "In a mapping, name it under channels as PERSON.NAME."
+            f"The log does not say which person {listing(unowned)} belongs to, so it was left "
+            "out. In a mapping, name it under channels as PERSON.NAME."
         )
     return replace(mapping, channels=channels)
 

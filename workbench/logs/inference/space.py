@@ -40,8 +40,9 @@ def infer_parents(
             turns_locally and not _is_local(part) if parent != key else _is_local(part)
         ):
             findings.warn(
-                f"{key} is called local, but was read as in the room. If it is on a rig that "
-                "moves, map the rig as user.root, and make the parts relative to it."
+                f"{key} is called local in the log, but was read as a pose in the room. If the "
+                "player is on a rig that moves, map the rig as user.root, and make the parts "
+                "relative to the rig."
             )
         if name == "root" or parent == key or parent not in parts or not parts[parent].position:
             continue
@@ -51,7 +52,7 @@ def infer_parents(
         if _is_local(part) and (parent.endswith("root") or not _is_local(parts[parent])):
             evidence = "its name says so"
         elif apart > 3 and from_origin < (apart / 2 if parent.endswith("root") else 1):
-            evidence = f"as logged, it is {apart:.1f} m from it, and by the origin"
+            evidence = f"its logged position is near the origin, and {apart:.1f} m from that part"
         else:
             if parent.endswith("root") and name == "head":
                 evidence = f"it is {apart:.1f} m from {parent}, and its name does not say local"

@@ -89,9 +89,9 @@ def checked_spans(
     notes += _timing_notes(spans, listings, of_events)
     if unwatched := [n for n in sorted(of_events) if NONE not in map(str.casefold, values[n])]:
         notes.append(
-            f"These labels do not say which time was watched for {listing(unwatched)}, and only "
-            "watched time counts as having no event. If every event was marked, import them with "
-            "--gaps low-throughout."
+            f"These labels do not say which time was watched for {listing(unwatched)}. Time "
+            "counts as having no event only if someone watched it. If every event was marked, "
+            "import them with --gaps low-throughout."
         )
     return spans, list(attitudes.values()), notes
 
@@ -144,13 +144,13 @@ def import_spans(
             f"{e.subject.recording} {number_text(e.start)} to {number_text(e.end)} s" for e in kept
         )
         notes.append(
-            f"This project's own edits stay in force where a copy differs from them: {places}. "
-            "The copy's labels there are in their annotator's track."
+            f"This project's own edits were kept where a copy differs from them: {places}. The "
+            "copy's labels for those times are stored under their annotator's name."
         )
     if changed:
         notes.append(
-            f"This changed {changed:,.1f} s that had other labels. "
-            f"An undo by {author} takes the whole import back."
+            f"This changed {changed:,.1f} s that had other labels. If {author} presses Undo, the "
+            "whole import is undone."
         )
     touched = tuple(dict.fromkeys(span.recording for span in spans))
     counts = len(new_edits), len(edits) - len(new_edits)
@@ -292,10 +292,10 @@ def _timing_notes(
     if overlapping:
         yield (
             f"Spans that overlap: {len(overlapping)}, in {listing(sorted(set(overlapping)))}. "
-            "The later row is in force."
+            "Where two spans overlap, the later row is used."
         )
         if any(span.value.casefold() == NONE and span.attitude not in of_events for span in spans):
             yield (
-                "If these are gestures in watched time, undo the import, add an attitude of the "
-                "kind event, and import them into that."
+                "If these labels mark gestures, undo the import. Then add an attitude for a "
+                "gesture (the kind event), and import the labels into that attitude."
             )

@@ -266,12 +266,13 @@ class LabelReading:
             agree = all(a == b for a, b in zip(*numbers, strict=False))
         if not agree:
             self.warnings.append(
-                f"{file.name} says that it is of {media}, which disagrees with its own name. "
-                f"Its labels go to {chosen}. If that is wrong, name another with --recording."
+                f"{file.name} says inside that it belongs to {media}, which disagrees with the "
+                f"file's name. Its labels go to {chosen}. If that is wrong, name another with "
+                "--recording."
             )
         elif (meant := by_name or by_media) and meant != chosen:
             self.warnings.append(
-                f"{file.name} seems to be of {meant}, but its labels go to {chosen}."
+                f"{file.name} seems to belong to {meant}, but its labels go to {chosen}."
             )
 
     def _recording_like(self, name: str) -> str | None:
@@ -304,7 +305,10 @@ class LabelReading:
                 f"The times in {file.name} reach {max(m.end for m, _ in marks):,.0f}, which fits "
                 "its recording neither as seconds nor as milliseconds. Give --time-unit."
             )
-        self.notes.append(f"The times in {file.name} are milliseconds, as seconds do not fit.")
+        self.notes.append(
+            f"The times in {file.name} are milliseconds, because in seconds they would not fit "
+            "the recording."
+        )
         return [_divided(tier, 1000) for tier in tiers]
 
     def _from_frames(self, file: LabelSource, tiers: list[Tier]) -> list[Tier] | None:
@@ -379,8 +383,8 @@ class LabelReading:
         if len(set(strangers)) > 1 and self.options.tiers is None:
             self.notes.append(
                 f"{file.name} names people who are not in the recording "
-                f"({listing(dict.fromkeys(strangers))}). Their labels are kept apart, as "
-                "attitudes of its one person. --tier picks among them."
+                f"({listing(dict.fromkeys(strangers))}). Each name's labels become a separate "
+                "attitude of the recording's only person. --tier picks among them."
             )
         return chosen
 

@@ -132,12 +132,13 @@ def with_moments(
         if apart:
             result.append(replace(tier, attitude=f"{tier.attitude} moments", marks=apart))
             notes.append(
-                f"The points among the spans of {tier.attitude} go to {result[-1].attitude}."
+                f"The labels of {tier.attitude} that mark a single moment go to "
+                f"{result[-1].attitude}."
             )
     if lost:
         notes.append(
-            f"Entries of {file} that are points were left out, as their attitude is not one of "
-            f"events: {lost}."
+            f"Entries of {file} that mark a single moment were left out, because their attitude "
+            f"is not a gesture: {lost}."
         )
     return [tier for tier in result if tier.marks]
 
@@ -202,8 +203,8 @@ def values_for(tiers: list[Tier], known: Mapping[str, Attitude], notes: list[str
         result.append(replace(tier, marks=marks))
     if with_free_text:
         notes.append(
-            f"Free text cannot be an attitude's values, so only its times were kept: "
-            f"{listing(dict.fromkeys(with_free_text))}."
+            "Free text cannot be an attitude's values, so only the times of these labels were "
+            f"kept: {listing(dict.fromkeys(with_free_text))}."
         )
     if blank:
         notes.append(f"Spans with no value were left out: {blank}.")

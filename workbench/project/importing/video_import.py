@@ -64,11 +64,13 @@ def plan_videos(
             unmatched += [] if matcher.is_of_another_log(video) else [video.name]
         elif len(names) > 1:
             plan.warnings.append(
-                f"{video.name} was not imported, as it may be of any of {listing(names)}. "
+                f"{video.name} was not imported, as it could belong to any of {listing(names)}. "
                 f"{VIDEO_ADVICE}"
             )
         elif (first := chosen.setdefault(names[0], video)) != video:
-            plan.notes.append(f"{video.name} was not imported, as {names[0]} takes {first.name}.")
+            plan.notes.append(
+                f"{video.name} was not imported, as {first.name} was chosen for {names[0]}."
+            )
         elif (old := present.get(names[0])) is None or not old.path.is_file():
             plan.videos[names[0]] = video
         elif (old.name, old.size) == (video.name, files[video]):
@@ -102,7 +104,10 @@ def add_videos(stores: Stores, plan: VideoPlan, progress: Progress) -> None:
             plan.warnings += set_video(stores, recording, file, None, report).notes
         except Cancelled:
             rest = listing(list(plan.videos)[number:])
-            plan.warnings.append(f"Cancelled before these got their videos: {rest}. Import again.")
+            plan.warnings.append(
+                f"The import was cancelled before these recordings got their videos: {rest}. "
+                "Import again."
+            )
             break
         except WorkbenchError as error:
             plan.warnings.append(f"{recording} was imported without its video. {error}")

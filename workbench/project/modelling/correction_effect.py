@@ -90,7 +90,7 @@ class CorrectionEffect:
     def text(self) -> str:
         """The effect in plain words."""
         it = "it" if self.corrections == 1 else "them"
-        one = "it" if self.corrections == 1 else "one of them"
+        one = "your correction" if self.corrections == 1 else "one of your corrections"
         sentences = [self._following(it), self._changes()]
         if self.other_causes and self.changed_moments:
             names = {"labels": "other labels", "settings": "the training choices"}
@@ -99,7 +99,8 @@ class CorrectionEffect:
         if len(self.contradictions) == 1:
             sentences.append(f"The label of a similar moment contradicts {one}.")
         elif self.contradictions:
-            sentences.append(f"Labels of similar moments contradict {it}.")
+            plural = "" if self.corrections == 1 else "s"
+            sentences.append(f"Labels of similar moments contradict your correction{plural}.")
         return " ".join(sentences)
 
     def _following(self, it: str) -> str:
@@ -110,24 +111,28 @@ class CorrectionEffect:
         start = f"The model follows {'' if followed == 100 else f'{followed}% of '}{which}"
         part = it if followed == 100 else "that part"
         if learned == followed:
-            return f"{start}, and has learned {part}."
+            return f"{start}, and has learned a general rule from {part}."
         if not learned:
-            return f"{start}, but only remembers {part}."
-        return f"{start}: it has learned {learned}%, and only remembers {followed - learned}%."
+            return f"{start}, but only remembers {part} and has learned no general rule."
+        return (
+            f"{start}. The model has learned a general rule for {learned}% of the corrected time, "
+            f"and only remembers another {followed - learned}%."
+        )
 
     def _changes(self) -> str:
         is_all = self.checked_recordings == self.recordings
         checked = f"the {counted(self.checked_recordings, 'recording')} checked"
         if not self.changed_moments:
-            return f"No other moment changed{'' if is_all else f' in {checked}'}."
+            return f"The answer changed at no other moment{'' if is_all else f' in {checked}'}."
         moments = counted(self.changed_moments, "other moment")
         count = self.changed_recordings
         where = counted(count, "recording") if is_all else f"{count} of {checked}"
         if count == self.checked_recordings and not is_all:
             where = checked
+        changed = f"The answer changed at {moments}, in {where}."
         if self.changed_share < _USUAL_CHANGE:
-            return f"{moments} changed, in {where}, which is no more than any training may change."
-        return f"{moments} changed, in {where}: {self.changed_share:.0%} of the time."
+            return f"{changed} A change this small is normal after any training."
+        return f"{changed} The changes cover {self.changed_share:.0%} of the time."
 
 
 class _Correction(NamedTuple):

@@ -221,15 +221,16 @@ class Scorer:
         if rare := data.values_of_one_participant:
             self._notes.insert(
                 0,
-                f"Only one person has an example of {listing(rare)}. A model that has not seen "
-                "that person cannot have learned it, so label it for another person too.",
+                f"Only one person has an example of {listing(rare)}. Each person is scored by a "
+                "model that was trained on other people, so label an example for another person "
+                "too.",
             )
         names = {example.subject.recording for example in data.examples}
         if unnamed := [n for n in names if "participant" not in self._listings[n].metadata]:
             self._notes.append(
-                f"The recordings with no participant ({len(unnamed)}) are each taken for a "
-                "different person. If one person is in several, the scores may be too high. "
-                "Give the participants on the Import page, under “In the project”."
+                f"Each of the recordings with no participant ({len(unnamed)}) counts as a "
+                "different person. If one person is in several recordings, the scores may be too "
+                "high. Give the participants on the Import page, under “In the project”."
             )
         everyone = [one.participant for one in self._listings.values()]
         self._notes += [*case_warnings("participant", everyone, data.participants), *data.notes]
@@ -257,6 +258,7 @@ class Scorer:
             if self.current_data(model.features).participants <= set(model.people):
                 raise
             raise TrainingError(
-                f"It learned from too little ({listing(model.people, 3)}) to be trained again with "
-                "some held out. A new model can be scored."
+                f"This model learned from too little data ({listing(model.people, 3)}) to be "
+                "scored, because scoring sets some data aside. Train a new model, and score that "
+                "model."
             ) from None

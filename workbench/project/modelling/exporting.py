@@ -91,22 +91,26 @@ def shipping_cautions(stores: Stores, model: Model) -> list[str]:
     cautions = []
     if model.saw_erased:
         cautions.append(
-            "It learned from someone who has since been erased, and its weights still depend "
-            "on their data. The shares of values and the scores leave them out. "
-            "Train a new model to ship."
+            "The model learned from someone who has since been erased, and its weights still "
+            "depend on that person's data. The shares of values and the scores on this card "
+            "leave that person out. Train a new model to ship."
         )
     elif not has_current_labels(stores, stores.models.with_current_names(model)):
-        cautions.append("The project's labels or recordings have changed since it was trained.")
+        cautions.append(
+            "The project's labels or recordings have changed since the model was trained."
+        )
     if zones := model.zones:
         cautions += zone_changes(stores, zones)
         cautions.append(
-            f"It has its own copy of the zones ({listing(zones, 16)}), which cannot move. The game "
-            "must give poses in the level's coordinates, with the same origin and floor as the "
-            "recordings, and not relative to the play area."
+            f"The model has its own copy of the zones ({listing(zones, 16)}), so the zones cannot "
+            "move in the game. The game must give poses in the level's coordinates, with the "
+            "same origin and floor as the recordings, and not relative to the play area."
         )
     cautions += [note for note in model.notes if model.learner or note.startswith(DAMAGE_NOTE)]
     if model.features.startswith("raw"):
-        cautions.append("It sees where people are in the room, and may fail in another room.")
+        cautions.append(
+            "The model uses where people are in the room, so it may fail in another room."
+        )
     seen = [one for one in stores.recordings.listings().values() if one.key in model.keys]
     if any(one.metadata.get("simulated") is True for one in seen):
         cautions.append("It learned from simulated people.")

@@ -102,7 +102,8 @@ def chosen_features(
     chosen = feature_set(str(name))
     if name.partner and not any(column.startswith(PARTNER) for column in chosen.columns):
         raise InputError(
-            f"The {name.base} features read no partner. Use {name.base} + social, or leave it out."
+            f"The {name.base} features do not use a partner. Use {name.base} + social, or choose "
+            "no partner."
         )
     # A cue that was switched off may have gone with an earlier choice.
     known = cues_of(chosen.names) if is_automatic(asked) else asked.off

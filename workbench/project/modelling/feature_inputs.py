@@ -132,9 +132,9 @@ def zone_changes(stores: Stores, zones: Mapping[str, Zone]) -> list[str]:
     sentences = []
     for name, zone in zones.items():
         if not (present := now.get(names.get(name, ""))):
-            sentences.append(f"The zone {name} has been removed since it was trained.")
+            sentences.append(f"The zone {name} has been removed since the model was trained.")
         elif (present.corners, present.heights) != (zone.corners, zone.heights):
-            sentences.append(f"The zone {present.name} has changed since it was trained.")
+            sentences.append(f"The zone {present.name} has changed since the model was trained.")
     return sentences
 
 
@@ -153,5 +153,5 @@ def notes_on_lacking(stores: Stores, features: FeatureSet, recordings: Iterable[
     what = listing(dict.fromkeys(one for lacked in lacking.values() for one in lacked), 6)
     return [
         f"The model reads {what}, which some labelled recordings lack ({listing(lacking, 4)}). "
-        "What is lacking counts as 0, which may mislead it."
+        "Missing data counts as 0, which may mislead the model."
     ]

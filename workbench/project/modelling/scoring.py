@@ -86,8 +86,8 @@ def score_on_test_set(stores: Stores, model: Model, seen: bool) -> DetectorScore
     if not any(len(example.usable) for example in examples):
         raise TrainingError(
             f"{model.attitude} has no test set of people that the model has "
-            f"{'seen' if seen else 'not seen'}. In blind mode, set aside labels of moments "
-            "that had none."
+            f"{'seen' if seen else 'not seen'}. In blind mode, tick “Set the new labels aside”, "
+            "and label moments that have never had a label."
         )
     answers = {e.subject: Answer.of(model, model.run(e.source)) for e in examples}
     return score_answers(TrainingSet(attitude, features, stores.rate, examples), answers)

@@ -68,7 +68,10 @@ def set_level(
             settings |= {"source": source, "digest": digest, "notes": content.notes}
             change.add("level", name, settings, file)
     if old and old.settings.get("digest") != digest:
-        warn(f"{path.name} has replaced the level {name}, and is lined up as that was.")
+        warn(
+            f"{path.name} has replaced the level {name}, and is lined up in the same way as the "
+            "old level."
+        )
     for note in content.notes:
         warn(note)
     return all_levels(stores)[name]

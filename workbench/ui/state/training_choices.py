@@ -119,7 +119,11 @@ class TrainingChoice:
         for signal in signal_choices(name.signals):
             yield f"Input: {signal}", self.with_signal(signal, on=False)
         for zone in name.zones:
-            text = f"Zone: {zone}" if zone in zones else f"Zone {zone} was removed, so is left out"
+            text = (
+                f"Zone: {zone}"
+                if zone in zones
+                else f"Zone {zone} was removed, so training leaves it out"
+            )
             yield text, self.with_zone(zone, on=False)
         if name.partner:
             yield f"Partner: {name.partner}", self.with_features(partner="")

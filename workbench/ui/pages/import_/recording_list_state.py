@@ -68,7 +68,10 @@ class RecordingListState(DownloadState):
             else:
                 project.export_labels(file, recording=recording)
             if file.stat().st_size > _MOST_BYTES:
-                raise InputError("That is over the page's limit of 500 MB. Use a terminal for it.")
+                raise InputError(
+                    "That is over the page's limit of 500 MB. Use the workbench command in a "
+                    "terminal instead."
+                )
             return [file], caution
 
         self._start_export(write)
