@@ -45,7 +45,7 @@ def test_the_fit_recovers_known_weights_and_says_which_matter():
 def test_a_constant_or_repeated_cue_is_dropped_and_named(recipe):
     data = labelled(lambda x: x[:, [0, 1, 2, 2, 4, 5, 6, 7]] * [1, 1, 1, 1, 1, 1, 0, 1], people=10)
     model = fit_model(data, recipe_named(recipe))
-    assert "labelled: speaking." in model.notes[0] and "head horizontal" in model.notes[1]
+    assert "time: speaking." in model.notes[0] and "head horizontal" in model.notes[1]
     x = data.features[:50]
     assert_allclose(model.probabilities(x + np.eye(8)[6]), model.probabilities(x), atol=1e-5)
 

@@ -62,7 +62,7 @@ def test_positions_and_rotations_in_separate_files():
 def test_two_feet_are_not_heads():
     with pytest.raises(WorkbenchError, match="left foot, right foot and no head"):
         read("uxf_feet", "unity")
-    with pytest.raises(WorkbenchError, match="its name says foot"):
+    with pytest.raises(WorkbenchError, match="name says foot"):
         read("uxf_feet/leftfoot_tracker_movement_T001.csv", "unity")
 
 

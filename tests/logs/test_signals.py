@@ -85,7 +85,7 @@ def test_a_column_that_is_not_there_or_is_nobodys_gets_a_warning():
     columns = {f"{who}.head.p{axis}": 1 + TIME for who in ("ann", "bo") for axis in "xyz"}
     table = pd.DataFrame({"time": TIME, **columns, "pulse": TIME, "bo pulse": TIME})
     [found] = inspect_logs(table, mapping={"keep": ["all"]})
-    assert "whose pulse is" in found.warnings[0]
+    assert "which person pulse belongs" in found.warnings[0]
     assert list(found.recordings[0].actors["bo"].channels) == ["bo pulse"]
 
 

@@ -259,7 +259,7 @@ def test_exports_say_when_people_are_simulated_or_unknown(tmp_path):
     assert row["same people on both sides"] == "unknown"
     for text in (row["notes"], repr(found), (tmp_path / "report.html").read_text()):
         assert "are simulated" in text
-        assert "import an index" in text
+        assert "Give the participants" in text
     assert found.classes == ["low", "Mix of values", "Mix"]
     assert len(found.moments("quick", "Mix", "Mix")) == 6
 

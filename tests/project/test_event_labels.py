@@ -127,7 +127,7 @@ def test_a_slip_among_a_states_spans_is_no_moment(gestures, tmp_path, rows, kind
     report = gestures.import_labels(tmp_path / "P4.txt", attitude="new")
     assert gestures.attitudes["new"].kind == kind
     said = " ".join([*report.notes, *report.warnings])
-    assert (kind == "state") == ("points" in said)
+    assert (kind == "state") == ("a single moment" in said)
 
 
 def test_points_that_do_not_say_which_event_they_are_are_refused(gestures, tmp_path):

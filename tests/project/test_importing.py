@@ -191,6 +191,6 @@ def test_an_import_that_covers_other_labels_says_so_and_can_be_undone(project, t
     corrected = project.spans()
     [note] = project.import_labels(tmp_path / "labels.csv").notes
     assert "changed 3.0 s" in note
-    assert "undo by example" in note
+    assert "example presses Undo" in note
     project.undo("example")
     assert project.spans() == corrected

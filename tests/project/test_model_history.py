@@ -133,4 +133,4 @@ def test_earlier_models_are_rescored_on_todays_labels(unlabelled):
     history = project.model_history("engagement").set_index("model")
     assert history["F1 high"].round(1).tolist()[1:] == [0, 1]
     assert np.isnan(history.loc["one person", "F1 high"])
-    assert "learned from too little (P1)" in history.loc["one person", "note"]
+    assert "learned from too little data (P1)" in history.loc["one person", "note"]
