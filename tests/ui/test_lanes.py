@@ -15,6 +15,7 @@ from tests.recordings import glancing, meeting, track
 from tests.ui.asking import press_train
 from workbench import Recording, WorkbenchError
 from workbench.ui import Plot, Replay, Session, Timeline
+from workbench.ui.state.shown_model import NO_ANSWER, pack_predictions
 
 TIMES = np.arange(300) / 30
 
@@ -192,3 +193,19 @@ def test_a_plot_takes_only_a_figure_that_it_can_follow(timeline, opened):
     ]:
         with pytest.raises(WorkbenchError, match=message):
             Plot(timeline, given, custom_data=names)
+
+
+def test_a_model_shows_no_answer_while_the_head_is_not_tracked(project):
+    model = project.train("engagement", recipe="head-angle")
+    recording = project.recordings["P1_S1"]
+    user = recording.actors["user"]
+    position = user.parts["head"].position.copy()
+    position[recording.time < 3] = np.nan
+    parts = {**user.parts, "head": replace(user.parts["head"], position=position)}
+    actors = {**recording.actors, "user": replace(user, parts=parts)}
+    project.recordings.add(replace(recording, name="late", actors=actors))
+
+    packed = pack_predictions(project, model, "late", "user")
+    is_gap = np.frombuffer(packed["decision"], np.int8) == NO_ANSWER
+    assert np.flatnonzero(is_gap).tolist() == list(range(round(3 * model.rate)))
+    assert np.array_equal(np.isnan(np.frombuffer(packed["probability"], np.float32)), is_gap)

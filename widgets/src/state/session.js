@@ -429,7 +429,9 @@ export class Session extends Emitter {
  */
 function unpackPredictions(packed) {
   if (!packed) return null;
-  const runs = runsOf(new Int8Array(bufferOf(packed.decision)), packed.rate);
+  const decisions = new Int8Array(bufferOf(packed.decision));
+  // A negative decision means that there is no answer, because the head is not tracked.
+  const runs = runsOf(decisions, packed.rate).filter(({ value }) => value >= 0);
   const shown = packed.events ? runs.filter(({ value }) => value !== WATCHED) : runs;
   return { ...packed, runs: shown, probability: new Float32Array(bufferOf(packed.probability)) };
 }

@@ -8,7 +8,7 @@ import { spanAt } from "./spans.js";
 
 /** @import { LanePainter } from "./lane-painter.js" */
 /** @import { Playback } from "../playback/playback.js" */
-/** @import { Session } from "../state/session.js" */
+/** @import { Predictions, Session } from "../state/session.js" */
 
 /**
  * @typedef {object} Lane
@@ -48,6 +48,7 @@ const MARKS = {
 };
 const ONLY_REMEMBERED =
   ", but only because it remembers your correction here. It may not answer so elsewhere.";
+const NOT_TRACKED = "The person's head is not tracked here, so the model gives no answer.";
 /**
  * The model lane's note, by what the model was trained on: this recording, this person or neither.
  */
@@ -180,7 +181,7 @@ export function modelLanes({ model, values, overview }) {
   const { now, last, disagreements = [], remembered = [] } = model ?? {};
   const hint = "Press Train to see the model's answers for this recording.";
   return [
-    {
+    explainingGaps(now, {
       kind: "model",
       name: model?.isEarlier ? `Earlier model: ${model.title}` : "Model",
       note: now ? TRAINED_ON_NOTES.get(now.seen) : "",
@@ -207,8 +208,8 @@ export function modelLanes({ model, values, overview }) {
         return `says ${values[run.value]} (${percentage}% for ${of})${memory}`;
       },
       ...(now?.events && detectionContent(now, values)),
-    },
-    {
+    }),
+    explainingGaps(last, {
       kind: "previous",
       name: "Last model",
       height: 14,
@@ -218,7 +219,7 @@ export function modelLanes({ model, values, overview }) {
         const run = last && spanAt(last.runs, time);
         return run ? `said ${values[run.value]}` : "";
       },
-    },
+    }),
     now?.events
       ? mistakesLane(now.events, values)
       : {
@@ -230,6 +231,22 @@ export function modelLanes({ model, values, overview }) {
           describe: () => (disagreements.length ? "Press N for the next disagreement" : ""),
         },
   ];
+}
+
+/**
+ * Return a model's lane, with a tooltip that says why the lane is empty where it has no answer.
+ * @param {Predictions | null | undefined} predictions
+ * @param {Lane} lane
+ * @returns {Lane}
+ */
+function explainingGaps(predictions, lane) {
+  /** @param {number} time */
+  const isGap = (time) =>
+    Number.isNaN(predictions?.probability[Math.floor(time * predictions.rate)]);
+  return {
+    ...lane,
+    describe: (time, reach) => (isGap(time) ? NOT_TRACKED : lane.describe(time, reach)),
+  };
 }
 
 /**

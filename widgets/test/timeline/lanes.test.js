@@ -24,3 +24,12 @@ test("the model's lane says where an answer is only remembered", () => {
   assert.ok(lane.legend);
   assert.ok(!laneWith([]).legend);
 });
+
+test("the models' lanes say why they have no answer while the head is not tracked", () => {
+  const runs = [{ start: 1, end: 2, value: 1 }];
+  const now = { runs, rate: 1, probability: Float32Array.of(NaN, 1), threshold: 0.5 };
+  for (const lane of modelLanes({ model: { now, last: now }, values }).slice(0, 2)) {
+    assert.match(lane.describe(0.5, 0), /head is not tracked/);
+    assert.match(lane.describe(1.5, 0), /^sa(ys|id) high/);
+  }
+});

@@ -1,10 +1,13 @@
 """Lists what a timeline shows, as lanes that a figure or an image can draw."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from workbench.ui.state.lane_data import PackedLane
 from workbench.ui.state.playback import Playback
 from workbench.ui.state.session import Session
+from workbench.ui.state.shown_model import NO_ANSWER
 
 
 def timeline_lanes(playback: Playback, session: Session | None) -> list[PackedLane]:
@@ -33,9 +36,12 @@ def _session_lanes(session: Session) -> list[PackedLane]:
     lanes = [spans_lane("Labels", labels)]
     if session._model and (now := session._model.get("now")):
         decisions, rate = np.frombuffer(now["decision"], np.int8), now["rate"]
-        starts = np.flatnonzero(np.diff(decisions, prepend=-1)).tolist()
-        ends = [*starts[1:], len(decisions)]
-        runs = [(a / rate, b / rate, int(decisions[a])) for a, b in zip(starts, ends, strict=True)]
+        starts = np.flatnonzero(np.diff(decisions, prepend=NO_ANSWER)).tolist()
+        runs = [
+            (a / rate, b / rate, int(decisions[a]))
+            for a, b in pairwise([*starts, len(decisions)])
+            if decisions[a] != NO_ANSWER
+        ]
         title = f"Probability of {values[1] if len(values) == 2 else 'the answer'}"
         curve = np.frombuffer(now["probability"], np.float32)
         if (events := now["events"]) is not None:

@@ -17,12 +17,14 @@ from workbench.features.naming import FeatureName
 from workbench.labels.attitude import EVENT, SCALE, scale_levels
 from workbench.labels.history import Subject
 from workbench.project.modelling.correction_effect import learned_answers
+from workbench.project.modelling.examples import head_tracked
 from workbench.project.modelling.feature_inputs import zone_changes
 from workbench.project.modelling.models import event_outcomes
 from workbench.project.project import Project
 
 # Whether a model was trained on a recording itself, on its participant, or on neither.
 Seen = Literal["recording", "person", ""]
+NO_ANSWER = -1
 _ERASED = (
     "This model was trained on someone who has been erased. "
     "Train again, and delete it on the Compare page."
@@ -49,7 +51,9 @@ class PackedPredictions(TypedDict):
     Attributes:
         probability: float32 [frames]. With two values it is the second's probability, and with
             more it is that of the decision. For events or a scale, it is `curve_heights`.
-        decision: int8 [frames], the index of the predicted value after smoothing.
+            It is NaN while the person's head is not tracked, because a game gives no answer then.
+        decision: int8 [frames], the index of the predicted value after smoothing. It is
+            `NO_ANSWER` while the head is not tracked.
         events: For a model of events, its detections and misses in order of time.
         levels: For a model of a scale, the levels at the bottom and the top of the curve.
     """
@@ -128,7 +132,8 @@ def add_predictions(
         not model.picker
         and (learned := learned_answers(project._stores, model, subject)) is not None
     ):
-        differs = learned != np.frombuffer(shown["now"]["decision"], np.int8)
+        decisions = np.frombuffer(shown["now"]["decision"], np.int8)
+        differs = (learned != decisions) & (decisions != NO_ANSWER)
         shown["remembered"] = [(a / model.rate, b / model.rate) for a, b in runs(differs)]
     with suppress(WorkbenchError):
         if previous := project.models.latest(model.attitude, before=model):
@@ -160,11 +165,12 @@ def pack_predictions(
         decisions = event_frames(detections, len(decisions), model.rate)
         # The curve is moved back, so that each peak stands over the moment that it is about.
         curve = np.pad(curve, (0, model.picker.lag))[model.picker.lag :]
+    tracked = head_tracked(project.recordings[recording], actor, model.rate)
     return {
         "title": model.title,
         "rate": model.rate,
-        "probability": curve.astype(np.float32).tobytes(),
-        "decision": decisions.astype(np.int8).tobytes(),
+        "probability": np.where(tracked, curve, np.nan).astype(np.float32).tobytes(),
+        "decision": np.where(tracked, decisions.astype(np.int8), NO_ANSWER).tobytes(),
         "threshold": model.threshold,
         "seen": seen_in_training(project, model, recording),
         "events": events,
