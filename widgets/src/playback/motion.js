@@ -114,6 +114,23 @@ export class Motion {
   }
 
   /**
+   * Return the time of the first frame after `time` in which a track is tracked, if there is one.
+   * @param {number} track
+   * @param {number} time
+   */
+  nextTracked(track, time) {
+    return this.times.find((at, frame) => at > time && this.#has(frame, track, 0));
+  }
+
+  /**
+   * Return whether a track has a rotation in any frame. A Kinect's joints, for example, have none.
+   * @param {number | undefined} track
+   */
+  hasRotation(track) {
+    return track !== undefined && this.times.some((_, frame) => this.#has(frame, track, 3));
+  }
+
+  /**
    * Return a track's positions at `count` evenly spaced frames, leaving out untracked ones.
    * @param {number | undefined} track
    * @param {number} [count]
@@ -145,6 +162,15 @@ export class Motion {
    */
   subtitleAt(time) {
     return this.subtitles.find(({ start, end }) => start <= time && time < end)?.text ?? "";
+  }
+
+  /**
+   * @param {number} frame
+   * @param {number} track
+   * @param {number} column 0 for the position, or 3 for the rotation.
+   */
+  #has(frame, track, column) {
+    return !Number.isNaN(this.poses[(frame * this.tracks + track) * POSE_SIZE + column]);
   }
 
   /**

@@ -42,7 +42,10 @@ export class Insets {
     renderer.setScissorTest(true);
     [CHARACTER, person].forEach((actor, index) => {
       const frame = this.frames[index];
-      frame.hidden = recordingScene.motion.trackOf(actor, "head") === undefined;
+      const { motion, viewers } = recordingScene;
+      // A live stream may gain its first rotation after the scene was built.
+      const head = motion.pose(motion.trackOf(actor, "head"), time);
+      frame.hidden = !viewers.includes(actor) && !head?.rotation;
       const { left, top, width, height } = frame.getBoundingClientRect();
       const tracked = recordingScene.lookThrough(actor, time, this.camera, () => {
         // This release of three.js counts a viewport from the top.

@@ -65,6 +65,11 @@ export class RecordingScene {
   constructor(shapes, parent, motion, selected, radius, modifier) {
     this.modifier = modifier;
     this.motion = motion;
+    /** The actors who have a view to show. The character's head may be turned by the modifier. */
+    this.viewers = [CHARACTER, selected].filter((actor) => {
+      const head = motion.trackOf(actor, "head");
+      return actor === CHARACTER && modifier ? head !== undefined : motion.hasRotation(head);
+    });
     this.root = shapes.group(parent);
     this.room = new Room(shapes, this.root, motion, radius);
     this.#shapes = shapes;

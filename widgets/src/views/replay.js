@@ -112,7 +112,7 @@ export async function replay(
   const [border, hold] = heldValueBorder();
   const showHeld = () => hold(session.labelling.live.held, session.values);
   session.labelling.watch("change", showHeld, frame.signal);
-  element.append(border);
+  element.append(untrackedNotice(frame), border);
   return element;
 }
 
@@ -245,6 +245,37 @@ function show({ playback, commands, signal }, bridge, element, { views, camera, 
   });
   element.append(bridge.element, modifier?.element ?? "", insets.element, tools, subtitle);
   return { currentScene: () => recordingScene, options, tools, shapes, camera: () => mode, redraw };
+}
+
+/**
+ * Create the notice that explains why the person is missing from a paused replay.
+ * @param {Frame} frame
+ */
+function untrackedNotice({ playback, signal }) {
+  const { clock } = playback;
+  /** @type {number | undefined} */
+  let next;
+  const text = make("span");
+  const title = "Go to the next moment at which the person's head is tracked";
+  const skip = button("Go to where tracking starts", title, () => {
+    // The button is about to be hidden, and the page's keys work only while it has the focus.
+    /** @type {HTMLElement | null} */ (element.closest("[tabindex]"))?.focus();
+    clock.seek(next ?? clock.time);
+  });
+  const element = make("div", "wb-untracked", text, skip);
+  function update() {
+    const { motion, person } = playback;
+    const head = motion?.trackOf(person, "head");
+    element.hidden = true;
+    if (clock.playing || !motion || head === undefined || motion.pose(head, clock.time)) return;
+    next = motion.nextTracked(head, clock.time);
+    const when = next === undefined ? "in the rest of this recording" : "at this moment";
+    setText(text, `The person's head is not tracked ${when}.`);
+    [element.hidden, skip.hidden] = [false, next === undefined];
+  }
+  playback.watch("motion person", update, signal);
+  clock.on("time state", update, signal);
+  return element;
 }
 
 /**

@@ -39,3 +39,19 @@ test("stepping lands on recorded frames", () => {
   assert.deepEqual(steps, [0.1, 0.3, 0]);
   assert.equal(motion.step(0.3, 1), 0.3);
 });
+
+test("the next tracked frame is found after untracked frames and after a gap", () => {
+  const motion = motionOf([0, NaN], [0.25, NaN], [0.5, 1], [5, 9], [5.25, NaN]);
+  assert.deepEqual(
+    [0, 3, 5.25].map((time) => motion.nextTracked(0, time)),
+    [0.5, 5, undefined],
+  );
+});
+
+test("a track has a rotation if any of its frames has one", () => {
+  const motion = motionOf([0, 0], [0.1, 0]);
+  motion.poses.fill(NaN, 3, 7);
+  assert.ok(motion.hasRotation(0));
+  motion.poses.fill(NaN, 10, 14);
+  assert.ok(!motion.hasRotation(0));
+});
