@@ -54,7 +54,8 @@ export class AnswerDisplay {
     on("score", ({ name, points }) => this.#facts.set(name, `${points.toFixed(1)} points`));
     on("level", ({ level }) => this.#facts.set("Level", level.toFixed(1)));
     source.on("gaze", ({ target, reason }) => {
-      this.#facts.set("Gaze", target ? `${target} (${reason})` : "nobody");
+      const looks = reason === "glancing" ? "glances at" : "looks at";
+      this.#facts.set("Character", target ? `${looks} “${target}”` : "looks at nobody");
     });
   }
 
@@ -71,8 +72,9 @@ export class AnswerDisplay {
     const likely = gesture?.name ?? (ofGestures ? "" : model?.values.at(-1));
     setText("detecting", this.#description());
     setText("value", gesture?.name ?? (value || "No answer"));
-    setText("probability", gesture || !ofGestures ? value && percent : "");
-    setText("probability-of", likely ? `The bar is the probability of “${likely}”.` : "");
+    const ofWhat = likely ? `“${likely}”` : "the attitude's last value";
+    const hasProbability = gesture || (value && !ofGestures);
+    setText("probability", hasProbability ? `The probability of ${ofWhat} is ${percent}.` : "");
     element("bar").style.width = percent;
 
     const resting = ofGestures ? "no gesture" : value;

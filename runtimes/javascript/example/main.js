@@ -158,6 +158,7 @@ function replayFrame({ player, scene, answers }) {
   panel.showCaption("Your recording is playing. Drag to turn the view.");
   panel.showReplayTime(player);
   room.placeRing(scene.place);
+  room.radiusInView = scene.radius;
   room.draw(seconds, player.detector.probability(player.person.name), null);
 }
 

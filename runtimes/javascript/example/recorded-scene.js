@@ -1,4 +1,4 @@
-// Draws a recording's actors as their tracked parts, on a grid that keeps the person in view.
+// Draws a recording's actors as their tracked parts, and keeps the person and the character in view.
 
 import {
   BoxGeometry,
@@ -35,6 +35,8 @@ const RADII = new Map([
 const GRID_METRES = 20;
 const JOINT_RADIUS = 0.032;
 const FOLLOWING_RATE = 1.5;
+/** The view holds a character within the first distance, and ignores one beyond the second. */
+const [NEAR_METRES, FAR_METRES] = [6, 9];
 const SIDEWAYS_RADIANS = 0.5;
 const RADIANS_PER_PIXEL = 0.008;
 
@@ -43,9 +45,12 @@ export class RecordedScene {
   root = new Group();
   /** The point on the room's floor that is under the person's head. */
   place = CHARACTER_PLACE.clone();
+  /** How far the person is from the middle of the view, in metres. */
+  radius = 0;
   #world = new Group();
   #grid = floorGrid();
   #person;
+  #character;
   #updates;
 
   /**
@@ -54,6 +59,7 @@ export class RecordedScene {
    */
   constructor({ actors, person, facing }, canvas) {
     this.#person = person;
+    this.#character = actors.find(({ name, parts }) => name === "character" && "head" in parts);
     this.root.position.copy(CHARACTER_PLACE);
     this.root.rotation.y = SIDEWAYS_RADIANS - facing;
     this.root.add(this.#world, this.#grid);
@@ -71,13 +77,29 @@ export class RecordedScene {
     for (const update of this.#updates) update();
     const [x, y, z] = this.#person.poseOf("head");
     if (Number.isNaN(x)) return;
+    const toMiddle = this.#towardsCharacter(x, z);
     const offset = this.#world.position;
     // A person on another storey is brought to this floor.
-    const goal = new Vector3(-x, MathUtils.clamp(y, 0.2, 2.2) - y, -z);
+    const goal = new Vector3(-x, MathUtils.clamp(y, 0.2, 2.2) - y, -z).sub(toMiddle);
     const isFar = goal.distanceTo(offset) > 1.5;
-    offset.lerp(goal, isFar ? 1 : 1 - Math.exp(-FOLLOWING_RATE * seconds));
+    const share = isFar ? 1 : 1 - Math.exp(-FOLLOWING_RATE * seconds);
+    offset.lerp(goal, share);
+    this.radius += share * (toMiddle.length() - this.radius);
     this.#grid.position.set(offset.x % 1, 0.005, offset.z % 1);
     this.#world.localToWorld(this.place.set(x, y, z));
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} z
+   * @returns {Vector3} The step from this place to halfway to the character, if that is nearby.
+   */
+  #towardsCharacter(x, z) {
+    const [toX, , toZ] = this.#character?.poseOf("head") ?? [NaN, NaN, NaN];
+    if (Number.isNaN(toX)) return new Vector3();
+    const step = new Vector3(toX - x, 0, toZ - z);
+    const nearness = 1 - MathUtils.smoothstep(step.length(), NEAR_METRES, FAR_METRES);
+    return step.multiplyScalar(nearness / 2);
   }
 }
 

@@ -6,6 +6,7 @@ export const CHARACTER_PLACE = new THREE.Vector3(0, 0, -2);
 export const PICTURE_PLACE = new THREE.Vector3(-3.2, 1.55, -1.4);
 const BACKGROUND = 0x20242e;
 const [COOL, WARM] = [new THREE.Color(0x3d6a96), new THREE.Color(0xf0a830)];
+const [FOG_START, FOG_END] = [7, 15];
 const FLASH_SECONDS = 1.2;
 
 /**
@@ -28,7 +29,10 @@ export class Room {
   scene = new THREE.Scene();
   /** The walls and the furniture. */
   gallery = new THREE.Group();
+  /** Without the gallery, the camera steps back to show this many metres round the middle. */
+  radiusInView = 0;
   #camera = new THREE.PerspectiveCamera();
+  #fog = new THREE.Fog(BACKGROUND, FOG_START, FOG_END);
   #ring = addRing(this.scene);
   #wave = addRing(this.scene);
   #sinceFlash = Infinity;
@@ -39,7 +43,7 @@ export class Room {
     renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     renderer.shadowMap.enabled = true;
     this.scene.background = new THREE.Color(BACKGROUND);
-    this.scene.fog = new THREE.Fog(BACKGROUND, 7, 15);
+    this.scene.fog = this.#fog;
     addLights(this.scene);
     addShape(this.scene, new THREE.BoxGeometry(40, 0.1, 40), 0x6b5d52, [0, -0.05, 0]);
     addFurniture(this.gallery);
@@ -96,6 +100,8 @@ export class Room {
   /** @param {THREE.Object3D | null} head */
   #placeCamera(head) {
     const [camera, { width, height }] = [this.#camera, this.renderer.domElement];
+    const back = this.gallery.visible ? 0 : 1.3 * this.radiusInView;
+    [this.#fog.near, this.#fog.far] = [FOG_START + 2 * back, FOG_END + 2 * back];
     if (head) {
       camera.position.copy(head.position);
       camera.quaternion.copy(head.quaternion);
@@ -103,7 +109,7 @@ export class Room {
       camera.position.set(0.9, 1.95, 3);
       camera.lookAt(-1.1, 1.05, -1.5);
     } else {
-      camera.position.set(0, 1.9, 4.4).add(CHARACTER_PLACE);
+      camera.position.set(0, 1.9 + back / 4, 4.4 + back).add(CHARACTER_PLACE);
       camera.lookAt(CHARACTER_PLACE.x, 1, CHARACTER_PLACE.z);
     }
     camera.aspect = width / height;
