@@ -25,7 +25,13 @@ RecipeLike = Any
 
 DEFAULT_RECIPE = QUICK.name
 BASELINES = (HEAD_ANGLE_RULE.name, MAJORITY.name)
-_BUILT_IN = (QUICK, QUICK_EVENTS, *PAPER_RECIPES, *CUE_RECIPES, HEAD_ANGLE_RULE, MAJORITY)
+_GROUPS = {
+    "Recommended": (QUICK, QUICK_EVENTS),
+    "For research (slower)": PAPER_RECIPES,
+    "Simple rules that weigh a few cues": CUE_RECIPES,
+    "Only for comparing scores": (HEAD_ANGLE_RULE, MAJORITY),
+}
+_BUILT_IN = tuple(recipe for recipes in _GROUPS.values() for recipe in recipes)
 _RECIPES = {recipe.name: recipe for recipe in _BUILT_IN}
 
 
@@ -61,6 +67,12 @@ def recipe_for_attitude(recipe: Recipe, attitude: Attitude) -> Recipe:
 def all_recipes() -> list[Recipe]:
     """Return the built-in recipes, followed by the registered ones."""
     return list(_RECIPES.values())
+
+
+def recipe_group(recipe: Recipe) -> str:
+    """Return the heading that a list of recipes shows this one under."""
+    listed = (group for group, recipes in _GROUPS.items() if any(r is recipe for r in recipes))
+    return next(listed, "Your own")
 
 
 def register_recipe(recipe: RecipeLike, name: str | None = None) -> Recipe:

@@ -513,8 +513,8 @@ export interface LearnedMap { words: string[]; situations: string[]; behaviours:
         count: number }
 export interface Line { start: number; end: number; text: string; thing: string | null;
         points: boolean; gesture: string | null }
-export interface ListedRecipe { name: string; about: string; features: string; kinds: string[];
-        baseline: boolean; settings: ListedSetting[] }
+export interface ListedRecipe { name: string; about: string; group: string; features: string;
+        kinds: string[]; baseline: boolean; settings: ListedSetting[] }
 export interface ListedRecording { name: string; code: string; shown: string; duration: number;
         people: string[]; partial: boolean; participant: string; stage: string; about: string }
 export interface ListedSetting { name: string; value: string | number | boolean; about: string;

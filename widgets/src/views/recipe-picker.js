@@ -58,11 +58,10 @@ export function recipePicker({ signal }, session) {
     const recipe = overview.recipes.find(({ name }) => name === choice.recipe);
     if (!recipe) return;
     const suited = overview.recipes.filter((one) => one === recipe || one.kinds.includes(kind));
-    setOptions(
-      recipes,
-      suited.map(({ name }) => name),
-      recipe.name,
-    );
+    const names = suited.map(({ name }) => name);
+    if (String(names) !== String([...recipes.options].map(({ value }) => value)))
+      fill(recipes, ...optionGroups(suited));
+    recipes.value = recipe.name;
     setOptions(features, [...new Set([...overview.featureSets, inputs.base])], inputs.base);
     recipes.title = recipe.about;
     if (built !== recipe.name) {
@@ -88,4 +87,17 @@ export function recipePicker({ signal }, session) {
   const isBusy = () => session.training.busy;
   session.onChange("training", isBusy, () => isBusy() && (details.open = false), signal);
   return make("div", "wb-recipe", recipes, problem, details);
+}
+
+/**
+ * Create an option for each recipe, under the heading of its group.
+ * @param {Recipe[]} recipes
+ */
+function optionGroups(recipes) {
+  return [...new Set(recipes.map(({ group }) => group))].map((label) => {
+    const options = recipes
+      .filter(({ group }) => group === label)
+      .map(({ name, about }) => make("option", "", { value: name, title: about }, name));
+    return make("optgroup", "", { label }, ...options);
+  });
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from workbench.detectors.recipe import Recipe
-from workbench.detectors.registry import BASELINES, DEFAULT_RECIPE, all_recipes
+from workbench.detectors.registry import BASELINES, DEFAULT_RECIPE, all_recipes, recipe_group
 from workbench.detectors.settings import Setting
 from workbench.features.cues import STORED_NAMES
 from workbench.features.registry import feature_set_names
@@ -30,6 +30,7 @@ class ListedRecipe(TypedDict):
 
     name: str
     about: str
+    group: str
     features: str
     kinds: list[str]
     baseline: bool
@@ -126,6 +127,7 @@ def _recipe_row(recipe: Recipe) -> ListedRecipe:
     return {
         "name": recipe.name,
         "about": recipe.about,
+        "group": recipe_group(recipe),
         "features": usual_features(recipe),
         "kinds": [kind for kind in recipe.kinds if (recipe.name, kind) != (DEFAULT_RECIPE, EVENT)],
         "baseline": recipe.name in BASELINES,
