@@ -66,7 +66,11 @@ def data_notes(recording: Recording) -> Iterator[str]:
         )
     heads = {person: recording.actors[person].parts["head"] for person in recording.people}
     if no_rotation := [person for person, head in heads.items() if np.isnan(head.rotation).all()]:
-        yield f"has no head rotation for {listing(no_rotation)}, so their gaze is unknown."
+        who = "the person" if len(heads) == 1 else listing(no_rotation)
+        yield (
+            f"does not say which way the head points for {who}. "
+            "A model can use how they move, but not where they look."
+        )
     if any(
         _has_far_placeholders(track, heads[person])
         for person in heads

@@ -53,7 +53,7 @@ export function withControlNames(text) {
     .replace(/and give --head .*/, "and choose its head under Parts.")
     .replace(/give --head .*/, "choose it as the head's “Rotation” under Parts.")
     .replace(/give --(floor|forward|time)[ =](\S+?)\.(?= |$)/g, "set --$1 to $2.")
-    .replace(/--placeholders untracked/, "Ticking “Take placeholder poses as untracked”")
+    .replace(/--placeholders untracked/, "Ticking “Ignore poses from lost trackers”")
     .replace(
       /import them with --gaps low-throughout/,
       "have the gaps be “low or watched, throughout”",

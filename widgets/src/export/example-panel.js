@@ -74,7 +74,9 @@ export function examplePanel(remote, session, model, changed, signal) {
   /** @param {boolean} isExporting Whether the rest of the dialog is busy. */
   function show(isExporting) {
     start.disabled = isExporting || !!order || !model.title();
-    const replayed = session.labels.recording ? "the recording on show" : "a scripted player";
+    const replayed = session.labels.recording
+      ? "the recording that you have open"
+      : "a scripted player";
     const text = model.title()
       ? `A small game opens in a new tab, and runs the model on ${replayed}. Nothing is downloaded.`
       : "The example needs a model. Label a little, and press Train.";

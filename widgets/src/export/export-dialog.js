@@ -199,7 +199,7 @@ function description(engine, attitude, title) {
       : `${none}, and an ONNX file needs one. Label a little, and press Train.`;
   }
   return title
-    ? `You get one zip. It has ${model}, your triggers if you made any, and the code that runs the model.`
+    ? `You get one zip. It has ${model} and the code that runs the model. It also has any triggers (rules for when your game reacts) that you made on the Live page.`
     : `${none}. The package can still record your game, and use the live link to the Live page.`;
 }
 

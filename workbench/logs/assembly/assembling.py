@@ -46,7 +46,10 @@ def assemble(log: Log, mapping: LogMapping, findings: Findings) -> list[Assemble
     if not built:
         raise InputError(f"{log.path.name} has fewer than two rows of poses with a tracked head.")
     if skipped := len(assembly.main) - len(built):
-        findings.note(f"Parts of the log with no tracked head were left out: {skipped}.")
+        sections = (
+            "1 section of the log was" if skipped == 1 else f"{skipped} sections of the log were"
+        )
+        findings.note(f"{sections} left out, because the head was not tracked there.")
     if len(built) == 1:
         return built
     return [

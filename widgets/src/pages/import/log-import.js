@@ -202,11 +202,16 @@ function findings({ remote, signal }, change) {
  * Build the Import button, with its progress and the report of what it imported.
  * @param {Tab<"LogImportState">} tab
  * @param {() => Omit<Details<"LogImportState", "import">, "replacing">} settings
- * @param {Emitter<"tick">} list Emits "tick" when a log is ticked or unticked.
+ * @param {Emitter<"choice">} list Emits "choice" when a log is ticked, unticked or described.
  */
 function importButton({ remote, ask, signal, session, label }, settings, list) {
   let replacing = false;
-  const send = () => ask("import", { ...settings(), replacing });
+  /** The choices of the latest import, as JSON. */
+  let sent = "";
+  function send() {
+    sent = JSON.stringify(settings());
+    return ask("import", { ...settings(), replacing });
+  }
   const start = button("Import", "Import", send, "wb-primary");
   const replace = tickBox("Replace any of the same name", false, (on) => (replacing = on));
   remote.on("logs", () => (replace.input.checked = replacing = false), signal);
@@ -214,7 +219,8 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
   const outcome = make("div", "wb-stack wb-tight wb-outcome", { role: "status" });
   const element = make("div", "wb-stack", replace, start, status, outcome);
 
-  function reportLines() {
+  /** @param {boolean} isDone Whether labelling is the next thing to do. */
+  function reportLines(isDone) {
     const [logs, shown, report] = [remote.get("logs"), remote.get("shown"), remote.get("report")];
     if (!report.first) return [];
     // Leave out what the preview or the list of logs already says.
@@ -225,7 +231,12 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
     );
     return [
       make("strong", "", importedText(report, "recording")),
-      button("Label it now", `Open ${report.first}`, () => label(report.first, report.attitudes)),
+      button(
+        "Label it now",
+        `Open ${report.first}`,
+        () => label(report.first, report.attitudes),
+        isDone ? "wb-primary" : "",
+      ),
       ...remarks("warning", warnings),
       ...remarks("note", notes),
     ];
@@ -245,9 +256,11 @@ function importButton({ remote, ask, signal, session, label }, settings, list) {
     start.textContent = waiting || text;
     start.disabled =
       !!waiting || !count || remote.get("importing").busy || session.overview.readOnly;
-    rebuild(outcome, () => fill(outcome, ...reportLines()));
+    const isDone = !!remote.get("report").first && sent === JSON.stringify(settings());
+    start.classList.toggle("wb-primary", !isDone);
+    rebuild(outcome, () => fill(outcome, ...reportLines(isDone)));
   }
   remote.watch("logs shown importing survey report", show, signal);
-  list.on("tick", show, signal);
+  list.on("choice", show, signal);
   return element;
 }

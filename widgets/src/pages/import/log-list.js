@@ -10,6 +10,9 @@ import { Emitter } from "../../kernel/emitter.js";
 /** @import { Tab } from "./page.js" */
 /** @typedef {{name?: string, participant?: string, stage?: string}} LogDetails */
 
+const STAGE_HINT =
+  "Optional. The part of your study or game that this log is from, such as “tutorial”";
+
 /**
  * Return the participant and stage in a name: `P01_S2` is participant P01 at stage S2.
  * @param {string} name
@@ -32,7 +35,7 @@ export function logList({ remote, session, signal }, show) {
   const details = new Map();
   /** @type {Map<string, boolean>} The checkboxes that the user has changed. */
   const ticks = new Map();
-  /** @type {Emitter<"tick">} */
+  /** @type {Emitter<"choice">} */
   const events = new Emitter();
   /** @param {string} name */
   const isTicked = (name) => ticks.get(name) ?? remote.get("survey")[name]?.[0] !== "other";
@@ -46,23 +49,23 @@ export function logList({ remote, session, signal }, show) {
       textBox(
         `${label} of ${name}`,
         logDetails[key] ?? "",
-        (text) => (logDetails[key] = text),
+        (text) => ((logDetails[key] = text), events.emit("choice")),
         index[key] ?? label,
       );
     /** @param {string} text */
-    const rename = (text) => ((logDetails.name = text), updateRows());
+    const rename = (text) => ((logDetails.name = text), updateRows(), events.emit("choice"));
     const title = textBox(`Name of ${name}`, logDetails.name ?? name, rename, name);
     title.title = name;
     const tick = make("input", "", { type: "checkbox", "aria-label": `Import ${name}` });
     tick.hidden = remote.get("logs").length < 2;
-    tick.onchange = () => (ticks.set(name, tick.checked), events.emit("tick"));
+    tick.onchange = () => (ticks.set(name, tick.checked), events.emit("choice"));
     const element = make(
       "div",
       "wb-log",
       { "data-log": name, title: files > 1 ? `${files} files, one for each tracker` : "" },
       make("div", "wb-row", tick, title),
       box("participant", "Participant"),
-      box("stage", "Stage"),
+      Object.assign(box("stage", "Stage"), { title: STAGE_HINT }),
       make("small", "wb-remark"),
     );
     const preview = () => remote.get("shown").name === name || show(name);

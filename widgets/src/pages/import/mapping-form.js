@@ -112,7 +112,7 @@ export function mappingForm(tab, given, change, { save, reset }) {
     const splitting = shown.mapping.split_by?.length ? [[String(shown.mapping.split_by)]] : [];
     const isSensor = SENSORS.includes(mapping.axes);
     const keep = mapping.placeholders === "keep";
-    const placeholders = tickBox("Take placeholder poses as untracked", !keep, (on) =>
+    const placeholders = tickBox("Ignore poses from lost trackers", !keep, (on) =>
       change({ placeholders: on ? "untracked" : "keep" }),
     );
     placeholders.title = PLACEHOLDERS_HINT;
