@@ -191,10 +191,10 @@ class TrainingSet:
     @property
     def values_of_one_participant(self) -> list[str]:
         """The values that are labelled, but for only one participant."""
-        participants = defaultdict(set)
+        participants: defaultdict[int, set[str]] = defaultdict(set)
         for example in self.examples:
             for value in np.flatnonzero(np.bincount(example.values[example.usable])):
-                participants[value].add(example.participant)
+                participants[int(value)].add(example.participant)
         values = enumerate(self.attitude.values)
         return [name for value, name in values if len(participants[value]) == 1]
 
