@@ -73,9 +73,20 @@ def test_labels_go_under_a_persons_name_and_never_a_machines(
     assert [span.annotator for span in sample.spans("restlessness")] == [name]
 
 
-def test_edits_that_were_stored_under_root_can_still_be_undone_by_root(sample, monkeypatch):
+def test_someone_who_has_labelled_as_root_stays_one_annotator(sample, monkeypatch):
     monkeypatch.setenv("LOGNAME", "root")
     sample.label("P01_S1", "restlessness", 0, 5, "calm", annotator="root")
-    assert not sample.has_step_to("undo", "designer")
     assert sample.undo() and not sample.spans("restlessness")
     assert sample.redo() and sample.spans("restlessness")
+    sample.label("P01_S1", "restlessness", 10, 15, "calm")
+    assert {span.annotator for span in sample.spans("restlessness")} == {"root"}
+
+
+def test_ratings_that_were_stored_under_a_hubs_machine_login_can_still_be_undone(
+    sample, monkeypatch
+):
+    monkeypatch.setenv("LOGNAME", "jupyter-ada")
+    monkeypatch.setenv("JUPYTERHUB_USER", "ada")
+    character = sample.teach("shy")
+    character.rate(character.next(), 5, annotator="jupyter-ada")
+    assert character.undo() and character.rating_count == 0

@@ -7,7 +7,7 @@ from pathlib import Path
 from workbench.formats.files import write_atomically
 from workbench.progress import Progress
 from workbench.project.plurals import counted
-from workbench.project.storage.label_store import login_name
+from workbench.project.storage.logins import login_name
 from workbench.project.storage.paths import project_path, trying_to
 from workbench.resources import resource_folder
 

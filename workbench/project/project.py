@@ -73,7 +73,6 @@ from workbench.project.plurals import counted
 from workbench.project.storage import backups, choice_store, rule_store, scratch
 from workbench.project.storage.database import Database
 from workbench.project.storage.folder import DEFAULT_RATE, new_database, open_database
-from workbench.project.storage.label_store import step_to_reverse
 from workbench.project.storage.schema import Topic
 from workbench.project.storage.stores import Stores
 from workbench.project.summary import project_html
@@ -559,7 +558,7 @@ class Project:
         Returns:
             The changes that were undone. The list is empty if there was no step.
         """
-        edits = self._stores.labels.reverse("undo", annotator)
+        edits = self._stores.labels.reverse("undo", self._stores.annotator(annotator))
         return editing.as_label_changes(edits, self.attitudes.by_id())
 
     def redo(self, annotator: str | None = None) -> list[editing.LabelChange]:
@@ -571,7 +570,7 @@ class Project:
         Returns:
             The changes that were made again. The list is empty if there was no step.
         """
-        edits = self._stores.labels.reverse("redo", annotator)
+        edits = self._stores.labels.reverse("redo", self._stores.annotator(annotator))
         return editing.as_label_changes(edits, self.attitudes.by_id())
 
     def has_step_to(
@@ -592,7 +591,7 @@ class Project:
             ...     project.undo("me")
         """
         with self._stores.labels.reading() as history:
-            _, step = step_to_reverse(history, action, annotator)
+            step = history.next_step(action, self._stores.annotator(annotator))
             return step is not None and all(mark in ("", e.mark) for e in history.edits_of(step))
 
     def label_history(self, attitude: str) -> "pd.DataFrame":

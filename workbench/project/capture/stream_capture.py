@@ -10,7 +10,6 @@ from workbench.live.trigger_evaluator import Reading
 from workbench.motion.recording import CHARACTER
 from workbench.project.capture.journalled_recording import JournalledRecording
 from workbench.project.labelling.editing import check_moment
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.stores import Stores
 
 _GRACE_SECONDS = 2
@@ -64,7 +63,7 @@ class Capture(JournalledRecording):
         """
         key, described = self._stores.attitudes.find(attitude)
         self._note_label(
-            [key, actor, described.place_of(value), annotator_or_default(annotator)], time
+            [key, actor, described.place_of(value), self._stores.annotator(annotator)], time
         )
 
     def mark(
@@ -88,7 +87,7 @@ class Capture(JournalledRecording):
         key, described = self._stores.attitudes.find(attitude)
         check_moment(described, value)
         index = None if value is None else described.place_of(value)
-        self._note_label([key, actor, index, annotator_or_default(annotator)], time, "marked")
+        self._note_label([key, actor, index, self._stores.annotator(annotator)], time, "marked")
 
     def release(self, *, actor: str = "user", time: float | None = None) -> None:
         """End the label that `hold` started.

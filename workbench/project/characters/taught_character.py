@@ -38,7 +38,6 @@ from workbench.project.characters.own_clips import (
 )
 from workbench.project.plurals import counted
 from workbench.project.storage.character_store import Rating, StoredCharacter, StoredStep
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -153,7 +152,7 @@ class TaughtCharacter:
             r.step == self._saved_ids[step.number] for r in self._store.ratings(self.name)
         )
         key = self._saved_ids.get(step.number) or numbers.index(step.number) - len(numbers)
-        given = Rating(key, part, checked_rating(rating), annotator_or_default(annotator))
+        given = Rating(key, part, checked_rating(rating), self._stores.annotator(annotator))
         keys = self._store.add(self._character, list(self._unsaved.values()), given)
         self._saved_ids.update(zip(numbers, keys, strict=True))
         self._unsaved.clear()
@@ -171,7 +170,7 @@ class TaughtCharacter:
         Returns:
             Whether there was a rating to undo.
         """
-        return self._store.undo(self.name, annotator_or_default(annotator))
+        return self._store.undo(self.name, self._stores.annotator(annotator))
 
     def redo(self, annotator: str | None = None) -> bool:
         """Restore the rating that an annotator undid last.
@@ -185,7 +184,7 @@ class TaughtCharacter:
         Returns:
             Whether there was a rating to restore.
         """
-        return self._store.redo(self.name, annotator_or_default(annotator))
+        return self._store.redo(self.name, self._stores.annotator(annotator))
 
     def step_ratings(self, annotator: str | None = None) -> list[tuple[int, str | None, float]]:
         """List an annotator's ratings in force for the steps that `next` has returned.
@@ -197,7 +196,7 @@ class TaughtCharacter:
             For each rating, the step's `number`, the rated part or None, and the rating.
         """
         numbers = {key: number for number, key in self._saved_ids.items()}
-        annotator = annotator_or_default(annotator)
+        annotator = self._stores.annotator(annotator)
         return [
             (numbers[one.step], one.part, one.rating)
             for one in self._store.ratings(self.name)

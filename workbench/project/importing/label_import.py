@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from workbench.errors import InputError, case_warnings, listing, number_text
+from workbench.errors import InputError, case_warnings, checked_name, listing, number_text
 from workbench.labels.attitude import EVENT, NONE, Attitude, attitude_from_labels, distinct_values
 from workbench.labels.events import with_whole_watched
 from workbench.labels.history import Edit, History, Subject
@@ -15,7 +15,6 @@ from workbench.labels.spans import Span, event_attitudes
 from workbench.motion.recording import choose_person
 from workbench.project.importing.import_report import ImportReport
 from workbench.project.labelling.editing import as_edit, check_moment
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.recording_rows import Listing
 from workbench.project.storage.stores import Stores
 
@@ -113,7 +112,7 @@ def import_spans(
         merge: Given when the spans come from a copy of the project. The spans that the copy has
             withdrawn are then cleared, and this project's own corrections stay in force.
     """
-    default = annotator_or_default(annotator)
+    default = stores.annotator(annotator)
     recordings, attitudes, labels = stores.recordings, stores.attitudes, stores.labels
     with stores.database.writing("attitudes", "labels") as connection:
         spans, wanted, notes = checked_spans(spans, recordings.listings(), attitudes, add_values)
@@ -214,7 +213,7 @@ def _with_new_values(attitude: Attitude, labelled: list[str], allowed: bool) -> 
 
 def _as_edit(span: Span, key: int, attitude: Attitude, default: str) -> Edit:
     subject = Subject(span.recording, span.actor or "")
-    annotator = annotator_or_default(span.annotator or default)
+    annotator = checked_name("annotator", span.annotator or default)
     return as_edit(key, attitude, subject, (span.start, span.end, span.value), annotator, span.mark)
 
 

@@ -40,7 +40,6 @@ from workbench.project.labelling.labels import edit_labels
 from workbench.project.modelling.examples import make_example, person_features, training_set
 from workbench.project.modelling.feature_choice import chosen_features
 from workbench.project.modelling.models import find_model
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -114,7 +113,7 @@ def accept(
     """Save the parts of the `proposed` rows that cover no label, marked as accepted guesses."""
     key, definition = stores.attitudes.find(attitude)
     with stores.labels.reading() as history:
-        own = history.pieces(key, subject, annotator=annotator_or_default(annotator))
+        own = history.pieces(key, subject, annotator=stores.annotator(annotator))
         tracks = history.pieces(key, subject), own, history.test_set(key, subject)
     changes = []
     for start, end, value, *_ in _checked_rows(proposed, Proposal._fields[:3]):

@@ -15,7 +15,6 @@ from workbench.labels.pieces import MARKS, Piece, shown_end
 from workbench.labels.spans import Span
 from workbench.project.labelling import editing
 from workbench.project.modelling.models import probabilities
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.stores import Stores
 
 if TYPE_CHECKING:
@@ -37,7 +36,7 @@ def edit_labels(
     if mark and mark not in MARKS:
         raise not_found("mark", mark, MARKS)
     listing = stores.recordings.listing(subject.recording)
-    annotator = annotator_or_default(annotator)
+    annotator = stores.annotator(annotator)
     if attitude not in stores.attitudes and _is_new_attitude(stores, attitude, changes):
         editing.check_changes(changes, Attitude(attitude), listing)
         stores.attitudes.save(Attitude(attitude))

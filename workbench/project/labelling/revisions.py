@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 from workbench.errors import InputError
 from workbench.project.conversions import as_frame
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.project.storage.recording_rows import IS_PRESENT
 from workbench.project.storage.schema import later_columns
 from workbench.project.storage.stores import Stores
@@ -51,5 +50,5 @@ def restore_labels(stores: Stores, attitude: str, revision: int, annotator: str 
             if not (isinstance(revision, Integral) and 0 <= revision <= latest):
                 raise InputError(f"A revision is from 0 to {latest} (found {revision!r}).")
             edits = history.edits_to_restore(key, revision)
-        stores.labels.write(connection, edits, annotator_or_default(annotator), "restore")
+        stores.labels.write(connection, edits, stores.annotator(annotator), "restore")
     return len(edits)

@@ -107,6 +107,11 @@ class CharacterStore:
         rows = self._rows(query, name)
         return {key: StoredStep(episode, *map(_parse_dict, texts)) for key, episode, *texts in rows}
 
+    def has_ratings_by(self, annotator: str) -> bool:
+        """Return whether an annotator has ever rated any character."""
+        query = "SELECT 1 FROM ratings WHERE annotator = ? LIMIT 1"
+        return bool(self._database.rows_if_table("ratings", query, annotator))
+
     def ratings(self, name: str) -> list[Rating]:
         """Return a character's ratings in force, oldest first.
 

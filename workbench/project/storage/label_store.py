@@ -1,8 +1,6 @@
 """Stores the history of label edits."""
 
-import getpass
 import json
-import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
@@ -11,32 +9,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from workbench.errors import InputError, checked_name
+from workbench.errors import InputError
 from workbench.labels.history import Edit, History, HistoryEntry, Origin, Scope, Subject
 from workbench.labels.pieces import MARKS, Agreement, held_end, shown_end
 from workbench.project.storage.database import Database, now
 from workbench.project.storage.recording_rows import IS_PRESENT
 from workbench.project.storage.schema import later_columns
-
-_UNNAMED = "designer"
-# These logins belong to a machine or a container, and not to a person.
-_SYSTEM_LOGINS = frozenset({"root", "admin", "administrator", "jovyan", "ubuntu", "ec2-user"})
-
-
-def login_name() -> str:
-    """Return the user's name on their JupyterHub, or else on this machine."""
-    try:
-        return os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
-    except (OSError, KeyError, ImportError):
-        return _UNNAMED
-
-
-def annotator_or_default(annotator: str | None) -> str:
-    """Return the annotator's checked name. By default it is the login name, or else "designer"."""
-    if annotator is not None:
-        return checked_name("annotator", annotator)
-    login = login_name()
-    return _UNNAMED if login.lower() in _SYSTEM_LOGINS else login
 
 
 class LabelStore:
@@ -145,10 +123,10 @@ class LabelStore:
         )
         return step
 
-    def reverse(self, action: Literal["undo", "redo"], annotator: str | None) -> list[Edit]:
-        """Undo or redo an annotator's next step. Return its edits, or [] if there is none."""
+    def reverse(self, action: Literal["undo", "redo"], author: str) -> list[Edit]:
+        """Undo or redo the author's next step. Return its edits, or [] if there is no such step."""
         with self._database.writing("labels") as connection, self.reading() as history:
-            author, step = step_to_reverse(history, action, annotator)
+            step = history.next_step(action, author)
             if step is None:
                 return []
             connection.execute(
@@ -156,19 +134,6 @@ class LabelStore:
                 (action, step, author, now()),
             )
             return history.edits_of(step)
-
-
-def step_to_reverse(
-    history: History, action: Literal["undo", "redo"], annotator: str | None
-) -> tuple[str, int | None]:
-    """Return an annotator's name, and the step that they would undo or redo next, or None.
-
-    A project may hold edits under a login such as root. The default annotator can reverse those.
-    """
-    author = annotator_or_default(annotator)
-    if annotator is None and history.next_step(action, author) is None:
-        author = login_name()
-    return author, history.next_step(action, author)
 
 
 def _edit_columns(edit: Edit) -> tuple[object, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from workbench.errors import case_warnings, warn
+from workbench.errors import case_warnings, checked_name, warn
 from workbench.labels.history import Subject
 from workbench.motion.recording import choose_person
 from workbench.project.storage.asset_store import AssetStore
@@ -11,6 +11,7 @@ from workbench.project.storage.attitude_store import AttitudeStore
 from workbench.project.storage.character_store import CharacterStore
 from workbench.project.storage.database import Database
 from workbench.project.storage.label_store import LabelStore
+from workbench.project.storage.logins import machine_login, personal_name
 from workbench.project.storage.model_store import ModelStore
 from workbench.project.storage.recording_store import RecordingStore
 
@@ -37,6 +38,21 @@ class Stores:
         """Return a person in a recording. `actor` may be None if the recording has only one."""
         people = self.recordings.listing(recording).people
         return Subject(recording, choose_person(recording, people, actor))
+
+    def annotator(self, name: str | None) -> str:
+        """Return an annotator's checked name, or with None the user's own name.
+
+        A user who already has labels or ratings here under a login such as root keeps that name.
+        Otherwise their work would be split between two annotators, and they could not undo it.
+        """
+        if name is not None:
+            return checked_name("annotator", name)
+        login, personal = machine_login(), personal_name()
+        if login == personal:
+            return login
+        with self.labels.reading() as history:
+            has_labelled = login in history.annotators
+        return login if has_labelled or self.characters.has_ratings_by(login) else personal
 
     def name_warnings(self) -> list[str]:
         """Return a warning for each participant or annotator who is spelt in two ways."""

@@ -4,7 +4,6 @@ from workbench.detectors.model import Model
 from workbench.errors import InputError
 from workbench.motion.recording import choose_person
 from workbench.project.project import Project
-from workbench.project.storage.label_store import annotator_or_default
 from workbench.ui.bridge.visitors import is_shared, new_guest_name
 from workbench.ui.state.label_edits import LabelStep, latest_step
 
@@ -21,7 +20,7 @@ class SessionSubject:
         self.actor: str | None = None
         self.attitude: str | None = None
         # Nobody on a shared dashboard may label under its host's name.
-        self.annotator = annotator_or_default(new_guest_name() if is_shared() else None)
+        self.annotator = project._stores.annotator(new_guest_name() if is_shared() else None)
         self.model: Model | None = None
         self.last_edit: LabelStep | None = None
         self.last_trained: Model | None = None
@@ -44,7 +43,8 @@ class SessionSubject:
             people = self._project.recordings.listing(name).people
             choose_person(name, people, actor or people[0])
         key = self._project.attitudes.find(attitude)[0] if attitude else self._attitude_id
-        self.annotator = annotator_or_default(self.annotator if annotator is None else annotator)
+        if annotator is not None:
+            self.annotator = self._project._stores.annotator(annotator)
         self.recording, self.actor, self._attitude_id = name, actor or self.actor, key
         self.repair()
 
