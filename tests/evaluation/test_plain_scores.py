@@ -30,9 +30,10 @@ def test_a_state_is_described_by_the_value_to_detect():
     )
 
 
-def test_a_model_that_always_gives_the_usual_value_is_not_flattered():
-    text = words(("low", "high"), [0, 10], [0, 90])
-    assert text.startswith("It finds all of the “high” moments, and is right 9 times in 10")
+@pytest.mark.parametrize("high", [30, 50, 66, 90])
+def test_a_model_that_always_gives_one_value_is_not_flattered(high):
+    text = words(("low", "high"), [0, 100 - high], [0, high])
+    assert text.startswith("It finds all of the “high” moments")
     assert text.endswith("It finds none of the “low” moments.")
 
 
@@ -45,9 +46,18 @@ def test_of_many_values_the_weakest_is_named():
 
 def test_the_model_is_set_against_the_last_model_and_the_best_baseline():
     merits = {"this model": 0.6, "last model": 0.59, "head-angle": 0.7, "majority": 0.1}
-    assert against_others(merits) == (
+    assert against_others(merits, 5) == (
         "It scores about the same as the last model, and worse than a simple rule that only "
         "checks where the head points. More labels, on more people, usually help."
     )
-    assert against_others({"this model": -0.4, "majority": -1.1}).startswith("It scores better")
-    assert against_others({"this model": 0.6}) == ""
+    assert against_others({"this model": -0.4, "majority": -1.1}, 5).startswith("It scores better")
+    assert against_others({"this model": 0.6}, 5) == ""
+
+
+def test_a_score_that_could_not_be_measured_is_not_compared():
+    assert against_others({"this model": np.nan, "majority": 0.1}, 5) == ""
+    assert "last model" not in against_others({"this model": 0.6, "last model": np.nan}, 5)
+
+
+def test_a_lead_on_few_people_is_said_to_be_uncertain():
+    assert against_others({"this model": 0.6, "majority": 0.1}, 4).endswith("could be chance.")

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from workbench.evaluation.verdicts import FEWEST_PEOPLE
+
 _ABOUT_THE_SAME = 0.02
 _OTHERS = {
     "last model": "the last model",
@@ -47,13 +49,15 @@ def value_in_words(matrix: np.ndarray, values: Sequence[str], index: int) -> str
     )
 
 
-def against_others(merits: Mapping[str, float]) -> str:
+def against_others(merits: Mapping[str, float], people: int) -> str:
     """Say how "this model" scores against the last model and against the best baseline.
 
     Args:
         merits: The `merit` of each score that `Project.score` gives, by name.
+        people: How many participants the scores come from.
     """
     own = merits["this model"]
+    merits = {name: merit for name, merit in merits.items() if not np.isnan(merit - own)}
     baselines = [name for name in merits if name in _OTHERS and name != "last model"]
     best_baseline = sorted(baselines, key=merits.__getitem__)[-1:]
     clauses = []
@@ -63,6 +67,9 @@ def against_others(merits: Mapping[str, float]) -> str:
         clauses.append(
             f"{'about the same as' if abs(lead) < _ABOUT_THE_SAME else verdict} {_OTHERS[name]}"
         )
-    is_beaten = any(merits[name] - own >= _ABOUT_THE_SAME for name in best_baseline)
-    advice = " More labels, on more people, usually help." if is_beaten else ""
+    advice = ""
+    if people < FEWEST_PEOPLE:
+        advice = " With so few people labelled, that could be chance."
+    elif any(merits[name] - own >= _ABOUT_THE_SAME for name in best_baseline):
+        advice = " More labels, on more people, usually help."
     return f"It scores {', and '.join(clauses)}.{advice}" if clauses else ""

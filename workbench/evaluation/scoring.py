@@ -15,7 +15,7 @@ from workbench.evaluation.plain_scores import how_often, value_in_words
 from workbench.labels.pieces import UNLABELLED
 
 _CLEAR_SHARE = 0.745
-_USUAL_SHARE = 2 / 3
+_NOTABLE_F1_GAP = 0.1
 
 
 def sections(values: np.ndarray, count: int, rate: float) -> np.ndarray:
@@ -177,9 +177,10 @@ class DetectorScore:
         seconds = matrix.sum(axis=1)[:-1]
         labelled = np.flatnonzero(seconds).tolist()
         if len(labelled) in (1, 2):
-            # The last value is the one to detect. If it is the usual one, it alone would flatter.
-            is_usual = seconds[labelled[-1]] > _USUAL_SHARE * seconds.sum()
-            described = labelled[::-1] if is_usual else labelled[-1:]
+            # The last value is the one to detect. It alone would flatter if the other does worse.
+            f1 = f1_of_each(matrix)
+            flatters = f1[labelled[-1]] - f1[labelled[0]] >= _NOTABLE_F1_GAP
+            described = labelled[::-1] if flatters else labelled[-1:]
             return " ".join(value_in_words(matrix, self.values, index) for index in described)
         text = f"It gives the right value {how_often(self.accuracy)}."
         if not labelled or self.accuracy == 1:
