@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.designer import until
+from tests.browser.designer import Designer, until
 from tests.browser.test_importing import drop, press
 from tests.game_logs import unity_table
 from tests.gltf_files import closed_room
@@ -50,6 +50,13 @@ _OVERFLOWING = """() => {
   visit(document.querySelector(".wb-page"), false);
   return found;
 }"""
+
+
+@pytest.fixture
+def add_axe(unavailable):
+    if not AXE.is_file():
+        unavailable("The accessibility checker needs `npm ci` in widgets/.")
+    return lambda page: page.evaluate(f"() => {{ const define = null; {AXE.read_text('utf-8')} }}")
 
 
 def project_with_long_names(folder):
@@ -205,12 +212,10 @@ def test_labelling_importing_and_drawing_a_zone_by_keyboard_alone(tmp_path, serv
     expect(page.get_by_label("Participant of P1_S2")).to_be_focused()
 
 
-def test_every_page_is_accessible_and_fits_a_small_window(tmp_path, unavailable, serve, visit):
-    if not AXE.is_file():
-        unavailable("The accessibility checker needs `npm ci` in widgets/.")
+def test_every_page_is_accessible_and_fits_a_small_window(tmp_path, add_axe, serve, visit):
     project = project_with_long_names(tmp_path)
     designer = visit(serve(project.path), lambda page: page.set_viewport_size(SMALL_WINDOW))
-    designer.page.evaluate(f"() => {{ const define = null; {AXE.read_text('utf-8')} }}")
+    add_axe(designer.page)
     problems = {
         problem: state
         for states in (label_states, compare_states, other_states, import_states)
@@ -219,3 +224,15 @@ def test_every_page_is_accessible_and_fits_a_small_window(tmp_path, unavailable,
         for problem in designer.page.evaluate(check)
     }
     assert not problems, "\n".join(f"{state}: {problem}" for problem, state in problems.items())
+
+
+def test_the_start_page_is_accessible(add_axe, browser, serve, forked_python):
+    command = [*forked_python.command, "-m", "workbench"]
+    server = serve(command=command, environment=forked_python.environment)
+    designer = Designer(browser, server.address)
+    designer.page.set_viewport_size(SMALL_WINDOW)
+    designer.page.goto(server.address)
+    designer.button("Try the sample").wait_for()
+    add_axe(designer.page)
+    assert designer.page.evaluate(_SERIOUS_FINDINGS) == []
+    designer.leave()

@@ -67,6 +67,10 @@ def test_from_the_start_page_to_an_exported_detector(
     expect(designer.find(".wb-recent b")).to_have_text(NAME)
     designer.button("Try the sample").click()
     designer.sees("P01_S1")
+    page.go_back()
+    expect(designer.button("Try the sample")).to_be_visible()
+    page.go_forward()
+    designer.sees("P01_S1")
     designer.button("Train now").click()
     expect(designer.find(".wb-score-lead")).to_contain_text(
         re.compile(r"It finds \d in 10 of the “high” moments, and is right \d times in 10")

@@ -57,6 +57,14 @@ def test_the_dashboard_explains_a_missing_project_as_text(tmp_path, monkeypatch)
     assert "a&amp;b" in page.value
 
 
+@pytest.mark.parametrize("mode", ["WORKBENCH_SHARED", "WORKBENCH_READ_ONLY"])
+def test_a_visitor_never_gets_the_start_page(mode, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WORKBENCH_START", "1")
+    monkeypatch.setenv(mode, "1")
+    assert "There is no project at" in dashboard().value
+
+
 def test_the_dashboard_opens_without_the_slow_libraries(sample, monkeypatch):
     sample.train("engagement", settings={"steps": 5})
     monkeypatch.setenv("WORKBENCH_PROJECT", str(sample.path))

@@ -31,7 +31,8 @@ def open_project(options: Namespace, progress: Progress) -> str:
         raise InputError(f"There is no notebook at {notebook}.")
     if options.project:
         project = Project.open(options.project, read_only=options.read_only)
-        own_projects.remember(project.path, project.title)
+        if not options.read_only:
+            own_projects.remember(project.path, project.title)
     elif options.lab or options.read_only or notebook or share:
         project = _open_sample(progress)
     else:

@@ -70,11 +70,13 @@ def serve_dashboard(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     _prepare_kernels(project)
     began = time.time()
+    served = {project.path} if project else set()
 
     def served_projects() -> list[Path]:
-        if project:
-            return [project.path]
-        return [Path(recent.path) for recent in recent_projects() if recent.opened >= began]
+        # A project that is taken off the list of recent ones may still be open in a tab.
+        if not project:
+            served.update(Path(one.path) for one in recent_projects() if one.opened >= began)
+        return list(served)
 
     # A shared server starts no kernel until a visitor has given the token.
     first_kernel = None if share or notebook else FirstKernel(notebooks)

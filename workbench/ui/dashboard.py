@@ -17,6 +17,7 @@ from workbench.project.storage.folder import is_project
 from workbench.ui.bridge.browser import View
 from workbench.ui.bridge.shared_state import SharedState, request
 from workbench.ui.bridge.traits import Synced, linked, reference, synced
+from workbench.ui.bridge.visitors import is_shared
 from workbench.ui.pages.audience.page import Audience
 from workbench.ui.pages.compare.page import Compare
 from workbench.ui.pages.crowd.page import Crowd
@@ -125,9 +126,14 @@ def dashboard() -> Widget:
 
 
 def _has_start_page() -> bool:
-    """Return whether users choose a project. They do so too if none is named, as on a hub."""
+    """Return whether users choose a project. They do so too if none is named, as on a hub.
+
+    Visitors never choose, because the start page can reach any folder.
+    """
+    if is_shared() or os.environ.get(READ_ONLY):
+        return False
     has_project = "WORKBENCH_PROJECT" in os.environ or is_project(Path())
-    return bool(os.environ.get(START)) or not (has_project or os.environ.get(READ_ONLY))
+    return bool(os.environ.get(START)) or not has_project
 
 
 def _app_for(path: Path) -> View:

@@ -100,7 +100,11 @@ export async function render({ model, el, signal, mount }) {
     const name = /** @type {CustomEvent} */ (event).detail;
     if (names.includes(name)) visit(name);
   });
-  addEventListener("popstate", () => visit(addressed()), { signal });
+  // After a reload, Back can lead to the start page's address without loading that page.
+  const { search } = location;
+  const isElsewhere = () => model.get("_has_start_page") && location.search !== search;
+  const follow = () => (isElsewhere() ? location.reload() : visit(addressed()));
+  addEventListener("popstate", follow, { signal });
   pages.append(first);
   const app = el.appendChild(make("div", "wb wb-page wb-column", top, pages));
   signal.addEventListener("abort", () => app.remove());

@@ -33,11 +33,15 @@ const STOPPED = "The workbench has stopped. Start it again, and then reload this
  */
 export async function render({ model, el, signal, mount }) {
   const remote = await linkedRemote(model, "_requests");
-  const root = make("div", "wb wb-page wb-start", { tabIndex: -1 });
+  const root = make("div", "wb wb-page wb-start-page", { tabIndex: -1 });
   const problem = make("p", "wb-message wb-error", { role: "alert" }, model.get("_problem"));
   /** @param {Error} error */
   const failed = ({ message }) => setText(problem, message);
   remote.link.on("state", () => remote.link.state === "lost" && setText(problem, STOPPED), signal);
+
+  // Back and Forward can lead to the address of another project, which needs another kernel.
+  let { search } = location;
+  addEventListener("popstate", () => location.search === search || location.reload(), { signal });
 
   /** @type {Start["open"]} */
   async function open(key, page) {
@@ -47,8 +51,7 @@ export async function render({ model, el, signal, mount }) {
       const app = await lookUp(model, await remote.link.ask("open", { key }));
       // With the project in the address, a reload or a second tab opens the same project.
       history.pushState(null, "", `?project=${key}${page ? `#${page}` : ""}`);
-      const { search } = location;
-      addEventListener("popstate", () => location.search === search || location.reload());
+      search = location.search;
       await mount(app, el);
       root.remove();
     } catch (error) {
