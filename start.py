@@ -170,7 +170,7 @@ def set_up(computer: Computer, *, for_tests: bool) -> Path:
     step("2 of 4: fetching the installer", [*install, *INSTALLER], no_installer)
     print("\nStep 3 of 4: choosing PyTorch", flush=True)
     if computer.system == "Linux" and not offline and not succeeds([*install, *TORCH_FOR_CPU]):
-        print("Its own site did not answer, so it will come from pip's usual index, and be larger.")
+        print("Its own site could not be used. It will come from pip's usual index, and be larger.")
         check_space(venv, GIGABYTES_WITH_CUDA)
     install += ["--no-build-isolation", "-e", ".[dev]" if for_tests else "."]
     step("4 of 4: installing the libraries", install, no_library)

@@ -23,7 +23,8 @@ def training_warnings(data: TrainingSet) -> Iterator[str]:
     if missing := [value for value, count in zip(values, counts, strict=True) if not count]:
         effect = "is unlikely to" if data.attitude.kind == SCALE else "cannot"
         answers = "that answer" if len(missing) == 1 else "those answers"
-        yield f"Nothing is labelled {listing(missing)}, so the model {effect} give {answers}."
+        names = " or ".join(filter(None, [listing(missing[:-1]), missing[-1]]))
+        yield f"Nothing is labelled {names}, so the model {effect} give {answers}."
 
     # A power of two seldom changes with an edit, so the examples have these rows from last time.
     stride = 1 << int(counts.sum() // _SAMPLED_FRAMES).bit_length()

@@ -65,10 +65,11 @@ _UNITY = GameEngine(
     own_file="Runtime/Core/Detector.cs",
     setup_steps=(
         "Put the folder into your project's Packages folder.",
-        "Add a Body Language Actor to the player and another to the character. Give each its head "
-        "and hands, and set the character's Role.",
+        "Add a Body Language Actor to the player, and give it the player's head and hands. If your "
+        "logs have a character, do the same for the character, and set its Role to Character.",
     ),
-    detector_step="Add a Body Language Detector to any object, and connect an event.",
+    detector_step="Add a Body Language Detector to any object. Under Responses, add the name of a "
+    "value, gesture or trigger, and choose what your game does when it is detected.",
     recorder_step="Add a Body Language Recorder, or a Body Language Detector with Use Live Link.",
 )
 _GODOT = GameEngine(
@@ -81,8 +82,8 @@ _GODOT = GameEngine(
     setup_steps=(
         "Put the folder into your project's addons folder, and enable Body Language under "
         "Project Settings > Plugins.",
-        "Add a BodyLanguageActor node for the player and another for the character. Give each its "
-        "head and hands, and set the character's Role.",
+        "Add a BodyLanguageActor node for the player, and give it the player's head and hands. If "
+        "your logs have a character, do the same for the character, and set its Role to Character.",
     ),
     detector_step="Add a BodyLanguageDetector node, and connect a signal.",
     recorder_step="Add a BodyLanguageRecorder node, or a BodyLanguageDetector with Live Link on.",
@@ -96,8 +97,8 @@ _WEB = GameEngine(
     own_file="body-language.js",
     setup_steps=(
         "Put the folder beside your game's scripts, and import body-language.js from it.",
-        "Make an Actor for the player and another for the character, from their heads and hands. "
-        "Put them in a FrameLoop, and update it in each frame.",
+        "Make an Actor from the player's head and hands, and another for the character if your "
+        "logs have one. Put them in a FrameLoop, and update it in each frame.",
     ),
     detector_step=f"Load {MODEL_FILE} with loadDetector, add it to the loop, and listen for an "
     "event. The example folder shows how.",

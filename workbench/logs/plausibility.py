@@ -163,7 +163,7 @@ def _person_warnings(
         question = "Are its axes right?"
         yield "behind", f"has hands behind the head {1 - ahead:.0%} of the time. {question}"
     elif sided < 0.2:
-        question = "Are the hands swapped?"
+        question = "Are its axes right? If they are, the log may have its hands swapped."
         yield "sides", f"has the left hand on the right {1 - sided:.0%} of the time. {question}"
 
 

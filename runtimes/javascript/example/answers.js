@@ -52,7 +52,7 @@ export class AnswerDisplay {
       if (this.#isDetected(value)) flash();
     });
     on("score", ({ name, points }) => this.#facts.set(name, `${points.toFixed(1)} points`));
-    on("level", ({ level }) => this.#facts.set("Level", level.toFixed(1)));
+    on("level", ({ level }) => this.#isLive && this.#facts.set("Level", level.toFixed(1)));
     source.on("gaze", ({ target, reason }) => {
       const looks = reason === "glancing" ? "glances at" : "looks at";
       this.#facts.set("Character", target ? `${looks} “${target}”` : "looks at nobody");
@@ -74,8 +74,13 @@ export class AnswerDisplay {
     setText("value", gesture?.name ?? (value || "No answer"));
     const ofWhat = likely ? `“${likely}”` : "the attitude's last value";
     const hasProbability = gesture || (value && !ofGestures);
-    setText("probability", hasProbability ? `The probability of ${ofWhat} is ${percent}.` : "");
+    const ofLevel = model?.kind === "scale";
+    const detail = ofLevel
+      ? `The exact level is ${source.level(this.#actor).toFixed(1)}.`
+      : `The probability of ${ofWhat} is ${percent}.`;
+    setText("probability", hasProbability ? detail : "");
     element("bar").style.width = percent;
+    element("bar-track").hidden = ofLevel;
 
     const resting = ofGestures ? "no gesture" : value;
     element("answer").hidden = !value;

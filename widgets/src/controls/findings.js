@@ -1,6 +1,7 @@
 // Shows the problems, warnings and notes that the importers report.
 
 import { make } from "./dom.js";
+import { ENGINES } from "./engines.js";
 import { countText } from "./formatting.js";
 
 const NO_CHARACTER =
@@ -40,6 +41,12 @@ export function withPartNames(text) {
   });
 }
 
+/** @param {string} key A word that may be an engine's key, such as `z_up`. */
+function engineName(key) {
+  const name = ENGINES.find(([known]) => known === key)?.[1];
+  return name ? `“${name.split(/[:,]/)[0]}”` : key;
+}
+
 /**
  * Reword a message from Python so that it names the page's controls, not command-line options.
  * @param {string} text
@@ -49,6 +56,9 @@ export function withControlNames(text) {
     .replace(/has no character\.head, .*/, NO_CHARACTER)
     .replace(/ on the Import page, or name them in a --mapping/, " under Parts")
     .replace(/Give --axes: [a-z_, ]+\./, "Choose its “Engine”.")
+    .replace(/(?<=Choose |most natural with )[a-z_]+(?= if| for|\.)/g, engineName)
+    .replace("Are its axes right? If they are,", "Is its “Engine” right? If it is,")
+    .replace("Are its axes right?", "Is its “Engine” right?")
     .replace(/name them with --left-hand and --right-hand/, "choose them under Parts")
     .replace(/and give --head .*/, "and choose its head under Parts.")
     .replace(/give --head .*/, "choose it as the head's “Rotation” under Parts.")

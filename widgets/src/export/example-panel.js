@@ -68,7 +68,7 @@ export function examplePanel(remote, session, model, changed, signal) {
     const link = make("a", "", { href, target: "_blank" }, "Open the example");
     if (isShown) link.append(" again");
     end(make("p", "", { role: "status" }, text, link));
-    session.emit("exported");
+    session.emit("exported", ready.title);
   }
 
   /** @param {boolean} isExporting Whether the rest of the dialog is busy. */

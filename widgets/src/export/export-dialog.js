@@ -39,7 +39,8 @@ export function exportButton(page, session, model = modelOf(session)) {
 }
 
 /**
- * Open the dialog. The session emits "exported" after each export, and each try in the web example.
+ * Open the dialog. The session emits "exported", with the model's title, after each export and
+ * each try in the web example.
  * @param {{root: HTMLElement, signal: AbortSignal}} page
  * @param {Session} session
  * @param {ModelOnShow} [model] The default is the model of the session's attitude.
@@ -123,7 +124,7 @@ function exportForm(remote, session, model, signal) {
     isReady = true;
     show();
     save(0);
-    if (order.title) session.emit("exported");
+    if (order.title) session.emit("exported", order.title);
   }
 
   function show() {

@@ -65,8 +65,9 @@ function missingLabel({ kind, values }, labelled) {
   }
   if (labelled.size > 1) return "";
   const value = labelled.has(values.length - 1) ? 0 : values.length - 1;
-  const act = howToChoose(value, kind);
-  return `Find a few seconds of “${values[value]}”. Drag across them on the timeline, and ${act}.`;
+  const [name, act] = [`“${values[value]}”`, howToChoose(value, kind)];
+  const wanted = kind === "scale" ? `that you would rate as ${name}` : `of ${name}`;
+  return `Find a few seconds ${wanted}. Drag across them on the timeline, and ${act}.`;
 }
 
 /**

@@ -32,8 +32,8 @@ export function stepStrip(shell, session, visit) {
   const key = () => `milestones ${session.overview.path} ${session.labels.attitude}`;
   const milestones = () => readPreference(key(), /** @type {Milestones} */ ({}));
   /** @param {keyof Milestones} milestone */
-  function reach(milestone) {
-    savePreference(key(), { ...milestones(), [milestone]: session.model?.title });
+  function reach(milestone, title = session.model?.title) {
+    savePreference(key(), { ...milestones(), [milestone]: title });
     show();
   }
 
@@ -90,7 +90,7 @@ export function stepStrip(shell, session, visit) {
   }
 
   session.watch("overview labels coverage model blind", show, shell.signal);
-  session.on("exported", () => reach("exported"), shell.signal);
+  session.on("exported", (title) => reach("exported", title), shell.signal);
   /** @param {string} name The page on show, or "" for a page that has no steps. */
   const setPage = (name) => ((page = name), show());
   return { element, toggle, setPage };

@@ -7,7 +7,7 @@ import { Headset } from "./headset.js";
 /** @import { Bridge } from "../scene/three-bridge.js" */
 
 const HOW_TO_ENTER =
-  "Open this page in the headset's own browser. “workbench open --share” prints an address for it, or use a USB cable, as the manual's page on headsets explains.";
+  "Open this page in the headset's own browser. To get an address for it, run “workbench open FOLDER --share” with this project's folder. The manual's page on headsets also explains how to use a USB cable.";
 
 /** Return the reason why this browser cannot enter VR, or an empty string if it can. */
 async function unavailableReason() {

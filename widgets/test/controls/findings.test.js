@@ -17,3 +17,11 @@ test("advice to use the Import page points to the plan instead", () => {
     "It has no character.head, so models cannot tell. Place it with --character X Y Z.";
   assert.match(withControlNames(advice), /^It has no character\. .* click the plan [^-]*$/);
 });
+
+test("an engine is named as the page's list names it", () => {
+  const advice = "Choose unreal if Unreal wrote the log. Choose z_up for Vicon. Choose one.";
+  assert.equal(
+    withControlNames(advice),
+    "Choose “Unreal” if Unreal wrote the log. Choose “Z up” for Vicon. Choose one.",
+  );
+});

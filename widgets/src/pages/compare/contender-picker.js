@@ -142,7 +142,7 @@ export function contenderPicker(page) {
   session.on("labels", enable, signal);
 
   const papersHint = "Tick the five combinations that the paper by Dobre, Gillies and Pan compares";
-  const papers = button("As in the paper", papersHint, tickPaperRecipes, "wb-small");
+  const papers = button("The paper’s recipes", papersHint, tickPaperRecipes, "wb-small");
   return make(
     "section",
     "wb-picker wb-stack",

@@ -138,7 +138,7 @@ export function sourcePanel(streamState) {
   }
   remote.watch("status playing", showStatus, signal);
   const connection = make("details", "", make("summary", "wb-soft", "Connection"), form);
-  const heading = make("h3", "", "Poses from a game, over OSC");
+  const heading = make("h3", "", "Poses from a running game");
   const parts = [heading, toggle, state, notes, web.element, connection, playSection];
   return make("section", "wb-side-panel wb-source wb-stack", { "aria-label": "Source" }, ...parts);
 }
