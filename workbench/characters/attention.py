@@ -26,16 +26,19 @@ _MAX_SECONDS = 60
 class GazeStyle:
     """Settings for how the character chooses whom to look at.
 
-    Scores run from 0 to 1, and times from 0 to 60 seconds.
+    Each person has a score from 0 to 1, which says how engaged the person is. `dwell`, `share` and
+    `glance` can be from 0 to 60 seconds.
 
     Attributes:
-        margin: How much higher another person's score must be than the score of the person being
-            looked at, before the character turns to the other person.
-        dwell: The seconds for which the character stays with a person before it may turn away.
-        share: The seconds after which it moves on to the next person of an engaged group. 0
-            switches this off.
-        glance: The seconds for which it glances at a newcomer. 0 switches this off.
-        interest: The character idles while nobody's score reaches this.
+        margin: The character turns to another person if that person's score beats the current
+            person's score by more than this amount.
+        dwell: How many seconds the character looks at a person before it may turn away.
+        share: If several people are strongly engaged, the character looks at each in turn, for this
+            many seconds. With 0, the character does not take turns.
+        glance: How many seconds the character glances at a person who has just arrived. With 0, the
+            character does not glance.
+        interest: The lowest score that attracts the character's gaze. If every score is lower, the
+            character looks at nobody.
         plain: Whether to ignore the other settings and always look at the person with the highest
             score.
 

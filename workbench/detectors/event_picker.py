@@ -25,9 +25,9 @@ class Detection(NamedTuple):
     """One event that a model found.
 
     Attributes:
-        time: When it happened, in seconds.
-        value: The index of its value.
-        probability: The height of its peak.
+        time: When the event happened, in seconds.
+        value: Which event it is, as an index into the attitude's values.
+        probability: The event's probability at its peak.
         frame: The model frame on which the event is reported.
     """
 
@@ -39,13 +39,17 @@ class Detection(NamedTuple):
 
 @dataclass(frozen=True)
 class EventPicker:
-    """Finds the peaks of the likeliest event's probability. All lengths are in model frames.
+    """Turns probabilities into events, by finding peaks in the likeliest event's probability.
+
+    All lengths of time are counted in model frames.
 
     Attributes:
-        lag: How long after a moment the probability peaks.
-        smoothing: The length of the mean that is taken first.
-        wait: How long a peak must stay unbeaten before it is reported.
-        gap: How long before a peak there must be none as high, and no report of the same event.
+        lag: The time from an event to the peak of its probability.
+        smoothing: The length of the moving average that smooths the probabilities first.
+        wait: How long the picker waits after a peak. The peak is reported only if no higher value
+            comes in that time.
+        gap: How far the picker looks back from a peak. The peak is ignored if that time has an
+            equal or higher value, or a report of the same event.
         threshold: The lowest peak of probability that counts as an event.
     """
 
@@ -60,7 +64,7 @@ class EventPicker:
         """Make the picker with the default lengths.
 
         Args:
-            rate: The model's frames a second.
+            rate: The model's frame rate, in frames per second.
 
         Returns:
             A picker with the default threshold.
@@ -78,15 +82,17 @@ class EventPicker:
 
     @property
     def delay(self) -> float:
-        """The frames from an event to its report."""
+        """The number of frames between an event and the moment when the event is reported."""
         return self.lag + (self.smoothing - 1) / 2 + self.wait
 
     def peaks(self, probabilities: Array, memory: Memory) -> Array:
-        """Find the frames that report an event. Export traces this, so a game gets the same events.
+        """Find the frames on which an event is reported.
+
+        An exported model includes this same calculation, so a game gets the same events.
 
         Args:
             probabilities: One person's probabilities, [frames, values].
-            memory: What holds the earlier frames.
+            memory: The object that keeps values from earlier frames.
 
         Returns:
             An array [frames, values]. Where a frame reports an event, the array holds that event's
@@ -109,7 +115,7 @@ class EventPicker:
 
         Args:
             probabilities: One person's probabilities, [frames, values].
-            rate: The model's frames a second.
+            rate: The model's frame rate, in frames per second.
 
         Returns:
             The events, in order of time.
@@ -125,10 +131,10 @@ class EventPicker:
         Args:
             frame: The model frame, which must report an event.
             peaks: That frame's row of what the method `peaks` returns.
-            rate: The model's frames a second.
+            rate: The model's frame rate, in frames per second.
 
         Returns:
-            The event, dated back to when it happened.
+            The event. Its `time` is when the event happened, which is before it is reported.
         """
         time = max(frame - self.delay, 0) / rate
         return Detection(time, peaks.index(max(peaks)), max(peaks), frame)

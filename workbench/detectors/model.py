@@ -44,56 +44,62 @@ def new_uid() -> str:
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Model:
-    """A trained detector. It never changes: training again makes another.
+    """A trained detector. A model never changes, so training again makes a new model.
 
     Attributes:
-        attitude: The name of the attitude that it detects.
+        attitude: The name of the attitude that the model detects.
         values: The attitude's values, in the order of the probabilities' columns.
-        recipe: The name of the recipe that trained it.
-        features: The name of its feature set, which includes the shapes of any zones.
+        recipe: The name of the recipe that trained the model.
+        features: The name of the model's feature set. If the model uses zones, this name also
+            encodes their shapes.
         feature_names: The name of each input column.
-        feature_fingerprint: A checksum of the features' formulas, to detect that they changed.
+        feature_fingerprint: A checksum of the features' formulas, which shows whether a formula has
+            changed since training.
         settings: The recipe's settings.
-        seed: The seed of its training.
-        rate: The frames a second that it runs at.
-        offsets: What is added to each value's log probability before the likeliest is picked.
-        people: The participants whose labels trained this model, or any model that it continued
-            from.
-        recordings: The names of the recordings that trained this model, or any model that it
-            continued from.
-        digests: Checksums of those recordings' content.
-        labelled_seconds: The length of the labels that it was trained on.
+        seed: The random seed that training used.
+        rate: The frame rate at which the model runs, in frames per second.
+        offsets: A number for each value. The model adds these numbers to the log probabilities, and
+            then answers with the value that has the highest sum.
+        people: The participants whose labels trained this model, or trained an earlier model that
+            this model continued from.
+        recordings: The names of the recordings that trained this model, or trained an earlier model
+            that this model continued from.
+        digests: A checksum of the content of each of `recordings`.
+        labelled_seconds: The total length of the labels that the model was trained on.
         training_seconds: How long the training took.
         keys: The ID of each of `recordings` in the project. Renaming a recording does not change
             its ID. A model that was saved in project format 1 may have no keys.
-        used: The key, digest and participant of each recording that this training itself read. This
-            may be empty for a model that was saved in project format 1.
-        effort: Counts of the training's work, such as `rl_frames` and `rl_seconds`, the frames
-            played in PPO and the time that they took.
+        used: The ID, checksum and participant of each recording that this model's own training
+            read. This may be empty for a model that was saved in project format 1.
+        effort: Measures of how much work the training did. For example, `rl_frames` is the number
+            of frames played in reinforcement learning (PPO), and `rl_seconds` is the time that they
+            took.
         notes: Messages from the training, such as which cues it dropped.
         uid: An identifier that no model in any other project has.
-        revision: The point in the label history that it was trained at.
-        annotator: The annotator's name, if it learned from one person's labels alone.
-        id: Its number in its project, or None until it is saved.
-        name: The name that it was given, or None for a draft.
-        starred: Whether it is marked as a favourite.
-        saw_erased: Whether it learned from someone who has since been erased. An erased person is
-            no longer listed in `people`.
-        parent: The id of the model that its training started from.
-        restored_from: The title of the model that this is a restored copy of.
-        created: The date and time at which it was saved.
+        revision: The revision of the labels that the model was trained on, as in
+            `Project.label_history`.
+        annotator: The annotator's name, if the model learned from only one annotator's labels.
+        id: The model's number in its project, or None until the model is saved.
+        name: The model's name, or None for a draft.
+        starred: Whether the model is marked as a favourite.
+        saw_erased: Whether the model learned from a participant whose data has since been erased.
+            An erased person is no longer listed in `people`.
+        parent: The `id` of the earlier model that this model's training started from.
+        restored_from: If `Project.restore_model` made this model, the title of the original model.
+        created: The date and time at which the model was saved.
         weights: The fitted arrays, by name.
-        erased_people: How many of its participants have been erased. Erasures before project format
-            5 are not counted.
-        erased_recordings: How many of its recordings have been erased, with the same exception as
-            `erased_people`.
-        saw_lost_edits: Whether it was trained after label edits that a restore could not bring
-            back.
-        learner: If its recipe was a classifier or a module, a description of that. Its `text` is
-            the object as Python prints it.
-        kind: The kind of its attitude: `state`, `event` or `scale`.
-        mirrored: Whether it also learned from the mirror image of each example.
-        picking: For a model of events, how its peaks of probability become events.
+        erased_people: How many of the model's participants have been erased. Erasures before
+            project format 5 are not counted.
+        erased_recordings: How many of the model's recordings have been erased. Erasures before
+            project format 5 are not counted.
+        saw_lost_edits: Whether the model was trained after label edits that are now lost, because
+            `Project.restore` could not recover them.
+        learner: A description of the scikit-learn classifier or torch module, if one was used as
+            the recipe. The key `text` holds that object as Python prints it.
+        kind: The kind of the model's attitude: `state`, `event` or `scale`.
+        mirrored: Whether the model also learned from the mirror image of each example.
+        picking: For a model of events, the settings of its `picker`, which turns peaks of
+            probability into events.
         asked_features: The name that you gave as `features`, such as `auto`, if training then chose
             the features itself.
 
@@ -160,7 +166,7 @@ class Model:
 
     @property
     def title(self) -> str:
-        """The model's name, or `draft-N` if it has none. Either finds it in `project.models`."""
+        """The model's key in `project.models`: its name, or `draft-N` if it has no name."""
         return model_title(self.id, self.name)
 
     @property
@@ -185,7 +191,10 @@ class Model:
 
     @property
     def zones(self) -> dict[str, Zone]:
-        """The zones that it reads by name, as they were when it was trained."""
+        """The zones that the model uses as inputs, as a dict from name to `Zone`.
+
+        Each zone has the shape that it had when the model was trained.
+        """
         return {zone.name: zone for zone in read_name(self.features).shaped_zones()}
 
     @property
@@ -231,10 +240,11 @@ class Model:
         return self.features_and_recipe()[1].probabilities(self.weights, features)
 
     def run(self, source: FeatureSource) -> np.ndarray:
-        """Compute the same result as `probabilities`, but skip the work for long gaps.
+        """Compute the same result as `probabilities`, but faster if the log has long gaps.
 
         Args:
-            source: One person's features, such as an example's `source`.
+            source: One person's features, such as the result of `FeatureSet.compact` or a training
+                example's `source`.
 
         Returns:
             The probabilities, [frames, values].
@@ -245,10 +255,11 @@ class Model:
         """Look up the code that the model needs in order to run.
 
         Returns:
-            Its feature set and its recipe.
+            The model's feature set and recipe.
 
         Raises:
-            WorkbenchError: If either is not registered, or the features have changed.
+            WorkbenchError: The feature set or the recipe is not registered, or the features have
+                changed.
         """
         try:
             features, recipe = feature_set(self.features), recipe_to_run(self.recipe, self.learner)
@@ -279,11 +290,14 @@ class Model:
         return table(self.weights, self.feature_names)
 
     def to_policy(self) -> "ActorCriticPolicy":
-        """Convert a model of one of the paper's recipes to a stable-baselines3 policy.
+        """Convert the model to a stable-baselines3 policy.
+
+        The model must have been trained with one of the paper's recipes.
 
         Returns:
             A policy that takes unscaled features, and whose likeliest action is the model's answer.
-            Its `policy_kwargs` make a PPO or RecurrentPPO that its weights can be loaded into.
+            To train it further, create a PPO or RecurrentPPO with the policy's `policy_kwargs`, and
+            load the policy's weights into that.
         """
         if self.recipe not in CONFIGURATIONS:
             raise InputError(
@@ -302,7 +316,7 @@ class Model:
             features: The feature set as it is now.
 
         Returns:
-            Whether its names and its formulas match the model's.
+            Whether the features' names and formulas are the same as in training.
         """
         same = abs(features.fingerprint - self.feature_fingerprint) < 1e-6
         return same and features.names == self.feature_names
@@ -316,9 +330,10 @@ class Model:
                 `probability high`.
 
         Returns:
-            The Predictions table, before smoothing. It has a row for each person and model frame,
-            with `recording`, `actor`, `time` in seconds, the last value's `probability`, and the
-            predicted `value`. A model of a scale adds the graded `level`.
+            A table of predictions, which are not smoothed over time. The table has a row for each
+            person and model frame, with `recording`, `actor`, `time` in seconds, the last value's
+            `probability`, and the predicted `value`. A model of a scale adds `level`, a position on
+            the scale that can lie between two values, such as 3.4.
         """
         import pandas as pd
 
@@ -347,8 +362,8 @@ class Model:
 
         Returns:
             A row for each event, with `recording`, `actor`, `time`, `value`, `probability` and
-            `reported`. `time` is when it happened, in seconds. `reported` is the later time at
-            which a live stream would announce the event. Poses after that time do not affect the
+            `reported`. `time` is when the event happened, in seconds. `reported` is the later time
+            at which a live stream would announce the event. Poses after that time do not affect the
             event.
 
         Example:

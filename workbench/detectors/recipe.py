@@ -43,9 +43,9 @@ class Fitted:
 
     Attributes:
         weights: The fitted arrays, by name.
-        decision: The rule that turns probabilities into values. If it is None, one is fitted on the
-            training frames.
-        effort: Counts of the work done, which go into the model's `info`.
+        decision: The rule that turns probabilities into values. With None, the workbench fits a
+            rule on the training frames.
+        effort: Measures of how much work the training did, which go into the model's `info`.
         notes: What the model's user must know, such as that the fit did not converge.
         threshold: For an event attitude, the lowest peak of probability that may count as an event.
     """
@@ -64,25 +64,30 @@ class Recipe:
     Attributes:
         name: The name to give as `recipe=`.
         fit: A function that takes a `Run` and returns a `Fitted`.
-        probabilities: A function that takes the weights and a recording's features [frames,
-            features], and returns probabilities [frames, values]. Export traces it on one frame,
-            unless there is a `step`.
-        features: The name of the default feature set. For `social`, training picks one that suits
-            the attitude and the recordings.
+        probabilities: A function that takes the weights and a recording's features
+            [frames, features], and returns probabilities [frames, values]. Unless the recipe has a
+            `step`, export calls this function on one frame and records its calculations.
+        features: The name of the default feature set. If this is `social`, training chooses a set
+            that suits the attitude and the recordings.
         settings: The default settings, by name.
         about: A description of the recipe, for the page.
         guide: The description and limits of each setting, by name.
-        slow: Whether its folds take long enough to be worth running in other processes.
-        needs: The modules to import before a training is timed.
-        step: For a recipe with a memory, the function that export traces. It takes the weights, one
-            frame's features and `recall`, and returns probabilities and the next state.
-            `recall(size)` gives the state from the frame before, which is zeros at first.
+        slow: Whether training is slow enough that a comparison should train the folds in separate
+            processes.
+        needs: The modules to import before training starts, so that importing them does not count
+            as training time.
+        step: The function that export uses if the model remembers earlier frames. The function
+            takes the weights, one frame's features and `recall`, and returns probabilities and the
+            next state. `recall(size)` gives the state from the frame before, which is zeros at
+            first.
         learns: False for a recipe that needs no labels.
         coefficients: A function that takes the weights and the features' names, and returns a table
             of coefficients. It is None if the recipe has none to show.
-        learner: For a recipe that was made from a classifier or a module, a description of that.
-        kinds: The kinds of attitude that it can learn. A recipe that is only for events gets their
-            marks as they are. Any other gets them as frames, a little after each mark.
+        learner: For a recipe that was made from a classifier or a module, a description of that
+            object.
+        kinds: The kinds of attitude that the recipe can learn. A recipe that learns only events
+            receives the exact moments that were marked. Any other recipe receives each event as
+            labelled frames, which come a little after the marked moment.
 
     Example:
         register_recipe(Recipe("mine", fit, probabilities, features="derived"))
@@ -104,11 +109,12 @@ class Recipe:
     kinds: tuple[str, ...] = KINDS
 
     def run(self, weights: Weights, source: FeatureSource) -> np.ndarray:
-        """Compute one person's probabilities, without the cost of the long gaps in a recording.
+        """Compute one person's probabilities, saving time on any long gaps in the recording.
 
         Args:
             weights: The fitted arrays, by name.
-            source: The person's features, such as an example's `source`.
+            source: The person's features, such as the result of `FeatureSet.compact` or a training
+                example's `source`.
 
         Returns:
             The probabilities, [frames, values].

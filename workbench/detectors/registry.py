@@ -76,23 +76,26 @@ def recipe_group(recipe: Recipe) -> str:
 
 
 def register_recipe(recipe: RecipeLike, name: str | None = None) -> Recipe:
-    """Add a recipe for this Python session, so that the pages offer it and a name finds it.
+    """Add a recipe for this Python session, so that you can choose it by name or on the pages.
 
-    A project stores no code. A model of your own `Recipe` therefore works only after you register
-    the recipe again. A model of a classifier or a module predicts without being registered.
+    A project stores no code. If a model was trained with your own `Recipe`, you must therefore
+    register that recipe again in each new Python session. A model that was trained from a
+    classifier or a module can predict without this step.
 
     **A scikit-learn classifier** receives unscaled features [frames, features], and the index of
-    each frame's value. Its `class_weight` may name values, and a `ColumnTransformer` may name
-    features. The classifier must give probabilities. If it gives only scores, as `SVC` does, the
-    workbench wraps it in `CalibratedClassifierCV`. The setting `max_frames` limits training to that
-    many evenly spaced frames, and is 20,000 by default. The seed sets every `random_state` that is
-    None. Cancelling takes effect when the fit ends.
+    each frame's value. You can use the attitude's values as keys in `class_weight`, and the
+    features' names in a `ColumnTransformer`. The classifier must give probabilities. If it gives
+    only scores, as `SVC` does, the workbench wraps it in `CalibratedClassifierCV`. The setting
+    `max_frames` limits training to that many evenly spaced frames, and is 20,000 by default. Every
+    `random_state` that is None is set from the training's seed. Cancelling takes effect when the
+    fit ends.
 
-    Classifiers such as trees are too confident on their own training frames. So, to fit the
-    threshold, the workbench divides the people into two halves. Each half is predicted by a copy of
-    the classifier that was trained on the other half. With fewer than four people, the threshold is
-    fitted on the training frames. After Python restarts, the workbench can rebuild a classifier
-    whose parameters are all plain values or scikit-learn's own classes.
+    Classifiers such as trees are too confident on their own training frames. So, to choose the
+    probability threshold for an answer, the workbench divides the people into two halves. Each half
+    is predicted by a copy of the classifier that was trained on the other half. With fewer than
+    four people, the threshold is fitted on the training frames. After Python restarts, the
+    workbench can rebuild a classifier whose parameters are all plain values or scikit-learn's own
+    classes.
 
     **A torch module** receives standardised features [batch, features]. With the setting `window`,
     it receives [batch, window, features]. `window` is 20 frames by default for a module that has a
@@ -102,14 +105,15 @@ def register_recipe(recipe: RecipeLike, name: str | None = None) -> Recipe:
 
     The workbench trains a module with Adam on cross-entropy, with the settings `steps`,
     `batch_size`, `learning_rate` and `weight_decay`. A module's threshold is fitted on the training
-    frames. The seed resets the weights of every layer that is not frozen, so that no fold starts
-    from weights that were trained on its people. A parameter that you defined yourself is shuffled
-    instead. Cancelling takes effect at once. After Python restarts, register the module again
-    before you train it or score it.
+    frames. Before training, the weights of every layer that is not frozen are reset, using the
+    seed. Otherwise the module could start with weights that were trained on the people whom it is
+    scored on. A parameter that you defined yourself is shuffled instead of reset. Cancelling takes
+    effect at once. After Python restarts, register the module again before you train it or score
+    it.
 
     Args:
         recipe: A `Recipe`, a scikit-learn classifier or pipeline, or a torch module. It replaces
-            any recipe of the same name, unless that one is built in.
+            any recipe of the same name, except a built-in recipe.
         name: The name to register. By default, a `Recipe` keeps its own name, and a classifier or a
             module gets a name that is made from the object.
 

@@ -20,14 +20,17 @@ if TYPE_CHECKING:
 class Comparison(ComparisonResults):
     """The scores of several recipes or models on the same folds.
 
+    Each recipe, model or baseline in the comparison is called a contender.
+
     Attributes:
-        by: What the folds held out, such as `participant` or `recording`.
-        folds: The names that each fold held out.
+        by: How the data was divided into folds, such as by `participant` or `recording`.
+        folds: For each fold, the names of the participants or other groups that were kept out of
+            training.
         shares_people: Whether someone was in both the training and the test data of a fold, in
             which case the scores may be too high.
         entries: The detailed result of each contender, by name.
         data: The recordings and labels that were scored on.
-        notes: What a reader must know, such as why a baseline is absent.
+        notes: Messages that help to interpret the scores, such as why a baseline is missing.
 
     Example:
         comparison = project.compare("engagement", recipes=["quick", "paper"])
@@ -68,11 +71,12 @@ class Comparison(ComparisonResults):
         """Draw a contender's confusion matrix.
 
         Args:
-            name: The contender.
+            name: The name of a recipe or model in the comparison.
             **where: `stage=`, `batch=` or `recording=`, as in `confusion`.
 
         Returns:
-            A plotly heatmap of seconds, coloured by each cell's share of its label.
+            A plotly heatmap with a row for each label. Each cell shows a number of seconds or
+            events. The colour shows the cell's share of its row.
         """
         from workbench.evaluation.charts import confusion_chart
 

@@ -60,7 +60,11 @@ class ComparisonResults:
 
     @property
     def classes(self) -> list[str]:
-        """The names of a confusion matrix's rows and columns: the values, and Mix for states."""
+        """The names of a confusion matrix's rows and columns.
+
+        The names are the attitude's values. A state also has "Mix", for seconds in which no single
+        value fills most of the time.
+        """
         mix = f"{MIX} of values" if MIX in self.values else MIX
         return [(*self.values, mix)[index] for index in self._order]
 
@@ -71,7 +75,7 @@ class ComparisonResults:
 
     @property
     def title(self) -> str:
-        """A heading that names the attitude and what the folds held out."""
+        """A heading that names the attitude and says how the data was divided into folds."""
         unseen = f"{GROUPINGS[self.by]} that the model has not seen"
         return f"{self.attitude}, on {unseen} ({len(self.folds)} folds)"
 
@@ -82,12 +86,14 @@ class ComparisonResults:
 
     @property
     def splits(self) -> list[str]:
-        """The names `stage` and `batch`, each included only if it varies between the recordings."""
+        """Which of the metadata fields `stage` and `batch` differ between the recordings."""
         examples = self.data.examples
         return [key for key in SPLITS if len({e.metadata.get(key) for e in examples}) > 1]
 
     def verdict(self, name: str, other: str) -> Verdict:
-        """Judge whether one contender is better than another, by resampling the people.
+        """Judge whether one recipe or model is better than another.
+
+        The uncertainty is estimated with a bootstrap, which resamples the scored people.
 
         Args:
             name: The contender to judge.
@@ -105,7 +111,10 @@ class ComparisonResults:
 
     @cached_property
     def verdicts(self) -> list[Verdict]:
-        """The verdicts on the best contender against each rival, and against the best baseline."""
+        """The verdicts that compare the best recipe or model with each of the others.
+
+        If there are several baselines, only the best baseline is compared.
+        """
         ranked = sorted(self.entries, key=lambda name: -self.entries[name].score.merit)
         baselines = [name for name in ranked if self.entries[name].baseline]
         best, *others = [name for name in ranked if name not in baselines] + baselines[:1]
@@ -116,8 +125,9 @@ class ComparisonResults:
 
         Returns:
             A row for each contender, with its F1 of each value, accuracy, the paper's scores,
-            correlation, timing, training time and size. Events have precision, recall, false
-            alarms and delay instead, and a scale has its mean error and correlation.
+            correlation, timing, training time and size. For events, the columns are instead
+            precision, recall, false alarms and delay. For a scale, the table has the mean error and
+            the correlation.
         """
         import pandas as pd
 
@@ -155,7 +165,7 @@ class ComparisonResults:
         """Sum a contender's confusion matrices over the recordings.
 
         Args:
-            name: The contender.
+            name: The name of a recipe or model in the comparison.
             **where: `stage=`, `batch=` or `recording=`, to count only those recordings.
 
         Returns:
@@ -176,13 +186,15 @@ class ComparisonResults:
         answer: str | int | None = None,
         **where: object,
     ) -> "pd.DataFrame":
-        """Find the stretches of time behind one cell of a contender's confusion matrix.
+        """Find the stretches of time counted in one cell of a contender's confusion matrix.
 
-        With neither `label` nor `answer`, it finds every stretch that the contender got wrong.
+        With neither `label` nor `answer`, the result has every stretch that the contender got
+        wrong.
 
         Args:
-            name: The contender.
-            label: The row: a value, "Mix", or its index in the matrix. None matches any.
+            name: The name of a recipe or model in the comparison.
+            label: The row of the matrix. Give a value, "Mix", or the row's index. None matches
+                every row.
             answer: The column, given in the same way.
             **where: `stage=`, `batch=` or `recording=`, to search only those recordings.
 
@@ -223,8 +235,9 @@ class ComparisonResults:
         """Tabulate the fitted weights of each contender that has them, such as `weighted-cues`.
 
         Returns:
-            A table for each such contender, by name. The weights fitted on all the data come first,
-            and then each fold's. The column `fit` says which is which.
+            A table for each such contender, by name. Each table starts with the weights that were
+            fitted on all the data, followed by the weights of each fold. The column `fit` says
+            which of these a row belongs to.
         """
         import pandas as pd
 
@@ -237,7 +250,7 @@ class ComparisonResults:
         return tables
 
     def statistics(self) -> dict[str, "pd.DataFrame"]:
-        """Run the paper's ANOVAs and Tukey test, where they apply to these contenders.
+        """Run the paper's statistical tests (ANOVA and Tukey) that suit these contenders.
 
         Returns:
             A table for each test, by title.

@@ -18,9 +18,10 @@ class Contender:
 
     Attributes:
         recipe: The name of the recipe, or a classifier or module as `Project.train` takes it.
-        features: The name of the feature set. By default it is the comparison's or the recipe's.
+        features: The name of the feature set. The default is the feature set that was given to
+            `Project.compare`, or else the recipe's default set.
         settings: The settings that differ from the recipe's defaults.
-        name: The name to show in the results. By default it is the recipe's.
+        name: The name to show in the results. The default is the recipe's name.
 
     Example:
         small = Contender("quick", settings={"units": 8}, name="small")

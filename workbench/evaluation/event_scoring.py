@@ -46,14 +46,17 @@ def overall_f1(matrix: np.ndarray) -> float:
 
 @dataclass(frozen=True, eq=False)
 class EventScore(DetectorScore):
-    """How well a detector finds the marked events. A detection counts if it is within 0.5 s.
+    """How well a detector finds the events that annotators marked.
+
+    A detection is correct if it is within 0.5 s of a marked event.
 
     Attributes:
         values: The attitude's values, starting with `none`.
-        matrices: The confusion matrix of events for each recording, by name. The row of `none`
-            holds false alarms, and its column holds misses.
-        minutes: The watched time.
-        delays: For each event that was found, the seconds from its mark to its report.
+        matrices: The confusion matrix of events for each recording, by name. The `none` row counts
+            false alarms, and the `none` column counts missed events.
+        minutes: How many minutes the annotators watched for events.
+        delays: For each event that was found, the seconds from the marked time until the detector
+            reported the event.
     """
 
     minutes: float
@@ -66,12 +69,12 @@ class EventScore(DetectorScore):
 
     @property
     def headline_values(self) -> list[int]:
-        """The indices of the values to rank by, which are those with a marked event."""
+        """The indices of the values used to rank models: those with at least one marked event."""
         return (np.flatnonzero(self.pooled[1:-1].sum(axis=1)) + 1).tolist()
 
     @property
     def counts(self) -> Mapping[str, int]:
-        """The numbers of events `marked`, of those `found`, and of `false alarms`."""
+        """A dict that counts the `marked` events, the `found` events and the `false alarms`."""
         found, detections = int(np.trace(self.pooled)), int(self.pooled[:, 1:].sum())
         marked = int(self.pooled[1:].sum())
         return {"marked": marked, "found": found, "false alarms": detections - found}
@@ -89,7 +92,7 @@ class EventScore(DetectorScore):
 
     @property
     def false_alarms_per_minute(self) -> float:
-        """The false alarms in a minute of watched time."""
+        """The number of false alarms per minute of the time that annotators watched."""
         return self.counts["false alarms"] / self.minutes
 
     @property
@@ -99,7 +102,7 @@ class EventScore(DetectorScore):
 
     @property
     def measures(self) -> dict[str, float]:
-        """The main figures, by the names that tables give them."""
+        """The main scores, as a dict from column title to score."""
         return {
             "mean F1": self.headline,
             "precision": self.precision,
@@ -126,7 +129,7 @@ class EventScore(DetectorScore):
         """Collect the scores and the numbers of events.
 
         Returns:
-            A dict that is ready for JSON, once NaN is replaced.
+            A dict for JSON. It may contain NaN, which you must replace to get valid JSON.
         """
         return {
             "f1": self.f1,

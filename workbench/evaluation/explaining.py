@@ -53,9 +53,9 @@ class RoomCheck:
 
     Attributes:
         before: The model's score on the recordings as they are.
-        after: Its score with the whole scene moved and turned.
-        changed: The share of its answers that change, from 0 to 1.
-        has_zones: Whether the model reads zones, which were moved and turned with the scene.
+        after: The model's score after the whole scene is moved and turned.
+        changed: The share of the model's answers that change, from 0 to 1.
+        has_zones: Whether the model uses zones. The check moves and turns the zones with the scene.
     """
 
     before: float

@@ -33,7 +33,7 @@ class LearningCurve:
         scores: The score on unseen people at each point.
         measure: The name of the score, such as "F1 of high".
         people: The number of labelled participants.
-        lower_is_better: Whether the score is an error.
+        lower_is_better: Whether the score measures error, so that a lower score is better.
     """
 
     minutes: list[float]

@@ -21,12 +21,14 @@ def level_sums(labelled: np.ndarray, predicted: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class ScaleScore(DetectorScore):
-    """How close a detector's graded level is to the labels, frame by frame.
+    """How close a detector's answers on a scale are to the labels, frame by frame.
+
+    The detector answers with a level, which can lie between two values, such as 3.4.
 
     Attributes:
         values: The attitude's values.
         matrices: The confusion matrix of seconds for each recording, as for a state.
-        sums: What each recording adds to the error and the correlation, by name.
+        sums: The totals from which the error and the correlation are computed, by recording name.
     """
 
     sums: Mapping[str, np.ndarray]
@@ -34,7 +36,7 @@ class ScaleScore(DetectorScore):
 
     @property
     def error(self) -> float:
-        """The mean distance between the level and the label, in the scale's own steps."""
+        """The mean distance between the predicted level and the label, in the scale's units."""
         return self.headline
 
     @property
@@ -57,7 +59,7 @@ class ScaleScore(DetectorScore):
         """Compute the error of some recordings.
 
         Args:
-            tallies: Their summed `tallies`, or a stack of such sums.
+            tallies: The sum of those recordings' `tallies`, or an array of several such sums.
 
         Returns:
             The error for each sum.
@@ -66,12 +68,12 @@ class ScaleScore(DetectorScore):
 
     @property
     def headline_name(self) -> str:
-        """What to call `headline`."""
+        """The name of the main score, which is "mean error"."""
         return "mean error"
 
     @property
     def measures(self) -> dict[str, float]:
-        """The main figures, by the names that tables give them."""
+        """The main scores, as a dict from column title to score."""
         return {"mean error": self.error, "correlation": self.correlation}
 
     def in_words(self) -> str:
@@ -94,6 +96,6 @@ class ScaleScore(DetectorScore):
         """Collect the scores.
 
         Returns:
-            A dict that is ready for JSON, once NaN is replaced.
+            A dict for JSON. It may contain NaN, which you must replace to get valid JSON.
         """
         return super().summary() | {"error": self.error, "correlation": self.correlation}

@@ -80,9 +80,9 @@ class DetectorScore:
 
     Attributes:
         values: The attitude's values.
-        matrices: The confusion matrix of each recording that has a scored section, by name. Rows
-            are labels and columns are answers. The last of each is Mix, for a section with no clear
-            value.
+        matrices: A confusion matrix for each recording that has a scored second, by name. Rows are
+            labels and columns are answers. The last row and the last column are "Mix", for seconds
+            in which no single value fills most of the time.
     """
 
     values: tuple[str, ...]
@@ -96,15 +96,15 @@ class DetectorScore:
 
     @property
     def f1(self) -> dict[str, float]:
-        """The F1 of each value, over all sections."""
+        """The F1 of each value, over all the scored seconds."""
         return dict(zip(self.values, f1_of_each(self.pooled)[:-1].tolist(), strict=True))
 
     @property
     def headline_values(self) -> list[int]:
         """The indices of the values whose F1 is used to rank models.
 
-        With two values, only the rarer value is used. Otherwise every value that has labels is
-        used.
+        If exactly two values have labels, only the rarer value is used. Otherwise every value that
+        has labels is used.
         """
         seconds = self.pooled.sum(axis=1)[:-1]
         labelled = np.flatnonzero(seconds).tolist()
@@ -116,39 +116,42 @@ class DetectorScore:
 
     @property
     def headline(self) -> float:
-        """The one number to rank by: the mean F1 of `headline_values`, or a scale's mean error."""
+        """The main score, which is used to rank models.
+
+        This is the mean F1 of the `headline_values`. For a scale, it is the mean error.
+        """
         return float(self.headline_of(np.sum(list(self.tallies.values()), axis=0)))
 
     @property
     def merit(self) -> float:
-        """The `headline`, negated if lower is better, so that more is always better."""
+        """The main score, `headline`, with its sign chosen so that higher is always better."""
         return -self.headline if self.lower_is_better else self.headline
 
     @property
     def tallies(self) -> Mapping[str, np.ndarray]:
-        """What each recording adds to `headline`, by name."""
+        """The counts from which the main score, `headline`, is computed, by recording name."""
         return self.matrices
 
     def headline_of(self, tallies: np.ndarray) -> np.ndarray:
-        """Compute `headline` for some of the recordings.
+        """Compute the main score, `headline`, for some of the recordings.
 
         Args:
-            tallies: Their summed `tallies`, or a stack of such sums.
+            tallies: The sum of those recordings' `tallies`, or an array of several such sums.
 
         Returns:
-            The headline for each sum.
+            The main score for each sum.
         """
         return f1_of_each(tallies)[..., self.headline_values].mean(axis=-1)
 
     @property
     def headline_name(self) -> str:
-        """What to call `headline`, such as "F1 of high" or "mean F1"."""
+        """The name of the main score, such as "F1 of high" or "mean F1"."""
         first, *others = self.headline_values
         return "mean F1" if others else f"F1 of {self.values[first]}"
 
     @property
     def accuracy(self) -> float:
-        """The share of all sections that are answered correctly."""
+        """The share of the scored seconds in which the answer matches the label."""
         return accuracy(self.pooled)
 
     @property
@@ -158,12 +161,15 @@ class DetectorScore:
 
     @property
     def paper_f1(self) -> float:
-        """The mean of the recordings' F1, each weighted by support, as the paper reports it."""
+        """The mean of the recordings' F1 scores, as the paper reports it.
+
+        Within a recording, each value's F1 is weighted by how many seconds have that label.
+        """
         return float(np.mean([weighted_f1(matrix) for matrix in self.matrices.values()]))
 
     @property
     def measures(self) -> dict[str, float]:
-        """The main figures besides each value's F1, by the names that tables give them."""
+        """The main scores other than each value's F1, as a dict from column title to score."""
         paper = {"paper accuracy": self.paper_accuracy, "paper F1": self.paper_f1}
         return {"accuracy": self.accuracy, **paper}
 
@@ -190,7 +196,7 @@ class DetectorScore:
         return f"{text} Its weakest value is “{self.values[weakest]}”. {words}"
 
     def summary(self) -> dict[str, Any]:
-        """Collect the scores and the number of sections scored.
+        """Collect the scores and the number of seconds that were scored.
 
         Returns:
             A dict that is ready for JSON.

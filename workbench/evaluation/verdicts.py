@@ -15,17 +15,17 @@ _CONFIDENCE = 0.95
 
 @dataclass(frozen=True)
 class Verdict:
-    """The result of comparing two contenders. Printing it gives the result in words.
+    """The result of comparing two recipes or models. Print it to read the result in words.
 
     Attributes:
-        name: The contender that is judged.
-        other: The contender that it is judged against.
+        name: The name of the recipe or model that is judged.
+        other: The name of the recipe or model that `name` is compared with.
         measure: The name of the score, such as "F1 of high".
         difference: The score of `name` minus that of `other`.
-        low: The lower end of the difference's 95% interval, or NaN with too few people.
-        high: The upper end of that interval, or NaN with too few people.
+        low: The lower end of the difference's 95% interval, or NaN if too few people were scored.
+        high: The upper end of that interval, or NaN if too few people were scored.
         people: The number of participants that were scored.
-        lower_is_better: Whether the measure is an error.
+        lower_is_better: Whether the score measures error, so that a lower score is better.
     """
 
     name: str
@@ -39,7 +39,7 @@ class Verdict:
 
     @property
     def call(self) -> Literal["better", "worse", "too close to call"]:
-        """Whether `name` is "better" or "worse" than `other`, or it is "too close to call"."""
+        """How `name` compares with `other`: "better", "worse" or "too close to call"."""
         if not (self.low > 0 or self.high < 0):
             return "too close to call"
         return "better" if (self.low > 0) != self.lower_is_better else "worse"

@@ -41,8 +41,9 @@ class CompactFeatures:
 
     Attributes:
         stored: The features of the frames that are not skipped, [stored frames, features].
-        skipped: The first frame of each skipped stretch and the frame after its last, in order,
-            [stretches, 2]. A skipped frame has the features of the frame before it.
+        skipped: The skipped stretches in order, as an array [stretches, 2]. Each row has the first
+            skipped frame, and the first frame after the stretch. A skipped frame has the features
+            of the frame before it.
     """
 
     stored: np.ndarray
@@ -52,7 +53,7 @@ class CompactFeatures:
         return len(self.stored) + int(np.diff(self.skipped).sum())
 
     def compact(self) -> "CompactFeatures":
-        """Give the features of the whole recording, as any `FeatureSource` does.
+        """Return this object, so that it can be used wherever a `FeatureSource` is expected.
 
         Returns:
             This object.
@@ -64,7 +65,7 @@ class CompactFeatures:
 
         Args:
             frames: Frame indices.
-            mirror: If given, the features are turned into those of the mirror image.
+            mirror: A `Mirror`. If given, the result has left and right swapped.
 
         Returns:
             The features, [frames, features].
@@ -85,7 +86,7 @@ class CompactFeatures:
 
         Args:
             first: The part's first frame.
-            stop: The frame after its last. It may be beyond the end.
+            stop: The first frame after the part. It may be beyond the end of the recording.
 
         Returns:
             The part's features, in which `first` is frame 0.
@@ -102,12 +103,12 @@ class CompactFeatures:
             index: The feature's column.
 
         Returns:
-            Its value on every frame, [frames].
+            The feature's value on every frame, [frames].
         """
         return self.on_every_frame(self.stored[:, index])
 
     def on_every_frame(self, values: np.ndarray) -> np.ndarray:
-        """Fill in the skipped frames of something that was computed from `stored`.
+        """Expand an array with a row for each stored frame, so that it has a row for every frame.
 
         Args:
             values: An array [stored frames, ...].

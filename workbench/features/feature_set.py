@@ -39,10 +39,13 @@ class FeatureSet:
         compute: The function that takes a `Scene` and returns the feature arrays by name.
         scaling: How a recipe should scale the features: by their standard deviation (`spread`), or
             to run from -1 to 1 (`range`).
-        partner: The name of the actor whom the `partner` columns describe, or `nearest`.
-        signals: The channels whose last value is repeated on frames where nothing was logged.
-        mirrors: Whether a mirror image of each example may be learned from too.
-        zones: The zones that it reads, as they were when its name was made.
+        partner: The person whom the features use instead of the character, as in `Project.train`.
+            This is an actor's name, or `nearest`.
+        signals: The channels that are extra inputs. On a frame where such a channel was not logged,
+            its last value is repeated.
+        mirrors: Whether a model may also learn from the mirror image of each example.
+        zones: The zones that the features use. Their shapes are stored in the set's name, so later
+            changes to the project's zones do not affect them.
     """
 
     name: str
@@ -55,7 +58,7 @@ class FeatureSet:
 
     @property
     def title(self) -> str:
-        """The name to use in a message, which leaves out the zones' shapes."""
+        """A short name for messages. Unlike `name`, it does not include the shapes of zones."""
         return FeatureName.read(self.name).short if self.zones else self.name
 
     @property
@@ -70,12 +73,18 @@ class FeatureSet:
 
     @property
     def state_size(self) -> int:
-        """The length of the state at 10 Hz. For some sets, such as `cues`, it depends on rate."""
+        """How many numbers `run` keeps as its state between calls, at 10 frames per second.
+
+        For some sets, such as `cues`, the number is different at other frame rates.
+        """
         return self._layout[2]
 
     @cached_property
     def fingerprint(self) -> float:
-        """A checksum of the features of some made-up poses, which changes if a formula does."""
+        """A checksum that changes if the formula of any feature changes.
+
+        The checksum is computed from the features of some fixed, artificial poses.
+        """
         with np.errstate(all="ignore"), self._naming_mistakes():
             features = np.nan_to_num(self.apply(self._made_up_poses(), ArrayMemory(), 10.0))
         return float(np.arcsinh(features).mean(axis=0) @ (2 + np.sin(np.arange(len(self.names)))))
@@ -116,7 +125,7 @@ class FeatureSet:
 
         Args:
             recording: The recording.
-            rate: The model's frames a second.
+            rate: The model's frame rate, in frames per second.
             actor: The person's name. It can be left out if the recording has only one person.
 
         Returns:
@@ -127,16 +136,19 @@ class FeatureSet:
     def compact(
         self, recording: Recording, rate: float, actor: str | None = None, *, reuse: bool = False
     ) -> CompactFeatures:
-        """Compute the same as `of`, but without storing the middle of each long gap.
+        """Compute the same features as the method `of`, but use less memory.
+
+        If nothing was logged for a long time, the frames in the middle of that gap are not stored.
 
         Args:
             recording: The recording.
-            rate: The model's frames a second.
+            rate: The model's frame rate, in frames per second.
             actor: The person's name. It can be left out if the recording has only one person.
-            reuse: Whether a read-only result for the same poses may be kept and given again.
+            reuse: Whether the result may be cached, and returned again for the same poses. A cached
+                result is read-only.
 
         Returns:
-            The features, from which `rows` picks any frames.
+            The features. Call their `rows` method to get the features of chosen frames.
         """
         person = choose_person(recording.name, recording.people, actor)
         gaps = long_gaps(recording, rate, LONG_GAP_SECONDS)
@@ -168,7 +180,7 @@ class FeatureSet:
         Args:
             poses: The values of `columns`, [frames, columns], with 0 for anything unknown.
             state: The state that the previous call returned, or None or zeros at the start.
-            rate: The frames a second.
+            rate: The frame rate, in frames per second.
 
         Returns:
             The features as float32 [frames, features], and the state for the next call.
@@ -178,12 +190,14 @@ class FeatureSet:
             return self.apply(poses, memory, rate).astype(np.float32, order="C"), memory.state
 
     def apply(self, poses: Array, memory: Memory, rate: float) -> Array:
-        """Compute the features with a given memory, which may be one that traces for export.
+        """Compute the features, keeping their state in a `memory` object that you give.
+
+        Export calls this method with a special memory that records each calculation.
 
         Args:
             poses: The values of `columns`, [frames, columns].
-            memory: Where the features keep their state.
-            rate: The frames a second.
+            memory: The object in which the features keep values from earlier frames.
+            rate: The frame rate, in frames per second.
 
         Returns:
             The features, [frames, features].

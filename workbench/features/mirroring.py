@@ -12,11 +12,11 @@ _FRAMES = 80
 
 @dataclass(frozen=True, eq=False)
 class Mirror:
-    """Turns features into those of the mirror image, which is a swap of columns and of signs.
+    """Swaps left and right in features, by reordering the columns and changing some signs.
 
     Attributes:
         columns: The column from which each feature of the mirror image comes, [features].
-        signs: 1 or -1 for each, [features].
+        signs: The factor, 1 or -1, by which each feature is multiplied, [features].
     """
 
     columns: np.ndarray

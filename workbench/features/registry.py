@@ -181,8 +181,10 @@ def register_features(
 
     Args:
         name: The name to give as `features=`.
-        compute: A function that takes a `Scene` and returns a dict of name to array [frames, 1].
-        extends: The name of a set whose features come first, or None to use `compute` alone.
+        compute: A function that takes a `Scene` and returns a dict from each feature's name to an
+            array [frames, 1].
+        extends: The name of an existing feature set to add the new features to. With None, the new
+            set has only the features from `compute`.
 
     Returns:
         The new feature set.

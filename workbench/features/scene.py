@@ -21,19 +21,20 @@ Reader = Callable[[Sequence[str]], Array]
 class Scene:
     """The input of a feature's function: one person and the character.
 
-    Every array is [frames, columns], in the room's frame with OpenXR's axes, and zero where nothing
-    is known.
+    Every array has the shape [frames, columns], and holds zeros where nothing is known. Poses are
+    relative to the room, in OpenXR's axes.
 
     Args:
         read: A function from plain-table column names to their values [frames, columns].
         memory: Where the features keep their state.
-        rate: The frames a second.
+        rate: The frame rate, in frames per second.
         other: Whom `character` stands for: `character`, or `partner` for another person.
         grips: Whether a controller's grip counts as its trigger.
 
     Attributes:
         user: The person whose attitude is detected, whatever their name in the recording.
-        character: The character, or the partner if the model was trained with one.
+        character: The character. If the model was trained with a `partner`, this is that person
+            instead.
     """
 
     def __init__(
@@ -51,11 +52,12 @@ class Scene:
 
         Args:
             values: An array [frames, columns].
-            known: 1 on the frames whose values are valid and otherwise 0, [frames, 1], such as a
-                part's `tracked`. By default they are valid while the user's head is tracked.
+            known: An array [frames, 1] that is 1 where the values are valid and 0 elsewhere, such
+                as a part's `tracked`. By default, the values are valid while the user's head is
+                tracked.
 
         Returns:
-            The change a second, which is 0 unless this frame and the one before are both valid.
+            The change per second. It is 0 unless this frame and the previous frame are both valid.
         """
         known = self.user.head.tracked if known is None else known
         _require_columns("change", values, known)
@@ -67,7 +69,8 @@ class Scene:
 
         Args:
             values: An array [frames, columns].
-            seconds: The time over which a frame's weight falls to about a third.
+            seconds: How fast old frames fade. After this many seconds, a frame has about a third of
+                its first weight in the average.
 
         Returns:
             The average up to each frame, [frames, columns].
@@ -79,14 +82,17 @@ class Scene:
         return faded[:, :-1] / (faded[:, -1:] + geometry.TINY)
 
     def earlier(self, values: Array, seconds: float) -> Array:
-        """Look back by a short time. The state grows with it, so keep it to a second or so.
+        """Return the values from a short time earlier.
+
+        Every frame in between must be stored, so do not look back much more than a second.
 
         Args:
             values: An array [frames, columns].
-            seconds: How far to look back. It is rounded to whole frames, and is at least one.
+            seconds: How far to look back. The time is rounded to whole frames, and is at least one
+                frame.
 
         Returns:
-            The values at that time, which are 0 before the start.
+            The earlier values. They are 0 if the earlier time is before the recording starts.
         """
         _require_columns("earlier", values)
         for _ in range(max(round(seconds * self.rate), 1)):
@@ -94,20 +100,23 @@ class Scene:
         return values
 
     def shape(self, values: Array, terms: int, known: Array | None = None) -> Array:
-        """Describe how values went over the last 1.7 seconds, by Legendre polynomials.
+        """Describe the curve of the values over the last 1.7 seconds, with Legendre polynomials.
 
         See Voelker, Kajić and Eliasmith, "Legendre Memory Units: continuous-time representation in
-        recurrent neural networks". The memory is fed with changes, so neither the start of a
-        recording nor the return of a lost part looks like a movement.
+        recurrent neural networks". The calculation uses the changes between frames. The values may
+        jump when a recording starts or when tracking returns, but such a jump does not count as
+        movement.
 
         Args:
             values: An array [frames, columns].
             terms: The number of polynomials. The first gives the mean, the second the slope, the
                 third the bend, and so on.
-            known: 1 where the values are valid, as in `change`. It may have a column for each.
+            known: 1 where the values are valid, as in `change`. It may have one column for each
+                column of `values`.
 
         Returns:
-            The coefficients [frames, terms * columns], with every column's first term first.
+            The coefficients [frames, terms * columns], ordered by term: the first term of every
+            column, then the second term of every column, and so on.
         """
         transition = _legendre_transition(terms, self.rate)
         gain = -transition[:, 0] / self.rate
@@ -136,7 +145,7 @@ def _require_columns(method: str, *arrays: Array) -> None:
 
 
 class Body:
-    """One actor's tracked parts and channels, by their plain-table names.
+    """One actor's tracked body parts and channels, named as in the plain table.
 
     Args:
         scene: The scene that the actor is in.
@@ -155,14 +164,14 @@ class Body:
             name: The part's name, such as `head` or `left_hand`.
 
         Returns:
-            The part. Its arrays are zeros if the recording lacks it.
+            The part. If the recording does not have this part, the part's arrays are zeros.
         """
         if name not in self._parts:
             self._parts[name] = Part(self._scene, f"{self._name}.{name}")
         return self._parts[name]
 
     def channel(self, *names: str) -> Array:
-        """Read channels, such as a trigger or whether the actor is speaking.
+        """Read channels, such as a controller's trigger or whether the actor is speaking.
 
         Args:
             *names: The channels' names.
@@ -192,7 +201,10 @@ class Body:
 
     @cached_property
     def facing(self) -> Array:
-        """The direction on the floor plane of the torso, or else of the head, [frames, 3]."""
+        """The horizontal direction in which the actor faces, [frames, 3].
+
+        This is the torso's direction. If the torso's rotation is not tracked, it is the head's.
+        """
         chosen = np.where(self.torso.turned > 0.5, self.torso.forward, self.head.forward)
         return chosen * geometry.FLOOR
 
@@ -250,7 +262,7 @@ class Part:
 
     @cached_property
     def forward(self) -> Array:
-        """The direction in the room along which the part points, which is its -Z, [frames, 3].
+        """The direction in the room in which the part points (its own -Z axis), [frames, 3].
 
         It is a unit vector, or zeros until the part's rotation has first been tracked.
         """

@@ -46,7 +46,7 @@ class PackageReport:
     Attributes:
         path: The folder or file that was written.
         steps: What to do next in the engine, in order.
-        cautions: Warnings for someone who is about to ship it.
+        cautions: Warnings to read before you release a game with this package.
         has_model: Whether the package has a model, which may be from an earlier export.
     """
 

@@ -11,7 +11,7 @@ from workbench.labels.attitude import EVENT, Attitude
 
 @dataclass(frozen=True)
 class Span:
-    """A stretch of one person's time that has one value of an attitude.
+    """A label: a stretch of time in which one person has one value of an attitude.
 
     Attributes:
         recording: The recording's name.
@@ -21,7 +21,8 @@ class Span:
         end: The end, in seconds, which is excluded. For a moment it is the same as `start`.
         value: The value's name.
         annotator: Who made the label, or None if that is unknown.
-        mark: `accepted`, `blind`, `test` or empty.
+        mark: `accepted` for a label from `Project.accept`, `blind` or `test` as in `Project.label`,
+            or otherwise an empty string.
     """
 
     recording: str

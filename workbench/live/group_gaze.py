@@ -22,13 +22,14 @@ _SAME_TIME = 1e-6
 class Gaze(NamedTuple):
     """Where the character is looking at one model frame.
 
-    Angles are degrees from the direction in which the character was last reported to face. Yaw is
-    positive to its left, and pitch is positive upwards.
+    Angles are in degrees, relative to the direction that the character faces in its latest pose.
+    Yaw is positive to the character's left, and pitch is positive upwards.
 
     Attributes:
-        target: The person whom it looks at, or None while it idles.
+        target: The person whom the character looks at, or None if it looks at nobody.
         time: The frame's time, in seconds.
-        reason: "idle", "attending", "sharing" or "glancing".
+        reason: Why the character looks there: "idle" (at nobody), "attending" (at the chosen
+            person), "sharing" (at engaged people in turn) or "glancing" (at a new arrival).
         eye_yaw: The yaw of the eyes.
         eye_pitch: The pitch of the eyes.
         head_yaw: The yaw of the head.

@@ -22,13 +22,13 @@ POSTURE, TURN = "/workbench/audience/posture", "/workbench/audience/turn"
 
 
 class LiveAudience:
-    """Steps a virtual audience, sends what it does by OSC, and lets it respond to the speaker.
+    """Runs a virtual audience that responds to the speaker, and sends its movements by OSC.
 
-    Once it is told to `follow` a detector, the audience becomes more positive while the detector
-    finds the speaker engaged. Use it in a `with` block, or call `close`.
+    Call `follow` to choose a detector. The audience then becomes more positive while the detector
+    finds the speaker engaged. Use this object in a `with` block, or call `close` when you finish.
 
     Args:
-        audience: The audience to step.
+        audience: The `VirtualAudience` to run.
         send_to: Where to send postures and head turns, as "HOST:PORT" or a port on this machine. By
             default nothing is sent.
 
@@ -72,8 +72,9 @@ class LiveAudience:
         """Choose the detector that the audience responds to.
 
         Args:
-            source: A `Server` that receives the speaker's poses; a model or an exported file, which
-                is run on the poses given to `see`; or None to stop responding.
+            source: A `Server` that receives the speaker's poses, or a model, or an exported file. A
+                model or a file is run on the poses that you give to `see`. With None, the audience
+                stops responding.
         """
         server = source if isinstance(source, Server) else None
         stream = None if source is None or server else Stream(source, axes="openxr")
@@ -86,7 +87,7 @@ class LiveAudience:
     def see(self, time: float, parts: Mapping[str, Iterable[float]]) -> None:
         """Log the speaker's pose, and pass it to the model that the audience follows.
 
-        For the model, the character is the member whom the speaker faces.
+        The model treats the audience member whom the speaker faces as the character.
 
         Args:
             time: The time in seconds, on the audience's clock.
@@ -124,7 +125,7 @@ class LiveAudience:
         """Send the head turns that have happened since the last call.
 
         Returns:
-            Those turns.
+            The head turns that were sent.
         """
         turns, self._sent = self.audience.turns[self._sent :], len(self.audience.turns)
         for time, member, *rest in turns:

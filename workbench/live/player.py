@@ -29,7 +29,7 @@ def play(
     heard: Callable[[str, list[Any]], None] = lambda address, arguments: None,
     progress: Progress = silent,
 ) -> None:
-    """Send a recording's poses to a server in real time, and wait until they have all gone.
+    """Send a recording's poses to a server in real time, and wait until all are sent.
 
     Args:
         recording: The recording to send.

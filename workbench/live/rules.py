@@ -17,12 +17,13 @@ _DEFAULT_RELEASE = 0.6
 class Score:
     """Points, such as trust, that build up while the model gives one answer.
 
-    The points stay between 0 and `most`, and stand still while the person's head is not tracked.
+    The points stay between 0 and `most`. They do not change while the person's head is not tracked.
 
     Attributes:
-        name: The score's name, by which a `Trigger` can follow it.
+        name: The score's name. A `Trigger` can use this name as its `when`.
         when: The value of the attitude that earns points.
-        gain: The points gained each second while the answer is `when`, or at each such event.
+        gain: The points gained each second while the model's answer is `when`. If `when` is an
+            event, these points are gained at each event.
         loss: The points lost each second at other times.
         most: The highest possible score.
         start: The points with which each person starts.
@@ -51,19 +52,22 @@ class Trigger:
 
     The trigger fires when its level rises to `reaches`. The level is the share of the last
     `seconds` in which the model's answer was `when`. If `when` names a score, the level is that
-    score's points. After firing, the trigger stays on until it is released.
+    score's points. After firing, the trigger stays on until its level falls to `release`. The
+    trigger is then released, which means that it turns off.
 
     If `when` is an event such as a nod, the level is the number of those events in the last
-    `seconds`. By default, the trigger then fires at every nod. With `reaches=2`, it fires at a
-    double nod. A trigger on events is released on the next frame.
+    `seconds`. By default, such a trigger fires at every nod. With `reaches=2`, it fires at a double
+    nod. The count restarts whenever the trigger fires. A trigger on events is released on the next
+    frame.
 
     Attributes:
         name: The trigger's name, which is sent to the game.
         when: A value of the attitude, or the name of a `Score`.
-        reaches: The level at which it fires: a share from 0 to 1, or points.
+        reaches: The level at which the trigger fires. This is a share from 0 to 1, a score's
+            points, or a number of events.
         seconds: The length of time over which the share is measured.
-        release: The level at which it is released. The default is 60% of `reaches`.
-        cooldown: The seconds after firing in which it cannot fire again.
+        release: The level at which the trigger turns off. The default is 60% of `reaches`.
+        cooldown: How many seconds the trigger must wait after firing before it can fire again.
 
     Example:
         Trigger("opens_up", "high", 0.8, seconds=5, release=0.5, cooldown=10)

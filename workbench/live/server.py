@@ -62,7 +62,7 @@ class _WaitingRow(NamedTuple):
 class Server:
     """Receives poses by OSC, and answers with a model's values, scores and triggers.
 
-    It listens on a thread of its own until it is closed.
+    OSC is the Open Sound Control protocol. The server listens on its own thread until you close it.
     docs/reference/osc.md describes the messages.
 
     Args:
@@ -74,24 +74,25 @@ class Server:
             0 takes any free port, and None opens no WebSocket.
         send_to: Where to send answers, as "HOST:PORT". By default, answers go back to the sender.
             Over a WebSocket, answers always go back to the sender.
-        axes: The axes of the incoming poses, such as "unity". The default is the model's.
-        sensor_height: With a Kinect's `axes`, its height above the floor, in metres.
-        sensor_tilt: With a Kinect's `axes`, its upward tilt, in degrees. If you give neither the
-            height nor the tilt, and the model was exported for the same axes, the exported values
-            are used.
-        character: The position of the character's head in those axes, for a stream that does not
-            include the character.
+        axes: The axes of the incoming poses, such as "unity". By default, the model's axes are
+            used.
+        sensor_height: The Kinect's height above the floor, in metres, if `axes` names a Kinect.
+        sensor_tilt: The Kinect's upward tilt, in degrees, if `axes` names a Kinect. If you give
+            neither the height nor the tilt, and the model was exported for the same axes, the
+            exported values are used.
+        character: The position of the character's head, in the coordinates that `axes` names. Give
+            this if the game does not send the character's poses.
         window: The seconds over which each reading's `average` is taken.
         gaze: A gaze style. If you give a style, the server also says whom the character looks at.
 
     Attributes:
-        host: The address that it listens on.
-        port: The port that it listens on.
+        host: The address that the server listens on.
+        port: The port that the server listens on.
         stream: The `Stream` that runs the model, or None if there is no model.
-        character: The character's latest row, or None.
-        intake: The receiver of packets, which holds the sender's metadata.
-        listeners: Functions that are called with every row and its readings, on the server's
-            thread.
+        character: The character's most recent poses, or None.
+        intake: The object that receives packets. It holds the metadata that the game sent.
+        listeners: Functions that the server calls, on its own thread, whenever an actor's poses
+            arrive. Each function receives the poses and the resulting readings.
 
     Example:
         with Server("detector.onnx", port=0) as server:
@@ -154,19 +155,20 @@ class Server:
 
     @property
     def counts(self) -> dict[str, int]:
-        """The numbers of "poses" accepted, of messages "ignored", and of messages dropped.
+        """A dict of counts: accepted "poses", "ignored" messages, and dropped messages.
 
-        The dropped ones are counted by reason: "malformed", "late" and "flooding".
+        Dropped messages have a key for each reason: "malformed", "late" and "flooding" (over one of
+        the server's limits).
         """
         return dict(self.intake.counts)
 
     @property
     def websocket_address(self) -> str | None:
-        """The URL of the WebSocket, with the token in it, or None if there is no WebSocket."""
+        """The WebSocket's URL, including its access token, or None if there is no WebSocket."""
         return self._websocket.address if self._websocket else None
 
     def open_websocket(self, port: int) -> None:
-        """Take packets over a WebSocket too. If the port cannot be used, UDP carries on.
+        """Accept packets over a WebSocket too. If the port cannot be opened, UDP still works.
 
         Args:
             port: The TCP port. 0 takes any free port.
@@ -198,11 +200,12 @@ class Server:
         return [text for text, applies in problems.items() if applies]
 
     def use(self, model: Any, triggers: Iterable[Rule] | None = None) -> None:
-        """Change the model, between two packets.
+        """Switch to another model while the server is running.
 
         Args:
             model: A model, the path of an exported file, or None to stop answering.
-            triggers: The triggers and scores to follow. The default is those in the exported file.
+            triggers: The `Trigger` and `Score` objects to use. By default, they come from the
+                exported file.
         """
         detector = None if model is None else Detector.of(model)
         if detector:
@@ -220,7 +223,7 @@ class Server:
                     self.stream.take(CHARACTER, self.character.time, self.character.row)
 
     def use_gaze(self, style: GazeStyle) -> None:
-        """Change how the character chooses whom to look at, between two packets.
+        """Change how the character chooses whom to look at, while the server is running.
 
         Args:
             style: The gaze style.
@@ -231,7 +234,7 @@ class Server:
             self._gaze = style
 
     def close(self) -> None:
-        """Stop listening, and tell the game that every trigger that was on is released."""
+        """Stop listening. The game is sent a release message for each trigger that is still on."""
         self._closed.set()
         self._thread.join()
         with self._lock:

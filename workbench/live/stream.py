@@ -79,16 +79,17 @@ class StreamMoment(NamedTuple):
 
 
 class Stream:
-    """Runs a detector on live poses, for up to 32 people. It needs no torch.
+    """Runs a detector on live poses, for up to 32 people. It does not need PyTorch.
 
-    Model frames are counted from the first time that is pushed.
+    The first model frame is at the first `time` that you give to `push`.
 
     Args:
-        model: A `Model`, or the path of an exported file, which brings its own axes and triggers.
-        axes: The axes of the poses, such as "unity". The default is the file's, or OpenXR's for a
-            `Model`.
+        model: A `Model`, or the path of an exported file. An exported file includes its own axes
+            and triggers.
+        axes: The axes of the poses, such as "unity". By default, an exported file uses its own
+            axes, and a `Model` uses OpenXR's axes.
         window: The seconds over which each reading's `average` is taken.
-        triggers: The triggers and scores to follow, in place of the file's.
+        triggers: The `Trigger` and `Score` objects to use, instead of those in the exported file.
         forget_after: If no pose arrives for a person for this many seconds, the stream forgets that
             person's history.
         gaze: A gaze style. If you give a style, the property `gaze` says where the character looks.
@@ -144,7 +145,7 @@ class Stream:
         self._group_gaze = GroupGaze(self._style)
 
     def forget(self, actor: str) -> None:
-        """Drop one person, who starts afresh if they appear again.
+        """Forget one person. If the person appears again, they are treated as a new person.
 
         Args:
             actor: The person's name.
@@ -153,7 +154,7 @@ class Stream:
         self._group_gaze.forget(actor)
 
     def recentre(self, actor: str) -> None:
-        """Say that an actor's poses are about to jump, as when a headset is recentred.
+        """Tell the stream that an actor's poses are about to jump, as when a headset is recentred.
 
         The actor counts as not tracked for one model frame, so the jump is not read as a movement.
 
@@ -169,11 +170,14 @@ class Stream:
     def use(
         self, model: Model | PathLike | Detector, triggers: Iterable[Rule] | None = None
     ) -> None:
-        """Change the model between two frames. Scores, triggers and the features' memory carry on.
+        """Switch to another model while the stream is running.
+
+        Scores and triggers keep their state, and the features keep their memory of earlier frames.
 
         Args:
             model: A `Model`, or the path of an exported file.
-            triggers: The triggers and scores to follow, in place of the file's.
+            triggers: The `Trigger` and `Score` objects to use, instead of those in the exported
+                file.
         """
         new = Detector.of(model)
         self.triggers = (
@@ -205,14 +209,15 @@ class Stream:
         Args:
             time: The time in seconds. It must be later than the previous time that was pushed for
                 the same actor.
-            poses: Seven numbers (position and xyzw quaternion) for each part, such as `user.head`,
-                and one for each channel. A row of the plain table works too. If an actor is
-                mentioned, any of their parts that are left out count as not tracked. For a channel
-                of text, give the text. For a game event such as `user.event:door opened`, give 1 at
-                the moment that the event happens.
+            poses: A dict with seven numbers (position and xyzw quaternion) for each body part, such
+                as `user.head`, and one number for each channel. A row of the plain table works too.
+                If you give only some of an actor's parts, the other parts count as not tracked. For
+                a channel of text, give the text. For a game event such as `user.event:door opened`,
+                give 1 at the moment that the event happens.
 
         Returns:
-            A reading for each person at each model frame that this moment completes.
+            A reading for each person, for each new model frame up to `time`. The list is empty if
+            no new model frame is due.
         """
         if not isinstance(time, Real) or not abs(time) < _LATEST_TIME:
             raise InputError(f"The time must be a number of seconds (found {time!r}).")
@@ -240,15 +245,15 @@ class Stream:
         return moment.readings
 
     def take(self, actor: str, time: float, row: Row) -> list[Reading]:
-        """Give the stream one actor's row that is already checked. Most callers want `push`.
+        """Give the stream one actor's poses, without checking them. Usually, call `push` instead.
 
         Args:
             actor: The actor's name.
-            time: The time in seconds, which must be later than the actor's last.
+            time: The time in seconds, which must be later than the previous time for this actor.
             row: The actor's poses and channels, in OpenXR's axes.
 
         Returns:
-            A reading for each of the actor's model frames that this row completes.
+            A reading for each of the actor's new model frames up to `time`.
         """
         [moment] = self._take_together([(actor, time, row)])
         self._decide_gaze(moment)

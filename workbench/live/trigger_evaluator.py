@@ -67,9 +67,11 @@ class Reading(_ReadingFields):
         fired: The names of the triggers that fired in this frame.
         released: The names of the triggers that were released in this frame.
         on: The names of the triggers that are on.
-        levels: Each score's points, and each trigger's share or points, by name.
+        levels: The current points of each `Score`, and the current level of each `Trigger`, by
+            name.
         event: The event that this frame reports, if there is one.
-        level: For a model of a scale, the graded level.
+        level: For a model of a scale, the position on the scale. It can lie between two values,
+            such as 3.4.
     """
 
     # These are not among the tuple's fields, so that a program which unpacks it keeps working.

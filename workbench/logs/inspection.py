@@ -36,22 +36,27 @@ class Inspection:
         name: The log's name.
         path: The log's file or folder.
         mapping: The mapping that was given, with the guesses filled in.
-        recordings: The log's recordings. They are only a preview while there are `questions`.
-        guesses: What was inferred, with the evidence.
+        recordings: The log's recordings. They are only a preview until all the `questions` are
+            answered.
+        guesses: What the workbench guessed about the log, with the evidence for each guess.
         questions: What the user must answer before the log can be imported.
         warnings: Signs that the log was misread.
         notes: What was left out or repaired.
-        axes: The conversion from the log's coordinates. This and the fields below are for the
-            workbench's own use.
+        axes: The conversion from the log's coordinates. This attribute and those below it are for
+            the workbench's internal use.
         tiers: The labels from the log's label columns, by the recording's name.
-        columns: Whether each column is numeric, by its key.
-        choices: The titles and columns that the Import page offers as a `position` or a `rotation`.
+        columns: A dict from each column's key to whether the column is numeric.
+        choices: The groups of columns that the Import page offers as a `position` or a `rotation`.
+            Each group has a title.
         source: The files or the DataFrame that the log was read from.
         unused: The keys of the columns that were left out.
-        signature: Identifies logs with the same columns. It is empty for a plain table.
-        remembered: The keys that were taken from an earlier import of such logs.
+        signature: A text that is the same for all logs with the same columns. It is empty for a
+            plain table.
+        remembered: The parts of the mapping that were reused from an earlier import of logs with
+            the same columns.
         head_is_doubtful: Whether the motion suggests that the wrong tracker was chosen as the head.
-        candidates: A function that builds the motion of the trackers that a question offers.
+        candidates: A function that builds a preview recording of the trackers that the user is
+            asked to choose between.
     """
 
     name: str

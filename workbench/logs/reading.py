@@ -44,15 +44,16 @@ def read_recording(
         axes: The log's coordinate system, such as `unity`. A game's log needs this. You can leave
             it out for a plain table, which is then read as `openxr`, and for a format with fixed
             axes, such as BVH.
-        name: The recording's name. By default it is the file's, or `recording` for a DataFrame.
-        mapping: How to read the log, as a TOML file or a dict of its keys. Whatever it leaves out
-            is guessed.
+        name: The recording's name. The default is the file's name, or `recording` for a DataFrame.
+        mapping: How to read the log, as a TOML file or a dict of its keys. The workbench guesses
+            whatever the mapping leaves out.
         sensor_height: A Kinect's height above the floor, in metres.
         sensor_tilt: A Kinect's upward tilt, in degrees.
         note: A function that is called with each warning and note about the log.
 
     Returns:
-        The recording, in OpenXR's axes. For a log that holds several, use `inspect_logs`.
+        The recording, in OpenXR's axes. For a log that holds several recordings, use
+        `inspect_logs`.
 
     Example:
         >>> recording = read_recording("walk.csv", axes="unity")
@@ -104,10 +105,10 @@ def inspect_logs(
 
     Args:
         path: The file, folder or zip. It may also be a DataFrame, or a dict of them by name.
-        axes: The logs' coordinate system, such as `unity`. If a log needs it and it is not given,
-            that is one of the log's `questions`.
-        mapping: How to read the logs, as a TOML file or a dict of its keys. Whatever it leaves out
-            is guessed.
+        axes: The logs' coordinate system, such as `unity`. If a log needs `axes` and you give none,
+            the log's `questions` ask for them.
+        mapping: How to read the logs, as a TOML file or a dict of its keys. The workbench guesses
+            whatever the mapping leaves out.
         progress: A function that is called with reports of progress.
 
     Returns:

@@ -58,8 +58,8 @@ class Recording:
     Attributes:
         name: The recording's name.
         time: The time of each frame [frames], in seconds. It starts at 0 and rises.
-        actors: The actors, by name. The one called `character` is the virtual character. Every
-            other is a person, and needs a `head`.
+        actors: The actors, by name. The actor called `character` is the virtual character. Every
+            other actor is a person, and must have a `head` part.
         events: The things that happened at single moments.
         metadata: Details of the session. The workbench reads `participant`, `stage`, `batch`,
             `height` (of the headset, in metres) and `simulated`, and keeps any others.
@@ -122,7 +122,7 @@ class Recording:
 
     @cached_property
     def rate(self) -> float:
-        """The number of frames a second, from the median time between frames."""
+        """The frames per second, computed from the median time between frames."""
         return float(1 / np.median(np.diff(self.time)))
 
     def height(self, person: str) -> float:
@@ -148,14 +148,17 @@ class Recording:
         axes: str | None = None,
         **options: Any,
     ) -> "Recording":
-        """Read a DataFrame as a file with the same table would be read.
+        """Read a recording from a DataFrame, in the same way as from a file.
 
         Args:
-            frame: A plain table, as `to_frame` gives, or a game's log. Its time may be its index.
+            frame: A plain table, as `to_frame` gives, or a game's log. The times may be in the
+                DataFrame's index.
             name: The recording's name.
-            axes: The convention of its poses, such as `unity`. A plain table's default is `openxr`.
-            **options: A `mapping` or any of its keys, such as `rate`, and `note` as in
-                `read_recording`. By default, what was left out or assumed is logged as a warning.
+            axes: The coordinate system of the poses, such as `unity`. The default for a plain table
+                is `openxr`.
+            **options: `mapping` and `note`, as in `read_recording`. You can also give a key of the
+                mapping directly, such as `rate`. Without `note`, a warning is logged about anything
+                that was left out or assumed.
 
         Returns:
             The recording, in OpenXR's axes.
@@ -171,8 +174,9 @@ class Recording:
         """Convert the recording to the plain table.
 
         Returns:
-            A DataFrame with a row for each frame, and the columns `time`, `ACTOR.PART.px` to `.qw`
-            and `ACTOR.CHANNEL`. Poses are in OpenXR's axes, and NaN where untracked.
+            A DataFrame with a row for each frame. The columns are `time`, seven columns for each
+            pose (`ACTOR.PART.px` to `ACTOR.PART.qw`), and `ACTOR.CHANNEL` for each channel. Poses
+            are in OpenXR's axes, and are NaN where the part was not tracked.
         """
         import pandas as pd
 

@@ -13,10 +13,11 @@ POSE_FIELDS = POSITION_FIELDS + ROTATION_FIELDS
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """The poses of one body part or object, in the room's frame and OpenXR's axes.
+    """The poses of one body part or object, relative to the room and in OpenXR's axes.
 
-    A row of NaN is untracked, and a frame may have a position without a rotation. A row with an
-    infinite or missing number, or a zero quaternion, becomes NaN. The arrays are read-only.
+    A row of NaN means that the part was not tracked. A frame may have a position without a
+    rotation. A row with an infinite or missing number, or a zero quaternion, becomes NaN. The
+    arrays are read-only.
 
     Attributes:
         position: The positions [frames, 3], in metres.

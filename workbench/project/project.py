@@ -100,21 +100,24 @@ _DEFAULT_GAZE = GazeStyle()
 
 
 class Project:
-    """One folder of recordings, labels and models. Get one from `Project.open` or `Project.create`.
+    """A folder of recordings, labels and models.
 
-    Every change is on disk when its call returns, and any number of processes may have the project
-    open. A mistake raises a subclass of `WorkbenchError`, whose message says what to do.
+    Get a project from `Project.open` or `Project.create`.
 
-    Slow methods take `progress`, a function that is called with an object whose attributes are the
-    `task` and the `fraction` done. It can raise `Cancelled`, and then nothing is saved.
+    Each method saves its changes to disk before it returns. Any number of processes may have the
+    project open. A mistake raises a subclass of `WorkbenchError`, whose message says what to do.
+
+    Slow methods take a function called `progress`. The function receives reports, which have the
+    attributes `task` and `fraction` (how much is done). If the function raises `Cancelled`, the
+    method stops and saves nothing.
 
     Args:
         database: The project's open database. `open` and `create` supply it.
 
     Attributes:
         path: The project's folder.
-        title: The name that the pages show, which is usually the folder's.
-        rate: The frames a second at which the project's models run.
+        title: The name that the workbench's pages show, which is usually the folder's name.
+        rate: The frame rate at which the project's models run, in frames per second.
         recordings: A read-only mapping from a name to a `Recording`.
         attitudes: A read-only mapping from a name to an attitude, which has `name` and `values`.
         models: A read-only mapping from a name to a `Model`, oldest first. A model without a name
@@ -188,10 +191,11 @@ class Project:
 
         Args:
             path: The folder to create it in.
-            rate: The frames a second at which its models will run.
+            rate: The frame rate at which the project's models will run, in frames per second.
             sample: False for an empty project, True for a simulated study with labels, or
                 "reception" for a simulated reception desk with several people.
-            title: What the pages call it. By default this is the folder's name.
+            title: The project's name on the workbench's pages. By default this is the folder's
+                name.
             progress: A function that receives progress reports.
 
         Returns:
@@ -239,8 +243,8 @@ class Project:
         """Return counters that tell whether any process has changed the project.
 
         Returns:
-            A count for each kind of content, such as `recordings`, `labels` or `models`. It rises
-            whenever that content changes.
+            A count for each kind of content, such as `recordings`, `labels` or `models`. A count
+            rises whenever that kind of content changes.
         """
         return self._stores.database.changes()
 
@@ -261,16 +265,16 @@ class Project:
         keep: str | Sequence[str] | None = None,
         progress: Progress = silent,
     ) -> ImportReport:
-        """Add recordings from plain tables or games' logs. If one fails, none is added.
+        """Add recordings from plain tables or game logs. If any recording fails, none is added.
 
         Args:
             paths: One or more files, folders or zips, or a dict of DataFrames by recording name.
             axes: The logs' coordinate system: `openxr`, `unity`, `unreal`, `godot`, `threejs`,
-                `z_up`, `kinect` or `azure_kinect`. A game's log needs it, unless the project
-                remembers it from an earlier log with the same columns.
-            mapping: How to read the logs' columns, as a TOML file or a dict of its keys. It also
-                answers the importer's questions. For example, `{"head": "Tracker1"}` says which
-                tracker is the head.
+                `z_up`, `kinect` or `azure_kinect`. A game's log needs `axes`, unless the project
+                remembers the axes of an earlier log with the same columns.
+            mapping: How to read the logs' columns, as a TOML file or a dict of its keys. Use the
+                mapping also to answer any question that the importer asks. For example,
+                `{"head": "Tracker1"}` says which tracker is the head.
             index: A file or DataFrame of metadata, such as the participant, with a row for each
                 recording.
             details: A dict of metadata for each log, keyed by the log's name. The metadata key
@@ -279,8 +283,10 @@ class Project:
             sensor_tilt: A Kinect's upward tilt, in degrees.
             replace: Whether a new recording may replace an existing recording that has the same
                 name but different poses. The existing labels are kept.
-            add_values: Whether a mapping's label columns may add values to an attitude.
-            keep: Further columns to keep as signals, such as `heart_rate`, or `gaze`, or `all`.
+            add_values: Whether labels in the logs may add new values to an attitude. The `mapping`
+                says which columns hold labels.
+            keep: Extra columns to keep, which `train` can then use as `signals`. Give names such as
+                `heart_rate`, or `gaze` for eye tracking, or `all`.
             progress: A function that receives progress reports.
 
         Returns:
@@ -299,7 +305,7 @@ class Project:
     def add_recordings(
         self, recordings: Recording | Iterable[Recording], *, replace: bool = False
     ) -> None:
-        """Add recordings that are already in memory. If one fails, none is added.
+        """Add recordings that are already in memory. If any recording fails, none is added.
 
         Args:
             recordings: One or more recordings.
@@ -310,7 +316,9 @@ class Project:
         self._stores.warn_of_participant_case(self.recordings.add(several, replacing=replace))
 
     def rename_recording(self, recording: str, name: str) -> None:
-        """Rename a recording. It keeps its labels, and models still know that they have seen it.
+        """Rename a recording.
+
+        The recording keeps its labels. Models still know that they were trained on the recording.
 
         Args:
             recording: The recording's current name.
@@ -335,7 +343,9 @@ class Project:
             self._stores.warn_of_participant_case([recording])
 
     def remove_recordings(self, recordings: str | Iterable[str]) -> None:
-        """Take recordings and their labels out of use, until `restore_recording` puts them back.
+        """Remove recordings and their labels from the project, without deleting them.
+
+        `restore_recording` brings a removed recording back.
 
         Args:
             recordings: One or more recordings' names.
@@ -343,7 +353,7 @@ class Project:
         self.recordings.remove(as_list(recordings))
 
     def removed_recordings(self) -> list[str]:
-        """List the removed recordings, and the poses that imports have replaced.
+        """List the removed recordings, and the old versions of recordings that imports replaced.
 
         Returns:
             The names that `restore_recording` and `purge_recordings` take.
@@ -351,20 +361,20 @@ class Project:
         return list(self.recordings.removed())
 
     def restore_recording(self, recording: str) -> str:
-        """Put back a removed recording with its labels, or the poses that an import replaced.
+        """Bring back a removed recording and its labels, or a version that an import replaced.
 
         Args:
             recording: A name from `removed_recordings`.
 
         Returns:
-            The recording's name, with a number added if another recording has taken the old one.
+            The recording's name. A number is added if another recording now has that name.
         """
         return self.recordings.put_back(recording)
 
     def purge_recordings(self, recordings: str | Iterable[str]) -> None:
         """Delete the poses of removed recordings permanently, to free disk space.
 
-        Their labels still return if the same files are imported again.
+        The labels are kept, and come back if you import the same files again.
 
         Args:
             recordings: One or more names from `removed_recordings`.
@@ -386,7 +396,7 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            How many recordings were written. Damaged ones are skipped, with a warning.
+            How many recordings were written. Damaged recordings are skipped, with a warning.
         """
         names = as_list(self.recordings if recordings is None else recordings)
         return exports.export_recordings(self._stores, Path(path), names, progress)
@@ -408,11 +418,11 @@ class Project:
             values: The values that its labels can have. A model's `probability` is the probability
                 of the last value.
             kind: `state` for something that lasts, `scale` for a state whose values are in order,
-                or `event` for gestures. An event attitude also gets the first value `none`. If you
-                give no `values`, an event attitude has a single event, which is named after the
-                attitude.
-            sided: Whether left and right differ, as between "swipe left" and "swipe right".
-                Otherwise a model of movement also learns from each example's mirror image.
+                or `event` for gestures. An event attitude gets an extra first value, `none`, which
+                means that no event happens. If you give no `values`, an event attitude has one
+                event, with the same name as the attitude.
+            sided: Whether left and right differ, as between "swipe left" and "swipe right". If they
+                do not differ, a model of movement also learns from each example's mirror image.
 
         Example:
             >>> project.add_attitude("mood", ["sad", "neutral", "happy"])
@@ -434,8 +444,8 @@ class Project:
         Args:
             attitude: The attitude's current name.
             name: Its new name, if that changes.
-            values: All its values, if any change. A value can be renamed in its position or added
-                at the end, but not moved or removed.
+            values: The full list of values, if you want to change any. A value can be renamed in
+                its position or added at the end, but not moved or removed.
             kind: `state` or `scale`, to change from one to the other. A scale's values are in the
                 order listed. If every value starts with a number, as in `2 mid`, the numbers give
                 the order.
@@ -447,7 +457,7 @@ class Project:
         self.attitudes.save(replace(old, **given), key)
 
     def saved_choices(self, attitude: str) -> dict[str, Any]:
-        """Return what the pages remember for an attitude, such as how the Train button trains it.
+        """Return the choices that the pages save for an attitude, such as how to train a model.
 
         Only the pages use these choices. A method such as `train` uses its own arguments.
 
@@ -487,21 +497,24 @@ class Project:
 
         Args:
             recording: The recording's name.
-            attitude: The attitude's name. Labelling `low` or `high` creates a new attitude, unless
-                its name looks like a misspelling of another.
+            attitude: The attitude's name. If no attitude has this name and `value` is `low` or
+                `high`, the attitude is created. A name that looks like a misspelling of an existing
+                attitude is refused.
             start: The start of the stretch, in seconds.
             end: The end of the stretch, in seconds. The end itself is not included. For an event
-                attitude it may be the same as `start`, which makes a moment.
+                attitude, `end` may equal `start`, to mark a single moment.
             value: One of the attitude's values, or None to clear. For an event attitude, the value
-                `none` says that someone watched the stretch. It does not remove the events that are
-                marked in the stretch.
-            annotator: Who is labelling. By default, the login name.
+                `none` says that the annotator watched the stretch for events. `none` does not
+                remove the events that are marked in the stretch.
+            annotator: Who is labelling. By default, the user's own name, which is usually their
+                login name.
             actor: The person who is labelled, if the recording has several.
-            mark: `blind` to change only the annotator's own labels, or `test` to also keep the
-                stretch out of all training. With either mark, clearing removes none of the other
-                annotators' labels.
-            rough: Whether parts of the label may be wrong. Training follows a correction frame by
-                frame, so a rough label never counts as a correction.
+            mark: With `blind`, only this annotator's own labels change. `test` does the same, and
+                also keeps the stretch out of all training. With either mark, clearing never removes
+                other annotators' labels.
+            rough: Whether parts of the label may be wrong. A rough label never counts as a
+                correction of the model, because training treats every frame of a correction as
+                right.
 
         Example:
             >>> project.label("P01_S2", "engagement", 12.0, 30.5, "high", annotator="me")
@@ -526,20 +539,22 @@ class Project:
         rough: bool = False,
         keep_sighted: bool = False,
     ) -> int:
-        """Make several changes to one person's labels, as one step to undo.
+        """Make several changes to one person's labels, as one step that `undo` can reverse.
 
         Args:
             recording: The recording's name.
             attitude: The attitude's name, as in `label`.
             changes: A start, an end and a value for each change, as in `label`.
-            annotator: Who is labelling. By default, the login name.
+            annotator: Who is labelling. By default, the user's own name, which is usually their
+                login name.
             actor: The person who is labelled, if the recording has several.
             continues: The number of an earlier step. If that step is still the annotator's latest,
-                these changes join it, and one undo takes back both.
+                these changes are added to that step, so one `undo` reverses them all.
             mark: `blind` or `test`, as in `label`.
             rough: Whether parts of the labels may be wrong, as in `label`.
             keep_sighted: Whether clearing with `mark="blind"` keeps the labels that the annotator
-                made outside blind mode. The page sets this, because blind mode hides those labels.
+                made outside blind mode. Blind mode is a setting of the labelling page that hides
+                those labels, so the page passes True.
 
         Returns:
             The step's number, which a later call can give as `continues`.
@@ -550,10 +565,11 @@ class Project:
         )
 
     def undo(self, annotator: str | None = None) -> list[editing.LabelChange]:
-        """Undo an annotator's latest step.
+        """Undo an annotator's latest step, such as one call of `label` or `edit`.
 
         Args:
-            annotator: Whose step to undo. By default, the login name.
+            annotator: Whose step to undo. By default, the user's own name, which is usually their
+                login name.
 
         Returns:
             The changes that were undone. The list is empty if there was no step.
@@ -565,7 +581,8 @@ class Project:
         """Redo the step that an annotator last undid.
 
         Args:
-            annotator: Whose step to redo. By default, the login name.
+            annotator: Whose step to redo. By default, the user's own name, which is usually their
+                login name.
 
         Returns:
             The changes that were made again. The list is empty if there was no step.
@@ -580,8 +597,10 @@ class Project:
 
         Args:
             action: `undo` or `redo`.
-            annotator: Whose steps to look at. By default, the login name.
-            mark: If given, the next step counts only if all its labels have this mark.
+            annotator: Whose steps to look at. By default, the user's own name, which is usually
+                their login name.
+            mark: A mark such as `blind`. If you give a mark, the result is True only if every label
+                in the next step has that mark.
 
         Returns:
             Whether there is such a step.
@@ -608,12 +627,13 @@ class Project:
         return revisions.label_history(self._stores, attitude)
 
     def restore_labels(self, attitude: str, revision: int, *, annotator: str | None = None) -> int:
-        """Put an attitude's labels back as they were earlier, as one more step that can be undone.
+        """Restore an attitude's labels to an earlier state. You can undo this step too.
 
         Args:
             attitude: The attitude's name.
             revision: A `revision` from `label_history`, or 0 for the time before any label.
-            annotator: Who makes this step. By default, the login name.
+            annotator: Who makes this step. By default, the user's own name, which is usually their
+                login name.
 
         Returns:
             The number of edits that were needed.
@@ -634,7 +654,8 @@ class Project:
         Args:
             attitude: Only this attitude's labels. By default, every attitude's.
             recording: Only this recording's labels. By default, every recording's.
-            annotator: Only this annotator's own labels, even where others have labelled over them.
+            annotator: Only this annotator's own labels, including those that another annotator has
+                since replaced.
 
         Returns:
             A row for each span, sorted by attitude, recording, person and time.
@@ -657,7 +678,8 @@ class Project:
         Args:
             attitude: Only this attitude's labels. By default, every attitude's.
             recording: Only this recording's labels. By default, every recording's.
-            annotator: Only this annotator's own labels, even where others have labelled over them.
+            annotator: Only this annotator's own labels, including those that another annotator has
+                since replaced.
 
         Returns:
             The spans, sorted by attitude, recording, person and time.
@@ -672,7 +694,8 @@ class Project:
             by: Group by `stage`, `batch`, `participant` or `recording`. None gives a single row.
 
         Returns:
-            A row for each group, with its labelled `minutes` and each value's share of them.
+            A row for each group, with the labelled `minutes` and the fraction of that time that has
+            each value.
         """
         definition, listings = self.attitudes[attitude], self.recordings.listings()
         return overview.label_overview(self.spans(attitude), definition, listings, by)
@@ -686,7 +709,7 @@ class Project:
         add_values: bool = False,
         **options: Any,
     ) -> ImportReport:
-        """Add labels from tables or from annotation tools' files, as one step to undo.
+        """Add labels from tables or from annotation tools' files. One `undo` reverses the import.
 
         The tools are ELAN, BORIS, NOVA, Label Studio, ANVIL, The Observer XT, Praat and Audacity.
         SRT and WebVTT files are read too.
@@ -700,16 +723,19 @@ class Project:
             add_values: Whether the files may add values to an existing attitude.
             **options: How to read the files.
 
-                - `source`: the file's own name for `recording`, if the file has several.
-                - `attitude`, `actor`: the attitude and the person for labels that name none.
-                - `tiers`: read only these tiers. It maps each to an attitude, or to a dict of
-                  `attitude`, `actor` and `annotator`.
+                - `source`: which of the file's recordings to read as `recording`, if the file has
+                  several.
+                - `attitude`, `actor`: the attitude and the person to use if a label does not name
+                  them.
+                - `tiers`: which tiers (named tracks of labels) to read. Give a dict from each
+                  tier's name to an attitude, or to a dict of `attitude`, `actor` and `annotator`.
                 - `offset`: seconds to add to every time.
                 - `time_unit`: `s`, `ms` or `frames`, for a table that does not say.
-                - `gaps`: what time without a span means. It is `unlabelled`, or `low` between
-                  spans, or `low-throughout` the recording.
+                - `gaps`: how to label time that has no span. `unlabelled` adds no label. `low`
+                  labels the time between spans as low. `low-throughout` also labels the time before
+                  the first span and after the last.
                 - `label_columns`: the columns of a game's log that hold labels.
-                - `rate`: the frames a second, for spans or a log that count frames.
+                - `rate`: the frames per second, if the file gives times as frame numbers.
 
         Returns:
             How many spans were added, with notes and warnings.
@@ -727,13 +753,13 @@ class Project:
         recording: str | None = None,
         offset: float = 0.0,
     ) -> ImportReport:
-        """Give recordings the subtitles in SRT or WebVTT files, in place of any that they have.
+        """Add subtitles from SRT or WebVTT files to recordings, replacing any earlier subtitles.
 
-        The replay shows them. Labels and models are not affected.
+        The replay shows the subtitles. Labels and models are not affected.
 
         Args:
             paths: One or more files, each named after its recording.
-            recording: The recording, for a file that has another name.
+            recording: The recording's name, if the file is not named after the recording.
             offset: Seconds to add to every time.
 
         Returns:
@@ -755,7 +781,7 @@ class Project:
             **options: `recording`, and any of the options of `import_labels`.
 
         Returns:
-            The `spans` that the import would add, or the `problem` that it would raise.
+            The `spans` that the import would add, or the `problem` that would stop the import.
         """
         return imports.preview_labels(self._stores, paths, add_values, options)
 
@@ -802,10 +828,13 @@ class Project:
         return annotators.annotator_spans(self._stores, attitude, subject)
 
     def blind_list(self, attitude: str) -> "pd.DataFrame":
-        """List the recordings in blind mode's order, with the codes that hide their names.
+        """List the recordings in the order that blind mode shows them, each with its code.
+
+        Blind mode is a setting of the labelling page that shows a code instead of each recording's
+        name.
 
         Each code is computed from the recording's content. The code is therefore the same for every
-        annotator and in every copy of the project. It tells an annotator nothing about the
+        annotator and in every copy of the project. The code tells an annotator nothing about the
         recording.
 
         Args:
@@ -824,15 +853,17 @@ class Project:
             attitude: The attitude's name.
 
         Returns:
-            The agreement of all the annotators as Krippendorff's `alpha`, the agreement of their
-            `pairs` as Cohen's kappa, and the stretches where they have `differences`.
+            An object with `alpha` (Krippendorff's alpha for all the annotators), `pairs` (Cohen's
+            kappa for each two annotators) and `differences` (the stretches where they disagree).
         """
         return annotators.agreement(self._stores, attitude)
 
     def compare_annotators(
         self, attitude: str, first: str, second: str, *, progress: Progress = silent
     ) -> "pd.DataFrame":
-        """Train a `quick` model for each of two annotators, and score it on both sets of labels.
+        """Compare two annotators by training a model on each annotator's labels.
+
+        Both models use the `quick` recipe. Each model is scored against both sets of labels.
 
         Args:
             attitude: The attitude's name.
@@ -860,10 +891,10 @@ class Project:
         seed: int = 0,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """Suggest unlabelled clips to label next, which differ from those that are labelled.
+        """Suggest short clips to label next. The clips differ from what is already labelled.
 
-        For an event attitude, the suggestions are instead the likeliest events in the parts of the
-        recordings that nobody has watched.
+        For an event attitude, the suggestions are instead the likeliest events. They come from
+        parts of the recordings that no annotator has watched yet.
 
         Args:
             attitude: The attitude's name.
@@ -871,7 +902,8 @@ class Project:
                 model is unsure about.
             count: How many clips to suggest.
             seconds: The length of each clip.
-            skip: Clips to leave out, as rows that start with recording, actor, start and end.
+            skip: Clips to leave out. Each is a row whose first items are the recording, the actor,
+                the start and the end.
             steady: Whether to prefer clips that have one value throughout. Otherwise the value may
                 change within a clip, and such clips teach a model the most.
             seed: The seed of the random choices.
@@ -891,7 +923,7 @@ class Project:
     def propose(
         self, model: Model | str, recording: str, *, actor: str | None = None
     ) -> "pd.DataFrame":
-        """Propose labels for the unlabelled parts of a recording. Only `accept` saves them.
+        """Propose labels for the unlabelled parts of a recording. Call `accept` to save them.
 
         Args:
             model: A model or its name.
@@ -900,8 +932,8 @@ class Project:
 
         Returns:
             A row for each span: `start`, `end`, `value`, the model's `confidence` from 0.5 to 1,
-            and whether the span is `doubtful`. A model of events proposes moments, whose
-            confidence may be lower.
+            and whether the span is `doubtful`. A model of events proposes single moments, and their
+            confidence may be below 0.5.
         """
         model = self.models.with_current_names(model)
         return guidance.propose(self._stores, model, self._stores.subject(recording, actor))
@@ -915,16 +947,18 @@ class Project:
         actor: str | None = None,
         annotator: str | None = None,
     ) -> None:
-        """Save proposed labels as one step to undo. They never replace an existing label.
+        """Save proposed labels, without replacing any existing label. One `undo` removes them.
 
         The new labels have the mark `accepted`.
 
         Args:
             recording: The recording's name.
             attitude: The attitude's name.
-            proposed: Rows from `propose`, or any rows that start with start, end and value.
+            proposed: Rows from `propose`, or any rows whose first items are a start, an end and a
+                value.
             actor: The person, if the recording has several.
-            annotator: Who accepts them. By default, the login name.
+            annotator: Who accepts them. By default, the user's own name, which is usually their
+                login name.
 
         Example:
             >>> proposed = project.propose(model, "P01_S2")
@@ -936,7 +970,9 @@ class Project:
     def check_labels(
         self, attitude: str, count: int = 20, *, progress: Progress = silent
     ) -> "pd.DataFrame":
-        """Find labels that may be mistakes, because models that never saw them contradict them.
+        """Find labels that may be mistakes.
+
+        A label is suspect if a model that was not trained on that label gives a different answer.
 
         Args:
             attitude: The attitude's name.
@@ -983,11 +1019,11 @@ class Project:
             start: The start of the stretch, in seconds.
             end: The end of the stretch, in seconds. For a moment, it is the same as `start`.
             count: The largest number of moments to return.
-            attitude: If given, moments are compared by this attitude's features, and each one's
-                `reason` says how it is labelled.
+            attitude: If given, moments are compared by this attitude's features, and the `reason`
+                column says how each moment is labelled.
             against: A value of `attitude`. If given, only moments that are labelled with a
-                different value are returned. Use this to find the labels that contradict a
-                correction of the stretch to this value.
+                different value are returned. For example, after you correct the stretch to `high`,
+                give `high` to find similar moments whose labels disagree.
             actor: The person, if the recording has several.
             progress: A function that receives progress reports.
 
@@ -1024,11 +1060,13 @@ class Project:
         Args:
             attitude: The attitude's name.
             recipe: The name of the training method, or a scikit-learn classifier or pipeline, or a
-                torch module. The object is copied, and not changed. By default, `quick`, which
-                for an event attitude is `quick-events`.
-            features: The name of the feature set. By default, or with `auto`, it is one that suits
-                the recipe, the attitude and the recordings. The model's `features` says which.
-            name: The model's name. Without one it is a draft, and old drafts are deleted.
+                torch module. Training uses a copy, so your object is not changed. The default is
+                `quick`, or `quick-events` for an event attitude.
+            features: The name of the feature set. By default, or with `auto`, the workbench chooses
+                a set that suits the recipe, the attitude and the recordings. The model's `features`
+                names the chosen set.
+            name: The model's name. A model without a name is a draft. Old drafts are deleted
+                automatically.
             seed: The seed of the random choices. By default, 0.
             start_from: A model to continue training from. The new model inherits that model's seed,
                 annotator, recipe, features and settings, except for those that you give as
@@ -1038,10 +1076,11 @@ class Project:
                 annotators gave.
             settings: Values for some of the recipe's settings.
             without: One or more cues to leave out, as `cue_importance` names them.
-            signals: One or more of the person's `signals`, as further inputs.
-            partner: A person who takes the character's place in features such as distance and
-                facing. `nearest` means the nearest other person. This adds features of mirroring
-                and synchrony.
+            signals: Extra inputs for the model, such as a heart rate. Give one or more names from
+                `Project.signals`.
+            partner: Another person to use instead of the character, in features such as distance
+                and facing. `nearest` means the nearest other person. A partner also adds features
+                that measure how the two people mirror each other and move in time together.
             zones: The names of up to 16 `zones`. The model sees whether the person is in each zone,
                 how far away the zone is, and whether the person looks at it. The model keeps its
                 own copy of the zones.
@@ -1074,10 +1113,10 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            features: A feature set to start from. By default, one that suits is chosen.
-            signals: Further inputs, as in `train`.
-            partner: A person who takes the character's place, as in `train`.
-            zones: The zones that are further inputs, as in `train`.
+            features: A feature set to start from. By default, the workbench chooses a suitable set.
+            signals: Extra inputs for the model, as in `train`.
+            partner: Another person to use instead of the character, as in `train`.
+            zones: Zones to use as extra inputs, as in `train`.
 
         Returns:
             The feature set's whole name, which `train`, `compare` and `feature_table` accept.
@@ -1095,8 +1134,8 @@ class Project:
         """List what `train` can take as `signals`.
 
         Returns:
-            The names of the people's numeric and text channels, `gaze` if their eyes were tracked,
-            and `event:NAME` for each kind of game event.
+            A list of names. The list has each numeric or text channel of the people, and
+            `event:NAME` for each kind of game event. It also has `gaze` if eyes were tracked.
         """
         listings = self.recordings.listings().values()
         return signal_choices(combined(inventories(self._stores, listings)).signals)
@@ -1107,19 +1146,21 @@ class Project:
         """Run a model on every recording. A damaged recording is left out, with a warning.
 
         Args:
-            model: A model, which may be another project's.
+            model: A model from this project or from another project.
             all_values: Whether to add a column for each value's probability, such as
                 `probability high`.
             progress: A function that receives progress reports.
 
         Returns:
-            The Predictions table, with a row for each person and model frame: `recording`,
-            `actor`, `time`, `probability` and `value`.
+            A table with a row for each person and model frame: `recording`, `actor`, `time`,
+            `probability` and `value`.
         """
         return models.predict(self._stores, model, all_values, progress)
 
     def events(self, model: Model | str, *, progress: Progress = silent) -> "pd.DataFrame":
-        """Find a model's events in every recording. Damaged ones are skipped, with a warning.
+        """Find a model's events in every recording.
+
+        Damaged recordings are skipped, with a warning.
 
         Args:
             model: A model of an event attitude, or its name.
@@ -1160,8 +1201,9 @@ class Project:
         """Tabulate features with the labels, for your own analysis.
 
         Args:
-            attitude: The attitude whose labels to give. Without one, there is no `label`.
-            features: The name of the feature set, or `auto` for the one that `train` would choose.
+            attitude: The attitude whose labels to include. With None, the table has no `label`
+                column.
+            features: The name of the feature set, or `auto` for the set that `train` would choose.
             recordings: One or more recordings' names. By default, all that can be read.
             progress: A function that receives progress reports.
 
@@ -1182,7 +1224,7 @@ class Project:
         """Return a model's probability of each value for one person, from cached features.
 
         Args:
-            model: A model, which may be another project's.
+            model: A model from this project or from another project.
             recording: The recording's name.
             actor: The person, if the recording has several.
 
@@ -1203,8 +1245,9 @@ class Project:
             actor: The person, if the recording has several.
 
         Returns:
-            The start and the end of each stretch, in seconds. For a model of events, the stretches
-            are the missed events and the false alarms, and each has an end equal to its start.
+            The start and the end of each stretch, in seconds. For a model of events, the result
+            lists the missed events and the false alarms. Each of these is a single moment, so its
+            end equals its start.
         """
         model = self.models.with_current_names(model)
         return models.disagreements(self._stores, model, self._stores.subject(recording, actor))
@@ -1215,14 +1258,15 @@ class Project:
         """Make a Gymnasium environment that replays the labelled recordings, in order of name.
 
         Args:
-            attitude: The attitude whose labels are the right actions.
-            features: The name of the feature set that is observed.
+            attitude: The attitude to predict. On each frame, the correct action is that frame's
+                label.
+            features: The name of the feature set that the agent observes.
             annotator: Use only this annotator's labels. `majority` uses the value that most
                 annotators gave.
 
         Returns:
-            An environment in which an episode is one person's recording. The reward is 1 for
-            giving a frame's label.
+            An environment in which an episode is one person's recording. The reward is 1 when the
+            action equals the frame's label.
         """
         return models.environment(self._stores, attitude, features, annotator)
 
@@ -1245,17 +1289,19 @@ class Project:
     ) -> CorrectionEffect | None:
         """Report how a model was changed by the corrections made since the previous model.
 
-        The check covers the corrected recordings and up to 20 others, however large the project is.
-        The test set is left out.
+        A correction is a label that disagrees with the answer that a model gave. The check covers
+        the corrected recordings and up to 20 others, however large the project is. Labels marked
+        `test` are left out.
 
         Args:
             model: One of the project's models, or its name.
             progress: A function that receives progress reports.
 
         Returns:
-            How much of the corrections is learned or only remembered, how many other moments have
-            a new answer, and which labels contradict them. It is None if no tracked moment was
-            corrected between the two trainings, or if the attitude is of events.
+            A report of how well the model learned the corrections, and how many other moments have
+            a new answer. The report also lists labels that contradict the corrections. The result
+            is None for an event attitude, or if no tracked moment was corrected between the two
+            trainings.
 
         Example:
             print(project.correction_effect(project.train("engagement", start_from=model)))
@@ -1276,7 +1322,9 @@ class Project:
         return models.label_changes(self._stores, old, new)
 
     def rename_model(self, model: Model | str, name: str | None) -> None:
-        """Name or rename a model. A named model is never deleted with the old drafts.
+        """Name or rename a model.
+
+        Old drafts are deleted automatically, but named models are always kept.
 
         Args:
             model: One of the project's models, or its name.
@@ -1285,7 +1333,7 @@ class Project:
         self.models.rename(model, name)
 
     def star_model(self, model: Model | str, starred: bool = True) -> None:
-        """Star a model. A starred draft is never deleted with the old drafts.
+        """Mark a model with a star. A starred draft is never deleted automatically.
 
         Args:
             model: One of the project's models, or its name.
@@ -1294,9 +1342,10 @@ class Project:
         self.models.star(model, starred)
 
     def restore_model(self, model: Model | str) -> Model:
-        """Copy an earlier model as the latest, which the page shows and continues training from.
+        """Go back to an earlier model, by saving a copy of it as the newest model.
 
-        The Train button then uses this model's recipe, features and annotator. No label changes.
+        The labelling page then shows the copy. The Train button continues training from the copy,
+        with the same recipe, features and annotator. The labels do not change.
 
         Args:
             model: One of the project's models, or its name.
@@ -1329,7 +1378,8 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            A comparison of `this model`, the `last model` before it, and the baselines.
+            A comparison whose entries are `this model`, `last model` (the previous model) and the
+            baselines. A baseline is a simple rule that a useful model should beat.
 
         Example:
             >>> project.score(model).scores["this model"].f1
@@ -1356,13 +1406,13 @@ class Project:
         Args:
             attitude: The attitude's name.
             recipes: A list of recipes in any form that `train` takes, or of `Contender` objects. To
-                choose the names in the results, give a dict from name to recipe. With no `models`,
-                the default is `quick`.
+                choose the names in the results, give a dict from name to recipe. If you give
+                neither `recipes` nor `models`, the `quick` recipe is scored.
             features: One or more feature sets to try each recipe on. By default, as in `train`.
-            models: Saved models, or their names. Each is trained again for each fold, on the
-                labels that it saw.
-            by: What the folds hold out: `participant`, `recording`, `batch` or `stage`, or
-                `each-recording` for one recording at a time.
+            models: Saved models, or their names. Each model is trained again for each fold, on the
+                labels that the model was first trained on.
+            by: How to divide the data into folds: by `participant`, `recording`, `batch` or
+                `stage`. With `each-recording`, every recording is a fold of its own.
             seed: The seed of the folds and of the recipes' training.
             annotator: Use only this annotator's labels. `majority` uses the value that most
                 annotators gave.
@@ -1402,15 +1452,16 @@ class Project:
         return scoring.model_history(self._stores, attitude, progress)
 
     def test_score(self, model: Model | str, *, seen: bool = False) -> DetectorScore:
-        """Score a model itself on the test set, which is the labels marked `test`.
+        """Score a saved model on the labels marked `test`, without training the model again.
 
         A moment is left out if it also had an ordinary label that the model could have learned
         from.
 
         Args:
             model: One of the project's models, or its name.
-            seen: By default, the score covers only people whom the model was not trained on. True
-                scores the people whom it was trained on instead, and that score may be too high.
+            seen: By default, the score covers only people whom the model was not trained on. With
+                True, the score covers the people whom the model was trained on instead. That score
+                may be too high.
 
         Returns:
             The model's score.
@@ -1431,9 +1482,10 @@ class Project:
             actor: The person, if the recording has several.
 
         Returns:
-            A row for each `cue`, the strongest first, with a description in `words`, its `push`
-            and the model's `answer`. The push is how far the log odds of the answer would fall if
-            the cue had its average value over the project.
+            A row for each `cue`, the strongest first, with a description in `words`, the cue's
+            `push` and the model's `answer`. The push measures how strongly the cue supports the
+            answer. It is how far the answer's log odds would fall if the cue had its average value
+            for the project.
         """
         model = saved_model(self._stores, model)
         return explaining.explain_answer(self._stores, model, recording, time, actor)
@@ -1446,9 +1498,9 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            A row for each `cue`. Its `loss` is how far F1 on unseen people falls when the cue's
-            values are replaced with values from other moments. A larger loss means that the cue
-            matters more.
+            A row for each `cue`. To measure a cue, the workbench replaces the cue's values with
+            values from other moments. The `loss` column is how far F1 on unseen people then falls.
+            A larger loss means that the cue matters more.
         """
         return explaining.cue_importance(self._stores, saved_model(self._stores, model), progress)
 
@@ -1460,8 +1512,8 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            Its scores before and after the whole scene is moved and turned. `depends_on_room` says
-            whether that mattered.
+            The model's scores before and after the whole scene is moved and turned.
+            `depends_on_room` says whether the move changed the model's answers.
         """
         return explaining.room_check(self._stores, saved_model(self._stores, model), progress)
 
@@ -1473,7 +1525,8 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            The score for each amount of labels, and a `reading` of the curve in words.
+            The score for each amount of labels, and a sentence, `reading`, that says whether more
+            labels are likely to help.
         """
         model = saved_model(self._stores, model)
         return explaining.model_learning_curve(self._stores, model, progress)
@@ -1481,7 +1534,7 @@ class Project:
     # ---- Into a game ----
 
     def triggers(self, attitude: str) -> tuple[Rule, ...]:
-        """Return an attitude's triggers and scores, which all its models share.
+        """Return an attitude's `Trigger` and `Score` objects, which all its models share.
 
         Args:
             attitude: The attitude's name.
@@ -1492,7 +1545,7 @@ class Project:
         return rule_store.load_rules(self._stores, attitude)
 
     def set_triggers(self, attitude: str, triggers: Iterable[Rule]) -> None:
-        """Replace all of an attitude's triggers and scores.
+        """Replace all of an attitude's `Trigger` and `Score` objects.
 
         Args:
             attitude: The attitude's name.
@@ -1537,7 +1590,8 @@ class Project:
     ) -> list[Path]:
         """Write a model, with its features and triggers, as an ONNX file for a game.
 
-        Nothing is written until the file has been checked against the project's predictions.
+        Before writing anything, the workbench checks that the exported model gives the same
+        predictions as the project's model.
 
         Args:
             model: One of the project's models, or its name.
@@ -1549,8 +1603,9 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            The paths of `NAME.onnx`, the model card `NAME.card.md`, and `NAME.trace.json`, which
-            has inputs and outputs to test the game with.
+            The paths of three files: `NAME.onnx`, the model card `NAME.card.md`, and
+            `NAME.trace.json`. The trace holds example inputs and outputs, for testing the model in
+            your game.
 
         Example:
             >>> project.export_model(model, "detector.onnx", axes="unity")
@@ -1570,18 +1625,20 @@ class Project:
     ) -> PackageReport:
         """Write a package that is ready to drop into a game engine.
 
-        The package has the runtime, the model with its triggers and gaze style as `detector.json`,
-        and the project's taught characters. Nothing is written until the model has been checked.
+        The package has the code that runs the model in the engine, and the project's taught
+        characters. Its file `detector.json` holds the model, the triggers and the gaze style.
+        Nothing is written until the model has been checked.
 
         Args:
-            model: One of the project's models, or its name. With None the package has no model,
-                which is enough to record and to use the live link.
-            path: A folder, a `.zip` to hold that folder, or a `.json` file for the model alone.
+            model: One of the project's models, or its name. With None, the package has no model. A
+                game can then still record poses, and send them to the workbench over the live link.
+            path: Where to write. Give a folder or a `.zip` file for the whole package, or a `.json`
+                file for only the model.
             engine: `unity`, `godot` or `web`.
             progress: A function that receives progress reports.
 
         Returns:
-            Where it was written, the steps to take in the engine, and any cautions.
+            Where the package was written, the steps to take in the engine, and any cautions.
 
         Example:
             >>> project.export_package(model, "body-language", engine="web")
@@ -1613,10 +1670,11 @@ class Project:
         return Capture(self._stores, server, name, given)
 
     def scenarios(self) -> dict[str, Path]:
-        """List the scenarios that the Record page offers.
+        """List the scenarios that the Record page offers. A scenario is a script for a session.
 
         Returns:
-            Each scenario's file by its name: the project's own, and then the built-in ones.
+            A dict from each scenario's name to its file. The project's own scenarios come before
+            the built-in scenarios.
         """
         return scenario_files.list_scenarios(self._stores)
 
@@ -1634,7 +1692,9 @@ class Project:
     # ---- Crowds: who wants to talk, and where the character looks ----
 
     def add_reception_sample(self) -> list[str]:
-        """Add the simulated reception desk: recordings of several people, with their own attitude.
+        """Add sample recordings of several simulated people at a reception desk.
+
+        The sample also adds an attitude of its own.
 
         Returns:
             The names of the new recordings.
@@ -1642,10 +1702,10 @@ class Project:
         return imports.import_reception_sample(self._stores)
 
     def cue_weights(self, model: Model | str) -> dict[str, float]:
-        """Return a cue model's weights, as the Crowd page's sliders show them.
+        """Return the weight that a model gives to each cue, as shown on the Crowd page.
 
         Args:
-            model: A `weighted-cues` or `chosen-cues` model, or its name.
+            model: A model whose recipe is `weighted-cues` or `chosen-cues`, or that model's name.
 
         Returns:
             A dict with each cue's weight. The extra key `needed` gives the weighted sum that a
@@ -1657,8 +1717,9 @@ class Project:
         """Score how engaged each person in a recording is, over time.
 
         Args:
-            model: A model, its name, or a dict with some of the keys of `cue_weights`. A cue that
-                the dict leaves out gets the weight in docs/reference/crowd-model.md.
+            model: A model, a model's name, or a dict of weights such as `cue_weights` returns. A
+                cue that the dict leaves out gets the default weight, which is listed in
+                docs/reference/crowd-model.md.
             recording: The recording's name.
 
         Returns:
@@ -1680,7 +1741,8 @@ class Project:
 
         Returns:
             A row for each `time`: the `target`, the `reason`, and the angles of the eyes, head and
-            body. Angles are degrees in the room, with yaw 0 facing -Z and rising to the left.
+            body. Angles are in degrees, relative to the room. A yaw of 0 faces -Z, and the yaw
+            increases to the left.
 
         Example:
             >>> project.gaze({"speaking": 3}, "reception_2", GazeStyle(dwell=2))
@@ -1694,7 +1756,7 @@ class Project:
             attitude: The attitude's name.
 
         Returns:
-            The style, which is the default one if none was tuned.
+            The saved style, or the default style if none was saved.
         """
         return crowds.saved_gaze_style(self._stores, attitude)
 
@@ -1706,7 +1768,7 @@ class Project:
         *,
         recordings: Sequence[str] | None = None,
     ) -> "pd.DataFrame":
-        """Compare a gaze style with the plain rule, which always looks at the highest score.
+        """Compare a gaze style with a simple rule: always look at the person with the top score.
 
         Args:
             model: A model, its name, or cue weights, as in `crowd_scores`.
@@ -1716,8 +1778,9 @@ class Project:
             recordings: The recordings' names. By default, every recording that has labels.
 
         Returns:
-            A row for the style (`controller`) and one for the `plain rule`: how often the gaze
-            `switches`, and its seconds on engaged people and on others.
+            Two rows: `controller` for the style, and `plain rule` for the simple rule. The columns
+            say how often the gaze `switches` between people, and how many seconds the character
+            looks at engaged people and at other people.
         """
         return crowds.compare_gaze(self._stores, model, attitude, style, optional_list(recordings))
 
@@ -1734,9 +1797,10 @@ class Project:
         Args:
             model: A model, its name, or cue weights, as in `crowd_scores`.
             recording: The recording's name.
-            time: The moment, in seconds. The people who are moved stand still as they were then.
-            moves: For each person to move: metres along X, metres along Z, and degrees to turn to
-                their left.
+            time: The moment, in seconds. Each moved person stands still, in the pose that they had
+                at that moment.
+            moves: A dict from a person's name to three numbers: the metres to move along X, the
+                metres to move along Z, and the degrees to turn to the person's left.
             style: How the character shares attention between people.
 
         Returns:
@@ -1760,18 +1824,19 @@ class Project:
     ) -> "TaughtCharacter":
         """Start or continue teaching a character, which learns how to act from your ratings.
 
-        Any option that is given is saved with the character. The character's ratings are kept
-        whatever else changes, and the learner is fitted to them again.
+        Any option that is given is saved with the character. Changing an option never deletes the
+        character's ratings. The character learns from those ratings again, with the new options.
 
         Args:
             name: The character's name.
-            learner: The name of the learning method. For a new character, it is `factored`.
+            learner: The name of the learning method. The default for a new character is `factored`.
             settings: Values for some of the learner's settings.
-            vocabulary: A TOML file of the situations that the character meets and the poses that
-                it can take. A new character uses the built-in vocabulary, called `poses`. To rate
-                the animation clips of the character's avatar instead, give the word `avatar`, or a
-                list of clip names, or a dict from each clip's name to `loop` or `hold`.
-            seed: The seed of the learner's random choices. For a new character, it is 0.
+            vocabulary: A TOML file of the situations that the character meets and the poses that it
+                can take. A new character uses the built-in vocabulary, called `poses`. You can
+                instead rate the animation clips of the character's avatar. To do so, give `avatar`,
+                or a list of clip names. You can also give a dict from each clip's name to `loop`
+                (repeat the clip) or `hold` (keep its last pose).
+            seed: The seed of the learner's random choices. The default for a new character is 0.
 
         Returns:
             The character, ready to act and be rated.
@@ -1828,7 +1893,9 @@ class Project:
         posture_coding.add_posture_attitudes(self._stores)
 
     def coded_postures(self) -> "pd.DataFrame":
-        """Collect the labels of the posture attitudes, as an audience corpus's `postures.csv`.
+        """Return the posture labels as a table, for training a virtual audience.
+
+        The table has the format of the file `postures.csv` in an audience corpus.
 
         Returns:
             A row for every 2 s in which one annotator has labelled a person's head, arms, torso
@@ -1840,7 +1907,7 @@ class Project:
 
     @property
     def levels(self) -> dict[str, Level]:
-        """The levels by name. Each has its `recordings`, its `placement` and any `notes`."""
+        """The game levels by name. Each has `recordings`, `placement` and `notes`."""
         return levels.all_levels(self._stores)
 
     def set_level(
@@ -1855,18 +1922,20 @@ class Project:
     ) -> Level:
         """Copy a glTF or GLB level into the project, and draw it in the replay.
 
-        Giving a file of the same name again, for the same recordings, replaces that level and keeps
-        its placement. Any other level that the recordings had stays in the project. You get a
-        warning if a texture is missing, or if the people do not stand on the level's floor.
+        If the same recordings already have a level from a file of this name, the new file replaces
+        that level. The level's placement is kept. Any other level that the recordings had stays in
+        the project. You get a warning if a texture is missing, or if the people do not stand on the
+        level's floor.
 
         Args:
-            path: The file. Its textures are read only from its own folder and those below it.
+            path: The file. Textures are read only from the file's folder and its subfolders.
             axes: The engine that exported the file and logged the recordings: `unity`, `unreal`,
                 `godot`, `threejs`, `z_up` or `openxr`. The default is the engine that the file
                 names as its exporter. If the file names none, the default is `openxr`, which leaves
                 the level's coordinates unchanged.
-            recordings: The recordings that took place in it. By default it is for every recording
-                that has no level of its own, including later ones.
+            recordings: The recordings that took place in this level. By default, the level is used
+                for every recording that has no level of its own, including recordings that you add
+                later.
             scale: As in `place_level`.
             turn: As in `place_level`.
             move: As in `place_level`.
@@ -1891,14 +1960,15 @@ class Project:
         turn: float | None = None,
         move: Sequence[float] | None = None,
     ) -> Level:
-        """Line a level up with the recordings. Whatever is not given stays as it is.
+        """Align a level with the recordings. An omitted argument changes nothing.
 
         Args:
             name: The level's name, which is needed if the project has several.
             axes: As in `set_level`.
-            scale: The factor by which the file is enlarged.
-            turn: Degrees anticlockwise, seen from above, about the file's origin.
-            move: Metres along x, y and z, in OpenXR's axes, after scaling and turning.
+            scale: The factor by which to multiply the level's size.
+            turn: The degrees to turn the level around its origin, anticlockwise as seen from above.
+            move: The metres to move the level along OpenXR's x, y and z axes. The level is moved
+                after it is scaled and turned.
 
         Returns:
             The level.
@@ -1907,10 +1977,11 @@ class Project:
         return levels.place_level(self._stores, name, placing)
 
     def fit_level(self, name: str | None = None) -> Level:
-        """Move a level, without turning it, so that its people stand on its floor.
+        """Move a level, without turning it, so that the recorded people stand on its floor.
 
         If possible, the level moves only up or down. Otherwise the level also moves sideways, until
-        its floor has room for the people's paths. You can then finish lining it up by eye.
+        its floor has room for the people's paths. You can then adjust the level by hand with
+        `place_level`.
 
         Args:
             name: The level's name, which is needed if the project has several.
@@ -1925,7 +1996,8 @@ class Project:
 
         Args:
             name: The level's name.
-            recordings: Their names, or None for every recording that has no level of its own.
+            recordings: The recordings' names, or None for every recording that has no level of its
+                own.
 
         Returns:
             The level.
@@ -1933,7 +2005,7 @@ class Project:
         return levels.assign_level(self._stores, name, list_or_none(recordings))
 
     def remove_level(self, name: str | None = None) -> None:
-        """Delete a level from the project. The file that it came from is not touched.
+        """Delete a level from the project. The original file is not changed.
 
         Args:
             name: The level's name, which is needed if the project has several.
@@ -1953,14 +2025,16 @@ class Project:
         bones: Mapping[str, str | int | None] | None = None,
         height: float | Literal["auto"] | None = None,
     ) -> Avatar:
-        """Copy a rigged humanoid glTF, GLB or VRM file into the project, and draw an actor as it.
+        """Copy an avatar into the project, and use the avatar to draw an actor.
+
+        The avatar must be a rigged humanoid in a glTF, GLB or VRM file.
 
         If the workbench cannot identify all the bones that it needs, it keeps the avatar and gives
         a warning. The avatar is drawn after you name those bones with `change_avatar`. Any avatar
         that the actor had stays in the project.
 
         Args:
-            path: The file. Its textures are read only from its own folder and those below it.
+            path: The file. Textures are read only from the file's folder and its subfolders.
             actor: Who is drawn as this avatar. Give `character`, a person's name, `people`,
                 `partner` or `audience`, or a list of these. `people` means everyone who has no
                 avatar of their own. `partner` is the character's partner on the Teach page. An
@@ -1984,17 +2058,19 @@ class Project:
         bones: Mapping[str, str | int | None] | Literal["auto"] | None = None,
         height: float | Literal["auto"] | None = None,
     ) -> Avatar:
-        """Change whom an avatar is for, its bones or its height. What is not given stays as it is.
+        """Change which actors use an avatar, or change the avatar's bones or height.
+
+        An omitted argument changes nothing.
 
         Args:
             name: The avatar's name, which is needed if the project has several.
-            actors: Everyone that it is for, named as in `set_avatar`. With an empty list, nobody is
-                drawn as this avatar.
+            actors: All the actors to draw as this avatar, named as in `set_avatar`. With an empty
+                list, nobody is drawn as this avatar.
             bones: A dict from a humanoid bone, such as `left_upper_arm`, to the name or index of a
                 node in the file. None means that the bone has no node. These choices are added to
                 your earlier choices. Give `auto` instead of a dict to remove all your choices.
-            height: Metres from its soles to the top of its head. With `auto`, it is fitted to
-                whoever it is drawn for.
+            height: The avatar's height in metres, from the soles to the top of the head. With
+                `auto`, the avatar is scaled to fit each actor.
 
         Returns:
             The avatar.
@@ -2003,7 +2079,7 @@ class Project:
         return avatars.change_avatar(self._stores, name, actors=names, bones=bones, height=height)
 
     def remove_avatar(self, name: str | None = None) -> None:
-        """Delete an avatar from the project. The file that it came from is not touched.
+        """Delete an avatar from the project. The original file is not changed.
 
         Args:
             name: The avatar's name, which is needed if the project has several.
@@ -2014,8 +2090,9 @@ class Project:
         """List the animation clips of the character's avatar, which `teach` can use as behaviours.
 
         Returns:
-            A row for each clip, with its `name` and `seconds`, whether it would `loop`, whether it
-            is `suggested`, and a `note` that says why not.
+            A row for each clip, with its `name`, its length in `seconds`, and whether it would
+            `loop`. `suggested` says whether `teach` uses the clip when you name no clips. `note`
+            says why a clip is not suggested, or how its name was changed.
 
         Example:
             >>> clips = project.avatar_clips()
@@ -2039,7 +2116,7 @@ class Project:
         corners: Sequence[Sequence[float]],
         heights: Sequence[float] | None = None,
     ) -> Zone:
-        """Add a zone on the floor, or an object, for every recording.
+        """Add a zone, which is an area of the floor or a solid object, for all recordings.
 
         Adding exactly the same zone again changes nothing.
 
@@ -2047,7 +2124,8 @@ class Project:
             name: The zone's name.
             corners: The outline's 3 to 32 corners in order, as (x, z) in metres, in the recordings'
                 OpenXR coordinates. The outline may be concave, but may not cross itself.
-            heights: An object's bottom and top in metres. By default it is a floor zone.
+            heights: The heights of an object's bottom and top, in metres. Without `heights`, the
+                zone is an area of the floor.
 
         Returns:
             The zone.
@@ -2065,9 +2143,9 @@ class Project:
         corners: Sequence[Sequence[float]] | None = None,
         heights: Sequence[float] | Literal["unchanged"] | None = "unchanged",
     ) -> Zone:
-        """Rename, move or reshape a zone. Whatever is not given stays as it is.
+        """Rename, move or reshape a zone. An omitted argument changes nothing.
 
-        Models that were trained with it keep the zone as it was then.
+        A model that was trained with this zone keeps its own, unchanged copy of the zone.
 
         Args:
             name: The zone's name.
@@ -2099,15 +2177,16 @@ class Project:
         *,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """Add up the time that each person spent in each zone, and looking at it.
+        """Add up how long each person was inside each zone, and how long they looked at the zone.
 
         Time in which the head was not tracked is left out. Leaving a zone for less than a second
         does not end a visit.
 
         Args:
             recordings: The recordings' names. By default, all of them.
-            attitude: Split each row by this attitude's labels, in a `value` column that also has
-                `(unlabelled)`. A visit is counted under the label that it had when it began.
+            attitude: If given, the times are split by this attitude's labels. The `value` column
+                then holds the label, or `(unlabelled)`. A visit is counted under the label that it
+                had when it began.
             progress: A function that receives progress reports.
 
         Returns:
@@ -2121,12 +2200,13 @@ class Project:
         """List the objects that `add_object` can find by name.
 
         Args:
-            recording: The recording whose level or room to look in. By default it is the level for
-                all recordings, or else that of the first recording.
+            recording: The recording whose level or room to search. By default, the level that all
+                recordings share is searched. If there is no such level, the first recording is
+                used.
 
         Returns:
-            The names of the level's nodes or, without a level, of the room's furniture. Names that
-            are repeated are numbered, as in `chair 2`.
+            The names of the nodes in the level's file. If there is no level, they are the names of
+            the room's furniture. Names that are repeated are numbered, as in `chair 2`.
         """
         return objects.scenery_of(self._stores, recording).names()
 
@@ -2139,7 +2219,7 @@ class Project:
     ) -> Zone:
         """Add a zone that fits closely around an object in the level, or a piece of furniture.
 
-        The zone stays where it is if the level is moved afterwards, so line the level up first.
+        The zone stays where it is if the level is moved afterwards, so align the level first.
 
         Args:
             name: The zone's name.
@@ -2163,11 +2243,12 @@ class Project:
         *,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """List where each person's head was, at the project's rate. Untracked time is left out.
+        """List where each person's head was on each model frame. Untracked time is left out.
 
         Args:
             recordings: The recordings' names. By default, all of them.
-            attitude: Add its labels as a `value` column, which is missing for unlabelled time.
+            attitude: If given, a `value` column holds this attitude's labels. The value is missing
+                where there is no label.
             progress: A function that receives progress reports.
 
         Returns:
@@ -2184,7 +2265,7 @@ class Project:
         *,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """List what each person looked at, at the project's rate. Untracked time is left out.
+        """List what each person looked at on each model frame. Untracked time is left out.
 
         Args:
             recordings: As in `trails`.
@@ -2192,10 +2273,10 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            The columns of `trails`, for the first point that the gaze met. `target` is `level`,
-            `room`, or the name of an object or an actor. The target and the point are missing if
-            the gaze met nothing. `source` is `eyes` where eye gaze was logged, and otherwise
-            `head`.
+            A table with the columns of `trails`. The position is the first point that the line of
+            sight hits. `target` is `level`, `room`, or the name of an object or an actor. The
+            target and the point are missing if the line of sight hits nothing. `source` is `eyes`
+            where eye gaze was logged, and otherwise `head`.
         """
         names = list_or_none(recordings)
         return heatmap_tables.points_table(self._stores, "looked", names, attitude, progress)
@@ -2209,7 +2290,7 @@ class Project:
         cell: float = CELL_METRES,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """Add up the time that people stood in each square, or looked at each cube of space.
+        """Add up how long people stood in each square of floor, or looked at each cube of space.
 
         Args:
             kind: `stood` or `looked`.
@@ -2220,8 +2301,8 @@ class Project:
             progress: A function that receives progress reports.
 
         Returns:
-            A row for each cell that has any `seconds`, with its middle as `x`, `z` and, for
-            looking, `y`. Each level or room has its own rows, and is named in `place`.
+            A row for each square or cube whose `seconds` are above 0. `x` and `z` give its centre,
+            and a cube also has `y`. Each level or room has its own rows, and is named in `place`.
         """
         names = list_or_none(recordings)
         return heatmap_tables.heatmap_table(self._stores, kind, names, attitude, cell, progress)
@@ -2238,9 +2319,10 @@ class Project:
         """Draw trails or a heatmap from above, with the zones and an outline of the level or room.
 
         Args:
-            show: `trails`, or a `kind` of `heatmap`.
+            show: `trails` for the paths that people took, or `stood` or `looked` for a `heatmap`.
             recordings: The recordings' names. By default, all of them.
-            attitude: Draw a panel for each of its values. Unlabelled time is left out.
+            attitude: If given, the figure has a panel for each value of this attitude. Unlabelled
+                time is left out.
             cell: The side of a heatmap's squares, in metres.
             progress: A function that receives progress reports.
 
@@ -2264,7 +2346,7 @@ class Project:
 
     @property
     def shows_video(self) -> bool:
-        """Whether replays play the videos. You can set it, and it is not saved.
+        """Whether replays play the videos. You can set this property, but it is not saved.
 
         Videos show faces, so a read-only project starts with this property set to False. Setting
         the environment variable WORKBENCH_VIDEO makes it start as True.
@@ -2285,7 +2367,7 @@ class Project:
         *,
         progress: Progress = silent,
     ) -> Video:
-        """Copy a video into the project, to play in step with a recording's replay.
+        """Copy a video into the project, to play in sync with a recording's replay.
 
         The new video replaces any video that the recording has. If browsers cannot play the video,
         it is refused, and the error gives a command that converts it.
@@ -2293,9 +2375,9 @@ class Project:
         Args:
             recording: The recording's name.
             path: An MP4, MOV, WebM or MKV file of up to 20 GB.
-            offset: The video's time at the recording's start, in seconds. It is negative if the
-                video starts later. The default is 0. If the new video has the same file name as the
-                old video, the default is the old offset.
+            offset: The time in the video at which the recording starts, in seconds. It is negative
+                if the video starts after the recording. The default is 0. If the new video has the
+                same file name as the old video, the default is the old offset.
             progress: A function that receives progress reports.
 
         Returns:
@@ -2311,7 +2393,7 @@ class Project:
         return video
 
     def set_video_offset(self, recording: str, offset: float) -> None:
-        """Line a recording's video up with its poses.
+        """Synchronise a recording's video with the recording's poses.
 
         Args:
             recording: The recording's name.
@@ -2321,7 +2403,7 @@ class Project:
         videos.set_video_offset(self._stores, recording, offset)
 
     def remove_video(self, recording: str) -> None:
-        """Delete a recording's video from the project. The file that it came from is not touched.
+        """Delete a recording's video from the project. The original file is not changed.
 
         Args:
             recording: The recording's name.
@@ -2329,7 +2411,7 @@ class Project:
         videos.remove_video(self._stores, recording)
 
     def sound_offset(self, recording: str) -> float:
-        """Return the time of a recording's sound file at the recording's start.
+        """Return the time in a recording's sound file at which the recording starts.
 
         Args:
             recording: The recording's name.
@@ -2340,7 +2422,7 @@ class Project:
         return videos.sound_offset(self._stores, recording)
 
     def set_sound_offset(self, recording: str, offset: float) -> None:
-        """Line a recording's sound file up with its poses.
+        """Synchronise a recording's sound file with the recording's poses.
 
         Args:
             recording: The recording's name.
@@ -2377,15 +2459,16 @@ class Project:
         """Add each annotator's own labels from other copies of this project.
 
         The merge takes only the labels that a copy has changed. If different people used the same
-        annotator name, each copy's name is added to that annotator name. An edit made in this
-        project is kept, unless a copy included that edit and later changed it.
+        annotator name, the copy's name is added, as in `sam (laptop)`. An edit that was made in
+        this project is normally kept. The edit is replaced only if a copy also had that edit, and
+        someone then changed it in the copy.
 
         Args:
             projects: One or more copies, as folders or zips.
             progress: A function that receives progress reports.
 
         Returns:
-            How many spans were added, with notes on whose they are and what was left out.
+            How many spans were added, with notes on who labelled them and on what was left out.
         """
         return merging_copies.merge_labels(self._stores, projects, progress)
 
@@ -2400,15 +2483,17 @@ class Project:
     def erase_participant(self, participant: str, *, dry_run: bool = False) -> erasing.Erasure:
         """Delete a participant's recordings, labels and label history. This cannot be undone.
 
-        Their removed recordings are deleted too, and the project's backups are made again.
+        The participant's removed recordings are deleted too. The project's backups are replaced
+        with new backups.
 
         Args:
             participant: A name from `participants`.
             dry_run: Whether only to report what would be deleted.
 
         Returns:
-            The `recordings` and the number of `edits` that are deleted, the `models` that saw the
-            participant, and `notes` on anything of theirs that may be left.
+            A report of the deleted `recordings` and the number of deleted `edits`. The report also
+            lists the `models` that were trained on the participant, and has `notes` on any of the
+            participant's data that may remain.
         """
         database = self._stores.database
         return erasing.erase(database, participant, not dry_run, self._finished_an_erasure)
@@ -2417,7 +2502,7 @@ class Project:
         """List the models that learned from someone who has since been erased.
 
         Returns:
-            The models' names. Train new ones, and then delete these.
+            The models' names. Train new models, and then delete the listed models.
         """
         return checkup.models_to_retrain(self._stores)
 

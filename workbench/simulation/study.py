@@ -35,11 +35,12 @@ class Study:
         title: The study's title.
         attitudes: The values of each attitude, by its name.
         recordings: The recordings.
-        spans: The labels, which cover all of every recording for one attitude. The other attitudes
-            are left for the user to label.
-        withheld: The true labels of restlessness, for checking that it can be learned.
-        gestures: Every nod, shake and wave as a moment, with each whole recording as watched. It is
-            empty unless the scenario asks for gestures.
+        spans: The labels of one attitude. They cover every recording from start to end. The other
+            attitudes are left for the user to label.
+        withheld: The true labels of the attitude restlessness, which are not in `spans`. Use them
+            to check that a model can learn that attitude.
+        gestures: A label at the moment of every nod, shake and wave, and labels that mark each
+            whole recording as watched. There are none unless the scenario asks for gestures.
     """
 
     title: str
@@ -51,7 +52,10 @@ class Study:
 
     @property
     def gesture_examples(self) -> list[Span]:
-        """The `gestures` that a sample project has, from the start of six people's first visits."""
+        """The part of `gestures` that a sample project starts with.
+
+        These labels cover the first two minutes of the first recording of each of six people.
+        """
         visits = {one.metadata["participant"]: one.name for one in self.recordings[::-1]}
         names = sorted(visits.values())[:_EXAMPLE_PEOPLE]
         return [
@@ -64,13 +68,13 @@ class Study:
 def simulate_study(
     seed: int = 0, progress: Progress = silent, scenario: Path | None = None
 ) -> Study:
-    """Simulate every participant of a scenario in each of its stages.
+    """Simulate a study, with a recording of every participant in each stage of a scenario.
 
     Args:
         seed: A whole number from 0 up. The same seed gives the same study.
         progress: A function that is told how much is done, and may raise `Cancelled`.
         scenario: The path of a scenario file that has a `[simulation]` table. The default is the
-            sample study's.
+            scenario of the sample project.
 
     Returns:
         The recordings, with engagement labelled throughout.

@@ -27,15 +27,18 @@ bind_pose_of = lru_cache(4)(BindPose)
 
 @dataclass(frozen=True, eq=False)
 class Avatar:
-    """One of a project's avatars.
+    """A rigged 3D figure, which the replay uses to draw an actor.
 
     Attributes:
-        name: Its name, which is that of its file.
-        actors: Whom it is for: `character`, `people`, `partner`, `audience` or actors' names.
-        height: Its height in metres, or None if it is fitted to whoever it is drawn for.
-        corrections: The nodes that the user chose for humanoid bones, by name. None is no node.
-        file_notes: Sentences on what could not be read of its file, such as a missing texture.
-        file: The name of its file in the project, which changes whenever the content does.
+        name: The avatar's name, which is the name of its file.
+        actors: Who is drawn as this avatar: `character`, `people`, `partner`, `audience` or actors'
+            names.
+        height: The avatar's height in metres, or None if the avatar is scaled to fit each actor.
+        corrections: A dict from a humanoid bone's name to the node that the user chose for that
+            bone. None means that the bone has no node.
+        file_notes: Messages about what could not be read from the file, such as a missing texture.
+        file: The name of the project's copy of the file. The name changes whenever the content
+            changes.
         read: A function that returns the file's content, in the file's own coordinates.
     """
 
@@ -49,7 +52,7 @@ class Avatar:
 
     @cached_property
     def bones(self) -> dict[str, int]:
-        """The index in the file of each humanoid bone's node, such as that of `left_hand`."""
+        """A dict from each humanoid bone, such as `left_hand`, to its node's index in the file."""
         nodes = {label: index for index, label in enumerate(self._pose.labels)}
         chosen = {
             bone: None if label is None else nodes[label]
@@ -60,22 +63,22 @@ class Avatar:
 
     @property
     def bone_names(self) -> dict[str, str]:
-        """The name of each humanoid bone's node."""
+        """A dict from each humanoid bone to the name of its node in the file."""
         return {bone: self._pose.labels[node] for bone, node in self.bones.items()}
 
     @property
     def missing(self) -> tuple[str, ...]:
-        """The humanoid bones that must still be matched before it can be drawn."""
+        """The humanoid bones that still need a node before the avatar can be drawn."""
         return missing_bones(self.bones)
 
     @property
     def problem(self) -> str:
-        """Why it cannot be drawn yet, or an empty string if it can be."""
+        """Why the avatar cannot be drawn yet, or an empty string if there is no problem."""
         return f"{self.name} cannot be drawn yet. {self._rig}" if self.rig is None else ""
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Sentences on how it differs from its file, or from a person, when it is drawn."""
+        """Messages about limits of the drawn avatar, such as a missing texture or missing knees."""
         if self.rig is None:
             return self.file_notes
         bones, pose, drawn = self.bones, self._pose, self.drawn_nodes
@@ -101,14 +104,17 @@ class Avatar:
 
     @property
     def drawn_nodes(self) -> set[int]:
-        """The nodes whose meshes are drawn, which are those that some bone moves."""
+        """The nodes whose meshes are drawn. A mesh is drawn only if a bone moves it."""
         is_attached = attached_nodes(self._pose, self.bones)
         nodes = enumerate(self._pose.nodes)
         return {n for n, node in nodes if node.surfaces and (node.skin or is_attached[n])}
 
     @property
     def rig(self) -> AvatarRig | None:
-        """The measurements that the browser poses it with, or None if it has a `problem`."""
+        """The measurements that the browser needs to pose the avatar.
+
+        This is None if the avatar has a `problem`.
+        """
         return None if isinstance(self._rig, str) else self._rig
 
     @property

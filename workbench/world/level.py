@@ -99,15 +99,16 @@ class Placement:
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """One of a project's levels.
+    """A 3D model of a game level, which the replay draws around the recorded people.
 
     Attributes:
-        name: Its name, which is at first that of its file.
-        recordings: The names of the recordings that it is for. None means every recording that has
-            no level of its own.
-        placement: Its `axes`, `scale`, `turn` and `move`.
-        notes: Sentences on what could not be read of its file, such as a missing texture.
-        file: The name of its file in the project, which changes whenever the content does.
+        name: The level's name, which starts as the name of its file.
+        recordings: The names of the recordings that use this level. None means every recording that
+            has no level of its own.
+        placement: The level's `axes`, `scale`, `turn` and `move`, as in `Project.place_level`.
+        notes: Messages about what could not be read from the file, such as a missing texture.
+        file: The name of the project's copy of the file. The name changes whenever the content
+            changes.
         read: A function that returns the file's content, in the file's own coordinates.
     """
 
@@ -120,7 +121,11 @@ class Level:
 
     @cached_property
     def corners(self) -> np.ndarray:
-        """Every triangle [triangles, 3 corners, 3] in the recordings' coordinates, node by node."""
+        """The corners of all the level's triangles, as an array [triangles, 3 corners, 3].
+
+        The positions are in the recordings' coordinates. The triangles are grouped by their node in
+        the file.
+        """
         parts, placing = [], self.placement.matrix
         for node in self.read().nodes:
             matrix = placing @ node.world
@@ -133,6 +138,6 @@ class Level:
 
     @cached_property
     def triangle_nodes(self) -> np.ndarray:
-        """For each of `corners`, the index of its node in the file [triangles]."""
+        """For each triangle in `corners`, the index of its node in the file, [triangles]."""
         counts = [sum(len(s.triangles) for s in node.surfaces) for node in self.read().nodes]
         return np.repeat(np.arange(len(counts)), counts)

@@ -33,7 +33,8 @@ class ZoneMeasures(NamedTuple):
     """Measures of a head relative to a zone. Each array is [frames], with NaN where unknown.
 
     Attributes:
-        inside: 1 while the head is within the outline, and not under an object, and otherwise 0.
+        inside: 1 while the head is within the zone's outline, and otherwise 0. For an object, the
+            value is also 0 while the head is below the object.
         distance: The distance in metres to a floor zone's outline or an object's surface. It is 0
             inside the zone.
         looking: 1 while the head is looking at the zone, and otherwise 0.
@@ -46,12 +47,15 @@ class ZoneMeasures(NamedTuple):
 
 @dataclass(frozen=True)
 class Zone:
-    """A part of the floor, or an object, which is its outline raised between two heights.
+    """An area of the floor, or a solid object.
+
+    Both have an outline on the floor. An object fills its outline between two heights.
 
     Attributes:
         name: The zone's name.
         corners: The outline's 3 to 32 corners as (x, z), in metres and the recordings' OpenXR
-            coordinates. They may go either way round, and the outline may not cross itself.
+            coordinates. The corners may be in clockwise or anticlockwise order. The outline must
+            not cross itself.
         heights: An object's bottom and top in metres, or None for a floor zone.
     """
 
@@ -72,7 +76,7 @@ class Zone:
             head: The head's poses.
 
         Returns:
-            Whether it is inside, its distance, and whether it is looking at the zone.
+            Whether the head is inside the zone, how far away it is, and whether it faces the zone.
         """
         from scipy.spatial.transform import Rotation
 

@@ -31,16 +31,18 @@ _LOG_COLUMNS = ("time", "kind", "name", "member", "value", "yaw", "pitch")
 class VirtualAudience:
     """A simulated audience whose postures show the attitude that you set.
 
-    It takes a step every 2 s of its own time. Members are numbered from 1. The same seed and the
-    same calls give the same run.
+    Each step of the simulation covers 2 s. Members are numbered from 1. The same seed and the same
+    calls give the same run.
 
     Args:
-        preset: The name of a preset, such as "bored", or values from 0 to 10 for some attributes.
+        preset: The name of a preset, such as "bored", or a dict of the members' attributes, such as
+            `{"interest": 2}`, with values from 0 to 10.
         members: The number of members, from 1 to 500. The default depends on the room.
         room: "classroom", "meeting" or "hall". The default is the classroom, or the hall for more
             than 30 members.
         seed: The seed for the members' differences and choices.
-        model: An audience model, or the path of one. The default is fitted on simulated listeners.
+        model: The model that chooses the members' postures, or the path of its file. The default
+            model was trained on simulated listeners.
 
     Attributes:
         members: The number of members.
@@ -95,12 +97,15 @@ class VirtualAudience:
 
     @property
     def settings(self) -> np.ndarray:
-        """The values [members, attributes] that have been set, from 0 to 10."""
+        """The values that you set for attributes such as interest, [members, attributes].
+
+        Each value is from 0 to 10.
+        """
         return self._states.settings.copy()
 
     @property
     def attributes(self) -> np.ndarray:
-        """The values [members, attributes] that the members have now, from 0 to 10."""
+        """The current value of each member's attributes, from 0 to 10, [members, attributes]."""
         return self._states.attributes.copy()
 
     def set(self, setting: Setting, members: int | Iterable[int] | None = None) -> None:
@@ -108,8 +113,8 @@ class VirtualAudience:
 
         Args:
             setting: The name of a preset, or values from 0 to 10 such as `{"interest": 2}`.
-            members: The numbers of the members to change, who take the values at once. By default
-                everyone changes, over several steps.
+            members: The numbers of the members to change. These members change at once. By default,
+                everyone changes, gradually over several steps.
         """
         values, chosen = values_of(setting), None if members is None else self._indices(members)
         self._states.set(values, chosen)
@@ -121,12 +126,13 @@ class VirtualAudience:
                     self._add_to_log("setting", ATTRIBUTES[index], member, value)
 
     def vary(self, *, variety: float | None = None, influence: float | None = None) -> None:
-        """Change how individual the members are. An argument that is left out stays as it is.
+        """Change how much the members differ from each other. An omitted argument changes nothing.
 
         Args:
-            variety: How far members differ from their settings, from 0 to 3. It starts at 1.
-            influence: How far members follow their neighbours' attitude, from 0 to 0.9. It starts
-                at 0.15.
+            variety: How much each member differs from the values that you set, from 0 to 3. It
+                starts at 1.
+            influence: How strongly members copy their neighbours' attitude, from 0 to 0.9. It
+                starts at 0.15.
         """
         for name, value, most in (("variety", variety, 3), ("influence", influence, 0.9)):
             if value is not None:
@@ -163,8 +169,8 @@ class VirtualAudience:
         """Make the audience more or less positive, according to the speaker's engagement.
 
         Args:
-            engagement: A detector's probability. 1 makes everyone more positive, and 0 less. None
-                removes the effect.
+            engagement: The probability that the speaker is engaged, from a detector. 1 makes
+                everyone more positive, and 0 makes everyone less positive. None removes the effect.
         """
         level = 0.5 if engagement is None else _checked("engagement", engagement, 0, 1)
         self._states.warmth = 2 * level - 1
@@ -195,10 +201,11 @@ class VirtualAudience:
             place: "door", "left", "right", "back" or "front", or X and Z in metres. The default
                 depends on the event.
             seconds: How long the event lasts. The default depends on the event.
-            time: When it happens, between the last step and the next. The default is the next step.
+            time: When the event happens, in seconds. The time must be between the last step and the
+                next step. The default is the time of the next step.
 
         Returns:
-            The head turns that it causes.
+            The head turns that the event causes.
         """
         if not isinstance(event, str) or event not in EVENTS:
             raise not_found("event", event, EVENTS)
@@ -220,7 +227,9 @@ class VirtualAudience:
         return self._log_turns(self._behaviour.notice(moment, event, (x, z), length))
 
     def see_speaker(self, time: float, head: Sequence[float]) -> None:
-        """Log a pose of the speaker's head. A pose that is not later than the last is ignored.
+        """Log a pose of the speaker's head.
+
+        The pose is ignored unless its time is later than the time of the previous pose.
 
         Args:
             time: The time in seconds, up to one step after the audience's `time`.
@@ -239,8 +248,8 @@ class VirtualAudience:
         """Advance by one step of 2 s.
 
         Returns:
-            The postures [members, 5], as the index from 0 of the head, gaze, arms, torso and legs
-            codes.
+            An array [members, 5]. The five columns are the head, gaze, arms, torso and legs. Each
+            cell is the index of a posture code, counted from 0.
         """
         self.count_steps(STEP_SECONDS / 60)
         behaviour, since = self._behaviour, self._silent_since
@@ -266,7 +275,7 @@ class VirtualAudience:
         return self.postures(start * STEP_SECONDS)
 
     def count_steps(self, minutes: float) -> int:
-        """Count the steps in some minutes, and check that the run may grow by that much.
+        """Convert minutes to steps, and check that the simulation may run for that much longer.
 
         Args:
             minutes: The length of time to add.
@@ -275,7 +284,8 @@ class VirtualAudience:
             The number of steps.
 
         Raises:
-            InputError: The run would pass its limit, which is lower for a larger audience.
+            InputError: The simulation would become too long. The limit is lower for a larger
+                audience.
         """
         minutes = _checked("minutes", minutes, 0.01, MOST_MINUTES)
         steps = math.ceil(minutes * 60 / STEP_SECONDS - 1e-9)
@@ -296,7 +306,8 @@ class VirtualAudience:
             since: The time in seconds of the first step to include.
 
         Returns:
-            Indices [steps, members, parts] into the seated figure's classes of pose.
+            An array [steps, members, parts]. Each cell is the index of a pose, in the list of
+            seated poses for that part of the body.
         """
         return poses_of(self._history_since(since))
 
@@ -341,8 +352,8 @@ class VirtualAudience:
             name: The recording's name.
 
         Returns:
-            A recording whose people are the members, with their codes as channels. The speaker is
-            its character.
+            A recording in which each member is a person, with their posture codes as channels. The
+            speaker is the recording's character.
         """
         from workbench.characters.audience.as_recording import recording_of
 
@@ -354,7 +365,8 @@ class VirtualAudience:
         """Build the animation clips of the seated figure, which docs/reference/clips.md describes.
 
         Returns:
-            A .glb file, which suits the schedule of every run that has this audience's model.
+            The bytes of a .glb file. The same file works with the `schedule` of any audience that
+            uses the same model.
         """
         from workbench.characters.audience.as_clips import clips_of
 
@@ -364,7 +376,8 @@ class VirtualAudience:
         """Describe the run so far as a schedule of the animations in `clips`.
 
         Returns:
-            A dict that can be written as JSON, with each member's seat and timed clips.
+            A dict that can be written as JSON, with each member's seat, and which clips to play at
+            which times.
         """
         from workbench.characters.audience.as_clips import schedule_of
 
@@ -374,7 +387,8 @@ class VirtualAudience:
         """Write a file for a game to play.
 
         Args:
-            path: The file to write. A `.glb` gets the `clips`, and a `.json` gets the `schedule`.
+            path: The file to write. A `.glb` file gets the result of `clips`, and a `.json` file
+                gets the result of `schedule`.
         """
         check_output_path(path, [".glb", ".json"])
         is_glb = Path(path).suffix.lower() == ".glb"

@@ -38,13 +38,16 @@ _DEFAULT_METRES, _STRIDE = 1.4, 0.35
 class Step:
     """One step of a conversation between the character and the scripted partner.
 
+    A state or an action has several parts, called classes, such as the pose of the head. Each class
+    has a list of choices.
+
     Attributes:
         number: The step's number, counted from 1.
         state: The situation, as the index of a choice in each class of state.
         action: What the character does, as the index of a choice in each class of action.
         his: The same as `partner_action`. The browser reads it under this name.
-        places: Where the character and the partner end up, in metres along the line from the
-            character to the partner.
+        places: The positions of the character and of the partner at the end of the step. Each is in
+            metres, along the line from the character to the partner.
         speaking: Whether the character is speaking, and whether the partner is.
     """
 
@@ -57,7 +60,7 @@ class Step:
 
     @property
     def partner_action(self) -> Choices:
-        """What the partner does, as the index of a choice in each class of poses."""
+        """What the partner does, as the index of the chosen pose for each part of the body."""
         return self.his
 
 

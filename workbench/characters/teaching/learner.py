@@ -119,9 +119,10 @@ class Learner(ABC):
         """Choose the next action to try, which may be an exploratory one.
 
         Args:
-            state: The current state. It is taken to result from the previous action.
-            allowed: The actions that can be taken, if not all can. When the learner picks another,
-                one of these is drawn at random instead.
+            state: The current state. The learner assumes that the previous action led to this
+                state.
+            allowed: If given, only these actions may be taken. If the learner picks any other
+                action, a random allowed action is used instead.
 
         Returns:
             The action.
@@ -164,10 +165,10 @@ class Learner(ABC):
             self._learn(*numbers, checked_rating(rating), part)
 
     def end_episode(self) -> None:  # noqa: B027
-        """End the episode, so that the next state is not taken to result from the last action."""
+        """End the episode, so that the learner does not link the last action to the next state."""
 
     def best(self, state: Sequence[int]) -> Choices:
-        """Find the greedy action.
+        """Find the best known action for a state, without exploring.
 
         Args:
             state: The state to act in.
@@ -180,7 +181,8 @@ class Learner(ABC):
     def favourites(self, state: Sequence[int]) -> list[Choices]:
         """Find the actions that are best or nearly best.
 
-        A class of action that the ratings say little about is left at its first, resting choice.
+        If the ratings say little about one part of the action, that part keeps its first choice,
+        which is the resting pose.
 
         Args:
             state: The state to act in.
@@ -215,7 +217,7 @@ class Learner(ABC):
         return None
 
     def coverage(self) -> float | None:
-        """Measure how much of a tabular learner's table the ratings have changed.
+        """Measure how much of the learner's table of values the ratings have changed.
 
         Returns:
             The share of all state-action pairs, or None if this learner has no table.
@@ -223,11 +225,12 @@ class Learner(ABC):
         return None
 
     def advantages(self) -> np.ndarray:
-        """Estimate how far each choice of action is above the mean of its class.
+        """Estimate how much better each choice is than the average for its part of the action.
 
         Returns:
-            An array [1 + choices of state, choices of action]. The first row averages over all
-            states, and each later row over the states that have that choice.
+            An array [1 + choices of state, choices of action]. The first row is the average over
+            all states. Each later row belongs to one choice of state, and is the average over the
+            states with that choice.
         """
         return self._advantages(self.values())
 

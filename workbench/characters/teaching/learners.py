@@ -59,11 +59,13 @@ def make_learner(
 
     Args:
         name: "factored", "table" or "sarsa".
-        states: The number of choices in each class of state.
-        actions: The number of choices in each class of action.
+        states: The number of choices for each part of the state. For example, `(3, 2)` means two
+            parts, with three choices and two choices.
+        actions: The number of choices for each part of the action.
         seed: The seed for exploration. The same seed and ratings give the same actions.
-        transition: A function from a state and an action to the next state, or to a dict of states
-            and their probabilities. With it, "factored" plans ahead. The other learners ignore it.
+        transition: A function that takes a state and an action. It returns the next state, or a
+            dict of possible next states and their probabilities. The "factored" learner uses this
+            function to plan ahead, and the other learners ignore it.
         **settings: Values that replace the learner's defaults in `LEARNERS`.
 
     Returns:

@@ -22,15 +22,18 @@ class Learned:
     """What a character has learned from its ratings.
 
     Attributes:
-        words: Sentences that describe its clearest preferences.
-        situations: The names of the arrays' rows: "always", and then each choice of state.
-        behaviours: The class and the choice of action for each of the arrays' columns.
-        liking: How far a behaviour is above the mean of its class, in rating points, as
-            [situations, behaviours].
+        words: Sentences that describe the character's clearest preferences.
+        situations: The name of each row of `liking`, `doubt` and `ratings`. The first row is
+            "always". Each later row is one choice for one part of the state.
+        behaviours: The name of each column of those arrays. A name is a pair: a part of the action,
+            such as `head`, and one choice for that part.
+        liking: An array [situations, behaviours], in rating points. Each cell says how much better
+            a behaviour is than the average choice for the same part of the action.
         doubt: The standard error of each cell of `liking`.
         ratings: The number of ratings that apply to each cell.
-        covered: The share, from 0 to 1, of the "behaviours", the "situations" and the "map" that
-            have been rated. A tabular learner adds the share of its "table".
+        covered: A dict that says how much has been rated, as shares from 0 to 1. Its keys are
+            "behaviours", "situations" (whole states) and "map" (pairs of a situation and a
+            behaviour). A learner that keeps a table of values adds the key "table".
     """
 
     words: tuple[str, ...]

@@ -22,11 +22,12 @@ class Capture(JournalledRecording):
     Every pose is written to disk as it arrives. Leaving a `with` block stops the capture.
 
     Attributes:
-        name: The recording's name. Saving adds a number to it if the name is taken.
-        seconds: How much has been recorded so far.
-        problem: Why it has stopped taking poses, or "" if it has not.
-        gaps: A sentence on how much of the last save has nobody tracked, if that is a second or
-            more.
+        name: The recording's name. If another recording has this name, saving adds a number to the
+            name.
+        seconds: How many seconds have been recorded so far.
+        problem: The reason why the capture stopped accepting poses, or "" if there is no problem.
+        gaps: A message that says for how long nobody was tracked in the recording, when it was last
+            saved. The message is empty if that time is under a second.
 
     Example:
         >>> with project.capture(server, "take 1") as capture:
@@ -59,7 +60,8 @@ class Capture(JournalledRecording):
             value: One of the attitude's values.
             actor: The person to label.
             time: When the label starts, in seconds on the stream's clock. The default is now.
-            annotator: The person who gives the label. The default is the login name.
+            annotator: The person who gives the label. The default is the user's own name, which is
+                usually their login name.
         """
         key, described = self._stores.attitudes.find(attitude)
         self._note_label(
@@ -75,14 +77,17 @@ class Capture(JournalledRecording):
         time: float | None = None,
         annotator: str | None = None,
     ) -> None:
-        """Mark a moment of an event attitude. To count the time around it as watched, hold `none`.
+        """Mark the moment of an event, such as a nod.
+
+        To record that you watched the time around the event, call `hold` with the value `none`.
 
         Args:
             attitude: The attitude's name.
-            value: The event, such as `nod`, or None to remove the one that was marked at `time`.
+            value: The event, such as `nod`, or None to remove the event that was marked at `time`.
             actor: The person who did it.
             time: When it happened, in seconds on the stream's clock. The default is now.
-            annotator: The person who gives the label. The default is the login name.
+            annotator: The person who gives the label. The default is the user's own name, which is
+                usually their login name.
         """
         key, described = self._stores.attitudes.find(attitude)
         check_moment(described, value)

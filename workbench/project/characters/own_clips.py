@@ -23,8 +23,9 @@ class MissingClips:
     """The clips that a taught character cannot play, because its avatar lacks them.
 
     Attributes:
-        names: Their names.
-        message: Sentences that name them and say why they are missing. It is empty if none is.
+        names: The names of the missing clips.
+        message: A message that names the clips and says why they are missing. It is empty if no
+            clip is missing.
     """
 
     names: tuple[str, ...] = ()

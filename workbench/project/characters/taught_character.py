@@ -95,13 +95,16 @@ class TaughtCharacter:
 
     @property
     def learner(self) -> Learner:
-        """The learner, fitted to every saved rating, including those from other processes."""
+        """The `Learner`, trained on every saved rating, including ratings from other processes."""
         self._refit_if_changed()
         return self._learner
 
     @property
     def missing_clips(self) -> MissingClips:
-        """The character's clips that its avatar no longer has. `next` does not try these clips."""
+        """The animation clips that the character uses but its avatar no longer has.
+
+        `next` does not try these clips.
+        """
         return missing_clips(self._stores, self.vocabulary.clips)
 
     def next(self) -> Step:
@@ -127,8 +130,8 @@ class TaughtCharacter:
         """Keep parts of the conversation's state fixed, in order to teach one situation.
 
         Args:
-            situation: The choice to keep for each class of state, by their names in the vocabulary.
-                None lets the whole state change again.
+            situation: A dict from a part of the state to the choice that the part must keep. Use
+                the names in the character's vocabulary. None lets the whole state change again.
         """
         self._conversation.held = self.vocabulary.states.numbered(situation or {})
         self._end_episode()
@@ -142,7 +145,8 @@ class TaughtCharacter:
             step: One of the recent steps that `next` returned.
             rating: A number from 1 (bad) to 5 (good).
             part: One part of the action to rate, such as `head`. The default is the whole action.
-            annotator: The person who gives the rating. The default is the login name.
+            annotator: The person who gives the rating. The default is the user's own name, which is
+                usually their login name.
         """
         part_index = None if part is None else self.vocabulary.actions.place_of(part)
         if not isinstance(step, Step) or self._issued.get(step.number) != step:
@@ -165,7 +169,8 @@ class TaughtCharacter:
         """Undo an annotator's latest rating.
 
         Args:
-            annotator: The person whose rating is undone. The default is the login name.
+            annotator: The person whose rating is undone. The default is the user's own name, which
+                is usually their login name.
 
         Returns:
             Whether there was a rating to undo.
@@ -175,11 +180,12 @@ class TaughtCharacter:
     def redo(self, annotator: str | None = None) -> bool:
         """Restore the rating that an annotator undid last.
 
-        Undone ratings can be restored, also after the project is opened again, until that
-        annotator gives this character a new rating.
+        Undone ratings can be restored until the annotator gives this character a new rating. This
+        works even after the project is closed and opened again.
 
         Args:
-            annotator: The person whose rating is restored. The default is the login name.
+            annotator: The person whose rating is restored. The default is the user's own name,
+                which is usually their login name.
 
         Returns:
             Whether there was a rating to restore.
@@ -187,10 +193,11 @@ class TaughtCharacter:
         return self._store.redo(self.name, self._stores.annotator(annotator))
 
     def step_ratings(self, annotator: str | None = None) -> list[tuple[int, str | None, float]]:
-        """List an annotator's ratings in force for the steps that `next` has returned.
+        """List an annotator's current ratings of the steps that `next` has returned.
 
         Args:
-            annotator: The person who gave the ratings. The default is the login name.
+            annotator: The person who gave the ratings. The default is the user's own name, which is
+                usually their login name.
 
         Returns:
             For each rating, the step's `number`, the rated part or None, and the rating.
@@ -220,8 +227,8 @@ class TaughtCharacter:
         """List the ratings that have not been undone.
 
         Returns:
-            A table with a row for each rating. It has a column for each class of state and of
-            action, and then `rating`, `part`, `annotator` and `at`.
+            A table with a row for each rating. It has a column for each part of the state and each
+            part of the action, and then `rating`, `part`, `annotator` and `at`.
         """
         import pandas as pd
 
@@ -243,8 +250,9 @@ class TaughtCharacter:
 
         Args:
             seed: The random seed. The same seed gives the partner the same script.
-            stand_in: Another character to play instead, for comparison: an `untrained` one, or one
-                that follows the vocabulary's `rules`.
+            stand_in: Play a different character instead, for comparison. Give `untrained` for a
+                character that has learned nothing, or `rules` for a character that follows the
+                vocabulary's rules.
             situation: Parts of the state to keep fixed, as in `hold`.
 
         Returns:
@@ -298,8 +306,9 @@ class TaughtCharacter:
         """Build an animation clip for each behaviour, as docs/reference/clips.md describes.
 
         Returns:
-            A .glb file, whose clips have the names under `clips` in the `policy`. For a character
-            that plays its avatar's own clips, it is the avatar with those clips.
+            The bytes of a .glb file. The clips' names are listed under the key `clips` in the
+            result of `policy`. If the character uses its avatar's own clips, the file holds the
+            avatar with those clips.
         """
         if not (clips := self.vocabulary.clips):
             return clips_of(self.vocabulary)
@@ -310,7 +319,8 @@ class TaughtCharacter:
         """Write a file for a game to read.
 
         Args:
-            path: The file to write. A `.json` gets the `policy`, and a `.glb` gets the `clips`.
+            path: The file to write. A `.json` file gets the result of `policy`, and a `.glb` file
+                gets the result of `clips`.
         """
         check_output_path(path, [".json", ".glb"])
         if Path(path).suffix.lower() == ".glb":

@@ -11,12 +11,12 @@ class ImportReport:
 
     Attributes:
         added: How many recordings or spans were added.
-        already: How many were in the project already.
-        notes: Sentences on what was left out or corrected.
-        warnings: Sentences on signs that a file was read wrongly.
+        already: How many of the recordings or spans were already in the project.
+        notes: Messages about what was left out or corrected.
+        warnings: Messages about anything that suggests that a file was read wrongly.
         guesses: What was inferred about the logs, each with its evidence.
         recordings: The names of all the recordings that the import touched.
-        attitudes: The names of the attitudes that it brought labels for.
+        attitudes: The names of the attitudes that the imported labels belong to.
     """
 
     added: int

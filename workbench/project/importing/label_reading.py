@@ -74,10 +74,11 @@ class LabelPreview:
     Attributes:
         spans: The spans that would be imported.
         problem: The reason why the import would be refused, or "" if it would succeed.
-        notes: Sentences on what was assumed or left out.
-        warnings: Sentences on signs of a mistake, and on labels that would be changed.
-        tiers: The files' tiers by their titles, including any that were not chosen.
-        sources: The files' own names for their recordings.
+        notes: Messages about what was assumed or left out.
+        warnings: Messages about possible mistakes, and about labels that would be changed.
+        tiers: The tiers (named tracks of labels) in the files, by title. Tiers that were not chosen
+            are included.
+        sources: The names of the recordings, as the files write them.
     """
 
     spans: list[Span]

@@ -30,7 +30,7 @@ class LabelChange(NamedTuple):
         start: The start of the change, in seconds.
         end: The end of the change, in seconds.
         value: The value that the change gave, or None if it cleared labels.
-        correction: Whether the change corrected the model.
+        correction: Whether the change corrected an answer that the model gave.
     """
 
     recording: str

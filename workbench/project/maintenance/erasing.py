@@ -47,8 +47,9 @@ class Erasure:
     Attributes:
         recordings: The names of the participant's recordings, including removed ones.
         edits: How many label edits those recordings had.
-        models: The models that were trained on the participant. Train again, and then delete these.
-        notes: Sentences on anything of the participant's that may be left.
+        models: The models that were trained on the participant. Train new models, and then delete
+            the listed models.
+        notes: Messages about any of the participant's data that may remain.
         videos: How many videos those recordings had.
     """
 

@@ -34,10 +34,10 @@ Names = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Restoration:
-    """What `Project.restore` did. Printing it gives the same in sentences.
+    """What `Project.restore` did. Print this object to read the report as sentences.
 
     Attributes:
-        backup_time: When the backup was made, or None if the database was sound and was kept.
+        backup_time: When the backup was made, or None if the database was undamaged and was kept.
         lost_edits: How many label edits were saved after the backup, or None if that is unknown.
         lost_ratings: How many ratings were saved after the backup, or None if that is unknown.
         recordings: The recordings that were newer than the database, and were added to it again.

@@ -50,15 +50,15 @@ class CorrectionEffect:
             without memorising the corrections.
         remembered: The share of the corrected time that the model gets right only because it has
             memorised those moments.
-        changed_moments: How many stretches of half a second or more, outside the corrections, have
-            a different answer from the previous model's answer.
+        changed_moments: The number of stretches, outside the corrections, where this model and the
+            previous model answer differently. Only stretches of half a second or more count.
         changed_share: The share of the checked time in which the two models' answers differ.
         changed_recordings: How many recordings those stretches are in.
         checked_recordings: How many recordings were checked.
         recordings: How many recordings the project has.
-        contradictions: Up to three labelled moments that are very like a correction but have
-            another value, the most alike first. Each has `recording`, `actor`, `start`, `end` and
-            `reason`, and `Session.show` goes to it.
+        contradictions: Up to three labelled moments that look very like a correction but have a
+            different label, the most similar first. Each has `recording`, `actor`, `start`, `end`
+            and `reason`. Pass one to `Session.show` to see the moment.
         other_causes: What else differs between the two trainings: `labels`, `settings`, or both.
     """
 

@@ -23,16 +23,16 @@ class Video:
     """A recording's video.
 
     Attributes:
-        name: The name of the file that it was copied from.
-        path: The project's copy.
-        offset: The video's time at the recording's start, in seconds. It is negative if the video
-            starts later than the recording.
+        name: The name of the original file.
+        path: The path of the project's copy of the video.
+        offset: The time in the video at which the recording starts, in seconds. It is negative if
+            the video starts later than the recording.
         duration: Its length in seconds.
-        rate: Its frames a second.
+        rate: The video's frame rate, in frames per second.
         size: Its size in bytes.
         codec: The name of its codec, such as `H.264`.
         has_sound: Whether it has a sound track.
-        notes: Sentences on why some browsers may not play it.
+        notes: Messages that say why some browsers may not play the video.
     """
 
     name: str

@@ -65,7 +65,7 @@ class SharedState(DOMWidget):
         return None
 
     def close(self) -> None:
-        """Stop any background work, release what this holds, and disconnect from the browser."""
+        """Stop any background work, free resources, and disconnect from the browser."""
         cleanups, self._cleanups = self._cleanups, ()
         for cleanup in reversed(cleanups):
             cleanup()

@@ -133,18 +133,18 @@ class LaneMethods:
     _playback: Any
 
     def add_lane(self, data: Any, name: str | None = None) -> None:
-        """Draw a curve or spans as a lane of the timeline. No model learns from a lane.
+        """Draw a curve or spans as a new row (a lane) of the timeline. Models do not use lanes.
 
         A table's `recording` and `actor` columns say whose data each row is. Data without those
-        columns belongs to the recording that is on show now. A lane that you add by name is drawn
-        for whichever recording and person are on show.
+        columns belongs to the recording that is shown now. A lane that you add by name is drawn for
+        whichever recording and person are shown.
 
-        Times count from the start of the recording. If the times fit only the clock of the original
-        log, they are read on that clock instead.
+        Times count from the start of the recording. If your times do not fit that range but match
+        the timestamps of the original log, they are read as those timestamps.
 
         A timeline holds up to 40 added lanes, and a lane holds up to 50,000 spans. A curve is
-        thinned to a million points. Blind mode hides the lanes of your own data, and erasing a
-        participant removes those lanes.
+        reduced to at most a million points. Blind mode hides the lanes of your own data, and
+        erasing a participant removes those lanes.
 
         Args:
             data: What to draw, which is one of the following.
@@ -153,8 +153,8 @@ class LaneMethods:
                 - `in NAME`, `distance to NAME` or `looking at NAME`, for one of a project's zones.
                 - A Series with a value for each frame of the recording or of a model, or a Series
                   whose index is seconds. An index of whole numbers counts as seconds only if it is
-                  named `time`. Numbers become a curve, with gaps at NaN. Text or bools for each
-                  frame become spans.
+                  named `time`. Numbers become a curve, with gaps at NaN. A Series with text or a
+                  bool for each frame becomes spans.
                 - A table with `start` and `end` columns, or a list of such pairs, to draw as spans.
                   A `value`, `label`, `name`, `text` or `reason` column names the spans. Clicking a
                   span selects it.

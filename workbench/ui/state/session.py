@@ -65,19 +65,21 @@ def _selector(name: str) -> Any:
 
 
 class Session(ShownProject, LaneMethods):
-    """The state that widgets share. Widgets with one session play, select and label together.
+    """The state that widgets share, such as the current recording, time and selection.
 
-    Apart from `project`, every attribute is a trait, which you can `observe` and `link`. Setting a
-    trait to a value that is not allowed raises an error that is both a `WorkbenchError` and a
-    `TraitError`.
+    If several widgets share a session, they play, select and label together.
+
+    Apart from `project`, every attribute is a trait (from the traitlets library), which you can
+    `observe` and `link`. Setting a trait to a value that is not allowed raises an error that is
+    both a `WorkbenchError` and a `TraitError`.
 
     Args:
         project: The project to show.
         recording: The name of the recording to show. By default it is the first.
         attitude: The name of the attitude to label. By default it is the first.
         actor: The person to label, in a recording of several people.
-        annotator: The name under which labels are saved. By default it is your login, or a guest's
-            name on a shared dashboard.
+        annotator: The name under which labels are saved. The default is the user's own name, which
+            is usually their login name. On a shared dashboard, the default is the guest's name.
         recipe: The recipe that the Train button uses, as `Project.train` takes it. This choice
             applies to this session alone. The default is the recipe in
             `project.saved_choices(attitude)`, or else the latest model's recipe.
@@ -86,21 +88,22 @@ class Session(ShownProject, LaneMethods):
         report_rate: The starting value of the `report_rate` trait.
 
     Attributes:
-        project: The project on show.
-        recording: The name of the recording on show. A new recording starts paused at 0 s, with no
-            selection.
+        project: The project that is shown.
+        recording: The name of the recording that is shown. A new recording starts paused at 0 s,
+            with no selection.
         actor: The name of the person who is being labelled.
-        attitude: The name of the attitude on show.
+        attitude: The name of the attitude that is shown.
         annotator: The name under which labels are saved.
-        model: The `Model` on show, or None. Set it to a saved model, or to a model's name, to show
-            that model. That model stays on show until the attitude changes or a new model is
+        model: The `Model` that is shown, or None. Set it to a saved model, or to a model's name, to
+            show that model. That model is shown until the attitude changes or a new model is
             trained.
         recipe: The name of the Train button's recipe. You can set it to any recipe that
             `Project.train` takes. Setting it saves the choice for the attitude, as the page does.
         features: The name of the feature set that the Train button would use. Set it to a feature
             set's name, or to `auto` to let training choose. Setting it saves the choice for the
             attitude.
-        time: The playhead, in seconds. A time outside the recording goes to its start or end.
+        time: The position of playback (the playhead), in seconds. If you set a time outside the
+            recording, the playhead goes to the recording's start or end.
         playing: Whether the replay is playing.
         speed: The speed of playback as a multiple of real time, from 0.1 to 8.
         selection: The selected stretch, as (start, end) in seconds, or None.
@@ -112,8 +115,8 @@ class Session(ShownProject, LaneMethods):
         last_trained: The latest `Model` that any process has trained since the session began, or
             None. It is read-only.
         auto: Whether to train again after each edit.
-        blind: Set it to "blind" to hide names, predictions and other labels, to "test" to also keep
-            the new labels out of training as a test set, or to "" to leave blind mode.
+        blind: The blind mode. "blind" hides names, predictions and other labels. "test" does the
+            same, and also keeps new labels out of training, as a test set. "" turns blind mode off.
 
     Example:
         session = Session(project, attitude="engagement")
@@ -187,15 +190,15 @@ class Session(ShownProject, LaneMethods):
         annotator: str | None = None,
         lanes: str | list[str] | None = None,
     ) -> None:
-        """Change what is on show. Whatever is not given stays as it is.
+        """Change what is shown. An omitted argument changes nothing.
 
         Args:
             recording: The name of the recording to show.
             attitude: The name of the attitude to label.
             actor: The person to label.
             annotator: The name under which labels are saved from now on.
-            lanes: The name or names of the features, channels and added lanes to draw, in place of
-                those that are drawn now.
+            lanes: The rows of the timeline to draw, instead of the current rows. Give one or more
+                names of features, channels or lanes from `add_lane`.
         """
         lanes = [lanes] if isinstance(lanes, str) else lanes
         with self._changing():
@@ -264,7 +267,7 @@ class Session(ShownProject, LaneMethods):
 
     @contextmanager
     def changing_labels(self, retrain: bool) -> Iterator[None]:
-        """Wrap a block that changes labels, so that the views show the change as soon as it ends.
+        """Group label changes in a `with` block. The widgets show the changes when the block ends.
 
         Args:
             retrain: Whether to train again afterwards, if `auto` is on and blind mode is off.

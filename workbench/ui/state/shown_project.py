@@ -67,7 +67,10 @@ class ShownProject(PlayheadTraits, ProjectWatcher):
         self._playback.add_follower(self)
 
     def refresh(self) -> None:
-        """Show the project as it is now. This happens by itself when any process changes it."""
+        """Update the widgets from the project.
+
+        This happens automatically whenever any process changes the project.
+        """
         if self.comm is None:
             return
         with self._changing():

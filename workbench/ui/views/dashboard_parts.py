@@ -12,7 +12,7 @@ from workbench.ui.views.session_view import SessionView
 
 
 class RecordingList(SessionView):
-    """The searchable list of recordings, with a strip that shows how each is labelled.
+    """A searchable list of recordings. Each has a coloured bar that shows its labels.
 
     Args:
         source: A project, or a `Session` to share with other views.

@@ -27,7 +27,8 @@ class PlaybackView(PlayheadTraits, SessionView):
         """Go to the moment that a table's row names, and select its span.
 
         Args:
-            row: A row as `Session.show` takes it. Without a session, it must be of this recording.
+            row: A row as `Session.show` takes it. If this view has no session, the row must be
+                about the view's own recording.
             play: Whether to play from there, instead of pausing.
         """
         if self.session:
@@ -40,7 +41,10 @@ class PlaybackView(PlayheadTraits, SessionView):
         )
 
     def close(self) -> None:
-        """Close the view, and free its recording unless another view or a session shows it."""
+        """Close the view.
+
+        The view's recording is freed from memory, unless another view or a session shows it.
+        """
         if self.comm is not None:
             self._playback.remove_follower(self)
         super().close()
@@ -90,7 +94,7 @@ def _playback_of(
 
 
 def link_playback(first: PlayheadTraits, second: PlayheadTraits) -> list[Widget]:
-    """Make two replays, timelines or sessions play together, with no help from the kernel.
+    """Make two replays, timelines or sessions play in sync. The link runs in the browser.
 
     Args:
         first: A replay, a timeline or a session. Both widgets start with this widget's `time`,

@@ -52,9 +52,9 @@ class Plot(PlaybackView):
     `Session` does.
 
     Args:
-        source: A `Session`, or a replay or a timeline, to play together with.
-        figure: The figure. Without `custom_data`, its x axis is the time in seconds of the
-            recording that is on show now, and a line marks the playhead.
+        source: A `Session`, a replay or a timeline. The plot follows its playback.
+        figure: The figure. Without `custom_data`, the x axis must be the time in the current
+            recording, in seconds. A line then marks the playhead.
         custom_data: Use this if each point is a moment or a span of some recording. Give the names
             of the first columns of the points' `customdata`, in the order that you gave them to
             Plotly Express. The names must include `time`, or `start` and `end`, and may include

@@ -24,15 +24,16 @@ class Replay(PlaybackView):
     It has the traits `time`, `playing`, `speed`, `selection` and `report_rate`, as `Session` does.
 
     Args:
-        source: A project; a `Recording`, which need not be in any project; or a `Session` or
-            another view to play together with.
+        source: A project, or a `Recording`, which need not be in any project. You can also give a
+            `Session` or another view, and the replay then plays in sync with it.
         height: The height in pixels.
-        **options: The options of `Session` if `source` is a project. With a recording, they are
-            `actor`, the person whom the cameras follow, and `report_rate`.
+        **options: The options of `Session` if `source` is a project. If `source` is a recording,
+            the options are `report_rate` and `actor` (the person whom the cameras follow).
 
     Attributes:
-        scene: The pythreejs scene of the replay, to which you can add objects of your own. Its
-            child named `level` holds the project's level, with a mesh for each of its objects.
+        scene: The pythreejs scene of the replay, to which you can add objects of your own. The
+            scene's child named `level` holds the project's level, with a mesh for each object in
+            the level.
 
     Example:
         Replay(project.recordings["P01_S2"])
@@ -56,11 +57,11 @@ class Replay(PlaybackView):
     ) -> bytes:
         """Draw one moment as a simple picture, which needs no browser.
 
-        The button beside the replay's slider saves the 3D view itself.
+        To save a picture of the full 3D view instead, press the button beside the replay's slider.
 
         Args:
             path: A `.png` file to write, if one is wanted.
-            time: The moment, in seconds. By default it is the playhead's.
+            time: The moment, in seconds. The default is the current time of playback.
             size: The width and the height in pixels, each from 100 to 4,000.
 
         Returns:

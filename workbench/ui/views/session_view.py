@@ -42,7 +42,7 @@ class SessionView(View):
             session._erasable.update(s for s in self._owned if isinstance(s, ErasableState))
 
     def close(self) -> None:
-        """Close the view, and its session too unless that was passed to it."""
+        """Close the view. If the view created its own session, close that session too."""
         for state in reversed(self._owned):
             state.close()
         if self._own_layout:

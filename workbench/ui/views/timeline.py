@@ -12,15 +12,16 @@ if TYPE_CHECKING:
 
 
 class Timeline(PlaybackView, LaneMethods):
-    """A timeline of labels, predictions, events and added lanes, with the label keys.
+    """A timeline of labels, predictions, events and added lanes, where you label by keyboard.
 
     It has the traits `time`, `playing`, `speed`, `selection` and `report_rate`, as `Session` does.
 
     Args:
-        source: A project; a `Recording`, which has no labels and needs no project; or a `Session`
-            or another view to play together with.
-        **options: The options of `Session`, such as `recording`, if `source` is a project. With a
-            recording, they are `actor`, the person whose lanes are drawn, and `report_rate`.
+        source: A project, or a `Recording`, which has no labels and needs no project. You can also
+            give a `Session` or another view, and the timeline then plays in sync with it.
+        **options: The options of `Session`, such as `recording`, if `source` is a project. If
+            `source` is a recording, the options are `report_rate` and `actor` (the person whose
+            lanes are drawn).
 
     Example:
         replay = Replay(recording)

@@ -60,23 +60,31 @@ class Knuckle:
 
 @dataclass(frozen=True)
 class AvatarRig:
-    """A model's measurements, in the figure's space.
+    """The measurements that the browser needs to pose an avatar.
+
+    They use standard coordinates, in which the avatar is in its bind pose, stands on the origin,
+    faces -Z and is 1 unit tall.
 
     Attributes:
-        placement: The transform from the file's coordinates, as 16 numbers by column.
-        rest_placement: The same for the pose that the file's nodes are saved in.
+        placement: The 4 x 4 matrix from the file's coordinates to the standard coordinates, as 16
+            numbers in column order.
+        rest_placement: The same kind of matrix as `placement`, but for the pose in which the file
+            was saved.
         bind_pose: Each node's position, quaternion and scale relative to its parent.
-        joints: Each bone's position. A limb without a hand or a foot has its tip under that name.
-        parents: The nearest humanoid ancestor of each of `joints`.
-        frames: For the bones of limbs, a quaternion that turns -Z along the bone, and +Y to the
-            point of the elbow or knee, or to the back of the hand.
-        knuckles: The joints of the fingers, with parents first.
-        viewpoint: The point in the head, level with the eyes, that is put where it was tracked.
+        joints: Each bone's position. If a limb has no hand or foot bone, the tip of the limb is
+            stored under the missing bone's name.
+        parents: For each bone in `joints`, the nearest humanoid bone above it in the skeleton.
+        frames: A quaternion for each bone of a limb. The rotation points -Z along the bone. It
+            points +Y towards the tip of the elbow or knee, or towards the back of the hand.
+        knuckles: The joints of the fingers. Each parent comes before its children.
+        viewpoint: A point in the head, at the height of the eyes. The replay puts this point at the
+            tracked position of the head.
         head_width: The width of the head.
-        girth: How far from the middle a hanging hand must be to clear the body.
+        girth: How far a hanging hand must be from the body's centre, so that it does not touch the
+            body.
         foot_length: The distance along the floor from the ankle to the ball of the foot.
-        eye_range: The share of a gaze's angle that the eye bones turn by.
-        driven: The nodes that are posed, with parents first.
+        eye_range: How far the eye bones turn, as a fraction of the angle of the gaze.
+        driven: The nodes that the browser moves. Each parent comes before its children.
     """
 
     placement: list[float]

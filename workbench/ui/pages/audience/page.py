@@ -12,11 +12,11 @@ from workbench.ui.views.session_view import Page
 
 
 class Audience(Page):
-    """A page with a virtual audience to speak to, and the controls of the audience's operator.
+    """A page with a virtual audience to speak to, and controls for the audience's behaviour.
 
     Args:
         source: A project, or a `Session` to share with other views.
-        run: The audience to show. By default it is a new, neutral one.
+        run: The audience to show. The default is a new, neutral audience.
         height: The height in pixels, or None to fill the window.
         **options: The options of `Session`, such as `recording`, if `source` is a project.
 
@@ -43,5 +43,5 @@ class Audience(Page):
 
     @property
     def run(self) -> VirtualAudience:
-        """The audience on show. It is replaced when a new run is begun on the page."""
+        """The audience that is shown. Starting a new run on the page replaces this object."""
         return self._audience_state.live.audience

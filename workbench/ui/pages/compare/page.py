@@ -12,13 +12,13 @@ from workbench.ui.views.session_view import Page
 
 
 class Compare(Page):
-    """A page that compares recipes and models, with the models' history and the labels' totals.
+    """A page that compares recipes and models. It also shows earlier models and label totals.
 
     Args:
         source: A project, or a `Session` to share with other views.
         height: The height in pixels, or None to fill the window.
         jobs: The number of processes that train the folds, as in `Project.compare`.
-        scheduler: The address of a Dask scheduler to train them on, as in `Project.compare`.
+        scheduler: The address of a Dask scheduler to train the folds on, as in `Project.compare`.
         **options: The options of `Session`, such as `recording`, if `source` is a project.
 
     Example:

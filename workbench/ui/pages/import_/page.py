@@ -16,7 +16,7 @@ from workbench.ui.views.session_view import Page
 
 
 class Import(Page):
-    """A page that imports logs, labels, levels, avatars and videos, and looks after recordings.
+    """A page that imports logs, labels, levels, avatars and videos, and manages recordings.
 
     Args:
         source: A project, or a `Session` to share with other views.
