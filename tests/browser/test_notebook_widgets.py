@@ -292,7 +292,7 @@ def test_plots_follow_the_playhead_and_a_click_moves_it(notebook):
     designer.sees("P3_S2")
     expect(designer.find(".wb-time")).to_have_text("0:07.0")
     assert middle(".wb-plot-ring") == pytest.approx(middle(".point", 5), abs=2)
-    expect(designer.find(".wb-plot")).to_contain_text("This figure is of another recording.")
+    expect(designer.find(".wb-plot")).to_contain_text("This figure shows a different recording.")
     click_point(6)
     expect(designer.page.locator(".wb-plot").last).to_contain_text("no recording called 'gone'")
 

@@ -100,7 +100,7 @@ export class Link extends Emitter {
     // The kernel answers in order, so any request from before this one never reached it.
     for (const earlier of this.#pending.keys()) {
       if (earlier === id) break;
-      this.#remove(earlier)?.reject(new Error("The connection dropped before it was confirmed."));
+      this.#remove(earlier)?.reject(new Error("The connection dropped before the workbench confirmed the change."));
     }
     this.#remove(id);
     if (error) request.reject(new Error(error));
@@ -125,7 +125,7 @@ export class Link extends Emitter {
     this.emit("state");
     if (state !== "lost") return;
     for (const id of this.#pending.keys()) {
-      this.#remove(id)?.reject(new Error("The workbench stopped before it was confirmed."));
+      this.#remove(id)?.reject(new Error("The workbench stopped before it confirmed the change."));
     }
   }
 }

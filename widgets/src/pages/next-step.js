@@ -56,7 +56,7 @@ export function nextStep({ hasRecordings, attitude, labelled, model, isChecked, 
 function missingLabel({ kind, values }, labelled) {
   if (kind === "event") {
     if (!labelled.has(WATCHED))
-      return "Press V, then Space. V tells the model that nothing happens between your marks.";
+      return "Press V, then Space to play. With V on, the model learns that there is no gesture where you mark none.";
     const value = values.findIndex((_, index) => !labelled.has(index));
     // A user who leaves out a gesture on purpose can still press Train.
     return value < 0

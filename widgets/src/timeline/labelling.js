@@ -230,7 +230,7 @@ export class Labelling extends Emitter {
     this.#save([{ start: time, end: time, value }], { stroke: this.live.split() });
     if (!this.live.held && !spanAt(this.#session.labels.spans, time))
       this.#session.notify(
-        "The event is marked. Press V as well, so that the time you play counts as watched.",
+        "The event is marked. Press V as well, so that the model also learns from the time without events.",
       );
   }
 

@@ -105,7 +105,7 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
     describe(time) {
       const [span, weak] = [spanAt(spans, time), spanAt(agreed, time)];
       if (weak && !span) {
-        return `This is not a label. The model said “${values[weak.value]}” here, and you corrected it nearby but not here. Training takes that as a weak sign that the model was right.`;
+        return `This is not a label. The model said “${values[weak.value]}” here, and you corrected it nearby but not here. Training therefore assumes that the model was probably right here.`;
       }
       return span
         ? `${values[span.value]}, ${rangeText(span)}, ${MARKS[span.mark ?? ""] ?? ""}by ${span.annotator}`

@@ -20,7 +20,7 @@ export function correctionEffect({ signal }, session) {
     element.classList.toggle("wb-outdated", !model?.current);
     fill(
       element,
-      !model?.current && make("p", "", "This is from before the latest changes."),
+      !model?.current && make("p", "", "This result is from before the latest changes."),
       make("p", "", effect.text),
       ...effect.contradictions.map((moment) => contradictionButton(session, moment)),
     );

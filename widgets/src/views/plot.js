@@ -51,7 +51,7 @@ export async function render(view) {
     const subplots = figure._fullLayout?._plots;
     if (!subplots) return;
     if (!columns.length && !isOfRecordingOnShow())
-      return marks.replaceChildren(make("small", "", "This figure is of another recording."));
+      return marks.replaceChildren(make("small", "", "This figure shows a different recording."));
     const nearest = nearestPoint(points, playback.motion?.name, playback.person, clock.time);
     const rings = nearest && subplots[nearest.subplot] ? [ring(subplots, nearest)] : [];
     const shown = columns.length ? rings : Object.values(subplots).map((s) => line(s, clock.time));

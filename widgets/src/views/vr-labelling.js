@@ -170,7 +170,7 @@ function helpCard(session, close) {
   const lines = [
     "Left trigger: play or pause.",
     session.kind === "event"
-      ? `X counts what you play as watched, and Y marks ${upper}. Left grip stops.`
+      ? `X marks the time that you play as watched, and Y marks ${upper}. Left grip stops.`
       : `X marks ${lower} and Y marks ${upper}, from then on. Left grip stops.`,
     "A shows the user's view, and B shows the character's.",
     "Left stick: walk. Right stick: turn, or push to teleport.",

@@ -273,7 +273,7 @@ function saveButtons(audienceState) {
     if (name) session.notify(`Saved “${name}”, which is on the Label page.`);
   }
   async function addAttitudes() {
-    const notice = "The Label page now has an attitude for each part of a posture.";
+    const notice = "On the Label page, you can now label each part of the posture.";
     if ((await audienceState.ask("add posture attitudes")) !== undefined) session.notify(notice);
   }
   const recordHint = "Add this run to the project, so that you can label it";
@@ -316,9 +316,9 @@ function openNewRun(root, audienceState) {
     field("Room", room),
     field("Members", members),
     field("Seed", seed),
-    make("small", "", "The same seed gives the same audience. Change it to get different people."),
+    make("small", "", "This number decides who is in the audience. Change it to get different people."),
     field("Your own model", file),
-    make("small", "", "This is optional. A model file says how the members behave."),
+    make("small", "", "This is optional. An audience model file sets how the members behave."),
     audienceState.poses.length > 1 && make("small", "", warning),
   ];
   openForm(root, "New run", "Begin", begin, ...content).form.classList.add("wb-wide-form");

@@ -156,6 +156,6 @@ function planEditor(audienceState, signal) {
   audienceState.on("run", () => points.length && save(points), signal);
   audienceState.on("planEnded", () => ((points = []), draw()), signal);
   const about =
-    "Plan how the audience feels at chosen times. Everyone changes gradually from one time to the next, and loses their own settings. The plan ends if you use a preset or a slider for everyone. A new run starts the plan again.";
+    "Plan how the audience feels at chosen times. All members change gradually from one time to the next. The plan replaces any settings that you gave to single members. The plan ends if you use a preset or a slider for everyone. A new run starts the plan again.";
   return [make("small", "", about), list, add, example];
 }

@@ -263,7 +263,7 @@ function steps({ session, ask }, { rows }) {
   const goBack = (revision) => async () => {
     const { attitude } = session.labels;
     if ((await ask("restore labels", { attitude, revision })) === undefined) return;
-    session.notify("The labels are as they were then. Ctrl+Z undoes this.");
+    session.notify("The labels are back as they were at that time. Ctrl+Z undoes this.");
   };
   const listed = rows.map(
     ([revision, at, author, action, recording, , start, end, value, spans], i) => {

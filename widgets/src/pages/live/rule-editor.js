@@ -166,7 +166,7 @@ export function ruleEditor(modelState, { commands, signal }) {
 
   function draw() {
     const hint = rules.length
-      ? "After a trigger fires, it must fall to its “Resets at” level before it can fire again. Press N to see where a trigger next fires. Ctrl+Z undoes a change."
+      ? "After a trigger fires, what it measures must fall to the “Resets at” level before the trigger can fire again. Press N to see where a trigger next fires. Ctrl+Z undoes a change."
       : "A trigger tells your game when to react: for example, when the player nods, or has seemed engaged for 5 seconds. Add a trigger to see where it would fire in your recordings.";
     const text = attitude ? hint : "First add something to detect on the Label page.";
     rebuild(list, () => fill(list, make("p", "wb-soft", text), ...rules.map(card)));

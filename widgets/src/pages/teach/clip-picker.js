@@ -15,7 +15,7 @@ const ENDINGS = [
   ["loop", "loops"],
   ["hold", "plays once"],
 ];
-const MISSING = "The avatar has no such clip now.";
+const MISSING = "The current avatar does not have this clip.";
 const PAUSE_SECONDS = 1;
 
 /**

@@ -52,7 +52,7 @@ export function offsetControls({ session, ask, signal }, kind) {
     button(icon(name), `Play the ${kind} a frame ${word}`, () => {
       save((asked ?? follower.offset) + direction * frameSeconds());
     });
-  const hint = `The ${kind}'s time at the recording's start. It is negative if the ${kind} starts later`;
+  const hint = `The ${kind}'s time at the recording's start. It is negative if the ${kind} starts after the recording`;
   const nudges = [nudge(-1, "minus", "later"), nudge(1, "plus", "earlier")];
   const row = make("div", "wb-row wb-tight", field("Offset (s)", box, hint), ...nudges);
   const start = button(
