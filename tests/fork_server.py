@@ -65,6 +65,9 @@ def serve(address):
     sys.modules["rfc3987_syntax"] = None  # As in workbench.cli.serving.
     for module in PRELOADED:
         importlib.import_module(module)
+    # This module fixes JupyterLab's folder of workspaces when it is imported, and each program
+    # needs its own folder. Only the module's libraries are kept.
+    del sys.modules["jupyterlab.labapp"]
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)

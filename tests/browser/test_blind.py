@@ -66,7 +66,7 @@ def test_two_annotators_label_the_same_recording_blind_in_two_tabs(tmp_path, ser
     ann.page.reload()
     ann.sees(recording)
     expect(ann.find(".wb-header input")).to_have_value("ann")
-    ann.reads(0.3, "made blind by ann")
+    ann.reads(0.3, "labelled in blind mode by ann")
     assert_was_always_blind(ann)
     ann.press("Control+z")
     expect(ann.find(current)).to_contain_text("labelled once")

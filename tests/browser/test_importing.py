@@ -70,8 +70,8 @@ def test_from_a_folder_of_logs_to_a_correct_recording(tmp_path, front_end, serve
     press(page.locator(".wb-logs"), "Import")
     expect(page.locator(".wb-outcome")).to_contain_text("Imported 1 recording.")
     expect(page.locator(".wb-logs .wb-primary")).to_have_text("Label it now")
-    page.get_by_label("Stage of P07_S2").fill("S3")
-    page.keyboard.press("Tab")
+    page.locator(".wb-logs").get_by_label("Stage of P07_S2").fill("S3")
+    designer.press("Tab")
     expect(page.locator(".wb-logs .wb-primary")).to_have_text("Import")
 
     recording = project.recordings["P07_S2"]

@@ -26,7 +26,7 @@ def test_the_dashboard_fits_a_laptop_and_says_that_the_sample_is_simulated(sampl
         assert box["y"] + box["height"] <= LAPTOP["height"]
 
     designer.press("?")
-    expect(designer.page.get_by_role("dialog")).to_contain_text("Next or previous disagreement")
+    expect(designer.page.get_by_role("dialog")).to_contain_text("where the model disagrees")
     designer.press("Escape")
     expect(designer.page.get_by_role("dialog")).to_be_hidden()
 

@@ -22,6 +22,6 @@ def test_a_zone_is_shown_ticked_trained_on_and_then_moved(tmp_path, serve, visit
     project.change_zone("menu", new_name="board")
     expect(page.get_by_label("zone board", exact=True)).not_to_be_checked()
     designer.button("Train").click()
-    expect(status).to_contain_text("with zone queue.")
+    expect(status).to_contain_text("with zone queue”.")
     project.change_zone("queue", corners=MENU)
     expect(status).to_contain_text("The zone queue has changed since the model was trained.")

@@ -154,7 +154,7 @@ def test_ratings_of_poses_and_of_clips_each_wait_while_the_other_is_taught(studi
     posed = studio.teach("robot")
     posed.rate(posed.next(), 5)
     rate_for(character := studio.teach("robot", vocabulary="avatar"), WAVE, 3)
-    assert character.rating_count == 3 and "unused" in character.learned().words[0]
+    assert character.rating_count == 3 and "ignores 1 rating" in character.learned().words[0]
     assert len({character.next().partner_action for _ in range(10)}) > 1
     posed = studio.teach("robot", vocabulary="poses")
     assert posed.rating_count == 1 and posed.vocabulary.text == DEFAULT_FILE.read_text("utf-8")

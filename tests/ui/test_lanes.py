@@ -203,7 +203,7 @@ def test_a_model_shows_no_answer_while_the_head_is_not_tracked(project):
     position[recording.time < 3] = np.nan
     parts = {**user.parts, "head": replace(user.parts["head"], position=position)}
     actors = {**recording.actors, "user": replace(user, parts=parts)}
-    project.recordings.add(replace(recording, name="late", actors=actors))
+    project.add_recordings(replace(recording, name="late", actors=actors))
 
     packed = pack_predictions(project, model, "late", "user")
     is_gap = np.frombuffer(packed["decision"], np.int8) == NO_ANSWER
