@@ -78,9 +78,11 @@ def forked_python():
 
 
 @pytest.fixture(scope="session")
-def real_data(unavailable):
+def real_data():
+    """The real recordings cannot be installed, so a machine that was not given them may skip."""
     if not CAFE.is_dir():
-        unavailable(f"No real recordings at {REAL_DATA}. Point WORKBENCH_REAL_DATA at them.")
+        give_up = pytest.fail if "WORKBENCH_REAL_DATA" in os.environ else pytest.skip
+        give_up(f"No real recordings at {REAL_DATA}. Point WORKBENCH_REAL_DATA at them.")
     return REAL_DATA
 
 
