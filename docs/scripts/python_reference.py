@@ -55,6 +55,7 @@ that a damaged recording was skipped, go to the logger called `workbench`.
 | Actor | A person in a recording, or the virtual character. |
 | Annotator | A person who makes labels. |
 | Attitude | A thing to detect, such as engagement. It has values, such as `low` and `high`. |
+| Batch | A group of recordings that were made with one set-up. |
 | Channel | A logged value other than a pose, such as a heart rate. |
 | Cue | A group of related features, such as all the features that describe distance. |
 | Feature | A number that is computed for every frame and given to a model. |
@@ -63,7 +64,8 @@ that a damaged recording was skipped, go to the logger called `workbench`.
 | Plain table | The workbench's own [table of poses](formats.md). |
 | Recipe | A [way to train](methods.md#recipes) a model. |
 | Span | A stretch of time that has one label. |
-| The paper | The [research paper](methods.md) that the workbench's detectors follow. |
+| Stage | The part of a study or a game that a recording is from, such as a tutorial. |
+| The paper | The [research paper](methods.md) on which the workbench's detectors are based. |
 | Unseen people | People whom a model was not trained on. |
 | `[frames, 3]` | The shape of an array. This array has one row for each frame, and 3 columns. |"""
 _NEVER_CALLED = ("Model", "WorkbenchError", "Cancelled")

@@ -100,7 +100,9 @@ export class Link extends Emitter {
     // The kernel answers in order, so any request from before this one never reached it.
     for (const earlier of this.#pending.keys()) {
       if (earlier === id) break;
-      this.#remove(earlier)?.reject(new Error("The connection dropped before the workbench confirmed the change."));
+      this.#remove(earlier)?.reject(
+        new Error("The connection dropped before the workbench confirmed the change."),
+      );
     }
     this.#remove(id);
     if (error) request.reject(new Error(error));

@@ -71,7 +71,8 @@ export function header(shell, session, navigation) {
   function showProject() {
     const { overview } = session;
     const simulated = overview.allSimulated ? "Simulated" : "Partly simulated";
-    const meaning = "Some or all of this project's people and labels come from a simulator. They are not real.";
+    const meaning =
+      "Some or all of this project's people and labels come from a simulator. They are not real.";
     setText(title, overview.title);
     title.title = `${overview.title}\n${overview.path}`;
     fill(

@@ -90,7 +90,7 @@ def _audience_command(group: Any) -> None:
     add_list(
         "--event",
         metavar="E@SECOND",
-        help="Make things happen at the given seconds. `door@30` slams the door, and "
+        help="Add events at given times. `door@30` slams the door after 30 seconds, and "
         "`phone:left@90` rings a phone on the left. `silence@120` and `speech@130` say that the "
         "speaker stops talking and starts again.",
     )

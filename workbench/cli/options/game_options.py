@@ -127,7 +127,8 @@ def _live_commands(group: Any) -> None:
         choices=list(live.GAZE_STYLES),
         default="natural",
         help="How the character chooses whom to look at. The default is `natural`. With `plain`, "
-        "the character always looks at the person with the highest score.",
+        "the character always looks at the person with the highest score. With `off`, the game "
+        "is not told whom to look at.",
     )
     add(
         "--gaze-style",

@@ -316,7 +316,11 @@ function openNewRun(root, audienceState) {
     field("Room", room),
     field("Members", members),
     field("Seed", seed),
-    make("small", "", "This number decides who is in the audience. Change it to get different people."),
+    make(
+      "small",
+      "",
+      "This number decides who is in the audience. Change it to get different people.",
+    ),
     field("Your own model", file),
     make("small", "", "This is optional. An audience model file sets how the members behave."),
     audienceState.poses.length > 1 && make("small", "", warning),

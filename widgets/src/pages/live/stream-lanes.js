@@ -15,7 +15,8 @@ import { SECONDS_IN_VIEW } from "./stream-state.js";
 /** @import { StreamState } from "./stream-state.js" */
 
 const RULER_HEIGHT = 22;
-const STATE_HINT = "Press a value’s key, such as 1, to label the stream with that value from now on. This also starts recording.";
+const STATE_HINT =
+  "Press a value’s key, such as 1, to label the stream with that value from now on. This also starts recording.";
 const EVENT_HINT =
   "Press V to record. Press a gesture’s key while you make it. After about five of each gesture, press T to train.";
 

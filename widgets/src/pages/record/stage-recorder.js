@@ -84,7 +84,8 @@ export class StageRecorder {
     if (this.over || !scene.character || (this.#began !== null && now - this.#began <= clock.time))
       return;
     const time = now - (this.#began ??= now);
-    if (time > clock.duration + 0.5) return this.stop("The 3D view froze before the recording ended.");
+    if (time > clock.duration + 0.5)
+      return this.stop("The 3D view froze before the recording ended.");
     clock.advance(time - clock.time);
     scene.characterParts = scene.character.pose(time, seconds, body.eye);
     const { line } = scene.character;

@@ -128,7 +128,10 @@ function exampleLogs(remote, failed) {
   async function fetchLogs() {
     setText(status, "Simulating four players…");
     await remote.link.ask("example logs", {}).then((zip) => download(EXAMPLE_LOGS, zip), failed);
-    setText(status, "Make a project, and drop this zip into it. When you are asked for the engine, choose OpenXR.");
+    setText(
+      status,
+      "Make a project, and drop this zip into it. When you are asked for the engine, choose OpenXR.",
+    );
   }
   const hint = "Download the logs of four simulated players, as one zip";
   return make(
