@@ -16,8 +16,8 @@ def test_a_correction_is_explained_in_the_panel_and_on_the_timeline(
     designer.press("1", "t")
     expect(effect).to_contain_text("only remembers")
     designer.reads(0.42, "only because it remembers your correction", lane="model")
-    designer.reads(0.58, "not a label. The model said “low”")
-    expect(designer.find(".wb-lane-labels")).to_contain_text("left as it was")
+    designer.reads(0.58, "not a label. The model answered “low”")
+    expect(designer.find(".wb-lane-labels")).to_contain_text("uncorrected answers")
 
     if not front_end:
         expect(designer.find(".wb-scores[aria-busy=false] .wb-score-lead")).to_be_in_viewport()
@@ -33,7 +33,7 @@ def test_a_correction_is_explained_in_the_panel_and_on_the_timeline(
     designer.press("Control+z")
     expect(effect).to_contain_text("from before the latest changes")
     designer.sees("P1_S1")
-    expect(designer.find(".wb-lane-labels")).not_to_contain_text("left as it was")
+    expect(designer.find(".wb-lane-labels")).not_to_contain_text("uncorrected answers")
     designer.press("t")
     expect(designer.find(".wb-status")).to_contain_text("draft-3")
     expect(effect).to_be_hidden()

@@ -58,7 +58,7 @@ def test_the_label_page_exports_a_package_and_tries_it_in_the_web_example(tmp_pa
     expect(designer.button("detector.json alone")).to_have_count(0)
 
     model = project.train("engagement", features="posture", signals=["mode"])
-    expect(dialog).to_contain_text("These files have no model. Export again for “draft-1”.")
+    expect(dialog).to_contain_text("These files have no model. Export again to get “draft-1”.")
     designer.press("Escape")
     designer.button("Export…").click()
     expect(dialog.get_by_label("The web")).to_be_checked()

@@ -27,7 +27,7 @@ def test_gestures_are_marked_moved_trained_on_stepped_through_and_suggested(
         write_notebook(gestures.path, "Studio(Project.open('.'))")
     designer = visit(serve(gestures.path, *front_end))
     designer.watch("P4")
-    designer.reads(4 / SECONDS, "in time that was not watched", "model")
+    designer.reads(4 / SECONDS, "not marked as watched", "model")
     designer.press("v", " ")
     designer.wait_until_past(1)
     designer.press("3")
@@ -50,7 +50,7 @@ def test_gestures_are_marked_moved_trained_on_stepped_through_and_suggested(
     designer.press("Shift+N")
     expect(designer.find(".wb-messages")).to_contain_text("The model missed this nod")
     designer.press("Delete", "n")
-    expect(designer.find(".wb-messages")).to_contain_text("False alarm: the model finds nod")
+    expect(designer.find(".wb-messages")).to_contain_text("The model finds nod here, but your")
     designer.press("1")
     expect(designer.find(".wb-lane-disagree")).to_have_text("0 missed, 0 false")
 

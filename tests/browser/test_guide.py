@@ -102,4 +102,4 @@ def test_the_model_explains_itself_and_blind_labels_are_set_aside(tmp_path, serv
     designer.saved()
     assert [span.value for span in project.spans() if span.mark == "test"] == ["high"]
     designer.page.reload()
-    expect(designer.find(".wb-list")).to_contain_text("New labels go to the test set")
+    expect(designer.find(".wb-list")).to_contain_text("will be used only for scoring")

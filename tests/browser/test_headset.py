@@ -47,7 +47,7 @@ def test_headset_labels_with_x_and_y_toggles_both_views_and_trains(tmp_path, ser
     server = serve(project.path)
     wearer = wear(server)
     wearer.enter()
-    wearer.reads("X marks low and Y marks high")
+    wearer.reads("X labels what plays next as low")
 
     wearer.press("Y")
     assert wearer.do("pulse", "left") > 0
@@ -298,7 +298,7 @@ def test_a_tracked_hands_gestures_neither_label_nor_move(tmp_path, serve, wear):
     project = small_project(tmp_path / "study", labelled=False)
     wearer = wear(serve(project.path))
     wearer.enter()
-    wearer.reads("X marks low and Y marks high")
+    wearer.reads("X labels what plays next as low")
     wearer.do("useHands")
     before = wearer.do("where")
     wearer.do("gesture", True)

@@ -58,7 +58,7 @@ def test_the_label_pages_panels_and_messages_follow_the_project(tmp_path, serve,
     expect(stale).to_be_hidden()
     designer.drag(0.4, 0.45)
     designer.press("1")
-    expect(messages).to_contain_text("This covers labels by bo")
+    expect(messages).to_contain_text("overrides labels by bo")
     expect(stale).to_contain_text("out of date")
     designer.button("Update").click()
     expect(stale).to_be_hidden()
@@ -75,7 +75,7 @@ def test_the_label_pages_panels_and_messages_follow_the_project(tmp_path, serve,
     loop = designer.button("Loop (L)")
     expect(loop).to_have_attribute("aria-pressed", "true")
     designer.press("Control+Shift+z")
-    expect(messages).to_contain_text("nothing of yours to redo")
+    expect(messages).to_contain_text("no edits to redo")
     expect(loop).to_have_attribute("aria-pressed", "true")
     page.evaluate("window.late = true")
     for number in range(1, 4):

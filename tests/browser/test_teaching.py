@@ -67,7 +67,7 @@ def test_rated_for_a_lowered_head_the_character_keeps_it_lowered_in_perform_mode
     designer.find(".wb-teach .wb-segments").get_by_text("Compare").click()
     designer.button("Left is better").dblclick(delay=60)
     expect(designer.find(".wb-news")).to_contain_text(
-        re.compile("left.*better in 1, worse in 0|right.*better in 0, worse in 1")
+        re.compile("left.*won 1, lost 0|right.*won 0, lost 1")
     )
     with designer.page.expect_download() as download:
         designer.button("Policy as JSON").click()
@@ -100,6 +100,6 @@ def test_in_a_notebook_a_new_character_is_held_in_a_situation_and_rated_on_one_p
     expect(designer.find(".wb-subtitle")).to_contain_text("the partner is unhappy")
     designer.find(".wb-doing button").click()
     designer.press("4")
-    expect(designer.find(".wb-news")).to_contain_text("Saved 4 for arms")
+    expect(designer.find(".wb-news")).to_contain_text("rating of 4 for arms")
     [row] = project.teach("<img src=x>").ratings().to_dict("records")
     assert (row["his mood"], row["part"], row["rating"]) == ("he is unhappy", "arms", 4)

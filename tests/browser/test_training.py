@@ -43,7 +43,7 @@ def test_playback_goes_on_during_training_and_cancel_keeps_the_model(
     expect(designer.find(".wb-status")).to_have_text("Training…")
 
     designer.button("Cancel").click()
-    expect(designer.find(".wb-status")).to_have_text("Cancelled. The model is as it was.")
+    expect(designer.find(".wb-status")).to_have_text("Cancelled. The model has not changed.")
     assert list(sample.models) == [endless.title]
 
 

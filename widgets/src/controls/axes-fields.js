@@ -29,7 +29,7 @@ export function axesFields(changed, first = {}, name = "Engine") {
     changed?.();
   }
   const hint =
-    "The engine or sensor that the poses come from. A game that uses one of the workbench's packages sends this itself";
+    "The engine or sensor that the poses come from. If your game uses a workbench package, the package sends this setting for you";
   return {
     element: make("div", "wb-stack wb-tight", field(name, engine, hint), sensor),
     chosen: () => ({

@@ -11,7 +11,7 @@ const MOUSE = [
   ["Click a label", "Select its stretch"],
   ["Drag an edge", "Make a label longer or shorter"],
   ["Drag an event", "Move the event"],
-  ["Wheel", "Zoom, or with Shift, scroll sideways"],
+  ["Wheel", "Zoom. Hold Shift to scroll sideways"],
 ];
 
 /**

@@ -63,8 +63,8 @@ export function examplePanel(remote, session, model, changed, signal) {
     const href = examplePage(session, JSON.parse(sources), recording);
     const isShown = ready.tab.show(href);
     const text = isShown
-      ? `The example has opened in a new tab, with “${ready.title}”. `
-      : `The example is ready with “${ready.title}”, but its tab was blocked or closed. `;
+      ? `The example has opened in a new tab, with the model “${ready.title}”. `
+      : `The example is ready with the model “${ready.title}”, but its tab was blocked or closed. `;
     const link = make("a", "", { href, target: "_blank" }, "Open the example");
     if (isShown) link.append(" again");
     end(make("p", "", { role: "status" }, text, link));
@@ -79,7 +79,7 @@ export function examplePanel(remote, session, model, changed, signal) {
       : "a scripted player";
     const text = model.title()
       ? `A small game opens in a new tab, and runs the model on ${replayed}. Nothing is downloaded.`
-      : "The example needs a model. Label a little, and press Train.";
+      : "The example needs a model. Label a few examples, and press Train.";
     setText(about, text);
     [status.hidden, outcome.hidden] = [!isWorking, !outcome.firstChild];
   }

@@ -136,7 +136,7 @@ function exportForm(remote, session, model, signal) {
     example.show(isBusy());
     const has = order?.title ? `the model “${order.title}”` : "no model";
     const isOutdated = isReady && title && title !== order?.title;
-    const advice = isOutdated ? `These files have ${has}. Export again for “${title}”.` : "";
+    const advice = isOutdated ? `These files have ${has}. Export again to get “${title}”.` : "";
     fill(outdated, ...remarks("warning", [advice]));
     [status.hidden, result.hidden] = [!order || isReady || !status.textContent, !isReady];
     [outdated.hidden, problem.hidden] = [!isOutdated, !problem.textContent];
@@ -197,11 +197,11 @@ function description(engine, attitude, title) {
   if (engine === ONNX) {
     return title
       ? `You get ${model} as an ONNX file, for the game’s programmer.`
-      : `${none}, and an ONNX file needs one. Label a little, and press Train.`;
+      : `${none}, so there is no ONNX file. Label a few examples, and press Train.`;
   }
   return title
     ? `You get one zip. It has ${model} and the code that runs the model. It also has any triggers (rules for when your game reacts) that you made on the Live page.`
-    : `${none}. The package can still record your game, and use the live link to the Live page.`;
+    : `${none}. The package can still record your players, and send their movements to the Live page.`;
 }
 
 /**
@@ -222,7 +222,7 @@ function filesOf({ engine, axes }, attitude, title) {
   if (engine === ONNX) {
     return [file(".onnx", "Model"), file(".card.md", "Card"), file(".trace.json", "Test trace")];
   }
-  const hint = "Download the model alone, to replace the one in a game that has the package";
+  const hint = "Download only the model. Use it to update a game that already has the package";
   const alone = { name: MODEL_FILE, text: `${MODEL_FILE} alone`, hint };
   return [file(".zip", "The zip again"), ...(title ? [alone] : [])];
 }
@@ -240,7 +240,7 @@ function nextSteps(files, steps, caution, save) {
   const next = isPackage ? "Unzip it, and then:" : "Next:";
   const later = files.some((file) => file.name === MODEL_FILE)
     ? `After retraining, export again and replace only ${MODEL_FILE} in your game.`
-    : `It has no ${MODEL_FILE} yet. Export again once you have trained a model.`;
+    : `The package has no ${MODEL_FILE} yet. Export again once you have trained a model.`;
   const buttons = files.map(({ text, hint }, file) =>
     button([icon("download"), text], hint, () => save(file), "wb-grow"),
   );

@@ -28,7 +28,7 @@ export function nextStep({ hasRecordings, attitude, labelled, model, isChecked, 
   const next = (step, action, advice) => ({ step, action, advice });
   if (!hasRecordings)
     return next("Import", "import", "Import logs that record how your players moved.");
-  if (!attitude) return next("Label", "define", "Say what the detector should look for.");
+  if (!attitude) return next("Label", "define", "Choose what the detector should look for.");
   const missing = model === "none" && missingLabel(attitude, labelled);
   if (missing) return next("Label", "label", missing);
   if (model === "none")
@@ -44,7 +44,7 @@ export function nextStep({ hasRecordings, attitude, labelled, model, isChecked, 
   if (isChecked)
     return next("Export", "export", "Try the detector in an example game, or download it.");
   const check =
-    "Play a recording, and compare the Model lane with what you see. Label any mistake.";
+    "Play a recording, and compare the timeline's Model lane with what you see. Label any mistake.";
   return next("Check", "accept", check);
 }
 
@@ -56,12 +56,12 @@ export function nextStep({ hasRecordings, attitude, labelled, model, isChecked, 
 function missingLabel({ kind, values }, labelled) {
   if (kind === "event") {
     if (!labelled.has(WATCHED))
-      return "Press V, then Space to play. With V on, the model learns that there is no gesture where you mark none.";
+      return "Press V, then Space to play. The model learns that what you play has no gestures except those you mark.";
     const value = values.findIndex((_, index) => !labelled.has(index));
     // A user who leaves out a gesture on purpose can still press Train.
     return value < 0
       ? ""
-      : `Play, and ${howToChoose(value, kind)} in the middle of each “${values[value]}”.`;
+      : `Play the recording, and ${howToChoose(value, kind)} in the middle of each “${values[value]}”.`;
   }
   if (labelled.size > 1) return "";
   const value = labelled.has(values.length - 1) ? 0 : values.length - 1;

@@ -13,14 +13,14 @@ const KINDS = {
     name: "A state",
     about: "It lasts for a while. For example, a player is engaged, or is waiting.",
     example: "Such as engagement",
-    heading: "Name its values, and put the value that you want to detect last",
+    heading: "Name its values. The last one should be the value that you want to detect",
     values: ["low", "high"],
   },
   event: {
     name: "A gesture",
     about: "It happens at one moment. For example, a player nods, or waves.",
     example: "Such as head gestures",
-    heading: "Name each gesture. One is enough.",
+    heading: "Name each gesture. You need at least one.",
     values: ["", ""],
   },
   scale: {
@@ -33,7 +33,7 @@ const KINDS = {
 };
 const GESTURE_EXAMPLES = ["Such as nod", "Such as wave"];
 const SIDED_HINT =
-  "Tick this to tell “swipe left” from “swipe right”. Otherwise a left hand counts the same as a right hand.";
+  "Tick this if “swipe left” and “swipe right” are different gestures. Otherwise the model treats a movement and its mirror image as the same.";
 
 /**
  * Open a dialog that creates an attitude, or that renames one and its values and adds values to it.

@@ -12,10 +12,10 @@ import { spanAt } from "./spans.js";
 
 /** @type {Record<ShownEvent["outcome"], string>} */
 const OUTCOMES = {
-  found: "as marked",
+  found: "where you marked it",
   missed: "missed",
   "false alarm": "a false alarm",
-  unchecked: "in time that was not watched",
+  unchecked: "in a part that is not marked as watched",
 };
 
 /**

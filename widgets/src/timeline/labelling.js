@@ -75,10 +75,10 @@ export class Labelling extends Emitter {
   /** The reason why labelling is not possible just now, or an empty string if it is. */
   get blockedReason() {
     const { link, overview, labels, playback } = this.#session;
-    if (link.state !== "up") return "You cannot label until the workbench answers.";
+    if (link.state !== "up") return "The workbench is not responding, so you cannot label yet.";
     if (overview.readOnly) return "This project is read-only.";
     if (this.#session.blind && this.#session.isGuest)
-      return "Type your name at the top first, so that these labels are known to be yours.";
+      return "Type your name at the top first, so that your labels are saved under your name.";
     if (playback.motion?.name !== labels.recording) return "There is no recording to label.";
     return labels.attitude
       ? ""
@@ -124,7 +124,7 @@ export class Labelling extends Emitter {
       const isLong = selection.end - selection.start > LONGEST_EVENT_SECONDS;
       if (this.#session.kind === "event" && value && isLong)
         this.#session.notify(
-          "The whole selection is now one long event, timed at its middle. Ctrl+Z undoes this.",
+          "The whole selection is now one long event. The model treats its middle as the moment of the event. Ctrl+Z undoes this.",
         );
       return;
     }
@@ -174,7 +174,7 @@ export class Labelling extends Emitter {
     if (this.#session.link.state !== "up") return;
     this.stop();
     const done = await this.#session.request("undo or redo", { action });
-    if (done === null) this.#session.notify(`There is nothing of yours to ${action}.`);
+    if (done === null) this.#session.notify(`You have no edits to ${action}.`);
     else if (done)
       this.#session.notify(`${action === "undo" ? "Undid" : "Redid"} ${stepText(done)}.`);
     return done;
@@ -189,7 +189,7 @@ export class Labelling extends Emitter {
     if (kind !== "event") playback.select(this.selection ?? spanAt(labels.spans, clock.time));
     if (!this.selection)
       return this.#session.notify(
-        "Select a stretch to loop: drag on the timeline, or press I and O.",
+        "First select the part to repeat: drag on the timeline, or press I at its start and O at its end.",
       );
     clock.setLoop(this.selection);
     clock.play();
@@ -206,7 +206,8 @@ export class Labelling extends Emitter {
     const from = this.#clock.time - (this.selection || isEvent ? 0 : direction * 1e-3);
     const range = nextRange(model?.disagreements ?? [], from, direction);
     if (!range) {
-      const agrees = "There are no disagreements here. Press ↓ for the next recording.";
+      const agrees =
+        "The model does not disagree with any label here. Press ↓ for the next recording.";
       const lacking = this.#session.blind ? "Blind mode hides the model." : "Train a model first.";
       return this.#session.notify(model ? agrees : lacking);
     }
@@ -230,7 +231,7 @@ export class Labelling extends Emitter {
     this.#save([{ start: time, end: time, value }], { stroke: this.live.split() });
     if (!this.live.held && !spanAt(this.#session.labels.spans, time))
       this.#session.notify(
-        "The event is marked. Press V as well, so that the model also learns from the time without events.",
+        "The event is marked. Press V before you play, so that the model also learns from the parts with no events.",
       );
   }
 
@@ -253,7 +254,7 @@ export class Labelling extends Emitter {
       const covered = await this.#session.link.ask("edit", { ...edit, ...extra });
       this.outcome = "saved";
       this.#session.clearError("edit");
-      const whose = `This covers labels by ${covered.join(" and ")}`;
+      const whose = `Your edit overrides labels by ${covered.join(" and ")}`;
       if (covered.length)
         this.#session.notify(
           `${whose}. Their labels are kept in their own lane. Ctrl+Z undoes your edit.`,
@@ -282,7 +283,7 @@ function mistakeText({ model, values }, time) {
   const name = values[event.value];
   return event.outcome === "missed"
     ? `The model missed this ${name}. If you marked it by mistake, press Delete.`
-    : `False alarm: the model finds ${name} here. If the model is right, press ${event.value}.`;
+    : `The model finds ${name} here, but your labels do not. If the model is right, press ${event.value} to mark it.`;
 }
 
 /**

@@ -47,7 +47,7 @@ const MARKS = {
   test: "set aside for testing ",
 };
 const ONLY_REMEMBERED =
-  ", but only because it remembers your correction here. It may not answer so elsewhere.";
+  ", but only because it remembers your correction here. It may answer differently at similar moments.";
 const NOT_TRACKED = "The person's head is not tracked here, so the model gives no answer.";
 /**
  * The model lane's note, by what the model was trained on: this recording, this person or neither.
@@ -90,11 +90,11 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
   if (kind === "event") return markedLane(spans, values);
   const direct = spans.filter(({ mark }) => mark !== "accepted");
   const accepted = spans.filter(({ mark }) => mark === "accepted");
-  const hint = `Play, then press 1 for “${values[0]}” or 2 for “${values[1]}”. Or drag here to select a stretch.`;
+  const hint = `Play, then press 1 for “${values[0]}” or 2 for “${values[1]}”. Or drag here to select a time range.`;
   return {
     kind: "labels",
     name: "Labels",
-    legend: agreed.length ? "thin line: left as it was" : "",
+    legend: agreed.length ? "thin line: uncorrected answers" : "",
     height: 36,
     paint(painter) {
       painter.faded(() => painter.part(31, 4).spans(agreed), 0.7);
@@ -105,7 +105,7 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
     describe(time) {
       const [span, weak] = [spanAt(spans, time), spanAt(agreed, time)];
       if (weak && !span) {
-        return `This is not a label. The model said “${values[weak.value]}” here, and you corrected it nearby but not here. Training therefore assumes that the model was probably right here.`;
+        return `This is not a label. The model answered “${values[weak.value]}” here. You corrected its answers nearby but left this one, so training treats it as probably right.`;
       }
       return span
         ? `${values[span.value]}, ${rangeText(span)}, ${MARKS[span.mark ?? ""] ?? ""}by ${span.annotator}`

@@ -22,7 +22,7 @@ import { spanAt } from "./spans.js";
 /** @import { Session } from "../state/session.js" */
 
 const WATCHED_HINT =
-  "Mark the time that you play as watched. This tells the model that you have marked every event in that time";
+  "While this is on, everything that you play counts as watched. The model assumes that watched parts have no events except those you mark";
 
 /**
  * Create the toolbar: playback, attitude, value buttons, save status, undo, zoom and help.

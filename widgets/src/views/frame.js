@@ -29,8 +29,8 @@ const REPEATING = ["step", "jump", "zoom", "nudge"];
 const CONNECTION_PROBLEMS = {
   up: "",
   waiting:
-    "The workbench is not answering, so you cannot label just now. Everything shown as saved is safe. If the workbench is only busy, this message will go away. If the workbench was stopped, start it again and reload the page.",
-  lost: "The workbench has stopped, so you cannot label. Everything shown as saved is safe. To carry on, reload the page. In a notebook, run the cell again.",
+    "The workbench is not answering, so you cannot label just now. Your saved labels are safe. If the workbench is only busy, this message will go away. If the workbench was stopped, start it again and reload the page.",
+  lost: "The workbench has stopped, so you cannot label. Your saved labels are safe. To continue, reload the page. In a notebook, run the cell again.",
 };
 
 /**

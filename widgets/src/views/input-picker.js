@@ -44,7 +44,7 @@ export function inputPicker({ signal }, session) {
   const partnerField = field(
     "Partner",
     partner,
-    "The model measures how each person stands and moves relative to this partner",
+    "The model measures how each person stands and moves relative to the character or person that you choose here",
   );
 
   /** @param {string} name */

@@ -50,7 +50,7 @@ const SWITCHES = [
   [
     "rings",
     "Distance",
-    `Show rings around the character at Hall's social distances: ${ZONES.join(" m, ")} m`,
+    `Show rings around the character at ${ZONES.join(" m, ")} m (the social distances that Edward Hall described)`,
   ],
   ["context", "Room", "Show the room or level, props and subtitles. The model sees none of them"],
 ];

@@ -15,8 +15,14 @@ const F1_MEANING =
 
 /** The label and the tooltip of each row of scores. */
 const ROWS = new Map([
-  ["this model", ["This model", "Copies of this model, scored on people whom they never saw"]],
-  ["last model", ["Last model", "The model before it, scored on the same labels"]],
+  [
+    "this model",
+    [
+      "This model",
+      "Copies of this model were trained on some of the people, and scored on the others",
+    ],
+  ],
+  ["last model", ["Last model", "The previous model, scored on the same labels"]],
   ["head-angle", ["Simple rule", "Uses only how far the head is turned from the character"]],
   ["majority", ["Most common", "Always guesses the most common value"]],
 ]);
@@ -26,21 +32,36 @@ const ROWS = new Map([
  * @type {[string, string, string, (score: number | null) => string][]}
  */
 const EVENT_ROWS = [
-  ["recall", "Events found", "Recall: the share of the marked events that it finds", percent],
-  ["precision", "Reports right", "Precision: the share of its reports that are right", percent],
+  [
+    "recall",
+    "Events found",
+    "Recall: the share of the marked events that the model finds",
+    percent,
+  ],
+  [
+    "precision",
+    "Reports right",
+    "Precision: the share of the model's detections that are right",
+    percent,
+  ],
   [
     "mean F1",
     "Mean F1",
-    "F1 combines the two rows above. This is its mean over the kinds of event",
+    "F1 combines the two rows above. This is the average F1 of all the kinds of event",
     (x) => numberText(x, 2),
   ],
   [
     "false alarms a minute",
     "False alarms/min",
-    "How many wrong reports it makes in a minute of watched time",
+    "How many events the model wrongly detects in each minute that is marked as watched",
     (x) => numberText(x, 1),
   ],
-  ["delay s", "Delay, s", "The time from an event to its report", (x) => numberText(x, 1)],
+  [
+    "delay s",
+    "Delay, s",
+    "How many seconds after an event the model detects it",
+    (x) => numberText(x, 1),
+  ],
 ];
 
 /** @typedef {NonNullable<import("../kernel/messages.js").ScoringStatus["measures"]>} Measures */
@@ -105,7 +126,7 @@ function whyNoScores({ scoring: { busy, cancelled, problem, rows }, model }) {
   if (cancelled) return "Scoring was cancelled.";
   // If the labels have changed since, the problem may no longer apply.
   if (problem) return model?.current ? problem : "Train again to get scores.";
-  return rows ? "" : "Scores come after training.";
+  return rows ? "" : "Train a model to see its scores.";
 }
 
 /**
@@ -133,7 +154,7 @@ function scaleRows(measures) {
   const error = make(
     "th",
     "",
-    { title: "How far the level is from the label, on average" },
+    { title: "How far the model's level is from your label, on average" },
     "error",
   );
   const correlation = make("th", "", { title: "Correlation with the labels" }, "corr.");

@@ -121,7 +121,7 @@ export function statusText({ training, model, labels, overview, blind, choice, k
   if (blind) return "The model is hidden while you label blind.";
   if (training.busy) return `${training.task}…`;
   if (training.cancelled && training.attitude === labels.attitude) {
-    return model ? "Cancelled. The model is as it was." : "Cancelled.";
+    return model ? "Cancelled. The model has not changed." : "Cancelled.";
   }
   if (!model && overview.readOnly) return "No model has been trained.";
   if (!model && kind === "event")

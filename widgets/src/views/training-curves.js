@@ -11,7 +11,7 @@ const MEANINGS = new Map([
   ["reward", "how much the model's answers look like your labels"],
   [
     "discriminator accuracy",
-    "how often the model's answers can be told apart from your labels. At 0.5 they cannot be told apart",
+    "how often a second model can tell this model's answers from your labels. At 0.5, they look the same",
   ],
 ]);
 const [ALONE, STACKED] = [60, 36];

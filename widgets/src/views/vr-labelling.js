@@ -170,12 +170,12 @@ function helpCard(session, close) {
   const lines = [
     "Left trigger: play or pause.",
     session.kind === "event"
-      ? `X marks the time that you play as watched, and Y marks ${upper}. Left grip stops.`
-      : `X marks ${lower} and Y marks ${upper}, from then on. Left grip stops.`,
-    "A shows the user's view, and B shows the character's.",
+      ? `X marks what plays next as watched. Y marks ${upper}. Left grip stops marking.`
+      : `X labels what plays next as ${lower}, and Y as ${upper}. Left grip stops labelling.`,
+    "A shows the player's view, and B shows the character's.",
     "Left stick: walk. Right stick: turn, or push to teleport.",
     "Right grip and stick: move through the recording.",
-    "Raise your left hand for the timeline, Undo and Train. Point with your right, and pull its trigger.",
+    "Raise your left hand to see the timeline, Undo and Train. To click, point and pull the right trigger.",
   ];
   return {
     title: "Labelling in VR",

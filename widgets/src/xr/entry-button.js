@@ -64,7 +64,9 @@ export function entryButton(root, bridge, signal, entered, refusal = () => "") {
     entering = true;
     enter().finally(() => (entering = false));
   });
-  unavailableReason().then((why) => (element.title = why || "Stand in the scene, in a headset"));
+  unavailableReason().then(
+    (why) => (element.title = why || "Use a VR headset to stand inside the scene"),
+  );
   signal.addEventListener("abort", () => current?.leave());
   return element;
 }

@@ -7,7 +7,7 @@ const values = ["low", "high"];
 test("weak agreement is described as not being a label", () => {
   const spans = [{ start: 5, end: 8, value: 1, annotator: "wren" }];
   const lane = labelLane({ labels: { spans, agreed: [{ start: 0, end: 5, value: 0 }] }, values });
-  assert.match(lane.describe(2, 0), /^This is not a label\. The model said “low”/);
+  assert.match(lane.describe(2, 0), /^This is not a label\. The model answered “low”/);
   assert.match(lane.describe(6, 0), /^high, .*by wren$/);
   assert.equal(lane.describe(9, 0), "");
   assert.ok(lane.legend);

@@ -33,14 +33,19 @@ import { settingsPanel } from "./settings-panel.js";
 const KEYS = [
   ["Play", "Space", "Play or pause", { " ": ["play"] }],
   ["Play", "D P", "Slam the door, or ring a phone", { d: ["door"], p: ["phone"] }],
-  ["Play", "S", "Make the speaker fall silent, or speak again", { s: ["silence"] }],
+  ["Play", "S", "Make the speaker stop talking, or start again", { s: ["silence"] }],
   [
     "Attitude",
     "1 … 6",
     "Choose a preset: 1 is extremely positive, 5 is extremely bored, and 6 is critical",
     {},
   ],
-  ["Attitude", "Esc", "Apply the controls to everyone again", { escape: ["stop"] }],
+  [
+    "Attitude",
+    "Esc",
+    "Make the presets and sliders affect all members again",
+    { escape: ["stop"] },
+  ],
   ["View", "C", "Next camera", { c: ["camera"] }],
   ["View", "?", "This list", { "?": ["help"] }],
 ];

@@ -31,9 +31,9 @@ const MARK_STEP_METRES = 0.5;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const PLAN_HINTS = {
   pointer:
-    "Click seats to change only those members. Click the floor to set where a noise comes from.",
+    "Click seats to choose which members the sliders affect. Click the floor to set where a noise comes from.",
   floor: "The arrow keys move the place that a noise comes from. Press Tab to reach the seats.",
-  seat: "The arrow keys go from seat to seat. Press Space to choose a member to change.",
+  seat: "The arrow keys go from seat to seat. Press Space to choose a member for the sliders to affect.",
 };
 
 /**
@@ -219,7 +219,7 @@ function connectionControls(audienceState, signal) {
   const sendTo = (address) => audienceState.ask("send to", { address });
   const address = textBox("Send over OSC to", "", sendTo, "A port, such as 9000");
   const sending =
-    "To show this audience in your game engine, give the port that receives OSC messages there. For another computer, write host:port.";
+    "To show this audience in your game engine, type the port on which the engine receives OSC messages. For another computer, write host:port.";
   const status = make("small", "wb-engagement");
   let modelsVersion = -1;
   async function list() {
@@ -263,14 +263,15 @@ function saveButtons(audienceState) {
   const clips = button([icon("download"), "Clips"], clipsHint, async () =>
     download("audience.glb", await audienceState.ask("clips")),
   );
-  const scheduleHint = "Download each member's seat, and when they play each clip in this run";
+  const scheduleHint =
+    "Download a file that lists where each member sits, and when they play each clip";
   const schedule = button([icon("download"), "Schedule"], scheduleHint, async () =>
     download("audience-schedule.json", await audienceState.save("schedule")),
   );
   async function saveRecording() {
     audienceState.toggle(false);
     const name = await audienceState.save("record");
-    if (name) session.notify(`Saved “${name}”, which is on the Label page.`);
+    if (name) session.notify(`Saved “${name}”. You can open it on the Label page.`);
   }
   async function addAttitudes() {
     const notice = "On the Label page, you can now label each part of the posture.";
@@ -319,7 +320,7 @@ function openNewRun(root, audienceState) {
     make(
       "small",
       "",
-      "This number decides who is in the audience. Change it to get different people.",
+      "The members are chosen at random from this seed. Change it to get different people.",
     ),
     field("Your own model", file),
     make("small", "", "This is optional. An audience model file sets how the members behave."),

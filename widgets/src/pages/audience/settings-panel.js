@@ -100,8 +100,8 @@ export function settingsPanel(audienceState, signal) {
 function variationSliders(audienceState, signal) {
   /** @type {[key: string, initial: number, max: number, hint: string][]} */
   const all = [
-    ["variety", 1, 3, "How much each member may differ from the sliders"],
-    ["influence", 0.15, 0.9, "How much members copy their neighbours' attitude"],
+    ["variety", 1, 3, "How far each member's mood and personality may differ from what you set"],
+    ["influence", 0.15, 0.9, "How much members copy the mood of those who sit near them"],
   ];
   return all.map(([key, initial, max, hint]) => {
     /** @param {number} value */
@@ -156,6 +156,6 @@ function planEditor(audienceState, signal) {
   audienceState.on("run", () => points.length && save(points), signal);
   audienceState.on("planEnded", () => ((points = []), draw()), signal);
   const about =
-    "Plan how the audience feels at chosen times. All members change gradually from one time to the next. The plan replaces any settings that you gave to single members. The plan ends if you use a preset or a slider for everyone. A new run starts the plan again.";
+    "Plan how the audience feels at chosen times. Between those times, every member's mood changes gradually. The plan replaces any settings that you gave to single members. The plan ends if you apply a preset or a slider to the whole audience. A new run starts the plan again.";
   return [make("small", "", about), list, add, example];
 }

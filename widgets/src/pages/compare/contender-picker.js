@@ -26,15 +26,15 @@ const SPLITS = {
   ],
   recording: [
     "Recordings",
-    `Each model is scored on recordings that it was not trained on, as in the paper. ${SAME_PEOPLE}`,
+    `Each model is scored on recordings that it was not trained on, as in the paper by Dobre, Gillies and Pan. ${SAME_PEOPLE}`,
   ],
   "each-recording": [
     "Each recording",
-    "Each recording is scored by a model that was trained on all the others, as in the gaze paper. This trains one model for each recording.",
+    "Each recording is scored by a model that was trained on all the other recordings. This trains one model for each recording.",
   ],
   batch: [
     "A batch",
-    "A batch is a group of recordings that were made with one set-up. This shows whether a model still works when the set-up changes.",
+    "A batch is a group of recordings that were made with one set-up. This test shows whether a model still works with a different set-up.",
   ],
   stage: [
     "A stage",
@@ -47,11 +47,11 @@ const GRID_HINT =
 const FEATURE_MEANINGS = [
   "“auto” is the set that the Train button would choose.",
   "“social” measures where a person looks and how they move, relative to the character.",
-  "“derived” has the nine measures of the paper by Dobre, Gillies and Pan.",
+  "“derived” has the nine measurements that are used in the paper by Dobre, Gillies and Pan.",
   "“raw” has the positions and rotations in the room.",
-  "“cues” has the eight cues of the Crowd page.",
-  "“movement” measures the shape of the last two seconds of movement.",
-  "“posture” measures how the body is held.",
+  "“cues” has the eight measurements that the Crowd page uses, such as distance.",
+  "“movement” measures how the person moved in the last two seconds.",
+  "“posture” measures how the person holds their body.",
 ];
 
 /**

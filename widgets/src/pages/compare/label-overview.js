@@ -25,7 +25,7 @@ export function labelOverview(page) {
     card("By stage", [], make("div", "wb-halves", stages, byStage), hint()),
     card("By person", [], byPerson, hint(), people),
   ];
-  const advice = "Label a few stretches, and a summary will appear here.";
+  const advice = "Label a few examples, and a summary will appear here.";
   const nothing = emptyPlaceholder("Nothing is labelled yet", advice);
   const element = make("div", "wb-sheet", { tabIndex: 0 }, nothing, ...cards);
   for (const part of [nothing, ...cards]) part.hidden = true;

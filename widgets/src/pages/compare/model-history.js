@@ -15,7 +15,7 @@ import { labelChanges } from "./label-changes.js";
 /** @import { Page } from "./page.js" */
 
 const NO_PARTICIPANT =
-  "Each recording that has no participant counts as a different person. If one person is in several of them, these scores may be too high. Name the participants on the Import page, under “In the project”.";
+  "Some recordings do not name their participant, so each counts as a different person. If one person is in several of them, these scores may be too high. Name the participants on the Import page, under “In the project”.";
 
 /**
  * Build the tab, which scores any unscored model when it becomes visible.
@@ -32,14 +32,14 @@ export function modelHistory(page) {
   const rescore = () => ask("rescore", { attitude: session.labels.attitude });
   const rescoreButton = button(
     "Score them",
-    "Score every model on today's labels",
+    "Score every model on the current labels",
     rescore,
     "wb-small",
   );
   const draftsHint =
     "A model that has no name is a draft, and only the ten newest drafts are kept. Name or star a model to keep it permanently.";
   const scoresHint =
-    "Each model is scored on people that it was not trained on, using the current labels. F1 runs from 0 to 1, and higher is better. For an error, lower is better.";
+    "Each model is scored on people that it was not trained on, using the current labels. F1 runs from 0 to 1, and higher is better. If the score is an error, lower is better.";
   const participantNote = make("p", "wb-note", NO_PARTICIPANT);
   const status = taskStatus(compareState, "rescoring", () => ask("stop rescoring"), signal);
   const cards = [
@@ -108,7 +108,7 @@ function row(page, model, latest, score) {
 
   async function restore() {
     const copy = await ask("restore", { model: title });
-    const notice = `${title} is in use again, as ${copy}. Train now uses its recipe and cues. The labels are unchanged.`;
+    const notice = `${title} is in use again, as a copy called ${copy}. The Train button now uses its recipe and cues. The labels are unchanged.`;
     if (copy) session.notify(notice);
   }
   const actions = [
@@ -125,7 +125,7 @@ function row(page, model, latest, score) {
     annotator && `labels of ${annotator === "majority" ? "the majority" : annotator}`,
     original && `restored from ${original}`,
   ];
-  const erased = "It was trained on someone who has since been erased.";
+  const erased = "This model was trained on a participant whose data was later erased.";
   return [
     star,
     [
@@ -149,7 +149,11 @@ function row(page, model, latest, score) {
  */
 function askName({ root, compareState }, { title, name }) {
   const input = textBox("Name", name ?? "");
-  const hint = make("small", "", "Leave it empty to make the model a draft.");
+  const hint = make(
+    "small",
+    "",
+    "A model with no name is a draft. Only the ten newest drafts are kept.",
+  );
   const save = () =>
     compareState.link.ask("rename", { model: title, name: input.value.trim() || null });
   openForm(root, `Name ${title}`, "Save", save, input, hint);

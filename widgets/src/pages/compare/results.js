@@ -32,7 +32,7 @@ const BASELINES = new Map([
   ["majority", "This simple rule always gives the most common value."],
 ]);
 const F1_MEANING =
-  "F1 runs from 0 to 1. It is high when the model finds most moments of a value, and is seldom wrong when it gives that value.";
+  "F1 runs from 0 to 1. It is high when the model misses little of what you labelled, and gives few false alarms.";
 /** @typedef {(score: number | null) => string} Format */
 /** @type {Format[]} */
 const [onePlace, threePlaces] = [(x) => numberText(x, 1), (x) => numberText(x, 3)];
@@ -42,7 +42,7 @@ const MEASURES = new Map([
     "accuracy",
     [
       "Accuracy",
-      "The share of seconds with the right answer. It looks too good if a value is rare",
+      "The share of seconds with the right answer. It can be high even if the model always misses a rare value",
       threePlaces,
     ],
   ],
@@ -54,7 +54,7 @@ const MEASURES = new Map([
     "paper F1",
     [
       "Paper's F1",
-      "F1 weighted by how common each value is, averaged over recordings",
+      "The average F1 of the recordings. In each recording, common values count more than rare ones",
       threePlaces,
     ],
   ],
@@ -75,10 +75,23 @@ const MEASURES = new Map([
       percent,
     ],
   ],
-  ["delay s", ["Delay", "How long the model typically takes to follow the labels", delayText]],
-  ["mean F1", ["Mean F1", "The mean of each event's F1", threePlaces]],
-  ["precision", ["Reports right", "Precision: the share of its reports that are right", percent]],
-  ["recall", ["Events found", "Recall: the share of the marked events that it finds", percent]],
+  [
+    "delay s",
+    [
+      "Delay",
+      "The typical time from a change in the labels to the same change in the model's answer",
+      delayText,
+    ],
+  ],
+  ["mean F1", ["Mean F1", "The average F1 of all the kinds of event", threePlaces]],
+  [
+    "precision",
+    ["Reports right", "Precision: the share of the model's detections that are right", percent],
+  ],
+  [
+    "recall",
+    ["Events found", "Recall: the share of the marked events that the model finds", percent],
+  ],
   [
     "false alarms a minute",
     [
@@ -89,13 +102,17 @@ const MEASURES = new Map([
   ],
   [
     "mean error",
-    ["Mean error", "How far the level is from the label. Lower is better", threePlaces],
+    [
+      "Mean error",
+      "How far the model's level is from your label, on average. Lower is better",
+      threePlaces,
+    ],
   ],
   [
     "training s",
     ["Training", "The time that it takes to train one model", (x) => `${onePlace(x)} s`],
   ],
-  ["size kB", ["Size", "How much space the model takes", (x) => sizeText(1000 * (x ?? 0))]],
+  ["size kB", ["Size", "How much storage space the model needs", (x) => sizeText(1000 * (x ?? 0))]],
 ]);
 const EXPORTS = [
   ["scores", "Scores", "comparison.csv"],

@@ -18,7 +18,7 @@ import { ENGAGED_SCORE, shortNames } from "./crowd-state.js";
 const [HALF_VIEW, VIEW_METRES] = [35 * DEGREE, 4.5];
 /** The radius of a person's circle, and the length of the line that they face along, in pixels. */
 const [BODY_RADIUS, FACING_LINE] = [9, 19];
-const DRAG_HINT = "Drag a person to move them, or drag their line to turn them.";
+const DRAG_HINT = "Drag a person to move them. To turn them, drag the line that points from them.";
 const KEY_HINT = "Arrow keys move the chosen person. Shift+← and Shift+→ turn them.";
 const MOVED_HINT = "This shows what the character would do. The recording is not changed.";
 const TURN_DEGREES = 15;

@@ -69,7 +69,7 @@ function sampleOffer(crowdState, signal) {
     crowdState.ask("sample").then(() => (add.disabled = false));
   }
   const text =
-    "No recording in this project has several people, so only one person is shown. Import recordings of groups, or add a simulated reception desk.";
+    "No recording in this project has several people, so only one person is shown. Import recordings of groups, or add simulated recordings of a reception desk.";
   const none = make("p", "wb-soft", text);
   const element = make("div", "wb-stack wb-invitation", none, add);
   const show = () => {

@@ -15,7 +15,7 @@ import { MODEL_PREFIX, oneAtATime } from "./crowd-state.js";
 /** @import { CrowdState, Weights } from "./crowd-state.js" */
 
 const PURPOSE =
-  "Set whom the character looks at in a group. Press Play, then change how much each cue adds to a person's score.";
+  "Set whom the character looks at in a group. Press Play, then set how much each cue, such as distance, adds to a person's score.";
 /** @type {Record<string, string>} */
 const CUE_HINTS = {
   distance: "The person stands near the character",
@@ -26,28 +26,29 @@ const CUE_HINTS = {
   "field of view": "The person stands straight in front of the character",
   speaking: "The person is the speaker",
   mouth: "The person's mouth is moving",
-  needed: "A person counts as engaged when their weighted cues add up to this number",
+  needed:
+    "A person counts as engaged when their cues, each multiplied by its slider, add up to this number",
 };
 /** @type {[key: Exclude<keyof GazeStyle, "plain">, name: string, max: number, hint: string][]} */
 const STYLE_SLIDERS = [
-  ["margin", "margin", 1, "How much higher another person must score to get the character's gaze"],
   [
-    "dwell",
-    "dwell, s",
-    6,
-    "The seconds for which the character keeps looking at someone before it may turn away",
+    "margin",
+    "margin",
+    1,
+    "How much higher another person must score before the character turns to look at them",
   ],
+  ["dwell", "dwell, s", 6, "The shortest time that the character looks at one person, in seconds"],
   [
     "share",
     "share, s",
     20,
-    "The seconds before the character looks at the next engaged person in a group. 0 turns this off",
+    "After this many seconds, the character looks at the next engaged person in the group. 0 turns this off",
   ],
   [
     "glance",
     "glance, s",
     2,
-    "The seconds for which the character looks at someone who arrives. 0 turns this off",
+    "How many seconds the character looks at someone who has just arrived. 0 turns this off",
   ],
   [
     "interest",
@@ -214,7 +215,12 @@ function stylePanel(crowdState, signal) {
     set("plain", on),
   );
   const resetStyle = () => crowdState.choose({ style: crowdState.remote.get("presets").style });
-  const reset = button("Reset", "Go back to the default gaze", resetStyle, "wb-small");
+  const reset = button(
+    "Reset",
+    "Go back to the default settings for how the character looks at people",
+    resetStyle,
+    "wb-small",
+  );
   const summary = make("summary");
   function show() {
     for (const { key, show } of sliders) show(crowdState.style[key]);
@@ -232,7 +238,7 @@ function stylePanel(crowdState, signal) {
       const time = ` and look at people labelled “${value}” for ${Math.round(seconds)} s`;
       return `move its gaze ${countText(count, "time")}${labels.flat().length ? time : ""}`;
     });
-    const other = ` If it always looked at the top score, it would ${plainRule}.`;
+    const other = ` If it always looked at the person with the top score, it would ${plainRule}.`;
     const own = `In this recording, the character will ${chosenStyle}.`;
     setText(tally, crowdState.style.plain ? own : own + other);
   }
@@ -248,7 +254,7 @@ function fitTable(table) {
   /** @type {(cell: Cell, column: string) => string} */
   const text = (cell, column) => (column === "cue" ? cell : statisticText(cell, column));
   const key =
-    "Each weight shows how much that cue counts in your labels. If p is under 0.05, the weight is unlikely to come from chance alone. The sliders are these weights, all scaled by the same amount to fit your labels best.";
+    "Each weight shows how strongly that cue predicts your labels. If p is under 0.05, the weight is unlikely to come from chance alone. The sliders show these weights multiplied by one number, which is chosen to fit your labels best.";
   return make("div", "wb-stack wb-fit", recordTable(table, text), make("small", "", key));
 }
 
@@ -261,7 +267,7 @@ function openSaveDialog(root, crowdState) {
   const name = textBox("Name", "", () => {}, "Name");
   name.autofocus = true;
   const about =
-    "You can then compare and export this model like any other. The settings under “How the character looks at people” are not part of the model. They are saved whenever you change them.";
+    "You can then compare and export this model like any other. The settings under “How the character looks at people” are not part of the model. Those settings are saved automatically.";
   async function save() {
     const details = { name: name.value, weights: crowdState.weights };
     crowdState.choose({

@@ -33,7 +33,7 @@ export async function openEraseDialog(root, ask) {
     const videos = report.videos ? `${countText(report.videos, "video")}, ` : "";
     const what = `${report.recordings.join(", ")}, ${videos}and ${report.edits} label edits`;
     const models = report.models.length
-      ? ` These models were trained on this person, so train again and then delete them: ${report.models.join(", ")}.`
+      ? ` Train a new model, and then delete these models, which learned from this person: ${report.models.join(", ")}.`
       : "";
     const done = `Erased ${what}.${models} The project's own backups were made again, without this person. Exports and other copies are not changed.`;
     setText(status, dryRun ? `This will erase ${what}, and cannot be undone.${models}` : done);

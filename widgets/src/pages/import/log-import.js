@@ -147,7 +147,7 @@ function emptyState({ remote, signal }) {
   const lines = [
     "A log is a file in which your game saved the positions of a player's head and hands. Drop files, a folder or a zip here, or press Files or Folder.",
     "Logs can be tables or JSON, or come from motion capture, a Kinect, OpenFace or MediaPipe. You will see a preview before anything is imported.",
-    "You can also drop a mapping that you saved earlier, and videos that have the same names as their logs.",
+    "You can also drop a saved mapping (a file that says how to read your logs), and videos that have the same names as their logs.",
   ].map((text) => make("p", "wb-soft", text));
   const heading = make("h2", "", "Drop your game's logs here");
   const element = make("div", "wb-empty wb-stack", heading, ...lines);

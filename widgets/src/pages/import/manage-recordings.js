@@ -14,7 +14,7 @@ import { openEraseDialog } from "./erase-dialog.js";
 /** @import { Tab } from "./page.js" */
 
 /** @type {[name: string, hint: string]} */
-const CODE = ["Code", "The name that blind mode shows"];
+const CODE = ["Code", "The code that replaces the recording's name in blind mode"];
 const HEADINGS = ["Name", "Participant", "Stage", CODE, "People", "Length", ""];
 
 /**
@@ -51,7 +51,7 @@ export function recordingManager({ element, remote, session, signal, ask }) {
   /** @param {string} name */
   async function remove(name) {
     if ((await ask("remove", { recordings: [name] })) === undefined) return;
-    const notice = `Removed ${name}. You can put it back under “Removed”, below the list.`;
+    const notice = `Removed ${name}. To get it back, look under “Removed”, below the list.`;
     session.notify(notice);
   }
 
@@ -125,13 +125,13 @@ export function recordingManager({ element, remote, session, signal, ask }) {
       exportButton("All labels", "Export the current labels as one table", "csv"),
       exportButton(
         "The whole project",
-        "Export a zip that opens on another computer",
+        "Export the project as a zip, which you can open on another computer",
         "project.zip",
       ),
       erase,
     ];
     const advice =
-      "Name every participant. Otherwise one person's recordings count as different people's, so scores may be too high.";
+      "Name every participant. Otherwise each recording counts as a different person, and scores may be too high.";
     const rows = table(HEADINGS, recordings.map(row), "wb-library");
     const title = countText(recordings.length, "recording");
     const notes = [...(unnamed ? [advice] : []), ...nameWarnings].map((text) =>

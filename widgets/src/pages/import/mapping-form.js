@@ -10,7 +10,8 @@ import { otherColumns, partRows } from "./mapping-parts.js";
 /** @import { Mapping } from "./log-import.js" */
 /** @import { Tab } from "./page.js" */
 
-const FLOOR_HINT = "The floor's height in the log's units. If the origin is at eye level, try -1.6";
+const FLOOR_HINT =
+  "The floor's height in the log's units. If height 0 is at eye level in your log, try -1.6";
 const OWN_AXES = ["x", "-x", "y", "-y", "z", "-z"].map((axis) => [axis]);
 /** @type {Record<string, string>} The tooltip of each list. */
 const HINTS = {
@@ -20,7 +21,7 @@ const HINTS = {
   time_unit: "The unit of the times in the log",
   split_by: "If the log has a row for each tracker or person, choose the column that names them",
   forward:
-    "The head's own axis that points out of the face. Change it if the head faces the wrong way",
+    "Which of the head's axes points forwards from the face. Change it if the head faces the wrong way",
 };
 const PLACEHOLDERS_HINT =
   "Many games write a fixed pose, such as all zeros, while a tracker is lost. Tick this to treat such poses as missing";

@@ -13,7 +13,8 @@ import { WATCHED } from "../../timeline/events.js";
 const DOUBLE_TAP_MS = 300;
 const SECONDS_IN_VIEW = 40;
 const NOTHING_LEFT = "Nothing is left to label for this attitude. Try “Check these labels”.";
-const NO_MORE_EVENTS = "The model finds no more events in the time that has not been watched.";
+const NO_MORE_EVENTS =
+  "The model finds no more events in the parts that are not marked as watched.";
 
 /** @param {Clip} clip */
 const keyOf = (clip) => JSON.stringify(clip.slice(0, 4));
@@ -162,7 +163,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     labelling.stop();
     begin(Number(seconds));
   });
-  length.title = "Choose short clips for an attitude that changes quickly";
+  length.title = "The length of each clip. Choose a short length if the attitude changes quickly";
 
   /** @param {number} seconds */
   function begin(seconds) {
@@ -173,7 +174,7 @@ export function queueTool({ body, frame, session, remote, signal, ask }) {
     const { busy, problem } = remote.get("working");
     const done =
       labelled.size > 0 &&
-      make("small", "", `${labelled.size} labelled so far. The model trains as you go.`);
+      make("small", "", `${labelled.size} labelled so far. The model trains while you label.`);
     if (!clip) {
       const none = started && !busy && !problem;
       return fill(body, none && make("p", "", ofEvents ? NO_MORE_EVENTS : NOTHING_LEFT), done);

@@ -12,7 +12,7 @@ import { momentButton } from "../../views/recording-list.js";
 
 const WHY_EVERY_MS = 400;
 const SELECTION_HINT =
-  "Select a stretch: drag on the timeline, click a label, or press I and O. Then press “Use the selection”.";
+  "Select part of the recording: drag on the timeline, click a label, or press I at the start and O at the end. Then press “Use the selection”.";
 /** @type {Record<string, string>} */
 const ACTIONS = {
   edit: "labelled",
@@ -71,7 +71,11 @@ export function reportTool(tool) {
     () => details && request(details),
     "wb-small",
   );
-  const text = make("span", "wb-grow", "This is out of date, because the project has changed.");
+  const text = make(
+    "span",
+    "wb-grow",
+    "This result is out of date, because the project has changed.",
+  );
   const stale = make("div", "wb-remark wb-row", { "data-kind": "warning", role: "status" });
   stale.append(text, update);
   function showAge() {
@@ -94,7 +98,12 @@ export function reportTool(tool) {
       if (range) request({ start: range.start, end: range.end });
     };
 
-    const again = button("Use the selection", "Search from what is selected now", look, "wb-small");
+    const again = button(
+      "Use the selection",
+      "Search again, using the part of the timeline that is selected now",
+      look,
+      "wb-small",
+    );
     body.before(again);
     fill(body, make("p", "wb-soft", SELECTION_HINT));
     // There is no Update: the user may have left the recording that the search started from.

@@ -106,7 +106,9 @@ export function guidedList(frame, session) {
     const isTest = session.blind === "test";
     setText(
       aside,
-      isTest ? "New labels go to the test set." : "New labels will be used for training.",
+      isTest
+        ? "New labels will be used only for scoring."
+        : "New labels will be used for training.",
     );
     tools.hidden = !session.overview.recordings.length;
     if (current && (session.blind || !suits(current))) close();

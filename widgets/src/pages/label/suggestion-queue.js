@@ -9,7 +9,7 @@ import { onStaleQueue, openTool, toolStatus } from "./guide-tool.js";
 /** @import { View } from "../../views/frame.js" */
 
 const ABOUT =
-  "This plays the short clips that the model will learn most from. To label a whole clip, press the key of one value.";
+  "The workbench plays the short clips that the model will learn most from. To label a whole clip, press a value's number key.";
 
 /**
  * Render the `SuggestionQueue` widget. It waits to be started, since it takes over the replay.

@@ -158,7 +158,7 @@ export function ruleEditor(modelState, { commands, signal }) {
   }
 
   const scoreHint =
-    "Add points that build up over time, such as trust. A trigger can fire when they are high enough";
+    "Add a score, such as trust, that gains or loses points over time. A trigger can fire when the score is high enough";
   const addButtons = [
     button([icon("plus"), "Trigger"], "Add a trigger", () => add("trigger"), "wb-small"),
     button([icon("plus"), "Score"], scoreHint, () => add("score"), "wb-small"),
@@ -166,7 +166,7 @@ export function ruleEditor(modelState, { commands, signal }) {
 
   function draw() {
     const hint = rules.length
-      ? "After a trigger fires, what it measures must fall to the “Resets at” level before the trigger can fire again. Press N to see where a trigger next fires. Ctrl+Z undoes a change."
+      ? "A trigger that has fired cannot fire again until its percentage or score falls to “Resets at”. Press N to see where a trigger next fires. Ctrl+Z undoes a change."
       : "A trigger tells your game when to react: for example, when the player nods, or has seemed engaged for 5 seconds. Add a trigger to see where it would fire in your recordings.";
     const text = attitude ? hint : "First add something to detect on the Label page.";
     rebuild(list, () => fill(list, make("p", "wb-soft", text), ...rules.map(card)));

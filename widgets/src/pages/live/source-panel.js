@@ -84,7 +84,7 @@ export function sourcePanel(streamState) {
     field(
       "Character is at",
       character,
-      "Where the character's head is, as x y z. Give this if your game does not send the character",
+      "Where the character's head is, as x y z. Type this if your game does not send the character's position",
     ),
     tickBox("Let other machines send", false, (on) => (settings.open_ = on)),
   );

@@ -18,7 +18,7 @@ const RULER_HEIGHT = 22;
 const STATE_HINT =
   "Press a value’s key, such as 1, to label the stream with that value from now on. This also starts recording.";
 const EVENT_HINT =
-  "Press V to record. Press a gesture’s key while you make it. After about five of each gesture, press T to train.";
+  "Press V to record. Make a gesture, and press its key at the same time. Do each about five times, then press T to train.";
 
 /**
  * Build the timeline, which shows the last `SECONDS_IN_VIEW` seconds.
@@ -103,7 +103,7 @@ function toolbar(streamState) {
   const record = button("Record", recordHint, toggleRecording, "wb-record");
   const participant = textBox("Participant", "", (code) => (streamState.participant = code));
   participant.title =
-    "A code for the person in the next recording, such as P01. The scores need it to test the model on new people";
+    "A code for the person in the next recording, such as P01. The workbench needs it to score the model on people that it was not trained on";
   participant.addEventListener("keydown", ({ key }) => {
     if (key === "Enter") /** @type {HTMLElement} */ (participant.closest(".wb")).focus();
   });

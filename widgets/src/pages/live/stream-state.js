@@ -113,7 +113,9 @@ export class StreamState extends Emitter {
       return void this.ask("mark", { actor: playback.person, value, time });
     // The start of this gesture was not recorded, so it cannot be learned from.
     this.hold(WATCHED);
-    session.notify("Recording has started. Now press the key in the middle of each gesture.");
+    session.notify(
+      "Recording has started. Make the gesture again, and press its key halfway through.",
+    );
   }
 
   /**

@@ -58,7 +58,7 @@ export async function triggersTab(place, model, modelState) {
         ? firings.find(({ time }) => time > clock.time + 1e-3)
         : firings.findLast(({ time }) => time < clock.time - 1e-3);
     if (next) clock.seek(next.time);
-    else session.notify("There is no further place in this recording where a trigger fires.");
+    else session.notify("No more triggers fire in that direction in this recording.");
   };
 
   const middle = make("div", "wb-middle");

@@ -11,7 +11,7 @@ import { add, clamp, distance, fromAngles, rotate, toLocal, toWorld } from "../.
 export const AT_A_DESK = {
   name: "mouse and keyboard",
   controls:
-    "Walk with W A S D or the arrow keys. Drag to look around, or press R and F to look up and down. Press E to pick up or put down what is in the middle of the view. Press Esc to stop a part early.",
+    "Walk with W A S D or the arrow keys. Drag to look around, or press R and F to look up and down. Press E to pick up or put down what is in the middle of the view. Press Esc to end the current part of the scenario early.",
 };
 
 // In metres, metres per second, radians per second, and radians per pixel.

@@ -25,7 +25,7 @@ import { StudyRun } from "./study-run.js";
 /** @import { Headset } from "../../xr/headset.js" */
 
 const PURPOSE =
-  "Make recordings to label, without a game. Choose a scenario, give the participant a code such as P01, and start.";
+  "Record people here, with no game needed, and label the recordings later. Choose a scenario, give the participant a code such as P01, and start.";
 
 /**
  * Draw the Record page.
@@ -131,7 +131,7 @@ function runControls({ root, element, signal }, form, session, bridge, view) {
       current
         .conduct()
         .catch(({ message }) =>
-          problem(`${message} What was already saved is kept, and marked as partial.`),
+          problem(`${message} What was already saved is kept, and marked as partial (incomplete).`),
         )
         .finally(() => ((run = null), ending.abort(), refresh(), preview(), keepFocus()));
       runAtDesk(current, element, bridge, view, () => current.device === AT_A_DESK, ending.signal);

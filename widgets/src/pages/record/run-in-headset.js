@@ -11,7 +11,7 @@ import { Captions, CardPanel } from "../../xr/boards.js";
 const IN_A_HEADSET = {
   name: "headset",
   controls:
-    "Pick things up with a trigger or a grip. Walk with the left stick. Turn with the right stick, or push it forwards to teleport. Hold B to stop a part early.",
+    "Pick things up with the trigger or grip button. Walk with the left stick. Turn with the right stick, or push it forwards to teleport. Hold B to end the current part early.",
 };
 /** A stage ends once B has been held, or the headset's menu has been open, for this long. */
 const [STOPPING_SECONDS, MENU_SECONDS] = [1, 2];

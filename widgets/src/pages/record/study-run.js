@@ -224,7 +224,7 @@ export class StudyRun extends Emitter {
   async #record(number, stage) {
     const { link, plan, spot, device } = this;
     this.#stopReason = "";
-    this.#show({ title: "One moment", text: "Setting the scene.", buttons: [] });
+    this.#show({ title: "One moment", text: "The scene is loading.", buttons: [] });
     const data = stage.audio && (await askWithRetries(link, "audio", { stage: number }));
     // The upper quartile leaves out the moments when the participant bends down.
     const heights = this.#heights.toSorted((a, b) => a - b);

@@ -71,11 +71,11 @@ export function learnedMap(teachState, signal) {
   teachState.remote.watch("character", build, signal);
   teachState.remote.on("learned", show, signal);
   const key =
-    "Each dot is a behaviour (row) in a situation (column). Orange means that you liked it, and blue that you did not. A larger dot is more certain, and a tiny dot has no ratings.";
+    "Each row is a behaviour, and each column is a situation. Orange means that you liked the behaviour there, and blue that you did not. The larger the dot, the surer the character is. A tiny dot has no ratings.";
   const properties = { "aria-label": "Map of what the character has learned", tabIndex: 0 };
   const classes = "wb-side-panel wb-stack wb-tight wb-map-room";
   const hidden =
-    "The map is hidden while you compare, so that it cannot tell you which side is which.";
+    "The map is hidden while you compare, because it could reveal which side is your character.";
   const notes = [make("small", "wb-map-hidden", hidden), make("small", "", key)];
   return make("section", classes, properties, ...notes, table);
 }

@@ -28,7 +28,7 @@ const KEYS = [
   ["Play", "[ ]", "Slower or faster", { "[": ["speed", -1], "]": ["speed", 1] }],
   ["Play", "H", "Stay in this situation, or let it change again", { h: ["hold"] }],
   ["Rate", "1 … 5", "Rate the action: 1 is wrong, and 5 is just right", {}],
-  ["Rate", "A", "Choose one body part to rate, or the next part", { a: ["aim"] }],
+  ["Rate", "A", "Rate only one body part. Press again for the next part", { a: ["aim"] }],
   ["Rate", "Esc", "Rate the whole body again", { escape: ["stop"] }],
   ["Rate", "Ctrl+Z", "Undo a rating", { "ctrl+z": ["undo"] }],
   ["Rate", "Ctrl+Shift+Z", "Redo a rating", { "ctrl+shift+z": ["redo"], "ctrl+y": ["redo"] }],

@@ -195,7 +195,7 @@ function comparisonControls(teachState, signal) {
     tallies.set(name + rivals.value, tally);
     await teachState.begin("Compare");
     const round = `In the last round, ${name} was on the ${ownSide ? "right" : "left"}.`;
-    const total = `So far, it was better in ${tally[0]}, worse in ${tally[1]} and the same in ${tally[2]}.`;
+    const total = `So far, it has won ${tally[0]}, lost ${tally[1]} and tied ${tally[2]}.`;
     teachState.emit("status", `${round} ${total}`);
   }
   function show() {

@@ -40,13 +40,13 @@ export function teachPanel(root, teachState, signal) {
   const recordHint = "Add a minute of the character's performance to this project";
   const record = button("Save a minute as a recording", recordHint, async () => {
     const name = await teachState.ask("record");
-    if (name) teachState.emit("status", `Saved “${name}”, which is on the Label page.`);
+    if (name) teachState.emit("status", `Saved “${name}”. You can open it on the Label page.`);
   });
   const policyHint = "Download the character's best action in each situation, for a game";
   const policy = button([icon("download"), "Policy as JSON"], policyHint, async () =>
     download("policy.json", await teachState.ask("policy")),
   );
-  const clipsHint = "Download the figure, with an animation clip of each behaviour";
+  const clipsHint = "Download the character's 3D model, with an animation clip of each behaviour";
   const clips = button([icon("download"), "Clips as glTF"], clipsHint, async () =>
     download("character.glb", await teachState.ask("clips")),
   );
@@ -67,7 +67,9 @@ export function teachPanel(root, teachState, signal) {
     fill(words, ...lines.map((text) => make("li", "", text)));
     const { behaviours, situations, map, table } = learned.covered;
     const tableShare =
-      table === undefined ? "" : ` They have changed ${percent(table)} of the learner's table.`;
+      table === undefined
+        ? ""
+        : ` Your ratings have changed ${percent(table)} of the numbers that the character can learn.`;
     const count = `${learned.count} ${learned.count === 1 ? "rating covers" : "ratings cover"}`;
     const shares = `${percent(behaviours)} of the behaviours, ${percent(situations)} of the situations`;
     setText(covered, `${count} ${shares} and ${percent(map)} of the dots on the map.${tableShare}`);

@@ -215,7 +215,10 @@ export class TeachState extends PageState {
         ? `${names[n]}: ${this.displayName(choices[n][choice]).slice(0, LONGEST_IN_STATUS)}`
         : [],
     );
-    this.emit("status", `Saved ${rating} for ${done.join(", ") || "standing at rest"}.`);
+    this.emit(
+      "status",
+      `Saved a rating of ${rating} for ${done.join(", ") || "standing at rest"}.`,
+    );
   }
 
   /**

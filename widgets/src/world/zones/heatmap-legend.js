@@ -46,7 +46,7 @@ export function heatmapLegend(overlays, signal) {
     retry.hidden = state !== "stopped";
     progress.hidden = cancel.hidden = state !== "working";
     progress.value = fraction ?? 0;
-    const stopped = problem || (answer ? "This is out of date." : "Cancelled.");
+    const stopped = problem || (answer ? "This map is out of date." : "Cancelled.");
     const working = answer ? "Updating…" : `${busy ? task : "Starting"}…`;
     setText(status, state === "stopped" ? stopped : working);
     status.classList.toggle("wb-problem", state === "stopped" && !!problem);
@@ -79,7 +79,7 @@ function legendRows({ heat, trails, attitude, value }, packed, names) {
     ticks.at(-1)?.append(" s");
     rows.push(make("span"), make("small", "wb-heat-ticks", ...ticks));
   } else if (trails && packed.seconds) rows.push(...values.flatMap((i) => keyRow(i, trailBar(i))));
-  const most = attitude && value === null ? ", of the label with the most" : "";
+  const most = attitude && value === null ? ", for the label that lasted longest there" : "";
   const unit =
     seconds.length > 0 && `Seconds in each ${Math.round(100 * packed.cell)} cm square${most}.`;
   return [
@@ -104,10 +104,10 @@ export function legendNotes({ seconds, eyeSeconds, targets, recordings, ...other
   const notes = [`${amount} in ${countText(recordings, "recording")}.`];
   if (others.elsewhere)
     notes.push(
-      `This leaves out ${countText(others.elsewhere, "recording")} in another level or room.`,
+      `The map leaves out ${countText(others.elsewhere, "recording")} from another level or room.`,
     );
   if (others.damaged)
-    notes.push(`This leaves out ${countText(others.damaged, "recording")} that cannot be read.`);
+    notes.push(`The map leaves out ${countText(others.damaged, "recording")} that cannot be read.`);
   if (!targets.length) return notes;
   const eyes =
     eyeSeconds < seconds

@@ -44,11 +44,15 @@ export function overlayFields(overlays, signal) {
   return {
     ticks: make("div", "wb-row", zones, session && trails),
     heat: field("Heatmap", heat),
-    scope: field("Count", scope, "A map leaves out the recordings that have another level or room"),
+    scope: field(
+      "Count",
+      scope,
+      "Which recordings the heatmap counts. Recordings from another level or room are always left out",
+    ),
     time: field(
       "Time",
       time,
-      "If you choose a value, only the time that has that label is counted",
+      "If you choose a value, only the moments that you labelled with it are counted",
     ),
   };
 }

@@ -35,7 +35,7 @@ export function boneList(avatar, correct, fingers) {
     make(
       "small",
       "",
-      "If a part moves wrongly, choose its bone here. Left is the avatar's own left.",
+      "If a body part moves wrongly, choose its bone here. “Left” means the avatar's left, not yours.",
     ),
     ...rows(bones.filter((bone) => !isFinger.test(bone))),
     fingers,

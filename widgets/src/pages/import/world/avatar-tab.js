@@ -29,7 +29,7 @@ const ROLES = new Map([
 ]);
 const ADVICE =
   "An avatar is a 3D model of a person, with a skeleton. Use a .glb, .gltf or .vrm file. If its textures are separate files, drop them " +
-  "with it. Bones from Mixamo, Unity, Unreal, VRoid, Blender and others are matched for you.";
+  "with it. Bones from Mixamo, Unity, Unreal, VRoid, Blender and others are matched to body parts automatically.";
 
 /** @param {string} actor */
 const titleOf = (actor) => ROLES.get(actor) ?? actor;

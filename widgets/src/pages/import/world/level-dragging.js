@@ -13,8 +13,8 @@ import { pointAtHeight } from "./zones/outlines.js";
 /** @type {Record<string, string>} */
 const TOOLS = {
   Look: "Dragging moves the camera",
-  Move: "Dragging moves the level under the paths",
-  Turn: "Dragging turns the level about the people",
+  Move: "Dragging moves the level. The people's paths stay where they are",
+  Turn: "Dragging rotates the level around the people",
 };
 
 /**

@@ -41,7 +41,7 @@ export function levelForm(tab, pivot, size) {
     const turnBy = (text, degrees) =>
       button(
         text,
-        "Turn the level about the people",
+        "Rotate the level around the people",
         () => placeAboutPeople({ turn: placement.turn + degrees }),
         "wb-grow",
       );
@@ -158,7 +158,7 @@ function chooseRecordings({ element, remote, session }, { name, recordings }) {
  */
 function confirmRemoval({ element, remote }, name) {
   const text =
-    "This deletes the project's copy of the level, and how you lined it up. Your own file is not changed.";
+    "This deletes the project's copy of the level, and the position that you gave it. Your own file is not changed.";
   const remove = () => remote.link.ask("remove", { name });
   openForm(element, `Remove ${name}?`, "Remove", remove, make("p", "", text));
 }

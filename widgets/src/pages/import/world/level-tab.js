@@ -105,7 +105,7 @@ export async function levelTab(tab, model) {
 async function mayReplace({ element, remote }, name) {
   if (!remote.get("names").includes(name)) return true;
   const text =
-    "The new file replaces this level, and is lined up in the same way. To keep both, rename the file first.";
+    "The new file replaces this level, and gets the same position, rotation and scale. To keep both, rename the file first.";
   return new Promise((answer) => {
     const answers = ["Replace it", "Keep it"];
     const dialog = askFirst(element, `Replace ${name}?`, text, answers, () => answer(true));
@@ -119,7 +119,7 @@ async function mayReplace({ element, remote }, name) {
  */
 function emptyState({ remote, signal }) {
   const lines = [
-    "Export the place where people were recorded as glTF Binary (.glb). A .gltf file works too, if you drop its folder.",
+    "In your game engine, export the level where people were recorded, as a .glb file. A .gltf file works too, if you drop its folder.",
     "The level is then drawn in every replay, so that you can see what people were looking at.",
   ].map((text) => make("p", "wb-soft", text));
   const element = make(

@@ -15,9 +15,9 @@ import { Zoom } from "../../../timeline/zoom.js";
 
 const HINTS = {
   video:
-    "Find a clear moment in the video here, such as a clap. Then find the same moment in the replay.",
+    "In this video, find a moment that is easy to recognise, such as a clap. Then find the same moment in the replay.",
   sound:
-    "Click a clear moment in the sound here, such as a clap. Then find the same moment in the replay.",
+    "In this sound, click a moment that is easy to recognise, such as a clap. Then find the same moment in the replay.",
 };
 
 /**
@@ -52,12 +52,12 @@ export function offsetControls({ session, ask, signal }, kind) {
     button(icon(name), `Play the ${kind} a frame ${word}`, () => {
       save((asked ?? follower.offset) + direction * frameSeconds());
     });
-  const hint = `The ${kind}'s time at the recording's start. It is negative if the ${kind} starts after the recording`;
+  const hint = `How many seconds of the ${kind} have passed when the recording starts. It is negative if the ${kind} starts after the recording`;
   const nudges = [nudge(-1, "minus", "later"), nudge(1, "plus", "earlier")];
   const row = make("div", "wb-row wb-tight", field("Offset (s)", box, hint), ...nudges);
   const start = button(
     "Line up a moment…",
-    `Find one moment in the ${kind} and the replay`,
+    `Find the same moment in the ${kind} and in the replay, so that they play together`,
     lineUp,
   );
   const finder = make("div", "wb-stack wb-video-finder", { hidden: true });

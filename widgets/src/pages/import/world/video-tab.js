@@ -88,7 +88,7 @@ export async function videoTab(tab, model) {
     const all = files.map(({ file }) => file);
     const { matched, unmatched } = matchVideos(all, names, session.labels.recording);
     const left = unmatched.map(({ name }) => name).join(", ");
-    const problem = `These videos were not added: ${left}. Each video needs a recording of its own with the same name. To add a video with another name, choose its recording and drop only that video.`;
+    const problem = `These videos were not added: ${left}. Each video must have the same name as a recording, and a recording can have only one video. To add a video with another name, choose its recording and drop only that video.`;
     const send = () => void sender.send(matched, left ? [problem] : []);
     const replaced = matched.map(({ recording }) => recording).filter((name) => videos.has(name));
     // A video that was dropped on another tab was not meant for the recording that this one shows.

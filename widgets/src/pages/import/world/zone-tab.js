@@ -51,7 +51,7 @@ export async function zoneTab(tab, model) {
     layers: [editingLayer],
   });
   const advice =
-    "Zones are drawn over people's paths, so drop a recording on the Recordings tab first.";
+    "Import a log on the Recordings tab first. You can then draw zones where people walked.";
   const empty = make("div", "wb-empty wb-stack", emptyPlaceholder("No recordings yet", advice));
   const bar = transportBar(frame);
   function showEmpty() {

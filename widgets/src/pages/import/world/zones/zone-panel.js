@@ -10,11 +10,11 @@ import { rectangleBetween } from "./outlines.js";
 /** @import { FoundObject, ZoneEditing } from "./zone-editing.js" */
 
 const DRAWING =
-  "Drag a rectangle on the floor, or click each corner and then the first one again. Backspace takes back a corner, and Escape cancels.";
+  "Drag a rectangle on the floor, or click each corner and then the first one again. Backspace removes the last corner, and Escape cancels.";
 const PICKING =
-  "Click an object in the view. The Orbit camera shows what hangs on the walls. Escape cancels.";
+  "Click an object in the view. To see objects on the walls, use the Orbit camera. Escape cancels.";
 const FIXED =
-  "An object's zone stays where it is if you move the level, so line the level up first.";
+  "Put the level in the right place first. If you move it later, an object's zone does not move with it.";
 const USES =
   "A zone is a place or an object that matters in your game. The workbench measures whether a person is in each zone, how far from it they are, and whether they look at it. To see these measurements, press “Show a feature…” on the Label page. To let a model use them, tick the zone under “Zones, signals and partner”, below Train.";
 const CAMERA = "Scroll to zoom the view, and drag with the right button to move it.";
@@ -112,7 +112,8 @@ export function zonePanel(editing, root) {
 
   /** @param {string} name */
   function confirmRemoval(name) {
-    const text = "This cannot be undone. Models that were trained with it keep their own copy.";
+    const text =
+      "This cannot be undone. Models that were trained with this zone keep their own copy of it.";
     const remove = () => tab.ask("remove", { name });
     askFirst(root, `Delete ${name}?`, text, ["Delete it", "Keep it"], remove);
   }
@@ -140,7 +141,7 @@ export function zonePanel(editing, root) {
     const hint = make(
       "small",
       "",
-      "To change the outline, drag its corners in the view, or reach them with Tab and press the arrow keys.",
+      "To change the outline, drag its corners in the view. Or press Tab to reach a corner, and move it with the arrow keys.",
     );
     const top = make("div", "wb-row", box, remove);
     return make("div", "wb-zone-selected wb-stack wb-tight", top, ...heightFields(), hint);

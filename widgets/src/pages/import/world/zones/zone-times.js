@@ -13,13 +13,13 @@ import { taskStatus } from "../../../../controls/task-status.js";
 /** @type {(string | [string, string])[]} */
 const HEADINGS = [
   "Zone",
-  ["Inside", "The time with the head inside the outline, in minutes and seconds"],
-  ["Share", "That time as a share of the time in which the head was tracked"],
+  ["Inside", "How long a person's head was inside the zone, in minutes and seconds"],
+  ["Share", "The time inside the zone, as a percentage of the time that the head was tracked"],
   [
     "Visits",
     "How many times a person entered the zone. Leaving for less than a second does not end a visit",
   ],
-  ["Looking", "The time with the head pointing at the zone, in minutes and seconds"],
+  ["Looking", "How long a person's head pointed at the zone, in minutes and seconds"],
 ];
 
 /**
@@ -31,7 +31,7 @@ export function zoneTimes({ remote, session, signal, ask }, overlays) {
   const body = make("div", "wb-stack wb-tight wb-zone-times");
   const status = taskStatus(remote, "measuring", () => ask("cancel"), signal);
   const save = async () => download("time in zones.csv", await ask("csv"));
-  const hint = "Download a row for each recording, person and zone";
+  const hint = "Download a table with a row for each recording, person and zone";
   const csv = button([icon("download"), "CSV"], hint, save, "wb-small");
   const again = button(
     "Update",
@@ -75,9 +75,9 @@ export function zoneTimes({ remote, session, signal, ask }, overlays) {
       return fill(body, !isWanted && make("p", "wb-soft", "Add a zone to see this table."));
     const only = typeof time === "number" && session.attitude?.values[time];
     const cells = rows.filter((row) => (only ? row.value === only : isWorthARow(row))).map(cellsOf);
-    const whose = totals.hasGroups ? ", added up over the people" : "";
+    const whose = totals.hasGroups ? ", with the times of all people added together" : "";
     const note = `${countText(totals.recordings ?? 0, "recording")}${whose}.`;
-    const caption = make("small", "", isCurrent ? note : "This is out of date.");
+    const caption = make("small", "", isCurrent ? note : "This table is out of date.");
     fill(body, table(HEADINGS, cells), caption);
   }
 
