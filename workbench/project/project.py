@@ -107,8 +107,8 @@ class Project:
     Each method saves its changes to disk before it returns. Any number of processes may have the
     project open. A mistake raises a subclass of `WorkbenchError`, whose message says what to do.
 
-    Slow methods take a function called `progress`. The function receives reports, which have the
-    attributes `task` and `fraction` (how much is done). If the function raises `Cancelled`, the
+    Slow methods take a callback, `progress`. Each call gives it one report, with the attributes
+    `task` (what is being done) and `fraction` (0 to 1). If the callback raises `Cancelled`, the
     method stops and saves nothing.
 
     Args:
@@ -158,7 +158,7 @@ class Project:
         """Open an existing project.
 
         If a crash interrupted a live recording, opening the project saves the part that was
-        recorded, with `partial` in its metadata.
+        recorded, and sets `partial` to True in that recording's metadata.
 
         Args:
             path: The project's folder.
@@ -196,7 +196,7 @@ class Project:
                 "reception" for a simulated reception desk with several people.
             title: The project's name on the workbench's pages. By default this is the folder's
                 name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             The new project.
@@ -243,8 +243,8 @@ class Project:
         """Return counters that tell whether any process has changed the project.
 
         Returns:
-            A count for each kind of content, such as `recordings`, `labels` or `models`. A count
-            rises whenever that kind of content changes.
+            A dict with a count for each kind of content, such as `recordings`, `labels` or
+            `models`. A count rises whenever that kind of content changes.
         """
         return self._stores.database.changes()
 
@@ -265,29 +265,29 @@ class Project:
         keep: str | Sequence[str] | None = None,
         progress: Progress = silent,
     ) -> ImportReport:
-        """Add recordings from plain tables or game logs. If any recording fails, none is added.
+        """Add recordings from pose tables or game logs. If any recording fails, none is added.
 
         Args:
             paths: One or more files, folders or zips, or a dict of DataFrames by recording name.
             axes: The logs' coordinate system: `openxr`, `unity`, `unreal`, `godot`, `threejs`,
                 `z_up`, `kinect` or `azure_kinect`. A game's log needs `axes`, unless the project
                 remembers the axes of an earlier log with the same columns.
-            mapping: How to read the logs' columns, as a TOML file or a dict of its keys. Use the
-                mapping also to answer any question that the importer asks. For example,
-                `{"head": "Tracker1"}` says which tracker is the head.
+            mapping: A dict or a TOML file that says what the logs' columns mean. For example, if
+                the import stops to ask which tracker is the head, give `{"head": "Tracker1"}`. The
+                keys are in docs/reference/mappings.md.
             index: A file or DataFrame of metadata, such as the participant, with a row for each
                 recording.
-            details: A dict of metadata for each log, keyed by the log's name. The metadata key
-                `name` gives the recording another name.
+            details: Metadata by log name, such as `{"walk": {"participant": "P01"}}`. To rename the
+                recording, add a `name` beside `participant`.
             sensor_height: A Kinect's height above the floor, in metres.
             sensor_tilt: A Kinect's upward tilt, in degrees.
             replace: Whether a new recording may replace an existing recording that has the same
                 name but different poses. The existing labels are kept.
             add_values: Whether labels in the logs may add new values to an attitude. The `mapping`
                 says which columns hold labels.
-            keep: Extra columns to keep, which `train` can then use as `signals`. Give names such as
-                `heart_rate`, or `gaze` for eye tracking, or `all`.
-            progress: A function that receives progress reports.
+            keep: The names of extra columns to import, such as `heart_rate`. Give `gaze` for eye
+                tracking, or `all` for every unused column. `train` can then use them as `signals`.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             How many recordings were added, with notes, warnings and what was guessed.
@@ -308,7 +308,7 @@ class Project:
         """Add recordings that are already in memory. If any recording fails, none is added.
 
         Args:
-            recordings: One or more recordings.
+            recordings: One or more `Recording` objects, such as `read_recording` returns.
             replace: Whether a new recording may replace an existing recording that has the same
                 name but different poses. The existing labels are kept.
         """
@@ -333,7 +333,7 @@ class Project:
 
         Args:
             recording: The recording's name.
-            **metadata: The new `participant`, `stage` or any other field. None removes a field.
+            **metadata: The fields to set, such as `participant="P01"`. None removes a field.
 
         Example:
             >>> project.set_recording_metadata("walk", participant="P01", stage=None)
@@ -343,7 +343,7 @@ class Project:
             self._stores.warn_of_participant_case([recording])
 
     def remove_recordings(self, recordings: str | Iterable[str]) -> None:
-        """Remove recordings and their labels from the project, without deleting them.
+        """Take recordings and their labels out of use, but keep them on disk.
 
         `restore_recording` brings a removed recording back.
 
@@ -367,7 +367,8 @@ class Project:
             recording: A name from `removed_recordings`.
 
         Returns:
-            The recording's name. A number is added if another recording now has that name.
+            The restored recording's name. If its old name is now taken, a number is added, as in
+            `walk (2)`.
         """
         return self.recordings.put_back(recording)
 
@@ -388,12 +389,12 @@ class Project:
         *,
         progress: Progress = silent,
     ) -> int:
-        """Write recordings as plain tables, with an index of their metadata.
+        """Write recordings as tables of poses, with one more table that lists their metadata.
 
         Args:
             path: A `.zip` file, or a new or empty folder.
             recordings: One or more recordings' names. By default, all of them.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             How many recordings were written. Damaged recordings are skipped, with a warning.
@@ -415,14 +416,14 @@ class Project:
 
         Args:
             name: The attitude's name.
-            values: The values that its labels can have. A model's `probability` is the probability
-                of the last value.
+            values: The values that its labels can have. Put the value that you want to detect last,
+                because the `probability` in a model's predictions is for the last value.
             kind: `state` for something that lasts, `scale` for a state whose values are in order,
                 or `event` for gestures. An event attitude gets an extra first value, `none`, which
-                means that no event happens. If you give no `values`, an event attitude has one
-                event, with the same name as the attitude.
-            sided: Whether left and right differ, as between "swipe left" and "swipe right". If they
-                do not differ, a model of movement also learns from each example's mirror image.
+                means that no event happens. If you give no `values`, an event attitude called `nod`
+                has the values `none` and `nod`.
+            sided: Whether left and right differ, as between "swipe left" and "swipe right". With
+                False, a model of movement also learns from a mirror image of each labelled example.
 
         Example:
             >>> project.add_attitude("mood", ["sad", "neutral", "happy"])
@@ -444,11 +445,11 @@ class Project:
         Args:
             attitude: The attitude's current name.
             name: Its new name, if that changes.
-            values: The full list of values, if you want to change any. A value can be renamed in
-                its position or added at the end, but not moved or removed.
-            kind: `state` or `scale`, to change from one to the other. A scale's values are in the
-                order listed. If every value starts with a number, as in `2 mid`, the numbers give
-                the order.
+            values: The full list of values, if you want to change any. You can rename a value or
+                add one at the end, but you cannot reorder or remove values.
+            kind: `state` or `scale`, to change from one to the other. A scale's values are ranked
+                in the order listed. But if every value starts with a number, as in `1 calm` and
+                `2 lively`, they are ranked by those numbers.
             sided: Whether left and right differ, if that changes. See `add_attitude`.
         """
         key, old = self.attitudes.find(attitude)
@@ -457,15 +458,16 @@ class Project:
         self.attitudes.save(replace(old, **given), key)
 
     def saved_choices(self, attitude: str) -> dict[str, Any]:
-        """Return the choices that the pages save for an attitude, such as how to train a model.
+        """Return an attitude's settings from the browser, such as the training options.
 
-        Only the pages use these choices. A method such as `train` uses its own arguments.
+        Only the workbench's pages use these choices. A method such as `train` uses its own
+        arguments.
 
         Args:
             attitude: The attitude's name.
 
         Returns:
-            The choices by name.
+            A dict of the choices, with keys such as `training` and `annotator`.
         """
         return choice_store.load_choices(self._stores.database, self.attitudes.find(attitude)[0])
 
@@ -474,7 +476,8 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            **choices: New values that JSON can hold. None removes a choice.
+            **choices: The choices to set, such as `annotator="sam"`. Each must be
+                JSON-serialisable. None removes a choice.
         """
         choice_store.save_choices(self._stores.database, self.attitudes.find(attitude)[0], choices)
 
@@ -498,23 +501,22 @@ class Project:
         Args:
             recording: The recording's name.
             attitude: The attitude's name. If no attitude has this name and `value` is `low` or
-                `high`, the attitude is created. A name that looks like a misspelling of an existing
-                attitude is refused.
+                `high`, the attitude is created. However, a new name that is very close to an
+                existing one is refused as a typo.
             start: The start of the stretch, in seconds.
             end: The end of the stretch, in seconds. The end itself is not included. For an event
                 attitude, `end` may equal `start`, to mark a single moment.
-            value: One of the attitude's values, or None to clear. For an event attitude, the value
-                `none` says that the annotator watched the stretch for events. `none` does not
-                remove the events that are marked in the stretch.
-            annotator: Who is labelling. By default, the user's own name, which is usually their
-                login name.
-            actor: The person who is labelled, if the recording has several.
-            mark: With `blind`, only this annotator's own labels change. `test` does the same, and
-                also keeps the stretch out of all training. With either mark, clearing never removes
-                other annotators' labels.
-            rough: Whether parts of the label may be wrong. A rough label never counts as a
-                correction of the model, because training treats every frame of a correction as
-                right.
+            value: One of the attitude's values, or None to clear. For an event attitude, the string
+                `"none"` records that you watched the stretch for events. Any events labelled in it
+                are kept.
+            annotator: Who is labelling. The default is your name, usually your login name.
+            actor: The labelled person's name, if the recording has several people.
+            mark: `blind` for a label made without seeing the model's answers or other people's
+                labels. `test` for a blind label that is kept out of all training, for `test_score`.
+                With either mark, labelling or clearing changes only this annotator's own labels.
+            rough: Whether parts of the label may be wrong. Normally, a label that contradicts the
+                latest model is a correction, and training trusts every frame of it. With True, the
+                label is never treated as a correction.
 
         Example:
             >>> project.label("P01_S2", "engagement", 12.0, 30.5, "high", annotator="me")
@@ -544,17 +546,17 @@ class Project:
         Args:
             recording: The recording's name.
             attitude: The attitude's name, as in `label`.
-            changes: A start, an end and a value for each change, as in `label`.
-            annotator: Who is labelling. By default, the user's own name, which is usually their
-                login name.
-            actor: The person who is labelled, if the recording has several.
-            continues: The number of an earlier step. If that step is still the annotator's latest,
-                these changes are added to that step, so one `undo` reverses them all.
+            changes: A list of `(start, end, value)` tuples, such as `[(12.0, 30.5, "high")]`.
+            annotator: Who is labelling. The default is your name, usually your login name.
+            actor: The labelled person's name, if the recording has several people.
+            continues: The step number that an earlier `edit` returned. If that step is still the
+                annotator's latest, these changes are added to that step, so one `undo` reverses
+                them all.
             mark: `blind` or `test`, as in `label`.
             rough: Whether parts of the labels may be wrong, as in `label`.
-            keep_sighted: Whether clearing with `mark="blind"` keeps the labels that the annotator
-                made outside blind mode. Blind mode is a setting of the labelling page that hides
-                those labels, so the page passes True.
+            keep_sighted: With True, clearing with `mark="blind"` removes only the annotator's blind
+                labels, and keeps their ordinary labels. The labelling page passes True in blind
+                mode, where ordinary labels are hidden.
 
         Returns:
             The step's number, which a later call can give as `continues`.
@@ -568,8 +570,7 @@ class Project:
         """Undo an annotator's latest step, such as one call of `label` or `edit`.
 
         Args:
-            annotator: Whose step to undo. By default, the user's own name, which is usually their
-                login name.
+            annotator: Whose step to undo. The default is your name, usually your login name.
 
         Returns:
             The changes that were undone. The list is empty if there was no step.
@@ -581,8 +582,7 @@ class Project:
         """Redo the step that an annotator last undid.
 
         Args:
-            annotator: Whose step to redo. By default, the user's own name, which is usually their
-                login name.
+            annotator: Whose step to redo. The default is your name, usually your login name.
 
         Returns:
             The changes that were made again. The list is empty if there was no step.
@@ -597,10 +597,9 @@ class Project:
 
         Args:
             action: `undo` or `redo`.
-            annotator: Whose steps to look at. By default, the user's own name, which is usually
-                their login name.
-            mark: A mark such as `blind`. If you give a mark, the result is True only if every label
-                in the next step has that mark.
+            annotator: Whose steps to look at. The default is your name, usually your login name.
+            mark: `blind` or `test`, as in `label`. If given, the result is True only if every label
+                in the step to undo or redo was made with that mark.
 
         Returns:
             Whether there is such a step.
@@ -614,15 +613,15 @@ class Project:
             return step is not None and all(mark in ("", e.mark) for e in history.edits_of(step))
 
     def label_history(self, attitude: str) -> "pd.DataFrame":
-        """List every step, undo and redo of an attitude's labels.
+        """List every change to an attitude's labels, including each undo and redo.
 
         Args:
             attitude: The attitude's name.
 
         Returns:
-            A row for each action, with the latest first: `revision`, `at`, `author`, `action`,
-            `recording`, `actor`, `start`, `end`, `value`, and the number of `spans` that it
-            changed.
+            A row for each change, the latest first: `revision` (for `restore_labels`), `at` (the
+            date and time), `author`, `action`, `recording`, `actor`, `start`, `end`, `value` and
+            `spans` (how many labels changed).
         """
         return revisions.label_history(self._stores, attitude)
 
@@ -632,11 +631,11 @@ class Project:
         Args:
             attitude: The attitude's name.
             revision: A `revision` from `label_history`, or 0 for the time before any label.
-            annotator: Who makes this step. By default, the user's own name, which is usually their
-                login name.
+            annotator: Who is restoring the labels. The default is your name, usually your login
+                name.
 
         Returns:
-            The number of edits that were needed.
+            How many label edits it took to restore that state.
         """
         return revisions.restore_labels(self._stores, attitude, revision, annotator)
 
@@ -658,7 +657,8 @@ class Project:
                 since replaced.
 
         Returns:
-            A row for each span, sorted by attitude, recording, person and time.
+            A row for each span (a labelled stretch of time), sorted by attitude, recording, person
+            and time.
 
         Example:
             >>> project.labels("engagement", recording="P01_S2")
@@ -673,7 +673,7 @@ class Project:
         recording: str | None = None,
         annotator: str | None = None,
     ) -> list[Span]:
-        """Return the rows of `labels` as objects, instead of a table.
+        """Return the same labels as `Project.labels`, but as a list of `Span` objects.
 
         Args:
             attitude: Only this attitude's labels. By default, every attitude's.
@@ -691,7 +691,8 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            by: Group by `stage`, `batch`, `participant` or `recording`. None gives a single row.
+            by: Group by `recording`, or by the metadata field `stage`, `batch` or `participant`.
+                None gives a single row.
 
         Returns:
             A row for each group, with the labelled `minutes` and the fraction of that time that has
@@ -711,29 +712,29 @@ class Project:
     ) -> ImportReport:
         """Add labels from tables or from annotation tools' files. One `undo` reverses the import.
 
-        The tools are ELAN, BORIS, NOVA, Label Studio, ANVIL, The Observer XT, Praat and Audacity.
-        SRT and WebVTT files are read too.
-        Attitudes that the project does not have yet are created.
+        The supported tools are ELAN, BORIS, NOVA, Label Studio, ANVIL, The Observer XT, Praat and
+        Audacity. SRT and WebVTT files are read too. Attitudes that the project does not have yet
+        are created.
 
         Args:
             paths: One or more files or DataFrames.
-            recording: The recording to use for labels that name no recording. Rows that name
-                another recording are left out.
-            annotator: The annotator to use for labels that name no annotator.
+            recording: The name of the recording to label, for files that do not say. If a row names
+                a different recording, that row is skipped.
+            annotator: Who made the labels, for files that do not say.
             add_values: Whether the files may add values to an existing attitude.
             **options: How to read the files.
 
-                - `source`: which of the file's recordings to read as `recording`, if the file has
-                  several.
+                - `source`: which recording's labels to take from a file that has several. They are
+                  added to `recording`.
                 - `attitude`, `actor`: the attitude and the person to use if a label does not name
                   them.
                 - `tiers`: which tiers (named tracks of labels) to read. Give a dict from each
                   tier's name to an attitude, or to a dict of `attitude`, `actor` and `annotator`.
                 - `offset`: seconds to add to every time.
                 - `time_unit`: `s`, `ms` or `frames`, for a table that does not say.
-                - `gaps`: how to label time that has no span. `unlabelled` adds no label. `low`
-                  labels the time between spans as low. `low-throughout` also labels the time before
-                  the first span and after the last.
+                - `gaps`: how to fill the time between the file's labels. `unlabelled` leaves it
+                  empty, and `low` labels it as low. `low-throughout` also fills the time before the
+                  first label and after the last.
                 - `label_columns`: the columns of a game's log that hold labels.
                 - `rate`: the frames per second, if the file gives times as frame numbers.
 
@@ -814,15 +815,15 @@ class Project:
     def annotator_spans(
         self, attitude: str, recording: str, *, actor: str | None = None
     ) -> dict[str, list[Span]]:
-        """Return each annotator's own labels of one person.
+        """Return the labels that each annotator gave to one person in a recording.
 
         Args:
             attitude: The attitude's name.
             recording: The recording's name.
-            actor: The person, if the recording has several.
+            actor: The person's name, if the recording has several people.
 
         Returns:
-            The spans by annotator.
+            A dict from each annotator's name to a list of their labels, as `Span` objects.
         """
         subject = self._stores.subject(recording, actor)
         return annotators.annotator_spans(self._stores, attitude, subject)
@@ -863,17 +864,19 @@ class Project:
     ) -> "pd.DataFrame":
         """Compare two annotators by training a model on each annotator's labels.
 
-        Both models use the `quick` recipe. Each model is scored against both sets of labels.
+        Both models use the default training method, `quick`. Each model is scored against both sets
+        of labels.
 
         Args:
             attitude: The attitude's name.
             first: One annotator's name.
             second: The other annotator's name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            F1 on unseen people, with a row for each model and a column for each annotator's labels.
-            The column `same answer` is the share of frames on which the two models agree.
+            F1 on people left out of training, with a row for each model and a column for each
+            annotator's labels. The column `same answer` is the share of frames on which the two
+            models agree.
         """
         return annotators.compare_annotators(self._stores, attitude, first, second, progress)
 
@@ -894,7 +897,7 @@ class Project:
         """Suggest short clips to label next. The clips differ from what is already labelled.
 
         For an event attitude, the suggestions are instead the likeliest events. They come from
-        parts of the recordings that no annotator has watched yet.
+        parts of the recordings that nobody has labelled as watched (the value `none`).
 
         Args:
             attitude: The attitude's name.
@@ -902,16 +905,17 @@ class Project:
                 model is unsure about.
             count: How many clips to suggest.
             seconds: The length of each clip.
-            skip: Clips to leave out. Each is a row whose first items are the recording, the actor,
-                the start and the end.
-            steady: Whether to prefer clips that have one value throughout. Otherwise the value may
-                change within a clip, and such clips teach a model the most.
+            skip: Clips to leave out. Give an earlier result of `suggest`, or a list of
+                `(recording, actor, start, end)` tuples.
+            steady: With True, prefer clips in which `model`'s output is steady, so that one label
+                is likely to fit. With False, prefer clips in which its answer changes, which teach
+                it the most.
             seed: The seed of the random choices.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A row for each clip: `recording`, `actor`, `start`, `end` and `reason`. Events also
-            have their `time`, `value` and `probability`.
+            A row for each clip: `recording`, `actor`, `start`, `end` and `reason`. For an event
+            attitude, each row also has the event's `time`, `value` and `probability`.
 
         Example:
             >>> project.suggest("engagement", model, count=6, seconds=5)
@@ -928,12 +932,12 @@ class Project:
         Args:
             model: A model or its name.
             recording: The recording's name.
-            actor: The person, if the recording has several.
+            actor: The person's name, if the recording has several people.
 
         Returns:
-            A row for each span: `start`, `end`, `value`, the model's `confidence` from 0.5 to 1,
-            and whether the span is `doubtful`. A model of events proposes single moments, and their
-            confidence may be below 0.5.
+            A row for each proposed label: `start`, `end`, `value`, the model's `confidence` from
+            0.5 to 1, and `doubtful` (True if the confidence is low). A model of events proposes
+            single moments, and their confidence may be below 0.5.
         """
         model = self.models.with_current_names(model)
         return guidance.propose(self._stores, model, self._stores.subject(recording, actor))
@@ -949,16 +953,14 @@ class Project:
     ) -> None:
         """Save proposed labels, without replacing any existing label. One `undo` removes them.
 
-        The new labels have the mark `accepted`.
+        Each new label's `mark` is `accepted`, to show that it came from a model.
 
         Args:
             recording: The recording's name.
             attitude: The attitude's name.
-            proposed: Rows from `propose`, or any rows whose first items are a start, an end and a
-                value.
-            actor: The person, if the recording has several.
-            annotator: Who accepts them. By default, the user's own name, which is usually their
-                login name.
+            proposed: Rows from `propose`, or a list of `(start, end, value)` tuples.
+            actor: The person's name, if the recording has several people.
+            annotator: Who accepts them. The default is your name, usually your login name.
 
         Example:
             >>> proposed = project.propose(model, "P01_S2")
@@ -976,12 +978,13 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            count: The largest number of spans to return.
-            progress: A function that receives progress reports.
+            count: The largest number of labels to return.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A row for each span, the likeliest mistake first: `recording`, `actor`, `start`, `end`,
-            its `value`, what the model `says`, the model's `confidence`, and a `reason`.
+            A row for each suspect label, the likeliest mistake first: `recording`, `actor`,
+            `start`, `end`, its `value`, what the model `says`, the model's `confidence`, and a
+            `reason`.
         """
         return guidance.check_labels(self._stores, attitude, count, progress)
 
@@ -993,10 +996,11 @@ class Project:
         Args:
             attitude: The attitude's name.
             count: The largest number of pairs to return.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            Two rows for each pair: `recording`, `actor`, `start`, `end`, `value` and `pair`.
+            A row for each moment: `recording`, `actor`, `start`, `end`, `value` and `pair`. The two
+            moments of a pair have the same `pair` number.
         """
         return guidance.look_alikes(self._stores, attitude, count, progress)
 
@@ -1017,19 +1021,20 @@ class Project:
         Args:
             recording: The recording's name.
             start: The start of the stretch, in seconds.
-            end: The end of the stretch, in seconds. For a moment, it is the same as `start`.
+            end: The end of the stretch, in seconds. To search from a single moment, give the same
+                time as `start`.
             count: The largest number of moments to return.
-            attitude: If given, moments are compared by this attitude's features, and the `reason`
-                column says how each moment is labelled.
+            attitude: An attitude's name. If given, moments are compared on the features that its
+                model uses. The `reason` column then gives each moment's label.
             against: A value of `attitude`. If given, only moments that are labelled with a
                 different value are returned. For example, after you correct the stretch to `high`,
                 give `high` to find similar moments whose labels disagree.
-            actor: The person, if the recording has several.
-            progress: A function that receives progress reports.
+            actor: The person's name, if the recording has several people.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             A row for each moment, the most alike first: `recording`, `actor`, `start`, `end`,
-            `reason` and `distance`.
+            `reason` and `distance` (smaller is more alike).
         """
         subject = self._stores.subject(recording, actor)
         return guidance.similar_moments(
@@ -1059,12 +1064,12 @@ class Project:
 
         Args:
             attitude: The attitude's name.
-            recipe: The name of the training method, or a scikit-learn classifier or pipeline, or a
-                torch module. Training uses a copy, so your object is not changed. The default is
-                `quick`, or `quick-events` for an event attitude.
-            features: The name of the feature set. By default, or with `auto`, the workbench chooses
-                a set that suits the recipe, the attitude and the recordings. The model's `features`
-                names the chosen set.
+            recipe: The name of the training method. The default is `quick`, or `quick-events` for
+                an event attitude. You can instead give a scikit-learn classifier or pipeline, or a
+                torch module. Training copies that object, and leaves yours unchanged.
+            features: The name of the set of inputs for the model, such as `social` or `movement`.
+                By default, or with `auto`, the workbench chooses a set that suits the recipe, the
+                attitude and the recordings. Afterwards, `model.features` gives the chosen name.
             name: The model's name. A model without a name is a draft. Old drafts are deleted
                 automatically.
             seed: The seed of the random choices. By default, 0.
@@ -1072,19 +1077,21 @@ class Project:
                 annotator, recipe, features and settings, except for those that you give as
                 arguments. If you give a different recipe, the features and settings are not
                 inherited.
-            annotator: Train only on this annotator's labels. `majority` uses the value that most
-                annotators gave.
-            settings: Values for some of the recipe's settings.
-            without: One or more cues to leave out, as `cue_importance` names them.
+            annotator: Train only on this annotator's labels. Give `"majority"` to use the value
+                that most annotators gave at each moment.
+            settings: A dict of the recipe's settings to change, such as `{"units": 8}` for `quick`.
+            without: One or more cues (groups of features) to leave out, such as `distance`.
+                `cue_importance` lists a model's cues.
             signals: Extra inputs for the model, such as a heart rate. Give one or more names from
                 `Project.signals`.
-            partner: Another person to use instead of the character, in features such as distance
-                and facing. `nearest` means the nearest other person. A partner also adds features
-                that measure how the two people mirror each other and move in time together.
-            zones: The names of up to 16 `zones`. The model sees whether the person is in each zone,
-                how far away the zone is, and whether the person looks at it. The model keeps its
-                own copy of the zones.
-            progress: A function that receives progress reports.
+            partner: A person's name, or `nearest` for the nearest other person. Features such as
+                distance are then measured to this partner, instead of to the game's character. A
+                partner also adds features that measure how the two people mirror each other and
+                move in time together.
+            zones: The names of up to 16 areas or objects from `Project.zones`. The model sees
+                whether the person is in each zone, how far away the zone is, and whether the person
+                looks at it. The model keeps its own copy of the zones.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             The saved model.
@@ -1109,17 +1116,19 @@ class Project:
         partner: str | None = None,
         zones: str | Sequence[str] | None = None,
     ) -> str:
-        """Name the features that `train` would use, without training.
+        """Return the name of the feature set that `train` would use, without training.
 
         Args:
             attitude: The attitude's name.
-            features: A feature set to start from. By default, the workbench chooses a suitable set.
+            features: The feature set to add the extra inputs to, such as `social`. By default, the
+                workbench chooses a suitable set.
             signals: Extra inputs for the model, as in `train`.
-            partner: Another person to use instead of the character, as in `train`.
+            partner: The person to measure distance and facing to, as in `train`.
             zones: Zones to use as extra inputs, as in `train`.
 
         Returns:
-            The feature set's whole name, which `train`, `compare` and `feature_table` accept.
+            One name for the feature set and its extra inputs. Give it as `features` to `train`,
+            `compare` or `feature_table`.
 
         Example:
             >>> with_pulse = project.choose_features("stress", signals=["heart_rate"])
@@ -1131,11 +1140,12 @@ class Project:
         return chosen_features(self._stores, attitude, str(asked))
 
     def signals(self) -> list[str]:
-        """List what `train` can take as `signals`.
+        """List the extra inputs that you can give to `train` as its `signals` argument.
 
         Returns:
-            A list of names. The list has each numeric or text channel of the people, and
-            `event:NAME` for each kind of game event. It also has `gaze` if eyes were tracked.
+            A list of names. The list has each extra number or text that was logged for a person,
+            such as `heart_rate`, and `event:NAME` for each kind of game event. It also has `gaze`
+            if eyes were tracked.
         """
         listings = self.recordings.listings().values()
         return signal_choices(combined(inventories(self._stores, listings)).signals)
@@ -1149,41 +1159,42 @@ class Project:
             model: A model from this project or from another project.
             all_values: Whether to add a column for each value's probability, such as
                 `probability high`.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A table with a row for each person and model frame: `recording`, `actor`, `time`,
-            `probability` and `value`.
+            A row for each person and frame (10 a second by default): `recording`, `actor`, `time`,
+            the predicted `value`, and the `probability` of the attitude's last value, such as
+            `high`.
         """
         return models.predict(self._stores, model, all_values, progress)
 
     def events(self, model: Model | str, *, progress: Progress = silent) -> "pd.DataFrame":
-        """Find a model's events in every recording.
+        """Run a model on every recording, and list the events that it detects, such as nods.
 
         Damaged recordings are skipped, with a warning.
 
         Args:
             model: A model of an event attitude, or its name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A row for each event, as `Model.events` gives.
+            A row for each event, with the same columns as `Model.events`.
         """
         return models.events(self._stores, self.models.with_current_names(model), progress)
 
     def features(
         self, recording: str, features: str = "social", *, actor: str | None = None
     ) -> np.ndarray:
-        """Return one person's features.
+        """Return the numbers that a model would get as input for one person, frame by frame.
 
         Args:
             recording: The recording's name.
             features: The name of the feature set. To get the inputs of a model, give that model's
                 `features`.
-            actor: The person, if the recording has several.
+            actor: The person's name, if the recording has several people.
 
         Returns:
-            A read-only array [frames, features], at the project's `rate`.
+            A read-only array of shape [frames, features], with `project.rate` frames a second.
         """
         features = with_tracked_parts(self._stores, features)
         if problem := missing_input(self._stores, feature_set(features)):
@@ -1204,12 +1215,13 @@ class Project:
             attitude: The attitude whose labels to include. With None, the table has no `label`
                 column.
             features: The name of the feature set, or `auto` for the set that `train` would choose.
-            recordings: One or more recordings' names. By default, all that can be read.
-            progress: A function that receives progress reports.
+            recordings: One or more recordings' names. By default, all undamaged recordings.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A row for each person and model frame: `recording`, `actor`, `time`, `participant`,
-            `label` (missing where there is none), whether the head is `tracked`, and the features.
+            A row for each person and frame (10 a second by default): `recording`, `actor`, `time`,
+            `participant`, `label` (missing where there is none), whether the head is `tracked`, and
+            the features.
 
         Example:
             >>> project.feature_table("engagement").groupby("label")["distance"].mean()
@@ -1221,15 +1233,17 @@ class Project:
     def probabilities(
         self, model: Model, recording: str, *, actor: str | None = None
     ) -> np.ndarray:
-        """Return a model's probability of each value for one person, from cached features.
+        """Return a model's probability of each value, for one person at each frame.
+
+        The model's inputs are cached for later calls.
 
         Args:
             model: A model from this project or from another project.
             recording: The recording's name.
-            actor: The person, if the recording has several.
+            actor: The person's name, if the recording has several people.
 
         Returns:
-            An array [frames, values], at the model's `rate`.
+            An array of shape [frames, values], with `model.rate` frames a second.
         """
         model = model if isinstance(model, Model) else self.models.with_current_names(model)
         return models.probabilities(self._stores, model, recording, actor)
@@ -1237,12 +1251,12 @@ class Project:
     def disagreements(
         self, model: Model, recording: str, *, actor: str | None = None
     ) -> list[tuple[float, float]]:
-        """Find the stretches where a model's smoothed answer differs from the label.
+        """Find the stretches where a model's answer, smoothed over time, differs from the label.
 
         Args:
             model: A model of one of the project's attitudes.
             recording: The recording's name.
-            actor: The person, if the recording has several.
+            actor: The person's name, if the recording has several people.
 
         Returns:
             The start and the end of each stretch, in seconds. For a model of events, the result
@@ -1261,8 +1275,8 @@ class Project:
             attitude: The attitude to predict. On each frame, the correct action is that frame's
                 label.
             features: The name of the feature set that the agent observes.
-            annotator: Use only this annotator's labels. `majority` uses the value that most
-                annotators gave.
+            annotator: Use only this annotator's labels. Give `"majority"` to use the value that
+                most annotators gave at each moment.
 
         Returns:
             An environment in which an episode is one person's recording. The reward is 1 when the
@@ -1287,21 +1301,21 @@ class Project:
     def correction_effect(
         self, model: Model | str, *, progress: Progress = silent
     ) -> CorrectionEffect | None:
-        """Report how a model was changed by the corrections made since the previous model.
+        """Report how your corrections made a model differ from the model before it.
 
-        A correction is a label that disagrees with the answer that a model gave. The check covers
-        the corrected recordings and up to 20 others, however large the project is. Labels marked
-        `test` are left out.
+        A correction is a label that disagrees with the answer that a model gave. The two models are
+        compared on the corrected recordings and up to 20 others, however large the project is.
+        Labels marked `test` are left out.
 
         Args:
             model: One of the project's models, or its name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             A report of how well the model learned the corrections, and how many other moments have
             a new answer. The report also lists labels that contradict the corrections. The result
-            is None for an event attitude, or if no tracked moment was corrected between the two
-            trainings.
+            is None for an event attitude, or if no label was corrected between the two trainings.
+            Corrections count only where the person was tracked.
 
         Example:
             print(project.correction_effect(project.train("engagement", start_from=model)))
@@ -1313,7 +1327,8 @@ class Project:
 
         Args:
             old: One of the project's models, or its name.
-            new: Another model of the same attitude. By default, the current labels are used.
+            new: Another model of the same attitude. By default, the labels that `old` was trained
+                on are compared with the current labels.
 
         Returns:
             A row for each stretch that differs: `recording`, `actor`, `start`, `end`, and its
@@ -1324,7 +1339,7 @@ class Project:
     def rename_model(self, model: Model | str, name: str | None) -> None:
         """Name or rename a model.
 
-        Old drafts are deleted automatically, but named models are always kept.
+        Old drafts (unnamed models) are deleted automatically, but named models are always kept.
 
         Args:
             model: One of the project's models, or its name.
@@ -1333,7 +1348,7 @@ class Project:
         self.models.rename(model, name)
 
     def star_model(self, model: Model | str, starred: bool = True) -> None:
-        """Mark a model with a star. A starred draft is never deleted automatically.
+        """Mark a model with a star, so that it is never deleted automatically, even if unnamed.
 
         Args:
             model: One of the project's models, or its name.
@@ -1351,7 +1366,7 @@ class Project:
             model: One of the project's models, or its name.
 
         Returns:
-            The copy, which is a draft.
+            The copy, which is a draft (a model without a name).
         """
         restored = self.models.restore(model)
         self.save_choices(restored.attitude, training=None, annotator=restored.annotator)
@@ -1375,10 +1390,10 @@ class Project:
 
         Args:
             model: One of the project's models, or its name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A comparison whose entries are `this model`, `last model` (the previous model) and the
+            A `Comparison`, with scores for `this model`, `last model` (the previous model) and the
             baselines. A baseline is a simple rule that a useful model should beat.
 
         Example:
@@ -1401,25 +1416,29 @@ class Project:
         scheduler: str | None = None,
         progress: Progress = silent,
     ) -> Comparison:
-        """Score recipes, saved models and the baselines on the same folds and the same labels.
+        """Cross-validate recipes (training methods), saved models and simple baseline rules.
+
+        All are scored on the same folds and the same labels.
 
         Args:
             attitude: The attitude's name.
-            recipes: A list of recipes in any form that `train` takes, or of `Contender` objects. To
-                choose the names in the results, give a dict from name to recipe. If you give
-                neither `recipes` nor `models`, the `quick` recipe is scored.
-            features: One or more feature sets to try each recipe on. By default, as in `train`.
+            recipes: A list such as `["quick", RandomForestClassifier()]`. Each item is a `recipe`
+                as in `train`, or a `Contender`. To choose the names in the results, give a dict
+                from name to recipe. If you give neither `recipes` nor `models`, the `quick` recipe
+                is scored.
+            features: One or more feature sets to try each recipe on. By default, the workbench
+                chooses a set, as `train` does.
             models: Saved models, or their names. Each model is trained again for each fold, on the
                 labels that the model was first trained on.
-            by: How to divide the data into folds: by `participant`, `recording`, `batch` or
+            by: What to keep together in one fold: each `participant`, `recording`, `batch` or
                 `stage`. With `each-recording`, every recording is a fold of its own.
             seed: The seed of the folds and of the recipes' training.
-            annotator: Use only this annotator's labels. `majority` uses the value that most
-                annotators gave.
+            annotator: Use only this annotator's labels. Give `"majority"` to use the value that
+                most annotators gave at each moment.
             jobs: How many processes to train in. By default, only slow recipes use more than one
                 process.
-            scheduler: The address of a Dask cluster to train on, instead of `jobs`.
-            progress: A function that receives progress reports.
+            scheduler: The address of a Dask cluster to train on, instead of local processes.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             The scores, with tables, charts and statistical tests.
@@ -1439,11 +1458,13 @@ class Project:
         return scorer.compare(entered, saved.values(), by, seed, workers)
 
     def model_history(self, attitude: str, *, progress: Progress = silent) -> "pd.DataFrame":
-        """Score every saved model of an attitude on the current labels of unseen people.
+        """Score each of an attitude's models against the current labels, by cross-validation.
+
+        Each score is for people who were left out of training.
 
         Args:
             attitude: The attitude's name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             A row for each model, oldest first, with how it was made and its F1 for each value.
@@ -1452,16 +1473,16 @@ class Project:
         return scoring.model_history(self._stores, attitude, progress)
 
     def test_score(self, model: Model | str, *, seen: bool = False) -> DetectorScore:
-        """Score a saved model on the labels marked `test`, without training the model again.
+        """Score a saved model on the labels made with `mark="test"`, without training again.
 
-        A moment is left out if it also had an ordinary label that the model could have learned
-        from.
+        If a moment also had an ordinary label when the model was trained, it is not scored, because
+        the model may have learned the answer.
 
         Args:
             model: One of the project's models, or its name.
             seen: By default, the score covers only people whom the model was not trained on. With
                 True, the score covers the people whom the model was trained on instead. That score
-                may be too high.
+                may overstate how well the model does on new people.
 
         Returns:
             The model's score.
@@ -1473,34 +1494,34 @@ class Project:
     def explain_answer(
         self, model: Model | str, recording: str, time: float, *, actor: str | None = None
     ) -> "pd.DataFrame":
-        """Show which cues pushed a model towards its answer at one moment.
+        """Show which cues, such as distance or nodding, led to a model's answer at one moment.
 
         Args:
             model: One of the project's models, or its name.
             recording: The recording's name.
             time: The moment, in seconds.
-            actor: The person, if the recording has several.
+            actor: The person's name, if the recording has several people.
 
         Returns:
             A row for each `cue`, the strongest first, with a description in `words`, the cue's
             `push` and the model's `answer`. The push measures how strongly the cue supports the
-            answer. It is how far the answer's log odds would fall if the cue had its average value
-            for the project.
+            answer. If the cue were set to its average over the project, the answer's log odds would
+            fall by `push`.
         """
         model = saved_model(self._stores, model)
         return explaining.explain_answer(self._stores, model, recording, time, actor)
 
     def cue_importance(self, model: Model | str, *, progress: Progress = silent) -> "pd.DataFrame":
-        """Measure how much a model depends on each cue.
+        """Measure how much a model depends on each cue, such as distance or nodding.
 
         Args:
             model: One of the project's models, or its name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             A row for each `cue`. To measure a cue, the workbench replaces the cue's values with
-            values from other moments. The `loss` column is how far F1 on unseen people then falls.
-            A larger loss means that the cue matters more.
+            values from other moments. The `loss` column is how far F1 then falls, for people left
+            out of training. A larger loss means that the cue matters more.
         """
         return explaining.cue_importance(self._stores, saved_model(self._stores, model), progress)
 
@@ -1509,7 +1530,7 @@ class Project:
 
         Args:
             model: One of the project's models, or its name.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             The model's scores before and after the whole scene is moved and turned.
@@ -1522,11 +1543,11 @@ class Project:
 
         Args:
             model: One of the project's models, or its name. Its recipe and features are used.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            The score for each amount of labels, and a sentence, `reading`, that says whether more
-            labels are likely to help.
+            An object with the score for each amount of labels. Its `reading` is a sentence that
+            says whether more labels are likely to help.
         """
         model = saved_model(self._stores, model)
         return explaining.model_learning_curve(self._stores, model, progress)
@@ -1534,7 +1555,10 @@ class Project:
     # ---- Into a game ----
 
     def triggers(self, attitude: str) -> tuple[Rule, ...]:
-        """Return an attitude's `Trigger` and `Score` objects, which all its models share.
+        """Return the rules that turn a model's answers into game events and points.
+
+        A `Trigger` fires an event, and a `Score` counts points. All of an attitude's models share
+        the same rules.
 
         Args:
             attitude: The attitude's name.
@@ -1545,7 +1569,7 @@ class Project:
         return rule_store.load_rules(self._stores, attitude)
 
     def set_triggers(self, attitude: str, triggers: Iterable[Rule]) -> None:
-        """Replace all of an attitude's `Trigger` and `Score` objects.
+        """Replace all of an attitude's rules for game events (`Trigger`) and points (`Score`).
 
         Args:
             attitude: The attitude's name.
@@ -1569,11 +1593,12 @@ class Project:
         Args:
             model: A model or its name.
             recording: The recording's name.
-            actor: The person, if the recording has several.
+            actor: The person's name, if the recording has several people.
             triggers: `Trigger` and `Score` objects to try. By default, the saved ones.
 
         Returns:
-            A row for each model frame, with the reading that a `Stream` would give.
+            A row for each frame, with the attributes of a `Reading` as columns. For example,
+            `fired` names the triggers that fire on that frame.
         """
         model = self.models.with_current_names(model)
         return preview_rules(self._stores, model, self._stores.subject(recording, actor), triggers)
@@ -1600,7 +1625,7 @@ class Project:
                 `threejs`, `z_up`, `kinect` or `azure_kinect`.
             sensor_height: A Kinect's height above the floor, in metres.
             sensor_tilt: A Kinect's upward tilt, in degrees.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             The paths of three files: `NAME.onnx`, the model card `NAME.card.md`, and
@@ -1625,17 +1650,17 @@ class Project:
     ) -> PackageReport:
         """Write a package that is ready to drop into a game engine.
 
-        The package has the code that runs the model in the engine, and the project's taught
-        characters. Its file `detector.json` holds the model, the triggers and the gaze style.
-        Nothing is written until the model has been checked.
+        The package has the code that runs the model in the engine, and any characters that you
+        taught with `teach`. Its file `detector.json` holds the model, its `triggers` and its
+        `gaze_style`. If the model fails the export's checks, nothing is written.
 
         Args:
             model: One of the project's models, or its name. With None, the package has no model. A
-                game can then still record poses, and send them to the workbench over the live link.
+                game can then still record poses, and stream them to a running workbench.
             path: Where to write. Give a folder or a `.zip` file for the whole package, or a `.json`
                 file for only the model.
             engine: `unity`, `godot` or `web`.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             Where the package was written, the steps to take in the engine, and any cautions.
@@ -1652,12 +1677,13 @@ class Project:
         """Start recording the poses that a `Server` receives.
 
         Args:
-            server: The server to record from.
+            server: A running `workbench.Server`, to which your game sends poses.
             name: The recording's name. By default, it is made from the date and time.
-            **metadata: The recording's `participant`, or any other field.
+            **metadata: The recording's metadata, such as `participant="P01"`.
 
         Returns:
-            The running capture. Call its `stop`, or use it in a `with` block.
+            The running `Capture`. To end the recording, call its `stop`, or use it in a `with`
+            block.
 
         Example:
             >>> with project.capture(server, "take 1", participant="P01") as capture:
@@ -1670,7 +1696,7 @@ class Project:
         return Capture(self._stores, server, name, given)
 
     def scenarios(self) -> dict[str, Path]:
-        """List the scenarios that the Record page offers. A scenario is a script for a session.
+        """List the scenarios (scripts for a recording session) that the Record page offers.
 
         Returns:
             A dict from each scenario's name to its file. The project's own scenarios come before
@@ -1679,7 +1705,7 @@ class Project:
         return scenario_files.list_scenarios(self._stores)
 
     def add_scenario(self, path: PathLike) -> str:
-        """Check a scenario, and copy it and its sounds into the project.
+        """Check a script for a recording session, and copy it and its sounds into the project.
 
         Args:
             path: The scenario's `.toml` file. It replaces any scenario of the same name.
@@ -1694,7 +1720,7 @@ class Project:
     def add_reception_sample(self) -> list[str]:
         """Add sample recordings of several simulated people at a reception desk.
 
-        The sample also adds an attitude of its own.
+        The attitude `wants to talk` is added too.
 
         Returns:
             The names of the new recordings.
@@ -1702,14 +1728,16 @@ class Project:
         return imports.import_reception_sample(self._stores)
 
     def cue_weights(self, model: Model | str) -> dict[str, float]:
-        """Return the weight that a model gives to each cue, as shown on the Crowd page.
+        """Return the weight that a model gives to each sign of engagement, such as speaking.
+
+        These signs are called cues. The Crowd page shows the same weights.
 
         Args:
-            model: A model whose recipe is `weighted-cues` or `chosen-cues`, or that model's name.
+            model: A model trained with `recipe="weighted-cues"` or `"chosen-cues"`, or its name.
 
         Returns:
-            A dict with each cue's weight. The extra key `needed` gives the weighted sum that a
-            person must reach to count as engaged.
+            A dict with each cue's weight. One more key, `needed`, is the threshold: a person counts
+            as engaged when the weighted sum of their cues reaches it.
         """
         return crowds.cue_weights(self._stores, model)
 
@@ -1737,12 +1765,12 @@ class Project:
         Args:
             model: A model, its name, or cue weights, as in `crowd_scores`.
             recording: The recording's name.
-            style: How the character shares attention between people.
+            style: A `GazeStyle`, which sets how the character shares attention between people.
 
         Returns:
-            A row for each `time`: the `target`, the `reason`, and the angles of the eyes, head and
-            body. Angles are in degrees, relative to the room. A yaw of 0 faces -Z, and the yaw
-            increases to the left.
+            A row for each `time`: the `target` (the person looked at), the `reason` (such as
+            `glancing`), and the angles of the character's eyes, head and body. Angles are in
+            degrees, relative to the room. A yaw of 0 faces -Z, and the yaw increases to the left.
 
         Example:
             >>> project.gaze({"speaking": 3}, "reception_2", GazeStyle(dwell=2))
@@ -1750,7 +1778,9 @@ class Project:
         return crowds.gaze(self._stores, model, recording, style)
 
     def gaze_style(self, attitude: str) -> GazeStyle:
-        """Look up the gaze style that was tuned on the Crowd page. Exported packages include it.
+        """Return the settings, saved on the Crowd page, for choosing whom the character looks at.
+
+        Exported packages include these settings.
 
         Args:
             attitude: The attitude's name.
@@ -1772,15 +1802,15 @@ class Project:
 
         Args:
             model: A model, its name, or cue weights, as in `crowd_scores`.
-            attitude: People labelled with this attitude's last value count as engaged. With None,
-                nobody counts as engaged.
-            style: How the character shares attention between people.
+            attitude: The attitude whose labels say who is really engaged. Its last value, such as
+                `high`, means engaged. With None, nobody counts as engaged.
+            style: A `GazeStyle`, which sets how the character shares attention between people.
             recordings: The recordings' names. By default, every recording that has labels.
 
         Returns:
-            Two rows: `controller` for the style, and `plain rule` for the simple rule. The columns
-            say how often the gaze `switches` between people, and how many seconds the character
-            looks at engaged people and at other people.
+            A table with two rows: `controller` gives the results of `style`, and `plain rule` those
+            of the simple rule. The columns say how often the gaze `switches` between people, and
+            how many seconds the character looks at engaged people and at other people.
         """
         return crowds.compare_gaze(self._stores, model, attitude, style, optional_list(recordings))
 
@@ -1801,10 +1831,11 @@ class Project:
                 at that moment.
             moves: A dict from a person's name to three numbers: the metres to move along X, the
                 metres to move along Z, and the degrees to turn to the person's left.
-            style: How the character shares attention between people.
+            style: A `GazeStyle`, which sets how the character shares attention between people.
 
         Returns:
-            Everyone's `cues` and `scores`, and the `target`, `reason` and angles, as in `gaze`.
+            A dict. `cues` and `scores` hold each person's cue values and engagement score. The
+            other keys are `target`, `reason` and the angles, as in `gaze`.
 
         Example:
             >>> project.gaze_if_moved(model, "reception_2", 20, {"person1": (0, 1.5, 90)})
@@ -1824,18 +1855,18 @@ class Project:
     ) -> "TaughtCharacter":
         """Start or continue teaching a character, which learns how to act from your ratings.
 
-        Any option that is given is saved with the character. Changing an option never deletes the
+        The options that you give are saved with the character. Changing an option never deletes the
         character's ratings. The character learns from those ratings again, with the new options.
 
         Args:
             name: The character's name.
             learner: The name of the learning method. The default for a new character is `factored`.
-            settings: Values for some of the learner's settings.
-            vocabulary: A TOML file of the situations that the character meets and the poses that it
-                can take. A new character uses the built-in vocabulary, called `poses`. You can
-                instead rate the animation clips of the character's avatar. To do so, give `avatar`,
-                or a list of clip names. You can also give a dict from each clip's name to `loop`
-                (repeat the clip) or `hold` (keep its last pose).
+            settings: A dict of the learner's settings to change. See docs/reference/learners.md.
+            vocabulary: What the character can do. The default for a new character is `"poses"`, the
+                built-in poses. For your own situations and poses, give a TOML file. For the
+                animation clips of the character's avatar, give `"avatar"` or a list of clip names.
+                You can also give a dict from each clip's name to `loop` (repeat the clip) or `hold`
+                (keep its last pose).
             seed: The seed of the learner's random choices. The default for a new character is 0.
 
         Returns:
@@ -1895,11 +1926,11 @@ class Project:
     def coded_postures(self) -> "pd.DataFrame":
         """Return the posture labels as a table, for training a virtual audience.
 
-        The table has the format of the file `postures.csv` in an audience corpus.
+        The columns are those of `postures.csv` in docs/reference/audience-model.md.
 
         Returns:
-            A row for every 2 s in which one annotator has labelled a person's head, arms, torso
-            and legs. The gaze may be unlabelled.
+            A row for each person and annotator, every 2 s. A row is included only if that annotator
+            labelled the head, arms, torso and legs. The gaze label is optional.
         """
         return posture_coding.coded_postures(self._stores)
 
@@ -1907,7 +1938,7 @@ class Project:
 
     @property
     def levels(self) -> dict[str, Level]:
-        """The game levels by name. Each has `recordings`, `placement` and `notes`."""
+        """A dict of 3D game levels by name. A `Level` has `recordings`, `placement` and `notes`."""
         return levels.all_levels(self._stores)
 
     def set_level(
@@ -1920,19 +1951,21 @@ class Project:
         turn: float | None = None,
         move: Sequence[float] | None = None,
     ) -> Level:
-        """Copy a glTF or GLB level into the project, and draw it in the replay.
+        """Copy a 3D game level (glTF or GLB) into the project, and draw it in the replay.
 
-        If the same recordings already have a level from a file of this name, the new file replaces
-        that level. The level's placement is kept. Any other level that the recordings had stays in
-        the project. You get a warning if a texture is missing, or if the people do not stand on the
-        level's floor.
+        To update a level, give a file of the same name for the same recordings. The new version
+        keeps the old version's position, rotation and scale. Any other file adds a new level, and
+        the old level stays in the project.
+
+        You get a warning if a texture is missing, or if the people do not stand on the level's
+        floor.
 
         Args:
             path: The file. Textures are read only from the file's folder and its subfolders.
-            axes: The engine that exported the file and logged the recordings: `unity`, `unreal`,
-                `godot`, `threejs`, `z_up` or `openxr`. The default is the engine that the file
-                names as its exporter. If the file names none, the default is `openxr`, which leaves
-                the level's coordinates unchanged.
+            axes: The engine that the level and the recordings both came from: `unity`, `unreal`,
+                `godot`, `threejs`, `z_up` or `openxr`. By default, the engine's name is read from
+                the file. If the file names no engine, the default is `openxr`, which leaves the
+                level's coordinates unchanged.
             recordings: The recordings that took place in this level. By default, the level is used
                 for every recording that has no level of its own, including recordings that you add
                 later.
@@ -1960,15 +1993,15 @@ class Project:
         turn: float | None = None,
         move: Sequence[float] | None = None,
     ) -> Level:
-        """Align a level with the recordings. An omitted argument changes nothing.
+        """Move, turn or scale a level to fit the recordings. Omitted settings stay as they are.
 
         Args:
-            name: The level's name, which is needed if the project has several.
+            name: The level's name, which you can omit if the project has only one.
             axes: As in `set_level`.
             scale: The factor by which to multiply the level's size.
             turn: The degrees to turn the level around its origin, anticlockwise as seen from above.
-            move: The metres to move the level along OpenXR's x, y and z axes. The level is moved
-                after it is scaled and turned.
+            move: How far to move the level, as (x, y, z) in metres. x is right, y is up and -z is
+                forward, as in OpenXR. The level is moved after it is scaled and turned.
 
         Returns:
             The level.
@@ -1984,7 +2017,7 @@ class Project:
         `place_level`.
 
         Args:
-            name: The level's name, which is needed if the project has several.
+            name: The level's name, which you can omit if the project has only one.
 
         Returns:
             The level.
@@ -2008,13 +2041,16 @@ class Project:
         """Delete a level from the project. The original file is not changed.
 
         Args:
-            name: The level's name, which is needed if the project has several.
+            name: The level's name, which you can omit if the project has only one.
         """
         levels.remove_level(self._stores, name)
 
     @property
     def avatars(self) -> dict[str, Avatar]:
-        """The avatars by name. Each has its `actors`, `height`, `bone_names` and any `problem`."""
+        """A dict of the avatars (3D figures that people and characters are drawn as) by name.
+
+        Each `Avatar` has `actors`, `height`, `bone_names` and `problem`.
+        """
         return avatars.all_avatars(self._stores)
 
     def set_avatar(
@@ -2025,20 +2061,21 @@ class Project:
         bones: Mapping[str, str | int | None] | None = None,
         height: float | Literal["auto"] | None = None,
     ) -> Avatar:
-        """Copy an avatar into the project, and use the avatar to draw an actor.
+        """Copy a 3D avatar into the project, and draw the game's character or a person with it.
 
-        The avatar must be a rigged humanoid in a glTF, GLB or VRM file.
+        The avatar must be a rigged humanoid in a glTF, GLB or VRM file. If `actor` already has a
+        different avatar, that old avatar is not deleted from the project.
 
-        If the workbench cannot identify all the bones that it needs, it keeps the avatar and gives
-        a warning. The avatar is drawn after you name those bones with `change_avatar`. Any avatar
-        that the actor had stays in the project.
+        If the workbench cannot identify all the bones that it needs, it saves the avatar and gives
+        a warning. The avatar is not drawn until you name those bones with `change_avatar`.
 
         Args:
             path: The file. Textures are read only from the file's folder and its subfolders.
             actor: Who is drawn as this avatar. Give `character`, a person's name, `people`,
                 `partner` or `audience`, or a list of these. `people` means everyone who has no
-                avatar of their own. `partner` is the character's partner on the Teach page. An
-                `audience` can have several avatars.
+                avatar of their own. `partner` is the figure that the character talks with on the
+                Teach page. `audience` is the virtual audience, which can use several avatars at
+                once.
             bones: As in `change_avatar`.
             height: As in `change_avatar`.
 
@@ -2063,12 +2100,13 @@ class Project:
         An omitted argument changes nothing.
 
         Args:
-            name: The avatar's name, which is needed if the project has several.
-            actors: All the actors to draw as this avatar, named as in `set_avatar`. With an empty
-                list, nobody is drawn as this avatar.
-            bones: A dict from a humanoid bone, such as `left_upper_arm`, to the name or index of a
-                node in the file. None means that the bone has no node. These choices are added to
-                your earlier choices. Give `auto` instead of a dict to remove all your choices.
+            name: The avatar's name, which you can omit if the project has only one.
+            actors: Everyone to draw as this avatar, such as `["character", "people"]`. `set_avatar`
+                lists the choices. With an empty list, nobody is drawn as this avatar.
+            bones: Which node of the avatar's file is which bone, such as
+                `{"left_upper_arm": "Bone.007"}`. Give a node's name or index, or None if the avatar
+                lacks that bone. Bones that you set earlier are kept. Give `"auto"` instead of a
+                dict to have every bone found automatically again.
             height: The avatar's height in metres, from the soles to the top of the head. With
                 `auto`, the avatar is scaled to fit each actor.
 
@@ -2082,17 +2120,17 @@ class Project:
         """Delete an avatar from the project. The original file is not changed.
 
         Args:
-            name: The avatar's name, which is needed if the project has several.
+            name: The avatar's name, which you can omit if the project has only one.
         """
         avatars.remove_avatar(self._stores, name)
 
     def avatar_clips(self) -> "pd.DataFrame":
-        """List the animation clips of the character's avatar, which `teach` can use as behaviours.
+        """List the animation clips of the character's avatar, for `teach`'s `vocabulary`.
 
         Returns:
-            A row for each clip, with its `name`, its length in `seconds`, and whether it would
-            `loop`. `suggested` says whether `teach` uses the clip when you name no clips. `note`
-            says why a clip is not suggested, or how its name was changed.
+            A row for each clip, with its `name`, its length in `seconds`, and `loop` (whether it
+            repeats by default). `suggested` says whether `teach(vocabulary="avatar")` uses the
+            clip. `note` says why a clip is not suggested, or how its name was changed.
 
         Example:
             >>> clips = project.avatar_clips()
@@ -2107,7 +2145,7 @@ class Project:
 
     @property
     def zones(self) -> dict[str, Zone]:
-        """The floor zones and objects by name. Each has its `corners` and `heights`."""
+        """A dict of zones (floor areas or objects) by name. Each has `corners` and `heights`."""
         return zone_store.all_zones(self._stores)
 
     def add_zone(
@@ -2122,10 +2160,11 @@ class Project:
 
         Args:
             name: The zone's name.
-            corners: The outline's 3 to 32 corners in order, as (x, z) in metres, in the recordings'
-                OpenXR coordinates. The outline may be concave, but may not cross itself.
-            heights: The heights of an object's bottom and top, in metres. Without `heights`, the
-                zone is an area of the floor.
+            corners: A list of 3 to 32 `(x, z)` points, in order around the zone's outline. They are
+                in metres, in OpenXR coordinates (x is right, and -z is forward). The outline may be
+                concave, but may not cross itself.
+            heights: For a solid object, its `(bottom, top)` heights in metres. Without `heights`,
+                the zone is an area of the floor.
 
         Returns:
             The zone.
@@ -2185,13 +2224,13 @@ class Project:
         Args:
             recordings: The recordings' names. By default, all of them.
             attitude: If given, the times are split by this attitude's labels. The `value` column
-                then holds the label, or `(unlabelled)`. A visit is counted under the label that it
-                had when it began.
-            progress: A function that receives progress reports.
+                then holds the label, or `(unlabelled)`. A visit to a zone counts under the label
+                that the person had on entering.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             A row for each `recording`, `actor` and `zone`, with `seconds_inside`, `share_inside`
-            (of the tracked time), `visits`, `seconds_looking` and `seconds_tracked`.
+            (`seconds_inside / seconds_tracked`), `visits`, `seconds_looking` and `seconds_tracked`.
         """
         names = list_or_none(recordings)
         return zone_times(self._stores, names, attitude, progress)
@@ -2200,13 +2239,13 @@ class Project:
         """List the objects that `add_object` can find by name.
 
         Args:
-            recording: The recording whose level or room to search. By default, the level that all
-                recordings share is searched. If there is no such level, the first recording is
-                used.
+            recording: The name of the recording whose 3D level or room to search. The default is
+                the level that all recordings share, or else the first recording's level or room.
 
         Returns:
-            The names of the nodes in the level's file. If there is no level, they are the names of
-            the room's furniture. Names that are repeated are numbered, as in `chair 2`.
+            The names of the nodes in the level's file. For a recording with no level, the result
+            names the furniture in the recording's room instead. Names that are repeated are
+            numbered, as in `chair 2`.
         """
         return objects.scenery_of(self._stores, recording).names()
 
@@ -2217,15 +2256,15 @@ class Project:
         *,
         recording: str | None = None,
     ) -> Zone:
-        """Add a zone that fits closely around an object in the level, or a piece of furniture.
+        """Add a zone that fits closely around a piece of furniture or an object in a 3D level.
 
         The zone stays where it is if the level is moved afterwards, so align the level first.
 
         Args:
             name: The zone's name.
-            source: The object's name in `object_names`. The default is the same as `name`. You can
-                instead give a point (x, y, z) on the object, which works even if the whole level is
-                one mesh.
+            source: Which object to enclose, as a name from `object_names`. The default is `name`.
+                You can instead give a point (x, y, z) on the object, which works even if the whole
+                level is one mesh.
             recording: As in `object_names`.
 
         Returns:
@@ -2243,17 +2282,18 @@ class Project:
         *,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """List where each person's head was on each model frame. Untracked time is left out.
+        """List where each person's head was on each frame. Untracked time is left out.
 
         Args:
             recordings: The recordings' names. By default, all of them.
             attitude: If given, a `value` column holds this attitude's labels. The value is missing
                 where there is no label.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A row for each `recording`, `actor` and `time`, with `x`, `y` and `z` in metres, the
-            `seconds` that the row stands for, and the `place`, which names the level or room.
+            A row for each `recording`, `actor` and `time` (10 a second by default), with `x`, `y`
+            and `z` in metres, `seconds` (the frame's duration) and `place` (the name of the level
+            or room).
         """
         names = list_or_none(recordings)
         return heatmap_tables.points_table(self._stores, "stood", names, attitude, progress)
@@ -2265,18 +2305,18 @@ class Project:
         *,
         progress: Progress = silent,
     ) -> "pd.DataFrame":
-        """List what each person looked at on each model frame. Untracked time is left out.
+        """List what each person looked at on each frame. Untracked time is left out.
 
         Args:
             recordings: As in `trails`.
             attitude: As in `trails`.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A table with the columns of `trails`. The position is the first point that the line of
-            sight hits. `target` is `level`, `room`, or the name of an object or an actor. The
-            target and the point are missing if the line of sight hits nothing. `source` is `eyes`
-            where eye gaze was logged, and otherwise `head`.
+            A table with the columns of `trails`. Here `x`, `y` and `z` give the first point that
+            the line of sight hits. `target` says what was hit: `level`, `room`, or the name of an
+            object or an actor. The target and the point are missing if the line of sight hits
+            nothing. `source` is `eyes` where eye gaze was logged, and otherwise `head`.
         """
         names = list_or_none(recordings)
         return heatmap_tables.points_table(self._stores, "looked", names, attitude, progress)
@@ -2293,16 +2333,17 @@ class Project:
         """Add up how long people stood in each square of floor, or looked at each cube of space.
 
         Args:
-            kind: `stood` or `looked`.
+            kind: `stood` for where people stood, or `looked` for where they looked.
             recordings: The recordings' names. By default, all of them.
             attitude: Split the time by this attitude's labels, in a `value` column. Unlabelled time
                 is then left out.
             cell: The side of a square or cube, in metres.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
-            A row for each square or cube whose `seconds` are above 0. `x` and `z` give its centre,
-            and a cube also has `y`. Each level or room has its own rows, and is named in `place`.
+            A row for each square or cube that was stood in or looked at, with the total `seconds`.
+            `x` and `z` give its centre, and a cube also has `y`. Each level or room is counted
+            separately, and the `place` column names it.
         """
         names = list_or_none(recordings)
         return heatmap_tables.heatmap_table(self._stores, kind, names, attitude, cell, progress)
@@ -2324,7 +2365,7 @@ class Project:
             attitude: If given, the figure has a panel for each value of this attitude. Unlabelled
                 time is left out.
             cell: The side of a heatmap's squares, in metres.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             A plotly figure. Each level or room has its own panels.
@@ -2341,15 +2382,15 @@ class Project:
 
     @property
     def videos(self) -> dict[str, Video]:
-        """The videos by their recordings' names. Each has its `offset` and its `path`."""
+        """A dict from a recording's name to its `Video`, which has `offset` and `path`."""
         return videos.all_videos(self._stores)
 
     @property
     def shows_video(self) -> bool:
         """Whether replays play the videos. You can set this property, but it is not saved.
 
-        Videos show faces, so a read-only project starts with this property set to False. Setting
-        the environment variable WORKBENCH_VIDEO makes it start as True.
+        Videos show faces, so a read-only project starts with this property set to False. To show
+        videos there too, set the environment variable WORKBENCH_VIDEO.
         """
         if self._shows_video is None:
             return not self._stores.database.read_only or bool(os.environ.get(SHOW_VIDEO))
@@ -2369,8 +2410,8 @@ class Project:
     ) -> Video:
         """Copy a video into the project, to play in sync with a recording's replay.
 
-        The new video replaces any video that the recording has. If browsers cannot play the video,
-        it is refused, and the error gives a command that converts it.
+        The new video replaces any video that the recording has. A file that browsers cannot play is
+        refused, and the error message gives a command to convert it.
 
         Args:
             recording: The recording's name.
@@ -2378,7 +2419,7 @@ class Project:
             offset: The time in the video at which the recording starts, in seconds. It is negative
                 if the video starts after the recording. The default is 0. If the new video has the
                 same file name as the old video, the default is the old offset.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             The video.
@@ -2442,7 +2483,7 @@ class Project:
             path: The `.zip` file to write.
             video: Whether to include the videos, which show faces. If videos are left out, you get
                 a warning.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             The files that were left out because they are missing or damaged. A warning names them.
@@ -2458,14 +2499,15 @@ class Project:
     ) -> ImportReport:
         """Add each annotator's own labels from other copies of this project.
 
-        The merge takes only the labels that a copy has changed. If different people used the same
-        annotator name, the copy's name is added, as in `sam (laptop)`. An edit that was made in
-        this project is normally kept. The edit is replaced only if a copy also had that edit, and
-        someone then changed it in the copy.
+        Only labels that were changed in a copy are merged. If two people both labelled as `sam`,
+        the one in a copy called `laptop` becomes `sam (laptop)`.
+
+        Where a copy disagrees with a label that you made in this project, your label normally wins.
+        The copy wins only if it already had your label, and someone then changed that label there.
 
         Args:
             projects: One or more copies, as folders or zips.
-            progress: A function that receives progress reports.
+            progress: A callback for progress reports, such as `progress=print`.
 
         Returns:
             How many spans were added, with notes on who labelled them and on what was left out.
@@ -2473,22 +2515,22 @@ class Project:
         return merging_copies.merge_labels(self._stores, projects, progress)
 
     def participants(self) -> list[str]:
-        """List everyone who can be erased, including those whose recordings were removed.
+        """List the people who were recorded, including those whose recordings were removed.
 
         Returns:
-            The participants' names, sorted.
+            The sorted names, which `erase_participant` takes.
         """
         return sorted({listing.participant for listing in self.recordings.all_listings()})
 
     def erase_participant(self, participant: str, *, dry_run: bool = False) -> erasing.Erasure:
         """Delete a participant's recordings, labels and label history. This cannot be undone.
 
-        The participant's removed recordings are deleted too. The project's backups are replaced
-        with new backups.
+        This includes any of their recordings that you removed with `remove_recordings`. The
+        project's backups are replaced with new ones that leave the participant out.
 
         Args:
             participant: A name from `participants`.
-            dry_run: Whether only to report what would be deleted.
+            dry_run: With True, nothing is deleted, and the report says what would be.
 
         Returns:
             A report of the deleted `recordings` and the number of deleted `edits`. The report also
@@ -2499,7 +2541,7 @@ class Project:
         return erasing.erase(database, participant, not dry_run, self._finished_an_erasure)
 
     def models_to_retrain(self) -> list[str]:
-        """List the models that learned from someone who has since been erased.
+        """List the models that learned from someone whom `erase_participant` has since deleted.
 
         Returns:
             The models' names. Train new models, and then delete the listed models.
@@ -2517,7 +2559,7 @@ class Project:
             path: The project's folder.
 
         Returns:
-            What was done, and how many edits were lost.
+            A report of what was restored, and how many label edits were lost.
         """
         if os.environ.get(READ_ONLY):
             raise StorageError("The project is open read-only, so it cannot be restored from here.")
