@@ -87,7 +87,7 @@ export function finishTool({ body, frame, session, signal, ask, run }) {
     });
     const sureHint = "Accept every proposal that is not marked as doubtful";
     const together = [
-      button("Accept the sure", sureHint, () => accept(sure), "wb-small"),
+      button("Accept if confident", sureHint, () => accept(sure), "wb-small"),
       button("Accept all", "", () => accept(open), "wb-small"),
       button("Reject all", "", () => reject(open), "wb-small"),
     ];

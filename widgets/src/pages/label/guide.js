@@ -19,7 +19,7 @@ const TITLES = {
   finish: "Finish this recording",
   similar: "More like this",
   check: "Check these labels",
-  rivals: "What fights this label?",
+  rivals: "Find conflicting labels",
   why: "Why?",
   matters: "What matters",
   done: "Am I done?",
