@@ -26,8 +26,8 @@ _MAX_SECONDS = 60
 class GazeStyle:
     """Settings for how the character chooses whom to look at.
 
-    Each person has a score from 0 to 1, which says how engaged the person is. `dwell`, `share` and
-    `glance` can be from 0 to 60 seconds.
+    The model gives each person a score from 0 to 1, which says how engaged the person is. The
+    settings `dwell`, `share` and `glance` are times, from 0 to 60 seconds.
 
     Attributes:
         margin: The character turns to another person if that person's score beats the current

@@ -14,7 +14,10 @@ _F1_TOLERANCE = 0.004
 
 @dataclass(frozen=True)
 class Decision:
-    """Picks the likeliest value after adding an offset to each value's log probability.
+    """The rule that picks a model's answer, such as `low` or `high`, from its probabilities.
+
+    The rule adds an offset to each value's log probability, and picks the value with the highest
+    sum.
 
     Attributes:
         offsets: The offset of each value.
@@ -24,7 +27,7 @@ class Decision:
 
     @property
     def threshold(self) -> float | None:
-        """The probability at or above which the attitude's second value is chosen.
+        """The lowest probability at which the answer is the second value, such as `high`.
 
         It is None unless the attitude has exactly two values.
         """

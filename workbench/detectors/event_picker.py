@@ -39,17 +39,17 @@ class Detection(NamedTuple):
 
 @dataclass(frozen=True)
 class EventPicker:
-    """Turns probabilities into events, by finding peaks in the likeliest event's probability.
+    """Finds events, such as nods, by looking for peaks in a model's probabilities over time.
 
-    All lengths of time are counted in model frames.
+    On each frame, only the likeliest event counts. All lengths of time are in model frames.
 
     Attributes:
         lag: The time from an event to the peak of its probability.
         smoothing: The length of the moving average that smooths the probabilities first.
         wait: How long the picker waits after a peak. The peak is reported only if no higher value
             comes in that time.
-        gap: How far the picker looks back from a peak. The peak is ignored if that time has an
-            equal or higher value, or a report of the same event.
+        gap: How far the picker looks back from a peak. The peak is ignored if, during that time,
+            the probability was at least as high or the same event was already reported.
         threshold: The lowest peak of probability that counts as an event.
     """
 
@@ -61,7 +61,7 @@ class EventPicker:
 
     @classmethod
     def at_rate(cls, rate: float) -> Self:
-        """Make the picker with the default lengths.
+        """Make a picker with the default `lag`, `smoothing`, `wait` and `gap` for a frame rate.
 
         Args:
             rate: The model's frame rate, in frames per second.
@@ -92,7 +92,8 @@ class EventPicker:
 
         Args:
             probabilities: One person's probabilities, [frames, values].
-            memory: The object that keeps values from earlier frames.
+            memory: A new `workbench.features.memory.ArrayMemory()`, in which the picker keeps the
+                probabilities of earlier frames. To avoid making one, call `detections` instead.
 
         Returns:
             An array [frames, values]. Where a frame reports an event, the array holds that event's
@@ -126,11 +127,11 @@ class EventPicker:
         return [self.detection(frame, row, rate) for frame, row in rows]
 
     def detection(self, frame: int, peaks: list[float], rate: float) -> Detection:
-        """Read the event that one frame reports.
+        """Convert one row of the result of `peaks` to a `Detection`.
 
         Args:
-            frame: The model frame, which must report an event.
-            peaks: That frame's row of what the method `peaks` returns.
+            frame: The row's index. The row must hold an event, so it cannot be all zeros.
+            peaks: The row itself, as a list.
             rate: The model's frame rate, in frames per second.
 
         Returns:

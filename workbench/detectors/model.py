@@ -50,8 +50,8 @@ class Model:
         attitude: The name of the attitude that the model detects.
         values: The attitude's values, in the order of the probabilities' columns.
         recipe: The name of the recipe that trained the model.
-        features: The name of the model's feature set. If the model uses zones, this name also
-            encodes their shapes.
+        features: The name of the model's feature set. If the model uses zones (named areas or
+            objects in the room), the name also contains their outlines.
         feature_names: The name of each input column.
         feature_fingerprint: A checksum of the features' formulas, which shows whether a formula has
             changed since training.
@@ -68,19 +68,21 @@ class Model:
         labelled_seconds: The total length of the labels that the model was trained on.
         training_seconds: How long the training took.
         keys: The ID of each of `recordings` in the project. Renaming a recording does not change
-            its ID. A model that was saved in project format 1 may have no keys.
-        used: The ID, checksum and participant of each recording that this model's own training
-            read. This may be empty for a model that was saved in project format 1.
+            its ID. This may be empty for a model from an old project (version 1 of the project
+            format).
+        used: The ID, checksum and participant of each recording that this training read. Unlike
+            `recordings`, it leaves out what only earlier models read. Like `keys`, it may be empty
+            for a model from an old project.
         effort: Measures of how much work the training did. For example, `rl_frames` is the number
             of frames played in reinforcement learning (PPO), and `rl_seconds` is the time that they
             took.
         notes: Messages from the training, such as which cues it dropped.
         uid: An identifier that no model in any other project has.
-        revision: The revision of the labels that the model was trained on, as in
-            `Project.label_history`.
+        revision: The version number of the labels that the model was trained on.
+            `Project.label_history` lists the versions.
         annotator: The annotator's name, if the model learned from only one annotator's labels.
         id: The model's number in its project, or None until the model is saved.
-        name: The model's name, or None for a draft.
+        name: The model's name, or None if it has not been named. Such a model is called a draft.
         starred: Whether the model is marked as a favourite.
         saw_erased: Whether the model learned from a participant whose data has since been erased.
             An erased person is no longer listed in `people`.
@@ -88,20 +90,20 @@ class Model:
         restored_from: If `Project.restore_model` made this model, the title of the original model.
         created: The date and time at which the model was saved.
         weights: The fitted arrays, by name.
-        erased_people: How many of the model's participants have been erased. Erasures before
-            project format 5 are not counted.
-        erased_recordings: How many of the model's recordings have been erased. Erasures before
-            project format 5 are not counted.
+        erased_people: How many of the model's participants have been erased. The count misses
+            erasures in old projects (before version 5 of the project format).
+        erased_recordings: How many of the model's recordings have been erased. Like
+            `erased_people`, the count misses erasures in old projects.
         saw_lost_edits: Whether the model was trained after label edits that are now lost, because
             `Project.restore` could not recover them.
         learner: A description of the scikit-learn classifier or torch module, if one was used as
-            the recipe. The key `text` holds that object as Python prints it.
-        kind: The kind of the model's attitude: `state`, `event` or `scale`.
+            the recipe. `learner["text"]` is that object as Python prints it.
+        kind: The kind of the model's attitude: `state`, `event` (a gesture) or `scale` (a level).
         mirrored: Whether the model also learned from the mirror image of each example.
         picking: For a model of events, the settings of its `picker`, which turns peaks of
             probability into events.
-        asked_features: The name that you gave as `features`, such as `auto`, if training then chose
-            the features itself.
+        asked_features: If training chose the feature set itself, this is what you asked for, such
+            as `auto`. The set that was chosen is in `features`.
 
     Example:
         model = project.train("engagement")
@@ -171,22 +173,22 @@ class Model:
 
     @property
     def decision(self) -> Decision:
-        """The rule that turns the model's probabilities into values."""
+        """The `Decision`, which picks one of the attitude's values from a frame's probabilities."""
         return Decision(self.offsets)
 
     @property
     def threshold(self) -> float | None:
-        """The probability at or above which the attitude's second value is chosen.
+        """The lowest probability at which the answer is the second value, such as `high`.
 
-        For a model of events, the threshold is the lowest peak of probability that counts as an
-        event. For any other model, the threshold is None unless the attitude has exactly two
-        values.
+        For a model of events such as nods, a peak in the probability counts as an event only if it
+        reaches this threshold. For any other model, the threshold is None unless the attitude has
+        exactly two values.
         """
         return self.picker.threshold if self.picker else self.decision.threshold
 
     @property
     def picker(self) -> EventPicker | None:
-        """The rule that turns the probabilities into events, or None if the model has no events."""
+        """The `EventPicker` that finds events in the probabilities. None for a state or a scale."""
         return EventPicker(**self.picking) if self.picking else None
 
     @property
@@ -227,7 +229,8 @@ class Model:
         """Compute the probability of each value on each frame.
 
         Args:
-            features: One person's features from the start of a recording, [frames, features].
+            features: One person's features, [frames, features], as `FeatureSet.of` returns them.
+                The first row must be the recording's first frame.
 
         Returns:
             The probabilities, [frames, values].
@@ -243,8 +246,8 @@ class Model:
         """Compute the same result as `probabilities`, but faster if the log has long gaps.
 
         Args:
-            source: One person's features, such as the result of `FeatureSet.compact` or a training
-                example's `source`.
+            source: One person's features, as `FeatureSet.compact` returns them. In a recipe's `fit`
+                function, you can also give `run.data.examples[i].source`.
 
         Returns:
             The probabilities, [frames, values].
@@ -279,7 +282,7 @@ class Model:
     parts = features_and_recipe
 
     def coefficients(self) -> "pd.DataFrame":
-        """Tabulate the fitted weights of a `weighted-cues` model.
+        """Tabulate the regression weights of a model trained with the recipe `weighted-cues`.
 
         Returns:
             A row for the intercept and each cue, with `cue`, `weight`, `error`, `z` and `p`.
@@ -292,12 +295,12 @@ class Model:
     def to_policy(self) -> "ActorCriticPolicy":
         """Convert the model to a stable-baselines3 policy.
 
-        The model must have been trained with one of the paper's recipes.
+        The model's recipe must be `paper`, or one of its variants such as `paper-no-memory`.
 
         Returns:
-            A policy that takes unscaled features, and whose likeliest action is the model's answer.
-            To train it further, create a PPO or RecurrentPPO with the policy's `policy_kwargs`, and
-            load the policy's weights into that.
+            A policy that takes unscaled features. Its likeliest action is the model's answer. To
+            train the policy further, create a `PPO` or `RecurrentPPO` agent with the policy's
+            `policy_kwargs`. Then load the policy's weights into the agent's own policy.
         """
         if self.recipe not in CONFIGURATIONS:
             raise InputError(
@@ -331,9 +334,10 @@ class Model:
 
         Returns:
             A table of predictions, which are not smoothed over time. The table has a row for each
-            person and model frame, with `recording`, `actor`, `time` in seconds, the last value's
-            `probability`, and the predicted `value`. A model of a scale adds `level`, a position on
-            the scale that can lie between two values, such as 3.4.
+            person and model frame, with `recording`, `actor`, `time` in seconds, `probability` and
+            the predicted `value`. `probability` is that of the attitude's last value, such as
+            `high`. A model of a scale adds `level`, a position on the scale that can lie between
+            two values, such as 3.4.
         """
         import pandas as pd
 
@@ -355,7 +359,7 @@ class Model:
         return pd.concat(tables, ignore_index=True)
 
     def events(self, recording: Recording) -> "pd.DataFrame":
-        """Find the events of everyone in a recording, as a live stream would.
+        """Find everyone's events, such as nods, in a recording. A live `Stream` finds the same.
 
         Args:
             recording: A recording, such as `project.recordings[NAME]`.

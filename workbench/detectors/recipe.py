@@ -23,11 +23,14 @@ class Run:
     """What a recipe's `fit` function is given for one training.
 
     Attributes:
-        data: The features and labels to learn from.
+        data: What to learn from. `data.features` is an array [frames, features], and `data.values`
+            holds the index of each frame's label. `data.examples` has the same data for each person
+            in each recording.
         settings: The recipe's settings, with the user's changes made.
-        random: The seeded generator to draw all random numbers from.
+        random: A seeded NumPy `Generator`. Draw all your random numbers from it.
         start: The weights of the model to start from, or None to start from scratch.
-        progress: The function to report progress to. It may raise `Cancelled`.
+        progress: The function to report progress to, as in `progress(Update("Training", 0.5))`,
+            with `Update` from `workbench.progress`. It raises `Cancelled` if the user cancels.
     """
 
     data: TrainingSet
@@ -43,11 +46,13 @@ class Fitted:
 
     Attributes:
         weights: The fitted arrays, by name.
-        decision: The rule that turns probabilities into values. With None, the workbench fits a
-            rule on the training frames.
-        effort: Measures of how much work the training did, which go into the model's `info`.
+        decision: A `Decision`, which picks the answer from a frame's probabilities. With None, the
+            workbench fits one on the training frames.
+        effort: A dict of numbers that say how much work the training did. It becomes
+            `Model.effort`.
         notes: What the model's user must know, such as that the fit did not converge.
-        threshold: For an event attitude, the lowest peak of probability that may count as an event.
+        threshold: For events such as nods, the probability that a peak must reach to count as an
+            event. The workbench may raise this threshold to avoid false alarms.
     """
 
     weights: Weights
@@ -65,29 +70,30 @@ class Recipe:
         name: The name to give as `recipe=`.
         fit: A function that takes a `Run` and returns a `Fitted`.
         probabilities: A function that takes the weights and a recording's features
-            [frames, features], and returns probabilities [frames, values]. Unless the recipe has a
-            `step`, export calls this function on one frame and records its calculations.
+            [frames, features], and returns probabilities [frames, values]. To export a model, the
+            workbench calls this function on one frame and records its calculations. If the recipe
+            has a `step` function, that is recorded instead.
         features: The name of the default feature set. If this is `social`, training chooses a set
             that suits the attitude and the recordings.
         settings: The default settings, by name.
-        about: A description of the recipe, for the page.
+        about: A description to show to users who are choosing a recipe.
         guide: The description and limits of each setting, by name.
         slow: Whether training is slow enough that a comparison should train the folds in separate
             processes.
         needs: The modules to import before training starts, so that importing them does not count
             as training time.
-        step: The function that export uses if the model remembers earlier frames. The function
-            takes the weights, one frame's features and `recall`, and returns probabilities and the
-            next state. `recall(size)` gives the state from the frame before, which is zeros at
-            first.
+        step: A function that runs the model for one frame. You need it only to export a model that
+            remembers earlier frames. It is called as `step(weights, features, recall)`, and returns
+            the probabilities and the state to remember. Call `recall(size)` in it to get the
+            previous frame's state, which is `size` zeros on the first frame.
         learns: False for a recipe that needs no labels.
         coefficients: A function that takes the weights and the features' names, and returns a table
-            of coefficients. It is None if the recipe has none to show.
-        learner: For a recipe that was made from a classifier or a module, a description of that
-            object.
-        kinds: The kinds of attitude that the recipe can learn. A recipe that learns only events
-            receives the exact moments that were marked. Any other recipe receives each event as
-            labelled frames, which come a little after the marked moment.
+            of coefficients. Leave it as None if the recipe has no coefficients.
+        learner: A description of the scikit-learn classifier or torch module, if the recipe was
+            made from one.
+        kinds: The kinds of attitude that the recipe can learn. With `("event",)` alone, `fit`
+            receives the exact moment at which each event was marked. Otherwise, `fit` receives each
+            event as a short run of labelled frames, a little after that moment.
 
     Example:
         register_recipe(Recipe("mine", fit, probabilities, features="derived"))
@@ -109,12 +115,12 @@ class Recipe:
     kinds: tuple[str, ...] = KINDS
 
     def run(self, weights: Weights, source: FeatureSource) -> np.ndarray:
-        """Compute one person's probabilities, saving time on any long gaps in the recording.
+        """Compute one person's probabilities. Long gaps in the log are skipped where possible.
 
         Args:
             weights: The fitted arrays, by name.
-            source: The person's features, such as the result of `FeatureSet.compact` or a training
-                example's `source`.
+            source: The person's features, as `FeatureSet.compact` returns them. In a recipe's `fit`
+                function, you can also give `run.data.examples[i].source`.
 
         Returns:
             The probabilities, [frames, values].

@@ -76,46 +76,51 @@ def recipe_group(recipe: Recipe) -> str:
 
 
 def register_recipe(recipe: RecipeLike, name: str | None = None) -> Recipe:
-    """Add a recipe for this Python session, so that you can choose it by name or on the pages.
+    """Add a recipe for this Python session, so that you can choose it in code or in a widget.
 
     A project stores no code. If a model was trained with your own `Recipe`, you must therefore
-    register that recipe again in each new Python session. A model that was trained from a
-    classifier or a module can predict without this step.
+    register that recipe again in each new Python session. A model from a scikit-learn classifier or
+    a torch module can predict without registering again.
 
-    **A scikit-learn classifier** receives unscaled features [frames, features], and the index of
-    each frame's value. You can use the attitude's values as keys in `class_weight`, and the
-    features' names in a `ColumnTransformer`. The classifier must give probabilities. If it gives
-    only scores, as `SVC` does, the workbench wraps it in `CalibratedClassifierCV`. The setting
-    `max_frames` limits training to that many evenly spaced frames, and is 20,000 by default. Every
-    `random_state` that is None is set from the training's seed. Cancelling takes effect when the
-    fit ends.
+    **A scikit-learn classifier** is fitted with the unscaled features [frames, features] as `X`,
+    and the index of each frame's label as `y`. In `class_weight`, you can name the labels, as in
+    `{"low": 1, "high": 3}`. In a `ColumnTransformer`, you can select features by name, as in
+    `["distance", "head angle"]`. The classifier must give probabilities. If it gives only scores,
+    as `SVC` does, the workbench wraps it in `CalibratedClassifierCV`. Training uses at most 20,000
+    evenly spaced frames, unless you change the setting `max_frames`. Every `random_state` that is
+    None is set from the training's seed. If you cancel training, it stops only after the
+    classifier's `fit` returns.
 
-    Classifiers such as trees are too confident on their own training frames. So, to choose the
-    probability threshold for an answer, the workbench divides the people into two halves. Each half
-    is predicted by a copy of the classifier that was trained on the other half. With fewer than
-    four people, the threshold is fitted on the training frames. After Python restarts, the
-    workbench can rebuild a classifier whose parameters are all plain values or scikit-learn's own
+    The workbench also chooses the threshold, which is the lowest probability that gives an answer
+    such as `high`. Classifiers such as trees are too confident on their own training frames. So the
+    workbench divides the people into two halves, trains a copy of the classifier on each half, and
+    chooses the threshold from each copy's predictions for the other half. With fewer than four
+    people, it uses the training frames.
+
+    After Python restarts, the workbench can recreate a saved model's classifier to train it again,
+    if the classifier's parameters are all plain values (such as numbers) or scikit-learn's own
     classes.
 
-    **A torch module** receives standardised features [batch, features]. With the setting `window`,
-    it receives [batch, window, features]. `window` is 20 frames by default for a module that has a
-    recurrent, attention or `Conv1d` layer. The module must return a logit for each value. With two
-    values, it may return one logit, for the second value. The module may end in a softmax or a
+    **A torch module** receives standardised features [batch, features]. If you give the setting
+    `window` (a number of recent frames), it receives [batch, window, features]. `window` is 20
+    frames by default for a module that has a recurrent, attention or `Conv1d` layer. The module
+    must return a logit for each of the attitude's values. If there are two, such as `low` and
+    `high`, it may return only the logit of the second. The module may end in a softmax or a
     sigmoid. If it returns an output for every frame of the window, the last output is used.
 
     The workbench trains a module with Adam on cross-entropy, with the settings `steps`,
-    `batch_size`, `learning_rate` and `weight_decay`. A module's threshold is fitted on the training
-    frames. Before training, the weights of every layer that is not frozen are reset, using the
-    seed. Otherwise the module could start with weights that were trained on the people whom it is
-    scored on. A parameter that you defined yourself is shuffled instead of reset. Cancelling takes
-    effect at once. After Python restarts, register the module again before you train it or score
-    it.
+    `batch_size`, `learning_rate` and `weight_decay`. The probability threshold for the module's
+    answers is chosen on the training frames. Before training, the weights of every layer that is
+    not frozen are reset, using the seed. Without this reset, the module might already have learned
+    from the people whom it is scored on. An `nn.Parameter` that you created yourself has no way to
+    be reset, so its values are shuffled. If you cancel training, it stops at once. After Python
+    restarts, register the module again before you train it or score it.
 
     Args:
         recipe: A `Recipe`, a scikit-learn classifier or pipeline, or a torch module. It replaces
             any recipe of the same name, except a built-in recipe.
-        name: The name to register. By default, a `Recipe` keeps its own name, and a classifier or a
-            module gets a name that is made from the object.
+        name: The name to register. By default, a `Recipe` keeps its own name, and the workbench
+            makes up a name for a classifier or a module.
 
     Returns:
         The registered recipe.

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Comparison(ComparisonResults):
     """The scores of several recipes or models on the same folds.
 
-    Each recipe, model or baseline in the comparison is called a contender.
+    Each recipe, model or baseline (a simple rule to beat) in the comparison is called a contender.
 
     Attributes:
         by: How the data was divided into folds, such as by `participant` or `recording`.
@@ -63,7 +63,7 @@ class Comparison(ComparisonResults):
         """Collect the folds, scores, confusion matrices, verdicts, coefficients and notes.
 
         Returns:
-            A dict that is ready for JSON.
+            A dict for JSON.
         """
         return comparison_text.summary(self)
 
@@ -72,7 +72,7 @@ class Comparison(ComparisonResults):
 
         Args:
             name: The name of a recipe or model in the comparison.
-            **where: `stage=`, `batch=` or `recording=`, as in `confusion`.
+            **where: Count only the recordings that match `stage=`, `batch=` or `recording=`.
 
         Returns:
             A plotly heatmap with a row for each label. Each cell shows a number of seconds or

@@ -50,7 +50,7 @@ class ComparisonResults:
 
     @property
     def kind(self) -> str:
-        """The attitude's kind: `state`, `event` or `scale`."""
+        """The attitude's kind: `state`, `event` (a gesture) or `scale` (a level)."""
         return self.data.attitude.kind
 
     @property
@@ -62,8 +62,8 @@ class ComparisonResults:
     def classes(self) -> list[str]:
         """The names of a confusion matrix's rows and columns.
 
-        The names are the attitude's values. A state also has "Mix", for seconds in which no single
-        value fills most of the time.
+        The names are the attitude's values. If the attitude is a state, there is also the name
+        "Mix", for any second in which no single value lasts for most of that second.
         """
         mix = f"{MIX} of values" if MIX in self.values else MIX
         return [(*self.values, mix)[index] for index in self._order]
@@ -113,7 +113,7 @@ class ComparisonResults:
     def verdicts(self) -> list[Verdict]:
         """The verdicts that compare the best recipe or model with each of the others.
 
-        If there are several baselines, only the best baseline is compared.
+        Of the baselines (simple rules to beat), only the one with the best score is included.
         """
         ranked = sorted(self.entries, key=lambda name: -self.entries[name].score.merit)
         baselines = [name for name in ranked if self.entries[name].baseline]
@@ -124,10 +124,11 @@ class ComparisonResults:
         """Tabulate the scores.
 
         Returns:
-            A row for each contender, with its F1 of each value, accuracy, the paper's scores,
-            correlation, timing, training time and size. For events, the columns are instead
-            precision, recall, false alarms and delay. For a scale, the table has the mean error and
-            the correlation.
+            A row for each recipe, model or baseline, with its scores, training time and size. For a
+            state, the scores are each value's F1, accuracy, the paper's accuracy and F1,
+            correlation, and measures of timing such as delay. For events, they include precision,
+            recall, false alarms and delay. For a scale, they are the mean error and the
+            correlation.
         """
         import pandas as pd
 
@@ -135,12 +136,12 @@ class ComparisonResults:
         return pd.DataFrame.from_dict(rows, orient="index")
 
     def by_recording(self) -> "pd.DataFrame":
-        """Tabulate the paper's accuracy and F1 for each recording.
+        """Tabulate each recording's accuracy and F1, computed as in the research paper.
 
         Returns:
             A row for each contender and recording, with `name`, `recording`, `participant`,
-            `stage`, `batch`, the `seconds` or `events` scored, `accuracy` and `F1`. A scale
-            also has its `mean error`.
+            `stage`, `batch`, the `seconds` or `events` scored, `accuracy` and `F1`. If the attitude
+            is a scale, there is also a column `mean error`.
         """
         import pandas as pd
 
@@ -166,10 +167,12 @@ class ComparisonResults:
 
         Args:
             name: The name of a recipe or model in the comparison.
-            **where: `stage=`, `batch=` or `recording=`, to count only those recordings.
+            **where: Count only the recordings that match `stage=`, `batch=` or `recording=`, as in
+                `recording="P01_S2"`.
 
         Returns:
-            The seconds, or the events, for each label (rows) and answer (columns).
+            A matrix with a row for each labelled value and a column for each value that the model
+            answered. Each cell counts seconds or events.
         """
         import pandas as pd
 
@@ -188,15 +191,15 @@ class ComparisonResults:
     ) -> "pd.DataFrame":
         """Find the stretches of time counted in one cell of a contender's confusion matrix.
 
-        With neither `label` nor `answer`, the result has every stretch that the contender got
-        wrong.
+        For example, `moments("quick", "high", "low")` finds where the label was `high` but `quick`
+        answered `low`. With neither `label` nor `answer`, you get every wrong stretch.
 
         Args:
             name: The name of a recipe or model in the comparison.
-            label: The row of the matrix. Give a value, "Mix", or the row's index. None matches
-                every row.
-            answer: The column, given in the same way.
-            **where: `stage=`, `batch=` or `recording=`, to search only those recordings.
+            label: The labelled value, which is a row of the matrix. Give a name from `classes`, or
+                its index. None matches every row.
+            answer: The model's answer, which is a column. Give it in the same way as `label`.
+            **where: Search only the recordings that match `stage=`, `batch=` or `recording=`.
 
         Returns:
             A row for each stretch, with `recording`, `actor`, and `start` and `end` in seconds.
@@ -250,7 +253,9 @@ class ComparisonResults:
         return tables
 
     def statistics(self) -> dict[str, "pd.DataFrame"]:
-        """Run the paper's statistical tests (ANOVA and Tukey) that suit these contenders.
+        """Test for differences in the scores, with ANOVA and Tukey's test as in the paper.
+
+        A test is left out if it does not apply to the recipes and models that were compared.
 
         Returns:
             A table for each test, by title.

@@ -17,7 +17,7 @@ class Contender:
     """A recipe to compare, with its own features, settings or name.
 
     Attributes:
-        recipe: The name of the recipe, or a classifier or module as `Project.train` takes it.
+        recipe: The name of a recipe, or a scikit-learn classifier, or a torch module.
         features: The name of the feature set. The default is the feature set that was given to
             `Project.compare`, or else the recipe's default set.
         settings: The settings that differ from the recipe's defaults.

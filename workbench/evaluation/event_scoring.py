@@ -69,7 +69,7 @@ class EventScore(DetectorScore):
 
     @property
     def headline_values(self) -> list[int]:
-        """The indices of the values used to rank models: those with at least one marked event."""
+        """The indices in `values` of the events that were ever marked. Their F1 ranks models."""
         return (np.flatnonzero(self.pooled[1:-1].sum(axis=1)) + 1).tolist()
 
     @property
@@ -102,7 +102,7 @@ class EventScore(DetectorScore):
 
     @property
     def measures(self) -> dict[str, float]:
-        """The main scores, as a dict from column title to score."""
+        """The main scores, as a dict from each score's name to its value."""
         return {
             "mean F1": self.headline,
             "precision": self.precision,

@@ -29,7 +29,7 @@ class LearningCurve:
     """A recipe's scores when it is trained on growing shares of the labels.
 
     Attributes:
-        minutes: The minutes of labels at each point.
+        minutes: For each point of the curve, how many minutes of labels were used for training.
         scores: The score on unseen people at each point.
         measure: The name of the score, such as "F1 of high".
         people: The number of labelled participants.

@@ -27,7 +27,8 @@ class ScaleScore(DetectorScore):
 
     Attributes:
         values: The attitude's values.
-        matrices: The confusion matrix of seconds for each recording, as for a state.
+        matrices: A confusion matrix for each recording, which counts seconds, as in
+            `DetectorScore`.
         sums: The totals from which the error and the correlation are computed, by recording name.
     """
 
@@ -52,14 +53,15 @@ class ScaleScore(DetectorScore):
 
     @property
     def tallies(self) -> Mapping[str, np.ndarray]:
-        """The `sums`, from which `headline_of` computes the error."""
+        """The same dict as `sums`: each recording's totals, from which the error is computed."""
         return self.sums
 
     def headline_of(self, tallies: np.ndarray) -> np.ndarray:
-        """Compute the error of some recordings.
+        """Compute the mean error over some of the recordings.
 
         Args:
-            tallies: The sum of those recordings' `tallies`, or an array of several such sums.
+            tallies: The sum of `score.tallies[name]` over the recordings that you want. To score
+                several groups of recordings, give an array with one sum for each group.
 
         Returns:
             The error for each sum.
@@ -73,7 +75,7 @@ class ScaleScore(DetectorScore):
 
     @property
     def measures(self) -> dict[str, float]:
-        """The main scores, as a dict from column title to score."""
+        """The main scores, as a dict from each score's name to its value."""
         return {"mean error": self.error, "correlation": self.correlation}
 
     def in_words(self) -> str:

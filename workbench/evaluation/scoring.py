@@ -81,8 +81,8 @@ class DetectorScore:
     Attributes:
         values: The attitude's values.
         matrices: A confusion matrix for each recording that has a scored second, by name. Rows are
-            labels and columns are answers. The last row and the last column are "Mix", for seconds
-            in which no single value fills most of the time.
+            labels and columns are answers. The last row and the last column are "Mix", for any
+            second in which no single value lasts for most of that second.
     """
 
     values: tuple[str, ...]
@@ -103,8 +103,8 @@ class DetectorScore:
     def headline_values(self) -> list[int]:
         """The indices of the values whose F1 is used to rank models.
 
-        If exactly two values have labels, only the rarer value is used. Otherwise every value that
-        has labels is used.
+        If the labels contain exactly two values, such as `low` and `high`, only the rarer one is
+        used. Otherwise every value that occurs in the labels is used.
         """
         seconds = self.pooled.sum(axis=1)[:-1]
         labelled = np.flatnonzero(seconds).tolist()
@@ -118,7 +118,8 @@ class DetectorScore:
     def headline(self) -> float:
         """The main score, which is used to rank models.
 
-        This is the mean F1 of the `headline_values`. For a scale, it is the mean error.
+        This is the F1 of the rarer value if the labels contain two values, and otherwise the mean
+        F1 of the labelled values. For an attitude that is a scale, it is the mean error.
         """
         return float(self.headline_of(np.sum(list(self.tallies.values()), axis=0)))
 
@@ -129,14 +130,15 @@ class DetectorScore:
 
     @property
     def tallies(self) -> Mapping[str, np.ndarray]:
-        """The counts from which the main score, `headline`, is computed, by recording name."""
+        """A dict from each recording's name to the counts that `headline_of` turns into a score."""
         return self.matrices
 
     def headline_of(self, tallies: np.ndarray) -> np.ndarray:
         """Compute the main score, `headline`, for some of the recordings.
 
         Args:
-            tallies: The sum of those recordings' `tallies`, or an array of several such sums.
+            tallies: The sum of `score.tallies[name]` over the recordings that you want. To score
+                several groups of recordings, give an array with one sum for each group.
 
         Returns:
             The main score for each sum.
@@ -169,7 +171,7 @@ class DetectorScore:
 
     @property
     def measures(self) -> dict[str, float]:
-        """The main scores other than each value's F1, as a dict from column title to score."""
+        """A dict with the scores "accuracy", "paper accuracy" and "paper F1"."""
         paper = {"paper accuracy": self.paper_accuracy, "paper F1": self.paper_f1}
         return {"accuracy": self.accuracy, **paper}
 
@@ -199,7 +201,7 @@ class DetectorScore:
         """Collect the scores and the number of seconds that were scored.
 
         Returns:
-            A dict that is ready for JSON.
+            A dict for JSON.
         """
         return {
             "f1": self.f1,

@@ -53,7 +53,7 @@ class CompactFeatures:
         return len(self.stored) + int(np.diff(self.skipped).sum())
 
     def compact(self) -> "CompactFeatures":
-        """Return this object, so that it can be used wherever a `FeatureSource` is expected.
+        """Return this object. `Model.run` calls this method on any features that it is given.
 
         Returns:
             This object.
@@ -108,10 +108,11 @@ class CompactFeatures:
         return self.on_every_frame(self.stored[:, index])
 
     def on_every_frame(self, values: np.ndarray) -> np.ndarray:
-        """Expand an array with a row for each stored frame, so that it has a row for every frame.
+        """Add rows for the skipped frames to an array, by repeating the row before each gap.
 
         Args:
-            values: An array [stored frames, ...].
+            values: An array with one row for each row of `stored`, such as results computed from
+                it.
 
         Returns:
             The array [frames, ...].

@@ -39,13 +39,14 @@ class FeatureSet:
         compute: The function that takes a `Scene` and returns the feature arrays by name.
         scaling: How a recipe should scale the features: by their standard deviation (`spread`), or
             to run from -1 to 1 (`range`).
-        partner: The person whom the features use instead of the character, as in `Project.train`.
-            This is an actor's name, or `nearest`.
-        signals: The channels that are extra inputs. On a frame where such a channel was not logged,
-            its last value is repeated.
+        partner: The person to whom features such as distance are measured, instead of to the
+            character. This is an actor's name, or `nearest` for the nearest other person.
+        signals: The logged channels, such as a heart rate, that are added as features. On a frame
+            where such a channel was not logged, its last value is repeated.
         mirrors: Whether a model may also learn from the mirror image of each example.
-        zones: The zones that the features use. Their shapes are stored in the set's name, so later
-            changes to the project's zones do not affect them.
+        zones: The zones (named areas or objects in the room) that the features use. The set's
+            `name` contains their outlines, so editing a zone in the project does not change the
+            set.
     """
 
     name: str
@@ -58,7 +59,7 @@ class FeatureSet:
 
     @property
     def title(self) -> str:
-        """A short name for messages. Unlike `name`, it does not include the shapes of zones."""
+        """The set's name for use in messages. Unlike `name`, it omits the outlines of zones."""
         return FeatureName.read(self.name).short if self.zones else self.name
 
     @property
@@ -68,7 +69,7 @@ class FeatureSet:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """The plain-table columns that the features read, in the order that `run` takes them."""
+        """The names of the input columns, such as `user.head.px`, in the order that `run` needs."""
         return self._layout[1]
 
     @property
@@ -91,7 +92,7 @@ class FeatureSet:
 
     @cached_property
     def notes(self) -> tuple[str, ...]:
-        """A warning about any features that differ between a whole recording and a live stream."""
+        """A warning that names any features that cannot be computed live, frame by frame."""
         poses, state, rows = self._made_up_poses(), None, []
         with np.errstate(all="ignore"):
             whole = self.run(poses, None, 10.0)[0]
@@ -120,8 +121,8 @@ class FeatureSet:
     def of(self, recording: Recording, rate: float, actor: str | None = None) -> np.ndarray:
         """Compute one person's features over a whole recording.
 
-        If nothing was logged for over ten minutes, the frames in the middle of that gap all repeat
-        the features of the frame before them.
+        If the log has a gap of over ten minutes, the frames in the middle of the gap repeat the
+        last features that were computed.
 
         Args:
             recording: The recording.
@@ -175,11 +176,13 @@ class FeatureSet:
     def run(
         self, poses: np.ndarray, state: np.ndarray | None, rate: float
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Compute the features of the next frames, continuing from a state.
+        """Compute the features of some new frames, continuing from where the last call ended.
 
         Args:
-            poses: The values of `columns`, [frames, columns], with 0 for anything unknown.
-            state: The state that the previous call returned, or None or zeros at the start.
+            poses: An array [frames, columns], with a column for each name in `columns`. Give 0 for
+                anything unknown.
+            state: The array that the previous call returned as its state. On the first call, give
+                None or an array of zeros.
             rate: The frame rate, in frames per second.
 
         Returns:
@@ -190,13 +193,14 @@ class FeatureSet:
             return self.apply(poses, memory, rate).astype(np.float32, order="C"), memory.state
 
     def apply(self, poses: Array, memory: Memory, rate: float) -> Array:
-        """Compute the features, keeping their state in a `memory` object that you give.
+        """Compute the features with a `memory` that you supply. Usually, call `run` instead.
 
-        Export calls this method with a special memory that records each calculation.
+        The workbench uses this method when it exports a model, to record each calculation.
 
         Args:
-            poses: The values of `columns`, [frames, columns].
-            memory: The object in which the features keep values from earlier frames.
+            poses: An array [frames, columns], with a column for each name in `columns`.
+            memory: A new `workbench.features.memory.ArrayMemory()`. It stores values from earlier
+                frames, such as running averages.
             rate: The frame rate, in frames per second.
 
         Returns:

@@ -15,7 +15,7 @@ class Mirror:
     """Swaps left and right in features, by reordering the columns and changing some signs.
 
     Attributes:
-        columns: The column from which each feature of the mirror image comes, [features].
+        columns: For each mirrored feature, the index of the original column to copy, [features].
         signs: The factor, 1 or -1, by which each feature is multiplied, [features].
     """
 

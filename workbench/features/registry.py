@@ -45,8 +45,8 @@ def feature_set(name: str) -> FeatureSet:
 
     Args:
         name: `social`, `movement`, `posture`, `derived`, `raw`, `cues`, the name of a registered
-            set, or a model's `features`. You can join sets, as in `social + movement`. You can also
-            switch off cues, as in `social without trigger, speech`.
+            set, or `model.features`. You can join sets, as in `social + movement`. You can also
+            leave out cues (groups of features), as in `social without trigger, speech`.
 
     Returns:
         The feature set.

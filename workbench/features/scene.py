@@ -19,7 +19,9 @@ Reader = Callable[[Sequence[str]], Array]
 
 
 class Scene:
-    """The input of a feature's function: one person and the character.
+    """The poses of one person and the character, from which your own features are computed.
+
+    The function that you give to `register_features` receives a `Scene`.
 
     Every array has the shape [frames, columns], and holds zeros where nothing is known. Poses are
     relative to the room, in OpenXR's axes.
@@ -33,8 +35,8 @@ class Scene:
 
     Attributes:
         user: The person whose attitude is detected, whatever their name in the recording.
-        character: The character. If the model was trained with a `partner`, this is that person
-            instead.
+        character: The virtual character. If you gave a `partner` to `Project.train`, this is that
+            other person instead.
     """
 
     def __init__(
@@ -69,8 +71,8 @@ class Scene:
 
         Args:
             values: An array [frames, columns].
-            seconds: How fast old frames fade. After this many seconds, a frame has about a third of
-                its first weight in the average.
+            seconds: How fast old frames fade. After this many seconds, a frame counts about a third
+                as much as the newest frame.
 
         Returns:
             The average up to each frame, [frames, columns].
@@ -84,7 +86,8 @@ class Scene:
     def earlier(self, values: Array, seconds: float) -> Array:
         """Return the values from a short time earlier.
 
-        Every frame in between must be stored, so do not look back much more than a second.
+        Do not look back much more than a second, because the model must keep all the frames of that
+        time in memory.
 
         Args:
             values: An array [frames, columns].
@@ -100,19 +103,18 @@ class Scene:
         return values
 
     def shape(self, values: Array, terms: int, known: Array | None = None) -> Array:
-        """Describe the curve of the values over the last 1.7 seconds, with Legendre polynomials.
+        """Summarise how each column moved in the last 1.7 seconds, as Legendre coefficients.
 
         See Voelker, Kajić and Eliasmith, "Legendre Memory Units: continuous-time representation in
-        recurrent neural networks". The calculation uses the changes between frames. The values may
-        jump when a recording starts or when tracking returns, but such a jump does not count as
-        movement.
+        recurrent neural networks". The calculation uses the changes between frames, but it ignores
+        the jump when a recording starts or when lost tracking returns.
 
         Args:
             values: An array [frames, columns].
             terms: The number of polynomials. The first gives the mean, the second the slope, the
                 third the bend, and so on.
-            known: 1 where the values are valid, as in `change`. It may have one column for each
-                column of `values`.
+            known: An array that is 1 where the values are valid and 0 elsewhere, as in `change`.
+                Its shape is [frames, 1], or the same as that of `values`.
 
         Returns:
             The coefficients [frames, terms * columns], ordered by term: the first term of every
@@ -210,7 +212,7 @@ class Body:
 
     @cached_property
     def height(self) -> Array:
-        """The actor's standing head height in metres, or the default if unknown, [frames, 1]."""
+        """The actor's standing head height in metres, or 1.65 if it is unknown, [frames, 1]."""
         given = self.channel("height")
         return np.where(given > 0, given, DEFAULT_HEIGHT)
 

@@ -47,7 +47,8 @@ class PackageReport:
         path: The folder or file that was written.
         steps: What to do next in the engine, in order.
         cautions: Warnings to read before you release a game with this package.
-        has_model: Whether the package has a model, which may be from an earlier export.
+        has_model: Whether the package contains a model. A model that an earlier export left in the
+            folder counts too.
     """
 
     path: Path

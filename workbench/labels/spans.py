@@ -21,8 +21,9 @@ class Span:
         end: The end, in seconds, which is excluded. For a moment it is the same as `start`.
         value: The value's name.
         annotator: Who made the label, or None if that is unknown.
-        mark: `accepted` for a label from `Project.accept`, `blind` or `test` as in `Project.label`,
-            or otherwise an empty string.
+        mark: How the label was made. `accepted` is a model's answer that `Project.accept` saved.
+            `blind` was made without seeing predictions or other labels. `test` is also blind, and
+            is kept out of training. An ordinary label has an empty string.
     """
 
     recording: str

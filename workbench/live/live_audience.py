@@ -34,8 +34,8 @@ class LiveAudience:
 
     Attributes:
         audience: The audience.
-        engagement: The speaker's smoothed engagement from 0 to 1, or None if the last step had no
-            readings.
+        engagement: The speaker's smoothed engagement from 0 to 1, or None if the detector gave no
+            answer during the last step.
 
     Example:
         with LiveAudience(audience, send_to=9000) as live:
@@ -87,12 +87,13 @@ class LiveAudience:
     def see(self, time: float, parts: Mapping[str, Iterable[float]]) -> None:
         """Log the speaker's pose, and pass it to the model that the audience follows.
 
-        The model treats the audience member whom the speaker faces as the character.
+        The model expects a virtual character to look at. It is given the audience member whom the
+        speaker faces as that character.
 
         Args:
             time: The time in seconds, on the audience's clock.
-            parts: The position and xyzw quaternion of the `head` and of any hands, in the room's
-                axes.
+            parts: A dict from `head`, and optionally `left_hand` and `right_hand`, to a pose. Each
+                pose is seven numbers, as in `VirtualAudience.see_speaker`.
         """
         poses = {part: list(pose) for part, pose in parts.items()}
         self.audience.see_speaker(time, poses["head"])
@@ -122,7 +123,7 @@ class LiveAudience:
         return postures
 
     def new_turns(self) -> list[HeadTurn]:
-        """Send the head turns that have happened since the last call.
+        """Send an OSC message for each time that a member turned their head since the last call.
 
         Returns:
             The head turns that were sent.

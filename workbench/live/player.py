@@ -34,8 +34,8 @@ def play(
     Args:
         recording: The recording to send.
         to: The server's address, as "HOST:PORT" or a port on this machine.
-        speed: How many times faster than real time to play. The limit depends on the recording's
-            rate and its number of actors.
+        speed: How many times faster than real time to play. The highest allowed speed is lower if
+            the recording has more frames a second or more actors.
         loop: Whether to repeat the recording until `progress` raises `Cancelled`.
         heard: A function that is called with the OSC address and the arguments of each answer.
         progress: A function that is told how much has been played, and may raise `Cancelled`.

@@ -48,24 +48,24 @@ class Score:
 
 @dataclass(frozen=True)
 class Trigger:
-    """An event that fires when a value has lasted long enough, or a score is high enough.
+    """A signal to the game that a detected value has lasted long enough, or a `Score` is high.
 
-    The trigger fires when its level rises to `reaches`. The level is the share of the last
-    `seconds` in which the model's answer was `when`. If `when` names a score, the level is that
-    score's points. After firing, the trigger stays on until its level falls to `release`. The
-    trigger is then released, which means that it turns off.
+    A trigger has a level, and fires when that level rises to `reaches`. The level is the share of
+    recent time in which the model gave the answer named in `when`. For example,
+    `Trigger("opens_up", "high", 0.8, seconds=5)` fires once the answer has been `high` for 80% of
+    the last 5 seconds. If `when` names a `Score`, the level is that score's points. After firing,
+    the trigger stays on until its level falls to `release`. It then turns off (is released).
 
-    If `when` is an event such as a nod, the level is the number of those events in the last
-    `seconds`. By default, such a trigger fires at every nod. With `reaches=2`, it fires at a double
-    nod. The count restarts whenever the trigger fires. A trigger on events is released on the next
-    frame.
+    If `when` is an event such as a nod, the level is the number of recent nods, and `seconds` says
+    how far back to count. By default, such a trigger fires at every nod. With `reaches=2`, it fires
+    at a double nod. After firing, it restarts its count, and turns off on the next frame.
 
     Attributes:
         name: The trigger's name, which is sent to the game.
         when: A value of the attitude, or the name of a `Score`.
         reaches: The level at which the trigger fires. This is a share from 0 to 1, a score's
             points, or a number of events.
-        seconds: The length of time over which the share is measured.
+        seconds: How many seconds of the model's latest answers are used to compute the level.
         release: The level at which the trigger turns off. The default is 60% of `reaches`.
         cooldown: How many seconds the trigger must wait after firing before it can fire again.
 

@@ -78,12 +78,12 @@ class Server:
             used.
         sensor_height: The Kinect's height above the floor, in metres, if `axes` names a Kinect.
         sensor_tilt: The Kinect's upward tilt, in degrees, if `axes` names a Kinect. If you give
-            neither the height nor the tilt, and the model was exported for the same axes, the
-            exported values are used.
+            neither the height nor the tilt, both are read from the exported model, provided that it
+            was exported for the same `axes`.
         character: The position of the character's head, in the coordinates that `axes` names. Give
             this if the game does not send the character's poses.
-        window: The seconds over which each reading's `average` is taken.
-        gaze: A gaze style. If you give a style, the server also says whom the character looks at.
+        window: How many seconds of probabilities are averaged to give `Reading.average`.
+        gaze: A `GazeStyle`. If you give one, the server also says whom the character looks at.
 
     Attributes:
         host: The address that the server listens on.
@@ -92,7 +92,9 @@ class Server:
         character: The character's most recent poses, or None.
         intake: The object that receives packets. It holds the metadata that the game sent.
         listeners: Functions that the server calls, on its own thread, whenever an actor's poses
-            arrive. Each function receives the poses and the resulting readings.
+            arrive. Add yours with `server.listeners.append(f)`. It is called as
+            `f(arrival, readings)`, where `arrival` has the `actor`, the `time` and a `row` of
+            poses.
 
     Example:
         with Server("detector.onnx", port=0) as server:
@@ -155,10 +157,10 @@ class Server:
 
     @property
     def counts(self) -> dict[str, int]:
-        """A dict of counts: accepted "poses", "ignored" messages, and dropped messages.
+        """A dict that counts the messages received, by what happened to them.
 
-        Dropped messages have a key for each reason: "malformed", "late" and "flooding" (over one of
-        the server's limits).
+        "poses" counts the accepted poses, and "ignored" counts messages to unknown OSC addresses.
+        Dropped messages count as "malformed", "late" or "flooding" (over a limit of the server).
         """
         return dict(self.intake.counts)
 
@@ -226,7 +228,7 @@ class Server:
         """Change how the character chooses whom to look at, while the server is running.
 
         Args:
-            style: The gaze style.
+            style: The new `GazeStyle`.
         """
         with self._lock:
             if checked_style(style) != self._gaze and self.stream:
@@ -234,7 +236,7 @@ class Server:
             self._gaze = style
 
     def close(self) -> None:
-        """Stop listening. The game is sent a release message for each trigger that is still on."""
+        """Stop listening. If any trigger is still on, tell the game that it has turned off."""
         self._closed.set()
         self._thread.join()
         with self._lock:

@@ -81,18 +81,19 @@ class StreamMoment(NamedTuple):
 class Stream:
     """Runs a detector on live poses, for up to 32 people. It does not need PyTorch.
 
-    The first model frame is at the first `time` that you give to `push`.
+    Give the poses to `push`. The model runs at its own frame rate, counted from the first `time`
+    that you push.
 
     Args:
         model: A `Model`, or the path of an exported file. An exported file includes its own axes
             and triggers.
         axes: The axes of the poses, such as "unity". By default, an exported file uses its own
             axes, and a `Model` uses OpenXR's axes.
-        window: The seconds over which each reading's `average` is taken.
+        window: How many seconds of probabilities are averaged to give `Reading.average`.
         triggers: The `Trigger` and `Score` objects to use, instead of those in the exported file.
         forget_after: If no pose arrives for a person for this many seconds, the stream forgets that
             person's history.
-        gaze: A gaze style. If you give a style, the property `gaze` says where the character looks.
+        gaze: A `GazeStyle`. If you give one, `stream.gaze` says where the character should look.
 
     Attributes:
         detector: The loaded model.
@@ -131,8 +132,8 @@ class Stream:
     def gaze(self) -> Gaze | None:
         """Where the character is looking, as a `Gaze`.
 
-        It is None until the stream has a gaze style, a pose of the character, and a reading of a
-        person.
+        It is None until the stream has a `GazeStyle`, has received the character's pose, and has
+        made a `Reading` for at least one person.
         """
         return self._group_gaze.gaze
 
@@ -172,7 +173,8 @@ class Stream:
     ) -> None:
         """Switch to another model while the stream is running.
 
-        Scores and triggers keep their state, and the features keep their memory of earlier frames.
+        Each `Score` keeps its points, and each `Trigger` stays on or off. If both models use the
+        same features and frame rate, the features' running averages continue too.
 
         Args:
             model: A `Model`, or the path of an exported file.
@@ -211,13 +213,13 @@ class Stream:
                 the same actor.
             poses: A dict with seven numbers (position and xyzw quaternion) for each body part, such
                 as `user.head`, and one number for each channel. A row of the plain table works too.
-                If you give only some of an actor's parts, the other parts count as not tracked. For
-                a channel of text, give the text. For a game event such as `user.event:door opened`,
-                give 1 at the moment that the event happens.
+                If you give only some of an actor's parts, the other parts count as not tracked. If
+                a channel holds text, give a string instead of a number. To report a game event, add
+                an item such as `"user.event:door opened": 1` when it happens.
 
         Returns:
-            A reading for each person, for each new model frame up to `time`. The list is empty if
-            no new model frame is due.
+            A list with a `Reading` for each person on each model frame since the previous call. If
+            you push faster than the model's frame rate, the list is often empty.
         """
         if not isinstance(time, Real) or not abs(time) < _LATEST_TIME:
             raise InputError(f"The time must be a number of seconds (found {time!r}).")
@@ -250,7 +252,8 @@ class Stream:
         Args:
             actor: The actor's name.
             time: The time in seconds, which must be later than the previous time for this actor.
-            row: The actor's poses and channels, in OpenXR's axes.
+            row: A `workbench.live.rows.Row`, which holds the dicts `positions`, `rotations` and
+                `channels`. The poses must be in OpenXR's axes.
 
         Returns:
             A reading for each of the actor's new model frames up to `time`.

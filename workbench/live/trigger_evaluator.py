@@ -61,15 +61,18 @@ class Reading(_ReadingFields):
         time: The frame's time, in seconds.
         probability: The probability of the attitude's last value, such as "high".
         probabilities: The probability of each value.
-        value: The commonest answer of the last half second, or None if the head is not tracked.
-            For a model of events, it is the event that this frame reports, or else `none`.
-        average: The mean of `probability` over the tracked frames of the stream's window.
+        value: The commonest answer of the last half second, or None if the head is not tracked. For
+            a model of events, it is the name of the event that this frame reports, such as `nod`,
+            or else the string `none`.
+        average: The mean of `probability` over the last `window` seconds, as set in `Stream`.
+            Frames in which the person was not tracked are left out.
         fired: The names of the triggers that fired in this frame.
-        released: The names of the triggers that were released in this frame.
+        released: The names of the triggers that turned off in this frame.
         on: The names of the triggers that are on.
         levels: The current points of each `Score`, and the current level of each `Trigger`, by
             name.
-        event: The event that this frame reports, if there is one.
+        event: The event that this frame reports, with the same `time`, `value`, `probability` and
+            `reported` as in `Model.events`, or None.
         level: For a model of a scale, the position on the scale. It can lie between two values,
             such as 3.4.
     """

@@ -35,7 +35,7 @@ class Inspection:
     Attributes:
         name: The log's name.
         path: The log's file or folder.
-        mapping: The mapping that was given, with the guesses filled in.
+        mapping: The settings for reading the log: those that you gave, and those that were guessed.
         recordings: The log's recordings. They are only a preview until all the `questions` are
             answered.
         guesses: What the workbench guessed about the log, with the evidence for each guess.
@@ -44,19 +44,19 @@ class Inspection:
         notes: What was left out or repaired.
         axes: The conversion from the log's coordinates. This attribute and those below it are for
             the workbench's internal use.
-        tiers: The labels from the log's label columns, by the recording's name.
-        columns: A dict from each column's key to whether the column is numeric.
-        choices: The groups of columns that the Import page offers as a `position` or a `rotation`.
-            Each group has a title.
+        tiers: A dict from a recording's name to the labels that were read from the log's columns.
+        columns: A dict that says, for each column of the log, whether the column is numeric.
+        choices: The groups of columns that could hold a `position` or a `rotation`. The Import page
+            offers each group under a title.
         source: The files or the DataFrame that the log was read from.
-        unused: The keys of the columns that were left out.
+        unused: The keys in `columns` of the columns that were not read.
         signature: A text that is the same for all logs with the same columns. It is empty for a
             plain table.
         remembered: The parts of the mapping that were reused from an earlier import of logs with
             the same columns.
         head_is_doubtful: Whether the motion suggests that the wrong tracker was chosen as the head.
-        candidates: A function that builds a preview recording of the trackers that the user is
-            asked to choose between.
+        candidates: A function for when the user must choose between trackers. It returns a
+            recording that previews those trackers.
     """
 
     name: str
@@ -116,7 +116,7 @@ class Inspection:
         """Return the recordings, provided that no question is left to answer.
 
         Returns:
-            The same list as `recordings`.
+            The list `recordings`.
 
         Raises:
             Question: The log needs something that was not given, such as its axes.

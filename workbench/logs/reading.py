@@ -45,11 +45,12 @@ def read_recording(
             it out for a plain table, which is then read as `openxr`, and for a format with fixed
             axes, such as BVH.
         name: The recording's name. The default is the file's name, or `recording` for a DataFrame.
-        mapping: How to read the log, as a TOML file or a dict of its keys. The workbench guesses
-            whatever the mapping leaves out.
+        mapping: Settings that say how to read the log's columns (docs/reference/mappings.md), as a
+            TOML file or a dict. The workbench guesses whatever the mapping leaves out.
         sensor_height: A Kinect's height above the floor, in metres.
         sensor_tilt: A Kinect's upward tilt, in degrees.
-        note: A function that is called with each warning and note about the log.
+        note: A function, such as `print`, that is called with the text of each warning and note
+            about the log.
 
     Returns:
         The recording, in OpenXR's axes. For a log that holds several recordings, use
@@ -104,12 +105,13 @@ def inspect_logs(
     """Read every log in a file, a folder or a zip, and report how each one was read.
 
     Args:
-        path: The file, folder or zip. It may also be a DataFrame, or a dict of them by name.
+        path: The file, folder or zip. It may also be a DataFrame, or a dict from name to DataFrame.
         axes: The logs' coordinate system, such as `unity`. If a log needs `axes` and you give none,
-            the log's `questions` ask for them.
-        mapping: How to read the logs, as a TOML file or a dict of its keys. The workbench guesses
-            whatever the mapping leaves out.
-        progress: A function that is called with reports of progress.
+            that log's result asks for the axes in its `questions`.
+        mapping: Settings that say how to read the logs' columns (docs/reference/mappings.md), as a
+            TOML file or a dict. The workbench guesses whatever the mapping leaves out.
+        progress: A function that is called with reports. Each report has a `task` and the
+            `fraction` that is done.
 
     Returns:
         An inspection for each log, with its `recordings`, `guesses`, `warnings`, `questions` and

@@ -132,9 +132,9 @@ class Recording:
             person: The person's name.
 
         Returns:
-            The height in metres. The workbench looks for the metadata `PERSON.height`, then for the
-            metadata `height`, and then for a plausible value in the person's `height` channel. If
-            it finds none of these, the height is 1.65.
+            The height in metres. The workbench first looks in `metadata`, for the person's own key,
+            such as `user.height`, and then for `height`. Next it looks in the person's `height`
+            channel for a value from 0.3 to 3. If it finds none, the height is 1.65.
         """
         logged = np.asarray(self.actors[person].channels.get("height", ()))
         usual = next(iter(logged[(logged >= SHORTEST) & (logged <= TALLEST)]), DEFAULT_HEIGHT)
@@ -156,9 +156,9 @@ class Recording:
             name: The recording's name.
             axes: The coordinate system of the poses, such as `unity`. The default for a plain table
                 is `openxr`.
-            **options: `mapping` and `note`, as in `read_recording`. You can also give a key of the
-                mapping directly, such as `rate`. Without `note`, a warning is logged about anything
-                that was left out or assumed.
+            **options: `mapping` and `note`, as in `read_recording`. You can also give one of the
+                mapping's settings directly, as in `rate=30`. Without `note`, a warning is logged
+                about anything that was left out or assumed.
 
         Returns:
             The recording, in OpenXR's axes.

@@ -16,8 +16,8 @@ class Track:
     """The poses of one body part or object, relative to the room and in OpenXR's axes.
 
     A row of NaN means that the part was not tracked. A frame may have a position without a
-    rotation. A row with an infinite or missing number, or a zero quaternion, becomes NaN. The
-    arrays are read-only.
+    rotation. If you give a row with an infinite or missing number, or a quaternion of all zeros,
+    the whole row is stored as NaN. The arrays are read-only.
 
     Attributes:
         position: The positions [frames, 3], in metres.

@@ -35,12 +35,13 @@ class Study:
         title: The study's title.
         attitudes: The values of each attitude, by its name.
         recordings: The recordings.
-        spans: The labels of one attitude. They cover every recording from start to end. The other
-            attitudes are left for the user to label.
+        spans: The labels of the attitude engagement. They cover every recording from start to end.
+            The other attitudes are left for the user to label.
         withheld: The true labels of the attitude restlessness, which are not in `spans`. Use them
             to check that a model can learn that attitude.
-        gestures: A label at the moment of every nod, shake and wave, and labels that mark each
-            whole recording as watched. There are none unless the scenario asks for gestures.
+        gestures: A label at the moment of every nod, shake and wave. Further labels say that each
+            whole recording was watched for gestures. This is empty unless the scenario asks for
+            gestures.
     """
 
     title: str
@@ -52,9 +53,9 @@ class Study:
 
     @property
     def gesture_examples(self) -> list[Span]:
-        """The part of `gestures` that a sample project starts with.
+        """The labels from `gestures` that a new sample project contains.
 
-        These labels cover the first two minutes of the first recording of each of six people.
+        They cover six people, for the first two minutes of each person's first recording.
         """
         visits = {one.metadata["participant"]: one.name for one in self.recordings[::-1]}
         names = sorted(visits.values())[:_EXAMPLE_PEOPLE]
@@ -68,16 +69,17 @@ class Study:
 def simulate_study(
     seed: int = 0, progress: Progress = silent, scenario: Path | None = None
 ) -> Study:
-    """Simulate a study, with a recording of every participant in each stage of a scenario.
+    """Simulate a study, in which each participant is recorded in each stage of a VR scene.
 
     Args:
         seed: A whole number from 0 up. The same seed gives the same study.
         progress: A function that is told how much is done, and may raise `Cancelled`.
-        scenario: The path of a scenario file that has a `[simulation]` table. The default is the
-            scenario of the sample project.
+        scenario: The path of a scenario, which is a TOML file that describes the scene and its
+            stages. The file must have a `[simulation]` table. The default is the scenario of the
+            sample project.
 
     Returns:
-        The recordings, with engagement labelled throughout.
+        A `Study`, with the recordings and with labels of engagement for their whole length.
 
     Example:
         study = simulate_study(seed=1)

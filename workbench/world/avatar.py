@@ -31,11 +31,11 @@ class Avatar:
 
     Attributes:
         name: The avatar's name, which is the name of its file.
-        actors: Who is drawn as this avatar: `character`, `people`, `partner`, `audience` or actors'
-            names.
+        actors: Who is drawn as this avatar. Each item is an actor's name, `character`, `people`
+            (everyone without an avatar of their own), `partner` (on the Teach page) or `audience`.
         height: The avatar's height in metres, or None if the avatar is scaled to fit each actor.
-        corrections: A dict from a humanoid bone's name to the node that the user chose for that
-            bone. None means that the bone has no node.
+        corrections: The bones that the user assigned by hand, as a dict from a bone such as
+            `left_hand` to a node of the 3D file. A value of None leaves that bone without a node.
         file_notes: Messages about what could not be read from the file, such as a missing texture.
         file: The name of the project's copy of the file. The name changes whenever the content
             changes.
@@ -68,7 +68,10 @@ class Avatar:
 
     @property
     def missing(self) -> tuple[str, ...]:
-        """The humanoid bones that still need a node before the avatar can be drawn."""
+        """The required bones, such as `head`, that are not yet matched to a node of the 3D file.
+
+        The avatar cannot be drawn without them.
+        """
         return missing_bones(self.bones)
 
     @property
@@ -104,7 +107,7 @@ class Avatar:
 
     @property
     def drawn_nodes(self) -> set[int]:
-        """The nodes whose meshes are drawn. A mesh is drawn only if a bone moves it."""
+        """The nodes of the 3D file whose meshes are drawn. Meshes that no bone moves are hidden."""
         is_attached = attached_nodes(self._pose, self.bones)
         nodes = enumerate(self._pose.nodes)
         return {n for n, node in nodes if node.surfaces and (node.skin or is_attached[n])}

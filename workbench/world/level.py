@@ -103,8 +103,8 @@ class Level:
 
     Attributes:
         name: The level's name, which starts as the name of its file.
-        recordings: The names of the recordings that use this level. None means every recording that
-            has no level of its own.
+        recordings: The names of the recordings that use this level. If this is None, the level is
+            used for every recording that has not been given another level.
         placement: The level's `axes`, `scale`, `turn` and `move`, as in `Project.place_level`.
         notes: Messages about what could not be read from the file, such as a missing texture.
         file: The name of the project's copy of the file. The name changes whenever the content
@@ -123,8 +123,8 @@ class Level:
     def corners(self) -> np.ndarray:
         """The corners of all the level's triangles, as an array [triangles, 3 corners, 3].
 
-        The positions are in the recordings' coordinates. The triangles are grouped by their node in
-        the file.
+        The positions are in the recordings' coordinates. Triangles from the same node (an object in
+        the 3D file) are next to each other in the array.
         """
         parts, placing = [], self.placement.matrix
         for node in self.read().nodes:
@@ -138,6 +138,6 @@ class Level:
 
     @cached_property
     def triangle_nodes(self) -> np.ndarray:
-        """For each triangle in `corners`, the index of its node in the file, [triangles]."""
+        """For each triangle in `corners`, the index of its object (node) in the 3D file."""
         counts = [sum(len(s.triangles) for s in node.surfaces) for node in self.read().nodes]
         return np.repeat(np.arange(len(counts)), counts)

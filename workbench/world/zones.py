@@ -37,7 +37,7 @@ class ZoneMeasures(NamedTuple):
             value is also 0 while the head is below the object.
         distance: The distance in metres to a floor zone's outline or an object's surface. It is 0
             inside the zone.
-        looking: 1 while the head is looking at the zone, and otherwise 0.
+        looking: 1 while the head points within 10 degrees of the zone, and otherwise 0.
     """
 
     inside: np.ndarray
@@ -49,7 +49,8 @@ class ZoneMeasures(NamedTuple):
 class Zone:
     """An area of the floor, or a solid object.
 
-    Both have an outline on the floor. An object fills its outline between two heights.
+    Every zone has an outline on the floor. An object also has a bottom height and a top height, and
+    fills the outline between them.
 
     Attributes:
         name: The zone's name.
@@ -73,7 +74,7 @@ class Zone:
         """Measure a head's position and direction relative to the zone, on each frame.
 
         Args:
-            head: The head's poses.
+            head: The head's `Track`, such as `recording.actors["user"].parts["head"]`.
 
         Returns:
             Whether the head is inside the zone, how far away it is, and whether it faces the zone.

@@ -29,7 +29,7 @@ _LOG_COLUMNS = ("time", "kind", "name", "member", "value", "yaw", "pitch")
 
 
 class VirtualAudience:
-    """A simulated audience whose postures show the attitude that you set.
+    """A simulated audience whose postures show the feeling that you set, such as boredom.
 
     Each step of the simulation covers 2 s. Members are numbered from 1. The same seed and the same
     calls give the same run.
@@ -105,11 +105,11 @@ class VirtualAudience:
 
     @property
     def attributes(self) -> np.ndarray:
-        """The current value of each member's attributes, from 0 to 10, [members, attributes]."""
+        """Each member's current attributes, such as interest (0 to 10), [members, attributes]."""
         return self._states.attributes.copy()
 
     def set(self, setting: Setting, members: int | Iterable[int] | None = None) -> None:
-        """Change the attributes of everyone, or of some members.
+        """Change the attributes, such as interest, of the whole audience or of some members.
 
         Args:
             setting: The name of a preset, or values from 0 to 10 such as `{"interest": 2}`.
@@ -129,8 +129,8 @@ class VirtualAudience:
         """Change how much the members differ from each other. An omitted argument changes nothing.
 
         Args:
-            variety: How much each member differs from the values that you set, from 0 to 3. It
-                starts at 1.
+            variety: How far each member's attributes, such as interest, stray from the values that
+                you set. Give a number from 0 to 3. It starts at 1.
             influence: How strongly members copy their neighbours' attitude, from 0 to 0.9. It
                 starts at 0.15.
         """
@@ -140,13 +140,14 @@ class VirtualAudience:
                 self._add_to_log("setting", name, value=value)
 
     def plan(self, points: Mapping[float, Setting]) -> None:
-        """Plan how the settings change over time, replacing any earlier plan.
+        """Plan how attributes such as interest change over time. This replaces any earlier plan.
 
-        Values change linearly between the points. If you later `set` an attribute for everyone,
-        that attribute stops following the plan.
+        Values change linearly between the times that you give. If you later call `set` to change an
+        attribute for everyone, that attribute stops following the plan.
 
         Args:
-            points: Settings by their time in seconds, such as `{0: "positive", 300: "bored"}`.
+            points: A dict from a time in seconds to a setting that `set` takes, such as
+                `{0: "positive", 300: "bored"}`.
         """
         if not isinstance(points, Mapping):
             raise InputError(f'Give a plan such as {{300: "bored"}} (found {points!r:.60}).')
@@ -201,8 +202,8 @@ class VirtualAudience:
             place: "door", "left", "right", "back" or "front", or X and Z in metres. The default
                 depends on the event.
             seconds: How long the event lasts. The default depends on the event.
-            time: When the event happens, in seconds. The time must be between the last step and the
-                next step. The default is the time of the next step.
+            time: When the event happens, in seconds. The default is `audience.time`, which is the
+                time of the next step. You can give a time up to 2 s before that.
 
         Returns:
             The head turns that the event causes.
@@ -232,8 +233,9 @@ class VirtualAudience:
         The pose is ignored unless its time is later than the time of the previous pose.
 
         Args:
-            time: The time in seconds, up to one step after the audience's `time`.
-            head: The head's position in metres and its xyzw quaternion, in the room's axes.
+            time: The time in seconds. It may be at most 2 s later than `audience.time`.
+            head: Seven numbers: the head's position in metres and its xyzw quaternion. In the room,
+                Y is up and the speaker faces the audience along -Z.
         """
         if not isinstance(head, Sequence | np.ndarray) or len(head) != 7:
             raise InputError(f"A head's pose is seven numbers (found {head!r:.60}).")
@@ -249,7 +251,8 @@ class VirtualAudience:
 
         Returns:
             An array [members, 5]. The five columns are the head, gaze, arms, torso and legs. Each
-            cell is the index of a posture code, counted from 0.
+            cell is the index of that body part's posture, counted from 0. For example, 0 in the
+            head's column is the code `H1` in docs/reference/poses.md.
         """
         self.count_steps(STEP_SECONDS / 60)
         behaviour, since = self._behaviour, self._silent_since
@@ -267,7 +270,7 @@ class VirtualAudience:
             minutes: How many minutes to simulate.
 
         Returns:
-            The table that `postures` gives, for these steps only.
+            A table of the members' postures during these minutes, in the format of `postures`.
         """
         start = len(self._history)
         for _ in range(self.count_steps(minutes)):
@@ -312,7 +315,9 @@ class VirtualAudience:
         return poses_of(self._history_since(since))
 
     def postures(self, since: float = 0) -> "pd.DataFrame":
-        """List the members' postures as codes, such as `H1` and `A08`.
+        """List the members' postures as codes, such as `H1` for a raised head.
+
+        docs/reference/poses.md has a picture of every code.
 
         Args:
             since: The time in seconds of the first step to include.
@@ -334,7 +339,8 @@ class VirtualAudience:
 
         Returns:
             A table in order of time, with the columns time, kind, name, member, value, yaw and
-            pitch. In a row for the speaker's head, the member is the one whom the speaker faces.
+            pitch. In the rows about the speaker's head, the column `member` says which member the
+            speaker faces.
         """
         import pandas as pd
 
@@ -365,15 +371,15 @@ class VirtualAudience:
         """Build the animation clips of the seated figure, which docs/reference/clips.md describes.
 
         Returns:
-            The bytes of a .glb file. The same file works with the `schedule` of any audience that
-            uses the same model.
+            The bytes of a .glb file. All audiences that have the same `model` can share this file.
+            Each audience's `schedule` says when to play the clips.
         """
         from workbench.characters.audience.as_clips import clips_of
 
         return clips_of(self.model.postures)
 
     def schedule(self) -> dict[str, Any]:
-        """Describe the run so far as a schedule of the animations in `clips`.
+        """List which animations from `clips` a game must play to repeat the simulation so far.
 
         Returns:
             A dict that can be written as JSON, with each member's seat, and which clips to play at

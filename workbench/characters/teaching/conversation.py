@@ -38,14 +38,15 @@ _DEFAULT_METRES, _STRIDE = 1.4, 0.35
 class Step:
     """One step of a conversation between the character and the scripted partner.
 
-    A state or an action has several parts, called classes, such as the pose of the head. Each class
-    has a list of choices.
+    The state is the situation, and the action is what the character does. Each has several parts,
+    such as the partner's mood or the pose of the head. Each part has a list of choices.
 
     Attributes:
         number: The step's number, counted from 1.
-        state: The situation, as the index of a choice in each class of state.
-        action: What the character does, as the index of a choice in each class of action.
-        his: The same as `partner_action`. The browser reads it under this name.
+        state: The situation, as a tuple with the index of the choice for each part.
+        action: What the character does, as the same kind of tuple. To get names instead of indices,
+            call `character.vocabulary.actions.named(step.action)`.
+        his: Another name for `partner_action`, which the Teach page uses.
         places: The positions of the character and of the partner at the end of the step. Each is in
             metres, along the line from the character to the partner.
         speaking: Whether the character is speaking, and whether the partner is.

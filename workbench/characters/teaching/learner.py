@@ -100,13 +100,13 @@ class Learner(ABC):
     written as a tuple, with the index of one choice for each class.
 
     Args:
-        states: The space of states.
-        actions: The space of actions.
+        states: All the possible states. `states.sizes` gives the number of choices in each class.
+        actions: All the possible actions, in the same form as `states`.
         seed: The seed for exploration and for breaking ties.
 
     Attributes:
-        states: The space of states.
-        actions: The space of actions.
+        states: All the possible states. `states.sizes` gives the number of choices in each class.
+        actions: All the possible actions, in the same form as `states`.
     """
 
     def __init__(self, states: Space, actions: Space, seed: int) -> None:
@@ -116,7 +116,7 @@ class Learner(ABC):
         self._tie_break = np.random.default_rng([seed, 1]).random(actions.count) * 1e-9
 
     def act(self, state: Sequence[int], allowed: Sequence[Choices] = ()) -> Choices:
-        """Choose the next action to try, which may be an exploratory one.
+        """Choose the next action to try. To explore, this may differ from the best known action.
 
         Args:
             state: The current state. The learner assumes that the previous action led to this
@@ -135,7 +135,7 @@ class Learner(ABC):
         return self.actions.choices(action)
 
     def follow(self, state: Sequence[int], action: Sequence[int]) -> None:
-        """Replay a step that was taken earlier, as if `act` had chosen it.
+        """Tell the learner about an action that was taken earlier, as if `act` had chosen it.
 
         Args:
             state: The state of that step.
@@ -156,7 +156,8 @@ class Learner(ABC):
             state: The state in which the action was taken.
             action: The action.
             rating: A number from 1 to 5, or None if the step was not rated.
-            part: The index of a class of action, if the rating applies to that class alone.
+            part: To rate only one part of the action, such as the head, give that part's index in
+                the `action` tuple.
         """
         numbers = self.states.number(state), self.actions.number(action)
         if part not in (None, *range(len(self.actions.sizes))):
@@ -165,7 +166,7 @@ class Learner(ABC):
             self._learn(*numbers, checked_rating(rating), part)
 
     def end_episode(self) -> None:  # noqa: B027
-        """End the episode, so that the learner does not link the last action to the next state."""
+        """End a run of steps, so that the next state is not taken as the last action's result."""
 
     def best(self, state: Sequence[int]) -> Choices:
         """Find the best known action for a state, without exploring.
@@ -174,15 +175,15 @@ class Learner(ABC):
             state: The state to act in.
 
         Returns:
-            The action with the highest value.
+            The action that the learner expects to earn the best ratings.
         """
         return self.actions.choices((self.action_values(state) + self._tie_break).argmax())
 
     def favourites(self, state: Sequence[int]) -> list[Choices]:
         """Find the actions that are best or nearly best.
 
-        If the ratings say little about one part of the action, that part keeps its first choice,
-        which is the resting pose.
+        If one part of the action, such as the arms, makes little difference to the ratings, every
+        returned action has that part in its resting pose (choice 0).
 
         Args:
             state: The state to act in.
@@ -198,21 +199,21 @@ class Learner(ABC):
         return [self.actions.choices(n) for n in order if q[n] >= q.max() - slack]
 
     def action_values(self, state: Sequence[int]) -> np.ndarray:
-        """Estimate the value of every action in one state.
+        """Estimate how good every action is in one state.
 
         Args:
             state: The state.
 
         Returns:
-            The values [actions], in the order of the actions' numbers.
+            A Q-value for each action, in the order of `learner.actions.all()`. Higher is better.
         """
         return np.asarray(self.values()[self.states.number(state)])
 
     def standard_errors(self) -> np.ndarray | None:
-        """Estimate how uncertain the `advantages` are.
+        """Estimate the uncertainty of each number that the method `advantages` returns.
 
         Returns:
-            The standard error of each cell, or None if this learner does not keep one.
+            An array of standard errors, or None if this learner does not estimate them.
         """
         return None
 
@@ -225,12 +226,14 @@ class Learner(ABC):
         return None
 
     def advantages(self) -> np.ndarray:
-        """Estimate how much better each choice is than the average for its part of the action.
+        """Estimate how much better each choice, such as a lowered head, is than average.
+
+        The average is over all the choices for the same part of the action, such as all head poses.
 
         Returns:
-            An array [1 + choices of state, choices of action]. The first row is the average over
-            all states. Each later row belongs to one choice of state, and is the average over the
-            states with that choice.
+            An array with a column for each choice in each part of the action. The first row covers
+            all states. There is then a row for each choice in each part of the state, such as an
+            unhappy partner. That row covers only the states with that choice.
         """
         return self._advantages(self.values())
 

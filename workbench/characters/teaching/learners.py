@@ -55,10 +55,10 @@ def make_learner(
     transition: Transition | None = None,
     **settings: Any,
 ) -> Learner:
-    """Make a learner that has had no ratings yet.
+    """Make a new `Learner`, the algorithm that learns a character's behaviour from ratings.
 
     Args:
-        name: "factored", "table" or "sarsa".
+        name: The algorithm: "factored", "table" or "sarsa". See docs/reference/learners.md.
         states: The number of choices for each part of the state. For example, `(3, 2)` means two
             parts, with three choices and two choices.
         actions: The number of choices for each part of the action.
@@ -66,7 +66,8 @@ def make_learner(
         transition: A function that takes a state and an action. It returns the next state, or a
             dict of possible next states and their probabilities. The "factored" learner uses this
             function to plan ahead, and the other learners ignore it.
-        **settings: Values that replace the learner's defaults in `LEARNERS`.
+        **settings: Changes to the algorithm's settings, such as `gamma=0.5`. The dict `LEARNERS`
+            holds the defaults.
 
     Returns:
         The learner.

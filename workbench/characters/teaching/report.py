@@ -24,16 +24,17 @@ class Learned:
     Attributes:
         words: Sentences that describe the character's clearest preferences.
         situations: The name of each row of `liking`, `doubt` and `ratings`. The first row is
-            "always". Each later row is one choice for one part of the state.
+            "always". Each later row is one circumstance, such as "the partner is unhappy".
         behaviours: The name of each column of those arrays. A name is a pair: a part of the action,
             such as `head`, and one choice for that part.
         liking: An array [situations, behaviours], in rating points. Each cell says how much better
             a behaviour is than the average choice for the same part of the action.
         doubt: The standard error of each cell of `liking`.
         ratings: The number of ratings that apply to each cell.
-        covered: A dict that says how much has been rated, as shares from 0 to 1. Its keys are
-            "behaviours", "situations" (whole states) and "map" (pairs of a situation and a
-            behaviour). A learner that keeps a table of values adds the key "table".
+        covered: A dict that says how much has been rated, as shares from 0 to 1. "behaviours" is
+            the share of behaviours, "situations" is the share of whole states, and "map" is the
+            share of pairs of a situation and a behaviour. The learners `table` and `sarsa` add the
+            key "table", which is their `Learner.coverage`.
     """
 
     words: tuple[str, ...]

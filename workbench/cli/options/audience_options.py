@@ -140,7 +140,8 @@ def _corpus_commands(top: Any) -> None:
         group,
         "postures",
         audience.postures,
-        "Write the postures that you labelled in a project, as a corpus's `postures.csv`.",
+        "Write the postures that you labelled in a project as a table. `workbench corpus fit` "
+        "reads this table under the name `postures.csv`.",
         "guides/audience",
     )
     add("out", type=Path, metavar="OUT.csv", help="The table to write.")
@@ -149,7 +150,8 @@ def _corpus_commands(top: Any) -> None:
         group,
         "fit",
         audience.fit,
-        "Fit an audience model to a corpus, and write a report beside the model.",
+        "Train the model that chooses a virtual audience's postures, from a folder of tables "
+        "about listeners (a corpus). A report is written beside the model.",
         "guides/audience",
     )
     add(

@@ -32,9 +32,9 @@ def _export_commands(group: Any) -> None:
         group,
         "export",
         live.export,
-        "Export a model as a package for a game engine, or as an ONNX file. An ONNX file comes "
-        "with two more files: a card that describes the model, and a trace of inputs and outputs "
-        "to test your game with (docs/guides/live.md).",
+        "Export a model as a package for a game engine, or as an ONNX file. An ONNX file "
+        "comes with two more files: a description of the model, and example inputs with their "
+        "expected outputs for testing your game (docs/guides/live.md).",
         "guides/games",
     )
     add("model", metavar="MODEL", help=MODEL_HELP)
@@ -120,15 +120,16 @@ def _live_commands(group: Any) -> None:
         type=float,
         default=5,
         metavar="SECONDS",
-        help="The time over which to compute the average probability. The default is 5.",
+        help="Each answer includes the average probability over this many recent seconds. The "
+        "default is 5.",
     )
     add(
         "--gaze",
         choices=list(live.GAZE_STYLES),
         default="natural",
         help="How the character chooses whom to look at. The default is `natural`. With `plain`, "
-        "the character always looks at the person with the highest score. With `off`, the game "
-        "is not told whom to look at.",
+        "the character always looks at the person whom the model scores highest. With `off`, "
+        "the game is not told whom to look at.",
     )
     add(
         "--gaze-style",
@@ -154,7 +155,12 @@ def _live_commands(group: Any) -> None:
         "guides/live",
     )
     add("source", type=Path, metavar="PROJECT|LOG", help="A project's folder, or a log file.")
-    add("recording", nargs="?", metavar="R", help="The name of the project's recording to play.")
+    add(
+        "recording",
+        nargs="?",
+        metavar="R",
+        help="If you give a project, the name of the recording to play.",
+    )
     add(
         "--to",
         default=f"{LOOPBACK}:{DEFAULT_PORT}",

@@ -34,9 +34,10 @@ def _import_commands(group: Any) -> None:
         importing.import_recordings,
         "Add recordings to a project. The files can be a game's logs, or plain tables in the "
         "workbench's own format (docs/reference/formats.md). If a log is unclear, the command "
-        "imports nothing and prints a question, which you answer with an option such as `--head`. "
-        "The project remembers your answers for later logs with the same columns. Importing the "
-        "same recording again changes only its metadata, so you can add an `--index` later.",
+        "imports nothing and prints a question, which you answer with an option such as "
+        "`--head`. The project remembers your answers for later logs with the same columns. "
+        "Importing the same log again only updates its metadata, such as the participant. So "
+        "you can repeat an import to add `--index`.",
         "guides/importing",
     )
     add("paths", nargs="+", metavar="PATH", help="The files, folders or zip files to import.")
@@ -44,7 +45,8 @@ def _import_commands(group: Any) -> None:
         "--index",
         metavar="CSV",
         help="A table that gives each recording's participant, stage and other metadata. Without "
-        "it, each recording counts as a different person, so scores may be too high.",
+        "it, each recording counts as a different person. A model may then be tested on "
+        "someone it was trained on, and score too high.",
     )
     add(
         "--name", metavar="NAME", help="The name to give the recording, if you import only one log."
@@ -52,8 +54,8 @@ def _import_commands(group: Any) -> None:
     add(
         "--replace",
         action="store_true",
-        help="Replace a different recording that has the same name. Its labels stay, and "
-        "`workbench recordings restore` can put its old poses back.",
+        help="If the project already has a recording of this name, replace its poses and keep its "
+        "labels. `workbench recordings restore` can put the old poses back.",
     )
     add(
         "--add-values",
@@ -89,7 +91,7 @@ def _recording_commands(top: Any) -> None:
         group,
         "export",
         importing.export_recordings,
-        "Write recordings as plain tables, with an index of their metadata.",
+        "Write each recording as a table of poses. One more table lists the recordings' metadata.",
         "reference/formats",
     )
     add("out", metavar="OUT", help="A `.zip` file, or a new or empty folder.")
@@ -176,10 +178,14 @@ def _label_commands(top: Any) -> None:
     add(
         "--source",
         metavar="NAME",
-        help="The name that the file uses for the `--recording`, if the file covers several "
-        "recordings.",
+        help="If the file covers several recordings, import the rows that have this name into the "
+        "recording given by `--recording`.",
     )
-    add("--attitude", metavar="A", help="The attitude for labels that name no attitude.")
+    add(
+        "--attitude",
+        metavar="A",
+        help="The attitude that was labelled, such as `engagement`, if the file does not say.",
+    )
     add(
         "--actor",
         metavar="PERSON",
@@ -197,8 +203,9 @@ def _label_commands(top: Any) -> None:
         nargs="+",
         metavar=("TIER", "AS"),
         help="Import only this tier, which is one track of labels in the file. After the tier's "
-        "name you can give its attitude, then its person, then its annotator, as in `--tier gaze "
-        "engagement`. Repeat the option to import several tiers.",
+        "name you can give an attitude, then the labelled person, then the annotator. For "
+        "example, `--tier gaze engagement` imports the tier `gaze` as labels of engagement. "
+        "Repeat the option to import several tiers.",
     )
     add(
         "--offset",
@@ -212,10 +219,10 @@ def _label_commands(top: Any) -> None:
         "--gaps",
         choices=GAPS,
         default=GAPS[0],
-        help="How to treat time that has no span. By default, that time stays unlabelled. `low` "
-        "labels the gaps between spans as `low`. `low-throughout` also labels the time before the "
-        "first span and after the last span. For gestures, the filled time counts as watched, "
-        "with no gesture in it.",
+        help="How to treat time that the files do not label. By default, it stays unlabelled. "
+        "`low` labels the gaps between spans as `low`. `low-throughout` also labels the time "
+        "before the first span and after the last span. For gestures, these two choices label "
+        "that time as having no gesture.",
     )
     add(
         "--label-column",
@@ -251,20 +258,21 @@ def _mapping_options(add: AddArgument) -> None:
     add(
         "--axes",
         **AXES_OPTION,
-        help="The coordinate system that the file uses. A game's log needs this option. Without "
-        "it, a plain table is read as `openxr`.",
+        help="The coordinate system that the file uses. A game's log needs this option. A table in "
+        "the workbench's own format does not, and is read as `openxr` by default.",
     )
     add(
         "--mapping",
         metavar="TOML",
-        help="A mapping file, which says how to read the log's columns. The other options "
-        "override the keys in this file.",
+        help="A mapping file, which says how to read the log's columns. Options such as `--head` "
+        "override the settings in this file.",
     )
     add(
         "--head",
         action="append",
         metavar="TRACKER",
-        help="The tracker that is the head. Give this option once for each person.",
+        help="The log's name for the tracker on the head. If the log has several people, repeat "
+        "the option for each head.",
     )
     for side in ("left", "right"):
         add(
@@ -283,8 +291,8 @@ def _mapping_options(add: AddArgument) -> None:
         "--forward",
         type=str.lower,
         choices=FORWARD_AXES,
-        help="The head tracker's own axis that points ahead. Write a negative axis with an equals "
-        "sign, as in `--forward=-z`.",
+        help="Which of the head tracker's local axes points out of the face. Write a negative axis "
+        "with an equals sign, as in `--forward=-z`.",
     )
     add(
         "--unit",
@@ -299,8 +307,8 @@ def _mapping_options(add: AddArgument) -> None:
     add(
         "--rotation-as",
         choices=THREE_COLUMN_ROTATIONS,
-        help="What the numbers mean in a rotation that has three columns. By default, the meaning "
-        "is guessed.",
+        help="How to read a rotation that the log stores as three numbers. By default, this is "
+        "guessed.",
     )
     add(
         "--time-unit",
@@ -336,14 +344,15 @@ def _mapping_options(add: AddArgument) -> None:
         "--label-column",
         action="append",
         metavar="COLUMN",
-        help="Read this column as the labels of an attitude. The column is skipped for a "
-        "recording that already has labels of that attitude.",
+        help="Import this column as labels, such as `low` and `high` for engagement. If a "
+        "recording already has labels of that attitude, the column is ignored for that "
+        "recording.",
     )
     add(
         "--keep",
         action="append",
         metavar="COLUMN",
-        help="Keep this column, such as a heart rate, as a signal that a model can use. `gaze` "
-        "keeps eye gaze, and `all` keeps every other column. Repeat the option to keep several "
-        "columns.",
+        help="Keep this column, such as a heart rate, as a signal that a model can use. `--keep "
+        "gaze` keeps eye gaze, and `--keep all` keeps every column that would be left out. "
+        "Repeat the option to keep several columns.",
     )

@@ -55,8 +55,9 @@ def add_commands(group: Any) -> None:
     add(
         "--partner",
         metavar="ACTOR",
-        help="Measure distance and facing towards this person instead of the virtual character. "
-        "`nearest` means the nearest other person.",
+        help="Measure how near each player is to this person, and whether they face this person. "
+        "By default, both are measured to the virtual character. `nearest` means the nearest "
+        "other person.",
     )
     add(
         "--set",
@@ -69,8 +70,8 @@ def add_commands(group: Any) -> None:
     add(
         "--name",
         metavar="N",
-        help="Keep the model under this name. A model with no name is a draft, called `draft-N`, "
-        "and old drafts are deleted.",
+        help="Keep the model under this name. A model with no name is a draft, called `draft-N`. "
+        "Old drafts are deleted automatically.",
     )
     add("--seed", **SEED_OPTION)
 
@@ -130,8 +131,9 @@ def add_commands(group: Any) -> None:
         "--by",
         choices=list(GROUPINGS),
         default="participant",
-        help="What to divide into folds. The default is `participant`. With any other choice, the "
-        "same person may be in the training and the test data.",
+        help="What is kept together when the data is divided into folds. The default is "
+        "`participant`. With any other choice, the same person may be in the training and the "
+        "test data.",
     )
     add("--seed", **SEED_OPTION)
     add(

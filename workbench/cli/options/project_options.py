@@ -25,17 +25,18 @@ def _open_command(group: Any) -> None:
         group,
         "open",
         opening.open_project,
-        "Open the dashboard in your browser. Unless you add `--share`, the server listens only on "
-        "127.0.0.1 and asks for no token, so anyone with an account on this computer can reach "
-        "the dashboard. The sample project is built the first time that you open it. It is kept "
-        "in your user data folder (`~/.local/share/body-language-workbench` on Linux), or in the "
+        "Open the dashboard (the workbench's pages) in your browser. Unless you add "
+        "`--share`, the server listens only on 127.0.0.1 and asks for no token, so anyone "
+        "with an account on this computer can reach the dashboard. A sample project with "
+        "simulated people is built when you first open the sample. That project is kept in "
+        "your user data folder (`~/.local/share/body-language-workbench` on Linux), or in the "
         "folder that the environment variable `WORKBENCH_SAMPLE` names. Delete the sample's "
         "folder to get a fresh sample.",
         "guides/publishing",
         nargs="?",
-        help="The project's folder. If you leave it out, the dashboard shows its start page. With "
-        "`--lab`, `--share`, `--read-only` or `--notebook`, the sample project opens instead of "
-        "the start page.",
+        help="The project's folder. If you leave it out, the dashboard shows its start page. If "
+        "you leave it out and give `--lab`, `--share`, `--read-only` or `--notebook`, the "
+        "sample project opens instead.",
     )
     add(
         "--lab",
@@ -61,8 +62,8 @@ def _open_command(group: Any) -> None:
     add(
         "--with-video",
         action="store_true",
-        help="Show the videos of a read-only project. Videos are hidden by default, because they "
-        "show faces.",
+        help="With `--read-only`, show the project's videos. Videos are hidden by default, because "
+        "they show faces.",
     )
     add("--notebook", type=Path, metavar="IPYNB", help="Serve your own notebook as the dashboard.")
     add(

@@ -26,8 +26,8 @@ class Capture(JournalledRecording):
             name.
         seconds: How many seconds have been recorded so far.
         problem: The reason why the capture stopped accepting poses, or "" if there is no problem.
-        gaps: A message that says for how long nobody was tracked in the recording, when it was last
-            saved. The message is empty if that time is under a second.
+        gaps: A message that says how many seconds of the recording have nobody tracked. Each save
+            updates the message. It is empty if the gaps add up to less than a second.
 
     Example:
         >>> with project.capture(server, "take 1") as capture:
@@ -59,9 +59,10 @@ class Capture(JournalledRecording):
             attitude: The attitude's name.
             value: One of the attitude's values.
             actor: The person to label.
-            time: When the label starts, in seconds on the stream's clock. The default is now.
-            annotator: The person who gives the label. The default is the user's own name, which is
-                usually their login name.
+            time: When the label starts, in seconds on the same clock as the incoming poses. The
+                default is now.
+            annotator: The person who gives the label. The default is your own name, usually your
+                login name.
         """
         key, described = self._stores.attitudes.find(attitude)
         self._note_label(
@@ -79,15 +80,17 @@ class Capture(JournalledRecording):
     ) -> None:
         """Mark the moment of an event, such as a nod.
 
-        To record that you watched the time around the event, call `hold` with the value `none`.
+        A model also needs examples of time without the event. To label the time that you are
+        watching as such, call `hold(attitude, "none")`.
 
         Args:
             attitude: The attitude's name.
             value: The event, such as `nod`, or None to remove the event that was marked at `time`.
             actor: The person who did it.
-            time: When it happened, in seconds on the stream's clock. The default is now.
-            annotator: The person who gives the label. The default is the user's own name, which is
-                usually their login name.
+            time: When it happened, in seconds on the same clock as the incoming poses. The default
+                is now.
+            annotator: The person who gives the label. The default is your own name, usually your
+                login name.
         """
         key, described = self._stores.attitudes.find(attitude)
         check_moment(described, value)
@@ -99,7 +102,8 @@ class Capture(JournalledRecording):
 
         Args:
             actor: The person whose label ends.
-            time: When the label ends, in seconds on the stream's clock. The default is now.
+            time: When the label ends, in seconds on the same clock as the incoming poses. The
+                default is now.
         """
         self._note_label([None, actor, None, None], time)
 

@@ -51,7 +51,8 @@ class TaughtCharacter:
     """A character that learns how to behave from ratings. Get one from `Project.teach`.
 
     Attributes:
-        vocabulary: The states that the character can perceive, and the actions that it can take.
+        vocabulary: The situations (states) that the character can tell apart, and the actions that
+            it can take. See docs/reference/vocabularies.md.
 
     Example:
         >>> character = project.teach("shy")
@@ -103,7 +104,7 @@ class TaughtCharacter:
     def missing_clips(self) -> MissingClips:
         """The animation clips that the character uses but its avatar no longer has.
 
-        `next` does not try these clips.
+        The character does not try these clips when you call `next`.
         """
         return missing_clips(self._stores, self.vocabulary.clips)
 
@@ -111,7 +112,7 @@ class TaughtCharacter:
         """Play the next few seconds of the conversation, in which the character tries an action.
 
         Returns:
-            The step, with its state and action, to pass to `rate`.
+            A `Step`, which holds the situation and the action that was tried. Pass it to `rate`.
         """
         learner, vocabulary = self.learner, self.vocabulary
         if vocabulary.movement and vocabulary.movement.along in self._conversation.held:
@@ -127,11 +128,12 @@ class TaughtCharacter:
         return step
 
     def hold(self, situation: Mapping[str, str] | None = None) -> None:
-        """Keep parts of the conversation's state fixed, in order to teach one situation.
+        """Keep the conversation in one situation, so that you can teach what to do there.
 
         Args:
-            situation: A dict from a part of the state to the choice that the part must keep. Use
-                the names in the character's vocabulary. None lets the whole state change again.
+            situation: What to keep fixed, such as
+                `{"the partner's mood": "the partner is unhappy"}`. The names come from the
+                character's `vocabulary`. None lets everything change again.
         """
         self._conversation.held = self.vocabulary.states.numbered(situation or {})
         self._end_episode()
@@ -145,8 +147,8 @@ class TaughtCharacter:
             step: One of the recent steps that `next` returned.
             rating: A number from 1 (bad) to 5 (good).
             part: One part of the action to rate, such as `head`. The default is the whole action.
-            annotator: The person who gives the rating. The default is the user's own name, which is
-                usually their login name.
+            annotator: The person who gives the rating. The default is your own name, usually your
+                login name.
         """
         part_index = None if part is None else self.vocabulary.actions.place_of(part)
         if not isinstance(step, Step) or self._issued.get(step.number) != step:
@@ -169,8 +171,8 @@ class TaughtCharacter:
         """Undo an annotator's latest rating.
 
         Args:
-            annotator: The person whose rating is undone. The default is the user's own name, which
-                is usually their login name.
+            annotator: The person whose rating is undone. The default is your own name, usually your
+                login name.
 
         Returns:
             Whether there was a rating to undo.
@@ -184,8 +186,8 @@ class TaughtCharacter:
         works even after the project is closed and opened again.
 
         Args:
-            annotator: The person whose rating is restored. The default is the user's own name,
-                which is usually their login name.
+            annotator: The person whose rating is restored. The default is your own name, usually
+                your login name.
 
         Returns:
             Whether there was a rating to restore.
@@ -196,11 +198,12 @@ class TaughtCharacter:
         """List an annotator's current ratings of the steps that `next` has returned.
 
         Args:
-            annotator: The person who gave the ratings. The default is the user's own name, which is
-                usually their login name.
+            annotator: The person who gave the ratings. The default is your own name, usually your
+                login name.
 
         Returns:
-            For each rating, the step's `number`, the rated part or None, and the rating.
+            A tuple for each rating: the step's `number`, the part that was rated, and the rating.
+            The part is a name such as `head`, or None for the whole action.
         """
         numbers = {key: number for number, key in self._saved_ids.items()}
         annotator = self._stores.annotator(annotator)
@@ -227,8 +230,9 @@ class TaughtCharacter:
         """List the ratings that have not been undone.
 
         Returns:
-            A table with a row for each rating. It has a column for each part of the state and each
-            part of the action, and then `rating`, `part`, `annotator` and `at`.
+            A table with a row for each rating. Its first columns describe the situation, such as
+            the partner's mood, and the action, such as `head`. The last columns are `rating`,
+            `part` (what was rated), `annotator` and `at` (when).
         """
         import pandas as pd
 
@@ -252,8 +256,8 @@ class TaughtCharacter:
             seed: The random seed. The same seed gives the partner the same script.
             stand_in: Play a different character instead, for comparison. Give `untrained` for a
                 character that has learned nothing, or `rules` for a character that follows the
-                vocabulary's rules.
-            situation: Parts of the state to keep fixed, as in `hold`.
+                hand-written rules in the vocabulary file.
+            situation: What to keep fixed, such as the partner's mood. Give a dict, as for `hold`.
 
         Returns:
             An endless iterator of steps.
@@ -273,7 +277,7 @@ class TaughtCharacter:
     def performance(
         self, seconds: float = 60, *, name: str | None = None, seed: int = 0
     ) -> Recording:
-        """Record a conversation that `perform` plays.
+        """Make a recording of a conversation in which the character takes its best actions.
 
         Args:
             seconds: The length of the recording, up to an hour.
@@ -306,9 +310,8 @@ class TaughtCharacter:
         """Build an animation clip for each behaviour, as docs/reference/clips.md describes.
 
         Returns:
-            The bytes of a .glb file. The clips' names are listed under the key `clips` in the
-            result of `policy`. If the character uses its avatar's own clips, the file holds the
-            avatar with those clips.
+            The bytes of a .glb file. `policy()["clips"]` lists the clips' names. If the character
+            uses its avatar's own clips, the file holds the avatar with those clips.
         """
         if not (clips := self.vocabulary.clips):
             return clips_of(self.vocabulary)

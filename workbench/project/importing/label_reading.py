@@ -78,7 +78,7 @@ class LabelPreview:
         warnings: Messages about possible mistakes, and about labels that would be changed.
         tiers: The tiers (named tracks of labels) in the files, by title. Tiers that were not chosen
             are included.
-        sources: The names of the recordings, as the files write them.
+        sources: The names that the label files use for the recordings.
     """
 
     spans: list[Span]

@@ -40,17 +40,17 @@ _PAIR_COLUMNS = ("first", "second", "minutes", "same", "kappa")
 class Agreement:
     """How far an attitude's annotators agree, on the frames that at least two of them labelled.
 
-    For events, two annotators' marks are matched if they are within half a second of each other.
-    The `same` column of `pairs` is then the share of the marked events on which the two annotators
-    agree. Kappa and alpha also count the seconds that the annotators watched without marking an
-    event.
+    For events such as nods, two annotators' marks count as the same event if they are within half a
+    second of each other. In the table `pairs`, the column `same` is then the share of events on
+    which both agree. The measures `kappa` and `alpha` also count the seconds that the annotators
+    watched without marking an event.
 
     Attributes:
         annotators: Everyone who has labels of their own, in order of name.
         alpha: Krippendorff's alpha over all the annotators.
-        pairs: A row for each pair of annotators, `first` and `second`, who labelled the same
-            frames. Each row gives the `minutes` that both labelled, the share of that time with the
-            `same` value, and Cohen's `kappa`.
+        pairs: A table with a row for each pair of annotators (`first` and `second`) who labelled
+            the same frames. Each row gives the `minutes` that both labelled, the share of that time
+            with the `same` value, and Cohen's `kappa`.
         differences: A row for each stretch on which two annotators differ, the longest first:
             `recording`, `actor`, `start`, `end`, and a `reason` that says who gave which value.
     """

@@ -40,8 +40,10 @@ class Restoration:
         backup_time: When the backup was made, or None if the database was undamaged and was kept.
         lost_edits: How many label edits were saved after the backup, or None if that is unknown.
         lost_ratings: How many ratings were saved after the backup, or None if that is unknown.
-        recordings: The recordings that were newer than the database, and were added to it again.
-        models: The models that were newer than the database, and were added to it again.
+        recordings: The recordings that were on disk but missing from the database, and that were
+            added to the database again.
+        models: The models that were on disk but missing from the database, and that were added to
+            the database again.
     """
 
     backup_time: datetime | None

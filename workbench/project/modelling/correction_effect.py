@@ -40,20 +40,20 @@ The second limit is for a correction that resembles nothing, since some moments 
 
 @dataclass(frozen=True)
 class CorrectionEffect:
-    """How a model was changed by the corrections made since the previous model.
+    """How a model changed after you corrected the answers of the previous model.
 
     Print this object to read the effect in plain words.
 
     Attributes:
         corrections: The number of corrected stretches.
-        learned: The share of the corrected time that the model gets right from its general rule,
-            without memorising the corrections.
+        learned: The share of the corrected time that the model gets right from the general pattern
+            that it learned, without having to memorise those moments.
         remembered: The share of the corrected time that the model gets right only because it has
             memorised those moments.
         changed_moments: The number of stretches, outside the corrections, where this model and the
             previous model answer differently. Only stretches of half a second or more count.
         changed_share: The share of the checked time in which the two models' answers differ.
-        changed_recordings: How many recordings those stretches are in.
+        changed_recordings: How many recordings contain one of the `changed_moments`.
         checked_recordings: How many recordings were checked.
         recordings: How many recordings the project has.
         contradictions: Up to three labelled moments that look very like a correction but have a
@@ -83,7 +83,7 @@ class CorrectionEffect:
 
     @property
     def followed(self) -> float:
-        """The share of the corrections' time in which the model gives the corrected value."""
+        """The share of the corrected time that the model gets right: `learned` + `remembered`."""
         return self.learned + self.remembered
 
     @property

@@ -136,31 +136,32 @@ class LaneMethods:
         """Draw a curve or spans as a new row (a lane) of the timeline. Models do not use lanes.
 
         A table's `recording` and `actor` columns say whose data each row is. Data without those
-        columns belongs to the recording that is shown now. A lane that you add by name is drawn for
-        whichever recording and person are shown.
+        columns belongs to the recording that is shown now. If `data` is just a name, such as
+        `"heart_rate"`, the lane always follows the recording and person that are shown.
 
-        Times count from the start of the recording. If your times do not fit that range but match
-        the timestamps of the original log, they are read as those timestamps.
+        Give times in seconds from the start of the recording. You can also use the original log's
+        timestamps, which the workbench recognises if they fall outside the recording's length.
 
         A timeline holds up to 40 added lanes, and a lane holds up to 50,000 spans. A curve is
-        reduced to at most a million points. Blind mode hides the lanes of your own data, and
-        erasing a participant removes those lanes.
+        reduced to at most a million points. Lanes made from your own Series or tables are hidden
+        while `session.blind` is set. Those lanes are also removed when any participant is erased.
 
         Args:
             data: What to draw, which is one of the following.
 
                 - The name of a channel, of a feature, or of a column such as `user.head.py`.
                 - `in NAME`, `distance to NAME` or `looking at NAME`, for one of a project's zones.
-                - A Series with a value for each frame of the recording or of a model, or a Series
-                  whose index is seconds. An index of whole numbers counts as seconds only if it is
-                  named `time`. Numbers become a curve, with gaps at NaN. A Series with text or a
-                  bool for each frame becomes spans.
+                - A Series with a value for each recorded frame or each model frame, or a Series
+                  whose index is the time in seconds. An index of whole numbers counts as seconds
+                  only if it is named `time`. Numbers become a curve, with gaps at NaN. A Series
+                  with text or a bool for each frame becomes spans.
                 - A table with `start` and `end` columns, or a list of such pairs, to draw as spans.
                   A `value`, `label`, `name`, `text` or `reason` column names the spans. Clicking a
                   span selects it.
-                - A table with a `time` column. The curve comes from the column that `name` gives,
-                  or from `probability`, or from the only other column. If that column holds text,
-                  or there is no other column, each row is drawn as a moment.
+                - A table with a `time` column. The curve shows the column that you choose with
+                  `name`. Failing that, it shows `probability`, or the table's only other column. If
+                  that column holds text, or there is no other column, each row is drawn as a mark
+                  at its time.
             name: The lane's name. For a table with `time`, this is also the column to draw. An
                 existing lane of the same name is replaced.
 
@@ -174,7 +175,7 @@ class LaneMethods:
         """Remove a lane that was added.
 
         Args:
-            name: One of `lanes`.
+            name: The lane's name, as listed in `lanes`.
         """
         self._playback.remove_lane(name)
 

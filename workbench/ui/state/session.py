@@ -78,19 +78,19 @@ class Session(ShownProject, LaneMethods):
         recording: The name of the recording to show. By default it is the first.
         attitude: The name of the attitude to label. By default it is the first.
         actor: The person to label, in a recording of several people.
-        annotator: The name under which labels are saved. The default is the user's own name, which
-            is usually their login name. On a shared dashboard, the default is the guest's name.
+        annotator: The name under which labels are saved. The default is your own name, usually your
+            login name. On a shared dashboard, the default is the guest's name.
         recipe: The recipe that the Train button uses, as `Project.train` takes it. This choice
-            applies to this session alone. The default is the recipe in
-            `project.saved_choices(attitude)`, or else the latest model's recipe.
+            applies to this session alone. The default is the recipe that was saved for the attitude
+            (see `Project.saved_choices`), or else the latest model's recipe.
         features: The feature set that the Train button uses, in this session alone. The default is
             found in the same way as for `recipe`.
-        report_rate: The starting value of the `report_rate` trait.
+        report_rate: How many times a second the browser sends the `time` to Python during playback.
 
     Attributes:
         project: The project that is shown.
-        recording: The name of the recording that is shown. A new recording starts paused at 0 s,
-            with no selection.
+        recording: The name of the recording that is shown. If you set another name, that recording
+            is shown paused at 0 s, with no selection.
         actor: The name of the person who is being labelled.
         attitude: The name of the attitude that is shown.
         annotator: The name under which labels are saved.
@@ -98,25 +98,28 @@ class Session(ShownProject, LaneMethods):
             show that model. That model is shown until the attitude changes or a new model is
             trained.
         recipe: The name of the Train button's recipe. You can set it to any recipe that
-            `Project.train` takes. Setting it saves the choice for the attitude, as the page does.
+            `Project.train` takes. Setting it also saves that recipe in the project, as the choice
+            for this attitude.
         features: The name of the feature set that the Train button would use. Set it to a feature
-            set's name, or to `auto` to let training choose. Setting it saves the choice for the
-            attitude.
+            set's name, or to `auto` to let training choose. Like `recipe`, the choice is saved in
+            the project.
         time: The position of playback (the playhead), in seconds. If you set a time outside the
             recording, the playhead goes to the recording's start or end.
         playing: Whether the replay is playing.
         speed: The speed of playback as a multiple of real time, from 0.1 to 8.
         selection: The selected stretch, as (start, end) in seconds, or None.
         report_rate: How many times a second the browser sends the `time` to Python during playback,
-            from 0 to 30. With 0, the browser sends the time only after a seek or a pause. A
-            `jslink` follows every frame, whatever this rate is.
+            from 0 to 30. With 0, the browser sends the time only after a seek or a pause. A widget
+            that you link with ipywidgets' `jslink` is updated on every frame, whatever this rate
+            is.
         last_edit: The latest change to the project's labels since the session began, from any
             process, or None. It is read-only, and has `action`, `author` and `changes`.
         last_trained: The latest `Model` that any process has trained since the session began, or
             None. It is read-only.
         auto: Whether to train again after each edit.
-        blind: The blind mode. "blind" hides names, predictions and other labels. "test" does the
-            same, and also keeps new labels out of training, as a test set. "" turns blind mode off.
+        blind: What to hide, so that it cannot influence the annotator. "blind" hides names,
+            predictions and other people's labels. "test" does the same, and also keeps new labels
+            out of training, as a test set. "" turns blind mode off.
 
     Example:
         session = Session(project, attitude="engagement")
@@ -197,8 +200,8 @@ class Session(ShownProject, LaneMethods):
             attitude: The name of the attitude to label.
             actor: The person to label.
             annotator: The name under which labels are saved from now on.
-            lanes: The rows of the timeline to draw, instead of the current rows. Give one or more
-                names of features, channels or lanes from `add_lane`.
+            lanes: The extra rows to draw on the timeline, which replace those added so far. Give
+                one or more names. Each names a feature, a channel, or a row that `add_lane` added.
         """
         lanes = [lanes] if isinstance(lanes, str) else lanes
         with self._changing():
@@ -224,11 +227,12 @@ class Session(ShownProject, LaneMethods):
             self._start_watching()
 
     def show(self, row: Any, *, play: bool = False) -> None:
-        """Go to the recording, person and moment that a table's row names, and select its span.
+        """Jump to the moment that a table's row describes, and select it on the timeline.
 
         Args:
             row: A Series, a dict, a named tuple or a table of one row, with `time` or with `start`
-                and `end`. Any `recording`, `actor` and `attitude` in it are shown too.
+                and `end`. If the row has a `recording`, an `actor` or an `attitude`, the session
+                switches to those too.
             play: Whether to play from there, instead of pausing.
 
         Example:
@@ -270,7 +274,8 @@ class Session(ShownProject, LaneMethods):
         """Group label changes in a `with` block. The widgets show the changes when the block ends.
 
         Args:
-            retrain: Whether to train again afterwards, if `auto` is on and blind mode is off.
+            retrain: Whether to train again when the block ends. Training starts only if
+                `session.auto` is true and `session.blind` is empty.
 
         Returns:
             A context manager, which keeps other threads from changing the session meanwhile.

@@ -34,10 +34,10 @@ class RecordingList(SessionView):
 
 
 class SuggestionQueue(SessionView):
-    """The "Label next" queue. It loops each suggested clip until you label the clip with a key.
+    """The "Label next" queue of suggested clips. Each clip loops until you press a label's key.
 
     Args:
-        source: A `Session` that a `Replay` shows too, or a project.
+        source: A project, or a `Session`. To watch the clips, give the same session to a `Replay`.
         **options: The options of `Session`, such as `attitude`, if `source` is a project.
 
     Example:

@@ -24,11 +24,11 @@ class PlaybackView(PlayheadTraits, SessionView):
         self._playback.add_follower(self)
 
     def show(self, row: Any, *, play: bool = False) -> None:
-        """Go to the moment that a table's row names, and select its span.
+        """Jump to the moment that a table's row describes, and select it on the timeline.
 
         Args:
-            row: A row as `Session.show` takes it. If this view has no session, the row must be
-                about the view's own recording.
+            row: A row with `time`, or with `start` and `end`, as in `Session.show`. If this widget
+                was made from a single `Recording`, the row must be about that recording.
             play: Whether to play from there, instead of pausing.
         """
         if self.session:
@@ -97,12 +97,13 @@ def link_playback(first: PlayheadTraits, second: PlayheadTraits) -> list[Widget]
     """Make two replays, timelines or sessions play in sync. The link runs in the browser.
 
     Args:
-        first: A replay, a timeline or a session. Both widgets start with this widget's `time`,
-            `playing`, `speed` and `selection`.
+        first: A replay, a timeline or a session. Its `time`, `playing`, `speed` and `selection` are
+            copied to `second` when the link is made.
         second: The widget to link to `first`. It may show another recording.
 
     Returns:
-        The `jslink` of each of those traits. Call `unlink()` on each to undo this.
+        An ipywidgets `jslink` for each of `time`, `playing`, `speed` and `selection`. To separate
+        the widgets again, call `unlink()` on each link.
 
     Example:
         link_playback(Replay(before), Replay(after))

@@ -55,10 +55,11 @@ class Plot(PlaybackView):
         source: A `Session`, a replay or a timeline. The plot follows its playback.
         figure: The figure. Without `custom_data`, the x axis must be the time in the current
             recording, in seconds. A line then marks the playhead.
-        custom_data: Use this if each point is a moment or a span of some recording. Give the names
-            of the first columns of the points' `customdata`, in the order that you gave them to
-            Plotly Express. The names must include `time`, or `start` and `end`, and may include
-            `recording` and `actor`. A ring marks the point that is nearest to the playhead.
+        custom_data: Use this if the x axis is not time, but each point stands for a moment or a
+            span of a recording. Give the column names that you gave to Plotly Express as
+            `custom_data`, in the same order. You may leave off names at the end. The names must
+            include `time`, or `start` and `end`, and may include `recording` and `actor`. A ring
+            marks the point that is nearest to the playhead.
         **options: The widget's `layout`, and the options of `Session` if `source` is a project.
 
     Attributes:

@@ -25,15 +25,15 @@ class Replay(PlaybackView):
 
     Args:
         source: A project, or a `Recording`, which need not be in any project. You can also give a
-            `Session` or another view, and the replay then plays in sync with it.
+            `Session` or another widget, and the replay then plays in sync with it.
         height: The height in pixels.
         **options: The options of `Session` if `source` is a project. If `source` is a recording,
             the options are `report_rate` and `actor` (the person whom the cameras follow).
 
     Attributes:
-        scene: The pythreejs scene of the replay, to which you can add objects of your own. The
-            scene's child named `level` holds the project's level, with a mesh for each object in
-            the level.
+        scene: The pythreejs scene of the replay, to which you can add objects of your own. If the
+            project has a 3D game level, the scene's child named `level` holds a mesh for each of
+            its objects.
 
     Example:
         Replay(project.recordings["P01_S2"])

@@ -18,7 +18,7 @@ class Timeline(PlaybackView, LaneMethods):
 
     Args:
         source: A project, or a `Recording`, which has no labels and needs no project. You can also
-            give a `Session` or another view, and the timeline then plays in sync with it.
+            give a `Session` or another widget, and the timeline then plays in sync with it.
         **options: The options of `Session`, such as `recording`, if `source` is a project. If
             `source` is a recording, the options are `report_rate` and `actor` (the person whose
             lanes are drawn).

@@ -62,8 +62,8 @@ class Knuckle:
 class AvatarRig:
     """The measurements that the browser needs to pose an avatar.
 
-    They use standard coordinates, in which the avatar is in its bind pose, stands on the origin,
-    faces -Z and is 1 unit tall.
+    The measurements are in standard coordinates, in which the avatar is in its bind pose, stands on
+    the origin, faces -Z and is 1 unit tall.
 
     Attributes:
         placement: The 4 x 4 matrix from the file's coordinates to the standard coordinates, as 16
@@ -71,11 +71,12 @@ class AvatarRig:
         rest_placement: The same kind of matrix as `placement`, but for the pose in which the file
             was saved.
         bind_pose: Each node's position, quaternion and scale relative to its parent.
-        joints: Each bone's position. If a limb has no hand or foot bone, the tip of the limb is
-            stored under the missing bone's name.
+        joints: Each bone's position. If an arm or a leg has no hand or foot bone, the entry for
+            that bone, such as `left_hand`, holds the position of the limb's tip.
         parents: For each bone in `joints`, the nearest humanoid bone above it in the skeleton.
-        frames: A quaternion for each bone of a limb. The rotation points -Z along the bone. It
-            points +Y towards the tip of the elbow or knee, or towards the back of the hand.
+        frames: A quaternion for each bone of a limb. After this rotation, the -Z axis runs along
+            the bone. The +Y axis points the way that the elbow or knee sticks out, or out of the
+            back of the hand.
         knuckles: The joints of the fingers. Each parent comes before its children.
         viewpoint: A point in the head, at the height of the eyes. The replay puts this point at the
             tracked position of the head.

@@ -16,7 +16,7 @@ class Audience(Page):
 
     Args:
         source: A project, or a `Session` to share with other views.
-        run: The audience to show. The default is a new, neutral audience.
+        run: The `VirtualAudience` to show. The default is a new, neutral audience.
         height: The height in pixels, or None to fill the window.
         **options: The options of `Session`, such as `recording`, if `source` is a project.
 
@@ -43,5 +43,5 @@ class Audience(Page):
 
     @property
     def run(self) -> VirtualAudience:
-        """The audience that is shown. Starting a new run on the page replaces this object."""
+        """The `VirtualAudience` that is shown. Restarting it on the page makes a new object."""
         return self._audience_state.live.audience

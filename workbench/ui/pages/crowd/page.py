@@ -10,7 +10,9 @@ from workbench.ui.views.session_view import Page
 
 
 class Crowd(Page):
-    """A page to label people in a crowd, weigh their cues, and see whom the character looks at.
+    """A page to label who in a crowd wants to talk, and see whom the character looks at.
+
+    On this page you also set how much each cue, such as distance, counts.
 
     Args:
         source: A project, or a `Session` to share with other views.

@@ -10,7 +10,7 @@ from workbench.ui.views.session_view import Page
 
 
 class Record(Page):
-    """A page that records a participant in a scenario, in a headset or with mouse and keyboard.
+    """A page that records a participant in a 3D scene, using a headset or a mouse and keyboard.
 
     Args:
         source: A project, or a `Session` to share with other views.
