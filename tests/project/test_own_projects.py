@@ -82,6 +82,18 @@ def test_someone_who_has_labelled_as_root_stays_one_annotator(sample, monkeypatc
     assert {span.annotator for span in sample.spans("restlessness")} == {"root"}
 
 
+@pytest.mark.parametrize(("hub_user", "name"), [("", "designer"), ("ada", "ada")])
+def test_a_label_under_a_system_login_does_not_rename_other_people(
+    hub_user, name, sample, monkeypatch
+):
+    monkeypatch.setenv("LOGNAME", "jovyan")
+    sample.label("P01_S1", "restlessness", 0, 5, "calm", annotator="designer")
+    sample.label("P01_S1", "restlessness", 10, 15, "calm", annotator="jovyan")
+    monkeypatch.setenv("JUPYTERHUB_USER", hub_user)
+    sample.label("P01_S1", "restlessness", 20, 25, "calm")
+    assert sample.spans("restlessness")[-1].annotator == name
+
+
 def test_ratings_that_were_stored_under_a_hubs_machine_login_can_still_be_undone(
     sample, monkeypatch
 ):

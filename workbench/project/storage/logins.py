@@ -8,20 +8,24 @@ _UNNAMED = "designer"
 _SYSTEM_LOGINS = frozenset({"root", "admin", "administrator", "jovyan", "ubuntu", "ec2-user"})
 
 
-def machine_login() -> str:
-    """Return the name under which the user is logged in to this machine."""
+def login_name() -> str:
+    """Return the user's name on their JupyterHub, or else on this machine."""
+    return os.environ.get("JUPYTERHUB_USER") or _machine_login()
+
+
+def own_names() -> list[str]:
+    """Return the name for the user's new work, and then any other that their stored work may have.
+
+    On a hub, every user may have the same system login, so that login is nobody's own.
+    """
+    login, machine = login_name(), _machine_login()
+    preferred = _UNNAMED if login.lower() in _SYSTEM_LOGINS else login
+    is_shared = login != machine and machine.lower() in _SYSTEM_LOGINS
+    return [preferred] if is_shared or machine == preferred else [preferred, machine]
+
+
+def _machine_login() -> str:
     try:
         return getpass.getuser()
     except (OSError, KeyError, ImportError):
         return _UNNAMED
-
-
-def login_name() -> str:
-    """Return the user's name on their JupyterHub, or else on this machine."""
-    return os.environ.get("JUPYTERHUB_USER") or machine_login()
-
-
-def personal_name() -> str:
-    """Return the `login_name`, or "designer" if that name is not a person's."""
-    login = login_name()
-    return _UNNAMED if login.lower() in _SYSTEM_LOGINS else login

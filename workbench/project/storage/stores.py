@@ -11,7 +11,7 @@ from workbench.project.storage.attitude_store import AttitudeStore
 from workbench.project.storage.character_store import CharacterStore
 from workbench.project.storage.database import Database
 from workbench.project.storage.label_store import LabelStore
-from workbench.project.storage.logins import machine_login, personal_name
+from workbench.project.storage.logins import own_names
 from workbench.project.storage.model_store import ModelStore
 from workbench.project.storage.recording_store import RecordingStore
 
@@ -42,17 +42,18 @@ class Stores:
     def annotator(self, name: str | None) -> str:
         """Return an annotator's checked name, or with None the user's own name.
 
-        A user who already has labels or ratings here under a login such as root keeps that name.
+        A user whose work here is all under an earlier name, such as root, keeps that name.
         Otherwise their work would be split between two annotators, and they could not undo it.
         """
         if name is not None:
             return checked_name("annotator", name)
-        login, personal = machine_login(), personal_name()
-        if login == personal:
-            return login
-        with self.labels.reading() as history:
-            has_labelled = login in history.annotators
-        return login if has_labelled or self.characters.has_ratings_by(login) else personal
+        names = own_names()
+        if len(names) > 1:
+            with self.labels.reading() as history:
+                for own in names:
+                    if own in history.annotators or self.characters.has_ratings_by(own):
+                        return own
+        return names[0]
 
     def name_warnings(self) -> list[str]:
         """Return a warning for each participant or annotator who is spelt in two ways."""
