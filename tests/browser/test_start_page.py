@@ -36,9 +36,10 @@ def test_from_the_start_page_to_an_exported_detector(
     page.locator(".wb-logs").get_by_role("button", name=re.compile("^Import")).click()
 
     designer.button("Choose what to detect").click()
-    page.get_by_role("dialog", name="What do you want to detect?").get_by_label(
-        "Name", exact=True
-    ).fill("interest")
+    dialog = page.get_by_role("dialog", name="What do you want to detect?")
+    dialog.get_by_text("A state").click()
+    expect(dialog.get_by_label("Name", exact=True)).to_be_focused()
+    page.keyboard.type("interest")
     designer.press("Enter")
     expect(steps).to_contain_text("a few seconds of “high”")
     designer.drag(0.02, 0.12)
@@ -55,6 +56,12 @@ def test_from_the_start_page_to_an_exported_detector(
     expect(steps).to_contain_text("You have tried or exported this model")
     project = Project.open(next((tmp_path / "projects").iterdir()))
     assert (project.title, len(project.recordings), len(project.models)) == (NAME, 4, 1)
+
+    files = page.evaluate_handle(
+        "() => { const d = new DataTransfer(); d.items.add(new File([], 'a.csv')); return d; }"
+    )
+    designer.find(".wb-replay").dispatch_event("drop", {"dataTransfer": files})
+    expect(page.get_by_text("drop the files there")).to_be_visible()
 
     designer.button("Hide the steps").click()
     page.reload()

@@ -60,4 +60,5 @@ def test_a_score_that_could_not_be_measured_is_not_compared():
 
 
 def test_a_lead_on_few_people_is_said_to_be_uncertain():
-    assert against_others({"this model": 0.6, "majority": 0.1}, 4).endswith("could be chance.")
+    assert against_others({"this model": 0.6, "majority": 0.1}, 4).endswith("not reliable.")
+    assert against_others({"this model": 0.1, "majority": 0.6}, 4).endswith("usually help.")

@@ -68,8 +68,8 @@ def against_others(merits: Mapping[str, float], people: int) -> str:
             f"{'about the same as' if abs(lead) < _ABOUT_THE_SAME else verdict} {_OTHERS[name]}"
         )
     advice = ""
-    if people < FEWEST_PEOPLE:
-        advice = " With so few people labelled, that could be chance."
-    elif any(merits[name] - own >= _ABOUT_THE_SAME for name in best_baseline):
+    if any(merits[name] - own >= _ABOUT_THE_SAME for name in best_baseline):
         advice = " More labels, on more people, usually help."
+    elif people < FEWEST_PEOPLE:
+        advice = " With so few people labelled, this comparison is not reliable."
     return f"It scores {', and '.join(clauses)}.{advice}" if clauses else ""

@@ -137,8 +137,8 @@ def recent_path(key: str) -> Path:
         if project.key == key:
             return Path(project.path)
     raise InputError(
-        "That project is no longer among your recent projects. If its folder has been moved, "
-        "press “Open a folder…” and give the new place."
+        "That project is no longer among your recent projects. It was taken off the list, or its "
+        "folder has moved. To open it, press “Open a folder…”."
     )
 
 

@@ -76,7 +76,7 @@ export class AnswerDisplay {
     const hasProbability = gesture || (value && !ofGestures);
     const ofLevel = model?.kind === "scale";
     const detail = ofLevel
-      ? `The exact level is ${source.level(this.#actor).toFixed(1)}.`
+      ? `Besides this value, the model gives a smooth level, which is now ${source.level(this.#actor).toFixed(1)}.`
       : `The probability of ${ofWhat} is ${percent}.`;
     setText("probability", hasProbability ? detail : "");
     element("bar").style.width = percent;

@@ -56,9 +56,12 @@ export function withControlNames(text) {
     .replace(/has no character\.head, .*/, NO_CHARACTER)
     .replace(/ on the Import page, or name them in a --mapping/, " under Parts")
     .replace(/Give --axes: [a-z_, ]+\./, "Choose its “Engine”.")
-    .replace(/(?<=Choose |most natural with )[a-z_]+(?= if| for|\.)/g, engineName)
+    .replace(
+      /(?<=Choose |most natural with |Cameras, such as )[a-z_]+(?= if| for|[.,])/g,
+      engineName,
+    )
     .replace("Are its axes right? If they are,", "Is its “Engine” right? If it is,")
-    .replace("Are its axes right?", "Is its “Engine” right?")
+    .replace(/Are its axes( and rotations)? right\?/, "Is its “Engine” right?")
     .replace(/name them with --left-hand and --right-hand/, "choose them under Parts")
     .replace(/and give --head .*/, "and choose its head under Parts.")
     .replace(/give --head .*/, "choose it as the head's “Rotation” under Parts.")

@@ -108,6 +108,13 @@ export async function render({ model, el, signal, mount }) {
   pages.append(first);
   const app = el.appendChild(make("div", "wb wb-page wb-column", top, pages));
   signal.addEventListener("abort", () => app.remove());
+  // The browser would open a file that misses a drop zone, and so leave the app.
+  app.ondragover = app.ondrop = (event) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    if (event.type === "drop" && names.includes("Import"))
+      session.notify("Nothing was imported. Go to the Import page, and drop the files there.");
+  };
   session.watch("blind", () => app.classList.toggle("wb-blind", !!session.blind), signal);
   attachToWindow(shell, session);
   await Promise.all([fillStudio(frame, model, session), start === FIRST || visit(start)]);

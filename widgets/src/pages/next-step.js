@@ -63,8 +63,11 @@ function missingLabel({ kind, values }, labelled) {
       ? ""
       : `Play the recording, and ${howToChoose(value, kind)} in the middle of each “${values[value]}”.`;
   }
-  if (labelled.size > 1) return "";
-  const value = labelled.has(values.length - 1) ? 0 : values.length - 1;
+  // A model that has seen only the ends of a scale hardly ever answers in between.
+  const last = values.length - 1;
+  const needed = new Set(kind === "scale" ? [last, 0, Math.floor(last / 2)] : [last, 0]);
+  const value = [...needed].find((index) => !labelled.has(index));
+  if (value === undefined || labelled.size >= needed.size) return "";
   const [name, act] = [`“${values[value]}”`, howToChoose(value, kind)];
   const wanted = kind === "scale" ? `that you would rate as ${name}` : `of ${name}`;
   return `Find a few seconds ${wanted}. Drag across them on the timeline, and ${act}.`;

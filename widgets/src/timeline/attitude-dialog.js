@@ -32,6 +32,7 @@ const KINDS = {
   },
 };
 const GESTURE_EXAMPLES = ["Such as nod", "Such as wave"];
+const VALUES_HINT = "You can rename values later, but you cannot remove or reorder them.";
 const SIDED_HINT =
   "Tick this if “swipe left” and “swipe right” are different gestures. Otherwise the model treats a movement and its mirror image as the same.";
 
@@ -80,6 +81,8 @@ export function editAttitude(root, session, old) {
     kind = chosen;
     showValues(isUntouched ? KINDS[kind].values : typed());
   });
+  // Someone who clicks a kind types its name next. The arrow keys must stay among the kinds.
+  kindList.onclick = ({ detail: clicks }) => clicks && setTimeout(() => name.focus());
 
   function save() {
     if (!name.value.trim())
@@ -105,7 +108,7 @@ export function editAttitude(root, session, old) {
     heading,
     values,
     button([icon("plus"), "Add a value"], "Add a value", () => addValue("").focus(), "wb-quiet"),
-    make("small", "", "You can rename values later, but you cannot remove or reorder them."),
+    make("small", "", old ? VALUES_HINT : `Empty a box to leave that value out. ${VALUES_HINT}`),
     sided,
     make("small", "", SIDED_HINT),
   );

@@ -90,7 +90,8 @@ export function labelLane({ labels: { spans, agreed = [] }, values, kind }) {
   if (kind === "event") return markedLane(spans, values);
   const direct = spans.filter(({ mark }) => mark !== "accepted");
   const accepted = spans.filter(({ mark }) => mark === "accepted");
-  const hint = `Play, then press 1 for “${values[0]}” or 2 for “${values[1]}”. Or drag here to select a time range.`;
+  const keys = kind === "scale" ? "a value's key" : `1 for “${values[0]}” or 2 for “${values[1]}”`;
+  const hint = `Play, then press ${keys}. Or drag here to select a time range.`;
   return {
     kind: "labels",
     name: "Labels",

@@ -42,3 +42,13 @@ test("gestures need watched time, and then a mark of each gesture", () => {
   assert.match(next(0, 1).advice, /press 2 .*“bow”/);
   assert.equal(next(0, 1, 2).step, "Train");
 });
+
+test("a level needs a label at each end and one in the middle", () => {
+  const attitude = { name: "energy", kind: "scale", values: ["1", "2", "3", "4", "5"] };
+  const next = (...values) =>
+    nextStep({ ...NOTHING, hasRecordings: true, attitude, labelled: new Set(values) });
+  assert.match(next().advice, /rate as “5”/);
+  assert.match(next(4).advice, /rate as “1”/);
+  assert.match(next(4, 0).advice, /rate as “3”/);
+  assert.equal(next(4, 0, 1).step, "Train");
+});

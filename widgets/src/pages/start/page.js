@@ -127,7 +127,12 @@ function exampleLogs(remote, failed) {
   const status = make("small", "", { role: "status" }, "No logs yet?");
   async function fetchLogs() {
     setText(status, "Simulating four players…");
-    await remote.link.ask("example logs", {}).then((zip) => download(EXAMPLE_LOGS, zip), failed);
+    try {
+      download(EXAMPLE_LOGS, await remote.link.ask("example logs", {}));
+    } catch (error) {
+      setText(status, "No logs yet?");
+      return failed(/** @type {Error} */ (error));
+    }
     setText(
       status,
       "Make a project, and drop this zip into it. When you are asked for the engine, choose OpenXR.",
