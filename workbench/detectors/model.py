@@ -181,8 +181,8 @@ class Model:
         """The lowest probability at which the answer is the second value, such as `high`.
 
         For a model of events such as nods, a peak in the probability counts as an event only if it
-        reaches this threshold. For any other model, the threshold is None unless the attitude has
-        exactly two values.
+        reaches this threshold. A model of a state or a scale has a threshold only if it has exactly
+        two values. Otherwise this is None.
         """
         return self.picker.threshold if self.picker else self.decision.threshold
 

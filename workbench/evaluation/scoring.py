@@ -80,9 +80,10 @@ class DetectorScore:
 
     Attributes:
         values: The attitude's values.
-        matrices: A confusion matrix for each recording that has a scored second, by name. Rows are
-            labels and columns are answers. The last row and the last column are "Mix", for any
-            second in which no single value lasts for most of that second.
+        matrices: A dict from each recording's name to its confusion matrix, which counts seconds.
+            A recording is left out if none of it was scored. Rows are labels and columns are
+            answers. The last row and the last column are "Mix", for any second in which no single
+            value lasts for most of that second.
     """
 
     values: tuple[str, ...]

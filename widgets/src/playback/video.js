@@ -12,7 +12,7 @@ import { MediaFollower } from "./media-follower.js";
 const TOLERANCE = 0.035;
 const PROBLEMS = {
   noRoute:
-    "This server cannot stream video. Install the workbench where the server runs and restart the server, or use “workbench open PROJECT”.",
+    "This server cannot stream video. Install the workbench in the Jupyter server’s own Python and restart that server, or use “workbench open PROJECT”.",
   signedOut: "You are no longer signed in to the server. Reload the page, and sign in if it asks.",
   refused:
     "The server will not send this video. If it is still in the project, reload the page or run the cell again. The server and the kernel must run as one user on one machine.",

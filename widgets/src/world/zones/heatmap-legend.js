@@ -104,7 +104,7 @@ export function legendNotes({ seconds, eyeSeconds, targets, recordings, ...other
   const notes = [`${amount} in ${countText(recordings, "recording")}.`];
   if (others.elsewhere)
     notes.push(
-      `The map leaves out ${countText(others.elsewhere, "recording")} from another level or room.`,
+      `The map leaves out ${countText(others.elsewhere, "recording")} from another game level or room.`,
     );
   if (others.damaged)
     notes.push(`The map leaves out ${countText(others.damaged, "recording")} that cannot be read.`);

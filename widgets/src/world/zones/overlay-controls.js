@@ -47,7 +47,7 @@ export function overlayFields(overlays, signal) {
     scope: field(
       "Count",
       scope,
-      "Which recordings the heatmap counts. Recordings from another level or room are always left out",
+      "Which recordings the heatmap counts. Recordings from another game level or room are always left out",
     ),
     time: field(
       "Time",
