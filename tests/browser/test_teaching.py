@@ -75,7 +75,10 @@ def test_rated_for_a_lowered_head_the_character_keeps_it_lowered_in_perform_mode
     with designer.page.expect_download() as download:
         designer.button("Clips as glTF").click()
     assert b'"name":"head_gesture-nod"' in download.value.path().read_bytes()
-    assert sum(map(int, re.findall(r"in (\d)", designer.find(".wb-news").inner_text()))) == 1
+    assert (
+        sum(map(int, re.findall(r"(?:won|lost|tied) (\d)", designer.find(".wb-news").inner_text())))
+        == 1
+    )
 
 
 def test_in_a_notebook_a_new_character_is_held_in_a_situation_and_rated_on_one_part(

@@ -139,7 +139,8 @@ def test_the_live_link_gets_a_servers_answers_with_no_model_file(game_without_mo
     with Server(port=0, gaze=GazeStyle()) as server:
         server.use(model, [ATTENDS])
         link = {"live_link": True, "port": server.port, "participant": "P09"}
-        pace = ("--fixed-fps", "30", "--frame-delay", "8")
+        # In a faster game, a short pause of the server would count as its going silent.
+        pace = ("--fixed-fps", "30", "--frame-delay", "30")
         notes = game_without_model.play("detect", pace, seconds=16, detector=link)
         assert server.intake.about == {"participant": "P09"} and not server.counts["malformed"]
     assert notes["look"][-1][-1] is True
