@@ -226,9 +226,8 @@ def test_every_page_is_accessible_and_fits_a_small_window(tmp_path, add_axe, ser
     assert not problems, "\n".join(f"{state}: {problem}" for problem, state in problems.items())
 
 
-def test_the_start_page_is_accessible(add_axe, browser, serve, forked_python):
-    command = [*forked_python.command, "-m", "workbench"]
-    server = serve(command=command, environment=forked_python.environment)
+def test_the_start_page_is_accessible(add_axe, browser, serve):
+    server = serve()
     designer = Designer(browser, server.address)
     designer.page.set_viewport_size(SMALL_WINDOW)
     designer.page.goto(server.address)

@@ -277,8 +277,7 @@ class TrainState(ErasableState):
                 ]
                 result["words"] = next(iter(comparison.scores.values())).in_words()
                 merits = {name: score.merit for name, score in comparison.scores.items()}
-                people = {example.participant for example in comparison.data.examples}
-                result["standing"] = against_others(merits, len(people))
+                result["standing"] = against_others(merits, len(comparison.data.participants))
                 result["notes"] = comparison.notes
 
             def ended(error: Exception | None) -> None:
