@@ -30,10 +30,10 @@ def test_a_state_is_described_by_the_value_to_detect():
     )
 
 
-@pytest.mark.parametrize("high", [30, 50, 66, 90])
-def test_a_model_that_always_gives_one_value_is_not_flattered(high):
+@pytest.mark.parametrize(("high", "tenths"), [(30, 3), (50, 5), (66, 7), (90, 9)])
+def test_a_model_that_always_gives_one_value_is_not_flattered(high, tenths):
     text = words(("low", "high"), [0, 100 - high], [0, high])
-    assert text.startswith("It finds all of the “high” moments")
+    assert text.startswith(f"It finds all of the “high” moments, and is right {tenths} times in 10")
     assert text.endswith("It finds none of the “low” moments.")
 
 
