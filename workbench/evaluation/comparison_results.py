@@ -63,7 +63,7 @@ class ComparisonResults:
         """The names of a confusion matrix's rows and columns.
 
         The names are the attitude's values. If the attitude is a state, there is also the name
-        "Mix", for any second in which no single value lasts for most of that second.
+        "Mix", for any second in which no single value lasts for three quarters of that second.
         """
         mix = f"{MIX} of values" if MIX in self.values else MIX
         return [(*self.values, mix)[index] for index in self._order]

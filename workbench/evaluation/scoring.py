@@ -83,7 +83,7 @@ class DetectorScore:
         matrices: A dict from each recording's name to its confusion matrix, which counts seconds.
             A recording is left out if none of it was scored. Rows are labels and columns are
             answers. The last row and the last column are "Mix", for any second in which no single
-            value lasts for most of that second.
+            value lasts for three quarters of that second.
     """
 
     values: tuple[str, ...]

@@ -61,7 +61,7 @@ export function confusionMatrices({ ask, open }, { classes, groups, kind }) {
   const meaning =
     kind === "event"
       ? "Each number counts events. The row “none” has the false alarms, and the column “none” has the missed events."
-      : "Each number counts seconds. “Mix” counts the seconds that contain more than one value.";
+      : "Each number counts seconds. “Mix” counts the seconds in which no value lasts for three quarters of the time.";
   const hint = `Each row is your label, and each column is the model's answer. ${meaning} Click a cell to watch those moments.`;
   return card("Where they go wrong", [filter], container, make("small", "", hint));
 }
