@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.designer import Designer, until
 from tests.browser.test_guide import use
-from tests.recordings import label_glances, small_project
+from tests.recordings import glancing, label_glances, small_project
+from workbench import Project
 
 # anywidget gives a model two seconds to start. With none, every machine is too slow for it.
 NO_TIME_TO_START = """
@@ -85,6 +86,53 @@ def test_the_label_pages_panels_and_messages_follow_the_project(tmp_path, serve,
         page.wait_for_function("held > 0")
         expect(loop).to_have_attribute("aria-pressed", "true")
         until(lambda count=number: len(project.spans("wary")) == count)
+
+
+def refuse_an_empty_name(designer):
+    """Cause an error, and return the locator of the errors on show."""
+    designer.find(".wb-header input").fill(" ")
+    designer.press("Enter")
+    errors = designer.find(".wb-messages").locator(".wb-error:not(:empty)")
+    expect(errors).to_have_count(1)
+    return errors
+
+
+def test_an_error_outlasts_the_first_recording_and_attitude_but_not_a_change_of_them(
+    tmp_path, serve, visit
+):
+    project = Project.create(tmp_path / "study")
+    designer = visit(serve(project.path), page="Audience")
+    go_to(designer, "Label")
+    attitude = designer.page.get_by_role("combobox", name="Attitude", exact=True)
+
+    errors = refuse_an_empty_name(designer)
+    project.add_recordings([glancing("P1", 1), glancing("P2", 2)])
+    designer.sees("P1")
+    assert errors.count() == 1
+    project.add_attitude("engagement")
+    expect(attitude).to_have_value("engagement")
+    assert errors.count() == 1
+
+    designer.watch("P2")
+    expect(errors).to_have_count(0)
+    project.add_attitude("wary")
+    refuse_an_empty_name(designer)
+    attitude.select_option("wary")
+    expect(errors).to_have_count(0)
+
+
+def test_making_the_first_attitude_clears_the_error_that_asked_for_one(tmp_path, serve, visit):
+    project = Project.create(tmp_path / "study")
+    project.add_recordings(glancing("P1", 1))
+    designer = visit(serve(project.path))
+    messages = designer.find(".wb-messages")
+    designer.click(0.5, "ruler")
+    designer.press("t")
+    expect(messages).to_contain_text("Make an attitude")
+    designer.button("New attitude").click()
+    designer.page.get_by_role("dialog").get_by_label("Name", exact=True).fill("engagement")
+    designer.button("Create").click()
+    expect(messages.locator(".wb-error:not(:empty)")).to_have_count(0)
 
 
 def test_back_a_reload_and_a_damaged_database_lose_nothing(tmp_path, serve, visit):

@@ -78,8 +78,9 @@ export class Session extends Emitter {
     // Either trait's event may come first, and "erasure" must come before other listeners hear it.
     const erasures = () => this.changes.erasures;
     this.onChange("changes overview", erasures, () => this.emit("erasure"));
-    const shown = () => [this.labels.recording, this.labels.attitude, this.blind];
-    this.onChange("labels blind", shown, () => this.dismissError());
+    this.on("blind", () => this.dismissError());
+    this.#dismissErrorOnLeaving("recording");
+    this.#dismissErrorOnLeaving("attitude");
   }
 
   /** The project's recordings, attitudes and recipes. */
@@ -281,6 +282,21 @@ export class Session extends Emitter {
   /** Clear the error on show because the user has moved on, unless it is about a lost edit. */
   dismissError() {
     if (this.#errorCause && this.#errorCause !== "edit") this.clearError(this.#errorCause);
+  }
+
+  /**
+   * Dismiss the error on show whenever one recording, or one attitude, gives way to another.
+   *
+   * A project's first one does not count. The kernel selects it when it next polls the project,
+   * which may be just after the user has caused an error.
+   * @param {"recording" | "attitude"} what
+   */
+  #dismissErrorOnLeaving(what) {
+    let shown = this.labels[what];
+    this.on("labels", () => {
+      if (shown && shown !== this.labels[what]) this.dismissError();
+      shown = this.labels[what];
+    });
   }
 
   /**

@@ -91,7 +91,10 @@ export function editAttitude(root, session, old) {
     // Someone who detects one gesture has usually named it already, in the first box.
     const wanted = kind === "event" && !named.length ? [name.value] : named;
     const attitude = { name: name.value, values: wanted, kind, sided: sided.input.checked };
-    return session.link.ask("save attitude", { old, ...attitude });
+    // The error on show may be the one that asked for an attitude.
+    return session.link
+      .ask("save attitude", { old, ...attitude })
+      .then(() => session.dismissError());
   }
   const [title, verb] = old
     ? ["Edit the attitude", "Save"]
