@@ -1,7 +1,6 @@
 """An Adam optimiser that takes the same steps as torch's, on one flat NumPy vector.
 
 On networks this small, an optimiser's time goes on function calls and not on arithmetic.
-`tuned_engine.py` gives the measurements.
 """
 
 import math

@@ -100,8 +100,8 @@ export function settingsPanel(audienceState, signal) {
 function variationSliders(audienceState, signal) {
   /** @type {[key: string, initial: number, max: number, hint: string][]} */
   const all = [
-    ["variety", 1, 3, "How far each member's mood and personality may differ from what you set"],
-    ["influence", 0.15, 0.9, "How much members copy the mood of those who sit near them"],
+    ["variety", 1, 3, "How far each member may differ from what you set"],
+    ["influence", 0.15, 0.9, "How much members copy the attitude of those who sit near them"],
   ];
   return all.map(([key, initial, max, hint]) => {
     /** @param {number} value */
