@@ -254,3 +254,36 @@ def test_the_real_command_exits_with_one_line_and_no_traceback(tmp_path):
 def test_a_console_that_lacks_a_names_letters_still_gets_the_message(tmp_path):
     done = in_a_process("new", tmp_path / "視線", PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stdout[:4]) == (0, "Made")
+
+
+def test_merge_expands_a_wildcard_that_the_shell_left(workbench, study, tmp_path):
+    for name in ("ana", "bo"):
+        copy = Project.open(shutil.copytree(study.path, tmp_path / name))
+        copy.label("P1_S1", "engagement", 0, 5, "high", annotator=name)
+        (tmp_path / "handed-in").mkdir(exist_ok=True)
+        copy.pack(tmp_path / "handed-in" / f"{name}.zip")
+    assert "Added 2 spans" in workbench("merge study handed-in/*.zip").out
+    assert [len(study.labels(annotator=name)) for name in ("ana", "bo")] == [1, 1]
+    assert "*.rar, so nothing was merged" in workbench("merge study handed-in/*.rar", status=1).err
+
+
+@pytest.mark.parametrize(
+    "command, option", [("import p", "paths"), ("labels import p", "files"), ("merge p", "copies")]
+)
+@pytest.mark.parametrize(
+    "typed, meant",
+    [
+        ("a?.csv", ["a1.csv", "a2.csv"]),
+        ("b[1]*", ["b[1].csv"]),
+        ("a[1].csv", ["a[1].csv"]),
+        ("b?.csv", ["b?.csv"]),
+        ("c*", ["c*"]),
+    ],
+)
+def test_lists_of_files_take_wildcards_but_no_other_patterns(
+    tmp_path, monkeypatch, command, option, typed, meant
+):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a2.csv", "a1.csv", "b[1].csv", "b1.csv", "b?.csv"):
+        Path(name).touch()
+    assert getattr(parser().parse_args([*command.split(), typed]), option) == meant

@@ -12,6 +12,7 @@ from workbench.cli.options.shared_options import (
     POSITION_OPTION,
     TILT_HELP,
     AddArgument,
+    ExpandWildcards,
     command_group,
     plain_command,
     project_command,
@@ -40,7 +41,13 @@ def _import_commands(group: Any) -> None:
         "you can repeat an import to add `--index`.",
         "guides/importing",
     )
-    add("paths", nargs="+", metavar="PATH", help="The files, folders or zip files to import.")
+    add(
+        "paths",
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="PATH",
+        help="The files, folders or zip files to import.",
+    )
     add(
         "--index",
         metavar="CSV",
@@ -168,7 +175,13 @@ def _label_commands(top: Any) -> None:
         "time with one value of an attitude, such as `high` for `engagement`.",
         "guides/importing-labels",
     )
-    add("files", nargs="+", metavar="FILE", help="The files that hold the labels.")
+    add(
+        "files",
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="FILE",
+        help="The files that hold the labels.",
+    )
     add(
         "--recording",
         metavar="R",

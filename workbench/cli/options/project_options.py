@@ -9,7 +9,7 @@ from workbench.cli import (
     opening,
     projects,
 )
-from workbench.cli.options.shared_options import plain_command, project_command
+from workbench.cli.options.shared_options import ExpandWildcards, plain_command, project_command
 from workbench.errors import number_text
 from workbench.project.storage.folder import DEFAULT_RATE
 
@@ -134,7 +134,13 @@ def _project_commands(group: Any) -> None:
         "to collect everyone's labels at the end of a workshop.",
         "guides/workshops",
     )
-    add("copies", nargs="+", type=Path, metavar="COPY", help="The copies, as folders or zip files.")
+    add(
+        "copies",
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="COPY",
+        help="The copies, as folders or zip files.",
+    )
 
     add = project_command(
         group,

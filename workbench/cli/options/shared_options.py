@@ -1,5 +1,7 @@
 """The functions that add a command, and the options that several commands have."""
 
+import glob
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import Any
 
@@ -18,6 +20,22 @@ SEED_OPTION: dict[str, Any] = {
     "metavar": "S",
     "help": "The seed of the random choices. The default is 0.",
 }
+
+
+class ExpandWildcards(Action):
+    """An action that expands `*` and `?` in a list of paths, as Windows' shells do not."""
+
+    def __call__(
+        self, parser: ArgumentParser, options: Namespace, paths: Any, flag: str | None = None
+    ) -> None:
+        """Store the paths. One that exists, or that matches nothing, stays as it was typed."""
+        expanded = []
+        for path in paths:
+            # Square brackets are common in file names, so they are not taken as a pattern.
+            # `Path.glob` would refuse an absolute path.
+            matches = sorted(glob.glob(path.replace("[", "[[]")))  # noqa: PTH207
+            expanded += matches if matches and path not in matches else [path]
+        setattr(options, self.dest, expanded)
 
 
 def project_command(

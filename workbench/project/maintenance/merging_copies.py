@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import InputError, listing
+from workbench.errors import InputError, StorageError, listing
 from workbench.labels.attitude import EVENT
 from workbench.progress import Progress, with_progress
 from workbench.project.conversions import path_list
@@ -25,6 +25,8 @@ def merge_labels(stores: Stores, projects: Any, progress: Progress) -> ImportRep
     """Add what the annotators changed in other copies of a project, which are folders or zips."""
     stores.database.check_writable()
     paths = list(dict.fromkeys(Path(path).resolve() for path in path_list(projects)))
+    if missing := [str(path) for path in paths if not path.exists()]:
+        raise StorageError(f"There is no project at {listing(missing)}, so nothing was merged.")
     copies, notes = {}, []
     for path, title in with_progress(
         list(zip(paths, copy_titles(paths), strict=True)), "Reading", progress
