@@ -27,23 +27,27 @@ const ROWS = new Map([
   ["majority", ["Most common", "Always guesses the most common value"]],
 ]);
 
+/** @typedef {[label: string, tooltip: string, format: (score: number | null) => string]} ShownMeasure */
+/** @type {ShownMeasure} */
+export const RECALL = [
+  "Events found",
+  "Recall: the share of the marked events that the model finds",
+  percent,
+];
+/** @type {ShownMeasure} */
+export const PRECISION = [
+  "Reports right",
+  "Precision: the share of the model's detections that are right",
+  percent,
+];
+
 /**
  * The rows of the scores of events: the measure, its label, its tooltip and its format.
- * @type {[string, string, string, (score: number | null) => string][]}
+ * @type {[string, ...ShownMeasure][]}
  */
 const EVENT_ROWS = [
-  [
-    "recall",
-    "Events found",
-    "Recall: the share of the marked events that the model finds",
-    percent,
-  ],
-  [
-    "precision",
-    "Reports right",
-    "Precision: the share of the model's detections that are right",
-    percent,
-  ],
+  ["recall", ...RECALL],
+  ["precision", ...PRECISION],
   [
     "mean F1",
     "Mean F1",
@@ -126,7 +130,7 @@ function whyNoScores({ scoring: { busy, cancelled, problem, rows }, model }) {
   if (cancelled) return "Scoring was cancelled.";
   // If the labels have changed since, the problem may no longer apply.
   if (problem) return model?.current ? problem : "Train again to get scores.";
-  return rows ? "" : "Train a model to see its scores.";
+  return rows ? "" : "Scores appear here after training.";
 }
 
 /**

@@ -1,7 +1,7 @@
 """The recording, person, attitude and model of a session, kept valid as the project changes."""
 
 from workbench.detectors.model import Model
-from workbench.errors import InputError
+from workbench.errors import InputError, checked_name
 from workbench.motion.recording import choose_person
 from workbench.project.project import Project
 from workbench.ui.bridge.visitors import is_shared, new_guest_name
@@ -44,7 +44,7 @@ class SessionSubject:
             choose_person(name, people, actor or people[0])
         key = self._project.attitudes.find(attitude)[0] if attitude else self._attitude_id
         if annotator is not None:
-            self.annotator = self._project._stores.annotator(annotator)
+            self.annotator = checked_name("annotator", annotator)
         self.recording, self.actor, self._attitude_id = name, actor or self.actor, key
         self.repair()
 

@@ -21,10 +21,12 @@ import {
 } from "../../controls/formatting.js";
 import { card, emptyPlaceholder, recordTable, table } from "../../controls/tables.js";
 import { isOutdated } from "../../state/session.js";
+import { PRECISION, RECALL } from "../../views/scores.js";
 import { confusionMatrices } from "./confusion-matrices.js";
 
 /** @import { Cell } from "../../controls/tables.js" */
 /** @import { ShownComparison, VerdictText } from "../../kernel/messages.js" */
+/** @import { ShownMeasure } from "../../views/scores.js" */
 /** @import { Page } from "./page.js" */
 
 const BASELINES = new Map([
@@ -36,7 +38,7 @@ const F1_MEANING =
 /** @typedef {(score: number | null) => string} Format */
 /** @type {Format[]} */
 const [onePlace, threePlaces] = [(x) => numberText(x, 1), (x) => numberText(x, 3)];
-/** @type {Map<string, [name: string, hint: string, text: Format]>} By Python's heading. */
+/** @type {Map<string, ShownMeasure>} By Python's heading. */
 const MEASURES = new Map([
   [
     "accuracy",
@@ -84,14 +86,8 @@ const MEASURES = new Map([
     ],
   ],
   ["mean F1", ["Mean F1", "The average F1 of all the kinds of event", threePlaces]],
-  [
-    "precision",
-    ["Reports right", "Precision: the share of the model's detections that are right", percent],
-  ],
-  [
-    "recall",
-    ["Events found", "Recall: the share of the marked events that the model finds", percent],
-  ],
+  ["precision", PRECISION],
+  ["recall", RECALL],
   [
     "false alarms a minute",
     [
