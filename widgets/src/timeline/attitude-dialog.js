@@ -20,7 +20,7 @@ const KINDS = {
     name: "A gesture",
     about: "It happens at one moment. For example, a player nods, or waves.",
     example: "Such as head gestures",
-    heading: "Name each gesture. You need at least one.",
+    heading: "Name each gesture. One gesture is enough",
     values: ["", ""],
   },
   scale: {

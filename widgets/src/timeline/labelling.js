@@ -75,7 +75,7 @@ export class Labelling extends Emitter {
   /** The reason why labelling is not possible just now, or an empty string if it is. */
   get blockedReason() {
     const { link, overview, labels, playback } = this.#session;
-    if (link.state !== "up") return "The workbench is not responding, so you cannot label yet.";
+    if (link.state !== "up") return "The workbench is not answering, so you cannot label yet.";
     if (overview.readOnly) return "This project is read-only.";
     if (this.#session.blind && this.#session.isGuest)
       return "Type your name at the top first, so that your labels are saved under your name.";

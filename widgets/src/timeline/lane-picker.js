@@ -77,7 +77,7 @@ async function openLanePicker(root, { remote }) {
       const summary = make("summary", "", title, make("small", "", String(lanes.length)));
       return make("details", "", { open }, summary, ...lanes.map(laneBox));
     });
-    const none = "Nothing has that name. Try a part of the body, such as “head”, or “activity”.";
+    const none = "Nothing has that name. Try another word, such as “head” or “activity”.";
     fill(list, ...sections, !found.length && make("p", "wb-soft", none));
   }
   search.oninput = show;

@@ -156,6 +156,6 @@ function planEditor(audienceState, signal) {
   audienceState.on("run", () => points.length && save(points), signal);
   audienceState.on("planEnded", () => ((points = []), draw()), signal);
   const about =
-    "Plan how the audience feels at chosen times. Between those times, every member's mood changes gradually. The plan replaces any settings that you gave to single members. The plan ends if you apply a preset or a slider to the whole audience. A new run starts the plan again.";
+    "Plan how the audience feels at chosen times. Between those times, every member changes gradually. The plan replaces any settings that you gave to single members. The plan ends if you apply a preset or a slider to the whole audience. A new run starts the plan again.";
   return [make("small", "", about), list, add, example];
 }
